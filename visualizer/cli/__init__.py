@@ -1,0 +1,55 @@
+"""The command line: thin commands over the rest of the package."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from visualizer.cli.images import mask_command, probe_command
+from visualizer.cli.output import BAD_INPUT, complain
+from visualizer.cli.window import window_command
+from visualizer.core.errors import InputError
+
+PROGRAM = "collision-visualizer"
+COMMANDS = {command.name: command for command in (mask_command, probe_command)}
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A narrow console encoding must not stop us printing a file's name.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    sys.exit(status)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    """A first argument that names no command is a file for the window."""
+    command: click.Command = window_command
+    name = PROGRAM
+    if arguments and arguments[0] in COMMANDS:
+        command, name = COMMANDS[arguments[0]], f"{PROGRAM} {arguments.pop(0)}"
+    try:
+        with command.make_context(
+            name, arguments, help_option_names=["-h", "--help"], obj=COMMANDS
+        ) as context:
+            return int(command.invoke(context) or 0)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+    except InputError as error:
+        complain(error)
+    return BAD_INPUT

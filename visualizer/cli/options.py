@@ -1,0 +1,105 @@
+"""Flags that several commands share."""
+
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+import click
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, choose
+from visualizer.core.text import parse_number, parse_pair
+from visualizer.masks.mask import OUTSIDES
+from visualizer.masks.rules import SolidRule
+from visualizer.normals.methods import METHODS
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Parsed(click.ParamType[Any]):
+    """A flag read by one of our own parsers, whose message click then ties to the flag."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(value) if isinstance(value, str) else value
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+def pair_of(name: str = "X,Y") -> Parsed:
+    return Parsed(name, lambda text: parse_pair("it", text))
+
+
+def number_in(allowed: limits.Range, name: str = "N") -> Parsed:
+    return Parsed(name, lambda text: allowed.check("it", parse_number(text)))
+
+
+def one_of(what: str, valid: Collection[str]) -> Parsed:
+    return Parsed("NAME", lambda text: choose(what, text, valid))
+
+
+def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    """Only the flags that were typed, so that defaults stand in one place."""
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+mask_options = together(
+    click.option(
+        "--solid",
+        type=Parsed("RULE", lambda text: str(SolidRule.parse(text))),
+        default="auto",
+        help="What is solid: auto (default), alpha[:T], dark[:T], light[:T], key:#RRGGBB, "
+        "colour:#RRGGBB[,...] or index:N[,...].",
+    ),
+    click.option("--invert", is_flag=True, help="Swap solid and free."),
+    click.option(
+        "--outside",
+        type=one_of("outside", OUTSIDES),
+        default="air",
+        help="What lies beyond the image: air (default), solid or extend.",
+    ),
+)
+
+method_options = together(
+    click.option(
+        "--method", type=one_of("method", METHODS), help=f"{', '.join(METHODS)} (default linear)."
+    ),
+    click.option(
+        "--radius",
+        type=number_in(limits.RADIUS, "PIXELS"),
+        help=f"Of the circle: {limits.RADIUS} (default 8).",
+    ),
+    click.option(
+        "--step",
+        type=number_in(limits.STEP, "DEG"),
+        help=f"Between a detector's tests: {limits.STEP} (default 4).",
+    ),
+    click.option(
+        "--tolerance",
+        type=number_in(limits.TOLERANCE, "DEG"),
+        help="Where binary search stops (default 1).",
+    ),
+)
+
+placement_options = together(
+    click.option("--snap", is_flag=True, help="Move each point to the nearest outline first."),
+    click.option(
+        "--previous",
+        type=Parsed("DEG", lambda text: limits.finite("it", parse_number(text))),
+        help="The previous normal. Without it, the probe finds its own start.",
+    ),
+    click.option("--incoming", type=pair_of("DX,DY"), help="A velocity to reflect."),
+)

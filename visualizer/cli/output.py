@@ -1,0 +1,39 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Protocol
+
+from visualizer.core.errors import InputError
+
+DIFFERENT = 1
+BAD_INPUT = 2
+
+
+class Result(Protocol):
+    def to_dict(self) -> Mapping[str, Any]: ...
+
+
+def show(result: Result, as_json: bool, flush: bool = False) -> None:
+    print(json.dumps(result.to_dict()) if as_json else result, flush=flush)
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def complain(error: InputError) -> None:
+    tell(f"Error: {error}")
+
+
+def for_each_file(files: Iterable[str], work: Callable[[str], None]) -> int:
+    """Reports the bad files and does the rest. Returns the exit status."""
+    status = 0
+    for file in files:
+        try:
+            work(file)
+        except InputError as error:
+            complain(error)
+            status = BAD_INPUT
+    return status

@@ -1,0 +1,91 @@
+"""The bare command, which opens the window."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+import platformdirs
+
+from visualizer.cli import options
+from visualizer.cli.output import show, tell
+from visualizer.core.errors import InputError, suggest
+from visualizer.core.files import make_folder
+from visualizer.core.geometry import Vec, wrap
+from visualizer.core.samples import default_sample
+from visualizer.masks.rules import SolidRule
+
+
+class _ListingCommands(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands, which need no display (each has its own --help)"):
+            formatter.write_dl([(name, c.get_short_help_str(70)) for name, c in ctx.obj.items()])
+
+
+@click.command(cls=_ListingCommands)
+@click.argument("file", required=False)
+@click.option("--at", type=options.pair_of(), help="Begin with a probe at this point.")
+@options.placement_options
+@options.method_options
+@options.mask_options
+@click.option("--shots", metavar="DIR", help="Where F12 saves (default: your pictures folder).")
+@options.json_option
+@click.version_option(package_name="collision-visualizer", prog_name="collision-visualizer")
+@click.pass_obj
+def window_command(
+    commands: dict[str, click.Command],
+    /,
+    file: str | None,
+    at: Vec | None,
+    snap: bool,
+    previous: float | None,
+    incoming: Vec | None,
+    solid: str,
+    invert: bool,
+    outside: str,
+    shots: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
+    # Imported here, so that the other commands start quickly and load no GL.
+    from visualizer.window.hooks import Hooks
+    from visualizer.window.launch import NoWindowError, open_window
+    from visualizer.workspace.open_image import MaskOptions
+    from visualizer.workspace.preferences import PreferencesFile
+    from visualizer.workspace.workspace import Workspace
+
+    if file is not None and file.isalpha() and not Path(file).exists():
+        raise InputError(f"{file}: no such file or command. {suggest(file, commands)}")
+    stored = PreferencesFile()
+    workspace = Workspace(stored.load())
+    if stored.complaint:
+        workspace.notices.post(stored.complaint, is_error=True)
+    workspace.preferences.probe = replace(workspace.preferences.probe, **options.given(settings))
+    workspace.open(
+        default_sample() if file is None else file,
+        MaskOptions(SolidRule.parse(solid), invert, outside),
+    )
+    workspace.probe.incoming = incoming
+    workspace.probe.first_previous_deg = None if previous is None else wrap(previous)
+    if at is not None:
+        workspace.probe.place(at, snap)
+
+    folder = platformdirs.user_pictures_path() / "collision-visualizer"
+    if shots is not None:
+        folder = make_folder(shots)
+
+    def save_preferences() -> None:
+        try:
+            stored.save(workspace.preferences)
+        except InputError as error:
+            tell(f"Warning: the settings were not saved. {error}")
+
+    hooks = Hooks(folder, lambda probe: show(probe, as_json, flush=True), tell, save_preferences)
+    try:
+        app = open_window(workspace, hooks)
+    except NoWindowError as error:
+        raise InputError(
+            f"{error}. These commands work without one: {', '.join(commands)}."
+        ) from None
+    app.run()

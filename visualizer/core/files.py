@@ -1,0 +1,97 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+import codecs
+import itertools
+import os
+import shutil
+import stat
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+# UTF-32's mark begins with UTF-16's, so it comes first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def open_for_reading(path: PathLike) -> BinaryIO:
+    try:
+        status = Path(path).stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError("this is a folder, not a file")
+        if stat.S_ISREG(status.st_mode) and status.st_size == 0:
+            raise InputError("the file is empty")
+        return Path(path).open("rb")
+    except FileNotFoundError:
+        raise InputError("no such file") from None
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})") from None
+
+
+def read_text(path: PathLike) -> str:
+    """The file's text with plain line ends, from any of the encodings that editors save."""
+    with open_for_reading(path) as file:
+        data = file.read(limits.TEXT_FILE_BYTES + 1)
+    if len(data) > limits.TEXT_FILE_BYTES:
+        raise InputError(f"the file is over the limit of {limits.TEXT_FILE_BYTES >> 20} MB")
+    marked = (name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark))
+    try:
+        text = data.decode(next(marked, "utf-8-sig"))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError("this is not a text file; save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+@contextmanager
+def _writing(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror})") from None
+
+
+def write_whole(path: PathLike, data: bytes) -> None:
+    """Replace `path` in one step, so that a failure leaves the old file as it was."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{uuid.uuid4().hex}.part"
+    with _writing(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data)
+            with suppress(OSError):
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    """The first of stem-001, stem-002 and so on that names nothing in `folder` yet."""
+    candidates = (folder / f"{stem}-{serial:03}{suffix}" for serial in itertools.count(1))
+    with _writing(folder):
+        return next(path for path in candidates if not path.exists())
+
+
+def make_folder(path: PathLike) -> Path:
+    with _writing(path):
+        Path(path).mkdir(parents=True, exist_ok=True)
+    return Path(path).absolute()
+
+
+def refuse_to_overwrite(output: PathLike, source: PathLike) -> None:
+    with suppress(OSError):
+        if Path(output).samefile(source):
+            raise InputError(f"{output}: this is the input, which would be lost; pick another name")

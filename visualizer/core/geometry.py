@@ -1,0 +1,156 @@
+"""Vectors, boxes and angles. x runs right, y runs down, and angles turn anticlockwise on screen."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Vec(NamedTuple):
+    x: float
+    y: float
+
+    def __add__(self, other: Vec) -> Vec:  # type: ignore[override]
+        return Vec(self.x + other.x, self.y + other.y)
+
+    def __sub__(self, other: Vec) -> Vec:
+        return Vec(self.x - other.x, self.y - other.y)
+
+    def __mul__(self, factor: float) -> Vec:  # type: ignore[override]
+        return Vec(self.x * factor, self.y * factor)
+
+    def __neg__(self) -> Vec:
+        return Vec(-self.x, -self.y)
+
+    @property
+    def length(self) -> float:
+        return math.hypot(self.x, self.y)
+
+    @property
+    def degrees(self) -> float:
+        return wrap(math.degrees(math.atan2(-self.y, self.x)))
+
+    @property
+    def pixel(self) -> tuple[int, int]:
+        """The column and row of the pixel under this point."""
+        return math.floor(self.x), math.floor(self.y)
+
+    def dot(self, other: Vec) -> float:
+        return self.x * other.x + self.y * other.y
+
+    def unit(self) -> Vec:
+        length = self.length
+        return Vec(self.x / length, self.y / length) if length else self
+
+    def perpendicular(self) -> Vec:
+        """A quarter turn anticlockwise."""
+        return Vec(self.y, -self.x)
+
+    def towards(self, other: Vec, share: float) -> Vec:
+        return self + (other - self) * share
+
+    def reflected(self, normal: Vec) -> Vec:
+        return self - normal * (2 * self.dot(normal))
+
+
+ZERO = Vec(0.0, 0.0)
+
+
+def direction(degrees: float) -> Vec:
+    radians = math.radians(degrees)
+    return Vec(math.cos(radians), -math.sin(radians))
+
+
+def wrap(degrees: float) -> float:
+    """The same angle in [0, 360)."""
+    wrapped = degrees % 360
+    # A rounding error below zero would otherwise read as 360.
+    return 0.0 if wrapped > 360 - 1e-9 else wrapped
+
+
+def turn_between(start_deg: float, end_deg: float) -> float:
+    """The shortest signed turn from one angle to another."""
+    return (end_deg - start_deg + 180) % 360 - 180
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return max(low, min(high, value))
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @staticmethod
+    def around(centre: Vec, reach: float) -> Box:
+        return Box(centre.x - reach, centre.y - reach, 2 * reach, 2 * reach)
+
+    @staticmethod
+    def enclosing(points: Iterable[Vec]) -> Box:
+        xs, ys = zip(*points, strict=True)
+        return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    @property
+    def origin(self) -> Vec:
+        return Vec(self.left, self.top)
+
+    @property
+    def end(self) -> Vec:
+        return Vec(self.right, self.bottom)
+
+    @property
+    def size(self) -> Vec:
+        return Vec(self.width, self.height)
+
+    @property
+    def centre(self) -> Vec:
+        return Vec(self.left + self.width / 2, self.top + self.height / 2)
+
+    @property
+    def corners(self) -> tuple[Vec, Vec, Vec, Vec]:
+        """Clockwise from the top left."""
+        return self.origin, Vec(self.right, self.top), self.end, Vec(self.left, self.bottom)
+
+    def moved(self, by: Vec) -> Box:
+        return Box(self.left + by.x, self.top + by.y, self.width, self.height)
+
+    def grown(self, by: float) -> Box:
+        return Box(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
+
+    def union(self, other: Box) -> Box:
+        return Box.enclosing((self.origin, self.end, other.origin, other.end))
+
+    def contains(self, point: Vec) -> bool:
+        return self.left <= point.x <= self.right and self.top <= point.y <= self.bottom
+
+    def touches(self, other: Box) -> bool:
+        """Whether the boxes overlap or share an edge."""
+        left, top, width, height = self
+        other_left, other_top, other_width, other_height = other
+        return (
+            left <= other_left + other_width
+            and other_left <= left + width
+            and top <= other_top + other_height
+            and other_top <= top + height
+        )
+
+    def overlap(self, other: Box) -> Box | None:
+        """The area that both cover, if there is any."""
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        width = min(self.right, other.right) - left
+        height = min(self.bottom, other.bottom) - top
+        return Box(left, top, width, height) if width > 0 and height > 0 else None
+
+    def nearest(self, point: Vec) -> Vec:
+        return Vec(clamp(point.x, self.left, self.right), clamp(point.y, self.top, self.bottom))

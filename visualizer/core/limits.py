@@ -1,0 +1,48 @@
+"""Every stated limit, and the checks that hold input to them."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Vec, clamp
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return " to ".join(f"{end:,.10g}" for end in self)
+
+    def check(self, name: str, value: float) -> float:
+        if not self.low <= value <= self.high:
+            raise InputError(f"{name} must be from {self}, not {value}")
+        return value
+
+    def clamp(self, value: float) -> float:
+        return clamp(value, self.low, self.high)
+
+
+IMAGE_PIXELS = 16384 * 16384
+IMAGE_SIDE = 65536
+TEXT_FILE_BYTES = 64 * 1024 * 1024
+
+RADIUS = Range(1, 1024)
+STEP = Range(0.01, 90)
+TOLERANCE = Range(0.001, 90)
+THRESHOLD = Range(0, 255)
+COORDINATE = Range(-1e9, 1e9)
+
+
+def finite(name: str, value: float) -> float:
+    if not math.isfinite(value):
+        raise InputError(f"{name} must be a finite number, not {value}")
+    return value
+
+
+def vector(name: str, pair: Sequence[float], allowed: Range = COORDINATE) -> Vec:
+    if len(pair) != 2:
+        raise InputError(f"{name} must be two numbers, x and y")
+    x, y = (allowed.check(name, finite(name, float(value))) for value in pair)
+    return Vec(x, y)

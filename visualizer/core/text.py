@@ -1,0 +1,46 @@
+"""Numbers as people read and type them."""
+
+import re
+from collections.abc import Sequence
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Vec
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """Rounded, with no trailing zeros and no negative zero."""
+    text = f"{value:z.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def pair(values: Sequence[float], decimals: int = 2) -> str:
+    return f"({', '.join(number(value, decimals) for value in values)})"
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def tidy(value: float, decimals: int = 6) -> float:
+    """A number for JSON, without rounding noise or a negative zero."""
+    return round(value, decimals) + 0.0
+
+
+def tidy_list(values: Sequence[float], decimals: int = 6) -> list[float]:
+    return [tidy(value, decimals) for value in values]
+
+
+def parse_number(text: str) -> float:
+    try:
+        return float(text.replace("−", "-"))
+    except ValueError:
+        raise InputError(f"'{text.strip()}' is not a number") from None
+
+
+def parse_pair(name: str, text: str) -> Vec:
+    """Reads `3,-4`, and also `(3, -4)` as a game's log prints it."""
+    parts = re.split(r"\s*,\s*|\s+", text.strip(" ()[]"))
+    if len(parts) != 2:
+        raise InputError(f"{name} must be two numbers, as in 12,-3.5, not '{text}'")
+    return limits.vector(name, [parse_number(part) for part in parts])

@@ -1,0 +1,1 @@
+"""From recorded steps to shapes and captions, and from shapes to pictures."""

@@ -1,0 +1,82 @@
+"""A figure laid out in screen pixels: the five marks that every painter knows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.figures.camera import Camera
+from visualizer.figures.shapes import PixelSource
+from visualizer.figures.theme import Colour
+from visualizer.masks.picture import Region
+
+
+class Path(Struct, frozen=True):
+    points: Sequence[Vec]
+    stroke: Colour | None
+    width: float = 1
+    closed: bool = False
+    fill: Colour | None = None
+
+
+class Disc(Struct, frozen=True):
+    centre: Vec
+    radius: float
+    stroke: Colour | None
+    width: float = 1
+    fill: Colour | None = None
+
+
+class Rects(Struct, frozen=True):
+    boxes: Sequence[Box]
+    fill: Colour
+    rounding: float = 0
+
+
+class Text(Struct, frozen=True):
+    """One line, which fills the width of `box` and is centred in its height."""
+
+    box: Box
+    text: str
+    colour: Colour
+    size: float
+    bold: bool = False
+
+
+class Raster(Struct, frozen=True):
+    source: PixelSource
+    camera: Camera
+
+    def shrink(self, scale: float) -> int:
+        """The power of two that brings source pixels nearest to device pixels in size."""
+        return 1 << max(0, round(-math.log2(self.camera.zoom * scale)))
+
+    def region(self, align: int) -> Region | None:
+        """The visible source pixels, widened to multiples of `align`."""
+        bounds = self.source.bounds
+        seen = self.camera.visible.overlap(bounds)
+        if seen is None:
+            return None
+        left, top = (math.floor(edge / align) * align for edge in seen.origin)
+        right, bottom = (math.ceil(edge / align) * align for edge in seen.end)
+        return left, top, min(right, int(bounds.right)), min(bottom, int(bounds.bottom))
+
+
+Mark = Path | Disc | Rects | Text | Raster
+
+
+@dataclass(frozen=True)
+class Pane:
+    """Marks clipped to a rectangle. Pixels come first and text last, so painters can batch."""
+
+    box: Box
+    background: Colour | None
+    marks: Sequence[Mark]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    size: Vec
+    panes: Sequence[Pane]

@@ -1,0 +1,78 @@
+"""From shapes in the world to marks on the screen."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from visualizer.core.geometry import Box
+from visualizer.figures.camera import Camera
+from visualizer.figures.drawing import Disc, Mark, Pane, Path, Raster, Rects
+from visualizer.figures.labels import LabelPlacer
+from visualizer.figures.shapes import Area, Blocks, Circle, Key, Label, Line, Marker, Pixels, Shape
+from visualizer.figures.strokes import line_marks, symbol_marks
+from visualizer.figures.style import Style
+
+_GRID_FROM_ZOOM = 7
+
+
+def lay_out(
+    shapes: Iterable[Shape], camera: Camera, style: Style, reserved: Sequence[Box] = ()
+) -> Pane:
+    """`reserved` are parts of the screen that labels must keep off."""
+    theme, viewport = style.theme, camera.viewport
+    casing = theme.paper.faded(0.75)
+    placer = LabelPlacer(viewport, theme, reserved)
+    marks: list[Mark] = []
+    labels: list[Label] = []
+    keys: list[Key] = []
+    for shape in shapes:
+        match shape:
+            case Line():
+                points = [camera.to_screen(point) for point in shape.points]
+                marks += line_marks(shape, points, viewport, casing)
+                if shape.bold:
+                    placer.avoid_line([*points, points[0]] if shape.closed else points)
+            case Blocks():
+                marks.append(Rects([_crisp(box, camera) for box in shape.boxes], shape.colour))
+            case Area():
+                points = [camera.to_screen(point) for point in shape.points]
+                marks.append(Path(points, None, closed=True, fill=shape.colour))
+            case Circle():
+                centre, radius = camera.to_screen(shape.centre), shape.radius * camera.zoom
+                marks.append(Disc(centre, radius, shape.colour, shape.width, shape.fill))
+            case Marker():
+                at, size = camera.to_screen(shape.at), shape.size
+                marks += symbol_marks(
+                    shape.symbol, at, size, shape.colour, shape.hollow, theme.paper
+                )
+                placer.avoid_marker(at, size)
+            case Pixels():
+                marks += [Raster(shape.source, camera), *_grid(shape.source.bounds, camera, style)]
+            case Label():
+                labels.append(shape)
+            case Key():
+                keys.append(shape)
+    if keys and style.shows("legend"):
+        marks += placer.legend(keys)
+    if style.shows("labels"):
+        for label in sorted(labels, key=lambda label: label.optional):
+            marks += placer.place(label, camera.to_screen(label.at))
+    return Pane(viewport, None if style.transparent else theme.canvas, marks)
+
+
+def _crisp(box: Box, camera: Camera) -> Box:
+    """On whole screen pixels, and never less than one."""
+    zoom, (x, y) = camera.zoom, camera.origin
+    left, top = round(box[0] * zoom + x), round(box[1] * zoom + y)
+    right, bottom = round((box[0] + box[2]) * zoom + x), round((box[1] + box[3]) * zoom + y)
+    return Box(left, top, right - left or 1, bottom - top or 1)
+
+
+def _grid(bounds: Box, camera: Camera, style: Style) -> list[Mark]:
+    seen = camera.visible.overlap(bounds)
+    if seen is None or camera.zoom < _GRID_FROM_ZOOM or not style.shows("grid"):
+        return []
+    columns = range(math.ceil(seen.left), math.floor(seen.right) + 1)
+    rows = range(math.ceil(seen.top), math.floor(seen.bottom) + 1)
+    lines = [Box(column, seen.top, 0, seen.height) for column in columns]
+    lines += [Box(seen.left, row, seen.width, 0) for row in rows]
+    return [Rects([_crisp(line, camera) for line in lines], style.theme.muted.faded(0.13))]

@@ -1,0 +1,76 @@
+"""A mask and its art as pixels to draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from visualizer.core.geometry import Box
+from visualizer.figures.shapes import Blocks, Pixels, Shape, outline
+from visualizer.figures.style import Style
+from visualizer.figures.theme import Colour, Theme
+from visualizer.masks.mask import Mask
+from visualizer.masks.picture import Picture, Region
+
+VIEWS = {
+    "art": "The image as it was painted",
+    "mask": "Only what is solid",
+    "both": "The art where it is solid, and a ghost of it where it is not",
+}
+
+# When shrinking, this many samples a side keep thin walls visible at a bounded cost.
+_SAMPLES = 4
+# Art is pulled towards the theme's solid colour, so that neither black nor white is lost.
+_ART_SHARE = 0.6
+_GHOST_OPACITY = 0.13
+
+
+@dataclass(frozen=True)
+class MaskLayer:
+    mask: Mask
+    picture: Picture | None
+    view: str
+    theme: Theme
+    transparent: bool
+
+    @property
+    def bounds(self) -> Box:
+        return self.mask.bounds
+
+    def render(self, region: Region, shrink: int) -> Image.Image:
+        stride = max(1, shrink // _SAMPLES)
+        left, top, right, bottom = region
+        solid = self.mask.solid[top:bottom:stride, left:right:stride]
+        coverage = Image.fromarray(solid.view(np.uint8) * np.uint8(255)).reduce(shrink // stride)
+        paper = self._flat(coverage, self.theme.paper.faded(0 if self.transparent else 1))
+        ground = self._flat(coverage, self.theme.solid)
+        if self.picture is not None and self.view != "mask":
+            art = Image.fromarray(self.picture.rgba(region, stride)).reduce(shrink // stride)
+            if self.view == "art":
+                return Image.alpha_composite(paper, art)
+            ground = Image.blend(ground, Image.alpha_composite(ground, art), _ART_SHARE)
+            if not self.transparent:
+                paper = Image.blend(paper, Image.alpha_composite(paper, art), _GHOST_OPACITY)
+        ground.putalpha(coverage)
+        return Image.alpha_composite(paper, ground)
+
+    @staticmethod
+    def _flat(like: Image.Image, colour: Colour) -> Image.Image:
+        return Image.new("RGBA", like.size, colour)
+
+
+def mask_shapes(mask: Mask, picture: Picture | None, style: Style, visible: Box) -> list[Shape]:
+    theme, bounds = style.theme, mask.bounds
+    shapes: list[Shape] = [Pixels(MaskLayer(mask, picture, style.view, theme, style.transparent))]
+    if mask.outside == "solid":
+        around = visible.union(bounds).grown(1)
+        beyond = [
+            Box(around.left, around.top, around.width, -around.top),
+            Box(around.left, bounds.bottom, around.width, around.bottom - bounds.bottom),
+            Box(around.left, 0, -around.left, bounds.height),
+            Box(bounds.right, 0, around.right - bounds.right, bounds.height),
+        ]
+        shapes.append(Blocks(beyond, theme.solid.faded(0.45)))
+    if not style.transparent:
+        shapes.append(outline(bounds, theme.border, 1))
+    return shapes

@@ -1,0 +1,298 @@
+"""A probe, part of the way through its steps, as shapes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from visualizer.core.geometry import Box, Vec, direction, turn_between
+from visualizer.core.text import number
+from visualizer.figures.camera import Camera
+from visualizer.figures.shapes import (
+    Area,
+    Blocks,
+    Circle,
+    Key,
+    Label,
+    Line,
+    Marker,
+    Shape,
+    Symbol,
+    arc_points,
+    arrow,
+    outline,
+)
+from visualizer.figures.style import Style
+from visualizer.figures.theme import Colour, Theme
+from visualizer.normals.methods import METHODS
+from visualizer.normals.probing import Probe
+from visualizer.normals.steps import (
+    Aimed,
+    Chord,
+    Concluded,
+    Look,
+    Reflected,
+    RingSample,
+    RowSummed,
+    Side,
+    Step,
+    Stopped,
+)
+
+DETAIL_FROM_PX = 44
+"""The circle's radius on screen from which there is room to show the search."""
+_SYMBOLS: dict[Side, Symbol] = {"left": "triangle", "right": "diamond"}
+_ARROW_REACH = 1.45
+_PREVIOUS_REACH = 0.78
+_MOST_PIXELS_MARKED = 700
+
+StepT = TypeVar("StepT", bound=Step)
+
+
+def probe_radius(probe: Probe) -> float:
+    """How far from its point the method reads."""
+    return probe.settings.radius if "radius" in METHODS[probe.settings.method].uses else 2.0
+
+
+def probe_extent(probe: Probe) -> Box:
+    """The part of the world that frames a probe with its arrows and labels."""
+    return Box.around(probe.point, probe_radius(probe) * 1.85 + 0.6)
+
+
+def status_colour(status: str, theme: Theme) -> Colour:
+    return {"ok": theme.normal, "doubtful": theme.warning}.get(status, theme.failure)
+
+
+@dataclass(frozen=True)
+class ProbeFigure:
+    probe: Probe
+    index: int
+    """The current step."""
+    progress: float
+    """How much of the current step's movement has been made, from 0 to 1."""
+    camera: Camera
+    style: Style
+    with_handles: bool = False
+
+    def shapes(self) -> list[Shape]:
+        if not self._detailed:
+            return list(self._from_afar())
+        parts = {
+            "pixels": self._tested_pixels,
+            "circle": self._circle,
+            "previous": self._previous,
+            "chord": self._chord,
+            "reflection": self._reflection,
+            "detectors": self._detectors,
+            "normal": self._normal,
+        }
+        shapes = [s for name, part in parts.items() if self.style.shows(name) for s in part()]
+        return [*shapes, Marker(self.probe.point, "dot", self._theme.text, 4)]
+
+    def handles(self) -> dict[str, Vec]:
+        """Where the draggable ends are, for those on show."""
+        found = {}
+        aimed, reflected = self._latest(Aimed), self._latest(Reflected)
+        if aimed and self._detailed and self.style.shows("previous"):
+            found["previous"] = self._on_ring(aimed[0].degrees, _PREVIOUS_REACH)
+        if reflected and self._detailed and self.style.shows("reflection"):
+            found["incoming"] = self.probe.point - reflected[0].incoming.unit() * self._arrow_length
+        return found
+
+    @property
+    def _theme(self) -> Theme:
+        return self.style.theme
+
+    @property
+    def _radius(self) -> float:
+        return probe_radius(self.probe)
+
+    @property
+    def _detailed(self) -> bool:
+        return self._radius * self.camera.zoom >= DETAIL_FROM_PX
+
+    @property
+    def _arrow_length(self) -> float:
+        return min(self._radius * _ARROW_REACH, 0.42 * min(self.camera.visible.size))
+
+    @property
+    def _done(self) -> tuple[Step, ...]:
+        return self.probe.steps[: self.index + 1]
+
+    def _on_ring(self, degrees: float, share: float = 1) -> Vec:
+        return self.probe.point + direction(degrees) * (self._radius * share)
+
+    def _latest(self, kind: type[StepT]) -> tuple[StepT, float] | None:
+        """The last step of a kind so far, and how much of its movement has been made."""
+        # Such steps come only before or after the look-ups, which may run to thousands.
+        count = len(self.probe.steps)
+        for index in (*range(count - 1, count - 4, -1), *range(10)):
+            if 0 <= index <= self.index and isinstance(step := self.probe.steps[index], kind):
+                return step, self.progress if index == self.index else 1.0
+        return None
+
+    def _from_afar(self) -> Iterator[Shape]:
+        probe, theme, pixel = self.probe, self._theme, 1 / self.camera.zoom
+        yield Line(
+            arc_points(probe.point, max(self._radius, 5 * pixel), 0, 360),
+            theme.text,
+            1.2,
+            bold=True,
+        )
+        if (reflected := self._latest(Reflected)) and self.style.shows("reflection"):
+            incoming, outgoing = reflected[0].incoming.unit(), reflected[0].outgoing.unit()
+            yield arrow(probe.point - incoming * (44 * pixel), probe.point, theme.incoming, 1.5)
+            yield arrow(probe.point, probe.point + outgoing * (44 * pixel), theme.reflected, 1.5)
+        if self._latest(Concluded) and self.style.shows("normal"):
+            yield from self._answer(48 * pixel, 1)
+        yield Marker(probe.point, "dot", theme.text, 2.5)
+
+    def _circle(self) -> Iterator[Shape]:
+        probe, theme = self.probe, self._theme
+        if "radius" in METHODS[probe.settings.method].uses:
+            yield Circle(probe.point, self._radius, theme.paper.faded(0.5), 3.5)
+            yield Circle(probe.point, self._radius, theme.text.faded(0.85), 1.3)
+            if len(probe.crossings) > 2 and self._latest(Concluded):
+                for degrees in probe.crossings[:64]:
+                    yield Marker(self._on_ring(degrees), "cross", theme.warning, 3.5)
+                yield Key("crossing", "cross", theme.warning)
+
+    def _tested_pixels(self) -> Iterator[Shape]:
+        theme = self._theme
+        tested: dict[tuple[int, int], tuple[bool, Colour]] = {}
+        rows = []
+        # A detector's pixel lights up when it arrives.
+        for step in self._done if self.progress > 0.7 else self._done[:-1]:
+            if isinstance(step, Look):
+                tested[step.pixel] = step.solid, getattr(theme, step.side)
+            elif isinstance(step, RingSample):
+                tested[step.pixel] = step.solid, theme.previous
+            elif isinstance(step, RowSummed):
+                rows.append(step)
+        if sum(len(row.solid) for row in rows) > _MOST_PIXELS_MARKED:
+            yield from self._summed_runs(rows)
+        else:
+            for row in rows:
+                for offset, solid in enumerate(row.solid):
+                    tested[row.first[0] + offset, row.first[1]] = bool(solid), theme.left.faded(0.7)
+        inset = min(0.2, 1.6 / self.camera.zoom)
+        for (column, line), (is_solid, colour) in tested.items():
+            box = Box(column, line, 1, 1)
+            if is_solid:
+                yield Blocks([box.grown(-inset / 2)], colour.faded(0.85))
+            else:
+                yield outline(box.grown(-inset), colour, 1.4)
+        yield Key("tested: solid", "square", theme.muted)
+        yield Key("tested: free", "square", theme.muted, hollow=True)
+
+    def _summed_runs(self, rows: list[RowSummed]) -> Iterator[Shape]:
+        """Too many pixels to mark one by one: shade the solid runs of the rows that have room."""
+        skip = max(1, round(2 / self.camera.zoom))
+        read, solid = [], []
+        for row in rows[::skip]:
+            left, top = row.first
+            samples = np.frombuffer(row.solid, np.int8)[::skip]
+            edges = np.flatnonzero(np.diff(samples, prepend=0, append=0)) * skip
+            read.append(Box(left, top, len(row.solid), skip))
+            solid += [Box(left + a, top, b - a, skip) for a, b in edges.reshape(-1, 2).tolist()]
+        yield Blocks(read, self._theme.left.faded(0.15))
+        yield Blocks(solid, self._theme.left.faded(0.5))
+
+    def _previous(self) -> Iterator[Shape]:
+        if (found := self._latest(Aimed)) is None:
+            return
+        (aimed, grown), colour = found, self._theme.previous
+        tip = self._on_ring(aimed.degrees, _PREVIOUS_REACH * grown)
+        ends = [self._on_ring(aimed.degrees + turn, grown) for turn in (-90, 90)]
+        if not self._latest(Chord):
+            yield Line(ends, colour.faded(0.8), 1, dash=3)
+        yield Line(
+            (self.probe.point, tip), colour, 1.8, dash=5, arrow=not self.with_handles, bold=True
+        )
+        if self.with_handles:
+            yield Marker(tip, "dot", colour, 5.5, hollow=True)
+        name = "guess" if aimed.guessed else "previous"
+        yield Label(tip, name, colour, direction(aimed.degrees), optional=True)
+
+    def _detectors(self) -> Iterator[Shape]:
+        point, done = self.probe.point, self._done
+        for side, symbol in _SYMBOLS.items():
+            own = [step for step in done if isinstance(step, Look | Stopped) and step.side == side]
+            angles = [step.degrees for step in own if step.degrees is not None]
+            if not angles:
+                continue
+            colour, degrees = getattr(self._theme, side), angles[-1]
+            if own[-1] is done[-1] and len(angles) > 1 and own[-1].degrees is not None:
+                degrees = angles[-2] + (degrees - angles[-2]) * self.progress
+            at, stopped = self._on_ring(degrees), isinstance(own[-1], Stopped)
+            swept = [*angles[:-1], degrees]
+            yield Line(arc_points(point, self._radius, min(swept), max(swept)), colour, 2.6)
+            if not stopped:
+                yield Line((point, at), colour, 1.5, bold=True)
+            if own[-1].degrees is None:
+                yield Marker(at, "cross", colour, 6)
+            else:
+                yield Marker(at, symbol, colour, 5.5)
+            yield Label(self._on_ring(degrees, 1.04), side, colour, direction(degrees))
+
+    def _chord(self) -> Iterator[Shape]:
+        if found := self._latest(Chord):
+            (chord, grown), colour = found, self._theme.text
+            left, right = self._on_ring(chord.left_deg), self._on_ring(chord.right_deg)
+            yield Line((left, left.towards(right, grown)), colour, 1.8, bold=True)
+            below = (right - left).perpendicular()
+            yield Label(left.towards(right, 0.25), "chord", colour, below, optional=True)
+
+    def _normal(self) -> Iterator[Shape]:
+        point, step = self.probe.point, self.probe.steps[self.index]
+        if concluded := self._latest(Concluded):
+            yield from self._answer(self._arrow_length, concluded[1])
+        elif isinstance(step, RowSummed) and step.total.length:
+            tip = point + step.total.unit() * (self._arrow_length * 0.8)
+            yield arrow(point, tip, self._theme.normal.faded(0.8), 1.8, dash=5)
+            yield Label(tip, "sum so far", self._theme.normal, step.total)
+
+    def _answer(self, length: float, grown: float) -> Iterator[Shape]:
+        probe = self.probe
+        colour = status_colour(probe.status, self._theme)
+        if probe.normal_deg is None:
+            yield Marker(probe.point, "cross", colour, 8)
+            yield Label(probe.point, "no surface", colour)
+            return
+        normal, sure = direction(probe.normal_deg), probe.status == "ok"
+        tip = probe.point + normal * (length * grown)
+        yield arrow(probe.point, tip, colour, 3 if self._detailed else 2.2, dash=0 if sure else 6)
+        angle = self.style.convention.angle_text(probe.normal_deg)
+        name = "doubtful " if not sure else "normal " if self._detailed else ""
+        yield Label(tip, name + angle, colour, normal)
+
+    def _reflection(self) -> Iterator[Shape]:
+        found, normal_deg = self._latest(Reflected), self.probe.normal_deg
+        if found is None or normal_deg is None or not found[0].incoming.length:
+            return
+        (step, grown), point, theme = found, self.probe.point, self._theme
+        source, target = -step.incoming.unit(), step.outgoing.unit()
+        tail, tip = point + source * self._arrow_length, point + target * self._arrow_length
+        if self.probe.approaching:
+            for ray, colour in ((source, theme.incoming), (target, theme.reflected)):
+                yield from self._angle_to_normal(normal_deg, ray, colour.faded(grown))
+        yield arrow(tail, tail.towards(point, min(0.96, 2 * grown)), theme.incoming, 2.2)
+        yield Label(tail, "incoming", theme.incoming, source)
+        if self.with_handles:
+            yield Marker(tail, "dot", theme.incoming, 5.5, hollow=True)
+        if grown > 0.5:
+            dash, name = (0, "reflected") if self.probe.approaching else (5, "not approaching")
+            yield arrow(point, point.towards(tip, 2 * grown - 1), theme.reflected, 2.2, dash)
+            yield Label(tip, name, theme.reflected, target)
+
+    def _angle_to_normal(self, normal_deg: float, ray: Vec, colour: Colour) -> Iterator[Shape]:
+        point, turn = self.probe.point, turn_between(normal_deg, ray.degrees)
+        radius = self._arrow_length * 0.27
+        arc = arc_points(point, radius, normal_deg, normal_deg + turn)
+        yield Area([point, *arc], colour.faded(0.25))
+        yield Line(arc, colour, 1.5)
+        middle = direction(normal_deg + turn * 0.5)
+        yield Label(
+            point + middle * radius, f"{number(abs(turn), 0)}°", colour._replace(alpha=255), middle
+        )

@@ -1,0 +1,112 @@
+"""A probe's steps in words: a sentence for each, a row for the list, and its pseudo-code line."""
+
+from typing import NamedTuple, assert_never
+
+from visualizer.core.geometry import turn_between
+from visualizer.core.text import count, number, pair
+from visualizer.normals.conventions import Convention
+from visualizer.normals.probing import Probe
+from visualizer.normals.steps import (
+    Aimed,
+    Begun,
+    Chord,
+    Concluded,
+    Look,
+    Reflected,
+    RingSample,
+    RowSummed,
+    Stopped,
+)
+
+
+class Told(NamedTuple):
+    line: str
+    """The name of the pseudo-code line."""
+    brief: str
+    sentence: str
+
+
+def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
+    step, angle = probe.steps[index], convention.angle_text
+    match step:
+        case Begun():
+            where, settings = pair(probe.point), probe.settings
+            return Told(
+                "begin", f"begin at {where}", f"The {settings.method} method begins at {where}."
+            )
+        case RingSample():
+            return Told(
+                "aim",
+                f"sample {angle(step.degrees)}: {_state(step.solid)}",
+                f"With no previous normal, 8 samples on the circle find the open side. "
+                f"At {angle(step.degrees)}, pixel {pair(step.pixel)} is {_state(step.solid)}.",
+            )
+        case Aimed():
+            source = "samples' open side" if step.guessed else "previous normal"
+            return Told(
+                "aim",
+                f"aim at {angle(step.degrees)}",
+                f"The {source} is {angle(step.degrees)}. The detectors start a quarter turn to "
+                "each side of it, left and right as seen facing the surface.",
+            )
+        case Look():
+            brief = f"{step.side} {angle(step.degrees)}: {_state(step.solid)}"
+            return Told(step.stage, brief, _look_sentence(probe, index, step, convention))
+        case Stopped(side=side, degrees=None):
+            sentence = f"The {side} detector has covered half the circle and found no surface."
+            return Told("stop", f"{side} gives up", sentence)
+        case Stopped():
+            at = angle(step.degrees or 0)
+            sentence = f"The {step.side} detector stops at {at}, on the free side of the surface."
+            return Told("stop", f"{step.side} stops at {at}", sentence)
+        case Chord():
+            return Told("chord", "chord", "The chord between the detectors runs along the surface.")
+        case RowSummed():
+            row, solid = step.first[1], f"{sum(step.solid)} of {len(step.solid)}"
+            return Told(
+                "row",
+                f"row {row}: {solid} solid",
+                f"In row {row}, {solid} pixels are solid. Each pushes the sum away from itself, "
+                f"which makes it {convention.vector_text(step.total)}.",
+            )
+        case Concluded(normal_deg=None):
+            return Told("normal", "no surface", f"No surface. {probe.explanation}")
+        case Concluded():
+            at = angle(step.normal_deg or 0)
+            sentence = f"The normal is {at}, after {count(probe.tests, 'test')}."
+            return Told("normal", f"normal {at}", f"{sentence} {probe.explanation}")
+        case Reflected():
+            return Told("reflect", "reflect", _reflection_sentence(probe, step, convention))
+        case _:
+            assert_never(step)
+
+
+def _state(solid: bool) -> str:
+    return "solid" if solid else "free"
+
+
+def _look_sentence(probe: Probe, index: int, look: Look, convention: Convention) -> str:
+    who, at = f"The {look.side} detector", convention.angle_text(look.degrees)
+    found = f"pixel {pair(look.pixel)} is {_state(look.solid)}"
+    before = probe.steps[index - 1]
+    if not isinstance(before, Look):
+        plan = "towards the normal until it is free" if look.solid else "away until it meets solid"
+        return f"{who} starts at {at}: {found}, so it will turn {plan}."
+    if look.stage == "halve":
+        return f"{who} tests the middle of the gap, {at}: {found}, which halves the gap."
+    turned = number(abs(look.degrees - before.degrees))
+    outcome = "as before" if look.solid == before.solid else "so it has crossed the surface"
+    return f"{who} turns {turned}° to {at}: {found}, {outcome}."
+
+
+def _reflection_sentence(probe: Probe, step: Reflected, convention: Convention) -> str:
+    incoming, outgoing = (convention.vector_text(v, 2) for v in (step.incoming, step.outgoing))
+    if not probe.approaching:
+        return (
+            f"{incoming} is not heading into the surface, so a game should not bounce it: "
+            f"the formula would give {outgoing}."
+        )
+    lean = number(abs(turn_between(probe.normal_deg or 0, step.outgoing.degrees)), 0)
+    doubt = "" if probe.status == "ok" else f" Doubtful: {probe.explanation}"
+    mirrored = f"comes in {lean}° from the normal and leaves as {outgoing}, {lean}° the other side"
+    return f"{incoming} {mirrored}.{doubt}"

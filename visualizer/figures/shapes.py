@@ -1,0 +1,107 @@
+"""What a figure is made of. Positions are in the world; widths and sizes are in screen pixels."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+from msgspec import Struct
+from PIL import Image
+
+from visualizer.core.geometry import Box, Vec, direction
+from visualizer.figures.theme import Colour
+from visualizer.masks.picture import Region
+
+Symbol = Literal["dot", "square", "diamond", "triangle", "cross", "line"]
+
+
+class PixelSource(Protocol):
+    """Pixels made on demand, so that a figure costs only what it shows. Must be hashable."""
+
+    @property
+    def bounds(self) -> Box: ...
+
+    def render(self, region: Region, shrink: int) -> Image.Image:
+        """RGBA, with one pixel for each `shrink` by `shrink` of the region."""
+
+
+class Pixels(Struct, frozen=True):
+    source: PixelSource
+
+
+class Blocks(Struct, frozen=True):
+    """Upright rectangles with crisp edges."""
+
+    boxes: Sequence[Box]
+    colour: Colour
+
+
+class Area(Struct, frozen=True):
+    """A filled convex polygon."""
+
+    points: Sequence[Vec]
+    colour: Colour
+
+
+class Line(Struct, frozen=True):
+    points: Sequence[Vec]
+    colour: Colour
+    width: float = 1.5
+    dash: float = 0
+    closed: bool = False
+    arrow: bool = False
+    bold: bool = False
+    """Cased in the paper's colour, so that it reads over any art, and avoided by labels."""
+
+
+class Circle(Struct, frozen=True):
+    centre: Vec
+    radius: float
+    colour: Colour | None
+    width: float = 1.5
+    fill: Colour | None = None
+
+
+class Marker(Struct, frozen=True):
+    at: Vec
+    symbol: Symbol
+    colour: Colour
+    size: float = 5
+    hollow: bool = False
+
+
+class Label(Struct, frozen=True):
+    at: Vec
+    text: str
+    colour: Colour
+    away: Vec = Vec(0, -1)
+    """The side of `at` that it prefers."""
+    optional: bool = False
+    """Left out where there is no room for it close by."""
+
+
+class Key(Struct, frozen=True):
+    """An entry of the legend."""
+
+    text: str
+    symbol: Symbol
+    colour: Colour
+    hollow: bool = False
+
+
+Shape = Pixels | Blocks | Area | Line | Circle | Marker | Label | Key
+
+
+def arrow(start: Vec, end: Vec, colour: Colour, width: float = 2.5, dash: float = 0) -> Line:
+    return Line((start, end), colour, width, dash, arrow=True, bold=True)
+
+
+def outline(box: Box, colour: Colour, width: float = 1.5, dash: float = 0) -> Line:
+    return Line(box.corners, colour, width, dash, closed=True)
+
+
+def arc_points(centre: Vec, radius: float, start_deg: float, end_deg: float) -> list[Vec]:
+    pieces = max(1, math.ceil(abs(end_deg - start_deg) / 4))
+    return [
+        centre + direction(start_deg + (end_deg - start_deg) * piece / pieces) * radius
+        for piece in range(pieces + 1)
+    ]

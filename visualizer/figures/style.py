@@ -1,0 +1,31 @@
+"""The user's choices about how figures look."""
+
+from dataclasses import dataclass
+
+from visualizer.figures.theme import THEMES, Theme
+from visualizer.normals.conventions import CONVENTIONS, Convention
+
+OVERLAYS = {
+    "circle": "The circle that the detectors turn on",
+    "pixels": "Each tested pixel: filled if solid, hollow if free",
+    "detectors": "The left and right detectors, and the arcs they swept",
+    "chord": "The line between the two detectors",
+    "normal": "The estimated normal",
+    "previous": "The previous normal, which the search starts from",
+    "reflection": "The incoming and reflected vectors",
+    "labels": "Names and numbers on the canvas",
+    "legend": "What the marks mean",
+    "grid": "The pixel grid, once pixels are large",
+}
+
+
+@dataclass(frozen=True)
+class Style:
+    theme: Theme = THEMES["light"]
+    convention: Convention = CONVENTIONS["gamemaker"]
+    hidden: frozenset[str] = frozenset()
+    view: str = "both"
+    transparent: bool = False
+
+    def shows(self, overlay: str) -> bool:
+        return overlay not in self.hidden

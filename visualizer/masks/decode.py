@@ -1,0 +1,150 @@
+"""Reading image files, with the cases put right that Pillow's own conversion gets wrong."""
+
+import io
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, PngImagePlugin, UnidentifiedImageError
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, blame
+from visualizer.core.files import PathLike, open_for_reading
+from visualizer.masks.picture import Bits, Bytes, Picture, pixels_where, strips
+
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_PNG_SIZE_AT = slice(16, 24)
+_PNG_DEPTH_AT = 24
+_PILLOW_SETTINGS = threading.Lock()
+
+
+def read_picture(path: PathLike) -> Picture:
+    with blame(path), open_for_reading(path) as opened, _our_limits():
+        file = opened if opened.seekable() else io.BytesIO(opened.read())
+        header = file.read(_PNG_DEPTH_AT + 1)
+        is_png = header.startswith(_PNG_SIGNATURE)
+        depth = 8
+        if is_png and len(header) > _PNG_DEPTH_AT:
+            _check_size(*np.frombuffer(header[_PNG_SIZE_AT], ">u4").tolist())
+            depth = header[_PNG_DEPTH_AT]
+        try:
+            return _decode(file, depth)
+        except InputError:
+            raise
+        except UnidentifiedImageError:
+            if is_png:
+                raise InputError("the PNG is cut off or damaged in its header") from None
+            raise InputError("this is not an image in any known format") from None
+        except MemoryError:
+            raise InputError("there is not enough memory for this image") from None
+        except Exception as error:  # Pillow's decoders raise many kinds on damaged data.
+            raise InputError(f"the image is cut off or damaged ({error})") from None
+
+
+@contextmanager
+def _our_limits() -> Iterator[None]:
+    """Pillow refuses valid files that are within our limits; lift its own while we read."""
+    with _PILLOW_SETTINGS, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        before = Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK
+        Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK = None, limits.TEXT_FILE_BYTES
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK = before
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > limits.IMAGE_PIXELS or max(width, height) > limits.IMAGE_SIDE:
+        raise InputError(
+            f"the image is too large at {width}x{height}; the limit is "
+            f"{limits.IMAGE_PIXELS:,} pixels, and {limits.IMAGE_SIDE:,} on a side"
+        )
+
+
+def _decode(file: BinaryIO, depth: int) -> Picture:
+    image = Image.open(file)
+    _check_size(*image.size)
+    key = image.info.get("transparency")
+    if image.mode == "RGB" and key is not None:
+        return _keyed_colour(file, key, depth)
+    image.load()
+    if image.mode == "P":
+        return Picture(image, _palette_table(image))
+    if image.mode in ("1", "L"):
+        return Picture(image if image.mode == "L" else image.convert("L"), _grey_table(key, depth))
+    if image.mode.startswith(("I", "F")):
+        return _deep_grey(image, key)
+    if image.mode in ("RGB", "RGBA", "LA"):
+        return Picture(image)
+    return Picture(image.convert("RGBA"))
+
+
+def _palette_table(image: Image.Image) -> Bytes:
+    entries = image.crop((0, 0, 256, 1))
+    entries.putdata(range(256))
+    return np.asarray(entries.convert("RGBA")).reshape(256, 4)
+
+
+def _grey_table(key: int | None = None, depth: int = 8) -> Bytes:
+    table = np.full((256, 4), 255, np.uint8)
+    table[:, :3] = np.arange(256)[:, None]
+    if key is not None:
+        # Pillow stretches 2- and 4-bit pixels to 0-255, but not the key that goes with them.
+        top = (1 << depth) - 1
+        table[(key & top) * 255 // top, 3] = 0
+    return table
+
+
+def _deep_grey(image: Image.Image, key: int | None) -> Picture:
+    """Scale to 8 bits, where Pillow would clip. The key is compared at full depth."""
+    white = 65535.0
+    if image.mode in ("I", "F"):
+        # These carry no depth, so take the smallest usual scale that holds the brightest pixel.
+        brightest = max(np.nanmax(np.asarray(strip)) for _, strip in strips(image))
+        white = next((top for top in (1.0, 255.0, 65535.0) if brightest <= top), float(brightest))
+    levels = np.empty((image.height, image.width), np.uint8)
+    for rows, strip in strips(image):
+        values = np.asarray(strip)
+        if values.itemsize == 2:
+            levels[rows] = values >> 8
+        else:
+            levels[rows] = np.nan_to_num(values * (255 / white)).round().clip(0, 255)
+    grey = Image.fromarray(levels)
+    if key is None:
+        return Picture(grey, _grey_table())
+    clear = pixels_where(image, lambda strip: np.asarray(strip) == key)
+    image.close()
+    return _with_clear_pixels(grey, clear)
+
+
+def _keyed_colour(file: BinaryIO, key: Sequence[int], depth: int) -> Picture:
+    image = Image.open(file)
+    if depth < 16:
+        return _with_clear_pixels(image, _pixels_equal(image, [part & 255 for part in key]))
+    # Pillow keeps only the high byte of each sample. Read as little-endian, it keeps the low one.
+    image.tile = [tile._replace(args="RGB;16L") for tile in image.tile]
+    clear = _pixels_equal(image, [part & 255 for part in key])
+    image = Image.open(file)
+    clear &= _pixels_equal(image, [part >> 8 for part in key])
+    return _with_clear_pixels(image, clear)
+
+
+def _pixels_equal(image: Image.Image, colour: Sequence[int]) -> Bits:
+    def matches(strip: Image.Image) -> Bits:
+        red, green, blue = (np.asarray(band) for band in strip.split())
+        same: Bits = (red == colour[0]) & (green == colour[1]) & (blue == colour[2])
+        return same
+
+    return pixels_where(image, matches)
+
+
+def _with_clear_pixels(image: Image.Image, clear: Bits) -> Picture:
+    alpha = clear.view(np.uint8)
+    alpha -= 1  # In place: clear wraps to 0 and opaque to 255.
+    image.info.pop("transparency", None)
+    image.putalpha(Image.fromarray(alpha))
+    return Picture(image)

@@ -1,0 +1,98 @@
+"""A collision mask: which pixels are solid, and what lies beyond the image."""
+
+import io
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from visualizer.core.errors import InputError, blame, choose
+from visualizer.core.files import PathLike
+from visualizer.core.geometry import Box
+from visualizer.masks.decode import read_picture
+from visualizer.masks.guess import guess_rule
+from visualizer.masks.picture import Bits, Picture, Region
+from visualizer.masks.rules import SolidRule
+
+OUTSIDES = {
+    "air": "everything beyond the image is free",
+    "solid": "everything beyond the image is solid",
+    "extend": "the border pixels go on for ever",
+}
+
+
+class Mask:
+    """Solid and free pixels. `solid` is any 2D array of truth values, indexed [row, column]."""
+
+    def __init__(self, solid: ArrayLike, *, outside: str = "air", rule: str = "") -> None:
+        self.solid: Bits = np.ascontiguousarray(solid, dtype=np.bool_)
+        if self.solid.ndim != 2 or self.solid.size == 0:
+            raise InputError("a mask needs a 2D array of at least one pixel")
+        self.height: int = self.solid.shape[0]
+        self.width: int = self.solid.shape[1]
+        self.outside = choose("outside", outside, OUTSIDES)
+        self.rule = rule
+
+    @property
+    def bounds(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    @property
+    def solid_pixels(self) -> int:
+        return int(np.count_nonzero(self.solid))
+
+    def covers(self, column: int, row: int) -> bool:
+        return 0 <= column < self.width and 0 <= row < self.height
+
+    def is_solid(self, column: int, row: int) -> bool:
+        if not self.covers(column, row):
+            if self.outside != "extend":
+                return self.outside == "solid"
+            column, row = min(max(column, 0), self.width - 1), min(max(row, 0), self.height - 1)
+        return self.solid.item(row, column)
+
+    def region(self, region: Region) -> Bits:
+        """The pixels of a rectangle, which may reach outside the image."""
+        left, top, right, bottom = region
+        if left >= 0 and top >= 0 and right <= self.width and bottom <= self.height:
+            return self.solid[top:bottom, left:right]
+        columns, rows = np.arange(left, right), np.arange(top, bottom)
+        in_columns, in_rows = columns.clip(0, self.width - 1), rows.clip(0, self.height - 1)
+        pixels: Bits = self.solid[np.ix_(in_rows, in_columns)]
+        if self.outside != "extend":
+            pixels[rows != in_rows] = pixels[:, columns != in_columns] = self.outside == "solid"
+        return pixels
+
+    def warning(self) -> str | None:
+        """Why this mask has no surface, if it has none."""
+        if not self.solid.any():
+            return "Nothing is solid, so there is no surface. Try another solid rule."
+        if self.solid.all():
+            return "Everything is solid, so there is no surface. Try another solid rule."
+        return None
+
+    def to_png(self) -> bytes:
+        """Black for solid and white for free, which `auto` reads back the same."""
+        rows = ~np.packbits(self.solid, axis=1)
+        file = io.BytesIO()
+        Image.frombytes("1", (self.width, self.height), rows.tobytes()).save(file, "PNG")
+        return file.getvalue()
+
+
+def make_mask(picture: Picture, rule: SolidRule, invert: bool, outside: str) -> Mask:
+    if rule.kind == "auto":
+        rule = guess_rule(picture).rule
+    solid = rule.solid_pixels(picture)
+    if invert:
+        np.logical_not(solid, out=solid)
+    return Mask(solid, outside=outside, rule=str(rule))
+
+
+def load_mask(
+    path: PathLike, *, solid: str = "auto", invert: bool = False, outside: str = "air"
+) -> Mask:
+    """Read an image as a mask. The options are those of the command line."""
+    rule = SolidRule.parse(solid)
+    picture = read_picture(path)
+    with blame(path):
+        return make_mask(picture, rule, invert, outside)

@@ -1,0 +1,67 @@
+"""A decoded image, in the few pixel layouts that the rest of the program deals with."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Bits = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Region = tuple[int, int, int, int]
+"""Left, top, right and bottom, in whole pixels."""
+
+# Small enough to stay in the processor's cache, and to add nothing to peak memory.
+_STRIP_PIXELS = 1 << 17
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    image: Image.Image
+    """RGB, RGBA or LA; or one byte a pixel, to be looked up in `table`."""
+    table: Bytes | None = None
+    """The RGBA colour of each of the 256 byte values."""
+
+    @property
+    def width(self) -> int:
+        return self.image.width
+
+    @property
+    def height(self) -> int:
+        return self.image.height
+
+    @property
+    def has_palette(self) -> bool:
+        return self.image.mode == "P"
+
+    def rgba(self, region: Region, stride: int = 1) -> Bytes:
+        """The colour of every `stride`-th pixel of a region."""
+        left, top, right, bottom = region
+        size = (-((left - right) // stride), -((top - bottom) // stride))
+        part = self.image.resize(size, Image.Resampling.NEAREST, region)
+        if self.table is None:
+            return np.asarray(part.convert("RGBA"))
+        return self.table.take(np.asarray(part), axis=0)
+
+    def colour_at(self, column: int, row: int) -> tuple[int, int, int, int]:
+        red, green, blue, alpha = self.rgba((column, row, column + 1, row + 1))[0, 0].tolist()
+        return red, green, blue, alpha
+
+    def index_at(self, column: int, row: int) -> int:
+        return int(np.asarray(self.image.crop((column, row, column + 1, row + 1)))[0, 0])
+
+
+def strips(image: Image.Image) -> Iterator[tuple[slice, Image.Image]]:
+    """The image in bands of rows, so that no conversion ever copies it whole."""
+    rows = max(1, _STRIP_PIXELS // image.width)
+    for top in range(0, image.height, rows):
+        bottom = min(top + rows, image.height)
+        yield slice(top, bottom), image.crop((0, top, image.width, bottom))
+
+
+def pixels_where(image: Image.Image, test: Callable[[Image.Image], Bits]) -> Bits:
+    found = np.empty((image.height, image.width), np.bool_)
+    for rows, strip in strips(image):
+        found[rows] = test(strip)
+    return found

@@ -1,0 +1,1 @@
+"""Surface normal estimators, and the steps they record."""

@@ -1,0 +1,103 @@
+"""The registry of estimators. A new one needs a function and an entry here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from visualizer.core.listing import Listing
+from visualizer.normals import circle, sums
+from visualizer.normals.search import Estimate, Search
+
+
+@dataclass(frozen=True)
+class Method:
+    summary: str
+    estimate: Callable[[Search], Estimate]
+    uses: tuple[str, ...]
+    """Which of radius, step, tolerance and previous change its answer."""
+    listing: Listing
+    miss: str = (
+        "turned half a circle without finding the surface: it stepped over something thin, "
+        "or the previous normal was too far off."
+    )
+    """What to say of a detector that finds nothing, though the circle meets the outline."""
+
+
+def _circle_listing(search: str) -> Listing:
+    return Listing.parse(f"""
+        put a circle round the point       | begin
+        aim = previous normal, or a guess  | aim
+        for left, right at aim ± 90°:
+          test the pixel there             | start
+          # solid: turn towards aim
+          # free: turn away from it {search}
+          stop on the free side            | stop
+        chord = right - left               | chord
+        normal = chord turned by 90°       | normal
+        out = in - 2 (in · normal) normal  | reflect
+    """)
+
+
+def _sum_listing(area: str, weight: str) -> Listing:
+    return Listing.parse(f"""
+        sum = (0, 0)                       | begin
+        for each row of the {area}:
+          for each solid pixel in it:
+            sum -= {weight}                | row
+        normal = direction of sum          | normal
+        out = in - 2 (in · normal) normal  | reflect
+    """)
+
+
+_FIXED = """
+          until solid and free swap:
+            turn by step, and test         | turn"""
+_DOUBLING = """
+          until solid and free swap:
+            turn, test, double the step    | turn"""
+_OPPOSITE = """
+          test the opposite side           | turn"""
+_HALVING = """
+          while the gap > tolerance:
+            test its middle, keep a half   | halve"""
+
+METHODS = {
+    "linear": Method(
+        "The article's search: turn by a fixed step.",
+        partial(circle.estimate, circle.linear),
+        ("radius", "step", "previous"),
+        _circle_listing(_FIXED),
+    ),
+    "growing": Method(
+        "The step doubles each turn: quick at a cliff, but coarse.",
+        partial(circle.estimate, circle.growing),
+        ("radius", "step", "previous"),
+        _circle_listing(_DOUBLING),
+    ),
+    "bisect": Method(
+        "Binary search over the half circle: the same cost everywhere.",
+        partial(circle.estimate, circle.bisect),
+        ("radius", "tolerance", "previous"),
+        _circle_listing(_OPPOSITE + _HALVING),
+        "found the same at both ends of its half circle, so binary search has nothing to close "
+        "in on. This happens when the previous normal is nearly right; gallop avoids it.",
+    ),
+    "gallop": Method(
+        "Doubling steps to find the surface, then binary search.",
+        partial(circle.estimate, circle.gallop),
+        ("radius", "step", "tolerance", "previous"),
+        _circle_listing(_DOUBLING + _HALVING),
+    ),
+    "disc": Method(
+        "Sums every pixel in the circle: accurate, and dear.",
+        sums.disc,
+        ("radius",),
+        _sum_listing("circle", "its offset"),
+    ),
+    "sobel": Method(
+        "The gradient of 3x3 pixels: cheap, and rough.",
+        sums.sobel,
+        (),
+        _sum_listing("3x3 block", "its weighted offset"),
+    ),
+}

@@ -1,0 +1,203 @@
+"""Estimating the normal at one point, with everything needed to replay and explain it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from visualizer.core import limits
+from visualizer.core.errors import choose
+from visualizer.core.geometry import Vec, direction, turn_between, wrap
+from visualizer.core.text import number, pair, tidy, tidy_list
+from visualizer.masks.mask import Mask
+from visualizer.masks.outline import nearest_outline_point
+from visualizer.normals.circle import guess_normal
+from visualizer.normals.methods import METHODS
+from visualizer.normals.ring import check_ring
+from visualizer.normals.search import Search
+from visualizer.normals.steps import Begun, Concluded, Look, Reflected, RingSample, RowSummed, Step
+from visualizer.normals.verdict import Status, judge
+
+
+@dataclass(frozen=True)
+class ProbeSettings:
+    method: str = "linear"
+    radius: float = 8.0
+    step: float = 4.0
+    tolerance: float = 1.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "method", choose("method", self.method, METHODS))
+        limits.RADIUS.check("radius", self.radius)
+        limits.STEP.check("step", self.step)
+        limits.TOLERANCE.check("tolerance", self.tolerance)
+
+    def search(self, mask: Mask, point: Vec, previous_deg: float | None) -> Search:
+        return Search(mask, point, self.radius, self.step, self.tolerance, previous_deg)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The result of probing one point."""
+
+    x: float
+    y: float
+    status: Status
+    normal_deg: float | None
+    left_deg: float | None
+    right_deg: float | None
+    tests: int
+    explanation: str
+    previous_deg: float | None
+    incoming: Vec | None
+    settings: ProbeSettings = field(repr=False)
+    crossings: tuple[float, ...] = field(repr=False)
+    steps: tuple[Step, ...] = field(repr=False)
+
+    @property
+    def point(self) -> Vec:
+        return Vec(self.x, self.y)
+
+    @property
+    def normal(self) -> Vec | None:
+        return None if self.normal_deg is None else direction(self.normal_deg)
+
+    @property
+    def reflection(self) -> Vec | None:
+        normal = self.normal
+        return self.incoming.reflected(normal) if normal and self.incoming else None
+
+    @property
+    def approaching(self) -> bool | None:
+        """Whether the incoming vector heads into the surface. A game should bounce only then."""
+        normal = self.normal
+        return self.incoming.dot(normal) < 0 if normal and self.incoming else None
+
+    @property
+    def lookups(self) -> list[tuple[int, int, bool]]:
+        """The column, row and answer of every look-up, in order."""
+        found = []
+        for step in self.steps:
+            if isinstance(step, Look | RingSample):
+                found.append((*step.pixel, step.solid))
+            elif isinstance(step, RowSummed):
+                first, row = step.first
+                found += [(first + i, row, bool(solid)) for i, solid in enumerate(step.solid)]
+        return found
+
+    def reflecting(self, incoming: Vec) -> Probe:
+        """This probe with a last step added, which reflects a vector off its normal."""
+        normal = self.normal
+        last = (Reflected(incoming, incoming.reflected(normal)),) if normal else ()
+        return replace(self, incoming=incoming, steps=self.steps + last)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `probe --json` prints."""
+        normal, reflection = self.normal, self.reflection
+        return {
+            "x": self.x,
+            "y": self.y,
+            "status": self.status,
+            "normal_deg": _json_angle(self.normal_deg),
+            "normal": normal and tidy_list(normal, 12),
+            "left_deg": _json_angle(self.left_deg),
+            "right_deg": _json_angle(self.right_deg),
+            "tests": self.tests,
+            "reflection": reflection and tidy_list(reflection, 12),
+            "approaching": self.approaching,
+            "explanation": self.explanation,
+            "previous_deg": _json_angle(self.previous_deg),
+            "method": self.settings.method,
+            "radius": self.settings.radius,
+            "step": self.settings.step,
+        }
+
+    def __str__(self) -> str:
+        facts: list[str] = [self.status]
+        if self.normal_deg is not None:
+            facts.append(f"normal {number(self.normal_deg)} deg {pair(self.normal or (), 3)}")
+        if self.reflection:
+            leaving = "" if self.approaching else " (not approaching: a game should not bounce)"
+            facts.append(f"reflection {pair(self.reflection, 3)}{leaving}")
+        line = f"{pair(self.point, 3)}: {', '.join(facts)}, {self.tests} tests"
+        return line if self.status == "ok" else f"{line}\n  {self.explanation}"
+
+
+def _json_angle(degrees: float | None) -> float | None:
+    return None if degrees is None else wrap(tidy(degrees, 9))
+
+
+def run_probe(
+    mask: Mask,
+    point: Vec,
+    settings: ProbeSettings,
+    previous_deg: float | None = None,
+    incoming: Vec | None = None,
+) -> Probe:
+    search = settings.search(mask, point, previous_deg)
+    method = METHODS[settings.method]
+    estimate = method.estimate(search)
+    ring = check_ring(mask, point, settings.radius)
+    status, explanation = judge(estimate, ring, method.miss)
+    result = Probe(
+        x=point.x,
+        y=point.y,
+        status=status,
+        normal_deg=estimate.normal_deg,
+        left_deg=estimate.left_deg,
+        right_deg=estimate.right_deg,
+        tests=search.tests,
+        explanation=explanation,
+        previous_deg=previous_deg,
+        incoming=None,
+        settings=settings,
+        crossings=ring.crossings,
+        steps=(Begun(), *search.steps, Concluded(estimate.normal_deg)),
+    )
+    return result if incoming is None else result.reflecting(incoming)
+
+
+def probe(
+    mask: Mask,
+    at: Sequence[float],
+    *,
+    method: str = ProbeSettings.method,
+    radius: float = ProbeSettings.radius,
+    step: float = ProbeSettings.step,
+    tolerance: float = ProbeSettings.tolerance,
+    previous: float | None = None,
+    incoming: Sequence[float] | None = None,
+    snap: bool = False,
+) -> Probe:
+    """Estimate the surface normal at a point. The options are those of the command line."""
+    settings = ProbeSettings(method, radius, step, tolerance)
+    point = limits.vector("the point", at)
+    previous_deg = None if previous is None else wrap(limits.finite("previous", previous))
+    vector = None if incoming is None else limits.vector("incoming", incoming)
+    snapped = nearest_outline_point(mask, point) if snap else point
+    result = run_probe(mask, snapped or point, settings, previous_deg, vector)
+    if snapped is None:
+        note = "The mask has no outline to snap to. "
+        return replace(result, explanation=note + result.explanation)
+    return result
+
+
+def tilted_start(mask: Mask, point: Vec, settings: ProbeSettings) -> float | None:
+    """A previous normal that makes the detectors travel, yet end on the unaided answer.
+
+    The probe's own guess is so good that they would hardly move, which teaches little.
+    """
+    unaided = run_probe(mask, point, settings)
+    if unaided.normal_deg is None:
+        return None
+    guess = guess_normal(settings.search(mask, point, None))
+    for tilt in (32, -32, 24, -24, 16, -16, 8, -8):
+        # A whole number of steps keeps `linear` on the very angles that it tests unaided.
+        start = wrap(guess + round(tilt / settings.step) * settings.step)
+        tilted = METHODS[settings.method].estimate(settings.search(mask, point, start))
+        if tilted.normal_deg is None or tilted.trouble:
+            continue
+        if abs(turn_between(tilted.normal_deg, unaided.normal_deg)) < 1:
+            return start
+    return None

@@ -1,0 +1,83 @@
+"""A check of the whole circle, which decides whether an answer deserves doubt."""
+
+import itertools
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from visualizer.core.geometry import Vec, direction
+from visualizer.masks.mask import Mask
+
+Cause = Literal["frame", "rough", "thin", "crowded"]
+
+# Crossings closer than this belong to one ragged edge.
+_RAGGED_PX = 2.5
+
+
+@dataclass(frozen=True)
+class Ring:
+    crossings: tuple[float, ...]
+    """The angles at which the circle passes between solid and free, in order."""
+    solid_at_zero: bool
+    """Whether the arc before the first crossing is solid."""
+    cause: Cause | None
+    """Why there are more than two crossings, when there are."""
+
+
+def check_ring(mask: Mask, point: Vec, radius: float) -> Ring:
+    arcs = _pixel_arcs(point, radius)
+    solid = [mask.is_solid(*pixel) for _, pixel in arcs]
+    changes = [index for index in range(len(arcs)) if solid[index] != solid[index - 1]]
+    crossings = tuple(arcs[index][0] for index in changes)
+    cause: Cause | None = None
+    if len(crossings) > 2:
+        inside = [i for i in changes if mask.covers(*arcs[i][1]) and mask.covers(*arcs[i - 1][1])]
+        if len(inside) <= 2:
+            cause = "frame"
+        elif _is_one_ragged_edge(crossings, radius):
+            cause = "rough"
+        else:
+            cause = "thin" if _has_wall(mask, point, radius, crossings, solid[-1]) else "crowded"
+    return Ring(crossings, solid[-1], cause)
+
+
+def _pixel_arcs(point: Vec, radius: float) -> list[tuple[float, tuple[int, int]]]:
+    """Each pixel that the circle passes through, with the angle at which it enters."""
+    cuts = set()
+    for line in range(math.ceil(point.x - radius), math.floor(point.x + radius) + 1):
+        degrees = math.degrees(math.acos(max(-1, min(1, (line - point.x) / radius))))
+        cuts |= {degrees, -degrees}
+    for line in range(math.ceil(point.y - radius), math.floor(point.y + radius) + 1):
+        degrees = math.degrees(math.asin(max(-1, min(1, (point.y - line) / radius))))
+        cuts |= {degrees, 180 - degrees}
+    ordered = sorted({round(degrees, 7) % 360 for degrees in cuts})
+    return [
+        (start, (point + direction((start + end) / 2) * radius).pixel)
+        for start, end in _arcs_between(ordered)
+        if end - start > 1e-6
+    ]
+
+
+def _arcs_between(angles: list[float] | tuple[float, ...]) -> list[tuple[float, float]]:
+    return list(itertools.pairwise([*angles, angles[0] + 360]))
+
+
+def _is_one_ragged_edge(crossings: tuple[float, ...], radius: float) -> bool:
+    """Whether two long arcs, one solid and one free, are parted only by short ones."""
+    long_arcs = [
+        index
+        for index, (start, end) in enumerate(_arcs_between(crossings))
+        if math.radians(end - start) * radius > _RAGGED_PX
+    ]
+    return len(long_arcs) == 2 and (long_arcs[1] - long_arcs[0]) % 2 == 1
+
+
+def _has_wall(
+    mask: Mask, point: Vec, radius: float, crossings: tuple[float, ...], solid_at_zero: bool
+) -> bool:
+    """Whether solid stands between the two widest free arcs. In a gap, they see each other."""
+    free = _arcs_between(crossings)[0 if solid_at_zero else 1 :: 2]
+    widest = sorted(free, key=lambda arc: arc[0] - arc[1])[:2]
+    one, other = (point + direction((start + end) / 2) * radius for start, end in widest)
+    samples = math.ceil((other - one).length * 8)
+    return any(mask.is_solid(*one.towards(other, i / samples).pixel) for i in range(samples))

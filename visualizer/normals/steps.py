@@ -1,0 +1,72 @@
+"""The facts that an estimator records as it runs. Angles here are not wrapped to [0, 360)."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from visualizer.core.geometry import Vec
+
+Side = Literal["left", "right"]
+Stage = Literal["start", "turn", "halve"]
+
+
+class Begun(Struct, frozen=True):
+    """Nothing has been tested yet."""
+
+
+class RingSample(Struct, frozen=True):
+    """One of the look-ups that stand in for a missing previous normal."""
+
+    degrees: float
+    pixel: tuple[int, int]
+    solid: bool
+
+
+class Aimed(Struct, frozen=True):
+    """The direction that the detectors start either side of."""
+
+    degrees: float
+    guessed: bool
+
+
+class Look(Struct, frozen=True):
+    """A detector tested a pixel."""
+
+    side: Side
+    stage: Stage
+    degrees: float
+    pixel: tuple[int, int]
+    solid: bool
+
+
+class Stopped(Struct, frozen=True):
+    """A detector's search ended at a free angle, or found no surface."""
+
+    side: Side
+    degrees: float | None
+
+
+class Chord(Struct, frozen=True):
+    left_deg: float
+    right_deg: float
+
+
+class RowSummed(Struct, frozen=True):
+    """A run of pixels was read and added to a sum that points away from solid."""
+
+    first: tuple[int, int]
+    solid: bytes
+    """One byte a pixel, 1 where it is solid."""
+    total: Vec
+
+
+class Concluded(Struct, frozen=True):
+    normal_deg: float | None
+
+
+class Reflected(Struct, frozen=True):
+    incoming: Vec
+    outgoing: Vec
+
+
+Step = Begun | RingSample | Aimed | Look | Stopped | Chord | RowSummed | Concluded | Reflected

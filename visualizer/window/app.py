@@ -1,0 +1,198 @@
+"""The running window: when to draw a frame, and what happens around one."""
+
+import io
+import time
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+import pyglet
+from imgui_bundle import imgui
+from OpenGL import GL
+from PIL import Image
+
+from visualizer.core.files import unused_path, write_whole
+from visualizer.core.geometry import clamp
+from visualizer.figures.theme import Theme
+from visualizer.normals.probing import Probe
+from visualizer.window import look, widgets
+from visualizer.window.backend import Backend
+from visualizer.window.capture import read_pixels
+from visualizer.window.commands import run_pressed
+from visualizer.window.file_dialog import FileDialog
+from visualizer.window.hooks import Hooks
+from visualizer.window.painter import Painter
+from visualizer.window.screen import lay_out_window
+from visualizer.window.ui import Ui
+from visualizer.workspace.workspace import Workspace
+
+_FRAME_SECONDS = 1 / 60
+_WATCH_SECONDS = 0.2
+# Long enough after the last event for a tooltip to appear.
+_AWAKE_SECONDS = 0.7
+_LONGEST_FRAME_SECONDS = 0.25
+_WAKING_EVENTS = [
+    "on_mouse_motion",
+    "on_mouse_drag",
+    "on_mouse_press",
+    "on_mouse_release",
+    "on_mouse_scroll",
+    "on_key_press",
+    "on_key_release",
+    "on_text",
+    "on_resize",
+    "on_scale",
+    "on_expose",
+    "on_activate",
+    "on_deactivate",
+    "on_file_drop",
+]
+
+
+class App:
+    def __init__(self, window: Any, workspace: Workspace, hooks: Hooks) -> None:
+        self.window, self.workspace = window, workspace
+        workspace.jobs.threaded = True
+        self._context = imgui.create_context()
+        imgui.set_current_context(self._context)
+        imgui.get_io().set_ini_filename(None)
+        self.ui = Ui(workspace, hooks, look.load_fonts())
+        self.painter = Painter(self.ui.fonts)
+        self._backend = Backend(window)
+        self._file_dialog = FileDialog()
+        self._theme: Theme | None = None
+        self._title = ""
+        self._reported: Probe | None = None
+        self._notices_drawn: object = None
+        self._saved_preferences: object = None
+        self._awake_until = 0.0
+        self._wake()
+        window.push_handlers(self.on_close, self.on_file_drop, self.on_refresh)
+        window.push_handlers(**dict.fromkeys(_WAKING_EVENTS, self._wake))
+
+    def run(self) -> None:
+        pyglet.clock.schedule_interval(self._tick, _FRAME_SECONDS)
+        pyglet.clock.schedule_interval(self._watch, _WATCH_SECONDS)
+        try:
+            pyglet.app.run(None)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        self._save_preferences()
+        pyglet.clock.unschedule(self._tick)
+        pyglet.clock.unschedule(self._watch)
+        self.window.switch_to()
+        self.painter.tiles.end_frame()
+        self._backend.shutdown()
+        imgui.destroy_context(self._context)
+        self.window.close()
+
+    def on_close(self) -> bool:
+        self.ui.wants_to_quit = True
+        self._wake()
+        return True
+
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        if paths:
+            self.ui.do(self.workspace.open, paths[0])
+
+    def on_refresh(self, seconds: float) -> None:
+        """pyglet calls this while the system holds our loop, as it does during a resize."""
+        self.frame(seconds)
+
+    @property
+    def needs_frame(self) -> bool:
+        """An idle window draws nothing."""
+        workspace = self.workspace
+        return (
+            time.monotonic() < self._awake_until
+            or workspace.mode.playing
+            or workspace.jobs.busy
+            or self._file_dialog.needs_polling
+            or workspace.notices.current() != self._notices_drawn
+        )
+
+    def frame(self, seconds: float) -> None:
+        """Advance by `seconds` and draw, without showing the result yet."""
+        ui, workspace = self.ui, self.workspace
+        self.window.switch_to()
+        if workspace.jobs.busy or workspace.mode.playing:
+            self._wake(seconds=0.1)
+        ui.do(workspace.jobs.poll)
+        ui.do(workspace.mode.advance, min(seconds, _LONGEST_FRAME_SECONDS))
+        self._draw(seconds)
+        if ui.wants_screenshot:
+            ui.wants_screenshot = False
+            ui.do(self._save_screenshot)
+        self._report_probe()
+        if (title := widgets.printable(workspace.mode.title())) != self._title:
+            self._title = title
+            self.window.set_caption(f"{title} - Collision Visualizer")
+
+    def picture(self) -> Image.Image:
+        """The frame just drawn."""
+        return read_pixels(*self.window.get_framebuffer_size())
+
+    def _draw(self, seconds: float) -> None:
+        ui = self.ui
+        if (theme := ui.theme) is not self._theme:
+            self._theme = theme
+            look.apply_theme(theme)
+        self._backend.begin_frame(seconds)
+        ui.landmarks.clear()
+        run_pressed(ui)
+        lay_out_window(ui, self.painter)
+        self._file_dialog.show(ui)
+        imgui.render()
+        GL.glClearColor(*look.floats(theme.canvas))
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+        self._backend.render(imgui.get_draw_data())
+        self.painter.tiles.end_frame()
+        if (notices := self.workspace.notices.current()) != self._notices_drawn:
+            self._notices_drawn = notices
+            self._wake(seconds=0.1)
+        # imgui takes queued input a little each frame, and repeats a held key.
+        if self._context.input_events_queue.size() or self._backend.any_key_down:
+            self._wake()
+
+    def _tick(self, seconds: float) -> None:
+        if self.needs_frame:
+            self.frame(seconds)
+            self.window.flip()
+        if self.ui.wants_to_quit:
+            pyglet.app.exit()
+
+    def _watch(self, seconds: float) -> None:
+        if self.workspace.reload_if_saved():
+            self._wake()
+        # Not only on the way out, so that they survive being killed.
+        if not self.needs_frame:
+            self._save_preferences()
+
+    def _save_preferences(self) -> None:
+        preferences = self.workspace.preferences
+        width, height = (round(clamp(side, 400, 16384)) for side in imgui.get_io().display_size)
+        preferences.window_size = width, height
+        if preferences != self._saved_preferences:
+            self._saved_preferences = copy(preferences)
+            self.ui.hooks.save_preferences()
+
+    def _wake(self, *_event: object, seconds: float = _AWAKE_SECONDS) -> None:
+        self._awake_until = max(self._awake_until, time.monotonic() + seconds)
+
+    def _report_probe(self) -> None:
+        """A probe is finished once the user has let go of the mouse."""
+        result = self.workspace.probe.result
+        if result is not None and result is not self._reported and not imgui.is_any_mouse_down():
+            self._reported = result
+            self.ui.hooks.probe_finished(result)
+
+    def _save_screenshot(self) -> None:
+        stem = Path(self.workspace.mode.title()).stem
+        path = unused_path(self.ui.hooks.shots_folder, stem, ".png")
+        file = io.BytesIO()
+        self.picture().save(file, "PNG")
+        write_whole(path, file.getvalue())
+        self.workspace.notices.post(f"Saved {path}")
+        self.ui.hooks.tell(f"Saved {path}")

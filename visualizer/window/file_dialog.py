@@ -1,0 +1,134 @@
+"""Choosing a file: the system's dialog where there is one, and a plain browser where not."""
+
+import os
+import shutil
+import sys
+from fnmatch import fnmatch
+from pathlib import Path
+
+from imgui_bundle import imgui, portable_file_dialogs
+from imgui_bundle.immapp import icons_fontawesome_6 as icons
+
+from visualizer.window import widgets
+from visualizer.window.ui import FileRequest, Ui
+
+_LINUX_DIALOGS = ("zenity", "matedialog", "qarma", "kdialog")
+
+
+class FileDialog:
+    def __init__(self) -> None:
+        self._request: FileRequest | None = None
+        self._native: portable_file_dialogs.open_file | portable_file_dialogs.save_file | None = (
+            None
+        )
+        self._typed = ""
+        self._folder = Path()
+        self._entries: list[tuple[Path, bool]] = []
+        self._replacing: Path | None = None
+
+    @property
+    def needs_polling(self) -> bool:
+        return self._native is not None
+
+    def show(self, ui: Ui) -> None:
+        if ui.file_request and self._native is None:
+            self._begin(ui.file_request)
+        ui.file_request = None
+        if self._request is not None:
+            chosen = self._poll_native() if self._native else self._browse(ui, self._request)
+            if chosen is not None:
+                request, self._request, self._native = self._request, None, None
+                if chosen:
+                    ui.do(request.chosen, Path(chosen))
+
+    def _begin(self, request: FileRequest) -> None:
+        self._request, start = request, str(request.suggestion)
+        if sys.platform != "linux" or any(map(shutil.which, _LINUX_DIALOGS)):
+            filters = ["Supported files", " ".join(request.patterns), "All files", "*"]
+            if request.saving:
+                self._native = portable_file_dialogs.save_file(request.title, start, filters)
+            else:
+                self._native = portable_file_dialogs.open_file(
+                    request.title, start + os.sep, filters
+                )
+        else:
+            self._enter(
+                request.suggestion.parent if request.saving else request.suggestion, request
+            )
+            self._typed = request.suggestion.name if request.saving else ""
+            imgui.open_popup(request.title)
+
+    def _poll_native(self) -> str | None:
+        """None while the user chooses; empty if they cancel."""
+        if self._native is None or not self._native.ready(0):
+            return None
+        result = self._native.result()
+        return result if isinstance(result, str) else next(iter(result), "")
+
+    def _enter(self, folder: Path, request: FileRequest) -> None:
+        self._folder, self._replacing = Path(os.path.normpath(folder.absolute())), None
+        try:
+            found = [
+                (path, path.is_dir()) for path in self._folder.iterdir() if path.name[0] != "."
+            ]
+        except OSError:
+            found = []
+        wanted = [
+            (path, is_folder)
+            for path, is_folder in found
+            if is_folder or any(fnmatch(path.name.lower(), pattern) for pattern in request.patterns)
+        ]
+        wanted.sort(key=lambda entry: (not entry[1], entry[0].name.lower()))
+        self._entries = [(self._folder / "..", True), *wanted]
+
+    def _browse(self, ui: Ui, request: FileRequest) -> str | None:
+        screen = imgui.get_io().display_size
+        imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.always, (0.5, 0.5))
+        imgui.set_next_window_size((560, 0))
+        if not imgui.begin_popup_modal(request.title, None, imgui.WindowFlags_.no_resize)[0]:
+            return ""
+        picked: list[Path] = []
+        widgets.note(ui, str(self._folder))
+        entries = self._entries
+
+        def row(index: int) -> str:
+            path, is_folder = entries[index]
+            return f"{icons.ICON_FA_FOLDER if is_folder else icons.ICON_FA_FILE}  {path.name}"
+
+        widgets.rows(
+            ui, "Files", len(entries), -1, row, lambda i: picked.append(entries[i][0]), 280
+        )
+        if imgui.is_window_appearing():
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(-1)
+        flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
+        entered, self._typed = imgui.input_text_with_hint(
+            "##path", "A name or a path", self._typed, flags
+        )
+        if self._replacing:
+            widgets.note(
+                ui, f"{self._replacing.name} exists. Save again to replace it.", ui.theme.warning
+            )
+        entered |= imgui.button("Save" if request.saving else "Open")
+        widgets.describe(ui, "Confirm")
+        if entered and self._typed.strip():
+            picked.append(self._folder / os.path.expanduser(self._typed.strip()))  # noqa: PTH111
+        imgui.same_line()
+        cancelled = imgui.button("Cancel") or imgui.is_key_pressed(imgui.Key.escape)
+        chosen = "" if cancelled else self._accept(picked[0], request) if picked else None
+        if chosen is not None:
+            imgui.close_current_popup()
+        imgui.end_popup()
+        return chosen
+
+    def _accept(self, path: Path, request: FileRequest) -> str | None:
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a closed folder)
+            self._enter(path, request)
+        elif request.saving and os.path.lexists(path) and self._replacing != path:
+            self._replacing, self._typed = (
+                path,
+                widgets.printable(os.path.relpath(path, self._folder)),
+            )
+        else:
+            return str(path)
+        return None

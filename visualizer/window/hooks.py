@@ -1,0 +1,15 @@
+"""How the program that opened the window hears from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from visualizer.normals.probing import Probe
+
+
+@dataclass(frozen=True)
+class Hooks:
+    shots_folder: Path
+    probe_finished: Callable[[Probe], None] = lambda probe: None
+    tell: Callable[[str], None] = lambda message: None
+    save_preferences: Callable[[], None] = lambda: None

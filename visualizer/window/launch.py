@@ -1,0 +1,65 @@
+"""Opening the window, or saying why that cannot be done."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+import pyglet
+
+from visualizer.core.errors import InputError
+
+if TYPE_CHECKING:
+    from visualizer.window.app import App
+    from visualizer.window.hooks import Hooks
+    from visualizer.workspace.workspace import Workspace
+
+MINIMUM_SIZE = (860, 540)
+
+
+class NoWindowError(InputError):
+    """There is no display, or no OpenGL 3.3."""
+
+
+def open_window(workspace: Workspace, hooks: Hooks, headless: bool = False) -> App:
+    window = _create_window(workspace.preferences.window_size, headless)
+    # Imported late, because PyOpenGL picks its platform on import.
+    from visualizer.window.app import App
+
+    return App(window, workspace, hooks)
+
+
+def _create_window(size: tuple[int, int], headless: bool) -> Any:
+    pyglet.options.headless = headless or pyglet.options.headless
+    pyglet.options.shadow_window = False
+    pyglet.options.debug_gl = False
+    pyglet.options.dpi_scaling = "scaled"
+    # PyOpenGL would otherwise ask for errors after every call.
+    os.environ.setdefault("PYOPENGL_ERROR_CHECKING", "0")
+    if sys.platform == "linux":
+        # On Wayland PyOpenGL would choose EGL, while pyglet draws through X.
+        os.environ["PYOPENGL_PLATFORM"] = "egl" if pyglet.options.headless else "glx"
+    try:
+        screen = pyglet.display.get_display().get_default_screen()
+    except Exception as error:  # Each platform has its own exceptions, and missing libraries more.
+        raise NoWindowError(f"there is no display to open a window on ({error})") from None
+    try:
+        width, height = size
+        if not pyglet.options.headless:
+            scale = screen.get_scale() if sys.platform != "darwin" else 1
+            width = min(width, int(screen.width / scale))
+            height = min(height, int(screen.height / scale))
+        config = pyglet.gl.Config(
+            major_version=3, minor_version=3, forward_compatible=True, double_buffer=True
+        )
+        window = pyglet.window.Window(
+            width, height, "Collision Visualizer", resizable=True, config=config, file_drops=True
+        )
+    except Exception as error:
+        cause = str(error) or type(error).__name__
+        raise NoWindowError(
+            f"the window needs OpenGL 3.3, which is not available ({cause})"
+        ) from None
+    window.set_minimum_size(*MINIMUM_SIZE)
+    return window

@@ -1,0 +1,90 @@
+"""The menu bar."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from visualizer.core.samples import sample_masks
+from visualizer.window import widgets
+from visualizer.window.commands import COMMANDS
+from visualizer.window.ui import Ui
+
+
+def menu_bar(ui: Ui) -> float:
+    """Returns its height."""
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, (8, 9))
+    imgui.push_style_var(imgui.StyleVar_.window_border_size, 0)
+    is_shown = imgui.begin_main_menu_bar()
+    imgui.pop_style_var(2)
+    if not is_shown:
+        return 0
+    imgui.push_style_var(imgui.StyleVar_.item_spacing, (14, 8))
+    _menu(ui, "File", _file)
+    _menu(ui, "Samples", _samples)
+    _menu(ui, "View", _view)
+    _menu(ui, "Help", lambda ui: _commands(ui, "help"))
+    imgui.pop_style_var()
+    height = imgui.get_window_height()
+    imgui.end_main_menu_bar()
+    return height
+
+
+def _menu(ui: Ui, title: str, contents: Callable[[Ui], None], enabled: bool = True) -> None:
+    if imgui.begin_menu(title, enabled):
+        contents(ui)
+        imgui.end_menu()
+    widgets.describe(ui, title)
+
+
+def _item(
+    ui: Ui,
+    title: str,
+    action: Callable[[], object],
+    keys: str = "",
+    on: bool = False,
+    tip: str = "",
+) -> None:
+    chosen = imgui.menu_item_simple(widgets.literal(title), keys, on)
+    widgets.describe(ui, title, widgets.printable(tip))
+    if chosen:
+        ui.do(action)
+
+
+def _commands(ui: Ui, *names: str) -> None:
+    for name in names:
+        command = COMMANDS[name]
+        is_on = command.is_on is not None and command.is_on(ui)
+        _item(ui, command.title, partial(command.run, ui), command.keys_shown, is_on)
+
+
+def _file(ui: Ui) -> None:
+    _commands(ui, "open")
+    _menu(ui, "Open recent", _recent, enabled=bool(ui.workspace.preferences.recent))
+    imgui.separator()
+    _commands(ui, "screenshot", "copy")
+    imgui.separator()
+    _commands(ui, "quit")
+
+
+def _recent(ui: Ui) -> None:
+    for name in ui.workspace.preferences.recent:
+        imgui.push_id(widgets.printable(name))
+        _item(ui, Path(name).name, partial(ui.workspace.open, name), tip=name)
+        imgui.pop_id()
+
+
+def _samples(ui: Ui) -> None:
+    _sample_items(ui, sample_masks())
+
+
+def _sample_items(ui: Ui, paths: Sequence[Path]) -> None:
+    for path in paths:
+        _item(ui, path.stem.replace("-", " ").capitalize(), partial(ui.workspace.open, path))
+
+
+def _view(ui: Ui) -> None:
+    _commands(ui, "fit", "focus", "zoom in", "zoom out")
+    imgui.separator()
+    _commands(ui, "magnifier", "grid", "panels", "theme")

@@ -1,0 +1,1 @@
+"""The side panels: one module for each mode, and the parts they share."""

@@ -1,0 +1,94 @@
+"""Sections that several modes show."""
+
+from functools import partial
+
+from imgui_bundle import imgui, imgui_ctx
+
+from visualizer.core.limits import Range
+from visualizer.figures.style import OVERLAYS
+from visualizer.normals.conventions import CONVENTIONS
+from visualizer.normals.methods import METHODS
+from visualizer.window import widgets
+from visualizer.window.look import packed
+from visualizer.window.ui import Ui
+
+# Each slider's usual range, and its tooltip. Typing reaches the full range.
+_SLIDERS = {
+    "radius": (Range(1, 128), "Of the circle, in pixels. Larger is smoother, but blurs corners."),
+    "step": (Range(0.25, 90), "Degrees between tests. Finer than 57 / radius gains little."),
+    "tolerance": (Range(0.05, 45), "Halving stops once the gap is this many degrees or less."),
+}
+
+
+def method_settings(ui: Ui) -> None:
+    workspace = ui.workspace
+    settings = workspace.preferences.probe
+    summaries = {name: method.summary for name, method in METHODS.items()}
+
+    def change(name: str, value: object) -> None:
+        workspace.set_probe_settings(**{name: value})
+
+    widgets.picker(ui, "Method", settings.method, summaries, partial(change, "method"))
+    widgets.note(ui, summaries[settings.method])
+    for name, (usual, tip) in _SLIDERS.items():
+        if name in METHODS[settings.method].uses:
+            value, decimals = getattr(settings, name), 1 if name == "radius" else 2
+            widgets.slider(
+                ui, name.capitalize(), value, usual, partial(change, name), tip, decimals, True
+            )
+
+
+def convention_picker(ui: Ui) -> None:
+    preferences = ui.workspace.preferences
+    widgets.picker(
+        ui,
+        "Angles as",
+        preferences.convention,
+        {name: convention.summary for name, convention in CONVENTIONS.items()},
+        partial(setattr, preferences, "convention"),
+        faces={name: convention.engines for name, convention in CONVENTIONS.items()},
+    )
+
+
+def overlay_switches(ui: Ui) -> None:
+    preferences = ui.workspace.preferences
+    if widgets.fold(ui, "Overlays"):
+        middle = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x / 2
+        for index, name in enumerate((*ui.workspace.mode.overlays, "labels", "legend", "grid")):
+            if index % 2:
+                imgui.same_line(middle)
+            shown, toggle = name not in preferences.hidden, partial(preferences.show_overlay, name)
+            widgets.switch(ui, name.capitalize(), shown, toggle, OVERLAYS[name])
+
+
+def pseudo_code(ui: Ui) -> None:
+    mode, theme = ui.workspace.mode, ui.theme
+    if not widgets.fold(ui, "Pseudo-code", opened=True):
+        return
+    current = mode.tell(mode.steps.index).line
+    with (
+        imgui_ctx.push_font(ui.fonts.mono, 14),
+        imgui_ctx.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(0, 3)),
+    ):
+        for words, name in mode.listing().lines:
+            is_lit = bool(name) and name == current
+            if is_lit:
+                left, top = imgui.get_cursor_screen_pos()
+                end = (left + imgui.get_content_region_avail().x + 4, top + 16)
+                lit = packed(theme.accent.faded(0.35))
+                imgui.get_window_draw_list().add_rect_filled((left - 4, top - 1), end, lit, 3)
+            is_comment = words.lstrip().startswith("#")
+            widgets.text(
+                words, theme.muted if is_comment and not is_lit else theme.text, wrap=False
+            )
+    imgui.spacing()
+
+
+def step_list(ui: Ui) -> None:
+    mode = ui.workspace.mode
+    if mode.steps.last and widgets.fold(ui, "Steps", opened=True):
+
+        def row(index: int) -> str:
+            return f"{index:>2}   {mode.tell(index).brief}"
+
+        widgets.rows(ui, "Step list", mode.steps.last + 1, mode.steps.index, row, mode.steps.seek)

@@ -1,0 +1,103 @@
+"""Probe mode's panels."""
+
+from functools import partial
+
+from imgui_bundle import imgui
+from imgui_bundle.immapp import icons_fontawesome_6 as icons
+
+from visualizer.core.text import number, pair, parse_number, parse_pair
+from visualizer.figures.probe_figure import status_colour
+from visualizer.normals.methods import METHODS
+from visualizer.normals.probing import Probe
+from visualizer.window import widgets
+from visualizer.window.commands import COMMANDS
+from visualizer.window.panels import common
+from visualizer.window.panels.mask import mask_settings
+from visualizer.window.ui import Ui
+from visualizer.workspace.preferences import STARTS
+
+
+def settings(ui: Ui) -> None:
+    widgets.heading(ui, "Search")
+    common.method_settings(ui)
+    widgets.heading(ui, "Probe")
+    _placement(ui)
+    imgui.spacing()
+    mask_settings(ui)
+    common.overlay_switches(ui)
+
+
+def _placement(ui: Ui) -> None:
+    mode, preferences = ui.workspace.probe, ui.workspace.preferences
+    result, convention = mode.result, preferences.style.convention
+
+    def set_point(typed: str) -> None:
+        mode.place(parse_pair("the point", typed), snap=False)
+
+    def set_previous(typed: str) -> None:
+        angle = typed.strip().removesuffix("rad").removesuffix("°")
+        mode.set_previous(convention.to_degrees(parse_number(angle)) if angle else None)
+
+    def set_incoming(typed: str) -> None:
+        mode.set_incoming(
+            convention.vector(parse_pair("incoming", typed)) if typed.strip() else None
+        )
+
+    def set_start(start: str) -> None:
+        preferences.start, mode.first_previous_deg = start, None
+
+    point = pair(result.point, 3)[1:-1] if result else ""
+    widgets.field(ui, "Point", point, set_point, "Type an exact point, in image pixels", "x, y")
+    incoming = result.incoming if result else mode.incoming
+    shown = convention.vector_text(incoming)[1:-1] if incoming else ""
+    tip = "The velocity to reflect. Drag its round handle, or clear this for an example."
+    widgets.field(ui, "Incoming", shown, set_incoming, tip, "dx, dy")
+    if "previous" in METHODS[preferences.probe.method].uses:
+        previous = result.previous_deg if result else None
+        shown = "" if previous is None else number(convention.angle(previous), 3)
+        tip = (
+            "The normal that the search starts from. Drag its round handle, or clear this to guess."
+        )
+        imgui.begin_disabled(result is None)
+        widgets.field(ui, "Previous", shown, set_previous, tip, "guess")
+        imgui.end_disabled()
+        tip = f"Where a new click's previous normal comes from. {STARTS[preferences.start]}."
+        widgets.picker(ui, "Start", preferences.start, STARTS, set_start, tip)
+
+
+def results(ui: Ui) -> None:
+    widgets.heading(ui, "Result")
+    if result := ui.workspace.probe.result:
+        probe_result(ui, result)
+    else:
+        widgets.headline(ui, "No probe yet", ui.theme.muted)
+        widgets.note(ui, "Click near a surface, or drop in an image of your own.")
+    common.convention_picker(ui)
+    common.pseudo_code(ui)
+    common.step_list(ui)
+
+
+def probe_result(ui: Ui, result: Probe) -> None:
+    convention, colour = (
+        ui.workspace.preferences.style.convention,
+        status_colour(result.status, ui.theme),
+    )
+
+    def angle(degrees: float | None) -> str:
+        return "none" if degrees is None else convention.angle_text(degrees)
+
+    doubt = "  doubtful" if result.status == "doubtful" else ""
+    title = "No surface" if result.normal_deg is None else angle(result.normal_deg) + doubt
+    widgets.headline(ui, title, colour)
+    imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 30)
+    copy = COMMANDS["copy"]
+    widgets.button(ui, "Copy", partial(copy.run, ui), copy.tip, icons.ICON_FA_COPY, width=30)
+    widgets.note(ui, result.explanation, None if result.status == "ok" else colour)
+    if result.normal:
+        widgets.fact(ui, "Normal", convention.vector_text(result.normal), "As a vector of length 1")
+    if result.reflection:
+        widgets.fact(ui, "Reflected", convention.vector_text(result.reflection))
+    if result.left_deg is not None or result.right_deg is not None:
+        stops = f"{angle(result.left_deg)} and {angle(result.right_deg)}"
+        widgets.fact(ui, "Detectors", stops, "Where the left and the right detector stopped")
+    widgets.fact(ui, "Tests", f"{result.tests:,}", "How many pixels the method looked up")

@@ -1,0 +1,49 @@
+"""The layout of the window: which part goes where."""
+
+from imgui_bundle import imgui
+
+from visualizer.core.geometry import Box
+from visualizer.window import widgets
+from visualizer.window.canvas import canvas
+from visualizer.window.help import help_panel
+from visualizer.window.look import packed
+from visualizer.window.menus import menu_bar
+from visualizer.window.painter import Painter
+from visualizer.window.panels import probe
+from visualizer.window.toasts import toasts
+from visualizer.window.transport import ROW_HEIGHT, caption, caption_height, transport
+from visualizer.window.ui import Ui
+
+# Each has settings(ui) for the left side and results(ui) for the right.
+PANELS = {"probe": probe}
+
+
+def lay_out_window(ui: Ui, painter: Painter) -> None:
+    width, height = map(round, imgui.get_io().display_size)
+    top = menu_bar(ui) + 1
+    bottom = height - ROW_HEIGHT - 11
+    left, right = 0, width
+    panels = PANELS[ui.workspace.mode.name]
+    if ui.show_panels:
+        is_roomy = width >= 1200
+        left, right = (256, width - 300) if is_roomy else (232, width - 280)
+        with widgets.region("Settings", Box(0, top, left - 1, bottom - top - 1)):
+            panels.settings(ui)
+    middle = max(right - left, 40)
+    words = caption_height(middle)
+    stage = Box(left, top, middle, max(bottom - top - words - 1, 40))
+    canvas(ui, stage, painter)
+    caption(ui, Box(left, stage.bottom, middle, words))
+    if ui.show_panels:
+        with widgets.region("Results", Box(right + 1, top, width - right - 1, bottom - top - 1)):
+            panels.results(ui)
+    transport(ui, Box(0, bottom, width, height - bottom))
+    toasts(ui, stage)
+    help_panel(ui)
+
+    rules = [Box(0, y - 1, width, 1) for y in (top, bottom)]
+    rules += [Box(x, top, 1, bottom - top) for x in (left - 1, right)]
+    for rule in rules:
+        imgui.get_background_draw_list().add_rect_filled(
+            rule.origin, rule.end, packed(ui.theme.border)
+        )

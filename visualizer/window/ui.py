@@ -1,0 +1,53 @@
+"""What the panels share: the workspace, and the state that belongs to the window alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ParamSpec
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.figures.theme import THEMES, Theme
+from visualizer.window.hooks import Hooks
+from visualizer.window.look import Fonts
+from visualizer.workspace.workspace import Workspace
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class FileRequest:
+    title: str
+    patterns: tuple[str, ...]
+    chosen: Callable[[Path], None]
+    suggestion: Path
+    """A folder to open from, or a file to save as."""
+    saving: bool = False
+
+
+@dataclass
+class Ui:
+    workspace: Workspace
+    hooks: Hooks
+    fonts: Fonts
+    show_help: bool = False
+    show_panels: bool = True
+    wants_screenshot: bool = False
+    wants_to_quit: bool = False
+    file_request: FileRequest | None = None
+    hover: Vec | None = None
+    """The point of the world under the mouse."""
+    landmarks: dict[str, Box] = field(default_factory=dict)
+    """Where each named control was drawn in the last frame, for driving the window by script."""
+    drafts: dict[int, str] = field(default_factory=dict)
+    """Text being typed, by field."""
+    followed: dict[str, object] = field(default_factory=dict)
+    """The row that each list last scrolled to."""
+
+    @property
+    def theme(self) -> Theme:
+        return THEMES[self.workspace.preferences.theme]
+
+    def do(self, action: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
+        """Run an action; bad input becomes a notice."""
+        with self.workspace.notices.reporting():
+            action(*args, **kwargs)

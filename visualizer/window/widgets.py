@@ -1,0 +1,283 @@
+"""Controls in the house style. Each takes its value, and a function to call with a new one."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from imgui_bundle import imgui, imgui_ctx
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.limits import Range
+from visualizer.core.text import number, parse_number
+from visualizer.figures.theme import Colour, rgb
+from visualizer.window.look import SMALL_SIZE, floats, packed
+from visualizer.window.ui import Ui
+
+LABEL_WIDTH = 70
+_FIELD_WIDTH = 50
+_FIXED = (
+    imgui.WindowFlags_.no_title_bar
+    | imgui.WindowFlags_.no_resize
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_saved_settings
+    | imgui.WindowFlags_.no_bring_to_front_on_focus
+    | imgui.WindowFlags_.no_focus_on_appearing
+)
+NO_SCROLLING = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
+
+
+@contextmanager
+def region(name: str, box: Box, flags: int = 0, padding: Vec = Vec(12, 10)) -> Iterator[None]:
+    """A fixed part of the window."""
+    imgui.set_next_window_pos(box.origin)
+    imgui.set_next_window_size(box.size)
+    imgui.push_style_var(imgui.StyleVar_.window_rounding, 0)
+    imgui.push_style_var(imgui.StyleVar_.window_border_size, 0)
+    imgui.push_style_var(imgui.StyleVar_.window_padding, padding)
+    imgui.begin(name, None, _FIXED | flags)
+    imgui.pop_style_var(3)
+    yield
+    imgui.end()
+
+
+def describe(ui: Ui, name: str, tip: str = "") -> None:
+    """Name the control just drawn, and give it a tooltip."""
+    corner = imgui.get_item_rect_min()
+    ui.landmarks[name] = Box(corner.x, corner.y, *imgui.get_item_rect_size())
+    if tip and not imgui.is_item_active() and imgui.begin_item_tooltip():
+        imgui.push_text_wrap_pos(320)
+        imgui.text_unformatted(tip)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+
+
+def text(words: str, colour: Colour | None = None, wrap: bool = True) -> None:
+    if colour:
+        imgui.push_style_color(imgui.Col_.text, packed(colour))
+    imgui.push_text_wrap_pos(0 if wrap else -1)
+    imgui.text_unformatted(printable(words))
+    imgui.pop_text_wrap_pos()
+    if colour:
+        imgui.pop_style_color()
+
+
+def printable(words: str) -> str:
+    """A file's name may hold bytes that are no Unicode, which imgui refuses."""
+    return words.encode(errors="replace").decode()
+
+
+def literal(words: str) -> str:
+    """A user's text as a control's label, where imgui would hide all after `##`."""
+    return printable(words).replace("##", "# #")
+
+
+def note(ui: Ui, words: str, colour: Colour | None = None) -> None:
+    with imgui_ctx.push_font(ui.fonts.regular, SMALL_SIZE):
+        text(words, colour or ui.theme.muted)
+
+
+def heading(ui: Ui, title: str) -> None:
+    if imgui.get_cursor_pos_y() > 16:
+        imgui.dummy((0, 4))
+    with imgui_ctx.push_font(ui.fonts.bold, 13):
+        text(title.upper(), ui.theme.muted)
+
+
+def headline(ui: Ui, words: str, colour: Colour) -> None:
+    with imgui_ctx.push_font(ui.fonts.bold, 24):
+        text(words, colour)
+
+
+def fold(ui: Ui, title: str, opened: bool = False) -> bool:
+    """A section that stays out of the way until it is wanted."""
+    flags = imgui.TreeNodeFlags_.default_open if opened else 0
+    imgui.push_style_color(imgui.Col_.header, 0)
+    imgui.push_style_color(imgui.Col_.text, packed(ui.theme.muted))
+    with imgui_ctx.push_font(ui.fonts.bold, 13):
+        is_open = imgui.collapsing_header(title.upper(), flags)
+    imgui.pop_style_color(2)
+    describe(ui, title)
+    return is_open
+
+
+def label(ui: Ui, name: str) -> None:
+    """Starts a row; the next control fills the rest of it."""
+    imgui.align_text_to_frame_padding()
+    text(name, wrap=False)
+    imgui.same_line(imgui.get_cursor_start_pos().x + LABEL_WIDTH)
+    imgui.set_next_item_width(-1)
+
+
+def fact(ui: Ui, name: str, value: str, tip: str = "", colour: Colour | None = None) -> None:
+    imgui.begin_group()
+    text(name, ui.theme.muted, wrap=False)
+    imgui.same_line(LABEL_WIDTH + 6)
+    text(value, colour)
+    imgui.end_group()
+    describe(ui, f"fact {name}", tip)
+
+
+def button(
+    ui: Ui,
+    name: str,
+    action: Callable[[], object],
+    tip: str = "",
+    face: str = "",
+    lit: bool = False,
+    width: float = 0,
+    enabled: bool = True,
+) -> None:
+    if lit:
+        for slot in (imgui.Col_.button, imgui.Col_.button_hovered, imgui.Col_.button_active):
+            imgui.push_style_color(slot, packed(ui.theme.accent))
+        imgui.push_style_color(imgui.Col_.text, packed(rgb(0xFFFFFF)))
+    imgui.begin_disabled(not enabled)
+    pressed = imgui.button(f"{face or name}###{name}", (width, 0))
+    imgui.end_disabled()
+    if lit:
+        imgui.pop_style_color(4)
+    describe(ui, name, tip)
+    if pressed:
+        ui.do(action)
+
+
+def segments(
+    ui: Ui, current: str, options: Mapping[str, str], apply: Callable[[str], object]
+) -> None:
+    """A row of buttons of which one is lit. `options` maps each name to its tooltip."""
+    width = (imgui.get_content_region_avail().x - 2 * (len(options) - 1)) / len(options)
+    for index, (name, tip) in enumerate(options.items()):
+        if index:
+            imgui.same_line(spacing=2)
+        face = name.capitalize()
+        button(ui, face, partial(apply, name), tip, lit=name == current, width=width)
+
+
+def switch(ui: Ui, name: str, value: bool, apply: Callable[[bool], object], tip: str = "") -> None:
+    changed, value = imgui.checkbox(name, value)
+    describe(ui, name, tip)
+    if changed:
+        ui.do(apply, value)
+
+
+def picker(
+    ui: Ui,
+    name: str,
+    current: str,
+    options: Mapping[str, str] | Sequence[str],
+    apply: Callable[[str], object],
+    tip: str = "",
+    faces: Mapping[str, str] | None = None,
+) -> None:
+    """A drop-down list. `options` may map each name to its tooltip."""
+    tips = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
+    faces = faces or {}
+    if not name.startswith("#"):
+        label(ui, name)
+    name = name.lstrip("#")
+    shown = literal(faces.get(current, current))
+    if not imgui.begin_combo(f"##{name}", shown, imgui.ComboFlags_.height_large):
+        describe(ui, name, tip or tips.get(current, ""))
+        return
+    chosen = None
+    for option, option_tip in tips.items():
+        if imgui.selectable(literal(faces.get(option, option)), option == current)[0]:
+            chosen = option
+        describe(ui, f"{name}/{option}", option_tip)
+    imgui.end_combo()
+    if chosen is not None:
+        ui.do(apply, chosen)
+
+
+def field(
+    ui: Ui, name: str, value: str, apply: Callable[[str], object], tip: str = "", hint: str = ""
+) -> None:
+    """Text that is applied on Enter, or on leaving the field. A `#` before the name hides it."""
+    if not name.startswith("#"):
+        label(ui, name)
+    name = name.lstrip("#")
+    flags = imgui.InputTextFlags_.auto_select_all
+    changed, typed = imgui.input_text_with_hint(f"##{name} field", hint, value, flags)
+    identity, finished = imgui.get_item_id(), imgui.is_item_deactivated()
+    describe(ui, f"{name} field", tip)
+    if changed:
+        ui.drafts[identity] = typed
+    if finished and (draft := ui.drafts.pop(identity, value)) != value:
+        ui.do(apply, draft)
+
+
+def slider(
+    ui: Ui,
+    name: str,
+    value: float,
+    span: Range,
+    apply: Callable[[float], object],
+    tip: str = "",
+    decimals: int = 2,
+    logarithmic: bool = False,
+    width: float = 0,
+) -> None:
+    """A slider over the usual values, beside a field that takes any."""
+    if width:
+        imgui.set_next_item_width(width)
+    else:
+        label(ui, name)
+        imgui.set_next_item_width(-_FIELD_WIDTH - 5)
+    flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
+    flags |= imgui.SliderFlags_.logarithmic if logarithmic else 0
+    changed, slid = imgui.slider_float(f"##{name}", span.clamp(value), *span, "", flags)
+    describe(ui, name, tip)
+    if changed:
+        rounded = float(f"{slid:.2g}") if logarithmic else slid
+        ui.do(apply, span.clamp(round(rounded, decimals)))
+    imgui.same_line(spacing=4)
+    imgui.set_next_item_width(_FIELD_WIDTH)
+    field(ui, f"#{name}", number(value, 4), lambda typed: apply(_typed_number(typed)), tip)
+
+
+def _typed_number(typed: str) -> float:
+    return parse_number(typed.replace(",", ".").rstrip("° "))
+
+
+def swatch(colour: Colour) -> None:
+    imgui.color_button(f"##{colour}", floats(colour), imgui.ColorEditFlags_.no_tooltip)
+
+
+def rows(
+    ui: Ui,
+    name: str,
+    count: int,
+    current: int,
+    row_text: Callable[[int], str],
+    choose: Callable[[int], object],
+    height: float = 0,
+) -> None:
+    """A long list that follows its current row. Rows after that one are dimmed."""
+    imgui.begin_child(name, (0, height or max(96, imgui.get_content_region_avail().y)))
+    imgui.push_font(ui.fonts.regular, SMALL_SIZE)
+    imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 4)
+    pitch = imgui.get_text_line_height_with_spacing()
+    if ui.followed.get(name) != (current, count):
+        top, room = imgui.get_scroll_y(), imgui.get_window_height()
+        if top <= current * pitch <= top + room - pitch or current < 0:
+            ui.followed[name] = current, count
+        else:
+            imgui.set_scroll_y(max(0, current * pitch - room / 2))
+    chosen = None
+    clipper = imgui.ListClipper()
+    clipper.begin(count, pitch)
+    while clipper.step():
+        for index in range(clipper.display_start, clipper.display_end):
+            colour = ui.theme.muted if 0 <= current < index else ui.theme.text
+            words = literal(row_text(index))
+            imgui.push_style_color(imgui.Col_.text, packed(colour))
+            if imgui.selectable(f"{words}###{index}", index == current)[0]:
+                chosen = index
+            imgui.pop_style_color()
+            is_cut = imgui.calc_text_size(words).x > imgui.get_content_region_avail().x
+            describe(ui, f"{name}/{index}", words if is_cut else "")
+    imgui.pop_style_var()
+    imgui.pop_font()
+    imgui.end_child()
+    if chosen is not None:
+        ui.do(choose, chosen)

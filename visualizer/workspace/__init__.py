@@ -1,0 +1,1 @@
+"""What the user has open and every action on it, with no window needed."""

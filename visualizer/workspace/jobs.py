@@ -1,0 +1,121 @@
+"""The one runner of long work: cancellable, and off the window's thread."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from visualizer.core.errors import InputError
+from visualizer.core.progress import Progress, unwatched
+
+T = TypeVar("T")
+
+# Work that ends this soon is taken at once, so small files never flash a progress bar.
+_GRACE_SECONDS = 0.04
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class Job:
+    def __init__(
+        self,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], None],
+        failed: Callable[[InputError], None],
+    ) -> None:
+        self.title = title
+        self.progress = 0.0
+        self.cancelled = False
+        self._work, self._done, self._failed = work, done, failed
+        self._result: Any = None
+        self._error: Exception | None = None
+        self.thread = threading.Thread(target=self._run, daemon=True)
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def deliver(self) -> None:
+        if isinstance(self._error, InputError):
+            self._failed(self._error)
+        elif self._error is not None:
+            raise self._error
+        else:
+            self._done(self._result)
+
+    def _run(self) -> None:
+        try:
+            self._result = self._work(self._report)
+        except Exception as error:  # Raised again on the thread that takes delivery.
+            self._error = error
+
+    def _report(self, share: float) -> None:
+        self.progress = share
+        if self.cancelled:
+            raise _CancelledError
+
+
+class Jobs:
+    """Until `threaded` is set, work is done on the spot and its errors reach the caller."""
+
+    def __init__(self, report_failure: Callable[[InputError], None]) -> None:
+        self.threaded = False
+        self._report_failure = report_failure
+        self._running: dict[str, Job] = {}
+        self._waiting: dict[str, Job] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._running)
+
+    def visible(self) -> list[Job]:
+        return [job for job in (self._running | self._waiting).values() if not job.cancelled]
+
+    def start(
+        self,
+        lane: str,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        failed: Callable[[InputError], None] | None = None,
+    ) -> None:
+        """A lane runs one job at a time, and only its newest matters."""
+        if not self.threaded:
+            done(work(unwatched))
+            return
+        self.cancel(lane)
+        self._waiting[lane] = Job(title, work, done, failed or self._report_failure)
+        if lane not in self._running:
+            self._start_waiting(lane).thread.join(_GRACE_SECONDS)
+            self._deliver(lane)
+
+    def cancel(self, lane: str) -> None:
+        self._waiting.pop(lane, None)
+        if lane in self._running:
+            self._running[lane].cancel()
+
+    def poll(self) -> None:
+        """Deliver what has finished."""
+        for lane in list(self._running):
+            self._deliver(lane)
+
+    def wait(self) -> None:
+        while self._running:
+            next(iter(self._running.values())).thread.join()
+            self.poll()
+
+    def _start_waiting(self, lane: str) -> Job:
+        job = self._running[lane] = self._waiting.pop(lane)
+        job.thread.start()
+        return job
+
+    def _deliver(self, lane: str) -> None:
+        job = self._running.get(lane)
+        if job is None or job.thread.is_alive():
+            return
+        del self._running[lane]
+        if lane in self._waiting:
+            self._start_waiting(lane)
+        if not job.cancelled:
+            job.deliver()

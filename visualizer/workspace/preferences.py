@@ -1,0 +1,121 @@
+"""What the window remembers between runs, and the file that holds it."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import platformdirs
+from msgspec import Meta, Struct, field
+
+from visualizer.core.errors import InputError, choose
+from visualizer.core.files import read_text, write_whole
+from visualizer.core.limits import Range
+from visualizer.figures.mask_layer import VIEWS
+from visualizer.figures.style import Style
+from visualizer.figures.theme import THEMES
+from visualizer.normals.conventions import CONVENTIONS
+from visualizer.normals.probing import ProbeSettings
+
+VERSION = 1
+STEPS_PER_SECOND = Range(0.5, 2000)
+STARTS = {
+    "tilted": "Off to one side, so that you can watch the detectors travel",
+    "guess": "From 8 samples on the circle, as with no previous normal",
+    "last": "From the last answer, as a moving object would",
+}
+_MOST_RECENT = 10
+_WindowSide = Annotated[int, Meta(ge=400, le=16384)]
+
+
+class Preferences(Struct):
+    theme: str = "dark"
+    convention: str = "gamemaker"
+    view: str = "both"
+    hidden: frozenset[str] = frozenset()
+    magnifier: bool = True
+    start: str = "tilted"
+    speed: float = 6.0
+    probe: ProbeSettings = field(default_factory=ProbeSettings)
+    window_size: tuple[_WindowSide, _WindowSide] = (1360, 840)
+    recent: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.theme = choose("theme", self.theme, THEMES)
+        self.convention = choose("convention", self.convention, CONVENTIONS)
+        self.view = choose("view", self.view, VIEWS)
+        self.start = choose("start", self.start, STARTS)
+        STEPS_PER_SECOND.check("speed", self.speed)
+
+    @property
+    def style(self) -> Style:
+        return Style(THEMES[self.theme], CONVENTIONS[self.convention], self.hidden, self.view)
+
+    def remember(self, path: Path) -> None:
+        others = (name for name in self.recent if name != str(path))
+        self.recent = (str(path), *others)[:_MOST_RECENT]
+
+    def toggle_overlay(self, name: str) -> None:
+        self.hidden ^= {name}
+
+    def show_overlay(self, name: str, shown: bool) -> None:
+        self.hidden = self.hidden - {name} if shown else self.hidden | {name}
+
+    def toggle_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+
+    def set_speed(self, steps_per_second: float) -> None:
+        self.speed = STEPS_PER_SECOND.check("speed", steps_per_second)
+
+
+class PreferencesFile:
+    """A damaged field costs only itself, and a file that we cannot wholly read is kept."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = (
+            path or platformdirs.user_config_path("collision-visualizer", False) / "settings.json"
+        )
+        self.complaint = ""
+        self._unknown: dict[str, Any] = {}
+        self._is_newer = False
+
+    def load(self) -> Preferences:
+        if not os.path.exists(self.path):  # noqa: PTH110 (Path.exists raises on a closed folder)
+            return Preferences()
+        try:
+            stored = msgspec.json.decode(read_text(self.path), type=dict[str, Any])
+        except (InputError, msgspec.MsgspecError, RecursionError) as error:
+            self._set_aside(f"The settings could not be read ({error}).")
+            return Preferences()
+        version = stored.pop("version", VERSION)
+        self._is_newer = isinstance(version, int) and version > VERSION
+        self._unknown = {k: v for k, v in stored.items() if k not in Preferences.__struct_fields__}
+        bad = [name for name, value in stored.items() if not _is_valid(name, value)]
+        if self._is_newer:
+            self.complaint = "The settings are from a newer version, so changes will not be saved."
+        elif bad:
+            self._set_aside(f"These settings were not valid and were reset: {', '.join(bad)}.")
+        return msgspec.convert({k: v for k, v in stored.items() if k not in bad}, Preferences)
+
+    def save(self, preferences: Preferences) -> None:
+        if not self._is_newer:
+            known = msgspec.to_builtins(preferences, order="deterministic")
+            stored = {"version": VERSION, **self._unknown, **known}
+            write_whole(self.path, (json.dumps(stored, indent=2) + "\n").encode())
+
+    def _set_aside(self, complaint: str) -> None:
+        self.complaint = complaint
+        backup = self.path.with_suffix(".damaged.json")
+        with suppress(OSError, InputError):
+            write_whole(backup, self.path.read_bytes())
+            self.complaint += f" The old file is kept as {backup}."
+
+
+def _is_valid(name: str, value: object) -> bool:
+    try:
+        msgspec.convert({name: value}, Preferences)
+    except msgspec.ValidationError:
+        return False
+    return True

@@ -1,0 +1,141 @@
+"""Probe mode: one point, its normal, and the steps that found it."""
+
+from visualizer.core import limits
+from visualizer.core.geometry import Box, Vec, direction, wrap
+from visualizer.core.listing import Listing
+from visualizer.figures.camera import Camera
+from visualizer.figures.probe_figure import ProbeFigure, probe_extent
+from visualizer.figures.probe_words import Told, tell_probe_step
+from visualizer.figures.shapes import Shape
+from visualizer.figures.style import Style
+from visualizer.masks.outline import nearest_outline_point
+from visualizer.normals.methods import METHODS
+from visualizer.normals.probing import Probe, run_probe, tilted_start
+from visualizer.workspace.mode import ImageMode, Pointer
+from visualizer.workspace.shared import Shared
+
+_INVITATION = (
+    "Click near a surface to find its normal, then drag to slide along it. "
+    "Shift+click places the point exactly."
+)
+_EXAMPLE_LEAN_DEG = 58
+_EXAMPLE_SPEED = 5
+
+
+class ProbeMode(ImageMode):
+    name = "probe"
+    summary = "Find the surface normal at a point"
+    overlays = ("circle", "pixels", "detectors", "chord", "normal", "previous", "reflection")
+
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self.result: Probe | None = None
+        self.incoming: Vec | None = None
+        """The user's own vector. Without one, an example follows the surface."""
+        self.first_previous_deg: float | None = None
+        """A previous normal that every click starts from, in place of the preferred start."""
+        self._held: str | None = None
+
+    def place(self, point: Vec, snap: bool) -> None:
+        """Start a new probe, and play it."""
+        mask, preferences = self.shared.image.mask, self.shared.preferences
+        point = self._placed(point, snap)
+        previous = self.first_previous_deg
+        if previous is None and preferences.start == "tilted":
+            previous = tilted_start(mask, point, preferences.probe)
+        elif previous is None and preferences.start == "last" and self.result:
+            previous = self.result.normal_deg
+        self.show(point, previous)
+        self.steps.restart(self.steps.last)
+
+    def show(self, point: Vec, previous_deg: float | None) -> None:
+        """Probe exactly here, keeping our place on the timeline."""
+        mask, settings = self.shared.image.mask, self.shared.preferences.probe
+        result = run_probe(mask, point, settings, previous_deg, self.incoming)
+        if self.incoming is None and result.normal_deg is not None:
+            example = direction(result.normal_deg - _EXAMPLE_LEAN_DEG) * -_EXAMPLE_SPEED
+            result = result.reflecting(Vec(round(example.x, 1), round(example.y, 1)))
+        self.result = result
+        self.steps.resize(len(result.steps) - 1)
+
+    def slide(self, point: Vec, snap: bool) -> None:
+        """Move on as a game object would: the last answer is the next previous normal."""
+        point = self._placed(point, snap)
+        if self.result and point != self.result.point:
+            # After a doubtful answer, start afresh rather than carry the doubt along.
+            self.show(point, self.result.normal_deg if self.result.status == "ok" else None)
+            self.steps.seek(self.steps.last)
+
+    def set_previous(self, degrees: float | None) -> None:
+        if self.result:
+            checked = None if degrees is None else wrap(limits.finite("previous", degrees))
+            self.show(self.result.point, checked)
+
+    def set_incoming(self, vector: Vec | None) -> None:
+        self.incoming = vector and limits.vector("incoming", vector)
+        self.refresh()
+
+    def clear(self) -> None:
+        self.result = self._held = None
+        self.steps.restart(0)
+
+    def refresh(self) -> None:
+        if self.result:
+            self.show(self.result.point, self.result.previous_deg)
+
+    def focus(self) -> Box | None:
+        return probe_extent(self.result) if self.result else None
+
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        figure = self._figure(camera, style, interactive)
+        return self.backdrop(camera, style) + (figure.shapes() if figure else [])
+
+    def listing(self) -> Listing:
+        return METHODS[self.shared.preferences.probe.method].listing
+
+    def tell(self, index: int) -> Told:
+        if self.result is None:
+            return Told("", "", self.shared.image.warning or _INVITATION)
+        return tell_probe_step(self.result, index, self.shared.preferences.style.convention)
+
+    def can_grab(self, pointer: Pointer) -> bool:
+        return self._handle_under(pointer) is not None
+
+    def press(self, pointer: Pointer) -> None:
+        self._held = self._handle_under(pointer)
+        if self._held is None:
+            self._held = "point"
+            self.place(pointer.at, snap=not pointer.shift)
+
+    def drag(self, pointer: Pointer) -> None:
+        if self.result is None:
+            return
+        outwards = pointer.at - self.result.point
+        if self._held == "point":
+            self.slide(pointer.at, snap=not pointer.shift)
+        elif self._held == "previous":
+            self.set_previous(round(outwards.degrees))
+        elif self._held == "incoming" and self.result.incoming and outwards.length:
+            self.set_incoming(outwards.unit() * -(self.result.incoming.length or _EXAMPLE_SPEED))
+
+    def release(self) -> None:
+        self._held = None
+
+    def _placed(self, point: Vec, snap: bool) -> Vec:
+        point = limits.vector("the point", point)
+        image = self.shared.image
+        if snap and not image.warning:
+            point = nearest_outline_point(image.mask, point) or point
+        # What the window shows of a point is then all there is, and can be typed elsewhere.
+        return Vec(round(point.x, 3), round(point.y, 3))
+
+    def _figure(self, camera: Camera, style: Style, interactive: bool) -> ProbeFigure | None:
+        if self.result is None:
+            return None
+        index, progress = self.steps.index, self.steps.progress
+        return ProbeFigure(self.result, index, progress, camera, style, interactive)
+
+    def _handle_under(self, pointer: Pointer) -> str | None:
+        figure = self._figure(pointer.camera, self.shared.preferences.style, True)
+        handles = figure.handles() if figure else {}
+        return next((name for name, at in handles.items() if pointer.is_on(at)), None)

@@ -1,0 +1,113 @@
+"""The canvas without its window: a camera, a magnifier, and where the pointer falls."""
+
+from dataclasses import replace
+
+from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.figures.camera import Camera
+from visualizer.figures.drawing import Drawing, Pane, Path, Rects
+from visualizer.figures.layout import lay_out
+from visualizer.figures.shapes import outline
+from visualizer.figures.style import Style
+from visualizer.workspace.mode import Mode, Pointer
+
+_MARGIN = 12
+_LENS_SIDE = (250, 440)
+
+
+class Stage:
+    """Positions here are screen pixels from the canvas's top left corner."""
+
+    def __init__(self) -> None:
+        self.viewport = Box(0, 0, 800, 600)
+        self._chosen: Camera | None = None
+        """None while the view follows the fit."""
+        self._lens_corner = 0
+        self._held_lens: Camera | None = None
+        self._held_in_lens = False
+        self._holding = False
+
+    def camera(self, mode: Mode) -> Camera:
+        if self._chosen is None:
+            return Camera.fitting(self.viewport, mode.bounds(), _MARGIN, whole=True)
+        if self._chosen.viewport != self.viewport:
+            self._chosen = replace(self._chosen, viewport=self.viewport)
+        return self._chosen
+
+    def fit(self) -> None:
+        self._chosen = None
+
+    def frame(self, subject: Box) -> None:
+        self._chosen = Camera.fitting(self.viewport, subject, whole=True)
+
+    def pan(self, mode: Mode, by: Vec) -> None:
+        self._chosen = self.camera(mode).panned(by)
+
+    def zoom(self, mode: Mode, factor: float, about: Vec | None = None) -> None:
+        camera, lens = self.camera(mode), self.lens(mode)
+        if about is not None and lens and lens.viewport.contains(about):
+            about = camera.to_screen(lens.to_world(about))
+        self._chosen = camera.zoomed(factor, about or self.viewport.centre)
+
+    def lens(self, mode: Mode) -> Camera | None:
+        """The magnified view of the mode's focus, unless the main view is as good."""
+        if self._held_in_lens:
+            return self._held_lens
+        focus, camera = mode.focus(), self.camera(mode)
+        if focus is None or not mode.shared.preferences.magnifier:
+            return None
+        side = round(
+            min(
+                clamp(min(self.viewport.size) * 0.58, *_LENS_SIDE),
+                *self.viewport.grown(-_MARGIN).size,
+            )
+        )
+        lens = Camera.fitting(self._lens_box(side, camera.box_to_screen(focus)), focus)
+        if lens.zoom >= 8:
+            lens = replace(lens, zoom=round(lens.zoom))
+        return lens if side > 100 and lens.zoom > camera.zoom * 1.6 else None
+
+    def pointer(self, mode: Mode, at: Vec, shift: bool = False) -> Pointer:
+        lens = self.lens(mode)
+        in_lens = self._held_in_lens if self._holding else lens and lens.viewport.contains(at)
+        camera = lens if lens and in_lens else self.camera(mode)
+        return Pointer(camera.to_world(at), camera, shift)
+
+    def hold(self, mode: Mode, at: Vec) -> None:
+        """A drag stays in the view it began in. The lens holds still, or it would run away."""
+        self.let_go()
+        self._held_lens = lens = self.lens(mode)
+        self._held_in_lens = lens is not None and lens.viewport.contains(at)
+        self._holding = True
+
+    def let_go(self) -> None:
+        self._holding = self._held_in_lens = False
+
+    def drawing(self, mode: Mode, style: Style, interactive: bool = True) -> Drawing:
+        camera, lens, theme = self.camera(mode), self.lens(mode), style.theme
+        shapes = mode.shapes(camera, style, interactive)
+        if lens is None:
+            return Drawing(self.viewport.size, [lay_out(shapes, camera, style)])
+        shapes.append(outline(lens.visible, theme.text.faded(0.55), 1))
+        frame = lens.viewport.grown(1)
+        main = lay_out(shapes, camera, style, reserved=[frame])
+        seen = camera.box_to_screen(lens.visible)
+        start = seen.nearest(frame.centre)
+        tether = Path((start, frame.nearest(start)), theme.text.faded(0.4))
+        shadow = Rects([frame.grown(4)], theme.canvas.faded(0.55), 5)
+        marks = [*main.marks, tether, shadow, Rects([frame], theme.muted)]
+        inside = lay_out(mode.shapes(lens, style, interactive), lens, style)
+        return Drawing(self.viewport.size, [Pane(main.box, main.background, marks), inside])
+
+    def _lens_box(self, side: int, focus: Box) -> Box:
+        """A corner of the canvas. The lens moves only when it would hide the focus."""
+        room = self.viewport.grown(-_MARGIN)
+        corners = [
+            Box(left, top, side, side)
+            for top in (room.top, room.bottom - side)
+            for left in (room.right - side, room.left)
+        ]
+        if corners[self._lens_corner].touches(focus.grown(36)):
+            gaps = [(box.nearest(focus.centre) - focus.centre).length for box in corners]
+            if max(gaps) > gaps[self._lens_corner] + 8:
+                self._lens_corner = gaps.index(max(gaps))
+        return corners[self._lens_corner]

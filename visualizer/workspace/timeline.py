@@ -1,0 +1,57 @@
+"""A cursor over recorded steps. Playing, stepping and scrubbing only move it."""
+
+import math
+from dataclasses import dataclass
+
+from visualizer.core.geometry import clamp
+
+
+@dataclass
+class Timeline:
+    last: int = 0
+    """The index of the final step."""
+    position: float = 0
+    """Between two whole numbers, the later step is under way."""
+    playing: bool = False
+
+    @property
+    def index(self) -> int:
+        return math.ceil(self.position)
+
+    @property
+    def progress(self) -> float:
+        """How much of the current step's movement has been made, eased at both ends."""
+        share = 1 - (self.index - self.position)
+        return share * share * (3 - 2 * share)
+
+    @property
+    def at_end(self) -> bool:
+        return self.position >= self.last
+
+    def seek(self, position: float) -> None:
+        self.position = clamp(position, 0, self.last)
+        self.playing = False
+
+    def step(self, by: int) -> None:
+        self.seek(self.index + by)
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.seek(self.index)
+        else:
+            self.position = 0 if self.at_end else self.position
+            self.playing = self.last > 0
+
+    def advance(self, steps: float) -> None:
+        if self.playing:
+            self.position = min(self.position + steps, self.last)
+            self.playing = not self.at_end
+
+    def restart(self, last: int) -> None:
+        self.last, self.position, self.playing = last, 0, last > 0
+
+    def resize(self, last: int) -> None:
+        """The steps were recorded again: stay about as far through them."""
+        if last != self.last:
+            self.position = last if self.at_end else round(self.position / self.last * last)
+            self.last = last
