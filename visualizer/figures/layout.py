@@ -12,6 +12,7 @@ from visualizer.figures.strokes import line_marks, symbol_marks
 from visualizer.figures.style import Style
 
 _GRID_FROM_ZOOM = 7
+_LEGEND_FROM_PX = 250
 
 
 def lay_out(
@@ -51,7 +52,7 @@ def lay_out(
                 labels.append(shape)
             case Key():
                 keys.append(shape)
-    if keys and style.shows("legend"):
+    if keys and style.shows("legend") and min(viewport.size) >= _LEGEND_FROM_PX:
         marks += placer.legend(keys)
     if style.shows("labels"):
         for label in sorted(labels, key=lambda label: label.optional):

@@ -20,9 +20,11 @@ VIEWS = {
 
 # When shrinking, this many samples a side keep thin walls visible at a bounded cost.
 _SAMPLES = 4
-# Art is pulled towards the theme's solid colour, so that neither black nor white is lost.
-_ART_SHARE = 0.6
-_GHOST_OPACITY = 0.13
+# How far art is pulled towards the theme's solid colour, by its luma. Shades near the paper's
+# would vanish, and those near the lines' would hide them.
+_PULL_ON_DARK = np.interp(range(256), (0, 70, 140, 255), (235, 45, 50, 170)).round().tolist()
+_PULL_ON_LIGHT = np.interp(range(256), (0, 180, 255), (170, 110, 230)).round().tolist()
+_GHOST_OPACITY = 0.05
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ class MaskLayer:
             art = Image.fromarray(self.picture.rgba(region, stride)).reduce(shrink // stride)
             if self.view == "art":
                 return Image.alpha_composite(paper, art)
-            ground = Image.blend(ground, Image.alpha_composite(ground, art), _ART_SHARE)
+            painted = Image.alpha_composite(ground, art)
+            pull = _PULL_ON_DARK if self.theme.paper.green < 128 else _PULL_ON_LIGHT
+            ground = Image.composite(ground, painted, painted.convert("L").point(pull))
             if not self.transparent:
                 paper = Image.blend(paper, Image.alpha_composite(paper, art), _GHOST_OPACITY)
         ground.putalpha(coverage)

@@ -207,9 +207,7 @@ class ProbeFigure:
         ends = [self._on_ring(aimed.degrees + turn, grown) for turn in (-90, 90)]
         if not self._latest(Chord):
             yield Line(ends, colour.faded(0.8), 1, dash=3)
-        yield Line(
-            (self.probe.point, tip), colour, 1.8, dash=5, arrow=not self.with_handles, bold=True
-        )
+        yield Line((self.probe.point, tip), colour, 1.8, dash=5, arrow=not self.with_handles)
         if self.with_handles:
             yield Marker(tip, "dot", colour, 5.5, hollow=True)
         name = "guess" if aimed.guessed else "previous"

@@ -61,7 +61,7 @@ class App:
         self._backend = Backend(window)
         self._file_dialog = FileDialog()
         self._theme: Theme | None = None
-        self._title = ""
+        self.title = ""
         self._reported: Probe | None = None
         self._notices_drawn: object = None
         self._saved_preferences: object = None
@@ -126,8 +126,8 @@ class App:
             ui.wants_screenshot = False
             ui.do(self._save_screenshot)
         self._report_probe()
-        if (title := widgets.printable(workspace.mode.title())) != self._title:
-            self._title = title
+        if (title := widgets.printable(workspace.mode.title())) != self.title:
+            self.title = title
             self.window.set_caption(f"{title} - Collision Visualizer")
 
     def picture(self) -> Image.Image:

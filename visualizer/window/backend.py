@@ -6,6 +6,12 @@ from imgui_bundle import imgui
 from imgui_bundle.python_backends.pyglet_backend import PygletProgrammablePipelineRenderer
 from pyglet.window import key
 
+_MODIFIERS = {
+    key.MOD_CTRL: imgui.Key.mod_ctrl,
+    key.MOD_SHIFT: imgui.Key.mod_shift,
+    key.MOD_COMMAND: imgui.Key.mod_super,
+}
+
 
 class Backend(PygletProgrammablePipelineRenderer):  # type: ignore[misc]
     """imgui works in logical pixels here, and the framebuffer scale makes them sharp."""
@@ -43,6 +49,12 @@ class Backend(PygletProgrammablePipelineRenderer):  # type: ignore[misc]
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         self._keys_down.add(symbol)
+        # imgui ends a frame's input where a key changes twice. Pressing the modifier anew keeps
+        # its release out of this key's frame, or a quick Ctrl+S would read as a plain S.
+        for flag, modifier in _MODIFIERS.items():
+            if modifiers & flag:
+                self.io.add_key_event(modifier, False)
+                self.io.add_key_event(modifier, True)
         super().on_key_press(symbol, modifiers)
         return True  # Or pyglet would close the window on Escape.
 

@@ -15,6 +15,10 @@ from visualizer.window.ui import FileRequest, Ui
 _LINUX_DIALOGS = ("zenity", "matedialog", "qarma", "kdialog")
 
 
+def has_system_dialog() -> bool:
+    return sys.platform != "linux" or any(map(shutil.which, _LINUX_DIALOGS))
+
+
 class FileDialog:
     def __init__(self) -> None:
         self._request: FileRequest | None = None
@@ -43,7 +47,7 @@ class FileDialog:
 
     def _begin(self, request: FileRequest) -> None:
         self._request, start = request, str(request.suggestion)
-        if sys.platform != "linux" or any(map(shutil.which, _LINUX_DIALOGS)):
+        if has_system_dialog():
             filters = ["Supported files", " ".join(request.patterns), "All files", "*"]
             if request.saving:
                 self._native = portable_file_dialogs.save_file(request.title, start, filters)

@@ -51,7 +51,13 @@ def _create_window(size: tuple[int, int], headless: bool) -> Any:
             width = min(width, int(screen.width / scale))
             height = min(height, int(screen.height / scale))
         config = pyglet.gl.Config(
-            major_version=3, minor_version=3, forward_compatible=True, double_buffer=True
+            major_version=3,
+            minor_version=3,
+            forward_compatible=True,
+            double_buffer=True,
+            red_size=8,
+            green_size=8,
+            blue_size=8,
         )
         window = pyglet.window.Window(
             width, height, "Collision Visualizer", resizable=True, config=config, file_drops=True

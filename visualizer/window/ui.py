@@ -40,6 +40,7 @@ class Ui:
     """Where each named control was drawn in the last frame, for driving the window by script."""
     drafts: dict[int, str] = field(default_factory=dict)
     """Text being typed, by field."""
+    unfolded: dict[str, bool] = field(default_factory=dict)
     followed: dict[str, object] = field(default_factory=dict)
     """The row that each list last scrolled to."""
 

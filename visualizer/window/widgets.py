@@ -90,14 +90,25 @@ def headline(ui: Ui, words: str, colour: Colour) -> None:
 
 def fold(ui: Ui, title: str, opened: bool = False) -> bool:
     """A section that stays out of the way until it is wanted."""
-    flags = imgui.TreeNodeFlags_.default_open if opened else 0
-    imgui.push_style_color(imgui.Col_.header, 0)
+    is_open = ui.unfolded.setdefault(title, opened)
+    imgui.dummy((0, 2))
     imgui.push_style_color(imgui.Col_.text, packed(ui.theme.muted))
     with imgui_ctx.push_font(ui.fonts.bold, 13):
-        is_open = imgui.collapsing_header(title.upper(), flags)
-    imgui.pop_style_color(2)
+        if imgui.selectable(title.upper(), False)[0]:
+            ui.unfolded[title] = not is_open
+    imgui.pop_style_color()
+    _chevron(ui, down=is_open)
     describe(ui, title)
     return is_open
+
+
+def _chevron(ui: Ui, down: bool = True) -> None:
+    """At the right end of the control just drawn."""
+    middle = (imgui.get_item_rect_min().y + imgui.get_item_rect_max().y) / 2
+    centre = Vec(imgui.get_item_rect_max().x - 12, middle)
+    stroke = [Vec(-4, -2), Vec(0, 2), Vec(4, -2)]
+    points: list[imgui.ImVec2Like] = [centre + (p if down else p.perpendicular()) for p in stroke]
+    imgui.get_window_draw_list().add_polyline(points, packed(ui.theme.muted), 1.6, 0)
 
 
 def label(ui: Ui, name: str) -> None:
@@ -145,7 +156,7 @@ def segments(
     ui: Ui, current: str, options: Mapping[str, str], apply: Callable[[str], object]
 ) -> None:
     """A row of buttons of which one is lit. `options` maps each name to its tooltip."""
-    width = (imgui.get_content_region_avail().x - 2 * (len(options) - 1)) / len(options)
+    width = (imgui.get_content_region_avail().x - 2 * (len(options) - 1)) // len(options)
     for index, (name, tip) in enumerate(options.items()):
         if index:
             imgui.same_line(spacing=2)
@@ -176,7 +187,9 @@ def picker(
         label(ui, name)
     name = name.lstrip("#")
     shown = literal(faces.get(current, current))
-    if not imgui.begin_combo(f"##{name}", shown, imgui.ComboFlags_.height_large):
+    flags = imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
+    if not imgui.begin_combo(f"##{name}", shown, flags):
+        _chevron(ui)
         describe(ui, name, tip or tips.get(current, ""))
         return
     chosen = None
@@ -253,7 +266,7 @@ def rows(
     height: float = 0,
 ) -> None:
     """A long list that follows its current row. Rows after that one are dimmed."""
-    imgui.begin_child(name, (0, height or max(96, imgui.get_content_region_avail().y)))
+    imgui.begin_child(name, (0, height or max(56, imgui.get_content_region_avail().y)))
     imgui.push_font(ui.fonts.regular, SMALL_SIZE)
     imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 4)
     pitch = imgui.get_text_line_height_with_spacing()

@@ -86,6 +86,10 @@ class Mode(ABC):
         return self.tell(self.steps.index).sentence
 
     @property
+    def magnifies(self) -> bool:
+        return self.shared.preferences.magnifier
+
+    @property
     def playing(self) -> bool:
         return self.steps.playing
 

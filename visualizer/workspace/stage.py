@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.core.geometry import Box, Vec
 from visualizer.figures.camera import Camera
 from visualizer.figures.drawing import Drawing, Pane, Path, Rects
 from visualizer.figures.layout import lay_out
@@ -11,7 +11,7 @@ from visualizer.figures.style import Style
 from visualizer.workspace.mode import Mode, Pointer
 
 _MARGIN = 12
-_LENS_SIDE = (250, 440)
+_LENS_MOST = 420
 
 
 class Stage:
@@ -28,7 +28,7 @@ class Stage:
 
     def camera(self, mode: Mode) -> Camera:
         if self._chosen is None:
-            return Camera.fitting(self.viewport, mode.bounds(), _MARGIN, whole=True)
+            return self._fitted(mode)
         if self._chosen.viewport != self.viewport:
             self._chosen = replace(self._chosen, viewport=self.viewport)
         return self._chosen
@@ -53,18 +53,12 @@ class Stage:
         if self._held_in_lens:
             return self._held_lens
         focus, camera = mode.focus(), self.camera(mode)
-        if focus is None or not mode.shared.preferences.magnifier:
+        if focus is None or not mode.magnifies:
             return None
-        side = round(
-            min(
-                clamp(min(self.viewport.size) * 0.58, *_LENS_SIDE),
-                *self.viewport.grown(-_MARGIN).size,
-            )
-        )
-        lens = Camera.fitting(self._lens_box(side, camera.box_to_screen(focus)), focus)
+        lens = Camera.fitting(self._lens_box(camera.to_screen(focus.centre)), focus)
         if lens.zoom >= 8:
             lens = replace(lens, zoom=round(lens.zoom))
-        return lens if side > 100 and lens.zoom > camera.zoom * 1.6 else None
+        return lens if lens.viewport.width > 100 and lens.zoom > camera.zoom * 1.6 else None
 
     def pointer(self, mode: Mode, at: Vec, shift: bool = False) -> Pointer:
         lens = self.lens(mode)
@@ -98,16 +92,28 @@ class Stage:
         inside = lay_out(mode.shapes(lens, style, interactive), lens, style)
         return Drawing(self.viewport.size, [Pane(main.box, main.background, marks), inside])
 
-    def _lens_box(self, side: int, focus: Box) -> Box:
+    def _fitted(self, mode: Mode) -> Camera:
+        camera = Camera.fitting(self.viewport, mode.bounds(), _MARGIN, whole=True)
+        if not mode.magnifies:
+            return camera
+        # Spare room goes to the top right, where the lens opens.
+        spare = self.viewport.grown(-_MARGIN).size - mode.bounds().size * camera.zoom
+        return camera.panned(Vec(-spare.x / 2, 0) if spare.x > spare.y else Vec(0, spare.y / 2))
+
+    def _lens_box(self, focus: Vec) -> Box:
         """A corner of the canvas. The lens moves only when it would hide the focus."""
         room = self.viewport.grown(-_MARGIN)
-        corners = [
-            Box(left, top, side, side)
-            for top in (room.top, room.bottom - side)
-            for left in (room.right - side, room.left)
-        ]
-        if corners[self._lens_corner].touches(focus.grown(36)):
-            gaps = [(box.nearest(focus.centre) - focus.centre).length for box in corners]
-            if max(gaps) > gaps[self._lens_corner] + 8:
-                self._lens_corner = gaps.index(max(gaps))
+        large = min(min(room.size) * 0.64, _LENS_MOST)
+        # Under half the canvas, some corner is always clear of the focus.
+        small = min(large, max(room.size) / 2 - 24)
+        for side in (max(1, round(large)), max(1, round(small))):
+            corners = [
+                Box(left, top, side, side)
+                for top in (room.top, room.bottom - side)
+                for left in (room.right - side, room.left)
+            ]
+            for index in (self._lens_corner, *range(4)):
+                if not corners[index].touches(Box.around(focus, 22)):
+                    self._lens_corner = index
+                    return corners[index]
         return corners[self._lens_corner]

@@ -67,21 +67,20 @@ def pseudo_code(ui: Ui) -> None:
         return
     current = mode.tell(mode.steps.index).line
     with (
-        imgui_ctx.push_font(ui.fonts.mono, 14),
+        imgui_ctx.push_font(ui.fonts.mono, 15),
         imgui_ctx.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(0, 3)),
     ):
         for words, name in mode.listing().lines:
             is_lit = bool(name) and name == current
             if is_lit:
                 left, top = imgui.get_cursor_screen_pos()
-                end = (left + imgui.get_content_region_avail().x + 4, top + 16)
+                end = (left + imgui.get_content_region_avail().x + 4, top + 17)
                 lit = packed(theme.accent.faded(0.35))
                 imgui.get_window_draw_list().add_rect_filled((left - 4, top - 1), end, lit, 3)
             is_comment = words.lstrip().startswith("#")
             widgets.text(
                 words, theme.muted if is_comment and not is_lit else theme.text, wrap=False
             )
-    imgui.spacing()
 
 
 def step_list(ui: Ui) -> None:
@@ -89,6 +88,6 @@ def step_list(ui: Ui) -> None:
     if mode.steps.last and widgets.fold(ui, "Steps", opened=True):
 
         def row(index: int) -> str:
-            return f"{index:>2}   {mode.tell(index).brief}"
+            return mode.tell(index).brief
 
         widgets.rows(ui, "Step list", mode.steps.last + 1, mode.steps.index, row, mode.steps.seek)

@@ -22,7 +22,6 @@ def settings(ui: Ui) -> None:
     common.method_settings(ui)
     widgets.heading(ui, "Probe")
     _placement(ui)
-    imgui.spacing()
     mask_settings(ui)
     common.overlay_switches(ui)
 

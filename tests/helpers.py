@@ -1,0 +1,51 @@
+"""Masks from formulas, and PNG files of kinds that Pillow cannot write."""
+
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from visualizer import Mask
+from visualizer.core.geometry import direction, turn_between
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+SAMPLES = ROOT / "samples"
+HILLS = SAMPLES / "hills.png"
+SHARED = ROOT.parent / "shared" / "data"
+
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the outside test data is absent")
+
+
+def mask_of(formula, size=64, outside="air"):
+    """`formula` takes the x and y of pixel centres."""
+    y, x = np.mgrid[:size, :size] + 0.5
+    return Mask(np.broadcast_to(formula(x, y), (size, size)), outside=outside)
+
+
+def edge(normal_deg, at=(32, 32), thickness=np.inf):
+    normal = direction(normal_deg)
+
+    def formula(x, y):
+        height = (x - at[0]) * normal.x + (y - at[1]) * normal.y
+        return (height < 0) & (height >= -thickness)
+
+    return mask_of(formula)
+
+
+def off_by(degrees, expected):
+    return abs(turn_between(degrees, expected))
+
+
+def png_bytes(width, height, depth, colour_type, rows, **chunks):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0)
+    pixels = zlib.compress(b"".join(b"\0" + row for row in rows))
+    parts = {"IHDR": header, **chunks, "IDAT": pixels, "IEND": b""}
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(k.encode(), data) for k, data in parts.items())

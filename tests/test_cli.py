@@ -1,0 +1,119 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import HILLS, SAMPLES
+from visualizer import InputError, load_mask
+from visualizer.formats.points import read_points
+
+CLIFFS = SAMPLES / "cliffs.png"
+
+
+def run_program(*arguments, **environment):
+    clean = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    return subprocess.run(
+        [sys.executable, *arguments], env=clean | environment, capture_output=True, text=True
+    )
+
+
+def test_mask_reports_the_good_files_and_names_the_bad(cli):
+    outcome = cli("mask", "missing.png", SAMPLES / "keyed-sprite.png", "--json")
+    assert outcome.status == 2
+    assert "missing.png: no such file" in outcome.err
+    (line,) = outcome.lines
+    assert (line["width"], line["height"], line["rule"]) == (96, 96, "key:#ff00ff")
+
+
+def test_a_saved_mask_reads_back_the_same(cli, tmp_path):
+    assert cli("mask", HILLS, "--out", tmp_path / "bw.png").status == 0
+    assert (load_mask(tmp_path / "bw.png").solid == load_mask(HILLS).solid).all()
+    assert "would be lost" in cli("mask", tmp_path / "bw.png", "--out", tmp_path / "bw.png").err
+
+
+def test_probe(cli):
+    outcome = cli("probe", CLIFFS, "--at", "144,200", "--snap", "--incoming", "-3,4", "--json")
+    assert outcome.lines[0]["status"] == "ok"
+    outcome = cli(
+        "probe", CLIFFS, "--at", "144,252", "--at", "-50,-50", "--incoming", "-3,4", "--json"
+    )
+    floor, air = outcome.lines
+    assert (floor["normal_deg"], floor["normal"], floor["reflection"]) == (90, [0, -1], [-3, -4])
+    assert (air["status"], air["normal"], outcome.status) == ("no-surface", None, 0)
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "words"),
+    [
+        ("--radius", "0", "1 to 1,024"),
+        ("--step", "100", "0.01 to 90"),
+        ("--at", "nan,3", "finite"),
+        ("--at", "3", "two numbers"),
+        ("--method", "galop", "gallop"),
+        ("--solid", "key:red", "#RRGGBB"),
+    ],
+)
+def test_bad_flags(cli, flag, value, words):
+    outcome = cli("probe", HILLS, "--at", "1,1", flag, value)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert flag in outcome.err
+    assert words in outcome.err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"1.5,2,90\n3,4\n",
+        b"\xef\xbb\xbfX, Y, Previous\r\n1.5, 2, 90\r\n\r\n3,4,\r\n,,\r\n",
+        b"sep=;\nx;y;previous\n1,5;2;90\n3;4;\n",
+        "x\ty\tprevious\n1.5\t2\t90\n3\t4\n".encode("utf-16"),
+        b'My points\n\nname,previous,y,x\n"a, b",90,2,"1.5"\nc,,4,3',
+        b"# a note\r1.5 2  90\r3 4\r",
+    ],
+)
+def test_points_as_people_save_them(tmp_path, content):
+    (tmp_path / "p.csv").write_bytes(content)
+    assert read_points(tmp_path / "p.csv") == [((1.5, 2), 90), ((3, 4), None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("1,2\n3,oops\n", "line 2: 'oops'"),
+        ("1,inf", "finite"),
+        ("x,y\n", "no points"),
+        ("1,5,2,5", "more values"),
+    ],
+)
+def test_bad_points(tmp_path, content, words):
+    (tmp_path / "p.csv").write_text(content)
+    with pytest.raises(InputError, match=f"p.csv: .*{words}"):
+        read_points(tmp_path / "p.csv")
+
+
+def test_a_mistyped_command_is_recognised(cli):
+    assert "Did you mean 'probe'" in cli("porbe").err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_the_other_commands_are_named():
+    done = run_program("-m", "visualizer")
+    assert done.returncode == 2
+    assert "no display" in done.stderr
+    assert "mask, probe" in done.stderr
+
+
+def test_help_loads_no_gl():
+    done = run_program("-X", "importtime", "-m", "visualizer", "--help")
+    assert "probe" in done.stdout
+    assert not any(name in done.stderr for name in ("pyglet", "imgui", "OpenGL"))
+
+
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    (tmp_path / "p.csv").write_text("240,170\n" * 5000)
+    command = [sys.executable, "-m", "visualizer", "probe", HILLS, "--points", tmp_path / "p.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""

@@ -1,0 +1,32 @@
+import os
+import sys
+
+import pytest
+
+from tests.helpers import HILLS
+from visualizer.window.hooks import Hooks
+from visualizer.window.launch import NoWindowError, open_window
+from visualizer.workspace.preferences import Preferences
+from visualizer.workspace.workspace import Workspace
+
+
+def unavailable(reason):
+    """In CI a window test may not skip."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture
+def user(tmp_path):
+    """Someone at the real window, which is headless where there is no display."""
+    workspace = Workspace(Preferences(window_size=(1280, 800)))
+    workspace.open(HILLS)
+    finished = []
+    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    try:
+        app = open_window(workspace, Hooks(tmp_path / "shots", finished.append), headless)
+    except NoWindowError as error:
+        unavailable(str(error))
+    from tests.window.user import User
+
+    yield User(app, finished)
+    app.close()

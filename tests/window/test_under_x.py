@@ -1,0 +1,83 @@
+"""The installed command on a real X server, driven from outside."""
+
+import json
+import os
+import select
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.helpers import HILLS
+from tests.window.conftest import unavailable
+
+PATIENCE_SECONDS = 60
+
+
+@pytest.fixture(scope="module")
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        unavailable("Xvfb and xdotool are not installed")
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_click_screenshot_and_quit(display, tmp_path):
+    work, config, shots = (tmp_path / name for name in ("work", "config", "shots"))
+    work.mkdir()
+    environment = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(config)}
+
+    def xdotool(*words):
+        subprocess.run(["xdotool", *words], env=environment, check=True, timeout=PATIENCE_SECONDS)
+
+    command = [
+        sys.executable,
+        "-m",
+        "visualizer",
+        HILLS,
+        "--json",
+        "--radius",
+        "10",
+        "--shots",
+        shots,
+    ]
+    with subprocess.Popen(
+        command, cwd=work, env=environment, stdout=subprocess.PIPE, text=True
+    ) as program:
+        try:
+            xdotool("search", "--sync", "--name", "hills.png")
+            xdotool("mousemove", "660", "520", "sleep", "0.3", "click", "1")
+            assert select.select([program.stdout], [], [], PATIENCE_SECONDS)[0]
+            result = json.loads(program.stdout.readline())
+            assert (result["status"], result["radius"]) == ("ok", 10)
+            xdotool("key", "Escape", "t", "F12")
+            until(lambda: list(shots.glob("*.png")))
+            xdotool("key", "ctrl+q")
+            assert program.wait(PATIENCE_SECONDS) == 0
+        finally:
+            program.kill()
+    assert not list(work.iterdir())
+    assert json.loads(next(config.rglob("settings.json")).read_text())["theme"] == "light"
+
+
+def test_old_opengl_is_named(display):
+    environment = os.environ | {"DISPLAY": display, "MESA_GL_VERSION_OVERRIDE": "2.1"}
+    command = [sys.executable, "-m", "visualizer"]
+    done = subprocess.run(
+        command, env=environment, capture_output=True, text=True, timeout=PATIENCE_SECONDS
+    )
+    assert done.returncode == 2
+    assert "OpenGL 3.3" in done.stderr
