@@ -20,7 +20,7 @@ def report(name: str, value: float, goal: float | None, detail: str = "") -> Non
 
 
 def compare(name: str, ours: float, theirs: float, goal: float | None) -> None:
-    report(name, ours / theirs, goal, f"{ours * 1000:.3g} ms / {theirs * 1000:.3g} ms")
+    report(name, ours / theirs, goal, f"{ours * 1000:.4g} ms / {theirs * 1000:.4g} ms")
 
 
 def best_times(*works: Callable[[], object], rounds: int = 5) -> list[float]:

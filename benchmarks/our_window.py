@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyglet
 
-import visualizer.cli  # noqa: F401 (the real command pays for this import too)
+import visualizer.cli.window  # noqa: F401 (the real command pays for this import too)
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window
 from visualizer.workspace.workspace import Workspace

@@ -1,7 +1,29 @@
 """A visual debugger and teaching tool for 2D collision. `__all__` is the public API."""
 
-from visualizer.core.errors import InputError
-from visualizer.masks.mask import Mask, load_mask
-from visualizer.normals.probing import Probe, probe
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from visualizer.core.errors import InputError
+    from visualizer.masks.mask import Mask, load_mask
+    from visualizer.normals.probing import Probe, probe
 
 __all__ = ["InputError", "Mask", "Probe", "load_mask", "probe"]
+
+# Each name is imported when first used, so that a command pays only for what it needs.
+_HOMES = {
+    "core.errors": ("InputError",),
+    "masks.mask": ("Mask", "load_mask"),
+    "normals.probing": ("Probe", "probe"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

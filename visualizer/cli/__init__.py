@@ -8,13 +8,11 @@ from typing import NoReturn
 
 import click
 
-from visualizer.cli.images import mask_command, probe_command
 from visualizer.cli.output import BAD_INPUT, complain
-from visualizer.cli.window import window_command
+from visualizer.cli.registry import COMMANDS, load_command
 from visualizer.core.errors import InputError
 
 PROGRAM = "collision-visualizer"
-COMMANDS = {command.name: command for command in (mask_command, probe_command)}
 _INTERRUPTED = 130
 
 
@@ -37,14 +35,13 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def _dispatch(arguments: list[str]) -> int:
     """A first argument that names no command is a file for the window."""
-    command: click.Command = window_command
-    name = PROGRAM
+    name, shown = "window", PROGRAM
     if arguments and arguments[0] in COMMANDS:
-        command, name = COMMANDS[arguments[0]], f"{PROGRAM} {arguments.pop(0)}"
+        name = arguments.pop(0)
+        shown += f" {name}"
+    command = load_command(name)
     try:
-        with command.make_context(
-            name, arguments, help_option_names=["-h", "--help"], obj=COMMANDS
-        ) as context:
+        with command.make_context(shown, arguments, help_option_names=["-h", "--help"]) as context:
             return int(command.invoke(context) or 0)
     except click.exceptions.Exit as stop:
         return stop.exit_code

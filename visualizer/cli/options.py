@@ -10,7 +10,6 @@ from visualizer.core.errors import InputError, choose
 from visualizer.core.text import parse_number, parse_pair
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
-from visualizer.normals.methods import METHODS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -71,35 +70,4 @@ mask_options = together(
         default="air",
         help="What lies beyond the image: air (default), solid or extend.",
     ),
-)
-
-method_options = together(
-    click.option(
-        "--method", type=one_of("method", METHODS), help=f"{', '.join(METHODS)} (default linear)."
-    ),
-    click.option(
-        "--radius",
-        type=number_in(limits.RADIUS, "PIXELS"),
-        help=f"Of the circle: {limits.RADIUS} (default 8).",
-    ),
-    click.option(
-        "--step",
-        type=number_in(limits.STEP, "DEG"),
-        help=f"Between a detector's tests: {limits.STEP} (default 4).",
-    ),
-    click.option(
-        "--tolerance",
-        type=number_in(limits.TOLERANCE, "DEG"),
-        help="Where binary search stops (default 1).",
-    ),
-)
-
-placement_options = together(
-    click.option("--snap", is_flag=True, help="Move each point to the nearest outline first."),
-    click.option(
-        "--previous",
-        type=Parsed("DEG", lambda text: limits.finite("it", parse_number(text))),
-        help="The previous normal. Without it, the probe finds its own start.",
-    ),
-    click.option("--incoming", type=pair_of("DX,DY"), help="A velocity to reflect."),
 )

@@ -7,8 +7,9 @@ from typing import Any
 import click
 import platformdirs
 
-from visualizer.cli import options
+from visualizer.cli import options, probe_options
 from visualizer.cli.output import show, tell
+from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.files import make_folder
 from visualizer.core.geometry import Vec, wrap
@@ -19,22 +20,19 @@ from visualizer.masks.rules import SolidRule
 class _ListingCommands(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands, which need no display (each has its own --help)"):
-            formatter.write_dl([(name, c.get_short_help_str(70)) for name, c in ctx.obj.items()])
+            formatter.write_dl(list(COMMANDS.items()))
 
 
 @click.command(cls=_ListingCommands)
 @click.argument("file", required=False)
 @click.option("--at", type=options.pair_of(), help="Begin with a probe at this point.")
-@options.placement_options
-@options.method_options
+@probe_options.placement
+@probe_options.method
 @options.mask_options
 @click.option("--shots", metavar="DIR", help="Where F12 saves (default: your pictures folder).")
 @options.json_option
 @click.version_option(package_name="collision-visualizer", prog_name="collision-visualizer")
-@click.pass_obj
-def window_command(
-    commands: dict[str, click.Command],
-    /,
+def command(
     file: str | None,
     at: Vec | None,
     snap: bool,
@@ -48,7 +46,7 @@ def window_command(
     **settings: Any,
 ) -> None:
     """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
-    # Imported here, so that the other commands start quickly and load no GL.
+    # Imported here, so that --help and --version are quick and load no GL.
     from visualizer.window.hooks import Hooks
     from visualizer.window.launch import NoWindowError, open_window
     from visualizer.workspace.open_image import MaskOptions
@@ -56,7 +54,7 @@ def window_command(
     from visualizer.workspace.workspace import Workspace
 
     if file is not None and file.isalpha() and not Path(file).exists():
-        raise InputError(f"{file}: no such file or command. {suggest(file, commands)}")
+        raise InputError(f"{file}: no such file or command. {suggest(file, COMMANDS)}")
     stored = PreferencesFile()
     workspace = Workspace(stored.load())
     if stored.complaint:
@@ -86,6 +84,6 @@ def window_command(
         app = open_window(workspace, hooks)
     except NoWindowError as error:
         raise InputError(
-            f"{error}. These commands work without one: {', '.join(commands)}."
+            f"{error}. These commands work without one: {', '.join(COMMANDS)}."
         ) from None
     app.run()

@@ -34,6 +34,14 @@ TOLERANCE = Range(0.001, 90)
 THRESHOLD = Range(0, 255)
 COORDINATE = Range(-1e9, 1e9)
 
+BODIES = 20_000
+CELLS = 5_000_000
+TILEMAPS = 256
+TICKS = Range(1, 10_000_000)
+SIZE = Range(0.001, 1e6)
+SPEED = Range(-1e6, 1e6)
+GRAVITY = Range(-1000, 1000)
+
 
 def finite(name: str, value: float) -> float:
     if not math.isfinite(value):

@@ -75,6 +75,14 @@ class Pane:
     background: Colour | None
     marks: Sequence[Mark]
 
+    @property
+    def is_covered(self) -> bool:
+        """Whether pixels fill the pane, so that its background need not be drawn."""
+        first = self.marks[0] if self.marks else None
+        return isinstance(first, Raster) and all(
+            map(first.source.bounds.contains, first.camera.visible.corners)
+        )
+
 
 @dataclass(frozen=True)
 class Drawing:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from visualizer.core.geometry import Box
 from visualizer.figures.camera import Camera
@@ -68,6 +69,7 @@ def _crisp(box: Box, camera: Camera) -> Box:
     return Box(left, top, right - left or 1, bottom - top or 1)
 
 
+@lru_cache(maxsize=4)
 def _grid(bounds: Box, camera: Camera, style: Style) -> list[Mark]:
     seen = camera.visible.overlap(bounds)
     if seen is None or camera.zoom < _GRID_FROM_ZOOM or not style.shows("grid"):

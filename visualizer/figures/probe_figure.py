@@ -134,12 +134,8 @@ class ProbeFigure:
 
     def _from_afar(self) -> Iterator[Shape]:
         probe, theme, pixel = self.probe, self._theme, 1 / self.camera.zoom
-        yield Line(
-            arc_points(probe.point, max(self._radius, 5 * pixel), 0, 360),
-            theme.text,
-            1.2,
-            bold=True,
-        )
+        for colour, width in ((theme.paper.faded(0.7), 3.5), (theme.text, 1.2)):
+            yield Circle(probe.point, max(self._radius, 5 * pixel), colour, width)
         if (reflected := self._latest(Reflected)) and self.style.shows("reflection"):
             incoming, outgoing = reflected[0].incoming.unit(), reflected[0].outgoing.unit()
             yield arrow(probe.point - incoming * (44 * pixel), probe.point, theme.incoming, 1.5)

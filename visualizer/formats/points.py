@@ -11,6 +11,8 @@ from visualizer.core.geometry import Vec
 from visualizer.core.text import parse_number
 
 _PREVIOUS_NAMES = ("previous", "previous_deg", "prev")
+# A spreadsheet's #N/A or #REF! is a bad value, not a comment.
+_COMMENT = re.compile(r"\s*(sep=|#(?!N/A|[A-Z/0]+[!?]))")
 _NUMBER = re.compile(r"[-+−]?([\d.,]*\d[\d.,]*(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
 
 
@@ -30,7 +32,7 @@ def read_points(path: PathLike) -> list[Point]:
         lines = {
             line_number: line
             for line_number, line in enumerate(read_text(path).split("\n"), 1)
-            if line.strip(' \t\xa0,;|"') and not line.lstrip().lower().startswith(("#", "sep="))
+            if line.strip(' \t\xa0,;|"') and not _COMMENT.match(line)
         }
         separator = _separator(list(lines.values()))
         rows = {line_number: _cells(line, separator) for line_number, line in lines.items()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -64,8 +65,7 @@ class SolidRule:
             verdicts = np.isin(np.arange(256), self.values)
         else:
             verdicts = self._test(Image.fromarray(picture.table[None]))[0]
-        lookup = verdicts.tobytes()
-        return pixels_where(picture.image, lambda strip: _translated(strip, lookup))
+        return pixels_where(picture.image, partial(_look_up, verdicts))
 
     def _test(self, strip: Image.Image) -> Bits:
         if self.kind == "alpha":
@@ -81,8 +81,16 @@ class SolidRule:
         return chosen if strip.mode == "RGB" else chosen & _alpha_at_least(strip, HALF)
 
 
-def _translated(strip: Image.Image, lookup: bytes) -> Bits:
-    return np.frombuffer(strip.tobytes().translate(lookup), np.bool_).reshape(strip.height, -1)
+def _look_up(verdicts: Bits, strip: Image.Image) -> Bits:
+    changes = np.flatnonzero(verdicts[1:] != verdicts[:-1]) + 1
+    values = np.asarray(strip)
+    if len(changes) > 4:
+        return verdicts.take(values)
+    # Most rules change their verdict once or twice along the table; comparing is then far quicker.
+    found = np.full(values.shape, verdicts[0])
+    for first in changes.tolist():
+        found ^= values >= first
+    return found
 
 
 def _alpha_at_least(strip: Image.Image, threshold: int) -> Bits:

@@ -8,7 +8,6 @@ from typing import Any
 
 import pyglet
 from imgui_bundle import imgui
-from OpenGL import GL
 from PIL import Image
 
 from visualizer.core.files import unused_path, write_whole
@@ -17,9 +16,9 @@ from visualizer.figures.theme import Theme
 from visualizer.normals.probing import Probe
 from visualizer.window import look, widgets
 from visualizer.window.backend import Backend
-from visualizer.window.capture import read_pixels
 from visualizer.window.commands import run_pressed
 from visualizer.window.file_dialog import FileDialog
+from visualizer.window.framebuffer import clear, read_pixels
 from visualizer.window.hooks import Hooks
 from visualizer.window.painter import Painter
 from visualizer.window.screen import lay_out_window
@@ -142,11 +141,10 @@ class App:
         self._backend.begin_frame(seconds)
         ui.landmarks.clear()
         run_pressed(ui)
-        lay_out_window(ui, self.painter)
+        canvas = lay_out_window(ui, self.painter)
         self._file_dialog.show(ui)
         imgui.render()
-        GL.glClearColor(*look.floats(theme.canvas))
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+        clear(theme.panel, canvas, theme.canvas)
         self._backend.render(imgui.get_draw_data())
         self.painter.tiles.end_frame()
         if (notices := self.workspace.notices.current()) != self._notices_drawn:

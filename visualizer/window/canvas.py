@@ -16,8 +16,7 @@ _BUTTONS = (
 
 
 def canvas(ui: Ui, box: Box, painter: Painter) -> None:
-    flags = imgui.WindowFlags_.no_background | widgets.NO_SCROLLING
-    with widgets.region("Canvas", box, flags, padding=ZERO):
+    with widgets.region("Canvas", box, widgets.NO_SCROLLING, padding=ZERO):
         ui.workspace.stage.viewport = Box(0, 0, box.width, box.height)
         imgui.invisible_button("canvas", box.size, _BUTTONS)
         widgets.describe(ui, "Canvas")

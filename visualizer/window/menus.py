@@ -16,7 +16,10 @@ def menu_bar(ui: Ui) -> float:
     """Returns its height."""
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (8, 9))
     imgui.push_style_var(imgui.StyleVar_.window_border_size, 0)
+    imgui.push_style_color(imgui.Col_.menu_bar_bg, 0)
+    imgui.set_next_window_bg_alpha(0)
     is_shown = imgui.begin_main_menu_bar()
+    imgui.pop_style_color()
     imgui.pop_style_var(2)
     if not is_shown:
         return 0

@@ -19,7 +19,7 @@ class Painter:
         for index, pane in enumerate(drawing.panes):
             box = pane.box.moved(origin)
             target.push_clip_rect(box.origin, box.end, True)
-            if pane.background and index:
+            if pane.background and index and not pane.is_covered:
                 target.add_rect_filled(box.origin, box.end, packed(pane.background))
             for mark in pane.marks:
                 match mark:

@@ -18,7 +18,8 @@ from visualizer.window.ui import Ui
 PANELS = {"probe": probe}
 
 
-def lay_out_window(ui: Ui, painter: Painter) -> None:
+def lay_out_window(ui: Ui, painter: Painter) -> Box:
+    """Returns the place of the canvas."""
     width, height = map(round, imgui.get_io().display_size)
     top = menu_bar(ui) + 1
     bottom = height - ROW_HEIGHT - 11
@@ -47,3 +48,4 @@ def lay_out_window(ui: Ui, painter: Painter) -> None:
         imgui.get_background_draw_list().add_rect_filled(
             rule.origin, rule.end, packed(ui.theme.border)
         )
+    return stage

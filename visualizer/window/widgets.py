@@ -17,6 +17,7 @@ LABEL_WIDTH = 70
 _FIELD_WIDTH = 50
 _FIXED = (
     imgui.WindowFlags_.no_title_bar
+    | imgui.WindowFlags_.no_background
     | imgui.WindowFlags_.no_resize
     | imgui.WindowFlags_.no_move
     | imgui.WindowFlags_.no_saved_settings
@@ -28,7 +29,7 @@ NO_SCROLLING = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_wi
 
 @contextmanager
 def region(name: str, box: Box, flags: int = 0, padding: Vec = Vec(12, 10)) -> Iterator[None]:
-    """A fixed part of the window."""
+    """A fixed part of the window. Its background is the colour that the frame was cleared to."""
     imgui.set_next_window_pos(box.origin)
     imgui.set_next_window_size(box.size)
     imgui.push_style_var(imgui.StyleVar_.window_rounding, 0)

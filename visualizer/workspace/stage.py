@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.camera import Camera
-from visualizer.figures.drawing import Drawing, Pane, Path, Rects
+from visualizer.figures.drawing import Drawing, Pane, Path
 from visualizer.figures.layout import lay_out
 from visualizer.figures.shapes import outline
 from visualizer.figures.style import Style
@@ -87,8 +87,8 @@ class Stage:
         seen = camera.box_to_screen(lens.visible)
         start = seen.nearest(frame.centre)
         tether = Path((start, frame.nearest(start)), theme.text.faded(0.4))
-        shadow = Rects([frame.grown(4)], theme.canvas.faded(0.55), 5)
-        marks = [*main.marks, tether, shadow, Rects([frame], theme.muted)]
+        border = Path(lens.viewport.grown(0.5).corners, theme.muted, closed=True)
+        marks = [*main.marks, tether, border]
         inside = lay_out(mode.shapes(lens, style, interactive), lens, style)
         return Drawing(self.viewport.size, [Pane(main.box, main.background, marks), inside])
 

@@ -1,0 +1,15 @@
+"""The commands. Each is `command` in the module of its name, imported only when it is run."""
+
+import importlib
+
+import click
+
+COMMANDS = {
+    "mask": "Say what is solid in an image.",
+    "probe": "Estimate the surface normal at points of an image.",
+}
+
+
+def load_command(name: str) -> click.Command:
+    command: click.Command = importlib.import_module(f"visualizer.cli.{name}").command
+    return command
