@@ -9,6 +9,7 @@ import pytest
 
 from visualizer import Mask
 from visualizer.core.geometry import direction, turn_between
+from visualizer.formats.scene_reader import scene_from
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -49,3 +50,15 @@ def png_bytes(width, height, depth, colour_type, rows, **chunks):
     pixels = zlib.compress(b"".join(b"\0" + row for row in rows))
     parts = {"IHDR": header, **chunks, "IDAT": pixels, "IEND": b""}
     return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(k.encode(), data) for k, data in parts.items())
+
+
+SCENES = SAMPLES / "scenes"
+FLOOR_ROWS = ["........", "........", "########"]
+LEGEND = {"#": {"solid": True}, "^": {"attributes": ["hurts"]}}
+
+
+def scene_of(rows, *bodies, legend=LEGEND, **fields):
+    """The bodies are named a, b, c and so on."""
+    objects = [{"name": chr(ord("a") + index), **body} for index, body in enumerate(bodies)]
+    tilemaps = [{"rows": rows, "legend": legend}] if rows else []
+    return scene_from({"version": 1, "tilemap": tilemaps, "object": objects, **fields})

@@ -81,7 +81,8 @@ def test_points_as_people_save_them(tmp_path, content):
     ("content", "words"),
     [
         ("1,2\n3,oops\n", "line 2: 'oops'"),
-        ("1,inf", "finite"), ("1,2\n#N/A,3", "line 2"),
+        ("1,inf", "finite"),
+        ("1,2\n#N/A,3", "line 2"),
         ("x,y\n", "no points"),
         ("1,5,2,5", "more values"),
     ],

@@ -5,16 +5,32 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from visualizer.core.errors import InputError
+    from visualizer.formats.scene_files import load_scene
     from visualizer.masks.mask import Mask, load_mask
     from visualizer.normals.probing import Probe, probe
+    from visualizer.scenes.scene import Scene
+    from visualizer.scenes.tick import Tick, run_scene
 
-__all__ = ["InputError", "Mask", "Probe", "load_mask", "probe"]
+__all__ = [
+    "InputError",
+    "Mask",
+    "Probe",
+    "Scene",
+    "Tick",
+    "load_mask",
+    "load_scene",
+    "probe",
+    "run_scene",
+]
 
 # Each name is imported when first used, so that a command pays only for what it needs.
 _HOMES = {
     "core.errors": ("InputError",),
     "masks.mask": ("Mask", "load_mask"),
     "normals.probing": ("Probe", "probe"),
+    "formats.scene_files": ("load_scene",),
+    "scenes.scene": ("Scene",),
+    "scenes.tick": ("Tick", "run_scene"),
 }
 
 

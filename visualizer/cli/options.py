@@ -55,6 +55,14 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
+ticks_option = click.option(
+    "--ticks",
+    type=click.IntRange(1, int(limits.TICKS.high)),
+    required=True,
+    metavar="N",
+    help="How many ticks to run.",
+)
+
 mask_options = together(
     click.option(
         "--solid",

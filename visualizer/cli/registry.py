@@ -7,6 +7,7 @@ import click
 COMMANDS = {
     "mask": "Say what is solid in an image.",
     "probe": "Estimate the surface normal at points of an image.",
+    "run": "Run scenes, and print what happens in each tick.",
 }
 
 

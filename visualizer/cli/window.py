@@ -7,7 +7,7 @@ from typing import Any
 import click
 import platformdirs
 
-from visualizer.cli import options, probe_options
+from visualizer.cli import options, probe_options, scene_options
 from visualizer.cli.output import show, tell
 from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, suggest
@@ -15,6 +15,7 @@ from visualizer.core.files import make_folder
 from visualizer.core.geometry import Vec, wrap
 from visualizer.core.samples import default_sample
 from visualizer.masks.rules import SolidRule
+from visualizer.scenes.rules import RuleValue
 
 
 class _ListingCommands(click.Command):
@@ -29,6 +30,7 @@ class _ListingCommands(click.Command):
 @probe_options.placement
 @probe_options.method
 @options.mask_options
+@scene_options.rules
 @click.option("--shots", metavar="DIR", help="Where F12 saves (default: your pictures folder).")
 @options.json_option
 @click.version_option(package_name="collision-visualizer", prog_name="collision-visualizer")
@@ -41,12 +43,15 @@ def command(
     solid: str,
     invert: bool,
     outside: str,
+    rules: str | None,
+    overrides: tuple[tuple[str, RuleValue], ...],
     shots: str | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
     """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
     # Imported here, so that --help and --version are quick and load no GL.
+    from visualizer.scenes.tick import with_rules
     from visualizer.window.hooks import Hooks
     from visualizer.window.launch import NoWindowError, open_window
     from visualizer.workspace.open_image import MaskOptions
@@ -66,7 +71,10 @@ def command(
     )
     workspace.probe.incoming = incoming
     workspace.probe.first_previous_deg = None if previous is None else wrap(previous)
-    if at is not None:
+    if workspace.mode is workspace.scene:
+        mode = workspace.scene
+        mode.open(with_rules(mode.scene, rules, dict(overrides)), mode.document.path)
+    elif at is not None:
         workspace.probe.place(at, snap)
 
     folder = platformdirs.user_pictures_path() / "collision-visualizer"

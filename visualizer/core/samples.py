@@ -16,3 +16,15 @@ def sample_masks() -> list[Path]:
 
 def default_sample() -> Path:
     return samples_folder() / "hills.png"
+
+
+def sample_scenes() -> list[Path]:
+    return sorted((samples_folder() / "scenes").glob("*.toml"))
+
+
+def default_scene() -> Path:
+    return samples_folder() / "scenes" / "corner.toml"
+
+
+def is_sample(path: Path) -> bool:
+    return path.resolve().is_relative_to(samples_folder())

@@ -2,13 +2,25 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from visualizer.core.geometry import Box
 from visualizer.figures.camera import Camera
 from visualizer.figures.drawing import Disc, Mark, Pane, Path, Raster, Rects
 from visualizer.figures.labels import LabelPlacer
-from visualizer.figures.shapes import Area, Blocks, Circle, Key, Label, Line, Marker, Pixels, Shape
+from visualizer.figures.shapes import (
+    Area,
+    Backdrop,
+    Blocks,
+    Circle,
+    Key,
+    Label,
+    Line,
+    Marker,
+    Pixels,
+    Shape,
+)
 from visualizer.figures.strokes import line_marks, symbol_marks
 from visualizer.figures.style import Style
 
@@ -21,7 +33,7 @@ def lay_out(
 ) -> Pane:
     """`reserved` are parts of the screen that labels must keep off."""
     theme, viewport = style.theme, camera.viewport
-    casing = theme.paper.faded(0.75)
+    background, casing = theme.paper, theme.paper.faded(0.75)
     placer = LabelPlacer(viewport, theme, reserved)
     marks: list[Mark] = []
     labels: list[Label] = []
@@ -48,17 +60,21 @@ def lay_out(
                 )
                 placer.avoid_marker(at, size)
             case Pixels():
-                marks += [Raster(shape.source, camera), *_grid(shape.source.bounds, camera, style)]
+                local = replace(camera, centre=camera.centre - shape.origin)
+                marks.append(Raster(shape.source, local))
+                marks += _grid(shape.source.bounds, local, style) if shape.gridded else []
             case Label():
                 labels.append(shape)
+            case Backdrop():
+                background = shape.colour
             case Key():
                 keys.append(shape)
     if keys and style.shows("legend") and min(viewport.size) >= _LEGEND_FROM_PX:
-        marks += placer.legend(keys)
+        marks += placer.legend(list(dict.fromkeys(keys)))
     if style.shows("labels"):
         for label in sorted(labels, key=lambda label: label.optional):
             marks += placer.place(label, camera.to_screen(label.at))
-    return Pane(viewport, None if style.transparent else theme.canvas, marks)
+    return Pane(viewport, None if style.transparent else background, marks)
 
 
 def _crisp(box: Box, camera: Camera) -> Box:

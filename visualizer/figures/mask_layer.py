@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from visualizer.core.geometry import Box
-from visualizer.figures.shapes import Blocks, Pixels, Shape, outline
+from visualizer.figures.shapes import Backdrop, Blocks, Pixels, Shape, outline
 from visualizer.figures.style import Style
 from visualizer.figures.theme import Colour, Theme
 from visualizer.masks.mask import Mask
@@ -76,5 +76,5 @@ def mask_shapes(mask: Mask, picture: Picture | None, style: Style, visible: Box)
         ]
         shapes.append(Blocks(beyond, theme.solid.faded(0.45)))
     if not style.transparent:
-        shapes.append(outline(bounds, theme.border, 1))
+        shapes += [Backdrop(theme.canvas), outline(bounds, theme.border, 1)]
     return shapes

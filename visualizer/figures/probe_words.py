@@ -1,9 +1,10 @@
 """A probe's steps in words: a sentence for each, a row for the list, and its pseudo-code line."""
 
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from visualizer.core.geometry import turn_between
 from visualizer.core.text import count, number, pair
+from visualizer.figures.told import Told
 from visualizer.normals.conventions import Convention
 from visualizer.normals.probing import Probe
 from visualizer.normals.steps import (
@@ -17,13 +18,6 @@ from visualizer.normals.steps import (
     RowSummed,
     Stopped,
 )
-
-
-class Told(NamedTuple):
-    line: str
-    """The name of the pseudo-code line."""
-    brief: str
-    sentence: str
 
 
 def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:

@@ -11,7 +11,7 @@ from visualizer.core.geometry import Box, Vec, direction
 from visualizer.figures.theme import Colour
 from visualizer.masks.picture import Region
 
-Symbol = Literal["dot", "square", "diamond", "triangle", "cross", "line"]
+Symbol = Literal["dot", "square", "diamond", "triangle", "cross", "line", "dashes"]
 
 
 class PixelSource(Protocol):
@@ -26,6 +26,14 @@ class PixelSource(Protocol):
 
 class Pixels(Struct, frozen=True):
     source: PixelSource
+    origin: Vec = Vec(0, 0)
+    gridded: bool = True
+
+
+class Backdrop(Struct, frozen=True):
+    """The colour behind everything, where it is not the paper's."""
+
+    colour: Colour
 
 
 class Blocks(Struct, frozen=True):
@@ -88,7 +96,7 @@ class Key(Struct, frozen=True):
     hollow: bool = False
 
 
-Shape = Pixels | Blocks | Area | Line | Circle | Marker | Label | Key
+Shape = Pixels | Backdrop | Blocks | Area | Line | Circle | Marker | Label | Key
 
 
 def arrow(start: Vec, end: Vec, colour: Colour, width: float = 2.5, dash: float = 0) -> Line:

@@ -18,6 +18,7 @@ _POLYGONS: dict[Symbol, tuple[Vec, ...]] = {
 _STROKES: dict[Symbol, tuple[tuple[Vec, Vec], ...]] = {
     "cross": ((Vec(-1, -1), Vec(1, 1)), (Vec(-1, 1), Vec(1, -1))),
     "line": ((Vec(-1.3, 0), Vec(1.3, 0)),),
+    "dashes": ((Vec(-1.5, 0), Vec(-0.4, 0)), (Vec(0.4, 0), Vec(1.5, 0))),
 }
 
 

@@ -13,9 +13,15 @@ OVERLAYS = {
     "normal": "The estimated normal",
     "previous": "The previous normal, which the search starts from",
     "reflection": "The incoming and reflected vectors",
+    "start": "Where each body began the tick",
+    "wish": "Where each body asked to be",
+    "escapes": "The four ways out of the obstacle under test",
+    "limits": "The limits gathered so far",
+    "names": "The bodies' names",
+    "paths": "The routes of platforms",
     "labels": "Names and numbers on the canvas",
     "legend": "What the marks mean",
-    "grid": "The pixel grid, once pixels are large",
+    "grid": "The pixel grid, once pixels are large, or the tile grid",
 }
 
 

@@ -1,6 +1,7 @@
 """The running window: when to draw a frame, and what happens around one."""
 
 import io
+import tempfile
 import time
 from copy import copy
 from pathlib import Path
@@ -13,10 +14,11 @@ from PIL import Image
 from visualizer.core.files import unused_path, write_whole
 from visualizer.core.geometry import clamp
 from visualizer.figures.theme import Theme
+from visualizer.formats.scene_writer import scene_text
 from visualizer.normals.probing import Probe
 from visualizer.window import look, widgets
 from visualizer.window.backend import Backend
-from visualizer.window.commands import run_pressed
+from visualizer.window.commands import COMMANDS, run_pressed
 from visualizer.window.file_dialog import FileDialog
 from visualizer.window.framebuffer import clear, read_pixels
 from visualizer.window.hooks import Hooks
@@ -74,6 +76,9 @@ class App:
         pyglet.clock.schedule_interval(self._watch, _WATCH_SECONDS)
         try:
             pyglet.app.run(None)
+        except BaseException:
+            self._rescue_scene()
+            raise
         finally:
             self.close()
 
@@ -88,7 +93,7 @@ class App:
         self.window.close()
 
     def on_close(self) -> bool:
-        self.ui.wants_to_quit = True
+        COMMANDS["quit"].run(self.ui)
         self._wake()
         return True
 
@@ -106,7 +111,7 @@ class App:
         workspace = self.workspace
         return (
             time.monotonic() < self._awake_until
-            or workspace.mode.playing
+            or workspace.mode.busy
             or workspace.jobs.busy
             or self._file_dialog.needs_polling
             or workspace.notices.current() != self._notices_drawn
@@ -116,7 +121,7 @@ class App:
         """Advance by `seconds` and draw, without showing the result yet."""
         ui, workspace = self.ui, self.workspace
         self.window.switch_to()
-        if workspace.jobs.busy or workspace.mode.playing:
+        if workspace.jobs.busy or workspace.mode.busy:
             self._wake(seconds=0.1)
         ui.do(workspace.jobs.poll)
         ui.do(workspace.mode.advance, min(seconds, _LONGEST_FRAME_SECONDS))
@@ -125,7 +130,8 @@ class App:
             ui.wants_screenshot = False
             ui.do(self._save_screenshot)
         self._report_probe()
-        if (title := widgets.printable(workspace.mode.title())) != self.title:
+        unsaved = "*" if workspace.mode is workspace.scene and workspace.scene.is_unsaved else ""
+        if (title := widgets.printable(workspace.mode.title()) + unsaved) != self.title:
             self.title = title
             self.window.set_caption(f"{title} - Collision Visualizer")
 
@@ -144,7 +150,7 @@ class App:
         canvas = lay_out_window(ui, self.painter)
         self._file_dialog.show(ui)
         imgui.render()
-        clear(theme.panel, canvas, theme.canvas)
+        clear(theme.panel, canvas.box, canvas.background or theme.canvas)
         self._backend.render(imgui.get_draw_data())
         self.painter.tiles.end_frame()
         if (notices := self.workspace.notices.current()) != self._notices_drawn:
@@ -178,6 +184,17 @@ class App:
 
     def _wake(self, *_event: object, seconds: float = _AWAKE_SECONDS) -> None:
         self._awake_until = max(self._awake_until, time.monotonic() + seconds)
+
+    def _rescue_scene(self) -> None:
+        """After an unexpected error or Ctrl-C there is no asking, so keep a copy and say where."""
+        mode = self.workspace.scene
+        if mode.is_unsaved:
+            path = (
+                Path(tempfile.mkdtemp(prefix="collision-visualizer-"))
+                / f"{Path(mode.title()).stem}.toml"
+            )
+            write_whole(path, scene_text(mode.scene).encode())
+            self.ui.hooks.tell(f"Your unsaved scene is kept as {path}")
 
     def _report_probe(self) -> None:
         """A probe is finished once the user has let go of the mouse."""

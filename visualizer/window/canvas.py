@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.figures.drawing import Pane
 from visualizer.window import widgets
 from visualizer.window.painter import Painter
 from visualizer.window.ui import Ui
@@ -15,13 +16,16 @@ _BUTTONS = (
 )
 
 
-def canvas(ui: Ui, box: Box, painter: Painter) -> None:
+def canvas(ui: Ui, box: Box, painter: Painter) -> Pane:
+    """Returns the main pane, placed in the window, whose background is still to be cleared."""
     with widgets.region("Canvas", box, widgets.NO_SCROLLING, padding=ZERO):
         ui.workspace.stage.viewport = Box(0, 0, box.width, box.height)
         imgui.invisible_button("canvas", box.size, _BUTTONS)
         widgets.describe(ui, "Canvas")
         ui.do(_handle_mouse, ui, Vec(*imgui.get_io().mouse_pos) - box.origin)
-        painter.paint(ui.workspace.drawing(), box.origin)
+        drawing = ui.workspace.drawing()
+        painter.paint(drawing, box.origin)
+    return Pane(box, drawing.panes[0].background, ())
 
 
 def _handle_mouse(ui: Ui, at: Vec) -> None:

@@ -4,13 +4,17 @@ import json
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from imgui_bundle import imgui
 
+from visualizer.formats.scene_files import SCENE_READERS
+from visualizer.scenes.scene import Keys
 from visualizer.window.ui import FileRequest, Ui
 
-IMAGE_PATTERNS = (
+OPENABLE = (
+    *(f"*{suffix}" for suffix in SCENE_READERS),
     "*.png",
     "*.gif",
     "*.bmp",
@@ -27,9 +31,11 @@ GESTURES = {
     "Click": "Probe the nearest surface",
     "Shift+click": "Probe exactly there",
     "Drag": "Slide along the outline, or turn a round handle",
+    "Drag in a scene": "Move or resize a body, aim its velocity, or paint tiles",
     "Right or middle drag": "Pan",
     "Wheel": "Zoom about the pointer",
 }
+STEERING = {Keys.LEFT: ("Left", "A"), Keys.RIGHT: ("Right", "D"), Keys.JUMP: ("Up", "W")}
 _KEYS = {
     "Left": ("left_arrow",),
     "Right": ("right_arrow",),
@@ -50,6 +56,11 @@ class Command:
     run: Callable[[Ui], object]
     repeats: bool = False
     is_on: Callable[[Ui], bool] | None = None
+    mode: str | None = None
+    """The one mode that it works in, if it is not for all."""
+
+    def is_available(self, ui: Ui) -> bool:
+        return self.mode in (None, ui.workspace.mode.name)
 
     @property
     def keys_shown(self) -> str:
@@ -66,14 +77,41 @@ class Command:
         shift_matches = key == "+" or io.key_shift == ("Shift+" in self.keys)
         if io.key_ctrl != ("Ctrl+" in self.keys) or not shift_matches:
             return False
-        names = _KEYS.get(key, (f"_{key}" if key.isdigit() else key.lower(),))
-        return any(imgui.is_key_pressed(imgui.Key[name], self.repeats) for name in names)
+        return any(imgui.is_key_pressed(known, self.repeats) for known in _imgui_keys(key))
+
+
+@cache
+def _imgui_keys(key: str) -> list[imgui.Key]:
+    return [
+        imgui.Key[name] for name in _KEYS.get(key, (f"_{key}" if key.isdigit() else key.lower(),))
+    ]
+
+
+def usual_folder(ui: Ui) -> Path:
+    recent = ui.workspace.preferences.recent
+    return Path(recent[0]).parent if recent else Path.cwd()
 
 
 def _open(ui: Ui) -> None:
-    recent = ui.workspace.preferences.recent
-    folder = Path(recent[0]).parent if recent else Path.cwd()
-    ui.file_request = FileRequest("Open", IMAGE_PATTERNS, ui.workspace.open, folder)
+    ui.file_request = FileRequest("Open", OPENABLE, ui.workspace.open, usual_folder(ui))
+
+
+def save_scene(ui: Ui, ask: bool = False, then: Callable[[], object] = lambda: None) -> None:
+    mode = ui.workspace.scene
+
+    def save(path: Path) -> None:
+        ui.workspace.save_scene(path)
+        then()
+
+    if mode.document.path and mode.document.can_save_in_place and not ask:
+        save(mode.document.path)
+    else:
+        suggestion = usual_folder(ui) / f"{Path(mode.title()).stem}.toml"
+        ui.file_request = FileRequest("Save the scene", ("*.toml",), save, suggestion, saving=True)
+
+
+def _quit(ui: Ui) -> None:
+    ui.workspace.with_consent(partial(setattr, ui, "wants_to_quit", True))
 
 
 def _copy(ui: Ui) -> None:
@@ -106,13 +144,38 @@ def _zoom(factor: float) -> Callable[[Ui], None]:
 COMMANDS = {
     "open": Command("Open a file", "Ctrl+O", _open),
     "screenshot": Command("Save a screenshot", "F12", lambda ui: _flip(ui, "wants_screenshot")),
-    "copy": Command("Copy the result", "Ctrl+C", _copy),
-    "quit": Command("Quit", "Ctrl+Q", lambda ui: _flip(ui, "wants_to_quit")),
+    "copy": Command("Copy the result", "Ctrl+C", _copy, mode="probe"),
+    "quit": Command("Quit", "Ctrl+Q", _quit),
+    "new": Command("New scene", "Ctrl+N", lambda ui: ui.workspace.new_scene()),
+    "save": Command("Save the scene", "Ctrl+S", save_scene, mode="scene"),
+    "save as": Command(
+        "Save the scene as", "Ctrl+Shift+S", partial(save_scene, ask=True), mode="scene"
+    ),
+    "undo": Command("Undo", "Ctrl+Z", lambda ui: ui.workspace.scene.undo(), True, mode="scene"),
+    "redo": Command("Redo", "Ctrl+Y", lambda ui: ui.workspace.scene.redo(), True, mode="scene"),
+    "delete": Command(
+        "Delete the body", "Delete", lambda ui: ui.workspace.scene.delete_selected(), mode="scene"
+    ),
     "play": Command("Play or pause", "Space", lambda ui: ui.workspace.mode.toggle_play()),
     "back": Command("Step back", "Left", lambda ui: ui.workspace.mode.step(-1), True),
     "forward": Command("Step forwards", "Right", lambda ui: ui.workspace.mode.step(1), True),
-    "first": Command("Go to the first step", "Home", lambda ui: ui.workspace.mode.rewind()),
-    "last": Command("Go to the last step", "End", lambda ui: ui.workspace.mode.finish()),
+    "play steps": Command(
+        "Play this tick's steps", "Shift+Space", lambda ui: ui.workspace.mode.toggle_steps()
+    ),
+    "phase back": Command(
+        "Previous phase", "Up", lambda ui: ui.workspace.mode.step_phase(-1), True
+    ),
+    "phase forward": Command(
+        "Next phase", "Down", lambda ui: ui.workspace.mode.step_phase(1), True
+    ),
+    "tick back": Command(
+        "Previous tick", "Shift+Left", lambda ui: ui.workspace.mode.step_tick(-1), True
+    ),
+    "tick forward": Command(
+        "Next tick", "Shift+Right", lambda ui: ui.workspace.mode.step_tick(1), True
+    ),
+    "first": Command("Go to the start", "Home", lambda ui: ui.workspace.mode.rewind()),
+    "last": Command("Go to the end", "End", lambda ui: ui.workspace.mode.finish()),
     "fit": Command("Fit everything", "F", lambda ui: ui.workspace.stage.fit()),
     "focus": Command("Zoom to the action", "Z", lambda ui: ui.workspace.frame_focus()),
     "zoom in": Command("Zoom in", "+", _zoom(ZOOM_STEP), True),
@@ -146,6 +209,21 @@ COMMANDS = {
 def run_pressed(ui: Ui) -> None:
     any_popup = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
     is_busy = imgui.get_io().want_text_input or any_popup
+    scene = ui.workspace.scene
+    is_steering = ui.workspace.mode is scene and scene.steers
+    held = {
+        key
+        for keys in STEERING.values()
+        for key in keys
+        if any(map(imgui.is_key_down, _imgui_keys(key)))
+    }
+    is_free = not is_busy and not imgui.get_io().key_ctrl
+    scene.keys = (
+        sum(button for button, keys in STEERING.items() if held & set(keys)) if is_free else 0
+    )
+    # A key still held from steering must not start stepping when the run stops.
+    ui.spent_keys = held if is_steering else ui.spent_keys & held
     for name, command in COMMANDS.items():
-        if (not is_busy or name == "screenshot") and command.is_pressed():
+        is_taken = command.keys in ui.spent_keys or (is_busy and name != "screenshot")
+        if not is_taken and command.is_pressed() and command.is_available(ui):
             ui.do(command.run, ui)

@@ -126,6 +126,8 @@ class FileDialog:
         return chosen
 
     def _accept(self, path: Path, request: FileRequest) -> str | None:
+        if request.saving and not path.suffix and not os.path.isdir(path):  # noqa: PTH112
+            path = path.with_suffix(request.suggestion.suffix)
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a closed folder)
             self._enter(path, request)
         elif request.saving and os.path.lexists(path) and self._replacing != path:

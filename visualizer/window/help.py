@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from visualizer.window import widgets
-from visualizer.window.commands import COMMANDS, GESTURES
+from visualizer.window.commands import COMMANDS, GESTURES, STEERING
 from visualizer.window.ui import Ui
 
 
@@ -16,7 +16,11 @@ def help_panel(ui: Ui) -> None:
     flags = imgui.WindowFlags_.always_auto_resize | imgui.WindowFlags_.no_collapse
     ui.show_help = bool(imgui.begin("Keys and mouse", True, flags)[1])
     _table(ui, "Mouse", list(GESTURES.items()), columns=1)
-    _table(ui, "Keys", [(c.keys_shown, c.title) for c in COMMANDS.values()], columns=2)
+    _table(ui, "Keys", [(c.keys_shown, c.title) for c in COMMANDS.values()], columns=3)
+    steering = [
+        (" or ".join(keys), str(button.name).capitalize()) for button, keys in STEERING.items()
+    ]
+    _table(ui, "While a scene with a player runs", steering, columns=3)
     imgui.end()
 
 
@@ -30,5 +34,5 @@ def _table(ui: Ui, title: str, entries: list[tuple[str, str]], columns: int) -> 
                 imgui.table_next_column()
                 widgets.text(keys + "  ", ui.theme.left, wrap=False)
                 imgui.table_next_column()
-                widgets.text(action + "     ", wrap=False)
+                widgets.text(action + "   ", wrap=False)
         imgui.end_table()

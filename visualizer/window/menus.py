@@ -6,7 +6,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from visualizer.core.samples import sample_masks
+from visualizer.core.samples import sample_masks, sample_scenes
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.ui import Ui
@@ -25,13 +25,27 @@ def menu_bar(ui: Ui) -> float:
         return 0
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (14, 8))
     _menu(ui, "File", _file)
+    _menu(ui, "Edit", lambda ui: _commands(ui, "undo", "redo", "delete"))
     _menu(ui, "Samples", _samples)
     _menu(ui, "View", _view)
     _menu(ui, "Help", lambda ui: _commands(ui, "help"))
     imgui.pop_style_var()
+    _mode_tabs(ui)
     height = imgui.get_window_height()
     imgui.end_main_menu_bar()
     return height
+
+
+def _mode_tabs(ui: Ui) -> None:
+    workspace, width = ui.workspace, 74
+    centred = (imgui.get_window_width() - width * len(workspace.modes)) / 2
+    left = max(centred, imgui.get_cursor_pos_x() + 12)
+    for index, (name, mode) in enumerate(workspace.modes.items()):
+        imgui.set_cursor_pos((left + index * width, 5))
+        switch = partial(workspace.set_mode, name)
+        widgets.button(
+            ui, name.capitalize(), switch, mode.summary, lit=mode is workspace.mode, width=width - 2
+        )
 
 
 def _menu(ui: Ui, title: str, contents: Callable[[Ui], None], enabled: bool = True) -> None:
@@ -59,12 +73,15 @@ def _commands(ui: Ui, *names: str) -> None:
     for name in names:
         command = COMMANDS[name]
         is_on = command.is_on is not None and command.is_on(ui)
+        imgui.begin_disabled(not command.is_available(ui))
         _item(ui, command.title, partial(command.run, ui), command.keys_shown, is_on)
+        imgui.end_disabled()
 
 
 def _file(ui: Ui) -> None:
-    _commands(ui, "open")
+    _commands(ui, "new", "open")
     _menu(ui, "Open recent", _recent, enabled=bool(ui.workspace.preferences.recent))
+    _commands(ui, "save", "save as")
     imgui.separator()
     _commands(ui, "screenshot", "copy")
     imgui.separator()
@@ -79,7 +96,10 @@ def _recent(ui: Ui) -> None:
 
 
 def _samples(ui: Ui) -> None:
+    imgui.separator_text("Masks")
     _sample_items(ui, sample_masks())
+    imgui.separator_text("Scenes")
+    _sample_items(ui, sample_scenes())
 
 
 def _sample_items(ui: Ui, paths: Sequence[Path]) -> None:

@@ -3,44 +3,46 @@
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Box
+from visualizer.figures.drawing import Pane
 from visualizer.window import widgets
 from visualizer.window.canvas import canvas
 from visualizer.window.help import help_panel
 from visualizer.window.look import packed
 from visualizer.window.menus import menu_bar
 from visualizer.window.painter import Painter
-from visualizer.window.panels import probe
+from visualizer.window.panels import probe, scene
+from visualizer.window.question import unsaved_question
 from visualizer.window.toasts import toasts
-from visualizer.window.transport import ROW_HEIGHT, caption, caption_height, transport
+from visualizer.window.transport import caption, caption_height, transport, transport_height
 from visualizer.window.ui import Ui
 
 # Each has settings(ui) for the left side and results(ui) for the right.
-PANELS = {"probe": probe}
+PANELS = {"probe": probe, "scene": scene}
 
 
-def lay_out_window(ui: Ui, painter: Painter) -> Box:
-    """Returns the place of the canvas."""
+def lay_out_window(ui: Ui, painter: Painter) -> Pane:
+    """Returns the place and colour of the canvas."""
     width, height = map(round, imgui.get_io().display_size)
     top = menu_bar(ui) + 1
-    bottom = height - ROW_HEIGHT - 11
+    bottom = height - transport_height(ui.workspace.mode)
     left, right = 0, width
-    panels = PANELS[ui.workspace.mode.name]
     if ui.show_panels:
         is_roomy = width >= 1200
         left, right = (256, width - 300) if is_roomy else (232, width - 280)
         with widgets.region("Settings", Box(0, top, left - 1, bottom - top - 1)):
-            panels.settings(ui)
+            PANELS[ui.workspace.mode.name].settings(ui)
     middle = max(right - left, 40)
     words = caption_height(middle)
     stage = Box(left, top, middle, max(bottom - top - words - 1, 40))
-    canvas(ui, stage, painter)
+    backdrop = canvas(ui, stage, painter)
     caption(ui, Box(left, stage.bottom, middle, words))
     if ui.show_panels:
         with widgets.region("Results", Box(right + 1, top, width - right - 1, bottom - top - 1)):
-            panels.results(ui)
+            PANELS[ui.workspace.mode.name].results(ui)
     transport(ui, Box(0, bottom, width, height - bottom))
     toasts(ui, stage)
     help_panel(ui)
+    unsaved_question(ui)
 
     rules = [Box(0, y - 1, width, 1) for y in (top, bottom)]
     rules += [Box(x, top, 1, bottom - top) for x in (left - 1, right)]
@@ -48,4 +50,4 @@ def lay_out_window(ui: Ui, painter: Painter) -> Box:
         imgui.get_background_draw_list().add_rect_filled(
             rule.origin, rule.end, packed(ui.theme.border)
         )
-    return stage
+    return backdrop

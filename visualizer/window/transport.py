@@ -1,6 +1,6 @@
-"""The bars under the canvas: the caption, and the timeline with its buttons."""
+"""The bars under the canvas: the caption, and the timelines with their buttons."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from imgui_bundle import imgui, imgui_ctx
@@ -13,26 +13,30 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, packed
 from visualizer.window.ui import Ui
+from visualizer.workspace.mode import Mode, TickedMode, TickMark
 from visualizer.workspace.timeline import Timeline
 
-ROW_HEIGHT = 32
-_USUAL_SPEEDS = Range(0.5, 200)
-_AFTER_TRACK = 440
+_ROW_HEIGHT = 30
+_AFTER_TRACK = 456
 
 
 def caption_height(width: float) -> float:
     return 50 if width > 700 else 66
 
 
+def transport_height(mode: Mode) -> int:
+    return 12 + _ROW_HEIGHT * (2 if isinstance(mode, TickedMode) else 1)
+
+
 def caption(ui: Ui, box: Box) -> None:
     workspace = ui.workspace
-    words = workspace.mode.caption()
+    words = widgets.printable(workspace.mode.caption())
     if workspace.eyedropper:
         wanted = "the background" if workspace.eyedropper == "key" else "a solid colour"
         words = f"Eyedropper: click {wanted}. Shift+click picks several, and Esc cancels."
     with widgets.region("Caption", box, widgets.NO_SCROLLING, Vec(14, 0)):
         room = box.width - 28
-        fits = imgui.calc_text_size(words, wrap_width=room).y <= box.height - 4
+        fits = imgui.calc_text_size(words, wrap_width=room).y <= box.height - 2
         with imgui_ctx.push_font(ui.fonts.regular, 0 if fits else SMALL_SIZE):
             height = imgui.calc_text_size(words, wrap_width=room).y
             imgui.set_cursor_pos_y(max(0, (box.height - height) // 2))
@@ -41,60 +45,123 @@ def caption(ui: Ui, box: Box) -> None:
 
 def transport(ui: Ui, box: Box) -> None:
     mode, preferences = ui.workspace.mode, ui.workspace.preferences
+    has_ticks = isinstance(mode, TickedMode)
     with widgets.region("Transport", box, widgets.NO_SCROLLING, Vec(12, 9)):
-        faces = {
-            "first": icons.ICON_FA_BACKWARD_FAST,
-            "back": icons.ICON_FA_BACKWARD_STEP,
-            "play": icons.ICON_FA_PAUSE if mode.playing else icons.ICON_FA_PLAY,
-            "forward": icons.ICON_FA_FORWARD_STEP,
-            "last": icons.ICON_FA_FORWARD_FAST,
-        }
-        _buttons(ui, faces, enabled=mode.steps.last > 0)
-        _track(ui, "Step", mode.steps, mode.steps.seek)
-        imgui.align_text_to_frame_padding()
-        widgets.text("Speed", wrap=False)
-        imgui.same_line()
-        tip = "Steps a second"
-        widgets.slider(
-            ui, "Speed", preferences.speed, _USUAL_SPEEDS, preferences.set_speed, tip, 1, True, 70
+        if isinstance(mode, TickedMode):
+            names = ("first", "tick back", "play", "tick forward", "last")
+            _buttons(ui, names, mode.ticks.playing, enabled=mode.ticks.last > 0)
+            _track(
+                ui, "Tick", mode.ticks, mode.tick_number, mode.seek_tick, partial(_marks, ui, mode)
+            )
+            _speed(
+                ui,
+                "Rate",
+                preferences.tick_rate,
+                Range(1, 240),
+                preferences.set_tick_rate,
+                "Ticks a second",
+            )
+            imgui.new_line()
+        ends = ("phase back", "phase forward") if has_ticks else ("first", "last")
+        names = (ends[0], "back", "play steps" if has_ticks else "play", "forward", ends[1])
+        _buttons(ui, names, mode.steps.playing, enabled=mode.steps.last > 0)
+        _track(ui, "Step", mode.steps, mode.steps.index, mode.seek_step)
+        _speed(
+            ui,
+            "Speed",
+            preferences.speed,
+            Range(0.5, 200),
+            preferences.set_speed,
+            "How fast steps play",
         )
-        imgui.same_line(spacing=14)
         widgets.text(_status(ui), ui.theme.muted, wrap=False)
 
 
-def _buttons(ui: Ui, faces: dict[str, str], enabled: bool) -> None:
-    for name, face in faces.items():
+def _buttons(ui: Ui, names: tuple[str, ...], playing: bool, enabled: bool) -> None:
+    faces = (
+        icons.ICON_FA_BACKWARD_FAST,
+        icons.ICON_FA_BACKWARD_STEP,
+        icons.ICON_FA_PAUSE if playing else icons.ICON_FA_PLAY,
+        icons.ICON_FA_FORWARD_STEP,
+        icons.ICON_FA_FORWARD_FAST,
+    )
+    for name, face in zip(names, faces, strict=True):
         command = COMMANDS[name]
-        action = partial(command.run, ui)
-        widgets.button(ui, name, action, command.tip, face, name == "play", 34, enabled)
+        widgets.button(
+            ui, name, partial(command.run, ui), command.tip, face, name == "play", 34, enabled
+        )
         imgui.same_line(spacing=3)
 
 
-def _track(ui: Ui, name: str, timeline: Timeline, seek: Callable[[int], object]) -> None:
+def _speed(
+    ui: Ui, name: str, value: float, usual: Range, apply: Callable[[float], None], tip: str
+) -> None:
+    left = imgui.get_cursor_pos_x()
+    widgets.text(name, wrap=False)
+    imgui.same_line(left + 46)
+    widgets.slider(ui, name, value, usual, apply, tip, 1, logarithmic=True, width=64)
+    imgui.same_line(spacing=12)
+
+
+def _track(
+    ui: Ui,
+    name: str,
+    timeline: Timeline,
+    current: int,
+    seek: Callable[[int], object],
+    marks: Callable[[float], Iterable[TickMark]] | None = None,
+) -> None:
     theme, target = ui.theme, imgui.get_window_draw_list()
     size = Vec(max(60, imgui.get_content_region_avail().x - _AFTER_TRACK), imgui.get_frame_height())
     corner = Vec(*imgui.get_cursor_screen_pos())
     start, end = corner + Vec(14, size.y / 2), corner + Vec(size.x - 10, size.y / 2)
-    imgui.invisible_button(name, size)
-    widgets.describe(ui, f"{name} track")
-    if imgui.is_item_active():
-        share = clamp((imgui.get_io().mouse_pos.x - start.x) / (end.x - start.x), 0, 1)
-        ui.do(seek, round(share * timeline.last))
+    span = max(timeline.last - timeline.first, 1)
 
-    knob = start.towards(end, timeline.position / max(timeline.last, 1))
+    def place(position: float) -> Vec:
+        return start.towards(end, clamp((position - timeline.first) / span, 0, 1))
+
+    imgui.invisible_button(name, size)
+    tip = "Marks show where something begins. Red is a fault." if marks else ""
+    widgets.describe(ui, f"{name} track", tip)
+    if imgui.is_item_active() and timeline.last:
+        share = clamp((imgui.get_io().mouse_pos.x - start.x) / (end.x - start.x), 0, 1)
+        ui.do(seek, min(timeline.first + round(share * span), timeline.last))
+
+    knob = place(timeline.position)
     for until, colour in ((end, theme.control), (knob, theme.accent)):
         target.add_rect_filled(start - Vec(2, 2), until + Vec(2, 2), packed(colour), 2)
-    if 0 < timeline.last <= size.x / 8:
-        for index in range(timeline.last + 1):
-            at = start.towards(end, index / timeline.last)
-            target.add_rect_filled(at + Vec(0, 5), at + Vec(1, 8), packed(theme.border))
+    for index in (
+        range(timeline.first, timeline.last + 1) if timeline.last and span <= size.x / 8 else ()
+    ):
+        target.add_rect_filled(
+            place(index) + Vec(0, 5), place(index) + Vec(1, 8), packed(theme.border)
+        )
+    for tick, ink in marks(size.x) if marks else ():
+        top = -12 if ink == "failure" else -9
+        target.add_rect_filled(
+            place(tick) + Vec(-1, top), place(tick) + Vec(1, -4), packed(getattr(theme, ink))
+        )
     target.add_circle_filled(knob, 6.5, packed(theme.accent if timeline.last else theme.border))
 
     imgui.same_line()
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
-    widgets.text(f"{name} {timeline.index} / {timeline.last}", theme.muted, wrap=False)
-    imgui.same_line(left + 104)
+    total = f" / {timeline.last}" if timeline.last < 100_000 else ""
+    widgets.text(f"{name} {current}{total}", theme.muted, wrap=False)
+    imgui.same_line(left + 122)
+
+
+def _marks(ui: Ui, mode: TickedMode, width: float) -> list[TickMark]:
+    """One for each few pixels, faults on top. A long run's are sorted only when they change."""
+    pitch = 1 << (int(mode.ticks.last * 3 / width)).bit_length() >> 1 or 1
+    version = mode.name, mode.marks_version(), pitch
+    if ui.tick_marks[0] != version:
+        thinned: dict[int, TickMark] = {}
+        for mark in mode.marks():
+            if mark.colour == "failure" or mark.tick // pitch not in thinned:
+                thinned[mark.tick // pitch] = mark
+        ui.tick_marks = version, list(thinned.values())
+    return ui.tick_marks[1]
 
 
 def _status(ui: Ui) -> str:

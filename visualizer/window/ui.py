@@ -9,6 +9,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.figures.theme import THEMES, Theme
 from visualizer.window.hooks import Hooks
 from visualizer.window.look import Fonts
+from visualizer.workspace.mode import TickMark
 from visualizer.workspace.workspace import Workspace
 
 P = ParamSpec("P")
@@ -40,7 +41,10 @@ class Ui:
     """Where each named control was drawn in the last frame, for driving the window by script."""
     drafts: dict[int, str] = field(default_factory=dict)
     """Text being typed, by field."""
+    spent_keys: set[str] = field(default_factory=set)
     unfolded: dict[str, bool] = field(default_factory=dict)
+    tick_marks: tuple[object, list[TickMark]] = (None, [])
+    """The timeline's marks, and the version that they were made for."""
     followed: dict[str, object] = field(default_factory=dict)
     """The row that each list last scrolled to."""
 

@@ -8,7 +8,7 @@ from imgui_bundle import imgui, imgui_ctx
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
-from visualizer.core.text import number, parse_number
+from visualizer.core.text import number, pair, parse_number, parse_pair
 from visualizer.figures.theme import Colour, rgb
 from visualizer.window.look import SMALL_SIZE, floats, packed
 from visualizer.window.ui import Ui
@@ -47,7 +47,7 @@ def describe(ui: Ui, name: str, tip: str = "") -> None:
     ui.landmarks[name] = Box(corner.x, corner.y, *imgui.get_item_rect_size())
     if tip and not imgui.is_item_active() and imgui.begin_item_tooltip():
         imgui.push_text_wrap_pos(320)
-        imgui.text_unformatted(tip)
+        imgui.text_unformatted(printable(tip))
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
 
@@ -120,11 +120,11 @@ def label(ui: Ui, name: str) -> None:
     imgui.set_next_item_width(-1)
 
 
-def fact(ui: Ui, name: str, value: str, tip: str = "", colour: Colour | None = None) -> None:
+def fact(ui: Ui, name: str, value: str, tip: str = "", wrap: bool = True) -> None:
     imgui.begin_group()
     text(name, ui.theme.muted, wrap=False)
     imgui.same_line(LABEL_WIDTH + 6)
-    text(value, colour)
+    text(value, wrap=wrap)
     imgui.end_group()
     describe(ui, f"fact {name}", tip)
 
@@ -218,6 +218,13 @@ def field(
         ui.drafts[identity] = typed
     if finished and (draft := ui.drafts.pop(identity, value)) != value:
         ui.do(apply, draft)
+
+
+def pair_field(
+    ui: Ui, name: str, value: Vec | None, apply: Callable[[Vec], object], tip: str = ""
+) -> None:
+    shown = "" if value is None else pair(value, 4)[1:-1]
+    field(ui, name, shown, lambda typed: apply(parse_pair(name.lower(), typed)), tip, "x, y")
 
 
 def slider(

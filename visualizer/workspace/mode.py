@@ -1,16 +1,17 @@
 """What the window and the recorder need from a mode, whatever it shows."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.listing import Listing
 from visualizer.figures.camera import Camera
 from visualizer.figures.mask_layer import mask_shapes
-from visualizer.figures.probe_words import Told
 from visualizer.figures.shapes import Shape
 from visualizer.figures.style import Style
+from visualizer.figures.told import Told
 from visualizer.workspace.shared import Shared
 from visualizer.workspace.timeline import Timeline
 
@@ -34,6 +35,10 @@ class Mode(ABC):
     overlays: ClassVar[tuple[str, ...]]
     subject: ClassVar[str]
     """Modes with one subject share a camera."""
+
+    labels_beside_lens: ClassVar[bool] = True
+    legible_zoom: ClassVar[float] = float("inf")
+    """From this zoom on, the main view needs no magnifier."""
 
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
@@ -93,11 +98,35 @@ class Mode(ABC):
     def playing(self) -> bool:
         return self.steps.playing
 
+    @property
+    def busy(self) -> bool:
+        """Whether `advance` has anything to do."""
+        return self.playing
+
+    def followed(self) -> Vec | None:
+        """A point for the camera to keep in view."""
+        return None
+
     def toggle_play(self) -> None:
+        self.steps.toggle()
+
+    def toggle_steps(self) -> None:
         self.steps.toggle()
 
     def step(self, by: int) -> None:
         self.steps.step(by)
+
+    def step_phase(self, by: int) -> None:
+        """To the next step that lights another line of the pseudo-code."""
+        line = self.tell(self.steps.index).line
+        indices = range(self.steps.index + by, self.steps.last + 1 if by > 0 else -1, by)
+        self.seek_step(next((i for i in indices if self.tell(i).line != line), self.steps.index))
+
+    def step_tick(self, by: int) -> None:
+        self.step(by)
+
+    def seek_step(self, index: int) -> None:
+        self.steps.seek(index)
 
     def rewind(self) -> None:
         self.steps.seek(0)
@@ -130,3 +159,45 @@ class ImageMode(Mode):
     def backdrop(self, camera: Camera, style: Style) -> list[Shape]:
         image = self.shared.image
         return mask_shapes(image.mask, image.picture, style, camera.visible)
+
+
+class TickMark(NamedTuple):
+    tick: int
+    colour: str
+    """A field of the theme."""
+
+
+class TickedMode(Mode):
+    """A mode with a timeline of ticks, and the steps inside one of them."""
+
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self.ticks = Timeline(first=1)
+
+    @property
+    @abstractmethod
+    def tick_number(self) -> int: ...
+
+    @abstractmethod
+    def seek_tick(self, number: int) -> None: ...
+
+    @abstractmethod
+    def marks(self) -> Iterable[TickMark]: ...
+
+    @abstractmethod
+    def marks_version(self) -> object:
+        """Changes whenever the marks do."""
+
+    @property
+    def playing(self) -> bool:
+        return self.ticks.playing or self.steps.playing
+
+    def step_tick(self, by: int) -> None:
+        self.seek_tick(self.tick_number + by)
+
+    def rewind(self) -> None:
+        self.seek_tick(self.ticks.first)
+        self.seek_step(0)
+
+    def finish(self) -> None:
+        self.seek_tick(self.ticks.last)

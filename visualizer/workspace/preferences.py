@@ -38,6 +38,7 @@ class Preferences(Struct):
     magnifier: bool = True
     start: str = "tilted"
     speed: float = 6.0
+    tick_rate: float = 60.0
     probe: ProbeSettings = field(default_factory=ProbeSettings)
     window_size: tuple[_WindowSide, _WindowSide] = (1360, 840)
     recent: tuple[str, ...] = ()
@@ -47,7 +48,8 @@ class Preferences(Struct):
         self.convention = choose("convention", self.convention, CONVENTIONS)
         self.view = choose("view", self.view, VIEWS)
         self.start = choose("start", self.start, STARTS)
-        STEPS_PER_SECOND.check("speed", self.speed)
+        self.set_speed(self.speed)
+        self.set_tick_rate(self.tick_rate)
 
     @property
     def style(self) -> Style:
@@ -65,6 +67,9 @@ class Preferences(Struct):
 
     def toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
+
+    def set_tick_rate(self, ticks_per_second: float) -> None:
+        self.tick_rate = STEPS_PER_SECOND.check("the tick rate", ticks_per_second)
 
     def set_speed(self, steps_per_second: float) -> None:
         self.speed = STEPS_PER_SECOND.check("speed", steps_per_second)

@@ -5,9 +5,10 @@ from visualizer.core.geometry import Box, Vec, direction, wrap
 from visualizer.core.listing import Listing
 from visualizer.figures.camera import Camera
 from visualizer.figures.probe_figure import ProbeFigure, probe_extent
-from visualizer.figures.probe_words import Told, tell_probe_step
+from visualizer.figures.probe_words import tell_probe_step
 from visualizer.figures.shapes import Shape
 from visualizer.figures.style import Style
+from visualizer.figures.told import Told
 from visualizer.masks.outline import nearest_outline_point
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe, run_probe, tilted_start

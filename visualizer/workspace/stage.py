@@ -8,7 +8,7 @@ from visualizer.figures.drawing import Drawing, Pane, Path
 from visualizer.figures.layout import lay_out
 from visualizer.figures.shapes import outline
 from visualizer.figures.style import Style
-from visualizer.workspace.mode import Mode, Pointer
+from visualizer.workspace.mode import ImageMode, Mode, Pointer
 
 _MARGIN = 12
 _LENS_MOST = 420
@@ -21,23 +21,42 @@ class Stage:
         self.viewport = Box(0, 0, 800, 600)
         self._chosen: Camera | None = None
         """None while the view follows the fit."""
+        self._framed: Box | None = None
+        """What the fit shows, if not everything."""
+        self._followed: Vec | None = None
         self._lens_corner = 0
         self._held_lens: Camera | None = None
+        self._held_camera: Camera | None = None
         self._held_in_lens = False
         self._holding = False
 
     def camera(self, mode: Mode) -> Camera:
         if self._chosen is None:
-            return self._fitted(mode)
+            return self._held_camera or self._fitted(mode)
         if self._chosen.viewport != self.viewport:
             self._chosen = replace(self._chosen, viewport=self.viewport)
         return self._chosen
 
     def fit(self) -> None:
-        self._chosen = None
+        self.frame(None)
 
-    def frame(self, subject: Box) -> None:
-        self._chosen = Camera.fitting(self.viewport, subject, whole=True)
+    def frame(self, subject: Box | None) -> None:
+        self._chosen, self._framed, self._followed = None, subject, None
+
+    def follow(self, mode: Mode) -> None:
+        """When the followed point moves, pan just enough to keep it off the edges."""
+        before, self._followed = self._followed, mode.followed()
+        is_fitted = self._chosen is None and self._framed is None
+        if is_fitted or self._followed is None or before in (None, self._followed):
+            return
+        camera = self.camera(mode)
+        view, bounds = camera.visible, mode.bounds()
+        comfort = Box(*view.centre - view.size * 0.15, *view.size * 0.3)
+        centre = camera.centre + self._followed - comfort.nearest(self._followed)
+        # Never further out than it already is, so that a level's empty surroundings stay hidden.
+        room = Vec(max(0, bounds.width - view.width), max(0, bounds.height - view.height))
+        allowed = Box(*bounds.centre - room * 0.5, *room).union(Box(*camera.centre, 0, 0))
+        self._chosen = replace(camera, centre=allowed.nearest(centre))
 
     def pan(self, mode: Mode, by: Vec) -> None:
         self._chosen = self.camera(mode).panned(by)
@@ -58,7 +77,13 @@ class Stage:
         lens = Camera.fitting(self._lens_box(camera.to_screen(focus.centre)), focus)
         if lens.zoom >= 8:
             lens = replace(lens, zoom=round(lens.zoom))
-        return lens if lens.viewport.width > 100 and lens.zoom > camera.zoom * 1.6 else None
+        return (
+            lens
+            if lens.viewport.width > 100
+            and lens.zoom > camera.zoom * 1.6
+            and camera.zoom < mode.legible_zoom
+            else None
+        )
 
     def pointer(self, mode: Mode, at: Vec, shift: bool = False) -> Pointer:
         lens = self.lens(mode)
@@ -72,9 +97,12 @@ class Stage:
         self._held_lens = lens = self.lens(mode)
         self._held_in_lens = lens is not None and lens.viewport.contains(at)
         self._holding = True
+        # An edit may change the bounds, and the view must not shift under the pointer.
+        self._held_camera = self.camera(mode)
 
     def let_go(self) -> None:
         self._holding = self._held_in_lens = False
+        self._held_camera = None
 
     def drawing(self, mode: Mode, style: Style, interactive: bool = True) -> Drawing:
         camera, lens, theme = self.camera(mode), self.lens(mode), style.theme
@@ -83,7 +111,13 @@ class Stage:
             return Drawing(self.viewport.size, [lay_out(shapes, camera, style)])
         shapes.append(outline(lens.visible, theme.text.faded(0.55), 1))
         frame = lens.viewport.grown(1)
-        main = lay_out(shapes, camera, style, reserved=[frame])
+        # What the lens explains need not be said twice, and would not fit.
+        quiet = (
+            style
+            if mode.labels_beside_lens
+            else replace(style, hidden=style.hidden | {"labels", "legend"})
+        )
+        main = lay_out(shapes, camera, quiet, reserved=[frame])
         seen = camera.box_to_screen(lens.visible)
         start = seen.nearest(frame.centre)
         tether = Path((start, frame.nearest(start)), theme.text.faded(0.4))
@@ -93,8 +127,11 @@ class Stage:
         return Drawing(self.viewport.size, [Pane(main.box, main.background, marks), inside])
 
     def _fitted(self, mode: Mode) -> Camera:
-        camera = Camera.fitting(self.viewport, mode.bounds(), _MARGIN, whole=True)
-        if not mode.magnifies:
+        is_image = isinstance(mode, ImageMode)
+        camera = Camera.fitting(
+            self.viewport, self._framed or mode.bounds(), _MARGIN, whole=is_image
+        )
+        if self._framed or not is_image or not mode.shared.preferences.magnifier:
             return camera
         # Spare room goes to the top right, where the lens opens.
         spare = self.viewport.grown(-_MARGIN).size - mode.bounds().size * camera.zoom

@@ -13,6 +13,7 @@ class Timeline:
     position: float = 0
     """Between two whole numbers, the later step is under way."""
     playing: bool = False
+    first: int = 0
 
     @property
     def index(self) -> int:
@@ -29,7 +30,7 @@ class Timeline:
         return self.position >= self.last
 
     def seek(self, position: float) -> None:
-        self.position = clamp(position, 0, self.last)
+        self.position = clamp(position, self.first, self.last)
         self.playing = False
 
     def step(self, by: int) -> None:
@@ -39,7 +40,7 @@ class Timeline:
         if self.playing:
             self.seek(self.index)
         else:
-            self.position = 0 if self.at_end else self.position
+            self.position = self.first if self.at_end else self.position
             self.playing = self.last > 0
 
     def advance(self, steps: float) -> None:
@@ -48,7 +49,7 @@ class Timeline:
             self.playing = not self.at_end
 
     def restart(self, last: int) -> None:
-        self.last, self.position, self.playing = last, 0, last > 0
+        self.last, self.position, self.playing = last, self.first, last > 0
 
     def resize(self, last: int) -> None:
         """The steps were recorded again: stay about as far through them."""

@@ -1,18 +1,24 @@
 """The one object that holds what is open, with a method for each action."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike
 from visualizer.core.geometry import Vec
-from visualizer.core.samples import samples_folder
+from visualizer.core.samples import default_sample, default_scene, is_sample
 from visualizer.figures.drawing import Drawing
+from visualizer.formats.scene_files import is_scene_file, load_scene
+from visualizer.scenes.scene import Scene
+from visualizer.scenes.tiles import Tile, Tilemap
 from visualizer.workspace.mode import ImageMode, Mode
 from visualizer.workspace.open_image import MaskOptions, OpenImage
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.probe_mode import ProbeMode
+from visualizer.workspace.scene_mode import SceneMode
 from visualizer.workspace.shared import Shared
 from visualizer.workspace.stage import Stage
 from visualizer.workspace.watch import FileWatch
@@ -26,15 +32,17 @@ class Workspace:
         self.preferences = preferences or Preferences()
         self.shared = Shared(self.preferences)
         self.notices, self.jobs = self.shared.notices, self.shared.jobs
-        self.probe = ProbeMode(self.shared)
-        self.modes: dict[str, Mode] = {mode.name: mode for mode in (self.probe,)}
+        self.probe, self.scene = ProbeMode(self.shared), SceneMode(self.shared)
+        self.modes: dict[str, Mode] = {mode.name: mode for mode in (self.probe, self.scene)}
         self.mode: Mode = self.probe
-        self._stages = {mode.subject: Stage() for mode in self.modes.values()}
         self.mask_options = MaskOptions()
         """What was last asked for; a large image takes a moment to catch up."""
         self.eyedropper: str | None = None
         """The kind of rule that the next click picks a colour for."""
-        self._watch: FileWatch | None = None
+        self.awaiting_consent: Callable[[], object] | None = None
+        """An action that would drop the unsaved scene, until the user says what to do."""
+        self._stages = {mode.subject: Stage() for mode in self.modes.values()}
+        self._watches: dict[str, FileWatch] = {}
         self._pressed_at: Vec | None = None
         self._dragging = False
 
@@ -43,51 +51,119 @@ class Workspace:
         return self._stages[self.mode.subject]
 
     def drawing(self) -> Drawing:
+        self.stage.follow(self.mode)
         return self.stage.drawing(self.mode, self.preferences.style)
+
+    def set_mode(self, name: str) -> None:
+        """A mode with nothing to show opens a sample."""
+        mode = self.modes[name]
+        if isinstance(mode, ImageMode) and self.shared.opened_image is None:
+            self.show_image(OpenImage.read(default_sample(), MaskOptions()))
+        elif mode is self.scene and not self.scene.is_open:
+            self.show_scene(load_scene(default_scene()), default_scene())
+        self._switch_to(mode)
+
+    def _switch_to(self, mode: Mode) -> None:
+        self.release()
+        self.mode, self.eyedropper = mode, None
+        mode.refresh()
 
     # Files
 
     def open(self, path: PathLike, options: MaskOptions | None = None) -> None:
-        """Open a file. If it is bad, what was open stays as it is."""
+        """Open any file that we can read. If it is bad, what was open stays as it is."""
         watch = FileWatch(Path(path).absolute())
 
-        def opened(image: OpenImage) -> None:
-            self._watch = watch
-            self.show_image(image)
-            if image.path.parent != samples_folder():
-                self.preferences.remember(image.path)
+        def opened(found: OpenImage | Scene) -> None:
+            if isinstance(found, Scene):
+                self.show_scene(found, watch.path)
+            else:
+                self.show_image(found)
+            self._watches[self.mode.subject] = watch
+            if not is_sample(watch.path):
+                self.preferences.remember(watch.path)
 
         title = f"Opening {Path(path).name}"
-        self.jobs.start(
-            "open", title, lambda _: OpenImage.read(path, options or MaskOptions()), opened
-        )
+        if is_scene_file(path):
+            self.jobs.start(
+                "open",
+                title,
+                lambda _: load_scene(path),
+                lambda scene: self.with_consent(partial(opened, scene)),
+            )
+        else:
+            self.jobs.start(
+                "open", title, lambda _: OpenImage.read(path, options or MaskOptions()), opened
+            )
 
     def show_image(self, image: OpenImage) -> None:
         self.jobs.cancel("mask")
         self.jobs.cancel("reload")
+        self._watches.pop(ImageMode.subject, None)
         for mode in self.modes.values():
             if isinstance(mode, ImageMode):
                 mode.clear()
         self._stages[ImageMode.subject].fit()
-        self.eyedropper = None
-        self._replace_image(image)
+        self.shared.opened_image, self.mask_options = image, image.options
+        self._switch_to(self.mode if isinstance(self.mode, ImageMode) else self.probe)
+
+    def show_scene(self, scene: Scene, path: Path | None) -> None:
+        """Drops the open scene: go through `with_consent`."""
+        self.jobs.cancel("reload")
+        self._watches.pop(self.scene.subject, None)
+        self.scene.open(scene, path)
+        self._switch_to(self.scene)
+        self.stage.frame(self.scene.opening_view())
+
+    def new_scene(self) -> None:
+        room = Tilemap(("." * 12,) * 7 + ("#" * 12,), {"#": Tile(solid=True)})
+        self.with_consent(partial(self.show_scene, Scene(tilemaps=(room,)), None))
+
+    def save_scene(self, path: Path) -> None:
+        if path.suffix.lower() != ".toml":
+            raise InputError(
+                f"{path.name}: a scene's name must end in .toml, so that it opens again"
+            )
+        self.scene.save(path)
+        self._watches[self.scene.subject] = FileWatch(path)
+        self.preferences.remember(path)
+
+    def with_consent(self, action: Callable[[], object]) -> None:
+        """Do something that drops the open scene: at once if it is saved, or else once asked."""
+        if self.scene.is_unsaved:
+            self.scene.run.go_on_from_here()
+            self.awaiting_consent = action
+        else:
+            action()
 
     def reload_if_saved(self) -> bool:
-        """Call a few times a second. True when a save was noticed."""
-        if self._watch is None or self.jobs.busy or not self._watch.changed():
+        """Call a few times a second. True when another program's save was noticed."""
+        watch, options = self._watches.get(self.mode.subject), self.mask_options
+        if watch is None or self.jobs.busy or not watch.changed():
             return False
-        path, options = self._watch.path, self.mask_options
+        path, is_scene = watch.path, self.mode is self.scene
 
-        def reloaded(image: OpenImage) -> None:
-            self._replace_image(image)
+        def reloaded(found: OpenImage | Scene) -> None:
             self.notices.dismiss()
+            if isinstance(found, OpenImage):
+                self._replace_image(found)
+            elif self.scene.is_unsaved:
+                self.notices.post(
+                    f"{path.name} changed on disk. Your unsaved version is kept.", True
+                )
+                return
+            else:
+                self.scene.open(found, path, keep_place=True)
             self.notices.post(f"Reloaded {path.name}")
 
         def failed(error: InputError) -> None:
-            self.notices.post(f"Keeping the last good image. {error}", is_error=True)
+            kind = "scene" if is_scene else "image"
+            self.notices.post(f"Keeping the last good {kind}. {error}", is_error=True)
 
-        title = f"Reloading {path.name}"
-        self.jobs.start("reload", title, lambda _: OpenImage.read(path, options), reloaded, failed)
+        def read(_: object) -> OpenImage | Scene:
+            return load_scene(path) if is_scene else OpenImage.read(path, options)
+
+        self.jobs.start("reload", f"Reloading {path.name}", read, reloaded, failed)
         return True
 
     # Settings
@@ -126,10 +202,6 @@ class Workspace:
             self.stage.frame(focus.grown(max(focus.size) * 0.1))
 
     # The pointer, in canvas pixels
-
-    @property
-    def pointer_held(self) -> bool:
-        return self._pressed_at is not None
 
     def press(self, at: Vec, shift: bool = False) -> None:
         if self.eyedropper:

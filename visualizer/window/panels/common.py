@@ -1,5 +1,6 @@
 """Sections that several modes show."""
 
+from collections.abc import Callable, Container, Mapping
 from functools import partial
 
 from imgui_bundle import imgui, imgui_ctx
@@ -53,17 +54,24 @@ def convention_picker(ui: Ui) -> None:
 def overlay_switches(ui: Ui) -> None:
     preferences = ui.workspace.preferences
     if widgets.fold(ui, "Overlays"):
-        middle = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x / 2
-        for index, name in enumerate((*ui.workspace.mode.overlays, "labels", "legend", "grid")):
-            if index % 2:
-                imgui.same_line(middle)
-            shown, toggle = name not in preferences.hidden, partial(preferences.show_overlay, name)
-            widgets.switch(ui, name.capitalize(), shown, toggle, OVERLAYS[name])
+        names = (*ui.workspace.mode.overlays, "labels", "legend", "grid")
+        shown = set(names) - preferences.hidden
+        switch_grid(ui, {name: OVERLAYS[name] for name in names}, shown, preferences.show_overlay)
 
 
-def pseudo_code(ui: Ui) -> None:
+def switch_grid(
+    ui: Ui, tips: Mapping[str, str], on: Container[str], apply: Callable[[str, bool], object]
+) -> None:
+    middle = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x / 2
+    for index, (name, tip) in enumerate(tips.items()):
+        if index % 2:
+            imgui.same_line(middle)
+        widgets.switch(ui, name.capitalize(), name in on, partial(apply, name), tip)
+
+
+def pseudo_code(ui: Ui, opened: bool = True) -> None:
     mode, theme = ui.workspace.mode, ui.theme
-    if not widgets.fold(ui, "Pseudo-code", opened=True):
+    if not widgets.fold(ui, "Pseudo-code", opened):
         return
     current = mode.tell(mode.steps.index).line
     with (
@@ -90,4 +98,4 @@ def step_list(ui: Ui) -> None:
         def row(index: int) -> str:
             return mode.tell(index).brief
 
-        widgets.rows(ui, "Step list", mode.steps.last + 1, mode.steps.index, row, mode.steps.seek)
+        widgets.rows(ui, "Step list", mode.steps.last + 1, mode.steps.index, row, mode.seek_step)

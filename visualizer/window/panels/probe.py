@@ -5,7 +5,7 @@ from functools import partial
 from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
-from visualizer.core.text import number, pair, parse_number, parse_pair
+from visualizer.core.text import number, parse_number, parse_pair
 from visualizer.figures.probe_figure import status_colour
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe
@@ -30,9 +30,6 @@ def _placement(ui: Ui) -> None:
     mode, preferences = ui.workspace.probe, ui.workspace.preferences
     result, convention = mode.result, preferences.style.convention
 
-    def set_point(typed: str) -> None:
-        mode.place(parse_pair("the point", typed), snap=False)
-
     def set_previous(typed: str) -> None:
         angle = typed.strip().removesuffix("rad").removesuffix("°")
         mode.set_previous(convention.to_degrees(parse_number(angle)) if angle else None)
@@ -45,8 +42,10 @@ def _placement(ui: Ui) -> None:
     def set_start(start: str) -> None:
         preferences.start, mode.first_previous_deg = start, None
 
-    point = pair(result.point, 3)[1:-1] if result else ""
-    widgets.field(ui, "Point", point, set_point, "Type an exact point, in image pixels", "x, y")
+    place = partial(mode.place, snap=False)
+    widgets.pair_field(
+        ui, "Point", result.point if result else None, place, "An exact point, in image pixels"
+    )
     incoming = result.incoming if result else mode.incoming
     shown = convention.vector_text(incoming)[1:-1] if incoming else ""
     tip = "The velocity to reflect. Drag its round handle, or clear this for an example."

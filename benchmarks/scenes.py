@@ -1,0 +1,65 @@
+"""How the cost of scenes grows with bodies, cells and ticks."""
+
+import math
+import random
+import tracemalloc
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import best_times, compare, report
+from benchmarks.window import frame_time
+from visualizer import Scene, load_scene, run_scene
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.samples import samples_folder
+from visualizer.formats.scene_writer import scene_text
+from visualizer.scenes.history import History
+from visualizer.scenes.scene import Body
+
+PLAYGROUND = samples_folder() / "scenes" / "playground.toml"
+
+
+def crowd(count: int) -> Scene:
+    chance, side = random.Random(1), 70 * math.sqrt(count)
+    groups = ("moving", "moving", "moving-static", "static", "touchable")
+
+    def body(index: int) -> Body:
+        box = Box(chance.uniform(0, side), chance.uniform(0, side), 24, 24)
+        return Body(
+            str(index), box, groups[index % 5], Vec(chance.uniform(-3, 3), chance.uniform(-3, 3))
+        )
+
+    return Scene(tuple(map(body, range(count))))
+
+
+def run_ticks(scene: Scene, ticks: int) -> None:
+    for _ in run_scene(scene, ticks):
+        pass
+
+
+def run(scratch: Path) -> None:
+    many, few = best_times(*(partial(run_ticks, crowd(count), 10) for count in (1000, 100)))
+    compare("tick with 1,000 bodies / with 100", many, few, 13)
+
+    level = load_scene(PLAYGROUND)
+    rows = tuple(row * 10 for row in level.tilemaps[0].rows) * 10
+    large = replace(level, tilemaps=(replace(level.tilemaps[0], rows=rows),))
+    times = best_times(partial(run_ticks, large, 200), partial(run_ticks, level, 200))
+    compare("tick on a map 100 times larger / on the playground", times[0], times[1], 1.2)
+    (scratch / "large.toml").write_text(scene_text(large), encoding="utf-8")
+    usual = frame_time(PLAYGROUND)
+    compare("frame on that map / on the playground", frame_time(scratch / "large.toml"), usual, 1.2)
+    compare("frame of the playground / one tick at 60 a second", usual, 1 / 60, 1)
+
+    chance = random.Random(2)
+    keys = b"".join(bytes([chance.randrange(8)]) * 20 for _ in range(5000))
+    tracemalloc.start()
+    history = History(replace(level, keys=keys))
+    history.world_after(100_000)
+    report("history of 100,000 ticks, MB", tracemalloc.get_traced_memory()[0] / 1e6, 50)
+    tracemalloc.stop()
+    visits = [chance.randrange(1, 100_000) | 63 for _ in range(10)]
+    jumps, straight = best_times(
+        lambda: [history.tick(n + 1) for n in visits], partial(run_ticks, history.scene, 1000)
+    )
+    compare("the dearest jump in it / 100 ticks", jumps / 10, straight / 10, 1)

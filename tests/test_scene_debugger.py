@@ -1,0 +1,138 @@
+import pytest
+
+from tests.helpers import SCENES
+from visualizer import load_scene
+from visualizer.core.geometry import Vec
+from visualizer.figures.drawing import Text
+from visualizer.scenes import edits
+from visualizer.scenes.rules import RULE_SETS
+from visualizer.scenes.scene import Keys
+from visualizer.scenes.tiles import Tile
+from visualizer.workspace.workspace import Workspace
+
+
+def opened(name):
+    workspace = Workspace()
+    workspace.open(SCENES / f"{name}.toml")
+    return workspace
+
+
+def words_on(workspace):
+    return {m.text for pane in workspace.drawing().panes for m in pane.marks if isinstance(m, Text)}
+
+
+def test_the_phases_come_in_order_and_run_on_into_the_next_tick():
+    mode, seen = opened("corner").scene, []
+    for _ in range(9):
+        mode.step_phase(1)
+        seen.append(mode.run.step.phase)
+    assert seen == [
+        "destinations",
+        "vertical",
+        "horizontal",
+        "crush",
+        "attributes",
+        "touchables",
+        "pairs",
+        "commit",
+        "start",
+    ]
+    mode.step(-1)
+    assert (mode.tick_number, mode.run.step.phase) == (1, "commit")
+
+
+def test_a_test_shows_its_numbers():
+    workspace = opened("corner")
+    workspace.scene.run.go_to_phase("horizontal")
+    assert words_on(workspace) >= {
+        "tile (2,1)",
+        "left 8",
+        "right 54",
+        "up 32",
+        "down 30",
+        "right ≤ 64",
+        "real hit",
+    }
+    workspace.scene.step(1)
+    assert (
+        workspace.scene.caption() == "tile (2,1) limits hero's right edge to 64: pushed 8 px left."
+    )
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("name", ["crusher", "wedge-slope-and-ceiling", "responses", "playground"])
+def test_every_step_can_be_told_and_drawn(name, rules):
+    workspace = opened(name)
+    mode = workspace.scene
+    mode.change(rule_set=rules)
+    lines = {name for _, name in mode.listing().lines} | {"start"}
+    for tick in (1, 5, 44):
+        mode.seek_tick(tick)
+        for index in range(mode.steps.last + 1):
+            mode.seek_step(index)
+            assert mode.tell(index).line in lines
+            assert workspace.drawing().panes[0].marks
+
+
+def test_a_breakpoint_stops_on_the_deciding_step_and_lets_go():
+    mode = opened("crusher").scene
+    mode.run.breakpoints = {"crush"}
+    mode.toggle_play()
+    mode.advance(10)
+    assert not mode.playing
+    assert "px between press and tile (4," in mode.caption()
+    mode.toggle_play()
+    mode.advance(10)
+    assert mode.tick_number == 88
+
+
+def test_selecting_filters_the_steps():
+    mode = opened("responses").scene
+    everyone = mode.steps.last
+    mode.run.select(3)
+    assert mode.steps.last < everyone / 2
+    assert "C meets D" in [mode.tell(index).brief for index in range(mode.steps.last)]
+
+
+def test_live_play_rewinds_goes_on_and_saves_an_exact_replay(tmp_path):
+    workspace = opened("playground")
+    mode = workspace.scene
+    for rewind_to, keys in ((1, Keys.RIGHT), (30, Keys.LEFT | Keys.JUMP)):
+        mode.seek_tick(rewind_to)
+        mode.keys = keys
+        mode.toggle_play()
+        mode.advance(1)
+        mode.toggle_play()
+    assert mode.tick_number == 90
+    assert mode.is_unsaved
+    workspace.save_scene(tmp_path / "bug.toml")
+    assert not mode.is_unsaved
+    replay = Workspace()
+    replay.open(tmp_path / "bug.toml")
+    replay.scene.seek_tick(90)
+    assert replay.scene.run.tick.after == mode.run.tick.after
+
+
+def test_saving_over_comments_keeps_a_copy(tmp_path):
+    path, text = tmp_path / "s.toml", "# mine\n" + (SCENES / "seam.toml").read_text()
+    path.write_text(text)
+    workspace = Workspace()
+    workspace.open(path)
+    for _ in range(2):
+        workspace.save_scene(path)
+    assert (tmp_path / "s.toml.bak").read_text() == text
+
+
+def test_painting_beyond_the_map_leaves_the_old_cells_in_place():
+    before = load_scene(SCENES / "corner.toml")
+    tilemap = edits.paint(before, 0, -2, -1, Tile(attributes=("hurts",))).tilemaps[0]
+    assert tilemap.rows == ("^.....", "......", "....#.", "..####")
+    assert tilemap.offset == Vec(-64, -32)
+
+
+def test_starting_from_here_gives_the_same_ticks():
+    mode = opened("wedge-slope-and-wall").scene
+    mode.seek_tick(4)
+    expected = mode.run.tick.to_dict()["objects"]
+    mode.start_from_here()
+    assert (mode.tick_number, mode.run.tick.to_dict()["objects"]) == (1, expected)

@@ -1,0 +1,70 @@
+import pytest
+
+from visualizer import load_scene
+
+
+@pytest.fixture
+def mode(user):
+    user.click("Scene")
+    return user.workspace.scene
+
+
+def test_keys_step_by_test_phase_and_tick(user, mode):
+    user.press("DOWN", "DOWN", "RIGHT")
+    assert (mode.run.step.phase, mode.steps.index) == ("vertical", 3)
+    user.press("LSHIFT+RIGHT")
+    assert mode.tick_number == 2
+    user.click("Phase list/3")
+    assert mode.run.step.phase == "horizontal"
+
+
+def test_dragging_resizing_aiming_and_undoing(user, mode):
+    original = mode.scene.bodies[0]
+    user.drag((40, 40), (35, 35), (30, 20))
+    user.drag((48, 39), (38, 49))
+    user.drag((28 + 56, 29 + 30), (28 + 16, 29))
+    body = mode.scene.bodies[0]
+    assert (body.box, body.velocity) == ((18, 9, 20, 40), (4, 0))
+    user.press("LCTRL+Z", "LCTRL+Z", "LCTRL+Z")
+    assert mode.scene.bodies[0] == original
+    assert not mode.is_unsaved
+    user.press("LCTRL+Y")
+    assert mode.scene.bodies[0].box == (18, 9, 30, 30)
+
+
+def test_adding_changing_deleting_and_painting(user, mode):
+    user.click("Add")
+    user.drag((100, 4), (110, 14), (120, 24))
+    user.pick("Group", "touchable")
+    assert (mode.scene.bodies[1].box, mode.scene.bodies[1].group) == ((100, 4, 20, 20), "touchable")
+    user.press("DELETE")
+    assert len(mode.scene.bodies) == 1
+    user.click("Paint")
+    user.drag((8, 8), (100, 8))
+    user.click((8, 80), shift=True)
+    assert mode.scene.tilemaps[0].rows == ("####", "..#.", ".###")
+
+
+def test_the_keyboard_plays(user, mode):
+    user.click("Samples", "Playground")
+    user.press("SPACE")
+    user.send("on_key_press", user.keys.RIGHT, 0, frames=30)
+    user.send("on_key_release", user.keys.RIGHT, 0)
+    assert mode.playing
+    assert mode.run.tick.boxes["hero"].left > 140
+
+
+def test_unsaved_work_is_not_dropped_without_asking(user, mode, tmp_path, monkeypatch):
+    monkeypatch.setattr("visualizer.window.file_dialog.has_system_dialog", lambda: False)
+    user.drag((40, 40), (30, 20))
+    user.click("Samples", "Seam")
+    user.wait()
+    user.click("Cancel")
+    assert mode.title() == "corner.toml"
+    user.send("on_close", frames=3)
+    assert not user.ui.wants_to_quit
+    user.click("Save")
+    user.wait()
+    user.type(str(tmp_path / "mine.toml"))
+    assert load_scene(tmp_path / "mine.toml").bodies[0].box.top == 9
+    assert user.ui.wants_to_quit

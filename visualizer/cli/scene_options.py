@@ -1,0 +1,30 @@
+"""The flags of every command that runs a scene."""
+
+import click
+
+from visualizer.cli.options import Parsed, one_of, together
+from visualizer.core.errors import InputError
+from visualizer.scenes.rules import RULE_SETS, RuleValue, check_rule
+
+
+def _parse_override(text: str) -> tuple[str, RuleValue]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"write it as RULE=VALUE, like light_touch=3, not '{text}'")
+    return check_rule(name, value.strip())
+
+
+rules = together(
+    click.option(
+        "--rules",
+        type=one_of("rule set", RULE_SETS),
+        help=f"In place of the scene's own: {', '.join(RULE_SETS)}.",
+    ),
+    click.option(
+        "--set",
+        "overrides",
+        type=Parsed("RULE=VALUE", _parse_override),
+        multiple=True,
+        help="Change one switch or number of the rule set; may be repeated.",
+    ),
+)

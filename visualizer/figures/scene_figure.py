@@ -1,0 +1,179 @@
+"""A scene, part of the way through one tick, as shapes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import number
+from visualizer.figures.body_figure import GROUP_LOOKS, body_shapes, group_key
+from visualizer.figures.camera import Camera
+from visualizer.figures.shapes import Key, Label, Line, Marker, Shape, arrow, outline
+from visualizer.figures.step_figure import StepFigure
+from visualizer.figures.style import Style
+from visualizer.figures.tile_figure import tile_shapes
+from visualizer.scenes.scene import GROUPS
+from visualizer.scenes.steps import BodyStep, Felt, Paired, Step, Tested, Touched, Wished
+from visualizer.scenes.tick import Tick
+
+# With more bodies than this in view, only the selected and the active one are annotated.
+_FEW = 8
+
+
+def boxes_after(tick: Tick, index: int) -> list[Box]:
+    """Where every body is headed once this step is done."""
+    if index == len(tick.steps) - 1:
+        return [state.box for state in tick.after.states]
+    boxes = [state.box for state in tick.before.states]
+    for step in tick.steps[: index + 1]:
+        if isinstance(step, BodyStep):
+            boxes[step.body] = step.box
+        if isinstance(step, Paired):
+            boxes[step.other] = step.other_box
+    return boxes
+
+
+def step_extent(tick: Tick, step: BodyStep) -> Box:
+    """The part of the world that a step is about."""
+    extent = step.box.union(tick.before.states[step.body].box)
+    near = extent.grown(max(extent.size) * 0.7)
+    others = [step.obstacle.box] if isinstance(step, Tested) else []
+    others += [cell.box for cell, _ in step.cells] if isinstance(step, Felt) else []
+    others += [tick.before.states[step.other].box] if isinstance(step, Touched | Paired) else []
+    for other in others:
+        extent = extent.union(other.overlap(near) or extent)
+    return extent
+
+
+@dataclass(frozen=True)
+class SceneFigure:
+    tick: Tick
+    index: int
+    progress: float
+    camera: Camera
+    style: Style
+    selected: int | None = None
+    is_running: bool = False
+    """While ticks go by there is no time to read annotations."""
+
+    def shapes(self) -> list[Shape]:
+        scene, step = self.tick.scene, self._step
+        shapes = list(self._terrain())
+        for index in self._annotated:
+            shapes += self._intent(index)
+        for index in self._visible:
+            state = (self.tick.after if step.phase == "commit" else self.tick.before).states[index]
+            shapes += body_shapes(
+                scene.bodies[index], state, self._boxes[index], self.camera.zoom, self.style.theme
+            )
+        steps = StepFigure(scene, self.camera, self.style)
+        if isinstance(step, BodyStep):
+            shapes += steps.shapes(step, self._boxes)
+        elif step.phase == "commit":
+            shapes += self._outcomes(steps)
+        groups = {scene.bodies[index].group for index in self._visible}
+        keys = [group_key(group, self.style.theme) for group in GROUPS if group in groups]
+        return [*keys, *shapes, *self._names()]
+
+    @property
+    def _step(self) -> Step:
+        return self.tick.steps[self.index]
+
+    @cached_property
+    def _boxes(self) -> list[Box]:
+        boxes = boxes_after(self.tick, self.index)
+        if self.progress == 1 or self.index == 0:
+            return boxes
+        return [
+            now if now is was else was.moved((now.origin - was.origin) * self.progress)
+            for was, now in zip(boxes_after(self.tick, self.index - 1), boxes, strict=True)
+        ]
+
+    @cached_property
+    def _visible(self) -> list[int]:
+        world = self.tick.after if self._step.phase == "commit" else self.tick.before
+        view = self.camera.visible
+        return [
+            i for i, box in enumerate(self._boxes) if view.touches(box) and not world.states[i].gone
+        ]
+
+    @cached_property
+    def _annotated(self) -> list[int]:
+        step = self._step
+        if self.is_running:
+            return []
+        if isinstance(step, BodyStep):
+            return [step.body, step.other] if isinstance(step, Touched | Paired) else [step.body]
+        return (
+            self._visible
+            if len(self._visible) <= _FEW
+            else [i for i in self._visible if i == self.selected]
+        )
+
+    def _terrain(self) -> Iterator[Shape]:
+        scene, style = self.tick.scene, self.style
+        moment = self.tick.tick - (self.index == 0)
+        for tilemap in scene.tilemaps:
+            yield from tile_shapes(tilemap, tilemap.offset_at(moment), self.camera, style)
+        for index in self._visible if style.shows("paths") else ():
+            body = scene.bodies[index]
+            if body.route:
+                stops = [
+                    stop + body.box.size * 0.5 for stop in (body.box.origin, *body.route.points)
+                ]
+                yield Line(stops, style.theme.muted.faded(0.5), 1, dash=3, closed=len(stops) > 2)
+                yield from (Marker(stop, "dot", style.theme.muted, 2.5) for stop in stops)
+
+    def _intent(self, index: int) -> Iterator[Shape]:
+        """The box that a body started in, and the one that it asked for."""
+        theme, start, box = self.style.theme, self.tick.before.states[index].box, self._boxes[index]
+        if self.style.shows("start") and self._differ(start, box):
+            yield outline(start, theme.muted, 1.2, dash=2.5)
+            yield Key("start", "square", theme.muted, hollow=True)
+        wish = self._wishes.get(index)
+        if wish and self.style.shows("wish") and self._differ(start, wish.box):
+            if self._differ(wish.box, box):
+                yield outline(wish.box, theme.incoming, 1.4, dash=6)
+                yield Key("wished for", "square", theme.incoming, hollow=True)
+            if self._step.phase in ("start", "destinations", "commit"):
+                yield arrow(start.centre, wish.box.centre, theme.incoming, 2)
+
+    @cached_property
+    def _wishes(self) -> dict[int, Wished]:
+        return {step.body: step for step in self.tick.steps if isinstance(step, Wished)}
+
+    def _differ(self, one: Box, other: Box) -> bool:
+        return (one.origin - other.origin).length * self.camera.zoom > 1.5
+
+    def _outcomes(self, steps: StepFigure) -> Iterator[Shape]:
+        theme = self.style.theme
+        for index in self._visible:
+            report, state, box = (
+                self.tick.report(index),
+                self.tick.after.states[index],
+                self._boxes[index],
+            )
+            for hit in dict.fromkeys(report.hits):
+                if hit.crush or index in self._annotated:
+                    yield from steps.hit(box, hit, labelled=False)
+                    yield from [] if hit.crush else [Key("side hit", "line", theme.right)]
+            if report.inside and index in self._annotated and not report.crushed:
+                solid, depth = report.inside
+                at = (box.overlap(solid.box) or box).centre
+                yield Label(at, f"{number(depth)} px inside", theme.failure, at - box.centre)
+            if state.crushed and not report.crushed:
+                yield Label(box.centre, "crushed", theme.failure)
+            elif state.won:
+                yield Label(Vec(box.centre.x, box.top), "made it!", theme.normal)
+
+    def _names(self) -> Iterator[Shape]:
+        theme = self.style.theme
+        if self.selected in self._visible:
+            yield outline(self._boxes[self.selected].grown(4 / self.camera.zoom), theme.accent, 1.5)
+        is_few = len(self._visible) <= _FEW and not self.tick.scene.has_player
+        for index in (
+            (self._visible if is_few else self._annotated) if self.style.shows("names") else ()
+        ):
+            body, box = self.tick.scene.bodies[index], self._boxes[index]
+            colour = GROUP_LOOKS[body.group].colour_in(theme)
+            yield Label(Vec(box.centre.x, box.top), body.name, colour, optional=True)

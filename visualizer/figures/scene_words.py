@@ -1,0 +1,292 @@
+"""A tick's steps in words, and the pseudo-code that they light."""
+
+import math
+from typing import assert_never
+
+from visualizer.core.geometry import Vec
+from visualizer.core.listing import Listing
+from visualizer.core.text import number, pair
+from visualizer.figures.step_figure import WAY_OUT
+from visualizer.figures.told import Told
+from visualizer.scenes.rules import Rules
+from visualizer.scenes.scene import Scene
+from visualizer.scenes.sides import OPPOSITE, Side
+from visualizer.scenes.steps import (
+    Adjusted,
+    Carried,
+    Felt,
+    Limits,
+    Milestone,
+    Paired,
+    Phase,
+    Reported,
+    RoomChecked,
+    Tested,
+    Touched,
+    Wished,
+)
+from visualizer.scenes.tick import Tick
+
+PHASE_TITLES: dict[Phase, str] = {
+    "start": "Start",
+    "destinations": "Destinations",
+    "vertical": "Vertical limits",
+    "horizontal": "Horizontal limits",
+    "crush": "Crush check",
+    "push-out": "Push out",
+    "attributes": "Tile attributes",
+    "touchables": "Touchables",
+    "pairs": "Moving pairs",
+    "commit": "Commit",
+}
+_IDLE: dict[Phase, str] = {
+    "destinations": "Nothing asks to move.",
+    "vertical": "No body is pushed by a solid.",
+    "attributes": "No body ends on a tile with attributes.",
+    "touchables": "No mover overlaps a touchable.",
+    "pairs": "No two movers overlap.",
+}
+
+
+def phases_of(rules: Rules) -> list[Phase]:
+    solids: list[Phase] = ["push-out"]
+    if rules.resolver == "limits":
+        is_vertical_first = rules.first_axis == "vertical"
+        solids = ["vertical", "horizontal"] if is_vertical_first else ["horizontal", "vertical"]
+        solids.append("crush")
+    return ["start", "destinations", *solids, "attributes", "touchables", "pairs", "commit"]
+
+
+def scene_listing(rules: Rules) -> Listing:
+    lines = {
+        "destinations": ["destination = box + capped step | destinations", "for each mover:"],
+        "vertical": [
+            "  gather top and bottom limits | vertical test",
+            "  move up or down to fit them | vertical move",
+        ],
+        "horizontal": [
+            "  gather left and right limits | horizontal test",
+            "  move sideways to fit, or crush | horizontal move",
+        ],
+        "crush": ["  gather again: crush if no room | crush"],
+        "push-out": [
+            "  for each solid it overlaps: | push-out test",
+            "    leave by the shortest way | push-out move",
+        ],
+        "attributes": ["report attributes under movers | attributes"],
+        "touchables": ["report touchables they overlap | touchables"],
+        "pairs": ["push overlapping movers apart | pairs"],
+        "commit": ["box = destination | commit"],
+    }
+    return Listing.parse(
+        "\n".join(line for phase in phases_of(rules) for line in lines.get(phase, ()))
+    )
+
+
+def tell_scene_step(tick: Tick, index: int) -> Told:
+    scene, step = tick.scene, tick.steps[index]
+    if isinstance(step, Milestone):
+        return _milestone(tick, step.phase)
+    name = scene.bodies[step.body].name
+    doing = "" if step.phase == "crush" else " test" if isinstance(step, Tested) else " move"
+    line = step.phase + doing
+    match step:
+        case Wished():
+            return Told(step.phase, f"{name} wants {pair(step.movement)}", _wished(step, name))
+        case Tested():
+            brief = f"{name}, {step.obstacle.name(scene)}: {_KINDS[step.verdict.kind]}"
+            return Told(line, brief, _tested(step, name, scene))
+        case Adjusted():
+            moved = _distance(step.box.origin - step.before.origin)
+            brief = (
+                f"pushed {moved}"
+                if moved
+                else "squeezed"
+                if step.how == "squeezed"
+                else f"no {step.phase} push"
+            )
+            return Told(line, f"{name}: {brief}", _adjusted(step, name, scene))
+        case Carried():
+            sentence = f"The ground under {name} is moving, and carries it {pair(step.by)}."
+            return Told(line, f"{name}: carried {pair(step.by)}", sentence)
+        case Reported():
+            sides = " and ".join(step.hit.sides)
+            if step.hit.crush:
+                gap = describe_gap(step.limits, "left", step.box.width, scene)
+                return Told(line, f"{name}: crushed", f"{name} is crushed: {gap}.")
+            return Told(
+                line, f"{name}: hit {sides}", f"{name} is told that its {sides} side hit a solid."
+            )
+        case RoomChecked():
+            verdict = "crushed" if step.hit and step.hit.crush else "no crush"
+            return Told(line, f"{name}: {verdict}", _room_checked(step, name, scene))
+        case Felt():
+            cells = "; ".join(
+                f"{' and '.join(felt)} from {cell.name(scene)}" for cell, felt in step.cells[:4]
+            )
+            names = ", ".join(tick.report(step.body).attributes)
+            return Told(
+                step.phase,
+                f"{name}: feels {names}",
+                f"At its resolved place, {name} feels {cells}.",
+            )
+        case Touched():
+            other = scene.bodies[step.other].name
+            sentence = (
+                f"{name}'s {step.side} side touches {other}. Both are told, and neither moves."
+            )
+            return Told(step.phase, f"{name} touches {other}", sentence)
+        case Paired():
+            return Told(
+                step.phase, f"{name} meets {scene.bodies[step.other].name}", _paired(step, scene)
+            )
+        case _:
+            assert_never(step)
+
+
+def describe_gap(limits: Limits, low: Side, size: float, scene: Scene) -> str:
+    near, far = limits[low], limits[OPPOSITE[low]]
+    between = f"between {near.obstacle.name(scene)} and {far.obstacle.name(scene)}"
+    return (
+        f"{number(far.at - near.at)} px {between}, for a body {number(size)} "
+        f"{'wide' if low == 'left' else 'high'}; the tolerance is "
+        f"{number(scene.rules.crush_tolerance)}"
+    )
+
+
+_KINDS = {
+    "light": "light touch",
+    "hit": "real hit",
+    "slope": "slope hit",
+    "slope-as-block": "hit as a block",
+    "above-slope": "clear",
+    "one-way": "passes",
+    "aborted": "called off",
+}
+
+
+def _milestone(tick: Tick, phase: Phase) -> Told:
+    if phase == "start":
+        about = tick.scene.about if tick.tick == 1 else ""
+        return Told(phase, "start", about or f"Tick {tick.tick} begins. Nothing has moved yet.")
+    if phase != "commit":
+        return Told(phase, f"{PHASE_TITLES[phase].lower()}: nothing", _IDLE[phase])
+    told: list[str] = []
+    for index in sorted(tick.reports, key=lambda index: not tick.reports[index].crushed):
+        if len(told) < 3 and (happened := tick.happenings(index)):
+            told.append(f" {tick.scene.bodies[index].name}: {', '.join(happened)}.")
+    return Told(
+        phase,
+        "commit",
+        f"Tick {tick.tick} ends: every body moves to its destination.{''.join(told)}",
+    )
+
+
+def _distance(by: Vec) -> str:
+    if by.length < 0.005:
+        return ""
+    way = (
+        ("right" if by.x > 0 else "left") if abs(by.x) > abs(by.y) else "down" if by.y > 0 else "up"
+    )
+    return f"{number(by.length)} px {way}"
+
+
+def _wished(step: Wished, name: str) -> str:
+    carried = f", and its ground adds {pair(step.carried)}" if any(step.carried) else ""
+    is_capped = step.movement != step.wanted + step.carried
+    capped = f"; the speed cap cuts that to {pair(step.movement)}" if is_capped else ""
+    return (
+        f"{name} asks to move {pair(step.wanted)}{carried}{capped}. Its destination is "
+        f"{pair(step.box.origin)}."
+    )
+
+
+def _tested(step: Tested, name: str, scene: Scene) -> str:
+    verdict, obstacle, rules = step.verdict, step.obstacle.name(scene), scene.rules
+    again = "Second round: " if step.is_second_round else ""
+    limits = " and ".join(f"{side} edge to {number(at)}" for side, at in verdict.limits.items())
+    limiting = f"{again}{obstacle} limits {name}'s {limits}"
+    if verdict.kind == "one-way":
+        return f"{again}{obstacle} is one-way, and {name} does not come at its blocking face."
+    if verdict.kind == "aborted":
+        return f"{again}{obstacle} answers abort-move, so it does not block {name}."
+    if verdict.slope and not verdict.escapes:
+        depth = verdict.slope.depth(verdict.slope.corner_of(step.tested))
+        if verdict.kind == "above-slope":
+            return f"{again}{name}'s tested corner is {number(-depth)} px clear of {obstacle}."
+        return (
+            f"{limiting}: its corner is {number(depth)} px deep, and is pushed out along the "
+            "normal."
+        )
+    side = next(iter(verdict.limits))
+    escape = f"{number(verdict.escapes.of(side) if verdict.escapes else 0)} px {WAY_OUT[side]}"
+    if verdict.kind == "light":
+        return (
+            f"{limiting}. The way out, {escape}, is under {number(rules.light_touch)}: a light "
+            "touch, with no hit."
+        )
+    if verdict.slope:
+        return (
+            f"{limiting}. The corner is over {number(rules.slope_margin)} px off the slope, so it "
+            f"acts as a block: {escape}."
+        )
+    return f"{limiting}. The shortest way out is {escape}: a real hit."
+
+
+def _adjusted(step: Adjusted, name: str, scene: Scene) -> str:
+    sides: tuple[Side, Side] = (
+        ("right", "left") if step.phase == "horizontal" else ("bottom", "top")
+    )
+    moved = _distance(step.box.origin - step.before.origin)
+    pushed = f"pushed {moved}" if moved else "it already fits"
+    if step.how == "free":
+        unused = ", and the other limits are not used in this pass" if step.limits else ""
+        return f"Nothing limits {name}'s {sides[1]} or {sides[0]} edge{unused}."
+    if step.how == "moved":
+        side = next(side for side in (*sides, *step.limits) if side in step.limits)
+        limit = step.limits[side]
+        return (
+            f"{limit.obstacle.name(scene)} limits {name}'s {side} edge to {number(limit.at)}: "
+            f"{pushed}."
+        )
+    gap = describe_gap(
+        step.limits,
+        sides[1],
+        step.box.width if step.phase == "horizontal" else step.box.height,
+        scene,
+    )
+    return (
+        f"{name} is centred ({pushed}): {gap}."
+        if step.how == "centred"
+        else f"{name} stays put: {gap}."
+    )
+
+
+def _room_checked(step: RoomChecked, name: str, scene: Scene) -> str:
+    if math.isinf(step.room):
+        return (
+            f"{name} is not limited from both {step.low} and {OPPOSITE[step.low]}, so it is not "
+            "crushed."
+        )
+    gap = describe_gap(
+        step.limits, step.low, step.box.height if step.low == "top" else step.box.width, scene
+    )
+    if step.hit and step.pressure is not None:
+        gap += (
+            f". The pressure is {number(step.pressure)}, and over "
+            f"{number(scene.rules.crush_pressure)} crushes"
+        )
+    return f"{name} is {'crushed' if step.hit and step.hit.crush else 'not crushed'}: {gap}."
+
+
+def _paired(step: Paired, scene: Scene) -> str:
+    one, other = scene.bodies[step.body], scene.bodies[step.other]
+    pushes = [
+        f"{body.name} is pushed {_distance(push)}"
+        for body, push in ((one, step.push), (other, step.other_push))
+        if _distance(push)
+    ]
+    return (
+        f"{one.name} and {other.name} overlap by {number(step.overlap)} px, and answer "
+        f"{one.response} and {other.response}: {' and '.join(pushes) or 'neither is pushed'}."
+    )

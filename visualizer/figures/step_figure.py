@@ -1,0 +1,190 @@
+"""What the current step of a tick is doing, as shapes over the scene."""
+
+from collections.abc import Iterator
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import number
+from visualizer.figures.camera import Camera
+from visualizer.figures.shapes import Area, Key, Label, Line, Marker, Shape, arrow, outline
+from visualizer.figures.style import Style
+from visualizer.figures.theme import Colour
+from visualizer.figures.tile_figure import side_of
+from visualizer.scenes.scene import Scene
+from visualizer.scenes.sides import OPPOSITE, OUTWARD, SIDES, Side, edge
+from visualizer.scenes.steps import (
+    Adjusted,
+    BodyStep,
+    Carried,
+    Felt,
+    Limits,
+    Paired,
+    Reported,
+    RoomChecked,
+    Tested,
+    Touched,
+)
+from visualizer.scenes.world import Hit
+
+WAY_OUT: dict[Side, str] = {"left": "right", "right": "left", "top": "down", "bottom": "up"}
+"""The way that a box backs off when this side of it is stopped."""
+
+
+class StepFigure:
+    def __init__(self, scene: Scene, camera: Camera, style: Style) -> None:
+        self._scene, self._style, self._theme = scene, style, style.theme
+        self._pixel = 1 / camera.zoom
+
+    def shapes(self, step: BodyStep, boxes: list[Box]) -> Iterator[Shape]:
+        """`boxes` holds every body's destination so far."""
+        match step:
+            case Tested():
+                yield from self._test(step)
+            case Adjusted():
+                yield from self._move(step.box, step.box.origin - step.before.origin)
+            case Carried():
+                yield from self._move(step.box, step.by, "carried")
+            case Reported():
+                yield from self.hit(step.box, step.hit, labelled=True)
+            case RoomChecked():
+                yield from self._room(step)
+            case Felt():
+                for cell, names in step.cells:
+                    yield from self._highlight(cell.box, ", ".join(names), self._theme.right)
+            case Touched():
+                yield from self._overlap(step.box, boxes[step.other], "touch")
+            case Paired():
+                yield from self._pair(step)
+        if isinstance(step, Tested | Adjusted | Reported | RoomChecked) and self._style.shows(
+            "limits"
+        ):
+            yield from self._limits(
+                step.limits, step.box, labelled=not isinstance(step, Reported) or step.hit.crush
+            )
+
+    def hit(self, box: Box, hit: Hit, labelled: bool) -> Iterator[Shape]:
+        colour = self._theme.failure if hit.crush else self._theme.right
+        for side in hit.sides:
+            yield Line(side_of(box, side), colour, 4)
+        if hit.crush:
+            yield Marker(box.centre, "cross", colour, 8)
+            yield Label(box.centre, "crushed", colour)
+        elif labelled:
+            start, end = side_of(box, hit.sides[0])
+            yield Label(
+                start.towards(end, 0.5),
+                f"hit: {' + '.join(hit.sides)}",
+                colour,
+                OUTWARD[hit.sides[0]],
+            )
+
+    def _highlight(
+        self, box: Box, name: str, colour: Colour, away: Vec = Vec(0, 1)
+    ) -> Iterator[Shape]:
+        yield Area(box.corners, colour.faded(0.14))
+        yield outline(box, colour, 2)
+        yield Label(box.nearest(box.centre + away.unit() * min(box.size) * 0.2), name, colour, away)
+
+    def _test(self, step: Tested) -> Iterator[Shape]:
+        theme, verdict, box, obstacle = self._theme, step.verdict, step.tested, step.obstacle.box
+        colour = (
+            theme.left if verdict.kind == "light" else theme.right if verdict.flags else theme.muted
+        )
+        if (box.origin - step.box.origin).length > 0.01:
+            yield outline(box, theme.text, 1.5, dash=3)
+            yield Key("box tested", "square", theme.text, hollow=True)
+        if verdict.escapes and self._style.shows("escapes"):
+            faces = verdict.slope.part if verdict.slope else obstacle
+            yield from self._escapes(step, faces, colour)
+        yield from self._highlight(
+            obstacle, step.obstacle.name(self._scene), colour, obstacle.centre - box.centre
+        )
+        if slope := verdict.slope:
+            corner = slope.corner_of(box)
+            yield Line(slope.surface, colour, 2.5, bold=True)
+            if verdict.kind == "slope":
+                foot = corner + slope.normal * slope.depth(corner)
+                tip = foot + slope.normal * (44 * self._pixel)
+                yield Line((corner, foot), theme.text, 1.5, dash=3)
+                yield arrow(foot, tip, theme.text, 2)
+                yield Label(tip, "normal", theme.text, slope.normal)
+            yield Marker(corner, "dot", colour, 5)
+            depth = f", {number(slope.depth(corner))} deep" if verdict.kind == "slope" else ""
+            yield Label(corner, f"tested corner{depth}", colour, -slope.normal)
+
+    def _escapes(self, step: Tested, faces: Box, colour: Colour) -> Iterator[Shape]:
+        """From each edge of the box to the face that it would have to reach."""
+        box, escapes = step.tested, step.verdict.escapes
+        middle = (box.overlap(faces) or Box(*faces.nearest(box.centre), 0, 0)).centre
+        for side in sorted(SIDES, key=lambda side: side not in step.verdict.limits):
+            outward, is_taken = OUTWARD[side], side in step.verdict.limits
+            # The longer of two opposite arrows steps aside, so that both can be seen.
+            aside = (
+                (faces.centre - middle)
+                if escapes and escapes.of(side) > escapes.of(OPPOSITE[side])
+                else Vec(0, 0)
+            )
+            lane = middle + Vec(
+                *(10 * self._pixel * (1 if part >= 0 else -1) * bool(any(aside)) for part in aside)
+            )
+            start, end = (
+                Vec(at, lane.y) if outward.x else Vec(lane.x, at)
+                for at in (edge(box, side), edge(faces, OPPOSITE[side]))
+            )
+            ink = colour if is_taken else self._theme.muted
+            yield (
+                arrow(start, end, ink, 2.5)
+                if is_taken
+                else Line((start, end), ink, 1.2, arrow=True)
+            )
+            yield Label(
+                end, f"{WAY_OUT[side]} {number(escapes.of(side) if escapes else 0)}", ink, -outward
+            )
+
+    def _limits(self, limits: Limits, box: Box, labelled: bool) -> Iterator[Shape]:
+        theme, around = self._theme, box.grown(30 * self._pixel)
+        for side, limit in limits.items():
+            colour = theme.left if limit.is_light else theme.right
+            start, end = (
+                Vec(limit.at, point.y) if OUTWARD[side].x else Vec(point.x, limit.at)
+                for point in side_of(around, side)
+            )
+            yield Line((start, end), colour, 2, dash=7 if limit.is_light else 0, bold=True)
+            if labelled:
+                bound = "≥" if side in ("left", "top") else "≤"
+                yield Label(start, f"{side} {bound} {number(limit.at)}", colour, start - end)
+            yield (
+                Key("light touch", "dashes", colour)
+                if limit.is_light
+                else Key("real hit", "line", colour)
+            )
+
+    def _move(self, box: Box, by: Vec, verb: str = "pushed") -> Iterator[Shape]:
+        if by.length > 0.005:
+            yield outline(box.moved(-by), self._theme.text.faded(0.5), 1, dash=3)
+            yield arrow(box.centre - by, box.centre, self._theme.text, 2)
+            yield Label(box.centre, f"{verb} {number(by.length)}", self._theme.text, by)
+
+    def _room(self, step: RoomChecked) -> Iterator[Shape]:
+        high = OPPOSITE[step.low]
+        if step.low in step.limits and high in step.limits:
+            middle, colour = step.box.centre + step.box.size * 0.25, self._theme.text
+            ends = [
+                Vec(middle.x, limit.at) if step.low == "top" else Vec(limit.at, middle.y)
+                for limit in (step.limits[step.low], step.limits[high])
+            ]
+            centre = ends[0].towards(ends[1], 0.5)
+            yield from (arrow(centre, end, colour, 1.5) for end in ends)
+            yield Label(centre, f"room {number(step.room)}", colour, Vec(1, 0))
+        if step.hit:
+            yield from self.hit(step.box, step.hit, labelled=True)
+
+    def _overlap(self, box: Box, other: Box, words: str) -> Iterator[Shape]:
+        shared = box.overlap(other) or Box(*other.nearest(box.centre), 0, 0)
+        yield Area(shared.corners, self._theme.right.faded(0.5))
+        yield Label(Vec(shared.centre.x, shared.bottom), words, self._theme.right, Vec(0, 1))
+
+    def _pair(self, step: Paired) -> Iterator[Shape]:
+        before = step.box.moved(-step.push), step.other_box.moved(-step.other_push)
+        yield from self._overlap(*before, f"overlap {number(step.overlap)}")
+        yield from self._move(step.box, step.push)
+        yield from self._move(step.other_box, step.other_push)

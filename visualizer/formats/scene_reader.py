@@ -1,0 +1,194 @@
+"""Reading scene files."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, blame, choose
+from visualizer.core.files import PathLike, read_text
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.limits import Range
+from visualizer.formats.tables import Table, check_version, parse_toml, to_vector
+from visualizer.scenes.behaviours import BEHAVIOURS
+from visualizer.scenes.route import Route
+from visualizer.scenes.rules import RULE_SETS, check_rule
+from visualizer.scenes.scene import GROUPS, RESPONSES, ROLES, Body, Keys, Scene
+from visualizer.scenes.tiles import CORNERS, EMPTY, ONE_WAY_FACES, PARTS, Tile, Tilemap
+
+VERSION = 1
+KEY_NAMES = {name.lower(): key for name, key in Keys.__members__.items()}
+SPECIAL_ATTRIBUTES = ("ice", "water", "hurts", "fire")
+
+_SCENE = (
+    "version",
+    "about",
+    "rules",
+    "overrides",
+    "gravity",
+    "ticks",
+    "input",
+    "tilemap",
+    "object",
+)
+_TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", "path", "speed")
+_TILE = ("solid", "slope", "part", "one_way", "attributes")
+_OBJECT = (
+    "name",
+    "group",
+    "box",
+    "velocity",
+    "behaviour",
+    "response",
+    "role",
+    "path",
+    "speed",
+    "jump",
+)
+_PACE = Range(0, limits.SPEED.high)
+_TILE_SIZE = Range(1, 65536)
+# Room for the most cells, bodies and input together. Parsing more only to refuse it takes long.
+_MOST_CHARACTERS = 12_000_000
+
+
+def read_scene(path: PathLike) -> Scene:
+    with blame(path):
+        text = read_text(path)
+        _refuse_giants(text)
+        return scene_from(parse_toml(text))
+
+
+def _refuse_giants(text: str) -> None:
+    if text.count("[[object]]") > limits.BODIES:
+        raise InputError(f"there are more objects than the limit of {limits.BODIES:,}")
+    if len(text) > limits.CELLS:
+        _check_cells(sum(map(len, re.findall(r'[\[,]\s*"([^"\n]*)"', text))))
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"the file is over the limit of {_MOST_CHARACTERS:,} characters")
+
+
+def _check_cells(cells: int) -> None:
+    if cells > limits.CELLS:
+        raise InputError(f"the tilemaps have {cells:,} cells, over the limit of {limits.CELLS:,}")
+
+
+def scene_from(raw: Mapping[str, Any]) -> Scene:
+    check_version(raw, VERSION)
+    table = Table(raw, _SCENE)
+    tilemaps = []
+    for place, fields in table.each("tilemap", limits.TILEMAPS):
+        with blame(place):
+            tilemaps.append(_tilemap(Table(fields, _TILEMAP)))
+    _check_cells(sum(tilemap.columns * len(tilemap.rows) for tilemap in tilemaps))
+    bodies: dict[str, Body] = {}
+    for place, fields in table.each("object", limits.BODIES):
+        with blame(place):
+            body = _body(Table(fields, _OBJECT))
+            if bodies.setdefault(body.name, body) is not body:
+                raise InputError(f"the name '{body.name}' is repeated; each object needs its own")
+    with blame("overrides"):
+        overrides = dict(check_rule(*rule) for rule in table.mapping("overrides").items())
+    return Scene(
+        bodies=tuple(bodies.values()),
+        tilemaps=tuple(tilemaps),
+        rule_set=table.word("rules", Scene.rule_set, RULE_SETS),
+        overrides=overrides,
+        gravity=table.number("gravity", Scene.gravity, limits.GRAVITY),
+        keys=_keys(table),
+        ticks=table.whole("ticks", Scene.ticks, limits.TICKS),
+        about=table.text("about", ""),
+    )
+
+
+def _tilemap(table: Table) -> Tilemap:
+    table.require("rows")
+    legend = {}
+    for character, fields in table.mapping("legend").items():
+        with blame(f"legend '{character}'"):
+            if len(character) != 1:
+                raise InputError("a legend's key is one character")
+            legend[character] = _tile(Table(fields, _TILE))
+    rows = table.texts("rows")
+    if isinstance(table.raw("rows"), str):
+        rows = rows[0].strip("\n").split("\n")
+    for serial, row in enumerate(rows, 1):
+        if unknown := set(row).difference(legend, EMPTY):
+            column = min(map(row.index, unknown))
+            raise InputError(
+                f"rows: {row[column]!r} in row {serial}, column {column + 1} is not in the legend; "
+                f"add it there, or use '{EMPTY}' for an empty cell"
+            )
+    if isinstance(table.raw("tile_size"), list):
+        size = table.vector("tile_size", ZERO, _TILE_SIZE)
+    else:
+        size = Vec(*[table.number("tile_size", 32.0, _TILE_SIZE)] * 2)
+    route = _route(table)
+    if route is None and "speed" in table:
+        raise InputError("speed needs a path")
+    offset, velocity = table.vector("offset", ZERO), table.vector("velocity", ZERO, limits.SPEED)
+    return Tilemap(tuple(rows), legend, size, offset, velocity, route)
+
+
+def _tile(table: Table) -> Tile:
+    slope, one_way = table.word("slope", None, CORNERS), table.word("one_way", None, ONE_WAY_FACES)
+    solid = table.flag("solid", bool(slope or one_way))
+    if "part" in table and not slope:
+        raise InputError("part needs a slope")
+    if (slope or one_way) and not solid:
+        raise InputError(f"{'slope' if slope else 'one_way'} contradicts solid = false")
+    if one_way and (one_way == "slope") != bool(slope):
+        raise InputError(
+            'on a slope one_way must be "slope"' if slope else 'one_way = "slope" needs a slope'
+        )
+    names = (n.lower() if n.lower() in SPECIAL_ATTRIBUTES else n for n in table.texts("attributes"))
+    return Tile(
+        solid, slope, table.word("part", "whole", PARTS), one_way, tuple(dict.fromkeys(names))
+    )
+
+
+def _route(table: Table) -> Route | None:
+    if "path" not in table:
+        return None
+    if any(table.vector("velocity", ZERO)):
+        raise InputError("path contradicts velocity; give speed instead")
+    points = tuple(to_vector("each point of path", point) for point in table.items("path"))
+    return Route(points, table.number("speed", Route.speed, _PACE))
+
+
+def _body(table: Table) -> Body:
+    table.require("name", "box")
+    if not table.text("name", "").strip():
+        raise InputError("name must not be empty")
+    behaviour, route = table.word("behaviour", Body.behaviour, BEHAVIOURS), _route(table)
+    if (behaviour == "path") != (route is not None):
+        raise InputError('path and behaviour = "path" need each other')
+    for name, users in (("speed", ("player", "path")), ("jump", ("player",))):
+        if name in table and behaviour not in users:
+            raise InputError(f"{name} applies only to the behaviour {' or '.join(users)}")
+    return Body(
+        name=table.text("name", ""),
+        box=table.box("box", Box(0, 0, 1, 1)),
+        group=table.word("group", Body.group, GROUPS),
+        velocity=table.vector("velocity", ZERO, limits.SPEED),
+        behaviour=behaviour,
+        response=table.word("response", Body.response, RESPONSES),
+        role=table.word("role", Body.role, ROLES),
+        route=route,
+        speed=Body.speed if route else table.number("speed", Body.speed, _PACE),
+        jump=table.number("jump", Body.jump, _PACE),
+    )
+
+
+def _keys(scene: Table) -> bytes:
+    keys = bytearray()
+    for place, fields in scene.each("input", int(limits.TICKS.high)):
+        with blame(place):
+            table = Table(fields, ("from", "to", "keys"))
+            table.require("from", "keys")
+            first = table.whole("from", 1, limits.TICKS)
+            last = table.whole("to", first, Range(first, limits.TICKS.high))
+            held = sum({KEY_NAMES[choose("key", name, KEY_NAMES)] for name in table.texts("keys")})
+            keys += bytes(max(0, last - len(keys)))
+            also_held = bytes(before | held for before in range(256))
+            keys[first - 1 : last] = keys[first - 1 : last].translate(also_held)
+    return bytes(keys)

@@ -1,0 +1,73 @@
+"""Writing a scene as a file that a person can read, and that replays exactly."""
+
+import itertools
+from dataclasses import fields
+
+from visualizer.formats.scene_reader import KEY_NAMES, VERSION
+from visualizer.formats.tables import toml_lines, toml_value
+from visualizer.scenes.route import Route
+from visualizer.scenes.scene import Body, Scene
+from visualizer.scenes.tiles import Tile, Tilemap
+
+
+def scene_text(scene: Scene) -> str:
+    head = {"version": VERSION, **_unusual(scene, "about"), "rules": scene.rule_set}
+    sections = [toml_lines(head | _unusual(scene, "gravity", "ticks"))]
+    if scene.keys:
+        sections.append(_array("input", _held_runs(scene.keys)))
+    if scene.overrides:
+        sections.append(["[overrides]", *toml_lines(scene.overrides)])
+    sections += [_tilemap(tilemap) for tilemap in scene.tilemaps]
+    sections += [_body(body) for body in scene.bodies]
+    return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
+
+
+def _unusual(value: Scene | Body | Tilemap | Tile, *names: str) -> dict[str, object]:
+    """The named fields that differ from their defaults."""
+    defaults = {field.name: field.default for field in fields(value)}
+    return {name: getattr(value, name) for name in names if getattr(value, name) != defaults[name]}
+
+
+def _array(name: str, values: list[dict[str, object]] | tuple[str, ...]) -> list[str]:
+    return [f"{name} = [", *(f"  {toml_value(value)}," for value in values), "]"]
+
+
+def _held_runs(keys: bytes) -> list[dict[str, object]]:
+    runs: list[dict[str, object]] = []
+    first = 1
+    for held, ticks in itertools.groupby(keys):
+        last = first + len(bytes(ticks)) - 1
+        # A closing rest is kept too: it holds the length of the recording.
+        if held or last == len(keys):
+            names = [name for name, key in KEY_NAMES.items() if held & key]
+            runs.append({"from": first, "to": last, "keys": names})
+        first = last + 1
+    return runs
+
+
+def _route(route: Route | None) -> dict[str, object]:
+    return {"path": route.points, "speed": route.speed} if route else {}
+
+
+def _tilemap(tilemap: Tilemap) -> list[str]:
+    width, height = tilemap.tile_size
+    head = {"tile_size": width if width == height else tilemap.tile_size}
+    legend = {
+        character: {"solid": tile.solid} | _unusual(tile, "slope", "part", "one_way", "attributes")
+        for character, tile in tilemap.legend.items()
+    }
+    return [
+        "[[tilemap]]",
+        *toml_lines(head | _unusual(tilemap, "offset", "velocity") | _route(tilemap.route)),
+        *_array("rows", tilemap.rows),
+        "[tilemap.legend]",
+        *toml_lines(legend),
+    ]
+
+
+def _body(body: Body) -> list[str]:
+    head = {"name": body.name, "group": body.group, "box": body.box}
+    rest = _unusual(body, "velocity", "behaviour", "response", "role")
+    if body.behaviour == "player":
+        rest |= _unusual(body, "speed", "jump")
+    return ["[[object]]", *toml_lines(head | rest | _route(body.route))]

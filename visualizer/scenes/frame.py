@@ -1,0 +1,65 @@
+"""The scratch state of one tick while its phases work on it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.scenes.grid import Grid
+from visualizer.scenes.scene import GROUPS, Scene
+from visualizer.scenes.steps import Step
+from visualizer.scenes.world import Obstacle, Report, World
+
+
+class Frame:
+    def __init__(self, scene: Scene, world: World, keys: int, steps: list[Step] | None) -> None:
+        self.scene, self.rules, self.world = scene, scene.rules, world
+        self.tick, self.keys = world.tick + 1, keys
+        self.steps = steps
+        """None when nothing is being recorded."""
+        self.states = list(world.states)
+        self.starts = [state.box for state in world.states]
+        self.movements = [ZERO] * len(self.starts)
+        self.destinations = list(self.starts)
+        self.reports: defaultdict[int, Report] = defaultdict(Report)
+        self.rides: dict[tuple[int, int], None] = {}
+        """An ordered set."""
+
+        self.groups = [
+            "disabled" if state.gone or state.crushed else body.group
+            for body, state in zip(scene.bodies, world.states, strict=True)
+        ]
+        self.movers = [i for i, group in enumerate(self.groups) if GROUPS[group].meets_solids]
+        # Tilemaps move before anything is tested against them.
+        self.offsets = [tilemap.offset_at(self.tick) for tilemap in scene.tilemaps]
+        self.map_movements = [
+            offset - tilemap.offset_at(world.tick)
+            for tilemap, offset in zip(scene.tilemaps, self.offsets, strict=True)
+        ]
+
+    def record(self, step: Step) -> None:
+        if self.steps is not None:
+            self.steps.append(step)
+
+    def movement_of(self, owner: int) -> Vec:
+        return self.movements[owner] if owner >= 0 else self.map_movements[-1 - owner]
+
+    def obstacle_grid(self, boxes: list[Box]) -> Grid:
+        return Grid(boxes, [i for i, group in enumerate(self.groups) if GROUPS[group].is_obstacle])
+
+    def cells_in(self, box: Box) -> Iterator[Obstacle]:
+        """Every tile that a box enters, solid or not."""
+        for layer, tilemap in enumerate(self.scene.tilemaps):
+            offset = self.offsets[layer]
+            for column, row, tile in tilemap.tiles_in(box, offset):
+                yield Obstacle(
+                    tilemap.cell_box(column, row, offset), -1 - layer, tile, (column, row)
+                )
+
+    def solids_in(self, box: Box, grid: Grid, but: int) -> Iterator[Obstacle]:
+        """What a body may never be inside: not one-way tiles, nor objects that let it pass."""
+        for cell in self.cells_in(box):
+            if cell.tile and cell.tile.solid and not cell.tile.one_way:
+                yield cell
+        for other in grid.touching(box):
+            if other != but and self.scene.bodies[other].response != "abort-move":
+                yield Obstacle(self.destinations[other], other)

@@ -1,0 +1,128 @@
+"""Testing one mover against the solids around it."""
+
+import math
+from collections.abc import Iterator
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.scenes.constraints import (
+    Constraints,
+    Verdict,
+    against_rectangle,
+    against_slope,
+    one_way_blocks,
+)
+from visualizer.scenes.frame import Frame
+from visualizer.scenes.grid import Grid
+from visualizer.scenes.steps import Phase, Tested
+from visualizer.scenes.tiles import slope_of
+from visualizer.scenes.world import Obstacle
+
+
+class Mover:
+    """One body in the solid phase."""
+
+    def __init__(self, frame: Frame, index: int, grid: Grid, obstacle_boxes: list[Box]) -> None:
+        self.frame, self.rules, self.index = frame, frame.rules, index
+        self.start, self.movement = frame.starts[index], frame.movements[index]
+        self.box = frame.destinations[index]
+        self.ground_movement = ZERO
+        self._grid, self._obstacle_boxes = grid, obstacle_boxes
+
+    def gather(
+        self,
+        constraints: Constraints,
+        phase: Phase,
+        hint: Vec,
+        rectangles_see: Box | None = None,
+        is_second_round: bool = False,
+    ) -> None:
+        """Add the limits from every obstacle in the way."""
+        for obstacle, box in self.obstacles(rectangles_see or self.box):
+            self.test(obstacle, box, constraints, phase, hint, is_second_round)
+
+    def obstacles(self, box: Box) -> Iterator[tuple[Obstacle, Box]]:
+        """Tiles, then objects, each with the box to test. Slopes always see the whole move."""
+        frame = self.frame
+        if box is self.box:
+            yield from (
+                (cell, box) for cell in frame.cells_in(box) if cell.tile and cell.tile.solid
+            )
+        else:
+            for seen, sloped in ((box, False), (self.box, True)):
+                for cell in frame.cells_in(seen):
+                    if cell.tile and cell.tile.solid and bool(cell.tile.slope) == sloped:
+                        yield cell, seen
+        reach = box.grown(self.rules.epsilon) if self.rules.grow_obstacles else box
+        others = [index for index in self._grid.touching(reach) if index != self.index]
+        if self.rules.sort_by_entry and len(others) > 1:
+            others.sort(key=lambda index: self._entry_time(self._obstacle_boxes[index]))
+        yield from ((Obstacle(self._obstacle_boxes[index], index), box) for index in others)
+
+    def test(
+        self,
+        obstacle: Obstacle,
+        box: Box,
+        constraints: Constraints,
+        phase: Phase,
+        hint: Vec,
+        is_second_round: bool = False,
+    ) -> Verdict:
+        verdict = self._verdict(obstacle, box, hint)
+        constraints.add(verdict, obstacle)
+        if verdict.flags:
+            self._note_ground(obstacle, verdict)
+        if self.frame.steps is not None:
+            limits = dict(constraints.limits)
+            step = Tested(
+                phase, self.index, self.box, box, obstacle, verdict, limits, is_second_round
+            )
+            self.frame.record(step)
+        return verdict
+
+    def _verdict(self, obstacle: Obstacle, box: Box, hint: Vec) -> Verdict:
+        rules, tile = self.rules, obstacle.tile
+        if tile and tile.one_way:
+            relative = hint - self.frame.movement_of(obstacle.owner)
+            if not one_way_blocks(tile, obstacle.box, self.start, relative, rules):
+                return Verdict("one-way")
+        if tile and tile.slope:
+            return against_slope(box, slope_of(tile, obstacle.box), rules)
+        faces = obstacle.box.grown(rules.epsilon) if rules.grow_obstacles else obstacle.box
+        verdict = against_rectangle(box, hint, faces, rules)
+        # An object is asked only about a real hit, so it cannot call off a light touch.
+        is_asked = tile is None and verdict.kind == "hit"
+        if is_asked and self.frame.scene.bodies[obstacle.owner].response == "abort-move":
+            return Verdict("aborted", escapes=verdict.escapes)
+        return verdict
+
+    def _note_ground(self, obstacle: Obstacle, verdict: Verdict) -> None:
+        frame = self.frame
+        if self.rules.carry == "next-tick":
+            if "bottom" in verdict.flags:
+                frame.rides[obstacle.owner, self.index] = None
+            elif (
+                "top" in verdict.flags
+                and obstacle.tile is None
+                and frame.groups[self.index] == "moving-static"
+            ):
+                frame.rides[self.index, obstacle.owner] = None
+        elif any(movement := frame.movement_of(obstacle.owner)):
+            if obstacle.tile is None:
+                self.ground_movement = movement
+            else:
+                # A rising tilemap has already pushed the box up.
+                so_far = self.ground_movement if self.rules.carry_per_tile else ZERO
+                self.ground_movement = so_far + Vec(movement.x, max(movement.y, 0))
+
+    def _entry_time(self, obstacle: Box) -> float:
+        """The share of the move at which the box first reaches an obstacle."""
+        start, times = self.start, [0.0]
+        for step, ahead, behind in (
+            (self.movement.x, obstacle.left - start.right, obstacle.right - start.left),
+            (self.movement.y, obstacle.top - start.bottom, obstacle.bottom - start.top),
+        ):
+            if step:
+                times.append((ahead if step > 0 else behind) / step)
+            elif ahead > 0 or behind < 0:
+                times.append(math.inf)
+        return max(times)

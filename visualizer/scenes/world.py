@@ -1,0 +1,86 @@
+"""The state of a scene between ticks, and what a tick reports."""
+
+from msgspec import Struct
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.scenes.scene import Scene
+from visualizer.scenes.sides import Side
+from visualizer.scenes.tiles import Tile
+
+
+class State(Struct, frozen=True):
+    """One body."""
+
+    box: Box
+    velocity: Vec
+    grounded: bool = False
+    gone: bool = False
+    """Collected or stomped. It then acts as a disabled body."""
+    footing: tuple[str, ...] = ()
+    """The attributes felt in the last tick."""
+    jump_held: bool = False
+    grace: int = 0
+    """Ticks left in which a player that ran off a ledge may still jump."""
+    hurt: int = 0
+    """Ticks left in which a hurt player is safe."""
+    coins: int = 0
+    won: bool = False
+    crushed: int = 0
+    """Ticks left for which a crushed player stays on show, out of play, before starting again."""
+
+
+class World(Struct, frozen=True):
+    tick: int
+    states: tuple[State, ...]
+    rides: tuple[tuple[int, int], ...] = ()
+    """Who stood on whom in the last tick, as (ground, rider). Tilemap n is the ground -1 - n."""
+
+
+def first_world(scene: Scene) -> World:
+    return World(0, tuple(State(body.box, body.velocity) for body in scene.bodies))
+
+
+class Obstacle(Struct, frozen=True):
+    """A cell of a tilemap, or a body."""
+
+    box: Box
+    owner: int
+    """A body's index, or -1 - n for tilemap n."""
+    tile: Tile | None = None
+    cell: tuple[int, int] = (0, 0)
+
+    def name(self, scene: Scene) -> str:
+        if self.tile is None:
+            return scene.bodies[self.owner].name
+        layer = f" of map {-self.owner}" if len(scene.tilemaps) > 1 else ""
+        return f"{'slope' if self.tile.slope else 'tile'} ({self.cell[0]},{self.cell[1]}){layer}"
+
+
+class Hit(Struct, frozen=True):
+    sides: tuple[Side, ...]
+    crush: bool = False
+    normal: Vec | None = None
+    """Of a slope that took part."""
+
+
+class Contact(Struct, frozen=True):
+    other: int
+    side: Side
+
+
+class Report(Struct):
+    """What happened to one body in one tick."""
+
+    hits: list[Hit] = []
+    attributes: tuple[str, ...] = ()
+    contacts: list[Contact] = []
+    inside: tuple[Obstacle, float] | None = None
+    """The solid that it ended deepest in, and how deep, when that is enough to matter."""
+    events: list[str] = []
+
+    @property
+    def crushed(self) -> bool:
+        return any(hit.crush for hit in self.hits)
+
+    def was_hit(self, side: Side) -> bool:
+        return any(side in hit.sides for hit in self.hits)

@@ -1,0 +1,163 @@
+"""Scene mode's panels: the left one changes the scene, and the right one follows the run."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from imgui_bundle import imgui
+from imgui_bundle.immapp import icons_fontawesome_6 as icons
+
+from visualizer.core import limits
+from visualizer.core.limits import Range
+from visualizer.core.text import number, pair
+from visualizer.figures.scene_words import PHASE_TITLES, phases_of
+from visualizer.scenes.events import EVENT_KINDS
+from visualizer.scenes.rules import RULE_SETS
+from visualizer.scenes.steps import Phase
+from visualizer.scenes.tiles import CORNERS, PARTS
+from visualizer.window import widgets
+from visualizer.window.commands import COMMANDS
+from visualizer.window.panels import common
+from visualizer.window.panels.body import body_editor
+from visualizer.window.panels.groups import group_table
+from visualizer.window.panels.rules import rule_switches
+from visualizer.window.ui import Ui
+from visualizer.workspace.scene_tools import BRUSHES, TOOLS
+
+
+def settings(ui: Ui) -> None:
+    mode = ui.workspace.scene
+    scene = mode.run.history.scene
+    widgets.heading(ui, "Scene")
+    summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
+    widgets.picker(ui, "Rules", scene.rule_set, summaries, lambda name: mode.change(rule_set=name))
+    widgets.slider(
+        ui,
+        "Gravity",
+        scene.gravity,
+        Range(0, 1),
+        lambda value: mode.change(gravity=limits.GRAVITY.check("gravity", value)),
+        "Pixels a tick, added each tick to falling bodies, patrols and players",
+    )
+    _tools(ui)
+    body_editor(ui)
+    _breakpoints(ui)
+    rule_switches(ui)
+    group_table(ui)
+    common.overlay_switches(ui)
+
+
+def _tools(ui: Ui) -> None:
+    mode = ui.workspace.scene
+    tools, tilemaps = mode.tools, mode.run.history.scene.tilemaps
+    widgets.heading(ui, "Edit")
+    widgets.segments(ui, tools.tool, TOOLS, partial(setattr, tools, "tool"))
+    if tools.tool == "paint":
+        widgets.picker(ui, "Tile", tools.brush, list(BRUSHES), partial(setattr, tools, "brush"))
+        if tools.brush == "slope":
+
+            def set_slope(**changes: Any) -> None:
+                tools.slope = replace(tools.slope, **changes)
+
+            widgets.picker(
+                ui,
+                "Corner",
+                tools.slope.slope or "",
+                CORNERS,
+                lambda to: set_slope(slope=to),
+                "The solid corner",
+            )
+            widgets.picker(
+                ui,
+                "Part",
+                tools.slope.part,
+                list(PARTS),
+                lambda to: set_slope(part=to),
+                "The part of the cell that the diagonal crosses",
+            )
+        if len(tilemaps) > 1:
+            names = [str(serial + 1) for serial in range(len(tilemaps))]
+            widgets.picker(
+                ui,
+                "Map",
+                str(tools.layer + 1),
+                names,
+                lambda to: setattr(tools, "layer", int(to) - 1),
+            )
+    if tools.tool != "select" or mode.run.selected is None:
+        widgets.note(ui, TOOLS[tools.tool])
+    for name, face in (("undo", icons.ICON_FA_ROTATE_LEFT), ("redo", icons.ICON_FA_ROTATE_RIGHT)):
+        widgets.button(
+            ui, name, partial(COMMANDS[name].run, ui), COMMANDS[name].tip, face, width=32
+        )
+        imgui.same_line(spacing=3)
+    tip = "Make this tick the first, to cut a long run down to its fault. Paths begin anew."
+    widgets.button(
+        ui, "Start from here", mode.start_from_here, tip, width=-1, enabled=mode.tick_number > 1
+    )
+
+
+def _breakpoints(ui: Ui) -> None:
+    run = ui.workspace.scene.run
+    if widgets.fold(ui, "Breakpoints"):
+        who = "any body" if run.selected is None else run.history.scene.bodies[run.selected].name
+        widgets.note(ui, f"Stop playing when this begins for {who}:")
+
+        def toggle(kind: str, on: bool) -> None:
+            run.breakpoints ^= {kind}
+
+        common.switch_grid(ui, EVENT_KINDS, run.breakpoints, toggle)
+
+
+def results(ui: Ui) -> None:
+    _inspector(ui)
+    _phases(ui)
+    common.pseudo_code(ui, opened=imgui.get_io().display_size.y >= 760)
+    common.step_list(ui)
+
+
+def _inspector(ui: Ui) -> None:
+    run = ui.workspace.scene.run
+    tick, index = run.tick, run.selected
+    if index is None:
+        return
+    state = tick.after.states[index]
+    widgets.heading(ui, f"After tick {tick.tick}")
+    widgets.fact(ui, "Box", pair(state.box.origin, 3), "Left and top")
+    widgets.fact(ui, "Velocity", pair(state.velocity), "Pixels a tick")
+    if tick.scene.bodies[index].behaviour == "player":
+        coins = sum(body.role == "coin" for body in tick.scene.bodies)
+        widgets.fact(ui, "Coins", f"{number(state.coins)} of {coins}")
+    happened = ", ".join(tick.happenings(index)) or "nothing"
+    # Kept to one line, so that the panel holds still while the scene plays.
+    widgets.fact(ui, "Reports", happened, happened, wrap=False)
+
+    def set_filter(on: bool) -> None:
+        run.only_selected = on
+        run.select(index)
+
+    widgets.switch(
+        ui, "Only its steps", run.only_selected, set_filter, "Skip the other bodies' steps"
+    )
+
+
+def _phases(ui: Ui) -> None:
+    run = ui.workspace.scene.run
+    if not widgets.fold(ui, "Phases", opened=True):
+        return
+    phases: list[Phase] = phases_of(run.tick.scene.rules)
+
+    def go(index: int) -> None:
+        run.go_on_from_here()
+        run.go_to_phase(phases[index])
+
+    current = phases.index(run.step.phase) if run.step.phase in phases else -1
+    widgets.rows(
+        ui,
+        "Phase list",
+        len(phases),
+        current,
+        lambda i: PHASE_TITLES[phases[i]],
+        go,
+        18 * len(phases),
+    )

@@ -1,0 +1,65 @@
+"""A scene being worked on: its file, its undo history, and whether it is saved."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from visualizer.core.errors import InputError
+from visualizer.core.files import read_text, write_whole
+from visualizer.core.samples import is_sample
+from visualizer.formats.scene_writer import scene_text
+from visualizer.scenes.scene import Scene
+
+_MOST_UNDOS = 500
+_STRINGS = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'')
+
+
+class SceneDocument:
+    def __init__(self, scene: Scene, path: Path | None) -> None:
+        self.scene = self._saved = scene
+        self.path = path
+        self._undo: list[Scene] = []
+        self._redo: list[Scene] = []
+        self._gesture: object = None
+
+    @property
+    def is_changed(self) -> bool:
+        return self.scene is not self._saved
+
+    @property
+    def can_save_in_place(self) -> bool:
+        return (
+            self.path is not None
+            and self.path.suffix.lower() == ".toml"
+            and not is_sample(self.path)
+        )
+
+    def change(self, scene: Scene, gesture: object = None) -> None:
+        """Changes in a row with the same `gesture`, as in one drag, are undone together."""
+        if gesture is None or gesture != self._gesture:
+            self._undo = [*self._undo[-_MOST_UNDOS:], self.scene]
+        self.scene, self._gesture = scene, gesture
+        self._redo.clear()
+
+    def undo(self) -> None:
+        self._shift(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._shift(self._redo, self._undo)
+
+    def save(self, path: Path) -> Path | None:
+        """Comments cannot be kept, so a file that had any is first copied; returns the copy."""
+        backup = None
+        with suppress(InputError):
+            if "#" in _STRINGS.sub("", read_text(path)):
+                backup = path.with_name(f"{path.name}.bak")
+        if backup:
+            write_whole(backup, path.read_bytes())
+        write_whole(path, scene_text(self.scene).encode())
+        self.path, self._saved, self._gesture = path, self.scene, None
+        return backup
+
+    def _shift(self, source: list[Scene], target: list[Scene]) -> None:
+        if source:
+            target.append(self.scene)
+            self.scene, self._gesture = source.pop(), None

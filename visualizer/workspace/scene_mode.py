@@ -1,0 +1,257 @@
+"""Scene mode: the collision pipeline as a debugger."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.listing import Listing
+from visualizer.figures.camera import Camera
+from visualizer.figures.scene_figure import SceneFigure, boxes_after, step_extent
+from visualizer.figures.scene_words import scene_listing, tell_scene_step
+from visualizer.figures.shapes import Shape
+from visualizer.figures.style import Style
+from visualizer.figures.told import Told
+from visualizer.scenes import edits
+from visualizer.scenes.events import EVENT_KINDS
+from visualizer.scenes.rules import RULE_SETS, RuleValue
+from visualizer.scenes.scene import Scene
+from visualizer.scenes.steps import BodyStep
+from visualizer.scenes.tick import with_rules
+from visualizer.workspace.mode import Pointer, TickedMode, TickMark
+from visualizer.workspace.scene_document import SceneDocument
+from visualizer.workspace.scene_run import SceneRun
+from visualizer.workspace.scene_tools import SceneTools
+from visualizer.workspace.shared import Shared
+
+_OPENING_SIZE = Vec(640, 400)
+_MARK_COLOURS = {"crush": "failure", "inside": "failure", "attribute": "left", "contact": "normal"}
+
+
+class SceneMode(TickedMode):
+    name = subject = "scene"
+    summary = "Step through the collision phases of a platformer scene"
+    overlays = ("start", "wish", "escapes", "limits", "names", "paths")
+    labels_beside_lens = False
+    legible_zoom = 3
+
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self.is_open = False
+        self.keys = 0
+        """The player's keys, as held now."""
+        self.document = SceneDocument(Scene(), None)
+        self.run = SceneRun(self.document.scene, self.ticks, self.steps)
+        self.tools = SceneTools(self.run, self.edit)
+
+    # The document
+
+    def open(self, scene: Scene, path: Path | None, keep_place: bool = False) -> None:
+        self.is_open, self.document = True, SceneDocument(scene, path)
+        self.tools.release()
+        if not keep_place:
+            players = (i for i, body in enumerate(scene.bodies) if body.behaviour == "player")
+            self.run.selected = next(players, None)
+        self.run.load(scene, keep_place)
+
+    @property
+    def scene(self) -> Scene:
+        return self.run.recorded_scene
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.document.is_changed or self.run.history.keys != self.document.scene.keys
+
+    def edit(self, scene: Scene, gesture: object = None) -> None:
+        self._keep_recording()
+        self.document.change(scene, gesture)
+        self.run.load(scene, keep_place=True)
+
+    def change(self, **changes: Any) -> None:
+        self.edit(replace(self.scene, **changes), tuple(changes))
+
+    def change_selected(self, **changes: Any) -> None:
+        if self.run.selected is not None:
+            self.edit(edits.change_body(self.scene, self.run.selected, **changes))
+
+    def delete_selected(self) -> None:
+        if (index := self.run.selected) is not None:
+            self.run.select(None)
+            self.edit(edits.remove_body(self.scene, index))
+
+    def set_rule(self, name: str, value: RuleValue) -> None:
+        scene = with_rules(self.scene, None, {name: value})
+        usual = RULE_SETS[scene.rule_set].rules
+        overrides = {k: v for k, v in scene.overrides.items() if v != getattr(usual, k)}
+        self.edit(replace(scene, overrides=overrides), name)
+
+    def start_from_here(self) -> None:
+        scene = edits.start_from(self.scene, self.run.tick.before)
+        self.run.select(None)
+        self.run.go_to_tick(1)
+        self.edit(scene)
+
+    def undo(self) -> None:
+        self._keep_recording()
+        self.document.undo()
+        self.run.load(self.document.scene, keep_place=True)
+
+    def redo(self) -> None:
+        self._keep_recording()
+        self.document.redo()
+        self.run.load(self.document.scene, keep_place=True)
+
+    def save(self, path: Path) -> None:
+        self._keep_recording()
+        backup = self.document.save(path)
+        kept = (
+            f" Its comments could not be kept; the old file is now {backup.name}." if backup else ""
+        )
+        self.shared.notices.post(f"Saved {path}.{kept}")
+
+    def _keep_recording(self) -> None:
+        """What was played is a change like any other."""
+        if self.run.history.keys != self.document.scene.keys:
+            self.document.change(self.scene)
+
+    # What is shown
+
+    def title(self) -> str:
+        return self.document.path.name if self.document.path else "untitled.toml"
+
+    def bounds(self) -> Box:
+        bounds = self.run.history.scene.bounds
+        return bounds.grown(min(16, max(bounds.size) * 0.12))
+
+    def opening_view(self) -> Box | None:
+        """A level too large to read whole opens on its player."""
+        bounds = self.bounds()
+        if bounds.width <= 1.4 * _OPENING_SIZE.x and bounds.height <= 1.4 * _OPENING_SIZE.y:
+            return None
+        size = Vec(min(_OPENING_SIZE.x, bounds.width), min(1.3 * _OPENING_SIZE.y, bounds.height))
+        corners = Box(*bounds.origin, *bounds.size - size)
+        return Box(*corners.nearest((self.followed() or bounds.origin) - size * 0.5), *size)
+
+    def followed(self) -> Vec | None:
+        run = self.run
+        if run.selected is None or self.tools.is_dragging:
+            return None
+        return run.tick.after.states[run.selected].box.centre
+
+    def focus(self) -> Box | None:
+        run, step = self.run, self.run.step
+        if isinstance(step, BodyStep):
+            extent = step_extent(run.tick, step)
+        elif run.selected is not None:
+            extent = boxes_after(run.tick, run.step_index)[run.selected].grown(16)
+        else:
+            return None
+        return Box.around(extent.centre, max(extent.size) * 0.72 + 6)
+
+    @property
+    def magnifies(self) -> bool:
+        return super().magnifies and isinstance(self.run.step, BodyStep)
+
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        run = self.run
+        selected = run.selected if interactive else None
+        figure = SceneFigure(
+            run.tick,
+            run.step_index,
+            self.steps.progress,
+            camera,
+            style,
+            selected,
+            self.ticks.playing,
+        )
+        return [*figure.shapes(), *(self.tools.handle_shapes(style.theme) if interactive else ())]
+
+    def listing(self) -> Listing:
+        return scene_listing(self.run.history.scene.rules)
+
+    def tell(self, index: int) -> Told:
+        return tell_scene_step(self.run.tick, self.run.index_in_tick(index))
+
+    def caption(self) -> str:
+        run = self.run
+        if self.steers:
+            state = "Recording your keys." if run.is_live else "A key takes over from here."
+            return f"Left and Right or A and D run; Up or W jumps; Space pauses. {state}"
+        stop = f"Breakpoint: {EVENT_KINDS[run.stopped_by.kind].lower()}. " if run.stopped_by else ""
+        return stop + super().caption()
+
+    def what_is_at(self, point: Vec) -> str:
+        scene, index = self.run.history.scene, self.tools.body_at(point)
+        if index is not None:
+            return scene.bodies[index].name
+        cells = (t.cell_at(point, t.offset_at(self.run.tick.tick)) for t in scene.tilemaps)
+        return next((f"({column},{row})" for column, row in cells), "")
+
+    def marks(self) -> Iterator[TickMark]:
+        for number, events in self.run.history.events.items():
+            for event in events:
+                if self.run.selected in (None, event.body):
+                    yield TickMark(number, _MARK_COLOURS.get(event.kind, "right"))
+
+    def marks_version(self) -> object:
+        return id(self.run.history), len(self.run.history.events), self.run.selected
+
+    # Time
+
+    @property
+    def steers(self) -> bool:
+        return self.ticks.playing and self.run.history.scene.has_player
+
+    @property
+    def busy(self) -> bool:
+        return self.playing or self.run.is_preparing
+
+    @property
+    def tick_number(self) -> int:
+        return self.run.tick.tick
+
+    def seek_tick(self, number: int) -> None:
+        self.run.go_to_tick(number)
+
+    def seek_step(self, index: int) -> None:
+        self.run.go_on_from_here()
+        self.steps.seek(index)
+
+    def step(self, by: int) -> None:
+        self.run.step_by(by)
+
+    def step_phase(self, by: int) -> None:
+        self.run.step_phase(by)
+
+    def toggle_play(self) -> None:
+        self.run.toggle_play()
+
+    def toggle_steps(self) -> None:
+        self.run.go_on_from_here()
+        self.steps.toggle()
+
+    def advance(self, seconds: float) -> None:
+        # A scene's steps take longer to read than a detector's.
+        self.steps.advance(seconds * self.shared.preferences.speed / 4)
+        # A run of a few ticks is slowed, or it would be over in a blink.
+        brevity = 1 if self.steers else min(1, self.run.length / Scene.ticks)
+        self.run.play(seconds * self.shared.preferences.tick_rate * brevity, self.keys)
+        self.run.prepare()
+
+    def refresh(self) -> None:
+        """No image or probe setting bears on a scene."""
+
+    # The pointer
+
+    def can_grab(self, pointer: Pointer) -> bool:
+        return self.tools.handle_under(pointer) is not None
+
+    def press(self, pointer: Pointer) -> None:
+        self.tools.press(pointer)
+
+    def drag(self, pointer: Pointer) -> None:
+        self.tools.drag(pointer)
+
+    def release(self) -> None:
+        self.tools.release()

@@ -1,0 +1,184 @@
+"""What the pointer does to a scene: selecting, moving, resizing, aiming, adding and painting."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import pair
+from visualizer.figures.scene_figure import boxes_after
+from visualizer.figures.shapes import Label, Line, Marker, Shape, outline
+from visualizer.figures.theme import Theme
+from visualizer.scenes import edits
+from visualizer.scenes.scene import Body, Scene
+from visualizer.scenes.steps import BodyStep
+from visualizer.scenes.tiles import Tile, Tilemap
+from visualizer.workspace.mode import Pointer
+from visualizer.workspace.scene_run import SceneRun
+
+TOOLS = {
+    "select": "Click a body to inspect it. Drag it, its corner or its arrow to change its start.",
+    "add": "Drag out a new body.",
+    "paint": "Paint tiles. Shift erases.",
+}
+BRUSHES = {
+    "solid": Tile(solid=True),
+    "slope": Tile(solid=True, slope="bottom-right"),
+    "one-way": Tile(solid=True, one_way="top"),
+    "spikes": Tile(attributes=("hurts",)),
+    "ice": Tile(solid=True, attributes=("ice",)),
+    "water": Tile(attributes=("water",)),
+    "fire": Tile(attributes=("fire",)),
+}
+# A velocity's arrow spans this many ticks, or a slow body's would hide under its badge.
+_ARROW_TICKS = 4
+
+
+@dataclass
+class _Drag:
+    part: str
+    origin: Vec
+    """Where the pointer went down, or for painting where it last was."""
+    body: Body | None = None
+
+
+class SceneTools:
+    def __init__(self, run: SceneRun, edit: Callable[[Scene, object], None]) -> None:
+        self._run, self._edit = run, edit
+        self.tool = "select"
+        self.brush = "solid"
+        self.slope = BRUSHES["slope"]
+        self.layer = 0
+        self._drag: _Drag | None = None
+        self._gesture = object()
+
+    def handle_shapes(self, theme: Theme) -> Iterator[Shape]:
+        if handles := self._handles():
+            body = self._scene.bodies[self._run.selected or 0]
+            yield outline(body.box, theme.accent.faded(0.7), 1, dash=3)
+            yield Marker(handles["size"], "square", theme.accent, 5)
+            if tip := handles.get("velocity"):
+                yield Line((body.box.centre, tip), theme.accent, 1.5, dash=3)
+                yield Marker(tip, "dot", theme.accent, 5.5, hollow=True)
+                yield Label(
+                    tip,
+                    f"velocity {pair(body.velocity)}",
+                    theme.accent,
+                    body.velocity,
+                    optional=True,
+                )
+
+    def handle_under(self, pointer: Pointer) -> str | None:
+        return next((name for name, at in self._handles().items() if pointer.is_on(at)), None)
+
+    def body_at(self, point: Vec) -> int | None:
+        """The smallest body there, so that one inside another can be reached."""
+        run = self._run
+        boxes = boxes_after(run.tick, run.step_index)
+        found = [
+            i
+            for i, box in enumerate(boxes)
+            if box.contains(point) and not run.tick.before.states[i].gone
+        ]
+        return min(found, key=lambda i: boxes[i].width * boxes[i].height, default=None)
+
+    def press(self, pointer: Pointer) -> None:
+        run, self._gesture = self._run, object()
+        if self.tool == "paint":
+            self._drag = _Drag("paint", pointer.at)
+            self.drag(pointer)
+        elif self.tool == "add":
+            corner = _snapped(pointer.at, pointer)
+            self._edit(edits.add_body(self._scene, Box(*corner, 30, 30)), self._gesture)
+            run.go_to_tick(1)
+            run.go_to_phase("start")
+            run.select(len(self._scene.bodies) - 1)
+            self._drag, self.tool = _Drag("span", corner, self._scene.bodies[-1]), "select"
+        else:
+            part = self.handle_under(pointer)
+            if part is None:
+                run.select(self.body_at(pointer.at))
+            if run.selected is not None:
+                self._drag = _Drag(part or "body", pointer.at, self._scene.bodies[run.selected])
+
+    def drag(self, pointer: Pointer) -> None:
+        drag, index = self._drag, self._run.selected
+        if drag and drag.part == "paint":
+            self._paint_line(drag, pointer)
+        elif drag and drag.body and index is not None and index < len(self._scene.bodies):
+            body, by = drag.body, _snapped(pointer.at - drag.origin, pointer)
+            if drag.part == "velocity":
+                step = by * (1 / _ARROW_TICKS) + body.velocity
+                scene = edits.change_body(
+                    self._scene, index, velocity=Vec(round(step.x, 3), round(step.y, 3))
+                )
+            else:
+                scene = edits.change_body(self._scene, index, box=self._dragged_box(drag, body, by))
+            self._edit(scene, self._gesture)
+
+    def release(self) -> None:
+        self._drag = None
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._drag is not None
+
+    @property
+    def _scene(self) -> Scene:
+        return self._run.recorded_scene
+
+    def _handles(self) -> dict[str, Vec]:
+        """They belong to a body's start, so they show only while the body is still there."""
+        run = self._run
+        if (
+            run.selected is None
+            or self.tool != "select"
+            or run.ticks.playing
+            or isinstance(run.step, BodyStep)
+        ):
+            return {}
+        body = run.history.scene.bodies[run.selected]
+        if run.tick.before.states[run.selected].box != body.box:
+            return {}
+        aim = {} if body.route else {"velocity": body.box.centre + body.velocity * _ARROW_TICKS}
+        return {"size": body.box.end} | aim
+
+    def _dragged_box(self, drag: _Drag, body: Body, by: Vec) -> Box:
+        run = self._run
+        if drag.part == "span":
+            box = Box.enclosing((drag.origin, drag.origin + by))
+        elif drag.part == "size":
+            box = Box(*body.box.origin, *body.box.size + by)
+        else:
+            shown = run.tick.before.states[run.selected or 0].box
+            if run.tick.tick > 1 and shown != run.history.scene.bodies[run.selected or 0].box:
+                # It has travelled since the start. Where it is dropped becomes its new start.
+                drag.body = body = replace(body, box=shown)
+                run.go_to_tick(1)
+                run.go_to_phase("start")
+            box = body.box.moved(by)
+        return Box(
+            round(box.left, 3), round(box.top, 3), *(max(1, round(side, 3)) for side in box.size)
+        )
+
+    def _paint_line(self, drag: _Drag, pointer: Pointer) -> None:
+        """Every cell between the last point and this one, however fast the pointer went."""
+        tile = (
+            None if pointer.shift else self.slope if self.brush == "slope" else BRUSHES[self.brush]
+        )
+        before = scene = self._scene
+        self.layer = min(self.layer, max(len(scene.tilemaps) - 1, 0))
+        pieces = min(256, math.ceil((pointer.at - drag.origin).length / 4)) or 1
+        for piece in range(1, pieces + 1):
+            tilemap = scene.tilemaps[self.layer] if scene.tilemaps else Tilemap((), {})
+            at = drag.origin.towards(pointer.at, piece / pieces)
+            offset = tilemap.offset_at(self._run.tick.tick - (self._run.step_index == 0))
+            scene = edits.paint(scene, self.layer, *tilemap.cell_at(at, offset), tile)
+        drag.origin = pointer.at
+        if scene is not before:
+            self._edit(scene, self._gesture)
+
+
+def _snapped(vector: Vec, pointer: Pointer) -> Vec:
+    """To whole pixels, or with Shift to tenths."""
+    return Vec(*(round(part, 1 if pointer.shift else 0) for part in vector))
