@@ -9,6 +9,7 @@ from pathlib import Path
 import pyglet
 
 import visualizer.cli.window  # noqa: F401 (the real command pays for this import too)
+from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window
 from visualizer.workspace.workspace import Workspace
@@ -20,7 +21,7 @@ def main(file: str, task: str) -> None:
     workspace = Workspace()
     workspace.open(file)
     headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
-    app = open_window(workspace, Hooks(Path()), headless)
+    app = open_window(Guide(workspace), Hooks(Path()), headless)
     app.window.set_vsync(False)
     if task == "idle":
         clock: list[float] = []

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from visualizer.normals.probing import Probe, probe
     from visualizer.scenes.scene import Scene
     from visualizer.scenes.tick import Tick, run_scene
+    from visualizer.tutorials.recording import record
 
 __all__ = [
     "InputError",
@@ -20,6 +21,7 @@ __all__ = [
     "load_mask",
     "load_scene",
     "probe",
+    "record",
     "run_scene",
 ]
 
@@ -31,6 +33,7 @@ _HOMES = {
     "formats.scene_files": ("load_scene",),
     "scenes.scene": ("Scene",),
     "scenes.tick": ("Tick", "run_scene"),
+    "tutorials.recording": ("record",),
 }
 
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.helpers import HILLS
+from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import NoWindowError, open_window
 from visualizer.workspace.preferences import Preferences
@@ -18,12 +19,12 @@ def unavailable(reason):
 @pytest.fixture
 def user(tmp_path):
     """Someone at the real window, which is headless where there is no display."""
-    workspace = Workspace(Preferences(window_size=(1280, 800)))
+    workspace = Workspace(Preferences(window_size=(1280, 800), welcomed=True))
     workspace.open(HILLS)
     finished = []
     headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
     try:
-        app = open_window(workspace, Hooks(tmp_path / "shots", finished.append), headless)
+        app = open_window(Guide(workspace), Hooks(tmp_path / "shots", finished.append), headless)
     except NoWindowError as error:
         unavailable(str(error))
     from tests.window.user import User

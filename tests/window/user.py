@@ -28,7 +28,7 @@ class User:
         if isinstance(target, str):
             return self.ui.landmarks[target].centre
         camera = camera or self.workspace.stage.camera(self.workspace.mode)
-        return camera.to_screen(Vec(*target)) + self.ui.landmarks["Canvas"].origin
+        return camera.to_screen(Vec(*target)) + self.ui.landmarks["Stage"].origin
 
     def device(self, at):
         scale = self.app.window.scale

@@ -2,10 +2,12 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 from visualizer.core.errors import InputError
+from visualizer.core.progress import Progress, unwatched
 
 DIFFERENT = 1
 BAD_INPUT = 2
@@ -37,3 +39,15 @@ def for_each_file(files: Iterable[str], work: Callable[[str], None]) -> int:
             complain(error)
             status = BAD_INPUT
     return status
+
+
+@contextmanager
+def progress_line(title: str) -> Iterator[Progress]:
+    """A percentage that rewrites itself, when there is a terminal to see it."""
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
+    try:
+        yield lambda share: print(f"\r{title} {share:.0%}", end="", file=sys.stderr, flush=True)
+    finally:
+        print("\r" + " " * (len(title) + 5), end="\r", file=sys.stderr, flush=True)

@@ -1,10 +1,11 @@
 """The `probe` command."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from visualizer.cli import options, probe_options
+from visualizer.cli import figure, options, probe_options
 from visualizer.cli.output import show, tell
 from visualizer.core.geometry import Vec
 from visualizer.formats.points import Point, read_points
@@ -19,6 +20,7 @@ from visualizer.normals.probing import probe
 @probe_options.placement
 @probe_options.method
 @options.mask_options
+@figure.option
 @options.json_option
 def command(
     image: str,
@@ -28,6 +30,7 @@ def command(
     solid: str,
     invert: bool,
     outside: str,
+    figure_file: str | None,
     as_json: bool,
     **probing: Any,
 ) -> None:
@@ -38,6 +41,12 @@ def command(
     mask = load_mask(image, solid=solid, invert=invert, outside=outside)
     if warning := mask.warning():
         tell(f"Warning: {image}: {warning}")
-    for point, own_previous in wanted:
-        start = previous if own_previous is None else own_previous
-        show(probe(mask, point, previous=start, **options.given(probing)), as_json)
+    asked = [
+        options.given({"at": point, "previous": previous if own is None else own, **probing})
+        for point, own in wanted
+    ]
+    if figure_file is not None:
+        source = {"image": Path(image), "solid": solid, "invert": invert, "outside": outside}
+        figure.save_figure(figure_file, [source | fields for fields in asked])
+    for fields in asked:
+        show(probe(mask, **fields), as_json)

@@ -8,6 +8,7 @@ COMMANDS = {
     "mask": "Say what is solid in an image.",
     "probe": "Estimate the surface normal at points of an image.",
     "run": "Run scenes, and print what happens in each tick.",
+    "record": "Build the figures of a storyboard.",
 }
 
 

@@ -1,11 +1,12 @@
 """The `run` command."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 
-from visualizer.cli import options, scene_options
+from visualizer.cli import figure, options, scene_options
 from visualizer.cli.output import for_each_file, show
 from visualizer.formats.scene_files import load_scene
 from visualizer.scenes.rules import RuleValue
@@ -29,18 +30,31 @@ class _Line:
 @click.argument("scenes", metavar="SCENE...", nargs=-1, required=True)
 @options.ticks_option
 @scene_options.rules
+@figure.option
 @options.json_option
 def command(
     scenes: tuple[str, ...],
     ticks: int,
     rules: str | None,
     overrides: tuple[tuple[str, RuleValue], ...],
+    figure_file: str | None,
     as_json: bool,
 ) -> int:
     """Run scenes, and print what happens to each body in each tick."""
 
+    views = []
+    when = {"ticks": (1, ticks)} if ticks > 1 else {"tick": 1}
+
     def run(file: str) -> None:
         for tick in run_scene(load_scene(file), ticks, rules=rules, overrides=dict(overrides)):
             show(_Line(file, tick), as_json)
+        views.append(
+            options.given(
+                {"scene": Path(file), "rules": rules, "overrides": dict(overrides), **when}
+            )
+        )
 
-    return for_each_file(scenes, run)
+    status = for_each_file(scenes, run)
+    if figure_file is not None and views:
+        figure.save_figure(figure_file, views)
+    return status

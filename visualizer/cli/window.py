@@ -52,6 +52,7 @@ def command(
     """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
     # Imported here, so that --help and --version are quick and load no GL.
     from visualizer.scenes.tick import with_rules
+    from visualizer.tutorials.guide import Guide
     from visualizer.window.hooks import Hooks
     from visualizer.window.launch import NoWindowError, open_window
     from visualizer.workspace.open_image import MaskOptions
@@ -65,16 +66,17 @@ def command(
     if stored.complaint:
         workspace.notices.post(stored.complaint, is_error=True)
     workspace.preferences.probe = replace(workspace.preferences.probe, **options.given(settings))
-    workspace.open(
+    guide = Guide(workspace)
+    guide.open(
         default_sample() if file is None else file,
         MaskOptions(SolidRule.parse(solid), invert, outside),
     )
-    workspace.probe.incoming = incoming
+    workspace.probe.incoming = incoming or workspace.probe.incoming
     workspace.probe.first_previous_deg = None if previous is None else wrap(previous)
-    if workspace.mode is workspace.scene:
+    if workspace.mode is workspace.scene and (rules or overrides):
         mode = workspace.scene
         mode.open(with_rules(mode.scene, rules, dict(overrides)), mode.document.path)
-    elif at is not None:
+    elif workspace.mode is workspace.probe and at is not None:
         workspace.probe.place(at, snap)
 
     folder = platformdirs.user_pictures_path() / "collision-visualizer"
@@ -89,7 +91,7 @@ def command(
 
     hooks = Hooks(folder, lambda probe: show(probe, as_json, flush=True), tell, save_preferences)
     try:
-        app = open_window(workspace, hooks)
+        app = open_window(guide, hooks)
     except NoWindowError as error:
         raise InputError(
             f"{error}. These commands work without one: {', '.join(COMMANDS)}."

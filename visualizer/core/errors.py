@@ -15,7 +15,7 @@ def blame(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}" if place else str(error)) from None
 
 
 def suggest(word: str, valid: Collection[str]) -> str:

@@ -95,3 +95,18 @@ def refuse_to_overwrite(output: PathLike, source: PathLike) -> None:
     with suppress(OSError):
         if Path(output).samefile(source):
             raise InputError(f"{output}: this is the input, which would be lost; pick another name")
+
+
+def find_file(folder: Path, reference: str) -> Path:
+    """A path from inside another file. Saved on Windows, it may have backslashes and any case."""
+    if "\0" in reference:
+        raise InputError("a file's name cannot hold a null character")
+    path = folder
+    for part in Path(reference.replace("\\", "/")).parts:
+        with suppress(OSError):
+            if not (path / part).exists():
+                part = next(
+                    (p.name for p in path.iterdir() if p.name.lower() == part.lower()), part
+                )
+        path /= part
+    return path

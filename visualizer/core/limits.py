@@ -42,6 +42,13 @@ SIZE = Range(0.001, 1e6)
 SPEED = Range(-1e6, 1e6)
 GRAVITY = Range(-1000, 1000)
 
+FIGURES = 1000
+STRIP_CELLS = 24
+FIGURE_SIDE = Range(32, 8192)
+FRAMES = 2000
+ANIMATION_PIXELS = 600_000_000
+FIGURE_BODY_TICKS = 5_000_000
+
 
 def finite(name: str, value: float) -> float:
     if not math.isfinite(value):

@@ -8,3 +8,8 @@ Progress = Callable[[float], None]
 
 def unwatched(share: float) -> None:
     """The Progress of work that nobody is watching."""
+
+
+def part_of(progress: Progress, index: int, count: int) -> Progress:
+    """The Progress of one of `count` equal parts of the work."""
+    return lambda share: progress((index + share) / count)

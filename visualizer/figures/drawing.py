@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
+from PIL import Image
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.camera import Camera
@@ -52,6 +53,16 @@ class Raster(Struct, frozen=True):
     def shrink(self, scale: float) -> int:
         """The power of two that brings source pixels nearest to device pixels in size."""
         return 1 << max(0, round(-math.log2(self.camera.zoom * scale)))
+
+    def pixels(self, scale: float) -> tuple[Image.Image, Box] | None:
+        """The visible pixels, and their place on the screen."""
+        shrink = self.shrink(scale)
+        if (region := self.region(shrink)) is None:
+            return None
+        left, top, right, bottom = region
+        return self.source.render(region, shrink), self.camera.box_to_screen(
+            Box(left, top, right - left, bottom - top)
+        )
 
     def region(self, align: int) -> Region | None:
         """The visible source pixels, widened to multiples of `align`."""

@@ -196,7 +196,9 @@ class ProbeFigure:
         yield Blocks(solid, self._theme.left.faded(0.5))
 
     def _previous(self) -> Iterator[Shape]:
-        if (found := self._latest(Aimed)) is None:
+        # In a finished figure it would only crowd the reflection.
+        is_past = self._latest(Reflected) and not self.with_handles
+        if is_past or (found := self._latest(Aimed)) is None:
             return
         (aimed, grown), colour = found, self._theme.previous
         tip = self._on_ring(aimed.degrees, _PREVIOUS_REACH * grown)

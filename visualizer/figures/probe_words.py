@@ -75,6 +75,25 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
             assert_never(step)
 
 
+def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float | None]:
+    angles = {
+        "normal": probe.normal_deg,
+        "left": probe.left_deg,
+        "right": probe.right_deg,
+        "previous": probe.previous_deg,
+    }
+    return {
+        **{
+            name: None if degrees is None else convention.angle_text(degrees)
+            for name, degrees in angles.items()
+        },
+        **{f"{name}_deg": degrees for name, degrees in angles.items()},
+        **{name: getattr(probe, name) for name in ("x", "y", "tests", "status", "explanation")},
+        **vars(probe.settings),
+        "reflection": probe.reflection and convention.vector_text(probe.reflection, 2),
+    }
+
+
 def _state(solid: bool) -> str:
     return "solid" if solid else "free"
 

@@ -41,7 +41,6 @@ PHASE_TITLES: dict[Phase, str] = {
 }
 _IDLE: dict[Phase, str] = {
     "destinations": "Nothing asks to move.",
-    "vertical": "No body is pushed by a solid.",
     "attributes": "No body ends on a tile with attributes.",
     "touchables": "No mover overlaps a touchable.",
     "pairs": "No two movers overlap.",

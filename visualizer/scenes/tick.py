@@ -26,9 +26,10 @@ from visualizer.scenes.world import Report, World, first_world
 INSIDE_FROM_PX = 0.5
 """A body deeper in a solid than this counts as inside it."""
 _NOTHING = Report()
-_PIPELINE: tuple[tuple[Phase, Callable[[Frame], None]], ...] = (
+# Each with the phase to mark when it finds nothing to do. The solids have a step for each mover.
+_PIPELINE: tuple[tuple[Phase | None, Callable[[Frame], None]], ...] = (
     ("destinations", find_destinations),
-    ("vertical", collide_with_solids),
+    (None, collide_with_solids),
     ("attributes", feel_attributes),
     ("touchables", touch_touchables),
     ("pairs", push_pairs),
@@ -40,7 +41,7 @@ def run_tick(scene: Scene, world: World, keys: int, record: bool = False) -> Tic
     for phase, run in _PIPELINE:
         recorded = len(frame.steps or ())
         run(frame)
-        if len(frame.steps or ()) == recorded:
+        if phase and len(frame.steps or ()) == recorded:
             frame.record(Milestone(phase))
     _note_bodies_inside_solids(frame)
     return Tick(scene, world, _commit(frame), dict(frame.reports), frame.steps or [])

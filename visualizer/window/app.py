@@ -1,6 +1,5 @@
 """The running window: when to draw a frame, and what happens around one."""
 
-import io
 import tempfile
 import time
 from copy import copy
@@ -13,19 +12,21 @@ from PIL import Image
 
 from visualizer.core.files import unused_path, write_whole
 from visualizer.core.geometry import clamp
+from visualizer.figures.encoders import png_bytes
 from visualizer.figures.theme import Theme
 from visualizer.formats.scene_writer import scene_text
 from visualizer.normals.probing import Probe
+from visualizer.tutorials.guide import Guide
 from visualizer.window import look, widgets
 from visualizer.window.backend import Backend
 from visualizer.window.commands import COMMANDS, run_pressed
+from visualizer.window.export_dialog import ExportDialog
 from visualizer.window.file_dialog import FileDialog
-from visualizer.window.framebuffer import clear, read_pixels
+from visualizer.window.framebuffer import clear, off_screen
 from visualizer.window.hooks import Hooks
 from visualizer.window.painter import Painter
 from visualizer.window.screen import lay_out_window
 from visualizer.window.ui import Ui
-from visualizer.workspace.workspace import Workspace
 
 _FRAME_SECONDS = 1 / 60
 _WATCH_SECONDS = 0.2
@@ -51,16 +52,17 @@ _WAKING_EVENTS = [
 
 
 class App:
-    def __init__(self, window: Any, workspace: Workspace, hooks: Hooks) -> None:
-        self.window, self.workspace = window, workspace
-        workspace.jobs.threaded = True
+    def __init__(self, window: Any, guide: Guide, hooks: Hooks) -> None:
+        self.window, self.workspace = window, guide.workspace
+        self.workspace.jobs.threaded = True
         self._context = imgui.create_context()
         imgui.set_current_context(self._context)
         imgui.get_io().set_ini_filename(None)
-        self.ui = Ui(workspace, hooks, look.load_fonts())
+        self.ui = Ui(guide, hooks, look.load_fonts())
         self.painter = Painter(self.ui.fonts)
         self._backend = Backend(window)
         self._file_dialog = FileDialog()
+        self._export_dialog = ExportDialog()
         self._theme: Theme | None = None
         self.title = ""
         self._reported: Probe | None = None
@@ -99,7 +101,7 @@ class App:
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         if paths:
-            self.ui.do(self.workspace.open, paths[0])
+            self.ui.do(self.ui.guide.open, paths[0])
 
     def on_refresh(self, seconds: float) -> None:
         """pyglet calls this while the system holds our loop, as it does during a resize."""
@@ -126,28 +128,34 @@ class App:
         ui.do(workspace.jobs.poll)
         ui.do(workspace.mode.advance, min(seconds, _LONGEST_FRAME_SECONDS))
         self._draw(seconds)
-        if ui.wants_screenshot:
-            ui.wants_screenshot = False
-            ui.do(self._save_screenshot)
+        if scale := ui.screenshot_scale:
+            ui.screenshot_scale = 0
+            ui.do(self._save_screenshot, scale)
         self._report_probe()
         unsaved = "*" if workspace.mode is workspace.scene and workspace.scene.is_unsaved else ""
         if (title := widgets.printable(workspace.mode.title()) + unsaved) != self.title:
             self.title = title
             self.window.set_caption(f"{title} - Collision Visualizer")
 
-    def picture(self) -> Image.Image:
-        """The frame just drawn."""
-        return read_pixels(*self.window.get_framebuffer_size())
+    def picture(self, scale: int = 1) -> Image.Image:
+        """The window drawn afresh, off screen and without its passing notices."""
+        width, height = self.window.get_framebuffer_size()
+        with off_screen(width * scale, height * scale) as read:
+            self.ui.show_toasts = False
+            self._draw(0, scale)
+            self.ui.show_toasts = True
+            return read()
 
-    def _draw(self, seconds: float) -> None:
+    def _draw(self, seconds: float, magnify: int = 1) -> None:
         ui = self.ui
         if (theme := ui.theme) is not self._theme:
             self._theme = theme
             look.apply_theme(theme)
-        self._backend.begin_frame(seconds)
+        self._backend.begin_frame(seconds, magnify)
         ui.landmarks.clear()
         run_pressed(ui)
         canvas = lay_out_window(ui, self.painter)
+        self._export_dialog.show(ui)
         self._file_dialog.show(ui)
         imgui.render()
         clear(theme.panel, canvas.box, canvas.background or theme.canvas)
@@ -203,11 +211,9 @@ class App:
             self._reported = result
             self.ui.hooks.probe_finished(result)
 
-    def _save_screenshot(self) -> None:
+    def _save_screenshot(self, scale: int) -> None:
         stem = Path(self.workspace.mode.title()).stem
         path = unused_path(self.ui.hooks.shots_folder, stem, ".png")
-        file = io.BytesIO()
-        self.picture().save(file, "PNG")
-        write_whole(path, file.getvalue())
+        write_whole(path, png_bytes(self.picture(scale)))
         self.workspace.notices.post(f"Saved {path}")
         self.ui.hooks.tell(f"Saved {path}")

@@ -21,7 +21,7 @@ def canvas(ui: Ui, box: Box, painter: Painter) -> Pane:
     with widgets.region("Canvas", box, widgets.NO_SCROLLING, padding=ZERO):
         ui.workspace.stage.viewport = Box(0, 0, box.width, box.height)
         imgui.invisible_button("canvas", box.size, _BUTTONS)
-        widgets.describe(ui, "Canvas")
+        widgets.describe(ui, "Stage")
         ui.do(_handle_mouse, ui, Vec(*imgui.get_io().mouse_pos) - box.origin)
         drawing = ui.workspace.drawing()
         painter.paint(drawing, box.origin)

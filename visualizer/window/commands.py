@@ -93,7 +93,7 @@ def usual_folder(ui: Ui) -> Path:
 
 
 def _open(ui: Ui) -> None:
-    ui.file_request = FileRequest("Open", OPENABLE, ui.workspace.open, usual_folder(ui))
+    ui.file_request = FileRequest("Open", OPENABLE, ui.guide.open, usual_folder(ui))
 
 
 def save_scene(ui: Ui, ask: bool = False, then: Callable[[], object] = lambda: None) -> None:
@@ -108,6 +108,17 @@ def save_scene(ui: Ui, ask: bool = False, then: Callable[[], object] = lambda: N
     else:
         suggestion = usual_folder(ui) / f"{Path(mode.title()).stem}.toml"
         ui.file_request = FileRequest("Save the scene", ("*.toml",), save, suggestion, saving=True)
+
+
+def _add_to_storyboard(ui: Ui) -> None:
+    add = ui.guide.add_to_storyboard
+    if ui.guide.storyboard:
+        add(ui.guide.storyboard.path)
+    else:
+        suggestion = usual_folder(ui) / "storyboard.toml"
+        ui.file_request = FileRequest(
+            "Choose a storyboard", ("*.toml",), add, suggestion, saving=True, replaces=False
+        )
 
 
 def _quit(ui: Ui) -> None:
@@ -129,7 +140,7 @@ def _copy(ui: Ui) -> None:
 
 
 def _escape(ui: Ui) -> None:
-    ui.show_help, ui.workspace.eyedropper = False, None
+    ui.show_help, ui.show_export, ui.workspace.eyedropper = False, False, None
     ui.workspace.notices.dismiss()
 
 
@@ -143,7 +154,11 @@ def _zoom(factor: float) -> Callable[[Ui], None]:
 
 COMMANDS = {
     "open": Command("Open a file", "Ctrl+O", _open),
-    "screenshot": Command("Save a screenshot", "F12", lambda ui: _flip(ui, "wants_screenshot")),
+    "screenshot": Command(
+        "Save a screenshot", "F12", lambda ui: setattr(ui, "screenshot_scale", 1)
+    ),
+    "export": Command("Save a figure", "Ctrl+E", lambda ui: _flip(ui, "show_export")),
+    "add to storyboard": Command("Add to the storyboard", "Ctrl+B", _add_to_storyboard),
     "copy": Command("Copy the result", "Ctrl+C", _copy, mode="probe"),
     "quit": Command("Quit", "Ctrl+Q", _quit),
     "new": Command("New scene", "Ctrl+N", lambda ui: ui.workspace.new_scene()),

@@ -50,7 +50,14 @@ class FileDialog:
         if has_system_dialog():
             filters = ["Supported files", " ".join(request.patterns), "All files", "*"]
             if request.saving:
-                self._native = portable_file_dialogs.save_file(request.title, start, filters)
+                asking = (
+                    portable_file_dialogs.opt.none
+                    if request.replaces
+                    else portable_file_dialogs.opt.force_overwrite
+                )
+                self._native = portable_file_dialogs.save_file(
+                    request.title, start, filters, asking
+                )
             else:
                 self._native = portable_file_dialogs.open_file(
                     request.title, start + os.sep, filters
@@ -130,7 +137,12 @@ class FileDialog:
             path = path.with_suffix(request.suggestion.suffix)
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a closed folder)
             self._enter(path, request)
-        elif request.saving and os.path.lexists(path) and self._replacing != path:
+        elif (
+            request.saving
+            and request.replaces
+            and os.path.lexists(path)
+            and self._replacing != path
+        ):
             self._replacing, self._typed = (
                 path,
                 widgets.printable(os.path.relpath(path, self._folder)),

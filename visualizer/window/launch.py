@@ -11,9 +11,9 @@ import pyglet
 from visualizer.core.errors import InputError
 
 if TYPE_CHECKING:
+    from visualizer.tutorials.guide import Guide
     from visualizer.window.app import App
     from visualizer.window.hooks import Hooks
-    from visualizer.workspace.workspace import Workspace
 
 MINIMUM_SIZE = (860, 540)
 
@@ -22,12 +22,12 @@ class NoWindowError(InputError):
     """There is no display, or no OpenGL 3.3."""
 
 
-def open_window(workspace: Workspace, hooks: Hooks, headless: bool = False) -> App:
-    window = _create_window(workspace.preferences.window_size, headless)
+def open_window(guide: Guide, hooks: Hooks, headless: bool = False) -> App:
+    window = _create_window(guide.workspace.preferences.window_size, headless)
     # Imported late, because PyOpenGL picks its platform on import.
     from visualizer.window.app import App
 
-    return App(window, workspace, hooks)
+    return App(window, guide, hooks)
 
 
 def _create_window(size: tuple[int, int], headless: bool) -> Any:

@@ -28,6 +28,7 @@ def menu_bar(ui: Ui) -> float:
     _menu(ui, "Edit", lambda ui: _commands(ui, "undo", "redo", "delete"))
     _menu(ui, "Samples", _samples)
     _menu(ui, "View", _view)
+    _menu(ui, "Lessons", _lessons)
     _menu(ui, "Help", lambda ui: _commands(ui, "help"))
     imgui.pop_style_var()
     _mode_tabs(ui)
@@ -83,7 +84,7 @@ def _file(ui: Ui) -> None:
     _menu(ui, "Open recent", _recent, enabled=bool(ui.workspace.preferences.recent))
     _commands(ui, "save", "save as")
     imgui.separator()
-    _commands(ui, "screenshot", "copy")
+    _commands(ui, "screenshot", "export", "add to storyboard", "copy")
     imgui.separator()
     _commands(ui, "quit")
 
@@ -91,7 +92,7 @@ def _file(ui: Ui) -> None:
 def _recent(ui: Ui) -> None:
     for name in ui.workspace.preferences.recent:
         imgui.push_id(widgets.printable(name))
-        _item(ui, Path(name).name, partial(ui.workspace.open, name), tip=name)
+        _item(ui, Path(name).name, partial(ui.guide.open, name), tip=name)
         imgui.pop_id()
 
 
@@ -104,10 +105,15 @@ def _samples(ui: Ui) -> None:
 
 def _sample_items(ui: Ui, paths: Sequence[Path]) -> None:
     for path in paths:
-        _item(ui, path.stem.replace("-", " ").capitalize(), partial(ui.workspace.open, path))
+        _item(ui, path.stem.replace("-", " ").capitalize(), partial(ui.guide.open, path))
 
 
 def _view(ui: Ui) -> None:
     _commands(ui, "fit", "focus", "zoom in", "zoom out")
     imgui.separator()
     _commands(ui, "magnifier", "grid", "panels", "theme")
+
+
+def _lessons(ui: Ui) -> None:
+    for lesson in ui.guide.lessons:
+        _item(ui, lesson.title, partial(ui.guide.start, lesson), on=lesson is ui.guide.lesson)

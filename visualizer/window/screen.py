@@ -11,6 +11,7 @@ from visualizer.window.look import packed
 from visualizer.window.menus import menu_bar
 from visualizer.window.painter import Painter
 from visualizer.window.panels import probe, scene
+from visualizer.window.panels.guide import guide_cards
 from visualizer.window.question import unsaved_question
 from visualizer.window.toasts import toasts
 from visualizer.window.transport import caption, caption_height, transport, transport_height
@@ -38,9 +39,11 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
     caption(ui, Box(left, stage.bottom, middle, words))
     if ui.show_panels:
         with widgets.region("Results", Box(right + 1, top, width - right - 1, bottom - top - 1)):
+            guide_cards(ui)
             PANELS[ui.workspace.mode.name].results(ui)
     transport(ui, Box(0, bottom, width, height - bottom))
-    toasts(ui, stage)
+    if ui.show_toasts:
+        toasts(ui, stage)
     help_panel(ui)
     unsaved_question(ui)
 

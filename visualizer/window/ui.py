@@ -7,6 +7,7 @@ from typing import ParamSpec
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.theme import THEMES, Theme
+from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.look import Fonts
 from visualizer.workspace.mode import TickMark
@@ -23,16 +24,21 @@ class FileRequest:
     suggestion: Path
     """A folder to open from, or a file to save as."""
     saving: bool = False
+    replaces: bool = True
+    """Whether choosing a file that exists would lose it."""
 
 
 @dataclass
 class Ui:
-    workspace: Workspace
+    guide: Guide
     hooks: Hooks
     fonts: Fonts
     show_help: bool = False
     show_panels: bool = True
-    wants_screenshot: bool = False
+    show_export: bool = False
+    show_toasts: bool = True
+    screenshot_scale: int = 0
+    """Asks for a screenshot when it is not 0."""
     wants_to_quit: bool = False
     file_request: FileRequest | None = None
     hover: Vec | None = None
@@ -47,6 +53,10 @@ class Ui:
     """The timeline's marks, and the version that they were made for."""
     followed: dict[str, object] = field(default_factory=dict)
     """The row that each list last scrolled to."""
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.guide.workspace
 
     @property
     def theme(self) -> Theme:

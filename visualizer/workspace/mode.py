@@ -103,6 +103,22 @@ class Mode(ABC):
         """Whether `advance` has anything to do."""
         return self.playing
 
+    def values(self) -> dict[str, str | float | None]:
+        """What a caption may quote."""
+        return {"sentence": self.tell(self.steps.index).sentence, "file": self.title()}
+
+    def framing(self, ticks: range | None) -> Box:
+        """What a figure shows when it is given no crop."""
+        return self.focus() or self.bounds()
+
+    def tracking(self, framing: Box) -> Box:
+        """The framing, moved along if the action has left it."""
+        return framing
+
+    def reading_seconds(self, index: int) -> float:
+        """How long an animation stays on a step."""
+        return 0.18 if self.tell(index).line in ("turn", "halve", "row", "aim") else 0.7
+
     def followed(self) -> Vec | None:
         """A point for the camera to keep in view."""
         return None

@@ -36,6 +36,7 @@ class Preferences(Struct):
     view: str = "both"
     hidden: frozenset[str] = frozenset()
     magnifier: bool = True
+    welcomed: bool = False
     start: str = "tilted"
     speed: float = 6.0
     tick_rate: float = 60.0

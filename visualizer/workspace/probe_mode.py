@@ -5,7 +5,7 @@ from visualizer.core.geometry import Box, Vec, direction, wrap
 from visualizer.core.listing import Listing
 from visualizer.figures.camera import Camera
 from visualizer.figures.probe_figure import ProbeFigure, probe_extent
-from visualizer.figures.probe_words import tell_probe_step
+from visualizer.figures.probe_words import probe_values, tell_probe_step
 from visualizer.figures.shapes import Shape
 from visualizer.figures.style import Style
 from visualizer.figures.told import Told
@@ -35,6 +35,7 @@ class ProbeMode(ImageMode):
         """The user's own vector. Without one, an example follows the surface."""
         self.first_previous_deg: float | None = None
         """A previous normal that every click starts from, in place of the preferred start."""
+        self.shows_example = True
         self._held: str | None = None
 
     def place(self, point: Vec, snap: bool) -> None:
@@ -53,7 +54,7 @@ class ProbeMode(ImageMode):
         """Probe exactly here, keeping our place on the timeline."""
         mask, settings = self.shared.image.mask, self.shared.preferences.probe
         result = run_probe(mask, point, settings, previous_deg, self.incoming)
-        if self.incoming is None and result.normal_deg is not None:
+        if self.incoming is None and self.shows_example and result.normal_deg is not None:
             example = direction(result.normal_deg - _EXAMPLE_LEAN_DEG) * -_EXAMPLE_SPEED
             result = result.reflecting(Vec(round(example.x, 1), round(example.y, 1)))
         self.result = result
@@ -66,6 +67,10 @@ class ProbeMode(ImageMode):
             # After a doubtful answer, start afresh rather than carry the doubt along.
             self.show(point, self.result.normal_deg if self.result.status == "ok" else None)
             self.steps.seek(self.steps.last)
+
+    def snapped(self, point: Vec) -> Vec:
+        image = self.shared.image
+        return point if image.warning else nearest_outline_point(image.mask, point) or point
 
     def set_previous(self, degrees: float | None) -> None:
         if self.result:
@@ -99,6 +104,18 @@ class ProbeMode(ImageMode):
             return Told("", "", self.shared.image.warning or _INVITATION)
         return tell_probe_step(self.result, index, self.shared.preferences.style.convention)
 
+    def values(self) -> dict[str, str | float | None]:
+        if self.result is None:
+            mask = self.shared.image.mask
+            sentence = f"A mask of {mask.width} by {mask.height} pixels."
+            return super().values() | {"sentence": sentence, "rule": mask.rule}
+        convention = self.shared.preferences.style.convention
+        return (
+            super().values()
+            | probe_values(self.result, convention)
+            | {"rule": self.shared.image.mask.rule}
+        )
+
     def can_grab(self, pointer: Pointer) -> bool:
         return self._handle_under(pointer) is not None
 
@@ -124,9 +141,7 @@ class ProbeMode(ImageMode):
 
     def _placed(self, point: Vec, snap: bool) -> Vec:
         point = limits.vector("the point", point)
-        image = self.shared.image
-        if snap and not image.warning:
-            point = nearest_outline_point(image.mask, point) or point
+        point = self.snapped(point) if snap else point
         # What the window shows of a point is then all there is, and can be typed elsewhere.
         return Vec(round(point.x, 3), round(point.y, 3))
 

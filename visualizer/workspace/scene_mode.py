@@ -9,7 +9,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.listing import Listing
 from visualizer.figures.camera import Camera
 from visualizer.figures.scene_figure import SceneFigure, boxes_after, step_extent
-from visualizer.figures.scene_words import scene_listing, tell_scene_step
+from visualizer.figures.scene_words import PHASE_TITLES, scene_listing, tell_scene_step
 from visualizer.figures.shapes import Shape
 from visualizer.figures.style import Style
 from visualizer.figures.told import Told
@@ -26,6 +26,7 @@ from visualizer.workspace.scene_tools import SceneTools
 from visualizer.workspace.shared import Shared
 
 _OPENING_SIZE = Vec(640, 400)
+_LEGIBLE_WHOLE_PX = 240
 _MARK_COLOURS = {"crush": "failure", "inside": "failure", "attribute": "left", "contact": "normal"}
 
 
@@ -130,8 +131,40 @@ class SceneMode(TickedMode):
         if bounds.width <= 1.4 * _OPENING_SIZE.x and bounds.height <= 1.4 * _OPENING_SIZE.y:
             return None
         size = Vec(min(_OPENING_SIZE.x, bounds.width), min(1.3 * _OPENING_SIZE.y, bounds.height))
-        corners = Box(*bounds.origin, *bounds.size - size)
-        return Box(*corners.nearest((self.followed() or bounds.origin) - size * 0.5), *size)
+        return self.tracking(Box(*bounds.origin, *size))
+
+    def framing(self, ticks: range | None) -> Box:
+        if self._is_close_up and (focus := self.focus()):
+            return focus
+        return self.opening_view() or self.bounds()
+
+    @property
+    def _is_close_up(self) -> bool:
+        """A still of one step of a large scene frames that step."""
+        is_large = max(self.bounds().size) > _LEGIBLE_WHOLE_PX
+        return is_large and isinstance(self.run.step, BodyStep)
+
+    def tracking(self, framing: Box) -> Box:
+        bounds, followed = self.bounds(), self.followed()
+        if followed is None or framing == bounds or self._is_close_up:
+            return framing
+        corners = Box(*bounds.origin, *bounds.size - framing.size)
+        return Box(*corners.nearest(followed - framing.size * 0.5), *framing.size)
+
+    def values(self) -> dict[str, str | float | None]:
+        run = self.run
+        body = run.tick.after.states[run.selected or 0].box if run.tick.after.states else None
+        return super().values() | {
+            "tick": run.tick.tick,
+            "phase": PHASE_TITLES[run.step.phase].lower(),
+            "rules": run.tick.scene.rule_set,
+            "x": body and body.left,
+            "y": body and body.top,
+            "reports": ", ".join(run.tick.happenings(run.selected or 0)) or "nothing",
+        }
+
+    def reading_seconds(self, index: int) -> float:
+        return 0.5 + len(self.tell(index).sentence) / 60
 
     def followed(self) -> Vec | None:
         run = self.run

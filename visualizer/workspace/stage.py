@@ -43,6 +43,9 @@ class Stage:
     def frame(self, subject: Box | None) -> None:
         self._chosen, self._framed, self._followed = None, subject, None
 
+    def look(self, camera: Camera) -> None:
+        self._chosen = camera
+
     def follow(self, mode: Mode) -> None:
         """When the followed point moves, pan just enough to keep it off the edges."""
         before, self._followed = self._followed, mode.followed()
@@ -129,7 +132,10 @@ class Stage:
     def _fitted(self, mode: Mode) -> Camera:
         is_image = isinstance(mode, ImageMode)
         camera = Camera.fitting(
-            self.viewport, self._framed or mode.bounds(), _MARGIN, whole=is_image
+            self.viewport,
+            self._framed or mode.bounds(),
+            0 if self._framed else _MARGIN,
+            whole=is_image and not self._framed,
         )
         if self._framed or not is_image or not mode.shared.preferences.magnifier:
             return camera

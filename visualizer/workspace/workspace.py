@@ -99,7 +99,7 @@ class Workspace:
     def show_image(self, image: OpenImage) -> None:
         self.jobs.cancel("mask")
         self.jobs.cancel("reload")
-        self._watches.pop(ImageMode.subject, None)
+        self._watches[ImageMode.subject] = FileWatch(image.path)
         for mode in self.modes.values():
             if isinstance(mode, ImageMode):
                 mode.clear()

@@ -93,7 +93,7 @@ def pseudo_code(ui: Ui, opened: bool = True) -> None:
 
 def step_list(ui: Ui) -> None:
     mode = ui.workspace.mode
-    if mode.steps.last and widgets.fold(ui, "Steps", opened=True):
+    if mode.steps.last and widgets.fold(ui, "Steps so far", opened=True):
 
         def row(index: int) -> str:
             return mode.tell(index).brief

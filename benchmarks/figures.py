@@ -1,0 +1,60 @@
+"""Recording a storyboard, beside Pillow merely encoding the same frames."""
+
+import io
+from functools import partial
+from pathlib import Path
+
+from PIL import Image, ImageSequence
+
+from benchmarks.measure import best_times, compare, save_terrain
+from visualizer import record
+from visualizer.core.geometry import Vec
+from visualizer.tutorials.film import Film
+from visualizer.tutorials.views import Library
+
+STORYBOARD = 'version = 1\nimage = "sample:hills.png"\nat = [240, 170]\nprevious = "tilted"\n'
+STORYBOARD += "".join(
+    f'[[figure]]\nout = "{r}.png"\nradius = {r}\ncaption = true\n' for r in range(5, 13)
+)
+STORYBOARD += (
+    '[[figure]]\nout = "probe.gif"\n[[figure]]\nout = "scene.gif"\n'
+    'scene = "sample:scenes/corner.toml"\n'
+)
+
+
+def encode(figures: list[tuple[str | None, list[Image.Image]]]) -> None:
+    for kind, frames in figures:
+        frames[0].save(io.BytesIO(), kind, save_all=len(frames) > 1, append_images=frames[1:])
+
+
+def record_whole(film: Film) -> None:
+    list(film.files())
+
+
+def run(scratch: Path) -> None:
+    (scratch / "board.toml").write_text(STORYBOARD)
+    figures = []
+    for path in record(scratch / "board.toml"):
+        with Image.open(path) as image:
+            figures.append(
+                (image.format, [frame.convert("RGB") for frame in ImageSequence.Iterator(image)])
+            )
+    ours, pillow = best_times(
+        partial(record, scratch / "board.toml"), partial(encode, figures), rounds=3
+    )
+    compare("ten-figure storyboard / encoding its frames", ours, pillow, 3)
+
+    library = Library()
+    films = []
+    for side in (8192, 256):
+        view = {
+            "image": save_terrain(scratch / f"{side}.png", side),
+            "at": Vec(100, 140),
+            "snap": True,
+        }
+        library.source_of(view)
+        films.append(
+            partial(lambda view: record_whole(Film(view, scratch / "f.png", library)), view)
+        )
+    large, small = best_times(*films)
+    compare("one figure of a loaded 8192x8192 mask / of 256x256", large, small, 1.2)

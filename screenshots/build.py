@@ -1,0 +1,40 @@
+"""Makes every picture in this folder: `python -m screenshots.build`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from visualizer import record
+from visualizer.core.files import write_whole
+from visualizer.figures.encoders import png_bytes
+from visualizer.formats.tables import Table, parse_toml
+from visualizer.tutorials.fields import FIELDS, read_view
+from visualizer.tutorials.guide import Guide
+from visualizer.tutorials.views import Library, apply_view
+from visualizer.window.hooks import Hooks
+from visualizer.window.launch import open_window
+from visualizer.workspace.preferences import Preferences
+from visualizer.workspace.workspace import Workspace
+
+FOLDER = Path(__file__).parent
+
+
+def photograph_window(name: str, fields: dict[str, Any]) -> None:
+    view = read_view(Table(fields, FIELDS), FOLDER)
+    guide = Guide(Workspace(Preferences(welcomed=True, window_size=(1280, 800))))
+    apply_view(guide.workspace, view, Library().source_of(view))
+    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    app = open_window(guide, Hooks(FOLDER), headless)
+    # imgui takes a few frames to settle its layout.
+    for _ in range(6):
+        app.frame(0)
+        guide.workspace.jobs.wait()
+    write_whole(FOLDER / f"{name}.png", png_bytes(app.picture()))
+    app.close()
+
+
+if __name__ == "__main__":
+    record(FOLDER / "storyboard.toml")
+    for name, fields in parse_toml((FOLDER / "windows.toml").read_text("utf-8")).items():
+        photograph_window(name, fields)

@@ -1,0 +1,62 @@
+"""The manual's commands and examples are run, and its tables are held to the code."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+import visualizer
+from tests.helpers import ROOT, SAMPLES
+from visualizer.figures.style import OVERLAYS
+from visualizer.normals.methods import METHODS
+from visualizer.scenes.rules import RULE_SETS, RULE_SPECS
+from visualizer.tutorials.fields import FIELDS
+from visualizer.window.commands import COMMANDS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_and_examples(path, cli, tmp_path, monkeypatch):
+    text = path.read_text(encoding="utf-8")
+    for target in re.findall(r"\]\(([^)#:]+)[)#]", text):
+        assert (path.parent / target).exists(), target
+    shutil.copytree(SAMPLES, tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "python":
+            (tmp_path / "example.py").write_text(block, encoding="utf-8")
+            exec(block, {})
+        elif language == "toml":
+            name = "storyboard.toml" if "[[figure]]" in block else "scene.toml"
+            (tmp_path / name).write_text(block, encoding="utf-8")
+            assert name != "scene.toml" or visualizer.load_scene(name).bodies
+        for line in re.findall(r"^collision-visualizer (.*)", block, re.MULTILINE):
+            outcome = cli(*shlex.split(line))
+            assert outcome.status == 0, outcome.err
+
+
+def test_every_key_is_listed():
+    assert all(f"| {c.keys} | {c.title} |" in page("window") for c in COMMANDS.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("normals", METHODS),
+        ("rules", [*RULE_SETS, *RULE_SPECS]),
+        ("figures", [*FIELDS, *OVERLAYS]),
+        ("interface", visualizer.__all__),
+    ],
+)
+def test_every_name_is_documented(name, words):
+    assert [word for word in words if not re.search(f"`{word}[`(]", page(name))] == []
+
+
+def test_every_public_name_imports():
+    assert all(getattr(visualizer, name).__doc__ for name in visualizer.__all__)

@@ -1,0 +1,71 @@
+"""Captions: live values put into a template, and the result wrapped under a figure."""
+
+import re
+from collections.abc import Mapping
+
+from visualizer.core.errors import InputError, suggest
+from visualizer.core.geometry import Box
+from visualizer.core.text import number
+from visualizer.figures.drawing import Pane, Text
+from visualizer.figures.fonts import text_width
+from visualizer.figures.style import Style
+
+Values = Mapping[str, str | float | None]
+
+_SIZE = 14.5
+_LINE = 20
+_MARGIN = 10
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_]+)(?::\.(\d)f)?\}")
+
+
+def fill_in(template: str, values: Values) -> str:
+    """Replaces {name} and {name:.1f}. Doubled braces, and braces round anything else, are text."""
+
+    def replace(found: re.Match[str]) -> str:
+        name, decimals = found[1], found[2]
+        if name is None:
+            return found[0][0]
+        if name not in values:
+            raise InputError(
+                f"there is no value {{{name}}}. {suggest(name, values)} For braces, write "
+                f"{{{{{name}}}}}."
+            )
+        value = values[name]
+        if isinstance(value, str) or value is None:
+            return "none" if value is None else value
+        return f"{value:z.{decimals}f}" if decimals else number(value)
+
+    return _PLACEHOLDER.sub(replace, template)
+
+
+def wrapped(words: str, width: float) -> list[str]:
+    room = max(width - 2 * _MARGIN, _SIZE)
+    lines: list[str] = []
+    for paragraph in words.strip().splitlines():
+        line = ""
+        for word in paragraph.split():
+            if line and text_width(f"{line} {word}", _SIZE) > room:
+                lines.append(line)
+                line = ""
+            line = f"{line} {word}".lstrip()
+            while len(line) > 1 and (excess := text_width(line, _SIZE) / room) > 1:
+                fits = max(1, int(len(line) / excess * 0.9))
+                lines.append(line[:fits])
+                line = line[fits:]
+        lines.append(line)
+    return lines
+
+
+def caption_height(lines: int) -> int:
+    return lines * _LINE + 2 * _MARGIN if lines else 0
+
+
+def caption_pane(words: str, box: Box, style: Style) -> Pane:
+    lines = wrapped(words, box.width)
+    top = box.centre.y - len(lines) * _LINE / 2
+    marks = []
+    for index, line in enumerate(lines):
+        width = text_width(line, _SIZE)
+        place = Box(box.centre.x - width / 2, top + index * _LINE, width, _LINE)
+        marks += [Text(place, line, style.theme.text, _SIZE)] if line else []
+    return Pane(box, None if style.transparent else style.theme.panel, marks)

@@ -1,0 +1,1 @@
+"""Storyboards, lessons and recording: views as data, applied to a workspace."""

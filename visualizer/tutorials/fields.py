@@ -1,0 +1,179 @@
+"""The fields that describe a view, in storyboards and in lessons."""
+
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, blame, choose
+from visualizer.core.files import find_file
+from visualizer.core.limits import Range
+from visualizer.core.samples import samples_folder
+from visualizer.figures.mask_layer import VIEWS
+from visualizer.figures.scene_words import PHASE_TITLES
+from visualizer.figures.style import OVERLAYS
+from visualizer.figures.theme import THEMES
+from visualizer.formats.tables import Table
+from visualizer.masks.mask import OUTSIDES
+from visualizer.masks.rules import SolidRule
+from visualizer.normals.conventions import CONVENTIONS
+from visualizer.normals.methods import METHODS
+from visualizer.scenes.rules import RULE_SETS, check_rule
+
+View = Mapping[str, Any]
+"""Checked fields by name. A field that is None has been switched off."""
+
+SAMPLE_PREFIX = "sample:"
+SOURCES = ("image", "scene")
+_LONGEST_TEXT = 2000
+_Reader = Callable[[Table, str], Any]
+
+
+def _word(valid: Collection[str]) -> _Reader:
+    return lambda table, name: table.word(name, None, valid)
+
+
+def _number(allowed: Range) -> _Reader:
+    return lambda table, name: table.number(name, None, allowed)
+
+
+def _whole(allowed: Range) -> _Reader:
+    return lambda table, name: table.whole(name, None, allowed)
+
+
+def _vector(allowed: Range = limits.COORDINATE) -> _Reader:
+    return lambda table, name: table.vector(name, None, allowed)
+
+
+def _flag(table: Table, name: str) -> bool | None:
+    return table.flag(name, None)
+
+
+def _text(table: Table, name: str) -> str:
+    if len(text := table.text(name, "")) > _LONGEST_TEXT:
+        raise InputError(f"{name} is longer than the limit of {_LONGEST_TEXT:,} characters")
+    return text
+
+
+def _caption(table: Table, name: str) -> str:
+    return "{sentence}" if table.raw(name) is True else _text(table, name)
+
+
+def _solid(table: Table, name: str) -> str:
+    with blame(name):
+        return str(SolidRule.parse(table.text(name, "")))
+
+
+def _overlays(table: Table, name: str) -> list[str]:
+    return [choose(f"overlay in {name}:", word, OVERLAYS) for word in table.texts(name)]
+
+
+def _previous(table: Table, name: str) -> float | str | None:
+    if isinstance(table.raw(name), str):
+        return table.word(name, None, ("tilted",))
+    return table.number(name, None, limits.COORDINATE)
+
+
+def _at_step(table: Table, name: str) -> int | str | None:
+    is_name = isinstance(table.raw(name), str)
+    return table.text(name, "").lower() if is_name else table.whole(name, None, limits.COORDINATE)
+
+
+def _ticks(table: Table, name: str) -> tuple[int, int]:
+    if not isinstance(table.raw(name), list):
+        return 1, table.whole(name, 1, limits.TICKS)
+    first, last = map(int, _vector(limits.TICKS)(table, name))
+    if first > last:
+        raise InputError(f"{name} must be [first, last], and {first} comes after {last}")
+    return first, last
+
+
+def _overrides(table: Table, name: str) -> dict[str, Any]:
+    with blame(name):
+        return dict(check_rule(*rule) for rule in table.mapping(name).items())
+
+
+def _strip(table: Table, name: str) -> list[Any]:
+    if not 1 <= len(cells := table.items(name)) <= limits.STRIP_CELLS:
+        raise InputError(f"{name} must have from 1 to {limits.STRIP_CELLS} cells")
+    return cells
+
+
+FIELDS: dict[str, _Reader] = {
+    # What is shown
+    "image": _text,
+    "scene": _text,
+    "solid": _solid,
+    "invert": _flag,
+    "outside": _word(OUTSIDES),
+    "at": _vector(),
+    "snap": _flag,
+    "previous": _previous,
+    "incoming": _vector(),
+    "method": _word(METHODS),
+    "radius": _number(limits.RADIUS),
+    "step": _number(limits.STEP),
+    "tolerance": _number(limits.TOLERANCE),
+    "rules": _word(RULE_SETS),
+    "overrides": _overrides,
+    "body": _text,
+    "all_steps": _flag,
+    # When
+    "tick": _whole(limits.TICKS),
+    "ticks": _ticks,
+    "phase": _word(PHASE_TITLES),
+    "at_step": _at_step,
+    "pace": _number(Range(0.05, 20)),
+    "hold": _number(Range(0, 60)),
+    # How it looks
+    "crop": lambda table, name: table.box(name, None),
+    "zoom": _whole(Range(1, 256)),
+    "size": _vector(limits.FIGURE_SIDE),
+    "scale": _whole(Range(1, 4)),
+    "theme": _word(THEMES),
+    "transparent": _flag,
+    "view": _word(VIEWS),
+    "convention": _word(CONVENTIONS),
+    "overlays": _overlays,
+    "hide": _overlays,
+    "magnifier": _flag,
+    "caption": _caption,
+    "alt": _text,
+    "strip": _strip,
+    "columns": _whole(Range(1, limits.STRIP_CELLS)),
+}
+_OF_A_CELL = FIELDS.keys() - {"strip", "columns", "size", "scale", "transparent", "alt", "hold"}
+
+
+def read_view(table: Table, folder: Path) -> dict[str, Any]:
+    """`false` switches off a field that the defaults would supply."""
+    view: dict[str, Any] = {
+        name: None if table.raw(name) is False else read(table, name)
+        for name, read in FIELDS.items()
+        if name in table
+    }
+    for name in SOURCES:
+        if (typed := view.get(name)) is not None:
+            is_sample = typed.startswith(SAMPLE_PREFIX)
+            view[name] = find_file(
+                samples_folder() if is_sample else folder, typed.removeprefix(SAMPLE_PREFIX)
+            )
+    if view.get("image") and view.get("scene") and "out" in table:
+        raise InputError("image and scene contradict each other; give one")
+    for index, cell in enumerate(view.get("strip") or ()):
+        with blame(f"strip cell {index + 1}"):
+            view["strip"][index] = read_view(Table(cell, _OF_A_CELL), folder)
+    return view
+
+
+def merged(defaults: View, own: View) -> dict[str, Any]:
+    """A view's own source, and its own way of naming a time, displace the defaults' other one."""
+    view = {**defaults, **own}
+    for one, other in (SOURCES, SOURCES[::-1], ("tick", "ticks"), ("ticks", "tick")):
+        if own.get(one) and other not in own:
+            view.pop(other, None)
+    if view.get("image") and view.get("scene"):
+        del view[
+            "image" if {"tick", "ticks", "phase"} & own.keys() or not view.get("at") else "scene"
+        ]
+    return {name: value for name, value in view.items() if value is not None}

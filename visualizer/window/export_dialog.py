@@ -1,0 +1,92 @@
+"""The panel for saving a picture or an animation of what is shown."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from imgui_bundle import imgui
+
+from visualizer.core import limits
+from visualizer.core.geometry import Vec
+from visualizer.tutorials.guide import NUMBERED_FRAMES
+from visualizer.window import widgets
+from visualizer.window.ui import Ui
+from visualizer.workspace.mode import TickedMode
+
+_SUBJECTS = {
+    "canvas": "The canvas as it is now",
+    "window": "The whole window",
+    "steps": "An animation of the current probe or tick, step by step",
+    "ticks": "An animation of a range of ticks",
+}
+_STILLS = {"PNG": ".png", "SVG": ".svg"}
+_ANIMATIONS = {"GIF": ".gif", "APNG": ".apng", "WebP": ".webp", "Numbered PNGs": NUMBERED_FRAMES}
+_SCALES = {"1x": "The size on screen", "2x": "Twice the size, for print and sharp screens"}
+
+
+@dataclass
+class ExportDialog:
+    subject: str = "canvas"
+    format: str = "PNG"
+    scale: str = "1x"
+    captioned: bool = True
+    ticks: Vec | None = None
+
+    def show(self, ui: Ui) -> None:
+        if not ui.show_export:
+            self.ticks = None
+            return
+        screen = imgui.get_io().display_size
+        imgui.set_next_window_pos((screen.x / 2, 60), imgui.Cond_.appearing, (0.5, 0))
+        imgui.set_next_window_size((340, 0))
+        flags = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_resize
+        ui.show_export = bool(imgui.begin("Save a figure", True, flags)[1])
+        self._choices(ui)
+        widgets.note(ui, f"It is saved under a new name in {ui.hooks.shots_folder}")
+        widgets.button(ui, "Save figure", partial(self._save, ui), face="Save", lit=True, width=-1)
+        imgui.end()
+
+    @property
+    def _formats(self) -> dict[str, str]:
+        return {"canvas": _STILLS, "window": {"PNG": ".png"}}.get(self.subject, _ANIMATIONS)
+
+    def _choices(self, ui: Ui) -> None:
+        mode = ui.workspace.mode
+        has = {
+            "steps": mode.steps.last > 0,
+            "ticks": isinstance(mode, TickedMode) and mode.ticks.last > 0,
+        }
+        subjects = {name: tip for name, tip in _SUBJECTS.items() if has.get(name, True)}
+        self.subject = self.subject if self.subject in subjects else "canvas"
+        widgets.segments(ui, self.subject, subjects, partial(setattr, self, "subject"))
+        self.format = self.format if self.format in self._formats else next(iter(self._formats))
+        widgets.picker(
+            ui, "Format", self.format, list(self._formats), partial(setattr, self, "format")
+        )
+        widgets.label(ui, "Scale")
+        widgets.segments(ui, self.scale, _SCALES, partial(setattr, self, "scale"))
+        if self.subject == "ticks" and isinstance(mode, TickedMode):
+            self.ticks = self.ticks or Vec(
+                max(1, mode.tick_number - 600), min(mode.ticks.last, mode.tick_number + 240)
+            )
+            widgets.pair_field(
+                ui, "Range", self.ticks, self._set_ticks, "The first and the last tick"
+            )
+        if self.subject != "window":
+            widgets.switch(
+                ui, "With the caption", self.captioned, partial(setattr, self, "captioned")
+            )
+
+    def _set_ticks(self, typed: Vec) -> None:
+        self.ticks = Vec(*sorted(limits.TICKS.check("a tick", round(tick)) for tick in typed))
+
+    def _save(self, ui: Ui) -> None:
+        ui.show_export, scale = False, int(self.scale[0])
+        if self.subject == "window":
+            ui.screenshot_scale = scale
+            return
+        caption = "Tick {tick}" if self.subject == "ticks" else "{sentence}"
+        fields: dict[str, Any] = {"scale": scale, "caption": caption if self.captioned else ""}
+        if self.subject == "ticks" and self.ticks:
+            fields["ticks"] = tuple(map(int, self.ticks))
+        ui.guide.save_figure(ui.hooks.shots_folder, self._formats[self.format], **fields)

@@ -1,0 +1,86 @@
+"""The card at the top of the right panel: a lesson, a storyboard, or a first welcome."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle.immapp import icons_fontawesome_6 as icons
+
+from visualizer.tutorials.lessons import Lesson
+from visualizer.tutorials.storyboard import Storyboard
+from visualizer.window import widgets
+from visualizer.window.commands import COMMANDS
+from visualizer.window.look import packed
+from visualizer.window.ui import Ui
+
+
+def guide_cards(ui: Ui) -> None:
+    guide = ui.guide
+    if guide.lesson:
+        _lesson(ui, guide.lesson)
+    elif guide.storyboard:
+        _storyboard(ui, guide.storyboard)
+    elif not ui.workspace.preferences.welcomed:
+        with _card(ui, "New here?", guide.close_lesson):
+            widgets.text("A two-minute lesson shows how two detectors find a surface's normal.")
+            widgets.button(
+                ui, "Start the lesson", lambda: guide.start(guide.lessons[0]), lit=True, width=-1
+            )
+
+
+@contextmanager
+def _card(ui: Ui, title: str, close: Callable[[], object]) -> Iterator[None]:
+    imgui.push_style_color(imgui.Col_.child_bg, packed(ui.theme.accent.faded(0.12)))
+    imgui.push_style_var(imgui.StyleVar_.window_padding, (10, 8))
+    flags = imgui.ChildFlags_.auto_resize_y | imgui.ChildFlags_.always_use_window_padding
+    imgui.begin_child("Card", (0, 0), flags)
+    imgui.pop_style_var()
+    imgui.pop_style_color()
+    right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 26
+    imgui.align_text_to_frame_padding()
+    with imgui_ctx.push_font(ui.fonts.bold, 0):
+        widgets.text(title, wrap=False)
+    imgui.same_line(right)
+    widgets.button(
+        ui, "Close", close, "Close. Lessons stay in the menu.", icons.ICON_FA_XMARK, width=26
+    )
+    yield
+    imgui.end_child()
+
+
+def _lesson(ui: Ui, lesson: Lesson) -> None:
+    guide, index = ui.guide, ui.guide.page_index
+    page, is_last = lesson.pages[index], index == len(lesson.pages) - 1
+    with _card(ui, lesson.title, guide.close_lesson):
+        onward = "Next" if not is_last else "Next lesson" if guide.next_lesson else "Finish"
+        # The buttons come first, so that they stay under the pointer from page to page.
+        widgets.button(ui, "Back", partial(guide.turn_page, -1), width=60, enabled=index > 0)
+        imgui.same_line()
+        widgets.button(ui, "Next", partial(guide.turn_page, 1), face=onward, lit=True, width=100)
+        imgui.same_line(spacing=10)
+        widgets.text(f"{index + 1} of {len(lesson.pages)}", ui.theme.muted, wrap=False)
+        widgets.text(page.text)
+        if page.to_try:
+            widgets.text(f"Try it: {page.to_try}", ui.theme.normal)
+
+
+def _storyboard(ui: Ui, board: Storyboard) -> None:
+    guide, figures = ui.guide, board.figures
+    with _card(ui, board.title or board.path.name, partial(setattr, guide, "storyboard", None)):
+        height = 18 * min(max(len(figures), 1), 8)
+        widgets.rows(
+            ui,
+            "Figures",
+            len(figures),
+            guide.figure_index,
+            lambda i: figures[i].out,
+            guide.show_figure,
+            height,
+        )
+        add = COMMANDS["add to storyboard"]
+        widgets.button(ui, "Add this view", partial(add.run, ui), add.tip)
+        imgui.same_line()
+        widgets.button(
+            ui, "Record all", guide.record_storyboard, "Build every figure, beside the storyboard"
+        )
