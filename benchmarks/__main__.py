@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("masks", "window", "scenes", "figures")
+NAMES = ("masks", "window", "scenes", "figures", "motion")
 
 for name in sys.argv[1:] or NAMES:
     with tempfile.TemporaryDirectory() as scratch:

@@ -107,18 +107,14 @@ def test_size_holds_with_a_strip_and_captions(board):
 def test_a_transparent_gif_leaves_no_trails(board):
     (file,) = record(
         board(
-
-                'out = "f.gif"\ntransparent = true\nprevious = "tilted"\nsize = [240, 240]\n'
-                'hide = ["grid"]'
-
+            'out = "f.gif"\ntransparent = true\nprevious = "tilted"\nsize = [240, 240]\n'
+            'hide = ["grid"]'
         )
     )
     (still,) = record(
         board(
-
-                'out = "f.png"\ntransparent = true\nprevious = "tilted"\nsize = [240, 240]\n'
-                'hide = ["grid"]'
-
+            'out = "f.png"\ntransparent = true\nprevious = "tilted"\nsize = [240, 240]\n'
+            'hide = ["grid"]'
         )
     )
     assert ((frames_of(file)[-1][0][..., 3] > 0) == (frames_of(still)[0][0][..., 3] >= 128)).all()
@@ -227,3 +223,17 @@ def test_every_page_of_a_lesson_opens(lesson):
 def test_the_manuals_figures_are_all_there():
     figures = read_storyboard(ROOT / "screenshots" / "storyboard.toml").figures
     assert all((ROOT / "screenshots" / figure.out).exists() for figure in figures)
+
+
+def test_a_lesson_gives_the_users_settings_back():
+    guide = Guide(Workspace())
+    guide.open(HILLS)
+    guide.workspace.set_probe_settings(radius=11)
+    guide.start(guide.lessons[1])
+    assert (guide.workspace.preferences.probe.radius, guide.own_preferences.probe.radius) == (
+        1.5,
+        11,
+    )
+    guide.open(HILLS)
+    assert (guide.lesson, guide.workspace.preferences.probe.radius) == (None, 11)
+    assert not guide.workspace.preferences.hidden

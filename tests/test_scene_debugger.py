@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.helpers import SCENES
@@ -136,3 +138,12 @@ def test_starting_from_here_gives_the_same_ticks():
     expected = mode.run.tick.to_dict()["objects"]
     mode.start_from_here()
     assert (mode.tick_number, mode.run.tick.to_dict()["objects"]) == (1, expected)
+
+
+def test_saving_over_another_programs_change_keeps_a_copy(tmp_path):
+    workspace, path = opened("seam"), tmp_path / "s.toml"
+    workspace.save_scene(path)
+    path.write_text("version = 1\n")
+    os.utime(path, (1, 1))
+    workspace.save_scene(path)
+    assert (tmp_path / "s.toml.bak").read_text() == "version = 1\n"

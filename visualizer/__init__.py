@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from visualizer.core.errors import InputError
     from visualizer.formats.scene_files import load_scene
     from visualizer.masks.mask import Mask, load_mask
+    from visualizer.motion.flight import bounce
+    from visualizer.motion.walker import walk
     from visualizer.normals.probing import Probe, probe
     from visualizer.scenes.scene import Scene
     from visualizer.scenes.tick import Tick, run_scene
@@ -18,11 +20,13 @@ __all__ = [
     "Probe",
     "Scene",
     "Tick",
+    "bounce",
     "load_mask",
     "load_scene",
     "probe",
     "record",
     "run_scene",
+    "walk",
 ]
 
 # Each name is imported when first used, so that a command pays only for what it needs.
@@ -30,6 +34,8 @@ _HOMES = {
     "core.errors": ("InputError",),
     "masks.mask": ("Mask", "load_mask"),
     "normals.probing": ("Probe", "probe"),
+    "motion.flight": ("bounce",),
+    "motion.walker": ("walk",),
     "formats.scene_files": ("load_scene",),
     "scenes.scene": ("Scene",),
     "scenes.tick": ("Tick", "run_scene"),

@@ -22,7 +22,7 @@ def test_dragging_resizing_aiming_and_undoing(user, mode):
     original = mode.scene.bodies[0]
     user.drag((40, 40), (35, 35), (30, 20))
     user.drag((48, 39), (38, 49))
-    user.drag((28 + 56, 29 + 30), (28 + 16, 29))
+    user.drag((38 + 56, 9 + 30), (38 + 16, 9))
     body = mode.scene.bodies[0]
     assert (body.box, body.velocity) == ((18, 9, 20, 40), (4, 0))
     user.press("LCTRL+Z", "LCTRL+Z", "LCTRL+Z")

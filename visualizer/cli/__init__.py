@@ -4,13 +4,14 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from visualizer.cli.output import BAD_INPUT, complain
 from visualizer.cli.registry import COMMANDS, load_command
-from visualizer.core.errors import InputError
+from visualizer.core.errors import InputError, suggest
 
 PROGRAM = "collision-visualizer"
 _INTERRUPTED = 130
@@ -41,6 +42,15 @@ def _dispatch(arguments: list[str]) -> int:
         shown += f" {name}"
     command = load_command(name)
     try:
+        if (
+            name == "window"
+            and arguments
+            and arguments[0].isalpha()
+            and not Path(arguments[0]).exists()
+        ):
+            raise InputError(
+                f"{arguments[0]}: no such file or command. {suggest(arguments[0], COMMANDS)}"
+            )
         with command.make_context(shown, arguments, help_option_names=["-h", "--help"]) as context:
             return int(command.invoke(context) or 0)
     except click.exceptions.Exit as stop:

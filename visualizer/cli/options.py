@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 
 import click
 
+from visualizer.cli.output import tell
 from visualizer.core import limits
 from visualizer.core.errors import InputError, choose
 from visualizer.core.text import parse_number, parse_pair
-from visualizer.masks.mask import OUTSIDES
+from visualizer.masks.mask import OUTSIDES, Mask, load_mask
 from visualizer.masks.rules import SolidRule
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,8 +28,8 @@ class Parsed(click.ParamType[Any]):
             self.fail(str(error), param, ctx)
 
 
-def pair_of(name: str = "X,Y") -> Parsed:
-    return Parsed(name, lambda text: parse_pair("it", text))
+def pair_of(name: str = "X,Y", allowed: limits.Range = limits.COORDINATE) -> Parsed:
+    return Parsed(name, lambda text: limits.vector("it", parse_pair("it", text), allowed))
 
 
 def number_in(allowed: limits.Range, name: str = "N") -> Parsed:
@@ -51,6 +52,15 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 def given(flags: dict[str, Any]) -> dict[str, Any]:
     """Only the flags that were typed, so that defaults stand in one place."""
     return {name: value for name, value in flags.items() if value is not None}
+
+
+def read_mask(image: str, flags: dict[str, Any]) -> tuple[Mask, dict[str, Any]]:
+    """Takes the mask options out of `flags`, and returns them with the mask."""
+    reading = {name: flags.pop(name) for name in ("solid", "invert", "outside")}
+    mask = load_mask(image, **reading)
+    if warning := mask.warning():
+        tell(f"Warning: {image}: {warning}")
+    return mask, reading
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")

@@ -6,10 +6,9 @@ from typing import Any
 import click
 
 from visualizer.cli import figure, options, probe_options
-from visualizer.cli.output import show, tell
+from visualizer.cli.output import show
 from visualizer.core.geometry import Vec
 from visualizer.formats.points import Point, read_points
-from visualizer.masks.mask import load_mask
 from visualizer.normals.probing import probe
 
 
@@ -27,9 +26,6 @@ def command(
     at: tuple[Vec, ...],
     points: str | None,
     previous: float | None,
-    solid: str,
-    invert: bool,
-    outside: str,
     figure_file: str | None,
     as_json: bool,
     **probing: Any,
@@ -38,15 +34,14 @@ def command(
     if not at and points is None:
         raise click.UsageError("Give a point with --at X,Y, or a file of them with --points.")
     wanted = [Point(point, None) for point in at] + ([] if points is None else read_points(points))
-    mask = load_mask(image, solid=solid, invert=invert, outside=outside)
-    if warning := mask.warning():
-        tell(f"Warning: {image}: {warning}")
+    mask, reading = options.read_mask(image, probing)
     asked = [
         options.given({"at": point, "previous": previous if own is None else own, **probing})
         for point, own in wanted
     ]
     if figure_file is not None:
-        source = {"image": Path(image), "solid": solid, "invert": invert, "outside": outside}
-        figure.save_figure(figure_file, [source | fields for fields in asked])
+        figure.save_figure(
+            figure_file, [{"image": Path(image), **reading, **fields} for fields in asked]
+        )
     for fields in asked:
         show(probe(mask, **fields), as_json)

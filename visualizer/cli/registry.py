@@ -7,6 +7,8 @@ import click
 COMMANDS = {
     "mask": "Say what is solid in an image.",
     "probe": "Estimate the surface normal at points of an image.",
+    "bounce": "Fly a ball over an image.",
+    "walk": "Follow the outline of an image.",
     "run": "Run scenes, and print what happens in each tick.",
     "record": "Build the figures of a storyboard.",
 }

@@ -1,7 +1,6 @@
 """The bare command, which opens the window."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
@@ -10,7 +9,7 @@ import platformdirs
 from visualizer.cli import options, probe_options, scene_options
 from visualizer.cli.output import show, tell
 from visualizer.cli.registry import COMMANDS
-from visualizer.core.errors import InputError, suggest
+from visualizer.core.errors import InputError
 from visualizer.core.files import make_folder
 from visualizer.core.geometry import Vec, wrap
 from visualizer.core.samples import default_sample
@@ -56,11 +55,9 @@ def command(
     from visualizer.window.hooks import Hooks
     from visualizer.window.launch import NoWindowError, open_window
     from visualizer.workspace.open_image import MaskOptions
-    from visualizer.workspace.preferences import PreferencesFile
+    from visualizer.workspace.preferences import Preferences, PreferencesFile
     from visualizer.workspace.workspace import Workspace
 
-    if file is not None and file.isalpha() and not Path(file).exists():
-        raise InputError(f"{file}: no such file or command. {suggest(file, COMMANDS)}")
     stored = PreferencesFile()
     workspace = Workspace(stored.load())
     if stored.complaint:
@@ -83,9 +80,9 @@ def command(
     if shots is not None:
         folder = make_folder(shots)
 
-    def save_preferences() -> None:
+    def save_preferences(preferences: Preferences) -> None:
         try:
-            stored.save(workspace.preferences)
+            stored.save(preferences)
         except InputError as error:
             tell(f"Warning: the settings were not saved. {error}")
 

@@ -42,6 +42,15 @@ SIZE = Range(0.001, 1e6)
 SPEED = Range(-1e6, 1e6)
 GRAVITY = Range(-1000, 1000)
 
+BALL_RADIUS = Range(0.1, 256)
+BALL_VELOCITY = Range(-2048, 2048)
+RESTITUTION = Range(0, 1)
+FRICTION = Range(0, 10)
+WALK_SPEED = Range(-256, 256)
+PATH_TICKS = Range(1, 20_000)
+"""Of a ball or a walker that is drawn."""
+SPRAY = Range(0, 200)
+
 FIGURES = 1000
 STRIP_CELLS = 24
 FIGURE_SIDE = Range(32, 8192)

@@ -117,7 +117,11 @@ def tell_scene_step(tick: Tick, index: int) -> Told:
                 line, f"{name}: hit {sides}", f"{name} is told that its {sides} side hit a solid."
             )
         case RoomChecked():
-            verdict = "crushed" if step.hit and step.hit.crush else "no crush"
+            verdict = (
+                "crushed"
+                if step.hit and step.hit.crush
+                else f"{'height' if step.low == 'top' else 'width'} fits"
+            )
             return Told(line, f"{name}: {verdict}", _room_checked(step, name, scene))
         case Felt():
             cells = "; ".join(
@@ -275,7 +279,9 @@ def _room_checked(step: RoomChecked, name: str, scene: Scene) -> str:
             f". The pressure is {number(step.pressure)}, and over "
             f"{number(scene.rules.crush_pressure)} crushes"
         )
-    return f"{name} is {'crushed' if step.hit and step.hit.crush else 'not crushed'}: {gap}."
+    return (
+        f"{name} is {'crushed' if step.hit and step.hit.crush else 'not crushed this way'}: {gap}."
+    )
 
 
 def _paired(step: Paired, scene: Scene) -> str:

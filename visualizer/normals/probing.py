@@ -158,6 +158,22 @@ def run_probe(
     return result if incoming is None else result.reflecting(incoming)
 
 
+def probe_from(
+    mask: Mask, point: Vec, settings: ProbeSettings, previous_deg: float | None
+) -> Probe:
+    """For things that move: when a search leads nowhere though a surface is there, try again.
+
+    First without the previous normal, then with steps too fine to pass over a sharp tip.
+    """
+    result = run_probe(mask, point, settings, previous_deg)
+    careful = replace(settings, method="linear", step=min(settings.step, 30 / settings.radius))
+    for retry in (settings, careful) if previous_deg is not None else (careful,):
+        if result.normal_deg is None and result.crossings:
+            again = run_probe(mask, point, retry)
+            result = replace(again, tests=result.tests + again.tests)
+    return result
+
+
 def probe(
     mask: Mask,
     at: Sequence[float],

@@ -16,6 +16,7 @@ from visualizer.figures.theme import THEMES
 from visualizer.formats.tables import Table
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
+from visualizer.motion.ball import MOTIONS
 from visualizer.normals.conventions import CONVENTIONS
 from visualizer.normals.methods import METHODS
 from visualizer.scenes.rules import RULE_SETS, check_rule
@@ -24,6 +25,8 @@ View = Mapping[str, Any]
 """Checked fields by name. A field that is None has been switched off."""
 
 SAMPLE_PREFIX = "sample:"
+IMAGE_MODES = {"ball": "velocity", "walk": "speed", "probe": "at"}
+"""Each with the field that implies it."""
 SOURCES = ("image", "scene")
 _LONGEST_TEXT = 2000
 _Reader = Callable[[Table, str], Any]
@@ -101,6 +104,7 @@ def _strip(table: Table, name: str) -> list[Any]:
 
 FIELDS: dict[str, _Reader] = {
     # What is shown
+    "mode": _word(IMAGE_MODES),
     "image": _text,
     "scene": _text,
     "solid": _solid,
@@ -114,6 +118,18 @@ FIELDS: dict[str, _Reader] = {
     "radius": _number(limits.RADIUS),
     "step": _number(limits.STEP),
     "tolerance": _number(limits.TOLERANCE),
+    "from": _vector(),
+    "velocity": _vector(limits.BALL_VELOCITY),
+    "ball": _number(limits.BALL_RADIUS),
+    "gravity": _number(limits.GRAVITY),
+    "restitution": _number(limits.RESTITUTION),
+    "friction": _number(limits.FRICTION),
+    "motion": _word(MOTIONS),
+    "spray": _whole(limits.SPRAY),
+    "bounce": _whole(limits.PATH_TICKS),
+    "speed": _number(limits.WALK_SPEED),
+    "compare": _word(METHODS),
+    "duration": _whole(limits.PATH_TICKS),
     "rules": _word(RULE_SETS),
     "overrides": _overrides,
     "body": _text,
@@ -176,4 +192,12 @@ def merged(defaults: View, own: View) -> dict[str, Any]:
         del view[
             "image" if {"tick", "ticks", "phase"} & own.keys() or not view.get("at") else "scene"
         ]
+    implied = [mode for mode, field in IMAGE_MODES.items() if own.get(field) is not None]
+    if implied and "mode" not in own:
+        view["mode"] = implied[0]
     return {name: value for name, value in view.items() if value is not None}
+
+
+def mode_of(view: View) -> str:
+    implied = (mode for mode, field in IMAGE_MODES.items() if field in view)
+    return "scene" if "scene" in view else str(view.get("mode") or next(implied, "probe"))

@@ -5,6 +5,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
 from visualizer.core.text import count
@@ -18,6 +20,7 @@ from visualizer.tutorials.storyboard import Storyboard, add_figure, has_tables, 
 from visualizer.tutorials.views import Library, apply_view, capture_view, library_of
 from visualizer.workspace.mode import TickedMode
 from visualizer.workspace.open_image import MaskOptions, OpenImage
+from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
 NUMBERED_FRAMES = "frames"
@@ -30,6 +33,19 @@ class Guide:
         self.page_index = 0
         self.storyboard: Storyboard | None = None
         self.figure_index = -1
+        self._displaced: dict[str, Any] = {}
+        """The user's own settings, while a lesson or a storyboard shows others."""
+        self._lessons_scene: object = None
+
+    @property
+    def own_preferences(self) -> Preferences:
+        return msgspec.structs.replace(self.workspace.preferences, **self._displaced)
+
+    def _give_back_preferences(self) -> None:
+        for name, value in self._displaced.items():
+            setattr(self.workspace.preferences, name, value)
+        self._displaced = {}
+        self.workspace.mode.refresh()
 
     def open(self, path: PathLike, options: MaskOptions | None = None) -> None:
         """Open any file: a storyboard, a lesson, or whatever the workspace reads."""
@@ -41,16 +57,29 @@ class Guide:
             self.start(read_lesson(Path(path).absolute()))
         else:
             self.workspace.open(path, options)
+            if self.lesson:
+                self.close_lesson()
 
     def _show(self, view: View, then: Callable[[], object]) -> None:
         workspace, view = self.workspace, merged(view, view.get("strip", [{}])[0])
 
         def apply(source: OpenImage | Scene) -> None:
+            borrowed = (
+                "probe",
+                "hidden",
+                "view",
+                *({"theme", "convention", "magnifier"} & view.keys()),
+            )
+            self._displaced = {
+                name: getattr(workspace.preferences, name) for name in borrowed
+            } | self._displaced
             apply_view(workspace, view, source)
             then()
 
         def loaded(source: OpenImage | Scene) -> None:
-            if isinstance(source, Scene):
+            # What a lesson invited the user to try in its own scene is not work to be saved.
+            is_exercise = self.lesson and workspace.scene.document is self._lessons_scene
+            if isinstance(source, Scene) and not is_exercise:
                 workspace.with_consent(partial(apply, source))
             else:
                 apply(source)
@@ -80,6 +109,8 @@ class Guide:
         def shown() -> None:
             self.lesson, self.page_index = lesson, page_index
             self.workspace.preferences.welcomed = True
+            if "scene" in page.view:
+                self._lessons_scene = self.workspace.scene.document
             if page.plays:
                 mode = self.workspace.mode
                 if isinstance(mode, TickedMode) and "tick" in page.view:
@@ -102,6 +133,11 @@ class Guide:
 
     def close_lesson(self) -> None:
         self.lesson, self.workspace.preferences.welcomed = None, True
+        self._give_back_preferences()
+
+    def close_storyboard(self) -> None:
+        self.storyboard = None
+        self._give_back_preferences()
 
     # Storyboards
 

@@ -13,6 +13,7 @@ from visualizer.figures.drawing import Drawing
 from visualizer.tutorials.fields import View
 from visualizer.tutorials.views import Library, apply_view
 from visualizer.workspace.mode import ImageMode, TickedMode
+from visualizer.workspace.path_mode import PathMode
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -44,21 +45,36 @@ class Shot:
         self.moments = (
             self._animation() if is_animated else [Moment(None, self.mode.steps.position, 0)]
         )
-        self._subject: Box = view.get("crop") or self.mode.framing(self._tick_range)
+        is_close_up = bool({"bounce", "at_step"} & view.keys()) and isinstance(self.mode, PathMode)
+        self._subject: Box = (
+            view.get("crop") or (is_close_up and self.mode.focus()) or self.mode.framing()
+        )
 
     @property
     def _tick_range(self) -> range | None:
-        first, last = self._view.get("ticks", (0, 0))
-        return range(first, last + 1) if last and isinstance(self.mode, TickedMode) else None
+        """The ticks that an animation plays, unless it plays the steps of one."""
+        mode, view = self.mode, self._view
+        first, last = view.get("ticks", (1, 0))
+        if isinstance(mode, PathMode) and not {"tick", "bounce"} & view.keys():
+            last = min(last or mode.ticks.last, mode.ticks.last)
+        return range(min(first, last), last + 1) if last and isinstance(mode, TickedMode) else None
 
     def natural_size(self, room: Vec) -> Vec:
         """The size that the view's crop and zoom ask for, or else all the room there is."""
-        if "zoom" in self._view:
-            size = self._subject.size * self._view["zoom"]
-        elif "crop" in self._view or self.mode.focus() is None:
-            size = self._subject.size * self._camera(Box(0, 0, *room)).zoom
+        view, is_overview = self._view, self._subject != self.mode.focus()
+        if "zoom" in view:
+            size = self._subject.size * view["zoom"]
+        elif "crop" in view or is_overview:
+            # A whole image gets more room, so that a level of a usual size is doubled.
+            roomy = room * (1.55 if isinstance(self.mode, ImageMode) and "crop" not in view else 1)
+            size = self._subject.size * self._camera(Box(0, 0, *roomy)).zoom
         else:
-            return room
+            size = room
+        if self.mode.chart_height:
+            size = Vec(
+                max(size.x, room.x),
+                max(size.y, 1.25 * self.mode.chart_height) + self.mode.chart_height,
+            )
         return Vec(*(max(math.ceil(side - 1e-6), limits.FIGURE_SIDE.low) for side in size))
 
     def say(self, name: str, template: str, frame: int) -> str:
@@ -69,9 +85,9 @@ class Shot:
     def drawing(self, frame: int, viewport: Box) -> Drawing:
         self._go_to(frame)
         stage = self._workspace.stage
-        stage.viewport = viewport
+        stage.canvas = viewport
         subject = self._subject if "crop" in self._view else self.mode.tracking(self._subject)
-        stage.look(replace(self._camera(viewport), centre=subject.centre))
+        stage.look(replace(self._camera(stage.viewport(self.mode)), centre=subject.centre))
         return stage.drawing(self.mode, self.style, interactive=False)
 
     def _camera(self, viewport: Box) -> Camera:
@@ -99,7 +115,7 @@ class Shot:
 
     def _ticks(self, ticks: range, pace: float) -> list[Moment]:
         each = _TICK_MS / pace * max(1, 100 / len(ticks))
-        stride = math.ceil(_SHORTEST_MS / each)
+        stride = math.ceil((_SHORTEST_MS if len(ticks) <= 240 else 1.5 * _SHORTEST_MS) / each)
         if len(ticks) / stride > limits.FRAMES:
             raise InputError(
                 f"ticks: {len(ticks):,} ticks need more frames than the limit of {limits.FRAMES:,}"

@@ -20,7 +20,7 @@ VERSION = 1
 _USUAL: dict[str, Any] = {
     **vars(ProbeSettings()),
     **{"solid": "auto", "outside": "air", "view": "both", "theme": "light"},
-    **{"convention": "gamemaker", "invert": False, "magnifier": False, "hide": []},
+    **{"convention": "gamemaker", "invert": False, "magnifier": False, "hide": [], "mode": "probe"},
 }
 
 
@@ -64,6 +64,9 @@ def read_head(path: Path, tables: str) -> tuple[Table, View]:
 def read_storyboard(file: PathLike) -> Storyboard:
     path = Path(file).absolute()
     with blame(file):
+        for tables, kind in (("page", "lesson"), ("object", "scene"), ("tilemap", "scene")):
+            if has_tables(path, tables):
+                raise InputError(f"this is a {kind}, not a storyboard of [[figure]] tables")
         head, defaults = read_head(path, "figure")
         return Storyboard(
             path, head.text("title", ""), defaults, tuple(_figures(head, defaults, path.parent))
@@ -113,7 +116,7 @@ def _differences(view: View, defaults: Mapping[str, Any]) -> dict[str, Any]:
     own = {
         name: value
         for name, value in view.items()
-        if name in SOURCES or inherited.get(name) != value
+        if name in SOURCES or (name == "mode" and defaults) or inherited.get(name) != value
     }
     kept = {*view, *SOURCES, "caption", "alt", "scale", "transparent", "pace", "hold"}
     return own | {name: False for name in defaults if name not in kept}

@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -183,12 +182,12 @@ class App:
             self._save_preferences()
 
     def _save_preferences(self) -> None:
-        preferences = self.workspace.preferences
+        preferences = self.ui.guide.own_preferences
         width, height = (round(clamp(side, 400, 16384)) for side in imgui.get_io().display_size)
         preferences.window_size = width, height
         if preferences != self._saved_preferences:
-            self._saved_preferences = copy(preferences)
-            self.ui.hooks.save_preferences()
+            self._saved_preferences = preferences
+            self.ui.hooks.save_preferences(preferences)
 
     def _wake(self, *_event: object, seconds: float = _AWAKE_SECONDS) -> None:
         self._awake_until = max(self._awake_until, time.monotonic() + seconds)

@@ -19,7 +19,7 @@ _BUTTONS = (
 def canvas(ui: Ui, box: Box, painter: Painter) -> Pane:
     """Returns the main pane, placed in the window, whose background is still to be cleared."""
     with widgets.region("Canvas", box, widgets.NO_SCROLLING, padding=ZERO):
-        ui.workspace.stage.viewport = Box(0, 0, box.width, box.height)
+        ui.workspace.stage.canvas = Box(0, 0, box.width, box.height)
         imgui.invisible_button("canvas", box.size, _BUTTONS)
         widgets.describe(ui, "Stage")
         ui.do(_handle_mouse, ui, Vec(*imgui.get_io().mouse_pos) - box.origin)
@@ -45,7 +45,7 @@ def _handle_mouse(ui: Ui, at: Vec) -> None:
     if is_hovered and io.mouse_wheel:
         stage.zoom(mode, _WHEEL_ZOOM ** max(-8, min(8, io.mouse_wheel)), at)
 
-    pointer = stage.pointer(mode, at) if is_hovered else None
+    pointer = stage.pointer(mode, at) if is_hovered and stage.viewport(mode).contains(at) else None
     ui.hover = pointer.at if pointer else None
     if pointer and (workspace.eyedropper or mode.can_grab(pointer)):
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)

@@ -31,6 +31,7 @@ GESTURES = {
     "Click": "Probe the nearest surface",
     "Shift+click": "Probe exactly there",
     "Drag": "Slide along the outline, or turn a round handle",
+    "Drag a ball": "Place it and aim",
     "Drag in a scene": "Move or resize a body, aim its velocity, or paint tiles",
     "Right or middle drag": "Pan",
     "Wheel": "Zoom about the pointer",
@@ -126,7 +127,7 @@ def _quit(ui: Ui) -> None:
 
 
 def _copy(ui: Ui) -> None:
-    if result := ui.workspace.probe.result:
+    if result := ui.workspace.mode.probe:
         convention = ui.workspace.preferences.style.convention
         record = result.to_dict()
         if result.normal and result.normal_deg is not None:
@@ -159,7 +160,7 @@ COMMANDS = {
     ),
     "export": Command("Save a figure", "Ctrl+E", lambda ui: _flip(ui, "show_export")),
     "add to storyboard": Command("Add to the storyboard", "Ctrl+B", _add_to_storyboard),
-    "copy": Command("Copy the result", "Ctrl+C", _copy, mode="probe"),
+    "copy": Command("Copy the result", "Ctrl+C", _copy),
     "quit": Command("Quit", "Ctrl+Q", _quit),
     "new": Command("New scene", "Ctrl+N", lambda ui: ui.workspace.new_scene()),
     "save": Command("Save the scene", "Ctrl+S", save_scene, mode="scene"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from visualizer.normals.probing import Probe
+from visualizer.workspace.preferences import Preferences
 
 
 @dataclass(frozen=True)
@@ -12,4 +13,4 @@ class Hooks:
     shots_folder: Path
     probe_finished: Callable[[Probe], None] = lambda probe: None
     tell: Callable[[str], None] = lambda message: None
-    save_preferences: Callable[[], None] = lambda: None
+    save_preferences: Callable[[Preferences], None] = lambda preferences: None

@@ -52,6 +52,7 @@ def _mode_tabs(ui: Ui) -> None:
 def _menu(ui: Ui, title: str, contents: Callable[[Ui], None], enabled: bool = True) -> None:
     if imgui.begin_menu(title, enabled):
         contents(ui)
+        widgets.close_on_escape()
         imgui.end_menu()
     widgets.describe(ui, title)
 

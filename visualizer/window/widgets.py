@@ -172,6 +172,11 @@ def switch(ui: Ui, name: str, value: bool, apply: Callable[[bool], object], tip:
         ui.do(apply, value)
 
 
+def close_on_escape() -> None:
+    if imgui.is_key_pressed(imgui.Key.escape):
+        imgui.close_current_popup()
+
+
 def picker(
     ui: Ui,
     name: str,
@@ -198,6 +203,7 @@ def picker(
         if imgui.selectable(literal(faces.get(option, option)), option == current)[0]:
             chosen = option
         describe(ui, f"{name}/{option}", option_tip)
+    close_on_escape()
     imgui.end_combo()
     if chosen is not None:
         ui.do(apply, chosen)
@@ -280,7 +286,7 @@ def rows(
     pitch = imgui.get_text_line_height_with_spacing()
     if ui.followed.get(name) != (current, count):
         top, room = imgui.get_scroll_y(), imgui.get_window_height()
-        if top <= current * pitch <= top + room - pitch or current < 0:
+        if top <= max(current, 0) * pitch <= top + max(room - pitch, 0):
             ui.followed[name] = current, count
         else:
             imgui.set_scroll_y(max(0, current * pitch - room / 2))

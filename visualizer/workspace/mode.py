@@ -8,10 +8,12 @@ from typing import ClassVar, NamedTuple
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.listing import Listing
 from visualizer.figures.camera import Camera
+from visualizer.figures.drawing import Pane
 from visualizer.figures.mask_layer import mask_shapes
 from visualizer.figures.shapes import Shape
 from visualizer.figures.style import Style
 from visualizer.figures.told import Told
+from visualizer.normals.probing import Probe
 from visualizer.workspace.shared import Shared
 from visualizer.workspace.timeline import Timeline
 
@@ -37,6 +39,7 @@ class Mode(ABC):
     """Modes with one subject share a camera."""
 
     labels_beside_lens: ClassVar[bool] = True
+    lens_side: ClassVar[int] = 420
     legible_zoom: ClassVar[float] = float("inf")
     """From this zoom on, the main view needs no magnifier."""
 
@@ -103,11 +106,16 @@ class Mode(ABC):
         """Whether `advance` has anything to do."""
         return self.playing
 
+    @property
+    def probe(self) -> Probe | None:
+        """The one whose steps are on the timeline."""
+        return None
+
     def values(self) -> dict[str, str | float | None]:
         """What a caption may quote."""
         return {"sentence": self.tell(self.steps.index).sentence, "file": self.title()}
 
-    def framing(self, ticks: range | None) -> Box:
+    def framing(self) -> Box:
         """What a figure shows when it is given no crop."""
         return self.focus() or self.bounds()
 
@@ -118,6 +126,17 @@ class Mode(ABC):
     def reading_seconds(self, index: int) -> float:
         """How long an animation stays on a step."""
         return 0.18 if self.tell(index).line in ("turn", "halve", "row", "aim") else 0.7
+
+    @property
+    def chart_height(self) -> int:
+        return 0
+
+    def charts(self, box: Box, style: Style) -> list[Pane]:
+        """Drawn in a strip under the main view."""
+        return []
+
+    def press_chart(self, box: Box, at: Vec) -> None:  # noqa: B027 (most modes have no charts)
+        """The pointer is held on the strip, at a point of the screen."""
 
     def followed(self) -> Vec | None:
         """A point for the camera to keep in view."""

@@ -54,7 +54,8 @@ class ProbeMode(ImageMode):
         """Probe exactly here, keeping our place on the timeline."""
         mask, settings = self.shared.image.mask, self.shared.preferences.probe
         result = run_probe(mask, point, settings, previous_deg, self.incoming)
-        if self.incoming is None and self.shows_example and result.normal_deg is not None:
+        wants_example = self.shows_example and "reflection" not in self.shared.preferences.hidden
+        if self.incoming is None and wants_example and result.normal_deg is not None:
             example = direction(result.normal_deg - _EXAMPLE_LEAN_DEG) * -_EXAMPLE_SPEED
             result = result.reflecting(Vec(round(example.x, 1), round(example.y, 1)))
         self.result = result
@@ -88,6 +89,10 @@ class ProbeMode(ImageMode):
     def refresh(self) -> None:
         if self.result:
             self.show(self.result.point, self.result.previous_deg)
+
+    @property
+    def probe(self) -> Probe | None:
+        return self.result
 
     def focus(self) -> Box | None:
         return probe_extent(self.result) if self.result else None

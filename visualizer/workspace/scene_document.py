@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from visualizer.core.errors import InputError
-from visualizer.core.files import read_text, write_whole
+from visualizer.core.files import read_text, unused_path, write_whole
 from visualizer.core.samples import is_sample
 from visualizer.formats.scene_writer import scene_text
 from visualizer.scenes.scene import Scene
@@ -18,6 +18,7 @@ class SceneDocument:
     def __init__(self, scene: Scene, path: Path | None) -> None:
         self.scene = self._saved = scene
         self.path = path
+        self._modified = path and _modified(path)
         self._undo: list[Scene] = []
         self._redo: list[Scene] = []
         self._gesture: object = None
@@ -48,18 +49,27 @@ class SceneDocument:
         self._shift(self._redo, self._undo)
 
     def save(self, path: Path) -> Path | None:
-        """Comments cannot be kept, so a file that had any is first copied; returns the copy."""
+        """A file with comments or another program's changes is first copied; returns the copy."""
         backup = None
         with suppress(InputError):
-            if "#" in _STRINGS.sub("", read_text(path)):
+            has_comments = "#" in _STRINGS.sub("", read_text(path))
+            if has_comments or (path == self.path and _modified(path) != self._modified):
                 backup = path.with_name(f"{path.name}.bak")
         if backup:
+            backup = unused_path(path.parent, path.name, ".bak") if backup.exists() else backup
             write_whole(backup, path.read_bytes())
         write_whole(path, scene_text(self.scene).encode())
         self.path, self._saved, self._gesture = path, self.scene, None
+        self._modified = _modified(path)
         return backup
 
     def _shift(self, source: list[Scene], target: list[Scene]) -> None:
         if source:
             target.append(self.scene)
             self.scene, self._gesture = source.pop(), None
+
+
+def _modified(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return None

@@ -89,9 +89,11 @@ class SceneMode(TickedMode):
 
     def start_from_here(self) -> None:
         scene = edits.start_from(self.scene, self.run.tick.before)
-        self.run.select(None)
+        names = [body.name for body in scene.bodies]
+        chosen = None if self.run.selected is None else self.scene.bodies[self.run.selected].name
         self.run.go_to_tick(1)
         self.edit(scene)
+        self.run.select(names.index(chosen) if chosen in names else None)
 
     def undo(self) -> None:
         self._keep_recording()
@@ -107,7 +109,9 @@ class SceneMode(TickedMode):
         self._keep_recording()
         backup = self.document.save(path)
         kept = (
-            f" Its comments could not be kept; the old file is now {backup.name}." if backup else ""
+            f" The old file had comments or outside changes, and is kept as {backup.name}."
+            if backup
+            else ""
         )
         self.shared.notices.post(f"Saved {path}.{kept}")
 
@@ -133,7 +137,7 @@ class SceneMode(TickedMode):
         size = Vec(min(_OPENING_SIZE.x, bounds.width), min(1.3 * _OPENING_SIZE.y, bounds.height))
         return self.tracking(Box(*bounds.origin, *size))
 
-    def framing(self, ticks: range | None) -> Box:
+    def framing(self) -> Box:
         if self._is_close_up and (focus := self.focus()):
             return focus
         return self.opening_view() or self.bounds()

@@ -30,7 +30,8 @@ BRUSHES = {
     "water": Tile(attributes=("water",)),
     "fire": Tile(attributes=("fire",)),
 }
-# A velocity's arrow spans this many ticks, or a slow body's would hide under its badge.
+# A velocity's arrow starts at the top right corner, clear of where a body is grabbed, and spans
+# this many ticks.
 _ARROW_TICKS = 4
 
 
@@ -58,7 +59,7 @@ class SceneTools:
             yield outline(body.box, theme.accent.faded(0.7), 1, dash=3)
             yield Marker(handles["size"], "square", theme.accent, 5)
             if tip := handles.get("velocity"):
-                yield Line((body.box.centre, tip), theme.accent, 1.5, dash=3)
+                yield Line((body.box.corners[1], tip), theme.accent, 1.5, dash=3)
                 yield Marker(tip, "dot", theme.accent, 5.5, hollow=True)
                 yield Label(
                     tip,
@@ -140,7 +141,7 @@ class SceneTools:
         body = run.history.scene.bodies[run.selected]
         if run.tick.before.states[run.selected].box != body.box:
             return {}
-        aim = {} if body.route else {"velocity": body.box.centre + body.velocity * _ARROW_TICKS}
+        aim = {} if body.route else {"velocity": body.box.corners[1] + body.velocity * _ARROW_TICKS}
         return {"size": body.box.end} | aim
 
     def _dragged_box(self, drag: _Drag, body: Body, by: Vec) -> Box:

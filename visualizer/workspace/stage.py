@@ -11,14 +11,13 @@ from visualizer.figures.style import Style
 from visualizer.workspace.mode import ImageMode, Mode, Pointer
 
 _MARGIN = 12
-_LENS_MOST = 420
 
 
 class Stage:
     """Positions here are screen pixels from the canvas's top left corner."""
 
     def __init__(self) -> None:
-        self.viewport = Box(0, 0, 800, 600)
+        self.canvas = Box(0, 0, 800, 600)
         self._chosen: Camera | None = None
         """None while the view follows the fit."""
         self._framed: Box | None = None
@@ -30,11 +29,23 @@ class Stage:
         self._held_in_lens = False
         self._holding = False
 
+    def chart_strip(self, mode: Mode) -> Box | None:
+        canvas = self.canvas
+        height = min(mode.chart_height, round(canvas.height * 0.45))
+        return Box(canvas.left, canvas.bottom - height, canvas.width, height) if height else None
+
+    def viewport(self, mode: Mode) -> Box:
+        """The canvas, less any charts."""
+        strip = self.chart_strip(mode)
+        return (
+            self.canvas._replace(height=self.canvas.height - strip.height) if strip else self.canvas
+        )
+
     def camera(self, mode: Mode) -> Camera:
         if self._chosen is None:
             return self._held_camera or self._fitted(mode)
-        if self._chosen.viewport != self.viewport:
-            self._chosen = replace(self._chosen, viewport=self.viewport)
+        if self._chosen.viewport != self.viewport(mode):
+            self._chosen = replace(self._chosen, viewport=self.viewport(mode))
         return self._chosen
 
     def fit(self) -> None:
@@ -68,7 +79,7 @@ class Stage:
         camera, lens = self.camera(mode), self.lens(mode)
         if about is not None and lens and lens.viewport.contains(about):
             about = camera.to_screen(lens.to_world(about))
-        self._chosen = camera.zoomed(factor, about or self.viewport.centre)
+        self._chosen = camera.zoomed(factor, about or self.viewport(mode).centre)
 
     def lens(self, mode: Mode) -> Camera | None:
         """The magnified view of the mode's focus, unless the main view is as good."""
@@ -77,7 +88,9 @@ class Stage:
         focus, camera = mode.focus(), self.camera(mode)
         if focus is None or not mode.magnifies:
             return None
-        lens = Camera.fitting(self._lens_box(camera.to_screen(focus.centre)), focus)
+        lens = Camera.fitting(
+            self._lens_box(camera.viewport, camera.to_screen(focus.centre), mode.lens_side), focus
+        )
         if lens.zoom >= 8:
             lens = replace(lens, zoom=round(lens.zoom))
         return (
@@ -110,8 +123,10 @@ class Stage:
     def drawing(self, mode: Mode, style: Style, interactive: bool = True) -> Drawing:
         camera, lens, theme = self.camera(mode), self.lens(mode), style.theme
         shapes = mode.shapes(camera, style, interactive)
+        strip = self.chart_strip(mode)
+        charts = mode.charts(strip, style) if strip else []
         if lens is None:
-            return Drawing(self.viewport.size, [lay_out(shapes, camera, style)])
+            return Drawing(self.canvas.size, [lay_out(shapes, camera, style), *charts])
         shapes.append(outline(lens.visible, theme.text.faded(0.55), 1))
         frame = lens.viewport.grown(1)
         # What the lens explains need not be said twice, and would not fit.
@@ -127,12 +142,12 @@ class Stage:
         border = Path(lens.viewport.grown(0.5).corners, theme.muted, closed=True)
         marks = [*main.marks, tether, border]
         inside = lay_out(mode.shapes(lens, style, interactive), lens, style)
-        return Drawing(self.viewport.size, [Pane(main.box, main.background, marks), inside])
+        return Drawing(self.canvas.size, [Pane(main.box, main.background, marks), inside, *charts])
 
     def _fitted(self, mode: Mode) -> Camera:
         is_image = isinstance(mode, ImageMode)
         camera = Camera.fitting(
-            self.viewport,
+            self.viewport(mode),
             self._framed or mode.bounds(),
             0 if self._framed else _MARGIN,
             whole=is_image and not self._framed,
@@ -140,13 +155,13 @@ class Stage:
         if self._framed or not is_image or not mode.shared.preferences.magnifier:
             return camera
         # Spare room goes to the top right, where the lens opens.
-        spare = self.viewport.grown(-_MARGIN).size - mode.bounds().size * camera.zoom
+        spare = self.viewport(mode).grown(-_MARGIN).size - mode.bounds().size * camera.zoom
         return camera.panned(Vec(-spare.x / 2, 0) if spare.x > spare.y else Vec(0, spare.y / 2))
 
-    def _lens_box(self, focus: Vec) -> Box:
+    def _lens_box(self, viewport: Box, focus: Vec, largest: int) -> Box:
         """A corner of the canvas. The lens moves only when it would hide the focus."""
-        room = self.viewport.grown(-_MARGIN)
-        large = min(min(room.size) * 0.64, _LENS_MOST)
+        room = viewport.grown(-_MARGIN)
+        large = min(min(room.size) * 0.64, largest)
         # Under half the canvas, some corner is always clear of the focus.
         small = min(large, max(room.size) / 2 - 24)
         for side in (max(1, round(large)), max(1, round(small))):

@@ -8,12 +8,13 @@ from typing import Any
 
 from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 from visualizer.core.samples import default_sample, default_scene, is_sample
 from visualizer.figures.drawing import Drawing
 from visualizer.formats.scene_files import is_scene_file, load_scene
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.tiles import Tile, Tilemap
+from visualizer.workspace.ball_mode import BallMode
 from visualizer.workspace.mode import ImageMode, Mode
 from visualizer.workspace.open_image import MaskOptions, OpenImage
 from visualizer.workspace.preferences import Preferences
@@ -21,6 +22,7 @@ from visualizer.workspace.probe_mode import ProbeMode
 from visualizer.workspace.scene_mode import SceneMode
 from visualizer.workspace.shared import Shared
 from visualizer.workspace.stage import Stage
+from visualizer.workspace.walk_mode import WalkMode
 from visualizer.workspace.watch import FileWatch
 
 # A press that wanders less than this is a click.
@@ -33,7 +35,9 @@ class Workspace:
         self.shared = Shared(self.preferences)
         self.notices, self.jobs = self.shared.notices, self.shared.jobs
         self.probe, self.scene = ProbeMode(self.shared), SceneMode(self.shared)
-        self.modes: dict[str, Mode] = {mode.name: mode for mode in (self.probe, self.scene)}
+        self.ball, self.walk = BallMode(self.shared), WalkMode(self.shared)
+        modes = (self.probe, self.ball, self.walk, self.scene)
+        self.modes: dict[str, Mode] = {mode.name: mode for mode in modes}
         self.mode: Mode = self.probe
         self.mask_options = MaskOptions()
         """What was last asked for; a large image takes a moment to catch up."""
@@ -44,6 +48,7 @@ class Workspace:
         self._stages = {mode.subject: Stage() for mode in self.modes.values()}
         self._watches: dict[str, FileWatch] = {}
         self._pressed_at: Vec | None = None
+        self._held_charts: Box | None = None
         self._dragging = False
 
     @property
@@ -197,6 +202,10 @@ class Workspace:
 
     # The view
 
+    def show_overlay(self, name: str, shown: bool) -> None:
+        self.preferences.show_overlay(name, shown)
+        self.probe.refresh()
+
     def frame_focus(self) -> None:
         if focus := self.mode.focus():
             self.stage.frame(focus.grown(max(focus.size) * 0.1))
@@ -207,17 +216,25 @@ class Workspace:
         if self.eyedropper:
             self._pick(self.eyedropper, self.stage.pointer(self.mode, at).at, add=shift)
             return
+        strip = self.stage.chart_strip(self.mode)
+        if strip and strip.contains(at):
+            self._held_charts = strip
+            self.mode.press_chart(strip, at)
+            return
         self.stage.hold(self.mode, at)
         self._pressed_at, self._dragging = at, False
         self.mode.press(self.stage.pointer(self.mode, at, shift))
 
     def drag(self, at: Vec, shift: bool = False) -> None:
-        if self._pressed_at is not None:
+        if self._held_charts:
+            self.mode.press_chart(self._held_charts, at)
+        elif self._pressed_at is not None:
             self._dragging |= (at - self._pressed_at).length >= _DRAG_FROM_PX
             if self._dragging:
                 self.mode.drag(self.stage.pointer(self.mode, at, shift))
 
     def release(self) -> None:
+        self._held_charts = None
         if self._pressed_at is not None:
             self._pressed_at = None
             self.stage.let_go()

@@ -1,6 +1,6 @@
 """Sections that several modes show."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
 
 from imgui_bundle import imgui, imgui_ctx
@@ -12,6 +12,7 @@ from visualizer.normals.methods import METHODS
 from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.ui import Ui
+from visualizer.workspace.mode import TickedMode
 
 # Each slider's usual range, and its tooltip. Typing reaches the full range.
 _SLIDERS = {
@@ -56,7 +57,7 @@ def overlay_switches(ui: Ui) -> None:
     if widgets.fold(ui, "Overlays"):
         names = (*ui.workspace.mode.overlays, "labels", "legend", "grid")
         shown = set(names) - preferences.hidden
-        switch_grid(ui, {name: OVERLAYS[name] for name in names}, shown, preferences.show_overlay)
+        switch_grid(ui, {name: OVERLAYS[name] for name in names}, shown, ui.workspace.show_overlay)
 
 
 def switch_grid(
@@ -99,3 +100,23 @@ def step_list(ui: Ui) -> None:
             return mode.tell(index).brief
 
         widgets.rows(ui, "Step list", mode.steps.last + 1, mode.steps.index, row, mode.seek_step)
+
+
+def tick_list(
+    ui: Ui,
+    title: str,
+    entries: Sequence[tuple[int, str]],
+    choose: Callable[[int], object],
+    most: int,
+) -> None:
+    """Things that happened, each with its tick. The last one so far is lit."""
+    mode = ui.workspace.mode
+    if entries and isinstance(mode, TickedMode) and widgets.fold(ui, title, opened=True):
+        current = sum(tick <= mode.tick_number for tick, _ in entries) - 1
+
+        def row(index: int) -> str:
+            return "tick {}: {}".format(*entries[index])
+
+        widgets.rows(
+            ui, f"{title} list", len(entries), current, row, choose, 18 * min(len(entries), most)
+        )

@@ -67,7 +67,7 @@ def _lesson(ui: Ui, lesson: Lesson) -> None:
 
 def _storyboard(ui: Ui, board: Storyboard) -> None:
     guide, figures = ui.guide, board.figures
-    with _card(ui, board.title or board.path.name, partial(setattr, guide, "storyboard", None)):
+    with _card(ui, board.title or board.path.name, guide.close_storyboard):
         height = 18 * min(max(len(figures), 1), 8)
         widgets.rows(
             ui,

@@ -20,7 +20,7 @@ from visualizer.window.ui import Ui
 def mask_settings(ui: Ui, opened: bool = True) -> None:
     workspace = ui.workspace
     image, options = workspace.shared.image, workspace.mask_options
-    if widgets.fold(ui, "What is solid", opened):
+    if widgets.fold(ui, "What is solid" if opened else "The mask", opened):
         rule = image.rule if options.solid.kind == "auto" else options.solid
 
         def change(**changes: Any) -> None:

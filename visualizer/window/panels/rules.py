@@ -11,7 +11,7 @@ from visualizer.window import widgets
 from visualizer.window.look import SMALL_SIZE
 from visualizer.window.ui import Ui
 
-_CONTROL_WIDTH = 76
+_CONTROL_WIDTH = 90
 
 
 def rule_switches(ui: Ui) -> None:

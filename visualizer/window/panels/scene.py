@@ -129,8 +129,8 @@ def _inspector(ui: Ui) -> None:
         coins = sum(body.role == "coin" for body in tick.scene.bodies)
         widgets.fact(ui, "Coins", f"{number(state.coins)} of {coins}")
     happened = ", ".join(tick.happenings(index)) or "nothing"
-    # Kept to one line, so that the panel holds still while the scene plays.
-    widgets.fact(ui, "Reports", happened, happened, wrap=False)
+    # One line while the scene plays, so that the panel holds still.
+    widgets.fact(ui, "Reports", happened, happened, wrap=not run.ticks.playing)
 
     def set_filter(on: bool) -> None:
         run.only_selected = on

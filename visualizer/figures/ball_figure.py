@@ -1,0 +1,85 @@
+"""A ball's flight, and a spray of them, as shapes."""
+
+from collections.abc import Iterator, Sequence
+
+from visualizer.core.geometry import Vec
+from visualizer.core.text import number, pair
+from visualizer.figures.shapes import Circle, Key, Label, Line, Marker, Shape
+from visualizer.figures.style import Style
+from visualizer.motion.ball import Ball, BallTick
+
+_MOST_MARKED = 80
+
+
+def path_of(ball: Ball, ticks: Sequence[BallTick], every: int = 1) -> list[Vec]:
+    """Through each bounce. Without gravity, nothing bends it in between."""
+    points = [ball.start]
+    for tick in ticks:
+        points += [bounce.centre for bounce in tick.bounces]
+        is_bent = ball.gravity and tick.tick % every == 0 and tick.at != points[-1]
+        if is_bent or tick.bounces or tick is ticks[-1]:
+            points.append(tick.at)
+    return points
+
+
+def flight_shapes(
+    ball: Ball, ticks: Sequence[BallTick], now: int, centre: Vec, style: Style, shows_future: bool
+) -> Iterator[Shape]:
+    """The ball is drawn at `centre`, in tick `now`."""
+    theme, past = style.theme, ticks[:now]
+    if style.shows("path"):
+        if shows_future and len(ticks) > now:
+            yield Line(path_of(ball, ticks), theme.text.faded(0.3), 1.2)
+        yield Line(path_of(ball, past), theme.left, 1.8)
+        if ball.motion == "discrete":
+            # Only these places are ever tested, which is the whole trouble.
+            yield from (
+                Circle(tick.at, ball.radius, theme.left.faded(0.6), 1) for tick in past[-40:]
+            )
+            yield Key("tested here", "dot", theme.left, hollow=True)
+    shown = ticks if shows_future else past
+    bounces = [bounce for tick in shown for bounce in tick.bounces][:_MOST_MARKED]
+    for bounce in bounces if style.shows("bounces") else ():
+        key = (
+            Key("fell back", "diamond", theme.warning)
+            if bounce.fallback
+            else Key("bounce", "dot", theme.normal)
+        )
+        yield from (Marker(bounce.contact, key.symbol, key.colour, 3.2), key)
+    named = set()
+    for fault in [tick.fault for tick in shown if tick.fault][:_MOST_MARKED]:
+        yield Marker(fault.at, "cross", theme.failure, 5)
+        if fault.kind not in named:
+            named.add(fault.kind)
+            yield Label(fault.at, fault.kind.replace("-", " "), theme.failure)
+    yield Marker(ball.start, "dot", theme.text, 3.5, hollow=True)
+    yield Circle(centre, ball.radius, theme.text, 1.6, theme.left.faded(0.55))
+
+
+def spray_shapes(
+    flights: Sequence[tuple[Ball, Sequence[BallTick]]], style: Style
+) -> Iterator[Shape]:
+    """A failed shot is drawn on top, up to its first fault."""
+    theme, failed = style.theme, []
+    for ball, ticks in flights:
+        if (fault := next((tick for tick in ticks if tick.fault), None)) and fault.fault:
+            failed.append((path_of(ball, ticks[: fault.tick + 2], every=4), fault.fault.at))
+        else:
+            yield Line(path_of(ball, ticks, every=4), theme.left.faded(0.22), 1)
+    for points, _ in failed:
+        yield Line(points, theme.failure.faded(0.65), 1.2)
+    yield from (Marker(at, "cross", theme.failure, 3.5) for _, at in failed)
+    yield Marker(flights[0][0].start, "dot", theme.text, 3.5, hollow=True)
+    yield Key(f"{len(flights) - len(failed)} sound", "line", theme.left)
+    yield Key(f"{len(failed)} failed", "cross", theme.failure)
+
+
+def tell_ball_tick(tick: BallTick) -> str:
+    if tick.fault:
+        return f"Tick {tick.tick}: {tick.fault.kind.replace('-', ' ')}. {tick.fault.explanation}"
+    state = "outside the image" if tick.status == "outside" else tick.status
+    facts = (
+        f"at {pair(tick.at)} with velocity {pair(tick.velocity)}, speed "
+        f"{number(tick.velocity.length)}"
+    )
+    return f"Tick {tick.tick}: the ball is {state}, {facts}. {tick.note}".rstrip()

@@ -1,0 +1,79 @@
+"""A walker and its trail as shapes, and its two charts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from visualizer.core.geometry import Box, Vec, direction
+from visualizer.core.limits import Range
+from visualizer.core.text import number
+from visualizer.figures.charts import Chart, round_ticks, side_by_side
+from visualizer.figures.drawing import Pane
+from visualizer.figures.probe_figure import status_colour
+from visualizer.figures.shapes import Circle, Label, Line, Marker, Shape
+from visualizer.figures.style import Style
+from visualizer.motion.walker import WalkTick
+
+_HEIGHT_PX = 34
+_WHISKER_PX = 11
+
+
+def walker_shapes(
+    past: Sequence[WalkTick], zoom: float, style: Style, with_figure: bool
+) -> Iterator[Shape]:
+    theme, now = style.theme, past[-1]
+    if style.shows("path") and with_figure:
+        drawn = past[0].at
+        for tick in past:
+            if tick.normal_deg is not None and (tick.at - drawn).length * zoom >= 7:
+                drawn, tip = tick.at, tick.at + direction(tick.normal_deg) * (_WHISKER_PX / zoom)
+                yield Line((tick.at, tip), status_colour(tick.status, theme).faded(0.8), 1.2)
+    standing = next((tick for tick in reversed(past) if tick.normal_deg is not None), None)
+    if with_figure:
+        yield from _figure(
+            now.at,
+            direction(standing.normal_deg or 0) if standing else Vec(0, -1),
+            now.tick,
+            _HEIGHT_PX / zoom,
+            style,
+        )
+    if now.stopped:
+        yield Marker(now.at, "cross", theme.failure, 6)
+        yield Label(now.at, "stopped", theme.failure, Vec(0, 1))
+
+
+def _figure(feet: Vec, up: Vec, tick: int, height: float, style: Style) -> Iterator[Shape]:
+    def at(along: float, above: float) -> Vec:
+        return feet + up.perpendicular() * (along * height) + up * (above * height)
+
+    stride, ink = 0.06 + 0.13 * abs(tick % 12 - 6) / 6, style.theme.text
+    yield Line((at(-stride, 0), at(0, 0.36), at(stride, 0)), ink, 2.2, bold=True)
+    yield Line((at(0, 0.36), at(0, 0.74)), ink, 2.2)
+    yield Line((at(-0.2, 0.44), at(0, 0.66), at(0.2, 0.44)), ink, 2.2)
+    yield Circle(at(0, 0.87), height * 0.14, style.theme.paper, 1, ink)
+
+
+def walk_charts(
+    walks: Mapping[str, Sequence[WalkTick]], now: int, box: Box, style: Style
+) -> list[Pane]:
+    """`walks` holds each method's ticks; the first is the chosen one."""
+    colours = dict(zip(walks, (style.theme.left, style.theme.right), strict=False))
+    ticks = Range(1, max(2, *map(len, walks.values())))
+    tests = {
+        name: [tick.probe.tests for tick in walk if tick.probe] for name, walk in walks.items()
+    }
+    most = Range(0, max(10, *(max(counts, default=0) for counts in tests.values())) * 1.05)
+    left, right = side_by_side(box, 2)
+    normal, cost = Chart(left, style, ticks, Range(0, 360)), Chart(right, style, ticks, most)
+
+    normal.heading("Normal by tick", list(colours.items()))
+    means = {name: number(sum(counts) / max(len(counts), 1), 1) for name, counts in tests.items()}
+    cost.heading(
+        "Tests", [(f"{name}: mean {means[name]}", colour) for name, colour in colours.items()]
+    )
+    normal.axes(round_ticks(ticks, 5), range(0, 361, 90))
+    cost.axes(round_ticks(ticks, 5), round_ticks(most, 4))
+    for name in reversed(list(walks)):
+        normal.series([tick.normal_deg for tick in walks[name]], colours[name], 1.4, jump=180)
+        cost.series(tests[name], colours[name], 1.4)
+    normal.cursor(now)
+    cost.cursor(now)
+    return [normal.pane(), cost.pane()]

@@ -1,0 +1,68 @@
+"""Flying a ball under either motion, alone or as a spray."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from visualizer.core import limits
+from visualizer.core.geometry import Vec, direction
+from visualizer.masks.mask import Mask
+from visualizer.motion.ball import Ball, BallTick
+from visualizer.motion.discrete import fly_discrete
+from visualizer.motion.swept import fly_swept
+from visualizer.normals.probing import ProbeSettings
+
+_SPRAY_DEG = 1.5
+
+
+def fly(mask: Mask, ball: Ball, settings: ProbeSettings) -> Iterator[BallTick]:
+    """Tick after tick, without end. A ball that leaves the image may yet fall back in."""
+    ticks = (fly_swept if ball.motion == "swept" else fly_discrete)(mask, ball, settings)
+    area = mask.bounds.grown(ball.radius)
+    return (tick if area.contains(tick.at) else replace(tick, status="outside") for tick in ticks)
+
+
+def spray(ball: Ball, shots: int) -> list[Ball]:
+    """Starts spread over one tick's move and a few degrees, as between two runs of a game."""
+    heading, speed = ball.velocity.degrees, ball.velocity.length
+    balls = []
+    for shot in range(shots):
+        turn = ((shot * (math.sqrt(5) - 1) / 2 + 0.5) % 1 - 0.5) * 2 * _SPRAY_DEG
+        start = ball.start + ball.velocity.unit() * (min(speed, 64) * shot / shots)
+        velocity = direction(heading + turn) * speed
+        rounded = [Vec(*(round(part, 2) for part in vector)) for vector in (start, velocity)]
+        balls.append(
+            replace(
+                ball, start=rounded[0], velocity=Vec(*map(limits.BALL_VELOCITY.clamp, rounded[1]))
+            )
+        )
+    return balls
+
+
+def bounce(
+    mask: Mask,
+    start: Sequence[float],
+    velocity: Sequence[float],
+    *,
+    ball: float,
+    ticks: int,
+    gravity: float = Ball.gravity,
+    restitution: float = Ball.restitution,
+    friction: float = Ball.friction,
+    motion: str = Ball.motion,
+    **probe_options: Any,
+) -> Iterator[BallTick]:
+    """Fly a ball of radius `ball`. The options are those of the command line."""
+    limits.TICKS.check("ticks", ticks)
+    thrown = Ball(
+        limits.vector("the start", start),
+        limits.vector("velocity", velocity),
+        ball,
+        gravity,
+        restitution,
+        friction,
+        motion,
+    )
+    return itertools.islice(fly(mask, thrown, ProbeSettings(**probe_options)), ticks)

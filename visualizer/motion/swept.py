@@ -1,0 +1,176 @@
+"""Motion that finds each contact exactly, and asks the estimator only which way to bounce."""
+
+import math
+from collections.abc import Iterator
+from itertools import count
+
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import ZERO, Vec, direction, turn_between
+from visualizer.core.text import number, pair
+from visualizer.masks.mask import Mask
+from visualizer.motion.ball import Ball, BallTick, Bounce
+from visualizer.motion.surface import Touch, first_touch, nearest_pixel_point
+from visualizer.normals.probing import ProbeSettings, probe_from
+
+_MOST_CONTACTS = 24
+# Beyond this many bounces in a tick, the estimator may be what keeps the ball in a corner.
+_MOST_ESTIMATES = 4
+_MOST_DISAGREEMENT_DEG = 50
+# Slower than this many ticks of gravity, a ball lands and stays; otherwise it would hop for ever.
+_LANDING_TICKS = 1.5
+_ROCKING_KEPT = 0.98
+_ROCKING_PX = 0.4
+_ROCKING_TICKS = 40
+_ASLEEP_PX = 1e-3
+_HAIR = 1e-6
+
+
+def fly_swept(mask: Mask, ball: Ball, settings: ProbeSettings) -> Iterator[BallTick]:
+    at = _clear_start(mask, ball)
+    note = "" if at == ball.start else f"The ball overlapped solid, so it starts at {pair(at)}."
+    return _ticks(mask, ball, settings, at, note)
+
+
+def _clear_start(mask: Mask, ball: Ball) -> Vec:
+    """A position from a game's log is often a little way in."""
+    reach = 2 * ball.radius + 4
+    for ring in range(33):
+        for degrees in range(90, 450, 15) if ring else (0,):
+            at = ball.start + direction(degrees) * (reach * (ring / 32) ** 2)
+            if not mask.is_solid(*at.pixel) and nearest_pixel_point(mask, at, ball.radius) is None:
+                return at
+    raise InputError(
+        f"the start {pair(ball.start)} is inside solid, with no room for a ball of "
+        f"radius {number(ball.radius)} within {number(reach)} px"
+    )
+
+
+def _ticks(
+    mask: Mask, ball: Ball, settings: ProbeSettings, at: Vec, note: str
+) -> Iterator[BallTick]:
+    velocity, is_asleep = ball.velocity, False
+    anchor, anchored_tick = at, 0
+    for tick in count(1):
+        if is_asleep:
+            yield BallTick(tick, at, ZERO, "resting")
+            continue
+        move = _Move(mask, ball, settings, at, velocity)
+        move.run()
+        is_asleep = move.has_slid and max((move.at - at).length, move.velocity.length) < _ASLEEP_PX
+        if (move.at - anchor).length > _ROCKING_PX:
+            anchor, anchored_tick = move.at, tick
+        # In the notch between two pixels a ball can rock by a hair without ever stopping.
+        is_asleep |= move.has_slid and tick - anchored_tick > _ROCKING_TICKS
+        at, velocity = move.at, ZERO if is_asleep else move.velocity
+        status = "resting" if is_asleep else "sliding" if move.has_slid else "flying"
+        yield BallTick(
+            tick, at, velocity, status, tuple(move.bounces), note=note if tick == 1 else move.note
+        )
+
+
+class _Move:
+    """One tick."""
+
+    def __init__(
+        self, mask: Mask, ball: Ball, settings: ProbeSettings, at: Vec, velocity: Vec
+    ) -> None:
+        self._mask, self._ball, self._settings = mask, ball, settings
+        self._energy, self._speed_before = ball.energy(at, velocity), velocity.length
+        self.at, self.velocity = at, ball.accelerated(velocity)
+        self.bounces: list[Bounce] = []
+        self.has_slid = False
+        self.note = ""
+
+    def run(self) -> None:
+        start, remaining, normals = self.at, 1.0, []
+        for _ in range(_MOST_CONTACTS):
+            move = self.velocity * remaining
+            touch = (
+                first_touch(self._mask, self.at, move, self._ball.radius)
+                if move.length > _HAIR**2
+                else None
+            )
+            if touch is None:
+                self.at += move
+                break
+            self.at += move * touch.share
+            remaining *= 1 - touch.share
+            normals.append(touch.normal)
+            self._respond(touch)
+        else:
+            if (self.at - start).length < 0.01 * self.velocity.length + _ASLEEP_PX:
+                self._unjam(*normals[-2:])
+        if self.has_slid:
+            self._gain_nothing(start)
+        elif self.bounces and self._ball.gravity:
+            self._keep_energy()
+
+    def _respond(self, touch: Touch) -> None:
+        ball, before = self._ball, self.velocity
+        if -before.dot(touch.normal) <= _LANDING_TICKS * abs(ball.gravity) + _HAIR:
+            self.velocity, self.has_slid = ball.rebound(before, touch.normal, restitution=0), True
+            return
+        self.bounces.append(self._bounce(touch))
+        self.velocity = self.bounces[-1].outgoing
+        self._energy -= (before.length**2 - self.velocity.length**2) / 2
+
+    def _bounce(self, touch: Touch) -> Bounce:
+        ball, incoming, true_deg = self._ball, self.velocity, touch.normal.degrees
+        # A hair off the surface, so that rounding cannot put one detector in solid and
+        # not the other.
+        probe = probe_from(self._mask, touch.point + touch.normal * _HAIR, self._settings, true_deg)
+        if probe.normal is None or probe.normal_deg is None:
+            doubt = "the estimator found no surface"
+        elif (off := abs(turn_between(probe.normal_deg, true_deg))) > _MOST_DISAGREEMENT_DEG:
+            doubt = f"the estimate is {number(off, 0)}° away from it"
+        elif incoming.dot(probe.normal) >= 0:
+            doubt = "by the estimate, the ball is not approaching"
+        elif ball.rebound(incoming, probe.normal).dot(touch.normal) < -(_HAIR**2):
+            doubt = "the estimate would send the ball into the pixel that it hit"
+        elif len(self.bounces) >= _MOST_ESTIMATES:
+            doubt = "the ball is rattling in a corner"
+        else:
+            outgoing = ball.rebound(incoming, probe.normal)
+            return Bounce(
+                self.at,
+                touch.point,
+                incoming,
+                outgoing,
+                probe.normal_deg,
+                probe.reflecting(incoming),
+            )
+        why = f"Fell back on the direction from the contact to the ball's centre: {doubt}."
+        return Bounce(
+            self.at,
+            touch.point,
+            incoming,
+            ball.rebound(incoming, touch.normal),
+            true_deg,
+            probe,
+            why,
+        )
+
+    def _unjam(self, one: Vec, other: Vec) -> None:
+        """Between two contacts with no room at all, reflecting in turn gets nowhere."""
+        if self.has_slid and not self.bounces:
+            self.velocity = ZERO
+            return
+        out = one + other
+        if out.length < _HAIR:
+            out = one.perpendicular() * math.copysign(1, self.velocity.dot(one.perpendicular()))
+        self.velocity = out.unit() * self.velocity.length
+        self.note = "The ball was jammed between two surfaces, so it fell back on the way out."
+
+    def _gain_nothing(self, start: Vec) -> None:
+        """A slide gets a whole tick's gravity for part of a fall, which would rock it for ever."""
+        earned = self._speed_before**2 + 2 * self._ball.gravity * (self.at.y - start.y)
+        if self.velocity.length**2 > earned + _HAIR**2 * self._speed_before**2 + _HAIR**2:
+            self.velocity = self.velocity.unit() * (_ROCKING_KEPT * math.sqrt(max(earned, 0)))
+
+    def _keep_energy(self) -> None:
+        """A bounce comes part way through a tick that had all of its gravity at the start."""
+        across, down = self.velocity
+        excess = self._ball.energy(self.at, self.velocity) - self._energy
+        half = self._ball.gravity / 2
+        kept = math.sqrt(max(0, (down + half) ** 2 - 2 * excess))
+        self.velocity = Vec(across, math.copysign(kept, down + half) - half)

@@ -1,0 +1,122 @@
+"""Ball mode's panels."""
+
+from functools import partial
+
+from visualizer.core.limits import Range
+from visualizer.core.text import count, number, pair
+from visualizer.motion.ball import MOTIONS
+from visualizer.window import widgets
+from visualizer.window.panels import common
+from visualizer.window.panels.mask import mask_settings
+from visualizer.window.ui import Ui
+
+_SLIDERS = (
+    ("Size", "radius", Range(0.5, 32), 1, "The ball's radius, in pixels"),
+    ("Gravity", "gravity", Range(0, 1), 2, "Pixels a tick, added each tick"),
+    (
+        "Bounce",
+        "restitution",
+        Range(0, 1),
+        2,
+        "Restitution: the share of speed into a surface that comes back",
+    ),
+    (
+        "Friction",
+        "friction",
+        Range(0, 1),
+        2,
+        "Speed lost along a surface, for each unit of push from it",
+    ),
+)
+
+
+def settings(ui: Ui) -> None:
+    mode = ui.workspace.ball
+    ball = mode.ball
+
+    def change(name: str, value: object) -> None:
+        mode.change(**{name: value})
+
+    widgets.heading(ui, "Ball")
+    widgets.segments(ui, ball.motion, MOTIONS, partial(change, "motion"))
+    widgets.pair_field(
+        ui, "Start", ball.start if mode.is_placed else None, partial(change, "start"), "The centre"
+    )
+    widgets.pair_field(
+        ui, "Velocity", ball.velocity, partial(change, "velocity"), "Pixels a tick, y down"
+    )
+    for title, name, usual, decimals, tip in _SLIDERS:
+        widgets.slider(ui, title, getattr(ball, name), usual, partial(change, name), tip, decimals)
+    widgets.slider(
+        ui, "Ticks", mode.duration, Range(10, 2000), mode.set_duration, "How long it flies", 0, True
+    )
+    tip = "Fire this many shots with slightly different starts, and pick out those that fail"
+    widgets.slider(ui, "Spray", mode.shots, Range(0, 100), mode.set_shots, tip, 0)
+    widgets.heading(ui, "Search")
+    common.method_settings(ui)
+    mask_settings(ui, opened=False)
+    common.overlay_switches(ui)
+
+
+def results(ui: Ui) -> None:
+    mode, now = ui.workspace.ball, ui.workspace.ball.now
+    widgets.heading(ui, "Flight")
+    if now is None:
+        widgets.note(
+            ui,
+            mode.problem or "Drag on the canvas to aim.",
+            ui.theme.failure if mode.problem else None,
+        )
+        return
+    widgets.fact(ui, "At", pair(now.at))
+    widgets.fact(ui, "Velocity", pair(now.velocity))
+    widgets.fact(ui, "Speed", f"{number(now.velocity.length)}, {now.status}")
+    if mode.sprayed:
+        _failures(ui)
+        return
+    _faults(ui)
+    _bounces(ui)
+    if mode.probe:
+        common.pseudo_code(ui)
+        common.step_list(ui)
+
+
+def _failures(ui: Ui) -> None:
+    mode = ui.workspace.ball
+    failures = mode.failures
+    widgets.heading(ui, f"{len(failures)} of {count(len(mode.sprayed), 'shot')} failed")
+    hint = (
+        "Swept motion does not fail. Try discrete."
+        if mode.ball.motion == "swept"
+        else "None so far."
+    )
+    widgets.note(ui, "Click one to fly it alone." if failures else hint)
+
+    def row(index: int) -> str:
+        shot, tick = failures[index]
+        return f"from {pair(mode.sprayed[shot][0].start)}: {tick.fault.kind if tick.fault else ''}"
+
+    widgets.rows(
+        ui, "Failures", len(failures), -1, row, lambda index: mode.adopt(failures[index][0])
+    )
+
+
+def _faults(ui: Ui) -> None:
+    mode = ui.workspace.ball
+    faults = [
+        (tick.tick, tick.fault.kind.replace("-", " ")) for tick in mode.flight.items if tick.fault
+    ]
+    common.tick_list(ui, "Faults", faults, lambda index: mode.seek_tick(faults[index][0]), most=3)
+
+
+def _bounces(ui: Ui) -> None:
+    mode, convention = ui.workspace.ball, ui.workspace.preferences.style.convention
+    entries = [
+        (
+            tick.tick,
+            "normal "
+            f"{convention.angle_text(bounce.normal_deg)}{', fell back' if bounce.fallback else ''}",
+        )
+        for tick, bounce in mode.bounces
+    ]
+    common.tick_list(ui, "Bounces", entries, mode.choose_bounce, most=7)

@@ -1,0 +1,43 @@
+"""Walk mode's panels."""
+
+from visualizer.core.limits import Range
+from visualizer.normals.methods import METHODS
+from visualizer.window import widgets
+from visualizer.window.panels import common
+from visualizer.window.panels.mask import mask_settings
+from visualizer.window.panels.probe import probe_result
+from visualizer.window.ui import Ui
+
+
+def settings(ui: Ui) -> None:
+    mode = ui.workspace.walk
+    widgets.heading(ui, "Walker")
+    widgets.pair_field(
+        ui, "Start", mode.start, mode.place, "It starts on the surface nearest to this"
+    )
+    tip = "Pixels a tick. Positive goes right on a floor, and negative the other way."
+    widgets.slider(ui, "Pace", mode.speed, Range(-8, 8), mode.set_speed, tip, 1)
+    widgets.heading(ui, "Search")
+    common.method_settings(ui)
+    widgets.picker(
+        ui,
+        "Against",
+        mode.compared or "nothing",
+        ["nothing", *METHODS],
+        lambda name: mode.compare_with(None if name == "nothing" else name),
+        "A second method, for the charts",
+    )
+    mask_settings(ui, opened=False)
+    common.overlay_switches(ui)
+
+
+def results(ui: Ui) -> None:
+    mode = ui.workspace.walk
+    widgets.heading(ui, "This tick")
+    if mode.probe is None:
+        widgets.note(ui, mode.tick_sentence())
+        return
+    probe_result(ui, mode.probe)
+    if not mode.ticks.playing:
+        common.pseudo_code(ui)
+        common.step_list(ui)
