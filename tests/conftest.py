@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from visualizer.cli import main
+from visualizer.normals.methods import CUSTOM, METHODS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -13,6 +14,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_config_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.getbasetemp() / "config"))
+
+
+@pytest.fixture(autouse=True)
+def no_function_left_loaded():
+    yield
+    METHODS.pop(CUSTOM, None)
 
 
 @dataclass

@@ -4,6 +4,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from visualizer.audit.auditing import audit_mask
+    from visualizer.audit.tuning import tune_mask
     from visualizer.core.errors import InputError
     from visualizer.formats.scene_files import load_scene
     from visualizer.masks.mask import Mask, load_mask
@@ -20,12 +22,14 @@ __all__ = [
     "Probe",
     "Scene",
     "Tick",
+    "audit_mask",
     "bounce",
     "load_mask",
     "load_scene",
     "probe",
     "record",
     "run_scene",
+    "tune_mask",
     "walk",
 ]
 
@@ -34,6 +38,8 @@ _HOMES = {
     "core.errors": ("InputError",),
     "masks.mask": ("Mask", "load_mask"),
     "normals.probing": ("Probe", "probe"),
+    "audit.auditing": ("audit_mask",),
+    "audit.tuning": ("tune_mask",),
     "motion.flight": ("bounce",),
     "motion.walker": ("walk",),
     "formats.scene_files": ("load_scene",),

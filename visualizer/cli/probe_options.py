@@ -2,14 +2,30 @@
 
 import click
 
-from visualizer.cli.options import Parsed, number_in, one_of, pair_of, together
+from visualizer.cli.options import Parsed, number_in, pair_of, together
 from visualizer.core import limits
+from visualizer.core.errors import choose
 from visualizer.core.text import parse_number
-from visualizer.normals.methods import METHODS
+from visualizer.normals.custom import names_a_function, use_function
+from visualizer.normals.methods import BUILT_IN, CUSTOM
+
+FUNCTION = "function"
+"""Where the context keeps a typed FILE.py:FUNCTION."""
+
+
+def _parse_method(text: str) -> str:
+    if not names_a_function(text):
+        return choose("method", text, BUILT_IN)
+    use_function(text)
+    click.get_current_context().meta[FUNCTION] = text
+    return CUSTOM
+
 
 method = together(
     click.option(
-        "--method", type=one_of("method", METHODS), help=f"{', '.join(METHODS)} (default linear)."
+        "--method",
+        type=Parsed("NAME", _parse_method),
+        help=f"{', '.join(BUILT_IN)} (default linear), or your own FILE.py:FUNCTION.",
     ),
     click.option(
         "--radius",

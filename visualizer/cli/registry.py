@@ -9,6 +9,9 @@ COMMANDS = {
     "probe": "Estimate the surface normal at points of an image.",
     "bounce": "Fly a ball over an image.",
     "walk": "Follow the outline of an image.",
+    "audit": "Say where the normals of an image go wrong.",
+    "tune": "Recommend settings for an image.",
+    "export": "Write an estimator as Lua, Python or JavaScript.",
     "run": "Run scenes, and print what happens in each tick.",
     "record": "Build the figures of a storyboard.",
 }

@@ -68,6 +68,8 @@ def command(
         default_sample() if file is None else file,
         MaskOptions(SolidRule.parse(solid), invert, outside),
     )
+    if function := click.get_current_context().meta.get(probe_options.FUNCTION):
+        workspace.use_function(function)
     workspace.probe.incoming = incoming or workspace.probe.incoming
     workspace.probe.first_previous_deg = None if previous is None else wrap(previous)
     if workspace.mode is workspace.scene and (rules or overrides):

@@ -42,6 +42,10 @@ SIZE = Range(0.001, 1e6)
 SPEED = Range(-1e6, 1e6)
 GRAVITY = Range(-1000, 1000)
 
+AUDIT_POINTS = 250_000
+"""A longer outline is sampled evenly."""
+TEST_BUDGET = Range(1, 1e7)
+
 BALL_RADIUS = Range(0.1, 256)
 BALL_VELOCITY = Range(-2048, 2048)
 RESTITUTION = Range(0, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -31,7 +32,9 @@ from visualizer.normals.steps import (
     Aimed,
     Chord,
     Concluded,
+    Fitted,
     Look,
+    Read,
     Reflected,
     RingSample,
     RowSummed,
@@ -123,13 +126,15 @@ class ProbeFigure:
     def _on_ring(self, degrees: float, share: float = 1) -> Vec:
         return self.probe.point + direction(degrees) * (self._radius * share)
 
+    @cached_property
+    def _milestones(self) -> dict[type, int]:
+        return {type(step): index for index, step in enumerate(self._done)}
+
     def _latest(self, kind: type[StepT]) -> tuple[StepT, float] | None:
         """The last step of a kind so far, and how much of its movement has been made."""
-        # Such steps come only before or after the look-ups, which may run to thousands.
-        count = len(self.probe.steps)
-        for index in (*range(count - 1, count - 4, -1), *range(10)):
-            if 0 <= index <= self.index and isinstance(step := self.probe.steps[index], kind):
-                return step, self.progress if index == self.index else 1.0
+        index = self._milestones.get(kind)
+        if index is not None and isinstance(step := self.probe.steps[index], kind):
+            return step, self.progress if index == self.index else 1.0
         return None
 
     def _from_afar(self) -> Iterator[Shape]:
@@ -162,6 +167,8 @@ class ProbeFigure:
         for step in self._done if self.progress > 0.7 else self._done[:-1]:
             if isinstance(step, Look):
                 tested[step.pixel] = step.solid, getattr(theme, step.side)
+            elif isinstance(step, Read):
+                tested[step.pixel] = step.solid, getattr(theme, step.side or "left")
             elif isinstance(step, RingSample):
                 tested[step.pixel] = step.solid, theme.previous
             elif isinstance(step, RowSummed):
@@ -173,7 +180,7 @@ class ProbeFigure:
                 for offset, solid in enumerate(row.solid):
                     tested[row.first[0] + offset, row.first[1]] = bool(solid), theme.left.faded(0.7)
         inset = min(0.2, 1.6 / self.camera.zoom)
-        for (column, line), (is_solid, colour) in tested.items():
+        for (column, line), (is_solid, colour) in list(tested.items())[-2 * _MOST_PIXELS_MARKED :]:
             box = Box(column, line, 1, 1)
             if is_solid:
                 yield Blocks([box.grown(-inset / 2)], colour.faded(0.85))
@@ -233,6 +240,8 @@ class ProbeFigure:
             yield Label(self._on_ring(degrees, 1.04), side, colour, direction(degrees))
 
     def _chord(self) -> Iterator[Shape]:
+        if fitted := self._latest(Fitted):
+            yield from (Marker(at, "dot", self._theme.normal, 2.6) for at in fitted[0].points)
         if found := self._latest(Chord):
             (chord, grown), colour = found, self._theme.text
             left, right = self._on_ring(chord.left_deg), self._on_ring(chord.right_deg)

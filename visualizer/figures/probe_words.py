@@ -12,7 +12,9 @@ from visualizer.normals.steps import (
     Begun,
     Chord,
     Concluded,
+    Fitted,
     Look,
+    Read,
     Reflected,
     RingSample,
     RowSummed,
@@ -40,8 +42,8 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
             return Told(
                 "aim",
                 f"aim at {angle(step.degrees)}",
-                f"The {source} is {angle(step.degrees)}. The detectors start a quarter turn to "
-                "each side of it, left and right as seen facing the surface.",
+                f"The {source} is {angle(step.degrees)}. The search starts from it: "
+                "a detector to each side, left and right as seen facing the surface.",
             )
         case Look():
             brief = f"{step.side} {angle(step.degrees)}: {_state(step.solid)}"
@@ -55,6 +57,24 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
             return Told("stop", f"{step.side} stops at {at}", sentence)
         case Chord():
             return Told("chord", "chord", "The chord between the detectors runs along the surface.")
+        case Read():
+            who = (
+                f"The {step.side} detector follows the surface inwards"
+                if step.side
+                else "Your function asks"
+            )
+            found = f"{pair(step.pixel)}: {_state(step.solid)}"
+            return Told(
+                "read",
+                f"pixel {found}",
+                f"{who}: pixel {pair(step.pixel)} is {_state(step.solid)}.",
+            )
+        case Fitted():
+            sentence = (
+                f"A line through these {len(step.points)} pixel edges gives the slope; where none "
+                "fits, a circle does."
+            )
+            return Told("fit", "fit", sentence)
         case RowSummed():
             row, solid = step.first[1], f"{sum(step.solid)} of {len(step.solid)}"
             return Told(
@@ -102,7 +122,7 @@ def _look_sentence(probe: Probe, index: int, look: Look, convention: Convention)
     who, at = f"The {look.side} detector", convention.angle_text(look.degrees)
     found = f"pixel {pair(look.pixel)} is {_state(look.solid)}"
     before = probe.steps[index - 1]
-    if not isinstance(before, Look):
+    if look.stage == "start" or not isinstance(before, Look):
         plan = "towards the normal until it is free" if look.solid else "away until it meets solid"
         return f"{who} starts at {at}: {found}, so it will turn {plan}."
     if look.stage == "halve":

@@ -268,8 +268,8 @@ def _adjusted(step: Adjusted, name: str, scene: Scene) -> str:
 def _room_checked(step: RoomChecked, name: str, scene: Scene) -> str:
     if math.isinf(step.room):
         return (
-            f"{name} is not limited from both {step.low} and {OPPOSITE[step.low]}, so it is not "
-            "crushed."
+            f"{name} is not limited from both {step.low} and {OPPOSITE[step.low]}, so there is "
+            "room."
         )
     gap = describe_gap(
         step.limits, step.low, step.box.height if step.low == "top" else step.box.width, scene

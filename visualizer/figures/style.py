@@ -16,6 +16,8 @@ OVERLAYS = {
     "path": "Where the ball or the walker has been",
     "bounces": "Each contact, and whether the estimate was used",
     "charts": "The charts under the picture",
+    "field": "The estimated normals, as a field of whiskers",
+    "trouble": "The worst trouble spots in view",
     "start": "Where each body began the tick",
     "wish": "Where each body asked to be",
     "escapes": "The four ways out of the obstacle under test",

@@ -3,7 +3,7 @@
 import io
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from visualizer.core.errors import InputError, blame, choose
@@ -11,7 +11,7 @@ from visualizer.core.files import PathLike
 from visualizer.core.geometry import Box
 from visualizer.masks.decode import read_picture
 from visualizer.masks.guess import guess_rule
-from visualizer.masks.picture import Bits, Picture, Region
+from visualizer.masks.picture import Bits, Floats, Picture, Region
 from visualizer.masks.rules import SolidRule
 
 OUTSIDES = {
@@ -50,6 +50,26 @@ class Mask:
                 return self.outside == "solid"
             column, row = min(max(column, 0), self.width - 1), min(max(row, 0), self.height - 1)
         return self.solid.item(row, column)
+
+    def solid_at(self, points: NDArray[np.complex128]) -> Bits:
+        """`is_solid` for the pixel under each point x + iy."""
+        pairs = points.view(np.float64)
+        if not pairs.size or (pairs.min() >= 0 and self._holds(pairs)):
+            whole = pairs.astype(np.int32)
+            return self.solid.take(whole[1::2] * self.width + whole[::2])
+        columns, rows = np.floor(points.real), np.floor(points.imag)
+        in_columns, in_rows = columns.clip(0, self.width - 1), rows.clip(0, self.height - 1)
+        found: Bits = self.solid.take((in_rows * self.width + in_columns).astype(np.intp))
+        if self.outside != "extend":
+            found[(columns != in_columns) | (rows != in_rows)] = self.outside == "solid"
+        return found
+
+    def _holds(self, pairs: Floats) -> bool:
+        # One pass over both coordinates is enough for most points, and much quicker.
+        return bool(
+            pairs.max() < min(self.width, self.height)
+            or (pairs[::2].max() < self.width and pairs[1::2].max() < self.height)
+        )
 
     def region(self, region: Region) -> Bits:
         """The pixels of a rectangle, which may reach outside the image."""

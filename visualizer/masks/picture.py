@@ -9,6 +9,7 @@ from PIL import Image
 
 Bits = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
+Floats = NDArray[np.float64]
 Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in whole pixels."""
 

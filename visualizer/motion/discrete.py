@@ -49,9 +49,7 @@ def fly_discrete(mask: Mask, ball: Ball, settings: ProbeSettings) -> Iterator[Ba
         if ticks_inside == _STUCK_FROM_TICKS:
             fault = _stuck(mask, at)
         if not mask.is_solid(*at.pixel):
-            fault = (
-                last_free and not bounce and _tunnel(mask, ball, last_free, at, velocity)
-            ) or fault
+            fault = (last_free and _tunnel(mask, ball, last_free, at, velocity)) or fault
             last_free = at
         status = "stuck" if ticks_inside >= _STUCK_FROM_TICKS else "flying"
         yield BallTick(tick, at, velocity, status, (bounce,) if bounce else (), fault)

@@ -8,7 +8,10 @@ from visualizer.normals.search import Estimate, Search
 from visualizer.normals.steps import Aimed, Chord, Look, RingSample, Side, Stage, Stopped
 
 SWEEP_DEG = 180.0
-_ROUNDING = 1e-7
+ROUNDING = 1e-7
+NUDGE = 1e-9
+"""Added before rounding down, so that a sine's last bit never picks the pixel on an exact edge."""
+_NUDGE = Vec(NUDGE, NUDGE)
 
 Bracket = tuple[float, float]
 """Two offsets from a detector's start: the surface lies after the first and before the second."""
@@ -39,19 +42,15 @@ class Detector:
         return degrees
 
     def _look(self, degrees: float, stage: Stage) -> bool:
-        pixel, solid = _test_ring(self.search, degrees)
-        self.search.steps.append(Look(self._side, stage, degrees, pixel, solid))
-        return solid
+        return self.search.test(Look(self._side, stage, degrees, ring_pixel(self.search, degrees)))
 
 
 def linear(detector: Detector) -> Bracket | None:
-    step = detector.search.step
-    turns = math.floor(SWEEP_DEG / step + _ROUNDING)
-    return _first_crossing(detector, (turn * step for turn in range(1, turns + 1)))
+    return _first_crossing(detector, fixed_offsets(detector.search.step))
 
 
 def growing(detector: Detector) -> Bracket | None:
-    return _first_crossing(detector, _doubling_offsets(detector.search.step))
+    return _first_crossing(detector, doubling_offsets(detector.search.step))
 
 
 def bisect(detector: Detector) -> Bracket | None:
@@ -75,7 +74,11 @@ def _first_crossing(detector: Detector, offsets: Iterable[float]) -> Bracket | N
     return None
 
 
-def _doubling_offsets(step: float) -> Iterator[float]:
+def fixed_offsets(step: float) -> Iterator[float]:
+    return (turn * step for turn in range(1, math.floor(SWEEP_DEG / step + ROUNDING) + 1))
+
+
+def doubling_offsets(step: float) -> Iterator[float]:
     offset = step
     while offset < SWEEP_DEG:
         yield offset
@@ -95,8 +98,7 @@ def _halved(detector: Detector, bracket: Bracket | None) -> Bracket | None:
 
 def estimate(find_surface: Callable[[Detector], Bracket | None], search: Search) -> Estimate:
     """Run both detectors with one of the searches above, and turn their chord into a normal."""
-    aim_deg = guess_normal(search) if search.previous_deg is None else search.previous_deg
-    search.steps.append(Aimed(aim_deg, guessed=search.previous_deg is None))
+    aim_deg = aim(search)
 
     def run(side: Side) -> float | None:
         detector = Detector(search, side, aim_deg)
@@ -106,7 +108,7 @@ def estimate(find_surface: Callable[[Detector], Bracket | None], search: Search)
     stops = [None if degrees is None else wrap(degrees) for degrees in (left, right)]
     if left is None or right is None:
         return Estimate(None, stops[0], stops[1], "exhausted")
-    if abs(turn_between(left, right)) < _ROUNDING:
+    if abs(turn_between(left, right)) < ROUNDING:
         return Estimate(None, stops[0], stops[1], "met")
     search.steps.append(Chord(left, right))
     # A chord is square to the bisector of its ends. Crossed detectors reverse the chord.
@@ -115,22 +117,23 @@ def estimate(find_surface: Callable[[Detector], Bracket | None], search: Search)
     return Estimate(normal_deg, stops[0], stops[1], "crossed" if crossed else None)
 
 
+def aim(search: Search) -> float:
+    """The direction to start either side of."""
+    degrees = guess_normal(search) if search.previous_deg is None else search.previous_deg
+    search.steps.append(Aimed(degrees, guessed=search.previous_deg is None))
+    return degrees
+
+
 def guess_normal(search: Search) -> float:
     """The mean free direction of eight samples on the circle."""
-    free = []
-    for degrees in range(0, 360, 45):
-        pixel, solid = _test_ring(search, degrees)
-        search.steps.append(RingSample(degrees, pixel, solid))
-        if not solid:
-            free.append(degrees)
+    samples = (RingSample(degrees, ring_pixel(search, degrees)) for degrees in range(0, 360, 45))
+    free = [sample.degrees for sample in samples if not search.test(sample)]
     mean: Vec = sum(map(direction, free), ZERO)
-    if mean.length > _ROUNDING:
+    if mean.length > ROUNDING:
         return wrap(round(mean.degrees, 9))
     # The samples cancel out, as they do across a thin wall. Any free side will do; up is likeliest.
     return min(free, key=lambda degrees: abs(turn_between(90, degrees)), default=90)
 
 
-def _test_ring(search: Search, degrees: float) -> tuple[tuple[int, int], bool]:
-    pixel = (search.point + direction(degrees) * search.radius).pixel
-    search.tests += 1
-    return pixel, search.mask.is_solid(*pixel)
+def ring_pixel(search: Search, degrees: float) -> tuple[int, int]:
+    return (search.point + direction(degrees) * search.radius + _NUDGE).pixel

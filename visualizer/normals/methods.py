@@ -6,6 +6,7 @@ from functools import partial
 
 from visualizer.core.listing import Listing
 from visualizer.normals import circle, sums
+from visualizer.normals.refined import refined
 from visualizer.normals.search import Estimate, Search
 
 
@@ -100,4 +101,25 @@ METHODS = {
         (),
         _sum_listing("3x3 block", "its weighted offset"),
     ),
+    "refined": Method(
+        "Ours: as accurate as the pixels allow, and safe on thin walls.",
+        refined,
+        ("radius", "previous"),
+        Listing.parse("""
+            put a circle round the point       | begin
+            aim = previous normal, or a guess  | aim
+            for left, right at aim ± 66°:
+              test the pixel there             | start
+              walk the ring pixel by pixel     | turn
+              stop at the surface              | stop
+            chord = right - left               | chord
+            follow the surface inwards         | read
+            fit a line, or else a circle       | fit
+            normal = square to the fit         | normal
+            out = in - 2 (in · normal) normal  | reflect
+        """),
+    ),
 }
+BUILT_IN = tuple(METHODS)
+CUSTOM = "custom"
+"""The name that the user's own function has, once `custom.use_function` has loaded one."""

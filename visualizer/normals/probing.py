@@ -13,10 +13,19 @@ from visualizer.core.text import number, pair, tidy, tidy_list
 from visualizer.masks.mask import Mask
 from visualizer.masks.outline import nearest_outline_point
 from visualizer.normals.circle import guess_normal
-from visualizer.normals.methods import METHODS
+from visualizer.normals.methods import CUSTOM, METHODS
 from visualizer.normals.ring import check_ring
 from visualizer.normals.search import Search
-from visualizer.normals.steps import Begun, Concluded, Look, Reflected, RingSample, RowSummed, Step
+from visualizer.normals.steps import (
+    Begun,
+    Concluded,
+    Look,
+    Read,
+    Reflected,
+    RingSample,
+    RowSummed,
+    Step,
+)
 from visualizer.normals.verdict import Status, judge
 
 
@@ -79,7 +88,7 @@ class Probe:
         """The column, row and answer of every look-up, in order."""
         found = []
         for step in self.steps:
-            if isinstance(step, Look | RingSample):
+            if isinstance(step, Look | RingSample | Read):
                 found.append((*step.pixel, step.solid))
             elif isinstance(step, RowSummed):
                 first, row = step.first
@@ -168,7 +177,7 @@ def probe_from(
     result = run_probe(mask, point, settings, previous_deg)
     careful = replace(settings, method="linear", step=min(settings.step, 30 / settings.radius))
     for retry in (settings, careful) if previous_deg is not None else (careful,):
-        if result.normal_deg is None and result.crossings:
+        if result.normal_deg is None and result.crossings and settings.method != CUSTOM:
             again = run_probe(mask, point, retry)
             result = replace(again, tests=result.tests + again.tests)
     return result

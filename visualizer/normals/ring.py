@@ -25,7 +25,7 @@ class Ring:
 
 
 def check_ring(mask: Mask, point: Vec, radius: float) -> Ring:
-    arcs = _pixel_arcs(point, radius)
+    arcs = pixel_arcs(point, radius)
     solid = [mask.is_solid(*pixel) for _, pixel in arcs]
     changes = [index for index in range(len(arcs)) if solid[index] != solid[index - 1]]
     crossings = tuple(arcs[index][0] for index in changes)
@@ -41,7 +41,7 @@ def check_ring(mask: Mask, point: Vec, radius: float) -> Ring:
     return Ring(crossings, solid[-1], cause)
 
 
-def _pixel_arcs(point: Vec, radius: float) -> list[tuple[float, tuple[int, int]]]:
+def pixel_arcs(point: Vec, radius: float) -> list[tuple[float, tuple[int, int]]]:
     """Each pixel that the circle passes through, with the angle at which it enters."""
     cuts = set()
     for line in range(math.ceil(point.x - radius), math.floor(point.x + radius) + 1):

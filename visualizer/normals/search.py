@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec.structs import replace
+
 from visualizer.core.geometry import Vec
 from visualizer.masks.mask import Mask
-from visualizer.normals.steps import Step
+from visualizer.normals.steps import Look, Read, RingSample, Step
 
-Trouble = Literal["exhausted", "met", "crossed", "balanced"]
+Trouble = Literal["exhausted", "met", "crossed", "balanced", "broken"]
 
 
 @dataclass
@@ -22,6 +24,20 @@ class Search:
     previous_deg: float | None
     tests: int = 0
     steps: list[Step] = field(default_factory=list)
+    seen: dict[tuple[int, int], bool] | None = None
+    """For a method that reads no pixel twice."""
+
+    def test(self, step: Look | RingSample | Read) -> bool:
+        """Look up a step's pixel, and record the step with the answer filled in."""
+        pixel = step.pixel
+        if self.seen is not None and pixel in self.seen:
+            return self.seen[pixel]
+        solid = self.mask.is_solid(*pixel)
+        self.tests += 1
+        self.steps.append(replace(step, solid=True) if solid else step)
+        if self.seen is not None:
+            self.seen[pixel] = solid
+        return solid
 
 
 @dataclass(frozen=True)
@@ -30,3 +46,5 @@ class Estimate:
     left_deg: float | None = None
     right_deg: float | None = None
     trouble: Trouble | None = None
+    message: str = ""
+    """Why there is no answer, where the method itself knows."""

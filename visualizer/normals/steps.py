@@ -19,7 +19,7 @@ class RingSample(Struct, frozen=True):
 
     degrees: float
     pixel: tuple[int, int]
-    solid: bool
+    solid: bool = False
 
 
 class Aimed(Struct, frozen=True):
@@ -36,7 +36,21 @@ class Look(Struct, frozen=True):
     stage: Stage
     degrees: float
     pixel: tuple[int, int]
-    solid: bool
+    solid: bool = False
+
+
+class Read(Struct, frozen=True):
+    """A pixel off the circle was tested."""
+
+    pixel: tuple[int, int]
+    solid: bool = False
+    side: Side | None = None
+
+
+class Fitted(Struct, frozen=True):
+    """A line or a circle was fitted to these points of the surface."""
+
+    points: tuple[Vec, ...]
 
 
 class Stopped(Struct, frozen=True):
@@ -69,4 +83,16 @@ class Reflected(Struct, frozen=True):
     outgoing: Vec
 
 
-Step = Begun | RingSample | Aimed | Look | Stopped | Chord | RowSummed | Concluded | Reflected
+Step = (
+    Begun
+    | RingSample
+    | Aimed
+    | Look
+    | Read
+    | Fitted
+    | Stopped
+    | Chord
+    | RowSummed
+    | Concluded
+    | Reflected
+)

@@ -17,7 +17,7 @@ _CAUSES: dict[Cause, str] = {
 
 def judge(estimate: Estimate, ring: Ring, miss: str) -> tuple[Status, str]:
     if estimate.normal_deg is None:
-        return "no-surface", _why_no_answer(estimate, ring, miss)
+        return "no-surface", estimate.message or _why_no_answer(estimate, ring, miss)
     if ring.cause is not None:
         crossings = f"The circle crosses the outline {len(ring.crossings)} times"
         return "doubtful", f"{crossings}: {_CAUSES[ring.cause]}."

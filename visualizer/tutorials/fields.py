@@ -9,6 +9,7 @@ from visualizer.core.errors import InputError, blame, choose
 from visualizer.core.files import find_file
 from visualizer.core.limits import Range
 from visualizer.core.samples import samples_folder
+from visualizer.figures.audit_figure import COLOURINGS
 from visualizer.figures.mask_layer import VIEWS
 from visualizer.figures.scene_words import PHASE_TITLES
 from visualizer.figures.style import OVERLAYS
@@ -18,14 +19,14 @@ from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.motion.ball import MOTIONS
 from visualizer.normals.conventions import CONVENTIONS
-from visualizer.normals.methods import METHODS
+from visualizer.normals.methods import BUILT_IN
 from visualizer.scenes.rules import RULE_SETS, check_rule
 
 View = Mapping[str, Any]
 """Checked fields by name. A field that is None has been switched off."""
 
 SAMPLE_PREFIX = "sample:"
-IMAGE_MODES = {"ball": "velocity", "walk": "speed", "probe": "at"}
+IMAGE_MODES = {"ball": "velocity", "walk": "speed", "audit": "colour_by", "probe": "at"}
 """Each with the field that implies it."""
 SOURCES = ("image", "scene")
 _LONGEST_TEXT = 2000
@@ -114,7 +115,7 @@ FIELDS: dict[str, _Reader] = {
     "snap": _flag,
     "previous": _previous,
     "incoming": _vector(),
-    "method": _word(METHODS),
+    "method": _word(BUILT_IN),
     "radius": _number(limits.RADIUS),
     "step": _number(limits.STEP),
     "tolerance": _number(limits.TOLERANCE),
@@ -128,8 +129,11 @@ FIELDS: dict[str, _Reader] = {
     "spray": _whole(limits.SPRAY),
     "bounce": _whole(limits.PATH_TICKS),
     "speed": _number(limits.WALK_SPEED),
-    "compare": _word(METHODS),
+    "compare": _word(BUILT_IN),
     "duration": _whole(limits.PATH_TICKS),
+    "all_methods": _flag,
+    "colour_by": _word(COLOURINGS),
+    "max_tests": _number(limits.TEST_BUDGET),
     "rules": _word(RULE_SETS),
     "overrides": _overrides,
     "body": _text,

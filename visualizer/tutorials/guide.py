@@ -7,10 +7,12 @@ from typing import Any
 
 import msgspec
 
+from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
 from visualizer.core.text import count
 from visualizer.formats.scene_writer import scene_text
+from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.scene import Scene
 from visualizer.tutorials.fields import View, merged
 from visualizer.tutorials.film import Film
@@ -153,6 +155,8 @@ class Guide:
 
     def add_to_storyboard(self, path: Path) -> None:
         workspace, view = self.workspace, capture_view(self.workspace)
+        if view.get("method") == CUSTOM:
+            raise InputError("A storyboard never runs code, so it cannot hold your own function.")
         if "scene" in view and (
             workspace.scene.is_unsaved or workspace.scene.document.path is None
         ):

@@ -29,6 +29,7 @@ class ModeView(NamedTuple):
 def _apply_probe(workspace: Workspace, view: View) -> None:
     mode, previous = workspace.probe, view.get("previous")
     mode.incoming, mode.first_previous_deg = view.get("incoming"), None
+    mode.is_comparing = view.get("all_methods", False)
     if "at" in view:
         point = mode.snapped(view["at"]) if view.get("snap") else view["at"]
         if previous == "tilted":
@@ -40,7 +41,12 @@ def _apply_probe(workspace: Workspace, view: View) -> None:
 def _capture_probe(workspace: Workspace) -> dict[str, Any]:
     result = workspace.probe.result
     return (
-        {"at": result.point, "previous": result.previous_deg, "incoming": result.incoming}
+        {
+            "at": result.point,
+            "previous": result.previous_deg,
+            "incoming": result.incoming,
+            "all_methods": workspace.probe.is_comparing or None,
+        }
         if result
         else {}
     )
@@ -80,6 +86,19 @@ def _apply_walk(workspace: Workspace, view: View) -> None:
 def _capture_walk(workspace: Workspace) -> dict[str, Any]:
     mode = workspace.walk
     return {"from": mode.start, "speed": mode.speed, "compare": mode.compared}
+
+
+def _apply_audit(workspace: Workspace, view: View) -> None:
+    mode = workspace.audit
+    mode.colouring = view.get("colour_by", "deviation")
+    if "max_tests" in view:
+        mode.set_budget(view["max_tests"])
+        mode.tune()
+
+
+def _capture_audit(workspace: Workspace) -> dict[str, Any]:
+    mode = workspace.audit
+    return {"colour_by": mode.colouring, "max_tests": mode.max_tests if mode.tuning else None}
 
 
 def _run_path(mode: PathMode, view: View, usual_duration: int) -> None:
@@ -139,5 +158,6 @@ MODE_VIEWS = {
     "probe": ModeView(_apply_probe, _capture_probe),
     "ball": ModeView(_apply_ball, _capture_ball),
     "walk": ModeView(_apply_walk, _capture_walk),
+    "audit": ModeView(_apply_audit, _capture_audit),
     "scene": ModeView(_apply_scene, _capture_scene),
 }

@@ -47,6 +47,14 @@ def transport(ui: Ui, box: Box) -> None:
     mode, preferences = ui.workspace.mode, ui.workspace.preferences
     has_ticks = isinstance(mode, TickedMode)
     with widgets.region("Transport", box, widgets.NO_SCROLLING, Vec(12, 9)):
+        if not mode.has_timeline:
+            imgui.align_text_to_frame_padding()
+            widgets.text(
+                f"{_status(ui)}     Click the outline to open the probe there.",
+                ui.theme.muted,
+                wrap=False,
+            )
+            return
         if isinstance(mode, TickedMode):
             names = ("first", "tick back", "play", "tick forward", "last")
             _buttons(ui, names, mode.ticks.playing, enabled=mode.ticks.last > 0)

@@ -36,6 +36,8 @@ class Ui:
     show_help: bool = False
     show_panels: bool = True
     show_export: bool = False
+    language: str = "lua"
+    with_vectors: bool = False
     show_toasts: bool = True
     screenshot_scale: int = 0
     """Asks for a screenshot when it is not 0."""

@@ -39,6 +39,7 @@ class Mode(ABC):
     """Modes with one subject share a camera."""
 
     labels_beside_lens: ClassVar[bool] = True
+    has_timeline: ClassVar[bool] = True
     lens_side: ClassVar[int] = 420
     legible_zoom: ClassVar[float] = float("inf")
     """From this zoom on, the main view needs no magnifier."""
@@ -125,7 +126,7 @@ class Mode(ABC):
 
     def reading_seconds(self, index: int) -> float:
         """How long an animation stays on a step."""
-        return 0.18 if self.tell(index).line in ("turn", "halve", "row", "aim") else 0.7
+        return 0.18 if self.tell(index).line in ("turn", "halve", "row", "aim", "read") else 0.7
 
     @property
     def chart_height(self) -> int:

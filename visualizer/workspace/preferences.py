@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +18,7 @@ from visualizer.figures.mask_layer import VIEWS
 from visualizer.figures.style import Style
 from visualizer.figures.theme import THEMES
 from visualizer.normals.conventions import CONVENTIONS
+from visualizer.normals.methods import BUILT_IN
 from visualizer.normals.probing import ProbeSettings
 
 VERSION = 1
@@ -106,6 +108,11 @@ class PreferencesFile:
         return msgspec.convert({k: v for k, v in stored.items() if k not in bad}, Preferences)
 
     def save(self, preferences: Preferences) -> None:
+        if preferences.probe.method not in BUILT_IN:
+            # The user's own code runs only when asked for, so it is never remembered.
+            preferences = msgspec.structs.replace(
+                preferences, probe=replace(preferences.probe, method="linear")
+            )
         if not self._is_newer:
             known = msgspec.to_builtins(preferences, order="deterministic")
             stored = {"version": VERSION, **self._unknown, **known}

@@ -1,10 +1,12 @@
 """Probe mode: one point, its normal, and the steps that found it."""
 
+from visualizer.audit.comparing import Comparison, compare_methods
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec, direction, wrap
 from visualizer.core.listing import Listing
 from visualizer.figures.camera import Camera
-from visualizer.figures.probe_figure import ProbeFigure, probe_extent
+from visualizer.figures.compare_figure import comparison_shapes
+from visualizer.figures.probe_figure import DETAIL_FROM_PX, ProbeFigure, probe_extent, probe_radius
 from visualizer.figures.probe_words import probe_values, tell_probe_step
 from visualizer.figures.shapes import Shape
 from visualizer.figures.style import Style
@@ -36,6 +38,8 @@ class ProbeMode(ImageMode):
         self.first_previous_deg: float | None = None
         """A previous normal that every click starts from, in place of the preferred start."""
         self.shows_example = True
+        self.is_comparing = False
+        self.comparison: Comparison | None = None
         self._held: str | None = None
 
     def place(self, point: Vec, snap: bool) -> None:
@@ -59,6 +63,7 @@ class ProbeMode(ImageMode):
             example = direction(result.normal_deg - _EXAMPLE_LEAN_DEG) * -_EXAMPLE_SPEED
             result = result.reflecting(Vec(round(example.x, 1), round(example.y, 1)))
         self.result = result
+        self.comparison = compare_methods(mask, result) if self.is_comparing else None
         self.steps.resize(len(result.steps) - 1)
 
     def slide(self, point: Vec, snap: bool) -> None:
@@ -73,6 +78,11 @@ class ProbeMode(ImageMode):
         image = self.shared.image
         return point if image.warning else nearest_outline_point(image.mask, point) or point
 
+    def set_comparing(self, on: bool) -> None:
+        self.is_comparing = on
+        self.refresh()
+        self.finish()
+
     def set_previous(self, degrees: float | None) -> None:
         if self.result:
             checked = None if degrees is None else wrap(limits.finite("previous", degrees))
@@ -83,7 +93,7 @@ class ProbeMode(ImageMode):
         self.refresh()
 
     def clear(self) -> None:
-        self.result = self._held = None
+        self.result = self.comparison = self._held = None
         self.steps.restart(0)
 
     def refresh(self) -> None:
@@ -98,6 +108,13 @@ class ProbeMode(ImageMode):
         return probe_extent(self.result) if self.result else None
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        if self.result and self.comparison and self.steps.at_end:
+            radius = probe_radius(self.result)
+            if radius * camera.zoom >= DETAIL_FROM_PX:
+                return [
+                    *self.backdrop(camera, style),
+                    *comparison_shapes(self.comparison, self.result.point, radius, style),
+                ]
         figure = self._figure(camera, style, interactive)
         return self.backdrop(camera, style) + (figure.shapes() if figure else [])
 
@@ -158,5 +175,5 @@ class ProbeMode(ImageMode):
 
     def _handle_under(self, pointer: Pointer) -> str | None:
         figure = self._figure(pointer.camera, self.shared.preferences.style, True)
-        handles = figure.handles() if figure else {}
+        handles = figure.handles() if figure and not self.comparison else {}
         return next((name for name, at in handles.items() if pointer.is_on(at)), None)

@@ -6,14 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from visualizer.audit.vectors import checks_from
 from visualizer.core.errors import InputError
-from visualizer.core.files import PathLike
+from visualizer.core.files import PathLike, write_whole
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.samples import default_sample, default_scene, is_sample
 from visualizer.figures.drawing import Drawing
 from visualizer.formats.scene_files import is_scene_file, load_scene
+from visualizer.normals.custom import use_function
+from visualizer.normals.export import export_source
+from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.tiles import Tile, Tilemap
+from visualizer.workspace.audit_mode import AuditMode
 from visualizer.workspace.ball_mode import BallMode
 from visualizer.workspace.mode import ImageMode, Mode
 from visualizer.workspace.open_image import MaskOptions, OpenImage
@@ -36,7 +41,8 @@ class Workspace:
         self.notices, self.jobs = self.shared.notices, self.shared.jobs
         self.probe, self.scene = ProbeMode(self.shared), SceneMode(self.shared)
         self.ball, self.walk = BallMode(self.shared), WalkMode(self.shared)
-        modes = (self.probe, self.ball, self.walk, self.scene)
+        self.audit = AuditMode(self.shared, self.open_probe)
+        modes = (self.probe, self.ball, self.walk, self.audit, self.scene)
         self.modes: dict[str, Mode] = {mode.name: mode for mode in modes}
         self.mode: Mode = self.probe
         self.mask_options = MaskOptions()
@@ -47,6 +53,7 @@ class Workspace:
         """An action that would drop the unsaved scene, until the user says what to do."""
         self._stages = {mode.subject: Stage() for mode in self.modes.values()}
         self._watches: dict[str, FileWatch] = {}
+        self._function: tuple[str, FileWatch] | None = None
         self._pressed_at: Vec | None = None
         self._held_charts: Box | None = None
         self._dragging = False
@@ -67,6 +74,11 @@ class Workspace:
         elif mode is self.scene and not self.scene.is_open:
             self.show_scene(load_scene(default_scene()), default_scene())
         self._switch_to(mode)
+
+    def open_probe(self, point: Vec, previous_deg: float) -> None:
+        self.probe.show(point, previous_deg)
+        self._switch_to(self.probe)
+        self.probe.steps.restart(self.probe.steps.last)
 
     def _switch_to(self, mode: Mode) -> None:
         self.release()
@@ -145,7 +157,7 @@ class Workspace:
         """Call a few times a second. True when another program's save was noticed."""
         watch, options = self._watches.get(self.mode.subject), self.mask_options
         if watch is None or self.jobs.busy or not watch.changed():
-            return False
+            return self._reload_function()
         path, is_scene = watch.path, self.mode is self.scene
 
         def reloaded(found: OpenImage | Scene) -> None:
@@ -169,6 +181,36 @@ class Workspace:
             return load_scene(path) if is_scene else OpenImage.read(path, options)
 
         self.jobs.start("reload", f"Reloading {path.name}", read, reloaded, failed)
+        return True
+
+    # Code
+
+    def export_code(self, language: str, with_vectors: bool, path: Path) -> None:
+        mask, settings, convention = (
+            self.shared.image.mask,
+            self.preferences.probe,
+            self.preferences.convention,
+        )
+
+        def work(_: object) -> None:
+            checks = checks_from(mask, settings) if with_vectors else ()
+            write_whole(path, export_source(language, settings, convention, checks).encode())
+
+        self.jobs.start("export", "Exporting", work, lambda _: self.notices.post(f"Saved {path}"))
+
+    def use_function(self, spec: str) -> None:
+        """Run the user's FILE.py:FUNCTION as the method, and again whenever it is saved."""
+        self._function = spec, FileWatch(use_function(spec))
+        self.set_probe_settings(method=CUSTOM)
+
+    def _reload_function(self) -> bool:
+        if self._function is None or not self._function[1].changed():
+            return False
+        with self.notices.reporting():
+            path = use_function(self._function[0])
+            self.notices.dismiss()
+            self.notices.post(f"Reloaded {path.name}")
+            self.mode.refresh()
         return True
 
     # Settings

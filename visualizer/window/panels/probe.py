@@ -2,16 +2,20 @@
 
 from functools import partial
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
+from visualizer.audit.comparing import Comparison
 from visualizer.core.text import number, parse_number, parse_pair
+from visualizer.figures.compare_figure import method_look
 from visualizer.figures.probe_figure import status_colour
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
+from visualizer.window.look import SMALL_SIZE
 from visualizer.window.panels import common
+from visualizer.window.panels.code import export_code
 from visualizer.window.panels.mask import mask_settings
 from visualizer.window.ui import Ui
 from visualizer.workspace.preferences import STARTS
@@ -23,6 +27,7 @@ def settings(ui: Ui) -> None:
     widgets.heading(ui, "Probe")
     _placement(ui)
     mask_settings(ui)
+    export_code(ui)
     common.overlay_switches(ui)
 
 
@@ -71,8 +76,42 @@ def results(ui: Ui) -> None:
         widgets.headline(ui, "No probe yet", ui.theme.muted)
         widgets.note(ui, "Click near a surface, or drop in an image of your own.")
     common.convention_picker(ui)
+    mode = ui.workspace.probe
+    widgets.switch(
+        ui,
+        "Compare all methods",
+        mode.is_comparing,
+        mode.set_comparing,
+        "Every method at this point, beside the reference",
+    )
+    if mode.comparison:
+        _comparison(ui, mode.comparison)
     common.pseudo_code(ui)
     common.step_list(ui)
+
+
+def _comparison(ui: Ui, comparison: Comparison) -> None:
+    angle = ui.workspace.preferences.style.convention.angle_text
+    with (
+        imgui_ctx.push_font(ui.fonts.regular, SMALL_SIZE),
+        imgui_ctx.begin_table("Methods", 4) as is_shown,
+    ):
+        for title in ("Method", "Normal", "Tests", "Deviation") if is_shown else ():
+            imgui.table_next_column()
+            widgets.text(title, ui.theme.muted, wrap=False)
+        for name, probe in comparison.probes.items() if is_shown else ():
+            off = comparison.deviation_deg(name)
+            normal = "none" if probe.normal_deg is None else angle(probe.normal_deg)
+            for cell in (
+                name,
+                normal,
+                f"{probe.tests:,}",
+                "" if off is None else f"{number(off, 1)}°",
+            ):
+                imgui.table_next_column()
+                widgets.text(
+                    cell, method_look(name, ui.theme)[0] if cell is name else None, wrap=False
+                )
 
 
 def probe_result(ui: Ui, result: Probe) -> None:

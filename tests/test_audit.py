@@ -1,0 +1,271 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.helpers import DATA, HILLS, SAMPLES, edge, mask_of, off_by
+from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
+from visualizer.audit.auditing import deviations
+from visualizer.audit.survey import survey
+from visualizer.core import limits
+from visualizer.core.geometry import direction
+from visualizer.normals.batch import estimate_all
+from visualizer.normals.methods import BUILT_IN
+from visualizer.normals.probing import ProbeSettings
+from visualizer.workspace.preferences import PreferencesFile
+from visualizer.workspace.workspace import Workspace
+
+MIXED = load_mask(DATA / "listing-cases.png")
+
+
+def trials_of_refined(shape):
+    chance, found = np.random.default_rng(1), []
+    for _ in range(600):
+        normal, at = chance.uniform(0, 360), 32 + chance.random(2)
+        result = probe(
+            shape(normal, at), at, method="refined", previous=normal + chance.uniform(-20, 20)
+        )
+        assert len({lookup[:2] for lookup in result.lookups}) == result.tests
+        found.append((off_by(result.normal_deg, normal), result.tests))
+    return np.array(found).T
+
+
+@pytest.mark.parametrize("thickness", [np.inf, 2, 1])
+def test_refined_on_edges_and_thin_walls(thickness):
+    errors, tests = trials_of_refined(lambda normal, at: edge(normal, at, thickness))
+    assert (errors.mean() < 0.62, errors.max() < 20, tests.mean() < 25) == (True, True, True)
+
+
+def test_refined_on_a_curve():
+    def disc(normal, at):
+        centre = at - np.array(direction(normal)) * 20
+        return mask_of(lambda x, y: np.hypot(x - centre[0], y - centre[1]) < 20)
+
+    assert trials_of_refined(disc)[0].mean() < 0.8
+
+
+@given(
+    st.sampled_from(BUILT_IN),
+    st.integers(0, 999),
+    st.floats(1, 20),
+    st.sampled_from([0.7, 4, 15, 90]),
+    st.sampled_from(["air", "solid", "extend"]),
+)
+def test_batched_and_single_probes_agree(method, seed, radius, step, outside):
+    mask, chance = Mask(MIXED.solid[:128, :160], outside=outside), np.random.default_rng(seed)
+    points = chance.choice(survey(mask).points, 24) + chance.choice([0, 0, 0.37, 3j], 24)
+    previous = chance.choice([0, 90, 135, 270, 17.3, 201.9], 24).astype(float)
+    batch = estimate_all(mask, points, previous, ProbeSettings(method, radius, step))
+    for point, start, normal, tests in zip(
+        points, previous, batch.normal_deg, batch.tests, strict=True
+    ):
+        single = probe(
+            mask, (point.real, point.imag), method=method, radius=radius, step=step, previous=start
+        )
+        assert (single.tests, single.normal_deg is None) == (tests, np.isnan(normal))
+        assert single.normal_deg is None or off_by(single.normal_deg, normal) < 1e-6
+
+
+def waves(period, height):
+    """A mask, and its true normal at any x + iy."""
+    mask = mask_of(lambda x, y: y > 200 + height * np.sin(x / period), size=400)
+    return (
+        mask,
+        lambda points: 90 - np.degrees(np.arctan(height / period * np.cos(points.real / period))),
+    )
+
+
+def disc(radius):
+    mask = mask_of(lambda x, y: np.hypot(x - 200.3, y - 199.8) < radius, size=400)
+    return mask, lambda points: -np.angle(points - (200.3 + 199.8j), deg=True)
+
+
+KNOWN = {
+    "small disc": disc(20),
+    "large disc": disc(150),
+    "hill": waves(40, 30),
+    "ripples": waves(6, 5),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "within"), [("small disc", 0.4), ("large disc", 0.3), ("hill", 0.3), ("ripples", 1.6)]
+)
+def test_the_reference_is_near_the_truth(name, within):
+    mask, truth = KNOWN[name]
+    outline = survey(mask)
+    assert deviations(outline.reference_deg, truth(outline.points)).mean() < within
+
+
+@pytest.mark.parametrize("name", ["small disc", "hill", "ripples"])
+def test_tunes_pick_is_near_the_truly_best(name):
+    mask, truth = KNOWN[name]
+    outline, tuning = survey(mask), tune_mask(mask, max_tests=16)
+    clear = outline.clear_of_frame(24)
+    points, previous = outline.points[clear], outline.previous_deg[clear]
+
+    def error(trial):
+        return deviations(
+            estimate_all(mask, points, previous, trial.settings).normal_deg, truth(points)
+        ).mean()
+
+    assert tuning.best.mean_tests <= 16
+    assert error(tuning.best) <= 1.1 * min(error(t) for t in tuning.trials if t.mean_tests <= 16)
+
+
+def test_tune_says_when_nothing_is_good(cli):
+    assert "No setting is good" in str(
+        tune_mask(Mask(np.random.default_rng(0).random((24, 24)) < 0.5))
+    )
+    (line,) = cli("tune", SAMPLES / "keyed-sprite.png", "--max-tests", 1, "--json").lines
+    assert (line["method"], line["good"]) == (None, False)
+
+
+@pytest.mark.parametrize(
+    ("formula", "causes"),
+    [
+        (lambda x, y: y > 60 + 20 * np.sin(x / 25), set()),
+        (lambda x, y: (y > 110) | ((x == 60.5) & (y > 20)), {"thin wall"}),
+        (lambda x, y: (y > 60) & (x > 60), {"corner"}),
+        (lambda x, y: abs(x - 60) > 1, {"narrow gap"}),
+        (lambda x, y: (y > 90) | ((x == 60.5) & (y == 40.5)), {"stray pixels"}),
+    ],
+)
+def test_trouble_is_given_its_cause(formula, causes):
+    report = audit_mask(mask_of(formula, size=128)).to_dict()
+    assert {spot["cause"] for spot in report["trouble"]} == causes
+    assert all(8 < spot[axis] < 120 for spot in report["trouble"] for axis in "xy")
+
+
+def test_the_audits_status_is_the_probes():
+    audit = audit_mask(MIXED)
+    previous = audit.survey.previous_deg
+    for index in range(0, len(previous), 11):
+        single = probe(MIXED, audit.survey.point(index), previous=previous[index])
+        assert audit.is_doubtful[index] == (single.status == "doubtful")
+
+
+def test_a_long_outline_is_sampled_and_none_is_no_error(monkeypatch):
+    monkeypatch.setattr(limits, "AUDIT_POINTS", 1000)
+    noise = audit_mask(Mask(np.random.default_rng(0).random((200, 200)) < 0.5)).to_dict()
+    assert 900 < noise["points"] <= 1000 < noise["outline_edges"]
+    assert audit_mask(Mask([[1]])).to_dict()["mean_tests"] is None
+
+
+DRIVERS = {
+    "python": (
+        sys.executable,
+        "import runpy; m = runpy.run_path('n.py'); f = lambda i, j: j >= 10 or i < "
+        "0\nprint(m['self_test'](), m['godot_normal'](f, 50, 10, -1.3), "
+        "m['surface_normal'](f, 50, -50, 90) is None)",
+        "-c",
+    ),
+    "lua": (
+        "lua5.4",
+        "local n = dofile('n.lua'); local function f(i, j) return j >= 10 "
+        "end\nprint(self_test(), godot_normal(f, 50, 10, -1.3), n(f, 50, -50, 90) == nil)",
+        "-e",
+    ),
+    "javascript": (
+        "node",
+        "const m = require('./n.js'), f = (i, j) => j >= 10;\nconsole.log(m.self_test(), "
+        "m.godot_normal(f, 50, 10, -1.3), m.surface_normal(f, 50, -50, 90) === null)",
+        "-e",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", DRIVERS)
+@pytest.mark.parametrize("method", ["linear", "gallop", "refined"])
+@pytest.mark.parametrize("radius", [8, 2.5])
+def test_exported_code_gives_our_answers(cli, tmp_path, monkeypatch, language, method, radius):
+    program, script, flag = DRIVERS[language]
+    if not shutil.which(program):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    monkeypatch.setattr("visualizer.audit.vectors._COUNT", 600)
+    out = tmp_path / {"python": "n.py", "lua": "n.lua", "javascript": "n.js"}[language]
+    flags = ("--method", method, "--radius", radius, "--step", 3, "--convention", "godot")
+    assert (
+        cli(
+            "export",
+            "--language",
+            language,
+            "--out",
+            out,
+            *flags,
+            "--test-vectors",
+            DATA / "listing-cases.png",
+        ).status
+        == 0
+    )
+    done = subprocess.run([program, flag, script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stderr == ""
+    passed, floor, nothing = done.stdout.split()
+    assert (passed, float(floor), nothing.lower()) == (
+        "600",
+        pytest.approx(-np.pi / 2, abs=0.04),
+        "true",
+    )
+
+
+@pytest.fixture
+def own_file(tmp_path):
+    return tmp_path / "mine.py"
+
+
+def test_an_exported_function_debugs_like_the_built_in(cli, own_file):
+    cli("export", "--language", "python", "--out", own_file)
+    for command in (["probe", HILLS, "--at", "240,170"], ["audit", HILLS]):
+        ours, theirs = (
+            cli(*command, "--json", "--method", m).lines[0]
+            for m in ("linear", f"{own_file}:surface_normal")
+        )
+        assert all(
+            ours.get(k) == theirs.get(k) for k in ("normal_deg", "tests", "mean_tests", "trouble")
+        )
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("print('noise'); return 1 / 0", "ZeroDivisionError at line 2"),
+        ("while True: is_solid(1, 1)", "20,000 tests"),
+        ("while True: x += 1", "1,000,000 lines"),
+        ("return is_solid(0.5, 1)", "whole numbers"),
+        ("return 'up'", "not an angle"),
+        ("raise SystemExit", "SystemExit"),
+    ],
+)
+def test_a_broken_function_is_shown_and_not_fatal(cli, own_file, body, words):
+    own_file.write_text(f"def f(is_solid, x, y, previous):\n    {body}\n")
+    outcome = cli("probe", HILLS, "--at", "240,170", "--json", "--method", f"{own_file}:f")
+    assert (outcome.status, outcome.lines[0]["status"]) == (0, "no-surface")
+    assert words in outcome.lines[0]["explanation"]
+
+
+def test_a_function_reloads_on_save_and_is_never_remembered(own_file, tmp_path):
+    own_file.write_text("def surface_normal(*_): return 10")
+    workspace = Workspace()
+    workspace.open(HILLS)
+    workspace.use_function(str(own_file))
+    workspace.open_probe(direction(0) * 9, 90)
+    own_file.write_text("def surface_normal(*_): return 200")
+    assert [workspace.reload_if_saved() for _ in range(2)] == [False, True]
+    assert workspace.probe.result.normal_deg == 200
+    PreferencesFile(tmp_path / "s.json").save(workspace.preferences)
+    assert json.loads((tmp_path / "s.json").read_text())["probe"]["method"] == "linear"
+
+
+def test_a_storyboard_runs_no_code(cli, own_file, tmp_path):
+    own_file.write_text("open(__file__ + '.ran', 'w')")
+    (tmp_path / "b.toml").write_text(
+        'version = 1\n[[figure]]\nout = "a.png"\nimage = "sample:hills.png"\nmethod = "mine.py:f"'
+    )
+    assert cli("record", tmp_path / "b.toml").status == 2
+    assert not list(tmp_path.glob("*.ran"))

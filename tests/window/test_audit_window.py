@@ -1,0 +1,25 @@
+def test_the_map_follows_the_sliders_and_a_spot_opens_its_probe(user):
+    user.click("Samples", "Thin walls", "Audit")
+    mode = user.workspace.audit
+    before = mode.audit.to_dict()["troubled_points"]
+    user.pick("Method", "refined")
+    user.wait()
+    assert mode.audit.to_dict()["troubled_points"] < before / 3
+    spot = mode.audit.trouble[0]
+    user.click("Trouble/0")
+    assert user.workspace.mode.probe.point == spot.at
+    user.click("Compare all methods")
+    assert len(user.workspace.probe.comparison.probes) == 7
+
+
+def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch):
+    monkeypatch.setattr("visualizer.window.file_dialog.has_system_dialog", lambda: False)
+    user.click("Samples", "Keyed sprite", "Audit", "Find the best settings")
+    user.wait()
+    user.click("Apply")
+    assert user.workspace.preferences.probe == user.workspace.audit.tuning.best.settings
+    user.pick("Method", "gallop")
+    user.click("Code", "Export")
+    user.wait()
+    user.type(str(tmp_path / "n.lua"))
+    assert "by the method gallop" in (tmp_path / "n.lua").read_text()

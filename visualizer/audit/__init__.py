@@ -1,0 +1,1 @@
+"""Judging estimators over a whole mask: the reference, trouble spots and tuning."""

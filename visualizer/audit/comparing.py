@@ -1,0 +1,36 @@
+"""Every method at one point."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from visualizer.audit.survey import reference_at
+from visualizer.core.geometry import Vec, turn_between
+from visualizer.masks.mask import Mask
+from visualizer.masks.outline import nearest_outline_point
+from visualizer.masks.tracing import edge_at
+from visualizer.normals.methods import METHODS
+from visualizer.normals.probing import Probe, run_probe
+
+
+class Comparison(NamedTuple):
+    probes: dict[str, Probe]
+    reference_deg: float | None
+    """At the nearest point of the outline, if that is within the circle."""
+
+    def deviation_deg(self, method: str) -> float | None:
+        normal_deg = self.probes[method].normal_deg
+        if normal_deg is None or self.reference_deg is None:
+            return None
+        return abs(turn_between(normal_deg, self.reference_deg))
+
+
+def compare_methods(mask: Mask, probe: Probe) -> Comparison:
+    probes = {
+        name: run_probe(mask, probe.point, replace(probe.settings, method=name), probe.previous_deg)
+        for name in METHODS
+    }
+    nearest = nearest_outline_point(mask, probe.point) if probe.crossings else None
+    if nearest is None:
+        return Comparison(probes, None)
+    edge = edge_at(mask, nearest)
+    return Comparison(probes, reference_at(mask, edge.middle, Vec(edge.out_x, edge.out_y)))

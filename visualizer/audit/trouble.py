@@ -1,0 +1,141 @@
+"""Grouping the points that went wrong into ranked spots, each with a cause."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from visualizer.audit.survey import Survey
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import count, number, pair
+from visualizer.masks.picture import Bits, Floats
+from visualizer.normals.batch import Points
+
+CAUSES = {
+    "stray pixels": "Clean them out of the mask.",
+    "thin wall": "Use a radius under its thickness, or the method refined.",
+    "narrow gap": "The circle reaches the far side. Use a smaller radius.",
+    "corner": "The answer blends both faces. A smaller radius shrinks the patch.",
+    "coarse settings": "The surface is plain. Use a finer step, a larger radius or another method.",
+}
+_MOST_SPOTS = 200
+_CORNER_DEG = 25
+
+
+@dataclass(frozen=True)
+class Trouble:
+    at: Vec
+    """Its worst point."""
+    previous_deg: float
+    cause: str
+    points: int
+    worst_deg: float
+    area: Box
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "x": self.at.x,
+            "y": self.at.y,
+            "cause": self.cause,
+            "points": self.points,
+            "worst_deviation_deg": round(self.worst_deg, 3),
+            "previous_deg": self.previous_deg,
+            "advice": CAUSES[self.cause],
+        }
+
+    def __str__(self) -> str:
+        return (
+            f"{self.cause} at {pair(self.at)}: {count(self.points, 'point')}, up to "
+            f"{number(self.worst_deg, 0)} deg off"
+        )
+
+
+def find_trouble(
+    survey: Survey,
+    bad: NDArray[np.intp],
+    deviation: Floats,
+    crossings: NDArray[np.int32],
+    radius: float,
+) -> list[Trouble]:
+    """The worst first, by the sum of their deviations."""
+    if not bad.size:
+        return []
+    points, deviation, previous = survey.points[bad], deviation[bad], survey.previous_deg[bad]
+    causes, groups = _causes(survey, bad, crossings[bad], radius), _groups(points, max(radius, 6))
+    spots = []
+    for group in np.argsort(-np.bincount(groups, deviation), kind="stable")[:_MOST_SPOTS]:
+        members = np.flatnonzero(groups == group)
+        cause = int(np.bincount(causes[members], deviation[members]).argmax())
+        typical = members[causes[members] == cause]
+        worst = typical[deviation[typical].argmax()]
+        x, y = points[members].real, points[members].imag
+        area = Box(float(x.min()), float(y.min()), float(np.ptp(x)), float(np.ptp(y)))
+        at = survey.point(int(bad[worst]))
+        spots.append(
+            Trouble(
+                at,
+                float(previous[worst]),
+                list(CAUSES)[cause],
+                len(members),
+                float(deviation[members].max()),
+                area,
+            )
+        )
+    return spots
+
+
+def _causes(
+    survey: Survey, bad: NDArray[np.intp], crossings: NDArray[np.int32], radius: float
+) -> NDArray[np.intp]:
+    """Indices into CAUSES; the first that fits."""
+    mask, points = survey.mask, survey.points[bad]
+    outwards = np.exp(-1j * np.radians(survey.reference_deg[bad]))
+
+    def meets(way: Points, solid: bool) -> Bits:
+        """Whether a ray, once it has left its own side of the surface, finds this state."""
+        found, has_left = np.zeros(len(points), np.bool_), np.zeros(len(points), np.bool_)
+        for distance in np.linspace(0.25, radius + 0.5, min(int(3 * radius), 96)):
+            is_wanted = mask.solid_at(points + way * distance) == solid
+            found |= is_wanted & has_left
+            has_left |= ~is_wanted
+        return found
+
+    # On a plain surface, points tilted up from the tangent are free, and those tilted down solid.
+    reach, tilt = max(radius, 4), np.exp(1j * np.radians(90 - _CORNER_DEG))
+    is_bent = np.zeros(len(points), np.bool_)
+    for lean in (tilt, tilt.conjugate()):
+        is_bent |= mask.solid_at(points + outwards * lean * reach) | ~mask.solid_at(
+            points - outwards * lean * reach
+        )
+    is_crowded = crossings != 2
+    signs = [
+        survey.is_speck[bad],
+        is_crowded & meets(-outwards, solid=False),
+        is_crowded & meets(outwards, solid=True),
+        is_bent,
+        is_crowded,
+    ]
+    return np.select(signs, [0, 1, 2, 3, 0], default=4)
+
+
+def _groups(points: Points, reach: float) -> NDArray[np.intp]:
+    """Numbers the clumps of points whose grid cells touch."""
+    cells, places = np.unique(
+        np.floor(points.real / reach) + 1j * np.floor(points.imag / reach), return_inverse=True
+    )
+    unvisited = {cell: index for index, cell in enumerate(cells.tolist())}
+    neighbours = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+    labels, group = np.empty(len(cells), np.intp), 0
+    while unvisited:
+        pending = [unvisited.popitem()]
+        while pending:
+            cell, index = pending.pop()
+            labels[index] = group
+            pending += [
+                (cell + step, unvisited.pop(cell + step))
+                for step in neighbours
+                if cell + step in unvisited
+            ]
+        group += 1
+    return labels[places]

@@ -1,0 +1,139 @@
+"""Trying many settings on one outline, and recommending the best within a budget."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from visualizer.audit.auditing import TROUBLE_FROM_DEG, deviations
+from visualizer.audit.survey import Survey, survey
+from visualizer.core import limits
+from visualizer.core.progress import Progress, part_of, unwatched
+from visualizer.core.text import number
+from visualizer.masks.mask import Mask
+from visualizer.normals.batch import estimate_all
+from visualizer.normals.methods import BUILT_IN, METHODS
+from visualizer.normals.probing import ProbeSettings
+
+RADII = (2, 3, 4, 6, 8, 12, 16, 24)
+STEPS = (1, 2, 4, 8, 16)
+_SAMPLE = 1500
+# Closer than this, the sample cannot tell two settings apart, so the cheaper one wins.
+_AS_GOOD = 1.03
+_GOOD_DEVIATION_DEG = 8
+_GOOD_TROUBLED_SHARE = 0.1
+
+
+class Trial(NamedTuple):
+    settings: ProbeSettings
+    mean_deviation_deg: float
+    mean_tests: float
+    troubled_share: float
+
+    @property
+    def name(self) -> str:
+        method, uses = self.settings.method, METHODS[self.settings.method].uses
+        numbers = [
+            f"{key} {number(getattr(self.settings, key))}"
+            for key in ("radius", "step")
+            if key in uses
+        ]
+        return ", ".join([method, *numbers])
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Every setting that was tried, and the budget to choose within."""
+
+    trials: tuple[Trial, ...] = field(repr=False)
+    max_tests: float | None = None
+
+    @property
+    def best(self) -> Trial | None:
+        allowed = [
+            t for t in self.trials if self.max_tests is None or t.mean_tests <= self.max_tests
+        ]
+        least = min((trial.mean_deviation_deg for trial in allowed), default=0)
+        close = (trial for trial in allowed if trial.mean_deviation_deg <= least * _AS_GOOD)
+        return min(close, key=lambda trial: trial.mean_tests, default=None)
+
+    @property
+    def is_good(self) -> bool:
+        best = self.best
+        return (
+            best is not None
+            and best.mean_deviation_deg <= _GOOD_DEVIATION_DEG
+            and best.troubled_share <= _GOOD_TROUBLED_SHARE
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `tune --json` prints."""
+        best = self.best
+        return {
+            **{key: getattr(best.settings, key) if best else None for key in vars(ProbeSettings())},
+            "mean_tests": round(best.mean_tests, 4) if best else None,
+            "mean_deviation_deg": round(best.mean_deviation_deg, 4) if best else None,
+            "good": self.is_good,
+            "explanation": str(self),
+        }
+
+    def __str__(self) -> str:
+        best = self.best
+        if not self.trials:
+            return "There is no outline clear of the image's frame to tune on."
+        if best is None:
+            cheapest = min(trial.mean_tests for trial in self.trials)
+            return f"No setting fits that budget; the cheapest needs {number(cheapest, 1)} tests."
+        result = (
+            f"{best.name}: a mean deviation of {number(best.mean_deviation_deg)} degrees for "
+            f"{number(best.mean_tests, 1)} tests"
+        )
+        if self.is_good:
+            return f"Use {result}."
+        return (
+            f"No setting is good here. The least bad is {result}, with "
+            f"{best.troubled_share:.0%} of "
+            f"points over {TROUBLE_FROM_DEG} degrees off. Smooth the mask, or allow more tests."
+        )
+
+
+def try_settings(outline: Survey, progress: Progress = unwatched) -> tuple[Trial, ...]:
+    """All are judged on the same points, so a radius too large for the image is left out."""
+    enough = max(1, outline.clear_of_frame(RADII[0]).sum() / 2)
+    radii = [radius for radius in RADII if outline.clear_of_frame(radius).sum() >= enough]
+    if not radii:
+        return ()
+    clear = np.flatnonzero(outline.clear_of_frame(radii[-1]))
+    # A fixed seed, but not a fixed stride, which could fall in step with tiles.
+    sample = np.sort(np.random.default_rng(0).permutation(clear)[:_SAMPLE])
+    points, previous = outline.points[sample], outline.previous_deg[sample]
+    candidates, trials = list(_candidates(radii)), []
+    for index, settings in enumerate(candidates):
+        estimates = estimate_all(
+            outline.mask, points, previous, settings, part_of(progress, index, len(candidates))
+        )
+        off = deviations(estimates.normal_deg, outline.reference_deg[sample])
+        trials.append(
+            Trial(
+                settings,
+                float(off.mean()),
+                float(estimates.tests.mean()),
+                float(np.mean(off > TROUBLE_FROM_DEG)),
+            )
+        )
+    return tuple(trials)
+
+
+def _candidates(radii: list[int]) -> Iterator[ProbeSettings]:
+    for method in BUILT_IN:
+        uses = METHODS[method].uses
+        for radius in radii if "radius" in uses else radii[:1]:
+            for step in STEPS if "step" in uses else (ProbeSettings.step,):
+                yield ProbeSettings(method, radius, step)
+
+
+def tune_mask(mask: Mask, *, max_tests: float | None = None) -> Tuning:
+    """Recommend settings whose mean number of tests is at most `max_tests`."""
+    budget = None if max_tests is None else limits.TEST_BUDGET.check("max_tests", max_tests)
+    return Tuning(try_settings(survey(mask)), budget)

@@ -1,0 +1,31 @@
+"""The `audit` command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from visualizer.audit.auditing import run_audit
+from visualizer.audit.survey import survey
+from visualizer.cli import figure, options, probe_options
+from visualizer.cli.output import progress_line, show
+from visualizer.normals.probing import ProbeSettings
+
+
+@click.command()
+@click.argument("image")
+@probe_options.method
+@options.mask_options
+@figure.option
+@options.json_option
+def command(image: str, figure_file: str | None, as_json: bool, **flags: Any) -> None:
+    """Probe the whole outline, and say where the normals go wrong."""
+    mask, reading = options.read_mask(image, flags)
+    settings = options.given(flags)
+    if figure_file is not None:
+        figure.save_figure(
+            figure_file, [{"image": Path(image), "mode": "audit", **reading, **settings}]
+        )
+    with progress_line("Auditing") as progress:
+        audit = run_audit(survey(mask), ProbeSettings(**settings), progress)
+    show(audit, as_json)

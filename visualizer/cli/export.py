@@ -1,0 +1,44 @@
+"""The `export` command."""
+
+from typing import Any
+
+import click
+
+from visualizer.audit.vectors import checks_from
+from visualizer.cli import options, probe_options
+from visualizer.cli.output import tell
+from visualizer.core.files import refuse_to_overwrite, write_whole
+from visualizer.normals.conventions import CONVENTIONS
+from visualizer.normals.export import LANGUAGES, export_source
+from visualizer.normals.probing import ProbeSettings
+
+
+@click.command()
+@click.option(
+    "--language",
+    type=options.one_of("language", LANGUAGES),
+    required=True,
+    help=f"{', '.join(LANGUAGES)}.",
+)
+@click.option("--out", metavar="FILE", required=True, help="The file to write.")
+@probe_options.method
+@click.option(
+    "--convention",
+    type=options.one_of("convention", CONVENTIONS),
+    default="gamemaker",
+    help=f"Adds a wrapper for an engine's angles: {', '.join(CONVENTIONS)}.",
+)
+@click.option(
+    "--test-vectors", "image", metavar="IMAGE", help="Add a self-test made from this mask."
+)
+@options.mask_options
+def command(language: str, out: str, convention: str, image: str | None, **flags: Any) -> None:
+    """Write linear, gallop or refined as source code with no dependencies."""
+    mask = None if image is None else options.read_mask(image, flags)[0]
+    settings = ProbeSettings(**options.given({name: flags[name] for name in vars(ProbeSettings())}))
+    refuse_to_overwrite(out, image or "")
+    source = export_source(
+        language, settings, convention, checks_from(mask, settings) if mask else ()
+    )
+    write_whole(out, source.encode())
+    tell(f"Wrote {out}")

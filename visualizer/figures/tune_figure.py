@@ -1,0 +1,93 @@
+"""A tuning as two charts: a heat map of radius by step, and deviation against tests."""
+
+import math
+
+from visualizer.audit.tuning import STEPS, Trial, Tuning
+from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.core.limits import Range
+from visualizer.core.text import number
+from visualizer.figures.charts import Chart, side_by_side
+from visualizer.figures.compare_figure import method_look
+from visualizer.figures.drawing import Disc, Pane, Path, Rects
+from visualizer.figures.strokes import symbol_marks
+from visualizer.figures.style import Style
+from visualizer.normals.methods import BUILT_IN, METHODS
+from visualizer.normals.probing import ProbeSettings
+
+
+class TuneCharts:
+    def __init__(self, tuning: Tuning, current: ProbeSettings, box: Box, style: Style) -> None:
+        self._tuning, self._current, self._style = tuning, current, style
+        self._targets: list[tuple[Vec, Trial]] = []
+        left, right = side_by_side(box, 2)
+        self.panes: list[Pane] = [self._heat_map(left), self._scatter(right)]
+
+    def trial_near(self, at: Vec) -> Trial | None:
+        place, trial = min(self._targets, key=lambda target: (target[0] - at).length)
+        return trial if (place - at).length < 24 else None
+
+    def _heat_map(self, box: Box) -> Pane:
+        theme, current = self._style.theme, self._current
+        method = current.method if "step" in METHODS[current.method].uses else "linear"
+        trials = [trial for trial in self._tuning.trials if trial.settings.method == method]
+        radii = sorted({trial.settings.radius for trial in trials})
+        chart = Chart(box, self._style, Range(0, len(radii)), Range(0, len(STEPS)))
+        chart.heading(f"Mean deviation of {method}", [("step by radius", theme.muted)])
+        least = max(min(trial.mean_deviation_deg for trial in trials), 0.05)
+        for trial in trials:
+            column, row = radii.index(trial.settings.radius), STEPS.index(int(trial.settings.step))
+            cell = Box.enclosing(
+                (chart.place(column, row), chart.place(column + 1, row + 1))
+            ).grown(-1)
+            badness = clamp(math.log(max(trial.mean_deviation_deg / least, 1), 4), 0, 1)
+            chart.marks.append(
+                Rects([cell], theme.left.mixed(theme.right, badness).faded(0.55 - 0.3 * badness), 3)
+            )
+            if trial.settings == current:
+                chart.marks.append(Path(cell.corners, theme.text, 1.5, closed=True))
+            chart.write(
+                f"{trial.mean_deviation_deg:.{1 if trial.mean_deviation_deg < 10 else 0}f}",
+                cell.centre,
+                theme.text,
+                0.5,
+            )
+            self._targets.append((cell.centre, trial))
+        for column, radius in enumerate(radii):
+            chart.write(number(radius), chart.place(column + 0.5, 0) + Vec(0, 11), theme.muted, 0.5)
+        for row, step in enumerate(STEPS):
+            chart.write(f"{step}°", chart.place(0, row + 0.5) - Vec(6, 0), theme.muted, 1)
+        return chart.pane()
+
+    def _scatter(self, box: Box) -> Pane:
+        theme, tuning = self._style.theme, self._tuning
+        logs = [
+            (math.log10(t.mean_tests), math.log10(max(t.mean_deviation_deg, 0.1)))
+            for t in tuning.trials
+        ]
+        across, up = (
+            Range(min(values) - 0.08, max(values) + 0.08) for values in zip(*logs, strict=True)
+        )
+        chart = Chart(box, self._style, across, up)
+        chart.area = chart.area._replace(width=max(chart.area.width - 58, 1))
+        chart.heading("Deviation by tests", [("ringed: the pick", theme.muted)])
+        marks = [math.log10(digit * 10.0**power) for power in range(-1, 4) for digit in (1, 3)]
+        xs, ys = ([m for m in marks if span.low <= m <= span.high] for span in (across, up))
+        chart.axes(xs, ys, spell=lambda power: number(10**power))
+        if tuning.max_tests and across.low < math.log10(tuning.max_tests) < across.high:
+            chart.cursor(math.log10(tuning.max_tests))
+        for trial, spot in zip(tuning.trials, logs, strict=True):
+            (colour, symbol), at = method_look(trial.settings.method, theme), chart.place(*spot)
+            chart.marks += symbol_marks(symbol, at, 3, colour, False, theme.panel)
+            self._targets.append((at, trial))
+        if best := tuning.best:
+            chart.marks.append(
+                Disc(chart.place(*logs[tuning.trials.index(best)]), 8, theme.text, 1.6)
+            )
+        for row, method in enumerate(BUILT_IN):
+            (colour, symbol), at = (
+                method_look(method, theme),
+                Vec(box.right - 62, chart.area.top + 6 + 13 * row),
+            )
+            chart.marks += symbol_marks(symbol, at, 3, colour, False, theme.panel)
+            chart.write(method, at + Vec(8, 0), colour)
+        return chart.pane()
