@@ -51,6 +51,15 @@ def run(scratch: Path) -> None:
     compare("frame on that map / on the playground", frame_time(scratch / "large.toml"), usual, 1.2)
     compare("frame of the playground / one tick at 60 a second", usual, 1 / 60, 1)
 
+    hopping = replace(level, keys=bytes(2 | (4 if tick % 21 > 4 else 0) for tick in range(600)))
+    times = best_times(
+        *(
+            partial(run_ticks, replace(hopping, rule_set=name), 600)
+            for name in ("repaired", "supertux-2010")
+        )
+    )
+    compare("the playground under repaired / under supertux-2010", times[0], times[1], 1.5)
+
     chance = random.Random(2)
     keys = b"".join(bytes([chance.randrange(8)]) * 20 for _ in range(5000))
     tracemalloc.start()

@@ -68,3 +68,17 @@ def test_unsaved_work_is_not_dropped_without_asking(user, mode, tmp_path, monkey
     user.type(str(tmp_path / "mine.toml"))
     assert load_scene(tmp_path / "mine.toml").bodies[0].box.top == 9
     assert user.ui.wants_to_quit
+
+
+def test_a_fault_is_explained_and_cured_by_clicks(user, mode):
+    user.click("Samples", "Classic faults")
+    user.wait(3)
+    user.click("Snag on a floor seam")
+    user.wait(3)
+    user.click("Faults list/0")
+    assert "snags on the left face of tile (2,2)" in mode.caption()
+    user.click("What would remove it?")
+    user.wait(3)
+    assert 0 < sum(mode.inquiry.sweep.values()) <= 81
+    user.click("Cures/0")
+    assert mode.inquiry.faults == []

@@ -129,7 +129,9 @@ class Box(NamedTuple):
         return Box(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
 
     def union(self, other: Box) -> Box:
-        return Box.enclosing((self.origin, self.end, other.origin, other.end))
+        left, top = min(self[0], other[0]), min(self[1], other[1])
+        right = max(self[0] + self[2], other[0] + other[2])
+        return Box(left, top, right - left, max(self[1] + self[3], other[1] + other[3]) - top)
 
     def contains(self, point: Vec) -> bool:
         return self.left <= point.x <= self.right and self.top <= point.y <= self.bottom
@@ -147,9 +149,9 @@ class Box(NamedTuple):
 
     def overlap(self, other: Box) -> Box | None:
         """The area that both cover, if there is any."""
-        left, top = max(self.left, other.left), max(self.top, other.top)
-        width = min(self.right, other.right) - left
-        height = min(self.bottom, other.bottom) - top
+        left, top = max(self[0], other[0]), max(self[1], other[1])
+        width = min(self[0] + self[2], other[0] + other[2]) - left
+        height = min(self[1] + self[3], other[1] + other[3]) - top
         return Box(left, top, width, height) if width > 0 and height > 0 else None
 
     def nearest(self, point: Vec) -> Vec:

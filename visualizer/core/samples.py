@@ -22,6 +22,10 @@ def sample_scenes() -> list[Path]:
     return sorted((samples_folder() / "scenes").glob("*.toml"))
 
 
+def sample_faults() -> list[Path]:
+    return sorted((samples_folder() / "faults").glob("*.toml"))
+
+
 def default_scene() -> Path:
     return samples_folder() / "scenes" / "corner.toml"
 

@@ -72,7 +72,7 @@ def lay_out(
     if keys and style.shows("legend") and min(viewport.size) >= _LEGEND_FROM_PX:
         marks += placer.legend(list(dict.fromkeys(keys)))
     if style.shows("labels"):
-        for label in sorted(labels, key=lambda label: label.optional):
+        for label in sorted(dict.fromkeys(labels), key=lambda label: label.optional):
             marks += placer.place(label, camera.to_screen(label.at))
     return Pane(viewport, None if style.transparent else background, marks)
 

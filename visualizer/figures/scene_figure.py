@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.text import number
 from visualizer.figures.body_figure import GROUP_LOOKS, body_shapes, group_key
 from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Key, Label, Line, Marker, Shape, arrow, outline
+from visualizer.figures.shapes import Area, Key, Label, Line, Marker, Shape, arrow, outline
 from visualizer.figures.step_figure import StepFigure
 from visualizer.figures.style import Style
 from visualizer.figures.tile_figure import tile_shapes
@@ -55,6 +54,8 @@ class SceneFigure:
     selected: int | None = None
     is_running: bool = False
     """While ticks go by there is no time to read annotations."""
+    ghost: Tick | None = None
+    """The same tick under other rules."""
 
     def shapes(self) -> list[Shape]:
         scene, step = self.tick.scene, self._step
@@ -66,6 +67,7 @@ class SceneFigure:
             shapes += body_shapes(
                 scene.bodies[index], state, self._boxes[index], self.camera.zoom, self.style.theme
             )
+        shapes += self._ghosts()
         steps = StepFigure(scene, self.camera, self.style)
         if isinstance(step, BodyStep):
             shapes += steps.shapes(step, self._boxes)
@@ -124,6 +126,20 @@ class SceneFigure:
                 yield Line(stops, style.theme.muted.faded(0.5), 1, dash=3, closed=len(stops) > 2)
                 yield from (Marker(stop, "dot", style.theme.muted, 2.5) for stop in stops)
 
+    def _ghosts(self) -> Iterator[Shape]:
+        if self.ghost:
+            colour = self.style.theme.reflected
+            world = self.ghost.before if self.index == 0 else self.ghost.after
+            for body, state in zip(self.ghost.scene.bodies, world.states, strict=True):
+                if (
+                    GROUPS[body.group].meets_solids
+                    and not state.gone
+                    and self.camera.visible.touches(state.box)
+                ):
+                    yield Area(state.box.corners, colour.faded(0.1))
+                    yield outline(state.box, colour, 1.8, dash=10)
+            yield Key(f"under {self.ghost.scene.rule_set}", "dashes", colour)
+
     def _intent(self, index: int) -> Iterator[Shape]:
         """The box that a body started in, and the one that it asked for."""
         theme, start, box = self.style.theme, self.tick.before.states[index].box, self._boxes[index]
@@ -157,10 +173,12 @@ class SceneFigure:
                 if hit.crush or index in self._annotated:
                     yield from steps.hit(box, hit, labelled=False)
                     yield from [] if hit.crush else [Key("side hit", "line", theme.right)]
-            if report.inside and index in self._annotated and not report.crushed:
-                solid, depth = report.inside
-                at = (box.overlap(solid.box) or box).centre
-                yield Label(at, f"{number(depth)} px inside", theme.failure, at - box.centre)
+            for fault in report.faults if not self.is_running else ():
+                if fault.obstacle:
+                    yield outline(fault.obstacle.box, theme.failure, 1.5, dash=4)
+                if fault.kind != "crush":
+                    at = box.nearest(fault.obstacle.box.centre) if fault.obstacle else box.centre
+                    yield Label(at, fault.kind, theme.failure, at - box.centre)
             if state.crushed and not report.crushed:
                 yield Label(box.centre, "crushed", theme.failure)
             elif state.won:

@@ -8,6 +8,7 @@ from visualizer.core.listing import Listing
 from visualizer.core.text import number, pair
 from visualizer.figures.step_figure import WAY_OUT
 from visualizer.figures.told import Told
+from visualizer.scenes.blame import describe_gap
 from visualizer.scenes.rules import Rules
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.sides import OPPOSITE, Side
@@ -15,10 +16,10 @@ from visualizer.scenes.steps import (
     Adjusted,
     Carried,
     Felt,
-    Limits,
     Milestone,
     Paired,
     Phase,
+    Repaired,
     Reported,
     RoomChecked,
     Tested,
@@ -34,6 +35,7 @@ PHASE_TITLES: dict[Phase, str] = {
     "horizontal": "Horizontal limits",
     "crush": "Crush check",
     "push-out": "Push out",
+    "repair": "Repair",
     "attributes": "Tile attributes",
     "touchables": "Touchables",
     "pairs": "Moving pairs",
@@ -52,7 +54,8 @@ def phases_of(rules: Rules) -> list[Phase]:
     if rules.resolver == "limits":
         is_vertical_first = rules.first_axis == "vertical"
         solids = ["vertical", "horizontal"] if is_vertical_first else ["horizontal", "vertical"]
-        solids.append("crush")
+        solids += [] if rules.repair else ["crush"]
+    solids += ["repair"] if rules.repair else []
     return ["start", "destinations", *solids, "attributes", "touchables", "pairs", "commit"]
 
 
@@ -72,6 +75,7 @@ def scene_listing(rules: Rules) -> Listing:
             "  for each solid it overlaps: | push-out test",
             "    leave by the shortest way | push-out move",
         ],
+        "repair": ["  nearest clear place, or crush | repair"],
         "attributes": ["report attributes under movers | attributes"],
         "touchables": ["report touchables they overlap | touchables"],
         "pairs": ["push overlapping movers apart | pairs"],
@@ -123,6 +127,20 @@ def tell_scene_step(tick: Tick, index: int) -> Told:
                 else f"{'height' if step.low == 'top' else 'width'} fits"
             )
             return Told(line, f"{name}: {verdict}", _room_checked(step, name, scene))
+        case Repaired():
+            if step.is_crushed:
+                return Told(
+                    step.phase,
+                    f"{name}: crushed",
+                    f"{name} is crushed: there is no clear place within {number(step.reach)} px.",
+                )
+            by = pair(step.box.origin - step.before.origin)
+            return Told(
+                step.phase,
+                f"{name}: repaired by {by}",
+                f"{name} could not stay there, so it moves {by} to the nearest clear place "
+                "that it can reach.",
+            )
         case Felt():
             cells = "; ".join(
                 f"{' and '.join(felt)} from {cell.name(scene)}" for cell, felt in step.cells[:4]
@@ -147,22 +165,13 @@ def tell_scene_step(tick: Tick, index: int) -> Told:
             assert_never(step)
 
 
-def describe_gap(limits: Limits, low: Side, size: float, scene: Scene) -> str:
-    near, far = limits[low], limits[OPPOSITE[low]]
-    between = f"between {near.obstacle.name(scene)} and {far.obstacle.name(scene)}"
-    return (
-        f"{number(far.at - near.at)} px {between}, for a body {number(size)} "
-        f"{'wide' if low == 'left' else 'high'}; the tolerance is "
-        f"{number(scene.rules.crush_tolerance)}"
-    )
-
-
 _KINDS = {
     "light": "light touch",
     "hit": "real hit",
     "slope": "slope hit",
     "slope-as-block": "hit as a block",
     "above-slope": "clear",
+    "deferred": "left to the repair",
     "one-way": "passes",
     "aborted": "called off",
 }
@@ -174,8 +183,10 @@ def _milestone(tick: Tick, phase: Phase) -> Told:
         return Told(phase, "start", about or f"Tick {tick.tick} begins. Nothing has moved yet.")
     if phase != "commit":
         return Told(phase, f"{PHASE_TITLES[phase].lower()}: nothing", _IDLE[phase])
+    if faults := [fault for report in tick.reports.values() for fault in report.faults]:
+        return Told(phase, "commit", f"Tick {tick.tick}: {faults[0].explanation}")
     told: list[str] = []
-    for index in sorted(tick.reports, key=lambda index: not tick.reports[index].crushed):
+    for index in tick.reports:
         if len(told) < 3 and (happened := tick.happenings(index)):
             told.append(f" {tick.scene.bodies[index].name}: {', '.join(happened)}.")
     return Told(
@@ -211,6 +222,11 @@ def _tested(step: Tested, name: str, scene: Scene) -> str:
     limiting = f"{again}{obstacle} limits {name}'s {limits}"
     if verdict.kind == "one-way":
         return f"{again}{obstacle} is one-way, and {name} does not come at its blocking face."
+    if verdict.kind == "deferred":
+        return (
+            f"{again}{name}'s tested corner is off the end of {obstacle}, which is left to the "
+            "repair."
+        )
     if verdict.kind == "aborted":
         return f"{again}{obstacle} answers abort-move, so it does not block {name}."
     if verdict.slope and not verdict.escapes:

@@ -18,6 +18,7 @@ from visualizer.scenes.steps import (
     Felt,
     Limits,
     Paired,
+    Repaired,
     Reported,
     RoomChecked,
     Tested,
@@ -41,6 +42,11 @@ class StepFigure:
                 yield from self._test(step)
             case Adjusted():
                 yield from self._move(step.box, step.box.origin - step.before.origin)
+            case Repaired():
+                yield from self._move(step.box, step.box.origin - step.before.origin, "repaired")
+                yield from (
+                    self.hit(step.box, Hit(SIDES, crush=True), True) if step.is_crushed else ()
+                )
             case Carried():
                 yield from self._move(step.box, step.by, "carried")
             case Reported():

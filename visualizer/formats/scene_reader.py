@@ -12,7 +12,7 @@ from visualizer.core.limits import Range
 from visualizer.formats.tables import Table, check_version, parse_toml, to_vector
 from visualizer.scenes.behaviours import BEHAVIOURS
 from visualizer.scenes.route import Route
-from visualizer.scenes.rules import RULE_SETS, check_rule
+from visualizer.scenes.rules import RULE_SETS, RuleValue, check_rule
 from visualizer.scenes.scene import GROUPS, RESPONSES, ROLES, Body, Keys, Scene
 from visualizer.scenes.tiles import CORNERS, EMPTY, ONE_WAY_FACES, PARTS, Tile, Tilemap
 
@@ -25,6 +25,7 @@ _SCENE = (
     "about",
     "rules",
     "overrides",
+    "cure",
     "gravity",
     "ticks",
     "input",
@@ -86,18 +87,22 @@ def scene_from(raw: Mapping[str, Any]) -> Scene:
             body = _body(Table(fields, _OBJECT))
             if bodies.setdefault(body.name, body) is not body:
                 raise InputError(f"the name '{body.name}' is repeated; each object needs its own")
-    with blame("overrides"):
-        overrides = dict(check_rule(*rule) for rule in table.mapping("overrides").items())
     return Scene(
         bodies=tuple(bodies.values()),
         tilemaps=tuple(tilemaps),
         rule_set=table.word("rules", Scene.rule_set, RULE_SETS),
-        overrides=overrides,
+        overrides=read_rule_changes(table, "overrides"),
+        cure=read_rule_changes(table, "cure"),
         gravity=table.number("gravity", Scene.gravity, limits.GRAVITY),
         keys=_keys(table),
         ticks=table.whole("ticks", Scene.ticks, limits.TICKS),
         about=table.text("about", ""),
     )
+
+
+def read_rule_changes(table: Table, name: str) -> dict[str, RuleValue]:
+    with blame(name):
+        return dict(check_rule(*rule) for rule in table.mapping(name).items())
 
 
 def _tilemap(table: Table) -> Tilemap:

@@ -15,8 +15,8 @@ def scene_text(scene: Scene) -> str:
     sections = [toml_lines(head | _unusual(scene, "gravity", "ticks"))]
     if scene.keys:
         sections.append(_array("input", _held_runs(scene.keys)))
-    if scene.overrides:
-        sections.append(["[overrides]", *toml_lines(scene.overrides)])
+    for name, changes in (("overrides", scene.overrides), ("cure", scene.cure)):
+        sections += [[f"[{name}]", *toml_lines(changes)]] if changes else []
     sections += [_tilemap(tilemap) for tilemap in scene.tilemaps]
     sections += [_body(body) for body in scene.bodies]
     return "\n\n".join("\n".join(lines) for lines in sections) + "\n"

@@ -10,7 +10,9 @@ from visualizer.scenes.sides import OPPOSITE, OUTWARD, SIDES, TIE, Escapes, Side
 from visualizer.scenes.tiles import Slope, Tile, slope_of
 from visualizer.scenes.world import Hit, Obstacle
 
-Kind = Literal["light", "hit", "slope", "slope-as-block", "above-slope", "one-way", "aborted"]
+Kind = Literal[
+    "light", "hit", "slope", "slope-as-block", "above-slope", "deferred", "one-way", "aborted"
+]
 
 
 class Verdict(Struct, frozen=True):
@@ -78,6 +80,8 @@ def against_slope(box: Box, slope: Slope, rules: Rules) -> Verdict:
     if depth < 0:
         return Verdict("above-slope", slope=slope)
     if not slope.part.grown(rules.slope_margin).contains(corner):
+        if rules.repair:
+            return Verdict("deferred", slope=slope)
         # The engine does not check that the box overlaps the part, so this can pull it in.
         ways_out = escapes(box, slope.part)
         side = ways_out.shortest()

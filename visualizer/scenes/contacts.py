@@ -4,6 +4,7 @@ from visualizer.core.geometry import ZERO
 from visualizer.scenes.constraints import one_way_blocks
 from visualizer.scenes.frame import Frame
 from visualizer.scenes.grid import Grid
+from visualizer.scenes.repair import repair
 from visualizer.scenes.scene import GROUPS
 from visualizer.scenes.sides import OPPOSITE, OUTWARD, escapes
 from visualizer.scenes.steps import Felt, Paired, Touched
@@ -50,7 +51,7 @@ def touch_touchables(frame: Frame) -> None:
 
 
 def push_pairs(frame: Frame) -> None:
-    """Gives the result of testing every pair in list order. Solids are not checked again."""
+    """Gives the result of testing every pair in list order."""
     members = [index for index in frame.movers if GROUPS[frame.groups[index]].meets_pairs]
     grid = Grid(frame.destinations, members)
     for index in members:
@@ -60,6 +61,10 @@ def push_pairs(frame: Frame) -> None:
             other = later[0]
             _push_apart(frame, index, other)
             grid.moved(other)
+    if frame.rules.repair and frame.before_pairs:
+        obstacles = frame.obstacle_grid(frame.destinations)
+        for index, before in frame.before_pairs.items():
+            repair(frame, index, before, obstacles, wish=None)
 
 
 def _push_apart(frame: Frame, index: int, other: int) -> None:
@@ -77,6 +82,9 @@ def _push_apart(frame: Frame, index: int, other: int) -> None:
             push = overlap * -(1 + epsilon)
         case "force-move", "continue":
             other_push = overlap * (1 + epsilon)
+    for body, by in ((index, push), (other, other_push)):
+        if any(by):
+            frame.before_pairs.setdefault(body, boxes[body])
     boxes[index], boxes[other] = boxes[index].moved(push), boxes[other].moved(other_push)
     frame.record(
         Paired(

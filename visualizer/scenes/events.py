@@ -1,15 +1,27 @@
 """What is worth marking on the timeline, or stopping for."""
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from visualizer.scenes.blame import FAULT_KINDS
 from visualizer.scenes.sides import SIDES
-from visualizer.scenes.steps import BodyStep, Felt, Paired, Reported, RoomChecked, Step, Touched
+from visualizer.scenes.steps import (
+    BodyStep,
+    Felt,
+    Paired,
+    Repaired,
+    Reported,
+    RoomChecked,
+    Step,
+    Tested,
+    Touched,
+    Wished,
+)
 from visualizer.scenes.tick import Tick
 
 EVENT_KINDS: dict[str, str] = {
-    "crush": "A body is crushed",
-    "inside": "A body ends a tick inside a solid",
+    **FAULT_KINDS,
     **{str(side): f"A body's {side} side hits a solid" for side in SIDES},
     "attribute": "A body feels a tile attribute",
     "contact": "A body meets a touchable or another mover",
@@ -26,12 +38,10 @@ class Event(NamedTuple):
 def conditions(tick: Tick) -> Iterator[Event]:
     """All that holds in this tick. It is an event in the tick in which it begins to hold."""
     for index, report in tick.reports.items():
-        for hit in report.hits:
-            yield from (
-                [Event("crush", index)] if hit.crush else (Event(s, index) for s in hit.sides)
-            )
-        if report.inside:
-            yield Event("inside", index)
+        yield from (Event(fault.kind, index) for fault in report.faults)
+        yield from (
+            Event(side, index) for hit in report.hits if not hit.crush for side in hit.sides
+        )
         yield from (Event("attribute", index, name) for name in report.attributes)
         yield from (Event("contact", index, contact.other) for contact in report.contacts)
 
@@ -39,9 +49,33 @@ def conditions(tick: Tick) -> Iterator[Event]:
 def deciding_step(tick: Tick, event: Event) -> int:
     """The index of the step that made an event happen, in a recorded tick."""
     own = [(index, step) for index, step in enumerate(tick.steps) if involves(step, event.body)]
-    if event.kind == "inside":
-        return len(tick.steps) - 1
-    return next((index for index, step in own if _causes(step, event)), len(tick.steps) - 1)
+    fault = next((f for f in tick.report(event.body).faults if f.kind == event.kind), None)
+    if fault is None or fault.kind == "crush":
+        found = [index for index, step in own if _causes(step, event)]
+    else:
+        # The test that let it happen, or else the last thing that moved the body.
+        tests = [
+            i
+            for i, s in own
+            if isinstance(s, Tested)
+            and s.obstacle == fault.obstacle
+            and fault.phase in (s.phase, "solids")
+        ]
+        moves = (
+            [
+                i
+                for (_, before), (i, s) in itertools.pairwise([own[0], *own])
+                if isinstance(s, Paired | Wished) or _box(s) != _box(before)
+            ]
+            if own
+            else []
+        )
+        found = (tests if fault.kind in ("snag", "floating") else tests[::-1]) or moves[::-1]
+    return found[0] if found else len(tick.steps) - 1
+
+
+def _box(step: Step) -> object:
+    return step.box if isinstance(step, BodyStep) else None
 
 
 def involves(step: Step, body: int) -> bool:
@@ -50,6 +84,8 @@ def involves(step: Step, body: int) -> bool:
 
 
 def _causes(step: Step, event: Event) -> bool:
+    if isinstance(step, Repaired):
+        return step.is_crushed or event.kind in SIDES
     if isinstance(step, Reported | RoomChecked) and step.hit:
         return step.hit.crush if event.kind == "crush" else event.kind in step.hit.sides
     if isinstance(step, Touched | Paired):

@@ -21,6 +21,8 @@ class Frame:
         self.movements = [ZERO] * len(self.starts)
         self.destinations = list(self.starts)
         self.reports: defaultdict[int, Report] = defaultdict(Report)
+        self.before_pairs: dict[int, Box] = {}
+        """Of the bodies that another pushed."""
         self.rides: dict[tuple[int, int], None] = {}
         """An ordered set."""
 

@@ -13,6 +13,7 @@ from visualizer.scenes.constraints import (
 )
 from visualizer.scenes.frame import Frame
 from visualizer.scenes.grid import Grid
+from visualizer.scenes.sides import Side
 from visualizer.scenes.steps import Phase, Tested
 from visualizer.scenes.tiles import slope_of
 from visualizer.scenes.world import Obstacle
@@ -25,7 +26,9 @@ class Mover:
         self.frame, self.rules, self.index = frame, frame.rules, index
         self.start, self.movement = frame.starts[index], frame.movements[index]
         self.box = frame.destinations[index]
-        self.ground_movement = ZERO
+        self.ground_movement = self.carried = ZERO
+        self.stops: list[tuple[Phase, Side, Obstacle]] = []
+        """What was behind each hit that the body was told of."""
         self._grid, self._obstacle_boxes = grid, obstacle_boxes
 
     def gather(
@@ -43,15 +46,12 @@ class Mover:
     def obstacles(self, box: Box) -> Iterator[tuple[Obstacle, Box]]:
         """Tiles, then objects, each with the box to test. Slopes always see the whole move."""
         frame = self.frame
-        if box is self.box:
-            yield from (
-                (cell, box) for cell in frame.cells_in(box) if cell.tile and cell.tile.solid
-            )
-        else:
-            for seen, sloped in ((box, False), (self.box, True)):
-                for cell in frame.cells_in(seen):
-                    if cell.tile and cell.tile.solid and bool(cell.tile.slope) == sloped:
-                        yield cell, seen
+        is_whole = box is self.box
+        for cell in frame.cells_in(box if is_whole else box.union(self.box)):
+            if cell.tile and cell.tile.solid:
+                seen = self.box if cell.tile.slope else box
+                if is_whole or cell.box.overlap(seen):
+                    yield cell, seen
         reach = box.grown(self.rules.epsilon) if self.rules.grow_obstacles else box
         others = [index for index in self._grid.touching(reach) if index != self.index]
         if self.rules.sort_by_entry and len(others) > 1:

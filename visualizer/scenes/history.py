@@ -63,6 +63,18 @@ class History:
             self.events = {tick: found for tick, found in self.events.items() if tick < number}
         self.keys[number - 1 :] = bytes(max(0, number - 1 - len(self.keys))) + bytes([keys])
 
+    def adopt_keys(self, keys: bytearray) -> None:
+        """Follow another run's input, keeping what came before the first difference."""
+        if keys != self.keys:
+            pairs = enumerate(zip(keys, self.keys, strict=False))
+            same = (
+                len(self.keys)
+                if keys.startswith(self.keys)
+                else next((i for i, (a, b) in pairs if a != b), len(keys))
+            )
+            self.press(same + 1, 0)
+            self.keys = bytearray(keys)
+
     def _run(self, world: World, record: bool = False) -> Tick:
         keys = self.keys[world.tick] if world.tick < len(self.keys) else 0
         tick = run_tick(self.scene, world, keys, record)

@@ -40,6 +40,9 @@ class Rules:
     crush_tolerance: float = _rule(7.0, "A gap may be this much too small", _DISTANCE)
     pressure: bool = _rule(False, "A squeezed box stays put and builds up pressure")
     crush_pressure: float = _rule(16.0, "With pressure, more than this crushes", _DISTANCE)
+    repair: bool = _rule(
+        False, "Afterwards, move to the nearest clear place; crush only if there is none"
+    )
     speed_cap: float = _rule(16.0, "The longest step in one tick", Range(0.001, 1e6))
     cap_every_direction: bool = _rule(False, "The cap also holds for steps up and to the left")
     epsilon: float = _rule(0.002, "The gap left between a box and what stopped it", Range(0, 16))
@@ -107,6 +110,10 @@ RULE_SETS = {
     "shortest-axis": RuleSet(
         "The other first attempt: out of each obstacle in turn, by the shortest way",
         replace(_ARTICLE, resolver="each-in-turn", light_touch=0),
+    ),
+    "repaired": RuleSet(
+        "Ours: it crushes only when there is no room, and leaves no body inside a solid",
+        replace(_ARTICLE, repair=True, obstacles_at_destination=True, carry_per_tile=False),
     ),
 }
 

@@ -77,6 +77,8 @@ class Scene:
     ticks: int = 120
     """How long a run the window prepares."""
     about: str = ""
+    cure: Mapping[str, RuleValue] = field(default_factory=dict)
+    """Changes of rule that remove the fault which the scene is there to show."""
 
     @cached_property
     def rules(self) -> Rules:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.scenes.blame import blame_crush, blame_phantom_hit
 from visualizer.scenes.constraints import Constraints
 from visualizer.scenes.frame import Frame
 from visualizer.scenes.gathering import Mover
+from visualizer.scenes.repair import repair
 from visualizer.scenes.sides import OUTWARD, SIDES, TIE, Side, edge
 from visualizer.scenes.steps import Adjusted, Carried, How, Phase, Reported, RoomChecked
 from visualizer.scenes.world import Hit
@@ -37,6 +39,10 @@ def collide_with_solids(frame: Frame) -> None:
         mover = Mover(frame, index, grid, boxes)
         resolve(mover)
         frame.destinations[index] = mover.box
+        if rules.repair:
+            repair(frame, index, mover.start, grid, None if any(mover.carried) else mover.movement)
+        for phase, side, obstacle in mover.stops:
+            blame_phantom_hit(frame, index, mover.box, phase, side, obstacle, grid)
         if frame.groups[index] == "moving-static":
             grid.moved(index)
 
@@ -45,6 +51,8 @@ def _resolve_by_limits(mover: Mover) -> None:
     is_vertical_first = mover.rules.first_axis == "vertical"
     axes = (VERTICAL, HORIZONTAL) if is_vertical_first else (HORIZONTAL, VERTICAL)
     pressures = {axis: _run_pass(mover, axis, is_first=axis is axes[0]) for axis in axes}
+    if mover.rules.repair:
+        return
     if not mover.rules.pressure:
         _check_room(mover, VERTICAL, None)
         return
@@ -70,10 +78,12 @@ def _run_pass(mover: Mover, axis: Axis, is_first: bool) -> float:
             mover.frame.record(Adjusted(axis.phase, mover.index, mover.box, before, limits, how))
         if how == "squeezed" and rules.pressure:
             pressure += axis.shortfall(mover.box, constraints)
-        elif how == "squeezed":
+        elif how == "squeezed" and not rules.repair:
+            blame_crush(mover.frame, mover.index, axis.phase, constraints.limits, axis.low)
             _report(mover, axis.phase, Hit((axis.low, axis.high), crush=True), constraints)
         if not constraints.limits:
             break
+    _note_stops(mover, axis.phase, constraints, (axis.low, axis.high))
     if axis is VERTICAL:
         _ride(mover, constraints, axis.phase)
     _report(
@@ -121,7 +131,7 @@ def _back_off(mover: Mover, constraints: Constraints, *sides: Side) -> How:
 
 def _ride(mover: Mover, constraints: Constraints, phase: Phase) -> None:
     if "bottom" in constraints.flags and any(mover.ground_movement):
-        mover.box = mover.box.moved(mover.ground_movement)
+        mover.box, mover.carried = mover.box.moved(mover.ground_movement), mover.ground_movement
         mover.frame.record(Carried(phase, mover.index, mover.box, mover.ground_movement))
 
 
@@ -132,12 +142,24 @@ def _check_room(mover: Mover, axis: Axis, pressure: float | None) -> None:
         sides = (axis.low, axis.high) if axis is VERTICAL else SIDES
         hit = Hit(sides, crush=pressure is None or pressure > rules.crush_pressure)
         mover.frame.reports[mover.index].hits.append(hit)
+        if hit.crush:
+            blame_crush(mover.frame, mover.index, "crush", constraints.limits, axis.low)
     room = constraints.room(axis.low, axis.high)
     mover.frame.record(
         RoomChecked(
             "crush", mover.index, mover.box, constraints.limits, axis.low, room, hit, pressure
         )
     )
+
+
+def _note_stops(
+    mover: Mover, phase: Phase, constraints: Constraints, sides: tuple[Side, ...]
+) -> None:
+    mover.stops += [
+        (phase, side, constraints.limits[side].obstacle)
+        for side in sides
+        if side in constraints.flags
+    ]
 
 
 def _report(mover: Mover, phase: Phase, hit: Hit | None, constraints: Constraints) -> None:
@@ -162,5 +184,6 @@ def _resolve_each_in_turn(mover: Mover) -> None:
                     )
                 )
             _report(mover, "push-out", constraints.hit(), constraints)
+            _note_stops(mover, "push-out", constraints, SIDES)
             landed.flags |= constraints.flags
     _ride(mover, landed, "push-out")

@@ -16,6 +16,7 @@ Phase = Literal[
     "horizontal",
     "crush",
     "push-out",
+    "repair",
     "attributes",
     "touchables",
     "pairs",
@@ -77,6 +78,12 @@ class RoomChecked(BodyStep, frozen=True):
     pressure: float | None
 
 
+class Repaired(BodyStep, frozen=True):
+    before: Box
+    reach: float
+    is_crushed: bool
+
+
 class Felt(BodyStep, frozen=True):
     cells: tuple[tuple[Obstacle, tuple[str, ...]], ...]
 
@@ -103,6 +110,7 @@ Step = (
     | Carried
     | Reported
     | RoomChecked
+    | Repaired
     | Felt
     | Touched
     | Paired

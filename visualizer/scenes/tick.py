@@ -11,9 +11,9 @@ import msgspec
 from visualizer.core import limits
 from visualizer.core.errors import choose
 from visualizer.core.geometry import Box
-from visualizer.core.text import number, pair, tidy_list
+from visualizer.core.text import pair, tidy_list
 from visualizer.scenes.behaviours import BEHAVIOURS
-from visualizer.scenes.constraints import depth_inside
+from visualizer.scenes.blame import blame_outcomes
 from visualizer.scenes.contacts import feel_attributes, push_pairs, touch_touchables
 from visualizer.scenes.destinations import find_destinations
 from visualizer.scenes.frame import Frame
@@ -23,8 +23,6 @@ from visualizer.scenes.solids import collide_with_solids
 from visualizer.scenes.steps import Milestone, Phase, Step
 from visualizer.scenes.world import Report, World, first_world
 
-INSIDE_FROM_PX = 0.5
-"""A body deeper in a solid than this counts as inside it."""
 _NOTHING = Report()
 # Each with the phase to mark when it finds nothing to do. The solids have a step for each mover.
 _PIPELINE: tuple[tuple[Phase | None, Callable[[Frame], None]], ...] = (
@@ -43,18 +41,8 @@ def run_tick(scene: Scene, world: World, keys: int, record: bool = False) -> Tic
         run(frame)
         if phase and len(frame.steps or ()) == recorded:
             frame.record(Milestone(phase))
-    _note_bodies_inside_solids(frame)
+    blame_outcomes(frame)
     return Tick(scene, world, _commit(frame), dict(frame.reports), frame.steps or [])
-
-
-def _note_bodies_inside_solids(frame: Frame) -> None:
-    grid = frame.obstacle_grid(frame.destinations)
-    for index in frame.movers:
-        box = frame.destinations[index]
-        depths = [(solid, depth_inside(box, solid)) for solid in frame.solids_in(box, grid, index)]
-        deepest = max(depths, key=lambda found: found[1], default=None)
-        if deepest and deepest[1] > INSIDE_FROM_PX:
-            frame.reports[index].inside = deepest
 
 
 def _commit(frame: Frame) -> World:
@@ -109,6 +97,10 @@ class Tick:
             "contacts": [
                 {"other": bodies[c.other].name, "sides": [c.side]} for c in report.contacts
             ],
+            "faults": [
+                {"kind": f.kind, "phase": f.phase, "explanation": f.explanation}
+                for f in report.faults
+            ],
             "events": report.events,
             "coins": state.coins,
             "gone": state.gone,
@@ -123,8 +115,7 @@ class Tick:
         ]
         words += [f"feels {name}" for name in report.attributes]
         words += [f"meets {scene.bodies[c.other].name} ({c.side})" for c in report.contacts]
-        if report.inside:
-            words.append(f"{number(report.inside[1])} px inside {report.inside[0].name(scene)}")
+        words += [fault.kind.upper() for fault in report.faults if fault.kind != "crush"]
         return [*dict.fromkeys(words), *report.events]
 
     def __str__(self) -> str:
@@ -137,6 +128,7 @@ class Tick:
                 lines.append(
                     f"  {body.name} at {pair(state.box.origin, 3)}  {', '.join(happened)}".rstrip()
                 )
+            lines += [f"    {fault.explanation}" for fault in self.report(index).faults]
         return "\n".join(lines) if len(lines) > 1 else f"{lines[0]}  nothing moves"
 
 
@@ -156,11 +148,10 @@ def run_scene(
 ) -> Iterator[Tick]:
     """Run a scene from its start, with the input that it scripts."""
     limits.TICKS.check("ticks", ticks)
-    return _ticks(with_rules(scene, rules, overrides), ticks)
+    return ticks_from(with_rules(scene, rules, overrides), first_world(scene), ticks)
 
 
-def _ticks(scene: Scene, count: int) -> Iterator[Tick]:
-    world = first_world(scene)
+def ticks_from(scene: Scene, world: World, count: int) -> Iterator[Tick]:
     for _ in range(count):
         tick = run_tick(scene, world, scene.keys_in(world.tick + 1))
         world = tick.after

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.sides import Side
 from visualizer.scenes.tiles import Tile
@@ -23,6 +23,10 @@ class State(Struct, frozen=True):
     """Ticks left in which a player that ran off a ledge may still jump."""
     hurt: int = 0
     """Ticks left in which a hurt player is safe."""
+    moved: Vec = ZERO
+    wished: Vec = ZERO
+    shaking: int = 0
+    """With `moved` and `wished`, what the watch for jitter remembers."""
     coins: int = 0
     won: bool = False
     crushed: int = 0
@@ -68,14 +72,20 @@ class Contact(Struct, frozen=True):
     side: Side
 
 
+class Fault(Struct, frozen=True):
+    kind: str
+    phase: str
+    explanation: str
+    obstacle: Obstacle | None = None
+
+
 class Report(Struct):
     """What happened to one body in one tick."""
 
     hits: list[Hit] = []
     attributes: tuple[str, ...] = ()
     contacts: list[Contact] = []
-    inside: tuple[Obstacle, float] | None = None
-    """The solid that it ended deepest in, and how deep, when that is enough to matter."""
+    faults: list[Fault] = []
     events: list[str] = []
 
     @property

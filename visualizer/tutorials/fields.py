@@ -14,13 +14,14 @@ from visualizer.figures.mask_layer import VIEWS
 from visualizer.figures.scene_words import PHASE_TITLES
 from visualizer.figures.style import OVERLAYS
 from visualizer.figures.theme import THEMES
+from visualizer.formats.scene_reader import read_rule_changes
 from visualizer.formats.tables import Table
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.motion.ball import MOTIONS
 from visualizer.normals.conventions import CONVENTIONS
 from visualizer.normals.methods import BUILT_IN
-from visualizer.scenes.rules import RULE_SETS, check_rule
+from visualizer.scenes.rules import RULE_SETS
 
 View = Mapping[str, Any]
 """Checked fields by name. A field that is None has been switched off."""
@@ -92,11 +93,6 @@ def _ticks(table: Table, name: str) -> tuple[int, int]:
     return first, last
 
 
-def _overrides(table: Table, name: str) -> dict[str, Any]:
-    with blame(name):
-        return dict(check_rule(*rule) for rule in table.mapping(name).items())
-
-
 def _strip(table: Table, name: str) -> list[Any]:
     if not 1 <= len(cells := table.items(name)) <= limits.STRIP_CELLS:
         raise InputError(f"{name} must have from 1 to {limits.STRIP_CELLS} cells")
@@ -135,7 +131,8 @@ FIELDS: dict[str, _Reader] = {
     "colour_by": _word(COLOURINGS),
     "max_tests": _number(limits.TEST_BUDGET),
     "rules": _word(RULE_SETS),
-    "overrides": _overrides,
+    "overrides": read_rule_changes,
+    "ghost": _word(RULE_SETS),
     "body": _text,
     "all_steps": _flag,
     # When

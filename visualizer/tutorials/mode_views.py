@@ -113,6 +113,7 @@ def _run_path(mode: PathMode, view: View, usual_duration: int) -> None:
 def _apply_scene(workspace: Workspace, view: View) -> None:
     mode = workspace.scene
     names = [body.name for body in mode.scene.bodies]
+    mode.inquiry.set_ghost(view.get("ghost"))
     mode.run.only_selected = not view.get("all_steps")
     if "body" in view:
         if view["body"] not in names:
@@ -141,6 +142,7 @@ def _capture_scene(workspace: Workspace) -> dict[str, Any]:
     view: dict[str, Any] = {
         "scene": mode.document.path or Path(mode.title()),
         "rules": mode.scene.rule_set,
+        "ghost": mode.inquiry.ghost_rules,
     }
     if mode.scene.overrides:
         view["overrides"] = dict(mode.scene.overrides)

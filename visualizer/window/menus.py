@@ -6,7 +6,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from visualizer.core.samples import sample_masks, sample_scenes
+from visualizer.core.samples import sample_faults, sample_masks, sample_scenes
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.ui import Ui
@@ -102,6 +102,8 @@ def _samples(ui: Ui) -> None:
     _sample_items(ui, sample_masks())
     imgui.separator_text("Scenes")
     _sample_items(ui, sample_scenes())
+    imgui.separator()
+    _menu(ui, "Classic faults", lambda ui: _sample_items(ui, sample_faults()))
 
 
 def _sample_items(ui: Ui, paths: Sequence[Path]) -> None:

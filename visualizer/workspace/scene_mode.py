@@ -14,6 +14,7 @@ from visualizer.figures.shapes import Shape
 from visualizer.figures.style import Style
 from visualizer.figures.told import Told
 from visualizer.scenes import edits
+from visualizer.scenes.blame import FAULT_KINDS
 from visualizer.scenes.events import EVENT_KINDS
 from visualizer.scenes.rules import RULE_SETS, RuleValue
 from visualizer.scenes.scene import Scene
@@ -21,13 +22,14 @@ from visualizer.scenes.steps import BodyStep
 from visualizer.scenes.tick import with_rules
 from visualizer.workspace.mode import Pointer, TickedMode, TickMark
 from visualizer.workspace.scene_document import SceneDocument
+from visualizer.workspace.scene_inquiry import SceneInquiry
 from visualizer.workspace.scene_run import SceneRun
 from visualizer.workspace.scene_tools import SceneTools
 from visualizer.workspace.shared import Shared
 
 _OPENING_SIZE = Vec(640, 400)
 _LEGIBLE_WHOLE_PX = 240
-_MARK_COLOURS = {"crush": "failure", "inside": "failure", "attribute": "left", "contact": "normal"}
+_MARK_COLOURS = dict.fromkeys(FAULT_KINDS, "failure") | {"attribute": "left", "contact": "normal"}
 
 
 class SceneMode(TickedMode):
@@ -45,6 +47,7 @@ class SceneMode(TickedMode):
         self.document = SceneDocument(Scene(), None)
         self.run = SceneRun(self.document.scene, self.ticks, self.steps)
         self.tools = SceneTools(self.run, self.edit)
+        self.inquiry = SceneInquiry(shared, self.run)
 
     # The document
 
@@ -86,6 +89,9 @@ class SceneMode(TickedMode):
         usual = RULE_SETS[scene.rule_set].rules
         overrides = {k: v for k, v in scene.overrides.items() if v != getattr(usual, k)}
         self.edit(replace(scene, overrides=overrides), name)
+
+    def apply_cure(self) -> None:
+        self.edit(with_rules(self.scene, None, self.scene.cure))
 
     def start_from_here(self) -> None:
         scene = edits.start_from(self.scene, self.run.tick.before)
@@ -201,6 +207,7 @@ class SceneMode(TickedMode):
             style,
             selected,
             self.ticks.playing,
+            self.inquiry.ghost,
         )
         return [*figure.shapes(), *(self.tools.handle_shapes(style.theme) if interactive else ())]
 
@@ -215,8 +222,15 @@ class SceneMode(TickedMode):
         if self.steers:
             state = "Recording your keys." if run.is_live else "A key takes over from here."
             return f"Left and Right or A and D run; Up or W jumps; Space pauses. {state}"
-        stop = f"Breakpoint: {EVENT_KINDS[run.stopped_by.kind].lower()}. " if run.stopped_by else ""
-        return stop + super().caption()
+        if run.arrival and run.arrival[1] == self.steps.position:
+            event = run.arrival[0]
+            faults = (
+                f.explanation for f in run.tick.report(event.body).faults if f.kind == event.kind
+            )
+            return next(
+                faults, f"Breakpoint: {EVENT_KINDS[event.kind].lower()}. {super().caption()}"
+            )
+        return super().caption()
 
     def what_is_at(self, point: Vec) -> str:
         scene, index = self.run.history.scene, self.tools.body_at(point)

@@ -21,7 +21,8 @@ class SceneRun:
         self.selected: int | None = None
         self.only_selected = True
         self.breakpoints: set[str] = set()
-        self.stopped_by: Event | None = None
+        self.arrival: tuple[Event, float] | None = None
+        """The event that the cursor was brought to, and the step that it was left on."""
         self.is_live = False
         """Whether the keyboard has taken over from the recording."""
         self.history = History(scene)
@@ -85,7 +86,7 @@ class SceneRun:
 
     def go_to_tick(self, number: int) -> None:
         """At its last step."""
-        self.is_live, self.stopped_by = False, None
+        self.is_live, self.arrival = False, None
         self._show_tick(int(limits.TICKS.clamp(number)))
         self.ticks.seek(self.tick.tick)
 
@@ -101,6 +102,7 @@ class SceneRun:
         if self.selected is not None and self.selected != event.body:
             self.select(event.body)
         self.go_to_step(deciding_step(self.tick, event))
+        self.arrival = event, self.steps.position
 
     def step_by(self, by: int) -> None:
         """Steps run on into the next or the previous tick."""
@@ -123,7 +125,7 @@ class SceneRun:
     def go_on_from_here(self) -> None:
         """Stop playing, so that the cursor can be moved by hand."""
         self.ticks.seek(self.tick.tick)
-        self.is_live, self.stopped_by = False, None
+        self.is_live, self.arrival = False, None
 
     def select(self, body: int | None) -> None:
         index = self.step_index
@@ -140,7 +142,7 @@ class SceneRun:
         if self.tick.tick >= self.length and not self.history.scene.has_player:
             self.go_to_tick(1)
         self.steps.seek(self.steps.last)
-        self.ticks.playing, self.stopped_by = True, None
+        self.ticks.playing, self.arrival = True, None
 
     def play(self, ticks: float, keys: int) -> None:
         """Run on by a number of ticks, which may be a fraction, with these keys held."""
@@ -156,7 +158,6 @@ class SceneRun:
             )
             if event := self._breakpoint_in(number):
                 self.go_to_event(number, event)
-                self.stopped_by = event
             elif is_over:
                 self.go_on_from_here()
         if self.ticks.playing:

@@ -19,6 +19,7 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common
 from visualizer.window.panels.body import body_editor
+from visualizer.window.panels.faults import fault_list, ghost_picker
 from visualizer.window.panels.groups import group_table
 from visualizer.window.panels.rules import rule_switches
 from visualizer.window.ui import Ui
@@ -31,6 +32,7 @@ def settings(ui: Ui) -> None:
     widgets.heading(ui, "Scene")
     summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
     widgets.picker(ui, "Rules", scene.rule_set, summaries, lambda name: mode.change(rule_set=name))
+    ghost_picker(ui)
     widgets.slider(
         ui,
         "Gravity",
@@ -111,6 +113,7 @@ def _breakpoints(ui: Ui) -> None:
 
 def results(ui: Ui) -> None:
     _inspector(ui)
+    fault_list(ui)
     _phases(ui)
     common.pseudo_code(ui, opened=imgui.get_io().display_size.y >= 760)
     common.step_list(ui)

@@ -1,0 +1,103 @@
+"""The run's faults, what would cure them, and the ghost."""
+
+from functools import partial
+
+from imgui_bundle import imgui
+
+from visualizer.core.geometry import Vec
+from visualizer.scenes.rules import RULE_SETS
+from visualizer.scenes.what_if import SWEEP_OFFSETS, Cure
+from visualizer.window import widgets
+from visualizer.window.look import packed
+from visualizer.window.panels import common
+from visualizer.window.ui import Ui
+
+_CELL = 7
+
+
+def ghost_picker(ui: Ui) -> None:
+    inquiry = ui.workspace.scene.inquiry
+    options = {"none": "", **{name: known.summary for name, known in RULE_SETS.items()}}
+    tip = "Run the same scene and keys under other rules, drawn as an outline"
+    widgets.picker(
+        ui,
+        "Ghost",
+        inquiry.ghost_rules or "none",
+        options,
+        lambda to: inquiry.set_ghost(None if to == "none" else to),
+        tip,
+    )
+    if inquiry.ghost_rules:
+        widgets.button(ui, "Go to where they part", inquiry.go_to_parting, width=-1)
+
+
+def fault_list(ui: Ui) -> None:
+    mode = ui.workspace.scene
+    inquiry, scene = mode.inquiry, mode.run.history.scene
+    inquiry.forget_if_stale()
+    if mode.ticks.playing and scene.has_player:
+        return
+    entries = [
+        (tick, f"{scene.bodies[event.body].name}, {event.kind}") for tick, event in inquiry.faults
+    ]
+    common.tick_list(ui, "Faults", entries, inquiry.go_to_fault, most=3)
+    if entries and not ui.unfolded.get("Faults"):
+        return
+    if entries and scene.cure:
+        cure = ", ".join(str(Cure(rule, value, ())) for rule, value in scene.cure.items())
+        widgets.button(
+            ui,
+            "Cure",
+            mode.apply_cure,
+            "The change that this sample's author suggests",
+            f"Cure: {cure}",
+            width=-1,
+        )
+    if inquiry.chosen and inquiry.cures is None:
+        widgets.button(
+            ui,
+            "What would remove it?",
+            inquiry.investigate,
+            "Try each single change of rule, and nearby starts",
+            width=-1,
+        )
+    if inquiry.sweep:
+        _sweep(ui, inquiry.sweep)
+    if (cures := inquiry.cures) is not None:
+        widgets.note(
+            ui,
+            "Each of these removes it. Click to apply:"
+            if cures
+            else "No single change of rule removes it.",
+        )
+        choose = partial(_apply, ui, cures)
+        widgets.rows(
+            ui,
+            "Cures",
+            len(cures),
+            -1,
+            lambda index: str(cures[index]),
+            choose,
+            18 * min(len(cures), 4) + 1,
+        )
+
+
+def _apply(ui: Ui, cures: list[Cure], index: int) -> None:
+    ui.workspace.scene.set_rule(cures[index].rule, cures[index].value)
+
+
+def _sweep(ui: Ui, sweep: dict[Vec, bool]) -> None:
+    corner, side = Vec(*imgui.get_cursor_screen_pos()), _CELL * len(SWEEP_OFFSETS)
+    for shift, happens in sweep.items():
+        at = corner + Vec(*map(SWEEP_OFFSETS.index, shift)) * _CELL
+        colour = ui.theme.failure if happens else ui.theme.control
+        imgui.get_window_draw_list().add_rect_filled(
+            at, at + Vec(_CELL - 1, _CELL - 1), packed(colour)
+        )
+    imgui.dummy((side, side))
+    imgui.same_line()
+    widgets.note(
+        ui,
+        f"It happens from {sum(sweep.values())} of {len(sweep)} starts, a quarter of a pixel "
+        "apart.",
+    )

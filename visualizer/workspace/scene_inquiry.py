@@ -1,0 +1,117 @@
+"""Asking why and what if: the run's faults, their cures, and a ghost run under other rules."""
+
+from dataclasses import replace
+
+from visualizer.core.geometry import Vec
+from visualizer.core.progress import Progress, part_of
+from visualizer.scenes.blame import FAULT_KINDS
+from visualizer.scenes.events import Event
+from visualizer.scenes.history import History
+from visualizer.scenes.scene import Scene
+from visualizer.scenes.tick import Tick, ticks_from
+from visualizer.scenes.what_if import (
+    LEAD_TICKS,
+    Cure,
+    Retrial,
+    find_cures,
+    first_parting,
+    parting_step,
+    sweep_start,
+)
+from visualizer.scenes.world import first_world
+from visualizer.workspace.scene_run import SceneRun
+from visualizer.workspace.shared import Shared
+
+
+class SceneInquiry:
+    def __init__(self, shared: Shared, run: SceneRun) -> None:
+        self._shared, self._run = shared, run
+        self.ghost_rules: str | None = None
+        self.chosen: tuple[int, Event] | None = None
+        self.cures: list[Cure] | None = None
+        self.sweep: dict[Vec, bool] | None = None
+        self._ghost: History | None = None
+        self._history = run.history
+
+    def forget_if_stale(self) -> None:
+        """Answers belong to one run."""
+        history = self._run.history
+        is_gone = self.chosen and self.chosen[1] not in history.events.get(self.chosen[0], ())
+        if history is not self._history or is_gone:
+            self._history, self._ghost = history, None
+            self._choose(None)
+
+    # Faults
+
+    @property
+    def faults(self) -> list[tuple[int, Event]]:
+        events = self._run.history.events
+        return [
+            (tick, event)
+            for tick, found in events.items()
+            for event in found
+            if event.kind in FAULT_KINDS
+        ]
+
+    def go_to_fault(self, index: int) -> None:
+        self.forget_if_stale()
+        self._choose(self.faults[index])
+        self._run.go_to_event(*self.faults[index])
+
+    def investigate(self) -> None:
+        """Try every single change of rule on the chosen fault, and sweep its start."""
+        if self.chosen:
+            tick, event = self.chosen
+            world = self._run.history.world_after(max(0, tick - LEAD_TICKS))
+            retrial = Retrial(self._run.recorded_scene, world, tick, event)
+
+            def work(progress: Progress) -> tuple[list[Cure], dict[Vec, bool]]:
+                return find_cures(retrial, part_of(progress, 0, 2)), sweep_start(
+                    retrial, part_of(progress, 1, 2)
+                )
+
+            def done(found: tuple[list[Cure], dict[Vec, bool]]) -> None:
+                self.cures, self.sweep = found
+
+            self._shared.jobs.start("inquiry", "Trying other rules", work, done)
+
+    def _choose(self, fault: tuple[int, Event] | None) -> None:
+        self._shared.jobs.cancel("inquiry")
+        self.chosen, self.cures, self.sweep = fault, None, None
+
+    # The ghost
+
+    def set_ghost(self, rule_set: str | None) -> None:
+        self.ghost_rules, self._ghost = rule_set, None
+
+    def _ghost_scene(self) -> Scene:
+        return replace(self._run.recorded_scene, rule_set=self.ghost_rules or "", overrides={})
+
+    @property
+    def ghost(self) -> Tick | None:
+        """The same tick under the ghost's rules and the same keys."""
+        self.forget_if_stale()
+        if self.ghost_rules is None:
+            return None
+        self._ghost = self._ghost or History(self._ghost_scene())
+        self._ghost.adopt_keys(self._run.history.keys)
+        return self._ghost.tick(self._run.tick.tick)
+
+    def go_to_parting(self) -> None:
+        run, count = self._run, max(self._run.length, self._run.history.known)
+        history = run.history
+        ours, theirs = (
+            ticks_from(s, first_world(s), count) for s in (run.recorded_scene, self._ghost_scene())
+        )
+
+        def done(found: tuple[int, int] | None) -> None:
+            if found is None:
+                self._shared.notices.post(f"The two runs agree for all {count:,} ticks.")
+            elif run.history is history:
+                run.go_to_tick(found[0])
+                run.select(found[1])
+                run.go_to_step(parting_step(run.tick, self.ghost or run.tick, found[1]))
+
+        self._shared.jobs.start(
+            "parting", "Comparing the runs", lambda p: first_parting(ours, theirs, p, count), done
+        )
