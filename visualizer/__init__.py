@@ -7,8 +7,9 @@ if TYPE_CHECKING:
     from visualizer.audit.auditing import audit_mask
     from visualizer.audit.tuning import tune_mask
     from visualizer.core.errors import InputError
+    from visualizer.formats.mask_files import load_mask
     from visualizer.formats.scene_files import load_scene
-    from visualizer.masks.mask import Mask, load_mask
+    from visualizer.masks.mask import Mask
     from visualizer.motion.flight import bounce
     from visualizer.motion.walker import walk
     from visualizer.normals.probing import Probe, probe
@@ -36,7 +37,8 @@ __all__ = [
 # Each name is imported when first used, so that a command pays only for what it needs.
 _HOMES = {
     "core.errors": ("InputError",),
-    "masks.mask": ("Mask", "load_mask"),
+    "masks.mask": ("Mask",),
+    "formats.mask_files": ("load_mask",),
     "normals.probing": ("Probe", "probe"),
     "audit.auditing": ("audit_mask",),
     "audit.tuning": ("tune_mask",),

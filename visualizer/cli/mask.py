@@ -8,7 +8,7 @@ import click
 from visualizer.cli import options
 from visualizer.cli.output import for_each_file, show, tell
 from visualizer.core.files import refuse_to_overwrite, write_whole
-from visualizer.masks.mask import load_mask
+from visualizer.formats.mask_files import load_mask
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,13 @@ class _MaskReport:
 @options.mask_options
 @click.option("--out", metavar="BW.png", help="Save the mask: black is solid, white is free.")
 @options.json_option
-def command(images: tuple[str, ...], out: str | None, as_json: bool, **reading: Any) -> int:
+def command(images: tuple[str, ...], out: str | None, as_json: bool, **flags: Any) -> int:
     """Say what is solid in each image."""
     if out is not None and len(images) > 1:
         raise click.UsageError("--out takes one image at a time.")
     if out is not None and not out.lower().endswith(".png"):
         raise click.UsageError(f"--out writes a PNG, so its name should end in .png, not '{out}'.")
+    reading = options.take_reading(flags)
 
     def report(image: str) -> None:
         mask = load_mask(image, **reading)

@@ -8,8 +8,9 @@ import click
 from visualizer.cli.output import tell
 from visualizer.core import limits
 from visualizer.core.errors import InputError, choose
-from visualizer.core.text import parse_number, parse_pair
-from visualizer.masks.mask import OUTSIDES, Mask, load_mask
+from visualizer.core.text import parse_box, parse_number, parse_pair
+from visualizer.formats.mask_files import cell_box, load_mask
+from visualizer.masks.mask import OUTSIDES, Mask
 from visualizer.masks.rules import SolidRule
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -54,14 +55,37 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
+def take_reading(flags: dict[str, Any]) -> dict[str, Any]:
+    """Takes the mask options out of `flags`, as `load_mask` names them."""
+    cell, grid = flags.pop("cell"), flags.pop("grid")
+    reading = {name: flags.pop(name) for name in ("solid", "invert", "outside", "crop", *LEVEL)}
+    if (cell is None) != (grid is None) or (cell and reading["crop"]):
+        raise click.UsageError("--cell and --grid go together, and take the place of --crop.")
+    return given(reading | ({"crop": cell_box(cell, grid)} if cell else {}))
+
+
 def read_mask(image: str, flags: dict[str, Any]) -> tuple[Mask, dict[str, Any]]:
-    """Takes the mask options out of `flags`, and returns them with the mask."""
-    reading = {name: flags.pop(name) for name in ("solid", "invert", "outside")}
+    """Takes the mask options out of `flags`, and returns them as the fields of a figure."""
+    reading = take_reading(flags)
     mask = load_mask(image, **reading)
     if warning := mask.warning():
         tell(f"Warning: {image}: {warning}")
-    return mask, reading
+    return mask, given({"sprite": reading.pop("crop", None), **reading})
 
+
+LEVEL = ("sector", "tileset", "layers")
+
+level_options = together(
+    click.option("--sector", metavar="NAME", help="Of a SuperTux level (default main)."),
+    click.option("--tileset", metavar="FILE.strf", help="Of a SuperTux level, if it is not found."),
+    click.option(
+        "--layers",
+        type=Parsed(
+            "NAME,...", lambda text: [n for name in text.split(",") if (n := name.strip())]
+        ),
+        help="The solid layers of a Tiled map (default: a guess).",
+    ),
+)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
@@ -88,4 +112,16 @@ mask_options = together(
         default="air",
         help="What lies beyond the image: air (default), solid or extend.",
     ),
+    click.option(
+        "--crop",
+        type=Parsed("L,T,W,H", lambda text: parse_box("it", text)),
+        help="Use only this part, whose corner becomes 0,0.",
+    ),
+    click.option(
+        "--cell", type=pair_of("COLUMN,ROW"), help="Use only this cell of a sheet, from 0,0."
+    ),
+    click.option(
+        "--grid", type=pair_of("W,H", limits.TILE_SIZE), help="The size of a sheet's cells."
+    ),
+    level_options,
 )

@@ -12,7 +12,7 @@ COMMANDS = {
     "audit": "Say where the normals of an image go wrong.",
     "tune": "Recommend settings for an image.",
     "export": "Write an estimator as Lua, Python or JavaScript.",
-    "run": "Run scenes, and print what happens in each tick.",
+    "run": "Run scenes, levels or traces, and print what happens in each tick.",
     "record": "Build the figures of a storyboard.",
 }
 

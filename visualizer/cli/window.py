@@ -13,7 +13,6 @@ from visualizer.core.errors import InputError
 from visualizer.core.files import make_folder
 from visualizer.core.geometry import Vec, wrap
 from visualizer.core.samples import default_sample
-from visualizer.masks.rules import SolidRule
 from visualizer.scenes.rules import RuleValue
 
 
@@ -39,9 +38,6 @@ def command(
     snap: bool,
     previous: float | None,
     incoming: Vec | None,
-    solid: str,
-    invert: bool,
-    outside: str,
     rules: str | None,
     overrides: tuple[tuple[str, RuleValue], ...],
     shots: str | None,
@@ -50,24 +46,22 @@ def command(
 ) -> None:
     """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
     # Imported here, so that --help and --version are quick and load no GL.
+    from visualizer.formats.mask_files import open_options
     from visualizer.scenes.tick import with_rules
     from visualizer.tutorials.guide import Guide
     from visualizer.window.hooks import Hooks
     from visualizer.window.launch import NoWindowError, open_window
-    from visualizer.workspace.open_image import MaskOptions
     from visualizer.workspace.preferences import Preferences, PreferencesFile
     from visualizer.workspace.workspace import Workspace
 
+    reading = open_options(**options.take_reading(settings))
     stored = PreferencesFile()
     workspace = Workspace(stored.load())
     if stored.complaint:
         workspace.notices.post(stored.complaint, is_error=True)
     workspace.preferences.probe = replace(workspace.preferences.probe, **options.given(settings))
     guide = Guide(workspace)
-    guide.open(
-        default_sample() if file is None else file,
-        MaskOptions(SolidRule.parse(solid), invert, outside),
-    )
+    guide.open(default_sample() if file is None else file, reading)
     if function := click.get_current_context().meta.get(probe_options.FUNCTION):
         workspace.use_function(function)
     workspace.probe.incoming = incoming or workspace.probe.incoming

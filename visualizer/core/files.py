@@ -3,6 +3,7 @@
 import codecs
 import itertools
 import os
+import re
 import shutil
 import stat
 import uuid
@@ -39,15 +40,18 @@ def open_for_reading(path: PathLike) -> BinaryIO:
         raise InputError(f"cannot be read ({error.strerror})") from None
 
 
+def encoding_of(start: bytes) -> str:
+    return next((name for mark, name in _BYTE_ORDER_MARKS if start.startswith(mark)), "utf-8-sig")
+
+
 def read_text(path: PathLike) -> str:
     """The file's text with plain line ends, from any of the encodings that editors save."""
     with open_for_reading(path) as file:
         data = file.read(limits.TEXT_FILE_BYTES + 1)
     if len(data) > limits.TEXT_FILE_BYTES:
         raise InputError(f"the file is over the limit of {limits.TEXT_FILE_BYTES >> 20} MB")
-    marked = (name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark))
     try:
-        text = data.decode(next(marked, "utf-8-sig"))
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
@@ -99,14 +103,24 @@ def refuse_to_overwrite(output: PathLike, source: PathLike) -> None:
 
 def find_file(folder: Path, reference: str) -> Path:
     """A path from inside another file. Saved on Windows, it may have backslashes and any case."""
-    if "\0" in reference:
-        raise InputError("a file's name cannot hold a null character")
+    if re.search("[\0\ud800-\udc7f\udd00-\udfff]", reference):
+        raise InputError("a file's name cannot hold a null or a broken character")
     path = folder
     for part in Path(reference.replace("\\", "/")).parts:
         with suppress(OSError):
-            if not (path / part).exists():
+            if part != ".." and not (path / part).exists():
                 part = next(
                     (p.name for p in path.iterdir() if p.name.lower() == part.lower()), part
                 )
         path /= part
+    with suppress(OSError):
+        if path.exists() and not path.is_file() and not path.is_dir():
+            raise InputError(f"{reference}: this is a device or a pipe, not a file")
     return path
+
+
+def is_file(path: Path) -> bool:
+    """False too for a name that the system refuses, such as one too long."""
+    with suppress(OSError):
+        return path.is_file()
+    return False

@@ -93,6 +93,10 @@ class Box(NamedTuple):
         xs, ys = zip(*points, strict=True)
         return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
+    @staticmethod
+    def covering(boxes: Iterable[Box]) -> Box:
+        return Box.enclosing(corner for box in boxes for corner in (box.origin, box.end))
+
     @property
     def right(self) -> float:
         return self.left + self.width

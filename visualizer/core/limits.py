@@ -37,10 +37,24 @@ COORDINATE = Range(-1e9, 1e9)
 BODIES = 20_000
 CELLS = 5_000_000
 TILEMAPS = 256
+MASKS = 16
 TICKS = Range(1, 10_000_000)
 SIZE = Range(0.001, 1e6)
 SPEED = Range(-1e6, 1e6)
 GRAVITY = Range(-1000, 1000)
+TILE_SIZE = Range(1, 65536)
+STEEPEST = Range(1, 89)
+
+NESTING = 64
+LEVEL_CELLS = 20_000_000
+"""In all the layers of a level, solid or not."""
+TILE_KINDS = 4096
+ART_PIXELS = 128_000_000
+TRACE_TICK = Range(0, 1e9)
+TRACE_LINE = 1_000_000
+"""Characters."""
+TRACE_STEPS = 100_000
+"""Lines in one tick."""
 
 AUDIT_POINTS = 250_000
 """A longer outline is sampled evenly."""
@@ -61,6 +75,19 @@ FIGURE_SIDE = Range(32, 8192)
 FRAMES = 2000
 ANIMATION_PIXELS = 600_000_000
 FIGURE_BODY_TICKS = 5_000_000
+
+
+def check_image_size(width: int, height: int) -> None:
+    if width * height > IMAGE_PIXELS or max(width, height) > IMAGE_SIDE:
+        raise InputError(
+            f"the image is too large at {width}x{height}; the limit is "
+            f"{IMAGE_PIXELS:,} pixels, and {IMAGE_SIDE:,} on a side"
+        )
+
+
+def check_cells(cells: int, most: int = CELLS) -> None:
+    if cells > most:
+        raise InputError(f"the tilemaps have {cells:,} cells, over the limit of {most:,}")
 
 
 def finite(name: str, value: float) -> float:

@@ -1,7 +1,11 @@
-"""Where the bundled samples are, in a checkout or an install."""
+"""Where the bundled samples are, in a checkout or an install, and how a file names one."""
 
+import os
 from pathlib import Path
 
+from visualizer.core.files import find_file
+
+_PREFIX = "sample:"
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -26,9 +30,34 @@ def sample_faults() -> list[Path]:
     return sorted((samples_folder() / "faults").glob("*.toml"))
 
 
+def sample_levels() -> list[Path]:
+    folder = samples_folder() / "levels"
+    return sorted([*folder.glob("*.tmx"), *folder.glob("*.stl")])
+
+
+def default_trace() -> Path:
+    return samples_folder() / "traces" / "tiny-game.jsonl"
+
+
 def default_scene() -> Path:
     return samples_folder() / "scenes" / "corner.toml"
 
 
 def is_sample(path: Path) -> bool:
     return path.resolve().is_relative_to(samples_folder())
+
+
+def referred_to(reference: str, folder: Path) -> Path:
+    """The file that a scene or a storyboard in `folder` names."""
+    is_bundled = reference.startswith(_PREFIX)
+    return find_file(samples_folder() if is_bundled else folder, reference.removeprefix(_PREFIX))
+
+
+def reference_to(file: Path, folder: Path) -> str:
+    """How a scene or a storyboard in `folder` names a file."""
+    if is_sample(file):
+        return _PREFIX + file.resolve().relative_to(samples_folder()).as_posix()
+    try:
+        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # On Windows, another drive.
+        return file.as_posix()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 
 
 def number(value: float, decimals: int = 2) -> str:
@@ -38,9 +38,18 @@ def parse_number(text: str) -> float:
         raise InputError(f"'{text.strip()}' is not a number") from None
 
 
+def _parts(text: str) -> list[str]:
+    return re.split(r"\s*[,x×]\s*|\s+", text.strip(" ()[]"))
+
+
+def parse_box(name: str, text: str) -> Box:
+    if len(parts := _parts(text)) != 4:
+        raise InputError(f"{name} must be left,top,width,height, as in 0,16,32,32, not '{text}'")
+    return Box(*(limits.COORDINATE.check(name, parse_number(part)) for part in parts))
+
+
 def parse_pair(name: str, text: str) -> Vec:
     """Reads `3,-4`, and also `(3, -4)` as a game's log prints it."""
-    parts = re.split(r"\s*,\s*|\s+", text.strip(" ()[]"))
-    if len(parts) != 2:
+    if len(parts := _parts(text)) != 2:
         raise InputError(f"{name} must be two numbers, as in 12,-3.5, not '{text}'")
     return limits.vector(name, [parse_number(part) for part in parts])

@@ -90,8 +90,10 @@ class Pane:
     def is_covered(self) -> bool:
         """Whether pixels fill the pane, so that its background need not be drawn."""
         first = self.marks[0] if self.marks else None
-        return isinstance(first, Raster) and all(
-            map(first.source.bounds.contains, first.camera.visible.corners)
+        return (
+            isinstance(first, Raster)
+            and first.source.is_opaque
+            and all(map(first.source.bounds.contains, first.camera.visible.corners))
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, Vec
 from visualizer.figures.shapes import Backdrop, Blocks, Pixels, Shape, outline
 from visualizer.figures.style import Style
 from visualizer.figures.theme import Colour, Theme
@@ -25,6 +25,7 @@ _SAMPLES = 4
 _PULL_ON_DARK = np.interp(range(256), (0, 70, 140, 255), (235, 45, 50, 170)).round().tolist()
 _PULL_ON_LIGHT = np.interp(range(256), (0, 180, 255), (185, 140, 230)).round().tolist()
 _GHOST_OPACITY = 0.05
+_MOST_GRID_LINES = 600
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class MaskLayer:
     @property
     def bounds(self) -> Box:
         return self.mask.bounds
+
+    @property
+    def is_opaque(self) -> bool:
+        return not self.transparent
 
     def render(self, region: Region, shrink: int) -> Image.Image:
         stride = max(1, shrink // _SAMPLES)
@@ -78,3 +83,11 @@ def mask_shapes(mask: Mask, picture: Picture | None, style: Style, visible: Box)
     if not style.transparent:
         shapes += [Backdrop(theme.canvas), outline(bounds, theme.border, 1)]
     return shapes
+
+
+def sheet_grid(bounds: Box, cell: Vec, style: Style) -> list[Shape]:
+    """The cells of a sprite sheet, unless there are too many to tell apart."""
+    columns, rows = np.arange(0, bounds.width, cell.x), np.arange(0, bounds.height, cell.y)
+    lines = [Box(x, 0, 0, bounds.height) for x in columns.tolist()]
+    lines += [Box(0, y, bounds.width, 0) for y in rows.tolist()]
+    return [Blocks(lines, style.theme.accent)] if len(lines) <= _MOST_GRID_LINES else []

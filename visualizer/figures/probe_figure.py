@@ -271,6 +271,12 @@ class ProbeFigure:
         angle = self.style.convention.angle_text(probe.normal_deg)
         name = "doubtful " if not sure else "normal " if self._detailed else ""
         yield Label(tip, name + angle, colour, normal)
+        if probe.exact_deg is not None and self._detailed:
+            exact, ink = direction(probe.exact_deg), self._theme.text
+            tip = probe.point + exact * (length * 0.72 * grown)
+            yield arrow(probe.point, tip, ink, 1.3, dash=4)
+            words = f"exact {self.style.convention.angle_text(probe.exact_deg)}"
+            yield Label(tip, words, ink, exact.perpendicular())
 
     def _reflection(self) -> Iterator[Shape]:
         found, normal_deg = self._latest(Reflected), self.probe.normal_deg

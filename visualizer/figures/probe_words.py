@@ -101,6 +101,7 @@ def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float 
         "left": probe.left_deg,
         "right": probe.right_deg,
         "previous": probe.previous_deg,
+        "exact": probe.exact_deg,
     }
     return {
         **{

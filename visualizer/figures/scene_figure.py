@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.figures.art_layer import art_shapes
 from visualizer.figures.body_figure import GROUP_LOOKS, body_shapes, group_key
 from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Area, Key, Label, Line, Marker, Shape, arrow, outline
+from visualizer.figures.mask_layer import MaskLayer
+from visualizer.figures.shapes import Area, Key, Label, Line, Marker, Pixels, Shape, arrow, outline
 from visualizer.figures.step_figure import StepFigure
 from visualizer.figures.style import Style
 from visualizer.figures.tile_figure import tile_shapes
@@ -37,6 +39,8 @@ def step_extent(tick: Tick, step: BodyStep) -> Box:
     extent = step.box.union(tick.before.states[step.body].box)
     near = extent.grown(max(extent.size) * 0.7)
     others = [step.obstacle.box] if isinstance(step, Tested) else []
+    if isinstance(step, Tested) and step.verdict.probe:
+        others.append(step.obstacle.box.grown(step.verdict.probe.settings.radius))
     others += [cell.box for cell, _ in step.cells] if isinstance(step, Felt) else []
     others += [tick.before.states[step.other].box] if isinstance(step, Touched | Paired) else []
     for other in others:
@@ -115,8 +119,15 @@ class SceneFigure:
     def _terrain(self) -> Iterator[Shape]:
         scene, style = self.tick.scene, self.style
         moment = self.tick.tick - (self.index == 0)
+        art = art_shapes(scene.art, style)
+        yield from art
+        for terrain in scene.terrains:
+            layer = MaskLayer(terrain.mask, terrain.picture, "both", style.theme, transparent=True)
+            yield Pixels(layer, terrain.offset)
         for tilemap in scene.tilemaps:
-            yield from tile_shapes(tilemap, tilemap.offset_at(moment), self.camera, style)
+            yield from tile_shapes(
+                tilemap, tilemap.offset_at(moment), self.camera, style, bool(art)
+            )
         for index in self._visible if style.shows("paths") else ():
             body = scene.bodies[index]
             if body.route:

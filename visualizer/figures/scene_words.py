@@ -174,6 +174,8 @@ _KINDS = {
     "deferred": "left to the repair",
     "one-way": "passes",
     "aborted": "called off",
+    "pixels": "real hit",
+    "steep": "too steep",
 }
 
 
@@ -229,6 +231,18 @@ def _tested(step: Tested, name: str, scene: Scene) -> str:
         )
     if verdict.kind == "aborted":
         return f"{again}{obstacle} answers abort-move, so it does not block {name}."
+    if verdict.probe:
+        normal = verdict.probe.normal
+        found = "The probe there finds no surface"
+        if normal:
+            tilt = math.degrees(math.acos(min(1, abs(normal.y))))
+            found = f"The probe there finds a surface {number(tilt, 0)}° from level"
+        if verdict.kind == "steep":
+            return (
+                f"{again}{name} meets {obstacle}. {found}; it cannot stand there, so this is left "
+                "to the horizontal pass."
+            )
+        return f"{limiting}. {found}."
     if verdict.slope and not verdict.escapes:
         depth = verdict.slope.depth(verdict.slope.corner_of(step.tested))
         if verdict.kind == "above-slope":

@@ -20,6 +20,9 @@ class PixelSource(Protocol):
     @property
     def bounds(self) -> Box: ...
 
+    @property
+    def is_opaque(self) -> bool: ...
+
     def render(self, region: Region, shrink: int) -> Image.Image:
         """RGBA, with one pixel for each `shrink` by `shrink` of the region."""
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box, Vec, direction
 from visualizer.core.text import number
 from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Area, Key, Label, Line, Marker, Shape, arrow, outline
+from visualizer.figures.shapes import Area, Circle, Key, Label, Line, Marker, Shape, arrow, outline
 from visualizer.figures.style import Style
 from visualizer.figures.theme import Colour
 from visualizer.figures.tile_figure import side_of
+from visualizer.normals.probing import Probe
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.sides import OPPOSITE, OUTWARD, SIDES, Side, edge
 from visualizer.scenes.steps import (
@@ -104,6 +105,8 @@ class StepFigure:
         yield from self._highlight(
             obstacle, step.obstacle.name(self._scene), colour, obstacle.centre - box.centre
         )
+        if verdict.probe and (terrain := self._scene.terrain_of(step.obstacle.owner)):
+            yield from self._probe(verdict.probe, terrain.offset)
         if slope := verdict.slope:
             corner = slope.corner_of(box)
             yield Line(slope.surface, colour, 2.5, bold=True)
@@ -116,6 +119,18 @@ class StepFigure:
             yield Marker(corner, "dot", colour, 5)
             depth = f", {number(slope.depth(corner))} deep" if verdict.kind == "slope" else ""
             yield Label(corner, f"tested corner{depth}", colour, -slope.normal)
+
+    def _probe(self, probe: Probe, offset: Vec) -> Iterator[Shape]:
+        theme, centre, radius = self._theme, probe.point + offset, probe.settings.radius
+        yield Circle(centre, radius, theme.muted, 1.2)
+        for degrees, colour in ((probe.left_deg, theme.left), (probe.right_deg, theme.right)):
+            if degrees is not None:
+                yield Marker(centre + direction(degrees) * radius, "dot", colour, 4)
+        if probe.normal and probe.normal_deg is not None:
+            tip = centre + probe.normal * (radius + 30 * self._pixel)
+            yield arrow(centre, tip, theme.text, 2)
+            angle = self._style.convention.angle_text(probe.normal_deg)
+            yield Label(tip, f"normal {angle}", theme.text, probe.normal)
 
     def _escapes(self, step: Tested, faces: Box, colour: Colour) -> Iterator[Shape]:
         """From each edge of the box to the face that it would have to reach."""

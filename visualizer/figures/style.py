@@ -24,6 +24,7 @@ OVERLAYS = {
     "limits": "The limits gathered so far",
     "names": "The bodies' names",
     "paths": "The routes of platforms",
+    "art": "A level's own art, under the collision shapes",
     "labels": "Names and numbers on the canvas",
     "legend": "What the marks mean",
     "grid": "The pixel grid, once pixels are large, or the tile grid",

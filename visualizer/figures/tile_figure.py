@@ -1,9 +1,9 @@
 """Tilemaps as shapes. Only the cells in view are looked at."""
 
+import itertools
 import math
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -16,17 +16,43 @@ from visualizer.figures.style import Style
 from visualizer.figures.theme import Colour, Theme
 from visualizer.masks.picture import Region
 from visualizer.scenes.sides import OUTWARD, SIDES
-from visualizer.scenes.tiles import Tile, Tilemap, slope_of
+from visualizer.scenes.tiles import RUNS, SOLID, Tile, Tilemap, slope_of
 
 # With cells smaller than this on screen, shapes would be too many to draw and too small to see.
 _SHAPES_FROM_PX = 9
-_RUNS = re.compile(r"(.)\1*", re.DOTALL)
+_FREE = Tile()
 
 
-def tile_shapes(tilemap: Tilemap, offset: Vec, camera: Camera, style: Style) -> tuple[Shape, ...]:
+def tile_shapes(
+    tilemap: Tilemap, offset: Vec, camera: Camera, style: Style, is_over_art: bool
+) -> tuple[Shape, ...]:
+    if is_over_art:
+        style = _tinting(style)
     if min(tilemap.tile_size) * camera.zoom < _SHAPES_FROM_PX:
         return (Pixels(_TilePixels(tilemap, style.theme), offset, gridded=False),)
-    return _cells(tilemap, offset, *tilemap.span(camera.visible, offset), style)
+    columns, rows = tilemap.span(camera.visible, offset)
+    return _cells(tilemap, offset, columns, rows, style, is_over_art) if columns and rows else ()
+
+
+def _tinting(style: Style) -> Style:
+    """Solids that let the art show through."""
+    theme = style.theme
+    return replace(style, theme=replace(theme, solid=theme.accent.faded(0.22), muted=theme.text))
+
+
+def _rim(tilemap: Tilemap, offset: Vec, columns: range, rows: range) -> Iterator[Box]:
+    """The faces of whole solid cells that have no solid behind them, as boxes of no thickness."""
+
+    def tile_at(column: int, row: int) -> Tile:
+        line = tilemap.rows[row] if 0 <= row < len(tilemap.rows) and column >= 0 else ""
+        return tilemap.legend.get(line[column : column + 1], _FREE)
+
+    for column, row in itertools.product(columns, rows):
+        if (tile := tile_at(column, row)).solid and not tile.slope and not tile.one_way:
+            for side, (across, down) in OUTWARD.items():
+                beyond = tile_at(column + int(across), row + int(down))
+                if not beyond.solid or beyond.one_way:
+                    yield Box.enclosing(side_of(tilemap.cell_box(column, row, offset), side))
 
 
 def side_of(box: Box, side: str) -> tuple[Vec, Vec]:
@@ -48,24 +74,29 @@ def _fill(tile: Tile, theme: Theme) -> Colour:
 
 @lru_cache(maxsize=16)
 def _cells(
-    tilemap: Tilemap, offset: Vec, columns: range, rows: range, style: Style
+    tilemap: Tilemap, offset: Vec, columns: range, rows: range, style: Style, is_rimmed: bool
 ) -> tuple[Shape, ...]:
     theme = style.theme
     blocks: dict[Colour, list[Box]] = {}
     details: list[Shape] = []
     for row in rows:
-        for run in _RUNS.finditer(tilemap.rows[row], columns.start, columns.stop):
+        for run in RUNS.finditer(tilemap.rows[row], columns.start, columns.stop):
             if tile := tilemap.legend.get(run[1]):
                 first = tilemap.cell_box(run.start(), row, offset)
                 if not tile.slope and (fill := _fill(tile, theme)).alpha:
                     blocks.setdefault(fill, []).append(
                         first._replace(width=first.width * len(run[0]))
                     )
-                if tile != Tile(solid=True):
+                if tile != SOLID:
                     for column in range(*run.span()):
-                        details += _details(tile, tilemap.cell_box(column, row, offset), theme)
+                        cell = tilemap.cell_box(column, row, offset)
+                        details += _details(tile, cell, theme)
+                        if is_rimmed and tile.slope:
+                            details.append(Line(slope_of(tile, cell).surface, theme.muted, 1.2))
     shapes: list[Shape] = [Blocks(boxes, colour) for colour, boxes in blocks.items()]
-    if columns and rows and style.shows("grid"):
+    if is_rimmed:
+        details.append(Blocks(list(_rim(tilemap, offset, columns, rows)), theme.muted))
+    elif style.shows("grid"):
         seen = tilemap.cell_box(columns[0], rows[0], offset).union(
             tilemap.cell_box(columns[-1], rows[-1], offset)
         )
@@ -128,6 +159,7 @@ class _TilePixels:
 
     tilemap: Tilemap
     theme: Theme
+    is_opaque = False
 
     @property
     def bounds(self) -> Box:

@@ -1,19 +1,57 @@
 """The registry of files that open as scenes."""
 
-from collections.abc import Callable
+import importlib
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from visualizer.core.errors import blame
 from visualizer.core.files import PathLike
-from visualizer.formats.scene_reader import read_scene
-from visualizer.scenes.scene import Scene
+from visualizer.scenes.level import LevelOptions
 
-SCENE_READERS: dict[str, Callable[[PathLike], Scene]] = {".toml": read_scene}
+if TYPE_CHECKING:
+    from visualizer.scenes.scene import Scene
+
+TRACE_SUFFIXES = (".jsonl", ".ndjson")
+SCENE_READERS = {
+    ".toml": "scene_reader",
+    ".stl": "supertux.level",
+    **dict.fromkeys((".tmx", ".tmj", ".json"), "tiled.level"),
+    **dict.fromkeys(TRACE_SUFFIXES, "trace_scene"),
+}
+"""Each module has `read(path, options)`, and is imported only when it is needed."""
 
 
 def is_scene_file(path: PathLike) -> bool:
     return Path(path).suffix.lower() in SCENE_READERS
 
 
-def load_scene(path: PathLike) -> Scene:
-    """Read a scene file."""
-    return SCENE_READERS.get(Path(path).suffix.lower(), read_scene)(path)
+def is_trace_file(path: PathLike) -> bool:
+    return Path(path).suffix.lower() in TRACE_SUFFIXES
+
+
+def read_scene(path: PathLike, options: LevelOptions) -> "Scene":
+    module = SCENE_READERS.get(Path(path).suffix.lower(), "scene_reader")
+    with blame(path):
+        scene: Scene = importlib.import_module(f"{__package__}.{module}").read(Path(path), options)
+    return scene
+
+
+def level_options(
+    sector: str | None = None, tileset: PathLike | None = None, layers: Sequence[str] | None = None
+) -> LevelOptions:
+    names = [layers] if isinstance(layers, str) else layers
+    return LevelOptions(
+        sector, None if tileset is None else Path(tileset), None if names is None else tuple(names)
+    )
+
+
+def load_scene(
+    path: PathLike,
+    *,
+    sector: str | None = None,
+    tileset: PathLike | None = None,
+    layers: Sequence[str] | None = None,
+) -> "Scene":
+    """Read a scene file, a SuperTux level or a Tiled map. The options are those of `run`."""
+    return read_scene(path, level_options(sector, tileset, layers))

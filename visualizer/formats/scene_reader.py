@@ -2,18 +2,28 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, choose
-from visualizer.core.files import PathLike, read_text
+from visualizer.core.files import read_text
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.limits import Range
-from visualizer.formats.tables import Table, check_version, parse_toml, to_vector
+from visualizer.core.samples import referred_to
+from visualizer.formats.art_files import read_art
+from visualizer.formats.mask_files import masked, open_options
+from visualizer.formats.tables import Table, check_version, parse_toml, to_number, to_vector
+from visualizer.masks.decode import read_picture
+from visualizer.masks.mask import OUTSIDES
+from visualizer.normals.methods import BUILT_IN
+from visualizer.normals.probing import ProbeSettings
 from visualizer.scenes.behaviours import BEHAVIOURS
+from visualizer.scenes.level import LevelOptions
 from visualizer.scenes.route import Route
 from visualizer.scenes.rules import RULE_SETS, RuleValue, check_rule
 from visualizer.scenes.scene import GROUPS, RESPONSES, ROLES, Body, Keys, Scene
+from visualizer.scenes.terrain import Terrain
 from visualizer.scenes.tiles import CORNERS, EMPTY, ONE_WAY_FACES, PARTS, Tile, Tilemap
 
 VERSION = 1
@@ -31,63 +41,59 @@ _SCENE = (
     "input",
     "tilemap",
     "object",
+    "mask",
+    "art",
+    "notes",
 )
-_TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", "path", "speed")
+_ROUTE = ("path", "speed", "leg_ticks", "once")
+_MASK = ("image", "offset", "solid", "invert", "outside", "steepest", *vars(ProbeSettings()))
+_TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", *_ROUTE)
 _TILE = ("solid", "slope", "part", "one_way", "attributes")
-_OBJECT = (
-    "name",
-    "group",
-    "box",
-    "velocity",
-    "behaviour",
-    "response",
-    "role",
-    "path",
-    "speed",
-    "jump",
-)
+_OBJECT = ("name", "group", "box", "velocity", "behaviour", "response", "role", "jump", *_ROUTE)
+_LEG_TICKS = Range(0, limits.TICKS.high)
 _PACE = Range(0, limits.SPEED.high)
-_TILE_SIZE = Range(1, 65536)
 # Room for the most cells, bodies and input together. Parsing more only to refuse it takes long.
 _MOST_CHARACTERS = 12_000_000
 
 
-def read_scene(path: PathLike) -> Scene:
-    with blame(path):
-        text = read_text(path)
-        _refuse_giants(text)
-        return scene_from(parse_toml(text))
+def read(path: Path, options: LevelOptions) -> Scene:
+    text = read_text(path)
+    _refuse_giants(text)
+    return scene_from(parse_toml(text), path.parent)
 
 
 def _refuse_giants(text: str) -> None:
     if text.count("[[object]]") > limits.BODIES:
         raise InputError(f"there are more objects than the limit of {limits.BODIES:,}")
     if len(text) > limits.CELLS:
-        _check_cells(sum(map(len, re.findall(r'[\[,]\s*"([^"\n]*)"', text))))
+        limits.check_cells(sum(map(len, re.findall(r'[\[,]\s*"([^"\n]*)"', text))))
     if len(text) > _MOST_CHARACTERS:
         raise InputError(f"the file is over the limit of {_MOST_CHARACTERS:,} characters")
 
 
-def _check_cells(cells: int) -> None:
-    if cells > limits.CELLS:
-        raise InputError(f"the tilemaps have {cells:,} cells, over the limit of {limits.CELLS:,}")
-
-
-def scene_from(raw: Mapping[str, Any]) -> Scene:
+def scene_from(raw: Mapping[str, Any], folder: Path = Path()) -> Scene:
     check_version(raw, VERSION)
     table = Table(raw, _SCENE)
     tilemaps = []
     for place, fields in table.each("tilemap", limits.TILEMAPS):
         with blame(place):
             tilemaps.append(_tilemap(Table(fields, _TILEMAP)))
-    _check_cells(sum(tilemap.columns * len(tilemap.rows) for tilemap in tilemaps))
+    limits.check_cells(sum(tilemap.columns * len(tilemap.rows) for tilemap in tilemaps))
     bodies: dict[str, Body] = {}
     for place, fields in table.each("object", limits.BODIES):
         with blame(place):
             body = _body(Table(fields, _OBJECT))
             if bodies.setdefault(body.name, body) is not body:
                 raise InputError(f"the name '{body.name}' is repeated; each object needs its own")
+    terrains = []
+    for place, fields in table.each("mask", limits.MASKS):
+        with blame(place):
+            terrains.append(_terrain(Table(fields, _MASK), folder))
+    art, warnings = read_art(table.text("art", ""), folder) if "art" in table else (None, ())
     return Scene(
+        terrains=tuple(terrains),
+        art=art,
+        notes=tuple(dict.fromkeys((*warnings, *table.texts("notes")))),
         bodies=tuple(bodies.values()),
         tilemaps=tuple(tilemaps),
         rule_set=table.word("rules", Scene.rule_set, RULE_SETS),
@@ -124,14 +130,35 @@ def _tilemap(table: Table) -> Tilemap:
                 f"add it there, or use '{EMPTY}' for an empty cell"
             )
     if isinstance(table.raw("tile_size"), list):
-        size = table.vector("tile_size", ZERO, _TILE_SIZE)
+        size = table.vector("tile_size", ZERO, limits.TILE_SIZE)
     else:
-        size = Vec(*[table.number("tile_size", 32.0, _TILE_SIZE)] * 2)
+        size = Vec(*[table.number("tile_size", 32.0, limits.TILE_SIZE)] * 2)
     route = _route(table)
     if route is None and "speed" in table:
         raise InputError("speed needs a path")
     offset, velocity = table.vector("offset", ZERO), table.vector("velocity", ZERO, limits.SPEED)
     return Tilemap(tuple(rows), legend, size, offset, velocity, route)
+
+
+def _terrain(table: Table, folder: Path) -> Terrain:
+    table.require("image")
+    path = referred_to(table.text("image", ""), folder).absolute()
+    options = open_options(
+        table.text("solid", "auto"),
+        table.flag("invert", False),
+        table.word("outside", "air", OUTSIDES),
+    )
+    settings = ProbeSettings(
+        table.word("method", ProbeSettings.method, BUILT_IN),
+        table.number("radius", ProbeSettings.radius, limits.RADIUS),
+        table.number("step", ProbeSettings.step, limits.STEP),
+        table.number("tolerance", ProbeSettings.tolerance, limits.TOLERANCE),
+    )
+    picture, _, _, mask = masked(read_picture(path), options)
+    steepest = table.number("steepest", Terrain.steepest, limits.STEEPEST)
+    return Terrain(
+        path, picture, mask, options.invert, table.vector("offset", ZERO), settings, steepest
+    )
 
 
 def _tile(table: Table) -> Tile:
@@ -153,11 +180,19 @@ def _tile(table: Table) -> Tile:
 
 def _route(table: Table) -> Route | None:
     if "path" not in table:
+        if "leg_ticks" in table or "once" in table:
+            raise InputError("leg_ticks and once need a path")
         return None
     if any(table.vector("velocity", ZERO)):
         raise InputError("path contradicts velocity; give speed instead")
     points = tuple(to_vector("each point of path", point) for point in table.items("path"))
-    return Route(points, table.number("speed", Route.speed, _PACE))
+    once = table.flag("once", False)
+    ticks = tuple(to_number("each of leg_ticks", n, _LEG_TICKS) for n in table.items("leg_ticks"))
+    if "leg_ticks" in table and "speed" in table:
+        raise InputError("leg_ticks contradicts speed; give one")
+    if "leg_ticks" in table and len(ticks) != (legs := len(points) + (not once)):
+        raise InputError(f"leg_ticks must have a number for each of the path's {legs} legs")
+    return Route(points, table.number("speed", Route.speed, _PACE), ticks, once)
 
 
 def _body(table: Table) -> Body:

@@ -2,27 +2,48 @@
 
 import itertools
 from dataclasses import fields
+from pathlib import Path
+from typing import Any
 
+from visualizer.core.errors import InputError
+from visualizer.core.files import write_whole
+from visualizer.core.samples import reference_to
 from visualizer.formats.scene_reader import KEY_NAMES, VERSION
 from visualizer.formats.tables import toml_lines, toml_value
 from visualizer.scenes.route import Route
 from visualizer.scenes.scene import Body, Scene
-from visualizer.scenes.tiles import Tile, Tilemap
+from visualizer.scenes.terrain import Terrain
+from visualizer.scenes.tiles import Tilemap
 
 
-def scene_text(scene: Scene) -> str:
+def check_scene_name(path: Path) -> None:
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"{path.name}: a scene's name must end in .toml, so that it opens again")
+
+
+def write_scene(scene: Scene, path: Path) -> None:
+    check_scene_name(path)
+    write_whole(path, scene_text(scene, path.parent).encode())
+
+
+def scene_text(scene: Scene, folder: Path = Path()) -> str:
+    """Images are named relative to `folder`."""
     head = {"version": VERSION, **_unusual(scene, "about"), "rules": scene.rule_set}
-    sections = [toml_lines(head | _unusual(scene, "gravity", "ticks"))]
+    art = {"art": reference_to(scene.art.path, folder)} if scene.art else {}
+    sections = [toml_lines(head | _unusual(scene, "gravity", "ticks") | art)]
+    if scene.notes:
+        sections.append(_array("notes", scene.notes))
     if scene.keys:
         sections.append(_array("input", _held_runs(scene.keys)))
     for name, changes in (("overrides", scene.overrides), ("cure", scene.cure)):
         sections += [[f"[{name}]", *toml_lines(changes)]] if changes else []
     sections += [_tilemap(tilemap) for tilemap in scene.tilemaps]
+    sections += [_terrain(terrain, folder) for terrain in scene.terrains]
     sections += [_body(body) for body in scene.bodies]
     return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
 
 
-def _unusual(value: Scene | Body | Tilemap | Tile, *names: str) -> dict[str, object]:
+def _unusual(value: Any, *names: str) -> dict[str, object]:
     """The named fields that differ from their defaults."""
     defaults = {field.name: field.default for field in fields(value)}
     return {name: getattr(value, name) for name in names if getattr(value, name) != defaults[name]}
@@ -46,7 +67,18 @@ def _held_runs(keys: bytes) -> list[dict[str, object]]:
 
 
 def _route(route: Route | None) -> dict[str, object]:
-    return {"path": route.points, "speed": route.speed} if route else {}
+    if route is None:
+        return {}
+    pace = {"leg_ticks": route.leg_ticks} if route.leg_ticks else {"speed": route.speed}
+    return {"path": route.points, **pace, **_unusual(route, "once")}
+
+
+def _terrain(terrain: Terrain, folder: Path) -> list[str]:
+    head = {"image": reference_to(terrain.path, folder), "solid": terrain.mask.rule}
+    outside = {} if terrain.mask.outside == "air" else {"outside": terrain.mask.outside}
+    rest = _unusual(terrain, "invert", "offset", "steepest")
+    probing = _unusual(terrain.settings, *vars(terrain.settings))
+    return ["[[mask]]", *toml_lines(head | outside | rest | probing)]
 
 
 def _tilemap(tilemap: Tilemap) -> list[str]:

@@ -28,7 +28,7 @@ def read_picture(path: PathLike) -> Picture:
         is_png = header.startswith(_PNG_SIGNATURE)
         depth = 8
         if is_png and len(header) > _PNG_DEPTH_AT:
-            _check_size(*np.frombuffer(header[_PNG_SIZE_AT], ">u4").tolist())
+            limits.check_image_size(*np.frombuffer(header[_PNG_SIZE_AT], ">u4").tolist())
             depth = header[_PNG_DEPTH_AT]
         try:
             return _decode(file, depth)
@@ -57,17 +57,9 @@ def _our_limits() -> Iterator[None]:
             Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK = before
 
 
-def _check_size(width: int, height: int) -> None:
-    if width * height > limits.IMAGE_PIXELS or max(width, height) > limits.IMAGE_SIDE:
-        raise InputError(
-            f"the image is too large at {width}x{height}; the limit is "
-            f"{limits.IMAGE_PIXELS:,} pixels, and {limits.IMAGE_SIDE:,} on a side"
-        )
-
-
 def _decode(file: BinaryIO, depth: int) -> Picture:
     image = Image.open(file)
-    _check_size(*image.size)
+    limits.check_image_size(*image.size)
     key = image.info.get("transparency")
     if image.mode == "RGB" and key is not None:
         return _keyed_colour(file, key, depth)

@@ -6,12 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from visualizer.core.errors import InputError, blame, choose
-from visualizer.core.files import PathLike
+from visualizer.core.errors import InputError, choose
 from visualizer.core.geometry import Box
-from visualizer.masks.decode import read_picture
-from visualizer.masks.guess import guess_rule
-from visualizer.masks.picture import Bits, Floats, Picture, Region
+from visualizer.masks.picture import Bits, ExactNormal, Floats, Picture, Region
 from visualizer.masks.rules import SolidRule
 
 OUTSIDES = {
@@ -32,6 +29,7 @@ class Mask:
         self.width: int = self.solid.shape[1]
         self.outside = choose("outside", outside, OUTSIDES)
         self.rule = rule
+        self.exact_normal: ExactNormal | None = None
 
     @property
     def bounds(self) -> Box:
@@ -100,19 +98,9 @@ class Mask:
 
 
 def make_mask(picture: Picture, rule: SolidRule, invert: bool, outside: str) -> Mask:
-    if rule.kind == "auto":
-        rule = guess_rule(picture).rule
     solid = rule.solid_pixels(picture)
     if invert:
         np.logical_not(solid, out=solid)
-    return Mask(solid, outside=outside, rule=str(rule))
-
-
-def load_mask(
-    path: PathLike, *, solid: str = "auto", invert: bool = False, outside: str = "air"
-) -> Mask:
-    """Read an image as a mask. The options are those of the command line."""
-    rule = SolidRule.parse(solid)
-    picture = read_picture(path)
-    with blame(path):
-        return make_mask(picture, rule, invert, outside)
+    mask = Mask(solid, outside=outside, rule=str(rule))
+    mask.exact_normal = None if invert else picture.exact_normal
+    return mask

@@ -7,11 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Box, Vec
+
 Bits = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 Region = tuple[int, int, int, int]
 """Left, top, right and bottom, in whole pixels."""
+ExactNormal = Callable[[Vec], float | None]
+"""The true normal at a point, where an image was drawn from shapes and knows it."""
 
 # Small enough to stay in the processor's cache, and to add nothing to peak memory.
 _STRIP_PIXELS = 1 << 17
@@ -23,6 +28,7 @@ class Picture:
     """RGB, RGBA or LA; or one byte a pixel, to be looked up in `table`."""
     table: Bytes | None = None
     """The RGBA colour of each of the 256 byte values."""
+    exact_normal: ExactNormal | None = None
 
     @property
     def width(self) -> int:
@@ -35,6 +41,27 @@ class Picture:
     @property
     def has_palette(self) -> bool:
         return self.image.mode == "P"
+
+    @property
+    def bounds(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    def cropped(self, box: Box | None) -> "Picture":
+        """Its top left corner becomes (0, 0)."""
+        if box is None:
+            return self
+        left, top, right, bottom = map(round, (*box.origin, *box.end))
+        if not (0 <= left < right <= self.width and 0 <= top < bottom <= self.height):
+            raise InputError(
+                f"the crop from ({left}, {top}) to ({right}, {bottom}) is not inside the image, "
+                f"which is {self.width}x{self.height}"
+            )
+        exact, corner = self.exact_normal, Vec(left, top)
+        shifted = None if exact is None else lambda point: exact(point + corner)
+        return Picture(self.image.crop((left, top, right, bottom)), self.table, shifted)
+
+    def rgba_image(self) -> Image.Image:
+        return Image.fromarray(self.rgba((0, 0, self.width, self.height)))
 
     def rgba(self, region: Region, stride: int = 1) -> Bytes:
         """The colour of every `stride`-th pixel of a region."""

@@ -63,6 +63,8 @@ class Probe:
     settings: ProbeSettings = field(repr=False)
     crossings: tuple[float, ...] = field(repr=False)
     steps: tuple[Step, ...] = field(repr=False)
+    exact_deg: float | None = None
+    """The true normal, on a slope of a mask that was made from a scene."""
 
     @property
     def point(self) -> Vec:
@@ -120,12 +122,14 @@ class Probe:
             "method": self.settings.method,
             "radius": self.settings.radius,
             "step": self.settings.step,
-        }
+        } | ({} if self.exact_deg is None else {"exact_deg": _json_angle(self.exact_deg)})
 
     def __str__(self) -> str:
         facts: list[str] = [self.status]
         if self.normal_deg is not None:
             facts.append(f"normal {number(self.normal_deg)} deg {pair(self.normal or (), 3)}")
+        if self.exact_deg is not None:
+            facts.append(f"exact {number(self.exact_deg)} deg")
         if self.reflection:
             leaving = "" if self.approaching else " (not approaching: a game should not bounce)"
             facts.append(f"reflection {pair(self.reflection, 3)}{leaving}")
@@ -163,6 +167,7 @@ def run_probe(
         settings=settings,
         crossings=ring.crossings,
         steps=(Begun(), *search.steps, Concluded(estimate.normal_deg)),
+        exact_deg=mask.exact_normal(point) if mask.exact_normal else None,
     )
     return result if incoming is None else result.reflecting(incoming)
 

@@ -78,11 +78,12 @@ def _patrol(frame: Frame, index: int, report: Report) -> State:
 
 
 def _is_at_ledge(frame: Frame, state: State, across: float) -> bool:
-    """Of tiles only: on an object, no tile is underfoot to lose."""
+    """Of tiles and masks only: on an object, none is underfoot to lose."""
 
     def has_floor(x: float) -> bool:
         below = Box(x - 0.5, state.box.bottom, 1, state.box.height + 2)
-        return any(cell.tile and cell.tile.solid for cell in frame.cells_in(below))
+        cells = (*frame.cells_in(below), *frame.pixels_in(below))
+        return any(cell.tile and cell.tile.solid for cell in cells)
 
     front = state.box.right if across > 0 else state.box.left
     return state.grounded and not has_floor(front) and has_floor(state.box.centre.x)
@@ -127,7 +128,7 @@ def _play(frame: Frame, index: int, report: Report) -> State:
     if is_hurt and not state.hurt:
         report.events.append("hurt")
         state = replace(state, hurt=_SAFE_TICKS, velocity=Vec(-state.velocity.x, -_STOMP_BOUNCE))
-    is_lost = bool(scene.tilemaps) and state.box.top > scene.bounds.bottom + _LOST_BELOW_PX
+    is_lost = scene.has_ground and state.box.top > scene.bounds.bottom + _LOST_BELOW_PX
     if is_lost or state.crushed == 1:
         report.events.append("respawned")
         return State(

@@ -5,13 +5,23 @@ from typing import Literal
 from msgspec import Struct
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.normals.probing import Probe
 from visualizer.scenes.rules import Rules
 from visualizer.scenes.sides import OPPOSITE, OUTWARD, SIDES, TIE, Escapes, Side, edge, escapes
 from visualizer.scenes.tiles import Slope, Tile, slope_of
 from visualizer.scenes.world import Hit, Obstacle
 
 Kind = Literal[
-    "light", "hit", "slope", "slope-as-block", "above-slope", "deferred", "one-way", "aborted"
+    "light",
+    "hit",
+    "slope",
+    "slope-as-block",
+    "above-slope",
+    "deferred",
+    "one-way",
+    "aborted",
+    "pixels",
+    "steep",
 ]
 
 
@@ -24,6 +34,8 @@ class Verdict(Struct, frozen=True):
     flags: tuple[Side, ...] = ()
     escapes: Escapes | None = None
     slope: Slope | None = None
+    probe: Probe | None = None
+    """What found the normal of a mask."""
 
 
 class Limit(Struct, frozen=True):
@@ -50,6 +62,8 @@ class Constraints:
         self.flags.update(verdict.flags)
         if verdict.kind == "slope" and verdict.slope:
             self.normal = verdict.slope.normal
+        elif verdict.probe and {"top", "bottom"}.intersection(verdict.flags):
+            self.normal = verdict.probe.normal
 
     def room(self, low: Side, high: Side) -> float:
         if low in self.limits and high in self.limits:

@@ -109,7 +109,6 @@ def new_character(tile: Tile, legend: dict[str, Tile]) -> str:
     ]
     if not tile.slope and not tile.attributes:
         likeness.append("-" if tile.one_way else "#")
-    spare = itertools.chain(
-        likeness, string.ascii_letters, string.digits, map(chr, itertools.count(0x100))
-    )
+    beyond_ascii = map(chr, itertools.count(0x100 + len(legend)))
+    spare = itertools.chain(likeness, string.ascii_letters, string.digits, beyond_ascii)
     return next(character for character in spare if character not in legend)

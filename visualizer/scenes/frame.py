@@ -7,6 +7,7 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.grid import Grid
 from visualizer.scenes.scene import GROUPS, Scene
 from visualizer.scenes.steps import Step
+from visualizer.scenes.tiles import SOLID
 from visualizer.scenes.world import Obstacle, Report, World
 
 
@@ -36,7 +37,7 @@ class Frame:
         self.map_movements = [
             offset - tilemap.offset_at(world.tick)
             for tilemap, offset in zip(scene.tilemaps, self.offsets, strict=True)
-        ]
+        ] + [ZERO] * len(scene.terrains)
 
     def record(self, step: Step) -> None:
         if self.steps is not None:
@@ -57,11 +58,20 @@ class Frame:
                     tilemap.cell_box(column, row, offset), -1 - layer, tile, (column, row)
                 )
 
+    def pixels_in(self, box: Box) -> Iterator[Obstacle]:
+        for index, terrain in enumerate(self.scene.terrains):
+            yield from (self.pixel_obstacle(index, run) for run in terrain.runs_in(box))
+
+    def pixel_obstacle(self, index: int, pixels: Box) -> Obstacle:
+        column, row = map(round, pixels.origin - self.scene.terrains[index].offset)
+        return Obstacle(pixels, -1 - len(self.scene.tilemaps) - index, SOLID, (column, row))
+
     def solids_in(self, box: Box, grid: Grid, but: int) -> Iterator[Obstacle]:
         """What a body may never be inside: not one-way tiles, nor objects that let it pass."""
         for cell in self.cells_in(box):
             if cell.tile and cell.tile.solid and not cell.tile.one_way:
                 yield cell
+        yield from self.pixels_in(box)
         for other in grid.touching(box):
             if other != but and self.scene.bodies[other].response != "abort-move":
                 yield Obstacle(self.destinations[other], other)

@@ -13,6 +13,7 @@ from visualizer.scenes.constraints import (
 )
 from visualizer.scenes.frame import Frame
 from visualizer.scenes.grid import Grid
+from visualizer.scenes.pixel_limits import PixelTest
 from visualizer.scenes.sides import Side
 from visualizer.scenes.steps import Phase, Tested
 from visualizer.scenes.tiles import slope_of
@@ -42,6 +43,17 @@ class Mover:
         """Add the limits from every obstacle in the way."""
         for obstacle, box in self.obstacles(rectangles_see or self.box):
             self.test(obstacle, box, constraints, phase, hint, is_second_round)
+        self.test_masks(constraints, phase, is_second_round)
+
+    def test_masks(
+        self, constraints: Constraints, phase: Phase, is_second_round: bool = False
+    ) -> None:
+        for index, terrain in enumerate(self.frame.scene.terrains):
+            test = PixelTest(terrain, self.start, self.box, self.movement, self.rules)
+            if found := test.run(phase):
+                way, verdict = found
+                obstacle = self.frame.pixel_obstacle(index, way.pixel)
+                self._add(verdict, obstacle, way.box, constraints, phase, is_second_round)
 
     def obstacles(self, box: Box) -> Iterator[tuple[Obstacle, Box]]:
         """Tiles, then objects, each with the box to test. Slopes always see the whole move."""
@@ -66,8 +78,19 @@ class Mover:
         phase: Phase,
         hint: Vec,
         is_second_round: bool = False,
-    ) -> Verdict:
+    ) -> None:
         verdict = self._verdict(obstacle, box, hint)
+        self._add(verdict, obstacle, box, constraints, phase, is_second_round)
+
+    def _add(
+        self,
+        verdict: Verdict,
+        obstacle: Obstacle,
+        box: Box,
+        constraints: Constraints,
+        phase: Phase,
+        is_second_round: bool,
+    ) -> None:
         constraints.add(verdict, obstacle)
         if verdict.flags:
             self._note_ground(obstacle, verdict)
@@ -77,7 +100,6 @@ class Mover:
                 phase, self.index, self.box, box, obstacle, verdict, limits, is_second_round
             )
             self.frame.record(step)
-        return verdict
 
     def _verdict(self, obstacle: Obstacle, box: Box, hint: Vec) -> Verdict:
         rules, tile = self.rules, obstacle.tile

@@ -1,4 +1,4 @@
-"""A closed tour of points at a steady speed, for platforms and moving tilemaps."""
+"""A tour of points, for platforms and moving tilemaps."""
 
 import itertools
 from dataclasses import dataclass
@@ -11,14 +11,20 @@ class Route:
     points: tuple[Vec, ...]
     """Visited in order from wherever the traveller starts, and then back to that start."""
     speed: float = 1.0
+    leg_ticks: tuple[float, ...] = ()
+    """How long each leg takes, in place of a steady speed."""
+    once: bool = False
+    """Whether it stops at the last point."""
 
     def displacement(self, start: Vec, tick: int) -> Vec:
-        legs = list(itertools.pairwise((start, *self.points, start)))
-        lap = sum((end - begin).length for begin, end in legs)
-        remaining = self.speed * tick % lap if lap else 0
-        for begin, end in legs:
-            length = (end - begin).length
-            if remaining < length:
-                return begin.towards(end, remaining / length) - start
-            remaining -= length
-        return ZERO
+        stops = (start, *self.points) if self.once else (start, *self.points, start)
+        legs = list(itertools.pairwise(stops))
+        spans = self.leg_ticks or [(end - begin).length for begin, end in legs]
+        remaining = tick if self.leg_ticks else self.speed * tick
+        if not self.once:
+            remaining = remaining % lap if (lap := sum(spans)) else 0
+        for (begin, end), span in zip(legs, spans, strict=True):
+            if remaining < span:
+                return begin.towards(end, remaining / span) - start
+            remaining -= span
+        return stops[-1] - start if self.once else ZERO

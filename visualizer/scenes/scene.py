@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.scenes.level import Art, Level
 from visualizer.scenes.route import Route
 from visualizer.scenes.rules import DEFAULT_RULES, RULE_SETS, Rules, RuleValue
+from visualizer.scenes.terrain import Terrain
 from visualizer.scenes.tiles import Tilemap
 
 
@@ -79,6 +81,11 @@ class Scene:
     about: str = ""
     cure: Mapping[str, RuleValue] = field(default_factory=dict)
     """Changes of rule that remove the fault which the scene is there to show."""
+    terrains: tuple[Terrain, ...] = ()
+    art: Art | None = None
+    level: Level = field(default_factory=Level)
+    notes: tuple[str, ...] = ()
+    """What was left out of a level, or approximated."""
 
     @cached_property
     def rules(self) -> Rules:
@@ -87,13 +94,22 @@ class Scene:
     @cached_property
     def bounds(self) -> Box:
         boxes = [tilemap.bounds(tilemap.offset) for tilemap in self.tilemaps]
+        boxes += [terrain.bounds for terrain in self.terrains]
         boxes += [body.box for body in self.bodies]
-        corners = [corner for box in boxes for corner in (box.origin, box.end)]
-        return Box.enclosing(corners) if corners else Box(0, 0, 320, 192)
+        return Box.covering(boxes) if boxes else Box(0, 0, 320, 192)
+
+    @cached_property
+    def has_ground(self) -> bool:
+        return bool(self.tilemaps or self.terrains) or any(b.group == "static" for b in self.bodies)
 
     @cached_property
     def has_player(self) -> bool:
         return any(body.behaviour == "player" for body in self.bodies)
+
+    def terrain_of(self, owner: int) -> Terrain | None:
+        """See `Obstacle.owner`."""
+        index = -1 - owner - len(self.tilemaps)
+        return self.terrains[index] if index >= 0 else None
 
     def keys_in(self, tick: int) -> int:
         return self.keys[tick - 1] if tick <= len(self.keys) else 0

@@ -173,17 +173,21 @@ def _resolve_each_in_turn(mover: Mover) -> None:
     landed = Constraints()
     for obstacle, _ in list(mover.obstacles(mover.box)):
         if mover.box.overlap(obstacle.box):
-            constraints, before = Constraints(), mover.box
-            verdict = mover.test(obstacle, before, constraints, "push-out", mover.movement)
-            for side in verdict.limits:
-                _back_off(mover, constraints, side)
-            if verdict.limits:
-                mover.frame.record(
-                    Adjusted(
-                        "push-out", mover.index, mover.box, before, constraints.limits, "moved"
-                    )
-                )
-            _report(mover, "push-out", constraints.hit(), constraints)
-            _note_stops(mover, "push-out", constraints, SIDES)
-            landed.flags |= constraints.flags
+            constraints = Constraints()
+            mover.test(obstacle, mover.box, constraints, "push-out", mover.movement)
+            landed.flags |= _push_out(mover, constraints)
+    constraints = Constraints()
+    mover.test_masks(constraints, "push-out")
+    landed.flags |= _push_out(mover, constraints)
     _ride(mover, landed, "push-out")
+
+
+def _push_out(mover: Mover, constraints: Constraints) -> set[Side]:
+    before, limits = mover.box, constraints.limits
+    for side in limits:
+        _back_off(mover, constraints, side)
+    if limits:
+        mover.frame.record(Adjusted("push-out", mover.index, mover.box, before, limits, "moved"))
+    _report(mover, "push-out", constraints.hit(), constraints)
+    _note_stops(mover, "push-out", constraints, SIDES)
+    return constraints.flags

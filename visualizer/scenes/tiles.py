@@ -1,15 +1,21 @@
 """Tiles, the 20 slopes, and maps of them."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.masks.picture import Bits
 from visualizer.scenes.route import Route
 
 EMPTY = "."
+RUNS = re.compile(r"(.)\1*+", re.DOTALL)
+"""Finds the stretches of one tile in a row."""
 CORNERS = ("bottom-left", "top-right", "bottom-right", "top-left")
 ONE_WAY_FACES = ("top", "bottom", "left", "right", "slope")
 # The part of a cell that the diagonal crosses, in shares of the cell.
@@ -30,6 +36,9 @@ class Tile:
     part: str = "whole"
     one_way: str | None = None
     attributes: tuple[str, ...] = ()
+
+
+SOLID = Tile(solid=True)
 
 
 class Slope(NamedTuple):
@@ -94,6 +103,11 @@ class Tilemap:
     @cached_property
     def columns(self) -> int:
         return max(map(len, self.rows), default=0)
+
+    def solid_cells(self) -> Bits:
+        text = "".join(row.ljust(self.columns, EMPTY) for row in self.rows)
+        codes = np.frombuffer(text.encode("utf-32-le"), "<u4").reshape(len(self.rows), self.columns)
+        return np.isin(codes, [ord(c) for c, tile in self.legend.items() if tile.solid])
 
     def offset_at(self, tick: int) -> Vec:
         if self.route:

@@ -45,17 +45,20 @@ def first_world(scene: Scene) -> World:
 
 
 class Obstacle(Struct, frozen=True):
-    """A cell of a tilemap, or a body."""
+    """A cell of a tilemap, pixels of a mask, or a body."""
 
     box: Box
     owner: int
-    """A body's index, or -1 - n for tilemap n."""
+    """A body's index, or -1 - n for tilemap n. The masks are numbered on from the tilemaps."""
     tile: Tile | None = None
     cell: tuple[int, int] = (0, 0)
 
     def name(self, scene: Scene) -> str:
         if self.tile is None:
             return scene.bodies[self.owner].name
+        if terrain := scene.terrain_of(self.owner):
+            image = f" of {terrain.path.name}" if len(scene.terrains) > 1 else ""
+            return f"pixel ({self.cell[0]},{self.cell[1]}){image}"
         layer = f" of map {-self.owner}" if len(scene.tilemaps) > 1 else ""
         return f"{'slope' if self.tile.slope else 'tile'} ({self.cell[0]},{self.cell[1]}){layer}"
 

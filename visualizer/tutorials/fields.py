@@ -1,14 +1,15 @@
 """The fields that describe a view, in storyboards and in lessons."""
 
+import itertools
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, choose
-from visualizer.core.files import find_file
+from visualizer.core.geometry import Box
 from visualizer.core.limits import Range
-from visualizer.core.samples import samples_folder
+from visualizer.core.samples import referred_to
 from visualizer.figures.audit_figure import COLOURINGS
 from visualizer.figures.mask_layer import VIEWS
 from visualizer.figures.scene_words import PHASE_TITLES
@@ -26,10 +27,10 @@ from visualizer.scenes.rules import RULE_SETS
 View = Mapping[str, Any]
 """Checked fields by name. A field that is None has been switched off."""
 
-SAMPLE_PREFIX = "sample:"
 IMAGE_MODES = {"ball": "velocity", "walk": "speed", "audit": "colour_by", "probe": "at"}
 """Each with the field that implies it."""
-SOURCES = ("image", "scene")
+SOURCES = ("image", "scene", "trace")
+FILES = (*SOURCES, "tileset")
 _LONGEST_TEXT = 2000
 _Reader = Callable[[Table, str], Any]
 
@@ -52,6 +53,10 @@ def _vector(allowed: Range = limits.COORDINATE) -> _Reader:
 
 def _flag(table: Table, name: str) -> bool | None:
     return table.flag(name, None)
+
+
+def _box(table: Table, name: str) -> Box | None:
+    return table.box(name, None)
 
 
 def _text(table: Table, name: str) -> str:
@@ -87,7 +92,7 @@ def _at_step(table: Table, name: str) -> int | str | None:
 def _ticks(table: Table, name: str) -> tuple[int, int]:
     if not isinstance(table.raw(name), list):
         return 1, table.whole(name, 1, limits.TICKS)
-    first, last = map(int, _vector(limits.TICKS)(table, name))
+    first, last = map(int, _vector(limits.TRACE_TICK)(table, name))
     if first > last:
         raise InputError(f"{name} must be [first, last], and {first} comes after {last}")
     return first, last
@@ -104,6 +109,11 @@ FIELDS: dict[str, _Reader] = {
     "mode": _word(IMAGE_MODES),
     "image": _text,
     "scene": _text,
+    "trace": _text,
+    "sector": _text,
+    "tileset": _text,
+    "layers": Table.texts,
+    "sprite": _box,
     "solid": _solid,
     "invert": _flag,
     "outside": _word(OUTSIDES),
@@ -136,14 +146,14 @@ FIELDS: dict[str, _Reader] = {
     "body": _text,
     "all_steps": _flag,
     # When
-    "tick": _whole(limits.TICKS),
+    "tick": _whole(limits.TRACE_TICK),
     "ticks": _ticks,
     "phase": _word(PHASE_TITLES),
     "at_step": _at_step,
     "pace": _number(Range(0.05, 20)),
     "hold": _number(Range(0, 60)),
     # How it looks
-    "crop": lambda table, name: table.box(name, None),
+    "crop": _box,
     "zoom": _whole(Range(1, 256)),
     "size": _vector(limits.FIGURE_SIDE),
     "scale": _whole(Range(1, 4)),
@@ -169,14 +179,11 @@ def read_view(table: Table, folder: Path) -> dict[str, Any]:
         for name, read in FIELDS.items()
         if name in table
     }
-    for name in SOURCES:
+    for name in FILES:
         if (typed := view.get(name)) is not None:
-            is_sample = typed.startswith(SAMPLE_PREFIX)
-            view[name] = find_file(
-                samples_folder() if is_sample else folder, typed.removeprefix(SAMPLE_PREFIX)
-            )
-    if view.get("image") and view.get("scene") and "out" in table:
-        raise InputError("image and scene contradict each other; give one")
+            view[name] = referred_to(typed, folder)
+    if len(sources := [name for name in SOURCES if view.get(name)]) > 1 and "out" in table:
+        raise InputError(f"{' and '.join(sources)} contradict each other; give one")
     for index, cell in enumerate(view.get("strip") or ()):
         with blame(f"strip cell {index + 1}"):
             view["strip"][index] = read_view(Table(cell, _OF_A_CELL), folder)
@@ -186,8 +193,8 @@ def read_view(table: Table, folder: Path) -> dict[str, Any]:
 def merged(defaults: View, own: View) -> dict[str, Any]:
     """A view's own source, and its own way of naming a time, displace the defaults' other one."""
     view = {**defaults, **own}
-    for one, other in (SOURCES, SOURCES[::-1], ("tick", "ticks"), ("ticks", "tick")):
-        if own.get(one) and other not in own:
+    for one, other in (*itertools.permutations(SOURCES, 2), ("tick", "ticks"), ("ticks", "tick")):
+        if own.get(one) is not None and other not in own:
             view.pop(other, None)
     if view.get("image") and view.get("scene"):
         del view[
@@ -201,4 +208,13 @@ def merged(defaults: View, own: View) -> dict[str, Any]:
 
 def mode_of(view: View) -> str:
     implied = (mode for mode, field in IMAGE_MODES.items() if field in view)
-    return "scene" if "scene" in view else str(view.get("mode") or next(implied, "probe"))
+    source = source_field(view)
+    return source if source != "image" else str(view.get("mode") or next(implied, "probe"))
+
+
+def source_field(view: View) -> str:
+    """Which of SOURCES a view shows."""
+    for name in reversed(SOURCES):
+        if name in view:
+            return name
+    raise InputError("the field 'image', 'scene' or 'trace' is missing")

@@ -46,7 +46,7 @@ class Film:
 
         frames = range(len(self.milliseconds))
         is_explained = (
-            is_animated and "ticks" not in view and "strip" not in view and "scene" in view
+            is_animated and "ticks" not in view and "strip" not in view and "image" not in view
         )
         template = view.get("caption", "{sentence}" if is_explained else "")
         self._captions = _said(lead, template, frames)

@@ -11,7 +11,9 @@ from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
 from visualizer.core.text import count
-from visualizer.formats.scene_writer import scene_text
+from visualizer.figures.encoders import png_bytes
+from visualizer.formats.mask_files import OpenOptions
+from visualizer.formats.scene_writer import write_scene
 from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.scene import Scene
 from visualizer.tutorials.fields import View, merged
@@ -21,8 +23,8 @@ from visualizer.tutorials.recording import record
 from visualizer.tutorials.storyboard import Storyboard, add_figure, has_tables, read_storyboard
 from visualizer.tutorials.views import Library, apply_view, capture_view, library_of
 from visualizer.workspace.mode import TickedMode
-from visualizer.workspace.open_image import MaskOptions, OpenImage
 from visualizer.workspace.preferences import Preferences
+from visualizer.workspace.sources import Source
 from visualizer.workspace.workspace import Workspace
 
 NUMBERED_FRAMES = "frames"
@@ -49,7 +51,7 @@ class Guide:
         self._displaced = {}
         self.workspace.mode.refresh()
 
-    def open(self, path: PathLike, options: MaskOptions | None = None) -> None:
+    def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
         """Open any file: a storyboard, a lesson, or whatever the workspace reads."""
         if has_tables(path, "figure"):
             self.storyboard = read_storyboard(path)
@@ -65,7 +67,7 @@ class Guide:
     def _show(self, view: View, then: Callable[[], object]) -> None:
         workspace, view = self.workspace, merged(view, view.get("strip", [{}])[0])
 
-        def apply(source: OpenImage | Scene) -> None:
+        def apply(source: Source) -> None:
             borrowed = (
                 "probe",
                 "hidden",
@@ -78,7 +80,7 @@ class Guide:
             apply_view(workspace, view, source)
             then()
 
-        def loaded(source: OpenImage | Scene) -> None:
+        def loaded(source: Source) -> None:
             # What a lesson invited the user to try in its own scene is not work to be saved.
             is_exercise = self.lesson and workspace.scene.document is self._lessons_scene
             if isinstance(source, Scene) and not is_exercise:
@@ -162,7 +164,10 @@ class Guide:
         ):
             # The figure needs the scene as it is now, not as it was last saved.
             view["scene"] = unused_path(path.parent, view["scene"].stem, ".toml")
-            write_whole(view["scene"], scene_text(workspace.scene.scene).encode())
+            write_scene(workspace.scene.scene, view["scene"])
+        elif "image" in view and not (image := workspace.shared.image).is_on_disk:
+            view["image"] = unused_path(path.parent, image.path.stem, ".png")
+            write_whole(view["image"], png_bytes(image.sheet.rgba_image()))
         self.storyboard = add_figure(path, view)
         self.figure_index = len(self.storyboard.figures) - 1
         workspace.notices.post(f"Added {self.storyboard.figures[-1].out} to {path}")

@@ -121,7 +121,7 @@ def _apply_scene(workspace: Workspace, view: View) -> None:
                 f"body: the scene has no '{view['body']}'. {suggest(view['body'], names)}"
             )
         mode.run.select(names.index(view["body"]))
-    tick = view.get("tick") or view.get("ticks", (1, 1))[1]
+    tick = int(limits.TICKS.check("tick", view.get("tick", view.get("ticks", (1, 1))[1])))
     if tick * max(len(names), 1) > limits.FIGURE_BODY_TICKS:
         raise InputError(
             f"tick: {tick:,} ticks of {len(names):,} bodies are over the limit of "
@@ -143,6 +143,7 @@ def _capture_scene(workspace: Workspace) -> dict[str, Any]:
         "scene": mode.document.path or Path(mode.title()),
         "rules": mode.scene.rule_set,
         "ghost": mode.inquiry.ghost_rules,
+        **vars(mode.scene.level.options),
     }
     if mode.scene.overrides:
         view["overrides"] = dict(mode.scene.overrides)
@@ -156,10 +157,25 @@ def _capture_scene(workspace: Workspace) -> dict[str, Any]:
     return view
 
 
+def _apply_trace(workspace: Workspace, view: View) -> None:
+    mode = workspace.trace
+    first, last = mode.ticks.first, mode.ticks.last
+    if not first <= (tick := view.get("tick", first)) <= last:
+        raise InputError(f"tick: the trace runs from tick {first} to {last}")
+    mode.seek_tick(view["ticks"][1] if "ticks" in view else tick)
+    mode.selected = view.get("body", mode.selected)
+    workspace.stage.frame(mode.opening_view())
+
+
+def _capture_trace(workspace: Workspace) -> dict[str, Any]:
+    return {"trace": workspace.trace.trace.path, "body": workspace.trace.selected}
+
+
 MODE_VIEWS = {
     "probe": ModeView(_apply_probe, _capture_probe),
     "ball": ModeView(_apply_ball, _capture_ball),
     "walk": ModeView(_apply_walk, _capture_walk),
     "audit": ModeView(_apply_audit, _capture_audit),
     "scene": ModeView(_apply_scene, _capture_scene),
+    "trace": ModeView(_apply_trace, _capture_trace),
 }

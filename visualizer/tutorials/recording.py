@@ -48,7 +48,7 @@ def _plan(board: Storyboard, folder: Path) -> list[Film]:
     for figure in board.figures:
         with blame(figure.place):
             films.append(Film(figure.view, folder / figure.out, library))
-    sources = {*library.scenes, *(path for path, _ in library.images)}
+    sources = library.files
     owners: dict[str, str] = {}
     for figure, film in zip(board.figures, films, strict=True):
         with blame(f"{figure.place}: out"):

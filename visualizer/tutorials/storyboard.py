@@ -1,6 +1,5 @@
 """Storyboard files: reading them, and adding the present view to one."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -10,10 +9,18 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, read_text, write_whole
-from visualizer.core.samples import is_sample, samples_folder
+from visualizer.core.samples import reference_to
 from visualizer.formats.tables import Table, check_version, parse_toml, toml_lines
 from visualizer.normals.probing import ProbeSettings
-from visualizer.tutorials.fields import FIELDS, SAMPLE_PREFIX, SOURCES, View, merged, read_view
+from visualizer.tutorials.fields import (
+    FIELDS,
+    FILES,
+    SOURCES,
+    View,
+    merged,
+    read_view,
+    source_field,
+)
 
 VERSION = 1
 # What a figure gets when it says nothing, and so need not say.
@@ -89,7 +96,7 @@ def add_figure(path: Path, view: View) -> Storyboard:
     is_new = not path.exists() or path.stat().st_size == 0
     board = Storyboard(path, "", {}, ()) if is_new else read_storyboard(path)
     stem, taken = (
-        (view.get("image") or view["scene"]).stem.replace("#", ""),
+        view[source_field(view)].stem.replace("#", ""),
         {f.out.lower() for f in board.figures},
     )
     out = next(
@@ -99,9 +106,9 @@ def add_figure(path: Path, view: View) -> Storyboard:
         and not (path.parent / name).exists()
     )
     fields = {"out": out, **_differences(view, board.defaults)}
-    for name in SOURCES:
+    for name in FILES:
         if fields.get(name):
-            fields[name] = _reference(fields[name], path.parent)
+            fields[name] = reference_to(fields[name], path.parent)
     before = f"version = {VERSION}\n" if is_new else read_text(path).rstrip("\n") + "\n"
     text = "\n".join([before, "[[figure]]", *toml_lines(fields), ""])
     with blame(path):
@@ -120,12 +127,3 @@ def _differences(view: View, defaults: Mapping[str, Any]) -> dict[str, Any]:
     }
     kept = {*view, *SOURCES, "caption", "alt", "scale", "transparent", "pace", "hold"}
     return own | {name: False for name in defaults if name not in kept}
-
-
-def _reference(file: Path, folder: Path) -> str:
-    if is_sample(file):
-        return SAMPLE_PREFIX + file.resolve().relative_to(samples_folder()).as_posix()
-    try:
-        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # On Windows, another drive.
-        return file.as_posix()

@@ -1,5 +1,6 @@
 """Putting a workspace into a view, and reading its present view back."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -8,47 +9,69 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.style import OVERLAYS
-from visualizer.formats.scene_files import load_scene
-from visualizer.masks.rules import SolidRule
+from visualizer.formats.mask_files import OpenOptions, open_options
+from visualizer.formats.scene_files import read_scene
+from visualizer.formats.trace import read_trace
 from visualizer.normals.probing import ProbeSettings
+from visualizer.scenes.level import LevelOptions
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.tick import with_rules
-from visualizer.tutorials.fields import View, mode_of
+from visualizer.tutorials.fields import View, mode_of, source_field
 from visualizer.tutorials.mode_views import MODE_VIEWS
-from visualizer.workspace.mode import Mode, TickedMode
-from visualizer.workspace.open_image import MaskOptions, OpenImage
+from visualizer.workspace.mode import ImageMode, Mode, TickedMode
+from visualizer.workspace.open_image import OpenImage
+from visualizer.workspace.sources import Source
 from visualizer.workspace.workspace import Workspace
 
 _PROBE_SETTINGS = [field.name for field in fields(ProbeSettings)]
+_LEVEL = [field.name for field in fields(LevelOptions)]
+_READERS: dict[str, Callable[[Path, OpenOptions], Source]] = {
+    "image": OpenImage.read,
+    "scene": lambda path, options: read_scene(path, options.level),
+    "trace": lambda path, _: read_trace(path),
+}
 
 
 class Library:
     """The files that views name, each read once."""
 
     def __init__(self) -> None:
-        self.images: dict[tuple[Path, MaskOptions], OpenImage] = {}
-        self.scenes: dict[Path, Scene] = {}
+        self._sources: dict[tuple[str, Path, OpenOptions], Source] = {}
 
-    def source_of(self, view: View) -> OpenImage | Scene:
-        if path := view.get("scene"):
-            if path not in self.scenes:
-                with blame("scene"):
-                    self.scenes[path] = load_scene(path)
-            return with_rules(self.scenes[path], view.get("rules"), view.get("overrides"))
-        if "image" not in view:
-            raise InputError("the field 'image' or 'scene' is missing")
-        rule = SolidRule.parse(view.get("solid", "auto"))
-        key = (
-            view["image"],
-            MaskOptions(rule, view.get("invert", False), view.get("outside", "air")),
+    @property
+    def files(self) -> set[Path]:
+        """With the images that they name, so that no figure is written over one."""
+        sources = self._sources.values()
+        arts = [s.art for s in sources if not isinstance(s, OpenImage) and s.art]
+        terrains = [t for s in sources if isinstance(s, Scene) for t in s.terrains]
+        return (
+            {path for _, path, _ in self._sources}
+            | {art.path for art in arts}
+            | {terrain.path for terrain in terrains}
         )
-        if key not in self.images:
-            with blame("image"):
-                self.images[key] = OpenImage.read(*key)
-        return self.images[key]
+
+    def hold(self, view: View, source: Source) -> None:
+        self._sources[_key(view)] = source
+
+    def source_of(self, view: View) -> Source:
+        field, path, options = key = _key(view)
+        if key not in self._sources:
+            with blame(field):
+                self._sources[key] = _READERS[field](path, options)
+        source = self._sources[key]
+        if isinstance(source, Scene):
+            return with_rules(source, view.get("rules"), view.get("overrides"))
+        return source
 
 
-def apply_view(workspace: Workspace, view: View, source: OpenImage | Scene) -> None:
+def _key(view: View) -> tuple[str, Path, OpenOptions]:
+    field = source_field(view)
+    names = ("solid", "invert", "outside", *_LEVEL) if field == "image" else _LEVEL
+    crop = view.get("sprite") if field == "image" else None
+    return field, view[field], open_options(crop=crop, **{n: view[n] for n in names if n in view})
+
+
+def apply_view(workspace: Workspace, view: View, source: Source) -> None:
     """Drops the open scene when `source` is one."""
     preferences = workspace.preferences
     preferences.probe = ProbeSettings(**{n: view[n] for n in _PROBE_SETTINGS if n in view})
@@ -57,11 +80,8 @@ def apply_view(workspace: Workspace, view: View, source: OpenImage | Scene) -> N
     preferences.view = view.get("view", "both")
     for name in ("theme", "convention", "magnifier"):
         setattr(preferences, name, view.get(name, getattr(preferences, name)))
-    if isinstance(source, Scene):
-        workspace.show_scene(source, view["scene"])
-    else:
-        workspace.show_image(source)
-        workspace.set_mode(mode_of(view))
+    workspace.show(source, view[source_field(view)])
+    workspace.set_mode(mode_of(view))
     MODE_VIEWS[workspace.mode.name].apply(workspace, view)
     if "at_step" in view:
         _seek_step(workspace.mode, view["at_step"])
@@ -86,8 +106,8 @@ def capture_view(workspace: Workspace) -> dict[str, Any]:
     """What is on the canvas, as the fields that would bring it back."""
     mode, preferences = workspace.mode, workspace.preferences
     own = MODE_VIEWS[mode.name].capture(workspace)
-    view = {} if mode is workspace.scene else _capture_image(workspace)
-    view |= {name: value for name, value in own.items() if value is not None}
+    view = _capture_image(workspace) if isinstance(mode, ImageMode) else {}
+    view = {name: value for name, value in (view | own).items() if value is not None}
     if isinstance(mode, TickedMode) and mode.ticks.last:
         view["tick"] = mode.tick_number
     if not mode.steps.at_end:
@@ -113,6 +133,8 @@ def _capture_image(workspace: Workspace) -> dict[str, Any]:
         "outside": image.options.outside,
         "view": preferences.view,
         **{name: getattr(preferences.probe, name) for name in _PROBE_SETTINGS},
+        "sprite": image.options.crop,
+        **vars(image.options.level),
     }
     return view
 
@@ -120,9 +142,11 @@ def _capture_image(workspace: Workspace) -> dict[str, Any]:
 def library_of(workspace: Workspace, view: View) -> Library:
     """Holds what is open, so that a recording shows it even if the file differs."""
     library = Library()
-    if "scene" in view:
-        library.scenes[view["scene"]] = workspace.scene.scene
-    else:
-        image = workspace.shared.image
-        library.images[view["image"], image.options] = image
+    opened = {
+        "image": workspace.shared.opened_image,
+        "scene": workspace.scene.scene,
+        "trace": workspace.trace.opened,
+    }
+    if source := opened[source_field(view)]:
+        library.hold(view, source)
     return library

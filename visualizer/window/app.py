@@ -13,7 +13,7 @@ from visualizer.core.files import unused_path, write_whole
 from visualizer.core.geometry import clamp
 from visualizer.figures.encoders import png_bytes
 from visualizer.figures.theme import Theme
-from visualizer.formats.scene_writer import scene_text
+from visualizer.formats.scene_writer import write_scene
 from visualizer.normals.probing import Probe
 from visualizer.tutorials.guide import Guide
 from visualizer.window import look, widgets
@@ -200,7 +200,7 @@ class App:
                 Path(tempfile.mkdtemp(prefix="collision-visualizer-"))
                 / f"{Path(mode.title()).stem}.toml"
             )
-            write_whole(path, scene_text(mode.scene).encode())
+            write_scene(mode.scene, path)
             self.ui.hooks.tell(f"Your unsaved scene is kept as {path}")
 
     def _report_probe(self) -> None:

@@ -47,5 +47,5 @@ def _handle_mouse(ui: Ui, at: Vec) -> None:
 
     pointer = stage.pointer(mode, at) if is_hovered and stage.viewport(mode).contains(at) else None
     ui.hover = pointer.at if pointer else None
-    if pointer and (workspace.eyedropper or mode.can_grab(pointer)):
+    if pointer and (workspace.masking.picking or mode.can_grab(pointer)):
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)

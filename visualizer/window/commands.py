@@ -141,7 +141,7 @@ def _copy(ui: Ui) -> None:
 
 
 def _escape(ui: Ui) -> None:
-    ui.show_help, ui.show_export, ui.workspace.eyedropper = False, False, None
+    ui.show_help, ui.show_export, ui.workspace.masking.picking = False, False, None
     ui.workspace.notices.dismiss()
 
 
@@ -171,6 +171,12 @@ COMMANDS = {
     "redo": Command("Redo", "Ctrl+Y", lambda ui: ui.workspace.scene.redo(), True, mode="scene"),
     "delete": Command(
         "Delete the body", "Delete", lambda ui: ui.workspace.scene.delete_selected(), mode="scene"
+    ),
+    "as mask": Command(
+        "Use the scene as a mask", "Ctrl+K", lambda ui: ui.workspace.scene_as_mask(), mode="scene"
+    ),
+    "into probe": Command(
+        "Step into the probe", "I", lambda ui: ui.workspace.step_into_probe(), mode="scene"
     ),
     "play": Command("Play or pause", "Space", lambda ui: ui.workspace.mode.toggle_play()),
     "back": Command("Step back", "Left", lambda ui: ui.workspace.mode.step(-1), True),

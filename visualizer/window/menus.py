@@ -6,7 +6,13 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from visualizer.core.samples import sample_faults, sample_masks, sample_scenes
+from visualizer.core.samples import (
+    default_trace,
+    sample_faults,
+    sample_levels,
+    sample_masks,
+    sample_scenes,
+)
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.ui import Ui
@@ -25,7 +31,7 @@ def menu_bar(ui: Ui) -> float:
         return 0
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (14, 8))
     _menu(ui, "File", _file)
-    _menu(ui, "Edit", lambda ui: _commands(ui, "undo", "redo", "delete"))
+    _menu(ui, "Edit", lambda ui: _commands(ui, "undo", "redo", "delete", "as mask"))
     _menu(ui, "Samples", _samples)
     _menu(ui, "View", _view)
     _menu(ui, "Lessons", _lessons)
@@ -38,7 +44,7 @@ def menu_bar(ui: Ui) -> float:
 
 
 def _mode_tabs(ui: Ui) -> None:
-    workspace, width = ui.workspace, 74
+    workspace, width = ui.workspace, 68
     centred = (imgui.get_window_width() - width * len(workspace.modes)) / 2
     left = max(centred, imgui.get_cursor_pos_x() + 12)
     for index, (name, mode) in enumerate(workspace.modes.items()):
@@ -103,6 +109,9 @@ def _samples(ui: Ui) -> None:
     imgui.separator_text("Scenes")
     _sample_items(ui, sample_scenes())
     imgui.separator()
+    _menu(
+        ui, "Levels and traces", lambda ui: _sample_items(ui, [*sample_levels(), default_trace()])
+    )
     _menu(ui, "Classic faults", lambda ui: _sample_items(ui, sample_faults()))
 
 

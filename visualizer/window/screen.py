@@ -10,7 +10,7 @@ from visualizer.window.help import help_panel
 from visualizer.window.look import packed
 from visualizer.window.menus import menu_bar
 from visualizer.window.painter import Painter
-from visualizer.window.panels import audit, ball, probe, scene, walk
+from visualizer.window.panels import audit, ball, probe, scene, trace, walk
 from visualizer.window.panels.guide import guide_cards
 from visualizer.window.question import unsaved_question
 from visualizer.window.toasts import toasts
@@ -18,7 +18,14 @@ from visualizer.window.transport import caption, caption_height, transport, tran
 from visualizer.window.ui import Ui
 
 # Each has settings(ui) for the left side and results(ui) for the right.
-PANELS = {"probe": probe, "ball": ball, "walk": walk, "audit": audit, "scene": scene}
+PANELS = {
+    "probe": probe,
+    "ball": ball,
+    "walk": walk,
+    "audit": audit,
+    "scene": scene,
+    "trace": trace,
+}
 
 
 def lay_out_window(ui: Ui, painter: Painter) -> Pane:

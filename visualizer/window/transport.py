@@ -13,6 +13,7 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, packed
 from visualizer.window.ui import Ui
+from visualizer.workspace.mask_editor import CELL
 from visualizer.workspace.mode import Mode, TickedMode, TickMark
 from visualizer.workspace.timeline import Timeline
 
@@ -31,8 +32,10 @@ def transport_height(mode: Mode) -> int:
 def caption(ui: Ui, box: Box) -> None:
     workspace = ui.workspace
     words = widgets.printable(workspace.mode.caption())
-    if workspace.eyedropper:
-        wanted = "the background" if workspace.eyedropper == "key" else "a solid colour"
+    if workspace.masking.picking == CELL:
+        words = "Click a cell of the sheet to use only that. Esc cancels."
+    elif workspace.masking.picking:
+        wanted = "the background" if workspace.masking.picking == "key" else "a solid colour"
         words = f"Eyedropper: click {wanted}. Shift+click picks several, and Esc cancels."
     with widgets.region("Caption", box, widgets.NO_SCROLLING, Vec(14, 0)):
         room = box.width - 28

@@ -77,11 +77,11 @@ class Mode(ABC):
     @abstractmethod
     def press(self, pointer: Pointer) -> None: ...
 
-    @abstractmethod
-    def drag(self, pointer: Pointer) -> None: ...
+    def drag(self, pointer: Pointer) -> None:  # noqa: B027 (not every mode has a use for it)
+        """The pointer has moved since `press`."""
 
-    @abstractmethod
-    def release(self) -> None: ...
+    def release(self) -> None:  # noqa: B027
+        """The drag is over."""
 
     @abstractmethod
     def can_grab(self, pointer: Pointer) -> bool:

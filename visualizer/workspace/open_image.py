@@ -7,49 +7,44 @@ from pathlib import Path
 
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike
-from visualizer.masks.decode import read_picture
-from visualizer.masks.guess import guess_rule
-from visualizer.masks.mask import Mask, make_mask
+from visualizer.formats.mask_files import OpenOptions, masked, read_sheet
+from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Picture
 from visualizer.masks.rules import HALF, THRESHOLD_KINDS, SolidRule
-
-
-@dataclass(frozen=True)
-class MaskOptions:
-    solid: SolidRule = SolidRule()
-    invert: bool = False
-    outside: str = "air"
 
 
 @dataclass(frozen=True, eq=False)
 class OpenImage:
     path: Path
+    sheet: Picture
+    """Before any crop."""
+    options: OpenOptions
     picture: Picture
-    options: MaskOptions
     rule: SolidRule
-    """The rule in force, which is never `auto`."""
     reason: str
-    """Why `auto` chose it."""
     mask: Mask
     solid_share: float
     warning: str | None
+    is_on_disk: bool = True
+    """False for one made from a scene with unsaved changes."""
 
     @staticmethod
-    def read(path: PathLike, options: MaskOptions) -> OpenImage:
-        picture = read_picture(path)
+    def read(path: PathLike, options: OpenOptions) -> OpenImage:
+        sheet = read_sheet(path, options.level)
         with blame(path):
-            return OpenImage.of(Path(path).absolute(), picture, options)
+            return OpenImage.of(Path(path).absolute(), sheet, options)
 
     @staticmethod
-    def of(path: Path, picture: Picture, options: MaskOptions) -> OpenImage:
-        rule, reason = guess_rule(picture) if options.solid.kind == "auto" else (options.solid, "")
-        mask = make_mask(picture, rule, options.invert, options.outside)
+    def of(path: Path, sheet: Picture, options: OpenOptions, is_on_disk: bool = True) -> OpenImage:
+        picture, rule, reason, mask = masked(sheet, options)
         share = mask.solid_pixels / mask.solid.size
-        return OpenImage(path, picture, options, rule, reason, mask, share, mask.warning())
+        return OpenImage(
+            path, sheet, options, picture, rule, reason, mask, share, mask.warning(), is_on_disk
+        )
 
     def options_for(
         self, kind: str, pixel: tuple[int, int] = (0, 0), add: bool = False
-    ) -> MaskOptions:
+    ) -> OpenOptions:
         """Our options with a rule of this kind, which takes any colour it needs from `pixel`."""
         values: tuple[int, ...] = ()
         if kind in THRESHOLD_KINDS:

@@ -7,7 +7,7 @@ from pathlib import Path
 from visualizer.core.errors import InputError
 from visualizer.core.files import read_text, unused_path, write_whole
 from visualizer.core.samples import is_sample
-from visualizer.formats.scene_writer import scene_text
+from visualizer.formats.scene_writer import check_scene_name, write_scene
 from visualizer.scenes.scene import Scene
 
 _MOST_UNDOS = 500
@@ -51,6 +51,7 @@ class SceneDocument:
     def save(self, path: Path) -> Path | None:
         """A file with comments or another program's changes is first copied; returns the copy."""
         backup = None
+        check_scene_name(path)
         with suppress(InputError):
             has_comments = "#" in _STRINGS.sub("", read_text(path))
             if has_comments or (path == self.path and _modified(path) != self._modified):
@@ -58,7 +59,7 @@ class SceneDocument:
         if backup:
             backup = unused_path(path.parent, path.name, ".bak") if backup.exists() else backup
             write_whole(backup, path.read_bytes())
-        write_whole(path, scene_text(self.scene).encode())
+        write_scene(self.scene, path)
         self.path, self._saved, self._gesture = path, self.scene, None
         self._modified = _modified(path)
         return backup

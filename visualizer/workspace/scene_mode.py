@@ -13,31 +13,30 @@ from visualizer.figures.scene_words import PHASE_TITLES, scene_listing, tell_sce
 from visualizer.figures.shapes import Shape
 from visualizer.figures.style import Style
 from visualizer.figures.told import Told
+from visualizer.normals.probing import Probe
 from visualizer.scenes import edits
 from visualizer.scenes.blame import FAULT_KINDS
 from visualizer.scenes.events import EVENT_KINDS
 from visualizer.scenes.rules import RULE_SETS, RuleValue
 from visualizer.scenes.scene import Scene
-from visualizer.scenes.steps import BodyStep
+from visualizer.scenes.steps import BodyStep, Tested
 from visualizer.scenes.tick import with_rules
-from visualizer.workspace.mode import Pointer, TickedMode, TickMark
+from visualizer.workspace.mode import Pointer, TickMark
 from visualizer.workspace.scene_document import SceneDocument
 from visualizer.workspace.scene_inquiry import SceneInquiry
 from visualizer.workspace.scene_run import SceneRun
 from visualizer.workspace.scene_tools import SceneTools
 from visualizer.workspace.shared import Shared
+from visualizer.workspace.world_mode import WorldMode
 
-_OPENING_SIZE = Vec(640, 400)
 _LEGIBLE_WHOLE_PX = 240
 _MARK_COLOURS = dict.fromkeys(FAULT_KINDS, "failure") | {"attribute": "left", "contact": "normal"}
 
 
-class SceneMode(TickedMode):
+class SceneMode(WorldMode):
     name = subject = "scene"
     summary = "Step through the collision phases of a platformer scene"
-    overlays = ("start", "wish", "escapes", "limits", "names", "paths")
-    labels_beside_lens = False
-    legible_zoom = 3
+    overlays = ("start", "wish", "escapes", "limits", "names", "paths", "art")
 
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
@@ -131,22 +130,17 @@ class SceneMode(TickedMode):
     def title(self) -> str:
         return self.document.path.name if self.document.path else "untitled.toml"
 
-    def bounds(self) -> Box:
-        bounds = self.run.history.scene.bounds
-        return bounds.grown(min(16, max(bounds.size) * 0.12))
+    def world_bounds(self) -> Box:
+        return self.run.history.scene.bounds
 
-    def opening_view(self) -> Box | None:
-        """A level too large to read whole opens on its player."""
-        bounds = self.bounds()
-        if bounds.width <= 1.4 * _OPENING_SIZE.x and bounds.height <= 1.4 * _OPENING_SIZE.y:
-            return None
-        size = Vec(min(_OPENING_SIZE.x, bounds.width), min(1.3 * _OPENING_SIZE.y, bounds.height))
-        return self.tracking(Box(*bounds.origin, *size))
+    @property
+    def opening_scale(self) -> float:
+        """A large player needs a large view."""
+        bodies = self.run.history.scene.bodies
+        return max([1, *(min(b.box.size) / 48 for b in bodies if b.behaviour == "player")])
 
     def framing(self) -> Box:
-        if self._is_close_up and (focus := self.focus()):
-            return focus
-        return self.opening_view() or self.bounds()
+        return (self._is_close_up and self.focus()) or super().framing()
 
     @property
     def _is_close_up(self) -> bool:
@@ -155,11 +149,12 @@ class SceneMode(TickedMode):
         return is_large and isinstance(self.run.step, BodyStep)
 
     def tracking(self, framing: Box) -> Box:
-        bounds, followed = self.bounds(), self.followed()
-        if followed is None or framing == bounds or self._is_close_up:
-            return framing
-        corners = Box(*bounds.origin, *bounds.size - framing.size)
-        return Box(*corners.nearest(followed - framing.size * 0.5), *framing.size)
+        return framing if self._is_close_up else super().tracking(framing)
+
+    @property
+    def probe(self) -> Probe | None:
+        step = self.run.step
+        return step.verdict.probe if isinstance(step, Tested) else None
 
     def values(self) -> dict[str, str | float | None]:
         run = self.run
@@ -172,9 +167,6 @@ class SceneMode(TickedMode):
             "y": body and body.top,
             "reports": ", ".join(run.tick.happenings(run.selected or 0)) or "nothing",
         }
-
-    def reading_seconds(self, index: int) -> float:
-        return 0.5 + len(self.tell(index).sentence) / 60
 
     def followed(self) -> Vec | None:
         run = self.run
@@ -289,9 +281,6 @@ class SceneMode(TickedMode):
         brevity = 1 if self.steers else min(1, self.run.length / Scene.ticks)
         self.run.play(seconds * self.shared.preferences.tick_rate * brevity, self.keys)
         self.run.prepare()
-
-    def refresh(self) -> None:
-        """No image or probe setting bears on a scene."""
 
     # The pointer
 

@@ -1,12 +1,13 @@
 """The canvas without its window: a camera, a magnifier, and where the pointer falls."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.camera import Camera
 from visualizer.figures.drawing import Drawing, Pane, Path
 from visualizer.figures.layout import lay_out
-from visualizer.figures.shapes import outline
+from visualizer.figures.shapes import Shape, outline
 from visualizer.figures.style import Style
 from visualizer.workspace.mode import ImageMode, Mode, Pointer
 
@@ -120,9 +121,11 @@ class Stage:
         self._holding = self._held_in_lens = False
         self._held_camera = None
 
-    def drawing(self, mode: Mode, style: Style, interactive: bool = True) -> Drawing:
+    def drawing(
+        self, mode: Mode, style: Style, interactive: bool = True, over: Sequence[Shape] = ()
+    ) -> Drawing:
         camera, lens, theme = self.camera(mode), self.lens(mode), style.theme
-        shapes = mode.shapes(camera, style, interactive)
+        shapes = [*mode.shapes(camera, style, interactive), *over]
         strip = self.chart_strip(mode)
         charts = mode.charts(strip, style) if strip else []
         if lens is None:

@@ -1,6 +1,6 @@
 """The one object that holds what is open, with a method for each action."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,23 +10,35 @@ from visualizer.audit.vectors import checks_from
 from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike, write_whole
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.samples import default_sample, default_scene, is_sample
+from visualizer.core.progress import Progress
+from visualizer.core.samples import default_sample, default_scene, default_trace, is_sample
+from visualizer.core.text import pair
 from visualizer.figures.drawing import Drawing
-from visualizer.formats.scene_files import is_scene_file, load_scene
+from visualizer.figures.mask_layer import sheet_grid
+from visualizer.formats.mask_files import OpenOptions
+from visualizer.formats.scene_files import load_scene
+from visualizer.formats.trace import Trace, read_trace
+from visualizer.formats.trace_scene import scene_at
+from visualizer.masks.rules import SolidRule
 from visualizer.normals.custom import use_function
 from visualizer.normals.export import export_source
 from visualizer.normals.methods import CUSTOM
+from visualizer.scenes.raster import image_box, picture_of
 from visualizer.scenes.scene import Scene
+from visualizer.scenes.steps import Tested
 from visualizer.scenes.tiles import Tile, Tilemap
 from visualizer.workspace.audit_mode import AuditMode
 from visualizer.workspace.ball_mode import BallMode
+from visualizer.workspace.mask_editor import CELL, MaskEditor
 from visualizer.workspace.mode import ImageMode, Mode
-from visualizer.workspace.open_image import MaskOptions, OpenImage
+from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.probe_mode import ProbeMode
 from visualizer.workspace.scene_mode import SceneMode
 from visualizer.workspace.shared import Shared
+from visualizer.workspace.sources import Source, read_source
 from visualizer.workspace.stage import Stage
+from visualizer.workspace.trace_mode import TraceMode
 from visualizer.workspace.walk_mode import WalkMode
 from visualizer.workspace.watch import FileWatch
 
@@ -41,14 +53,12 @@ class Workspace:
         self.notices, self.jobs = self.shared.notices, self.shared.jobs
         self.probe, self.scene = ProbeMode(self.shared), SceneMode(self.shared)
         self.ball, self.walk = BallMode(self.shared), WalkMode(self.shared)
+        self.trace = TraceMode(self.shared)
         self.audit = AuditMode(self.shared, self.open_probe)
-        modes = (self.probe, self.ball, self.walk, self.audit, self.scene)
+        modes = (self.probe, self.ball, self.walk, self.audit, self.scene, self.trace)
         self.modes: dict[str, Mode] = {mode.name: mode for mode in modes}
         self.mode: Mode = self.probe
-        self.mask_options = MaskOptions()
-        """What was last asked for; a large image takes a moment to catch up."""
-        self.eyedropper: str | None = None
-        """The kind of rule that the next click picks a colour for."""
+        self.masking = MaskEditor(self.shared, self._replace_image)
         self.awaiting_consent: Callable[[], object] | None = None
         """An action that would drop the unsaved scene, until the user says what to do."""
         self._stages = {mode.subject: Stage() for mode in self.modes.values()}
@@ -64,65 +74,93 @@ class Workspace:
 
     def drawing(self) -> Drawing:
         self.stage.follow(self.mode)
-        return self.stage.drawing(self.mode, self.preferences.style)
+        style, masking = self.preferences.style, self.masking
+        grid = (
+            sheet_grid(self.mode.bounds(), masking.grid, style) if masking.picking == CELL else []
+        )
+        return self.stage.drawing(self.mode, style, over=grid)
 
     def set_mode(self, name: str) -> None:
         """A mode with nothing to show opens a sample."""
         mode = self.modes[name]
         if isinstance(mode, ImageMode) and self.shared.opened_image is None:
-            self.show_image(OpenImage.read(default_sample(), MaskOptions()))
+            self.show_image(OpenImage.read(default_sample(), OpenOptions()))
         elif mode is self.scene and not self.scene.is_open:
             self.show_scene(load_scene(default_scene()), default_scene())
+        elif mode is self.trace and self.trace.opened is None:
+            self.show(read_trace(default_trace()), default_trace())
         self._switch_to(mode)
 
-    def open_probe(self, point: Vec, previous_deg: float) -> None:
+    def open_probe(self, point: Vec, previous_deg: float | None) -> None:
         self.probe.show(point, previous_deg)
         self._switch_to(self.probe)
         self.probe.steps.restart(self.probe.steps.last)
 
     def _switch_to(self, mode: Mode) -> None:
         self.release()
-        self.mode, self.eyedropper = mode, None
+        self.mode, self.masking.picking = mode, None
         mode.refresh()
 
     # Files
 
-    def open(self, path: PathLike, options: MaskOptions | None = None) -> None:
+    def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
         """Open any file that we can read. If it is bad, what was open stays as it is."""
         watch = FileWatch(Path(path).absolute())
 
-        def opened(found: OpenImage | Scene) -> None:
-            if isinstance(found, Scene):
-                self.show_scene(found, watch.path)
-            else:
-                self.show_image(found)
+        def opened(found: Source) -> None:
+            self.show(found, watch.path)
             self._watches[self.mode.subject] = watch
             if not is_sample(watch.path):
                 self.preferences.remember(watch.path)
+            if not isinstance(found, OpenImage):
+                self._mention(found.notes)
 
-        title = f"Opening {Path(path).name}"
-        if is_scene_file(path):
-            self.jobs.start(
-                "open",
-                title,
-                lambda _: load_scene(path),
-                lambda scene: self.with_consent(partial(opened, scene)),
-            )
+        def read(found: Source) -> None:
+            if isinstance(found, Scene):
+                self.with_consent(partial(opened, found))
+            else:
+                opened(found)
+
+        work = partial(read_source, path, options or OpenOptions())
+        self.jobs.start("open", f"Opening {Path(path).name}", work, read)
+
+    def _mention(self, notes: Sequence[str]) -> None:
+        warnings = [note for note in notes if note.startswith("Warning")]
+        if notes:
+            words = warnings[0] if warnings else "Some of this file was left out or guessed."
+            self.notices.post(f"{words} See Notes on this file, on the left.", bool(warnings))
+
+    def reread_level(self, **choices: Any) -> None:
+        """With another sector, or other solid layers."""
+        path, level = self.scene.document.path, self.scene.scene.level
+        if path is not None:
+            self.open(path, OpenOptions(level=replace(level.options, **choices)))
+
+    def show(self, source: Source, path: Path) -> None:
+        if isinstance(source, Scene):
+            self.show_scene(source, path)
+        elif isinstance(source, OpenImage):
+            self.show_image(source)
         else:
-            self.jobs.start(
-                "open", title, lambda _: OpenImage.read(path, options or MaskOptions()), opened
-            )
+            self.jobs.cancel("reload")
+            self._watches.pop(self.trace.subject, None)
+            self.trace.open(source)
+            self._switch_to(self.trace)
+            self.stage.frame(self.trace.opening_view())
 
     def show_image(self, image: OpenImage) -> None:
         self.jobs.cancel("mask")
         self.jobs.cancel("reload")
         self._watches[ImageMode.subject] = FileWatch(image.path)
+        self._forget_positions()
+        self.shared.opened_image, self.masking.options = image, image.options
+        self._switch_to(self.mode if isinstance(self.mode, ImageMode) else self.probe)
+
+    def _forget_positions(self) -> None:
         for mode in self.modes.values():
             if isinstance(mode, ImageMode):
                 mode.clear()
         self._stages[ImageMode.subject].fit()
-        self.shared.opened_image, self.mask_options = image, image.options
-        self._switch_to(self.mode if isinstance(self.mode, ImageMode) else self.probe)
 
     def show_scene(self, scene: Scene, path: Path | None) -> None:
         """Drops the open scene: go through `with_consent`."""
@@ -136,11 +174,49 @@ class Workspace:
         room = Tilemap(("." * 12,) * 7 + ("#" * 12,), {"#": Tile(solid=True)})
         self.with_consent(partial(self.show_scene, Scene(tilemaps=(room,)), None))
 
+    # From one kind of thing to another
+
+    def scene_as_mask(self) -> None:
+        """Open the scene's solids as an image, to probe, bounce on and audit."""
+        mode, scene = self.scene, self.scene.scene
+        path, corner = mode.document.path, image_box(scene).origin
+        is_on_disk = path is not None and not mode.document.is_changed
+        options, view = OpenOptions(level=scene.level.options), self.stage.camera(mode).visible
+
+        def work(_: object) -> OpenImage:
+            return OpenImage.of(path or Path(mode.title()), picture_of(scene), options, is_on_disk)
+
+        def done(image: OpenImage) -> None:
+            self.show_image(image)
+            if mode.opening_view():
+                self.stage.frame(view.moved(-corner))
+            if any(corner):
+                self.notices.post(f"The mask's pixel (0, 0) is the scene's point {pair(corner)}.")
+
+        self.jobs.start("open", "Making the mask", work, done)
+
+    def step_into_probe(self) -> None:
+        """Open the probe that the scene's current test made of a painted terrain."""
+        step, probe = self.scene.run.step, self.scene.probe
+        terrain = (
+            self.scene.scene.terrain_of(step.obstacle.owner) if isinstance(step, Tested) else None
+        )
+        if terrain is None or probe is None:
+            raise InputError("This step made no probe. Only a test against a [[mask]] does.")
+        mask = terrain.mask
+        options = OpenOptions(SolidRule.parse(mask.rule), terrain.invert, mask.outside)
+        self.show_image(OpenImage.of(terrain.path, terrain.picture, options))
+        self.preferences.probe = probe.settings
+        self.open_probe(probe.point, probe.previous_deg)
+        self.notices.post("The Scene tab goes back to where you were.")
+
+    def trace_as_scene(self) -> None:
+        scene = scene_at(self.trace.trace, self.trace.index)
+        self.with_consent(partial(self.show_scene, scene, None))
+
+    # Saving and reloading
+
     def save_scene(self, path: Path) -> None:
-        if path.suffix.lower() != ".toml":
-            raise InputError(
-                f"{path.name}: a scene's name must end in .toml, so that it opens again"
-            )
         self.scene.save(path)
         self._watches[self.scene.subject] = FileWatch(path)
         self.preferences.remember(path)
@@ -155,15 +231,17 @@ class Workspace:
 
     def reload_if_saved(self) -> bool:
         """Call a few times a second. True when another program's save was noticed."""
-        watch, options = self._watches.get(self.mode.subject), self.mask_options
+        mode, watch = self.mode, self._watches.get(self.mode.subject)
         if watch is None or self.jobs.busy or not watch.changed():
             return self._reload_function()
-        path, is_scene = watch.path, self.mode is self.scene
+        path = watch.path
 
-        def reloaded(found: OpenImage | Scene) -> None:
+        def reloaded(found: Source) -> None:
             self.notices.dismiss()
             if isinstance(found, OpenImage):
                 self._replace_image(found)
+            elif isinstance(found, Trace):
+                self.trace.open(found, keep_place=True)
             elif self.scene.is_unsaved:
                 self.notices.post(
                     f"{path.name} changed on disk. Your unsaved version is kept.", True
@@ -174,11 +252,12 @@ class Workspace:
             self.notices.post(f"Reloaded {path.name}")
 
         def failed(error: InputError) -> None:
-            kind = "scene" if is_scene else "image"
-            self.notices.post(f"Keeping the last good {kind}. {error}", is_error=True)
+            self.notices.post(f"Keeping the last good {mode.subject}. {error}", is_error=True)
 
-        def read(_: object) -> OpenImage | Scene:
-            return load_scene(path) if is_scene else OpenImage.read(path, options)
+        def read(progress: Progress) -> Source:
+            if isinstance(mode, ImageMode):
+                return OpenImage.read(path, self.masking.options)
+            return read_source(path, OpenOptions(level=self.scene.scene.level.options), progress)
 
         self.jobs.start("reload", f"Reloading {path.name}", read, reloaded, failed)
         return True
@@ -215,31 +294,14 @@ class Workspace:
 
     # Settings
 
-    def set_mask_options(self, options: MaskOptions) -> None:
-        image = self.shared.image
-
-        def work(_: object) -> OpenImage:
-            return OpenImage.of(image.path, image.picture, options)
-
-        def failed(error: InputError) -> None:
-            self.mask_options = self.shared.image.options
-            self.notices.post(str(error), is_error=True)
-
-        self.mask_options = options
-        self.jobs.start("mask", "Applying the rule", work, self._replace_image, failed)
-
-    def choose_rule(self, kind: str) -> None:
-        """A rule that needs a colour starts from the corner pixel, and arms the eyedropper."""
-        options = self.shared.image.options_for(kind)
-        self.set_mask_options(options)
-        self.eyedropper = kind if kind in ("key", "colour", "index") else None
-
     def set_probe_settings(self, **changes: Any) -> None:
         self.preferences.probe = replace(self.preferences.probe, **changes)
         self.mode.refresh()
 
     def _replace_image(self, image: OpenImage) -> None:
-        self.shared.opened_image, self.mask_options = image, image.options
+        if image.options.crop != self.shared.image.options.crop:
+            self._forget_positions()
+        self.shared.opened_image, self.masking.options = image, image.options
         self.mode.refresh()
 
     # The view
@@ -255,8 +317,8 @@ class Workspace:
     # The pointer, in canvas pixels
 
     def press(self, at: Vec, shift: bool = False) -> None:
-        if self.eyedropper:
-            self._pick(self.eyedropper, self.stage.pointer(self.mode, at).at, add=shift)
+        if self.masking.picking:
+            self.masking.pick(self.stage.pointer(self.mode, at).at, add=shift)
             return
         strip = self.stage.chart_strip(self.mode)
         if strip and strip.contains(at):
@@ -281,9 +343,3 @@ class Workspace:
             self._pressed_at = None
             self.stage.let_go()
             self.mode.release()
-
-    def _pick(self, kind: str, at: Vec, add: bool) -> None:
-        image = self.shared.image
-        if image.mask.covers(*at.pixel):
-            self.set_mask_options(image.options_for(kind, at.pixel, add))
-            self.eyedropper = kind if add else None

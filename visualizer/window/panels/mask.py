@@ -1,30 +1,27 @@
 """The settings that say what is solid."""
 
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core import limits
-from visualizer.core.text import number
+from visualizer.core.text import number, pair, parse_box
 from visualizer.figures.mask_layer import VIEWS
 from visualizer.figures.theme import rgb
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import RULE_KINDS, THRESHOLD_KINDS, SolidRule
 from visualizer.window import widgets
 from visualizer.window.ui import Ui
+from visualizer.workspace.mask_editor import CELL
 
 
 def mask_settings(ui: Ui, opened: bool = True) -> None:
     workspace = ui.workspace
-    image, options = workspace.shared.image, workspace.mask_options
+    image, options = workspace.shared.image, workspace.masking.options
     if widgets.fold(ui, "What is solid" if opened else "The mask", opened):
         rule = image.rule if options.solid.kind == "auto" else options.solid
-
-        def change(**changes: Any) -> None:
-            workspace.set_mask_options(replace(options, **changes))
+        change = workspace.masking.change
 
         def set_threshold(value: float) -> None:
             change(solid=SolidRule.parse(f"{rule.kind}:{number(value, 0)}"))
@@ -34,7 +31,7 @@ def mask_settings(ui: Ui, opened: bool = True) -> None:
         kinds = {
             k: tip for k, tip in RULE_KINDS.items() if k != "index" or image.picture.has_palette
         }
-        widgets.picker(ui, "Solid is", options.solid.kind, kinds, workspace.choose_rule)
+        widgets.picker(ui, "Solid is", options.solid.kind, kinds, workspace.masking.choose_rule)
         if rule.kind in THRESHOLD_KINDS:
             tip = f"Solid is {RULE_KINDS[rule.kind]}"
             widgets.slider(ui, "Threshold", rule.values[0], limits.THRESHOLD, set_threshold, tip, 0)
@@ -59,14 +56,43 @@ def mask_settings(ui: Ui, opened: bool = True) -> None:
         widgets.note(ui, f"Using {image.rule}{why}. {size}, {image.solid_share:.1%} solid.")
     if image.warning:
         widgets.note(ui, f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {image.warning}", ui.theme.warning)
+    if opened and widgets.fold(ui, "Sprite sheet"):
+        _sprite_sheet(ui)
+
+
+def _sprite_sheet(ui: Ui) -> None:
+    workspace, masking = ui.workspace, ui.workspace.masking
+    crop = masking.options.crop
+
+    def set_crop(typed: str) -> None:
+        masking.change(crop=parse_box("the crop", typed) if typed.strip() else None)
+
+    def crop_to_view() -> None:
+        masking.crop_to(workspace.stage.camera(workspace.mode).visible)
+
+    widgets.pair_field(ui, "Grid", masking.grid, masking.set_grid, "The width and height of a cell")
+    for name, by, face in (
+        ("Previous cell", -1, icons.ICON_FA_ANGLE_LEFT),
+        ("Next cell", 1, icons.ICON_FA_ANGLE_RIGHT),
+    ):
+        widgets.button(ui, name, partial(masking.next_cell, by), name, face, width=32)
+        imgui.same_line(spacing=3)
+    widgets.button(
+        ui, "Pick a cell", masking.start_picking_a_cell, lit=masking.picking == CELL, width=-1
+    )
+    shown = pair(crop)[1:-1] if crop else ""
+    widgets.field(ui, "Crop", shown, set_crop, "Left, top, width and height", "the whole image")
+    widgets.button(ui, "Crop to the view", crop_to_view, "Keep only what the canvas shows")
+    imgui.same_line(spacing=3)
+    widgets.button(ui, "Uncrop", partial(set_crop, ""), width=-1, enabled=crop is not None)
 
 
 def _eyedropper(ui: Ui, kind: str) -> None:
-    armed = ui.workspace.eyedropper is not None
+    armed = ui.workspace.masking.picking not in (None, CELL)
     widgets.button(
         ui,
         "Eyedropper",
-        partial(setattr, ui.workspace, "eyedropper", None if armed else kind),
+        partial(setattr, ui.workspace.masking, "picking", None if armed else kind),
         "Click the background's colour" if kind == "key" else "Click a colour that is solid",
         f"{icons.ICON_FA_EYE_DROPPER}  Eyedropper",
         lit=armed,

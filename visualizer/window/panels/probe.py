@@ -6,6 +6,7 @@ from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.audit.comparing import Comparison
+from visualizer.core.geometry import turn_between
 from visualizer.core.text import number, parse_number, parse_pair
 from visualizer.figures.compare_figure import method_look
 from visualizer.figures.probe_figure import status_colour
@@ -132,6 +133,13 @@ def probe_result(ui: Ui, result: Probe) -> None:
     widgets.note(ui, result.explanation, None if result.status == "ok" else colour)
     if result.normal:
         widgets.fact(ui, "Normal", convention.vector_text(result.normal), "As a vector of length 1")
+    if result.exact_deg is not None:
+        off = (
+            ""
+            if result.normal_deg is None
+            else f", {number(abs(turn_between(result.exact_deg, result.normal_deg)), 1)}° away"
+        )
+        widgets.fact(ui, "Exact", angle(result.exact_deg) + off, "The normal of the slope tile")
     if result.reflection:
         widgets.fact(ui, "Reflected", convention.vector_text(result.reflection))
     if result.left_deg is not None or result.right_deg is not None:

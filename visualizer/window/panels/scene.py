@@ -21,6 +21,7 @@ from visualizer.window.panels import common
 from visualizer.window.panels.body import body_editor
 from visualizer.window.panels.faults import fault_list, ghost_picker
 from visualizer.window.panels.groups import group_table
+from visualizer.window.panels.level import file_notes, level_choices
 from visualizer.window.panels.rules import rule_switches
 from visualizer.window.ui import Ui
 from visualizer.workspace.scene_tools import BRUSHES, TOOLS
@@ -41,6 +42,11 @@ def settings(ui: Ui) -> None:
         lambda value: mode.change(gravity=limits.GRAVITY.check("gravity", value)),
         "Pixels a tick, added each tick to falling bodies, patrols and players",
     )
+    as_mask = COMMANDS["as mask"]
+    tip = f"Probe, bounce on and audit its solids ({as_mask.keys_shown})"
+    widgets.button(ui, "Use as a mask", partial(as_mask.run, ui), tip, width=-1)
+    level_choices(ui)
+    file_notes(ui, scene.notes)
     _tools(ui)
     body_editor(ui)
     _breakpoints(ui)
@@ -112,6 +118,9 @@ def _breakpoints(ui: Ui) -> None:
 
 
 def results(ui: Ui) -> None:
+    if ui.workspace.scene.probe:
+        into = COMMANDS["into probe"]
+        widgets.button(ui, into.title, partial(into.run, ui), into.tip, lit=True, width=-1)
     _inspector(ui)
     fault_list(ui)
     _phases(ui)
@@ -130,7 +139,8 @@ def _inspector(ui: Ui) -> None:
     widgets.fact(ui, "Velocity", pair(state.velocity), "Pixels a tick")
     if tick.scene.bodies[index].behaviour == "player":
         coins = sum(body.role == "coin" for body in tick.scene.bodies)
-        widgets.fact(ui, "Coins", f"{number(state.coins)} of {coins}")
+        if coins:
+            widgets.fact(ui, "Coins", f"{number(state.coins)} of {coins}")
     happened = ", ".join(tick.happenings(index)) or "nothing"
     # One line while the scene plays, so that the panel holds still.
     widgets.fact(ui, "Reports", happened, happened, wrap=not run.ticks.playing)

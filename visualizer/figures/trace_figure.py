@@ -1,0 +1,94 @@
+"""One tick of a trace, part of the way through its lines, as shapes and words."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import pair
+from visualizer.figures.art_layer import art_shapes
+from visualizer.figures.camera import Camera
+from visualizer.figures.shapes import Area, Blocks, Key, Label, Marker, Shape, arrow, outline
+from visualizer.figures.style import Style
+from visualizer.figures.theme import Colour, Theme
+from visualizer.figures.told import Told
+from visualizer.formats.trace import Four, Line, Trace, upright
+
+# A velocity is a few pixels, which would be lost under its box.
+_SHORTEST_ARROW_PX = 26
+_MOST_LABELS = 12
+
+
+class Logged(NamedTuple):
+    """All that a tick has logged so far. A later line replaces what has the same name."""
+
+    boxes: dict[str, Box]
+    points: dict[str, Vec]
+    vectors: dict[str, Four]
+
+    @staticmethod
+    def of(lines: Sequence[Line]) -> "Logged":
+        return Logged(
+            {name: upright(box) for line in lines for name, box in line.boxes.items()},
+            {name: Vec(*point) for line in lines for name, point in line.points.items()},
+            {name: vector for line in lines for name, vector in line.vectors.items()},
+        )
+
+
+def tell_line(lines: Sequence[Line], index: int) -> Told:
+    line, before = lines[index], Logged.of(lines[:index]).boxes
+    moves = [
+        f"{name} moves {pair(Vec(*box[:2]) - before[name].origin)} to {pair(box[:2])}"
+        if name in before and upright(box).origin != before[name].origin
+        else f"{name} is at {pair(box[:2])}"
+        for name, box in list(line.boxes.items())[:2]
+    ]
+    phase = line.phase or f"line {index + 1}"
+    facts = [line.note.rstrip(".")] if line.note else []
+    sentence = "; ".join([*facts, *moves]) or "nothing is logged"
+    return Told(
+        line.phase.lower(),
+        f"{phase}: {line.note}" if line.note else phase,
+        f"Tick {line.tick}, {phase}: {sentence}.",
+    )
+
+
+def trace_shapes(
+    trace: Trace, lines: Sequence[Line], index: int, progress: float, camera: Camera, style: Style
+) -> Iterator[Shape]:
+    theme, view, line = style.theme, camera.visible, lines[index]
+    before, now = Logged.of(lines[:index]), Logged.of(lines[: index + 1])
+    yield from art_shapes(trace.art, style)
+    scenery = [box for box in trace.scenery.values() if view.touches(box)]
+    yield Blocks(scenery, theme.solid.faded(0.6 if trace.art else 1))
+    boxes = {name: box for name, box in now.boxes.items() if view.touches(box)}
+    for name, box in boxes.items():
+        colour = theme.failure if line.alert and name in line.boxes else _colour_of(name, theme)
+        was = before.boxes.get(name, box)
+        if (box.origin - was.origin).length * camera.zoom > 1.5:
+            box = box.moved((was.origin - box.origin) * (1 - progress))
+            if style.shows("start"):
+                yield outline(was, theme.muted, 1.2, dash=2.5)
+                yield arrow(was.centre, box.centre, theme.text, 2)
+                yield Key("before this step", "square", theme.muted, hollow=True)
+        yield Area(box.corners, colour.faded(0.22 if name in line.boxes else 0.08))
+        yield outline(box, colour, 2 if name in line.boxes else 1.2)
+        if style.shows("names") and len(boxes) <= _MOST_LABELS:
+            yield Label(Vec(box.centre.x, box.top), name, colour, optional=True)
+    is_named = style.shows("names") and len(now.points) + len(now.vectors) <= _MOST_LABELS
+    for name, point in now.points.items():
+        if view.contains(point):
+            yield Marker(point, "diamond", theme.right, 4)
+            yield from [Label(point, name, theme.right, Vec(0, 1))] * is_named
+    for name, (x, y, across, down) in now.vectors.items():
+        start, step = Vec(x, y), Vec(across, down)
+        if step.length and view.contains(start):
+            tip = start + step.unit() * max(step.length, _SHORTEST_ARROW_PX / camera.zoom)
+            yield arrow(start, tip, theme.incoming, 2)
+            yield from [Label(tip, f"{name} {pair(step)}", theme.incoming, step)] * is_named
+
+
+def _colour_of(name: str, theme: Theme) -> Colour:
+    """The same in every tick, without knowing the other names."""
+    colours = (theme.normal, theme.left, theme.previous, theme.reflected)
+    return colours[zlib.crc32(name.encode()) % len(colours)]

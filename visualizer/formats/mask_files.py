@@ -1,0 +1,96 @@
+"""Reading any file as a mask: an image, a part of one, or the solids of a scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, blame
+from visualizer.core.files import PathLike
+from visualizer.core.geometry import Box, Vec
+from visualizer.formats.scene_files import is_scene_file, level_options, read_scene
+from visualizer.masks.decode import read_picture
+from visualizer.masks.guess import guess_rule
+from visualizer.masks.mask import Mask, make_mask
+from visualizer.masks.picture import Picture
+from visualizer.masks.rules import SolidRule
+from visualizer.scenes.level import LevelOptions
+
+
+@dataclass(frozen=True)
+class OpenOptions:
+    solid: SolidRule = SolidRule()
+    invert: bool = False
+    outside: str = "air"
+    crop: Box | None = None
+    level: LevelOptions = field(default_factory=LevelOptions)
+
+
+class Masked(NamedTuple):
+    picture: Picture
+    """After the crop."""
+    rule: SolidRule
+    """The rule in force, which is never `auto`."""
+    reason: str
+    """Why `auto` chose it."""
+    mask: Mask
+
+
+def read_sheet(path: PathLike, level: LevelOptions) -> Picture:
+    """The whole picture, before any crop."""
+    if not is_scene_file(path):
+        return read_picture(path)
+    from visualizer.scenes.raster import picture_of  # Here, so that images need not wait for it.
+
+    scene = read_scene(path, level)
+    with blame(path):
+        return picture_of(scene)
+
+
+def masked(sheet: Picture, options: OpenOptions) -> Masked:
+    """`auto` looks at the whole sheet, so that every cell of it gets the same rule."""
+    rule, reason = guess_rule(sheet) if options.solid.kind == "auto" else (options.solid, "")
+    picture = sheet.cropped(options.crop)
+    return Masked(picture, rule, reason, make_mask(picture, rule, options.invert, options.outside))
+
+
+def cell_box(cell: Vec, grid: Vec) -> Box:
+    """Of a sprite sheet. Cells count from (0, 0)."""
+    return Box(cell.x * grid.x, cell.y * grid.y, *grid)
+
+
+def open_options(
+    solid: str = "auto",
+    invert: bool = False,
+    outside: str = "air",
+    crop: Sequence[float] | None = None,
+    **level: Any,
+) -> OpenOptions:
+    if crop is not None and len(crop) != 4:
+        raise InputError("crop must be four numbers: left, top, width and height")
+    box = (
+        None
+        if crop is None
+        else Box(*limits.vector("crop", crop[:2]), *limits.vector("crop", crop[2:]))
+    )
+    return OpenOptions(SolidRule.parse(solid), invert, outside, box, level_options(**level))
+
+
+def load_mask(
+    path: PathLike,
+    *,
+    solid: str = "auto",
+    invert: bool = False,
+    outside: str = "air",
+    crop: Sequence[float] | None = None,
+    sector: str | None = None,
+    tileset: PathLike | None = None,
+    layers: Sequence[str] | None = None,
+) -> Mask:
+    """Read an image, a scene or a level as a mask. The options are those of the command line."""
+    options = open_options(
+        solid, invert, outside, crop, sector=sector, tileset=tileset, layers=layers
+    )
+    sheet = read_sheet(path, options.level)
+    with blame(path):
+        return masked(sheet, options).mask

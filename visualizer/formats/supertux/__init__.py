@@ -1,0 +1,1 @@
+"""SuperTux levels and tilesets."""

@@ -1,0 +1,172 @@
+"""One sector of a `.stl` level as a scene."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, blame, suggest
+from visualizer.core.files import find_file
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.text import parse_number
+from visualizer.formats.importing import Cells, Notes, scene_of, tilemap_of
+from visualizer.formats.supertux.lisp import Entry, read_lisp
+from visualizer.formats.supertux.paths import TICKS_A_SECOND, Placed, place_of, placed
+from visualizer.formats.supertux.tileset import Defined, find_data_file, read_tileset
+from visualizer.masks.decode import read_picture
+from visualizer.scenes.level import Level, LevelOptions
+from visualizer.scenes.placing import with_player
+from visualizer.scenes.scene import Body, Scene
+from visualizer.scenes.tiles import SOLID, Tile, Tilemap
+
+_TILE = Vec(32, 32)
+_SIDE = limits.Range(0, limits.CELLS)
+_SOLID_FROM_ALPHA = 0.25
+_SMALL_TUX = Body("player", Box(0, 0, 31.8, 30.8), behaviour="player", speed=5, jump=9)
+_BLOCKS = ("bonusblock", "brick", "infoblock", "invisible_block", "unstable_tile", "weak_block")
+_USUAL_PLATFORM = "images/objects/flying_platform/flying_platform.sprite"
+_USED = ("name", "gravity", "tilemap", "path", "spawnpoint")
+
+
+def read(path: Path, options: LevelOptions) -> Scene:
+    level = read_lisp(path, "supertux-level")
+    sectors = {sector.text("name"): sector for sector in level.each("sector")}
+    if not sectors:
+        is_old = level.number("version", 1) < 2
+        raise InputError(
+            "levels of version 1 are not read; save it again in SuperTux's editor"
+            if is_old
+            else "the level has no sector"
+        )
+    name = _sector_name(options.sector, list(sectors))
+    reference = level.text("tileset", "images/tiles.strf")
+    tileset = options.tileset or find_data_file(path, reference)
+    if tileset is None:
+        raise InputError(
+            f"its tileset {reference} is in no folder above it; put it beside the level, or give "
+            "--tileset"
+        )
+    reader = _Sector(sectors[name], read_tileset(tileset), tileset)
+    if others := [other for other in sectors if other != name]:
+        reader.notes.say(f"This is the sector {name}. The others: {', '.join(others)}.")
+    with blame(f"sector {name}"):
+        scene = reader.scene()
+    return replace(scene, about=level.text("name"), level=Level(options, tuple(sectors), name))
+
+
+def _sector_name(wanted: str | None, names: list[str]) -> str:
+    spellings = {name.lower(): name for name in names}
+    if wanted is None:
+        return spellings.get("main", names[0])
+    if wanted.lower() not in spellings:
+        raise InputError(f"there is no sector '{wanted}'. {suggest(wanted, names)}")
+    return wanted if wanted in names else spellings[wanted.lower()]
+
+
+class _Sector:
+    def __init__(self, sector: Entry, tiles: dict[int, Defined], tileset: Path) -> None:
+        self._sector, self._tiles, self._tileset = sector, tiles, tileset
+        self._paths = {path.text("name"): path for path in sector.each("path")}
+        self._sizes: dict[str, Vec | None] = {}
+        self._cells = 0
+        self.notes = Notes()
+
+    def scene(self) -> Scene:
+        tilemaps, sector = [], self._sector
+        for serial, entry in enumerate(sector.each("tilemap"), 1):
+            if not entry.flag("solid"):
+                self.notes.leave_out("tilemap that is not solid")
+            elif entry.number("alpha", 1) < _SOLID_FROM_ALPHA:
+                self.notes.leave_out("solid tilemap that starts faded out")
+            else:
+                with blame(f"tilemap {serial}"):
+                    tilemaps.append(self._tilemap(entry))
+        bodies = [body for entry in sector.entries if (body := self._body(entry))]
+        gravity = sector.number("gravity", 10, limits.GRAVITY) * 100 / TICKS_A_SECOND**2
+        scene = replace(scene_of(tilemaps, bodies), rule_set="supertux-0.6", gravity=gravity)
+
+        spawns = sorted(sector.each("spawnpoint"), key=lambda spawn: spawn.text("name") != "main")
+        # Small Tux stands where big Tux's feet would be, or else a tile higher.
+        places = [place_of(spawn) + Vec(0, drop) for spawn in spawns[:1] for drop in (32, 0)]
+        scene, is_at_spawn = with_player(scene, _SMALL_TUX, places)
+        if not is_at_spawn:
+            self.notes.say("There is no clear spawn point, so the player starts at a free spot.")
+        return replace(scene, notes=self.notes.told())
+
+    def _tilemap(self, entry: Entry) -> Tilemap:
+        width, height = (int(entry.number(side, 0, _SIDE)) for side in ("width", "height"))
+        self._cells += max(width, 1) * height
+        limits.check_cells(self._cells)
+        start, route = placed(entry, self._paths, self.notes) or Placed(ZERO)
+        cells = _cells(entry.integers("tiles"), width, height)
+        return replace(tilemap_of(cells, self._tile, _TILE, start), route=route)
+
+    def _tile(self, tile_id: int, amount: int) -> Tile | None:
+        if tile_id not in self._tiles:
+            self.notes.count("Empty, as the tileset lacks them", f"tile {tile_id}", amount)
+            return None
+        tile, stands_for = self._tiles[tile_id]
+        if stands_for in _BLOCKS:
+            self.notes.count("Kept as plain solids", stands_for, amount)
+            return SOLID
+        if stands_for:
+            self.notes.leave_out(stands_for, amount)
+            return None
+        return tile
+
+    def _body(self, entry: Entry) -> Body | None:
+        kind = entry.name
+        if kind == "invisible_wall":
+            size = Vec(entry.number("width", 32), entry.number("height", 32))
+            if min(size) >= limits.SIZE.low:
+                return Body(kind, Box(*place_of(entry), *size), "static")
+        elif kind in _BLOCKS:
+            self.notes.count("Kept as plain solids", kind)
+            box = Box(*place_of(entry), *self._sprite_size(entry.text("sprite")) or _TILE)
+            return Body(kind, box, "static")
+        elif kind == "platform" and (
+            known := self._sprite_size(entry.text("sprite", _USUAL_PLATFORM))
+        ):
+            start, route = placed(entry, self._paths, self.notes) or Placed(place_of(entry))
+            behaviour = "path" if route else "constant"
+            return Body(kind, Box(*start, *known), "static", behaviour=behaviour, route=route)
+        if kind not in _USED:
+            self.notes.leave_out(kind)
+        return None
+
+    def _sprite_size(self, reference: str) -> Vec | None:
+        """Its hitbox, or else the size of its first image."""
+        if reference not in self._sizes:
+            self._sizes[reference] = None
+            with suppress(InputError):
+                file = find_data_file(self._tileset, reference)
+                self._sizes[reference] = _size_of(file) if file else None
+        return self._sizes[reference]
+
+
+def _size_of(file: Path) -> Vec | None:
+    if file.suffix.lower() == ".sprite":
+        action = read_lisp(file, "supertux-sprite").first("action") or Entry()
+        if (hitbox := action.first("hitbox")) and len(hitbox.words) == 4:
+            return limits.vector("hitbox", [parse_number(w) for w in hitbox.words[2:]], limits.SIZE)
+        file = find_file(file.parent, action.text("images"))
+    return read_picture(file).bounds.size
+
+
+def _cells(numbers: list[int], width: int, height: int) -> Cells:
+    """A negative number -n stands for n copies of the id after it."""
+    if numbers and max(max(numbers), -min(numbers)) >= 1 << 32:
+        raise InputError("tiles holds a number too large to be an id or a count")
+    values = np.array(numbers, np.int64)
+    is_count = values < 0
+    if is_count[-1:].any() or (is_count[1:] & is_count[:-1]).any():
+        raise InputError("in tiles, a run's negative count is not followed by an id")
+    repeats = (~is_count).astype(np.int64)
+    repeats[1:][is_count[:-1]] = -values[is_count]
+    if (total := int(repeats.sum())) != width * height:
+        raise InputError(
+            f"it has {total:,} tiles, but {width} by {height} needs {width * height:,}"
+        )
+    return values.repeat(repeats).astype(np.uint32).reshape(height, width)

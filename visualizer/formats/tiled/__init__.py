@@ -1,0 +1,1 @@
+"""Maps of the Tiled editor, saved as XML or as JSON."""

@@ -1,0 +1,149 @@
+"""A map with its groups flattened, its tiles decoded and its templates filled in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, blame
+from visualizer.core.files import find_file
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.formats.importing import Cells, Notes
+from visualizer.formats.tiled import model
+from visualizer.formats.tiled.cells import cells_of, chunks_of, extent_of
+from visualizer.formats.tiled.documents import Raw, read_document
+from visualizer.formats.tiled.tilesets import Images, Placed, Tilesets
+from visualizer.scenes.level import turned
+
+_KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
+
+
+class Thing(NamedTuple):
+    """An object at its place in the world."""
+
+    fields: model.Object
+    tile: Placed | None
+    properties: model.Properties
+    box: Box
+    """Before it is turned about its top left corner."""
+
+    @property
+    def kind(self) -> str:
+        return self.fields.kind or (self.tile.entry.kind if self.tile else "")
+
+    @property
+    def degrees(self) -> float:
+        return -self.fields.rotation
+
+
+@dataclass(eq=False)
+class Layer:
+    name: str
+    """With those of its groups, as in `level/ground`."""
+    fields: model.Layer
+    offset: Vec = ZERO
+    opacity: float = 1
+    """Zero when it is hidden."""
+    properties: model.Properties = field(default_factory=dict)
+    cells: Cells = field(default_factory=lambda: np.zeros((0, 0), np.uint32))
+    things: list[Thing] = field(default_factory=list)
+
+
+class TiledMap:
+    def __init__(self, path: Path) -> None:
+        self.path, self.notes = path, Notes()
+        raw = read_document(path)
+        if (kind := raw.get("type", "map")) != "map" or "tilewidth" not in raw:
+            what = (
+                f"a Tiled {kind}, not a map"
+                if kind in ("tileset", "template", "world")
+                else "not a Tiled map"
+            )
+            raise InputError(f"this is {what}")
+        if (orientation := raw.get("orientation", "orthogonal")) != "orthogonal":
+            raise InputError(f"this map is {orientation}; only orthogonal maps can be opened")
+        self._fields = fields = model.convert(raw, model.Map)
+        self.tile_size = Vec(fields.tilewidth, fields.tileheight)
+        self.images = Images(self.notes)
+        self.tilesets = Tilesets(fields.tilesets, path.parent, self.images)
+        self._templates: dict[str, tuple[Raw, Tilesets]] = {}
+        self._cells = 0
+        self.layers = list(self._flatten(fields.layers, Layer("", model.Layer()), 1))
+
+    def cell_place(self, tile: Placed) -> Box:
+        """Relative to its cell. A larger tile reaches up and to the right."""
+        fields = tile.tileset.fields
+        size = self.tile_size if fields.tilerendersize == "grid" else tile.size
+        return Box(fields.tileoffset.x, fields.tileoffset.y + self.tile_size.y - size.y, *size)
+
+    def _flatten(self, layers: list[model.Layer], group: Layer, depth: int) -> Iterator[Layer]:
+        if depth > limits.NESTING:
+            raise InputError(f"groups are nested deeper than the limit of {limits.NESTING}")
+        for fields in layers:
+            layer = Layer(
+                "/".join(filter(None, (group.name, fields.name or "unnamed"))),
+                fields,
+                group.offset + Vec(fields.offsetx, fields.offsety),
+                group.opacity * fields.opacity * fields.visible,
+                group.properties | fields.own_properties(),
+            )
+            with blame(f"layer '{layer.name}'"):
+                self._fill(layer)
+            yield from (
+                self._flatten(fields.layers, layer, depth + 1)
+                if fields.type == "group"
+                else [layer]
+            )
+
+    def _fill(self, layer: Layer) -> None:
+        fields = layer.fields
+        if fields.type not in _KINDS:
+            raise InputError(f"its type '{fields.type}' is none of {', '.join(_KINDS)}")
+        if fields.type == "tilelayer":
+            chunks = chunks_of(fields, self._fields.infinite)
+            extent = extent_of(chunks)
+            self._cells += int(
+                max(extent.width * extent.height, sum(c.width * c.height for c in chunks))
+            )
+            limits.check_cells(self._cells, limits.LEVEL_CELLS)
+            layer.cells = cells_of(fields, chunks)
+            layer.offset += Vec(extent.left * self.tile_size.x, extent.top * self.tile_size.y)
+        layer.things = [self._thing(raw, layer.offset) for raw in fields.objects]
+
+    def _thing(self, raw: Raw, offset: Vec) -> Thing:
+        base, tilesets = self._template(str(raw["template"])) if "template" in raw else ({}, None)
+        fields = model.convert(base | raw, model.Object)
+        tile = (tilesets if tilesets and "gid" not in raw else self.tilesets).tile(fields.gid)
+        properties = tile.entry.own_properties() if tile else {}
+        properties |= model.convert(base, model.Object).own_properties() | fields.own_properties()
+        size, anchor = Vec(fields.width, fields.height), ZERO
+        if tile:
+            size = size if min(size) > 0 else tile.size
+            anchor = _anchor(tile, size)
+        corner = offset + Vec(fields.x, fields.y) - turned(anchor, -fields.rotation)
+        return Thing(fields, tile, properties, Box(*corner, *size))
+
+    def _template(self, reference: str) -> tuple[Raw, Tilesets]:
+        if reference not in self._templates:
+            path = find_file(self.path.parent, reference)
+            with blame(f"template {path}"):
+                template = model.convert(read_document(path), model.Template)
+                links = [template.tileset] if template.tileset else []
+                self._templates[reference] = (
+                    template.object,
+                    Tilesets(links, path.parent, self.images),
+                )
+        return self._templates[reference]
+
+
+def _anchor(tile: Placed, size: Vec) -> Vec:
+    """The point of a tile object that its x and y give."""
+    fields = tile.tileset.fields
+    word = "bottomleft" if fields.objectalignment in ("", "unspecified") else fields.objectalignment
+    across = 0 if "left" in word else 1 if "right" in word else 0.5
+    down = 0 if "top" in word else 1 if "bottom" in word else 0.5
+    shift = Vec(fields.tileoffset.x / tile.size.x, fields.tileoffset.y / tile.size.y)
+    return Vec((across - shift.x) * size.x, (down - shift.y) * size.y)

@@ -1,0 +1,167 @@
+"""The fields of Tiled's files that we use. Older files omit many, so nearly all have defaults."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from visualizer.core.errors import InputError
+
+T = TypeVar("T")
+Number = Annotated[float, Meta(ge=-1e8, le=1e8)]
+Whole = Annotated[int, Meta(ge=-(10**8), le=10**8)]
+Count = Annotated[int, Meta(ge=0, le=10**8)]
+Side = Annotated[int, Meta(ge=1, le=65536)]
+Gid = Annotated[int, Meta(ge=0, lt=1 << 32)]
+Properties = dict[str, str]
+"""By `plain` name, with values in lower case."""
+
+
+def plain(name: str) -> str:
+    """One spelling for One-Way, one_way and oneWay."""
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def convert(raw: object, kind: type[T]) -> T:
+    """Not strict, because XML holds its numbers as text."""
+    try:
+        return msgspec.convert(raw, kind, strict=False)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise InputError(f"a field is not as Tiled writes it: {error}") from None
+
+
+class Property(Struct):
+    name: str = ""
+    value: Any = ""
+
+
+class Described(Struct):
+    name: str = ""
+    type: str = ""
+    class_: str = field(default="", name="class")
+    properties: list[Property] | dict[str, Any] | None = None
+
+    @property
+    def kind(self) -> str:
+        """Tiled 1.9 alone calls an object's type its class."""
+        return self.class_ or self.type
+
+    def own_properties(self) -> Properties:
+        given = self.properties or {}
+        pairs = given.items() if isinstance(given, dict) else ((p.name, p.value) for p in given)
+        return {
+            plain(name): str(value).strip().lower()
+            for name, value in pairs
+            if isinstance(value, str | int | float)
+        }
+
+
+class Point(Struct):
+    x: Number = 0
+    y: Number = 0
+
+
+class Object(Described):
+    x: Number = 0
+    y: Number = 0
+    width: Number = 0
+    height: Number = 0
+    rotation: Number = 0
+    """Clockwise, about (x, y)."""
+    gid: Gid = 0
+    visible: bool = True
+    ellipse: bool = False
+    capsule: bool = False
+    point: bool = False
+    polygon: list[Point] | None = None
+    polyline: list[Point] | None = None
+    text: Any = None
+
+    @property
+    def shape(self) -> str:
+        others = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
+        usual = "tile" if self.gid else "rectangle" if min(self.width, self.height) > 0 else "point"
+        return next((name for name in others if getattr(self, name) not in (None, False)), usual)
+
+
+class Chunk(Struct):
+    x: Whole = 0
+    y: Whole = 0
+    width: Count = 0
+    height: Count = 0
+    data: str | list[Gid] = ""
+
+
+class Layer(Described):
+    width: Count = 0
+    height: Count = 0
+    data: str | list[Gid] = ""
+    chunks: list[Chunk] | None = None
+    encoding: str = ""
+    compression: str = ""
+    offsetx: Number = 0
+    offsety: Number = 0
+    parallaxx: Number = 1
+    parallaxy: Number = 1
+    opacity: Number = 1
+    visible: bool = True
+    tintcolor: str = ""
+    repeatx: bool = False
+    repeaty: bool = False
+    image: str = ""
+    transparentcolor: str = ""
+    objects: list[dict[str, Any]] = []
+    """Still raw, because a template fills in the fields that an object omits."""
+    layers: list[Layer] = []
+
+
+class Shapes(Struct):
+    objects: list[Object] = []
+
+
+class TileEntry(Described):
+    id: Count = 0
+    image: str = ""
+    transparentcolor: str = ""
+    x: Count = 0
+    y: Count = 0
+    width: Count = 0
+    height: Count = 0
+    objectgroup: Shapes | None = None
+
+
+class Tileset(Described):
+    tilewidth: Count = 0
+    tileheight: Count = 0
+    spacing: Count = 0
+    margin: Count = 0
+    columns: Count = 0
+    image: str = ""
+    transparentcolor: str = ""
+    objectalignment: str = ""
+    tilerendersize: str = ""
+    tileoffset: Point = field(default_factory=Point)
+    tiles: list[TileEntry] | dict[int, TileEntry] = []
+    tileproperties: dict[int, dict[str, Any]] = {}
+    """Where JSON kept them before Tiled 1.2."""
+
+
+class TilesetLink(Struct):
+    firstgid: Gid = 1
+    source: str = ""
+
+
+class Template(Struct):
+    object: dict[str, Any]
+    tileset: dict[str, Any] | None = None
+
+
+class Map(Described, kw_only=True):
+    tilewidth: Side
+    tileheight: Side
+    infinite: bool = False
+    layers: list[Layer] = []
+    tilesets: list[dict[str, Any]] = []

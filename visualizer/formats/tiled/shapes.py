@@ -1,0 +1,64 @@
+"""Matching a drawn collision shape to a whole cell or one of the 20 slopes."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from visualizer.core.geometry import Box, Vec, direction
+from visualizer.formats.tiled import model
+from visualizer.masks.picture import Bits
+from visualizer.scenes.level import turned
+from visualizer.scenes.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
+
+Polygon = Sequence[Vec]
+CELL = Box(0, 0, 1, 1)
+
+_SAMPLES = 32
+# A shape drawn by hand is a pixel off here and there.
+_SAME_WITHIN = 0.04
+
+
+def polygon_of(shape: model.Object) -> Polygon:
+    """A polyline is taken as closed."""
+    box = Box(0, 0, shape.width, shape.height)
+    points = [Vec(point.x, point.y) for point in shape.polygon or shape.polyline or ()]
+    if shape.ellipse or shape.capsule:
+        ring = map(direction, range(0, 360, 15))
+        points = [box.centre + Vec(x * box.width, y * box.height) * 0.5 for x, y in ring]
+    return [Vec(shape.x, shape.y) + turned(p, -shape.rotation) for p in points or box.corners]
+
+
+def is_upright_rectangle(polygon: Polygon) -> bool:
+    corners = Box.enclosing(polygon).corners
+    return len(polygon) == 4 and all(any((p - c).length < 1e-6 for p in polygon) for c in corners)
+
+
+def nearest_tile(polygons: Iterable[Polygon]) -> tuple[Tile, bool]:
+    """For polygons in shares of a cell; and whether the tile is the same shape."""
+    drawn = np.logical_or.reduce([_coverage(polygon) for polygon in polygons])
+    wrong = {tile: float((covered != drawn).mean()) for tile, covered in _candidates().items()}
+    tile = min(wrong, key=wrong.__getitem__)
+    return tile, wrong[tile] <= _SAME_WITHIN
+
+
+@cache
+def _candidates() -> dict[Tile, Bits]:
+    slopes = (Tile(True, corner, part) for corner in CORNERS for part in PARTS)
+    covered = {tile: _coverage(slope_of(tile, CELL).region) for tile in slopes}
+    return {SOLID: _coverage(CELL.corners)} | covered
+
+
+def _coverage(polygon: Polygon) -> Bits:
+    # Off the centres a little, so that no sample lies on a diagonal.
+    xs, ys = (
+        (np.arange(_SAMPLES) + 0.51) / _SAMPLES,
+        (np.arange(_SAMPLES)[:, None] + 0.5) / _SAMPLES,
+    )
+    inside = np.zeros((_SAMPLES, _SAMPLES), np.bool_)
+    for start, end in itertools.pairwise([*polygon, polygon[0]]):
+        if abs(end.y - start.y) > 1e-12:
+            crossing = start.x + (ys - start.y) * (end.x - start.x) / (end.y - start.y)
+            inside ^= ((start.y > ys) != (end.y > ys)) & (xs < crossing)
+    return inside

@@ -1,0 +1,171 @@
+"""From a global tile id to the tile's properties, shapes and image."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, blame
+from visualizer.core.files import find_file
+from visualizer.core.geometry import Vec
+from visualizer.formats.importing import Notes
+from visualizer.formats.tiled import model
+from visualizer.formats.tiled.documents import Raw, read_document
+from visualizer.masks.decode import read_picture
+
+_ID_BITS = (1 << 28) - 1
+# In the order in which they apply.
+_FLIPS = {
+    1 << 29: Image.Transpose.TRANSPOSE,
+    1 << 31: Image.Transpose.FLIP_LEFT_RIGHT,
+    1 << 30: Image.Transpose.FLIP_TOP_BOTTOM,
+}
+
+
+class Images:
+    """Each is read once. One that cannot be read is a warning."""
+
+    def __init__(self, notes: Notes) -> None:
+        self._notes = notes
+        self._read: dict[tuple[Path, str, str], Image.Image | None] = {}
+        self._pixels = 0
+
+    def get(self, folder: Path, reference: str, clear_colour: str) -> Image.Image | None:
+        key = folder, reference, clear_colour
+        if key not in self._read:
+            self._read[key] = None
+            try:
+                self._read[key] = self._load(find_file(folder, reference), clear_colour)
+            except InputError as error:
+                self._notes.say(f"Warning: some art is not drawn. {error}.")
+        return self._read[key]
+
+    def _load(self, path: Path, clear_colour: str) -> Image.Image:
+        picture = read_picture(path)
+        self._pixels += picture.width * picture.height
+        if self._pixels > limits.ART_PIXELS:
+            raise InputError(f"{path}: the art is over the limit of {limits.ART_PIXELS:,} pixels")
+        image = picture.rgba_image()
+        if digits := re.fullmatch(r"#?(?:..)?([0-9a-fA-F]{6})", clear_colour):
+            pixels = np.array(image)
+            pixels[(pixels[..., :3] == list(bytes.fromhex(digits[1]))).all(axis=2)] = 0
+            return Image.fromarray(pixels)
+        return image
+
+
+@dataclass(frozen=True, eq=False)
+class Tileset:
+    first_gid: int
+    fields: model.Tileset
+    folder: Path
+    images: Images
+
+    @staticmethod
+    def read(raw: Raw, folder: Path, images: Images) -> "Tileset":
+        link, path = model.convert(raw, model.TilesetLink), None
+        if link.source:
+            path = find_file(folder, link.source)
+        with blame(f"tileset {path or raw.get('name', '')}"):
+            fields = model.convert(read_document(path) if path else raw, model.Tileset)
+        return Tileset(link.firstgid, fields, path.parent if path else folder, images)
+
+    @cached_property
+    def entries(self) -> dict[int, model.TileEntry]:
+        tiles = self.fields.tiles
+        entries = tiles if isinstance(tiles, dict) else {entry.id: entry for entry in tiles}
+        for local_id, properties in self.fields.tileproperties.items():
+            entries.setdefault(local_id, model.TileEntry()).properties = properties
+        return entries
+
+    def image_of(self, local_id: int) -> Image.Image | None:
+        fields, entry = self.fields, self.entries.get(local_id)
+        owner = entry if entry and entry.image else fields
+        sheet = owner.image and self.images.get(self.folder, owner.image, owner.transparentcolor)
+        if not sheet:
+            return None
+        if isinstance(owner, model.TileEntry):
+            left, top = owner.x, owner.y
+            width, height = owner.width or sheet.width, owner.height or sheet.height
+        else:
+            width, height, gap = fields.tilewidth, fields.tileheight, fields.spacing
+            columns = fields.columns or (sheet.width - fields.margin + gap) // max(width + gap, 1)
+            row, column = divmod(local_id, max(columns, 1))
+            left, top = fields.margin + column * (width + gap), fields.margin + row * (height + gap)
+        right, bottom = min(left + width, sheet.width), min(top + height, sheet.height)
+        return sheet.crop((left, top, right, bottom)) if left < right and top < bottom else None
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A tile with the flips that a map gives it."""
+
+    tileset: Tileset
+    local_id: int
+    flips: tuple[Image.Transpose, ...]
+
+    @property
+    def name(self) -> str:
+        return f"tile {self.local_id} of {self.tileset.fields.name or 'its tileset'}"
+
+    @cached_property
+    def entry(self) -> model.TileEntry:
+        return self.tileset.entries.get(self.local_id) or model.TileEntry()
+
+    @property
+    def shapes(self) -> list[model.Object]:
+        objects = self.entry.objectgroup.objects if self.entry.objectgroup else []
+        return [shape for shape in objects if shape.shape not in ("point", "text", "tile")]
+
+    @cached_property
+    def image(self) -> Image.Image | None:
+        image = self.tileset.image_of(self.local_id)
+        for flip in self.flips:
+            image = image and image.transpose(flip)
+        return image
+
+    @cached_property
+    def size(self) -> Vec:
+        fields = self.tileset.fields
+        if self.entry.image and self.image:
+            return Vec(*self.image.size)
+        return self._swapped(Vec(fields.tilewidth or 1, fields.tileheight or 1))
+
+    def flipped(self, share: Vec) -> Vec:
+        """A point in shares of the tile's size."""
+        across, down = self._swapped(share)
+        return Vec(
+            1 - across if Image.Transpose.FLIP_LEFT_RIGHT in self.flips else across,
+            1 - down if Image.Transpose.FLIP_TOP_BOTTOM in self.flips else down,
+        )
+
+    def share_of(self, point: Vec) -> Vec:
+        """Where a point of the unflipped tile ends up, in shares of the tile's size."""
+        width, height = self._swapped(self.size)
+        return self.flipped(Vec(point.x / width, point.y / height))
+
+    def _swapped(self, vector: Vec) -> Vec:
+        return Vec(vector.y, vector.x) if Image.Transpose.TRANSPOSE in self.flips else vector
+
+
+class Tilesets:
+    def __init__(self, raws: list[Raw], folder: Path, images: Images) -> None:
+        tilesets = (Tileset.read(raw, folder, images) for raw in raws)
+        self._tilesets = sorted(tilesets, key=lambda tileset: -tileset.first_gid)
+        self._placed: dict[int, Placed] = {}
+
+    def tile(self, gid: int) -> Placed | None:
+        """None for an id that no tileset holds."""
+        with suppress(KeyError):
+            return self._placed[gid]
+        tile_id, flips = gid & _ID_BITS, tuple(flip for bit, flip in _FLIPS.items() if gid & bit)
+        for tileset in self._tilesets:
+            if tile_id and tileset.first_gid <= tile_id:
+                return self._placed.setdefault(
+                    gid, Placed(tileset, tile_id - tileset.first_gid, flips)
+                )
+        return None

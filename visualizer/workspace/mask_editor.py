@@ -1,0 +1,88 @@
+"""Changing what is solid in the open image, and which part of it is used."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Box, Vec
+from visualizer.formats.mask_files import OpenOptions, cell_box
+from visualizer.workspace.open_image import OpenImage
+from visualizer.workspace.shared import Shared
+
+CELL = "cell"
+
+
+class MaskEditor:
+    def __init__(self, shared: Shared, show: Callable[[OpenImage], None]) -> None:
+        self._shared, self._show = shared, show
+        self.options = OpenOptions()
+        """What was last asked for; a large image takes a moment to catch up."""
+        self.picking: str | None = None
+        """What the next click picks: CELL, or a colour for this kind of rule."""
+        self.grid = Vec(32, 32)
+        """The size of a sprite sheet's cells."""
+
+    def apply(self, options: OpenOptions) -> None:
+        shared, image = self._shared, self._shared.image
+
+        def work(_: object) -> OpenImage:
+            return OpenImage.of(image.path, image.sheet, options, image.is_on_disk)
+
+        def failed(error: InputError) -> None:
+            self.options = shared.image.options
+            shared.notices.post(str(error), is_error=True)
+
+        self.options = options
+        shared.jobs.start("mask", "Applying the rule", work, self._show, failed)
+
+    def change(self, **changes: Any) -> None:
+        self.apply(replace(self.options, **changes))
+
+    def choose_rule(self, kind: str) -> None:
+        """A rule that needs a colour starts from the corner pixel, and arms the eyedropper."""
+        self.apply(self._shared.image.options_for(kind))
+        self.picking = kind if kind in ("key", "colour", "index") else None
+
+    def crop_to(self, view: Box) -> None:
+        """`view` is in the coordinates of the part now shown."""
+        image = self._shared.image
+        if seen := view.overlap(image.picture.bounds):
+            corner = image.options.crop.origin if image.options.crop else Vec(0, 0)
+            self.change(
+                crop=Box(
+                    *map(round, seen.moved(corner).origin), *(max(1, int(s)) for s in seen.size)
+                )
+            )
+
+    def set_grid(self, size: Vec) -> None:
+        self.grid = Vec(*map(round, limits.vector("the grid", size, limits.TILE_SIZE)))
+
+    def start_picking_a_cell(self) -> None:
+        self.change(crop=None)
+        self.picking = CELL
+
+    def next_cell(self, by: int) -> None:
+        """In reading order, round and round."""
+        sheet, crop = self._shared.image.sheet, self.options.crop
+        columns, rows = (
+            max(1, int(sheet.width // self.grid.x)),
+            max(1, int(sheet.height // self.grid.y)),
+        )
+        index = crop.top // self.grid.y * columns + crop.left // self.grid.x + by if crop else 0
+        row, column = divmod(index % (columns * rows), columns)
+        self._crop_to_cell(Vec(column, row))
+
+    def pick(self, at: Vec, add: bool) -> None:
+        image, kind = self._shared.image, self.picking
+        if kind is None or not image.mask.covers(*at.pixel):
+            return
+        if kind == CELL:
+            self._crop_to_cell(Vec(at.x // self.grid.x, at.y // self.grid.y))
+        else:
+            self.apply(image.options_for(kind, at.pixel, add))
+        self.picking = kind if add and kind != CELL else None
+
+    def _crop_to_cell(self, cell: Vec) -> None:
+        self.change(crop=cell_box(cell, self.grid).overlap(self._shared.image.sheet.bounds))
