@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("masks", "window", "scenes", "figures", "motion", "batch", "accuracy")
+NAMES = ("masks", "window", "scenes", "levels", "figures", "motion", "batch", "accuracy")
 
 for name in sys.argv[1:] or NAMES:
     with tempfile.TemporaryDirectory() as scratch:

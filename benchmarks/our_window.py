@@ -1,4 +1,4 @@
-"""Our window, measured from inside: `our_window FILE FRAMES`, or `our_window FILE idle`."""
+"""Our window, measured from inside: `our_window FILE FRAMES [pan]`, or `our_window FILE idle`."""
 
 import os
 import statistics
@@ -9,6 +9,7 @@ from pathlib import Path
 import pyglet
 
 import visualizer.cli.window  # noqa: F401 (the real command pays for this import too)
+from visualizer.core.geometry import Vec
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window
@@ -17,7 +18,7 @@ from visualizer.workspace.workspace import Workspace
 _IDLE_SECONDS = 4
 
 
-def main(file: str, task: str) -> None:
+def main(file: str, task: str, how: str = "") -> None:
     workspace = Workspace()
     workspace.open(file)
     headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
@@ -36,6 +37,8 @@ def main(file: str, task: str) -> None:
     for _ in range(int(task)):
         if task != "1" and not workspace.mode.playing:
             workspace.mode.toggle_play()
+        if how == "pan":
+            workspace.stage.pan(workspace.mode, Vec(-7, 0))
         start = time.perf_counter()
         app.frame(1 / 60)
         app.window.flip()

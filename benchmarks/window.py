@@ -10,10 +10,10 @@ bare_window = partial(python, "-m", "benchmarks.bare_window")
 our_window = partial(python, "-m", "benchmarks.our_window")
 
 
-def frame_time(file: Path | None) -> float:
+def frame_time(file: Path | None, *how: str) -> float:
     """The better of two medians over 240 frames; of the bare window when there is no file."""
     window = partial(our_window, file) if file else bare_window
-    return min(float(window("240").output) for _ in range(2))
+    return min(float(window("240", *how).output) for _ in range(2))
 
 
 def run(scratch: Path) -> None:

@@ -1,5 +1,7 @@
 """Masks from formulas, and PNG files of kinds that Pillow cannot write."""
 
+import os
+import shutil
 import struct
 import zlib
 from pathlib import Path
@@ -7,9 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from visualizer import Mask
-from visualizer.core.geometry import direction, turn_between
+from visualizer import InputError, Mask, load_scene, run_scene
+from visualizer.core.geometry import Box, direction, turn_between
+from visualizer.figures.png_painter import paint_image
 from visualizer.formats.scene_reader import scene_from
+from visualizer.formats.scene_writer import write_scene
+from visualizer.workspace.workspace import Workspace
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -62,3 +67,34 @@ def scene_of(rows, *bodies, legend=LEGEND, **fields):
     objects = [{"name": chr(ord("a") + index), **body} for index, body in enumerate(bodies)]
     tilemaps = [{"rows": rows, "legend": legend}] if rows else []
     return scene_from({"version": 1, "tilemap": tilemaps, "object": objects, **fields})
+
+
+def same_run_when_saved(scene, folder, ticks):
+    write_scene(scene, folder / "saved.toml")
+    saved = load_scene(folder / "saved.toml")
+    runs = [[tick.to_dict() for tick in run_scene(one, ticks)] for one in (scene, saved)]
+    places = [[tilemap.offset_at(ticks) for tilemap in one.tilemaps] for one in (scene, saved)]
+    return runs[0] == runs[1] and places[0] == places[1]
+
+
+def opens_or_is_refused(path):
+    """It opens, draws and can be saved, or the message names it. Anything else raises."""
+    workspace = Workspace()
+    try:
+        workspace.open(path)
+    except InputError as error:
+        return str(error).startswith(str(path))
+    workspace.stage.canvas = Box(0, 0, 160, 120)
+    paint_image(workspace.drawing(), 1)
+    if workspace.mode is workspace.scene:
+        return same_run_when_saved(workspace.scene.scene, path.parent, 2)
+    return bool(workspace.mode.caption())
+
+
+def unavailable(reason):
+    """In CI a test may not skip for want of a program or a window."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def installed(program):
+    return shutil.which(program) or unavailable(f"{program} is not installed")

@@ -1,6 +1,4 @@
 import json
-import os
-import shutil
 import subprocess
 import sys
 
@@ -9,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import DATA, HILLS, SAMPLES, edge, mask_of, off_by
+from tests.helpers import DATA, HILLS, SAMPLES, edge, installed, mask_of, off_by
 from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
 from visualizer.audit.auditing import deviations
 from visualizer.audit.survey import survey
@@ -186,8 +184,7 @@ DRIVERS = {
 @pytest.mark.parametrize("radius", [8, 2.5])
 def test_exported_code_gives_our_answers(cli, tmp_path, monkeypatch, language, method, radius):
     program, script, flag = DRIVERS[language]
-    if not shutil.which(program):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    installed(program)
     monkeypatch.setattr("visualizer.audit.vectors._COUNT", 600)
     out = tmp_path / {"python": "n.py", "lua": "n.lua", "javascript": "n.js"}[language]
     flags = ("--method", method, "--radius", radius, "--step", 3, "--convention", "godot")

@@ -3,17 +3,12 @@ import sys
 
 import pytest
 
-from tests.helpers import HILLS
+from tests.helpers import HILLS, unavailable
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import NoWindowError, open_window
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
-
-
-def unavailable(reason):
-    """In CI a window test may not skip."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @pytest.fixture

@@ -10,8 +10,7 @@ import time
 
 import pytest
 
-from tests.helpers import HILLS
-from tests.window.conftest import unavailable
+from tests.helpers import HILLS, unavailable
 
 PATIENCE_SECONDS = 60
 

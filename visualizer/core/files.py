@@ -3,7 +3,6 @@
 import codecs
 import itertools
 import os
-import re
 import shutil
 import stat
 import uuid
@@ -103,8 +102,8 @@ def refuse_to_overwrite(output: PathLike, source: PathLike) -> None:
 
 def find_file(folder: Path, reference: str) -> Path:
     """A path from inside another file. Saved on Windows, it may have backslashes and any case."""
-    if re.search("[\0\ud800-\udc7f\udd00-\udfff]", reference):
-        raise InputError("a file's name cannot hold a null or a broken character")
+    if "\0" in reference:
+        raise InputError("a file's name cannot hold a null character")
     path = folder
     for part in Path(reference.replace("\\", "/")).parts:
         with suppress(OSError):

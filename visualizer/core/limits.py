@@ -53,7 +53,7 @@ ART_PIXELS = 128_000_000
 TRACE_TICK = Range(0, 1e9)
 TRACE_LINE = 1_000_000
 """Characters."""
-TRACE_STEPS = 100_000
+TRACE_STEPS = 20_000
 """Lines in one tick."""
 
 AUDIT_POINTS = 250_000

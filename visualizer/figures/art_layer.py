@@ -12,9 +12,10 @@ from visualizer.figures.style import Style
 from visualizer.masks.picture import Region
 from visualizer.scenes.level import Art, Stamp, TileArt, turned
 
-_OPACITY = 0.55
+_OPACITY = 0.62
 # A tile smaller than this on screen is drawn as one colour, as there would be too many to paste.
 _PASTED_FROM_PX = 3
+_LARGEST_SPRITE = 512
 
 
 def art_shapes(art: Art | None, style: Style) -> list[Shape]:
@@ -42,8 +43,7 @@ class _ArtPixels:
         )
         for layer in self.art.layers:
             if isinstance(layer, Stamp):
-                if placed := _projected(layer, view, shrink):
-                    canvas.alpha_composite(*placed)
+                _stamp(canvas, layer, view, shrink)
             elif min(layer.tile_size) / shrink < _PASTED_FROM_PX:
                 canvas.alpha_composite(_flat_tiles(layer, view, shrink))
             else:
@@ -51,10 +51,10 @@ class _ArtPixels:
         return _faded(canvas, _OPACITY)
 
 
-def _projected(stamp: Stamp, view: Box, shrink: int) -> tuple[Image.Image, tuple[int, int]] | None:
-    """The part of a stamp that is in view, and its place on the canvas."""
+def _stamp(canvas: Image.Image, stamp: Stamp, view: Box, shrink: int) -> None:
+    """Only the part in view is made, however large the stamp."""
     if (seen := stamp.bounds.overlap(view)) is None or min(stamp.box.size) <= 0:
-        return None
+        return
     left, top = (math.floor(part / shrink) for part in seen.origin - view.origin)
     right, bottom = (math.ceil(part / shrink) for part in seen.end - view.origin)
     scale = stamp.image.width / stamp.box.width, stamp.image.height / stamp.box.height
@@ -63,7 +63,7 @@ def _projected(stamp: Stamp, view: Box, shrink: int) -> tuple[Image.Image, tuple
     matrix = [step[axis] * scale[axis] for axis in (0, 1) for step in steps]
     size = max(1, right - left), max(1, bottom - top)
     image = stamp.image.transform(size, Image.Transform.AFFINE, matrix)
-    return _faded(image, stamp.opacity), (left, top)
+    canvas.alpha_composite(_faded(image, stamp.opacity), (left, top))
 
 
 def _paste_tiles(canvas: Image.Image, layer: TileArt, view: Box, shrink: int) -> None:
@@ -76,14 +76,17 @@ def _paste_tiles(canvas: Image.Image, layer: TileArt, view: Box, shrink: int) ->
     sprites: dict[int, Image.Image] = {}
     for row, column in np.argwhere(cells).tolist():
         if stamp := layer.stamps.get(cell := int(cells[row, column])):
+            corner = Vec((first_column + column) * width, (first_row + row) * height)
+            box = stamp.box.moved(corner + layer.offset)
+            size = math.ceil(box.width / shrink), math.ceil(box.height / shrink)
+            if max(size) > _LARGEST_SPRITE:
+                _stamp(canvas, stamp._replace(box=box), view, shrink)
+                continue
             if cell not in sprites:
-                size = math.ceil(stamp.box.width / shrink), math.ceil(stamp.box.height / shrink)
                 sprites[cell] = _faded(
                     stamp.image.resize(size, Image.Resampling.BOX), stamp.opacity
                 )
-            corner = Vec((first_column + column) * width, (first_row + row) * height)
-            at = (corner + layer.offset + stamp.box.origin - view.origin) * (1 / shrink)
-            canvas.alpha_composite(sprites[cell], at.pixel)
+            canvas.alpha_composite(sprites[cell], ((box.origin - view.origin) * (1 / shrink)).pixel)
 
 
 def _flat_tiles(layer: TileArt, view: Box, shrink: int) -> Image.Image:

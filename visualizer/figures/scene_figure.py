@@ -124,10 +124,13 @@ class SceneFigure:
         for terrain in scene.terrains:
             layer = MaskLayer(terrain.mask, terrain.picture, "both", style.theme, transparent=True)
             yield Pixels(layer, terrain.offset)
+        gridded: set[Box] = set()
         for tilemap in scene.tilemaps:
-            yield from tile_shapes(
-                tilemap, tilemap.offset_at(moment), self.camera, style, bool(art)
-            )
+            offset = tilemap.offset_at(moment)
+            # The grids of maps that lie on one another would add up to a dark one.
+            own = style.without("grid") if tilemap.bounds(offset) in gridded else style
+            gridded.add(tilemap.bounds(offset))
+            yield from tile_shapes(tilemap, offset, self.camera, own, bool(art))
         for index in self._visible if style.shows("paths") else ():
             body = scene.bodies[index]
             if body.route:

@@ -1,6 +1,6 @@
 """The user's choices about how figures look."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from visualizer.figures.theme import THEMES, Theme
 from visualizer.normals.conventions import CONVENTIONS, Convention
@@ -41,3 +41,6 @@ class Style:
 
     def shows(self, overlay: str) -> bool:
         return overlay not in self.hidden
+
+    def without(self, *overlays: str) -> "Style":
+        return replace(self, hidden=self.hidden.union(overlays))

@@ -37,7 +37,7 @@ def tile_shapes(
 def _tinting(style: Style) -> Style:
     """Solids that let the art show through."""
     theme = style.theme
-    return replace(style, theme=replace(theme, solid=theme.accent.faded(0.22), muted=theme.text))
+    return replace(style, theme=replace(theme, solid=theme.accent.faded(0.15), muted=theme.text))
 
 
 def _rim(tilemap: Tilemap, offset: Vec, columns: range, rows: range) -> Iterator[Box]:

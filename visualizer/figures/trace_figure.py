@@ -36,13 +36,11 @@ class Logged(NamedTuple):
 
 
 def tell_line(lines: Sequence[Line], index: int) -> Told:
-    line, before = lines[index], Logged.of(lines[:index]).boxes
-    moves = [
-        f"{name} moves {pair(Vec(*box[:2]) - before[name].origin)} to {pair(box[:2])}"
-        if name in before and upright(box).origin != before[name].origin
-        else f"{name} is at {pair(box[:2])}"
-        for name, box in list(line.boxes.items())[:2]
-    ]
+    line, moves = lines[index], []
+    for name, box in list(line.boxes.items())[:2]:
+        earlier = (lines[i].boxes[name] for i in reversed(range(index)) if name in lines[i].boxes)
+        by = Vec(*box[:2]) - Vec(*next(earlier, box)[:2])
+        moves.append(f"{name} {f'moves {pair(by)} to' if any(by) else 'is at'} {pair(box[:2])}")
     phase = line.phase or f"line {index + 1}"
     facts = [line.note.rstrip(".")] if line.note else []
     sentence = "; ".join([*facts, *moves]) or "nothing is logged"

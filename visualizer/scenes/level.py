@@ -79,7 +79,9 @@ class Art:
 
 
 def turned(vector: Vec, degrees: float) -> Vec:
-    return direction(degrees) * vector.x + direction(degrees - 90) * vector.y if degrees else vector
+    # Rounded, so that a quarter turn is exact.
+    across = Vec(*(round(part, 12) for part in direction(degrees)))
+    return across * vector.x - across.perpendicular() * vector.y
 
 
 def turned_bounds(box: Box, degrees: float) -> Box:

@@ -14,6 +14,7 @@ from visualizer.scenes.world import first_world
 
 _MOST_SPOTS = 2000
 _TICKS = 240
+_INVITATION = "Press Space to play, and steer with the arrow keys."
 
 
 def with_player(scene: Scene, player: Body, places: list[Vec]) -> tuple[Scene, bool]:
@@ -32,7 +33,7 @@ def with_player(scene: Scene, player: Body, places: list[Vec]) -> tuple[Scene, b
     taken = {body.name for body in scene.bodies}
     name = next(name for n in itertools.count() if (name := player.name + "+" * n) not in taken)
     bodies = (replace(player, name=name, box=Box(*place, *size)), *scene.bodies)
-    return replace(scene, bodies=bodies, ticks=_TICKS), place in places
+    return replace(scene, bodies=bodies, ticks=_TICKS, about=_INVITATION), place in places
 
 
 def _unfitness(scene: Scene, spot: Vec, wanted: list[Vec]) -> tuple[bool, float]:

@@ -259,7 +259,8 @@ def slider(
         ui.do(apply, span.clamp(round(rounded, decimals)))
     imgui.same_line(spacing=4)
     imgui.set_next_item_width(_FIELD_WIDTH)
-    field(ui, f"#{name}", number(value, 4), lambda typed: apply(_typed_number(typed)), tip)
+    shown = number(value, 3 if abs(value) < 10 else 2 if abs(value) < 100 else 0)
+    field(ui, f"#{name}", shown, lambda typed: apply(_typed_number(typed)), tip)
 
 
 def _typed_number(typed: str) -> float:

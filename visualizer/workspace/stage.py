@@ -133,11 +133,7 @@ class Stage:
         shapes.append(outline(lens.visible, theme.text.faded(0.55), 1))
         frame = lens.viewport.grown(1)
         # What the lens explains need not be said twice, and would not fit.
-        quiet = (
-            style
-            if mode.labels_beside_lens
-            else replace(style, hidden=style.hidden | {"labels", "legend"})
-        )
+        quiet = style if mode.labels_beside_lens else style.without("labels", "legend")
         main = lay_out(shapes, camera, quiet, reserved=[frame])
         seen = camera.box_to_screen(lens.visible)
         start = seen.nearest(frame.centre)

@@ -53,7 +53,11 @@ def read(path: Path, options: LevelOptions) -> Scene:
         reader.notes.say(f"This is the sector {name}. The others: {', '.join(others)}.")
     with blame(f"sector {name}"):
         scene = reader.scene()
-    return replace(scene, about=level.text("name"), level=Level(options, tuple(sectors), name))
+    return replace(
+        scene,
+        about=f"{level.text('name', path.stem)}. {scene.about}",
+        level=Level(options, tuple(sectors), name),
+    )
 
 
 def _sector_name(wanted: str | None, names: list[str]) -> str:

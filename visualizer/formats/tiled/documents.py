@@ -1,10 +1,11 @@
 """Reads any of Tiled's files into the shape that its JSON has."""
 
-import json
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
+
+import msgspec
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
@@ -23,11 +24,11 @@ def read_document(path: Path) -> Raw:
     if not text.startswith("{"):
         raise InputError("this is not a Tiled file: it is neither XML nor a JSON object")
     try:
-        document: Raw = json.loads(text)
+        document: Raw = msgspec.json.decode(text)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
-    except ValueError as error:
-        is_lines = str(error).startswith("Extra data")
+    except msgspec.DecodeError as error:
+        is_lines = "trailing characters" in str(error)
         cause = "if it is a trace, name it .jsonl" if is_lines else "it may be cut off"
         raise InputError(f"this is not valid JSON ({error}); {cause}") from None
     return document

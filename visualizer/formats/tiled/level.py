@@ -121,10 +121,10 @@ def _with_player(scene: Scene, tiled: TiledMap) -> Scene:
         "player",
         Box(0, 0, *size),
         behaviour="player",
-        speed=Body.speed * scale,
-        jump=Body.jump * scale,
+        speed=round(Body.speed * scale, 2),
+        jump=round(Body.jump * scale, 2),
     )
-    scene = replace(scene, gravity=Scene.gravity * scale)
+    scene = replace(scene, gravity=round(Scene.gravity * scale, 3))
     if scale < 0.75:
         scene = replace(scene, overrides={"speed_cap": min(size) // 2})
         tiled.notes.say(

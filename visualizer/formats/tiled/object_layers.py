@@ -61,7 +61,6 @@ class ObjectLayer:
             return
         if thing.degrees % 90 or (thing.tile and thing.tile.shapes):
             self._notes.count("Its upright box is used", "turned or shaped object")
-        box = Box(*(round(part, 6) for part in box))
         if (
             is_solid
             and (face := meanings.one_way_face(properties))

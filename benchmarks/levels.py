@@ -1,0 +1,80 @@
+"""Loading and playing large levels, and scrubbing a long trace."""
+
+import json
+import random
+import shutil
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import best_times, compare, report
+from benchmarks.window import frame_time
+from visualizer import load_scene
+from visualizer.core.samples import samples_folder
+from visualizer.formats.trace import Trace, read_trace
+
+LEVELS = samples_folder() / "levels"
+
+
+def ids(columns: int, rows: int = 36) -> list[int]:
+    """Ground with a bump in every sixteen columns."""
+    air, bumps = [0] * columns * (rows - 5), [(0, 3, 1, 1)[c % 16 // 4] for c in range(columns)]
+    return [*air, *bumps, *[1] * columns * 4]
+
+
+def supertux(path: Path, columns: int) -> Path:
+    tiles = " ".join(map(str, ids(columns)))
+    tilemap = f"(tilemap (solid #t) (width {columns}) (height 36) (tiles {tiles}))"
+    path.write_text(f'(supertux-level (version 3) (sector (name "main") {tilemap}))')
+    return path
+
+
+def tiled(path: Path, columns: int) -> Path:
+    data = f'<data encoding="csv">{",".join(map(str, ids(columns)))}</data>'
+    path.write_text(
+        '<map tilewidth="32" tileheight="32"><tileset firstgid="1" source="meadow.tsx"/>'
+        f'<layer name="ground" width="{columns}" height="36">{data}</layer></map>'
+    )
+    return path
+
+
+def trace(path: Path, lines: int) -> Path:
+    with path.open("w") as file:
+        file.write('{"version": 1}\n')
+        for serial in range(lines):
+            box = [serial % 900 / 3, 40.5, 20, 20]
+            print(
+                json.dumps({"tick": serial // 4, "phase": "move", "boxes": {"a": box}}), file=file
+            )
+    return path
+
+
+def scrub(opened: Trace) -> None:
+    chance = random.Random(1)
+    for _ in range(1000):
+        opened.lines_of(opened.index_of(chance.randrange(len(opened.ticks))))
+
+
+def run(scratch: Path) -> None:
+    shutil.copytree(LEVELS, scratch, dirs_exist_ok=True)
+    for name, write, sample in (
+        ("SuperTux", supertux, "ice-cave.stl"),
+        ("Tiled", tiled, "meadow.tmx"),
+    ):
+        large, usual = (write(scratch / f"{n}{Path(sample).suffix}", n) for n in (10420, 1042))
+        times = best_times(partial(load_scene, large), partial(load_scene, usual))
+        compare(f"loading a {name} level 10 times larger / 1042x36", times[0], times[1], 12)
+        small = frame_time(LEVELS / sample)
+        compare(f"frame playing that 1042x36 level / {sample}", frame_time(usual), small, 1.3)
+        compare(f"frame playing and panning it / {sample}", frame_time(usual, "pan"), small, 1.3)
+
+    long, short = (trace(scratch / f"{n}.jsonl", n) for n in (1_000_000, 100_000))
+    times = best_times(partial(read_trace, long), partial(read_trace, short), rounds=2)
+    compare("opening a trace of a million lines / of 100,000", times[0], times[1], 12)
+    tracemalloc.start()
+    opened = read_trace(long)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    report("its peak memory / its size", peak / long.stat().st_size, 0.25, f"{peak / 1e6:.1f} MB")
+    times = best_times(partial(scrub, opened), partial(scrub, read_trace(short)))
+    compare("1,000 jumps in it / in the shorter one", times[0], times[1], 1.5)

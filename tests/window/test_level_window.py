@@ -1,0 +1,50 @@
+from tests.helpers import SAMPLES
+from visualizer import record
+
+LEVELS = SAMPLES / "levels"
+
+
+def opened(user, path):
+    user.send("on_file_drop", 0, 0, [str(path)], frames=4)
+    return user.workspace.mode
+
+
+def test_picking_layers_and_using_the_map_as_a_mask(user, tmp_path):
+    mode = opened(user, LEVELS / "meadow.tmx")
+    user.click("decoration##layer")
+    user.wait()
+    assert mode.scene.level.solid_layers == ("decoration", "ground", "things")
+    user.click("Use as a mask")
+    user.wait()
+    assert user.workspace.shared.image.mask.is_solid(70, 240)
+    user.ui.guide.add_to_storyboard(tmp_path / "board.toml")
+    assert 'layers = ["decoration"' in (tmp_path / "board.toml").read_text()
+    assert len(record(tmp_path / "board.toml")) == 1
+
+
+def test_picking_a_sector_and_a_bad_level_leaves_it_open(user, tmp_path):
+    mode = opened(user, LEVELS / "ice-cave.stl")
+    user.pick("Sector", "cellar")
+    user.wait()
+    (tmp_path / "bad.tmx").write_text("<map")
+    opened(user, tmp_path / "bad.tmx")
+    assert (mode.scene.level.sector, "bad.tmx" in user.notice) == ("cellar", True)
+
+
+def test_a_trace_from_its_tab_to_its_alert(user):
+    user.click("Trace")
+    user.click("Alerts list/0")
+    assert user.workspace.mode.caption().startswith("Tick 91, land")
+    user.press("LEFT")
+    assert "move: hero moves (2, 1.75)" in user.workspace.mode.caption()
+
+
+def test_picking_a_cell_of_a_sheet(user):
+    user.click("Sprite sheet")
+    user.fill("Grid", "100, 150")
+    user.click("Pick a cell", (250, 200))
+    assert user.workspace.shared.image.options.crop == (200, 150, 100, 150)
+    user.click("Next cell", "Next cell")
+    assert user.workspace.shared.image.options.crop == (0, 0, 100, 150)
+    user.click("Uncrop")
+    assert user.workspace.shared.image.mask.width == 480
