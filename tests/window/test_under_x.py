@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import shutil
 import subprocess
@@ -10,7 +11,8 @@ import time
 
 import pytest
 
-from tests.helpers import HILLS, unavailable
+from tests.helpers import HILLS, ROOT, SCENES, unavailable
+from visualizer import load_scene
 
 PATIENCE_SECONDS = 60
 
@@ -80,3 +82,51 @@ def test_old_opengl_is_named(display):
     )
     assert done.returncode == 2
     assert "OpenGL 3.3" in done.stderr
+
+
+def test_random_use_raises_nothing_and_leaks_nothing(display):
+    command = [sys.executable, "-m", "tests.window.monkey", "1", "2000"]
+    done = subprocess.run(
+        command, cwd=ROOT, env=os.environ | {"DISPLAY": display}, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    _, warm, _, last = map(json.loads, done.stdout.splitlines())
+    assert last["modes"] == 6
+    assert last["textures"] <= warm["textures"]
+    assert last["large"] <= warm["large"] + 8
+    assert last["blocks"] < warm["blocks"] * 1.25
+
+
+CRASH = """
+import sys
+from visualizer.cli import main
+from visualizer.workspace.scene_mode import SceneMode
+
+def advance(mode, seconds):
+    mode.change(gravity=0.75)
+    raise {}
+
+SceneMode.advance = advance
+main([sys.argv[1]])
+"""
+
+
+@pytest.mark.parametrize(
+    ("error", "status"), [("ZeroDivisionError", 1), ("KeyboardInterrupt", 130)]
+)
+def test_an_unexpected_end_keeps_the_unsaved_scene(display, tmp_path, error, status):
+    # Nor can the settings be saved: their folder is a file.
+    (tmp_path / "config").touch()
+    places = {
+        "DISPLAY": display,
+        "TMPDIR": str(tmp_path),
+        "XDG_CONFIG_HOME": str(tmp_path / "config"),
+    }
+    command = [sys.executable, "-c", CRASH.format(error), SCENES / "painted-hills.toml"]
+    done = subprocess.run(
+        command, env=os.environ | places, capture_output=True, text=True, timeout=PATIENCE_SECONDS
+    )
+    kept = re.search("kept as (.*)", done.stderr)[1]
+    assert (done.returncode, load_scene(kept).gravity) == (status, 0.75)
+    assert ("Traceback" in done.stderr) == (status == 1)
+    assert "the settings were not saved" in done.stderr

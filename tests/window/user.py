@@ -23,6 +23,12 @@ class User:
         EventDispatcher.dispatch_event(self.app.window, event, *arguments)
         self.wait(frames)
 
+    def resize(self, width, height):
+        self.app.window.set_size(width, height)
+        self.app.window.flip()
+        self.app.window.dispatch_events()
+        self.wait()
+
     def spot(self, target, camera=None):
         """A control's name, or a point of the world, in logical window pixels."""
         if isinstance(target, str):
