@@ -250,7 +250,7 @@ def test_a_function_reloads_on_save_and_is_never_remembered(own_file, tmp_path):
     own_file.write_text("def surface_normal(*_): return 10")
     workspace = Workspace()
     workspace.open(HILLS)
-    workspace.use_function(str(own_file))
+    workspace.code.use_function(str(own_file))
     workspace.open_probe(direction(0) * 9, 90)
     own_file.write_text("def surface_normal(*_): return 200")
     assert [workspace.reload_if_saved() for _ in range(2)] == [False, True]

@@ -1,10 +1,12 @@
 import os
+import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
-from tests.helpers import HILLS, SAMPLES
+from tests.helpers import HILLS, SAMPLES, SCENES
 from visualizer import InputError, load_mask
 from visualizer.formats.points import read_points
 
@@ -118,3 +120,35 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_help_and_version_load_no_window(flag):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "visualizer", flag],
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "collision-visualizer" in done.stdout) == (0, True)
+    assert not any(name in done.stderr for name in ("pyglet", "imgui", "OpenGL"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGINT to send")
+def test_ctrl_c_ends_quietly():
+    command = [
+        sys.executable,
+        "-m",
+        "visualizer",
+        "run",
+        SCENES / "playground.toml",
+        "--ticks",
+        "9999999",
+    ]
+    allow = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=allow
+    ) as program:
+        program.stdout.readline()
+        program.send_signal(signal.SIGINT)
+        _, errors = program.communicate(timeout=60)
+    assert (program.returncode, errors) == (130, b"")

@@ -6,7 +6,7 @@ from PIL import Image, ImageSequence
 
 from tests.helpers import HILLS, ROOT, SCENES
 from visualizer import InputError, record
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 from visualizer.figures.theme import THEMES
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.lessons import bundled_lessons
@@ -237,3 +237,28 @@ def test_a_lesson_gives_the_users_settings_back():
     guide.open(HILLS)
     assert (guide.lesson, guide.workspace.preferences.probe.radius) == (None, 11)
     assert not guide.workspace.preferences.hidden
+
+
+def test_a_storyboard_built_in_the_window_is_rebuilt_at_a_new_radius(tmp_path):
+    guide, path = Guide(Workspace()), tmp_path / "post.toml"
+    workspace = guide.workspace
+    guide.open(HILLS)
+    workspace.stage.canvas = Box(0, 0, 120, 90)
+    workspace.probe.place(Vec(240, 160), snap=True)
+    for radius, suffix in ((12, ".png"), (5, ".svg"), (12, ".gif")):
+        workspace.set_probe_settings(radius=radius)
+        guide.add_to_storyboard(path, suffix, caption="r {radius}")
+    path.write_text(path.read_text() + "RADIUS = 12  # mine\n")
+    assert guide.search_changes == {}
+    workspace.set_probe_settings(radius=20)
+    guide.change_all_figures()
+    assert [figure.view["radius"] for figure in guide.storyboard.figures] == [20, 5, 20]
+    assert "RADIUS = 20  # mine" in path.read_text()
+    assert record(path, check=True) == []
+
+    guide.show_figure(1)
+    workspace.probe.place(Vec(60, 170), snap=True)
+    guide.update_figure()
+    view = guide.storyboard.figures[1].view
+    assert (view["at"], view["caption"]) == (workspace.probe.result.point, "r {radius}")
+    assert [stale.name for stale in record(path, check=True)] == ["hills-1.svg"]

@@ -174,3 +174,16 @@ def test_run_prints_the_blame(cli):
         "hero is crushed in the horizontal pass: 22 px between press and tile (4,2), for a "
         "body 30 wide; the tolerance is 7."
     )
+
+
+def test_a_body_lifted_into_a_ceiling_is_told_why():
+    legend = {"#": {"solid": True}, "a": {"slope": "bottom-right"}}
+    body = {"box": [20, 47.9, 24, 48], "velocity": [3, 1]}
+    scene = scene_of(["######", "......", "...a##", "######"], body, legend=legend)
+    told = [
+        f.explanation
+        for t in run_scene(scene, 30)
+        for f in t.report(0).faults
+        if f.kind == "inside"
+    ]
+    assert "the floor wins" in told[-1]

@@ -66,8 +66,11 @@ def test_every_rule_set_stands_on_a_mask_with_an_offset(rules):
     assert last.boxes["a"].bottom == pytest.approx(320.25, abs=0.01)
 
 
-def test_a_floor_one_pixel_thick_holds_and_so_does_such_a_wall():
-    *_, last = run_scene(on((Y == 380.5) | (X == 200.5), (20, 0, 16, 24)), 150)
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("is_thin", [True, False])
+def test_a_floor_holds_and_so_does_the_wall_that_meets_it(rules, is_thin):
+    solid = (Y == 380.5) | (X == 200.5) if is_thin else (Y > 380) | (X > 200)
+    *_, last = run_scene(on(solid, (20, 0, 16, 24), rules=rules), 150)
     assert last.boxes["a"].end == pytest.approx((200, 380), abs=0.01)
 
 

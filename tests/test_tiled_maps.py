@@ -18,7 +18,9 @@ from visualizer import InputError, load_mask, load_scene, run_scene
 from visualizer.core.geometry import Box
 from visualizer.figures.art_layer import art_shapes
 from visualizer.figures.style import Style
+from visualizer.formats.open_options import OpenOptions
 from visualizer.scenes.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
+from visualizer.workspace.workspace import Workspace
 
 MEADOW = SAMPLES / "levels" / "meadow.tmx"
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
@@ -335,3 +337,72 @@ def test_every_orthogonal_map_of_the_outside_data_opens():
             assert len(list(run_scene(load_scene(path), 3))) == 3
             opened += 1
     assert opened > 50
+
+
+@pytest.mark.parametrize(
+    ("name", "tile", "role"),
+    [
+        ("Water", Tile(attributes=("water",)), None),
+        ("One-Way", Tile(True, one_way="top"), None),
+        ("Ice", Tile(True, attributes=("ice",)), None),
+        ("Spikes", None, "hazard"),
+        ("Coins", None, "coin"),
+    ],
+)
+def test_an_object_goes_by_the_name_of_its_layer(tmj, name, tile, role):
+    scene = tmj(objects({"width": 40, "height": 20}, name=name))
+    assert [t.legend["a"] for t in scene.tilemaps] == [tile] * bool(tile)
+    assert [(b.group, b.role) for b in scene.bodies[1:]] == [("touchable", role)] * bool(role)
+
+
+def test_a_collision_layer_of_objects_leaves_the_ground_solid_and_a_room_is_no_wall(tmj):
+    room, spawn = {"width": 96, "height": 64}, {"name": "player", "x": 40, "y": 20, "point": True}
+    scene = tmj(layer([0] * 3 + [1] * 3, 3), objects(room, spawn, name="Collision"))
+    *_, last = run_scene(scene, 40)
+    assert last.boxes["player"].bottom == pytest.approx(32, abs=0.01)
+    assert scene.bodies[1].group == "touchable"
+
+
+def test_a_missing_image_does_not_move_its_shape(tmj):
+    shape = {"objects": [{"y": 16, "width": 32, "height": 16}]}
+    tile = {"id": 0, "image": "gone.png", "imagewidth": 32, "imageheight": 32, "objectgroup": shape}
+    scene = tmj(layer([1, 2]), tiles=[tile, tile | {"id": 1}], tilewidth=200, tileheight=200)
+    assert [body.box for body in scene.bodies[1:]] == [(0, 16, 64, 16)]
+
+
+def test_class_properties_shaped_water_and_unknown_ids(tmj):
+    water = shaped(1, (0, 8), (32, 8), (32, 32), (0, 32)) | properties(water=True)
+    scene = tmj(
+        layer([1, 2, 9]), tiles=[{"id": 0, **properties(physics={"ice": True})}, water], tilecount=2
+    )
+    assert first_row(scene)[:2] == [Tile(True, attributes=("ice",)), Tile(attributes=("water",))]
+    assert "In no tileset: tile id 9." in scene.notes
+
+
+def test_a_notch_in_a_large_polygon_is_not_filled_silently(tmj):
+    corners = [(0, 0), (500, 0), (500, 90), (530, 90), (530, 0), (1000, 0), (1000, 100), (0, 100)]
+    scene = tmj(objects({"polygon": [{"x": x, "y": y} for x, y in corners]}, name="solid"))
+    assert "Left out: polygon that is none of the 20 slopes." in scene.notes
+
+
+def test_the_files_that_a_map_names_are_watched_and_never_written_over(cli, tmp_path):
+    shutil.copytree(MEADOW.parent, tmp_path, dirs_exist_ok=True)
+    path, art, tileset = (tmp_path / f"meadow{end}" for end in (".tmx", "-tiles.png", ".tsx"))
+    assert "would be lost" in cli("run", path, "--ticks", 1, "--figure", art).err
+    outcome = cli("mask", path, "--out", art)
+    assert "would be lost" in outcome.err
+    assert "Guessed to be solid" in outcome.err
+    workspace = Workspace()
+    workspace.open(path, OpenOptions(rules="repaired"))
+    tileset.write_text(tileset.read_text().replace("hurts", "fire"))
+    assert [workspace.reload_if_saved() for _ in range(3)] == [False, True, False]
+    scene = workspace.scene.scene
+    assert (scene.rule_set, Tile(attributes=("fire",)) in scene.tilemaps[0].legend.values()) == (
+        "repaired",
+        True,
+    )
+
+
+def test_the_player_does_not_shift_the_mask(tmj, tmp_path):
+    assert tmj(layer([1] * 6, 3)).bodies[0].box.top < 0
+    assert load_mask(tmp_path / "a.tmj").bounds == (0, 0, 96, 64)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from tests.helpers import SAMPLES, installed, opens_or_is_refused
 from tests.mutations import mutated
-from visualizer import InputError, record, run_scene
+from visualizer import InputError, load_scene, record, run_scene
 from visualizer.formats.trace import Line, read_trace
 from visualizer.workspace.workspace import Workspace
 
@@ -150,3 +150,20 @@ def test_a_damaged_trace_opens_or_is_refused(file):
         assert opens_or_is_refused(file)
 
     check()
+
+
+def test_loose_types_lose_nothing(file):
+    file.write_text(HEAD + logged(1, phase=2, note=None, alert="stuck"))
+    trace = read_trace(file)
+    assert (trace.lines_of(0)[0].phase, trace.alerts, trace.notes) == ("2", [(1, 0, "stuck")], [])
+
+
+def test_velocities_in_a_scene_made_from_a_trace(file):
+    boxes = {"a": [0, 0, 10, 10], "zone": [20, -50, 99, 99], "b": [30, 0, 8, 8]}
+    first = json.dumps({"tick": 0, "boxes": boxes, "vectors": {"velocity": [34, 4, 1, 2]}})
+    file.write_text(f"{HEAD}{first}\n{logged(10, 50)}")
+    assert [(b.group, b.velocity) for b in load_scene(file).bodies] == [
+        ("moving", (5, 0)),
+        ("static", (0, 0)),
+        ("moving", (1, 2)),
+    ]

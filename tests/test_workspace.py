@@ -121,3 +121,25 @@ def test_newer_settings_are_not_overwritten(tmp_path):
     stored = PreferencesFile(tmp_path / "s.json")
     stored.save(stored.load())
     assert (tmp_path / "s.json").read_text() == '{"version": 99}'
+
+
+def test_the_method_may_change_while_a_walker_plays(workspace):
+    workspace.set_mode("walk")
+    workspace.walk.place(Vec(240, 170))
+    workspace.walk.toggle_play()
+    workspace.set_probe_settings(method="sobel")
+    assert workspace.walk.steps.index == len(workspace.walk.probe.steps) - 1
+
+
+def test_the_example_vector_holds_still_while_settings_change(workspace):
+    workspace.probe.place(Vec(300, 140), snap=True)
+    first = workspace.probe.result
+    workspace.set_probe_settings(radius=40)
+    assert workspace.probe.result.normal_deg != first.normal_deg
+    assert (workspace.probe.result.incoming, first.is_example) == (first.incoming, True)
+
+
+def test_an_image_tab_takes_the_users_scene_in_place_of_a_sample(workspace):
+    workspace.new_scene()
+    workspace.set_mode("ball")
+    assert (workspace.mode.name, workspace.shared.image.mask.solid_pixels) == ("ball", 12 * 32 * 32)

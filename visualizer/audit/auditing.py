@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from visualizer.audit.survey import Survey, survey
-from visualizer.audit.trouble import CAUSES, Trouble, find_trouble
+from visualizer.audit.trouble import Trouble, find_trouble
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import count, number
@@ -71,8 +71,8 @@ class Audit:
             f"Over {count(facts['points'], 'point')}, the mean deviation from the reference is "
             f"{number(facts['mean_deviation_deg'])} degrees, for "
             f"{number(facts['mean_tests'], 1)} tests. "
-            f"{share:.1%} are over {TROUBLE_FROM_DEG} degrees off, in "
-            f"{count(len(self.trouble), 'spot')}."
+            f"Over {TROUBLE_FROM_DEG} degrees off: {facts['troubled_points']:,} ({share:.1%}), in "
+            f"{count(len(self.trouble), 'spot')}. Doubtful: {facts['doubtful']:,}."
         )
 
     def __str__(self) -> str:
@@ -80,7 +80,7 @@ class Audit:
         if apart := int((~self.is_counted).sum()):
             lines.append(f"{count(apart, 'point')} within a radius of the frame are counted apart.")
         lines += [
-            f"{rank:>3}. {spot}. {CAUSES[spot.cause]}"
+            f"{rank:>3}. {spot}. {spot.advice}"
             for rank, spot in enumerate(self.trouble[:_LISTED], 1)
         ]
         if len(self.trouble) > _LISTED:
@@ -97,7 +97,7 @@ def run_audit(outline: Survey, settings: ProbeSettings, progress: Progress = unw
     )
     doubtful = ((crossings != 2) | estimates.crossed) & ~np.isnan(estimates.normal_deg)
     bad = np.flatnonzero(counted & (deviation > TROUBLE_FROM_DEG))
-    trouble = find_trouble(outline, bad, deviation, crossings, settings.radius)
+    trouble = find_trouble(outline, bad, deviation, crossings, settings)
     return Audit(outline, settings, estimates, deviation, doubtful, counted, trouble)
 
 

@@ -29,8 +29,12 @@ def compare_methods(mask: Mask, probe: Probe) -> Comparison:
         name: run_probe(mask, probe.point, replace(probe.settings, method=name), probe.previous_deg)
         for name in METHODS
     }
+    return Comparison(probes, reference_for(mask, probe))
+
+
+def reference_for(mask: Mask, probe: Probe) -> float | None:
     nearest = nearest_outline_point(mask, probe.point) if probe.crossings else None
     if nearest is None:
-        return Comparison(probes, None)
+        return None
     edge = edge_at(mask, nearest)
-    return Comparison(probes, reference_at(mask, edge.middle, Vec(edge.out_x, edge.out_y)))
+    return reference_at(mask, edge.middle, Vec(edge.out_x, edge.out_y))

@@ -11,6 +11,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import count, number, pair
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.batch import Points
+from visualizer.normals.probing import ProbeSettings
 
 CAUSES = {
     "stray pixels": "Clean them out of the mask.",
@@ -18,6 +19,10 @@ CAUSES = {
     "narrow gap": "The circle reaches the far side. Use a smaller radius.",
     "corner": "The answer blends both faces. A smaller radius shrinks the patch.",
     "coarse settings": "The surface is plain. Use a finer step, a larger radius or another method.",
+}
+_ONCE_REFINED = {
+    "thin wall": "No method does better. Thicken it in the mask.",
+    "coarse settings": "The surface is plain. Use a larger radius.",
 }
 _MOST_SPOTS = 200
 _CORNER_DEG = 25
@@ -32,6 +37,7 @@ class Trouble:
     points: int
     worst_deg: float
     area: Box
+    advice: str
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -41,7 +47,7 @@ class Trouble:
             "points": self.points,
             "worst_deviation_deg": round(self.worst_deg, 3),
             "previous_deg": self.previous_deg,
-            "advice": CAUSES[self.cause],
+            "advice": self.advice,
         }
 
     def __str__(self) -> str:
@@ -56,11 +62,15 @@ def find_trouble(
     bad: NDArray[np.intp],
     deviation: Floats,
     crossings: NDArray[np.int32],
-    radius: float,
+    settings: ProbeSettings,
 ) -> list[Trouble]:
     """The worst first, by the sum of their deviations."""
     if not bad.size:
         return []
+    radius, advice = (
+        settings.radius,
+        CAUSES | (_ONCE_REFINED if settings.method == "refined" else {}),
+    )
     points, deviation, previous = survey.points[bad], deviation[bad], survey.previous_deg[bad]
     causes, groups = _causes(survey, bad, crossings[bad], radius), _groups(points, max(radius, 6))
     spots = []
@@ -80,6 +90,7 @@ def find_trouble(
                 len(members),
                 float(deviation[members].max()),
                 area,
+                list(advice.values())[cause],
             )
         )
     return spots

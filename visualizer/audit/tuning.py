@@ -13,6 +13,7 @@ from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.text import number
 from visualizer.masks.mask import Mask
 from visualizer.normals.batch import estimate_all
+from visualizer.normals.export import EXPORTABLE
 from visualizer.normals.methods import BUILT_IN, METHODS
 from visualizer.normals.probing import ProbeSettings
 
@@ -90,11 +91,21 @@ class Tuning:
             f"{number(best.mean_tests, 1)} tests"
         )
         if self.is_good:
-            return f"Use {result}."
+            return f"Use {result}.{self._exportable_instead(best)}"
         return (
             f"No setting is good here. The least bad is {result}, with "
             f"{best.troubled_share:.0%} of "
             f"points over {TROUBLE_FROM_DEG} degrees off. Smooth the mask, or allow more tests."
+        )
+
+    def _exportable_instead(self, best: Trial) -> str:
+        trials = tuple(trial for trial in self.trials if trial.settings.method in EXPORTABLE)
+        other = Tuning(trials, self.max_tests).best
+        if other is None or best.settings.method in EXPORTABLE:
+            return ""
+        return (
+            f" Of those that can be exported, use {other.name}: "
+            f"{number(other.mean_deviation_deg)} degrees."
         )
 
 

@@ -1,5 +1,6 @@
 """The command line: thin commands over the rest of the package."""
 
+import errno
 import io
 import os
 import sys
@@ -25,7 +26,14 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     try:
         status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        is_closed = isinstance(error, BrokenPipeError) or (os.name, error.errno) == (
+            "nt",
+            errno.EINVAL,
+        )
+        if not is_closed:
+            raise
         # The reader, such as `head`, has all it wants. Python would complain again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0

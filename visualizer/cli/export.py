@@ -36,7 +36,7 @@ def command(language: str, out: str, convention: str, image: str | None, **flags
     """Write linear, gallop or refined as source code with no dependencies."""
     mask = None if image is None else options.read_mask(image, flags)[0]
     settings = ProbeSettings(**options.given({name: flags[name] for name in vars(ProbeSettings())}))
-    refuse_to_overwrite(out, image or "")
+    refuse_to_overwrite(out, [image] if image else [])
     source = export_source(
         language, settings, convention, checks_from(mask, settings) if mask else ()
     )

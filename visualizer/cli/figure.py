@@ -22,15 +22,15 @@ option = click.option(
 def save_figure(file: str, views: Sequence[Mapping[str, Any]]) -> None:
     """Several views are laid side by side."""
     # Imported here: most runs draw nothing, and need not wait for the painters.
-    from visualizer.tutorials.fields import source_field
     from visualizer.tutorials.film import Film
+    from visualizer.tutorials.views import Library
 
     with blame("--figure"):
         if len(views) > limits.STRIP_CELLS:
             raise InputError(f"a figure shows at most {limits.STRIP_CELLS} results side by side")
-        for view in views:
-            refuse_to_overwrite(file, view[source_field(view)])
-        film = Film(views[0] if len(views) == 1 else {"strip": views}, Path(file))
+        library = Library()
+        film = Film(views[0] if len(views) == 1 else {"strip": views}, Path(file), library)
+        refuse_to_overwrite(file, library.files)
     with progress_line("Drawing") as progress:
         for path, data in film.files(progress):
             write_whole(path, data)

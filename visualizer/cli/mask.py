@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from visualizer.cli import options
-from visualizer.cli.output import for_each_file, show, tell
+from visualizer.cli.output import for_each_file, show
 from visualizer.core.files import refuse_to_overwrite, write_whole
-from visualizer.formats.mask_files import load_mask
+from visualizer.core.reads import Reads, noting_reads
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,13 @@ def command(images: tuple[str, ...], out: str | None, as_json: bool, **flags: An
     reading = options.take_reading(flags)
 
     def report(image: str) -> None:
-        mask = load_mask(image, **reading)
+        sources: Reads = {}
+        with noting_reads(sources):
+            mask = options.load_and_tell(image, reading)
         if out is not None:
-            refuse_to_overwrite(out, image)
+            refuse_to_overwrite(out, sources)
             write_whole(out, mask.to_png())
         facts = mask.width, mask.height, mask.rule, reading["invert"], mask.solid_pixels
         show(_MaskReport(image, *facts), as_json)
-        if warning := mask.warning():
-            tell(f"Warning: {image}: {warning}")
 
     return for_each_file(images, report)

@@ -5,11 +5,12 @@ from typing import Any, TypeVar
 
 import click
 
-from visualizer.cli.output import tell
+from visualizer.cli.output import mention, tell
 from visualizer.core import limits
 from visualizer.core.errors import InputError, choose
 from visualizer.core.text import parse_box, parse_number, parse_pair
-from visualizer.formats.mask_files import cell_box, load_mask
+from visualizer.formats.mask_files import load_mask
+from visualizer.formats.open_options import cell_box
 from visualizer.masks.mask import OUTSIDES, Mask
 from visualizer.masks.rules import SolidRule
 
@@ -67,10 +68,16 @@ def take_reading(flags: dict[str, Any]) -> dict[str, Any]:
 def read_mask(image: str, flags: dict[str, Any]) -> tuple[Mask, dict[str, Any]]:
     """Takes the mask options out of `flags`, and returns them as the fields of a figure."""
     reading = take_reading(flags)
+    mask = load_and_tell(image, reading)
+    return mask, given({"sprite": reading.pop("crop", None), **reading})
+
+
+def load_and_tell(image: str, reading: dict[str, Any]) -> Mask:
     mask = load_mask(image, **reading)
+    mention(image, mask.notes)
     if warning := mask.warning():
         tell(f"Warning: {image}: {warning}")
-    return mask, given({"sprite": reading.pop("crop", None), **reading})
+    return mask
 
 
 LEVEL = ("sector", "tileset", "layers")

@@ -25,6 +25,11 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def mention(file: str, notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"{file}: {note}")
+
+
 def complain(error: InputError) -> None:
     tell(f"Error: {error}")
 

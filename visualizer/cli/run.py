@@ -1,6 +1,5 @@
 """The `run` command."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,13 +7,15 @@ from typing import Any
 import click
 
 from visualizer.cli import figure, options, scene_options
-from visualizer.cli.output import Result, for_each_file, show, tell
+from visualizer.cli.output import Result, for_each_file, mention, show, tell
 from visualizer.core.files import refuse_to_overwrite
 from visualizer.formats.scene_files import is_trace_file, load_scene
 from visualizer.formats.scene_writer import check_scene_name, write_scene
-from visualizer.formats.trace import read_trace
+from visualizer.formats.trace import Trace, read_trace
+from visualizer.formats.trace_scene import scene_at
 from visualizer.formats.traced_tick import TracedTick
 from visualizer.scenes.rules import RuleValue
+from visualizer.scenes.scene import Scene
 from visualizer.scenes.tick import run_scene, with_rules
 
 
@@ -54,20 +55,25 @@ def command(
         if len(scenes) > 1:
             raise click.UsageError("--save takes one file at a time.")
         check_scene_name(Path(save))
-        refuse_to_overwrite(save, scenes[0])
+        refuse_to_overwrite(save, scenes)
     views = []
 
-    def run(file: str) -> None:
-        is_trace = is_trace_file(file)
-        if save is not None or not is_trace:
-            scene = with_rules(load_scene(file, **level), rules, dict(overrides))
+    def prepared(scene: Scene) -> Scene:
+        scene = with_rules(scene, rules, dict(overrides))
         if save is not None:
             write_scene(scene, Path(save))
             tell(f"Wrote {save}")
-        if is_trace:
-            views.append(_print_trace(file, ticks, as_json))
+        return scene
+
+    def run(file: str) -> None:
+        if is_trace_file(file):
+            trace = read_trace(file)
+            if save is not None:
+                prepared(scene_at(trace, 0))
+            views.append(_print_trace(file, trace, ticks, as_json))
             return
-        _mention(file, scene.notes)
+        scene = prepared(load_scene(file, **level))
+        mention(file, scene.notes)
         for tick in run_scene(scene, ticks):
             show(_Line(file, tick, scene.rule_set if tick.tick == 1 else ""), as_json)
         view = {"scene": Path(file), "rules": rules, "overrides": dict(overrides), **level}
@@ -79,10 +85,9 @@ def command(
     return status
 
 
-def _print_trace(file: str, most: int, as_json: bool) -> dict[str, Any]:
+def _print_trace(file: str, trace: Trace, most: int, as_json: bool) -> dict[str, Any]:
     """Returns the view of what was printed."""
-    trace = read_trace(file)
-    _mention(file, trace.notes)
+    mention(file, trace.notes)
     ticks = trace.ticks[:most]
     for index in range(len(ticks)):
         show(_Line(file, TracedTick.of(trace, index), "" if index else "trace"), as_json)
@@ -91,8 +96,3 @@ def _print_trace(file: str, most: int, as_json: bool) -> dict[str, Any]:
 
 def _when(first: int, last: int) -> dict[str, Any]:
     return {"ticks": (first, last)} if last > first else {"tick": first}
-
-
-def _mention(file: str, notes: Sequence[str]) -> None:
-    for note in notes:
-        tell(f"{file}: {note}")

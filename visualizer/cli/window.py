@@ -46,8 +46,7 @@ def command(
 ) -> None:
     """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
     # Imported here, so that --help and --version are quick and load no GL.
-    from visualizer.formats.mask_files import open_options
-    from visualizer.scenes.tick import with_rules
+    from visualizer.formats.open_options import open_options
     from visualizer.tutorials.guide import Guide
     from visualizer.window.hooks import Hooks
     from visualizer.window.launch import NoWindowError, open_window
@@ -55,6 +54,7 @@ def command(
     from visualizer.workspace.workspace import Workspace
 
     reading = open_options(**options.take_reading(settings))
+    reading = replace(reading, rules=rules, overrides=overrides)
     stored = PreferencesFile()
     workspace = Workspace(stored.load())
     if stored.complaint:
@@ -63,13 +63,10 @@ def command(
     guide = Guide(workspace)
     guide.open(default_sample() if file is None else file, reading)
     if function := click.get_current_context().meta.get(probe_options.FUNCTION):
-        workspace.use_function(function)
+        workspace.code.use_function(function)
     workspace.probe.incoming = incoming or workspace.probe.incoming
     workspace.probe.first_previous_deg = None if previous is None else wrap(previous)
-    if workspace.mode is workspace.scene and (rules or overrides):
-        mode = workspace.scene
-        mode.open(with_rules(mode.scene, rules, dict(overrides)), mode.document.path)
-    elif workspace.mode is workspace.probe and at is not None:
+    if workspace.mode is workspace.probe and at is not None:
         workspace.probe.place(at, snap)
 
     folder = platformdirs.user_pictures_path() / "collision-visualizer"

@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+_WARNING = "Warning: "
+
 
 class InputError(ValueError):
     """Bad input. The message names the file, field or flag, and the cause."""
@@ -32,3 +34,12 @@ def choose(what: str, word: str, valid: Collection[str]) -> str:
     if spelled not in valid:
         raise InputError(f"unknown {what} '{word}'. {suggest(word, valid)}")
     return spelled
+
+
+def warning(words: str) -> str:
+    """A note about a file that says that something is wrong with it."""
+    return _WARNING + words
+
+
+def is_warning(note: str) -> bool:
+    return note.startswith(_WARNING)

@@ -6,13 +6,14 @@ import os
 import shutil
 import stat
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
+from visualizer.core.reads import note_read
 
 PathLike = str | os.PathLike[str]
 
@@ -26,6 +27,7 @@ _BYTE_ORDER_MARKS = (
 
 
 def open_for_reading(path: PathLike) -> BinaryIO:
+    note_read(Path(path))
     try:
         status = Path(path).stat()
         if stat.S_ISDIR(status.st_mode):
@@ -94,10 +96,13 @@ def make_folder(path: PathLike) -> Path:
     return Path(path).absolute()
 
 
-def refuse_to_overwrite(output: PathLike, source: PathLike) -> None:
-    with suppress(OSError):
-        if Path(output).samefile(source):
-            raise InputError(f"{output}: this is the input, which would be lost; pick another name")
+def refuse_to_overwrite(output: PathLike, sources: Iterable[PathLike]) -> None:
+    for source in sources:
+        with suppress(OSError):
+            if Path(output).samefile(source):
+                raise InputError(
+                    f"{output}: this is the input, which would be lost; pick another name"
+                )
 
 
 def find_file(folder: Path, reference: str) -> Path:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Vec, direction
 from visualizer.core.text import number, pair
-from visualizer.figures.shapes import Circle, Key, Label, Line, Marker, Shape
+from visualizer.figures.probe_figure import probe_radius
+from visualizer.figures.shapes import Circle, Key, Label, Line, Marker, Shape, arrow
 from visualizer.figures.style import Style
-from visualizer.motion.ball import Ball, BallTick
+from visualizer.motion.ball import Ball, BallTick, Bounce
 
 _MOST_MARKED = 80
 
@@ -83,3 +84,24 @@ def tell_ball_tick(tick: BallTick) -> str:
         f"{number(tick.velocity.length)}"
     )
     return f"Tick {tick.tick}: the ball is {state}, {facts}. {tick.note}".rstrip()
+
+
+def fallback_shapes(bounce: Bounce, style: Style) -> list[Shape]:
+    """What the ball really did, where it did not go by the estimate."""
+    if not bounce.fallback:
+        return []
+    theme, at, length = style.theme, bounce.contact, 1.1 * probe_radius(bounce.probe)
+    used = f"used instead: {style.convention.angle_text(bounce.normal_deg)}"
+    normal, source, target = (
+        direction(bounce.normal_deg),
+        -bounce.incoming.unit(),
+        bounce.outgoing.unit(),
+    )
+    return [
+        arrow(at + source * length, at, theme.incoming, 2),
+        Label(at + source * length, "incoming", theme.incoming, source),
+        arrow(at, at + target * length, theme.reflected, 2),
+        Label(at + target * length, "reflected", theme.reflected, target),
+        arrow(at, at + normal * length, theme.warning),
+        Label(at + normal * length, used, theme.warning, normal),
+    ]

@@ -39,7 +39,10 @@ def comparison_shapes(
             (point - way * radius, point + way * (1.8 * radius)), theme.text.faded(0.6), 1, dash=4
         )
         yield Label(
-            point - way * radius, f"reference {angle(comparison.reference_deg)}", theme.text, -way
+            point + way * (1.8 * radius),
+            f"reference {angle(comparison.reference_deg)}",
+            theme.text,
+            way,
         )
     for index, (name, probe) in enumerate(comparison.probes.items()):
         if probe.normal and probe.normal_deg is not None:

@@ -24,6 +24,8 @@ _SAMPLES = 4
 # would vanish, and those near the lines' would hide them.
 _PULL_ON_DARK = np.interp(range(256), (0, 70, 140, 255), (235, 45, 50, 170)).round().tolist()
 _PULL_ON_LIGHT = np.interp(range(256), (0, 180, 255), (185, 140, 230)).round().tolist()
+# From far away a thin wall covers little of a pixel, and would fade out.
+_BOLDER = [min(255, 3 * level) for level in range(256)]
 _GHOST_OPACITY = 0.05
 _MOST_GRID_LINES = 600
 
@@ -49,6 +51,8 @@ class MaskLayer:
         left, top, right, bottom = region
         solid = self.mask.solid[top:bottom:stride, left:right:stride]
         coverage = Image.fromarray(solid.view(np.uint8) * np.uint8(255)).reduce(shrink // stride)
+        if shrink > 1:
+            coverage = coverage.point(_BOLDER)
         paper = self._flat(coverage, self.theme.paper.faded(0 if self.transparent else 1))
         ground = self._flat(coverage, self.theme.solid)
         if self.picture is not None and self.view != "mask":

@@ -289,7 +289,9 @@ class ProbeFigure:
             for ray, colour in ((source, theme.incoming), (target, theme.reflected)):
                 yield from self._angle_to_normal(normal_deg, ray, colour.faded(grown))
         yield arrow(tail, tail.towards(point, min(0.96, 2 * grown)), theme.incoming, 2.2)
-        yield Label(tail, "incoming", theme.incoming, source)
+        yield Label(
+            tail, "example" if self.probe.is_example else "incoming", theme.incoming, source
+        )
         if self.with_handles:
             yield Marker(tail, "dot", theme.incoming, 5.5, hollow=True)
         if grown > 0.5:

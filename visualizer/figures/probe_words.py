@@ -143,4 +143,4 @@ def _reflection_sentence(probe: Probe, step: Reflected, convention: Convention) 
     lean = number(abs(turn_between(probe.normal_deg or 0, step.outgoing.degrees)), 0)
     doubt = "" if probe.status == "ok" else f" Doubtful: {probe.explanation}"
     mirrored = f"comes in {lean}° from the normal and leaves as {outgoing}, {lean}° the other side"
-    return f"{incoming} {mirrored}.{doubt}"
+    return f"{'As an example, ' * probe.is_example}{incoming} {mirrored}.{doubt}"

@@ -17,6 +17,7 @@ from visualizer.formats.trace import Four, Line, Trace, upright
 # A velocity is a few pixels, which would be lost under its box.
 _SHORTEST_ARROW_PX = 26
 _MOST_LABELS = 12
+_MOST_OUTLINES = 400
 
 
 class Logged(NamedTuple):
@@ -57,8 +58,10 @@ def trace_shapes(
     theme, view, line = style.theme, camera.visible, lines[index]
     before, now = Logged.of(lines[:index]), Logged.of(lines[: index + 1])
     yield from art_shapes(trace.art, style)
-    scenery = [box for box in trace.scenery.values() if view.touches(box)]
-    yield Blocks(scenery, theme.solid.faded(0.6 if trace.art else 1))
+    scenery = {name: box for name, box in trace.scenery.items() if view.touches(box)}
+    yield Blocks(list(scenery.values()), theme.solid.faded(0.6 if trace.art else 1))
+    if len(scenery) <= _MOST_OUTLINES:
+        yield from _seams_and_names(scenery, [upright(box) for box in line.boxes.values()], style)
     boxes = {name: box for name, box in now.boxes.items() if view.touches(box)}
     for name, box in boxes.items():
         colour = theme.failure if line.alert and name in line.boxes else _colour_of(name, theme)
@@ -84,6 +87,15 @@ def trace_shapes(
             tip = start + step.unit() * max(step.length, _SHORTEST_ARROW_PX / camera.zoom)
             yield arrow(start, tip, theme.incoming, 2)
             yield from [Label(tip, f"{name} {pair(step)}", theme.incoming, step)] * is_named
+
+
+def _seams_and_names(scenery: dict[str, Box], active: list[Box], style: Style) -> Iterator[Shape]:
+    """Scenery is named where this line's boxes meet it."""
+    muted = style.theme.muted
+    for name, box in scenery.items():
+        yield outline(box, muted.faded(0.55), 1)
+        if style.shows("names") and any(box.touches(other) for other in active[:_MOST_LABELS]):
+            yield Label(box.centre, name, style.theme.text, Vec(0, 1), optional=True)
 
 
 def _colour_of(name: str, theme: Theme) -> Colour:

@@ -1,29 +1,18 @@
 """Reading any file as a mask: an image, a part of one, or the solids of a scene."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from visualizer.core import limits
-from visualizer.core.errors import InputError, blame
+from visualizer.core.errors import blame
 from visualizer.core.files import PathLike
-from visualizer.core.geometry import Box, Vec
-from visualizer.formats.scene_files import is_scene_file, level_options, read_scene
+from visualizer.formats.open_options import OpenOptions, open_options
+from visualizer.formats.scene_files import is_scene_file, read_scene
 from visualizer.masks.decode import read_picture
 from visualizer.masks.guess import guess_rule
 from visualizer.masks.mask import Mask, make_mask
 from visualizer.masks.picture import Picture
 from visualizer.masks.rules import SolidRule
 from visualizer.scenes.level import LevelOptions
-
-
-@dataclass(frozen=True)
-class OpenOptions:
-    solid: SolidRule = SolidRule()
-    invert: bool = False
-    outside: str = "air"
-    crop: Box | None = None
-    level: LevelOptions = field(default_factory=LevelOptions)
 
 
 class Masked(NamedTuple):
@@ -52,28 +41,6 @@ def masked(sheet: Picture, options: OpenOptions) -> Masked:
     rule, reason = guess_rule(sheet) if options.solid.kind == "auto" else (options.solid, "")
     picture = sheet.cropped(options.crop)
     return Masked(picture, rule, reason, make_mask(picture, rule, options.invert, options.outside))
-
-
-def cell_box(cell: Vec, grid: Vec) -> Box:
-    """Of a sprite sheet. Cells count from (0, 0)."""
-    return Box(cell.x * grid.x, cell.y * grid.y, *grid)
-
-
-def open_options(
-    solid: str = "auto",
-    invert: bool = False,
-    outside: str = "air",
-    crop: Sequence[float] | None = None,
-    **level: Any,
-) -> OpenOptions:
-    if crop is not None and len(crop) != 4:
-        raise InputError("crop must be four numbers: left, top, width and height")
-    box = (
-        None
-        if crop is None
-        else Box(*limits.vector("crop", crop[:2]), *limits.vector("crop", crop[2:]))
-    )
-    return OpenOptions(SolidRule.parse(solid), invert, outside, box, level_options(**level))
 
 
 def load_mask(

@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from visualizer.scenes.scene import Scene
 
 TRACE_SUFFIXES = (".jsonl", ".ndjson")
+TILED_SUFFIXES = (".tmx", ".tmj", ".json")
 SCENE_READERS = {
     ".toml": "scene_reader",
     ".stl": "supertux.level",
-    **dict.fromkeys((".tmx", ".tmj", ".json"), "tiled.level"),
+    **dict.fromkeys(TILED_SUFFIXES, "tiled.level"),
     **dict.fromkeys(TRACE_SUFFIXES, "trace_scene"),
 }
 """Each module has `read(path, options)`, and is imported only when it is needed."""

@@ -12,7 +12,8 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.limits import Range
 from visualizer.core.samples import referred_to
 from visualizer.formats.art_files import read_art
-from visualizer.formats.mask_files import masked, open_options
+from visualizer.formats.mask_files import masked
+from visualizer.formats.open_options import open_options
 from visualizer.formats.tables import Table, check_version, parse_toml, to_number, to_vector
 from visualizer.masks.decode import read_picture
 from visualizer.masks.mask import OUTSIDES

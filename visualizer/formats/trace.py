@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame
+from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.files import PathLike, encoding_of, open_for_reading
 from visualizer.core.geometry import Box
 from visualizer.core.progress import Progress, unwatched
@@ -44,12 +44,20 @@ class Line(Struct, omit_defaults=True):
     """Unknown keys are the game's own business."""
 
     tick: Annotated[int, Meta(ge=0, le=int(limits.TRACE_TICK.high))]
-    phase: str = ""
+    phase: Any = ""
     boxes: dict[str, Four] = {}
     points: dict[str, tuple[Number, Number]] = {}
     vectors: dict[str, Four] = {}
-    note: str = ""
-    alert: bool = False
+    note: Any = ""
+    alert: Any = False
+
+    def __post_init__(self) -> None:
+        """A number for a phase, or words for an alert, are no reason to lose the line."""
+        if not (isinstance(self.phase, str) and isinstance(self.note, str)):
+            self.phase, self.note = ("" if v is None else str(v) for v in (self.phase, self.note))
+        if isinstance(self.alert, str):
+            self.note = self.note or self.alert
+        self.alert = bool(self.alert)
 
 
 class Alert(NamedTuple):
@@ -114,9 +122,9 @@ class Trace:
                 skipped += 1
                 cause = "it is cut off" if "truncated" in str(error) else str(error)
                 if skipped <= _MOST_NOTES:
-                    self.notes.append(f"Warning: line {number:,} is left out: {cause}.")
+                    self.notes.append(warning(f"line {number:,} is left out: {cause}."))
         if skipped > _MOST_NOTES:
-            self.notes.append(f"Warning: {skipped - _MOST_NOTES:,} more lines are left out.")
+            self.notes.append(warning(f"{skipped - _MOST_NOTES:,} more lines are left out."))
 
     def _index(self, lines: Iterator[tuple[int, Line, bytes]]) -> None:
         offset, step, tick = 0, 0, -1
@@ -198,9 +206,9 @@ def _head(text: str) -> Head:
 def _alert(line: Line, seen: dict[str, Four], earlier: dict[str, Four]) -> str:
     """The game's own, or a box that has moved further than its own size at once."""
     if line.alert:
-        return line.note or line.phase or "alert"
+        return str(line.note or line.phase or "alert")
     for name, (left, top, width, height) in line.boxes.items():
         was = seen.get(name) or earlier.get(name)
-        if was and (abs(left - was[0]) > abs(width) or abs(top - was[1]) > abs(height)):
+        if was and max(abs(left - was[0]), abs(top - was[1])) > max(abs(width), abs(height)):
             return f"{name} leaps {pair((left - was[0], top - was[1]), 1)}"
     return ""

@@ -33,7 +33,7 @@ class TracedTick(NamedTuple):
         told = [f"tick {self.lines[0].tick}"]
         for step, line in enumerate(self.lines):
             facts = [f"{name} at {pair(box[:2], 3)}" for name, box in line.boxes.items()]
-            facts += [line.note] if line.note else []
+            facts += [line.note] if line.note not in ("", self.alerts.get(step)) else []
             facts += [f"ALERT: {self.alerts[step]}"] if step in self.alerts else []
             told.append(f"  {line.phase or step + 1}: {', '.join(facts)}")
         return "\n".join(told)

@@ -30,6 +30,7 @@ class Mask:
         self.outside = choose("outside", outside, OUTSIDES)
         self.rule = rule
         self.exact_normal: ExactNormal | None = None
+        self.notes: tuple[str, ...] = ()
 
     @property
     def bounds(self) -> Box:
@@ -103,4 +104,5 @@ def make_mask(picture: Picture, rule: SolidRule, invert: bool, outside: str) -> 
         np.logical_not(solid, out=solid)
     mask = Mask(solid, outside=outside, rule=str(rule))
     mask.exact_normal = None if invert else picture.exact_normal
+    mask.notes = picture.notes
     return mask

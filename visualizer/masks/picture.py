@@ -29,6 +29,8 @@ class Picture:
     table: Bytes | None = None
     """The RGBA colour of each of the 256 byte values."""
     exact_normal: ExactNormal | None = None
+    notes: tuple[str, ...] = ()
+    """What was left out or guessed, if it was drawn from a level."""
 
     @property
     def width(self) -> int:
@@ -58,7 +60,7 @@ class Picture:
             )
         exact, corner = self.exact_normal, Vec(left, top)
         shifted = None if exact is None else lambda point: exact(point + corner)
-        return Picture(self.image.crop((left, top, right, bottom)), self.table, shifted)
+        return Picture(self.image.crop((left, top, right, bottom)), self.table, shifted, self.notes)
 
     def rgba_image(self) -> Image.Image:
         return Image.fromarray(self.rgba((0, 0, self.width, self.height)))

@@ -102,7 +102,7 @@ METHODS = {
         _sum_listing("3x3 block", "its weighted offset"),
     ),
     "refined": Method(
-        "Ours: as accurate as the pixels allow, and safe on thin walls.",
+        "Ours: as accurate as the pixels allow, and seldom fooled by thin walls.",
         refined,
         ("radius", "previous"),
         Listing.parse("""

@@ -65,6 +65,8 @@ class Probe:
     steps: tuple[Step, ...] = field(repr=False)
     exact_deg: float | None = None
     """The true normal, on a slope of a mask that was made from a scene."""
+    is_example: bool = field(default=False, repr=False, compare=False)
+    """Whether `incoming` was made up, to show a reflection."""
 
     @property
     def point(self) -> Vec:
@@ -97,11 +99,11 @@ class Probe:
                 found += [(first + i, row, bool(solid)) for i, solid in enumerate(step.solid)]
         return found
 
-    def reflecting(self, incoming: Vec) -> Probe:
+    def reflecting(self, incoming: Vec, is_example: bool = False) -> Probe:
         """This probe with a last step added, which reflects a vector off its normal."""
         normal = self.normal
         last = (Reflected(incoming, incoming.reflected(normal)),) if normal else ()
-        return replace(self, incoming=incoming, steps=self.steps + last)
+        return replace(self, incoming=incoming, steps=self.steps + last, is_example=is_example)
 
     def to_dict(self) -> dict[str, Any]:
         """What `probe --json` prints."""

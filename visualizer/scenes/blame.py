@@ -118,18 +118,36 @@ def _blame_inside(frame: Frame, index: int, box: Box, grid: Grid) -> None:
     depths = [(depth_inside(box, solid), solid) for solid in frame.solids_in(box, grid, index)]
     depth, solid = max(depths, key=lambda found: found[0], default=(0, None))
     if solid and depth > INSIDE_FROM_PX and not frame.reports[index].crushed:
-        is_pushed = index in frame.before_pairs
-        cause = "a push from another body came after the solids, which are not checked again"
-        if not is_pushed and depth_inside(frame.starts[index], solid) >= depth:
-            cause = "it began the tick there, and no pass freed it"
-        elif not is_pushed:
-            cause = (
-                "a slope frees only part of the depth in each round"
-                if solid.tile and solid.tile.slope
-                else "the limits let it in, as a light touch or within the crush tolerance"
-            )
+        cause = _why_inside(frame, index, solid, depth)
         words = f"ends the tick {number(depth)} px inside {solid.name(frame.scene)}: {cause}"
-        _blame(frame, index, "inside", "pairs" if is_pushed else "solids", words, solid)
+        _blame(
+            frame,
+            index,
+            "inside",
+            "pairs" if index in frame.before_pairs else "solids",
+            words,
+            solid,
+        )
+
+
+def _why_inside(frame: Frame, index: int, solid: Obstacle, depth: float) -> str:
+    rules, report = frame.rules, frame.reports[index]
+    if index in frame.before_pairs:
+        return "a push from another body came after the solids, which are not checked again"
+    if depth_inside(frame.starts[index], solid) >= depth:
+        return "it began the tick there, and no pass freed it"
+    if rules.resolver != "limits":
+        return "each solid pushes it out in turn, and a later push undid an earlier one"
+    if report.was_hit("top") and report.was_hit("bottom") and not rules.pressure:
+        return (
+            "a floor and a ceiling leave too little room, the floor wins, and the crush check "
+            "did not see a gap small enough to crush"
+        )
+    if solid.tile and solid.tile.slope:
+        return "a slope frees only part of the depth in each round"
+    if depth <= max(rules.light_touch, rules.crush_tolerance):
+        return "the limits let it in, as a light touch or within the crush tolerance"
+    return "the push out of another solid put it there, and no later pass moved it out"
 
 
 def _blame_tunnel(frame: Frame, index: int, start: Box, box: Box, grid: Grid) -> None:

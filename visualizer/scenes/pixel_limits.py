@@ -49,6 +49,11 @@ class PixelTest(NamedTuple):
         is_last_pass = phase in ("vertical", "horizontal") and phase != self.rules.first_axis
         sides = (_ACROSS if phase == "horizontal" else _UPRIGHT) if is_last_pass else SIDES
         way = self._way_out(self.box, sides)
+        if phase in ("horizontal", "push-out") and not (
+            way and way.distance <= self.movement.length
+        ):
+            # In an inside corner no one side frees the box, so the wall is taken on its own.
+            way = self._way_out(self.box._replace(top=self.start.top), _ACROSS) or way
         return way and (way, way.verdict())
 
     def _vertically(self) -> tuple[WayOut, Verdict] | None:

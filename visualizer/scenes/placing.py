@@ -31,7 +31,9 @@ def with_player(scene: Scene, player: Body, places: list[Vec]) -> tuple[Scene, b
     above = Vec(scene.bounds.centre.x, scene.bounds.top - size.y - 1)
     place = next(filter(is_clear, itertools.chain(places, spots[:_MOST_SPOTS])), above)
     taken = {body.name for body in scene.bodies}
-    name = next(name for n in itertools.count() if (name := player.name + "+" * n) not in taken)
+    name = player.name
+    while name in taken:
+        name += "+"
     bodies = (replace(player, name=name, box=Box(*place, *size)), *scene.bodies)
     return replace(scene, bodies=bodies, ticks=_TICKS, about=_INVITATION), place in places
 

@@ -9,6 +9,7 @@ from PIL import Image
 
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import pair
 from visualizer.masks.picture import Bits, Picture
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.tiles import RUNS, Slope, slope_of
@@ -21,8 +22,12 @@ _NEAR_PX = 1.5
 
 def image_box(scene: Scene) -> Box:
     """The part of the world that the image covers. It keeps the scene's coordinates if it can."""
-    left, top = (min(0, math.floor(part)) for part in scene.bounds.origin)
-    right, bottom = (math.ceil(part) for part in scene.bounds.end)
+    boxes = [tilemap.bounds(tilemap.offset) for tilemap in scene.tilemaps]
+    boxes += [terrain.bounds for terrain in scene.terrains]
+    boxes += [body.box for body in scene.bodies if body.group == "static"]
+    solids = Box.covering(boxes or [scene.bounds])
+    left, top = (min(0, math.floor(part)) for part in solids.origin)
+    right, bottom = (math.ceil(part) for part in solids.end)
     return Box(left, top, right - left, bottom - top)
 
 
@@ -44,7 +49,12 @@ def picture_of(scene: Scene) -> Picture:
             terrain.mask.solid
         )
     image = Image.fromarray(solid.view(np.uint8))
-    return Picture(image, _COLOURS, partial(_exact_normal, scene, whole.origin))
+    shift = [f"The mask's pixel (0, 0) is the scene's point {pair(whole.origin)}."] * any(
+        whole.origin
+    )
+    return Picture(
+        image, _COLOURS, partial(_exact_normal, scene, whole.origin), (*shift, *scene.notes)
+    )
 
 
 def behind(slope: Slope, pixels: Box) -> Bits:

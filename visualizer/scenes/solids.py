@@ -176,9 +176,10 @@ def _resolve_each_in_turn(mover: Mover) -> None:
             constraints = Constraints()
             mover.test(obstacle, mover.box, constraints, "push-out", mover.movement)
             landed.flags |= _push_out(mover, constraints)
-    constraints = Constraints()
-    mover.test_masks(constraints, "push-out")
-    landed.flags |= _push_out(mover, constraints)
+    for _ in range(_ROUNDS):
+        constraints = Constraints()
+        mover.test_masks(constraints, "push-out")
+        landed.flags |= _push_out(mover, constraints)
     _ride(mover, landed, "push-out")
 
 

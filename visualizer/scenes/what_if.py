@@ -46,11 +46,13 @@ class Cure(NamedTuple):
     value: RuleValue
     brings: tuple[str, ...]
     """Faults that the scene did not have before."""
+    leaves: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         value = number(self.value, 4) if isinstance(self.value, float) else str(self.value).lower()
-        return f"{self.rule} = {value}" + (
-            f" (brings {', '.join(self.brings)})" if self.brings else ""
+        effects = (("brings", self.brings), ("leaves", self.leaves))
+        return f"{self.rule} = {value}" + "".join(
+            f" ({verb} {', '.join(kinds)})" for verb, kinds in effects if kinds
         )
 
 
@@ -65,8 +67,10 @@ def find_cures(retrial: Retrial, progress: Progress = unwatched) -> list[Cure]:
                 replace(scene, overrides={**scene.overrides, rule: value}), retrial.world
             )
             if retrial.fault.kind not in found and (rule not in cures or found <= known):
-                cures[rule] = Cure(rule, value, tuple(sorted(found - known)))
-    return sorted(cures.values(), key=lambda cure: len(cure.brings))
+                cures[rule] = Cure(
+                    rule, value, tuple(sorted(found - known)), tuple(sorted(found & known))
+                )
+    return sorted(cures.values(), key=lambda cure: (len(cure.brings), len(cure.leaves)))
 
 
 def _single_changes(rules: Rules) -> Iterator[tuple[str, RuleValue]]:

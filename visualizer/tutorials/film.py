@@ -54,7 +54,10 @@ class Film:
             _said(s, c.get("caption", ""), frames) for s, c in zip(self._shots, cells, strict=True)
         ]
         self.caption = self._captions[-1]
-        self.alt: str = lead.say("alt", view.get("alt", "{sentence}"), frames[-1])
+        described = [lead] if "alt" in view else self._shots
+        self.alt = " ".join(
+            shot.say("alt", view.get("alt", "{sentence}"), frames[-1]) for shot in described
+        )
         self._arrange(view)
         self._check_size()
 

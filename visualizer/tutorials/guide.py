@@ -12,15 +12,16 @@ from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
 from visualizer.core.text import count
 from visualizer.figures.encoders import png_bytes
-from visualizer.formats.mask_files import OpenOptions
+from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_writer import write_scene
 from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.scene import Scene
+from visualizer.tutorials import storyboard_edits
 from visualizer.tutorials.fields import View, merged
 from visualizer.tutorials.film import Film
 from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_lesson
 from visualizer.tutorials.recording import record
-from visualizer.tutorials.storyboard import Storyboard, add_figure, has_tables, read_storyboard
+from visualizer.tutorials.storyboard import Storyboard, has_tables, read_storyboard
 from visualizer.tutorials.views import Library, apply_view, capture_view, library_of
 from visualizer.workspace.mode import TickedMode
 from visualizer.workspace.preferences import Preferences
@@ -77,6 +78,7 @@ class Guide:
             self._displaced = {
                 name: getattr(workspace.preferences, name) for name in borrowed
             } | self._displaced
+            workspace.probe.shows_example = True
             apply_view(workspace, view, source)
             then()
 
@@ -146,16 +148,52 @@ class Guide:
     # Storyboards
 
     def show_figure(self, index: int) -> None:
+        def shown() -> None:
+            self.figure_index = index
+            self.workspace.probe.drop_example()
+
         if self.storyboard:
             # Read again: the file may have been edited by hand since.
             self.storyboard = read_storyboard(self.storyboard.path)
             if index < len(self.storyboard.figures):
-                self._show(
-                    self.storyboard.figures[index].view,
-                    partial(setattr, self, "figure_index", index),
-                )
+                self._show(self.storyboard.figures[index].view, shown)
 
-    def add_to_storyboard(self, path: Path) -> None:
+    def add_to_storyboard(self, path: Path, suffix: str = ".png", **fields: Any) -> None:
+        view = _for_format(self._storable_view(path), suffix, fields)
+        self.storyboard = storyboard_edits.add_figure(path, view, suffix)
+        self.figure_index = len(self.storyboard.figures) - 1
+        self.workspace.notices.post(f"Added {self.storyboard.figures[-1].out} to {path}")
+
+    def update_figure(self) -> None:
+        if board := self._board_afresh():
+            view = self._storable_view(board.path)
+            self.storyboard = storyboard_edits.update_figure(board, self.figure_index, view)
+            self.workspace.notices.post(f"Updated {board.figures[self.figure_index].out}")
+
+    @property
+    def search_changes(self) -> dict[str, Any]:
+        """The search settings in which the window now differs from the chosen figure."""
+        figures = self.storyboard.figures if self.storyboard else ()
+        settings = self.workspace.preferences.probe
+        if not 0 <= self.figure_index < len(figures) or settings.method == CUSTOM:
+            return {}
+        view = figures[self.figure_index].view
+        shown = merged(view, view.get("strip", [{}])[0])
+        changes = storyboard_edits.search_changes(shown, settings)
+        return {name: to for name, to in changes.items() if shown.get(name) == view.get(name)}
+
+    def change_all_figures(self) -> None:
+        changes = self.search_changes
+        if board := self._board_afresh():
+            self.storyboard = storyboard_edits.change_everywhere(board, self.figure_index, changes)
+            self.record_storyboard()
+
+    def _board_afresh(self) -> Storyboard | None:
+        """None if no figure is chosen, or the file has lost it since."""
+        board = self.storyboard = self.storyboard and read_storyboard(self.storyboard.path)
+        return board if board and 0 <= self.figure_index < len(board.figures) else None
+
+    def _storable_view(self, path: Path) -> View:
         workspace, view = self.workspace, capture_view(self.workspace)
         if view.get("method") == CUSTOM:
             raise InputError("A storyboard never runs code, so it cannot hold your own function.")
@@ -168,9 +206,7 @@ class Guide:
         elif "image" in view and not (image := workspace.shared.image).is_on_disk:
             view["image"] = unused_path(path.parent, image.path.stem, ".png")
             write_whole(view["image"], png_bytes(image.sheet.rgba_image()))
-        self.storyboard = add_figure(path, view)
-        self.figure_index = len(self.storyboard.figures) - 1
-        workspace.notices.post(f"Added {self.storyboard.figures[-1].out} to {path}")
+        return view
 
     def record_storyboard(self) -> None:
         if board := self.storyboard:
@@ -189,10 +225,8 @@ class Guide:
     def save_figure(self, folder: Path, kind: str, **fields: Any) -> None:
         """Record the canvas under a new name. `kind` is a file's suffix, or NUMBERED_FRAMES."""
         workspace = self.workspace
-        view = capture_view(workspace)
-        if kind not in (".png", ".svg"):
-            view.pop("at_step", None)
-        view, stem = merged(view, fields), Path(workspace.mode.title()).stem.replace("#", "")
+        view = _for_format(capture_view(workspace), kind, fields)
+        stem = Path(workspace.mode.title()).stem.replace("#", "")
         library = library_of(workspace, view)
 
         def work(progress: Progress) -> Path:
@@ -212,3 +246,8 @@ class Guide:
             work,
             lambda path: workspace.notices.post(f"Saved {path}"),
         )
+
+
+def _for_format(view: View, kind: str, fields: View) -> View:
+    """An animation plays all the steps, wherever the cursor is."""
+    return merged(view, fields if kind in (".png", ".svg") else {"at_step": None, **fields})

@@ -48,7 +48,6 @@ def _plan(board: Storyboard, folder: Path) -> list[Film]:
     for figure in board.figures:
         with blame(figure.place):
             films.append(Film(figure.view, folder / figure.out, library))
-    sources = library.files
     owners: dict[str, str] = {}
     for figure, film in zip(board.figures, films, strict=True):
         with blame(f"{figure.place}: out"):
@@ -61,8 +60,7 @@ def _plan(board: Storyboard, folder: Path) -> list[Film]:
                 # Some file systems do not tell letter case apart.
                 if (owner := owners.setdefault(str(real).lower(), figure.place)) != figure.place:
                     raise InputError(f"{owner} writes the same file")
-                for source in sources:
-                    refuse_to_overwrite(path, source)
+                refuse_to_overwrite(path, library.files)
     return films
 
 

@@ -1,34 +1,22 @@
-"""Storyboard files: reading them, and adding the present view to one."""
+"""Reading storyboard files."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
-from visualizer.core.files import PathLike, read_text, write_whole
-from visualizer.core.samples import reference_to
-from visualizer.formats.tables import Table, check_version, parse_toml, toml_lines
-from visualizer.normals.probing import ProbeSettings
+from visualizer.core.files import PathLike, read_text
+from visualizer.formats.tables import Table, check_version, parse_toml
 from visualizer.tutorials.fields import (
     FIELDS,
-    FILES,
-    SOURCES,
     View,
     merged,
     read_view,
-    source_field,
 )
 
 VERSION = 1
-# What a figure gets when it says nothing, and so need not say.
-_USUAL: dict[str, Any] = {
-    **vars(ProbeSettings()),
-    **{"solid": "auto", "outside": "air", "view": "both", "theme": "light"},
-    **{"convention": "gamemaker", "invert": False, "magnifier": False, "hide": [], "mode": "probe"},
-}
 
 
 @dataclass(frozen=True)
@@ -89,41 +77,3 @@ def _figures(head: Table, defaults: View, folder: Path) -> Iterator[Figure]:
             if PureWindowsPath(out).anchor or ".." in out.split("/") or "\0" in out:
                 raise InputError(f"out: '{out}' would leave the output folder")
             yield Figure(place, out, merged(defaults, read_view(table, folder)))
-
-
-def add_figure(path: Path, view: View) -> Storyboard:
-    """Appends to the text, so that the user's comments and layout stay as they are."""
-    is_new = not path.exists() or path.stat().st_size == 0
-    board = Storyboard(path, "", {}, ()) if is_new else read_storyboard(path)
-    stem, taken = (
-        view[source_field(view)].stem.replace("#", ""),
-        {f.out.lower() for f in board.figures},
-    )
-    out = next(
-        name
-        for serial in range(1, 2 * limits.FIGURES)
-        if (name := f"{stem}-{serial}.png").lower() not in taken
-        and not (path.parent / name).exists()
-    )
-    fields = {"out": out, **_differences(view, board.defaults)}
-    for name in FILES:
-        if fields.get(name):
-            fields[name] = reference_to(fields[name], path.parent)
-    before = f"version = {VERSION}\n" if is_new else read_text(path).rstrip("\n") + "\n"
-    text = "\n".join([before, "[[figure]]", *toml_lines(fields), ""])
-    with blame(path):
-        parse_toml(text)
-    uses_crlf = not is_new and b"\r\n" in path.read_bytes()
-    write_whole(path, (text.replace("\n", "\r\n") if uses_crlf else text).encode())
-    return read_storyboard(path)
-
-
-def _differences(view: View, defaults: Mapping[str, Any]) -> dict[str, Any]:
-    inherited = {**_USUAL, **defaults}
-    own = {
-        name: value
-        for name, value in view.items()
-        if name in SOURCES or (name == "mode" and defaults) or inherited.get(name) != value
-    }
-    kept = {*view, *SOURCES, "caption", "alt", "scale", "transparent", "pace", "hold"}
-    return own | {name: False for name in defaults if name not in kept}

@@ -8,8 +8,9 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.geometry import Box, Vec
+from visualizer.core.reads import Reads, noting_reads
 from visualizer.figures.style import OVERLAYS
-from visualizer.formats.mask_files import OpenOptions, open_options
+from visualizer.formats.open_options import OpenOptions, open_options
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.trace import read_trace
 from visualizer.normals.probing import ProbeSettings
@@ -37,18 +38,8 @@ class Library:
 
     def __init__(self) -> None:
         self._sources: dict[tuple[str, Path, OpenOptions], Source] = {}
-
-    @property
-    def files(self) -> set[Path]:
-        """With the images that they name, so that no figure is written over one."""
-        sources = self._sources.values()
-        arts = [s.art for s in sources if not isinstance(s, OpenImage) and s.art]
-        terrains = [t for s in sources if isinstance(s, Scene) for t in s.terrains]
-        return (
-            {path for _, path, _ in self._sources}
-            | {art.path for art in arts}
-            | {terrain.path for terrain in terrains}
-        )
+        self.files: Reads = {}
+        """With those that they name in turn."""
 
     def hold(self, view: View, source: Source) -> None:
         self._sources[_key(view)] = source
@@ -56,7 +47,7 @@ class Library:
     def source_of(self, view: View) -> Source:
         field, path, options = key = _key(view)
         if key not in self._sources:
-            with blame(field):
+            with blame(field), noting_reads(self.files):
                 self._sources[key] = _READERS[field](path, options)
         source = self._sources[key]
         if isinstance(source, Scene):

@@ -1,5 +1,6 @@
 """The running window: when to draw a frame, and what happens around one."""
 
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,6 +24,7 @@ from visualizer.window.export_dialog import ExportDialog
 from visualizer.window.file_dialog import FileDialog
 from visualizer.window.framebuffer import clear, off_screen
 from visualizer.window.hooks import Hooks
+from visualizer.window.macos import quit_through_the_window
 from visualizer.window.painter import Painter
 from visualizer.window.screen import lay_out_window
 from visualizer.window.ui import Ui
@@ -75,6 +77,8 @@ class App:
     def run(self) -> None:
         pyglet.clock.schedule_interval(self._tick, _FRAME_SECONDS)
         pyglet.clock.schedule_interval(self._watch, _WATCH_SECONDS)
+        if sys.platform == "darwin":
+            quit_through_the_window(self._interrupt)
         try:
             pyglet.app.run(None)
         except BaseException:
@@ -191,6 +195,10 @@ class App:
 
     def _wake(self, *_event: object, seconds: float = _AWAKE_SECONDS) -> None:
         self._awake_until = max(self._awake_until, time.monotonic() + seconds)
+
+    def _interrupt(self) -> None:
+        self._rescue_scene()
+        self.ui.wants_to_quit = True
 
     def _rescue_scene(self) -> None:
         """After an unexpected error or Ctrl-C there is no asking, so keep a copy and say where."""

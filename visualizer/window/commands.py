@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from imgui_bundle import imgui
 
@@ -43,6 +44,8 @@ _KEYS = {
     "Up": ("up_arrow",),
     "Down": ("down_arrow",),
     "Esc": ("escape",),
+    # A Mac's key of that name is a backspace.
+    "Delete": ("delete", "backspace"),
     "+": ("equal", "keypad_add"),
     "-": ("minus", "keypad_subtract"),
     "[": ("left_bracket",),
@@ -111,8 +114,10 @@ def save_scene(ui: Ui, ask: bool = False, then: Callable[[], object] = lambda: N
         ui.file_request = FileRequest("Save the scene", ("*.toml",), save, suggestion, saving=True)
 
 
-def _add_to_storyboard(ui: Ui) -> None:
-    add = ui.guide.add_to_storyboard
+def add_to_storyboard(ui: Ui, suffix: str = ".png", **fields: Any) -> None:
+    def add(path: Path) -> None:
+        ui.guide.add_to_storyboard(path, suffix, **fields)
+
     if ui.guide.storyboard:
         add(ui.guide.storyboard.path)
     else:
@@ -159,7 +164,7 @@ COMMANDS = {
         "Save a screenshot", "F12", lambda ui: setattr(ui, "screenshot_scale", 1)
     ),
     "export": Command("Save a figure", "Ctrl+E", lambda ui: _flip(ui, "show_export")),
-    "add to storyboard": Command("Add to the storyboard", "Ctrl+B", _add_to_storyboard),
+    "add to storyboard": Command("Add to the storyboard", "Ctrl+B", add_to_storyboard),
     "copy": Command("Copy the result", "Ctrl+C", _copy),
     "quit": Command("Quit", "Ctrl+Q", _quit),
     "new": Command("New scene", "Ctrl+N", lambda ui: ui.workspace.new_scene()),

@@ -10,6 +10,7 @@ from visualizer.core import limits
 from visualizer.core.geometry import Vec
 from visualizer.tutorials.guide import NUMBERED_FRAMES
 from visualizer.window import widgets
+from visualizer.window.commands import add_to_storyboard
 from visualizer.window.ui import Ui
 from visualizer.workspace.mode import TickedMode
 
@@ -44,6 +45,11 @@ class ExportDialog:
         self._choices(ui)
         widgets.note(ui, f"It is saved under a new name in {ui.hooks.shots_folder}")
         widgets.button(ui, "Save figure", partial(self._save, ui), face="Save", lit=True, width=-1)
+        can_add = self.subject != "window" and self._formats[self.format] != NUMBERED_FRAMES
+        tip = "So that it can be recorded again, with your other figures"
+        widgets.button(
+            ui, "Add to a storyboard", partial(self._add, ui), tip, width=-1, enabled=can_add
+        )
         imgui.end()
 
     @property
@@ -67,7 +73,8 @@ class ExportDialog:
         widgets.segments(ui, self.scale, _SCALES, partial(setattr, self, "scale"))
         if self.subject == "ticks" and isinstance(mode, TickedMode):
             self.ticks = self.ticks or Vec(
-                max(1, mode.tick_number - 600), min(mode.ticks.last, mode.tick_number + 240)
+                max(mode.ticks.first, mode.tick_number - 600),
+                min(mode.ticks.last, mode.tick_number + 240),
             )
             widgets.pair_field(
                 ui, "Range", self.ticks, self._set_ticks, "The first and the last tick"
@@ -78,15 +85,26 @@ class ExportDialog:
             )
 
     def _set_ticks(self, typed: Vec) -> None:
-        self.ticks = Vec(*sorted(limits.TICKS.check("a tick", round(tick)) for tick in typed))
+        self.ticks = Vec(*sorted(limits.TRACE_TICK.check("a tick", round(tick)) for tick in typed))
 
-    def _save(self, ui: Ui) -> None:
-        ui.show_export, scale = False, int(self.scale[0])
-        if self.subject == "window":
-            ui.screenshot_scale = scale
-            return
+    @property
+    def _fields(self) -> dict[str, Any]:
         caption = "Tick {tick}" if self.subject == "ticks" else "{sentence}"
-        fields: dict[str, Any] = {"scale": scale, "caption": caption if self.captioned else ""}
+        fields: dict[str, Any] = {
+            "scale": int(self.scale[0]),
+            "caption": caption if self.captioned else "",
+        }
         if self.subject == "ticks" and self.ticks:
             fields["ticks"] = tuple(map(int, self.ticks))
-        ui.guide.save_figure(ui.hooks.shots_folder, self._formats[self.format], **fields)
+        return fields
+
+    def _save(self, ui: Ui) -> None:
+        ui.show_export = False
+        if self.subject == "window":
+            ui.screenshot_scale = self._fields["scale"]
+        else:
+            ui.guide.save_figure(ui.hooks.shots_folder, self._formats[self.format], **self._fields)
+
+    def _add(self, ui: Ui) -> None:
+        ui.show_export = False
+        add_to_storyboard(ui, self._formats[self.format], **self._fields)

@@ -45,7 +45,7 @@ def _create_window(size: tuple[int, int], headless: bool) -> Any:
     except Exception as error:  # Each platform has its own exceptions, and missing libraries more.
         raise NoWindowError(f"there is no display to open a window on ({error})") from None
     try:
-        width, height = size
+        (width, height), scale = size, 1
         if not pyglet.options.headless:
             scale = screen.get_scale() if sys.platform != "darwin" else 1
             width = min(width, int(screen.width / scale))
@@ -67,5 +67,5 @@ def _create_window(size: tuple[int, int], headless: bool) -> Any:
         raise NoWindowError(
             f"the window needs OpenGL 3.3, which is not available ({cause})"
         ) from None
-    window.set_minimum_size(*MINIMUM_SIZE)
+    window.set_minimum_size(*(round(side * scale) for side in MINIMUM_SIZE))
     return window

@@ -79,11 +79,11 @@ def transport(ui: Ui, box: Box) -> None:
         _track(ui, "Step", mode.steps, mode.steps.index, mode.seek_step)
         _speed(
             ui,
-            "Speed",
+            "Pace",
             preferences.speed,
             Range(0.5, 200),
             preferences.set_speed,
-            "How fast steps play",
+            "Steps a second",
         )
         widgets.text(_status(ui), ui.theme.muted, wrap=False)
 

@@ -158,11 +158,13 @@ def segments(
 ) -> None:
     """A row of buttons of which one is lit. `options` maps each name to its tooltip."""
     width = (imgui.get_content_region_avail().x - 2 * (len(options) - 1)) // len(options)
+    imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 1)
     for index, (name, tip) in enumerate(options.items()):
         if index:
             imgui.same_line(spacing=2)
         face = name.capitalize()
         button(ui, face, partial(apply, name), tip, lit=name == current, width=width)
+    imgui.pop_style_var()
 
 
 def switch(ui: Ui, name: str, value: bool, apply: Callable[[bool], object], tip: str = "") -> None:

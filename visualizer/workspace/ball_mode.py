@@ -4,11 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from visualizer.audit.comparing import reference_for
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.text import pair
-from visualizer.figures.ball_figure import flight_shapes, spray_shapes, tell_ball_tick
+from visualizer.figures.ball_figure import (
+    fallback_shapes,
+    flight_shapes,
+    spray_shapes,
+    tell_ball_tick,
+)
 from visualizer.figures.camera import Camera
 from visualizer.figures.shapes import Circle, Label, Line, Marker, Shape
 from visualizer.figures.style import Style
@@ -42,6 +48,7 @@ class BallMode(PathMode):
         self._chosen = 0
         """Which of the current tick's bounces is opened up."""
         self._held: str | None = None
+        self._reference: tuple[Probe | None, float | None] = None, None
 
     # Actions
 
@@ -121,6 +128,15 @@ class BallMode(PathMode):
         return self.bounce.probe if self.bounce else None
 
     @property
+    def reference_deg(self) -> float | None:
+        """What the audit takes for the true normal, at the chosen bounce."""
+        if probe := self.probe:
+            if self._reference[0] is not probe:
+                self._reference = probe, reference_for(self.shared.image.mask, probe)
+            return self._reference[1]
+        return None
+
+    @property
     def failures(self) -> list[tuple[int, BallTick]]:
         """Each failed shot of the spray, with its first fault."""
         firsts = (next((t for t in flight.items if t.fault), None) for _, flight in self.sprayed)
@@ -176,7 +192,8 @@ class BallMode(PathMode):
             outline = Circle(
                 self.bounce.centre, ball.radius, theme.left, 1.4, theme.left.faded(0.12)
             )
-            return [*shapes, outline, *self.probe_shapes(camera, style)]
+            used = fallback_shapes(self.bounce, style) if self.steps.at_end else []
+            return [*shapes, outline, *self.probe_shapes(camera, style), *used]
         if self.sprayed:
             shapes += spray_shapes([(shot, flight.items) for shot, flight in self.sprayed], style)
         elif now := self.now:

@@ -7,7 +7,7 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec
-from visualizer.formats.mask_files import OpenOptions, cell_box
+from visualizer.formats.open_options import OpenOptions, cell_box
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.shared import Shared
 

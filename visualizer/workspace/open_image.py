@@ -7,7 +7,8 @@ from pathlib import Path
 
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike
-from visualizer.formats.mask_files import OpenOptions, masked, read_sheet
+from visualizer.formats.mask_files import masked, read_sheet
+from visualizer.formats.open_options import OpenOptions
 from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Picture
 from visualizer.masks.rules import HALF, THRESHOLD_KINDS, SolidRule

@@ -50,8 +50,7 @@ class PathMode(ImageMode, TickedMode):
                 if not run.is_done:
                     break
         self.ticks.last = len(self.runs()[0].items)
-        if not self.ticks.playing:
-            self._move_to(self._wanted)
+        self._move_to(self.ticks.position if self.ticks.playing else self._wanted)
 
     @property
     def busy(self) -> bool:

@@ -2,7 +2,7 @@
 
 from visualizer.audit.comparing import Comparison, compare_methods
 from visualizer.core import limits
-from visualizer.core.geometry import Box, Vec, direction, wrap
+from visualizer.core.geometry import ZERO, Box, Vec, direction, wrap
 from visualizer.core.listing import Listing
 from visualizer.figures.camera import Camera
 from visualizer.figures.compare_figure import comparison_shapes
@@ -45,7 +45,7 @@ class ProbeMode(ImageMode):
     def place(self, point: Vec, snap: bool) -> None:
         """Start a new probe, and play it."""
         mask, preferences = self.shared.image.mask, self.shared.preferences
-        point = self._placed(point, snap)
+        point, self.shows_example = self._placed(point, snap), True
         previous = self.first_previous_deg
         if previous is None and preferences.start == "tilted":
             previous = tilted_start(mask, point, preferences.probe)
@@ -60,11 +60,22 @@ class ProbeMode(ImageMode):
         result = run_probe(mask, point, settings, previous_deg, self.incoming)
         wants_example = self.shows_example and "reflection" not in self.shared.preferences.hidden
         if self.incoming is None and wants_example and result.normal_deg is not None:
-            example = direction(result.normal_deg - _EXAMPLE_LEAN_DEG) * -_EXAMPLE_SPEED
-            result = result.reflecting(Vec(round(example.x, 1), round(example.y, 1)))
+            result = result.reflecting(self._example_at(point, result.normal_deg), is_example=True)
         self.result = result
         self.comparison = compare_methods(mask, result) if self.is_comparing else None
         self.steps.resize(len(result.steps) - 1)
+
+    def _example_at(self, point: Vec, normal_deg: float) -> Vec:
+        """It holds still while the point does, so that two settings can be compared."""
+        if self.result and self.result.point == point and self.result.is_example:
+            return self.result.incoming or ZERO
+        example = direction(normal_deg - _EXAMPLE_LEAN_DEG) * -_EXAMPLE_SPEED
+        return Vec(round(example.x, 1), round(example.y, 1))
+
+    def drop_example(self) -> None:
+        """Until the next click. A probe from elsewhere should look as it did there."""
+        self.shows_example = False
+        self.refresh()
 
     def slide(self, point: Vec, snap: bool) -> None:
         """Move on as a game object would: the last answer is the next previous normal."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from visualizer.core.errors import InputError
 from visualizer.core.files import read_text, unused_path, write_whole
+from visualizer.core.reads import stamp_of
 from visualizer.core.samples import is_sample
 from visualizer.formats.scene_writer import check_scene_name, write_scene
 from visualizer.scenes.scene import Scene
@@ -18,7 +19,7 @@ class SceneDocument:
     def __init__(self, scene: Scene, path: Path | None) -> None:
         self.scene = self._saved = scene
         self.path = path
-        self._modified = path and _modified(path)
+        self._stamp = path and stamp_of(path)
         self._undo: list[Scene] = []
         self._redo: list[Scene] = []
         self._gesture: object = None
@@ -54,23 +55,17 @@ class SceneDocument:
         check_scene_name(path)
         with suppress(InputError):
             has_comments = "#" in _STRINGS.sub("", read_text(path))
-            if has_comments or (path == self.path and _modified(path) != self._modified):
+            if has_comments or (path == self.path and stamp_of(path) != self._stamp):
                 backup = path.with_name(f"{path.name}.bak")
         if backup:
             backup = unused_path(path.parent, path.name, ".bak") if backup.exists() else backup
             write_whole(backup, path.read_bytes())
         write_scene(self.scene, path)
         self.path, self._saved, self._gesture = path, self.scene, None
-        self._modified = _modified(path)
+        self._stamp = stamp_of(path)
         return backup
 
     def _shift(self, source: list[Scene], target: list[Scene]) -> None:
         if source:
             target.append(self.scene)
             self.scene, self._gesture = source.pop(), None
-
-
-def _modified(path: Path) -> int | None:
-    with suppress(OSError):
-        return path.stat().st_mtime_ns
-    return None

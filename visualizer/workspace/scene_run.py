@@ -7,7 +7,7 @@ from visualizer.scenes.events import Event, deciding_step, involves
 from visualizer.scenes.history import History
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.steps import Milestone, Phase, Step
-from visualizer.workspace.timeline import Timeline
+from visualizer.workspace.timeline import Timeline, to_next_phase
 
 _PREPARE_SECONDS = 0.006
 _OPENING_SECONDS = 0.04
@@ -118,9 +118,7 @@ class SceneRun:
     def step_phase(self, by: int) -> None:
         """To the first step of the next phase, or of the one before."""
         phases = [step.phase for step in self._steps]
-        firsts = [i for i, phase in enumerate(phases) if i == 0 or phase != phases[i - 1]]
-        beyond = [i for i in firsts[::by] if (i - self.steps.index) * by > 0]
-        self.step_by(beyond[0] - self.steps.index if beyond else by)
+        self.step_by(to_next_phase(phases, self.steps.index, by))
 
     def go_on_from_here(self) -> None:
         """Stop playing, so that the cursor can be moved by hand."""

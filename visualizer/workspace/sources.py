@@ -2,10 +2,11 @@
 
 from visualizer.core.files import PathLike
 from visualizer.core.progress import Progress
-from visualizer.formats.mask_files import OpenOptions
+from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_files import is_scene_file, is_trace_file, read_scene
 from visualizer.formats.trace import Trace, read_trace
 from visualizer.scenes.scene import Scene
+from visualizer.scenes.tick import with_rules
 from visualizer.workspace.open_image import OpenImage
 
 Source = OpenImage | Scene | Trace
@@ -14,4 +15,6 @@ Source = OpenImage | Scene | Trace
 def read_source(path: PathLike, options: OpenOptions, progress: Progress) -> Source:
     if is_trace_file(path):
         return read_trace(path, progress)
-    return read_scene(path, options.level) if is_scene_file(path) else OpenImage.read(path, options)
+    if is_scene_file(path):
+        return with_rules(read_scene(path, options.level), options.rules, dict(options.overrides))
+    return OpenImage.read(path, options)

@@ -1,6 +1,7 @@
 """A cursor over recorded steps. Playing, stepping and scrubbing only move it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from visualizer.core.geometry import clamp
@@ -56,3 +57,10 @@ class Timeline:
         if last != self.last:
             self.position = last if self.at_end else round(self.position / self.last * last)
             self.last = last
+
+
+def to_next_phase(phases: Sequence[str], index: int, by: int) -> int:
+    """How many steps lead to the start of the next phase or the one before, or off the end."""
+    firsts = [i for i, phase in enumerate(phases) if i == 0 or phase != phases[i - 1]]
+    beyond = (i for i in firsts[::by] if (i - index) * by > 0)
+    return next(beyond, len(phases) if by > 0 else -1) - index

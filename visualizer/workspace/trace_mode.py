@@ -14,6 +14,7 @@ from visualizer.figures.trace_figure import Logged, tell_line, trace_shapes
 from visualizer.formats.trace import Line, Trace
 from visualizer.workspace.mode import Pointer, TickMark
 from visualizer.workspace.shared import Shared
+from visualizer.workspace.timeline import to_next_phase
 from visualizer.workspace.world_mode import WorldMode
 
 
@@ -142,16 +143,14 @@ class TraceMode(WorldMode):
         """Steps run on into the next or the previous tick."""
         wanted, before = self.steps.index + by, self.index
         if not 0 <= wanted <= self.steps.last:
-            self.step_tick(by)
+            self.step_tick(1 if by > 0 else -1)
         is_same_tick = self.index == before
         self.seek_step(wanted if is_same_tick else 0 if by > 0 else self.steps.last)
 
     def step_phase(self, by: int) -> None:
-        place, phase = None, self.lines[self.steps.index].phase
-        while place != (place := (self.index, self.steps.index)):
-            self.step(by)
-            if self.index != place[0] or self.lines[self.steps.index].phase != phase:
-                break
+        """To the first line of the next phase, or of the one before."""
+        phases = [line.phase for line in self.lines]
+        self.step(to_next_phase(phases, self.steps.index, by))
 
     def toggle_play(self) -> None:
         self.steps.seek(self.steps.last)

@@ -2,25 +2,22 @@
 
 from pathlib import Path
 
+from visualizer.core.reads import Reads, stamp_of
+
 
 class FileWatch:
-    """Polls one file. Paint programs often save by renaming, which a path outlives."""
+    """Polls a file and those that it names. A path outlives a save that is done by renaming."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._reported = self._seen = self._stamp()
+        self.reported: Reads = {path: stamp_of(path)}
+        """Reading under `noting_reads` adds the files that it names."""
+        self._seen = dict(self.reported)
 
     def changed(self) -> bool:
-        """True once for each save, after the file has held still between two calls."""
-        before, self._seen = self._seen, self._stamp()
-        if self._seen is None or self._seen != before or self._seen == self._reported:
+        """True once for each save, after the files have held still between two calls."""
+        before, self._seen = self._seen, {path: stamp_of(path) for path in list(self.reported)}
+        if self._seen[self.path] is None or self._seen != before or self._seen == self.reported:
             return False
-        self._reported = self._seen
+        self.reported.update(self._seen)
         return True
-
-    def _stamp(self) -> tuple[int, int, int] | None:
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino

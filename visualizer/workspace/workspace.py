@@ -6,29 +6,26 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from visualizer.audit.vectors import checks_from
-from visualizer.core.errors import InputError
-from visualizer.core.files import PathLike, write_whole
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.errors import InputError, is_warning
+from visualizer.core.files import PathLike
+from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress
+from visualizer.core.reads import noting_reads
 from visualizer.core.samples import default_sample, default_scene, default_trace, is_sample
-from visualizer.core.text import pair
 from visualizer.figures.drawing import Drawing
 from visualizer.figures.mask_layer import sheet_grid
-from visualizer.formats.mask_files import OpenOptions
+from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_files import load_scene
 from visualizer.formats.trace import Trace, read_trace
 from visualizer.formats.trace_scene import scene_at
 from visualizer.masks.rules import SolidRule
-from visualizer.normals.custom import use_function
-from visualizer.normals.export import export_source
-from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.raster import image_box, picture_of
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.steps import Tested
 from visualizer.scenes.tiles import Tile, Tilemap
 from visualizer.workspace.audit_mode import AuditMode
 from visualizer.workspace.ball_mode import BallMode
+from visualizer.workspace.gestures import Gesture
 from visualizer.workspace.mask_editor import CELL, MaskEditor
 from visualizer.workspace.mode import ImageMode, Mode
 from visualizer.workspace.open_image import OpenImage
@@ -39,11 +36,9 @@ from visualizer.workspace.shared import Shared
 from visualizer.workspace.sources import Source, read_source
 from visualizer.workspace.stage import Stage
 from visualizer.workspace.trace_mode import TraceMode
+from visualizer.workspace.user_code import UserCode
 from visualizer.workspace.walk_mode import WalkMode
 from visualizer.workspace.watch import FileWatch
-
-# A press that wanders less than this is a click.
-_DRAG_FROM_PX = 4
 
 
 class Workspace:
@@ -59,14 +54,13 @@ class Workspace:
         self.modes: dict[str, Mode] = {mode.name: mode for mode in modes}
         self.mode: Mode = self.probe
         self.masking = MaskEditor(self.shared, self._replace_image)
+        self.code = UserCode(self.shared, lambda: self.mode.refresh())
         self.awaiting_consent: Callable[[], object] | None = None
         """An action that would drop the unsaved scene, until the user says what to do."""
         self._stages = {mode.subject: Stage() for mode in self.modes.values()}
         self._watches: dict[str, FileWatch] = {}
-        self._function: tuple[str, FileWatch] | None = None
-        self._pressed_at: Vec | None = None
-        self._held_charts: Box | None = None
-        self._dragging = False
+        self._scene_options = OpenOptions()
+        self._gesture: Gesture | None = None
 
     @property
     def stage(self) -> Stage:
@@ -81,8 +75,16 @@ class Workspace:
         return self.stage.drawing(self.mode, style, over=grid)
 
     def set_mode(self, name: str) -> None:
-        """A mode with nothing to show opens a sample."""
-        mode = self.modes[name]
+        """A mode with nothing to show takes the user's scene as its mask, or opens a sample."""
+        mode, image, path = self.modes[name], self.shared.opened_image, self.scene.document.path
+        is_own_scene = self.mode is self.scene and not (path and is_sample(path))
+        if (
+            isinstance(mode, ImageMode)
+            and is_own_scene
+            and (image is None or is_sample(image.path))
+        ):
+            self.scene_as_mask(mode)
+            return
         if isinstance(mode, ImageMode) and self.shared.opened_image is None:
             self.show_image(OpenImage.read(default_sample(), OpenOptions()))
         elif mode is self.scene and not self.scene.is_open:
@@ -92,6 +94,7 @@ class Workspace:
         self._switch_to(mode)
 
     def open_probe(self, point: Vec, previous_deg: float | None) -> None:
+        self.probe.shows_example = False
         self.probe.show(point, previous_deg)
         self._switch_to(self.probe)
         self.probe.steps.restart(self.probe.steps.last)
@@ -105,11 +108,17 @@ class Workspace:
 
     def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
         """Open any file that we can read. If it is bad, what was open stays as it is."""
-        watch = FileWatch(Path(path).absolute())
+        watch, options = FileWatch(Path(path).absolute()), options or OpenOptions()
+
+        def work(progress: Progress) -> Source:
+            with noting_reads(watch.reported):
+                return read_source(path, options, progress)
 
         def opened(found: Source) -> None:
             self.show(found, watch.path)
             self._watches[self.mode.subject] = watch
+            if isinstance(found, Scene):
+                self._scene_options = options
             if not is_sample(watch.path):
                 self.preferences.remember(watch.path)
             if not isinstance(found, OpenImage):
@@ -121,11 +130,10 @@ class Workspace:
             else:
                 opened(found)
 
-        work = partial(read_source, path, options or OpenOptions())
         self.jobs.start("open", f"Opening {Path(path).name}", work, read)
 
     def _mention(self, notes: Sequence[str]) -> None:
-        warnings = [note for note in notes if note.startswith("Warning")]
+        warnings = list(filter(is_warning, notes))
         if notes:
             words = warnings[0] if warnings else "Some of this file was left out or guessed."
             self.notices.post(f"{words} See Notes on this file, on the left.", bool(warnings))
@@ -134,7 +142,7 @@ class Workspace:
         """With another sector, or other solid layers."""
         path, level = self.scene.document.path, self.scene.scene.level
         if path is not None:
-            self.open(path, OpenOptions(level=replace(level.options, **choices)))
+            self.open(path, replace(self._scene_options, level=replace(level.options, **choices)))
 
     def show(self, source: Source, path: Path) -> None:
         if isinstance(source, Scene):
@@ -166,6 +174,7 @@ class Workspace:
         """Drops the open scene: go through `with_consent`."""
         self.jobs.cancel("reload")
         self._watches.pop(self.scene.subject, None)
+        self._scene_options = OpenOptions(level=scene.level.options)
         self.scene.open(scene, path)
         self._switch_to(self.scene)
         self.stage.frame(self.scene.opening_view())
@@ -176,7 +185,7 @@ class Workspace:
 
     # From one kind of thing to another
 
-    def scene_as_mask(self) -> None:
+    def scene_as_mask(self, then: Mode | None = None) -> None:
         """Open the scene's solids as an image, to probe, bounce on and audit."""
         mode, scene = self.scene, self.scene.scene
         path, corner = mode.document.path, image_box(scene).origin
@@ -188,10 +197,11 @@ class Workspace:
 
         def done(image: OpenImage) -> None:
             self.show_image(image)
+            self._switch_to(then or self.mode)
             if mode.opening_view():
                 self.stage.frame(view.moved(-corner))
             if any(corner):
-                self.notices.post(f"The mask's pixel (0, 0) is the scene's point {pair(corner)}.")
+                self.notices.post(image.mask.notes[0])
 
         self.jobs.start("open", "Making the mask", work, done)
 
@@ -218,6 +228,7 @@ class Workspace:
 
     def save_scene(self, path: Path) -> None:
         self.scene.save(path)
+        self._scene_options = OpenOptions()
         self._watches[self.scene.subject] = FileWatch(path)
         self.preferences.remember(path)
 
@@ -233,7 +244,7 @@ class Workspace:
         """Call a few times a second. True when another program's save was noticed."""
         mode, watch = self.mode, self._watches.get(self.mode.subject)
         if watch is None or self.jobs.busy or not watch.changed():
-            return self._reload_function()
+            return self.code.reload_if_saved()
         path = watch.path
 
         def reloaded(found: Source) -> None:
@@ -255,41 +266,12 @@ class Workspace:
             self.notices.post(f"Keeping the last good {mode.subject}. {error}", is_error=True)
 
         def read(progress: Progress) -> Source:
-            if isinstance(mode, ImageMode):
-                return OpenImage.read(path, self.masking.options)
-            return read_source(path, OpenOptions(level=self.scene.scene.level.options), progress)
+            with noting_reads(watch.reported):
+                if isinstance(mode, ImageMode):
+                    return OpenImage.read(path, self.masking.options)
+                return read_source(path, self._scene_options, progress)
 
         self.jobs.start("reload", f"Reloading {path.name}", read, reloaded, failed)
-        return True
-
-    # Code
-
-    def export_code(self, language: str, with_vectors: bool, path: Path) -> None:
-        mask, settings, convention = (
-            self.shared.image.mask,
-            self.preferences.probe,
-            self.preferences.convention,
-        )
-
-        def work(_: object) -> None:
-            checks = checks_from(mask, settings) if with_vectors else ()
-            write_whole(path, export_source(language, settings, convention, checks).encode())
-
-        self.jobs.start("export", "Exporting", work, lambda _: self.notices.post(f"Saved {path}"))
-
-    def use_function(self, spec: str) -> None:
-        """Run the user's FILE.py:FUNCTION as the method, and again whenever it is saved."""
-        self._function = spec, FileWatch(use_function(spec))
-        self.set_probe_settings(method=CUSTOM)
-
-    def _reload_function(self) -> bool:
-        if self._function is None or not self._function[1].changed():
-            return False
-        with self.notices.reporting():
-            path = use_function(self._function[0])
-            self.notices.dismiss()
-            self.notices.post(f"Reloaded {path.name}")
-            self.mode.refresh()
         return True
 
     # Settings
@@ -320,26 +302,14 @@ class Workspace:
         if self.masking.picking:
             self.masking.pick(self.stage.pointer(self.mode, at).at, add=shift)
             return
-        strip = self.stage.chart_strip(self.mode)
-        if strip and strip.contains(at):
-            self._held_charts = strip
-            self.mode.press_chart(strip, at)
-            return
-        self.stage.hold(self.mode, at)
-        self._pressed_at, self._dragging = at, False
-        self.mode.press(self.stage.pointer(self.mode, at, shift))
+        self._gesture = Gesture(self.mode, self.stage, at)
+        self._gesture.press(shift)
 
     def drag(self, at: Vec, shift: bool = False) -> None:
-        if self._held_charts:
-            self.mode.press_chart(self._held_charts, at)
-        elif self._pressed_at is not None:
-            self._dragging |= (at - self._pressed_at).length >= _DRAG_FROM_PX
-            if self._dragging:
-                self.mode.drag(self.stage.pointer(self.mode, at, shift))
+        if self._gesture:
+            self._gesture.drag(at, shift)
 
     def release(self) -> None:
-        self._held_charts = None
-        if self._pressed_at is not None:
-            self._pressed_at = None
-            self.stage.let_go()
-            self.mode.release()
+        if gesture := self._gesture:
+            self._gesture = None
+            gesture.release()

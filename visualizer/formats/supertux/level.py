@@ -13,7 +13,7 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import parse_number
 from visualizer.formats.importing import Cells, Notes, scene_of, tilemap_of
 from visualizer.formats.supertux.lisp import Entry, read_lisp
-from visualizer.formats.supertux.paths import TICKS_A_SECOND, Placed, place_of, placed
+from visualizer.formats.supertux.paths import TICKS_A_SECOND, Travel, place_of, travel_of
 from visualizer.formats.supertux.tileset import Defined, find_data_file, read_tileset
 from visualizer.masks.decode import read_picture
 from visualizer.scenes.level import Level, LevelOptions
@@ -32,7 +32,10 @@ _USED = ("name", "gravity", "tilemap", "path", "spawnpoint")
 
 def read(path: Path, options: LevelOptions) -> Scene:
     level = read_lisp(path, "supertux-level")
-    sectors = {sector.text("name"): sector for sector in level.each("sector")}
+    sectors: dict[str, Entry] = {}
+    for serial, sector in enumerate(level.each("sector"), 1):
+        own = sector.text("name", "unnamed")
+        sectors[f"{own} {serial}" if own in sectors else own] = sector
     if not sectors:
         is_old = level.number("version", 1) < 2
         raise InputError(
@@ -103,7 +106,7 @@ class _Sector:
         width, height = (int(entry.number(side, 0, _SIDE)) for side in ("width", "height"))
         self._cells += max(width, 1) * height
         limits.check_cells(self._cells)
-        start, route = placed(entry, self._paths, self.notes) or Placed(ZERO)
+        start, route = travel_of(entry, self._paths, self.notes) or Travel(ZERO)
         cells = _cells(entry.integers("tiles"), width, height)
         return replace(tilemap_of(cells, self._tile, _TILE, start), route=route)
 
@@ -133,7 +136,7 @@ class _Sector:
         elif kind == "platform" and (
             known := self._sprite_size(entry.text("sprite", _USUAL_PLATFORM))
         ):
-            start, route = placed(entry, self._paths, self.notes) or Placed(place_of(entry))
+            start, route = travel_of(entry, self._paths, self.notes) or Travel(place_of(entry))
             behaviour = "path" if route else "constant"
             return Body(kind, Box(*start, *known), "static", behaviour=behaviour, route=route)
         if kind not in _USED:

@@ -13,7 +13,7 @@ TICKS_A_SECOND = 64
 _SECONDS = limits.Range(0, 1e5)
 
 
-class Placed(NamedTuple):
+class Travel(NamedTuple):
     start: Vec
     route: Route | None = None
 
@@ -22,7 +22,7 @@ def place_of(entry: Entry) -> Vec:
     return Vec(entry.number("x"), entry.number("y"))
 
 
-def placed(owner: Entry, named_paths: dict[str, Entry], notes: Notes) -> Placed | None:
+def travel_of(owner: Entry, named_paths: dict[str, Entry], notes: Notes) -> Travel | None:
     """None for something with no path."""
     path = owner.first("path")
     if reference := owner.text("path-ref"):
@@ -37,10 +37,10 @@ def placed(owner: Entry, named_paths: dict[str, Entry], notes: Notes) -> Placed 
         raise InputError(f"starting-node is {first}, but its path has nodes 0 to {last}")
     start = place_of(nodes[first])
     if not last:
-        return Placed(start)
+        return Travel(start)
     if not owner.flag("running", True):
         notes.count("Standing still, as it waits for a script", owner.name)
-        return Placed(start)
+        return Travel(start)
     if owner.name == "tilemap" and not owner.first("running"):
         notes.count("Moving from the first tick, though a script may start it", owner.name)
     if owner.first("handle") or any(_is_curved(node) for node in nodes):
@@ -59,7 +59,7 @@ def placed(owner: Entry, named_paths: dict[str, Entry], notes: Notes) -> Placed 
         leg_ticks=tuple(time * TICKS_A_SECOND for time in seconds),
         once=mode == "oneshot",
     )
-    return Placed(start, route if stops else None)
+    return Travel(start, route if stops else None)
 
 
 def _is_curved(node: Entry) -> bool:

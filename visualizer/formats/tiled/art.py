@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from visualizer.core.geometry import Box, clamp
 from visualizer.formats.importing import tally
 from visualizer.formats.tiled.layers import Layer, TiledMap
+from visualizer.formats.tiled.object_layers import stays_put
 from visualizer.scenes.level import Art, Stamp, TileArt
 
 
@@ -35,5 +36,5 @@ def _pieces(tiled: TiledMap, layer: Layer) -> Iterator[Stamp | TileArt]:
     if stamps:
         yield TileArt(layer.cells, stamps, tiled.tile_size, layer.offset)
     for thing in layer.things:
-        if thing.tile and thing.tile.image and thing.fields.visible:
+        if thing.tile and thing.tile.image and thing.fields.visible and stays_put(thing, layer):
             yield Stamp(thing.tile.image, thing.box, thing.degrees, opacity)

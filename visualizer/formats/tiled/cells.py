@@ -10,12 +10,12 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
 from visualizer.formats.importing import Cells
-from visualizer.formats.tiled.model import Chunk, Layer
+from visualizer.formats.tiled.model import Chunk, LayerFields
 
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
-def chunks_of(layer: Layer, is_infinite: bool) -> list[Chunk]:
+def chunks_of(layer: LayerFields, is_infinite: bool) -> list[Chunk]:
     is_empty = isinstance(layer.data, str) and not layer.data.strip()
     if layer.chunks is not None or (is_infinite and is_empty):
         return layer.chunks or []
@@ -30,7 +30,7 @@ def extent_of(chunks: list[Chunk]) -> Box:
     return extent
 
 
-def cells_of(layer: Layer, chunks: list[Chunk]) -> Cells:
+def cells_of(layer: LayerFields, chunks: list[Chunk]) -> Cells:
     left, top, width, height = map(int, extent_of(chunks))
     cells = np.zeros((height, width), np.uint32)
     for chunk in chunks:
@@ -45,7 +45,7 @@ def cells_of(layer: Layer, chunks: list[Chunk]) -> Cells:
     return cells
 
 
-def _decode(data: str | list[int], layer: Layer, wanted: int) -> Cells:
+def _decode(data: str | list[int], layer: LayerFields, wanted: int) -> Cells:
     if isinstance(data, list):
         return np.array(data, np.uint32)
     if layer.encoding not in ("", "csv", "base64"):

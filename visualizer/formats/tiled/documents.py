@@ -67,7 +67,9 @@ def _from_xml(element: Element) -> Raw:
     for child in element:
         match child.tag:
             case "properties":
-                lists["properties"] = [{"value": p.text or ""} | p.attrib for p in child]
+                lists["properties"] = [
+                    {"value": p.text or ""} | p.attrib for p in child.iter("property")
+                ]
             case "objectgroup" if element.tag == "tile":
                 raw["objectgroup"] = _from_xml(child)
             case tag if tag in _LAYERS:
@@ -78,6 +80,7 @@ def _from_xml(element: Element) -> Raw:
                 lists.setdefault(f"{child.tag}s", []).append(_from_xml(child))
             case "image":
                 raw["image"] = child.get("source", "(embedded)")
+                raw |= {f"image{side}": child.get(side, "0") for side in ("width", "height")}
                 raw["transparentcolor"] = child.get("trans", "")
             case "data":
                 chunks = [chunk.attrib | _data(chunk) for chunk in child.findall("chunk")]

@@ -12,10 +12,10 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.formats.importing import Cells, Notes
-from visualizer.formats.tiled import model
+from visualizer.formats.tiled import meanings, model
 from visualizer.formats.tiled.cells import cells_of, chunks_of, extent_of
 from visualizer.formats.tiled.documents import Raw, read_document
-from visualizer.formats.tiled.tilesets import Images, Placed, Tilesets
+from visualizer.formats.tiled.tilesets import Images, MapTile, Tilesets
 from visualizer.scenes.level import turned
 
 _KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
@@ -25,7 +25,7 @@ class Thing(NamedTuple):
     """An object at its place in the world."""
 
     fields: model.Object
-    tile: Placed | None
+    tile: MapTile | None
     properties: model.Properties
     box: Box
     """Before it is turned about its top left corner."""
@@ -43,13 +43,28 @@ class Thing(NamedTuple):
 class Layer:
     name: str
     """With those of its groups, as in `level/ground`."""
-    fields: model.Layer
+    fields: model.LayerFields
     offset: Vec = ZERO
     opacity: float = 1
     """Zero when it is hidden."""
     properties: model.Properties = field(default_factory=dict)
     cells: Cells = field(default_factory=lambda: np.zeros((0, 0), np.uint32))
     things: list[Thing] = field(default_factory=list)
+
+    @property
+    def meant(self) -> model.Properties:
+        """What it passes on to its tiles and objects, its name included."""
+        all_of = meanings.with_words(self.properties, self.fields.name, self.fields.class_)
+        return {name: value for name, value in all_of.items() if name not in meanings.SOLID}
+
+    @property
+    def is_surely_solid(self) -> bool:
+        said = meanings.said_solid({n: v for n, v in self.properties.items() if n != "static"})
+        return bool(meanings.SURELY_SOLID.search(model.plain(self.name))) if said is None else said
+
+    @property
+    def is_likely_solid(self) -> bool:
+        return bool(meanings.LIKELY_SOLID.search(model.plain(self.name)))
 
 
 class TiledMap:
@@ -71,15 +86,17 @@ class TiledMap:
         self.tilesets = Tilesets(fields.tilesets, path.parent, self.images)
         self._templates: dict[str, tuple[Raw, Tilesets]] = {}
         self._cells = 0
-        self.layers = list(self._flatten(fields.layers, Layer("", model.Layer()), 1))
+        self.layers = list(self._flatten(fields.layers, Layer("", model.LayerFields()), 1))
 
-    def cell_place(self, tile: Placed) -> Box:
+    def cell_place(self, tile: MapTile) -> Box:
         """Relative to its cell. A larger tile reaches up and to the right."""
         fields = tile.tileset.fields
         size = self.tile_size if fields.tilerendersize == "grid" else tile.size
         return Box(fields.tileoffset.x, fields.tileoffset.y + self.tile_size.y - size.y, *size)
 
-    def _flatten(self, layers: list[model.Layer], group: Layer, depth: int) -> Iterator[Layer]:
+    def _flatten(
+        self, layers: list[model.LayerFields], group: Layer, depth: int
+    ) -> Iterator[Layer]:
         if depth > limits.NESTING:
             raise InputError(f"groups are nested deeper than the limit of {limits.NESTING}")
         for fields in layers:
@@ -139,7 +156,7 @@ class TiledMap:
         return self._templates[reference]
 
 
-def _anchor(tile: Placed, size: Vec) -> Vec:
+def _anchor(tile: MapTile, size: Vec) -> Vec:
     """The point of a tile object that its x and y give."""
     fields = tile.tileset.fields
     word = "bottomleft" if fields.objectalignment in ("", "unspecified") else fields.objectalignment

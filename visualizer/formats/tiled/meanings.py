@@ -9,19 +9,20 @@ from visualizer.formats.tiled.model import Properties, plain
 from visualizer.scenes.sides import SIDES, Side
 from visualizer.scenes.tiles import CORNERS, PARTS, Tile
 
-_SOLID = ("solid", "collides", "collide", "collision", "collidable", "blocked", "static")
+SOLID = ("solid", "collides", "collide", "collision", "collidable", "blocked", "static")
 _ONE_WAY = ("oneway", "unisolid", "jumpthrough", "onewayplatform", "onewayplatforms")
 _ATTRIBUTES = {
     **dict.fromkeys(("hurts", "hurt", "spike", "spikes", "hazard", "hazards", "deadly"), "hurts"),
     **dict.fromkeys(("fire", "lava"), "fire"),
     **{name: name for name in ("ice", "water", "ladder")},
 }
+FELT = frozenset(_ATTRIBUTES.values())
 _PASSABLE = {"hurts", "fire", "water", "ladder"}
 _ROLES = {
-    **dict.fromkeys(("coin", "gem", "pickup", "collectible"), "coin"),
+    **dict.fromkeys(("coin", "coins", "gem", "gems", "pickup", "pickups", "collectible"), "coin"),
     **dict.fromkeys(("goal", "exit"), "goal"),
     **{word: "hazard" for word, name in _ATTRIBUTES.items() if name in ("hurts", "fire")},
-    "enemy": "enemy",
+    **dict.fromkeys(("enemy", "enemies"), "enemy"),
 }
 _YES, _NO = ("true", "yes"), ("false", "no", "0")
 
@@ -30,18 +31,19 @@ LIKELY_SOLID = re.compile(
     r"(?<!back)(?<!fore)ground|wall|platform|terrain|floor|block|bounds|oneway"
 )
 SCENERY = re.compile(r"back|foreground|^bg|^fg|deco|sky|parallax|shad")
-SPAWN = re.compile(r"(player|hero|(player|hero)?(start(ing)?|spawn)(point|position)?)\d*")
+REGION = re.compile(r"camera|trigger|zone|region|area|room")
+SPAWN = re.compile(r"(player|hero|(player|hero)?(start(ing)?|spawn)(point|position)?)s?\d*")
 
 
 def with_words(properties: Properties, *words: str) -> Properties:
     """A name or a class that we know, such as Water, counts as a property that is true."""
-    known = (word for word in map(plain, words) if word in (*_SOLID, *_ONE_WAY, *_ATTRIBUTES))
+    known = (word for word in map(plain, words) if word in (*SOLID, *_ONE_WAY, *_ATTRIBUTES))
     return dict.fromkeys(known, "true") | properties
 
 
 def said_solid(properties: Properties) -> bool | None:
     """None when the properties do not say."""
-    said = [properties[name] not in _NO for name in _SOLID if name in properties]
+    said = [properties[name] not in _NO for name in SOLID if name in properties]
     return any(said) if said else True if "bodytype" in properties else None
 
 
@@ -60,7 +62,7 @@ def attributes_of(properties: Properties) -> tuple[str, ...]:
     """Any other property that is true is an attribute."""
     names = [name for name, value in properties.items() if value in _YES]
     names += re.findall(r"[^\s,;]+", properties.get("attributes", ""))
-    kept = (_ATTRIBUTES.get(name, name) for name in names if name not in (*_SOLID, *_ONE_WAY))
+    kept = (_ATTRIBUTES.get(name, name) for name in names if name not in (*SOLID, *_ONE_WAY))
     return tuple(dict.fromkeys(kept))
 
 

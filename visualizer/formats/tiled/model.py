@@ -14,7 +14,7 @@ T = TypeVar("T")
 Number = Annotated[float, Meta(ge=-1e8, le=1e8)]
 Whole = Annotated[int, Meta(ge=-(10**8), le=10**8)]
 Count = Annotated[int, Meta(ge=0, le=10**8)]
-Side = Annotated[int, Meta(ge=1, le=65536)]
+TileSide = Annotated[int, Meta(ge=1, le=65536)]
 Gid = Annotated[int, Meta(ge=0, lt=1 << 32)]
 Properties = dict[str, str]
 """By `plain` name, with values in lower case."""
@@ -52,11 +52,14 @@ class Described(Struct):
     def own_properties(self) -> Properties:
         given = self.properties or {}
         pairs = given.items() if isinstance(given, dict) else ((p.name, p.value) for p in given)
-        return {
-            plain(name): str(value).strip().lower()
-            for name, value in pairs
-            if isinstance(value, str | int | float)
-        }
+        found, waiting = {}, list(pairs)
+        # The members of a property that is a class count as properties themselves.
+        for name, value in waiting:
+            if isinstance(value, dict):
+                waiting += value.items()
+            elif isinstance(value, str | int | float):
+                found[plain(name)] = str(value).strip().lower()
+        return found
 
 
 class Point(Struct):
@@ -95,7 +98,7 @@ class Chunk(Struct):
     data: str | list[Gid] = ""
 
 
-class Layer(Described):
+class LayerFields(Described):
     width: Count = 0
     height: Count = 0
     data: str | list[Gid] = ""
@@ -115,7 +118,7 @@ class Layer(Described):
     transparentcolor: str = ""
     objects: list[dict[str, Any]] = []
     """Still raw, because a template fills in the fields that an object omits."""
-    layers: list[Layer] = []
+    layers: list[LayerFields] = []
 
 
 class Shapes(Struct):
@@ -130,6 +133,8 @@ class TileEntry(Described):
     y: Count = 0
     width: Count = 0
     height: Count = 0
+    imagewidth: Count = 0
+    imageheight: Count = 0
     objectgroup: Shapes | None = None
 
 
@@ -139,6 +144,7 @@ class Tileset(Described):
     spacing: Count = 0
     margin: Count = 0
     columns: Count = 0
+    tilecount: Count = 0
     image: str = ""
     transparentcolor: str = ""
     objectalignment: str = ""
@@ -160,8 +166,8 @@ class Template(Struct):
 
 
 class Map(Described, kw_only=True):
-    tilewidth: Side
-    tileheight: Side
+    tilewidth: TileSide
+    tileheight: TileSide
     infinite: bool = False
-    layers: list[Layer] = []
+    layers: list[LayerFields] = []
     tilesets: list[dict[str, Any]] = []

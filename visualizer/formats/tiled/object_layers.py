@@ -7,90 +7,107 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.formats.importing import Notes
 from visualizer.formats.tiled import meanings
 from visualizer.formats.tiled.layers import Layer, Thing
-from visualizer.formats.tiled.model import plain
-from visualizer.formats.tiled.shapes import is_upright_rectangle, nearest_tile, polygon_of
-from visualizer.formats.tiled.tile_layers import is_surely_solid
+from visualizer.formats.tiled.model import Properties, plain
+from visualizer.formats.tiled.shapes import polygon_of, tile_with_corners
 from visualizer.scenes.level import turned_bounds
 from visualizer.scenes.scene import GROUPS, Body
-from visualizer.scenes.tiles import Tile, Tilemap
+from visualizer.scenes.tiles import SOLID, Tile, Tilemap
 
 
-def is_spawn(thing: Thing) -> bool:
-    return any(meanings.SPAWN.fullmatch(plain(word)) for word in (thing.fields.name, thing.kind))
+def is_spawn(thing: Thing, layer: Layer) -> bool:
+    """By its own name or class, or with neither by its layer's name."""
+    words = (thing.fields.name, thing.kind)
+    return any(
+        meanings.SPAWN.fullmatch(plain(w)) for w in (words if any(words) else [layer.fields.name])
+    )
 
 
-def is_plain_rectangle(thing: Thing) -> bool:
-    """With no class to say otherwise, a rectangle is there to be stood on."""
+def stays_put(thing: Thing, layer: Layer) -> bool:
+    is_loose = _properties(thing, layer).get("bodytype") == "dynamic"
+    return not (is_loose or is_spawn(thing, layer) or _role(thing, layer) == "coin")
+
+
+def looks_solid(thing: Thing, layer: Layer) -> bool:
+    """With nothing to say otherwise, a rectangle is there to be stood on."""
+    properties = _properties(thing, layer)
+    if (said := meanings.said_solid(properties)) is not None:
+        return said
+    is_passable = meanings.is_passable(meanings.attributes_of(properties))
+    if is_passable or _role(thing, layer) != "none" or is_spawn(thing, layer):
+        return False
+    if layer.is_surely_solid or layer.is_likely_solid or meanings.one_way_face(properties):
+        return True
     is_wall = not thing.kind or meanings.LIKELY_SOLID.search(plain(thing.kind))
-    return thing.fields.shape == "rectangle" and bool(is_wall) and not is_spawn(thing)
+    is_region = meanings.REGION.search(plain(thing.fields.name + layer.name))
+    return thing.fields.shape == "rectangle" and bool(is_wall) and not is_region
+
+
+def _properties(thing: Thing, layer: Layer) -> Properties:
+    return layer.meant | meanings.with_words(thing.properties, thing.kind)
+
+
+def _role(thing: Thing, layer: Layer) -> str:
+    words = thing.kind, thing.fields.name, layer.fields.name
+    return meanings.role_of(_properties(thing, layer), *words)
 
 
 class ObjectLayer:
-    def __init__(self, layer: Layer, is_solid: bool, notes: Notes) -> None:
-        self._layer, self._is_solid, self._notes = layer, is_solid, notes
-        self._is_meant_solid = is_surely_solid(layer) or bool(
-            meanings.LIKELY_SOLID.search(plain(layer.name))
-        )
+    def __init__(self, layer: Layer, is_solid: bool, spawn: Vec | None, notes: Notes) -> None:
+        self._layer, self._notes = layer, notes
         self.bodies: list[Body] = []
         self.tilemaps: list[Tilemap] = []
-        """One cell each: a slope or a one-way platform."""
+        """Of one cell each, for what only a tile can be: a slope, one-way, or with attributes."""
+        marks_art = any(t.tile and meanings.said_solid(t.properties) for t in layer.things)
         for thing in layer.things:
-            if not is_spawn(thing):
-                self._add(thing)
+            if is_spawn(thing, layer):
+                continue
+            is_wall = is_solid and looks_solid(thing, layer)
+            if marks_art and thing.tile and not meanings.said_solid(thing.properties):
+                # Whoever marks some pictures as solid means the others as decoration.
+                is_wall = False
+            is_marked = meanings.said_solid(thing.properties) or thing.fields.shape != "rectangle"
+            if is_wall and not is_marked and spawn and thing.box.grown(-1).contains(spawn):
+                notes.count(
+                    "Not solid, as the player starts inside", thing.fields.name or "rectangle"
+                )
+                is_wall = False
+            self._add(thing, is_wall)
 
-    def _add(self, thing: Thing) -> None:
-        fields, shape = thing.fields, thing.fields.shape
-        properties = meanings.with_words(self._layer.properties | thing.properties, thing.kind)
-        role = meanings.role_of(properties, thing.kind, fields.name)
-        said = meanings.said_solid(properties)
-        is_implied = (
-            is_plain_rectangle(thing) or self._is_meant_solid or meanings.one_way_face(properties)
-        )
-        is_solid = self._is_solid and (
-            bool(is_implied) and role == "none" if said is None else said
-        )
-        box, name = turned_bounds(thing.box, thing.degrees), fields.name or thing.kind
+    def _add(self, thing: Thing, is_solid: bool) -> None:
+        shape, role = thing.fields.shape, _role(thing, self._layer)
+        box = turned_bounds(thing.box, thing.degrees)
         if shape == "tile" and not is_solid and role == "none":
             self._notes.count("Drawn, but no part of collision", "tile object")
-            return
-        if shape == "polygon" and is_solid:
-            self._add_polygon(thing, name or self._layer.fields.name)
-            return
-        if shape not in ("rectangle", "tile") or min(box.size) < limits.SIZE.low:
+        elif shape == "polygon" and is_solid:
+            points = [point + self._layer.offset for point in polygon_of(thing.fields)]
+            if tile := tile_with_corners(points):
+                self._add_box(thing, Box.enclosing(points), tile)
+            else:
+                self._notes.leave_out("polygon that is none of the 20 slopes")
+        elif shape in ("rectangle", "tile") and min(box.size) >= limits.SIZE.low:
+            if thing.degrees % 90 or (thing.tile and thing.tile.shapes):
+                self._notes.count("Its upright box is used", "turned or shaped object")
+            self._add_box(thing, box, SOLID if is_solid else Tile())
+        else:
             self._notes.leave_out(shape)
-            return
-        if thing.degrees % 90 or (thing.tile and thing.tile.shapes):
-            self._notes.count("Its upright box is used", "turned or shaped object")
-        if (
-            is_solid
-            and (face := meanings.one_way_face(properties))
-            and self._add_cell(box, Tile(True, one_way=face))
-        ):
-            return
-        body = Body(
-            name or self._layer.fields.name, box, "static" if is_solid else "touchable", role=role
-        )
-        if is_solid and properties.get("bodytype") == "dynamic":
+
+    def _add_box(self, thing: Thing, box: Box, shape: Tile) -> None:
+        properties, role = _properties(thing, self._layer), _role(thing, self._layer)
+        face = meanings.one_way_face(properties) if shape.solid else None
+        attributes = meanings.attributes_of(properties)
+        felt = tuple(name for name in attributes if name in meanings.FELT and role == "none")
+        for name in attributes:
+            if name not in meanings.FELT:
+                self._notes.leave_out(f"the property {name} of an object")
+        tile = replace(shape, one_way=face and ("slope" if shape.slope else face), attributes=felt)
+        if tile not in (SOLID, Tile()):
+            if all(limits.TILE_SIZE.clamp(side) == side for side in box.size):
+                self.tilemaps.append(Tilemap(("a",), {"a": tile}, box.size, box.origin))
+                return
+            self._notes.count("A plain box, as its size is not one that a tile may have", "object")
+        name = thing.fields.name or thing.kind or self._layer.fields.name
+        body = Body(name, box, "static" if tile.solid else "touchable", role=role)
+        if tile.solid and properties.get("bodytype") == "dynamic":
             body = replace(body, group="moving-static", behaviour="falling")
         group = properties.get("group", "")
         self.bodies.append(replace(body, group=group) if group in GROUPS else body)
-
-    def _add_polygon(self, thing: Thing, name: str) -> None:
-        points = [point + self._layer.offset for point in polygon_of(thing.fields)]
-        box = Box.enclosing(points)
-        if min(box.size) >= 1:
-            if is_upright_rectangle(points):
-                self.bodies.append(Body(name, box, "static"))
-                return
-            shares = [
-                Vec((x - box.left) / box.width, (y - box.top) / box.height) for x, y in points
-            ]
-            tile, is_same = nearest_tile([shares])
-            if is_same and self._add_cell(box, tile):
-                return
-        self._notes.leave_out("polygon that is none of the 20 slopes")
-
-    def _add_cell(self, box: Box, tile: Tile) -> bool:
-        if fits := all(limits.TILE_SIZE.clamp(side) == side for side in box.size):
-            self.tilemaps.append(Tilemap(("a",), {"a": tile}, box.size, box.origin))
-        return fits

@@ -18,6 +18,7 @@ CELL = Box(0, 0, 1, 1)
 _SAMPLES = 32
 # A shape drawn by hand is a pixel off here and there.
 _SAME_WITHIN = 0.04
+_NEAR_PX = 2
 
 
 def polygon_of(shape: model.Object) -> Polygon:
@@ -41,6 +42,20 @@ def nearest_tile(polygons: Iterable[Polygon]) -> tuple[Tile, bool]:
     wrong = {tile: float((covered != drawn).mean()) for tile, covered in _candidates().items()}
     tile = min(wrong, key=wrong.__getitem__)
     return tile, wrong[tile] <= _SAME_WITHIN
+
+
+def tile_with_corners(polygon: Polygon) -> Tile | None:
+    """The tile that a polygon is when its own box is the cell, to within a pixel or two."""
+    box = Box.enclosing(polygon)
+
+    def has_all(points: Polygon, others: Polygon) -> bool:
+        return all(any((point - other).length <= _NEAR_PX for other in others) for point in points)
+
+    for tile in _candidates() if min(box.size) >= 1 else ():
+        corners = slope_of(tile, box).region if tile.slope else box.corners
+        if has_all(polygon, corners) and has_all(corners, polygon):
+            return tile
+    return None
 
 
 @cache

@@ -10,7 +10,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.formats.importing import tally, tilemap_of
 from visualizer.formats.tiled import meanings
 from visualizer.formats.tiled.layers import Layer, TiledMap
-from visualizer.formats.tiled.model import Properties, plain
+from visualizer.formats.tiled.model import Properties
 from visualizer.formats.tiled.shapes import (
     CELL,
     Polygon,
@@ -18,29 +18,27 @@ from visualizer.formats.tiled.shapes import (
     nearest_tile,
     polygon_of,
 )
-from visualizer.formats.tiled.tilesets import Placed
+from visualizer.formats.tiled.tilesets import MapTile
 from visualizer.scenes.scene import Body
 from visualizer.scenes.sides import OUTWARD, Side
 from visualizer.scenes.tiles import SOLID, Tile, slope_of
 
+_MOST_PARTS = 10 * limits.BODIES
 
-def is_marked_solid(tile: Placed) -> bool:
+
+def is_marked_solid(tile: MapTile) -> bool:
     own = _properties(tile)
     said = meanings.said_solid(own)
     is_implied = tile.shapes or meanings.named_slope(own) or meanings.one_way_face(own)
-    return bool(is_implied) if said is None else said
+    is_passable = meanings.is_passable(meanings.attributes_of(own))
+    return bool(is_implied) and not is_passable if said is None else said
 
 
-def is_surely_solid(layer: Layer) -> bool:
-    said = meanings.said_solid(layer.properties)
-    return bool(meanings.SURELY_SOLID.search(plain(layer.name))) if said is None else said
-
-
-def tiles_of(tiled: TiledMap, layer: Layer) -> list[Placed]:
+def tiles_of(tiled: TiledMap, layer: Layer) -> list[MapTile]:
     return [tile for gid in tally(layer.cells) if (tile := tiled.tilesets.tile(gid))]
 
 
-def _properties(tile: Placed) -> Properties:
+def _properties(tile: MapTile) -> Properties:
     own = meanings.with_words(tile.entry.own_properties(), tile.entry.kind)
     for shape in tile.shapes:
         own = meanings.with_words(shape.own_properties(), shape.kind, shape.name) | own
@@ -52,22 +50,16 @@ class TileLayer:
 
     def __init__(self, tiled: TiledMap, layer: Layer, is_solid: bool) -> None:
         self._tiled, self._layer, self._is_solid = tiled, layer, is_solid
-        self._inherited = {
-            name: value
-            for name, value in meanings.with_words(
-                layer.properties, layer.fields.name, layer.fields.class_
-            ).items()
-            if meanings.said_solid({name: value}) is None
-        }
         # Whoever marks a plain block as solid means the unmarked tiles not to be.
-        self._unmarked_are_solid = is_surely_solid(layer) or not any(
+        self._unmarked_are_solid = layer.is_surely_solid or not any(
             map(self._is_marked_block, tiles_of(tiled, layer) if is_solid else ())
         )
-        self.bodies: list[Body] = []
-        """For rectangles that are not a whole cell."""
+        self._parts: list[Box] = []
         self.tilemap = tilemap_of(layer.cells, self._tile, tiled.tile_size, layer.offset)
+        self.bodies = [Body(layer.fields.name, box, "static") for box in _joined(self._parts)]
+        """For rectangles that are not a whole cell."""
 
-    def _is_marked_block(self, tile: Placed) -> bool:
+    def _is_marked_block(self, tile: MapTile) -> bool:
         own, polygons = _properties(tile), self._polygons(tile)
         is_special = meanings.one_way_face(own) or meanings.attributes_of(own)
         is_whole = not polygons or nearest_tile(polygons) == (SOLID, True)
@@ -78,7 +70,7 @@ class TileLayer:
         if tile is None:
             notes.count("In no tileset", f"tile id {gid}", amount)
             return SOLID if self._is_solid else None
-        properties = self._inherited | _properties(tile)
+        properties = self._layer.meant | _properties(tile)
         attributes, face = meanings.attributes_of(properties), meanings.one_way_face(properties)
         is_free = meanings.said_solid(properties) is False or meanings.is_passable(attributes)
         if not self._is_solid or (is_free and not is_marked_solid(tile)):
@@ -94,7 +86,7 @@ class TileLayer:
         one_way = face and ("slope" if shape.slope else face)
         return replace(shape, one_way=one_way, attributes=attributes)
 
-    def _shape(self, tile: Placed, gid: int, amount: int, is_one_way: bool) -> Tile:
+    def _shape(self, tile: MapTile, gid: int, amount: int, is_one_way: bool) -> Tile:
         polygons, notes = self._polygons(tile), self._tiled.notes
         if "slope" in _properties(tile) and not polygons:
             notes.count("A whole cell, as its slope property names no corner", tile.name, amount)
@@ -111,11 +103,11 @@ class TileLayer:
             notes.count("One-way over its whole cell", tile.name, amount)
             return SOLID
         for polygon in polygons:
-            self._add_bodies(gid, Box.enclosing(polygon), f"tile {tile.local_id}")
+            self._add_parts(gid, Box.enclosing(polygon))
         notes.count("Made of static bodies, as its shape is not a whole cell", tile.name, amount)
         return Tile()
 
-    def _polygons(self, tile: Placed) -> list[Polygon]:
+    def _polygons(self, tile: MapTile) -> list[Polygon]:
         """In shares of the cell."""
         if slope := meanings.named_slope(_properties(tile)):
             return [[tile.flipped(point) for point in slope_of(slope, CELL).region]]
@@ -129,22 +121,33 @@ class TileLayer:
             for polygon in shares
         ]
 
-    def _add_bodies(self, gid: int, share: Box, name: str) -> None:
-        """Neighbours that join up become one, or a body would meet their seams."""
-        (width, height), offset = self._tiled.tile_size, self._layer.offset
-        boxes: list[Box] = []
-        for row, column in np.argwhere(self._layer.cells == gid).tolist():
-            corner = offset + Vec((column + share.left) * width, (row + share.top) * height)
-            box = Box(*corner, share.width * width, share.height * height)
-            is_joined = boxes and boxes[-1].top == box.top and boxes[-1].right >= box.left - 1e-6
-            boxes.append(boxes.pop().union(box) if is_joined else box)
-            if len(boxes) + len(self.bodies) > limits.BODIES:
-                raise InputError(
-                    f"its tiles' shapes need more bodies than the limit of {limits.BODIES:,}"
-                )
-        self.bodies += [Body(name, box, "static") for box in boxes]
+    def _add_parts(self, gid: int, share: Box) -> None:
+        (width, height), places = self._tiled.tile_size, np.argwhere(self._layer.cells == gid)
+        if len(self._parts) + len(places) > _MOST_PARTS:
+            raise InputError(f"more tiles than the limit of {_MOST_PARTS:,} are part of a cell")
+        for row, column in places.tolist():
+            corner = Vec((column + share.left) * width, (row + share.top) * height)
+            self._parts.append(
+                Box(*corner + self._layer.offset, share.width * width, share.height * height)
+            )
 
 
-def _flipped_face(tile: Placed, face: Side) -> Side:
+def _joined(boxes: list[Box]) -> list[Box]:
+    """Neighbours in a row become one, or a body would meet their seams."""
+    joined: list[Box] = []
+    for box in sorted(boxes, key=lambda box: (box.top, box.height, box.left)):
+        last = joined[-1] if joined else None
+        if (
+            last
+            and (last.top, last.height) == (box.top, box.height)
+            and last.right >= box.left - 1e-6
+        ):
+            joined[-1] = last._replace(width=max(last.right, box.right) - last.left)
+        else:
+            joined.append(box)
+    return joined
+
+
+def _flipped_face(tile: MapTile, face: Side) -> Side:
     outward = tile.flipped(CELL.centre + OUTWARD[face]) - CELL.centre
     return next(side for side, vector in OUTWARD.items() if vector == outward)

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame
+from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.files import find_file
 from visualizer.core.geometry import Vec
 from visualizer.formats.importing import Notes
@@ -42,7 +42,7 @@ class Images:
             try:
                 self._read[key] = self._load(find_file(folder, reference), clear_colour)
             except InputError as error:
-                self._notes.say(f"Warning: some art is not drawn. {error}.")
+                self._notes.say(warning(f"some art is not drawn. {error}."))
         return self._read[key]
 
     def _load(self, path: Path, clear_colour: str) -> Image.Image:
@@ -82,6 +82,10 @@ class Tileset:
             entries.setdefault(local_id, model.TileEntry()).properties = properties
         return entries
 
+    def holds(self, local_id: int) -> bool:
+        """A collection of images may have gaps in its ids, and an old file gives no count."""
+        return local_id in self.entries or local_id < (self.fields.tilecount or _ID_BITS)
+
     def image_of(self, local_id: int) -> Image.Image | None:
         fields, entry = self.fields, self.entries.get(local_id)
         owner = entry if entry and entry.image else fields
@@ -101,7 +105,7 @@ class Tileset:
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class MapTile:
     """A tile with the flips that a map gives it."""
 
     tileset: Tileset
@@ -130,8 +134,11 @@ class Placed:
 
     @cached_property
     def size(self) -> Vec:
-        fields = self.tileset.fields
-        if self.entry.image and self.image:
+        fields, entry = self.tileset.fields, self.entry
+        declared = Vec(entry.width or entry.imagewidth, entry.height or entry.imageheight)
+        if entry.image and all(declared):
+            return self._swapped(declared)
+        if entry.image and self.image:
             return Vec(*self.image.size)
         return self._swapped(Vec(fields.tilewidth or 1, fields.tileheight or 1))
 
@@ -156,16 +163,14 @@ class Tilesets:
     def __init__(self, raws: list[Raw], folder: Path, images: Images) -> None:
         tilesets = (Tileset.read(raw, folder, images) for raw in raws)
         self._tilesets = sorted(tilesets, key=lambda tileset: -tileset.first_gid)
-        self._placed: dict[int, Placed] = {}
+        self._placed: dict[int, MapTile] = {}
 
-    def tile(self, gid: int) -> Placed | None:
+    def tile(self, gid: int) -> MapTile | None:
         """None for an id that no tileset holds."""
         with suppress(KeyError):
             return self._placed[gid]
         tile_id, flips = gid & _ID_BITS, tuple(flip for bit, flip in _FLIPS.items() if gid & bit)
-        for tileset in self._tilesets:
-            if tile_id and tileset.first_gid <= tile_id:
-                return self._placed.setdefault(
-                    gid, Placed(tileset, tile_id - tileset.first_gid, flips)
-                )
-        return None
+        tileset = next((t for t in self._tilesets if t.first_gid <= tile_id), None)
+        if not tile_id or tileset is None or not tileset.holds(tile_id - tileset.first_gid):
+            return None
+        return self._placed.setdefault(gid, MapTile(tileset, tile_id - tileset.first_gid, flips))

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from visualizer.audit.trouble import CAUSES
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number
 from visualizer.figures.audit_figure import COLOURINGS
@@ -87,7 +86,7 @@ def results(ui: Ui) -> None:
     if spots:
         widgets.note(
             ui,
-            f"Click one to open its probe. Worst cause: {spots[0].cause}. {CAUSES[spots[0].cause]}",
+            f"Click one to open its probe. Worst cause: {spots[0].cause}. {spots[0].advice}",
         )
         widgets.rows(
             ui,

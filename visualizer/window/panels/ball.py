@@ -2,16 +2,18 @@
 
 from functools import partial
 
+from visualizer.core.geometry import turn_between
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number, pair
-from visualizer.motion.ball import MOTIONS
+from visualizer.motion.ball import MOTIONS, Bounce
+from visualizer.normals.probing import Probe
 from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_settings
 from visualizer.window.ui import Ui
 
 _SLIDERS = (
-    ("Size", "radius", Range(0.5, 32), 1, "The ball's radius, in pixels"),
+    ("Ball size", "radius", Range(0.5, 32), 1, "The ball's radius, in pixels"),
     ("Gravity", "gravity", Range(0, 1), 2, "Pixels a tick, added each tick"),
     (
         "Bounce",
@@ -77,8 +79,18 @@ def results(ui: Ui) -> None:
     _faults(ui)
     _bounces(ui)
     if mode.probe:
+        _verdict(ui, mode.probe, mode.reference_deg)
         common.pseudo_code(ui)
         common.step_list(ui)
+
+
+def _verdict(ui: Ui, probe: Probe, reference_deg: float | None) -> None:
+    if reference_deg is not None and probe.normal_deg is not None:
+        angle = ui.workspace.preferences.style.convention.angle_text
+        off = number(abs(turn_between(probe.normal_deg, reference_deg)), 1)
+        widgets.fact(ui, "Estimate", f"{angle(probe.normal_deg)}, {off}° off")
+        tip = "The normal of the smoothed outline. The Audit tab checks every point against it."
+        widgets.fact(ui, "Reference", angle(reference_deg), tip)
 
 
 def _failures(ui: Ui) -> None:
@@ -111,12 +123,12 @@ def _faults(ui: Ui) -> None:
 
 def _bounces(ui: Ui) -> None:
     mode, convention = ui.workspace.ball, ui.workspace.preferences.style.convention
-    entries = [
-        (
-            tick.tick,
-            "normal "
-            f"{convention.angle_text(bounce.normal_deg)}{', fell back' if bounce.fallback else ''}",
+
+    def row(bounce: Bounce) -> str:
+        doubt = ", doubtful" if bounce.probe.status == "doubtful" else ""
+        return f"normal {convention.angle_text(bounce.normal_deg)}" + (
+            ", fell back" if bounce.fallback else doubt
         )
-        for tick, bounce in mode.bounces
-    ]
+
+    entries = [(tick.tick, row(bounce)) for tick, bounce in mode.bounces]
     common.tick_list(ui, "Bounces", entries, mode.choose_bounce, most=7)

@@ -25,7 +25,7 @@ def export_code(ui: Ui) -> None:
         LANGUAGES[ui.language].suffix,
     )
 
-    save = partial(workspace.export_code, ui.language, ui.with_vectors)
+    save = partial(workspace.code.export, ui.language, ui.with_vectors)
     request = FileRequest(
         "Export the code",
         (f"*{suffix}",),
@@ -46,7 +46,7 @@ def export_code(ui: Ui) -> None:
     request = FileRequest(
         "Run your own function",
         ("*.py",),
-        lambda path: workspace.use_function(str(path)),
+        lambda path: workspace.code.use_function(str(path)),
         usual_folder(ui),
     )
     tip = "Runs a Python file of yours, and debugs its surface_normal(is_solid, x, y, previous_deg)"

@@ -7,6 +7,7 @@ from functools import partial
 from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
+from visualizer.core.text import number
 from visualizer.tutorials.lessons import Lesson
 from visualizer.tutorials.storyboard import Storyboard
 from visualizer.window import widgets
@@ -21,7 +22,7 @@ def guide_cards(ui: Ui) -> None:
         _lesson(ui, guide.lesson)
     elif guide.storyboard:
         _storyboard(ui, guide.storyboard)
-    elif not ui.workspace.preferences.welcomed:
+    elif not ui.workspace.preferences.welcomed and ui.workspace.mode is ui.workspace.probe:
         with _card(ui, "New here?", guide.close_lesson):
             widgets.text("A two-minute lesson shows how two detectors find a surface's normal.")
             widgets.button(
@@ -79,8 +80,20 @@ def _storyboard(ui: Ui, board: Storyboard) -> None:
             height,
         )
         add = COMMANDS["add to storyboard"]
-        widgets.button(ui, "Add this view", partial(add.run, ui), add.tip)
-        imgui.same_line()
-        widgets.button(
-            ui, "Record all", guide.record_storyboard, "Build every figure, beside the storyboard"
-        )
+        widgets.button(ui, "Add this view", partial(add.run, ui), add.tip, "Add")
+        imgui.same_line(spacing=3)
+        tip = "Make the chosen figure show what the canvas shows now"
+        widgets.button(ui, "Update", guide.update_figure, tip, enabled=guide.figure_index >= 0)
+        imgui.same_line(spacing=3)
+        tip = "Build every figure as the file describes it, beside the storyboard"
+        widgets.button(ui, "Record all", guide.record_storyboard, tip, width=-1)
+        if changes := guide.search_changes:
+            words = ", ".join(
+                f"{name} {to if isinstance(to, str) else number(to)}"
+                for name, to in changes.items()
+            )
+            widgets.note(ui, f"The file does not have {words} yet.", ui.theme.warning)
+            tip = "Change every figure that has the same value as this one had, and record them all"
+            widgets.button(
+                ui, "Use in all, and record", guide.change_all_figures, tip, lit=True, width=-1
+            )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from visualizer.core.errors import is_warning
 from visualizer.window import widgets
 from visualizer.window.ui import Ui
 
@@ -37,4 +38,4 @@ def level_choices(ui: Ui) -> None:
 def file_notes(ui: Ui, notes: Sequence[str]) -> None:
     if notes and widgets.fold(ui, "Notes on this file"):
         for note in notes:
-            widgets.note(ui, note, ui.theme.warning if note.startswith("Warning") else None)
+            widgets.note(ui, note, ui.theme.warning if is_warning(note) else None)

@@ -12,6 +12,7 @@ from visualizer.figures.theme import rgb
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import RULE_KINDS, THRESHOLD_KINDS, SolidRule
 from visualizer.window import widgets
+from visualizer.window.panels.level import file_notes
 from visualizer.window.ui import Ui
 from visualizer.workspace.mask_editor import CELL
 
@@ -56,6 +57,7 @@ def mask_settings(ui: Ui, opened: bool = True) -> None:
         widgets.note(ui, f"Using {image.rule}{why}. {size}, {image.solid_share:.1%} solid.")
     if image.warning:
         widgets.note(ui, f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {image.warning}", ui.theme.warning)
+    file_notes(ui, image.mask.notes)
     if opened and widgets.fold(ui, "Sprite sheet"):
         _sprite_sheet(ui)
 

@@ -52,10 +52,16 @@ def _placement(ui: Ui) -> None:
     widgets.pair_field(
         ui, "Point", result.point if result else None, place, "An exact point, in image pixels"
     )
-    incoming = result.incoming if result else mode.incoming
-    shown = convention.vector_text(incoming)[1:-1] if incoming else ""
+    shown = convention.vector_text(mode.incoming)[1:-1] if mode.incoming else ""
     tip = "The velocity to reflect. Drag its round handle, or clear this for an example."
-    widgets.field(ui, "Incoming", shown, set_incoming, tip, "dx, dy")
+    widgets.field(
+        ui,
+        "Incoming",
+        shown,
+        set_incoming,
+        tip,
+        "an example" if result and result.is_example else "dx, dy",
+    )
     if "previous" in METHODS[preferences.probe.method].uses:
         previous = result.previous_deg if result else None
         shown = "" if previous is None else number(convention.angle(previous), 3)

@@ -15,6 +15,7 @@ from visualizer.scenes.events import EVENT_KINDS
 from visualizer.scenes.rules import RULE_SETS
 from visualizer.scenes.steps import Phase
 from visualizer.scenes.tiles import CORNERS, PARTS
+from visualizer.scenes.what_if import Cure
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common
@@ -33,6 +34,10 @@ def settings(ui: Ui) -> None:
     widgets.heading(ui, "Scene")
     summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
     widgets.picker(ui, "Rules", scene.rule_set, summaries, lambda name: mode.change(rule_set=name))
+    if scene.overrides:
+        widgets.note(
+            ui, "With " + ", ".join(str(Cure(*change, ())) for change in scene.overrides.items())
+        )
     ghost_picker(ui)
     widgets.slider(
         ui,

@@ -16,7 +16,7 @@ def settings(ui: Ui) -> None:
         ui, "Start", mode.start, mode.place, "It starts on the surface nearest to this"
     )
     tip = "Pixels a tick. Positive goes right on a floor, and negative the other way."
-    widgets.slider(ui, "Pace", mode.speed, Range(-8, 8), mode.set_speed, tip, 1)
+    widgets.slider(ui, "Speed", mode.speed, Range(-8, 8), mode.set_speed, tip, 1)
     widgets.heading(ui, "Search")
     common.method_settings(ui)
     widgets.picker(

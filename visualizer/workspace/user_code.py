@@ -1,0 +1,49 @@
+"""Writing the estimator out as code, and running the user's own in its place."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from visualizer.audit.vectors import checks_from
+from visualizer.core.files import write_whole
+from visualizer.normals.custom import use_function
+from visualizer.normals.export import export_source
+from visualizer.normals.methods import CUSTOM
+from visualizer.workspace.shared import Shared
+from visualizer.workspace.watch import FileWatch
+
+
+class UserCode:
+    def __init__(self, shared: Shared, refresh: Callable[[], None]) -> None:
+        self._shared, self._refresh = shared, refresh
+        self._function: tuple[str, FileWatch] | None = None
+
+    def export(self, language: str, with_vectors: bool, path: Path) -> None:
+        shared, mask = self._shared, self._shared.image.mask
+        settings, convention = shared.preferences.probe, shared.preferences.convention
+
+        def work(_: object) -> None:
+            checks = checks_from(mask, settings) if with_vectors else ()
+            write_whole(path, export_source(language, settings, convention, checks).encode())
+
+        shared.jobs.start(
+            "export", "Exporting", work, lambda _: shared.notices.post(f"Saved {path}")
+        )
+
+    def use_function(self, spec: str) -> None:
+        """Run FILE.py:FUNCTION as the method, and again whenever it is saved."""
+        self._function = spec, FileWatch(use_function(spec))
+        preferences = self._shared.preferences
+        preferences.probe = replace(preferences.probe, method=CUSTOM)
+        self._refresh()
+
+    def reload_if_saved(self) -> bool:
+        if self._function is None or not self._function[1].changed():
+            return False
+        notices = self._shared.notices
+        with notices.reporting():
+            path = use_function(self._function[0])
+            notices.dismiss()
+            notices.post(f"Reloaded {path.name}")
+            self._refresh()
+        return True
