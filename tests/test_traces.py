@@ -153,7 +153,9 @@ def test_a_damaged_trace_opens_or_is_refused(file):
 
 
 def test_loose_types_lose_nothing(file):
-    file.write_text(HEAD + logged(1, phase=2, note=None, alert="stuck"))
+    file.write_text(
+        '{"version": 1, "background": null}\n' + logged(1, phase=2, note=None, alert="stuck")
+    )
     trace = read_trace(file)
     assert (trace.lines_of(0)[0].phase, trace.alerts, trace.notes) == ("2", [(1, 0, "stuck")], [])
 

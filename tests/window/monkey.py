@@ -89,7 +89,7 @@ class Monkey:
 
     def tab(self):
         self.user.press("ESCAPE")
-        self.user.click(self.chance.choice(list(self.user.workspace.modes)).capitalize())
+        self.user.press(f"_{self.chance.randint(1, 6)}")
 
     def click(self):
         self.user.drag_on_screen(self.inside("Stage"), shift=self.chance.random() < 0.2)

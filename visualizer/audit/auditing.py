@@ -66,13 +66,14 @@ class Audit:
             return "The mask has no outline to audit."
         if facts["mean_tests"] is None:
             return "All of the outline is within a radius of the image's frame. Try a smaller one."
-        share = facts["troubled_points"] / (facts["points"] - facts["frame_points"])
+        off, doubtful = facts["troubled_points"], facts["doubtful"]
+        share = off / (facts["points"] - facts["frame_points"])
+        trouble = f"{off:,} ({share:.2%}), in {count(len(self.trouble), 'spot')}" if off else "none"
         return (
             f"Over {count(facts['points'], 'point')}, the mean deviation from the reference is "
             f"{number(facts['mean_deviation_deg'])} degrees, for "
-            f"{number(facts['mean_tests'], 1)} tests. "
-            f"Over {TROUBLE_FROM_DEG} degrees off: {facts['troubled_points']:,} ({share:.1%}), in "
-            f"{count(len(self.trouble), 'spot')}. Doubtful: {facts['doubtful']:,}."
+            f"{number(facts['mean_tests'], 1)} tests. Over {TROUBLE_FROM_DEG} degrees off: "
+            f"{trouble}. Doubtful: {f'{doubtful:,}' if doubtful else 'none'}."
         )
 
     def __str__(self) -> str:

@@ -1,6 +1,5 @@
 """The `audit` command."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -22,10 +21,7 @@ def command(image: str, figure_file: str | None, as_json: bool, **flags: Any) ->
     """Probe the whole outline, and say where the normals go wrong."""
     mask, reading = options.read_mask(image, flags)
     settings = options.given(flags)
-    if figure_file is not None:
-        figure.save_figure(
-            figure_file, [{"image": Path(image), "mode": "audit", **reading, **settings}]
-        )
+    figure.save_image_figure(figure_file, image, {"mode": "audit", **reading, **settings})
     with progress_line("Auditing") as progress:
         audit = run_audit(survey(mask), ProbeSettings(**settings), progress)
     show(audit, as_json)

@@ -1,6 +1,5 @@
 """The `bounce` command."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -42,11 +41,9 @@ def command(
     """Fly a ball, and print where it is after each tick."""
     mask, reading = options.read_mask(image, flags)
     flight = options.given(flags)
-    if figure_file is not None:
-        figure.save_figure(
-            figure_file,
-            [{"image": Path(image), "from": start, "duration": ticks, **reading, **flight}],
-        )
+    figure.save_image_figure(
+        figure_file, image, {"from": start, "duration": ticks, **reading, **flight}
+    )
     was_outside = False
     for tick in bounce(mask, start, ticks=ticks, **flight):
         show(tick, as_json)

@@ -19,6 +19,12 @@ option = click.option(
 )
 
 
+def save_image_figure(file: str | None, image: str, *views: Mapping[str, Any]) -> None:
+    """Does nothing without the flag."""
+    if file is not None:
+        save_figure(file, [{"image": Path(image), **view} for view in views])
+
+
 def save_figure(file: str, views: Sequence[Mapping[str, Any]]) -> None:
     """Several views are laid side by side."""
     # Imported here: most runs draw nothing, and need not wait for the painters.

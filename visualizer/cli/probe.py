@@ -1,6 +1,5 @@
 """The `probe` command."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -39,9 +38,6 @@ def command(
         options.given({"at": point, "previous": previous if own is None else own, **probing})
         for point, own in wanted
     ]
-    if figure_file is not None:
-        figure.save_figure(
-            figure_file, [{"image": Path(image), **reading, **fields} for fields in asked]
-        )
+    figure.save_image_figure(figure_file, image, *(reading | fields for fields in asked))
     for fields in asked:
         show(probe(mask, **fields), as_json)

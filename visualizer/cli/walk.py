@@ -1,6 +1,5 @@
 """The `walk` command."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -38,10 +37,8 @@ def command(
     """Follow the outline, and print the normal at each tick."""
     mask, reading = options.read_mask(image, flags)
     walking = options.given(flags)
-    if figure_file is not None:
-        figure.save_figure(
-            figure_file,
-            [{"image": Path(image), "from": start, "duration": ticks, **reading, **walking}],
-        )
+    figure.save_image_figure(
+        figure_file, image, {"from": start, "duration": ticks, **reading, **walking}
+    )
     for tick in walk(mask, start, ticks=ticks, **walking):
         show(tick, as_json)

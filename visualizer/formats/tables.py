@@ -16,17 +16,20 @@ from visualizer.core.limits import Range
 
 D = TypeVar("D")
 K = TypeVar("K")
+# What a word processor or a web page leaves in pasted text.
+_PASTED = {
+    "“”‘’": '; use straight quotes (") in place of curly ones',
+    "\xa0": "; replace the non-breaking space with a plain one",
+}
 
 
 def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        hint = ""
-        if (found := re.search(r"at line (\d+)", str(error))) and (
-            set(text.split("\n")[int(found[1]) - 1]) & set("“”‘’")
-        ):
-            hint = '; use straight quotes (") in place of curly ones'
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1] if found else ""
+        hint = "".join(words for marks, words in _PASTED.items() if set(line) & set(marks))
         raise InputError(f"this is not valid TOML: {error}{hint}") from None
     except RecursionError:
         raise InputError("this is not valid TOML: it is nested too deeply") from None

@@ -198,7 +198,9 @@ def _head(text: str) -> Head:
         if "version" not in raw:
             raise InputError(f'a trace must begin with the line {{"version": {VERSION}}}')
         check_version(raw, VERSION)
-        return msgspec.convert(raw, Head)
+        return msgspec.convert(
+            {key: value for key, value in raw.items() if value is not None}, Head
+        )
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"the first line is not a trace's heading: {error}") from None
 

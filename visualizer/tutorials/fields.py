@@ -1,6 +1,7 @@
 """The fields that describe a view, in storyboards and in lessons."""
 
 import itertools
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,12 @@ def _text(table: Table, name: str) -> str:
 
 
 def _caption(table: Table, name: str) -> str:
-    return "{sentence}" if table.raw(name) is True else _text(table, name)
+    """Accents are joined to their letters, as the font would draw them apart."""
+    return (
+        "{sentence}"
+        if table.raw(name) is True
+        else unicodedata.normalize("NFC", _text(table, name))
+    )
 
 
 def _solid(table: Table, name: str) -> str:

@@ -154,6 +154,10 @@ def _flip(owner: object, name: str) -> None:
     setattr(owner, name, not getattr(owner, name))
 
 
+def _set_mode(name: str, ui: Ui) -> None:
+    ui.workspace.set_mode(name)
+
+
 def _zoom(factor: float) -> Callable[[Ui], None]:
     return lambda ui: ui.workspace.stage.zoom(ui.workspace.mode, factor)
 
@@ -203,6 +207,10 @@ COMMANDS = {
     ),
     "first": Command("Go to the start", "Home", lambda ui: ui.workspace.mode.rewind()),
     "last": Command("Go to the end", "End", lambda ui: ui.workspace.mode.finish()),
+    **{
+        name: Command(f"{name.capitalize()} mode", str(serial), partial(_set_mode, name))
+        for serial, name in enumerate(("probe", "ball", "walk", "audit", "scene", "trace"), 1)
+    },
     "fit": Command("Fit everything", "F", lambda ui: ui.workspace.stage.fit()),
     "focus": Command("Zoom to the action", "Z", lambda ui: ui.workspace.frame_focus()),
     "zoom in": Command("Zoom in", "+", _zoom(ZOOM_STEP), True),

@@ -51,7 +51,12 @@ def _mode_tabs(ui: Ui) -> None:
         imgui.set_cursor_pos((left + index * width, 5))
         switch = partial(workspace.set_mode, name)
         widgets.button(
-            ui, name.capitalize(), switch, mode.summary, lit=mode is workspace.mode, width=width - 2
+            ui,
+            name.capitalize(),
+            switch,
+            f"{mode.summary} ({COMMANDS[name].keys})",
+            lit=mode is workspace.mode,
+            width=width - 2,
         )
 
 

@@ -82,7 +82,7 @@ def results(ui: Ui) -> None:
         "Within a radius of the image's edge, and counted apart",
     )
     spots = audit.trouble
-    widgets.heading(ui, count(len(spots), "trouble spot"))
+    widgets.heading(ui, count(len(spots), "trouble spot") if spots else "No trouble spots")
     if spots:
         widgets.note(
             ui,

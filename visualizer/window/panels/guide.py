@@ -38,6 +38,7 @@ def _card(ui: Ui, title: str, close: Callable[[], object]) -> Iterator[None]:
     imgui.begin_child("Card", (0, 0), flags)
     imgui.pop_style_var()
     imgui.pop_style_color()
+    imgui.push_style_color(imgui.Col_.button, packed(ui.theme.paper))
     right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 26
     imgui.align_text_to_frame_padding()
     with imgui_ctx.push_font(ui.fonts.bold, 0):
@@ -47,6 +48,7 @@ def _card(ui: Ui, title: str, close: Callable[[], object]) -> Iterator[None]:
         ui, "Close", close, "Close. Lessons stay in the menu.", icons.ICON_FA_XMARK, width=26
     )
     yield
+    imgui.pop_style_color()
     imgui.end_child()
 
 

@@ -69,6 +69,6 @@ def results(ui: Ui) -> None:
             -1,
             lambda i: "{}: {}".format(*facts[i]),
             lambda i: mode.select(facts[i][0]),
-            18 * _MOST_FACTS,
+            18 * min(max(len(facts), 3), _MOST_FACTS),
         )
     common.step_list(ui)
