@@ -130,3 +130,32 @@ def test_an_unexpected_end_keeps_the_unsaved_scene(display, tmp_path, error, sta
     assert (done.returncode, load_scene(kept).gravity) == (status, 0.75)
     assert ("Traceback" in done.stderr) == (status == 1)
     assert "the settings were not saved" in done.stderr
+
+
+DRAG = """
+from visualizer.window.launch import _create_window
+
+window = _create_window((900, 600), headless=False)
+from pyglet.libs.x11 import xlib
+
+def send(kind, *data):
+    event = xlib.XEvent()
+    event.xclient.type, event.xclient.display = xlib.ClientMessage, window._x_display
+    event.xclient.message_type = window._xdnd_atoms[kind]
+    event.xclient.data.l[: len(data)] = data
+    window.dispatch_platform_event(event)
+
+files = window._xdnd_atoms["text/uri-list"]
+for offered in (files, xlib.XInternAtom(window._x_display, b"text/plain", False)):
+    send("XdndEnter", window._window, 5 << 24, offered)
+    send("XdndDrop", window._window)
+    print(window._xdnd_format == files)
+"""
+
+
+def test_a_drag_that_offers_few_types(display):
+    command, environment = [sys.executable, "-c", DRAG], os.environ | {"DISPLAY": display}
+    done = subprocess.run(
+        command, env=environment, capture_output=True, text=True, timeout=PATIENCE_SECONDS
+    )
+    assert (done.stdout.split(), done.stderr) == (["True", "False"], "")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pyglet
 
 from visualizer.core.errors import InputError
+from visualizer.window.x11 import accept_short_offers
 
 if TYPE_CHECKING:
     from visualizer.tutorials.guide import Guide
@@ -68,4 +69,5 @@ def _create_window(size: tuple[int, int], headless: bool) -> Any:
             f"the window needs OpenGL 3.3, which is not available ({cause})"
         ) from None
     window.set_minimum_size(*(round(side * scale) for side in MINIMUM_SIZE))
+    accept_short_offers(window)
     return window
