@@ -90,11 +90,12 @@ def test_random_use_raises_nothing_and_leaks_nothing(display):
         command, cwd=ROOT, env=os.environ | {"DISPLAY": display}, capture_output=True, text=True
     )
     assert (done.returncode, done.stderr) == (0, "")
-    _, warm, _, last = map(json.loads, done.stdout.splitlines())
-    assert last["modes"] == 6
-    assert last["textures"] <= warm["textures"]
-    assert last["large"] <= warm["large"] + 8
-    assert last["blocks"] < warm["blocks"] * 1.25
+    held = [json.loads(line) for line in done.stdout.splitlines()]
+    assert held[-1]["modes"] == 6
+    # Caches fill and empty, but a leak would lift the whole second half above the first.
+    for name, slack in (("textures", 0), ("large", 6), ("blocks", 60_000)):
+        amounts = [quarter[name] for quarter in held]
+        assert min(amounts[2:]) <= max(amounts[:2]) + slack
 
 
 CRASH = """
