@@ -92,6 +92,6 @@ def run(scratch: Path) -> None:
         print("  (install lua5.4, luajit and pygame-ce to compare with all three)")
 
     masks = [Mask(terrain(side)) for side in (2816, 890)]
-    long, short = best_times(*(partial(audit_mask, mask) for mask in masks), rounds=2)
+    long, short = best_times(*(partial(audit_mask, mask) for mask in masks))
     compare("audit of ten times the outline / of one", long, short, 12)
     report("audit of 8192x8192 noise, peak MB", python("-c", _NOISE).peak_bytes / 1e6, None)

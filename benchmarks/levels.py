@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import best_times, compare, report
-from benchmarks.window import frame_time
+from benchmarks.window import frame_times, playing
 from visualizer import load_scene
 from visualizer.core.samples import samples_folder
 from visualizer.formats.trace import Trace, read_trace
@@ -64,9 +64,11 @@ def run(scratch: Path) -> None:
         large, usual = (write(scratch / f"{n}{Path(sample).suffix}", n) for n in (10420, 1042))
         times = best_times(partial(load_scene, large), partial(load_scene, usual))
         compare(f"loading a {name} level 10 times larger / 1042x36", times[0], times[1], 12)
-        small = frame_time(LEVELS / sample)
-        compare(f"frame playing that 1042x36 level / {sample}", frame_time(usual), small, 1.3)
-        compare(f"frame playing and panning it / {sample}", frame_time(usual, "pan"), small, 1.3)
+        small, played, panned = frame_times(
+            playing(LEVELS / sample), playing(usual), playing(usual, "pan")
+        )
+        compare(f"frame playing that 1042x36 level / {sample}", played, small, 1.3)
+        compare(f"frame playing and panning it / {sample}", panned, small, 1.3)
 
     long, short = (trace(scratch / f"{n}.jsonl", n) for n in (1_000_000, 100_000))
     times = best_times(partial(read_trace, long), partial(read_trace, short), rounds=2)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import best_times, compare, report
-from benchmarks.window import frame_time
+from benchmarks.window import frame_times, playing
 from visualizer import Scene, load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.samples import samples_folder
@@ -47,8 +47,8 @@ def run(scratch: Path) -> None:
     times = best_times(partial(run_ticks, large, 200), partial(run_ticks, level, 200))
     compare("tick on a map 100 times larger / on the playground", times[0], times[1], 1.2)
     (scratch / "large.toml").write_text(scene_text(large), encoding="utf-8")
-    usual = frame_time(PLAYGROUND)
-    compare("frame on that map / on the playground", frame_time(scratch / "large.toml"), usual, 1.2)
+    usual, on_large = frame_times(playing(PLAYGROUND), playing(scratch / "large.toml"))
+    compare("frame on that map / on the playground", on_large, usual, 1.2)
     compare("frame of the playground / one tick at 60 a second", usual, 1 / 60, 1)
 
     hopping = replace(level, keys=bytes(2 | (4 if tick % 21 > 4 else 0) for tick in range(600)))
