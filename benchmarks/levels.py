@@ -62,7 +62,7 @@ def run(scratch: Path) -> None:
         ("Tiled", tiled, "meadow.tmx"),
     ):
         large, usual = (write(scratch / f"{n}{Path(sample).suffix}", n) for n in (10420, 1042))
-        times = best_times(partial(load_scene, large), partial(load_scene, usual))
+        times = best_times(partial(load_scene, large), partial(load_scene, usual), rounds=15)
         compare(f"loading a {name} level 10 times larger / 1042x36", times[0], times[1], 12)
         small, played, panned = frame_times(
             playing(LEVELS / sample), playing(usual), playing(usual, "pan")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from visualizer.core.geometry import Box, clamp
-from visualizer.formats.importing import tally
 from visualizer.formats.tiled.layers import Layer, TiledMap
 from visualizer.formats.tiled.object_layers import stays_put
 from visualizer.scenes.level import Art, Stamp, TileArt
@@ -30,7 +29,7 @@ def _pieces(tiled: TiledMap, layer: Layer) -> Iterator[Stamp | TileArt]:
         yield Stamp(image, Box(*layer.offset, *image.size), 0, opacity)
     stamps = {
         gid: Stamp(tile.image, tiled.cell_place(tile), 0, opacity)
-        for gid in tally(layer.cells)
+        for gid in layer.gids
         if (tile := tiled.tilesets.tile(gid)) and tile.image
     }
     if stamps:

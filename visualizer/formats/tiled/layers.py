@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.formats.importing import Cells, Notes
+from visualizer.formats.importing import Cells, Notes, tally
 from visualizer.formats.tiled import meanings, model
 from visualizer.formats.tiled.cells import cells_of, chunks_of, extent_of
 from visualizer.formats.tiled.documents import Raw, read_document
@@ -50,6 +51,11 @@ class Layer:
     properties: model.Properties = field(default_factory=dict)
     cells: Cells = field(default_factory=lambda: np.zeros((0, 0), np.uint32))
     things: list[Thing] = field(default_factory=list)
+
+    @cached_property
+    def gids(self) -> list[int]:
+        """Those that its cells use."""
+        return list(tally(self.cells))
 
     @property
     def meant(self) -> model.Properties:

@@ -7,7 +7,7 @@ import numpy as np
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec
-from visualizer.formats.importing import tally, tilemap_of
+from visualizer.formats.importing import tilemap_of
 from visualizer.formats.tiled import meanings
 from visualizer.formats.tiled.layers import Layer, TiledMap
 from visualizer.formats.tiled.model import Properties
@@ -35,7 +35,7 @@ def is_marked_solid(tile: MapTile) -> bool:
 
 
 def tiles_of(tiled: TiledMap, layer: Layer) -> list[MapTile]:
-    return [tile for gid in tally(layer.cells) if (tile := tiled.tilesets.tile(gid))]
+    return [tile for gid in layer.gids if (tile := tiled.tilesets.tile(gid))]
 
 
 def _properties(tile: MapTile) -> Properties:
