@@ -11,12 +11,12 @@ from PIL import Image
 
 from tests.helpers import HILLS, SAMPLES, SCENES, same_run_when_saved, scene_of
 from visualizer import InputError, Mask, load_mask, load_scene, probe, run_scene
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 from visualizer.formats.scene_writer import write_scene
 from visualizer.scenes.rules import RULE_SETS
-from visualizer.scenes.scene import Keys
+from visualizer.scenes.scene import Body, Keys
 from visualizer.scenes.terrain import Terrain
-from visualizer.scenes.tiles import CORNERS, PARTS
+from visualizer.scenes.tiles import CORNERS, PARTS, SOLID, Tilemap
 from visualizer.workspace.workspace import Workspace
 
 Y, X = np.mgrid[:400, :400] + 0.5
@@ -72,6 +72,22 @@ def test_a_floor_holds_and_so_does_the_wall_that_meets_it(rules, is_thin):
     solid = (Y == 380.5) | (X == 200.5) if is_thin else (Y > 380) | (X > 200)
     *_, last = run_scene(on(solid, (20, 0, 16, 24), rules=rules), 150)
     assert last.boxes["a"].end == pytest.approx((200, 380), abs=0.01)
+
+
+@pytest.mark.parametrize("rules", ["article", "supertux-0.6", "repaired"])
+def test_a_press_crushes_on_a_mask_when_it_does_on_tiles(rules):
+    painted = on(Y > 320, (20, 290, 30, 30), b"", rules=rules)
+    painted = replace(
+        painted, bodies=(*painted.bodies, Body("p", Box(0, 200, 99, 60), "static", Vec(0, 2)))
+    )
+    tiled = replace(
+        painted, terrains=(), tilemaps=(Tilemap(("####",), {"#": SOLID}, offset=Vec(0, 320)),)
+    )
+    first = [
+        next(t.tick for t in run_scene(scene, 60) if t.report(0).crushed)
+        for scene in (painted, tiled)
+    ]
+    assert first[0] == first[1]
 
 
 @pytest.mark.parametrize("name", ["hills", "cave", "cliffs", "loop", "shapes", "thin-walls"])

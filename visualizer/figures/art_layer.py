@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.shapes import Pixels, Shape
 from visualizer.figures.style import Style
 from visualizer.masks.picture import Region
@@ -16,6 +16,8 @@ _OPACITY = 0.62
 # A tile smaller than this on screen is drawn as one colour, as there would be too many to paste.
 _PASTED_FROM_PX = 3
 _LARGEST_SPRITE = 512
+# An image of more pixels is sampled when shrunk, since averaging it all would stall each frame.
+_MOST_SMOOTHED = 1 << 20
 
 
 def art_shapes(art: Art | None, style: Style) -> list[Shape]:
@@ -57,12 +59,17 @@ def _stamp(canvas: Image.Image, stamp: Stamp, view: Box, shrink: int) -> None:
         return
     left, top = (math.floor(part / shrink) for part in seen.origin - view.origin)
     right, bottom = (math.ceil(part / shrink) for part in seen.end - view.origin)
-    scale = stamp.image.width / stamp.box.width, stamp.image.height / stamp.box.height
+    source = stamp.image
+    if source.width * source.height <= _MOST_SMOOTHED:
+        source = source.reduce(
+            int(clamp(shrink * source.width / stamp.box.width, 1, min(source.size)))
+        )
+    scale = source.width / stamp.box.width, source.height / stamp.box.height
     start = view.origin + Vec(left, top) * shrink - stamp.box.origin
     steps = [turned(v, -stamp.degrees) for v in (Vec(shrink, 0), Vec(0, shrink), start)]
     matrix = [step[axis] * scale[axis] for axis in (0, 1) for step in steps]
     size = max(1, right - left), max(1, bottom - top)
-    image = stamp.image.transform(size, Image.Transform.AFFINE, matrix)
+    image = source.transform(size, Image.Transform.AFFINE, matrix)
     canvas.alpha_composite(_faded(image, stamp.opacity), (left, top))
 
 
