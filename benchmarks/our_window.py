@@ -1,6 +1,5 @@
 """Our window, measured from inside: `our_window FILE FRAMES [pan]`, or `our_window FILE idle`."""
 
-import os
 import statistics
 import sys
 import time
@@ -12,7 +11,7 @@ import visualizer.cli.window  # noqa: F401 (the real command pays for this impor
 from visualizer.core.geometry import Vec
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
-from visualizer.window.launch import open_window
+from visualizer.window.launch import lacks_display, open_window
 from visualizer.workspace.workspace import Workspace
 
 _IDLE_SECONDS = 4
@@ -21,8 +20,7 @@ _IDLE_SECONDS = 4
 def main(file: str, task: str, how: str = "") -> None:
     workspace = Workspace()
     workspace.open(file)
-    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
-    app = open_window(Guide(workspace), Hooks(Path()), headless)
+    app = open_window(Guide(workspace), Hooks(Path()), lacks_display())
     app.window.set_vsync(False)
     if task == "idle":
         clock: list[float] = []

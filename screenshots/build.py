@@ -1,7 +1,5 @@
 """Makes every picture in this folder: `python -m screenshots.build`."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,7 @@ from visualizer.tutorials.fields import FIELDS, read_view
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.views import Library, apply_view
 from visualizer.window.hooks import Hooks
-from visualizer.window.launch import open_window
+from visualizer.window.launch import lacks_display, open_window
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -24,8 +22,7 @@ def photograph_window(name: str, fields: dict[str, Any]) -> None:
     view = read_view(Table(fields, FIELDS), FOLDER)
     guide = Guide(Workspace(Preferences(welcomed=True, window_size=(1280, 800))))
     apply_view(guide.workspace, view, Library().source_of(view))
-    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
-    app = open_window(guide, Hooks(FOLDER), headless)
+    app = open_window(guide, Hooks(FOLDER), lacks_display())
     # imgui takes a few frames to settle its layout.
     for _ in range(6):
         app.frame(0)

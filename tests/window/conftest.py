@@ -1,12 +1,9 @@
-import os
-import sys
-
 import pytest
 
 from tests.helpers import HILLS, unavailable
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
-from visualizer.window.launch import NoWindowError, open_window
+from visualizer.window.launch import NoWindowError, lacks_display, open_window
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -17,9 +14,10 @@ def user(tmp_path):
     workspace = Workspace(Preferences(window_size=(1280, 800), welcomed=True))
     workspace.open(HILLS)
     finished = []
-    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
     try:
-        app = open_window(Guide(workspace), Hooks(tmp_path / "shots", finished.append), headless)
+        app = open_window(
+            Guide(workspace), Hooks(tmp_path / "shots", finished.append), lacks_display()
+        )
     except NoWindowError as error:
         unavailable(str(error))
     from tests.window.user import User

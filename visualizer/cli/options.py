@@ -13,6 +13,7 @@ from visualizer.formats.mask_files import load_mask
 from visualizer.formats.open_options import cell_box
 from visualizer.masks.mask import OUTSIDES, Mask
 from visualizer.masks.rules import SolidRule
+from visualizer.scenes.level import LEVEL_OPTIONS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -59,7 +60,9 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 def take_reading(flags: dict[str, Any]) -> dict[str, Any]:
     """Takes the mask options out of `flags`, as `load_mask` names them."""
     cell, grid = flags.pop("cell"), flags.pop("grid")
-    reading = {name: flags.pop(name) for name in ("solid", "invert", "outside", "crop", *LEVEL)}
+    reading = {
+        name: flags.pop(name) for name in ("solid", "invert", "outside", "crop", *LEVEL_OPTIONS)
+    }
     if (cell is None) != (grid is None) or (cell and reading["crop"]):
         raise click.UsageError("--cell and --grid go together, and take the place of --crop.")
     return given(reading | ({"crop": cell_box(cell, grid)} if cell else {}))
@@ -79,8 +82,6 @@ def load_and_tell(image: str, reading: dict[str, Any]) -> Mask:
         tell(f"Warning: {image}: {warning}")
     return mask
 
-
-LEVEL = ("sector", "tileset", "layers")
 
 level_options = together(
     click.option("--sector", metavar="NAME", help="Of a SuperTux level (default main)."),

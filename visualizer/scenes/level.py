@@ -23,6 +23,9 @@ class LevelOptions:
     """The solid ones."""
 
 
+LEVEL_OPTIONS = tuple(vars(LevelOptions()))
+
+
 @dataclass(frozen=True)
 class Level:
     options: LevelOptions = field(default_factory=LevelOptions)

@@ -41,7 +41,7 @@ def picture_of(scene: Scene) -> Picture:
         left, top, right, bottom = (math.ceil(part - 0.5) for part in (*box.origin, *box.end))
         region = whole.left + left, whole.top + top, right - left, bottom - top
         solid[top:bottom, left:right] |= (
-            behind(shape, Box(*region)) if isinstance(shape, Slope) else True
+            _behind(shape, Box(*region)) if isinstance(shape, Slope) else True
         )
     for terrain in scene.terrains:
         left, top = (math.ceil(part - 0.5) for part in terrain.offset - whole.origin)
@@ -49,15 +49,13 @@ def picture_of(scene: Scene) -> Picture:
             terrain.mask.solid
         )
     image = Image.fromarray(solid.view(np.uint8))
-    shift = [f"The mask's pixel (0, 0) is the scene's point {pair(whole.origin)}."] * any(
-        whole.origin
-    )
-    return Picture(
-        image, _COLOURS, partial(_exact_normal, scene, whole.origin), (*shift, *scene.notes)
-    )
+    notes = scene.notes
+    if any(whole.origin):
+        notes = (f"The mask's pixel (0, 0) is the scene's point {pair(whole.origin)}.", *notes)
+    return Picture(image, _COLOURS, partial(_exact_normal, scene, whole.origin), notes)
 
 
-def behind(slope: Slope, pixels: Box) -> Bits:
+def _behind(slope: Slope, pixels: Box) -> Bits:
     """Which pixels of a box have their centres on the solid side of a slope."""
     (normal_x, normal_y), centre = slope.normal, slope.part.centre - pixels.origin
     across = (centre.x - 0.5 - np.arange(pixels.width)) * normal_x

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from visualizer.core.errors import InputError, choose
 from visualizer.core.limits import Range
-from visualizer.core.text import parse_number
+from visualizer.core.text import number, parse_number
 
 T = TypeVar("T")
 RuleValue = bool | float | str
@@ -131,3 +131,10 @@ def check_rule(name: str, value: object) -> tuple[str, RuleValue]:
     if isinstance(allowed, Range):
         return name, allowed.check(name, parse_number(str(value)))
     return name, choose(name, str(value), allowed)
+
+
+def describe_changes(changes: Mapping[str, RuleValue]) -> str:
+    return ", ".join(
+        f"{name} = {number(value, 4) if isinstance(value, float) else str(value).lower()}"
+        for name, value in changes.items()
+    )

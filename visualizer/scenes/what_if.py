@@ -9,9 +9,8 @@ import msgspec
 from visualizer.core.geometry import Vec
 from visualizer.core.limits import Range
 from visualizer.core.progress import Progress, unwatched
-from visualizer.core.text import number
 from visualizer.scenes.events import Event, involves
-from visualizer.scenes.rules import RULE_SETS, RULE_SPECS, Rules, RuleValue
+from visualizer.scenes.rules import RULE_SETS, RULE_SPECS, Rules, RuleValue, describe_changes
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.steps import BodyStep, Step, Tested
 from visualizer.scenes.tick import Tick, ticks_from
@@ -49,9 +48,8 @@ class Cure(NamedTuple):
     leaves: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        value = number(self.value, 4) if isinstance(self.value, float) else str(self.value).lower()
         effects = (("brings", self.brings), ("leaves", self.leaves))
-        return f"{self.rule} = {value}" + "".join(
+        return describe_changes({self.rule: self.value}) + "".join(
             f" ({verb} {', '.join(kinds)})" for verb, kinds in effects if kinds
         )
 

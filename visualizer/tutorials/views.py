@@ -14,7 +14,7 @@ from visualizer.formats.open_options import OpenOptions, open_options
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.trace import read_trace
 from visualizer.normals.probing import ProbeSettings
-from visualizer.scenes.level import LevelOptions
+from visualizer.scenes.level import LEVEL_OPTIONS
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.tick import with_rules
 from visualizer.tutorials.fields import View, mode_of, source_field
@@ -25,7 +25,6 @@ from visualizer.workspace.sources import Source
 from visualizer.workspace.workspace import Workspace
 
 _PROBE_SETTINGS = [field.name for field in fields(ProbeSettings)]
-_LEVEL = [field.name for field in fields(LevelOptions)]
 _READERS: dict[str, Callable[[Path, OpenOptions], Source]] = {
     "image": OpenImage.read,
     "scene": lambda path, options: read_scene(path, options.level),
@@ -57,7 +56,7 @@ class Library:
 
 def _key(view: View) -> tuple[str, Path, OpenOptions]:
     field = source_field(view)
-    names = ("solid", "invert", "outside", *_LEVEL) if field == "image" else _LEVEL
+    names = ("solid", "invert", "outside", *LEVEL_OPTIONS) if field == "image" else LEVEL_OPTIONS
     crop = view.get("sprite") if field == "image" else None
     return field, view[field], open_options(crop=crop, **{n: view[n] for n in names if n in view})
 

@@ -23,6 +23,11 @@ class NoWindowError(InputError):
     """There is no display, or no OpenGL 3.3."""
 
 
+def lacks_display() -> bool:
+    """Whether tests and scripts must draw without a window."""
+    return sys.platform == "linux" and not os.environ.get("DISPLAY")
+
+
 def open_window(guide: Guide, hooks: Hooks, headless: bool = False) -> App:
     window = _create_window(guide.workspace.preferences.window_size, headless)
     # Imported late, because PyOpenGL picks its platform on import.

@@ -12,7 +12,7 @@ from visualizer.figures.theme import Theme
 from visualizer.scenes import edits
 from visualizer.scenes.scene import Body, Scene
 from visualizer.scenes.steps import BodyStep
-from visualizer.scenes.tiles import Tile, Tilemap
+from visualizer.scenes.tiles import SOLID, Tile, Tilemap
 from visualizer.workspace.mode import Pointer
 from visualizer.workspace.scene_run import SceneRun
 
@@ -22,7 +22,7 @@ TOOLS = {
     "paint": "Paint tiles. Shift erases.",
 }
 BRUSHES = {
-    "solid": Tile(solid=True),
+    "solid": SOLID,
     "slope": Tile(solid=True, slope="bottom-right"),
     "one-way": Tile(solid=True, one_way="top"),
     "spikes": Tile(attributes=("hurts",)),

@@ -22,7 +22,7 @@ from visualizer.masks.rules import SolidRule
 from visualizer.scenes.raster import image_box, picture_of
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.steps import Tested
-from visualizer.scenes.tiles import Tile, Tilemap
+from visualizer.scenes.tiles import SOLID, Tilemap
 from visualizer.workspace.audit_mode import AuditMode
 from visualizer.workspace.ball_mode import BallMode
 from visualizer.workspace.gestures import Gesture
@@ -180,7 +180,7 @@ class Workspace:
         self.stage.frame(self.scene.opening_view())
 
     def new_scene(self) -> None:
-        room = Tilemap(("." * 12,) * 7 + ("#" * 12,), {"#": Tile(solid=True)})
+        room = Tilemap(("." * 12,) * 7 + ("#" * 12,), {"#": SOLID})
         self.with_consent(partial(self.show_scene, Scene(tilemaps=(room,)), None))
 
     # From one kind of thing to another

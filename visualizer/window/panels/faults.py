@@ -5,7 +5,7 @@ from functools import partial
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Vec
-from visualizer.scenes.rules import RULE_SETS
+from visualizer.scenes.rules import RULE_SETS, describe_changes
 from visualizer.scenes.what_if import SWEEP_OFFSETS, Cure
 from visualizer.window import widgets
 from visualizer.window.look import packed
@@ -44,13 +44,12 @@ def fault_list(ui: Ui) -> None:
     if entries and not ui.unfolded.get("Faults"):
         return
     if entries and scene.cure:
-        cure = ", ".join(str(Cure(rule, value, ())) for rule, value in scene.cure.items())
         widgets.button(
             ui,
             "Cure",
             mode.apply_cure,
             "The change that this sample's author suggests",
-            f"Cure: {cure}",
+            f"Cure: {describe_changes(scene.cure)}",
             width=-1,
         )
     if inquiry.chosen and inquiry.cures is None:

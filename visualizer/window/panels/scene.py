@@ -12,10 +12,9 @@ from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
 from visualizer.figures.scene_words import PHASE_TITLES, phases_of
 from visualizer.scenes.events import EVENT_KINDS
-from visualizer.scenes.rules import RULE_SETS
+from visualizer.scenes.rules import RULE_SETS, describe_changes
 from visualizer.scenes.steps import Phase
 from visualizer.scenes.tiles import CORNERS, PARTS
-from visualizer.scenes.what_if import Cure
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common
@@ -35,9 +34,7 @@ def settings(ui: Ui) -> None:
     summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
     widgets.picker(ui, "Rules", scene.rule_set, summaries, lambda name: mode.change(rule_set=name))
     if scene.overrides:
-        widgets.note(
-            ui, "With " + ", ".join(str(Cure(*change, ())) for change in scene.overrides.items())
-        )
+        widgets.note(ui, f"With {describe_changes(scene.overrides)}")
     ghost_picker(ui)
     widgets.slider(
         ui,
