@@ -164,3 +164,9 @@ def test_a_cell_of_a_sprite_sheet(cli, tmp_path):
         assert line["normal_deg"] == 90
     assert "not inside the image" in cli("mask", path, "--grid", "8,8", "--cell", "3,0").err
     assert "go together" in cli("mask", path, "--cell", "1,1").err
+
+
+def test_a_tilemap_with_no_cells_is_a_mask_with_nothing_solid(cli, tmp_path):
+    (tmp_path / "a.toml").write_text("version = 1\n[[tilemap]]\nrows = []\n")
+    outcome = cli("mask", tmp_path / "a.toml", "--json")
+    assert (outcome.lines[0]["solid_pixels"], "Nothing is solid" in outcome.err) == (0, True)

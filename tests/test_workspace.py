@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from tests.helpers import HILLS, SAMPLES, off_by
+from tests.helpers import HILLS, SAMPLES, off_by, scene_of
 from visualizer import InputError
 from visualizer.core.geometry import Vec
 from visualizer.workspace.jobs import Jobs
@@ -143,3 +143,9 @@ def test_an_image_tab_takes_the_users_scene_in_place_of_a_sample(workspace):
     workspace.new_scene()
     workspace.set_mode("ball")
     assert (workspace.mode.name, workspace.shared.image.mask.solid_pixels) == ("ball", 12 * 32 * 32)
+
+
+def test_a_scene_too_large_for_a_mask_leaves_the_image_tabs_working(workspace):
+    workspace.show_scene(scene_of(None, {"box": [1e6, 0, 9, 9], "group": "static"}), None)
+    workspace.set_mode("probe")
+    assert (workspace.mode.name, workspace.mode.title()) == ("probe", "hills.png")

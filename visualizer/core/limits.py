@@ -77,8 +77,12 @@ ANIMATION_PIXELS = 600_000_000
 FIGURE_BODY_TICKS = 5_000_000
 
 
+def fits_an_image(width: float, height: float) -> bool:
+    return width * height <= IMAGE_PIXELS and max(width, height) <= IMAGE_SIDE
+
+
 def check_image_size(width: int, height: int) -> None:
-    if width * height > IMAGE_PIXELS or max(width, height) > IMAGE_SIDE:
+    if not fits_an_image(width, height):
         raise InputError(
             f"the image is too large at {width}x{height}; the limit is "
             f"{IMAGE_PIXELS:,} pixels, and {IMAGE_SIDE:,} on a side"

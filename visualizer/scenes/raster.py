@@ -28,7 +28,7 @@ def image_box(scene: Scene) -> Box:
     solids = Box.covering(boxes or [scene.bounds])
     left, top = (min(0, math.floor(part)) for part in solids.origin)
     right, bottom = (math.ceil(part) for part in solids.end)
-    return Box(left, top, right - left, bottom - top)
+    return Box(left, top, max(1, right - left), max(1, bottom - top))
 
 
 def picture_of(scene: Scene) -> Picture:

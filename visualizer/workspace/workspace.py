@@ -9,6 +9,7 @@ from typing import Any
 from visualizer.core.errors import InputError, is_warning
 from visualizer.core.files import PathLike
 from visualizer.core.geometry import Vec
+from visualizer.core.limits import fits_an_image
 from visualizer.core.progress import Progress
 from visualizer.core.reads import noting_reads
 from visualizer.core.samples import default_sample, default_scene, default_trace, is_sample
@@ -76,13 +77,8 @@ class Workspace:
 
     def set_mode(self, name: str) -> None:
         """A mode with nothing to show takes the user's scene as its mask, or opens a sample."""
-        mode, image, path = self.modes[name], self.shared.opened_image, self.scene.document.path
-        is_own_scene = self.mode is self.scene and not (path and is_sample(path))
-        if (
-            isinstance(mode, ImageMode)
-            and is_own_scene
-            and (image is None or is_sample(image.path))
-        ):
+        mode = self.modes[name]
+        if isinstance(mode, ImageMode) and self._scene_displaces_sample:
             self.scene_as_mask(mode)
             return
         if isinstance(mode, ImageMode) and self.shared.opened_image is None:
@@ -92,6 +88,16 @@ class Workspace:
         elif mode is self.trace and self.trace.opened is None:
             self.show(read_trace(default_trace()), default_trace())
         self._switch_to(mode)
+
+    @property
+    def _scene_displaces_sample(self) -> bool:
+        image, path = self.shared.opened_image, self.scene.document.path
+        return (
+            self.mode is self.scene
+            and not (path and is_sample(path))
+            and (image is None or is_sample(image.path))
+            and fits_an_image(*image_box(self.scene.scene).size)
+        )
 
     def open_probe(self, point: Vec, previous_deg: float | None) -> None:
         self.probe.shows_example = False
