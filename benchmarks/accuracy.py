@@ -7,7 +7,7 @@ import numpy as np
 
 from visualizer import Mask, probe, tune_mask
 from visualizer.audit.auditing import deviations
-from visualizer.audit.survey import survey
+from visualizer.audit.reference import survey
 from visualizer.core.geometry import direction, turn_between
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.batch import Points, estimate_all

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.measure import best_times, compare, python, report, terrain
 from visualizer import Mask, audit_mask
-from visualizer.audit.survey import Survey, survey
+from visualizer.audit.reference import Survey, survey
 from visualizer.normals.batch import estimate_all
 from visualizer.normals.export import export_source
 from visualizer.normals.probing import ProbeSettings

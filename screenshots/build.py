@@ -5,7 +5,7 @@ from typing import Any
 
 from visualizer import record
 from visualizer.core.files import write_whole
-from visualizer.figures.encoders import png_bytes
+from visualizer.figures.draw.encoders import png_bytes
 from visualizer.formats.tables import Table, parse_toml
 from visualizer.tutorials.fields import FIELDS, read_view
 from visualizer.tutorials.guide import Guide

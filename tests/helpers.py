@@ -11,7 +11,7 @@ import pytest
 
 from visualizer import InputError, Mask, load_scene, run_scene
 from visualizer.core.geometry import Box, direction, turn_between
-from visualizer.figures.png_painter import paint_image
+from visualizer.figures.draw.png_painter import paint_image
 from visualizer.formats.scene_reader import scene_from
 from visualizer.formats.scene_writer import write_scene
 from visualizer.workspace.workspace import Workspace

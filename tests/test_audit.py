@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.helpers import DATA, HILLS, SAMPLES, edge, installed, mask_of, off_by
 from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
 from visualizer.audit.auditing import deviations
-from visualizer.audit.survey import survey
+from visualizer.audit.reference import survey
 from visualizer.core import limits
 from visualizer.core.geometry import direction
 from visualizer.normals.batch import estimate_all

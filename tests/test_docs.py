@@ -8,7 +8,7 @@ import pytest
 
 import visualizer
 from tests.helpers import ROOT, SAMPLES
-from visualizer.figures.style import OVERLAYS
+from visualizer.figures.draw.style import OVERLAYS
 from visualizer.normals.methods import METHODS
 from visualizer.scenes.rules import RULE_SETS, RULE_SPECS
 from visualizer.tutorials.fields import FIELDS

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from tests.helpers import edge
 from visualizer import Mask, probe
 from visualizer.core.geometry import Box, Vec
-from visualizer.figures.camera import Camera
-from visualizer.figures.drawing import Text
-from visualizer.figures.layout import lay_out
-from visualizer.figures.mask_layer import MaskLayer
-from visualizer.figures.probe_figure import ProbeFigure, probe_extent
-from visualizer.figures.probe_words import tell_probe_step
-from visualizer.figures.shapes import Label, Line
-from visualizer.figures.style import Style
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.drawing import Text
+from visualizer.figures.draw.layout import lay_out
+from visualizer.figures.draw.shapes import Label, Line
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.layer import MaskLayer
+from visualizer.figures.mask.probe import ProbeFigure, probe_extent
+from visualizer.figures.mask.probe_words import tell_probe_step
 from visualizer.normals.methods import METHODS
 
 VIEWPORT = Box(0, 0, 420, 420)

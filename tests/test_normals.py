@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from tests.helpers import DATA, edge, mask_of, off_by
 from visualizer import InputError, Mask, load_mask, probe
+from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.geometry import Vec
-from visualizer.normals.conventions import CONVENTIONS
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import ProbeSettings, tilted_start
 from visualizer.normals.steps import Look

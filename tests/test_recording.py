@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 from tests.helpers import HILLS, ROOT, SCENES
 from visualizer import InputError, record
 from visualizer.core.geometry import Box, Vec
-from visualizer.figures.theme import THEMES
+from visualizer.figures.draw.theme import THEMES
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.lessons import bundled_lessons
 from visualizer.tutorials.storyboard import read_storyboard

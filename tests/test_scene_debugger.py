@@ -5,7 +5,7 @@ import pytest
 from tests.helpers import SCENES
 from visualizer import load_scene
 from visualizer.core.geometry import Vec
-from visualizer.figures.drawing import Text
+from visualizer.figures.draw.drawing import Text
 from visualizer.scenes import edits
 from visualizer.scenes.rules import RULE_SETS
 from visualizer.scenes.scene import Keys

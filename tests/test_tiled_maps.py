@@ -16,8 +16,8 @@ from tests.helpers import SAMPLES, SHARED, needs_shared, opens_or_is_refused, sa
 from tests.mutations import mutated
 from visualizer import InputError, load_mask, load_scene, run_scene
 from visualizer.core.geometry import Box
-from visualizer.figures.art_layer import art_shapes
-from visualizer.figures.style import Style
+from visualizer.figures.draw.style import Style
+from visualizer.figures.scene.art import art_shapes
 from visualizer.formats.open_options import OpenOptions
 from visualizer.scenes.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
 from visualizer.workspace.workspace import Workspace

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from visualizer.audit.survey import Survey, survey
+from visualizer.audit.reference import Survey, survey
 from visualizer.audit.trouble import Trouble, find_trouble
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, unwatched

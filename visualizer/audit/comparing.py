@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from visualizer.audit.survey import reference_at
+from visualizer.audit.reference import reference_at
 from visualizer.core.geometry import Vec, turn_between
 from visualizer.masks.mask import Mask
 from visualizer.masks.outline import nearest_outline_point

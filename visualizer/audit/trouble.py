@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from visualizer.audit.survey import Survey
+from visualizer.audit.reference import Survey
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import count, number, pair
 from visualizer.masks.picture import Bits, Floats

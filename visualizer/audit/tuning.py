@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from visualizer.audit.auditing import TROUBLE_FROM_DEG, deviations
-from visualizer.audit.survey import Survey, survey
+from visualizer.audit.reference import Survey, survey
 from visualizer.core import limits
 from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.text import number

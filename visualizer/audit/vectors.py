@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from visualizer.audit.survey import survey
+from visualizer.audit.reference import survey
 from visualizer.core.errors import InputError
 from visualizer.masks.mask import Mask
 from visualizer.normals.probing import Probe, ProbeSettings, run_probe

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from visualizer.audit.auditing import run_audit
-from visualizer.audit.survey import survey
+from visualizer.audit.reference import survey
 from visualizer.cli import figure, options, probe_options
 from visualizer.cli.output import progress_line, show
 from visualizer.normals.probing import ProbeSettings

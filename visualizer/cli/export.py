@@ -7,8 +7,8 @@ import click
 from visualizer.audit.vectors import checks_from
 from visualizer.cli import options, probe_options
 from visualizer.cli.output import tell
+from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite, write_whole
-from visualizer.normals.conventions import CONVENTIONS
 from visualizer.normals.export import LANGUAGES, export_source
 from visualizer.normals.probing import ProbeSettings
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from visualizer.audit.survey import survey
+from visualizer.audit.reference import survey
 from visualizer.audit.tuning import Tuning, try_settings
 from visualizer.cli import options
 from visualizer.cli.output import progress_line, show

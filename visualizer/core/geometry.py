@@ -6,6 +6,9 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+Region = tuple[int, int, int, int]
+"""Left, top, right and bottom, in whole pixels."""
+
 
 class Vec(NamedTuple):
     x: float

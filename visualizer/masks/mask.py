@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from visualizer.core.errors import InputError, choose
-from visualizer.core.geometry import Box
-from visualizer.masks.picture import Bits, ExactNormal, Floats, Picture, Region
+from visualizer.core.geometry import Box, Region
+from visualizer.masks.picture import Bits, ExactNormal, Floats, Picture
 from visualizer.masks.rules import SolidRule
 
 OUTSIDES = {

@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box, Region, Vec
 
 Bits = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
-Region = tuple[int, int, int, int]
-"""Left, top, right and bottom, in whole pixels."""
 ExactNormal = Callable[[Vec], float | None]
 """The true normal at a point, where an image was drawn from shapes and knows it."""
 

@@ -8,9 +8,9 @@ from importlib import resources
 from string import Template
 from typing import NamedTuple
 
+from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError
 from visualizer.core.text import number
-from visualizer.normals.conventions import CONVENTIONS
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe, ProbeSettings
 

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
+from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError, blame, choose
 from visualizer.core.geometry import Box
 from visualizer.core.limits import Range
 from visualizer.core.samples import referred_to
-from visualizer.figures.audit_figure import COLOURINGS
-from visualizer.figures.mask_layer import VIEWS
-from visualizer.figures.scene_words import PHASE_TITLES
-from visualizer.figures.style import OVERLAYS
-from visualizer.figures.theme import THEMES
+from visualizer.figures.draw.style import OVERLAYS
+from visualizer.figures.draw.theme import THEMES
+from visualizer.figures.mask.audit import COLOURINGS
+from visualizer.figures.mask.layer import VIEWS
+from visualizer.figures.scene.tick_words import PHASE_TITLES
 from visualizer.formats.scene_reader import read_rule_changes
 from visualizer.formats.tables import Table
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.motion.ball import MOTIONS
-from visualizer.normals.conventions import CONVENTIONS
 from visualizer.normals.methods import BUILT_IN
 from visualizer.scenes.rules import RULE_SETS
 

@@ -10,9 +10,9 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress, part_of, unwatched
-from visualizer.figures.captions import caption_height, caption_pane, wrapped
-from visualizer.figures.drawing import Drawing, Pane
-from visualizer.figures.encoders import FORMATS
+from visualizer.figures.draw.captions import caption_height, caption_pane, wrapped
+from visualizer.figures.draw.drawing import Drawing, Pane
+from visualizer.figures.draw.encoders import FORMATS
 from visualizer.tutorials.fields import View, merged
 from visualizer.tutorials.shot import Shot
 from visualizer.tutorials.views import Library

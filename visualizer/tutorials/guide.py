@@ -11,7 +11,7 @@ from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
 from visualizer.core.text import count
-from visualizer.figures.encoders import png_bytes
+from visualizer.figures.draw.encoders import png_bytes
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_writer import write_scene
 from visualizer.normals.methods import CUSTOM

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from visualizer.core import limits
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.geometry import ZERO, wrap
-from visualizer.figures.scene_words import phases_of
+from visualizer.figures.scene.tick_words import phases_of
 from visualizer.motion.ball import Ball
 from visualizer.normals.probing import tilted_start
 from visualizer.tutorials.fields import View

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec
-from visualizer.figures.camera import ZOOM, Camera
-from visualizer.figures.captions import fill_in
-from visualizer.figures.drawing import Drawing
+from visualizer.figures.draw.camera import ZOOM, Camera
+from visualizer.figures.draw.captions import fill_in
+from visualizer.figures.draw.drawing import Drawing
 from visualizer.tutorials.fields import View
 from visualizer.tutorials.views import Library, apply_view
 from visualizer.workspace.mode import ImageMode, TickedMode

@@ -9,7 +9,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.reads import Reads, noting_reads
-from visualizer.figures.style import OVERLAYS
+from visualizer.figures.draw.style import OVERLAYS
 from visualizer.formats.open_options import OpenOptions, open_options
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.trace import read_trace

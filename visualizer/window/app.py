@@ -12,8 +12,8 @@ from PIL import Image
 
 from visualizer.core.files import unused_path, write_whole
 from visualizer.core.geometry import clamp
-from visualizer.figures.encoders import png_bytes
-from visualizer.figures.theme import Theme
+from visualizer.figures.draw.encoders import png_bytes
+from visualizer.figures.draw.theme import Theme
 from visualizer.formats.scene_writer import write_scene
 from visualizer.normals.probing import Probe
 from visualizer.tutorials.guide import Guide

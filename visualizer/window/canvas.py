@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.figures.drawing import Pane
+from visualizer.figures.draw.drawing import Pane
 from visualizer.window import widgets
 from visualizer.window.painter import Painter
 from visualizer.window.ui import Ui

@@ -9,7 +9,7 @@ from PIL import Image
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
-from visualizer.figures.theme import Colour
+from visualizer.figures.draw.theme import Colour
 from visualizer.window.look import floats
 
 

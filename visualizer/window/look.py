@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from imgui_bundle import imgui
 
-from visualizer.figures import fonts
-from visualizer.figures.theme import Colour, Theme
+from visualizer.figures.draw import fonts
+from visualizer.figures.draw.theme import Colour, Theme
 
 TEXT_SIZE = 16.0
 SMALL_SIZE = 14.0

@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Vec
-from visualizer.figures.drawing import Disc, Drawing, Path, Raster, Rects, Text
+from visualizer.figures.draw.drawing import Disc, Drawing, Path, Raster, Rects, Text
 from visualizer.window.look import LINE_PER_EM, Fonts, packed
 from visualizer.window.textures import Tiles
 

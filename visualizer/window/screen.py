@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Box
-from visualizer.figures.drawing import Pane
+from visualizer.figures.draw.drawing import Pane
 from visualizer.window import widgets
 from visualizer.window.canvas import canvas
 from visualizer.window.help import help_panel

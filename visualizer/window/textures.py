@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from OpenGL import GL
 
 from visualizer.core.geometry import Box
-from visualizer.figures.drawing import Raster
-from visualizer.figures.shapes import PixelSource
+from visualizer.figures.draw.drawing import Raster
+from visualizer.figures.draw.shapes import PixelSource
 
 _TILE = 256
 _SPARE_TILES = 192

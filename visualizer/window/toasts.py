@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.geometry import Box
-from visualizer.figures.theme import Colour
+from visualizer.figures.draw.theme import Colour
 from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.ui import Ui

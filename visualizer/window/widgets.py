@@ -9,7 +9,7 @@ from imgui_bundle import imgui, imgui_ctx
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair, parse_number, parse_pair
-from visualizer.figures.theme import Colour, rgb
+from visualizer.figures.draw.theme import Colour, rgb
 from visualizer.window.look import SMALL_SIZE, floats, packed
 from visualizer.window.ui import Ui
 

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from visualizer.audit.auditing import Audit, run_audit
-from visualizer.audit.survey import Survey, survey
+from visualizer.audit.reference import Survey, survey
 from visualizer.audit.tuning import Trial, Tuning, try_settings
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.listing import Listing
 from visualizer.core.progress import Progress
-from visualizer.figures.audit_figure import audit_shapes
-from visualizer.figures.camera import Camera
-from visualizer.figures.drawing import Pane
-from visualizer.figures.shapes import Shape
-from visualizer.figures.style import Style
-from visualizer.figures.told import Told
-from visualizer.figures.tune_figure import TuneCharts
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.audit import audit_shapes
+from visualizer.figures.mask.tuning import TuneCharts
 from visualizer.workspace.mode import ImageMode, Pointer
 from visualizer.workspace.shared import Shared
 
@@ -89,8 +89,8 @@ class AuditMode(ImageMode):
     def listing(self) -> Listing:
         return Listing(())
 
-    def tell(self, index: int) -> Told:
-        return Told("", "", self.audit.summary if self.audit else "The audit is not finished.")
+    def tell(self, index: int) -> StepText:
+        return StepText("", "", self.audit.summary if self.audit else "The audit is not finished.")
 
     def values(self) -> dict[str, str | float | None]:
         facts = self.audit.to_dict() if self.audit else {}

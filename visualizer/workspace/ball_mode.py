@@ -9,15 +9,15 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.text import pair
-from visualizer.figures.ball_figure import (
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Circle, Label, Line, Marker, Shape
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.ball import (
     fallback_shapes,
     flight_shapes,
     spray_shapes,
     tell_ball_tick,
 )
-from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Circle, Label, Line, Marker, Shape
-from visualizer.figures.style import Style
 from visualizer.motion.ball import Ball, BallTick, Bounce
 from visualizer.motion.flight import fly, spray
 from visualizer.normals.probing import Probe

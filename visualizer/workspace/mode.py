@@ -7,12 +7,12 @@ from typing import ClassVar, NamedTuple
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.listing import Listing
-from visualizer.figures.camera import Camera
-from visualizer.figures.drawing import Pane
-from visualizer.figures.mask_layer import mask_shapes
-from visualizer.figures.shapes import Shape
-from visualizer.figures.style import Style
-from visualizer.figures.told import Told
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.layer import mask_shapes
 from visualizer.normals.probing import Probe
 from visualizer.workspace.shared import Shared
 from visualizer.workspace.timeline import Timeline
@@ -67,7 +67,7 @@ class Mode(ABC):
     def listing(self) -> Listing: ...
 
     @abstractmethod
-    def tell(self, index: int) -> Told:
+    def tell(self, index: int) -> StepText:
         """One of `steps` in words."""
 
     @abstractmethod

@@ -8,12 +8,12 @@ from typing import Any
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.listing import Listing
-from visualizer.figures.camera import Camera
-from visualizer.figures.probe_figure import DETAIL_FROM_PX, ProbeFigure, probe_extent, probe_radius
-from visualizer.figures.probe_words import probe_values, tell_probe_step
-from visualizer.figures.shapes import Shape
-from visualizer.figures.style import Style
-from visualizer.figures.told import Told
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.probe import DETAIL_FROM_PX, ProbeFigure, probe_extent, probe_radius
+from visualizer.figures.mask.probe_words import probe_values, tell_probe_step
 from visualizer.normals.methods import METHODS
 from visualizer.workspace.mode import ImageMode, Pointer, TickedMode
 from visualizer.workspace.shared import Shared
@@ -130,9 +130,9 @@ class PathMode(ImageMode, TickedMode):
     def listing(self) -> Listing:
         return METHODS[self.shared.preferences.probe.method].listing
 
-    def tell(self, index: int) -> Told:
+    def tell(self, index: int) -> StepText:
         if self.probe is None:
-            return Told("", "", self.tick_sentence())
+            return StepText("", "", self.tick_sentence())
         told = tell_probe_step(self.probe, index, self.shared.preferences.style.convention)
         return told._replace(sentence=self.tick_sentence()) if index == self.steps.last else told
 

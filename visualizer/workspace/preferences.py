@@ -11,13 +11,13 @@ import msgspec
 import platformdirs
 from msgspec import Meta, Struct, field
 
+from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError, choose
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.limits import Range
-from visualizer.figures.mask_layer import VIEWS
-from visualizer.figures.style import Style
-from visualizer.figures.theme import THEMES
-from visualizer.normals.conventions import CONVENTIONS
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import THEMES
+from visualizer.figures.mask.layer import VIEWS
 from visualizer.normals.methods import BUILT_IN
 from visualizer.normals.probing import ProbeSettings
 

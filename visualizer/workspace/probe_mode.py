@@ -4,13 +4,13 @@ from visualizer.audit.comparing import Comparison, compare_methods
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec, direction, wrap
 from visualizer.core.listing import Listing
-from visualizer.figures.camera import Camera
-from visualizer.figures.compare_figure import comparison_shapes
-from visualizer.figures.probe_figure import DETAIL_FROM_PX, ProbeFigure, probe_extent, probe_radius
-from visualizer.figures.probe_words import probe_values, tell_probe_step
-from visualizer.figures.shapes import Shape
-from visualizer.figures.style import Style
-from visualizer.figures.told import Told
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.comparison import comparison_shapes
+from visualizer.figures.mask.probe import DETAIL_FROM_PX, ProbeFigure, probe_extent, probe_radius
+from visualizer.figures.mask.probe_words import probe_values, tell_probe_step
 from visualizer.masks.outline import nearest_outline_point
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe, run_probe, tilted_start
@@ -132,9 +132,9 @@ class ProbeMode(ImageMode):
     def listing(self) -> Listing:
         return METHODS[self.shared.preferences.probe.method].listing
 
-    def tell(self, index: int) -> Told:
+    def tell(self, index: int) -> StepText:
         if self.result is None:
-            return Told("", "", self.shared.image.warning or _INVITATION)
+            return StepText("", "", self.shared.image.warning or _INVITATION)
         return tell_probe_step(self.result, index, self.shared.preferences.style.convention)
 
     def values(self) -> dict[str, str | float | None]:

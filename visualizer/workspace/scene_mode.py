@@ -7,12 +7,12 @@ from typing import Any
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.listing import Listing
-from visualizer.figures.camera import Camera
-from visualizer.figures.scene_figure import SceneFigure, boxes_after, step_extent
-from visualizer.figures.scene_words import PHASE_TITLES, scene_listing, tell_scene_step
-from visualizer.figures.shapes import Shape
-from visualizer.figures.style import Style
-from visualizer.figures.told import Told
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.scene.tick import SceneFigure, boxes_after, step_extent
+from visualizer.figures.scene.tick_words import PHASE_TITLES, scene_listing, tell_scene_step
 from visualizer.normals.probing import Probe
 from visualizer.scenes import edits
 from visualizer.scenes.blame import FAULT_KINDS
@@ -206,7 +206,7 @@ class SceneMode(WorldMode):
     def listing(self) -> Listing:
         return scene_listing(self.run.history.scene.rules)
 
-    def tell(self, index: int) -> Told:
+    def tell(self, index: int) -> StepText:
         return tell_scene_step(self.run.tick, self.run.index_in_tick(index))
 
     def caption(self) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import pair
-from visualizer.figures.scene_figure import boxes_after
-from visualizer.figures.shapes import Label, Line, Marker, Shape, outline
-from visualizer.figures.theme import Theme
+from visualizer.figures.draw.shapes import Label, Line, Marker, Shape, outline
+from visualizer.figures.draw.theme import Theme
+from visualizer.figures.scene.tick import boxes_after
 from visualizer.scenes import edits
 from visualizer.scenes.scene import Body, Scene
 from visualizer.scenes.steps import BodyStep

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.figures.camera import Camera
-from visualizer.figures.drawing import Drawing, Pane, Path
-from visualizer.figures.layout import lay_out
-from visualizer.figures.shapes import Shape, outline
-from visualizer.figures.style import Style
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.drawing import Drawing, Pane, Path
+from visualizer.figures.draw.layout import lay_out
+from visualizer.figures.draw.shapes import Shape, outline
+from visualizer.figures.draw.style import Style
 from visualizer.workspace.mode import ImageMode, Mode, Pointer
 
 _MARGIN = 12

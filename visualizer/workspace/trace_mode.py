@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.listing import Listing
-from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Shape, outline
-from visualizer.figures.style import Style
-from visualizer.figures.told import Told
-from visualizer.figures.trace_figure import Logged, tell_line, trace_shapes
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Shape, outline
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.scene.trace import Logged, tell_line, trace_shapes
 from visualizer.formats.trace import Line, Trace
 from visualizer.workspace.mode import Pointer, TickMark
 from visualizer.workspace.shared import Shared
@@ -94,7 +94,7 @@ class TraceMode(WorldMode):
     def listing(self) -> Listing:
         return Listing.parse("")
 
-    def tell(self, index: int) -> Told:
+    def tell(self, index: int) -> StepText:
         return tell_line(self.lines, index)
 
     def values(self) -> dict[str, str | float | None]:

@@ -8,12 +8,12 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import count
-from visualizer.figures.camera import Camera
-from visualizer.figures.charts import chart_area, side_by_side
-from visualizer.figures.drawing import Pane
-from visualizer.figures.shapes import Shape
-from visualizer.figures.style import Style
-from visualizer.figures.walk_figure import walk_charts, walker_shapes
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.charts import chart_area, side_by_side
+from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.walker import walk_charts, walker_shapes
 from visualizer.motion.walker import WalkTick, follow
 from visualizer.normals.probing import Probe, ProbeSettings
 from visualizer.workspace.mode import Pointer, TickMark

@@ -13,8 +13,8 @@ from visualizer.core.limits import fits_an_image
 from visualizer.core.progress import Progress
 from visualizer.core.reads import noting_reads
 from visualizer.core.samples import default_sample, default_scene, default_trace, is_sample
-from visualizer.figures.drawing import Drawing
-from visualizer.figures.mask_layer import sheet_grid
+from visualizer.figures.draw.drawing import Drawing
+from visualizer.figures.mask.layer import sheet_grid
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_files import load_scene
 from visualizer.formats.trace import Trace, read_trace

@@ -4,7 +4,7 @@ from functools import partial
 
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number
-from visualizer.figures.audit_figure import COLOURINGS
+from visualizer.figures.mask.audit import COLOURINGS
 from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.code import export_code

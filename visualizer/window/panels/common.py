@@ -5,9 +5,9 @@ from functools import partial
 
 from imgui_bundle import imgui, imgui_ctx
 
+from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.limits import Range
-from visualizer.figures.style import OVERLAYS
-from visualizer.normals.conventions import CONVENTIONS
+from visualizer.figures.draw.style import OVERLAYS
 from visualizer.normals.methods import METHODS
 from visualizer.window import widgets
 from visualizer.window.look import packed

@@ -7,8 +7,8 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core import limits
 from visualizer.core.text import number, pair, parse_box
-from visualizer.figures.mask_layer import VIEWS
-from visualizer.figures.theme import rgb
+from visualizer.figures.draw.theme import rgb
+from visualizer.figures.mask.layer import VIEWS
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import RULE_KINDS, THRESHOLD_KINDS, SolidRule
 from visualizer.window import widgets

@@ -8,8 +8,8 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 from visualizer.audit.comparing import Comparison
 from visualizer.core.geometry import turn_between
 from visualizer.core.text import number, parse_number, parse_pair
-from visualizer.figures.compare_figure import method_look
-from visualizer.figures.probe_figure import status_colour
+from visualizer.figures.mask.comparison import method_look
+from visualizer.figures.mask.probe import status_colour
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe
 from visualizer.window import widgets

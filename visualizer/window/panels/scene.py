@@ -10,7 +10,7 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 from visualizer.core import limits
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
-from visualizer.figures.scene_words import PHASE_TITLES, phases_of
+from visualizer.figures.scene.tick_words import PHASE_TITLES, phases_of
 from visualizer.scenes.events import EVENT_KINDS
 from visualizer.scenes.rules import RULE_SETS, describe_changes
 from visualizer.scenes.steps import Phase

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from visualizer.audit.auditing import TROUBLE_FROM_DEG, Audit
 from visualizer.core.geometry import Box, Vec, direction
-from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Blocks, Key, Label, Line, Shape, outline
-from visualizer.figures.style import Style
-from visualizer.figures.theme import Colour, Theme
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Blocks, Key, Label, Line, Shape, outline
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Colour, Theme
 
 COLOURINGS = {
     "deviation": "How far each answer is from the reference",

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
 from visualizer.core.text import number
-from visualizer.figures.drawing import Mark, Pane, Path, Rects, Text
-from visualizer.figures.fonts import text_width
-from visualizer.figures.style import Style
-from visualizer.figures.theme import Colour
+from visualizer.figures.draw.drawing import Mark, Pane, Path, Rects, Text
+from visualizer.figures.draw.fonts import text_width
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Colour
 
 _SIZE = 11.5
 

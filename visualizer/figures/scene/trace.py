@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import pair
-from visualizer.figures.art_layer import art_shapes
-from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Area, Blocks, Key, Label, Marker, Shape, arrow, outline
-from visualizer.figures.style import Style
-from visualizer.figures.theme import Colour, Theme
-from visualizer.figures.told import Told
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Area, Blocks, Key, Label, Marker, Shape, arrow, outline
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Colour, Theme
+from visualizer.figures.scene.art import art_shapes
 from visualizer.formats.trace import Four, Line, Trace, upright
 
 # A velocity is a few pixels, which would be lost under its box.
@@ -36,7 +36,7 @@ class Logged(NamedTuple):
         )
 
 
-def tell_line(lines: Sequence[Line], index: int) -> Told:
+def tell_line(lines: Sequence[Line], index: int) -> StepText:
     line, moves = lines[index], []
     for name, box in list(line.boxes.items())[:2]:
         earlier = (lines[i].boxes[name] for i in reversed(range(index)) if name in lines[i].boxes)
@@ -45,7 +45,7 @@ def tell_line(lines: Sequence[Line], index: int) -> Told:
     phase = line.phase or f"line {index + 1}"
     facts = [line.note.rstrip(".")] if line.note else []
     sentence = "; ".join([*facts, *moves]) or "nothing is logged"
-    return Told(
+    return StepText(
         line.phase.lower(),
         f"{phase}: {line.note}" if line.note else phase,
         f"Tick {line.tick}, {phase}: {sentence}.",

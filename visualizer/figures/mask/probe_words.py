@@ -2,10 +2,10 @@
 
 from typing import assert_never
 
+from visualizer.core.conventions import Convention
 from visualizer.core.geometry import turn_between
 from visualizer.core.text import count, number, pair
-from visualizer.figures.told import Told
-from visualizer.normals.conventions import Convention
+from visualizer.figures.draw.step_text import StepText
 from visualizer.normals.probing import Probe
 from visualizer.normals.steps import (
     Aimed,
@@ -22,16 +22,16 @@ from visualizer.normals.steps import (
 )
 
 
-def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
+def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepText:
     step, angle = probe.steps[index], convention.angle_text
     match step:
         case Begun():
             where, settings = pair(probe.point), probe.settings
-            return Told(
+            return StepText(
                 "begin", f"begin at {where}", f"The {settings.method} method begins at {where}."
             )
         case RingSample():
-            return Told(
+            return StepText(
                 "aim",
                 f"sample {angle(step.degrees)}: {_state(step.solid)}",
                 f"With no previous normal, 8 samples on the circle find the open side. "
@@ -39,7 +39,7 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
             )
         case Aimed():
             source = "samples' open side" if step.guessed else "previous normal"
-            return Told(
+            return StepText(
                 "aim",
                 f"aim at {angle(step.degrees)}",
                 f"The {source} is {angle(step.degrees)}. The search starts from it: "
@@ -47,16 +47,18 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
             )
         case Look():
             brief = f"{step.side} {angle(step.degrees)}: {_state(step.solid)}"
-            return Told(step.stage, brief, _look_sentence(probe, index, step, convention))
+            return StepText(step.stage, brief, _look_sentence(probe, index, step, convention))
         case Stopped(side=side, degrees=None):
             sentence = f"The {side} detector has covered half the circle and found no surface."
-            return Told("stop", f"{side} gives up", sentence)
+            return StepText("stop", f"{side} gives up", sentence)
         case Stopped():
             at = angle(step.degrees or 0)
             sentence = f"The {step.side} detector stops at {at}, on the free side of the surface."
-            return Told("stop", f"{step.side} stops at {at}", sentence)
+            return StepText("stop", f"{step.side} stops at {at}", sentence)
         case Chord():
-            return Told("chord", "chord", "The chord between the detectors runs along the surface.")
+            return StepText(
+                "chord", "chord", "The chord between the detectors runs along the surface."
+            )
         case Read():
             who = (
                 f"The {step.side} detector follows the surface inwards"
@@ -64,7 +66,7 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
                 else "Your function asks"
             )
             found = f"{pair(step.pixel)}: {_state(step.solid)}"
-            return Told(
+            return StepText(
                 "read",
                 f"pixel {found}",
                 f"{who}: pixel {pair(step.pixel)} is {_state(step.solid)}.",
@@ -74,23 +76,23 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> Told:
                 f"A line through these {len(step.points)} pixel edges gives the slope; where none "
                 "fits, a circle does."
             )
-            return Told("fit", "fit", sentence)
+            return StepText("fit", "fit", sentence)
         case RowSummed():
             row, solid = step.first[1], f"{sum(step.solid)} of {len(step.solid)}"
-            return Told(
+            return StepText(
                 "row",
                 f"row {row}: {solid} solid",
                 f"In row {row}, {solid} pixels are solid. Each pushes the sum away from itself, "
                 f"which makes it {convention.vector_text(step.total)}.",
             )
         case Concluded(normal_deg=None):
-            return Told("normal", "no surface", f"No surface. {probe.explanation}")
+            return StepText("normal", "no surface", f"No surface. {probe.explanation}")
         case Concluded():
             at = angle(step.normal_deg or 0)
             sentence = f"The normal is {at}, after {count(probe.tests, 'test')}."
-            return Told("normal", f"normal {at}", f"{sentence} {probe.explanation}")
+            return StepText("normal", f"normal {at}", f"{sentence} {probe.explanation}")
         case Reflected():
-            return Told("reflect", "reflect", _reflection_sentence(probe, step, convention))
+            return StepText("reflect", "reflect", _reflection_sentence(probe, step, convention))
         case _:
             assert_never(step)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.figures.shapes import Area, Circle, Key, Line, Marker, Shape, Symbol, outline
-from visualizer.figures.theme import Colour, Theme
+from visualizer.figures.draw.shapes import Area, Circle, Key, Line, Marker, Shape, Symbol, outline
+from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.scenes.scene import Body
 from visualizer.scenes.world import State
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from visualizer.core.geometry import Box, Vec, direction
 from visualizer.core.limits import Range
 from visualizer.core.text import number
-from visualizer.figures.charts import Chart, round_ticks, side_by_side
-from visualizer.figures.drawing import Pane
-from visualizer.figures.probe_figure import status_colour
-from visualizer.figures.shapes import Circle, Label, Line, Marker, Shape
-from visualizer.figures.style import Style
+from visualizer.figures.draw.charts import Chart, round_ticks, side_by_side
+from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.shapes import Circle, Label, Line, Marker, Shape
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.probe import status_colour
 from visualizer.motion.walker import WalkTick
 
 _HEIGHT_PX = 34

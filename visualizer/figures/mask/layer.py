@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from visualizer.core.geometry import Box, Vec
-from visualizer.figures.shapes import Backdrop, Blocks, Pixels, Shape, outline
-from visualizer.figures.style import Style
-from visualizer.figures.theme import Colour, Theme
+from visualizer.core.geometry import Box, Region, Vec
+from visualizer.figures.draw.shapes import Backdrop, Blocks, Pixels, Shape, outline
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.masks.mask import Mask
-from visualizer.masks.picture import Picture, Region
+from visualizer.masks.picture import Picture
 
 VIEWS = {
     "art": "The image as it was painted",

@@ -13,9 +13,9 @@ from PIL import Image
 
 from visualizer.core.geometry import Box
 from visualizer.core.text import number
-from visualizer.figures.drawing import Disc, Drawing, Mark, Path, Raster, Rects, Text
-from visualizer.figures.fonts import CAP_HEIGHT
-from visualizer.figures.theme import Colour
+from visualizer.figures.draw.drawing import Disc, Drawing, Mark, Path, Raster, Rects, Text
+from visualizer.figures.draw.fonts import CAP_HEIGHT
+from visualizer.figures.draw.theme import Colour
 
 # Not every viewer keeps an enlarged bitmap crisp, so few pixels are drawn as rectangles.
 _MOST_VECTOR_PIXELS = 20_000

@@ -6,8 +6,8 @@ from typing import assert_never
 from visualizer.core.geometry import Vec
 from visualizer.core.listing import Listing
 from visualizer.core.text import number, pair
-from visualizer.figures.step_figure import WAY_OUT
-from visualizer.figures.told import Told
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.scene.step import WAY_OUT
 from visualizer.scenes.blame import describe_gap
 from visualizer.scenes.rules import Rules
 from visualizer.scenes.scene import Scene
@@ -86,7 +86,7 @@ def scene_listing(rules: Rules) -> Listing:
     )
 
 
-def tell_scene_step(tick: Tick, index: int) -> Told:
+def tell_scene_step(tick: Tick, index: int) -> StepText:
     scene, step = tick.scene, tick.steps[index]
     if isinstance(step, Milestone):
         return _milestone(tick, step.phase)
@@ -95,10 +95,10 @@ def tell_scene_step(tick: Tick, index: int) -> Told:
     line = step.phase + doing
     match step:
         case Wished():
-            return Told(step.phase, f"{name} wants {pair(step.movement)}", _wished(step, name))
+            return StepText(step.phase, f"{name} wants {pair(step.movement)}", _wished(step, name))
         case Tested():
             brief = f"{name}, {step.obstacle.name(scene)}: {_KINDS[step.verdict.kind]}"
-            return Told(line, brief, _tested(step, name, scene))
+            return StepText(line, brief, _tested(step, name, scene))
         case Adjusted():
             moved = _distance(step.box.origin - step.before.origin)
             brief = (
@@ -108,16 +108,16 @@ def tell_scene_step(tick: Tick, index: int) -> Told:
                 if step.how == "squeezed"
                 else f"no {step.phase} push"
             )
-            return Told(line, f"{name}: {brief}", _adjusted(step, name, scene))
+            return StepText(line, f"{name}: {brief}", _adjusted(step, name, scene))
         case Carried():
             sentence = f"The ground under {name} is moving, and carries it {pair(step.by)}."
-            return Told(line, f"{name}: carried {pair(step.by)}", sentence)
+            return StepText(line, f"{name}: carried {pair(step.by)}", sentence)
         case Reported():
             sides = " and ".join(step.hit.sides)
             if step.hit.crush:
                 gap = describe_gap(step.limits, "left", step.box.width, scene)
-                return Told(line, f"{name}: crushed", f"{name} is crushed: {gap}.")
-            return Told(
+                return StepText(line, f"{name}: crushed", f"{name} is crushed: {gap}.")
+            return StepText(
                 line, f"{name}: hit {sides}", f"{name} is told that its {sides} side hit a solid."
             )
         case RoomChecked():
@@ -126,16 +126,16 @@ def tell_scene_step(tick: Tick, index: int) -> Told:
                 if step.hit and step.hit.crush
                 else f"{'height' if step.low == 'top' else 'width'} fits"
             )
-            return Told(line, f"{name}: {verdict}", _room_checked(step, name, scene))
+            return StepText(line, f"{name}: {verdict}", _room_checked(step, name, scene))
         case Repaired():
             if step.is_crushed:
-                return Told(
+                return StepText(
                     step.phase,
                     f"{name}: crushed",
                     f"{name} is crushed: there is no clear place within {number(step.reach)} px.",
                 )
             by = pair(step.box.origin - step.before.origin)
-            return Told(
+            return StepText(
                 step.phase,
                 f"{name}: repaired by {by}",
                 f"{name} could not stay there, so it moves {by} to the nearest clear place "
@@ -146,7 +146,7 @@ def tell_scene_step(tick: Tick, index: int) -> Told:
                 f"{' and '.join(felt)} from {cell.name(scene)}" for cell, felt in step.cells[:4]
             )
             names = ", ".join(tick.report(step.body).attributes)
-            return Told(
+            return StepText(
                 step.phase,
                 f"{name}: feels {names}",
                 f"At its resolved place, {name} feels {cells}.",
@@ -156,9 +156,9 @@ def tell_scene_step(tick: Tick, index: int) -> Told:
             sentence = (
                 f"{name}'s {step.side} side touches {other}. Both are told, and neither moves."
             )
-            return Told(step.phase, f"{name} touches {other}", sentence)
+            return StepText(step.phase, f"{name} touches {other}", sentence)
         case Paired():
-            return Told(
+            return StepText(
                 step.phase, f"{name} meets {scene.bodies[step.other].name}", _paired(step, scene)
             )
         case _:
@@ -179,19 +179,19 @@ _KINDS = {
 }
 
 
-def _milestone(tick: Tick, phase: Phase) -> Told:
+def _milestone(tick: Tick, phase: Phase) -> StepText:
     if phase == "start":
         about = tick.scene.about if tick.tick == 1 else ""
-        return Told(phase, "start", about or f"Tick {tick.tick} begins. Nothing has moved yet.")
+        return StepText(phase, "start", about or f"Tick {tick.tick} begins. Nothing has moved yet.")
     if phase != "commit":
-        return Told(phase, f"{PHASE_TITLES[phase].lower()}: nothing", _IDLE[phase])
+        return StepText(phase, f"{PHASE_TITLES[phase].lower()}: nothing", _IDLE[phase])
     if faults := [fault for report in tick.reports.values() for fault in report.faults]:
-        return Told(phase, "commit", f"Tick {tick.tick}: {faults[0].explanation}")
+        return StepText(phase, "commit", f"Tick {tick.tick}: {faults[0].explanation}")
     told: list[str] = []
     for index in tick.reports:
         if len(told) < 3 and (happened := tick.happenings(index)):
             told.append(f" {tick.scene.bodies[index].name}: {', '.join(happened)}.")
-    return Told(
+    return StepText(
         phase,
         "commit",
         f"Tick {tick.tick} ends: every body moves to its destination.{''.join(told)}",

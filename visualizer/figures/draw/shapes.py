@@ -7,9 +7,8 @@ from typing import Literal, Protocol
 from msgspec import Struct
 from PIL import Image
 
-from visualizer.core.geometry import Box, Vec, direction
-from visualizer.figures.theme import Colour
-from visualizer.masks.picture import Region
+from visualizer.core.geometry import Box, Region, Vec, direction
+from visualizer.figures.draw.theme import Colour
 
 Symbol = Literal["dot", "square", "diamond", "triangle", "cross", "line", "dashes"]
 

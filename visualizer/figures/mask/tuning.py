@@ -6,11 +6,11 @@ from visualizer.audit.tuning import STEPS, Trial, Tuning
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.limits import Range
 from visualizer.core.text import number
-from visualizer.figures.charts import Chart, side_by_side
-from visualizer.figures.compare_figure import method_look
-from visualizer.figures.drawing import Disc, Pane, Path, Rects
-from visualizer.figures.strokes import symbol_marks
-from visualizer.figures.style import Style
+from visualizer.figures.draw.charts import Chart, side_by_side
+from visualizer.figures.draw.drawing import Disc, Pane, Path, Rects
+from visualizer.figures.draw.strokes import symbol_marks
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.comparison import method_look
 from visualizer.normals.methods import BUILT_IN, METHODS
 from visualizer.normals.probing import ProbeSettings
 

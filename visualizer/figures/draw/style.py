@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from visualizer.figures.theme import THEMES, Theme
-from visualizer.normals.conventions import CONVENTIONS, Convention
+from visualizer.core.conventions import CONVENTIONS, Convention
+from visualizer.figures.draw.theme import THEMES, Theme
 
 OVERLAYS = {
     "circle": "The circle that the detectors turn on",

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from msgspec import Struct
 from PIL import Image
 
-from visualizer.core.geometry import Box, Vec
-from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import PixelSource
-from visualizer.figures.theme import Colour
-from visualizer.masks.picture import Region
+from visualizer.core.geometry import Box, Region, Vec
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import PixelSource
+from visualizer.figures.draw.theme import Colour
 
 
 class Path(Struct, frozen=True):

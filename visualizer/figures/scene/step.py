@@ -4,11 +4,21 @@ from collections.abc import Iterator
 
 from visualizer.core.geometry import Box, Vec, direction
 from visualizer.core.text import number
-from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Area, Circle, Key, Label, Line, Marker, Shape, arrow, outline
-from visualizer.figures.style import Style
-from visualizer.figures.theme import Colour
-from visualizer.figures.tile_figure import side_of
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import (
+    Area,
+    Circle,
+    Key,
+    Label,
+    Line,
+    Marker,
+    Shape,
+    arrow,
+    outline,
+)
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Colour
+from visualizer.figures.scene.tiles import side_of
 from visualizer.normals.probing import Probe
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.sides import OPPOSITE, OUTWARD, SIDES, Side, edge

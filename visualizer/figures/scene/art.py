@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from visualizer.core.geometry import Box, Vec, clamp
-from visualizer.figures.shapes import Pixels, Shape
-from visualizer.figures.style import Style
-from visualizer.masks.picture import Region
+from visualizer.core.geometry import Box, Region, Vec, clamp
+from visualizer.figures.draw.shapes import Pixels, Shape
+from visualizer.figures.draw.style import Style
 from visualizer.scenes.level import Art, Stamp, TileArt, turned
 
 _OPACITY = 0.62

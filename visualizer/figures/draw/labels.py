@@ -5,11 +5,11 @@ import math
 from collections.abc import Iterator, Sequence
 
 from visualizer.core.geometry import Box, Vec, clamp, direction
-from visualizer.figures.drawing import Mark, Path, Rects, Text
-from visualizer.figures.fonts import shortened, text_width
-from visualizer.figures.shapes import Key, Label
-from visualizer.figures.strokes import span_inside, symbol_marks
-from visualizer.figures.theme import Theme
+from visualizer.figures.draw.drawing import Mark, Path, Rects, Text
+from visualizer.figures.draw.fonts import shortened, text_width
+from visualizer.figures.draw.shapes import Key, Label
+from visualizer.figures.draw.strokes import span_inside, symbol_marks
+from visualizer.figures.draw.theme import Theme
 
 _SIZE = 12.5
 _HEIGHT = 19

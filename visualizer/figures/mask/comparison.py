@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from visualizer.audit.comparing import Comparison
 from visualizer.core.geometry import Vec, direction
-from visualizer.figures.shapes import Circle, Key, Label, Line, Marker, Shape, Symbol
-from visualizer.figures.style import Style
-from visualizer.figures.theme import Colour, Theme
+from visualizer.figures.draw.shapes import Circle, Key, Label, Line, Marker, Shape, Symbol
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.normals.methods import METHODS
 
 _SYMBOLS: tuple[Symbol, ...] = ("dot", "triangle", "diamond", "square")

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.geometry import Box
 from visualizer.core.text import number
-from visualizer.figures.drawing import Pane, Text
-from visualizer.figures.fonts import text_width
-from visualizer.figures.style import Style
+from visualizer.figures.draw.drawing import Pane, Text
+from visualizer.figures.draw.fonts import text_width
+from visualizer.figures.draw.style import Style
 
 Values = Mapping[str, str | float | None]
 

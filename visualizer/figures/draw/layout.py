@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from visualizer.core.geometry import Box
-from visualizer.figures.camera import Camera
-from visualizer.figures.drawing import Disc, Mark, Pane, Path, Raster, Rects
-from visualizer.figures.labels import LabelPlacer
-from visualizer.figures.shapes import (
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.drawing import Disc, Mark, Pane, Path, Raster, Rects
+from visualizer.figures.draw.labels import LabelPlacer
+from visualizer.figures.draw.shapes import (
     Area,
     Backdrop,
     Blocks,
@@ -21,8 +21,8 @@ from visualizer.figures.shapes import (
     Pixels,
     Shape,
 )
-from visualizer.figures.strokes import line_marks, symbol_marks
-from visualizer.figures.style import Style
+from visualizer.figures.draw.strokes import line_marks, symbol_marks
+from visualizer.figures.draw.style import Style
 
 _GRID_FROM_ZOOM = 7
 _LEGEND_FROM_PX = 250

@@ -9,12 +9,11 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from visualizer.core.geometry import Box, Vec
-from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import Area, Blocks, Line, Marker, Pixels, Shape
-from visualizer.figures.style import Style
-from visualizer.figures.theme import Colour, Theme
-from visualizer.masks.picture import Region
+from visualizer.core.geometry import Box, Region, Vec
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Area, Blocks, Line, Marker, Pixels, Shape
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.scenes.sides import OUTWARD, SIDES
 from visualizer.scenes.tiles import RUNS, SOLID, Tile, Tilemap, slope_of
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Protocol
 from PIL import Image
 
 from visualizer.core.progress import Progress
-from visualizer.figures.drawing import Drawing
-from visualizer.figures.gif_palette import CLEAR_INDEX, GifPalette
-from visualizer.figures.png_painter import paint_image
-from visualizer.figures.svg_painter import paint_svg
+from visualizer.figures.draw.drawing import Drawing
+from visualizer.figures.draw.gif_palette import CLEAR_INDEX, GifPalette
+from visualizer.figures.draw.png_painter import paint_image
+from visualizer.figures.draw.svg_painter import paint_svg
 
 _PALETTE_SAMPLES = 5
 

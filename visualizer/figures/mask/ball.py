@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from visualizer.core.geometry import Vec, direction
 from visualizer.core.text import number, pair
-from visualizer.figures.probe_figure import probe_radius
-from visualizer.figures.shapes import Circle, Key, Label, Line, Marker, Shape, arrow
-from visualizer.figures.style import Style
+from visualizer.figures.draw.shapes import Circle, Key, Label, Line, Marker, Shape, arrow
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.probe import probe_radius
 from visualizer.motion.ball import Ball, BallTick, Bounce
 
 _MOST_MARKED = 80

@@ -5,14 +5,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.figures.art_layer import art_shapes
-from visualizer.figures.body_figure import GROUP_LOOKS, body_shapes, group_key
-from visualizer.figures.camera import Camera
-from visualizer.figures.mask_layer import MaskLayer
-from visualizer.figures.shapes import Area, Key, Label, Line, Marker, Pixels, Shape, arrow, outline
-from visualizer.figures.step_figure import StepFigure
-from visualizer.figures.style import Style
-from visualizer.figures.tile_figure import tile_shapes
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import (
+    Area,
+    Key,
+    Label,
+    Line,
+    Marker,
+    Pixels,
+    Shape,
+    arrow,
+    outline,
+)
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.layer import MaskLayer
+from visualizer.figures.scene.art import art_shapes
+from visualizer.figures.scene.bodies import GROUP_LOOKS, body_shapes, group_key
+from visualizer.figures.scene.step import StepFigure
+from visualizer.figures.scene.tiles import tile_shapes
 from visualizer.scenes.scene import GROUPS
 from visualizer.scenes.steps import BodyStep, Felt, Paired, Step, Tested, Touched, Wished
 from visualizer.scenes.tick import Tick

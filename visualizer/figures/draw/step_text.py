@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Told(NamedTuple):
+class StepText(NamedTuple):
     line: str
     """The name of its line of pseudo-code."""
     brief: str

@@ -9,8 +9,8 @@ import numpy as np
 
 from visualizer.core.geometry import Box, Vec, direction, turn_between
 from visualizer.core.text import number
-from visualizer.figures.camera import Camera
-from visualizer.figures.shapes import (
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import (
     Area,
     Blocks,
     Circle,
@@ -24,8 +24,8 @@ from visualizer.figures.shapes import (
     arrow,
     outline,
 )
-from visualizer.figures.style import Style
-from visualizer.figures.theme import Colour, Theme
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe
 from visualizer.normals.steps import (

@@ -1,0 +1,1 @@
+"""Shapes, layout, themes, painters and encoders. Nothing here knows of collision."""

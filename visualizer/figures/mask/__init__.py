@@ -1,0 +1,1 @@
+"""Masks, probes, balls, walkers and audits, as shapes and words."""

@@ -1,0 +1,1 @@
+"""Ticks, tiles and traces, as shapes and words."""
