@@ -7,7 +7,7 @@ import numpy as np
 
 from visualizer import Mask, probe, tune_mask
 from visualizer.audit.auditing import deviations
-from visualizer.audit.reference import survey
+from visualizer.audit.reference import reference_of
 from visualizer.core.geometry import direction, turn_between
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.batch import Points, estimate_all
@@ -62,7 +62,7 @@ def run(scratch: Path) -> None:
         "ripples": _waves(6, 5),
     }
     for name, (solid, truth) in shapes.items():
-        outline, tuning = survey(Mask(solid)), tune_mask(Mask(solid), max_tests=30)
+        outline, tuning = reference_of(Mask(solid)), tune_mask(Mask(solid), max_tests=30)
         clear = outline.clear_of_frame(24)
         points, previous = outline.points[clear], outline.previous_deg[clear]
         errors = {
@@ -74,7 +74,7 @@ def run(scratch: Path) -> None:
             if trial.mean_tests <= 30
         }
         assert tuning.best is not None
-        reference = deviations(outline.reference_deg[clear], truth(points)).mean()
+        reference = deviations(outline.normal_deg[clear], truth(points)).mean()
         print(
             f"{name:12} reference {reference:.2f} deg; tune picks {tuning.best.name}: "
             f"{errors[tuning.best]:.2f} deg, the best being {min(errors.values()):.2f}"

@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.measure import best_times, compare, python, report, terrain
 from visualizer import Mask, audit_mask
-from visualizer.audit.reference import Survey, survey
+from visualizer.audit.reference import Reference, reference_of
 from visualizer.normals.batch import estimate_all
 from visualizer.normals.export import export_source
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 _LUA = """
 local normal, side = dofile("normal.lua"), %d
@@ -39,8 +39,8 @@ visualizer.audit_mask(visualizer.Mask(noise))
 """
 
 
-def _lua_seconds(program: str, outline: Survey, scratch: Path) -> float:
-    (scratch / "normal.lua").write_text(export_source("lua", ProbeSettings(), "gamemaker"))
+def _lua_seconds(program: str, outline: Reference, scratch: Path) -> float:
+    (scratch / "normal.lua").write_text(export_source("lua", SearchSettings(), "gamemaker"))
     (scratch / "mask.bin").write_bytes(outline.mask.solid.tobytes())
     rows = np.stack([outline.points.real, outline.points.imag, outline.previous_deg], axis=1)
     np.savetxt(scratch / "points.txt", rows.ravel(), "%.3f")
@@ -50,7 +50,7 @@ def _lua_seconds(program: str, outline: Survey, scratch: Path) -> float:
     return float(done.stdout.split()[0])
 
 
-def _pygame_seconds(outline: Survey) -> float:
+def _pygame_seconds(outline: Reference) -> float:
     pygame = importlib.import_module("pygame")
     surface = pygame.image.frombuffer(
         outline.mask.solid.tobytes(), outline.mask.solid.shape[::-1], "P"
@@ -74,9 +74,9 @@ def _pygame_seconds(outline: Survey) -> float:
 
 
 def run(scratch: Path) -> None:
-    outline = survey(Mask(terrain(2816)))
+    outline = reference_of(Mask(terrain(2816)))
     batch = partial(
-        estimate_all, outline.mask, outline.points, outline.previous_deg, ProbeSettings()
+        estimate_all, outline.mask, outline.points, outline.previous_deg, SearchSettings()
     )
     rivals = {
         name: _lua_seconds(name, outline, scratch)

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from tests.helpers import DATA, HILLS, SAMPLES, edge, installed, mask_of, off_by
 from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
 from visualizer.audit.auditing import deviations
-from visualizer.audit.reference import survey
+from visualizer.audit.reference import reference_of
 from visualizer.core import limits
 from visualizer.core.geometry import direction
 from visualizer.normals.batch import estimate_all
 from visualizer.normals.methods import BUILT_IN
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 from visualizer.workspace.preferences import PreferencesFile
 from visualizer.workspace.workspace import Workspace
 
@@ -57,9 +57,9 @@ def test_refined_on_a_curve():
 )
 def test_batched_and_single_probes_agree(method, seed, radius, step, outside):
     mask, chance = Mask(MIXED.solid[:128, :160], outside=outside), np.random.default_rng(seed)
-    points = chance.choice(survey(mask).points, 24) + chance.choice([0, 0, 0.37, 3j], 24)
+    points = chance.choice(reference_of(mask).points, 24) + chance.choice([0, 0, 0.37, 3j], 24)
     previous = chance.choice([0, 90, 135, 270, 17.3, 201.9], 24).astype(float)
-    batch = estimate_all(mask, points, previous, ProbeSettings(method, radius, step))
+    batch = estimate_all(mask, points, previous, SearchSettings(method, radius, step))
     for point, start, normal, tests in zip(
         points, previous, batch.normal_deg, batch.tests, strict=True
     ):
@@ -97,14 +97,14 @@ KNOWN = {
 )
 def test_the_reference_is_near_the_truth(name, within):
     mask, truth = KNOWN[name]
-    outline = survey(mask)
-    assert deviations(outline.reference_deg, truth(outline.points)).mean() < within
+    outline = reference_of(mask)
+    assert deviations(outline.normal_deg, truth(outline.points)).mean() < within
 
 
 @pytest.mark.parametrize("name", ["small disc", "hill", "ripples"])
 def test_tunes_pick_is_near_the_truly_best(name):
     mask, truth = KNOWN[name]
-    outline, tuning = survey(mask), tune_mask(mask, max_tests=16)
+    outline, tuning = reference_of(mask), tune_mask(mask, max_tests=16)
     clear = outline.clear_of_frame(24)
     points, previous = outline.points[clear], outline.previous_deg[clear]
 
@@ -143,9 +143,9 @@ def test_trouble_is_given_its_cause(formula, causes):
 
 def test_the_audits_status_is_the_probes():
     audit = audit_mask(MIXED)
-    previous = audit.survey.previous_deg
+    previous = audit.reference.previous_deg
     for index in range(0, len(previous), 11):
-        single = probe(MIXED, audit.survey.point(index), previous=previous[index])
+        single = probe(MIXED, audit.reference.point(index), previous=previous[index])
         assert audit.is_doubtful[index] == (single.status == "doubtful")
 
 

@@ -11,7 +11,7 @@ from visualizer import InputError, Mask, load_mask, probe
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.geometry import Vec
 from visualizer.normals.methods import METHODS
-from visualizer.normals.probing import ProbeSettings, tilted_start
+from visualizer.normals.probing import SearchSettings, tilted_start
 from visualizer.normals.steps import Look
 
 FLOOR = edge(90)
@@ -139,7 +139,7 @@ def test_reflection():
 @given(angles, inside_a_pixel)
 def test_a_tilted_start_travels_and_ends_on_the_same_answer(normal, at):
     mask = edge(normal, at)
-    result = probe(mask, at, previous=tilted_start(mask, Vec(*at), ProbeSettings()))
+    result = probe(mask, at, previous=tilted_start(mask, Vec(*at), SearchSettings()))
     assert off_by(result.normal_deg, probe(mask, at).normal_deg) < 1
     assert sum(isinstance(step, Look) for step in result.steps) >= 8
 

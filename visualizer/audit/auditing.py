@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from visualizer.audit.reference import Survey, survey
+from visualizer.audit.reference import Reference, reference_of
 from visualizer.audit.trouble import Trouble, find_trouble
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, unwatched
@@ -14,7 +14,7 @@ from visualizer.core.text import count, number
 from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.batch import Estimates, estimate_all
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 from visualizer.normals.ring import pixel_arcs
 
 TROUBLE_FROM_DEG = 20
@@ -31,8 +31,8 @@ def deviations(normal_deg: Floats, reference_deg: Floats) -> Floats:
 class Audit:
     """How one setting does over a whole outline."""
 
-    survey: Survey = field(repr=False)
-    settings: ProbeSettings
+    reference: Reference = field(repr=False)
+    settings: SearchSettings
     estimates: Estimates = field(repr=False)
     deviation_deg: Floats = field(repr=False)
     is_doubtful: Bits = field(repr=False)
@@ -49,7 +49,7 @@ class Audit:
         return {
             "points": len(counted),
             "frame_points": int((~counted).sum()),
-            "outline_edges": self.survey.outline_edges,
+            "outline_edges": self.reference.outline_edges,
             "mean_deviation_deg": self.mean(self.deviation_deg),
             "mean_tests": self.mean(self.estimates.tests),
             "troubled_points": int((counted & (self.deviation_deg > TROUBLE_FROM_DEG)).sum()),
@@ -89,9 +89,11 @@ class Audit:
         return "\n".join(lines)
 
 
-def run_audit(outline: Survey, settings: ProbeSettings, progress: Progress = unwatched) -> Audit:
+def run_audit(
+    outline: Reference, settings: SearchSettings, progress: Progress = unwatched
+) -> Audit:
     estimates = estimate_all(outline.mask, outline.points, outline.previous_deg, settings, progress)
-    deviation = deviations(estimates.normal_deg, outline.reference_deg)
+    deviation = deviations(estimates.normal_deg, outline.normal_deg)
     counted, crossings = (
         outline.clear_of_frame(settings.radius),
         _crossings(outline, settings.radius, progress),
@@ -102,7 +104,7 @@ def run_audit(outline: Survey, settings: ProbeSettings, progress: Progress = unw
     return Audit(outline, settings, estimates, deviation, doubtful, counted, trouble)
 
 
-def _crossings(outline: Survey, radius: float, progress: Progress) -> NDArray[np.int32]:
+def _crossings(outline: Reference, radius: float, progress: Progress) -> NDArray[np.int32]:
     """The ring check. Edges lie in only two ways, so there are only two rings of pixels."""
     crossings = np.zeros(len(outline.points), np.int32)
     for middle in (Vec(0, 0.5), Vec(0.5, 0)):
@@ -121,4 +123,4 @@ def _crossings(outline: Survey, radius: float, progress: Progress) -> NDArray[np
 
 def audit_mask(mask: Mask, **probe_options: Any) -> Audit:
     """Probe the whole outline. The options are those of the command line."""
-    return run_audit(survey(mask), ProbeSettings(**probe_options))
+    return run_audit(reference_of(mask), SearchSettings(**probe_options))

@@ -31,11 +31,11 @@ _STRIP_PIXELS = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Reference:
     mask: Mask
     points: Points
     """The middles of pixel edges."""
-    reference_deg: Floats
+    normal_deg: Floats
     is_speck: Bits
     """On an outline of only a few pixels."""
     outline_edges: int
@@ -45,7 +45,7 @@ class Survey:
     def previous_deg(self) -> Floats:
         """What a moving object would bring: the reference, off by an evenly spread amount."""
         spread = np.arange(len(self.points)) * (math.sqrt(5) - 1) / 2 % 1 * 2 - 1
-        previous: Floats = np.round(self.reference_deg + PREVIOUS_WITHIN_DEG * spread, 3) % 360
+        previous: Floats = np.round(self.normal_deg + PREVIOUS_WITHIN_DEG * spread, 3) % 360
         return previous
 
     def clear_of_frame(self, distance: float) -> Bits:
@@ -61,19 +61,19 @@ class Survey:
         return Vec(float(self.points[index].real), float(self.points[index].imag))
 
 
-def survey(mask: Mask, progress: Progress = unwatched) -> Survey:
+def reference_of(mask: Mask, progress: Progress = unwatched) -> Reference:
     total = sum(int(np.count_nonzero(changes)) for _, _, changes in _changes(mask))
     middles, outwards = _edges(mask, every=math.ceil(total / limits.AUDIT_POINTS) or 1)
     reference, is_speck = np.empty(len(middles)), np.empty(len(middles), np.bool_)
     for start in range(0, len(middles), _CHUNK):
         progress(start / len(middles))
         chunk = slice(start, start + _CHUNK)
-        reference[chunk], is_speck[chunk] = _reference(mask, middles[chunk], outwards[chunk])
-    return Survey(mask, middles, reference, is_speck, total)
+        reference[chunk], is_speck[chunk] = _normals_at(mask, middles[chunk], outwards[chunk])
+    return Reference(mask, middles, reference, is_speck, total)
 
 
 def reference_at(mask: Mask, edge_middle: Vec, outwards: Vec) -> float:
-    found, _ = _reference(mask, np.array([complex(*edge_middle)]), np.array([complex(*outwards)]))
+    found, _ = _normals_at(mask, np.array([complex(*edge_middle)]), np.array([complex(*outwards)]))
     return float(found[0])
 
 
@@ -97,7 +97,7 @@ def _edges(mask: Mask, every: int) -> tuple[Points, Points]:
     return np.concatenate(middles), np.concatenate(outwards)
 
 
-def _reference(mask: Mask, middles: Points, outwards: Points) -> tuple[Floats, Bits]:
+def _normals_at(mask: Mask, middles: Points, outwards: Points) -> tuple[Floats, Bits]:
     reach = _STRETCHES[-1]
     ahead, behind = (
         list(itertools.islice(_trace(mask, middles, outwards, way), reach)) for way in (1j, -1j)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from visualizer.audit.reference import Survey
+from visualizer.audit.reference import Reference
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import count, number, pair
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.batch import Points
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 CAUSES = {
     "stray pixels": "Clean them out of the mask.",
@@ -58,11 +58,11 @@ class Trouble:
 
 
 def find_trouble(
-    survey: Survey,
+    reference: Reference,
     bad: NDArray[np.intp],
     deviation: Floats,
     crossings: NDArray[np.int32],
-    settings: ProbeSettings,
+    settings: SearchSettings,
 ) -> list[Trouble]:
     """The worst first, by the sum of their deviations."""
     if not bad.size:
@@ -71,8 +71,11 @@ def find_trouble(
         settings.radius,
         CAUSES | (_ONCE_REFINED if settings.method == "refined" else {}),
     )
-    points, deviation, previous = survey.points[bad], deviation[bad], survey.previous_deg[bad]
-    causes, groups = _causes(survey, bad, crossings[bad], radius), _groups(points, max(radius, 6))
+    points, deviation, previous = reference.points[bad], deviation[bad], reference.previous_deg[bad]
+    causes, groups = (
+        _causes(reference, bad, crossings[bad], radius),
+        _groups(points, max(radius, 6)),
+    )
     spots = []
     for group in np.argsort(-np.bincount(groups, deviation), kind="stable")[:_MOST_SPOTS]:
         members = np.flatnonzero(groups == group)
@@ -81,7 +84,7 @@ def find_trouble(
         worst = typical[deviation[typical].argmax()]
         x, y = points[members].real, points[members].imag
         area = Box(float(x.min()), float(y.min()), float(np.ptp(x)), float(np.ptp(y)))
-        at = survey.point(int(bad[worst]))
+        at = reference.point(int(bad[worst]))
         spots.append(
             Trouble(
                 at,
@@ -97,11 +100,11 @@ def find_trouble(
 
 
 def _causes(
-    survey: Survey, bad: NDArray[np.intp], crossings: NDArray[np.int32], radius: float
+    reference: Reference, bad: NDArray[np.intp], crossings: NDArray[np.int32], radius: float
 ) -> NDArray[np.intp]:
     """Indices into CAUSES; the first that fits."""
-    mask, points = survey.mask, survey.points[bad]
-    outwards = np.exp(-1j * np.radians(survey.reference_deg[bad]))
+    mask, points = reference.mask, reference.points[bad]
+    outwards = np.exp(-1j * np.radians(reference.normal_deg[bad]))
 
     def meets(way: Points, solid: bool) -> Bits:
         """Whether a ray, once it has left its own side of the surface, finds this state."""
@@ -121,7 +124,7 @@ def _causes(
         )
     is_crowded = crossings != 2
     signs = [
-        survey.is_speck[bad],
+        reference.is_speck[bad],
         is_crowded & meets(-outwards, solid=False),
         is_crowded & meets(outwards, solid=True),
         is_bent,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from visualizer.audit.auditing import TROUBLE_FROM_DEG, deviations
-from visualizer.audit.reference import Survey, survey
+from visualizer.audit.reference import Reference, reference_of
 from visualizer.core import limits
 from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.text import number
@@ -15,7 +15,7 @@ from visualizer.masks.mask import Mask
 from visualizer.normals.batch import estimate_all
 from visualizer.normals.export import EXPORTABLE
 from visualizer.normals.methods import BUILT_IN, METHODS
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 RADII = (2, 3, 4, 6, 8, 12, 16, 24)
 STEPS = (1, 2, 4, 8, 16)
@@ -27,7 +27,7 @@ _GOOD_TROUBLED_SHARE = 0.1
 
 
 class Trial(NamedTuple):
-    settings: ProbeSettings
+    settings: SearchSettings
     mean_deviation_deg: float
     mean_tests: float
     troubled_share: float
@@ -72,7 +72,9 @@ class Tuning:
         """What `tune --json` prints."""
         best = self.best
         return {
-            **{key: getattr(best.settings, key) if best else None for key in vars(ProbeSettings())},
+            **{
+                key: getattr(best.settings, key) if best else None for key in vars(SearchSettings())
+            },
             "mean_tests": round(best.mean_tests, 4) if best else None,
             "mean_deviation_deg": round(best.mean_deviation_deg, 4) if best else None,
             "good": self.is_good,
@@ -109,7 +111,7 @@ class Tuning:
         )
 
 
-def try_settings(outline: Survey, progress: Progress = unwatched) -> tuple[Trial, ...]:
+def try_settings(outline: Reference, progress: Progress = unwatched) -> tuple[Trial, ...]:
     """All are judged on the same points, so a radius too large for the image is left out."""
     enough = max(1, outline.clear_of_frame(RADII[0]).sum() / 2)
     radii = [radius for radius in RADII if outline.clear_of_frame(radius).sum() >= enough]
@@ -124,7 +126,7 @@ def try_settings(outline: Survey, progress: Progress = unwatched) -> tuple[Trial
         estimates = estimate_all(
             outline.mask, points, previous, settings, part_of(progress, index, len(candidates))
         )
-        off = deviations(estimates.normal_deg, outline.reference_deg[sample])
+        off = deviations(estimates.normal_deg, outline.normal_deg[sample])
         trials.append(
             Trial(
                 settings,
@@ -136,15 +138,15 @@ def try_settings(outline: Survey, progress: Progress = unwatched) -> tuple[Trial
     return tuple(trials)
 
 
-def _candidates(radii: list[int]) -> Iterator[ProbeSettings]:
+def _candidates(radii: list[int]) -> Iterator[SearchSettings]:
     for method in BUILT_IN:
         uses = METHODS[method].uses
         for radius in radii if "radius" in uses else radii[:1]:
-            for step in STEPS if "step" in uses else (ProbeSettings.step,):
-                yield ProbeSettings(method, radius, step)
+            for step in STEPS if "step" in uses else (SearchSettings.step,):
+                yield SearchSettings(method, radius, step)
 
 
 def tune_mask(mask: Mask, *, max_tests: float | None = None) -> Tuning:
     """Recommend settings whose mean number of tests is at most `max_tests`."""
     budget = None if max_tests is None else limits.TEST_BUDGET.check("max_tests", max_tests)
-    return Tuning(try_settings(survey(mask)), budget)
+    return Tuning(try_settings(reference_of(mask)), budget)

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from visualizer.audit.reference import survey
+from visualizer.audit.reference import reference_of
 from visualizer.core.errors import InputError
 from visualizer.masks.mask import Mask
-from visualizer.normals.probing import Probe, ProbeSettings, run_probe
+from visualizer.normals.probing import Probe, SearchSettings, run_probe
 
 _COUNT = 24
 
 
-def checks_from(mask: Mask, settings: ProbeSettings) -> list[Probe]:
+def checks_from(mask: Mask, settings: SearchSettings) -> list[Probe]:
     """Spread along the outline; every fourth has no previous normal."""
-    outline = survey(mask)
+    outline = reference_of(mask)
     if not len(outline.points):
         raise InputError("the mask has no outline to take test vectors from")
     previous = outline.previous_deg

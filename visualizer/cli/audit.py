@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from visualizer.audit.auditing import run_audit
-from visualizer.audit.reference import survey
+from visualizer.audit.reference import reference_of
 from visualizer.cli import figure, options, probe_options
 from visualizer.cli.output import progress_line, show
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 
 @click.command()
@@ -23,5 +23,5 @@ def command(image: str, figure_file: str | None, as_json: bool, **flags: Any) ->
     settings = options.given(flags)
     figure.save_image_figure(figure_file, image, {"mode": "audit", **reading, **settings})
     with progress_line("Auditing") as progress:
-        audit = run_audit(survey(mask), ProbeSettings(**settings), progress)
+        audit = run_audit(reference_of(mask), SearchSettings(**settings), progress)
     show(audit, as_json)

@@ -10,7 +10,7 @@ from visualizer.cli.output import tell
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite, write_whole
 from visualizer.normals.export import LANGUAGES, export_source
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 
 @click.command()
@@ -35,7 +35,9 @@ from visualizer.normals.probing import ProbeSettings
 def command(language: str, out: str, convention: str, image: str | None, **flags: Any) -> None:
     """Write linear, gallop or refined as source code with no dependencies."""
     mask = None if image is None else options.read_mask(image, flags)[0]
-    settings = ProbeSettings(**options.given({name: flags[name] for name in vars(ProbeSettings())}))
+    settings = SearchSettings(
+        **options.given({name: flags[name] for name in vars(SearchSettings())})
+    )
     refuse_to_overwrite(out, [image] if image else [])
     source = export_source(
         language, settings, convention, checks_from(mask, settings) if mask else ()

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from visualizer.audit.reference import survey
+from visualizer.audit.reference import reference_of
 from visualizer.audit.tuning import Tuning, try_settings
 from visualizer.cli import options
 from visualizer.cli.output import progress_line, show
@@ -24,5 +24,5 @@ def command(image: str, max_tests: float | None, as_json: bool, **flags: Any) ->
     """Recommend a method, a radius and a step for an image."""
     mask, _ = options.read_mask(image, flags)
     with progress_line("Trying settings") as progress:
-        trials = try_settings(survey(mask), progress)
+        trials = try_settings(reference_of(mask), progress)
     show(Tuning(trials, max_tests), as_json)

@@ -82,9 +82,9 @@ def _point(cells: list[str], columns: _Columns, header_width: int, separator: st
         text = cells[column] if column is not None and column < len(cells) else ""
         if separator == "," and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
             raise InputError(f"'{text}' could be a decimal or thousands; write it with no comma")
-        return (
-            parse_number(text.replace(",", ".") if text.count(",") == 1 else text) if text else None
-        )
+        if text.count(",") == 1:
+            text = text.replace(",", ".")
+        return parse_number(text) if text else None
 
     if any(cells[max(3, header_width) :]):
         raise InputError("there are more values than x, y and previous; name them in a header")

@@ -18,7 +18,7 @@ from visualizer.formats.tables import Table, check_version, parse_toml, to_numbe
 from visualizer.masks.decode import read_picture
 from visualizer.masks.mask import OUTSIDES
 from visualizer.normals.methods import BUILT_IN
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 from visualizer.scenes.behaviours import BEHAVIOURS
 from visualizer.scenes.level import LevelOptions
 from visualizer.scenes.route import Route
@@ -47,7 +47,7 @@ _SCENE = (
     "notes",
 )
 _ROUTE = ("path", "speed", "leg_ticks", "once")
-_MASK = ("image", "offset", "solid", "invert", "outside", "steepest", *vars(ProbeSettings()))
+_MASK = ("image", "offset", "solid", "invert", "outside", "steepest", *vars(SearchSettings()))
 _TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", *_ROUTE)
 _TILE = ("solid", "slope", "part", "one_way", "attributes")
 _OBJECT = ("name", "group", "box", "velocity", "behaviour", "response", "role", "jump", *_ROUTE)
@@ -149,11 +149,11 @@ def _terrain(table: Table, folder: Path) -> Terrain:
         table.flag("invert", False),
         table.word("outside", "air", OUTSIDES),
     )
-    settings = ProbeSettings(
-        table.word("method", ProbeSettings.method, BUILT_IN),
-        table.number("radius", ProbeSettings.radius, limits.RADIUS),
-        table.number("step", ProbeSettings.step, limits.STEP),
-        table.number("tolerance", ProbeSettings.tolerance, limits.TOLERANCE),
+    settings = SearchSettings(
+        table.word("method", SearchSettings.method, BUILT_IN),
+        table.number("radius", SearchSettings.radius, limits.RADIUS),
+        table.number("step", SearchSettings.step, limits.STEP),
+        table.number("tolerance", SearchSettings.tolerance, limits.TOLERANCE),
     )
     picture, _, _, mask = masked(read_picture(path), options)
     steepest = table.number("steepest", Terrain.steepest, limits.STEEPEST)

@@ -9,7 +9,7 @@ from visualizer.core.text import number
 from visualizer.masks.mask import Mask
 from visualizer.motion.ball import Ball, BallTick, Bounce, Fault
 from visualizer.motion.surface import first_touch, nearest_pixel_point
-from visualizer.normals.probing import ProbeSettings, probe_from
+from visualizer.normals.probing import SearchSettings, probe_from
 
 _STUCK_FROM_TICKS = 3
 _STUCK_DEPTH_PX = 0.5
@@ -17,7 +17,7 @@ _NOTICEABLE_GAIN_PX = 0.25
 _POINT = 1e-3
 
 
-def fly_discrete(mask: Mask, ball: Ball, settings: ProbeSettings) -> Iterator[BallTick]:
+def fly_discrete(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
     at, velocity = ball.start, ball.velocity
     ticks_inside, last_free = 0, None if mask.is_solid(*at.pixel) else at
     for tick in count(1):

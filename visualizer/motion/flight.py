@@ -12,12 +12,12 @@ from visualizer.masks.mask import Mask
 from visualizer.motion.ball import Ball, BallTick
 from visualizer.motion.discrete import fly_discrete
 from visualizer.motion.swept import fly_swept
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 _SPRAY_DEG = 1.5
 
 
-def fly(mask: Mask, ball: Ball, settings: ProbeSettings) -> Iterator[BallTick]:
+def fly(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
     """Tick after tick, without end. A ball that leaves the image may yet fall back in."""
     ticks = (fly_swept if ball.motion == "swept" else fly_discrete)(mask, ball, settings)
     area = mask.bounds.grown(ball.radius)
@@ -65,4 +65,4 @@ def bounce(
         friction,
         motion,
     )
-    return itertools.islice(fly(mask, thrown, ProbeSettings(**probe_options)), ticks)
+    return itertools.islice(fly(mask, thrown, SearchSettings(**probe_options)), ticks)

@@ -10,7 +10,7 @@ from visualizer.core.text import number, pair
 from visualizer.masks.mask import Mask
 from visualizer.motion.ball import Ball, BallTick, Bounce
 from visualizer.motion.surface import Touch, first_touch, nearest_pixel_point
-from visualizer.normals.probing import ProbeSettings, probe_from
+from visualizer.normals.probing import SearchSettings, probe_from
 
 _MOST_CONTACTS = 24
 # Beyond this many bounces in a tick, the estimator may be what keeps the ball in a corner.
@@ -25,7 +25,7 @@ _ASLEEP_PX = 1e-3
 _HAIR = 1e-6
 
 
-def fly_swept(mask: Mask, ball: Ball, settings: ProbeSettings) -> Iterator[BallTick]:
+def fly_swept(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
     at = _clear_start(mask, ball)
     note = "" if at == ball.start else f"The ball overlapped solid, so it starts at {pair(at)}."
     return _ticks(mask, ball, settings, at, note)
@@ -46,7 +46,7 @@ def _clear_start(mask: Mask, ball: Ball) -> Vec:
 
 
 def _ticks(
-    mask: Mask, ball: Ball, settings: ProbeSettings, at: Vec, note: str
+    mask: Mask, ball: Ball, settings: SearchSettings, at: Vec, note: str
 ) -> Iterator[BallTick]:
     velocity, is_asleep = ball.velocity, False
     anchor, anchored_tick = at, 0
@@ -62,7 +62,8 @@ def _ticks(
         # In the notch between two pixels a ball can rock by a hair without ever stopping.
         is_asleep |= move.has_slid and tick - anchored_tick > _ROCKING_TICKS
         at, velocity = move.at, ZERO if is_asleep else move.velocity
-        status = "resting" if is_asleep else "sliding" if move.has_slid else "flying"
+        moving = "sliding" if move.has_slid else "flying"
+        status = "resting" if is_asleep else moving
         yield BallTick(
             tick, at, velocity, status, tuple(move.bounces), note=note if tick == 1 else move.note
         )
@@ -72,7 +73,7 @@ class _Move:
     """One tick."""
 
     def __init__(
-        self, mask: Mask, ball: Ball, settings: ProbeSettings, at: Vec, velocity: Vec
+        self, mask: Mask, ball: Ball, settings: SearchSettings, at: Vec, velocity: Vec
     ) -> None:
         self._mask, self._ball, self._settings = mask, ball, settings
         self._energy, self._speed_before = ball.energy(at, velocity), velocity.length

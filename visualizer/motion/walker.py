@@ -12,7 +12,7 @@ from visualizer.core.text import number, pair, tidy
 from visualizer.masks.mask import Mask
 from visualizer.masks.outline import nearest_outline_point
 from visualizer.masks.tracing import Edge, edge_at, trace
-from visualizer.normals.probing import Probe, ProbeSettings, probe_from
+from visualizer.normals.probing import Probe, SearchSettings, probe_from
 
 # Averaged over this many edges, a staircase is as long as the slope that it stands for.
 _SMOOTHING = 4
@@ -61,7 +61,7 @@ class WalkTick:
         return f"tick {self.tick}: {pair(self.at)}, {facts}"
 
 
-def follow(mask: Mask, start: Vec, speed: float, settings: ProbeSettings) -> Iterator[WalkTick]:
+def follow(mask: Mask, start: Vec, speed: float, settings: SearchSettings) -> Iterator[WalkTick]:
     """Tick after tick, until the surface is lost. A positive speed goes right on a floor."""
     nearest = nearest_outline_point(mask, start)
     if nearest is None:
@@ -125,5 +125,7 @@ def walk(
     """Follow the outline from its nearest point. The options are those of the command line."""
     limits.TICKS.check("ticks", ticks)
     limits.WALK_SPEED.check("speed", speed)
-    ticking = follow(mask, limits.vector("the start", start), speed, ProbeSettings(**probe_options))
+    ticking = follow(
+        mask, limits.vector("the start", start), speed, SearchSettings(**probe_options)
+    )
     return itertools.islice(ticking, ticks)

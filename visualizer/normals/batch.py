@@ -15,7 +15,7 @@ from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.circle import NUDGE, ROUNDING, SWEEP_DEG, doubling_offsets, fixed_offsets
 from visualizer.normals.methods import METHODS
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 # Small enough that a chunk's arrays stay in the processor's cache.
 _CHUNK = 16_384
@@ -37,7 +37,7 @@ def estimate_all(
     mask: Mask,
     points: Points,
     previous_deg: Floats,
-    settings: ProbeSettings,
+    settings: SearchSettings,
     progress: Progress = unwatched,
 ) -> Estimates:
     batched = _BATCHED.get(settings.method)
@@ -56,7 +56,7 @@ def _circle(
     mask: Mask,
     points: Points,
     previous_deg: Floats,
-    settings: ProbeSettings,
+    settings: SearchSettings,
 ) -> Estimates:
     """All the left detectors, then all the right ones, in one array."""
     count = len(points)
@@ -136,7 +136,7 @@ def _sum(mask: Mask, points: Points, weights: dict[complex, complex]) -> Estimat
     )
 
 
-def _disc(mask: Mask, points: Points, previous_deg: Floats, settings: ProbeSettings) -> Estimates:
+def _disc(mask: Mask, points: Points, previous_deg: Floats, settings: SearchSettings) -> Estimates:
     reach = range(-math.floor(settings.radius), math.floor(settings.radius) + 1)
     if len(reach) ** 2 > 16 * len(points):
         return _one_by_one(mask, points, previous_deg, settings)
@@ -144,7 +144,7 @@ def _disc(mask: Mask, points: Points, previous_deg: Floats, settings: ProbeSetti
     return _sum(mask, points, dict(zip(inside, inside, strict=True)))
 
 
-def _sobel(mask: Mask, points: Points, previous_deg: Floats, settings: ProbeSettings) -> Estimates:
+def _sobel(mask: Mask, points: Points, previous_deg: Floats, settings: SearchSettings) -> Estimates:
     block = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
     return _sum(
         mask, points, {complex(x, y): complex(x * (2 - abs(y)), y * (2 - abs(x))) for x, y in block}
@@ -152,7 +152,7 @@ def _sobel(mask: Mask, points: Points, previous_deg: Floats, settings: ProbeSett
 
 
 def _one_by_one(
-    mask: Mask, points: Points, previous_deg: Floats, settings: ProbeSettings
+    mask: Mask, points: Points, previous_deg: Floats, settings: SearchSettings
 ) -> Estimates:
     estimate, count, breaks = METHODS[settings.method].estimate, len(points), 0
     found = Estimates(np.full(count, np.nan), np.zeros(count, np.int32), np.zeros(count, np.bool_))
@@ -169,7 +169,7 @@ def _one_by_one(
     return found
 
 
-_BATCHED: dict[str, Callable[[Mask, Points, Floats, ProbeSettings], Estimates]] = {
+_BATCHED: dict[str, Callable[[Mask, Points, Floats, SearchSettings], Estimates]] = {
     "linear": partial(_circle, fixed_offsets, False),
     "growing": partial(_circle, doubling_offsets, False),
     "bisect": partial(_circle, lambda step: [SWEEP_DEG], True),

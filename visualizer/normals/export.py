@@ -12,7 +12,7 @@ from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError
 from visualizer.core.text import number
 from visualizer.normals.methods import METHODS
-from visualizer.normals.probing import Probe, ProbeSettings
+from visualizer.normals.probing import Probe, SearchSettings
 
 EXPORTABLE = ("linear", "gallop", "refined")
 
@@ -36,7 +36,7 @@ LANGUAGES = {
 
 
 def export_source(
-    language: str, settings: ProbeSettings, convention: str, checks: Sequence[Probe] = ()
+    language: str, settings: SearchSettings, convention: str, checks: Sequence[Probe] = ()
 ) -> str:
     """`checks` become test vectors, which the exported `self_test` replays."""
     if settings.method not in EXPORTABLE:

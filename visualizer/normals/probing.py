@@ -30,7 +30,7 @@ from visualizer.normals.verdict import Status, judge
 
 
 @dataclass(frozen=True)
-class ProbeSettings:
+class SearchSettings:
     method: str = "linear"
     radius: float = 8.0
     step: float = 4.0
@@ -60,7 +60,7 @@ class Probe:
     explanation: str
     previous_deg: float | None
     incoming: Vec | None
-    settings: ProbeSettings = field(repr=False)
+    settings: SearchSettings = field(repr=False)
     crossings: tuple[float, ...] = field(repr=False)
     steps: tuple[Step, ...] = field(repr=False)
     exact_deg: float | None = None
@@ -146,7 +146,7 @@ def _json_angle(degrees: float | None) -> float | None:
 def run_probe(
     mask: Mask,
     point: Vec,
-    settings: ProbeSettings,
+    settings: SearchSettings,
     previous_deg: float | None = None,
     incoming: Vec | None = None,
 ) -> Probe:
@@ -175,7 +175,7 @@ def run_probe(
 
 
 def probe_from(
-    mask: Mask, point: Vec, settings: ProbeSettings, previous_deg: float | None
+    mask: Mask, point: Vec, settings: SearchSettings, previous_deg: float | None
 ) -> Probe:
     """For things that move: when a search leads nowhere though a surface is there, try again.
 
@@ -194,16 +194,16 @@ def probe(
     mask: Mask,
     at: Sequence[float],
     *,
-    method: str = ProbeSettings.method,
-    radius: float = ProbeSettings.radius,
-    step: float = ProbeSettings.step,
-    tolerance: float = ProbeSettings.tolerance,
+    method: str = SearchSettings.method,
+    radius: float = SearchSettings.radius,
+    step: float = SearchSettings.step,
+    tolerance: float = SearchSettings.tolerance,
     previous: float | None = None,
     incoming: Sequence[float] | None = None,
     snap: bool = False,
 ) -> Probe:
     """Estimate the surface normal at a point. The options are those of the command line."""
-    settings = ProbeSettings(method, radius, step, tolerance)
+    settings = SearchSettings(method, radius, step, tolerance)
     point = limits.vector("the point", at)
     previous_deg = None if previous is None else wrap(limits.finite("previous", previous))
     vector = None if incoming is None else limits.vector("incoming", incoming)
@@ -215,7 +215,7 @@ def probe(
     return result
 
 
-def tilted_start(mask: Mask, point: Vec, settings: ProbeSettings) -> float | None:
+def tilted_start(mask: Mask, point: Vec, settings: SearchSettings) -> float | None:
     """A previous normal that makes the detectors travel, yet end on the unaided answer.
 
     The probe's own guess is so good that they would hardly move, which teaches little.

@@ -94,7 +94,8 @@ def _steer(frame: Frame, index: int) -> State:
         return replace(frame.states[index], velocity=ZERO)
     body, state, keys = frame.scene.bodies[index], _fall(frame, index), frame.keys
     across, down = state.velocity
-    grip = _GRIP["air" if not state.grounded else "ice" if "ice" in state.footing else "ground"]
+    underfoot = "ice" if "ice" in state.footing else "ground"
+    grip = _GRIP[underfoot if state.grounded else "air"]
     wanted = body.speed * (bool(keys & Keys.RIGHT) - bool(keys & Keys.LEFT))
     across += clamp(wanted - across, -grip, grip)
 

@@ -47,8 +47,8 @@ class PixelTest(NamedTuple):
         if self.rules.first_axis == "vertical" and phase == "vertical":
             return self._vertically()
         is_last_pass = phase in ("vertical", "horizontal") and phase != self.rules.first_axis
-        sides = (_ACROSS if phase == "horizontal" else _UPRIGHT) if is_last_pass else SIDES
-        way = self._way_out(self.box, sides)
+        own_sides = _ACROSS if phase == "horizontal" else _UPRIGHT
+        way = self._way_out(self.box, own_sides if is_last_pass else SIDES)
         if phase in ("horizontal", "push-out") and not (
             way and way.distance <= self.movement.length
         ):

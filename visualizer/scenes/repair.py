@@ -146,10 +146,6 @@ class _Search:
             key=lambda f: f.depth(self._end),
             default=None,
         )
-        return (
-            SIDES
-            if way_out is None
-            else SIDES[:2]
-            if abs(way_out.normal.x) > abs(way_out.normal.y)
-            else SIDES[2:]
-        )
+        if way_out is None:
+            return SIDES
+        return SIDES[:2] if abs(way_out.normal.x) > abs(way_out.normal.y) else SIDES[2:]

@@ -10,7 +10,7 @@ import numpy as np
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Bits, Picture
-from visualizer.normals.probing import Probe, ProbeSettings, probe_from
+from visualizer.normals.probing import Probe, SearchSettings, probe_from
 from visualizer.scenes.sides import OUTWARD, Side, edge
 
 # A box this little over a pixel's edge is there by a rounding error.
@@ -24,7 +24,7 @@ class Terrain:
     mask: Mask
     invert: bool = False
     offset: Vec = ZERO
-    settings: ProbeSettings = field(default_factory=ProbeSettings)
+    settings: SearchSettings = field(default_factory=SearchSettings)
     steepest: float = 60
     """In degrees. A body walks up anything gentler, and slides down the rest."""
 

@@ -78,11 +78,8 @@ class Film:
     def drawing(self, index: int) -> Drawing:
         style = self._shots[0].style
         whole = Box(0, 0, *self.size)
-        panes = (
-            []
-            if len(self._shots) == 1
-            else [Pane(whole, None if style.transparent else style.theme.panel, ())]
-        )
+        backing = None if style.transparent else style.theme.panel
+        panes = [Pane(whole, backing, ())] if len(self._shots) > 1 else []
         for shot, box, captions in zip(self._shots, self._boxes, self._cell_captions, strict=True):
             panes += shot.drawing(index, box).panes
             if self._cell_caption_height:

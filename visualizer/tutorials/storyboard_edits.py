@@ -10,11 +10,11 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.samples import reference_to
 from visualizer.formats.tables import parse_toml, toml_lines, toml_value
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 from visualizer.tutorials.fields import FILES, SOURCES, View, source_field
 from visualizer.tutorials.storyboard import VERSION, Storyboard, read_storyboard
 
-SEARCH = vars(ProbeSettings())
+SEARCH = vars(SearchSettings())
 # What a figure gets when it says nothing, and so need not say.
 _USUAL: dict[str, Any] = {
     **SEARCH,
@@ -66,7 +66,7 @@ def update_figure(board: Storyboard, index: int, view: View) -> Storyboard:
     return read_storyboard(board.path)
 
 
-def search_changes(view: View, settings: ProbeSettings) -> dict[str, Any]:
+def search_changes(view: View, settings: SearchSettings) -> dict[str, Any]:
     """The settings that differ from a figure's."""
     own = vars(settings).items() if "image" in view else ()
     return {name: value for name, value in own if value != view.get(name, SEARCH[name])}

@@ -13,7 +13,7 @@ from visualizer.figures.draw.style import OVERLAYS
 from visualizer.formats.open_options import OpenOptions, open_options
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.trace import read_trace
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 from visualizer.scenes.level import LEVEL_OPTIONS
 from visualizer.scenes.scene import Scene
 from visualizer.scenes.tick import with_rules
@@ -24,7 +24,7 @@ from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.sources import Source
 from visualizer.workspace.workspace import Workspace
 
-_PROBE_SETTINGS = [field.name for field in fields(ProbeSettings)]
+_PROBE_SETTINGS = [field.name for field in fields(SearchSettings)]
 _READERS: dict[str, Callable[[Path, OpenOptions], Source]] = {
     "image": OpenImage.read,
     "scene": lambda path, options: read_scene(path, options.level),
@@ -64,7 +64,7 @@ def _key(view: View) -> tuple[str, Path, OpenOptions]:
 def apply_view(workspace: Workspace, view: View, source: Source) -> None:
     """Drops the open scene when `source` is one."""
     preferences = workspace.preferences
-    preferences.probe = ProbeSettings(**{n: view[n] for n in _PROBE_SETTINGS if n in view})
+    preferences.probe = SearchSettings(**{n: view[n] for n in _PROBE_SETTINGS if n in view})
     unlisted = OVERLAYS.keys() - view.get("overlays", OVERLAYS)
     preferences.hidden = frozenset(unlisted | set(view.get("hide", ())))
     preferences.view = view.get("view", "both")

@@ -126,7 +126,9 @@ class FileDialog:
             picked.append(self._folder / os.path.expanduser(self._typed.strip()))  # noqa: PTH111
         imgui.same_line()
         cancelled = imgui.button("Cancel") or imgui.is_key_pressed(imgui.Key.escape)
-        chosen = "" if cancelled else self._accept(picked[0], request) if picked else None
+        chosen = "" if cancelled else None
+        if picked and not cancelled:
+            chosen = self._accept(picked[0], request)
         if chosen is not None:
             imgui.close_current_popup()
         imgui.end_popup()

@@ -261,7 +261,8 @@ def slider(
         ui.do(apply, span.clamp(round(rounded, decimals)))
     imgui.same_line(spacing=4)
     imgui.set_next_item_width(_FIELD_WIDTH)
-    shown = number(value, 3 if abs(value) < 10 else 2 if abs(value) < 100 else 0)
+    fitting_decimals = 3 if abs(value) < 10 else 2
+    shown = number(value, fitting_decimals if abs(value) < 100 else 0)
     field(ui, f"#{name}", shown, lambda typed: apply(_typed_number(typed)), tip)
 
 

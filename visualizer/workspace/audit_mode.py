@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from visualizer.audit.auditing import Audit, run_audit
-from visualizer.audit.reference import Survey, survey
+from visualizer.audit.reference import Reference, reference_of
 from visualizer.audit.tuning import Trial, Tuning, try_settings
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
@@ -34,35 +34,35 @@ class AuditMode(ImageMode):
         self.audit: Audit | None = None
         self.tuning: Tuning | None = None
         self._open_probe = open_probe
-        self._survey: Survey | None = None
+        self._reference: Reference | None = None
 
     def clear(self) -> None:
-        self.audit = self.tuning = self._survey = None
+        self.audit = self.tuning = self._reference = None
         self.shared.jobs.cancel("audit")
         self.shared.jobs.cancel("tune")
 
     def refresh(self) -> None:
         mask, settings = self.shared.image.mask, self.shared.preferences.probe
-        if self._survey and self._survey.mask is not mask:
+        if self._reference and self._reference.mask is not mask:
             self.clear()
-        known = self._survey
+        known = self._reference
 
         def work(progress: Progress) -> Audit:
-            return run_audit(known or survey(mask, progress), settings, progress)
+            return run_audit(known or reference_of(mask, progress), settings, progress)
 
         def done(audit: Audit) -> None:
-            self.audit, self._survey = audit, audit.survey
+            self.audit, self._reference = audit, audit.reference
 
         self.shared.jobs.start("audit", "Auditing", work, done)
 
     def tune(self) -> None:
-        mask, known = self.shared.image.mask, self._survey
+        mask, known = self.shared.image.mask, self._reference
 
         def done(trials: tuple[Trial, ...]) -> None:
             self.tuning = Tuning(trials, self.max_tests)
 
         self.shared.jobs.start(
-            "tune", "Trying settings", lambda p: try_settings(known or survey(mask), p), done
+            "tune", "Trying settings", lambda p: try_settings(known or reference_of(mask), p), done
         )
 
     def set_budget(self, tests: float) -> None:
@@ -125,9 +125,11 @@ class AuditMode(ImageMode):
 
     def press(self, pointer: Pointer) -> None:
         """Opens the very probe that the audit made nearest to here."""
-        if self._survey and len(self._survey.points):
-            index = self._survey.nearest(pointer.at)
-            self._open_probe(self._survey.point(index), float(self._survey.previous_deg[index]))
+        if self._reference and len(self._reference.points):
+            index = self._reference.nearest(pointer.at)
+            self._open_probe(
+                self._reference.point(index), float(self._reference.previous_deg[index])
+            )
 
     def drag(self, pointer: Pointer) -> None:
         """A press has already left this mode."""

@@ -19,7 +19,7 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import THEMES
 from visualizer.figures.mask.layer import VIEWS
 from visualizer.normals.methods import BUILT_IN
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 VERSION = 1
 STEPS_PER_SECOND = Range(0.5, 2000)
@@ -42,7 +42,7 @@ class Preferences(Struct):
     start: str = "tilted"
     speed: float = 6.0
     tick_rate: float = 60.0
-    probe: ProbeSettings = field(default_factory=ProbeSettings)
+    probe: SearchSettings = field(default_factory=SearchSettings)
     window_size: tuple[_WindowSide, _WindowSide] = (1360, 840)
     recent: tuple[str, ...] = ()
 

@@ -164,9 +164,8 @@ class SceneTools:
 
     def _paint_line(self, drag: _Drag, pointer: Pointer) -> None:
         """Every cell between the last point and this one, however fast the pointer went."""
-        tile = (
-            None if pointer.shift else self.slope if self.brush == "slope" else BRUSHES[self.brush]
-        )
+        brush = self.slope if self.brush == "slope" else BRUSHES[self.brush]
+        tile = None if pointer.shift else brush
         before = scene = self._scene
         self.layer = min(self.layer, max(len(scene.tilemaps) - 1, 0))
         pieces = min(256, math.ceil((pointer.at - drag.origin).length / 4)) or 1

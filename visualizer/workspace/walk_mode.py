@@ -15,7 +15,7 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.walker import walk_charts, walker_shapes
 from visualizer.motion.walker import WalkTick, follow
-from visualizer.normals.probing import Probe, ProbeSettings
+from visualizer.normals.probing import Probe, SearchSettings
 from visualizer.workspace.mode import Pointer, TickMark
 from visualizer.workspace.path_mode import PathMode
 from visualizer.workspace.shared import Shared
@@ -63,7 +63,7 @@ class WalkMode(PathMode):
         chosen = self.shared.preferences.probe.method
         return list(dict.fromkeys((chosen, self.compared or chosen)))
 
-    def _walk(self, settings: ProbeSettings) -> Unfolding[WalkTick]:
+    def _walk(self, settings: SearchSettings) -> Unfolding[WalkTick]:
         """One lap is all there is to see."""
         if self.start is None:
             return Unfolding()

@@ -30,7 +30,7 @@ def ramp(theme: Theme) -> tuple[Colour, ...]:
 
 @lru_cache(maxsize=2)
 def audit_shapes(audit: Audit, colouring: str, camera: Camera, style: Style) -> tuple[Shape, ...]:
-    points, view, theme = audit.survey.points, camera.visible.grown(1), style.theme
+    points, view, theme = audit.reference.points, camera.visible.grown(1), style.theme
     x, y = points.real, points.imag
     seen = np.flatnonzero(
         (x >= view.left) & (x <= view.right) & (y >= view.top) & (y <= view.bottom)
@@ -40,7 +40,7 @@ def audit_shapes(audit: Audit, colouring: str, camera: Camera, style: Style) -> 
     if style.shows("field"):
         for index in _thinned(audit, seen, 13 / camera.zoom, _MOST_WHISKERS)[0].tolist():
             if not np.isnan(normal_deg := float(audit.estimates.normal_deg[index])):
-                at = audit.survey.point(index)
+                at = audit.reference.point(index)
                 shapes.append(
                     Line(
                         (at, at + direction(normal_deg) * (12 / camera.zoom)),
@@ -95,7 +95,7 @@ def _thinned(
 ) -> tuple[NDArray[np.intp], float]:
     """The first point in each cell of a grid that is coarse enough, and that grid's pitch."""
     while True:
-        points = audit.survey.points[indices]
+        points = audit.reference.points[indices]
         cells = (points.real // pitch).astype(np.int64) << 32 | (points.imag // pitch).astype(
             np.int64
         )

@@ -269,8 +269,8 @@ class ProbeFigure:
         tip = probe.point + normal * (length * grown)
         yield arrow(probe.point, tip, colour, 3 if self._detailed else 2.2, dash=0 if sure else 6)
         angle = self.style.convention.angle_text(probe.normal_deg)
-        name = "doubtful " if not sure else "normal " if self._detailed else ""
-        yield Label(tip, name + angle, colour, normal)
+        name = "normal " if self._detailed else ""
+        yield Label(tip, (name if sure else "doubtful ") + angle, colour, normal)
         if probe.exact_deg is not None and self._detailed:
             exact, ink = direction(probe.exact_deg), self._theme.text
             tip = probe.point + exact * (length * 0.72 * grown)

@@ -12,11 +12,11 @@ from visualizer.figures.draw.strokes import symbol_marks
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.comparison import method_look
 from visualizer.normals.methods import BUILT_IN, METHODS
-from visualizer.normals.probing import ProbeSettings
+from visualizer.normals.probing import SearchSettings
 
 
 class TuneCharts:
-    def __init__(self, tuning: Tuning, current: ProbeSettings, box: Box, style: Style) -> None:
+    def __init__(self, tuning: Tuning, current: SearchSettings, box: Box, style: Style) -> None:
         self._tuning, self._current, self._style = tuning, current, style
         self._targets: list[tuple[Vec, Trial]] = []
         left, right = side_by_side(box, 2)

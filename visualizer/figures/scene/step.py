@@ -103,9 +103,9 @@ class StepFigure:
 
     def _test(self, step: Tested) -> Iterator[Shape]:
         theme, verdict, box, obstacle = self._theme, step.verdict, step.tested, step.obstacle.box
-        colour = (
-            theme.left if verdict.kind == "light" else theme.right if verdict.flags else theme.muted
-        )
+        colour = theme.right if verdict.flags else theme.muted
+        if verdict.kind == "light":
+            colour = theme.left
         if (box.origin - step.box.origin).length > 0.01:
             yield outline(box, theme.text, 1.5, dash=3)
             yield Key("box tested", "square", theme.text, hollow=True)

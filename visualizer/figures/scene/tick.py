@@ -213,9 +213,8 @@ class SceneFigure:
         if self.selected in self._visible:
             yield outline(self._boxes[self.selected].grown(4 / self.camera.zoom), theme.accent, 1.5)
         is_few = len(self._visible) <= _FEW and not self.tick.scene.has_player
-        named = (
-            self._visible if is_few else self._annotated if isinstance(self._step, BodyStep) else []
-        )
+        active = self._annotated if isinstance(self._step, BodyStep) else []
+        named = self._visible if is_few else active
         for index in named if self.style.shows("names") else ():
             body, box = self.tick.scene.bodies[index], self._boxes[index]
             colour = GROUP_LOOKS[body.group].colour_in(theme)

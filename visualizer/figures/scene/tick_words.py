@@ -91,8 +91,8 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
     if isinstance(step, Milestone):
         return _milestone(tick, step.phase)
     name = scene.bodies[step.body].name
-    doing = "" if step.phase == "crush" else " test" if isinstance(step, Tested) else " move"
-    line = step.phase + doing
+    doing = "test" if isinstance(step, Tested) else "move"
+    line = "crush" if step.phase == "crush" else f"{step.phase} {doing}"
     match step:
         case Wished():
             return StepText(step.phase, f"{name} wants {pair(step.movement)}", _wished(step, name))
@@ -101,13 +101,8 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
             return StepText(line, brief, _tested(step, name, scene))
         case Adjusted():
             moved = _distance(step.box.origin - step.before.origin)
-            brief = (
-                f"pushed {moved}"
-                if moved
-                else "squeezed"
-                if step.how == "squeezed"
-                else f"no {step.phase} push"
-            )
+            unmoved = "squeezed" if step.how == "squeezed" else f"no {step.phase} push"
+            brief = f"pushed {moved}" if moved else unmoved
             return StepText(line, f"{name}: {brief}", _adjusted(step, name, scene))
         case Carried():
             sentence = f"The ground under {name} is moving, and carries it {pair(step.by)}."
@@ -121,11 +116,8 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
                 line, f"{name}: hit {sides}", f"{name} is told that its {sides} side hit a solid."
             )
         case RoomChecked():
-            verdict = (
-                "crushed"
-                if step.hit and step.hit.crush
-                else f"{'height' if step.low == 'top' else 'width'} fits"
-            )
+            fits = "height fits" if step.low == "top" else "width fits"
+            verdict = "crushed" if step.hit and step.hit.crush else fits
             return StepText(line, f"{name}: {verdict}", _room_checked(step, name, scene))
         case Repaired():
             if step.is_crushed:
@@ -201,10 +193,8 @@ def _milestone(tick: Tick, phase: Phase) -> StepText:
 def _distance(by: Vec) -> str:
     if by.length < 0.005:
         return ""
-    way = (
-        ("right" if by.x > 0 else "left") if abs(by.x) > abs(by.y) else "down" if by.y > 0 else "up"
-    )
-    return f"{number(by.length)} px {way}"
+    across, upright = "right" if by.x > 0 else "left", "down" if by.y > 0 else "up"
+    return f"{number(by.length)} px {across if abs(by.x) > abs(by.y) else upright}"
 
 
 def _wished(step: Wished, name: str) -> str:

@@ -166,7 +166,7 @@ def _anchor(tile: MapTile, size: Vec) -> Vec:
     """The point of a tile object that its x and y give."""
     fields = tile.tileset.fields
     word = "bottomleft" if fields.objectalignment in ("", "unspecified") else fields.objectalignment
-    across = 0 if "left" in word else 1 if "right" in word else 0.5
-    down = 0 if "top" in word else 1 if "bottom" in word else 0.5
+    across = 0.5 + ("right" in word) / 2 - ("left" in word) / 2
+    down = 0.5 + ("bottom" in word) / 2 - ("top" in word) / 2
     shift = Vec(fields.tileoffset.x / tile.size.x, fields.tileoffset.y / tile.size.y)
     return Vec((across - shift.x) * size.x, (down - shift.y) * size.y)

@@ -44,7 +44,9 @@ def with_words(properties: Properties, *words: str) -> Properties:
 def said_solid(properties: Properties) -> bool | None:
     """None when the properties do not say."""
     said = [properties[name] not in _NO for name in SOLID if name in properties]
-    return any(said) if said else True if "bodytype" in properties else None
+    if said:
+        return any(said)
+    return True if "bodytype" in properties else None
 
 
 def one_way_face(properties: Properties) -> Side | None:
@@ -55,7 +57,8 @@ def one_way_face(properties: Properties) -> Side | None:
 def named_slope(properties: Properties) -> Tile | None:
     corner = next((c for c in CORNERS if plain(c) == plain(properties.get("slope", ""))), None)
     part = properties.get("part", "")
-    return Tile(True, corner, part if part in PARTS else "whole") if corner else None
+    part = part if part in PARTS else "whole"
+    return Tile(True, corner, part) if corner else None
 
 
 def attributes_of(properties: Properties) -> tuple[str, ...]:

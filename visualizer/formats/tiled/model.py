@@ -86,7 +86,8 @@ class Object(Described):
     @property
     def shape(self) -> str:
         others = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
-        usual = "tile" if self.gid else "rectangle" if min(self.width, self.height) > 0 else "point"
+        plain = "rectangle" if min(self.width, self.height) > 0 else "point"
+        usual = "tile" if self.gid else plain
         return next((name for name in others if getattr(self, name) not in (None, False)), usual)
 
 

@@ -35,7 +35,8 @@ def guess_layers(tiled: TiledMap, layers: list[Layer]) -> list[Layer]:
     likely = [layer for layer in gappy if layer.is_likely_solid]
     likely += [layer for layer in of_tiles if any(map(is_marked_solid, tiles_of(tiled, layer)))]
     is_covered = any(layer.is_surely_solid for layer in of_objects)
-    last_resort = [] if is_covered else gappy[:1] if gappy or of_objects else of_tiles[:1]
+    first = gappy[:1] if gappy or of_objects else of_tiles[:1]
+    last_resort = [] if is_covered else first
     one_way = [layer for layer in gappy if meanings.one_way_face(layer.meant)]
     chosen = {*(sure or likely or last_resort), *one_way, *of_objects}
     return [layer for layer in layers if layer in chosen]

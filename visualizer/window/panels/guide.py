@@ -56,7 +56,8 @@ def _lesson(ui: Ui, lesson: Lesson) -> None:
     guide, index = ui.guide, ui.guide.page_index
     page, is_last = lesson.pages[index], index == len(lesson.pages) - 1
     with _card(ui, lesson.title, guide.close_lesson):
-        onward = "Next" if not is_last else "Next lesson" if guide.next_lesson else "Finish"
+        beyond = "Next lesson" if guide.next_lesson else "Finish"
+        onward = beyond if is_last else "Next"
         # The buttons come first, so that they stay under the pointer from page to page.
         widgets.button(ui, "Back", partial(guide.turn_page, -1), width=60, enabled=index > 0)
         imgui.same_line()
