@@ -13,8 +13,8 @@ from visualizer import Scene, load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.samples import samples_folder
 from visualizer.formats.scene_writer import scene_text
-from visualizer.scenes.history import History
-from visualizer.scenes.scene import Body
+from visualizer.scenes.debug.history import History
+from visualizer.scenes.model.scene import Body
 
 PLAYGROUND = samples_folder() / "scenes" / "playground.toml"
 

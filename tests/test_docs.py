@@ -10,7 +10,7 @@ import visualizer
 from tests.helpers import ROOT, SAMPLES
 from visualizer.figures.draw.style import OVERLAYS
 from visualizer.normals.methods import METHODS
-from visualizer.scenes.rules import RULE_SETS, RULE_SPECS
+from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS
 from visualizer.tutorials.fields import FIELDS
 from visualizer.window.commands import COMMANDS
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.helpers import SAMPLES, SCENES, scene_of
 from visualizer import load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
-from visualizer.scenes.tiles import CORNERS, PARTS, slope_of
+from visualizer.scenes.model.tiles import CORNERS, PARTS, slope_of
 from visualizer.workspace.workspace import Workspace
 
 SLOPES = {

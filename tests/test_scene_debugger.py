@@ -6,10 +6,10 @@ from tests.helpers import SCENES
 from visualizer import load_scene
 from visualizer.core.geometry import Vec
 from visualizer.figures.draw.drawing import Text
-from visualizer.scenes import edits
-from visualizer.scenes.rules import RULE_SETS
-from visualizer.scenes.scene import Keys
-from visualizer.scenes.tiles import Tile
+from visualizer.scenes.authoring import edits
+from visualizer.scenes.model.rules import RULE_SETS
+from visualizer.scenes.model.scene import Keys
+from visualizer.scenes.model.tiles import Tile
 from visualizer.workspace.workspace import Workspace
 
 
@@ -57,7 +57,8 @@ def test_a_test_shows_its_numbers():
     }
     workspace.scene.step(1)
     assert (
-        workspace.scene.caption() == "tile (2,1) limits hero's right edge to 64: pushed 8 px left."
+        workspace.scene.caption()
+        == "tile (2,1) constrains hero's right edge to 64: pushed 8 px left."
     )
 
 

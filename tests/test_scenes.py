@@ -10,11 +10,11 @@ from tests.helpers import DATA, FLOOR_ROWS, SCENES, scene_of
 from visualizer import load_scene, run_scene
 from visualizer.core.geometry import Box
 from visualizer.formats.scene_reader import scene_from
-from visualizer.scenes import grid
-from visualizer.scenes.history import History
-from visualizer.scenes.rules import RULE_SETS
-from visualizer.scenes.scene import GROUPS, RESPONSES, Keys
-from visualizer.scenes.tiles import CORNERS, PARTS, Tile, slope_of
+from visualizer.scenes.debug.history import History
+from visualizer.scenes.model import grid
+from visualizer.scenes.model.rules import RULE_SETS
+from visualizer.scenes.model.scene import GROUPS, RESPONSES, Keys
+from visualizer.scenes.model.tiles import CORNERS, PARTS, Tile, slope_of
 
 CASES = [json.loads(line) for line in (DATA / "engine-cases.jsonl").read_text().splitlines()]
 
@@ -66,7 +66,7 @@ def test_the_article_tests_objects_in_order_of_entry():
     far, near = ({"box": [left, -10, 30, 50], "group": "static"} for left in (40, 34))
     scene = scene_of([], {"box": [0, 0, 30, 30], "velocity": [15, 0]}, far, near)
     steps = History(scene).tick(1).steps
-    assert [s.obstacle.owner for s in steps if hasattr(s, "obstacle")][:2] == [2, 1]
+    assert [s.obstacle.owner.index for s in steps if hasattr(s, "obstacle")][:2] == [2, 1]
 
 
 def test_first_attempts_snag_on_the_seam():

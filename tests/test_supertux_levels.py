@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from tests.helpers import SAMPLES, opens_or_is_refused, same_run_when_saved
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, run_scene
-from visualizer.scenes.tiles import SOLID, Tile
+from visualizer.scenes.model.tiles import SOLID, Tile
 
 CAVE = SAMPLES / "levels" / "ice-cave.stl"
 TILESET = """(supertux-tiles

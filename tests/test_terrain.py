@@ -13,10 +13,10 @@ from tests.helpers import HILLS, SAMPLES, SCENES, same_run_when_saved, scene_of
 from visualizer import InputError, Mask, load_mask, load_scene, probe, run_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.scene_writer import write_scene
-from visualizer.scenes.rules import RULE_SETS
-from visualizer.scenes.scene import Body, Keys
-from visualizer.scenes.terrain import Terrain
-from visualizer.scenes.tiles import CORNERS, PARTS, SOLID, Tilemap
+from visualizer.scenes.model.rules import RULE_SETS
+from visualizer.scenes.model.scene import Body, Keys
+from visualizer.scenes.model.terrain import Terrain
+from visualizer.scenes.model.tiles import CORNERS, PARTS, SOLID, Tilemap
 from visualizer.workspace.workspace import Workspace
 
 Y, X = np.mgrid[:400, :400] + 0.5

@@ -19,7 +19,7 @@ from visualizer.core.geometry import Box
 from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.art import art_shapes
 from visualizer.formats.open_options import OpenOptions
-from visualizer.scenes.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
+from visualizer.scenes.model.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
 from visualizer.workspace.workspace import Workspace
 
 MEADOW = SAMPLES / "levels" / "meadow.tmx"

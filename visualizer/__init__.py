@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from visualizer.motion.flight import bounce
     from visualizer.motion.walker import walk
     from visualizer.normals.probing import Probe, probe
-    from visualizer.scenes.scene import Scene
-    from visualizer.scenes.tick import Tick, run_scene
+    from visualizer.scenes.model.scene import Scene
+    from visualizer.scenes.pipeline.result import Tick
+    from visualizer.scenes.pipeline.running import run_scene
     from visualizer.tutorials.recording import record
 
 __all__ = [
@@ -45,8 +46,9 @@ _HOMES = {
     "motion.flight": ("bounce",),
     "motion.walker": ("walk",),
     "formats.scene_files": ("load_scene",),
-    "scenes.scene": ("Scene",),
-    "scenes.tick": ("Tick", "run_scene"),
+    "scenes.model.scene": ("Scene",),
+    "scenes.pipeline.result": ("Tick",),
+    "scenes.pipeline.running": ("run_scene",),
     "tutorials.recording": ("record",),
 }
 

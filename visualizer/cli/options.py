@@ -13,7 +13,7 @@ from visualizer.formats.mask_files import load_mask
 from visualizer.formats.open_options import cell_box
 from visualizer.masks.mask import OUTSIDES, Mask
 from visualizer.masks.rules import SolidRule
-from visualizer.scenes.level import LEVEL_OPTIONS
+from visualizer.scenes.model.level import LEVEL_OPTIONS
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -14,9 +14,9 @@ from visualizer.formats.scene_writer import check_scene_name, write_scene
 from visualizer.formats.trace import Trace, read_trace
 from visualizer.formats.trace_scene import scene_at
 from visualizer.formats.traced_tick import TracedTick
-from visualizer.scenes.rules import RuleValue
-from visualizer.scenes.scene import Scene
-from visualizer.scenes.tick import run_scene, with_rules
+from visualizer.scenes.model.rules import RuleValue
+from visualizer.scenes.model.scene import Scene, with_rules
+from visualizer.scenes.pipeline.running import run_scene
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import click
 
 from visualizer.cli.options import Parsed, one_of, together
 from visualizer.core.errors import InputError
-from visualizer.scenes.rules import RULE_SETS, RuleValue, check_rule
+from visualizer.scenes.model.rules import RULE_SETS, RuleValue, check_rule
 
 
 def _parse_override(text: str) -> tuple[str, RuleValue]:

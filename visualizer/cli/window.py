@@ -13,7 +13,7 @@ from visualizer.core.errors import InputError
 from visualizer.core.files import make_folder
 from visualizer.core.geometry import Vec, wrap
 from visualizer.core.samples import default_sample
-from visualizer.scenes.rules import RuleValue
+from visualizer.scenes.model.rules import RuleValue
 
 
 class _ListingCommands(click.Command):

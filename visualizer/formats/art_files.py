@@ -6,7 +6,7 @@ from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.samples import referred_to
 from visualizer.formats.scene_files import TILED_SUFFIXES
 from visualizer.masks.decode import read_picture
-from visualizer.scenes.level import Art, Stamp
+from visualizer.scenes.model.level import Art, Stamp
 
 
 def read_art(reference: str, folder: Path) -> tuple[Art | None, tuple[str, ...]]:

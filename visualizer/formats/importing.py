@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Vec
-from visualizer.scenes.edits import new_character
-from visualizer.scenes.scene import Body, Scene
-from visualizer.scenes.tiles import EMPTY, Tile, Tilemap
+from visualizer.scenes.authoring.edits import new_character
+from visualizer.scenes.model.scene import Body, Scene
+from visualizer.scenes.model.tiles import EMPTY, Tile, Tilemap
 
 Cells = NDArray[np.uint32]
 """Tile ids, indexed [row, column]."""

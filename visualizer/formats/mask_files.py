@@ -12,7 +12,7 @@ from visualizer.masks.guess import guess_rule
 from visualizer.masks.mask import Mask, make_mask
 from visualizer.masks.picture import Picture
 from visualizer.masks.rules import SolidRule
-from visualizer.scenes.level import LevelOptions
+from visualizer.scenes.model.level import LevelOptions
 
 
 class Masked(NamedTuple):
@@ -29,7 +29,9 @@ def read_sheet(path: PathLike, level: LevelOptions) -> Picture:
     """The whole picture, before any crop."""
     if not is_scene_file(path):
         return read_picture(path)
-    from visualizer.scenes.raster import picture_of  # Here, so that images need not wait for it.
+    from visualizer.scenes.authoring.raster import (
+        picture_of,
+    )  # Here, so that images need not wait for it.
 
     scene = read_scene(path, level)
     with blame(path):

@@ -9,8 +9,8 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.scene_files import level_options
 from visualizer.masks.rules import SolidRule
-from visualizer.scenes.level import LevelOptions
-from visualizer.scenes.rules import RuleValue
+from visualizer.scenes.model.level import LevelOptions
+from visualizer.scenes.model.rules import RuleValue
 
 
 @dataclass(frozen=True)

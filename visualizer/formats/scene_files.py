@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from visualizer.core.errors import blame
 from visualizer.core.files import PathLike
-from visualizer.scenes.level import LevelOptions
+from visualizer.scenes.model.level import LevelOptions
 
 if TYPE_CHECKING:
-    from visualizer.scenes.scene import Scene
+    from visualizer.scenes.model.scene import Scene
 
 TRACE_SUFFIXES = (".jsonl", ".ndjson")
 TILED_SUFFIXES = (".tmx", ".tmj", ".json")

@@ -19,13 +19,13 @@ from visualizer.masks.decode import read_picture
 from visualizer.masks.mask import OUTSIDES
 from visualizer.normals.methods import BUILT_IN
 from visualizer.normals.probing import SearchSettings
-from visualizer.scenes.behaviours import BEHAVIOURS
-from visualizer.scenes.level import LevelOptions
-from visualizer.scenes.route import Route
-from visualizer.scenes.rules import RULE_SETS, RuleValue, check_rule
-from visualizer.scenes.scene import GROUPS, RESPONSES, ROLES, Body, Keys, Scene
-from visualizer.scenes.terrain import Terrain
-from visualizer.scenes.tiles import CORNERS, EMPTY, ONE_WAY_FACES, PARTS, Tile, Tilemap
+from visualizer.scenes.model.behaviours import BEHAVIOURS
+from visualizer.scenes.model.level import LevelOptions
+from visualizer.scenes.model.route import Route
+from visualizer.scenes.model.rules import RULE_SETS, RuleValue, check_rule
+from visualizer.scenes.model.scene import GROUPS, RESPONSES, ROLES, Body, Keys, Scene
+from visualizer.scenes.model.terrain import Terrain
+from visualizer.scenes.model.tiles import CORNERS, EMPTY, ONE_WAY_FACES, PARTS, Tile, Tilemap
 
 VERSION = 1
 KEY_NAMES = {name.lower(): key for name, key in Keys.__members__.items()}

@@ -10,10 +10,10 @@ from visualizer.core.files import write_whole
 from visualizer.core.samples import reference_to
 from visualizer.formats.scene_reader import KEY_NAMES, VERSION
 from visualizer.formats.tables import toml_lines, toml_value
-from visualizer.scenes.route import Route
-from visualizer.scenes.scene import Body, Scene
-from visualizer.scenes.terrain import Terrain
-from visualizer.scenes.tiles import Tilemap
+from visualizer.scenes.model.route import Route
+from visualizer.scenes.model.scene import Body, Scene
+from visualizer.scenes.model.terrain import Terrain
+from visualizer.scenes.model.tiles import Tilemap
 
 
 def check_scene_name(path: Path) -> None:

@@ -7,8 +7,8 @@ from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.formats.importing import scene_of
 from visualizer.formats.trace import Line, Trace, upright
-from visualizer.scenes.level import LevelOptions
-from visualizer.scenes.scene import Body, Scene
+from visualizer.scenes.model.level import LevelOptions
+from visualizer.scenes.model.scene import Body, Scene
 
 
 def read(path: Path, options: LevelOptions) -> Scene:

@@ -23,7 +23,7 @@ from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.motion.ball import MOTIONS
 from visualizer.normals.methods import BUILT_IN
-from visualizer.scenes.rules import RULE_SETS
+from visualizer.scenes.model.rules import RULE_SETS
 
 View = Mapping[str, Any]
 """Checked fields by name. A field that is None has been switched off."""

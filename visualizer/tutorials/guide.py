@@ -15,7 +15,7 @@ from visualizer.figures.draw.encoders import png_bytes
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_writer import write_scene
 from visualizer.normals.methods import CUSTOM
-from visualizer.scenes.scene import Scene
+from visualizer.scenes.model.scene import Scene
 from visualizer.tutorials import storyboard_edits
 from visualizer.tutorials.fields import View, merged
 from visualizer.tutorials.film import Film

@@ -14,9 +14,8 @@ from visualizer.formats.open_options import OpenOptions, open_options
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.trace import read_trace
 from visualizer.normals.probing import SearchSettings
-from visualizer.scenes.level import LEVEL_OPTIONS
-from visualizer.scenes.scene import Scene
-from visualizer.scenes.tick import with_rules
+from visualizer.scenes.model.level import LEVEL_OPTIONS
+from visualizer.scenes.model.scene import Scene, with_rules
 from visualizer.tutorials.fields import View, mode_of, source_field
 from visualizer.tutorials.mode_views import MODE_VIEWS
 from visualizer.workspace.mode import ImageMode, Mode, TickedMode

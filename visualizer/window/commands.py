@@ -11,7 +11,7 @@ from typing import Any
 from imgui_bundle import imgui
 
 from visualizer.formats.scene_files import SCENE_READERS
-from visualizer.scenes.scene import Keys
+from visualizer.scenes.model.scene import Keys
 from visualizer.window.ui import FileRequest, Ui
 
 OPENABLE = (

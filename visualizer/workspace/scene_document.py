@@ -9,7 +9,7 @@ from visualizer.core.files import read_text, unused_path, write_whole
 from visualizer.core.reads import stamp_of
 from visualizer.core.samples import is_sample
 from visualizer.formats.scene_writer import check_scene_name, write_scene
-from visualizer.scenes.scene import Scene
+from visualizer.scenes.model.scene import Scene
 
 _MOST_UNDOS = 500
 _STRINGS = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'')

@@ -4,12 +4,9 @@ from dataclasses import replace
 
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, part_of
-from visualizer.scenes.blame import FAULT_KINDS
-from visualizer.scenes.events import Event
-from visualizer.scenes.history import History
-from visualizer.scenes.scene import Scene
-from visualizer.scenes.tick import Tick, ticks_from
-from visualizer.scenes.what_if import (
+from visualizer.scenes.debug.events import Event
+from visualizer.scenes.debug.history import History
+from visualizer.scenes.debug.what_if import (
     LEAD_TICKS,
     Cure,
     Retrial,
@@ -18,7 +15,11 @@ from visualizer.scenes.what_if import (
     parting_step,
     sweep_start,
 )
-from visualizer.scenes.world import first_world
+from visualizer.scenes.faults.kinds import FAULT_KINDS
+from visualizer.scenes.model.scene import Scene
+from visualizer.scenes.model.world import first_world
+from visualizer.scenes.pipeline.result import Tick
+from visualizer.scenes.pipeline.running import ticks_from
 from visualizer.workspace.scene_run import SceneRun
 from visualizer.workspace.shared import Shared
 

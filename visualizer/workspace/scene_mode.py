@@ -14,13 +14,12 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.tick import SceneFigure, boxes_after, step_extent
 from visualizer.figures.scene.tick_words import PHASE_TITLES, scene_listing, tell_scene_step
 from visualizer.normals.probing import Probe
-from visualizer.scenes import edits
-from visualizer.scenes.blame import FAULT_KINDS
-from visualizer.scenes.events import EVENT_KINDS
-from visualizer.scenes.rules import RULE_SETS, RuleValue
-from visualizer.scenes.scene import Scene
-from visualizer.scenes.steps import BodyStep, Tested
-from visualizer.scenes.tick import with_rules
+from visualizer.scenes.authoring import edits
+from visualizer.scenes.debug.events import EVENT_KINDS
+from visualizer.scenes.faults.kinds import FAULT_KINDS
+from visualizer.scenes.model.rules import RULE_SETS, RuleValue
+from visualizer.scenes.model.scene import Scene, with_rules
+from visualizer.scenes.model.steps import BodyStep, Tested
 from visualizer.workspace.mode import Pointer, TickMark
 from visualizer.workspace.scene_document import SceneDocument
 from visualizer.workspace.scene_inquiry import SceneInquiry

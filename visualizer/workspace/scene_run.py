@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from visualizer.core import limits
-from visualizer.scenes.events import Event, deciding_step, involves
-from visualizer.scenes.history import History
-from visualizer.scenes.scene import Scene
-from visualizer.scenes.steps import Milestone, Phase, Step
+from visualizer.scenes.debug.events import Event, deciding_step, involves
+from visualizer.scenes.debug.history import History
+from visualizer.scenes.model.scene import Scene
+from visualizer.scenes.model.steps import Milestone, Phase, Step
 from visualizer.workspace.timeline import Timeline, to_next_phase
 
 _PREPARE_SECONDS = 0.006

@@ -9,10 +9,10 @@ from visualizer.core.text import pair
 from visualizer.figures.draw.shapes import Label, Line, Marker, Shape, outline
 from visualizer.figures.draw.theme import Theme
 from visualizer.figures.scene.tick import boxes_after
-from visualizer.scenes import edits
-from visualizer.scenes.scene import Body, Scene
-from visualizer.scenes.steps import BodyStep
-from visualizer.scenes.tiles import SOLID, Tile, Tilemap
+from visualizer.scenes.authoring import edits
+from visualizer.scenes.model.scene import Body, Scene
+from visualizer.scenes.model.steps import BodyStep
+from visualizer.scenes.model.tiles import SOLID, Tile, Tilemap
 from visualizer.workspace.mode import Pointer
 from visualizer.workspace.scene_run import SceneRun
 

@@ -20,10 +20,10 @@ from visualizer.formats.scene_files import load_scene
 from visualizer.formats.trace import Trace, read_trace
 from visualizer.formats.trace_scene import scene_at
 from visualizer.masks.rules import SolidRule
-from visualizer.scenes.raster import image_box, picture_of
-from visualizer.scenes.scene import Scene
-from visualizer.scenes.steps import Tested
-from visualizer.scenes.tiles import SOLID, Tilemap
+from visualizer.scenes.authoring.raster import image_box, picture_of
+from visualizer.scenes.model.scene import Scene
+from visualizer.scenes.model.steps import Tested
+from visualizer.scenes.model.tiles import SOLID, Tilemap
 from visualizer.workspace.audit_mode import AuditMode
 from visualizer.workspace.ball_mode import BallMode
 from visualizer.workspace.gestures import Gesture
@@ -214,9 +214,7 @@ class Workspace:
     def step_into_probe(self) -> None:
         """Open the probe that the scene's current test made of a painted terrain."""
         step, probe = self.scene.run.step, self.scene.probe
-        terrain = (
-            self.scene.scene.terrain_of(step.obstacle.owner) if isinstance(step, Tested) else None
-        )
+        terrain = step.obstacle.terrain(self.scene.scene) if isinstance(step, Tested) else None
         if terrain is None or probe is None:
             raise InputError("This step made no probe. Only a test against a [[mask]] does.")
         mask = terrain.mask

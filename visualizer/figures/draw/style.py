@@ -21,7 +21,7 @@ OVERLAYS = {
     "start": "Where each body began the tick",
     "wish": "Where each body asked to be",
     "escapes": "The four ways out of the obstacle under test",
-    "limits": "The limits gathered so far",
+    "limits": "The constraints gathered so far",
     "names": "The bodies' names",
     "paths": "The routes of platforms",
     "art": "A level's own art, under the collision shapes",

@@ -9,7 +9,7 @@ from PIL import Image
 from visualizer.core.geometry import Box, Region, Vec, clamp
 from visualizer.figures.draw.shapes import Pixels, Shape
 from visualizer.figures.draw.style import Style
-from visualizer.scenes.level import Art, Stamp, TileArt, turned
+from visualizer.scenes.model.level import Art, Stamp, TileArt, turned
 
 _OPACITY = 0.62
 # A tile smaller than this on screen is drawn as one colour, as there would be too many to paste.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.shapes import Area, Circle, Key, Line, Marker, Shape, Symbol, outline
 from visualizer.figures.draw.theme import Colour, Theme
-from visualizer.scenes.scene import Body
-from visualizer.scenes.world import State
+from visualizer.scenes.model.scene import Body
+from visualizer.scenes.model.world import State
 
 
 class GroupLook(NamedTuple):

@@ -20,14 +20,14 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour
 from visualizer.figures.scene.tiles import side_of
 from visualizer.normals.probing import Probe
-from visualizer.scenes.scene import Scene
-from visualizer.scenes.sides import OPPOSITE, OUTWARD, SIDES, Side, edge
-from visualizer.scenes.steps import (
+from visualizer.scenes.model.constraints import Constraints
+from visualizer.scenes.model.scene import Scene
+from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, Side, edge
+from visualizer.scenes.model.steps import (
     Adjusted,
     BodyStep,
     Carried,
     Felt,
-    Limits,
     Paired,
     Repaired,
     Reported,
@@ -35,7 +35,7 @@ from visualizer.scenes.steps import (
     Tested,
     Touched,
 )
-from visualizer.scenes.world import Hit
+from visualizer.scenes.model.world import Hit
 
 WAY_OUT: dict[Side, str] = {"left": "right", "right": "left", "top": "down", "bottom": "up"}
 """The way that a box backs off when this side of it is stopped."""
@@ -74,8 +74,10 @@ class StepFigure:
         if isinstance(step, Tested | Adjusted | Reported | RoomChecked) and self._style.shows(
             "limits"
         ):
-            yield from self._limits(
-                step.limits, step.box, labelled=not isinstance(step, Reported) or step.hit.crush
+            yield from self._constraints(
+                step.constraints,
+                step.box,
+                labelled=not isinstance(step, Reported) or step.hit.crush,
             )
 
     def hit(self, box: Box, hit: Hit, labelled: bool) -> Iterator[Shape]:
@@ -115,7 +117,7 @@ class StepFigure:
         yield from self._highlight(
             obstacle, step.obstacle.name(self._scene), colour, obstacle.centre - box.centre
         )
-        if verdict.probe and (terrain := self._scene.terrain_of(step.obstacle.owner)):
+        if verdict.probe and (terrain := step.obstacle.terrain(self._scene)):
             yield from self._probe(verdict.probe, terrain.offset)
         if slope := verdict.slope:
             corner = slope.corner_of(box)
@@ -146,8 +148,8 @@ class StepFigure:
         """From each edge of the box to the face that it would have to reach."""
         box, escapes = step.tested, step.verdict.escapes
         middle = (box.overlap(faces) or Box(*faces.nearest(box.centre), 0, 0)).centre
-        for side in sorted(SIDES, key=lambda side: side not in step.verdict.limits):
-            outward, is_taken = OUTWARD[side], side in step.verdict.limits
+        for side in sorted(SIDES, key=lambda side: side not in step.verdict.constraints):
+            outward, is_taken = OUTWARD[side], side in step.verdict.constraints
             # The longer of two opposite arrows steps aside, so that both can be seen.
             aside = (
                 (faces.centre - middle)
@@ -171,21 +173,21 @@ class StepFigure:
                 end, f"{WAY_OUT[side]} {number(escapes.of(side) if escapes else 0)}", ink, -outward
             )
 
-    def _limits(self, limits: Limits, box: Box, labelled: bool) -> Iterator[Shape]:
+    def _constraints(self, constraints: Constraints, box: Box, labelled: bool) -> Iterator[Shape]:
         theme, around = self._theme, box.grown(30 * self._pixel)
-        for side, limit in limits.items():
-            colour = theme.left if limit.is_light else theme.right
+        for side, constraint in constraints.items():
+            colour = theme.left if constraint.is_light else theme.right
             start, end = (
-                Vec(limit.at, point.y) if OUTWARD[side].x else Vec(point.x, limit.at)
+                Vec(constraint.at, point.y) if OUTWARD[side].x else Vec(point.x, constraint.at)
                 for point in side_of(around, side)
             )
-            yield Line((start, end), colour, 2, dash=7 if limit.is_light else 0, bold=True)
+            yield Line((start, end), colour, 2, dash=7 if constraint.is_light else 0, bold=True)
             if labelled:
                 bound = "≥" if side in ("left", "top") else "≤"
-                yield Label(start, f"{side} {bound} {number(limit.at)}", colour, start - end)
+                yield Label(start, f"{side} {bound} {number(constraint.at)}", colour, start - end)
             yield (
                 Key("light touch", "dashes", colour)
-                if limit.is_light
+                if constraint.is_light
                 else Key("real hit", "line", colour)
             )
 
@@ -197,11 +199,11 @@ class StepFigure:
 
     def _room(self, step: RoomChecked) -> Iterator[Shape]:
         high = OPPOSITE[step.low]
-        if step.low in step.limits and high in step.limits:
+        if step.low in step.constraints and high in step.constraints:
             middle, colour = step.box.centre + step.box.size * 0.25, self._theme.text
             ends = [
-                Vec(middle.x, limit.at) if step.low == "top" else Vec(limit.at, middle.y)
-                for limit in (step.limits[step.low], step.limits[high])
+                Vec(middle.x, constraint.at) if step.low == "top" else Vec(constraint.at, middle.y)
+                for constraint in (step.constraints[step.low], step.constraints[high])
             ]
             centre = ends[0].towards(ends[1], 0.5)
             yield from (arrow(centre, end, colour, 1.5) for end in ends)

@@ -23,9 +23,9 @@ from visualizer.figures.scene.art import art_shapes
 from visualizer.figures.scene.bodies import GROUP_LOOKS, body_shapes, group_key
 from visualizer.figures.scene.step import StepFigure
 from visualizer.figures.scene.tiles import tile_shapes
-from visualizer.scenes.scene import GROUPS
-from visualizer.scenes.steps import BodyStep, Felt, Paired, Step, Tested, Touched, Wished
-from visualizer.scenes.tick import Tick
+from visualizer.scenes.model.scene import GROUPS
+from visualizer.scenes.model.steps import BodyStep, Felt, Paired, Step, Tested, Touched, Wished
+from visualizer.scenes.pipeline.result import Tick
 
 # With more bodies than this in view, only the selected and the active one are annotated.
 _FEW = 8

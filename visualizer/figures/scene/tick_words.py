@@ -8,11 +8,11 @@ from visualizer.core.listing import Listing
 from visualizer.core.text import number, pair
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.scene.step import WAY_OUT
-from visualizer.scenes.blame import describe_gap
-from visualizer.scenes.rules import Rules
-from visualizer.scenes.scene import Scene
-from visualizer.scenes.sides import OPPOSITE, Side
-from visualizer.scenes.steps import (
+from visualizer.scenes.faults.causes import describe_gap
+from visualizer.scenes.model.rules import Rules
+from visualizer.scenes.model.scene import Scene
+from visualizer.scenes.model.sides import OPPOSITE, Side
+from visualizer.scenes.model.steps import (
     Adjusted,
     Carried,
     Felt,
@@ -26,13 +26,14 @@ from visualizer.scenes.steps import (
     Touched,
     Wished,
 )
-from visualizer.scenes.tick import Tick
+from visualizer.scenes.pipeline.result import Tick
+from visualizer.scenes.resolvers.registry import resolver_of
 
 PHASE_TITLES: dict[Phase, str] = {
     "start": "Start",
     "destinations": "Destinations",
-    "vertical": "Vertical limits",
-    "horizontal": "Horizontal limits",
+    "vertical": "Vertical constraints",
+    "horizontal": "Horizontal constraints",
     "crush": "Crush check",
     "push-out": "Push out",
     "repair": "Repair",
@@ -50,12 +51,7 @@ _IDLE: dict[Phase, str] = {
 
 
 def phases_of(rules: Rules) -> list[Phase]:
-    solids: list[Phase] = ["push-out"]
-    if rules.resolver == "limits":
-        is_vertical_first = rules.first_axis == "vertical"
-        solids = ["vertical", "horizontal"] if is_vertical_first else ["horizontal", "vertical"]
-        solids += [] if rules.repair else ["crush"]
-    solids += ["repair"] if rules.repair else []
+    solids = resolver_of(rules).phases
     return ["start", "destinations", *solids, "attributes", "touchables", "pairs", "commit"]
 
 
@@ -63,11 +59,11 @@ def scene_listing(rules: Rules) -> Listing:
     lines = {
         "destinations": ["destination = box + capped step | destinations", "for each mover:"],
         "vertical": [
-            "  gather top and bottom limits | vertical test",
+            "  gather top, bottom constraints | vertical test",
             "  move up or down to fit them | vertical move",
         ],
         "horizontal": [
-            "  gather left and right limits | horizontal test",
+            "  gather left, right constraints | horizontal test",
             "  move sideways to fit, or crush | horizontal move",
         ],
         "crush": ["  gather again: crush if no room | crush"],
@@ -110,7 +106,7 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
         case Reported():
             sides = " and ".join(step.hit.sides)
             if step.hit.crush:
-                gap = describe_gap(step.limits, "left", step.box.width, scene)
+                gap = describe_gap(step.constraints, "left", step.box.width, scene)
                 return StepText(line, f"{name}: crushed", f"{name} is crushed: {gap}.")
             return StepText(
                 line, f"{name}: hit {sides}", f"{name} is told that its {sides} side hit a solid."
@@ -210,8 +206,8 @@ def _wished(step: Wished, name: str) -> str:
 def _tested(step: Tested, name: str, scene: Scene) -> str:
     verdict, obstacle, rules = step.verdict, step.obstacle.name(scene), scene.rules
     again = "Second round: " if step.is_second_round else ""
-    limits = " and ".join(f"{side} edge to {number(at)}" for side, at in verdict.limits.items())
-    limiting = f"{again}{obstacle} limits {name}'s {limits}"
+    edges = " and ".join(f"{side} edge to {number(at)}" for side, at in verdict.constraints.items())
+    demand = f"{again}{obstacle} constrains {name}'s {edges}"
     if verdict.kind == "one-way":
         return f"{again}{obstacle} is one-way, and {name} does not come at its blocking face."
     if verdict.kind == "deferred":
@@ -232,28 +228,27 @@ def _tested(step: Tested, name: str, scene: Scene) -> str:
                 f"{again}{name} meets {obstacle}. {found}; it cannot stand there, so this is left "
                 "to the horizontal pass."
             )
-        return f"{limiting}. {found}."
+        return f"{demand}. {found}."
     if verdict.slope and not verdict.escapes:
         depth = verdict.slope.depth(verdict.slope.corner_of(step.tested))
         if verdict.kind == "above-slope":
             return f"{again}{name}'s tested corner is {number(-depth)} px clear of {obstacle}."
         return (
-            f"{limiting}: its corner is {number(depth)} px deep, and is pushed out along the "
-            "normal."
+            f"{demand}: its corner is {number(depth)} px deep, and is pushed out along the normal."
         )
-    side = next(iter(verdict.limits))
+    side = next(iter(verdict.constraints))
     escape = f"{number(verdict.escapes.of(side) if verdict.escapes else 0)} px {WAY_OUT[side]}"
     if verdict.kind == "light":
         return (
-            f"{limiting}. The way out, {escape}, is under {number(rules.light_touch)}: a light "
+            f"{demand}. The way out, {escape}, is under {number(rules.light_touch)}: a light "
             "touch, with no hit."
         )
     if verdict.slope:
         return (
-            f"{limiting}. The corner is over {number(rules.slope_margin)} px off the slope, so it "
+            f"{demand}. The corner is over {number(rules.slope_margin)} px off the slope, so it "
             f"acts as a block: {escape}."
         )
-    return f"{limiting}. The shortest way out is {escape}: a real hit."
+    return f"{demand}. The shortest way out is {escape}: a real hit."
 
 
 def _adjusted(step: Adjusted, name: str, scene: Scene) -> str:
@@ -263,17 +258,17 @@ def _adjusted(step: Adjusted, name: str, scene: Scene) -> str:
     moved = _distance(step.box.origin - step.before.origin)
     pushed = f"pushed {moved}" if moved else "it already fits"
     if step.how == "free":
-        unused = ", and the other limits are not used in this pass" if step.limits else ""
-        return f"Nothing limits {name}'s {sides[1]} or {sides[0]} edge{unused}."
+        unused = ", and the other constraints are not used in this pass" if step.constraints else ""
+        return f"Nothing constrains {name}'s {sides[1]} or {sides[0]} edge{unused}."
     if step.how == "moved":
-        side = next(side for side in (*sides, *step.limits) if side in step.limits)
-        limit = step.limits[side]
+        side = next(side for side in (*sides, *step.constraints) if side in step.constraints)
+        constraint = step.constraints[side]
         return (
-            f"{limit.obstacle.name(scene)} limits {name}'s {side} edge to {number(limit.at)}: "
-            f"{pushed}."
+            f"{constraint.obstacle.name(scene)} constrains {name}'s {side} edge to "
+            f"{number(constraint.at)}: {pushed}."
         )
     gap = describe_gap(
-        step.limits,
+        step.constraints,
         sides[1],
         step.box.width if step.phase == "horizontal" else step.box.height,
         scene,
@@ -288,11 +283,11 @@ def _adjusted(step: Adjusted, name: str, scene: Scene) -> str:
 def _room_checked(step: RoomChecked, name: str, scene: Scene) -> str:
     if math.isinf(step.room):
         return (
-            f"{name} is not limited from both {step.low} and {OPPOSITE[step.low]}, so there is "
+            f"{name} is not constrained from both {step.low} and {OPPOSITE[step.low]}, so there is "
             "room."
         )
     gap = describe_gap(
-        step.limits, step.low, step.box.height if step.low == "top" else step.box.width, scene
+        step.constraints, step.low, step.box.height if step.low == "top" else step.box.width, scene
     )
     if step.hit and step.pressure is not None:
         gap += (

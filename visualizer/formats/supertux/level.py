@@ -16,10 +16,10 @@ from visualizer.formats.supertux.lisp import Entry, read_lisp
 from visualizer.formats.supertux.paths import TICKS_A_SECOND, Travel, place_of, travel_of
 from visualizer.formats.supertux.tileset import Defined, find_data_file, read_tileset
 from visualizer.masks.decode import read_picture
-from visualizer.scenes.level import Level, LevelOptions
-from visualizer.scenes.placing import with_player
-from visualizer.scenes.scene import Body, Scene
-from visualizer.scenes.tiles import SOLID, Tile, Tilemap
+from visualizer.scenes.authoring.spawn import with_player
+from visualizer.scenes.model.level import Level, LevelOptions
+from visualizer.scenes.model.scene import Body, Scene
+from visualizer.scenes.model.tiles import SOLID, Tile, Tilemap
 
 _TILE = Vec(32, 32)
 _SIDE = limits.Range(0, limits.CELLS)

@@ -7,7 +7,7 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.formats.importing import Notes
 from visualizer.formats.supertux.lisp import Entry
-from visualizer.scenes.route import Route
+from visualizer.scenes.model.route import Route
 
 TICKS_A_SECOND = 64
 _SECONDS = limits.Range(0, 1e5)

@@ -17,7 +17,7 @@ from visualizer.formats.tiled import meanings, model
 from visualizer.formats.tiled.cells import cells_of, chunks_of, extent_of
 from visualizer.formats.tiled.documents import Raw, read_document
 from visualizer.formats.tiled.tilesets import Images, MapTile, Tilesets
-from visualizer.scenes.level import turned
+from visualizer.scenes.model.level import turned
 
 _KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
 

@@ -14,9 +14,9 @@ from visualizer.formats.tiled.solid_layers import guess_layers, named_layers
 from visualizer.formats.tiled.tile_layers import (
     TileLayer,
 )
-from visualizer.scenes.level import Level, LevelOptions
-from visualizer.scenes.placing import with_player
-from visualizer.scenes.scene import Body, Scene
+from visualizer.scenes.authoring.spawn import with_player
+from visualizer.scenes.model.level import Level, LevelOptions
+from visualizer.scenes.model.scene import Body, Scene
 
 _USUAL_SIDE = 30
 # Under twice the usual light touch, a body would be nudged off every seam that it stood on.

@@ -6,8 +6,8 @@ Tiled has no idea of collision, so these are conventions; docs/levels.md lists t
 import re
 
 from visualizer.formats.tiled.model import Properties, plain
-from visualizer.scenes.sides import SIDES, Side
-from visualizer.scenes.tiles import CORNERS, PARTS, Tile
+from visualizer.scenes.model.sides import SIDES, Side
+from visualizer.scenes.model.tiles import CORNERS, PARTS, Tile
 
 SOLID = ("solid", "collides", "collide", "collision", "collidable", "blocked", "static")
 _ONE_WAY = ("oneway", "unisolid", "jumpthrough", "onewayplatform", "onewayplatforms")

@@ -9,9 +9,9 @@ from visualizer.formats.tiled import meanings
 from visualizer.formats.tiled.layers import Layer, Thing
 from visualizer.formats.tiled.model import Properties, plain
 from visualizer.formats.tiled.shapes import polygon_of, tile_with_corners
-from visualizer.scenes.level import turned_bounds
-from visualizer.scenes.scene import GROUPS, Body
-from visualizer.scenes.tiles import SOLID, Tile, Tilemap
+from visualizer.scenes.model.level import turned_bounds
+from visualizer.scenes.model.scene import GROUPS, Body
+from visualizer.scenes.model.tiles import SOLID, Tile, Tilemap
 
 
 def is_spawn(thing: Thing, layer: Layer) -> bool:

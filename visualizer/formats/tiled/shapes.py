@@ -9,8 +9,8 @@ import numpy as np
 from visualizer.core.geometry import Box, Vec, direction
 from visualizer.formats.tiled import model
 from visualizer.masks.picture import Bits
-from visualizer.scenes.level import turned
-from visualizer.scenes.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
+from visualizer.scenes.model.level import turned
+from visualizer.scenes.model.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
 
 Polygon = Sequence[Vec]
 CELL = Box(0, 0, 1, 1)

@@ -19,9 +19,9 @@ from visualizer.formats.tiled.shapes import (
     polygon_of,
 )
 from visualizer.formats.tiled.tilesets import MapTile
-from visualizer.scenes.scene import Body
-from visualizer.scenes.sides import OUTWARD, Side
-from visualizer.scenes.tiles import SOLID, Tile, slope_of
+from visualizer.scenes.model.scene import Body
+from visualizer.scenes.model.sides import OUTWARD, Side
+from visualizer.scenes.model.tiles import SOLID, Tile, slope_of
 
 _MOST_PARTS = 10 * limits.BODIES
 

@@ -7,9 +7,9 @@ from visualizer.core import limits
 from visualizer.core.geometry import Box
 from visualizer.core.limits import Range
 from visualizer.core.text import pair, parse_pair
-from visualizer.scenes.behaviours import BEHAVIOURS
-from visualizer.scenes.route import Route
-from visualizer.scenes.scene import GROUPS, RESPONSES, ROLES
+from visualizer.scenes.model.behaviours import BEHAVIOURS
+from visualizer.scenes.model.route import Route
+from visualizer.scenes.model.scene import GROUPS, RESPONSES, ROLES
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.ui import Ui

@@ -5,8 +5,8 @@ from functools import partial
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Vec
-from visualizer.scenes.rules import RULE_SETS, describe_changes
-from visualizer.scenes.what_if import SWEEP_OFFSETS, Cure
+from visualizer.scenes.debug.what_if import SWEEP_OFFSETS, Cure
+from visualizer.scenes.model.rules import RULE_SETS, describe_changes
 from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.panels import common

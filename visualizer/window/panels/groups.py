@@ -4,7 +4,7 @@ from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.figures.scene.bodies import GROUP_LOOKS
-from visualizer.scenes.scene import GROUPS, how_they_meet
+from visualizer.scenes.model.scene import GROUPS, how_they_meet
 from visualizer.window import widgets
 from visualizer.window.look import SMALL_SIZE
 from visualizer.window.ui import Ui

@@ -6,7 +6,7 @@ from imgui_bundle import imgui, imgui_ctx
 
 from visualizer.core.limits import Range
 from visualizer.core.text import number
-from visualizer.scenes.rules import RULE_SPECS
+from visualizer.scenes.model.rules import RULE_SPECS
 from visualizer.window import widgets
 from visualizer.window.look import SMALL_SIZE
 from visualizer.window.ui import Ui

@@ -11,10 +11,10 @@ from visualizer.core import limits
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
 from visualizer.figures.scene.tick_words import PHASE_TITLES, phases_of
-from visualizer.scenes.events import EVENT_KINDS
-from visualizer.scenes.rules import RULE_SETS, describe_changes
-from visualizer.scenes.steps import Phase
-from visualizer.scenes.tiles import CORNERS, PARTS
+from visualizer.scenes.debug.events import EVENT_KINDS
+from visualizer.scenes.model.rules import RULE_SETS, describe_changes
+from visualizer.scenes.model.steps import Phase
+from visualizer.scenes.model.tiles import CORNERS, PARTS
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common

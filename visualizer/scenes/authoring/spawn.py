@@ -1,0 +1,56 @@
+"""Giving a level its player."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.scenes.model.clearance import depth_inside
+from visualizer.scenes.model.scene import Body, Scene
+from visualizer.scenes.model.tick_state import TickState
+from visualizer.scenes.model.world import first_world
+
+_MOST_SPOTS = 2000
+_TICKS = 240
+_INVITATION = "Press Space to play, and steer with the arrow keys."
+
+
+def with_player(scene: Scene, player: Body, places: list[Vec]) -> tuple[Scene, bool]:
+    """At the first of `places` that is clear, or else at a free spot; and whether it was one."""
+    start = TickState(scene, first_world(scene), 0, None)
+    start.offsets = [tilemap.offset for tilemap in scene.tilemaps]
+    grid, size = start.obstacle_grid(start.starts), player.box.size
+
+    def is_clear(place: Vec) -> bool:
+        box = Box(*place, *size)
+        return all(depth_inside(box, solid) <= 0.5 for solid in start.solids_in(box, grid, -1))
+
+    spots = sorted(_standing_spots(scene, size), key=lambda spot: _unfitness(scene, spot, places))
+    above = Vec(scene.bounds.centre.x, scene.bounds.top - size.y - 1)
+    place = next(filter(is_clear, itertools.chain(places, spots[:_MOST_SPOTS])), above)
+    taken = {body.name for body in scene.bodies}
+    name = player.name
+    while name in taken:
+        name += "+"
+    bodies = (replace(player, name=name, box=Box(*place, *size)), *scene.bodies)
+    return replace(scene, bodies=bodies, ticks=_TICKS, about=_INVITATION), place in places
+
+
+def _unfitness(scene: Scene, spot: Vec, wanted: list[Vec]) -> tuple[bool, float]:
+    """The roof comes last."""
+    bounds = scene.bounds
+    near = wanted[0] if wanted else Vec(bounds.left + min(bounds.width / 8, 96), bounds.centre.y)
+    return spot.y < bounds.top, (spot - near).length
+
+
+def _standing_spots(scene: Scene, size: Vec) -> Iterator[Vec]:
+    grounds = [body.box for body in scene.bodies if body.group == "static"]
+    for tilemap in scene.tilemaps:
+        solid = tilemap.solid_cells()
+        solid[1:] &= ~solid[:-1]
+        tops = np.argwhere(solid.T)
+        for column, row in tops[:: len(tops) // (10 * _MOST_SPOTS) + 1].tolist():
+            grounds.append(tilemap.cell_box(column, row, tilemap.offset))
+    return (Vec(ground.centre.x - size.x / 2, ground.top - size.y - 0.5) for ground in grounds)

@@ -1,0 +1,1 @@
+"""Going back over a run: its history, its events, and what would have changed it."""

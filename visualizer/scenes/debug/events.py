@@ -1,0 +1,93 @@
+"""What is worth marking on the timeline, or stopping for."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from visualizer.scenes.faults.kinds import FAULT_KINDS
+from visualizer.scenes.model.sides import SIDES
+from visualizer.scenes.model.steps import (
+    BodyStep,
+    Felt,
+    Paired,
+    Repaired,
+    Reported,
+    RoomChecked,
+    Step,
+    Tested,
+    Touched,
+    Wished,
+)
+from visualizer.scenes.pipeline.result import Tick
+
+EVENT_KINDS: dict[str, str] = {
+    **FAULT_KINDS,
+    **{str(side): f"A body's {side} side hits a solid" for side in SIDES},
+    "attribute": "A body feels a tile attribute",
+    "contact": "A body meets a touchable or another mover",
+}
+
+
+class Event(NamedTuple):
+    kind: str
+    body: int
+    detail: str | int = ""
+    """The attribute, or the other body."""
+
+
+def conditions(tick: Tick) -> Iterator[Event]:
+    """All that holds in this tick. It is an event in the tick in which it begins to hold."""
+    for index, report in tick.reports.items():
+        yield from (Event(fault.kind, index) for fault in report.faults)
+        yield from (
+            Event(side, index) for hit in report.hits if not hit.crush for side in hit.sides
+        )
+        yield from (Event("attribute", index, name) for name in report.attributes)
+        yield from (Event("contact", index, contact.other) for contact in report.contacts)
+
+
+def deciding_step(tick: Tick, event: Event) -> int:
+    """The index of the step that made an event happen, in a recorded tick."""
+    own = [(index, step) for index, step in enumerate(tick.steps) if involves(step, event.body)]
+    fault = next((f for f in tick.report(event.body).faults if f.kind == event.kind), None)
+    if fault is None or fault.kind == "crush":
+        found = [index for index, step in own if _causes(step, event)]
+    else:
+        # The test that let it happen, or else the last thing that moved the body.
+        tests = [
+            i
+            for i, s in own
+            if isinstance(s, Tested)
+            and s.obstacle == fault.obstacle
+            and fault.phase in (s.phase, "solids")
+        ]
+        moves = (
+            [
+                i
+                for (_, before), (i, s) in itertools.pairwise([own[0], *own])
+                if isinstance(s, Paired | Wished) or _box(s) != _box(before)
+            ]
+            if own
+            else []
+        )
+        found = (tests if fault.kind in ("snag", "floating") else tests[::-1]) or moves[::-1]
+    return found[0] if found else len(tick.steps) - 1
+
+
+def _box(step: Step) -> object:
+    return step.box if isinstance(step, BodyStep) else None
+
+
+def involves(step: Step, body: int) -> bool:
+    is_other = isinstance(step, Touched | Paired) and step.other == body
+    return is_other or (isinstance(step, BodyStep) and step.body == body)
+
+
+def _causes(step: Step, event: Event) -> bool:
+    if isinstance(step, Repaired):
+        return step.is_crushed or event.kind in SIDES
+    if isinstance(step, Reported | RoomChecked) and step.hit:
+        return step.hit.crush if event.kind == "crush" else event.kind in step.hit.sides
+    if isinstance(step, Touched | Paired):
+        return event.kind == "contact" and event.detail in (step.body, step.other)
+    return isinstance(step, Felt) and event.kind == "attribute"

@@ -1,0 +1,1 @@
+"""Noticing what a player would call a bug, and saying in plain words what caused it."""

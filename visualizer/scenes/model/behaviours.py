@@ -1,0 +1,151 @@
+"""What makes a scene live: the step each body asks for, and how it takes what happened."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from visualizer.core.geometry import ZERO, Box, Vec, clamp
+from visualizer.scenes.model.scene import Keys
+from visualizer.scenes.model.sides import OUTWARD, Side
+from visualizer.scenes.model.tick_state import TickState
+from visualizer.scenes.model.world import Report, State
+
+_FASTEST_FALL = 12.0
+_FASTEST_SINK = 1.6
+_GRIP = {"ground": 0.35, "air": 0.22, "ice": 0.04}
+_GRACE_TICKS = 5
+_SAFE_TICKS = 60
+_CRUSHED_TICKS = 45
+_STOMP_BOUNCE = 5.5
+_LOST_BELOW_PX = 160
+
+
+class Behaviour(NamedTuple):
+    summary: str
+    wish: Callable[[TickState, int], State]
+    """The state whose velocity is the step that the body asks for."""
+    react: Callable[[TickState, int, Report], State]
+
+
+def _unchanged(tick: TickState, index: int, *_: object) -> State:
+    return tick.states[index]
+
+
+def _follow_route(tick: TickState, index: int) -> State:
+    body, state = tick.scene.bodies[index], tick.states[index]
+    if body.route is None:
+        return state
+    goal = body.box.origin + body.route.displacement(body.box.origin, tick.number)
+    return replace(state, velocity=goal - state.box.origin)
+
+
+def _fall(tick: TickState, index: int) -> State:
+    state = tick.states[index]
+    across, down = state.velocity
+    # Gravity stops adding at the fastest fall, but does not brake a throw. Water does.
+    fastest = max(_FASTEST_FALL, abs(down))
+    down = clamp(
+        down + tick.scene.gravity, -fastest, _FASTEST_SINK if "water" in state.footing else fastest
+    )
+    return replace(state, velocity=Vec(across, down))
+
+
+def _is_blocked(report: Report, side: Side) -> bool:
+    """Some rule sets report a side on every slope, which is no reason to stop running."""
+    is_level = side in ("top", "bottom")
+    return any(side in hit.sides and (is_level or hit.normal is None) for hit in report.hits)
+
+
+def _land(tick: TickState, index: int, report: Report) -> State:
+    state = tick.states[index]
+    velocity = state.velocity
+    for side, outward in OUTWARD.items():
+        if report.hits and velocity.dot(outward) > 0 and _is_blocked(report, side):
+            velocity -= outward * velocity.dot(outward)
+    grounded = report.was_hit("bottom")
+    return replace(state, velocity=velocity, grounded=grounded, footing=report.attributes)
+
+
+def _patrol(tick: TickState, index: int, report: Report) -> State:
+    across = tick.states[index].velocity.x
+    state = _land(tick, index, report)
+    ahead: Side = "right" if across > 0 else "left"
+    bumped = any(c.side == ahead and tick.groups[c.other] != "touchable" for c in report.contacts)
+    if _is_blocked(report, ahead) or bumped or _is_at_ledge(tick, state, across):
+        across = -across
+    return replace(state, velocity=Vec(across, state.velocity.y))
+
+
+def _is_at_ledge(tick: TickState, state: State, across: float) -> bool:
+    """Of tiles and masks only: on an object, none is underfoot to lose."""
+
+    def has_floor(x: float) -> bool:
+        below = Box(x - 0.5, state.box.bottom, 1, state.box.height + 2)
+        cells = (*tick.cells_in(below), *tick.pixels_in(below))
+        return any(cell.tile and cell.tile.solid for cell in cells)
+
+    front = state.box.right if across > 0 else state.box.left
+    return state.grounded and not has_floor(front) and has_floor(state.box.centre.x)
+
+
+def _steer(tick: TickState, index: int) -> State:
+    if tick.states[index].crushed:
+        return replace(tick.states[index], velocity=ZERO)
+    body, state, keys = tick.scene.bodies[index], _fall(tick, index), tick.keys
+    across, down = state.velocity
+    underfoot = "ice" if "ice" in state.footing else "ground"
+    grip = _GRIP[underfoot if state.grounded else "air"]
+    wanted = body.speed * (bool(keys & Keys.RIGHT) - bool(keys & Keys.LEFT))
+    across += clamp(wanted - across, -grip, grip)
+
+    is_swimming, jump_held = "water" in state.footing, bool(keys & Keys.JUMP)
+    grace = _GRACE_TICKS if state.grounded or is_swimming else max(state.grace - 1, 0)
+    if jump_held and not state.jump_held and grace:
+        down, grace = -body.jump * (0.75 if is_swimming else 1), 0
+    elif state.jump_held and not jump_held and down < 0:
+        down /= 2  # Letting go early makes a lower jump.
+    hurt = max(state.hurt - 1, 0)
+    return replace(state, velocity=Vec(across, down), jump_held=jump_held, grace=grace, hurt=hurt)
+
+
+def _play(tick: TickState, index: int, report: Report) -> State:
+    scene, state = tick.scene, _land(tick, index, report)
+    is_hurt = "hurts" in report.attributes or "fire" in report.attributes
+    for contact in report.contacts:
+        other, role = contact.other, scene.bodies[contact.other].role
+        if tick.states[other].gone:
+            continue
+        if role == "coin" or (role == "enemy" and contact.side == "bottom"):
+            tick.states[other] = replace(tick.states[other], gone=True)
+            report.events.append("collected" if role == "coin" else "stomped")
+            bounce = state.velocity if role == "coin" else Vec(state.velocity.x, -_STOMP_BOUNCE)
+            state = replace(state, coins=state.coins + (role == "coin"), velocity=bounce)
+        elif role == "goal" and not state.won:
+            report.events.append("won")
+            state = replace(state, won=True)
+        else:
+            is_hurt |= role in ("hazard", "enemy")
+    if is_hurt and not state.hurt:
+        report.events.append("hurt")
+        state = replace(state, hurt=_SAFE_TICKS, velocity=Vec(-state.velocity.x, -_STOMP_BOUNCE))
+    is_lost = scene.has_ground and state.box.top > scene.bounds.bottom + _LOST_BELOW_PX
+    if is_lost or state.crushed == 1:
+        report.events.append("respawned")
+        return State(
+            scene.bodies[index].box, ZERO, hurt=_SAFE_TICKS, coins=state.coins, won=state.won
+        )
+    return replace(state, crushed=_CRUSHED_TICKS if report.crushed else max(state.crushed - 1, 0))
+
+
+BEHAVIOURS = {
+    "constant": Behaviour(
+        "Asks for its velocity every tick, whatever it hits", _unchanged, _unchanged
+    ),
+    "falling": Behaviour("Falls, and loses the speed that a solid stops", _fall, _land),
+    "patrol": Behaviour(
+        "Falls and walks, turning at walls, ledges and other bodies", _fall, _patrol
+    ),
+    "path": Behaviour("Tours the points of its path", _follow_route, _unchanged),
+    "player": Behaviour("Runs and jumps by the keyboard or the scene's input", _steer, _play),
+}

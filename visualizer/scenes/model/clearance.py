@@ -1,0 +1,114 @@
+"""Where a box may be. Each solid, widened by the box, is a convex region its corner must avoid."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.scenes.model.rules import Rules
+from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, TIE, Side, escapes
+from visualizer.scenes.model.tiles import Tile, slope_of
+from visualizer.scenes.model.world import Obstacle
+
+TOUCHING_PX = 0.01
+"""A box this shallow in a solid merely touches it."""
+
+
+class Face(NamedTuple):
+    normal: Vec
+    offset: float
+
+    def depth(self, point: Vec) -> float:
+        return self.offset - self.normal[0] * point[0] - self.normal[1] * point[1]
+
+
+class Forbidden(NamedTuple):
+    """The places of a box's top left corner at which it overlaps one solid."""
+
+    obstacle: Obstacle
+    faces: tuple[Face, ...]
+
+    def holds(self, corner: Vec) -> bool:
+        return all(face.depth(corner) > TOUCHING_PX for face in self.faces)
+
+    def entry(self, start: Vec, end: Vec) -> float | None:
+        """The share of a straight move at which it comes into the region, if it does."""
+        enter, leave = 0.0, 1.0
+        for face in self.faces:
+            before, after = face.depth(start) - TOUCHING_PX, face.depth(end) - TOUCHING_PX
+            if before <= 0 and after <= 0:
+                return None
+            if before <= 0:
+                enter = max(enter, before / (before - after))
+            elif after <= 0:
+                leave = min(leave, before / (before - after))
+        return enter if enter < leave else None
+
+
+def forbidden_by(obstacle: Obstacle, size: Vec) -> Forbidden:
+    box, faces = obstacle.box, []
+    if obstacle.tile and obstacle.tile.slope:
+        slope = slope_of(obstacle.tile, box)
+        box, normal = Box.enclosing(slope.region), slope.normal
+        faces.append(
+            Face(normal, normal.dot(slope.part.centre - slope.corner_of(Box(0, 0, *size))))
+        )
+    faces += [
+        Face(Vec(0, -1), size.y - box.top),
+        Face(Vec(0, 1), box.bottom),
+        Face(Vec(-1, 0), size.x - box.left),
+        Face(Vec(1, 0), box.right),
+    ]
+    return Forbidden(obstacle, tuple(faces))
+
+
+def can_get(start: Vec, end: Vec, regions: Sequence[Forbidden]) -> bool:
+    """Straight, or along one axis and then the other, which is how a corner is rounded."""
+    routes = ((start, end), (start, Vec(start.x, end.y), end), (start, Vec(end.x, start.y), end))
+    return any(
+        all(region.entry(*leg) is None for leg in itertools.pairwise(route) for region in regions)
+        for route in routes
+    )
+
+
+def places_near(point: Vec, regions: Sequence[Forbidden], within: float) -> Iterator[Vec]:
+    """Every place that could be the nearest clear one: on one face, or where two cross."""
+    faces = [
+        face
+        for face in dict.fromkeys(f for r in regions for f in r.faces)
+        if abs(face.depth(point)) <= within
+    ]
+    yield point
+    yield from (point + face.normal * face.depth(point) for face in faces)
+    for (one, near), (other, far) in itertools.combinations(faces, 2):
+        if abs(determinant := one.x * other.y - one.y * other.x) > 1e-9:
+            yield Vec(
+                (near * other.y - far * one.y) / determinant,
+                (far * one.x - near * other.x) / determinant,
+            )
+
+
+def one_way_blocks(tile: Tile, cell: Box, box: Box, movement: Vec, rules: Rules) -> bool:
+    """Whether a box comes at a one-way tile from its blocking side."""
+    if tile.slope:
+        slope = slope_of(tile, cell)
+        is_near = slope.depth(slope.corner_of(box)) <= rules.one_way_slack
+        return is_near and movement.dot(slope.normal) <= TIE
+    face: Side = next(side for side in SIDES if side == tile.one_way)
+    retreat = movement.dot(OUTWARD[face])
+    if rules.one_way_forgiving:
+        approaches = retreat <= rules.epsilon
+    else:
+        approaches = retreat < 0 or (retreat == 0 and face in ("top", "left"))
+    return approaches and escapes(box, cell).of(OPPOSITE[face]) <= rules.one_way_slack + TIE
+
+
+def depth_inside(box: Box, obstacle: Obstacle) -> float:
+    """The shortest move that would free a box from a solid; not positive when it is free."""
+    if obstacle.tile is None or obstacle.tile.slope is None:
+        return min(escapes(box, obstacle.box))
+    slope = slope_of(obstacle.tile, obstacle.box)
+    behind_surface = slope.depth(slope.corner_of(box))
+    if behind_surface <= 0:
+        return behind_surface
+    return min(behind_surface, *escapes(box, Box.enclosing(slope.region)))

@@ -1,0 +1,116 @@
+"""The facts that a tick records as it runs."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.scenes.model.constraints import Constraints, Verdict
+from visualizer.scenes.model.sides import Side
+from visualizer.scenes.model.world import Hit, Obstacle
+
+Phase = Literal[
+    "start",
+    "destinations",
+    "vertical",
+    "horizontal",
+    "crush",
+    "push-out",
+    "repair",
+    "attributes",
+    "touchables",
+    "pairs",
+    "commit",
+]
+How = Literal["free", "moved", "centred", "squeezed"]
+
+
+class Milestone(Struct, frozen=True):
+    """A phase as a whole: the start, the commit, or one that found nothing to do."""
+
+    phase: Phase
+
+
+class BodyStep(Struct, frozen=True):
+    phase: Phase
+    body: int
+    box: Box
+    """The body's destination once this step is done."""
+
+
+class Wished(BodyStep, frozen=True):
+    wanted: Vec
+    carried: Vec
+    movement: Vec
+    """Their sum, after the speed cap."""
+
+
+class Tested(BodyStep, frozen=True):
+    tested: Box
+    obstacle: Obstacle
+    verdict: Verdict
+    constraints: Constraints
+    is_second_round: bool
+
+
+class Adjusted(BodyStep, frozen=True):
+    before: Box
+    constraints: Constraints
+    how: How
+
+
+class Carried(BodyStep, frozen=True):
+    by: Vec
+
+
+class Reported(BodyStep, frozen=True):
+    hit: Hit
+    constraints: Constraints
+
+
+class RoomChecked(BodyStep, frozen=True):
+    constraints: Constraints
+    low: Side
+    """The side, top or left, from which the room is measured."""
+    room: float
+    hit: Hit | None
+    pressure: float | None
+
+
+class Repaired(BodyStep, frozen=True):
+    before: Box
+    reach: float
+    is_crushed: bool
+
+
+class Felt(BodyStep, frozen=True):
+    cells: tuple[tuple[Obstacle, tuple[str, ...]], ...]
+
+
+class Touched(BodyStep, frozen=True):
+    other: int
+    side: Side
+
+
+class Paired(BodyStep, frozen=True):
+    other: int
+    side: Side
+    overlap: float
+    push: Vec
+    other_push: Vec
+    other_box: Box
+
+
+Step = (
+    Milestone
+    | Wished
+    | Tested
+    | Adjusted
+    | Carried
+    | Reported
+    | RoomChecked
+    | Repaired
+    | Felt
+    | Touched
+    | Paired
+)

@@ -1,0 +1,97 @@
+"""A mask as the ground of a scene, and what its pixels are to a box."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.masks.mask import Mask
+from visualizer.masks.picture import Bits, Picture
+from visualizer.normals.probing import Probe, SearchSettings, probe_from
+from visualizer.scenes.model.sides import OUTWARD, Side, edge
+
+# A box this little over a pixel's edge is there by a rounding error.
+_HAIR = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    path: Path
+    picture: Picture
+    mask: Mask
+    invert: bool = False
+    offset: Vec = ZERO
+    settings: SearchSettings = field(default_factory=SearchSettings)
+    steepest: float = 60
+    """In degrees. A body walks up anything gentler, and slides down the rest."""
+
+    @property
+    def bounds(self) -> Box:
+        return self.mask.bounds.moved(self.offset)
+
+    def overlaps(self, box: Box) -> bool:
+        return bool(self._under(box)[0].any())
+
+    def runs_in(self, box: Box) -> Iterator[Box]:
+        """The solid pixels that a box enters, as few upright rectangles."""
+        pixels, left, top = self._under(box)
+        if not pixels.any():
+            return
+        changes = np.flatnonzero((pixels[:, 1:] != pixels[:, :-1]).any(axis=0)) + 1
+        firsts = [0, *changes.tolist()]
+        for first, end in zip(firsts, [*firsts[1:], pixels.shape[1]], strict=True):
+            ends = np.flatnonzero(np.diff(pixels[:, first], prepend=False, append=False))
+            for begin, stop in ends.reshape(-1, 2).tolist():
+                yield Box(left + first, top + begin, end - first, stop - begin).moved(self.offset)
+
+    def escape(self, box: Box, side: Side, reach: float) -> float:
+        """How far a box must back off from that side to be clear; infinite beyond `reach`."""
+        outward, distance = OUTWARD[side], 0.0
+        while distance <= reach:
+            pixel = self.deepest_pixel(box.moved(outward * -distance), side)
+            if pixel is None:
+                return distance
+            face = edge(pixel, side) - sum(outward)
+            distance = (edge(box, side) - face) * sum(outward)
+        return math.inf
+
+    def deepest_pixel(self, box: Box, side: Side) -> Box | None:
+        """The solid pixel furthest into a box from that side, or their middle one."""
+        pixels, left, top = self._under(box)
+        is_level = side in ("top", "bottom")
+        lines = pixels if is_level else pixels.T
+        found = np.flatnonzero(lines.any(axis=1))
+        if not found.size:
+            return None
+        line = int(found[0] if side in ("bottom", "right") else found[-1])
+        along = np.flatnonzero(lines[line])
+        middle = int(along[len(along) // 2])
+        column, row = (middle, line) if is_level else (line, middle)
+        return Box(left + column, top + row, 1, 1).moved(self.offset)
+
+    def probe_face(self, pixel: Box, side: Side) -> Probe:
+        """At the face of a pixel that this side of a box meets, in the image's coordinates."""
+        facing = -OUTWARD[side]
+        point = pixel.centre + facing * 0.5 - self.offset
+        exact = Vec(round(point.x, 1), round(point.y, 1))
+        return probe_from(self.mask, exact, self.settings, facing.degrees)
+
+    def is_gentle(self, probe: Probe) -> bool:
+        """With no answer from the probe, a surface counts as level."""
+        normal = probe.normal
+        return normal is None or abs(normal.y) >= math.cos(math.radians(self.steepest))
+
+    def _under(self, box: Box) -> tuple[Bits, int, int]:
+        local = box.moved(-self.offset)
+        if self.mask.outside == "air":
+            local = local.overlap(self.mask.bounds) or Box(0, 0, 0, 0)
+        else:
+            # So that a huge box costs no more than the image.
+            near = Box.around(local.centre, max(self.mask.width, self.mask.height, 256))
+            local = local.overlap(near) or local
+        left, top = (math.floor(part + _HAIR) for part in local.origin)
+        right, bottom = (math.ceil(part - _HAIR) for part in local.end)
+        return self.mask.region((left, top, right, bottom)), left, top

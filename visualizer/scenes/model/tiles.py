@@ -1,0 +1,143 @@
+"""Tiles, the 20 slopes, and maps of them."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.masks.picture import Bits
+from visualizer.scenes.model.route import Route
+
+EMPTY = "."
+RUNS = re.compile(r"(.)\1*+", re.DOTALL)
+"""Finds the stretches of one tile in a row."""
+CORNERS = ("bottom-left", "top-right", "bottom-right", "top-left")
+ONE_WAY_FACES = ("top", "bottom", "left", "right", "slope")
+# The part of a cell that the diagonal crosses, in shares of the cell.
+PARTS = {
+    "whole": Box(0, 0, 1, 1),
+    "lower": Box(0, 0.5, 1, 0.5),
+    "upper": Box(0, 0, 1, 0.5),
+    "left": Box(0, 0, 0.5, 1),
+    "right": Box(0.5, 0, 0.5, 1),
+}
+
+
+@dataclass(frozen=True)
+class Tile:
+    solid: bool = False
+    slope: str | None = None
+    """The solid corner."""
+    part: str = "whole"
+    one_way: str | None = None
+    attributes: tuple[str, ...] = ()
+
+
+SOLID = Tile(solid=True)
+
+
+class Slope(NamedTuple):
+    """A slope tile at its place in the world."""
+
+    cell: Box
+    part: Box
+    is_right: bool
+    is_bottom: bool
+
+    @property
+    def surface(self) -> tuple[Vec, Vec]:
+        top_left, top_right, bottom_right, bottom_left = self.part.corners
+        rises = self.is_right == self.is_bottom
+        return (bottom_left, top_right) if rises else (top_left, bottom_right)
+
+    @property
+    def normal(self) -> Vec:
+        width, height = self.part.size
+        return Vec(-height if self.is_right else height, -width if self.is_bottom else width).unit()
+
+    def corner_of(self, box: Box) -> Vec:
+        """The one corner of a box that this slope tests: the one named like its solid corner."""
+        return Vec(
+            box.right if self.is_right else box.left, box.bottom if self.is_bottom else box.top
+        )
+
+    def depth(self, point: Vec) -> float:
+        """How far a point is behind the surface line; negative on the open side."""
+        return (self.part.centre - point).dot(self.normal)
+
+    @property
+    def region(self) -> list[Vec]:
+        """All of the cell that lies behind the surface, as a convex polygon."""
+        behind = [corner for corner in self.cell.corners if self.depth(corner) > 1e-9]
+        points = [*self.surface, *behind]
+        middle = sum(points, ZERO) * (1 / len(points))
+        return sorted(points, key=lambda point: -(point - middle).degrees)
+
+
+def slope_of(tile: Tile, cell: Box) -> Slope:
+    share, corner = PARTS[tile.part], tile.slope or ""
+    part = Box(
+        cell.left + share.left * cell.width,
+        cell.top + share.top * cell.height,
+        share.width * cell.width,
+        share.height * cell.height,
+    )
+    return Slope(cell, part, corner.endswith("right"), corner.startswith("bottom"))
+
+
+@dataclass(frozen=True, eq=False)
+class Tilemap:
+    rows: tuple[str, ...]
+    """One character a cell. Short rows end in empty cells."""
+    legend: Mapping[str, Tile]
+    tile_size: Vec = Vec(32, 32)
+    offset: Vec = ZERO
+    velocity: Vec = ZERO
+    route: Route | None = None
+
+    @cached_property
+    def columns(self) -> int:
+        return max(map(len, self.rows), default=0)
+
+    def solid_cells(self) -> Bits:
+        text = "".join(row.ljust(self.columns, EMPTY) for row in self.rows)
+        codes = np.frombuffer(text.encode("utf-32-le"), "<u4").reshape(len(self.rows), self.columns)
+        return np.isin(codes, [ord(c) for c, tile in self.legend.items() if tile.solid])
+
+    def offset_at(self, tick: int) -> Vec:
+        if self.route:
+            return self.offset + self.route.displacement(self.offset, tick)
+        return self.offset + self.velocity * tick if any(self.velocity) else self.offset
+
+    def bounds(self, offset: Vec) -> Box:
+        return Box(*offset, self.columns * self.tile_size.x, len(self.rows) * self.tile_size.y)
+
+    def cell_box(self, column: int, row: int, offset: Vec) -> Box:
+        width, height = self.tile_size
+        return Box(offset[0] + column * width, offset[1] + row * height, width, height)
+
+    def cell_at(self, point: Vec, offset: Vec) -> tuple[int, int]:
+        inside = point - offset
+        return Vec(inside.x / self.tile_size.x, inside.y / self.tile_size.y).pixel
+
+    def span(self, box: Box, offset: Vec) -> tuple[range, range]:
+        """The columns and rows that a box really enters; touching a cell is not enough."""
+        (width, height), left, top = self.tile_size, box[0] - offset[0], box[1] - offset[1]
+        right, bottom = math.ceil((left + box[2]) / width), math.ceil((top + box[3]) / height)
+        return (
+            range(max(0, math.floor(left / width)), min(self.columns, right)),
+            range(max(0, math.floor(top / height)), min(len(self.rows), bottom)),
+        )
+
+    def tiles_in(self, box: Box, offset: Vec) -> Iterator[tuple[int, int, Tile]]:
+        """Column by column, as the engine goes."""
+        columns, rows = self.span(box, offset)
+        for column in columns:
+            for row in rows:
+                if tile := self.legend.get(self.rows[row][column : column + 1]):
+                    yield column, row, tile

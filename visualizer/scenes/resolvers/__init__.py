@@ -1,0 +1,1 @@
+"""Ways of moving one body past the solids. `registry` lists them."""

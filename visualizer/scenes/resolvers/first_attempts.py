@@ -1,0 +1,43 @@
+"""What most people write first. Both snag on the seams between tiles."""
+
+from visualizer.core.geometry import Box
+from visualizer.scenes.model.constraints import ConstraintSet
+from visualizer.scenes.model.sides import SIDES, Side
+from visualizer.scenes.model.steps import Adjusted
+from visualizer.scenes.resolvers import wiki
+from visualizer.scenes.resolvers.mover import Mover
+from visualizer.scenes.resolvers.passes import ROUNDS, back_off, note_stops, report, ride
+
+
+def horizontal_first(mover: Mover) -> Box:
+    wiki.fit_left_and_right_constraints(mover)
+    wiki.fit_top_and_bottom_constraints(mover)
+    wiki.check_for_a_crush(mover)
+    return mover.box
+
+
+def each_in_turn(mover: Mover) -> Box:
+    """No constraints are kept, so nothing can notice a crush."""
+    landed = ConstraintSet()
+    for obstacle, _ in list(mover.obstacles(mover.box)):
+        if mover.box.overlap(obstacle.box):
+            constraints = ConstraintSet()
+            mover.test(obstacle, mover.box, constraints, "push-out", mover.movement)
+            landed.flags |= _push_out(mover, constraints)
+    for _ in range(ROUNDS):
+        constraints = ConstraintSet()
+        mover.test_masks(constraints, "push-out")
+        landed.flags |= _push_out(mover, constraints)
+    ride(mover, landed, "push-out")
+    return mover.box
+
+
+def _push_out(mover: Mover, constraints: ConstraintSet) -> set[Side]:
+    before, found = mover.box, constraints.tightest
+    for side in found:
+        back_off(mover, constraints, side)
+    if found:
+        mover.tick.record(Adjusted("push-out", mover.index, mover.box, before, found, "moved"))
+    report(mover, "push-out", constraints.hit(), constraints)
+    note_stops(mover, "push-out", constraints, SIDES)
+    return constraints.flags

@@ -1,0 +1,150 @@
+"""Testing one mover against the solids around it."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.scenes.model.clearance import one_way_blocks
+from visualizer.scenes.model.constraints import ConstraintSet, Verdict
+from visualizer.scenes.model.grid import Grid
+from visualizer.scenes.model.rules import Rules
+from visualizer.scenes.model.sides import Side
+from visualizer.scenes.model.steps import Phase, Tested
+from visualizer.scenes.model.tick_state import TickState
+from visualizer.scenes.model.tiles import Slope, slope_of
+from visualizer.scenes.model.world import Obstacle, Owner
+from visualizer.scenes.resolvers.pixels import PixelTest
+from visualizer.scenes.resolvers.verdicts import against_rectangle
+
+SlopeTest = Callable[[Box, Slope, Rules], Verdict]
+
+
+class Mover:
+    """One body in the solid phase."""
+
+    def __init__(self, tick: TickState, index: int, grid: Grid, slope_test: SlopeTest) -> None:
+        self.tick, self.rules, self.index = tick, tick.rules, index
+        self.start, self.movement = tick.starts[index], tick.movements[index]
+        self.box = tick.destinations[index]
+        self.ground_movement = self.carried = ZERO
+        self.stops: list[tuple[Phase, Side, Obstacle]] = []
+        """What was behind each hit that the body was told of."""
+        self.pressure = {"vertical": 0.0, "horizontal": 0.0}
+        self.grid, self._slope_test = grid, slope_test
+
+    def gather(
+        self,
+        constraints: ConstraintSet,
+        phase: Phase,
+        hint: Vec,
+        rectangles_see: Box | None = None,
+        is_second_round: bool = False,
+    ) -> None:
+        """Add the constraints from every obstacle in the way."""
+        for obstacle, box in self.obstacles(rectangles_see or self.box):
+            self.test(obstacle, box, constraints, phase, hint, is_second_round)
+        self.test_masks(constraints, phase, is_second_round)
+
+    def test_masks(
+        self, constraints: ConstraintSet, phase: Phase, is_second_round: bool = False
+    ) -> None:
+        for index, terrain in enumerate(self.tick.scene.terrains):
+            test = PixelTest(terrain, self.start, self.box, self.movement, self.rules)
+            if found := test.run(phase):
+                way, verdict = found
+                obstacle = self.tick.pixel_obstacle(index, way.pixel)
+                self._add(verdict, obstacle, way.box, constraints, phase, is_second_round)
+
+    def obstacles(self, box: Box) -> Iterator[tuple[Obstacle, Box]]:
+        """Tiles, then objects, each with the box to test. Slopes always see the whole move."""
+        tick = self.tick
+        is_whole = box is self.box
+        for cell in tick.cells_in(box if is_whole else box.union(self.box)):
+            if cell.tile and cell.tile.solid:
+                seen = self.box if cell.tile.slope else box
+                if is_whole or cell.box.overlap(seen):
+                    yield cell, seen
+        reach = box.grown(self.rules.epsilon) if self.rules.grow_obstacles else box
+        others = [index for index in self.grid.touching(reach) if index != self.index]
+        if self.rules.sort_by_entry and len(others) > 1:
+            others.sort(key=lambda index: self._entry_time(self.grid.boxes[index]))
+        yield from ((Obstacle(self.grid.boxes[i], Owner("object", i)), box) for i in others)
+
+    def test(
+        self,
+        obstacle: Obstacle,
+        box: Box,
+        constraints: ConstraintSet,
+        phase: Phase,
+        hint: Vec,
+        is_second_round: bool = False,
+    ) -> None:
+        verdict = self._verdict(obstacle, box, hint)
+        self._add(verdict, obstacle, box, constraints, phase, is_second_round)
+
+    def _add(
+        self,
+        verdict: Verdict,
+        obstacle: Obstacle,
+        box: Box,
+        constraints: ConstraintSet,
+        phase: Phase,
+        is_second_round: bool,
+    ) -> None:
+        constraints.add(verdict, obstacle)
+        if verdict.flags:
+            self._note_ground(obstacle, verdict)
+        if self.tick.steps is not None:
+            so_far = dict(constraints.tightest)
+            step = Tested(
+                phase, self.index, self.box, box, obstacle, verdict, so_far, is_second_round
+            )
+            self.tick.record(step)
+
+    def _verdict(self, obstacle: Obstacle, box: Box, hint: Vec) -> Verdict:
+        rules, tile = self.rules, obstacle.tile
+        if tile and tile.one_way:
+            relative = hint - self.tick.movement_of(obstacle.owner)
+            if not one_way_blocks(tile, obstacle.box, self.start, relative, rules):
+                return Verdict("one-way")
+        if tile and tile.slope:
+            return self._slope_test(box, slope_of(tile, obstacle.box), rules)
+        faces = obstacle.box.grown(rules.epsilon) if rules.grow_obstacles else obstacle.box
+        verdict = against_rectangle(box, hint, faces, rules)
+        # An object is asked only about a real hit, so it cannot call off a light touch.
+        is_asked = tile is None and verdict.kind == "hit"
+        if is_asked and self.tick.scene.bodies[obstacle.owner.index].response == "abort-move":
+            return Verdict("aborted", escapes=verdict.escapes)
+        return verdict
+
+    def _note_ground(self, obstacle: Obstacle, verdict: Verdict) -> None:
+        tick = self.tick
+        if self.rules.carry == "next-tick":
+            if "bottom" in verdict.flags:
+                tick.rides[obstacle.owner, self.index] = None
+            elif (
+                "top" in verdict.flags
+                and obstacle.tile is None
+                and tick.groups[self.index] == "moving-static"
+            ):
+                tick.rides[Owner("object", self.index), obstacle.owner.index] = None
+        elif any(movement := tick.movement_of(obstacle.owner)):
+            if obstacle.tile is None:
+                self.ground_movement = movement
+            else:
+                # A rising tilemap has already pushed the box up.
+                so_far = self.ground_movement if self.rules.carry_per_tile else ZERO
+                self.ground_movement = so_far + Vec(movement.x, max(movement.y, 0))
+
+    def _entry_time(self, obstacle: Box) -> float:
+        """The share of the move at which the box first reaches an obstacle."""
+        start, times = self.start, [0.0]
+        for step, ahead, behind in (
+            (self.movement.x, obstacle.left - start.right, obstacle.right - start.left),
+            (self.movement.y, obstacle.top - start.bottom, obstacle.bottom - start.top),
+        ):
+            if step:
+                times.append((ahead if step > 0 else behind) / step)
+            elif ahead > 0 or behind < 0:
+                times.append(math.inf)
+        return max(times)
