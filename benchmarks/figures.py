@@ -10,7 +10,9 @@ from benchmarks.measure import best_times, compare, save_terrain
 from visualizer import record
 from visualizer.core.geometry import Vec
 from visualizer.tutorials.film import Film
-from visualizer.tutorials.views import Library
+from visualizer.tutorials.staging import Library
+from visualizer.workspace.modes.probe.settings import ProbeSettings
+from visualizer.workspace.view import Figure, View
 
 STORYBOARD = 'version = 1\nimage = "sample:hills.png"\nat = [240, 170]\nprevious = "tilted"\n'
 STORYBOARD += "".join(
@@ -47,14 +49,14 @@ def run(scratch: Path) -> None:
     library = Library()
     films = []
     for side in (8192, 256):
-        view = {
-            "image": save_terrain(scratch / f"{side}.png", side),
-            "at": Vec(100, 140),
-            "snap": True,
-        }
+        view = View(
+            save_terrain(scratch / f"{side}.png", side), ProbeSettings(Vec(100, 140), snap=True)
+        )
         library.source_of(view)
         films.append(
-            partial(lambda view: record_whole(Film(view, scratch / "f.png", library)), view)
+            partial(
+                lambda view: record_whole(Film(Figure([view]), scratch / "f.png", library)), view
+            )
         )
     large, small = best_times(*films)
     compare("one figure of a loaded 8192x8192 mask / of 256x256", large, small, 1.2)

@@ -33,10 +33,10 @@ def main(file: str, task: str, how: str = "") -> None:
         workspace.probe.place(workspace.mode.bounds().centre, snap=True)
     times = []
     for _ in range(int(task)):
-        if task != "1" and not workspace.mode.playing:
-            workspace.mode.toggle_play()
+        if task != "1" and not workspace.mode.playhead.playing:
+            workspace.mode.playhead.toggle_play()
         if how == "pan":
-            workspace.stage.pan(workspace.mode, Vec(-7, 0))
+            workspace.canvas.pan(workspace.mode, Vec(-7, 0))
         start = time.perf_counter()
         app.frame(1 / 60)
         app.window.flip()

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+from tests.helpers import finish_jobs
 from visualizer import record
 from visualizer.core.files import write_whole
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.formats.tables import Table, parse_toml
-from visualizer.tutorials.fields import FIELDS, read_view
+from visualizer.tutorials.fields import FIELDS, merged, read_fields, view_of
 from visualizer.tutorials.guide import Guide
-from visualizer.tutorials.views import Library, apply_view
+from visualizer.tutorials.staging import Library, apply_view
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import lacks_display, open_window
 from visualizer.workspace.preferences import Preferences
@@ -19,14 +20,14 @@ FOLDER = Path(__file__).parent
 
 
 def photograph_window(name: str, fields: dict[str, Any]) -> None:
-    view = read_view(Table(fields, FIELDS), FOLDER)
+    view = view_of(merged({}, read_fields(Table(fields, FIELDS), FOLDER)))
     guide = Guide(Workspace(Preferences(welcomed=True, window_size=(1280, 800))))
     apply_view(guide.workspace, view, Library().source_of(view))
     app = open_window(guide, Hooks(FOLDER), lacks_display())
     # imgui takes a few frames to settle its layout.
     for _ in range(6):
         app.frame(0)
-        guide.workspace.jobs.wait()
+        finish_jobs(guide.workspace.jobs)
     write_whole(FOLDER / f"{name}.png", png_bytes(app.picture()))
     app.close()
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import struct
+import time
 import zlib
 from pathlib import Path
 
@@ -84,7 +85,7 @@ def opens_or_is_refused(path):
         workspace.open(path)
     except InputError as error:
         return str(error).startswith(str(path))
-    workspace.stage.canvas = Box(0, 0, 160, 120)
+    workspace.canvas.box = Box(0, 0, 160, 120)
     paint_image(workspace.drawing(), 1)
     if workspace.mode is workspace.scene:
         return same_run_when_saved(workspace.scene.scene, path.parent, 2)
@@ -98,3 +99,9 @@ def unavailable(reason):
 
 def installed(program):
     return shutil.which(program) or unavailable(f"{program} is not installed")
+
+
+def finish_jobs(jobs):
+    while jobs.busy:
+        time.sleep(0.002)
+        jobs.poll()

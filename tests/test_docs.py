@@ -8,11 +8,11 @@ import pytest
 
 import visualizer
 from tests.helpers import ROOT, SAMPLES
-from visualizer.figures.draw.style import OVERLAYS
 from visualizer.normals.methods import METHODS
 from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS
 from visualizer.tutorials.fields import FIELDS
 from visualizer.window.commands import COMMANDS
+from visualizer.workspace.modes.registry import OVERLAYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -189,8 +189,8 @@ def test_an_added_view_comes_back_whatever_the_defaults(board):
     guide = Guide(Workspace())
     workspace = guide.workspace
     guide.open(HILLS)
-    workspace.probe.show(Vec(150, 208), None)
-    workspace.probe.seek_step(9)
+    workspace.probe.change(at=Vec(150, 208))
+    workspace.probe.playhead.seek_step(9)
     before = workspace.probe.result
     guide.add_to_storyboard(path)
     guide.open(SCENES / "responses.toml")
@@ -203,7 +203,7 @@ def test_an_added_view_comes_back_whatever_the_defaults(board):
     fresh = Guide(Workspace())
     fresh.open(path)
     fresh.show_figure(1)
-    assert (fresh.workspace.probe.result, fresh.workspace.probe.steps.index) == (before, 9)
+    assert (fresh.workspace.probe.result, fresh.workspace.probe.playhead.steps.index) == (before, 9)
     fresh.show_figure(2)
     assert fresh.workspace.mode.caption() == caption
     assert "# mine" in path.read_text(encoding="utf-8")
@@ -228,14 +228,14 @@ def test_the_manuals_figures_are_all_there():
 def test_a_lesson_gives_the_users_settings_back():
     guide = Guide(Workspace())
     guide.open(HILLS)
-    guide.workspace.set_probe_settings(radius=11)
+    guide.workspace.change_search(radius=11)
     guide.start(guide.lessons[1])
-    assert (guide.workspace.preferences.probe.radius, guide.own_preferences.probe.radius) == (
+    assert (guide.workspace.preferences.search.radius, guide.own_preferences.search.radius) == (
         1.5,
         11,
     )
     guide.open(HILLS)
-    assert (guide.lesson, guide.workspace.preferences.probe.radius) == (None, 11)
+    assert (guide.lesson, guide.workspace.preferences.search.radius) == (None, 11)
     assert not guide.workspace.preferences.hidden
 
 
@@ -243,22 +243,22 @@ def test_a_storyboard_built_in_the_window_is_rebuilt_at_a_new_radius(tmp_path):
     guide, path = Guide(Workspace()), tmp_path / "post.toml"
     workspace = guide.workspace
     guide.open(HILLS)
-    workspace.stage.canvas = Box(0, 0, 120, 90)
+    workspace.canvas.box = Box(0, 0, 120, 90)
     workspace.probe.place(Vec(240, 160), snap=True)
     for radius, suffix in ((12, ".png"), (5, ".svg"), (12, ".gif")):
-        workspace.set_probe_settings(radius=radius)
+        workspace.change_search(radius=radius)
         guide.add_to_storyboard(path, suffix, caption="r {radius}")
     path.write_text(path.read_text() + "RADIUS = 12  # mine\n")
     assert guide.search_changes == {}
-    workspace.set_probe_settings(radius=20)
+    workspace.change_search(radius=20)
     guide.change_all_figures()
-    assert [figure.view["radius"] for figure in guide.storyboard.figures] == [20, 5, 20]
+    assert [figure.fields["radius"] for figure in guide.storyboard.figures] == [20, 5, 20]
     assert "RADIUS = 20  # mine" in path.read_text()
     assert record(path, check=True) == []
 
     guide.show_figure(1)
     workspace.probe.place(Vec(60, 170), snap=True)
     guide.update_figure()
-    view = guide.storyboard.figures[1].view
+    view = guide.storyboard.figures[1].fields
     assert (view["at"], view["caption"]) == (workspace.probe.result.point, "r {radius}")
     assert [stale.name for stale in record(path, check=True)] == ["hills-1.svg"]

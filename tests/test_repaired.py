@@ -1,5 +1,6 @@
 """The promises of the rule set `repaired`, and the faults of the others."""
 
+import math
 import random
 
 import pytest
@@ -142,9 +143,10 @@ def test_each_classic_fault_shows_and_is_cured(path):
 
     workspace = Workspace()
     workspace.open(path)
+    workspace.scene.run.work(math.inf)
     inquiry = workspace.scene.inquiry
     inquiry.go_to_fault([event.kind for _, event in inquiry.faults].index(kind))
-    assert workspace.scene.run.step.phase != "commit"
+    assert workspace.scene.run.current_step.phase != "commit"
     assert any(character.isdigit() for character in workspace.scene.caption())
     inquiry.investigate()
     assert set(scene.cure) <= {cure.rule for cure in inquiry.cures}
@@ -162,10 +164,10 @@ def test_the_ghost_parts_at_the_deciding_step():
     workspace = Workspace()
     workspace.open(SCENES / "wedge-slope-and-wall.toml")
     mode = workspace.scene
-    mode.change(rule_set="repaired")
-    mode.inquiry.set_ghost("article")
+    mode.change_scene(rule_set="repaired")
+    mode.change(ghost="article")
     mode.inquiry.go_to_parting()
-    assert (mode.tick_number, mode.run.step.phase) == (2, "repair")
+    assert (mode.playhead.tick_number, mode.run.current_step.phase) == (2, "repair")
 
 
 def test_run_prints_the_blame(cli):

@@ -10,6 +10,7 @@ from visualizer.scenes.authoring import edits
 from visualizer.scenes.model.rules import RULE_SETS
 from visualizer.scenes.model.scene import Keys
 from visualizer.scenes.model.tiles import Tile
+from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
 
@@ -26,8 +27,8 @@ def words_on(workspace):
 def test_the_phases_come_in_order_and_run_on_into_the_next_tick():
     mode, seen = opened("corner").scene, []
     for _ in range(9):
-        mode.step_phase(1)
-        seen.append(mode.run.step.phase)
+        mode.playhead.step_phase(1)
+        seen.append(mode.run.current_step.phase)
     assert seen == [
         "destinations",
         "vertical",
@@ -39,8 +40,8 @@ def test_the_phases_come_in_order_and_run_on_into_the_next_tick():
         "commit",
         "start",
     ]
-    mode.step(-1)
-    assert (mode.tick_number, mode.run.step.phase) == (1, "commit")
+    mode.playhead.step(-1)
+    assert (mode.playhead.tick_number, mode.run.current_step.phase) == (1, "commit")
 
 
 def test_a_test_shows_its_numbers():
@@ -55,7 +56,7 @@ def test_a_test_shows_its_numbers():
         "right ≤ 64",
         "real hit",
     }
-    workspace.scene.step(1)
+    workspace.scene.playhead.step(1)
     assert (
         workspace.scene.caption()
         == "tile (2,1) constrains hero's right edge to 64: pushed 8 px left."
@@ -67,12 +68,12 @@ def test_a_test_shows_its_numbers():
 def test_every_step_can_be_told_and_drawn(name, rules):
     workspace = opened(name)
     mode = workspace.scene
-    mode.change(rule_set=rules)
+    mode.change_scene(rule_set=rules)
     lines = {name for _, name in mode.listing().lines} | {"start"}
     for tick in (1, 5, 44):
-        mode.seek_tick(tick)
-        for index in range(mode.steps.last + 1):
-            mode.seek_step(index)
+        mode.playhead.seek_tick(tick)
+        for index in range(mode.playhead.steps.last + 1):
+            mode.playhead.seek_step(index)
             assert mode.tell(index).line in lines
             assert workspace.drawing().panes[0].marks
 
@@ -80,39 +81,39 @@ def test_every_step_can_be_told_and_drawn(name, rules):
 def test_a_breakpoint_stops_on_the_deciding_step_and_lets_go():
     mode = opened("crusher").scene
     mode.run.breakpoints = {"crush"}
-    mode.toggle_play()
-    mode.advance(10)
-    assert not mode.playing
+    mode.playhead.toggle_play()
+    mode.playhead.advance(10, Preferences())
+    assert not mode.playhead.playing
     assert "px between press and tile (4," in mode.caption()
-    mode.toggle_play()
-    mode.advance(10)
-    assert mode.tick_number == 88
+    mode.playhead.toggle_play()
+    mode.playhead.advance(10, Preferences())
+    assert mode.playhead.tick_number == 88
 
 
 def test_selecting_filters_the_steps():
     mode = opened("responses").scene
-    everyone = mode.steps.last
+    everyone = mode.playhead.steps.last
     mode.run.select(3)
-    assert mode.steps.last < everyone / 2
-    assert "C meets D" in [mode.tell(index).brief for index in range(mode.steps.last)]
+    assert mode.playhead.steps.last < everyone / 2
+    assert "C meets D" in [mode.tell(index).brief for index in range(mode.playhead.steps.last)]
 
 
 def test_live_play_rewinds_goes_on_and_saves_an_exact_replay(tmp_path):
     workspace = opened("playground")
     mode = workspace.scene
     for rewind_to, keys in ((1, Keys.RIGHT), (30, Keys.LEFT | Keys.JUMP)):
-        mode.seek_tick(rewind_to)
-        mode.keys = keys
-        mode.toggle_play()
-        mode.advance(1)
-        mode.toggle_play()
-    assert mode.tick_number == 90
+        mode.playhead.seek_tick(rewind_to)
+        mode.run.keys = keys
+        mode.playhead.toggle_play()
+        mode.playhead.advance(1, Preferences())
+        mode.playhead.toggle_play()
+    assert mode.playhead.tick_number == 90
     assert mode.is_unsaved
     workspace.save_scene(tmp_path / "bug.toml")
     assert not mode.is_unsaved
     replay = Workspace()
     replay.open(tmp_path / "bug.toml")
-    replay.scene.seek_tick(90)
+    replay.scene.playhead.seek_tick(90)
     assert replay.scene.run.tick.after == mode.run.tick.after
 
 
@@ -135,10 +136,10 @@ def test_painting_beyond_the_map_leaves_the_old_cells_in_place():
 
 def test_starting_from_here_gives_the_same_ticks():
     mode = opened("wedge-slope-and-wall").scene
-    mode.seek_tick(4)
+    mode.playhead.seek_tick(4)
     expected = mode.run.tick.to_dict()["objects"]
     mode.start_from_here()
-    assert (mode.tick_number, mode.run.tick.to_dict()["objects"]) == (1, expected)
+    assert (mode.playhead.tick_number, mode.run.tick.to_dict()["objects"]) == (1, expected)
 
 
 def test_saving_over_another_programs_change_keeps_a_copy(tmp_path):

@@ -110,7 +110,7 @@ def test_random_play_never_enters_the_pixels(name):
 def test_stepping_into_the_test_opens_its_probe_and_the_scene_saves(tmp_path):
     workspace = Workspace()
     workspace.open(SCENES / "painted-hills.toml")
-    workspace.scene.seek_tick(85)
+    workspace.scene.playhead.seek_tick(85)
     workspace.scene.run.go_to_phase("vertical")
     made = workspace.scene.probe
     workspace.step_into_probe()

@@ -9,6 +9,7 @@ from tests.helpers import SAMPLES, installed, opens_or_is_refused
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, record, run_scene
 from visualizer.formats.trace import Line, read_trace
+from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
 FOLDER = SAMPLES / "traces"
@@ -94,38 +95,38 @@ def test_a_bad_trace_says_why(file, text, cause):
 def test_stepping_runs_on_over_gaps_in_the_ticks(opened):
     lines = [logged(0, phase="a"), logged(0, phase="a"), logged(0, phase="b"), logged(7), logged(7)]
     mode, visited = opened(HEAD + "".join(lines)), []
-    mode.rewind()
+    mode.playhead.rewind()
     for move, by in [
-        (mode.step_phase, 1),
-        (mode.step, 1),
-        (mode.step, 1),
-        (mode.step, 1),
-        (mode.step_tick, -1),
+        (mode.playhead.step_phase, 1),
+        (mode.playhead.step, 1),
+        (mode.playhead.step, 1),
+        (mode.playhead.step, 1),
+        (mode.playhead.step_tick, -1),
     ]:
         move(by)
-        visited.append((mode.tick_number, mode.steps.index))
+        visited.append((mode.playhead.tick_number, mode.playhead.steps.index))
     assert visited == [(0, 2), (7, 0), (7, 1), (7, 1), (0, 2)]
 
 
 def test_play_stops_at_an_alert_and_goes_on_from_it(opened):
     mode = opened(HEAD + "".join(logged(n, alert=n == 4, note="why") for n in range(1, 10)))
     for expected in (4, 9):
-        mode.toggle_play()
-        mode.advance(1)
-        assert (mode.tick_number, mode.playing) == (expected, False)
+        mode.playhead.toggle_play()
+        mode.playhead.advance(1, Preferences())
+        assert (mode.playhead.tick_number, mode.playhead.playing) == (expected, False)
 
 
 def test_the_game_may_overwrite_an_open_trace(opened, file):
     mode = opened(HEAD + logged(1) + logged(2, 5))
     file.write_text("")
-    mode.seek_tick(2)
+    mode.playhead.seek_tick(2)
     assert mode.logged.boxes["a"].left == 5
 
 
 def test_our_pipeline_stops_the_hero_that_the_game_teleports():
     workspace = Workspace()
     workspace.open(GAME)
-    workspace.trace.go_to_alert(0)
+    workspace.trace.run.go_to_alert(0)
     workspace.trace_as_scene()
     [tick] = run_scene(workspace.scene.scene, 1)
     assert tick.boxes["hero"][:2] == pytest.approx((196, 85.5), abs=0.01)

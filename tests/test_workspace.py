@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from tests.helpers import HILLS, SAMPLES, off_by, scene_of
+from tests.helpers import HILLS, SAMPLES, finish_jobs, off_by, scene_of
 from visualizer import InputError
 from visualizer.core.geometry import Vec
 from visualizer.workspace.jobs import Jobs
@@ -22,7 +22,7 @@ def workspace():
 def settle_watch(workspace):
     for _ in range(2):
         workspace.reload_if_saved()
-        workspace.jobs.wait()
+        finish_jobs(workspace.jobs)
 
 
 def test_sliding_feeds_each_answer_to_the_next(workspace):
@@ -39,9 +39,9 @@ def test_a_bad_file_or_setting_leaves_the_work_alone(workspace):
     with pytest.raises(InputError):
         workspace.open("missing.png")
     with pytest.raises(InputError):
-        workspace.set_probe_settings(radius=0)
+        workspace.change_search(radius=0)
     assert workspace.probe.result is before
-    assert workspace.preferences.probe.radius == 8
+    assert workspace.preferences.search.radius == 8
 
 
 def test_a_save_reloads_and_half_a_save_does_not(workspace, tmp_path):
@@ -50,11 +50,11 @@ def test_a_save_reloads_and_half_a_save_does_not(workspace, tmp_path):
     workspace.open(level)
     workspace.jobs.threaded = True
     workspace.probe.place(Vec(144, 252), snap=False)
-    good = workspace.shared.image
+    good = workspace.session.image
 
     level.write_bytes(cliffs[:2000])
     settle_watch(workspace)
-    assert workspace.shared.image is good
+    assert workspace.session.image is good
     assert "last good image" in workspace.notices.current()[0].text
 
     level.write_bytes(cliffs)
@@ -65,16 +65,16 @@ def test_a_save_reloads_and_half_a_save_does_not(workspace, tmp_path):
 def test_the_lens_never_hides_the_probe(workspace):
     for x in range(10, 480, 23):
         workspace.probe.place(Vec(x, x % 300), snap=False)
-        on_screen = workspace.stage.camera(workspace.probe).to_screen(workspace.probe.result.point)
-        assert not workspace.stage.lens(workspace.probe).viewport.contains(on_screen)
+        on_screen = workspace.canvas.camera(workspace.probe).to_screen(workspace.probe.result.point)
+        assert not workspace.canvas.lens(workspace.probe).viewport.contains(on_screen)
 
 
 def test_timeline():
-    timeline = Timeline()
-    timeline.restart(10)
+    timeline = Timeline(last=10)
+    timeline.restart()
     timeline.advance(2.5)
     assert (timeline.index, timeline.progress) == (3, 0.5)
-    timeline.step(-1)
+    timeline.seek(timeline.index - 1)
     assert (timeline.position, timeline.playing) == (2, False)
     timeline.resize(20)
     assert timeline.position == 4
@@ -89,7 +89,7 @@ def test_only_a_lanes_newest_job_is_delivered():
     for name in ("first", "second", "third"):
         jobs.start("lane", name, lambda _, name=name: gate.wait() and name, delivered.append)
     gate.set()
-    jobs.wait()
+    finish_jobs(jobs)
     assert delivered == ["third"]
 
 
@@ -125,16 +125,18 @@ def test_newer_settings_are_not_overwritten(tmp_path):
 
 def test_the_method_may_change_while_a_walker_plays(workspace):
     workspace.set_mode("walk")
-    workspace.walk.place(Vec(240, 170))
-    workspace.walk.toggle_play()
-    workspace.set_probe_settings(method="sobel")
-    assert workspace.walk.steps.index == len(workspace.walk.probe.steps) - 1
+    workspace.modes["walk"].place(Vec(240, 170))
+    workspace.modes["walk"].playhead.toggle_play()
+    workspace.change_search(method="sobel")
+    assert (
+        workspace.modes["walk"].playhead.steps.index == len(workspace.modes["walk"].probe.steps) - 1
+    )
 
 
 def test_the_example_vector_holds_still_while_settings_change(workspace):
     workspace.probe.place(Vec(300, 140), snap=True)
     first = workspace.probe.result
-    workspace.set_probe_settings(radius=40)
+    workspace.change_search(radius=40)
     assert workspace.probe.result.normal_deg != first.normal_deg
     assert (workspace.probe.result.incoming, first.is_example) == (first.incoming, True)
 
@@ -142,10 +144,13 @@ def test_the_example_vector_holds_still_while_settings_change(workspace):
 def test_an_image_tab_takes_the_users_scene_in_place_of_a_sample(workspace):
     workspace.new_scene()
     workspace.set_mode("ball")
-    assert (workspace.mode.name, workspace.shared.image.mask.solid_pixels) == ("ball", 12 * 32 * 32)
+    assert (workspace.mode.name, workspace.session.image.mask.solid_pixels) == (
+        "ball",
+        12 * 32 * 32,
+    )
 
 
 def test_a_scene_too_large_for_a_mask_leaves_the_image_tabs_working(workspace):
-    workspace.show_scene(scene_of(None, {"box": [1e6, 0, 9, 9], "group": "static"}), None)
+    workspace.show_new_scene(scene_of(None, {"box": [1e6, 0, 9, 9], "group": "static"}))
     workspace.set_mode("probe")
     assert (workspace.mode.name, workspace.mode.title()) == ("probe", "hills.png")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pyglet.window import key, mouse
 
-from tests.helpers import HILLS, SAMPLES
+from tests.helpers import HILLS, SAMPLES, finish_jobs
 from tests.window.user import User
 from visualizer import Mask, Scene
 from visualizer.core.geometry import Vec
@@ -19,6 +19,7 @@ from visualizer.formats.trace import Trace
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window
+from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.workspace import Workspace
 
 KEYS = [
@@ -89,13 +90,13 @@ class Monkey:
 
     def tab(self):
         self.user.press("ESCAPE")
-        self.user.press(f"_{self.chance.randint(1, 6)}")
+        self.user.press(f"_{self.chance.randint(1, len(MODES))}")
 
     def click(self):
-        self.user.drag_on_screen(self.inside("Stage"), shift=self.chance.random() < 0.2)
+        self.user.drag_on_screen(self.inside("The canvas"), shift=self.chance.random() < 0.2)
 
     def drag(self):
-        start = self.inside("Stage") if self.chance.random() < 0.7 else self.anywhere()
+        start = self.inside("The canvas") if self.chance.random() < 0.7 else self.anywhere()
         button = self.chance.choice([mouse.LEFT, mouse.LEFT, mouse.RIGHT])
         self.user.drag_on_screen(start, start + Vec(9, 5), self.anywhere(), button=button)
 
@@ -103,7 +104,7 @@ class Monkey:
         self.user.press(self.chance.choice(KEYS))
 
     def wheel(self):
-        at = self.user.device(self.inside("Stage"))
+        at = self.user.device(self.inside("The canvas"))
         self.user.send("on_mouse_motion", *at, 0, 0)
         self.user.send("on_mouse_scroll", *at, 0, self.chance.randint(-12, 12))
 
@@ -125,7 +126,7 @@ class Monkey:
         user.resize(1024, 640)
         user.press("ESCAPE", "ESCAPE")
         workspace.preferences.hidden, user.ui.show_panels = frozenset(), True
-        workspace.show_scene(Scene(), None)
+        workspace.show_new_scene(Scene())
         workspace.set_mode("probe")
         workspace.open(HILLS)
         user.wait(4)
@@ -144,19 +145,15 @@ def run(folder, seed, actions):
     workspace = Workspace()
     workspace.open(HILLS)
     app = open_window(Guide(workspace), Hooks(folder / "shots"))
-    monkey, jobs, wait = (
-        Monkey(User(app, []), folder / "files", seed),
-        workspace.jobs,
-        workspace.jobs.wait,
-    )
+    monkey, jobs = Monkey(User(app, []), folder / "files", seed), workspace.jobs
 
     def wait_for_short_jobs():
         for job in jobs.visible():
             if job.title.startswith(("Recording", "Trying")):
                 job.cancel()
-        wait()
+        finish_jobs(jobs)
 
-    app._file_dialog.show, jobs.wait = monkey.answer, wait_for_short_jobs
+    app._file_dialog.show, monkey.user.finish_jobs = monkey.answer, wait_for_short_jobs
     for _ in range(4):
         for _ in range(actions // 4):
             monkey.act()

@@ -1,6 +1,6 @@
 def test_the_map_follows_the_sliders_and_a_spot_opens_its_probe(user):
     user.click("Samples", "Thin walls", "Audit")
-    mode = user.workspace.audit
+    mode = user.workspace.modes["audit"]
     before = mode.audit.to_dict()["troubled_points"]
     user.pick("Method", "refined")
     user.wait()
@@ -17,7 +17,7 @@ def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch
     user.click("Samples", "Keyed sprite", "Audit", "Find the best settings")
     user.wait()
     user.click("Apply")
-    assert user.workspace.preferences.probe == user.workspace.audit.tuning.best.settings
+    assert user.workspace.preferences.search == user.workspace.modes["audit"].tuning.best.settings
     user.pick("Method", "gallop")
     user.click("Code", "Export")
     user.wait()

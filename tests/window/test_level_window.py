@@ -16,7 +16,7 @@ def test_picking_layers_and_using_the_map_as_a_mask(user, tmp_path):
     assert mode.scene.level.solid_layers == ("decoration", "ground", "things")
     user.click("Use as a mask")
     user.wait()
-    assert user.workspace.shared.image.mask.is_solid(70, 240)
+    assert user.workspace.session.image.mask.is_solid(70, 240)
     user.ui.guide.add_to_storyboard(tmp_path / "board.toml")
     assert 'layers = ["decoration"' in (tmp_path / "board.toml").read_text()
     assert len(record(tmp_path / "board.toml")) == 1
@@ -43,8 +43,8 @@ def test_picking_a_cell_of_a_sheet(user):
     user.click("Sprite sheet")
     user.fill("Grid", "100, 150")
     user.click("Pick a cell", (250, 200))
-    assert user.workspace.shared.image.options.crop == (200, 150, 100, 150)
+    assert user.workspace.session.image.options.crop == (200, 150, 100, 150)
     user.click("Next cell", "Next cell")
-    assert user.workspace.shared.image.options.crop == (0, 0, 100, 150)
+    assert user.workspace.session.image.options.crop == (0, 0, 100, 150)
     user.click("Uncrop")
-    assert user.workspace.shared.image.mask.width == 480
+    assert user.workspace.session.image.mask.width == 480

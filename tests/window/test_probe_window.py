@@ -16,10 +16,10 @@ def pixels_of(user, colour):
 def test_the_first_click_animates_to_the_normal(user):
     user.click((238, 166))
     mode = user.workspace.probe
-    assert mode.steps.playing
+    assert mode.playhead.steps.playing
     before = pixels_of(user, user.ui.theme.normal)
     user.wait(frames=24, seconds=0.25)
-    assert mode.steps.at_end
+    assert mode.playhead.steps.at_end
     assert off_by(mode.result.normal_deg, 117.5) < 5
     assert pixels_of(user, user.ui.theme.normal) > before + 200
     assert user.finished_probes == [mode.result]
@@ -42,7 +42,7 @@ def test_the_handles_turn_in_the_magnifier(user):
     user.fill("Point", "240, 170")
     user.press("END")
     mode, point = user.workspace.probe, Vec(240, 170)
-    lens = user.workspace.stage.lens(mode)
+    lens = user.workspace.canvas.lens(mode)
     user.drag(point - mode.result.incoming.unit() * 11.6, point + Vec(0, -10), camera=lens)
     assert off_by(mode.result.incoming.degrees, 270) < 2
     user.drag(point + direction(mode.result.previous_deg) * 6.2, point + Vec(-7, 0), camera=lens)
@@ -82,7 +82,7 @@ def test_typing_in_a_field_fires_no_shortcut(user):
 
 def test_zoom_pan_and_fit(user):
     def camera():
-        return user.workspace.stage.camera(user.workspace.mode)
+        return user.workspace.canvas.camera(user.workspace.mode)
 
     fitted, at = camera(), user.spot((100, 200))
     user.send("on_mouse_motion", *user.device(at), 0, 0)

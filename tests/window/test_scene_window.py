@@ -11,11 +11,11 @@ def mode(user):
 
 def test_keys_step_by_test_phase_and_tick(user, mode):
     user.press("DOWN", "DOWN", "RIGHT")
-    assert (mode.run.step.phase, mode.steps.index) == ("vertical", 3)
+    assert (mode.run.current_step.phase, mode.playhead.steps.index) == ("vertical", 3)
     user.press("LSHIFT+RIGHT")
-    assert mode.tick_number == 2
+    assert mode.playhead.tick_number == 2
     user.click("Phase list/3")
-    assert mode.run.step.phase == "horizontal"
+    assert mode.run.current_step.phase == "horizontal"
 
 
 def test_dragging_resizing_aiming_and_undoing(user, mode):
@@ -50,7 +50,7 @@ def test_the_keyboard_plays(user, mode):
     user.press("SPACE")
     user.send("on_key_press", user.keys.RIGHT, 0, frames=30)
     user.send("on_key_release", user.keys.RIGHT, 0)
-    assert mode.playing
+    assert mode.playhead.playing
     assert mode.run.tick.boxes["hero"].left > 140
 
 

@@ -8,7 +8,7 @@ from visualizer.tutorials import film
 def test_the_first_launch_offers_a_lesson_beside_a_live_canvas(user):
     user.workspace.preferences.welcomed = False
     user.wait(3)
-    assert not user.ui.landmarks["Stage"].touches(user.ui.landmarks["Start the lesson"])
+    assert not user.ui.landmarks["The canvas"].touches(user.ui.landmarks["Start the lesson"])
     user.click("Start the lesson")
     user.wait()
     user.click("Next", "Next", "Back")
@@ -24,7 +24,7 @@ def test_saving_the_window_the_canvas_and_an_animation(user, tmp_path):
         user.click(*choices, "Save figure")
     shots = tmp_path / "shots"
     assert Image.open(shots / "hills-001.png").width == 2 * user.app.window.width
-    assert Image.open(shots / "hills-002.png").width == user.ui.landmarks["Stage"].width
+    assert Image.open(shots / "hills-002.png").width == user.ui.landmarks["The canvas"].width
     assert Image.open(shots / "hills-001.gif").n_frames > 20
 
 
@@ -50,6 +50,9 @@ def test_a_storyboard_lists_its_figures_and_a_click_restores_one(user, tmp_path)
     user.send("on_file_drop", 0, 0, [str(path)], frames=4)
     user.click("Figures/1")
     user.wait()
-    assert (user.workspace.mode.title(), user.workspace.scene.tick_number) == ("gap.toml", 3)
+    assert (user.workspace.mode.title(), user.workspace.scene.playhead.tick_number) == (
+        "gap.toml",
+        3,
+    )
     user.click("Add this view")
     assert path.read_text().count("[[figure]]") == 3

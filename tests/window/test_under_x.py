@@ -101,7 +101,7 @@ def test_random_use_raises_nothing_and_leaks_nothing(display):
 CRASH = """
 import sys
 from visualizer.cli import main
-from visualizer.workspace.scene_mode import SceneMode
+from visualizer.workspace.modes.scene.mode import SceneMode
 
 def advance(mode, seconds):
     mode.change(gravity=0.75)

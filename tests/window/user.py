@@ -3,6 +3,7 @@
 from pyglet.event import EventDispatcher
 from pyglet.window import key, mouse
 
+from tests.helpers import finish_jobs
 from visualizer.core.geometry import Vec
 
 
@@ -17,7 +18,10 @@ class User:
     def wait(self, frames=2, seconds=1 / 60):
         for _ in range(frames):
             self.app.frame(seconds)
-            self.workspace.jobs.wait()
+            self.finish_jobs()
+
+    def finish_jobs(self):
+        finish_jobs(self.workspace.jobs)
 
     def send(self, event, *arguments, frames=1):
         EventDispatcher.dispatch_event(self.app.window, event, *arguments)
@@ -33,8 +37,8 @@ class User:
         """A control's name, or a point of the world, in logical window pixels."""
         if isinstance(target, str):
             return self.ui.landmarks[target].centre
-        camera = camera or self.workspace.stage.camera(self.workspace.mode)
-        return camera.to_screen(Vec(*target)) + self.ui.landmarks["Stage"].origin
+        camera = camera or self.workspace.canvas.camera(self.workspace.mode)
+        return camera.to_screen(Vec(*target)) + self.ui.landmarks["The canvas"].origin
 
     def device(self, at):
         scale = self.app.window.scale

@@ -1,5 +1,6 @@
 """The `audit` command."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,7 +9,8 @@ from visualizer.audit.auditing import run_audit
 from visualizer.audit.reference import reference_of
 from visualizer.cli import figure, options, probe_options
 from visualizer.cli.output import progress_line, show
-from visualizer.normals.probing import SearchSettings
+from visualizer.workspace.modes.audit.settings import AuditSettings
+from visualizer.workspace.view import View
 
 
 @click.command()
@@ -19,9 +21,9 @@ from visualizer.normals.probing import SearchSettings
 @options.json_option
 def command(image: str, figure_file: str | None, as_json: bool, **flags: Any) -> None:
     """Probe the whole outline, and say where the normals go wrong."""
-    mask, reading = options.read_mask(image, flags)
-    settings = options.given(flags)
-    figure.save_image_figure(figure_file, image, {"mode": "audit", **reading, **settings})
+    reading, search = options.reading(flags), probe_options.search(flags)
+    mask = options.read_mask(image, reading)
+    figure.save(figure_file, View(Path(image), AuditSettings(), reading, search))
     with progress_line("Auditing") as progress:
-        audit = run_audit(reference_of(mask), SearchSettings(**settings), progress)
+        audit = run_audit(reference_of(mask), search, progress)
     show(audit, as_json)

@@ -1,5 +1,7 @@
 """The `bounce` command."""
 
+import itertools
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,14 +9,15 @@ import click
 from visualizer.cli import figure, options, probe_options
 from visualizer.cli.output import show, tell
 from visualizer.core import limits
-from visualizer.core.geometry import Vec
 from visualizer.motion.ball import MOTIONS
-from visualizer.motion.flight import bounce
+from visualizer.motion.flight import fly
+from visualizer.workspace.modes.ball.settings import BallSettings
+from visualizer.workspace.view import View
 
 
 @click.command()
 @click.argument("image")
-@click.option("--from", "start", type=options.pair_of(), required=True, help="The ball's centre.")
+@click.option("--from", type=options.pair_of(), required=True, help="The ball's centre.")
 @click.option(
     "--velocity",
     type=options.pair_of("DX,DY", limits.BALL_VELOCITY),
@@ -35,17 +38,14 @@ from visualizer.motion.flight import bounce
 @options.mask_options
 @figure.option
 @options.json_option
-def command(
-    image: str, start: Vec, ticks: int, figure_file: str | None, as_json: bool, **flags: Any
-) -> None:
+def command(image: str, ticks: int, figure_file: str | None, as_json: bool, **flags: Any) -> None:
     """Fly a ball, and print where it is after each tick."""
-    mask, reading = options.read_mask(image, flags)
-    flight = options.given(flags)
-    figure.save_image_figure(
-        figure_file, image, {"from": start, "duration": ticks, **reading, **flight}
-    )
+    reading, search = options.reading(flags), probe_options.search(flags)
+    mask = options.read_mask(image, reading)
+    settings = options.given(BallSettings, flags | {"duration": ticks})
+    figure.save(figure_file, View(Path(image), settings, reading, search))
     was_outside = False
-    for tick in bounce(mask, start, ticks=ticks, **flight):
+    for tick in itertools.islice(fly(mask, settings.ball, search), ticks):
         show(tick, as_json)
         if tick.status == "outside" and not was_outside:
             tell(f"The ball is outside the image from tick {tick.tick}.")

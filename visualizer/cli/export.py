@@ -10,7 +10,6 @@ from visualizer.cli.output import tell
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite, write_whole
 from visualizer.normals.export import LANGUAGES, export_source
-from visualizer.normals.probing import SearchSettings
 
 
 @click.command()
@@ -34,10 +33,10 @@ from visualizer.normals.probing import SearchSettings
 @options.mask_options
 def command(language: str, out: str, convention: str, image: str | None, **flags: Any) -> None:
     """Write linear, gallop or refined as source code with no dependencies."""
-    mask = None if image is None else options.read_mask(image, flags)[0]
-    settings = SearchSettings(
-        **options.given({name: flags[name] for name in vars(SearchSettings())})
-    )
+    reading, settings = options.reading(flags), probe_options.search(flags)
+    mask = None if image is None else options.read_mask(image, reading)
+    if image is None:
+        options.warn_of_idle(reading, "", "an export with no --test-vectors")
     refuse_to_overwrite(out, [image] if image else [])
     source = export_source(
         language, settings, convention, checks_from(mask, settings) if mask else ()

@@ -1,8 +1,6 @@
 """The `--figure` flag."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -10,6 +8,7 @@ from visualizer.cli.output import progress_line, tell
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite, write_whole
+from visualizer.workspace.view import Figure, Presentation, View
 
 option = click.option(
     "--figure",
@@ -19,23 +18,19 @@ option = click.option(
 )
 
 
-def save_image_figure(file: str | None, image: str, *views: Mapping[str, Any]) -> None:
-    """Does nothing without the flag."""
-    if file is not None:
-        save_figure(file, [{"image": Path(image), **view} for view in views])
-
-
-def save_figure(file: str, views: Sequence[Mapping[str, Any]]) -> None:
-    """Several views are laid side by side."""
+def save(file: str | None, *views: View) -> None:
+    """Several views are laid side by side. Does nothing without the flag."""
+    if file is None or not views:
+        return
     # Imported here: most runs draw nothing, and need not wait for the painters.
     from visualizer.tutorials.film import Film
-    from visualizer.tutorials.views import Library
+    from visualizer.tutorials.staging import Library
 
     with blame("--figure"):
         if len(views) > limits.STRIP_CELLS:
             raise InputError(f"a figure shows at most {limits.STRIP_CELLS} results side by side")
         library = Library()
-        film = Film(views[0] if len(views) == 1 else {"strip": views}, Path(file), library)
+        film = Film(Figure(views, Presentation() if len(views) > 1 else None), Path(file), library)
         refuse_to_overwrite(file, library.files)
     with progress_line("Drawing") as progress:
         for path, data in film.files(progress):

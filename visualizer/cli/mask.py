@@ -42,16 +42,16 @@ def command(images: tuple[str, ...], out: str | None, as_json: bool, **flags: An
         raise click.UsageError("--out takes one image at a time.")
     if out is not None and not out.lower().endswith(".png"):
         raise click.UsageError(f"--out writes a PNG, so its name should end in .png, not '{out}'.")
-    reading = options.take_reading(flags)
+    reading = options.reading(flags)
 
     def report(image: str) -> None:
         sources: Reads = {}
         with noting_reads(sources):
-            mask = options.load_and_tell(image, reading)
+            mask = options.read_mask(image, reading)
         if out is not None:
             refuse_to_overwrite(out, sources)
             write_whole(out, mask.to_png())
-        facts = mask.width, mask.height, mask.rule, reading["invert"], mask.solid_pixels
+        facts = mask.width, mask.height, mask.rule, reading.invert, mask.solid_pixels
         show(_MaskReport(image, *facts), as_json)
 
     return for_each_file(images, report)

@@ -1,21 +1,23 @@
 """Flags that several commands share."""
 
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from visualizer.cli.output import mention, tell
+from visualizer.cli.output import mention, warn
 from visualizer.core import limits
-from visualizer.core.errors import InputError, choose
+from visualizer.core.errors import InputError, choose, ignored
 from visualizer.core.text import parse_box, parse_number, parse_pair
-from visualizer.formats.mask_files import load_mask
-from visualizer.formats.open_options import cell_box
+from visualizer.formats.mask_files import read_as_mask
+from visualizer.formats.open_options import OpenOptions, cell_box, options_for
+from visualizer.formats.settings import Fields, built, spelled
 from visualizer.masks.mask import OUTSIDES, Mask
 from visualizer.masks.rules import SolidRule
-from visualizer.scenes.model.level import LEVEL_OPTIONS
 
 F = TypeVar("F", bound=Callable[..., Any])
+_FLAGS = {"sprite": "crop", "overrides": "set"}
 
 
 class Parsed(click.ParamType[Any]):
@@ -52,45 +54,46 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-def given(flags: dict[str, Any]) -> dict[str, Any]:
-    """Only the flags that were typed, so that defaults stand in one place."""
-    return {name: value for name, value in flags.items() if value is not None}
+def given(kind: Any, flags: Fields) -> Any:
+    """Settings from only the flags that were typed, so that defaults stand in one place."""
+    return built(kind, {name: value for name, value in flags.items() if value is not None})
 
 
-def take_reading(flags: dict[str, Any]) -> dict[str, Any]:
-    """Takes the mask options out of `flags`, as `load_mask` names them."""
-    cell, grid = flags.pop("cell"), flags.pop("grid")
-    reading = {
-        name: flags.pop(name) for name in ("solid", "invert", "outside", "crop", *LEVEL_OPTIONS)
-    }
-    if (cell is None) != (grid is None) or (cell and reading["crop"]):
+def reading(flags: Fields) -> OpenOptions:
+    cell, grid, crop = (flags.get(name) for name in ("cell", "grid", "crop"))
+    if (cell is None) != (grid is None) or (cell and crop):
         raise click.UsageError("--cell and --grid go together, and take the place of --crop.")
-    return given(reading | ({"crop": cell_box(cell, grid)} if cell else {}))
+    options: OpenOptions = given(
+        OpenOptions, {**flags, "sprite": cell_box(cell, grid) if cell and grid else crop}
+    )
+    return options
 
 
-def read_mask(image: str, flags: dict[str, Any]) -> tuple[Mask, dict[str, Any]]:
-    """Takes the mask options out of `flags`, and returns them as the fields of a figure."""
-    reading = take_reading(flags)
-    mask = load_and_tell(image, reading)
-    return mask, given({"sprite": reading.pop("crop", None), **reading})
+def warn_of_idle(options: OpenOptions, subject: str, file: str) -> None:
+    """Name each flag that cannot apply to a file opened as this subject."""
+    usual, applying = spelled(OpenOptions()), options_for(subject, file)
+    for name, value in spelled(options).items():
+        if value != usual[name] and name not in applying:
+            warn(ignored(f"--{_FLAGS.get(name, name)}", file))
 
 
-def load_and_tell(image: str, reading: dict[str, Any]) -> Mask:
-    mask = load_mask(image, **reading)
+def read_mask(image: str, options: OpenOptions) -> Mask:
+    mask = read_as_mask(image, options)
+    warn_of_idle(options, "image", image)
     mention(image, mask.notes)
     if warning := mask.warning():
-        tell(f"Warning: {image}: {warning}")
+        warn(f"{image}: {warning}")
     return mask
 
 
 level_options = together(
     click.option("--sector", metavar="NAME", help="Of a SuperTux level (default main)."),
-    click.option("--tileset", metavar="FILE.strf", help="Of a SuperTux level, if it is not found."),
+    click.option(
+        "--tileset", type=Parsed("FILE.strf", Path), help="Of a SuperTux level, if it is not found."
+    ),
     click.option(
         "--layers",
-        type=Parsed(
-            "NAME,...", lambda text: [n for name in text.split(",") if (n := name.strip())]
-        ),
+        type=Parsed("NAME,...", lambda text: tuple(filter(None, map(str.strip, text.split(","))))),
         help="The solid layers of a Tiled map (default: a guess).",
     ),
 )
@@ -108,8 +111,7 @@ ticks_option = click.option(
 mask_options = together(
     click.option(
         "--solid",
-        type=Parsed("RULE", lambda text: str(SolidRule.parse(text))),
-        default="auto",
+        type=Parsed("RULE", SolidRule.parse),
         help="What is solid: auto (default), alpha[:T], dark[:T], light[:T], key:#RRGGBB, "
         "colour:#RRGGBB[,...] or index:N[,...].",
     ),
@@ -117,7 +119,6 @@ mask_options = together(
     click.option(
         "--outside",
         type=one_of("outside", OUTSIDES),
-        default="air",
         help="What lies beyond the image: air (default), solid or extend.",
     ),
     click.option(

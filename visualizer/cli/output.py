@@ -25,6 +25,10 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def warn(message: str) -> None:
+    tell(f"Warning: {message}")
+
+
 def mention(file: str, notes: Iterable[str]) -> None:
     for note in notes:
         tell(f"{file}: {note}")

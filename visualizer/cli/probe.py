@@ -1,5 +1,7 @@
 """The `probe` command."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +11,8 @@ from visualizer.cli.output import show
 from visualizer.core.geometry import Vec
 from visualizer.formats.points import Point, read_points
 from visualizer.normals.probing import probe
+from visualizer.workspace.modes.probe.settings import ProbeSettings
+from visualizer.workspace.view import View
 
 
 @click.command()
@@ -24,20 +28,22 @@ def command(
     image: str,
     at: tuple[Vec, ...],
     points: str | None,
-    previous: float | None,
     figure_file: str | None,
     as_json: bool,
-    **probing: Any,
+    **flags: Any,
 ) -> None:
     """Estimate the surface normal at points of an image."""
     if not at and points is None:
         raise click.UsageError("Give a point with --at X,Y, or a file of them with --points.")
     wanted = [Point(point, None) for point in at] + ([] if points is None else read_points(points))
-    mask, reading = options.read_mask(image, probing)
+    reading, search = options.reading(flags), probe_options.search(flags)
+    mask = options.read_mask(image, reading)
+    common = options.given(ProbeSettings, flags)
     asked = [
-        options.given({"at": point, "previous": previous if own is None else own, **probing})
+        replace(common, at=point, previous=common.previous if own is None else own)
         for point, own in wanted
     ]
-    figure.save_image_figure(figure_file, image, *(reading | fields for fields in asked))
-    for fields in asked:
-        show(probe(mask, **fields), as_json)
+    figure.save(figure_file, *(View(Path(image), one, reading, search) for one in asked))
+    for one in asked:
+        placing = {"previous": one.previous, "incoming": one.incoming, "snap": one.snap}
+        show(probe(mask, one.at, **vars(search), **placing), as_json)

@@ -1,13 +1,18 @@
 """The flags of every command that estimates a normal."""
 
+from dataclasses import replace
+
 import click
 
 from visualizer.cli.options import Parsed, number_in, pair_of, together
+from visualizer.cli.output import warn
 from visualizer.core import limits
-from visualizer.core.errors import choose
+from visualizer.core.errors import choose, ignored
 from visualizer.core.text import parse_number
+from visualizer.formats.settings import Fields
 from visualizer.normals.custom import names_a_function, use_function
 from visualizer.normals.methods import BUILT_IN, CUSTOM
+from visualizer.normals.probing import SearchSettings
 
 FUNCTION = "function"
 """Where the context keeps a typed FILE.py:FUNCTION."""
@@ -19,6 +24,14 @@ def _parse_method(text: str) -> str:
     use_function(text)
     click.get_current_context().meta[FUNCTION] = text
     return CUSTOM
+
+
+def search(flags: Fields, usual: SearchSettings | None = None) -> SearchSettings:
+    typed = {name: flags[name] for name in vars(SearchSettings()) if flags[name] is not None}
+    settings = replace(usual or SearchSettings(), **typed)
+    for name in typed.keys() & settings.idle:
+        warn(ignored(f"--{name}", f"the method {settings.method}"))
+    return settings
 
 
 method = together(

@@ -5,7 +5,7 @@ import json
 import click
 
 from visualizer.cli import options
-from visualizer.cli.output import DIFFERENT, progress_line, tell
+from visualizer.cli.output import DIFFERENT, progress_line, tell, warn
 from visualizer.tutorials.recording import record
 
 
@@ -20,7 +20,9 @@ def command(
 ) -> int:
     """Build the figures of a storyboard."""
     with progress_line("Checking" if check else "Recording") as progress:
-        paths = record(storyboard, out, check=check, markdown=markdown, progress=progress)
+        paths = record(
+            storyboard, out, check=check, markdown=markdown, progress=progress, warn=warn
+        )
     state = "stale" if check else "written"
     for path in paths:
         print(json.dumps({"file": str(path), "status": state}) if as_json else f"{state}: {path}")

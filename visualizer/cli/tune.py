@@ -22,7 +22,7 @@ from visualizer.core import limits
 @options.json_option
 def command(image: str, max_tests: float | None, as_json: bool, **flags: Any) -> None:
     """Recommend a method, a radius and a step for an image."""
-    mask, _ = options.read_mask(image, flags)
+    mask = options.read_mask(image, options.reading(flags))
     with progress_line("Trying settings") as progress:
         trials = try_settings(reference_of(mask), progress)
     show(Tuning(trials, max_tests), as_json)

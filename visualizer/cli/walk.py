@@ -1,5 +1,7 @@
 """The `walk` command."""
 
+import itertools
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,15 +9,15 @@ import click
 from visualizer.cli import figure, options, probe_options
 from visualizer.cli.output import show
 from visualizer.core import limits
-from visualizer.core.geometry import Vec
-from visualizer.motion.walker import walk
+from visualizer.motion.walker import follow
+from visualizer.workspace.modes.walk.settings import WalkSettings
+from visualizer.workspace.view import View
 
 
 @click.command()
 @click.argument("image")
 @click.option(
     "--from",
-    "start",
     type=options.pair_of(),
     required=True,
     help="Start on the surface nearest to this.",
@@ -31,14 +33,11 @@ from visualizer.motion.walker import walk
 @options.mask_options
 @figure.option
 @options.json_option
-def command(
-    image: str, start: Vec, ticks: int, figure_file: str | None, as_json: bool, **flags: Any
-) -> None:
+def command(image: str, ticks: int, figure_file: str | None, as_json: bool, **flags: Any) -> None:
     """Follow the outline, and print the normal at each tick."""
-    mask, reading = options.read_mask(image, flags)
-    walking = options.given(flags)
-    figure.save_image_figure(
-        figure_file, image, {"from": start, "duration": ticks, **reading, **walking}
-    )
-    for tick in walk(mask, start, ticks=ticks, **walking):
+    reading, search = options.reading(flags), probe_options.search(flags)
+    mask = options.read_mask(image, reading)
+    settings = options.given(WalkSettings, flags | {"duration": ticks})
+    figure.save(figure_file, View(Path(image), settings, reading, search))
+    for tick in itertools.islice(follow(mask, settings.start, settings.speed, search), ticks):
         show(tick, as_json)

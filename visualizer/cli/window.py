@@ -7,13 +7,12 @@ import click
 import platformdirs
 
 from visualizer.cli import options, probe_options, scene_options
-from visualizer.cli.output import show, tell
+from visualizer.cli.output import show, tell, warn
 from visualizer.cli.registry import COMMANDS
-from visualizer.core.errors import InputError
+from visualizer.core.errors import InputError, ignored
 from visualizer.core.files import make_folder
-from visualizer.core.geometry import Vec, wrap
 from visualizer.core.samples import default_sample
-from visualizer.scenes.model.rules import RuleValue
+from visualizer.workspace.modes.probe.settings import ProbeSettings
 
 
 class _ListingCommands(click.Command):
@@ -32,42 +31,35 @@ class _ListingCommands(click.Command):
 @click.option("--shots", metavar="DIR", help="Where F12 saves (default: your pictures folder).")
 @options.json_option
 @click.version_option(package_name="collision-visualizer", prog_name="collision-visualizer")
-def command(
-    file: str | None,
-    at: Vec | None,
-    snap: bool,
-    previous: float | None,
-    incoming: Vec | None,
-    rules: str | None,
-    overrides: tuple[tuple[str, RuleValue], ...],
-    shots: str | None,
-    as_json: bool,
-    **settings: Any,
-) -> None:
+def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) -> None:
     """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
     # Imported here, so that --help and --version are quick and load no GL.
-    from visualizer.formats.open_options import open_options
     from visualizer.tutorials.guide import Guide
     from visualizer.window.hooks import Hooks
     from visualizer.window.launch import NoWindowError, open_window
     from visualizer.workspace.preferences import Preferences, PreferencesFile
     from visualizer.workspace.workspace import Workspace
 
-    reading = open_options(**options.take_reading(settings))
-    reading = replace(reading, rules=rules, overrides=overrides)
-    stored = PreferencesFile()
+    reading, stored = options.reading(flags), PreferencesFile()
     workspace = Workspace(stored.load())
     if stored.complaint:
         workspace.notices.post(stored.complaint, is_error=True)
-    workspace.preferences.probe = replace(workspace.preferences.probe, **options.given(settings))
-    guide = Guide(workspace)
-    guide.open(default_sample() if file is None else file, reading)
+    workspace.preferences.search = probe_options.search(flags, workspace.preferences.search)
+    guide, file = Guide(workspace), str(default_sample()) if file is None else file
+    guide.open(file, reading)
+    is_scripted = guide.storyboard or guide.lesson
+    options.warn_of_idle(reading, "" if is_scripted else workspace.mode.subject, file)
     if function := click.get_current_context().meta.get(probe_options.FUNCTION):
         workspace.code.use_function(function)
-    workspace.probe.incoming = incoming or workspace.probe.incoming
-    workspace.probe.first_previous_deg = None if previous is None else wrap(previous)
-    if workspace.mode is workspace.probe and at is not None:
-        workspace.probe.place(at, snap)
+    probe, asked = workspace.probe, options.given(ProbeSettings, flags)
+    probe.settings = replace(probe.settings, incoming=asked.incoming or probe.settings.incoming)
+    probe.first_previous_deg = asked.previous
+    if asked.at and workspace.mode.name == probe.name:
+        probe.place(asked.at, asked.snap)
+    elif asked.at:
+        warn(ignored("--at", file))
+    elif asked.snap:
+        warn(ignored("--snap", "a window opened with no --at"))
 
     folder = platformdirs.user_pictures_path() / "collision-visualizer"
     if shots is not None:
@@ -77,7 +69,7 @@ def command(
         try:
             stored.save(preferences)
         except InputError as error:
-            tell(f"Warning: the settings were not saved. {error}")
+            warn(f"the settings were not saved. {error}")
 
     hooks = Hooks(folder, lambda probe: show(probe, as_json, flush=True), tell, save_preferences)
     try:

@@ -43,3 +43,7 @@ def warning(words: str) -> str:
 
 def is_warning(note: str) -> bool:
     return note.startswith(_WARNING)
+
+
+def ignored(name: str, where: str) -> str:
+    return f"{name} does not apply to {where}, and is ignored."

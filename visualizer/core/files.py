@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
 import itertools
 import os
 import shutil
@@ -11,19 +10,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import charset_normalizer
+
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.reads import note_read
 
 PathLike = str | os.PathLike[str]
-
-# UTF-32's mark begins with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 def open_for_reading(path: PathLike) -> BinaryIO:
@@ -41,20 +35,23 @@ def open_for_reading(path: PathLike) -> BinaryIO:
         raise InputError(f"cannot be read ({error.strerror})") from None
 
 
-def encoding_of(start: bytes) -> str:
-    return next((name for mark, name in _BYTE_ORDER_MARKS if start.startswith(mark)), "utf-8-sig")
-
-
 def read_text(path: PathLike) -> str:
     """The file's text with plain line ends, from any of the encodings that editors save."""
     with open_for_reading(path) as file:
         data = file.read(limits.TEXT_FILE_BYTES + 1)
     if len(data) > limits.TEXT_FILE_BYTES:
         raise InputError(f"the file is over the limit of {limits.TEXT_FILE_BYTES >> 20} MB")
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    # Given one character to judge by, it takes the first encoding that fits. With more it would
+    # weigh their looks, and a row of tiles or a lone "×" does not look like any language.
+    matches = charset_normalizer.from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    text = str(matches.best())
     if "\0" in text:
         raise InputError("this is not a text file; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")

@@ -60,6 +60,10 @@ def load_mask(
     options = open_options(
         solid, invert, outside, crop, sector=sector, tileset=tileset, layers=layers
     )
+    return read_as_mask(path, options)
+
+
+def read_as_mask(path: PathLike, options: OpenOptions) -> Mask:
     sheet = read_sheet(path, options.level)
     with blame(path):
         return masked(sheet, options).mask

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
+from visualizer.core.files import PathLike
 from visualizer.core.geometry import Box, Vec
-from visualizer.formats.scene_files import level_options
+from visualizer.formats.scene_files import TILED_SUFFIXES, level_options
 from visualizer.masks.rules import SolidRule
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.rules import RuleValue
@@ -18,10 +20,18 @@ class OpenOptions:
     solid: SolidRule = SolidRule()
     invert: bool = False
     outside: str = "air"
-    crop: Box | None = None
+    crop: Box | None = field(default=None, metadata={"name": "sprite"})
     level: LevelOptions = field(default_factory=LevelOptions)
     rules: str | None = None
     overrides: tuple[tuple[str, RuleValue], ...] = ()
+
+
+def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
+    """The names of those that can apply to a file that opens as an image, a scene or a trace."""
+    suffix = Path(path).suffix.lower()
+    level = {".stl": ("sector", "tileset"), **dict.fromkeys(TILED_SUFFIXES, ("layers",))}
+    own = {"image": ("solid", "invert", "outside", "sprite"), "scene": ("rules", "overrides")}
+    return own.get(subject, ()) + level.get(suffix, ())
 
 
 def cell_box(cell: Vec, grid: Vec) -> Box:

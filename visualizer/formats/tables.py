@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-import tomli_w
+import tomlkit
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, choose, suggest
@@ -35,6 +35,10 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise InputError("this is not valid TOML: it is nested too deeply") from None
 
 
+def field_name(typed: str) -> str:
+    return typed.strip().lower().replace("-", "_")
+
+
 class Table:
     """Field names are matched whatever their letter case; an unknown one is refused."""
 
@@ -43,7 +47,7 @@ class Table:
             raise InputError(f"expected a table of fields, not {_brief(raw)}")
         self._values: dict[str, Any] = {}
         for name, value in raw.items():
-            field = name.strip().lower().replace("-", "_")
+            field = field_name(name)
             if field not in fields:
                 raise InputError(f"unknown field '{name}'. {suggest(field, fields)}")
             if field in self._values:
@@ -159,7 +163,7 @@ def _brief(value: object) -> str:
 
 
 def toml_value(value: object) -> str:
-    """On one line, where tomli-w would give each number of a pair its own."""
+    """On one line, and whole numbers with no point."""
     if isinstance(value, Mapping):
         return "{ " + ", ".join(toml_lines(value)) + " }" if value else "{}"
     if isinstance(value, Sequence) and not isinstance(value, str):
@@ -169,7 +173,7 @@ def toml_value(value: object) -> str:
     if isinstance(value, str):
         # A file name's stray bytes are not Unicode, and TOML holds nothing else.
         value = value.encode(errors="replace").decode()
-    return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
+    return tomlkit.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
 
 
 def toml_lines(fields: Mapping[str, object]) -> list[str]:

@@ -3,6 +3,7 @@
 import bisect
 import io
 import itertools
+import json
 import math
 import tempfile
 import threading
@@ -17,7 +18,7 @@ from msgspec import Meta, Struct
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, warning
-from visualizer.core.files import PathLike, encoding_of, open_for_reading
+from visualizer.core.files import PathLike, open_for_reading
 from visualizer.core.geometry import Box
 from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import pair
@@ -83,7 +84,7 @@ class Trace:
         weakref.finalize(self, self._store.close)
         with open_for_reading(file) as opened:
             raw = io.BufferedReader(opened)  # type: ignore[type-var]
-            text = io.TextIOWrapper(raw, encoding_of(raw.peek(4)), errors="replace")
+            text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)), errors="replace")
             lines = _numbered_lines(text, self.path.stat().st_size, progress)
             head = _head(next(lines, (0, ""))[1])
             try:

@@ -42,6 +42,12 @@ class SearchSettings:
         limits.STEP.check("step", self.step)
         limits.TOLERANCE.check("tolerance", self.tolerance)
 
+    @property
+    def idle(self) -> list[str]:
+        """The angles that were set, though the method makes no use of them."""
+        unused = (name for name in ("step", "tolerance") if name not in METHODS[self.method].uses)
+        return [name for name in unused if getattr(self, name) != getattr(SearchSettings, name)]
+
     def search(self, mask: Mask, point: Vec, previous_deg: float | None) -> Search:
         return Search(mask, point, self.radius, self.step, self.tolerance, previous_deg)
 

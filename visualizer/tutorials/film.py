@@ -13,52 +13,51 @@ from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.figures.draw.captions import caption_height, caption_pane, wrapped
 from visualizer.figures.draw.drawing import Drawing, Pane
 from visualizer.figures.draw.encoders import FORMATS
-from visualizer.tutorials.fields import View, merged
 from visualizer.tutorials.shot import Shot
-from visualizer.tutorials.views import Library
+from visualizer.tutorials.staging import Library
+from visualizer.workspace.view import Figure, Presentation
 
 _ALONE = Vec(640, 440)
 _IN_A_STRIP = Vec(340, 340)
 _GAP = 6
-_HOLD_SECONDS = 2.5
+
 _NUMBERING = re.compile(r"(#{2,})")
+
+
+def is_animated(name: str) -> bool:
+    """Numbered stills are an animation too."""
+    known = FORMATS.get(Path(name).suffix.lower())
+    return bool(known and known.is_animated) or bool(_NUMBERING.search(Path(name).name))
 
 
 class Film:
     """Making one checks everything, so that recording it cannot fail on bad input."""
 
-    def __init__(self, view: View, out: Path, library: Library | None = None) -> None:
+    def __init__(self, figure: Figure, out: Path, library: Library | None = None) -> None:
         if out.suffix.lower() not in FORMATS:
             raise InputError(f"'{out.name}' must end in one of {', '.join(FORMATS)}")
         self.out, self._format = out, FORMATS[out.suffix.lower()]
-        self._is_numbered = not self._format.is_animated and bool(_NUMBERING.search(out.name))
-        is_animated = self._format.is_animated or self._is_numbered
-        self.scale: int = view.get("scale", 1)
-
-        library = library or Library()
+        (views, strip), moves = figure, is_animated(out.name)
+        whole, library = strip or views[0].presentation, library or Library()
+        self._is_numbered, self.scale = moves and not self._format.is_animated, whole.scale
         self._shots: list[Shot] = []
-        cells = [merged({**view, "caption": None}, cell) for cell in view.get("strip", [{}])]
-        for serial, cell in enumerate(cells, 1):
-            with blame(f"strip cell {serial}" if "strip" in view else None):
-                self._shots.append(Shot(cell, library, is_animated))
-        lead = max(self._shots, key=lambda shot: len(shot.moments))
-        self.milliseconds: Sequence[int] = _whole_delays(lead, view.get("hold", _HOLD_SECONDS))
-
+        for serial, view in enumerate(views, 1):
+            with blame(strip and f"strip cell {serial}"):
+                self._shots.append(Shot(view, library, moves))
+        lead = max(self._shots, key=lambda shot: len(shot.frames))
+        self.milliseconds: Sequence[int] = _whole_delays(lead, whole.hold)
         frames = range(len(self.milliseconds))
-        is_explained = (
-            is_animated and "ticks" not in view and "strip" not in view and "image" not in view
-        )
-        template = view.get("caption", "{sentence}" if is_explained else "")
-        self._captions = _said(lead, template, frames)
+        is_story = moves and not strip and lead.playhead.has_phases and not views[0].moment.ticks
+        usual = "{sentence}" if is_story else ""
+        self._captions = _said(lead, usual if whole.caption is None else whole.caption, frames)
         self._cell_captions = [
-            _said(s, c.get("caption", ""), frames) for s, c in zip(self._shots, cells, strict=True)
+            _said(shot, (strip and view.presentation.caption) or "", frames)
+            for shot, view in zip(self._shots, views, strict=True)
         ]
         self.caption = self._captions[-1]
-        described = [lead] if "alt" in view else self._shots
-        self.alt = " ".join(
-            shot.say("alt", view.get("alt", "{sentence}"), frames[-1]) for shot in described
-        )
-        self._arrange(view)
+        alt, described = ("{sentence}", self._shots) if whole.alt is None else (whole.alt, [lead])
+        self.alt = " ".join(shot.say("alt", alt, frames[-1]) for shot in described)
+        self._arrange(whole)
         self._check_size()
 
     @property
@@ -90,15 +89,15 @@ class Film:
             panes.append(caption_pane(self._captions[index], below, style))
         return Drawing(self.size, panes)
 
-    def _arrange(self, view: View) -> None:
+    def _arrange(self, whole: Presentation) -> None:
         count = len(self._shots)
         columns = min(
-            count, view.get("columns", count if count <= 4 else math.ceil(math.sqrt(count)))
+            count, whole.columns or (count if count <= 4 else math.ceil(math.sqrt(count)))
         )
         rows = math.ceil(count / columns)
         sizes = [shot.natural_size(_ALONE if count == 1 else _IN_A_STRIP) for shot in self._shots]
         cell = Vec(max(size.x for size in sizes), max(size.y for size in sizes))
-        width = view["size"].x // 1 if "size" in view else columns * (cell.x + _GAP) - _GAP
+        width = whole.size.x // 1 if whole.size else columns * (cell.x + _GAP) - _GAP
         cell_width = (width + _GAP) // columns - _GAP
 
         # Every frame leaves room for the longest caption, so that the picture never jumps.
@@ -107,11 +106,8 @@ class Film:
             [c for own in self._cell_captions for c in own], cell_width
         )
         below = self._cell_caption_height + _GAP
-        height = (
-            view["size"].y // 1
-            if "size" in view
-            else rows * (cell.y + below) - _GAP + self._caption_height
-        )
+        natural_height = rows * (cell.y + below) - _GAP + self._caption_height
+        height = whole.size.y // 1 if whole.size else natural_height
         cell_height = (height - self._caption_height + _GAP) // rows - below
         if min(cell_width, cell_height) < limits.FIGURE_SIDE.low / 2:
             raise InputError("size: there is no room for the picture beside its captions and cells")
@@ -148,7 +144,7 @@ def _height_for(captions: list[str], width: float) -> int:
 def _whole_delays(shot: Shot, hold_seconds: float) -> list[int]:
     """Multiples of 10 ms, rounded so that the errors do not add up."""
     ends = [
-        round(end / 10) * 10 for end in itertools.accumulate(m.milliseconds for m in shot.moments)
+        round(end / 10) * 10 for end in itertools.accumulate(f.milliseconds for f in shot.frames)
     ]
     delays = [max(20, end - start) for start, end in itertools.pairwise([0, *ends])]
     return [*delays[:-1], max(delays[-1], round(hold_seconds * 100) * 10)]

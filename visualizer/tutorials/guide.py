@@ -1,31 +1,33 @@
 """The tutorial actions of a workspace: lessons, storyboards and saving figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
 from visualizer.core.text import count
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_writer import write_scene
+from visualizer.formats.settings import Fields
 from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.model.scene import Scene
 from visualizer.tutorials import storyboard_edits
-from visualizer.tutorials.fields import View, merged
+from visualizer.tutorials.fields import cells_of, figure_of, merged, refuse_code, view_of
+from visualizer.tutorials.figure_update import changes_to, snapshot
 from visualizer.tutorials.film import Film
 from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_lesson
 from visualizer.tutorials.recording import record
+from visualizer.tutorials.staging import Library, apply_view, capture_fields, preferences_of
 from visualizer.tutorials.storyboard import Storyboard, has_tables, read_storyboard
-from visualizer.tutorials.views import Library, apply_view, capture_view, library_of
-from visualizer.workspace.mode import TickedMode
+from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.sources import Source
+from visualizer.workspace.view import Figure
 from visualizer.workspace.workspace import Workspace
 
 NUMBERED_FRAMES = "frames"
@@ -40,6 +42,8 @@ class Guide:
         self.figure_index = -1
         self._displaced: dict[str, Any] = {}
         """The user's own settings, while a lesson or a storyboard shows others."""
+        self._as_shown: Fields = {}
+        """The window's state when the chosen figure was shown."""
         self._lessons_scene: object = None
 
     @property
@@ -50,35 +54,36 @@ class Guide:
         for name, value in self._displaced.items():
             setattr(self.workspace.preferences, name, value)
         self._displaced = {}
-        self.workspace.mode.refresh()
 
     def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
         """Open any file: a storyboard, a lesson, or whatever the workspace reads."""
         if has_tables(path, "figure"):
             self.storyboard = read_storyboard(path)
             self.show_figure(0)
+            self._warn(path, self.storyboard.warnings)
             self.workspace.preferences.remember(self.storyboard.path)
         elif has_tables(path, "page"):
-            self.start(read_lesson(Path(path).absolute()))
+            self.start(lesson := read_lesson(Path(path).absolute()))
+            self._warn(path, lesson.warnings)
         else:
             self.workspace.open(path, options)
             if self.lesson:
                 self.close_lesson()
 
-    def _show(self, view: View, then: Callable[[], object]) -> None:
-        workspace, view = self.workspace, merged(view, view.get("strip", [{}])[0])
+    def _warn(self, path: PathLike, warnings: Sequence[str]) -> None:
+        if warnings:
+            more = f" So are {len(warnings) - 1} more fields." if len(warnings) > 2 else ""
+            said = " ".join(warnings[: 1 if more else 2])
+            self.workspace.notices.post(f"{Path(path).name}: {said}{more}", is_error=True)
+
+    def _show(self, fields: Fields, then: Callable[[], object], with_example: bool) -> None:
+        workspace, view = self.workspace, figure_of(fields).views[0]
 
         def apply(source: Source) -> None:
-            borrowed = (
-                "probe",
-                "hidden",
-                "view",
-                *({"theme", "convention", "magnifier"} & view.keys()),
-            )
-            self._displaced = {
-                name: getattr(workspace.preferences, name) for name in borrowed
-            } | self._displaced
-            workspace.probe.shows_example = True
+            self._give_back_preferences()
+            preferences = workspace.preferences
+            self._displaced = {name: getattr(preferences, name) for name in preferences_of(view)}
+            workspace.probe.shows_example = with_example
             apply_view(workspace, view, source)
             then()
 
@@ -90,9 +95,7 @@ class Guide:
             else:
                 apply(source)
 
-        workspace.jobs.start(
-            "open", "Opening the view", lambda _: Library().source_of(view), loaded
-        )
+        workspace.jobs.start("open", "Opening", lambda _: Library().source_of(view), loaded)
 
     # Lessons
 
@@ -115,18 +118,18 @@ class Guide:
         def shown() -> None:
             self.lesson, self.page_index = lesson, page_index
             self.workspace.preferences.welcomed = True
-            if "scene" in page.view:
+            if "scene" in page.fields:
                 self._lessons_scene = self.workspace.scene.document
             if page.plays:
-                mode = self.workspace.mode
-                if isinstance(mode, TickedMode) and "tick" in page.view:
-                    mode.seek_step(0)
-                    mode.toggle_steps()
+                playhead = self.workspace.mode.playhead
+                if "tick" in page.fields:
+                    playhead.seek_step(0)
+                    playhead.toggle_steps()
                 else:
-                    mode.rewind()
-                    mode.toggle_play()
+                    playhead.rewind()
+                    playhead.toggle_play()
 
-        self._show({"magnifier": True, **page.view}, shown)
+        self._show(page.fields, shown, with_example=True)
 
     def turn_page(self, by: int) -> None:
         """Past the last page comes the next lesson."""
@@ -140,47 +143,57 @@ class Guide:
     def close_lesson(self) -> None:
         self.lesson, self.workspace.preferences.welcomed = None, True
         self._give_back_preferences()
+        self.workspace.mode.refresh()
 
     def close_storyboard(self) -> None:
         self.storyboard = None
         self._give_back_preferences()
+        self.workspace.mode.refresh()
 
     # Storyboards
 
     def show_figure(self, index: int) -> None:
-        def shown() -> None:
-            self.figure_index = index
-            self.workspace.probe.drop_example()
-
         if self.storyboard:
             # Read again: the file may have been edited by hand since.
             self.storyboard = read_storyboard(self.storyboard.path)
-            if index < len(self.storyboard.figures):
-                self._show(self.storyboard.figures[index].view, shown)
+            if index < len(figures := self.storyboard.figures):
+                self._show(figures[index].fields, partial(self._choose, index), with_example=False)
+
+    def _choose(self, index: int) -> None:
+        self.figure_index, self._as_shown = index, snapshot(self.workspace)
 
     def add_to_storyboard(self, path: Path, suffix: str = ".png", **fields: Any) -> None:
-        view = _for_format(self._storable_view(path), suffix, fields)
-        self.storyboard = storyboard_edits.add_figure(path, view, suffix)
-        self.figure_index = len(self.storyboard.figures) - 1
+        refuse_code(shown := self._shown_for(suffix, fields))
+        shown |= self._stored_source(path)
+        self.storyboard = storyboard_edits.add_figure(path, shown, suffix)
+        self._choose(len(self.storyboard.figures) - 1)
         self.workspace.notices.post(f"Added {self.storyboard.figures[-1].out} to {path}")
 
     def update_figure(self) -> None:
         if board := self._board_afresh():
-            view = self._storable_view(board.path)
-            self.storyboard = storyboard_edits.update_figure(board, self.figure_index, view)
-            self.workspace.notices.post(f"Updated {board.figures[self.figure_index].out}")
+            figure, workspace = board.figures[self.figure_index], self.workspace
+            refuse_code(changes := changes_to(figure, self._as_shown, workspace))
+            if changes := {**changes, **self._stored_source(board.path)}:
+                self.storyboard = storyboard_edits.update_figure(board, self.figure_index, changes)
+            self._choose(self.figure_index)
+            done = "Updated" if changes else "Nothing has changed in"
+            workspace.notices.post(f"{done} {figure.out}")
 
     @property
     def search_changes(self) -> dict[str, Any]:
         """The search settings in which the window now differs from the chosen figure."""
         figures = self.storyboard.figures if self.storyboard else ()
-        settings = self.workspace.preferences.probe
-        if not 0 <= self.figure_index < len(figures) or settings.method == CUSTOM:
+        search = self.workspace.preferences.search
+        if not 0 <= self.figure_index < len(figures) or search.method == CUSTOM:
             return {}
-        view = figures[self.figure_index].view
-        shown = merged(view, view.get("strip", [{}])[0])
-        changes = storyboard_edits.search_changes(shown, settings)
-        return {name: to for name, to in changes.items() if shown.get(name) == view.get(name)}
+        fields = figures[self.figure_index].fields
+        shown = cells_of(fields)[0]
+        return {
+            name: to
+            for name, to in (vars(search) if "image" in shown else {}).items()
+            if to != shown.get(name, storyboard_edits.SEARCH[name])
+            and shown.get(name) == fields.get(name)
+        }
 
     def change_all_figures(self) -> None:
         changes = self.search_changes
@@ -193,46 +206,49 @@ class Guide:
         board = self.storyboard = self.storyboard and read_storyboard(self.storyboard.path)
         return board if board and 0 <= self.figure_index < len(board.figures) else None
 
-    def _storable_view(self, path: Path) -> View:
-        workspace, view = self.workspace, capture_view(self.workspace)
-        if view.get("method") == CUSTOM:
-            raise InputError("A storyboard never runs code, so it cannot hold your own function.")
-        if "scene" in view and (
-            workspace.scene.is_unsaved or workspace.scene.document.path is None
-        ):
-            # The figure needs the scene as it is now, not as it was last saved.
-            view["scene"] = unused_path(path.parent, view["scene"].stem, ".toml")
-            write_scene(workspace.scene.scene, view["scene"])
-        elif "image" in view and not (image := workspace.shared.image).is_on_disk:
-            view["image"] = unused_path(path.parent, image.path.stem, ".png")
-            write_whole(view["image"], png_bytes(image.sheet.rgba_image()))
-        return view
+    def _stored_source(self, board: Path) -> Fields:
+        """A figure needs its subject as it is now, so one that is not on disk is saved."""
+        mode, scene = self.workspace.mode, self.workspace.scene
+        source, stem = mode.file.source, mode.file.path.stem
+        if isinstance(source, Scene) and (scene.is_unsaved or scene.document.path is None):
+            write_scene(source, path := unused_path(board.parent, stem, ".toml"))
+        elif isinstance(source, OpenImage) and not source.is_on_disk:
+            path = unused_path(board.parent, stem, ".png")
+            write_whole(path, png_bytes(source.sheet.rgba_image()))
+        else:
+            return {}
+        return {mode.subject: path}
 
     def record_storyboard(self) -> None:
         if board := self.storyboard:
+
+            def work(progress: Progress) -> list[Path]:
+                # Its warnings were posted when it was opened.
+                return record(board.path, progress=progress, warn=lambda _: None)
 
             def done(paths: list[Path]) -> None:
                 self.workspace.notices.post(
                     f"Wrote {count(len(paths), 'file')} to {board.path.parent}"
                 )
 
-            self.workspace.jobs.start(
-                "record", "Recording the storyboard", lambda p: record(board.path, progress=p), done
-            )
+            self.workspace.jobs.start("record", "Recording the storyboard", work, done)
 
     # Single figures
 
     def save_figure(self, folder: Path, kind: str, **fields: Any) -> None:
         """Record the canvas under a new name. `kind` is a file's suffix, or NUMBERED_FRAMES."""
         workspace = self.workspace
-        view = _for_format(capture_view(workspace), kind, fields)
+        view, library = view_of(self._shown_for(kind, fields)), Library()
         stem = Path(workspace.mode.title()).stem.replace("#", "")
-        library = library_of(workspace, view)
+        # The figure shows what is open, even if the file differs.
+        library.hold(view, workspace.mode.file.source)
 
         def work(progress: Progress) -> Path:
             is_numbered = kind == NUMBERED_FRAMES
             target = unused_path(folder, stem, "" if is_numbered else kind)
-            film = Film(view, target / "frame-####.png" if is_numbered else target, library)
+            film = Film(
+                Figure([view]), target / "frame-####.png" if is_numbered else target, library
+            )
             # Cancelling leaves nothing behind, because nothing is written until all is drawn.
             files = list(film.files(progress))
             progress(1)
@@ -247,7 +263,7 @@ class Guide:
             lambda path: workspace.notices.post(f"Saved {path}"),
         )
 
-
-def _for_format(view: View, kind: str, fields: View) -> View:
-    """An animation plays all the steps, wherever the cursor is."""
-    return merged(view, fields if kind in (".png", ".svg") else {"at_step": None, **fields})
+    def _shown_for(self, kind: str, fields: Fields) -> dict[str, Any]:
+        """An animation plays all the steps, wherever the playhead is."""
+        own = fields if kind in (".png", ".svg") else {"at_step": None, **fields}
+        return merged(capture_fields(self.workspace), own)

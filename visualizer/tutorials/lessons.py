@@ -6,8 +6,10 @@ from pathlib import Path
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.samples import samples_folder
+from visualizer.formats.settings import Fields
 from visualizer.formats.tables import Table
-from visualizer.tutorials.fields import FIELDS, View, merged, read_view
+from visualizer.tutorials.fields import FIELDS, merged, read_fields
+from visualizer.tutorials.idle_fields import PAGE, idle_fields
 from visualizer.tutorials.storyboard import read_head
 
 
@@ -16,13 +18,14 @@ class Page:
     text: str
     to_try: str
     plays: bool
-    view: View
+    fields: Fields
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
     pages: tuple[Page, ...]
+    warnings: tuple[str, ...] = ()
 
 
 def bundled_lessons() -> list[Lesson]:
@@ -32,20 +35,17 @@ def bundled_lessons() -> list[Lesson]:
 def read_lesson(path: Path) -> Lesson:
     with blame(path):
         head, defaults = read_head(path, "page")
-        pages = []
+        pages, tables = [], []
         for place, raw in head.each("page", limits.FIGURES):
             with blame(place):
                 table = Table(raw, (*FIELDS, "text", "try", "play"))
                 table.require("text")
-                view = merged(defaults, read_view(table, path.parent))
-                pages.append(
-                    Page(
-                        table.text("text", ""),
-                        table.text("try", ""),
-                        table.flag("play", False),
-                        view,
-                    )
-                )
+                own = read_fields(table, path.parent)
+                tables.append((place, own, PAGE))
+                words = table.text("text", ""), table.text("try", "")
+                fields = {"magnifier": True} | merged(defaults, own)
+                pages.append(Page(*words, table.flag("play", False), fields))
         if not pages:
             raise InputError("there is no [[page]]")
-        return Lesson(head.text("title", path.stem), tuple(pages))
+        title = head.text("title", path.stem)
+        return Lesson(title, tuple(pages), tuple(idle_fields(defaults, tables)))

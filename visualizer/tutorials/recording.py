@@ -1,17 +1,21 @@
 """Building all of a storyboard's figures, or checking that they are up to date."""
 
+import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, refuse_to_overwrite, write_whole
 from visualizer.core.progress import Progress, part_of, unwatched
+from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.film import Film
+from visualizer.tutorials.staging import Library
 from visualizer.tutorials.storyboard import Storyboard, read_storyboard
-from visualizer.tutorials.views import Library
+
+_LOG = logging.getLogger("visualizer")
 
 
 def record(
@@ -21,13 +25,17 @@ def record(
     check: bool = False,
     markdown: PathLike | None = None,
     progress: Progress = unwatched,
+    warn: Callable[[str], object] = _LOG.warning,
 ) -> list[Path]:
     """Build a storyboard's figures, and return the files that were written.
 
     With `check`, write nothing, and return the files that are missing or out of date.
+    `warn` is told of each field that cannot apply.
     """
     board = read_storyboard(storyboard)
     folder = Path(storyboard).parent if out is None else Path(out)
+    for warning in board.warnings:
+        warn(f"{storyboard}: {warning}")
     with blame(storyboard):
         films = _plan(board, folder)
     if markdown is not None and Path(markdown).suffix.lower() not in (".md", ".markdown"):
@@ -47,7 +55,7 @@ def _plan(board: Storyboard, folder: Path) -> list[Film]:
     library, films = Library(), []
     for figure in board.figures:
         with blame(figure.place):
-            films.append(Film(figure.view, folder / figure.out, library))
+            films.append(Film(figure_of(figure.fields), folder / figure.out, library))
     owners: dict[str, str] = {}
     for figure, film in zip(board.figures, films, strict=True):
         with blame(f"{figure.place}: out"):

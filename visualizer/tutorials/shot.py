@@ -1,4 +1,4 @@
-"""One view being filmed: its own workspace, and the moments that it shows."""
+"""One view being filmed: its own workspace, and the frames that it shows."""
 
 import math
 from dataclasses import replace
@@ -10,11 +10,12 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.camera import ZOOM, Camera
 from visualizer.figures.draw.captions import fill_in
 from visualizer.figures.draw.drawing import Drawing
-from visualizer.tutorials.fields import View
-from visualizer.tutorials.views import Library, apply_view
-from visualizer.workspace.mode import ImageMode, TickedMode
-from visualizer.workspace.path_mode import PathMode
+from visualizer.tutorials.staging import Library, apply_view, preferences_of
+from visualizer.workspace.modes.image_mode import ImageMode
+from visualizer.workspace.modes.path_mode import PathMode
+from visualizer.workspace.modes.registry import mode_of
 from visualizer.workspace.preferences import Preferences
+from visualizer.workspace.view import FIGURE_APPEARANCE, View
 from visualizer.workspace.workspace import Workspace
 
 # GIF delays are multiples of 10 ms, and browsers slow down anything under 20.
@@ -25,48 +26,48 @@ _FEW_TICKS = 24
 _MOST_STEPS_SHOWN = 150
 
 
-class Moment(NamedTuple):
+class Frame(NamedTuple):
     tick: int | None
     step: float | None
     """None for the last."""
     milliseconds: float
 
 
+def plays_ticks(view: View) -> bool:
+    """Whether an animation of it plays many ticks, or else the steps of one."""
+    return view.moment.ticks is not None or _plays_whole_path(view)
+
+
+def _plays_whole_path(view: View) -> bool:
+    is_path = issubclass(mode_of(view.settings), PathMode)
+    return is_path and view.moment.tick is None and view.moment.bounce is None
+
+
 class Shot:
     def __init__(self, view: View, library: Library, is_animated: bool) -> None:
-        self._view = view
-        self._workspace = workspace = Workspace(Preferences(theme="light", magnifier=False))
+        usual = preferences_of(replace(view, appearance=FIGURE_APPEARANCE))
+        self._workspace = workspace = Workspace(Preferences(**usual))
         workspace.probe.shows_example = False
         apply_view(workspace, view, library.source_of(view))
-        self.mode = workspace.mode
-        self.style = replace(
-            workspace.preferences.style, transparent=view.get("transparent", False)
-        )
-        self.moments = (
-            self._animation() if is_animated else [Moment(None, self.mode.steps.position, 0)]
-        )
-        is_close_up = bool({"bounce", "at_step"} & view.keys()) and isinstance(self.mode, PathMode)
+        self.mode, self.playhead = workspace.mode, workspace.mode.playhead
+        self._crop, self._presentation = view.appearance.crop, view.presentation
+        self.style = replace(workspace.preferences.style, transparent=view.presentation.transparent)
+        self.frames = [Frame(None, self.playhead.steps.position, 0)]
+        if is_animated:
+            self.frames = self._animation(view)
+        is_opened_up = view.moment.bounce is not None or view.moment.at_step is not None
+        is_close_up = is_opened_up and isinstance(self.mode, PathMode)
         self._subject: Box = (
-            view.get("crop") or (is_close_up and self.mode.focus()) or self.mode.framing()
+            self._crop or (is_close_up and self.mode.focus()) or self.mode.framing()
         )
-
-    @property
-    def _tick_range(self) -> range | None:
-        """The ticks that an animation plays, unless it plays the steps of one."""
-        mode, view = self.mode, self._view
-        first, last = view.get("ticks", (1, 0))
-        if isinstance(mode, PathMode) and not {"tick", "bounce"} & view.keys():
-            last = min(last or mode.ticks.last, mode.ticks.last)
-        return range(min(first, last), last + 1) if last and isinstance(mode, TickedMode) else None
 
     def natural_size(self, room: Vec) -> Vec:
         """The size that the view's crop and zoom ask for, or else all the room there is."""
-        view, is_overview = self._view, self._subject != self.mode.focus()
-        if "zoom" in view:
-            size = self._subject.size * view["zoom"]
-        elif "crop" in view or is_overview:
+        if zoom := self._presentation.zoom:
+            size = self._subject.size * zoom
+        elif self._crop or self._subject != self.mode.focus():
             # A whole image gets more room, so that a level of a usual size is doubled.
-            roomy = room * (1.55 if isinstance(self.mode, ImageMode) and "crop" not in view else 1)
+            roomy = room * (1.55 if isinstance(self.mode, ImageMode) and not self._crop else 1)
             size = self._subject.size * self._camera(Box(0, 0, *roomy)).zoom
         else:
             size = room
@@ -84,60 +85,65 @@ class Shot:
 
     def drawing(self, frame: int, viewport: Box) -> Drawing:
         self._go_to(frame)
-        stage = self._workspace.stage
-        stage.canvas = viewport
-        subject = self._subject if "crop" in self._view else self.mode.tracking(self._subject)
-        stage.look(replace(self._camera(stage.viewport(self.mode)), centre=subject.centre))
-        return stage.drawing(self.mode, self.style, interactive=False)
+        canvas = self._workspace.canvas
+        canvas.box = viewport
+        subject = self._subject if self._crop else self.mode.tracking(self._subject)
+        canvas.look(replace(self._camera(canvas.viewport(self.mode)), centre=subject.centre))
+        return canvas.drawing(self.mode, self.style, interactive=False)
 
     def _camera(self, viewport: Box) -> Camera:
-        view = self._view
+        zoom = self._presentation.zoom
         # A crop with a size says exactly what to show; otherwise every pixel gets the same size.
-        is_exact = "crop" in view and "size" in view
+        is_exact = self._crop and self._presentation.size
         camera = Camera.fitting(
             viewport, self._subject, whole=isinstance(self.mode, ImageMode) and not is_exact
         )
         if not is_exact and isinstance(self.mode, ImageMode) and 1 < camera.zoom < 2:
             camera = replace(camera, zoom=1)
-        return replace(camera, zoom=ZOOM.clamp(view["zoom"])) if "zoom" in view else camera
+        return replace(camera, zoom=ZOOM.clamp(zoom)) if zoom else camera
 
-    def _go_to(self, frame: int) -> None:
-        moment, mode = self.moments[min(frame, len(self.moments) - 1)], self.mode
-        if moment.tick is not None and isinstance(mode, TickedMode):
-            if mode.tick_number != moment.tick:
-                mode.seek_tick(moment.tick)
-            mode.ticks.playing = frame < len(self.moments) - 1 and len(self.moments) > _FEW_TICKS
-        mode.steps.seek(mode.steps.last if moment.step is None else moment.step)
+    def _go_to(self, index: int) -> None:
+        frame, playhead = self.frames[min(index, len(self.frames) - 1)], self.playhead
+        if frame.tick is not None:
+            if playhead.tick_number != frame.tick:
+                playhead.seek_tick(frame.tick)
+            playhead.ticks.playing = index < len(self.frames) - 1 and len(self.frames) > _FEW_TICKS
+        playhead.steps.seek(playhead.steps.last if frame.step is None else frame.step)
 
-    def _animation(self) -> list[Moment]:
-        pace = self._view.get("pace", 1)
-        return self._ticks(self._tick_range, pace) if self._tick_range else self._steps(pace)
+    def _animation(self, view: View) -> list[Frame]:
+        moment, pace, steps = view.moment, view.presentation.pace, self.playhead.steps
+        first, last = moment.ticks or (1, 0)
+        if _plays_whole_path(view):
+            last = min(last or self.playhead.ticks.last, self.playhead.ticks.last)
+        if last and self.playhead.has_ticks:
+            return self._ticks(range(min(first, last), last + 1), pace)
+        is_cut_short = moment.phase is not None or moment.at_step is not None
+        return self._steps(steps.index if is_cut_short else steps.last, pace)
 
-    def _ticks(self, ticks: range, pace: float) -> list[Moment]:
+    def _ticks(self, ticks: range, pace: float) -> list[Frame]:
         each = _TICK_MS / pace * max(1, 100 / len(ticks))
         stride = math.ceil((_SHORTEST_MS if len(ticks) <= 240 else 1.5 * _SHORTEST_MS) / each)
         if len(ticks) / stride > limits.FRAMES:
             raise InputError(
                 f"ticks: {len(ticks):,} ticks need more frames than the limit of {limits.FRAMES:,}"
             )
-        return [Moment(tick, None, each * stride) for tick in (*ticks[:-1:stride], ticks[-1])]
+        return [Frame(tick, None, each * stride) for tick in (*ticks[:-1:stride], ticks[-1])]
 
-    def _steps(self, pace: float) -> list[Moment]:
+    def _steps(self, last: int, pace: float) -> list[Frame]:
         """Each step moves into place, and then stays for as long as it takes to read."""
-        mode = self.mode
-        last = (
-            mode.steps.last
-            if "phase" not in self._view and "at_step" not in self._view
-            else mode.steps.index
-        )
         stride = math.ceil((last + 1) / _MOST_STEPS_SHOWN)
-        moments: list[Moment] = []
+        frames: list[Frame] = []
         for index in sorted({*range(0, last, stride), *range(max(0, last - 3), last + 1)}):
-            stay = mode.reading_seconds(index) * 1000 / pace / math.sqrt(max(1, last / 40 / stride))
+            stay = (
+                self.mode.reading_seconds(index)
+                * 1000
+                / pace
+                / math.sqrt(max(1, last / 40 / stride))
+            )
             tweens = min(5, int(stay / 1.5 // _TWEEN_MS)) if index and stride == 1 else 0
-            moments += [
-                Moment(None, index - 1 + part / (tweens + 1), _TWEEN_MS)
+            frames += [
+                Frame(None, index - 1 + part / (tweens + 1), _TWEEN_MS)
                 for part in range(1, tweens + 1)
             ]
-            moments.append(Moment(None, index, max(_SHORTEST_MS, stay - tweens * _TWEEN_MS)))
-        return moments
+            frames.append(Frame(None, index, max(_SHORTEST_MS, stay - tweens * _TWEEN_MS)))
+        return frames

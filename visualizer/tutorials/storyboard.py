@@ -4,35 +4,37 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, read_text
+from visualizer.formats.settings import Fields
 from visualizer.formats.tables import Table, check_version, parse_toml
-from visualizer.tutorials.fields import (
-    FIELDS,
-    View,
-    merged,
-    read_view,
-)
+from visualizer.tutorials.fields import FIELDS, merged, read_fields
+from visualizer.tutorials.film import is_animated
+from visualizer.tutorials.idle_fields import ANIMATION, STILL, idle_fields
 
 VERSION = 1
 
 
-@dataclass(frozen=True)
-class Figure:
+class Entry(NamedTuple):
+    """One [[figure]]."""
+
     place: str
-    """Its name in error messages."""
+    """Its name in messages."""
     out: str
-    view: View
+    fields: Fields
+    """With the defaults."""
 
 
 @dataclass(frozen=True)
 class Storyboard:
     path: Path
     title: str
-    defaults: View
-    figures: tuple[Figure, ...]
+    defaults: Fields
+    figures: tuple[Entry, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def has_tables(path: PathLike, name: str) -> bool:
@@ -46,29 +48,33 @@ def has_tables(path: PathLike, name: str) -> bool:
     )
 
 
-def read_head(path: Path, tables: str) -> tuple[Table, View]:
+def read_head(path: Path, tables: str) -> tuple[Table, Fields]:
     """The top of a storyboard or lesson, and the defaults that it gives."""
     raw = parse_toml(read_text(path))
     check_version(raw, VERSION)
     head = Table(raw, (*FIELDS, "version", "title", "defaults", tables))
     with blame("defaults"):
-        more = read_view(Table(head.mapping("defaults"), FIELDS), path.parent)
-    return head, read_view(head, path.parent) | more
+        more = read_fields(Table(head.mapping("defaults"), FIELDS), path.parent)
+    return head, read_fields(head, path.parent) | more
 
 
 def read_storyboard(file: PathLike) -> Storyboard:
     path = Path(file).absolute()
     with blame(file):
-        for tables, kind in (("page", "lesson"), ("object", "scene"), ("tilemap", "scene")):
-            if has_tables(path, tables):
+        for name, kind in (("page", "lesson"), ("object", "scene"), ("tilemap", "scene")):
+            if has_tables(path, name):
                 raise InputError(f"this is a {kind}, not a storyboard of [[figure]] tables")
         head, defaults = read_head(path, "figure")
-        return Storyboard(
-            path, head.text("title", ""), defaults, tuple(_figures(head, defaults, path.parent))
+        tables = list(_figures(head, path.parent))
+        figures = [Entry(place, out, merged(defaults, own)) for place, out, own in tables]
+        idle = idle_fields(
+            defaults,
+            [(at, own, ANIMATION if is_animated(out) else STILL) for at, out, own in tables],
         )
+        return Storyboard(path, head.text("title", ""), defaults, tuple(figures), tuple(idle))
 
 
-def _figures(head: Table, defaults: View, folder: Path) -> Iterator[Figure]:
+def _figures(head: Table, folder: Path) -> Iterator[tuple[str, str, Fields]]:
     for place, raw in head.each("figure", limits.FIGURES):
         with blame(place):
             table = Table(raw, (*FIELDS, "out"))
@@ -76,4 +82,4 @@ def _figures(head: Table, defaults: View, folder: Path) -> Iterator[Figure]:
             out = table.text("out", "").replace("\\", "/")
             if PureWindowsPath(out).anchor or ".." in out.split("/") or "\0" in out:
                 raise InputError(f"out: '{out}' would leave the output folder")
-            yield Figure(place, out, merged(defaults, read_view(table, folder)))
+            yield place, out, read_fields(table, folder)

@@ -5,71 +5,48 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame
+from visualizer.core.errors import blame
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.samples import reference_to
-from visualizer.formats.tables import parse_toml, toml_lines, toml_value
+from visualizer.formats.settings import Fields
+from visualizer.formats.tables import field_name, parse_toml, toml_lines, toml_value
 from visualizer.normals.probing import SearchSettings
-from visualizer.tutorials.fields import FILES, SOURCES, View, source_field
+from visualizer.tutorials.fields import FILES, fields_of, view_of
+from visualizer.tutorials.idle_fields import PRESENTATION
 from visualizer.tutorials.storyboard import VERSION, Storyboard, read_storyboard
+from visualizer.workspace.modes.registry import MODES
+from visualizer.workspace.sources import SUBJECTS
+from visualizer.workspace.view import FIGURE_APPEARANCE, View
 
 SEARCH = vars(SearchSettings())
-# What a figure gets when it says nothing, and so need not say.
-_USUAL: dict[str, Any] = {
-    **SEARCH,
-    **{"solid": "auto", "outside": "air", "view": "both", "theme": "light"},
-    **{"convention": "gamemaker", "invert": False, "magnifier": False, "hide": [], "mode": "probe"},
-}
-_PRESENTATION = ("caption", "alt", "scale", "transparent", "pace", "hold")
 
 
-def add_figure(path: Path, view: View, suffix: str = ".png") -> Storyboard:
+def add_figure(path: Path, fields: Fields, suffix: str = ".png") -> Storyboard:
     is_new = not path.exists() or path.stat().st_size == 0
     # At the top of a new file, so that one edit there changes every figure.
-    shared = {name: view[name] for name in ("method", "radius", "step") if name in view}
-    board = Storyboard(path, "", shared, ()) if is_new else read_storyboard(path)
-    stem, taken = (
-        view[source_field(view)].stem.replace("#", ""),
-        {f.out.lower() for f in board.figures},
-    )
+    shared = {name: fields[name] for name in ("method", "radius", "step") if name in fields}
+    board = Storyboard(path, "", shared) if is_new else read_storyboard(path)
+    stem = view_of(fields).path.stem.replace("#", "")
+    taken = {figure.out.lower() for figure in board.figures}
     names = (f"{stem}-{serial}{suffix}" for serial in range(1, 2 * limits.FIGURES))
     out = next(n for n in names if n.lower() not in taken and not (path.parent / n).exists())
     head = "\n".join(toml_lines({"version": VERSION, **shared})) if is_new else read_text(path)
-    lines = [
-        head.rstrip("\n"),
-        "",
-        "[[figure]]",
-        *toml_lines({"out": out, **_own(view, board)}),
-        "",
-    ]
-    return _write(path, "\n".join(lines))
+    lines = toml_lines({"out": out, **_own(fields, board)})
+    return _write(path, "\n".join((head.rstrip("\n"), "", "[[figure]]", *lines, "")))
 
 
-def update_figure(board: Storyboard, index: int, view: View) -> Storyboard:
-    """Make one figure show this view. It keeps its name and its caption."""
-    figure = board.figures[index]
-    if "strip" in figure.view:
-        raise InputError(f"{figure.out} is a strip, which only the file can describe")
-    if "ticks" in figure.view:
-        view = {**view, "ticks": figure.view["ticks"], "tick": None}
-    if not figure.out.lower().endswith((".png", ".svg")):
-        view = {**view, "at_step": None}
-    own = _own({name: value for name, value in view.items() if value is not None}, board)
+def update_figure(board: Storyboard, index: int, changes: Fields) -> Storyboard:
     with _editing(board) as document:
         table = _field(document, "figure")[index]
-        for name in list(table):
-            if name.lower() not in ("out", *_PRESENTATION, *own):
-                del table[name]
-        for name, value in own.items():
-            _set(table, name, value)
+        for name, value in changes.items():
+            if value is None and name not in board.defaults:
+                table.pop(_spelling(table, name), None)
+            else:
+                _set(table, name, _written(name, value, board))
     return read_storyboard(board.path)
-
-
-def search_changes(view: View, settings: SearchSettings) -> dict[str, Any]:
-    """The settings that differ from a figure's."""
-    own = vars(settings).items() if "image" in view else ()
-    return {name: value for name, value in own if value != view.get(name, SEARCH[name])}
 
 
 def change_everywhere(board: Storyboard, index: int, changes: Mapping[str, Any]) -> Storyboard:
@@ -77,44 +54,51 @@ def change_everywhere(board: Storyboard, index: int, changes: Mapping[str, Any])
     with _editing(board) as document:
         defaults = _field(document, "defaults") or {}
         for name, value in changes.items():
-            old = board.figures[index].view.get(name, SEARCH[name])
+            old = board.figures[index].fields.get(name, SEARCH[name])
             if board.defaults.get(name, SEARCH[name]) == old:
                 _set(document if _field(defaults, name) is None else defaults, name, value)
             for table, figure in zip(_field(document, "figure"), board.figures, strict=True):
-                if _field(table, name) is not None and figure.view.get(name, SEARCH[name]) == old:
+                if _field(table, name) is not None and figure.fields.get(name, SEARCH[name]) == old:
                     _set(table, name, value)
     return read_storyboard(board.path)
 
 
-def _own(view: View, board: Storyboard) -> dict[str, Any]:
-    """The fields that a figure needs in order to show this view, given the defaults."""
-    inherited, defaults = {**_USUAL, **board.defaults}, board.defaults
-    is_unclear = bool(defaults.keys() - SEARCH.keys())
-    own = {
-        name: reference_to(value, board.path.parent) if name in FILES else value
-        for name, value in view.items()
-        if name in SOURCES or (name == "mode" and is_unclear) or inherited.get(name) != value
-    }
-    kept = {*view, *SOURCES, *_PRESENTATION, *SEARCH}
-    return own | {name: False for name in defaults if name not in kept}
+def _own(fields: Fields, board: Storyboard) -> dict[str, Any]:
+    """Those that a figure needs in order to show this view, given the defaults."""
+    unsaid = View(Path(), type(view_of(fields).settings)(), appearance=FIGURE_APPEARANCE)
+    inherited = {**fields_of(unsaid), "mode": MODES[0].name, **board.defaults}
+    needed = {*SUBJECTS, *(["mode"] if board.defaults.keys() - SEARCH.keys() else [])}
+    own = {name: to for name, to in fields.items() if name in needed or inherited.get(name) != to}
+    kept = {*fields, *SUBJECTS, *SEARCH, *PRESENTATION} - {"zoom"}
+    own |= {name: None for name in board.defaults if name not in kept}
+    return {name: _written(name, value, board) for name, value in own.items()}
+
+
+def _written(name: str, value: Any, board: Storyboard) -> Any:
+    if value is None:
+        return False
+    if name in FILES:
+        return reference_to(value, board.path.parent)
+    return {"solid": str, "overrides": dict}.get(name, lambda same: same)(value)
 
 
 @contextmanager
 def _editing(board: Storyboard) -> Iterator[MutableMapping[str, Any]]:
-    import tomlkit  # Here, because it is slow to import and seldom needed.
-
     document = tomlkit.parse(read_text(board.path))
     yield document
     _write(board.path, document.as_string())
 
 
-def _field(table: Mapping[str, Any], name: str) -> Any:
-    return next((value for key, value in table.items() if key.lower() == name), None)
+def _spelling(table: Fields, name: str) -> str:
+    return next((key for key in table if field_name(key) == name), name)
+
+
+def _field(table: Fields, name: str) -> Any:
+    return table.get(_spelling(table, name))
 
 
 def _set(table: MutableMapping[str, Any], name: str, value: object) -> None:
-    spelled = next((key for key in table if key.lower() == name), name)
-    table[spelled] = parse_toml(f"v = {toml_value(value)}")["v"]
+    table[_spelling(table, name)] = parse_toml(f"v = {toml_value(value)}")["v"]
 
 
 def _write(path: Path, text: str) -> Storyboard:

@@ -116,7 +116,7 @@ class App:
         workspace = self.workspace
         return (
             time.monotonic() < self._awake_until
-            or workspace.mode.busy
+            or workspace.mode.playhead.busy
             or workspace.jobs.busy
             or self._file_dialog.needs_polling
             or workspace.notices.current() != self._notices_drawn
@@ -126,16 +126,17 @@ class App:
         """Advance by `seconds` and draw, without showing the result yet."""
         ui, workspace = self.ui, self.workspace
         self.window.switch_to()
-        if workspace.jobs.busy or workspace.mode.busy:
+        if workspace.jobs.busy or workspace.mode.playhead.busy:
             self._wake(seconds=0.1)
         ui.do(workspace.jobs.poll)
-        ui.do(workspace.mode.advance, min(seconds, _LONGEST_FRAME_SECONDS))
+        passed = min(seconds, _LONGEST_FRAME_SECONDS)
+        ui.do(workspace.mode.playhead.advance, passed, workspace.preferences)
         self._draw(seconds)
         if scale := ui.screenshot_scale:
             ui.screenshot_scale = 0
             ui.do(self._save_screenshot, scale)
         self._report_probe()
-        unsaved = "*" if workspace.mode is workspace.scene and workspace.scene.is_unsaved else ""
+        unsaved = "*" if workspace.scene.is_unsaved and workspace.mode is workspace.scene else ""
         if (title := widgets.printable(workspace.mode.title()) + unsaved) != self.title:
             self.title = title
             self.window.set_caption(f"{title} - Collision Visualizer")

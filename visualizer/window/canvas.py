@@ -19,9 +19,9 @@ _BUTTONS = (
 def canvas(ui: Ui, box: Box, painter: Painter) -> Pane:
     """Returns the main pane, placed in the window, whose background is still to be cleared."""
     with widgets.region("Canvas", box, widgets.NO_SCROLLING, padding=ZERO):
-        ui.workspace.stage.canvas = Box(0, 0, box.width, box.height)
+        ui.workspace.canvas.box = Box(0, 0, box.width, box.height)
         imgui.invisible_button("canvas", box.size, _BUTTONS)
-        widgets.describe(ui, "Stage")
+        widgets.describe(ui, "The canvas")
         ui.do(_handle_mouse, ui, Vec(*imgui.get_io().mouse_pos) - box.origin)
         drawing = ui.workspace.drawing()
         painter.paint(drawing, box.origin)
@@ -30,7 +30,7 @@ def canvas(ui: Ui, box: Box, painter: Painter) -> Pane:
 
 def _handle_mouse(ui: Ui, at: Vec) -> None:
     io, workspace = imgui.get_io(), ui.workspace
-    stage, mode = workspace.stage, workspace.mode
+    canvas, mode = workspace.canvas, workspace.mode
     is_hovered, moved = imgui.is_item_hovered(), Vec(*io.mouse_delta)
     left = imgui.MouseButton_.left
 
@@ -39,13 +39,15 @@ def _handle_mouse(ui: Ui, at: Vec) -> None:
     elif not imgui.is_mouse_down(left):
         workspace.release()
         if imgui.is_item_active() and not imgui.is_item_activated() and moved.length:
-            stage.pan(mode, moved)
+            canvas.pan(mode, moved)
     elif moved.length:
         workspace.drag(at, io.key_shift)
     if is_hovered and io.mouse_wheel:
-        stage.zoom(mode, _WHEEL_ZOOM ** max(-8, min(8, io.mouse_wheel)), at)
+        canvas.zoom(mode, _WHEEL_ZOOM ** max(-8, min(8, io.mouse_wheel)), at)
 
-    pointer = stage.pointer(mode, at) if is_hovered and stage.viewport(mode).contains(at) else None
+    pointer = (
+        canvas.pointer(mode, at) if is_hovered and canvas.viewport(mode).contains(at) else None
+    )
     ui.hover = pointer.at if pointer else None
     if pointer and (workspace.masking.picking or mode.can_grab(pointer)):
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)

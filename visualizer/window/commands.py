@@ -13,6 +13,8 @@ from imgui_bundle import imgui
 from visualizer.formats.scene_files import SCENE_READERS
 from visualizer.scenes.model.scene import Keys
 from visualizer.window.ui import FileRequest, Ui
+from visualizer.workspace.modes.registry import MODES
+from visualizer.workspace.playhead import Playhead
 
 OPENABLE = (
     *(f"*{suffix}" for suffix in SCENE_READERS),
@@ -158,8 +160,12 @@ def _set_mode(name: str, ui: Ui) -> None:
     ui.workspace.set_mode(name)
 
 
+def _moving(move: Callable[..., None], *by: int) -> Callable[[Ui], None]:
+    return lambda ui: move(ui.workspace.mode.playhead, *by)
+
+
 def _zoom(factor: float) -> Callable[[Ui], None]:
-    return lambda ui: ui.workspace.stage.zoom(ui.workspace.mode, factor)
+    return lambda ui: ui.workspace.canvas.zoom(ui.workspace.mode, factor)
 
 
 COMMANDS = {
@@ -187,31 +193,21 @@ COMMANDS = {
     "into probe": Command(
         "Step into the probe", "I", lambda ui: ui.workspace.step_into_probe(), mode="scene"
     ),
-    "play": Command("Play or pause", "Space", lambda ui: ui.workspace.mode.toggle_play()),
-    "back": Command("Step back", "Left", lambda ui: ui.workspace.mode.step(-1), True),
-    "forward": Command("Step forwards", "Right", lambda ui: ui.workspace.mode.step(1), True),
-    "play steps": Command(
-        "Play this tick's steps", "Shift+Space", lambda ui: ui.workspace.mode.toggle_steps()
-    ),
-    "phase back": Command(
-        "Previous phase", "Up", lambda ui: ui.workspace.mode.step_phase(-1), True
-    ),
-    "phase forward": Command(
-        "Next phase", "Down", lambda ui: ui.workspace.mode.step_phase(1), True
-    ),
-    "tick back": Command(
-        "Previous tick", "Shift+Left", lambda ui: ui.workspace.mode.step_tick(-1), True
-    ),
-    "tick forward": Command(
-        "Next tick", "Shift+Right", lambda ui: ui.workspace.mode.step_tick(1), True
-    ),
-    "first": Command("Go to the start", "Home", lambda ui: ui.workspace.mode.rewind()),
-    "last": Command("Go to the end", "End", lambda ui: ui.workspace.mode.finish()),
+    "play": Command("Play or pause", "Space", _moving(Playhead.toggle_play)),
+    "back": Command("Step back", "Left", _moving(Playhead.step, -1), True),
+    "forward": Command("Step forwards", "Right", _moving(Playhead.step, 1), True),
+    "play steps": Command("Play this tick's steps", "Shift+Space", _moving(Playhead.toggle_steps)),
+    "phase back": Command("Previous phase", "Up", _moving(Playhead.step_phase, -1), True),
+    "phase forward": Command("Next phase", "Down", _moving(Playhead.step_phase, 1), True),
+    "tick back": Command("Previous tick", "Shift+Left", _moving(Playhead.step_tick, -1), True),
+    "tick forward": Command("Next tick", "Shift+Right", _moving(Playhead.step_tick, 1), True),
+    "first": Command("Go to the start", "Home", _moving(Playhead.rewind)),
+    "last": Command("Go to the end", "End", _moving(Playhead.finish)),
     **{
         name: Command(f"{name.capitalize()} mode", str(serial), partial(_set_mode, name))
-        for serial, name in enumerate(("probe", "ball", "walk", "audit", "scene", "trace"), 1)
+        for serial, name in enumerate((mode.name for mode in MODES), 1)
     },
-    "fit": Command("Fit everything", "F", lambda ui: ui.workspace.stage.fit()),
+    "fit": Command("Fit everything", "F", lambda ui: ui.workspace.canvas.fit()),
     "focus": Command("Zoom to the action", "Z", lambda ui: ui.workspace.frame_focus()),
     "zoom in": Command("Zoom in", "+", _zoom(ZOOM_STEP), True),
     "zoom out": Command("Zoom out", "-", _zoom(1 / ZOOM_STEP), True),
@@ -245,7 +241,7 @@ def run_pressed(ui: Ui) -> None:
     any_popup = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
     is_busy = imgui.get_io().want_text_input or any_popup
     scene = ui.workspace.scene
-    is_steering = ui.workspace.mode is scene and scene.steers
+    is_steering = scene.run.steers and ui.workspace.mode is scene
     held = {
         key
         for keys in STEERING.values()
@@ -253,7 +249,7 @@ def run_pressed(ui: Ui) -> None:
         if any(map(imgui.is_key_down, _imgui_keys(key)))
     }
     is_free = not is_busy and not imgui.get_io().key_ctrl
-    scene.keys = (
+    scene.run.keys = (
         sum(button for button, keys in STEERING.items() if held & set(keys)) if is_free else 0
     )
     # A key still held from steering must not start stepping when the run stops.

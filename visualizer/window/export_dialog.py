@@ -12,7 +12,6 @@ from visualizer.tutorials.guide import NUMBERED_FRAMES
 from visualizer.window import widgets
 from visualizer.window.commands import add_to_storyboard
 from visualizer.window.ui import Ui
-from visualizer.workspace.mode import TickedMode
 
 _SUBJECTS = {
     "canvas": "The canvas as it is now",
@@ -57,10 +56,10 @@ class ExportDialog:
         return {"canvas": _STILLS, "window": {"PNG": ".png"}}.get(self.subject, _ANIMATIONS)
 
     def _choices(self, ui: Ui) -> None:
-        mode = ui.workspace.mode
+        playhead = ui.workspace.mode.playhead
         has = {
-            "steps": mode.steps.last > 0,
-            "ticks": isinstance(mode, TickedMode) and mode.ticks.last > 0,
+            "steps": playhead.steps.last > 0,
+            "ticks": playhead.ticks.last > 0,
         }
         subjects = {name: tip for name, tip in _SUBJECTS.items() if has.get(name, True)}
         self.subject = self.subject if self.subject in subjects else "canvas"
@@ -71,10 +70,10 @@ class ExportDialog:
         )
         widgets.label(ui, "Scale")
         widgets.segments(ui, self.scale, _SCALES, partial(setattr, self, "scale"))
-        if self.subject == "ticks" and isinstance(mode, TickedMode):
+        if self.subject == "ticks":
             self.ticks = self.ticks or Vec(
-                max(mode.ticks.first, mode.tick_number - 600),
-                min(mode.ticks.last, mode.tick_number + 240),
+                max(playhead.ticks.first, playhead.tick_number - 600),
+                min(playhead.ticks.last, playhead.tick_number + 240),
             )
             widgets.pair_field(
                 ui, "Range", self.ticks, self._set_ticks, "The first and the last tick"

@@ -17,7 +17,7 @@ from visualizer.window.toasts import toasts
 from visualizer.window.transport import caption, caption_height, transport, transport_height
 from visualizer.window.ui import Ui
 
-# Each has settings(ui) for the left side and results(ui) for the right.
+# Each has settings(ui, mode) for the left side and results(ui, mode) for the right.
 PANELS = {
     "probe": probe,
     "ball": ball,
@@ -32,25 +32,27 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
     """Returns the place and colour of the canvas."""
     width, height = map(round, imgui.get_io().display_size)
     top = menu_bar(ui) + 1
-    bottom = height - transport_height(ui.workspace.mode)
+    mode = ui.workspace.mode
+    bottom = height - transport_height(mode.playhead)
     left, right = 0, width
     if ui.show_panels:
         is_roomy = width >= 1200
         left, right = (256, width - 300) if is_roomy else (232, width - 280)
         with widgets.region("Settings", Box(0, top, left - 1, bottom - top - 1)):
-            PANELS[ui.workspace.mode.name].settings(ui)
+            PANELS[mode.name].settings(ui, mode)
     middle = max(right - left, 40)
     words = caption_height(middle)
-    stage = Box(left, top, middle, max(bottom - top - words - 1, 40))
-    backdrop = canvas(ui, stage, painter)
-    caption(ui, Box(left, stage.bottom, middle, words))
+    picture = Box(left, top, middle, max(bottom - top - words - 1, 40))
+    backdrop = canvas(ui, picture, painter)
+    caption(ui, Box(left, picture.bottom, middle, words))
     if ui.show_panels:
         with widgets.region("Results", Box(right + 1, top, width - right - 1, bottom - top - 1)):
             guide_cards(ui)
-            PANELS[ui.workspace.mode.name].results(ui)
+            mode = ui.workspace.mode  # A click may have changed it.
+            PANELS[mode.name].results(ui, mode)
     transport(ui, Box(0, bottom, width, height - bottom))
     if ui.show_toasts:
-        toasts(ui, stage)
+        toasts(ui, picture)
     help_panel(ui)
     unsaved_question(ui)
 

@@ -14,7 +14,7 @@ from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, packed
 from visualizer.window.ui import Ui
 from visualizer.workspace.mask_editor import CELL
-from visualizer.workspace.mode import Mode, TickedMode, TickMark
+from visualizer.workspace.playhead import Playhead, TickMark
 from visualizer.workspace.timeline import Timeline
 
 _ROW_HEIGHT = 30
@@ -25,8 +25,8 @@ def caption_height(width: float) -> float:
     return 50 if width > 700 else 66
 
 
-def transport_height(mode: Mode) -> int:
-    return 12 + _ROW_HEIGHT * (2 if isinstance(mode, TickedMode) else 1)
+def transport_height(playhead: Playhead) -> int:
+    return 12 + _ROW_HEIGHT * (2 if playhead.has_ticks else 1)
 
 
 def caption(ui: Ui, box: Box) -> None:
@@ -48,9 +48,10 @@ def caption(ui: Ui, box: Box) -> None:
 
 def transport(ui: Ui, box: Box) -> None:
     mode, preferences = ui.workspace.mode, ui.workspace.preferences
-    has_ticks = isinstance(mode, TickedMode)
+    playhead = mode.playhead
+    has_ticks = playhead.has_ticks
     with widgets.region("Transport", box, widgets.NO_SCROLLING, Vec(12, 9)):
-        if not mode.has_timeline:
+        if not mode.moment_fields:
             imgui.align_text_to_frame_padding()
             widgets.text(
                 f"{_status(ui)}     Click the outline to open the probe there.",
@@ -58,11 +59,16 @@ def transport(ui: Ui, box: Box) -> None:
                 wrap=False,
             )
             return
-        if isinstance(mode, TickedMode):
+        if has_ticks:
             names = ("first", "tick back", "play", "tick forward", "last")
-            _buttons(ui, names, mode.ticks.playing, enabled=mode.ticks.last > 0)
+            _buttons(ui, names, playhead.ticks.playing, enabled=playhead.ticks.last > 0)
             _track(
-                ui, "Tick", mode.ticks, mode.tick_number, mode.seek_tick, partial(_marks, ui, mode)
+                ui,
+                "Tick",
+                playhead.ticks,
+                playhead.tick_number,
+                playhead.seek_tick,
+                partial(_marks, ui, playhead),
             )
             _speed(
                 ui,
@@ -75,8 +81,8 @@ def transport(ui: Ui, box: Box) -> None:
             imgui.new_line()
         ends = ("phase back", "phase forward") if has_ticks else ("first", "last")
         names = (ends[0], "back", "play steps" if has_ticks else "play", "forward", ends[1])
-        _buttons(ui, names, mode.steps.playing, enabled=mode.steps.last > 0)
-        _track(ui, "Step", mode.steps, mode.steps.index, mode.seek_step)
+        _buttons(ui, names, playhead.steps.playing, enabled=playhead.steps.last > 0)
+        _track(ui, "Step", playhead.steps, playhead.steps.index, playhead.seek_step)
         _speed(
             ui,
             "Pace",
@@ -162,13 +168,13 @@ def _track(
     imgui.same_line(left + 122)
 
 
-def _marks(ui: Ui, mode: TickedMode, width: float) -> list[TickMark]:
+def _marks(ui: Ui, playhead: Playhead, width: float) -> list[TickMark]:
     """One for each few pixels, faults on top. A long run's are sorted only when they change."""
-    pitch = 1 << (int(mode.ticks.last * 3 / width)).bit_length() >> 1 or 1
-    version = mode.name, mode.marks_version(), pitch
+    pitch = 1 << (int(playhead.ticks.last * 3 / width)).bit_length() >> 1 or 1
+    version = playhead, playhead.marks_version(), pitch
     if ui.tick_marks[0] != version:
         thinned: dict[int, TickMark] = {}
-        for mark in mode.marks():
+        for mark in playhead.marks():
             if mark.colour == "failure" or mark.tick // pitch not in thinned:
                 thinned[mark.tick // pitch] = mark
         ui.tick_marks = version, list(thinned.values())
@@ -177,7 +183,7 @@ def _marks(ui: Ui, mode: TickedMode, width: float) -> list[TickMark]:
 
 def _status(ui: Ui) -> str:
     workspace = ui.workspace
-    zoom = f"{number(workspace.stage.camera(workspace.mode).zoom * 100, 0)}%"
+    zoom = f"{number(workspace.canvas.camera(workspace.mode).zoom * 100, 0)}%"
     if ui.hover is None:
         return zoom
     column, row = ui.hover.pixel

@@ -10,7 +10,7 @@ from visualizer.figures.draw.theme import THEMES, Theme
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.look import Fonts
-from visualizer.workspace.mode import TickMark
+from visualizer.workspace.playhead import TickMark
 from visualizer.workspace.workspace import Workspace
 
 P = ParamSpec("P")

@@ -1,8 +1,8 @@
 """Turning presses and drags on the canvas, in its own pixels, into a mode's actions."""
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.workspace.mode import Mode
-from visualizer.workspace.stage import Stage
+from visualizer.workspace.canvas import Canvas
+from visualizer.workspace.modes.mode import AnyMode
 
 # A press that wanders less than this is a click.
 _DRAG_FROM_PX = 4
@@ -11,26 +11,26 @@ _DRAG_FROM_PX = 4
 class Gesture:
     """From a press to its release."""
 
-    def __init__(self, mode: Mode, stage: Stage, at: Vec) -> None:
-        self._mode, self._stage, self._start = mode, stage, at
+    def __init__(self, mode: AnyMode, canvas: Canvas, at: Vec) -> None:
+        self._mode, self._canvas, self._start = mode, canvas, at
         self._is_dragging = False
-        strip = stage.chart_strip(mode)
+        strip = canvas.chart_strip(mode)
         self._charts: Box | None = strip if strip and strip.contains(at) else None
 
     def press(self, shift: bool) -> None:
         if self._charts:
             self._mode.press_chart(self._charts, self._start)
         else:
-            self._stage.hold(self._mode, self._start)
-            self._mode.press(self._stage.pointer(self._mode, self._start, shift))
+            self._canvas.hold(self._mode, self._start)
+            self._mode.press(self._canvas.pointer(self._mode, self._start, shift))
 
     def drag(self, at: Vec, shift: bool) -> None:
         self._is_dragging |= (at - self._start).length >= _DRAG_FROM_PX
         if self._charts:
             self._mode.press_chart(self._charts, at)
         elif self._is_dragging:
-            self._mode.drag(self._stage.pointer(self._mode, at, shift))
+            self._mode.drag(self._canvas.pointer(self._mode, at, shift))
 
     def release(self) -> None:
-        self._stage.let_go()
+        self._canvas.let_go()
         self._mode.release()

@@ -1,4 +1,4 @@
-"""The one runner of long work: cancellable, and off the window's thread."""
+"""Work that runs on a thread beside the window, with a progress bar and a way to cancel it."""
 
 import threading
 from collections.abc import Callable
@@ -99,11 +99,6 @@ class Jobs:
         """Deliver what has finished."""
         for lane in list(self._running):
             self._deliver(lane)
-
-    def wait(self) -> None:
-        while self._running:
-            next(iter(self._running.values())).thread.join()
-            self.poll()
 
     def _start_waiting(self, lane: str) -> Job:
         job = self._running[lane] = self._waiting.pop(lane)

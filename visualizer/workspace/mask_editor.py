@@ -9,14 +9,14 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.open_options import OpenOptions, cell_box
 from visualizer.workspace.open_image import OpenImage
-from visualizer.workspace.shared import Shared
+from visualizer.workspace.session import Session
 
 CELL = "cell"
 
 
 class MaskEditor:
-    def __init__(self, shared: Shared, show: Callable[[OpenImage], None]) -> None:
-        self._shared, self._show = shared, show
+    def __init__(self, session: Session, show: Callable[[OpenImage], None]) -> None:
+        self._session, self._show = session, show
         self.options = OpenOptions()
         """What was last asked for; a large image takes a moment to catch up."""
         self.picking: str | None = None
@@ -25,29 +25,29 @@ class MaskEditor:
         """The size of a sprite sheet's cells."""
 
     def apply(self, options: OpenOptions) -> None:
-        shared, image = self._shared, self._shared.image
+        session, image = self._session, self._session.image
 
         def work(_: object) -> OpenImage:
             return OpenImage.of(image.path, image.sheet, options, image.is_on_disk)
 
         def failed(error: InputError) -> None:
-            self.options = shared.image.options
-            shared.notices.post(str(error), is_error=True)
+            self.options = session.image.options
+            session.notices.post(str(error), is_error=True)
 
         self.options = options
-        shared.jobs.start("mask", "Applying the rule", work, self._show, failed)
+        session.jobs.start("mask", "Applying the rule", work, self._show, failed)
 
     def change(self, **changes: Any) -> None:
         self.apply(replace(self.options, **changes))
 
     def choose_rule(self, kind: str) -> None:
         """A rule that needs a colour starts from the corner pixel, and arms the eyedropper."""
-        self.apply(self._shared.image.options_for(kind))
+        self.apply(self._session.image.options_for(kind))
         self.picking = kind if kind in ("key", "colour", "index") else None
 
     def crop_to(self, view: Box) -> None:
         """`view` is in the coordinates of the part now shown."""
-        image = self._shared.image
+        image = self._session.image
         if seen := view.overlap(image.picture.bounds):
             corner = image.options.crop.origin if image.options.crop else Vec(0, 0)
             self.change(
@@ -65,7 +65,7 @@ class MaskEditor:
 
     def next_cell(self, by: int) -> None:
         """In reading order, round and round."""
-        sheet, crop = self._shared.image.sheet, self.options.crop
+        sheet, crop = self._session.image.sheet, self.options.crop
         columns, rows = (
             max(1, int(sheet.width // self.grid.x)),
             max(1, int(sheet.height // self.grid.y)),
@@ -75,7 +75,7 @@ class MaskEditor:
         self._crop_to_cell(Vec(column, row))
 
     def pick(self, at: Vec, add: bool) -> None:
-        image, kind = self._shared.image, self.picking
+        image, kind = self._session.image, self.picking
         if kind is None or not image.mask.covers(*at.pixel):
             return
         if kind == CELL:
@@ -85,4 +85,4 @@ class MaskEditor:
         self.picking = kind if add and kind != CELL else None
 
     def _crop_to_cell(self, cell: Vec) -> None:
-        self.change(crop=cell_box(cell, self.grid).overlap(self._shared.image.sheet.bounds))
+        self.change(crop=cell_box(cell, self.grid).overlap(self._session.image.sheet.bounds))

@@ -42,7 +42,7 @@ class Preferences(Struct):
     start: str = "tilted"
     speed: float = 6.0
     tick_rate: float = 60.0
-    probe: SearchSettings = field(default_factory=SearchSettings)
+    search: SearchSettings = field(default_factory=SearchSettings, name="probe")
     window_size: tuple[_WindowSide, _WindowSide] = (1360, 840)
     recent: tuple[str, ...] = ()
 
@@ -99,7 +99,9 @@ class PreferencesFile:
             return Preferences()
         version = stored.pop("version", VERSION)
         self._is_newer = isinstance(version, int) and version > VERSION
-        self._unknown = {k: v for k, v in stored.items() if k not in Preferences.__struct_fields__}
+        self._unknown = {
+            k: v for k, v in stored.items() if k not in Preferences.__struct_encode_fields__
+        }
         bad = [name for name, value in stored.items() if not _is_valid(name, value)]
         if self._is_newer:
             self.complaint = "The settings are from a newer version, so changes will not be saved."
@@ -108,10 +110,10 @@ class PreferencesFile:
         return msgspec.convert({k: v for k, v in stored.items() if k not in bad}, Preferences)
 
     def save(self, preferences: Preferences) -> None:
-        if preferences.probe.method not in BUILT_IN:
+        if preferences.search.method not in BUILT_IN:
             # The user's own code runs only when asked for, so it is never remembered.
             preferences = msgspec.structs.replace(
-                preferences, probe=replace(preferences.probe, method="linear")
+                preferences, search=replace(preferences.search, method="linear")
             )
         if not self._is_newer:
             known = msgspec.to_builtins(preferences, order="deterministic")

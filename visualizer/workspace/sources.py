@@ -1,7 +1,12 @@
 """The three kinds of thing that a file opens as."""
 
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
 from visualizer.core.files import PathLike
 from visualizer.core.progress import Progress
+from visualizer.core.samples import default_sample, default_scene, default_trace
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_files import is_scene_file, is_trace_file, read_scene
 from visualizer.formats.trace import Trace, read_trace
@@ -11,9 +16,29 @@ from visualizer.workspace.open_image import OpenImage
 Source = OpenImage | Scene | Trace
 
 
-def read_source(path: PathLike, options: OpenOptions, progress: Progress) -> Source:
+class OpenFile(NamedTuple):
+    source: Source
+    path: Path
+    options: OpenOptions
+
+
+def _read_scene(path: PathLike, options: OpenOptions, _: Progress) -> Scene:
+    return with_rules(read_scene(path, options.level), options.rules, dict(options.overrides))
+
+
+class Subject(NamedTuple):
+    read: Callable[[PathLike, OpenOptions, Progress], Source]
+    sample: Callable[[], Path]
+
+
+SUBJECTS = {
+    "image": Subject(lambda path, options, _: OpenImage.read(path, options), default_sample),
+    "scene": Subject(_read_scene, default_scene),
+    "trace": Subject(lambda path, _, progress: read_trace(path, progress), default_trace),
+}
+
+
+def subject_of(path: PathLike) -> str:
     if is_trace_file(path):
-        return read_trace(path, progress)
-    if is_scene_file(path):
-        return with_rules(read_scene(path, options.level), options.rules, dict(options.overrides))
-    return OpenImage.read(path, options)
+        return "trace"
+    return "scene" if is_scene_file(path) else "image"

@@ -1,7 +1,6 @@
 """A cursor over recorded steps. Playing, stepping and scrubbing only move it."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from visualizer.core.geometry import clamp
@@ -34,9 +33,6 @@ class Timeline:
         self.position = clamp(position, self.first, self.last)
         self.playing = False
 
-    def step(self, by: int) -> None:
-        self.seek(self.index + by)
-
     def toggle(self) -> None:
         if self.playing:
             self.seek(self.index)
@@ -49,18 +45,11 @@ class Timeline:
             self.position = min(self.position + steps, self.last)
             self.playing = not self.at_end
 
-    def restart(self, last: int) -> None:
-        self.last, self.position, self.playing = last, self.first, last > 0
+    def restart(self) -> None:
+        self.position, self.playing = self.first, self.last > 0
 
     def resize(self, last: int) -> None:
         """The steps were recorded again: stay about as far through them."""
         if last != self.last:
             self.position = last if self.at_end else round(self.position / self.last * last)
             self.last = last
-
-
-def to_next_phase(phases: Sequence[str], index: int, by: int) -> int:
-    """How many steps lead to the start of the next phase or the one before, or off the end."""
-    firsts = [i for i, phase in enumerate(phases) if i == 0 or phase != phases[i - 1]]
-    beyond = (i for i in firsts[::by] if (i - index) * by > 0)
-    return next(beyond, len(phases) if by > 0 else -1) - index

@@ -9,38 +9,38 @@ from visualizer.core.files import write_whole
 from visualizer.normals.custom import use_function
 from visualizer.normals.export import export_source
 from visualizer.normals.methods import CUSTOM
-from visualizer.workspace.shared import Shared
+from visualizer.workspace.session import Session
 from visualizer.workspace.watch import FileWatch
 
 
 class UserCode:
-    def __init__(self, shared: Shared, refresh: Callable[[], None]) -> None:
-        self._shared, self._refresh = shared, refresh
+    def __init__(self, session: Session, refresh: Callable[[], None]) -> None:
+        self._session, self._refresh = session, refresh
         self._function: tuple[str, FileWatch] | None = None
 
     def export(self, language: str, with_vectors: bool, path: Path) -> None:
-        shared, mask = self._shared, self._shared.image.mask
-        settings, convention = shared.preferences.probe, shared.preferences.convention
+        session, mask = self._session, self._session.image.mask
+        settings, convention = session.preferences.search, session.preferences.convention
 
         def work(_: object) -> None:
             checks = checks_from(mask, settings) if with_vectors else ()
             write_whole(path, export_source(language, settings, convention, checks).encode())
 
-        shared.jobs.start(
-            "export", "Exporting", work, lambda _: shared.notices.post(f"Saved {path}")
+        session.jobs.start(
+            "export", "Exporting", work, lambda _: session.notices.post(f"Saved {path}")
         )
 
     def use_function(self, spec: str) -> None:
         """Run FILE.py:FUNCTION as the method, and again whenever it is saved."""
         self._function = spec, FileWatch(use_function(spec))
-        preferences = self._shared.preferences
-        preferences.probe = replace(preferences.probe, method=CUSTOM)
+        preferences = self._session.preferences
+        preferences.search = replace(preferences.search, method=CUSTOM)
         self._refresh()
 
     def reload_if_saved(self) -> bool:
         if self._function is None or not self._function[1].changed():
             return False
-        notices = self._shared.notices
+        notices = self._session.notices
         with notices.reporting():
             path = use_function(self._function[0])
             notices.dismiss()

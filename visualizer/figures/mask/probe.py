@@ -43,6 +43,13 @@ from visualizer.normals.steps import (
     Stopped,
 )
 
+SEARCH_OVERLAYS = {
+    "circle": "The circle that the detectors turn on",
+    "pixels": "Each tested pixel: filled if solid, hollow if free",
+    "detectors": "The left and right detectors, and the arcs they swept",
+    "chord": "The line between the two detectors",
+    "normal": "The estimated normal",
+}
 DETAIL_FROM_PX = 44
 """The circle's radius on screen from which there is room to show the search."""
 _SYMBOLS: dict[Side, Symbol] = {"left": "triangle", "right": "diamond"}

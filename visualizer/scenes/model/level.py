@@ -23,9 +23,6 @@ class LevelOptions:
     """The solid ones."""
 
 
-LEVEL_OPTIONS = tuple(vars(LevelOptions()))
-
-
 @dataclass(frozen=True)
 class Level:
     options: LevelOptions = field(default_factory=LevelOptions)

@@ -10,6 +10,7 @@ from visualizer.window.panels import common
 from visualizer.window.panels.code import export_code
 from visualizer.window.panels.mask import mask_settings
 from visualizer.window.ui import Ui
+from visualizer.workspace.modes.audit.mode import AuditMode
 
 _REFERENCE = (
     "A PNG has no true normals. The reference is a fit to the outline on each side of a point, "
@@ -17,19 +18,18 @@ _REFERENCE = (
 )
 
 
-def settings(ui: Ui) -> None:
-    mode = ui.workspace.audit
+def settings(ui: Ui, mode: AuditMode) -> None:
     widgets.heading(ui, "Search")
     common.method_settings(ui)
     widgets.heading(ui, "Colour by")
-    widgets.segments(ui, mode.colouring, COLOURINGS, partial(setattr, mode, "colouring"))
+    widgets.segments(ui, mode.settings.colour_by, COLOURINGS, mode.setter("colour_by"))
     widgets.heading(ui, "Tune")
     widgets.slider(
         ui,
         "Budget",
-        mode.max_tests,
+        mode.budget,
         Range(4, 500),
-        mode.set_budget,
+        mode.setter("max_tests"),
         "The most tests that a probe may make, on average",
         0,
         True,
@@ -59,8 +59,7 @@ def settings(ui: Ui) -> None:
     common.overlay_switches(ui)
 
 
-def results(ui: Ui) -> None:
-    mode = ui.workspace.audit
+def results(ui: Ui, mode: AuditMode) -> None:
     widgets.heading(ui, "Mean deviation")
     audit = mode.audit
     deviation = audit.mean(audit.deviation_deg) if audit else None

@@ -1,7 +1,5 @@
 """Ball mode's panels."""
 
-from functools import partial
-
 from visualizer.core.geometry import turn_between
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number, pair
@@ -11,6 +9,7 @@ from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_settings
 from visualizer.window.ui import Ui
+from visualizer.workspace.modes.ball.mode import BallMode
 
 _SLIDERS = (
     ("Ball size", "radius", Range(0.5, 32), 1, "The ball's radius, in pixels"),
@@ -32,36 +31,36 @@ _SLIDERS = (
 )
 
 
-def settings(ui: Ui) -> None:
-    mode = ui.workspace.ball
-    ball = mode.ball
-
-    def change(name: str, value: object) -> None:
-        mode.change(**{name: value})
-
+def settings(ui: Ui, mode: BallMode) -> None:
+    ball = mode.settings
     widgets.heading(ui, "Ball")
-    widgets.segments(ui, ball.motion, MOTIONS, partial(change, "motion"))
+    widgets.segments(ui, ball.motion, MOTIONS, mode.setter("motion"))
+    widgets.pair_field(ui, "Start", ball.start, mode.setter("start"), "The centre")
     widgets.pair_field(
-        ui, "Start", ball.start if mode.is_placed else None, partial(change, "start"), "The centre"
-    )
-    widgets.pair_field(
-        ui, "Velocity", ball.velocity, partial(change, "velocity"), "Pixels a tick, y down"
+        ui, "Velocity", ball.velocity, mode.setter("velocity"), "Pixels a tick, y down"
     )
     for title, name, usual, decimals, tip in _SLIDERS:
-        widgets.slider(ui, title, getattr(ball, name), usual, partial(change, name), tip, decimals)
+        widgets.slider(ui, title, getattr(ball, name), usual, mode.setter(name), tip, decimals)
     widgets.slider(
-        ui, "Ticks", mode.duration, Range(10, 2000), mode.set_duration, "How long it flies", 0, True
+        ui,
+        "Ticks",
+        mode.duration,
+        Range(10, 2000),
+        mode.setter("duration"),
+        "How long it flies",
+        0,
+        True,
     )
     tip = "Fire this many shots with slightly different starts, and pick out those that fail"
-    widgets.slider(ui, "Spray", mode.shots, Range(0, 100), mode.set_shots, tip, 0)
+    widgets.slider(ui, "Spray", ball.spray, Range(0, 100), mode.setter("spray"), tip, 0)
     widgets.heading(ui, "Search")
     common.method_settings(ui)
     mask_settings(ui, opened=False)
     common.overlay_switches(ui)
 
 
-def results(ui: Ui) -> None:
-    mode, now = ui.workspace.ball, ui.workspace.ball.now
+def results(ui: Ui, mode: BallMode) -> None:
+    now = mode.run.now
     widgets.heading(ui, "Flight")
     if now is None:
         widgets.note(
@@ -74,10 +73,10 @@ def results(ui: Ui) -> None:
     widgets.fact(ui, "Velocity", pair(now.velocity))
     widgets.fact(ui, "Speed", f"{number(now.velocity.length)}, {now.status}")
     if mode.sprayed:
-        _failures(ui)
+        _failures(ui, mode)
         return
-    _faults(ui)
-    _bounces(ui)
+    _faults(ui, mode)
+    _bounces(ui, mode)
     if mode.probe:
         _verdict(ui, mode.probe, mode.reference_deg)
         common.pseudo_code(ui)
@@ -93,13 +92,12 @@ def _verdict(ui: Ui, probe: Probe, reference_deg: float | None) -> None:
         widgets.fact(ui, "Reference", angle(reference_deg), tip)
 
 
-def _failures(ui: Ui) -> None:
-    mode = ui.workspace.ball
+def _failures(ui: Ui, mode: BallMode) -> None:
     failures = mode.failures
     widgets.heading(ui, f"{len(failures)} of {count(len(mode.sprayed), 'shot')} failed")
     hint = (
         "Swept motion does not fail. Try discrete."
-        if mode.ball.motion == "swept"
+        if mode.settings.motion == "swept"
         else "None so far."
     )
     widgets.note(ui, "Click one to fly it alone." if failures else hint)
@@ -113,16 +111,17 @@ def _failures(ui: Ui) -> None:
     )
 
 
-def _faults(ui: Ui) -> None:
-    mode = ui.workspace.ball
+def _faults(ui: Ui, mode: BallMode) -> None:
     faults = [
-        (tick.tick, tick.fault.kind.replace("-", " ")) for tick in mode.flight.items if tick.fault
+        (tick.tick, tick.fault.kind.replace("-", " ")) for tick in mode.run.items if tick.fault
     ]
-    common.tick_list(ui, "Faults", faults, lambda index: mode.seek_tick(faults[index][0]), most=3)
+    common.tick_list(
+        ui, "Faults", faults, lambda index: mode.playhead.seek_tick(faults[index][0]), most=3
+    )
 
 
-def _bounces(ui: Ui) -> None:
-    mode, convention = ui.workspace.ball, ui.workspace.preferences.style.convention
+def _bounces(ui: Ui, mode: BallMode) -> None:
+    convention = ui.workspace.preferences.style.convention
 
     def row(bounce: Bounce) -> str:
         doubt = ", doubtful" if bounce.probe.status == "doubtful" else ""

@@ -21,7 +21,7 @@ def export_code(ui: Ui) -> None:
         "Answers from this mask, and a self_test that checks them",
     )
     can_export, suffix = (
-        workspace.preferences.probe.method in EXPORTABLE,
+        workspace.preferences.search.method in EXPORTABLE,
         LANGUAGES[ui.language].suffix,
     )
 

@@ -7,12 +7,11 @@ from imgui_bundle import imgui, imgui_ctx
 
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.limits import Range
-from visualizer.figures.draw.style import OVERLAYS
+from visualizer.figures.draw.style import COMMON_OVERLAYS
 from visualizer.normals.methods import METHODS
 from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.ui import Ui
-from visualizer.workspace.mode import TickedMode
 
 # Each slider's usual range, and its tooltip. Typing reaches the full range.
 _SLIDERS = {
@@ -24,11 +23,11 @@ _SLIDERS = {
 
 def method_settings(ui: Ui) -> None:
     workspace = ui.workspace
-    settings = workspace.preferences.probe
+    settings = workspace.preferences.search
     summaries = {name: method.summary for name, method in METHODS.items()}
 
     def change(name: str, value: object) -> None:
-        workspace.set_probe_settings(**{name: value})
+        workspace.change_search(**{name: value})
 
     widgets.picker(ui, "Method", settings.method, summaries, partial(change, "method"))
     widgets.note(ui, summaries[settings.method])
@@ -55,9 +54,8 @@ def convention_picker(ui: Ui) -> None:
 def overlay_switches(ui: Ui) -> None:
     preferences = ui.workspace.preferences
     if widgets.fold(ui, "Overlays"):
-        names = (*ui.workspace.mode.overlays, "labels", "legend", "grid")
-        shown = set(names) - preferences.hidden
-        switch_grid(ui, {name: OVERLAYS[name] for name in names}, shown, ui.workspace.show_overlay)
+        tips = ui.workspace.mode.overlays | COMMON_OVERLAYS
+        switch_grid(ui, tips, tips.keys() - preferences.hidden, ui.workspace.show_overlay)
 
 
 def switch_grid(
@@ -74,7 +72,7 @@ def pseudo_code(ui: Ui, opened: bool = True) -> None:
     mode, theme = ui.workspace.mode, ui.theme
     if not widgets.fold(ui, "Pseudo-code", opened):
         return
-    current = mode.tell(mode.steps.index).line
+    current = mode.tell(mode.playhead.steps.index).line
     with (
         imgui_ctx.push_font(ui.fonts.mono, 15),
         imgui_ctx.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(0, 3)),
@@ -94,12 +92,19 @@ def pseudo_code(ui: Ui, opened: bool = True) -> None:
 
 def step_list(ui: Ui) -> None:
     mode = ui.workspace.mode
-    if mode.steps.last and widgets.fold(ui, "Steps so far", opened=True):
+    if mode.playhead.steps.last and widgets.fold(ui, "Steps so far", opened=True):
 
         def row(index: int) -> str:
             return mode.tell(index).brief
 
-        widgets.rows(ui, "Step list", mode.steps.last + 1, mode.steps.index, row, mode.seek_step)
+        widgets.rows(
+            ui,
+            "Step list",
+            mode.playhead.steps.last + 1,
+            mode.playhead.steps.index,
+            row,
+            mode.playhead.seek_step,
+        )
 
 
 def tick_list(
@@ -111,8 +116,8 @@ def tick_list(
 ) -> None:
     """Things that happened, each with its tick. The last one so far is lit."""
     mode = ui.workspace.mode
-    if entries and isinstance(mode, TickedMode) and widgets.fold(ui, title, opened=True):
-        current = sum(tick <= mode.tick_number for tick, _ in entries) - 1
+    if entries and widgets.fold(ui, title, opened=True):
+        current = sum(tick <= mode.playhead.tick_number for tick, _ in entries) - 1
 
         def row(index: int) -> str:
             return "tick {}: {}".format(*entries[index])

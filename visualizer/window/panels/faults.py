@@ -16,26 +16,26 @@ _CELL = 7
 
 
 def ghost_picker(ui: Ui) -> None:
-    inquiry = ui.workspace.scene.inquiry
+    mode = ui.workspace.scene
     options = {"none": "", **{name: known.summary for name, known in RULE_SETS.items()}}
     tip = "Run the same scene and keys under other rules, drawn as an outline"
     widgets.picker(
         ui,
         "Ghost",
-        inquiry.ghost_rules or "none",
+        mode.settings.ghost or "none",
         options,
-        lambda to: inquiry.set_ghost(None if to == "none" else to),
+        lambda to: mode.change(ghost=None if to == "none" else to),
         tip,
     )
-    if inquiry.ghost_rules:
-        widgets.button(ui, "Go to where they part", inquiry.go_to_parting, width=-1)
+    if mode.settings.ghost:
+        widgets.button(ui, "Go to where they part", mode.inquiry.go_to_parting, width=-1)
 
 
 def fault_list(ui: Ui) -> None:
     mode = ui.workspace.scene
     inquiry, scene = mode.inquiry, mode.run.history.scene
     inquiry.forget_if_stale()
-    if mode.ticks.playing and scene.has_player:
+    if mode.playhead.ticks.playing and scene.has_player:
         return
     entries = [
         (tick, f"{scene.bodies[event.body].name}, {event.kind}") for tick, event in inquiry.faults

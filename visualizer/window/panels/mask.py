@@ -19,7 +19,7 @@ from visualizer.workspace.mask_editor import CELL
 
 def mask_settings(ui: Ui, opened: bool = True) -> None:
     workspace = ui.workspace
-    image, options = workspace.shared.image, workspace.masking.options
+    image, options = workspace.session.image, workspace.masking.options
     if widgets.fold(ui, "What is solid" if opened else "The mask", opened):
         rule = image.rule if options.solid.kind == "auto" else options.solid
         change = workspace.masking.change
@@ -70,7 +70,7 @@ def _sprite_sheet(ui: Ui) -> None:
         masking.change(crop=parse_box("the crop", typed) if typed.strip() else None)
 
     def crop_to_view() -> None:
-        masking.crop_to(workspace.stage.camera(workspace.mode).visible)
+        masking.crop_to(workspace.canvas.camera(workspace.mode).visible)
 
     widgets.pair_field(ui, "Grid", masking.grid, masking.set_grid, "The width and height of a cell")
     for name, by, face in (

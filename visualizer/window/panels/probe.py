@@ -19,31 +19,31 @@ from visualizer.window.panels import common
 from visualizer.window.panels.code import export_code
 from visualizer.window.panels.mask import mask_settings
 from visualizer.window.ui import Ui
+from visualizer.workspace.modes.probe.mode import ProbeMode
 from visualizer.workspace.preferences import STARTS
 
 
-def settings(ui: Ui) -> None:
+def settings(ui: Ui, mode: ProbeMode) -> None:
     widgets.heading(ui, "Search")
     common.method_settings(ui)
     widgets.heading(ui, "Probe")
-    _placement(ui)
+    _placement(ui, mode)
     mask_settings(ui)
     export_code(ui)
     common.overlay_switches(ui)
 
 
-def _placement(ui: Ui) -> None:
-    mode, preferences = ui.workspace.probe, ui.workspace.preferences
+def _placement(ui: Ui, mode: ProbeMode) -> None:
+    preferences = ui.workspace.preferences
     result, convention = mode.result, preferences.style.convention
 
     def set_previous(typed: str) -> None:
         angle = typed.strip().removesuffix("rad").removesuffix("°")
-        mode.set_previous(convention.to_degrees(parse_number(angle)) if angle else None)
+        mode.change(previous=convention.to_degrees(parse_number(angle)) if angle else None)
 
     def set_incoming(typed: str) -> None:
-        mode.set_incoming(
-            convention.vector(parse_pair("incoming", typed)) if typed.strip() else None
-        )
+        vector = convention.vector(parse_pair("incoming", typed)) if typed.strip() else None
+        mode.change(incoming=vector)
 
     def set_start(start: str) -> None:
         preferences.start, mode.first_previous_deg = start, None
@@ -52,7 +52,8 @@ def _placement(ui: Ui) -> None:
     widgets.pair_field(
         ui, "Point", result.point if result else None, place, "An exact point, in image pixels"
     )
-    shown = convention.vector_text(mode.incoming)[1:-1] if mode.incoming else ""
+    incoming = mode.settings.incoming
+    shown = convention.vector_text(incoming)[1:-1] if incoming else ""
     tip = "The velocity to reflect. Drag its round handle, or clear this for an example."
     widgets.field(
         ui,
@@ -62,7 +63,7 @@ def _placement(ui: Ui) -> None:
         tip,
         "an example" if result and result.is_example else "dx, dy",
     )
-    if "previous" in METHODS[preferences.probe.method].uses:
+    if "previous" in METHODS[preferences.search.method].uses:
         previous = result.previous_deg if result else None
         shown = "" if previous is None else number(convention.angle(previous), 3)
         tip = (
@@ -75,22 +76,21 @@ def _placement(ui: Ui) -> None:
         widgets.picker(ui, "Start", preferences.start, STARTS, set_start, tip)
 
 
-def results(ui: Ui) -> None:
+def results(ui: Ui, mode: ProbeMode) -> None:
     widgets.heading(ui, "Result")
-    if result := ui.workspace.probe.result:
+    if result := mode.result:
         probe_result(ui, result)
     else:
         widgets.headline(ui, "No probe yet", ui.theme.muted)
         widgets.note(ui, "Click near a surface, or drop in an image of your own.")
     common.convention_picker(ui)
-    mode = ui.workspace.probe
-    widgets.switch(
-        ui,
-        "Compare all methods",
-        mode.is_comparing,
-        mode.set_comparing,
-        "Every method at this point, beside the reference",
-    )
+
+    def compare(on: bool) -> None:
+        mode.change(all_methods=on)
+        mode.playhead.finish()
+
+    tip = "Every method at this point, beside the reference"
+    widgets.switch(ui, "Compare all methods", mode.settings.all_methods, compare, tip)
     if mode.comparison:
         _comparison(ui, mode.comparison)
     common.pseudo_code(ui)

@@ -43,7 +43,7 @@ def rule_switches(ui: Ui) -> None:
     widgets.button(
         ui,
         "Reset rules",
-        lambda: mode.change(overrides={}),
+        lambda: mode.change_scene(overrides={}),
         tip,
         width=-1,
         enabled=bool(scene.overrides),

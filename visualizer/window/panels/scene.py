@@ -24,15 +24,17 @@ from visualizer.window.panels.groups import group_table
 from visualizer.window.panels.level import file_notes, level_choices
 from visualizer.window.panels.rules import rule_switches
 from visualizer.window.ui import Ui
-from visualizer.workspace.scene_tools import BRUSHES, TOOLS
+from visualizer.workspace.modes.scene.mode import SceneMode
+from visualizer.workspace.modes.scene.tools import BRUSHES, TOOLS
 
 
-def settings(ui: Ui) -> None:
-    mode = ui.workspace.scene
+def settings(ui: Ui, mode: SceneMode) -> None:
     scene = mode.run.history.scene
     widgets.heading(ui, "Scene")
     summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
-    widgets.picker(ui, "Rules", scene.rule_set, summaries, lambda name: mode.change(rule_set=name))
+    widgets.picker(
+        ui, "Rules", scene.rule_set, summaries, lambda name: mode.change_scene(rule_set=name)
+    )
     if scene.overrides:
         widgets.note(ui, f"With {describe_changes(scene.overrides)}")
     ghost_picker(ui)
@@ -41,7 +43,7 @@ def settings(ui: Ui) -> None:
         "Gravity",
         scene.gravity,
         Range(0, 1),
-        lambda value: mode.change(gravity=limits.GRAVITY.check("gravity", value)),
+        lambda value: mode.change_scene(gravity=limits.GRAVITY.check("gravity", value)),
         "Pixels a tick, added each tick to falling bodies, patrols and players",
     )
     as_mask = COMMANDS["as mask"]
@@ -103,7 +105,12 @@ def _tools(ui: Ui) -> None:
         imgui.same_line(spacing=3)
     tip = "Make this tick the first, to cut a long run down to its fault. Paths begin anew."
     widgets.button(
-        ui, "Start from here", mode.start_from_here, tip, width=-1, enabled=mode.tick_number > 1
+        ui,
+        "Start from here",
+        mode.start_from_here,
+        tip,
+        width=-1,
+        enabled=mode.playhead.tick_number > 1,
     )
 
 
@@ -119,19 +126,19 @@ def _breakpoints(ui: Ui) -> None:
         common.switch_grid(ui, EVENT_KINDS, run.breakpoints, toggle)
 
 
-def results(ui: Ui) -> None:
+def results(ui: Ui, mode: SceneMode) -> None:
     if ui.workspace.scene.probe:
         into = COMMANDS["into probe"]
         widgets.button(ui, into.title, partial(into.run, ui), into.tip, lit=True, width=-1)
-    _inspector(ui)
+    _inspector(ui, mode)
     fault_list(ui)
     _phases(ui)
     common.pseudo_code(ui, opened=imgui.get_io().display_size.y >= 760)
     common.step_list(ui)
 
 
-def _inspector(ui: Ui) -> None:
-    run = ui.workspace.scene.run
+def _inspector(ui: Ui, mode: SceneMode) -> None:
+    run = mode.run
     tick, index = run.tick, run.selected
     if index is None:
         return
@@ -146,14 +153,8 @@ def _inspector(ui: Ui) -> None:
     happened = ", ".join(tick.happenings(index)) or "nothing"
     # One line while the scene plays, so that the panel holds still.
     widgets.fact(ui, "Reports", happened, happened, wrap=not run.ticks.playing)
-
-    def set_filter(on: bool) -> None:
-        run.only_selected = on
-        run.select(index)
-
-    widgets.switch(
-        ui, "Only its steps", run.only_selected, set_filter, "Skip the other bodies' steps"
-    )
+    is_filtered, tip = not mode.settings.all_steps, "Skip the other bodies' steps"
+    widgets.switch(ui, "Only its steps", is_filtered, lambda on: mode.change(all_steps=not on), tip)
 
 
 def _phases(ui: Ui) -> None:
@@ -161,18 +162,13 @@ def _phases(ui: Ui) -> None:
     if not widgets.fold(ui, "Phases", opened=True):
         return
     phases: list[Phase] = phases_of(run.tick.scene.rules)
-
-    def go(index: int) -> None:
-        run.go_on_from_here()
-        run.go_to_phase(phases[index])
-
-    current = phases.index(run.step.phase) if run.step.phase in phases else -1
+    current = phases.index(run.current_step.phase) if run.current_step.phase in phases else -1
     widgets.rows(
         ui,
         "Phase list",
         len(phases),
         current,
         lambda i: PHASE_TITLES[phases[i]],
-        go,
+        lambda i: run.go_to_phase(phases[i]),
         18 * len(phases),
     )

@@ -11,19 +11,23 @@ from visualizer.window.commands import usual_folder
 from visualizer.window.panels import common
 from visualizer.window.panels.level import file_notes
 from visualizer.window.ui import FileRequest, Ui
+from visualizer.workspace.modes.trace.mode import TraceMode
 
 _LOGGERS = {"Python": "trace_logger.py", "Lua": "trace_logger.lua"}
 _MOST_FACTS = 8
 
 
-def settings(ui: Ui) -> None:
-    mode = ui.workspace.trace
+def settings(ui: Ui, mode: TraceMode) -> None:
     widgets.heading(ui, "Trace")
-    widgets.text(mode.trace.title or mode.title())
-    widgets.note(ui, f"{count(len(mode.trace.ticks), 'tick')}. Click a box to follow it.")
+    widgets.text(mode.run.trace.title or mode.title())
+    widgets.note(ui, f"{count(len(mode.run.trace.ticks), 'tick')}. Click a box to follow it.")
     tip = "An alert is a line that the game flagged, or a box that moved further than its own size"
     widgets.switch(
-        ui, "Stop at alerts", mode.stops_at_alerts, partial(setattr, mode, "stops_at_alerts"), tip
+        ui,
+        "Stop at alerts",
+        mode.run.stops_at_alerts,
+        partial(setattr, mode.run, "stops_at_alerts"),
+        tip,
     )
     tip = "Run this tick's boxes through our pipeline, to see what it does with them"
     widgets.button(ui, "Open this tick as a scene", ui.workspace.trace_as_scene, tip, width=-1)
@@ -43,7 +47,7 @@ def settings(ui: Ui) -> None:
             partial(setattr, ui, "file_request", request),
             width=-1,
         )
-    file_notes(ui, mode.trace.notes)
+    file_notes(ui, mode.run.trace.notes)
     common.overlay_switches(ui)
 
 
@@ -52,12 +56,11 @@ def _save_logger(ui: Ui, name: str, path: Path) -> None:
     ui.workspace.notices.post(f"Saved {path}")
 
 
-def results(ui: Ui) -> None:
-    mode = ui.workspace.trace
-    entries = [(alert.tick, alert.words) for alert in mode.trace.alerts]
-    common.tick_list(ui, "Alerts", entries, mode.go_to_alert, most=4)
+def results(ui: Ui, mode: TraceMode) -> None:
+    entries = [(alert.tick, alert.words) for alert in mode.run.trace.alerts]
+    common.tick_list(ui, "Alerts", entries, mode.run.go_to_alert, most=4)
     logged = mode.logged
-    boxes = sorted(logged.boxes.items(), key=lambda named: named[0] != mode.selected)
+    boxes = sorted(logged.boxes.items(), key=lambda named: named[0] != mode.settings.body)
     facts = [(name, f"{pair(box.origin, 3)}, size {pair(box.size)}") for name, box in boxes]
     facts += [(name, pair(point, 3)) for name, point in logged.points.items()]
     facts += [(name, pair(vector[2:], 3)) for name, vector in logged.vectors.items()]

@@ -9,20 +9,23 @@ from visualizer.figures.draw.drawing import Drawing, Pane, Path
 from visualizer.figures.draw.layout import lay_out
 from visualizer.figures.draw.shapes import Shape, outline
 from visualizer.figures.draw.style import Style
-from visualizer.workspace.mode import ImageMode, Mode, Pointer
+from visualizer.workspace.modes.image_mode import ImageMode
+from visualizer.workspace.modes.mode import AnyMode, Pointer
 
 _MARGIN = 12
 
 
-class Stage:
+class Canvas:
     """Positions here are screen pixels from the canvas's top left corner."""
 
     def __init__(self) -> None:
-        self.canvas = Box(0, 0, 800, 600)
+        self.box = Box(0, 0, 800, 600)
         self._chosen: Camera | None = None
         """None while the view follows the fit."""
         self._framed: Box | None = None
         """What the fit shows, if not everything."""
+        self.reframings = 0
+        """How often the view was panned, zoomed or framed. Following does not count."""
         self._followed: Vec | None = None
         self._lens_corner = 0
         self._held_lens: Camera | None = None
@@ -30,19 +33,17 @@ class Stage:
         self._held_in_lens = False
         self._holding = False
 
-    def chart_strip(self, mode: Mode) -> Box | None:
-        canvas = self.canvas
-        height = min(mode.chart_height, round(canvas.height * 0.45))
-        return Box(canvas.left, canvas.bottom - height, canvas.width, height) if height else None
+    def chart_strip(self, mode: AnyMode) -> Box | None:
+        box = self.box
+        height = min(mode.chart_height, round(box.height * 0.45))
+        return Box(box.left, box.bottom - height, box.width, height) if height else None
 
-    def viewport(self, mode: Mode) -> Box:
+    def viewport(self, mode: AnyMode) -> Box:
         """The canvas, less any charts."""
         strip = self.chart_strip(mode)
-        return (
-            self.canvas._replace(height=self.canvas.height - strip.height) if strip else self.canvas
-        )
+        return self.box._replace(height=self.box.height - strip.height) if strip else self.box
 
-    def camera(self, mode: Mode) -> Camera:
+    def camera(self, mode: AnyMode) -> Camera:
         if self._chosen is None:
             return self._held_camera or self._fitted(mode)
         if self._chosen.viewport != self.viewport(mode):
@@ -54,11 +55,13 @@ class Stage:
 
     def frame(self, subject: Box | None) -> None:
         self._chosen, self._framed, self._followed = None, subject, None
+        self.reframings += 1
 
     def look(self, camera: Camera) -> None:
         self._chosen = camera
+        self.reframings += 1
 
-    def follow(self, mode: Mode) -> None:
+    def follow(self, mode: AnyMode) -> None:
         """When the followed point moves, pan just enough to keep it off the edges."""
         before, self._followed = self._followed, mode.followed()
         is_fitted = self._chosen is None and self._framed is None
@@ -73,16 +76,16 @@ class Stage:
         allowed = Box(*bounds.centre - room * 0.5, *room).union(Box(*camera.centre, 0, 0))
         self._chosen = replace(camera, centre=allowed.nearest(centre))
 
-    def pan(self, mode: Mode, by: Vec) -> None:
-        self._chosen = self.camera(mode).panned(by)
+    def pan(self, mode: AnyMode, by: Vec) -> None:
+        self.look(self.camera(mode).panned(by))
 
-    def zoom(self, mode: Mode, factor: float, about: Vec | None = None) -> None:
+    def zoom(self, mode: AnyMode, factor: float, about: Vec | None = None) -> None:
         camera, lens = self.camera(mode), self.lens(mode)
         if about is not None and lens and lens.viewport.contains(about):
             about = camera.to_screen(lens.to_world(about))
-        self._chosen = camera.zoomed(factor, about or self.viewport(mode).centre)
+        self.look(camera.zoomed(factor, about or self.viewport(mode).centre))
 
-    def lens(self, mode: Mode) -> Camera | None:
+    def lens(self, mode: AnyMode) -> Camera | None:
         """The magnified view of the mode's focus, unless the main view is as good."""
         if self._held_in_lens:
             return self._held_lens
@@ -102,13 +105,13 @@ class Stage:
             else None
         )
 
-    def pointer(self, mode: Mode, at: Vec, shift: bool = False) -> Pointer:
+    def pointer(self, mode: AnyMode, at: Vec, shift: bool = False) -> Pointer:
         lens = self.lens(mode)
         in_lens = self._held_in_lens if self._holding else lens and lens.viewport.contains(at)
         camera = lens if lens and in_lens else self.camera(mode)
         return Pointer(camera.to_world(at), camera, shift)
 
-    def hold(self, mode: Mode, at: Vec) -> None:
+    def hold(self, mode: AnyMode, at: Vec) -> None:
         """A drag stays in the view it began in. The lens holds still, or it would run away."""
         self.let_go()
         self._held_lens = lens = self.lens(mode)
@@ -122,14 +125,14 @@ class Stage:
         self._held_camera = None
 
     def drawing(
-        self, mode: Mode, style: Style, interactive: bool = True, over: Sequence[Shape] = ()
+        self, mode: AnyMode, style: Style, interactive: bool = True, over: Sequence[Shape] = ()
     ) -> Drawing:
         camera, lens, theme = self.camera(mode), self.lens(mode), style.theme
         shapes = [*mode.shapes(camera, style, interactive), *over]
         strip = self.chart_strip(mode)
         charts = mode.charts(strip, style) if strip else []
         if lens is None:
-            return Drawing(self.canvas.size, [lay_out(shapes, camera, style), *charts])
+            return Drawing(self.box.size, [lay_out(shapes, camera, style), *charts])
         shapes.append(outline(lens.visible, theme.text.faded(0.55), 1))
         frame = lens.viewport.grown(1)
         # What the lens explains need not be said twice, and would not fit.
@@ -141,9 +144,9 @@ class Stage:
         border = Path(lens.viewport.grown(0.5).corners, theme.muted, closed=True)
         marks = [*main.marks, tether, border]
         inside = lay_out(mode.shapes(lens, style, interactive), lens, style)
-        return Drawing(self.canvas.size, [Pane(main.box, main.background, marks), inside, *charts])
+        return Drawing(self.box.size, [Pane(main.box, main.background, marks), inside, *charts])
 
-    def _fitted(self, mode: Mode) -> Camera:
+    def _fitted(self, mode: AnyMode) -> Camera:
         is_image = isinstance(mode, ImageMode)
         camera = Camera.fitting(
             self.viewport(mode),
@@ -151,7 +154,7 @@ class Stage:
             0 if self._framed else _MARGIN,
             whole=is_image and not self._framed,
         )
-        if self._framed or not is_image or not mode.shared.preferences.magnifier:
+        if self._framed or not is_image or not mode.session.preferences.magnifier:
             return camera
         # Spare room goes to the top right, where the lens opens.
         spare = self.viewport(mode).grown(-_MARGIN).size - mode.bounds().size * camera.zoom

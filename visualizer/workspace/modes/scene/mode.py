@@ -1,10 +1,11 @@
-"""Scene mode: the collision pipeline as a debugger."""
+"""What scene mode shows, and what the user can do in it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
+from visualizer.core import limits
+from visualizer.core.errors import InputError, suggest
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.listing import Listing
 from visualizer.figures.draw.camera import Camera
@@ -12,50 +13,114 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.tick import SceneFigure, boxes_after, step_extent
-from visualizer.figures.scene.tick_words import PHASE_TITLES, scene_listing, tell_scene_step
+from visualizer.figures.scene.tick_words import (
+    PHASE_TITLES,
+    phases_of,
+    scene_listing,
+    tell_scene_step,
+)
+from visualizer.formats.open_options import OpenOptions
 from visualizer.normals.probing import Probe
 from visualizer.scenes.authoring import edits
 from visualizer.scenes.debug.events import EVENT_KINDS
-from visualizer.scenes.faults.kinds import FAULT_KINDS
 from visualizer.scenes.model.rules import RULE_SETS, RuleValue
 from visualizer.scenes.model.scene import Scene, with_rules
 from visualizer.scenes.model.steps import BodyStep, Tested
-from visualizer.workspace.mode import Pointer, TickMark
-from visualizer.workspace.scene_document import SceneDocument
-from visualizer.workspace.scene_inquiry import SceneInquiry
-from visualizer.workspace.scene_run import SceneRun
-from visualizer.workspace.scene_tools import SceneTools
-from visualizer.workspace.shared import Shared
-from visualizer.workspace.world_mode import WorldMode
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.scene.document import SceneDocument
+from visualizer.workspace.modes.scene.inquiry import SceneInquiry
+from visualizer.workspace.modes.scene.run import SceneRun
+from visualizer.workspace.modes.scene.settings import SceneSettings
+from visualizer.workspace.modes.scene.tools import SceneTools
+from visualizer.workspace.modes.world_mode import WorldMode
+from visualizer.workspace.session import Session
+from visualizer.workspace.sources import OpenFile
+from visualizer.workspace.view import Moment
 
+UNTITLED = Path("untitled.toml")
 _LEGIBLE_WHOLE_PX = 240
-_MARK_COLOURS = dict.fromkeys(FAULT_KINDS, "failure") | {"attribute": "left", "contact": "normal"}
 
 
-class SceneMode(WorldMode):
+class SceneMode(WorldMode[SceneSettings]):
     name = subject = "scene"
     summary = "Step through the collision phases of a platformer scene"
-    overlays = ("start", "wish", "escapes", "limits", "names", "paths", "art")
+    overlays: ClassVar = {
+        "start": "Where each body began the tick",
+        "wish": "Where each body asked to be",
+        "escapes": "The four ways out of the obstacle under test",
+        "limits": "The constraints gathered so far",
+        "names": "The bodies' names",
+        "paths": "The routes of platforms",
+        "art": "A level's own art, under the collision shapes",
+    }
+    first_settings = SceneSettings()
+    moment_fields = ("tick", "ticks", "phase", "at_step")
 
-    def __init__(self, shared: Shared) -> None:
-        super().__init__(shared)
-        self.is_open = False
-        self.keys = 0
-        """The player's keys, as held now."""
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.document = SceneDocument(Scene(), None)
-        self.run = SceneRun(self.document.scene, self.ticks, self.steps)
+        self.playhead = self.run = SceneRun(self.document.scene, self)
         self.tools = SceneTools(self.run, self.edit)
-        self.inquiry = SceneInquiry(shared, self.run)
+        self.inquiry = SceneInquiry(self, self.run)
+
+    # The settings
+
+    def refresh(self) -> None:
+        self.run.filter_steps()
+
+    def borrow(self, settings: SceneSettings) -> None:
+        super().borrow(replace(settings, body=settings.body or self.settings.body))
+
+    @property
+    def shown_settings(self) -> SceneSettings:
+        """A view that selects nobody follows a player, so it must ask for the others' steps."""
+        if self.settings.body is None:
+            return replace(self.settings, all_steps=self.scene.has_player)
+        return self.settings
+
+    def go_to(self, moment: Moment) -> None:
+        if (name := self.settings.body) and self.run.selected is None:
+            hint = suggest(name, [body.name for body in self.scene.bodies])
+            raise InputError(f"body: the scene has no '{name}'. {hint}")
+        last, count = moment.ticks[1] if moment.ticks else 1, len(self.scene.bodies)
+        tick = int(limits.TICKS.check("tick", last if moment.tick is None else moment.tick))
+        if tick * max(count, 1) > limits.FIGURE_BODY_TICKS:
+            raise InputError(
+                f"tick: {tick:,} ticks of {count:,} bodies are over the limit of "
+                f"{limits.FIGURE_BODY_TICKS:,} in all"
+            )
+        self.run.seek_tick(tick)
+        if phase := moment.phase:
+            if phase not in (phases := phases_of(self.scene.rules)):
+                hint = suggest(phase, phases)
+                raise InputError(f"phase: these rules have no phase '{phase}'. {hint}")
+            self.run.go_to_phase(phase)
 
     # The document
 
-    def open(self, scene: Scene, path: Path | None, keep_place: bool = False) -> None:
-        self.is_open, self.document = True, SceneDocument(scene, path)
+    @property
+    def file(self) -> OpenFile:
+        scene, path = self.scene, self.document.path or UNTITLED
+        rules, overrides = scene.rule_set, tuple(scene.overrides.items())
+        options = OpenOptions(level=scene.level.options, rules=rules, overrides=overrides)
+        return OpenFile(scene, path, options)
+
+    def open(self, file: OpenFile, keep_place: bool = False) -> None:
+        scene, path, _ = file
+        assert isinstance(scene, Scene)
+        if keep_place and self.is_unsaved:
+            raise InputError(f"{path.name} changed on disk. Your unsaved version is kept.")
+        self.document = SceneDocument(scene, None if path is UNTITLED else path)
         self.tools.release()
         if not keep_place:
-            players = (i for i, body in enumerate(scene.bodies) if body.behaviour == "player")
-            self.run.selected = next(players, None)
+            players = (body.name for body in scene.bodies if body.behaviour == "player")
+            self.settings = replace(self.settings, body=next(players, None))
         self.run.load(scene, keep_place)
+
+    def start_from_here(self) -> None:
+        scene = edits.start_from(self.scene, self.run.tick.before)
+        self.run.seek_tick(1)
+        self.edit(scene)
 
     @property
     def scene(self) -> Scene:
@@ -70,7 +135,7 @@ class SceneMode(WorldMode):
         self.document.change(scene, gesture)
         self.run.load(scene, keep_place=True)
 
-    def change(self, **changes: Any) -> None:
+    def change_scene(self, **changes: Any) -> None:
         self.edit(replace(self.scene, **changes), tuple(changes))
 
     def change_selected(self, **changes: Any) -> None:
@@ -91,14 +156,6 @@ class SceneMode(WorldMode):
     def apply_cure(self) -> None:
         self.edit(with_rules(self.scene, None, self.scene.cure))
 
-    def start_from_here(self) -> None:
-        scene = edits.start_from(self.scene, self.run.tick.before)
-        names = [body.name for body in scene.bodies]
-        chosen = None if self.run.selected is None else self.scene.bodies[self.run.selected].name
-        self.run.go_to_tick(1)
-        self.edit(scene)
-        self.run.select(names.index(chosen) if chosen in names else None)
-
     def undo(self) -> None:
         self._keep_recording()
         self.document.undo()
@@ -117,7 +174,7 @@ class SceneMode(WorldMode):
             if backup
             else ""
         )
-        self.shared.notices.post(f"Saved {path}.{kept}")
+        self.session.notices.post(f"Saved {path}.{kept}")
 
     def _keep_recording(self) -> None:
         """What was played is a change like any other."""
@@ -125,9 +182,6 @@ class SceneMode(WorldMode):
             self.document.change(self.scene)
 
     # What is shown
-
-    def title(self) -> str:
-        return self.document.path.name if self.document.path else "untitled.toml"
 
     def world_bounds(self) -> Box:
         return self.run.history.scene.bounds
@@ -145,14 +199,14 @@ class SceneMode(WorldMode):
     def _is_close_up(self) -> bool:
         """A still of one step of a large scene frames that step."""
         is_large = max(self.bounds().size) > _LEGIBLE_WHOLE_PX
-        return is_large and isinstance(self.run.step, BodyStep)
+        return is_large and isinstance(self.run.current_step, BodyStep)
 
     def tracking(self, framing: Box) -> Box:
         return framing if self._is_close_up else super().tracking(framing)
 
     @property
     def probe(self) -> Probe | None:
-        step = self.run.step
+        step = self.run.current_step
         return step.verdict.probe if isinstance(step, Tested) else None
 
     def values(self) -> dict[str, str | float | None]:
@@ -160,7 +214,7 @@ class SceneMode(WorldMode):
         body = run.tick.after.states[run.selected or 0].box if run.tick.after.states else None
         return super().values() | {
             "tick": run.tick.tick,
-            "phase": PHASE_TITLES[run.step.phase].lower(),
+            "phase": PHASE_TITLES[run.current_step.phase].lower(),
             "rules": run.tick.scene.rule_set,
             "x": body and body.left,
             "y": body and body.top,
@@ -174,7 +228,7 @@ class SceneMode(WorldMode):
         return run.tick.after.states[run.selected].box.centre
 
     def focus(self) -> Box | None:
-        run, step = self.run, self.run.step
+        run, step = self.run, self.run.current_step
         if isinstance(step, BodyStep):
             extent = step_extent(run.tick, step)
         elif run.selected is not None:
@@ -185,7 +239,7 @@ class SceneMode(WorldMode):
 
     @property
     def magnifies(self) -> bool:
-        return super().magnifies and isinstance(self.run.step, BodyStep)
+        return super().magnifies and isinstance(self.run.current_step, BodyStep)
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         run = self.run
@@ -193,11 +247,11 @@ class SceneMode(WorldMode):
         figure = SceneFigure(
             run.tick,
             run.step_index,
-            self.steps.progress,
+            self.run.steps.progress,
             camera,
             style,
             selected,
-            self.ticks.playing,
+            self.run.ticks.playing,
             self.inquiry.ghost,
         )
         return [*figure.shapes(), *(self.tools.handle_shapes(style.theme) if interactive else ())]
@@ -210,10 +264,10 @@ class SceneMode(WorldMode):
 
     def caption(self) -> str:
         run = self.run
-        if self.steers:
+        if run.steers:
             state = "Recording your keys." if run.is_live else "A key takes over from here."
             return f"Left and Right or A and D run; Up or W jumps; Space pauses. {state}"
-        if run.arrival and run.arrival[1] == self.steps.position:
+        if run.arrival and run.arrival[1] == self.run.steps.position:
             event = run.arrival[0]
             faults = (
                 f.explanation for f in run.tick.report(event.body).faults if f.kind == event.kind
@@ -229,57 +283,6 @@ class SceneMode(WorldMode):
             return scene.bodies[index].name
         cells = (t.cell_at(point, t.offset_at(self.run.tick.tick)) for t in scene.tilemaps)
         return next((f"({column},{row})" for column, row in cells), "")
-
-    def marks(self) -> Iterator[TickMark]:
-        for number, events in self.run.history.events.items():
-            for event in events:
-                if self.run.selected in (None, event.body):
-                    yield TickMark(number, _MARK_COLOURS.get(event.kind, "right"))
-
-    def marks_version(self) -> object:
-        return id(self.run.history), len(self.run.history.events), self.run.selected
-
-    # Time
-
-    @property
-    def steers(self) -> bool:
-        return self.ticks.playing and self.run.history.scene.has_player
-
-    @property
-    def busy(self) -> bool:
-        return self.playing or self.run.is_preparing
-
-    @property
-    def tick_number(self) -> int:
-        return self.run.tick.tick
-
-    def seek_tick(self, number: int) -> None:
-        self.run.go_to_tick(number)
-
-    def seek_step(self, index: int) -> None:
-        self.run.go_on_from_here()
-        self.steps.seek(index)
-
-    def step(self, by: int) -> None:
-        self.run.step_by(by)
-
-    def step_phase(self, by: int) -> None:
-        self.run.step_phase(by)
-
-    def toggle_play(self) -> None:
-        self.run.toggle_play()
-
-    def toggle_steps(self) -> None:
-        self.run.go_on_from_here()
-        self.steps.toggle()
-
-    def advance(self, seconds: float) -> None:
-        # A scene's steps take longer to read than a detector's.
-        self.steps.advance(seconds * self.shared.preferences.speed / 4)
-        # A run of a few ticks is slowed, or it would be over in a blink.
-        brevity = 1 if self.steers else min(1, self.run.length / Scene.ticks)
-        self.run.play(seconds * self.shared.preferences.tick_rate * brevity, self.keys)
-        self.run.prepare()
 
     # The pointer
 

@@ -1,14 +1,17 @@
 """What the modes that show a game's world share: framing one that is too large to see whole."""
 
 from abc import abstractmethod
+from typing import TypeVar
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.workspace.mode import TickedMode
+from visualizer.workspace.modes.mode import Mode
 
+S = TypeVar("S")
 _OPENING_SIZE = Vec(640, 400)
 
 
-class WorldMode(TickedMode):
+class WorldMode(Mode[S]):
+    place_field = "body"
     labels_beside_lens = False
     legible_zoom = 3
 
@@ -39,9 +42,6 @@ class WorldMode(TickedMode):
 
     def reading_seconds(self, index: int) -> float:
         return 0.5 + len(self.tell(index).sentence) / 60
-
-    def refresh(self) -> None:
-        """No image or probe setting bears on a world."""
 
     def _centred(self, framing: Box) -> Box:
         bounds, followed = self.bounds(), self.followed()

@@ -20,14 +20,14 @@ from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.world import first_world
 from visualizer.scenes.pipeline.result import Tick
 from visualizer.scenes.pipeline.running import ticks_from
-from visualizer.workspace.scene_run import SceneRun
-from visualizer.workspace.shared import Shared
+from visualizer.workspace.modes.mode import Mode
+from visualizer.workspace.modes.scene.run import SceneRun
+from visualizer.workspace.modes.scene.settings import SceneSettings
 
 
 class SceneInquiry:
-    def __init__(self, shared: Shared, run: SceneRun) -> None:
-        self._shared, self._run = shared, run
-        self.ghost_rules: str | None = None
+    def __init__(self, mode: Mode[SceneSettings], run: SceneRun) -> None:
+        self._mode, self._session, self._run = mode, mode.session, run
         self.chosen: tuple[int, Event] | None = None
         self.cures: list[Cure] | None = None
         self.sweep: dict[Vec, bool] | None = None
@@ -74,27 +74,27 @@ class SceneInquiry:
             def done(found: tuple[list[Cure], dict[Vec, bool]]) -> None:
                 self.cures, self.sweep = found
 
-            self._shared.jobs.start("inquiry", "Trying other rules", work, done)
+            self._session.jobs.start("inquiry", "Trying other rules", work, done)
 
     def _choose(self, fault: tuple[int, Event] | None) -> None:
-        self._shared.jobs.cancel("inquiry")
+        self._session.jobs.cancel("inquiry")
         self.chosen, self.cures, self.sweep = fault, None, None
 
     # The ghost
 
-    def set_ghost(self, rule_set: str | None) -> None:
-        self.ghost_rules, self._ghost = rule_set, None
-
     def _ghost_scene(self) -> Scene:
-        return replace(self._run.recorded_scene, rule_set=self.ghost_rules or "", overrides={})
+        return replace(
+            self._run.recorded_scene, rule_set=self._mode.settings.ghost or "", overrides={}
+        )
 
     @property
     def ghost(self) -> Tick | None:
         """The same tick under the ghost's rules and the same keys."""
         self.forget_if_stale()
-        if self.ghost_rules is None:
+        if self._mode.settings.ghost is None:
             return None
-        self._ghost = self._ghost or History(self._ghost_scene())
+        if self._ghost is None or self._ghost.scene.rule_set != self._mode.settings.ghost:
+            self._ghost = History(self._ghost_scene())
         self._ghost.adopt_keys(self._run.history.keys)
         return self._ghost.tick(self._run.tick.tick)
 
@@ -107,12 +107,12 @@ class SceneInquiry:
 
         def done(found: tuple[int, int] | None) -> None:
             if found is None:
-                self._shared.notices.post(f"The two runs agree for all {count:,} ticks.")
+                self._session.notices.post(f"The two runs agree for all {count:,} ticks.")
             elif run.history is history:
-                run.go_to_tick(found[0])
+                run.seek_tick(found[0])
                 run.select(found[1])
                 run.go_to_step(parting_step(run.tick, self.ghost or run.tick, found[1]))
 
-        self._shared.jobs.start(
+        self._session.jobs.start(
             "parting", "Comparing the runs", lambda p: first_parting(ours, theirs, p, count), done
         )

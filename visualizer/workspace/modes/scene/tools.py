@@ -13,8 +13,8 @@ from visualizer.scenes.authoring import edits
 from visualizer.scenes.model.scene import Body, Scene
 from visualizer.scenes.model.steps import BodyStep
 from visualizer.scenes.model.tiles import SOLID, Tile, Tilemap
-from visualizer.workspace.mode import Pointer
-from visualizer.workspace.scene_run import SceneRun
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.scene.run import SceneRun
 
 TOOLS = {
     "select": "Click a body to inspect it. Drag it, its corner or its arrow to change its start.",
@@ -91,7 +91,7 @@ class SceneTools:
         elif self.tool == "add":
             corner = _snapped(pointer.at, pointer)
             self._edit(edits.add_body(self._scene, Box(*corner, 30, 30)), self._gesture)
-            run.go_to_tick(1)
+            run.seek_tick(1)
             run.go_to_phase("start")
             run.select(len(self._scene.bodies) - 1)
             self._drag, self.tool = _Drag("span", corner, self._scene.bodies[-1]), "select"
@@ -135,7 +135,7 @@ class SceneTools:
             run.selected is None
             or self.tool != "select"
             or run.ticks.playing
-            or isinstance(run.step, BodyStep)
+            or isinstance(run.current_step, BodyStep)
         ):
             return {}
         body = run.history.scene.bodies[run.selected]
@@ -155,7 +155,7 @@ class SceneTools:
             if run.tick.tick > 1 and shown != run.history.scene.bodies[run.selected or 0].box:
                 # It has travelled since the start. Where it is dropped becomes its new start.
                 drag.body = body = replace(body, box=shown)
-                run.go_to_tick(1)
+                run.seek_tick(1)
                 run.go_to_phase("start")
             box = body.box.moved(by)
         return Box(

@@ -1,0 +1,61 @@
+"""Fields that cannot apply where they stand. They are warned of, as released files must open."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from visualizer.core.errors import InputError, ignored
+from visualizer.formats.open_options import options_for
+from visualizer.formats.settings import Fields, spelled
+from visualizer.tutorials.fields import figure_of, merged
+from visualizer.workspace.modes.registry import mode_of
+from visualizer.workspace.view import Presentation, View
+
+PRESENTATION = spelled(Presentation())
+STILL, ANIMATION, PAGE = "a still", "an animation", "a lesson's page"
+
+
+def unfit_for(name: str, view: View, medium: str) -> str | None:
+    """What it is about a view that leaves a field with nothing to do, if anything does."""
+    mode, own = mode_of(view.settings), spelled(view.settings)
+    is_image = mode.subject == "image"
+    if name in PRESENTATION or name == "strip":
+        is_timing = name in ("pace", "hold")
+        return medium if medium == PAGE or (medium == STILL and is_timing) else None
+    if name in spelled(view.options):
+        return None if name in options_for(mode.subject, view.path) else view.path.name
+    if name in spelled(view.search) and is_image:
+        has_others = own.get("all_methods") or own.get("compare")
+        is_idle = name in view.search.idle and not has_others
+        return f"the method {view.search.method}" if is_idle else None
+    if name in own or name in mode.moment_fields:
+        # On a page, the reader may yet click.
+        needs_place = is_image and medium != PAGE and mode.place_field
+        is_unplaced = needs_place and getattr(view.settings, needs_place) is None
+        return f"a {mode.name} with no '{next(iter(own))}'" if is_unplaced else None
+    is_common = (
+        name in spelled(view.appearance) or name == mode.subject or (name == "mode" and is_image)
+    )
+    return None if is_common else f"{mode.name} mode"
+
+
+def idle_fields(defaults: Fields, tables: Iterable[tuple[str, Fields, str]]) -> Iterator[str]:
+    """A sentence for each. A table is its name in messages, its own fields and its medium."""
+    everywhere: list[tuple[View, str]] = []
+    for place, own, medium in tables:
+        fields = merged(defaults, own)
+        with suppress(InputError):  # Said when it is shown.
+            views = [(view, medium) for view in figure_of(fields).views]
+            yield from _idle(place, own, views)
+            for index, cell in enumerate(own.get("strip") or ()):
+                yield from _idle(f"{place}: strip cell {index + 1}", cell, [views[index]])
+            if own.get("columns") and "strip" not in fields and medium != PAGE:
+                yield ignored(f"{place}: columns", "a figure with no strip")
+            everywhere += views
+    yield from _idle("defaults", defaults, everywhere)
+
+
+def _idle(place: str, fields: Fields, views: Sequence[tuple[View, str]]) -> Iterator[str]:
+    for name, value in fields.items():
+        causes = dict.fromkeys(unfit_for(name, view, medium) for view, medium in views)
+        if value is not None and value is not False and causes and None not in causes:
+            yield ignored(f"{place}: {name}", " or ".join(filter(None, causes)))

@@ -1,0 +1,105 @@
+"""Putting a workspace into a view, and reading its present view back."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, blame, suggest
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.progress import unwatched
+from visualizer.core.reads import Reads, noting_reads
+from visualizer.formats.open_options import OpenOptions
+from visualizer.scenes.model.scene import Scene, with_rules
+from visualizer.tutorials.fields import fields_of
+from visualizer.tutorials.idle_fields import PRESENTATION, STILL, unfit_for
+from visualizer.workspace.modes.mode import AnyMode
+from visualizer.workspace.modes.registry import OVERLAYS, mode_of
+from visualizer.workspace.sources import SUBJECTS, OpenFile, Source
+from visualizer.workspace.view import Appearance, Moment, View
+from visualizer.workspace.workspace import Workspace
+
+
+class Library:
+    """The files that views name, each read once."""
+
+    def __init__(self) -> None:
+        self._sources: dict[tuple[str, Path, OpenOptions], Source] = {}
+        self.files: Reads = {}
+        """With those that they name in turn."""
+
+    def hold(self, view: View, source: Source) -> None:
+        self._sources[_key(view)] = source
+
+    def source_of(self, view: View) -> Source:
+        subject, path, options = key = _key(view)
+        if key not in self._sources:
+            with blame(subject), noting_reads(self.files):
+                self._sources[key] = SUBJECTS[subject].read(path, options, unwatched)
+        source = self._sources[key]
+        if isinstance(source, Scene):
+            return with_rules(source, view.options.rules, dict(view.options.overrides))
+        return source
+
+
+def _key(view: View) -> tuple[str, Path, OpenOptions]:
+    options = replace(view.options, rules=None, overrides=())
+    return mode_of(view.settings).subject, view.path, options
+
+
+def preferences_of(view: View) -> dict[str, Any]:
+    """Those that a view sets."""
+    look = view.appearance
+    unlisted = () if look.overlays is None else OVERLAYS.keys() - look.overlays
+    chosen = {name: getattr(look, name) for name in ("view", "theme", "convention", "magnifier")}
+    given = {name: value for name, value in chosen.items() if value is not None}
+    return given | {"search": view.search, "hidden": frozenset((*unlisted, *look.hide))}
+
+
+def apply_view(workspace: Workspace, view: View, source: Source) -> None:
+    """Drops the open scene when `source` is one."""
+    for name, value in preferences_of(view).items():
+        setattr(workspace.preferences, name, value)
+    mode = workspace.modes[mode_of(view.settings).name]
+    workspace.show(OpenFile(source, view.path, view.options), mode, view.settings)
+    mode.go_to(view.moment)
+    if view.moment.at_step is not None:
+        _seek_step(mode, view.moment.at_step)
+    workspace.canvas.frame(view.appearance.crop or mode.opening_view())
+
+
+def _seek_step(mode: AnyMode, wanted: int | str) -> None:
+    """A number, counted from the end if negative, or the last step of a line of pseudo-code."""
+    count = mode.playhead.steps.last + 1
+    if isinstance(wanted, str):
+        lines = {mode.tell(index).line: index for index in range(count)}
+        if wanted not in lines:
+            raise InputError(f"at_step: there is no step '{wanted}' here. {suggest(wanted, lines)}")
+        wanted = lines[wanted]
+    if not -count <= wanted < count:
+        raise InputError(f"at_step: there is no step {wanted}; the last is {count - 1}")
+    mode.playhead.seek_step(wanted % count)
+
+
+def capture_fields(workspace: Workspace) -> dict[str, Any]:
+    """What is on the canvas, as the fields that would bring it back."""
+    mode, preferences, canvas = workspace.mode, workspace.preferences, workspace.canvas
+    file, playhead = mode.file, mode.playhead
+    moment = Moment(
+        tick=playhead.tick_number if playhead.ticks.last else None,
+        at_step=None if playhead.steps.at_end else playhead.steps.index,
+    )
+    look = Appearance(
+        crop=Box(*(round(part, 3) for part in canvas.camera(mode).visible)),
+        view=preferences.view,
+        hide=tuple(sorted(preferences.hidden & OVERLAYS.keys())),
+        theme=preferences.theme,
+        convention=preferences.convention,
+        magnifier=canvas.lens(mode) is not None,
+    )
+    view = View(file.path, mode.shown_settings, file.options, preferences.search, moment, look)
+    return {
+        name: value
+        for name, value in fields_of(view).items()
+        if value is not None and name not in PRESENTATION and not unfit_for(name, view, STILL)
+    } | {"size": Vec(*map(limits.FIGURE_SIDE.clamp, canvas.box.size))}

@@ -1,0 +1,1 @@
+"""Audit mode: the whole outline probed at once, and settings tuned for it."""

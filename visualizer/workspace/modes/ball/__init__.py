@@ -1,0 +1,1 @@
+"""Ball mode: aim, fly, and open up any bounce."""

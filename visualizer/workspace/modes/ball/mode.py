@@ -1,0 +1,226 @@
+"""What ball mode shows, and what the user can do in it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import ClassVar
+
+from visualizer.audit.comparing import reference_for
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Vec
+from visualizer.core.text import pair
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Circle, Label, Line, Marker, Shape
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.ball import (
+    fallback_shapes,
+    flight_shapes,
+    spray_shapes,
+    tell_ball_tick,
+)
+from visualizer.figures.mask.probe import SEARCH_OVERLAYS
+from visualizer.motion.ball import Ball, BallTick, Bounce
+from visualizer.motion.flight import fly, spray
+from visualizer.normals.probing import Probe
+from visualizer.workspace.modes.ball.settings import BallSettings
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.path_mode import PathMode
+from visualizer.workspace.modes.path_run import LazyRun, PathRun
+from visualizer.workspace.session import Session
+from visualizer.workspace.view import Moment
+
+# The aiming arrow spans this many ticks of flight.
+_AIM_TICKS = 8
+_INVITATION = "Drag from open air the way the ball should fly, or type a start and a velocity."
+
+
+class BallMode(PathMode[BallSettings, BallTick]):
+    name = "ball"
+    summary = "Bounce a ball off the mask"
+    overlays: ClassVar = {
+        "path": "Where the ball has been",
+        "bounces": "Each contact, and whether the estimate was used",
+        **SEARCH_OVERLAYS,
+        "reflection": "The incoming and reflected vectors",
+    }
+    first_settings = BallSettings(None, Vec(3, 0), gravity=0.15, restitution=0.8, friction=0.05)
+    implied_by = "velocity"
+    moment_fields = ("tick", "ticks", "bounce", "at_step")
+    usual_duration = 300
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.playhead = self.run = PathRun(self, _mark_colour)
+        self.problem = ""
+        self.sprayed: list[tuple[Ball, LazyRun[BallTick]]] = []
+        self._chosen = 0, 0
+        """A tick, and which of its bounces is opened up."""
+        self._held: str | None = None
+        self._reference: tuple[Probe | None, float | None] = None, None
+
+    def adopt(self, shot: int) -> None:
+        """Make one shot of the spray the ball, at the tick of its fault."""
+        ball, flight = self.sprayed[shot]
+        self.change(start=ball.start, velocity=ball.velocity, spray=0)
+        self.run.start([flight])
+        self.run.seek_tick(next((tick.tick for tick in flight.items if tick.fault), 1))
+
+    def choose_bounce(self, index: int) -> None:
+        tick, bounce = self.bounces[index]
+        self._chosen = tick.tick, tick.bounces.index(bounce)
+        self.run.seek_tick(tick.tick)
+
+    def go_to(self, moment: Moment) -> None:
+        self._chosen = 0, 0
+        super().go_to(moment)
+        if self.problem:
+            raise InputError(f"from: {self.problem}")
+        if moment.bounce:
+            if moment.bounce > len(self.bounces):
+                raise InputError(f"bounce: the ball bounces only {len(self.bounces)} times")
+            self.choose_bounce(moment.bounce - 1)
+
+    def refresh(self) -> None:
+        self.problem, self.sprayed, flight = "", [], LazyRun[BallTick]()
+        if self.settings.start:
+            try:
+                flight = self._launch(self.settings.ball)
+                self.sprayed = list(self._spray())
+            except InputError as error:
+                self.problem = f"{str(error).capitalize()}."
+        self.run.start([flight, *(flight for _, flight in self.sprayed)])
+
+    def _launch(self, ball: Ball) -> LazyRun[BallTick]:
+        ticks = fly(self.session.image.mask, ball, self.session.preferences.search)
+        return LazyRun(ticks, self.duration)
+
+    def _spray(self) -> Iterator[tuple[Ball, LazyRun[BallTick]]]:
+        for ball in spray(self.settings.ball, self.settings.spray):
+            with suppress(InputError):  # This one would start inside a wall.
+                yield ball, self._launch(ball)
+
+    # State
+
+    @property
+    def bounces(self) -> list[tuple[BallTick, Bounce]]:
+        return [(tick, bounce) for tick in self.run.items for bounce in tick.bounces]
+
+    @property
+    def bounce(self) -> Bounce | None:
+        now, (tick, index) = self.run.now, self._chosen
+        if now is None or not now.bounces or self.run.ticks.playing or self._held:
+            return None
+        return now.bounces[min(index, len(now.bounces) - 1) if tick == now.tick else 0]
+
+    @property
+    def probe(self) -> Probe | None:
+        return self.bounce.probe if self.bounce else None
+
+    @property
+    def reference_deg(self) -> float | None:
+        """What the audit takes for the true normal, at the chosen bounce."""
+        if probe := self.probe:
+            if self._reference[0] is not probe:
+                self._reference = probe, reference_for(self.session.image.mask, probe)
+            return self._reference[1]
+        return None
+
+    @property
+    def failures(self) -> list[tuple[int, BallTick]]:
+        """Each failed shot of the spray, with its first fault."""
+        firsts = (next((t for t in flight.items if t.fault), None) for _, flight in self.sprayed)
+        return [(shot, tick) for shot, tick in enumerate(firsts) if tick]
+
+    def points(self) -> list[Vec]:
+        flown = [tick.at for run in self.run.runs for tick in run.items]
+        return [self.settings.start, *flown] if self.settings.start else []
+
+    # What is shown
+
+    def tick_sentence(self) -> str:
+        now, bounce = self.run.now, self.bounce
+        if now is None:
+            return self.problem or self.session.image.warning or _INVITATION
+        if bounce is None or now.fault:
+            return tell_ball_tick(now)
+        normal = self.session.preferences.style.convention.angle_text(bounce.normal_deg)
+        return (
+            f"Tick {now.tick}: {pair(bounce.incoming)} bounces off a normal of {normal} "
+            f"and leaves as {pair(bounce.outgoing)}. {bounce.fallback or bounce.probe.explanation}"
+        )
+
+    def values(self) -> dict[str, str | float | None]:
+        now = self.run.now
+        return super().values() | {
+            "x": now.at.x if now else None,
+            "y": now.at.y if now else None,
+            "speed": now.velocity.length if now else None,
+            "motion": self.settings.motion,
+            "bounces": len(self.bounces),
+            "shots": len(self.sprayed),
+            "failed": len(self.failures),
+        }
+
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        shapes, theme, ball = self.backdrop(camera, style), style.theme, self.settings.ball
+        if self.bounce and self.is_close(camera):
+            outline = Circle(
+                self.bounce.centre, ball.radius, theme.left, 1.4, theme.left.faded(0.12)
+            )
+            used = fallback_shapes(self.bounce, style) if self.run.steps.at_end else []
+            return [*shapes, outline, *self.probe_shapes(camera, style), *used]
+        if self.sprayed:
+            shapes += spray_shapes([(shot, flight.items) for shot, flight in self.sprayed], style)
+        elif now := self.run.now:
+            shapes += flight_shapes(ball, self.run.items, now.tick, now.at, style, interactive)
+        if self.problem:
+            shapes += [
+                Circle(ball.start, ball.radius, theme.failure),
+                Label(ball.start, "no room", theme.failure),
+            ]
+        if self.settings.start and interactive:
+            shapes.append(Line((ball.start, self._handles["aim"]), theme.incoming, 2, bold=True))
+            shapes += [
+                Marker(at, "dot", theme.incoming, 5.5, hollow=True) for at in self._handles.values()
+            ]
+        return shapes
+
+    # The pointer
+
+    @property
+    def _handles(self) -> dict[str, Vec]:
+        start, velocity = self.settings.start, self.settings.velocity
+        return {"aim": start + velocity * _AIM_TICKS, "start": start} if start else {}
+
+    def can_grab(self, pointer: Pointer) -> bool:
+        return any(map(pointer.is_on, self._handles.values()))
+
+    def press(self, pointer: Pointer) -> None:
+        grabbed = next((name for name, at in self._handles.items() if pointer.is_on(at)), None)
+        self._held = grabbed or "aim"
+        self.run.seek_tick(1)
+        if grabbed is None:
+            self.change(start=_rounded(pointer.at, 1))
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._held == "start":
+            self.change(start=_rounded(pointer.at, 1))
+        elif self._held == "aim":
+            self.change(
+                velocity=_rounded((pointer.at - self.settings.ball.start) * (1 / _AIM_TICKS), 2)
+            )
+
+    def release(self) -> None:
+        self._held = None
+        self.run.ticks.playing = bool(self.run.items) and not self.sprayed
+
+
+def _rounded(vector: Vec, decimals: int) -> Vec:
+    return Vec(round(vector.x, decimals), round(vector.y, decimals))
+
+
+def _mark_colour(tick: BallTick) -> str | None:
+    if tick.fault:
+        return "failure"
+    if any(bounce.fallback for bounce in tick.bounces):
+        return "warning"
+    return "normal" if tick.bounces else None

@@ -1,0 +1,1 @@
+"""Probe mode: one point, its normal, and the steps that found it."""

@@ -1,0 +1,201 @@
+"""What probe mode shows, and what the user can do in it."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from visualizer.audit.comparing import Comparison, compare_methods
+from visualizer.core import limits
+from visualizer.core.geometry import ZERO, Box, Vec, direction, wrap
+from visualizer.core.listing import Listing
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.comparison import comparison_shapes
+from visualizer.figures.mask.probe import (
+    DETAIL_FROM_PX,
+    SEARCH_OVERLAYS,
+    ProbeFigure,
+    probe_extent,
+    probe_radius,
+)
+from visualizer.figures.mask.probe_words import probe_values, tell_probe_step
+from visualizer.masks.outline import nearest_outline_point
+from visualizer.normals.methods import METHODS
+from visualizer.normals.probing import Probe, run_probe, tilted_start
+from visualizer.workspace.modes.image_mode import ImageMode
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.probe.settings import ProbeSettings
+from visualizer.workspace.session import Session
+
+_INVITATION = (
+    "Click near a surface to find its normal, then drag to slide along it. "
+    "Shift+click places the point exactly."
+)
+_EXAMPLE_LEAN_DEG = 58
+_EXAMPLE_SPEED = 5
+
+
+class ProbeMode(ImageMode[ProbeSettings]):
+    name = "probe"
+    summary = "Find the surface normal at a point"
+    overlays: ClassVar = {
+        **SEARCH_OVERLAYS,
+        "previous": "The previous normal, which the search starts from",
+        "reflection": "The incoming and reflected vectors",
+    }
+    first_settings = ProbeSettings()
+    place_field = implied_by = "at"
+    moment_fields = ("at_step",)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.result: Probe | None = None
+        self.comparison: Comparison | None = None
+        self.first_previous_deg: float | None = None
+        """A previous normal that every click starts from, in place of the preferred start."""
+        self.shows_example = True
+        """Whether a made-up vector is reflected, while the user gives none."""
+        self._held: str | None = None
+
+    def place(self, point: Vec, snap: bool) -> None:
+        """Start a new probe, and play it."""
+        start, point = self.session.preferences.start, self._placed(point, snap)
+        previous, self.shows_example = self.first_previous_deg, True
+        if previous is None and start == "tilted":
+            previous = tilted_start(self.session.image.mask, point, self.session.preferences.search)
+        elif previous is None and start == "last" and self.result:
+            previous = self.result.normal_deg
+        self.change(at=point, snap=snap, previous=previous)
+        self.playhead.steps.restart()
+
+    def slide(self, point: Vec, snap: bool) -> None:
+        """Move on as a game object would: the last answer is the next previous normal."""
+        point = self._placed(point, snap)
+        if self.result and point != self.result.point:
+            # After a doubtful answer, start afresh rather than carry the doubt along.
+            previous = self.result.normal_deg if self.result.status == "ok" else None
+            self.change(at=point, snap=snap, previous=previous)
+            self.playhead.finish()
+
+    def _placed(self, point: Vec, snap: bool) -> Vec:
+        point = limits.vector("the point", point)
+        point = self._snapped(point) if snap else point
+        # What the window shows of a point is then all there is, and can be typed elsewhere.
+        return Vec(round(point.x, 3), round(point.y, 3))
+
+    def _snapped(self, point: Vec) -> Vec:
+        image = self.session.image
+        return point if image.warning else nearest_outline_point(image.mask, point) or point
+
+    def borrow(self, settings: ProbeSettings) -> None:
+        super().borrow(settings)
+        self.first_previous_deg = self.result = None
+
+    @property
+    def shown_settings(self) -> ProbeSettings:
+        return (
+            replace(self.settings, incoming=self.result.incoming) if self.result else self.settings
+        )
+
+    def refresh(self) -> None:
+        """Keeps our place on the timeline."""
+        self.result = result = self.settings.at and self._run(self.settings.at)
+        mask, is_compared = self.session.image.mask, self.settings.all_methods
+        self.comparison = compare_methods(mask, result) if result and is_compared else None
+        self.playhead.steps.resize(len(result.steps) - 1 if result else 0)
+
+    def _run(self, at: Vec) -> Probe:
+        mask, preferences, settings = (
+            self.session.image.mask,
+            self.session.preferences,
+            self.settings,
+        )
+        point, previous = self._snapped(at) if settings.snap else at, settings.previous
+        if previous == "tilted":
+            previous = tilted_start(mask, point, preferences.search)
+        start = None if previous is None else wrap(previous)
+        result = run_probe(mask, point, preferences.search, start, settings.incoming)
+        wants_example = self.shows_example and "reflection" not in preferences.hidden
+        if settings.incoming is None and wants_example and result.normal_deg is not None:
+            return result.reflecting(self._example_at(point, result.normal_deg), is_example=True)
+        return result
+
+    def _example_at(self, point: Vec, normal_deg: float) -> Vec:
+        """It holds still while the point does, so that two settings can be compared."""
+        if self.result and self.result.point == point and self.result.is_example:
+            return self.result.incoming or ZERO
+        example = direction(normal_deg - _EXAMPLE_LEAN_DEG) * -_EXAMPLE_SPEED
+        return Vec(round(example.x, 1), round(example.y, 1))
+
+    @property
+    def probe(self) -> Probe | None:
+        return self.result
+
+    def focus(self) -> Box | None:
+        return probe_extent(self.result) if self.result else None
+
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        if self.result and self.comparison and self.playhead.steps.at_end:
+            radius = probe_radius(self.result)
+            if radius * camera.zoom >= DETAIL_FROM_PX:
+                return [
+                    *self.backdrop(camera, style),
+                    *comparison_shapes(self.comparison, self.result.point, radius, style),
+                ]
+        figure = self._figure(camera, style, interactive)
+        return self.backdrop(camera, style) + (figure.shapes() if figure else [])
+
+    def listing(self) -> Listing:
+        return METHODS[self.session.preferences.search.method].listing
+
+    def tell(self, index: int) -> StepText:
+        if self.result is None:
+            return StepText("", "", self.session.image.warning or _INVITATION)
+        return tell_probe_step(self.result, index, self.session.preferences.style.convention)
+
+    def values(self) -> dict[str, str | float | None]:
+        if self.result is None:
+            mask = self.session.image.mask
+            sentence = f"A mask of {mask.width} by {mask.height} pixels."
+            return super().values() | {"sentence": sentence, "rule": mask.rule}
+        convention = self.session.preferences.style.convention
+        return (
+            super().values()
+            | probe_values(self.result, convention)
+            | {"rule": self.session.image.mask.rule}
+        )
+
+    def can_grab(self, pointer: Pointer) -> bool:
+        return self._handle_under(pointer) is not None
+
+    def press(self, pointer: Pointer) -> None:
+        self._held = self._handle_under(pointer)
+        if self._held is None:
+            self._held = "point"
+            self.place(pointer.at, snap=not pointer.shift)
+
+    def drag(self, pointer: Pointer) -> None:
+        if self.result is None:
+            return
+        outwards = pointer.at - self.result.point
+        if self._held == "point":
+            self.slide(pointer.at, snap=not pointer.shift)
+        elif self._held == "previous":
+            self.change(previous=round(outwards.degrees))
+        elif self._held == "incoming" and self.result.incoming and outwards.length:
+            self.change(incoming=outwards.unit() * -(self.result.incoming.length or _EXAMPLE_SPEED))
+
+    def release(self) -> None:
+        self._held = None
+
+    def _figure(self, camera: Camera, style: Style, interactive: bool) -> ProbeFigure | None:
+        if self.result is None:
+            return None
+        index, progress = self.playhead.steps.index, self.playhead.steps.progress
+        return ProbeFigure(self.result, index, progress, camera, style, interactive)
+
+    def _handle_under(self, pointer: Pointer) -> str | None:
+        figure = self._figure(pointer.camera, self.session.preferences.style, True)
+        handles = figure.handles() if figure and not self.comparison else {}
+        return next((name for name, at in handles.items() if pointer.is_on(at)), None)

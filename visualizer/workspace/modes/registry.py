@@ -1,0 +1,24 @@
+"""The modes, in the order of their tabs and keys."""
+
+from visualizer.figures.draw.style import COMMON_OVERLAYS
+from visualizer.workspace.modes.audit.mode import AuditMode
+from visualizer.workspace.modes.ball.mode import BallMode
+from visualizer.workspace.modes.mode import AnyMode
+from visualizer.workspace.modes.probe.mode import ProbeMode
+from visualizer.workspace.modes.scene.mode import SceneMode
+from visualizer.workspace.modes.trace.mode import TraceMode
+from visualizer.workspace.modes.walk.mode import WalkMode
+
+MODES: tuple[type[AnyMode], ...] = (
+    ProbeMode,
+    BallMode,
+    WalkMode,
+    AuditMode,
+    SceneMode,
+    TraceMode,
+)
+OVERLAYS = {name: tip for mode in MODES for name, tip in mode.overlays.items()} | COMMON_OVERLAYS
+
+
+def mode_of(settings: object) -> type[AnyMode]:
+    return next(mode for mode in MODES if type(mode.first_settings) is type(settings))

@@ -1,0 +1,1 @@
+"""Scene mode: the collision pipeline as a debugger."""

@@ -1,0 +1,125 @@
+"""What trace mode shows, and what the user can do in it."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Box, Vec
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Shape, outline
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.scene.trace import Logged, tell_line, trace_shapes
+from visualizer.formats.open_options import OpenOptions
+from visualizer.formats.trace import Trace
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.trace.run import TraceRun
+from visualizer.workspace.modes.trace.settings import TraceSettings
+from visualizer.workspace.modes.world_mode import WorldMode
+from visualizer.workspace.session import Session
+from visualizer.workspace.sources import OpenFile
+from visualizer.workspace.view import Moment
+
+
+class TraceMode(WorldMode[TraceSettings]):
+    name = subject = "trace"
+    summary = "Step through a log from your own game"
+    overlays: ClassVar = {
+        "start": "Where each body began the tick",
+        "names": "The bodies' names",
+        "art": "A level's own art, under the collision shapes",
+    }
+    first_settings = TraceSettings()
+    moment_fields = ("tick", "ticks", "at_step")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.playhead = self.run = TraceRun()
+
+    @property
+    def file(self) -> OpenFile:
+        return OpenFile(self.run.trace, self.run.trace.path, OpenOptions())
+
+    def open(self, file: OpenFile, keep_place: bool = False) -> None:
+        assert isinstance(file.source, Trace)
+        self.run.load(file.source, self.run.tick_number if keep_place else 0)
+        if not keep_place:
+            self.change(body=next(iter(self.logged.boxes), None))
+
+    def borrow(self, settings: TraceSettings) -> None:
+        super().borrow(replace(settings, body=settings.body or self.settings.body))
+
+    def go_to(self, moment: Moment) -> None:
+        first, last = self.run.ticks.first, self.run.ticks.last
+        if not first <= (tick := first if moment.tick is None else moment.tick) <= last:
+            raise InputError(f"tick: the trace runs from tick {first} to {last}")
+        self.run.seek_tick(moment.ticks[1] if moment.ticks else tick)
+
+    def select(self, name: str) -> None:
+        self.change(body=name if name in self.logged.boxes else None)
+
+    @property
+    def logged(self) -> Logged:
+        return Logged.of(self.run.lines[: self.run.steps.index + 1])
+
+    # What is shown
+
+    def world_bounds(self) -> Box:
+        return self.run.trace.bounds
+
+    def followed(self) -> Vec | None:
+        box = Logged.of(self.run.lines).boxes.get(self.settings.body or "")
+        return box.centre if box else None
+
+    def focus(self) -> Box | None:
+        name = self.settings.body or ""
+        places = [Box(*line.boxes[name]) for line in self.run.lines if name in line.boxes]
+        if not places:
+            return None
+        extent = Box.covering(places)
+        return Box.around(extent.centre, max(extent.size) * 1.1 + 6)
+
+    @property
+    def magnifies(self) -> bool:
+        return super().magnifies and not self.run.steps.at_end
+
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        steps = self.run.steps
+        shapes = list(
+            trace_shapes(self.run.trace, self.run.lines, steps.index, steps.progress, camera, style)
+        )
+        if interactive and (box := self.logged.boxes.get(self.settings.body or "")):
+            shapes.append(outline(box.grown(4 / camera.zoom), style.theme.accent, 1.5))
+        return shapes
+
+    def tell(self, index: int) -> StepText:
+        return tell_line(self.run.lines, index)
+
+    def values(self) -> dict[str, str | float | None]:
+        line, box = (
+            self.run.lines[self.run.steps.index],
+            self.logged.boxes.get(self.settings.body or ""),
+        )
+        return super().values() | {
+            "tick": line.tick,
+            "phase": line.phase,
+            "note": line.note,
+            "x": box and box.left,
+            "y": box and box.top,
+        }
+
+    def what_is_at(self, point: Vec) -> str:
+        found = {
+            name: box
+            for name, box in (self.run.trace.scenery | self.logged.boxes).items()
+            if box.contains(point)
+        }
+        return min(found, key=lambda name: found[name].width * found[name].height, default="")
+
+    # The pointer
+
+    def can_grab(self, pointer: Pointer) -> bool:
+        return self.what_is_at(pointer.at) in self.logged.boxes
+
+    def press(self, pointer: Pointer) -> None:
+        self.select(self.what_is_at(pointer.at))
