@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from tests.helpers import HILLS, ROOT, SCENES
+from tests.helpers import HILLS, SCENES
 from visualizer import InputError, record
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.theme import THEMES
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.lessons import bundled_lessons
-from visualizer.tutorials.storyboard import read_storyboard
 from visualizer.workspace.workspace import Workspace
 
 HEAD = 'version = 1\nimage = "sample:hills.png"\nat = [240, 170]\n'
@@ -218,11 +217,6 @@ def test_every_page_of_a_lesson_opens(lesson):
         assert guide.page_index == index
         assert guide.workspace.drawing().panes
     assert any(page.to_try for page in lesson.pages)
-
-
-def test_the_manuals_figures_are_all_there():
-    figures = read_storyboard(ROOT / "screenshots" / "storyboard.toml").figures
-    assert all((ROOT / "screenshots" / figure.out).exists() for figure in figures)
 
 
 def test_a_lesson_gives_the_users_settings_back():

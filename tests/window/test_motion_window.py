@@ -8,7 +8,7 @@ def test_aiming_flies_and_a_bounce_opens_its_probe(user):
     mode = user.workspace.modes["ball"]
     user.drag((220, 80), (230, 90), (236, 112))
     assert mode.playhead.playing
-    assert abs(mode.ball.velocity.y - 4) < 0.2
+    assert abs(mode.settings.velocity.y - 4) < 0.2
     finish(user)
     user.wait(3)
     user.press("HOME")

@@ -65,7 +65,7 @@ def test_settings_act_at_once_and_bad_ones_are_refused(user):
 
 def test_keys_and_the_track_move_the_timeline(user):
     user.click((238, 166))
-    steps = user.workspace.probe.steps
+    steps = user.workspace.probe.playhead.steps
     user.press("HOME", "RIGHT", "RIGHT", "RIGHT", "LEFT")
     assert (steps.position, steps.playing) == (2, False)
     user.click("Step track")

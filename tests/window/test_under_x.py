@@ -103,11 +103,11 @@ import sys
 from visualizer.cli import main
 from visualizer.workspace.modes.scene.mode import SceneMode
 
-def advance(mode, seconds):
-    mode.change(gravity=0.75)
+def caption(mode):
+    mode.change_scene(gravity=0.75)
     raise {}
 
-SceneMode.advance = advance
+SceneMode.caption = caption
 main([sys.argv[1]])
 """
 

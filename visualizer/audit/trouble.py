@@ -85,17 +85,9 @@ def find_trouble(
         x, y = points[members].real, points[members].imag
         area = Box(float(x.min()), float(y.min()), float(np.ptp(x)), float(np.ptp(y)))
         at = reference.point(int(bad[worst]))
-        spots.append(
-            Trouble(
-                at,
-                float(previous[worst]),
-                list(CAUSES)[cause],
-                len(members),
-                float(deviation[members].max()),
-                area,
-                list(advice.values())[cause],
-            )
-        )
+        name, cure = list(CAUSES)[cause], list(advice.values())[cause]
+        start, largest = float(previous[worst]), float(deviation[members].max())
+        spots.append(Trouble(at, start, name, len(members), largest, area, cure))
     return spots
 
 

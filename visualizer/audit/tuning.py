@@ -127,14 +127,8 @@ def try_settings(outline: Reference, progress: Progress = unwatched) -> tuple[Tr
             outline.mask, points, previous, settings, part_of(progress, index, len(candidates))
         )
         off = deviations(estimates.normal_deg, outline.normal_deg[sample])
-        trials.append(
-            Trial(
-                settings,
-                float(off.mean()),
-                float(estimates.tests.mean()),
-                float(np.mean(off > TROUBLE_FROM_DEG)),
-            )
-        )
+        tests, troubled = float(estimates.tests.mean()), float(np.mean(off > TROUBLE_FROM_DEG))
+        trials.append(Trial(settings, float(off.mean()), tests, troubled))
     return tuple(trials)
 
 

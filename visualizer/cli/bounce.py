@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from visualizer.cli import figure, options, probe_options
+from visualizer.cli.options import number_in, one_of, option, pair_of
 from visualizer.cli.output import show, tell
 from visualizer.core import limits
 from visualizer.motion.ball import MOTIONS
@@ -17,23 +18,14 @@ from visualizer.workspace.view import View
 
 @click.command()
 @click.argument("image")
-@click.option("--from", type=options.pair_of(), required=True, help="The ball's centre.")
-@click.option(
-    "--velocity",
-    type=options.pair_of("DX,DY", limits.BALL_VELOCITY),
-    required=True,
-    help="Pixels a tick.",
-)
-@click.option(
-    "--ball", type=options.number_in(limits.BALL_RADIUS, "R"), required=True, help="Its radius."
-)
+@option("--from", pair_of(), "The ball's centre.", required=True)
+@option("--velocity", pair_of("DX,DY", limits.BALL_VELOCITY), "Pixels a tick.", required=True)
+@option("--ball", number_in(limits.BALL_RADIUS, "R"), "Its radius.", required=True)
 @options.ticks_option
-@click.option("--gravity", type=options.number_in(limits.GRAVITY, "G"), help="Default 0.")
-@click.option("--restitution", type=options.number_in(limits.RESTITUTION, "E"), help="Default 1.")
-@click.option("--friction", type=options.number_in(limits.FRICTION, "F"), help="Default 0.")
-@click.option(
-    "--motion", type=options.one_of("motion", MOTIONS), help="swept (default) or discrete."
-)
+@option("--gravity", number_in(limits.GRAVITY, "G"), "Default 0.")
+@option("--restitution", number_in(limits.RESTITUTION, "E"), "Default 1.")
+@option("--friction", number_in(limits.FRICTION, "F"), "Default 0.")
+@option("--motion", one_of("motion", MOTIONS), "swept (default) or discrete.")
 @probe_options.method
 @options.mask_options
 @figure.option

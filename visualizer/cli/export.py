@@ -6,6 +6,7 @@ import click
 
 from visualizer.audit.vectors import checks_from
 from visualizer.cli import options, probe_options
+from visualizer.cli.options import one_of, option
 from visualizer.cli.output import tell
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite, write_whole
@@ -13,19 +14,14 @@ from visualizer.normals.export import LANGUAGES, export_source
 
 
 @click.command()
-@click.option(
-    "--language",
-    type=options.one_of("language", LANGUAGES),
-    required=True,
-    help=f"{', '.join(LANGUAGES)}.",
-)
+@option("--language", one_of("language", LANGUAGES), f"{', '.join(LANGUAGES)}.", required=True)
 @click.option("--out", metavar="FILE", required=True, help="The file to write.")
 @probe_options.method
-@click.option(
+@option(
     "--convention",
-    type=options.one_of("convention", CONVENTIONS),
+    one_of("convention", CONVENTIONS),
+    f"Adds a wrapper for an engine's angles: {', '.join(CONVENTIONS)}.",
     default="gamemaker",
-    help=f"Adds a wrapper for an engine's angles: {', '.join(CONVENTIONS)}.",
 )
 @click.option(
     "--test-vectors", "image", metavar="IMAGE", help="Add a self-test made from this mask."

@@ -10,12 +10,8 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite, write_whole
 from visualizer.workspace.view import Figure, Presentation, View
 
-option = click.option(
-    "--figure",
-    "figure_file",
-    metavar="FILE",
-    help="Draw the result: .png, .svg, or animated .gif, .apng, .webp.",
-)
+_HELP = "Draw the result: .png, .svg, or animated .gif, .apng, .webp."
+option = click.option("--figure", "figure_file", metavar="FILE", help=_HELP)
 
 
 def save(file: str | None, *views: View) -> None:

@@ -45,6 +45,10 @@ def one_of(what: str, valid: Collection[str]) -> Parsed:
     return Parsed("NAME", lambda text: choose(what, text, valid))
 
 
+def option(name: str, kind: Parsed, tip: str, *aliases: str, **more: Any) -> Callable[[F], F]:
+    return click.option(name, *aliases, type=kind, help=tip, **more)
+
+
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for decorator in reversed(decorators):
@@ -88,13 +92,11 @@ def read_mask(image: str, options: OpenOptions) -> Mask:
 
 level_options = together(
     click.option("--sector", metavar="NAME", help="Of a SuperTux level (default main)."),
-    click.option(
-        "--tileset", type=Parsed("FILE.strf", Path), help="Of a SuperTux level, if it is not found."
-    ),
-    click.option(
+    option("--tileset", Parsed("FILE", Path), "A SuperTux level's .strf, if it is not found."),
+    option(
         "--layers",
-        type=Parsed("NAME,...", lambda text: tuple(filter(None, map(str.strip, text.split(","))))),
-        help="The solid layers of a Tiled map (default: a guess).",
+        Parsed("NAME,...", lambda text: tuple(filter(None, map(str.strip, text.split(","))))),
+        "The solid layers of a Tiled map (default: a guess).",
     ),
 )
 
@@ -109,28 +111,24 @@ ticks_option = click.option(
 )
 
 mask_options = together(
-    click.option(
+    option(
         "--solid",
-        type=Parsed("RULE", SolidRule.parse),
-        help="What is solid: auto (default), alpha[:T], dark[:T], light[:T], key:#RRGGBB, "
+        Parsed("RULE", SolidRule.parse),
+        "What is solid: auto (default), alpha[:T], dark[:T], light[:T], key:#RRGGBB, "
         "colour:#RRGGBB[,...] or index:N[,...].",
     ),
     click.option("--invert", is_flag=True, help="Swap solid and free."),
-    click.option(
+    option(
         "--outside",
-        type=one_of("outside", OUTSIDES),
-        help="What lies beyond the image: air (default), solid or extend.",
+        one_of("outside", OUTSIDES),
+        "What lies beyond the image: air (default), solid or extend.",
     ),
-    click.option(
+    option(
         "--crop",
-        type=Parsed("L,T,W,H", lambda text: parse_box("it", text)),
-        help="Use only this part, whose corner becomes 0,0.",
+        Parsed("L,T,W,H", lambda text: parse_box("it", text)),
+        "Use only this part, whose corner becomes 0,0.",
     ),
-    click.option(
-        "--cell", type=pair_of("COLUMN,ROW"), help="Use only this cell of a sheet, from 0,0."
-    ),
-    click.option(
-        "--grid", type=pair_of("W,H", limits.TILE_SIZE), help="The size of a sheet's cells."
-    ),
+    option("--cell", pair_of("COLUMN,ROW"), "Use only this cell of a sheet, from 0,0."),
+    option("--grid", pair_of("W,H", limits.TILE_SIZE), "The size of a sheet's cells."),
     level_options,
 )

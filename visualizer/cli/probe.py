@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from visualizer.cli import figure, options, probe_options
+from visualizer.cli.options import option, pair_of
 from visualizer.cli.output import show
 from visualizer.core.geometry import Vec
 from visualizer.formats.points import Point, read_points
@@ -17,7 +18,7 @@ from visualizer.workspace.view import View
 
 @click.command()
 @click.argument("image")
-@click.option("--at", type=options.pair_of(), multiple=True, help="A point; may be repeated.")
+@option("--at", pair_of(), "A point; may be repeated.", multiple=True)
 @click.option("--points", metavar="CSV", help="A file of x,y[,previous], header optional.")
 @probe_options.placement
 @probe_options.method

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import click
 
-from visualizer.cli.options import Parsed, number_in, pair_of, together
+from visualizer.cli.options import Parsed, number_in, option, pair_of, together
 from visualizer.cli.output import warn
 from visualizer.core import limits
 from visualizer.core.errors import choose, ignored
@@ -35,34 +35,32 @@ def search(flags: Fields, usual: SearchSettings | None = None) -> SearchSettings
 
 
 method = together(
-    click.option(
+    option(
         "--method",
-        type=Parsed("NAME", _parse_method),
-        help=f"{', '.join(BUILT_IN)} (default linear), or your own FILE.py:FUNCTION.",
+        Parsed("NAME", _parse_method),
+        f"{', '.join(BUILT_IN)} (default linear), or your own FILE.py:FUNCTION.",
     ),
-    click.option(
+    option(
         "--radius",
-        type=number_in(limits.RADIUS, "PIXELS"),
-        help=f"Of the circle: {limits.RADIUS} (default 8).",
+        number_in(limits.RADIUS, "PIXELS"),
+        f"Of the circle: {limits.RADIUS} (default 8).",
     ),
-    click.option(
+    option(
         "--step",
-        type=number_in(limits.STEP, "DEG"),
-        help=f"Between a detector's tests: {limits.STEP} (default 4).",
+        number_in(limits.STEP, "DEG"),
+        f"Between a detector's tests: {limits.STEP} (default 4).",
     ),
-    click.option(
-        "--tolerance",
-        type=number_in(limits.TOLERANCE, "DEG"),
-        help="Where binary search stops (default 1).",
+    option(
+        "--tolerance", number_in(limits.TOLERANCE, "DEG"), "Where binary search stops (default 1)."
     ),
 )
 
 placement = together(
     click.option("--snap", is_flag=True, help="Move each point to the nearest outline first."),
-    click.option(
+    option(
         "--previous",
-        type=Parsed("DEG", lambda text: limits.finite("it", parse_number(text))),
-        help="The previous normal. Without it, the probe finds its own start.",
+        Parsed("DEG", lambda text: limits.finite("it", parse_number(text))),
+        "The previous normal. Without it, the probe finds its own start.",
     ),
-    click.option("--incoming", type=pair_of("DX,DY"), help="A velocity to reflect."),
+    option("--incoming", pair_of("DX,DY"), "A velocity to reflect."),
 )

@@ -1,8 +1,6 @@
 """The flags of every command that runs a scene."""
 
-import click
-
-from visualizer.cli.options import Parsed, one_of, together
+from visualizer.cli.options import Parsed, one_of, option, together
 from visualizer.core.errors import InputError
 from visualizer.scenes.model.rules import RULE_SETS, RuleValue, check_rule
 
@@ -15,16 +13,16 @@ def _parse_override(text: str) -> tuple[str, RuleValue]:
 
 
 rules = together(
-    click.option(
+    option(
         "--rules",
-        type=one_of("rule set", RULE_SETS),
-        help=f"In place of the scene's own: {', '.join(RULE_SETS)}.",
+        one_of("rule set", RULE_SETS),
+        f"In place of the scene's own: {', '.join(RULE_SETS)}.",
     ),
-    click.option(
+    option(
         "--set",
+        Parsed("RULE=VALUE", _parse_override),
+        "Change one switch or number of the rule set; may be repeated.",
         "overrides",
-        type=Parsed("RULE=VALUE", _parse_override),
         multiple=True,
-        help="Change one switch or number of the rule set; may be repeated.",
     ),
 )

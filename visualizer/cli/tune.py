@@ -7,16 +7,17 @@ import click
 from visualizer.audit.reference import reference_of
 from visualizer.audit.tuning import Tuning, try_settings
 from visualizer.cli import options
+from visualizer.cli.options import number_in, option
 from visualizer.cli.output import progress_line, show
 from visualizer.core import limits
 
 
 @click.command()
 @click.argument("image")
-@click.option(
+@option(
     "--max-tests",
-    type=options.number_in(limits.TEST_BUDGET),
-    help="The most tests that a probe may make, on average.",
+    number_in(limits.TEST_BUDGET),
+    "The most tests that a probe may make, on average.",
 )
 @options.mask_options
 @options.json_option

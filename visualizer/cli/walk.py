@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from visualizer.cli import figure, options, probe_options
+from visualizer.cli.options import number_in, option, pair_of
 from visualizer.cli.output import show
 from visualizer.core import limits
 from visualizer.motion.walker import follow
@@ -16,17 +17,12 @@ from visualizer.workspace.view import View
 
 @click.command()
 @click.argument("image")
-@click.option(
-    "--from",
-    type=options.pair_of(),
-    required=True,
-    help="Start on the surface nearest to this.",
-)
-@click.option(
+@option("--from", pair_of(), "Start on the surface nearest to this.", required=True)
+@option(
     "--speed",
-    type=options.number_in(limits.WALK_SPEED, "S"),
+    number_in(limits.WALK_SPEED, "S"),
+    "Pixels a tick. Positive goes right on a floor; negative, the other way.",
     required=True,
-    help="Pixels a tick. Positive goes right on a floor; negative, the other way.",
 )
 @options.ticks_option
 @probe_options.method

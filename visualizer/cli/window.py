@@ -7,6 +7,7 @@ import click
 import platformdirs
 
 from visualizer.cli import options, probe_options, scene_options
+from visualizer.cli.options import option, pair_of
 from visualizer.cli.output import show, tell, warn
 from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, ignored
@@ -23,7 +24,7 @@ class _ListingCommands(click.Command):
 
 @click.command(cls=_ListingCommands)
 @click.argument("file", required=False)
-@click.option("--at", type=options.pair_of(), help="Begin with a probe at this point.")
+@option("--at", pair_of(), "Begin with a probe at this point.")
 @probe_options.placement
 @probe_options.method
 @options.mask_options

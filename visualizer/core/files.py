@@ -42,7 +42,7 @@ def read_text(path: PathLike) -> str:
     if len(data) > limits.TEXT_FILE_BYTES:
         raise InputError(f"the file is over the limit of {limits.TEXT_FILE_BYTES >> 20} MB")
     # Given one character to judge by, it takes the first encoding that fits. With more it would
-    # weigh their looks, and a row of tiles or a lone "×" does not look like any language.
+    # weigh their looks, and a row of tiles or a lone accent does not look like any language.
     matches = charset_normalizer.from_bytes(
         data,
         steps=1,

@@ -31,21 +31,8 @@ VERSION = 1
 KEY_NAMES = {name.lower(): key for name, key in Keys.__members__.items()}
 SPECIAL_ATTRIBUTES = ("ice", "water", "hurts", "fire")
 
-_SCENE = (
-    "version",
-    "about",
-    "rules",
-    "overrides",
-    "cure",
-    "gravity",
-    "ticks",
-    "input",
-    "tilemap",
-    "object",
-    "mask",
-    "art",
-    "notes",
-)
+_TABLES = ("overrides", "cure", "tilemap", "object", "mask")
+_SCENE = ("version", "about", "rules", "gravity", "ticks", "input", "art", "notes", *_TABLES)
 _ROUTE = ("path", "speed", "leg_ticks", "once")
 _MASK = ("image", "offset", "solid", "invert", "outside", "steepest", *vars(SearchSettings()))
 _TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", *_ROUTE)

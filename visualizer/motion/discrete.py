@@ -32,14 +32,8 @@ def fly_discrete(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[B
             if probe.normal and probe.normal_deg is not None:
                 if velocity.dot(probe.normal) < 0:
                     outgoing = ball.rebound(velocity, probe.normal)
-                    bounce = Bounce(
-                        at,
-                        contact,
-                        velocity,
-                        outgoing,
-                        probe.normal_deg,
-                        probe.reflecting(velocity),
-                    )
+                    shown = probe.reflecting(velocity)
+                    bounce = Bounce(at, contact, velocity, outgoing, probe.normal_deg, shown)
                     velocity = outgoing
                 at = _backed_out(mask, at, probe.normal, ball.radius)
                 fault = _gain(ball, ball.energy(at, velocity) - energy, at, depth)

@@ -56,13 +56,6 @@ def bounce(
 ) -> Iterator[BallTick]:
     """Fly a ball of radius `ball`. The options are those of the command line."""
     limits.TICKS.check("ticks", ticks)
-    thrown = Ball(
-        limits.vector("the start", start),
-        limits.vector("velocity", velocity),
-        ball,
-        gravity,
-        restitution,
-        friction,
-        motion,
-    )
+    at, step = limits.vector("the start", start), limits.vector("velocity", velocity)
+    thrown = Ball(at, step, ball, gravity, restitution, friction, motion)
     return itertools.islice(fly(mask, thrown, SearchSettings(**probe_options)), ticks)

@@ -132,24 +132,11 @@ class _Move:
             doubt = "the ball is rattling in a corner"
         else:
             outgoing = ball.rebound(incoming, probe.normal)
-            return Bounce(
-                self.at,
-                touch.point,
-                incoming,
-                outgoing,
-                probe.normal_deg,
-                probe.reflecting(incoming),
-            )
+            shown = probe.reflecting(incoming)
+            return Bounce(self.at, touch.point, incoming, outgoing, probe.normal_deg, shown)
         why = f"Fell back on the direction from the contact to the ball's centre: {doubt}."
-        return Bounce(
-            self.at,
-            touch.point,
-            incoming,
-            ball.rebound(incoming, touch.normal),
-            true_deg,
-            probe,
-            why,
-        )
+        outgoing = ball.rebound(incoming, touch.normal)
+        return Bounce(self.at, touch.point, incoming, outgoing, true_deg, probe, why)
 
     def _unjam(self, one: Vec, other: Vec) -> None:
         """Between two contacts with no room at all, reflecting in turn gets nowhere."""

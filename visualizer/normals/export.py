@@ -44,11 +44,7 @@ def export_source(
             f"{settings.method} cannot be exported; choose from {', '.join(EXPORTABLE)}"
         )
     style, engine = LANGUAGES[language], CONVENTIONS[convention]
-    template = (
-        resources.files("visualizer.normals")
-        .joinpath(f"templates/{language}.txt")
-        .read_text("utf-8")
-    )
+    template = (resources.files(__package__) / f"templates/{language}.txt").read_text("utf-8")
     wanted = {"always", settings.method} | ({"checks"} if checks else set())
     wanted |= {"wrapper"} if convention != "gamemaker" else set()
     # A template is cut by lines such as "=== linear gallop", which say who needs the part below.
@@ -60,15 +56,10 @@ def export_source(
     )
 
     per_unit = "180 / PI" if engine.radians else "1"
+    solids = [[part for x, y, solid in p.lookups if solid for part in (x, y)] for p in checks]
     vectors = [
-        [
-            p.x,
-            p.y,
-            p.previous_deg,
-            p.to_dict()["normal_deg"],
-            [part for x, y, solid in p.lookups if solid for part in (x, y)],
-        ]
-        for p in checks
+        [p.x, p.y, p.previous_deg, p.to_dict()["normal_deg"], pixels]
+        for p, pixels in zip(checks, solids, strict=True)
     ]
     numbers = [
         f"{key} {number(getattr(settings, key), 6)}"
@@ -79,9 +70,8 @@ def export_source(
         f"The surface normal of a pixel mask, by the method {settings.method} "
         f"({', '.join(numbers)}). "
         "is_solid(column, row) takes whole numbers; x runs right and y down. Angles are degrees "
-        "anticlockwise on screen, so a floor is 90. previous_deg may be left out. Where "
-        "there is no "
-        "surface, nothing is returned."
+        "anticlockwise on screen, so a floor is 90. previous_deg may be left out. Where there is "
+        "no surface, nothing is returned."
     )
     fields = {key: repr(float(getattr(settings, key))) for key in ("radius", "step", "tolerance")}
     code = Template(body).substitute(
@@ -94,10 +84,5 @@ def export_source(
         lowest=-180 if engine.clockwise else 0,
         vectors="\n".join(f"    {style.spell(vector)}," for vector in vectors),
     )
-    return (
-        textwrap.fill(
-            header, 96, initial_indent=f"{style.comment} ", subsequent_indent=f"{style.comment} "
-        )
-        + "\n\n"
-        + code
-    )
+    lead = f"{style.comment} "
+    return f"{textwrap.fill(header, 96, initial_indent=lead, subsequent_indent=lead)}\n\n{code}"

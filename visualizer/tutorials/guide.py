@@ -1,5 +1,6 @@
 """The tutorial actions of a workspace: lessons, storyboards and saving figures."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -105,12 +106,8 @@ class Guide:
 
     @property
     def next_lesson(self) -> Lesson | None:
-        later = (
-            self.lessons[self.lessons.index(self.lesson) + 1 :]
-            if self.lesson in self.lessons
-            else []
-        )
-        return later[0] if later else None
+        pairs = itertools.pairwise(self.lessons)
+        return next((later for lesson, later in pairs if lesson == self.lesson), None)
 
     def start(self, lesson: Lesson, page_index: int = 0) -> None:
         page: Page = lesson.pages[page_index]
@@ -227,9 +224,8 @@ class Guide:
                 return record(board.path, progress=progress, warn=lambda _: None)
 
             def done(paths: list[Path]) -> None:
-                self.workspace.notices.post(
-                    f"Wrote {count(len(paths), 'file')} to {board.path.parent}"
-                )
+                files = count(len(paths), "file")
+                self.workspace.notices.post(f"Wrote {files} to {board.path.parent}")
 
             self.workspace.jobs.start("record", "Recording the storyboard", work, done)
 
@@ -256,12 +252,8 @@ class Guide:
                 write_whole(path if is_numbered else unused_path(folder, stem, kind), data)
             return target
 
-        workspace.jobs.start(
-            f"figure {id(view)}",
-            "Recording",
-            work,
-            lambda path: workspace.notices.post(f"Saved {path}"),
-        )
+        post = workspace.notices.post
+        workspace.jobs.start(f"figure {id(view)}", "Recording", work, lambda p: post(f"Saved {p}"))
 
     def _shown_for(self, kind: str, fields: Fields) -> dict[str, Any]:
         """An animation plays all the steps, wherever the playhead is."""

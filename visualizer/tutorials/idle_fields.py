@@ -24,8 +24,8 @@ def unfit_for(name: str, view: View, medium: str) -> str | None:
     if name in spelled(view.options):
         return None if name in options_for(mode.subject, view.path) else view.path.name
     if name in spelled(view.search) and is_image:
-        has_others = own.get("all_methods") or own.get("compare")
-        is_idle = name in view.search.idle and not has_others
+        is_used = own.get("all_methods") or own.get("compare") or "tilted" in own.values()
+        is_idle = name in view.search.idle and not is_used
         return f"the method {view.search.method}" if is_idle else None
     if name in own or name in mode.moment_fields:
         # On a page, the reader may yet click.

@@ -95,10 +95,9 @@ class Shot:
         zoom = self._presentation.zoom
         # A crop with a size says exactly what to show; otherwise every pixel gets the same size.
         is_exact = self._crop and self._presentation.size
-        camera = Camera.fitting(
-            viewport, self._subject, whole=isinstance(self.mode, ImageMode) and not is_exact
-        )
-        if not is_exact and isinstance(self.mode, ImageMode) and 1 < camera.zoom < 2:
+        is_whole = isinstance(self.mode, ImageMode) and not is_exact
+        camera = Camera.fitting(viewport, self._subject, whole=is_whole)
+        if is_whole and 1 < camera.zoom < 2:
             camera = replace(camera, zoom=1)
         return replace(camera, zoom=ZOOM.clamp(zoom)) if zoom else camera
 

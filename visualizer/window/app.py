@@ -35,20 +35,9 @@ _WATCH_SECONDS = 0.2
 _AWAKE_SECONDS = 0.7
 _LONGEST_FRAME_SECONDS = 0.25
 _WAKING_EVENTS = [
-    "on_mouse_motion",
-    "on_mouse_drag",
-    "on_mouse_press",
-    "on_mouse_release",
-    "on_mouse_scroll",
-    "on_key_press",
-    "on_key_release",
-    "on_text",
-    "on_resize",
-    "on_scale",
-    "on_expose",
-    "on_activate",
-    "on_deactivate",
-    "on_file_drop",
+    *(f"on_mouse_{kind}" for kind in ("motion", "drag", "press", "release", "scroll")),
+    *("on_key_press", "on_key_release", "on_text", "on_file_drop"),
+    *("on_resize", "on_scale", "on_expose", "on_activate", "on_deactivate"),
 ]
 
 

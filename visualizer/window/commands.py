@@ -1,5 +1,6 @@
 """The one table of commands, which feeds the keys, the menus and the help panel."""
 
+import itertools
 import json
 import sys
 from collections.abc import Callable
@@ -16,18 +17,8 @@ from visualizer.window.ui import FileRequest, Ui
 from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.playhead import Playhead
 
-OPENABLE = (
-    *(f"*{suffix}" for suffix in SCENE_READERS),
-    "*.png",
-    "*.gif",
-    "*.bmp",
-    "*.jpg",
-    "*.jpeg",
-    "*.tga",
-    "*.tif",
-    "*.tiff",
-    "*.webp",
-)
+_IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
+OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_READERS, *_IMAGE_SUFFIXES))
 ZOOM_STEP = 2**0.5
 
 GESTURES = {
@@ -98,6 +89,11 @@ def usual_folder(ui: Ui) -> Path:
     return Path(recent[0]).parent if recent else Path.cwd()
 
 
+def ask_where_to_save(ui: Ui, title: str, name: str, save: Callable[[Path], None]) -> None:
+    patterns = (f"*{Path(name).suffix}",)
+    ui.file_request = FileRequest(title, patterns, save, usual_folder(ui) / name, saving=True)
+
+
 def _open(ui: Ui) -> None:
     ui.file_request = FileRequest("Open", OPENABLE, ui.guide.open, usual_folder(ui))
 
@@ -112,8 +108,7 @@ def save_scene(ui: Ui, ask: bool = False, then: Callable[[], object] = lambda: N
     if mode.document.path and mode.document.can_save_in_place and not ask:
         save(mode.document.path)
     else:
-        suggestion = usual_folder(ui) / f"{Path(mode.title()).stem}.toml"
-        ui.file_request = FileRequest("Save the scene", ("*.toml",), save, suggestion, saving=True)
+        ask_where_to_save(ui, "Save the scene", f"{Path(mode.title()).stem}.toml", save)
 
 
 def add_to_storyboard(ui: Ui, suffix: str = ".png", **fields: Any) -> None:
@@ -242,12 +237,8 @@ def run_pressed(ui: Ui) -> None:
     is_busy = imgui.get_io().want_text_input or any_popup
     scene = ui.workspace.scene
     is_steering = scene.run.steers and ui.workspace.mode is scene
-    held = {
-        key
-        for keys in STEERING.values()
-        for key in keys
-        if any(map(imgui.is_key_down, _imgui_keys(key)))
-    }
+    steering = itertools.chain(*STEERING.values())
+    held = {key for key in steering if any(map(imgui.is_key_down, _imgui_keys(key)))}
     is_free = not is_busy and not imgui.get_io().key_ctrl
     scene.run.keys = (
         sum(button for button, keys in STEERING.items() if held & set(keys)) if is_free else 0

@@ -43,12 +43,10 @@ class ExportDialog:
         ui.show_export = bool(imgui.begin("Save a figure", True, flags)[1])
         self._choices(ui)
         widgets.note(ui, f"It is saved under a new name in {ui.hooks.shots_folder}")
-        widgets.button(ui, "Save figure", partial(self._save, ui), face="Save", lit=True, width=-1)
+        widgets.wide_button(ui, "Save figure", partial(self._save, ui), face="Save", lit=True)
         can_add = self.subject != "window" and self._formats[self.format] != NUMBERED_FRAMES
         tip = "So that it can be recorded again, with your other figures"
-        widgets.button(
-            ui, "Add to a storyboard", partial(self._add, ui), tip, width=-1, enabled=can_add
-        )
+        widgets.wide_button(ui, "Add to a storyboard", partial(self._add, ui), tip, enabled=can_add)
         imgui.end()
 
     @property

@@ -106,9 +106,7 @@ class FileDialog:
             path, is_folder = entries[index]
             return f"{icons.ICON_FA_FOLDER if is_folder else icons.ICON_FA_FILE}  {path.name}"
 
-        widgets.rows(
-            ui, "Files", len(entries), -1, row, lambda i: picked.append(entries[i][0]), 280
-        )
+        widgets.rows(ui, "Files", len(entries), -1, row, lambda i: picked.append(entries[i][0]), 16)
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)

@@ -16,12 +16,8 @@ def help_panel(ui: Ui) -> None:
     flags = imgui.WindowFlags_.always_auto_resize | imgui.WindowFlags_.no_collapse
     ui.show_help = bool(imgui.begin("Keys and mouse", True, flags)[1])
     _table(ui, "Mouse", list(GESTURES.items()), columns=1)
-    _table(
-        ui,
-        "Keys",
-        [(c.keys_shown, c.title) for c in COMMANDS.values()],
-        columns=4 if screen.x >= 1000 else 3,
-    )
+    keys = [(command.keys_shown, command.title) for command in COMMANDS.values()]
+    _table(ui, "Keys", keys, columns=4 if screen.x >= 1000 else 3)
     steering = [
         (" or ".join(keys), str(button.name).capitalize()) for button, keys in STEERING.items()
     ]

@@ -56,14 +56,9 @@ def _create_window(size: tuple[int, int], headless: bool) -> Any:
             scale = screen.get_scale() if sys.platform != "darwin" else 1
             width = min(width, int(screen.width / scale))
             height = min(height, int(screen.height / scale))
+        colours = {"red_size": 8, "green_size": 8, "blue_size": 8, "double_buffer": True}
         config = pyglet.gl.Config(
-            major_version=3,
-            minor_version=3,
-            forward_compatible=True,
-            double_buffer=True,
-            red_size=8,
-            green_size=8,
-            blue_size=8,
+            major_version=3, minor_version=3, forward_compatible=True, **colours
         )
         window = pyglet.window.Window(
             width, height, "Collision Visualizer", resizable=True, config=config, file_drops=True

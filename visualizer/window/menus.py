@@ -6,13 +6,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from visualizer.core.samples import (
-    default_trace,
-    sample_faults,
-    sample_levels,
-    sample_masks,
-    sample_scenes,
-)
+from visualizer.core import samples
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.ui import Ui
@@ -50,13 +44,9 @@ def _mode_tabs(ui: Ui) -> None:
     for index, (name, mode) in enumerate(workspace.modes.items()):
         imgui.set_cursor_pos((left + index * width, 5))
         switch = partial(workspace.set_mode, name)
+        tip = f"{mode.summary} ({COMMANDS[name].keys})"
         widgets.button(
-            ui,
-            name.capitalize(),
-            switch,
-            f"{mode.summary} ({COMMANDS[name].keys})",
-            lit=mode is workspace.mode,
-            width=width - 2,
+            ui, name.capitalize(), switch, tip, lit=mode is workspace.mode, width=width - 2
         )
 
 
@@ -110,14 +100,16 @@ def _recent(ui: Ui) -> None:
 
 def _samples(ui: Ui) -> None:
     imgui.separator_text("Masks")
-    _sample_items(ui, sample_masks())
+    _sample_items(ui, samples.sample_masks())
     imgui.separator_text("Scenes")
-    _sample_items(ui, sample_scenes())
+    _sample_items(ui, samples.sample_scenes())
     imgui.separator()
     _menu(
-        ui, "Levels and traces", lambda ui: _sample_items(ui, [*sample_levels(), default_trace()])
+        ui,
+        "Levels and traces",
+        lambda ui: _sample_items(ui, [*samples.sample_levels(), samples.default_trace()]),
     )
-    _menu(ui, "Classic faults", lambda ui: _sample_items(ui, sample_faults()))
+    _menu(ui, "Classic faults", lambda ui: _sample_items(ui, samples.sample_faults()))
 
 
 def _sample_items(ui: Ui, paths: Sequence[Path]) -> None:

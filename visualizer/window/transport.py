@@ -62,35 +62,17 @@ def transport(ui: Ui, box: Box) -> None:
         if has_ticks:
             names = ("first", "tick back", "play", "tick forward", "last")
             _buttons(ui, names, playhead.ticks.playing, enabled=playhead.ticks.last > 0)
-            _track(
-                ui,
-                "Tick",
-                playhead.ticks,
-                playhead.tick_number,
-                playhead.seek_tick,
-                partial(_marks, ui, playhead),
-            )
-            _speed(
-                ui,
-                "Rate",
-                preferences.tick_rate,
-                Range(1, 240),
-                preferences.set_tick_rate,
-                "Ticks a second",
-            )
+            marks = partial(_marks, ui, playhead)
+            _track(ui, "Tick", playhead.ticks, playhead.tick_number, playhead.seek_tick, marks)
+            rate, set_rate = preferences.tick_rate, preferences.set_tick_rate
+            _speed(ui, "Rate", rate, Range(1, 240), set_rate, "Ticks a second")
             imgui.new_line()
         ends = ("phase back", "phase forward") if has_ticks else ("first", "last")
         names = (ends[0], "back", "play steps" if has_ticks else "play", "forward", ends[1])
         _buttons(ui, names, playhead.steps.playing, enabled=playhead.steps.last > 0)
         _track(ui, "Step", playhead.steps, playhead.steps.index, playhead.seek_step)
-        _speed(
-            ui,
-            "Pace",
-            preferences.speed,
-            Range(0.5, 200),
-            preferences.set_speed,
-            "Steps a second",
-        )
+        pace, set_pace = preferences.speed, preferences.set_speed
+        _speed(ui, "Pace", pace, Range(0.5, 200), set_pace, "Steps a second")
         widgets.text(_status(ui), ui.theme.muted, wrap=False)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import Any, TypeVar
 
 from imgui_bundle import imgui, imgui_ctx
 
@@ -13,8 +14,11 @@ from visualizer.figures.draw.theme import Colour, rgb
 from visualizer.window.look import SMALL_SIZE, floats, packed
 from visualizer.window.ui import Ui
 
+T = TypeVar("T")
+Apply = Callable[[T], object]
 LABEL_WIDTH = 70
 _FIELD_WIDTH = 50
+_ROW_PX = 18
 _FIXED = (
     imgui.WindowFlags_.no_title_bar
     | imgui.WindowFlags_.no_background
@@ -153,9 +157,13 @@ def button(
         ui.do(action)
 
 
-def segments(
-    ui: Ui, current: str, options: Mapping[str, str], apply: Callable[[str], object]
+def wide_button(
+    ui: Ui, name: str, action: Callable[[], object], tip: str = "", **looks: Any
 ) -> None:
+    button(ui, name, action, tip, width=-1, **looks)
+
+
+def segments(ui: Ui, current: str, options: Mapping[str, str], apply: Apply[str]) -> None:
     """A row of buttons of which one is lit. `options` maps each name to its tooltip."""
     width = (imgui.get_content_region_avail().x - 2 * (len(options) - 1)) // len(options)
     imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 1)
@@ -167,7 +175,7 @@ def segments(
     imgui.pop_style_var()
 
 
-def switch(ui: Ui, name: str, value: bool, apply: Callable[[bool], object], tip: str = "") -> None:
+def switch(ui: Ui, name: str, value: bool, apply: Apply[bool], tip: str = "") -> None:
     changed, value = imgui.checkbox(name, value)
     describe(ui, name, tip)
     if changed:
@@ -184,7 +192,7 @@ def picker(
     name: str,
     current: str,
     options: Mapping[str, str] | Sequence[str],
-    apply: Callable[[str], object],
+    apply: Apply[str],
     tip: str = "",
     faces: Mapping[str, str] | None = None,
 ) -> None:
@@ -211,9 +219,14 @@ def picker(
         ui.do(apply, chosen)
 
 
-def field(
-    ui: Ui, name: str, value: str, apply: Callable[[str], object], tip: str = "", hint: str = ""
+def optional_picker(
+    ui: Ui, name: str, current: str | None, tips: dict[str, str], apply: Apply[str | None], tip: str
 ) -> None:
+    options = {"none": "", **tips}
+    picker(ui, name, current or "none", options, lambda to: apply(to if to in tips else None), tip)
+
+
+def field(ui: Ui, name: str, value: str, apply: Apply[str], tip: str = "", hint: str = "") -> None:
     """Text that is applied on Enter, or on leaving the field. A `#` before the name hides it."""
     if not name.startswith("#"):
         label(ui, name)
@@ -228,9 +241,7 @@ def field(
         ui.do(apply, draft)
 
 
-def pair_field(
-    ui: Ui, name: str, value: Vec | None, apply: Callable[[Vec], object], tip: str = ""
-) -> None:
+def pair_field(ui: Ui, name: str, value: Vec | None, apply: Apply[Vec], tip: str = "") -> None:
     shown = "" if value is None else pair(value, 4)[1:-1]
     field(ui, name, shown, lambda typed: apply(parse_pair(name.lower(), typed)), tip, "x, y")
 
@@ -240,7 +251,7 @@ def slider(
     name: str,
     value: float,
     span: Range,
-    apply: Callable[[float], object],
+    apply: Apply[float],
     tip: str = "",
     decimals: int = 2,
     logarithmic: bool = False,
@@ -280,11 +291,15 @@ def rows(
     count: int,
     current: int,
     row_text: Callable[[int], str],
-    choose: Callable[[int], object],
-    height: float = 0,
+    choose: Apply[int],
+    most: int = 0,
 ) -> None:
-    """A long list that follows its current row. Rows after that one are dimmed."""
-    imgui.begin_child(name, (0, height or max(56, imgui.get_content_region_avail().y)))
+    """A long list that follows its current row. Rows after that one are dimmed.
+
+    It has room for `most` rows, or else takes all that is left.
+    """
+    height = _ROW_PX * max(1, min(count, most)) if most else imgui.get_content_region_avail().y
+    imgui.begin_child(name, (0, height if most else max(56, height)))
     imgui.push_font(ui.fonts.regular, SMALL_SIZE)
     imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 4)
     pitch = imgui.get_text_line_height_with_spacing()

@@ -97,13 +97,8 @@ class Canvas:
         )
         if lens.zoom >= 8:
             lens = replace(lens, zoom=round(lens.zoom))
-        return (
-            lens
-            if lens.viewport.width > 100
-            and lens.zoom > camera.zoom * 1.6
-            and camera.zoom < mode.legible_zoom
-            else None
-        )
+        is_better = lens.zoom > camera.zoom * 1.6 and camera.zoom < mode.legible_zoom
+        return lens if lens.viewport.width > 100 and is_better else None
 
     def pointer(self, mode: AnyMode, at: Vec, shift: bool = False) -> Pointer:
         lens = self.lens(mode)
@@ -148,13 +143,10 @@ class Canvas:
 
     def _fitted(self, mode: AnyMode) -> Camera:
         is_image = isinstance(mode, ImageMode)
-        camera = Camera.fitting(
-            self.viewport(mode),
-            self._framed or mode.bounds(),
-            0 if self._framed else _MARGIN,
-            whole=is_image and not self._framed,
-        )
-        if self._framed or not is_image or not mode.session.preferences.magnifier:
+        if self._framed:
+            return Camera.fitting(self.viewport(mode), self._framed)
+        camera = Camera.fitting(self.viewport(mode), mode.bounds(), _MARGIN, whole=is_image)
+        if not is_image or not mode.session.preferences.magnifier:
             return camera
         # Spare room goes to the top right, where the lens opens.
         spare = self.viewport(mode).grown(-_MARGIN).size - mode.bounds().size * camera.zoom

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from visualizer.core.reads import Reads, stamp_of
+from visualizer.formats.open_options import OpenOptions
 
 
 class FileWatch:
     """Polls a file and those that it names. A path outlives a save that is done by renaming."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, options: OpenOptions | None = None) -> None:
+        self.path, self.options = path, options or OpenOptions()
         self.reported: Reads = {path: stamp_of(path)}
         """Reading under `noting_reads` adds the files that it names."""
         self._seen = dict(self.reported)

@@ -55,7 +55,6 @@ class Workspace:
         self._canvases = {subject: Canvas() for subject in SUBJECTS}
         self._watches: dict[str, FileWatch | None] = {}
         """For each subject that is open."""
-        self._scene_options = OpenOptions()
         self._gesture: Gesture | None = None
 
     @property
@@ -65,9 +64,8 @@ class Workspace:
     def drawing(self) -> Drawing:
         self.canvas.follow(self.mode)
         style, masking = self.preferences.style, self.masking
-        grid = (
-            sheet_grid(self.mode.bounds(), masking.grid, style) if masking.picking == CELL else []
-        )
+        is_picking = masking.picking == CELL
+        grid = sheet_grid(self.mode.bounds(), masking.grid, style) if is_picking else []
         return self.canvas.drawing(self.mode, style, over=grid)
 
     def set_mode(self, name: str) -> None:
@@ -78,10 +76,9 @@ class Workspace:
         elif mode.subject in self._watches:
             self._switch_to(mode)
         else:
-            read, sample = SUBJECTS[mode.subject]
-            self.show(
-                OpenFile(read(sample(), OpenOptions(), unwatched), sample(), OpenOptions()), mode
-            )
+            path, options = SUBJECTS[mode.subject].sample(), OpenOptions()
+            source = SUBJECTS[mode.subject].read(path, options, unwatched)
+            self.show(OpenFile(source, path, options), mode)
 
     @property
     def _scene_displaces_sample(self) -> bool:
@@ -109,18 +106,15 @@ class Workspace:
 
     def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
         """Open any file that we can read. If it is bad, what was open stays as it is."""
-        watch, subject = FileWatch(Path(path).absolute()), subject_of(path)
-        options = options or OpenOptions()
+        watch, subject = FileWatch(Path(path).absolute(), options), subject_of(path)
 
         def work(progress: Progress) -> Source:
             with noting_reads(watch.reported):
-                return SUBJECTS[subject].read(path, options, progress)
+                return SUBJECTS[subject].read(path, watch.options, progress)
 
         def opened(found: Source) -> None:
-            self.show(OpenFile(found, watch.path, options), self._mode_for(subject))
+            self.show(OpenFile(found, watch.path, watch.options), self._mode_for(subject))
             self._watches[subject] = watch
-            if isinstance(found, Scene):
-                self._scene_options = options
             if not is_sample(watch.path):
                 self.preferences.remember(watch.path)
             if not isinstance(found, OpenImage):
@@ -146,8 +140,9 @@ class Workspace:
     def reread_level(self, **choices: Any) -> None:
         """With another sector, or other solid layers."""
         path, level = self.scene.document.path, self.scene.scene.level
+        asked = watch.options if (watch := self._watches["scene"]) else OpenOptions()
         if path is not None:
-            self.open(path, replace(self._scene_options, level=replace(level.options, **choices)))
+            self.open(path, replace(asked, level=replace(level.options, **choices)))
 
     def show(self, file: OpenFile, mode: AnyMode, settings: object = None) -> None:
         """A scene drops the open one: go through `with_consent`."""
@@ -159,8 +154,6 @@ class Workspace:
             self.jobs.cancel("mask")
             self._watches[mode.subject], self.masking.options = FileWatch(file.path), file.options
         mode.open(file)
-        if mode is self.scene:
-            self._scene_options = OpenOptions(level=mode.file.options.level)
         if settings:
             mode.borrow(settings)
         self._switch_to(mode)
@@ -223,7 +216,6 @@ class Workspace:
 
     def save_scene(self, path: Path) -> None:
         self.scene.save(path)
-        self._scene_options = OpenOptions()
         self._watches[self.scene.subject] = FileWatch(path)
         self.preferences.remember(path)
 
@@ -241,7 +233,7 @@ class Workspace:
         if watch is None or self.jobs.busy or not watch.changed():
             return self.code.reload_if_saved()
         path = watch.path
-        options = self.masking.options if mode.subject == "image" else self._scene_options
+        options = self.masking.options if mode.subject == "image" else watch.options
 
         def reloaded(found: Source) -> None:
             self.notices.dismiss()

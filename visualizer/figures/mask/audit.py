@@ -41,13 +41,8 @@ def audit_shapes(audit: Audit, colouring: str, camera: Camera, style: Style) -> 
         for index in _thinned(audit, seen, 13 / camera.zoom, _MOST_WHISKERS)[0].tolist():
             if not np.isnan(normal_deg := float(audit.estimates.normal_deg[index])):
                 at = audit.reference.point(index)
-                shapes.append(
-                    Line(
-                        (at, at + direction(normal_deg) * (12 / camera.zoom)),
-                        keys[grades[index]].colour.faded(0.75),
-                        1.1,
-                    )
-                )
+                tip = at + direction(normal_deg) * (12 / camera.zoom)
+                shapes.append(Line((at, tip), keys[grades[index]].colour.faded(0.75), 1.1))
     # Worst first, so that the worst of each screen cell is the one kept.
     dots, pitch = _thinned(
         audit, seen[np.argsort(-grades[seen], kind="stable")], 1.5 / camera.zoom, _MOST_DOTS

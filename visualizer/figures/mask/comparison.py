@@ -35,27 +35,17 @@ def comparison_shapes(
     yield Circle(point, radius, theme.text.faded(0.4), 1)
     if comparison.reference_deg is not None:
         way = direction(comparison.reference_deg)
-        yield Line(
-            (point - way * radius, point + way * (1.8 * radius)), theme.text.faded(0.6), 1, dash=4
-        )
-        yield Label(
-            point + way * (1.8 * radius),
-            f"reference {angle(comparison.reference_deg)}",
-            theme.text,
-            way,
-        )
+        end = point + way * (1.8 * radius)
+        yield Line((point - way * radius, end), theme.text.faded(0.6), 1, dash=4)
+        yield Label(end, f"reference {angle(comparison.reference_deg)}", theme.text, way)
     for index, (name, probe) in enumerate(comparison.probes.items()):
         if probe.normal and probe.normal_deg is not None:
             colour, symbol = method_look(name, theme)
             tip = point + probe.normal * (radius * (1.65 - 0.18 * index))
             yield Line((point, tip), colour, 1.6, bold=True)
             yield Marker(tip, symbol, colour, 4.5)
-            yield Label(
-                tip,
-                f"{name} {angle(probe.normal_deg)}",
-                colour,
-                probe.normal.perpendicular() * (-1) ** index,
-            )
+            aside = probe.normal.perpendicular() * (-1) ** index
+            yield Label(tip, f"{name} {angle(probe.normal_deg)}", colour, aside)
         else:
             yield Key(f"{name}: no surface", "cross", method_look(name, theme)[0])
     yield Marker(point, "dot", theme.text, 4)

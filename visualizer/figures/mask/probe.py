@@ -26,22 +26,9 @@ from visualizer.figures.draw.shapes import (
 )
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
+from visualizer.normals import steps
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe
-from visualizer.normals.steps import (
-    Aimed,
-    Chord,
-    Concluded,
-    Fitted,
-    Look,
-    Read,
-    Reflected,
-    RingSample,
-    RowSummed,
-    Side,
-    Step,
-    Stopped,
-)
 
 SEARCH_OVERLAYS = {
     "circle": "The circle that the detectors turn on",
@@ -52,12 +39,12 @@ SEARCH_OVERLAYS = {
 }
 DETAIL_FROM_PX = 44
 """The circle's radius on screen from which there is room to show the search."""
-_SYMBOLS: dict[Side, Symbol] = {"left": "triangle", "right": "diamond"}
+_SYMBOLS: dict[steps.Side, Symbol] = {"left": "triangle", "right": "diamond"}
 _ARROW_REACH = 1.45
 _PREVIOUS_REACH = 0.78
 _MOST_PIXELS_MARKED = 700
 
-StepT = TypeVar("StepT", bound=Step)
+StepT = TypeVar("StepT", bound=steps.Step)
 
 
 def probe_radius(probe: Probe) -> float:
@@ -103,7 +90,7 @@ class ProbeFigure:
     def handles(self) -> dict[str, Vec]:
         """Where the draggable ends are, for those on show."""
         found = {}
-        aimed, reflected = self._latest(Aimed), self._latest(Reflected)
+        aimed, reflected = self._latest(steps.Aimed), self._latest(steps.Reflected)
         if aimed and self._detailed and self.style.shows("previous"):
             found["previous"] = self._on_ring(aimed[0].degrees, _PREVIOUS_REACH)
         if reflected and self._detailed and self.style.shows("reflection"):
@@ -127,7 +114,7 @@ class ProbeFigure:
         return min(self._radius * _ARROW_REACH, 0.42 * min(self.camera.visible.size))
 
     @property
-    def _done(self) -> tuple[Step, ...]:
+    def _done(self) -> tuple[steps.Step, ...]:
         return self.probe.steps[: self.index + 1]
 
     def _on_ring(self, degrees: float, share: float = 1) -> Vec:
@@ -148,11 +135,11 @@ class ProbeFigure:
         probe, theme, pixel = self.probe, self._theme, 1 / self.camera.zoom
         for colour, width in ((theme.paper.faded(0.7), 3.5), (theme.text, 1.2)):
             yield Circle(probe.point, max(self._radius, 5 * pixel), colour, width)
-        if (reflected := self._latest(Reflected)) and self.style.shows("reflection"):
+        if (reflected := self._latest(steps.Reflected)) and self.style.shows("reflection"):
             incoming, outgoing = reflected[0].incoming.unit(), reflected[0].outgoing.unit()
             yield arrow(probe.point - incoming * (44 * pixel), probe.point, theme.incoming, 1.5)
             yield arrow(probe.point, probe.point + outgoing * (44 * pixel), theme.reflected, 1.5)
-        if self._latest(Concluded) and self.style.shows("normal"):
+        if self._latest(steps.Concluded) and self.style.shows("normal"):
             yield from self._answer(48 * pixel, 1)
         yield Marker(probe.point, "dot", theme.text, 2.5)
 
@@ -161,7 +148,7 @@ class ProbeFigure:
         if "radius" in METHODS[probe.settings.method].uses:
             yield Circle(probe.point, self._radius, theme.paper.faded(0.5), 3.5)
             yield Circle(probe.point, self._radius, theme.text.faded(0.85), 1.3)
-            if len(probe.crossings) > 2 and self._latest(Concluded):
+            if len(probe.crossings) > 2 and self._latest(steps.Concluded):
                 for degrees in probe.crossings[:64]:
                     yield Marker(self._on_ring(degrees), "cross", theme.warning, 3.5)
                 yield Key("crossing", "cross", theme.warning)
@@ -172,13 +159,13 @@ class ProbeFigure:
         rows = []
         # A detector's pixel lights up when it arrives.
         for step in self._done if self.progress > 0.7 else self._done[:-1]:
-            if isinstance(step, Look):
+            if isinstance(step, steps.Look):
                 tested[step.pixel] = step.solid, getattr(theme, step.side)
-            elif isinstance(step, Read):
+            elif isinstance(step, steps.Read):
                 tested[step.pixel] = step.solid, getattr(theme, step.side or "left")
-            elif isinstance(step, RingSample):
+            elif isinstance(step, steps.RingSample):
                 tested[step.pixel] = step.solid, theme.previous
-            elif isinstance(step, RowSummed):
+            elif isinstance(step, steps.RowSummed):
                 rows.append(step)
         if sum(len(row.solid) for row in rows) > _MOST_PIXELS_MARKED:
             yield from self._summed_runs(rows)
@@ -196,7 +183,7 @@ class ProbeFigure:
         yield Key("tested: solid", "square", theme.muted)
         yield Key("tested: free", "square", theme.muted, hollow=True)
 
-    def _summed_runs(self, rows: list[RowSummed]) -> Iterator[Shape]:
+    def _summed_runs(self, rows: list[steps.RowSummed]) -> Iterator[Shape]:
         """Too many pixels to mark one by one: shade the solid runs of the rows that have room."""
         skip = max(1, round(2 / self.camera.zoom))
         read, solid = [], []
@@ -211,13 +198,13 @@ class ProbeFigure:
 
     def _previous(self) -> Iterator[Shape]:
         # In a finished figure it would only crowd the reflection.
-        is_past = self._latest(Reflected) and not self.with_handles
-        if is_past or (found := self._latest(Aimed)) is None:
+        is_past = self._latest(steps.Reflected) and not self.with_handles
+        if is_past or (found := self._latest(steps.Aimed)) is None:
             return
         (aimed, grown), colour = found, self._theme.previous
         tip = self._on_ring(aimed.degrees, _PREVIOUS_REACH * grown)
         ends = [self._on_ring(aimed.degrees + turn, grown) for turn in (-90, 90)]
-        if not self._latest(Chord):
+        if not self._latest(steps.Chord):
             yield Line(ends, colour.faded(0.8), 1, dash=3)
         yield Line((self.probe.point, tip), colour, 1.8, dash=5, arrow=not self.with_handles)
         if self.with_handles:
@@ -228,14 +215,18 @@ class ProbeFigure:
     def _detectors(self) -> Iterator[Shape]:
         point, done = self.probe.point, self._done
         for side, symbol in _SYMBOLS.items():
-            own = [step for step in done if isinstance(step, Look | Stopped) and step.side == side]
+            own = [
+                step
+                for step in done
+                if isinstance(step, steps.Look | steps.Stopped) and step.side == side
+            ]
             angles = [step.degrees for step in own if step.degrees is not None]
             if not angles:
                 continue
             colour, degrees = getattr(self._theme, side), angles[-1]
             if own[-1] is done[-1] and len(angles) > 1 and own[-1].degrees is not None:
                 degrees = angles[-2] + (degrees - angles[-2]) * self.progress
-            at, stopped = self._on_ring(degrees), isinstance(own[-1], Stopped)
+            at, stopped = self._on_ring(degrees), isinstance(own[-1], steps.Stopped)
             swept = [*angles[:-1], degrees]
             yield Line(arc_points(point, self._radius, min(swept), max(swept)), colour, 2.6)
             if not stopped:
@@ -247,9 +238,9 @@ class ProbeFigure:
             yield Label(self._on_ring(degrees, 1.04), side, colour, direction(degrees))
 
     def _chord(self) -> Iterator[Shape]:
-        if fitted := self._latest(Fitted):
+        if fitted := self._latest(steps.Fitted):
             yield from (Marker(at, "dot", self._theme.normal, 2.6) for at in fitted[0].points)
-        if found := self._latest(Chord):
+        if found := self._latest(steps.Chord):
             (chord, grown), colour = found, self._theme.text
             left, right = self._on_ring(chord.left_deg), self._on_ring(chord.right_deg)
             yield Line((left, left.towards(right, grown)), colour, 1.8, bold=True)
@@ -258,9 +249,9 @@ class ProbeFigure:
 
     def _normal(self) -> Iterator[Shape]:
         point, step = self.probe.point, self.probe.steps[self.index]
-        if concluded := self._latest(Concluded):
+        if concluded := self._latest(steps.Concluded):
             yield from self._answer(self._arrow_length, concluded[1])
-        elif isinstance(step, RowSummed) and step.total.length:
+        elif isinstance(step, steps.RowSummed) and step.total.length:
             tip = point + step.total.unit() * (self._arrow_length * 0.8)
             yield arrow(point, tip, self._theme.normal.faded(0.8), 1.8, dash=5)
             yield Label(tip, "sum so far", self._theme.normal, step.total)
@@ -286,7 +277,7 @@ class ProbeFigure:
             yield Label(tip, words, ink, exact.perpendicular())
 
     def _reflection(self) -> Iterator[Shape]:
-        found, normal_deg = self._latest(Reflected), self.probe.normal_deg
+        found, normal_deg = self._latest(steps.Reflected), self.probe.normal_deg
         if found is None or normal_deg is None or not found[0].incoming.length:
             return
         (step, grown), point, theme = found, self.probe.point, self._theme

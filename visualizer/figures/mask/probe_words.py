@@ -6,38 +6,26 @@ from visualizer.core.conventions import Convention
 from visualizer.core.geometry import turn_between
 from visualizer.core.text import count, number, pair
 from visualizer.figures.draw.step_text import StepText
+from visualizer.normals import steps
 from visualizer.normals.probing import Probe
-from visualizer.normals.steps import (
-    Aimed,
-    Begun,
-    Chord,
-    Concluded,
-    Fitted,
-    Look,
-    Read,
-    Reflected,
-    RingSample,
-    RowSummed,
-    Stopped,
-)
 
 
 def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepText:
     step, angle = probe.steps[index], convention.angle_text
     match step:
-        case Begun():
+        case steps.Begun():
             where, settings = pair(probe.point), probe.settings
             return StepText(
                 "begin", f"begin at {where}", f"The {settings.method} method begins at {where}."
             )
-        case RingSample():
+        case steps.RingSample():
             return StepText(
                 "aim",
                 f"sample {angle(step.degrees)}: {_state(step.solid)}",
                 f"With no previous normal, 8 samples on the circle find the open side. "
                 f"At {angle(step.degrees)}, pixel {pair(step.pixel)} is {_state(step.solid)}.",
             )
-        case Aimed():
+        case steps.Aimed():
             source = "samples' open side" if step.guessed else "previous normal"
             return StepText(
                 "aim",
@@ -45,21 +33,21 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
                 f"The {source} is {angle(step.degrees)}. The search starts from it: "
                 "a detector to each side, left and right as seen facing the surface.",
             )
-        case Look():
+        case steps.Look():
             brief = f"{step.side} {angle(step.degrees)}: {_state(step.solid)}"
             return StepText(step.stage, brief, _look_sentence(probe, index, step, convention))
-        case Stopped(side=side, degrees=None):
+        case steps.Stopped(side=side, degrees=None):
             sentence = f"The {side} detector has covered half the circle and found no surface."
             return StepText("stop", f"{side} gives up", sentence)
-        case Stopped():
+        case steps.Stopped():
             at = angle(step.degrees or 0)
             sentence = f"The {step.side} detector stops at {at}, on the free side of the surface."
             return StepText("stop", f"{step.side} stops at {at}", sentence)
-        case Chord():
+        case steps.Chord():
             return StepText(
                 "chord", "chord", "The chord between the detectors runs along the surface."
             )
-        case Read():
+        case steps.Read():
             who = (
                 f"The {step.side} detector follows the surface inwards"
                 if step.side
@@ -71,13 +59,13 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
                 f"pixel {found}",
                 f"{who}: pixel {pair(step.pixel)} is {_state(step.solid)}.",
             )
-        case Fitted():
+        case steps.Fitted():
             sentence = (
                 f"A line through these {len(step.points)} pixel edges gives the slope; where none "
                 "fits, a circle does."
             )
             return StepText("fit", "fit", sentence)
-        case RowSummed():
+        case steps.RowSummed():
             row, solid = step.first[1], f"{sum(step.solid)} of {len(step.solid)}"
             return StepText(
                 "row",
@@ -85,13 +73,13 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
                 f"In row {row}, {solid} pixels are solid. Each pushes the sum away from itself, "
                 f"which makes it {convention.vector_text(step.total)}.",
             )
-        case Concluded(normal_deg=None):
+        case steps.Concluded(normal_deg=None):
             return StepText("normal", "no surface", f"No surface. {probe.explanation}")
-        case Concluded():
+        case steps.Concluded():
             at = angle(step.normal_deg or 0)
             sentence = f"The normal is {at}, after {count(probe.tests, 'test')}."
             return StepText("normal", f"normal {at}", f"{sentence} {probe.explanation}")
-        case Reflected():
+        case steps.Reflected():
             return StepText("reflect", "reflect", _reflection_sentence(probe, step, convention))
         case _:
             assert_never(step)
@@ -121,11 +109,11 @@ def _state(solid: bool) -> str:
     return "solid" if solid else "free"
 
 
-def _look_sentence(probe: Probe, index: int, look: Look, convention: Convention) -> str:
+def _look_sentence(probe: Probe, index: int, look: steps.Look, convention: Convention) -> str:
     who, at = f"The {look.side} detector", convention.angle_text(look.degrees)
     found = f"pixel {pair(look.pixel)} is {_state(look.solid)}"
     before = probe.steps[index - 1]
-    if look.stage == "start" or not isinstance(before, Look):
+    if look.stage == "start" or not isinstance(before, steps.Look):
         plan = "towards the normal until it is free" if look.solid else "away until it meets solid"
         return f"{who} starts at {at}: {found}, so it will turn {plan}."
     if look.stage == "halve":
@@ -135,7 +123,7 @@ def _look_sentence(probe: Probe, index: int, look: Look, convention: Convention)
     return f"{who} turns {turned}° to {at}: {found}, {outcome}."
 
 
-def _reflection_sentence(probe: Probe, step: Reflected, convention: Convention) -> str:
+def _reflection_sentence(probe: Probe, step: steps.Reflected, convention: Convention) -> str:
     incoming, outgoing = (convention.vector_text(v, 2) for v in (step.incoming, step.outgoing))
     if not probe.approaching:
         return (

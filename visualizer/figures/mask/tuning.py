@@ -45,12 +45,8 @@ class TuneCharts:
             )
             if trial.settings == current:
                 chart.marks.append(Path(cell.corners, theme.text, 1.5, closed=True))
-            chart.write(
-                f"{trial.mean_deviation_deg:.{1 if trial.mean_deviation_deg < 10 else 0}f}",
-                cell.centre,
-                theme.text,
-                0.5,
-            )
+            off = trial.mean_deviation_deg
+            chart.write(f"{off:.{1 if off < 10 else 0}f}", cell.centre, theme.text, 0.5)
             self._targets.append((cell.centre, trial))
         for column, radius in enumerate(radii):
             chart.write(number(radius), chart.place(column + 0.5, 0) + Vec(0, 11), theme.muted, 0.5)

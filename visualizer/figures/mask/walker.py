@@ -28,13 +28,8 @@ def walker_shapes(
                 yield Line((tick.at, tip), status_colour(tick.status, theme).faded(0.8), 1.2)
     standing = next((tick for tick in reversed(past) if tick.normal_deg is not None), None)
     if with_figure:
-        yield from _figure(
-            now.at,
-            direction(standing.normal_deg or 0) if standing else Vec(0, -1),
-            now.tick,
-            _HEIGHT_PX / zoom,
-            style,
-        )
+        up = direction(standing.normal_deg or 0) if standing else Vec(0, -1)
+        yield from _figure(now.at, up, now.tick, _HEIGHT_PX / zoom, style)
     if now.stopped:
         yield Marker(now.at, "cross", theme.failure, 6)
         yield Label(now.at, "stopped", theme.failure, Vec(0, 1))

@@ -20,21 +20,10 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour
 from visualizer.figures.scene.tiles import side_of
 from visualizer.normals.probing import Probe
+from visualizer.scenes.model import steps
 from visualizer.scenes.model.constraints import Constraints
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, Side, edge
-from visualizer.scenes.model.steps import (
-    Adjusted,
-    BodyStep,
-    Carried,
-    Felt,
-    Paired,
-    Repaired,
-    Reported,
-    RoomChecked,
-    Tested,
-    Touched,
-)
 from visualizer.scenes.model.world import Hit
 
 WAY_OUT: dict[Side, str] = {"left": "right", "right": "left", "top": "down", "bottom": "up"}
@@ -46,38 +35,38 @@ class StepFigure:
         self._scene, self._style, self._theme = scene, style, style.theme
         self._pixel = 1 / camera.zoom
 
-    def shapes(self, step: BodyStep, boxes: list[Box]) -> Iterator[Shape]:
+    def shapes(self, step: steps.BodyStep, boxes: list[Box]) -> Iterator[Shape]:
         """`boxes` holds every body's destination so far."""
         match step:
-            case Tested():
+            case steps.Tested():
                 yield from self._test(step)
-            case Adjusted():
+            case steps.Adjusted():
                 yield from self._move(step.box, step.box.origin - step.before.origin)
-            case Repaired():
+            case steps.Repaired():
                 yield from self._move(step.box, step.box.origin - step.before.origin, "repaired")
                 yield from (
                     self.hit(step.box, Hit(SIDES, crush=True), True) if step.is_crushed else ()
                 )
-            case Carried():
+            case steps.Carried():
                 yield from self._move(step.box, step.by, "carried")
-            case Reported():
+            case steps.Reported():
                 yield from self.hit(step.box, step.hit, labelled=True)
-            case RoomChecked():
+            case steps.RoomChecked():
                 yield from self._room(step)
-            case Felt():
+            case steps.Felt():
                 for cell, names in step.cells:
                     yield from self._highlight(cell.box, ", ".join(names), self._theme.right)
-            case Touched():
+            case steps.Touched():
                 yield from self._overlap(step.box, boxes[step.other], "touch")
-            case Paired():
+            case steps.Paired():
                 yield from self._pair(step)
-        if isinstance(step, Tested | Adjusted | Reported | RoomChecked) and self._style.shows(
-            "limits"
-        ):
+        if isinstance(
+            step, steps.Tested | steps.Adjusted | steps.Reported | steps.RoomChecked
+        ) and self._style.shows("limits"):
             yield from self._constraints(
                 step.constraints,
                 step.box,
-                labelled=not isinstance(step, Reported) or step.hit.crush,
+                labelled=not isinstance(step, steps.Reported) or step.hit.crush,
             )
 
     def hit(self, box: Box, hit: Hit, labelled: bool) -> Iterator[Shape]:
@@ -89,12 +78,8 @@ class StepFigure:
             yield Label(box.centre, "crushed", colour)
         elif labelled:
             start, end = side_of(box, hit.sides[0])
-            yield Label(
-                start.towards(end, 0.5),
-                f"hit: {' + '.join(hit.sides)}",
-                colour,
-                OUTWARD[hit.sides[0]],
-            )
+            words = f"hit: {' + '.join(hit.sides)}"
+            yield Label(start.towards(end, 0.5), words, colour, OUTWARD[hit.sides[0]])
 
     def _highlight(
         self, box: Box, name: str, colour: Colour, away: Vec = Vec(0, 1)
@@ -103,7 +88,7 @@ class StepFigure:
         yield outline(box, colour, 2)
         yield Label(box.nearest(box.centre + away.unit() * min(box.size) * 0.2), name, colour, away)
 
-    def _test(self, step: Tested) -> Iterator[Shape]:
+    def _test(self, step: steps.Tested) -> Iterator[Shape]:
         theme, verdict, box, obstacle = self._theme, step.verdict, step.tested, step.obstacle.box
         colour = theme.right if verdict.flags else theme.muted
         if verdict.kind == "light":
@@ -144,7 +129,7 @@ class StepFigure:
             angle = self._style.convention.angle_text(probe.normal_deg)
             yield Label(tip, f"normal {angle}", theme.text, probe.normal)
 
-    def _escapes(self, step: Tested, faces: Box, colour: Colour) -> Iterator[Shape]:
+    def _escapes(self, step: steps.Tested, faces: Box, colour: Colour) -> Iterator[Shape]:
         """From each edge of the box to the face that it would have to reach."""
         box, escapes = step.tested, step.verdict.escapes
         middle = (box.overlap(faces) or Box(*faces.nearest(box.centre), 0, 0)).centre
@@ -197,7 +182,7 @@ class StepFigure:
             yield arrow(box.centre - by, box.centre, self._theme.text, 2)
             yield Label(box.centre, f"{verb} {number(by.length)}", self._theme.text, by)
 
-    def _room(self, step: RoomChecked) -> Iterator[Shape]:
+    def _room(self, step: steps.RoomChecked) -> Iterator[Shape]:
         high = OPPOSITE[step.low]
         if step.low in step.constraints and high in step.constraints:
             middle, colour = step.box.centre + step.box.size * 0.25, self._theme.text
@@ -216,7 +201,7 @@ class StepFigure:
         yield Area(shared.corners, self._theme.right.faded(0.5))
         yield Label(Vec(shared.centre.x, shared.bottom), words, self._theme.right, Vec(0, 1))
 
-    def _pair(self, step: Paired) -> Iterator[Shape]:
+    def _pair(self, step: steps.Paired) -> Iterator[Shape]:
         before = step.box.moved(-step.push), step.other_box.moved(-step.other_push)
         yield from self._overlap(*before, f"overlap {number(step.overlap)}")
         yield from self._move(step.box, step.push)

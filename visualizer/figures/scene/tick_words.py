@@ -9,27 +9,14 @@ from visualizer.core.text import number, pair
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.scene.step import WAY_OUT
 from visualizer.scenes.faults.causes import describe_gap
+from visualizer.scenes.model import steps
 from visualizer.scenes.model.rules import Rules
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.sides import OPPOSITE, Side
-from visualizer.scenes.model.steps import (
-    Adjusted,
-    Carried,
-    Felt,
-    Milestone,
-    Paired,
-    Phase,
-    Repaired,
-    Reported,
-    RoomChecked,
-    Tested,
-    Touched,
-    Wished,
-)
 from visualizer.scenes.pipeline.result import Tick
 from visualizer.scenes.resolvers.registry import resolver_of
 
-PHASE_TITLES: dict[Phase, str] = {
+PHASE_TITLES: dict[steps.Phase, str] = {
     "start": "Start",
     "destinations": "Destinations",
     "vertical": "Vertical constraints",
@@ -42,7 +29,7 @@ PHASE_TITLES: dict[Phase, str] = {
     "pairs": "Moving pairs",
     "commit": "Commit",
 }
-_IDLE: dict[Phase, str] = {
+_IDLE: dict[steps.Phase, str] = {
     "destinations": "Nothing asks to move.",
     "attributes": "No body ends on a tile with attributes.",
     "touchables": "No mover overlaps a touchable.",
@@ -50,7 +37,7 @@ _IDLE: dict[Phase, str] = {
 }
 
 
-def phases_of(rules: Rules) -> list[Phase]:
+def phases_of(rules: Rules) -> list[steps.Phase]:
     solids = resolver_of(rules).phases
     return ["start", "destinations", *solids, "attributes", "touchables", "pairs", "commit"]
 
@@ -84,26 +71,26 @@ def scene_listing(rules: Rules) -> Listing:
 
 def tell_scene_step(tick: Tick, index: int) -> StepText:
     scene, step = tick.scene, tick.steps[index]
-    if isinstance(step, Milestone):
+    if isinstance(step, steps.Milestone):
         return _milestone(tick, step.phase)
     name = scene.bodies[step.body].name
-    doing = "test" if isinstance(step, Tested) else "move"
+    doing = "test" if isinstance(step, steps.Tested) else "move"
     line = "crush" if step.phase == "crush" else f"{step.phase} {doing}"
     match step:
-        case Wished():
+        case steps.Wished():
             return StepText(step.phase, f"{name} wants {pair(step.movement)}", _wished(step, name))
-        case Tested():
+        case steps.Tested():
             brief = f"{name}, {step.obstacle.name(scene)}: {_KINDS[step.verdict.kind]}"
             return StepText(line, brief, _tested(step, name, scene))
-        case Adjusted():
+        case steps.Adjusted():
             moved = _distance(step.box.origin - step.before.origin)
             unmoved = "squeezed" if step.how == "squeezed" else f"no {step.phase} push"
             brief = f"pushed {moved}" if moved else unmoved
             return StepText(line, f"{name}: {brief}", _adjusted(step, name, scene))
-        case Carried():
+        case steps.Carried():
             sentence = f"The ground under {name} is moving, and carries it {pair(step.by)}."
             return StepText(line, f"{name}: carried {pair(step.by)}", sentence)
-        case Reported():
+        case steps.Reported():
             sides = " and ".join(step.hit.sides)
             if step.hit.crush:
                 gap = describe_gap(step.constraints, "left", step.box.width, scene)
@@ -111,11 +98,11 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
             return StepText(
                 line, f"{name}: hit {sides}", f"{name} is told that its {sides} side hit a solid."
             )
-        case RoomChecked():
+        case steps.RoomChecked():
             fits = "height fits" if step.low == "top" else "width fits"
             verdict = "crushed" if step.hit and step.hit.crush else fits
             return StepText(line, f"{name}: {verdict}", _room_checked(step, name, scene))
-        case Repaired():
+        case steps.Repaired():
             if step.is_crushed:
                 return StepText(
                     step.phase,
@@ -129,7 +116,7 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
                 f"{name} could not stay there, so it moves {by} to the nearest clear place "
                 "that it can reach.",
             )
-        case Felt():
+        case steps.Felt():
             cells = "; ".join(
                 f"{' and '.join(felt)} from {cell.name(scene)}" for cell, felt in step.cells[:4]
             )
@@ -139,13 +126,13 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
                 f"{name}: feels {names}",
                 f"At its resolved place, {name} feels {cells}.",
             )
-        case Touched():
+        case steps.Touched():
             other = scene.bodies[step.other].name
             sentence = (
                 f"{name}'s {step.side} side touches {other}. Both are told, and neither moves."
             )
             return StepText(step.phase, f"{name} touches {other}", sentence)
-        case Paired():
+        case steps.Paired():
             return StepText(
                 step.phase, f"{name} meets {scene.bodies[step.other].name}", _paired(step, scene)
             )
@@ -167,7 +154,7 @@ _KINDS = {
 }
 
 
-def _milestone(tick: Tick, phase: Phase) -> StepText:
+def _milestone(tick: Tick, phase: steps.Phase) -> StepText:
     if phase == "start":
         about = tick.scene.about if tick.tick == 1 else ""
         return StepText(phase, "start", about or f"Tick {tick.tick} begins. Nothing has moved yet.")
@@ -193,7 +180,7 @@ def _distance(by: Vec) -> str:
     return f"{number(by.length)} px {across if abs(by.x) > abs(by.y) else upright}"
 
 
-def _wished(step: Wished, name: str) -> str:
+def _wished(step: steps.Wished, name: str) -> str:
     carried = f", and its ground adds {pair(step.carried)}" if any(step.carried) else ""
     is_capped = step.movement != step.wanted + step.carried
     capped = f"; the speed cap cuts that to {pair(step.movement)}" if is_capped else ""
@@ -203,7 +190,7 @@ def _wished(step: Wished, name: str) -> str:
     )
 
 
-def _tested(step: Tested, name: str, scene: Scene) -> str:
+def _tested(step: steps.Tested, name: str, scene: Scene) -> str:
     verdict, obstacle, rules = step.verdict, step.obstacle.name(scene), scene.rules
     again = "Second round: " if step.is_second_round else ""
     edges = " and ".join(f"{side} edge to {number(at)}" for side, at in verdict.constraints.items())
@@ -251,7 +238,7 @@ def _tested(step: Tested, name: str, scene: Scene) -> str:
     return f"{demand}. The shortest way out is {escape}: a real hit."
 
 
-def _adjusted(step: Adjusted, name: str, scene: Scene) -> str:
+def _adjusted(step: steps.Adjusted, name: str, scene: Scene) -> str:
     sides: tuple[Side, Side] = (
         ("right", "left") if step.phase == "horizontal" else ("bottom", "top")
     )
@@ -267,12 +254,8 @@ def _adjusted(step: Adjusted, name: str, scene: Scene) -> str:
             f"{constraint.obstacle.name(scene)} constrains {name}'s {side} edge to "
             f"{number(constraint.at)}: {pushed}."
         )
-    gap = describe_gap(
-        step.constraints,
-        sides[1],
-        step.box.width if step.phase == "horizontal" else step.box.height,
-        scene,
-    )
+    size = step.box.width if step.phase == "horizontal" else step.box.height
+    gap = describe_gap(step.constraints, sides[1], size, scene)
     return (
         f"{name} is centred ({pushed}): {gap}."
         if step.how == "centred"
@@ -280,7 +263,7 @@ def _adjusted(step: Adjusted, name: str, scene: Scene) -> str:
     )
 
 
-def _room_checked(step: RoomChecked, name: str, scene: Scene) -> str:
+def _room_checked(step: steps.RoomChecked, name: str, scene: Scene) -> str:
     if math.isinf(step.room):
         return (
             f"{name} is not constrained from both {step.low} and {OPPOSITE[step.low]}, so there is "
@@ -299,7 +282,7 @@ def _room_checked(step: RoomChecked, name: str, scene: Scene) -> str:
     )
 
 
-def _paired(step: Paired, scene: Scene) -> str:
+def _paired(step: steps.Paired, scene: Scene) -> str:
     one, other = scene.bodies[step.body], scene.bodies[step.other]
     pushes = [
         f"{body.name} is pushed {_distance(push)}"

@@ -166,11 +166,10 @@ class _TilePixels:
 
     def render(self, region: Region, shrink: int) -> Image.Image:
         tilemap, theme, (left, top, right, bottom) = self.tilemap, self.theme, region
+        harms = {"hurts", "fire"}
         colours = {
-            ord(character): theme.failure
-            if {"hurts", "fire"} & set(tile.attributes)
-            else _fill(tile, theme)
-            for character, tile in tilemap.legend.items()
+            ord(c): theme.failure if harms & set(tile.attributes) else _fill(tile, theme)
+            for c, tile in tilemap.legend.items()
         }
         columns = (np.arange(left, right, shrink) / tilemap.tile_size.x).astype(int)
         rows = (np.arange(top, bottom, shrink) / tilemap.tile_size.y).astype(int)

@@ -69,13 +69,8 @@ def _with_player(scene: Scene, tiled: TiledMap, spawns: list[Box]) -> Scene:
         tiled.notes.leave_out("further spawn point", len(spawns) - 1)
     limits.vector("the spawn point's size", size, limits.SIZE)
     scale = round(clamp(min(size) / _USUAL_SIDE, 0.5, 2), 2)
-    player = Body(
-        "player",
-        Box(0, 0, *size),
-        behaviour="player",
-        speed=round(Body.speed * scale, 2),
-        jump=round(Body.jump * scale, 2),
-    )
+    speed, jump = round(Body.speed * scale, 2), round(Body.jump * scale, 2)
+    player = Body("player", Box(0, 0, *size), behaviour="player", speed=speed, jump=jump)
     scene = replace(scene, gravity=round(Scene.gravity * scale, 3))
     if scale < 0.75:
         scene = replace(scene, overrides={"speed_cap": min(size) // 2})

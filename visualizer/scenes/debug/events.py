@@ -5,19 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from visualizer.scenes.faults.kinds import FAULT_KINDS
+from visualizer.scenes.model import steps
 from visualizer.scenes.model.sides import SIDES
-from visualizer.scenes.model.steps import (
-    BodyStep,
-    Felt,
-    Paired,
-    Repaired,
-    Reported,
-    RoomChecked,
-    Step,
-    Tested,
-    Touched,
-    Wished,
-)
+from visualizer.scenes.model.world import Fault
 from visualizer.scenes.pipeline.result import Tick
 
 EVENT_KINDS: dict[str, str] = {
@@ -54,40 +44,34 @@ def deciding_step(tick: Tick, event: Event) -> int:
         found = [index for index, step in own if _causes(step, event)]
     else:
         # The test that let it happen, or else the last thing that moved the body.
-        tests = [
-            i
-            for i, s in own
-            if isinstance(s, Tested)
-            and s.obstacle == fault.obstacle
-            and fault.phase in (s.phase, "solids")
-        ]
-        moves = (
-            [
-                i
-                for (_, before), (i, s) in itertools.pairwise([own[0], *own])
-                if isinstance(s, Paired | Wished) or _box(s) != _box(before)
-            ]
-            if own
-            else []
-        )
+        tests = [i for i, step in own if _tests_for(step, fault)]
+        pairs = itertools.pairwise(own[:1] + own)
+        moves = [i for (_, before), (i, step) in pairs if _moves(before, step)]
         found = (tests if fault.kind in ("snag", "floating") else tests[::-1]) or moves[::-1]
     return found[0] if found else len(tick.steps) - 1
 
 
-def _box(step: Step) -> object:
-    return step.box if isinstance(step, BodyStep) else None
+def _tests_for(step: steps.Step, fault: Fault) -> bool:
+    is_in_phase = fault.phase in (step.phase, "solids")
+    return is_in_phase and isinstance(step, steps.Tested) and step.obstacle == fault.obstacle
 
 
-def involves(step: Step, body: int) -> bool:
-    is_other = isinstance(step, Touched | Paired) and step.other == body
-    return is_other or (isinstance(step, BodyStep) and step.body == body)
+def _moves(before: steps.Step, step: steps.Step) -> bool:
+    return isinstance(step, steps.Paired | steps.Wished) or getattr(step, "box", 0) != getattr(
+        before, "box", 0
+    )
 
 
-def _causes(step: Step, event: Event) -> bool:
-    if isinstance(step, Repaired):
+def involves(step: steps.Step, body: int) -> bool:
+    is_other = isinstance(step, steps.Touched | steps.Paired) and step.other == body
+    return is_other or (isinstance(step, steps.BodyStep) and step.body == body)
+
+
+def _causes(step: steps.Step, event: Event) -> bool:
+    if isinstance(step, steps.Repaired):
         return step.is_crushed or event.kind in SIDES
-    if isinstance(step, Reported | RoomChecked) and step.hit:
+    if isinstance(step, steps.Reported | steps.RoomChecked) and step.hit:
         return step.hit.crush if event.kind == "crush" else event.kind in step.hit.sides
-    if isinstance(step, Touched | Paired):
+    if isinstance(step, steps.Touched | steps.Paired):
         return event.kind == "contact" and event.detail in (step.body, step.other)
-    return isinstance(step, Felt) and event.kind == "attribute"
+    return isinstance(step, steps.Felt) and event.kind == "attribute"

@@ -39,24 +39,14 @@ def blame_crush(
 ) -> None:
     size = tick.starts[index].width if low == "left" else tick.starts[index].height
     where = "the crush check" if phase == "crush" else f"the {phase} pass"
-    add_fault(
-        tick,
-        index,
-        "crush",
-        phase,
-        f"is crushed in {where}: {describe_gap(constraints, low, size, tick.scene)}",
-    )
+    gap = describe_gap(constraints, low, size, tick.scene)
+    add_fault(tick, index, "crush", phase, f"is crushed in {where}: {gap}")
 
 
 def blame_no_room(tick: TickState, index: int, solids: Sequence[Obstacle], reach: float) -> None:
     names = " and ".join(solid.name(tick.scene) for solid in solids[:3])
-    add_fault(
-        tick,
-        index,
-        "crush",
-        "repair",
-        f"is crushed by {names}: there is no clear place within {number(reach)} px",
-    )
+    words = f"is crushed by {names}: there is no clear place within {number(reach)} px"
+    add_fault(tick, index, "crush", "repair", words)
 
 
 def blame_phantom_hit(

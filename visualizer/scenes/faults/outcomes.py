@@ -34,14 +34,8 @@ def _blame_inside(tick: TickState, index: int, box: Box, grid: Grid) -> None:
     if solid and depth > INSIDE_FROM_PX and not tick.reports[index].crushed:
         cause = _why_inside(tick, index, solid, depth)
         words = f"ends the tick {number(depth)} px inside {solid.name(tick.scene)}: {cause}"
-        add_fault(
-            tick,
-            index,
-            "inside",
-            "pairs" if index in tick.before_pairs else "solids",
-            words,
-            solid,
-        )
+        phase = "pairs" if index in tick.before_pairs else "solids"
+        add_fault(tick, index, "inside", phase, words, solid)
 
 
 def _why_inside(tick: TickState, index: int, solid: Obstacle, depth: float) -> str:
@@ -92,14 +86,10 @@ def _blame_jitter(tick: TickState, index: int, moved: Vec) -> None:
     shaking = (
         min(state.shaking + 2, 2 * _JITTER_FROM) if has_reversed else max(state.shaking - 1, 0)
     )
-    tick.states[index] = replace(
-        state,
-        shaking=shaking,
-        moved=moved if is_visible else state.moved,
-        wished=tick.movements[index],
-    )
+    moved, wished = moved if is_visible else state.moved, tick.movements[index]
+    tick.states[index] = replace(state, shaking=shaking, moved=moved, wished=wished)
     if shaking >= _JITTER_FROM:
-        size = number(tick.states[index].moved.length)
+        size = number(moved.length)
         words = (
             f"jitters by {size} px: it asks for {pair(tick.movements[index])} each tick, but the "
             "push from one tick puts it where the next pushes it back"

@@ -101,16 +101,5 @@ class Paired(BodyStep, frozen=True):
     other_box: Box
 
 
-Step = (
-    Milestone
-    | Wished
-    | Tested
-    | Adjusted
-    | Carried
-    | Reported
-    | RoomChecked
-    | Repaired
-    | Felt
-    | Touched
-    | Paired
-)
+_SolidStep = Tested | Adjusted | Carried | Reported | RoomChecked | Repaired
+Step = Milestone | Wished | _SolidStep | Felt | Touched | Paired

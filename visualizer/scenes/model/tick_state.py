@@ -59,14 +59,9 @@ class TickState:
     def cells_in(self, box: Box) -> Iterator[Obstacle]:
         """Every tile that a box enters, solid or not."""
         for layer, tilemap in enumerate(self.scene.tilemaps):
-            offset = self.offsets[layer]
+            offset, owner = self.offsets[layer], Owner("tilemap", layer)
             for column, row, tile in tilemap.tiles_in(box, offset):
-                yield Obstacle(
-                    tilemap.cell_box(column, row, offset),
-                    Owner("tilemap", layer),
-                    tile,
-                    (column, row),
-                )
+                yield Obstacle(tilemap.cell_box(column, row, offset), owner, tile, (column, row))
 
     def pixels_in(self, box: Box) -> Iterator[Obstacle]:
         for index, terrain in enumerate(self.scene.terrains):

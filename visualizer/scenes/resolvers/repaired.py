@@ -148,13 +148,8 @@ class _Search:
         begin, end, (across, down) = self._begin, self._end, self._frame.movements[self._index]
         if abs(across) >= abs(down):
             # A light touch on a lip means "step up", even where stepping back is shorter.
-            lifts = (
-                f.depth(end) / f.normal.y
-                for r in regions
-                if r.holds(end)
-                for f in r.faces
-                if f.normal.y
-            )
+            faces = (face for region in regions if region.holds(end) for face in region.faces)
+            lifts = (face.depth(end) / face.normal.y for face in faces if face.normal.y)
             light = (lift for lift in lifts if abs(lift) < self._frame.rules.light_touch)
             yield from (end + Vec(0, lift) for lift in sorted(light, key=abs))
         places = [begin, *places_near(end, regions, 2 * self.reach)]

@@ -24,36 +24,18 @@ def settings(ui: Ui, mode: AuditMode) -> None:
     widgets.heading(ui, "Colour by")
     widgets.segments(ui, mode.settings.colour_by, COLOURINGS, mode.setter("colour_by"))
     widgets.heading(ui, "Tune")
-    widgets.slider(
-        ui,
-        "Budget",
-        mode.budget,
-        Range(4, 500),
-        mode.setter("max_tests"),
-        "The most tests that a probe may make, on average",
-        0,
-        True,
-    )
+    tip = "The most tests that a probe may make, on average"
+    widgets.slider(ui, "Budget", mode.budget, Range(4, 500), mode.setter("max_tests"), tip, 0, True)
     if (tuning := mode.tuning) is None:
-        widgets.button(
-            ui,
-            "Find the best settings",
-            mode.tune,
-            "Try every method at many radii and steps",
-            width=-1,
-            enabled=mode.audit is not None,
+        tip = "Try every method at many radii and steps"
+        widgets.wide_button(
+            ui, "Find the best settings", mode.tune, tip, enabled=mode.audit is not None
         )
     else:
         widgets.note(ui, str(tuning), ui.theme.text if tuning.is_good else ui.theme.warning)
-        widgets.button(
-            ui,
-            "Apply",
-            partial(mode.apply, tuning.best),
-            "Or click any setting in the charts",
-            lit=True,
-            width=-1,
-            enabled=tuning.best is not None,
-        )
+        tip = "Or click any setting in the charts"
+        apply, has_best = partial(mode.apply, tuning.best), tuning.best is not None
+        widgets.wide_button(ui, "Apply", apply, tip, lit=True, enabled=has_best)
     export_code(ui)
     mask_settings(ui, opened=False)
     common.overlay_switches(ui)
@@ -74,12 +56,8 @@ def results(ui: Ui, mode: AuditMode) -> None:
     widgets.fact(
         ui, "Points", f"{len(audit.is_counted):,}", "One on each pixel edge of the outline"
     )
-    widgets.fact(
-        ui,
-        "At frame",
-        f"{(~audit.is_counted).sum():,}",
-        "Within a radius of the image's edge, and counted apart",
-    )
+    tip = "Within a radius of the image's edge, and counted apart"
+    widgets.fact(ui, "At frame", f"{(~audit.is_counted).sum():,}", tip)
     spots = audit.trouble
     widgets.heading(ui, count(len(spots), "trouble spot") if spots else "No trouble spots")
     if spots:
@@ -87,11 +65,5 @@ def results(ui: Ui, mode: AuditMode) -> None:
             ui,
             f"Click one to open its probe. Worst cause: {spots[0].cause}. {spots[0].advice}",
         )
-        widgets.rows(
-            ui,
-            "Trouble",
-            len(spots),
-            -1,
-            lambda i: f"{i + 1}   {spots[i].cause}, {count(spots[i].points, 'point')}",
-            mode.open_trouble,
-        )
+        rows = [f"{i}   {s.cause}, {count(s.points, 'point')}" for i, s in enumerate(spots, 1)]
+        widgets.rows(ui, "Trouble", len(rows), -1, rows.__getitem__, mode.open_trouble)

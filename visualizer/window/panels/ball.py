@@ -11,24 +11,12 @@ from visualizer.window.panels.mask import mask_settings
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.ball.mode import BallMode
 
-_SLIDERS = (
-    ("Ball size", "radius", Range(0.5, 32), 1, "The ball's radius, in pixels"),
-    ("Gravity", "gravity", Range(0, 1), 2, "Pixels a tick, added each tick"),
-    (
-        "Bounce",
-        "restitution",
-        Range(0, 1),
-        2,
-        "Restitution: the share of speed into a surface that comes back",
-    ),
-    (
-        "Friction",
-        "friction",
-        Range(0, 1),
-        2,
-        "Speed lost along a surface, for each unit of push from it",
-    ),
-)
+_SLIDERS = {
+    "radius": ("Ball size", "The ball's radius, in pixels"),
+    "gravity": ("Gravity", "Pixels a tick, added each tick"),
+    "restitution": ("Bounce", "Restitution: the share of speed into a surface that comes back"),
+    "friction": ("Friction", "Speed lost along a surface, for each unit of push from it"),
+}
 
 
 def settings(ui: Ui, mode: BallMode) -> None:
@@ -39,18 +27,11 @@ def settings(ui: Ui, mode: BallMode) -> None:
     widgets.pair_field(
         ui, "Velocity", ball.velocity, mode.setter("velocity"), "Pixels a tick, y down"
     )
-    for title, name, usual, decimals, tip in _SLIDERS:
+    for name, (title, tip) in _SLIDERS.items():
+        usual, decimals = (Range(0.5, 32), 1) if name == "radius" else (Range(0, 1), 2)
         widgets.slider(ui, title, getattr(ball, name), usual, mode.setter(name), tip, decimals)
-    widgets.slider(
-        ui,
-        "Ticks",
-        mode.duration,
-        Range(10, 2000),
-        mode.setter("duration"),
-        "How long it flies",
-        0,
-        True,
-    )
+    tip, usual = "How long it flies", Range(10, 2000)
+    widgets.slider(ui, "Ticks", mode.duration, usual, mode.setter("duration"), tip, 0, True)
     tip = "Fire this many shots with slightly different starts, and pick out those that fail"
     widgets.slider(ui, "Spray", ball.spray, Range(0, 100), mode.setter("spray"), tip, 0)
     widgets.heading(ui, "Search")

@@ -37,15 +37,10 @@ def body_editor(ui: Ui) -> None:
     if body.route:
         _route(ui, body.route)
     else:
-        widgets.pair_field(
-            ui,
-            "Velocity",
-            body.velocity,
-            lambda to: change(velocity=to),
-            "At the start, in pixels a tick",
-        )
+        tip = "At the start, in pixels a tick"
+        widgets.pair_field(ui, "Velocity", body.velocity, lambda to: change(velocity=to), tip)
     delete = COMMANDS["delete"]
-    widgets.button(ui, "Delete body", partial(delete.run, ui), delete.tip, width=-1)
+    widgets.wide_button(ui, "Delete body", partial(delete.run, ui), delete.tip)
 
 
 def _route(ui: Ui, route: Route) -> None:

@@ -41,14 +41,10 @@ def method_settings(ui: Ui) -> None:
 
 def convention_picker(ui: Ui) -> None:
     preferences = ui.workspace.preferences
-    widgets.picker(
-        ui,
-        "Angles as",
-        preferences.convention,
-        {name: convention.summary for name, convention in CONVENTIONS.items()},
-        partial(setattr, preferences, "convention"),
-        faces={name: convention.engines for name, convention in CONVENTIONS.items()},
-    )
+    tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
+    faces = {name: convention.engines for name, convention in CONVENTIONS.items()}
+    choose = partial(setattr, preferences, "convention")
+    widgets.picker(ui, "Angles as", preferences.convention, tips, choose, faces=faces)
 
 
 def overlay_switches(ui: Ui) -> None:
@@ -91,20 +87,10 @@ def pseudo_code(ui: Ui, opened: bool = True) -> None:
 
 
 def step_list(ui: Ui) -> None:
-    mode = ui.workspace.mode
-    if mode.playhead.steps.last and widgets.fold(ui, "Steps so far", opened=True):
-
-        def row(index: int) -> str:
-            return mode.tell(index).brief
-
-        widgets.rows(
-            ui,
-            "Step list",
-            mode.playhead.steps.last + 1,
-            mode.playhead.steps.index,
-            row,
-            mode.playhead.seek_step,
-        )
+    mode, steps = ui.workspace.mode, ui.workspace.mode.playhead.steps
+    if steps.last and widgets.fold(ui, "Steps so far", opened=True):
+        count, seek = steps.last + 1, mode.playhead.seek_step
+        widgets.rows(ui, "Step list", count, steps.index, lambda i: mode.tell(i).brief, seek)
 
 
 def tick_list(
@@ -122,6 +108,4 @@ def tick_list(
         def row(index: int) -> str:
             return "tick {}: {}".format(*entries[index])
 
-        widgets.rows(
-            ui, f"{title} list", len(entries), current, row, choose, 18 * min(len(entries), most)
-        )
+        widgets.rows(ui, f"{title} list", len(entries), current, row, choose, most)

@@ -17,18 +17,11 @@ _CELL = 7
 
 def ghost_picker(ui: Ui) -> None:
     mode = ui.workspace.scene
-    options = {"none": "", **{name: known.summary for name, known in RULE_SETS.items()}}
+    options = {name: known.summary for name, known in RULE_SETS.items()}
     tip = "Run the same scene and keys under other rules, drawn as an outline"
-    widgets.picker(
-        ui,
-        "Ghost",
-        mode.settings.ghost or "none",
-        options,
-        lambda to: mode.change(ghost=None if to == "none" else to),
-        tip,
-    )
+    widgets.optional_picker(ui, "Ghost", mode.settings.ghost, options, mode.setter("ghost"), tip)
     if mode.settings.ghost:
-        widgets.button(ui, "Go to where they part", mode.inquiry.go_to_parting, width=-1)
+        widgets.wide_button(ui, "Go to where they part", mode.inquiry.go_to_parting)
 
 
 def fault_list(ui: Ui) -> None:
@@ -44,22 +37,13 @@ def fault_list(ui: Ui) -> None:
     if entries and not ui.unfolded.get("Faults"):
         return
     if entries and scene.cure:
-        widgets.button(
-            ui,
-            "Cure",
-            mode.apply_cure,
-            "The change that this sample's author suggests",
-            f"Cure: {describe_changes(scene.cure)}",
-            width=-1,
+        tip = "The change that this sample's author suggests"
+        widgets.wide_button(
+            ui, "Cure", mode.apply_cure, tip, face=f"Cure: {describe_changes(scene.cure)}"
         )
     if inquiry.chosen and inquiry.cures is None:
-        widgets.button(
-            ui,
-            "What would remove it?",
-            inquiry.investigate,
-            "Try each single change of rule, and nearby starts",
-            width=-1,
-        )
+        tip = "Try each single change of rule, and nearby starts"
+        widgets.wide_button(ui, "What would remove it?", inquiry.investigate, tip)
     if inquiry.sweep:
         _sweep(ui, inquiry.sweep)
     if (cures := inquiry.cures) is not None:
@@ -70,15 +54,7 @@ def fault_list(ui: Ui) -> None:
             else "No single change of rule removes it.",
         )
         choose = partial(_apply, ui, cures)
-        widgets.rows(
-            ui,
-            "Cures",
-            len(cures),
-            -1,
-            lambda index: str(cures[index]),
-            choose,
-            18 * min(len(cures), 4) + 1,
-        )
+        widgets.rows(ui, "Cures", len(cures), -1, lambda i: str(cures[i]), choose, 4)
 
 
 def _apply(ui: Ui, cures: list[Cure], index: int) -> None:

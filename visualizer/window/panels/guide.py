@@ -25,8 +25,8 @@ def guide_cards(ui: Ui) -> None:
     elif not ui.workspace.preferences.welcomed and ui.workspace.mode is ui.workspace.probe:
         with _card(ui, "New here?", guide.close_lesson):
             widgets.text("A two-minute lesson shows how two detectors find a surface's normal.")
-            widgets.button(
-                ui, "Start the lesson", lambda: guide.start(guide.lessons[0]), lit=True, width=-1
+            widgets.wide_button(
+                ui, "Start the lesson", lambda: guide.start(guide.lessons[0]), lit=True
             )
 
 
@@ -72,16 +72,8 @@ def _lesson(ui: Ui, lesson: Lesson) -> None:
 def _storyboard(ui: Ui, board: Storyboard) -> None:
     guide, figures = ui.guide, board.figures
     with _card(ui, board.title or board.path.name, guide.close_storyboard):
-        height = 18 * min(max(len(figures), 1), 8)
-        widgets.rows(
-            ui,
-            "Figures",
-            len(figures),
-            guide.figure_index,
-            lambda i: figures[i].out,
-            guide.show_figure,
-            height,
-        )
+        outs, current = [figure.out for figure in figures], guide.figure_index
+        widgets.rows(ui, "Figures", len(outs), current, outs.__getitem__, guide.show_figure, 8)
         add = COMMANDS["add to storyboard"]
         widgets.button(ui, "Add this view", partial(add.run, ui), add.tip, "Add")
         imgui.same_line(spacing=3)
@@ -89,7 +81,7 @@ def _storyboard(ui: Ui, board: Storyboard) -> None:
         widgets.button(ui, "Update", guide.update_figure, tip, enabled=guide.figure_index >= 0)
         imgui.same_line(spacing=3)
         tip = "Build every figure as the file describes it, beside the storyboard"
-        widgets.button(ui, "Record all", guide.record_storyboard, tip, width=-1)
+        widgets.wide_button(ui, "Record all", guide.record_storyboard, tip)
         if changes := guide.search_changes:
             words = ", ".join(
                 f"{name} {to if isinstance(to, str) else number(to)}"
@@ -97,6 +89,6 @@ def _storyboard(ui: Ui, board: Storyboard) -> None:
             )
             widgets.note(ui, f"The file does not have {words} yet.", ui.theme.warning)
             tip = "Change every figure that has the same value as this one had, and record them all"
-            widgets.button(
-                ui, "Use in all, and record", guide.change_all_figures, tip, lit=True, width=-1
+            widgets.wide_button(
+                ui, "Use in all, and record", guide.change_all_figures, tip, lit=True
             )

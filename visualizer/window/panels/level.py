@@ -15,14 +15,8 @@ def level_choices(ui: Ui) -> None:
         return
     if len(level.sectors) > 1:
         tip = "A SuperTux level's rooms"
-        widgets.picker(
-            ui,
-            "Sector",
-            level.sector,
-            level.sectors,
-            lambda name: workspace.reread_level(sector=name),
-            tip,
-        )
+        go, current = workspace.reread_level, level.sector
+        widgets.picker(ui, "Sector", current, level.sectors, lambda name: go(sector=name), tip)
 
     def set_solid(name: str, on: bool) -> None:
         workspace.reread_level(

@@ -79,24 +79,19 @@ def _sprite_sheet(ui: Ui) -> None:
     ):
         widgets.button(ui, name, partial(masking.next_cell, by), name, face, width=32)
         imgui.same_line(spacing=3)
-    widgets.button(
-        ui, "Pick a cell", masking.start_picking_a_cell, lit=masking.picking == CELL, width=-1
+    widgets.wide_button(
+        ui, "Pick a cell", masking.start_picking_a_cell, lit=masking.picking == CELL
     )
     shown = pair(crop)[1:-1] if crop else ""
     widgets.field(ui, "Crop", shown, set_crop, "Left, top, width and height", "the whole image")
     widgets.button(ui, "Crop to the view", crop_to_view, "Keep only what the canvas shows")
     imgui.same_line(spacing=3)
-    widgets.button(ui, "Uncrop", partial(set_crop, ""), width=-1, enabled=crop is not None)
+    widgets.wide_button(ui, "Uncrop", partial(set_crop, ""), enabled=crop is not None)
 
 
 def _eyedropper(ui: Ui, kind: str) -> None:
     armed = ui.workspace.masking.picking not in (None, CELL)
-    widgets.button(
-        ui,
-        "Eyedropper",
-        partial(setattr, ui.workspace.masking, "picking", None if armed else kind),
-        "Click the background's colour" if kind == "key" else "Click a colour that is solid",
-        f"{icons.ICON_FA_EYE_DROPPER}  Eyedropper",
-        lit=armed,
-        width=-1,
-    )
+    arm = partial(setattr, ui.workspace.masking, "picking", None if armed else kind)
+    tip = "Click the background's colour" if kind == "key" else "Click a colour that is solid"
+    face = f"{icons.ICON_FA_EYE_DROPPER}  Eyedropper"
+    widgets.wide_button(ui, "Eyedropper", arm, tip, face=face, lit=armed)

@@ -55,14 +55,8 @@ def _placement(ui: Ui, mode: ProbeMode) -> None:
     incoming = mode.settings.incoming
     shown = convention.vector_text(incoming)[1:-1] if incoming else ""
     tip = "The velocity to reflect. Drag its round handle, or clear this for an example."
-    widgets.field(
-        ui,
-        "Incoming",
-        shown,
-        set_incoming,
-        tip,
-        "an example" if result and result.is_example else "dx, dy",
-    )
+    hint = "an example" if result and result.is_example else "dx, dy"
+    widgets.field(ui, "Incoming", shown, set_incoming, tip, hint)
     if "previous" in METHODS[preferences.search.method].uses:
         previous = result.previous_deg if result else None
         shown = "" if previous is None else number(convention.angle(previous), 3)

@@ -40,11 +40,5 @@ def rule_switches(ui: Ui) -> None:
             else:
                 widgets.picker(ui, f"#{name}", value, allowed, apply, summary)
     tip = f"Go back to plain {scene.rule_set}"
-    widgets.button(
-        ui,
-        "Reset rules",
-        lambda: mode.change_scene(overrides={}),
-        tip,
-        width=-1,
-        enabled=bool(scene.overrides),
-    )
+    reset = partial(mode.change_scene, overrides={})
+    widgets.wide_button(ui, "Reset rules", reset, tip, enabled=bool(scene.overrides))

@@ -1,13 +1,10 @@
 """Scene mode's panels: the left one changes the scene, and the right one follows the run."""
 
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
-from visualizer.core import limits
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
 from visualizer.figures.scene.tick_words import PHASE_TITLES, phases_of
@@ -38,17 +35,11 @@ def settings(ui: Ui, mode: SceneMode) -> None:
     if scene.overrides:
         widgets.note(ui, f"With {describe_changes(scene.overrides)}")
     ghost_picker(ui)
-    widgets.slider(
-        ui,
-        "Gravity",
-        scene.gravity,
-        Range(0, 1),
-        lambda value: mode.change_scene(gravity=limits.GRAVITY.check("gravity", value)),
-        "Pixels a tick, added each tick to falling bodies, patrols and players",
-    )
+    tip = "Pixels a tick, added each tick to falling bodies, patrols and players"
+    widgets.slider(ui, "Gravity", scene.gravity, Range(0, 1), mode.set_gravity, tip)
     as_mask = COMMANDS["as mask"]
     tip = f"Probe, bounce on and audit its solids ({as_mask.keys_shown})"
-    widgets.button(ui, "Use as a mask", partial(as_mask.run, ui), tip, width=-1)
+    widgets.wide_button(ui, "Use as a mask", partial(as_mask.run, ui), tip)
     level_choices(ui)
     file_notes(ui, scene.notes)
     _tools(ui)
@@ -67,35 +58,16 @@ def _tools(ui: Ui) -> None:
     if tools.tool == "paint":
         widgets.picker(ui, "Tile", tools.brush, list(BRUSHES), partial(setattr, tools, "brush"))
         if tools.brush == "slope":
-
-            def set_slope(**changes: Any) -> None:
-                tools.slope = replace(tools.slope, **changes)
-
-            widgets.picker(
-                ui,
-                "Corner",
-                tools.slope.slope or "",
-                CORNERS,
-                lambda to: set_slope(slope=to),
-                "The solid corner",
-            )
-            widgets.picker(
-                ui,
-                "Part",
-                tools.slope.part,
-                list(PARTS),
-                lambda to: set_slope(part=to),
-                "The part of the cell that the diagonal crosses",
-            )
+            corner, tip = tools.slope.slope or "", "The solid corner"
+            widgets.picker(ui, "Corner", corner, CORNERS, partial(tools.set_slope, "slope"), tip)
+            part, tip = tools.slope.part, "The part of the cell that the diagonal crosses"
+            widgets.picker(ui, "Part", part, list(PARTS), partial(tools.set_slope, "part"), tip)
         if len(tilemaps) > 1:
-            names = [str(serial + 1) for serial in range(len(tilemaps))]
-            widgets.picker(
-                ui,
-                "Map",
+            names, layer = (
+                [str(serial + 1) for serial in range(len(tilemaps))],
                 str(tools.layer + 1),
-                names,
-                lambda to: setattr(tools, "layer", int(to) - 1),
             )
+            widgets.picker(ui, "Map", layer, names, lambda to: setattr(tools, "layer", int(to) - 1))
     if tools.tool != "select" or mode.run.selected is None:
         widgets.note(ui, TOOLS[tools.tool])
     for name, face in (("undo", icons.ICON_FA_ROTATE_LEFT), ("redo", icons.ICON_FA_ROTATE_RIGHT)):
@@ -104,13 +76,8 @@ def _tools(ui: Ui) -> None:
         )
         imgui.same_line(spacing=3)
     tip = "Make this tick the first, to cut a long run down to its fault. Paths begin anew."
-    widgets.button(
-        ui,
-        "Start from here",
-        mode.start_from_here,
-        tip,
-        width=-1,
-        enabled=mode.playhead.tick_number > 1,
+    widgets.wide_button(
+        ui, "Start from here", mode.start_from_here, tip, enabled=mode.playhead.tick_number > 1
     )
 
 
@@ -129,7 +96,7 @@ def _breakpoints(ui: Ui) -> None:
 def results(ui: Ui, mode: SceneMode) -> None:
     if ui.workspace.scene.probe:
         into = COMMANDS["into probe"]
-        widgets.button(ui, into.title, partial(into.run, ui), into.tip, lit=True, width=-1)
+        widgets.wide_button(ui, into.title, partial(into.run, ui), into.tip, lit=True)
     _inspector(ui, mode)
     fault_list(ui)
     _phases(ui)
@@ -163,12 +130,5 @@ def _phases(ui: Ui) -> None:
         return
     phases: list[Phase] = phases_of(run.tick.scene.rules)
     current = phases.index(run.current_step.phase) if run.current_step.phase in phases else -1
-    widgets.rows(
-        ui,
-        "Phase list",
-        len(phases),
-        current,
-        lambda i: PHASE_TITLES[phases[i]],
-        lambda i: run.go_to_phase(phases[i]),
-        18 * len(phases),
-    )
+    titles, go = [PHASE_TITLES[phase] for phase in phases], lambda i: run.go_to_phase(phases[i])
+    widgets.rows(ui, "Phase list", len(phases), current, titles.__getitem__, go, len(phases))

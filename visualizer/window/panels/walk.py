@@ -19,14 +19,9 @@ def settings(ui: Ui, mode: WalkMode) -> None:
     widgets.slider(ui, "Speed", mode.settings.speed, Range(-8, 8), mode.setter("speed"), tip, 1)
     widgets.heading(ui, "Search")
     common.method_settings(ui)
-    widgets.picker(
-        ui,
-        "Against",
-        mode.settings.compare or "nothing",
-        ["nothing", *METHODS],
-        lambda name: mode.change(compare=None if name == "nothing" else name),
-        "A second method, for the charts",
-    )
+    tip = "A second method, for the charts"
+    others, compare = dict.fromkeys(METHODS, ""), mode.setter("compare")
+    widgets.optional_picker(ui, "Against", mode.settings.compare, others, compare, tip)
     mask_settings(ui, opened=False)
     common.overlay_switches(ui)
 

@@ -127,11 +127,9 @@ class AuditMode(ImageMode[AuditSettings]):
         return TuneCharts(self.tuning, search, box, style).panes if self.tuning else []
 
     def press_chart(self, box: Box, at: Vec) -> None:
-        preferences = self.session.preferences
+        search, style = self.session.preferences.search, self.session.preferences.style
         if self.tuning:
-            self.apply(
-                TuneCharts(self.tuning, preferences.search, box, preferences.style).trial_near(at)
-            )
+            self.apply(TuneCharts(self.tuning, search, box, style).trial_near(at))
 
     def press(self, pointer: Pointer) -> None:
         """Opens the very probe that the audit made nearest to here."""

@@ -155,16 +155,10 @@ class ProbeMode(ImageMode[ProbeSettings]):
         return tell_probe_step(self.result, index, self.session.preferences.style.convention)
 
     def values(self) -> dict[str, str | float | None]:
-        if self.result is None:
-            mask = self.session.image.mask
-            sentence = f"A mask of {mask.width} by {mask.height} pixels."
-            return super().values() | {"sentence": sentence, "rule": mask.rule}
-        convention = self.session.preferences.style.convention
-        return (
-            super().values()
-            | probe_values(self.result, convention)
-            | {"rule": self.session.image.mask.rule}
-        )
+        mask, convention = self.session.image.mask, self.session.preferences.style.convention
+        bare = {"sentence": f"A mask of {mask.width} by {mask.height} pixels."}
+        own = probe_values(self.result, convention) if self.result else bare
+        return {**super().values(), **own, "rule": mask.rule}
 
     def can_grab(self, pointer: Pointer) -> bool:
         return self._handle_under(pointer) is not None

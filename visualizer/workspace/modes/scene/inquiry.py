@@ -4,17 +4,9 @@ from dataclasses import replace
 
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, part_of
+from visualizer.scenes.debug import what_if
 from visualizer.scenes.debug.events import Event
 from visualizer.scenes.debug.history import History
-from visualizer.scenes.debug.what_if import (
-    LEAD_TICKS,
-    Cure,
-    Retrial,
-    find_cures,
-    first_parting,
-    parting_step,
-    sweep_start,
-)
 from visualizer.scenes.faults.kinds import FAULT_KINDS
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.world import first_world
@@ -29,7 +21,7 @@ class SceneInquiry:
     def __init__(self, mode: Mode[SceneSettings], run: SceneRun) -> None:
         self._mode, self._session, self._run = mode, mode.session, run
         self.chosen: tuple[int, Event] | None = None
-        self.cures: list[Cure] | None = None
+        self.cures: list[what_if.Cure] | None = None
         self.sweep: dict[Vec, bool] | None = None
         self._ghost: History | None = None
         self._history = run.history
@@ -46,13 +38,8 @@ class SceneInquiry:
 
     @property
     def faults(self) -> list[tuple[int, Event]]:
-        events = self._run.history.events
-        return [
-            (tick, event)
-            for tick, found in events.items()
-            for event in found
-            if event.kind in FAULT_KINDS
-        ]
+        events = self._run.history.events.items()
+        return [(tick, e) for tick, found in events for e in found if e.kind in FAULT_KINDS]
 
     def go_to_fault(self, index: int) -> None:
         self.forget_if_stale()
@@ -63,15 +50,15 @@ class SceneInquiry:
         """Try every single change of rule on the chosen fault, and sweep its start."""
         if self.chosen:
             tick, event = self.chosen
-            world = self._run.history.world_after(max(0, tick - LEAD_TICKS))
-            retrial = Retrial(self._run.recorded_scene, world, tick, event)
+            world = self._run.history.world_after(max(0, tick - what_if.LEAD_TICKS))
+            retrial = what_if.Retrial(self._run.recorded_scene, world, tick, event)
 
-            def work(progress: Progress) -> tuple[list[Cure], dict[Vec, bool]]:
-                return find_cures(retrial, part_of(progress, 0, 2)), sweep_start(
+            def work(progress: Progress) -> tuple[list[what_if.Cure], dict[Vec, bool]]:
+                return what_if.find_cures(retrial, part_of(progress, 0, 2)), what_if.sweep_start(
                     retrial, part_of(progress, 1, 2)
                 )
 
-            def done(found: tuple[list[Cure], dict[Vec, bool]]) -> None:
+            def done(found: tuple[list[what_if.Cure], dict[Vec, bool]]) -> None:
                 self.cures, self.sweep = found
 
             self._session.jobs.start("inquiry", "Trying other rules", work, done)
@@ -111,8 +98,11 @@ class SceneInquiry:
             elif run.history is history:
                 run.seek_tick(found[0])
                 run.select(found[1])
-                run.go_to_step(parting_step(run.tick, self.ghost or run.tick, found[1]))
+                run.go_to_step(what_if.parting_step(run.tick, self.ghost or run.tick, found[1]))
 
         self._session.jobs.start(
-            "parting", "Comparing the runs", lambda p: first_parting(ours, theirs, p, count), done
+            "parting",
+            "Comparing the runs",
+            lambda p: what_if.first_parting(ours, theirs, p, count),
+            done,
         )

@@ -138,6 +138,9 @@ class SceneMode(WorldMode[SceneSettings]):
     def change_scene(self, **changes: Any) -> None:
         self.edit(replace(self.scene, **changes), tuple(changes))
 
+    def set_gravity(self, gravity: float) -> None:
+        self.change_scene(gravity=limits.GRAVITY.check("gravity", gravity))
+
     def change_selected(self, **changes: Any) -> None:
         if self.run.selected is not None:
             self.edit(edits.change_body(self.scene, self.run.selected, **changes))
@@ -242,18 +245,10 @@ class SceneMode(WorldMode[SceneSettings]):
         return super().magnifies and isinstance(self.run.current_step, BodyStep)
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
-        run = self.run
+        run, ghost = self.run, self.inquiry.ghost
+        at = run.tick, run.step_index, run.steps.progress
         selected = run.selected if interactive else None
-        figure = SceneFigure(
-            run.tick,
-            run.step_index,
-            self.run.steps.progress,
-            camera,
-            style,
-            selected,
-            self.run.ticks.playing,
-            self.inquiry.ghost,
-        )
+        figure = SceneFigure(*at, camera, style, selected, run.ticks.playing, ghost)
         return [*figure.shapes(), *(self.tools.handle_shapes(style.theme) if interactive else ())]
 
     def listing(self) -> Listing:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import pair
@@ -53,6 +54,9 @@ class SceneTools:
         self._drag: _Drag | None = None
         self._gesture = object()
 
+    def set_slope(self, name: str, value: Any) -> None:
+        self.slope = replace(self.slope, **{name: value})
+
     def handle_shapes(self, theme: Theme) -> Iterator[Shape]:
         if handles := self._handles():
             body = self._scene.bodies[self._run.selected or 0]
@@ -61,13 +65,8 @@ class SceneTools:
             if tip := handles.get("velocity"):
                 yield Line((body.box.corners[1], tip), theme.accent, 1.5, dash=3)
                 yield Marker(tip, "dot", theme.accent, 5.5, hollow=True)
-                yield Label(
-                    tip,
-                    f"velocity {pair(body.velocity)}",
-                    theme.accent,
-                    body.velocity,
-                    optional=True,
-                )
+                words = f"velocity {pair(body.velocity)}"
+                yield Label(tip, words, theme.accent, body.velocity, optional=True)
 
     def handle_under(self, pointer: Pointer) -> str | None:
         return next((name for name, at in self._handles().items() if pointer.is_on(at)), None)
