@@ -25,6 +25,9 @@ class Mask:
         self.solid: Bits = np.ascontiguousarray(solid, dtype=np.bool_)
         if self.solid.ndim != 2 or self.solid.size == 0:
             raise InputError("a mask needs a 2D array of at least one pixel")
+        # Pillow stores True as 255, which would spoil any sum over the bytes.
+        if (stored := self.solid.view(np.uint8)).max() > 1:
+            self.solid = stored != 0
         self.height: int = self.solid.shape[0]
         self.width: int = self.solid.shape[1]
         self.outside = choose("outside", outside, OUTSIDES)

@@ -23,6 +23,9 @@ _ROCKING_PX = 0.4
 _ROCKING_TICKS = 40
 _ASLEEP_PX = 1e-3
 _HAIR = 1e-6
+# No pixel of a straight slope stands further out of it than a pixel's diagonal.
+_STAIR_HEIGHTS = (0.25, 0.5, 0.75, 1, 1.25, 1.5)
+_CLEAR_AFTER_PX = 6
 
 
 def fly_swept(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
@@ -48,14 +51,14 @@ def _clear_start(mask: Mask, ball: Ball) -> Vec:
 def _ticks(
     mask: Mask, ball: Ball, settings: SearchSettings, at: Vec, note: str
 ) -> Iterator[BallTick]:
-    velocity, is_asleep = ball.velocity, False
+    velocity, is_asleep, climb = ball.velocity, False, ZERO
     anchor, anchored_tick = at, 0
     for tick in count(1):
         if is_asleep:
             yield BallTick(tick, at, ZERO, "resting")
             continue
         move = _Move(mask, ball, settings, at, velocity)
-        move.run()
+        climb = move.run(climb)
         is_asleep = move.has_slid and max((move.at - at).length, move.velocity.length) < _ASLEEP_PX
         if (move.at - anchor).length > _ROCKING_PX:
             anchor, anchored_tick = move.at, tick
@@ -79,12 +82,15 @@ class _Move:
         self._energy, self._speed_before = ball.energy(at, velocity), velocity.length
         self.at, self.velocity = at, ball.accelerated(velocity)
         self.bounces: list[Bounce] = []
-        self.has_slid = False
+        self.has_slid = self._has_climbed = False
+        self._climb = ZERO
         self.note = ""
 
-    def run(self) -> None:
-        start, remaining, normals = self.at, 1.0, []
+    def run(self, climb: Vec) -> Vec:
+        """Takes and returns what is left of a climb over a stair, which may span ticks."""
+        start, remaining, normals, self._climb = self.at, 1.0, [], climb
         for _ in range(_MOST_CONTACTS):
+            remaining = self._climbed(remaining)
             move = self.velocity * remaining
             touch = (
                 first_touch(self._mask, self.at, move, self._ball.radius)
@@ -103,40 +109,75 @@ class _Move:
                 self._unjam(*normals[-2:])
         if self.has_slid:
             self._gain_nothing(start)
-        elif self.bounces and self._ball.gravity:
+        elif (self.bounces or self._has_climbed) and self._ball.gravity:
             self._keep_energy()
+        return self._climb
+
+    def _climbed(self, remaining: float) -> float:
+        """Climbing uses up the move. Returns the share of the tick that is left."""
+        reach = self.velocity.length * remaining
+        if not any(self._climb) or not reach:
+            return remaining
+        part = self._climb * min(1, reach / self._climb.length)
+        self.at, self._climb, self._has_climbed = self.at + part, self._climb - part, True
+        return max(0, remaining * (1 - part.length / reach))
 
     def _respond(self, touch: Touch) -> None:
         ball, before = self._ball, self.velocity
         if -before.dot(touch.normal) <= _LANDING_TICKS * abs(ball.gravity) + _HAIR:
             self.velocity, self.has_slid = ball.rebound(before, touch.normal, restitution=0), True
             return
-        self.bounces.append(self._bounce(touch))
-        self.velocity = self.bounces[-1].outgoing
+        if bounce := self._bounce(touch):
+            self.bounces.append(bounce)
+            self.velocity = bounce.outgoing
         self._energy -= (before.length**2 - self.velocity.length**2) / 2
 
-    def _bounce(self, touch: Touch) -> Bounce:
+    def _bounce(self, touch: Touch) -> Bounce | None:
+        """None where the ball only brushes a stair of the slope that it is leaving."""
         ball, incoming, true_deg = self._ball, self.velocity, touch.normal.degrees
         # A hair off the surface, so that rounding cannot put one detector in solid and
         # not the other.
         probe = probe_from(self._mask, touch.point + touch.normal * _HAIR, self._settings, true_deg)
-        if probe.normal is None or probe.normal_deg is None:
-            doubt = "the estimator found no surface"
-        elif (off := abs(turn_between(probe.normal_deg, true_deg))) > _MOST_DISAGREEMENT_DEG:
-            doubt = f"the estimate is {number(off, 0)}° away from it"
-        elif incoming.dot(probe.normal) >= 0:
-            doubt = "by the estimate, the ball is not approaching"
-        elif ball.rebound(incoming, probe.normal).dot(touch.normal) < -(_HAIR**2):
-            doubt = "the estimate would send the ball into the pixel that it hit"
-        elif len(self.bounces) >= _MOST_ESTIMATES:
-            doubt = "the ball is rattling in a corner"
-        else:
-            outgoing = ball.rebound(incoming, probe.normal)
-            shown = probe.reflecting(incoming)
-            return Bounce(self.at, touch.point, incoming, outgoing, probe.normal_deg, shown)
+        doubt = "the estimator found no surface"
+        if probe.normal is not None and probe.normal_deg is not None:
+            is_approaching = incoming.dot(probe.normal) < 0
+            outgoing = ball.rebound(incoming, probe.normal) if is_approaching else incoming
+            doubt = self._doubt(probe.normal, touch, outgoing)
+            is_plain = probe.status == "ok" and len(self.bounces) < _MOST_ESTIMATES
+            if not doubt or (is_plain and self._finds_climb(probe.normal, outgoing)):
+                shown = probe.reflecting(incoming)
+                bounce = Bounce(self.at, touch.point, incoming, outgoing, probe.normal_deg, shown)
+                return bounce if is_approaching else None
         why = f"Fell back on the direction from the contact to the ball's centre: {doubt}."
         outgoing = ball.rebound(incoming, touch.normal)
         return Bounce(self.at, touch.point, incoming, outgoing, true_deg, probe, why)
+
+    def _doubt(self, normal: Vec, touch: Touch, outgoing: Vec) -> str:
+        off = abs(turn_between(normal.degrees, touch.normal.degrees))
+        if off > _MOST_DISAGREEMENT_DEG:
+            return f"the estimate is {number(off, 0)}° away from it"
+        if self.velocity.dot(normal) >= 0:
+            return "by the estimate, the ball is not approaching"
+        if outgoing.dot(touch.normal) < -(_HAIR**2):
+            return "the estimate would send the ball into the pixel that it hit"
+        return "the ball is rattling in a corner" if len(self.bounces) >= _MOST_ESTIMATES else ""
+
+    def _finds_climb(self, normal: Vec, outgoing: Vec) -> bool:
+        """A slope of pixels is a staircase, and a grazing ball meets the front of a stair.
+
+        That face says nothing of the slope. If rising by a stair's height clears the way, the
+        estimate was right.
+        """
+        mask, radius = self._mask, self._ball.radius
+        onwards = outgoing.unit() * (radius + _CLEAR_AFTER_PX)
+        for height in _STAIR_HEIGHTS:
+            is_too_slow = outgoing.length**2 <= 8 * abs(self._ball.gravity) * height
+            if is_too_slow or first_touch(mask, self.at, normal * height, radius):
+                return False
+            if first_touch(mask, self.at + normal * height, onwards, radius) is None:
+                self._climb = normal * height
+                return True
+        return False
 
     def _unjam(self, one: Vec, other: Vec) -> None:
         """Between two contacts with no room at all, reflecting in turn gets nowhere."""
@@ -160,5 +201,7 @@ class _Move:
         across, down = self.velocity
         excess = self._ball.energy(self.at, self.velocity) - self._energy
         half = self._ball.gravity / 2
-        kept = math.sqrt(max(0, (down + half) ** 2 - 2 * excess))
-        self.velocity = Vec(across, math.copysign(kept, down + half) - half)
+        left = (down + half) ** 2 - 2 * excess
+        if left < 0 and self._has_climbed:
+            across = math.copysign(math.sqrt(max(0, across**2 + left)), across)
+        self.velocity = Vec(across, math.copysign(math.sqrt(max(0, left)), down + half) - half)
