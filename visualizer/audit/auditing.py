@@ -1,11 +1,13 @@
 """Probing a whole outline, and measuring each answer against the reference."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from visualizer.audit.mistakes import find_mistake
 from visualizer.audit.reference import Reference, reference_of
 from visualizer.audit.trouble import Trouble, find_trouble
 from visualizer.core.geometry import Vec
@@ -14,8 +16,10 @@ from visualizer.core.text import count, number
 from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.batch import Estimates, estimate_all
+from visualizer.normals.methods import CUSTOM
 from visualizer.normals.probing import SearchSettings
 from visualizer.normals.ring import pixel_arcs
+from visualizer.normals.verdict import misdirection
 
 TROUBLE_FROM_DEG = 20
 NO_ANSWER_DEG = 90
@@ -39,6 +43,17 @@ class Audit:
     is_counted: Bits = field(repr=False)
     """False within a radius of the image's frame, where the answer depends on what lies outside."""
     trouble: list[Trouble]
+    mistake: tuple[str, str] | None = None
+    """The name of a slip in the user's function, and its cure."""
+
+    @property
+    def causes(self) -> dict[str, int]:
+        """How many spots each has, the commonest first."""
+        return dict(Counter(spot.cause for spot in self.trouble).most_common())
+
+    def only(self, cause: str | None) -> "Audit":
+        """With the spots of one cause."""
+        return replace(self, trouble=[s for s in self.trouble if cause in (None, s.cause)])
 
     def mean(self, values: NDArray[Any]) -> float | None:
         return round(float(values[self.is_counted].mean()), 4) if self.is_counted.any() else None
@@ -56,6 +71,8 @@ class Audit:
             "doubtful": int((counted & self.is_doubtful).sum()),
             "no_surface": int((counted & np.isnan(self.estimates.normal_deg)).sum()),
             **vars(self.settings),
+            "mistake": self.mistake and self.mistake[0],
+            "causes": self.causes,
             "trouble": [spot.to_dict() for spot in self.trouble],
         }
 
@@ -69,6 +86,9 @@ class Audit:
         off, doubtful = facts["troubled_points"], facts["doubtful"]
         share = off / (facts["points"] - facts["frame_points"])
         trouble = f"{off:,} ({share:.2%}), in {count(len(self.trouble), 'spot')}" if off else "none"
+        if self.mistake:
+            name, cure = self.mistake
+            return f"Your function is wrong at {share:.0%} of the points: {name}. {cure}"
         return (
             f"Over {count(facts['points'], 'point')}, the mean deviation from the reference is "
             f"{number(facts['mean_deviation_deg'])} degrees, for "
@@ -80,8 +100,10 @@ class Audit:
         lines = [self.summary]
         if apart := int((~self.is_counted).sum()):
             lines.append(f"{count(apart, 'point')} within a radius of the frame are counted apart.")
+        if len(self.causes) > 1:
+            lines.append(f"Causes: {', '.join(f'{c} {n}' for c, n in self.causes.items())}.")
         lines += [
-            f"{rank:>3}. {spot}. {spot.advice}"
+            f"{rank:>3}. {spot}. {'' if self.mistake else spot.advice}".rstrip()
             for rank, spot in enumerate(self.trouble[:_LISTED], 1)
         ]
         if len(self.trouble) > _LISTED:
@@ -94,31 +116,39 @@ def run_audit(
 ) -> Audit:
     estimates = estimate_all(outline.mask, outline.points, outline.previous_deg, settings, progress)
     deviation = deviations(estimates.normal_deg, outline.normal_deg)
-    counted, crossings = (
-        outline.clear_of_frame(settings.radius),
-        _crossings(outline, settings.radius, progress),
-    )
-    doubtful = ((crossings != 2) | estimates.crossed) & ~np.isnan(estimates.normal_deg)
-    bad = np.flatnonzero(counted & (deviation > TROUBLE_FROM_DEG))
-    trouble = find_trouble(outline, bad, deviation, crossings, settings)
-    return Audit(outline, settings, estimates, deviation, doubtful, counted, trouble)
+    counted, normal_deg = outline.clear_of_frame(settings.radius), estimates.normal_deg
+    crossings, free_from, free_to = _rings(outline, settings.radius, progress)
+    is_inward, is_askew = misdirection(normal_deg, free_from, free_to)
+    doubtful = ((crossings != 2) | estimates.crossed | is_inward | is_askew) & ~np.isnan(normal_deg)
+    bad, mistake = np.flatnonzero(counted & (deviation > TROUBLE_FROM_DEG)), None
+    if settings.method == CUSTOM:
+        is_clear = counted & (crossings == 2)
+        mistake = find_mistake(normal_deg[is_clear], outline.normal_deg[is_clear])
+    trouble = find_trouble(outline, bad, deviation, crossings, settings, mistake)
+    return Audit(outline, settings, estimates, deviation, doubtful, counted, trouble, mistake)
 
 
-def _crossings(outline: Reference, radius: float, progress: Progress) -> NDArray[np.int32]:
-    """The ring check. Edges lie in only two ways, so there are only two rings of pixels."""
-    crossings = np.zeros(len(outline.points), np.int32)
+def _rings(
+    outline: Reference, radius: float, progress: Progress
+) -> tuple[NDArray[np.int32], Floats, Floats]:
+    """The ring check: the crossings, and the ends of a free arc.
+
+    Edges lie in only two ways, so there are only two rings of pixels.
+    """
+    crossings, ends = np.zeros(len(outline.points), np.int32), np.zeros((2, len(outline.points)))
     for middle in (Vec(0, 0.5), Vec(0.5, 0)):
         chosen = np.flatnonzero(outline.points.real % 1 == middle.x)
         corners = outline.points[chosen] - complex(*middle) + complex(0.5, 0.5)
-        ring = [complex(*pixel) for _, pixel in pixel_arcs(middle, radius)]
-        before, found = outline.mask.solid_at(corners + ring[-1]), np.zeros(len(chosen), np.int32)
-        for offset in ring:
+        ring = pixel_arcs(middle, radius)
+        before = outline.mask.solid_at(corners + complex(*ring[-1][1]))
+        for degrees, pixel in ring:
             progress(1)
-            solid = outline.mask.solid_at(corners + offset)
-            found += solid != before
+            solid = outline.mask.solid_at(corners + complex(*pixel))
+            changed = np.flatnonzero(solid != before)
+            crossings[chosen[changed]] += 1
+            ends[solid[changed].astype(np.intp), chosen[changed]] = degrees
             before = solid
-        crossings[chosen] = found
-    return crossings
+    return crossings, ends[0], ends[1]
 
 
 def audit_mask(mask: Mask, **probe_options: Any) -> Audit:

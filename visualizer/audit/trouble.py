@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from visualizer.audit.bends import shape_near
 from visualizer.audit.reference import Reference
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import count, number, pair
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.batch import Points
+from visualizer.normals.methods import CUSTOM
 from visualizer.normals.probing import SearchSettings
 
 CAUSES = {
@@ -18,8 +20,16 @@ CAUSES = {
     "thin wall": "Use a radius under its thickness, or the method refined.",
     "narrow gap": "The circle reaches the far side. Use a smaller radius.",
     "corner": "The answer blends both faces. A smaller radius shrinks the patch.",
+    "inside corner": "The answer blends both faces. A smaller radius keeps them apart.",
+    "spike": "The circle passes over its tip. Use a smaller radius, or blunt it.",
+    "notch": "The circle bridges it, as a large ball would. Use a smaller radius, or fill it.",
+    "step": "The circle takes it for a slope. Use a radius under its height.",
+    "rough edge": "The answer is the trend, not the detail. Smooth the edge if it matters.",
     "coarse settings": "The surface is plain. Use a finer step, a larger radius or another method.",
+    "your function": "The surface is plain, so the fault is in the function. Step through it here.",
 }
+_SIGNS = ("stray pixels", "thin wall", "narrow gap", "corner", "coarse settings")
+"""What can be told of many points at once. A corner is then looked at more closely."""
 _ONCE_REFINED = {
     "thin wall": "No method does better. Thicken it in the mask.",
     "coarse settings": "The surface is plain. Use a larger radius.",
@@ -63,20 +73,16 @@ def find_trouble(
     deviation: Floats,
     crossings: NDArray[np.int32],
     settings: SearchSettings,
+    mistake: tuple[str, str] | None,
 ) -> list[Trouble]:
-    """The worst first, by the sum of their deviations."""
+    """The worst first, by the sum of their deviations. A mistake is the cause of them all."""
     if not bad.size:
         return []
-    radius, advice = (
-        settings.radius,
-        CAUSES | (_ONCE_REFINED if settings.method == "refined" else {}),
-    )
+    radius, method = settings.radius, settings.method
+    advice = CAUSES | (_ONCE_REFINED if method == "refined" else {})
     points, deviation, previous = reference.points[bad], deviation[bad], reference.previous_deg[bad]
-    causes, groups = (
-        _causes(reference, bad, crossings[bad], radius),
-        _groups(points, max(radius, 6)),
-    )
-    spots = []
+    causes = _causes(reference, bad, crossings[bad], radius)
+    groups, spots = _groups(points, max(radius, 6)), []
     for group in np.argsort(-np.bincount(groups, deviation), kind="stable")[:_MOST_SPOTS]:
         members = np.flatnonzero(groups == group)
         cause = int(np.bincount(causes[members], deviation[members]).argmax())
@@ -85,7 +91,12 @@ def find_trouble(
         x, y = points[members].real, points[members].imag
         area = Box(float(x.min()), float(y.min()), float(np.ptp(x)), float(np.ptp(y)))
         at = reference.point(int(bad[worst]))
-        name, cure = list(CAUSES)[cause], list(advice.values())[cause]
+        name = _SIGNS[cause]
+        if name == "corner":
+            name = shape_near(reference.mask, at, max(radius, 4)) or name
+        elif name == "coarse settings" and method == CUSTOM:
+            name = "your function"
+        name, cure = mistake or (name, advice[name])
         start, largest = float(previous[worst]), float(deviation[members].max())
         spots.append(Trouble(at, start, name, len(members), largest, area, cure))
     return spots
@@ -94,7 +105,7 @@ def find_trouble(
 def _causes(
     reference: Reference, bad: NDArray[np.intp], crossings: NDArray[np.int32], radius: float
 ) -> NDArray[np.intp]:
-    """Indices into CAUSES; the first that fits."""
+    """Indices into _SIGNS; the first that fits."""
     mask, points = reference.mask, reference.points[bad]
     outwards = np.exp(-1j * np.radians(reference.normal_deg[bad]))
 

@@ -1,23 +1,28 @@
 """Trying many settings on one outline, and recommending the best within a budget."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from visualizer.audit.auditing import TROUBLE_FROM_DEG, deviations
 from visualizer.audit.reference import Reference, reference_of
 from visualizer.core import limits
+from visualizer.core.errors import choose
 from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.text import number
 from visualizer.masks.mask import Mask
-from visualizer.normals.batch import estimate_all
+from visualizer.normals.batch import Points, estimate_all
 from visualizer.normals.export import EXPORTABLE
 from visualizer.normals.methods import BUILT_IN, METHODS
 from visualizer.normals.probing import SearchSettings
 
-RADII = (2, 3, 4, 6, 8, 12, 16, 24)
+USUAL_SLACK_PX = 2.0
+"""A game finds its contact point a little way off the outline."""
+RADII = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 STEPS = (1, 2, 4, 8, 16)
 _SAMPLE = 1500
 # Closer than this, the sample cannot tell two settings apart, so the cheaper one wins.
@@ -49,6 +54,7 @@ class Tuning:
 
     trials: tuple[Trial, ...] = field(repr=False)
     max_tests: float | None = None
+    slack: float = USUAL_SLACK_PX
 
     @property
     def best(self) -> Trial | None:
@@ -77,6 +83,7 @@ class Tuning:
             },
             "mean_tests": round(best.mean_tests, 4) if best else None,
             "mean_deviation_deg": round(best.mean_deviation_deg, 4) if best else None,
+            "slack": self.slack,
             "good": self.is_good,
             "explanation": str(self),
         }
@@ -92,17 +99,19 @@ class Tuning:
             f"{best.name}: a mean deviation of {number(best.mean_deviation_deg)} degrees for "
             f"{number(best.mean_tests, 1)} tests"
         )
+        if self.slack:
+            result += f", with the contact up to {number(self.slack)} px off the outline"
         if self.is_good:
             return f"Use {result}.{self._exportable_instead(best)}"
         return (
-            f"No setting is good here. The least bad is {result}, with "
-            f"{best.troubled_share:.0%} of "
-            f"points over {TROUBLE_FROM_DEG} degrees off. Smooth the mask, or allow more tests."
+            f"No setting is good here. The least bad is {result}. "
+            f"{best.troubled_share:.0%} of points are over {TROUBLE_FROM_DEG} degrees off. "
+            "Smooth the mask, or allow more tests."
         )
 
     def _exportable_instead(self, best: Trial) -> str:
         trials = tuple(trial for trial in self.trials if trial.settings.method in EXPORTABLE)
-        other = Tuning(trials, self.max_tests).best
+        other = replace(self, trials=trials).best
         if other is None or best.settings.method in EXPORTABLE:
             return ""
         return (
@@ -111,36 +120,66 @@ class Tuning:
         )
 
 
-def try_settings(outline: Reference, progress: Progress = unwatched) -> tuple[Trial, ...]:
-    """All are judged on the same points, so a radius too large for the image is left out."""
-    enough = max(1, outline.clear_of_frame(RADII[0]).sum() / 2)
-    radii = [radius for radius in RADII if outline.clear_of_frame(radius).sum() >= enough]
+def try_settings(
+    outline: Reference,
+    progress: Progress = unwatched,
+    slack: float = USUAL_SLACK_PX,
+    method: str | None = None,
+) -> tuple[Trial, ...]:
+    """Each is judged by its worst: on the outline, `slack` pixels out, and as far in.
+
+    All are judged on the same points, so a radius too large for the image is left out.
+    """
+    wide_enough = [radius for radius in RADII if slack + 1 <= radius <= max(24, 4 * slack)]
+    enough = max(1, outline.clear_of_frame(wide_enough[0] + slack).sum() / 2)
+    radii = [r for r in wide_enough if outline.clear_of_frame(r + slack).sum() >= enough]
     if not radii:
         return ()
-    clear = np.flatnonzero(outline.clear_of_frame(radii[-1]))
+    clear = np.flatnonzero(outline.clear_of_frame(radii[-1] + slack))
     # A fixed seed, but not a fixed stride, which could fall in step with tiles.
-    sample = np.sort(np.random.default_rng(0).permutation(clear)[:_SAMPLE])
-    points, previous = outline.points[sample], outline.previous_deg[sample]
-    candidates, trials = list(_candidates(radii)), []
+    sample = np.sort(np.random.default_rng(0).permutation(clear)[: _SAMPLE // (2 if slack else 1)])
+    shifts = (0, slack, -slack) if slack else (0,)
+    points = np.concatenate([_shifted(outline, sample, shift) for shift in shifts])
+    previous = np.tile(outline.previous_deg[sample], len(shifts))
+    candidates, trials = list(_candidates(radii, method)), []
     for index, settings in enumerate(candidates):
-        estimates = estimate_all(
-            outline.mask, points, previous, settings, part_of(progress, index, len(candidates))
-        )
-        off = deviations(estimates.normal_deg, outline.normal_deg[sample])
-        tests, troubled = float(estimates.tests.mean()), float(np.mean(off > TROUBLE_FROM_DEG))
-        trials.append(Trial(settings, float(off.mean()), tests, troubled))
+        share = part_of(progress, index, len(candidates))
+        normal_deg, tests, _ = estimate_all(outline.mask, points, previous, settings, share)
+        off = deviations(normal_deg.reshape(len(shifts), -1), outline.normal_deg[sample])
+        measures = (off, tests.reshape(off.shape), off > TROUBLE_FROM_DEG)
+        trials.append(Trial(settings, *(float(each.mean(axis=1).max()) for each in measures)))
     return tuple(trials)
 
 
-def _candidates(radii: list[int]) -> Iterator[SearchSettings]:
-    for method in BUILT_IN:
+def _shifted(outline: Reference, sample: NDArray[np.intp], shift: float) -> Points:
+    """Along the normal, but never so far across a wall or a gap that its other side is nearer."""
+    points, outwards = outline.points[sample], np.exp(-1j * np.radians(outline.normal_deg[sample]))
+    room, is_open = np.zeros(len(points)), np.ones(len(points), np.bool_)
+    for distance in np.linspace(0, 2 * shift, math.ceil(4 * abs(shift)) + 1)[1:]:
+        if abs(distance) >= min(1, abs(shift)):
+            is_open &= outline.mask.solid_at(points + outwards * distance) == (shift < 0)
+            room[is_open] = distance
+    return points + outwards * room / 2
+
+
+def _candidates(radii: list[int], only: str | None) -> Iterator[SearchSettings]:
+    for method in (only,) if only else BUILT_IN:
         uses = METHODS[method].uses
         for radius in radii if "radius" in uses else radii[:1]:
             for step in STEPS if "step" in uses else (SearchSettings.step,):
                 yield SearchSettings(method, radius, step)
 
 
-def tune_mask(mask: Mask, *, max_tests: float | None = None) -> Tuning:
-    """Recommend settings whose mean number of tests is at most `max_tests`."""
+def tune_mask(
+    mask: Mask,
+    *,
+    max_tests: float | None = None,
+    slack: float = USUAL_SLACK_PX,
+    method: str | None = None,
+    progress: Progress = unwatched,
+) -> Tuning:
+    """Recommend settings. The options are those of the command line."""
     budget = None if max_tests is None else limits.TEST_BUDGET.check("max_tests", max_tests)
-    return Tuning(try_settings(reference_of(mask)), budget)
+    limits.SLACK.check("slack", slack)
+    only = None if method is None else choose("method", method, BUILT_IN)
+    return Tuning(try_settings(reference_of(mask), progress, slack, only), budget, slack)

@@ -7,7 +7,9 @@ import click
 
 from visualizer.audit.auditing import run_audit
 from visualizer.audit.reference import reference_of
+from visualizer.audit.trouble import CAUSES
 from visualizer.cli import figure, options, probe_options
+from visualizer.cli.options import one_of, option
 from visualizer.cli.output import progress_line, show
 from visualizer.workspace.modes.audit.settings import AuditSettings
 from visualizer.workspace.view import View
@@ -16,6 +18,7 @@ from visualizer.workspace.view import View
 @click.command()
 @click.argument("image")
 @probe_options.method
+@option("--cause", one_of("cause", CAUSES), f"List only these spots: {', '.join(CAUSES)}.")
 @options.mask_options
 @figure.option
 @options.json_option
@@ -23,7 +26,9 @@ def command(image: str, figure_file: str | None, as_json: bool, **flags: Any) ->
     """Probe the whole outline, and say where the normals go wrong."""
     reading, search = options.reading(flags), probe_options.search(flags)
     mask = options.read_mask(image, reading)
-    figure.save(figure_file, View(Path(image), AuditSettings(), reading, search))
+    figure.save(
+        figure_file, View(Path(image), options.given(AuditSettings, flags), reading, search)
+    )
     with progress_line("Auditing") as progress:
         audit = run_audit(reference_of(mask), search, progress)
-    show(audit, as_json)
+    show(audit.only(flags["cause"]), as_json)

@@ -16,7 +16,7 @@ from visualizer.normals.export import LANGUAGES, export_source
 @click.command()
 @option("--language", one_of("language", LANGUAGES), f"{', '.join(LANGUAGES)}.", required=True)
 @click.option("--out", metavar="FILE", required=True, help="The file to write.")
-@probe_options.method
+@probe_options.built_in
 @option(
     "--convention",
     one_of("convention", CONVENTIONS),

@@ -130,5 +130,11 @@ mask_options = together(
     ),
     option("--cell", pair_of("COLUMN,ROW"), "Use only this cell of a sheet, from 0,0."),
     option("--grid", pair_of("W,H", limits.TILE_SIZE), "The size of a sheet's cells."),
+    click.option(
+        "--clean",
+        type=click.IntRange(0, int(limits.SPECK_PIXELS.high)),
+        metavar="N",
+        help="Remove specks and holes of fewer than N pixels.",
+    ),
     level_options,
 )

@@ -8,7 +8,7 @@ import click
 
 from visualizer.cli import figure, options, probe_options
 from visualizer.cli.options import option, pair_of
-from visualizer.cli.output import show
+from visualizer.cli.output import show, warn
 from visualizer.core.geometry import Vec
 from visualizer.formats.points import Point, read_points
 from visualizer.normals.probing import probe
@@ -36,7 +36,9 @@ def command(
     """Estimate the surface normal at points of an image."""
     if not at and points is None:
         raise click.UsageError("Give a point with --at X,Y, or a file of them with --points.")
-    wanted = [Point(point, None) for point in at] + ([] if points is None else read_points(points))
+    wanted = [Point(point, None) for point in at] + (
+        [] if points is None else read_points(points, warn)
+    )
     reading, search = options.reading(flags), probe_options.search(flags)
     mask = options.read_mask(image, reading)
     common = options.given(ProbeSettings, flags)

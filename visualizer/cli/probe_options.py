@@ -4,37 +4,44 @@ from dataclasses import replace
 
 import click
 
-from visualizer.cli.options import Parsed, number_in, option, pair_of, together
+from visualizer.cli.options import Parsed, number_in, one_of, option, pair_of, together
 from visualizer.cli.output import warn
 from visualizer.core import limits
-from visualizer.core.errors import choose, ignored
+from visualizer.core.conventions import CONVENTIONS
+from visualizer.core.errors import blame, choose, ignored
 from visualizer.core.text import parse_number
 from visualizer.formats.settings import Fields
-from visualizer.normals.custom import names_a_function, use_function
+from visualizer.normals.custom import use_function
 from visualizer.normals.methods import BUILT_IN, CUSTOM
 from visualizer.normals.probing import SearchSettings
-
-FUNCTION = "function"
-"""Where the context keeps a typed FILE.py:FUNCTION."""
+from visualizer.usercode.loading import names_a_function
 
 
 def _parse_method(text: str) -> str:
-    if not names_a_function(text):
-        return choose("method", text, BUILT_IN)
-    use_function(text)
-    click.get_current_context().meta[FUNCTION] = text
-    return CUSTOM
+    return text if names_a_function(text) else choose("method", text, BUILT_IN)
+
+
+def function_of(flags: Fields) -> tuple[str, str] | None:
+    """The user's FILE.py:FUNCTION, and the convention of its angles."""
+    if names_a_function(flags["method"] or ""):
+        return flags["method"], flags.get("convention") or "gamemaker"
+    return None
 
 
 def search(flags: Fields, usual: SearchSettings | None = None) -> SearchSettings:
     typed = {name: flags[name] for name in vars(SearchSettings()) if flags[name] is not None}
+    if function := function_of(flags):
+        with blame("--method"):
+            use_function(*function)
+        typed["method"] = CUSTOM
     settings = replace(usual or SearchSettings(), **typed)
-    for name in typed.keys() & settings.idle:
+    idle = [name for name in settings.idle if name in typed]
+    for name in idle + ["convention"] * bool(flags.get("convention") and not function):
         warn(ignored(f"--{name}", f"the method {settings.method}"))
     return settings
 
 
-method = together(
+built_in = together(
     option(
         "--method",
         Parsed("NAME", _parse_method),
@@ -55,6 +62,14 @@ method = together(
     ),
 )
 
+method = together(
+    built_in,
+    option(
+        "--convention",
+        one_of("convention", CONVENTIONS),
+        f"The angles that your own function takes and returns: {', '.join(CONVENTIONS)}.",
+    ),
+)
 placement = together(
     click.option("--snap", is_flag=True, help="Move each point to the nearest outline first."),
     option(

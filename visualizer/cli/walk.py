@@ -24,6 +24,7 @@ from visualizer.workspace.view import View
     "Pixels a tick. Positive goes right on a floor; negative, the other way.",
     required=True,
 )
+@click.option("--steer", is_flag=True, help="Move by the normal, as a game would, not on rails.")
 @options.ticks_option
 @probe_options.method
 @options.mask_options
@@ -35,5 +36,6 @@ def command(image: str, ticks: int, figure_file: str | None, as_json: bool, **fl
     mask = options.read_mask(image, reading)
     settings = options.given(WalkSettings, flags | {"duration": ticks})
     figure.save(figure_file, View(Path(image), settings, reading, search))
-    for tick in itertools.islice(follow(mask, settings.start, settings.speed, search), ticks):
+    walking = follow(mask, settings.start, settings.speed, search, settings.steer)
+    for tick in itertools.islice(walking, ticks):
         show(tick, as_json)

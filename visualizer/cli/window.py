@@ -50,8 +50,8 @@ def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) ->
     guide.open(file, reading)
     is_scripted = guide.storyboard or guide.lesson
     options.warn_of_idle(reading, "" if is_scripted else workspace.mode.subject, file)
-    if function := click.get_current_context().meta.get(probe_options.FUNCTION):
-        workspace.code.use_function(function)
+    if function := probe_options.function_of(flags):
+        workspace.code.use_function(*function)
     probe, asked = workspace.probe, options.given(ProbeSettings, flags)
     probe.settings = replace(probe.settings, incoming=asked.incoming or probe.settings.incoming)
     probe.first_previous_deg = asked.previous

@@ -60,6 +60,10 @@ AUDIT_POINTS = 250_000
 """A longer outline is sampled evenly."""
 TEST_BUDGET = Range(1, 1e7)
 
+SLACK = Range(0, 16)
+SPECK_PIXELS = Range(0, 1_000_000)
+BRUSH = Range(0.5, 256)
+
 BALL_RADIUS = Range(0.1, 256)
 BALL_VELOCITY = Range(-2048, 2048)
 RESTITUTION = Range(0, 1)

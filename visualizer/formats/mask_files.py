@@ -42,7 +42,8 @@ def masked(sheet: Picture, options: OpenOptions) -> Masked:
     """`auto` looks at the whole sheet, so that every cell of it gets the same rule."""
     rule, reason = guess_rule(sheet) if options.solid.kind == "auto" else (options.solid, "")
     picture = sheet.cropped(options.crop)
-    return Masked(picture, rule, reason, make_mask(picture, rule, options.invert, options.outside))
+    mask = make_mask(picture, rule, options.invert, options.outside, options.clean)
+    return Masked(picture, rule, reason, mask)
 
 
 def load_mask(
@@ -52,13 +53,14 @@ def load_mask(
     invert: bool = False,
     outside: str = "air",
     crop: Sequence[float] | None = None,
+    clean: int = 0,
     sector: str | None = None,
     tileset: PathLike | None = None,
     layers: Sequence[str] | None = None,
 ) -> Mask:
     """Read an image, a scene or a level as a mask. The options are those of the command line."""
     options = open_options(
-        solid, invert, outside, crop, sector=sector, tileset=tileset, layers=layers
+        solid, invert, outside, crop, clean, sector=sector, tileset=tileset, layers=layers
     )
     return read_as_mask(path, options)
 

@@ -21,6 +21,7 @@ class OpenOptions:
     invert: bool = False
     outside: str = "air"
     crop: Box | None = field(default=None, metadata={"name": "sprite"})
+    clean: int = 0
     level: LevelOptions = field(default_factory=LevelOptions)
     rules: str | None = None
     overrides: tuple[tuple[str, RuleValue], ...] = ()
@@ -30,7 +31,10 @@ def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
     """The names of those that can apply to a file that opens as an image, a scene or a trace."""
     suffix = Path(path).suffix.lower()
     level = {".stl": ("sector", "tileset"), **dict.fromkeys(TILED_SUFFIXES, ("layers",))}
-    own = {"image": ("solid", "invert", "outside", "sprite"), "scene": ("rules", "overrides")}
+    own = {
+        "image": ("solid", "invert", "outside", "sprite", "clean"),
+        "scene": ("rules", "overrides"),
+    }
     return own.get(subject, ()) + level.get(suffix, ())
 
 
@@ -44,6 +48,7 @@ def open_options(
     invert: bool = False,
     outside: str = "air",
     crop: Sequence[float] | None = None,
+    clean: int = 0,
     **level: Any,
 ) -> OpenOptions:
     if crop is not None and len(crop) != 4:
@@ -53,4 +58,5 @@ def open_options(
         if crop is None
         else Box(*limits.vector("crop", crop[:2]), *limits.vector("crop", crop[2:]))
     )
-    return OpenOptions(SolidRule.parse(solid), invert, outside, box, level_options(**level))
+    fewest = int(limits.SPECK_PIXELS.check("clean", clean))
+    return OpenOptions(SolidRule.parse(solid), invert, outside, box, fewest, level_options(**level))

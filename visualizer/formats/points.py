@@ -1,16 +1,22 @@
 """The CSV of points to probe: x, y and an optional previous normal."""
 
 import csv
+import itertools
 import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, read_text
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.text import parse_number
 
-_PREVIOUS_NAMES = ("previous", "previous_deg", "prev")
+_ROW_NAMES = ("", "#", "id", "no", "nr", "n", "i", "index", "name", "frame", "tick", "time", "t")
+_MOTION = {"vel", "velocity", "v", "d", "delta", "speed", "normal", "n", "prev", "previous", "dir"}
+_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|average|mean):?", re.IGNORECASE)
+# A pair as a game prints it: (3, 4), [3, 4], or <Vector2(3, 4)>, perhaps in quotes.
+_BRACKETED = re.compile(r"""("?)<?\w*[(\[{]+\s*([-+−\d.e]+(?:[,; ]+[-+−\d.e]+)+)\s*[)\]}]+>?\1""")
 # A spreadsheet's #N/A or #REF! is a bad value, not a comment.
 _COMMENT = re.compile(r"\s*(sep=|#(?!N/A|[A-Z/0]+[!?]))")
 _NUMBER = re.compile(r"[-+−]?([\d.,]*\d[\d.,]*(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
@@ -27,24 +33,43 @@ class _Columns(NamedTuple):
     previous: int | None = 2
 
 
-def read_points(path: PathLike) -> list[Point]:
+def read_points(path: PathLike, warn: Callable[[str], object] = lambda _: None) -> list[Point]:
+    """`warn` hears of each row that is left out, or that may not mean what it is taken for."""
     with blame(path):
         lines = {
-            line_number: line
+            line_number: _BRACKETED.sub(r"\2", line)
             for line_number, line in enumerate(read_text(path).split("\n"), 1)
-            if line.strip(' \t\xa0,;|"') and not _COMMENT.match(line)
+            if line.strip(' \t\xa0,;|"[]') and not _COMMENT.match(line)
         }
         separator = _separator(list(lines.values()))
         rows = {line_number: _cells(line, separator) for line_number, line in lines.items()}
         header_line, columns = _header(rows)
         points = []
         for line_number, cells in rows.items():
-            if line_number > header_line and cells != rows.get(header_line):
+            if line_number <= header_line:
+                if columns is None and sum(bool(re.search(r"\d", cell)) for cell in cells) > 1:
+                    warn(f"{path}: line {line_number} is taken for a heading, and left out.")
+            elif any(map(_TOTAL.fullmatch, cells)):
+                warn(f"{path}: line {line_number} is a row of totals, and is left out.")
+            elif cells != rows.get(header_line):
                 with blame(f"line {line_number}"):
-                    points.append(_point(cells, columns, len(rows.get(header_line, "")), separator))
+                    width = len(rows.get(header_line, ""))
+                    points.append(_point(cells, columns or _Columns(), width, separator))
         if not points:
             raise InputError("there are no points; each line should be x,y or x,y,previous")
+        for doubt in _doubts(points, is_named=columns is not None):
+            warn(f"{path}: {doubt}")
         return points
+
+
+def _doubts(points: list[Point], is_named: bool) -> Iterator[str]:
+    *others, last = (point.at for point in points)
+    if len(others) > 1 and (sum(others, ZERO) - last).length < 0.02 and all(last):
+        yield "the last point is the sum of the others. If it is a row of totals, take it out."
+    firsts = [point.at.x for point in points]
+    is_counting = firsts[0] in (0, 1) and all(b - a == 1 for a, b in itertools.pairwise(firsts))
+    if others and is_counting and not is_named and all(p.previous_deg is not None for p in points):
+        yield "the first column counts the rows, but is read as x. If it is an id, add a header."
 
 
 def _separator(lines: list[str]) -> str:
@@ -63,18 +88,49 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _header(rows: dict[int, list[str]]) -> tuple[int, _Columns]:
-    """The last line of text above the numbers, or 0, and the columns that it names."""
+def _header(rows: dict[int, list[str]]) -> tuple[int, _Columns | None]:
+    """The last line of text above the numbers, or 0, and the columns if it names them."""
     header_line = 0
     for line_number, cells in rows.items():
-        names = [re.sub(r"\s*[(\[].*", "", cell.lower()) for cell in cells]
-        if "x" in names and "y" in names:
-            previous = next((names.index(n) for n in _PREVIOUS_NAMES if n in names), None)
-            return line_number, _Columns(names.index("x"), names.index("y"), previous)
+        with blame(f"line {line_number}"):
+            if columns := _named_columns(cells):
+                return line_number, columns
         if any(_NUMBER.fullmatch(cell) for cell in cells):
             break
         header_line = line_number
-    return header_line, _Columns()
+    names = rows.get(header_line, [])
+    if len(names) > 2 and " ".join(_words(names[0])) in _ROW_NAMES:
+        raise InputError(f"which of the columns {', '.join(names)} are x and y? Name them so")
+    return header_line, None
+
+
+def _named_columns(cells: list[str]) -> _Columns | None:
+    names = [_words(cell) for cell in cells]
+    x, y = (_column_of(axis, names, cells) for axis in (("x", "column", "col"), ("y", "row")))
+    if x is None or y is None or x == y:
+        return None
+    previous = (i for i, words in enumerate(names) if {"previous", "prev"} & set(words))
+    return _Columns(x, y, next((i for i in previous if not {"x", "y"} & set(names[i])), None))
+
+
+def _words(cell: str) -> list[str]:
+    """Of a column's name, without its unit: posX, pos_x and "Pos X (px)" are alike."""
+    bare = re.sub(r"(?<=\w)\s*[(\[].*", "", cell)
+    if re.search(r"[=:]\s*-?\d", bare):
+        return []
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#", bare)]
+
+
+def _column_of(axis: tuple[str, ...], names: list[list[str]], cells: list[str]) -> int | None:
+    letter = axis[0]
+    for spellings in ([[letter]], [[f"{start}{letter}"] for start in ("pos", "p", "c")]):
+        if found := [i for i, words in enumerate(names) if words in spellings]:
+            return found[0]
+    found = [i for i, words in enumerate(names) if letter in words and not _MOTION & set(words)]
+    if len(found) > 1:
+        choices = " and ".join(cells[index] for index in found)
+        raise InputError(f"{choices} could each be {letter}; call the right one '{letter}'")
+    return next(iter(found or (i for i, w in enumerate(names) if " ".join(w) in axis)), None)
 
 
 def _point(cells: list[str], columns: _Columns, header_width: int, separator: str) -> Point:

@@ -10,6 +10,7 @@ from visualizer.core.errors import InputError, choose
 from visualizer.core.geometry import Box, Region
 from visualizer.masks.picture import Bits, ExactNormal, Floats, Picture
 from visualizer.masks.rules import SolidRule
+from visualizer.masks.specks import cleaned
 
 OUTSIDES = {
     "air": "everything beyond the image is free",
@@ -34,6 +35,8 @@ class Mask:
         self.rule = rule
         self.exact_normal: ExactNormal | None = None
         self.notes: tuple[str, ...] = ()
+        self.edits: list[Region] = []
+        """Each part that was painted in place, so that what was made from it can catch up."""
 
     @property
     def bounds(self) -> Box:
@@ -101,11 +104,15 @@ class Mask:
         return file.getvalue()
 
 
-def make_mask(picture: Picture, rule: SolidRule, invert: bool, outside: str) -> Mask:
+def make_mask(
+    picture: Picture, rule: SolidRule, invert: bool, outside: str, clean: int = 0
+) -> Mask:
     solid = rule.solid_pixels(picture)
     if invert:
         np.logical_not(solid, out=solid)
-    mask = Mask(solid, outside=outside, rule=str(rule))
+    mask = Mask(
+        cleaned(solid, clean, outside) if clean > 1 else solid, outside=outside, rule=str(rule)
+    )
     mask.exact_normal = None if invert else picture.exact_normal
     mask.notes = picture.notes
     return mask

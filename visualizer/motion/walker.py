@@ -3,75 +3,39 @@
 import itertools
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Vec
-from visualizer.core.text import number, pair, tidy
 from visualizer.masks.mask import Mask
 from visualizer.masks.outline import nearest_outline_point
 from visualizer.masks.tracing import Edge, edge_at, trace
-from visualizer.normals.probing import Probe, SearchSettings, probe_from
+from visualizer.motion import steering
+from visualizer.motion.walk_tick import AT_THE_FRAME, WalkTick
+from visualizer.normals.probing import SearchSettings, probe_from
 
 # Averaged over this many edges, a staircase is as long as the slope that it stands for.
 _SMOOTHING = 4
 
 
-@dataclass(frozen=True)
-class WalkTick:
-    """A walker after one tick."""
-
-    tick: int
-    at: Vec
-    probe: Probe | None = field(repr=False)
-    stopped: str | None = None
-    """Why this is the last tick."""
-    laps: int = 0
-
-    @property
-    def normal_deg(self) -> float | None:
-        return self.probe.normal_deg if self.probe else None
-
-    @property
-    def status(self) -> str:
-        return self.probe.status if self.probe else "no-surface"
-
-    @property
-    def explanation(self) -> str:
-        return self.stopped or (self.probe.explanation if self.probe else "")
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `walk --json` prints."""
-        return {
-            "tick": self.tick,
-            "x": tidy(self.at.x),
-            "y": tidy(self.at.y),
-            "normal_deg": self.probe.to_dict()["normal_deg"] if self.probe else None,
-            "status": self.status,
-            "tests": self.probe.tests if self.probe else 0,
-            "stopped": self.stopped is not None,
-            "explanation": self.explanation,
-        }
-
-    def __str__(self) -> str:
-        if self.stopped or self.normal_deg is None or self.probe is None:
-            return f"tick {self.tick}: {pair(self.at)}, stopped. {self.explanation}"
-        facts = f"normal {number(self.normal_deg, 1)} deg, {self.probe.tests} tests, {self.status}"
-        return f"tick {self.tick}: {pair(self.at)}, {facts}"
-
-
-def follow(mask: Mask, start: Vec, speed: float, settings: SearchSettings) -> Iterator[WalkTick]:
+def follow(
+    mask: Mask, start: Vec, speed: float, settings: SearchSettings, steers: bool = False
+) -> Iterator[WalkTick]:
     """Tick after tick, until the surface is lost. A positive speed goes right on a floor."""
     nearest = nearest_outline_point(mask, start)
     if nearest is None:
-        yield WalkTick(1, start, None, "The mask has no outline to walk on.")
-        return
+        return iter([WalkTick(1, start, None, "The mask has no outline to walk on.")])
+    return (steering.steer if steers else _on_rails)(mask, nearest, speed, settings)
+
+
+def _on_rails(
+    mask: Mask, nearest: Vec, speed: float, settings: SearchSettings
+) -> Iterator[WalkTick]:
     path = _Path(mask, edge_at(mask, nearest), clockwise=speed >= 0)
     previous = probe_from(mask, path.at, settings, None).normal_deg
     for tick in itertools.count(1):
         if not path.advance(abs(speed)):
-            yield WalkTick(tick, path.at, None, "The outline ends here, at the edge of the image.")
+            yield WalkTick(tick, path.at, None, AT_THE_FRAME)
             return
         probe = probe_from(mask, path.at, settings, previous)
         if probe.normal is None:
@@ -120,12 +84,18 @@ class _Path:
 
 
 def walk(
-    mask: Mask, start: Sequence[float], *, speed: float, ticks: int, **probe_options: Any
+    mask: Mask,
+    start: Sequence[float],
+    *,
+    speed: float,
+    ticks: int,
+    steer: bool = False,
+    **probe_options: Any,
 ) -> Iterator[WalkTick]:
     """Follow the outline from its nearest point. The options are those of the command line."""
     limits.TICKS.check("ticks", ticks)
     limits.WALK_SPEED.check("speed", speed)
     ticking = follow(
-        mask, limits.vector("the start", start), speed, SearchSettings(**probe_options)
+        mask, limits.vector("the start", start), speed, SearchSettings(**probe_options), steer
     )
     return itertools.islice(ticking, ticks)

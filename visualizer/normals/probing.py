@@ -157,7 +157,7 @@ def run_probe(
     incoming: Vec | None = None,
 ) -> Probe:
     search = settings.search(mask, point, previous_deg)
-    method = METHODS[settings.method]
+    method, search.is_watched = METHODS[settings.method], True
     estimate = method.estimate(search)
     ring = check_ring(mask, point, settings.radius)
     status, explanation = judge(estimate, ring, method.miss)
@@ -174,7 +174,7 @@ def run_probe(
         incoming=None,
         settings=settings,
         crossings=ring.crossings,
-        steps=(Begun(), *search.steps, Concluded(estimate.normal_deg)),
+        steps=(Begun(), *search.steps, Concluded(estimate.normal_deg, estimate.source)),
         exact_deg=mask.exact_normal(point) if mask.exact_normal else None,
     )
     return result if incoming is None else result.reflecting(incoming)

@@ -23,6 +23,12 @@ class Ring:
     cause: Cause | None
     """Why there are more than two crossings, when there are."""
 
+    @property
+    def free_arc(self) -> tuple[float, float]:
+        """Where it begins and ends, on a circle with two crossings."""
+        first, second = self.crossings
+        return (first, second) if self.solid_at_zero else (second, first)
+
 
 def check_ring(mask: Mask, point: Vec, radius: float) -> Ring:
     arcs = pixel_arcs(point, radius)

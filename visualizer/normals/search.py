@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from visualizer.core.geometry import Vec
 from visualizer.masks.mask import Mask
 from visualizer.normals.steps import Look, Read, RingSample, Step
+from visualizer.usercode.source import SourceLine
 
 Trouble = Literal["exhausted", "met", "crossed", "balanced", "broken"]
 
@@ -22,6 +23,8 @@ class Search:
     step: float
     tolerance: float
     previous_deg: float | None
+    is_watched: bool = False
+    """Whether its steps will be shown, so that it is worth noting the user's variables."""
     tests: int = 0
     steps: list[Step] = field(default_factory=list)
     seen: dict[tuple[int, int], bool] | None = None
@@ -48,3 +51,4 @@ class Estimate:
     trouble: Trouble | None = None
     message: str = ""
     """Why there is no answer, where the method itself knows."""
+    source: SourceLine | None = None

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from visualizer.core.geometry import Vec
+from visualizer.usercode.source import SourceLine
 
 Side = Literal["left", "right"]
 Stage = Literal["start", "turn", "halve"]
@@ -45,6 +46,7 @@ class Read(Struct, frozen=True):
     pixel: tuple[int, int]
     solid: bool = False
     side: Side | None = None
+    source: SourceLine | None = None
 
 
 class Fitted(Struct, frozen=True):
@@ -76,6 +78,7 @@ class RowSummed(Struct, frozen=True):
 
 class Concluded(Struct, frozen=True):
     normal_deg: float | None
+    source: SourceLine | None = None
 
 
 class Reflected(Struct, frozen=True):

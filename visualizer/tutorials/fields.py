@@ -87,6 +87,7 @@ FIELDS: dict[str, Reader] = {
     "sprite": _box,
     "solid": _solid,
     "invert": a_flag,
+    "clean": a_whole(limits.SPECK_PIXELS),
     "outside": a_word(OUTSIDES),
     "rules": a_word(RULE_SETS),
     "overrides": lambda table, name: tuple(read_rule_changes(table, name).items()),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from visualizer.audit.vectors import checks_from
 from visualizer.core.files import write_whole
+from visualizer.core.reads import Reads, noting_reads
 from visualizer.normals.custom import use_function
 from visualizer.normals.export import export_source
 from visualizer.normals.methods import CUSTOM
@@ -16,6 +17,8 @@ from visualizer.workspace.watch import FileWatch
 class UserCode:
     def __init__(self, session: Session, refresh: Callable[[], None]) -> None:
         self._session, self._refresh = session, refresh
+        self.convention = "gamemaker"
+        """Of the angles that the function takes and returns."""
         self._function: tuple[str, FileWatch] | None = None
 
     def export(self, language: str, with_vectors: bool, path: Path) -> None:
@@ -30,19 +33,27 @@ class UserCode:
             "export", "Exporting", work, lambda _: session.notices.post(f"Saved {path}")
         )
 
-    def use_function(self, spec: str) -> None:
-        """Run FILE.py:FUNCTION as the method, and again whenever it is saved."""
-        self._function = spec, FileWatch(use_function(spec))
+    def use_function(self, spec: str, convention: str | None = None) -> None:
+        """Run FILE.py:FUNCTION as the method, and again whenever it or a neighbour is saved."""
+        reads: Reads = {}
+        with noting_reads(reads):
+            watch = FileWatch(use_function(spec, convention or self.convention))
+        watch.reported.update(reads)
+        self._function, self.convention = (spec, watch), convention or self.convention
         preferences = self._session.preferences
         preferences.search = replace(preferences.search, method=CUSTOM)
         self._refresh()
+
+    def set_convention(self, convention: str) -> None:
+        if self._function:
+            self.use_function(self._function[0], convention)
 
     def reload_if_saved(self) -> bool:
         if self._function is None or not self._function[1].changed():
             return False
         notices = self._session.notices
-        with notices.reporting():
-            path = use_function(self._function[0])
+        with notices.reporting(), noting_reads(self._function[1].reported):
+            path = use_function(self._function[0], self.convention)
             notices.dismiss()
             notices.post(f"Reloaded {path.name}")
             self._refresh()

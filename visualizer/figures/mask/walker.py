@@ -10,7 +10,7 @@ from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.shapes import Circle, Label, Line, Marker, Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.probe import status_colour
-from visualizer.motion.walker import WalkTick
+from visualizer.motion.walk_tick import WalkTick
 
 _HEIGHT_PX = 34
 _WHISKER_PX = 11

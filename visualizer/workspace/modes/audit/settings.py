@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from visualizer.audit.trouble import CAUSES
+from visualizer.audit.tuning import USUAL_SLACK_PX
 from visualizer.core import limits
 from visualizer.figures.mask.audit import COLOURINGS
 from visualizer.formats.settings import a_number, a_word, setting
@@ -10,5 +12,7 @@ from visualizer.formats.settings import a_number, a_word, setting
 @dataclass(frozen=True)
 class AuditSettings:
     colour_by: str = setting("deviation", a_word(COLOURINGS))
+    cause: str | None = setting(None, a_word(CAUSES))
+    slack: float = setting(USUAL_SLACK_PX, a_number(limits.SLACK))
     max_tests: float | None = setting(None, a_number(limits.TEST_BUDGET))
     """In a view, a budget asks for the tuning charts."""

@@ -14,7 +14,8 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.probe import SEARCH_OVERLAYS
 from visualizer.figures.mask.walker import walk_charts, walker_shapes
-from visualizer.motion.walker import WalkTick, follow
+from visualizer.motion.walk_tick import WalkTick
+from visualizer.motion.walker import follow
 from visualizer.normals.probing import Probe, SearchSettings
 from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.modes.path_mode import PathMode

@@ -1,0 +1,43 @@
+"""Where the user's code has got to: a line, and the variables that it can see."""
+
+import reprlib
+from pathlib import Path
+from types import FrameType, ModuleType
+
+from msgspec import Struct
+
+from visualizer.core.text import number
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxlist = _BRIEF.maxtuple = _BRIEF.maxdict = _BRIEF.maxset = 4
+_BRIEF.maxstring = _BRIEF.maxother = 48
+
+
+class SourceLine(Struct, frozen=True):
+    file: str
+    lines: tuple[str, ...]
+    """All of the file, as it was when it was loaded."""
+    number: int
+    function: str
+    variables: tuple[tuple[str, str], ...]
+    """Each with its value in brief. The values themselves may change later."""
+
+    @property
+    def text(self) -> str:
+        return self.lines[self.number - 1].strip() if 0 < self.number <= len(self.lines) else ""
+
+
+def source_line(frame: FrameType, lines: tuple[str, ...]) -> SourceLine:
+    """A comprehension or a lambda is shown as part of the function that runs it."""
+    outer, values = frame, dict(frame.f_locals)
+    while outer.f_code.co_name.startswith("<") and (caller := outer.f_back):
+        if caller.f_code.co_filename != frame.f_code.co_filename:
+            break
+        outer, values = caller, {**caller.f_locals, **values}
+    variables = tuple(
+        (name, number(value, 4) if type(value) is float else _BRIEF.repr(value))
+        for name, value in values.items()
+        if name.isidentifier() and not callable(value) and not isinstance(value, ModuleType)
+    )
+    file = Path(frame.f_code.co_filename).name
+    return SourceLine(file, lines, frame.f_lineno, outer.f_code.co_name, variables)
