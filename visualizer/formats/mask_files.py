@@ -8,20 +8,17 @@ from visualizer.core.files import PathLike
 from visualizer.formats.open_options import OpenOptions, open_options
 from visualizer.formats.scene_files import is_scene_file, read_scene
 from visualizer.masks.decode import read_picture
-from visualizer.masks.guess import guess_rule
+from visualizer.masks.guess import Guess, guess_rule
 from visualizer.masks.mask import Mask, make_mask
 from visualizer.masks.picture import Picture
-from visualizer.masks.rules import SolidRule
 from visualizer.scenes.model.level import LevelOptions
 
 
 class Masked(NamedTuple):
     picture: Picture
     """After the crop."""
-    rule: SolidRule
-    """The rule in force, which is never `auto`."""
-    reason: str
-    """Why `auto` chose it."""
+    choice: Guess
+    """The rule in force, which is never `auto`, and why `auto` chose it."""
     mask: Mask
 
 
@@ -40,10 +37,10 @@ def read_sheet(path: PathLike, level: LevelOptions) -> Picture:
 
 def masked(sheet: Picture, options: OpenOptions) -> Masked:
     """`auto` looks at the whole sheet, so that every cell of it gets the same rule."""
-    rule, reason = guess_rule(sheet) if options.solid.kind == "auto" else (options.solid, "")
+    choice = guess_rule(sheet) if options.solid.kind == "auto" else Guess(options.solid, "")
     picture = sheet.cropped(options.crop)
-    mask = make_mask(picture, rule, options.invert, options.outside, options.clean)
-    return Masked(picture, rule, reason, mask)
+    mask = make_mask(picture, choice.rule, options.invert, options.outside, options.clean)
+    return Masked(picture, choice, mask)
 
 
 def load_mask(

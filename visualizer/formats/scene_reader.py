@@ -142,7 +142,7 @@ def _terrain(table: Table, folder: Path) -> Terrain:
         table.number("step", SearchSettings.step, limits.STEP),
         table.number("tolerance", SearchSettings.tolerance, limits.TOLERANCE),
     )
-    picture, _, _, mask = masked(read_picture(path), options)
+    picture, _, mask = masked(read_picture(path), options)
     steepest = table.number("steepest", Terrain.steepest, limits.STEEPEST)
     return Terrain(
         path, picture, mask, options.invert, table.vector("offset", ZERO), settings, steepest

@@ -17,6 +17,8 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 class Guess(NamedTuple):
     rule: SolidRule
     reason: str
+    is_toss_up: bool = False
+    """Whether the opposite is as likely: of two flat shades, either may be the road."""
 
 
 def guess_rule(picture: Picture) -> Guess:
@@ -39,14 +41,17 @@ def guess_rule(picture: Picture) -> Guess:
     flat = np.mean(colours[:, 1:] == colours[:, :-1]) > 0.4 if colours.shape[1] > 1 else True
     two_toned = np.mean((luma < 64) | (luma > 192)) > 0.9 and 0.01 < np.mean(luma < HALF) < 0.99
     spans_half = luma.min() < HALF <= luma.max()
-    dark = Guess(SolidRule("dark", (HALF,)), "the image is dark on light")
+    dark = Guess(SolidRule("dark", (HALF,)), "the image is dark on light", is_toss_up=True)
     if is_grey and (two_toned or (flat and spans_half)):
         return dark
     if is_grey and np.ptp(colours) == 0:
-        return dark._replace(reason="the image is one shade of grey")
+        return Guess(dark.rule, "the image is one shade of grey")
     background = _background(colours)
     if background is not None:
-        return Guess(SolidRule("key", (background,)), "one flat colour runs along the border")
+        _, counts = np.unique(colours[colours != background], return_counts=True)
+        is_plain = bool(counts.max() > 0.9 * counts.sum())
+        reason = "one flat colour runs along the border"
+        return Guess(SolidRule("key", (background,)), reason, is_plain)
     if (flat and spans_half) or two_toned:
         return dark
     return Guess(SolidRule("alpha", (HALF,)), "the image is opaque and has no background")

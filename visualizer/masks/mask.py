@@ -88,13 +88,22 @@ class Mask:
             pixels[rows != in_rows] = pixels[:, columns != in_columns] = self.outside == "solid"
         return pixels
 
+    def paint(self, region: Region, where: Bits, solid: Bits) -> int:
+        """Set some pixels of a region, in place. Returns how many more are now solid."""
+        left, top, right, bottom = region
+        if (inside := Box(left, top, right - left, bottom - top).overlap(self.bounds)) is None:
+            return 0
+        x, y, width, height = map(int, inside)
+        part = np.s_[y - top : y - top + height, x - left : x - left + width]
+        pixels = self.solid[y : y + height, x : x + width]
+        before = np.count_nonzero(pixels)
+        np.copyto(pixels, solid[part], where=where[part])
+        self.edits.append((x, y, x + width, y + height))
+        return int(np.count_nonzero(pixels) - before)
+
     def warning(self) -> str | None:
         """Why this mask has no surface, if it has none."""
-        if not self.solid.any():
-            return "Nothing is solid, so there is no surface. Try another solid rule."
-        if self.solid.all():
-            return "Everything is solid, so there is no surface. Try another solid rule."
-        return None
+        return no_surface_warning(self.solid_pixels, self.solid.size)
 
     def to_png(self) -> bytes:
         """Black for solid and white for free, which `auto` reads back the same."""
@@ -116,3 +125,10 @@ def make_mask(
     mask.exact_normal = None if invert else picture.exact_normal
     mask.notes = picture.notes
     return mask
+
+
+def no_surface_warning(solid_pixels: int, pixels: int) -> str | None:
+    if 0 < solid_pixels < pixels:
+        return None
+    what = "Everything" if solid_pixels else "Nothing"
+    return f"{what} is solid, so there is no surface. Try another solid rule."

@@ -24,6 +24,24 @@ def fly(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
     return (tick if area.contains(tick.at) else replace(tick, status="outside") for tick in ticks)
 
 
+def is_gone(mask: Mask, ball: Ball, tick: BallTick) -> bool:
+    """Whether the ball has left the image, with nothing to bring it back."""
+    (x, y), (across, down), area = tick.at, tick.velocity, mask.bounds.grown(ball.radius)
+    return mask.outside == "air" and (
+        (x < area.left and across <= 0)
+        or (x > area.right and across >= 0)
+        or (y < area.top and down <= 0 and ball.gravity <= 0)
+        or (y > area.bottom and down >= 0 and ball.gravity >= 0)
+    )
+
+
+def impact_of(tick: BallTick) -> Vec | None:
+    """Where the ball first touched anything in this tick."""
+    if tick.bounces:
+        return tick.bounces[0].contact
+    return tick.at if tick.status in ("sliding", "resting", "stuck") else None
+
+
 def spray(ball: Ball, shots: int) -> list[Ball]:
     """Starts spread over one tick's move and a few degrees, as between two runs of a game."""
     heading, speed = ball.velocity.degrees, ball.velocity.length

@@ -28,10 +28,9 @@ def _circle_listing(search: str) -> Listing:
     return Listing.parse(f"""
         put a circle round the point       | begin
         aim = previous normal, or a guess  | aim
-        for left, right at aim ± 90°:
+        for left, right at aim -90°, +90°:
           test the pixel there             | start
-          # solid: turn towards aim
-          # free: turn away from it {search}
+          way = to aim if solid, else away {search}
           stop on the free side            | stop
         chord = right - left               | chord
         normal = chord turned by 90°       | normal
@@ -51,20 +50,20 @@ def _sum_listing(area: str, weight: str) -> Listing:
 
 
 _FIXED = """
-          until solid and free swap:
-            turn by step, and test         | turn"""
+          until it flips, or for 180°:
+            turn that way by step; test      | turn"""
 _DOUBLING = """
-          until solid and free swap:
-            turn, test, double the step    | turn"""
+          until it flips, or for 180°:
+            turn; test; double the step    | turn"""
 _OPPOSITE = """
-          test the opposite side           | turn"""
+          turn 180° that way; test          | turn"""
 _HALVING = """
           while the gap > tolerance:
             test its middle, keep a half   | halve"""
 
 METHODS = {
     "linear": Method(
-        "The article's search: turn by a fixed step.",
+        "Each detector turns by a fixed step.",
         partial(circle.estimate, circle.linear),
         ("radius", "step", "previous"),
         _circle_listing(_FIXED),
@@ -108,10 +107,12 @@ METHODS = {
         Listing.parse("""
             put a circle round the point       | begin
             aim = previous normal, or a guess  | aim
-            for left, right at aim ± 66°:
+            for left, right at aim -66°, +66°:
               test the pixel there             | start
-              walk the ring pixel by pixel     | turn
-              stop at the surface              | stop
+              way = to aim if solid, else away
+              until it flips, or for 180°:
+                go one pixel that way; test    | turn
+              stop on the free side            | stop
             chord = right - left               | chord
             follow the surface inwards         | read
             fit a line, or else a circle       | fit

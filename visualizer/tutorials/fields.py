@@ -103,6 +103,7 @@ FIELDS: dict[str, Reader] = {
     "phase": a_word(PHASE_TITLES),
     "bounce": a_whole(limits.PATH_TICKS),
     "at_step": _at_step,
+    "together": a_flag,
     "pace": a_number(Range(0.05, 20)),
     "hold": a_number(Range(0, 60)),
     # How it looks
@@ -115,6 +116,7 @@ FIELDS: dict[str, Reader] = {
     "view": a_word(VIEWS),
     "convention": a_word(CONVENTIONS),
     "overlays": _overlays,
+    "show": _overlays,
     "hide": _overlays,
     "magnifier": a_flag,
     "caption": _caption,

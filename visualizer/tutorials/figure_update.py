@@ -38,8 +38,11 @@ def changes_to(figure: Entry, before: Fields, workspace: Workspace) -> Fields:
         # The camera may have followed the action out of the old crop.
         names |= {"crop"} if view.appearance.crop and workspace.mode.followed() else set()
     elif "at_step" in names:
-        names.add("phase")
+        names |= {"phase", "together"}
     if is_animated(figure.out) and not {"at_step", "phase"} & figure.fields.keys():
         names.discard("at_step")  # It plays them all, wherever the playhead is.
-    names |= {other for one, other in (("crop", "zoom"), ("hide", "overlays")) if one in names}
+    if "crop" in names:
+        names.add("zoom")
+    if {"hide", "show"} & names and "overlays" in figure.fields:
+        names |= {"hide", "show", "overlays"}
     return {name: now.get(name) for name in (*now, *figure.fields) if name in names}

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_les
 from visualizer.tutorials.recording import record
 from visualizer.tutorials.staging import Library, apply_view, capture_fields, preferences_of
 from visualizer.tutorials.storyboard import Storyboard, has_tables, read_storyboard
+from visualizer.workspace.modes.registry import mode_of
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.sources import Source
@@ -91,10 +93,10 @@ class Guide:
         def loaded(source: Source) -> None:
             # What a lesson invited the user to try in its own scene is not work to be saved.
             is_exercise = self.lesson and workspace.scene.document is self._lessons_scene
-            if isinstance(source, Scene) and not is_exercise:
-                workspace.with_consent(partial(apply, source))
-            else:
+            if isinstance(source, Scene) and is_exercise:
                 apply(source)
+            else:
+                workspace.with_consent(partial(apply, source), mode_of(view.settings).subject)
 
         workspace.jobs.start("open", "Opening", lambda _: Library().source_of(view), loaded)
 
@@ -211,7 +213,7 @@ class Guide:
             write_scene(source, path := unused_path(board.parent, stem, ".toml"))
         elif isinstance(source, OpenImage) and not source.is_on_disk:
             path = unused_path(board.parent, stem, ".png")
-            write_whole(path, png_bytes(source.sheet.rgba_image()))
+            write_whole(path, png_bytes(self.workspace.terrain.as_saved()))
         else:
             return {}
         return {mode.subject: path}
@@ -237,7 +239,10 @@ class Guide:
         view, library = view_of(self._shown_for(kind, fields)), Library()
         stem = Path(workspace.mode.title()).stem.replace("#", "")
         # The figure shows what is open, even if the file differs.
-        library.hold(view, workspace.mode.file.source)
+        source = workspace.mode.file.source
+        if isinstance(source, OpenImage) and workspace.terrain.has_painted(source):
+            source = source.with_sheet(replace(source.sheet, image=source.sheet.image.copy()))
+        library.hold(view, source)
 
         def work(progress: Progress) -> Path:
             is_numbered = kind == NUMBERED_FRAMES

@@ -9,6 +9,7 @@ from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import unwatched
 from visualizer.core.reads import Reads, noting_reads
+from visualizer.figures.draw.style import EXTRA_OVERLAYS
 from visualizer.formats.open_options import OpenOptions
 from visualizer.scenes.model.scene import Scene, with_rules
 from visualizer.tutorials.fields import fields_of
@@ -53,7 +54,13 @@ def preferences_of(view: View) -> dict[str, Any]:
     unlisted = () if look.overlays is None else OVERLAYS.keys() - look.overlays
     chosen = {name: getattr(look, name) for name in ("view", "theme", "convention", "magnifier")}
     given = {name: value for name, value in chosen.items() if value is not None}
-    return given | {"search": view.search, "hidden": frozenset((*unlisted, *look.hide))}
+    moment, asked = view.moment, {*(look.overlays or ()), *look.show} - {*look.hide}
+    return given | {
+        "search": view.search,
+        "hidden": frozenset((*unlisted, *look.hide)) - EXTRA_OVERLAYS - asked,
+        "extras": EXTRA_OVERLAYS & asked,
+        "together": moment.at_step is None if moment.together is None else moment.together,
+    }
 
 
 def apply_view(workspace: Workspace, view: View, source: Source) -> None:
@@ -88,10 +95,12 @@ def capture_fields(workspace: Workspace) -> dict[str, Any]:
     moment = Moment(
         tick=playhead.tick_number if playhead.ticks.last else None,
         at_step=None if playhead.steps.at_end else playhead.steps.index,
+        together=None if playhead.steps.at_end and preferences.together else preferences.together,
     )
     look = Appearance(
         crop=Box(*(round(part, 3) for part in canvas.camera(mode).visible)),
         view=preferences.view,
+        show=tuple(sorted(preferences.extras & mode.overlays.keys())),
         hide=tuple(sorted(preferences.hidden & OVERLAYS.keys())),
         theme=preferences.theme,
         convention=preferences.convention,

@@ -28,6 +28,7 @@ from visualizer.window.macos import quit_through_the_window
 from visualizer.window.painter import Painter
 from visualizer.window.screen import lay_out_window
 from visualizer.window.ui import Ui
+from visualizer.workspace.modes.mode import AnyMode
 
 _FRAME_SECONDS = 1 / 60
 _WATCH_SECONDS = 0.2
@@ -71,7 +72,7 @@ class App:
         try:
             pyglet.app.run(None)
         except BaseException:
-            self._rescue_scene()
+            self._rescue_work()
             raise
         finally:
             self.close()
@@ -125,7 +126,7 @@ class App:
             ui.screenshot_scale = 0
             ui.do(self._save_screenshot, scale)
         self._report_probe()
-        unsaved = "*" if workspace.scene.is_unsaved and workspace.mode is workspace.scene else ""
+        unsaved = "*" if workspace.is_unsaved(workspace.mode.subject) else ""
         if (title := widgets.printable(workspace.mode.title()) + unsaved) != self.title:
             self.title = title
             self.window.set_caption(f"{title} - Collision Visualizer")
@@ -187,19 +188,23 @@ class App:
         self._awake_until = max(self._awake_until, time.monotonic() + seconds)
 
     def _interrupt(self) -> None:
-        self._rescue_scene()
+        self._rescue_work()
         self.ui.wants_to_quit = True
 
-    def _rescue_scene(self) -> None:
+    def _rescue_work(self) -> None:
         """After an unexpected error or Ctrl-C there is no asking, so keep a copy and say where."""
-        mode = self.workspace.scene
-        if mode.is_unsaved:
-            path = (
-                Path(tempfile.mkdtemp(prefix="collision-visualizer-"))
-                / f"{Path(mode.title()).stem}.toml"
-            )
-            write_scene(mode.scene, path)
+        workspace = self.workspace
+
+        def place(mode: AnyMode, suffix: str) -> Path:
+            folder = Path(tempfile.mkdtemp(prefix="collision-visualizer-"))
+            return folder / f"{mode.file.path.stem}{suffix}"
+
+        if workspace.scene.is_unsaved:
+            write_scene(workspace.scene.scene, path := place(workspace.scene, ".toml"))
             self.ui.hooks.tell(f"Your unsaved scene is kept as {path}")
+        if workspace.terrain.is_unsaved:
+            workspace.terrain.save(path := place(workspace.probe, ".png"))
+            self.ui.hooks.tell(f"Your unsaved terrain is kept as {path}")
 
     def _report_probe(self) -> None:
         """A probe is finished once the user has let go of the mouse."""

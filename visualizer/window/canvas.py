@@ -48,6 +48,6 @@ def _handle_mouse(ui: Ui, at: Vec) -> None:
     pointer = (
         canvas.pointer(mode, at) if is_hovered and canvas.viewport(mode).contains(at) else None
     )
-    ui.hover = pointer.at if pointer else None
-    if pointer and (workspace.masking.picking or mode.can_grab(pointer)):
+    workspace.hover = pointer.at if pointer else None
+    if pointer and (workspace.masking.picking or (not workspace.brush and mode.can_grab(pointer))):
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)

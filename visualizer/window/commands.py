@@ -3,7 +3,7 @@
 import itertools
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -16,9 +16,11 @@ from visualizer.scenes.model.scene import Keys
 from visualizer.window.ui import FileRequest, Ui
 from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.playhead import Playhead
+from visualizer.workspace.sources import SUBJECTS
 
 _IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
 OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_READERS, *_IMAGE_SUFFIXES))
+_EDITABLE = ("image", "scene")
 ZOOM_STEP = 2**0.5
 
 GESTURES = {
@@ -53,11 +55,11 @@ class Command:
     run: Callable[[Ui], object]
     repeats: bool = False
     is_on: Callable[[Ui], bool] | None = None
-    mode: str | None = None
-    """The one mode that it works in, if it is not for all."""
+    subjects: Container[str] = tuple(SUBJECTS)
+    """Of the modes that it works in."""
 
     def is_available(self, ui: Ui) -> bool:
-        return self.mode in (None, ui.workspace.mode.name)
+        return ui.workspace.mode.subject in self.subjects
 
     @property
     def keys_shown(self) -> str:
@@ -98,17 +100,40 @@ def _open(ui: Ui) -> None:
     ui.file_request = FileRequest("Open", OPENABLE, ui.guide.open, usual_folder(ui))
 
 
-def save_scene(ui: Ui, ask: bool = False, then: Callable[[], object] = lambda: None) -> None:
-    mode = ui.workspace.scene
+def save_work(
+    ui: Ui, ask: bool = False, subject: str = "", then: Callable[[], object] = lambda: None
+) -> None:
+    """An image is written only where the user has chosen to save it."""
+    workspace, document = ui.workspace, ui.workspace.scene.document
+    is_scene = (subject or workspace.mode.subject) == "scene"
 
     def save(path: Path) -> None:
-        ui.workspace.save_scene(path)
+        (workspace.save_scene if is_scene else workspace.save_terrain)(path)
         then()
 
-    if mode.document.path and mode.document.can_save_in_place and not ask:
-        save(mode.document.path)
+    if is_scene:
+        title, name = "Save the scene", f"{workspace.scene.file.path.stem}.toml"
+        known = document.path if document.can_save_in_place else None
     else:
-        ask_where_to_save(ui, "Save the scene", f"{Path(mode.title()).stem}.toml", save)
+        title, name = "Save as PNG", f"{workspace.session.image.path.stem}-edited.png"
+        known = workspace.terrain.saved_path
+    if known and not ask:
+        save(known)
+    else:
+        ask_where_to_save(ui, title, name, save)
+
+
+def _undo(ui: Ui) -> None:
+    ui.workspace.editor_of(ui.workspace.mode.subject).undo()
+
+
+def _redo(ui: Ui) -> None:
+    ui.workspace.editor_of(ui.workspace.mode.subject).redo()
+
+
+def _toggle_brush(tool: str, ui: Ui) -> None:
+    terrain, ui.unfolded["Terrain"] = ui.workspace.terrain, True
+    terrain.choose("off" if terrain.tool == tool else tool)
 
 
 def add_to_storyboard(ui: Ui, suffix: str = ".png", **fields: Any) -> None:
@@ -125,7 +150,8 @@ def add_to_storyboard(ui: Ui, suffix: str = ".png", **fields: Any) -> None:
 
 
 def _quit(ui: Ui) -> None:
-    ui.workspace.with_consent(partial(setattr, ui, "wants_to_quit", True))
+    leave, asking = partial(setattr, ui, "wants_to_quit", True), ui.workspace.with_consent
+    asking(partial(asking, leave, "image"), "scene")
 
 
 def _copy(ui: Ui) -> None:
@@ -144,6 +170,7 @@ def _copy(ui: Ui) -> None:
 
 def _escape(ui: Ui) -> None:
     ui.show_help, ui.show_export, ui.workspace.masking.picking = False, False, None
+    ui.workspace.terrain.choose("off")
     ui.workspace.notices.dismiss()
 
 
@@ -173,20 +200,26 @@ COMMANDS = {
     "copy": Command("Copy the result", "Ctrl+C", _copy),
     "quit": Command("Quit", "Ctrl+Q", _quit),
     "new": Command("New scene", "Ctrl+N", lambda ui: ui.workspace.new_scene()),
-    "save": Command("Save the scene", "Ctrl+S", save_scene, mode="scene"),
-    "save as": Command(
-        "Save the scene as", "Ctrl+Shift+S", partial(save_scene, ask=True), mode="scene"
-    ),
-    "undo": Command("Undo", "Ctrl+Z", lambda ui: ui.workspace.scene.undo(), True, mode="scene"),
-    "redo": Command("Redo", "Ctrl+Y", lambda ui: ui.workspace.scene.redo(), True, mode="scene"),
+    "save": Command("Save", "Ctrl+S", save_work, subjects=_EDITABLE),
+    "save as": Command("Save as", "Ctrl+Shift+S", partial(save_work, ask=True), subjects=_EDITABLE),
+    "undo": Command("Undo", "Ctrl+Z", _undo, True, subjects=_EDITABLE),
+    "redo": Command("Redo", "Ctrl+Y", _redo, True, subjects=_EDITABLE),
+    "add": Command("Add terrain", "B", partial(_toggle_brush, "add"), subjects=("image",)),
+    "dig": Command("Dig terrain", "E", partial(_toggle_brush, "dig"), subjects=("image",)),
     "delete": Command(
-        "Delete the body", "Delete", lambda ui: ui.workspace.scene.delete_selected(), mode="scene"
+        "Delete the body",
+        "Delete",
+        lambda ui: ui.workspace.scene.delete_selected(),
+        subjects=("scene",),
     ),
     "as mask": Command(
-        "Use the scene as a mask", "Ctrl+K", lambda ui: ui.workspace.scene_as_mask(), mode="scene"
+        "Use the scene as a mask",
+        "Ctrl+K",
+        lambda ui: ui.workspace.scene_as_mask(),
+        subjects=("scene",),
     ),
     "into probe": Command(
-        "Step into the probe", "I", lambda ui: ui.workspace.step_into_probe(), mode="scene"
+        "Step into the probe", "I", lambda ui: ui.workspace.step_into_probe(), subjects=("scene",)
     ),
     "play": Command("Play or pause", "Space", _moving(Playhead.toggle_play)),
     "back": Command("Step back", "Left", _moving(Playhead.step, -1), True),

@@ -6,6 +6,11 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS, GESTURES, STEERING
 from visualizer.window.ui import Ui
 
+_SOURCES = (
+    "The two detectors come from Pixelthief's article on the surface normals of a collision mask.",
+    "A scene's phases come from SuperTux's wiki. The rule set named article follows that page.",
+)
+
 
 def help_panel(ui: Ui) -> None:
     if not ui.show_help:
@@ -22,6 +27,9 @@ def help_panel(ui: Ui) -> None:
         (" or ".join(keys), str(button.name).capitalize()) for button, keys in STEERING.items()
     ]
     _table(ui, "While a scene with a player runs", steering, columns=3)
+    widgets.heading(ui, "Sources")
+    for source in _SOURCES:
+        widgets.text(source, ui.theme.muted, wrap=False)
     imgui.end()
 
 

@@ -25,7 +25,7 @@ def menu_bar(ui: Ui) -> float:
         return 0
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (14, 8))
     _menu(ui, "File", _file)
-    _menu(ui, "Edit", lambda ui: _commands(ui, "undo", "redo", "delete", "as mask"))
+    _menu(ui, "Edit", lambda ui: _commands(ui, "undo", "redo", "add", "dig", "delete", "as mask"))
     _menu(ui, "Samples", _samples)
     _menu(ui, "View", _view)
     _menu(ui, "Lessons", _lessons)

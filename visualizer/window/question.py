@@ -5,7 +5,7 @@ from functools import partial
 from imgui_bundle import imgui
 
 from visualizer.window import widgets
-from visualizer.window.commands import save_scene
+from visualizer.window.commands import save_work
 from visualizer.window.ui import Ui
 
 _TITLE = "Unsaved changes"
@@ -13,9 +13,9 @@ _TITLE = "Unsaved changes"
 
 def unsaved_question(ui: Ui) -> None:
     workspace = ui.workspace
-    proceed = workspace.awaiting_consent
-    if proceed is None:
+    if workspace.awaiting_consent is None:
         return
+    subject, proceed = workspace.awaiting_consent
     if not imgui.is_popup_open(_TITLE):
         imgui.open_popup(_TITLE)
     screen = imgui.get_io().display_size
@@ -23,10 +23,13 @@ def unsaved_question(ui: Ui) -> None:
     imgui.set_next_window_size((400, 0))
     if not imgui.begin_popup_modal(_TITLE, None, imgui.WindowFlags_.no_resize)[0]:
         return
-    widgets.text(f"{workspace.scene.title()} has changes or recorded play that are not saved.")
+    if subject == "scene":
+        widgets.text(f"{workspace.scene.title()} has changes or recorded play that are not saved.")
+    else:
+        widgets.text(f"The terrain of {workspace.probe.title()} has changes that are not saved.")
     imgui.spacing()
     answers = {
-        "Save": lambda: save_scene(ui, then=proceed),
+        "Save": lambda: save_work(ui, subject=subject, then=proceed),
         "Discard": proceed,
         "Cancel": lambda: None,
     }

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from OpenGL import GL
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, Region
 from visualizer.figures.draw.drawing import Raster
 from visualizer.figures.draw.shapes import PixelSource
+from visualizer.figures.mask.layer import MaskLayer
 
 _TILE = 256
 _SPARE_TILES = 192
@@ -18,6 +19,7 @@ class Tiles:
     def __init__(self) -> None:
         self._textures: dict[PixelSource, dict[_TileKey, int]] = {}
         self._used: dict[PixelSource, set[_TileKey]] = {}
+        self._edits_seen: dict[PixelSource, int] = {}
 
     def __len__(self) -> int:
         return sum(map(len, self._textures.values()))
@@ -30,6 +32,10 @@ class Tiles:
         if region is None:
             return
         textures, used = self._textures.setdefault(source, {}), self._used.setdefault(source, set())
+        if isinstance(source, MaskLayer):
+            for edit in source.mask.edits[self._edits_seen.get(source, 0) :] if textures else ():
+                _repaint(source, edit, textures)
+            self._edits_seen[source] = len(source.mask.edits)
         for top in range(region[1], region[3], span):
             for left in range(region[0], region[2], span):
                 right, bottom = min(left + span, region[2]), min(top + span, region[3])
@@ -50,7 +56,24 @@ class Tiles:
                 GL.glDeleteTextures([textures.pop(key)])
             if not textures:
                 del self._textures[source]
+                self._edits_seen.pop(source, None)
         self._used.clear()
+
+
+def _repaint(source: PixelSource, edit: Region, textures: dict[_TileKey, int]) -> None:
+    """Only the part that was painted, so that a stroke costs the same on any image."""
+    for (left, top, shrink), texture in textures.items():
+        span = _TILE * shrink
+        x, y = max(left, edit[0] // shrink * shrink), max(top, edit[1] // shrink * shrink)
+        right = min(left + span, -(-edit[2] // shrink) * shrink, int(source.bounds.right))
+        bottom = min(top + span, -(-edit[3] // shrink) * shrink, int(source.bounds.bottom))
+        if x < right and y < bottom:
+            image = source.render((x, y, right, bottom), shrink)
+            place = (x - left) // shrink, (y - top) // shrink, *image.size
+            GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+            GL.glTexSubImage2D(
+                GL.GL_TEXTURE_2D, 0, *place, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, image.tobytes()
+            )
 
 
 def _upload(size: tuple[int, int], rgba: bytes) -> int:

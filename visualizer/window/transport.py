@@ -15,10 +15,11 @@ from visualizer.window.look import SMALL_SIZE, packed
 from visualizer.window.ui import Ui
 from visualizer.workspace.mask_editor import CELL
 from visualizer.workspace.playhead import Playhead, TickMark
+from visualizer.workspace.terrain_editor import BRUSH_TOOLS
 from visualizer.workspace.timeline import Timeline
 
 _ROW_HEIGHT = 30
-_AFTER_TRACK = 456
+_AFTER_TRACK = 466
 
 
 def caption_height(width: float) -> float:
@@ -35,8 +36,10 @@ def caption(ui: Ui, box: Box) -> None:
     if workspace.masking.picking == CELL:
         words = "Click a cell of the sheet to use only that. Esc cancels."
     elif workspace.masking.picking:
-        wanted = "the background" if workspace.masking.picking == "key" else "a solid colour"
-        words = f"Eyedropper: click {wanted}. Shift+click picks several, and Esc cancels."
+        wanted = workspace.masking.picking
+        words = f"Click a colour that is {wanted}. Shift+click picks several, and Esc cancels."
+    elif workspace.brush:
+        words = f"{BRUSH_TOOLS[workspace.brush.tool]} Ctrl+Z undoes, and Esc puts the brush down."
     with widgets.region("Caption", box, widgets.NO_SCROLLING, Vec(14, 0)):
         room = box.width - 28
         fits = imgui.calc_text_size(words, wrap_width=room).y <= box.height - 2
@@ -65,14 +68,28 @@ def transport(ui: Ui, box: Box) -> None:
             marks = partial(_marks, ui, playhead)
             _track(ui, "Tick", playhead.ticks, playhead.tick_number, playhead.seek_tick, marks)
             rate, set_rate = preferences.tick_rate, preferences.set_tick_rate
-            _speed(ui, "Rate", rate, Range(1, 240), set_rate, "Ticks a second")
+            _speed(
+                ui,
+                "Ticks/s",
+                rate,
+                Range(1, 240),
+                set_rate,
+                "How fast it plays, in ticks a second. A tick is one frame of a game.",
+            )
             imgui.new_line()
         ends = ("phase back", "phase forward") if has_ticks else ("first", "last")
         names = (ends[0], "back", "play steps" if has_ticks else "play", "forward", ends[1])
         _buttons(ui, names, playhead.steps.playing, enabled=playhead.steps.last > 0)
         _track(ui, "Step", playhead.steps, playhead.steps.index, playhead.seek_step)
         pace, set_pace = preferences.speed, preferences.set_speed
-        _speed(ui, "Pace", pace, Range(0.5, 200), set_pace, "Steps a second")
+        _speed(
+            ui,
+            "Steps/s",
+            pace,
+            Range(0.5, 200),
+            set_pace,
+            "How fast the steps of a search or of one tick play, in steps a second",
+        )
         widgets.text(_status(ui), ui.theme.muted, wrap=False)
 
 
@@ -97,7 +114,7 @@ def _speed(
 ) -> None:
     left = imgui.get_cursor_pos_x()
     widgets.text(name, wrap=False)
-    imgui.same_line(left + 46)
+    imgui.same_line(left + 56)
     widgets.slider(ui, name, value, usual, apply, tip, 1, logarithmic=True, width=64)
     imgui.same_line(spacing=12)
 
@@ -166,7 +183,7 @@ def _marks(ui: Ui, playhead: Playhead, width: float) -> list[TickMark]:
 def _status(ui: Ui) -> str:
     workspace = ui.workspace
     zoom = f"{number(workspace.canvas.camera(workspace.mode).zoom * 100, 0)}%"
-    if ui.hover is None:
+    if workspace.hover is None:
         return zoom
-    column, row = ui.hover.pixel
-    return f"{zoom}   {column}, {row} {workspace.mode.what_is_at(ui.hover)}"
+    column, row = workspace.hover.pixel
+    return f"{zoom}   {column}, {row} {workspace.mode.what_is_at(workspace.hover)}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ParamSpec
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box
 from visualizer.figures.draw.theme import THEMES, Theme
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
@@ -38,13 +38,13 @@ class Ui:
     show_export: bool = False
     language: str = "lua"
     with_vectors: bool = False
+    probe_tab: str = "code"
+    """Which shows, where there is no room for both the code and the steps."""
     show_toasts: bool = True
     screenshot_scale: int = 0
     """Asks for a screenshot when it is not 0."""
     wants_to_quit: bool = False
     file_request: FileRequest | None = None
-    hover: Vec | None = None
-    """The point of the world under the mouse."""
     landmarks: dict[str, Box] = field(default_factory=dict)
     """Where each named control was drawn in the last frame, for driving the window by script."""
     drafts: dict[int, str] = field(default_factory=dict)

@@ -19,6 +19,7 @@ Apply = Callable[[T], object]
 LABEL_WIDTH = 70
 _FIELD_WIDTH = 50
 _ROW_PX = 18
+_FEWEST_ROWS = 6
 _FIXED = (
     imgui.WindowFlags_.no_title_bar
     | imgui.WindowFlags_.no_background
@@ -299,7 +300,7 @@ def rows(
     It has room for `most` rows, or else takes all that is left.
     """
     height = _ROW_PX * max(1, min(count, most)) if most else imgui.get_content_region_avail().y
-    imgui.begin_child(name, (0, height if most else max(56, height)))
+    imgui.begin_child(name, (0, height if most else max(_FEWEST_ROWS * _ROW_PX, height)))
     imgui.push_font(ui.fonts.regular, SMALL_SIZE)
     imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 4)
     pitch = imgui.get_text_line_height_with_spacing()

@@ -1,5 +1,6 @@
 """The canvas without its window: a camera, a magnifier, and where the pointer falls."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import AnyMode, Pointer
 
 _MARGIN = 12
+_LENS_SHARE = 0.22
 
 
 class Canvas:
@@ -92,9 +94,8 @@ class Canvas:
         focus, camera = mode.focus(), self.camera(mode)
         if focus is None or not mode.magnifies:
             return None
-        lens = Camera.fitting(
-            self._lens_box(camera.viewport, camera.to_screen(focus.centre), mode.lens_side), focus
-        )
+        box = self._lens_box(camera.viewport, camera.box_to_screen(focus), mode.lens_side)
+        lens = Camera.fitting(box, focus)
         if lens.zoom >= 8:
             lens = replace(lens, zoom=round(lens.zoom))
         is_better = lens.zoom > camera.zoom * 1.6 and camera.zoom < mode.legible_zoom
@@ -152,20 +153,18 @@ class Canvas:
         spare = self.viewport(mode).grown(-_MARGIN).size - mode.bounds().size * camera.zoom
         return camera.panned(Vec(-spare.x / 2, 0) if spare.x > spare.y else Vec(0, spare.y / 2))
 
-    def _lens_box(self, viewport: Box, focus: Vec, largest: int) -> Box:
-        """A corner of the canvas. The lens moves only when it would hide the focus."""
+    def _lens_box(self, viewport: Box, focus: Box, largest: int) -> Box:
+        """A corner of the canvas. The lens moves, or else shrinks, only to keep off its subject."""
         room = viewport.grown(-_MARGIN)
-        large = min(min(room.size) * 0.64, largest)
-        # Under half the canvas, some corner is always clear of the focus.
-        small = min(large, max(room.size) / 2 - 24)
-        for side in (max(1, round(large)), max(1, round(small))):
+        usual = min(math.sqrt(_LENS_SHARE * viewport.width * viewport.height), *room.size, largest)
+        for side in (round(usual * share) for share in (1, 0.85, 0.7, 0.55)):
             corners = [
                 Box(left, top, side, side)
                 for top in (room.top, room.bottom - side)
                 for left in (room.right - side, room.left)
             ]
             for index in (self._lens_corner, *range(4)):
-                if not corners[index].touches(Box.around(focus, 22)):
+                if side > 0 and not corners[index].touches(focus.grown(6)):
                     self._lens_corner = index
                     return corners[index]
-        return corners[self._lens_corner]
+        return Box(*room.origin, 1, 1)

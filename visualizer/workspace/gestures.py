@@ -3,6 +3,7 @@
 from visualizer.core.geometry import Box, Vec
 from visualizer.workspace.canvas import Canvas
 from visualizer.workspace.modes.mode import AnyMode
+from visualizer.workspace.terrain_editor import TerrainEditor
 
 # A press that wanders less than this is a click.
 _DRAG_FROM_PX = 4
@@ -11,7 +12,8 @@ _DRAG_FROM_PX = 4
 class Gesture:
     """From a press to its release."""
 
-    def __init__(self, mode: AnyMode, canvas: Canvas, at: Vec) -> None:
+    def __init__(self, mode: AnyMode, canvas: Canvas, at: Vec, brush: TerrainEditor | None) -> None:
+        self._tool = brush or mode
         self._mode, self._canvas, self._start = mode, canvas, at
         self._is_dragging = False
         strip = canvas.chart_strip(mode)
@@ -22,15 +24,15 @@ class Gesture:
             self._mode.press_chart(self._charts, self._start)
         else:
             self._canvas.hold(self._mode, self._start)
-            self._mode.press(self._canvas.pointer(self._mode, self._start, shift))
+            self._tool.press(self._canvas.pointer(self._mode, self._start, shift))
 
     def drag(self, at: Vec, shift: bool) -> None:
         self._is_dragging |= (at - self._start).length >= _DRAG_FROM_PX
         if self._charts:
             self._mode.press_chart(self._charts, at)
         elif self._is_dragging:
-            self._mode.drag(self._canvas.pointer(self._mode, at, shift))
+            self._tool.drag(self._canvas.pointer(self._mode, at, shift))
 
     def release(self) -> None:
         self._canvas.let_go()
-        self._mode.release()
+        self._tool.release()

@@ -11,7 +11,7 @@ from visualizer.formats.open_options import OpenOptions, cell_box
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.session import Session
 
-CELL = "cell"
+CELL, SOLID, AIR = "cell", "solid", "air"
 
 
 class MaskEditor:
@@ -20,7 +20,8 @@ class MaskEditor:
         self.options = OpenOptions()
         """What was last asked for; a large image takes a moment to catch up."""
         self.picking: str | None = None
-        """What the next click picks: CELL, or a colour for this kind of rule."""
+        """What the next click picks: a CELL, or a colour that is SOLID or AIR."""
+        self.is_rule_accepted = False
         self.grid = Vec(32, 32)
         """The size of a sprite sheet's cells."""
 
@@ -40,10 +41,16 @@ class MaskEditor:
     def change(self, **changes: Any) -> None:
         self.apply(replace(self.options, **changes))
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether to ask the user if `auto` has it the right way round."""
+        is_toss_up = self._session.image.choice.is_toss_up
+        return is_toss_up and not self.options.invert and not self.is_rule_accepted
+
     def choose_rule(self, kind: str) -> None:
         """A rule that needs a colour starts from the corner pixel, and arms the eyedropper."""
         self.apply(self._session.image.options_for(kind))
-        self.picking = kind if kind in ("key", "colour", "index") else None
+        self.picking = {"key": AIR, "colour": SOLID, "index": SOLID}.get(kind)
 
     def crop_to(self, view: Box) -> None:
         """`view` is in the coordinates of the part now shown."""
@@ -81,7 +88,7 @@ class MaskEditor:
         if kind == CELL:
             self._crop_to_cell(Vec(at.x // self.grid.x, at.y // self.grid.y))
         else:
-            self.apply(image.options_for(kind, at.pixel, add))
+            self.apply(image.options_marking(at.pixel, kind == SOLID, add))
         self.picking = kind if add and kind != CELL else None
 
     def _crop_to_cell(self, cell: Vec) -> None:

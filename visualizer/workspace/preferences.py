@@ -15,7 +15,7 @@ from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError, choose
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.limits import Range
-from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.style import EXTRA_OVERLAYS, Style
 from visualizer.figures.draw.theme import THEMES
 from visualizer.figures.mask.layer import VIEWS
 from visualizer.normals.methods import BUILT_IN
@@ -37,7 +37,10 @@ class Preferences(Struct):
     convention: str = "gamemaker"
     view: str = "both"
     hidden: frozenset[str] = frozenset()
+    extras: frozenset[str] = frozenset()
     magnifier: bool = True
+    together: bool = True
+    """Whether the two detectors turn at once, or test by test as the code does."""
     welcomed: bool = False
     start: str = "tilted"
     speed: float = 6.0
@@ -56,7 +59,8 @@ class Preferences(Struct):
 
     @property
     def style(self) -> Style:
-        return Style(THEMES[self.theme], CONVENTIONS[self.convention], self.hidden, self.view)
+        theme, convention = THEMES[self.theme], CONVENTIONS[self.convention]
+        return Style(theme, convention, self.hidden, self.view, extras=self.extras)
 
     def remember(self, path: Path) -> None:
         others = (name for name in self.recent if name != str(path))
@@ -66,7 +70,10 @@ class Preferences(Struct):
         self.hidden ^= {name}
 
     def show_overlay(self, name: str, shown: bool) -> None:
-        self.hidden = self.hidden - {name} if shown else self.hidden | {name}
+        if name in EXTRA_OVERLAYS:
+            self.extras = self.extras | {name} if shown else self.extras - {name}
+        else:
+            self.hidden = self.hidden - {name} if shown else self.hidden | {name}
 
     def toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"

@@ -1,6 +1,7 @@
 """What every mode works with."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
@@ -10,9 +11,23 @@ from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
 
 
+class Finding(NamedTuple):
+    """A probe that the audit made, and what it said of it."""
+
+    at: Vec
+    previous_deg: float
+    cause: str = ""
+    advice: str = ""
+
+
 class Session:
-    def __init__(self, preferences: Preferences, open_probe: Callable[[Vec, float], None]) -> None:
-        self.preferences, self.open_probe = preferences, open_probe
+    def __init__(
+        self,
+        preferences: Preferences,
+        open_finding: Callable[[Finding], None],
+        blast: Callable[[Vec, float], None],
+    ) -> None:
+        self.preferences, self.open_finding, self.blast = preferences, open_finding, blast
         self.notices = Notices()
         self.jobs = Jobs(lambda error: self.notices.post(str(error), is_error=True))
         self.opened_image: OpenImage | None = None

@@ -21,6 +21,8 @@ class Moment:
     phase: Phase | None = None
     bounce: int | None = None
     at_step: int | str | None = None
+    together: bool | None = None
+    """Whether the detectors share their steps. They do, unless `at_step` counts single tests."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Appearance:
     crop: Box | None = None
     view: str = "both"
     overlays: tuple[str, ...] | None = None
+    show: tuple[str, ...] = ()
     hide: tuple[str, ...] = ()
     theme: str | None = None
     convention: str | None = None

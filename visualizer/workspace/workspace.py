@@ -14,6 +14,7 @@ from visualizer.core.progress import Progress, unwatched
 from visualizer.core.reads import noting_reads
 from visualizer.core.samples import is_sample
 from visualizer.figures.draw.drawing import Drawing
+from visualizer.figures.draw.shapes import Circle
 from visualizer.figures.mask.layer import sheet_grid
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.trace_scene import scene_at
@@ -25,6 +26,7 @@ from visualizer.scenes.model.tiles import SOLID, Tilemap
 from visualizer.workspace.canvas import Canvas
 from visualizer.workspace.gestures import Gesture
 from visualizer.workspace.mask_editor import CELL, MaskEditor
+from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.probe.mode import ProbeMode
 from visualizer.workspace.modes.registry import MODES
@@ -32,8 +34,9 @@ from visualizer.workspace.modes.scene.mode import UNTITLED, SceneMode
 from visualizer.workspace.modes.trace.mode import TraceMode
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
-from visualizer.workspace.session import Session
+from visualizer.workspace.session import Finding, Session
 from visualizer.workspace.sources import SUBJECTS, OpenFile, Source, subject_of
+from visualizer.workspace.terrain_editor import TerrainEditor
 from visualizer.workspace.user_code import UserCode
 from visualizer.workspace.watch import FileWatch
 
@@ -41,7 +44,10 @@ from visualizer.workspace.watch import FileWatch
 class Workspace:
     def __init__(self, preferences: Preferences | None = None) -> None:
         self.preferences = preferences or Preferences()
-        self.session = Session(self.preferences, self.open_probe)
+        self.session = Session(
+            self.preferences, self.open_finding, lambda *at: self.terrain.blast(*at)
+        )
+        self.terrain: TerrainEditor = TerrainEditor(self.session, self._terrain_changed)
         self.notices, self.jobs = self.session.notices, self.session.jobs
         self.modes = {kind.name: kind(self.session) for kind in MODES}
         self.probe = cast(ProbeMode, self.modes["probe"])
@@ -50,8 +56,10 @@ class Workspace:
         self.mode: AnyMode = self.probe
         self.masking = MaskEditor(self.session, self._replace_image)
         self.code = UserCode(self.session, lambda: self.mode.refresh())
-        self.awaiting_consent: Callable[[], object] | None = None
-        """An action that would drop the unsaved scene, until the user says what to do."""
+        self.awaiting_consent: tuple[str, Callable[[], object]] | None = None
+        """A subject with unsaved work, and the action that would drop it."""
+        self.hover: Vec | None = None
+        """The point of the world under the mouse."""
         self._canvases = {subject: Canvas() for subject in SUBJECTS}
         self._watches: dict[str, FileWatch | None] = {}
         """For each subject that is open."""
@@ -66,7 +74,15 @@ class Workspace:
         style, masking = self.preferences.style, self.masking
         is_picking = masking.picking == CELL
         grid = sheet_grid(self.mode.bounds(), masking.grid, style) if is_picking else []
+        if self.brush and self.hover:
+            ring = self.hover, self.brush.radius
+            grid += [Circle(*ring, style.theme.paper, 3.5), Circle(*ring, style.theme.text, 1.4)]
         return self.canvas.drawing(self.mode, style, over=grid)
+
+    @property
+    def brush(self) -> TerrainEditor | None:
+        """While a drag on the canvas paints."""
+        return self.terrain if self.terrain.tool != "off" and self.mode.subject == "image" else None
 
     def set_mode(self, name: str) -> None:
         """A mode with nothing to show takes the user's scene as its mask, or opens a sample."""
@@ -86,7 +102,7 @@ class Workspace:
         return (
             self.mode.subject == "scene"
             and not (path and is_sample(path))
-            and (image is None or is_sample(image.path))
+            and (image is None or (is_sample(image.path) and not self.terrain.is_unsaved))
             and fits_an_image(*image_box(self.scene.scene).size)
         )
 
@@ -97,9 +113,15 @@ class Workspace:
         self._switch_to(self.probe)
         self.probe.playhead.steps.restart()
 
+    def open_finding(self, finding: Finding) -> None:
+        """At its end, where the failure shows."""
+        self.open_probe(finding.at, finding.previous_deg)
+        self.probe.finding = finding
+        self.probe.playhead.finish()
+
     def _switch_to(self, mode: AnyMode) -> None:
         self.release()
-        self.mode, self.masking.picking = mode, None
+        self.mode, self.masking.picking, self.terrain.tool = mode, None, "off"
         mode.refresh()
 
     # Files
@@ -121,10 +143,7 @@ class Workspace:
                 self._mention(found.notes)
 
         def read(found: Source) -> None:
-            if isinstance(found, Scene):
-                self.with_consent(partial(opened, found))
-            else:
-                opened(found)
+            self.with_consent(partial(opened, found), subject)
 
         self.jobs.start("open", f"Opening {Path(path).name}", work, read)
 
@@ -145,13 +164,15 @@ class Workspace:
             self.open(path, replace(asked, level=replace(level.options, **choices)))
 
     def show(self, file: OpenFile, mode: AnyMode, settings: object = None) -> None:
-        """A scene drops the open one: go through `with_consent`."""
+        """It drops unsaved work: go through `with_consent`."""
         self.jobs.cancel("reload")
         self.release()
         self._start_afresh(mode.subject)
         self._watches[mode.subject] = None
         if isinstance(file.source, OpenImage):
             self.jobs.cancel("mask")
+            self.terrain.forget()
+            self.masking.is_rule_accepted = False
             self._watches[mode.subject], self.masking.options = FileWatch(file.path), file.options
         mode.open(file)
         if settings:
@@ -193,7 +214,7 @@ class Workspace:
             if any(corner):
                 self.notices.post(image.mask.notes[0])
 
-        self.jobs.start("open", "Making the mask", work, done)
+        self.with_consent(partial(self.jobs.start, "open", "Making the mask", work, done), "image")
 
     def step_into_probe(self) -> None:
         """Open the probe that the scene's current test made of a painted terrain."""
@@ -203,10 +224,14 @@ class Workspace:
             raise InputError("This step made no probe. Only a test against a [[mask]] does.")
         mask = terrain.mask
         options = OpenOptions(SolidRule.parse(mask.rule), terrain.invert, mask.outside)
-        self.show_image(OpenImage.of(terrain.path, terrain.picture, options))
-        self.preferences.search = probe.settings
-        self.open_probe(probe.point, probe.previous_deg)
-        self.notices.post("The Scene tab goes back to where you were.")
+
+        def go() -> None:
+            self.show_image(OpenImage.of(terrain.path, terrain.picture, options))
+            self.preferences.search = probe.settings
+            self.open_probe(probe.point, probe.previous_deg)
+            self.notices.post("The Scene tab goes back to where you were.")
+
+        self.with_consent(go, "image")
 
     def trace_as_scene(self) -> None:
         scene = scene_at(self.trace.run.trace, self.trace.run.index)
@@ -219,11 +244,24 @@ class Workspace:
         self._watches[self.scene.subject] = FileWatch(path)
         self.preferences.remember(path)
 
-    def with_consent(self, action: Callable[[], object]) -> None:
-        """Do something that drops the open scene: at once if it is saved, or else once asked."""
-        if self.scene.is_unsaved:
-            self.scene.run.pause()
-            self.awaiting_consent = action
+    def save_terrain(self, path: Path) -> None:
+        self._replace_image(image := self.terrain.save(path))
+        self._watches["image"] = FileWatch(path)
+        self.preferences.remember(path)
+        rule = f"{image.rule}{', inverted' * image.options.invert}"
+        self.notices.post(f"Saved {path}. Its solid rule is {rule}.")
+
+    def is_unsaved(self, subject: str) -> bool:
+        return subject != "trace" and self.editor_of(subject).is_unsaved
+
+    def editor_of(self, subject: str) -> SceneMode | TerrainEditor:
+        return self.scene if subject == "scene" else self.terrain
+
+    def with_consent(self, action: Callable[[], object], subject: str = "scene") -> None:
+        """Do something that drops what is open: at once if it is saved, or else once asked."""
+        if self.is_unsaved(subject):
+            self.mode.playhead.pause()
+            self.awaiting_consent = subject, action
         else:
             action()
 
@@ -238,7 +276,10 @@ class Workspace:
         def reloaded(found: Source) -> None:
             self.notices.dismiss()
             with self.notices.reporting():
+                if self.is_unsaved(mode.subject):
+                    raise InputError(f"{path.name} changed on disk. Your unsaved version is kept.")
                 if isinstance(found, OpenImage):
+                    self.terrain.forget()
                     self._replace_image(found)
                 else:
                     mode.open(OpenFile(found, path, options), keep_place=True)
@@ -260,6 +301,10 @@ class Workspace:
         self.preferences.search = replace(self.preferences.search, **changes)
         self.mode.refresh()
 
+    def _terrain_changed(self, is_finished: bool) -> None:
+        if isinstance(self.mode, ImageMode) and (is_finished or self.mode.follows_strokes):
+            self.mode.refresh()
+
     def _replace_image(self, image: OpenImage) -> None:
         if image.options.crop != self.session.image.options.crop:
             self._start_afresh("image")
@@ -274,6 +319,10 @@ class Workspace:
         if self.mode is self.probe:
             self.probe.refresh()  # The example vector comes and goes with its overlay.
 
+    def set_together(self, together: bool) -> None:
+        self.preferences.together = together
+        self.mode.refresh()
+
     def frame_focus(self) -> None:
         if focus := self.mode.focus():
             self.canvas.frame(focus.grown(max(focus.size) * 0.1))
@@ -284,7 +333,7 @@ class Workspace:
         if self.masking.picking:
             self.masking.pick(self.canvas.pointer(self.mode, at).at, add=shift)
             return
-        self._gesture = Gesture(self.mode, self.canvas, at)
+        self._gesture = Gesture(self.mode, self.canvas, at, self.brush)
         self._gesture.press(shift)
 
     def drag(self, at: Vec, shift: bool = False) -> None:

@@ -82,21 +82,17 @@ class Chart:
         for x in xs:
             self.write(spell(x), Vec(self.place(x, 0).x, area.bottom + 11), theme.muted, align=0.5)
 
-    def series(
-        self, values: Sequence[float | None], colour: Colour, width: float, jump: float = math.inf
-    ) -> None:
-        """One value for each x from 1. A gap, or a change of more than `jump`, breaks the line."""
+    def series(self, values: Sequence[float | None], colour: Colour, width: float) -> None:
+        """One value for each x from 1. A gap breaks the line."""
         stride = max(1, int(len(values) / self.area.width))
         runs: list[list[Vec]] = [[]]
-        before = None
         for start in range(0, len(values), stride):
             # Where several share a screen pixel, the highest stands for them, so no peak is lost.
             value = max((v for v in values[start : start + stride] if v is not None), default=None)
-            if value is None or (before is not None and abs(value - before) > jump):
+            if value is None:
                 runs.append([])
-            if value is not None:
+            else:
                 runs[-1].append(self.place(start + 1, value))
-            before = value
         self.marks += [Path(run, colour, width) for run in runs if len(run) > 1]
 
     def cursor(self, x: float) -> None:

@@ -11,6 +11,9 @@ COMMON_OVERLAYS = {
     "grid": "The pixel grid, once pixels are large, or the tile grid",
 }
 
+EXTRA_OVERLAYS = frozenset({"reference", "components"})
+"""Off until they are asked for."""
+
 
 @dataclass(frozen=True)
 class Style:
@@ -19,9 +22,10 @@ class Style:
     hidden: frozenset[str] = frozenset()
     view: str = "both"
     transparent: bool = False
+    extras: frozenset[str] = frozenset()
 
     def shows(self, overlay: str) -> bool:
-        return overlay not in self.hidden
+        return overlay in self.extras if overlay in EXTRA_OVERLAYS else overlay not in self.hidden
 
     def without(self, *overlays: str) -> "Style":
         return replace(self, hidden=self.hidden.union(overlays))

@@ -18,6 +18,7 @@ COLOURINGS = {
     "cost": "How many tests each probe made",
     "status": "Whether each answer is ok, doubtful or missing",
 }
+SPOT_MARGIN_PX = 6
 _MOST_DOTS = 6000
 _MOST_WHISKERS = 700
 _MOST_SPOTS = 8
@@ -107,7 +108,7 @@ def _spots(audit: Audit, camera: Camera, theme: Theme) -> Iterator[Shape]:
         if spot.area.touches(camera.visible)
     ]
     for rank, spot in ranked[:_MOST_SPOTS]:
-        box = spot.area.grown(6 / camera.zoom)
+        box = spot.area.grown(SPOT_MARGIN_PX / camera.zoom)
         yield outline(box, theme.failure, 1.2, dash=4)
         yield Label(
             Vec(box.centre.x, box.top), f"{rank} {spot.cause}", theme.failure, optional=True

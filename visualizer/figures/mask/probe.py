@@ -8,7 +8,6 @@ from typing import TypeVar
 import numpy as np
 
 from visualizer.core.geometry import Box, Vec, direction, turn_between
-from visualizer.core.text import number
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import (
     Area,
@@ -26,6 +25,7 @@ from visualizer.figures.draw.shapes import (
 )
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
+from visualizer.figures.mask.reflection import ReflectionFigure
 from visualizer.normals import steps
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe
@@ -36,13 +36,16 @@ SEARCH_OVERLAYS = {
     "detectors": "The left and right detectors, and the arcs they swept",
     "chord": "The line between the two detectors",
     "normal": "The estimated normal",
+    "reference": "The normal of the smoothed outline, to check the estimate against",
 }
+
 DETAIL_FROM_PX = 44
 """The circle's radius on screen from which there is room to show the search."""
 _SYMBOLS: dict[steps.Side, Symbol] = {"left": "triangle", "right": "diamond"}
 _ARROW_REACH = 1.45
 _PREVIOUS_REACH = 0.78
 _MOST_PIXELS_MARKED = 700
+_SMALLEST_MARK_PX = 7
 
 StepT = TypeVar("StepT", bound=steps.Step)
 
@@ -71,6 +74,9 @@ class ProbeFigure:
     camera: Camera
     style: Style
     with_handles: bool = False
+    moving: int = 1
+    """How many of the latest steps are under way together."""
+    reference_deg: float | None = None
 
     def shapes(self) -> list[Shape]:
         if not self._detailed:
@@ -81,6 +87,7 @@ class ProbeFigure:
             "previous": self._previous,
             "chord": self._chord,
             "reflection": self._reflection,
+            "reference": self._reference,
             "detectors": self._detectors,
             "normal": self._normal,
         }
@@ -158,7 +165,7 @@ class ProbeFigure:
         tested: dict[tuple[int, int], tuple[bool, Colour]] = {}
         rows = []
         # A detector's pixel lights up when it arrives.
-        for step in self._done if self.progress > 0.7 else self._done[:-1]:
+        for step in self._done if self.progress > 0.7 else self._done[: -self.moving]:
             if isinstance(step, steps.Look):
                 tested[step.pixel] = step.solid, getattr(theme, step.side)
             elif isinstance(step, steps.Read):
@@ -173,9 +180,11 @@ class ProbeFigure:
             for row in rows:
                 for offset, solid in enumerate(row.solid):
                     tested[row.first[0] + offset, row.first[1]] = bool(solid), theme.left.faded(0.7)
-        inset = min(0.2, 1.6 / self.camera.zoom)
+        # On a large circle a pixel is too small to see, so its mark is larger than it is.
+        reach = 0.5 if rows else max(0.5, _SMALLEST_MARK_PX / 2 / self.camera.zoom)
+        inset = min(0.3 * reach, 1.6 / self.camera.zoom)
         for (column, line), (is_solid, colour) in list(tested.items())[-2 * _MOST_PIXELS_MARKED :]:
-            box = Box(column, line, 1, 1)
+            box = Box.around(Vec(column + 0.5, line + 0.5), reach)
             if is_solid:
                 yield Blocks([box.grown(-inset / 2)], colour.faded(0.85))
             else:
@@ -210,7 +219,7 @@ class ProbeFigure:
         if self.with_handles:
             yield Marker(tip, "dot", colour, 5.5, hollow=True)
         name = "guess" if aimed.guessed else "previous"
-        yield Label(tip, name, colour, direction(aimed.degrees), optional=True)
+        yield Label(tip, name, colour, direction(aimed.degrees + 60), optional=True)
 
     def _detectors(self) -> Iterator[Shape]:
         point, done = self.probe.point, self._done
@@ -224,7 +233,8 @@ class ProbeFigure:
             if not angles:
                 continue
             colour, degrees = getattr(self._theme, side), angles[-1]
-            if own[-1] is done[-1] and len(angles) > 1 and own[-1].degrees is not None:
+            is_moving = any(step is own[-1] for step in done[-self.moving :])
+            if is_moving and len(angles) > 1 and own[-1].degrees is not None:
                 degrees = angles[-2] + (degrees - angles[-2]) * self.progress
             at, stopped = self._on_ring(degrees), isinstance(own[-1], steps.Stopped)
             swept = [*angles[:-1], degrees]
@@ -236,6 +246,39 @@ class ProbeFigure:
             else:
                 yield Marker(at, symbol, colour, 5.5)
             yield Label(self._on_ring(degrees, 1.04), side, colour, direction(degrees))
+        if (aimed := self._latest(steps.Aimed)) and self._has_detectors:
+            yield from self._onlooker(aimed[0].degrees)
+
+    @property
+    def _has_detectors(self) -> bool:
+        return any(isinstance(step, steps.Look) for step in self.probe.steps)
+
+    def _onlooker(self, aim_deg: float) -> Iterator[Shape]:
+        """Someone seen from above, facing the surface, whose hands name the detectors."""
+        theme, pixel, back = self._theme, 1 / self.camera.zoom, direction(aim_deg)
+        if self._latest(steps.Concluded):
+            yield Key("left and right: facing the surface", "triangle", theme.left)
+            return
+        head = self.probe.point + back * min(self._radius + 30 * pixel, self._arrow_length)
+        for (side, symbol), way in zip(_SYMBOLS.items(), (-1, 1), strict=True):
+            aside, colour = back.perpendicular() * (way * pixel), getattr(theme, side)
+            hand = head + aside * 19 - back * (15 * pixel)
+            yield Line((head, head + aside * 15, hand), colour, 2.6, bold=True)
+            yield Marker(hand, symbol, colour, 4.2)
+        nose = [head + back.perpendicular() * (way * 4 * pixel) for way in (-1, 1)]
+        yield Area([*nose, head - back * (13 * pixel)], theme.text)
+        yield Line((head, head - back * (12 * pixel)), theme.text, 1, bold=True)
+        yield Marker(head, "dot", theme.text, 7)
+        yield Label(head + back * (4 * pixel), "facing the surface", theme.text, back)
+
+    def _reference(self) -> Iterator[Shape]:
+        if self.reference_deg is not None and (concluded := self._latest(steps.Concluded)):
+            way, ink = direction(self.reference_deg), self._theme.text
+            tip = self.probe.point + way * (self._arrow_length * 0.78 * concluded[1])
+            words = f"reference {self.style.convention.angle_text(self.reference_deg)}"
+            is_clockwise = turn_between(self.probe.normal_deg or 0, self.reference_deg) < 0
+            yield arrow(self.probe.point, tip, ink, 1.6, dash=4)
+            yield Label(tip, words, ink, way + way.perpendicular() * (-1 if is_clockwise else 1))
 
     def _chord(self) -> Iterator[Shape]:
         if fitted := self._latest(steps.Fitted):
@@ -277,33 +320,8 @@ class ProbeFigure:
             yield Label(tip, words, ink, exact.perpendicular())
 
     def _reflection(self) -> Iterator[Shape]:
-        found, normal_deg = self._latest(steps.Reflected), self.probe.normal_deg
-        if found is None or normal_deg is None or not found[0].incoming.length:
-            return
-        (step, grown), point, theme = found, self.probe.point, self._theme
-        source, target = -step.incoming.unit(), step.outgoing.unit()
-        tail, tip = point + source * self._arrow_length, point + target * self._arrow_length
-        if self.probe.approaching:
-            for ray, colour in ((source, theme.incoming), (target, theme.reflected)):
-                yield from self._angle_to_normal(normal_deg, ray, colour.faded(grown))
-        yield arrow(tail, tail.towards(point, min(0.96, 2 * grown)), theme.incoming, 2.2)
-        yield Label(
-            tail, "example" if self.probe.is_example else "incoming", theme.incoming, source
-        )
-        if self.with_handles:
-            yield Marker(tail, "dot", theme.incoming, 5.5, hollow=True)
-        if grown > 0.5:
-            dash, name = (0, "reflected") if self.probe.approaching else (5, "not approaching")
-            yield arrow(point, point.towards(tip, 2 * grown - 1), theme.reflected, 2.2, dash)
-            yield Label(tip, name, theme.reflected, target)
-
-    def _angle_to_normal(self, normal_deg: float, ray: Vec, colour: Colour) -> Iterator[Shape]:
-        point, turn = self.probe.point, turn_between(normal_deg, ray.degrees)
-        radius = self._arrow_length * 0.27
-        arc = arc_points(point, radius, normal_deg, normal_deg + turn)
-        yield Area([point, *arc], colour.faded(0.25))
-        yield Line(arc, colour, 1.5)
-        middle = direction(normal_deg + turn * 0.5)
-        yield Label(
-            point + middle * radius, f"{number(abs(turn), 0)}°", colour._replace(alpha=255), middle
-        )
+        found = self._latest(steps.Reflected)
+        if found and found[0].incoming.length:
+            figure = ReflectionFigure(self.probe, *found, self._arrow_length, self._theme)
+            yield from figure.components() if self.style.shows("components") else ()
+            yield from figure.arrows(self.with_handles)

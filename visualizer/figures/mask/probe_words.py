@@ -1,5 +1,6 @@
 """A probe's steps in words: a sentence for each, a row for the list, and its pseudo-code line."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from visualizer.core.conventions import Convention
@@ -15,9 +16,9 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
     match step:
         case steps.Begun():
             where, settings = pair(probe.point), probe.settings
-            return StepText(
-                "begin", f"begin at {where}", f"The {settings.method} method begins at {where}."
-            )
+            aim = "to find the normal: the direction straight out of the surface"
+            sentence = f"The {settings.method} method begins at {where}, {aim}."
+            return StepText("begin", f"begin at {where}", sentence)
         case steps.RingSample():
             return StepText(
                 "aim",
@@ -26,12 +27,13 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
                 f"At {angle(step.degrees)}, pixel {pair(step.pixel)} is {_state(step.solid)}.",
             )
         case steps.Aimed():
+            has_detectors = any(isinstance(other, steps.Look) for other in probe.steps)
+            sides = ": facing the surface, it holds a detector out to each side" * has_detectors
             source = "samples' open side" if step.guessed else "previous normal"
             return StepText(
                 "aim",
                 f"aim at {angle(step.degrees)}",
-                f"The {source} is {angle(step.degrees)}. The search starts from it: "
-                "a detector to each side, left and right as seen facing the surface.",
+                f"The {source} is {angle(step.degrees)}. The search starts from it{sides}.",
             )
         case steps.Look():
             brief = f"{step.side} {angle(step.degrees)}: {_state(step.solid)}"
@@ -51,7 +53,7 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
             who = (
                 f"The {step.side} detector follows the surface inwards"
                 if step.side
-                else "Your function asks"
+                else f"Line {step.source.number if step.source else '?'} of your code asks"
             )
             found = f"{pair(step.pixel)}: {_state(step.solid)}"
             return StepText(
@@ -83,6 +85,28 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
             return StepText("reflect", "reflect", _reflection_sentence(probe, step, convention))
         case _:
             assert_never(step)
+
+
+def tell_both_detectors(probe: Probe, indices: Sequence[int], convention: Convention) -> StepText:
+    told = [tell_probe_step(probe, index, convention) for index in indices]
+    line = next((each.line for each in told if each.line != "stop"), "stop")
+    brief = ", ".join(each.brief for each in told)
+    return StepText(line, brief, " ".join(_clause(probe, index, convention) for index in indices))
+
+
+def _clause(probe: Probe, index: int, convention: Convention) -> str:
+    """Short enough for two to share a caption."""
+    step, before = probe.steps[index], probe.steps[index - 1]
+    if not isinstance(step, steps.Look):
+        return tell_probe_step(probe, index, convention).sentence
+    who, at = f"The {step.side} detector", convention.angle_text(step.degrees)
+    if step.stage == "start" or not isinstance(before, steps.Look):
+        plan = "in solid, and will climb out" if step.solid else "in the air, and will turn down"
+        return f"{who} starts {plan}."
+    if step.stage == "halve":
+        return f"{who} halves its gap at {at}: {_state(step.solid)}."
+    outcome = "still" if step.solid == before.solid else "now"
+    return f"{who} turns to {at}: {outcome} {_state(step.solid)}."
 
 
 def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float | None]:
@@ -133,4 +157,5 @@ def _reflection_sentence(probe: Probe, step: steps.Reflected, convention: Conven
     lean = number(abs(turn_between(probe.normal_deg or 0, step.outgoing.degrees)), 0)
     doubt = "" if probe.status == "ok" else f" Doubtful: {probe.explanation}"
     mirrored = f"comes in {lean}° from the normal and leaves as {outgoing}, {lean}° the other side"
-    return f"{'As an example, ' * probe.is_example}{incoming} {mirrored}.{doubt}"
+    who = f"Say a ball hits here. Its velocity {incoming}" if probe.is_example else incoming
+    return f"{who} {mirrored}.{doubt}"

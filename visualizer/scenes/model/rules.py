@@ -88,7 +88,9 @@ _ARTICLE = Rules(
 )
 DEFAULT_RULES = "article"
 RULE_SETS = {
-    "article": RuleSet("The pipeline as SuperTux's wiki describes it", _ARTICLE),
+    "article": RuleSet(
+        'The pipeline as the page "Collision detection" of SuperTux\'s wiki describes it', _ARTICLE
+    ),
     "supertux-2010": RuleSet("The engine of March 2010, quirks included", Rules()),
     "supertux-0.6": RuleSet(
         "The engine of version 0.6.3, quirks included",

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from visualizer.audit.trouble import CAUSES
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number
 from visualizer.figures.mask.audit import COLOURINGS
@@ -26,6 +27,8 @@ def settings(ui: Ui, mode: AuditMode) -> None:
     widgets.heading(ui, "Tune")
     tip = "The most tests that a probe may make, on average"
     widgets.slider(ui, "Budget", mode.budget, Range(4, 500), mode.setter("max_tests"), tip, 0, True)
+    tip = "How many pixels off the outline your game's contact point may be, on either side"
+    widgets.slider(ui, "Slack", mode.settings.slack, Range(0, 6), mode.setter("slack"), tip, 1)
     if (tuning := mode.tuning) is None:
         tip = "Try every method at many radii and steps"
         widgets.wide_button(
@@ -58,12 +61,19 @@ def results(ui: Ui, mode: AuditMode) -> None:
     )
     tip = "Within a radius of the image's edge, and counted apart"
     widgets.fact(ui, "At frame", f"{(~audit.is_counted).sum():,}", tip)
-    spots = audit.trouble
-    widgets.heading(ui, count(len(spots), "trouble spot") if spots else "No trouble spots")
-    if spots:
-        widgets.note(
-            ui,
-            f"Click one to open its probe. Worst cause: {spots[0].cause}. {spots[0].advice}",
-        )
-        rows = [f"{i}   {s.cause}, {count(s.points, 'point')}" for i, s in enumerate(spots, 1)]
+    widgets.heading(
+        ui, count(len(audit.trouble), "trouble spot") if audit.trouble else "No trouble spots"
+    )
+    if len(audit.causes) > 1 or mode.settings.cause:
+        tips = {"all": "", **{cause: CAUSES[cause] for cause in audit.causes if cause in CAUSES}}
+        faces = {cause: f"{cause} ({spots})" for cause, spots in audit.causes.items()}
+
+        def choose(cause: str) -> None:
+            mode.change(cause=None if cause == "all" else cause)
+
+        widgets.picker(ui, "Cause", mode.settings.cause or "all", tips, choose, faces=faces)
+    if spots := mode.shown.trouble if mode.shown else []:
+        worst = f"Click one to see it fail. The worst: {spots[0].cause}. {spots[0].advice}"
+        widgets.note(ui, worst, ui.theme.warning if audit.mistake else None)
+        rows = [f"{i}   {s.cause}, up to {s.worst_deg:.0f}° off" for i, s in enumerate(spots, 1)]
         widgets.rows(ui, "Trouble", len(rows), -1, rows.__getitem__, mode.open_trouble)

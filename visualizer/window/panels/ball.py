@@ -1,13 +1,13 @@
 """Ball mode's panels."""
 
-from visualizer.core.geometry import turn_between
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number, pair
+from visualizer.figures.mask.probe_story import ProbeStory
 from visualizer.motion.ball import MOTIONS, Bounce
-from visualizer.normals.probing import Probe
 from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_settings
+from visualizer.window.panels.search import code_and_steps
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.ball.mode import BallMode
 
@@ -34,6 +34,8 @@ def settings(ui: Ui, mode: BallMode) -> None:
     widgets.slider(ui, "Ticks", mode.duration, usual, mode.setter("duration"), tip, 0, True)
     tip = "Fire this many shots with slightly different starts, and pick out those that fail"
     widgets.slider(ui, "Spray", ball.spray, Range(0, 100), mode.setter("spray"), tip, 0)
+    tip = "Blast a hole of this radius where the ball first lands. Ctrl+Z fills it again."
+    widgets.slider(ui, "Crater", ball.crater, Range(0, 40), mode.setter("crater"), tip, 0)
     widgets.heading(ui, "Search")
     common.method_settings(ui)
     mask_settings(ui, opened=False)
@@ -58,19 +60,18 @@ def results(ui: Ui, mode: BallMode) -> None:
         return
     _faults(ui, mode)
     _bounces(ui, mode)
-    if mode.probe:
-        _verdict(ui, mode.probe, mode.reference_deg)
-        common.pseudo_code(ui)
-        common.step_list(ui)
+    if story := mode.story:
+        _verdict(ui, story, mode.is_answered)
+        code_and_steps(ui, mode)
 
 
-def _verdict(ui: Ui, probe: Probe, reference_deg: float | None) -> None:
-    if reference_deg is not None and probe.normal_deg is not None:
+def _verdict(ui: Ui, story: ProbeStory, is_answered: bool) -> None:
+    if (off := story.deviation_deg) is not None:
         angle = ui.workspace.preferences.style.convention.angle_text
-        off = number(abs(turn_between(probe.normal_deg, reference_deg)), 1)
-        widgets.fact(ui, "Estimate", f"{angle(probe.normal_deg)}, {off}° off")
+        estimate = f"{angle(story.probe.normal_deg or 0)}, {number(off, 1)}° off"
+        widgets.fact(ui, "Estimate", estimate if is_answered else "...")
         tip = "The normal of the smoothed outline. The Audit tab checks every point against it."
-        widgets.fact(ui, "Reference", angle(reference_deg), tip)
+        widgets.fact(ui, "Reference", angle(story.reference_deg or 0), tip)
 
 
 def _failures(ui: Ui, mode: BallMode) -> None:

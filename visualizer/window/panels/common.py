@@ -4,12 +4,14 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
 
 from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.limits import Range
 from visualizer.figures.draw.style import COMMON_OVERLAYS
-from visualizer.normals.methods import METHODS
+from visualizer.normals.methods import CUSTOM, METHODS
 from visualizer.window import widgets
+from visualizer.window.commands import COMMANDS
 from visualizer.window.look import packed
 from visualizer.window.ui import Ui
 
@@ -37,6 +39,18 @@ def method_settings(ui: Ui) -> None:
             widgets.slider(
                 ui, name.capitalize(), value, usual, partial(change, name), tip, decimals, True
             )
+    if (
+        "previous" in METHODS[settings.method].uses
+        and settings.method != CUSTOM
+        and workspace.mode.moment_fields
+    ):
+        tip = "Off, each step is a single test, in the order that the code makes them"
+        together = workspace.preferences.together
+        widgets.switch(ui, "Detectors turn together", together, workspace.set_together, tip)
+    if settings.method == CUSTOM:
+        code, tip = workspace.code, "The angles that your function takes and returns"
+        tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
+        widgets.picker(ui, "Its angles", code.convention, tips, code.set_convention, tip)
 
 
 def convention_picker(ui: Ui) -> None:
@@ -51,7 +65,7 @@ def overlay_switches(ui: Ui) -> None:
     preferences = ui.workspace.preferences
     if widgets.fold(ui, "Overlays"):
         tips = ui.workspace.mode.overlays | COMMON_OVERLAYS
-        switch_grid(ui, tips, tips.keys() - preferences.hidden, ui.workspace.show_overlay)
+        switch_grid(ui, tips, set(filter(preferences.style.shows, tips)), ui.workspace.show_overlay)
 
 
 def switch_grid(
@@ -64,10 +78,16 @@ def switch_grid(
         widgets.switch(ui, name.capitalize(), name in on, partial(apply, name), tip)
 
 
-def pseudo_code(ui: Ui, opened: bool = True) -> None:
+def undo_buttons(ui: Ui) -> None:
+    """They begin a row."""
+    for name, face in (("undo", icons.ICON_FA_ROTATE_LEFT), ("redo", icons.ICON_FA_ROTATE_RIGHT)):
+        command = COMMANDS[name]
+        widgets.button(ui, name, partial(command.run, ui), command.tip, face, width=32)
+        imgui.same_line(spacing=3)
+
+
+def pseudo_code(ui: Ui) -> None:
     mode, theme = ui.workspace.mode, ui.theme
-    if not widgets.fold(ui, "Pseudo-code", opened):
-        return
     current = mode.tell(mode.playhead.steps.index).line
     with (
         imgui_ctx.push_font(ui.fonts.mono, 15),
@@ -87,10 +107,11 @@ def pseudo_code(ui: Ui, opened: bool = True) -> None:
 
 
 def step_list(ui: Ui) -> None:
-    mode, steps = ui.workspace.mode, ui.workspace.mode.playhead.steps
-    if steps.last and widgets.fold(ui, "Steps so far", opened=True):
-        count, seek = steps.last + 1, mode.playhead.seek_step
-        widgets.rows(ui, "Step list", count, steps.index, lambda i: mode.tell(i).brief, seek)
+    """A tick's steps are all there to pick from. A search's come one by one."""
+    mode, playhead = ui.workspace.mode, ui.workspace.mode.playhead
+    steps, seek = playhead.steps, playhead.seek_step
+    count = 1 + (steps.last if playhead.has_phases else steps.index)
+    widgets.rows(ui, "Step list", count, steps.index, lambda i: mode.tell(i).brief, seek)
 
 
 def tick_list(

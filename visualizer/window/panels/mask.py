@@ -13,8 +13,9 @@ from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import RULE_KINDS, THRESHOLD_KINDS, SolidRule
 from visualizer.window import widgets
 from visualizer.window.panels.level import file_notes
+from visualizer.window.panels.terrain import terrain_tools
 from visualizer.window.ui import Ui
-from visualizer.workspace.mask_editor import CELL
+from visualizer.workspace.mask_editor import AIR, CELL, SOLID
 
 
 def mask_settings(ui: Ui, opened: bool = True) -> None:
@@ -50,14 +51,15 @@ def mask_settings(ui: Ui, opened: bool = True) -> None:
         widgets.switch(
             ui, "Invert", options.invert, lambda on: change(invert=on), "Swap solid and free"
         )
-        imgui.same_line(imgui.get_cursor_start_pos().x + widgets.LABEL_WIDTH + 8)
-        _eyedropper(ui, rule.kind if rule.kind in ("colour", "index") else "key")
-        why = f", because {image.reason}" if image.reason else ""
+        _eyedroppers(ui)
+        why = f", because {image.choice.reason}" if image.choice.reason else ""
         size = f"{image.mask.width}×{image.mask.height}"
-        widgets.note(ui, f"Using {image.rule}{why}. {size}, {image.solid_share:.1%} solid.")
+        share = image.solid_pixels / image.mask.solid.size
+        widgets.note(ui, f"Using {image.rule}{why}. {size}, {share:.1%} solid.")
     if image.warning:
         widgets.note(ui, f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {image.warning}", ui.theme.warning)
     file_notes(ui, image.mask.notes)
+    terrain_tools(ui)
     if opened and widgets.fold(ui, "Sprite sheet"):
         _sprite_sheet(ui)
 
@@ -89,9 +91,14 @@ def _sprite_sheet(ui: Ui) -> None:
     widgets.wide_button(ui, "Uncrop", partial(set_crop, ""), enabled=crop is not None)
 
 
-def _eyedropper(ui: Ui, kind: str) -> None:
-    armed = ui.workspace.masking.picking not in (None, CELL)
-    arm = partial(setattr, ui.workspace.masking, "picking", None if armed else kind)
-    tip = "Click the background's colour" if kind == "key" else "Click a colour that is solid"
-    face = f"{icons.ICON_FA_EYE_DROPPER}  Eyedropper"
-    widgets.wide_button(ui, "Eyedropper", arm, tip, face=face, lit=armed)
+def _eyedroppers(ui: Ui) -> None:
+    masking, width = ui.workspace.masking, (imgui.get_content_region_avail().x - 3) // 2
+    imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 1)
+    for kind in (SOLID, AIR):
+        name, armed = f"This is {kind}", masking.picking == kind
+        arm = partial(setattr, masking, "picking", None if armed else kind)
+        tip, face = f"Then click a colour that is {kind}", f"{icons.ICON_FA_EYE_DROPPER} {name}"
+        widgets.button(ui, name, arm, tip, face, armed, width)
+        imgui.same_line(spacing=3)
+    imgui.new_line()
+    imgui.pop_style_var()

@@ -3,21 +3,17 @@
 from functools import partial
 
 from imgui_bundle import imgui, imgui_ctx
-from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.audit.comparing import Comparison
-from visualizer.core.geometry import turn_between
 from visualizer.core.text import number, parse_number, parse_pair
 from visualizer.figures.mask.comparison import method_look
-from visualizer.figures.mask.probe import status_colour
 from visualizer.normals.methods import METHODS
-from visualizer.normals.probing import Probe
 from visualizer.window import widgets
-from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE
 from visualizer.window.panels import common
 from visualizer.window.panels.code import export_code
 from visualizer.window.panels.mask import mask_settings
+from visualizer.window.panels.search import code_and_steps, probe_result
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.probe.mode import ProbeMode
 from visualizer.workspace.preferences import STARTS
@@ -26,6 +22,13 @@ from visualizer.workspace.preferences import STARTS
 def settings(ui: Ui, mode: ProbeMode) -> None:
     widgets.heading(ui, "Search")
     common.method_settings(ui)
+
+    def compare(on: bool) -> None:
+        mode.change(all_methods=on)
+        mode.playhead.finish()
+
+    tip = "Every method at this point, beside the reference"
+    widgets.switch(ui, "Compare all methods", mode.settings.all_methods, compare, tip)
     widgets.heading(ui, "Probe")
     _placement(ui, mode)
     mask_settings(ui)
@@ -54,8 +57,8 @@ def _placement(ui: Ui, mode: ProbeMode) -> None:
     )
     incoming = mode.settings.incoming
     shown = convention.vector_text(incoming)[1:-1] if incoming else ""
-    tip = "The velocity to reflect. Drag its round handle, or clear this for an example."
-    hint = "an example" if result and result.is_example else "dx, dy"
+    tip = "The velocity of a ball that hits here. Drag its round handle, or type your own."
+    hint = "made up for you" if result and result.is_example else "dx, dy"
     widgets.field(ui, "Incoming", shown, set_incoming, tip, hint)
     if "previous" in METHODS[preferences.search.method].uses:
         previous = result.previous_deg if result else None
@@ -72,23 +75,16 @@ def _placement(ui: Ui, mode: ProbeMode) -> None:
 
 def results(ui: Ui, mode: ProbeMode) -> None:
     widgets.heading(ui, "Result")
-    if result := mode.result:
-        probe_result(ui, result)
+    if story := mode.story:
+        with_reference = mode.is_from_the_audit or "reference" in ui.workspace.preferences.extras
+        probe_result(ui, mode, story, with_reference)
     else:
         widgets.headline(ui, "No probe yet", ui.theme.muted)
         widgets.note(ui, "Click near a surface, or drop in an image of your own.")
     common.convention_picker(ui)
-
-    def compare(on: bool) -> None:
-        mode.change(all_methods=on)
-        mode.playhead.finish()
-
-    tip = "Every method at this point, beside the reference"
-    widgets.switch(ui, "Compare all methods", mode.settings.all_methods, compare, tip)
-    if mode.comparison:
+    if mode.comparison and mode.is_answered:
         _comparison(ui, mode.comparison)
-    common.pseudo_code(ui)
-    common.step_list(ui)
+    code_and_steps(ui, mode)
 
 
 def _comparison(ui: Ui, comparison: Comparison) -> None:
@@ -113,36 +109,3 @@ def _comparison(ui: Ui, comparison: Comparison) -> None:
                 widgets.text(
                     cell, method_look(name, ui.theme)[0] if cell is name else None, wrap=False
                 )
-
-
-def probe_result(ui: Ui, result: Probe) -> None:
-    convention, colour = (
-        ui.workspace.preferences.style.convention,
-        status_colour(result.status, ui.theme),
-    )
-
-    def angle(degrees: float | None) -> str:
-        return "none" if degrees is None else convention.angle_text(degrees)
-
-    doubt = "  doubtful" if result.status == "doubtful" else ""
-    title = "No surface" if result.normal_deg is None else angle(result.normal_deg) + doubt
-    widgets.headline(ui, title, colour)
-    imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 30)
-    copy = COMMANDS["copy"]
-    widgets.button(ui, "Copy", partial(copy.run, ui), copy.tip, icons.ICON_FA_COPY, width=30)
-    widgets.note(ui, result.explanation, None if result.status == "ok" else colour)
-    if result.normal:
-        widgets.fact(ui, "Normal", convention.vector_text(result.normal), "As a vector of length 1")
-    if result.exact_deg is not None:
-        off = (
-            ""
-            if result.normal_deg is None
-            else f", {number(abs(turn_between(result.exact_deg, result.normal_deg)), 1)}° away"
-        )
-        widgets.fact(ui, "Exact", angle(result.exact_deg) + off, "The normal of the slope tile")
-    if result.reflection:
-        widgets.fact(ui, "Reflected", convention.vector_text(result.reflection))
-    if result.left_deg is not None or result.right_deg is not None:
-        stops = f"{angle(result.left_deg)} and {angle(result.right_deg)}"
-        widgets.fact(ui, "Detectors", stops, "Where the left and the right detector stopped")
-    widgets.fact(ui, "Tests", f"{result.tests:,}", "How many pixels the method looked up")

@@ -3,7 +3,6 @@
 from functools import partial
 
 from imgui_bundle import imgui
-from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
@@ -29,9 +28,8 @@ def settings(ui: Ui, mode: SceneMode) -> None:
     scene = mode.run.history.scene
     widgets.heading(ui, "Scene")
     summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
-    widgets.picker(
-        ui, "Rules", scene.rule_set, summaries, lambda name: mode.change_scene(rule_set=name)
-    )
+    choose, faces = lambda name: mode.change_scene(rule_set=name), {"article": "article (wiki)"}
+    widgets.picker(ui, "Rules", scene.rule_set, summaries, choose, faces=faces)
     if scene.overrides:
         widgets.note(ui, f"With {describe_changes(scene.overrides)}")
     ghost_picker(ui)
@@ -70,11 +68,7 @@ def _tools(ui: Ui) -> None:
             widgets.picker(ui, "Map", layer, names, lambda to: setattr(tools, "layer", int(to) - 1))
     if tools.tool != "select" or mode.run.selected is None:
         widgets.note(ui, TOOLS[tools.tool])
-    for name, face in (("undo", icons.ICON_FA_ROTATE_LEFT), ("redo", icons.ICON_FA_ROTATE_RIGHT)):
-        widgets.button(
-            ui, name, partial(COMMANDS[name].run, ui), COMMANDS[name].tip, face, width=32
-        )
-        imgui.same_line(spacing=3)
+    common.undo_buttons(ui)
     tip = "Make this tick the first, to cut a long run down to its fault. Paths begin anew."
     widgets.wide_button(
         ui, "Start from here", mode.start_from_here, tip, enabled=mode.playhead.tick_number > 1
@@ -100,8 +94,10 @@ def results(ui: Ui, mode: SceneMode) -> None:
     _inspector(ui, mode)
     fault_list(ui)
     _phases(ui)
-    common.pseudo_code(ui, opened=imgui.get_io().display_size.y >= 760)
-    common.step_list(ui)
+    if widgets.fold(ui, "Pseudo-code", opened=imgui.get_io().display_size.y >= 760):
+        common.pseudo_code(ui)
+    if widgets.fold(ui, "Steps", opened=True):
+        common.step_list(ui)
 
 
 def _inspector(ui: Ui, mode: SceneMode) -> None:

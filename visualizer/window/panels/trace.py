@@ -55,4 +55,5 @@ def results(ui: Ui, mode: TraceMode) -> None:
         widgets.rows(
             ui, "Logged", len(rows), -1, rows.__getitem__, lambda i: mode.select(names[i]), 8
         )
-    common.step_list(ui)
+    if widgets.fold(ui, "Steps", opened=True):
+        common.step_list(ui)

@@ -1,12 +1,15 @@
 """What the modes that work on the open image share."""
 
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.core.listing import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.layer import mask_shapes
+from visualizer.figures.mask.probe_story import ProbeStory
+from visualizer.normals.methods import METHODS
 from visualizer.workspace.modes.mode import Mode
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.sources import OpenFile
@@ -16,6 +19,25 @@ S = TypeVar("S")
 
 class ImageMode(Mode[S]):
     subject = "image"
+    follows_strokes: ClassVar[bool] = True
+    """Whether it is quick enough to refresh while the brush is down."""
+    _story: ProbeStory | None = None
+
+    @property
+    def story(self) -> ProbeStory | None:
+        """Of the probe whose steps are on the timeline."""
+        probe, together, known = self.probe, self.session.preferences.together, self._story
+        if known is None or known.probe is not probe or known.together != together:
+            self._story = ProbeStory(probe, self.session.image.mask, together) if probe else None
+        return self._story
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether the playhead has come to the probe's result."""
+        return self.story is not None and self.playhead.steps.index >= self.story.concluded
+
+    def listing(self) -> Listing:
+        return METHODS[self.session.preferences.search.method].listing
 
     @property
     def file(self) -> OpenFile:

@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.listing import Listing
+from visualizer.core.text import count
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
-from visualizer.figures.mask.probe import DETAIL_FROM_PX, ProbeFigure, probe_extent, probe_radius
-from visualizer.figures.mask.probe_words import probe_values, tell_probe_step
-from visualizer.normals.methods import METHODS
+from visualizer.figures.mask.probe import DETAIL_FROM_PX, probe_extent, probe_radius
+from visualizer.figures.mask.probe_words import probe_values
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.path_run import PathRun
 from visualizer.workspace.view import Moment
@@ -67,19 +66,22 @@ class PathMode(ImageMode[S], Generic[S, T]):
         return self.probe is not None and probe_radius(self.probe) * camera.zoom >= DETAIL_FROM_PX
 
     def probe_shapes(self, camera: Camera, style: Style) -> list[Shape]:
-        if self.probe is None:
-            return []
-        return ProbeFigure(
-            self.probe, self.run.steps.index, self.run.steps.progress, camera, style
-        ).shapes()
+        story, steps = self.story, self.run.steps
+        return story.figure(steps.index, steps.progress, camera, style).shapes() if story else []
 
-    def listing(self) -> Listing:
-        return METHODS[self.session.preferences.search.method].listing
+    def caption(self) -> str:
+        run = self.run
+        has_ended = run.items and run.ticks.at_end and run.steps.at_end and not run.is_working
+        return f"{super().caption()} {self.ending() if has_ended else ''}".rstrip()
+
+    def ending(self) -> str:
+        """Why the last tick is the last."""
+        return f"The run ends here, after {count(self.duration, 'tick')}; raise Ticks to go on."
 
     def tell(self, index: int) -> StepText:
-        if self.probe is None:
+        if self.story is None:
             return StepText("", "", self.tick_sentence())
-        told = tell_probe_step(self.probe, index, self.session.preferences.style.convention)
+        told = self.story.tell(index, self.session.preferences.style.convention)
         return (
             told._replace(sentence=self.tick_sentence()) if index == self.run.steps.last else told
         )

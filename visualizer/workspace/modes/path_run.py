@@ -4,13 +4,21 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from visualizer.workspace.modes.mode import AnyMode
+from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.playhead import Playhead, TickMark
+from visualizer.workspace.preferences import Preferences
 
 T = TypeVar("T")
 _SLICE_SECONDS = 0.007
+
+
+def up_to(items: Iterable[T], is_last: Callable[[T], object]) -> Iterator[T]:
+    for item in items:
+        yield item
+        if is_last(item):
+            return
 
 
 class LazyRun(Generic[T]):
@@ -33,11 +41,13 @@ class PathRun(Playhead, Generic[T]):
 
     has_ticks = True
 
-    def __init__(self, mode: AnyMode, colour_of: Callable[[T], str | None]) -> None:
+    def __init__(self, mode: ImageMode[Any], colour_of: Callable[[T], str | None]) -> None:
         super().__init__(lambda index: mode.tell(index).line)
         self.runs: list[LazyRun[T]] = [LazyRun()]
         """The main one comes first."""
         self._mode, self._colour_of = mode, colour_of
+        self.played_out: Callable[[], None] = lambda: None
+        """Called when playing comes to the last tick."""
         self._wanted = 1
         """The tick to return to as a changed run unfolds."""
 
@@ -71,6 +81,12 @@ class PathRun(Playhead, Generic[T]):
             self.ticks.seek(self.tick_number)
         self.steps.resize(self._last_step)
 
+    def advance(self, seconds: float, preferences: Preferences) -> None:
+        was_playing = self.ticks.playing
+        super().advance(seconds, preferences)
+        if was_playing and not self.ticks.playing:
+            self.played_out()
+
     def _load(self, number: int) -> int:
         self._wanted = max(1, min(number, self.ticks.last))
         self.tick_number = min(self._wanted, self.ticks.last)
@@ -78,7 +94,7 @@ class PathRun(Playhead, Generic[T]):
 
     @property
     def _last_step(self) -> int:
-        return len(probe.steps) - 1 if (probe := self._mode.probe) else 0
+        return story.last if (story := self._mode.story) else 0
 
     def marks(self) -> Iterator[TickMark]:
         colours = enumerate(map(self._colour_of, self.items), 1)

@@ -13,13 +13,14 @@ from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
-from visualizer.figures.mask.audit import audit_shapes
+from visualizer.figures.mask.audit import SPOT_MARGIN_PX, audit_shapes
 from visualizer.figures.mask.tuning import TuneCharts
 from visualizer.formats.settings import revised
+from visualizer.masks.mask import Mask
 from visualizer.workspace.modes.audit.settings import AuditSettings
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import Pointer
-from visualizer.workspace.session import Session
+from visualizer.workspace.session import Finding, Session
 from visualizer.workspace.view import Moment
 
 _USUAL_BUDGET = 30.0
@@ -35,11 +36,15 @@ class AuditMode(ImageMode[AuditSettings]):
     }
     first_settings = AuditSettings()
     implied_by = "colour_by"
+    follows_strokes = False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.audit: Audit | None = None
+        self.shown: Audit | None = None
+        """With the spots of the chosen cause."""
         self.tuning: Tuning | None = None
+        self._version: tuple[Mask | None, int] = None, 0
         self._reference: Reference | None = None
 
     @property
@@ -53,7 +58,10 @@ class AuditMode(ImageMode[AuditSettings]):
     def change(self, **changes: Any) -> None:
         """None of our own settings calls for a new audit."""
         self.settings = revised(self.settings, changes)
+        if self.tuning and self.tuning.slack != self.settings.slack:
+            self.tuning = None
         self.tuning = self.tuning and replace(self.tuning, max_tests=self.budget)
+        self.shown = self.audit and self.audit.only(self.settings.cause)
 
     def go_to(self, moment: Moment) -> None:
         if self.settings.max_tests:
@@ -62,16 +70,22 @@ class AuditMode(ImageMode[AuditSettings]):
     def start_afresh(self) -> None:
         super().start_afresh()
         self._forget()
+        self.change(cause=None)
+        self._version = None, 0
 
-    def _forget(self) -> None:
-        self.audit = self.tuning = self._reference = None
+    def _forget(self, keeps_audit: bool = False) -> None:
+        self.tuning = self._reference = None
+        if not keeps_audit:
+            self.audit = self.shown = None
         self.session.jobs.cancel("audit")
         self.session.jobs.cancel("tune")
 
     def refresh(self) -> None:
         mask, settings = self.session.image.mask, self.session.preferences.search
-        if self._reference and self._reference.mask is not mask:
-            self._forget()
+        if self._version != (version := (mask, len(mask.edits))):
+            # After a stroke, the old audit stays on show until the new one is ready.
+            self._forget(keeps_audit=self._version[0] is mask)
+            self._version = version
         known = self._reference
 
         def work(progress: Progress) -> Audit:
@@ -79,18 +93,20 @@ class AuditMode(ImageMode[AuditSettings]):
 
         def done(audit: Audit) -> None:
             self.audit, self._reference = audit, audit.reference
+            self.change()
 
         self.session.jobs.start("audit", "Auditing", work, done)
 
     def tune(self) -> None:
-        mask, known = self.session.image.mask, self._reference
+        mask, known, slack = self.session.image.mask, self._reference, self.settings.slack
+
+        def work(progress: Progress) -> tuple[Trial, ...]:
+            return try_settings(known or reference_of(mask), progress, slack)
 
         def done(trials: tuple[Trial, ...]) -> None:
-            self.tuning = Tuning(trials, self.budget)
+            self.tuning = Tuning(trials, self.budget, slack)
 
-        self.session.jobs.start(
-            "tune", "Trying settings", lambda p: try_settings(known or reference_of(mask), p), done
-        )
+        self.session.jobs.start("tune", "Trying settings", work, done)
 
     def apply(self, trial: Trial | None) -> None:
         if trial and trial.settings != self.session.preferences.search:
@@ -98,13 +114,13 @@ class AuditMode(ImageMode[AuditSettings]):
             self.refresh()
 
     def open_trouble(self, index: int) -> None:
-        if self.audit:
-            spot = self.audit.trouble[index]
-            self.session.open_probe(spot.at, spot.previous_deg)
+        if self.shown:
+            spot = self.shown.trouble[index]
+            self.session.open_finding(Finding(spot.at, spot.previous_deg, spot.cause, spot.advice))
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         overlay = (
-            audit_shapes(self.audit, self.settings.colour_by, camera, style) if self.audit else ()
+            audit_shapes(self.shown, self.settings.colour_by, camera, style) if self.shown else ()
         )
         return [*self.backdrop(camera, style), *overlay]
 
@@ -132,9 +148,17 @@ class AuditMode(ImageMode[AuditSettings]):
             self.apply(TuneCharts(self.tuning, search, box, style).trial_near(at))
 
     def press(self, pointer: Pointer) -> None:
-        """Opens the very probe that the audit made nearest to here."""
-        if self._reference and len(self._reference.points):
-            index = self._reference.nearest(pointer.at)
-            self.session.open_probe(
-                self._reference.point(index), float(self._reference.previous_deg[index])
+        """Opens a spot's worst probe, or else the one that the audit made nearest to here."""
+        spots, margin = (
+            self.shown.trouble if self.shown else [],
+            SPOT_MARGIN_PX / pointer.camera.zoom,
+        )
+        for index, spot in enumerate(spots):
+            if max(spot.area.size) < 12 * margin and spot.area.grown(margin).contains(pointer.at):
+                self.open_trouble(index)
+                return
+        if (outline := self._reference) and len(outline.points):
+            index = outline.nearest(pointer.at)
+            self.session.open_finding(
+                Finding(outline.point(index), float(outline.previous_deg[index]))
             )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import ClassVar
 
-from visualizer.audit.comparing import reference_for
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.text import pair
@@ -18,13 +17,14 @@ from visualizer.figures.mask.ball import (
     tell_ball_tick,
 )
 from visualizer.figures.mask.probe import SEARCH_OVERLAYS
+from visualizer.figures.mask.reflection import REFLECTION_OVERLAYS
 from visualizer.motion.ball import Ball, BallTick, Bounce
-from visualizer.motion.flight import fly, spray
+from visualizer.motion.flight import fly, impact_of, is_gone, spray
 from visualizer.normals.probing import Probe
 from visualizer.workspace.modes.ball.settings import BallSettings
 from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.modes.path_mode import PathMode
-from visualizer.workspace.modes.path_run import LazyRun, PathRun
+from visualizer.workspace.modes.path_run import LazyRun, PathRun, up_to
 from visualizer.workspace.session import Session
 from visualizer.workspace.view import Moment
 
@@ -40,22 +40,22 @@ class BallMode(PathMode[BallSettings, BallTick]):
         "path": "Where the ball has been",
         "bounces": "Each contact, and whether the estimate was used",
         **SEARCH_OVERLAYS,
-        "reflection": "The incoming and reflected vectors",
+        **REFLECTION_OVERLAYS,
     }
-    first_settings = BallSettings(None, Vec(3, 0), gravity=0.15, restitution=0.8, friction=0.05)
+    first_settings = BallSettings(None, Vec(1, 0), gravity=0.15, restitution=0.7, friction=0.1)
     implied_by = "velocity"
-    moment_fields = ("tick", "ticks", "bounce", "at_step")
+    moment_fields = ("tick", "ticks", "bounce", "at_step", "together")
     usual_duration = 300
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.playhead = self.run = PathRun(self, _mark_colour)
+        self.run.played_out = self._explode
         self.problem = ""
         self.sprayed: list[tuple[Ball, LazyRun[BallTick]]] = []
         self._chosen = 0, 0
         """A tick, and which of its bounces is opened up."""
         self._held: str | None = None
-        self._reference: tuple[Probe | None, float | None] = None, None
 
     def adopt(self, shot: int) -> None:
         """Make one shot of the spray the ball, at the tick of its fault."""
@@ -90,8 +90,30 @@ class BallMode(PathMode[BallSettings, BallTick]):
         self.run.start([flight, *(flight for _, flight in self.sprayed)])
 
     def _launch(self, ball: Ball) -> LazyRun[BallTick]:
-        ticks = fly(self.session.image.mask, ball, self.session.preferences.search)
-        return LazyRun(ticks, self.duration)
+        mask, explodes = self.session.image.mask, self.settings.crater > 0
+
+        def is_last(tick: BallTick) -> bool:
+            return is_gone(mask, ball, tick) or (explodes and impact_of(tick) is not None)
+
+        ticks = fly(mask, ball, self.session.preferences.search)
+        return LazyRun(up_to(ticks, is_last), self.duration)
+
+    @property
+    def impact(self) -> Vec | None:
+        """Where a ball that blasts a crater lands."""
+        return impact_of(self.run.items[-1]) if self.settings.crater and self.run.items else None
+
+    def _explode(self) -> None:
+        if impact := self.impact:
+            self.session.blast(impact, self.settings.crater)
+            self.run.seek_tick(1)
+
+    def ending(self) -> str:
+        if self.impact:
+            return "Play the flight to blast the crater."
+        if is_gone(self.session.image.mask, self.settings.ball, self.run.items[-1]):
+            return "It will not come back, so the run ends. To keep it in, set Outside to solid."
+        return "" if self.run.items[-1].status == "resting" else super().ending()
 
     def _spray(self) -> Iterator[tuple[Ball, LazyRun[BallTick]]]:
         for ball in spray(self.settings.ball, self.settings.spray):
@@ -114,15 +136,6 @@ class BallMode(PathMode[BallSettings, BallTick]):
     @property
     def probe(self) -> Probe | None:
         return self.bounce.probe if self.bounce else None
-
-    @property
-    def reference_deg(self) -> float | None:
-        """What the audit takes for the true normal, at the chosen bounce."""
-        if probe := self.probe:
-            if self._reference[0] is not probe:
-                self._reference = probe, reference_for(self.session.image.mask, probe)
-            return self._reference[1]
-        return None
 
     @property
     def failures(self) -> list[tuple[int, BallTick]]:
@@ -171,6 +184,11 @@ class BallMode(PathMode[BallSettings, BallTick]):
             shapes += spray_shapes([(shot, flight.items) for shot, flight in self.sprayed], style)
         elif now := self.run.now:
             shapes += flight_shapes(ball, self.run.items, now.tick, now.at, style, interactive)
+        if impact := self.impact:
+            shapes.append(Circle(impact, self.settings.crater, theme.warning, 1.4))
+            shapes.append(
+                Label(impact + Vec(0, self.settings.crater), "crater", theme.warning, Vec(0, 1))
+            )
         if self.problem:
             shapes += [
                 Circle(ball.start, ball.radius, theme.failure),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Vec
+from visualizer.core.limits import Range
 from visualizer.formats.settings import a_number, a_vector, a_whole, a_word, built, setting
 from visualizer.motion.ball import MOTIONS, Ball
 
@@ -18,6 +19,8 @@ class BallSettings:
     friction: float = setting(Ball.friction, a_number(limits.FRICTION))
     motion: str = setting(Ball.motion, a_word(MOTIONS))
     spray: int = setting(0, a_whole(limits.SPRAY))
+    crater: float = setting(0, a_number(Range(0, limits.BRUSH.high)))
+    """The radius of the hole that it blasts where it first lands."""
     duration: int | None = setting(None, a_whole(limits.PATH_TICKS))
 
     @property

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import ClassVar
 
+from visualizer.audit.auditing import TROUBLE_FROM_DEG
 from visualizer.audit.comparing import Comparison, compare_methods
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec, direction, wrap
-from visualizer.core.listing import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.step_text import StepText
@@ -19,14 +19,14 @@ from visualizer.figures.mask.probe import (
     probe_extent,
     probe_radius,
 )
-from visualizer.figures.mask.probe_words import probe_values, tell_probe_step
+from visualizer.figures.mask.probe_words import probe_values
+from visualizer.figures.mask.reflection import REFLECTION_OVERLAYS
 from visualizer.masks.outline import nearest_outline_point
-from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe, run_probe, tilted_start
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.modes.probe.settings import ProbeSettings
-from visualizer.workspace.session import Session
+from visualizer.workspace.session import Finding, Session
 
 _INVITATION = (
     "Click near a surface to find its normal, then drag to slide along it. "
@@ -42,11 +42,11 @@ class ProbeMode(ImageMode[ProbeSettings]):
     overlays: ClassVar = {
         **SEARCH_OVERLAYS,
         "previous": "The previous normal, which the search starts from",
-        "reflection": "The incoming and reflected vectors",
+        **REFLECTION_OVERLAYS,
     }
     first_settings = ProbeSettings()
     place_field = implied_by = "at"
-    moment_fields = ("at_step",)
+    moment_fields = ("at_step", "together")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -56,6 +56,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         """A previous normal that every click starts from, in place of the preferred start."""
         self.shows_example = True
         """Whether a made-up vector is reflected, while the user gives none."""
+        self.finding: Finding | None = None
         self._held: str | None = None
 
     def place(self, point: Vec, snap: bool) -> None:
@@ -90,7 +91,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
 
     def borrow(self, settings: ProbeSettings) -> None:
         super().borrow(settings)
-        self.first_previous_deg = self.result = None
+        self.first_previous_deg = self.result = self.finding = None
 
     @property
     def shown_settings(self) -> ProbeSettings:
@@ -103,7 +104,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         self.result = result = self.settings.at and self._run(self.settings.at)
         mask, is_compared = self.session.image.mask, self.settings.all_methods
         self.comparison = compare_methods(mask, result) if result and is_compared else None
-        self.playhead.steps.resize(len(result.steps) - 1 if result else 0)
+        self.playhead.steps.resize(self.story.last if self.story else 0)
 
     def _run(self, at: Vec) -> Probe:
         mask, preferences, settings = (
@@ -146,13 +147,27 @@ class ProbeMode(ImageMode[ProbeSettings]):
         figure = self._figure(camera, style, interactive)
         return self.backdrop(camera, style) + (figure.shapes() if figure else [])
 
-    def listing(self) -> Listing:
-        return METHODS[self.session.preferences.search.method].listing
-
     def tell(self, index: int) -> StepText:
-        if self.result is None:
+        if self.story is None:
             return StepText("", "", self.session.image.warning or _INVITATION)
-        return tell_probe_step(self.result, index, self.session.preferences.style.convention)
+        return self.story.tell(index, self.session.preferences.style.convention)
+
+    @property
+    def is_from_the_audit(self) -> bool:
+        return self.finding is not None and self.finding.at == self.settings.at
+
+    def caption(self) -> str:
+        story, finding = self.story, self.finding
+        if not (story and finding and self.is_from_the_audit and self.is_answered):
+            return super().caption()
+        off = story.deviation_deg
+        verdict = (
+            "There is no answer" if off is None else f"The normal is {off:.0f}° off the reference"
+        )
+        is_bad = finding.cause and (off is None or off > TROUBLE_FROM_DEG)
+        return (
+            f"{verdict} here: {finding.cause}. {finding.advice}" if is_bad else f"{verdict} here."
+        )
 
     def values(self) -> dict[str, str | float | None]:
         mask, convention = self.session.image.mask, self.session.preferences.style.convention
@@ -184,10 +199,12 @@ class ProbeMode(ImageMode[ProbeSettings]):
         self._held = None
 
     def _figure(self, camera: Camera, style: Style, interactive: bool) -> ProbeFigure | None:
-        if self.result is None:
-            return None
-        index, progress = self.playhead.steps.index, self.playhead.steps.progress
-        return ProbeFigure(self.result, index, progress, camera, style, interactive)
+        if self.is_from_the_audit:
+            style = replace(style, extras=style.extras | {"reference"})
+        story, steps = self.story, self.playhead.steps
+        return (
+            story.figure(steps.index, steps.progress, camera, style, interactive) if story else None
+        )
 
     def _handle_under(self, pointer: Pointer) -> str | None:
         figure = self._figure(pointer.camera, self.session.preferences.style, True)

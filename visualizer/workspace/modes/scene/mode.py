@@ -108,8 +108,6 @@ class SceneMode(WorldMode[SceneSettings]):
     def open(self, file: OpenFile, keep_place: bool = False) -> None:
         scene, path, _ = file
         assert isinstance(scene, Scene)
-        if keep_place and self.is_unsaved:
-            raise InputError(f"{path.name} changed on disk. Your unsaved version is kept.")
         self.document = SceneDocument(scene, None if path is UNTITLED else path)
         self.tools.release()
         if not keep_place:

@@ -37,7 +37,7 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
     }
     first_settings = WalkSettings(compare="gallop")
     implied_by = "speed"
-    moment_fields = ("tick", "ticks", "at_step")
+    moment_fields = ("tick", "ticks", "at_step", "together")
     usual_duration = 1200
 
     def __init__(self, session: Session) -> None:
@@ -61,7 +61,13 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
         """One lap is all there is to see."""
         if self.settings.start is None:
             return LazyRun()
-        ticks = follow(self.session.image.mask, self.settings.start, self.settings.speed, search)
+        ticks = follow(
+            self.session.image.mask,
+            self.settings.start,
+            self.settings.speed,
+            search,
+            self.settings.steer,
+        )
         return LazyRun(
             itertools.takewhile(lambda tick: tick.laps == 0 or tick.tick == 1, ticks), self.duration
         )
@@ -88,6 +94,11 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
             f"Tick {now.tick}: the normal is {normal}, after "
             f"{count(now.probe.tests, 'test')}.{doubt}"
         )
+
+    def ending(self) -> str:
+        if self.run.items[-1].stopped:
+            return ""
+        return super().ending() if len(self.run.items) == self.duration else "That is one lap."
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         shapes = self.backdrop(camera, style)
