@@ -62,7 +62,7 @@ def run(scratch: Path) -> None:
         "ripples": _waves(6, 5),
     }
     for name, (solid, truth) in shapes.items():
-        outline, tuning = reference_of(Mask(solid)), tune_mask(Mask(solid), max_tests=30)
+        outline, tuning = reference_of(Mask(solid)), tune_mask(Mask(solid), max_tests=30, slack=0)
         clear = outline.clear_of_frame(24)
         points, previous = outline.points[clear], outline.previous_deg[clear]
         errors = {

@@ -1,3 +1,4 @@
+import itertools
 import json
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
 from visualizer.audit.auditing import deviations
 from visualizer.audit.reference import reference_of
 from visualizer.core import limits
-from visualizer.core.geometry import direction
+from visualizer.core.geometry import Vec, direction
 from visualizer.normals.batch import estimate_all
 from visualizer.normals.methods import BUILT_IN
 from visualizer.normals.probing import SearchSettings
@@ -104,7 +105,7 @@ def test_the_reference_is_near_the_truth(name, within):
 @pytest.mark.parametrize("name", ["small disc", "hill", "ripples"])
 def test_tunes_pick_is_near_the_truly_best(name):
     mask, truth = KNOWN[name]
-    outline, tuning = reference_of(mask), tune_mask(mask, max_tests=16)
+    outline, tuning = reference_of(mask), tune_mask(mask, max_tests=16, slack=0)
     clear = outline.clear_of_frame(24)
     points, previous = outline.points[clear], outline.previous_deg[clear]
 
@@ -131,6 +132,11 @@ def test_tune_says_when_nothing_is_good(cli):
         (lambda x, y: y > 60 + 20 * np.sin(x / 25), set()),
         (lambda x, y: (y > 110) | ((x == 60.5) & (y > 20)), {"thin wall"}),
         (lambda x, y: (y > 60) & (x > 60), {"corner"}),
+        (lambda x, y: (y > 60) | (x > 60), {"inside corner"}),
+        (lambda x, y: y > np.minimum(60, 40 + 5 * abs(x - 60)), {"spike"}),
+        (lambda x, y: y > np.where(abs(x - 60) < 2, 64, 60), {"notch"}),
+        (lambda x, y: y > np.where(x < 60, 65, 60), {"step"}),
+        (lambda x, y: y > 60 + 3 * (x // 3 % 2) * (abs(x - 60) < 30), {"rough edge"}),
         (lambda x, y: abs(x - 60) > 1, {"narrow gap"}),
         (lambda x, y: (y > 90) | ((x == 60.5) & (y == 40.5)), {"stray pixels"}),
     ],
@@ -266,3 +272,38 @@ def test_a_storyboard_runs_no_code(cli, own_file, tmp_path):
     )
     assert cli("record", tmp_path / "b.toml").status == 2
     assert not list(tmp_path.glob("*.ran"))
+
+
+@pytest.mark.parametrize("slack", [2, 5])
+def test_tunes_pick_works_off_the_outline(cli, slack):
+    flags = ("--slack", slack, "--method", "linear", "--json")
+    (line,) = cli("tune", SAMPLES / "cliffs.png", *flags).lines
+    assert (line["method"], line["slack"]) == ("linear", slack)
+    for normal, side in itertools.product(range(0, 360, 25), (-1, 1)):
+        at = Vec(32, 32) + direction(normal) * (side * slack)
+        found = probe(edge(normal), at, radius=line["radius"], step=line["step"], previous=normal)
+        assert off_by(found.normal_deg, normal) < 20
+
+
+def test_the_spots_of_one_cause(cli):
+    everything, corners = (
+        cli("audit", SAMPLES / "shapes.png", "--json", *flags).lines[0]
+        for flags in ((), ("--cause", "corner"))
+    )
+    assert everything["causes"] == {"spike": 5, "inside corner": 5, "corner": 4}
+    assert corners["trouble"] == [s for s in everything["trouble"] if s["cause"] == "corner"]
+
+
+def test_a_spot_opens_on_its_failure():
+    workspace = Workspace()
+    workspace.open(SAMPLES / "shapes.png")
+    workspace.set_mode("audit")
+    audit = workspace.mode
+    audit.change(cause="corner")
+    audit.open_trouble(0)
+    off = audit.shown.trouble[0].worst_deg
+    assert workspace.mode.caption().startswith(
+        f"The normal is {off:.0f}° off the reference here: corner."
+    )
+    marks = (mark for pane in workspace.drawing().panes for mark in pane.marks)
+    assert any(getattr(mark, "text", "").startswith("reference") for mark in marks)

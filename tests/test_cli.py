@@ -71,6 +71,10 @@ def test_bad_flags(cli, flag, value, words):
         b"sep=;\nx;y;previous\n1,5;2;90\n3;4;\n",
         "x\ty\tprevious\n1.5\t2\t90\n3\t4\n".encode("utf-16"),
         b'My points\n\nname,previous,y,x\n"a, b",90,2,"1.5"\nc,,4,3',
+        b"id,Pos X (px),pos_y,vel_x,prev_angle\n1,1.5,2,7,90\n2,3,4,7,\n",
+        b"(1.5, 2, 90)\n[3, 4],\n",
+        b'"<Vector2(1.5, 2)>",90\n3,4\n',
+        b"name,x,y,previous\na,1.5,2,90\nb,3,4\nTotal,4.5,6,90\n",
         b"# a note\r1.5 2  90\r3 4\r",
     ],
 )
@@ -87,12 +91,29 @@ def test_points_as_people_save_them(tmp_path, content):
         ("1,2\n#N/A,3", "line 2"),
         ("x,y\n", "no points"),
         ("1,5,2,5", "more values"),
+        ("id,a,b\n1,240,170", "which of the columns id, a, b"),
+        ("ball_x,ball_y,hero_x,hero_y\n1,2,3,4", "ball_x and hero_x"),
     ],
 )
 def test_bad_points(tmp_path, content, words):
     (tmp_path / "p.csv").write_text(content)
     with pytest.raises(InputError, match=f"p.csv: .*{words}"):
         read_points(tmp_path / "p.csv")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("x,y\n1,2\nSum,9\n", "line 3 is a row of totals"),
+        ("10,20\n35,41\n45,61\n", "sum of the others"),
+        ("1,240,170\n2,300,160\n", "counts the rows"),
+        ("x=240,y=170\n300,160\n", "line 1 is taken for a heading"),
+    ],
+)
+def test_points_that_may_be_misread_are_warned_of(cli, tmp_path, content, words):
+    (tmp_path / "p.csv").write_text(content)
+    outcome = cli("probe", HILLS, "--points", tmp_path / "p.csv")
+    assert (outcome.status, outcome.err.count("Warning"), words in outcome.err) == (0, 1, True)
 
 
 def test_a_mistyped_command_is_recognised(cli):

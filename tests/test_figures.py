@@ -34,7 +34,7 @@ def labels_of(figure):
 def test_parts_appear_as_the_steps_go_by():
     result = probe(edge(90), (32, 32), previous=90, incoming=(3, 3))
     assert labels_of(figure_of(result, 0)) == set()
-    assert labels_of(figure_of(result, 2)) == {"previous", "left"}
+    assert labels_of(figure_of(result, 2)) == {"previous", "left", "facing the surface"}
     assert labels_of(figure_of(result)) >= {"right", "chord", "normal 90°", "45°", "reflected"}
     assert "chord" not in labels_of(figure_of(result, style=Style(hidden=frozenset({"chord"}))))
 

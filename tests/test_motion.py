@@ -5,12 +5,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image, ImageDraw
 
-from tests.helpers import HILLS, SAMPLES, SHARED, edge, mask_of, needs_shared, off_by
+from tests.helpers import DATA, HILLS, SAMPLES, SHARED, edge, mask_of, needs_shared, off_by
 from visualizer import InputError, Mask, bounce, load_mask, walk
-from visualizer.core.geometry import Vec, direction, turn_between
+from visualizer.core.geometry import Box, Vec, direction, turn_between
+from visualizer.figures.draw import drawing
+from visualizer.figures.draw.style import Style
+from visualizer.figures.mask.walker import walk_charts
 from visualizer.masks.outline import nearest_outline_point
 from visualizer.normals.methods import METHODS
+from visualizer.workspace.workspace import Workspace
 
 angles = st.floats(0, 360)
 methods = st.sampled_from(list(METHODS))
@@ -211,3 +216,75 @@ def test_real_masks(name):
         assert (nearest - tick.at).length > 2 - 1e-6
         assert not mask.is_solid(*tick.at.pixel)
         assert tick.velocity.length == pytest.approx(math.hypot(23, 11))
+
+
+def test_a_grazing_ball_leaves_a_slope_as_from_a_mirror():
+    chance, misses = np.random.default_rng(0), []
+    for _ in range(200):
+        degrees, at = chance.uniform(0, 360), Vec(*(100 + chance.random(2)))
+        normal, radius, speed = direction(degrees), chance.uniform(1, 6), chance.uniform(1, 10)
+        slope = mask_of(lambda x, y, n=normal, at=at: (x - at.x) * n.x + (y - at.y) * n.y < 0, 200)
+        way = direction(degrees + chance.choice([-1, 1]) * chance.uniform(96, 110))
+        start = at + normal * radius - way * 30
+        ticks = list(bounce(slope, start, way * speed, ball=radius, ticks=int(80 / speed)))
+        misses.append(off_by(ticks[-1].velocity.degrees, way.reflected(normal).degrees))
+        assert all((b.at - a.at).length <= speed + 1e-6 for a, b in itertools.pairwise(ticks))
+    assert np.mean(np.array(misses) > 15) <= 0.01
+
+
+def test_the_front_of_a_stair_is_not_a_wall():
+    slope = load_mask(DATA / "faults" / "gentle-slope.png")
+    (hit,) = (b for t in bounce(slope, (40, 137.2), (6, -0.4), ball=1, ticks=8) for b in t.bounces)
+    assert (round(hit.normal_deg), hit.fallback) == (101, None)
+
+
+def test_pillows_booleans_make_as_tight_a_wall():
+    image = Image.new("1", (100, 100))
+    ImageDraw.Draw(image).line([(0, 0), (99, 99)], fill=1)
+    for shot in range(20):
+        *_, last = bounce(Mask(np.array(image)), (60 + shot / 7, 40), (-2, 2), ball=0.5, ticks=15)
+        assert last.at.x > last.at.y
+
+
+@pytest.mark.parametrize("speed", [1, -3])
+@pytest.mark.parametrize("start", [(96, 40), (388, 208)], ids=["disc", "loop"])
+def test_a_steering_walker_laps_smooth_ground(start, speed):
+    mask = load_mask(SAMPLES / "shapes.png")
+    ticks = list(walk(mask, start, speed=speed, ticks=int(520 / abs(speed)), steer=True))
+    assert (ticks[-1].stopped, ticks[-1].laps >= 1) == (None, True)
+    assert max((nearest_outline_point(mask, t.at) - t.at).length for t in ticks[::5]) < 0.2
+
+
+def test_a_steering_walker_is_lost_by_a_bad_normal_and_says_why(cli):
+    method = DATA / "faults" / "flipped_normal.py"
+    arguments = ("walk", HILLS, "--from", "240,170", "--speed", 2, "--ticks", 50, "--json")
+    on_rails, steered = (cli(*arguments, "--method", method, *f).lines for f in ((), ("--steer",)))
+    assert (len(on_rails), steered[-1]["stopped"]) == (50, True)
+    assert "points into the solid" in steered[-1]["explanation"]
+
+
+def test_a_steering_walker_overshoots_a_sharp_tip():
+    tip = mask_of(lambda x, y: (abs(y - 32) < (50 - x) / 4) & (x > 2))
+    *_, last = walk(tip, (10, 20), speed=6, ticks=30, steer=True, radius=3)
+    assert "found no ground" in last.explanation
+
+
+def test_the_window_says_why_a_run_ends():
+    workspace = Workspace()
+    for name, changes, words in (
+        ("ball", {"start": Vec(470, 20), "velocity": Vec(5, 0)}, "will not come back"),
+        ("walk", {"start": Vec(20, 200), "speed": 0.1}, "after 1,200 ticks"),
+        ("walk", {"start": Vec(80, 60), "speed": 3}, "one lap"),
+    ):
+        workspace.set_mode(name)
+        workspace.mode.change(**changes)
+        workspace.mode.playhead.finish()
+        assert words in workspace.mode.caption()
+    assert workspace.modes["ball"].playhead.ticks.last == 3
+
+
+def test_the_walkers_chart_does_not_jump_at_360():
+    ticks = list(walk(load_mask(SAMPLES / "shapes.png"), (96, 40), speed=3, ticks=150))
+    chart, _ = walk_charts({"linear": ticks}, 1, Box(0, 0, 800, 170), Style())
+    (line,) = (mark for mark in chart.marks if isinstance(mark, drawing.Path))
+    assert max(abs(a.y - b.y) for a, b in itertools.pairwise(line.points)) < 8

@@ -40,7 +40,7 @@ def test_a_trace_from_its_tab_to_its_alert(user):
 
 
 def test_picking_a_cell_of_a_sheet(user):
-    user.click("Sprite sheet")
+    user.click("What is solid", "Sprite sheet")
     user.fill("Grid", "100, 150")
     user.click("Pick a cell", (250, 200))
     assert user.workspace.session.image.options.crop == (200, 150, 100, 150)

@@ -23,6 +23,7 @@ def test_a_failed_shot_of_a_spray_can_be_flown_alone(user):
     user.click("Samples", "Thin walls", "Ball", "Discrete")
     for name, text in (
         ("Gravity", "0"),
+        ("Bounce", "0.8"),
         ("Ticks", "10"),
         ("Velocity", "(16, 0)"),
         ("Start", "80, 200"),

@@ -104,7 +104,7 @@ def test_views_invert_and_the_eyedropper(user):
     assert (user.colour_at((2, 2)), user.colour_at((48, 48))) == (theme.paper[:3], theme.solid[:3])
     user.click("Invert")
     assert user.colour_at((2, 2)) == theme.solid[:3]
-    user.click("Invert", "Eyedropper", (48, 20))
+    user.click("Invert", "This is air", (48, 20))
     assert user.colour_at((2, 2)) == theme.solid[:3]
     assert user.colour_at((48, 20)) == theme.paper[:3]
 

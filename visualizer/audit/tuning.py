@@ -136,9 +136,9 @@ def try_settings(
     if not radii:
         return ()
     clear = np.flatnonzero(outline.clear_of_frame(radii[-1] + slack))
-    # A fixed seed, but not a fixed stride, which could fall in step with tiles.
-    sample = np.sort(np.random.default_rng(0).permutation(clear)[: _SAMPLE // (2 if slack else 1)])
     shifts = (0, slack, -slack) if slack else (0,)
+    # A fixed seed, but not a fixed stride, which could fall in step with tiles.
+    sample = np.sort(np.random.default_rng(0).permutation(clear)[: _SAMPLE // len(shifts)])
     points = np.concatenate([_shifted(outline, sample, shift) for shift in shifts])
     previous = np.tile(outline.previous_deg[sample], len(shifts))
     candidates, trials = list(_candidates(radii, method)), []

@@ -91,4 +91,4 @@ def _blame(mask: Mask, probe: Probe) -> str:
         if off > _WRONG_FROM_DEG:
             cure = "." if probe.settings.method == CUSTOM else ": a smaller radius follows corners."
             return f"Its last normal was {number(off, 0)}° from the reference{cure}"
-    return "Its normal was good, but the surface turns within one step: walk more slowly."
+    return "Its normal agreed with the reference, so the surface turns sharply: try a lower speed."

@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 from visualizer.core.geometry import Box
 from visualizer.figures.draw.drawing import Pane
 from visualizer.window import widgets
+from visualizer.window.banner import doubt_banner
 from visualizer.window.canvas import canvas
 from visualizer.window.help import help_panel
 from visualizer.window.look import packed
@@ -42,7 +43,7 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
             PANELS[mode.name].settings(ui, mode)
     middle = max(right - left, 40)
     words = caption_height(middle)
-    picture = Box(left, top, middle, max(bottom - top - words - 1, 40))
+    picture = doubt_banner(ui, Box(left, top, middle, max(bottom - top - words - 1, 40)))
     backdrop = canvas(ui, picture, painter)
     caption(ui, Box(left, picture.bottom, middle, words))
     if ui.show_panels:

@@ -47,17 +47,6 @@ def toasts(ui: Ui, canvas: Box) -> None:
             imgui.progress_bar(job.progress or -imgui.get_time(), (90, 0), "")
             imgui.same_line()
             widgets.button(ui, "Cancel", job.cancel)
-    if workspace.mode.subject == "image" and (masking := workspace.masking).is_in_doubt:
-        image = workspace.session.image
-        guess = (
-            "Dark is taken as solid"
-            if image.rule.kind == "dark"
-            else "The border's colour is taken as air"
-        )
-        with toast("Doubt", f"{guess}. Is it the other way round?", theme.warning):
-            widgets.button(ui, "Invert it", partial(masking.change, invert=True), lit=True)
-            imgui.same_line()
-            widgets.button(ui, "It is right", partial(setattr, masking, "is_rule_accepted", True))
     for index, notice in enumerate(workspace.notices.current()):
         with toast(
             f"Notice {index}", notice.text, theme.failure if notice.is_error else theme.border

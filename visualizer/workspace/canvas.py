@@ -15,6 +15,8 @@ from visualizer.workspace.modes.mode import AnyMode, Pointer
 
 _MARGIN = 12
 _LENS_SHARE = 0.22
+_LEGIBLE_PX = 170
+"""A probe's focus needs this much of the screen to show its search."""
 
 
 class Canvas:
@@ -98,7 +100,8 @@ class Canvas:
         lens = Camera.fitting(box, focus)
         if lens.zoom >= 8:
             lens = replace(lens, zoom=round(lens.zoom))
-        is_better = lens.zoom > camera.zoom * 1.6 and camera.zoom < mode.legible_zoom
+        is_tiny = max(focus.size) * camera.zoom < _LEGIBLE_PX <= box.width
+        is_better = (is_tiny or lens.zoom > camera.zoom * 1.6) and camera.zoom < mode.legible_zoom
         return lens if lens.viewport.width > 100 and is_better else None
 
     def pointer(self, mode: AnyMode, at: Vec, shift: bool = False) -> Pointer:

@@ -46,6 +46,7 @@ _ARROW_REACH = 1.45
 _PREVIOUS_REACH = 0.78
 _MOST_PIXELS_MARKED = 700
 _SMALLEST_MARK_PX = 7
+_MARKS_FROM_PX = 28
 
 StepT = TypeVar("StepT", bound=steps.Step)
 
@@ -142,6 +143,8 @@ class ProbeFigure:
         probe, theme, pixel = self.probe, self._theme, 1 / self.camera.zoom
         for colour, width in ((theme.paper.faded(0.7), 3.5), (theme.text, 1.2)):
             yield Circle(probe.point, max(self._radius, 5 * pixel), colour, width)
+        if self._radius * self.camera.zoom >= _MARKS_FROM_PX and self.style.shows("pixels"):
+            yield from (mark for mark in self._tested_pixels() if not isinstance(mark, Key))
         if (reflected := self._latest(steps.Reflected)) and self.style.shows("reflection"):
             incoming, outgoing = reflected[0].incoming.unit(), reflected[0].outgoing.unit()
             yield arrow(probe.point - incoming * (44 * pixel), probe.point, theme.incoming, 1.5)

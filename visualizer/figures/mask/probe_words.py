@@ -50,11 +50,9 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
                 "chord", "chord", "The chord between the detectors runs along the surface."
             )
         case steps.Read():
-            who = (
-                f"The {step.side} detector follows the surface inwards"
-                if step.side
-                else f"Line {step.source.number if step.source else '?'} of your code asks"
-            )
+            who = f"The {step.side} detector follows the surface inwards"
+            if not step.side:
+                who = f"Line {step.source.number} of your code asks" if step.source else "It asks"
             found = f"{pair(step.pixel)}: {_state(step.solid)}"
             return StepText(
                 "read",

@@ -57,7 +57,7 @@ def walk_charts(
 ) -> list[Pane]:
     """`walks` holds each method's ticks; the first is the chosen one."""
     colours = dict(zip(walks, (style.theme.left, style.theme.right), strict=False))
-    ticks = Range(1, max(2, *map(len, walks.values())))
+    ticks = Range(1, max(10, *map(len, walks.values())))
     tests = {
         name: [tick.probe.tests for tick in walk if tick.probe] for name, walk in walks.items()
     }

@@ -9,7 +9,7 @@ from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.ui import Ui
 
-_AROUND = 3
+_AROUND = 2
 
 
 def source_view(ui: Ui, source: SourceLine) -> None:

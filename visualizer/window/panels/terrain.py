@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from imgui_bundle import imgui
-
 from visualizer.core.limits import Range
 from visualizer.window import widgets
 from visualizer.window.commands import save_work
@@ -22,7 +20,6 @@ def terrain_tools(ui: Ui) -> None:
     size, tip = terrain.speck_pixels, "Clean takes specks and holes of fewer pixels than this"
     widgets.slider(ui, "Specks", size, Range(2, 200), terrain.set_speck_pixels, tip, 0, True)
     common.undo_buttons(ui)
-    widgets.button(ui, "Clean", terrain.clean, tip)
-    imgui.same_line(spacing=3)
+    widgets.wide_button(ui, "Clean specks", terrain.clean, tip)
     tip = "With its art, under a name that you choose"
     widgets.wide_button(ui, "Save as PNG", partial(save_work, ui, ask=True), tip)
