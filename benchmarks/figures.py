@@ -9,7 +9,7 @@ from PIL import Image, ImageSequence
 from benchmarks.measure import best_times, compare, save_terrain
 from visualizer import record
 from visualizer.core.geometry import Vec
-from visualizer.tutorials.film import Film
+from visualizer.tutorials.outputs import Output
 from visualizer.tutorials.staging import Library
 from visualizer.workspace.modes.probe.settings import ProbeSettings
 from visualizer.workspace.view import Figure, View
@@ -29,7 +29,7 @@ def encode(figures: list[tuple[str | None, list[Image.Image]]]) -> None:
         frames[0].save(io.BytesIO(), kind, save_all=len(frames) > 1, append_images=frames[1:])
 
 
-def record_whole(film: Film) -> None:
+def record_whole(film: Output) -> None:
     list(film.files())
 
 
@@ -55,7 +55,7 @@ def run(scratch: Path) -> None:
         library.source_of(view)
         films.append(
             partial(
-                lambda view: record_whole(Film(Figure([view]), scratch / "f.png", library)), view
+                lambda view: record_whole(Output(Figure([view]), scratch / "f.png", library)), view
             )
         )
     large, small = best_times(*films)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
+from tests.helpers import HEAD
 from visualizer.cli import main
 from visualizer.normals.methods import CUSTOM, METHODS
 
@@ -41,3 +42,13 @@ def cli(capsys):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def board(tmp_path):
+    def write(*figures, head=HEAD):
+        path = tmp_path / "board.toml"
+        path.write_text(head + "".join(f"[[figure]]\n{f}\n" for f in figures), encoding="utf-8")
+        return path
+
+    return write

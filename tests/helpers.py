@@ -6,9 +6,11 @@ import struct
 import time
 import zlib
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image, ImageSequence
 
 from visualizer import InputError, Mask, load_scene, run_scene
 from visualizer.core.geometry import Box, direction, turn_between
@@ -105,3 +107,22 @@ def finish_jobs(jobs):
     while jobs.busy:
         time.sleep(0.002)
         jobs.poll()
+
+
+HEAD = 'version = 1\nimage = "sample:hills.png"\nat = [240, 170]\n'
+
+
+def frames_of(path):
+    with Image.open(path) as image:
+        return [
+            (np.asarray(f.convert("RGBA")), f.info.get("duration"))
+            for f in ImageSequence.Iterator(image)
+        ]
+
+
+def texts_of(path):
+    return [
+        element.text
+        for element in ElementTree.parse(path).iter()
+        if element.tag.endswith(("text", "title"))
+    ]

@@ -1,10 +1,8 @@
-from xml.etree import ElementTree
-
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image
 
-from tests.helpers import HILLS, SCENES
+from tests.helpers import HEAD, HILLS, SCENES, frames_of, texts_of
 from visualizer import InputError, record
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.theme import THEMES
@@ -12,38 +10,11 @@ from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.lessons import bundled_lessons
 from visualizer.workspace.workspace import Workspace
 
-HEAD = 'version = 1\nimage = "sample:hills.png"\nat = [240, 170]\n'
 LIGHT = THEMES["light"]
-
-
-@pytest.fixture
-def board(tmp_path):
-    def write(*figures, head=HEAD):
-        path = tmp_path / "board.toml"
-        path.write_text(head + "".join(f"[[figure]]\n{f}\n" for f in figures), encoding="utf-8")
-        return path
-
-    return write
-
-
-def frames_of(path):
-    with Image.open(path) as image:
-        return [
-            (np.asarray(f.convert("RGBA")), f.info.get("duration"))
-            for f in ImageSequence.Iterator(image)
-        ]
 
 
 def has_colour(pixels, colour):
     return (pixels == colour).all(axis=2).sum() > 40
-
-
-def texts_of(path):
-    return [
-        element.text
-        for element in ElementTree.parse(path).iter()
-        if element.tag.endswith(("text", "title"))
-    ]
 
 
 def test_every_format_gives_the_same_bytes_twice(board):
@@ -161,6 +132,15 @@ def test_numbered_frames(board):
         ('out = "x.gif"\nscene = "sample:scenes/gap.toml"\nticks = 9000000', "limit"),
         ('out = "x.png"\nscene = "sample:scenes/gap.toml"\nbody = "herp"', "Did you mean 'hero'"),
         ('out = "x.png"\nstrip = [{ radius = 0 }]', "strip cell 1: radius"),
+        ('out = "x.html"\nvary = { radius = [4, 0] }', "vary: radius must be from"),
+        ('out = "x.html"\nvary = { raduis = [4] }', "Did you mean 'radius'"),
+        ('out = "x.html"\nvary = { radius = [] }', "must be a list"),
+        ('out = "x.html"\nvary = { radius = { from = 1, to = 1e9 } }', "limit is 64"),
+        (
+            'out = "x.gif"\nvary = { radius = { from = 1, to = 9 }, step = { from = 1, to = 9 } }',
+            "81 variants",
+        ),
+        ('out = "x.png"\nmarks = [{ text = "a" }]', "marks 1: the field 'at' is missing"),
     ],
 )
 def test_a_bad_figure_is_named_before_anything_is_written(board, tmp_path, fields, message):

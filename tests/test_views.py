@@ -196,7 +196,7 @@ def test_a_flag_that_cannot_apply_is_named(cli, arguments, flag):
 
 def test_every_field_belongs_to_a_view():
     views = (View(HILLS, mode.first_settings) for mode in MODES)
-    assert {name for view in views for name in fields_of(view)} == FIELDS.keys() - {"strip"}
+    assert {name for view in views for name in fields_of(view)} == FIELDS.keys() - {"strip", "vary"}
 
 
 @pytest.mark.parametrize("name", [mode.name for mode in MODES if mode.moment_fields])

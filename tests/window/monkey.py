@@ -23,7 +23,7 @@ from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.workspace import Workspace
 
 KEYS = [
-    *"SPACE LEFT RIGHT UP DOWN HOME END F Z M G T I P P B E F1 ESCAPE ESCAPE DELETE".split(),  # noqa: SIM905
+    *"SPACE LEFT RIGHT UP DOWN HOME END F Z M G T I P P B E L F1 ESCAPE ESCAPE DELETE".split(),  # noqa: SIM905
     *("EQUAL", "MINUS", "ENTER", "TAB", "LSHIFT+LEFT", "LSHIFT+RIGHT", "LSHIFT+SPACE"),
     *(f"LCTRL+{letter}" for letter in "ZYNSEBCKOQ"),
 ]

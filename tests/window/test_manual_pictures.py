@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageFilter, ImageSequence
 from screenshots.build import FOLDER, WINDOWS, photograph_window
 from tests.helpers import unavailable
 from visualizer.tutorials.fields import figure_of
-from visualizer.tutorials.film import Film
+from visualizer.tutorials.outputs import Output
 from visualizer.tutorials.storyboard import read_storyboard
 from visualizer.window.launch import NoWindowError, lacks_display
 
@@ -28,7 +28,7 @@ def looks_the_same(one, other):
 
 @pytest.mark.parametrize("figure", BOARD.figures, ids=lambda figure: figure.out)
 def test_a_figure(figure):
-    ((path, data),) = Film(figure_of(figure.fields), FOLDER / figure.out).files()
+    ((path, data),) = Output(figure_of(figure.fields), FOLDER / figure.out).files()
     kept = path.read_bytes()
     if path.suffix == ".svg":
         # The pictures inside it are compressed, which libraries do in their own ways.
@@ -57,5 +57,5 @@ def test_no_picture_is_left_without_a_source():
 
 def test_one_changed_digit_is_noticed():
     fields = BOARD.figures[0].fields
-    films = (Film(figure_of({**fields, "caption": text}), Path("f.png")) for text in ("18", "16"))
+    films = (Output(figure_of({**fields, "caption": text}), Path("f.png")) for text in ("18", "16"))
     assert not looks_the_same(*(Image.open(io.BytesIO(next(f.files())[1])) for f in films))

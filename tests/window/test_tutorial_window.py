@@ -3,6 +3,7 @@ import threading
 from PIL import Image
 
 from visualizer.tutorials import film
+from visualizer.tutorials.saving import save_figure
 
 
 def test_the_first_launch_offers_a_lesson_beside_a_live_canvas(user):
@@ -19,7 +20,7 @@ def test_the_first_launch_offers_a_lesson_beside_a_live_canvas(user):
 
 def test_saving_the_window_the_canvas_and_an_animation(user, tmp_path):
     user.click((238, 166))
-    for choices in (["Window", "2x"], ["Canvas", "1x"], ["Steps"]):
+    for choices in (["Window", "2x"], ["Canvas", "1x", "As shown"], ["Steps"]):
         user.press("LCTRL+E")
         user.click(*choices, "Save figure")
     shots = tmp_path / "shots"
@@ -32,7 +33,7 @@ def test_a_cancelled_recording_leaves_nothing(user, tmp_path, monkeypatch):
     gate, draw = threading.Event(), film.Film.drawing
     monkeypatch.setattr(film.Film, "drawing", lambda *arguments: gate.wait() and draw(*arguments))
     user.click((238, 166))
-    user.ui.guide.save_figure(tmp_path / "shots", ".gif")
+    save_figure(user.workspace, tmp_path / "shots", ".gif")
     user.app.frame(0)
     assert "Cancel" in user.ui.landmarks
     user.workspace.jobs.visible()[0].cancel()
@@ -56,3 +57,42 @@ def test_a_storyboard_lists_its_figures_and_a_click_restores_one(user, tmp_path)
     )
     user.click("Add this view")
     assert path.read_text().count("[[figure]]") == 3
+
+
+def test_a_figure_is_previewed_and_saved_at_its_size_under_its_name(user, tmp_path):
+    user.click((238, 166))
+    user.press("END")
+    for _ in range(2):
+        user.press("LCTRL+E")
+        for name, text in (("Size", "300x200"), ("Caption", "{nope}"), ("File name", "slope.png")):
+            user.fill(name, text)
+        assert "no value {nope}" in user.app._export_dialog._facts
+        user.fill("Caption", "{normal}")
+        user.wait(3)
+        assert user.colour_at("Preview") != user.ui.theme.panel[:3]
+        user.click("Save figure")
+    sizes = {path.name: Image.open(path).size for path in (tmp_path / "shots").iterdir()}
+    assert sizes == {"slope.png": (300, 200), "slope-001.png": (300, 200)}
+
+
+def test_a_label_is_placed_and_named_by_hand(user):
+    user.press("L")
+    user.drag((100, 100), (120, 150), (150, 200))
+    user.wait(3)
+    user.type("the dip")
+    (mark,) = user.workspace.canvas.marks
+    assert (mark.text, round(mark.at.x), round(mark.to.y)) == ("the dip", 100, 200)
+    assert user.workspace.probe.result is None
+    user.click("Remove 1")
+    assert user.workspace.canvas.marks == []
+
+
+def test_every_page_fits_a_small_window_and_leaves_the_canvas_room(user):
+    user.resize(1024, 640)
+    for lesson in user.ui.guide.lessons:
+        user.ui.guide.start(lesson)
+        user.wait()
+        assert user.ui.landmarks["The canvas"].height > 330
+    user.ui.guide.start(user.ui.guide.lessons[0])
+    user.wait()
+    assert {"term mask", "term normal"} < user.ui.landmarks.keys()

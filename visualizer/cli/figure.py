@@ -10,7 +10,7 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite, write_whole
 from visualizer.workspace.view import Figure, Presentation, View
 
-_HELP = "Draw the result: .png, .svg, or animated .gif, .apng, .webp."
+_HELP = "Draw the result: .png, .svg; .gif, .apng, .webp, .mp4, .webm; or .html, to play with."
 option = click.option("--figure", "figure_file", metavar="FILE", help=_HELP)
 
 
@@ -19,16 +19,18 @@ def save(file: str | None, *views: View) -> None:
     if file is None or not views:
         return
     # Imported here: most runs draw nothing, and need not wait for the painters.
-    from visualizer.tutorials.film import Film
+    from visualizer.tutorials.outputs import Output
     from visualizer.tutorials.staging import Library
 
     with blame("--figure"):
         if len(views) > limits.STRIP_CELLS:
             raise InputError(f"a figure shows at most {limits.STRIP_CELLS} results side by side")
         library = Library()
-        film = Film(Figure(views, Presentation() if len(views) > 1 else None), Path(file), library)
+        output = Output(
+            Figure(views, Presentation() if len(views) > 1 else None), Path(file), library
+        )
         refuse_to_overwrite(file, library.files)
     with progress_line("Drawing") as progress:
-        for path, data in film.files(progress):
+        for path, data in output.files(progress):
             write_whole(path, data)
     tell(f"Wrote {file}")

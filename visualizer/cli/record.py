@@ -6,23 +6,34 @@ import click
 
 from visualizer.cli import options
 from visualizer.cli.output import DIFFERENT, progress_line, tell, warn
-from visualizer.tutorials.recording import record
+from visualizer.tutorials.recording import record, record_lessons
 
 
 @click.command()
-@click.argument("storyboard")
+@click.argument("storyboard", required=False)
+@click.option("--lessons", is_flag=True, help="Build all the bundled lessons as a site, in --out.")
 @click.option("--out", metavar="DIR", help="Where the figures go (default: beside the storyboard).")
 @click.option("--check", is_flag=True, help="Write nothing; name each stale figure and exit 1.")
 @click.option("--markdown", metavar="FILE.md", help="Also write a page of the figures.")
 @options.json_option
 def command(
-    storyboard: str, out: str | None, check: bool, markdown: str | None, as_json: bool
+    storyboard: str | None,
+    lessons: bool,
+    out: str | None,
+    check: bool,
+    markdown: str | None,
+    as_json: bool,
 ) -> int:
-    """Build the figures of a storyboard."""
+    """Build the figures of a storyboard, or a lesson as a web page."""
+    if lessons == (storyboard is not None) or (lessons and (out is None or markdown)):
+        raise click.UsageError("Give a STORYBOARD or a lesson, or else --lessons --out DIR.")
     with progress_line("Checking" if check else "Recording") as progress:
-        paths = record(
-            storyboard, out, check=check, markdown=markdown, progress=progress, warn=warn
-        )
+        if storyboard is None:
+            paths = record_lessons(out or "", check, progress)
+        else:
+            paths = record(
+                storyboard, out, check=check, markdown=markdown, progress=progress, warn=warn
+            )
     state = "stale" if check else "written"
     for path in paths:
         print(json.dumps({"file": str(path), "status": state}) if as_json else f"{state}: {path}")

@@ -13,7 +13,7 @@ COMMANDS = {
     "tune": "Recommend settings for an image.",
     "export": "Write an estimator as Lua, Python or JavaScript.",
     "run": "Run scenes, levels or traces, and print what happens in each tick.",
-    "record": "Build the figures of a storyboard.",
+    "record": "Build the figures of a storyboard, or lessons as web pages.",
 }
 
 

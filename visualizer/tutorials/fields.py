@@ -8,9 +8,10 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError, blame, choose
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import ZERO, Box
 from visualizer.core.limits import Range
 from visualizer.core.samples import referred_to
+from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.theme import THEMES
 from visualizer.figures.mask.layer import VIEWS
 from visualizer.figures.scene.tick_words import PHASE_TITLES
@@ -32,7 +33,8 @@ from visualizer.formats.tables import Table
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.normals.methods import CUSTOM, METHODS
-from visualizer.scenes.model.rules import RULE_SETS
+from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS, RuleValue, check_rule
+from visualizer.tutorials.vary import combinations, read_vary
 from visualizer.workspace.modes.registry import MODES, OVERLAYS, mode_of
 from visualizer.workspace.sources import SUBJECTS
 from visualizer.workspace.view import Figure, Presentation, View
@@ -80,6 +82,21 @@ def _strip(table: Table, name: str) -> list[Any]:
     return cells
 
 
+def _marks(table: Table, name: str) -> tuple[AuthorMark, ...]:
+    marks = []
+    for place, raw in table.each(name, limits.MARKS):
+        with blame(place):
+            own = Table(raw, AuthorMark._fields)
+            own.require("at")
+            text = unicodedata.normalize("NFC", a_text(own, "text"))
+            marks.append(AuthorMark(own.vector("at", ZERO), text, own.vector("to", None)))
+    return tuple(marks)
+
+
+def _a_rule(table: Table, name: str) -> RuleValue:
+    return check_rule(name, table.raw(name))[1]
+
+
 FIELDS: dict[str, Reader] = {
     # What is shown
     **dict.fromkeys((*FILES, "sector"), a_text),
@@ -119,12 +136,28 @@ FIELDS: dict[str, Reader] = {
     "show": _overlays,
     "hide": _overlays,
     "magnifier": a_flag,
+    "text_size": a_number(limits.TEXT_SIZE),
+    "marks": _marks,
     "caption": _caption,
     "alt": a_text,
     "strip": _strip,
+    "vary": lambda table, name: read_vary(table.mapping(name), _VARIABLE),
     "columns": a_whole(Range(1, limits.STRIP_CELLS)),
 }
-_OF_A_CELL = FIELDS.keys() - {"strip", "columns", "size", "scale", "transparent", "alt", "hold"}
+_OF_A_CELL = FIELDS.keys() - {
+    "strip",
+    "columns",
+    "size",
+    "scale",
+    "transparent",
+    "alt",
+    "hold",
+    "vary",
+}
+_VARIABLE: dict[str, Reader] = {
+    name: FIELDS[name]
+    for name in sorted(_OF_A_CELL - {*FILES, "caption", "marks", "overrides", "pace", "zoom"})
+} | dict.fromkeys(RULE_SPECS, _a_rule)
 
 
 def read_fields(table: Table, folder: Path) -> dict[str, Any]:
@@ -135,6 +168,8 @@ def read_fields(table: Table, folder: Path) -> dict[str, Any]:
         if name in table
     }
     refuse_code(fields)
+    for variant in combinations(fields.get("vary") or {}):
+        refuse_code(variant)
     for name in FILES:
         if (typed := fields.get(name)) is not None:
             fields[name] = referred_to(typed, folder)
@@ -189,8 +224,23 @@ def view_of(fields: Fields) -> View:
 
 
 def figure_of(fields: Fields) -> Figure:
-    whole = built(Presentation, fields) if "strip" in fields else None
-    return Figure([view_of(cell) for cell in cells_of(fields)], whole)
+    whole, vary = built(Presentation, fields) if "strip" in fields else None, fields.get("vary", {})
+    variants = [
+        [view_of(_varied(cell, variant)) for cell in cells_of(fields)]
+        for variant in combinations(vary)
+    ]
+    # Where a figure gives a varied field a value of its own, that is where it opens.
+    own = {**dict(fields.get("overrides", ())), **fields}
+    first = {name: own.get(name, values[0]) for name, values in vary.items()}
+    views = [view_of(_varied(cell, first)) for cell in cells_of(fields)]
+    return Figure(views, whole, vary, variants if vary else ())
+
+
+def _varied(fields: Fields, variant: Fields) -> Fields:
+    """A rule's name stands for an entry of `overrides`."""
+    rules = {name: value for name, value in variant.items() if name not in FIELDS}
+    overrides = {**dict(fields.get("overrides", ())), **rules}
+    return {**fields, **variant, "overrides": tuple(overrides.items())}
 
 
 def fields_of(view: View) -> dict[str, Any]:

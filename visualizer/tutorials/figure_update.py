@@ -5,8 +5,8 @@ from dataclasses import replace
 from visualizer.core.errors import InputError
 from visualizer.formats.settings import Fields, spelled
 from visualizer.tutorials.fields import view_of
-from visualizer.tutorials.film import is_animated
 from visualizer.tutorials.idle_fields import PRESENTATION
+from visualizer.tutorials.outputs import is_animated
 from visualizer.tutorials.shot import plays_ticks
 from visualizer.tutorials.staging import capture_fields
 from visualizer.tutorials.storyboard import Entry
@@ -28,9 +28,11 @@ def changes_to(figure: Entry, before: Fields, workspace: Workspace) -> Fields:
         raise InputError(f"{figure.out} is a strip, which only the file can describe")
     now, after, view = capture_fields(workspace), snapshot(workspace), view_of(figure.fields)
     names = {name for name in (*before, *after) if before.get(name) != after.get(name)}
+    if varied := sorted(names & figure.fields.get("vary", {}).keys()):
+        raise InputError(f"{figure.out} varies {', '.join(varied)}: change its values in the file")
     if type(view.settings) is not type(workspace.mode.settings):
         names |= {"crop", "tick", *figure.fields} - {"theme", "convention", "magnifier"}
-    names -= PRESENTATION.keys()
+    names -= {*PRESENTATION, "vary"}
     if is_animated(figure.out) and plays_ticks(replace(view, settings=workspace.mode.settings)):
         names -= _MOMENT.keys()
     elif "tick" in names:

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -19,21 +18,18 @@ from visualizer.formats.settings import Fields
 from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.model.scene import Scene
 from visualizer.tutorials import storyboard_edits
-from visualizer.tutorials.fields import cells_of, figure_of, merged, refuse_code, view_of
+from visualizer.tutorials.fields import cells_of, figure_of, refuse_code
 from visualizer.tutorials.figure_update import changes_to, snapshot
-from visualizer.tutorials.film import Film
 from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_lesson
 from visualizer.tutorials.recording import record
-from visualizer.tutorials.staging import Library, apply_view, capture_fields, preferences_of
+from visualizer.tutorials.saving import fields_to_save
+from visualizer.tutorials.staging import Library, apply_view, preferences_of
 from visualizer.tutorials.storyboard import Storyboard, has_tables, read_storyboard
 from visualizer.workspace.modes.registry import mode_of
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.sources import Source
-from visualizer.workspace.view import Figure
 from visualizer.workspace.workspace import Workspace
-
-NUMBERED_FRAMES = "frames"
 
 
 class Guide:
@@ -128,7 +124,7 @@ class Guide:
                     playhead.rewind()
                     playhead.toggle_play()
 
-        self._show(page.fields, shown, with_example=True)
+        self._show({"magnifier": True, **page.fields}, shown, with_example=True)
 
     def turn_page(self, by: int) -> None:
         """Past the last page comes the next lesson."""
@@ -161,10 +157,12 @@ class Guide:
     def _choose(self, index: int) -> None:
         self.figure_index, self._as_shown = index, snapshot(self.workspace)
 
-    def add_to_storyboard(self, path: Path, suffix: str = ".png", **fields: Any) -> None:
-        refuse_code(shown := self._shown_for(suffix, fields))
+    def add_to_storyboard(
+        self, path: Path, suffix: str = ".png", name: str = "", **fields: Any
+    ) -> None:
+        refuse_code(shown := fields_to_save(self.workspace, suffix, fields))
         shown |= self._stored_source(path)
-        self.storyboard = storyboard_edits.add_figure(path, shown, suffix)
+        self.storyboard = storyboard_edits.add_figure(path, shown, suffix, name)
         self._choose(len(self.storyboard.figures) - 1)
         self.workspace.notices.post(f"Added {self.storyboard.figures[-1].out} to {path}")
 
@@ -230,37 +228,3 @@ class Guide:
                 self.workspace.notices.post(f"Wrote {files} to {board.path.parent}")
 
             self.workspace.jobs.start("record", "Recording the storyboard", work, done)
-
-    # Single figures
-
-    def save_figure(self, folder: Path, kind: str, **fields: Any) -> None:
-        """Record the canvas under a new name. `kind` is a file's suffix, or NUMBERED_FRAMES."""
-        workspace = self.workspace
-        view, library = view_of(self._shown_for(kind, fields)), Library()
-        stem = Path(workspace.mode.title()).stem.replace("#", "")
-        # The figure shows what is open, even if the file differs.
-        source = workspace.mode.file.source
-        if isinstance(source, OpenImage) and workspace.terrain.has_painted(source):
-            source = source.with_sheet(replace(source.sheet, image=source.sheet.image.copy()))
-        library.hold(view, source)
-
-        def work(progress: Progress) -> Path:
-            is_numbered = kind == NUMBERED_FRAMES
-            target = unused_path(folder, stem, "" if is_numbered else kind)
-            film = Film(
-                Figure([view]), target / "frame-####.png" if is_numbered else target, library
-            )
-            # Cancelling leaves nothing behind, because nothing is written until all is drawn.
-            files = list(film.files(progress))
-            progress(1)
-            for path, data in files:
-                write_whole(path if is_numbered else unused_path(folder, stem, kind), data)
-            return target
-
-        post = workspace.notices.post
-        workspace.jobs.start(f"figure {id(view)}", "Recording", work, lambda p: post(f"Saved {p}"))
-
-    def _shown_for(self, kind: str, fields: Fields) -> dict[str, Any]:
-        """An animation plays all the steps, wherever the playhead is."""
-        own = fields if kind in (".png", ".svg") else {"at_step": None, **fields}
-        return merged(capture_fields(self.workspace), own)

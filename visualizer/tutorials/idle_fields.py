@@ -1,11 +1,13 @@
 """Fields that cannot apply where they stand. They are warned of, as released files must open."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from visualizer.core.errors import InputError, ignored
 from visualizer.formats.open_options import options_for
 from visualizer.formats.settings import Fields, spelled
+from visualizer.scenes.model.rules import RULE_SPECS
 from visualizer.tutorials.fields import figure_of, merged
 from visualizer.workspace.modes.registry import mode_of
 from visualizer.workspace.view import Presentation, View
@@ -18,9 +20,18 @@ def unfit_for(name: str, view: View, medium: str) -> str | None:
     """What it is about a view that leaves a field with nothing to do, if anything does."""
     mode, own = mode_of(view.settings), spelled(view.settings)
     is_image = mode.subject == "image"
+    if name == "vary":
+        return None
+    if name in RULE_SPECS:
+        return unfit_for("overrides", view, medium)
     if name in PRESENTATION or name == "strip":
         is_timing = name in ("pace", "hold")
-        return medium if medium == PAGE or (medium == STILL and is_timing) else None
+        is_for_the_web = name in ("size", "alt", "pace", "caption")
+        return (
+            medium
+            if (medium == PAGE and not is_for_the_web) or (medium == STILL and is_timing)
+            else None
+        )
     if name in spelled(view.options):
         return None if name in options_for(mode.subject, view.path) else view.path.name
     if name in spelled(view.search) and is_image:
@@ -44,11 +55,13 @@ def idle_fields(defaults: Fields, tables: Iterable[tuple[str, Fields, str]]) -> 
     for place, own, medium in tables:
         fields = merged(defaults, own)
         with suppress(InputError):  # Said when it is shown.
-            views = [(view, medium) for view in figure_of(fields).views]
+            figure = figure_of(fields)
+            views = [(view, medium) for view in itertools.chain(figure.views, *figure.variants)]
             yield from _idle(place, own, views)
+            yield from _idle(f"{place}: vary", own.get("vary") or {}, views)
             for index, cell in enumerate(own.get("strip") or ()):
                 yield from _idle(f"{place}: strip cell {index + 1}", cell, [views[index]])
-            if own.get("columns") and "strip" not in fields and medium != PAGE:
+            if own.get("columns") and not {"strip", "vary"} & fields.keys() and medium != PAGE:
                 yield ignored(f"{place}: columns", "a figure with no strip")
             everywhere += views
     yield from _idle("defaults", defaults, everywhere)

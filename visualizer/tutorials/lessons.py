@@ -6,8 +6,10 @@ from pathlib import Path
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.samples import samples_folder
-from visualizer.formats.settings import Fields
+from visualizer.formats.settings import Fields, built
 from visualizer.formats.tables import Table
+from visualizer.normals.export import LANGUAGES, export_source
+from visualizer.normals.probing import SearchSettings
 from visualizer.tutorials.fields import FIELDS, merged, read_fields
 from visualizer.tutorials.idle_fields import PAGE, idle_fields
 from visualizer.tutorials.storyboard import read_head
@@ -19,10 +21,14 @@ class Page:
     to_try: str
     plays: bool
     fields: Fields
+    code: str = ""
+    """The page's search, as exported source."""
 
 
 @dataclass(frozen=True)
 class Lesson:
+    name: str
+    """Of its file."""
     title: str
     pages: tuple[Page, ...]
     warnings: tuple[str, ...] = ()
@@ -38,14 +44,19 @@ def read_lesson(path: Path) -> Lesson:
         pages, tables = [], []
         for place, raw in head.each("page", limits.FIGURES):
             with blame(place):
-                table = Table(raw, (*FIELDS, "text", "try", "play"))
+                table = Table(raw, (*FIELDS, "text", "try", "play", "export"))
                 table.require("text")
                 own = read_fields(table, path.parent)
                 tables.append((place, own, PAGE))
                 words = table.text("text", ""), table.text("try", "")
-                fields = {"magnifier": True} | merged(defaults, own)
-                pages.append(Page(*words, table.flag("play", False), fields))
+                fields, language = merged(defaults, own), table.word("export", None, LANGUAGES)
+                code = (
+                    export_source(language, built(SearchSettings, fields), "gamemaker")
+                    if language
+                    else ""
+                )
+                pages.append(Page(*words, table.flag("play", False), fields, code))
         if not pages:
             raise InputError("there is no [[page]]")
         title = head.text("title", path.stem)
-        return Lesson(title, tuple(pages), tuple(idle_fields(defaults, tables)))
+        return Lesson(path.stem, title, tuple(pages), tuple(idle_fields(defaults, tables)))

@@ -3,17 +3,19 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from visualizer.core.errors import InputError, blame
+from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import PathLike, refuse_to_overwrite, write_whole
 from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.tutorials.fields import figure_of
-from visualizer.tutorials.film import Film
+from visualizer.tutorials.lessons import bundled_lessons, read_lesson
+from visualizer.tutorials.outputs import WEB, Output
 from visualizer.tutorials.staging import Library
-from visualizer.tutorials.storyboard import Storyboard, read_storyboard
+from visualizer.tutorials.storyboard import Storyboard, has_tables, read_storyboard
+from visualizer.tutorials.web.lesson_pages import LessonPage, site
 
 _LOG = logging.getLogger("visualizer")
 
@@ -27,21 +29,37 @@ def record(
     progress: Progress = unwatched,
     warn: Callable[[str], object] = _LOG.warning,
 ) -> list[Path]:
-    """Build a storyboard's figures, and return the files that were written.
+    """Build a storyboard's figures or a lesson's web page, and return the files that were written.
 
     With `check`, write nothing, and return the files that are missing or out of date.
     `warn` is told of each field that cannot apply.
     """
-    board = read_storyboard(storyboard)
     folder = Path(storyboard).parent if out is None else Path(out)
+    if has_tables(storyboard, "page"):
+        if markdown is not None:
+            warn(ignored("--markdown", "a lesson"))
+        return _deliver(_lesson_files(Path(storyboard), folder, progress, warn), check)
+    board = read_storyboard(storyboard)
     for warning in board.warnings:
         warn(f"{storyboard}: {warning}")
     with blame(storyboard):
-        films = _plan(board, folder)
+        outputs = _plan(board, folder)
     if markdown is not None and Path(markdown).suffix.lower() not in (".md", ".markdown"):
         raise InputError(f"{markdown}: the page's name must end in .md")
+    return _deliver(_files(board, outputs, markdown, progress), check)
+
+
+def record_lessons(
+    out: PathLike, check: bool = False, progress: Progress = unwatched
+) -> list[Path]:
+    """The same for the bundled lessons, as a site."""
+    files = ((Path(out) / name, data) for name, data in site(bundled_lessons(), progress))
+    return _deliver(files, check)
+
+
+def _deliver(files: Iterable[tuple[Path, bytes]], check: bool) -> list[Path]:
     found = []
-    for path, data in _files(board, films, markdown, progress):
+    for path, data in files:
         if not check:
             write_whole(path, data)
         if not check or not _holds(path, data):
@@ -49,17 +67,28 @@ def record(
     return found
 
 
-def _plan(board: Storyboard, folder: Path) -> list[Film]:
+def _lesson_files(
+    path: Path, folder: Path, progress: Progress, warn: Callable[[str], object]
+) -> Iterator[tuple[Path, bytes]]:
+    lesson = read_lesson(path)
+    for warning in lesson.warnings:
+        warn(f"{path}: {warning}")
+    with blame(path):
+        planned = LessonPage(lesson, Library())
+    yield folder / f"{lesson.name}{WEB}", planned.html(progress)
+
+
+def _plan(board: Storyboard, folder: Path) -> list[Output]:
     if not board.figures:
         raise InputError("there is no [[figure]] to record")
-    library, films = Library(), []
+    library, outputs = Library(), []
     for figure in board.figures:
         with blame(figure.place):
-            films.append(Film(figure_of(figure.fields), folder / figure.out, library))
+            outputs.append(Output(figure_of(figure.fields), folder / figure.out, library))
     owners: dict[str, str] = {}
-    for figure, film in zip(board.figures, films, strict=True):
+    for figure, output in zip(board.figures, outputs, strict=True):
         with blame(f"{figure.place}: out"):
-            for path in film.paths:
+            for path in output.paths:
                 real = Path(os.path.realpath(path))
                 if not real.is_relative_to(os.path.realpath(folder)):
                     raise InputError("a link leads it out of the output folder")
@@ -69,16 +98,16 @@ def _plan(board: Storyboard, folder: Path) -> list[Film]:
                 if (owner := owners.setdefault(str(real).lower(), figure.place)) != figure.place:
                     raise InputError(f"{owner} writes the same file")
                 refuse_to_overwrite(path, library.files)
-    return films
+    return outputs
 
 
 def _files(
-    board: Storyboard, films: list[Film], markdown: PathLike | None, progress: Progress
+    board: Storyboard, outputs: list[Output], markdown: PathLike | None, progress: Progress
 ) -> Iterator[tuple[Path, bytes]]:
-    for index, film in enumerate(films):
-        yield from film.files(part_of(progress, index, len(films)))
+    for index, output in enumerate(outputs):
+        yield from output.files(part_of(progress, index, len(outputs)))
     if markdown is not None:
-        yield Path(markdown), _page(board, films, Path(markdown).parent).encode()
+        yield Path(markdown), _page(board, outputs, Path(markdown).parent).encode()
 
 
 def _holds(path: Path, data: bytes) -> bool:
@@ -88,15 +117,16 @@ def _holds(path: Path, data: bytes) -> bool:
         return False
     # Git may have given a text file Windows line ends.
     return found == data or (
-        path.suffix.lower() in (".svg", ".md") and found.replace(b"\r\n", b"\n") == data
+        path.suffix.lower() in (".svg", ".md", WEB) and found.replace(b"\r\n", b"\n") == data
     )
 
 
-def _page(board: Storyboard, films: list[Film], folder: Path) -> str:
+def _page(board: Storyboard, outputs: list[Output], folder: Path) -> str:
     blocks = [f"# {_plain(board.title or board.path.stem)}"]
-    for film in films:
-        link = quote(Path(os.path.relpath(film.paths[-1], folder)).as_posix())
-        blocks.append(f"![{_plain(film.alt)}]({link})")
+    for output in outputs:
+        film, is_picture = output.film, output.out.suffix.lower() not in (WEB, ".mp4", ".webm")
+        link = quote(Path(os.path.relpath(output.paths[-1], folder)).as_posix())
+        blocks.append(f"{'!' * is_picture}[{_plain(film.alt)}]({link})")
         blocks += [f"*{_plain(film.caption)}*"] if film.caption.strip() else []
     return "\n\n".join(blocks) + "\n"
 

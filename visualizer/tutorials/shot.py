@@ -1,15 +1,19 @@
 """One view being filmed: its own workspace, and the frames that it shows."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec
+from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.camera import ZOOM, Camera
-from visualizer.figures.draw.captions import fill_in
+from visualizer.figures.draw.captions import Values, fill_in
 from visualizer.figures.draw.drawing import Drawing
+from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.style import Style
 from visualizer.tutorials.staging import Library, apply_view, preferences_of
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.path_mode import PathMode
@@ -31,6 +35,8 @@ class Frame(NamedTuple):
     step: float | None
     """None for the last."""
     milliseconds: float
+    is_stop: bool = True
+    """False for one that only smooths the way to the next step."""
 
 
 def plays_ticks(view: View) -> bool:
@@ -44,7 +50,9 @@ def _plays_whole_path(view: View) -> bool:
 
 
 class Shot:
-    def __init__(self, view: View, library: Library, is_animated: bool) -> None:
+    def __init__(
+        self, view: View, library: Library, is_animated: bool, is_web: bool = False
+    ) -> None:
         usual = preferences_of(replace(view, appearance=FIGURE_APPEARANCE))
         self._workspace = workspace = Workspace(Preferences(**usual))
         workspace.probe.shows_example = False
@@ -53,22 +61,46 @@ class Shot:
         self._crop, self._presentation = view.appearance.crop, view.presentation
         self.style = replace(workspace.preferences.style, transparent=view.presentation.transparent)
         self.frames = [Frame(None, self.playhead.steps.position, 0)]
+        self._opening = self.playhead.steps.index
+        self._is_web = is_web
         if is_animated:
             self.frames = self._animation(view)
         is_opened_up = view.moment.bounce is not None or view.moment.at_step is not None
-        is_close_up = is_opened_up and isinstance(self.mode, PathMode)
-        self._subject: Box = (
-            self._crop or (is_close_up and self.mode.focus()) or self.mode.framing()
+        is_one_tick = self.frames[0].tick is None and (is_opened_up or self.playhead.has_phases)
+        close = self.mode.close_framing() if is_one_tick else None
+        self._is_fixed = bool(self._crop or close)
+        self.subject: Box = self._crop or close or self.mode.framing()
+        if not self._crop and view.appearance.marks:
+            self.subject = self._with_marks(view.appearance.marks)
+        self._is_on_probe = (
+            self.mode.probe is not None
+            and not self.playhead.has_phases
+            and (bool(close) or not self.playhead.has_ticks)
         )
+
+    def _with_marks(self, marks: Sequence[AuthorMark]) -> Box:
+        ends = Box.enclosing(end for mark in marks for end in (mark.at, mark.to or mark.at))
+        return self.subject.union(ends.grown(0.12 * max(self.subject.union(ends).size)))
+
+    @property
+    def opening_frame(self) -> int:
+        """The one that shows the view's own moment."""
+        step, frames = self._opening, enumerate(self.frames)
+        later = (i for i, f in frames if f.is_stop and f.step is not None and f.step >= step)
+        return next(later, len(self.frames) - 1)
+
+    def told(self, frame: int) -> StepText:
+        self._go_to(frame)
+        return self.mode.tell(self.playhead.steps.index)
 
     def natural_size(self, room: Vec) -> Vec:
         """The size that the view's crop and zoom ask for, or else all the room there is."""
         if zoom := self._presentation.zoom:
-            size = self._subject.size * zoom
-        elif self._crop or self._subject != self.mode.focus():
+            size = self.subject.size * zoom
+        elif self._crop or not (self._is_on_probe or self._is_fixed):
             # A whole image gets more room, so that a level of a usual size is doubled.
             roomy = room * (1.55 if isinstance(self.mode, ImageMode) and not self._crop else 1)
-            size = self._subject.size * self._camera(Box(0, 0, *roomy)).zoom
+            size = self.subject.size * self._camera(Box(0, 0, *roomy)).zoom
         else:
             size = room
         if self.mode.chart_height:
@@ -76,27 +108,38 @@ class Shot:
                 max(size.x, room.x),
                 max(size.y, 1.25 * self.mode.chart_height) + self.mode.chart_height,
             )
+        code = self.mode.code_room
+        size = Vec(size.x + code.x, max(size.y, code.y))
         return Vec(*(max(math.ceil(side - 1e-6), limits.FIGURE_SIDE.low) for side in size))
 
-    def say(self, name: str, template: str, frame: int) -> str:
+    def say(self, name: str, template: str, frame: int, more: Values | None = None) -> str:
         self._go_to(frame)
         with blame(name):
-            return fill_in(template, self.mode.values())
+            return fill_in(template, {**(more or {}), **self.mode.values()})
 
     def drawing(self, frame: int, viewport: Box) -> Drawing:
         self._go_to(frame)
         canvas = self._workspace.canvas
         canvas.box = viewport
-        subject = self._subject if self._crop else self.mode.tracking(self._subject)
+        subject = self.subject if self._is_fixed else self.mode.tracking(self.subject)
         canvas.look(replace(self._camera(canvas.viewport(self.mode)), centre=subject.centre))
-        return canvas.drawing(self.mode, self.style, interactive=False)
+        return canvas.drawing(
+            self.mode, self._style_in(canvas.camera(self.mode)), interactive=False
+        )
+
+    def _style_in(self, camera: Camera) -> Style:
+        focus, has_lens = self.mode.focus(), self._workspace.preferences.magnifier
+        if not self._is_on_probe or has_lens or focus is None:
+            return self.style
+        fills_it = 3 * focus.width >= min(camera.visible.size)
+        return replace(self.style, is_close_up=fills_it or not self._crop)
 
     def _camera(self, viewport: Box) -> Camera:
         zoom = self._presentation.zoom
         # A crop with a size says exactly what to show; otherwise every pixel gets the same size.
         is_exact = self._crop and self._presentation.size
         is_whole = isinstance(self.mode, ImageMode) and not is_exact
-        camera = Camera.fitting(viewport, self._subject, whole=is_whole)
+        camera = Camera.fitting(viewport, self.subject, whole=is_whole)
         if is_whole and 1 < camera.zoom < 2:
             camera = replace(camera, zoom=1)
         return replace(camera, zoom=ZOOM.clamp(zoom)) if zoom else camera
@@ -116,7 +159,7 @@ class Shot:
             last = min(last or self.playhead.ticks.last, self.playhead.ticks.last)
         if last and self.playhead.has_ticks:
             return self._ticks(range(min(first, last), last + 1), pace)
-        is_cut_short = moment.phase is not None or moment.at_step is not None
+        is_cut_short = not self._is_web and (moment.phase is not None or moment.at_step is not None)
         return self._steps(steps.index if is_cut_short else steps.last, pace)
 
     def _ticks(self, ticks: range, pace: float) -> list[Frame]:
@@ -139,9 +182,13 @@ class Shot:
                 / pace
                 / math.sqrt(max(1, last / 40 / stride))
             )
-            tweens = min(5, int(stay / 1.5 // _TWEEN_MS)) if index and stride == 1 else 0
+            tweens = (
+                min(2 if self._is_web else 5, int(stay / 1.5 // _TWEEN_MS))
+                if index and stride == 1
+                else 0
+            )
             frames += [
-                Frame(None, index - 1 + part / (tweens + 1), _TWEEN_MS)
+                Frame(None, index - 1 + part / (tweens + 1), _TWEEN_MS, is_stop=False)
                 for part in range(1, tweens + 1)
             ]
             frames.append(Frame(None, index, max(_SHORTEST_MS, stay - tweens * _TWEEN_MS)))

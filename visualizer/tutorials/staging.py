@@ -9,7 +9,7 @@ from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import unwatched
 from visualizer.core.reads import Reads, noting_reads
-from visualizer.figures.draw.style import EXTRA_OVERLAYS
+from visualizer.figures.draw.style import COMMON_OVERLAYS, EXTRA_OVERLAYS
 from visualizer.formats.open_options import OpenOptions
 from visualizer.scenes.model.scene import Scene, with_rules
 from visualizer.tutorials.fields import fields_of
@@ -19,6 +19,8 @@ from visualizer.workspace.modes.registry import OVERLAYS, mode_of
 from visualizer.workspace.sources import SUBJECTS, OpenFile, Source
 from visualizer.workspace.view import Appearance, Moment, View
 from visualizer.workspace.workspace import Workspace
+
+_PREFERRED = ("view", "theme", "convention", "magnifier", "text_size")
 
 
 class Library:
@@ -52,7 +54,7 @@ def preferences_of(view: View) -> dict[str, Any]:
     """Those that a view sets."""
     look = view.appearance
     unlisted = () if look.overlays is None else OVERLAYS.keys() - look.overlays
-    chosen = {name: getattr(look, name) for name in ("view", "theme", "convention", "magnifier")}
+    chosen = {name: getattr(look, name) for name in _PREFERRED}
     given = {name: value for name, value in chosen.items() if value is not None}
     moment, asked = view.moment, {*(look.overlays or ()), *look.show} - {*look.hide}
     return given | {
@@ -73,6 +75,7 @@ def apply_view(workspace: Workspace, view: View, source: Source) -> None:
     if view.moment.at_step is not None:
         _seek_step(mode, view.moment.at_step)
     workspace.canvas.frame(view.appearance.crop or mode.opening_view())
+    workspace.canvas.marks = list(view.appearance.marks)
 
 
 def _seek_step(mode: AnyMode, wanted: int | str) -> None:
@@ -100,10 +103,12 @@ def capture_fields(workspace: Workspace) -> dict[str, Any]:
     look = Appearance(
         crop=Box(*(round(part, 3) for part in canvas.camera(mode).visible)),
         view=preferences.view,
-        show=tuple(sorted(preferences.extras & mode.overlays.keys())),
+        show=tuple(sorted(preferences.extras & {*mode.overlays, *COMMON_OVERLAYS})),
         hide=tuple(sorted(preferences.hidden & OVERLAYS.keys())),
         theme=preferences.theme,
         convention=preferences.convention,
+        text_size=preferences.text_size,
+        marks=tuple(canvas.marks),
         magnifier=canvas.lens(mode) is not None,
     )
     view = View(file.path, mode.shown_settings, file.options, preferences.search, moment, look)

@@ -12,8 +12,8 @@ from visualizer.core.files import PathLike, read_text
 from visualizer.formats.settings import Fields
 from visualizer.formats.tables import Table, check_version, parse_toml
 from visualizer.tutorials.fields import FIELDS, merged, read_fields
-from visualizer.tutorials.film import is_animated
 from visualizer.tutorials.idle_fields import ANIMATION, STILL, idle_fields
+from visualizer.tutorials.outputs import is_animated
 
 VERSION = 1
 

@@ -24,14 +24,15 @@ from visualizer.workspace.view import FIGURE_APPEARANCE, View
 SEARCH = vars(SearchSettings())
 
 
-def add_figure(path: Path, fields: Fields, suffix: str = ".png") -> Storyboard:
+def add_figure(path: Path, fields: Fields, suffix: str = ".png", name: str = "") -> Storyboard:
     is_new = not path.exists() or path.stat().st_size == 0
     # At the top of a new file, so that one edit there changes every figure.
-    shared = {name: fields[name] for name in ("method", "radius", "step") if name in fields}
+    shared = {key: fields[key] for key in ("method", "radius", "step") if key in fields}
     board = Storyboard(path, "", shared) if is_new else read_storyboard(path)
-    stem = view_of(fields).path.stem.replace("#", "")
+    stem = name or view_of(fields).path.stem.replace("#", "")
     taken = {figure.out.lower() for figure in board.figures}
-    names = (f"{stem}-{serial}{suffix}" for serial in range(1, 2 * limits.FIGURES))
+    names = [name + suffix] if name else []
+    names += (f"{stem}-{serial}{suffix}" for serial in range(1, 2 * limits.FIGURES))
     out = next(n for n in names if n.lower() not in taken and not (path.parent / n).exists())
     head = "\n".join(toml_lines({"version": VERSION, **shared})) if is_new else read_text(path)
     lines = toml_lines({"out": out, **_own(fields, board)})
@@ -79,6 +80,8 @@ def _written(name: str, value: Any, board: Storyboard) -> Any:
         return False
     if name in FILES:
         return reference_to(value, board.path.parent)
+    if name == "marks":
+        return [{k: v for k, v in mark._asdict().items() if v} for mark in value]
     return {"solid": str, "overrides": dict}.get(name, lambda same: same)(value)
 
 

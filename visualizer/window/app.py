@@ -149,7 +149,7 @@ class App:
         ui.landmarks.clear()
         run_pressed(ui)
         canvas = lay_out_window(ui, self.painter)
-        self._export_dialog.show(ui)
+        self._export_dialog.show(ui, self.painter)
         self._file_dialog.show(ui)
         imgui.render()
         clear(theme.panel, canvas.box, canvas.background or theme.canvas)

@@ -131,6 +131,11 @@ def _redo(ui: Ui) -> None:
     ui.workspace.editor_of(ui.workspace.mode.subject).redo()
 
 
+def _toggle_marks(ui: Ui) -> None:
+    _flip(ui.workspace.marking, "is_on")
+    ui.show_export, ui.show_panels = False, True
+
+
 def _toggle_brush(tool: str, ui: Ui) -> None:
     terrain, ui.unfolded["Terrain"] = ui.workspace.terrain, True
     terrain.choose("off" if terrain.tool == tool else tool)
@@ -170,6 +175,7 @@ def _copy(ui: Ui) -> None:
 
 def _escape(ui: Ui) -> None:
     ui.show_help, ui.show_export, ui.workspace.masking.picking = False, False, None
+    ui.show_glossary = ui.workspace.marking.is_on = False
     ui.workspace.terrain.choose("off")
     ui.workspace.notices.dismiss()
 
@@ -196,6 +202,9 @@ COMMANDS = {
         "Save a screenshot", "F12", lambda ui: setattr(ui, "screenshot_scale", 1)
     ),
     "export": Command("Save a figure", "Ctrl+E", lambda ui: _flip(ui, "show_export")),
+    "marks": Command(
+        "Labels and arrows", "L", _toggle_marks, is_on=lambda ui: ui.workspace.marking.is_on
+    ),
     "add to storyboard": Command("Add to the storyboard", "Ctrl+B", add_to_storyboard),
     "copy": Command("Copy the result", "Ctrl+C", _copy),
     "quit": Command("Quit", "Ctrl+Q", _quit),

@@ -25,7 +25,11 @@ def menu_bar(ui: Ui) -> float:
         return 0
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (14, 8))
     _menu(ui, "File", _file)
-    _menu(ui, "Edit", lambda ui: _commands(ui, "undo", "redo", "add", "dig", "delete", "as mask"))
+    _menu(
+        ui,
+        "Edit",
+        lambda ui: _commands(ui, "undo", "redo", "add", "dig", "marks", "delete", "as mask"),
+    )
     _menu(ui, "Samples", _samples)
     _menu(ui, "View", _view)
     _menu(ui, "Lessons", _lessons)
@@ -126,3 +130,5 @@ def _view(ui: Ui) -> None:
 def _lessons(ui: Ui) -> None:
     for lesson in ui.guide.lessons:
         _item(ui, lesson.title, partial(ui.guide.start, lesson), on=lesson is ui.guide.lesson)
+    imgui.separator()
+    _item(ui, "Glossary", partial(setattr, ui, "show_glossary", True))

@@ -8,11 +8,13 @@ from visualizer.window import widgets
 from visualizer.window.banner import doubt_banner
 from visualizer.window.canvas import canvas
 from visualizer.window.help import help_panel
+from visualizer.window.lesson_bar import exported_code, glossary_panel, lesson_bar
 from visualizer.window.look import packed
 from visualizer.window.menus import menu_bar
 from visualizer.window.painter import Painter
 from visualizer.window.panels import audit, ball, probe, scene, trace, walk
 from visualizer.window.panels.guide import guide_cards
+from visualizer.window.panels.marks import marks_panel
 from visualizer.window.question import unsaved_question
 from visualizer.window.toasts import toasts
 from visualizer.window.transport import caption, caption_height, transport, transport_height
@@ -33,6 +35,8 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
     """Returns the place and colour of the canvas."""
     width, height = map(round, imgui.get_io().display_size)
     top = menu_bar(ui) + 1
+    if lesson := ui.guide.lesson:
+        top += lesson_bar(ui, lesson, top)
     mode = ui.workspace.mode
     bottom = height - transport_height(mode.playhead)
     left, right = 0, width
@@ -50,11 +54,16 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
         with widgets.region("Results", Box(right + 1, top, width - right - 1, bottom - top - 1)):
             guide_cards(ui)
             mode = ui.workspace.mode  # A click may have changed it.
-            PANELS[mode.name].results(ui, mode)
+            marks_panel(ui)
+            if ui.guide.lesson and (code := ui.guide.lesson.pages[ui.guide.page_index].code):
+                exported_code(ui, code)
+            else:
+                PANELS[mode.name].results(ui, mode)
     transport(ui, Box(0, bottom, width, height - bottom))
     if ui.show_toasts:
         toasts(ui, picture)
     help_panel(ui)
+    glossary_panel(ui)
     unsaved_question(ui)
 
     rules = [Box(0, y - 1, width, 1) for y in (top, bottom)]

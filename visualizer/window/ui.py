@@ -34,6 +34,7 @@ class Ui:
     hooks: Hooks
     fonts: Fonts
     show_help: bool = False
+    show_glossary: bool = False
     show_panels: bool = True
     show_export: bool = False
     language: str = "lua"

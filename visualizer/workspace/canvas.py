@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.figures.draw.author_marks import AuthorMark, mark_shapes
 from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.code_pane import code_pane
 from visualizer.figures.draw.drawing import Drawing, Pane, Path
 from visualizer.figures.draw.layout import lay_out
 from visualizer.figures.draw.shapes import Shape, outline
@@ -28,6 +30,7 @@ class Canvas:
         """None while the view follows the fit."""
         self._framed: Box | None = None
         """What the fit shows, if not everything."""
+        self.marks: list[AuthorMark] = []
         self.reframings = 0
         """How often the view was panned, zoomed or framed. Following does not count."""
         self._followed: Vec | None = None
@@ -42,10 +45,17 @@ class Canvas:
         height = min(mode.chart_height, round(box.height * 0.45))
         return Box(box.left, box.bottom - height, box.width, height) if height else None
 
+    def code_strip(self, mode: AnyMode) -> Box | None:
+        box, charts = self.box, self.chart_strip(mode)
+        width = min(mode.code_room.x, round(box.width * 0.5))
+        height = box.height - (charts.height if charts else 0)
+        return Box(box.right - width, box.top, width, height) if width else None
+
     def viewport(self, mode: AnyMode) -> Box:
-        """The canvas, less any charts."""
-        strip = self.chart_strip(mode)
-        return self.box._replace(height=self.box.height - strip.height) if strip else self.box
+        """The canvas, less any charts and code."""
+        charts, code = self.chart_strip(mode), self.code_strip(mode)
+        size = self.box.size - Vec(code.width if code else 0, charts.height if charts else 0)
+        return Box(*self.box.origin, *size)
 
     def camera(self, mode: AnyMode) -> Camera:
         if self._chosen is None:
@@ -127,9 +137,13 @@ class Canvas:
         self, mode: AnyMode, style: Style, interactive: bool = True, over: Sequence[Shape] = ()
     ) -> Drawing:
         camera, lens, theme = self.camera(mode), self.lens(mode), style.theme
-        shapes = [*mode.shapes(camera, style, interactive), *over]
+        own = list(mark_shapes(self.marks, theme))
+        shapes = [*mode.shapes(camera, style, interactive), *own, *over]
         strip = self.chart_strip(mode)
         charts = mode.charts(strip, style) if strip else []
+        if beside := self.code_strip(mode):
+            line = mode.tell(mode.playhead.steps.index).line
+            charts.append(code_pane(mode.listing(), line, beside, style))
         if lens is None:
             return Drawing(self.box.size, [lay_out(shapes, camera, style), *charts])
         shapes.append(outline(lens.visible, theme.text.faded(0.55), 1))
@@ -142,7 +156,7 @@ class Canvas:
         tether = Path((start, frame.nearest(start)), theme.text.faded(0.4))
         border = Path(lens.viewport.grown(0.5).corners, theme.muted, closed=True)
         marks = [*main.marks, tether, border]
-        inside = lay_out(mode.shapes(lens, style, interactive), lens, style)
+        inside = lay_out([*mode.shapes(lens, style, interactive), *own], lens, style)
         return Drawing(self.box.size, [Pane(main.box, main.background, marks), inside, *charts])
 
     def _fitted(self, mode: AnyMode) -> Camera:

@@ -1,19 +1,28 @@
 """Turning presses and drags on the canvas, in its own pixels, into a mode's actions."""
 
+from typing import Protocol
+
 from visualizer.core.geometry import Box, Vec
 from visualizer.workspace.canvas import Canvas
-from visualizer.workspace.modes.mode import AnyMode
-from visualizer.workspace.terrain_editor import TerrainEditor
+from visualizer.workspace.modes.mode import AnyMode, Pointer
 
 # A press that wanders less than this is a click.
 _DRAG_FROM_PX = 4
 
 
+class Tool(Protocol):
+    """Takes the pointer in the mode's place."""
+
+    def press(self, pointer: Pointer) -> None: ...
+    def drag(self, pointer: Pointer) -> None: ...
+    def release(self) -> None: ...
+
+
 class Gesture:
     """From a press to its release."""
 
-    def __init__(self, mode: AnyMode, canvas: Canvas, at: Vec, brush: TerrainEditor | None) -> None:
-        self._tool = brush or mode
+    def __init__(self, mode: AnyMode, canvas: Canvas, at: Vec, tool: Tool | None) -> None:
+        self._tool = tool or mode
         self._mode, self._canvas, self._start = mode, canvas, at
         self._is_dragging = False
         strip = canvas.chart_strip(mode)

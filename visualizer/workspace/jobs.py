@@ -70,7 +70,9 @@ class Jobs:
         return bool(self._running)
 
     def visible(self) -> list[Job]:
-        return [job for job in (self._running | self._waiting).values() if not job.cancelled]
+        """A job with no title shows no progress bar."""
+        jobs = (self._running | self._waiting).values()
+        return [job for job in jobs if job.title and not job.cancelled]
 
     def start(
         self,

@@ -11,11 +11,12 @@ import msgspec
 import platformdirs
 from msgspec import Meta, Struct, field
 
+from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError, choose
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.limits import Range
-from visualizer.figures.draw.style import EXTRA_OVERLAYS, Style
+from visualizer.figures.draw.style import EXTRA_OVERLAYS, USUAL_TEXT_SIZE, Style
 from visualizer.figures.draw.theme import THEMES
 from visualizer.figures.mask.layer import VIEWS
 from visualizer.normals.methods import BUILT_IN
@@ -37,7 +38,8 @@ class Preferences(Struct):
     convention: str = "gamemaker"
     view: str = "both"
     hidden: frozenset[str] = frozenset()
-    extras: frozenset[str] = frozenset()
+    extras: frozenset[str] = frozenset({"numbers"})
+    text_size: float = USUAL_TEXT_SIZE
     magnifier: bool = True
     together: bool = True
     """Whether the two detectors turn at once, or test by test as the code does."""
@@ -55,12 +57,13 @@ class Preferences(Struct):
         self.view = choose("view", self.view, VIEWS)
         self.start = choose("start", self.start, STARTS)
         self.set_speed(self.speed)
+        self.set_text_size(self.text_size)
         self.set_tick_rate(self.tick_rate)
 
     @property
     def style(self) -> Style:
         theme, convention = THEMES[self.theme], CONVENTIONS[self.convention]
-        return Style(theme, convention, self.hidden, self.view, extras=self.extras)
+        return Style(theme, convention, self.hidden, self.view, False, self.extras, self.text_size)
 
     def remember(self, path: Path) -> None:
         others = (name for name in self.recent if name != str(path))
@@ -80,6 +83,9 @@ class Preferences(Struct):
 
     def set_tick_rate(self, ticks_per_second: float) -> None:
         self.tick_rate = STEPS_PER_SECOND.check("the tick rate", ticks_per_second)
+
+    def set_text_size(self, size: float) -> None:
+        self.text_size = limits.TEXT_SIZE.check("the text size", size)
 
     def set_speed(self, steps_per_second: float) -> None:
         self.speed = STEPS_PER_SECOND.check("speed", steps_per_second)

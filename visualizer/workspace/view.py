@@ -1,11 +1,13 @@
 """A view: all that it takes to show one thing again, as a value."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.figures.draw.author_marks import AuthorMark
+from visualizer.figures.draw.style import USUAL_TEXT_SIZE
 from visualizer.formats.open_options import OpenOptions
 from visualizer.normals.probing import SearchSettings
 from visualizer.scenes.model.steps import Phase
@@ -37,9 +39,13 @@ class Appearance:
     theme: str | None = None
     convention: str | None = None
     magnifier: bool | None = None
+    text_size: float | None = None
+    marks: tuple[AuthorMark, ...] = ()
 
 
-FIGURE_APPEARANCE = Appearance(theme="light", convention="gamemaker", magnifier=False)
+FIGURE_APPEARANCE = Appearance(
+    theme="light", convention="gamemaker", magnifier=False, text_size=USUAL_TEXT_SIZE
+)
 
 
 @dataclass(frozen=True)
@@ -73,3 +79,7 @@ class Figure(NamedTuple):
     views: Sequence[View]
     strip: Presentation | None = None
     """Of the whole, when the views are cells side by side."""
+    vary: Mapping[str, Sequence[Any]] = {}
+    """The values of each field that varies."""
+    variants: Sequence[Sequence[View]] = ()
+    """The views for each combination of those, with the last field changing fastest."""

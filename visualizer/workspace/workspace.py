@@ -25,6 +25,7 @@ from visualizer.scenes.model.steps import Tested
 from visualizer.scenes.model.tiles import SOLID, Tilemap
 from visualizer.workspace.canvas import Canvas
 from visualizer.workspace.gestures import Gesture
+from visualizer.workspace.mark_tool import MarkTool
 from visualizer.workspace.mask_editor import CELL, MaskEditor
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import AnyMode
@@ -54,6 +55,7 @@ class Workspace:
         self.scene = cast(SceneMode, self.modes["scene"])
         self.trace = cast(TraceMode, self.modes["trace"])
         self.mode: AnyMode = self.probe
+        self.marking = MarkTool(lambda: self.canvas.marks)
         self.masking = MaskEditor(self.session, self._replace_image)
         self.code = UserCode(self.session, lambda: self.mode.refresh())
         self.awaiting_consent: tuple[str, Callable[[], object]] | None = None
@@ -74,7 +76,8 @@ class Workspace:
         style, masking = self.preferences.style, self.masking
         is_picking = masking.picking == CELL
         grid = sheet_grid(self.mode.bounds(), masking.grid, style) if is_picking else []
-        if self.brush and self.hover:
+        grid += self.marking.handle_shapes(style.theme)
+        if self.brush and self.hover and not self.marking.is_on:
             ring = self.hover, self.brush.radius
             grid += [Circle(*ring, style.theme.paper, 3.5), Circle(*ring, style.theme.text, 1.4)]
         return self.canvas.drawing(self.mode, style, over=grid)
@@ -179,6 +182,7 @@ class Workspace:
             mode.borrow(settings)
         self._switch_to(mode)
         self.canvas.frame(mode.opening_view())
+        self.canvas.marks, self.marking.is_on = [], False
 
     def _start_afresh(self, subject: str) -> None:
         for mode in self.modes.values():
@@ -333,7 +337,8 @@ class Workspace:
         if self.masking.picking:
             self.masking.pick(self.canvas.pointer(self.mode, at).at, add=shift)
             return
-        self._gesture = Gesture(self.mode, self.canvas, at, self.brush)
+        tool = self.marking if self.marking.is_on else self.brush
+        self._gesture = Gesture(self.mode, self.canvas, at, tool)
         self._gesture.press(shift)
 
     def drag(self, at: Vec, shift: bool = False) -> None:

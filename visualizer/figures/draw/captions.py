@@ -38,8 +38,8 @@ def fill_in(template: str, values: Values) -> str:
     return _PLACEHOLDER.sub(replace, template)
 
 
-def wrapped(words: str, width: float) -> list[str]:
-    room = max(width - 2 * _MARGIN, _SIZE)
+def wrapped(words: str, width: float, scale: float = 1) -> list[str]:
+    room = max((width - 2 * _MARGIN) / scale, _SIZE)
     lines: list[str] = []
     for paragraph in words.strip().splitlines():
         line = ""
@@ -56,16 +56,17 @@ def wrapped(words: str, width: float) -> list[str]:
     return lines
 
 
-def caption_height(lines: int) -> int:
-    return lines * _LINE + 2 * _MARGIN if lines else 0
+def caption_height(lines: int, scale: float = 1) -> int:
+    return round(lines * _LINE * scale) + 2 * _MARGIN if lines else 0
 
 
 def caption_pane(words: str, box: Box, style: Style) -> Pane:
-    lines = wrapped(words, box.width)
-    top = box.centre.y - len(lines) * _LINE / 2
+    scale = style.text_scale
+    lines, size, pitch = wrapped(words, box.width, scale), _SIZE * scale, _LINE * scale
+    top = box.centre.y - len(lines) * pitch / 2
     marks = []
     for index, line in enumerate(lines):
-        width = text_width(line, _SIZE)
-        place = Box(box.centre.x - width / 2, top + index * _LINE, width, _LINE)
-        marks += [Text(place, line, style.theme.text, _SIZE)] if line else []
+        width = text_width(line, size)
+        place = Box(box.centre.x - width / 2, top + index * pitch, width, pitch)
+        marks += [Text(place, line, style.theme.text, size)] if line else []
     return Pane(box, None if style.transparent else style.theme.panel, marks)

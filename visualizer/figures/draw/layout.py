@@ -34,7 +34,7 @@ def lay_out(
     """`reserved` are parts of the screen that labels must keep off."""
     theme, viewport = style.theme, camera.viewport
     background, casing = theme.paper, theme.paper.faded(0.75)
-    placer = LabelPlacer(viewport, theme, reserved)
+    placer = LabelPlacer(viewport, style, reserved)
     marks: list[Mark] = []
     labels: list[Label] = []
     keys: list[Key] = []
@@ -71,8 +71,8 @@ def lay_out(
                 keys.append(shape)
     if keys and style.shows("legend") and min(viewport.size) >= _LEGEND_FROM_PX:
         marks += placer.legend(list(dict.fromkeys(keys)))
-    if style.shows("labels"):
-        for label in sorted(dict.fromkeys(labels), key=lambda label: label.optional):
+    for label in sorted(dict.fromkeys(labels), key=lambda one: (not one.is_authors, one.optional)):
+        if label.is_authors or style.shows("labels"):
             marks += placer.place(label, camera.to_screen(label.at))
     return Pane(viewport, None if style.transparent else background, marks)
 

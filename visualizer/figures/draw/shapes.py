@@ -10,7 +10,7 @@ from PIL import Image
 from visualizer.core.geometry import Box, Region, Vec, direction
 from visualizer.figures.draw.theme import Colour
 
-Symbol = Literal["dot", "square", "diamond", "triangle", "cross", "line", "dashes"]
+Symbol = Literal["dot", "square", "diamond", "triangle", "cross", "line", "dashes", "dashed box"]
 
 
 class PixelSource(Protocol):
@@ -87,6 +87,8 @@ class Label(Struct, frozen=True):
     """The side of `at` that it prefers."""
     optional: bool = False
     """Left out where there is no room for it close by."""
+    is_authors: bool = False
+    """Placed first, and shown even when the other labels are hidden."""
 
 
 class Key(Struct, frozen=True):
@@ -96,6 +98,8 @@ class Key(Struct, frozen=True):
     symbol: Symbol
     colour: Colour
     hollow: bool = False
+    second: Colour | None = None
+    """Where the mark comes in two colours."""
 
 
 Shape = Pixels | Backdrop | Blocks | Area | Line | Circle | Marker | Label | Key

@@ -75,6 +75,10 @@ def _dashes(points: Sequence[Vec], dash: float, viewport: Box) -> Iterator[tuple
 def symbol_marks(
     symbol: Symbol, at: Vec, size: float, colour: Colour, hollow: bool, paper: Colour
 ) -> list[Mark]:
+    if symbol == "dashed box":
+        corners = [Vec(x, y) for x in (-size, size) for y in (-size, size)]
+        ticks = ([Vec(c.x, c.y * 0.3), c, Vec(c.x * 0.3, c.y)] for c in corners)
+        return [Path([at + point for point in tick], colour, 1.4) for tick in ticks]
     if symbol in _STROKES:
         strokes = [[at + point * size for point in stroke] for stroke in _STROKES[symbol]]
         inks = ((paper, 2.2 + _CASING_PX), (colour, 2.2))

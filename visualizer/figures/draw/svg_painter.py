@@ -1,4 +1,4 @@
-"""Paints a Drawing as SVG, with real vectors and real text."""
+"""Paints a Drawing as SVG, with real vectors, and text that can be selected and searched."""
 
 import base64
 import io
@@ -14,7 +14,8 @@ from PIL import Image
 from visualizer.core.geometry import Box
 from visualizer.core.text import number
 from visualizer.figures.draw.drawing import Disc, Drawing, Mark, Path, Raster, Rects, Text
-from visualizer.figures.draw.fonts import CAP_HEIGHT
+from visualizer.figures.draw.fonts import CAP_HEIGHT, text_width
+from visualizer.figures.draw.glyphs import UNITS_PER_EM, glyph_of
 from visualizer.figures.draw.theme import Colour
 
 # Not every viewer keeps an enlarged bitmap crisp, so few pixels are drawn as rectangles.
@@ -29,6 +30,7 @@ def paint_svg(drawing: Drawing, scale: int = 1, alt: str = "") -> bytes:
     _set(root, font_family="Roboto, 'Helvetica Neue', Arial, sans-serif", stroke_linejoin="round")
     if alt:
         SubElement(root, "title").text = _NOT_XML.sub("\ufffd", alt)
+    letters = SubElement(root, "defs")
     for pane in drawing.panes:
         # A nested svg clips without an id, so several figures can share one web page.
         group = _rectangle(root, "svg", pane.box)
@@ -37,9 +39,43 @@ def paint_svg(drawing: Drawing, scale: int = 1, alt: str = "") -> bytes:
             _ink(_rectangle(group, "rect", pane.box), pane.background)
         for mark in pane.marks:
             _paint(group, mark, pane.box)
+            if isinstance(mark, Text):
+                _outline(group, mark, letters)
     ElementTree.indent(root, space="")
     document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
     return document + b"\n"
+
+
+def svg_fragment(mark: Mark, view: Box) -> str:
+    """One mark, for a page that brings its own font. Pixels stay a bitmap, which is smaller."""
+    holder = Element("g")
+    if not isinstance(mark, Raster):
+        _paint(holder, mark, view)
+    elif found := mark.pixels(1):
+        _bitmap(holder, *found)
+    return "".join(ElementTree.tostring(child, encoding="unicode") for child in holder)
+
+
+def _outline(parent: Element, text: Text, letters: Element) -> None:
+    """Draws the text just added as shapes, and leaves the text itself clear on top of them."""
+    glyphs = [glyph_of(character, text.bold) for character in text.text]
+    if not all(glyphs):
+        return  # The viewer may have a font with these letters.
+    words, scale = parent[-1], text.size / UNITS_PER_EM
+    place = f"translate({words.get('x')} {words.get('y')}) scale({scale:.6f} {-scale:.6f})"
+    parent.insert(-1, group := Element("g", {"transform": place, "aria-hidden": "true"}))
+    _ink(group, text.colour)
+    words.set("fill-opacity", "0")
+    for index, glyph in enumerate(glyphs):
+        if glyph and glyph.outline:
+            if letters.find(f"path[@id='{glyph.name}']") is None:
+                SubElement(letters, "path", id=glyph.name, d=glyph.outline)
+            # Measured to the letter's end and back, so that its kerning counts.
+            end, own = (
+                text_width(t, UNITS_PER_EM, text.bold)
+                for t in (text.text[: index + 1], text.text[index])
+            )
+            SubElement(group, "use", href=f"#{glyph.name}", x=number(end - own, 0))
 
 
 def _paint(parent: Element, mark: Mark, view: Box) -> None:
@@ -63,7 +99,7 @@ def _paint(parent: Element, mark: Mark, view: Box) -> None:
             element = _set(
                 SubElement(parent, "text"), x=mark.box.left, y=baseline, font_size=mark.size
             )
-            # Where Roboto is missing, another font is fitted to the room that was reserved.
+            # Any other font is fitted to the room that was reserved.
             _set(element, textLength=mark.box.width, lengthAdjust="spacingAndGlyphs")
             _ink(_set(element, font_weight="bold") if mark.bold else element, mark.colour)
             element.text = _NOT_XML.sub("\ufffd", mark.text)
@@ -75,11 +111,7 @@ def _paint(parent: Element, mark: Mark, view: Box) -> None:
 def _pixels(parent: Element, image: Image.Image, place: Box) -> None:
     across, down = place.width / image.width, place.height / image.height
     if image.width * image.height > _MOST_VECTOR_PIXELS or across < 3:
-        file = io.BytesIO()
-        image.save(file, "PNG")
-        source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-        element = _set(_rectangle(parent, "image", place), href=source, preserveAspectRatio="none")
-        element.set("style", f"image-rendering:{'pixelated' if across >= 1 else 'auto'}")
+        _bitmap(parent, image, place)
         return
     runs: defaultdict[Colour, list[Box]] = defaultdict(list)
     for row, colours in enumerate(np.asarray(image).tolist()):
@@ -92,6 +124,13 @@ def _pixels(parent: Element, image: Image.Image, place: Box) -> None:
     group = SubElement(parent, "g", transform=placing)
     for colour, boxes in runs.items():
         _blocks(group, boxes, colour)
+
+
+def _bitmap(parent: Element, image: Image.Image, place: Box) -> None:
+    image.save(file := io.BytesIO(), "PNG")
+    source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    element = _set(_rectangle(parent, "image", place), href=source, preserveAspectRatio="none")
+    element.set("style", f"image-rendering:{'pixelated' if place.width >= image.width else 'auto'}")
 
 
 def _blocks(parent: Element, boxes: list[Box], colour: Colour) -> None:

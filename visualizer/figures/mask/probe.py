@@ -47,6 +47,7 @@ _PREVIOUS_REACH = 0.78
 _MOST_PIXELS_MARKED = 700
 _SMALLEST_MARK_PX = 7
 _MARKS_FROM_PX = 28
+_ONLOOKER_FROM_PX = 190
 
 StepT = TypeVar("StepT", bound=steps.Step)
 
@@ -115,11 +116,12 @@ class ProbeFigure:
 
     @property
     def _detailed(self) -> bool:
-        return self._radius * self.camera.zoom >= DETAIL_FROM_PX
+        return self.style.is_close_up or self._radius * self.camera.zoom >= DETAIL_FROM_PX
 
     @property
     def _arrow_length(self) -> float:
-        return min(self._radius * _ARROW_REACH, 0.42 * min(self.camera.visible.size))
+        reach = max(self._radius, DETAIL_FROM_PX / self.camera.zoom) * _ARROW_REACH
+        return min(reach, 0.42 * min(self.camera.visible.size))
 
     @property
     def _done(self) -> tuple[steps.Step, ...]:
@@ -192,8 +194,11 @@ class ProbeFigure:
                 yield Blocks([box.grown(-inset / 2)], colour.faded(0.85))
             else:
                 yield outline(box.grown(-inset), colour, 1.4)
-        yield Key("tested: solid", "square", theme.muted)
-        yield Key("tested: free", "square", theme.muted, hollow=True)
+        second = theme.right if self._has_detectors else None
+        yield Key("tested: solid", "square", theme.left, second=second)
+        yield Key("tested: free", "square", theme.left, hollow=True, second=second)
+        if isinstance(self.probe.steps[1], steps.RingSample):
+            yield Key("sampled for a guess", "square", theme.previous)
 
     def _summed_runs(self, rows: list[steps.RowSummed]) -> Iterator[Shape]:
         """Too many pixels to mark one by one: shade the solid runs of the rows that have room."""
@@ -234,6 +239,7 @@ class ProbeFigure:
             ]
             angles = [step.degrees for step in own if step.degrees is not None]
             if not angles:
+                yield from self._waiting(side) if self._latest(steps.Aimed) else ()
                 continue
             colour, degrees = getattr(self._theme, side), angles[-1]
             is_moving = any(step is own[-1] for step in done[-self.moving :])
@@ -252,6 +258,14 @@ class ProbeFigure:
         if (aimed := self._latest(steps.Aimed)) and self._has_detectors:
             yield from self._onlooker(aimed[0].degrees)
 
+    def _waiting(self, side: steps.Side) -> Iterator[Shape]:
+        """A detector where it will start."""
+        looks = (s for s in self.probe.steps if isinstance(s, steps.Look) and s.side == side)
+        if first := next(looks, None):
+            yield Marker(
+                self._on_ring(first.degrees), _SYMBOLS[side], getattr(self._theme, side), 5.5
+            )
+
     @property
     def _has_detectors(self) -> bool:
         return any(isinstance(step, steps.Look) for step in self.probe.steps)
@@ -261,6 +275,8 @@ class ProbeFigure:
         theme, pixel, back = self._theme, 1 / self.camera.zoom, direction(aim_deg)
         if self._latest(steps.Concluded):
             yield Key("left and right: facing the surface", "triangle", theme.left)
+            return
+        if min(self.camera.viewport.size) < _ONLOOKER_FROM_PX:
             return
         head = self.probe.point + back * min(self._radius + 30 * pixel, self._arrow_length)
         for (side, symbol), way in zip(_SYMBOLS.items(), (-1, 1), strict=True):

@@ -33,7 +33,7 @@ WAY_OUT: dict[Side, str] = {"left": "right", "right": "left", "top": "down", "bo
 class StepFigure:
     def __init__(self, scene: Scene, camera: Camera, style: Style) -> None:
         self._scene, self._style, self._theme = scene, style, style.theme
-        self._pixel = 1 / camera.zoom
+        self._pixel, self._is_full = 1 / camera.zoom, style.shows("numbers")
 
     def shapes(self, step: steps.BodyStep, boxes: list[Box]) -> Iterator[Shape]:
         """`boxes` holds every body's destination so far."""
@@ -63,11 +63,8 @@ class StepFigure:
         if isinstance(
             step, steps.Tested | steps.Adjusted | steps.Reported | steps.RoomChecked
         ) and self._style.shows("limits"):
-            yield from self._constraints(
-                step.constraints,
-                step.box,
-                labelled=not isinstance(step, steps.Reported) or step.hit.crush,
-            )
+            is_told = not isinstance(step, steps.Reported) or step.hit.crush
+            yield from self._constraints(step.constraints, step.box, is_told and self._is_full)
 
     def hit(self, box: Box, hit: Hit, labelled: bool) -> Iterator[Shape]:
         colour = self._theme.failure if hit.crush else self._theme.right
@@ -86,7 +83,10 @@ class StepFigure:
     ) -> Iterator[Shape]:
         yield Area(box.corners, colour.faded(0.14))
         yield outline(box, colour, 2)
-        yield Label(box.nearest(box.centre + away.unit() * min(box.size) * 0.2), name, colour, away)
+        if name:
+            yield Label(
+                box.nearest(box.centre + away.unit() * min(box.size) * 0.2), name, colour, away
+            )
 
     def _test(self, step: steps.Tested) -> Iterator[Shape]:
         theme, verdict, box, obstacle = self._theme, step.verdict, step.tested, step.obstacle.box
@@ -95,13 +95,12 @@ class StepFigure:
             colour = theme.left
         if (box.origin - step.box.origin).length > 0.01:
             yield outline(box, theme.text, 1.5, dash=3)
-            yield Key("box tested", "square", theme.text, hollow=True)
+            yield Key("box tested", "dashed box", theme.text)
         if verdict.escapes and self._style.shows("escapes"):
             faces = verdict.slope.part if verdict.slope else obstacle
             yield from self._escapes(step, faces, colour)
-        yield from self._highlight(
-            obstacle, step.obstacle.name(self._scene), colour, obstacle.centre - box.centre
-        )
+        name = step.obstacle.name(self._scene) if self._is_full else ""
+        yield from self._highlight(obstacle, name, colour, obstacle.centre - box.centre)
         if verdict.probe and (terrain := step.obstacle.terrain(self._scene)):
             yield from self._probe(verdict.probe, terrain.offset)
         if slope := verdict.slope:
@@ -148,15 +147,15 @@ class StepFigure:
                 Vec(at, lane.y) if outward.x else Vec(lane.x, at)
                 for at in (edge(box, side), edge(faces, OPPOSITE[side]))
             )
-            ink = colour if is_taken else self._theme.muted
+            ink = colour if is_taken else self._theme.muted.faded(1 if self._is_full else 0.55)
             yield (
                 arrow(start, end, ink, 2.5)
                 if is_taken
                 else Line((start, end), ink, 1.2, arrow=True)
             )
-            yield Label(
-                end, f"{WAY_OUT[side]} {number(escapes.of(side) if escapes else 0)}", ink, -outward
-            )
+            if is_taken or self._is_full:
+                distance = number(escapes.of(side) if escapes else 0)
+                yield Label(end, f"{WAY_OUT[side]} {distance}", ink, -outward)
 
     def _constraints(self, constraints: Constraints, box: Box, labelled: bool) -> Iterator[Shape]:
         theme, around = self._theme, box.grown(30 * self._pixel)
@@ -170,11 +169,8 @@ class StepFigure:
             if labelled:
                 bound = "≥" if side in ("left", "top") else "≤"
                 yield Label(start, f"{side} {bound} {number(constraint.at)}", colour, start - end)
-            yield (
-                Key("light touch", "dashes", colour)
-                if constraint.is_light
-                else Key("real hit", "line", colour)
-            )
+            kind = "light touch" if constraint.is_light else "real hit"
+            yield Key(f"constraint: {kind}", "dashes" if constraint.is_light else "line", colour)
 
     def _move(self, box: Box, by: Vec, verb: str = "pushed") -> Iterator[Shape]:
         if by.length > 0.005:

@@ -1,4 +1,4 @@
-"""The card at the top of the right panel: a lesson, a storyboard, or a first welcome."""
+"""The card at the top of the right panel: a storyboard, or a first welcome."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,7 +8,6 @@ from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.text import number
-from visualizer.tutorials.lessons import Lesson
 from visualizer.tutorials.storyboard import Storyboard
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
@@ -19,8 +18,8 @@ from visualizer.window.ui import Ui
 def guide_cards(ui: Ui) -> None:
     guide = ui.guide
     if guide.lesson:
-        _lesson(ui, guide.lesson)
-    elif guide.storyboard:
+        return
+    if guide.storyboard:
         _storyboard(ui, guide.storyboard)
     elif not ui.workspace.preferences.welcomed and ui.workspace.mode is ui.workspace.probe:
         with _card(ui, "New here?", guide.close_lesson):
@@ -50,23 +49,6 @@ def _card(ui: Ui, title: str, close: Callable[[], object]) -> Iterator[None]:
     yield
     imgui.pop_style_color()
     imgui.end_child()
-
-
-def _lesson(ui: Ui, lesson: Lesson) -> None:
-    guide, index = ui.guide, ui.guide.page_index
-    page, is_last = lesson.pages[index], index == len(lesson.pages) - 1
-    with _card(ui, lesson.title, guide.close_lesson):
-        beyond = "Next lesson" if guide.next_lesson else "Finish"
-        onward = beyond if is_last else "Next"
-        # The buttons come first, so that they stay under the pointer from page to page.
-        widgets.button(ui, "Back", partial(guide.turn_page, -1), width=60, enabled=index > 0)
-        imgui.same_line()
-        widgets.button(ui, "Next", partial(guide.turn_page, 1), face=onward, lit=True, width=100)
-        imgui.same_line(spacing=10)
-        widgets.text(f"{index + 1} of {len(lesson.pages)}", ui.theme.muted, wrap=False)
-        widgets.text(page.text)
-        if page.to_try:
-            widgets.text(f"Try it: {page.to_try}", ui.theme.normal)
 
 
 def _storyboard(ui: Ui, board: Storyboard) -> None:

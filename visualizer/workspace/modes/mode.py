@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.listing import Listing
 from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.code_pane import code_size
 from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.step_text import StepText
@@ -163,6 +164,10 @@ class Mode(ABC, Generic[S]):
         """What a figure shows when it is given no crop."""
         return self.focus() or self.bounds()
 
+    def close_framing(self) -> Box | None:
+        """The same, for a figure that stays within one tick."""
+        return None
+
     def tracking(self, framing: Box) -> Box:
         """The framing, moved along if the action has left it."""
         return framing
@@ -174,6 +179,12 @@ class Mode(ABC, Generic[S]):
     @property
     def chart_height(self) -> int:
         return 0
+
+    @property
+    def code_room(self) -> Vec:
+        preferences = self.session.preferences
+        is_shown = "code" in preferences.extras and self.listing().lines
+        return code_size(self.listing(), preferences.text_size) if is_shown else ZERO
 
     def charts(self, box: Box, style: Style) -> list[Pane]:
         """Drawn in a strip under the main view."""

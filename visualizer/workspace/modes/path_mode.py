@@ -61,9 +61,14 @@ class PathMode(ImageMode[S], Generic[S, T]):
         around = area.union(Box(*area.centre - Vec(110, 60), 220, 120)).overlap(bounds) or bounds
         return Box(*map(math.floor, around.origin), *map(math.ceil, around.size))
 
-    def is_close(self, camera: Camera) -> bool:
+    def close_framing(self) -> Box | None:
+        return self.focus()
+
+    def is_close(self, camera: Camera, style: Style) -> bool:
         """Whether a view has room to show the probe's search."""
-        return self.probe is not None and probe_radius(self.probe) * camera.zoom >= DETAIL_FROM_PX
+        if self.probe is None:
+            return False
+        return style.is_close_up or probe_radius(self.probe) * camera.zoom >= DETAIL_FROM_PX
 
     def probe_shapes(self, camera: Camera, style: Style) -> list[Shape]:
         story, steps = self.story, self.run.steps

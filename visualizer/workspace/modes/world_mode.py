@@ -7,6 +7,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.workspace.modes.mode import Mode
 
 S = TypeVar("S")
+
 _OPENING_SIZE = Vec(640, 400)
 
 
@@ -33,6 +34,16 @@ class WorldMode(Mode[S]):
     @property
     def opening_scale(self) -> float:
         return 1
+
+    @abstractmethod
+    def subject_of_tick(self) -> Box | None: ...
+
+    def close_framing(self) -> Box | None:
+        """With enough of its surroundings to tell where it is."""
+        subject, whole = self.subject_of_tick(), self.framing()
+        if subject is None or subject.width > whole.width or subject.height > whole.height:
+            return None
+        return subject.grown(0.08 * max(subject.size) + 4)
 
     def framing(self) -> Box:
         return self.opening_view() or self.bounds()

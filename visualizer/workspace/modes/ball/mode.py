@@ -175,7 +175,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         shapes, theme, ball = self.backdrop(camera, style), style.theme, self.settings.ball
-        if self.bounce and self.is_close(camera):
+        if self.bounce and self.is_close(camera, style):
             tint = theme.left.faded(0.12)
             outline = Circle(self.bounce.centre, ball.radius, theme.left, 1.4, tint)
             used = fallback_shapes(self.bounce, style) if self.run.steps.at_end else []

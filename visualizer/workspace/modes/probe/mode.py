@@ -139,7 +139,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         if self.result and self.comparison and self.playhead.steps.at_end:
             radius = probe_radius(self.result)
-            if radius * camera.zoom >= DETAIL_FROM_PX:
+            if style.is_close_up or radius * camera.zoom >= DETAIL_FROM_PX:
                 return [
                     *self.backdrop(camera, style),
                     *comparison_shapes(self.comparison, self.result.point, radius, style),

@@ -38,7 +38,6 @@ from visualizer.workspace.sources import OpenFile
 from visualizer.workspace.view import Moment
 
 UNTITLED = Path("untitled.toml")
-_LEGIBLE_WHOLE_PX = 240
 
 
 class SceneMode(WorldMode[SceneSettings]):
@@ -49,6 +48,7 @@ class SceneMode(WorldMode[SceneSettings]):
         "wish": "Where each body asked to be",
         "escapes": "The four ways out of the obstacle under test",
         "limits": "The constraints gathered so far",
+        "numbers": "Every distance and edge, not only those that decide this step",
         "names": "The bodies' names",
         "paths": "The routes of platforms",
         "art": "A level's own art, under the collision shapes",
@@ -193,17 +193,15 @@ class SceneMode(WorldMode[SceneSettings]):
         bodies = self.run.history.scene.bodies
         return max([1, *(min(b.box.size) / 48 for b in bodies if b.behaviour == "player")])
 
-    def framing(self) -> Box:
-        return (self._is_close_up and self.focus()) or super().framing()
-
-    @property
-    def _is_close_up(self) -> bool:
-        """A still of one step of a large scene frames that step."""
-        is_large = max(self.bounds().size) > _LEGIBLE_WHOLE_PX
-        return is_large and isinstance(self.run.current_step, BodyStep)
-
-    def tracking(self, framing: Box) -> Box:
-        return framing if self._is_close_up else super().tracking(framing)
+    def subject_of_tick(self) -> Box | None:
+        """The selected body, or the one that this step is about, or else all that moves."""
+        tick, step = self.run.tick, self.run.current_step
+        body = step.body if isinstance(step, BodyStep) else self.run.selected
+        own = [s for s in tick.steps if isinstance(s, BodyStep) and body in (None, s.body)]
+        boxes = [step_extent(tick, each) for each in own]
+        if ghost := self.inquiry.ghost:
+            boxes += [ghost.after.states[index].box for index in {each.body for each in own}]
+        return Box.covering(boxes) if boxes else None
 
     @property
     def probe(self) -> Probe | None:

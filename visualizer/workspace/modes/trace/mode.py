@@ -71,13 +71,14 @@ class TraceMode(WorldMode[TraceSettings]):
         box = Logged.of(self.run.lines).boxes.get(self.settings.body or "")
         return box.centre if box else None
 
-    def focus(self) -> Box | None:
+    def subject_of_tick(self) -> Box | None:
         name = self.settings.body or ""
         places = [Box(*line.boxes[name]) for line in self.run.lines if name in line.boxes]
-        if not places:
-            return None
-        extent = Box.covering(places)
-        return Box.around(extent.centre, max(extent.size) * 1.1 + 6)
+        return Box.covering(places) if places else None
+
+    def focus(self) -> Box | None:
+        extent = self.subject_of_tick()
+        return Box.around(extent.centre, max(extent.size) * 1.1 + 6) if extent else None
 
     @property
     def magnifies(self) -> bool:

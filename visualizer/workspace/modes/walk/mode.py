@@ -103,7 +103,7 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         shapes = self.backdrop(camera, style)
         if self.run.now:
-            is_close = self.is_close(camera)
+            is_close = self.is_close(camera, style)
             shapes += walker_shapes(
                 self.run.items[: self.run.now.tick], camera.zoom, style, not is_close
             )

@@ -1,0 +1,108 @@
+"""A lesson across the top of the window, its code, and the glossary."""
+
+import re
+from functools import partial
+
+from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle.immapp import icons_fontawesome_6 as icons
+
+from visualizer.core.geometry import Box, clamp
+from visualizer.tutorials.glossary import glossary, with_terms
+from visualizer.tutorials.lessons import Lesson
+from visualizer.window import widgets
+from visualizer.window.look import packed
+from visualizer.window.ui import Ui
+
+_BUTTONS_WIDTH = 232
+_WIDEST_TEXT = 900
+_MOST_SHARE = 0.35
+
+
+def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
+    """Returns its height, which is that of the longest page, so that the canvas holds still."""
+    screen, page = imgui.get_io().display_size, lesson.pages[ui.guide.page_index]
+    room = min(screen.x - _BUTTONS_WIDTH - 52, _WIDEST_TEXT)
+    words = (widgets.printable(f"{each.text}\nTry it: {each.to_try}") for each in lesson.pages)
+    longest = max(imgui.calc_text_size(text, wrap_width=room - 8).y for text in words)
+    box = Box(0, top, screen.x, round(clamp(longest + 24, 74, max(74, screen.y * _MOST_SHARE))))
+    tint = packed(ui.theme.accent.faded(0.12))
+    imgui.get_background_draw_list().add_rect_filled(box.origin, box.end, tint)
+    with widgets.region("Lesson", box._replace(width=_BUTTONS_WIDTH + 24), widgets.NO_SCROLLING):
+        _buttons(ui, lesson)
+    with widgets.region("Page", Box(_BUTTONS_WIDTH + 24, top, room + 24, box.height)):
+        _text_with_terms(ui, page.text, room)
+        if page.to_try:
+            widgets.text(f"Try it: {page.to_try}", ui.theme.normal)
+    return box.height
+
+
+def _buttons(ui: Ui, lesson: Lesson) -> None:
+    guide, index = ui.guide, ui.guide.page_index
+    with imgui_ctx.push_font(ui.fonts.bold, 0):
+        widgets.text(lesson.title, wrap=False)
+    beyond = "Next lesson" if guide.next_lesson else "Finish"
+    onward = beyond if index == len(lesson.pages) - 1 else "Next"
+    widgets.button(ui, "Back", partial(guide.turn_page, -1), width=50, enabled=index > 0)
+    imgui.same_line(spacing=3)
+    widgets.button(ui, "Next", partial(guide.turn_page, 1), face=onward, lit=True, width=96)
+    imgui.same_line()
+    widgets.text(f"{index + 1} of {len(lesson.pages)}", ui.theme.muted, wrap=False)
+    imgui.same_line(_BUTTONS_WIDTH - 14)
+    tip = "Close. Lessons stay in the menu."
+    widgets.button(ui, "Close", guide.close_lesson, tip, icons.ICON_FA_XMARK, width=26)
+
+
+def _text_with_terms(ui: Ui, text: str, room: float) -> None:
+    """Word by word, so that a term can be underlined and pointed at."""
+    used = 0.0
+    imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
+    for piece, term in with_terms(widgets.printable(text).strip()):
+        for word in [piece] if term else re.findall(r"\n|[^\S\n]+|\S+", piece):
+            width = imgui.calc_text_size(word).x
+            is_attached = not word[0].isalnum() and word != "\n"
+            if used and word != "\n" and (is_attached or used + width <= room):
+                imgui.same_line()
+            else:
+                used = 0
+            used += width
+            if word != "\n":
+                widgets.text(word, wrap=False)
+            if term:
+                _underline(ui, term)
+    imgui.pop_style_var()
+    imgui.spacing()
+
+
+def _underline(ui: Ui, term: str) -> None:
+    corner, end = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    ink, target = packed(ui.theme.left), imgui.get_window_draw_list()
+    for x in range(int(corner.x), int(end.x), 3):
+        target.add_rect_filled((x, end.y - 1), (x + 1.5, end.y), ink)
+    widgets.describe(ui, f"term {term}", glossary()[term])
+
+
+def exported_code(ui: Ui, code: str) -> None:
+    def copy() -> None:
+        imgui.set_clipboard_text(code)
+        ui.workspace.notices.post("Copied the code")
+
+    widgets.heading(ui, "The exported code")
+    widgets.wide_button(ui, "Copy the code", copy, lit=True)
+    imgui.begin_child("Exported", window_flags=imgui.WindowFlags_.horizontal_scrollbar)
+    with imgui_ctx.push_font(ui.fonts.mono, 14):
+        widgets.text(code, wrap=False)
+    imgui.end_child()
+
+
+def glossary_panel(ui: Ui) -> None:
+    if not ui.show_glossary:
+        return
+    screen = imgui.get_io().display_size
+    imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.appearing, (0.5, 0.5))
+    imgui.set_next_window_size((640, screen.y * 0.75), imgui.Cond_.appearing)
+    ui.show_glossary = bool(imgui.begin("Glossary", True, imgui.WindowFlags_.no_collapse)[1])
+    for term, meaning in glossary().items():
+        widgets.text(term, ui.theme.left, wrap=False)
+        imgui.same_line(136)
+        widgets.text(meaning)
+    imgui.end()
