@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image, ImageSequence
 
-from benchmarks.measure import best_times, compare, save_terrain
+from benchmarks.measure import best_times, compare, python, report, save_terrain
 from visualizer import record
 from visualizer.core.geometry import Vec
 from visualizer.tutorials.outputs import Output
@@ -22,6 +22,13 @@ STORYBOARD += (
     '[[figure]]\nout = "probe.gif"\n[[figure]]\nout = "scene.gif"\n'
     'scene = "sample:scenes/corner.toml"\n'
 )
+LONG_GIF = """version = 1
+[[figure]]
+out = "long.gif"
+scene = "sample:scenes/playground.toml"
+ticks = [1, {ticks}]
+pace = 0.3
+"""
 
 
 def encode(figures: list[tuple[str | None, list[Image.Image]]]) -> None:
@@ -34,6 +41,14 @@ def record_whole(film: Output) -> None:
 
 
 def run(scratch: Path) -> None:
+    # First, as a child starts with the peak of its parent.
+    peaks = []
+    for ticks in (1000, 100):
+        (scratch / "long.toml").write_text(LONG_GIF.format(ticks=ticks))
+        peaks.append(python("-m", "visualizer", "record", scratch / "long.toml").peak_bytes)
+    detail = f"{peaks[0] / 1e6:.0f} MB / {peaks[1] / 1e6:.0f} MB"
+    report("peak memory for a GIF of 1,000 ticks / of 100", peaks[0] / peaks[1], 1.5, detail)
+
     (scratch / "board.toml").write_text(STORYBOARD)
     figures = []
     for path in record(scratch / "board.toml"):

@@ -307,3 +307,13 @@ def test_a_spot_opens_on_its_failure():
     )
     marks = (mark for pane in workspace.drawing().panes for mark in pane.marks)
     assert any(getattr(mark, "text", "").startswith("reference") for mark in marks)
+
+
+def test_a_filter_keeps_the_count_of_all_spots(cli):
+    said = cli("audit", SAMPLES / "cave.png", "--cause", "notch").out
+    assert "spots, none with the chosen cause" in said
+
+
+def test_tune_gives_no_advice_that_cannot_help(cli):
+    flags = ("--slack", 8, "--method", "sobel", "--max-tests", 500)
+    assert "lower the slack or change the method" in cli("tune", SAMPLES / "hills.png", *flags).out

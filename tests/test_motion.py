@@ -288,3 +288,15 @@ def test_the_walkers_chart_does_not_jump_at_360():
     chart, _ = walk_charts({"linear": ticks}, 1, Box(0, 0, 800, 170), Style())
     (line,) = (mark for mark in chart.marks if isinstance(mark, drawing.Path))
     assert max(abs(a.y - b.y) for a, b in itertools.pairwise(line.points)) < 8
+
+
+def test_a_ball_that_a_pixel_stair_holds_says_so():
+    def last_notes(normal):
+        flights = (
+            bounce(edge(normal), (x, 27), (0, 0), ball=4, ticks=80, gravity=0.15, restitution=0)
+            for x in range(28, 36)
+        )
+        return "".join(tick.note for flight in flights for tick in list(flight)[1:])
+
+    assert "A stair of pixels holds" in last_notes(100)
+    assert not last_notes(90)

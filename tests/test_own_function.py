@@ -155,3 +155,20 @@ def test_neighbours_are_imported_watched_and_guarded(tmp_path, importing):
         assert any([workspace.reload_if_saved() for _ in range(2)])  # noqa: C419 (both must run)
         assert words in workspace.probe.result.explanation
     assert (sys.path, list(folder.glob("__pycache__"))) == (search_path, [])
+
+
+@pytest.mark.parametrize(
+    ("convention", "answer", "mistake", "cure"),
+    [
+        ("pygame", RIGHT, "mirrored y", "use atan2(dy, dx). Or, if"),
+        ("pygame", f"90 - {RIGHT}", "turned by 90 degrees", "Subtract 90"),
+        ("godot", "math.atan2(-dy, dx)", "mirrored y", "use atan2(dy, dx)."),
+        ("godot", f"-{RIGHT}", "degrees", "choose the convention pygame"),
+        ("pygame", "math.atan2(dy, dx)", "radians", "choose the convention godot"),
+        ("gamemaker", "0", "always the same", "It answered 0°"),
+    ],
+)
+def test_the_cure_is_for_the_chosen_convention(use, convention, answer, mistake, cure):
+    use(answer, convention)
+    name, advice = audit_mask(load_mask(SAMPLES / "keyed-sprite.png"), method="custom").mistake
+    assert (name, cure in advice, f"convention {convention}" in advice) == (mistake, True, False)

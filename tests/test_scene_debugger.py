@@ -54,7 +54,7 @@ def test_a_test_shows_its_numbers():
         "up 32",
         "down 30",
         "right ≤ 64",
-        "real hit",
+        "constraint: real hit",
     }
     workspace.scene.playhead.step(1)
     assert (

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from visualizer.core.files import read_text
+from visualizer.formats.points import read_points
 from visualizer.formats.tables import parse_toml, toml_lines
 
 WESTERN = 'abc =#."[]\néèüñ°×€“”—ÀÃ¿'
@@ -42,3 +43,8 @@ def test_a_comment_in_another_code_page_does_not_stop_a_file(reread):
 @given(st.text() | st.text("\x1b\x7f\0\\\"'\r\n"), st.floats(allow_nan=False))
 def test_written_values_read_back(text, value):
     assert parse_toml("\n".join(toml_lines({text: [text, value]}))) == {text: [text, value]}
+
+
+def test_a_column_in_radians_is_converted(tmp_path):
+    (tmp_path / "p.csv").write_text("x,y,previous (rad)\n240,170,1.5708\n")
+    assert round(read_points(tmp_path / "p.csv")[0].previous_deg) == 90

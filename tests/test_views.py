@@ -237,3 +237,26 @@ def test_the_playhead_stays_on_a_step_that_can_be_told(name, moves, by):
             or playhead.ticks.first <= playhead.tick_number <= playhead.ticks.last
         )
         assert mode.caption()
+
+
+def test_update_writes_a_bounce_that_was_picked(opened):
+    guide, path = opened(f'out = "f.gif"\n{BALL.replace("12", "90")}')
+    guide.workspace.mode.choose_bounce(0)
+    guide.update_figure()
+    assert written(path)["bounce"] == 1
+
+
+def test_edited_terrain_is_copied_once_and_undo_brings_the_original_back(opened):
+    guide, path = opened(f'out = "f.png"\n{IMAGE}at = [240, 170]')
+    guide.workspace.terrain.blast(Vec(240, 170), 9)
+    guide.update_figure()
+    guide.add_to_storyboard(path)
+    assert [copy.name for copy in path.parent.glob("*.png")] == [written(path)["image"]]
+    guide.workspace.terrain.undo()
+    guide.update_figure()
+    assert written(path)["image"] == "sample:hills.png"
+
+
+def test_a_phase_that_a_step_overrules_is_named(opened):
+    guide, _ = opened(f'out = "f.png"\n{CORNER}phase = "vertical"\nat_step = 3')
+    assert "phase" in "".join(guide.storyboard.warnings)

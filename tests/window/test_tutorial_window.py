@@ -1,5 +1,6 @@
 import threading
 
+import pytest
 from PIL import Image
 
 from visualizer.tutorials import film
@@ -81,7 +82,7 @@ def test_a_label_is_placed_and_named_by_hand(user):
     user.wait(3)
     user.type("the dip")
     (mark,) = user.workspace.canvas.marks
-    assert (mark.text, round(mark.at.x), round(mark.to.y)) == ("the dip", 100, 200)
+    assert (mark.text, mark.at.x, mark.to.y) == pytest.approx(("the dip", 100, 200), abs=1)
     assert user.workspace.probe.result is None
     user.click("Remove 1")
     assert user.workspace.canvas.marks == []

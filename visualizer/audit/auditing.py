@@ -16,7 +16,7 @@ from visualizer.core.text import count, number
 from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Bits, Floats
 from visualizer.normals.batch import Estimates, estimate_all
-from visualizer.normals.methods import CUSTOM
+from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import SearchSettings
 from visualizer.normals.ring import pixel_arcs
 from visualizer.normals.verdict import misdirection
@@ -45,6 +45,7 @@ class Audit:
     trouble: list[Trouble]
     mistake: tuple[str, str] | None = None
     """The name of a slip in the user's function, and its cure."""
+    spots_left_out: int = 0
 
     @property
     def causes(self) -> dict[str, int]:
@@ -53,7 +54,8 @@ class Audit:
 
     def only(self, cause: str | None) -> "Audit":
         """With the spots of one cause."""
-        return replace(self, trouble=[s for s in self.trouble if cause in (None, s.cause)])
+        kept = [spot for spot in self.trouble if cause in (None, spot.cause)]
+        return replace(self, trouble=kept, spots_left_out=len(self.trouble) - len(kept))
 
     def mean(self, values: NDArray[Any]) -> float | None:
         return round(float(values[self.is_counted].mean()), 4) if self.is_counted.any() else None
@@ -85,7 +87,10 @@ class Audit:
             return "All of the outline is within a radius of the image's frame. Try a smaller one."
         off, doubtful = facts["troubled_points"], facts["doubtful"]
         share = off / (facts["points"] - facts["frame_points"])
-        trouble = f"{off:,} ({share:.2%}), in {count(len(self.trouble), 'spot')}" if off else "none"
+        spots = count(len(self.trouble) + self.spots_left_out, "spot")
+        if self.spots_left_out:
+            spots += f", {len(self.trouble) or 'none'} with the chosen cause"
+        trouble = f"{off:,} ({share:.2%}), in {spots}" if off else "none"
         if self.mistake:
             name, cure = self.mistake
             return f"Your function is wrong at {share:.0%} of the points: {name}. {cure}"
@@ -121,9 +126,9 @@ def run_audit(
     is_inward, is_askew = misdirection(normal_deg, free_from, free_to)
     doubtful = ((crossings != 2) | estimates.crossed | is_inward | is_askew) & ~np.isnan(normal_deg)
     bad, mistake = np.flatnonzero(counted & (deviation > TROUBLE_FROM_DEG)), None
-    if settings.method == CUSTOM:
+    if answers := METHODS[settings.method].answers:
         is_clear = counted & (crossings == 2)
-        mistake = find_mistake(normal_deg[is_clear], outline.normal_deg[is_clear])
+        mistake = find_mistake(normal_deg[is_clear], outline.normal_deg[is_clear], answers)
     trouble = find_trouble(outline, bad, deviation, crossings, settings, mistake)
     return Audit(outline, settings, estimates, deviation, doubtful, counted, trouble, mistake)
 

@@ -106,8 +106,15 @@ class Tuning:
         return (
             f"No setting is good here. The least bad is {result}. "
             f"{best.troubled_share:.0%} of points are over {TROUBLE_FROM_DEG} degrees off. "
-            "Smooth the mask, or allow more tests."
+            f"{self._way_out(best)}"
         )
+
+    def _way_out(self, best: Trial) -> str:
+        if self.max_tests is not None and replace(self, max_tests=None).is_good:
+            return "Allow more tests."
+        if self.slack and "radius" not in METHODS[best.settings.method].uses:
+            return "It reads only the nearest pixels, so lower the slack or change the method."
+        return "Lower the slack, or smooth the mask." if self.slack else "Smooth the mask."
 
     def _exportable_instead(self, best: Trial) -> str:
         trials = tuple(trial for trial in self.trials if trial.settings.method in EXPORTABLE)

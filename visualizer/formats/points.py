@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import math
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -31,6 +32,7 @@ class _Columns(NamedTuple):
     x: int = 0
     y: int = 1
     previous: int | None = 2
+    is_in_radians: bool = False
 
 
 def read_points(path: PathLike, warn: Callable[[str], object] = lambda _: None) -> list[Point]:
@@ -110,7 +112,8 @@ def _named_columns(cells: list[str]) -> _Columns | None:
     if x is None or y is None or x == y:
         return None
     previous = (i for i, words in enumerate(names) if {"previous", "prev"} & set(words))
-    return _Columns(x, y, next((i for i in previous if not {"x", "y"} & set(names[i])), None))
+    angle = next((i for i in previous if not {"x", "y"} & set(names[i])), None)
+    return _Columns(x, y, angle, angle is not None and "rad" in cells[angle].lower())
 
 
 def _words(cell: str) -> list[str]:
@@ -144,9 +147,10 @@ def _point(cells: list[str], columns: _Columns, header_width: int, separator: st
 
     if any(cells[max(3, header_width) :]):
         raise InputError("there are more values than x, y and previous; name them in a header")
-    x, y, previous = (value(column) for column in columns)
+    x, y, previous = (value(column) for column in columns[:3])
     if x is None or y is None:
         raise InputError("a point needs both x and y")
     if previous is not None:
         limits.finite("previous", previous)
+        previous = math.degrees(previous) if columns.is_in_radians else previous
     return Point(limits.vector("the point", (x, y)), previous)

@@ -67,9 +67,26 @@ def _ticks(
         at, velocity = move.at, ZERO if is_asleep else move.velocity
         moving = "sliding" if move.has_slid else "flying"
         status = "resting" if is_asleep else moving
-        yield BallTick(
-            tick, at, velocity, status, tuple(move.bounces), note=note if tick == 1 else move.note
+        said = (note if tick == 1 else move.note) or (
+            _why_held(mask, ball, settings, at) if is_asleep else ""
         )
+        yield BallTick(tick, at, velocity, status, tuple(move.bounces), note=said)
+
+
+def _why_held(mask: Mask, ball: Ball, settings: SearchSettings, at: Vec) -> str:
+    """A word for a ball that rests where a smooth slope would let it slide."""
+    contact = nearest_pixel_point(mask, at, ball.radius + 0.5)
+    if contact is None or not ball.gravity:
+        return ""
+    probe = probe_from(mask, contact, settings, (at - contact).degrees)
+    if probe.status != "ok" or probe.normal_deg is None:
+        return ""
+    tilt = abs(turn_between(probe.normal_deg, 90 if ball.gravity > 0 else 270))
+    if tilt <= math.degrees(math.atan(ball.friction)) + settings.step:
+        return ""
+    return (
+        f"A stair of pixels holds the ball. On a smooth slope of {number(tilt, 0)}° it would slide."
+    )
 
 
 class _Move:

@@ -11,7 +11,7 @@ from visualizer.core.conventions import CONVENTIONS, Convention
 from visualizer.core.geometry import Vec
 from visualizer.core.listing import Listing
 from visualizer.normals.circle import aim
-from visualizer.normals.methods import CUSTOM, METHODS, Method
+from visualizer.normals.methods import CUSTOM, METHODS, Answers, Method
 from visualizer.normals.search import Estimate, Search
 from visualizer.normals.steps import Read
 from visualizer.usercode.loading import UserFunction, load_function
@@ -34,17 +34,19 @@ _LISTING = Listing.parse("""
 def use_function(spec: str, convention: str = "gamemaker") -> Path:
     """Load FILE.py:FUNCTION as the method `custom`, and return its file."""
     own = load_function(spec, USUAL_NAME)
+    answers = Answers(CONVENTIONS[convention])
     METHODS[CUSTOM] = Method(
         f"Your {own.name} in {own.project.file.name}. The radius is used only to draw and to "
         "judge it.",
-        partial(_estimate, own, CONVENTIONS[convention]),
+        partial(_estimate, own, answers),
         ("radius", "previous"),
         _LISTING,
+        answers=answers,
     )
     return own.project.file
 
 
-def _estimate(own: UserFunction, convention: Convention, search: Search) -> Estimate:
+def _estimate(own: UserFunction, answers: Answers, search: Search) -> Estimate:
     def is_solid(column: int, row: int) -> bool:
         if column != int(column) or row != int(row):
             raise TypeError(f"is_solid takes whole numbers, not ({column}, {row})")
@@ -53,8 +55,11 @@ def _estimate(own: UserFunction, convention: Convention, search: Search) -> Esti
         source = own.project.here() if search.is_watched else None
         return search.test(Read((int(column), int(row)), source=source))
 
+    convention = answers.convention
     call = partial(own.function, is_solid, *search.point, convention.angle(aim(search)))
     answer, failure, last_line = own.project.call(call, search.is_watched)
+    if _is_number(answer):
+        answers.largest = max(answers.largest, abs(float(answer)))
     if not failure and answer is not None:
         if (degrees := _degrees_of(answer, convention)) is not None:
             return Estimate(degrees, source=last_line)

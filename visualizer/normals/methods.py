@@ -4,10 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from visualizer.core.conventions import Convention
 from visualizer.core.listing import Listing
 from visualizer.normals import circle, sums
 from visualizer.normals.refined import refined
 from visualizer.normals.search import Estimate, Search
+
+
+@dataclass
+class Answers:
+    """How the user's function spells its angles, which is lost once they are ours."""
+
+    convention: Convention
+    largest: float = 0
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Method:
         "or the previous normal was too far off."
     )
     """What to say of a detector that finds nothing, though the circle meets the outline."""
+    answers: Answers | None = None
 
 
 def _circle_listing(search: str) -> Listing:

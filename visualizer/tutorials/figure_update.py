@@ -33,7 +33,13 @@ def changes_to(figure: Entry, before: Fields, workspace: Workspace) -> Fields:
     if type(view.settings) is not type(workspace.mode.settings):
         names |= {"crop", "tick", *figure.fields} - {"theme", "convention", "magnifier"}
     names -= {*PRESENTATION, "vary"}
-    if is_animated(figure.out) and plays_ticks(replace(view, settings=workspace.mode.settings)):
+    moment = replace(view.moment, bounce=now.get("bounce"))
+    updated = replace(view, settings=workspace.mode.settings, moment=moment)
+    if "bounce" in names:
+        names |= {"bounce", "ticks", "crop"}
+        names -= {"tick"}
+        now = {name: to for name, to in now.items() if name != "crop"}
+    elif is_animated(figure.out) and plays_ticks(updated):
         names -= _MOMENT.keys()
     elif "tick" in names:
         names |= _MOMENT.keys()

@@ -1,5 +1,6 @@
 """The tutorial actions of a workspace: lessons, storyboards and saving figures."""
 
+import filecmp
 import itertools
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -161,20 +162,23 @@ class Guide:
         self, path: Path, suffix: str = ".png", name: str = "", **fields: Any
     ) -> None:
         refuse_code(shown := fields_to_save(self.workspace, suffix, fields))
-        shown |= self._stored_source(path)
+        shown[self.workspace.mode.subject], copied = self._stored_source(path)
         self.storyboard = storyboard_edits.add_figure(path, shown, suffix, name)
         self._choose(len(self.storyboard.figures) - 1)
-        self.workspace.notices.post(f"Added {self.storyboard.figures[-1].out} to {path}")
+        self.workspace.notices.post(f"Added {self.storyboard.figures[-1].out} to {path}{copied}")
 
     def update_figure(self) -> None:
         if board := self._board_afresh():
             figure, workspace = board.figures[self.figure_index], self.workspace
             refuse_code(changes := changes_to(figure, self._as_shown, workspace))
-            if changes := {**changes, **self._stored_source(board.path)}:
+            source, copied = self._stored_source(board.path)
+            if source != figure.fields.get(workspace.mode.subject):
+                changes = {**changes, workspace.mode.subject: source}
+            if changes:
                 self.storyboard = storyboard_edits.update_figure(board, self.figure_index, changes)
             self._choose(self.figure_index)
             done = "Updated" if changes else "Nothing has changed in"
-            workspace.notices.post(f"{done} {figure.out}")
+            workspace.notices.post(f"{done} {figure.out}{copied}")
 
     @property
     def search_changes(self) -> dict[str, Any]:
@@ -203,18 +207,25 @@ class Guide:
         board = self.storyboard = self.storyboard and read_storyboard(self.storyboard.path)
         return board if board and 0 <= self.figure_index < len(board.figures) else None
 
-    def _stored_source(self, board: Path) -> Fields:
-        """A figure needs its subject as it is now, so one that is not on disk is saved."""
-        mode, scene = self.workspace.mode, self.workspace.scene
-        source, stem = mode.file.source, mode.file.path.stem
+    def _stored_source(self, board: Path) -> tuple[Path, str]:
+        """A figure needs its subject as it is now, so one that is not on disk is saved.
+
+        Returns its file, and words for the notice if that is a copy.
+        """
+        file, scene = self.workspace.mode.file, self.workspace.scene
+        source, stem = file.source, file.path.stem
         if isinstance(source, Scene) and (scene.is_unsaved or scene.document.path is None):
             write_scene(source, path := unused_path(board.parent, stem, ".toml"))
         elif isinstance(source, OpenImage) and not source.is_on_disk:
             path = unused_path(board.parent, stem, ".png")
             write_whole(path, png_bytes(self.workspace.terrain.as_saved()))
         else:
-            return {}
-        return {mode.subject: path}
+            return file.path, ""
+        earlier = (other for other in board.parent.iterdir() if other != path)
+        copies = sorted(other for other in earlier if other.name.startswith(f"{stem}-"))
+        if twin := next((other for other in copies if filecmp.cmp(other, path, False)), None):
+            path.unlink()
+        return twin or path, f", with your edits in {(twin or path).name}"
 
     def record_storyboard(self) -> None:
         if board := self.storyboard:

@@ -38,6 +38,12 @@ def unfit_for(name: str, view: View, medium: str) -> str | None:
         is_used = own.get("all_methods") or own.get("compare") or "tilted" in own.values()
         is_idle = name in view.search.idle and not is_used
         return f"the method {view.search.method}" if is_idle else None
+    if name == "phase" and name in mode.moment_fields and view.moment.at_step is not None:
+        return "a view whose 'at_step' names the step"
+    if name == "slack" and name in own and own["max_tests"] is None and medium != PAGE:
+        return "an audit with no 'max_tests'"
+    if name == "view" and not is_image:
+        return f"{mode.name} mode"
     if name in own or name in mode.moment_fields:
         # On a page, the reader may yet click.
         needs_place = is_image and medium != PAGE and mode.place_field

@@ -97,6 +97,7 @@ def capture_fields(workspace: Workspace) -> dict[str, Any]:
     file, playhead = mode.file, mode.playhead
     moment = Moment(
         tick=playhead.tick_number if playhead.ticks.last else None,
+        bounce=mode.chosen_bounce,
         at_step=None if playhead.steps.at_end else playhead.steps.index,
         together=None if playhead.steps.at_end and preferences.together else preferences.together,
     )

@@ -56,6 +56,8 @@ class TerrainEditor:
         self._redo: list[list[_Patch]] = []
         self._edit: list[_Patch] = []
         self._saved_edit: object = None
+        self._was_on_disk = False
+        """As it stood before the edits that are unsaved."""
         self._sheet: Picture | None = None
         self._inks: tuple[SolidRule | None, dict[bool, Ink]] = None, {}
 
@@ -121,6 +123,8 @@ class TerrainEditor:
             edit, self._edit = source.pop(), []
             edit[:] = [self._swap(patch) for patch in reversed(edit)]
             target.append(edit)
+            if self._was_on_disk and not self.is_unsaved:
+                self._session.opened_image = replace(self._session.image, is_on_disk=True)
             self._changed(True)
 
     def _paint(self, region: Region, covered: Bits, is_solid: bool) -> None:
@@ -137,6 +141,7 @@ class TerrainEditor:
     def _swap(self, patch: _Patch) -> _Patch:
         """Put these pixels in the sheet, and return those that were there."""
         image, (region, where, pixels) = self._session.image, patch
+        self._was_on_disk |= image.is_on_disk
         sheet = image.sheet.image
         old = _Patch(region, where, Picture(sheet.crop(region), image.sheet.table))
         new = pixels.image if pixels.image.mode == sheet.mode else pixels.rgba_image()

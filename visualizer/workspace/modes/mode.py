@@ -156,6 +156,11 @@ class Mode(ABC, Generic[S]):
         """The one whose steps are on the timeline."""
         return None
 
+    @property
+    def chosen_bounce(self) -> int | None:
+        """The number of one that the user has picked out."""
+        return None
+
     def values(self) -> dict[str, str | float | None]:
         """What a caption may quote."""
         return {"sentence": self.tell(self.playhead.steps.index).sentence, "file": self.title()}

@@ -134,6 +134,12 @@ class BallMode(PathMode[BallSettings, BallTick]):
         return now.bounces[min(index, len(now.bounces) - 1) if tick == now.tick else 0]
 
     @property
+    def chosen_bounce(self) -> int | None:
+        if self.bounce is None or self._chosen[0] != self.run.tick_number:
+            return None
+        return 1 + [bounce for _, bounce in self.bounces].index(self.bounce)
+
+    @property
     def probe(self) -> Probe | None:
         return self.bounce.probe if self.bounce else None
 
