@@ -182,11 +182,8 @@ class Shot:
                 / pace
                 / math.sqrt(max(1, last / 40 / stride))
             )
-            tweens = (
-                min(2 if self._is_web else 5, int(stay / 1.5 // _TWEEN_MS))
-                if index and stride == 1
-                else 0
-            )
+            most = 2 if self._is_web else 5
+            tweens = min(most, int(stay / 1.5 // _TWEEN_MS)) if index and stride == 1 else 0
             frames += [
                 Frame(None, index - 1 + part / (tweens + 1), _TWEEN_MS, is_stop=False)
                 for part in range(1, tweens + 1)

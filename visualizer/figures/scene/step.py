@@ -147,7 +147,8 @@ class StepFigure:
                 Vec(at, lane.y) if outward.x else Vec(lane.x, at)
                 for at in (edge(box, side), edge(faces, OPPOSITE[side]))
             )
-            ink = colour if is_taken else self._theme.muted.faded(1 if self._is_full else 0.55)
+            faint = self._theme.muted.faded(1 if self._is_full else 0.55)
+            ink = colour if is_taken else faint
             yield (
                 arrow(start, end, ink, 2.5)
                 if is_taken
