@@ -11,7 +11,7 @@ from benchmarks.measure import best_times, compare, report
 from benchmarks.window import frame_times, playing
 from visualizer import load_scene
 from visualizer.core.samples import samples_folder
-from visualizer.formats.trace import Trace, read_trace
+from visualizer.formats.traces.trace import Trace, read_trace
 
 LEVELS = samples_folder() / "levels"
 

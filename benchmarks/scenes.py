@@ -15,6 +15,7 @@ from visualizer.core.samples import samples_folder
 from visualizer.formats.scene_writer import scene_text
 from visualizer.scenes.debug.history import History
 from visualizer.scenes.model.scene import Body
+from visualizer.scenes.model.tiles import SOLID, Tilemap
 
 PLAYGROUND = samples_folder() / "scenes" / "playground.toml"
 
@@ -30,6 +31,22 @@ def crowd(count: int) -> Scene:
         )
 
     return Scene(tuple(map(body, range(count))))
+
+
+def on_tiles(count: int, behaviour: str = "patrol") -> Scene:
+    """Bodies that walk the floors of a tower, five cells apart, and meet walls and each other."""
+    chance, width = random.Random(3), 5 * 40 + 2
+    storey = ["#" + "." * (width - 2) + "#"] * 3 + ["#" * width]
+    bodies = tuple(
+        Body(
+            str(index),
+            Box(40 + index % 40 * 160 + chance.uniform(0, 90), index // 40 * 128 + 60, 24, 24),
+            velocity=Vec(chance.uniform(-3, 3), 0),
+            behaviour=behaviour,
+        )
+        for index in range(count)
+    )
+    return Scene(bodies, (Tilemap(tuple(storey * math.ceil(count / 40)), {"#": SOLID}),))
 
 
 def run_ticks(scene: Scene, ticks: int) -> None:

@@ -126,3 +126,9 @@ def texts_of(path):
         for element in ElementTree.parse(path).iter()
         if element.tag.endswith(("text", "title"))
     ]
+
+
+def serious(scene, ticks, **options):
+    """The kinds of serious fault in a run."""
+    faults = (fault for tick in run_scene(scene, ticks, **options) for _, fault in tick.faults())
+    return {fault.kind for fault in faults if fault.is_serious}

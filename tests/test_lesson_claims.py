@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import SAMPLES, off_by
 from visualizer import run_scene
 from visualizer.core.geometry import Vec
-from visualizer.formats.trace_scene import scene_at
+from visualizer.formats.traces.as_scene import scene_at
 from visualizer.scenes.authoring import edits
 from visualizer.scenes.model import steps
 from visualizer.tutorials.fields import merged, view_of

@@ -4,19 +4,17 @@ import math
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.helpers import SAMPLES, SCENES, scene_of
+from tests.arenas import SLOPES, room, with_a_moving_solid
+from tests.helpers import DATA, SAMPLES, SCENES, scene_of, serious
 from visualizer import load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
-from visualizer.scenes.model.tiles import CORNERS, PARTS, slope_of
+from visualizer.formats.open_options import OpenOptions
+from visualizer.scenes.model.tiles import slope_of
 from visualizer.workspace.workspace import Workspace
 
-SLOPES = {
-    chr(ord("a") + i): {"slope": c, "part": p}
-    for i, (c, p) in enumerate((c, p) for c in CORNERS for p in PARTS)
-}
 LEGEND = {"#": {"solid": True}, **SLOPES}
 GALLERY = sorted((SAMPLES / "faults").glob("*.toml"))
 
@@ -145,7 +143,7 @@ def test_each_classic_fault_shows_and_is_cured(path):
     workspace.open(path)
     workspace.scene.run.work(math.inf)
     inquiry = workspace.scene.inquiry
-    inquiry.go_to_fault([event.kind for _, event in inquiry.faults].index(kind))
+    inquiry.go_to_fault([span.first.kind for span in inquiry.faults].index(kind))
     assert workspace.scene.run.current_step.phase != "commit"
     assert any(character.isdigit() for character in workspace.scene.caption())
     inquiry.investigate()
@@ -153,9 +151,9 @@ def test_each_classic_fault_shows_and_is_cured(path):
     assert inquiry.sweep[0, 0]
 
 
-def test_the_gallery_has_every_kind_and_sound_scenes_have_none():
+def test_the_gallery_has_many_kinds_and_sound_scenes_have_none():
     assert len(GALLERY) >= 10
-    assert len({path.stem.split("-")[0] for path in GALLERY}) == 6
+    assert len({path.stem.split("-")[0] for path in GALLERY}) == 7
     for name in ("seam", "corner", "gap", "groups", "playground"):
         assert kinds_in(load_scene(SCENES / f"{name}.toml")) == set()
 
@@ -189,3 +187,44 @@ def test_a_body_lifted_into_a_ceiling_is_told_why():
         if f.kind == "inside"
     ]
     assert "the floor wins" in told[-1]
+
+
+@settings(max_examples=300)
+@given(st.integers(0, 10**6))
+def test_no_moving_solid_of_any_type_causes_a_serious_fault(seed):
+    assert serious(with_a_moving_solid(seed, rules="repaired"), 20) == set()
+
+
+@given(st.integers(0, 10**6))
+def test_nor_does_a_room_of_any_tiles(seed):
+    assert serious(room(seed, "####--" + "".join(SLOPES), rules="repaired"), 50) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "ticks", "body", "place"),
+    [
+        ("slow-wall", 3, "body", (-0.3, 0)),
+        ("wall-through-body", 3, "body", (-2, 0)),
+        ("thin-lift", 5, "rider", (40, 341.998)),
+        ("rising-one-way", 40, "rider", (40, 129.998)),
+    ],
+)
+def test_a_moving_solid_pushes_or_carries(name, ticks, body, place):
+    *_, last = run_scene(load_scene(DATA / "faults" / f"{name}.toml"), ticks)
+    assert last.boxes[body][:2] == pytest.approx(place, abs=0.011)
+
+
+def test_it_does_not_float_on_a_peak():
+    ticks = run_scene(load_scene(DATA / "faults" / "repaired-floats-on-peak.toml"), 145)
+    assert [fault for tick in ticks for fault in tick.faults()] == []
+
+
+def test_each_of_its_steps_lights_a_line_of_its_own_pseudo_code():
+    workspace, lit = Workspace(), set()
+    for name in ("crusher", "wedge-slope-and-wall"):
+        workspace.open(SCENES / f"{name}.toml", OpenOptions(rules="repaired"))
+        for tick in range(1, 45):
+            workspace.scene.run.seek_tick(tick)
+            lit |= {workspace.scene.tell(i).line for i in range(workspace.scene.run.steps.last)}
+    listed = {name for _, name in workspace.scene.listing().lines}
+    assert {"repair keep", "repair move", "repair crush"} <= lit & listed

@@ -10,6 +10,7 @@ from visualizer.scenes.authoring import edits
 from visualizer.scenes.model.rules import RULE_SETS
 from visualizer.scenes.model.scene import Keys
 from visualizer.scenes.model.tiles import Tile
+from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -149,3 +150,35 @@ def test_saving_over_another_programs_change_keeps_a_copy(tmp_path):
     os.utime(path, (1, 1))
     workspace.save_scene(path)
     assert (tmp_path / "s.toml.bak").read_text() == "version = 1\n"
+
+
+def test_undo_keeps_a_recorded_take_whichever_came_first():
+    for edits_first in (True, False):
+        mode = opened("playground").scene
+        steps = [lambda m: m.set_gravity(0.5), lambda m: m.run.history.press(1, Keys.LEFT)]
+        for step in steps if edits_first else steps[::-1]:
+            step(mode)
+        mode.undo(), mode.undo()
+        assert (mode.scene.keys, mode.scene.gravity) == (bytes([Keys.LEFT]), 0.25)
+
+
+def test_a_preset_is_placed_by_a_click_and_its_path_is_dragged():
+    workspace = opened("corner")
+    mode, camera = workspace.scene, workspace.canvas.camera(workspace.scene)
+    mode.tools.tool, mode.tools.preset = "add", "lift"
+    for start, end in ((Vec(0, 0), Vec(0, 0)), (Vec(32, -90), Vec(42, -50))):
+        mode.press(Pointer(start, camera))
+        mode.drag(Pointer(end, camera))
+        mode.release()
+    lift = mode.scene.bodies[-1]
+    assert (lift.group, lift.box, lift.route.points) == ("static", (0, 0, 64, 12), ((10, -56),))
+
+
+def test_a_breakpoint_on_a_fault_offers_what_would_remove_it():
+    mode = opened("wedge-slope-and-wall").scene
+    mode.run.breakpoints = {"crush"}
+    mode.playhead.toggle_play()
+    mode.playhead.advance(60, Preferences())
+    mode.inquiry.forget_if_stale()
+    mode.inquiry.investigate()
+    assert "repair" in {cure.rule for cure in mode.inquiry.cures}

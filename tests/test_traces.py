@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from tests.helpers import SAMPLES, installed, opens_or_is_refused
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, record, run_scene
-from visualizer.formats.trace import Line, read_trace
+from visualizer.formats.traces.lines import Line
+from visualizer.formats.traces.trace import read_trace
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 

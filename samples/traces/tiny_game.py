@@ -14,6 +14,7 @@ JUMP_TICKS = (20, 66)
 
 class Hero:
     x, y, dx, dy = 16, 140, RUN, 0
+    on_ground = False
 
     @property
     def box(self):
@@ -27,8 +28,8 @@ class Hero:
 
 def update(hero, trace):
     hero.dy = -JUMP if trace.tick in JUMP_TICKS else hero.dy + GRAVITY
-    velocity = hero.x + SIDE / 2, hero.y + SIDE / 2, hero.dx, hero.dy
-    trace.log("input", boxes={"hero": hero.box}, vectors={"velocity": velocity})
+    trace.wish("hero", hero.box, (hero.dx, hero.dy), on_ground=hero.on_ground)
+    hero.on_ground = False
 
     hero.x += hero.dx
     hero.y += hero.dy
@@ -36,7 +37,7 @@ def update(hero, trace):
 
     for name, _, top in hero.walls_met():
         if hero.dy > 0:
-            hero.y, hero.dy = top - SIDE, 0
+            hero.y, hero.dy, hero.on_ground = top - SIDE, 0, True
             trace.log("land", boxes={"hero": hero.box}, note=f"falling, and inside the {name}")
 
     for name, left, _ in hero.walls_met():

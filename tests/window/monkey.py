@@ -15,7 +15,7 @@ from tests.helpers import HILLS, SAMPLES, finish_jobs
 from tests.window.user import User
 from visualizer import Mask, Scene
 from visualizer.core.geometry import Vec
-from visualizer.formats.trace import Trace
+from visualizer.formats.traces.trace import Trace
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window
@@ -23,7 +23,7 @@ from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.workspace import Workspace
 
 KEYS = [
-    *"SPACE LEFT RIGHT UP DOWN HOME END F Z M G T I P P B E L F1 ESCAPE ESCAPE DELETE".split(),  # noqa: SIM905
+    *"SPACE LEFT RIGHT UP DOWN HOME END F Z M G T I P P B E L H R F1 ESCAPE ESCAPE DELETE".split(),  # noqa: SIM905
     *("EQUAL", "MINUS", "ENTER", "TAB", "LSHIFT+LEFT", "LSHIFT+RIGHT", "LSHIFT+SPACE"),
     *(f"LCTRL+{letter}" for letter in "ZYNSEBCKOQ"),
 ]
@@ -150,7 +150,7 @@ def run(folder, seed, actions):
 
     def wait_for_short_jobs():
         for job in jobs.visible():
-            if job.title.startswith(("Recording", "Trying")):
+            if job.title.startswith(("Recording", "Trying", "Hunting")):
                 job.cancel()
         finish_jobs(jobs)
 

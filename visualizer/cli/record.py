@@ -15,6 +15,9 @@ from visualizer.tutorials.recording import record, record_lessons
 @click.option("--out", metavar="DIR", help="Where the figures go (default: beside the storyboard).")
 @click.option("--check", is_flag=True, help="Write nothing; name each stale figure and exit 1.")
 @click.option("--markdown", metavar="FILE.md", help="Also write a page of the figures.")
+@click.option(
+    "--move", multiple=True, metavar="FILE.py:FUNCTION", help="Let the figures run this code."
+)
 @options.json_option
 def command(
     storyboard: str | None,
@@ -22,6 +25,7 @@ def command(
     out: str | None,
     check: bool,
     markdown: str | None,
+    move: tuple[str, ...],
     as_json: bool,
 ) -> int:
     """Build the figures of a storyboard, or a lesson as a web page."""
@@ -32,7 +36,13 @@ def command(
             paths = record_lessons(out or "", check, progress)
         else:
             paths = record(
-                storyboard, out, check=check, markdown=markdown, progress=progress, warn=warn
+                storyboard,
+                out,
+                check=check,
+                markdown=markdown,
+                move=move,
+                progress=progress,
+                warn=warn,
             )
     state = "stale" if check else "written"
     for path in paths:

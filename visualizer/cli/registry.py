@@ -13,6 +13,7 @@ COMMANDS = {
     "tune": "Recommend settings for an image.",
     "export": "Write an estimator as Lua, Python or JavaScript.",
     "run": "Run scenes, levels or traces, and print what happens in each tick.",
+    "hunt": "Search for moves that break your collision function, or a rule set.",
     "record": "Build the figures of a storyboard, or lessons as web pages.",
 }
 

@@ -1,8 +1,16 @@
 """The flags of every command that runs a scene."""
 
+from dataclasses import replace
+
+import click
+
 from visualizer.cli.options import Parsed, one_of, option, together
-from visualizer.core.errors import InputError
+from visualizer.cli.output import warn
+from visualizer.core.errors import InputError, blame, ignored
+from visualizer.formats.open_options import OpenOptions
 from visualizer.scenes.model.rules import RULE_SETS, RuleValue, check_rule
+from visualizer.scenes.model.scene import Scene, with_rules
+from visualizer.scenes.resolvers.own_contract import load_move
 
 
 def _parse_override(text: str) -> tuple[str, RuleValue]:
@@ -26,3 +34,18 @@ rules = together(
         multiple=True,
     ),
 )
+
+move = click.option(
+    "--move",
+    metavar="FILE.py:FUNCTION",
+    help="Your own move(box, step, solids), in place of the rules' passes. This runs the file.",
+)
+
+
+def prepared(scene: Scene, reading: OpenOptions) -> Scene:
+    """Under the rules, or the function, that the flags ask for."""
+    if reading.move and reading.rules:
+        warn(ignored("--rules", "the passes, which --move replaces"))
+    with blame("--move"):
+        own = load_move(reading.move) if reading.move else None
+    return replace(with_rules(scene, reading.rules, dict(reading.overrides)), move=own)

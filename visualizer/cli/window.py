@@ -10,9 +10,11 @@ from visualizer.cli import options, probe_options, scene_options
 from visualizer.cli.options import option, pair_of
 from visualizer.cli.output import show, tell, warn
 from visualizer.cli.registry import COMMANDS
-from visualizer.core.errors import InputError, ignored
+from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.samples import default_sample
+from visualizer.scenes.hunt.course import course
+from visualizer.scenes.model.scene import with_rules
 from visualizer.workspace.modes.probe.settings import ProbeSettings
 
 
@@ -28,6 +30,7 @@ class _ListingCommands(click.Command):
 @probe_options.placement
 @probe_options.method
 @options.mask_options
+@scene_options.move
 @scene_options.rules
 @click.option("--shots", metavar="DIR", help="Where F12 saves (default: your pictures folder).")
 @options.json_option
@@ -46,10 +49,21 @@ def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) ->
     if stored.complaint:
         workspace.notices.post(stored.complaint, is_error=True)
     workspace.preferences.search = probe_options.search(flags, workspace.preferences.search)
-    guide, file = Guide(workspace), str(default_sample()) if file is None else file
-    guide.open(file, reading)
+    guide = Guide(workspace)
+    if reading.move:
+        with blame("--move"):
+            workspace.moving.use(reading.move)
+    if file is None and reading.move:
+        file = "the course"
+        workspace.show_new_scene(with_rules(course(), None, dict(reading.overrides)))
+    else:
+        guide.open(file := str(default_sample()) if file is None else file, reading)
     is_scripted = guide.storyboard or guide.lesson
-    options.warn_of_idle(reading, "" if is_scripted else workspace.mode.subject, file)
+    options.warn_of_idle(
+        replace(reading, move=None) if is_scripted else reading,
+        "" if is_scripted else workspace.mode.subject,
+        file,
+    )
     if function := probe_options.function_of(flags):
         workspace.code.use_function(*function)
     probe, asked = workspace.probe, options.given(ProbeSettings, flags)

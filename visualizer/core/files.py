@@ -65,8 +65,16 @@ def _writing(path: PathLike) -> Iterator[None]:
         raise InputError(f"{path}: cannot be written ({error.strerror})") from None
 
 
+def check_writable(path: PathLike) -> None:
+    """Renaming over a file would take no notice that it is read-only."""
+    with suppress(OSError):
+        if not Path(path).stat().st_mode & stat.S_IWUSR:
+            raise InputError(f"{path}: this file is read-only; pick another name")
+
+
 def write_whole(path: PathLike, data: bytes) -> None:
     """Replace `path` in one step, so that a failure leaves the old file as it was."""
+    check_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     with _writing(path):

@@ -136,9 +136,12 @@ class Box(NamedTuple):
         return Box(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
 
     def union(self, other: Box) -> Box:
-        left, top = min(self[0], other[0]), min(self[1], other[1])
-        right = max(self[0] + self[2], other[0] + other[2])
-        return Box(left, top, right - left, max(self[1] + self[3], other[1] + other[3]) - top)
+        # Spelled out, as it is the commonest call in a tick, and `min` and `max` are slow.
+        (left, top, width, height), (x, y, across, down) = self, other
+        right, bottom, end, foot = left + width, top + height, x + across, y + down
+        left, top = left if left < x else x, top if top < y else y
+        right, bottom = right if right > end else end, bottom if bottom > foot else foot
+        return Box(left, top, right - left, bottom - top)
 
     def contains(self, point: Vec) -> bool:
         return self.left <= point.x <= self.right and self.top <= point.y <= self.bottom

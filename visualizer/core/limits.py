@@ -36,6 +36,12 @@ COORDINATE = Range(-1e9, 1e9)
 
 BODIES = 20_000
 CELLS = 5_000_000
+CELLS_UNDER_A_BODY = 40_000
+PILE = 1_000_000
+"""Overlaps between bodies that one tick looks at."""
+HUNT_BODY = Range(1, 1024)
+HUNT_STEP = Range(0.01, 1024)
+HUNT_MOVES = Range(1, 100_000_000)
 TILEMAPS = 2000
 MASKS = 16
 TICKS = Range(1, 10_000_000)
@@ -100,6 +106,14 @@ def check_image_size(width: int, height: int) -> None:
 def check_cells(cells: int, most: int = CELLS) -> None:
     if cells > most:
         raise InputError(f"the tilemaps have {cells:,} cells, over the limit of {most:,}")
+
+
+def check_figure_ticks(ticks: int, bodies: int) -> None:
+    if ticks * max(bodies, 1) > FIGURE_BODY_TICKS:
+        raise InputError(
+            f"tick: {ticks:,} ticks of {bodies:,} bodies are over the limit of "
+            f"{FIGURE_BODY_TICKS:,} in all"
+        )
 
 
 def finite(name: str, value: float) -> float:

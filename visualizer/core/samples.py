@@ -30,9 +30,14 @@ def sample_faults() -> list[Path]:
     return sorted((samples_folder() / "faults").glob("*.toml"))
 
 
+def sample_moves() -> list[Path]:
+    folder = samples_folder() / "moves"
+    return sorted([*folder.glob("bug_*.py"), *folder.glob("sound_*.py")])
+
+
 def sample_levels() -> list[Path]:
     folder = samples_folder() / "levels"
-    return sorted([*folder.glob("*.tmx"), *folder.glob("*.stl")])
+    return sorted([*folder.glob("*.tmx"), *folder.glob("*.stl"), *folder.glob("*.ldtk")])
 
 
 def default_trace() -> Path:

@@ -25,6 +25,8 @@ class OpenOptions:
     level: LevelOptions = field(default_factory=LevelOptions)
     rules: str | None = None
     overrides: tuple[tuple[str, RuleValue], ...] = ()
+    move: str | None = None
+    """FILE.py:FUNCTION."""
 
 
 def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
@@ -33,7 +35,7 @@ def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
     level = {".stl": ("sector", "tileset"), **dict.fromkeys(TILED_SUFFIXES, ("layers",))}
     own = {
         "image": ("solid", "invert", "outside", "sprite", "clean"),
-        "scene": ("rules", "overrides"),
+        "scene": ("rules", "overrides", "move"),
     }
     return own.get(subject, ()) + level.get(suffix, ())
 

@@ -18,7 +18,7 @@ SCENE_READERS = {
     ".toml": "scene_reader",
     ".stl": "supertux.level",
     **dict.fromkeys(TILED_SUFFIXES, "tiled.level"),
-    **dict.fromkeys(TRACE_SUFFIXES, "trace_scene"),
+    **dict.fromkeys(TRACE_SUFFIXES, "traces.as_scene"),
 }
 """Each module has `read(path, options)`, and is imported only when it is needed."""
 

@@ -1,12 +1,14 @@
 """Writing a scene as a file that a person can read, and that replays exactly."""
 
 import itertools
+import re
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from visualizer.core.errors import InputError
-from visualizer.core.files import write_whole
+from visualizer.core.files import check_writable, read_text, unused_path, write_whole
 from visualizer.core.samples import reference_to
 from visualizer.formats.scene_reader import KEY_NAMES, VERSION
 from visualizer.formats.tables import toml_lines, toml_value
@@ -14,6 +16,8 @@ from visualizer.scenes.model.route import Route
 from visualizer.scenes.model.scene import Body, Scene
 from visualizer.scenes.model.terrain import Terrain
 from visualizer.scenes.model.tiles import Tilemap
+
+_STRINGS = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'')
 
 
 def check_scene_name(path: Path) -> None:
@@ -24,6 +28,21 @@ def check_scene_name(path: Path) -> None:
 def write_scene(scene: Scene, path: Path) -> None:
     check_scene_name(path)
     write_whole(path, scene_text(scene, path.parent).encode())
+
+
+def save_scene(scene: Scene, path: Path, has_outside_changes: bool = False) -> Path | None:
+    """Over a file that may be the user's. If that holds what would be lost, returns its copy."""
+    check_scene_name(path)
+    check_writable(path)
+    backup = None
+    with suppress(InputError):
+        if has_outside_changes or "#" in _STRINGS.sub("", read_text(path)):
+            backup = path.with_name(f"{path.name}.bak")
+    if backup and path.exists():
+        backup = unused_path(path.parent, path.name, ".bak") if backup.exists() else backup
+        write_whole(backup, path.read_bytes())
+    write_scene(scene, path)
+    return backup if backup and backup.exists() else None
 
 
 def scene_text(scene: Scene, folder: Path = Path()) -> str:

@@ -25,16 +25,22 @@ def cleaned(solid: Bits, fewest: int, outside: str) -> Bits:
 
 def _small_runs(solid: Bits, value: bool, fewest: int, goes_on: bool) -> Indices:
     height, width = solid.shape
-    pitch = width + 2
-    starts, ends = _runs(solid, value, pitch)
-    groups = _groups(starts, ends, pitch, corner=int(value))
-    rows, firsts, lasts = starts // pitch, starts % pitch, ends % pitch
-    sizes = np.bincount(groups, ends - starts)
+    rows, firsts, lasts, groups = connected_runs(solid, value, corner=int(value))
+    sizes = np.bincount(groups, lasts - firsts)
     if goes_on:
         sizes[groups[(rows == 0) | (rows == height - 1) | (firsts == 0) | (lasts == width)]] = (
             fewest
         )
     return np.stack([rows, firsts, lasts], axis=1)[sizes[groups] < fewest]
+
+
+def connected_runs(
+    solid: Bits, value: bool, corner: int
+) -> tuple[Indices, Indices, Indices, Indices]:
+    """The row, first column, end column and group of each run. `corner` is 1 to join diagonals."""
+    pitch = solid.shape[1] + 2
+    starts, ends = _runs(solid, value, pitch)
+    return starts // pitch, starts % pitch, ends % pitch, _groups(starts, ends, pitch, corner)
 
 
 def _runs(solid: Bits, value: bool, pitch: int) -> tuple[Indices, Indices]:

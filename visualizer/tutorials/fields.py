@@ -34,7 +34,9 @@ from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.normals.methods import CUSTOM, METHODS
 from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS, RuleValue, check_rule
+from visualizer.scenes.resolvers.own_contract import USUAL_NAME
 from visualizer.tutorials.vary import combinations, read_vary
+from visualizer.usercode.loading import split_spec
 from visualizer.workspace.modes.registry import MODES, OVERLAYS, mode_of
 from visualizer.workspace.sources import SUBJECTS
 from visualizer.workspace.view import Figure, Presentation, View
@@ -108,6 +110,7 @@ FIELDS: dict[str, Reader] = {
     "outside": a_word(OUTSIDES),
     "rules": a_word(RULE_SETS),
     "overrides": lambda table, name: tuple(read_rule_changes(table, name).items()),
+    "move": a_text,
     "method": a_word(METHODS),
     "radius": a_number(limits.RADIUS),
     "step": a_number(limits.STEP),
@@ -156,7 +159,9 @@ _OF_A_CELL = FIELDS.keys() - {
 }
 _VARIABLE: dict[str, Reader] = {
     name: FIELDS[name]
-    for name in sorted(_OF_A_CELL - {*FILES, "caption", "marks", "overrides", "pace", "zoom"})
+    for name in sorted(
+        _OF_A_CELL - {*FILES, "move", "caption", "marks", "overrides", "pace", "zoom"}
+    )
 } | dict.fromkeys(RULE_SPECS, _a_rule)
 
 
@@ -173,6 +178,9 @@ def read_fields(table: Table, folder: Path) -> dict[str, Any]:
     for name in FILES:
         if (typed := fields.get(name)) is not None:
             fields[name] = referred_to(typed, folder)
+    if spec := fields.get("move"):
+        file, name = split_spec(spec, USUAL_NAME)
+        fields["move"] = f"{referred_to(file, folder).absolute()}:{name}"
     if len(sources := [name for name in SUBJECTS if fields.get(name)]) > 1 and "out" in table:
         raise InputError(f"{' and '.join(sources)} contradict each other; give one")
     for index, cell in enumerate(fields.get("strip") or ()):

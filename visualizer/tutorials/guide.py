@@ -95,7 +95,8 @@ class Guide:
             else:
                 workspace.with_consent(partial(apply, source), mode_of(view.settings).subject)
 
-        workspace.jobs.start("open", "Opening", lambda _: Library().source_of(view), loaded)
+        library = Library([workspace.session.own_move])
+        workspace.jobs.start("open", "Opening", lambda _: library.source_of(view), loaded)
 
     # Lessons
 
@@ -229,10 +230,15 @@ class Guide:
 
     def record_storyboard(self) -> None:
         if board := self.storyboard:
+            own, is_named = (
+                self.workspace.session.own_move,
+                any("move" in f.fields for f in board.figures),
+            )
+            move = [own.spec] if own and is_named else []
 
             def work(progress: Progress) -> list[Path]:
                 # Its warnings were posted when it was opened.
-                return record(board.path, progress=progress, warn=lambda _: None)
+                return record(board.path, progress=progress, warn=lambda _: None, move=move)
 
             def done(paths: list[Path]) -> None:
                 files = count(len(paths), "file")

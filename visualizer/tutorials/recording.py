@@ -3,13 +3,14 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import PathLike, refuse_to_overwrite, write_whole
 from visualizer.core.progress import Progress, part_of, unwatched
+from visualizer.scenes.resolvers.own_contract import load_move
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.lessons import bundled_lessons, read_lesson
 from visualizer.tutorials.outputs import WEB, Output
@@ -26,24 +27,30 @@ def record(
     *,
     check: bool = False,
     markdown: PathLike | None = None,
+    move: str | Sequence[str] = (),
     progress: Progress = unwatched,
     warn: Callable[[str], object] = _LOG.warning,
 ) -> list[Path]:
     """Build a storyboard's figures or a lesson's web page, and return the files that were written.
 
     With `check`, write nothing, and return the files that are missing or out of date.
-    `warn` is told of each field that cannot apply.
+    `warn` is told of each field that cannot apply. `move` names the files of code that
+    may be run. If no figure names one, it moves the bodies of those that name no rules.
     """
+    with blame("--move"):
+        moves = [load_move(spec) for spec in ([move] if isinstance(move, str) else move)]
+    library = Library(moves)
     folder = Path(storyboard).parent if out is None else Path(out)
     if has_tables(storyboard, "page"):
         if markdown is not None:
             warn(ignored("--markdown", "a lesson"))
-        return _deliver(_lesson_files(Path(storyboard), folder, progress, warn), check)
+        return _deliver(_lesson_files(Path(storyboard), folder, library, progress, warn), check)
     board = read_storyboard(storyboard)
     for warning in board.warnings:
         warn(f"{storyboard}: {warning}")
     with blame(storyboard):
-        outputs = _plan(board, folder)
+        is_unnamed = moves and not any("move" in figure.fields for figure in board.figures)
+        outputs = _plan(board, folder, library, moves[0].spec if is_unnamed else None)
     if markdown is not None and Path(markdown).suffix.lower() not in (".md", ".markdown"):
         raise InputError(f"{markdown}: the page's name must end in .md")
     return _deliver(_files(board, outputs, markdown, progress), check)
@@ -68,23 +75,25 @@ def _deliver(files: Iterable[tuple[Path, bytes]], check: bool) -> list[Path]:
 
 
 def _lesson_files(
-    path: Path, folder: Path, progress: Progress, warn: Callable[[str], object]
+    path: Path, folder: Path, library: Library, progress: Progress, warn: Callable[[str], object]
 ) -> Iterator[tuple[Path, bytes]]:
     lesson = read_lesson(path)
     for warning in lesson.warnings:
         warn(f"{path}: {warning}")
     with blame(path):
-        planned = LessonPage(lesson, Library())
+        planned = LessonPage(lesson, library)
     yield folder / f"{lesson.name}{WEB}", planned.html(progress)
 
 
-def _plan(board: Storyboard, folder: Path) -> list[Output]:
+def _plan(board: Storyboard, folder: Path, library: Library, move: str | None) -> list[Output]:
     if not board.figures:
         raise InputError("there is no [[figure]] to record")
-    library, outputs = Library(), []
+    outputs = []
     for figure in board.figures:
         with blame(figure.place):
-            outputs.append(Output(figure_of(figure.fields), folder / figure.out, library))
+            is_moved = move and "scene" in figure.fields and "rules" not in figure.fields
+            fields = {**figure.fields, "move": move} if is_moved else figure.fields
+            outputs.append(Output(figure_of(fields), folder / figure.out, library))
     owners: dict[str, str] = {}
     for figure, output in zip(board.figures, outputs, strict=True):
         with blame(f"{figure.place}: out"):

@@ -1,5 +1,6 @@
 """Putting a workspace into a view, and reading its present view back."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,14 @@ from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import unwatched
 from visualizer.core.reads import Reads, noting_reads
+from visualizer.core.samples import is_sample
 from visualizer.figures.draw.style import COMMON_OVERLAYS, EXTRA_OVERLAYS
 from visualizer.formats.open_options import OpenOptions
 from visualizer.scenes.model.scene import Scene, with_rules
+from visualizer.scenes.resolvers.own_contract import load_move
 from visualizer.tutorials.fields import fields_of
 from visualizer.tutorials.idle_fields import PRESENTATION, STILL, unfit_for
+from visualizer.usercode.loading import UserFunction, split_spec
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.registry import OVERLAYS, mode_of
 from visualizer.workspace.sources import SUBJECTS, OpenFile, Source
@@ -26,13 +30,17 @@ _PREFERRED = ("view", "theme", "convention", "magnifier", "text_size")
 class Library:
     """The files that views name, each read once."""
 
-    def __init__(self) -> None:
+    def __init__(self, moves: Iterable[UserFunction | None] = ()) -> None:
+        """`moves` are the user's own choice. No other file of theirs is run."""
+        self._moves = {move.spec: move for move in moves if move}
         self._sources: dict[tuple[str, Path, OpenOptions], Source] = {}
         self.files: Reads = {}
         """With those that they name in turn."""
 
     def hold(self, view: View, source: Source) -> None:
         self._sources[_key(view)] = source
+        if isinstance(source, Scene) and source.move:
+            self._moves[source.move.spec] = source.move
 
     def source_of(self, view: View) -> Source:
         subject, path, options = key = _key(view)
@@ -41,12 +49,26 @@ class Library:
                 self._sources[key] = SUBJECTS[subject].read(path, options, unwatched)
         source = self._sources[key]
         if isinstance(source, Scene):
-            return with_rules(source, view.options.rules, dict(view.options.overrides))
+            scene = with_rules(source, view.options.rules, dict(view.options.overrides))
+            return replace(scene, move=self._move(view.options.move) if view.options.move else None)
         return source
+
+    def _move(self, spec: str) -> UserFunction:
+        if spec not in self._moves:
+            file = Path(split_spec(spec, "")[0])
+            chosen = {move.project.file.resolve() for move in self._moves.values()}
+            if not is_sample(file) and file.resolve() not in chosen:
+                raise InputError(
+                    f"move: {file.name} is code, and is run only if you say so: give it with "
+                    "--move, or choose it under File in the window"
+                )
+            with blame("move"), noting_reads(self.files):
+                self._moves[spec] = load_move(spec)
+        return self._moves[spec]
 
 
 def _key(view: View) -> tuple[str, Path, OpenOptions]:
-    options = replace(view.options, rules=None, overrides=())
+    options = replace(view.options, rules=None, overrides=(), move=None)
     return mode_of(view.settings).subject, view.path, options
 
 
@@ -71,6 +93,8 @@ def apply_view(workspace: Workspace, view: View, source: Source) -> None:
         setattr(workspace.preferences, name, value)
     mode = workspace.modes[mode_of(view.settings).name]
     workspace.show(OpenFile(source, view.path, view.options), mode, view.settings)
+    if isinstance(source, Scene):
+        workspace.scene.use_move(source.move)
     mode.go_to(view.moment)
     if view.moment.at_step is not None:
         _seek_step(mode, view.moment.at_step)

@@ -17,6 +17,7 @@ from visualizer.normals.probing import SearchSettings
 from visualizer.tutorials.fields import FILES, fields_of, view_of
 from visualizer.tutorials.idle_fields import PRESENTATION
 from visualizer.tutorials.storyboard import VERSION, Storyboard, read_storyboard
+from visualizer.usercode.loading import split_spec
 from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.sources import SUBJECTS
 from visualizer.workspace.view import FIGURE_APPEARANCE, View
@@ -80,6 +81,9 @@ def _written(name: str, value: Any, board: Storyboard) -> Any:
         return False
     if name in FILES:
         return reference_to(value, board.path.parent)
+    if name == "move":
+        file, function = split_spec(value, "")
+        return f"{reference_to(Path(file), board.path.parent)}:{function}"
     if name == "marks":
         return [{k: v for k, v in mark._asdict().items() if v} for mark in value]
     return {"solid": str, "overrides": dict}.get(name, lambda same: same)(value)

@@ -23,16 +23,34 @@ class UserFunction(NamedTuple):
     name: str
     function: Callable[..., Any]
     project: Project
+    is_guarded: bool = True
+    names_lines: bool = True
+    """Whether a fault is worth a second call, to find the line that caused it."""
+
+    @property
+    def spec(self) -> str:
+        return f"{self.project.file}:{self.name}"
+
+    @property
+    def title(self) -> str:
+        return f"{self.project.file.name}:{self.name}"
 
 
 def names_a_function(text: str) -> bool:
     return ".py:" in text.lower() or text.lower().endswith(".py")
 
 
+def split_spec(spec: str, usual_name: str) -> tuple[str, str]:
+    if not names_a_function(spec):
+        raise InputError(f"write it as FILE.py:FUNCTION, not '{spec}'")
+    file, _, name = (spec, "", "") if spec.lower().endswith(".py") else spec.rpartition(":")
+    return file, name or usual_name
+
+
 def load_function(spec: str, usual_name: str) -> UserFunction:
     """Each call reads the file and its neighbours afresh."""
-    file, _, name = (spec, "", "") if spec.lower().endswith(".py") else spec.rpartition(":")
-    path, name = Path(os.path.abspath(file)), name or usual_name  # noqa: PTH100 (links stay links)
+    file, name = split_spec(spec, usual_name)
+    path = Path(os.path.abspath(file))  # noqa: PTH100 (links stay links)
     project, module = Project(path), ModuleType(_MODULE)
     with blame(file):
         source = read_text(path)

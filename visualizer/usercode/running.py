@@ -62,16 +62,16 @@ class Project:
         frame: FrameType | None = sys._getframe()
         while frame and self.lines_of(frame.f_code.co_filename) is None:
             frame = frame.f_back
-        return frame and self._line_of(frame)
+        return frame and self.line_of(frame)
 
-    def _line_of(self, frame: FrameType) -> SourceLine:
+    def line_of(self, frame: FrameType) -> SourceLine:
         return source_line(frame, self.lines_of(frame.f_code.co_filename) or ())
 
     def call(
         self,
         work: Callable[[], Any],
         is_watched: bool = False,
-        on_line: Callable[[SourceLine], None] | None = None,
+        on_line: Callable[[FrameType], None] | None = None,
     ) -> Outcome:
         """`on_line` hears of each line of the user's, just before it runs."""
         count, frames = 0, list[FrameType]()
@@ -82,7 +82,7 @@ class Project:
             if count > _MOST_LINES:
                 raise Stop(f"was stopped after {_MOST_LINES:,} lines, at line {frame.f_lineno}")
             if on_line and event == "line":
-                on_line(self._line_of(frame))
+                on_line(frame)
             return follow
 
         def enter(frame: FrameType, event: str, _: object) -> Any:
@@ -97,16 +97,29 @@ class Project:
                 value = work()
         except (Stop, Exception, SystemExit) as error:
             return self._failed(error)
-        return Outcome(value, "", self._line_of(frames[0]) if frames and is_watched else None)
+        return Outcome(value, "", self.line_of(frames[0]) if frames and is_watched else None)
+
+    def call_unguarded(self, work: Callable[[], Any]) -> Outcome:
+        """At full speed, for a process of its own that `interrupt_main` can bring out of a loop."""
+        try:
+            return Outcome(work())
+        except KeyboardInterrupt as error:
+            return self._failed(
+                Stop("was stopped, as it did not return").with_traceback(error.__traceback__)
+            )
+        except (Exception, SystemExit) as error:
+            return self._failed(error)
 
     def _failed(self, error: BaseException) -> Outcome:
         stack = traceback.walk_tb(error.__traceback__)
         own = [(f, line) for f, line in stack if self.lines_of(f.f_code.co_filename) is not None]
         if not own:
             return Outcome(None, f"raised {type(error).__name__}: {error}")
-        last = msgspec.structs.replace(self._line_of(own[-1][0]), number=own[-1][1])
+        last = msgspec.structs.replace(self.line_of(own[-1][0]), number=own[-1][1])
         place = f"line {last.number}" + ("" if last.file == self.file.name else f" of {last.file}")
         words = f"raised {type(error).__name__} at {place}: {error}"
+        if isinstance(error, SystemExit):
+            words = f"called sys.exit at {place}"
         return Outcome(None, str(error) if isinstance(error, Stop) else words, last)
 
     @contextlib.contextmanager

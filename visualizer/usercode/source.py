@@ -3,6 +3,7 @@
 import reprlib
 from pathlib import Path
 from types import FrameType, ModuleType
+from typing import Any
 
 from msgspec import Struct
 
@@ -27,17 +28,22 @@ class SourceLine(Struct, frozen=True):
         return self.lines[self.number - 1].strip() if 0 < self.number <= len(self.lines) else ""
 
 
-def source_line(frame: FrameType, lines: tuple[str, ...]) -> SourceLine:
+def scope_of(frame: FrameType) -> tuple[str, dict[str, Any]]:
     """A comprehension or a lambda is shown as part of the function that runs it."""
     outer, values = frame, dict(frame.f_locals)
     while outer.f_code.co_name.startswith("<") and (caller := outer.f_back):
         if caller.f_code.co_filename != frame.f_code.co_filename:
             break
         outer, values = caller, {**caller.f_locals, **values}
+    return outer.f_code.co_name, values
+
+
+def source_line(frame: FrameType, lines: tuple[str, ...]) -> SourceLine:
+    function, values = scope_of(frame)
     variables = tuple(
         (name, number(value, 4) if type(value) is float else _BRIEF.repr(value))
         for name, value in values.items()
         if name.isidentifier() and not callable(value) and not isinstance(value, ModuleType)
     )
     file = Path(frame.f_code.co_filename).name
-    return SourceLine(file, lines, frame.f_lineno, outer.f_code.co_name, variables)
+    return SourceLine(file, lines, frame.f_lineno, function, variables)

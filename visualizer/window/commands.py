@@ -131,6 +131,10 @@ def _redo(ui: Ui) -> None:
     ui.workspace.editor_of(ui.workspace.mode.subject).redo()
 
 
+def _retry(ui: Ui) -> None:
+    ui.workspace.scene.hunter.retry(ui.workspace.scene.level)
+
+
 def _toggle_marks(ui: Ui) -> None:
     _flip(ui.workspace.marking, "is_on")
     ui.show_export, ui.show_panels = False, True
@@ -230,6 +234,8 @@ COMMANDS = {
     "into probe": Command(
         "Step into the probe", "I", lambda ui: ui.workspace.step_into_probe(), subjects=("scene",)
     ),
+    "hunt": Command("Hunt for bugs", "H", lambda ui: ui.workspace.hunt(), subjects=("scene",)),
+    "retry": Command("Retry the finds", "R", _retry, subjects=("scene",)),
     "play": Command("Play or pause", "Space", _moving(Playhead.toggle_play)),
     "back": Command("Step back", "Left", _moving(Playhead.step, -1), True),
     "forward": Command("Step forwards", "Right", _moving(Playhead.step, 1), True),

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 from visualizer.core import samples
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
+from visualizer.window.panels.hunt import ask_for_a_move
 from visualizer.window.ui import Ui
 
 
@@ -28,7 +29,9 @@ def menu_bar(ui: Ui) -> float:
     _menu(
         ui,
         "Edit",
-        lambda ui: _commands(ui, "undo", "redo", "add", "dig", "marks", "delete", "as mask"),
+        lambda ui: _commands(
+            ui, "undo", "redo", "add", "dig", "marks", "delete", "as mask", "hunt"
+        ),
     )
     _menu(ui, "Samples", _samples)
     _menu(ui, "View", _view)
@@ -88,6 +91,7 @@ def _commands(ui: Ui, *names: str) -> None:
 def _file(ui: Ui) -> None:
     _commands(ui, "new", "open")
     _menu(ui, "Open recent", _recent, enabled=bool(ui.workspace.preferences.recent))
+    _item(ui, "Use my move function", partial(ask_for_a_move, ui))
     _commands(ui, "save", "save as")
     imgui.separator()
     _commands(ui, "screenshot", "export", "add to storyboard", "copy")
@@ -114,6 +118,15 @@ def _samples(ui: Ui) -> None:
         lambda ui: _sample_items(ui, [*samples.sample_levels(), samples.default_trace()]),
     )
     _menu(ui, "Classic faults", lambda ui: _sample_items(ui, samples.sample_faults()))
+    _menu(ui, "Move functions", _sample_moves)
+
+
+def _sample_moves(ui: Ui) -> None:
+    _item(ui, "The hunt's course", ui.workspace.open_course)
+    imgui.separator()
+    for path in samples.sample_moves():
+        title = path.stem.replace("_", ": ", 1).replace("_", " ").capitalize()
+        _item(ui, title, partial(ui.workspace.use_move, str(path)))
 
 
 def _sample_items(ui: Ui, paths: Sequence[Path]) -> None:

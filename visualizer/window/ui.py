@@ -54,6 +54,7 @@ class Ui:
     unfolded: dict[str, bool] = field(default_factory=dict)
     tick_marks: tuple[object, list[TickMark]] = (None, [])
     """The timeline's marks, and the version that they were made for."""
+    clicked_rows: dict[str, int] = field(default_factory=dict)
     followed: dict[str, object] = field(default_factory=dict)
     """The row that each list last scrolled to."""
 

@@ -15,10 +15,11 @@ class FileWatch:
         """Reading under `noting_reads` adds the files that it names."""
         self._seen = dict(self.reported)
 
-    def changed(self) -> bool:
+    def changed(self, must_settle: bool = True) -> bool:
         """True once for each save, after the files have held still between two calls."""
         before, self._seen = self._seen, {path: stamp_of(path) for path in list(self.reported)}
-        if self._seen[self.path] is None or self._seen != before or self._seen == self.reported:
+        is_unsettled = must_settle and self._seen != before
+        if self._seen[self.path] is None or is_unsettled or self._seen == self.reported:
             return False
         self.reported.update(self._seen)
         return True

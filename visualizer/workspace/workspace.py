@@ -12,14 +12,15 @@ from visualizer.core.geometry import Vec
 from visualizer.core.limits import fits_an_image
 from visualizer.core.progress import Progress, unwatched
 from visualizer.core.reads import noting_reads
-from visualizer.core.samples import is_sample
+from visualizer.core.samples import default_scene, is_sample
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.shapes import Circle
 from visualizer.figures.mask.layer import sheet_grid
 from visualizer.formats.open_options import OpenOptions
-from visualizer.formats.trace_scene import scene_at
+from visualizer.formats.traces.as_scene import scene_at
 from visualizer.masks.rules import SolidRule
 from visualizer.scenes.authoring.raster import image_box, picture_of
+from visualizer.scenes.hunt.course import course
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Tested
 from visualizer.scenes.model.tiles import SOLID, Tilemap
@@ -39,6 +40,7 @@ from visualizer.workspace.session import Finding, Session
 from visualizer.workspace.sources import SUBJECTS, OpenFile, Source, subject_of
 from visualizer.workspace.terrain_editor import TerrainEditor
 from visualizer.workspace.user_code import UserCode
+from visualizer.workspace.user_move import UserMove
 from visualizer.workspace.watch import FileWatch
 
 
@@ -46,7 +48,7 @@ class Workspace:
     def __init__(self, preferences: Preferences | None = None) -> None:
         self.preferences = preferences or Preferences()
         self.session = Session(
-            self.preferences, self.open_finding, lambda *at: self.terrain.blast(*at)
+            self.preferences, self.open_finding, lambda *at: self.terrain.blast(*at), self.open_find
         )
         self.terrain: TerrainEditor = TerrainEditor(self.session, self._terrain_changed)
         self.notices, self.jobs = self.session.notices, self.session.jobs
@@ -58,6 +60,7 @@ class Workspace:
         self.marking = MarkTool(lambda: self.canvas.marks)
         self.masking = MaskEditor(self.session, self._replace_image)
         self.code = UserCode(self.session, lambda: self.mode.refresh())
+        self.moving = UserMove(self.session, self.scene)
         self.awaiting_consent: tuple[str, Callable[[], object]] | None = None
         """A subject with unsaved work, and the action that would drop it."""
         self.hover: Vec | None = None
@@ -241,6 +244,36 @@ class Workspace:
         scene = scene_at(self.trace.run.trace, self.trace.run.index)
         self.with_consent(partial(self.show_new_scene, scene))
 
+    # The hunt
+
+    def open_course(self) -> None:
+        self.with_consent(partial(self.show_new_scene, course()))
+
+    def use_move(self, spec: str) -> None:
+        """With no scene of the user's open, it gets the course to play on."""
+        self.moving.use(spec)
+        path = self.scene.document.path
+        is_idle = "scene" not in self._watches or (path and path == default_scene())
+        if is_idle and not self.scene.is_unsaved:
+            self.open_course()
+        self._switch_to(self.scene)
+
+    def hunt(self) -> None:
+        self.back_to_level()
+        self.scene.playhead.seek_tick(1)
+        self.scene.hunter.start(self.scene.scene)
+        self.canvas.fit()
+
+    def open_find(self, index: int) -> None:
+        self.scene.open_find(index)
+        if subject := self.scene.subject_of_tick():
+            self.canvas.frame(subject.union(self.scene.hunter.finds[index].start).grown(24))
+
+    def back_to_level(self) -> None:
+        if self.scene.hunter.opened is not None:
+            self.scene.back_to_level()
+            self.canvas.fit()
+
     # Saving and reloading
 
     def save_scene(self, path: Path) -> None:
@@ -263,6 +296,8 @@ class Workspace:
 
     def with_consent(self, action: Callable[[], object], subject: str = "scene") -> None:
         """Do something that drops what is open: at once if it is saved, or else once asked."""
+        if subject == "scene" and self.is_unsaved(subject) and not self.scene.document.is_changed:
+            self.back_to_level()  # It is the level that would be saved, not its find.
         if self.is_unsaved(subject):
             self.mode.playhead.pause()
             self.awaiting_consent = subject, action
@@ -272,7 +307,14 @@ class Workspace:
     def reload_if_saved(self) -> bool:
         """Call a few times a second. True when another program's save was noticed."""
         mode, watch = self.mode, self._watches.get(self.mode.subject)
-        if watch is None or self.jobs.busy or not watch.changed():
+        if self.moving.reload_if_saved():
+            return True
+        if watch is None or self.jobs.busy:
+            return self.code.reload_if_saved()
+        if mode is self.trace and not self.trace.run.trace.was_rewritten():
+            return self.trace.run.read_on()
+        # A game that has started again never lets its file hold still.
+        if not watch.changed(must_settle=mode is not self.trace):
             return self.code.reload_if_saved()
         path = watch.path
         options = self.masking.options if mode.subject == "image" else watch.options

@@ -23,11 +23,8 @@ from visualizer.normals.probing import Probe
 from visualizer.scenes.model import steps
 from visualizer.scenes.model.constraints import Constraints
 from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, Side, edge
+from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, WAY_OUT, edge
 from visualizer.scenes.model.world import Hit
-
-WAY_OUT: dict[Side, str] = {"left": "right", "right": "left", "top": "down", "bottom": "up"}
-"""The way that a box backs off when this side of it is stopped."""
 
 
 class StepFigure:
@@ -53,6 +50,10 @@ class StepFigure:
                 yield from self.hit(step.box, step.hit, labelled=True)
             case steps.RoomChecked():
                 yield from self._room(step)
+            case steps.Ran():
+                yield from self._rectangles(step)
+            case steps.Returned():
+                yield from self.hit(step.box, Hit(step.sides), True) if step.sides else ()
             case steps.Felt():
                 for cell, names in step.cells:
                     yield from self._highlight(cell.box, ", ".join(names), self._theme.right)
@@ -65,6 +66,20 @@ class StepFigure:
         ) and self._style.shows("limits"):
             is_told = not isinstance(step, steps.Reported) or step.hit.crush
             yield from self._constraints(step.constraints, step.box, is_told and self._is_full)
+
+    def _rectangles(self, step: steps.Ran) -> Iterator[Shape]:
+        """Those of the body's size are places that it might go. The others are being looked at."""
+        names: dict[Box, list[str]] = {}
+        for name, box in step.rectangles:
+            names.setdefault(box, []).append(name)
+        for box, own in names.items():
+            is_a_place = (box.size - step.box.size).length < 1
+            colour = self._theme.left if is_a_place else self._theme.right
+            yield from self._highlight(box, "", colour)
+            away = box.centre - step.box.centre if box != step.box else Vec(0, 1)
+            at = box.nearest(box.centre + away.unit() * max(box.size))
+            yield Label(at, " = ".join(own[:2]), colour, away, optional=True)
+            yield Key("a place for it" if is_a_place else "a solid in hand", "square", colour)
 
     def hit(self, box: Box, hit: Hit, labelled: bool) -> Iterator[Shape]:
         colour = self._theme.failure if hit.crush else self._theme.right

@@ -7,7 +7,6 @@ from functools import cached_property
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import (
-    Area,
     Key,
     Label,
     Line,
@@ -21,10 +20,21 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.layer import MaskLayer
 from visualizer.figures.scene.art import art_shapes
 from visualizer.figures.scene.bodies import GROUP_LOOKS, body_shapes, group_key
+from visualizer.figures.scene.outcomes import fault_shapes, ghost_shapes
 from visualizer.figures.scene.step import StepFigure
 from visualizer.figures.scene.tiles import tile_shapes
 from visualizer.scenes.model.scene import GROUPS
-from visualizer.scenes.model.steps import BodyStep, Felt, Paired, Step, Tested, Touched, Wished
+from visualizer.scenes.model.steps import (
+    BodyStep,
+    Felt,
+    Paired,
+    Ran,
+    Returned,
+    Step,
+    Tested,
+    Touched,
+    Wished,
+)
 from visualizer.scenes.pipeline.result import Tick
 
 # With more bodies than this in view, only the selected and the active one are annotated.
@@ -51,6 +61,12 @@ def step_extent(tick: Tick, step: BodyStep) -> Box:
     others = [step.obstacle.box] if isinstance(step, Tested) else []
     if isinstance(step, Tested) and step.verdict.probe:
         others.append(step.obstacle.box.grown(step.verdict.probe.settings.radius))
+    if isinstance(step, Ran | Returned):
+        # The same for all of a call's lines, so that the view holds still.
+        lines = (each for each in tick.steps if isinstance(each, Ran) and each.body == step.body)
+        others += {box for line in lines for _, box in line.rectangles}
+        extent = tick.before.states[step.body].box.union(tick.after.states[step.body].box)
+        near = extent.grown(max(step.box.size) * 0.7)
     others += [cell.box for cell, _ in step.cells] if isinstance(step, Felt) else []
     others += [tick.before.states[step.other].box] if isinstance(step, Touched | Paired) else []
     for other in others:
@@ -84,7 +100,7 @@ class SceneFigure:
         shapes += self._ghosts()
         steps = StepFigure(scene, self.camera, self.style)
         if isinstance(step, BodyStep):
-            shapes += steps.shapes(step, self._boxes)
+            shapes += [*self._foreseen(step), *steps.shapes(step, self._boxes)]
         elif step.phase == "commit":
             shapes += self._outcomes(steps)
         groups = {scene.bodies[index].group for index in self._visible}
@@ -152,17 +168,22 @@ class SceneFigure:
 
     def _ghosts(self) -> Iterator[Shape]:
         if self.ghost:
-            colour = self.style.theme.reflected
             world = self.ghost.before if self.index == 0 else self.ghost.after
-            for body, state in zip(self.ghost.scene.bodies, world.states, strict=True):
-                if (
-                    GROUPS[body.group].meets_solids
-                    and not state.gone
-                    and self.camera.visible.touches(state.box)
-                ):
-                    yield Area(state.box.corners, colour.faded(0.1))
-                    yield outline(state.box, colour, 1.8, dash=10)
-            yield Key(f"under {self.ghost.scene.rule_set}", "dashes", colour)
+            boxes = (
+                state.box
+                for body, state in zip(self.ghost.scene.bodies, world.states, strict=True)
+                if GROUPS[body.group].meets_solids and not state.gone
+            )
+            seen = filter(self.camera.visible.touches, boxes)
+            yield from ghost_shapes(seen, self.ghost.scene.rule_set, self.style.theme)
+
+    def _foreseen(self, step: BodyStep) -> Iterator[Shape]:
+        """While the user's lines run: the faulty place that they will end in."""
+        faults = self.tick.report(step.body).faults
+        if isinstance(step, Ran) and faults and faults[0].kind != "error":
+            end, colour = self.tick.after.states[step.body].box, self.style.theme.failure
+            yield outline(end, colour, 1.6, dash=5)
+            yield Label(Vec(end.centre.x, end.top), "it ends here", colour, optional=True)
 
     def _intent(self, index: int) -> Iterator[Shape]:
         """The box that a body started in, and the one that it asked for."""
@@ -201,11 +222,8 @@ class SceneFigure:
                     yield from steps.hit(box, hit, labelled=False)
                     yield from [] if hit.crush else [Key("side hit", "line", theme.right)]
             for fault in report.faults if not self.is_running else ():
-                if fault.obstacle:
-                    yield outline(fault.obstacle.box, theme.failure, 1.5, dash=4)
-                if fault.kind != "crush":
-                    at = box.nearest(fault.obstacle.box.centre) if fault.obstacle else box.centre
-                    yield Label(at, fault.kind, theme.failure, at - box.centre)
+                if fault.kind != "crush" or not report.crushed:
+                    yield from fault_shapes(fault, box, theme)
             if state.crushed and not report.crushed:
                 yield Label(box.centre, "crushed", theme.failure)
             elif state.won:

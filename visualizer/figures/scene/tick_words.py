@@ -1,20 +1,21 @@
 """A tick's steps in words, and the pseudo-code that they light."""
 
 import math
+import textwrap
 from typing import assert_never
 
 from visualizer.core.geometry import Vec
 from visualizer.core.listing import Listing
 from visualizer.core.text import number, pair
 from visualizer.figures.draw.step_text import StepText
-from visualizer.figures.scene.step import WAY_OUT
 from visualizer.scenes.faults.causes import describe_gap
 from visualizer.scenes.model import steps
-from visualizer.scenes.model.rules import Rules
+from visualizer.scenes.model.clearance import TOUCHING_PX
 from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.sides import OPPOSITE, Side
+from visualizer.scenes.model.sides import OPPOSITE, WAY_OUT, Side
 from visualizer.scenes.pipeline.result import Tick
 from visualizer.scenes.resolvers.registry import resolver_of
+from visualizer.usercode.source import SourceLine
 
 PHASE_TITLES: dict[steps.Phase, str] = {
     "start": "Start",
@@ -24,11 +25,13 @@ PHASE_TITLES: dict[steps.Phase, str] = {
     "crush": "Crush check",
     "push-out": "Push out",
     "repair": "Repair",
+    "move": "Your function",
     "attributes": "Tile attributes",
     "touchables": "Touchables",
     "pairs": "Moving pairs",
     "commit": "Commit",
 }
+_LINES_SHOWN = 14
 _IDLE: dict[steps.Phase, str] = {
     "destinations": "Nothing asks to move.",
     "attributes": "No body ends on a tile with attributes.",
@@ -37,12 +40,12 @@ _IDLE: dict[steps.Phase, str] = {
 }
 
 
-def phases_of(rules: Rules) -> list[steps.Phase]:
-    solids = resolver_of(rules).phases
+def phases_of(scene: Scene) -> list[steps.Phase]:
+    solids = resolver_of(scene).phases
     return ["start", "destinations", *solids, "attributes", "touchables", "pairs", "commit"]
 
 
-def scene_listing(rules: Rules) -> Listing:
+def scene_listing(scene: Scene) -> Listing:
     lines = {
         "destinations": ["destination = box + capped step | destinations", "for each mover:"],
         "vertical": [
@@ -58,14 +61,24 @@ def scene_listing(rules: Rules) -> Listing:
             "  for each solid it overlaps: | push-out test",
             "    leave by the shortest way | push-out move",
         ],
-        "repair": ["  nearest clear place, or crush | repair"],
+        "repair": [
+            "  if clear and reachable: keep | repair keep",
+            "  else: nearest place that is | repair move",
+            "  if there is none: crush | repair crush",
+            "  if nothing stops it: go on | repair on",
+        ],
+        "move": ["  box = your function's answer | move"],
         "attributes": ["report attributes under movers | attributes"],
         "touchables": ["report touchables they overlap | touchables"],
         "pairs": ["push overlapping movers apart | pairs"],
         "commit": ["box = destination | commit"],
     }
+    if scene.rules.repair and not scene.move:
+        lines["destinations"].append("  add its ground's own move | destinations move")
+        lines["horizontal"][1] = "  move sideways to fit them | horizontal move"
+        lines["pairs"].append("repair each that was pushed")
     return Listing.parse(
-        "\n".join(line for phase in phases_of(rules) for line in lines.get(phase, ()))
+        "\n".join(line for phase in phases_of(scene) for line in lines.get(phase, ()))
     )
 
 
@@ -99,23 +112,41 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
                 line, f"{name}: hit {sides}", f"{name} is told that its {sides} side hit a solid."
             )
         case steps.RoomChecked():
-            fits = "height fits" if step.low == "top" else "width fits"
-            verdict = "crushed" if step.hit and step.hit.crush else fits
+            verdict = "crushed" if step.hit and step.hit.crush else "no crush found"
             return StepText(line, f"{name}: {verdict}", _room_checked(step, name, scene))
         case steps.Repaired():
             if step.is_crushed:
                 return StepText(
-                    step.phase,
+                    "repair crush",
                     f"{name}: crushed",
                     f"{name} is crushed: there is no clear place within {number(step.reach)} px.",
                 )
+            if (step.box.origin - step.before.origin).length <= TOUCHING_PX:
+                sentence = f"{name} is clear of every solid, and could get here, so it stays."
+                return StepText("repair keep", f"{name}: needs no repair", sentence)
             by = pair(step.box.origin - step.before.origin)
+            if step.went_on:
+                sentence = f"{name} was stopped with nothing next to it, so it goes on by {by}."
+                return StepText("repair on", f"{name}: goes on by {by}", sentence)
             return StepText(
-                step.phase,
+                "repair move",
                 f"{name}: repaired by {by}",
                 f"{name} could not stay there, so it moves {by} to the nearest clear place "
                 "that it can reach.",
             )
+        case steps.Ran():
+            source = step.source
+            brief = f"{source.number}: {source.text[:120]}"
+            return StepText(
+                f"line {source.number}", brief, f"For {name}, {source.file} comes to line {brief}"
+            )
+        case steps.Returned() if step.failure:
+            return StepText("move", f"{name}: error", f"Your function {step.failure}.")
+        case steps.Returned():
+            hit = f", with a hit on its {' and '.join(step.sides)} side" if step.sides else ""
+            place = pair(step.box.origin)
+            sentence = f"Your function puts {name} at {place}{hit}."
+            return StepText("move", f"{name}: to {place}", sentence)
         case steps.Felt():
             cells = "; ".join(
                 f"{' and '.join(felt)} from {cell.name(scene)}" for cell, felt in step.cells[:4]
@@ -160,8 +191,11 @@ def _milestone(tick: Tick, phase: steps.Phase) -> StepText:
         return StepText(phase, "start", about or f"Tick {tick.tick} begins. Nothing has moved yet.")
     if phase != "commit":
         return StepText(phase, f"{PHASE_TITLES[phase].lower()}: nothing", _IDLE[phase])
+    if tick.after.failure:
+        return StepText(phase, "ended", f"Nothing moves: {tick.after.failure}.")
     if faults := [fault for report in tick.reports.values() for fault in report.faults]:
-        return StepText(phase, "commit", f"Tick {tick.tick}: {faults[0].explanation}")
+        worst = max(faults, key=lambda fault: fault.is_serious)
+        return StepText(phase, "commit", f"Tick {tick.tick}: {worst.explanation}")
     told: list[str] = []
     for index in tick.reports:
         if len(told) < 3 and (happened := tick.happenings(index)):
@@ -197,6 +231,10 @@ def _tested(step: steps.Tested, name: str, scene: Scene) -> str:
     demand = f"{again}{obstacle} constrains {name}'s {edges}"
     if verdict.kind == "one-way":
         return f"{again}{obstacle} is one-way, and {name} does not come at its blocking face."
+    if verdict.kind == "deferred" and not verdict.slope:
+        return (
+            f"{again}{name} did not come at that face of {obstacle}, which is left to the repair."
+        )
     if verdict.kind == "deferred":
         return (
             f"{again}{name}'s tested corner is off the end of {obstacle}, which is left to the "
@@ -266,8 +304,8 @@ def _adjusted(step: steps.Adjusted, name: str, scene: Scene) -> str:
 def _room_checked(step: steps.RoomChecked, name: str, scene: Scene) -> str:
     if math.isinf(step.room):
         return (
-            f"{name} is not constrained from both {step.low} and {OPPOSITE[step.low]}, so there is "
-            "room."
+            f"The check does not find {name} constrained from both {step.low} and "
+            f"{OPPOSITE[step.low]}, so it reports no crush."
         )
     gap = describe_gap(
         step.constraints, step.low, step.box.height if step.low == "top" else step.box.width, scene
@@ -293,3 +331,10 @@ def _paired(step: steps.Paired, scene: Scene) -> str:
         f"{one.name} and {other.name} overlap by {number(step.overlap)} px, and answer "
         f"{one.response} and {other.response}: {' and '.join(pushes) or 'neither is pushed'}."
     )
+
+
+def source_listing(source: SourceLine) -> Listing:
+    """The user's own lines round the one that is running, in the place of pseudo-code."""
+    first = max(0, min(source.number - _LINES_SHOWN // 2, len(source.lines) - _LINES_SHOWN))
+    shown = textwrap.dedent("\n".join(source.lines[first : first + _LINES_SHOWN])).split("\n")
+    return Listing(tuple((text[:72], f"line {n}") for n, text in enumerate(shown, first + 1)))

@@ -12,7 +12,8 @@ from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.figures.scene.art import art_shapes
-from visualizer.formats.trace import Four, Line, Trace, upright
+from visualizer.formats.traces.lines import Four, Line, displacement, upright
+from visualizer.formats.traces.trace import Trace
 
 # A velocity is a few pixels, which would be lost under its box.
 _SHORTEST_ARROW_PX = 26
@@ -40,8 +41,11 @@ def tell_line(lines: Sequence[Line], index: int) -> StepText:
     line, moves = lines[index], []
     for name, box in list(line.boxes.items())[:2]:
         earlier = (lines[i].boxes[name] for i in reversed(range(index)) if name in lines[i].boxes)
-        by = Vec(*box[:2]) - Vec(*next(earlier, box)[:2])
+        was, now = upright(next(earlier, box)), upright(box)
+        by = displacement(was, now)
         moves.append(f"{name} {f'moves {pair(by)} to' if any(by) else 'is at'} {pair(box[:2])}")
+        if was.size != now.size:
+            moves[-1] += f", resized from {pair(was.size)} to {pair(now.size)}"
     phase = line.phase or f"line {index + 1}"
     facts = [line.note.rstrip(".")] if line.note else []
     sentence = "; ".join([*facts, *moves]) or "nothing is logged"
@@ -59,14 +63,22 @@ def trace_shapes(
     before, now = Logged.of(lines[:index]), Logged.of(lines[: index + 1])
     yield from art_shapes(trace.art, style)
     scenery = {name: box for name, box in trace.scenery.items() if view.touches(box)}
-    yield Blocks(list(scenery.values()), theme.solid.faded(0.6 if trace.art else 1))
+    roles = {name: trace.heading.role_of(name, is_scenery=True) for name in scenery}
+    walls = [box for name, box in scenery.items() if roles[name] == "solid"]
+    yield Blocks(walls, theme.solid.faded(0.6 if trace.art else 1))
+    for name, box in scenery.items():
+        if roles[name] == "one-way":
+            yield Area(box.corners, theme.solid.faded(0.35))
+            yield Blocks([box._replace(height=min(box.height, 2.5 / camera.zoom))], theme.muted)
     if len(scenery) <= _MOST_OUTLINES:
         yield from _seams_and_names(scenery, [upright(box) for box in line.boxes.values()], style)
     boxes = {name: box for name, box in now.boxes.items() if view.touches(box)}
     for name, box in boxes.items():
         colour = theme.failure if line.alert and name in line.boxes else _colour_of(name, theme)
         was = before.boxes.get(name, box)
-        if (box.origin - was.origin).length * camera.zoom > 1.5:
+        if was.size != box.size and style.shows("start"):
+            yield outline(was, theme.muted, 1.2, dash=2.5)
+        if displacement(was, box).length * camera.zoom > 1.5:
             box = box.moved((was.origin - box.origin) * (1 - progress))
             if style.shows("start"):
                 yield outline(was, theme.muted, 1.2, dash=2.5)

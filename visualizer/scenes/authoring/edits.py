@@ -13,6 +13,18 @@ from visualizer.scenes.model.scene import Body, Scene
 from visualizer.scenes.model.tiles import EMPTY, Tile, Tilemap
 from visualizer.scenes.model.world import World
 
+PRESETS = {
+    body.name: body
+    for body in (
+        Body("box", Box(0, 0, 30, 30)),
+        Body("player", Box(0, 0, 24, 30), behaviour="player"),
+        Body("lift", Box(0, 0, 64, 12), "static", behaviour="path", route=Route((Vec(0, -96),))),
+        Body(
+            "crusher", Box(0, 0, 48, 48), "static", behaviour="path", route=Route((Vec(0, 96),), 3)
+        ),
+        Body("coin", Box(0, 0, 16, 16), "touchable", role="coin"),
+    )
+}
 _ATTRIBUTE_CHARACTERS = {"hurts": "^", "water": "~", "ice": "=", "fire": "*"}
 
 
@@ -33,12 +45,15 @@ def change_body(scene: Scene, index: int, **changes: Any) -> Scene:
     return replace(scene, bodies=(*scene.bodies[:index], body, *scene.bodies[index + 1 :]))
 
 
-def add_body(scene: Scene, box: Box) -> Scene:
+def add_body(scene: Scene, corner: Vec, preset: str = "box") -> Scene:
     if len(scene.bodies) >= limits.BODIES:
         raise InputError(f"a scene holds at most {limits.BODIES:,} bodies")
     taken = {body.name for body in scene.bodies}
-    name = next(name for n in itertools.count(1) if (name := f"box{n}") not in taken)
-    return replace(scene, bodies=(*scene.bodies, Body(name, box)))
+    name = next(name for n in itertools.count(1) if (name := f"{preset}{n}") not in taken)
+    model = PRESETS[preset]
+    route = model.route and replace(model.route, points=(corner + model.route.points[0],))
+    body = replace(model, name=name, box=model.box.moved(corner), route=route)
+    return replace(scene, bodies=(*scene.bodies, body))
 
 
 def remove_body(scene: Scene, index: int) -> Scene:

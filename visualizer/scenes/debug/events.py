@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from visualizer.scenes.faults.kinds import FAULT_KINDS
 from visualizer.scenes.model import steps
 from visualizer.scenes.model.sides import SIDES
 from visualizer.scenes.model.world import Fault
 from visualizer.scenes.pipeline.result import Tick
+from visualizer.scenes.referee.kinds import FAULT_KINDS
 
 EVENT_KINDS: dict[str, str] = {
     **FAULT_KINDS,
@@ -40,7 +40,11 @@ def deciding_step(tick: Tick, event: Event) -> int:
     """The index of the step that made an event happen, in a recorded tick."""
     own = [(index, step) for index, step in enumerate(tick.steps) if involves(step, event.body)]
     fault = next((f for f in tick.report(event.body).faults if f.kind == event.kind), None)
-    if fault is None or fault.kind == "crush":
+    if fault and fault.phase == "move":
+        ran = [i for i, step in own if isinstance(step, steps.Ran | steps.Returned)]
+        on_line = [i for i in ran[:-1] if _line_of(tick.steps[i]) == fault.line]
+        found = (on_line if fault.kind != "error" else [])[::-1] or ran[::-1]
+    elif fault is None or (fault.kind == "crush" and tick.report(event.body).crushed):
         found = [index for index, step in own if _causes(step, event)]
     else:
         # The test that let it happen, or else the last thing that moved the body.
@@ -51,9 +55,15 @@ def deciding_step(tick: Tick, event: Event) -> int:
     return found[0] if found else len(tick.steps) - 1
 
 
+def _line_of(step: steps.Step) -> int | None:
+    return step.source.number if isinstance(step, steps.Ran) else None
+
+
 def _tests_for(step: steps.Step, fault: Fault) -> bool:
     is_in_phase = fault.phase in (step.phase, "solids")
-    return is_in_phase and isinstance(step, steps.Tested) and step.obstacle == fault.obstacle
+    if not (is_in_phase and isinstance(step, steps.Tested) and fault.obstacle):
+        return False
+    return (step.obstacle.owner, step.obstacle.cell) == (fault.obstacle.owner, fault.obstacle.cell)
 
 
 def _moves(before: steps.Step, step: steps.Step) -> bool:
@@ -68,8 +78,10 @@ def involves(step: steps.Step, body: int) -> bool:
 
 
 def _causes(step: steps.Step, event: Event) -> bool:
+    if isinstance(step, steps.Returned):
+        return event.kind in step.sides
     if isinstance(step, steps.Repaired):
-        return step.is_crushed or event.kind in SIDES
+        return step.is_crushed or (event.kind in SIDES and step.box != step.before)
     if isinstance(step, steps.Reported | steps.RoomChecked) and step.hit:
         return step.hit.crush if event.kind == "crush" else event.kind in step.hit.sides
     if isinstance(step, steps.Touched | steps.Paired):

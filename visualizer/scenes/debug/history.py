@@ -8,6 +8,7 @@ from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.world import World, first_world
 from visualizer.scenes.pipeline.result import Tick
 from visualizer.scenes.pipeline.tick import run_tick
+from visualizer.scenes.referee.spans import FaultLog
 
 CHECKPOINT_EVERY = 64
 
@@ -23,6 +24,7 @@ class History:
         self.keys = bytearray(scene.keys)
         self.events: dict[int, tuple[Event, ...]] = {}
         """By tick, in order, for the ticks that have any."""
+        self.faults = FaultLog()
         self._checkpoints = [first_world(scene)]
         self._recent = self._checkpoints[0]
         self._frontier = _Frontier(self._recent, frozenset())
@@ -62,6 +64,7 @@ class History:
             self._recent = self._frontier.world
             del self._checkpoints[(number - 1) // CHECKPOINT_EVERY + 1 :]
             self.events = {tick: found for tick, found in self.events.items() if tick < number}
+            self.faults.forget_from(number)
         self.keys[number - 1 :] = bytes(max(0, number - 1 - len(self.keys))) + bytes([keys])
 
     def adopt_keys(self, keys: bytearray) -> None:
@@ -84,6 +87,8 @@ class History:
             holding = dict.fromkeys(conditions(tick))
             if begun := tuple(event for event in holding if event not in self._frontier.holding):
                 self.events[tick.tick] = begun
+            for name, fault in tick.faults():
+                self.faults.add(tick.tick, name, fault)
             self._frontier = _Frontier(tick.after, frozenset(holding))
             if tick.tick % CHECKPOINT_EVERY == 0:
                 self._checkpoints.append(tick.after)

@@ -38,6 +38,7 @@ class Retrial(NamedTuple):
             f.kind
             for tick in ticks_from(scene, world, count)
             for f in tick.report(self.fault.body).faults
+            if f.is_serious or f.kind == self.fault.kind
         }
 
 
@@ -95,7 +96,7 @@ def sweep_start(retrial: Retrial, progress: Progress = unwatched) -> dict[Vec, b
         states = list(world.states)
         states[body] = msgspec.structs.replace(states[body], box=states[body].box.moved(shift))
         found[shift] = retrial.fault.kind in retrial.faults(
-            retrial.scene, World(world.tick, tuple(states), world.rides)
+            retrial.scene, msgspec.structs.replace(world, states=tuple(states))
         )
     return found
 

@@ -1,1 +1,1 @@
-"""Noticing what a player would call a bug, and saying in plain words what caused it."""
+"""Putting a tick before the referee, and adding the why from the pipeline's own steps."""

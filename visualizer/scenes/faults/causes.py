@@ -1,19 +1,21 @@
-"""Faults that a resolver sees as they happen: crushes, and hits on a face that is not there."""
+"""Why our pipeline let a fault happen, from what its passes did to the body."""
 
 from collections.abc import Sequence
 
-from visualizer.core.geometry import Box
-from visualizer.core.text import number
-from visualizer.scenes.model.clearance import depth_inside
+from visualizer.core.geometry import ZERO, Box
+from visualizer.core.text import number, pair
+from visualizer.scenes.model.clearance import TOUCHING_PX, depth_inside
 from visualizer.scenes.model.constraints import Constraints
-from visualizer.scenes.model.grid import Grid
 from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, Side
+from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, WAY_OUT, Side, escapes
 from visualizer.scenes.model.steps import Phase
-from visualizer.scenes.model.tick_state import TickState
-from visualizer.scenes.model.world import Fault, Obstacle
+from visualizer.scenes.model.tick_state import Cause, Meeting, TickState
+from visualizer.scenes.model.world import Obstacle
+from visualizer.scenes.referee.move import Finding
 
-_SUPPORT_PX = 1.5
+PUSHED = Cause(
+    "pairs", "a push from another body came after the solids, which are not checked again"
+)
 
 
 def describe_gap(constraints: Constraints, low: Side, size: float, scene: Scene) -> str:
@@ -26,55 +28,139 @@ def describe_gap(constraints: Constraints, low: Side, size: float, scene: Scene)
     )
 
 
-def add_fault(
-    tick: TickState, index: int, kind: str, phase: str, words: str, obstacle: Obstacle | None = None
-) -> None:
-    faults = tick.reports[index].faults
-    if all(fault.kind != kind for fault in faults):
-        faults.append(Fault(kind, phase, f"{tick.scene.bodies[index].name} {words}.", obstacle))
-
-
 def blame_crush(
     tick: TickState, index: int, phase: Phase, constraints: Constraints, low: Side
 ) -> None:
     size = tick.starts[index].width if low == "left" else tick.starts[index].height
     where = "the crush check" if phase == "crush" else f"the {phase} pass"
     gap = describe_gap(constraints, low, size, tick.scene)
-    add_fault(tick, index, "crush", phase, f"is crushed in {where}: {gap}")
+    tick.crushes.setdefault(index, Cause(phase, f"is crushed in {where}: {gap}"))
 
 
 def blame_no_room(tick: TickState, index: int, solids: Sequence[Obstacle], reach: float) -> None:
     names = " and ".join(solid.name(tick.scene) for solid in solids[:3])
     words = f"is crushed by {names}: there is no clear place within {number(reach)} px"
-    add_fault(tick, index, "crush", "repair", words)
+    tick.crushes.setdefault(index, Cause("repair", words))
 
 
-def blame_phantom_hit(
-    tick: TickState, index: int, box: Box, phase: Phase, side: Side, obstacle: Obstacle, grid: Grid
-) -> None:
-    """A hit is a phantom when nothing is next to that side once the box has been resolved."""
-    outward, start = OUTWARD[side], tick.starts[index]
-    if outward.y and tick.rules.first_pass_one_axis:
-        box = box.union(box._replace(left=start.left))
-    feeler = box.moved(outward * (_SUPPORT_PX + tick.movement_of(obstacle.owner).length))
-    if depth_inside(feeler, obstacle) > 0:
-        return
-    cells = (cell for cell in tick.cells_in(feeler) if cell.tile and cell.tile.solid)
-    if any(
-        depth_inside(feeler, solid) > 0 for solid in (*cells, *tick.solids_in(feeler, grid, index))
-    ):
-        return
-    name, face = obstacle.name(tick.scene), OPPOSITE[side]
-    if side == "bottom" and obstacle.tile and obstacle.tile.slope:
-        words = (
-            f"stands on nothing: in the {phase} pass {name} stopped it at y = "
-            f"{number(box.bottom)}, where that slope has no surface"
+def explain(tick: TickState, index: int, finding: Finding) -> Cause:
+    match finding.kind:
+        case "crush":
+            return tick.crushes[index]
+        case "inside" | "tunnel" if is_from_a_push(tick, index, finding):
+            return PUSHED
+        case "inside":
+            return Cause("solids", _why_inside(tick, index, finding))
+        case "tunnel":
+            return Cause("solids", _why_through(tick, index, finding))
+        case "jitter":
+            return Cause("solids", "the push from one tick puts it where the next pushes it back")
+        case "teleport" if finding.side:
+            return _why_stopped(tick, index, OPPOSITE[finding.side])
+        case _:
+            return _why_stopped(tick, index, finding.side)
+
+
+def is_from_a_push(tick: TickState, index: int, finding: Finding) -> bool:
+    before, solid = tick.before_pairs.get(index), finding.obstacle
+    if before is None or solid is None or finding.kind not in ("inside", "tunnel"):
+        return False
+    if finding.kind == "inside":
+        return depth_inside(before, solid) < finding.size - TOUCHING_PX
+    own = before.origin - tick.starts[index].origin
+    return (tick.destinations[index].origin - before.origin).length > own.length
+
+
+def _tests_of(tick: TickState, index: int, solid: Obstacle) -> list[Meeting]:
+    own = solid.owner, solid.cell
+    return [m for m in tick.meetings[index] if (m.obstacle.owner, m.obstacle.cell) == own]
+
+
+def _why_inside(tick: TickState, index: int, finding: Finding) -> str:
+    assert finding.obstacle is not None
+    solid, rules, scene = finding.obstacle, tick.rules, tick.scene
+    name, end, depth = solid.name(scene), tick.destinations[index], finding.size - TOUCHING_PX
+    side = escapes(end, solid.box).shortest()
+    opposing = (m for m in tick.meetings[index] if OPPOSITE[side] in m.verdict.constraints)
+    other = next((m.obstacle for m in opposing if m.obstacle.box != solid.box), None)
+    if other and _leaves_no_room(end, side, finding.size, other, tick):
+        squeeze = f"it and {other.name(scene)} leave too little room"
+        return f"{squeeze}, {_who_wins(tick, side, finding.size)}"
+    if solid.owner.kind == "object" and not rules.obstacles_at_destination:
+        stood = Obstacle(tick.starts[solid.owner.index], solid.owner)
+        if depth_inside(end, stood) < depth:
+            return f"{name} is tested where it stood, and only then makes its own move"
+    carried = tick.carries.get(index, ZERO)
+    if depth_inside(end.moved(-carried), solid) < depth:
+        return f"its ground carries it {pair(carried)} after the vertical constraints are fitted"
+    if rules.resolver != "limits":
+        return "each solid pushes it out in turn, and a later push undid an earlier one"
+    tests = [
+        m for m in _tests_of(tick, index, solid) if m.phase != "crush" and m.verdict.constraints
+    ]
+    if not tests:
+        return "the push out of another solid put it there, after that one's last test"
+    last = tests[-1]
+    if last.verdict.slope:
+        return "a slope frees only part of the depth in each round"
+    way = next(iter(last.verdict.constraints))
+    touch = "a light touch" if last.verdict.kind == "light" else "a hit"
+    if (way in ("top", "bottom")) != (last.phase == "vertical"):
+        return (
+            f"the {last.phase} pass found {touch} whose way out is {WAY_OUT[way]}, but moves "
+            "only along its own axis, and no pass comes after it"
         )
-        add_fault(tick, index, "floating", phase, words, obstacle)
-    else:
-        lost = number(abs((start.origin + tick.movements[index] - box.origin).dot(outward)))
-        words = (
-            f"snags on the {face} face of {name}, which is not in its way: in the {phase} pass "
-            f"that was the shortest way out, and it lost {lost} px of its step"
+    return f"the {last.phase} pass had only two rounds to fit its constraints"
+
+
+def _leaves_no_room(end: Box, side: Side, depth: float, other: Obstacle, tick: TickState) -> bool:
+    freed = end.moved(OUTWARD[side] * -depth)
+    if other.owner.kind == "object":
+        other = Obstacle(tick.destinations[other.owner.index], other.owner)
+    return depth_inside(freed, other) > TOUCHING_PX
+
+
+def _who_wins(tick: TickState, side: Side, depth: float) -> str:
+    rules = tick.rules
+    if rules.pressure:
+        return f"and only a pressure over {number(rules.crush_pressure)} crushes"
+    winner = "it is centred" if side in ("left", "right") else "the floor wins"
+    if depth <= rules.crush_tolerance:
+        return f"{winner}, and the crush tolerance of {number(rules.crush_tolerance)} allows it"
+    return (
+        f"{winner}, and the crush check misses it, as it does not find a constraint on both sides"
+    )
+
+
+def _why_through(tick: TickState, index: int, finding: Finding) -> str:
+    assert finding.obstacle is not None
+    tests, step = _tests_of(tick, index, finding.obstacle), pair(tick.movements[index])
+    movement = tick.movement_of(finding.obstacle.owner)
+    moving = f", with the solid's own {pair(movement)}," if any(movement) else ""
+    if tests and all(test.verdict.kind == "one-way" for test in tests):
+        return (
+            f"it began more than {number(tick.rules.one_way_slack)} px past the face, or leaving it"
         )
-        add_fault(tick, index, "snag", phase, words, obstacle)
+    outcome = (
+        "the shortest way out is not the way that it came" if tests else "it is beyond the solid"
+    )
+    return f"only the destination is tested, and after a step of {step}{moving} {outcome}"
+
+
+def _why_stopped(tick: TickState, index: int, side: Side | None) -> Cause:
+    own = "horizontal" if side in ("left", "right") else "vertical"
+    stops = [
+        meeting
+        for meeting in tick.meetings[index]
+        if side in meeting.verdict.constraints and meeting.phase in (own, "push-out")
+    ]
+    if side is None or not stops:
+        return Cause("repair" if tick.rules.repair else "solids", "")
+    way = sum(OUTWARD[side])
+    phase, obstacle, verdict = min(stops, key=lambda m: m.verdict.constraints[side] * way)
+    how = {
+        "light": "a light touch nudged it out of",
+        "slope": "it was pushed along the normal of",
+        "slope-as-block": "its corner was off the slope, so it met the whole cell of",
+    }.get(verdict.kind, "that was the shortest way out of")
+    return Cause(phase, f"in the {phase} pass {how} {obstacle.name(tick.scene)}")

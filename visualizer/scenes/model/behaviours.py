@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.scenes.model.scene import Keys
-from visualizer.scenes.model.sides import OUTWARD, Side
+from visualizer.scenes.model.sides import Side
 from visualizer.scenes.model.tick_state import TickState
 from visualizer.scenes.model.world import Report, State
 
@@ -44,49 +44,55 @@ def _fall(tick: TickState, index: int) -> State:
     state = tick.states[index]
     across, down = state.velocity
     # Gravity stops adding at the fastest fall, but does not brake a throw. Water does.
-    fastest = max(_FASTEST_FALL, abs(down))
-    down = clamp(
-        down + tick.scene.gravity, -fastest, _FASTEST_SINK if "water" in state.footing else fastest
-    )
-    return replace(state, velocity=Vec(across, down))
+    faster = down + tick.scene.gravity
+    if not -_FASTEST_FALL < faster < _FASTEST_FALL or state.footing:
+        fastest = max(_FASTEST_FALL, abs(down))
+        faster = clamp(faster, -fastest, _FASTEST_SINK if "water" in state.footing else fastest)
+    return replace(state, velocity=Vec(across, faster))
 
 
-def _is_blocked(report: Report, side: Side) -> bool:
+def _blocked_sides(report: Report) -> set[Side]:
     """Some rule sets report a side on every slope, which is no reason to stop running."""
-    is_level = side in ("top", "bottom")
-    return any(side in hit.sides and (is_level or hit.normal is None) for hit in report.hits)
+    return {
+        side
+        for hit in report.hits
+        for side in hit.sides
+        if hit.normal is None or side in ("top", "bottom")
+    }
 
 
 def _land(tick: TickState, index: int, report: Report) -> State:
-    state = tick.states[index]
-    velocity = state.velocity
-    for side, outward in OUTWARD.items():
-        if report.hits and velocity.dot(outward) > 0 and _is_blocked(report, side):
-            velocity -= outward * velocity.dot(outward)
-    grounded = report.was_hit("bottom")
+    state, blocked = tick.states[index], _blocked_sides(report)
+    across, down = state.velocity
+    if ("right" if across > 0 else "left") in blocked:
+        across = 0.0
+    if ("bottom" if down > 0 else "top") in blocked:
+        down = 0.0
+    velocity, grounded = Vec(across, down), "bottom" in blocked
     return replace(state, velocity=velocity, grounded=grounded, footing=report.attributes)
 
 
 def _patrol(tick: TickState, index: int, report: Report) -> State:
-    across = tick.states[index].velocity.x
+    across = tick.states[index].velocity[0]
     state = _land(tick, index, report)
     ahead: Side = "right" if across > 0 else "left"
-    bumped = any(c.side == ahead and tick.groups[c.other] != "touchable" for c in report.contacts)
-    if _is_blocked(report, ahead) or bumped or _is_at_ledge(tick, state, across):
-        across = -across
-    return replace(state, velocity=Vec(across, state.velocity.y))
+    is_bumped = report.contacts and any(
+        c.side == ahead and tick.groups[c.other] != "touchable" for c in report.contacts
+    )
+    if state.velocity[0] != across or is_bumped or _is_at_ledge(tick, state, across):
+        return replace(state, velocity=Vec(-across, state.velocity[1]))
+    return state
 
 
 def _is_at_ledge(tick: TickState, state: State, across: float) -> bool:
     """Of tiles and masks only: on an object, none is underfoot to lose."""
-
-    def has_floor(x: float) -> bool:
-        below = Box(x - 0.5, state.box.bottom, 1, state.box.height + 2)
-        cells = (*tick.cells_in(below), *tick.pixels_in(below))
-        return any(cell.tile and cell.tile.solid for cell in cells)
-
-    front = state.box.right if across > 0 else state.box.left
-    return state.grounded and not has_floor(front) and has_floor(state.box.centre.x)
+    left, top, width, height = state.box
+    front = left + width if across > 0 else left
+    return (
+        state.grounded
+        and not tick.has_solid_in(Box(front - 0.5, top + height, 1, height + 2))
+        and tick.has_solid_in(Box(left + width / 2 - 0.5, top + height, 1, height + 2))
+    )
 
 
 def _steer(tick: TickState, index: int) -> State:
@@ -132,6 +138,7 @@ def _play(tick: TickState, index: int, report: Report) -> State:
     is_lost = scene.has_ground and state.box.top > scene.bounds.bottom + _LOST_BELOW_PX
     if is_lost or state.crushed == 1:
         report.events.append("respawned")
+        tick.watches.pop(index, None)
         return State(
             scene.bodies[index].box, ZERO, hurt=_SAFE_TICKS, coins=state.coins, won=state.won
         )

@@ -1,10 +1,10 @@
 """Where a box may be. Each solid, widened by the box, is a convex region its corner must avoid."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.model.rules import Rules
 from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, TIE, Side, escapes
 from visualizer.scenes.model.tiles import Tile, slope_of
@@ -27,9 +27,16 @@ class Forbidden(NamedTuple):
 
     obstacle: Obstacle
     faces: tuple[Face, ...]
+    movement: Vec = ZERO
 
     def holds(self, corner: Vec) -> bool:
         return all(face.depth(corner) > TOUCHING_PX for face in self.faces)
+
+    def corners(self) -> Iterator[Vec]:
+        for one, other in itertools.combinations(self.faces, 2):
+            corner = _crossing(one, other)
+            if corner and all(face.depth(corner) > -TOUCHING_PX for face in self.faces):
+                yield corner
 
     def entry(self, start: Vec, end: Vec) -> float | None:
         """The share of a straight move at which it comes into the region, if it does."""
@@ -45,7 +52,7 @@ class Forbidden(NamedTuple):
         return enter if enter < leave else None
 
 
-def forbidden_by(obstacle: Obstacle, size: Vec) -> Forbidden:
+def forbidden_by(obstacle: Obstacle, size: Vec, movement: Vec = ZERO) -> Forbidden:
     box, faces = obstacle.box, []
     if obstacle.tile and obstacle.tile.slope:
         slope = slope_of(obstacle.tile, box)
@@ -59,16 +66,34 @@ def forbidden_by(obstacle: Obstacle, size: Vec) -> Forbidden:
         Face(Vec(-1, 0), size.x - box.left),
         Face(Vec(1, 0), box.right),
     ]
-    return Forbidden(obstacle, tuple(faces))
+    return Forbidden(obstacle, tuple(faces), movement)
+
+
+def blocking_face(one_way: Obstacle, size: Vec) -> Face:
+    faces, tile = forbidden_by(one_way, size).faces, one_way.tile
+    return next((face for side in SIDES for face in faces if _is_face(tile, side, face)), faces[0])
+
+
+def _is_face(tile: Tile | None, side: Side, face: Face) -> bool:
+    return tile is not None and tile.one_way == side and face.normal == OUTWARD[side]
 
 
 def can_get(start: Vec, end: Vec, regions: Sequence[Forbidden]) -> bool:
-    """Straight, or along one axis and then the other, which is how a corner is rounded."""
-    routes = ((start, end), (start, Vec(start.x, end.y), end), (start, Vec(end.x, start.y), end))
-    return any(
-        all(region.entry(*leg) is None for leg in itertools.pairwise(route) for region in regions)
-        for route in routes
+    """Straight, or along one axis and then the other, which is how a corner is rounded.
+
+    A region that has moved sees the start moved with it.
+    """
+
+    def is_clear(region: Forbidden, turn: Callable[[Vec], Vec]) -> bool:
+        begin = start + region.movement
+        return region.entry(begin, turn(begin)) is None and region.entry(turn(begin), end) is None
+
+    turns: tuple[Callable[[Vec], Vec], ...] = (
+        lambda begin: begin,
+        lambda begin: Vec(begin.x, end.y),
+        lambda begin: Vec(end.x, begin.y),
     )
+    return any(all(is_clear(region, turn) for region in regions) for turn in turns)
 
 
 def places_near(point: Vec, regions: Sequence[Forbidden], within: float) -> Iterator[Vec]:
@@ -80,12 +105,14 @@ def places_near(point: Vec, regions: Sequence[Forbidden], within: float) -> Iter
     ]
     yield point
     yield from (point + face.normal * face.depth(point) for face in faces)
-    for (one, near), (other, far) in itertools.combinations(faces, 2):
-        if abs(determinant := one.x * other.y - one.y * other.x) > 1e-9:
-            yield Vec(
-                (near * other.y - far * one.y) / determinant,
-                (far * one.x - near * other.x) / determinant,
-            )
+    yield from filter(None, itertools.starmap(_crossing, itertools.combinations(faces, 2)))
+
+
+def _crossing(first: Face, second: Face) -> Vec | None:
+    (one, near), (other, far) = first, second
+    if abs(determinant := one.x * other.y - one.y * other.x) <= 1e-9:
+        return None
+    return Vec(near * other.y - far * one.y, far * one.x - near * other.x) * (1 / determinant)
 
 
 def one_way_blocks(tile: Tile, cell: Box, box: Box, movement: Vec, rules: Rules) -> bool:

@@ -1,12 +1,16 @@
 """A spatial hash, so that a tick's cost grows with the number of bodies and not its square."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+
+import numpy as np
 
 from visualizer.core.geometry import Box
 
 _SCAN_UP_TO = 24
 _MOST_CELLS = 64
+_MOST_ABREAST = 256
 
 
 class Grid:
@@ -49,3 +53,30 @@ class Grid:
         if len(columns) * len(rows) > _MOST_CELLS:
             return None
         return [(column, row) for column in columns for row in rows]
+
+
+def neighbours_of(
+    boxes: Sequence[Box], members: list[int], gap: float
+) -> dict[int, list[int]] | None:
+    """For each member that has any, the later ones within this gap. None for a few, or a pile."""
+    if len(members) <= _SCAN_UP_TO:
+        return None
+    flat = itertools.chain.from_iterable([boxes[index] for index in members])
+    table = np.fromiter(flat, np.float64, 4 * len(members)).reshape(-1, 4)
+    order = np.argsort(table[:, 0])
+    (left, top, width, height), names = table[order].T, np.array(members)[order]
+    right, bottom, pairs = left + width + gap, top + height + gap, list[tuple[int, int]]()
+    # In order of their left edges, each box is held against the next, the next but one, and so on.
+    for apart in range(1, len(order)):
+        if not (is_abreast := left[apart:] <= right[:-apart]).any():
+            break
+        is_abreast &= (top[apart:] <= bottom[:-apart]) & (top[:-apart] <= bottom[apart:])
+        pairs += zip(
+            names[apart:][is_abreast].tolist(), names[:-apart][is_abreast].tolist(), strict=True
+        )
+        if apart > _MOST_ABREAST or len(pairs) > _SCAN_UP_TO * len(members):
+            return None
+    found = defaultdict(list)
+    for earlier, later in sorted(map(sorted, pairs)):
+        found[earlier].append(later)
+    return found

@@ -6,13 +6,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from visualizer.core import limits
 from visualizer.core.errors import choose
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.model.level import Art, Level
+from visualizer.scenes.model.map_index import MapIndex
 from visualizer.scenes.model.route import Route
 from visualizer.scenes.model.rules import DEFAULT_RULES, RULE_SETS, Rules, RuleValue, check_rule
 from visualizer.scenes.model.terrain import Terrain
 from visualizer.scenes.model.tiles import Tilemap
+from visualizer.usercode.loading import UserFunction
 
 
 class Group(NamedTuple):
@@ -87,10 +90,20 @@ class Scene:
     level: Level = field(default_factory=Level)
     notes: tuple[str, ...] = ()
     """What was left out of a level, or approximated."""
+    move: UserFunction | None = None
+    """The user's resolver. No scene file names one."""
 
     @cached_property
     def rules(self) -> Rules:
-        return RULE_SETS[self.rule_set].rules.changed(self.overrides)
+        rules = RULE_SETS[self.rule_set].rules
+        if self.move:
+            # The cap is SuperTux's, and would hide how the function copes with speed.
+            rules = replace(rules, speed_cap=limits.SPEED.high, obstacles_at_destination=True)
+        return rules.changed(self.overrides)
+
+    @property
+    def resolver_title(self) -> str:
+        return self.move.title if self.move else self.rule_set
 
     @cached_property
     def bounds(self) -> Box:
@@ -100,12 +113,22 @@ class Scene:
         return Box.covering(boxes) if boxes else Box(0, 0, 320, 192)
 
     @cached_property
+    def maps(self) -> MapIndex:
+        return MapIndex(self.tilemaps)
+
+    @cached_property
     def has_ground(self) -> bool:
         return bool(self.tilemaps or self.terrains) or any(b.group == "static" for b in self.bodies)
 
     @cached_property
     def has_player(self) -> bool:
         return any(body.behaviour == "player" for body in self.bodies)
+
+    def with_bodies(self, bodies: tuple[Body, ...]) -> "Scene":
+        """Quicker than `replace`, as what was worked out from the rules and tilemaps is kept."""
+        scene = replace(self, bodies=bodies)
+        vars(scene).update(rules=self.rules, maps=self.maps)
+        return scene
 
     def keys_in(self, tick: int) -> int:
         return self.keys[tick - 1] if tick <= len(self.keys) else 0

@@ -14,6 +14,8 @@ OUTWARD: dict[Side, Vec] = {
     "bottom": Vec(0, 1),
 }
 
+WAY_OUT: dict[Side, str] = {"left": "right", "right": "left", "top": "down", "bottom": "up"}
+"""The way that a box backs off when this side of it is stopped."""
 # The engine's 32-bit numbers tie where ours would differ by a rounding error.
 TIE = 1e-6
 

@@ -8,6 +8,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.scenes.model.constraints import Constraints, Verdict
 from visualizer.scenes.model.sides import Side
 from visualizer.scenes.model.world import Hit, Obstacle
+from visualizer.usercode.source import SourceLine
 
 Phase = Literal[
     "start",
@@ -17,6 +18,7 @@ Phase = Literal[
     "crush",
     "push-out",
     "repair",
+    "move",
     "attributes",
     "touchables",
     "pairs",
@@ -81,6 +83,23 @@ class Repaired(BodyStep, frozen=True):
     before: Box
     reach: float
     is_crushed: bool
+    went_on: bool = False
+
+
+class Ran(BodyStep, frozen=True):
+    """A line of the user's function, just before it runs."""
+
+    source: SourceLine
+    call: int
+    """Which call of which of their functions it is in."""
+    rectangles: tuple[tuple[str, Box], ...]
+    numbers: tuple[tuple[str, tuple[float, ...]], ...]
+
+
+class Returned(BodyStep, frozen=True):
+    source: SourceLine | None
+    sides: tuple[Side, ...]
+    failure: str = ""
 
 
 class Felt(BodyStep, frozen=True):
@@ -101,5 +120,5 @@ class Paired(BodyStep, frozen=True):
     other_box: Box
 
 
-_SolidStep = Tested | Adjusted | Carried | Reported | RoomChecked | Repaired
+_SolidStep = Tested | Adjusted | Carried | Reported | RoomChecked | Repaired | Ran | Returned
 Step = Milestone | Wished | _SolidStep | Felt | Touched | Paired

@@ -1,14 +1,36 @@
 """The scratch state of one tick while its phases work on it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
 
+from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.scenes.model.constraints import Verdict
 from visualizer.scenes.model.grid import Grid
 from visualizer.scenes.model.scene import GROUPS, Scene
-from visualizer.scenes.model.steps import Milestone, Phase, Step
+from visualizer.scenes.model.steps import Milestone, Phase, Ran, Step
 from visualizer.scenes.model.tiles import SOLID
-from visualizer.scenes.model.world import Obstacle, Owner, Report, World
+from visualizer.scenes.model.world import Obstacle, Owner, Report, Watch, World
+
+
+class OverloadError(Exception):
+    """A tick would take so long that the run is ended instead."""
+
+
+class Meeting(NamedTuple):
+    """One test of a body against an obstacle."""
+
+    phase: Phase
+    obstacle: Obstacle
+    verdict: Verdict
+
+
+class Cause(NamedTuple):
+    phase: str
+    words: str
+    line: int | None = None
 
 
 class TickState:
@@ -27,17 +49,27 @@ class TickState:
         self.rides: dict[tuple[Owner, int], None] = {}
         """An ordered set."""
 
+        self.failure = world.failure
+        self.watches: dict[int, Watch] = {}
+        # For saying why, should the referee find a fault.
+        self.meetings: defaultdict[int, list[Meeting]] = defaultdict(list)
+        self.carries: dict[int, Vec] = {}
+        self.lines_run: dict[int, Callable[[], list[Ran]]] = {}
+        self.crushes: dict[int, Cause] = {}
         self.groups = [
             "disabled" if state.gone or state.crushed else body.group
             for body, state in zip(scene.bodies, world.states, strict=True)
         ]
         self.movers = [i for i, group in enumerate(self.groups) if GROUPS[group].meets_solids]
+        self.obstacles = [i for i, group in enumerate(self.groups) if GROUPS[group].is_obstacle]
         # Tilemaps move before anything is tested against them.
-        self.offsets = [tilemap.offset_at(self.number) for tilemap in scene.tilemaps]
-        self.map_movements = [
-            offset - tilemap.offset_at(world.tick)
-            for tilemap, offset in zip(scene.tilemaps, self.offsets, strict=True)
-        ]
+        self.offsets, self.map_movements = list(scene.maps.offsets), [ZERO] * len(scene.tilemaps)
+        for layer in scene.maps.moving:
+            offset = self.offsets[layer] = scene.tilemaps[layer].offset_at(self.number)
+            self.map_movements[layer] = offset - scene.tilemaps[layer].offset_at(world.tick)
+        self.map_moves = [self.map_movements[layer] for layer in scene.maps.moving]
+        self.undisturbed: set[int] = set()
+        """The bodies that met nothing but plain tiles, with a plain outcome."""
 
     def record(self, step: Step) -> None:
         if self.steps is not None:
@@ -53,15 +85,47 @@ class TickState:
             return ZERO
         return (self.movements if owner.kind == "object" else self.map_movements)[owner.index]
 
-    def obstacle_grid(self, boxes: list[Box]) -> Grid:
-        return Grid(boxes, [i for i, group in enumerate(self.groups) if GROUPS[group].is_obstacle])
+    def displacement_of(self, owner: Owner) -> Vec:
+        """As it now stands: a solid that is also a mover may have been stopped or pushed."""
+        if owner.kind != "object":
+            return self.movement_of(owner)
+        return self.destinations[owner.index].origin - self.starts[owner.index].origin
 
-    def cells_in(self, box: Box) -> Iterator[Obstacle]:
-        """Every tile that a box enters, solid or not."""
-        for layer, tilemap in enumerate(self.scene.tilemaps):
-            offset, owner = self.offsets[layer], Owner("tilemap", layer)
-            for column, row, tile in tilemap.tiles_in(box, offset):
-                yield Obstacle(tilemap.cell_box(column, row, offset), owner, tile, (column, row))
+    @cached_property
+    def fastest(self) -> float:
+        """How far any solid can move along an axis, once the destinations are known."""
+        steps = [*self.map_moves, *(self.movements[index] for index in self.obstacles)]
+        most = max((abs(part) for step in steps for part in step), default=0.0)
+        has_riders = any(self.groups[index] != "static" for index in self.obstacles)
+        return 2 * most if has_riders else most
+
+    def obstacle_grid(self, boxes: list[Box]) -> Grid:
+        return Grid(boxes, self.obstacles)
+
+    def cells_in(self, box: Box, all_tick: bool = False) -> Iterator[Obstacle]:
+        """Every tile that a box enters, solid or not; or that it enters at any time in the tick."""
+        for layer in self.scene.maps.near(box):
+            tilemap, offset = self.scene.tilemaps[layer], self.offsets[layer]
+            movement = self.map_movements[layer]
+            area = box.union(box.moved(movement)) if all_tick and any(movement) else box
+            columns, rows = tilemap.span(area, offset)
+            if len(columns) * len(rows) > limits.CELLS_UNDER_A_BODY:
+                most = f"{limits.CELLS_UNDER_A_BODY:,}"
+                raise OverloadError(f"a body's move covers more cells than the limit of {most}")
+            for column, row, tile in tilemap.tiles_at(columns, rows):
+                cell = tilemap.cell_box(column, row, offset)
+                yield Obstacle(cell, Owner("tilemap", layer), tile, (column, row))
+
+    def has_solid_in(self, box: Box) -> bool:
+        """Of tiles and masks."""
+        scene = self.scene
+        for layer in scene.maps.near(box):
+            tilemap = scene.tilemaps[layer]
+            columns, rows = tilemap.span(box, self.offsets[layer])
+            for row in rows if columns else ():
+                if tilemap.rows[row][columns.start : columns.stop].strip(tilemap.passable):
+                    return True
+        return any(terrain.overlaps(box) for terrain in scene.terrains)
 
     def pixels_in(self, box: Box) -> Iterator[Obstacle]:
         for index, terrain in enumerate(self.scene.terrains):
@@ -71,12 +135,15 @@ class TickState:
         column, row = map(round, pixels.origin - self.scene.terrains[index].offset)
         return Obstacle(pixels, Owner("mask", index), SOLID, (column, row))
 
-    def solids_in(self, box: Box, grid: Grid, but: int) -> Iterator[Obstacle]:
-        """What a body may never be inside: not one-way tiles, nor objects that let it pass."""
-        for cell in self.cells_in(box):
-            if cell.tile and cell.tile.solid and not cell.tile.one_way:
-                yield cell
+    def blockers_in(self, box: Box, grid: Grid, but: int) -> Iterator[Obstacle]:
+        """All that can stop a body: not objects that let it pass."""
+        yield from (cell for cell in self.cells_in(box) if cell.tile and cell.tile.solid)
         yield from self.pixels_in(box)
         for other in grid.touching(box):
             if other != but and self.scene.bodies[other].response != "abort-move":
                 yield Obstacle(self.destinations[other], Owner("object", other))
+
+    def solids_in(self, box: Box, grid: Grid, but: int) -> Iterator[Obstacle]:
+        """What a body may never be inside: not one-way tiles."""
+        blockers = self.blockers_in(box, grid, but)
+        return (solid for solid in blockers if not (solid.tile and solid.tile.one_way))

@@ -104,6 +104,17 @@ class Tilemap:
     def columns(self) -> int:
         return max(map(len, self.rows), default=0)
 
+    @cached_property
+    def blocks(self) -> str:
+        """The characters of the tiles that are plain solid rectangles."""
+        plain = (c for c, t in self.legend.items() if t.solid and not (t.slope or t.one_way))
+        return "".join(plain)
+
+    @cached_property
+    def passable(self) -> str:
+        solid = {character for character, tile in self.legend.items() if tile.solid}
+        return "".join({EMPTY, *self.legend} - solid)
+
     def solid_cells(self) -> Bits:
         text = "".join(row.ljust(self.columns, EMPTY) for row in self.rows)
         codes = np.frombuffer(text.encode("utf-32-le"), "<u4").reshape(len(self.rows), self.columns)
@@ -135,8 +146,10 @@ class Tilemap:
         )
 
     def tiles_in(self, box: Box, offset: Vec) -> Iterator[tuple[int, int, Tile]]:
+        return self.tiles_at(*self.span(box, offset))
+
+    def tiles_at(self, columns: range, rows: range) -> Iterator[tuple[int, int, Tile]]:
         """Column by column, as the engine goes."""
-        columns, rows = self.span(box, offset)
         for column in columns:
             for row in rows:
                 if tile := self.legend.get(self.rows[row][column : column + 1]):

@@ -1,6 +1,7 @@
 """The state of a scene between ticks, and what a tick reports."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -9,6 +10,33 @@ from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.sides import Side
 from visualizer.scenes.model.terrain import Terrain
 from visualizer.scenes.model.tiles import Tile
+
+
+class Pace(Struct, frozen=True):
+    """A free move along one axis that was not quite as wished, and how many ticks in a row."""
+
+    axis: int
+    wished: float
+    moved: float
+    ticks: int = 1
+
+
+class Watch(Struct, frozen=True):
+    """What the referee remembers of one body."""
+
+    moved: Vec | None = None
+    """In the last tick, unless it leapt."""
+    wished: Vec | None = None
+    shaken: Vec = ZERO
+    """The last move that could be seen."""
+    shaking: int = 0
+    inside_ticks: int = 0
+    is_squeezed: bool = False
+    is_sinking: bool = False
+    """Whether it has come a little way through the blocking face of a one-way solid."""
+    held: Vec = ZERO
+    """All that it has lost, for no reason, since it last moved."""
+    paces: tuple[Pace, ...] = ()
 
 
 class State(Struct, frozen=True):
@@ -26,10 +54,6 @@ class State(Struct, frozen=True):
     """Ticks left in which a player that ran off a ledge may still jump."""
     hurt: int = 0
     """Ticks left in which a hurt player is safe."""
-    moved: Vec = ZERO
-    wished: Vec = ZERO
-    shaking: int = 0
-    """With `moved` and `wished`, what the watch for jitter remembers."""
     coins: int = 0
     won: bool = False
     crushed: int = 0
@@ -48,6 +72,9 @@ class World(Struct, frozen=True):
     states: tuple[State, ...]
     rides: tuple[tuple[Owner, int], ...] = ()
     """Who stood on whom in the last tick, as (ground, rider)."""
+    watches: Mapping[int, Watch] = {}
+    failure: str = ""
+    """Why the run has ended, such as an error in the user's function. Nothing moves after it."""
 
 
 def first_world(scene: Scene) -> World:
@@ -92,6 +119,24 @@ class Fault(Struct, frozen=True):
     phase: str
     explanation: str
     obstacle: Obstacle | None = None
+    is_serious: bool = True
+    size: float = 0
+    """In pixels, to tell the worst tick of a fault that lasts."""
+    side: Side | None = None
+    line: int | None = None
+    """Of the user's function."""
+
+    @property
+    def severity(self) -> str:
+        return "serious" if self.is_serious else "minor"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "severity": self.severity,
+            "phase": self.phase,
+            "explanation": self.explanation,
+        } | ({"line": self.line} if self.line else {})
 
 
 class Report(Struct):
@@ -106,6 +151,10 @@ class Report(Struct):
     @property
     def crushed(self) -> bool:
         return any(hit.crush for hit in self.hits)
+
+    def forget_hits_on(self, side: Side) -> None:
+        others = ((hit, tuple(each for each in hit.sides if each != side)) for hit in self.hits)
+        self.hits = [Hit(sides, hit.crush, hit.normal) for hit, sides in others if sides]
 
     def was_hit(self, side: Side) -> bool:
         return any(side in hit.sides for hit in self.hits)

@@ -8,7 +8,7 @@ from visualizer.scenes.model.world import Obstacle
 
 def tile_attribute_phase(tick: TickState) -> None:
     """This comes after the solids, so spikes behind a block that stopped the body do not hurt."""
-    for index in tick.movers:
+    for index in tick.movers if tick.scene.maps.has_attributes else ():
         box = tick.destinations[index]
         reach = box._replace(height=box.height + tick.rules.ice_reach)
         cells = tuple(

@@ -18,12 +18,17 @@ def calculate_destinations(tick: TickState) -> None:
             tick.states[index] = BEHAVIOURS[body.behaviour].wish(tick, index)
             wanted[index] = tick.states[index].velocity
     carries = _carries(tick, wanted) if tick.world.rides else {}
+    cap = tick.rules.speed_cap
     for index, wish in enumerate(wanted):
-        if any(wish) or index in carries:
+        if wish[0] or wish[1] or index in carries:
             carried = carries.get(index, ZERO)
-            movement = tick.movements[index] = _capped(wish + carried, tick.rules)
+            movement = wish if carried is ZERO else wish + carried
+            if abs(movement[0]) + abs(movement[1]) > cap:
+                movement = _capped(movement, tick.rules)
+            tick.movements[index] = movement
             box = tick.destinations[index] = tick.starts[index].moved(movement)
-            tick.record(Wished("destinations", index, box, wish, carried, movement))
+            if tick.steps is not None:
+                tick.record(Wished("destinations", index, box, wish, carried, movement))
     tick.mark_if_idle("destinations")
 
 
@@ -43,9 +48,8 @@ def _carries(tick: TickState, wanted: list[Vec]) -> dict[int, Vec]:
     sources = [
         (Owner("object", i), wanted[i]) for i, group in enumerate(tick.groups) if group == "static"
     ]
-    sources += [
-        (Owner("tilemap", i), step) for i, step in enumerate(tick.map_movements) if any(step)
-    ]
+    moving = zip(tick.scene.maps.moving, tick.map_moves, strict=True)
+    sources += [(Owner("tilemap", layer), step) for layer, step in moving if any(step)]
 
     offers: defaultdict[int, dict[Owner, Vec]] = defaultdict(dict)
     for source, step in sources:

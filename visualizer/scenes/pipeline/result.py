@@ -1,5 +1,6 @@
 """A finished tick, as JSON and in words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,7 +8,7 @@ from visualizer.core.geometry import Box
 from visualizer.core.text import pair, tidy_list
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Step
-from visualizer.scenes.model.world import Report, World
+from visualizer.scenes.model.world import Fault, Report, World
 
 _NOTHING = Report()
 
@@ -34,6 +35,11 @@ class Tick:
     def report(self, index: int) -> Report:
         return self.reports.get(index, _NOTHING)
 
+    def faults(self) -> Iterator[tuple[str, Fault]]:
+        for index, report in self.reports.items():
+            for fault in report.faults:
+                yield self.scene.bodies[index].name, fault
+
     def to_dict(self) -> dict[str, Any]:
         """What `run --json` prints, but for the scene's name."""
         names = (body.name for body in self.scene.bodies)
@@ -51,10 +57,7 @@ class Tick:
             "contacts": [
                 {"other": bodies[c.other].name, "sides": [c.side]} for c in report.contacts
             ],
-            "faults": [
-                {"kind": f.kind, "phase": f.phase, "explanation": f.explanation}
-                for f in report.faults
-            ],
+            "faults": [fault.to_dict() for fault in report.faults],
             "events": report.events,
             "coins": state.coins,
             "gone": state.gone,
@@ -69,7 +72,8 @@ class Tick:
         ]
         words += [f"feels {name}" for name in report.attributes]
         words += [f"meets {scene.bodies[c.other].name} ({c.side})" for c in report.contacts]
-        words += [fault.kind.upper() for fault in report.faults if fault.kind != "crush"]
+        faults = (fault for fault in report.faults if fault.kind != "crush" or not report.crushed)
+        words += [fault.kind.upper() if fault.is_serious else fault.kind for fault in faults]
         return [*dict.fromkeys(words), *report.events]
 
     def __str__(self) -> str:

@@ -10,8 +10,9 @@ from visualizer.scenes.model.world import Contact
 
 def touchable_phase(tick: TickState) -> None:
     boxes = tick.destinations
-    grid = Grid(boxes, [i for i, group in enumerate(tick.groups) if group == "touchable"])
-    for index in tick.movers:
+    touchables = [index for index, group in enumerate(tick.groups) if group == "touchable"]
+    grid = Grid(boxes, touchables)
+    for index in tick.movers if touchables else ():
         if GROUPS[tick.groups[index]].meets_pairs or tick.rules.only_static_touches:
             for other in grid.touching(boxes[index]):
                 # The engine tells both the mover's side, not mirrored.

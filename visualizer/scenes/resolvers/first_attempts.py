@@ -2,11 +2,11 @@
 
 from visualizer.core.geometry import Box
 from visualizer.scenes.model.constraints import ConstraintSet
-from visualizer.scenes.model.sides import SIDES, Side
+from visualizer.scenes.model.sides import Side
 from visualizer.scenes.model.steps import Adjusted
 from visualizer.scenes.resolvers import wiki
 from visualizer.scenes.resolvers.mover import Mover
-from visualizer.scenes.resolvers.passes import ROUNDS, back_off, note_stops, report, ride
+from visualizer.scenes.resolvers.passes import ROUNDS, back_off, report, ride
 
 
 def horizontal_first(mover: Mover) -> Box:
@@ -39,5 +39,4 @@ def _push_out(mover: Mover, constraints: ConstraintSet) -> set[Side]:
     if found:
         mover.tick.record(Adjusted("push-out", mover.index, mover.box, before, found, "moved"))
     report(mover, "push-out", constraints.hit(), constraints)
-    note_stops(mover, "push-out", constraints, SIDES)
     return constraints.flags

@@ -7,30 +7,28 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.model.clearance import one_way_blocks
 from visualizer.scenes.model.constraints import ConstraintSet, Verdict
 from visualizer.scenes.model.grid import Grid
-from visualizer.scenes.model.rules import Rules
-from visualizer.scenes.model.sides import Side
 from visualizer.scenes.model.steps import Phase, Tested
-from visualizer.scenes.model.tick_state import TickState
-from visualizer.scenes.model.tiles import Slope, slope_of
+from visualizer.scenes.model.tick_state import Meeting, TickState
+from visualizer.scenes.model.tiles import slope_of
 from visualizer.scenes.model.world import Obstacle, Owner
 from visualizer.scenes.resolvers.pixels import PixelTest
-from visualizer.scenes.resolvers.verdicts import against_rectangle
+from visualizer.scenes.resolvers.verdicts import against_rectangle, against_slope
 
-SlopeTest = Callable[[Box, Slope, Rules], Verdict]
+Review = Callable[[Obstacle, Box, Verdict], Verdict]
+"""A resolver's chance to overrule the test of a box against a tile."""
 
 
 class Mover:
     """One body in the solid phase."""
 
-    def __init__(self, tick: TickState, index: int, grid: Grid, slope_test: SlopeTest) -> None:
+    def __init__(self, tick: TickState, index: int, grid: Grid) -> None:
         self.tick, self.rules, self.index = tick, tick.rules, index
         self.start, self.movement = tick.starts[index], tick.movements[index]
         self.box = tick.destinations[index]
-        self.ground_movement = self.carried = ZERO
-        self.stops: list[tuple[Phase, Side, Obstacle]] = []
-        """What was behind each hit that the body was told of."""
+        self.ground_movement = ZERO
         self.pressure = {"vertical": 0.0, "horizontal": 0.0}
-        self.grid, self._slope_test = grid, slope_test
+        self.grid = grid
+        self.review: Review | None = None
 
     def gather(
         self,
@@ -80,6 +78,8 @@ class Mover:
         is_second_round: bool = False,
     ) -> None:
         verdict = self._verdict(obstacle, box, hint)
+        if self.review:
+            verdict = self.review(obstacle, box, verdict)
         self._add(verdict, obstacle, box, constraints, phase, is_second_round)
 
     def _add(
@@ -92,6 +92,7 @@ class Mover:
         is_second_round: bool,
     ) -> None:
         constraints.add(verdict, obstacle)
+        self.tick.meetings[self.index].append(Meeting(phase, obstacle, verdict))
         if verdict.flags:
             self._note_ground(obstacle, verdict)
         if self.tick.steps is not None:
@@ -108,7 +109,7 @@ class Mover:
             if not one_way_blocks(tile, obstacle.box, self.start, relative, rules):
                 return Verdict("one-way")
         if tile and tile.slope:
-            return self._slope_test(box, slope_of(tile, obstacle.box), rules)
+            return against_slope(box, slope_of(tile, obstacle.box), rules)
         faces = obstacle.box.grown(rules.epsilon) if rules.grow_obstacles else obstacle.box
         verdict = against_rectangle(box, hint, faces, rules)
         # An object is asked only about a real hit, so it cannot call off a light touch.
@@ -128,7 +129,7 @@ class Mover:
                 and tick.groups[self.index] == "moving-static"
             ):
                 tick.rides[Owner("object", self.index), obstacle.owner.index] = None
-        elif any(movement := tick.movement_of(obstacle.owner)):
+        elif self.rules.carry == "same-tick" and any(movement := tick.movement_of(obstacle.owner)):
             if obstacle.tile is None:
                 self.ground_movement = movement
             else:

@@ -50,7 +50,6 @@ def run_pass(
         if not constraints.tightest:
             break
     own_sides = axis.low, axis.high
-    note_stops(mover, axis.phase, constraints, own_sides)
     if axis is VERTICAL:
         ride(mover, constraints, axis.phase)
     report(mover, axis.phase, constraints.hit(own_sides if is_first else SIDES), constraints)
@@ -92,18 +91,9 @@ def back_off(mover: Mover, constraints: ConstraintSet, *sides: Side) -> How:
 
 def ride(mover: Mover, constraints: ConstraintSet, phase: Phase) -> None:
     if "bottom" in constraints.flags and any(mover.ground_movement):
-        mover.box, mover.carried = mover.box.moved(mover.ground_movement), mover.ground_movement
+        mover.box = mover.box.moved(mover.ground_movement)
+        mover.tick.carries[mover.index] = mover.ground_movement
         mover.tick.record(Carried(phase, mover.index, mover.box, mover.ground_movement))
-
-
-def note_stops(
-    mover: Mover, phase: Phase, constraints: ConstraintSet, sides: tuple[Side, ...]
-) -> None:
-    mover.stops += [
-        (phase, side, constraints.tightest[side].obstacle)
-        for side in sides
-        if side in constraints.flags
-    ]
 
 
 def report(mover: Mover, phase: Phase, hit: Hit | None, constraints: ConstraintSet) -> None:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box
-from visualizer.scenes.model.rules import Rules
+from visualizer.scenes.faults import causes
+from visualizer.scenes.faults.deciding_line import explain_by_line
+from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Phase
-from visualizer.scenes.model.tick_state import TickState
-from visualizer.scenes.resolvers import first_attempts, repaired, wiki
-from visualizer.scenes.resolvers.mover import Mover, SlopeTest
-from visualizer.scenes.resolvers.verdicts import against_slope
+from visualizer.scenes.model.tick_state import Cause, TickState
+from visualizer.scenes.referee.move import Finding
+from visualizer.scenes.resolvers import first_attempts, own_function, repaired, wiki
+from visualizer.scenes.resolvers.mover import Mover
 
 
 class Resolver(NamedTuple):
@@ -17,24 +19,27 @@ class Resolver(NamedTuple):
     """Where one body ends. It tells the tick of the hits and the steps on the way."""
     phases: tuple[Phase, ...]
     """Of the steps that it records, in order."""
-    slope_test: SlopeTest = against_slope
     after_pushes: Callable[[TickState], None] = lambda tick: None
     """Called when bodies have pushed each other, perhaps into a solid."""
+    has_shortcut: bool = False
+    explain: Callable[[TickState, int, Finding], Cause] = causes.explain
 
 
 RESOLVERS = {
-    "limits": Resolver(wiki.resolve, ("vertical", "horizontal", "crush")),
+    "limits": Resolver(wiki.resolve, ("vertical", "horizontal", "crush"), has_shortcut=True),
     "horizontal-first": Resolver(
         first_attempts.horizontal_first, ("horizontal", "vertical", "crush")
     ),
     "each-in-turn": Resolver(first_attempts.each_in_turn, ("push-out",)),
-    "repaired": Resolver(
-        repaired.resolve, ("repair",), repaired.against_slope_only, repaired.repair_pushes
-    ),
+    "own": Resolver(own_function.resolve, ("move",), explain=explain_by_line),
+    "repaired": Resolver(repaired.resolve, ("repair",), repaired.repair_pushes),
 }
 
 
-def resolver_of(rules: Rules) -> Resolver:
+def resolver_of(scene: Scene) -> Resolver:
+    if scene.move:
+        return RESOLVERS["own"]
+    rules = scene.rules
     is_sideways = rules.resolver == "limits" and rules.first_axis == "horizontal"
     plain = RESOLVERS["horizontal-first" if is_sideways else rules.resolver]
     if not rules.repair:

@@ -4,34 +4,39 @@ It crushes only when there is no such place. docs/repaired.md says why this is e
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.faults.causes import blame_no_room
 from visualizer.scenes.model.clearance import (
     TOUCHING_PX,
     Forbidden,
+    blocking_face,
     can_get,
     forbidden_by,
-    one_way_blocks,
     places_near,
 )
 from visualizer.scenes.model.constraints import Verdict
 from visualizer.scenes.model.grid import Grid
 from visualizer.scenes.model.rules import Rules
-from visualizer.scenes.model.sides import OUTWARD, SIDES, Side
+from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, Side, escapes
 from visualizer.scenes.model.steps import Repaired
 from visualizer.scenes.model.tick_state import TickState
-from visualizer.scenes.model.tiles import Slope
-from visualizer.scenes.model.world import Hit
+from visualizer.scenes.model.world import Hit, Obstacle
 from visualizer.scenes.resolvers.first_attempts import each_in_turn
 from visualizer.scenes.resolvers.mover import Mover
 from visualizer.scenes.resolvers.passes import HORIZONTAL, VERTICAL, run_pass
-from visualizer.scenes.resolvers.verdicts import against_slope
+from visualizer.scenes.resolvers.riding import ride_along
 
 _NO_PROGRESS = 1e-7
+_NEXT_TO_PX = 0.5
 
 
 def resolve(mover: Mover) -> Box:
+    mover.rules = _rules_for(mover.rules, min(mover.start.size))
+    mover.review = partial(_defer_if_unsure, mover)
+    ride_along(mover)
     if mover.rules.resolver == "each-in-turn":
         each_in_turn(mover)
     else:
@@ -39,39 +44,93 @@ def resolve(mover: Mover) -> Box:
         for axis in (VERTICAL, HORIZONTAL) if is_vertical_first else (HORIZONTAL, VERTICAL):
             run_pass(mover, axis, if_squeezed=lambda *_: None)
     mover.tick.destinations[mover.index] = mover.box
-    wish = None if any(mover.carried) else mover.movement
+    wish = None if mover.index in mover.tick.carries else mover.movement
     _repair(mover.tick, mover.index, mover.start, mover.grid, wish)
+    if not mover.tick.reports[mover.index].crushed:
+        _finish_the_step(mover)
     return mover.tick.destinations[mover.index]
 
 
-def against_slope_only(box: Box, slope: Slope, rules: Rules) -> Verdict:
-    """A slope taken as a block can pull a box in, so that case is left to the repair."""
-    verdict = against_slope(box, slope, rules)
-    return Verdict("deferred", slope=slope) if verdict.kind == "slope-as-block" else verdict
+@lru_cache(maxsize=64)
+def _rules_for(rules: Rules, side: float) -> Rules:
+    """The passes carry nobody, and nudge a small body by no more than a third of its size."""
+    return replace(rules, carry="none", light_touch=min(rules.light_touch, side / 3))
+
+
+def _defer_if_unsure(mover: Mover, obstacle: Obstacle, box: Box, verdict: Verdict) -> Verdict:
+    """What the passes get wrong: a slope's line past its end, and a face that was not come at."""
+    tile, slope = obstacle.tile, verdict.slope
+    if slope:
+        is_off = not slope.part.left <= slope.corner_of(box).x <= slope.part.right
+        is_unsure = verdict.kind == "slope-as-block" or (verdict.kind == "slope" and is_off)
+    else:
+        faces = (OPPOSITE[side] for side in verdict.constraints)
+        is_unsure = bool(tile and tile.one_way and any(face != tile.one_way for face in faces))
+        if verdict.kind == "hit":
+            start = mover.start.moved(mover.tick.displacement_of(obstacle.owner))
+            ways_out, (side,) = escapes(start, obstacle.box), verdict.constraints
+            is_unsure |= (
+                min(ways_out) <= TOUCHING_PX and ways_out.of(side) > mover.rules.light_touch + 1
+            )
+    return Verdict("deferred", slope=slope) if is_unsure else verdict
+
+
+def _finish_the_step(mover: Mover) -> None:
+    """Where the passes stopped a body with nothing next to it, it goes on."""
+    tick, index = mover.tick, mover.index
+    goal = mover.start.origin + mover.movement + tick.carries.get(index, ZERO)
+    for side, outward in OUTWARD.items():
+        box, wished = tick.destinations[index], mover.movement.dot(outward)
+        if wished <= 0 or (lost := (goal - box.origin).dot(outward)) <= TOUCHING_PX:
+            continue
+        reach = lost + _NEXT_TO_PX
+        ahead = box.moved(outward * reach)
+        regions = _regions_in(tick, index, mover.start.union(box).union(ahead), mover.grid)
+        shares = (region.entry(box.origin, ahead.origin) for region in regions)
+        room = reach * min((share for share in shares if share is not None), default=1)
+        onward = box.moved(outward * min(lost, room - TOUCHING_PX - mover.rules.epsilon))
+        if room > _NEXT_TO_PX and can_get(mover.start.origin, onward.origin, regions):
+            tick.destinations[index] = onward
+            if room >= reach:
+                tick.reports[index].forget_hits_on(side)
+            tick.record(Repaired("repair", index, onward, box, 0, is_crushed=False, went_on=True))
 
 
 def repair_pushes(tick: TickState) -> None:
     grid = tick.obstacle_grid(tick.destinations)
-    for index, before in tick.before_pairs.items():
-        _repair(tick, index, before, grid, wish=None)
+    for index in tick.before_pairs:
+        _repair(tick, index, tick.starts[index], grid, wish=None)
+
+
+def _regions_in(tick: TickState, index: int, area: Box, grid: Grid) -> list[Forbidden]:
+    """Of the solids that cross an area in this tick, and the one-way ones that the body faces."""
+    start, regions = tick.starts[index], []
+    for solid in tick.blockers_in(area.grown(tick.fastest), grid, index):
+        movement = tick.displacement_of(solid.owner)
+        if not solid.box.touches(area.union(area.moved(movement))):
+            continue
+        is_one_way = solid.tile and solid.tile.one_way
+        begin = start.origin + movement
+        if not is_one_way or blocking_face(solid, start.size).depth(begin) <= TOUCHING_PX:
+            regions.append(forbidden_by(solid, start.size, movement))
+    return regions
 
 
 def _repair(tick: TickState, index: int, start: Box, grid: Grid, wish: Vec | None) -> None:
     """`wish` is the body's own step; None after a push, which may go any way."""
     box = tick.destinations[index]
-    swept = [
-        forbidden_by(solid, box.size) for solid in tick.solids_in(start.union(box), grid, index)
-    ]
+    swept = _regions_in(tick, index, start.union(box), grid)
     begin, end = start.origin, box.origin
-    if any(any(tick.movement_of(r.obstacle.owner)) or r.holds(begin) for r in swept):
+    if any(any(region.movement) or region.holds(begin) for region in swept):
         wish = None
     if _advances(begin, end, wish):
-        if not swept or (not any(r.holds(end) for r in swept) and can_get(begin, end, swept)):
+        if not any(r.holds(end) for r in swept) and can_get(begin, end, swept):
+            tick.record(Repaired("repair", index, box, box, 0, is_crushed=False))
             return
     elif not swept and (end - begin).length < TOUCHING_PX:
         tick.destinations[index] = start
+        tick.record(Repaired("repair", index, start, start, 0, is_crushed=False))
         return
-
     search = _Search(tick, index, start, grid, wish)
     place = search.best(search.regions)
     if place is None:
@@ -89,10 +148,7 @@ def _repair(tick: TickState, index: int, start: Box, grid: Grid, wish: Vec | Non
     else:
         tick.destinations[index] = Box(*place, *box.size)
         search.report_stops(place)
-    if place is None or (place - end).length > TOUCHING_PX:
-        tick.record(
-            Repaired("repair", index, tick.destinations[index], box, search.reach, place is None)
-        )
+    tick.record(Repaired("repair", index, tick.destinations[index], box, search.reach, not place))
 
 
 def _advances(begin: Vec, end: Vec, wish: Vec | None) -> bool:
@@ -104,34 +160,20 @@ class _Search:
     def __init__(
         self, tick: TickState, index: int, start: Box, grid: Grid, wish: Vec | None
     ) -> None:
-        self._frame, self._index, self._wish = tick, index, wish
+        self._tick, self._index, self._wish = tick, index, wish
         box, rules, movement = tick.destinations[index], tick.rules, tick.movements[index]
+        self._light_touch = _rules_for(rules, min(box.size)).light_touch
         self._begin, self._end = start.origin, box.origin
-        pressing = tick.solids_in(start.union(box), grid, index)
-        shove = max((tick.movement_of(solid.owner).length for solid in pressing), default=0)
-        self.reach = (
-            max(movement.length, (self._end - self._begin).length)
-            + shove
-            + max(rules.light_touch, 1)
-        )
-
-        area = start.grown(self.reach)
-        self.regions = [
-            forbidden_by(solid, box.size) for solid in tick.solids_in(area, grid, index)
-        ]
-        for cell in tick.cells_in(area):
-            if (
-                cell.tile
-                and cell.tile.one_way
-                and one_way_blocks(cell.tile, cell.box, start, movement, rules)
-            ):
-                region = forbidden_by(cell, box.size)
-                self.regions += [] if region.holds(self._begin) else [region]
+        pressing = _regions_in(tick, index, start.union(box), grid)
+        shove = max((region.movement.length for region in pressing), default=0)
+        own = max(movement.length, (self._end - self._begin).length)
+        self.reach = own + shove + max(self._light_touch, 1)
+        self.regions = _regions_in(tick, index, start.grown(self.reach), grid)
 
     def best(self, regions: list[Forbidden]) -> Vec | None:
         begin = self._begin
         # What the body already overlaps cannot bar its way out.
-        walls = [region for region in regions if not region.holds(begin)]
+        walls = [region for region in regions if not region.holds(begin + region.movement)]
         for place in self._candidates(regions, walls):
             is_allowed = (place - begin).length <= self.reach and _advances(
                 begin, place, self._wish
@@ -145,34 +187,43 @@ class _Search:
         return None
 
     def _candidates(self, regions: list[Forbidden], walls: list[Forbidden]) -> Iterator[Vec]:
-        begin, end, (across, down) = self._begin, self._end, self._frame.movements[self._index]
+        begin, end, (across, down) = self._begin, self._end, self._tick.movements[self._index]
         if abs(across) >= abs(down):
             # A light touch on a lip means "step up", even where stepping back is shorter.
             faces = (face for region in regions if region.holds(end) for face in region.faces)
             lifts = (face.depth(end) / face.normal.y for face in faces if face.normal.y)
-            light = (lift for lift in lifts if abs(lift) < self._frame.rules.light_touch)
+            light = (lift for lift in lifts if abs(lift) < self._light_touch)
             yield from (end + Vec(0, lift) for lift in sorted(light, key=abs))
-        places = [begin, *places_near(end, regions, 2 * self.reach)]
-        if shares := [share for wall in walls if (share := wall.entry(begin, end)) is not None]:
+        shoved = dict.fromkeys(begin + region.movement for region in regions)
+        places = [begin, *shoved, *places_near(end, regions, 2 * self.reach)]
+        shares = [share for wall in walls if (share := wall.entry(begin, end)) is not None]
+        if shares and begin != end:
             places.append(
                 begin.towards(end, max(0, min(shares) - 2 * TOUCHING_PX / (end - begin).length))
             )
-        yield from sorted(places, key=lambda place: (place - end).length)
+        # Better to stop short than to be thrown aside.
+        goal = begin + Vec(across, down) + self._tick.carries.get(self._index, ZERO)
+        span = Box.enclosing((begin, goal, *shoved)).grown(self._light_touch)
+        yield from sorted(
+            places, key=lambda place: (not span.contains(place), (place - end).length)
+        )
 
     def report_stops(self, place: Vec) -> None:
-        """Tell the body of any side on which it was stopped, so that it loses that speed."""
-        report, movement = self._frame.reports[self._index], self._frame.movements[self._index]
+        """The body is told of the sides on which it was really stopped, and loses that speed."""
+        report, movement = self._tick.reports[self._index], self._tick.movements[self._index]
+        touched = {
+            side: [r for r in self.regions if r.holds(place + outward * _NEXT_TO_PX)]
+            for side, outward in OUTWARD.items()
+        }
         for side, outward in OUTWARD.items():
+            if not touched[side]:
+                report.forget_hits_on(side)
             wanted = movement.dot(outward)
-            if (
-                wanted > 0
-                and (place - self._begin).dot(outward) < wanted / 2
-                and not report.was_hit(side)
-            ):
-                touched = [r for r in self.regions if r.holds(place + outward * (4 * TOUCHING_PX))]
-                # A slope is no wall.
-                if any(len(region.faces) == 4 or outward.y for region in touched):
-                    report.hits.append(Hit((side,)))
+            is_stopped = wanted > 0 and (place - self._begin).dot(outward) < wanted / 2
+            # A slope is no wall.
+            is_faced = any(len(region.faces) == 4 or outward.y for region in touched[side])
+            if is_stopped and is_faced and not report.was_hit(side):
+                report.hits.append(Hit((side,)))
 
     def squeezed_sides(self) -> tuple[Side, ...]:
         inside = [region for region in self.regions if region.holds(self._end)]

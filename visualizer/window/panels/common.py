@@ -1,5 +1,6 @@
 """Sections that several modes show."""
 
+import bisect
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
 
@@ -121,12 +122,28 @@ def tick_list(
     choose: Callable[[int], object],
     most: int,
 ) -> None:
-    """Things that happened, each with its tick. The last one so far is lit."""
-    mode = ui.workspace.mode
-    if entries and widgets.fold(ui, title, opened=True):
-        current = sum(tick <= mode.playhead.tick_number for tick, _ in entries) - 1
+    def row(index: int) -> str:
+        return "tick {}: {}".format(*entries[index])
 
-        def row(index: int) -> str:
-            return "tick {}: {}".format(*entries[index])
+    moment_list(ui, title, [tick for tick, _ in entries], row, choose, most)
 
-        widgets.rows(ui, f"{title} list", len(entries), current, row, choose, most)
+
+def moment_list(
+    ui: Ui,
+    title: str,
+    ticks: Sequence[int],
+    row: Callable[[int], str],
+    choose: Callable[[int], object],
+    most: int,
+) -> None:
+    """The last so far is lit, or the one that was clicked, where a tick has several."""
+    if ticks and widgets.fold(ui, title, opened=True):
+        now, clicked = ui.workspace.mode.playhead.tick_number, ui.clicked_rows.get(title, -1)
+        is_still_there = 0 <= clicked < len(ticks) and ticks[clicked] == now
+        current = clicked if is_still_there else bisect.bisect_right(ticks, now) - 1
+
+        def click(index: int) -> None:
+            ui.clicked_rows[title] = index
+            choose(index)
+
+        widgets.rows(ui, f"{title} list", len(ticks), current, row, click, most)

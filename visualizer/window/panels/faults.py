@@ -1,5 +1,6 @@
 """The run's faults, what would cure them, and the ghost."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from imgui_bundle import imgui
@@ -7,21 +8,31 @@ from imgui_bundle import imgui
 from visualizer.core.geometry import Vec
 from visualizer.scenes.debug.what_if import SWEEP_OFFSETS, Cure
 from visualizer.scenes.model.rules import RULE_SETS, describe_changes
+from visualizer.scenes.referee.spans import Span
 from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.panels import common
 from visualizer.window.ui import Ui
+from visualizer.workspace.modes.scene.mode import SceneMode
+from visualizer.workspace.modes.trace.mode import TraceMode
 
 _CELL = 7
 
 
-def ghost_picker(ui: Ui) -> None:
-    mode = ui.workspace.scene
+def ghost_picker(ui: Ui, mode: SceneMode | TraceMode, go_to_parting: Callable[[], None]) -> None:
     options = {name: known.summary for name, known in RULE_SETS.items()}
-    tip = "Run the same scene and keys under other rules, drawn as an outline"
+    tip = "The same wishes under other rules, drawn as an outline"
     widgets.optional_picker(ui, "Ghost", mode.settings.ghost, options, mode.setter("ghost"), tip)
     if mode.settings.ghost:
-        widgets.wide_button(ui, "Go to where they part", mode.inquiry.go_to_parting)
+        widgets.wide_button(ui, "Go to where they part", go_to_parting)
+
+
+def span_list(ui: Ui, spans: Sequence[Span], choose: Callable[[int], object]) -> None:
+    def row(index: int) -> str:
+        span = spans[index]
+        return f"{span.when}: {span.body}, {span.first.kind}{' (minor)' * (not span.is_serious)}"
+
+    common.moment_list(ui, "Faults", [span.tick for span in spans], row, choose, most=4)
 
 
 def fault_list(ui: Ui) -> None:
@@ -30,10 +41,8 @@ def fault_list(ui: Ui) -> None:
     inquiry.forget_if_stale()
     if mode.playhead.ticks.playing and scene.has_player:
         return
-    entries = [
-        (tick, f"{scene.bodies[event.body].name}, {event.kind}") for tick, event in inquiry.faults
-    ]
-    common.tick_list(ui, "Faults", entries, inquiry.go_to_fault, most=3)
+    entries = inquiry.faults
+    span_list(ui, entries, inquiry.go_to_fault)
     if entries and not ui.unfolded.get("Faults"):
         return
     if entries and scene.cure:
@@ -41,7 +50,7 @@ def fault_list(ui: Ui) -> None:
         widgets.wide_button(
             ui, "Cure", mode.apply_cure, tip, face=f"Cure: {describe_changes(scene.cure)}"
         )
-    if inquiry.chosen and inquiry.cures is None:
+    if inquiry.chosen and inquiry.cures is None and not scene.move:
         tip = "Try each single change of rule, and nearby starts"
         widgets.wide_button(ui, "What would remove it?", inquiry.investigate, tip)
     if inquiry.sweep:

@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
 from visualizer.figures.scene.tick_words import PHASE_TITLES, phases_of
+from visualizer.scenes.authoring.edits import PRESETS
 from visualizer.scenes.debug.events import EVENT_KINDS
 from visualizer.scenes.model.rules import RULE_SETS, describe_changes
 from visualizer.scenes.model.steps import Phase
@@ -17,8 +18,10 @@ from visualizer.window.panels import common
 from visualizer.window.panels.body import body_editor
 from visualizer.window.panels.faults import fault_list, ghost_picker
 from visualizer.window.panels.groups import group_table
+from visualizer.window.panels.hunt import find_list, hunt_controls, own_move
 from visualizer.window.panels.level import file_notes, level_choices
 from visualizer.window.panels.rules import rule_switches
+from visualizer.window.panels.source import source_view
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.scene.tools import BRUSHES, TOOLS
@@ -29,15 +32,19 @@ def settings(ui: Ui, mode: SceneMode) -> None:
     widgets.heading(ui, "Scene")
     summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
     choose, faces = lambda name: mode.change_scene(rule_set=name), {"article": "article (wiki)"}
-    widgets.picker(ui, "Rules", scene.rule_set, summaries, choose, faces=faces)
+    if scene.move:
+        own_move(ui, mode)
+    else:
+        widgets.picker(ui, "Rules", scene.rule_set, summaries, choose, faces=faces)
     if scene.overrides:
         widgets.note(ui, f"With {describe_changes(scene.overrides)}")
-    ghost_picker(ui)
+    ghost_picker(ui, mode, mode.inquiry.go_to_parting)
     tip = "Pixels a tick, added each tick to falling bodies, patrols and players"
     widgets.slider(ui, "Gravity", scene.gravity, Range(0, 1), mode.set_gravity, tip)
     as_mask = COMMANDS["as mask"]
     tip = f"Probe, bounce on and audit its solids ({as_mask.keys_shown})"
     widgets.wide_button(ui, "Use as a mask", partial(as_mask.run, ui), tip)
+    hunt_controls(ui, mode)
     level_choices(ui)
     file_notes(ui, scene.notes)
     _tools(ui)
@@ -53,6 +60,8 @@ def _tools(ui: Ui) -> None:
     tools, tilemaps = mode.tools, mode.run.history.scene.tilemaps
     widgets.heading(ui, "Edit")
     widgets.segments(ui, tools.tool, TOOLS, partial(setattr, tools, "tool"))
+    if tools.tool == "add":
+        widgets.picker(ui, "Body", tools.preset, list(PRESETS), partial(setattr, tools, "preset"))
     if tools.tool == "paint":
         widgets.picker(ui, "Tile", tools.brush, list(BRUSHES), partial(setattr, tools, "brush"))
         if tools.brush == "slope":
@@ -91,6 +100,13 @@ def results(ui: Ui, mode: SceneMode) -> None:
     if ui.workspace.scene.probe:
         into = COMMANDS["into probe"]
         widgets.wide_button(ui, into.title, partial(into.run, ui), into.tip, lit=True)
+    find_list(ui, mode)
+    if source := mode.source:
+        widgets.heading(ui, "Your code")
+        source_view(ui, source, around=4)
+        if widgets.fold(ui, "Steps", opened=True):
+            common.step_list(ui)
+        return
     _inspector(ui, mode)
     fault_list(ui)
     _phases(ui)
@@ -124,7 +140,7 @@ def _phases(ui: Ui) -> None:
     run = ui.workspace.scene.run
     if not widgets.fold(ui, "Phases", opened=True):
         return
-    phases: list[Phase] = phases_of(run.tick.scene.rules)
+    phases: list[Phase] = phases_of(run.tick.scene)
     current = phases.index(run.current_step.phase) if run.current_step.phase in phases else -1
     titles, go = [PHASE_TITLES[phase] for phase in phases], lambda i: run.go_to_phase(phases[i])
     widgets.rows(ui, "Phase list", len(phases), current, titles.__getitem__, go, len(phases))

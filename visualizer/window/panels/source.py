@@ -9,12 +9,10 @@ from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.ui import Ui
 
-_AROUND = 2
 
-
-def source_view(ui: Ui, source: SourceLine) -> None:
-    theme, first = ui.theme, max(0, source.number - 1 - _AROUND)
-    lines = textwrap.dedent("\n".join(source.lines[first : source.number + _AROUND])).split("\n")
+def source_view(ui: Ui, source: SourceLine, around: int = 2) -> None:
+    theme, first = ui.theme, max(0, source.number - 1 - around)
+    lines = textwrap.dedent("\n".join(source.lines[first : source.number + around])).split("\n")
     widgets.note(ui, f"{source.function} in {source.file}")
     with (
         imgui_ctx.push_font(ui.fonts.mono, 14),

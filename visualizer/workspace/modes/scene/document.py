@@ -1,18 +1,14 @@
 """A scene being worked on: its file, its undo history, and whether it is saved."""
 
-import re
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from visualizer.core.errors import InputError
-from visualizer.core.files import read_text, unused_path, write_whole
 from visualizer.core.reads import stamp_of
 from visualizer.core.samples import is_sample
-from visualizer.formats.scene_writer import check_scene_name, write_scene
+from visualizer.formats.scene_writer import save_scene
 from visualizer.scenes.model.scene import Scene
 
 _MOST_UNDOS = 500
-_STRINGS = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'')
 
 
 class SceneDocument:
@@ -43,6 +39,16 @@ class SceneDocument:
         self.scene, self._gesture = scene, gesture
         self._redo.clear()
 
+    def take(self, keys: bytes) -> None:
+        """Recorded keys are no edit: they stay through undo, unless an edit itself changed them."""
+        old = self.scene.keys
+
+        def with_keys(scene: Scene) -> Scene:
+            return replace(scene, keys=keys) if scene.keys == old else scene
+
+        self.scene, self._gesture = with_keys(self.scene), None
+        self._undo, self._redo = [*map(with_keys, self._undo)], [*map(with_keys, self._redo)]
+
     def undo(self) -> None:
         self._shift(self._undo, self._redo)
 
@@ -51,16 +57,7 @@ class SceneDocument:
 
     def save(self, path: Path) -> Path | None:
         """A file with comments or another program's changes is first copied; returns the copy."""
-        backup = None
-        check_scene_name(path)
-        with suppress(InputError):
-            has_comments = "#" in _STRINGS.sub("", read_text(path))
-            if has_comments or (path == self.path and stamp_of(path) != self._stamp):
-                backup = path.with_name(f"{path.name}.bak")
-        if backup:
-            backup = unused_path(path.parent, path.name, ".bak") if backup.exists() else backup
-            write_whole(backup, path.read_bytes())
-        write_scene(self.scene, path)
+        backup = save_scene(self.scene, path, path == self.path and stamp_of(path) != self._stamp)
         self.path, self._saved, self._gesture = path, self.scene, None
         self._stamp = stamp_of(path)
         return backup

@@ -7,11 +7,12 @@ from visualizer.core.progress import Progress, part_of
 from visualizer.scenes.debug import what_if
 from visualizer.scenes.debug.events import Event
 from visualizer.scenes.debug.history import History
-from visualizer.scenes.faults.kinds import FAULT_KINDS
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.world import first_world
 from visualizer.scenes.pipeline.result import Tick
 from visualizer.scenes.pipeline.running import ticks_from
+from visualizer.scenes.referee.kinds import FAULT_KINDS
+from visualizer.scenes.referee.spans import Span
 from visualizer.workspace.modes.mode import Mode
 from visualizer.workspace.modes.scene.run import SceneRun
 from visualizer.workspace.modes.scene.settings import SceneSettings
@@ -33,18 +34,22 @@ class SceneInquiry:
         if history is not self._history or is_gone:
             self._history, self._ghost = history, None
             self._choose(None)
+        # The playhead was brought to a fault: by a click on it, or by a breakpoint.
+        if (arrival := self._run.arrival) and arrival[0].kind in FAULT_KINDS:
+            fault = self._run.tick_number, arrival[0]
+            if fault != self.chosen:
+                self._choose(fault)
 
     # Faults
 
     @property
-    def faults(self) -> list[tuple[int, Event]]:
-        events = self._run.history.events.items()
-        return [(tick, e) for tick, found in events for e in found if e.kind in FAULT_KINDS]
+    def faults(self) -> list[Span]:
+        return self._run.history.faults.spans
 
     def go_to_fault(self, index: int) -> None:
+        span, names = self.faults[index], [body.name for body in self._run.history.scene.bodies]
+        self._run.go_to_event(span.tick, Event(span.first.kind, names.index(span.body)))
         self.forget_if_stale()
-        self._choose(self.faults[index])
-        self._run.go_to_event(*self.faults[index])
 
     def investigate(self) -> None:
         """Try every single change of rule on the chosen fault, and sweep its start."""
@@ -71,7 +76,10 @@ class SceneInquiry:
 
     def _ghost_scene(self) -> Scene:
         return replace(
-            self._run.recorded_scene, rule_set=self._mode.settings.ghost or "", overrides={}
+            self._run.recorded_scene,
+            rule_set=self._mode.settings.ghost or "",
+            overrides={},
+            move=None,
         )
 
     @property

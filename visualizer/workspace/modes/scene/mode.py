@@ -17,17 +17,21 @@ from visualizer.figures.scene.tick_words import (
     PHASE_TITLES,
     phases_of,
     scene_listing,
+    source_listing,
     tell_scene_step,
 )
 from visualizer.formats.open_options import OpenOptions
 from visualizer.normals.probing import Probe
 from visualizer.scenes.authoring import edits
-from visualizer.scenes.debug.events import EVENT_KINDS
+from visualizer.scenes.debug.events import EVENT_KINDS, Event
 from visualizer.scenes.model.rules import RULE_SETS, RuleValue
 from visualizer.scenes.model.scene import Scene, with_rules
-from visualizer.scenes.model.steps import BodyStep, Tested
+from visualizer.scenes.model.steps import BodyStep, Ran, Returned, Tested
+from visualizer.usercode.loading import UserFunction
+from visualizer.usercode.source import SourceLine
 from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.modes.scene.document import SceneDocument
+from visualizer.workspace.modes.scene.hunter import Hunter
 from visualizer.workspace.modes.scene.inquiry import SceneInquiry
 from visualizer.workspace.modes.scene.run import SceneRun
 from visualizer.workspace.modes.scene.settings import SceneSettings
@@ -62,6 +66,47 @@ class SceneMode(WorldMode[SceneSettings]):
         self.playhead = self.run = SceneRun(self.document.scene, self)
         self.tools = SceneTools(self.run, self.edit)
         self.inquiry = SceneInquiry(self, self.run)
+        self.hunter = Hunter(session)
+        self._level: SceneDocument | None = None
+        """Put aside while one of its finds is open."""
+
+    # The user's function, and the hunt
+
+    def use_move(self, move: UserFunction | None) -> None:
+        """The same keys are played again."""
+        if move is not self.run.move:
+            self._keep_recording()
+            self.run.move = move
+            self.run.load(self.document.scene, keep_place=True)
+
+    def open_find(self, index: int) -> None:
+        """At the step that decides it."""
+        find = self.hunter.finds[index]
+        self._keep_recording()
+        self._level, self.hunter.opened = self._level or self.document, index
+        self._show(SceneDocument(find.scene, None))
+        self.run.select(0)
+        if any(
+            fault.kind == find.fault.kind for _, fault in self.run.history.tick(find.tick).faults()
+        ):
+            self.run.go_to_event(find.tick, Event(find.fault.kind, 0))
+        else:
+            self.run.seek_tick(find.tick)
+
+    def back_to_level(self) -> None:
+        if level := self._level:
+            self._level = self.hunter.opened = None
+            self._show(level)
+
+    @property
+    def level(self) -> Scene:
+        """The one that is hunted, whichever of its finds is open."""
+        return replace(self._level.scene, move=self.run.move) if self._level else self.scene
+
+    @property
+    def source(self) -> SourceLine | None:
+        step = self.run.current_step
+        return step.source if isinstance(step, Ran | Returned) else None
 
     # The settings
 
@@ -84,17 +129,15 @@ class SceneMode(WorldMode[SceneSettings]):
             raise InputError(f"body: the scene has no '{name}'. {hint}")
         last, count = moment.ticks[1] if moment.ticks else 1, len(self.scene.bodies)
         tick = int(limits.TICKS.check("tick", last if moment.tick is None else moment.tick))
-        if tick * max(count, 1) > limits.FIGURE_BODY_TICKS:
-            raise InputError(
-                f"tick: {tick:,} ticks of {count:,} bodies are over the limit of "
-                f"{limits.FIGURE_BODY_TICKS:,} in all"
-            )
+        limits.check_figure_ticks(tick, count)
         self.run.seek_tick(tick)
         if phase := moment.phase:
-            if phase not in (phases := phases_of(self.scene.rules)):
+            if phase not in (phases := phases_of(self.scene)):
                 hint = suggest(phase, phases)
                 raise InputError(f"phase: these rules have no phase '{phase}'. {hint}")
             self.run.go_to_phase(phase)
+        if self.settings.hunt:
+            self.hunter.start(self.scene, self.settings.hunt)
 
     # The document
 
@@ -102,18 +145,28 @@ class SceneMode(WorldMode[SceneSettings]):
     def file(self) -> OpenFile:
         scene, path = self.scene, self.document.path or UNTITLED
         rules, overrides = scene.rule_set, tuple(scene.overrides.items())
-        options = OpenOptions(level=scene.level.options, rules=rules, overrides=overrides)
+        move = scene.move.spec if scene.move else None
+        options = OpenOptions(
+            level=scene.level.options, rules=rules, overrides=overrides, move=move
+        )
         return OpenFile(scene, path, options)
 
     def open(self, file: OpenFile, keep_place: bool = False) -> None:
         scene, path, _ = file
         assert isinstance(scene, Scene)
-        self.document = SceneDocument(scene, None if path is UNTITLED else path)
+        if not keep_place:
+            self.hunter.forget()
+            self.run.move = scene.move or self.session.own_move
+        self._level = self.hunter.opened = None
+        self._show(SceneDocument(scene, None if path is UNTITLED else path), keep_place)
+
+    def _show(self, document: SceneDocument, keep_place: bool = False) -> None:
+        self.document, bodies = document, document.scene.bodies
         self.tools.release()
         if not keep_place:
-            players = (body.name for body in scene.bodies if body.behaviour == "player")
+            players = (body.name for body in bodies if body.behaviour == "player")
             self.settings = replace(self.settings, body=next(players, None))
-        self.run.load(scene, keep_place)
+        self.run.load(document.scene, keep_place)
 
     def start_from_here(self) -> None:
         scene = edits.start_from(self.scene, self.run.tick.before)
@@ -126,6 +179,8 @@ class SceneMode(WorldMode[SceneSettings]):
 
     @property
     def is_unsaved(self) -> bool:
+        if self._level and self._level.is_changed:
+            return True
         return self.document.is_changed or self.run.history.keys != self.document.scene.keys
 
     def edit(self, scene: Scene, gesture: object = None) -> None:
@@ -178,9 +233,8 @@ class SceneMode(WorldMode[SceneSettings]):
         self.session.notices.post(f"Saved {path}.{kept}")
 
     def _keep_recording(self) -> None:
-        """What was played is a change like any other."""
         if self.run.history.keys != self.document.scene.keys:
-            self.document.change(self.scene)
+            self.document.take(self.scene.keys)
 
     # What is shown
 
@@ -192,6 +246,12 @@ class SceneMode(WorldMode[SceneSettings]):
         """A large player needs a large view."""
         bodies = self.run.history.scene.bodies
         return max([1, *(min(b.box.size) / 48 for b in bodies if b.behaviour == "player")])
+
+    def opening_view(self) -> Box | None:
+        return None if self.settings.hunt else super().opening_view()
+
+    def close_framing(self) -> Box | None:
+        return None if self.settings.hunt else super().close_framing()
 
     def subject_of_tick(self) -> Box | None:
         """The selected body, or the one that this step is about, or else all that moves."""
@@ -214,7 +274,8 @@ class SceneMode(WorldMode[SceneSettings]):
         return super().values() | {
             "tick": run.tick.tick,
             "phase": PHASE_TITLES[run.current_step.phase].lower(),
-            "rules": run.tick.scene.rule_set,
+            "rules": run.tick.scene.resolver_title,
+            "hunt": self.hunter.result.summary if self.hunter.result else None,
             "x": body and body.left,
             "y": body and body.top,
             "reports": ", ".join(run.tick.happenings(run.selected or 0)) or "nothing",
@@ -245,10 +306,14 @@ class SceneMode(WorldMode[SceneSettings]):
         at = run.tick, run.step_index, run.steps.progress
         selected = run.selected if interactive else None
         figure = SceneFigure(*at, camera, style, selected, run.ticks.playing, ghost)
-        return [*figure.shapes(), *(self.tools.handle_shapes(style.theme) if interactive else ())]
+        handles = self.tools.handle_shapes(style.theme) if interactive else ()
+        finds = () if run.ticks.playing else self.hunter.shapes(camera, style.theme)
+        return [*figure.shapes(), *finds, *handles]
 
     def listing(self) -> Listing:
-        return scene_listing(self.run.history.scene.rules)
+        if source := self.source:
+            return source_listing(source)
+        return scene_listing(self.run.history.scene)
 
     def tell(self, index: int) -> StepText:
         return tell_scene_step(self.run.tick, self.run.index_in_tick(index))
@@ -266,6 +331,8 @@ class SceneMode(WorldMode[SceneSettings]):
             return next(
                 faults, f"Breakpoint: {EVENT_KINDS[event.kind].lower()}. {super().caption()}"
             )
+        if (hunted := self.hunter.result) and self.hunter.opened is None and run.tick_number == 1:
+            return hunted.summary + " Click a find to open it." * bool(hunted.finds)
         return super().caption()
 
     def what_is_at(self, point: Vec) -> str:
@@ -278,10 +345,14 @@ class SceneMode(WorldMode[SceneSettings]):
     # The pointer
 
     def can_grab(self, pointer: Pointer) -> bool:
-        return self.tools.handle_under(pointer) is not None
+        is_on_a_find = self.hunter.find_under(pointer) is not None
+        return is_on_a_find or self.tools.handle_under(pointer) is not None
 
     def press(self, pointer: Pointer) -> None:
-        self.tools.press(pointer)
+        if self.tools.tool == "select" and (index := self.hunter.find_under(pointer)) is not None:
+            self.session.open_find(index)
+        else:
+            self.tools.press(pointer)
 
     def drag(self, pointer: Pointer) -> None:
         self.tools.drag(pointer)

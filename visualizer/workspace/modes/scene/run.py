@@ -6,12 +6,13 @@ from dataclasses import replace
 from visualizer.core import limits
 from visualizer.scenes.debug.events import Event, deciding_step, involves
 from visualizer.scenes.debug.history import History
-from visualizer.scenes.faults.kinds import FAULT_KINDS
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Milestone, Phase, Step
+from visualizer.scenes.referee.kinds import FAULT_KINDS
+from visualizer.usercode.loading import UserFunction
 from visualizer.workspace.modes.mode import Mode
 from visualizer.workspace.modes.scene.settings import SceneSettings
-from visualizer.workspace.playhead import Playhead, TickMark
+from visualizer.workspace.playhead import Playhead, TickMark, fault_marks
 
 _PREPARE_SECONDS = 0.006
 _OPENING_SECONDS = 0.04
@@ -19,7 +20,7 @@ _OPENING_SECONDS = 0.04
 _MOST_TO_RUN_AGAIN = 60_000
 
 
-_MARK_COLOURS = dict.fromkeys(FAULT_KINDS, "failure") | {"attribute": "left", "contact": "normal"}
+_MARK_COLOURS = {"attribute": "left", "contact": "normal"}
 
 
 class SceneRun(Playhead):
@@ -37,11 +38,14 @@ class SceneRun(Playhead):
         """The player's keys, as held now."""
         self.is_live = False
         """Whether the keyboard has taken over from the recording."""
+        self.move: UserFunction | None = None
+        """It outlasts edits and undo, which are the scene's."""
         self.history = History(scene)
         self._shown: list[int] = []
         self.seek_tick(1)
 
     def load(self, scene: Scene, keep_place: bool) -> None:
+        scene = scene if scene.move is self.move else replace(scene, move=self.move)
         stays = keep_place and self.tick_number * len(scene.bodies) <= _MOST_TO_RUN_AGAIN
         number, phase = (self.tick_number, self.current_step.phase) if stays else (1, "start")
         offset = self.steps.index - self._first_of(phase) if keep_place else 0
@@ -124,7 +128,8 @@ class SceneRun(Playhead):
             self.history.press(number, self.keys)
         super()._play(number)
         for event in self.history.events.get(number, ()):
-            if event.kind in self.breakpoints and self.selected in (None, event.body):
+            is_asked = event.kind in self.breakpoints and self.selected in (None, event.body)
+            if is_asked or event.kind == "error":
                 self.go_to_event(number, event)
                 break
 
@@ -152,11 +157,12 @@ class SceneRun(Playhead):
     def marks(self) -> Iterator[TickMark]:
         for number, events in self.history.events.items():
             for event in events:
-                if self.selected in (None, event.body):
+                if self.selected in (None, event.body) and event.kind not in FAULT_KINDS:
                     yield TickMark(number, _MARK_COLOURS.get(event.kind, "right"))
+        yield from fault_marks(self.history.faults.spans)
 
     def marks_version(self) -> object:
-        return id(self.history), len(self.history.events), self.selected
+        return id(self.history), len(self.history.events), self.history.known // 16, self.selected
 
     def _filter(self) -> int:
         settings, bodies = self._mode.settings, enumerate(self.history.scene.bodies)

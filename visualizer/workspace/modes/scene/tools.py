@@ -19,7 +19,7 @@ from visualizer.workspace.modes.scene.run import SceneRun
 
 TOOLS = {
     "select": "Click a body to inspect it. Drag it, its corner or its arrow to change its start.",
-    "add": "Drag out a new body.",
+    "add": "Click to place a new body, or drag out its size.",
     "paint": "Paint tiles. Shift erases.",
 }
 BRUSHES = {
@@ -34,6 +34,7 @@ BRUSHES = {
 # A velocity's arrow starts at the top right corner, clear of where a body is grabbed, and spans
 # this many ticks.
 _ARROW_TICKS = 4
+_CLICK_PX = 4
 
 
 @dataclass
@@ -48,7 +49,7 @@ class SceneTools:
     def __init__(self, run: SceneRun, edit: Callable[[Scene, object], None]) -> None:
         self._run, self._edit = run, edit
         self.tool = "select"
-        self.brush = "solid"
+        self.brush, self.preset = "solid", "box"
         self.slope = BRUSHES["slope"]
         self.layer = 0
         self._drag: _Drag | None = None
@@ -61,7 +62,10 @@ class SceneTools:
         if handles := self._handles():
             body = self._scene.bodies[self._run.selected or 0]
             yield outline(body.box, theme.accent.faded(0.7), 1, dash=3)
-            yield Marker(handles["size"], "square", theme.accent, 5)
+            if "size" in handles:
+                yield Marker(handles["size"], "square", theme.accent, 5)
+            for index in range(len(body.route.points) if body.route else 0):
+                yield Marker(handles[f"stop {index}"], "dot", theme.accent, 5.5, hollow=True)
             if tip := handles.get("velocity"):
                 yield Line((body.box.corners[1], tip), theme.accent, 1.5, dash=3)
                 yield Marker(tip, "dot", theme.accent, 5.5, hollow=True)
@@ -89,7 +93,7 @@ class SceneTools:
             self.drag(pointer)
         elif self.tool == "add":
             corner = _snapped(pointer.at, pointer)
-            self._edit(edits.add_body(self._scene, Box(*corner, 30, 30)), self._gesture)
+            self._edit(edits.add_body(self._scene, corner, self.preset), self._gesture)
             run.seek_tick(1)
             run.go_to_phase("start")
             run.select(len(self._scene.bodies) - 1)
@@ -112,6 +116,13 @@ class SceneTools:
                 scene = edits.change_body(
                     self._scene, index, velocity=Vec(round(step.x, 3), round(step.y, 3))
                 )
+            elif drag.part.startswith("stop") and body.route:
+                points = list(body.route.points)
+                points[int(drag.part.split()[1])] += by
+                route = replace(body.route, points=tuple(points))
+                scene = edits.change_body(self._scene, index, route=route)
+            elif drag.part == "span" and by.length * pointer.camera.zoom < _CLICK_PX:
+                return
             else:
                 scene = edits.change_body(self._scene, index, box=self._dragged_box(drag, body, by))
             self._edit(scene, self._gesture)
@@ -128,7 +139,7 @@ class SceneTools:
         return self._run.recorded_scene
 
     def _handles(self) -> dict[str, Vec]:
-        """They belong to a body's start, so they show only while the body is still there."""
+        """But for a path's, they belong to a body's start, and show only while it is there."""
         run = self._run
         if (
             run.selected is None
@@ -138,10 +149,12 @@ class SceneTools:
         ):
             return {}
         body = run.history.scene.bodies[run.selected]
+        points = enumerate(body.route.points if body.route else ())
+        stops = {f"stop {index}": point + body.box.size * 0.5 for index, point in points}
         if run.tick.before.states[run.selected].box != body.box:
-            return {}
+            return stops
         aim = {} if body.route else {"velocity": body.box.corners[1] + body.velocity * _ARROW_TICKS}
-        return {"size": body.box.end} | aim
+        return {"size": body.box.end} | aim | stops
 
     def _dragged_box(self, drag: _Drag, body: Body, by: Vec) -> Box:
         run = self._run

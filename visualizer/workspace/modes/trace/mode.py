@@ -1,18 +1,26 @@
 """What trace mode shows, and what the user can do in it."""
 
 from dataclasses import replace
-from typing import ClassVar
+from functools import partial
+from typing import Any, ClassVar
 
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.charts import chart_area
+from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.shapes import Shape, outline
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
+from visualizer.figures.scene.outcomes import fault_shapes, ghost_shapes
+from visualizer.figures.scene.state_chart import state_chart
 from visualizer.figures.scene.trace import Logged, tell_line, trace_shapes
 from visualizer.formats.open_options import OpenOptions
-from visualizer.formats.trace import Trace
+from visualizer.formats.traces.ghost import ghost_boxes, trace_parting
+from visualizer.formats.traces.trace import Trace
+from visualizer.scenes.model.rules import DEFAULT_RULES
 from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.trace.plot import indices_round, series_of, values_in
 from visualizer.workspace.modes.trace.run import TraceRun
 from visualizer.workspace.modes.trace.settings import TraceSettings
 from visualizer.workspace.modes.world_mode import WorldMode
@@ -42,7 +50,9 @@ class TraceMode(WorldMode[TraceSettings]):
 
     def open(self, file: OpenFile, keep_place: bool = False) -> None:
         assert isinstance(file.source, Trace)
-        self.run.load(file.source, self.run.tick_number if keep_place else 0)
+        was_at_end = keep_place and self.run.tick_number == self.run.ticks.last
+        place = self.run.tick_number if keep_place else 0
+        self.run.load(file.source, file.source.ticks[-1] if was_at_end else place)
         if not keep_place:
             self.change(body=next(iter(self.logged.boxes), None))
 
@@ -62,7 +72,53 @@ class TraceMode(WorldMode[TraceSettings]):
     def logged(self) -> Logged:
         return Logged.of(self.run.lines[: self.run.steps.index + 1])
 
+    @property
+    def state(self) -> dict[str, Any]:
+        """The game's own keys, as logged so far in this tick."""
+        states = self.run.trace.states_of(self.run.index)[: self.run.steps.index + 1]
+        return {key: value for state in states for key, value in state.items()}
+
+    @property
+    def plottable(self) -> list[str]:
+        return list(values_in(self.run.lines, self.run.trace.states_of(self.run.index)))
+
+    def go_to_parting(self) -> None:
+        """The next after the playhead."""
+        run, trace, rules = self.run, self.run.trace, self.settings.ghost or DEFAULT_RULES
+        after = run.index + bool(run.index)
+
+        def done(found: tuple[int, str] | None) -> None:
+            if found is None:
+                self.session.notices.post("From here on, they agree to within a pixel.")
+            elif run.trace is trace:
+                run.seek_tick(found[0])
+                self.select(found[1])
+
+        work = partial(trace_parting, trace, rules, after)
+        self.session.jobs.start("parting", "Comparing the runs", work, done)
+
     # What is shown
+
+    def _ghost_boxes(self) -> dict[str, Box]:
+        rules = self.settings.ghost
+        return ghost_boxes(self.run.trace, self.run.index, rules) if rules else {}
+
+    @property
+    def chart_height(self) -> int:
+        return 130 if self.settings.plot else 0
+
+    def charts(self, box: Box, style: Style) -> list[Pane]:
+        trace, key = self.run.trace, self.settings.plot or ""
+        indices = indices_round(trace, self.run.index)
+        ticks, values = trace.ticks[indices.start : indices.stop], series_of(trace, key, indices)
+        return [state_chart(key, ticks, values, self.run.tick_number, box, style)]
+
+    def press_chart(self, box: Box, at: Vec) -> None:
+        trace, area = self.run.trace, chart_area(box)
+        indices = indices_round(trace, self.run.index)
+        first, last = trace.ticks[indices[0]], trace.ticks[indices[-1]]
+        share = clamp((at.x - area.left) / area.width, 0, 1)
+        self.run.seek_tick(round(first + share * (last - first)))
 
     def world_bounds(self) -> Box:
         return self.run.trace.bounds
@@ -74,6 +130,7 @@ class TraceMode(WorldMode[TraceSettings]):
     def subject_of_tick(self) -> Box | None:
         name = self.settings.body or ""
         places = [Box(*line.boxes[name]) for line in self.run.lines if name in line.boxes]
+        places += filter(None, [self._ghost_boxes().get(name)])
         return Box.covering(places) if places else None
 
     def focus(self) -> Box | None:
@@ -89,12 +146,23 @@ class TraceMode(WorldMode[TraceSettings]):
         shapes = list(
             trace_shapes(self.run.trace, self.run.lines, steps.index, steps.progress, camera, style)
         )
+        if self.settings.ghost:
+            shapes += ghost_shapes(self._ghost_boxes().values(), self.settings.ghost, style.theme)
+        for traced in self.run.faults:
+            if traced.step <= steps.index and (box := self.logged.boxes.get(traced.body)):
+                shapes += fault_shapes(traced.fault, box, style.theme)
         if interactive and (box := self.logged.boxes.get(self.settings.body or "")):
             shapes.append(outline(box.grown(4 / camera.zoom), style.theme.accent, 1.5))
         return shapes
 
     def tell(self, index: int) -> StepText:
-        return tell_line(self.run.lines, index)
+        told = tell_line(self.run.lines, index)
+        faults = [traced.fault for traced in self.run.faults if traced.step == index]
+        if worst := max(faults, key=lambda fault: (fault.is_serious, fault.size), default=None):
+            return StepText(
+                told.line, told.brief, f"Tick {self.run.tick_number}: {worst.explanation}"
+            )
+        return told
 
     def values(self) -> dict[str, str | float | None]:
         line, box = (

@@ -1,0 +1,123 @@
+"""The hunt finds every bug of the gallery and nothing in sound code, and its finds replay."""
+
+import pytest
+
+from tests.helpers import SAMPLES, SCENES, scene_of
+from visualizer import load_scene
+from visualizer.formats.scene_writer import scene_text, write_scene
+from visualizer.scenes.hunt.course import course
+from visualizer.workspace.workspace import Workspace
+
+MOVES = SAMPLES / "moves"
+BUGS = {
+    "both_axes_at_once": "teleport",
+    "cancels_the_move": "snag",
+    "corners_only": "inside",
+    "cut_to_whole_pixels": "bias",
+    "divides_by_the_step": "error",
+    "first_solid_only": "inside",
+    "no_ceiling": "inside",
+    "pushed_too_far": "jitter",
+    "shortest_way_out": "snag",
+    "stops_short": "gap",
+    "touching_counts": "teleport",
+    "width_for_height": "inside",
+}
+
+
+@pytest.fixture
+def hunted(cli, tmp_path):
+    def run(*flags, moves=5000):
+        return cli(
+            "hunt", *flags, "--moves", moves, "--out", tmp_path / "finds", "--json", "--check"
+        )
+
+    return run
+
+
+def test_every_bug_of_the_gallery_is_listed_here():
+    assert {path.stem for path in MOVES.glob("bug_*.py")} == {f"bug_{name}" for name in BUGS}
+
+
+@pytest.mark.parametrize(("name", "kind"), BUGS.items())
+def test_a_bug_is_found_shrunk_and_replayed(cli, hunted, name, kind):
+    spec = f"{MOVES}/bug_{name}.py:move"
+    outcome = hunted("--move", spec)
+    assert (outcome.status, kind in {line["kind"] for line in outcome.lines}) == (1, True)
+    for line in outcome.lines:
+        replay = cli("run", line["scene"], "--move", spec, "--ticks", line["tick"], "--json").lines
+        assert line["explanation"] in [
+            f["explanation"] for f in replay[-1]["objects"]["hero"]["faults"]
+        ]
+        scene = load_scene(line["scene"])
+        assert len(scene.bodies) - 1 + sum(t.solid_cells().sum() for t in scene.tilemaps) <= 3
+
+
+@pytest.mark.parametrize(
+    "path", [*MOVES.glob("sound_*.py"), MOVES / "with_pygame.py"], ids=lambda p: p.stem
+)
+def test_sound_code_gets_no_find_and_no_certificate(hunted, path):
+    outcome = hunted("--move", path)
+    assert (outcome.status, outcome.lines, "may still fail" in outcome.err) == (0, [], True)
+
+
+def test_speed_finds_the_tunnel_and_a_seed_repeats(hunted):
+    flags = "--move", MOVES / "sound_while_slow.py", "--max-step", 40, "--seed", 3
+    first = hunted(*flags)
+    assert ({line["kind"] for line in first.lines}, first.out) == ({"tunnel"}, hunted(*flags).out)
+
+
+def test_repaired_holds_where_the_wikis_rules_do_not(hunted):
+    extras = "--with-slopes", "--with-one-way", "--with-moving"
+    assert [hunted("--rules", rules, *extras).status for rules in ("repaired", "article")] == [0, 1]
+
+
+def test_a_sealed_pocket_is_not_hunted(hunted, tmp_path):
+    (tmp_path / "m.py").write_text(
+        (MOVES / "sound_while_slow.py")
+        .read_text()
+        .replace("    dx, dy = step", "    dx, dy = step\n    assert x < 128")
+    )
+    for door, status in (("#", 0), (".", 1)):
+        rows = ["#########", "#...#...#", f"#...{door}...#", "#########"]
+        write_scene(
+            scene_of(rows, {"box": [40, 40, 24, 30], "behaviour": "player"}), tmp_path / "s.toml"
+        )
+        assert hunted(tmp_path / "s.toml", "--move", tmp_path / "m.py", moves=2000).status == status
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ("while solids: print(1)", 1, "was stopped"),
+        ("import os; os._exit(3)", 2, "ended the process"),
+    ],
+)
+def test_code_that_never_returns(hunted, tmp_path, body, status, words):
+    (tmp_path / "m.py").write_text(
+        f"def move(box, step, solids):\n    {body}\n    return box[:2]\n"
+    )
+    outcome = hunted("--move", tmp_path / "m.py", moves=50_000)
+    assert (outcome.status, words in outcome.out + outcome.err) == (status, True)
+
+
+def test_a_find_opens_at_its_line_and_a_retry_shows_the_fix(tmp_path):
+    path, workspace = tmp_path / "mine.py", Workspace()
+    path.write_text((MOVES / "bug_both_axes_at_once.py").read_text())
+    workspace.use_move(str(path))
+    mode = workspace.scene
+    mode.set_gravity(0.5)
+    mode.hunter.start(mode.scene, 1500)
+    workspace.open_find(0)
+    assert (mode.source.number, mode.is_unsaved) == (mode.hunter.finds[0].fault.line, True)
+    mode.hunter.retry(mode.level)
+    assert not any(mode.hunter.is_fixed)
+    path.write_text((MOVES / "sound_swept.py").read_text())
+    workspace.reload_if_saved(), workspace.reload_if_saved()
+    mode.hunter.retry(mode.level)
+    workspace.back_to_level()
+    assert (set(mode.hunter.is_fixed), mode.scene.gravity) == ({True}, 0.5)
+
+
+def test_the_sample_course_is_the_built_in_one():
+    assert (SCENES / "course.toml").read_text() == scene_text(course())

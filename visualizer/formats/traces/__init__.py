@@ -1,0 +1,1 @@
+"""A log from the user's own game: reading it, following it, and judging it."""

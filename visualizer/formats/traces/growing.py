@@ -1,0 +1,72 @@
+"""Reading the lines of a file that another program may still be writing."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError
+from visualizer.core.files import PathLike, open_for_reading
+from visualizer.core.progress import Progress
+
+_CHUNK_BYTES = 1 << 18
+_REMEMBERED_BYTES = 4096
+_PADDING = " \t\n\0\x1a"
+
+
+class GrowingFile:
+    def __init__(self, path: PathLike) -> None:
+        self._path = path
+        self._done, self._number = 0, 0
+        self._first = self._last = b""
+        self._decoder: io.IncrementalNewlineDecoder | None = None
+        self._rest = ""
+
+    @property
+    def unfinished(self) -> tuple[int, str]:
+        """The line that has no end yet, with its number."""
+        return self._number + 1, self._rest.strip(_PADDING)
+
+    def take_unfinished(self) -> None:
+        self._rest = ""
+
+    def was_rewritten(self) -> bool:
+        """As opposed to added to."""
+        try:
+            with Path(self._path).open("rb") as file:
+                first = file.read(len(self._first))
+                file.seek(self._done - len(self._last))
+                return (first, file.read(len(self._last))) != (self._first, self._last)
+        except OSError:
+            return False
+
+    def new_lines(self, progress: Progress, most_bytes: float) -> Iterator[tuple[int, str]]:
+        """Those that have been ended since the last call, with their numbers."""
+        with open_for_reading(self._path) as file:
+            size, until = Path(self._path).stat().st_size, self._done + most_bytes
+            if self._done:
+                file.seek(self._done)
+            while self._done < until and (data := file.read(_CHUNK_BYTES)):
+                yield from self._lines_ended_by(data)
+                progress(min(1, self._done / max(size, 1)))
+
+    def _lines_ended_by(self, data: bytes) -> Iterator[tuple[int, str]]:
+        if self._decoder is None:
+            decoder = codecs.getincrementaldecoder(json.detect_encoding(data))("replace")
+            self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
+            self._first = data[:_REMEMBERED_BYTES]
+        self._done, self._last = self._done + len(data), (self._last + data)[-_REMEMBERED_BYTES:]
+        *ended, self._rest = (self._rest + self._decoder.decode(data)).split("\n")
+        for line in ended:
+            self._number += 1
+            _check_length(self._number, line)
+            if line := line.strip(_PADDING):
+                yield self._number, line
+        _check_length(*self.unfinished)
+
+
+def _check_length(number: int, line: str) -> None:
+    if len(line) > limits.TRACE_LINE:
+        raise InputError(f"line {number:,} is over the limit of {limits.TRACE_LINE:,} characters")

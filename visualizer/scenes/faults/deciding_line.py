@@ -1,0 +1,63 @@
+"""Which line of the user's function put a body where the referee faults it."""
+
+import re
+from collections.abc import Sequence
+
+from visualizer.core.geometry import Box
+from visualizer.core.text import number
+from visualizer.scenes.faults.causes import PUSHED, is_from_a_push
+from visualizer.scenes.model.sides import SIDES, escapes
+from visualizer.scenes.model.steps import Ran
+from visualizer.scenes.model.tick_state import Cause, TickState
+from visualizer.scenes.referee.move import Finding
+
+_UNPACKING = re.compile(r"for\b|[\w, ()]+,[\w, ()]+=\s*[\w.\[\]]+$")
+
+
+def explain_by_line(tick: TickState, index: int, finding: Finding) -> Cause:
+    if is_from_a_push(tick, index, finding):
+        return PUSHED
+    # Unless the tick is being recorded, finding the line takes a second call.
+    if finding.kind == "crush" or not (finding.is_serious or tick.steps):
+        return Cause("move", "")
+    lines, end = tick.lines_run[index](), tick.before_pairs.get(index, tick.destinations[index])
+    if not lines:
+        return Cause("move", "")
+    axis = _axis_of(finding, tick.starts[index], end)
+    setter = _last_to_set(lines, end[axis])
+    source, did = (setter or lines[-1]).source, "sets" if setter else "returns"
+    words = f"line {source.number} of {source.file} {did} {'xy'[axis]} = {number(end[axis])}"
+    return Cause("move", f"{words}, in `{source.text[:80]}`", source.number)
+
+
+def _axis_of(finding: Finding, start: Box, end: Box) -> int:
+    side = finding.side
+    if side is None and finding.obstacle:
+        # It came in along an axis on which it was clear before.
+        was = escapes(start, finding.obstacle.box)
+        side = min(SIDES, key=was.of)
+    if side is None:
+        return int(abs(end.top - start.top) >= abs(end.left - start.left))
+    return int(side in ("top", "bottom"))
+
+
+def _last_to_set(lines: Sequence[Ran], value: float) -> Ran | None:
+    """The last line that made this number, and did not merely pass it on."""
+    latest: dict[int, int] = {}
+    found = None
+    for serial, line in enumerate(lines):
+        # What a line did shows when its own call goes on, after any that it made.
+        at, latest[line.call] = latest.get(line.call), serial
+        if at is None or _UNPACKING.match(lines[at].source.text):
+            continue
+        had = _holders(lines[at], value)
+        gained = _holders(line, value) - had
+        is_made = gained & dict(lines[at].numbers).keys() or (gained and not had)
+        # If a function that this line called has made it, the line only took it from there.
+        if is_made and (found is None or found < at):
+            found = at
+    return None if found is None else lines[found]
+
+
+def _holders(line: Ran, value: float) -> set[str]:
+    return {name for name, numbers in line.numbers if any(abs(n - value) < 1e-4 for n in numbers)}

@@ -1,0 +1,1 @@
+"""Searching a level for moves that break a resolver."""

@@ -1,0 +1,1 @@
+"""Judging a move from geometry alone, whatever code made it."""

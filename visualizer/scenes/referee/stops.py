@@ -1,0 +1,123 @@
+"""Bodies that lose part of their step with no solid to account for it: snag, gap and floating.
+
+Sound movers disagree at corners. So a stop is accounted for by any solid that is ahead of the body
+at any place that it passed on the other axis.
+"""
+
+import math
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import number
+from visualizer.scenes.model.clearance import TOUCHING_PX, blocking_face, forbidden_by
+from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, WAY_OUT, Side, edge, escapes
+from visualizer.scenes.model.world import Obstacle
+from visualizer.scenes.referee.move import (
+    AXES,
+    Axis,
+    Finding,
+    Move,
+    Solid,
+    Surroundings,
+    core_of,
+    side_towards,
+)
+
+_NOTICED_PX = 1.0
+_HAIR = 1e-9
+# Moving by whole pixels and carrying the remainder never loses this much in all.
+_HELD_PX = 2.0
+_ALIGNED_PX = 0.05
+
+
+def find_stop(
+    move: Move, axis: Axis, held: float, around: Surroundings
+) -> tuple[Finding | None, float]:
+    """Also how much it has now lost in all, if it is being held still for no reason."""
+    assert move.wish is not None
+    wished, moved = move.wish[axis], move.moved[axis]
+    way = math.copysign(1, wished)
+    lost = min((wished - moved) * way, abs(wished))
+    is_still = abs(moved) < _ALIGNED_PX
+    if lost <= (_ALIGNED_PX if is_still else _NOTICED_PX):
+        return None, 0
+    lane = _lane(move, axis)
+    near = around.solids_in(lane.union(lane.moved(AXES[axis] * (way * (lost + 2)))).grown(_HAIR))
+    side = side_towards(axis, way)
+    room, ahead = _room_ahead(lane, side, [s for s in near if _can_stop(s, move, side)], lost + 2)
+    # Code that keeps whole pixels also drops the fraction that a body started with.
+    slack = _NOTICED_PX + (move.start[axis] % 1 > 0 and move.end[axis] % 1 == 0)
+    if room <= slack:
+        return None, 0
+    touching = around.solids_in(move.start.union(lane).grown(1.5))
+    carried = max((abs(solid.movement[axis]) for solid in touching), default=0)
+    unseen = next((s.obstacle for s in touching if _is_aligned(lane, side, s.obstacle)), None)
+    is_rounded_away = abs(wished) < 1 and not (move.end[0] % 1 or move.end[1] % 1)
+    total = held + lost if is_still and not carried and not is_rounded_away else 0
+    if lost - carried <= slack and not (unseen and total > _HELD_PX):
+        return None, total
+    if ahead and room <= abs(wished) and not unseen:
+        words = f"stops {number(room)} px short of {around.name_of(ahead)}"
+        is_serious = room >= 2 and not (move.is_logged and moved * way > 0 and room > lost)
+        return Finding("gap", is_serious, words, room, ahead, side), total
+    if move.is_logged and not unseen and not (touching and held and is_still):
+        return None, total
+    loss = f"loses {number(lost)} px of its step {WAY_OUT[OPPOSITE[side]]}"
+    if unseen is None:
+        return Finding("snag", True, f"{loss}, with nothing in its way", lost, None, side), total
+    name = around.name_of(unseen)
+    if side == "bottom" and unseen.tile and unseen.tile.slope:
+        words = f"stands on nothing at y = {number(lane.bottom)}, where {name} has no surface"
+        return Finding("floating", True, words, lost, unseen, side), total
+    words = f"snags on the {OPPOSITE[side]} face of {name}, which is not in its way, and {loss}"
+    # To be nudged off the very corner of a one-way platform is no worse than off a block's.
+    is_one_way = bool(unseen.tile and unseen.tile.one_way)
+    is_corner = is_one_way and math.isinf(_room_to(core_of(move.start), side, unseen.box))
+    return Finding("snag", not is_corner, words, lost, unseen, side), total
+
+
+def _lane(move: Move, axis: Axis) -> Box:
+    """Where the body stopped on this axis, and all that it passed on the other."""
+    end = move.end.moved(-move.pushed)
+    if axis == 0:
+        return end.union(Box(end[0], move.start[1], end[2], end[3]))
+    return end.union(Box(move.start[0], end[1], end[2], end[3]))
+
+
+def _can_stop(solid: Solid, move: Move, side: Side) -> bool:
+    """A body that comes at a one-way solid's face may also be nudged off its corner."""
+    if solid.one_way in (None, "slope", OPPOSITE[side]):
+        return True
+    face = blocking_face(solid.obstacle, move.start.size)
+    return face.depth(move.start.origin + solid.movement) <= TOUCHING_PX
+
+
+def _room_ahead(
+    lane: Box, side: Side, solids: list[Solid], most: float
+) -> tuple[float, Obstacle | None]:
+    """How far the lane could go on before it met a solid, wherever that was in the tick."""
+    found: tuple[float, Obstacle | None] = math.inf, None
+    for solid in solids:
+        obstacle = solid.obstacle
+        if solid.is_sloping and obstacle.owner.kind != "mask":
+            region = forbidden_by(obstacle, lane.size + Vec(4, 4) * TOUCHING_PX)
+            begin = lane.origin - Vec(2, 2) * TOUCHING_PX
+            share = region.entry(begin, begin + OUTWARD[side] * most)
+            room = math.inf if share is None else share * most - solid.movement.length
+        else:
+            swept = obstacle.box.union(obstacle.box.moved(-solid.movement))
+            room = _room_to(lane, side, swept)
+        if room < found[0]:
+            found = room, obstacle
+    return found
+
+
+def _room_to(lane: Box, side: Side, box: Box) -> float:
+    ways_out = escapes(lane, box)
+    beside = ways_out[2:] if side in ("left", "right") else ways_out[:2]
+    is_in_lane = min(beside) > _HAIR and ways_out.of(OPPOSITE[side]) > _HAIR
+    return -ways_out.of(side) if is_in_lane else math.inf
+
+
+def _is_aligned(lane: Box, side: Side, obstacle: Obstacle) -> bool:
+    """Whether the body stopped just where this solid's face would be, if it went on."""
+    return abs(edge(lane, side) - edge(obstacle.box, OPPOSITE[side])) <= _ALIGNED_PX

@@ -1,0 +1,65 @@
+"""The user's move function, the hunt, and its finds."""
+
+from functools import partial
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from visualizer.core.limits import Range
+from visualizer.core.text import count
+from visualizer.window import widgets
+from visualizer.window.commands import COMMANDS, usual_folder
+from visualizer.window.ui import FileRequest, Ui
+from visualizer.workspace.modes.scene.mode import SceneMode
+
+
+def ask_for_a_move(ui: Ui) -> None:
+    def use(path: Path) -> None:
+        ui.workspace.use_move(str(path))
+
+    ui.file_request = FileRequest("Run your own move function", ("*.py",), use, usual_folder(ui))
+
+
+def own_move(ui: Ui, mode: SceneMode) -> None:
+    """In the place of the rules, when there is one."""
+    if move := mode.run.move:
+        widgets.fact(
+            ui, "Moved by", move.title, f"{move.spec}. It is loaded again when you save it."
+        )
+        widgets.wide_button(ui, "Back to our rules", ui.workspace.moving.drop)
+
+
+def hunt_controls(ui: Ui, mode: SceneMode) -> None:
+    hunter, command = mode.hunter, COMMANDS["hunt"]
+    widgets.heading(ui, "Find bugs")
+    tip = "Runs a Python file of yours. Its move(box, step, solids) then moves the bodies."
+    widgets.wide_button(ui, "Use my move function", partial(ask_for_a_move, ui), tip)
+    tip = f"Try many moves on this level, and show those that go wrong ({command.keys})"
+    is_next = mode.run.move is not None and hunter.result is None
+    widgets.wide_button(ui, "Hunt", partial(command.run, ui), tip, lit=is_next)
+    if hunter.result:
+        step, tip = hunter.options.max_step or hunter.result.max_step, "Pixels a tick on each axis"
+        widgets.slider(ui, "Max step", step, Range(1, 128), hunter.set_max_step, tip, 0, True)
+
+
+def find_list(ui: Ui, mode: SceneMode) -> None:
+    hunter, finds = mode.hunter, mode.hunter.finds
+    if not finds or not widgets.fold(ui, "Finds", opened=True):
+        return
+
+    def row(index: int) -> str:
+        find, is_fixed = finds[index], hunter.is_fixed and hunter.is_fixed[index]
+        line = f", line {find.fault.line}" if find.fault.line else ""
+        state = "FIXED" if is_fixed else count(find.count, "time")
+        minor = "" if find.fault.is_serious else " (minor)"
+        return f"{index + 1} {find.fault.kind}{minor}{line}: {state}"
+
+    current = -1 if hunter.opened is None else hunter.opened
+    widgets.rows(ui, "Find list", len(finds), current, row, ui.workspace.open_find, 4)
+    retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
+    widgets.button(ui, "Retry all", partial(retry.run, ui), retry.tip, width=half)
+    imgui.same_line(spacing=4)
+    back = ui.workspace.back_to_level
+    widgets.button(ui, "Back to the map", back, width=half, enabled=hunter.opened is not None)
+    if hunter.opened is not None:
+        widgets.note(ui, f"The usual cure: {finds[hunter.opened].cure}")

@@ -1,0 +1,86 @@
+"""A hunt in the window: its finds, which of them is open, and which have since been fixed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError
+from visualizer.core.progress import Progress
+from visualizer.core.text import count
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.theme import Theme
+from visualizer.figures.scene.hunt_map import hunt_shapes
+from visualizer.scenes.hunt.finds import Find
+from visualizer.scenes.hunt.hunting import Hunt, HuntOptions, hunt, still_fails
+from visualizer.scenes.model.scene import Scene
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.session import Session
+
+
+class Hunter:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.options = HuntOptions()
+        self.forget()
+
+    def forget(self) -> None:
+        self._session.jobs.cancel("hunt")
+        self._session.jobs.cancel("retry")
+        self._latest: list[Hunt] = []
+        self.is_fixed: list[bool] = []
+        """For each find, once they have been retried."""
+        self.opened: int | None = None
+
+    @property
+    def result(self) -> Hunt | None:
+        """So far, while it runs."""
+        return self._latest[-1] if self._latest else None
+
+    @property
+    def finds(self) -> Sequence[Find]:
+        return self.result.finds if self.result else ()
+
+    def set_max_step(self, pixels: float) -> None:
+        self.options = replace(self.options, max_step=limits.HUNT_STEP.check("the step", pixels))
+
+    def start(self, level: Scene, moves: int | None = None) -> None:
+        self.forget()
+        # A list of its own, so that a hunt that was cancelled reports to nobody.
+        latest, options = self._latest, replace(self.options, moves=moves or self.options.moves)
+
+        def report(so_far: Hunt) -> None:
+            latest[:] = [so_far]
+
+        def work(progress: Progress) -> Hunt:
+            return hunt(level, options, progress, report)
+
+        self._session.jobs.start("hunt", "Hunting", work, report)
+
+    def retry(self, level: Scene) -> None:
+        finds = self.finds
+        if not finds:
+            raise InputError("There is nothing to retry until a hunt (H) has found something.")
+
+        def done(is_fixed: list[bool]) -> None:
+            self.is_fixed = is_fixed
+            more = " Hunt again (H), as other moves may fail." * all(is_fixed)
+            self._session.notices.post(
+                f"{sum(is_fixed)} of {count(len(finds), 'find')} fixed.{more}"
+            )
+
+        def work(_: Progress) -> list[bool]:
+            return [not still_fails(find, level) for find in finds]
+
+        self._session.jobs.start("retry", "Retrying the finds", work, done)
+
+    def find_under(self, pointer: Pointer) -> int | None:
+        if self.opened is not None:
+            return None
+        starts = ((index, find.start.centre) for index, find in enumerate(self.finds))
+        return next((index for index, at in starts if pointer.is_on(at)), None)
+
+    def shapes(self, camera: Camera, theme: Theme) -> Iterable[Shape]:
+        if self.result is None or self.opened is not None:
+            return ()
+        return hunt_shapes(self.result, self.is_fixed, camera, theme)
