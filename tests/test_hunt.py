@@ -76,7 +76,7 @@ def test_a_sealed_pocket_is_not_hunted(hunted, tmp_path):
     (tmp_path / "m.py").write_text(
         (MOVES / "sound_while_slow.py")
         .read_text()
-        .replace("    dx, dy = step", "    dx, dy = step\n    assert x < 128")
+        .replace("    dx, dy = step", "    dx, dy = step\n    assert x < 128 or not solids")
     )
     for door, status in (("#", 0), (".", 1)):
         rows = ["#########", "#...#...#", f"#...{door}...#", "#########"]

@@ -39,7 +39,8 @@ def test_what_it_is_given(cli, mine, tmp_path):
     )
     outcome = cli("run", tmp_path / "s.toml", "--ticks", 1, "--move", spec, "--json")
     assert outcome.err.startswith(
-        "(8.0, 2.0, 24.0, 24.0) (30.0, 1.0) [((32.0, 0.0), None, [(64.0, 32.0), (32.0, 32.0), (64.0, 0.0)]), "
+        "(8.0, 2.0, 24.0, 24.0) (30.0, 1.0) [((32.0, 0.0), None, "
+        "[(64.0, 32.0), (32.0, 32.0), (64.0, 0.0)]), "
         "((0.0, 32.0), None, None), ((32.0, 32.0), 'top', None), ((1.0, 0.0), None, None)]"
     )
     body = outcome.lines[0]["objects"]["b"]

@@ -105,7 +105,7 @@ def test_the_shortcut_gives_the_answers_of_the_passes_and_of_the_referee(seed, r
 def test_pairs_in_a_crowd_come_in_list_order(seed):
     chance, spread = random.Random(seed), 150 + seed % 3 * 200
     boxes = [[chance.uniform(0, spread), chance.uniform(0, spread), 20, 20] for _ in range(40)]
-    scene = scene_of([], *({"box": box, "velocity": [1, 0]} for box in boxes))
+    scene = scene_of([], *({"box": box, "name": str(box)} for box in boxes))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("visualizer.scenes.pipeline.pairs.neighbours_of", lambda *_: None)
         plain = [tick.boxes for tick in run_scene(scene, 3)]

@@ -15,6 +15,7 @@ from visualizer.core.reads import note_read
 from visualizer.usercode.running import Project
 
 _MODULE = "collision_visualizer_user_code"
+_MOST_SECONDS_TO_LOAD = 30
 _neighbours: set[str] = set()
 """The modules of the user's that the last load imported."""
 
@@ -58,7 +59,10 @@ def load_function(spec: str, usual_name: str) -> UserFunction:
         module.__package__ = ".".join(path.parent.relative_to(project.root).parts)
         sys.modules[_MODULE] = module
         with _fresh_imports(project):
-            outcome = project.call(lambda: exec(compile(source, path, "exec"), vars(module)))
+            outcome = project.call(
+                lambda: exec(compile(source, path, "exec"), vars(module)),
+                seconds=_MOST_SECONDS_TO_LOAD,
+            )
         if outcome.failure:
             raise InputError(f"it {outcome.failure}")
         functions = {key: value for key, value in vars(module).items() if callable(value)}

@@ -15,8 +15,10 @@ import msgspec
 from visualizer.core.errors import InputError
 from visualizer.core.files import read_text
 from visualizer.usercode.source import SourceLine, source_line
+from visualizer.usercode.watchdog import WATCHDOG, Overdue
 
 _MOST_LINES = 1_000_000
+_MOST_SECONDS = 3.0
 _OURS = Path(__file__).parent.parent
 
 
@@ -72,6 +74,7 @@ class Project:
         work: Callable[[], Any],
         is_watched: bool = False,
         on_line: Callable[[FrameType], None] | None = None,
+        seconds: float = _MOST_SECONDS,
     ) -> Outcome:
         """`on_line` hears of each line of the user's, just before it runs."""
         count, frames = 0, list[FrameType]()
@@ -94,20 +97,16 @@ class Project:
 
         try:
             with self._surroundings(enter):
-                value = work()
-        except (Stop, Exception, SystemExit) as error:
+                value = WATCHDOG.run(work, seconds)
+        except (Stop, Overdue, Exception, SystemExit) as error:
             return self._failed(error)
         return Outcome(value, "", self.line_of(frames[0]) if frames and is_watched else None)
 
-    def call_unguarded(self, work: Callable[[], Any]) -> Outcome:
-        """At full speed, for a process of its own that `interrupt_main` can bring out of a loop."""
+    def call_untraced(self, work: Callable[[], Any]) -> Outcome:
+        """At full speed, for a process that has its imports and its output to itself."""
         try:
-            return Outcome(work())
-        except KeyboardInterrupt as error:
-            return self._failed(
-                Stop("was stopped, as it did not return").with_traceback(error.__traceback__)
-            )
-        except (Exception, SystemExit) as error:
+            return Outcome(WATCHDOG.run(work, _MOST_SECONDS))
+        except (Overdue, Exception, SystemExit) as error:
             return self._failed(error)
 
     def _failed(self, error: BaseException) -> Outcome:
@@ -118,7 +117,9 @@ class Project:
         last = msgspec.structs.replace(self.line_of(own[-1][0]), number=own[-1][1])
         place = f"line {last.number}" + ("" if last.file == self.file.name else f" of {last.file}")
         words = f"raised {type(error).__name__} at {place}: {error}"
-        if isinstance(error, SystemExit):
+        if isinstance(error, Overdue):
+            words = f"was stopped after {_MOST_SECONDS:g} seconds or more, at {place}"
+        elif isinstance(error, SystemExit):
             words = f"called sys.exit at {place}"
         return Outcome(None, str(error) if isinstance(error, Stop) else words, last)
 

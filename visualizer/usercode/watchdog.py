@@ -1,29 +1,46 @@
-"""Bringing the main thread out of a loop that nothing traces."""
+"""Bringing a thread out of a loop that tracing does not see, or where nothing traces."""
 
-import _thread
+import ctypes
 import threading
 import time
+from collections.abc import Callable
+from typing import Any
+
+_LOOK_SECONDS = 0.1
+
+
+class Overdue(BaseException):
+    """Not an Exception, so that the user's own `except Exception` lets it by."""
 
 
 class Watchdog:
-    """Raises KeyboardInterrupt in a `with` block that has taken too long."""
+    def __init__(self) -> None:
+        self._deadlines: dict[int, float] = {}
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
 
-    def __init__(self, seconds: float) -> None:
-        self.has_barked = False
-        self._seconds = seconds
-        self._entered: float | None = None
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def __enter__(self) -> None:
-        self.has_barked, self._entered = False, time.monotonic()
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
-        self._entered = None
-        return self.has_barked and kind is KeyboardInterrupt
+    def run(self, work: Callable[[], Any], seconds: float) -> Any:
+        """Raises Overdue inside the work if it takes longer than this."""
+        own = threading.get_ident()
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._watch, daemon=True)
+            self._thread.start()
+        self._deadlines[own] = time.monotonic() + seconds
+        try:
+            return work()
+        finally:
+            with self._lock:
+                del self._deadlines[own]
 
     def _watch(self) -> None:
         while True:
-            time.sleep(self._seconds / 4)
-            if (entered := self._entered) and time.monotonic() > entered + self._seconds:
-                self.has_barked, self._entered = True, time.monotonic()
-                _thread.interrupt_main()
+            time.sleep(_LOOK_SECONDS)
+            with self._lock:
+                for thread, deadline in list(self._deadlines.items()):
+                    if time.monotonic() > deadline:
+                        self._deadlines[thread] = time.monotonic() + 1
+                        raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                        raise_in(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
+
+
+WATCHDOG = Watchdog()

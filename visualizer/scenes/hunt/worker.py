@@ -23,10 +23,8 @@ from visualizer.scenes.model.world import first_world
 from visualizer.scenes.pipeline.tick import run_tick
 from visualizer.scenes.resolvers.own_contract import USUAL_NAME
 from visualizer.usercode.loading import load_function
-from visualizer.usercode.watchdog import Watchdog
 
 _SITES_IN_A_BATCH = 20
-_PATIENCE_SECONDS = 1.0
 _LONGEST_TASK_SECONDS = 8.0
 
 
@@ -54,10 +52,7 @@ class Worker:
         own = self._guarded and self._guarded._replace(is_guarded=False, names_lines=False)
         if own:
             sys.path[:0] = [str(own.project.root), str(own.project.file.parent)]
-        self._stage, self._watchdog = (
-            Stage(replace(brief.level, move=own)),
-            Watchdog(_PATIENCE_SECONDS),
-        )
+        self._stage = Stage(replace(brief.level, move=own))
         self._aim = Aim(brief.size, brief.max_step, self._keeps_whole_pixels())
 
     def search(self, serial: int) -> Batch:
@@ -73,7 +68,7 @@ class Worker:
             for symptom in self._symptoms(trial):
                 seen = Sighting(trial, 1, [trial.box.centre])
                 sightings[symptom] = sightings[symptom].plus(seen) if symptom in sightings else seen
-            if self._watchdog.has_barked or time.monotonic() > deadline:
+            if any(map(_is_a_hang, sightings)) or time.monotonic() > deadline:
                 return Batch(moves, sightings, has_hung=True)
         return Batch(moves, sightings)
 
@@ -88,7 +83,7 @@ class Worker:
         def is_allowed(box: Box) -> bool:
             return is_legal(box, pieces) and can_reach(box, pieces, self._brief.reach)
 
-        if not trial.is_walk and "stopped" not in symptom.detail:
+        if not trial.is_walk and not _is_a_hang(symptom):
             trial = shrink(trial, fails, is_allowed)
         stage = Stage(replace(self._brief.level, move=self._guarded))
         for tick, fault in stage.faults_of(trial):
@@ -100,20 +95,22 @@ class Worker:
         """Those of the first tick that has a serious one: what follows is only its aftermath."""
         found: dict[Symptom, None] = {}
         last = trial.ticks
-        with self._watchdog:
-            for tick, fault in self._stage.faults_of(trial):
-                if tick.tick > last:
-                    break
-                if fault.kind != "crush" or fault.is_serious:
-                    found[Symptom.of(fault, tick.scene)] = None
-                last = tick.tick if fault.is_serious else last
+        for tick, fault in self._stage.faults_of(trial):
+            if tick.tick > last:
+                break
+            if fault.kind != "crush" or fault.is_serious:
+                found[Symptom.of(fault, tick.scene)] = None
+            last = tick.tick if fault.is_serious else last
         return list(found)
 
     def _keeps_whole_pixels(self) -> bool:
         scene = self._stage.scene_of(Trial(Box(100.3, 100.3, *self._brief.size), Vec(1.4, 1.4), ()))
-        with self._watchdog:
-            end = run_tick(scene, first_world(scene), 0).after.states[0].box
+        end = run_tick(scene, first_world(scene), 0).after.states[0].box
         return end.left % 1 == 0 or end.top % 1 == 0
+
+
+def _is_a_hang(symptom: Symptom) -> bool:
+    return symptom.kind == "error" and "was stopped" in symptom.detail
 
 
 def serve() -> None:

@@ -33,7 +33,7 @@ class _Call(NamedTuple):
         work = partial(own.function, box, step, [*map(given_solid, self.solids)])
         if own.is_guarded or on_line:
             return own.project.call(work, on_line is not None, on_line)
-        return own.project.call_unguarded(work)
+        return own.project.call_untraced(work)
 
 
 def resolve(mover: Mover) -> Box:
