@@ -4,11 +4,16 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import click
+import numpy as np
 
 from visualizer.cli import options
 from visualizer.cli.output import for_each_file, show
 from visualizer.core.files import refuse_to_overwrite, write_whole
+from visualizer.core.geometry import ZERO
 from visualizer.core.reads import Reads, noting_reads
+from visualizer.core.text import tidy_list
+from visualizer.formats.mask_files import read_sheet
+from visualizer.masks.picture import ONE_WAY
 
 
 @dataclass(frozen=True)
@@ -19,15 +24,18 @@ class _MaskReport:
     rule: str
     invert: bool
     solid_pixels: int
+    level: dict[str, Any]
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return {name: fact for name, fact in asdict(self).items() if name != "level"} | self.level
 
     def __str__(self) -> str:
         share = self.solid_pixels / (self.width * self.height)
         return (
             f"{self.file}: {self.width}x{self.height}, rule {self.rule}"
             f"{', inverted' if self.invert else ''}, {self.solid_pixels} solid pixels ({share:.1%})"
+            + f", {self.level.get('one_way_pixels')} of them one-way"
+            * bool(self.level.get("one_way_pixels"))
         )
 
 
@@ -47,11 +55,18 @@ def command(images: tuple[str, ...], out: str | None, as_json: bool, **flags: An
     def report(image: str) -> None:
         sources: Reads = {}
         with noting_reads(sources):
-            mask = options.read_mask(image, reading)
+            sheet = read_sheet(image, reading.level)
+        mask, level = options.mask_of(image, sheet, reading), dict[str, Any]()
+        if sheet.origin is not None:
+            kinds = np.asarray(sheet.cropped(reading.crop).image)
+            level["origin"] = tidy_list(
+                sheet.origin + (reading.crop.origin if reading.crop else ZERO)
+            )
+            level["one_way_pixels"] = int((mask.solid & (kinds == ONE_WAY)).sum())
         if out is not None:
             refuse_to_overwrite(out, sources)
             write_whole(out, mask.to_png())
         facts = mask.width, mask.height, mask.rule, reading.invert, mask.solid_pixels
-        show(_MaskReport(image, *facts), as_json)
+        show(_MaskReport(image, *facts, level), as_json)
 
     return for_each_file(images, report)

@@ -8,12 +8,14 @@ import click
 
 from visualizer.cli.output import mention, warn
 from visualizer.core import limits
-from visualizer.core.errors import InputError, choose, ignored
+from visualizer.core.errors import InputError, blame, choose, ignored
 from visualizer.core.text import parse_box, parse_number, parse_pair
-from visualizer.formats.mask_files import read_as_mask
+from visualizer.formats.levels.selectors import checked_selector
+from visualizer.formats.mask_files import masked, read_sheet
 from visualizer.formats.open_options import OpenOptions, cell_box, options_for
 from visualizer.formats.settings import Fields, built, spelled
 from visualizer.masks.mask import OUTSIDES, Mask
+from visualizer.masks.picture import Picture
 from visualizer.masks.rules import SolidRule
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -78,11 +80,16 @@ def warn_of_idle(options: OpenOptions, subject: str, file: str) -> None:
     usual, applying = spelled(OpenOptions()), options_for(subject, file)
     for name, value in spelled(options).items():
         if value != usual[name] and name not in applying:
-            warn(ignored(f"--{_FLAGS.get(name, name)}", file))
+            warn(ignored(f"--{_FLAGS.get(name, name.replace('_', '-'))}", file))
 
 
 def read_mask(image: str, options: OpenOptions) -> Mask:
-    mask = read_as_mask(image, options)
+    return mask_of(image, read_sheet(image, options.level), options)
+
+
+def mask_of(image: str, sheet: Picture, options: OpenOptions) -> Mask:
+    with blame(image):
+        mask = masked(sheet, options).mask
     warn_of_idle(options, "image", image)
     mention(image, mask.notes)
     if warning := mask.warning():
@@ -97,6 +104,20 @@ level_options = together(
         "--layers",
         Parsed("NAME,...", lambda text: tuple(filter(None, map(str.strip, text.split(","))))),
         "The solid layers of a Tiled map (default: a guess).",
+    ),
+    click.option("--level", metavar="NAME", help="Of an LDtk project (default: its first)."),
+    *(
+        option(f"--{use}", Parsed("SELECTOR", checked_selector), tip, multiple=True)
+        for use, tip in {
+            "walls": "What is solid in a level, such as layer:Ground or class:wall. It turns the "
+            "guess off. Also name:, property:, id:, value:, and A+B. May be repeated.",
+            "one-way": "What can be jumped through from below.",
+            "hurts": "What hurts, and is not solid.",
+            "free": "What is not solid, whatever else says so.",
+        }.items()
+    ),
+    click.option(
+        "--top-down/--side-view", default=None, help="Whether the level is seen from above."
     ),
 )
 

@@ -4,13 +4,15 @@ from pathlib import Path
 
 from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.samples import referred_to
-from visualizer.formats.scene_files import TILED_SUFFIXES
+from visualizer.formats.scene_files import LDTK_SUFFIXES, TILED_SUFFIXES
 from visualizer.masks.decode import read_picture
 from visualizer.scenes.model.level import Art, Stamp
 
 
-def read_art(reference: str, folder: Path) -> tuple[Art | None, tuple[str, ...]]:
-    """An image or a Tiled map; and a warning in its place if it cannot be read."""
+def read_art(
+    reference: str, folder: Path, level: str | None = None
+) -> tuple[Art | None, tuple[str, ...]]:
+    """An image or a level; and a warning in its place if it cannot be read."""
     try:
         path = referred_to(reference, folder).absolute()
         if path.suffix.lower() in TILED_SUFFIXES:
@@ -19,6 +21,11 @@ def read_art(reference: str, folder: Path) -> tuple[Art | None, tuple[str, ...]]
 
             with blame(path):
                 return art_of(TiledMap(path)), ()
+        if path.suffix.lower() in LDTK_SUFFIXES:
+            from visualizer.formats.ldtk.level import read_level_file
+
+            with blame(path):
+                return read_level_file(path, level).art, ()
         picture = read_picture(path)
         return Art(path, (Stamp(picture.rgba_image(), picture.bounds),)), ()
     except InputError as error:

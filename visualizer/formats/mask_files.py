@@ -1,7 +1,7 @@
 """Reading any file as a mask: an image, a part of one, or the solids of a scene."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from visualizer.core.errors import blame
 from visualizer.core.files import PathLike
@@ -54,10 +54,19 @@ def load_mask(
     sector: str | None = None,
     tileset: PathLike | None = None,
     layers: Sequence[str] | None = None,
+    **choices: Any,
 ) -> Mask:
     """Read an image, a scene or a level as a mask. The options are those of the command line."""
     options = open_options(
-        solid, invert, outside, crop, clean, sector=sector, tileset=tileset, layers=layers
+        solid,
+        invert,
+        outside,
+        crop,
+        clean,
+        sector=sector,
+        tileset=tileset,
+        layers=layers,
+        **choices,
     )
     return read_as_mask(path, options)
 

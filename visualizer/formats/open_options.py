@@ -12,6 +12,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.formats.scene_files import TILED_SUFFIXES, level_options
 from visualizer.masks.rules import SolidRule
 from visualizer.scenes.model.level import LevelOptions
+from visualizer.scenes.model.parts import USES
 from visualizer.scenes.model.rules import RuleValue
 
 
@@ -32,7 +33,9 @@ class OpenOptions:
 def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
     """The names of those that can apply to a file that opens as an image, a scene or a trace."""
     suffix = Path(path).suffix.lower()
-    level = {".stl": ("sector", "tileset"), **dict.fromkeys(TILED_SUFFIXES, ("layers",))}
+    chosen = ("layers", *USES, "top_down")
+    level = {".stl": ("sector", "tileset"), ".ldtk": ("level", *chosen)}
+    level |= dict.fromkeys((*TILED_SUFFIXES, ".ldtkl"), chosen)
     own = {
         "image": ("solid", "invert", "outside", "sprite", "clean"),
         "scene": ("rules", "overrides", "move"),

@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from visualizer.core.errors import blame
 from visualizer.core.files import PathLike
@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 
 TRACE_SUFFIXES = (".jsonl", ".ndjson")
 TILED_SUFFIXES = (".tmx", ".tmj", ".json")
+LDTK_SUFFIXES = (".ldtk", ".ldtkl")
 SCENE_READERS = {
     ".toml": "scene_reader",
     ".stl": "supertux.level",
     **dict.fromkeys(TILED_SUFFIXES, "tiled.level"),
+    **dict.fromkeys(LDTK_SUFFIXES, "ldtk.level"),
     **dict.fromkeys(TRACE_SUFFIXES, "traces.as_scene"),
 }
 """Each module has `read(path, options)`, and is imported only when it is needed."""
@@ -39,12 +41,25 @@ def read_scene(path: PathLike, options: LevelOptions) -> "Scene":
 
 
 def level_options(
-    sector: str | None = None, tileset: PathLike | None = None, layers: Sequence[str] | None = None
+    sector: str | None = None,
+    tileset: PathLike | None = None,
+    layers: Sequence[str] | None = None,
+    level: str | None = None,
+    walls: Sequence[str] = (),
+    one_way: Sequence[str] = (),
+    hurts: Sequence[str] = (),
+    free: Sequence[str] = (),
+    top_down: bool | None = None,
 ) -> LevelOptions:
-    names = [layers] if isinstance(layers, str) else layers
-    return LevelOptions(
-        sector, None if tileset is None else Path(tileset), None if names is None else tuple(names)
+    def listed(names: Sequence[str]) -> tuple[str, ...]:
+        return (names,) if isinstance(names, str) else tuple(names)
+
+    file, named = (
+        None if tileset is None else Path(tileset),
+        None if layers is None else listed(layers),
     )
+    lists = listed(walls), listed(one_way), listed(hurts), listed(free)
+    return LevelOptions(sector, file, named, level, *lists, top_down)
 
 
 def load_scene(
@@ -53,6 +68,7 @@ def load_scene(
     sector: str | None = None,
     tileset: PathLike | None = None,
     layers: Sequence[str] | None = None,
+    **choices: Any,
 ) -> "Scene":
-    """Read a scene file, a SuperTux level or a Tiled map. The options are those of `run`."""
-    return read_scene(path, level_options(sector, tileset, layers))
+    """Read a scene file or a level. The options are those of `run`, such as `walls` and `level`."""
+    return read_scene(path, level_options(sector, tileset, layers, **choices))

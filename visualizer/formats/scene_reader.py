@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from visualizer.normals.methods import BUILT_IN
 from visualizer.normals.probing import SearchSettings
 from visualizer.scenes.model.behaviours import BEHAVIOURS
 from visualizer.scenes.model.level import LevelOptions
+from visualizer.scenes.model.outlines import Outline
 from visualizer.scenes.model.route import Route
 from visualizer.scenes.model.rules import RULE_SETS, RuleValue, check_rule
 from visualizer.scenes.model.scene import GROUPS, RESPONSES, ROLES, Body, Keys, Scene
@@ -29,12 +31,35 @@ from visualizer.scenes.model.tiles import CORNERS, EMPTY, ONE_WAY_FACES, PARTS, 
 
 VERSION = 1
 KEY_NAMES = {name.lower(): key for name, key in Keys.__members__.items()}
+_READ_KEYS = {**KEY_NAMES, "up": Keys.JUMP}
 SPECIAL_ATTRIBUTES = ("ice", "water", "hurts", "fire")
 
 _TABLES = ("overrides", "cure", "tilemap", "object", "mask")
-_SCENE = ("version", "about", "rules", "gravity", "ticks", "input", "art", "notes", *_TABLES)
+_SCENE = (
+    "version",
+    "about",
+    "rules",
+    "gravity",
+    "ticks",
+    "input",
+    "art",
+    "art_level",
+    "top_down",
+    "notes",
+    *_TABLES,
+)
 _ROUTE = ("path", "speed", "leg_ticks", "once")
-_MASK = ("image", "offset", "solid", "invert", "outside", "steepest", *vars(SearchSettings()))
+_MASK = (
+    "image",
+    "polygons",
+    "lines",
+    "offset",
+    "solid",
+    "invert",
+    "outside",
+    "steepest",
+    *vars(SearchSettings()),
+)
 _TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", *_ROUTE)
 _TILE = ("solid", "slope", "part", "one_way", "attributes")
 _OBJECT = ("name", "group", "box", "velocity", "behaviour", "response", "role", "jump", *_ROUTE)
@@ -77,7 +102,11 @@ def scene_from(raw: Mapping[str, Any], folder: Path = Path()) -> Scene:
     for place, fields in table.each("mask", limits.MASKS):
         with blame(place):
             terrains.append(_terrain(Table(fields, _MASK), folder))
-    art, warnings = read_art(table.text("art", ""), folder) if "art" in table else (None, ())
+    art, warnings = (
+        read_art(table.text("art", ""), folder, table.text("art_level", None))
+        if "art" in table
+        else (None, ())
+    )
     return Scene(
         terrains=tuple(terrains),
         art=art,
@@ -88,6 +117,7 @@ def scene_from(raw: Mapping[str, Any], folder: Path = Path()) -> Scene:
         overrides=read_rule_changes(table, "overrides"),
         cure=read_rule_changes(table, "cure"),
         gravity=table.number("gravity", Scene.gravity, limits.GRAVITY),
+        top_down=table.flag("top_down", False),
         keys=_keys(table),
         ticks=table.whole("ticks", Scene.ticks, limits.TICKS),
         about=table.text("about", ""),
@@ -129,6 +159,11 @@ def _tilemap(table: Table) -> Tilemap:
 
 
 def _terrain(table: Table, folder: Path) -> Terrain:
+    if "polygons" in table or "lines" in table:
+        if "image" in table:
+            raise InputError("image contradicts polygons and lines; give one or the others")
+        steepest = table.number("steepest", Terrain.steepest, limits.STEEPEST)
+        return replace(Terrain.drawn(_outlines(table)), steepest=steepest)
     table.require("image")
     path = referred_to(table.text("image", ""), folder).absolute()
     options = open_options(
@@ -147,6 +182,19 @@ def _terrain(table: Table, folder: Path) -> Terrain:
     return Terrain(
         path, picture, mask, options.invert, table.vector("offset", ZERO), settings, steepest
     )
+
+
+def _outlines(table: Table) -> list[Outline]:
+    outlines = []
+    for name, fewest in (("polygons", 3), ("lines", 2)):
+        for points in table.items(name):
+            if not isinstance(points, list) or len(points) < fewest:
+                raise InputError(f"each of {name} must be a list of at least {fewest} points")
+            corners = tuple(to_vector(f"each point of {name}", point) for point in points)
+            outlines.append(Outline(corners, is_open=name == "lines"))
+    if not outlines:
+        raise InputError("there is no polygon and no line")
+    return outlines
 
 
 def _tile(table: Table) -> Tile:
@@ -215,7 +263,9 @@ def _keys(scene: Table) -> bytes:
             table.require("from", "keys")
             first = table.whole("from", 1, limits.TICKS)
             last = table.whole("to", first, Range(first, limits.TICKS.high))
-            held = sum({KEY_NAMES[choose("key", name, KEY_NAMES)] for name in table.texts("keys")})
+            held = sum(
+                {_READ_KEYS[choose("key", name, _READ_KEYS)] for name in table.texts("keys")}
+            )
             keys += bytes(max(0, last - len(keys)))
             also_held = bytes(before | held for before in range(256))
             keys[first - 1 : last] = keys[first - 1 : last].translate(also_held)

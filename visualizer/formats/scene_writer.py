@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
@@ -49,7 +50,8 @@ def scene_text(scene: Scene, folder: Path = Path()) -> str:
     """Images are named relative to `folder`."""
     head = {"version": VERSION, **_unusual(scene, "about"), "rules": scene.rule_set}
     art = {"art": reference_to(scene.art.path, folder)} if scene.art else {}
-    sections = [toml_lines(head | _unusual(scene, "gravity", "ticks") | art)]
+    art |= {"art_level": scene.art.level} if scene.art and scene.art.level else {}
+    sections = [toml_lines(head | _unusual(scene, "gravity", "top_down", "ticks") | art)]
     if scene.notes:
         sections.append(_array("notes", scene.notes))
     if scene.keys:
@@ -68,7 +70,7 @@ def _unusual(value: Any, *names: str) -> dict[str, object]:
     return {name: getattr(value, name) for name in names if getattr(value, name) != defaults[name]}
 
 
-def _array(name: str, values: list[dict[str, object]] | tuple[str, ...]) -> list[str]:
+def _array(name: str, values: Sequence[object]) -> list[str]:
     return [f"{name} = [", *(f"  {toml_value(value)}," for value in values), "]"]
 
 
@@ -93,6 +95,12 @@ def _route(route: Route | None) -> dict[str, object]:
 
 
 def _terrain(terrain: Terrain, folder: Path) -> list[str]:
+    if terrain.outlines:
+        lines = ["[[mask]]", *toml_lines(_unusual(terrain, "steepest"))]
+        for name, is_open in (("polygons", False), ("lines", True)):
+            drawn = [outline.points for outline in terrain.outlines if outline.is_open == is_open]
+            lines += _array(name, drawn) if drawn else []
+        return lines
     head = {"image": reference_to(terrain.path, folder), "solid": terrain.mask.rule}
     outside = {} if terrain.mask.outside == "air" else {"outside": terrain.mask.outside}
     rest = _unusual(terrain, "invert", "offset", "steepest")

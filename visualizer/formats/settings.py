@@ -58,7 +58,9 @@ def built(kind: Any, given: Fields) -> Any:
     """From those of the fields that are its own. A field made by a factory is a nested value."""
     values = {_name(own): own for own in fields(kind)}
     parts = {o.name: o.default_factory for o in fields(kind) if is_dataclass(o.default_factory)}
-    plain = {own.name: given[name] for name, own in values.items() if name in given}
+    plain = {
+        o.name: given[name] for name, o in values.items() if name in given and o.name not in parts
+    }
     return kind(**plain, **{name: built(part, given) for name, part in parts.items()})
 
 
@@ -67,7 +69,8 @@ def spelled(value: Any) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for own in fields(value):
         part = getattr(value, own.name)
-        found |= spelled(part) if is_dataclass(own.default_factory) else {_name(own): part}
+        if not own.metadata.get("is_unspelled"):
+            found |= spelled(part) if is_dataclass(own.default_factory) else {_name(own): part}
     return found
 
 

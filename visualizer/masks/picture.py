@@ -16,6 +16,9 @@ Floats = NDArray[np.float64]
 ExactNormal = Callable[[Vec], float | None]
 """The true normal at a point, where an image was drawn from shapes and knows it."""
 
+ONE_WAY = 2
+"""The byte of a one-way pixel, in a picture that was drawn from a level."""
+
 # Small enough to stay in the processor's cache, and to add nothing to peak memory.
 _STRIP_PIXELS = 1 << 17
 
@@ -29,6 +32,8 @@ class Picture:
     exact_normal: ExactNormal | None = None
     notes: tuple[str, ...] = ()
     """What was left out or guessed, if it was drawn from a level."""
+    origin: Vec | None = None
+    """Of its corner in the world, likewise."""
 
     @property
     def width(self) -> int:

@@ -15,6 +15,7 @@ from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.theme import THEMES
 from visualizer.figures.mask.layer import VIEWS
 from visualizer.figures.scene.tick_words import PHASE_TITLES
+from visualizer.formats.levels.choices import selectors_in
 from visualizer.formats.scene_reader import read_rule_changes
 from visualizer.formats.settings import (
     Fields,
@@ -33,6 +34,7 @@ from visualizer.formats.tables import Table
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.normals.methods import CUSTOM, METHODS
+from visualizer.scenes.model.parts import USES
 from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS, RuleValue, check_rule
 from visualizer.scenes.resolvers.own_contract import USUAL_NAME
 from visualizer.tutorials.vary import combinations, read_vary
@@ -103,6 +105,9 @@ FIELDS: dict[str, Reader] = {
     # What is shown
     **dict.fromkeys((*FILES, "sector"), a_text),
     "layers": lambda table, name: tuple(table.texts(name)),
+    "level": a_text,
+    **dict.fromkeys(USES, selectors_in),
+    "top_down": a_flag,
     "sprite": _box,
     "solid": _solid,
     "invert": a_flag,

@@ -32,7 +32,12 @@ GESTURES = {
     "Right or middle drag": "Pan",
     "Wheel": "Zoom about the pointer",
 }
-STEERING = {Keys.LEFT: ("Left", "A"), Keys.RIGHT: ("Right", "D"), Keys.JUMP: ("Up", "W")}
+STEERING = {
+    Keys.LEFT: ("Left", "A"),
+    Keys.RIGHT: ("Right", "D"),
+    Keys.JUMP: ("Up", "W"),
+    Keys.DOWN: ("Down", "S"),
+}
 _KEYS = {
     "Left": ("left_arrow",),
     "Right": ("right_arrow",),

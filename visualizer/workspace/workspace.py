@@ -16,11 +16,13 @@ from visualizer.core.samples import default_scene, is_sample
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.shapes import Circle
 from visualizer.figures.mask.layer import sheet_grid
+from visualizer.formats.levels.choices import FILE_NAME, choices_file, write_choices
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.traces.as_scene import scene_at
 from visualizer.masks.rules import SolidRule
 from visualizer.scenes.authoring.raster import image_box, picture_of
 from visualizer.scenes.hunt.course import course
+from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Tested
 from visualizer.scenes.model.tiles import SOLID, Tilemap
@@ -146,7 +148,7 @@ class Workspace:
             if not is_sample(watch.path):
                 self.preferences.remember(watch.path)
             if not isinstance(found, OpenImage):
-                self._mention(found.notes)
+                self._mention(found.notes, found.level.guess if isinstance(found, Scene) else "")
 
         def read(found: Source) -> None:
             self.with_consent(partial(opened, found), subject)
@@ -156,9 +158,11 @@ class Workspace:
     def _mode_for(self, subject: str) -> AnyMode:
         return next(mode for mode in (self.mode, *self.modes.values()) if mode.subject == subject)
 
-    def _mention(self, notes: Sequence[str]) -> None:
+    def _mention(self, notes: Sequence[str], guess: str) -> None:
         warnings = list(filter(is_warning, notes))
-        if notes:
+        if guess:
+            self.notices.post(guess.replace(" in the window, or give --walls", ", on the left"))
+        if warnings or (notes and not guess):
             words = warnings[0] if warnings else "Some of this file was left out or guessed."
             self.notices.post(f"{words} See Notes on this file, on the left.", bool(warnings))
 
@@ -168,6 +172,33 @@ class Workspace:
         asked = watch.options if (watch := self._watches["scene"]) else OpenOptions()
         if path is not None:
             self.open(path, replace(asked, level=replace(level.options, **choices)))
+
+    def choose_for_level(self, choices: LevelOptions) -> None:
+        """Read the level again under these choices, and stay at the same place in it."""
+        path, watch = self.scene.document.path, self._watches.get("scene")
+        if path is None:
+            return
+        options = replace(watch.options if watch else OpenOptions(), level=choices)
+
+        def done(scene: Source) -> None:
+            self.scene.open(OpenFile(scene, path, options), keep_place=True)
+            if watch:
+                watch.options = options
+
+        read = partial(SUBJECTS["scene"].read, path, options)
+        self.with_consent(partial(self.jobs.start, "open", f"Reading {path.name}", read, done))
+
+    def save_level_choices(self) -> None:
+        """In the game's collision.toml, or else in a new one beside the level."""
+        path, level = self.scene.document.path, self.scene.scene.level
+        if path is None or is_sample(path):
+            raise InputError(
+                "A bundled sample's choices cannot be saved. Open a level of your own."
+            )
+        file = choices_file(path) or path.parent / FILE_NAME
+        write_choices(file, level.in_force)
+        self.choose_for_level(LevelOptions(name=level.options.name))
+        self.notices.post(f"Saved {file}. Every level in that folder and below uses it.")
 
     def show(self, file: OpenFile, mode: AnyMode, settings: object = None) -> None:
         """It drops unsaved work: go through `with_consent`."""

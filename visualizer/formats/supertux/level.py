@@ -25,7 +25,16 @@ _TILE = Vec(32, 32)
 _SIDE = limits.Range(0, limits.CELLS)
 _SOLID_FROM_ALPHA = 0.25
 _SMALL_TUX = Body("player", Box(0, 0, 31.8, 30.8), behaviour="player", speed=5, jump=9)
-_BLOCKS = ("bonusblock", "brick", "infoblock", "invisible_block", "unstable_tile", "weak_block")
+_BLOCKS = (
+    "bonusblock",
+    "brick",
+    "infoblock",
+    "invisible_block",
+    "unstable_tile",
+    "weak_block",
+    "heavy-brick",
+    "heavy_brick",
+)
 _USUAL_PLATFORM = "images/objects/flying_platform/flying_platform.sprite"
 _USED = ("name", "gravity", "tilemap", "path", "spawnpoint")
 
@@ -149,16 +158,22 @@ class _Sector:
             self._sizes[reference] = None
             with suppress(InputError):
                 file = find_data_file(self._tileset, reference)
-                self._sizes[reference] = _size_of(file) if file else None
+                self._sizes[reference] = _size_of(file, self.notes) if file else None
         return self._sizes[reference]
 
 
-def _size_of(file: Path) -> Vec | None:
+def _size_of(file: Path, notes: Notes) -> Vec | None:
     if file.suffix.lower() == ".sprite":
         action = read_lisp(file, "supertux-sprite").first("action") or Entry()
+        if action.flag("unisolid"):
+            notes.count("Solid from every side, though its sprite is unisolid", file.name)
         if (hitbox := action.first("hitbox")) and len(hitbox.words) == 4:
             return limits.vector("hitbox", [parse_number(w) for w in hitbox.words[2:]], limits.SIZE)
         file = find_file(file.parent, action.text("images"))
+        if hitbox and len(hitbox.words) == 2:
+            # Only an offset: the box is what is left of the image.
+            offset = limits.vector("hitbox", [parse_number(word) for word in hitbox.words])
+            return limits.vector("hitbox", read_picture(file).bounds.size - offset, limits.SIZE)
     return read_picture(file).bounds.size
 
 

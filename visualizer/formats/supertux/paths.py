@@ -1,10 +1,10 @@
 """The paths that tilemaps and platforms follow."""
 
+import itertools
 from typing import NamedTuple
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Vec, clamp
 from visualizer.formats.importing import Notes
 from visualizer.formats.supertux.lisp import Entry
 from visualizer.scenes.model.route import Route
@@ -32,19 +32,18 @@ def travel_of(owner: Entry, named_paths: dict[str, Entry], notes: Notes) -> Trav
     path = path and (path.first("path") or path)
     if path is None or not (nodes := list(path.each("node"))):
         return None
-    first, last = int(owner.number("starting-node")), len(nodes) - 1
-    if not 0 <= first <= last:
-        raise InputError(f"starting-node is {first}, but its path has nodes 0 to {last}")
+    last = len(nodes) - 1
+    first = int(clamp(owner.number("starting-node"), 0, last))
+    if owner.first("handle"):
+        notes.count("Placed by its corner, as a path's handle is not used", owner.name)
     start = place_of(nodes[first])
     if not last:
         return Travel(start)
-    if not owner.flag("running", True):
+    if not owner.flag("running", owner.name != "tilemap"):
         notes.count("Standing still, as it waits for a script", owner.name)
         return Travel(start)
-    if owner.name == "tilemap" and not owner.first("running"):
-        notes.count("Moving from the first tick, though a script may start it", owner.name)
-    if owner.first("handle") or any(_is_curved(node) for node in nodes):
-        notes.count("Moving from node to node, with no curve, easing or handle", owner.name)
+    if any(_is_curved(node) for node in nodes):
+        notes.count("Moving from node to node, with no curve or easing", owner.name)
 
     mode = path.text("mode", "circular")
     order = list(range(first, last + 1))
@@ -52,7 +51,9 @@ def travel_of(owner: Entry, named_paths: dict[str, Entry], notes: Notes) -> Trav
         order += [*range(last - 1, 0, -1), *range(first + 1)]
     elif mode != "oneshot":
         order += range(first + 1)
-    seconds = (nodes[index].number("time", 1, _SECONDS) for index in order[:-1])
+    # A stretch takes the same time both ways.
+    timed = map(min, itertools.pairwise(order)) if mode == "pingpong" else order[:-1]
+    seconds = (nodes[index].number("time", 1, _SECONDS) for index in timed)
     stops = order[1:] if mode == "oneshot" else order[1:-1]
     route = Route(
         tuple(place_of(nodes[index]) for index in stops),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from visualizer.core.geometry import Box, clamp
 from visualizer.formats.tiled.layers import Layer, TiledMap
-from visualizer.formats.tiled.object_layers import stays_put
+from visualizer.formats.tiled.objects import stays_put
 from visualizer.scenes.model.level import Art, Stamp, TileArt
 
 

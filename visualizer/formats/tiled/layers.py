@@ -13,10 +13,12 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.formats.importing import Cells, Notes, tally
-from visualizer.formats.tiled import meanings, model
+from visualizer.formats.levels.images import Images
+from visualizer.formats.tiled import model
 from visualizer.formats.tiled.cells import cells_of, chunks_of, extent_of
+from visualizer.formats.tiled.classes import Classes
 from visualizer.formats.tiled.documents import Raw, read_document
-from visualizer.formats.tiled.tilesets import Images, MapTile, Tilesets
+from visualizer.formats.tiled.tilesets import MapTile, Tilesets
 from visualizer.scenes.model.level import turned
 
 _KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
@@ -57,21 +59,6 @@ class Layer:
         """Those that its cells use."""
         return list(tally(self.cells))
 
-    @property
-    def meant(self) -> model.Properties:
-        """What it passes on to its tiles and objects, its name included."""
-        all_of = meanings.with_words(self.properties, self.fields.name, self.fields.class_)
-        return {name: value for name, value in all_of.items() if name not in meanings.SOLID}
-
-    @property
-    def is_surely_solid(self) -> bool:
-        said = meanings.said_solid({n: v for n, v in self.properties.items() if n != "static"})
-        return bool(meanings.SURELY_SOLID.search(model.plain(self.name))) if said is None else said
-
-    @property
-    def is_likely_solid(self) -> bool:
-        return bool(meanings.LIKELY_SOLID.search(model.plain(self.name)))
-
 
 class TiledMap:
     def __init__(self, path: Path) -> None:
@@ -88,6 +75,10 @@ class TiledMap:
             raise InputError(f"this map is {orientation}; only orthogonal maps can be opened")
         self._fields = fields = model.convert(raw, model.Map)
         self.tile_size = Vec(fields.tilewidth, fields.tileheight)
+        size = Vec(fields.width * fields.tilewidth, fields.height * fields.tileheight)
+        is_known = min(size) > 0 and not fields.infinite
+        self.extent = Box(0, 0, *limits.vector("the map's size", size)) if is_known else None
+        self.classes = Classes(path, self.notes)
         self.images = Images(self.notes)
         self.tilesets = Tilesets(fields.tilesets, path.parent, self.images)
         self._templates: dict[str, tuple[Raw, Tilesets]] = {}
@@ -98,7 +89,8 @@ class TiledMap:
         """Relative to its cell. A larger tile reaches up and to the right."""
         fields = tile.tileset.fields
         size = self.tile_size if fields.tilerendersize == "grid" else tile.size
-        return Box(fields.tileoffset.x, fields.tileoffset.y + self.tile_size.y - size.y, *size)
+        place = Box(fields.tileoffset.x, fields.tileoffset.y + self.tile_size.y - size.y, *size)
+        return _fitted(tile, place)
 
     def _flatten(
         self, layers: list[model.LayerFields], group: Layer, depth: int
@@ -111,7 +103,9 @@ class TiledMap:
                 fields,
                 group.offset + Vec(fields.offsetx, fields.offsety),
                 group.opacity * fields.opacity * fields.visible,
-                group.properties | fields.own_properties(),
+                group.properties
+                | self.classes.defaults_of(fields.class_)
+                | self.classes.own_properties(fields),
             )
             with blame(f"layer '{layer.name}'"):
                 self._fill(layer)
@@ -140,14 +134,21 @@ class TiledMap:
         base, tilesets = self._template(str(raw["template"])) if "template" in raw else ({}, None)
         fields = model.convert(base | raw, model.Object)
         tile = (tilesets if tilesets and "gid" not in raw else self.tilesets).tile(fields.gid)
-        properties = tile.entry.own_properties() if tile else {}
-        properties |= model.convert(base, model.Object).own_properties() | fields.own_properties()
+        properties = self.classes.defaults_of(fields.kind or (tile.entry.kind if tile else ""))
+        for owner in (*([tile.entry] if tile else []), model.convert(base, model.Object), fields):
+            properties |= self.classes.own_properties(owner)
         size, anchor = Vec(fields.width, fields.height), ZERO
         if tile:
             size = size if min(size) > 0 else tile.size
             anchor = _anchor(tile, size)
         corner = offset + Vec(fields.x, fields.y) - turned(anchor, -fields.rotation)
-        return Thing(fields, tile, properties, Box(*corner, *size))
+        local = _fitted(tile, Box(0, 0, *size)) if tile else Box(0, 0, *size)
+        return Thing(
+            fields,
+            tile,
+            properties,
+            Box(*corner + turned(local.origin, -fields.rotation), *local.size),
+        )
 
     def _template(self, reference: str) -> tuple[Raw, Tilesets]:
         if reference not in self._templates:
@@ -160,6 +161,13 @@ class TiledMap:
                     Tilesets(links, path.parent, self.images),
                 )
         return self._templates[reference]
+
+
+def _fitted(tile: MapTile, place: Box) -> Box:
+    if tile.tileset.fields.fillmode != "preserve-aspect-fit":
+        return place
+    size = tile.size * min(place.width / tile.size.x, place.height / tile.size.y)
+    return Box(*place.centre - size * 0.5, *size)
 
 
 def _anchor(tile: MapTile, size: Vec) -> Vec:

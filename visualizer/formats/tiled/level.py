@@ -1,84 +1,69 @@
-"""A Tiled map as a scene: which layers are solid, and where the player starts."""
+"""A Tiled map as a scene."""
 
 from dataclasses import replace
 from pathlib import Path
 
-from visualizer.core import limits
-from visualizer.core.errors import blame
-from visualizer.core.geometry import Box, Vec, clamp
-from visualizer.formats.importing import scene_of
+from visualizer.core.geometry import Vec
+from visualizer.formats.levels.level_scene import LevelFile, level_scene
+from visualizer.formats.levels.meanings import named_slope
+from visualizer.formats.levels.shapes import CELL
 from visualizer.formats.tiled.art import art_of
-from visualizer.formats.tiled.layers import TiledMap
-from visualizer.formats.tiled.object_layers import ObjectLayer, is_spawn
-from visualizer.formats.tiled.solid_layers import guess_layers, named_layers
-from visualizer.formats.tiled.tile_layers import (
-    TileLayer,
-)
-from visualizer.scenes.authoring.spawn import with_player
-from visualizer.scenes.model.level import Level, LevelOptions
-from visualizer.scenes.model.scene import Body, Scene
-
-_USUAL_SIDE = 30
-# Under twice the usual light touch, a body would be nudged off every seam that it stood on.
-_LEAST_SIDE = 15
+from visualizer.formats.tiled.layers import Layer, TiledMap
+from visualizer.formats.tiled.objects import item_of, tile_outlines
+from visualizer.formats.tiled.tilesets import ID_BITS, MapTile
+from visualizer.scenes.model.level import LevelOptions
+from visualizer.scenes.model.outlines import Outline
+from visualizer.scenes.model.parts import CellLayer, Parts, Sort
+from visualizer.scenes.model.scene import Scene
+from visualizer.scenes.model.sides import OUTWARD, SIDES, Side
+from visualizer.scenes.model.tiles import slope_of
 
 
 def read(path: Path, options: LevelOptions) -> Scene:
     tiled = TiledMap(path)
     layers = [layer for layer in tiled.layers if layer.fields.type != "imagelayer"]
-    solid = (
-        guess_layers(tiled, layers)
-        if options.layers is None
-        else named_layers(options.layers, layers)
-    )
-    names, chosen = (tuple(dict.fromkeys(layer.name for layer in some)) for some in (layers, solid))
-    if options.layers is None:
-        others = ", ".join(name for name in names if name not in chosen)
-        tiled.notes.say(
-            f"Guessed to be solid: {', '.join(chosen) or 'no layer'}."
-            + (f" Not solid: {others}." if others else "")
-        )
+    grids = [_grid(tiled, layer) for layer in layers if layer.cells.size]
+    items = [item_of(thing, layer) for layer in layers for thing in layer.things]
+    names = tuple(dict.fromkeys(layer.name for layer in layers))
+    parts = Parts(names, grids, items, tiled.tile_size, tiled.extent)
+    return level_scene(path, LevelFile(parts, art_of(tiled), tiled.notes), options)
 
-    spawns = [t.box for layer in layers for t in layer.things if is_spawn(t, layer)]
-    tilemaps, bodies = [], []
-    for layer in layers:
-        with blame(f"layer '{layer.name}'"):
-            tiles = TileLayer(tiled, layer, layer in solid)
-        objects = ObjectLayer(
-            layer, layer in solid, spawns[0].centre if spawns else None, tiled.notes
+
+def _grid(tiled: TiledMap, layer: Layer) -> CellLayer:
+    sorts = {gid: _tile_sort(tiled, layer, gid) for gid in layer.gids}
+    return CellLayer(layer.name, layer.cells, sorts, tiled.tile_size, layer.offset)
+
+
+def _tile_sort(tiled: TiledMap, layer: Layer, gid: int) -> Sort:
+    sort = Sort(layer.name, "tile", layer_properties=layer.properties, id=gid & ID_BITS)
+    if (tile := tiled.tilesets.tile(gid)) is None:
+        tiled.notes.count("In no tileset", f"tile id {gid}")
+        return sort
+    properties, place = tiled.classes.properties_of(tile.entry), tiled.cell_place(tile)
+    for shape in tile.shapes:
+        properties = tiled.classes.properties_of(shape) | properties
+    outlines = tile_outlines(
+        tile, lambda x, y: place.origin + Vec(x * place.width, y * place.height)
+    )
+    if slope := named_slope(properties):
+        corners = map(tile.flipped, slope_of(slope, CELL).region)
+        outlines = (
+            Outline(tuple(Vec(x * tiled.tile_size.x, y * tiled.tile_size.y) for x, y in corners)),
         )
-        is_used = tiles.tilemap.legend or (layer in solid and layer.cells.size)
-        tilemaps += [*([tiles.tilemap] if is_used else []), *objects.tilemaps]
-        bodies += [*tiles.bodies, *objects.bodies]
-    scene = _with_player(replace(scene_of(tilemaps, bodies), art=art_of(tiled)), tiled, spawns)
+    classes = (
+        tile.entry.kind,
+        *(word for shape in tile.shapes for word in (shape.kind, shape.name)),
+    )
+    faces = {side: _flipped_face(tile, side) for side in SIDES}
     return replace(
-        scene, level=Level(options, layers=names, solid_layers=chosen), notes=tiled.notes.told()
+        sort,
+        classes=tuple(dict.fromkeys(filter(None, classes))),
+        properties=properties,
+        outlines=outlines,
+        flipped_faces=faces,
     )
 
 
-def _with_player(scene: Scene, tiled: TiledMap, spawns: list[Box]) -> Scene:
-    """Its size, gravity and jump suit the tiles."""
-    side = max(_LEAST_SIDE, min(tiled.tile_size) * _USUAL_SIDE / 32)
-    size, places = Vec(side, side), []
-    if spawns and min(spawns[0].size) >= _LEAST_SIDE:
-        size, places = spawns[0].size, [spawns[0].origin]
-    elif spawns:
-        feet = Vec(spawns[0].centre.x, spawns[0].bottom)
-        places = [feet - Vec(side / 2, side), feet - size * 0.5, feet]
-    if spawns[1:]:
-        tiled.notes.leave_out("further spawn point", len(spawns) - 1)
-    limits.vector("the spawn point's size", size, limits.SIZE)
-    scale = round(clamp(min(size) / _USUAL_SIDE, 0.5, 2), 2)
-    speed, jump = round(Body.speed * scale, 2), round(Body.jump * scale, 2)
-    player = Body("player", Box(0, 0, *size), behaviour="player", speed=speed, jump=jump)
-    scene = replace(scene, gravity=round(Scene.gravity * scale, 3))
-    if scale < 0.75:
-        scene = replace(scene, overrides={"speed_cap": min(size) // 2})
-        tiled.notes.say(
-            f"The speed cap is {min(size) // 2:g}, so that the small player does not tunnel."
-        )
-    scene, is_at_spawn = with_player(scene, player, places)
-    if not is_at_spawn:
-        cause = "Its spawn point is in a solid" if spawns else "No object is named player or spawn"
-        tiled.notes.say(f"{cause}, so the player starts at a free spot.")
-    return scene
+def _flipped_face(tile: MapTile, face: Side) -> Side:
+    outward = tile.flipped(CELL.centre + OUTWARD[face]) - CELL.centre
+    return next(side for side, vector in OUTWARD.items() if vector == outward)

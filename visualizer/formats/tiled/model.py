@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -20,11 +19,6 @@ Properties = dict[str, str]
 """By `plain` name, with values in lower case."""
 
 
-def plain(name: str) -> str:
-    """One spelling for One-Way, one_way and oneWay."""
-    return re.sub(r"[\W_]", "", name.lower())
-
-
 def convert(raw: object, kind: type[T]) -> T:
     """Not strict, because XML holds its numbers as text."""
     try:
@@ -36,6 +30,10 @@ def convert(raw: object, kind: type[T]) -> T:
 class Property(Struct):
     name: str = ""
     value: Any = ""
+    type: str = ""
+    propertytype: str = ""
+    property_type: str = field(default="", name="propertyType")
+    """As a project spells it."""
 
 
 class Described(Struct):
@@ -48,18 +46,6 @@ class Described(Struct):
     def kind(self) -> str:
         """Tiled 1.9 alone calls an object's type its class."""
         return self.class_ or self.type
-
-    def own_properties(self) -> Properties:
-        given = self.properties or {}
-        pairs = given.items() if isinstance(given, dict) else ((p.name, p.value) for p in given)
-        found, waiting = {}, list(pairs)
-        # The members of a property that is a class count as properties themselves.
-        for name, value in waiting:
-            if isinstance(value, dict):
-                waiting += value.items()
-            elif isinstance(value, str | int | float):
-                found[plain(name)] = str(value).strip().lower()
-        return found
 
 
 class Point(Struct):
@@ -150,6 +136,7 @@ class Tileset(Described):
     transparentcolor: str = ""
     objectalignment: str = ""
     tilerendersize: str = ""
+    fillmode: str = ""
     tileoffset: Point = field(default_factory=Point)
     tiles: list[TileEntry] | dict[int, TileEntry] = []
     tileproperties: dict[int, dict[str, Any]] = {}
@@ -169,6 +156,8 @@ class Template(Struct):
 class Map(Described, kw_only=True):
     tilewidth: TileSide
     tileheight: TileSide
+    width: Count = 0
+    height: Count = 0
     infinite: bool = False
     layers: list[LayerFields] = []
     tilesets: list[dict[str, Any]] = []

@@ -1,61 +1,26 @@
 """From a global tile id to the tile's properties, shapes and image."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
-from visualizer.core import limits
-from visualizer.core.errors import InputError, blame, warning
+from visualizer.core.errors import blame
 from visualizer.core.files import find_file
 from visualizer.core.geometry import Vec
-from visualizer.formats.importing import Notes
+from visualizer.formats.levels.images import Images
 from visualizer.formats.tiled import model
 from visualizer.formats.tiled.documents import Raw, read_document
-from visualizer.masks.decode import read_picture
 
-_ID_BITS = (1 << 28) - 1
+ID_BITS = (1 << 28) - 1
 # In the order in which they apply.
 _FLIPS = {
     1 << 29: Image.Transpose.TRANSPOSE,
     1 << 31: Image.Transpose.FLIP_LEFT_RIGHT,
     1 << 30: Image.Transpose.FLIP_TOP_BOTTOM,
 }
-
-
-class Images:
-    """Each is read once. One that cannot be read is a warning."""
-
-    def __init__(self, notes: Notes) -> None:
-        self._notes = notes
-        self._read: dict[tuple[Path, str, str], Image.Image | None] = {}
-        self._pixels = 0
-
-    def get(self, folder: Path, reference: str, clear_colour: str) -> Image.Image | None:
-        key = folder, reference, clear_colour
-        if key not in self._read:
-            self._read[key] = None
-            try:
-                self._read[key] = self._load(find_file(folder, reference), clear_colour)
-            except InputError as error:
-                self._notes.say(warning(f"some art is not drawn. {error}."))
-        return self._read[key]
-
-    def _load(self, path: Path, clear_colour: str) -> Image.Image:
-        picture = read_picture(path)
-        self._pixels += picture.width * picture.height
-        if self._pixels > limits.ART_PIXELS:
-            raise InputError(f"{path}: the art is over the limit of {limits.ART_PIXELS:,} pixels")
-        image = picture.rgba_image()
-        if digits := re.fullmatch(r"#?(?:..)?([0-9a-fA-F]{6})", clear_colour):
-            pixels = np.array(image)
-            pixels[(pixels[..., :3] == list(bytes.fromhex(digits[1]))).all(axis=2)] = 0
-            return Image.fromarray(pixels)
-        return image
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +49,7 @@ class Tileset:
 
     def holds(self, local_id: int) -> bool:
         """A collection of images may have gaps in its ids, and an old file gives no count."""
-        return local_id in self.entries or local_id < (self.fields.tilecount or _ID_BITS)
+        return local_id in self.entries or local_id < (self.fields.tilecount or ID_BITS)
 
     def image_of(self, local_id: int) -> Image.Image | None:
         fields, entry = self.fields, self.entries.get(local_id)
@@ -169,7 +134,7 @@ class Tilesets:
         """None for an id that no tileset holds."""
         with suppress(KeyError):
             return self._placed[gid]
-        tile_id, flips = gid & _ID_BITS, tuple(flip for bit, flip in _FLIPS.items() if gid & bit)
+        tile_id, flips = gid & ID_BITS, tuple(flip for bit, flip in _FLIPS.items() if gid & bit)
         tileset = next((t for t in self._tilesets if t.first_gid <= tile_id), None)
         if not tile_id or tileset is None or not tileset.holds(tile_id - tileset.first_gid):
             return None

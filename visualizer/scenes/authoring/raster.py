@@ -10,12 +10,11 @@ from PIL import Image
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import pair
-from visualizer.masks.picture import Bits, Picture
+from visualizer.masks.picture import ONE_WAY, Bits, Picture
 from visualizer.scenes.model.scene import Scene
+from visualizer.scenes.model.terrain import COLOURS
 from visualizer.scenes.model.tiles import RUNS, Slope, slope_of
 
-_COLOURS = np.zeros((256, 4), np.uint8)
-_COLOURS[1] = 110, 124, 148, 255
 # Snapping moves a point to a pixel's edge, which is up to this far from the true line.
 _NEAR_PX = 1.5
 
@@ -25,6 +24,7 @@ def image_box(scene: Scene) -> Box:
     boxes = [tilemap.bounds(tilemap.offset) for tilemap in scene.tilemaps]
     boxes += [terrain.bounds for terrain in scene.terrains]
     boxes += [body.box for body in scene.bodies if body.group == "static"]
+    boxes += filter(None, [scene.level.extent])
     solids = Box.covering(boxes or [scene.bounds])
     left, top = (min(0, math.floor(part)) for part in solids.origin)
     right, bottom = (math.ceil(part) for part in solids.end)
@@ -35,24 +35,22 @@ def picture_of(scene: Scene) -> Picture:
     """A pixel is opaque if its centre is in a solid tile, a static body or a mask, at the start."""
     whole = image_box(scene)
     limits.check_image_size(int(whole.width), int(whole.height))
-    solid = np.zeros((int(whole.height), int(whole.width)), np.bool_)
-    for shape in _solids(scene):
+    solid = np.zeros((int(whole.height), int(whole.width)), np.uint8)
+    for shape, is_one_way in sorted(_solids(scene), key=lambda found: not found[1]):
         box = (shape.cell if isinstance(shape, Slope) else shape).moved(-whole.origin)
         left, top, right, bottom = (math.ceil(part - 0.5) for part in (*box.origin, *box.end))
         region = whole.left + left, whole.top + top, right - left, bottom - top
-        solid[top:bottom, left:right] |= (
-            _behind(shape, Box(*region)) if isinstance(shape, Slope) else True
-        )
+        covered = _behind(shape, Box(*region)) if isinstance(shape, Slope) else ...
+        solid[top:bottom, left:right][covered] = ONE_WAY if is_one_way else 1
     for terrain in scene.terrains:
         left, top = (math.ceil(part - 0.5) for part in terrain.offset - whole.origin)
-        solid[top : top + terrain.mask.height, left : left + terrain.mask.width] |= (
-            terrain.mask.solid
-        )
-    image = Image.fromarray(solid.view(np.uint8))
+        under = solid[top : top + terrain.mask.height, left : left + terrain.mask.width]
+        under[terrain.mask.solid] = 1
+    image = Image.fromarray(solid)
     notes = scene.notes
     if any(whole.origin):
         notes = (f"The mask's pixel (0, 0) is the scene's point {pair(whole.origin)}.", *notes)
-    return Picture(image, _COLOURS, partial(_exact_normal, scene, whole.origin), notes)
+    return Picture(image, COLOURS, partial(_exact_normal, scene, whole.origin), notes, whole.origin)
 
 
 def _behind(slope: Slope, pixels: Box) -> Bits:
@@ -63,18 +61,19 @@ def _behind(slope: Slope, pixels: Box) -> Bits:
     return across + down[:, None] > -1e-9
 
 
-def _solids(scene: Scene) -> Iterator[Box | Slope]:
-    yield from (body.box for body in scene.bodies if body.group == "static")
+def _solids(scene: Scene) -> Iterator[tuple[Box | Slope, bool]]:
+    """Each with whether it is one-way."""
+    yield from ((body.box, False) for body in scene.bodies if body.group == "static")
     for tilemap in scene.tilemaps:
         for row, line in enumerate(tilemap.rows):
             for run in RUNS.finditer(line):
                 tile = tilemap.legend.get(run[1])
                 if tile and tile.slope:
                     cells = (tilemap.cell_box(c, row, tilemap.offset) for c in range(*run.span()))
-                    yield from (slope_of(tile, cell) for cell in cells)
+                    yield from ((slope_of(tile, cell), bool(tile.one_way)) for cell in cells)
                 elif tile and tile.solid:
                     first = tilemap.cell_box(run.start(), row, tilemap.offset)
-                    yield first._replace(width=first.width * len(run[0]))
+                    yield first._replace(width=first.width * len(run[0])), bool(tile.one_way)
 
 
 def _exact_normal(scene: Scene, origin: Vec, pixel: Vec) -> float | None:

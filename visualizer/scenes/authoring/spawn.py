@@ -53,4 +53,12 @@ def _standing_spots(scene: Scene, size: Vec) -> Iterator[Vec]:
         tops = np.argwhere(solid.T)
         for column, row in tops[:: len(tops) // (10 * _MOST_SPOTS) + 1].tolist():
             grounds.append(tilemap.cell_box(column, row, tilemap.offset))
+    for terrain in scene.terrains:
+        solid, stride = terrain.mask.solid, max(1, int(size.x), terrain.mask.width // 500)
+        edges = np.diff(solid[:, ::stride].astype(np.int8), axis=0, prepend=0) > 0
+        for row, column in np.argwhere(edges)[: 10 * _MOST_SPOTS].tolist():
+            # A slope is higher under one end of the body than under its middle.
+            grounds += [
+                Box(column * stride, row - lift, 1, 1).moved(terrain.offset) for lift in (0, size.x)
+            ]
     return (Vec(ground.centre.x - size.x / 2, ground.top - size.y - 0.5) for ground in grounds)

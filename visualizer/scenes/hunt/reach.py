@@ -25,8 +25,8 @@ class Reach:
         self._pitch = _pitch_for(scene, size)
         # Room to stand on top, and to go round a level that has no walls of its own.
         room = Vec(*(math.ceil(side / self._pitch) + 2 for side in size)) * self._pitch
-        is_open = not scene.tilemaps and not scene.terrains
-        margin = room if is_open else Vec(0, room.y)
+        is_open = not (scene.tilemaps or scene.terrains or scene.level.extent)
+        margin = room if is_open else Vec(0, room.y * (not scene.top_down))
         anchor = scene.tilemaps[0].offset if scene.tilemaps else ZERO
         corner = bounds.origin - margin - anchor
         self._origin = anchor + Vec(*(math.floor(at / self._pitch) for at in corner)) * self._pitch

@@ -42,6 +42,8 @@ def _follow_route(tick: TickState, index: int) -> State:
 
 def _fall(tick: TickState, index: int) -> State:
     state = tick.states[index]
+    if tick.scene.top_down:
+        return state
     across, down = state.velocity
     # Gravity stops adding at the fastest fall, but does not brake a throw. Water does.
     faster = down + tick.scene.gravity
@@ -90,6 +92,7 @@ def _is_at_ledge(tick: TickState, state: State, across: float) -> bool:
     front = left + width if across > 0 else left
     return (
         state.grounded
+        and not tick.scene.top_down
         and not tick.has_solid_in(Box(front - 0.5, top + height, 1, height + 2))
         and tick.has_solid_in(Box(left + width / 2 - 0.5, top + height, 1, height + 2))
     )
@@ -98,6 +101,8 @@ def _is_at_ledge(tick: TickState, state: State, across: float) -> bool:
 def _steer(tick: TickState, index: int) -> State:
     if tick.states[index].crushed:
         return replace(tick.states[index], velocity=ZERO)
+    if tick.scene.top_down:
+        return _walk(tick, index)
     body, state, keys = tick.scene.bodies[index], _fall(tick, index), tick.keys
     across, down = state.velocity
     underfoot = "ice" if "ice" in state.footing else "ground"
@@ -113,6 +118,16 @@ def _steer(tick: TickState, index: int) -> State:
         down /= 2  # Letting go early makes a lower jump.
     hurt = max(state.hurt - 1, 0)
     return replace(state, velocity=Vec(across, down), jump_held=jump_held, grace=grace, hurt=hurt)
+
+
+def _walk(tick: TickState, index: int) -> State:
+    state, keys = tick.states[index], tick.keys
+    across = bool(keys & Keys.RIGHT) - bool(keys & Keys.LEFT)
+    heading = Vec(across, bool(keys & Keys.DOWN) - bool(keys & Keys.JUMP)).unit()
+    change = heading * tick.scene.bodies[index].speed - state.velocity
+    grip = _GRIP["ice"] if "ice" in state.footing else 2 * _GRIP["ground"]
+    velocity = state.velocity + change.unit() * min(change.length, grip)
+    return replace(state, velocity=velocity, hurt=max(state.hurt - 1, 0))
 
 
 def _play(tick: TickState, index: int, report: Report) -> State:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from visualizer.core.geometry import Box, Vec, direction
+from visualizer.scenes.model.parts import Parts, Ruling, Sort
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class LevelOptions:
     tileset: Path | None = None
     layers: tuple[str, ...] | None = None
     """The solid ones."""
+    name: str | None = field(default=None, metadata={"name": "level"})
+    """Of a level in an LDtk project."""
+    walls: tuple[str, ...] = ()
+    one_way: tuple[str, ...] = ()
+    hurts: tuple[str, ...] = ()
+    free: tuple[str, ...] = ()
+    top_down: bool | None = None
+    is_whole: bool = field(default=False, metadata={"is_unspelled": True})
+    """Whether these began as collision.toml's, so that an empty list too takes its place."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +38,16 @@ class Level:
     options: LevelOptions = field(default_factory=LevelOptions)
     """As they were asked for."""
     sectors: tuple[str, ...] = ()
+    """Or the levels of an LDtk project."""
     sector: str = ""
     layers: tuple[str, ...] = ()
     solid_layers: tuple[str, ...] = ()
+    extent: Box | None = None
+    parts: Parts | None = None
+    rulings: Mapping[Sort, Ruling] = field(default_factory=dict)
+    in_force: LevelOptions = field(default_factory=LevelOptions)
+    """With what collision.toml adds."""
+    guess: str = ""
 
 
 class Stamp(NamedTuple):
@@ -72,6 +89,7 @@ class Art:
     path: Path
     """The Tiled map or the image that it came from."""
     layers: tuple[Stamp | TileArt, ...]
+    level: str | None = None
 
     @cached_property
     def bounds(self) -> Box:

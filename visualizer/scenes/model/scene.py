@@ -51,6 +51,8 @@ class Keys(enum.IntFlag):
     LEFT = 1
     RIGHT = 2
     JUMP = 4
+    """Up, in a game seen from above."""
+    DOWN = 8
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ class Scene:
     level: Level = field(default_factory=Level)
     notes: tuple[str, ...] = ()
     """What was left out of a level, or approximated."""
+    top_down: bool = False
+    """Seen from above: nothing falls, and a player walks in eight directions."""
     move: UserFunction | None = None
     """The user's resolver. No scene file names one."""
 
@@ -110,6 +114,7 @@ class Scene:
         boxes = [tilemap.bounds(tilemap.offset) for tilemap in self.tilemaps]
         boxes += [terrain.bounds for terrain in self.terrains]
         boxes += [body.box for body in self.bodies]
+        boxes += filter(None, [self.level.extent])
         return Box.covering(boxes) if boxes else Box(0, 0, 320, 192)
 
     @cached_property

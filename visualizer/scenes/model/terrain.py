@@ -1,20 +1,27 @@
 """A mask as the ground of a scene, and what its pixels are to a box."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
+from visualizer.core import limits
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Bits, Picture
 from visualizer.normals.probing import Probe, SearchSettings, probe_from
+from visualizer.scenes.model.outlines import Outline, paint_outline, pixel_box
 from visualizer.scenes.model.sides import OUTWARD, Side, edge
 
 # A box this little over a pixel's edge is there by a rounding error.
 _HAIR = 1e-7
+COLOURS = np.zeros((256, 4), np.uint8)
+"""For a picture whose bytes are 1 where it is solid, and 2 where it is one-way."""
+COLOURS[1:3] = (110, 124, 148, 255), (150, 170, 200, 255)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +34,30 @@ class Terrain:
     settings: SearchSettings = field(default_factory=SearchSettings)
     steepest: float = 60
     """In degrees. A body walks up anything gentler, and slides down the rest."""
+    outlines: tuple[Outline, ...] = ()
+    """What it was drawn from, if not from an image."""
+
+    @staticmethod
+    def drawn(outlines: Sequence[Outline]) -> "Terrain":
+        regions = np.array([pixel_box(outline) for outline in outlines])
+        (left, top), (right, bottom) = (
+            regions.min(axis=0)[:2].tolist(),
+            regions.max(axis=0)[2:].tolist(),
+        )
+        limits.check_image_size(right - left, bottom - top)
+        if np.prod(regions[:, 2:] - regions[:, :2], axis=1).sum() > 4 * limits.IMAGE_PIXELS:
+            raise InputError("the polygons lie too many deep over too large an area")
+        solid, corner = (
+            np.zeros((max(bottom - top, 1), max(right - left, 1)), np.bool_),
+            Vec(left, top),
+        )
+        for outline in outlines:
+            paint_outline(solid, corner, outline)
+        picture, mask = (
+            Picture(Image.fromarray(solid.view(np.uint8)), COLOURS),
+            Mask(solid, rule="alpha"),
+        )
+        return Terrain(Path("shapes"), picture, mask, offset=corner, outlines=tuple(outlines))
 
     @property
     def bounds(self) -> Box:

@@ -1,11 +1,18 @@
 """The choices of a level from another program, and what was left out of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from visualizer.core.errors import is_warning
+from visualizer.scenes.model.level import Level, LevelOptions
+from visualizer.scenes.model.parts import Use
 from visualizer.window import widgets
 from visualizer.window.ui import Ui
+from visualizer.workspace.modes.scene.mode import SceneMode
+from visualizer.workspace.modes.scene.tools import WALLS
+
+_FACES: dict[str, Use] = {"wall": "walls", "1-way": "one_way", "hurts": "hurts", "free": "free"}
 
 
 def level_choices(ui: Ui) -> None:
@@ -14,19 +21,56 @@ def level_choices(ui: Ui) -> None:
     if (path := workspace.scene.document.path) is None or path.suffix.lower() == ".toml":
         return
     if len(level.sectors) > 1:
-        tip = "A SuperTux level's rooms"
-        go, current = workspace.reread_level, level.sector
-        widgets.picker(ui, "Sector", current, level.sectors, lambda name: go(sector=name), tip)
+        title, field = ("Level", "name") if level.parts else ("Sector", "sector")
+        widgets.picker(
+            ui, title, level.sector, level.sectors, lambda to: workspace.reread_level(**{field: to})
+        )
+    if level.parts:
+        _walls(ui, workspace.scene, level)
 
-    def set_solid(name: str, on: bool) -> None:
-        workspace.reread_level(
-            layers=tuple(n for n in level.layers if (on if n == name else n in level.solid_layers))
+
+def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
+    workspace, picker = ui.workspace, mode.walls
+    widgets.heading(ui, "What collides")
+    toggle = partial(setattr, mode.tools, "tool", "select" if mode.is_picking else WALLS)
+    tip = "Click a tile or an object, see why it is solid or not, and say what all like it are"
+    widgets.wide_button(
+        ui, "Walls", toggle, tip, face="Done" if mode.is_picking else "Walls", lit=mode.is_picking
+    )
+    if mode.is_picking and (sort := picker.sort) and picker.selector:
+        if len(found := picker.found) > 1:
+            faces = {str(depth): each.title for depth, each in enumerate(found)}
+            widgets.picker(
+                ui,
+                "This",
+                str(found.index(sort)),
+                list(faces),
+                lambda to: picker.go_deeper(int(to)),
+                faces=faces,
+            )
+        widgets.picker(
+            ui, "All like", picker.selector, picker.offered, partial(setattr, picker, "like")
+        )
+        faces, now = dict.fromkeys(_FACES, ""), level.rulings[sort].use
+        current = next(face for face, use in _FACES.items() if use == now)
+        widgets.segments(ui, current, faces, lambda face: _choose(ui, _FACES[face]))
+    elif level.guess:
+        widgets.note(ui, level.guess.partition(" If not")[0])
+
+    def set_top_down(is_on: bool) -> None:
+        workspace.choose_for_level(replace(level.in_force, top_down=is_on, is_whole=True))
+
+    tip = "The player walks in eight directions, and nothing falls"
+    widgets.switch(ui, "Seen from above", bool(level.in_force.top_down), set_top_down, tip)
+    if replace(level.options, name=None, layers=None) != LevelOptions():
+        tip = "Write them to collision.toml, for every level in its folder, here and in commands"
+        widgets.wide_button(
+            ui, "Save for the whole game", workspace.save_level_choices, tip, lit=True
         )
 
-    if level.layers and widgets.fold(ui, "Solid layers", opened=len(level.layers) <= 6):
-        for name in level.layers:
-            face = f"{widgets.literal(name)}##layer"
-            widgets.switch(ui, face, name in level.solid_layers, partial(set_solid, name), name)
+
+def _choose(ui: Ui, use: Use) -> None:
+    ui.workspace.choose_for_level(ui.workspace.scene.walls.choices_with(use))
 
 
 def file_notes(ui: Ui, notes: Sequence[str]) -> None:

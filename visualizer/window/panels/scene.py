@@ -44,8 +44,8 @@ def settings(ui: Ui, mode: SceneMode) -> None:
     as_mask = COMMANDS["as mask"]
     tip = f"Probe, bounce on and audit its solids ({as_mask.keys_shown})"
     widgets.wide_button(ui, "Use as a mask", partial(as_mask.run, ui), tip)
-    hunt_controls(ui, mode)
     level_choices(ui)
+    hunt_controls(ui, mode)
     file_notes(ui, scene.notes)
     _tools(ui)
     body_editor(ui)
@@ -75,7 +75,7 @@ def _tools(ui: Ui) -> None:
                 str(tools.layer + 1),
             )
             widgets.picker(ui, "Map", layer, names, lambda to: setattr(tools, "layer", int(to) - 1))
-    if tools.tool != "select" or mode.run.selected is None:
+    if tools.tool in TOOLS and (tools.tool != "select" or mode.run.selected is None):
         widgets.note(ui, TOOLS[tools.tool])
     common.undo_buttons(ui)
     tip = "Make this tick the first, to cut a long run down to its fault. Paths begin anew."

@@ -35,7 +35,8 @@ from visualizer.workspace.modes.scene.hunter import Hunter
 from visualizer.workspace.modes.scene.inquiry import SceneInquiry
 from visualizer.workspace.modes.scene.run import SceneRun
 from visualizer.workspace.modes.scene.settings import SceneSettings
-from visualizer.workspace.modes.scene.tools import SceneTools
+from visualizer.workspace.modes.scene.tools import WALLS, SceneTools
+from visualizer.workspace.modes.scene.wall_picker import WallPicker
 from visualizer.workspace.modes.world_mode import WorldMode
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import OpenFile
@@ -66,6 +67,7 @@ class SceneMode(WorldMode[SceneSettings]):
         self.playhead = self.run = SceneRun(self.document.scene, self)
         self.tools = SceneTools(self.run, self.edit)
         self.inquiry = SceneInquiry(self, self.run)
+        self.walls = WallPicker(lambda: self.run.history.scene.level)
         self.hunter = Hunter(session)
         self._level: SceneDocument | None = None
         """Put aside while one of its finds is open."""
@@ -102,6 +104,10 @@ class SceneMode(WorldMode[SceneSettings]):
     def level(self) -> Scene:
         """The one that is hunted, whichever of its finds is open."""
         return replace(self._level.scene, move=self.run.move) if self._level else self.scene
+
+    @property
+    def is_picking(self) -> bool:
+        return self.tools.tool == WALLS and self.run.history.scene.level.parts is not None
 
     @property
     def source(self) -> SourceLine | None:
@@ -156,6 +162,8 @@ class SceneMode(WorldMode[SceneSettings]):
         assert isinstance(scene, Scene)
         if not keep_place:
             self.hunter.forget()
+            self.walls.point = None
+            self.tools.tool = "select" if self.tools.tool == WALLS else self.tools.tool
             self.run.move = scene.move or self.session.own_move
         self._level = self.hunter.opened = None
         self._show(SceneDocument(scene, None if path is UNTITLED else path), keep_place)
@@ -308,7 +316,8 @@ class SceneMode(WorldMode[SceneSettings]):
         figure = SceneFigure(*at, camera, style, selected, run.ticks.playing, ghost)
         handles = self.tools.handle_shapes(style.theme) if interactive else ()
         finds = () if run.ticks.playing else self.hunter.shapes(camera, style.theme)
-        return [*figure.shapes(), *finds, *handles]
+        parts = self.walls.shapes(camera.visible, style.theme) if self.is_picking else ()
+        return [*figure.shapes(), *parts, *finds, *handles]
 
     def listing(self) -> Listing:
         if source := self.source:
@@ -322,7 +331,11 @@ class SceneMode(WorldMode[SceneSettings]):
         run = self.run
         if run.steers:
             state = "Recording your keys." if run.is_live else "A key takes over from here."
+            if run.history.scene.top_down:
+                return f"The arrow keys or W, A, S and D walk; Space pauses. {state}"
             return f"Left and Right or A and D run; Up or W jumps; Space pauses. {state}"
+        if self.is_picking:
+            return self.walls.sentence
         if run.arrival and run.arrival[1] == self.run.steps.position:
             event = run.arrival[0]
             faults = (
@@ -349,7 +362,9 @@ class SceneMode(WorldMode[SceneSettings]):
         return is_on_a_find or self.tools.handle_under(pointer) is not None
 
     def press(self, pointer: Pointer) -> None:
-        if self.tools.tool == "select" and (index := self.hunter.find_under(pointer)) is not None:
+        if self.is_picking:
+            self.walls.pick(pointer.at)
+        elif self.tools.tool == "select" and (index := self.hunter.find_under(pointer)) is not None:
             self.session.open_find(index)
         else:
             self.tools.press(pointer)

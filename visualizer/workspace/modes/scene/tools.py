@@ -22,6 +22,8 @@ TOOLS = {
     "add": "Click to place a new body, or drag out its size.",
     "paint": "Paint tiles. Shift erases.",
 }
+WALLS = "walls"
+"""The tool that points at a level's parts, which only levels have."""
 BRUSHES = {
     "solid": SOLID,
     "slope": Tile(solid=True, slope="bottom-right"),

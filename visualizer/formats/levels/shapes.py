@@ -6,10 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from visualizer.core.geometry import Box, Vec, direction
-from visualizer.formats.tiled import model
+from visualizer.core.geometry import Box, Vec
 from visualizer.masks.picture import Bits
-from visualizer.scenes.model.level import turned
 from visualizer.scenes.model.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
 
 Polygon = Sequence[Vec]
@@ -19,16 +17,6 @@ _SAMPLES = 32
 # A shape drawn by hand is a pixel off here and there.
 _SAME_WITHIN = 0.04
 _NEAR_PX = 2
-
-
-def polygon_of(shape: model.Object) -> Polygon:
-    """A polyline is taken as closed."""
-    box = Box(0, 0, shape.width, shape.height)
-    points = [Vec(point.x, point.y) for point in shape.polygon or shape.polyline or ()]
-    if shape.ellipse or shape.capsule:
-        ring = map(direction, range(0, 360, 15))
-        points = [box.centre + Vec(x * box.width, y * box.height) * 0.5 for x, y in ring]
-    return [Vec(shape.x, shape.y) + turned(p, -shape.rotation) for p in points or box.corners]
 
 
 def is_upright_rectangle(polygon: Polygon) -> bool:

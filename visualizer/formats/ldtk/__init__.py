@@ -1,0 +1,1 @@
+"""Projects and levels of the editor LDtk."""

@@ -1,0 +1,121 @@
+"""The fields of LDtk's files that we use, as its JSON schema for version 1 gives them."""
+
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from visualizer.core.errors import InputError
+from visualizer.core.files import read_text
+
+Whole = Annotated[int, Meta(ge=-(10**8), le=10**8)]
+Count = Annotated[int, Meta(ge=0, le=10**8)]
+Side = Annotated[int, Meta(ge=1, le=65536)]
+Share = Annotated[float, Meta(ge=-1e4, le=1e4)]
+T = TypeVar("T")
+
+
+class Field(Struct):
+    name: str = field(name="__identifier")
+    value: Any = field(default=None, name="__value")
+
+
+class Entity(Struct, rename="camel", kw_only=True):
+    name: str = field(name="__identifier")
+    pivot: tuple[Share, Share] = field(default=(0, 0), name="__pivot")
+    tags: list[str] = field(default_factory=list, name="__tags")
+    px: tuple[Whole, Whole]
+    width: Count = 0
+    height: Count = 0
+    field_instances: list[Field] = []
+
+
+class PlacedTile(Struct, gc=False):
+    px: tuple[Whole, Whole]
+    src: tuple[Count, Count] = (0, 0)
+    f: int = 0
+    """Bit 0 mirrors left and right, and bit 1 top and bottom."""
+    t: Count = 0
+    a: Share = 1
+
+
+class Layer(Struct, rename="camel", kw_only=True):
+    name: str = field(name="__identifier")
+    kind: str = field(name="__type")
+    columns: Count = field(name="__cWid")
+    rows: Count = field(name="__cHei")
+    grid: Side = field(name="__gridSize")
+    opacity: Share = field(default=1, name="__opacity")
+    offset_x: Whole = field(default=0, name="__pxTotalOffsetX")
+    offset_y: Whole = field(default=0, name="__pxTotalOffsetY")
+    tileset_uid: int | None = field(default=None, name="__tilesetDefUid")
+    tileset_path: str | None = field(default=None, name="__tilesetRelPath")
+    layer_def_uid: int = -1
+    visible: bool = True
+    int_grid_csv: list[Count] | None = None
+    grid_tiles: list[PlacedTile] = []
+    auto_layer_tiles: list[PlacedTile] = []
+    entity_instances: list[Entity] = []
+
+
+class Backdrop(Struct, rename="camel"):
+    crop_rect: tuple[float, float, float, float]
+    scale: tuple[Share, Share]
+    top_left_px: tuple[float, float]
+
+
+class Level(Struct, rename="camel", kw_only=True):
+    identifier: str
+    px_wid: Count = 0
+    px_hei: Count = 0
+    external_rel_path: str | None = None
+    bg_rel_path: str | None = None
+    backdrop: Backdrop | None = field(default=None, name="__bgPos")
+    layer_instances: list[Layer] | None = None
+
+
+class World(Struct):
+    identifier: str = ""
+    levels: list[Level] = []
+
+
+class Value(Struct):
+    value: int
+    identifier: str | None = None
+
+
+class LayerDefinition(Struct, rename="camel"):
+    uid: int
+    int_grid_values: list[Value] = []
+
+
+class EnumTag(Struct, rename="camel"):
+    enum_value_id: str
+    tile_ids: list[int] = []
+
+
+class Tileset(Struct, rename="camel"):
+    uid: int
+    tile_grid_size: Side = 16
+    enum_tags: list[EnumTag] = []
+
+
+class Definitions(Struct):
+    layers: list[LayerDefinition] = []
+    tilesets: list[Tileset] = []
+
+
+class Project(Struct):
+    defs: Definitions
+    levels: list[Level] = []
+    worlds: list[World] = []
+
+
+def read_file(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(read_text(path), type=kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"a field is not as LDtk writes it: {error}") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"this is not valid JSON ({error}); it may be cut off") from None

@@ -1,0 +1,1 @@
+"""What Tiled and LDtk levels share: deciding what is a wall, and making a scene of that."""

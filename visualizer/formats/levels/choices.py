@@ -1,0 +1,161 @@
+"""The user's choices for a level: from flags, from the game's collision.toml, or by pointing."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from visualizer.core.errors import InputError, blame, suggest
+from visualizer.core.files import is_file, read_text, write_whole
+from visualizer.core.reads import note_read
+from visualizer.formats.importing import Notes
+from visualizer.formats.levels.guess import guess_uses
+from visualizer.formats.levels.selectors import (
+    checked_selector,
+    covering,
+    finds_anything,
+    is_in_layer,
+    matches,
+    what_there_is,
+)
+from visualizer.formats.tables import Table, check_version, field_name, parse_toml
+from visualizer.scenes.model.level import LevelOptions
+from visualizer.scenes.model.parts import USES, Parts, Ruling, Sort, Use
+
+FILE_NAME = "collision.toml"
+VERSION = 1
+_MOST_SELECTORS = 2000
+
+
+def choices_file(level: Path) -> Path | None:
+    """The nearest, in the level's folder or above."""
+    folder = Path(os.path.normpath(level.absolute())).parent
+    note_read(folder / FILE_NAME)  # So that the window sees one appear.
+    return next(filter(is_file, (each / FILE_NAME for each in (folder, *folder.parents))), None)
+
+
+def read_choices(path: Path) -> LevelOptions:
+    with blame(path):
+        raw = parse_toml(read_text(path))
+        check_version(raw, VERSION)
+        table = Table(raw, ("version", "top_down", *USES))
+        lists: dict[str, Any] = {use: selectors_in(table, use) for use in USES}
+        return LevelOptions(**lists, top_down=table.flag("top_down", None))
+
+
+def selectors_in(table: Table, name: str) -> tuple[str, ...]:
+    if len(selectors := table.texts(name)) > _MOST_SELECTORS:
+        raise InputError(f"{name} has more selectors than the limit of {_MOST_SELECTORS:,}")
+    with blame(name):
+        return tuple(map(checked_selector, selectors))
+
+
+def write_choices(path: Path, choices: LevelOptions) -> None:
+    """The file's comments stay."""
+    with blame(path):
+        text = read_text(path) if path.exists() else f"version = {VERSION}\n"
+        parse_toml(text)
+    document = tomlkit.parse(text)
+    spellings = {field_name(key): key for key in document}
+    for use in USES:
+        document[spellings.get(use, use)] = list(getattr(choices, use))
+    document[spellings.get("top_down", "top_down")] = bool(choices.top_down)
+    write_whole(path, document.as_string().encode())
+
+
+def in_force(path: Path, asked: LevelOptions, parts: Parts, notes: Notes) -> LevelOptions:
+    """Each list that is given takes the place of the file's."""
+    for use in USES:
+        for selector in getattr(asked, use) if not asked.is_whole else ():
+            if not finds_anything(selector, parts):
+                raise _unmatched(f"--{use.replace('_', '-')} {selector}", parts)
+    if (file := choices_file(path)) is None or asked.is_whole:
+        return asked
+    saved = read_choices(file)
+    if asked.layers is not None:
+        saved = replace(saved, walls=())
+    lists: dict[str, Any] = {use: getattr(saved, use) for use in USES if not getattr(asked, use)}
+    # Not every level of a game has all of its kinds of thing, but each has some wall.
+    missing = [s for own in lists.values() for s in own if not finds_anything(s, parts)]
+    if lists.get("walls") and {*lists["walls"]} <= {*missing}:
+        raise _unmatched(f"{file}: walls {', '.join(lists['walls'])}", parts)
+    notes.say(f"The choices in {file} apply.")
+    for selector in missing:
+        notes.count("In that file, but matching nothing here", selector)
+    top_down = saved.top_down if asked.top_down is None else asked.top_down
+    return replace(asked, **lists, top_down=top_down)
+
+
+def _unmatched(what: str, parts: Parts) -> InputError:
+    return InputError(f"{what} matches nothing. The level has: {what_there_is(parts) or 'nothing'}")
+
+
+def rule_on(parts: Parts, choices: LevelOptions) -> dict[Sort, Ruling]:
+    """Any `walls` turns the guess off."""
+    layers = None if choices.layers is None else _named_layers(choices.layers, parts.layer_names)
+    is_guessed = not choices.walls or layers is not None
+    guessed = guess_uses(parts, layers) if is_guessed else {}
+    unsaid = Ruling(
+        "free", "nothing suggests that it is solid" if is_guessed else "no selector takes it in"
+    )
+    rulings = {sort: guessed.get(sort, unsaid) for sort in parts.sorts}
+    for use in USES:
+        for selector in getattr(choices, use):
+            ruling = Ruling(use, f"you chose {selector}")
+            rulings |= {sort: ruling for sort in parts.sorts if matches(selector, sort)}
+    return rulings
+
+
+def _named_layers(names: Iterable[str], known: Sequence[str]) -> set[str]:
+    wanted = set()
+    for name in names:
+        found = [name] if name in known else [layer for layer in known if is_in_layer(layer, name)]
+        if not found:
+            raise InputError(f"there is no layer '{name}'. {suggest(name, known)}")
+        wanted.update(found)
+    return wanted
+
+
+def describe_guess(rulings: Mapping[Sort, Ruling]) -> str:
+    told = []
+    for use, title in (("walls", "solid"), ("one_way", "one-way"), ("hurts", "hurting")):
+        sorts = dict.fromkeys(sort for sort, ruling in rulings.items() if ruling.use == use)
+        layers = {sort.layer: None for sort in sorts}
+        mixed = {sort.layer for sort, ruling in rulings.items() if ruling.use != use}
+        names = [f"{'part of ' * (layer in mixed)}{layer}" for layer in layers]
+        if names or use == "walls":
+            told.append(
+                f"{title}: {', '.join(names[:6]) or 'nothing'}{' and more' * (len(names) > 6)}"
+            )
+    return f"Guessed to be {'; '.join(told)}. If not, choose Walls in the window, or give --walls."
+
+
+def choosing(parts: Parts, choices: LevelOptions, selector: str, use: Use) -> LevelOptions:
+    """Those under which all that a selector takes in has this use, and nothing else changes."""
+    taken = [sort for sort in parts.sorts if matches(selector, sort)]
+    wanted = {sort: ruling.use for sort, ruling in rule_on(parts, choices).items()} | dict.fromkeys(
+        taken, use
+    )
+    order = list(USES)
+
+    def is_in_the_way(other: str, its_use: Use) -> bool:
+        outranks = order.index(its_use) > order.index(use)
+        return other == selector or (outranks and any(matches(other, sort) for sort in taken))
+
+    lists: dict[str, Any] = {
+        own: tuple(other for other in getattr(choices, own) if not is_in_the_way(other, own))
+        for own in USES
+    }
+    lists[use] += (selector,)
+    chosen = replace(choices, **lists, layers=None, is_whole=True)
+    # What the guess or a dropped selector had taken in must now be said.
+    for rank, own in enumerate(order):
+        now = rule_on(parts, chosen)
+        if lost := [sort for sort in wanted if wanted[sort] == own != now[sort].use]:
+            allowed = {sort for sort in wanted if wanted[sort] in (own, *order[rank:-1])}
+            more: dict[str, Any] = {own: (*getattr(chosen, own), *covering(lost, allowed, parts))}
+            chosen = replace(chosen, **more)
+    return chosen

@@ -1,0 +1,93 @@
+"""A level's parts as a scene, with a player that suits it."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from visualizer.core import limits
+from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.formats.importing import Notes, scene_of
+from visualizer.formats.levels import meanings
+from visualizer.formats.levels.building import Builder
+from visualizer.formats.levels.choices import describe_guess, in_force, rule_on
+from visualizer.scenes.authoring.spawn import with_player
+from visualizer.scenes.model.level import Art, Level, LevelOptions
+from visualizer.scenes.model.parts import Parts
+from visualizer.scenes.model.rules import Rules
+from visualizer.scenes.model.scene import Body, Scene
+from visualizer.scenes.model.terrain import Terrain
+
+_USUAL_SIDE = 30
+_SMALL_BELOW = 0.75
+_DISTANCES = ("light_touch", "crush_tolerance", "one_way_slack", "slope_margin", "ice_reach")
+
+
+class LevelFile(NamedTuple):
+    """What a reader makes of a level's file."""
+
+    parts: Parts
+    art: Art | None
+    notes: Notes
+    levels: tuple[str, ...] = ()
+    level: str = ""
+
+
+def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
+    parts, notes = file.parts, file.notes
+    choices = in_force(path, options, parts, notes)
+    rulings = rule_on(parts, choices)
+    guess = "" if choices.walls or choices.layers is not None else describe_guess(rulings)
+    built = Builder(parts, rulings, notes)
+    solid = {sort.layer for sort, ruling in rulings.items() if ruling.use in ("walls", "one_way")}
+    level = Level(
+        options,
+        file.levels,
+        file.level,
+        parts.layer_names,
+        tuple(name for name in parts.layer_names if name in solid),
+        parts.extent,
+        parts,
+        rulings,
+        choices,
+        guess,
+    )
+    scene = replace(
+        scene_of(built.tilemaps, built.bodies),
+        terrains=(Terrain.drawn(built.ground),) if built.ground else (),
+        art=file.art,
+        level=level,
+        top_down=bool(choices.top_down),
+    )
+    scene = _with_player(scene, parts, notes)
+    return replace(scene, notes=(*filter(None, [guess]), *notes.told()))
+
+
+def _with_player(scene: Scene, parts: Parts, notes: Notes) -> Scene:
+    """Its size, gravity and jump suit the tiles, and so do the rules' distances."""
+    found = [item for item in parts.items if meanings.is_spawn(item.sort)]
+    spawns = [
+        item.box for item in sorted(found, key=lambda item: not meanings.own_words(item.sort))
+    ]
+    side = max(3.75, min(parts.tile_size) * _USUAL_SIDE / 32)
+    size, places = Vec(side, side), []
+    if spawns and min(spawns[0].size) >= min(side, _USUAL_SIDE / 2):
+        size, places = spawns[0].size, [spawns[0].origin]
+    elif spawns:
+        feet = Vec(spawns[0].centre.x, spawns[0].bottom)
+        places = [feet - Vec(side / 2, side), feet - size * 0.5, feet]
+    if spawns[1:]:
+        notes.leave_out("further spawn point", len(spawns) - 1)
+    limits.vector("the spawn point's size", size, limits.SIZE)
+    scale = round(clamp(min(size) / _USUAL_SIDE, 0.125, 2), 3)
+    speed, jump = round(Body.speed * scale, 2), round(Body.jump * scale, 2)
+    player = Body("player", Box(0, 0, *size), behaviour="player", speed=speed, jump=jump)
+    scene = replace(scene, gravity=round(Scene.gravity * scale, 3))
+    if (small := min(scale, min(parts.tile_size) / 16)) < _SMALL_BELOW:
+        overrides = {name: round(getattr(Rules, name) * small, 2) for name in _DISTANCES}
+        scene = replace(scene, overrides={**overrides, "speed_cap": max(min(size) // 2, 1)})
+        notes.say("The rules' distances and speed cap are scaled down, to suit so small a player.")
+    scene, is_at_spawn = with_player(scene, player, places)
+    if not is_at_spawn:
+        cause = "Its spawn point is in a solid" if spawns else "No object is named player or spawn"
+        notes.say(f"{cause}, so the player starts at a free spot.")
+    return scene

@@ -1,0 +1,116 @@
+"""What a level's editor knows: tiles and objects with names, and no idea of what collides."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.scenes.model.outlines import Outline
+from visualizer.scenes.model.sides import Side
+
+Use = Literal["walls", "one_way", "hurts", "free"]
+USES: dict[Use, str] = {"walls": "a wall", "one_way": "one-way", "hurts": "hurts", "free": "free"}
+"""The later wins, where several are said."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sort:
+    """One object, or all the tiles of one id in one layer."""
+
+    layer: str
+    """With its groups, as in `level/ground`."""
+    form: Literal["tile", "cell", "shape", "picture", "entity"]
+    """A cell is of an IntGrid. A picture is an object that shows a tile."""
+    name: str = ""
+    classes: tuple[str, ...] = ()
+    properties: Mapping[str, str] = field(default_factory=dict)
+    """By name in lower case with no punctuation, and with values in lower case."""
+    layer_properties: Mapping[str, str] = field(default_factory=dict)
+    id: int | None = None
+    outlines: tuple[Outline, ...] = ()
+    """A tile's, from its cell's corner, or none if it fills the cell. An object's, in the world."""
+    flipped_faces: Mapping[Side, Side] = field(default_factory=dict)
+
+    @property
+    def is_in_a_grid(self) -> bool:
+        return self.form in ("tile", "cell")
+
+    @property
+    def title(self) -> str:
+        what = {"cell": "value", "shape": "object", "picture": "tile object"}.get(
+            self.form, self.form
+        )
+        label = self.name or next(iter(self.classes), "")
+        words = (what, "" if self.id is None else str(self.id), label and f"'{label}'")
+        return f"{' '.join(filter(None, words))} in {self.layer}"
+
+
+class Ruling(NamedTuple):
+    use: Use
+    why: str
+
+
+class CellLayer(NamedTuple):
+    name: str
+    cells: NDArray[np.uint32]
+    sorts: Mapping[int, Sort]
+    tile_size: Vec
+    offset: Vec
+
+
+class Item(NamedTuple):
+    sort: Sort
+    box: Box
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    layer_names: tuple[str, ...]
+    grids: Sequence[CellLayer]
+    items: Sequence[Item]
+    tile_size: Vec
+    extent: Box | None
+
+    @cached_property
+    def sorts(self) -> list[Sort]:
+        of_tiles = (sort for grid in self.grids for sort in grid.sorts.values())
+        return [*of_tiles, *(item.sort for item in self.items)]
+
+    def at(self, point: Vec) -> list[Sort]:
+        """The smallest object first, and then the tiles from the front."""
+        items = (item for item in self.items if item.box.grown(2).contains(point))
+        found = [item.sort for item in sorted(items, key=lambda item: sum(item.box.size))]
+        for grid in reversed(self.grids):
+            inside, (rows, columns) = point - grid.offset, grid.cells.shape
+            column, row = Vec(inside.x / grid.tile_size.x, inside.y / grid.tile_size.y).pixel
+            if 0 <= row < rows and 0 <= column < columns:
+                found += filter(None, [grid.sorts.get(int(grid.cells[row, column]))])
+        return found
+
+    def boxes_of(self, sorts: Container[Sort], view: Box | None = None) -> Iterator[Box]:
+        """With no view, only the two cells that span each layer's tiles."""
+        for item in self.items:
+            if item.sort in sorts and (view is None or view.touches(item.box)):
+                yield item.box
+        for grid in self.grids:
+            ids, (width, height) = (
+                [i for i, sort in grid.sorts.items() if sort in sorts],
+                grid.tile_size,
+            )
+            near = (view or Box(*grid.offset, 1e18, 1e18)).moved(-grid.offset)
+            left, top = max(0, int(near.left // width)), max(0, int(near.top // height))
+            seen = grid.cells[
+                top : max(0, int(near.bottom // height) + 1),
+                left : max(0, int(near.right // width) + 1),
+            ]
+            places = np.argwhere(np.isin(seen, ids)) if ids else np.zeros((0, 2))
+            if view is None and len(places):
+                places = np.array([places.min(axis=0), places.max(axis=0)])
+            for row, column in places.tolist():
+                yield Box((left + column) * width, (top + row) * height, width, height).moved(
+                    grid.offset
+                )
