@@ -12,7 +12,7 @@ from benchmarks.measure import best_times, compare, python, report, terrain
 from visualizer import Mask, audit_mask
 from visualizer.audit.reference import Reference, reference_of
 from visualizer.normals.batch import estimate_all
-from visualizer.normals.export import export_source
+from visualizer.normals.export.source import export_source
 from visualizer.normals.probing import SearchSettings
 
 _LUA = """

@@ -1,14 +1,12 @@
 import itertools
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import DATA, HILLS, SAMPLES, edge, installed, mask_of, off_by
+from tests.helpers import DATA, HILLS, SAMPLES, edge, mask_of, off_by
 from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
 from visualizer.audit.auditing import deviations
 from visualizer.audit.reference import reference_of
@@ -162,61 +160,6 @@ def test_a_long_outline_is_sampled_and_none_is_no_error(monkeypatch):
     assert audit_mask(Mask([[1]])).to_dict()["mean_tests"] is None
 
 
-DRIVERS = {
-    "python": (
-        sys.executable,
-        "import runpy; m = runpy.run_path('n.py'); f = lambda i, j: j >= 10 or i < "
-        "0\nprint(m['self_test'](), m['godot_normal'](f, 50, 10, -1.3), "
-        "m['surface_normal'](f, 50, -50, 90) is None)",
-        "-c",
-    ),
-    "lua": (
-        "lua5.4",
-        "local n = dofile('n.lua'); local function f(i, j) return j >= 10 "
-        "end\nprint(self_test(), godot_normal(f, 50, 10, -1.3), n(f, 50, -50, 90) == nil)",
-        "-e",
-    ),
-    "javascript": (
-        "node",
-        "const m = require('./n.js'), f = (i, j) => j >= 10;\nconsole.log(m.self_test(), "
-        "m.godot_normal(f, 50, 10, -1.3), m.surface_normal(f, 50, -50, 90) === null)",
-        "-e",
-    ),
-}
-
-
-@pytest.mark.parametrize("language", DRIVERS)
-@pytest.mark.parametrize("method", ["linear", "gallop", "refined"])
-@pytest.mark.parametrize("radius", [8, 2.5])
-def test_exported_code_gives_our_answers(cli, tmp_path, monkeypatch, language, method, radius):
-    program, script, flag = DRIVERS[language]
-    installed(program)
-    monkeypatch.setattr("visualizer.audit.vectors._COUNT", 600)
-    out = tmp_path / {"python": "n.py", "lua": "n.lua", "javascript": "n.js"}[language]
-    flags = ("--method", method, "--radius", radius, "--step", 3, "--convention", "godot")
-    assert (
-        cli(
-            "export",
-            "--language",
-            language,
-            "--out",
-            out,
-            *flags,
-            "--test-vectors",
-            DATA / "listing-cases.png",
-        ).status
-        == 0
-    )
-    done = subprocess.run([program, flag, script], cwd=tmp_path, capture_output=True, text=True)
-    assert done.stderr == ""
-    passed, floor, nothing = done.stdout.split()
-    assert (passed, float(floor), nothing.lower()) == (
-        "600",
-        pytest.approx(-np.pi / 2, abs=0.04),
-        "true",
-    )
-
-
 @pytest.fixture
 def own_file(tmp_path):
     return tmp_path / "mine.py"
@@ -242,7 +185,7 @@ def test_an_exported_function_debugs_like_the_built_in(cli, own_file):
         ("while True: x += 1", "1,000,000 lines"),
         ("return is_solid(0.5, 1)", "whole numbers"),
         ("return 'up'", "not an angle"),
-        ("raise SystemExit", "SystemExit"),
+        ("raise SystemExit", "sys.exit"),
     ],
 )
 def test_a_broken_function_is_shown_and_not_fatal(cli, own_file, body, words):

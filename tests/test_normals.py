@@ -168,5 +168,6 @@ def test_a_floor_in_each_engines_convention():
         "pygame": ("-90°", "(0, -1)"),
         "godot": ("-1.571 rad", "(0, -1)"),
         "unity": ("90°", "(0, 1)"),
+        "pyglet": ("1.571 rad", "(0, 1)"),
     }
     assert all(c.to_degrees(c.angle(200)) == pytest.approx(200) for c in CONVENTIONS.values())

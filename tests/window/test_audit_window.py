@@ -1,3 +1,6 @@
+from imgui_bundle import imgui
+
+
 def test_the_map_follows_the_sliders_and_a_spot_opens_its_probe(user):
     user.click("Samples", "Thin walls", "Audit")
     mode = user.workspace.modes["audit"]
@@ -23,3 +26,9 @@ def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch
     user.wait()
     user.type(str(tmp_path / "n.lua"))
     assert "by the method gallop" in (tmp_path / "n.lua").read_text()
+    user.pick("Language", "csharp")
+    user.click("Copy code")
+    user.wait()
+    copied = imgui.get_clipboard_text()
+    assert "class PixelTerrain" in copied
+    assert f"Radius = {user.workspace.preferences.search.radius:.1f};" in copied

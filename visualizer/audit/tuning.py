@@ -16,7 +16,7 @@ from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.text import number
 from visualizer.masks.mask import Mask
 from visualizer.normals.batch import Points, estimate_all
-from visualizer.normals.export import EXPORTABLE
+from visualizer.normals.export.source import EXPORTABLE
 from visualizer.normals.methods import BUILT_IN, METHODS
 from visualizer.normals.probing import SearchSettings
 

@@ -10,7 +10,7 @@ from visualizer.cli.options import one_of, option
 from visualizer.cli.output import tell
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite, write_whole
-from visualizer.normals.export import LANGUAGES, export_source
+from visualizer.normals.export.source import LANGUAGES, export_source
 
 
 @click.command()
@@ -28,14 +28,14 @@ from visualizer.normals.export import LANGUAGES, export_source
 )
 @options.mask_options
 def command(language: str, out: str, convention: str, image: str | None, **flags: Any) -> None:
-    """Write linear, gallop or refined as source code with no dependencies."""
+    """Write a normal and a bounce as source code for your game."""
     reading, settings = options.reading(flags), probe_options.search(flags)
     mask = None if image is None else options.read_mask(image, reading)
     if image is None:
         options.warn_of_idle(reading, "", "an export with no --test-vectors")
     refuse_to_overwrite(out, [image] if image else [])
     source = export_source(
-        language, settings, convention, checks_from(mask, settings) if mask else ()
+        language, settings, convention, checks_from(mask, settings) if mask else (), out
     )
     write_whole(out, source.encode())
     tell(f"Wrote {out}")

@@ -14,9 +14,12 @@ class Convention:
     y_up: bool = False
     clockwise: bool = False
     radians: bool = False
+    is_signed: bool = False
+    """Whether anticlockwise angles run from -180 to 180, as clockwise ones all do."""
 
     def angle(self, degrees: float) -> float:
-        value = -turn_between(0, degrees) if self.clockwise else wrap(degrees)
+        value = -turn_between(degrees, 0) if self.is_signed else wrap(degrees)
+        value = -turn_between(0, degrees) if self.clockwise else value
         return math.radians(value) if self.radians else value
 
     def to_degrees(self, angle: float) -> float:
@@ -44,5 +47,12 @@ CONVENTIONS = {
     "godot": Convention(
         "Godot, LÖVE", "y down, radians clockwise: a floor is -π/2", clockwise=True, radians=True
     ),
-    "unity": Convention("Unity, pyglet", "y up, degrees anticlockwise: a floor is 90°", y_up=True),
+    "unity": Convention("Unity", "y up, degrees anticlockwise: a floor is 90°", y_up=True),
+    "pyglet": Convention(
+        "pyglet",
+        "y up, radians anticlockwise: a floor is π/2",
+        y_up=True,
+        radians=True,
+        is_signed=True,
+    ),
 }

@@ -8,7 +8,7 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.samples import samples_folder
 from visualizer.formats.settings import Fields, built
 from visualizer.formats.tables import Table
-from visualizer.normals.export import LANGUAGES, export_source
+from visualizer.normals.export.source import LANGUAGES, export_source
 from visualizer.normals.probing import SearchSettings
 from visualizer.tutorials.fields import FIELDS, merged, read_fields
 from visualizer.tutorials.idle_fields import PAGE, idle_fields

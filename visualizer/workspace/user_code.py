@@ -8,7 +8,7 @@ from visualizer.audit.vectors import checks_from
 from visualizer.core.files import write_whole
 from visualizer.core.reads import Reads, noting_reads
 from visualizer.normals.custom import use_function
-from visualizer.normals.export import export_source
+from visualizer.normals.export.source import export_source
 from visualizer.normals.methods import CUSTOM
 from visualizer.workspace.session import Session
 from visualizer.workspace.watch import FileWatch
@@ -22,16 +22,24 @@ class UserCode:
         self._function: tuple[str, FileWatch] | None = None
 
     def export(self, language: str, with_vectors: bool, path: Path) -> None:
+        def save(source: str) -> None:
+            write_whole(path, source.encode())
+            self._session.notices.post(f"Saved {path}")
+
+        self.with_source(language, with_vectors, path.name, save)
+
+    def with_source(
+        self, language: str, with_vectors: bool, file_name: str, use: Callable[[str], None]
+    ) -> None:
+        """Test vectors need the whole outline, so the code is made in the background."""
         session, mask = self._session, self._session.image.mask
         settings, convention = session.preferences.search, session.preferences.convention
 
-        def work(_: object) -> None:
+        def work(_: object) -> str:
             checks = checks_from(mask, settings) if with_vectors else ()
-            write_whole(path, export_source(language, settings, convention, checks).encode())
+            return export_source(language, settings, convention, checks, file_name)
 
-        session.jobs.start(
-            "export", "Exporting", work, lambda _: session.notices.post(f"Saved {path}")
-        )
+        session.jobs.start("export", "Exporting", work, use)
 
     def use_function(self, spec: str, convention: str | None = None) -> None:
         """Run FILE.py:FUNCTION as the method, and again whenever it or a neighbour is saved."""

@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from visualizer.normals.export import EXPORTABLE, LANGUAGES
+from imgui_bundle import imgui
+
+from visualizer.normals.export.source import EXPORTABLE, LANGUAGES, described
 from visualizer.window import widgets
 from visualizer.window.commands import ask_where_to_save, usual_folder
 from visualizer.window.ui import FileRequest, Ui
@@ -12,17 +14,27 @@ def export_code(ui: Ui) -> None:
     workspace = ui.workspace
     if not widgets.fold(ui, "Code"):
         return
-    widgets.picker(ui, "Language", ui.language, list(LANGUAGES), partial(setattr, ui, "language"))
+    titles = {name: language.title for name, language in LANGUAGES.items()}
+    choose = partial(setattr, ui, "language")
+    widgets.picker(ui, "Language", ui.language, list(LANGUAGES), choose, faces=titles)
     tip = "Answers from this mask, and a self_test that checks them"
     widgets.switch(
         ui, "With test vectors", ui.with_vectors, partial(setattr, ui, "with_vectors"), tip
     )
-    can_export = workspace.preferences.search.method in EXPORTABLE
+    settings, name = workspace.preferences.search, LANGUAGES[ui.language].file_name
+    can_export = settings.method in EXPORTABLE
+    if can_export:
+        widgets.note(ui, f"surface_normal and bounce, by {described(settings)}.")
     save = partial(workspace.code.export, ui.language, ui.with_vectors)
-    name = f"surface_normal{LANGUAGES[ui.language].suffix}"
     ask = partial(ask_where_to_save, ui, "Export the code", name, save)
+    copy = partial(
+        workspace.code.with_source, ui.language, ui.with_vectors, name, partial(_copy, ui)
+    )
     tip = "With these settings, and your engine's angles"
-    widgets.wide_button(ui, "Export", ask, tip, enabled=can_export)
+    half = (imgui.get_content_region_avail().x - 4) // 2
+    widgets.button(ui, "Copy code", copy, tip, "Copy", width=half, enabled=can_export)
+    imgui.same_line(spacing=4)
+    widgets.button(ui, "Export", ask, tip, width=half, enabled=can_export)
     if not can_export:
         widgets.note(ui, f"These methods can be exported: {', '.join(EXPORTABLE)}.")
     use = workspace.code.use_function
@@ -33,3 +45,8 @@ def export_code(ui: Ui) -> None:
     widgets.wide_button(
         ui, "Use my own function", partial(setattr, ui, "file_request", request), tip
     )
+
+
+def _copy(ui: Ui, source: str) -> None:
+    imgui.set_clipboard_text(source)
+    ui.workspace.notices.post(f"Copied {len(source.splitlines())} lines")

@@ -1,0 +1,1 @@
+"""The estimator and a bounce, as source code for the user's own game."""

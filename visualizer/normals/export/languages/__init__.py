@@ -1,0 +1,1 @@
+"""For each language, its spelling (`.py`) and the hand-written text round the logic (`.txt`)."""

@@ -1,0 +1,99 @@
+"""A disc against solid pixels."""
+
+from math import cos, floor, hypot, radians, sin
+from typing import NamedTuple
+
+from visualizer.normals.export.logic.ring import IsSolid
+
+# A ball is left this far from what it hit, so that rounding cannot put it back inside.
+HAIR = 1e-6
+# Positions kept as 32-bit floats can be wrong by up to this.
+ROUNDING = 0.01
+
+
+class Ball(NamedTuple):
+    """A centre, and a velocity or a move."""
+
+    x: float
+    y: float
+    dx: float
+    dy: float
+
+
+class Contact(NamedTuple):
+    """How far off a surface is, and the unit vector from it to the ball's centre."""
+
+    distance: float
+    nx: float
+    ny: float
+
+
+def contact_with(column: int, row: int, x: float, y: float) -> Contact:
+    away_x = x - min(max(x, column), column + 1.0)
+    away_y = y - min(max(y, row), row + 1.0)
+    distance = hypot(away_x, away_y)
+    if distance == 0:
+        return Contact(0, 0, 0)
+    return Contact(distance, away_x / distance, away_y / distance)
+
+
+def nearest(is_solid: IsSolid, x: float, y: float, reach: float) -> Contact | None:
+    """The closest solid pixel, if it is nearer than the reach."""
+    best: Contact | None = None
+    for row in range(floor(y - reach), floor(y + reach) + 1):
+        for column in range(floor(x - reach), floor(x + reach) + 1):
+            if is_solid(column, row):
+                contact = contact_with(column, row, x, y)
+                if contact.distance < (reach - 1e-9 if best is None else best.distance):
+                    best = contact
+    return best
+
+
+def has_room(is_solid: IsSolid, x: float, y: float, radius: float) -> bool:
+    return not is_solid(floor(x), floor(y)) and nearest(is_solid, x, y, radius) is None
+
+
+def touch_pixel(column: int, row: int, ball: Ball, radius: float, most: float) -> Contact | None:
+    """Where a move meets one pixel, by Newton's method. The distance is a share of the move."""
+    share = 0.0
+    for _attempt in range(40):
+        contact = contact_with(column, row, ball.x + ball.dx * share, ball.y + ball.dy * share)
+        closing = -(ball.dx * contact.nx + ball.dy * contact.ny)
+        if closing < 1e-9 or share >= most:
+            break
+        if contact.distance < radius + 1e-10:
+            return Contact(share, contact.nx, contact.ny)
+        share += (contact.distance - radius) / closing
+    return None
+
+
+def first_touch(is_solid: IsSolid, ball: Ball, radius: float, most: float) -> Contact | None:
+    """The first pixel met in a share of the move."""
+    to_x, to_y = ball.x + ball.dx * most, ball.y + ball.dy * most
+    left, right = floor(min(ball.x, to_x) - radius), floor(max(ball.x, to_x) + radius)
+    top, bottom = floor(min(ball.y, to_y) - radius), floor(max(ball.y, to_y) + radius)
+    first: Contact | None = None
+    for row in range(top, bottom + 1):
+        for column in range(left, right + 1):
+            if is_solid(column, row):
+                touch = touch_pixel(column, row, ball, radius, most)
+                if touch is not None:
+                    first = touch
+                    most = touch.distance
+    return first
+
+
+def freed(is_solid: IsSolid, ball: Ball, radius: float, contact: Contact) -> Ball | None:
+    """The nearest place with room: straight out of the contact, or else on growing rings."""
+    push = radius - contact.distance + HAIR
+    x, y = ball.x + contact.nx * push, ball.y + contact.ny * push
+    if has_room(is_solid, x, y, radius):
+        return Ball(x, y, ball.dx, ball.dy)
+    for ring in range(1, 65):
+        distance = (2 * radius + 4) * ring * ring / 1024
+        for spoke in range(24):
+            x = ball.x + distance * cos(radians(90 + 15 * spoke))
+            y = ball.y - distance * sin(radians(90 + 15 * spoke))
+            if has_room(is_solid, x, y, radius):
+                return Ball(x, y, ball.dx, ball.dy)
+    return None
