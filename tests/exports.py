@@ -73,8 +73,8 @@ func _init():
 	print(N.self_test())
 	print(N.godot_normal(Floor.new(), 50, 10, -1.3))
 	for line in lines("calls.txt"):
-		var v = line.split(" ")
-		var after = N.bounce(self, float(v[0]), float(v[1]), float(v[2]), float(v[3]), float(v[4]))
+		var v = parse_json("[%s]" % line.replace(" ", ","))
+		var after = N.bounce(self, v[0], v[1], v[2], v[3], v[4])
 		print("none" if after == null else "%.9f %.9f %.9f %.9f" % after)
 	quit()
 """

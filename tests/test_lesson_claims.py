@@ -225,6 +225,17 @@ def test_15_the_trace():
     assert next(run_scene(scene, 1)).boxes["hero"].right == pytest.approx(tower.left, abs=0.01)
 
 
+def test_16_the_hunt():
+    buggy, sound = page("16", 2).hunter, page("16", 5)
+    assert any(find.fault.kind == "teleport" for find in buggy.finds)
+    assert (sound.hunter.result.moves >= 3000, list(sound.hunter.finds)) == (True, [])
+    (climbed, _), (stopped, _) = after(page("16", 3)), after(page("16", 4))
+    assert climbed.top < stopped.top - 20
+    sound.hunter.set_max_step(40)
+    sound.hunter.start(sound.scene, 3000)
+    assert any(find.fault.kind == "tunnel" for find in sound.hunter.finds)
+
+
 def test_every_lesson_has_its_test():
     tested = {name.split("_")[1] for name in globals() if name.startswith("test_")}
     assert {lesson.name.split("-")[0] for lesson in bundled_lessons()} <= tested

@@ -131,7 +131,11 @@ def test_each_step_has_its_line_and_its_variables(use):
 def test_any_function_can_be_followed_line_by_line(tmp_path):
     (tmp_path / "m.py").write_text("def move(box):\n    box[0] += 1\n    return box\n")
     own, lines = load_function(str(tmp_path / "m.py"), "move"), []
-    assert own.project.call(lambda: own.function([1]), on_line=lines.append).value == [2]
+
+    def note(frame):
+        lines.append(own.project.line_of(frame))
+
+    assert own.project.call(lambda: own.function([1]), on_line=note).value == [2]
     assert [(line.number, line.variables) for line in lines] == [
         (2, (("box", "[1]"),)),
         (3, (("box", "[2]"),)),

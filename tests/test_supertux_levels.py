@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import given, settings
+from PIL import Image
 
 from tests.helpers import SAMPLES, opens_or_is_refused, same_run_when_saved
 from tests.mutations import mutated
@@ -83,11 +84,14 @@ def test_without_a_spawn_point_the_player_stands_on_the_ground(level):
 @pytest.mark.parametrize(
     ("mode", "owner", "lefts"),
     [
-        ("circular", "", [0, 64, 96, 128, 64, 0]),
-        ("pingpong", "", [0, 64, 96, 128, 96, 64]),
-        ("oneshot", "", [0, 64, 96, 128, 128, 128]),
-        ("circular", "(starting-node 1)", [64, 96, 128, 64, 0, 64]),
+        ("circular", "(running #t)", [0, 64, 96, 128, 64, 0]),
+        ("pingpong", "(running #t)", [0, 64, 96, 128, 96, 64]),
+        ("oneshot", "(running #t)", [0, 64, 96, 128, 128, 128]),
+        ("circular", "(running #t) (starting-node 1)", [64, 96, 128, 64, 0, 64]),
         ("circular", "(running #f) (starting-node 2)", [128] * 6),
+        ("circular", "", [0] * 6),
+        ("circular", "(starting-node 9)", [128] * 6),
+        ("circular", "(starting-node -1)", [0] * 6),
     ],
 )
 def test_a_tilemap_keeps_to_its_path(level, tmp_path, mode, owner, lefts):
@@ -105,6 +109,21 @@ def test_a_platform_takes_its_size_from_its_sprite(level, tmp_path):
     )
     [tick] = run_scene(load_scene(level(platform)), 1)
     assert tick.boxes["platform"] == (6, 6, 96, 16)
+
+
+def test_what_a_platform_cannot_do_here_is_noted(level, tmp_path):
+    Image.new("RGBA", (100, 20)).save(tmp_path / "Images" / "p.png")
+    sprite = '(supertux-sprite (action (unisolid #t) (hitbox 4 2) (images "p.png")))'
+    (tmp_path / "Images" / "p.sprite").write_text(sprite)
+    path = "(handle (scale_x 0.5)) (path (node (x 5) (y 6)))"
+    scene = load_scene(level(f'(platform (sprite "/images/p.sprite") {path})'))
+    assert scene.bodies[1].box == (5, 6, 96, 18)
+    assert all(word in " ".join(scene.notes) for word in ("unisolid", "handle"))
+
+
+def test_a_heavy_brick_is_a_block(level):
+    (_, brick) = load_scene(level("(heavy-brick (x 64) (y 32))")).bodies
+    assert (brick.group, brick.box) == ("static", (64, 32, 32, 32))
 
 
 def test_a_tileset_may_import_another(level, tmp_path):

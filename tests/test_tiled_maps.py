@@ -138,12 +138,16 @@ def test_flips_turn_shapes_and_properties(tmj):
     assert [tile.one_way for tile in row[10:]] == ["top", "bottom", "left", "right", "top"]
 
 
-def test_other_shapes_are_approximated_and_listed(tmj):
+def test_other_shapes_are_boxes_or_pixel_ground(tmj):
     half = {"id": 1, "objectgroup": {"objects": [{"y": 16, "width": 32, "height": 16}]}}
     scene = tmj(layer([1, 2, 2]), tiles=[shaped(0, (0, 32), (16, 0), (32, 32)), half], name="set")
-    assert first_row(scene)[0].solid
+    assert [is_ground(scene, *at) for at in ((16, 4), (3, 4), (3, 31))] == [True, False, True]
     assert [body.box for body in scene.bodies[1:]] == [(32, 16, 64, 16)]
-    assert "None of the 20 slopes, so the nearest shape is used: tile 0 of set." in scene.notes
+
+
+def is_ground(scene, x, y):
+    (terrain,) = scene.terrains
+    return terrain.mask.is_solid(int(x - terrain.offset.x), int(y - terrain.offset.y))
 
 
 def test_properties_give_attributes_and_say_what_is_solid(tmj):
@@ -205,7 +209,7 @@ def test_objects_become_bodies(tmj, tmp_path):
         ("trigger", "touchable", "none", (100, 50, 40, 10)),
     ]
     assert (first_row(scene), scene.tilemaps[0].offset) == ([Tile(True, "bottom-right")], (200, 30))
-    assert "Left out: ellipse." in scene.notes
+    assert (is_ground(scene, 120, 55), is_ground(scene, 101, 50)) == (True, False)
     assert same_run_when_saved(scene, tmp_path, 30)
 
 
@@ -257,7 +261,7 @@ def test_a_saved_map_keeps_its_art_and_notes(tmp_path):
 
 @pytest.mark.parametrize("side", [4, 8, 16, 64, 128])
 def test_the_player_does_not_fall_through_tiles_of_any_size(tmj, side):
-    spawn = objects({"name": "player", "point": True, "x": side * 20, "y": -300})
+    spawn = objects({"name": "player", "point": True, "x": side * 20, "y": -10 * side})
     *_, last = run_scene(tmj(layer([0] * 40 + [1] * 40, 40), spawn, size=(side, side)), 200)
     assert last.boxes["player"].bottom == pytest.approx(side, abs=0.01)
 
@@ -379,10 +383,10 @@ def test_class_properties_shaped_water_and_unknown_ids(tmj):
     assert "In no tileset: tile id 9." in scene.notes
 
 
-def test_a_notch_in_a_large_polygon_is_not_filled_silently(tmj):
+def test_a_notch_in_a_large_polygon_stays_open(tmj):
     corners = [(0, 0), (500, 0), (500, 90), (530, 90), (530, 0), (1000, 0), (1000, 100), (0, 100)]
     scene = tmj(objects({"polygon": [{"x": x, "y": y} for x, y in corners]}, name="solid"))
-    assert "Left out: polygon that is none of the 20 slopes." in scene.notes
+    assert [is_ground(scene, x, 50) for x in (499, 500, 529, 530)] == [True, False, False, True]
 
 
 def test_the_files_that_a_map_names_are_watched_and_never_written_over(cli, tmp_path):

@@ -27,8 +27,10 @@ def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch
     user.type(str(tmp_path / "n.lua"))
     assert "by the method gallop" in (tmp_path / "n.lua").read_text()
     user.pick("Language", "csharp")
+    clipboard = []
+    monkeypatch.setattr(imgui, "set_clipboard_text", clipboard.append)
     user.click("Copy code")
     user.wait()
-    copied = imgui.get_clipboard_text()
+    (copied,) = clipboard
     assert "class PixelTerrain" in copied
     assert f"Radius = {user.workspace.preferences.search.radius:.1f};" in copied

@@ -1,3 +1,5 @@
+import shutil
+
 from tests.helpers import SAMPLES
 from visualizer import record
 
@@ -9,16 +11,20 @@ def opened(user, path):
     return user.workspace.mode
 
 
-def test_picking_layers_and_using_the_map_as_a_mask(user, tmp_path):
-    mode = opened(user, LEVELS / "meadow.tmx")
-    user.click("decoration##layer")
+def test_pointing_at_walls_and_using_the_map_as_a_mask(user, tmp_path):
+    shutil.copytree(LEVELS, tmp_path / "game")
+    mode = opened(user, tmp_path / "game" / "meadow.tmx")
+    user.click("Walls", (70, 250), "Hurts")
     user.wait()
-    assert mode.scene.level.solid_layers == ("decoration", "ground", "things")
+    assert len(mode.scene.level.in_force.hurts) == 1
+    user.click("Wall", "Save for the whole game")
+    user.wait()
+    assert "walls" in (tmp_path / "game" / "collision.toml").read_text()
+    user.click("Walls")
     user.click("Use as a mask")
     user.wait()
     assert user.workspace.session.image.mask.is_solid(70, 240)
     user.ui.guide.add_to_storyboard(tmp_path / "board.toml")
-    assert 'layers = ["decoration"' in (tmp_path / "board.toml").read_text()
     assert len(record(tmp_path / "board.toml")) == 1
 
 
@@ -34,7 +40,7 @@ def test_picking_a_sector_and_a_bad_level_leaves_it_open(user, tmp_path):
 def test_a_trace_from_its_tab_to_its_alert(user):
     user.click("Trace")
     user.click("Alerts list/0")
-    assert user.workspace.mode.caption().startswith("Tick 91, land")
+    assert user.workspace.mode.caption().startswith("Tick 91: hero jumps")
     user.press("LEFT")
     assert "move: hero moves (2, 1.75)" in user.workspace.mode.caption()
 

@@ -85,7 +85,9 @@ def one_way_face(sort: Sort) -> Side | None:
 def named_slope(properties: Mapping[str, str]) -> Tile | None:
     corner = next((c for c in CORNERS if plain(c) == plain(properties.get("slope", ""))), None)
     part = properties.get("part", "")
-    return Tile(True, corner, part if part in PARTS else "whole") if corner else None
+    if corner is None:
+        return None
+    return Tile(True, corner, part if part in PARTS else "whole")
 
 
 def attributes_of(sort: Sort) -> tuple[str, ...]:

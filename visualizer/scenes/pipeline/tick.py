@@ -27,9 +27,8 @@ def run_tick(scene: Scene, before: World, keys: int, record: bool = False) -> Ti
             touchable_phase(tick)
             inter_object_phase(tick, resolver)
             referee_phase(tick, resolver.explain)
-        after = move_to_destinations(tick)
     except OverloadError as error:
         tick = TickState(scene, before, keys, [Milestone("start")] if record else None)
         tick.failure = f"the run is ended, as {error}"
-        after = move_to_destinations(tick)
+    after = move_to_destinations(tick)
     return Tick(scene, before, after, dict(tick.reports), tick.steps or [])

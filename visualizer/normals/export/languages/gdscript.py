@@ -17,6 +17,8 @@ class GDScript(Printer):
     calls: ClassVar = {
         "is_solid": "terrain.is_solid({}, {})",
         "floor": "int(floor({}))",
+        "min": "_min({}, {})",
+        "max": "_max({}, {})",
         "hypot": "_hypot({}, {})",
         "radians": "_radians({})",
         "degrees": "_degrees({})",
