@@ -16,10 +16,12 @@ from tests.window.user import User
 from visualizer import Mask, Scene
 from visualizer.core.geometry import Vec
 from visualizer.formats.traces.trace import Trace
+from visualizer.scenes.hunt.hunting import HuntOptions
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window
 from visualizer.workspace.modes.registry import MODES
+from visualizer.workspace.recovery import Recovery
 from visualizer.workspace.workspace import Workspace
 
 KEYS = [
@@ -50,6 +52,7 @@ class Monkey:
         self.user, self.folder = user, folder
         self.chance = random.Random(seed)
         self.files = sorted(p for p in folder.rglob("*.*") if p.suffix not in (".py", ".lua"))
+        self.moves = sorted((folder / "moves").glob("[bs]*.py"))
         self.modes = set()
 
     def act(self):
@@ -63,6 +66,8 @@ class Monkey:
             "file": 4,
             "resize": 1,
             "tab": 2,
+            "code": 1,
+            "crash": 1,
         }
         getattr(self, self.chance.choices(list(weights), list(weights.values()))[0])()
         self.modes.add(self.user.workspace.mode.name)
@@ -117,6 +122,25 @@ class Monkey:
     def file(self):
         self.user.send("on_file_drop", 0, 0, [str(self.chance.choice(self.files))])
 
+    def code(self):
+        workspace = self.user.workspace
+        self.user.ui.do(workspace.use_move, str(self.chance.choice(self.moves)))
+        if self.chance.random() < 0.15:
+            workspace.scene.hunter.options = HuntOptions(moves=900)
+            workspace.jobs.threaded = False
+            self.user.ui.do(workspace.hunt)
+            workspace.jobs.threaded = True
+        self.user.wait()
+
+    def crash(self):
+        """As if the window had died and been opened again, with its unsaved work on offer."""
+        ui = self.user.ui
+        ui.recovery.keep_now()
+        assert not ui.recovery.failure
+        ui.recovery = None
+        ui.recovery = Recovery(ui.workspace, ui.hooks.unsaved_folder)
+        self.user.wait()
+
     def resize(self):
         self.user.resize(*self.chance.choice(SIZES))
 
@@ -145,7 +169,7 @@ def run(folder, seed, actions):
     os.chdir(folder)
     workspace = Workspace()
     workspace.open(HILLS)
-    app = open_window(Guide(workspace), Hooks(folder / "shots"))
+    app = open_window(Guide(workspace), Hooks(folder / "shots", unsaved_folder=folder / "unsaved"))
     monkey, jobs = Monkey(User(app, []), folder / "files", seed), workspace.jobs
 
     def wait_for_short_jobs():

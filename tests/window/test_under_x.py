@@ -5,6 +5,7 @@ import os
 import re
 import select
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -12,7 +13,9 @@ import time
 import pytest
 
 from tests.helpers import HILLS, ROOT, SCENES, unavailable
-from visualizer import load_scene
+from visualizer import load_mask, load_scene
+from visualizer.workspace.recovery import Recovery
+from visualizer.workspace.workspace import Workspace
 
 PATIENCE_SECONDS = 60
 
@@ -131,6 +134,32 @@ def test_an_unexpected_end_keeps_the_unsaved_scene(display, tmp_path, error, sta
     assert (done.returncode, load_scene(kept).gravity) == (status, 0.75)
     assert ("Traceback" in done.stderr) == (status == 1)
     assert "the settings were not saved" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_killed_window_leaves_its_work_to_be_offered(display, tmp_path, name):
+    environment = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(tmp_path)}
+    folder, number = tmp_path / "collision-visualizer" / "unsaved", getattr(signal, name)
+    command = [sys.executable, "-m", "visualizer", HILLS]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as program:
+        try:
+            dig = "search --sync --name hills.png mousemove 660 600 sleep 1 key e sleep 0.3 click 1"
+            for words in (dig, r"search --sync --name hills.png\*"):
+                subprocess.run(
+                    ["xdotool", *words.split()], env=environment, timeout=PATIENCE_SECONDS
+                )
+            if name == "SIGKILL":
+                until(lambda: list(folder.glob("*.json")))
+                assert Recovery(Workspace(), folder).offers == []
+            program.send_signal(number)
+            assert program.wait(PATIENCE_SECONDS) == (-9 if name == "SIGKILL" else 128 + number)
+            assert "Traceback" not in program.stderr.read()
+        finally:
+            program.kill()
+    recovery = Recovery(workspace := Workspace(), folder)
+    recovery.restore(0)
+    assert workspace.session.image.path == HILLS
+    assert workspace.session.image.solid_pixels < load_mask(HILLS).solid_pixels
 
 
 DRAG = """

@@ -1,6 +1,7 @@
 """The command line: thin commands over the rest of the package."""
 
 import errno
+import glob
 import io
 import os
 import sys
@@ -10,36 +11,57 @@ from typing import NoReturn
 
 import click
 
-from visualizer.cli.output import BAD_INPUT, complain
+from visualizer.cli.output import BAD_INPUT, abandon_standard_output, complain
 from visualizer.cli.registry import COMMANDS, load_command
 from visualizer.core.errors import InputError, suggest
 
 PROGRAM = "collision-visualizer"
 _INTERRUPTED = 130
+_WRITE_ERRORS = (errno.ENOSPC, errno.EBADF, errno.EFBIG, errno.EDQUOT, errno.EIO)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    _prepare_streams()
+    if arguments is None:
+        arguments = expanded(sys.argv[1:]) if os.name == "nt" else sys.argv[1:]
+    try:
+        status = _dispatch(list(arguments))
+        sys.stdout.flush()
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        is_read = error.errno == errno.EPIPE or (os.name, error.errno) == ("nt", errno.EINVAL)
+        if not is_read and (error.errno not in _WRITE_ERRORS or error.filename):
+            raise
+        abandon_standard_output()
+        # A reader that has gone, as `head` does, has all that it wants.
+        status = 0 if is_read else BAD_INPUT
+        if not is_read:
+            cause = "it is closed" if error.errno == errno.EBADF else error.strerror
+            complain(InputError(f"standard output cannot be written ({cause})"))
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    sys.exit(status)
+
+
+def expanded(arguments: Sequence[str]) -> list[str]:
+    """Windows' shells leave `~` and `*.png` to the program."""
+    words = []
+    for word in map(os.path.expanduser, arguments):
+        is_pattern = "*" in word or "?" in word
+        # Brackets are ordinary in a Windows name.
+        matches = glob.glob(word.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
+        words += sorted(matches) or [word]
+    return words
+
+
+def _prepare_streams() -> None:
+    # Python drops what is printed to a closed stream. A result must fail, and a message need not.
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A narrow console encoding must not stop us printing a file's name.
             stream.reconfigure(errors="backslashreplace")
-    try:
-        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
-        sys.stdout.flush()
-    except OSError as error:
-        # Windows reports a closed pipe as an invalid argument.
-        is_closed = isinstance(error, BrokenPipeError) or (os.name, error.errno) == (
-            "nt",
-            errno.EINVAL,
-        )
-        if not is_closed:
-            raise
-        # The reader, such as `head`, has all it wants. Python would complain again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
-    except KeyboardInterrupt:
-        status = _INTERRUPTED
-    sys.exit(status)
 
 
 def _dispatch(arguments: list[str]) -> int:

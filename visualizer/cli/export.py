@@ -1,5 +1,6 @@
 """The `export` command."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,8 +10,8 @@ from visualizer.cli import options, probe_options
 from visualizer.cli.options import one_of, option
 from visualizer.cli.output import tell
 from visualizer.core.conventions import CONVENTIONS
-from visualizer.core.files import refuse_to_overwrite, write_whole
-from visualizer.normals.export.source import LANGUAGES, export_source
+from visualizer.core.files import refuse_to_overwrite
+from visualizer.normals.export.source import LANGUAGES, export_source, save_source
 
 
 @click.command()
@@ -37,5 +38,4 @@ def command(language: str, out: str, convention: str, image: str | None, **flags
     source = export_source(
         language, settings, convention, checks_from(mask, settings) if mask else (), out
     )
-    write_whole(out, source.encode())
-    tell(f"Wrote {out}")
+    tell(f"Wrote {out}{save_source(source, Path(out))}")

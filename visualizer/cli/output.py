@@ -1,9 +1,10 @@
 """Results go to standard output, and everything else to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
 from visualizer.core.errors import InputError
@@ -22,7 +23,13 @@ def show(result: Result, as_json: bool, flush: bool = False) -> None:
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr)
+    with suppress(OSError):  # There is nowhere else to say it.
+        print(message, file=sys.stderr)
+
+
+def abandon_standard_output() -> None:
+    """Or Python would try again, and complain, on the way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def warn(message: str) -> None:

@@ -8,7 +8,7 @@ import platformdirs
 
 from visualizer.cli import options, probe_options, scene_options
 from visualizer.cli.options import option, pair_of
-from visualizer.cli.output import show, tell, warn
+from visualizer.cli.output import Result, abandon_standard_output, show, tell, warn
 from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import make_folder
@@ -35,7 +35,7 @@ class _ListingCommands(click.Command):
 @click.option("--shots", metavar="DIR", help="Where F12 saves (default: your pictures folder).")
 @options.json_option
 @click.version_option(package_name="collision-visualizer", prog_name="collision-visualizer")
-def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) -> None:
+def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) -> int:
     """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
     # Imported here, so that --help and --version are quick and load no GL.
     from visualizer.tutorials.guide import Guide
@@ -86,11 +86,18 @@ def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) ->
         except InputError as error:
             warn(f"the settings were not saved. {error}")
 
-    hooks = Hooks(folder, lambda probe: show(probe, as_json, flush=True), tell, save_preferences)
+    def print_probe(probe: Result) -> None:
+        try:
+            show(probe, as_json, flush=True)
+        except OSError as error:
+            abandon_standard_output()
+            warn(f"probes are not printed, as standard output cannot be written ({error.strerror})")
+
+    hooks = Hooks(folder, print_probe, tell, save_preferences, stored.path.parent / "unsaved")
     try:
         app = open_window(guide, hooks)
     except NoWindowError as error:
         raise InputError(
             f"{error}. These commands work without one: {', '.join(COMMANDS)}."
         ) from None
-    app.run()
+    return app.run()

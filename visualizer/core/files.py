@@ -78,6 +78,9 @@ def write_whole(path: PathLike, data: bytes) -> None:
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     with _writing(path):
+        if Path(path).is_char_device() or Path(path).is_fifo():
+            Path(path).write_bytes(data)
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(data)
@@ -86,6 +89,18 @@ def write_whole(path: PathLike, data: bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def keep_copy(path: Path) -> Path | None:
+    """Of a file that is about to be replaced, beside it. Returns the copy, if there was a file."""
+    check_writable(path)
+    if not is_file(path):
+        return None
+    copy = path.with_name(f"{path.name}.bak")
+    copy = unused_path(path.parent, path.name, ".bak") if copy.exists() else copy
+    with _writing(copy):
+        write_whole(copy, path.read_bytes())
+    return copy
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:

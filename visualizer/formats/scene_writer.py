@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from visualizer.core.errors import InputError
-from visualizer.core.files import check_writable, read_text, unused_path, write_whole
+from visualizer.core.files import keep_copy, read_text, write_whole
 from visualizer.core.samples import reference_to
 from visualizer.formats.scene_reader import KEY_NAMES, VERSION
 from visualizer.formats.tables import toml_lines, toml_value
@@ -34,16 +34,12 @@ def write_scene(scene: Scene, path: Path) -> None:
 def save_scene(scene: Scene, path: Path, has_outside_changes: bool = False) -> Path | None:
     """Over a file that may be the user's. If that holds what would be lost, returns its copy."""
     check_scene_name(path)
-    check_writable(path)
-    backup = None
+    has_comments = False
     with suppress(InputError):
-        if has_outside_changes or "#" in _STRINGS.sub("", read_text(path)):
-            backup = path.with_name(f"{path.name}.bak")
-    if backup and path.exists():
-        backup = unused_path(path.parent, path.name, ".bak") if backup.exists() else backup
-        write_whole(backup, path.read_bytes())
+        has_comments = "#" in _STRINGS.sub("", read_text(path))
+    backup = keep_copy(path) if has_comments or has_outside_changes else None
     write_scene(scene, path)
-    return backup if backup and backup.exists() else None
+    return backup
 
 
 def scene_text(scene: Scene, folder: Path = Path()) -> str:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, PngImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
@@ -18,6 +18,15 @@ from visualizer.masks.picture import Bits, Bytes, Picture, pixels_where, strips
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_SIZE_AT = slice(16, 24)
 _PNG_DEPTH_AT = 24
+_UNDO_ORIENTATION = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
 _PILLOW_SETTINGS = threading.Lock()
 
 
@@ -58,8 +67,10 @@ def _our_limits() -> Iterator[None]:
 
 
 def _decode(file: BinaryIO, depth: int) -> Picture:
-    image = Image.open(file)
+    image: Image.Image = Image.open(file)
     limits.check_image_size(*image.size)
+    if image.format == "TIFF":
+        image = _as_stored(image)
     key = image.info.get("transparency")
     if image.mode == "RGB" and key is not None:
         return _keyed_colour(file, key, depth)
@@ -73,6 +84,12 @@ def _decode(file: BinaryIO, depth: int) -> Picture:
     if image.mode in ("RGB", "RGBA", "LA"):
         return Picture(image)
     return Picture(image.convert("RGBA"))
+
+
+def _as_stored(image: Image.Image) -> Image.Image:
+    """Games' loaders ignore a file's orientation. So does Pillow, but for a TIFF."""
+    undo = _UNDO_ORIENTATION.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return image if undo is None else image.transpose(undo)
 
 
 def _palette_table(image: Image.Image) -> Bytes:

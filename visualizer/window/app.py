@@ -1,7 +1,6 @@
 """The running window: when to draw a frame, and what happens around one."""
 
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -14,21 +13,20 @@ from visualizer.core.files import unused_path, write_whole
 from visualizer.core.geometry import clamp
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.figures.draw.theme import Theme
-from visualizer.formats.scene_writer import write_scene
 from visualizer.normals.probing import Probe
 from visualizer.tutorials.guide import Guide
-from visualizer.window import look, widgets
+from visualizer.window import look, macos, widgets
 from visualizer.window.backend import Backend
 from visualizer.window.commands import COMMANDS, run_pressed
+from visualizer.window.endings import on_signals, rescue_work
 from visualizer.window.export_dialog import ExportDialog
 from visualizer.window.file_dialog import FileDialog
 from visualizer.window.framebuffer import clear, off_screen
 from visualizer.window.hooks import Hooks
-from visualizer.window.macos import quit_through_the_window
 from visualizer.window.painter import Painter
 from visualizer.window.screen import lay_out_window
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.mode import AnyMode
+from visualizer.workspace.recovery import Recovery
 
 _FRAME_SECONDS = 1 / 60
 _WATCH_SECONDS = 0.2
@@ -50,6 +48,9 @@ class App:
         imgui.set_current_context(self._context)
         imgui.get_io().set_ini_filename(None)
         self.ui = Ui(guide, hooks, look.load_fonts())
+        if hooks.unsaved_folder:
+            self.ui.recovery = Recovery(self.workspace, hooks.unsaved_folder)
+        self._status, self._is_in_frame, self._failure_told = 0, False, ""
         self.painter = Painter(self.ui.fonts)
         self._backend = Backend(window)
         self._file_dialog = FileDialog()
@@ -64,18 +65,30 @@ class App:
         window.push_handlers(self.on_close, self.on_file_drop, self.on_refresh)
         window.push_handlers(**dict.fromkeys(_WAKING_EVENTS, self._wake))
 
-    def run(self) -> None:
+    def run(self) -> int:
+        """Returns the exit status."""
         pyglet.clock.schedule_interval(self._tick, _FRAME_SECONDS)
         pyglet.clock.schedule_interval(self._watch, _WATCH_SECONDS)
         if sys.platform == "darwin":
-            quit_through_the_window(self._interrupt)
+            macos.ask_before_quitting(self.may_quit)
+            macos.slow_the_idle_timer(_FRAME_SECONDS / 2)
+        on_signals(self._interrupt)
         try:
             pyglet.app.run(None)
+            if self.ui.recovery and not self._status:
+                self.ui.recovery.forget()
         except BaseException:
-            self._rescue_work()
+            rescue_work(self.ui)
             raise
         finally:
             self.close()
+        return self._status
+
+    def may_quit(self) -> bool:
+        """For a system that wants an answer at once. If not, the user is being asked."""
+        self.on_close()
+        self._save_preferences()
+        return self.ui.wants_to_quit
 
     def close(self) -> None:
         self._save_preferences()
@@ -114,6 +127,16 @@ class App:
 
     def frame(self, seconds: float) -> None:
         """Advance by `seconds` and draw, without showing the result yet."""
+        # On Windows a file dialog delivers the window's events while a frame is asking after it.
+        if self._is_in_frame:
+            return
+        self._is_in_frame = True
+        try:
+            self._advance_and_draw(seconds)
+        finally:
+            self._is_in_frame = False
+
+    def _advance_and_draw(self, seconds: float) -> None:
         ui, workspace = self.ui, self.workspace
         self.window.switch_to()
         if workspace.jobs.busy or workspace.mode.playhead.busy:
@@ -163,6 +186,8 @@ class App:
             self._wake()
 
     def _tick(self, seconds: float) -> None:
+        if self._is_in_frame:
+            return
         if self.needs_frame:
             self.frame(seconds)
             self.window.flip()
@@ -170,8 +195,15 @@ class App:
             pyglet.app.exit()
 
     def _watch(self, seconds: float) -> None:
+        if self._is_in_frame:
+            return
         if self.workspace.reload_if_saved():
             self._wake()
+        if recovery := self.ui.recovery:
+            recovery.keep_soon()
+            if recovery.failure and not self._failure_told:
+                self._failure_told = recovery.failure
+                self.workspace.notices.post(recovery.failure, is_error=True)
         # Not only on the way out, so that they survive being killed.
         if not self.needs_frame:
             self._save_preferences()
@@ -187,24 +219,12 @@ class App:
     def _wake(self, *_event: object, seconds: float = _AWAKE_SECONDS) -> None:
         self._awake_until = max(self._awake_until, time.monotonic() + seconds)
 
-    def _interrupt(self) -> None:
-        self._rescue_work()
-        self.ui.wants_to_quit = True
-
-    def _rescue_work(self) -> None:
-        """After an unexpected error or Ctrl-C there is no asking, so keep a copy and say where."""
-        workspace = self.workspace
-
-        def place(mode: AnyMode, suffix: str) -> Path:
-            folder = Path(tempfile.mkdtemp(prefix="collision-visualizer-"))
-            return folder / f"{mode.file.path.stem}{suffix}"
-
-        if workspace.scene.is_unsaved:
-            write_scene(workspace.scene.scene, path := place(workspace.scene, ".toml"))
-            self.ui.hooks.tell(f"Your unsaved scene is kept as {path}")
-        if workspace.terrain.is_unsaved:
-            workspace.terrain.save(path := place(workspace.probe, ".png"))
-            self.ui.hooks.tell(f"Your unsaved terrain is kept as {path}")
+    def _interrupt(self, status: int) -> None:
+        """A second signal does not wait for the frame to end."""
+        if self._status:
+            sys.exit(status)
+        self._status, self.ui.wants_to_quit = status, True
+        rescue_work(self.ui)
 
     def _report_probe(self) -> None:
         """A probe is finished once the user has let go of the mouse."""

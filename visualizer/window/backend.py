@@ -12,6 +12,12 @@ _MODIFIERS = {
     key.MOD_COMMAND: imgui.Key.mod_super,
 }
 
+_MODIFIER_KEYS = {
+    getattr(key, side + name)
+    for side in "LR"
+    for name in ("COMMAND", "CTRL", "SHIFT", "OPTION", "ALT")
+}
+
 
 class Backend(PygletProgrammablePipelineRenderer):  # type: ignore[misc]
     """imgui works in logical pixels here, and the framebuffer scale makes them sharp."""
@@ -56,11 +62,18 @@ class Backend(PygletProgrammablePipelineRenderer):  # type: ignore[misc]
                 self.io.add_key_event(modifier, False)
                 self.io.add_key_event(modifier, True)
         super().on_key_press(symbol, modifiers)
+        # macOS sends no key-up while Cmd is held.
+        if modifiers & key.MOD_COMMAND and symbol not in _MODIFIER_KEYS:
+            self.on_key_release(symbol, modifiers)
         return True  # Or pyglet would close the window on Escape.
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._keys_down.discard(symbol)
         super().on_key_release(symbol, modifiers)
+        if symbol in (key.LCOMMAND, key.RCOMMAND):
+            # Keys that were down before Cmd may have come up unheard.
+            for other in self._keys_down - _MODIFIER_KEYS:
+                self.on_key_release(other, modifiers)
 
     @property
     def any_key_down(self) -> bool:

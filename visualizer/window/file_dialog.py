@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -17,6 +18,14 @@ _LINUX_DIALOGS = ("zenity", "matedialog", "qarma", "kdialog")
 
 def has_system_dialog() -> bool:
     return sys.platform != "linux" or any(map(shutil.which, _LINUX_DIALOGS))
+
+
+def _with_suffix(path: Path, request: FileRequest) -> Path:
+    """The ".2" of "level 1.2" is no suffix."""
+    is_whole = path.suffix[1:2].isalpha() or os.path.isdir(path)  # noqa: PTH112
+    if is_whole or not request.saving:
+        return path
+    return path.with_name(path.name + request.suggestion.suffix)
 
 
 class FileDialog:
@@ -43,13 +52,23 @@ class FileDialog:
             if chosen is not None:
                 request, self._request, self._native = self._request, None, None
                 if chosen:
-                    ui.do(request.chosen, Path(chosen))
+                    self._deliver(ui, request, Path(chosen))
+
+    def _deliver(self, ui: Ui, request: FileRequest, path: Path) -> None:
+        """A system's dialog may give a name with no suffix, and has then not asked about ours."""
+        whole = _with_suffix(path, request)
+        if whole != path and request.replaces and os.path.lexists(whole):
+            self._begin(replace(request, suggestion=whole))
+        else:
+            ui.do(request.chosen, whole)
 
     def _begin(self, request: FileRequest) -> None:
         self._request, start = request, str(request.suggestion)
         if has_system_dialog():
             filters = ["Supported files", " ".join(request.patterns), "All files", "*"]
             if request.saving:
+                # macOS takes all that it is given for the file's name.
+                start = request.suggestion.name if sys.platform == "darwin" else start
                 asking = (
                     portable_file_dialogs.opt.none
                     if request.replaces
@@ -133,8 +152,7 @@ class FileDialog:
         return chosen
 
     def _accept(self, path: Path, request: FileRequest) -> str | None:
-        if request.saving and not path.suffix and not os.path.isdir(path):  # noqa: PTH112
-            path = path.with_suffix(request.suggestion.suffix)
+        path = _with_suffix(path, request)
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a closed folder)
             self._enter(path, request)
         elif (

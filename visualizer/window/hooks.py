@@ -14,3 +14,5 @@ class Hooks:
     probe_finished: Callable[[Probe], None] = lambda probe: None
     tell: Callable[[str], None] = lambda message: None
     save_preferences: Callable[[Preferences], None] = lambda preferences: None
+    unsaved_folder: Path | None = None
+    """Where copies of unsaved work go."""

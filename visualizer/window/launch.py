@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from visualizer.window.hooks import Hooks
 
 MINIMUM_SIZE = (860, 540)
+# Window managers on Linux fit a window to the free part of the screen themselves.
+_SURROUNDINGS = {"win32": (16, 104), "darwin": (0, 140)}
 
 
 class NoWindowError(InputError):
@@ -34,6 +36,12 @@ def open_window(guide: Guide, hooks: Hooks, headless: bool = False) -> App:
     from visualizer.window.app import App
 
     return App(window, guide, hooks)
+
+
+def fitted(size: tuple[int, int], screen_width: float, screen_height: float) -> tuple[int, int]:
+    """All in logical pixels. The size is of the inside, without the frame or the task bar."""
+    across, down = _SURROUNDINGS.get(sys.platform, (0, 0))
+    return min(size[0], int(screen_width) - across), min(size[1], int(screen_height) - down)
 
 
 def _create_window(size: tuple[int, int], headless: bool) -> Any:
@@ -54,8 +62,7 @@ def _create_window(size: tuple[int, int], headless: bool) -> Any:
         (width, height), scale = size, 1
         if not pyglet.options.headless:
             scale = screen.get_scale() if sys.platform != "darwin" else 1
-            width = min(width, int(screen.width / scale))
-            height = min(height, int(screen.height / scale))
+            width, height = fitted(size, screen.width / scale, screen.height / scale)
         colours = {"red_size": 8, "green_size": 8, "blue_size": 8, "double_buffer": True}
         config = pyglet.gl.Config(
             major_version=3, minor_version=3, forward_compatible=True, **colours
@@ -69,5 +76,9 @@ def _create_window(size: tuple[int, int], headless: bool) -> Any:
             f"the window needs OpenGL 3.3, which is not available ({cause})"
         ) from None
     window.set_minimum_size(*(round(side * scale) for side in MINIMUM_SIZE))
+    if sys.platform == "win32":
+        # Windows would cascade it, and so push a window that only just fits under the task bar.
+        left, top = (screen.width - window.width) // 2, (screen.height - window.height) // 2
+        window.set_location(screen.x + left, screen.y + top)
     accept_short_offers(window)
     return window

@@ -11,6 +11,7 @@ from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.look import Fonts
 from visualizer.workspace.playhead import TickMark
+from visualizer.workspace.recovery import Recovery
 from visualizer.workspace.workspace import Workspace
 
 P = ParamSpec("P")
@@ -33,6 +34,7 @@ class Ui:
     guide: Guide
     hooks: Hooks
     fonts: Fonts
+    recovery: Recovery | None = None
     show_help: bool = False
     show_glossary: bool = False
     show_panels: bool = True

@@ -74,7 +74,7 @@ def printable(words: str) -> str:
 
 def literal(words: str) -> str:
     """A user's text as a control's label, where imgui would hide all after `##`."""
-    return printable(words).replace("##", "# #")
+    return printable(words).replace("#", "#\N{ZERO WIDTH SPACE}")
 
 
 def note(ui: Ui, words: str, colour: Colour | None = None) -> None:
@@ -149,7 +149,7 @@ def button(
             imgui.push_style_color(slot, packed(ui.theme.accent))
         imgui.push_style_color(imgui.Col_.text, packed(rgb(0xFFFFFF)))
     imgui.begin_disabled(not enabled)
-    pressed = imgui.button(f"{face or name}###{name}", (width, 0))
+    pressed = imgui.button(f"{literal(face or name)}###{name}", (width, 0))
     imgui.end_disabled()
     if lit:
         imgui.pop_style_color(4)
@@ -177,7 +177,7 @@ def segments(ui: Ui, current: str, options: Mapping[str, str], apply: Apply[str]
 
 
 def switch(ui: Ui, name: str, value: bool, apply: Apply[bool], tip: str = "") -> None:
-    changed, value = imgui.checkbox(name, value)
+    changed, value = imgui.checkbox(name if name.startswith("##") else literal(name), value)
     describe(ui, name, tip)
     if changed:
         ui.do(apply, value)

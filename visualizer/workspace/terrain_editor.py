@@ -65,6 +65,15 @@ class TerrainEditor:
     def is_unsaved(self) -> bool:
         return (self._undo[-1] if self._undo else None) is not self._saved_edit
 
+    @property
+    def revision(self) -> tuple[object, object]:
+        """The last edit, and how far it has got."""
+        last = self._undo[-1] if self._undo else None
+        return last, (len(last or ()), self._session.image.options)
+
+    def mark_unsaved(self) -> None:
+        self._saved_edit = object()
+
     def has_painted(self, image: OpenImage) -> bool:
         """If so, its pixels may change again while another thread reads them."""
         return image.sheet is self._sheet

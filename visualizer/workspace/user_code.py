@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from visualizer.audit.vectors import checks_from
-from visualizer.core.files import write_whole
 from visualizer.core.reads import Reads, noting_reads
 from visualizer.normals.custom import use_function
-from visualizer.normals.export.source import export_source
+from visualizer.normals.export.source import export_source, save_source
 from visualizer.normals.methods import CUSTOM
 from visualizer.workspace.session import Session
 from visualizer.workspace.watch import FileWatch
@@ -23,8 +22,7 @@ class UserCode:
 
     def export(self, language: str, with_vectors: bool, path: Path) -> None:
         def save(source: str) -> None:
-            write_whole(path, source.encode())
-            self._session.notices.post(f"Saved {path}")
+            self._session.notices.post(f"Saved {path}{save_source(source, path)}")
 
         self.with_source(language, with_vectors, path.name, save)
 

@@ -229,6 +229,14 @@ class Workspace:
     def show_new_scene(self, scene: Scene) -> None:
         self.show(OpenFile(scene, UNTITLED, OpenOptions()), self.scene)
 
+    def show_unsaved_scene(self, scene: Scene, path: Path | None) -> None:
+        self.show(OpenFile(scene, path or UNTITLED, OpenOptions()), self.scene)
+        self.scene.document.mark_unsaved()
+
+    def show_unsaved_image(self, image: OpenImage) -> None:
+        self.show_image(replace(image, is_on_disk=False))
+        self.terrain.mark_unsaved()
+
     def new_scene(self) -> None:
         room = Tilemap(("." * 12,) * 7 + ("#" * 12,), {"#": SOLID})
         self.with_consent(partial(self.show_new_scene, Scene(tilemaps=(room,))))

@@ -3,11 +3,14 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import resources
+from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
 from visualizer.core.errors import InputError
+from visualizer.core.files import is_file, keep_copy, read_text, write_whole
 from visualizer.core.text import number
 from visualizer.normals.export.languages.csharp import CSharp
 from visualizer.normals.export.languages.gdscript import GDScript
@@ -96,3 +99,13 @@ def _summary(settings: SearchSettings) -> str:
 def _vector(probe: Probe) -> list[object]:
     pixels = [part for x, y, is_solid in probe.lookups if is_solid for part in (x, y)]
     return [probe.x, probe.y, probe.previous_deg, probe.to_dict()["normal_deg"], pixels]
+
+
+def save_source(source: str, path: Path) -> str:
+    """A file that is not an earlier export is first copied. Returns words on that, if any."""
+    is_ours = False
+    with suppress(InputError):
+        is_ours = is_file(path) and ", by the method " in read_text(path).partition("\n")[0]
+    copy = None if is_ours else keep_copy(path)
+    write_whole(path, source.encode())
+    return f". The old file is kept as {copy.name}." if copy else ""

@@ -13,24 +13,51 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import packed
 from visualizer.window.ui import Ui
+from visualizer.workspace.recovery import Recovery
 
 
 def guide_cards(ui: Ui) -> None:
     guide = ui.guide
     if guide.lesson:
         return
-    if guide.storyboard:
+    if ui.recovery and ui.recovery.offers:
+        _unsaved_work(ui, ui.recovery)
+    elif guide.storyboard:
         _storyboard(ui, guide.storyboard)
     elif not ui.workspace.preferences.welcomed and ui.workspace.mode is ui.workspace.probe:
-        with _card(ui, "New here?", guide.close_lesson):
-            widgets.text("A two-minute lesson shows how two detectors find a surface's normal.")
-            widgets.wide_button(
-                ui, "Start the lesson", lambda: guide.start(guide.lessons[0]), lit=True
-            )
+        _welcome(ui)
+
+
+def _welcome(ui: Ui) -> None:
+    guide = ui.guide
+
+    def start(name: str) -> None:
+        guide.start(next(lesson for lesson in guide.lessons if lesson.name.endswith(name)))
+
+    with _card(ui, "Click a surface, or choose:", guide.close_lesson):
+        tip = "Two minutes on how two detectors find a surface's normal"
+        widgets.wide_button(ui, "Start the lesson", partial(start, "normal"), tip, lit=True)
+        tip = "A PNG to probe, bounce on and get code for; a level; or your game's log"
+        widgets.wide_button(ui, "Open my terrain or level", partial(COMMANDS["open"].run, ui), tip)
+        tip = "How a hunt breaks a move function. Then give it yours."
+        widgets.wide_button(ui, "Find a platformer's bug", partial(start, "hunt"), tip)
+        tip = "This view as a picture, an animation or a web page"
+        widgets.wide_button(ui, "Make a figure", partial(setattr, ui, "show_export", True), tip)
+
+
+def _unsaved_work(ui: Ui, recovery: Recovery) -> None:
+    _, label = recovery.offers[0]
+    with _card(ui, "Unsaved work", partial(recovery.offers.pop, 0), "Ask me next time"):
+        widgets.text(f"A window ended before your changes to {label.title} were saved.")
+        widgets.button(ui, "Restore", partial(recovery.restore, 0), lit=True, width=120)
+        imgui.same_line(spacing=4)
+        widgets.wide_button(ui, "Discard them", partial(recovery.discard, 0))
 
 
 @contextmanager
-def _card(ui: Ui, title: str, close: Callable[[], object]) -> Iterator[None]:
+def _card(
+    ui: Ui, title: str, close: Callable[[], object], tip: str = "Close. Lessons stay in the menu."
+) -> Iterator[None]:
     imgui.push_style_color(imgui.Col_.child_bg, packed(ui.theme.accent.faded(0.12)))
     imgui.push_style_var(imgui.StyleVar_.window_padding, (10, 8))
     flags = imgui.ChildFlags_.auto_resize_y | imgui.ChildFlags_.always_use_window_padding
@@ -43,9 +70,7 @@ def _card(ui: Ui, title: str, close: Callable[[], object]) -> Iterator[None]:
     with imgui_ctx.push_font(ui.fonts.bold, 0):
         widgets.text(title, wrap=False)
     imgui.same_line(right)
-    widgets.button(
-        ui, "Close", close, "Close. Lessons stay in the menu.", icons.ICON_FA_XMARK, width=26
-    )
+    widgets.button(ui, "Close", close, tip, icons.ICON_FA_XMARK, width=26)
     yield
     imgui.pop_style_color()
     imgui.end_child()

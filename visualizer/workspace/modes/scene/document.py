@@ -13,7 +13,8 @@ _MOST_UNDOS = 500
 
 class SceneDocument:
     def __init__(self, scene: Scene, path: Path | None) -> None:
-        self.scene = self._saved = scene
+        self.scene = scene
+        self._saved: Scene | None = scene
         self.path = path
         self._stamp = path and stamp_of(path)
         self._undo: list[Scene] = []
@@ -31,6 +32,10 @@ class SceneDocument:
             and self.path.suffix.lower() == ".toml"
             and not is_sample(self.path)
         )
+
+    def mark_unsaved(self) -> None:
+        """Its file may have changed since this was read from it, so a save will keep a copy."""
+        self._saved = self._stamp = None
 
     def change(self, scene: Scene, gesture: object = None) -> None:
         """Changes in a row with the same `gesture`, as in one drag, are undone together."""

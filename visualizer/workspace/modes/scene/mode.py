@@ -191,6 +191,18 @@ class SceneMode(WorldMode[SceneSettings]):
             return True
         return self.document.is_changed or self.run.history.keys != self.document.scene.keys
 
+    @property
+    def revision(self) -> tuple[object, object]:
+        """The last edit, and the keys recorded since."""
+        return self.document.scene, bytes(self.run.history.keys)
+
+    @property
+    def unsaved_work(self) -> tuple[Scene, Path | None]:
+        """A changed level comes before a find in it."""
+        if self._level and self._level.is_changed:
+            return self._level.scene, self._level.path
+        return self.scene, self.document.path
+
     def edit(self, scene: Scene, gesture: object = None) -> None:
         self._keep_recording()
         self.document.change(scene, gesture)
