@@ -121,3 +121,10 @@ def test_a_find_opens_at_its_line_and_a_retry_shows_the_fix(tmp_path):
 
 def test_the_sample_course_is_the_built_in_one():
     assert (SCENES / "course.toml").read_text() == scene_text(course())
+
+
+def test_a_level_of_an_ldtk_project_is_hunted(cli):
+    project = SAMPLES / "levels" / "halls.ldtk"
+    other = load_scene(project).level.sectors[-1]
+    outcome = cli("hunt", project, "--level", other, "--rules", "repaired", "--moves", 900, "--check")
+    assert (outcome.status, f"This is the level {other}" in outcome.err) == (0, True)

@@ -38,7 +38,7 @@ class _Line(NamedTuple):
 
 
 @click.command()
-@click.argument("level", required=False)
+@click.argument("level_file", metavar="[LEVEL]", required=False)
 @scene_options.move
 @scene_options.rules
 @option("--body", pair_of("W,H", limits.HUNT_BODY), "Its size (default: the player's, or 24,30).")
@@ -57,31 +57,31 @@ class _Line(NamedTuple):
 @click.option("--check", is_flag=True, help="Exit with 1 if there is a serious fault.")
 @options.level_options
 @options.json_option
-def command(level: str | None, out: str | None, check: bool, as_json: bool, **flags: Any) -> int:
+def command(level_file: str | None, out: str | None, check: bool, as_json: bool, **flags: Any) -> int:
     """Search LEVEL, or a built-in course, for moves that break a function or a rule set."""
     reading, asked = options.reading(flags), options.given(HuntOptions, flags)
     extras = [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]
-    if level is None:
+    if level_file is None:
         scene = course(asked.body or USUAL_BODY, extras)
         options.warn_of_idle(reading, "scene", "the course")
     else:
-        scene = read_scene(level, reading.level)
-        options.warn_of_idle(reading, "scene", level)
-        mention(level, scene.notes)
+        scene = read_scene(level_file, reading.level)
+        options.warn_of_idle(reading, "scene", level_file)
+        mention(level_file, scene.notes)
         for name in extras:
             warn(ignored(f"--with-{name}", "a level"))
     scene = scene_options.prepared(scene, reading)
     folder = None if out is None else Path(out)
     if folder:
         make_folder(folder)
-    with blame(level), progress_line("Hunting") as progress:
+    with blame(level_file), progress_line("Hunting") as progress:
         result = hunt(scene, asked, progress)
     serials = Counter[str]()
     for find in result.finds:
         folder = folder or Path(tempfile.mkdtemp(prefix="hunt-"))
         serials[find.fault.kind] += 1
         file = folder / f"{find.fault.kind}-{serials[find.fault.kind]}.toml"
-        refuse_to_overwrite(file, [level] if level else [])
+        refuse_to_overwrite(file, [level_file] if level_file else [])
         save_scene(find.scene, file)
         show(_Line(find, file), as_json)
     (tell if as_json else print)(result.summary)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -98,17 +99,21 @@ def _bracket(
     """Turns every detector together, dropping each as it crosses the surface."""
     tried = [0.0, *offsets]
     turns = np.full(len(arms), len(tried), np.int32)
-    active, sideways = np.arange(len(arms)), arms * (-1j * turning)
-    for turn, offset in enumerate(tried[1:], 1):
-        cosine, sine = math.cos(math.radians(offset)), math.sin(math.radians(offset))
-        is_across = mask.solid_at(centres + arms * cosine + sideways * sine) != began_solid
+    active, turned_by, rotation = np.arange(len(arms)), math.nan, arms
+    for turn, (before, offset) in enumerate(pairwise(tried), 1):
+        if not abs(offset - before - turned_by) < 1e-12:
+            turned_by = offset - before
+            radians = math.radians(turned_by)
+            rotation = turning.take(active) * (-1j * math.sin(radians)) + math.cos(radians)
+        arms = arms * rotation
+        is_across = mask.solid_at(centres + arms) != began_solid
         if is_across.any():
             turns[active.compress(is_across)] = turn
             kept = np.flatnonzero(~is_across)
             if not kept.size:
                 break
             active, centres, arms = active.take(kept), centres.take(kept), arms.take(kept)
-            sideways, began_solid = sideways.take(kept), began_solid.take(kept)
+            rotation, began_solid = rotation.take(kept), began_solid.take(kept)
     near, far = np.array([0, *tried[:-1], np.nan]), np.array([*tried, np.nan])
     return near.take(turns), far.take(turns), np.minimum(turns + 1, len(tried))
 
