@@ -6,7 +6,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("masks", "window", "terrain", "scenes", "levels", "figures", "motion", "batch", "accuracy")
+NAMES = (
+    "masks",
+    "window",
+    "terrain",
+    "scenes",
+    "hunt",
+    "levels",
+    "figures",
+    "motion",
+    "batch",
+    "accuracy",
+)
 
 if len(names := sys.argv[1:] or NAMES) == 1:
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,9 +1,11 @@
 """Loading and playing large levels, and scrubbing a long trace."""
 
+import itertools
 import json
 import random
 import shutil
 import tracemalloc
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from benchmarks.window import frame_times, playing
 from visualizer import load_scene
 from visualizer.core.samples import samples_folder
 from visualizer.formats.traces.trace import Trace, read_trace
+from visualizer.workspace.workspace import Workspace
 
 LEVELS = samples_folder() / "levels"
 
@@ -38,6 +41,30 @@ def tiled(path: Path, columns: int) -> Path:
     return path
 
 
+def ldtk(path: Path, columns: int) -> Path:
+    project = json.loads((LEVELS / "halls.ldtk").read_text())
+    level = project["levels"][0]
+    grid = next(layer for layer in level["layerInstances"] if layer["__type"] == "IntGrid")
+    grid |= {"__cWid": columns, "__cHei": 36, "intGridCsv": [min(n, 1) for n in ids(columns)]}
+    level["pxWid"], level["pxHei"] = columns * grid["__gridSize"], 36 * grid["__gridSize"]
+    path.write_text(json.dumps(project))
+    return path
+
+
+def following(path: Path) -> Callable[[], object]:
+    """A game adds a second's lines, and the window reads on."""
+    workspace, ticks = Workspace(), itertools.count(10**6)
+    workspace.open(path)
+
+    def grow() -> None:
+        with path.open("a") as file:
+            for tick in itertools.islice(ticks, 60):
+                print(json.dumps({"tick": tick, "boxes": {"a": [5, 40.5, 20, 20]}}), file=file)
+        assert workspace.reload_if_saved()
+
+    return grow
+
+
 def trace(path: Path, lines: int) -> Path:
     with path.open("w") as file:
         file.write('{"version": 1}\n')
@@ -60,6 +87,7 @@ def run(scratch: Path) -> None:
     for name, write, sample in (
         ("SuperTux", supertux, "ice-cave.stl"),
         ("Tiled", tiled, "meadow.tmx"),
+        ("LDtk", ldtk, "halls.ldtk"),
     ):
         large, usual = (write(scratch / f"{n}{Path(sample).suffix}", n) for n in (10420, 1042))
         times = best_times(partial(load_scene, large), partial(load_scene, usual), rounds=15)
@@ -80,3 +108,5 @@ def run(scratch: Path) -> None:
     report("its peak memory / its size", peak / long.stat().st_size, 0.25, f"{peak / 1e6:.1f} MB")
     times = best_times(partial(scrub, opened), partial(scrub, read_trace(short)))
     compare("1,000 jumps in it / in the shorter one", times[0], times[1], 1.5)
+    times = best_times(following(long), following(short))
+    compare("reading 60 new lines of it / of the shorter one", times[0], times[1], 1.5)

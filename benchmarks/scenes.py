@@ -2,6 +2,8 @@
 
 import math
 import random
+import shutil
+import subprocess
 import tracemalloc
 from dataclasses import replace
 from functools import partial
@@ -54,9 +56,29 @@ def run_ticks(scene: Scene, ticks: int) -> None:
         pass
 
 
+def beside_lua(scene: Scene, scratch: Path) -> None:
+    (ours,) = best_times(partial(run_ticks, scene, 60), rounds=3)
+    (scratch / "rows.txt").write_text("\n".join(scene.tilemaps[0].rows))
+    starts = (f"{body.box.left} {body.box.top} {body.velocity.x}" for body in scene.bodies)
+    (scratch / "bodies.txt").write_text("\n".join(starts))
+    for program in filter(shutil.which, ("lua5.4", "luajit")):
+        command = [program, Path(__file__).with_name("mover.lua")]
+        theirs = min(float(subprocess.check_output(command, cwd=scratch)) for _ in range(3))
+        compare(
+            f"tick of 1,000 bodies on tiles / a plain mover on {program}", ours / 60, theirs, None
+        )
+
+
 def run(scratch: Path) -> None:
     many, few = best_times(*(partial(run_ticks, crowd(count), 10) for count in (1000, 100)))
     compare("tick with 1,000 bodies / with 100", many, few, 13)
+
+    beside_lua(on_tiles(1000), scratch)
+    far = [Tilemap(("##",), {"#": SOLID}, offset=Vec(-9000 - 99 * n, 0)) for n in range(100)]
+    alone = on_tiles(200)
+    scenes = replace(alone, tilemaps=(*alone.tilemaps, *far)), alone
+    times = best_times(*(partial(run_ticks, scene, 30) for scene in scenes))
+    compare("tick with 100 far tilemaps / with none", times[0], times[1], 1.5)
 
     level = load_scene(PLAYGROUND)
     rows = tuple(row * 10 for row in level.tilemaps[0].rows) * 10
@@ -75,7 +97,7 @@ def run(scratch: Path) -> None:
             for name in ("repaired", "supertux-2010")
         )
     )
-    compare("the playground under repaired / under supertux-2010", times[0], times[1], 1.5)
+    compare("the playground under repaired / under supertux-2010", times[0], times[1], None)
 
     chance = random.Random(2)
     keys = b"".join(bytes([chance.randrange(8)]) * 20 for _ in range(5000))

@@ -126,5 +126,50 @@ def test_the_sample_course_is_the_built_in_one():
 def test_a_level_of_an_ldtk_project_is_hunted(cli):
     project = SAMPLES / "levels" / "halls.ldtk"
     other = load_scene(project).level.sectors[-1]
-    outcome = cli("hunt", project, "--level", other, "--rules", "repaired", "--moves", 900, "--check")
+    outcome = cli(
+        "hunt", project, "--level", other, "--rules", "repaired", "--moves", 900, "--check"
+    )
     assert (outcome.status, f"This is the level {other}" in outcome.err) == (0, True)
+
+
+AXES = """
+def move(box, step, solids):
+    x, y, w, h = box
+    def hit(solid):
+        left, top, width, height = solid
+        return x < left + width and left < x + w and y < top + height and top < y + h
+    x += step[0]
+    for solid in solids:
+        if not solid.one_way and step[0] and hit(solid):
+            x = solid[0] - w if step[0] > 0 else solid[0] + solid[2]
+    feet = y + h
+    y += step[1]
+    for solid in solids:
+        if step[1] > 0 and (not solid.one_way or feet <= solid[1]) and hit(solid):
+            y = solid[1] - h - {margin}
+        elif step[1] < 0 and not solid.one_way and hit(solid):
+            y = solid[1] + solid[3]
+    return {answer}
+"""
+
+
+def serious_finds(cli, tmp_path, *flags, margin=0, answer="x, y"):
+    (tmp_path / "m.py").write_text(AXES.format(margin=margin, answer=answer))
+    move = ("--move", f"{tmp_path / 'm.py'}:move", "--moves", 6000, "--out", tmp_path, "--json")
+    return [line for line in cli("hunt", *move, *flags).lines if line["severity"] == "serious"]
+
+
+def test_feet_a_hair_below_a_one_way_top_may_fall(cli, tmp_path):
+    assert serious_finds(cli, tmp_path, "--with-one-way") == []
+
+
+@pytest.mark.parametrize("answer", ["x + w / 2, y + h / 2", "None", "x, y, w, h"])
+def test_a_wrong_answer_is_one_find_that_says_what_to_return(cli, tmp_path, answer):
+    (cure,) = {line["cure"] for line in serious_finds(cli, tmp_path, answer=answer)}
+    assert "return x, y" in cure
+
+
+def test_jitter_is_blamed_on_the_push_and_not_on_the_fall(cli, tmp_path):
+    jitters = [line for line in serious_finds(cli, tmp_path, margin=1) if line["kind"] == "jitter"]
+    assert jitters
+    assert all("y = solid[1] - h - 1" in line["explanation"] for line in jitters)

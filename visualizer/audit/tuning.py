@@ -29,6 +29,11 @@ _SAMPLE = 1500
 _AS_GOOD = 1.03
 _GOOD_DEVIATION_DEG = 8
 _GOOD_TROUBLED_SHARE = 0.1
+_SMALL_RADIUS = 4
+_ROUGH = (
+    " On rough ground these figures reward following each bump. For the slope under the bumps, "
+    "ignore them and use a radius that spans several."
+)
 
 
 class Trial(NamedTuple):
@@ -64,6 +69,11 @@ class Tuning:
         least = min((trial.mean_deviation_deg for trial in allowed), default=0)
         close = (trial for trial in allowed if trial.mean_deviation_deg <= least * _AS_GOOD)
         return min(close, key=lambda trial: trial.mean_tests, default=None)
+
+    @property
+    def best_exportable(self) -> Trial | None:
+        trials = tuple(trial for trial in self.trials if trial.settings.method in EXPORTABLE)
+        return replace(self, trials=trials).best
 
     @property
     def is_good(self) -> bool:
@@ -106,7 +116,8 @@ class Tuning:
         return (
             f"No setting is good here. The least bad is {result}. "
             f"{best.troubled_share:.0%} of points are over {TROUBLE_FROM_DEG} degrees off. "
-            f"{self._way_out(best)}"
+            f"{self._way_out(best)}{_ROUGH * (best.settings.radius <= _SMALL_RADIUS)}"
+            f"{self._exportable_instead(best)}"
         )
 
     def _way_out(self, best: Trial) -> str:
@@ -117,8 +128,7 @@ class Tuning:
         return "Lower the slack, or smooth the mask." if self.slack else "Smooth the mask."
 
     def _exportable_instead(self, best: Trial) -> str:
-        trials = tuple(trial for trial in self.trials if trial.settings.method in EXPORTABLE)
-        other = replace(self, trials=trials).best
+        other = self.best_exportable
         if other is None or best.settings.method in EXPORTABLE:
             return ""
         return (

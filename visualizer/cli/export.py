@@ -29,7 +29,7 @@ from visualizer.normals.export.source import LANGUAGES, export_source, save_sour
 )
 @options.mask_options
 def command(language: str, out: str, convention: str, image: str | None, **flags: Any) -> None:
-    """Write a normal and a bounce as source code for your game."""
+    """Write a normal and a bounce as code for your game, by linear, gallop or refined."""
     reading, settings = options.reading(flags), probe_options.search(flags)
     mask = None if image is None else options.read_mask(image, reading)
     if image is None:

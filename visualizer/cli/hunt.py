@@ -57,7 +57,9 @@ class _Line(NamedTuple):
 @click.option("--check", is_flag=True, help="Exit with 1 if there is a serious fault.")
 @options.level_options
 @options.json_option
-def command(level_file: str | None, out: str | None, check: bool, as_json: bool, **flags: Any) -> int:
+def command(
+    level_file: str | None, out: str | None, check: bool, as_json: bool, **flags: Any
+) -> int:
     """Search LEVEL, or a built-in course, for moves that break a function or a rule set."""
     reading, asked = options.reading(flags), options.given(HuntOptions, flags)
     extras = [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]

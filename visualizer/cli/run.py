@@ -86,11 +86,11 @@ class _Run:
         self._print(file, "trace", (TracedTick.of(trace, index) for index in indices))
 
     def _level(self, file: str) -> None:
-        assert self.count is not None
         scene, first = self._ruled(read_scene(file, self.reading.level)), self.first or 1
         options.warn_of_idle(self.reading, "scene", file)
         mention(file, scene.notes)
-        world, last = first_world(scene), first + self.count - 1
+        count = self.count or max(scene.ticks, len(scene.keys))
+        world, last = first_world(scene), first + count - 1
         with blame(file):
             limits.TICKS.check("the last tick", last)
             if self.figure_file:
@@ -104,7 +104,7 @@ class _Run:
         self.views.append(View(Path(file), SceneSettings(), reading, moment=_span(first, last)))
         if self.save is not None:
             self._save(start_from(scene, world) if first > 1 else scene, self.save)
-        self._print(file, scene.resolver_title, self._until_failure(scene, world, self.count))
+        self._print(file, scene.resolver_title, self._until_failure(scene, world, count))
         if self._failure:
             raise InputError(f"{file}: {self._failure}")
 
@@ -174,8 +174,8 @@ def command(
     **flags: Any,
 ) -> int:
     """Run scenes, levels or traces, and print what happens to each body in each tick."""
-    if ticks is None and not all(map(is_trace_file, scenes)):
-        raise click.UsageError("Missing option '--ticks'. Only a trace needs none.")
+    if ticks is None and not (flags["faults"] or all(map(is_trace_file, scenes))):
+        raise click.UsageError("Missing option '--ticks'. Only a trace, or --faults, needs none.")
     if save is not None:
         if len(scenes) > 1:
             raise click.UsageError("--save takes one file at a time.")

@@ -1,5 +1,6 @@
 """Where the user's code has got to: a line, and the variables that it can see."""
 
+import re
 import reprlib
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -9,9 +10,18 @@ from msgspec import Struct
 
 from visualizer.core.text import number
 
-_BRIEF = reprlib.Repr()
+
+class _Brief(reprlib.Repr):
+    def repr_instance(self, value: object, level: int) -> str:
+        """Without the zeros that pygame.FRect pads its numbers with."""
+        text = re.sub(r"(\.\d*[1-9])0+\b|\.0+\b", r"\1", _WHOLE.repr_instance(value, level))
+        return text if len(text) <= self.maxstring else f"{text[: self.maxstring - 3]}..."
+
+
+_WHOLE, _BRIEF = reprlib.Repr(), _Brief()
+_WHOLE.maxother = 200
 _BRIEF.maxlist = _BRIEF.maxtuple = _BRIEF.maxdict = _BRIEF.maxset = 4
-_BRIEF.maxstring = _BRIEF.maxother = 48
+_BRIEF.maxstring = 48
 
 
 class SourceLine(Struct, frozen=True):

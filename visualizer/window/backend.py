@@ -26,6 +26,10 @@ class Backend(PygletProgrammablePipelineRenderer):  # type: ignore[misc]
         super().__init__(window)
         self._keys_down: set[int] = set()
         self.key_map[key.PLUS] = imgui.Key.keypad_add
+        # The bridge in 1.92, the last for Intel Macs, has no clipboard and turns the wheel over.
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = lambda _: window.get_clipboard_text()
+        platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
         window.push_handlers(self.on_deactivate, self.on_activate)
 
     def begin_frame(self, seconds: float, magnify: int = 1) -> None:
@@ -43,6 +47,9 @@ class Backend(PygletProgrammablePipelineRenderer):  # type: ignore[misc]
     def on_mouse_motion(self, x: float, y: float, dx: float = 0, dy: float = 0) -> None:
         # pyglet counts from the bottom, in device pixels.
         self.io.add_mouse_pos_event(x / self._scale, (self._window.height - y) / self._scale)
+
+    def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
+        self.io.add_mouse_wheel_event(across, up)
 
     def on_mouse_drag(self, x: float, y: float, *_: float) -> None:
         self.on_mouse_motion(x, y)

@@ -3,14 +3,14 @@
 import re
 from functools import partial
 
-from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.geometry import Box, clamp
 from visualizer.tutorials.glossary import glossary, with_terms
 from visualizer.tutorials.lessons import Lesson
 from visualizer.window import widgets
-from visualizer.window.look import packed
+from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
 
 _BUTTONS_WIDTH = 232
@@ -38,7 +38,7 @@ def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
 
 def _buttons(ui: Ui, lesson: Lesson) -> None:
     guide, index = ui.guide, ui.guide.page_index
-    with imgui_ctx.push_font(ui.fonts.bold, 0):
+    with in_font(ui.fonts.bold, 0):
         widgets.text(lesson.title, wrap=False)
     beyond = "Next lesson" if guide.next_lesson else "Finish"
     onward = beyond if index == len(lesson.pages) - 1 else "Next"
@@ -89,7 +89,7 @@ def exported_code(ui: Ui, code: str) -> None:
     widgets.heading(ui, "The exported code")
     widgets.wide_button(ui, "Copy the code", copy, lit=True)
     imgui.begin_child("Exported", window_flags=imgui.WindowFlags_.horizontal_scrollbar)
-    with imgui_ctx.push_font(ui.fonts.mono, 14):
+    with in_font(ui.fonts.mono, 14):
         widgets.text(code, wrap=False)
     imgui.end_child()
 

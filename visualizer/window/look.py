@@ -1,5 +1,7 @@
 """Fonts, spacing and colours for imgui."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -30,6 +32,16 @@ def load_fonts() -> Fonts:
     regular = load(fonts.REGULAR)
     load(fonts.ICONS, 13, merge=True)
     return Fonts(regular, load(fonts.BOLD), load(fonts.MONO))
+
+
+@contextmanager
+def in_font(font: imgui.ImFont, size: float) -> Iterator[None]:
+    """imgui-bundle's own takes no size before 1.93."""
+    imgui.push_font(font, size)
+    try:
+        yield
+    finally:
+        imgui.pop_font()
 
 
 @lru_cache(maxsize=1024)
@@ -69,5 +81,6 @@ def apply_theme(theme: Theme) -> None:
         clear: "scrollbar_bg child_bg resize_grip",
     }
     for colour, names in slots.items():
-        for name in names.split():
+        # imgui-bundle 1.92, the last for Intel Macs, lacks some.
+        for name in imgui.Col_.__members__.keys() & names.split():
             style.set_color_(imgui.Col_[name], floats(colour))

@@ -66,7 +66,7 @@ def _path(target: imgui.ImDrawList, path: Path, origin: Vec) -> None:
         target.add_convex_poly_filled(points if clockwise else points[::-1], packed(path.fill))
     if path.stroke:
         flags = imgui.ImDrawFlags_.closed if path.closed else 0
-        target.add_polyline(points, packed(path.stroke), path.width, flags)
+        target.add_polyline(points, packed(path.stroke), thickness=path.width, flags=flags)
 
 
 def _rects(target: imgui.ImDrawList, rects: Rects, origin: Vec) -> None:

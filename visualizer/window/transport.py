@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.geometry import Box, Vec, clamp
@@ -11,7 +11,7 @@ from visualizer.core.limits import Range
 from visualizer.core.text import number
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
-from visualizer.window.look import SMALL_SIZE, packed
+from visualizer.window.look import SMALL_SIZE, in_font, packed
 from visualizer.window.ui import Ui
 from visualizer.workspace.mask_editor import CELL
 from visualizer.workspace.playhead import Playhead, TickMark
@@ -43,7 +43,7 @@ def caption(ui: Ui, box: Box) -> None:
     with widgets.region("Caption", box, widgets.NO_SCROLLING, Vec(14, 0)):
         room = box.width - 28
         fits = imgui.calc_text_size(words, wrap_width=room).y <= box.height - 2
-        with imgui_ctx.push_font(ui.fonts.regular, 0 if fits else SMALL_SIZE):
+        with in_font(ui.fonts.regular, 0 if fits else SMALL_SIZE):
             height = imgui.calc_text_size(words, wrap_width=room).y
             imgui.set_cursor_pos_y(max(0, (box.height - height) // 2))
             widgets.text(words)

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
-from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle import imgui
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair, parse_number, parse_pair
 from visualizer.figures.draw.theme import Colour, rgb
-from visualizer.window.look import SMALL_SIZE, floats, packed
+from visualizer.window.look import SMALL_SIZE, floats, in_font, packed
 from visualizer.window.ui import Ui
 
 T = TypeVar("T")
@@ -77,20 +77,28 @@ def literal(words: str) -> str:
     return printable(words).replace("#", "#\N{ZERO WIDTH SPACE}")
 
 
+def _cut_to(words: str, width: float) -> str:
+    if imgui.calc_text_size(words := printable(words)[:200]).x <= width:
+        return words
+    while words and imgui.calc_text_size(f"{words}…").x > width:
+        words = words[:-1]
+    return f"{words}…"
+
+
 def note(ui: Ui, words: str, colour: Colour | None = None) -> None:
-    with imgui_ctx.push_font(ui.fonts.regular, SMALL_SIZE):
+    with in_font(ui.fonts.regular, SMALL_SIZE):
         text(words, colour or ui.theme.muted)
 
 
 def heading(ui: Ui, title: str) -> None:
     if imgui.get_cursor_pos_y() > 16:
         imgui.dummy((0, 4))
-    with imgui_ctx.push_font(ui.fonts.bold, 13):
+    with in_font(ui.fonts.bold, 13):
         text(title.upper(), ui.theme.muted)
 
 
 def headline(ui: Ui, words: str, colour: Colour) -> None:
-    with imgui_ctx.push_font(ui.fonts.bold, 24):
+    with in_font(ui.fonts.bold, 24):
         text(words, colour)
 
 
@@ -99,7 +107,7 @@ def fold(ui: Ui, title: str, opened: bool = False) -> bool:
     is_open = ui.unfolded.setdefault(title, opened)
     imgui.dummy((0, 2))
     imgui.push_style_color(imgui.Col_.text, packed(ui.theme.muted))
-    with imgui_ctx.push_font(ui.fonts.bold, 13):
+    with in_font(ui.fonts.bold, 13):
         if imgui.selectable(title.upper(), False)[0]:
             ui.unfolded[title] = not is_open
     imgui.pop_style_color()
@@ -114,7 +122,9 @@ def _chevron(ui: Ui, down: bool = True) -> None:
     centre = Vec(imgui.get_item_rect_max().x - 12, middle)
     stroke = [Vec(-4, -2), Vec(0, 2), Vec(4, -2)]
     points: list[imgui.ImVec2Like] = [centre + (p if down else p.perpendicular()) for p in stroke]
-    imgui.get_window_draw_list().add_polyline(points, packed(ui.theme.muted), 1.6, 0)
+    imgui.get_window_draw_list().add_polyline(
+        points, packed(ui.theme.muted), thickness=1.6, flags=0
+    )
 
 
 def label(ui: Ui, name: str) -> None:
@@ -203,7 +213,7 @@ def picker(
     if not name.startswith("#"):
         label(ui, name)
     name = name.lstrip("#")
-    shown = literal(faces.get(current, current))
+    shown = literal(_cut_to(faces.get(current, current), imgui.calc_item_width() - 26))
     flags = imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
     if not imgui.begin_combo(f"##{name}", shown, flags):
         _chevron(ui)

@@ -185,7 +185,10 @@ class Workspace:
             if watch:
                 watch.options = options
 
-        read = partial(SUBJECTS["scene"].read, path, options)
+        def read(progress: Progress) -> Source:
+            with noting_reads(watch.reported if watch else {}):
+                return SUBJECTS["scene"].read(path, options, progress)
+
         self.with_consent(partial(self.jobs.start, "open", f"Reading {path.name}", read, done))
 
     def save_level_choices(self) -> None:

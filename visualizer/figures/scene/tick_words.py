@@ -46,8 +46,9 @@ def phases_of(scene: Scene) -> list[steps.Phase]:
 
 
 def scene_listing(scene: Scene) -> Listing:
+    step = "step" if scene.move else "capped step"
     lines = {
-        "destinations": ["destination = box + capped step | destinations", "for each mover:"],
+        "destinations": [f"destination = box + {step} | destinations", "for each mover:"],
         "vertical": [
             "  gather top, bottom constraints | vertical test",
             "  move up or down to fit them | vertical move",

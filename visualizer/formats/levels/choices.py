@@ -119,13 +119,22 @@ def _named_layers(names: Iterable[str], known: Sequence[str]) -> set[str]:
     return wanted
 
 
+def _part_of(layer: str, sorts: Iterable[Sort]) -> str:
+    def name_of(sort: Sort) -> str:
+        number = "shapes" if sort.id is None else f"{sort.form} {sort.id}"
+        return sort.name or next(iter(sort.classes), number)
+
+    names = list(dict.fromkeys(name_of(sort) for sort in sorts if sort.layer == layer))
+    return f"{' and '.join(names)} in {layer}" if len(names) <= 2 else f"part of {layer}"
+
+
 def describe_guess(rulings: Mapping[Sort, Ruling]) -> str:
     told = []
     for use, title in (("walls", "solid"), ("one_way", "one-way"), ("hurts", "hurting")):
         sorts = dict.fromkeys(sort for sort, ruling in rulings.items() if ruling.use == use)
-        layers = {sort.layer: None for sort in sorts}
+        layers = dict.fromkeys(sort.layer for sort in sorts)
         mixed = {sort.layer for sort, ruling in rulings.items() if ruling.use != use}
-        names = [f"{'part of ' * (layer in mixed)}{layer}" for layer in layers]
+        names = [_part_of(layer, sorts) if layer in mixed else layer for layer in layers]
         if names or use == "walls":
             told.append(
                 f"{title}: {', '.join(names[:6]) or 'nothing'}{' and more' * (len(names) > 6)}"

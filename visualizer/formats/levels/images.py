@@ -12,6 +12,8 @@ from visualizer.core.files import find_file
 from visualizer.formats.importing import Notes
 from visualizer.masks.decode import read_picture
 
+_MOST_WARNINGS = 3
+
 
 class Images:
     """Each is read once. One that cannot be read is a warning."""
@@ -19,7 +21,7 @@ class Images:
     def __init__(self, notes: Notes) -> None:
         self._notes = notes
         self._read: dict[tuple[Path, str, str], Image.Image | None] = {}
-        self._pixels = 0
+        self._pixels = self._failures = 0
 
     def get(self, folder: Path, reference: str, clear_colour: str) -> Image.Image | None:
         key = folder, reference, clear_colour
@@ -28,7 +30,11 @@ class Images:
             try:
                 self._read[key] = self._load(find_file(folder, reference), clear_colour)
             except InputError as error:
-                self._notes.say(warning(f"some art is not drawn. {error}."))
+                if self._failures < _MOST_WARNINGS:
+                    self._notes.say(warning(f"some art is not drawn. {error}."))
+                else:
+                    self._notes.leave_out("further image that cannot be read")
+                self._failures += 1
         return self._read[key]
 
     def _load(self, path: Path, clear_colour: str) -> Image.Image:

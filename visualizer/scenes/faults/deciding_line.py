@@ -24,6 +24,9 @@ def explain_by_line(tick: TickState, index: int, finding: Finding) -> Cause:
     if not lines:
         return Cause("move", "")
     axis = _axis_of(finding, tick.starts[index], end)
+    wished = tick.starts[index][axis] + tick.movements[index][axis]
+    if finding.kind == "jitter" and abs(end[axis] - wished) < 1e-3:
+        return Cause("move", "")  # It is the push back that is at fault, in another tick.
     setter = _last_to_set(lines, end[axis])
     source, did = (setter or lines[-1]).source, "sets" if setter else "returns"
     words = f"line {source.number} of {source.file} {did} {'xy'[axis]} = {number(end[axis])}"

@@ -19,8 +19,8 @@ CURES = {
     "whole rectangles and not by corners.",
     "tunnel": "Test all of the area that the box sweeps, or split the step into parts that are "
     "shorter than the body.",
-    "teleport": "Move and push back along one axis at a time, to the edge that the body came from. "
-    "Touching must not count as overlapping.",
+    "teleport": "Check that the body is pushed back to the edge that it came from. That needs one "
+    "axis at a time, and touching must not count as overlapping.",
     "snag": "Deal with each axis on its own, so that a floor never stops a sideways step.",
     "gap": "Put the body against the solid's edge, and do not just cancel its step.",
     "bias": "Keep the position in floats, as pygame.FRect does, and round only to draw.",
@@ -30,10 +30,12 @@ CURES = {
     "error": "Make the function cope with this input.",
 }
 _CURES_BY_SOLID = {
-    "slope": "Use the solid's corners: it is a slope, and not a rectangle.",
-    "one-way": "Let a one-way solid block only a body that began the step on its blocking side.",
+    "slope": "This solid is a slope: use the polygon in `solid.corners`, and not its box.",
+    "one-way": "`solid.one_way` names the face that blocks, such as 'top'. Let it block only a "
+    "body that began the step outside that face.",
     "moving": "A solid has moved before the call, so first push the body out along that move.",
 }
+_RETURN_THE_CORNER = "Return the body's new left and top, as in `return x, y`."
 
 
 class Symptom(NamedTuple):
@@ -95,6 +97,8 @@ def find_of(fault: Fault, result: Tick, seen: Sighting) -> Find:
     cure = CURES["teleport" if is_thrown else fault.kind]
     if scene.move and fault.kind != "error":
         cure = _CURES_BY_SOLID.get(solid, cure)
+    if scene.move and (_is_thrown_in_the_open(fault, scene) or _is_a_bad_answer(fault)):
+        cure = _RETURN_THE_CORNER
     why = without_figures(
         fault.explanation.rpartition(": ")[2], [body.name for body in scene.bodies]
     )
@@ -102,6 +106,14 @@ def find_of(fault: Fault, result: Tick, seen: Sighting) -> Find:
     about = f"{fault.explanation} {cure}"
     kept = replace(scene, move=None, about=about, ticks=max(tick + 4, 12))
     return Find(fault, kept, tick, seen.times, seen.spots, cure, cause)
+
+
+def _is_thrown_in_the_open(fault: Fault, scene: Scene) -> bool:
+    return fault.kind == "teleport" and not (scene.tilemaps or scene.terrains or scene.bodies[1:])
+
+
+def _is_a_bad_answer(fault: Fault) -> bool:
+    return fault.kind == "error" and ", not (left, top)" in fault.explanation
 
 
 def grouped(finds: Iterable[Find]) -> list[Find]:
@@ -112,6 +124,9 @@ def grouped(finds: Iterable[Find]) -> list[Find]:
             spots = (known.spots + find.spots)[:MOST_SPOTS]
             find = replace(known, count=known.count + find.count, spots=spots)
         by_cause[find.cause] = find
+    # Code that cannot cross empty space fails in every other way too, and for that one reason.
+    if basic := [f for f in by_cause.values() if _is_thrown_in_the_open(f.fault, f.scene)]:
+        return basic
     serious = {find.fault.kind for find in by_cause.values() if find.fault.is_serious}
     kept = (f for f in by_cause.values() if f.fault.is_serious or f.fault.kind not in serious)
     return sorted(kept, key=lambda find: (not find.fault.is_serious, -find.count))

@@ -86,10 +86,11 @@ class Worker:
         if not trial.is_walk and not _is_a_hang(symptom):
             trial = shrink(trial, fails, is_allowed)
         stage = Stage(replace(self._brief.level, move=self._guarded))
-        for tick, fault in stage.faults_of(trial):
-            if (fault.kind, fault.is_serious) == symptom[:2]:
-                return find_of(fault, tick, seen)
-        return None
+        again = [
+            (f, tick) for tick, f in stage.faults_of(trial) if (f.kind, f.is_serious) == symptom[:2]
+        ]
+        with_lines = (pair for pair in again if pair[0].line)
+        return find_of(*next(with_lines, again[0]), seen) if again else None
 
     def _symptoms(self, trial: Trial) -> list[Symptom]:
         """Those of the first tick that has a serious one: what follows is only its aftermath."""

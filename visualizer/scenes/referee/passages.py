@@ -16,6 +16,8 @@ from visualizer.scenes.referee.overlaps import INSIDE_FROM_PX
 
 _SPECK_PX = 0.1
 """A point would slip along the seam between two tiles."""
+_PAST_PX = 1e-3
+"""Exact code is right to drop a body that is any further through a one-way face."""
 _MOST_TURNING_POINTS = 160
 
 
@@ -88,7 +90,7 @@ def find_fall_through(
         face = blocking_face(solid.obstacle, move.end.size)
         begin, end = move.start.origin + solid.movement, move.end.origin
         before, after = face.depth(begin), face.depth(end)
-        if after <= TOUCHING_PX or (before > TOUCHING_PX and not (was_sinking and before <= rim)):
+        if after <= _PAST_PX or (before > _PAST_PX and not (was_sinking and before <= rim)):
             continue
         # Sound code that takes the axes in the other order may miss the end of a platform.
         places = (begin.towards(end, eighths / 8) for eighths in range(9))

@@ -28,6 +28,10 @@ class GivenSolid(tuple[float, float, float, float]):
     corners: list[tuple[float, float]] | None = None
     """Of a slope, clockwise on screen."""
 
+    def __repr__(self) -> str:
+        extras = "".join(f" {name}={value!r}" for name, value in vars(self).items() if value)
+        return super().__repr__() + extras
+
 
 def given_solid(obstacle: Obstacle) -> GivenSolid:
     tile = obstacle.tile

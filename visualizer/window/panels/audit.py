@@ -39,6 +39,8 @@ def settings(ui: Ui, mode: AuditMode) -> None:
         tip = "Or click any setting in the charts"
         apply, has_best = partial(mode.apply, tuning.best), tuning.best is not None
         widgets.wide_button(ui, "Apply", apply, tip, lit=True, enabled=has_best)
+        if (other := tuning.best_exportable) not in (None, tuning.best):
+            widgets.wide_button(ui, "Apply the best to export", partial(mode.apply, other))
     export_code(ui)
     mask_settings(ui, opened=False)
     common.overlay_switches(ui)

@@ -13,7 +13,7 @@ from visualizer.figures.draw.style import COMMON_OVERLAYS
 from visualizer.normals.methods import CUSTOM, METHODS
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
-from visualizer.window.look import packed
+from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
 
 # Each slider's usual range, and its tooltip. Typing reaches the full range.
@@ -91,7 +91,7 @@ def pseudo_code(ui: Ui) -> None:
     mode, theme = ui.workspace.mode, ui.theme
     current = mode.tell(mode.playhead.steps.index).line
     with (
-        imgui_ctx.push_font(ui.fonts.mono, 15),
+        in_font(ui.fonts.mono, 15),
         imgui_ctx.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(0, 3)),
     ):
         for words, name in mode.listing().lines:

@@ -1,12 +1,12 @@
 """The table of who meets whom."""
 
-from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.figures.scene.bodies import GROUP_LOOKS
 from visualizer.scenes.model.scene import GROUPS, how_they_meet
 from visualizer.window import widgets
-from visualizer.window.look import SMALL_SIZE
+from visualizer.window.look import SMALL_SIZE, in_font
 from visualizer.window.ui import Ui
 
 _COLUMNS = {"moving": "mov", "moving-only-static": "only", "moving-static": "m-st"}
@@ -21,7 +21,7 @@ def group_table(ui: Ui) -> None:
     if not widgets.fold(ui, "Who meets whom"):
         return
     rules, theme = ui.workspace.scene.run.history.scene.rules, ui.theme
-    with imgui_ctx.push_font(ui.fonts.regular, SMALL_SIZE - 1):
+    with in_font(ui.fonts.regular, SMALL_SIZE - 1):
         if imgui.begin_table(
             "Groups", 4, imgui.TableFlags_.sizing_fixed_fit | imgui.TableFlags_.borders_inner_h
         ):

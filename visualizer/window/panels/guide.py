@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.text import number
 from visualizer.tutorials.storyboard import Storyboard
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
-from visualizer.window.look import packed
+from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
 from visualizer.workspace.recovery import Recovery
 
@@ -34,6 +34,12 @@ def _welcome(ui: Ui) -> None:
     def start(name: str) -> None:
         guide.start(next(lesson for lesson in guide.lessons if lesson.name.endswith(name)))
 
+    def make_a_figure() -> None:
+        probe = ui.workspace.probe
+        if probe.result is None:
+            probe.place(probe.bounds().centre, True)
+        ui.show_export = True
+
     with _card(ui, "Click a surface, or choose:", guide.close_lesson):
         tip = "Two minutes on how two detectors find a surface's normal"
         widgets.wide_button(ui, "Start the lesson", partial(start, "normal"), tip, lit=True)
@@ -42,7 +48,7 @@ def _welcome(ui: Ui) -> None:
         tip = "How a hunt breaks a move function. Then give it yours."
         widgets.wide_button(ui, "Find a platformer's bug", partial(start, "hunt"), tip)
         tip = "This view as a picture, an animation or a web page"
-        widgets.wide_button(ui, "Make a figure", partial(setattr, ui, "show_export", True), tip)
+        widgets.wide_button(ui, "Make a figure", make_a_figure, tip)
 
 
 def _unsaved_work(ui: Ui, recovery: Recovery) -> None:
@@ -67,7 +73,7 @@ def _card(
     imgui.push_style_color(imgui.Col_.button, packed(ui.theme.paper))
     right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 26
     imgui.align_text_to_frame_padding()
-    with imgui_ctx.push_font(ui.fonts.bold, 0):
+    with in_font(ui.fonts.bold, 0):
         widgets.text(title, wrap=False)
     imgui.same_line(right)
     widgets.button(ui, "Close", close, tip, icons.ICON_FA_XMARK, width=26)

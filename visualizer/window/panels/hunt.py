@@ -32,7 +32,12 @@ def own_move(ui: Ui, mode: SceneMode) -> None:
 def hunt_controls(ui: Ui, mode: SceneMode) -> None:
     hunter, command = mode.hunter, COMMANDS["hunt"]
     widgets.heading(ui, "Find bugs")
-    tip = "Runs a Python file of yours. Its move(box, step, solids) then moves the bodies."
+    tip = (
+        "Runs a Python file of yours, whose move(box, step, solids) returns the new (left, top).\n"
+        "box and each solid are (left, top, width, height), and step is (dx, dy).\n"
+        "A solid also has .one_way, and .corners if it is a slope. "
+        "Samples > Move functions has examples."
+    )
     widgets.wide_button(ui, "Use my move function", partial(ask_for_a_move, ui), tip)
     tip = f"Try many moves on this level, and show those that go wrong ({command.keys})"
     is_next = mode.run.move is not None and hunter.result is None
@@ -55,7 +60,12 @@ def find_list(ui: Ui, mode: SceneMode) -> None:
         return f"{index + 1} {find.fault.kind}{minor}{line}: {state}"
 
     current = -1 if hunter.opened is None else hunter.opened
-    widgets.rows(ui, "Find list", len(finds), current, row, ui.workspace.open_find, 4)
+    widgets.rows(ui, "Find list", len(finds), current, row, ui.workspace.open_find, 8)
+    if hunter.is_fixed:
+        left = hunter.is_fixed.count(False)
+        widgets.note(
+            ui, f"Still failing: {left} of {len(finds)}", ui.theme.warning if left else None
+        )
     retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
     widgets.button(ui, "Retry all", partial(retry.run, ui), retry.tip, width=half)
     imgui.same_line(spacing=4)

@@ -9,7 +9,7 @@ from visualizer.core.text import number, parse_number, parse_pair
 from visualizer.figures.mask.comparison import method_look
 from visualizer.normals.methods import METHODS
 from visualizer.window import widgets
-from visualizer.window.look import SMALL_SIZE
+from visualizer.window.look import SMALL_SIZE, in_font
 from visualizer.window.panels import common
 from visualizer.window.panels.code import export_code
 from visualizer.window.panels.mask import mask_settings
@@ -90,7 +90,7 @@ def results(ui: Ui, mode: ProbeMode) -> None:
 def _comparison(ui: Ui, comparison: Comparison) -> None:
     angle = ui.workspace.preferences.style.convention.angle_text
     with (
-        imgui_ctx.push_font(ui.fonts.regular, SMALL_SIZE),
+        in_font(ui.fonts.regular, SMALL_SIZE),
         imgui_ctx.begin_table("Methods", 4) as is_shown,
     ):
         for title in ("Method", "Normal", "Tests", "Deviation") if is_shown else ():

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from imgui_bundle import imgui, imgui_ctx
+from imgui_bundle import imgui
 
 from visualizer.core.limits import Range
 from visualizer.core.text import number
 from visualizer.scenes.model.rules import RULE_SPECS
 from visualizer.window import widgets
-from visualizer.window.look import SMALL_SIZE
+from visualizer.window.look import SMALL_SIZE, in_font
 from visualizer.window.ui import Ui
 
 _CONTROL_WIDTH = 90
@@ -19,7 +19,7 @@ def rule_switches(ui: Ui) -> None:
     scene = mode.run.history.scene
     if not widgets.fold(ui, "Rules one by one"):
         return
-    with imgui_ctx.push_font(ui.fonts.regular, SMALL_SIZE):
+    with in_font(ui.fonts.regular, SMALL_SIZE):
         for name, (summary, allowed) in RULE_SPECS.items():
             value, apply = getattr(scene.rules, name), partial(mode.set_rule, name)
             width = imgui.get_frame_height() if allowed is None else _CONTROL_WIDTH

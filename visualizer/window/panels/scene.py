@@ -110,7 +110,8 @@ def results(ui: Ui, mode: SceneMode) -> None:
     _inspector(ui, mode)
     fault_list(ui)
     _phases(ui)
-    if widgets.fold(ui, "Pseudo-code", opened=imgui.get_io().display_size.y >= 760):
+    is_roomy = imgui.get_io().display_size.y >= 760
+    if not (mode.run.move or mode.hunter.finds) and widgets.fold(ui, "Pseudo-code", is_roomy):
         common.pseudo_code(ui)
     if widgets.fold(ui, "Steps", opened=True):
         common.step_list(ui)

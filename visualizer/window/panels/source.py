@@ -6,7 +6,7 @@ from imgui_bundle import imgui, imgui_ctx
 
 from visualizer.usercode.source import SourceLine
 from visualizer.window import widgets
-from visualizer.window.look import packed
+from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
 
 
@@ -15,7 +15,7 @@ def source_view(ui: Ui, source: SourceLine, around: int = 2) -> None:
     lines = textwrap.dedent("\n".join(source.lines[first : source.number + around])).split("\n")
     widgets.note(ui, f"{source.function} in {source.file}")
     with (
-        imgui_ctx.push_font(ui.fonts.mono, 14),
+        in_font(ui.fonts.mono, 14),
         imgui_ctx.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(6, 2)),
     ):
         for serial, line in enumerate(lines, first + 1):

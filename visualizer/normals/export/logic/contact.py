@@ -6,7 +6,7 @@ from typing import NamedTuple
 from visualizer.normals.export.logic.ring import IsSolid
 
 # A ball is left this far from what it hit, so that rounding cannot put it back inside.
-HAIR = 1e-6
+SKIN = 1e-6
 # Positions kept as 32-bit floats can be wrong by up to this.
 ROUNDING = 0.01
 
@@ -24,6 +24,14 @@ class Contact(NamedTuple):
     """How far off a surface is, and the unit vector from it to the ball's centre."""
 
     distance: float
+    nx: float
+    ny: float
+
+
+class Touch(NamedTuple):
+    """The share of a move at which a ball meets a surface, and the same unit vector."""
+
+    share: float
     nx: float
     ny: float
 
@@ -53,8 +61,8 @@ def has_room(is_solid: IsSolid, x: float, y: float, radius: float) -> bool:
     return not is_solid(floor(x), floor(y)) and nearest(is_solid, x, y, radius) is None
 
 
-def touch_pixel(column: int, row: int, ball: Ball, radius: float, most: float) -> Contact | None:
-    """Where a move meets one pixel, by Newton's method. The distance is a share of the move."""
+def touch_pixel(column: int, row: int, ball: Ball, radius: float, most: float) -> Touch | None:
+    """Where a move meets one pixel, by Newton's method."""
     share = 0.0
     for _attempt in range(40):
         contact = contact_with(column, row, ball.x + ball.dx * share, ball.y + ball.dy * share)
@@ -62,30 +70,30 @@ def touch_pixel(column: int, row: int, ball: Ball, radius: float, most: float) -
         if closing < 1e-9 or share >= most:
             break
         if contact.distance < radius + 1e-10:
-            return Contact(share, contact.nx, contact.ny)
+            return Touch(share, contact.nx, contact.ny)
         share += (contact.distance - radius) / closing
     return None
 
 
-def first_touch(is_solid: IsSolid, ball: Ball, radius: float, most: float) -> Contact | None:
+def first_touch(is_solid: IsSolid, ball: Ball, radius: float, most: float) -> Touch | None:
     """The first pixel met in a share of the move."""
     to_x, to_y = ball.x + ball.dx * most, ball.y + ball.dy * most
     left, right = floor(min(ball.x, to_x) - radius), floor(max(ball.x, to_x) + radius)
     top, bottom = floor(min(ball.y, to_y) - radius), floor(max(ball.y, to_y) + radius)
-    first: Contact | None = None
+    first: Touch | None = None
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
             if is_solid(column, row):
                 touch = touch_pixel(column, row, ball, radius, most)
                 if touch is not None:
                     first = touch
-                    most = touch.distance
+                    most = touch.share
     return first
 
 
-def freed(is_solid: IsSolid, ball: Ball, radius: float, contact: Contact) -> Ball | None:
+def find_room(is_solid: IsSolid, ball: Ball, radius: float, contact: Contact) -> Ball | None:
     """The nearest place with room: straight out of the contact, or else on growing rings."""
-    push = radius - contact.distance + HAIR
+    push = radius - contact.distance + SKIN
     x, y = ball.x + contact.nx * push, ball.y + contact.ny * push
     if has_room(is_solid, x, y, radius):
         return Ball(x, y, ball.dx, ball.dy)

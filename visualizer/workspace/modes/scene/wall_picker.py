@@ -74,6 +74,11 @@ class WallPicker:
                 colour.faded(0.3),
             )
             yield Key(use.replace("_", "-"), "square", colour)
+        # With no art, nothing else would show that these are there.
+        free = {s for s, r in level.rulings.items() if r.use == "free" and not s.is_in_a_grid}
+        for box in itertools.islice(parts.boxes_of(free, view), _MOST_OUTLINED):
+            yield outline(box, theme.muted, 1)
+        yield Key("free", "square", theme.muted, hollow=True)
         if selector:
             alike = {sort for sort in parts.sorts if matches(selector, sort)}
             for box in itertools.islice(parts.boxes_of(alike, view), _MOST_OUTLINED):
