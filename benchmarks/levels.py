@@ -46,6 +46,7 @@ def ldtk(path: Path, columns: int) -> Path:
     level = project["levels"][0]
     grid = next(layer for layer in level["layerInstances"] if layer["__type"] == "IntGrid")
     grid |= {"__cWid": columns, "__cHei": 36, "intGridCsv": [min(n, 1) for n in ids(columns)]}
+    level["layerInstances"] = [grid]
     level["pxWid"], level["pxHei"] = columns * grid["__gridSize"], 36 * grid["__gridSize"]
     path.write_text(json.dumps(project))
     return path

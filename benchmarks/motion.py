@@ -30,8 +30,8 @@ def run(scratch: Path) -> None:
     workspace.jobs.threaded = True
 
     def aim() -> None:
-        workspace.ball.change(start=Vec(200, 60), velocity=Vec(1, 2))
+        workspace.mode.change(start=Vec(200, 60), velocity=Vec(1, 2))
         workspace.drawing()
 
     compare("new aim and its picture / one frame at 60 a second", best_times(aim)[0], 1 / 60, 1)
-    print(f"  ({len(workspace.ball.flight.items)} ticks of the path are ready in that frame)")
+    print(f"  ({len(workspace.mode.run.items)} ticks of the path are ready in that frame)")

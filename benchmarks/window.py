@@ -1,9 +1,11 @@
 """Frame time, start-up and idling, beside a bare pyglet and imgui window."""
 
+import compileall
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import visualizer
 from benchmarks.measure import Finished, best_times, compare, python, report, save_terrain
 from visualizer.core.samples import default_sample
 
@@ -24,6 +26,8 @@ def playing(file: Path, *how: str) -> Callable[[], Finished]:
 
 
 def run(scratch: Path) -> None:
+    # An installed package has its bytecode, as the bare window's libraries do.
+    compileall.compile_dir(Path(visualizer.__file__).parent, quiet=1)
     sample = default_sample()
     ours, bare = frame_times(playing(sample), partial(bare_window, _FRAMES))
     compare("frame with a probe animating / bare frame", ours, bare, 2)

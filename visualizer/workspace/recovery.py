@@ -7,12 +7,11 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
-from filelock import BaseFileLock, FileLock
 
 from visualizer.core.errors import InputError
 from visualizer.core.files import make_folder, read_text, write_whole
@@ -22,6 +21,9 @@ from visualizer.formats.scene_files import load_scene
 from visualizer.formats.scene_writer import write_scene
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _SECONDS_BETWEEN_COPIES = 1.0
 _SUFFIXES = {"scene": ".toml", "image": ".png"}
@@ -45,7 +47,13 @@ class Copy:
 
     def __init__(self, path: Path) -> None:
         self.path, self.label_path = path, path.with_suffix(".json")
-        self.lock: BaseFileLock = FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
+
+    @cached_property
+    def lock(self) -> "BaseFileLock":
+        # Imported late, as it would hold up the first frame.
+        from filelock import FileLock
+
+        return FileLock(self.path.with_suffix(".lock"), timeout=0, thread_local=False)
 
     def write(self, label: Label, write_work: Callable[[Path], None]) -> None:
         make_folder(self.path.parent)

@@ -7,6 +7,8 @@ from visualizer.scenes.model.grid import Grid
 from visualizer.scenes.model.tiles import Tilemap
 
 _SCAN_UP_TO = 3
+_DISTRICT_PX = 96
+_MOST_DISTRICTS = 50_000
 
 
 class MapIndex:
@@ -17,18 +19,22 @@ class MapIndex:
         self.has_attributes = any(t.attributes for m in tilemaps for t in m.legend.values())
         still = sorted({*self.all} - {*self.moving})
         self._grid = Grid([tilemap.bounds(tilemap.offset) for tilemap in tilemaps], still)
-        self._last: tuple[Box, Sequence[int]] | None = None
+        self._by_district: dict[tuple[float, float], list[int]] = {}
 
     def near(self, box: Box) -> Sequence[int]:
         """In list order. It may name some that the box does not meet."""
         if len(self.all) <= _SCAN_UP_TO:
             return self.all
-        # A tick asks about one body's surroundings many times over.
-        if last := self._last:
-            (left, top, width, height), found = last
-            if left <= box[0] <= left + width - box[2] and top <= box[1] <= top + height - box[3]:
-                return found
-        area = box.grown(max(box[2], box[3]))
-        found = sorted([*self._grid.touching(area), *self.moving])
-        self._last = area, found
+        if box[2] > _DISTRICT_PX or box[3] > _DISTRICT_PX:
+            return self._touching(box.grown(1))
+        # Every tick asks about the same places, many times over.
+        district = box[0] // _DISTRICT_PX, box[1] // _DISTRICT_PX
+        if (found := self._by_district.get(district)) is None:
+            if len(self._by_district) > _MOST_DISTRICTS:
+                self._by_district.clear()
+            area = Box(*(part * _DISTRICT_PX for part in (*district, 2, 2)))
+            found = self._by_district[district] = self._touching(area.grown(1))
         return found
+
+    def _touching(self, area: Box) -> list[int]:
+        return sorted([*self._grid.touching(area), *self.moving])
