@@ -28,6 +28,10 @@ SHARED = ROOT.parent / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the outside test data is absent")
 
 
+def slow_but_for_one(cases, quick):
+    return [pytest.param(case, marks=() if case == quick else pytest.mark.slow) for case in cases]
+
+
 def mask_of(formula, size=64, outside="air"):
     """`formula` takes the x and y of pixel centres."""
     y, x = np.mgrid[:size, :size] + 0.5

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import DATA, HILLS, SAMPLES, edge, mask_of, off_by
+from tests.helpers import DATA, HILLS, SAMPLES, edge, mask_of, off_by, slow_but_for_one
 from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
 from visualizer.audit.auditing import deviations
 from visualizer.audit.reference import reference_of
@@ -100,7 +100,7 @@ def test_the_reference_is_near_the_truth(name, within):
     assert deviations(outline.normal_deg, truth(outline.points)).mean() < within
 
 
-@pytest.mark.parametrize("name", ["small disc", "hill", "ripples"])
+@pytest.mark.parametrize("name", slow_but_for_one(["small disc", "hill", "ripples"], "small disc"))
 def test_tunes_pick_is_near_the_truly_best(name):
     mask, truth = KNOWN[name]
     outline, tuning = reference_of(mask), tune_mask(mask, max_tests=16, slack=0)

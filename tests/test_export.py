@@ -12,7 +12,7 @@ import pytest
 
 import visualizer
 from tests.exports import SETTINGS, check_answers, fly, free_ball, in_python, walled
-from tests.helpers import SAMPLES, installed
+from tests.helpers import SAMPLES, installed, slow_but_for_one
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.geometry import Vec, direction, turn_between
 from visualizer.motion.surface import nearest_pixel_point
@@ -37,7 +37,7 @@ def test_each_language_gives_the_same_answers(runtime, settings, tmp_path, monke
     check_answers(runtime, settings, tmp_path, monkeypatch)
 
 
-@pytest.mark.parametrize("method", EXPORTABLE)
+@pytest.mark.parametrize("method", slow_but_for_one(EXPORTABLE, "linear"))
 def test_thousands_of_bounces_neither_sink_nor_stick_and_match_our_ball(method, tmp_path):
     bounce, rng, bounces, offs = (
         in_python(tmp_path, SearchSettings(method))["bounce"],

@@ -111,6 +111,7 @@ def test_a_figure_added_from_the_window_keeps_snap(opened):
         assert written(path).get("snap", False) is snap
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", bundled_lessons(), ids=lambda lesson: lesson.title)
 def test_a_page_is_the_same_whatever_came_before_it(lesson):
     used = Guide(Workspace())

@@ -4,6 +4,8 @@ from tests.helpers import HILLS, installed
 from visualizer import load_mask, probe, record
 from visualizer.tutorials.lessons import bundled_lessons
 
+pytestmark = pytest.mark.slow
+
 sync_api = pytest.importorskip("playwright.sync_api")
 NASTY = "</script><img src=x onerror=alert(1)> & $x {{y}}"
 

@@ -10,6 +10,8 @@ from tests.helpers import SAMPLES
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.normals.export.source import EXPORTABLE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("runtime", ["godot", "mono", "luajit"])
 @pytest.mark.parametrize("settings", SETTINGS, ids=lambda s: f"{s.method}-{s.radius}")

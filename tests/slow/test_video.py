@@ -6,6 +6,8 @@ import pytest
 from tests.helpers import frames_of, installed
 from visualizer import record
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("kind", ["mp4", "webm"])
 def test_a_video_of_odd_size_lasts_as_long_and_ends_alike(board, tmp_path, kind):

@@ -12,7 +12,7 @@ import time
 
 import pytest
 
-from tests.helpers import HILLS, ROOT, SCENES, unavailable
+from tests.helpers import HILLS, ROOT, SCENES, slow_but_for_one, unavailable
 from visualizer import load_mask, load_scene
 from visualizer.workspace.recovery import Recovery
 from visualizer.workspace.workspace import Workspace
@@ -87,14 +87,22 @@ def test_old_opengl_is_named(display):
     assert "OpenGL 3.3" in done.stderr
 
 
-def test_random_use_raises_nothing_and_leaks_nothing(display):
-    command = [sys.executable, "-m", "tests.window.monkey", "1", "2000"]
+def use_at_random(display, seed, actions):
+    command = [sys.executable, "-m", "tests.window.monkey", str(seed), str(actions)]
     done = subprocess.run(
         command, cwd=ROOT, env=os.environ | {"DISPLAY": display}, capture_output=True, text=True
     )
     assert (done.returncode, done.stderr) == (0, "")
-    held = [json.loads(line) for line in done.stdout.splitlines()]
-    assert held[-1]["modes"] == 6
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_random_use_raises_nothing(display):
+    assert use_at_random(display, seed=1, actions=400)[-1]["modes"] == 6
+
+
+@pytest.mark.slow
+def test_long_random_use_leaks_nothing(display):
+    held = use_at_random(display, seed=2, actions=2000)
     # Caches fill and empty, but a leak would lift the whole second half above the first.
     for name, slack in (("textures", 0), ("large", 6), ("blocks", 60_000)):
         amounts = [quarter[name] for quarter in held]
@@ -136,7 +144,7 @@ def test_an_unexpected_end_keeps_the_unsaved_scene(display, tmp_path, error, sta
     assert "the settings were not saved" in done.stderr
 
 
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+@pytest.mark.parametrize("name", slow_but_for_one(["SIGTERM", "SIGHUP", "SIGKILL"], "SIGTERM"))
 def test_a_killed_window_leaves_its_work_to_be_offered(display, tmp_path, name):
     environment = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(tmp_path)}
     folder, number = tmp_path / "collision-visualizer" / "unsaved", getattr(signal, name)
