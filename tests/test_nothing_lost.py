@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from tests.helpers import HILLS, SAMPLES, SCENES
-from visualizer import load_mask
+from visualizer import load_mask, load_scene
 from visualizer.cli import expanded
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.open_options import OpenOptions
@@ -68,6 +68,20 @@ def test_an_offer_waits_until_it_is_answered(tmp_path):
     assert [label.title for _, label in recovery.offers] == ["corner.toml"]
     recovery.discard(0)
     assert [path.name for path in tmp_path.iterdir()] == ["later.json"]
+
+
+def test_a_copy_that_failed_is_not_taken_for_made(tmp_path):
+    workspace, folder = Workspace(), tmp_path / "kept"
+    workspace.open(SCENES / "corner.toml")
+    workspace.scene.set_gravity(1)
+    folder.write_text("a file in the folder's way")
+    recovery = Recovery(workspace, folder)
+    for _ in range(2):
+        assert recovery.keep_now() == []
+        assert "No copy" in recovery.failure
+    folder.unlink()
+    (copy,) = recovery.keep_now()
+    assert (recovery.failure, load_scene(copy).gravity) == ("", 1)
 
 
 def test_export_keeps_a_file_that_it_did_not_write(cli, tmp_path):

@@ -138,6 +138,7 @@ class Recovery:
             self.failure = ""
         except (InputError, OSError) as error:
             self.failure = f"No copy of your unsaved work is being kept. {error}"
+            self._copied.clear()  # So that they are tried again.
         # Work that is slow to write is written less often.
         now = time.monotonic()
         self._next_time = now + max(_SECONDS_BETWEEN_COPIES, 4 * (now - started))
