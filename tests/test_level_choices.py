@@ -22,6 +22,7 @@ from tests.mutations import mutated
 from tests.test_tiled_maps import document, layer, objects, properties, shaped
 from visualizer import InputError, load_mask, load_scene, run_scene
 from visualizer.core.geometry import Vec
+from visualizer.workspace.level_choices import choose_for_level, save_level_choices
 from visualizer.workspace.workspace import Workspace
 
 FAULTS, HALLS = DATA / "faults", SAMPLES / "levels" / "halls.ldtk"
@@ -178,10 +179,10 @@ def test_pointing_changes_only_what_was_pointed_at_and_is_saved_for_the_game(tmp
         ("stone", (5, 5), "free"),
     ):
         picker.pick(Vec(*point))
-        workspace.choose_for_level(picker.choices_with(use))
+        choose_for_level(workspace, picker.choices_with(use))
         assert uses(workspace.scene.scene) == (expected := expected | {name: use})
     assert "you chose value:stone" in picker.sentence
-    workspace.save_level_choices()
+    save_level_choices(workspace)
     assert uses(load_scene(tmp_path / HALLS.name, level="mirror_hall")) == expected
     assert (tmp_path / "collision.toml").read_text().startswith("# ours")
 

@@ -18,8 +18,12 @@ class Convention:
     """Whether anticlockwise angles run from -180 to 180, as clockwise ones all do."""
 
     def angle(self, degrees: float) -> float:
-        value = -turn_between(degrees, 0) if self.is_signed else wrap(degrees)
-        value = -turn_between(0, degrees) if self.clockwise else value
+        if self.clockwise:
+            value = -turn_between(0, degrees)
+        elif self.is_signed:
+            value = -turn_between(degrees, 0)
+        else:
+            value = wrap(degrees)
         return math.radians(value) if self.radians else value
 
     def to_degrees(self, angle: float) -> float:

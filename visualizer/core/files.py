@@ -20,6 +20,11 @@ PathLike = str | os.PathLike[str]
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
+def normalised(path: Path) -> Path:
+    """Absolute and with no `..`, so that its parents are the folders above it. Links stay."""
+    return Path(os.path.normpath(path.absolute()))
+
+
 def open_for_reading(path: PathLike) -> BinaryIO:
     note_read(Path(path))
     try:

@@ -22,6 +22,10 @@ def count(amount: int, noun: str, plural: str = "") -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (" and more" if len(names) > most else "")
+
+
 def tidy(value: float, decimals: int = 6) -> float:
     """A number for JSON, without rounding noise or a negative zero."""
     return round(value, decimals) + 0.0

@@ -54,10 +54,8 @@ def level_options(
     def listed(names: Sequence[str]) -> tuple[str, ...]:
         return (names,) if isinstance(names, str) else tuple(names)
 
-    file, named = (
-        None if tileset is None else Path(tileset),
-        None if layers is None else listed(layers),
-    )
+    file = None if tileset is None else Path(tileset)
+    named = None if layers is None else listed(layers)
     lists = listed(walls), listed(one_way), listed(hurts), listed(free)
     return LevelOptions(sector, file, named, level, *lists, top_down)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from imgui_bundle import imgui, portable_file_dialogs
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
+from visualizer.core.files import normalised
 from visualizer.window import widgets
 from visualizer.window.ui import FileRequest, Ui
 
@@ -96,7 +97,7 @@ class FileDialog:
         return result if isinstance(result, str) else next(iter(result), "")
 
     def _enter(self, folder: Path, request: FileRequest) -> None:
-        self._folder, self._replacing = Path(os.path.normpath(folder.absolute())), None
+        self._folder, self._replacing = normalised(folder), None
         try:
             found = [
                 (path, path.is_dir()) for path in self._folder.iterdir() if path.name[0] != "."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from visualizer.core.files import PathLike
 from visualizer.core.progress import Progress
+from visualizer.core.reads import Reads, noting_reads
 from visualizer.core.samples import default_sample, default_scene, default_trace
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_files import is_scene_file, is_trace_file, read_scene
@@ -36,6 +37,14 @@ SUBJECTS = {
     "scene": Subject(_read_scene, default_scene),
     "trace": Subject(lambda path, _, progress: read_trace(path, progress), default_trace),
 }
+
+
+def read_noting(
+    subject: str, path: PathLike, options: OpenOptions, reads: Reads, progress: Progress
+) -> Source:
+    """The files that it names are added to `reads`."""
+    with noting_reads(reads):
+        return SUBJECTS[subject].read(path, options, progress)
 
 
 def subject_of(path: PathLike) -> str:

@@ -10,19 +10,16 @@ from visualizer.core.errors import InputError, is_warning
 from visualizer.core.files import PathLike
 from visualizer.core.geometry import Vec
 from visualizer.core.limits import fits_an_image
-from visualizer.core.progress import Progress, unwatched
-from visualizer.core.reads import noting_reads
+from visualizer.core.progress import unwatched
 from visualizer.core.samples import default_scene, is_sample
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.shapes import Circle
 from visualizer.figures.mask.layer import sheet_grid
-from visualizer.formats.levels.choices import FILE_NAME, choices_file, write_choices
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.traces.as_scene import scene_at
 from visualizer.masks.rules import SolidRule
 from visualizer.scenes.authoring.raster import image_box, picture_of
 from visualizer.scenes.hunt.course import course
-from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Tested
 from visualizer.scenes.model.tiles import SOLID, Tilemap
@@ -39,7 +36,7 @@ from visualizer.workspace.modes.trace.mode import TraceMode
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.session import Finding, Session
-from visualizer.workspace.sources import SUBJECTS, OpenFile, Source, subject_of
+from visualizer.workspace.sources import SUBJECTS, OpenFile, Source, read_noting, subject_of
 from visualizer.workspace.terrain_editor import TerrainEditor
 from visualizer.workspace.user_code import UserCode
 from visualizer.workspace.user_move import UserMove
@@ -137,10 +134,7 @@ class Workspace:
     def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
         """Open any file that we can read. If it is bad, what was open stays as it is."""
         watch, subject = FileWatch(Path(path).absolute(), options), subject_of(path)
-
-        def work(progress: Progress) -> Source:
-            with noting_reads(watch.reported):
-                return SUBJECTS[subject].read(path, watch.options, progress)
+        work = partial(read_noting, subject, path, watch.options, watch.reported)
 
         def opened(found: Source) -> None:
             self.show(OpenFile(found, watch.path, watch.options), self._mode_for(subject))
@@ -161,47 +155,13 @@ class Workspace:
     def _mention(self, notes: Sequence[str], guess: str) -> None:
         warnings = list(filter(is_warning, notes))
         if guess:
-            self.notices.post(guess.replace(" in the window, or give --walls", ", on the left"))
+            self.notices.post(f"{guess} If not, choose Walls, on the left.")
         if warnings or (notes and not guess):
             words = warnings[0] if warnings else "Some of this file was left out or guessed."
             self.notices.post(f"{words} See Notes on this file, on the left.", bool(warnings))
 
-    def reread_level(self, **choices: Any) -> None:
-        """With another sector, or other solid layers."""
-        path, level = self.scene.document.path, self.scene.scene.level
-        asked = watch.options if (watch := self._watches["scene"]) else OpenOptions()
-        if path is not None:
-            self.open(path, replace(asked, level=replace(level.options, **choices)))
-
-    def choose_for_level(self, choices: LevelOptions) -> None:
-        """Read the level again under these choices, and stay at the same place in it."""
-        path, watch = self.scene.document.path, self._watches.get("scene")
-        if path is None:
-            return
-        options = replace(watch.options if watch else OpenOptions(), level=choices)
-
-        def done(scene: Source) -> None:
-            self.scene.open(OpenFile(scene, path, options), keep_place=True)
-            if watch:
-                watch.options = options
-
-        def read(progress: Progress) -> Source:
-            with noting_reads(watch.reported if watch else {}):
-                return SUBJECTS["scene"].read(path, options, progress)
-
-        self.with_consent(partial(self.jobs.start, "open", f"Reading {path.name}", read, done))
-
-    def save_level_choices(self) -> None:
-        """In the game's collision.toml, or else in a new one beside the level."""
-        path, level = self.scene.document.path, self.scene.scene.level
-        if path is None or is_sample(path):
-            raise InputError(
-                "A bundled sample's choices cannot be saved. Open a level of your own."
-            )
-        file = choices_file(path) or path.parent / FILE_NAME
-        write_choices(file, level.in_force)
-        self.choose_for_level(LevelOptions(name=level.options.name))
-        self.notices.post(f"Saved {file}. Every level in that folder and below uses it.")
+    def watch_of(self, subject: str) -> FileWatch | None:
+        return self._watches.get(subject)
 
     def show(self, file: OpenFile, mode: AnyMode, settings: object = None) -> None:
         """It drops unsaved work: go through `with_consent`."""
@@ -376,10 +336,7 @@ class Workspace:
         def failed(error: InputError) -> None:
             self.notices.post(f"Keeping the last good {mode.subject}. {error}", is_error=True)
 
-        def read(progress: Progress) -> Source:
-            with noting_reads(watch.reported):
-                return SUBJECTS[mode.subject].read(path, options, progress)
-
+        read = partial(read_noting, mode.subject, path, options, watch.reported)
         self.jobs.start("reload", f"Reloading {path.name}", read, reloaded, failed)
         return True
 

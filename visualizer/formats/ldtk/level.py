@@ -1,6 +1,5 @@
 """One level of an LDtk project as a scene. Its top left corner is (0, 0)."""
 
-import os
 from collections import Counter
 from pathlib import Path
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, warning
-from visualizer.core.files import find_file, is_file
+from visualizer.core.files import find_file, is_file, normalised
 from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import first_few
 from visualizer.formats.importing import Cells, Notes, tally
 from visualizer.formats.ldtk import model
 from visualizer.formats.ldtk.art import level_art
@@ -38,7 +38,7 @@ def read_level_file(path: Path, wanted: str | None) -> LevelFile:
     name = "" if is_alone else _level_name(wanted, list(levels))
     level = model.read_file(path, model.Level) if is_alone else _whole(levels[name], path.parent)
     if others := [other for other in levels if other != name]:
-        listed = f"{', '.join(others[:12])}{' and more' * (len(others) > 12)}"
+        listed = first_few(others, 12)
         notes.say(f"This is the level {name}. --level chooses among the others: {listed}.")
     definitions = project.defs if project else model.Definitions()
     with blame(f"level {level.identifier}"):
@@ -50,7 +50,7 @@ def read_level_file(path: Path, wanted: str | None) -> LevelFile:
 
 def _project_of(level: Path) -> Path | None:
     """LDtk keeps a project's levels in a folder of the project's name, beside it."""
-    folder = Path(os.path.normpath(level.absolute())).parent
+    folder = normalised(level).parent
     own = find_file(folder.parent, f"{folder.name}.ldtk")
     return (
         own

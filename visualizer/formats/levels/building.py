@@ -86,7 +86,7 @@ class Builder:
 
     def _add_item(self, item: Item) -> None:
         sort, tile, role = item.sort, self._plain_tile(item.sort), meanings.role_of(item.sort)
-        name = sort.name or next(iter(sort.classes), sort.layer.rpartition("/")[2])
+        name = sort.label or sort.layer.rpartition("/")[2]
         tile = replace(tile, attributes=tuple(a for a in tile.attributes if a in meanings.FELT))
         if tile.solid:
             body = Body(name, item.box, "static")

@@ -1,6 +1,5 @@
 """The user's choices for a level: from flags, from the game's collision.toml, or by pointing."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import Any
 import tomlkit
 
 from visualizer.core.errors import InputError, blame, suggest
-from visualizer.core.files import is_file, read_text, write_whole
+from visualizer.core.files import is_file, normalised, read_text, write_whole
 from visualizer.core.reads import note_read
+from visualizer.core.text import first_few
 from visualizer.formats.importing import Notes
 from visualizer.formats.levels.guess import guess_uses
 from visualizer.formats.levels.selectors import (
@@ -32,7 +32,7 @@ _MOST_SELECTORS = 2000
 
 def choices_file(level: Path) -> Path | None:
     """The nearest, in the level's folder or above."""
-    folder = Path(os.path.normpath(level.absolute())).parent
+    folder = normalised(level).parent
     note_read(folder / FILE_NAME)  # So that the window sees one appear.
     return next(filter(is_file, (each / FILE_NAME for each in (folder, *folder.parents))), None)
 
@@ -122,7 +122,7 @@ def _named_layers(names: Iterable[str], known: Sequence[str]) -> set[str]:
 def _part_of(layer: str, sorts: Iterable[Sort]) -> str:
     def name_of(sort: Sort) -> str:
         number = "shapes" if sort.id is None else f"{sort.form} {sort.id}"
-        return sort.name or next(iter(sort.classes), number)
+        return sort.label or number
 
     names = list(dict.fromkeys(name_of(sort) for sort in sorts if sort.layer == layer))
     return f"{' and '.join(names)} in {layer}" if len(names) <= 2 else f"part of {layer}"
@@ -136,10 +136,8 @@ def describe_guess(rulings: Mapping[Sort, Ruling]) -> str:
         mixed = {sort.layer for sort, ruling in rulings.items() if ruling.use != use}
         names = [_part_of(layer, sorts) if layer in mixed else layer for layer in layers]
         if names or use == "walls":
-            told.append(
-                f"{title}: {', '.join(names[:6]) or 'nothing'}{' and more' * (len(names) > 6)}"
-            )
-    return f"Guessed to be {'; '.join(told)}. If not, choose Walls in the window, or give --walls."
+            told.append(f"{title}: {first_few(names, 6) or 'nothing'}")
+    return f"Guessed to be {'; '.join(told)}."
 
 
 def choosing(parts: Parts, choices: LevelOptions, selector: str, use: Use) -> LevelOptions:

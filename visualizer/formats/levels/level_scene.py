@@ -59,7 +59,8 @@ def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
         top_down=bool(choices.top_down),
     )
     scene = _with_player(scene, parts, notes)
-    return replace(scene, notes=(*filter(None, [guess]), *notes.told()))
+    advised = [f"{guess} If not, choose Walls in the window, or give --walls."] if guess else []
+    return replace(scene, notes=(*advised, *notes.told()))
 
 
 def _with_player(scene: Scene, parts: Parts, notes: Notes) -> Scene:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 
 from visualizer.core.errors import InputError, choose
+from visualizer.core.text import first_few
 from visualizer.formats.levels.meanings import is_true, plain
 from visualizer.scenes.model.parts import Parts, Sort
 
@@ -110,9 +111,7 @@ def what_there_is(parts: Parts) -> str:
     }
     lists = {title: list(dict.fromkeys(filter(None, names))) for title, names in found.items()}
     return "; ".join(
-        f"{title} {', '.join(names[:_MOST_LISTED])}{' and more' * (len(names) > _MOST_LISTED)}"
-        for title, names in lists.items()
-        if names
+        f"{title} {first_few(names, _MOST_LISTED)}" for title, names in lists.items() if names
     )
 
 

@@ -1,13 +1,13 @@
 """The defaults of classes. A map stores only the members that differ; its project has the rest."""
 
 import itertools
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
 from visualizer.core.errors import InputError, blame, warning
+from visualizer.core.files import normalised
 from visualizer.formats.importing import Notes
 from visualizer.formats.levels.meanings import plain
 from visualizer.formats.tiled import model
@@ -29,7 +29,7 @@ class _Project(Struct, rename="camel"):
 class Classes:
     def __init__(self, level: Path, notes: Notes) -> None:
         self._notes, self._members = notes, dict[str, list[model.Property]]()
-        folder = Path(os.path.normpath(level.absolute())).parent
+        folder = normalised(level).parent
         found = (
             path
             for each in (folder, *folder.parents)

@@ -40,12 +40,15 @@ class Sort:
         return self.form in ("tile", "cell")
 
     @property
+    def label(self) -> str:
+        return self.name or next(iter(self.classes), "")
+
+    @property
     def title(self) -> str:
         what = {"cell": "value", "shape": "object", "picture": "tile object"}.get(
             self.form, self.form
         )
-        label = self.name or next(iter(self.classes), "")
-        words = (what, "" if self.id is None else str(self.id), label and f"'{label}'")
+        words = (what, "" if self.id is None else str(self.id), self.label and f"'{self.label}'")
         return f"{' '.join(filter(None, words))} in {self.layer}"
 
 
@@ -97,10 +100,8 @@ class Parts:
             if item.sort in sorts and (view is None or view.touches(item.box)):
                 yield item.box
         for grid in self.grids:
-            ids, (width, height) = (
-                [i for i, sort in grid.sorts.items() if sort in sorts],
-                grid.tile_size,
-            )
+            ids = [i for i, sort in grid.sorts.items() if sort in sorts]
+            width, height = grid.tile_size
             near = (view or Box(*grid.offset, 1e18, 1e18)).moved(-grid.offset)
             left, top = max(0, int(near.left // width)), max(0, int(near.top // height))
             seen = grid.cells[

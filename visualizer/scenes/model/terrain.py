@@ -40,23 +40,17 @@ class Terrain:
     @staticmethod
     def drawn(outlines: Sequence[Outline]) -> "Terrain":
         regions = np.array([pixel_box(outline) for outline in outlines])
-        (left, top), (right, bottom) = (
-            regions.min(axis=0)[:2].tolist(),
-            regions.max(axis=0)[2:].tolist(),
-        )
+        left, top = regions.min(axis=0)[:2].tolist()
+        right, bottom = regions.max(axis=0)[2:].tolist()
         limits.check_image_size(right - left, bottom - top)
         if np.prod(regions[:, 2:] - regions[:, :2], axis=1).sum() > 4 * limits.IMAGE_PIXELS:
             raise InputError("the polygons lie too many deep over too large an area")
-        solid, corner = (
-            np.zeros((max(bottom - top, 1), max(right - left, 1)), np.bool_),
-            Vec(left, top),
-        )
+        solid = np.zeros((max(bottom - top, 1), max(right - left, 1)), np.bool_)
+        corner = Vec(left, top)
         for outline in outlines:
             paint_outline(solid, corner, outline)
-        picture, mask = (
-            Picture(Image.fromarray(solid.view(np.uint8)), COLOURS),
-            Mask(solid, rule="alpha"),
-        )
+        picture = Picture(Image.fromarray(solid.view(np.uint8)), COLOURS)
+        mask = Mask(solid, rule="alpha")
         return Terrain(Path("shapes"), picture, mask, offset=corner, outlines=tuple(outlines))
 
     @property

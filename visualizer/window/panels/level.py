@@ -9,6 +9,7 @@ from visualizer.scenes.model.level import Level, LevelOptions
 from visualizer.scenes.model.parts import Use
 from visualizer.window import widgets
 from visualizer.window.ui import Ui
+from visualizer.workspace.level_choices import choose_for_level, reread_level, save_level_choices
 from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.scene.tools import WALLS
 
@@ -23,7 +24,11 @@ def level_choices(ui: Ui) -> None:
     if len(level.sectors) > 1:
         title, field = ("Level", "name") if level.parts else ("Sector", "sector")
         widgets.picker(
-            ui, title, level.sector, level.sectors, lambda to: workspace.reread_level(**{field: to})
+            ui,
+            title,
+            level.sector,
+            level.sectors,
+            lambda to: reread_level(workspace, **{field: to}),
         )
     if level.parts:
         _walls(ui, workspace.scene, level)
@@ -55,22 +60,22 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
         current = next(face for face, use in _FACES.items() if use == now)
         widgets.segments(ui, current, faces, lambda face: _choose(ui, _FACES[face]))
     elif level.guess:
-        widgets.note(ui, level.guess.partition(" If not")[0])
+        widgets.note(ui, level.guess)
 
     def set_top_down(is_on: bool) -> None:
-        workspace.choose_for_level(replace(level.in_force, top_down=is_on, is_whole=True))
+        choose_for_level(workspace, replace(level.in_force, top_down=is_on, is_whole=True))
 
     tip = "The player walks in eight directions, and nothing falls"
     widgets.switch(ui, "Seen from above", bool(level.in_force.top_down), set_top_down, tip)
     if replace(level.options, name=None, layers=None) != LevelOptions():
         tip = "Write them to collision.toml, for every level in its folder, here and in commands"
         widgets.wide_button(
-            ui, "Save for the whole game", workspace.save_level_choices, tip, lit=True
+            ui, "Save for the whole game", partial(save_level_choices, workspace), tip, lit=True
         )
 
 
 def _choose(ui: Ui, use: Use) -> None:
-    ui.workspace.choose_for_level(ui.workspace.scene.walls.choices_with(use))
+    choose_for_level(ui.workspace, ui.workspace.scene.walls.choices_with(use))
 
 
 def file_notes(ui: Ui, notes: Sequence[str]) -> None:

@@ -45,7 +45,8 @@ class WallPicker:
 
     @property
     def selector(self) -> str | None:
-        return self.like if self.like in self.offered else next(iter(self.offered), None)
+        offered = self.offered
+        return self.like if self.like in offered else next(iter(offered), None)
 
     @property
     def sentence(self) -> str:
