@@ -15,9 +15,10 @@ from visualizer import Scene, load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.samples import samples_folder
 from visualizer.formats.scene_writer import scene_text
-from visualizer.scenes.debug.history import History
+from visualizer.runs.simulated.history import History
 from visualizer.scenes.model.scene import Body
-from visualizer.scenes.model.tiles import SOLID, Tilemap
+from visualizer.scenes.model.tiles import Tilemap
+from visualizer.solids.shapes import SOLID
 
 PLAYGROUND = samples_folder() / "scenes" / "playground.toml"
 

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from tests.helpers import HEAD
 from visualizer.cli import main
+from visualizer.core import limits
 from visualizer.normals.methods import CUSTOM, METHODS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -35,11 +36,11 @@ class Outcome:
 
 
 @pytest.fixture
-def cli(capsys):
+def cli(capfd):
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
-        return Outcome(stop.value.code, *capsys.readouterr())
+        return Outcome(stop.value.code, *capfd.readouterr())
 
     return run
 
@@ -52,3 +53,9 @@ def board(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def short_patience(monkeypatch):
+    """So that a test of a hang need not wait for the real limit."""
+    monkeypatch.setattr(limits, "CALL_SECONDS", 0.3)

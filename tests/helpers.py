@@ -94,7 +94,7 @@ def opens_or_is_refused(path):
     workspace.canvas.box = Box(0, 0, 160, 120)
     paint_image(workspace.drawing(), 1)
     if workspace.mode is workspace.scene:
-        return same_run_when_saved(workspace.scene.scene, path.parent, 2)
+        return same_run_when_saved(workspace.scene.editor.scene, path.parent, 2)
     return bool(workspace.mode.caption())
 
 
@@ -134,5 +134,5 @@ def texts_of(path):
 
 def serious(scene, ticks, **options):
     """The kinds of serious fault in a run."""
-    faults = (fault for tick in run_scene(scene, ticks, **options) for _, fault in tick.faults())
+    faults = (fault for tick in run_scene(scene, ticks, **options) for fault in tick.faults())
     return {fault.kind for fault in faults if fault.is_serious}

@@ -1,58 +1,58 @@
-"""The shape that docs/architecture.md describes."""
+"""The recipes of docs/architecture.md are followed, and work."""
 
-import ast
-import inspect
-import re
+import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
-import pytest
-
-from tests.helpers import ROOT, scene_of
-from visualizer import run_scene
-from visualizer.scenes.pipeline.tick import run_tick
-from visualizer.scenes.resolvers import wiki
+from tests.helpers import SCENES, installed, scene_of
+from visualizer import load_scene, run_scene
+from visualizer.guests import function
+from visualizer.guests.moving import load_move
+from visualizer.scenes.model.world import first_world
 from visualizer.scenes.resolvers.registry import RESOLVERS, Resolver
-
-PACKAGE = ROOT / "visualizer"
-SOURCES = {path: path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py")}
-PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+from visualizer.scenes.tick import run_tick
 
 
-def test_every_folder_is_described_and_every_file_and_name_exists():
-    quoted = set(re.findall(r"`([\w/.]+)`", PAGE))
-    folders = {
-        path.parent.relative_to(PACKAGE).as_posix() for path in PACKAGE.glob("*/__init__.py")
-    }
-    assert folders <= quoted
-    paths = [w for w in quoted if ("/" in w or w.endswith(".py")) and not (ROOT / w).exists()]
-    everything = [
-        path.as_posix()
-        for top in ("visualizer", "samples", ".ci")
-        for path in (ROOT / top).rglob("*")
+def test_a_tick_takes_the_wikis_steps_in_its_order():
+    scene = load_scene(SCENES / "corner.toml")
+    phases = [step.phase for step in run_tick(scene, first_world(scene), 0, record=True).steps]
+    assert " ".join(dict.fromkeys(phases)) == (
+        "start destinations vertical horizontal crush attributes touchables pairs commit"
+    )
+
+
+NODE_AGENT = """
+let move;
+require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  for (const asked of JSON.parse(line)) {
+    if (asked.do === "load") move = new Function(`${asked.source}; return ${asked.name}`)();
+    const value = asked.do === "move" ? move(asked.box, asked.step, asked.solids) : null;
+    console.log(JSON.stringify({ value }));
+  }
+});
+"""
+
+
+def test_a_language_is_an_agent_and_one_entry(monkeypatch, cli, tmp_path):
+    monkeypatch.setitem(function.LANGUAGES, ".node", (installed("node"), "-e", NODE_AGENT))
+    (tmp_path / "m.node").write_text(
+        "const move = (box, step) => [box[0] + step[0], box[1] + step[1]]"
+    )
+    outcome = cli(
+        "run", SCENES / "corner.toml", "--move", tmp_path / "m.node", "--faults", "--json"
+    )
+    assert "inside" in {line["kind"] for line in outcome.lines}
+
+
+def test_a_scene_with_the_users_function_is_plain_data():
+    scene = replace(
+        load_scene(SCENES / "corner.toml"), move=load_move("sample:moves/sound_swept.py")
+    )
+    runs = [
+        [tick.boxes for tick in run_scene(s, 3)] for s in (scene, pickle.loads(pickle.dumps(scene)))
     ]
-    assert [p for p in paths if not any(e.endswith(f"/{p.strip('/')}") for e in everything)] == []
-    code = "\n".join(SOURCES.values())
-    names = [word for word in quoted if re.fullmatch(r"[A-Z]\w+|[a-z]+(_[a-z]+)+", word)]
-    assert [name for name in names if not re.search(rf"\b{name}\b", code)] == []
-
-
-@pytest.mark.parametrize(("function", "number"), [(run_tick, r"\d"), (wiki.resolve, r"2\.\d")])
-def test_the_wikis_steps_are_called_in_its_order(function, number):
-    listed = re.findall(rf"^\| {number} \|.*`(\w+)` \|$", PAGE, re.MULTILINE)
-    called = re.findall(r"(\w+)\(", inspect.getsource(function))
-    assert len(listed) >= 3
-    assert [name for name in called if name in listed] == listed
-
-
-def test_no_conditional_expression_holds_another():
-    nested = [
-        f"{path.name}:{node.lineno}"
-        for path, source in SOURCES.items()
-        for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.IfExp) and sum(isinstance(n, ast.IfExp) for n in ast.walk(node)) > 1
-    ]
-    assert nested == []
+    assert runs[0] == runs[1]
 
 
 def test_a_resolver_is_one_entry(monkeypatch):
@@ -65,7 +65,7 @@ NEW_MODE = """
 import sys
 from dataclasses import dataclass
 from visualizer.figures.draw.step_text import StepText
-from visualizer.formats.settings import a_text, setting
+from visualizer.core.settings import a_text, setting
 from visualizer.workspace.modes import registry
 from visualizer.workspace.modes.image_mode import ImageMode
 

@@ -182,13 +182,15 @@ def test_an_exported_function_debugs_like_the_built_in(cli, own_file):
     [
         ("print('noise'); return 1 / 0", "ZeroDivisionError at line 2"),
         ("while True: is_solid(1, 1)", "20,000 tests"),
-        ("while True: x += 1", "1,000,000 lines"),
+        ("while True: x += 1", "was stopped after 0.3 seconds at line 2"),
         ("return is_solid(0.5, 1)", "whole numbers"),
         ("return 'up'", "not an angle"),
         ("raise SystemExit", "sys.exit"),
     ],
 )
-def test_a_broken_function_is_shown_and_not_fatal(cli, own_file, body, words):
+def test_a_broken_function_is_shown_and_not_fatal(cli, own_file, request, body, words):
+    if "stopped" in words:
+        request.getfixturevalue("short_patience")
     own_file.write_text(f"def f(is_solid, x, y, previous):\n    {body}\n")
     outcome = cli("probe", HILLS, "--at", "240,170", "--json", "--method", f"{own_file}:f")
     assert (outcome.status, outcome.lines[0]["status"]) == (0, "no-surface")

@@ -8,6 +8,7 @@ import pytest
 
 from tests.helpers import HILLS, SAMPLES, SCENES
 from visualizer import InputError, load_mask
+from visualizer.cli import expanded
 from visualizer.formats.points import read_points
 
 CLIFFS = SAMPLES / "cliffs.png"
@@ -173,3 +174,24 @@ def test_ctrl_c_ends_quietly():
         program.send_signal(signal.SIGINT)
         _, errors = program.communicate(timeout=60)
     assert (program.returncode, errors) == (130, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(("redirect", "cause"), [(">/dev/full", "No space"), (">&-", "closed")])
+@pytest.mark.parametrize(
+    "words", ["run corner.toml --ticks 900 --json", "mask ../hills.png", "--help"]
+)
+def test_output_that_cannot_be_written(redirect, cause, words):
+    line = f"{sys.executable} -m visualizer {words} {redirect}"
+    done = subprocess.run(line, shell=True, cwd=SCENES, capture_output=True, text=True)
+    (said,) = done.stderr.splitlines()
+    assert (done.returncode, cause in said) == (2, True)
+
+
+def test_patterns_that_a_windows_shell_leaves(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("b.png", "a.png", "[x] 1.tmx"):
+        (tmp_path / name).touch()
+    given = ["*.png", "[x] ?.tmx", "*.gif", "~/a.png", "--at"]
+    assert expanded(given) == ["a.png", "b.png", "[x] 1.tmx", "*.gif", f"{tmp_path}/a.png", "--at"]

@@ -16,7 +16,7 @@ from tests.helpers import SAMPLES, installed, slow_but_for_one
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.geometry import Vec, direction, turn_between
 from visualizer.motion.surface import nearest_pixel_point
-from visualizer.normals.export.source import EXPORTABLE, LANGUAGES
+from visualizer.normals.export.source import EXPORTABLE, LANGUAGES, export_source
 from visualizer.normals.probing import SearchSettings
 
 MASKS = ["hills.png", "cave.png", "cliffs.png", "shapes.png", "thin-walls.png", "loop.png"]
@@ -215,3 +215,11 @@ def test_the_pygame_example_plays(cli, tmp_path, monkeypatch):
     assert not terrain.get_at((200, 200))
     assert len(balls) == 8
     assert all(ball.bounces and not terrain.get_at((ball.x, max(0, ball.y))) for ball in balls)
+
+
+@pytest.mark.parametrize("speed", [9, 20, 75])
+def test_a_long_move_does_not_jump_a_thin_wall(speed):
+    exported = {}
+    exec(export_source("python", SearchSettings(), "gamemaker"), exported)
+    x, _, dx, _ = exported["bounce"](lambda column, row: column == 10, 6.5 + speed, 0, 3, speed, 0)
+    assert (x, dx) == pytest.approx((7.5 - speed, -speed), abs=0.1)

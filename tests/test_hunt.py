@@ -5,7 +5,8 @@ import pytest
 from tests.helpers import SAMPLES, SCENES, scene_of
 from visualizer import load_scene
 from visualizer.formats.scene_writer import scene_text, write_scene
-from visualizer.scenes.hunt.course import course
+from visualizer.hunt.course import course
+from visualizer.scenes.model.steps import source_of
 from visualizer.workspace.workspace import Workspace
 
 MOVES = SAMPLES / "moves"
@@ -90,7 +91,7 @@ def test_a_sealed_pocket_is_not_hunted(hunted, tmp_path):
     ("body", "status", "words"),
     [
         ("while solids: print(1)", 1, "was stopped"),
-        ("import os; os._exit(3)", 2, "ended the process"),
+        ("import os; os._exit(3)", 1, "ended the process"),
     ],
 )
 def test_code_that_never_returns(hunted, tmp_path, body, status, words):
@@ -104,19 +105,22 @@ def test_code_that_never_returns(hunted, tmp_path, body, status, words):
 def test_a_find_opens_at_its_line_and_a_retry_shows_the_fix(tmp_path):
     path, workspace = tmp_path / "mine.py", Workspace()
     path.write_text((MOVES / "bug_both_axes_at_once.py").read_text())
-    workspace.use_move(str(path))
+    workspace.hunting.use_move(str(path))
     mode = workspace.scene
-    mode.set_gravity(0.5)
-    mode.hunter.start(mode.scene, 1500)
-    workspace.open_find(0)
-    assert (mode.source.number, mode.is_unsaved) == (mode.hunter.finds[0].fault.line, True)
-    mode.hunter.retry(mode.level)
+    mode.editor.set_gravity(0.5)
+    mode.hunter.start(1500)
+    workspace.hunting.open_find(0)
+    assert (source_of(mode.step).number, mode.editor.is_unsaved) == (
+        mode.hunter.finds[0].fault.cause.line,
+        True,
+    )
+    mode.hunter.retry()
     assert not any(mode.hunter.is_fixed)
     path.write_text((MOVES / "sound_swept.py").read_text())
     workspace.reload_if_saved(), workspace.reload_if_saved()
-    mode.hunter.retry(mode.level)
-    workspace.back_to_level()
-    assert (set(mode.hunter.is_fixed), mode.scene.gravity) == ({True}, 0.5)
+    mode.hunter.retry()
+    workspace.hunting.back_to_level()
+    assert (set(mode.hunter.is_fixed), mode.editor.scene.gravity) == ({True}, 0.5)
 
 
 def test_the_sample_course_is_the_built_in_one():

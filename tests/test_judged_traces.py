@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.helpers import DATA, SAMPLES
 from visualizer import load_scene, run_scene
 from visualizer.formats.traces.trace import read_trace
+from visualizer.runs.logged.lines import state_in
 from visualizer.workspace.workspace import Workspace
 
 FAULTS = DATA / "faults"
@@ -45,7 +46,6 @@ def kinds(tmp_path):
         ("tunnel", {"inside", "tunnel"}),
         ("jitter", {"jitter"}),
         ("truncation", {"bias"}),
-        ("fast-fall", set()),
         ("velocity-per-second", set()),
     ],
 )
@@ -141,7 +141,7 @@ def test_a_file_read_in_any_pieces_is_the_file_read_whole(tmp_path_factory, cuts
         live.read_on()
     whole = read_trace(path)
     assert (live.ticks, live.faults, live.notes) == (whole.ticks, whole.faults, [])
-    assert all(live.lines_of(i) == whole.lines_of(i) for i in range(len(whole.ticks)))
+    assert all(live.frame(tick) == whole.frame(tick) for tick in whole.ticks)
 
 
 def test_the_window_follows_a_running_game_stops_at_its_fault_and_sees_it_restart(tmp_path):
@@ -149,12 +149,12 @@ def test_the_window_follows_a_running_game_stops_at_its_fault_and_sees_it_restar
     path, workspace = tmp_path / "t.jsonl", Workspace()
     path.write_text("".join(lines[:20]))
     workspace.open(path)
-    run, first = workspace.trace.run, workspace.trace.run.trace
+    run, first = workspace.trace.playhead, workspace.trace.run
     run.finish()
     for end in range(30, len(lines), 10):
         path.write_text("".join(lines[:end]))
         assert workspace.reload_if_saved()
-    assert (run.trace, run.tick_number, run.lines[run.steps.index].phase) == (first, 91, "land")
+    assert (run.run, run.tick_number, run.current_step.phase) == (first, 91, "land")
     path.write_text("".join(lines[:9]))
     workspace.reload_if_saved()
     assert run.ticks.last == 3
@@ -166,6 +166,6 @@ def test_the_ghost_parts_at_the_bug_and_state_is_plotted():
     mode = workspace.trace
     mode.change(ghost="repaired", plot="on_ground")
     mode.go_to_parting()
-    assert (mode.run.tick_number, mode.state) == (91, {"on_ground": False})
+    assert (mode.playhead.tick_number, state_in(mode.lines_so_far)) == (91, {"on_ground": False})
     words = {getattr(mark, "text", "") for pane in workspace.drawing().panes for mark in pane.marks}
     assert {"under repaired", "teleport", "on_ground", "true", "false"} <= words

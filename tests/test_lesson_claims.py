@@ -8,7 +8,6 @@ import pytest
 from tests.helpers import SAMPLES, off_by
 from visualizer import run_scene
 from visualizer.core.geometry import Vec
-from visualizer.formats.traces.as_scene import scene_at
 from visualizer.scenes.authoring import edits
 from visualizer.scenes.model import steps
 from visualizer.tutorials.fields import merged, view_of
@@ -32,7 +31,7 @@ def found(name, number, **changes):
 
 def after(mode, ticks=None, **changes):
     """The first body's box and what it was told, with its group or its rules changed."""
-    scene = mode.scene
+    scene = mode.editor.scene
     for name, group in changes.pop("groups", {}).items():
         scene = edits.change_body(scene, [b.name for b in scene.bodies].index(name), group=group)
     *_, last = run_scene(scene, ticks or mode.playhead.tick_number, overrides=changes)
@@ -98,8 +97,8 @@ def test_05a_the_exported_code_gives_the_normal_that_was_watched():
 
 def test_06_phases():
     mode = page("06", 2)
-    tests = [step for step in mode.run.tick.steps if isinstance(step, steps.Tested)]
-    assert mode.run.current_step is tests[0]
+    tests = [step for step in mode.playhead.frame.steps if isinstance(step, steps.Tested)]
+    assert mode.playhead.current_step is tests[0]
     assert [list(test.verdict.constraints) for test in tests] == [["bottom"], ["right"]]
     assert all(list(t.verdict.constraints) == [t.verdict.escapes.shortest()] for t in tests)
     spikes = page("06", 3)
@@ -107,26 +106,26 @@ def test_06_phases():
     assert "feels hurts" in after(spikes, groups={"block": "disabled"})[1]
     pushes = [
         (any(s.push), any(s.other_push))
-        for s in page("06", 4).run.tick.steps
+        for s in page("06", 4).playhead.frame.steps
         if isinstance(s, steps.Paired)
     ]
     assert len(set(pushes)) == 3
 
 
 def test_06a_groups():
-    assert page("06a", 1).run.tick.boxes["disabled"].left > 352
+    assert page("06a", 1).playhead.frame.boxes["disabled"].left > 352
     coin = page("06a", 2)
     assert after(coin) == ((108, 65.9, 30, 30), ["meets coin (right)"])
     assert after(coin, groups={"coin": "static"})[0].right < 128
     through = page("06a", 3)
     assert after(through)[0].left == 88 > after(through, groups={"only-static": "moving"})[0].left
     rock = page("06a", 4)
-    assert rock.run.tick.boxes["rock"].bottom == pytest.approx(96, abs=0.01)
+    assert rock.playhead.frame.boxes["rock"].bottom == pytest.approx(96, abs=0.01)
     assert after(rock)[0].right < 216 < after(rock, groups={"rock": "moving"})[0].right
 
 
 def test_06b_gathering():
-    tile, block, moved = (page("06b", number).run.current_step for number in (1, 2, 3))
+    tile, block, moved = (page("06b", number).playhead.current_step for number in (1, 2, 3))
     assert (tile.verdict.escapes.bottom, block.verdict.escapes.bottom) == (6, 11)
     assert tile.box == block.box != moved.box
     assert (tile.constraints["bottom"].at, block.constraints["bottom"].at) == (64, 59)
@@ -136,9 +135,9 @@ def test_06b_gathering():
 
 
 def test_07_one_rule_makes_the_snag():
-    assert page("07", 1).run.current_step.verdict.escapes.shortest() == "right"
+    assert page("07", 1).playhead.current_step.verdict.escapes.shortest() == "right"
     sideways, vertical = page("07", 2), page("07", 3)
-    rules = [vars(mode.scene.rules).items() for mode in (sideways, vertical)]
+    rules = [vars(mode.editor.scene.rules).items() for mode in (sideways, vertical)]
     assert dict(rules[0] - rules[1]) == {"first_axis": "horizontal"}
     assert ("SNAG" in after(sideways)[1], after(vertical)[1]) == (True, ["hit bottom"])
 
@@ -155,24 +154,24 @@ def test_08_the_light_touch():
 
 def test_08a_the_triangle_test():
     mode = page("08a", 1)
-    tests = [step for step in mode.run.tick.steps if isinstance(step, steps.Tested)]
+    tests = [step for step in mode.playhead.frame.steps if isinstance(step, steps.Tested)]
     slope = tests[0].verdict.slope
     assert slope.corner_of(tests[0].tested) == tests[0].tested.end
     assert set(tests[0].verdict.constraints) == {"bottom", "right"}
     first, second = (slope.depth(test.tested.end) for test in tests[:2])
     assert second == pytest.approx(first / 2, abs=0.15)
     assert after(mode)[0].left < 20
-    *_, landed = run_scene(edits.paint(mode.scene, 0, 1, 1, None), 3)
+    *_, landed = run_scene(edits.paint(mode.editor.scene, 0, 1, 1, None), 3)
     assert (landed.boxes["hero"].left, landed.happenings(0)) == (20, ["hit bottom"])
 
 
 def test_09_crushes():
-    assert page("09", 1).run.current_step.how == "centred"
-    crushed = [t.report(0).crushed for t in run_scene(page("09", 2).scene, 44)]
+    assert page("09", 1).playhead.current_step.how == "centred"
+    crushed = [t.report(0).crushed for t in run_scene(page("09", 2).editor.scene, 44)]
     assert crushed[39:] == [False, False, False, True, True]
     wedge = page("09", 3)
-    assert wedge.run.tick.report(0).crushed
-    slower = edits.change_body(wedge.scene, 0, velocity=Vec(1, 4))
+    assert wedge.playhead.frame.report(0).crushed
+    slower = edits.change_body(wedge.editor.scene, 0, velocity=Vec(1, 4))
     assert not any(tick.report(0).crushed for tick in run_scene(slower, 12))
 
 
@@ -204,10 +203,22 @@ def test_12_the_audit():
     assert max(max(s.area.size) for s in refined.trouble) < 40 < max(linear.trouble[0].area.size)
 
 
+def ghost_tick(mode):
+    *_, tick = run_scene(mode.editor.scene, mode.playhead.tick_number, rules=mode.settings.ghost)
+    assert mode.ghost().boxes.items() <= tick.boxes.items()
+    return tick
+
+
 def test_13_ghosts():
     snag, wedge = page("13", 2), page("13", 3)
-    assert ["SNAG" in t.happenings(0) for t in (snag.run.tick, snag.inquiry.ghost)] == [True, False]
-    assert [t.report(0).crushed for t in (wedge.run.tick, wedge.inquiry.ghost)] == [False, True]
+    assert ["SNAG" in t.happenings(0) for t in (snag.playhead.frame, ghost_tick(snag))] == [
+        True,
+        False,
+    ]
+    assert [t.report(0).crushed for t in (wedge.playhead.frame, ghost_tick(wedge))] == [
+        False,
+        True,
+    ]
 
 
 def test_14_levels():
@@ -218,10 +229,10 @@ def test_14_levels():
 
 def test_15_the_trace():
     moved, landed = page("15", 2), page("15", 3)
-    tower = moved.run.trace.scenery["tower"]
-    assert moved.logged.boxes["hero"].right - tower.left == 2
-    assert landed.logged.boxes["hero"].bottom == tower.top
-    scene = scene_at(moved.run.trace, moved.run.index)
+    tower = moved.run.heading.scenery["tower"]
+    assert moved.depiction.logged.boxes["hero"].right - tower.left == 2
+    assert landed.depiction.logged.boxes["hero"].bottom == tower.top
+    scene = moved.run.scene_at(moved.playhead.tick_number)
     assert next(run_scene(scene, 1)).boxes["hero"].right == pytest.approx(tower.left, abs=0.01)
 
 
@@ -232,7 +243,7 @@ def test_16_the_hunt():
     (climbed, _), (stopped, _) = after(page("16", 3)), after(page("16", 4))
     assert climbed.top < stopped.top - 20
     sound.hunter.set_max_step(40)
-    sound.hunter.start(sound.scene, 3000)
+    sound.hunter.start(3000)
     assert any(find.fault.kind == "tunnel" for find in sound.hunter.finds)
 
 

@@ -172,7 +172,7 @@ def test_pointing_changes_only_what_was_pointed_at_and_is_saved_for_the_game(tmp
         return {s.name: r.use for s, r in scene.level.rulings.items() if s.form == "cell"}
 
     expected = {"stone": "walls", "platform": "one_way", "spikes": "hurts", "ladder": "free"}
-    assert uses(workspace.scene.scene) == expected
+    assert uses(workspace.scene.editor.scene) == expected
     for name, point, use in (
         ("ladder", (680, 170), "walls"),
         ("spikes", (240, 330), "walls"),
@@ -180,7 +180,7 @@ def test_pointing_changes_only_what_was_pointed_at_and_is_saved_for_the_game(tmp
     ):
         picker.pick(Vec(*point))
         choose_for_level(workspace, picker.choices_with(use))
-        assert uses(workspace.scene.scene) == (expected := expected | {name: use})
+        assert uses(workspace.scene.editor.scene) == (expected := expected | {name: use})
     assert "you chose value:stone" in picker.sentence
     save_level_choices(workspace)
     assert uses(load_scene(tmp_path / HALLS.name, level="mirror_hall")) == expected

@@ -212,3 +212,18 @@ def test_auto_agrees_with_real_games():
         ours, theirs = (load_mask(SHARED / "masks" / name, solid=r).solid for r in ("auto", rule))
         assert theirs.sum() == int(solid_pixels)
         assert (ours & theirs).sum() / (ours | theirs).sum() >= 0.9, name
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "webp", "tiff"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_orientation_is_ignored_as_games_ignore_it(tmp_path, suffix, orientation):
+    pixels, exif = np.full((32, 64), 255, np.uint8), Image.Exif()
+    pixels[:16, :16], exif[274] = 0, orientation
+    Image.fromarray(pixels).save(path := tmp_path / f"a.{suffix}", exif=exif)
+    assert np.array_equal(load_mask(path, solid="dark").solid, pixels == 0)
+
+
+def test_an_apngs_default_image_is_the_one_read(tmp_path):
+    default, *frames = (Image.new("L", (8, 8), shade) for shade in (0, 255, 254))
+    default.save(tmp_path / "a.png", save_all=True, append_images=frames, default_image=True)
+    assert load_mask(tmp_path / "a.png", solid="dark").solid_pixels == 64

@@ -59,7 +59,9 @@ def test_what_it_is_given(cli, mine, tmp_path):
         ("sys.exit(0)", "called sys.exit at line 3"),
     ],
 )
-def test_a_mistake_is_a_fault_at_its_tick_and_the_json_stays_whole(cli, mine, body, words):
+def test_a_mistake_is_a_fault_at_its_tick_and_the_json_stays_whole(
+    cli, mine, short_patience, body, words
+):
     outcome = cli(
         "run", CLIMB, "--ticks", 9, "--move", mine(body, "import sys; print(1)"), "--json"
     )
@@ -86,9 +88,9 @@ def test_the_deciding_line_is_found_inside_a_helper_and_through_pygame(cli, tmp_
 def test_its_lines_are_steps_with_their_rectangles():
     workspace = Workspace()
     workspace.open(CLIMB)
-    workspace.use_move(str(BUGGY))
-    workspace.scene.inquiry.go_to_fault(0)
-    step = workspace.scene.run.current_step
+    workspace.hunting.use_move(str(BUGGY))
+    workspace.scene.playhead.go_to_fault(0)
+    step = workspace.scene.playhead.current_step
     assert (step.source.text, dict(step.source.variables)["x"]) == ("y = solid[1] - h", "9")
     assert dict(step.rectangles) == {
         "box": (8, 28, 24, 30),
@@ -99,16 +101,16 @@ def test_its_lines_are_steps_with_their_rectangles():
 
 def test_saving_replays_the_same_keys_and_a_broken_save_keeps_the_old_code(mine):
     workspace = Workspace()
-    workspace.use_move(mine("return box[0] + step[0], box[1]"))
-    run = workspace.scene.run
+    workspace.hunting.use_move(mine("return box[0] + step[0], box[1]"))
+    playhead = workspace.scene.playhead
     for tick in range(1, 6):
-        run.history.press(tick, Keys.RIGHT)
-    run.seek_tick(5)
-    gone = run.tick.boxes["hero"].left - 33
+        workspace.scene.run.press(tick, Keys.RIGHT)
+    playhead.seek_tick(5)
+    gone = playhead.frame.boxes["hero"].left - 33
     for body in ("return box[0] + 2 * step[0], box[1]", "return ("):
         mine(body)
         workspace.reload_if_saved(), workspace.reload_if_saved()
-        assert run.tick.boxes["hero"].left - 33 == pytest.approx(2 * gone) != 0
+        assert playhead.frame.boxes["hero"].left - 33 == pytest.approx(2 * gone) != 0
 
 
 def test_a_storyboard_runs_code_only_if_the_user_says_so(board, mine, tmp_path):

@@ -78,7 +78,7 @@ def test_cleaning_in_the_window_is_undone_and_a_cleaned_mask_is_saved_clean(spec
     assert not workspace.session.image.mask.is_solid(20, 16)
     workspace.terrain.undo()
     assert (workspace.session.image.mask.solid == load_mask(speckled).solid).all()
-    opened(speckled, clean=5).save_terrain(tmp_path / "out.png")
+    opened(speckled, clean=5).files.save_terrain(tmp_path / "out.png")
     assert (load_mask(tmp_path / "out.png").solid == load_mask(speckled, clean=5).solid).all()
 
 
@@ -115,7 +115,7 @@ def test_edits_are_saved_as_they_show_and_undone_whole(tmp_path_factory, mode, o
         for _ in edits:
             move()
         assert (workspace.session.image.mask.solid == wanted).all()
-    workspace.save_terrain(folder / "out.png")
+    workspace.files.save_terrain(folder / "out.png")
     saved = load_mask(folder / "out.png", **{**options, "solid": str(image.rule)})
     assert (saved.solid == after).all()
     assert (folder / "in.png").read_bytes() == original
@@ -159,10 +159,10 @@ def test_unsaved_terrain_outlasts_a_new_rule_a_reload_and_another_file(tmp_path)
     level.write_bytes((SAMPLES / "cave.png").read_bytes())
     assert any([workspace.reload_if_saved() for _ in range(2)])  # noqa: C419 (both must run)
     workspace.open(HILLS)
-    assert (workspace.mode.title(), workspace.awaiting_consent[0]) == ("level.png", "image")
+    assert (workspace.mode.title(), workspace.files.awaiting_consent[0]) == ("level.png", "image")
     assert not workspace.session.image.mask.is_solid(240, 250)
     with pytest.raises(InputError, match="png"):
-        workspace.save_terrain(tmp_path / "level.jpg")
+        workspace.files.save_terrain(tmp_path / "level.jpg")
     assert workspace.terrain.is_unsaved
 
 

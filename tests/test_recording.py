@@ -173,9 +173,9 @@ def test_an_added_view_comes_back_whatever_the_defaults(board):
     before = workspace.probe.result
     guide.add_to_storyboard(path)
     guide.open(SCENES / "responses.toml")
-    workspace.scene.run.select(2)
-    workspace.scene.change_selected(name="renamed")
-    workspace.scene.run.go_to_phase("pairs")
+    workspace.scene.editor.select(2)
+    workspace.scene.editor.change_selected(name="renamed")
+    workspace.scene.playhead.go_to_phase("pairs")
     caption = workspace.mode.caption()
     guide.add_to_storyboard(path)
 

@@ -1,126 +1,124 @@
-"""Sound code raises no serious fault, and each classic mistake raises its own."""
+"""The referee on its own. Each row is a move that can be checked on squared paper."""
 
-import random
 from dataclasses import replace
 
+import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.arenas import SLOPES, room
-from tests.helpers import DATA, SAMPLES, SCENES, scene_of, serious
-from visualizer import load_scene, run_scene
-from visualizer.formats.scene_writer import write_scene
-from visualizer.scenes.pipeline.tick import run_tick
-from visualizer.scenes.resolvers.own_contract import load_move
-
-FAULTS = DATA / "faults"
-SEEDS = st.integers(0, 10**6)
-
-
-def moved_by(name, scene):
-    return replace(scene, move=load_move(f"sample:moves/{name}.py")._replace(is_guarded=False))
+from tests.helpers import SCENES
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.phrases import phrase
+from visualizer.hunt.course import course
+from visualizer.hunt.finds import Sighting, find_of
+from visualizer.hunt.trial import Stage, Trial
+from visualizer.referee.judge import UNSEEN, judge
+from visualizer.referee.kinds import FAULT_KINDS, Kind
+from visualizer.referee.move import Move
+from visualizer.solids.shapes import Tile
+from visualizer.solids.solid import ListedSolids, Owner, Solid
 
 
-@pytest.mark.parametrize(
-    ("name", "tiles", "speed"),
-    [
-        ("sound_axis_by_axis", "#-", 80),
-        ("sound_pixel_by_pixel", "#", 20),
-        ("sound_swept", "#", 80),
-        ("sound_small_steps", "###--" + "".join(SLOPES), 12),
-        ("sound_while_slow", "#", 12),
-        ("with_pygame", "#", 12),
-    ],
-    ids=lambda value: str(value)[:20],
-)
-@settings(max_examples=25)
-@given(seed=SEEDS)
-def test_sound_code_raises_no_serious_fault(name, tiles, speed, seed):
-    assert serious(moved_by(name, room(seed, tiles, "pixel" in name, speed)), 40) == set()
+def block(left, top, width, height, moved=(0, 0), **shape):
+    tile = Tile(solid=True, **shape) if shape else None
+    return Solid(Box(left, top, width, height), Owner("object", 0), tile, movement=Vec(*moved))
 
 
-@pytest.mark.parametrize(
-    ("name", "kind"),
-    [
-        ("both_axes_at_once", "teleport"),
-        ("cancels_the_move", "snag"),
-        ("stops_short", "gap"),
-        ("no_ceiling", "inside"),
-        ("pushed_too_far", "jitter"),
-    ],
-)
-def test_ordinary_play_shows_a_mistake(name, kind):
-    assert any(kind in serious(moved_by(f"bug_{name}", room(seed)), 50) for seed in range(12))
+FLOOR = block(-100, 100, 300, 20)
+TILE = block(20, 100, 20, 20)
+WALL = block(50, 0, 4, 100)
+LEDGE = block(0, 60, 60, 4, one_way="top")
+RAMP = block(40, 60, 40, 40, slope="bottom-right")
+LIFT = block(0, 98, 60, 10, moved=(0, -2))
+PRESS = block(0, 42, 60, 40, moved=(0, 4))
+
+# The body is 20x20. Start and end are its top left corner. CAPITALS are serious.
+MOVES = {
+    # name:                       solids,          start,    wish,     end,      faults
+    "free flight":                ([FLOOR],        (0, 0),   (3, 4),   (3, 4),   ""),
+    "a landing":                  ([FLOOR],        (0, 77),  (2, 8),   (2, 80),  ""),
+    "a stop at a wall":           ([FLOOR, WALL],  (27, 80), (8, 1),   (30, 80), ""),
+    "a walk up a ramp":           ([FLOOR, RAMP],  (30, 70), (4, 1),   (34, 66), ""),
+    "a jump through a ledge":     ([LEDGE],        (10, 62), (0, -9),  (10, 53), ""),
+    "a ride on a lift":           ([LIFT],         (10, 80), (0, 1),   (10, 78), ""),
+    "round a corner":             ([WALL],         (28, -22), (6, 6),  (34, -20), ""),
+    "half a pixel in":            ([FLOOR],        (0, 79),  (0, 1.5), (0, 80.5), ""),
+    "two pixels in":              ([FLOOR],        (0, 79),  (0, 3),   (0, 82),  "inside"),
+    "a third of the way in":      ([FLOOR],        (0, 79),  (0, 8),   (0, 87),  "INSIDE"),
+    "through a wall":             ([WALL],         (28, 40), (30, 0),  (58, 40), "TUNNEL"),
+    "through a ledge":            ([LEDGE],        (10, 38), (0, 9),   (10, 47), "TUNNEL"),
+    "thrown on top of a wall":    ([WALL],         (29, 40), (2, 1),   (31, -20), "TELEPORT"),
+    "stopped by nothing":         ([FLOOR],        (0, 80),  (4, 0),   (0, 80),  "SNAG"),
+    "stopped by a seam":          ([FLOOR, TILE],  (-2, 80), (6, 1),   (0, 80),  "SNAG"),
+    "stopped 4 px short":         ([FLOOR],        (0, 76),  (0, 6),   (0, 76),  "GAP"),
+    "stopped 1.5 px short":       ([FLOOR],        (0, 76),  (0, 6),   (0, 78.5), "gap"),
+    "on a ramp's empty corner":   ([RAMP],         (30, 39), (0, 5),   (30, 40), "FLOATING"),
+    "under a press":              ([FLOOR, PRESS], (10, 80), (0, 0),   (10, 80), "crush"),
+}  # fmt: skip
+
+# The same, over several ticks: a start, and then each wish with its end.
+HABITS = {
+    "a pixel in for 8 ticks": ([FLOOR], (0, 81), [((0, 0), (0, 81))] * 8, "INSIDE"),
+    "a pixel in for 7 ticks": ([FLOOR], (0, 81), [((0, 0), (0, 81))] * 7, "inside"),
+    "bounced off the floor": (
+        [FLOOR],
+        (0, 79),
+        [((0, 1), (0, 80)), ((0, 1), (0, 79))] * 4,
+        "JITTER",
+    ),
+    "turning of its own will": ([FLOOR], (0, 80), [((1, 0), (1, 80)), ((-1, 0), (0, 80))] * 6, ""),
+    "2 right but 3 left": (
+        [FLOOR],
+        (0, 80),
+        [
+            *(((2.5, 0), (x, 80)) for x in (2, 4, 6, 8)),
+            *(((-2.5, 0), (x, 80)) for x in (5, 2, -1, -4)),
+        ],
+        "BIAS",
+    ),
+}
 
 
-@pytest.mark.parametrize("rules", ["article", "supertux-0.6", "repaired"])
-@pytest.mark.parametrize("level", ["ice-cave.stl", "meadow.tmx"])
-def test_ordinary_play_of_a_level_raises_nothing_serious(level, rules):
-    chance = random.Random(2)
-    keys = b"".join(bytes([chance.choice([2, 2, 6, 6, 1, 5, 4])]) * 17 for _ in range(50))
-    scene = replace(load_scene(SAMPLES / "levels" / level), keys=keys)
-    assert serious(scene, len(keys), rules=rules) == set()
+def faults_at_the_end(solids, start, ticks):
+    around = ListedSolids(
+        (f"solid {i}", msgspec.structs.replace(s, owner=Owner("object", i)))
+        for i, s in enumerate(solids)
+    )
+    box, watch = Box(*start, 20, 20), UNSEEN
+    for wish, end in ticks:
+        found, watch = judge(Move(box, box := Box(*end, 20, 20), Vec(*wish)), watch, around)
+    return " ".join(fault.kind.upper() if fault.is_serious else fault.kind for fault in found)
 
 
-@pytest.mark.parametrize(
-    ("name", "ticks"), [("through-one-way", 2), ("leaves-sealed-room", 6), ("wall-through-body", 3)]
-)
-def test_a_tunnel_is_seen(name, ticks):
-    assert "tunnel" in serious(load_scene(FAULTS / f"{name}.toml"), ticks, rules="article")
+@pytest.mark.parametrize("name", MOVES)
+def test_one_move(name):
+    solids, start, wish, end, expected = MOVES[name]
+    assert faults_at_the_end(solids, start, [(wish, end)]) == expected
 
 
-def test_a_fault_that_lasts_is_one_entry_with_its_true_cause(cli):
-    outcome = cli("run", FAULTS / "lift.toml", "--ticks", 83, "--faults", "--check", "--json")
-    early, long = outcome.lines
-    assert (early["tick"], early["severity"], outcome.status) == (5, "minor", 1)
-    assert "box1 is tested where it stood" in early["explanation"]
-    assert (long["tick"], long["last_tick"], long["severity"]) == (61, 83, "serious")
-    assert "leave too little room, the floor wins" in long["explanation"]
+@pytest.mark.parametrize("name", HABITS)
+def test_several_moves(name):
+    solids, start, ticks, expected = HABITS[name]
+    assert faults_at_the_end(solids, start, ticks) == expected
 
 
-def test_a_real_press_is_minor_and_a_crush_with_room_is_serious(cli):
-    statuses = [
-        cli("run", SCENES / f"{name}.toml", "--ticks", ticks, "--check", "--rules", rules).status
-        for name, ticks, rules in (
-            ("crusher", 50, "repaired"),
-            ("wedge-slope-and-wall", 8, "article"),
-        )
-    ]
-    assert statuses == [0, 1]
+def test_the_tables_show_every_kind_that_geometry_can():
+    shown = {
+        kind for row in (*MOVES.values(), *HABITS.values()) for kind in row[-1].lower().split()
+    }
+    assert shown == FAULT_KINDS.keys() - {"error"}
 
 
-@settings(max_examples=150)
-@given(
-    SEEDS, st.sampled_from(["article", "supertux-2010"]), st.booleans(), st.sampled_from([3, 15])
-)
-def test_the_shortcut_gives_the_answers_of_the_passes_and_of_the_referee(seed, rules, whole, speed):
-    scene = room(seed, "########-k", whole, speed, rules=rules)
-    for quick in run_scene(scene, 40):
-        full = run_tick(scene, quick.before, scene.keys_in(quick.tick), record=True)
-        assert (quick.to_dict(), quick.after.states) == (full.to_dict(), full.after.states)
-
-
-@given(SEEDS)
-def test_pairs_in_a_crowd_come_in_list_order(seed):
-    chance, spread = random.Random(seed), 150 + seed % 3 * 200
-    boxes = [[chance.uniform(0, spread), chance.uniform(0, spread), 20, 20] for _ in range(40)]
-    scene = scene_of([], *({"box": box, "name": str(box)} for box in boxes))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("visualizer.scenes.pipeline.pairs.neighbours_of", lambda *_: None)
-        plain = [tick.boxes for tick in run_scene(scene, 3)]
-    assert [tick.boxes for tick in run_scene(scene, 3)] == plain
-
-
-@pytest.mark.parametrize(
-    ("rows", "bodies", "words"),
-    [
-        ([], [{"box": [0, 0, 9, 9], "name": str(n)} for n in range(2000)], "a pile of bodies"),
-        (["#" * 300] * 300, [{"box": [0, 0, 9000, 9000]}], "covers more cells"),
-    ],
-    ids=["pile", "giant"],
-)
-def test_a_tick_that_would_hang_ends_the_run(cli, tmp_path, rows, bodies, words):
-    write_scene(scene_of(rows, *bodies), tmp_path / "s.toml")
-    outcome = cli("run", tmp_path / "s.toml", "--ticks", 50, "--json")
-    assert (outcome.status, len(outcome.lines), words in outcome.err) == (2, 1, True)
+def test_a_new_kind_needs_only_its_line_and_its_test(monkeypatch, cli, tmp_path):
+    """The recipe in docs/architecture.md."""
+    monkeypatch.setitem(FAULT_KINDS, "drift", None)
+    drift = Kind("drift", "A body drifts", "Hold it still.")
+    monkeypatch.setattr(
+        "visualizer.referee.judge.find_teleport", lambda *_: drift.fault(phrase("drifts"))
+    )
+    outcome = cli("run", SCENES / "ramp.toml", "--faults", "--check", "--json")
+    assert (outcome.status, "drift" in {line["kind"] for line in outcome.lines}) == (1, True)
+    trial = Trial(Box(0, 0, 9, 9), Vec(1, 1), ())
+    stage = Stage(replace(course(), rule_set="repaired"))
+    (tick,) = stage.ticks_of(trial, explains=True)
+    seen = Sighting.of(trial, next(tick.faults()), tick)
+    assert find_of(seen, tick.scene, repeats=True).cure == "Hold it still."

@@ -12,7 +12,7 @@ from tests.helpers import DATA, SAMPLES, SCENES, scene_of, serious
 from visualizer import load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.open_options import OpenOptions
-from visualizer.scenes.model.tiles import slope_of
+from visualizer.solids.shapes import slope_of
 from visualizer.workspace.workspace import Workspace
 
 LEGEND = {"#": {"solid": True}, **SLOPES}
@@ -141,10 +141,11 @@ def test_each_classic_fault_shows_and_is_cured(path):
 
     workspace = Workspace()
     workspace.open(path)
-    workspace.scene.run.work(math.inf)
+    workspace.scene.playhead.work(math.inf)
     inquiry = workspace.scene.inquiry
-    inquiry.go_to_fault([span.first.kind for span in inquiry.faults].index(kind))
-    assert workspace.scene.run.current_step.phase != "commit"
+    kinds = [span.first.kind for span in workspace.scene.run.faults]
+    workspace.scene.playhead.go_to_fault(kinds.index(kind))
+    assert workspace.scene.playhead.current_step.phase != "commit"
     assert any(character.isdigit() for character in workspace.scene.caption())
     inquiry.investigate()
     assert set(scene.cure) <= {cure.rule for cure in inquiry.cures}
@@ -162,10 +163,10 @@ def test_the_ghost_parts_at_the_deciding_step():
     workspace = Workspace()
     workspace.open(SCENES / "wedge-slope-and-wall.toml")
     mode = workspace.scene
-    mode.change_scene(rule_set="repaired")
+    mode.editor.change_scene(rule_set="repaired")
     mode.change(ghost="article")
-    mode.inquiry.go_to_parting()
-    assert (mode.playhead.tick_number, mode.run.current_step.phase) == (2, "repair")
+    mode.go_to_parting()
+    assert (mode.playhead.tick_number, mode.playhead.current_step.phase) == (2, "repair")
 
 
 def test_run_prints_the_blame(cli):
@@ -224,7 +225,9 @@ def test_each_of_its_steps_lights_a_line_of_its_own_pseudo_code():
     for name in ("crusher", "wedge-slope-and-wall"):
         workspace.open(SCENES / f"{name}.toml", OpenOptions(rules="repaired"))
         for tick in range(1, 45):
-            workspace.scene.run.seek_tick(tick)
-            lit |= {workspace.scene.tell(i).line for i in range(workspace.scene.run.steps.last)}
+            workspace.scene.playhead.seek_tick(tick)
+            lit |= {
+                workspace.scene.tell(i).line for i in range(workspace.scene.playhead.steps.last)
+            }
     listed = {name for _, name in workspace.scene.listing().lines}
     assert {"repair keep", "repair move", "repair crush"} <= lit & listed

@@ -9,8 +9,8 @@ from visualizer.figures.draw.drawing import Text
 from visualizer.scenes.authoring import edits
 from visualizer.scenes.model.rules import RULE_SETS
 from visualizer.scenes.model.scene import Keys
-from visualizer.scenes.model.tiles import Tile
-from visualizer.workspace.modes.mode import Pointer
+from visualizer.solids.shapes import Tile
+from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -29,7 +29,7 @@ def test_the_phases_come_in_order_and_run_on_into_the_next_tick():
     mode, seen = opened("corner").scene, []
     for _ in range(9):
         mode.playhead.step_phase(1)
-        seen.append(mode.run.current_step.phase)
+        seen.append(mode.playhead.current_step.phase)
     assert seen == [
         "destinations",
         "vertical",
@@ -42,12 +42,12 @@ def test_the_phases_come_in_order_and_run_on_into_the_next_tick():
         "start",
     ]
     mode.playhead.step(-1)
-    assert (mode.playhead.tick_number, mode.run.current_step.phase) == (1, "commit")
+    assert (mode.playhead.tick_number, mode.playhead.current_step.phase) == (1, "commit")
 
 
 def test_a_test_shows_its_numbers():
     workspace = opened("corner")
-    workspace.scene.run.go_to_phase("horizontal")
+    workspace.scene.playhead.go_to_phase("horizontal")
     assert words_on(workspace) >= {
         "tile (2,1)",
         "left 8",
@@ -69,7 +69,7 @@ def test_a_test_shows_its_numbers():
 def test_every_step_can_be_told_and_drawn(name, rules):
     workspace = opened(name)
     mode = workspace.scene
-    mode.change_scene(rule_set=rules)
+    mode.editor.change_scene(rule_set=rules)
     lines = {name for _, name in mode.listing().lines} | {"start"}
     for tick in (1, 5, 44):
         mode.playhead.seek_tick(tick)
@@ -81,7 +81,7 @@ def test_every_step_can_be_told_and_drawn(name, rules):
 
 def test_a_breakpoint_stops_on_the_deciding_step_and_lets_go():
     mode = opened("crusher").scene
-    mode.run.breakpoints = {"crush"}
+    mode.playhead.breakpoints.kinds = {"crush"}
     mode.playhead.toggle_play()
     mode.playhead.advance(10, Preferences())
     assert not mode.playhead.playing
@@ -94,7 +94,7 @@ def test_a_breakpoint_stops_on_the_deciding_step_and_lets_go():
 def test_selecting_filters_the_steps():
     mode = opened("responses").scene
     everyone = mode.playhead.steps.last
-    mode.run.select(3)
+    mode.editor.select(3)
     assert mode.playhead.steps.last < everyone / 2
     assert "C meets D" in [mode.tell(index).brief for index in range(mode.playhead.steps.last)]
 
@@ -104,18 +104,18 @@ def test_live_play_rewinds_goes_on_and_saves_an_exact_replay(tmp_path):
     mode = workspace.scene
     for rewind_to, keys in ((1, Keys.RIGHT), (30, Keys.LEFT | Keys.JUMP)):
         mode.playhead.seek_tick(rewind_to)
-        mode.run.keys = keys
+        mode.playhead.keys = keys
         mode.playhead.toggle_play()
         mode.playhead.advance(1, Preferences())
         mode.playhead.toggle_play()
     assert mode.playhead.tick_number == 90
-    assert mode.is_unsaved
-    workspace.save_scene(tmp_path / "bug.toml")
-    assert not mode.is_unsaved
+    assert mode.editor.is_unsaved
+    workspace.files.save_scene(tmp_path / "bug.toml")
+    assert not mode.editor.is_unsaved
     replay = Workspace()
     replay.open(tmp_path / "bug.toml")
     replay.scene.playhead.seek_tick(90)
-    assert replay.scene.run.tick.after == mode.run.tick.after
+    assert replay.scene.playhead.frame.after == mode.playhead.frame.after
 
 
 def test_saving_over_comments_keeps_a_copy(tmp_path):
@@ -124,7 +124,7 @@ def test_saving_over_comments_keeps_a_copy(tmp_path):
     workspace = Workspace()
     workspace.open(path)
     for _ in range(2):
-        workspace.save_scene(path)
+        workspace.files.save_scene(path)
     assert (tmp_path / "s.toml.bak").read_text() == text
 
 
@@ -138,28 +138,31 @@ def test_painting_beyond_the_map_leaves_the_old_cells_in_place():
 def test_starting_from_here_gives_the_same_ticks():
     mode = opened("wedge-slope-and-wall").scene
     mode.playhead.seek_tick(4)
-    expected = mode.run.tick.to_dict()["objects"]
-    mode.start_from_here()
-    assert (mode.playhead.tick_number, mode.run.tick.to_dict()["objects"]) == (1, expected)
+    expected = mode.playhead.frame.to_dict()["objects"]
+    mode.editor.start_from_here()
+    assert (mode.playhead.tick_number, mode.playhead.frame.to_dict()["objects"]) == (1, expected)
 
 
 def test_saving_over_another_programs_change_keeps_a_copy(tmp_path):
     workspace, path = opened("seam"), tmp_path / "s.toml"
-    workspace.save_scene(path)
+    workspace.files.save_scene(path)
     path.write_text("version = 1\n")
     os.utime(path, (1, 1))
-    workspace.save_scene(path)
+    workspace.files.save_scene(path)
     assert (tmp_path / "s.toml.bak").read_text() == "version = 1\n"
 
 
 def test_undo_keeps_a_recorded_take_whichever_came_first():
     for edits_first in (True, False):
         mode = opened("playground").scene
-        steps = [lambda m: m.set_gravity(0.5), lambda m: m.run.history.press(1, Keys.LEFT)]
+        steps = [
+            lambda m: m.editor.set_gravity(0.5),
+            lambda m: m.editor.run.history.press(1, Keys.LEFT),
+        ]
         for step in steps if edits_first else steps[::-1]:
             step(mode)
-        mode.undo(), mode.undo()
-        assert (mode.scene.keys, mode.scene.gravity) == (bytes([Keys.LEFT]), 0.25)
+        mode.editor.undo(), mode.editor.undo()
+        assert (mode.editor.scene.keys, mode.editor.scene.gravity) == (bytes([Keys.LEFT]), 0.25)
 
 
 def test_a_preset_is_placed_by_a_click_and_its_path_is_dragged():
@@ -170,13 +173,13 @@ def test_a_preset_is_placed_by_a_click_and_its_path_is_dragged():
         mode.press(Pointer(start, camera))
         mode.drag(Pointer(end, camera))
         mode.release()
-    lift = mode.scene.bodies[-1]
+    lift = mode.editor.scene.bodies[-1]
     assert (lift.group, lift.box, lift.route.points) == ("static", (0, 0, 64, 12), ((10, -56),))
 
 
 def test_a_breakpoint_on_a_fault_offers_what_would_remove_it():
     mode = opened("wedge-slope-and-wall").scene
-    mode.run.breakpoints = {"crush"}
+    mode.playhead.breakpoints.kinds = {"crush"}
     mode.playhead.toggle_play()
     mode.playhead.advance(60, Preferences())
     mode.inquiry.forget_if_stale()

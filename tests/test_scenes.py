@@ -10,11 +10,14 @@ from tests.helpers import DATA, FLOOR_ROWS, SCENES, scene_of
 from visualizer import load_scene, run_scene
 from visualizer.core.geometry import Box
 from visualizer.formats.scene_reader import scene_from
-from visualizer.scenes.debug.history import History
-from visualizer.scenes.model import grid
+from visualizer.formats.scene_writer import scene_text
+from visualizer.formats.toml import parse_toml
+from visualizer.runs.simulated.history import History
+from visualizer.scenes.authoring import edits
 from visualizer.scenes.model.rules import RULE_SETS
 from visualizer.scenes.model.scene import GROUPS, RESPONSES, Keys
-from visualizer.scenes.model.tiles import CORNERS, PARTS, Tile, slope_of
+from visualizer.solids import grid
+from visualizer.solids.shapes import CORNERS, PARTS, Tile, slope_of
 
 CASES = [json.loads(line) for line in (DATA / "engine-cases.jsonl").read_text().splitlines()]
 
@@ -66,7 +69,7 @@ def test_the_article_tests_objects_in_order_of_entry():
     far, near = ({"box": [left, -10, 30, 50], "group": "static"} for left in (40, 34))
     scene = scene_of([], {"box": [0, 0, 30, 30], "velocity": [15, 0]}, far, near)
     steps = History(scene).tick(1).steps
-    assert [s.obstacle.owner.index for s in steps if hasattr(s, "obstacle")][:2] == [2, 1]
+    assert [s.solid.owner.index for s in steps if hasattr(s, "solid")][:2] == [2, 1]
 
 
 def test_first_attempts_snag_on_the_seam():
@@ -197,3 +200,14 @@ def test_history_agrees_with_a_straight_run_after_any_rewinding(presses, visit):
     assert history.world_after(visit) == straight.world_after(visit)
     assert history.world_after(230) == straight.world_after(230)
     assert history.events == straight.events
+
+
+@given(st.integers(1, 150), st.booleans(), st.booleans())
+def test_a_path_goes_on_from_where_a_run_is_cut(cut, once, is_timed):
+    pace = {"leg_ticks": [20, 7, 31][: 3 - once]} if is_timed else {"speed": 1.5}
+    lift = {"box": [0, 0, 9, 9], "group": "static", "behaviour": "path", "once": once, **pace}
+    ticks = list(run_scene(scene_of([], {**lift, "path": [[30, 0], [30, -20]]}), cut + 70))
+    rest = edits.start_from(ticks[0].scene, ticks[cut - 1].after)
+    saved = scene_from(parse_toml(scene_text(rest)))
+    for whole, tick in zip(ticks[cut:], run_scene(saved, 70), strict=True):
+        assert tick.boxes["a"] == pytest.approx(whole.boxes["a"], abs=1e-6)

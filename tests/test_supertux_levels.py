@@ -5,7 +5,7 @@ from PIL import Image
 from tests.helpers import SAMPLES, opens_or_is_refused, same_run_when_saved
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, run_scene
-from visualizer.scenes.model.tiles import SOLID, Tile
+from visualizer.solids.shapes import SOLID, Tile
 
 CAVE = SAMPLES / "levels" / "ice-cave.stl"
 TILESET = """(supertux-tiles

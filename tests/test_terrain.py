@@ -16,7 +16,8 @@ from visualizer.formats.scene_writer import write_scene
 from visualizer.scenes.model.rules import RULE_SETS
 from visualizer.scenes.model.scene import Body, Keys
 from visualizer.scenes.model.terrain import Terrain
-from visualizer.scenes.model.tiles import CORNERS, PARTS, SOLID, Tilemap
+from visualizer.scenes.model.tiles import Tilemap
+from visualizer.solids.shapes import CORNERS, PARTS, SOLID
 from visualizer.workspace.workspace import Workspace
 
 Y, X = np.mgrid[:400, :400] + 0.5
@@ -111,11 +112,11 @@ def test_stepping_into_the_test_opens_its_probe_and_the_scene_saves(tmp_path):
     workspace = Workspace()
     workspace.open(SCENES / "painted-hills.toml")
     workspace.scene.playhead.seek_tick(85)
-    workspace.scene.run.go_to_phase("vertical")
+    workspace.scene.playhead.go_to_phase("vertical")
     made = workspace.scene.probe
-    workspace.step_into_probe()
+    workspace.crossings.step_into_probe()
     assert (workspace.mode.name, workspace.probe.result.lookups) == ("probe", made.lookups)
-    assert same_run_when_saved(workspace.scene.scene, tmp_path, 100)
+    assert same_run_when_saved(workspace.scene.editor.scene, tmp_path, 100)
 
 
 def test_a_mask_is_found_from_wherever_the_scene_is_saved(tmp_path):

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.helpers import HILLS
 from visualizer.core.files import read_text
 from visualizer.formats.points import read_points
-from visualizer.formats.tables import parse_toml, toml_lines
+from visualizer.formats.toml import parse_toml, toml_lines
 
 WESTERN = 'abc =#."[]\néèüñ°×€“”—ÀÃ¿'
 MARKED = [(codecs.BOM_UTF16_BE, "utf-16-be"), (b"", "utf-16"), (b"", "utf-32"), (b"", "utf-8-sig")]
@@ -48,3 +49,47 @@ def test_written_values_read_back(text, value):
 def test_a_column_in_radians_is_converted(tmp_path):
     (tmp_path / "p.csv").write_text("x,y,previous (rad)\n240,170,1.5708\n")
     assert round(read_points(tmp_path / "p.csv")[0].previous_deg) == 90
+
+
+FILES = {
+    "s.toml": (
+        'version = 1\n[[object]]\nname = "héros"\nbox = [0, 0, 9, 9]\n',
+        ("run", "--ticks", 1, "--json"),
+    ),
+    "t.jsonl": (
+        '{"version": 1}\n' + "\n" * 300_000 + '{"tick": 1, "boxes": {"héros": [0, 0, 9, 9]}}',
+        ("run", "--json"),
+    ),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", FILES)
+def test_names_read_alike_and_only_a_guess_is_noted(cli, tmp_path, name, encoding):
+    text, words = FILES[name]
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    outcome = cli(*words, tmp_path / name)
+    assert list(outcome.lines[0]["objects"]) == ["héros"]
+    assert ("Windows-1252" in outcome.err) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_trace_in_utf_16_with_no_mark(cli, tmp_path, encoding):
+    (tmp_path / "t.jsonl").write_bytes(FILES["t.jsonl"][0].encode(encoding))
+    assert list(cli("run", tmp_path / "t.jsonl", "--json").lines[0]["objects"]) == ["héros"]
+
+
+def test_a_guess_is_noted_for_points_and_storyboards_too(cli, board, tmp_path):
+    (tmp_path / "p.csv").write_bytes("# Привет\n240,170\n".encode("cp1251"))
+    path = board('out = "a.svg"\ncaption = "Привет"')
+    path.write_bytes(path.read_text(encoding="utf-8").encode("cp1251"))
+    for words in (("probe", HILLS, "--points", tmp_path / "p.csv"), ("record", path)):
+        assert "read as Windows-1252" in cli(*words).err
+
+
+@pytest.mark.parametrize(
+    "typed", [r"art\terrain.png", r"C:\Users\me\a.png", r"art\level.png", r"a\new.png"]
+)
+def test_a_backslash_in_double_quotes_gets_a_hint(cli, board, typed):
+    outcome = cli("record", board(f'out = "a.svg"\nimage = "{typed}"'))
+    assert (outcome.status, "backslash" in outcome.err) == (2, True)

@@ -19,7 +19,7 @@ from visualizer.core.geometry import Box
 from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.art import art_shapes
 from visualizer.formats.open_options import OpenOptions
-from visualizer.scenes.model.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
+from visualizer.solids.shapes import CORNERS, PARTS, SOLID, Tile, slope_of
 from visualizer.workspace.workspace import Workspace
 
 MEADOW = SAMPLES / "levels" / "meadow.tmx"
@@ -400,7 +400,7 @@ def test_the_files_that_a_map_names_are_watched_and_never_written_over(cli, tmp_
     workspace.open(path, OpenOptions(rules="repaired"))
     tileset.write_text(tileset.read_text().replace("hurts", "fire"))
     assert [workspace.reload_if_saved() for _ in range(3)] == [False, True, False]
-    scene = workspace.scene.scene
+    scene = workspace.scene.editor.scene
     assert (scene.rule_set, Tile(attributes=("fire",)) in scene.tilemaps[0].legend.values()) == (
         "repaired",
         True,

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from tests.helpers import SAMPLES, installed, opens_or_is_refused
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, record, run_scene
-from visualizer.formats.traces.lines import Line
 from visualizer.formats.traces.trace import read_trace
+from visualizer.runs.logged.lines import Line
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -38,10 +38,10 @@ def opened(file):
     return open_text
 
 
-def test_the_example_game_writes_the_sample_and_its_bug_is_the_one_alert(file):
+def test_the_example_game_writes_the_sample_and_its_bug_is_the_one_fault(file):
     subprocess.run([sys.executable, "-B", FOLDER / "tiny_game.py", file], check=True)
     assert file.read_text() == GAME.read_text()
-    assert read_trace(file).alerts == [(91, 2, "hero leaps (0, -41.5)")]
+    assert [(s.tick, s.first.kind) for s in read_trace(file).faults] == [(91, "teleport")]
 
 
 def test_the_lua_logger(file):
@@ -53,8 +53,8 @@ def test_the_lua_logger(file):
     command = [installed("lua5.4"), "-", FOLDER / "trace_logger.lua", file]
     subprocess.run(command, input=script.encode(), check=True)
     trace = read_trace(file)
-    assert trace.lines_of(0) == [Line(1, "move", {"a": (1.5, 2, 3, 4)}, note='a "b"\n\\é')]
-    assert list(trace.scenery.values()) == [(0, 9, 50, 5)]
+    assert trace.frame(0).steps == [Line(1, "move", {"a": (1.5, 2, 3, 4)}, note='a "b"\n\\é')]
+    assert list(trace.heading.scenery.values()) == [(0, 9, 50, 5)]
 
 
 def test_a_cut_off_last_line_loses_only_itself(cli, file):
@@ -72,7 +72,7 @@ def test_a_trace_as_windows_saves_it(file, encoding, end):
         (HEAD + logged(1, note="x") + "\n").replace('x"', 'é"').replace("\n", end).encode(encoding)
     )
     trace = read_trace(file)
-    assert (trace.lines_of(0)[0].note, trace.notes) == ("é", [])
+    assert (trace.frame(0).steps[0].note, trace.notes) == ("é", [])
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_play_stops_at_an_alert_and_goes_on_from_it(opened):
     mode = opened(HEAD + "".join(logged(n, alert=n == 4, note="why") for n in range(1, 10)))
     for expected in (4, 9):
         mode.playhead.toggle_play()
-        mode.playhead.advance(1, Preferences())
+        mode.playhead.advance(3, Preferences())
         assert (mode.playhead.tick_number, mode.playhead.playing) == (expected, False)
 
 
@@ -121,15 +121,15 @@ def test_the_game_may_overwrite_an_open_trace(opened, file):
     mode = opened(HEAD + logged(1) + logged(2, 5))
     file.write_text("")
     mode.playhead.seek_tick(2)
-    assert mode.logged.boxes["a"].left == 5
+    assert mode.playhead.frame.boxes["a"].left == 5
 
 
 def test_our_pipeline_stops_the_hero_that_the_game_teleports():
     workspace = Workspace()
     workspace.open(GAME)
-    workspace.trace.run.go_to_alert(0)
-    workspace.trace_as_scene()
-    [tick] = run_scene(workspace.scene.scene, 1)
+    workspace.trace.playhead.go_to_fault(0)
+    workspace.crossings.trace_as_scene()
+    [tick] = run_scene(workspace.scene.editor.scene, 1)
     assert tick.boxes["hero"][:2] == pytest.approx((196, 85.5), abs=0.01)
 
 
@@ -159,7 +159,11 @@ def test_loose_types_lose_nothing(file):
         '{"version": 1, "background": null}\n' + logged(1, phase=2, note=None, alert="stuck")
     )
     trace = read_trace(file)
-    assert (trace.lines_of(0)[0].phase, trace.alerts, trace.notes) == ("2", [(1, 0, "stuck")], [])
+    assert (trace.frame(0).steps[0].phase, trace.events[0].detail, trace.notes) == (
+        "2",
+        "stuck",
+        [],
+    )
 
 
 def test_velocities_in_a_scene_made_from_a_trace(file):

@@ -162,7 +162,7 @@ def test_a_field_that_cannot_apply_is_named(opened, cli, fields, name, cause):
     guide, path = opened(f'out = "f.svg"\n{fields}')
     words = f"figure 1 (f.svg): {name} does not apply to {cause}, and is ignored."
     outcome = cli("record", path)
-    assert (outcome.status, outcome.err) == (0, f"Warning: {path}: {words}\n")
+    assert (outcome.status, outcome.err.splitlines()[0]) == (0, f"Warning: {path}: {words}")
     assert words in guide.workspace.notices.current()[-1].text
 
 

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from visualizer.motion.walker import walk
     from visualizer.normals.probing import Probe, probe
     from visualizer.scenes.model.scene import Scene
-    from visualizer.scenes.pipeline.result import Tick
-    from visualizer.scenes.pipeline.running import run_scene
+    from visualizer.scenes.result import Tick
+    from visualizer.scenes.running import run_scene
     from visualizer.tutorials.recording import record
 
 __all__ = [
@@ -47,8 +47,8 @@ _HOMES = {
     "motion.walker": ("walk",),
     "formats.scene_files": ("load_scene",),
     "scenes.model.scene": ("Scene",),
-    "scenes.pipeline.result": ("Tick",),
-    "scenes.pipeline.running": ("run_scene",),
+    "scenes.result": ("Tick",),
+    "scenes.running": ("run_scene",),
     "tutorials.recording": ("record",),
 }
 

@@ -18,7 +18,6 @@ class Ball:
         self.x, self.y, self.dx, self.dy, self.bounces = x, y, 1.0, 0.0, 0
 
     def move(self, is_solid):
-        # No faster than its diameter, so that it cannot jump a thin wall.
         self.dy = min(self.dy + GRAVITY, 2 * RADIUS - 1)
         self.x, self.y = self.x + self.dx, self.y + self.dy
         if after := bounce(is_solid, self.x, self.y, RADIUS, self.dx, self.dy):

@@ -16,7 +16,7 @@ from tests.window.user import User
 from visualizer import Mask, Scene
 from visualizer.core.geometry import Vec
 from visualizer.formats.traces.trace import Trace
-from visualizer.scenes.hunt.hunting import HuntOptions
+from visualizer.hunt.hunting import HuntOptions
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window
@@ -124,11 +124,11 @@ class Monkey:
 
     def code(self):
         workspace = self.user.workspace
-        self.user.ui.do(workspace.use_move, str(self.chance.choice(self.moves)))
+        self.user.ui.do(workspace.hunting.use_move, str(self.chance.choice(self.moves)))
         if self.chance.random() < 0.15:
             workspace.scene.hunter.options = HuntOptions(moves=900)
             workspace.jobs.threaded = False
-            self.user.ui.do(workspace.hunt)
+            self.user.ui.do(workspace.hunting.hunt)
             workspace.jobs.threaded = True
         self.user.wait()
 

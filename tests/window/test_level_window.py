@@ -16,7 +16,7 @@ def test_pointing_at_walls_and_using_the_map_as_a_mask(user, tmp_path):
     mode = opened(user, tmp_path / "game" / "meadow.tmx")
     user.click("Walls", (70, 250), "Hurts")
     user.wait()
-    assert len(mode.scene.level.in_force.hurts) == 1
+    assert len(mode.editor.scene.level.in_force.hurts) == 1
     user.click("Wall", "Save for the whole game")
     user.wait()
     assert "walls" in (tmp_path / "game" / "collision.toml").read_text()
@@ -34,13 +34,13 @@ def test_picking_a_sector_and_a_bad_level_leaves_it_open(user, tmp_path):
     user.wait()
     (tmp_path / "bad.tmx").write_text("<map")
     opened(user, tmp_path / "bad.tmx")
-    assert (mode.scene.level.sector, "bad.tmx" in user.notice) == ("cellar", True)
+    assert (mode.editor.scene.level.sector, "bad.tmx" in user.notice) == ("cellar", True)
 
 
-def test_a_trace_from_its_tab_to_its_alert(user):
+def test_a_trace_from_its_tab_to_its_fault(user):
     user.click("Trace")
-    user.click("Alerts list/0")
-    assert user.workspace.mode.caption().startswith("Tick 91: hero jumps")
+    user.click("Faults list/0")
+    assert user.workspace.mode.caption().startswith("hero jumps")
     user.press("LEFT")
     assert "move: hero moves (2, 1.75)" in user.workspace.mode.caption()
 

@@ -9,6 +9,7 @@ from PIL import Image, ImageChops, ImageFilter, ImageSequence
 
 from screenshots.build import FOLDER, WINDOWS, photograph_window
 from tests.helpers import unavailable
+from visualizer.core.saving import holds
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.outputs import Output
 from visualizer.tutorials.storyboard import read_storyboard
@@ -30,9 +31,11 @@ def looks_the_same(one, other):
 def test_a_figure(figure):
     ((path, data),) = Output(figure_of(figure.fields), FOLDER / figure.out).files()
     kept = path.read_bytes()
+    if holds(path, data):
+        return
     if path.suffix == ".svg":
         # The pictures inside it are compressed, which libraries do in their own ways.
-        texts = (re.sub(rb"base64,[^\"]*|\r", b"", svg) for svg in (data, kept))
+        texts = (re.sub(rb"base64,[^\"]*|\r|<!-- Made by.*\n", b"", svg) for svg in (data, kept))
         assert len(set(texts)) == 1, STALE
     elif data != kept:
         new, old = (ImageSequence.all_frames(Image.open(io.BytesIO(d))) for d in (data, kept))

@@ -32,7 +32,7 @@ def dialogs(monkeypatch):
 def edit_a_scene(user):
     user.workspace.open(SCENES / "corner.toml")
     user.wait()
-    user.workspace.scene.set_gravity(1)
+    user.workspace.scene.editor.set_gravity(1)
 
 
 @pytest.mark.parametrize("typed", ["mine", "level 1.2"])
@@ -88,7 +88,7 @@ def test_no_key_sticks_though_cmd_swallows_its_release(user, is_cmd_first):
 
 
 def test_a_cmd_shortcut_works_twice_in_one_hold(user):
-    key, scene = user.keys, user.workspace.scene
+    key, scene = user.keys, user.workspace.scene.editor
     edit_a_scene(user)
     scene.change_scene(ticks=77)
     imgui.get_io().config_mac_osx_behaviors = True
@@ -112,7 +112,7 @@ def test_quitting_from_the_dock_asks_first(user, monkeypatch):
     assert (should_terminate(None, None), delegates[-1]) == (0, "it")
     user.wait()
     user.click("Cancel")
-    user.workspace.scene.undo()
+    user.workspace.scene.editor.undo()
     assert should_terminate(None, None) == 1
 
 
@@ -140,12 +140,12 @@ def test_a_name_with_hashes_is_shown_whole(user, name):
 def test_unsaved_work_is_offered_on_the_first_screen(user, tmp_path):
     earlier = Workspace()
     earlier.open(SCENES / "corner.toml")
-    earlier.scene.set_gravity(1)
+    earlier.scene.editor.set_gravity(1)
     Recovery(earlier, tmp_path).keep_now()
     user.ui.recovery = Recovery(user.workspace, tmp_path)
     user.wait()
     user.click("Restore")
-    assert (user.workspace.mode.scene.gravity, user.app.title) == (1, "corner.toml*")
+    assert (user.workspace.mode.editor.scene.gravity, user.app.title) == (1, "corner.toml*")
 
 
 @pytest.mark.parametrize(

@@ -11,38 +11,41 @@ def mode(user):
 
 def test_keys_step_by_test_phase_and_tick(user, mode):
     user.press("DOWN", "DOWN", "RIGHT")
-    assert (mode.run.current_step.phase, mode.playhead.steps.index) == ("vertical", 3)
+    assert (mode.playhead.current_step.phase, mode.playhead.steps.index) == ("vertical", 3)
     user.press("LSHIFT+RIGHT")
     assert mode.playhead.tick_number == 2
     user.click("Phase list/3")
-    assert mode.run.current_step.phase == "horizontal"
+    assert mode.playhead.current_step.phase == "horizontal"
 
 
 def test_dragging_resizing_aiming_and_undoing(user, mode):
-    original = mode.scene.bodies[0]
+    original = mode.editor.scene.bodies[0]
     user.drag((40, 40), (35, 35), (30, 20))
     user.drag((48, 39), (38, 49))
     user.drag((38 + 56, 9 + 30), (38 + 16, 9))
-    body = mode.scene.bodies[0]
+    body = mode.editor.scene.bodies[0]
     assert (body.box, body.velocity) == ((18, 9, 20, 40), (4, 0))
     user.press("LCTRL+Z", "LCTRL+Z", "LCTRL+Z")
-    assert mode.scene.bodies[0] == original
-    assert not mode.is_unsaved
+    assert mode.editor.scene.bodies[0] == original
+    assert not mode.editor.is_unsaved
     user.press("LCTRL+Y")
-    assert mode.scene.bodies[0].box == (18, 9, 30, 30)
+    assert mode.editor.scene.bodies[0].box == (18, 9, 30, 30)
 
 
 def test_adding_changing_deleting_and_painting(user, mode):
     user.click("Add")
     user.drag((100, 4), (110, 14), (120, 24))
     user.pick("Group", "touchable")
-    assert (mode.scene.bodies[1].box, mode.scene.bodies[1].group) == ((100, 4, 20, 20), "touchable")
+    assert (mode.editor.scene.bodies[1].box, mode.editor.scene.bodies[1].group) == (
+        (100, 4, 20, 20),
+        "touchable",
+    )
     user.press("DELETE")
-    assert len(mode.scene.bodies) == 1
+    assert len(mode.editor.scene.bodies) == 1
     user.click("Paint")
     user.drag((8, 8), (100, 8))
     user.click((8, 80), shift=True)
-    assert mode.scene.tilemaps[0].rows == ("####", "..#.", ".###")
+    assert mode.editor.scene.tilemaps[0].rows == ("####", "..#.", ".###")
 
 
 def test_the_keyboard_plays(user, mode):
@@ -51,7 +54,7 @@ def test_the_keyboard_plays(user, mode):
     user.send("on_key_press", user.keys.RIGHT, 0, frames=30)
     user.send("on_key_release", user.keys.RIGHT, 0)
     assert mode.playhead.playing
-    assert mode.run.tick.boxes["hero"].left > 140
+    assert mode.playhead.frame.boxes["hero"].left > 140
 
 
 def test_unsaved_work_is_not_dropped_without_asking(user, mode, tmp_path, monkeypatch):
@@ -81,4 +84,4 @@ def test_a_fault_is_explained_and_cured_by_clicks(user, mode):
     user.wait(3)
     assert 0 < sum(mode.inquiry.sweep.values()) <= 81
     user.click("Cures/0")
-    assert mode.inquiry.faults == []
+    assert mode.run.faults == []

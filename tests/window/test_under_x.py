@@ -115,7 +115,7 @@ from visualizer.cli import main
 from visualizer.workspace.modes.scene.mode import SceneMode
 
 def caption(mode):
-    mode.change_scene(gravity=0.75)
+    mode.editor.change_scene(gravity=0.75)
     raise {}
 
 SceneMode.caption = caption

@@ -11,12 +11,18 @@ from typing import NoReturn
 
 import click
 
-from visualizer.cli.output import BAD_INPUT, abandon_standard_output, complain
+from visualizer.cli.output import (
+    BAD_INPUT,
+    INTERRUPTED,
+    PROGRAM,
+    abandon_standard_output,
+    complain,
+    is_closed_pipe,
+)
 from visualizer.cli.registry import COMMANDS, load_command
 from visualizer.core.errors import InputError, suggest
+from visualizer.core.processes import ENDING_SIGNALS, on_signals
 
-PROGRAM = "collision-visualizer"
-_INTERRUPTED = 130
 _WRITE_ERRORS = (errno.ENOSPC, errno.EBADF, errno.EFBIG, errno.EDQUOT, errno.EIO)
 
 
@@ -24,22 +30,22 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     _prepare_streams()
     if arguments is None:
         arguments = expanded(sys.argv[1:]) if os.name == "nt" else sys.argv[1:]
+        # An orderly exit ends our child processes, and takes away a half-written file.
+        on_signals(sys.exit, *ENDING_SIGNALS)
+    status = 0
     try:
         status = _dispatch(list(arguments))
         sys.stdout.flush()
     except OSError as error:
-        # Windows reports a closed pipe as an invalid argument.
-        is_read = error.errno == errno.EPIPE or (os.name, error.errno) == ("nt", errno.EINVAL)
-        if not is_read and (error.errno not in _WRITE_ERRORS or error.filename):
+        if not is_closed_pipe(error) and (error.errno not in _WRITE_ERRORS or error.filename):
             raise
         abandon_standard_output()
-        # A reader that has gone, as `head` does, has all that it wants.
-        status = 0 if is_read else BAD_INPUT
-        if not is_read:
+        if not is_closed_pipe(error):
             cause = "it is closed" if error.errno == errno.EBADF else error.strerror
             complain(InputError(f"standard output cannot be written ({cause})"))
+            status = BAD_INPUT
     except KeyboardInterrupt:
-        status = _INTERRUPTED
+        status = INTERRUPTED
     sys.exit(status)
 
 

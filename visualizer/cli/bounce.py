@@ -38,7 +38,8 @@ def command(image: str, ticks: int, figure_file: str | None, as_json: bool, **fl
     figure.save(figure_file, View(Path(image), settings, reading, search))
     was_outside = False
     for tick in itertools.islice(fly(mask, settings.ball, search), ticks):
-        show(tick, as_json)
+        if not show(tick, as_json):
+            break
         if tick.status == "outside" and not was_outside:
             tell(f"The ball is outside the image from tick {tick.tick}.")
         was_outside = tick.status == "outside"

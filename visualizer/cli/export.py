@@ -8,7 +8,7 @@ import click
 from visualizer.audit.vectors import checks_from
 from visualizer.cli import options, probe_options
 from visualizer.cli.options import one_of, option
-from visualizer.cli.output import tell
+from visualizer.cli.output import tell_written
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite
 from visualizer.normals.export.source import LANGUAGES, export_source, save_source
@@ -38,4 +38,4 @@ def command(language: str, out: str, convention: str, image: str | None, **flags
     source = export_source(
         language, settings, convention, checks_from(mask, settings) if mask else (), out
     )
-    tell(f"Wrote {out}{save_source(source, Path(out))}")
+    tell_written(out, save_source(source, language, Path(out)))

@@ -1,7 +1,9 @@
 """The `hunt` command."""
 
+import itertools
+import re
 import tempfile
-from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,31 +11,52 @@ import click
 
 from visualizer.cli import options, scene_options
 from visualizer.cli.options import number_in, option, pair_of
-from visualizer.cli.output import DIFFERENT, mention, progress_line, show, tell, warn
+from visualizer.cli.output import (
+    BAD_INPUT,
+    DIFFERENT,
+    INTERRUPTED,
+    mention,
+    progress_line,
+    say,
+    show,
+    tell,
+    tell_written,
+    warn,
+)
 from visualizer.core import limits
 from visualizer.core.errors import blame, ignored
-from visualizer.core.files import make_folder, refuse_to_overwrite
+from visualizer.core.files import is_file, make_folder
+from visualizer.core.saving import set_aside
 from visualizer.core.text import count, pair
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.scene_writer import save_scene
-from visualizer.scenes.hunt.course import EXTRAS, USUAL_BODY, course
-from visualizer.scenes.hunt.finds import Find
-from visualizer.scenes.hunt.hunting import USUAL_MOVES, HuntOptions, hunt
+from visualizer.guests.moving import unsteadiness_of
+from visualizer.hunt.course import EXTRAS, USUAL_BODY, course
+from visualizer.hunt.finds import Find
+from visualizer.hunt.hunting import USUAL_MOVES, HuntOptions, hunt
+from visualizer.referee.kinds import FAULT_KINDS
+
+_FIND_NAME = re.compile(rf"({'|'.join(FAULT_KINDS)})-\d+\.toml")
 
 
 class _Line(NamedTuple):
     find: Find
     file: Path
 
+    @property
+    def replay(self) -> str:
+        return scene_options.replay_command(self.file, self.find.scene.found_with)
+
     def to_dict(self) -> dict[str, Any]:
-        return self.find.to_dict() | {"scene": str(self.file)}
+        return self.find.to_dict() | {"scene": str(self.file), "replay": self.replay}
 
     def __str__(self) -> str:
         find, fault = self.find, self.find.fault
+        replay = "It did not repeat. Its scene" if find.repeats is False else "Replay it"
         return (
             f"{fault.kind} ({fault.severity}), seen {count(find.count, 'time')}, as from "
             f"{pair(find.start.origin)}\n  {fault.explanation}\n  The usual cure: {find.cure}\n"
-            f"  Replay it in tick {find.tick} of {self.file}"
+            f"  {replay}, at tick {find.tick}: {self.replay}"
         )
 
 
@@ -54,7 +77,11 @@ class _Line(NamedTuple):
 @click.option("--with-one-way", is_flag=True, help=f"{EXTRAS['one-way']}.")
 @click.option("--with-moving", is_flag=True, help=f"{EXTRAS['moving']}.")
 @click.option("--out", metavar="DIR", help="For each find's scene (default: a temporary folder).")
-@click.option("--check", is_flag=True, help="Exit with 1 if there is a serious fault.")
+@click.option(
+    "--check",
+    is_flag=True,
+    help="Exit with 1 on a serious fault, and 2 if nothing could be judged.",
+)
 @options.level_options
 @options.json_option
 def command(
@@ -73,18 +100,47 @@ def command(
         for name in extras:
             warn(ignored(f"--with-{name}", "a level"))
     scene = scene_options.prepared(scene, reading)
-    folder = None if out is None else Path(out)
-    if folder:
-        make_folder(folder)
+    if out is not None:
+        make_folder(out)
     with blame(level_file), progress_line("Hunting") as progress:
         result = hunt(scene, asked, progress)
-    serials = Counter[str]()
-    for find in result.finds:
-        folder = folder or Path(tempfile.mkdtemp(prefix="hunt-"))
-        serials[find.fault.kind] += 1
-        file = folder / f"{find.fault.kind}-{serials[find.fault.kind]}.toml"
-        refuse_to_overwrite(file, [level_file] if level_file else [])
-        save_scene(find.scene, file)
-        show(_Line(find, file), as_json)
-    (tell if as_json else print)(result.summary)
-    return DIFFERENT if check and any(find.fault.is_serious for find in result.finds) else 0
+    # Everything is saved before anything is printed, in case it cannot be.
+    lines = _saved(result.finds, out, level_file) if result.finds or out is not None else []
+    for line in lines:
+        show(line, as_json)
+    if scene.move and result.is_unsteady:
+        tell(unsteadiness_of(scene.move))
+    (tell if as_json else say)(result.summary)
+    if check and result.serious:
+        return DIFFERENT
+    if result.stop == "interrupted":
+        return INTERRUPTED
+    return BAD_INPUT if check and not result.has_met_a_solid else 0
+
+
+def _saved(finds: Sequence[Find], out: str | None, level_file: str | None) -> list[_Line]:
+    """An earlier hunt's finds are taken away, as they would pass for this one's."""
+    folder = Path(out) if out is not None else _temporary_folder()
+    named = (path for path in sorted(folder.iterdir()) if _FIND_NAME.fullmatch(path.name))
+    level = Path(level_file).resolve() if level_file else None
+    earlier = [path for path in named if is_file(path) and path.resolve() != level]
+    lines = list[_Line]()
+    for find in finds:
+        names = (folder / f"{find.fault.kind}-{serial}.toml" for serial in itertools.count(1))
+        taken = {level, *(line.file.resolve() for line in lines)}
+        file = next(path for path in names if path.resolve() not in taken)
+        if copy := save_scene(find.scene, file):
+            tell_written(file, copy)
+        lines.append(_Line(find, file))
+    for path in (path for path in earlier if all(path != line.file for line in lines)):
+        copy = set_aside(path)
+        tell(
+            f"{path} is not a find of this hunt, and is {f'kept as {copy}' if copy else 'removed'}."
+        )
+    return lines
+
+
+def _temporary_folder() -> Path:
+    """A find names the user's files by relative paths, which cannot reach another drive."""
+    is_near = Path(tempfile.gettempdir()).drive == Path.cwd().drive
+    return Path(tempfile.mkdtemp(prefix="hunt-", dir=None if is_near else Path.cwd()))

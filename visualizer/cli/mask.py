@@ -1,16 +1,18 @@
 """The `mask` command."""
 
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
 
 from visualizer.cli import options
-from visualizer.cli.output import for_each_file, show
-from visualizer.core.files import refuse_to_overwrite, write_whole
+from visualizer.cli.output import for_each_file, show, tell_written
+from visualizer.core.files import refuse_to_overwrite
 from visualizer.core.geometry import ZERO
 from visualizer.core.reads import Reads, noting_reads
+from visualizer.core.saving import save_output
 from visualizer.core.text import tidy_list
 from visualizer.formats.mask_files import read_sheet
 from visualizer.masks.picture import ONE_WAY
@@ -65,7 +67,8 @@ def command(images: tuple[str, ...], out: str | None, as_json: bool, **flags: An
             level["one_way_pixels"] = int((mask.solid & (kinds == ONE_WAY)).sum())
         if out is not None:
             refuse_to_overwrite(out, sources)
-            write_whole(out, mask.to_png())
+            if copy := save_output(Path(out), mask.to_png()):
+                tell_written(out, copy)
         facts = mask.width, mask.height, mask.rule, reading.invert, mask.solid_pixels
         show(_MaskReport(image, *facts, level), as_json)
 

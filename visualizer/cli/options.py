@@ -9,11 +9,11 @@ import click
 from visualizer.cli.output import mention, warn
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, choose, ignored
+from visualizer.core.settings import Fields, built, spelled
 from visualizer.core.text import parse_box, parse_number, parse_pair
 from visualizer.formats.levels.selectors import checked_selector
 from visualizer.formats.mask_files import masked, read_sheet
 from visualizer.formats.open_options import OpenOptions, cell_box, options_for
-from visualizer.formats.settings import Fields, built, spelled
 from visualizer.masks.mask import OUTSIDES, Mask
 from visualizer.masks.picture import Picture
 from visualizer.masks.rules import SolidRule

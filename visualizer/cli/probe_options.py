@@ -9,12 +9,12 @@ from visualizer.cli.output import warn
 from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import blame, choose, ignored
+from visualizer.core.settings import Fields
 from visualizer.core.text import parse_number
-from visualizer.formats.settings import Fields
+from visualizer.guests.function import names_a_function
 from visualizer.normals.custom import use_function
 from visualizer.normals.methods import BUILT_IN, CUSTOM
 from visualizer.normals.probing import SearchSettings
-from visualizer.usercode.loading import names_a_function
 
 
 def _parse_method(text: str) -> str:

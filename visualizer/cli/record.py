@@ -5,7 +5,7 @@ import json
 import click
 
 from visualizer.cli import options
-from visualizer.cli.output import DIFFERENT, progress_line, tell, warn
+from visualizer.cli.output import DIFFERENT, progress_line, say, tell, warn
 from visualizer.tutorials.recording import record, record_lessons
 
 
@@ -33,7 +33,7 @@ def command(
         raise click.UsageError("Give a STORYBOARD or a lesson, or else --lessons --out DIR.")
     with progress_line("Checking" if check else "Recording") as progress:
         if storyboard is None:
-            paths = record_lessons(out or "", check, progress)
+            paths = record_lessons(out or "", check, progress, warn)
         else:
             paths = record(
                 storyboard,
@@ -46,7 +46,7 @@ def command(
             )
     state = "stale" if check else "written"
     for path in paths:
-        print(json.dumps({"file": str(path), "status": state}) if as_json else f"{state}: {path}")
+        say(json.dumps({"file": str(path), "status": state}) if as_json else f"{state}: {path}")
     if check and not paths:
         tell("Every figure is up to date.")
     return DIFFERENT if check and paths else 0

@@ -1,16 +1,18 @@
 """The flags of every command that runs a scene."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
 from visualizer.cli.options import Parsed, one_of, option, together
-from visualizer.cli.output import warn
+from visualizer.cli.output import command_line, warn
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.formats.open_options import OpenOptions
+from visualizer.guests.function import split_spec
+from visualizer.guests.moving import load_move
 from visualizer.scenes.model.rules import RULE_SETS, RuleValue, check_rule
 from visualizer.scenes.model.scene import Scene, with_rules
-from visualizer.scenes.resolvers.own_contract import load_move
 
 
 def _parse_override(text: str) -> tuple[str, RuleValue]:
@@ -49,3 +51,10 @@ def prepared(scene: Scene, reading: OpenOptions) -> Scene:
     with blame("--move"):
         own = load_move(reading.move) if reading.move else None
     return replace(with_rules(scene, reading.rules, dict(reading.overrides)), move=own)
+
+
+def replay_command(find: Path, spec: str) -> str:
+    """With the function's file named from here, if it is below here."""
+    file, name = split_spec(spec, "") if spec else ("", "")
+    path = Path(file).relative_to(Path.cwd()) if Path(file).is_relative_to(Path.cwd()) else file
+    return command_line("run", find, *(["--move", f"{path}:{name}"] if spec else []), "--faults")

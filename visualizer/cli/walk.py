@@ -38,4 +38,5 @@ def command(image: str, ticks: int, figure_file: str | None, as_json: bool, **fl
     figure.save(figure_file, View(Path(image), settings, reading, search))
     walking = follow(mask, settings.start, settings.speed, search, settings.steer)
     for tick in itertools.islice(walking, ticks):
-        show(tick, as_json)
+        if not show(tick, as_json):
+            break

@@ -13,7 +13,7 @@ from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.samples import default_sample
-from visualizer.scenes.hunt.course import course
+from visualizer.hunt.course import course
 from visualizer.scenes.model.scene import with_rules
 from visualizer.workspace.modes.probe.settings import ProbeSettings
 
@@ -52,7 +52,7 @@ def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) ->
     guide = Guide(workspace)
     if reading.move:
         with blame("--move"):
-            workspace.moving.use(reading.move)
+            workspace.code.use_move(reading.move)
     if file is None and reading.move:
         file = "the course"
         workspace.show_new_scene(with_rules(course(), None, dict(reading.overrides)))

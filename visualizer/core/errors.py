@@ -3,12 +3,18 @@
 import difflib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 _WARNING = "Warning: "
 
 
 class InputError(ValueError):
     """Bad input. The message names the file, field or flag, and the cause."""
+
+    def __init__(self, message: str, brief: str = "") -> None:
+        super().__init__(message)
+        self.brief = brief or message
+        """With files' names and not their folders, for a note that may be saved."""
 
 
 @contextmanager
@@ -17,7 +23,10 @@ def blame(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}" if place else str(error)) from None
+        if not place:
+            raise
+        name = place.name if isinstance(place, Path) else place
+        raise InputError(f"{place}: {error}", f"{name}: {error.brief}") from None
 
 
 def suggest(word: str, valid: Collection[str]) -> str:
@@ -36,13 +45,16 @@ def choose(what: str, word: str, valid: Collection[str]) -> str:
     return spelled
 
 
-def warning(words: str) -> str:
-    """A note about a file that says that something is wrong with it."""
-    return _WARNING + words
+class WarningNote(str):
+    """A note about a file that says that something is wrong with it. Other notes are plain text."""
+
+    @property
+    def words(self) -> str:
+        return self.removeprefix(_WARNING)
 
 
-def is_warning(note: str) -> bool:
-    return note.startswith(_WARNING)
+def warning(words: str) -> WarningNote:
+    return WarningNote(_WARNING + words)
 
 
 def ignored(name: str, where: str) -> str:

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 import stat
 import uuid
@@ -10,14 +11,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
-
 from visualizer.core import limits
+from visualizer.core.encodings import encoding_of, note_encoding
 from visualizer.core.errors import InputError
 from visualizer.core.reads import note_read
 
 PathLike = str | os.PathLike[str]
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+
+
+BACKSLASH_HINT = "in double quotes a backslash begins an escape, so write a path with /"
 
 
 def normalised(path: Path) -> Path:
@@ -46,24 +48,15 @@ def read_text(path: PathLike) -> str:
         data = file.read(limits.TEXT_FILE_BYTES + 1)
     if len(data) > limits.TEXT_FILE_BYTES:
         raise InputError(f"the file is over the limit of {limits.TEXT_FILE_BYTES >> 20} MB")
-    # Given one character to judge by, it takes the first encoding that fits. With more it would
-    # weigh their looks, and a row of tiles or a lone accent does not look like any language.
-    matches = charset_normalizer.from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=99,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-    )
-    text = str(matches.best())
+    note_encoding(Path(path), encoding := encoding_of(data))
+    text = data.decode(encoding).removeprefix("\ufeff")
     if "\0" in text:
         raise InputError("this is not a text file; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
 @contextmanager
-def _writing(path: PathLike) -> Iterator[None]:
+def writing(path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -82,7 +75,7 @@ def write_whole(path: PathLike, data: bytes) -> None:
     check_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{uuid.uuid4().hex}.part"
-    with _writing(path):
+    with writing(path):
         if Path(path).is_char_device() or Path(path).is_fifo():
             Path(path).write_bytes(data)
             return
@@ -96,27 +89,15 @@ def write_whole(path: PathLike, data: bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
-def keep_copy(path: Path) -> Path | None:
-    """Of a file that is about to be replaced, beside it. Returns the copy, if there was a file."""
-    check_writable(path)
-    if not is_file(path):
-        return None
-    copy = path.with_name(f"{path.name}.bak")
-    copy = unused_path(path.parent, path.name, ".bak") if copy.exists() else copy
-    with _writing(copy):
-        write_whole(copy, path.read_bytes())
-    return copy
-
-
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
     """The first of stem-001, stem-002 and so on that names nothing in `folder` yet."""
     candidates = (folder / f"{stem}-{serial:03}{suffix}" for serial in itertools.count(1))
-    with _writing(folder):
+    with writing(folder):
         return next(path for path in candidates if not path.exists())
 
 
 def make_folder(path: PathLike) -> Path:
-    with _writing(path):
+    with writing(path):
         Path(path).mkdir(parents=True, exist_ok=True)
     return Path(path).absolute()
 
@@ -134,6 +115,8 @@ def find_file(folder: Path, reference: str) -> Path:
     """A path from inside another file. Saved on Windows, it may have backslashes and any case."""
     if "\0" in reference:
         raise InputError("a file's name cannot hold a null character")
+    if re.search(r"[\b\t\n\f\r]", reference):
+        raise InputError(f"{reference!r} is no file's name; {BACKSLASH_HINT}")
     path = folder
     for part in Path(reference.replace("\\", "/")).parts:
         with suppress(OSError):

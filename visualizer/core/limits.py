@@ -42,11 +42,15 @@ PILE = 1_000_000
 HUNT_BODY = Range(1, 1024)
 HUNT_STEP = Range(0.01, 1024)
 HUNT_MOVES = Range(1, 100_000_000)
+CALL_SECONDS = 3.0
+"""For one call of a function of the user's."""
+LOAD_SECONDS = 30
 TILEMAPS = 2000
 MASKS = 16
 TICKS = Range(1, 10_000_000)
 SIZE = Range(0.001, 1e6)
 SPEED = Range(-1e6, 1e6)
+PACE = Range(0, SPEED.high)
 GRAVITY = Range(-1000, 1000)
 TILE_SIZE = Range(1, 65536)
 STEEPEST = Range(1, 89)

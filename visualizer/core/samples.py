@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from visualizer.core.errors import InputError
 from visualizer.core.files import find_file
 
 _PREFIX = "sample:"
@@ -58,11 +59,15 @@ def referred_to(reference: str, folder: Path) -> Path:
     return find_file(samples_folder() if is_bundled else folder, reference.removeprefix(_PREFIX))
 
 
-def reference_to(file: Path, folder: Path) -> str:
+def reference_to(file: Path, folder: Path | None) -> str:
     """How a scene or a storyboard in `folder` names a file."""
     if is_sample(file):
         return _PREFIX + file.resolve().relative_to(samples_folder()).as_posix()
+    if folder is None:
+        return file.resolve().as_posix()
     try:
         return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
     except ValueError:  # On Windows, another drive.
-        return file.as_posix()
+        raise InputError(
+            f"{file.name} is on another drive than {folder}; save on its drive"
+        ) from None

@@ -29,4 +29,4 @@ def read_art(
         picture = read_picture(path)
         return Art(path, (Stamp(picture.rgba_image(), picture.bounds),)), ()
     except InputError as error:
-        return None, (warning(f"the art is not drawn. {error}."),)
+        return None, (warning(f"the art is not drawn. {error.brief}."),)

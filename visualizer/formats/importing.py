@@ -1,18 +1,17 @@
 """What the readers of other programs' levels share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.scenes.authoring.edits import new_character
-from visualizer.scenes.model.scene import Body, Scene
-from visualizer.scenes.model.tiles import EMPTY, Tile, Tilemap
+from visualizer.scenes.model.tiles import EMPTY, Tilemap
+from visualizer.solids.shapes import Tile
 
 Cells = NDArray[np.uint32]
 """Tile ids, indexed [row, column]."""
@@ -70,32 +69,3 @@ def tilemap_of(
     return Tilemap(
         tuple(line.tobytes().decode("utf-32-le") for line in lines), legend, size, offset
     )
-
-
-def scene_of(tilemaps: Iterable[Tilemap], bodies: list[Body]) -> Scene:
-    """Within the limits of a scene file, and with a name of its own for each body."""
-    kept = tuple(tilemaps)
-    for what, amount, most in (
-        ("solid tilemaps", len(kept), limits.TILEMAPS),
-        ("bodies", len(bodies) + 1, limits.BODIES),
-    ):
-        if amount > most:
-            raise InputError(f"{amount:,} {what} are over the limit of {most:,}")
-    limits.check_cells(sum(tilemap.columns * len(tilemap.rows) for tilemap in kept))
-    for tilemap in kept:
-        limits.vector("a tilemap's offset", tilemap.offset)
-    return Scene(tuple(_named_apart(bodies)), kept)
-
-
-def _named_apart(bodies: list[Body]) -> Iterable[Body]:
-    taken, serials = set[str](), Counter[str]()
-    for body in bodies:
-        name = stem = body.name.strip() or "box"
-        while name in taken:
-            serials[stem] += 1
-            name = f"{stem} {serials[stem] + 1}"
-        taken.add(name)
-        with blame(name):
-            limits.vector("the position", body.box.origin)
-            limits.vector("the size", body.box.size, limits.SIZE)
-        yield replace(body, name=name)

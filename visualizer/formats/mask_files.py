@@ -51,23 +51,10 @@ def load_mask(
     outside: str = "air",
     crop: Sequence[float] | None = None,
     clean: int = 0,
-    sector: str | None = None,
-    tileset: PathLike | None = None,
-    layers: Sequence[str] | None = None,
     **choices: Any,
 ) -> Mask:
     """Read an image, a scene or a level as a mask. The options are those of the command line."""
-    options = open_options(
-        solid,
-        invert,
-        outside,
-        crop,
-        clean,
-        sector=sector,
-        tileset=tileset,
-        layers=layers,
-        **choices,
-    )
+    options = open_options(solid, invert, outside, crop, clean, **choices)
     return read_as_mask(path, options)
 
 

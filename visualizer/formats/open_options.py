@@ -6,27 +6,35 @@ from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError
+from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike
 from visualizer.core.geometry import Box, Vec
+from visualizer.core.settings import a_box, a_flag, a_text, a_whole, a_word, setting
+from visualizer.core.tables import Table
 from visualizer.formats.scene_files import TILED_SUFFIXES, level_options
+from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.parts import USES
-from visualizer.scenes.model.rules import RuleValue
+from visualizer.scenes.model.rules import RULE_SETS, RuleValue, rule_changes
+
+
+def _a_solid_rule(table: Table, name: str) -> SolidRule:
+    with blame(name):
+        return SolidRule.parse(table.text(name, ""))
 
 
 @dataclass(frozen=True)
 class OpenOptions:
-    solid: SolidRule = SolidRule()
-    invert: bool = False
-    outside: str = "air"
-    crop: Box | None = field(default=None, metadata={"name": "sprite"})
-    clean: int = 0
+    solid: SolidRule = setting(SolidRule(), _a_solid_rule)
+    invert: bool = setting(False, a_flag)
+    outside: str = setting("air", a_word(OUTSIDES))
+    crop: Box | None = setting(None, a_box, "sprite")
+    clean: int = setting(0, a_whole(limits.SPECK_PIXELS))
     level: LevelOptions = field(default_factory=LevelOptions)
-    rules: str | None = None
-    overrides: tuple[tuple[str, RuleValue], ...] = ()
-    move: str | None = None
+    rules: str | None = setting(None, a_word(RULE_SETS))
+    overrides: tuple[tuple[str, RuleValue], ...] = setting((), rule_changes)
+    move: str | None = setting(None, a_text)
     """FILE.py:FUNCTION."""
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from visualizer.core import limits
+from visualizer.core.encodings import noting_guesses
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, read_text
 from visualizer.core.geometry import ZERO, Vec
@@ -38,9 +39,13 @@ class _Columns(NamedTuple):
 def read_points(path: PathLike, warn: Callable[[str], object] = lambda _: None) -> list[Point]:
     """`warn` hears of each row that is left out, or that may not mean what it is taken for."""
     with blame(path):
+        with noting_guesses() as guesses:
+            text = read_text(path)
+        for guess in guesses:
+            warn(guess.words)
         lines = {
             line_number: _BRACKETED.sub(r"\2", line)
-            for line_number, line in enumerate(read_text(path).split("\n"), 1)
+            for line_number, line in enumerate(text.split("\n"), 1)
             if line.strip(' \t\xa0,;|"[]') and not _COMMENT.match(line)
         }
         separator = _separator(list(lines.values()))

@@ -2,9 +2,11 @@
 
 import importlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from visualizer.core.encodings import noting_guesses
 from visualizer.core.errors import blame
 from visualizer.core.files import PathLike
 from visualizer.scenes.model.level import LevelOptions
@@ -20,7 +22,7 @@ SCENE_READERS = {
     ".stl": "supertux.level",
     **dict.fromkeys(TILED_SUFFIXES, "tiled.level"),
     **dict.fromkeys(LDTK_SUFFIXES, "ldtk.level"),
-    **dict.fromkeys(TRACE_SUFFIXES, "traces.as_scene"),
+    **dict.fromkeys(TRACE_SUFFIXES, "traces.trace"),
 }
 """Each module has `read(path, options)`, and is imported only when it is needed."""
 
@@ -35,9 +37,9 @@ def is_trace_file(path: PathLike) -> bool:
 
 def read_scene(path: PathLike, options: LevelOptions) -> "Scene":
     module = SCENE_READERS.get(Path(path).suffix.lower(), "scene_reader")
-    with blame(path):
+    with blame(path), noting_guesses() as guesses:
         scene: Scene = importlib.import_module(f"{__package__}.{module}").read(Path(path), options)
-    return scene
+    return replace(scene, notes=tuple(dict.fromkeys((*guesses, *scene.notes))))
 
 
 def level_options(
@@ -60,13 +62,6 @@ def level_options(
     return LevelOptions(sector, file, named, level, *lists, top_down)
 
 
-def load_scene(
-    path: PathLike,
-    *,
-    sector: str | None = None,
-    tileset: PathLike | None = None,
-    layers: Sequence[str] | None = None,
-    **choices: Any,
-) -> "Scene":
+def load_scene(path: PathLike, **choices: Any) -> "Scene":
     """Read a scene file or a level. The options are those of `run`, such as `walls` and `level`."""
-    return read_scene(path, level_options(sector, tileset, layers, **choices))
+    return read_scene(path, level_options(**choices))

@@ -8,26 +8,30 @@ from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, choose
-from visualizer.core.files import read_text
+from visualizer.core.files import is_file, normalised, read_text
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.limits import Range
 from visualizer.core.samples import referred_to
+from visualizer.core.settings import read_settings
+from visualizer.core.tables import Table, check_version, to_number, to_vector
 from visualizer.formats.art_files import read_art
 from visualizer.formats.mask_files import masked
-from visualizer.formats.open_options import open_options
-from visualizer.formats.tables import Table, check_version, parse_toml, to_number, to_vector
+from visualizer.formats.open_options import OpenOptions
+from visualizer.formats.toml import parse_toml
+from visualizer.guests.function import split_spec
+from visualizer.guests.moving import MOVE
 from visualizer.masks.decode import read_picture
-from visualizer.masks.mask import OUTSIDES
 from visualizer.normals.methods import BUILT_IN
 from visualizer.normals.probing import SearchSettings
 from visualizer.scenes.model.behaviours import BEHAVIOURS
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.outlines import Outline
 from visualizer.scenes.model.route import Route
-from visualizer.scenes.model.rules import RULE_SETS, RuleValue, check_rule
-from visualizer.scenes.model.scene import GROUPS, RESPONSES, ROLES, Body, Keys, Scene
+from visualizer.scenes.model.rules import rule_changes
+from visualizer.scenes.model.scene import Body, Keys, Scene
 from visualizer.scenes.model.terrain import Terrain
-from visualizer.scenes.model.tiles import CORNERS, EMPTY, ONE_WAY_FACES, PARTS, Tile, Tilemap
+from visualizer.scenes.model.tiles import EMPTY, Tilemap
+from visualizer.solids.shapes import CORNERS, ONE_WAY_FACES, PARTS, Tile
 
 VERSION = 1
 KEY_NAMES = {name.lower(): key for name, key in Keys.__members__.items()}
@@ -46,6 +50,7 @@ _SCENE = (
     "art_level",
     "top_down",
     "notes",
+    "found_with",
     *_TABLES,
 )
 _ROUTE = ("path", "speed", "leg_ticks", "once")
@@ -64,7 +69,6 @@ _TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", *_ROUTE)
 _TILE = ("solid", "slope", "part", "one_way", "attributes")
 _OBJECT = ("name", "group", "box", "velocity", "behaviour", "response", "role", "jump", *_ROUTE)
 _LEG_TICKS = Range(0, limits.TICKS.high)
-_PACE = Range(0, limits.SPEED.high)
 # Room for the most cells, bodies and input together. Parsing more only to refuse it takes long.
 _MOST_CHARACTERS = 12_000_000
 
@@ -113,20 +117,23 @@ def scene_from(raw: Mapping[str, Any], folder: Path = Path()) -> Scene:
         notes=tuple(dict.fromkeys((*warnings, *table.texts("notes")))),
         bodies=tuple(bodies.values()),
         tilemaps=tuple(tilemaps),
-        rule_set=table.word("rules", Scene.rule_set, RULE_SETS),
-        overrides=read_rule_changes(table, "overrides"),
-        cure=read_rule_changes(table, "cure"),
-        gravity=table.number("gravity", Scene.gravity, limits.GRAVITY),
-        top_down=table.flag("top_down", False),
+        overrides=dict(rule_changes(table, "overrides")),
+        cure=dict(rule_changes(table, "cure")),
         keys=_keys(table),
-        ticks=table.whole("ticks", Scene.ticks, limits.TICKS),
         about=table.text("about", ""),
+        found_with=_found_with(table.text("found_with", ""), folder),
+        **read_settings(Scene, table),
     )
 
 
-def read_rule_changes(table: Table, name: str) -> dict[str, RuleValue]:
-    with blame(name):
-        return dict(check_rule(*rule) for rule in table.mapping(name).items())
+def _found_with(spec: str, folder: Path) -> str:
+    """Its file is named from the scene's folder, or else from the one that was hunted in."""
+    if not spec:
+        return ""
+    with blame("found_with"):
+        file, name = split_spec(spec, MOVE.usual_name)
+        path = referred_to(file, folder)
+    return f"{normalised(path) if is_file(path) else file}:{name}"
 
 
 def _tilemap(table: Table) -> Tilemap:
@@ -166,17 +173,9 @@ def _terrain(table: Table, folder: Path) -> Terrain:
         return replace(Terrain.drawn(_outlines(table)), steepest=steepest)
     table.require("image")
     path = referred_to(table.text("image", ""), folder).absolute()
-    options = open_options(
-        table.text("solid", "auto"),
-        table.flag("invert", False),
-        table.word("outside", "air", OUTSIDES),
-    )
-    settings = SearchSettings(
-        table.word("method", SearchSettings.method, BUILT_IN),
-        table.number("radius", SearchSettings.radius, limits.RADIUS),
-        table.number("step", SearchSettings.step, limits.STEP),
-        table.number("tolerance", SearchSettings.tolerance, limits.TOLERANCE),
-    )
+    options = OpenOptions(**read_settings(OpenOptions, table))
+    table.word("method", None, BUILT_IN)  # A scene never runs the user's own.
+    settings = SearchSettings(**read_settings(SearchSettings, table))
     picture, _, mask = masked(read_picture(path), options)
     steepest = table.number("steepest", Terrain.steepest, limits.STEEPEST)
     return Terrain(
@@ -228,7 +227,7 @@ def _route(table: Table) -> Route | None:
         raise InputError("leg_ticks contradicts speed; give one")
     if "leg_ticks" in table and len(ticks) != (legs := len(points) + (not once)):
         raise InputError(f"leg_ticks must have a number for each of the path's {legs} legs")
-    return Route(points, table.number("speed", Route.speed, _PACE), ticks, once)
+    return Route(points, table.number("speed", Route.speed, limits.PACE), ticks, once)
 
 
 def _body(table: Table) -> Body:
@@ -241,17 +240,14 @@ def _body(table: Table) -> Body:
     for name, users in (("speed", ("player", "path")), ("jump", ("player",))):
         if name in table and behaviour not in users:
             raise InputError(f"{name} applies only to the behaviour {' or '.join(users)}")
+    # On a path, the speed is the path's.
+    given: dict[str, Any] = read_settings(Body, table) | ({"speed": Body.speed} if route else {})
     return Body(
-        name=table.text("name", ""),
-        box=table.box("box", Box(0, 0, 1, 1)),
-        group=table.word("group", Body.group, GROUPS),
-        velocity=table.vector("velocity", ZERO, limits.SPEED),
+        table.text("name", ""),
+        table.box("box", Box(0, 0, 1, 1)),
         behaviour=behaviour,
-        response=table.word("response", Body.response, RESPONSES),
-        role=table.word("role", Body.role, ROLES),
         route=route,
-        speed=Body.speed if route else table.number("speed", Body.speed, _PACE),
-        jump=table.number("jump", Body.jump, _PACE),
+        **given,
     )
 
 

@@ -1,24 +1,22 @@
 """Writing a scene as a file that a person can read, and that replays exactly."""
 
 import itertools
-import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from visualizer.core.errors import InputError
-from visualizer.core.files import keep_copy, read_text, write_whole
+from visualizer.core.files import write_whole
 from visualizer.core.samples import reference_to
+from visualizer.core.saving import save_output
 from visualizer.formats.scene_reader import KEY_NAMES, VERSION
-from visualizer.formats.tables import toml_lines, toml_value
+from visualizer.formats.toml import toml_lines, toml_value
+from visualizer.guests.function import split_spec
 from visualizer.scenes.model.route import Route
 from visualizer.scenes.model.scene import Body, Scene
 from visualizer.scenes.model.terrain import Terrain
 from visualizer.scenes.model.tiles import Tilemap
-
-_STRINGS = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'')
 
 
 def check_scene_name(path: Path) -> None:
@@ -27,26 +25,23 @@ def check_scene_name(path: Path) -> None:
 
 
 def write_scene(scene: Scene, path: Path) -> None:
+    """To a path that holds nothing of the user's."""
     check_scene_name(path)
     write_whole(path, scene_text(scene, path.parent).encode())
 
 
-def save_scene(scene: Scene, path: Path, has_outside_changes: bool = False) -> Path | None:
-    """Over a file that may be the user's. If that holds what would be lost, returns its copy."""
+def save_scene(scene: Scene, path: Path) -> Path | None:
+    """One that a command has made. Returns the copy of a file that was there and had to be kept."""
     check_scene_name(path)
-    has_comments = False
-    with suppress(InputError):
-        has_comments = "#" in _STRINGS.sub("", read_text(path))
-    backup = keep_copy(path) if has_comments or has_outside_changes else None
-    write_scene(scene, path)
-    return backup
+    return save_output(path, scene_text(scene, path.parent).encode())
 
 
-def scene_text(scene: Scene, folder: Path = Path()) -> str:
-    """Images are named relative to `folder`."""
+def scene_text(scene: Scene, folder: Path | None = Path()) -> str:
+    """Files are named relative to `folder`. None is for a copy that stays on this machine."""
     head = {"version": VERSION, **_unusual(scene, "about"), "rules": scene.rule_set}
     art = {"art": reference_to(scene.art.path, folder)} if scene.art else {}
     art |= {"art_level": scene.art.level} if scene.art and scene.art.level else {}
+    head |= {"found_with": _portable(scene.found_with, folder)} if scene.found_with else {}
     sections = [toml_lines(head | _unusual(scene, "gravity", "top_down", "ticks") | art)]
     if scene.notes:
         sections.append(_array("notes", scene.notes))
@@ -58,6 +53,16 @@ def scene_text(scene: Scene, folder: Path = Path()) -> str:
     sections += [_terrain(terrain, folder) for terrain in scene.terrains]
     sections += [_body(body) for body in scene.bodies]
     return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
+
+
+def _portable(spec: str, folder: Path | None) -> str:
+    """From a folder far away, the path would spell out all of the user's own."""
+    file, name = split_spec(spec, "")
+    path = Path(file).resolve()
+    is_far = (
+        folder and path.parts[:2] != folder.resolve().parts[:2] and path.is_relative_to(Path.cwd())
+    )
+    return f"{reference_to(path, Path.cwd() if is_far else folder)}:{name}"
 
 
 def _unusual(value: Any, *names: str) -> dict[str, object]:
@@ -90,7 +95,7 @@ def _route(route: Route | None) -> dict[str, object]:
     return {"path": route.points, **pace, **_unusual(route, "once")}
 
 
-def _terrain(terrain: Terrain, folder: Path) -> list[str]:
+def _terrain(terrain: Terrain, folder: Path | None) -> list[str]:
     if terrain.outlines:
         lines = ["[[mask]]", *toml_lines(_unusual(terrain, "steepest"))]
         for name, is_open in (("polygons", False), ("lines", True)):

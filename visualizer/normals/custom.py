@@ -1,24 +1,28 @@
 """The user's own function as a method."""
 
-import math
-import numbers
+import itertools
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS, Convention
 from visualizer.core.geometry import Vec
 from visualizer.core.listing import Listing
+from visualizer.guests.failures import bad_answer
+from visualizer.guests.function import Contract, Function, guest_of, load_function
+from visualizer.guests.protocol import CallNormal, Patch
+from visualizer.masks.mask import Mask
 from visualizer.normals.circle import aim
 from visualizer.normals.methods import CUSTOM, METHODS, Answers, Method
 from visualizer.normals.search import Estimate, Search
 from visualizer.normals.steps import Read
-from visualizer.usercode.loading import UserFunction, load_function
-from visualizer.usercode.running import Stop
 
-USUAL_NAME = "surface_normal"
-_MOST_TESTS = 20_000
+_CONTRACT = Contract("surface_normal", ("is_solid", "x", "y", "previous_deg"))
+_PATCH_SIDE = 48
 
 
 _LISTING = Listing.parse("""
@@ -33,40 +37,42 @@ _LISTING = Listing.parse("""
 
 def use_function(spec: str, convention: str = "gamemaker") -> Path:
     """Load FILE.py:FUNCTION as the method `custom`, and return its file."""
-    own = load_function(spec, USUAL_NAME)
+    own = load_function(spec, _CONTRACT)
     answers = Answers(CONVENTIONS[convention])
     METHODS[CUSTOM] = Method(
-        f"Your {own.name} in {own.project.file.name}. The radius is used only to draw and to "
-        "judge it.",
+        f"Your {own.name} in {own.file.name}. The radius is used only to draw and to judge it.",
         partial(_estimate, own, answers),
         ("radius", "previous"),
         _LISTING,
         answers=answers,
     )
-    return own.project.file
+    return own.file
 
 
-def _estimate(own: UserFunction, answers: Answers, search: Search) -> Estimate:
-    def is_solid(column: int, row: int) -> bool:
-        if column != int(column) or row != int(row):
-            raise TypeError(f"is_solid takes whole numbers, not ({column}, {row})")
-        if search.tests >= _MOST_TESTS:
-            raise Stop(f"was stopped after {_MOST_TESTS:,} tests")
-        source = own.project.here() if search.is_watched else None
-        return search.test(Read((int(column), int(row)), source=source))
-
+def _estimate(own: Function, answers: Answers, search: Search) -> Estimate:
     convention = answers.convention
-    call = partial(own.function, is_solid, *search.point, convention.angle(aim(search)))
-    answer, failure, last_line = own.project.call(call, search.is_watched)
+    previous = convention.angle(aim(search))
+    call = CallNormal(search.point, previous, search.is_watched, seconds=limits.CALL_SECONDS)
+    (reply,) = guest_of(own).ask([call], partial(_patch_round, search.mask))
+    for pixel, line in itertools.zip_longest(reply.reads, reply.lines):
+        search.test(Read(pixel, source=own.source_of(line) if line else None))
+    answer, last = reply.value, own.source_of(reply.last) if reply.last else None
     if _is_number(answer):
-        answers.largest = max(answers.largest, abs(float(answer)))
-    if not failure and answer is not None:
-        if (degrees := _degrees_of(answer, convention)) is not None:
-            return Estimate(degrees, source=last_line)
-        failure = f"returned {repr(answer)[:60]}, not an angle, a vector or None"
-    if failure:
-        return Estimate(None, None, None, "broken", f"Your function {failure}.", last_line)
-    return Estimate(None, message="Your function returned None.", source=last_line)
+        answers.largest = max(answers.largest, abs(answer))
+    if (degrees := _degrees_of(answer, convention)) is not None:
+        return Estimate(degrees, source=last)
+    if answer is None and not reply.failure:
+        return Estimate(None, message="Your function returned None.", source=last)
+    failure = own.failure_in(reply) or bad_answer(reply, "not an angle, a vector or None", last)
+    return Estimate(None, None, None, "broken", f"Your function {failure}.", failure.source)
+
+
+def _patch_round(mask: Mask, column: int, row: int) -> Patch:
+    left, top = column - _PATCH_SIDE // 2, row - _PATCH_SIDE // 2
+    # Further out than this, every patch is the same, and numpy's integers would overflow.
+    x, y = (int(limits.COORDINATE.clamp(at)) for at in (left, top))
+    digits = mask.region((x, y, x + _PATCH_SIDE, y + _PATCH_SIDE)).view(np.uint8) + ord("0")
+    return Patch(left, top, _PATCH_SIDE, digits.tobytes().decode())
 
 
 def _degrees_of(answer: Any, convention: Convention) -> float | None:
@@ -80,4 +86,4 @@ def _degrees_of(answer: Any, convention: Convention) -> float | None:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value)
+    return type(value) in (float, int)

@@ -9,6 +9,7 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.errors import choose
 from visualizer.core.geometry import Vec, direction, turn_between, wrap
+from visualizer.core.settings import a_number, a_word, setting
 from visualizer.core.text import number, pair, tidy, tidy_list
 from visualizer.masks.mask import Mask
 from visualizer.masks.outline import nearest_outline_point
@@ -31,12 +32,13 @@ from visualizer.normals.verdict import Status, judge
 
 @dataclass(frozen=True)
 class SearchSettings:
-    method: str = "linear"
-    radius: float = 8.0
-    step: float = 4.0
-    tolerance: float = 1.0
+    method: str = setting("linear", a_word(METHODS))
+    radius: float = setting(8.0, a_number(limits.RADIUS))
+    step: float = setting(4.0, a_number(limits.STEP))
+    tolerance: float = setting(1.0, a_number(limits.TOLERANCE))
 
     def __post_init__(self) -> None:
+        """Spelled out, as every probe makes one, and may be given numpy's numbers."""
         object.__setattr__(self, "method", choose("method", self.method, METHODS))
         limits.RADIUS.check("radius", self.radius)
         limits.STEP.check("step", self.step)

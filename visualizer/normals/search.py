@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from visualizer.core.geometry import Vec
+from visualizer.guests.source import SourceLine
 from visualizer.masks.mask import Mask
 from visualizer.normals.steps import Look, Read, RingSample, Step
-from visualizer.usercode.source import SourceLine
 
 Trouble = Literal["exhausted", "met", "crossed", "balanced", "broken"]
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from visualizer.core.geometry import Vec
-from visualizer.usercode.source import SourceLine
+from visualizer.guests.source import SourceLine
 
 Side = Literal["left", "right"]
 Stage = Literal["start", "turn", "halve"]

@@ -1,44 +1,30 @@
 """The fields of storyboards and lessons, and the views that they describe."""
 
 import itertools
-import unicodedata
 from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
-from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError, blame, choose
-from visualizer.core.geometry import ZERO, Box
-from visualizer.core.limits import Range
 from visualizer.core.samples import referred_to
-from visualizer.figures.draw.author_marks import AuthorMark
-from visualizer.figures.draw.theme import THEMES
-from visualizer.figures.mask.layer import VIEWS
-from visualizer.figures.scene.tick_words import PHASE_TITLES
-from visualizer.formats.levels.choices import selectors_in
-from visualizer.formats.scene_reader import read_rule_changes
-from visualizer.formats.settings import (
+from visualizer.core.settings import (
     Fields,
     Reader,
     a_flag,
-    a_number,
     a_text,
-    a_vector,
-    a_whole,
     a_word,
     built,
     readers_of,
     spelled,
 )
-from visualizer.formats.tables import Table
-from visualizer.masks.mask import OUTSIDES
-from visualizer.masks.rules import SolidRule
-from visualizer.normals.methods import CUSTOM, METHODS
+from visualizer.core.tables import Table
+from visualizer.formats.levels.choices import selectors_in
+from visualizer.guests.function import split_spec
+from visualizer.guests.moving import MOVE
+from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.model.parts import USES
-from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS, RuleValue, check_rule
-from visualizer.scenes.resolvers.own_contract import USUAL_NAME
+from visualizer.scenes.model.rules import RULE_SPECS, RuleValue, check_rule
 from visualizer.tutorials.vary import combinations, read_vary
-from visualizer.usercode.loading import split_spec
 from visualizer.workspace.modes.registry import MODES, OVERLAYS, mode_of
 from visualizer.workspace.sources import SUBJECTS
 from visualizer.workspace.view import Figure, Presentation, View
@@ -47,37 +33,8 @@ FILES = (*SUBJECTS, "tileset")
 _IMAGE_MODES = {mode.name: mode for mode in MODES if mode.subject == "image"}
 
 
-def _box(table: Table, name: str) -> Box | None:
-    return table.box(name, None)
-
-
-def _caption(table: Table, name: str) -> str:
-    """Accents are joined to their letters, as the font would draw them apart."""
-    typed = "{sentence}" if table.raw(name) is True else a_text(table, name)
-    return unicodedata.normalize("NFC", typed)
-
-
-def _solid(table: Table, name: str) -> SolidRule:
-    with blame(name):
-        return SolidRule.parse(table.text(name, ""))
-
-
 def _overlays(table: Table, name: str) -> tuple[str, ...]:
     return tuple(choose(f"overlay in {name}:", word, OVERLAYS) for word in table.texts(name))
-
-
-def _at_step(table: Table, name: str) -> int | str | None:
-    is_name = isinstance(table.raw(name), str)
-    return table.text(name, "").lower() if is_name else table.whole(name, None, limits.COORDINATE)
-
-
-def _ticks(table: Table, name: str) -> tuple[int, int]:
-    if not isinstance(table.raw(name), list):
-        return 1, table.whole(name, 1, limits.TICKS)
-    first, last = map(int, a_vector(limits.TRACE_TICK)(table, name))
-    if first > last:
-        raise InputError(f"{name} must be [first, last], and {first} comes after {last}")
-    return first, last
 
 
 def _strip(table: Table, name: str) -> list[Any]:
@@ -86,71 +43,20 @@ def _strip(table: Table, name: str) -> list[Any]:
     return cells
 
 
-def _marks(table: Table, name: str) -> tuple[AuthorMark, ...]:
-    marks = []
-    for place, raw in table.each(name, limits.MARKS):
-        with blame(place):
-            own = Table(raw, AuthorMark._fields)
-            own.require("at")
-            text = unicodedata.normalize("NFC", a_text(own, "text"))
-            marks.append(AuthorMark(own.vector("at", ZERO), text, own.vector("to", None)))
-    return tuple(marks)
-
-
 def _a_rule(table: Table, name: str) -> RuleValue:
     return check_rule(name, table.raw(name))[1]
 
 
 FIELDS: dict[str, Reader] = {
-    # What is shown
-    **dict.fromkeys((*FILES, "sector"), a_text),
-    "layers": lambda table, name: tuple(table.texts(name)),
-    "level": a_text,
-    **dict.fromkeys(USES, selectors_in),
-    "top_down": a_flag,
-    "sprite": _box,
-    "solid": _solid,
-    "invert": a_flag,
-    "clean": a_whole(limits.SPECK_PIXELS),
-    "outside": a_word(OUTSIDES),
-    "rules": a_word(RULE_SETS),
-    "overrides": lambda table, name: tuple(read_rule_changes(table, name).items()),
-    "move": a_text,
-    "method": a_word(METHODS),
-    "radius": a_number(limits.RADIUS),
-    "step": a_number(limits.STEP),
-    "tolerance": a_number(limits.TOLERANCE),
+    **dict.fromkeys(SUBJECTS, a_text),
     "mode": a_word(_IMAGE_MODES),
     **{name: read for mode in MODES for name, read in readers_of(mode.first_settings).items()},
-    # When
-    "tick": a_whole(limits.TRACE_TICK),
-    "ticks": _ticks,
-    "phase": a_word(PHASE_TITLES),
-    "bounce": a_whole(limits.PATH_TICKS),
-    "at_step": _at_step,
-    "together": a_flag,
-    "pace": a_number(Range(0.05, 20)),
-    "hold": a_number(Range(0, 60)),
-    # How it looks
-    "crop": _box,
-    "zoom": a_whole(Range(1, 256)),
-    "size": a_vector(limits.FIGURE_SIDE),
-    "scale": a_whole(Range(1, 4)),
-    "theme": a_word(THEMES),
-    "transparent": a_flag,
-    "view": a_word(VIEWS),
-    "convention": a_word(CONVENTIONS),
-    "overlays": _overlays,
-    "show": _overlays,
-    "hide": _overlays,
-    "magnifier": a_flag,
-    "text_size": a_number(limits.TEXT_SIZE),
-    "marks": _marks,
-    "caption": _caption,
-    "alt": a_text,
+    **readers_of(View),
+    # These are declared as texts, in packages that cannot know which texts are valid.
+    **dict.fromkeys(USES, selectors_in),
+    **dict.fromkeys(("overlays", "show", "hide"), _overlays),
     "strip": _strip,
     "vary": lambda table, name: read_vary(table.mapping(name), _VARIABLE),
-    "columns": a_whole(Range(1, limits.STRIP_CELLS)),
 }
 _OF_A_CELL = FIELDS.keys() - {
     "strip",
@@ -184,7 +90,7 @@ def read_fields(table: Table, folder: Path) -> dict[str, Any]:
         if (typed := fields.get(name)) is not None:
             fields[name] = referred_to(typed, folder)
     if spec := fields.get("move"):
-        file, name = split_spec(spec, USUAL_NAME)
+        file, name = split_spec(spec, MOVE.usual_name)
         fields["move"] = f"{referred_to(file, folder).absolute()}:{name}"
     if len(sources := [name for name in SUBJECTS if fields.get(name)]) > 1 and "out" in table:
         raise InputError(f"{' and '.join(sources)} contradict each other; give one")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from visualizer.core.errors import InputError
-from visualizer.formats.settings import Fields, spelled
+from visualizer.core.settings import Fields, spelled
 from visualizer.tutorials.fields import view_of
 from visualizer.tutorials.idle_fields import PRESENTATION
 from visualizer.tutorials.outputs import is_animated

@@ -6,7 +6,7 @@ from functools import cache
 
 from visualizer.core.files import read_text
 from visualizer.core.samples import samples_folder
-from visualizer.formats.tables import parse_toml
+from visualizer.formats.toml import parse_toml
 
 
 @cache

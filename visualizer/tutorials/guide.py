@@ -11,11 +11,11 @@ import msgspec
 
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
+from visualizer.core.settings import Fields
 from visualizer.core.text import count
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_writer import write_scene
-from visualizer.formats.settings import Fields
 from visualizer.normals.methods import CUSTOM
 from visualizer.scenes.model.scene import Scene
 from visualizer.tutorials import storyboard_edits
@@ -89,11 +89,11 @@ class Guide:
 
         def loaded(source: Source) -> None:
             # What a lesson invited the user to try in its own scene is not work to be saved.
-            is_exercise = self.lesson and workspace.scene.document is self._lessons_scene
+            is_exercise = self.lesson and workspace.scene.editor.document is self._lessons_scene
             if isinstance(source, Scene) and is_exercise:
                 apply(source)
             else:
-                workspace.with_consent(partial(apply, source), mode_of(view.settings).subject)
+                workspace.files.with_consent(partial(apply, source), mode_of(view.settings).subject)
 
         library = Library([workspace.session.own_move])
         workspace.jobs.start("open", "Opening", lambda _: library.source_of(view), loaded)
@@ -116,7 +116,7 @@ class Guide:
             self.lesson, self.page_index = lesson, page_index
             self.workspace.preferences.welcomed = True
             if "scene" in page.fields:
-                self._lessons_scene = self.workspace.scene.document
+                self._lessons_scene = self.workspace.scene.editor.document
             if page.plays:
                 playhead = self.workspace.mode.playhead
                 if "tick" in page.fields:
@@ -213,7 +213,7 @@ class Guide:
 
         Returns its file, and words for the notice if that is a copy.
         """
-        file, scene = self.workspace.mode.file, self.workspace.scene
+        file, scene = self.workspace.mode.file, self.workspace.scene.editor
         source, stem = file.source, file.path.stem
         if isinstance(source, Scene) and (scene.is_unsaved or scene.document.path is None):
             write_scene(source, path := unused_path(board.parent, stem, ".toml"))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from visualizer.core.errors import InputError, ignored
+from visualizer.core.settings import Fields, spelled
 from visualizer.formats.open_options import options_for
-from visualizer.formats.settings import Fields, spelled
 from visualizer.scenes.model.rules import RULE_SPECS
 from visualizer.tutorials.fields import figure_of, merged
 from visualizer.workspace.modes.registry import mode_of

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from visualizer.core import limits
+from visualizer.core.encodings import noting_guesses
 from visualizer.core.errors import InputError, blame
 from visualizer.core.samples import samples_folder
-from visualizer.formats.settings import Fields, built
-from visualizer.formats.tables import Table
+from visualizer.core.settings import Fields, built
+from visualizer.core.tables import Table
 from visualizer.normals.export.source import LANGUAGES, export_source
 from visualizer.normals.probing import SearchSettings
 from visualizer.tutorials.fields import FIELDS, merged, read_fields
@@ -39,7 +40,7 @@ def bundled_lessons() -> list[Lesson]:
 
 
 def read_lesson(path: Path) -> Lesson:
-    with blame(path):
+    with blame(path), noting_guesses() as guesses:
         head, defaults = read_head(path, "page")
         pages, tables = [], []
         for place, raw in head.each("page", limits.FIGURES):
@@ -59,4 +60,5 @@ def read_lesson(path: Path) -> Lesson:
         if not pages:
             raise InputError("there is no [[page]]")
         title = head.text("title", path.stem)
-        return Lesson(path.stem, title, tuple(pages), tuple(idle_fields(defaults, tables)))
+        warnings = (*(guess.words for guess in guesses), *idle_fields(defaults, tables))
+        return Lesson(path.stem, title, tuple(pages), warnings)

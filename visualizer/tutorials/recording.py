@@ -8,12 +8,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from visualizer.core.errors import InputError, blame, ignored
-from visualizer.core.files import PathLike, refuse_to_overwrite, write_whole
+from visualizer.core.files import PathLike, refuse_to_overwrite
 from visualizer.core.progress import Progress, part_of, unwatched
-from visualizer.scenes.resolvers.own_contract import load_move
+from visualizer.core.saving import holds
+from visualizer.guests.moving import load_move
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.lessons import bundled_lessons, read_lesson
-from visualizer.tutorials.outputs import WEB, Output
+from visualizer.tutorials.outputs import WEB, Output, deliver
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.storyboard import Storyboard, has_tables, read_storyboard
 from visualizer.tutorials.web.lesson_pages import LessonPage, site
@@ -34,8 +35,9 @@ def record(
     """Build a storyboard's figures or a lesson's web page, and return the files that were written.
 
     With `check`, write nothing, and return the files that are missing or out of date.
-    `warn` is told of each field that cannot apply. `move` names the files of code that
-    may be run. If no figure names one, it moves the bodies of those that name no rules.
+    `warn` is told what `run` would say of each file, of each field that cannot apply, and of
+    each file that is kept under another name. `move` names the files of code that may be run.
+    If no figure names one, it moves the bodies of those that name no rules.
     """
     with blame("--move"):
         moves = [load_move(spec) for spec in ([move] if isinstance(move, str) else move)]
@@ -44,7 +46,8 @@ def record(
     if has_tables(storyboard, "page"):
         if markdown is not None:
             warn(ignored("--markdown", "a lesson"))
-        return _deliver(_lesson_files(Path(storyboard), folder, library, progress, warn), check)
+        files = _lesson_files(Path(storyboard), folder, library, progress, warn)
+        return _with_notes(_deliver(files, check, warn), library, warn)
     board = read_storyboard(storyboard)
     for warning in board.warnings:
         warn(f"{storyboard}: {warning}")
@@ -53,25 +56,36 @@ def record(
         outputs = _plan(board, folder, library, moves[0].spec if is_unnamed else None)
     if markdown is not None and Path(markdown).suffix.lower() not in (".md", ".markdown"):
         raise InputError(f"{markdown}: the page's name must end in .md")
-    return _deliver(_files(board, outputs, markdown, progress), check)
+    planned = {path for output in outputs for path in output.paths}
+    leftovers = [path for output in outputs for path in output.leftovers() if path not in planned]
+    files = _files(board, outputs, markdown, progress)
+    return _with_notes(_deliver(files, check, warn, library.not_read(leftovers)), library, warn)
+
+
+def _with_notes(paths: list[Path], library: Library, warn: Callable[[str], object]) -> list[Path]:
+    """They come last, as drawing a run is what shows that its function is unsteady."""
+    for note in library.notes():
+        warn(note)
+    return paths
 
 
 def record_lessons(
-    out: PathLike, check: bool = False, progress: Progress = unwatched
+    out: PathLike, check: bool, progress: Progress, warn: Callable[[str], object]
 ) -> list[Path]:
     """The same for the bundled lessons, as a site."""
     files = ((Path(out) / name, data) for name, data in site(bundled_lessons(), progress))
-    return _deliver(files, check)
+    return _deliver(files, check, warn)
 
 
-def _deliver(files: Iterable[tuple[Path, bytes]], check: bool) -> list[Path]:
-    found = []
-    for path, data in files:
-        if not check:
-            write_whole(path, data)
-        if not check or not _holds(path, data):
-            found.append(path)
-    return found
+def _deliver(
+    files: Iterable[tuple[Path, bytes]],
+    check: bool,
+    warn: Callable[[str], object],
+    leftovers: Sequence[Path] = (),
+) -> list[Path]:
+    if check:
+        return [*(path for path, data in files if not holds(path, data)), *leftovers]
+    return deliver(files, leftovers, warn)
 
 
 def _lesson_files(
@@ -82,6 +96,7 @@ def _lesson_files(
         warn(f"{path}: {warning}")
     with blame(path):
         planned = LessonPage(lesson, library)
+        library.refuse_failures()
     yield folder / f"{lesson.name}{WEB}", planned.html(progress)
 
 
@@ -94,6 +109,7 @@ def _plan(board: Storyboard, folder: Path, library: Library, move: str | None) -
             is_moved = move and "scene" in figure.fields and "rules" not in figure.fields
             fields = {**figure.fields, "move": move} if is_moved else figure.fields
             outputs.append(Output(figure_of(fields), folder / figure.out, library))
+            library.refuse_failures()
     owners: dict[str, str] = {}
     for figure, output in zip(board.figures, outputs, strict=True):
         with blame(f"{figure.place}: out"):
@@ -117,17 +133,6 @@ def _files(
         yield from output.files(part_of(progress, index, len(outputs)))
     if markdown is not None:
         yield Path(markdown), _page(board, outputs, Path(markdown).parent).encode()
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    try:
-        found = path.read_bytes()
-    except OSError:
-        return False
-    # Git may have given a text file Windows line ends.
-    return found == data or (
-        path.suffix.lower() in (".svg", ".md", WEB) and found.replace(b"\r\n", b"\n") == data
-    )
 
 
 def _page(board: Storyboard, outputs: list[Output], folder: Path) -> str:

@@ -12,9 +12,9 @@ from PIL import Image
 from visualizer.core.errors import InputError
 from visualizer.core.files import unused_path, write_whole
 from visualizer.core.progress import Progress
+from visualizer.core.settings import Fields
 from visualizer.figures.draw.encoders import FORMATS
 from visualizer.figures.draw.frames import painted
-from visualizer.formats.settings import Fields
 from visualizer.tutorials.fields import merged, view_of
 from visualizer.tutorials.outputs import WEB, Output
 from visualizer.tutorials.staging import Library, capture_fields

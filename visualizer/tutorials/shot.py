@@ -58,6 +58,7 @@ class Shot:
         workspace.probe.shows_example = False
         apply_view(workspace, view, library.source_of(view))
         self.mode, self.playhead = workspace.mode, workspace.mode.playhead
+        library.note_shown(view, self.mode)
         self._crop, self._presentation = view.appearance.crop, view.presentation
         self.style = replace(workspace.preferences.style, transparent=view.presentation.transparent)
         self.frames = [Frame(None, self.playhead.steps.position, 0)]

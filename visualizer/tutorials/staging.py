@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame, suggest
+from visualizer.core.errors import InputError, WarningNote, blame, suggest
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import unwatched
 from visualizer.core.reads import Reads, noting_reads
 from visualizer.core.samples import is_sample
 from visualizer.figures.draw.style import COMMON_OVERLAYS, EXTRA_OVERLAYS
 from visualizer.formats.open_options import OpenOptions
+from visualizer.guests.function import Function, split_spec
+from visualizer.guests.moving import load_move
 from visualizer.scenes.model.scene import Scene, with_rules
-from visualizer.scenes.resolvers.own_contract import load_move
 from visualizer.tutorials.fields import fields_of
 from visualizer.tutorials.idle_fields import PRESENTATION, STILL, unfit_for
-from visualizer.usercode.loading import UserFunction, split_spec
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.registry import OVERLAYS, mode_of
+from visualizer.workspace.modes.run.mode import RunMode
 from visualizer.workspace.sources import SUBJECTS, OpenFile, Source
 from visualizer.workspace.view import Appearance, Moment, View
 from visualizer.workspace.workspace import Workspace
@@ -30,12 +31,32 @@ _PREFERRED = ("view", "theme", "convention", "magnifier", "text_size")
 class Library:
     """The files that views name, each read once."""
 
-    def __init__(self, moves: Iterable[UserFunction | None] = ()) -> None:
+    def __init__(self, moves: Iterable[Function | None] = ()) -> None:
         """`moves` are the user's own choice. No other file of theirs is run."""
         self._moves = {move.spec: move for move in moves if move}
         self._sources: dict[tuple[str, Path, OpenOptions], Source] = {}
         self.files: Reads = {}
         """With those that they name in turn."""
+        self._shown: list[tuple[Path, AnyMode]] = []
+        self._failures: list[str] = []
+
+    def note_shown(self, view: View, mode: AnyMode) -> None:
+        """Call when the mode is at the last tick that the view shows."""
+        self._shown.append((view.path, mode))
+        if isinstance(mode, RunMode) and (failure := mode.depiction.failure):
+            self._failures.append(f"{view.path.name}: {failure}")
+
+    def refuse_failures(self) -> None:
+        if self._failures:
+            raise InputError(self._failures[0])
+
+    def notes(self) -> list[str]:
+        notes = ((path, note) for path, mode in self._shown for note in mode.notes())
+        said = (f"{path.name}: {n.words if isinstance(n, WarningNote) else n}" for path, n in notes)
+        return list(dict.fromkeys(said))
+
+    def not_read(self, paths: Iterable[Path]) -> list[Path]:
+        return [path for path in paths if path.absolute() not in self.files]
 
     def hold(self, view: View, source: Source) -> None:
         self._sources[_key(view)] = source
@@ -53,10 +74,10 @@ class Library:
             return replace(scene, move=self._move(view.options.move) if view.options.move else None)
         return source
 
-    def _move(self, spec: str) -> UserFunction:
+    def _move(self, spec: str) -> Function:
         if spec not in self._moves:
             file = Path(split_spec(spec, "")[0])
-            chosen = {move.project.file.resolve() for move in self._moves.values()}
+            chosen = {move.file.resolve() for move in self._moves.values()}
             if not is_sample(file) and file.resolve() not in chosen:
                 raise InputError(
                     f"move: {file.name} is code, and is run only if you say so: give it with "
@@ -94,7 +115,7 @@ def apply_view(workspace: Workspace, view: View, source: Source) -> None:
     mode = workspace.modes[mode_of(view.settings).name]
     workspace.show(OpenFile(source, view.path, view.options), mode, view.settings)
     if isinstance(source, Scene):
-        workspace.scene.use_move(source.move)
+        workspace.scene.editor.use_move(source.move)
     mode.go_to(view.moment)
     if view.moment.at_step is not None:
         _seek_step(mode, view.moment.at_step)

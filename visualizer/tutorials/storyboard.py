@@ -7,10 +7,12 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from visualizer.core import limits
+from visualizer.core.encodings import noting_guesses
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, read_text
-from visualizer.formats.settings import Fields
-from visualizer.formats.tables import Table, check_version, parse_toml
+from visualizer.core.settings import Fields
+from visualizer.core.tables import Table, check_version
+from visualizer.formats.toml import parse_toml
 from visualizer.tutorials.fields import FIELDS, merged, read_fields
 from visualizer.tutorials.idle_fields import ANIMATION, STILL, idle_fields
 from visualizer.tutorials.outputs import is_animated
@@ -60,7 +62,7 @@ def read_head(path: Path, tables: str) -> tuple[Table, Fields]:
 
 def read_storyboard(file: PathLike) -> Storyboard:
     path = Path(file).absolute()
-    with blame(file):
+    with blame(file), noting_guesses() as guesses:
         for name, kind in (("page", "lesson"), ("object", "scene"), ("tilemap", "scene")):
             if has_tables(path, name):
                 raise InputError(f"this is a {kind}, not a storyboard of [[figure]] tables")
@@ -71,7 +73,8 @@ def read_storyboard(file: PathLike) -> Storyboard:
             defaults,
             [(at, own, ANIMATION if is_animated(out) else STILL) for at, out, own in tables],
         )
-        return Storyboard(path, head.text("title", ""), defaults, tuple(figures), tuple(idle))
+        warnings = (*(guess.words for guess in guesses), *idle)
+        return Storyboard(path, head.text("title", ""), defaults, tuple(figures), warnings)
 
 
 def _figures(head: Table, folder: Path) -> Iterator[tuple[str, str, Fields]]:

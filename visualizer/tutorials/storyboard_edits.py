@@ -11,13 +11,14 @@ from visualizer.core import limits
 from visualizer.core.errors import blame
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.samples import reference_to
-from visualizer.formats.settings import Fields
-from visualizer.formats.tables import field_name, parse_toml, toml_lines, toml_value
+from visualizer.core.settings import Fields
+from visualizer.core.tables import field_name
+from visualizer.formats.toml import parse_toml, toml_lines, toml_value
+from visualizer.guests.function import split_spec
 from visualizer.normals.probing import SearchSettings
 from visualizer.tutorials.fields import FILES, fields_of, view_of
 from visualizer.tutorials.idle_fields import PRESENTATION
 from visualizer.tutorials.storyboard import VERSION, Storyboard, read_storyboard
-from visualizer.usercode.loading import split_spec
 from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.sources import SUBJECTS
 from visualizer.workspace.view import FIGURE_APPEARANCE, View

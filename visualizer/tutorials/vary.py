@@ -7,9 +7,9 @@ from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
+from visualizer.core.settings import Fields, Reader
+from visualizer.core.tables import Table, field_name
 from visualizer.core.text import number
-from visualizer.formats.settings import Fields, Reader
-from visualizer.formats.tables import Table, field_name
 
 
 def read_vary(raw: Mapping[str, Any], readers: Mapping[str, Reader]) -> dict[str, list[Any]]:

@@ -11,6 +11,7 @@ from PIL import Image
 
 from visualizer.core.files import unused_path, write_whole
 from visualizer.core.geometry import clamp
+from visualizer.core.processes import ENDING_SIGNALS, on_signals
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.figures.draw.theme import Theme
 from visualizer.normals.probing import Probe
@@ -18,7 +19,7 @@ from visualizer.tutorials.guide import Guide
 from visualizer.window import look, macos, widgets
 from visualizer.window.backend import Backend
 from visualizer.window.commands import COMMANDS, run_pressed
-from visualizer.window.endings import on_signals, rescue_work
+from visualizer.window.endings import rescue_work
 from visualizer.window.export_dialog import ExportDialog
 from visualizer.window.file_dialog import FileDialog
 from visualizer.window.framebuffer import clear, off_screen
@@ -72,7 +73,7 @@ class App:
         if sys.platform == "darwin":
             macos.ask_before_quitting(self.may_quit)
             macos.slow_the_idle_timer(_FRAME_SECONDS / 2)
-        on_signals(self._interrupt)
+        on_signals(self._interrupt, "SIGINT", *ENDING_SIGNALS)
         try:
             pyglet.app.run(None)
             if self.ui.recovery and not self._status:
@@ -149,7 +150,7 @@ class App:
             ui.screenshot_scale = 0
             ui.do(self._save_screenshot, scale)
         self._report_probe()
-        unsaved = "*" if workspace.is_unsaved(workspace.mode.subject) else ""
+        unsaved = "*" if workspace.files.is_unsaved(workspace.mode.subject) else ""
         if (title := widgets.printable(workspace.mode.title()) + unsaved) != self.title:
             self.title = title
             self.window.set_caption(f"{title} - Collision Visualizer")

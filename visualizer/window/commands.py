@@ -109,11 +109,11 @@ def save_work(
     ui: Ui, ask: bool = False, subject: str = "", then: Callable[[], object] = lambda: None
 ) -> None:
     """An image is written only where the user has chosen to save it."""
-    workspace, document = ui.workspace, ui.workspace.scene.document
+    workspace, document = ui.workspace, ui.workspace.scene.editor.document
     is_scene = (subject or workspace.mode.subject) == "scene"
 
     def save(path: Path) -> None:
-        (workspace.save_scene if is_scene else workspace.save_terrain)(path)
+        (workspace.files.save_scene if is_scene else workspace.files.save_terrain)(path)
         then()
 
     if is_scene:
@@ -129,15 +129,15 @@ def save_work(
 
 
 def _undo(ui: Ui) -> None:
-    ui.workspace.editor_of(ui.workspace.mode.subject).undo()
+    ui.workspace.files.editor_of(ui.workspace.mode.subject).undo()
 
 
 def _redo(ui: Ui) -> None:
-    ui.workspace.editor_of(ui.workspace.mode.subject).redo()
+    ui.workspace.files.editor_of(ui.workspace.mode.subject).redo()
 
 
 def _retry(ui: Ui) -> None:
-    ui.workspace.scene.hunter.retry(ui.workspace.scene.level)
+    ui.workspace.scene.hunter.retry()
 
 
 def _toggle_marks(ui: Ui) -> None:
@@ -164,7 +164,7 @@ def add_to_storyboard(ui: Ui, suffix: str = ".png", **fields: Any) -> None:
 
 
 def _quit(ui: Ui) -> None:
-    leave, asking = partial(setattr, ui, "wants_to_quit", True), ui.workspace.with_consent
+    leave, asking = partial(setattr, ui, "wants_to_quit", True), ui.workspace.files.with_consent
     asking(partial(asking, leave, "image"), "scene")
 
 
@@ -227,19 +227,24 @@ COMMANDS = {
     "delete": Command(
         "Delete the body",
         "Delete",
-        lambda ui: ui.workspace.scene.delete_selected(),
+        lambda ui: ui.workspace.scene.editor.delete_selected(),
         subjects=("scene",),
     ),
     "as mask": Command(
         "Use the scene as a mask",
         "Ctrl+K",
-        lambda ui: ui.workspace.scene_as_mask(),
+        lambda ui: ui.workspace.crossings.scene_as_mask(),
         subjects=("scene",),
     ),
     "into probe": Command(
-        "Step into the probe", "I", lambda ui: ui.workspace.step_into_probe(), subjects=("scene",)
+        "Step into the probe",
+        "I",
+        lambda ui: ui.workspace.crossings.step_into_probe(),
+        subjects=("scene",),
     ),
-    "hunt": Command("Hunt for bugs", "H", lambda ui: ui.workspace.hunt(), subjects=("scene",)),
+    "hunt": Command(
+        "Hunt for bugs", "H", lambda ui: ui.workspace.hunting.hunt(), subjects=("scene",)
+    ),
     "retry": Command("Retry the finds", "R", _retry, subjects=("scene",)),
     "play": Command("Play or pause", "Space", _moving(Playhead.toggle_play)),
     "back": Command("Step back", "Left", _moving(Playhead.step, -1), True),
@@ -289,11 +294,11 @@ def run_pressed(ui: Ui) -> None:
     any_popup = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
     is_busy = imgui.get_io().want_text_input or any_popup
     scene = ui.workspace.scene
-    is_steering = scene.run.steers and ui.workspace.mode is scene
+    is_steering = scene.playhead.steers and ui.workspace.mode is scene
     steering = itertools.chain(*STEERING.values())
     held = {key for key in steering if any(map(imgui.is_key_down, _imgui_keys(key)))}
     is_free = not is_busy and not imgui.get_io().key_ctrl
-    scene.run.keys = (
+    scene.playhead.keys = (
         sum(button for button, keys in STEERING.items() if held & set(keys)) if is_free else 0
     )
     # A key still held from steering must not start stepping when the run stops.

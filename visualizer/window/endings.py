@@ -1,23 +1,11 @@
 """The ways that a window ends without being asked to: a signal, Ctrl-C, or a fault of ours."""
 
-import signal
 import tempfile
 import uuid
-from collections.abc import Callable
 from pathlib import Path
 
 from visualizer.window.ui import Ui
 from visualizer.workspace.recovery import Recovery
-
-# Windows sends SIGBREAK when its console is closed.
-_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
-
-
-def on_signals(end: Callable[[int], None]) -> None:
-    """`end` is given the exit status. One that is ignored, as under nohup, stays ignored."""
-    for number in (getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda received, _: end(128 + received))
 
 
 def rescue_work(ui: Ui) -> None:

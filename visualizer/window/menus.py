@@ -122,11 +122,11 @@ def _samples(ui: Ui) -> None:
 
 
 def _sample_moves(ui: Ui) -> None:
-    _item(ui, "The hunt's course", ui.workspace.open_course)
+    _item(ui, "The hunt's course", ui.workspace.hunting.open_course)
     imgui.separator()
     for path in samples.sample_moves():
         title = path.stem.replace("_", ": ", 1).replace("_", " ").capitalize()
-        _item(ui, title, partial(ui.workspace.use_move, str(path)))
+        _item(ui, title, partial(ui.workspace.hunting.use_move, str(path)))
 
 
 def _sample_items(ui: Ui, paths: Sequence[Path]) -> None:

@@ -13,9 +13,9 @@ _TITLE = "Unsaved changes"
 
 def unsaved_question(ui: Ui) -> None:
     workspace = ui.workspace
-    if workspace.awaiting_consent is None:
+    if workspace.files.awaiting_consent is None:
         return
-    subject, proceed = workspace.awaiting_consent
+    subject, proceed = workspace.files.awaiting_consent
     if not imgui.is_popup_open(_TITLE):
         imgui.open_popup(_TITLE)
     screen = imgui.get_io().display_size
@@ -42,5 +42,5 @@ def unsaved_question(ui: Ui) -> None:
         imgui.close_current_popup()
     imgui.end_popup()
     if chosen:
-        workspace.awaiting_consent = None
+        workspace.files.awaiting_consent = None
         ui.do(answers[chosen[0]])

@@ -13,7 +13,8 @@ from visualizer.figures.draw.layout import lay_out
 from visualizer.figures.draw.shapes import Shape, outline
 from visualizer.figures.draw.style import Style
 from visualizer.workspace.modes.image_mode import ImageMode
-from visualizer.workspace.modes.mode import AnyMode, Pointer
+from visualizer.workspace.modes.mode import AnyMode
+from visualizer.workspace.modes.pointing import Pointer
 
 _MARGIN = 12
 _LENS_SHARE = 0.22

@@ -4,7 +4,8 @@ from typing import Protocol
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.workspace.canvas import Canvas
-from visualizer.workspace.modes.mode import AnyMode, Pointer
+from visualizer.workspace.modes.mode import AnyMode
+from visualizer.workspace.modes.pointing import Pointer
 
 # A press that wanders less than this is a click.
 _DRAG_FROM_PX = 4

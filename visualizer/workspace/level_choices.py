@@ -16,7 +16,7 @@ from visualizer.workspace.workspace import Workspace
 def reread_level(workspace: Workspace, **choices: Any) -> None:
     """With another sector, or another level of its project."""
     if watch := _watch(workspace):
-        level = replace(workspace.scene.scene.level.options, **choices)
+        level = replace(workspace.scene.editor.scene.level.options, **choices)
         workspace.open(watch.path, replace(watch.options, level=level))
 
 
@@ -32,12 +32,12 @@ def choose_for_level(workspace: Workspace, choices: LevelOptions) -> None:
 
     read = partial(read_noting, "scene", path, options, watch.reported)
     start = partial(workspace.jobs.start, "open", f"Reading {path.name}", read, done)
-    workspace.with_consent(start)
+    workspace.files.with_consent(start)
 
 
 def save_level_choices(workspace: Workspace) -> None:
     """In the game's collision.toml, or else in a new one beside the level."""
-    path, level = workspace.scene.document.path, workspace.scene.scene.level
+    path, level = workspace.scene.editor.document.path, workspace.scene.editor.scene.level
     if path is None or is_sample(path):
         raise InputError("A bundled sample's choices cannot be saved. Open a level of your own.")
     file = choices_file(path) or path.parent / FILE_NAME
@@ -48,5 +48,5 @@ def save_level_choices(workspace: Workspace) -> None:
 
 def _watch(workspace: Workspace) -> FileWatch | None:
     """A level that a lesson shows is not watched, and has the usual options."""
-    path = workspace.scene.document.path
-    return None if path is None else workspace.watch_of("scene") or FileWatch(path)
+    path = workspace.scene.editor.document.path
+    return None if path is None else workspace.files.watch_of("scene") or FileWatch(path)

@@ -6,12 +6,12 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
+from visualizer.core.settings import a_text
+from visualizer.core.tables import Table
 from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.shapes import Marker, Shape
 from visualizer.figures.draw.theme import Theme
-from visualizer.formats.settings import a_text
-from visualizer.formats.tables import Table
-from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.pointing import Pointer
 
 
 class MarkTool:

@@ -1,10 +1,9 @@
 """The one cursor: a tick, and a step inside it. Every key and button of the transport moves it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple
 
 from visualizer.core.geometry import clamp
-from visualizer.scenes.referee.spans import Span
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.timeline import Timeline
 
@@ -150,7 +149,3 @@ class Playhead:
 
     def marks_version(self) -> object:
         """Changes whenever the marks do."""
-
-
-def fault_marks(spans: Iterable[Span]) -> Iterator[TickMark]:
-    return (TickMark(span.tick, "failure" if span.is_serious else "warning") for span in spans)

@@ -16,6 +16,7 @@ from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import InputError, choose
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.limits import Range
+from visualizer.core.saving import keep_copy
 from visualizer.figures.draw.style import EXTRA_OVERLAYS, USUAL_TEXT_SIZE, Style
 from visualizer.figures.draw.theme import THEMES
 from visualizer.figures.mask.layer import VIEWS
@@ -135,10 +136,8 @@ class PreferencesFile:
 
     def _set_aside(self, complaint: str) -> None:
         self.complaint = complaint
-        backup = self.path.with_suffix(".damaged.json")
         with suppress(OSError, InputError):
-            write_whole(backup, self.path.read_bytes())
-            self.complaint += f" The old file is kept as {backup}."
+            self.complaint += f" The old file is kept as {keep_copy(self.path, '.damaged.json')}."
 
 
 def _is_valid(name: str, value: object) -> bool:

@@ -18,7 +18,7 @@ from visualizer.core.files import make_folder, read_text, write_whole
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.formats.open_options import open_options
 from visualizer.formats.scene_files import load_scene
-from visualizer.formats.scene_writer import write_scene
+from visualizer.formats.scene_writer import scene_text
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.workspace import Workspace
 
@@ -121,7 +121,7 @@ class Recovery:
             self._own[label.subject] = copy
             self.offers.remove((copy, label))
 
-        workspace.with_consent(take_over, label.subject)
+        workspace.files.with_consent(take_over, label.subject)
 
     def discard(self, index: int) -> None:
         self.offers.pop(index)[0].remove()
@@ -145,7 +145,7 @@ class Recovery:
 
     def _writes_due(self) -> Iterator[Callable[[], None]]:
         for subject, copy in self._own.items():
-            editor = self._workspace.editor_of(subject)
+            editor = self._workspace.files.editor_of(subject)
             if not editor.is_unsaved:
                 self._copied.pop(subject, None)
                 copy.remove()
@@ -157,9 +157,9 @@ class Recovery:
                 yield partial(copy.write, *snapshot)
 
     def _scene(self) -> tuple[Label, Callable[[Path], None]]:
-        scene, path = self._workspace.scene.unsaved_work
+        scene, path = self._workspace.scene.editor.unsaved_work
         label = Label(1, "scene", path.name if path else "a new scene", str(path) if path else None)
-        return label, partial(write_scene, scene)
+        return label, lambda copy: write_whole(copy, scene_text(scene, None).encode())
 
     def _terrain(self) -> tuple[Label, Callable[[Path], None]]:
         image, pixels = self._workspace.session.image, self._workspace.terrain.as_saved()

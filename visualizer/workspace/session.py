@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
-from visualizer.usercode.loading import UserFunction
+from visualizer.guests.function import Function
 from visualizer.workspace.jobs import Jobs
 from visualizer.workspace.notices import Notices
 from visualizer.workspace.open_image import OpenImage
@@ -31,7 +31,7 @@ class Session:
     ) -> None:
         self.preferences, self.open_finding, self.blast = preferences, open_finding, blast
         self.open_find = open_find
-        self.own_move: UserFunction | None = None
+        self.own_move: Function | None = None
         """The one that the user chose, which moves the bodies of each scene that they open."""
         self.notices = Notices()
         self.jobs = Jobs(lambda error: self.notices.post(str(error), is_error=True))

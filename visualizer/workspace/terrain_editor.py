@@ -9,8 +9,8 @@ from PIL import Image
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
-from visualizer.core.files import write_whole
 from visualizer.core.geometry import ZERO, Region, Vec
+from visualizer.core.saving import save_document
 from visualizer.core.text import count
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.masks.guess import guess_rule
@@ -19,7 +19,7 @@ from visualizer.masks.picture import Bits, Picture
 from visualizer.masks.rules import SolidRule
 from visualizer.masks.specks import cleaned
 from visualizer.scenes.model.level import LevelOptions
-from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.session import Session
 
@@ -52,6 +52,7 @@ class TerrainEditor:
         self.tool = "off"
         self.saved_path: Path | None = None
         """Where the user has chosen to save, which may be written again unasked."""
+        self._written = b""
         self._undo: list[list[_Patch]] = []
         self._redo: list[list[_Patch]] = []
         self._edit: list[_Patch] = []
@@ -196,17 +197,18 @@ class TerrainEditor:
                 sheet.image.paste(ink, region, Image.fromarray(differs & (wanted == verdict)))
         return saveable(sheet)
 
-    def save(self, path: Path) -> OpenImage:
-        """The whole sheet, with its art. Returns it as the file now holds it."""
+    def save(self, path: Path) -> tuple[OpenImage, Path | None]:
+        """The whole sheet. Returns it as saved, and the copy of a file that was kept."""
         if path.suffix.lower() != ".png":
             raise InputError(f"{path.name}: the terrain is saved as a PNG, so end its name in .png")
-        write_whole(path, png_bytes(self.as_saved()))
+        data = png_bytes(self.as_saved())
+        copy, self._written = save_document(path, data, self._written), data
         image = self._session.image
         self.saved_path, self._saved_edit = path, self._undo[-1] if self._undo else None
         is_guessed_alike = guess_rule(image.sheet).rule == image.rule
         solid = image.options.solid if is_guessed_alike else image.rule
         options = replace(image.options, solid=solid, level=LevelOptions())
-        return replace(image, path=path, options=options, is_on_disk=True)
+        return replace(image, path=path, options=options, is_on_disk=True), copy
 
 
 def _corner_of(image: OpenImage) -> Vec:

@@ -1,28 +1,41 @@
-"""Writing the estimator out as code, and running the user's own in its place."""
+"""Writing the estimator out as code, and running the user's own functions as they are saved."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from visualizer.audit.vectors import checks_from
 from visualizer.core.reads import Reads, noting_reads
+from visualizer.core.saving import kept_words
+from visualizer.guests.moving import load_move
 from visualizer.normals.custom import use_function
 from visualizer.normals.export.source import export_source, save_source
 from visualizer.normals.methods import CUSTOM
+from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.session import Session
 from visualizer.workspace.watch import FileWatch
 
 
+class _Loaded(NamedTuple):
+    spec: str
+    load: Callable[[str], Path]
+    watch: FileWatch
+
+
 class UserCode:
-    def __init__(self, session: Session, refresh: Callable[[], None]) -> None:
-        self._session, self._refresh = session, refresh
+    def __init__(self, session: Session, scene: SceneMode, refresh: Callable[[], None]) -> None:
+        self._session, self._scene, self._refresh = session, scene, refresh
         self.convention = "gamemaker"
         """Of the angles that the function takes and returns."""
-        self._function: tuple[str, FileWatch] | None = None
+        self._loaded: dict[str, _Loaded] = {}
+        """By what each is used as: a method or a move."""
 
     def export(self, language: str, with_vectors: bool, path: Path) -> None:
         def save(source: str) -> None:
-            self._session.notices.post(f"Saved {path}{save_source(source, path)}")
+            self._session.notices.post(
+                f"Saved {path}.{kept_words(save_source(source, language, path))}"
+            )
 
         self.with_source(language, with_vectors, path.name, save)
 
@@ -40,27 +53,52 @@ class UserCode:
         session.jobs.start("export", "Exporting", work, use)
 
     def use_function(self, spec: str, convention: str | None = None) -> None:
-        """Run FILE.py:FUNCTION as the method, and again whenever it or a neighbour is saved."""
-        reads: Reads = {}
-        with noting_reads(reads):
-            watch = FileWatch(use_function(spec, convention or self.convention))
-        watch.reported.update(reads)
-        self._function, self.convention = (spec, watch), convention or self.convention
+        """Run FILE.py:FUNCTION as the method."""
+        self.convention = convention or self.convention
+        self._use("method", spec, lambda spec: use_function(spec, self.convention))
         preferences = self._session.preferences
         preferences.search = replace(preferences.search, method=CUSTOM)
         self._refresh()
 
     def set_convention(self, convention: str) -> None:
-        if self._function:
-            self.use_function(self._function[0], convention)
+        if loaded := self._loaded.get("method"):
+            self.use_function(loaded.spec, convention)
+
+    def use_move(self, spec: str) -> None:
+        self._use("move", spec, self._load_move)
+        self._scene.editor.use_move(self._session.own_move)
+
+    def drop_move(self) -> None:
+        self._loaded.pop("move", None)
+        self._session.own_move = None
+        self._scene.editor.use_move(None)
 
     def reload_if_saved(self) -> bool:
-        if self._function is None or not self._function[1].changed():
-            return False
+        """If the new code cannot be loaded, the last good one stays."""
         notices = self._session.notices
-        with notices.reporting(), noting_reads(self._function[1].reported):
-            path = use_function(self._function[0], self.convention)
-            notices.dismiss()
-            notices.post(f"Reloaded {path.name}")
-            self._refresh()
-        return True
+        for use, (spec, load, watch) in self._loaded.items():
+            if watch.changed():
+                with notices.reporting(), noting_reads(watch.reported):
+                    path = load(spec)
+                    notices.dismiss()
+                    can_retry = use == "move" and bool(self._scene.hunter.finds)
+                    notices.post(
+                        f"Reloaded {path.name}." + " Press R to retry the finds." * can_retry
+                    )
+                    self._refresh()
+                return True
+        return False
+
+    def _use(self, use: str, spec: str, load: Callable[[str], Path]) -> None:
+        reads: Reads = {}
+        with noting_reads(reads):
+            watch = FileWatch(load(spec))
+        watch.reported.update(reads)
+        self._loaded[use] = _Loaded(spec, load, watch)
+
+    def _load_move(self, spec: str) -> Path:
+        """A lesson may be showing another function, which then stays."""
+        move = self._session.own_move = load_move(spec)
+        if (running := self._scene.editor.move) and running.spec == move.spec:
+            self._scene.editor.use_move(move)
+        return move.file

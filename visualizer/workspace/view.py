@@ -1,29 +1,80 @@
 """A view: all that it takes to show one thing again, as a value."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core import limits
+from visualizer.core.conventions import CONVENTIONS
+from visualizer.core.errors import InputError, blame
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.limits import Range
+from visualizer.core.settings import (
+    a_box,
+    a_flag,
+    a_number,
+    a_text,
+    a_vector,
+    a_whole,
+    a_word,
+    setting,
+    some_texts,
+)
+from visualizer.core.tables import Table
 from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.style import USUAL_TEXT_SIZE
+from visualizer.figures.draw.theme import THEMES
+from visualizer.figures.mask.layer import VIEWS
+from visualizer.figures.scene.tick_words import PHASE_TITLES
 from visualizer.formats.open_options import OpenOptions
 from visualizer.normals.probing import SearchSettings
 from visualizer.scenes.model.steps import Phase
+
+
+def _at_step(table: Table, name: str) -> int | str | None:
+    is_name = isinstance(table.raw(name), str)
+    return table.text(name, "").lower() if is_name else table.whole(name, None, limits.COORDINATE)
+
+
+def _ticks(table: Table, name: str) -> tuple[int, int]:
+    if not isinstance(table.raw(name), list):
+        return 1, table.whole(name, 1, limits.TICKS)
+    first, last = map(int, a_vector(limits.TRACE_TICK)(table, name))
+    if first > last:
+        raise InputError(f"{name} must be [first, last], and {first} comes after {last}")
+    return first, last
+
+
+def _marks(table: Table, name: str) -> tuple[AuthorMark, ...]:
+    marks = []
+    for place, raw in table.each(name, limits.MARKS):
+        with blame(place):
+            own = Table(raw, AuthorMark._fields)
+            own.require("at")
+            text = unicodedata.normalize("NFC", a_text(own, "text"))
+            marks.append(AuthorMark(own.vector("at", ZERO), text, own.vector("to", None)))
+    return tuple(marks)
+
+
+def _caption(table: Table, name: str) -> str:
+    """Accents are joined to their letters, as the font would draw them apart."""
+    typed = "{sentence}" if table.raw(name) is True else a_text(table, name)
+    return unicodedata.normalize("NFC", typed)
 
 
 @dataclass(frozen=True)
 class Moment:
     """Where the playhead stands."""
 
-    tick: int | None = None
-    ticks: tuple[int, int] | None = None
+    tick: int | None = setting(None, a_whole(limits.TRACE_TICK))
+    ticks: tuple[int, int] | None = setting(None, _ticks)
     """The first and the last that an animation plays."""
-    phase: Phase | None = None
-    bounce: int | None = None
-    at_step: int | str | None = None
-    together: bool | None = None
+    phase: Phase | None = setting(None, a_word(PHASE_TITLES))
+    bounce: int | None = setting(None, a_whole(limits.PATH_TICKS))
+    at_step: int | str | None = setting(None, _at_step)
+    together: bool | None = setting(None, a_flag)
     """Whether the detectors share their steps. They do, unless `at_step` counts single tests."""
 
 
@@ -31,16 +82,16 @@ class Moment:
 class Appearance:
     """None leaves the choice to the window's preferences, or to FIGURE_APPEARANCE."""
 
-    crop: Box | None = None
-    view: str = "both"
-    overlays: tuple[str, ...] | None = None
-    show: tuple[str, ...] = ()
-    hide: tuple[str, ...] = ()
-    theme: str | None = None
-    convention: str | None = None
-    magnifier: bool | None = None
-    text_size: float | None = None
-    marks: tuple[AuthorMark, ...] = ()
+    crop: Box | None = setting(None, a_box)
+    view: str = setting("both", a_word(VIEWS))
+    overlays: tuple[str, ...] | None = setting(None, some_texts)
+    show: tuple[str, ...] = setting((), some_texts)
+    hide: tuple[str, ...] = setting((), some_texts)
+    theme: str | None = setting(None, a_word(THEMES))
+    convention: str | None = setting(None, a_word(CONVENTIONS))
+    magnifier: bool | None = setting(None, a_flag)
+    text_size: float | None = setting(None, a_number(limits.TEXT_SIZE))
+    marks: tuple[AuthorMark, ...] = setting((), _marks)
 
 
 FIGURE_APPEARANCE = Appearance(
@@ -52,15 +103,15 @@ FIGURE_APPEARANCE = Appearance(
 class Presentation:
     """What only a recorded figure has."""
 
-    size: Vec | None = None
-    zoom: int | None = None
-    scale: int = 1
-    transparent: bool = False
-    caption: str | None = None
-    alt: str | None = None
-    pace: float = 1
-    hold: float = 2.5
-    columns: int | None = None
+    size: Vec | None = setting(None, a_vector(limits.FIGURE_SIDE))
+    zoom: int | None = setting(None, a_whole(Range(1, 256)))
+    scale: int = setting(1, a_whole(Range(1, 4)))
+    transparent: bool = setting(False, a_flag)
+    caption: str | None = setting(None, _caption)
+    alt: str | None = setting(None, a_text)
+    pace: float = setting(1, a_number(Range(0.05, 20)))
+    hold: float = setting(2.5, a_number(Range(0, 60)))
+    columns: int | None = setting(None, a_whole(Range(1, limits.STRIP_CELLS)))
 
 
 @dataclass(frozen=True)

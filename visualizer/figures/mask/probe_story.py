@@ -12,10 +12,10 @@ from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.probe import ProbeFigure
 from visualizer.figures.mask.probe_words import tell_both_detectors, tell_probe_step
+from visualizer.guests.source import SourceLine
 from visualizer.masks.mask import Mask
 from visualizer.normals import steps
 from visualizer.normals.probing import Probe
-from visualizer.usercode.source import SourceLine
 
 
 class ProbeStory:

@@ -9,7 +9,7 @@ from visualizer.core.limits import Range
 from visualizer.figures.draw.charts import Chart, round_ticks
 from visualizer.figures.draw.drawing import Pane, Path
 from visualizer.figures.draw.style import Style
-from visualizer.formats.traces.lines import is_number
+from visualizer.runs.logged.lines import is_number
 
 _MOST_WORDS = 6
 

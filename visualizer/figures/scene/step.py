@@ -23,8 +23,8 @@ from visualizer.normals.probing import Probe
 from visualizer.scenes.model import steps
 from visualizer.scenes.model.constraints import Constraints
 from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, WAY_OUT, edge
 from visualizer.scenes.model.world import Hit
+from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, WAY_OUT, edge
 
 
 class StepFigure:
@@ -104,7 +104,7 @@ class StepFigure:
             )
 
     def _test(self, step: steps.Tested) -> Iterator[Shape]:
-        theme, verdict, box, obstacle = self._theme, step.verdict, step.tested, step.obstacle.box
+        theme, verdict, box, solid = self._theme, step.verdict, step.tested, step.solid.box
         colour = theme.right if verdict.flags else theme.muted
         if verdict.kind == "light":
             colour = theme.left
@@ -112,11 +112,11 @@ class StepFigure:
             yield outline(box, theme.text, 1.5, dash=3)
             yield Key("box tested", "dashed box", theme.text)
         if verdict.escapes and self._style.shows("escapes"):
-            faces = verdict.slope.part if verdict.slope else obstacle
+            faces = verdict.slope.part if verdict.slope else solid
             yield from self._escapes(step, faces, colour)
-        name = step.obstacle.name(self._scene) if self._is_full else ""
-        yield from self._highlight(obstacle, name, colour, obstacle.centre - box.centre)
-        if verdict.probe and (terrain := step.obstacle.terrain(self._scene)):
+        name = self._scene.name_of(step.solid) if self._is_full else ""
+        yield from self._highlight(solid, name, colour, solid.centre - box.centre)
+        if verdict.probe and (terrain := self._scene.terrain_of(step.solid)):
             yield from self._probe(verdict.probe, terrain.offset)
         if slope := verdict.slope:
             corner = slope.corner_of(box)

@@ -20,6 +20,7 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.layer import MaskLayer
 from visualizer.figures.scene.art import art_shapes
 from visualizer.figures.scene.bodies import GROUP_LOOKS, body_shapes, group_key
+from visualizer.figures.scene.depiction import Ghost
 from visualizer.figures.scene.outcomes import fault_shapes, ghost_shapes
 from visualizer.figures.scene.step import StepFigure
 from visualizer.figures.scene.tiles import tile_shapes
@@ -35,7 +36,7 @@ from visualizer.scenes.model.steps import (
     Touched,
     Wished,
 )
-from visualizer.scenes.pipeline.result import Tick
+from visualizer.scenes.result import Tick
 
 # With more bodies than this in view, only the selected and the active one are annotated.
 _FEW = 8
@@ -58,9 +59,9 @@ def step_extent(tick: Tick, step: BodyStep) -> Box:
     """The part of the world that a step is about."""
     extent = step.box.union(tick.before.states[step.body].box)
     near = extent.grown(max(extent.size) * 0.7)
-    others = [step.obstacle.box] if isinstance(step, Tested) else []
+    others = [step.solid.box] if isinstance(step, Tested) else []
     if isinstance(step, Tested) and step.verdict.probe:
-        others.append(step.obstacle.box.grown(step.verdict.probe.settings.radius))
+        others.append(step.solid.box.grown(step.verdict.probe.settings.radius))
     if isinstance(step, Ran | Returned):
         # The same for all of a call's lines, so that the view holds still.
         lines = (each for each in tick.steps if isinstance(each, Ran) and each.body == step.body)
@@ -84,8 +85,7 @@ class SceneFigure:
     selected: int | None = None
     is_running: bool = False
     """While ticks go by there is no time to read annotations."""
-    ghost: Tick | None = None
-    """The same tick under other rules."""
+    ghost: Ghost | None = None
 
     def shapes(self) -> list[Shape]:
         scene, step = self.tick.scene, self._step
@@ -97,7 +97,7 @@ class SceneFigure:
             shapes += body_shapes(
                 scene.bodies[index], state, self._boxes[index], self.camera.zoom, self.style.theme
             )
-        shapes += self._ghosts()
+        shapes += ghost_shapes(self.ghost, self.camera, self.style.theme) if self.ghost else ()
         steps = StepFigure(scene, self.camera, self.style)
         if isinstance(step, BodyStep):
             shapes += [*self._foreseen(step), *steps.shapes(step, self._boxes)]
@@ -166,17 +166,6 @@ class SceneFigure:
                 yield Line(stops, style.theme.muted.faded(0.5), 1, dash=3, closed=len(stops) > 2)
                 yield from (Marker(stop, "dot", style.theme.muted, 2.5) for stop in stops)
 
-    def _ghosts(self) -> Iterator[Shape]:
-        if self.ghost:
-            world = self.ghost.before if self.index == 0 else self.ghost.after
-            boxes = (
-                state.box
-                for body, state in zip(self.ghost.scene.bodies, world.states, strict=True)
-                if GROUPS[body.group].meets_solids and not state.gone
-            )
-            seen = filter(self.camera.visible.touches, boxes)
-            yield from ghost_shapes(seen, self.ghost.scene.rule_set, self.style.theme)
-
     def _foreseen(self, step: BodyStep) -> Iterator[Shape]:
         """While the user's lines run: the faulty place that they will end in."""
         faults = self.tick.report(step.body).faults
@@ -240,3 +229,10 @@ class SceneFigure:
             body, box = self.tick.scene.bodies[index], self._boxes[index]
             colour = GROUP_LOOKS[body.group].colour_in(theme)
             yield Label(Vec(box.centre.x, box.top), body.name, colour, optional=True)
+
+
+def body_at(tick: Tick, index: int, point: Vec) -> int | None:
+    """The smallest body there, so that one inside another can be reached."""
+    boxes, states = boxes_after(tick, index), tick.before.states
+    found = [i for i, box in enumerate(boxes) if box.contains(point) and not states[i].gone]
+    return min(found, key=lambda i: boxes[i].width * boxes[i].height, default=None)

@@ -8,14 +8,14 @@ from visualizer.core.geometry import Vec
 from visualizer.core.listing import Listing
 from visualizer.core.text import number, pair
 from visualizer.figures.draw.step_text import StepText
-from visualizer.scenes.faults.causes import describe_gap
+from visualizer.guests.source import SourceLine
 from visualizer.scenes.model import steps
-from visualizer.scenes.model.clearance import TOUCHING_PX
 from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.sides import OPPOSITE, WAY_OUT, Side
-from visualizer.scenes.pipeline.result import Tick
+from visualizer.scenes.resolvers.causes import describe_gap
 from visualizer.scenes.resolvers.registry import resolver_of
-from visualizer.usercode.source import SourceLine
+from visualizer.scenes.result import Tick
+from visualizer.solids.clearance import TOUCHING_PX
+from visualizer.solids.sides import OPPOSITE, WAY_OUT, Side
 
 PHASE_TITLES: dict[steps.Phase, str] = {
     "start": "Start",
@@ -92,9 +92,9 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
     line = "crush" if step.phase == "crush" else f"{step.phase} {doing}"
     match step:
         case steps.Wished():
-            return StepText(step.phase, f"{name} wants {pair(step.movement)}", _wished(step, name))
+            return StepText(step.phase, f"{name} wants {pair(step.wish)}", _wished(step, name))
         case steps.Tested():
-            brief = f"{name}, {step.obstacle.name(scene)}: {_KINDS[step.verdict.kind]}"
+            brief = f"{name}, {scene.name_of(step.solid)}: {_KINDS[step.verdict.kind]}"
             return StepText(line, brief, _tested(step, name, scene))
         case steps.Adjusted():
             moved = _distance(step.box.origin - step.before.origin)
@@ -150,7 +150,7 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
             return StepText("move", f"{name}: to {place}", sentence)
         case steps.Felt():
             cells = "; ".join(
-                f"{' and '.join(felt)} from {cell.name(scene)}" for cell, felt in step.cells[:4]
+                f"{' and '.join(felt)} from {scene.name_of(cell)}" for cell, felt in step.cells[:4]
             )
             names = ", ".join(tick.report(step.body).attributes)
             return StepText(
@@ -217,8 +217,8 @@ def _distance(by: Vec) -> str:
 
 def _wished(step: steps.Wished, name: str) -> str:
     carried = f", and its ground adds {pair(step.carried)}" if any(step.carried) else ""
-    is_capped = step.movement != step.wanted + step.carried
-    capped = f"; the speed cap cuts that to {pair(step.movement)}" if is_capped else ""
+    is_capped = step.wish != step.wanted + step.carried
+    capped = f"; the speed cap cuts that to {pair(step.wish)}" if is_capped else ""
     return (
         f"{name} asks to move {pair(step.wanted)}{carried}{capped}. Its destination is "
         f"{pair(step.box.origin)}."
@@ -226,23 +226,20 @@ def _wished(step: steps.Wished, name: str) -> str:
 
 
 def _tested(step: steps.Tested, name: str, scene: Scene) -> str:
-    verdict, obstacle, rules = step.verdict, step.obstacle.name(scene), scene.rules
+    verdict, solid, rules = step.verdict, scene.name_of(step.solid), scene.rules
     again = "Second round: " if step.is_second_round else ""
     edges = " and ".join(f"{side} edge to {number(at)}" for side, at in verdict.constraints.items())
-    demand = f"{again}{obstacle} constrains {name}'s {edges}"
+    demand = f"{again}{solid} constrains {name}'s {edges}"
     if verdict.kind == "one-way":
-        return f"{again}{obstacle} is one-way, and {name} does not come at its blocking face."
+        return f"{again}{solid} is one-way, and {name} does not come at its blocking face."
     if verdict.kind == "deferred" and not verdict.slope:
-        return (
-            f"{again}{name} did not come at that face of {obstacle}, which is left to the repair."
-        )
+        return f"{again}{name} did not come at that face of {solid}, which is left to the repair."
     if verdict.kind == "deferred":
         return (
-            f"{again}{name}'s tested corner is off the end of {obstacle}, which is left to the "
-            "repair."
+            f"{again}{name}'s tested corner is off the end of {solid}, which is left to the repair."
         )
     if verdict.kind == "aborted":
-        return f"{again}{obstacle} answers abort-move, so it does not block {name}."
+        return f"{again}{solid} answers abort-move, so it does not block {name}."
     if verdict.probe:
         normal = verdict.probe.normal
         found = "The probe there finds no surface"
@@ -251,14 +248,14 @@ def _tested(step: steps.Tested, name: str, scene: Scene) -> str:
             found = f"The probe there finds a surface {number(tilt, 0)}° from level"
         if verdict.kind == "steep":
             return (
-                f"{again}{name} meets {obstacle}. {found}; it cannot stand there, so this is left "
+                f"{again}{name} meets {solid}. {found}; it cannot stand there, so this is left "
                 "to the horizontal pass."
             )
         return f"{demand}. {found}."
     if verdict.slope and not verdict.escapes:
         depth = verdict.slope.depth(verdict.slope.corner_of(step.tested))
         if verdict.kind == "above-slope":
-            return f"{again}{name}'s tested corner is {number(-depth)} px clear of {obstacle}."
+            return f"{again}{name}'s tested corner is {number(-depth)} px clear of {solid}."
         return (
             f"{demand}: its corner is {number(depth)} px deep, and is pushed out along the normal."
         )
@@ -290,7 +287,7 @@ def _adjusted(step: steps.Adjusted, name: str, scene: Scene) -> str:
         side = next(side for side in (*sides, *step.constraints) if side in step.constraints)
         constraint = step.constraints[side]
         return (
-            f"{constraint.obstacle.name(scene)} constrains {name}'s {side} edge to "
+            f"{scene.name_of(constraint.solid)} constrains {name}'s {side} edge to "
             f"{number(constraint.at)}: {pushed}."
         )
     size = step.box.width if step.phase == "horizontal" else step.box.height
@@ -308,9 +305,8 @@ def _room_checked(step: steps.RoomChecked, name: str, scene: Scene) -> str:
             f"The check does not find {name} constrained from both {step.low} and "
             f"{OPPOSITE[step.low]}, so it reports no crush."
         )
-    gap = describe_gap(
-        step.constraints, step.low, step.box.height if step.low == "top" else step.box.width, scene
-    )
+    size = step.box.height if step.low == "top" else step.box.width
+    gap = str(describe_gap(step.constraints, step.low, size, scene))
     if step.hit and step.pressure is not None:
         gap += (
             f". The pressure is {number(step.pressure)}, and over "

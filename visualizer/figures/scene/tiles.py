@@ -14,8 +14,9 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Area, Blocks, Line, Marker, Pixels, Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
-from visualizer.scenes.model.sides import OUTWARD, SIDES
-from visualizer.scenes.model.tiles import RUNS, SOLID, Tile, Tilemap, slope_of
+from visualizer.scenes.model.tiles import RUNS, Tilemap
+from visualizer.solids.shapes import SOLID, Tile, slope_of
+from visualizer.solids.sides import OUTWARD, SIDES
 
 # With cells smaller than this on screen, shapes would be too many to draw and too small to see.
 _SHAPES_FROM_PX = 9

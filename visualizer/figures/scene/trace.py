@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
@@ -12,8 +13,11 @@ from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.figures.scene.art import art_shapes
-from visualizer.formats.traces.lines import Four, Line, displacement, upright
-from visualizer.formats.traces.trace import Trace
+from visualizer.figures.scene.depiction import Depiction, Ghost
+from visualizer.figures.scene.outcomes import fault_shapes, ghost_shapes
+from visualizer.runs.logged.frame import LoggedTick
+from visualizer.runs.logged.lines import Four, Line, displacement, upright
+from visualizer.runs.logged.run import LoggedRun
 
 # A velocity is a few pixels, which would be lost under its box.
 _SHORTEST_ARROW_PX = 26
@@ -37,6 +41,54 @@ class Logged(NamedTuple):
         )
 
 
+class LoggedDepiction(Depiction[LoggedRun, LoggedTick]):
+    @cached_property
+    def logged(self) -> Logged:
+        return Logged.of(self.frame.steps[: self.index + 1])
+
+    def shapes(
+        self, camera: Camera, style: Style, ghost: Ghost | None, interactive: bool
+    ) -> list[Shape]:
+        lines, boxes, theme = self.frame.steps, self.logged.boxes, style.theme
+        shapes = list(trace_shapes(self.run, lines, self.index, self.progress, camera, style))
+        shapes += ghost_shapes(ghost, camera, theme) if ghost else ()
+        for fault in self.frame.faults():
+            if (fault.cause.step or 0) <= self.index and (box := boxes.get(fault.body)):
+                shapes += fault_shapes(fault, box, theme)
+        if interactive and (box := boxes.get(self.body or "")):
+            shapes.append(outline(box.grown(4 / camera.zoom), theme.accent, 1.5))
+        return shapes
+
+    def tell(self, index: int) -> StepText:
+        told, faults = tell_line(self.frame.steps, index), self.frame.faults_at(index)
+        if worst := max(faults, key=lambda fault: (fault.is_serious, fault.size), default=None):
+            return StepText(told.line, told.brief, f"Tick {self.frame.tick}: {worst.explanation}")
+        return told
+
+    def subject(self, ghost: Ghost | None) -> Box | None:
+        name = self.body or ""
+        places = [Box(*line.boxes[name]) for line in self.frame.steps if name in line.boxes]
+        places += filter(None, [ghost and ghost.boxes.get(name)])
+        return Box.covering(places) if places else None
+
+    def focus(self) -> Box | None:
+        extent = self.subject(None)
+        return Box.around(extent.centre, max(extent.size) * 1.1 + 6) if extent else None
+
+    @property
+    def is_detail(self) -> bool:
+        return self.index < len(self.frame.steps) - 1
+
+    def values(self) -> dict[str, str | float | None]:
+        line, box = self.frame.steps[self.index], self.logged.boxes.get(self.body or "")
+        return {"phase": line.phase, "note": line.note, "x": box and box.left, "y": box and box.top}
+
+    def what_is_at(self, point: Vec) -> str:
+        boxes = {**self.run.heading.scenery, **self.logged.boxes}
+        found = (name for name, box in boxes.items() if box.contains(point))
+        return min(found, key=lambda name: boxes[name].width * boxes[name].height, default="")
+
+
 def tell_line(lines: Sequence[Line], index: int) -> StepText:
     line, moves = lines[index], []
     for name, box in list(line.boxes.items())[:2]:
@@ -57,13 +109,18 @@ def tell_line(lines: Sequence[Line], index: int) -> StepText:
 
 
 def trace_shapes(
-    trace: Trace, lines: Sequence[Line], index: int, progress: float, camera: Camera, style: Style
+    trace: LoggedRun,
+    lines: Sequence[Line],
+    index: int,
+    progress: float,
+    camera: Camera,
+    style: Style,
 ) -> Iterator[Shape]:
     theme, view, line = style.theme, camera.visible, lines[index]
     before, now = Logged.of(lines[:index]), Logged.of(lines[: index + 1])
     yield from art_shapes(trace.art, style)
-    scenery = {name: box for name, box in trace.scenery.items() if view.touches(box)}
-    roles = {name: trace.heading.role_of(name, is_scenery=True) for name in scenery}
+    scenery = {name: box for name, box in trace.heading.scenery.items() if view.touches(box)}
+    roles = trace.heading.scenery_roles
     walls = [box for name, box in scenery.items() if roles[name] == "solid"]
     yield Blocks(walls, theme.solid.faded(0.6 if trace.art else 1))
     for name, box in scenery.items():

@@ -20,7 +20,8 @@ from visualizer.formats.levels.shapes import (
 from visualizer.scenes.model.outlines import Outline
 from visualizer.scenes.model.parts import CellLayer, Item, Parts, Ruling, Sort
 from visualizer.scenes.model.scene import GROUPS, Body
-from visualizer.scenes.model.tiles import SOLID, Tile, Tilemap
+from visualizer.scenes.model.tiles import Tilemap
+from visualizer.solids.shapes import SOLID, Tile
 
 _MOST_PIECES = 10 * limits.BODIES
 _LINE_PX = 1.0

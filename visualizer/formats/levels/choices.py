@@ -1,5 +1,6 @@
 """The user's choices for a level: from flags, from the game's collision.toml, or by pointing."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ import tomlkit
 from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.files import is_file, normalised, read_text, write_whole
 from visualizer.core.reads import note_read
+from visualizer.core.tables import Table, check_version, field_name
 from visualizer.core.text import first_few
 from visualizer.formats.importing import Notes
 from visualizer.formats.levels.guess import guess_uses
@@ -21,7 +23,7 @@ from visualizer.formats.levels.selectors import (
     matches,
     what_there_is,
 )
-from visualizer.formats.tables import Table, check_version, field_name, parse_toml
+from visualizer.formats.toml import parse_toml
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.parts import USES, Parts, Ruling, Sort, Use
 
@@ -82,7 +84,8 @@ def in_force(path: Path, asked: LevelOptions, parts: Parts, notes: Notes) -> Lev
     missing = [s for own in lists.values() for s in own if not finds_anything(s, parts)]
     if lists.get("walls") and {*lists["walls"]} <= {*missing}:
         raise _unmatched(f"{file}: walls {', '.join(lists['walls'])}", parts)
-    notes.say(f"The choices in {file} apply.")
+    # Notes are saved with a scene, so the path is the one from the level's own folder.
+    notes.say(f"The choices in {Path(os.path.relpath(file, path.parent)).as_posix()} apply.")
     for selector in missing:
         notes.count("In that file, but matching nothing here", selector)
     top_down = saved.top_down if asked.top_down is None else asked.top_down

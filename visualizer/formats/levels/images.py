@@ -31,7 +31,7 @@ class Images:
                 self._read[key] = self._load(find_file(folder, reference), clear_colour)
             except InputError as error:
                 if self._failures < _MOST_WARNINGS:
-                    self._notes.say(warning(f"some art is not drawn. {error}."))
+                    self._notes.say(warning(f"some art is not drawn. {error.brief}."))
                 else:
                     self._notes.leave_out("further image that cannot be read")
                 self._failures += 1

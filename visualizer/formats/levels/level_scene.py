@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec, clamp
-from visualizer.formats.importing import Notes, scene_of
+from visualizer.formats.importing import Notes
 from visualizer.formats.levels import meanings
 from visualizer.formats.levels.building import Builder
 from visualizer.formats.levels.choices import describe_guess, in_force, rule_on
+from visualizer.scenes.authoring.assembling import scene_of
 from visualizer.scenes.authoring.spawn import with_player
 from visualizer.scenes.model.level import Art, Level, LevelOptions
 from visualizer.scenes.model.parts import Parts

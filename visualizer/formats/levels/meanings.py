@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from visualizer.scenes.model.parts import Sort
-from visualizer.scenes.model.sides import SIDES, Side
-from visualizer.scenes.model.tiles import CORNERS, PARTS, Tile
+from visualizer.solids.shapes import CORNERS, PARTS, Tile
+from visualizer.solids.sides import SIDES, Side
 
 SOLID = ("solid", "collides", "collide", "collision", "collidable", "blocked", "static")
 _NOT_SOLID = ("nocollide", "nocollision", "passable")

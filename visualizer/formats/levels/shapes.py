@@ -8,7 +8,7 @@ import numpy as np
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.masks.picture import Bits
-from visualizer.scenes.model.tiles import CORNERS, PARTS, SOLID, Tile, slope_of
+from visualizer.solids.shapes import CORNERS, PARTS, SOLID, Tile, slope_of
 
 Polygon = Sequence[Vec]
 CELL = Box(0, 0, 1, 1)

@@ -11,15 +11,17 @@ from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import parse_number
-from visualizer.formats.importing import Cells, Notes, scene_of, tilemap_of
+from visualizer.formats.importing import Cells, Notes, tilemap_of
 from visualizer.formats.supertux.lisp import Entry, read_lisp
 from visualizer.formats.supertux.paths import TICKS_A_SECOND, Travel, place_of, travel_of
 from visualizer.formats.supertux.tileset import Defined, find_data_file, read_tileset
 from visualizer.masks.decode import read_picture
+from visualizer.scenes.authoring.assembling import scene_of
 from visualizer.scenes.authoring.spawn import with_player
 from visualizer.scenes.model.level import Level, LevelOptions
 from visualizer.scenes.model.scene import Body, Scene
-from visualizer.scenes.model.tiles import SOLID, Tile, Tilemap
+from visualizer.scenes.model.tiles import Tilemap
+from visualizer.solids.shapes import SOLID, Tile
 
 _TILE = Vec(32, 32)
 _SIDE = limits.Range(0, limits.CELLS)

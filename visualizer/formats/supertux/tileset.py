@@ -7,7 +7,7 @@ from typing import NamedTuple
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import find_file, is_file
 from visualizer.formats.supertux.lisp import Entry, read_lisp
-from visualizer.scenes.model.tiles import CORNERS, ONE_WAY_FACES, PARTS, Tile
+from visualizer.solids.shapes import CORNERS, ONE_WAY_FACES, PARTS, Tile
 
 _SOLID, _ONE_WAY, _SLOPE = 1, 2, 16
 _ATTRIBUTES = {"ice": 256, "water": 512, "hurts": 1024, "fire": 2048, "walljump": 4096}

@@ -40,7 +40,7 @@ class Classes:
                 with blame(path):
                     project = model.convert(read_document(path), _Project)
             except InputError as error:
-                notes.say(warning(f"the defaults of classes are left out. {error}."))
+                notes.say(warning(f"the defaults of classes are left out. {error.brief}."))
             else:
                 self._members = {
                     c.name: c.members for c in project.property_types if c.type == "class"

@@ -15,8 +15,8 @@ from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.outlines import Outline
 from visualizer.scenes.model.parts import CellLayer, Parts, Sort
 from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.sides import OUTWARD, SIDES, Side
-from visualizer.scenes.model.tiles import slope_of
+from visualizer.solids.shapes import slope_of
+from visualizer.solids.sides import OUTWARD, SIDES, Side
 
 
 def read(path: Path, options: LevelOptions) -> Scene:

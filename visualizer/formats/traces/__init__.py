@@ -1,1 +1,1 @@
-"""A log from the user's own game: reading it, following it, and judging it."""
+"""Reading a trace: the file in which a game logs its collision code."""

@@ -2,18 +2,19 @@
 
 import codecs
 import io
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError
+from visualizer.core.encodings import encoding_of, guess_notes
+from visualizer.core.errors import InputError, WarningNote
 from visualizer.core.files import PathLike, open_for_reading
 from visualizer.core.progress import Progress
 
 _CHUNK_BYTES = 1 << 18
 _REMEMBERED_BYTES = 4096
-_PADDING = " \t\n\0\x1a"
+_PADDING = " \t\n\ufeff\x1a"
+_NOT_ASCII = bytes(range(128, 256))
 
 
 class GrowingFile:
@@ -21,7 +22,10 @@ class GrowingFile:
         self._path = path
         self._done, self._number = 0, 0
         self._first = self._last = b""
-        self._decoder: io.IncrementalNewlineDecoder | None = None
+        self._decoder: codecs.IncrementalDecoder | None = None
+        """None while all is ASCII, which tells nothing of the encoding."""
+        self._newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        self.notes: list[WarningNote] = []
         self._rest = ""
 
     @property
@@ -53,18 +57,26 @@ class GrowingFile:
                 progress(min(1, self._done / max(size, 1)))
 
     def _lines_ended_by(self, data: bytes) -> Iterator[tuple[int, str]]:
-        if self._decoder is None:
-            decoder = codecs.getincrementaldecoder(json.detect_encoding(data))("replace")
-            self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
-            self._first = data[:_REMEMBERED_BYTES]
+        self._first = self._first or data[:_REMEMBERED_BYTES]
         self._done, self._last = self._done + len(data), (self._last + data)[-_REMEMBERED_BYTES:]
-        *ended, self._rest = (self._rest + self._decoder.decode(data)).split("\n")
+        *ended, self._rest = (self._rest + self._text_of(data)).split("\n")
         for line in ended:
             self._number += 1
             _check_length(self._number, line)
             if line := line.strip(_PADDING):
                 yield self._number, line
         _check_length(*self.unfinished)
+
+    def _text_of(self, data: bytes) -> str:
+        if self._decoder is None and not data.isascii():
+            # A piece may end in the middle of a character.
+            whole = data.rstrip(_NOT_ASCII)
+            encoding = encoding_of(whole[: len(whole) // 4 * 4] if b"\0" in whole else whole)
+            self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+            self.notes = guess_notes(Path(self._path), encoding)
+        text = self._decoder.decode(data) if self._decoder else data.decode()
+        # A crash may leave nulls in a file.
+        return self._newlines.decode(text.replace("\0", ""))
 
 
 def _check_length(number: int, line: str) -> None:

@@ -1,115 +1,105 @@
-"""The lines of a trace after its heading."""
+"""Reading a trace's lines as games really write them. A bad value costs only itself."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any
+import re
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Struct
 
-from visualizer.core import limits
-from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.runs.logged.lines import Four, Line, Number
 
-Number = Annotated[float, Meta(ge=limits.COORDINATE.low, le=limits.COORDINATE.high)]
-Four = tuple[Number, Number, Number, Number]
-
-
-class Line(Struct, omit_defaults=True):
-    """Its other keys are the game's state."""
-
-    tick: Annotated[int, Meta(ge=0, le=int(limits.TRACE_TICK.high))]
-    phase: Any = ""
-    boxes: dict[str, Four] = {}
-    points: dict[str, tuple[Number, Number]] = {}
-    vectors: dict[str, Four] = {}
-    note: Any = ""
-    alert: Any = False
-    camera_offset: Any = None
-    dt: Any = None
-
-    def __post_init__(self) -> None:
-        """A number for a phase, or words for an alert, are no reason to lose the line."""
-        if not (isinstance(self.phase, str) and isinstance(self.note, str)):
-            self.phase, self.note = ("" if v is None else str(v) for v in (self.phase, self.note))
-        if isinstance(self.alert, str):
-            self.note = self.note or self.alert
-        self.alert = bool(self.alert)
+_OBJECTS = msgspec.json.Decoder(dict[str, Any])
+# JSON has no word for these numbers, so each language writes its own.
+_STRING_OR_ODD_NUMBER = re.compile(
+    r"""("(?:[^"\\]|\\.)*")|[-+]?(?:nan(?:\(\w+\))?|inf(?:inity)?|1\.#\w+|[\d.]+e\+?\d{3,})""",
+    re.IGNORECASE,
+)
+_NO_NUMBER = re.compile(r"none|[-+]?(nan.*|inf(inity)?|1\.#.*|[\d.]+e\+?\d+)", re.IGNORECASE)
+_PLACES = {"boxes": Four, "points": tuple[Number, Number], "vectors": Four}
 
 
-LINES = msgspec.json.Decoder(Line, strict=False)
-_KNOWN = frozenset(Line.__struct_fields__) - {"dt"}
-_DEEPEST_STATE = 3
+def plain_key(key: str) -> str:
+    """The same for `camera_offset`, `cameraOffset` and `CameraOffset`."""
+    return key.lower().replace("_", "").replace("-", "")
 
 
-def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) <= limits.COORDINATE.high
+_FIELDS = {
+    plain_key(name): name for name in Line.__struct_fields__ if name not in ("state", "lost")
+}
 
 
-def offset_of(line: Line) -> Vec | None:
-    offset = line.camera_offset
-    is_pair = isinstance(offset, list) and len(offset) == 2 and all(map(is_number, offset))
-    return Vec(*offset) if is_pair else None
-
-
-def in_the_world(line: Line, camera: Vec) -> Line:
-    """A line that was logged in screen coordinates."""
-    if not any(camera):
-        return line
-
-    def shifted(named: Mapping[str, Any]) -> dict[str, Any]:
-        return {name: (at[0] + camera.x, at[1] + camera.y, *at[2:]) for name, at in named.items()}
-
-    places = {name: shifted(getattr(line, name)) for name in ("boxes", "points", "vectors")}
-    return msgspec.structs.replace(line, **places)
-
-
-def state_in(data: bytes) -> dict[str, Any]:
-    """The game's own keys of one line. Nested ones are named like `hero.on_ground`."""
+def decode_object(text: str) -> dict[str, Any]:
+    """A NaN or an infinity becomes text."""
     try:
-        raw = msgspec.json.decode(data)
-    except (msgspec.DecodeError, RecursionError):
-        return {}
-    return dict(_flattened({k: v for k, v in raw.items() if k not in _KNOWN}, "", _DEEPEST_STATE))
+        with suppress(msgspec.DecodeError):
+            return _OBJECTS.decode(text)
+        return _OBJECTS.decode(_STRING_OR_ODD_NUMBER.sub(lambda m: m[1] or f'"{m[0]}"', text))
+    except RecursionError:
+        raise msgspec.DecodeError("it is nested too deeply") from None
 
 
-def _flattened(table: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, list) and len(value) == 2 and all(map(is_number, value)):
-            value = dict(zip("xy", value, strict=True))
-        if isinstance(value, dict) and depth:
-            yield from _flattened(value, f"{prefix}{key}.", depth - 1)
-        else:
-            yield prefix + key, value
+def read_line(text: str) -> tuple[Line, list[str]]:
+    """With the names of the boxes that could not be read. Raises DecodeError if it has no tick."""
+    raw = decode_object(text)
+    known, own = _sorted_keys(tuple(raw))
+    fields = {name: raw[key] for name, key in known}
+    fields["state"] = {key: raw[key] for key in own}
+    try:
+        return msgspec.convert(fields, Line), []
+    except msgspec.ValidationError:
+        return _salvaged(fields)
 
 
-def upright(box: Four) -> Box:
-    """Even if a game's width or height is negative."""
-    return Box.enclosing(Box(*box).corners) if min(box[2:]) < 0 else Box(*box)
+@lru_cache(maxsize=256)
+def _sorted_keys(keys: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]]:
+    """Each of our fields with the key that spells it, and the game's own keys."""
+    spelled = {_FIELDS.get(plain_key(key), ""): key for key in reversed(keys)}
+    known = {name: name if name in keys else key for name, key in spelled.items() if name}
+    ours = {key for name, key in known.items() if name != "dt"}
+    return list(known.items()), [key for key in keys if key not in ours]
 
 
-def displacement(before: Box, after: Box) -> Vec:
-    """A box may grow from either edge or from its middle. That much of a change is not a move."""
-    origins = after.origin - before.origin
-    if before[2:] == after[2:]:
-        return origins
-    edges = zip(origins, after.end - before.end, strict=True)
-    return Vec(*(clamp(0, min(pair), max(pair)) for pair in edges))
+def _salvaged(fields: dict[str, Any]) -> tuple[Line, list[str]]:
+    line = msgspec.convert(
+        {key: fields[key] for key in ("tick", "state") if key in fields}, Line, strict=False
+    )
+    phase, note, alert = (fields.get(name) for name in ("phase", "note", "alert"))
+    note = alert if isinstance(alert, str) and not note else note
+    line.phase, line.note = (
+        "" if words in (None, [], {}) else str(words) for words in (phase, note)
+    )
+    line.alert, line.dt = bool(alert), _converted(fields.get("dt"), Number)
+    line.camera_offset = _converted(fields.get("camera_offset"), _PLACES["points"])
+    unread = []
+    for name, kind in _PLACES.items():
+        given = fields.get(name) or {}
+        if not isinstance(given, dict):
+            line.state[name] = given  # Such as a score that is called `points`.
+            unread += [name] * (name == "boxes")
+            continue
+        for label, value in given.items():
+            if place := _converted(value, kind):
+                getattr(line, name)[label] = place
+            elif name == "boxes" and _is_no_place(value):
+                line.lost[label] = f"({', '.join('null' if n is None else str(n) for n in value)})"
+            elif name == "boxes" and value:
+                unread.append(label)
+    return line, unread
 
 
-def velocities_in(lines: Sequence[Line]) -> dict[str, Vec]:
-    """The first for each box. One belongs to the smallest box that it starts in."""
-    found: dict[str, Vec] = {}
-    boxes: dict[str, Four] = {}
-    for index, line in enumerate(lines):
-        boxes |= line.boxes
-        for label, (x, y, across, down) in line.vectors.items():
-            if "velocity" in label.lower():
-                later = {n: box for after in lines[:index:-1] for n, box in after.boxes.items()}
-                name = _holder(Vec(x, y), line.boxes) or _holder(Vec(x, y), later | boxes)
-                if name is not None:
-                    found.setdefault(name, Vec(across, down))
-    return found
+def _converted(value: object, kind: Any) -> Any:
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(value, kind, strict=False)
+    return None
 
 
-def _holder(point: Vec, boxes: dict[str, Four]) -> str | None:
-    around = (name for name, box in boxes.items() if upright(box).contains(point))
-    return min(around, key=lambda name: abs(boxes[name][2]) + abs(boxes[name][3]), default=None)
+def _is_no_place(box: object) -> bool:
+    """JavaScript writes a NaN as null."""
+    return (
+        isinstance(box, list)
+        and len(box) == 4
+        and all(
+            _converted(part, float) is not None or _NO_NUMBER.fullmatch(str(part)) for part in box
+        )
+    )

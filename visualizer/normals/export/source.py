@@ -3,14 +3,13 @@
 import re
 import textwrap
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
 from visualizer.core.errors import InputError
-from visualizer.core.files import is_file, keep_copy, read_text, write_whole
+from visualizer.core.saving import save_output
 from visualizer.core.text import number
 from visualizer.normals.export.languages.csharp import CSharp
 from visualizer.normals.export.languages.gdscript import GDScript
@@ -91,8 +90,7 @@ def described(settings: SearchSettings) -> str:
 def _summary(settings: SearchSettings) -> str:
     return (
         f"Normals and bounces on pixel terrain, by {described(settings)}. "
-        "x runs right and y down. Angles are degrees anticlockwise on screen, so a floor is 90. "
-        "Keep each move of a ball shorter than its diameter, or it can jump a thin wall."
+        "x runs right and y down. Angles are degrees anticlockwise on screen, so a floor is 90."
     )
 
 
@@ -101,11 +99,6 @@ def _vector(probe: Probe) -> list[object]:
     return [probe.x, probe.y, probe.previous_deg, probe.to_dict()["normal_deg"], pixels]
 
 
-def save_source(source: str, path: Path) -> str:
-    """A file that is not an earlier export is first copied. Returns words on that, if any."""
-    is_ours = False
-    with suppress(InputError):
-        is_ours = is_file(path) and ", by the method " in read_text(path).partition("\n")[0]
-    copy = None if is_ours else keep_copy(path)
-    write_whole(path, source.encode())
-    return f". The old file is kept as {copy.name}." if copy else ""
+def save_source(source: str, language: str, path: Path) -> Path | None:
+    """Returns the copy of a file that was there and had to be kept."""
+    return save_output(path, source.encode(), LANGUAGES[language].printer.comment + " {}")

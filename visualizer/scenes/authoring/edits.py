@@ -10,8 +10,9 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.model.route import Route
 from visualizer.scenes.model.scene import Body, Scene
-from visualizer.scenes.model.tiles import EMPTY, Tile, Tilemap
+from visualizer.scenes.model.tiles import EMPTY, Tilemap
 from visualizer.scenes.model.world import World
+from visualizer.solids.shapes import Tile
 
 PRESETS = {
     body.name: body
@@ -61,17 +62,23 @@ def remove_body(scene: Scene, index: int) -> Scene:
 
 
 def start_from(scene: Scene, world: World) -> Scene:
-    """A scene that begins where this world stands, to cut a long run down to its fault.
-
-    Paths begin anew from there.
-    """
+    """A scene that begins where this world stands, to cut a long run down to its fault."""
+    tick = world.tick
     bodies = tuple(
-        replace(body, box=state.box, velocity=ZERO if body.route else state.velocity)
+        replace(
+            body,
+            box=state.box,
+            velocity=ZERO if body.route else state.velocity,
+            route=body.route and body.route.from_tick(body.box.origin, tick),
+        )
         for body, state in zip(scene.bodies, world.states, strict=True)
         if not state.gone
     )
-    tilemaps = tuple(replace(t, offset=t.offset_at(world.tick)) for t in scene.tilemaps)
-    return replace(scene, bodies=bodies, tilemaps=tilemaps, keys=scene.keys[world.tick :])
+    tilemaps = tuple(
+        replace(t, offset=t.offset_at(tick), route=t.route and t.route.from_tick(t.offset, tick))
+        for t in scene.tilemaps
+    )
+    return replace(scene, bodies=bodies, tilemaps=tilemaps, keys=scene.keys[tick:])
 
 
 def paint(scene: Scene, layer: int, column: int, row: int, tile: Tile | None) -> Scene:

@@ -13,7 +13,8 @@ from visualizer.core.text import pair
 from visualizer.masks.picture import ONE_WAY, Bits, Picture
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.terrain import COLOURS
-from visualizer.scenes.model.tiles import RUNS, Slope, slope_of
+from visualizer.scenes.model.tiles import RUNS
+from visualizer.solids.shapes import Slope, slope_of
 
 # Snapping moves a point to a pixel's edge, which is up to this far from the true line.
 _NEAR_PX = 1.5

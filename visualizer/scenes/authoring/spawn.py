@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.scenes.model.clearance import depth_inside
 from visualizer.scenes.model.scene import Body, Scene
-from visualizer.scenes.model.tick_state import TickState
+from visualizer.scenes.model.tick_state import TickSolids, TickState
 from visualizer.scenes.model.world import first_world
 
 _MOST_SPOTS = 2000
@@ -21,11 +20,11 @@ def with_player(scene: Scene, player: Body, places: list[Vec]) -> tuple[Scene, b
     """At the first of `places` that is clear, or else at a free spot; and whether it was one."""
     start = TickState(scene, first_world(scene), 0, None)
     start.offsets = [tilemap.offset for tilemap in scene.tilemaps]
-    grid, size = start.obstacle_grid(start.starts), player.box.size
+    solids, size = TickSolids(start, start.obstacle_grid(start.starts)), player.box.size
 
     def is_clear(place: Vec) -> bool:
         box = Box(*place, *size)
-        return all(depth_inside(box, solid) <= 0.5 for solid in start.solids_in(box, grid, -1))
+        return all(solid.depth(box) <= 0.5 for solid in solids.near(box) if solid.is_wall)
 
     spots = sorted(_standing_spots(scene, size), key=lambda spot: _unfitness(scene, spot, places))
     above = Vec(scene.bounds.centre.x, scene.bounds.top - size.y - 1)

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.scenes.model.scene import Keys
-from visualizer.scenes.model.sides import Side
 from visualizer.scenes.model.tick_state import TickState
 from visualizer.scenes.model.world import Report, State
+from visualizer.solids.sides import Side
 
 _FASTEST_FALL = 12.0
 _FASTEST_SINK = 1.6

@@ -6,14 +6,15 @@ from msgspec import Struct
 
 from visualizer.core.geometry import Vec
 from visualizer.normals.probing import Probe
-from visualizer.scenes.model.sides import (
+from visualizer.scenes.model.world import Hit
+from visualizer.solids.shapes import Slope
+from visualizer.solids.sides import (
     OUTWARD,
     SIDES,
     Escapes,
     Side,
 )
-from visualizer.scenes.model.tiles import Slope
-from visualizer.scenes.model.world import Hit, Obstacle
+from visualizer.solids.solid import Solid
 
 Kind = Literal[
     "light",
@@ -44,7 +45,7 @@ class Verdict(Struct, frozen=True):
 
 class Constraint(Struct, frozen=True):
     at: float
-    obstacle: Obstacle
+    solid: Solid
     is_light: bool
 
 
@@ -59,13 +60,13 @@ class ConstraintSet:
         self.flags: set[Side] = set()
         self.normal: Vec | None = None
 
-    def add(self, verdict: Verdict, obstacle: Obstacle) -> None:
+    def add(self, verdict: Verdict, solid: Solid) -> None:
         for side, at in verdict.constraints.items():
             old = self.tightest.get(side)
             tighter_by = (old.at - at) * sum(OUTWARD[side]) if old else 1
             # Of two equal constraints, the real hit is the one worth showing.
             if tighter_by > 0 or (tighter_by == 0 and old and old.is_light and verdict.flags):
-                self.tightest[side] = Constraint(at, obstacle, verdict.kind == "light")
+                self.tightest[side] = Constraint(at, solid, verdict.kind == "light")
         self.flags.update(verdict.flags)
         if verdict.kind == "slope" and verdict.slope:
             self.normal = verdict.slope.normal

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from visualizer.core.geometry import Box, Vec, direction
+from visualizer.core.settings import a_flag, a_text, setting, some_texts
 from visualizer.scenes.model.parts import Parts, Ruling, Sort
 
 
@@ -18,18 +19,18 @@ from visualizer.scenes.model.parts import Parts, Ruling, Sort
 class LevelOptions:
     """None leaves the choice to the reader."""
 
-    sector: str | None = None
-    tileset: Path | None = None
-    layers: tuple[str, ...] | None = None
+    sector: str | None = setting(None, a_text)
+    tileset: Path | None = setting(None, a_text)
+    layers: tuple[str, ...] | None = setting(None, some_texts)
     """The solid ones."""
-    name: str | None = field(default=None, metadata={"name": "level"})
+    name: str | None = setting(None, a_text, "level")
     """Of a level in an LDtk project."""
-    walls: tuple[str, ...] = ()
-    one_way: tuple[str, ...] = ()
-    hurts: tuple[str, ...] = ()
-    free: tuple[str, ...] = ()
-    top_down: bool | None = None
-    is_whole: bool = field(default=False, metadata={"is_unspelled": True})
+    walls: tuple[str, ...] = setting((), some_texts)
+    one_way: tuple[str, ...] = setting((), some_texts)
+    hurts: tuple[str, ...] = setting((), some_texts)
+    free: tuple[str, ...] = setting((), some_texts)
+    top_down: bool | None = setting(None, a_flag)
+    is_whole: bool = setting(False, None)
     """Whether these began as collision.toml's, so that an empty list too takes its place."""
 
 

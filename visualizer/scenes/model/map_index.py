@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from visualizer.core.geometry import Box
-from visualizer.scenes.model.grid import Grid
 from visualizer.scenes.model.tiles import Tilemap
+from visualizer.solids.grid import Grid
 
 _SCAN_UP_TO = 3
 _DISTRICT_PX = 96

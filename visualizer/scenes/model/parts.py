@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.scenes.model.outlines import Outline
-from visualizer.scenes.model.sides import Side
+from visualizer.solids.sides import Side
 
 Use = Literal["walls", "one_way", "hurts", "free"]
 USES: dict[Use, str] = {"walls": "a wall", "one_way": "one-way", "hurts": "hurts", "free": "free"}

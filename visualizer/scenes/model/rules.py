@@ -1,14 +1,15 @@
 """Rule sets: the switches and numbers in which collision pipelines differ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
 
-from visualizer.core.errors import InputError, choose
+from visualizer.core.errors import blame, choose
 from visualizer.core.limits import Range
+from visualizer.core.settings import a_flag, a_number, a_word, checked, setting
+from visualizer.core.tables import Table
 from visualizer.core.text import number, parse_number
 
-T = TypeVar("T")
 RuleValue = bool | float | str
 _DISTANCE = Range(0, 1e6)
 
@@ -19,63 +20,96 @@ class RuleSpec(NamedTuple):
     """None for a switch that is on or off."""
 
 
-def _rule(default: T, summary: str, allowed: Range | tuple[str, ...] | None = None) -> T:
-    return field(default=default, metadata={"spec": RuleSpec(summary, allowed)})
-
-
 @dataclass(frozen=True)
 class Rules:
     """The defaults are SuperTux's of March 2010."""
 
-    resolver: str = _rule(
+    resolver: str = setting(
         "limits",
-        "Gather constraints from all obstacles and then move, or push out of each in turn",
-        ("limits", "each-in-turn"),
+        a_word(("limits", "each-in-turn")),
+        summary="Gather constraints from all obstacles and then move, or push out of each in turn",
     )
-    first_axis: str = _rule("vertical", "Which constraints come first", ("vertical", "horizontal"))
-    first_pass_one_axis: bool = _rule(
-        False, "The first pass tests rectangles against the box moved along its own axis only"
+    first_axis: str = setting(
+        "vertical", a_word(("vertical", "horizontal")), summary="Which constraints come first"
     )
-    light_touch: float = _rule(7.0, "An overlap under this is nudged aside, with no hit", _DISTANCE)
-    crush_tolerance: float = _rule(7.0, "A gap may be this much too small", _DISTANCE)
-    pressure: bool = _rule(False, "A squeezed box stays put and builds up pressure")
-    crush_pressure: float = _rule(16.0, "With pressure, more than this crushes", _DISTANCE)
-    repair: bool = _rule(
-        False, "Afterwards, move to the nearest clear place; crush only if there is none"
+    first_pass_one_axis: bool = setting(
+        False,
+        a_flag,
+        summary="The first pass tests rectangles against the box moved along its own axis only",
     )
-    speed_cap: float = _rule(16.0, "The longest step in one tick", Range(0.001, 1e6))
-    cap_every_direction: bool = _rule(False, "The cap also holds for steps up and to the left")
-    epsilon: float = _rule(0.002, "The gap left between a box and what stopped it", Range(0, 16))
-    grow_obstacles: bool = _rule(False, "Obstacles are larger by epsilon all round")
-    obstacles_at_destination: bool = _rule(
-        False, "Objects block where they go, not where they stood"
+    light_touch: float = setting(
+        7.0, a_number(_DISTANCE), summary="An overlap under this is nudged aside, with no hit"
     )
-    sort_by_entry: bool = _rule(False, "Objects are tested in the order the move would reach them")
-    carry: str = _rule("same-tick", "When ground carries a rider", ("same-tick", "next-tick"))
-    carry_per_tile: bool = _rule(True, "A moving tilemap carries once for each tile that is hit")
-    slope_push: float = _rule(0.2, "A slope pushes this much more than the depth", _DISTANCE)
-    slope_margin: float = _rule(
-        3.0, "With the corner this far off, a slope acts as a block", _DISTANCE
+    crush_tolerance: float = setting(
+        7.0, a_number(_DISTANCE), summary="A gap may be this much too small"
     )
-    slope_side_hits: bool = _rule(False, "A slope reports a side as well as top or bottom")
-    one_way_slack: float = _rule(
-        7.0, "A one-way face still blocks a box this far past it", _DISTANCE
+    pressure: bool = setting(
+        False, a_flag, summary="A squeezed box stays put and builds up pressure"
     )
-    one_way_forgiving: bool = _rule(
-        False, "One-way faces also block a box that retreats by epsilon"
+    crush_pressure: float = setting(
+        16.0, a_number(_DISTANCE), summary="With pressure, more than this crushes"
     )
-    one_way_attributes: bool = _rule(
-        True, "A one-way tile gives attributes even when passed through"
+    repair: bool = setting(
+        False,
+        a_flag,
+        summary="Afterwards, move to the nearest clear place; crush only if there is none",
     )
-    ice_reach: float = _rule(7.0, "Ice is felt this far below a box", _DISTANCE)
-    only_static_touches: bool = _rule(False, "Moving-only-static bodies meet touchables")
+    speed_cap: float = setting(
+        16.0, a_number(Range(0.001, 1e6)), summary="The longest step in one tick"
+    )
+    cap_every_direction: bool = setting(
+        False, a_flag, summary="The cap also holds for steps up and to the left"
+    )
+    epsilon: float = setting(
+        0.002, a_number(Range(0, 16)), summary="The gap left between a box and what stopped it"
+    )
+    grow_obstacles: bool = setting(
+        False, a_flag, summary="Obstacles are larger by epsilon all round"
+    )
+    obstacles_at_destination: bool = setting(
+        False, a_flag, summary="Objects block where they go, not where they stood"
+    )
+    sort_by_entry: bool = setting(
+        False, a_flag, summary="Objects are tested in the order the move would reach them"
+    )
+    carry: str = setting(
+        "same-tick", a_word(("same-tick", "next-tick")), summary="When ground carries a rider"
+    )
+    carry_per_tile: bool = setting(
+        True, a_flag, summary="A moving tilemap carries once for each tile that is hit"
+    )
+    slope_push: float = setting(
+        0.2, a_number(_DISTANCE), summary="A slope pushes this much more than the depth"
+    )
+    slope_margin: float = setting(
+        3.0, a_number(_DISTANCE), summary="With the corner this far off, a slope acts as a block"
+    )
+    slope_side_hits: bool = setting(
+        False, a_flag, summary="A slope reports a side as well as top or bottom"
+    )
+    one_way_slack: float = setting(
+        7.0, a_number(_DISTANCE), summary="A one-way face still blocks a box this far past it"
+    )
+    one_way_forgiving: bool = setting(
+        False, a_flag, summary="One-way faces also block a box that retreats by epsilon"
+    )
+    one_way_attributes: bool = setting(
+        True, a_flag, summary="A one-way tile gives attributes even when passed through"
+    )
+    ice_reach: float = setting(7.0, a_number(_DISTANCE), summary="Ice is felt this far below a box")
+    only_static_touches: bool = setting(
+        False, a_flag, summary="Moving-only-static bodies meet touchables"
+    )
 
     def changed(self, changes: Mapping[str, RuleValue]) -> "Rules":
-        checked: dict[str, Any] = dict(check_rule(name, value) for name, value in changes.items())
-        return replace(self, **checked)
+        values: dict[str, Any] = dict(check_rule(name, value) for name, value in changes.items())
+        return replace(self, **values)
 
 
-RULE_SPECS: dict[str, RuleSpec] = {rule.name: rule.metadata["spec"] for rule in fields(Rules)}
+RULE_SPECS = {
+    rule.name: RuleSpec(rule.metadata["summary"], getattr(rule.metadata["read"], "allowed", None))
+    for rule in fields(Rules)
+}
 
 
 class RuleSet(NamedTuple):
@@ -124,15 +158,12 @@ _SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": F
 
 def check_rule(name: str, value: object) -> tuple[str, RuleValue]:
     """A rule's proper name and value, from a file's value or from typed text."""
-    name = choose("rule", name.replace("-", "_"), RULE_SPECS)
+    name, text = choose("rule", name.replace("-", "_"), RULE_SPECS), str(value)
     allowed = RULE_SPECS[name].allowed
-    if allowed is None:
-        if str(value).lower() not in _SWITCH_WORDS:
-            raise InputError(f"{name} is true or false, not {value!r}")
-        return name, _SWITCH_WORDS[str(value).lower()]
-    if isinstance(allowed, Range):
-        return name, allowed.check(name, parse_number(str(value)))
-    return name, choose(name, str(value), allowed)
+    typed = parse_number(text) if isinstance(allowed, Range) else text
+    return name, checked(
+        Rules, {name: typed if allowed else _SWITCH_WORDS.get(text.lower(), text)}
+    )[name]
 
 
 def describe_changes(changes: Mapping[str, RuleValue]) -> str:
@@ -140,3 +171,8 @@ def describe_changes(changes: Mapping[str, RuleValue]) -> str:
         f"{name} = {number(value, 4) if isinstance(value, float) else str(value).lower()}"
         for name, value in changes.items()
     )
+
+
+def rule_changes(table: Table, name: str) -> tuple[tuple[str, RuleValue], ...]:
+    with blame(name):
+        return tuple(dict(check_rule(*rule) for rule in table.mapping(name).items()).items())

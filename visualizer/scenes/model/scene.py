@@ -9,13 +9,15 @@ from typing import NamedTuple
 from visualizer.core import limits
 from visualizer.core.errors import choose
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.settings import a_flag, a_number, a_vector, a_whole, a_word, setting
+from visualizer.guests.function import Function
 from visualizer.scenes.model.level import Art, Level
 from visualizer.scenes.model.map_index import MapIndex
 from visualizer.scenes.model.route import Route
 from visualizer.scenes.model.rules import DEFAULT_RULES, RULE_SETS, Rules, RuleValue, check_rule
 from visualizer.scenes.model.terrain import Terrain
 from visualizer.scenes.model.tiles import Tilemap
-from visualizer.usercode.loading import UserFunction
+from visualizer.solids.solid import Solid
 
 
 class Group(NamedTuple):
@@ -59,15 +61,15 @@ class Keys(enum.IntFlag):
 class Body:
     name: str
     box: Box
-    group: str = "moving"
-    velocity: Vec = ZERO
+    group: str = setting("moving", a_word(GROUPS))
+    velocity: Vec = setting(ZERO, a_vector(limits.SPEED))
     behaviour: str = "constant"
-    response: str = "continue"
-    role: str = "none"
+    response: str = setting("continue", a_word(RESPONSES))
+    role: str = setting("none", a_word(ROLES))
     route: Route | None = None
-    speed: float = 3.6
+    speed: float = setting(3.6, a_number(limits.PACE))
     """A player's top running speed."""
-    jump: float = 7.6
+    jump: float = setting(7.6, a_number(limits.PACE))
     """A player's upward speed on jumping."""
 
 
@@ -77,12 +79,12 @@ class Scene:
 
     bodies: tuple[Body, ...] = ()
     tilemaps: tuple[Tilemap, ...] = ()
-    rule_set: str = DEFAULT_RULES
+    rule_set: str = setting(DEFAULT_RULES, a_word(RULE_SETS), "rules")
     overrides: Mapping[str, RuleValue] = field(default_factory=dict)
-    gravity: float = 0.25
+    gravity: float = setting(0.25, a_number(limits.GRAVITY))
     keys: bytes = b""
     """The Keys held in each tick, from tick 1."""
-    ticks: int = 120
+    ticks: int = setting(120, a_whole(limits.TICKS))
     """How long a run the window prepares."""
     about: str = ""
     cure: Mapping[str, RuleValue] = field(default_factory=dict)
@@ -92,10 +94,12 @@ class Scene:
     level: Level = field(default_factory=Level)
     notes: tuple[str, ...] = ()
     """What was left out of a level, or approximated."""
-    top_down: bool = False
+    top_down: bool = setting(False, a_flag)
     """Seen from above: nothing falls, and a player walks in eight directions."""
-    move: UserFunction | None = None
-    """The user's resolver. No scene file names one."""
+    move: Function | None = None
+    """The user's resolver. Only their own choice puts one here; no scene file does."""
+    found_with: str = ""
+    """Of a find: the FILE:FUNCTION that was hunted. It is shown, and is not run."""
 
     @cached_property
     def rules(self) -> Rules:
@@ -135,6 +139,31 @@ class Scene:
         vars(scene).update(rules=self.rules, maps=self.maps)
         return scene
 
+    @cached_property
+    def solid_count(self) -> int:
+        """A mask counts as one. A mover that is also an obstacle counts if another can meet it."""
+        groups = [GROUPS[body.group] for body in self.bodies]
+        has_company = sum(group.meets_solids for group in groups) > 1
+        objects = sum(g.is_obstacle and (has_company or not g.meets_solids) for g in groups)
+        cells = sum(int(tilemap.solid_cells().sum()) for tilemap in self.tilemaps)
+        return objects + cells + sum(bool(terrain.mask.solid_pixels) for terrain in self.terrains)
+
+    def index_of(self, name: str | None) -> int | None:
+        return next((index for index, body in enumerate(self.bodies) if body.name == name), None)
+
+    def terrain_of(self, solid: Solid) -> Terrain | None:
+        return self.terrains[solid.owner.index] if solid.owner.kind == "mask" else None
+
+    def name_of(self, solid: Solid) -> str:
+        column, row = solid.cell
+        if solid.tile is None:
+            return self.bodies[solid.owner.index].name
+        if terrain := self.terrain_of(solid):
+            image = f" of {terrain.path.name}" if len(self.terrains) > 1 else ""
+            return f"pixel ({column},{row}){image}"
+        layer = f" of map {solid.owner.index + 1}" if len(self.tilemaps) > 1 else ""
+        return f"{'slope' if solid.tile.slope else 'tile'} ({column},{row}){layer}"
+
     def keys_in(self, tick: int) -> int:
         return self.keys[tick - 1] if tick <= len(self.keys) else 0
 
@@ -154,4 +183,6 @@ def with_rules(scene: Scene, rules: str | None, overrides: Mapping[str, RuleValu
     """The scene under another rule set, or with more rules changed. Its own changes stay."""
     changes = dict(check_rule(name, value) for name, value in (overrides or {}).items())
     rule_set = scene.rule_set if rules is None else choose("rule set", rules, RULE_SETS)
-    return replace(scene, rule_set=rule_set, overrides={**scene.overrides, **changes})
+    # Whoever asks for a rule set knows that a find is not running under its function.
+    overrides, found_with = {**scene.overrides, **changes}, "" if rules else scene.found_with
+    return replace(scene, rule_set=rule_set, overrides=overrides, found_with=found_with)

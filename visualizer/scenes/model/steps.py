@@ -5,10 +5,12 @@ from typing import Literal
 from msgspec import Struct
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.guests.failures import Failure
+from visualizer.guests.source import SourceLine
 from visualizer.scenes.model.constraints import Constraints, Verdict
-from visualizer.scenes.model.sides import Side
-from visualizer.scenes.model.world import Hit, Obstacle
-from visualizer.usercode.source import SourceLine
+from visualizer.scenes.model.world import Hit
+from visualizer.solids.sides import Side
+from visualizer.solids.solid import Solid
 
 Phase = Literal[
     "start",
@@ -43,13 +45,13 @@ class BodyStep(Struct, frozen=True):
 class Wished(BodyStep, frozen=True):
     wanted: Vec
     carried: Vec
-    movement: Vec
+    wish: Vec
     """Their sum, after the speed cap."""
 
 
 class Tested(BodyStep, frozen=True):
     tested: Box
-    obstacle: Obstacle
+    solid: Solid
     verdict: Verdict
     constraints: Constraints
     is_second_round: bool
@@ -99,11 +101,11 @@ class Ran(BodyStep, frozen=True):
 class Returned(BodyStep, frozen=True):
     source: SourceLine | None
     sides: tuple[Side, ...]
-    failure: str = ""
+    failure: Failure | None = None
 
 
 class Felt(BodyStep, frozen=True):
-    cells: tuple[tuple[Obstacle, tuple[str, ...]], ...]
+    cells: tuple[tuple[Solid, tuple[str, ...]], ...]
 
 
 class Touched(BodyStep, frozen=True):
@@ -122,3 +124,8 @@ class Paired(BodyStep, frozen=True):
 
 _SolidStep = Tested | Adjusted | Carried | Reported | RoomChecked | Repaired | Ran | Returned
 Step = Milestone | Wished | _SolidStep | Felt | Touched | Paired
+
+
+def source_of(step: Step) -> SourceLine | None:
+    """The line of the user's that it is at."""
+    return step.source if isinstance(step, Ran | Returned) else None

@@ -15,7 +15,7 @@ from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Bits, Picture
 from visualizer.normals.probing import Probe, SearchSettings, probe_from
 from visualizer.scenes.model.outlines import Outline, paint_outline, pixel_box
-from visualizer.scenes.model.sides import OUTWARD, Side, edge
+from visualizer.solids.sides import OUTWARD, Side, edge
 
 # A box this little over a pixel's edge is there by a rounding error.
 _HAIR = 1e-7

@@ -1,18 +1,23 @@
 """The scratch state of one tick while its phases work on it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.guests.moving import Answer
+from visualizer.guests.protocol import CallMove
+from visualizer.referee.fault import Fault
+from visualizer.referee.move import Watch
 from visualizer.scenes.model.constraints import Verdict
-from visualizer.scenes.model.grid import Grid
 from visualizer.scenes.model.scene import GROUPS, Scene
-from visualizer.scenes.model.steps import Milestone, Phase, Ran, Step
-from visualizer.scenes.model.tiles import SOLID
-from visualizer.scenes.model.world import Obstacle, Owner, Report, Watch, World
+from visualizer.scenes.model.steps import Milestone, Phase, Step
+from visualizer.scenes.model.world import Report, World
+from visualizer.solids.grid import Grid
+from visualizer.solids.shapes import SOLID
+from visualizer.solids.solid import Owner, Solid
 
 
 class OverloadError(Exception):
@@ -23,14 +28,12 @@ class Meeting(NamedTuple):
     """One test of a body against an obstacle."""
 
     phase: Phase
-    obstacle: Obstacle
+    solid: Solid
     verdict: Verdict
 
 
-class Cause(NamedTuple):
-    phase: str
-    words: str
-    line: int | None = None
+MoveAnswers = dict[tuple[int, int], Answer]
+"""What the user's function first said, by tick and body. A replay keeps to it."""
 
 
 class TickState:
@@ -41,7 +44,7 @@ class TickState:
         """None when nothing is being recorded."""
         self.states = list(world.states)
         self.starts = [state.box for state in world.states]
-        self.movements = [ZERO] * len(self.starts)
+        self.wishes = [ZERO] * len(self.starts)
         self.destinations = list(self.starts)
         self.reports: defaultdict[int, Report] = defaultdict(Report)
         self.before_pairs: dict[int, Box] = {}
@@ -54,8 +57,11 @@ class TickState:
         # For saying why, should the referee find a fault.
         self.meetings: defaultdict[int, list[Meeting]] = defaultdict(list)
         self.carries: dict[int, Vec] = {}
-        self.lines_run: dict[int, Callable[[], list[Ran]]] = {}
-        self.crushes: dict[int, Cause] = {}
+        self.calls: dict[int, CallMove] = {}
+        self.crushes: dict[int, Fault] = {}
+        self.answers: MoveAnswers = {}
+        self.is_unsteady = False
+        """Whether the user's function has given two answers to one move."""
         self.groups = [
             "disabled" if state.gone or state.crushed else body.group
             for body, state in zip(scene.bodies, world.states, strict=True)
@@ -83,7 +89,7 @@ class TickState:
     def movement_of(self, owner: Owner) -> Vec:
         if owner.kind == "mask":
             return ZERO
-        return (self.movements if owner.kind == "object" else self.map_movements)[owner.index]
+        return (self.wishes if owner.kind == "object" else self.map_movements)[owner.index]
 
     def displacement_of(self, owner: Owner) -> Vec:
         """As it now stands: a solid that is also a mover may have been stopped or pushed."""
@@ -94,7 +100,7 @@ class TickState:
     @cached_property
     def fastest(self) -> float:
         """How far any solid can move along an axis, once the destinations are known."""
-        steps = [*self.map_moves, *(self.movements[index] for index in self.obstacles)]
+        steps = [*self.map_moves, *(self.wishes[index] for index in self.obstacles)]
         most = max((abs(part) for step in steps for part in step), default=0.0)
         has_riders = any(self.groups[index] != "static" for index in self.obstacles)
         return 2 * most if has_riders else most
@@ -102,11 +108,11 @@ class TickState:
     def obstacle_grid(self, boxes: list[Box]) -> Grid:
         return Grid(boxes, self.obstacles)
 
-    def cells_in(self, box: Box, all_tick: bool = False) -> Iterator[Obstacle]:
+    def cells_in(self, box: Box, all_tick: bool = False) -> Iterator[Solid]:
         """Every tile that a box enters, solid or not; or that it enters at any time in the tick."""
         for layer in self.scene.maps.near(box):
             tilemap, offset = self.scene.tilemaps[layer], self.offsets[layer]
-            movement = self.map_movements[layer]
+            movement, owner = self.map_movements[layer], Owner("tilemap", layer)
             area = box.union(box.moved(movement)) if all_tick and any(movement) else box
             columns, rows = tilemap.span(area, offset)
             if len(columns) * len(rows) > limits.CELLS_UNDER_A_BODY:
@@ -114,7 +120,7 @@ class TickState:
                 raise OverloadError(f"a body's move covers more cells than the limit of {most}")
             for column, row, tile in tilemap.tiles_at(columns, rows):
                 cell = tilemap.cell_box(column, row, offset)
-                yield Obstacle(cell, Owner("tilemap", layer), tile, (column, row))
+                yield Solid(cell, owner, tile, (column, row), movement, tile.solid)
 
     def has_solid_in(self, box: Box) -> bool:
         """Of tiles and masks."""
@@ -127,23 +133,40 @@ class TickState:
                     return True
         return any(terrain.overlaps(box) for terrain in scene.terrains)
 
-    def pixels_in(self, box: Box) -> Iterator[Obstacle]:
+    def pixels_in(self, box: Box) -> Iterator[Solid]:
         for index, terrain in enumerate(self.scene.terrains):
-            yield from (self.pixel_obstacle(index, run) for run in terrain.runs_in(box))
+            yield from (self.pixel_solid(index, run) for run in terrain.runs_in(box))
 
-    def pixel_obstacle(self, index: int, pixels: Box) -> Obstacle:
+    def pixel_solid(self, index: int, pixels: Box) -> Solid:
         column, row = map(round, pixels.origin - self.scene.terrains[index].offset)
-        return Obstacle(pixels, Owner("mask", index), SOLID, (column, row))
+        return Solid(pixels, Owner("mask", index), SOLID, (column, row))
 
-    def blockers_in(self, box: Box, grid: Grid, but: int) -> Iterator[Obstacle]:
-        """All that can stop a body: not objects that let it pass."""
-        yield from (cell for cell in self.cells_in(box) if cell.tile and cell.tile.solid)
-        yield from self.pixels_in(box)
-        for other in grid.touching(box):
-            if other != but and self.scene.bodies[other].response != "abort-move":
-                yield Obstacle(self.destinations[other], Owner("object", other))
 
-    def solids_in(self, box: Box, grid: Grid, but: int) -> Iterator[Obstacle]:
-        """What a body may never be inside: not one-way tiles."""
-        blockers = self.blockers_in(box, grid, but)
-        return (solid for solid in blockers if not (solid.tile and solid.tile.one_way))
+class TickSolids:
+    """A tick's solids, as one body meets them."""
+
+    def __init__(self, tick: TickState, grid: Grid, body: int = -1, fastest: float = 0) -> None:
+        self._tick, self._grid, self.body, self.fastest = tick, grid, body, fastest
+
+    def near(self, box: Box) -> list[Solid]:
+        tick = self._tick
+        found = [cell for cell in tick.cells_in(box, all_tick=True) if cell.is_firm]
+        found += tick.pixels_in(box)
+        for other in self.objects_near(box):
+            end, is_firm = (
+                tick.destinations[other],
+                tick.scene.bodies[other].response != "abort-move",
+            )
+            movement = end.origin - tick.starts[other].origin
+            found.append(Solid(end, Owner("object", other), movement=movement, is_firm=is_firm))
+        return found
+
+    def firm_near(self, box: Box) -> list[Solid]:
+        """Without the objects that let a body pass."""
+        return [solid for solid in self.near(box) if solid.is_firm]
+
+    def objects_near(self, box: Box) -> list[int]:
+        return [other for other in self._grid.touching(box) if other != self.body]
+
+    def name_of(self, solid: Solid) -> str:
+        return self._tick.scene.name_of(solid)

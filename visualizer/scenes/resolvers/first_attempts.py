@@ -2,11 +2,11 @@
 
 from visualizer.core.geometry import Box
 from visualizer.scenes.model.constraints import ConstraintSet
-from visualizer.scenes.model.sides import Side
 from visualizer.scenes.model.steps import Adjusted
 from visualizer.scenes.resolvers import wiki
 from visualizer.scenes.resolvers.mover import Mover
 from visualizer.scenes.resolvers.passes import ROUNDS, back_off, report, ride
+from visualizer.solids.sides import Side
 
 
 def horizontal_first(mover: Mover) -> Box:
@@ -19,10 +19,10 @@ def horizontal_first(mover: Mover) -> Box:
 def each_in_turn(mover: Mover) -> Box:
     """No constraints are kept, so nothing can notice a crush."""
     landed = ConstraintSet()
-    for obstacle, _ in list(mover.obstacles(mover.box)):
-        if mover.box.overlap(obstacle.box):
+    for solid, _ in list(mover.obstacles(mover.box)):
+        if mover.box.overlap(solid.box):
             constraints = ConstraintSet()
-            mover.test(obstacle, mover.box, constraints, "push-out", mover.movement)
+            mover.test(solid, mover.box, constraints, "push-out", mover.wish)
             landed.flags |= _push_out(mover, constraints)
     for _ in range(ROUNDS):
         constraints = ConstraintSet()

@@ -4,17 +4,16 @@ import math
 from collections.abc import Callable, Iterator
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.scenes.model.clearance import one_way_blocks
 from visualizer.scenes.model.constraints import ConstraintSet, Verdict
-from visualizer.scenes.model.grid import Grid
 from visualizer.scenes.model.steps import Phase, Tested
-from visualizer.scenes.model.tick_state import Meeting, TickState
-from visualizer.scenes.model.tiles import slope_of
-from visualizer.scenes.model.world import Obstacle, Owner
+from visualizer.scenes.model.tick_state import Meeting, TickSolids, TickState
 from visualizer.scenes.resolvers.pixels import PixelTest
-from visualizer.scenes.resolvers.verdicts import against_rectangle, against_slope
+from visualizer.scenes.resolvers.verdicts import against_rectangle, against_slope, one_way_blocks
+from visualizer.solids.grid import Grid
+from visualizer.solids.shapes import slope_of
+from visualizer.solids.solid import Owner, Solid
 
-Review = Callable[[Obstacle, Box, Verdict], Verdict]
+Review = Callable[[Solid, Box, Verdict], Verdict]
 """A resolver's chance to overrule the test of a box against a tile."""
 
 
@@ -23,12 +22,16 @@ class Mover:
 
     def __init__(self, tick: TickState, index: int, grid: Grid) -> None:
         self.tick, self.rules, self.index = tick, tick.rules, index
-        self.start, self.movement = tick.starts[index], tick.movements[index]
+        self.start, self.wish = tick.starts[index], tick.wishes[index]
         self.box = tick.destinations[index]
         self.ground_movement = ZERO
         self.pressure = {"vertical": 0.0, "horizontal": 0.0}
         self.grid = grid
         self.review: Review | None = None
+
+    @property
+    def solids(self) -> TickSolids:
+        return TickSolids(self.tick, self.grid, self.index)
 
     def gather(
         self,
@@ -39,21 +42,21 @@ class Mover:
         is_second_round: bool = False,
     ) -> None:
         """Add the constraints from every obstacle in the way."""
-        for obstacle, box in self.obstacles(rectangles_see or self.box):
-            self.test(obstacle, box, constraints, phase, hint, is_second_round)
+        for solid, box in self.obstacles(rectangles_see or self.box):
+            self.test(solid, box, constraints, phase, hint, is_second_round)
         self.test_masks(constraints, phase, is_second_round)
 
     def test_masks(
         self, constraints: ConstraintSet, phase: Phase, is_second_round: bool = False
     ) -> None:
         for index, terrain in enumerate(self.tick.scene.terrains):
-            test = PixelTest(terrain, self.start, self.box, self.movement, self.rules)
+            test = PixelTest(terrain, self.start, self.box, self.wish, self.rules)
             if found := test.run(phase):
                 way, verdict = found
-                obstacle = self.tick.pixel_obstacle(index, way.pixel)
-                self._add(verdict, obstacle, way.box, constraints, phase, is_second_round)
+                solid = self.tick.pixel_solid(index, way.pixel)
+                self._add(verdict, solid, way.box, constraints, phase, is_second_round)
 
-    def obstacles(self, box: Box) -> Iterator[tuple[Obstacle, Box]]:
+    def obstacles(self, box: Box) -> Iterator[tuple[Solid, Box]]:
         """Tiles, then objects, each with the box to test. Slopes always see the whole move."""
         tick = self.tick
         is_whole = box is self.box
@@ -66,83 +69,81 @@ class Mover:
         others = [index for index in self.grid.touching(reach) if index != self.index]
         if self.rules.sort_by_entry and len(others) > 1:
             others.sort(key=lambda index: self._entry_time(self.grid.boxes[index]))
-        yield from ((Obstacle(self.grid.boxes[i], Owner("object", i)), box) for i in others)
+        yield from ((Solid(self.grid.boxes[i], Owner("object", i)), box) for i in others)
 
     def test(
         self,
-        obstacle: Obstacle,
+        solid: Solid,
         box: Box,
         constraints: ConstraintSet,
         phase: Phase,
         hint: Vec,
         is_second_round: bool = False,
     ) -> None:
-        verdict = self._verdict(obstacle, box, hint)
+        verdict = self._verdict(solid, box, hint)
         if self.review:
-            verdict = self.review(obstacle, box, verdict)
-        self._add(verdict, obstacle, box, constraints, phase, is_second_round)
+            verdict = self.review(solid, box, verdict)
+        self._add(verdict, solid, box, constraints, phase, is_second_round)
 
     def _add(
         self,
         verdict: Verdict,
-        obstacle: Obstacle,
+        solid: Solid,
         box: Box,
         constraints: ConstraintSet,
         phase: Phase,
         is_second_round: bool,
     ) -> None:
-        constraints.add(verdict, obstacle)
-        self.tick.meetings[self.index].append(Meeting(phase, obstacle, verdict))
+        constraints.add(verdict, solid)
+        self.tick.meetings[self.index].append(Meeting(phase, solid, verdict))
         if verdict.flags:
-            self._note_ground(obstacle, verdict)
+            self._note_ground(solid, verdict)
         if self.tick.steps is not None:
             so_far = dict(constraints.tightest)
-            step = Tested(
-                phase, self.index, self.box, box, obstacle, verdict, so_far, is_second_round
-            )
+            step = Tested(phase, self.index, self.box, box, solid, verdict, so_far, is_second_round)
             self.tick.record(step)
 
-    def _verdict(self, obstacle: Obstacle, box: Box, hint: Vec) -> Verdict:
-        rules, tile = self.rules, obstacle.tile
+    def _verdict(self, solid: Solid, box: Box, hint: Vec) -> Verdict:
+        rules, tile = self.rules, solid.tile
         if tile and tile.one_way:
-            relative = hint - self.tick.movement_of(obstacle.owner)
-            if not one_way_blocks(tile, obstacle.box, self.start, relative, rules):
+            relative = hint - self.tick.movement_of(solid.owner)
+            if not one_way_blocks(tile, solid.box, self.start, relative, rules):
                 return Verdict("one-way")
         if tile and tile.slope:
-            return against_slope(box, slope_of(tile, obstacle.box), rules)
-        faces = obstacle.box.grown(rules.epsilon) if rules.grow_obstacles else obstacle.box
+            return against_slope(box, slope_of(tile, solid.box), rules)
+        faces = solid.box.grown(rules.epsilon) if rules.grow_obstacles else solid.box
         verdict = against_rectangle(box, hint, faces, rules)
         # An object is asked only about a real hit, so it cannot call off a light touch.
         is_asked = tile is None and verdict.kind == "hit"
-        if is_asked and self.tick.scene.bodies[obstacle.owner.index].response == "abort-move":
+        if is_asked and self.tick.scene.bodies[solid.owner.index].response == "abort-move":
             return Verdict("aborted", escapes=verdict.escapes)
         return verdict
 
-    def _note_ground(self, obstacle: Obstacle, verdict: Verdict) -> None:
+    def _note_ground(self, solid: Solid, verdict: Verdict) -> None:
         tick = self.tick
         if self.rules.carry == "next-tick":
             if "bottom" in verdict.flags:
-                tick.rides[obstacle.owner, self.index] = None
+                tick.rides[solid.owner, self.index] = None
             elif (
                 "top" in verdict.flags
-                and obstacle.tile is None
+                and solid.tile is None
                 and tick.groups[self.index] == "moving-static"
             ):
-                tick.rides[Owner("object", self.index), obstacle.owner.index] = None
-        elif self.rules.carry == "same-tick" and any(movement := tick.movement_of(obstacle.owner)):
-            if obstacle.tile is None:
+                tick.rides[Owner("object", self.index), solid.owner.index] = None
+        elif self.rules.carry == "same-tick" and any(movement := tick.movement_of(solid.owner)):
+            if solid.tile is None:
                 self.ground_movement = movement
             else:
                 # A rising tilemap has already pushed the box up.
                 so_far = self.ground_movement if self.rules.carry_per_tile else ZERO
                 self.ground_movement = so_far + Vec(movement.x, max(movement.y, 0))
 
-    def _entry_time(self, obstacle: Box) -> float:
+    def _entry_time(self, solid: Box) -> float:
         """The share of the move at which the box first reaches an obstacle."""
         start, times = self.start, [0.0]
         for step, ahead, behind in (
-            (self.movement.x, obstacle.left - start.right, obstacle.right - start.left),
-            (self.movement.y, obstacle.top - start.bottom, obstacle.bottom - start.top),
+            (self.wish.x, solid.left - start.right, solid.right - start.left),
+            (self.wish.y, solid.top - start.bottom, solid.bottom - start.top),
         ):
             if step:
                 times.append((ahead if step > 0 else behind) / step)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.model.constraints import ConstraintSet
-from visualizer.scenes.model.sides import OUTWARD, SIDES, TIE, Side, edge
 from visualizer.scenes.model.steps import Adjusted, Carried, How, Phase, Reported
 from visualizer.scenes.model.world import Hit
 from visualizer.scenes.resolvers.mover import Mover
+from visualizer.solids.sides import OUTWARD, SIDES, TIE, Side, edge
 
 ROUNDS = 2
 
@@ -33,7 +33,7 @@ def run_pass(
     """Gather constraints and move to fit them, twice."""
     rules, constraints = mover.rules, ConstraintSet()
     is_first = axis.phase == rules.first_axis
-    hint = axis.part_of(mover.movement) if is_first else mover.movement
+    hint = axis.part_of(mover.wish) if is_first else mover.wish
     mover.ground_movement = ZERO
     for round_number in range(ROUNDS):
         before, seen = mover.box, None

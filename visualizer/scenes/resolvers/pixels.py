@@ -11,8 +11,8 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.normals.probing import Probe
 from visualizer.scenes.model.constraints import Verdict
 from visualizer.scenes.model.rules import Rules
-from visualizer.scenes.model.sides import OUTWARD, SIDES, Side, edge
 from visualizer.scenes.model.terrain import Terrain
+from visualizer.solids.sides import OUTWARD, SIDES, Side, edge
 
 _ACROSS: tuple[Side, Side] = ("left", "right")
 _UPRIGHT: tuple[Side, Side] = ("top", "bottom")
@@ -38,7 +38,7 @@ class PixelTest(NamedTuple):
     terrain: Terrain
     start: Box
     box: Box
-    movement: Vec
+    wish: Vec
     rules: Rules
 
     def run(self, phase: str) -> tuple[WayOut, Verdict] | None:
@@ -49,15 +49,13 @@ class PixelTest(NamedTuple):
         is_last_pass = phase in ("vertical", "horizontal") and phase != self.rules.first_axis
         own_sides = _ACROSS if phase == "horizontal" else _UPRIGHT
         way = self._way_out(self.box, own_sides if is_last_pass else SIDES)
-        if phase in ("horizontal", "push-out") and not (
-            way and way.distance <= self.movement.length
-        ):
+        if phase in ("horizontal", "push-out") and not (way and way.distance <= self.wish.length):
             # In an inside corner no one side frees the box, so the wall is taken on its own.
             way = self._way_out(self.box._replace(top=self.start.top), _ACROSS) or way
         return way and (way, way.verdict())
 
     def _vertically(self) -> tuple[WayOut, Verdict] | None:
-        terrain, (across, down) = self.terrain, map(abs, self.movement)
+        terrain, (across, down) = self.terrain, map(abs, self.wish)
         slant = math.tan(math.radians(terrain.steepest))
         whole = self._way_out(self.box, _UPRIGHT)
         climb = down + max(self.rules.light_touch, across * slant + 1)
@@ -73,9 +71,9 @@ class PixelTest(NamedTuple):
 
     def _way_out(self, box: Box, sides: tuple[Side, ...]) -> WayOut | None:
         """Back the way that it came if that is enough, or else the shortest."""
-        terrain, reach = self.terrain, max(box.size) + self.movement.length
+        terrain, reach = self.terrain, max(box.size) + self.wish.length
         distances = {side: terrain.escape(box, side, reach) for side in sides}
-        came = [s for s in sides if distances[s] <= self.movement.dot(OUTWARD[s]) + 1e-6]
+        came = [s for s in sides if distances[s] <= self.wish.dot(OUTWARD[s]) + 1e-6]
         side = min(came or sides, key=distances.__getitem__)
         if not 0 < (distance := distances[side]) < math.inf:
             return None

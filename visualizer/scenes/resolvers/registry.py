@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box
-from visualizer.scenes.faults import causes
-from visualizer.scenes.faults.deciding_line import explain_by_line
+from visualizer.referee.fault import Cause, Fault
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Phase
-from visualizer.scenes.model.tick_state import Cause, TickState
-from visualizer.scenes.referee.move import Finding
-from visualizer.scenes.resolvers import first_attempts, own_function, repaired, wiki
+from visualizer.scenes.model.tick_state import TickState
+from visualizer.scenes.resolvers import causes, first_attempts, own_function, repaired, wiki
+from visualizer.scenes.resolvers.deciding_line import explain_by_line
 from visualizer.scenes.resolvers.mover import Mover
 
 
@@ -22,7 +21,7 @@ class Resolver(NamedTuple):
     after_pushes: Callable[[TickState], None] = lambda tick: None
     """Called when bodies have pushed each other, perhaps into a solid."""
     has_shortcut: bool = False
-    explain: Callable[[TickState, int, Finding], Cause] = causes.explain
+    explain: Callable[[TickState, int, Fault], Cause] = causes.explain
 
 
 RESOLVERS = {

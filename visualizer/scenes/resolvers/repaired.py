@@ -8,8 +8,17 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.scenes.faults.causes import blame_no_room
-from visualizer.scenes.model.clearance import (
+from visualizer.scenes.model.constraints import Verdict
+from visualizer.scenes.model.rules import Rules
+from visualizer.scenes.model.steps import Repaired
+from visualizer.scenes.model.tick_state import TickSolids, TickState
+from visualizer.scenes.model.world import Hit
+from visualizer.scenes.resolvers.causes import blame_no_room
+from visualizer.scenes.resolvers.first_attempts import each_in_turn
+from visualizer.scenes.resolvers.mover import Mover
+from visualizer.scenes.resolvers.passes import HORIZONTAL, VERTICAL, run_pass
+from visualizer.scenes.resolvers.riding import ride_along
+from visualizer.solids.clearance import (
     TOUCHING_PX,
     Forbidden,
     blocking_face,
@@ -17,17 +26,9 @@ from visualizer.scenes.model.clearance import (
     forbidden_by,
     places_near,
 )
-from visualizer.scenes.model.constraints import Verdict
-from visualizer.scenes.model.grid import Grid
-from visualizer.scenes.model.rules import Rules
-from visualizer.scenes.model.sides import OPPOSITE, OUTWARD, SIDES, Side, escapes
-from visualizer.scenes.model.steps import Repaired
-from visualizer.scenes.model.tick_state import TickState
-from visualizer.scenes.model.world import Hit, Obstacle
-from visualizer.scenes.resolvers.first_attempts import each_in_turn
-from visualizer.scenes.resolvers.mover import Mover
-from visualizer.scenes.resolvers.passes import HORIZONTAL, VERTICAL, run_pass
-from visualizer.scenes.resolvers.riding import ride_along
+from visualizer.solids.grid import Grid
+from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, Side, escapes
+from visualizer.solids.solid import Solid
 
 _NO_PROGRESS = 1e-7
 _NEXT_TO_PX = 0.5
@@ -44,7 +45,7 @@ def resolve(mover: Mover) -> Box:
         for axis in (VERTICAL, HORIZONTAL) if is_vertical_first else (HORIZONTAL, VERTICAL):
             run_pass(mover, axis, if_squeezed=lambda *_: None)
     mover.tick.destinations[mover.index] = mover.box
-    wish = None if mover.index in mover.tick.carries else mover.movement
+    wish = None if mover.index in mover.tick.carries else mover.wish
     _repair(mover.tick, mover.index, mover.start, mover.grid, wish)
     if not mover.tick.reports[mover.index].crushed:
         _finish_the_step(mover)
@@ -57,9 +58,9 @@ def _rules_for(rules: Rules, side: float) -> Rules:
     return replace(rules, carry="none", light_touch=min(rules.light_touch, side / 3))
 
 
-def _defer_if_unsure(mover: Mover, obstacle: Obstacle, box: Box, verdict: Verdict) -> Verdict:
+def _defer_if_unsure(mover: Mover, solid: Solid, box: Box, verdict: Verdict) -> Verdict:
     """What the passes get wrong: a slope's line past its end, and a face that was not come at."""
-    tile, slope = obstacle.tile, verdict.slope
+    tile, slope = solid.tile, verdict.slope
     if slope:
         is_off = not slope.part.left <= slope.corner_of(box).x <= slope.part.right
         is_unsure = verdict.kind == "slope-as-block" or (verdict.kind == "slope" and is_off)
@@ -67,8 +68,8 @@ def _defer_if_unsure(mover: Mover, obstacle: Obstacle, box: Box, verdict: Verdic
         faces = (OPPOSITE[side] for side in verdict.constraints)
         is_unsure = bool(tile and tile.one_way and any(face != tile.one_way for face in faces))
         if verdict.kind == "hit":
-            start = mover.start.moved(mover.tick.displacement_of(obstacle.owner))
-            ways_out, (side,) = escapes(start, obstacle.box), verdict.constraints
+            start = mover.start.moved(mover.tick.displacement_of(solid.owner))
+            ways_out, (side,) = escapes(start, solid.box), verdict.constraints
             is_unsure |= (
                 min(ways_out) <= TOUCHING_PX and ways_out.of(side) > mover.rules.light_touch + 1
             )
@@ -78,9 +79,9 @@ def _defer_if_unsure(mover: Mover, obstacle: Obstacle, box: Box, verdict: Verdic
 def _finish_the_step(mover: Mover) -> None:
     """Where the passes stopped a body with nothing next to it, it goes on."""
     tick, index = mover.tick, mover.index
-    goal = mover.start.origin + mover.movement + tick.carries.get(index, ZERO)
+    goal = mover.start.origin + mover.wish + tick.carries.get(index, ZERO)
     for side, outward in OUTWARD.items():
-        box, wished = tick.destinations[index], mover.movement.dot(outward)
+        box, wished = tick.destinations[index], mover.wish.dot(outward)
         if wished <= 0 or (lost := (goal - box.origin).dot(outward)) <= TOUCHING_PX:
             continue
         reach = lost + _NEXT_TO_PX
@@ -105,13 +106,12 @@ def repair_pushes(tick: TickState) -> None:
 def _regions_in(tick: TickState, index: int, area: Box, grid: Grid) -> list[Forbidden]:
     """Of the solids that cross an area in this tick, and the one-way ones that the body faces."""
     start, regions = tick.starts[index], []
-    for solid in tick.blockers_in(area.grown(tick.fastest), grid, index):
-        movement = tick.displacement_of(solid.owner)
+    for solid in TickSolids(tick, grid, index).firm_near(area.grown(tick.fastest)):
+        movement = solid.movement
         if not solid.box.touches(area.union(area.moved(movement))):
             continue
-        is_one_way = solid.tile and solid.tile.one_way
         begin = start.origin + movement
-        if not is_one_way or blocking_face(solid, start.size).depth(begin) <= TOUCHING_PX:
+        if not solid.one_way or blocking_face(solid, start.size).depth(begin) <= TOUCHING_PX:
             regions.append(forbidden_by(solid, start.size, movement))
     return regions
 
@@ -138,11 +138,11 @@ def _repair(tick: TickState, index: int, start: Box, grid: Grid, wish: Vec | Non
         fixed = [
             r
             for r in search.regions
-            if r.obstacle.tile or tick.groups[r.obstacle.owner.index] == "static"
+            if r.solid.tile or tick.groups[r.solid.owner.index] == "static"
         ]
         place = search.best(fixed)
     if place is None:
-        squeezing = [region.obstacle for region in search.regions if region.holds(end)]
+        squeezing = [region.solid for region in search.regions if region.holds(end)]
         tick.reports[index].hits.append(Hit(search.squeezed_sides(), crush=True))
         blame_no_room(tick, index, squeezing, search.reach)
     else:
@@ -161,7 +161,7 @@ class _Search:
         self, tick: TickState, index: int, start: Box, grid: Grid, wish: Vec | None
     ) -> None:
         self._tick, self._index, self._wish = tick, index, wish
-        box, rules, movement = tick.destinations[index], tick.rules, tick.movements[index]
+        box, rules, movement = tick.destinations[index], tick.rules, tick.wishes[index]
         self._light_touch = _rules_for(rules, min(box.size)).light_touch
         self._begin, self._end = start.origin, box.origin
         pressing = _regions_in(tick, index, start.union(box), grid)
@@ -187,7 +187,7 @@ class _Search:
         return None
 
     def _candidates(self, regions: list[Forbidden], walls: list[Forbidden]) -> Iterator[Vec]:
-        begin, end, (across, down) = self._begin, self._end, self._tick.movements[self._index]
+        begin, end, (across, down) = self._begin, self._end, self._tick.wishes[self._index]
         if abs(across) >= abs(down):
             # A light touch on a lip means "step up", even where stepping back is shorter.
             faces = (face for region in regions if region.holds(end) for face in region.faces)
@@ -210,7 +210,7 @@ class _Search:
 
     def report_stops(self, place: Vec) -> None:
         """The body is told of the sides on which it was really stopped, and loses that speed."""
-        report, movement = self._tick.reports[self._index], self._tick.movements[self._index]
+        report, movement = self._tick.reports[self._index], self._tick.wishes[self._index]
         touched = {
             side: [r for r in self.regions if r.holds(place + outward * _NEXT_TO_PX)]
             for side, outward in OUTWARD.items()

@@ -6,12 +6,12 @@ It gives their answers to the last bit, and leaves every other case to them.
 from math import ceil, copysign, floor, inf
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.scenes.model.clearance import TOUCHING_PX
-from visualizer.scenes.model.grid import Grid
-from visualizer.scenes.model.sides import SIDES, TIE
 from visualizer.scenes.model.tick_state import TickState
 from visualizer.scenes.model.world import Hit
 from visualizer.scenes.resolvers.passes import ROUNDS
+from visualizer.solids.clearance import TOUCHING_PX
+from visualizer.solids.grid import Grid
+from visualizer.solids.sides import SIDES, TIE
 
 Block = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -41,7 +41,7 @@ def take_shortcut(tick: TickState, index: int, grid: Grid) -> bool:
             tick.undisturbed.add(index)
         return blocks is not None
 
-    rules, (across, down), (left, top, width, height) = tick.rules, tick.movements[index], goal
+    rules, (across, down), (left, top, width, height) = tick.rules, tick.wishes[index], goal
     light, epsilon = rules.light_touch - TIE, rules.epsilon
     seen = start[0] if rules.first_pass_one_axis else left
     _, _, ceiling, ground, flags = _gather(blocks, seen, top, width, height, down != 0, light)

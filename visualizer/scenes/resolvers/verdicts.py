@@ -3,21 +3,21 @@
 from visualizer.core.geometry import Box, Vec
 from visualizer.scenes.model.constraints import Verdict
 from visualizer.scenes.model.rules import Rules
-from visualizer.scenes.model.sides import OPPOSITE, TIE, Side, edge, escapes
-from visualizer.scenes.model.tiles import Slope
+from visualizer.solids.shapes import Slope, Tile, slope_of
+from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, TIE, Side, edge, escapes
 
 
-def against_rectangle(box: Box, movement: Vec, obstacle: Box, rules: Rules) -> Verdict:
+def against_rectangle(box: Box, movement: Vec, solid: Box, rules: Rules) -> Verdict:
     """`movement` only hints at which way a light touch should nudge the box."""
-    ways_out = escapes(box, obstacle)
+    ways_out = escapes(box, solid)
     across: tuple[Side, Side] = ("bottom", "top")
     if abs(movement.y) > abs(movement.x):
         across = ("right", "left")
     for side in across:
         if ways_out.of(side) < rules.light_touch - TIE:
-            return Verdict("light", {side: edge(obstacle, OPPOSITE[side])}, (), ways_out)
+            return Verdict("light", {side: edge(solid, OPPOSITE[side])}, (), ways_out)
     side = ways_out.shortest()
-    return Verdict("hit", {side: edge(obstacle, OPPOSITE[side])}, (side,), ways_out)
+    return Verdict("hit", {side: edge(solid, OPPOSITE[side])}, (side,), ways_out)
 
 
 def against_slope(box: Box, slope: Slope, rules: Rules) -> Verdict:
@@ -36,3 +36,18 @@ def against_slope(box: Box, slope: Slope, rules: Rules) -> Verdict:
     down: Side = "bottom" if slope.is_bottom else "top"
     flags = (across, down) if rules.slope_side_hits else (down,)
     return Verdict("slope", {across: pushed.x, down: pushed.y}, flags, slope=slope)
+
+
+def one_way_blocks(tile: Tile, cell: Box, box: Box, movement: Vec, rules: Rules) -> bool:
+    """Whether a box comes at a one-way tile from its blocking side."""
+    if tile.slope:
+        slope = slope_of(tile, cell)
+        is_near = slope.depth(slope.corner_of(box)) <= rules.one_way_slack
+        return is_near and movement.dot(slope.normal) <= TIE
+    face: Side = next(side for side in SIDES if side == tile.one_way)
+    retreat = movement.dot(OUTWARD[face])
+    if rules.one_way_forgiving:
+        approaches = retreat <= rules.epsilon
+    else:
+        approaches = retreat < 0 or (retreat == 0 and face in ("top", "left"))
+    return approaches and escapes(box, cell).of(OPPOSITE[face]) <= rules.one_way_slack + TIE

@@ -1,13 +1,13 @@
 """Steps 2.1 to 2.3 of SuperTux's wiki: vertical constraints, horizontal ones, and the crush."""
 
 from visualizer.core.geometry import Box
-from visualizer.scenes.faults.causes import blame_crush
 from visualizer.scenes.model.constraints import ConstraintSet
-from visualizer.scenes.model.sides import SIDES, TIE
 from visualizer.scenes.model.steps import RoomChecked
 from visualizer.scenes.model.world import Hit
+from visualizer.scenes.resolvers.causes import blame_crush
 from visualizer.scenes.resolvers.mover import Mover
 from visualizer.scenes.resolvers.passes import HORIZONTAL, VERTICAL, Axis, report, run_pass
+from visualizer.solids.sides import SIDES, TIE
 
 
 def resolve(mover: Mover) -> Box:
@@ -46,7 +46,7 @@ def _press_or_crush(mover: Mover, axis: Axis, constraints: ConstraintSet) -> Non
 
 def _check_room(mover: Mover, axis: Axis, pressure: float | None) -> None:
     rules, constraints, hit = mover.rules, ConstraintSet(), None
-    mover.gather(constraints, "crush", mover.movement)
+    mover.gather(constraints, "crush", mover.wish)
     if axis.shortfall(mover.box, constraints) > rules.crush_tolerance + TIE:
         sides = (axis.low, axis.high) if axis is VERTICAL else SIDES
         hit = Hit(sides, crush=pressure is None or pressure > rules.crush_pressure)

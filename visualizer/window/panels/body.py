@@ -17,9 +17,12 @@ from visualizer.window.ui import Ui
 
 def body_editor(ui: Ui) -> None:
     mode = ui.workspace.scene
-    if mode.run.selected is None or not widgets.fold(ui, "Selected body", opened=True):
+    if mode.editor.selected is None or not widgets.fold(ui, "Selected body", opened=True):
         return
-    body, change = mode.run.history.scene.bodies[mode.run.selected], mode.change_selected
+    body, change = (
+        mode.editor.run.history.scene.bodies[mode.editor.selected],
+        mode.editor.change_selected,
+    )
 
     def choice(title: str, name: str, options: dict[str, str]) -> None:
         widgets.picker(ui, title, getattr(body, name), options, lambda to: change(**{name: to}))
@@ -44,14 +47,14 @@ def body_editor(ui: Ui) -> None:
 
 
 def _route(ui: Ui, route: Route) -> None:
-    change = ui.workspace.scene.change_selected
+    change = ui.workspace.scene.editor.change_selected
 
     def set_points(typed: str) -> None:
         points = tuple(parse_pair("each point", part) for part in typed.split(";") if part.strip())
         change(route=replace(route, points=points))
 
     def set_speed(speed: float) -> None:
-        change(route=replace(route, speed=Range(0, limits.SPEED.high).check("speed", speed)))
+        change(route=replace(route, speed=limits.PACE.check("speed", speed)))
 
     shown = "; ".join(pair(point, 3)[1:-1] for point in route.points)
     widgets.field(ui, "Path", shown, set_points, "Points to visit, as x, y; x, y")

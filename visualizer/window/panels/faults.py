@@ -1,33 +1,46 @@
-"""The run's faults, what would cure them, and the ghost."""
+"""A run's faults and breakpoints, what would cure them, and the ghost."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Vec
-from visualizer.scenes.debug.what_if import SWEEP_OFFSETS, Cure
+from visualizer.referee.kinds import FAULT_KINDS
+from visualizer.runs.simulated.what_if import SWEEP_OFFSETS, Cure
 from visualizer.scenes.model.rules import RULE_SETS, describe_changes
-from visualizer.scenes.referee.spans import Span
 from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.panels import common
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.scene.mode import SceneMode
-from visualizer.workspace.modes.trace.mode import TraceMode
+from visualizer.workspace.modes.run.mode import RunMode
 
 _CELL = 7
 
 
-def ghost_picker(ui: Ui, mode: SceneMode | TraceMode, go_to_parting: Callable[[], None]) -> None:
+def ghost_picker(ui: Ui, mode: RunMode[Any, Any]) -> None:
     options = {name: known.summary for name, known in RULE_SETS.items()}
     tip = "The same wishes under other rules, drawn as an outline"
     widgets.optional_picker(ui, "Ghost", mode.settings.ghost, options, mode.setter("ghost"), tip)
     if mode.settings.ghost:
-        widgets.wide_button(ui, "Go to where they part", go_to_parting)
+        widgets.wide_button(ui, "Go to where they part", mode.go_to_parting)
 
 
-def span_list(ui: Ui, spans: Sequence[Span], choose: Callable[[int], object]) -> None:
+def breakpoint_switches(ui: Ui, mode: RunMode[Any, Any]) -> None:
+    if not widgets.fold(ui, "Breakpoints"):
+        return
+    stops, faults = mode.playhead.breakpoints, {k.name: k.summary for k in FAULT_KINDS.values()}
+    who = "any body" if stops.any_body else mode.settings.body or "any body"
+    widgets.note(ui, f"Stop playing when this begins for {who}:")
+    common.switch_grid(
+        ui, {**faults, **mode.run.event_kinds}, stops.kinds, lambda kind, _: stops.toggle(kind)
+    )
+    widgets.switch(ui, "Minor faults too", stops.minor_too, partial(setattr, stops, "minor_too"))
+
+
+def span_list(ui: Ui, mode: RunMode[Any, Any]) -> None:
+    spans, choose = mode.run.faults, mode.playhead.go_to_fault
+
     def row(index: int) -> str:
         span = spans[index]
         return f"{span.when}: {span.body}, {span.first.kind}{' (minor)' * (not span.is_serious)}"
@@ -37,18 +50,18 @@ def span_list(ui: Ui, spans: Sequence[Span], choose: Callable[[int], object]) ->
 
 def fault_list(ui: Ui) -> None:
     mode = ui.workspace.scene
-    inquiry, scene = mode.inquiry, mode.run.history.scene
+    inquiry, scene = mode.inquiry, mode.editor.run.history.scene
     inquiry.forget_if_stale()
     if mode.playhead.ticks.playing and scene.has_player:
         return
-    entries = inquiry.faults
-    span_list(ui, entries, inquiry.go_to_fault)
+    entries = mode.run.faults
+    span_list(ui, mode)
     if entries and not ui.unfolded.get("Faults"):
         return
     if entries and scene.cure:
         tip = "The change that this sample's author suggests"
         widgets.wide_button(
-            ui, "Cure", mode.apply_cure, tip, face=f"Cure: {describe_changes(scene.cure)}"
+            ui, "Cure", mode.editor.apply_cure, tip, face=f"Cure: {describe_changes(scene.cure)}"
         )
     if inquiry.chosen and inquiry.cures is None and not scene.move:
         tip = "Try each single change of rule, and nearby starts"
@@ -67,7 +80,7 @@ def fault_list(ui: Ui) -> None:
 
 
 def _apply(ui: Ui, cures: list[Cure], index: int) -> None:
-    ui.workspace.scene.set_rule(cures[index].rule, cures[index].value)
+    ui.workspace.scene.editor.set_rule(cures[index].rule, cures[index].value)
 
 
 def _sweep(ui: Ui, sweep: dict[Vec, bool]) -> None:

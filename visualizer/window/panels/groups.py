@@ -20,7 +20,7 @@ _ICONS = {
 def group_table(ui: Ui) -> None:
     if not widgets.fold(ui, "Who meets whom"):
         return
-    rules, theme = ui.workspace.scene.run.history.scene.rules, ui.theme
+    rules, theme = ui.workspace.scene.editor.run.history.scene.rules, ui.theme
     with in_font(ui.fonts.regular, SMALL_SIZE - 1):
         if imgui.begin_table(
             "Groups", 4, imgui.TableFlags_.sizing_fixed_fit | imgui.TableFlags_.borders_inner_h

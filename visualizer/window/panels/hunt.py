@@ -15,18 +15,20 @@ from visualizer.workspace.modes.scene.mode import SceneMode
 
 def ask_for_a_move(ui: Ui) -> None:
     def use(path: Path) -> None:
-        ui.workspace.use_move(str(path))
+        ui.workspace.hunting.use_move(str(path))
 
     ui.file_request = FileRequest("Run your own move function", ("*.py",), use, usual_folder(ui))
 
 
 def own_move(ui: Ui, mode: SceneMode) -> None:
     """In the place of the rules, when there is one."""
-    if move := mode.run.move:
+    if move := mode.editor.move:
         widgets.fact(
             ui, "Moved by", move.title, f"{move.spec}. It is loaded again when you save it."
         )
-        widgets.wide_button(ui, "Back to our rules", ui.workspace.moving.drop)
+        if mode.unsteadiness:
+            widgets.note(ui, mode.unsteadiness, ui.theme.warning)
+        widgets.wide_button(ui, "Back to our rules", ui.workspace.code.drop_move)
 
 
 def hunt_controls(ui: Ui, mode: SceneMode) -> None:
@@ -40,7 +42,7 @@ def hunt_controls(ui: Ui, mode: SceneMode) -> None:
     )
     widgets.wide_button(ui, "Use my move function", partial(ask_for_a_move, ui), tip)
     tip = f"Try many moves on this level, and show those that go wrong ({command.keys})"
-    is_next = mode.run.move is not None and hunter.result is None
+    is_next = mode.editor.move is not None and hunter.result is None
     widgets.wide_button(ui, "Hunt", partial(command.run, ui), tip, lit=is_next)
     if hunter.result:
         step, tip = hunter.options.max_step or hunter.result.max_step, "Pixels a tick on each axis"
@@ -54,13 +56,13 @@ def find_list(ui: Ui, mode: SceneMode) -> None:
 
     def row(index: int) -> str:
         find, is_fixed = finds[index], hunter.is_fixed and hunter.is_fixed[index]
-        line = f", line {find.fault.line}" if find.fault.line else ""
+        line = f", line {find.fault.cause.line}" if find.fault.cause.line else ""
         state = "FIXED" if is_fixed else count(find.count, "time")
         minor = "" if find.fault.is_serious else " (minor)"
         return f"{index + 1} {find.fault.kind}{minor}{line}: {state}"
 
     current = -1 if hunter.opened is None else hunter.opened
-    widgets.rows(ui, "Find list", len(finds), current, row, ui.workspace.open_find, 8)
+    widgets.rows(ui, "Find list", len(finds), current, row, ui.workspace.hunting.open_find, 8)
     if hunter.is_fixed:
         left = hunter.is_fixed.count(False)
         widgets.note(
@@ -69,7 +71,7 @@ def find_list(ui: Ui, mode: SceneMode) -> None:
     retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
     widgets.button(ui, "Retry all", partial(retry.run, ui), retry.tip, width=half)
     imgui.same_line(spacing=4)
-    back = ui.workspace.back_to_level
+    back = ui.workspace.hunting.back_to_level
     widgets.button(ui, "Back to the map", back, width=half, enabled=hunter.opened is not None)
     if hunter.opened is not None:
         widgets.note(ui, f"The usual cure: {finds[hunter.opened].cure}")

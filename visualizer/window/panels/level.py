@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from visualizer.core.errors import is_warning
+from visualizer.core.errors import WarningNote
 from visualizer.scenes.model.level import Level, LevelOptions
 from visualizer.scenes.model.parts import Use
 from visualizer.window import widgets
@@ -18,8 +18,8 @@ _FACES: dict[str, Use] = {"wall": "walls", "1-way": "one_way", "hurts": "hurts",
 
 def level_choices(ui: Ui) -> None:
     workspace = ui.workspace
-    level = workspace.scene.run.history.scene.level
-    if (path := workspace.scene.document.path) is None or path.suffix.lower() == ".toml":
+    level = workspace.scene.editor.run.history.scene.level
+    if (path := workspace.scene.editor.document.path) is None or path.suffix.lower() == ".toml":
         return
     if len(level.sectors) > 1:
         title, field = ("Level", "name") if level.parts else ("Sector", "sector")
@@ -81,4 +81,4 @@ def _choose(ui: Ui, use: Use) -> None:
 def file_notes(ui: Ui, notes: Sequence[str]) -> None:
     if notes and widgets.fold(ui, "Notes on this file"):
         for note in notes:
-            widgets.note(ui, note, ui.theme.warning if is_warning(note) else None)
+            widgets.note(ui, note, ui.theme.warning if isinstance(note, WarningNote) else None)

@@ -16,12 +16,12 @@ _CONTROL_WIDTH = 90
 
 def rule_switches(ui: Ui) -> None:
     mode = ui.workspace.scene
-    scene = mode.run.history.scene
+    scene = mode.editor.run.history.scene
     if not widgets.fold(ui, "Rules one by one"):
         return
     with in_font(ui.fonts.regular, SMALL_SIZE):
         for name, (summary, allowed) in RULE_SPECS.items():
-            value, apply = getattr(scene.rules, name), partial(mode.set_rule, name)
+            value, apply = getattr(scene.rules, name), partial(mode.editor.set_rule, name)
             width = imgui.get_frame_height() if allowed is None else _CONTROL_WIDTH
             column = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - width
             imgui.align_text_to_frame_padding()
@@ -40,5 +40,5 @@ def rule_switches(ui: Ui) -> None:
             else:
                 widgets.picker(ui, f"#{name}", value, allowed, apply, summary)
     tip = f"Go back to plain {scene.rule_set}"
-    reset = partial(mode.change_scene, overrides={})
+    reset = partial(mode.editor.change_scene, overrides={})
     widgets.wide_button(ui, "Reset rules", reset, tip, enabled=bool(scene.overrides))

@@ -8,15 +8,14 @@ from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
 from visualizer.figures.scene.tick_words import PHASE_TITLES, phases_of
 from visualizer.scenes.authoring.edits import PRESETS
-from visualizer.scenes.debug.events import EVENT_KINDS
 from visualizer.scenes.model.rules import RULE_SETS, describe_changes
-from visualizer.scenes.model.steps import Phase
-from visualizer.scenes.model.tiles import CORNERS, PARTS
+from visualizer.scenes.model.steps import source_of
+from visualizer.solids.shapes import CORNERS, PARTS
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common
 from visualizer.window.panels.body import body_editor
-from visualizer.window.panels.faults import fault_list, ghost_picker
+from visualizer.window.panels.faults import breakpoint_switches, fault_list, ghost_picker
 from visualizer.window.panels.groups import group_table
 from visualizer.window.panels.hunt import find_list, hunt_controls, own_move
 from visualizer.window.panels.level import file_notes, level_choices
@@ -28,28 +27,31 @@ from visualizer.workspace.modes.scene.tools import BRUSHES, TOOLS
 
 
 def settings(ui: Ui, mode: SceneMode) -> None:
-    scene = mode.run.history.scene
+    scene = mode.editor.run.history.scene
     widgets.heading(ui, "Scene")
     summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
-    choose, faces = lambda name: mode.change_scene(rule_set=name), {"article": "article (wiki)"}
+    choose, faces = (
+        lambda name: mode.editor.change_scene(rule_set=name),
+        {"article": "article (wiki)"},
+    )
     if scene.move:
         own_move(ui, mode)
     else:
         widgets.picker(ui, "Rules", scene.rule_set, summaries, choose, faces=faces)
     if scene.overrides:
         widgets.note(ui, f"With {describe_changes(scene.overrides)}")
-    ghost_picker(ui, mode, mode.inquiry.go_to_parting)
+    ghost_picker(ui, mode)
     tip = "Pixels a tick, added each tick to falling bodies, patrols and players"
-    widgets.slider(ui, "Gravity", scene.gravity, Range(0, 1), mode.set_gravity, tip)
+    widgets.slider(ui, "Gravity", scene.gravity, Range(0, 1), mode.editor.set_gravity, tip)
     as_mask = COMMANDS["as mask"]
     tip = f"Probe, bounce on and audit its solids ({as_mask.keys_shown})"
     widgets.wide_button(ui, "Use as a mask", partial(as_mask.run, ui), tip)
     level_choices(ui)
     hunt_controls(ui, mode)
-    file_notes(ui, scene.notes)
+    file_notes(ui, mode.notes())
     _tools(ui)
     body_editor(ui)
-    _breakpoints(ui)
+    breakpoint_switches(ui, mode)
     rule_switches(ui)
     group_table(ui)
     common.overlay_switches(ui)
@@ -57,7 +59,7 @@ def settings(ui: Ui, mode: SceneMode) -> None:
 
 def _tools(ui: Ui) -> None:
     mode = ui.workspace.scene
-    tools, tilemaps = mode.tools, mode.run.history.scene.tilemaps
+    tools, tilemaps = mode.tools, mode.editor.run.history.scene.tilemaps
     widgets.heading(ui, "Edit")
     widgets.segments(ui, tools.tool, TOOLS, partial(setattr, tools, "tool"))
     if tools.tool == "add":
@@ -75,25 +77,17 @@ def _tools(ui: Ui) -> None:
                 str(tools.layer + 1),
             )
             widgets.picker(ui, "Map", layer, names, lambda to: setattr(tools, "layer", int(to) - 1))
-    if tools.tool in TOOLS and (tools.tool != "select" or mode.run.selected is None):
+    if tools.tool in TOOLS and (tools.tool != "select" or mode.editor.selected is None):
         widgets.note(ui, TOOLS[tools.tool])
     common.undo_buttons(ui)
-    tip = "Make this tick the first, to cut a long run down to its fault. Paths begin anew."
+    tip = "Make this tick the first, to cut a long run down to its fault."
     widgets.wide_button(
-        ui, "Start from here", mode.start_from_here, tip, enabled=mode.playhead.tick_number > 1
+        ui,
+        "Start from here",
+        mode.editor.start_from_here,
+        tip,
+        enabled=mode.playhead.tick_number > 1,
     )
-
-
-def _breakpoints(ui: Ui) -> None:
-    run = ui.workspace.scene.run
-    if widgets.fold(ui, "Breakpoints"):
-        who = "any body" if run.selected is None else run.history.scene.bodies[run.selected].name
-        widgets.note(ui, f"Stop playing when this begins for {who}:")
-
-        def toggle(kind: str, on: bool) -> None:
-            run.breakpoints ^= {kind}
-
-        common.switch_grid(ui, EVENT_KINDS, run.breakpoints, toggle)
 
 
 def results(ui: Ui, mode: SceneMode) -> None:
@@ -101,7 +95,7 @@ def results(ui: Ui, mode: SceneMode) -> None:
         into = COMMANDS["into probe"]
         widgets.wide_button(ui, into.title, partial(into.run, ui), into.tip, lit=True)
     find_list(ui, mode)
-    if source := mode.source:
+    if source := source_of(mode.step):
         widgets.heading(ui, "Your code")
         source_view(ui, source, around=4)
         if widgets.fold(ui, "Steps", opened=True):
@@ -111,15 +105,14 @@ def results(ui: Ui, mode: SceneMode) -> None:
     fault_list(ui)
     _phases(ui)
     is_roomy = imgui.get_io().display_size.y >= 760
-    if not (mode.run.move or mode.hunter.finds) and widgets.fold(ui, "Pseudo-code", is_roomy):
+    if not (mode.editor.move or mode.hunter.finds) and widgets.fold(ui, "Pseudo-code", is_roomy):
         common.pseudo_code(ui)
     if widgets.fold(ui, "Steps", opened=True):
         common.step_list(ui)
 
 
 def _inspector(ui: Ui, mode: SceneMode) -> None:
-    run = mode.run
-    tick, index = run.tick, run.selected
+    tick, index = mode.playhead.frame, mode.editor.selected
     if index is None:
         return
     state = tick.after.states[index]
@@ -132,16 +125,16 @@ def _inspector(ui: Ui, mode: SceneMode) -> None:
             widgets.fact(ui, "Coins", f"{number(state.coins)} of {coins}")
     happened = ", ".join(tick.happenings(index)) or "nothing"
     # One line while the scene plays, so that the panel holds still.
-    widgets.fact(ui, "Reports", happened, happened, wrap=not run.ticks.playing)
+    widgets.fact(ui, "Reports", happened, happened, wrap=not mode.playhead.ticks.playing)
     is_filtered, tip = not mode.settings.all_steps, "Skip the other bodies' steps"
     widgets.switch(ui, "Only its steps", is_filtered, lambda on: mode.change(all_steps=not on), tip)
 
 
 def _phases(ui: Ui) -> None:
-    run = ui.workspace.scene.run
+    run = ui.workspace.scene.playhead
     if not widgets.fold(ui, "Phases", opened=True):
         return
-    phases: list[Phase] = phases_of(run.tick.scene)
-    current = phases.index(run.current_step.phase) if run.current_step.phase in phases else -1
+    phases = phases_of(run.frame.scene)
+    current = next((i for i, phase in enumerate(phases) if phase == run.current_step.phase), -1)
     titles, go = [PHASE_TITLES[phase] for phase in phases], lambda i: run.go_to_phase(phases[i])
     widgets.rows(ui, "Phase list", len(phases), current, titles.__getitem__, go, len(phases))

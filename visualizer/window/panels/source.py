@@ -4,7 +4,7 @@ import textwrap
 
 from imgui_bundle import imgui, imgui_ctx
 
-from visualizer.usercode.source import SourceLine
+from visualizer.guests.source import SourceLine
 from visualizer.window import widgets
 from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui

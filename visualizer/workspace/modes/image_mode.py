@@ -48,6 +48,10 @@ class ImageMode(Mode[S]):
         assert isinstance(file.source, OpenImage)
         self.session.opened_image = file.source
 
+    def notes(self) -> list[str]:
+        image = self.session.image
+        return [*image.mask.notes, *filter(None, [image.warning])]
+
     def bounds(self) -> Box:
         return self.session.image.mask.bounds
 

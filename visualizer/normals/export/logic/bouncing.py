@@ -104,13 +104,20 @@ def push_out(is_solid: IsSolid, ball: Ball, radius: float, contact: Contact) -> 
     return rebound(is_solid, free, wall.distance, Touch(0, wall.nx, wall.ny))
 
 
+def has_jumped(is_solid: IsSolid, ball: Ball, radius: float) -> bool:
+    """Whether a move is long enough to clear a thin wall, and has met one on its way."""
+    is_long = hypot(ball.dx, ball.dy) > 2 * radius
+    is_open = is_long and has_room(is_solid, ball.x, ball.y, radius - ROUNDING)
+    return is_open and first_touch(is_solid, ball, radius, 1.0) is not None
+
+
 def bounce(
     is_solid: IsSolid, x: float, y: float, radius: float, dx: float, dy: float
 ) -> tuple[float, float, float, float] | None:
     """Call after a move of (dx, dy). The new x, y, dx, dy, or nothing if the ball is clear."""
-    if nearest(is_solid, x, y, radius) is None:
-        return None
     ball = Ball(x - dx, y - dy, dx, dy)
+    if nearest(is_solid, x, y, radius) is None and not has_jumped(is_solid, ball, radius):
+        return None
     # Making the move again finds the true contact, on the side that the ball came from.
     if has_room(is_solid, ball.x, ball.y, radius - ROUNDING):
         ball = fly(is_solid, ball, radius)

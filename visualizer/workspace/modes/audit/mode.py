@@ -8,6 +8,7 @@ from visualizer.audit.reference import Reference, reference_of
 from visualizer.audit.tuning import Trial, Tuning, try_settings
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress
+from visualizer.core.settings import revised
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.shapes import Shape
@@ -15,11 +16,10 @@ from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.audit import SPOT_MARGIN_PX, audit_shapes
 from visualizer.figures.mask.tuning import TuneCharts
-from visualizer.formats.settings import revised
 from visualizer.masks.mask import Mask
 from visualizer.workspace.modes.audit.settings import AuditSettings
 from visualizer.workspace.modes.image_mode import ImageMode
-from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.session import Finding, Session
 from visualizer.workspace.view import Moment
 

@@ -22,9 +22,9 @@ from visualizer.motion.ball import Ball, BallTick, Bounce
 from visualizer.motion.flight import fly, impact_of, is_gone, spray
 from visualizer.normals.probing import Probe
 from visualizer.workspace.modes.ball.settings import BallSettings
-from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.modes.path_mode import PathMode
 from visualizer.workspace.modes.path_run import LazyRun, PathRun, up_to
+from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.session import Session
 from visualizer.workspace.view import Moment
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.limits import Range
-from visualizer.formats.settings import a_number, a_vector, a_whole, a_word, built, setting
+from visualizer.core.settings import a_number, a_vector, a_whole, a_word, built, setting
 from visualizer.motion.ball import MOTIONS, Ball
 
 

@@ -24,7 +24,7 @@ from visualizer.figures.mask.reflection import REFLECTION_OVERLAYS
 from visualizer.masks.outline import nearest_outline_point
 from visualizer.normals.probing import Probe, run_probe, tilted_start
 from visualizer.workspace.modes.image_mode import ImageMode
-from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.probe.settings import ProbeSettings
 from visualizer.workspace.session import Finding, Session
 

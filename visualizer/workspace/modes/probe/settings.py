@@ -5,8 +5,8 @@ from typing import Literal
 
 from visualizer.core import limits
 from visualizer.core.geometry import Vec
-from visualizer.formats.settings import a_flag, a_vector, setting
-from visualizer.formats.tables import Table
+from visualizer.core.settings import a_flag, a_vector, setting
+from visualizer.core.tables import Table
 
 
 def _a_previous(table: Table, name: str) -> float | str | None:

@@ -1,1 +1,1 @@
-"""Scene mode: the collision pipeline as a debugger."""
+"""The Scene tab: the collision pipeline as a debugger, with all that edits a scene."""

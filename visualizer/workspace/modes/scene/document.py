@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from visualizer.core.reads import stamp_of
 from visualizer.core.samples import is_sample
-from visualizer.formats.scene_writer import save_scene
+from visualizer.core.saving import save_document
+from visualizer.formats.scene_writer import check_scene_name, scene_text
 from visualizer.scenes.model.scene import Scene
 
 _MOST_UNDOS = 500
@@ -16,7 +16,6 @@ class SceneDocument:
         self.scene = scene
         self._saved: Scene | None = scene
         self.path = path
-        self._stamp = path and stamp_of(path)
         self._undo: list[Scene] = []
         self._redo: list[Scene] = []
         self._gesture: object = None
@@ -34,8 +33,7 @@ class SceneDocument:
         )
 
     def mark_unsaved(self) -> None:
-        """Its file may have changed since this was read from it, so a save will keep a copy."""
-        self._saved = self._stamp = None
+        self._saved = None
 
     def change(self, scene: Scene, gesture: object = None) -> None:
         """Changes in a row with the same `gesture`, as in one drag, are undone together."""
@@ -61,11 +59,12 @@ class SceneDocument:
         self._shift(self._redo, self._undo)
 
     def save(self, path: Path) -> Path | None:
-        """A file with comments or another program's changes is first copied; returns the copy."""
-        backup = save_scene(self.scene, path, path == self.path and stamp_of(path) != self._stamp)
+        """Returns the copy of a file that held something that this would lose, such as comments."""
+        check_scene_name(path)
+        known = scene_text(self._saved, path.parent) if self._saved and path == self.path else ""
+        copy = save_document(path, scene_text(self.scene, path.parent).encode(), known.encode())
         self.path, self._saved, self._gesture = path, self.scene, None
-        self._stamp = stamp_of(path)
-        return backup
+        return copy
 
     def _shift(self, source: list[Scene], target: list[Scene]) -> None:
         if source:

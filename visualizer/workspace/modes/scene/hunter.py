@@ -11,16 +11,17 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.theme import Theme
 from visualizer.figures.scene.hunt_map import hunt_shapes
-from visualizer.scenes.hunt.finds import Find
-from visualizer.scenes.hunt.hunting import Hunt, HuntOptions, hunt, still_fails
-from visualizer.scenes.model.scene import Scene
-from visualizer.workspace.modes.mode import Pointer
+from visualizer.hunt.finds import Find
+from visualizer.hunt.hunting import Hunt, HuntOptions, hunt, still_fails
+from visualizer.runs.run import Event
+from visualizer.workspace.modes.pointing import Pointer
+from visualizer.workspace.modes.scene.editor import SceneEditor
 from visualizer.workspace.session import Session
 
 
 class Hunter:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, editor: SceneEditor) -> None:
+        self._session, self._editor = session, editor
         self.options = HuntOptions()
         self.forget()
 
@@ -44,7 +45,8 @@ class Hunter:
     def set_max_step(self, pixels: float) -> None:
         self.options = replace(self.options, max_step=limits.HUNT_STEP.check("the step", pixels))
 
-    def start(self, level: Scene, moves: int | None = None) -> None:
+    def start(self, moves: int | None = None) -> None:
+        level = self._editor.level
         self.forget()
         # A list of its own, so that a hunt that was cancelled reports to nobody.
         latest, options = self._latest, replace(self.options, moves=moves or self.options.moves)
@@ -57,8 +59,8 @@ class Hunter:
 
         self._session.jobs.start("hunt", "Hunting", work, report)
 
-    def retry(self, level: Scene) -> None:
-        finds = self.finds
+    def retry(self) -> None:
+        finds, level = self.finds, self._editor.level
         if not finds:
             raise InputError("There is nothing to retry until a hunt (H) has found something.")
 
@@ -70,9 +72,23 @@ class Hunter:
             )
 
         def work(_: Progress) -> list[bool]:
-            return [not still_fails(find, level) for find in finds]
+            # Only another hunt can clear a find that would not repeat in the first place.
+            return [find.repeats is not False and not still_fails(find, level) for find in finds]
 
         self._session.jobs.start("retry", "Retrying the finds", work, done)
+
+    def open(self, index: int) -> None:
+        """At the step that decides it."""
+        find, playhead, self.opened = self.finds[index], self._editor.playhead, index
+        self._editor.open_find(find.scene)
+        self._editor.select(0)
+        playhead.seek_tick(find.tick)
+        if any(fault.kind == find.fault.kind for fault in playhead.frame.faults()):
+            playhead.go_to_event(Event(find.tick, find.fault.kind, find.fault.body))
+
+    def back_to_level(self) -> None:
+        self.opened = None
+        self._editor.back_to_level()
 
     def find_under(self, pointer: Pointer) -> int | None:
         if self.opened is not None:

@@ -1,7 +1,7 @@
 """What the pointer does to a scene: selecting, moving, resizing, aiming, adding and painting."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,13 +9,14 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import pair
 from visualizer.figures.draw.shapes import Label, Line, Marker, Shape, outline
 from visualizer.figures.draw.theme import Theme
-from visualizer.figures.scene.tick import boxes_after
+from visualizer.figures.scene.tick import body_at
 from visualizer.scenes.authoring import edits
 from visualizer.scenes.model.scene import Body, Scene
 from visualizer.scenes.model.steps import BodyStep
-from visualizer.scenes.model.tiles import SOLID, Tile, Tilemap
-from visualizer.workspace.modes.mode import Pointer
-from visualizer.workspace.modes.scene.run import SceneRun
+from visualizer.scenes.model.tiles import Tilemap
+from visualizer.solids.shapes import SOLID, Tile
+from visualizer.workspace.modes.pointing import Pointer
+from visualizer.workspace.modes.scene.editor import SceneEditor
 
 TOOLS = {
     "select": "Click a body to inspect it. Drag it, its corner or its arrow to change its start.",
@@ -48,8 +49,8 @@ class _Drag:
 
 
 class SceneTools:
-    def __init__(self, run: SceneRun, edit: Callable[[Scene, object], None]) -> None:
-        self._run, self._edit = run, edit
+    def __init__(self, editor: SceneEditor) -> None:
+        self._editor, self._playhead, self._edit = editor, editor.playhead, editor.edit
         self.tool = "select"
         self.brush, self.preset = "solid", "box"
         self.slope = BRUSHES["slope"]
@@ -62,7 +63,7 @@ class SceneTools:
 
     def handle_shapes(self, theme: Theme) -> Iterator[Shape]:
         if handles := self._handles():
-            body = self._scene.bodies[self._run.selected or 0]
+            body = self._scene.bodies[self._editor.selected or 0]
             yield outline(body.box, theme.accent.faded(0.7), 1, dash=3)
             if "size" in handles:
                 yield Marker(handles["size"], "square", theme.accent, 5)
@@ -77,38 +78,29 @@ class SceneTools:
     def handle_under(self, pointer: Pointer) -> str | None:
         return next((name for name, at in self._handles().items() if pointer.is_on(at)), None)
 
-    def body_at(self, point: Vec) -> int | None:
-        """The smallest body there, so that one inside another can be reached."""
-        run = self._run
-        boxes = boxes_after(run.tick, run.step_index)
-        found = [
-            i
-            for i, box in enumerate(boxes)
-            if box.contains(point) and not run.tick.before.states[i].gone
-        ]
-        return min(found, key=lambda i: boxes[i].width * boxes[i].height, default=None)
-
     def press(self, pointer: Pointer) -> None:
-        run, self._gesture = self._run, object()
+        playhead, self._gesture = self._playhead, object()
         if self.tool == "paint":
             self._drag = _Drag("paint", pointer.at)
             self.drag(pointer)
         elif self.tool == "add":
             corner = _snapped(pointer.at, pointer)
             self._edit(edits.add_body(self._scene, corner, self.preset), self._gesture)
-            run.seek_tick(1)
-            run.go_to_phase("start")
-            run.select(len(self._scene.bodies) - 1)
+            playhead.seek_tick(1)
+            playhead.go_to_phase("start")
+            self._editor.select(len(self._scene.bodies) - 1)
             self._drag, self.tool = _Drag("span", corner, self._scene.bodies[-1]), "select"
         else:
             part = self.handle_under(pointer)
             if part is None:
-                run.select(self.body_at(pointer.at))
-            if run.selected is not None:
-                self._drag = _Drag(part or "body", pointer.at, self._scene.bodies[run.selected])
+                self._editor.select(body_at(playhead.frame, playhead.step_index, pointer.at))
+            if self._editor.selected is not None:
+                self._drag = _Drag(
+                    part or "body", pointer.at, self._scene.bodies[self._editor.selected]
+                )
 
     def drag(self, pointer: Pointer) -> None:
-        drag, index = self._drag, self._run.selected
+        drag, index = self._drag, self._editor.selected
         if drag and drag.part == "paint":
             self._paint_line(drag, pointer)
         elif drag and drag.body and index is not None and index < len(self._scene.bodies):
@@ -138,39 +130,42 @@ class SceneTools:
 
     @property
     def _scene(self) -> Scene:
-        return self._run.recorded_scene
+        return self._editor.scene
 
     def _handles(self) -> dict[str, Vec]:
         """But for a path's, they belong to a body's start, and show only while it is there."""
-        run = self._run
+        playhead = self._playhead
         if (
-            run.selected is None
+            self._editor.selected is None
             or self.tool != "select"
-            or run.ticks.playing
-            or isinstance(run.current_step, BodyStep)
+            or playhead.ticks.playing
+            or isinstance(playhead.current_step, BodyStep)
         ):
             return {}
-        body = run.history.scene.bodies[run.selected]
+        body = self._scene.bodies[self._editor.selected]
         points = enumerate(body.route.points if body.route else ())
         stops = {f"stop {index}": point + body.box.size * 0.5 for index, point in points}
-        if run.tick.before.states[run.selected].box != body.box:
+        if playhead.frame.before.states[self._editor.selected].box != body.box:
             return stops
         aim = {} if body.route else {"velocity": body.box.corners[1] + body.velocity * _ARROW_TICKS}
         return {"size": body.box.end} | aim | stops
 
     def _dragged_box(self, drag: _Drag, body: Body, by: Vec) -> Box:
-        run = self._run
+        playhead = self._playhead
         if drag.part == "span":
             box = Box.enclosing((drag.origin, drag.origin + by))
         elif drag.part == "size":
             box = Box(*body.box.origin, *body.box.size + by)
         else:
-            shown = run.tick.before.states[run.selected or 0].box
-            if run.tick.tick > 1 and shown != run.history.scene.bodies[run.selected or 0].box:
+            shown = playhead.frame.before.states[self._editor.selected or 0].box
+            if (
+                playhead.frame.tick > 1
+                and shown != self._scene.bodies[self._editor.selected or 0].box
+            ):
                 # It has travelled since the start. Where it is dropped becomes its new start.
                 drag.body = body = replace(body, box=shown)
-                run.seek_tick(1)
-                run.go_to_phase("start")
+                playhead.seek_tick(1)
+                playhead.go_to_phase("start")
             box = body.box.moved(by)
         return Box(
             round(box.left, 3), round(box.top, 3), *(max(1, round(side, 3)) for side in box.size)
@@ -186,7 +181,7 @@ class SceneTools:
         for piece in range(1, pieces + 1):
             tilemap = scene.tilemaps[self.layer] if scene.tilemaps else Tilemap((), {})
             at = drag.origin.towards(pointer.at, piece / pieces)
-            offset = tilemap.offset_at(self._run.tick.tick - (self._run.step_index == 0))
+            offset = tilemap.offset_at(self._playhead.frame.tick - (self._playhead.step_index == 0))
             scene = edits.paint(scene, self.layer, *tilemap.cell_at(at, offset), tile)
         drag.origin = pointer.at
         if scene is not before:

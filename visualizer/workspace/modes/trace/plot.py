@@ -1,19 +1,19 @@
 """One logged value over the ticks round the playhead."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from visualizer.formats.traces.lines import Line
 from visualizer.formats.traces.trace import Trace
+from visualizer.runs.logged.lines import Line, state_in
 
 SPAN = 240
 
 
-def values_in(lines: Sequence[Line], states: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def values_in(lines: Sequence[Line]) -> dict[str, Any]:
     """All that can be plotted, as it stands after these lines."""
     values: dict[str, Any] = {}
-    for line, state in zip(lines, states, strict=False):
+    for line in lines:
         places = {name: box[:2] for name, box in line.boxes.items()}
         pairs = places | line.points | {name: vector[2:] for name, vector in line.vectors.items()}
         values |= {
@@ -21,16 +21,16 @@ def values_in(lines: Sequence[Line], states: Sequence[Mapping[str, Any]]) -> dic
             for name, at in pairs.items()
             for axis, v in zip("xy", at, strict=True)
         }
-        values |= state
-    return values
+    return values | state_in(lines)
 
 
 @lru_cache(maxsize=2)
-def series_of(trace: Trace, key: str, indices: range) -> list[Any]:
-    return [values_in(trace.lines_of(i), trace.states_of(i)).get(key) for i in indices]
+def series_of(trace: Trace, key: str, ticks: tuple[int, ...]) -> list[Any]:
+    return [values_in(trace.frame(tick).steps).get(key) for tick in ticks]
 
 
-def indices_round(trace: Trace, index: int) -> range:
+def ticks_round(trace: Trace, tick: int) -> tuple[int, ...]:
     """It moves by jumps, so that playing does not read it all again in every frame."""
+    index = trace.index_of(tick)
     first = max(0, min((index // (SPAN // 2)) * (SPAN // 2) - SPAN // 4, len(trace.ticks) - SPAN))
-    return range(first, min(first + SPAN, len(trace.ticks)))
+    return tuple(trace.ticks[first : first + SPAN])

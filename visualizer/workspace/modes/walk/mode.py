@@ -17,9 +17,9 @@ from visualizer.figures.mask.walker import walk_charts, walker_shapes
 from visualizer.motion.walk_tick import WalkTick
 from visualizer.motion.walker import follow
 from visualizer.normals.probing import Probe, SearchSettings
-from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.modes.path_mode import PathMode
 from visualizer.workspace.modes.path_run import LazyRun, PathRun
+from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.walk.settings import WalkSettings
 from visualizer.workspace.session import Session
 

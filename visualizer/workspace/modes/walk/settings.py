@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from visualizer.core import limits
 from visualizer.core.geometry import Vec
-from visualizer.formats.settings import a_flag, a_number, a_vector, a_whole, a_word, setting
+from visualizer.core.settings import a_flag, a_number, a_vector, a_whole, a_word, setting
 from visualizer.normals.methods import METHODS
 
 

@@ -1,0 +1,1 @@
+"""The user's code, in a child process that can be killed. An agent for each language runs it."""

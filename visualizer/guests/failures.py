@@ -1,0 +1,48 @@
+"""How a call of the user's function went wrong."""
+
+from msgspec import Struct
+
+from visualizer.core import limits
+from visualizer.core.phrases import Phrase, phrase
+from visualizer.core.text import pair
+from visualizer.guests.protocol import Mishap, Reply
+from visualizer.guests.source import SourceLine
+
+
+class Failure(Struct, frozen=True):
+    kind: str
+    """A mishap's, or "answered" for a result that we cannot use."""
+    words: Phrase
+    """To follow the function's name."""
+    source: SourceLine | None = None
+    error: str = ""
+
+    @property
+    def is_fatal(self) -> bool:
+        """Whether it cost the process, so that another try would be slow."""
+        return self.kind in ("hung", "died")
+
+    def __str__(self) -> str:
+        return str(self.words)
+
+
+_TEMPLATES = {
+    "raised": "raised {error}{at}: {message}",
+    "exited": "called sys.exit{at}",
+    "hung": "was stopped after {seconds} seconds{at}",
+    "died": "ended the process that it was running in",
+    "greedy": "was stopped after {message} tests",
+}
+
+
+def failure_of(mishap: Mishap, source: SourceLine | None, own_file: str) -> Failure:
+    at = f" at line {source.number}" if source else ""
+    at += f" of {source.file}" if source and source.file != own_file else ""
+    facts = {"error": mishap.error, "message": mishap.message, "seconds": limits.CALL_SECONDS}
+    words = phrase(_TEMPLATES.get(mishap.kind, "could not be loaded again"), at=at, **facts)
+    return Failure(mishap.kind, words, source, mishap.error)
+
+
+def bad_answer(reply: Reply, wanted: str, source: SourceLine | None) -> Failure:
+    shown = reply.shown or pair(reply.value)
+    return Failure("answered", phrase("returned {shown}, " + wanted, shown=shown), source)

@@ -1,0 +1,94 @@
+"""What we and an agent say to each other, as JSON in UTF-8, over its standard input and output.
+
+We write a list of requests on one line. The agent writes one `Reply` on a line for each, in order.
+It sends what the user's code prints to standard error, and ends when its input does.
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from visualizer.core.geometry import Box, Vec
+
+
+class Request(Struct, tag_field="do", kw_only=True):
+    seconds: float
+    """After this long the agent should reply that it hung, and where. Soon after, it is killed."""
+
+
+class Load(Request, tag="load"):
+    """Always the first. The reply has `files`."""
+
+    file: str
+    source: str
+    name: str
+    takes: tuple[str, ...]
+
+
+class CallMove(Request, tag="move"):
+    """Call move(box, step, solids). If it is watched, the reply has each of its `lines`."""
+
+    box: Box
+    step: Vec
+    solids: list[Box]
+    shapes: list[tuple[int, str | None, list[Vec] | None]]
+    """For each solid that is not a plain block: its index, its one-way face and its corners."""
+    is_watched: bool
+
+
+class CallNormal(Request, tag="normal"):
+    """Call surface_normal(is_solid, x, y, previous). If it is watched, each read has a line."""
+
+    point: Vec
+    previous: float
+    is_watched: bool
+
+
+class Patch(Struct):
+    """A square of the mask, which we write on a line of its own when a reply `wants` a pixel."""
+
+    left: int
+    top: int
+    side: int
+    pixels: str
+    """Row by row, with 1 for solid and 0 for free."""
+
+
+class ReachedLine(Struct):
+    """A line of the user's, just before it runs."""
+
+    file: str
+    number: int
+    function: str = ""
+    variables: dict[str, str] = {}
+    """Each value in brief."""
+    numbers: dict[str, tuple[float, ...]] = {}
+    """Of the variables that hold a number, a pair or a rectangle."""
+    call: int = 0
+    """Tells one call of a function from another."""
+
+
+class Mishap(Struct):
+    kind: Literal["raised", "exited", "hung", "died", "greedy", "missing", "signature", "async"]
+    error: str = ""
+    """The exception's type."""
+    message: str = ""
+    at: ReachedLine | None = None
+    names: list[str] = []
+    """The functions that there are, when the one asked for is missing."""
+
+
+class Reply(Struct):
+    value: Any = None
+    """What the function returned, as far as JSON can hold it."""
+    shown: str = ""
+    """The same as its language would print it, unless it is a plain pair of numbers."""
+    failure: Mishap | None = None
+    lines: list[ReachedLine | None] = []
+    last: ReachedLine | None = None
+    """Where a watched call returned."""
+    reads: list[tuple[int, int]] = []
+    files: list[str] = []
+    """Those of the user's own that were imported."""
+    wants: tuple[int, int] | None = None
+    """If this is given, the call has not ended: it waits for a `Patch` with this pixel in it."""

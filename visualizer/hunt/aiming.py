@@ -1,0 +1,89 @@
+"""Choosing starts and steps. Bugs live at boundaries, so those come far more often than by luck."""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.hunt.reach import Reach
+from visualizer.hunt.trial import Stage, Trial, is_legal
+from visualizer.solids.clearance import can_get, forbidden_by
+from visualizer.solids.solid import Solid
+
+RUN_TICKS = 12
+_TRIALS_AT_A_SITE = 24
+_ATTEMPTS = 8
+_OFFSETS = (0, 0, 0, 0, 0.01, 0.25, 0.5, 0.75, 1, 1, 2, 3, 5)
+_SMALL_STEPS = (0.25, 0.5, 1, 1.5, 2, 3, 4)
+_SHARE_OF_RUNS = 0.08
+
+
+class Aim(NamedTuple):
+    size: Vec
+    max_step: float
+    is_whole: bool
+    """For code that keeps whole pixels, and so could never be at a start between them."""
+
+
+def trials(
+    chance: Random, stage: Stage, reach: Reach, sites: NDArray[np.float64], aim: Aim
+) -> Iterator[Trial]:
+    """A few at one site."""
+    site = Box(*Vec(*sites[chance.randrange(len(sites))].tolist()), *aim.size)
+    play = max(aim.size) / 2 + aim.max_step / 2
+    # Runs are slow, and so go about as far as one long step.
+    solids = stage.solids_in(site.grown(play + max(aim.max_step, 2 * RUN_TICKS) + max(aim.size)))
+    near = [solid.box for solid in solids if solid.box.touches(site.grown(play))]
+    for _ in range(_TRIALS_AT_A_SITE if near else 0):
+        for _ in range(_ATTEMPTS):
+            target = chance.choice(near)
+            corner = Vec(*(_coordinate(chance, axis, site, target, play, aim) for axis in (0, 1)))
+            box = Box(*corner, *aim.size)
+            if is_legal(box, solids) and can_reach(box, solids, reach):
+                is_run = chance.random() < _SHARE_OF_RUNS
+                fastest = min(2, aim.max_step) if is_run else aim.max_step
+                step = Vec(*(_speed(chance, axis, box, target, fastest) for axis in (0, 1)))
+                yield Trial(box, step, solids, RUN_TICKS if is_run else 1)
+                break
+
+
+def can_reach(box: Box, solids: Iterable[Solid], reach: Reach) -> bool:
+    for place in reach.places_near(box.origin):
+        between = box.union(Box(*place, *box.size))
+        walls = [
+            forbidden_by(solid, box.size)
+            for solid in solids
+            if solid.box.overlap(between) and not solid.one_way
+        ]
+        if can_get(place, box.origin, walls):
+            return True
+    return False
+
+
+def _coordinate(chance: Random, axis: int, site: Box, target: Box, play: float, aim: Aim) -> float:
+    """With an edge of the body at, or a hair from, one of the solid's; or anywhere near."""
+    low, high, size = target[axis], target[axis] + target[axis + 2], site[axis + 2]
+    lined_up = [at for at in (low - size, high, low, high - size) if abs(at - site[axis]) <= play]
+    if lined_up and chance.random() < 0.7:
+        at = chance.choice(lined_up) + chance.choice(_OFFSETS) * chance.choice((-1, 1))
+    else:
+        at = round(site[axis] + chance.uniform(-play, play), chance.choice((0, 2)))
+    return float(round(at)) if aim.is_whole else at
+
+
+def _speed(chance: Random, axis: int, box: Box, target: Box, fastest: float) -> float:
+    """Mostly towards the solid: at top speed, slowly, just far enough to touch, or not at all."""
+    gaps = target[axis] - box[axis] - box[axis + 2], box[axis] - target[axis] - target[axis + 2]
+    towards = 1 if gaps[0] >= gaps[1] else -1
+    speeds = (
+        fastest,
+        chance.choice(_SMALL_STEPS),
+        round(chance.uniform(0, fastest), 2),
+        max(*gaps, 0),
+        0,
+    )
+    (speed,) = chance.choices(speeds, (3, 3, 3, 1, 1.5))
+    return min(speed, fastest) * (towards if chance.random() < 0.75 else -towards) + 0.0

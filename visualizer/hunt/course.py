@@ -1,0 +1,89 @@
+"""The built-in course: each of the places where collision code goes wrong, sized to the body."""
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.scenes.model.scene import Body, Scene
+from visualizer.scenes.model.tiles import Tilemap
+from visualizer.solids.shapes import SOLID, Tile
+
+USUAL_BODY = Vec(24, 30)
+EXTRAS = {
+    "slopes": "Add slopes to the course",
+    "one-way": "Add one-way platforms to the course",
+    "moving": "Add moving solids to the course",
+}
+_ROOM = (
+    "######################",
+    "#.........#..........#",
+    "#.........#..........#",
+    "#..#.................#",
+    "#...#.........####...#",
+    "#.......#............#",
+    "#......##............#",
+    "#.....###.....##..#..#",
+    "######################",
+)
+_SLOPES = ("", "..u.......v", "", "", "", "", ".....ab", "..cd####b.a", "")
+_LEGEND = {
+    "#": SOLID,
+    "-": Tile(True, one_way="top"),
+    "a": Tile(True, "bottom-right"),
+    "b": Tile(True, "bottom-left"),
+    "c": Tile(True, "bottom-right", "lower"),
+    "d": Tile(True, "bottom-right", "upper"),
+    "u": Tile(True, "top-right"),
+    "v": Tile(True, "top-left"),
+}
+_TILES = {"slopes": _SLOPES, "one-way": ("", "", "", "..---", "", "......-..--#", "", "", "")}
+_BAY_WIDTH = 14
+
+
+def course(body: Vec = USUAL_BODY, extras: Collection[str] = ()) -> Scene:
+    """Plain rectangles only, unless `extras` ask for more. Each extra has a bay of its own."""
+    cell = float(2 ** math.ceil(math.log2(max(*body, 1))))
+    bays = ["shelves", *(name for name in EXTRAS if name in extras)]
+    rows, solids = [row[:-1] for row in _ROOM], list[Body]()
+    for bay in bays:
+        left = len(rows[0]) * cell
+        inner = (row.ljust(_BAY_WIDTH, ".") for row in _TILES.get(bay, ("",) * len(rows))[1:-1])
+        drawn = ["#" * _BAY_WIDTH, *inner, "#" * _BAY_WIDTH]
+        rows = [row + more for row, more in zip(rows, drawn, strict=True)]
+        made = {"shelves": _shelves, "moving": _movers}.get(bay)
+        solids += (
+            [replace(b, box=b.box.moved(Vec(left, 0))) for b in made(cell, body)] if made else []
+        )
+    tilemap = Tilemap(tuple(f"{row}#" for row in rows), _LEGEND, Vec(cell, cell))
+    start = Box(cell + 1, 8 * cell - body.y - 1, *body)
+    bodies = (Body("hero", start, behaviour="player"), *solids)
+    return Scene(bodies, (tilemap,), about="The course. Press Space to play it, or H to hunt.")
+
+
+def _shelves(cell: float, body: Vec) -> list[Body]:
+    """Thin solids, gaps of just the body's size, and faces that are nearly in line."""
+    thin, floor = max(1, cell / 8), 8 * cell
+    boxes = {
+        "shelf": Box(0, 3 * cell, 2 * cell, thin),
+        "post": Box(cell, floor - 2 * cell, thin, 2 * cell),
+        "pillar": Box(4 * cell, 3 * cell, cell, 2 * cell),
+        "twin pillar": Box(5 * cell + body.x, 3 * cell, cell, 2 * cell),
+        "tunnel roof": Box(8 * cell, floor - body.y - cell, 2 * cell, cell),
+        "low step": Box(11.5 * cell, floor - cell / 4, cell, cell / 4),
+        "high step": Box(12.5 * cell, floor - cell / 2, cell, cell / 2),
+        "high ledge": Box(9 * cell, 3 * cell, cell, cell / 2),
+        "low ledge": Box(10 * cell, 3.25 * cell, cell, cell / 2),
+        "far wall": Box(12.25 * cell, 3 * cell, cell / 4, cell),
+        "near wall": Box(12 * cell, 4 * cell, cell, cell / 2),
+    }
+    return [Body(name, box, "static") for name, box in boxes.items()]
+
+
+def _movers(cell: float, body: Vec) -> list[Body]:
+    pace = cell / 16
+    return [
+        Body("lift", Box(cell, 5.5 * cell, 2 * cell, cell / 4), "static", Vec(0, -pace)),
+        Body("sinking lift", Box(5 * cell, 3 * cell, 2 * cell, cell / 4), "static", Vec(0, pace)),
+        Body("ram", Box(9 * cell, 4 * cell, cell, cell), "static", Vec(pace, 0)),
+    ]

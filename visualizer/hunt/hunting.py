@@ -1,0 +1,193 @@
+"""A whole hunt: search, shrink, and group by cause."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Vec
+from visualizer.core.progress import Progress, unwatched
+from visualizer.core.text import count, number, pair
+from visualizer.hunt.course import USUAL_BODY
+from visualizer.hunt.finds import Find, Sighting, Symptom, find_of, grouped
+from visualizer.hunt.pool import WORKERS, Pool
+from visualizer.hunt.reach import Reach
+from visualizer.hunt.trial import WALK_TICKS, Stage
+from visualizer.hunt.worker import Batch, Brief
+from visualizer.scenes.model.level import Level
+from visualizer.scenes.model.scene import GROUPS, Scene
+from visualizer.scenes.model.world import first_world
+from visualizer.scenes.running import ticks_from
+
+USUAL_MAX_STEP = 16.0
+USUAL_MOVES = 50_000
+_MOVES_IN_A_BATCH = 900
+_MOST_SYMPTOMS = 40
+_SEARCH_SHARE = 0.9
+_SECONDS_TO_SHRINK, _SECONDS_TO_SHRINK_IN_HASTE = 8.0, 0.5
+_STOPS = {
+    "hung": "the function hung or ended its process, and each further time would be as slow to see",
+    "slow": "the function is too slow to try them all; another seed tries other moves",
+    "interrupted": "it was interrupted",
+}
+
+
+@dataclass(frozen=True)
+class HuntOptions:
+    body: Vec | None = None
+    """None for the size of the level's player."""
+    max_step: float | None = None
+    """None for 16, or for less with a body so small that this would step over it."""
+    seed: int = 0
+    moves: int = USUAL_MOVES
+
+
+@dataclass(frozen=True)
+class Hunt:
+    title: str
+    size: Vec
+    max_step: float
+    solids: int
+    asked: int
+    moves: int = 0
+    is_finished: bool = False
+    stop: str | None = None
+    """Why it ended before it had tried the moves that were asked for."""
+    is_unsteady: bool = False
+    """Whether the function gave two answers to one move."""
+    finds: Sequence[Find] = ()
+    sightings: Mapping[Symptom, Sighting] = field(default_factory=dict)
+    """What it has seen, until that is made into finds."""
+
+    @property
+    def spots(self) -> list[tuple[Vec, bool]]:
+        """Where faults have shown, and whether each was serious."""
+        return [(at, s.is_serious) for s, seen in self.sightings.items() for at in seen.spots]
+
+    @property
+    def serious(self) -> int:
+        return sum(find.fault.is_serious for find in self.finds)
+
+    @property
+    def has_met_a_solid(self) -> bool:
+        """The walk that shows bias is made in empty space."""
+        return self.moves > WALK_TICKS or (self.moves > 0 and self.stop is not None)
+
+    @property
+    def summary(self) -> str:
+        tried = (
+            f"Tried {count(self.moves, 'move')} of a {number(self.size.x)}x{number(self.size.y)} "
+            f"body under {self.title}, among {count(self.solids, 'solid')}, at up to "
+            f"{number(self.max_step)} px a tick on each axis"
+        )
+        if not self.is_finished:
+            return f"{tried}, so far."
+        if self.serious:
+            minor = len(self.finds) - self.serious
+            tried += (
+                f": {count(self.serious, 'serious fault')}{f' and {minor} minor' * bool(minor)}."
+            )
+        elif self.has_met_a_solid:
+            tried += ", and found no serious fault. Other moves may still fail."
+        else:
+            tried += ". None was near a solid, so there is no verdict."
+        if self.stop:
+            tried += (
+                f" It stopped early, short of {count(self.asked, 'move')}: {_STOPS[self.stop]}."
+            )
+        return tried
+
+    def plus(self, batch: Batch) -> "Hunt":
+        sightings = dict(self.sightings)
+        for symptom, seen in batch.sightings.items():
+            sightings[symptom] = sightings[symptom].plus(seen) if symptom in sightings else seen
+        is_unsteady, moves = self.is_unsteady or batch.is_unsteady, self.moves + batch.moves
+        return replace(
+            self,
+            moves=moves,
+            sightings=sightings,
+            stop=self.stop or batch.stop,
+            is_unsteady=is_unsteady,
+        )
+
+
+def hunt(
+    level: Scene,
+    options: HuntOptions,
+    progress: Progress = unwatched,
+    report: Callable[[Hunt], object] = lambda _: None,
+) -> Hunt:
+    """`report` hears how it stands after each batch. Ctrl+C ends it with what it has found."""
+    movers = [body for body in level.bodies if GROUPS[body.group].meets_solids]
+    player = next((body for body in movers if body.behaviour == "player"), next(iter(movers), None))
+    size = options.body or (player.box.size if player else USUAL_BODY)
+    max_step = options.max_step or min(USUAL_MAX_STEP, min(size))
+    reach = Reach(level, size, player.box.origin if player else None)
+    if not level.has_ground or not len(reach.edges()):
+        raise InputError(f"there is no solid that a body of {pair(size)} can get to")
+    # A rule set's own cap stays, as it is part of what is judged.
+    bare, reached = (
+        replace(level, art=None, level=Level(), keys=b""),
+        min(max_step, level.rules.speed_cap),
+    )
+    brief = Brief(bare, size, max_step, options.seed, reach)
+    result = Hunt(level.resolver_title, size, reached, level.solid_count, options.moves)
+    batches, share = math.ceil(options.moves / _MOVES_IN_A_BATCH), 0.0
+    try:
+        with Pool(brief) as pool:
+            serials = [(serial,) for serial in range(batches)]
+            for done, batch in enumerate(
+                pool.answers("search", serials, lambda: progress(share)), 1
+            ):
+                result = result.plus(batch)
+                progress(share := _SEARCH_SHARE * done / batches)
+                report(result)
+                if batch.stop:
+                    del serials[done + WORKERS :]
+            return _finished(
+                result, _described(result, pool, _SECONDS_TO_SHRINK, partial(progress, share))
+            )
+    except KeyboardInterrupt:
+        return _finished_in_haste(replace(result, stop="interrupted"), brief)
+
+
+def _worst(result: Hunt) -> list[tuple[Symptom, Sighting]]:
+    ranked = sorted(
+        result.sightings.items(), key=lambda item: (not item[0].is_serious, -item[1].times)
+    )
+    return ranked[:_MOST_SYMPTOMS]
+
+
+def _described(
+    result: Hunt, pool: Pool, seconds: float, waiting: Callable[[], object]
+) -> list[Find]:
+    return list(pool.answers("describe", [(*each, seconds) for each in _worst(result)], waiting))
+
+
+def _finished(result: Hunt, finds: list[Find]) -> Hunt:
+    is_unsteady = result.is_unsteady or any(find.repeats is False for find in finds)
+    return replace(
+        result, is_finished=True, is_unsteady=is_unsteady, finds=grouped(finds), sightings={}
+    )
+
+
+def _finished_in_haste(result: Hunt, brief: Brief) -> Hunt:
+    """After Ctrl+C. A second one gives the faults as they were seen."""
+    if result.sightings:
+        with suppress(KeyboardInterrupt), Pool(brief) as pool:
+            return _finished(
+                result, _described(result, pool, _SECONDS_TO_SHRINK_IN_HASTE, lambda: None)
+            )
+    stage = Stage(brief.level)
+    return _finished(
+        result, [find_of(seen, stage.scene_of(seen.trial), None) for _, seen in _worst(result)]
+    )
+
+
+def still_fails(find: Find, level: Scene) -> bool:
+    """Under the level's present function or rules. Any other serious fault counts too."""
+    scene = replace(find.scene, move=level.move, rule_set=level.rule_set, overrides=level.overrides)
+    ticks = ticks_from(scene, first_world(scene), find.tick)
+    return any(f.is_serious or f.kind == find.fault.kind for tick in ticks for f in tick.faults())

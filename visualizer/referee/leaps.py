@@ -1,0 +1,86 @@
+"""Bodies that end far from anywhere that their step could have put them."""
+
+import math
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.phrases import phrase
+from visualizer.referee.fault import Fault
+from visualizer.referee.kinds import TELEPORT
+from visualizer.referee.move import Axis, Move, Watch, side_towards
+from visualizer.referee.overlaps import INSIDE_FROM_PX, deepest
+from visualizer.solids.clearance import TOUCHING_PX
+from visualizer.solids.sides import OPPOSITE, OUTWARD, WAY_OUT, Side, escapes
+from visualizer.solids.solid import Solid, Solids
+
+_STEEPEST = 2.0
+"""Of the slopes that tiles have, as rise over run."""
+
+
+def find_teleport(move: Move, watch: Watch, around: Solids) -> Fault | None:
+    start, moved = move.start, move.moved
+    far = Vec(start[2] / 2 - TOUCHING_PX, start[3] / 2 - TOUCHING_PX)
+    if abs(moved[0]) < far[0] and abs(moved[1]) < far[1]:
+        return None
+    known = (move.wish, watch.wished, watch.moved) if move.is_logged else (move.wish,)
+    steps = [step for step in known if step is not None]
+    span = Box.enclosing((ZERO, *steps))
+    beyond = moved - span.nearest(moved)
+    if abs(beyond.x) < far.x and abs(beyond.y) < far.y and move.wish is not None:
+        return None
+
+    asked = Box(*start.origin + span.origin, *start.size + span.size)
+    near = around.near(asked.grown(1))
+    give = _give(move, span, near)
+    lifted = _lifted_along(move, near) if move.wish is None else None
+    for axis in (1, 0):
+        distance = abs(moved[axis] if lifted == axis else beyond[axis])
+        if distance - give[axis] < far[axis] or not (steps or lifted == axis):
+            continue
+        side = side_towards(axis, moved[axis])
+        behind = _solid_behind(move.end.moved(-move.pushed), side, around)
+        has_met = any(solid.depth(asked) > 0 for solid in near)
+        is_ejected = behind is not None and has_met and abs(beyond[1 - axis]) < far[1 - axis]
+        if move.is_logged and not is_ejected and distance <= 2 * far[axis] + 1:
+            continue
+        words = "jumps {far} px {way}" + " on a step of {wish}" * (move.wish is not None)
+        if behind and is_ejected:
+            is_clear = behind.depth(move.end) <= INSIDE_FROM_PX
+            words += ", to the {side} face of {solid}" if is_clear else ", along {solid}"
+        elif move.is_logged:
+            words += ", with no solid to blame, as when the game places it"
+        way, name = WAY_OUT[OPPOSITE[side]], behind and around.name_of(behind)
+        what = phrase(words, far=abs(moved[axis]), way=way, wish=move.wish, side=side, solid=name)
+        return TELEPORT.fault(what, distance, behind, side, move.is_logged and not is_ejected)
+    return None
+
+
+def _give(move: Move, span: Box, near: list[Solid]) -> Vec:
+    """How far beyond its step, on each axis, the solids may rightly put a body."""
+    give = ZERO
+    for across, down in {solid.movement for solid in near}:
+        give += Vec(abs(across), abs(down))
+    depth, solid = deepest(move.start, (solid for solid in near if not any(solid.movement)))
+    if solid and solid.is_sloping:
+        give += Vec(depth, depth) * math.hypot(1, _STEEPEST)
+    elif solid:
+        way_out = OUTWARD[escapes(move.start, solid.box).shortest()]
+        give += Vec(abs(way_out.x), abs(way_out.y)) * depth
+    if any(solid.is_sloping for solid in near):
+        give += Vec(span.size.length, _STEEPEST * (span.width + give.x))
+    return give
+
+
+def _lifted_along(move: Move, near: list[Solid]) -> Axis | None:
+    """With no wish to go by: the axis of a wall that the body is in, and so could be run along."""
+    depth, solid = deepest(move.start, near)
+    if solid is None or solid.is_sloping or depth <= INSIDE_FROM_PX:
+        return None
+    is_in_a_wall = escapes(move.start, solid.box).shortest() in ("left", "right")
+    return 1 if is_in_a_wall else None
+
+
+def _solid_behind(end: Box, side: Side, around: Solids) -> Solid | None:
+    """One that the body has just come out of, or is still in."""
+    feeler = end.moved(OUTWARD[side] * -1.5)
+    solids = around.near(feeler)
+    return next((solid for solid in solids if solid.depth(feeler) > TOUCHING_PX), None)

@@ -1,0 +1,67 @@
+"""Bodies that end inside a solid, or are crushed."""
+
+from collections.abc import Iterable
+
+from visualizer.core.geometry import Box
+from visualizer.core.phrases import phrase
+from visualizer.referee.fault import Fault
+from visualizer.referee.kinds import CRUSH, INSIDE
+from visualizer.referee.move import Move
+from visualizer.solids.clearance import TOUCHING_PX, forbidden_by, places_near
+from visualizer.solids.solid import Solid, Solids
+
+INSIDE_FROM_PX = 0.5
+# A shallow overlap is seen only if it is this deep for this long.
+_SEEN_PX, _SEEN_TICKS = 0.99, 8
+
+
+def deepest(box: Box, solids: Iterable[Solid]) -> tuple[float, Solid | None]:
+    found: tuple[float, Solid | None] = 0.0, None
+    for solid in solids:
+        if solid.is_wall and (depth := solid.depth(box)) > found[0]:
+            found = depth, solid
+    return found
+
+
+def find_inside(move: Move, depth: float, solid: Solid, ticks: int, around: Solids) -> Fault:
+    """`ticks` is for how long it has been inside anything."""
+    end = move.end
+    # Code that meets a moving solid a tick late is always that far in.
+    is_seen = depth - solid.movement.length >= _SEEN_PX
+    is_serious = depth >= min(end.size) / 3 or (is_seen and ticks >= _SEEN_TICKS)
+    if solid.is_sloping and move.crushed is None:
+        # Many games stand the middle of a box on a slope, and let its corner sink.
+        spine = Box(end.centre.x - 0.05, end.top, 0.1, end.height)
+        is_serious &= deepest(spine, around.near(spine))[0] >= _SEEN_PX
+    what = phrase(
+        "ends the tick {depth} px inside {solid}", depth=depth, solid=around.name_of(solid)
+    )
+    return INSIDE.fault(what, depth, solid, is_excused=not is_serious)
+
+
+def pressing_on(move: Move, was_squeezed: bool, around: Solids) -> list[Solid]:
+    """If a moving solid has left the body no room: it and the others that hem the body in."""
+    start = move.start
+    walls = [solid for solid in around.near(start.grown(1)) if solid.is_wall]
+    pressing = [solid for solid in walls if solid.depth(start) > TOUCHING_PX]
+    shove = max((solid.movement.length for solid in pressing), default=0)
+    if not pressing or not (shove or was_squeezed):
+        return []
+    reach = shove + 1
+    walls = [solid for solid in around.near(start.grown(reach)) if solid.is_wall]
+    regions = [forbidden_by(solid, start.size) for solid in walls]
+    for place in places_near(start.origin, regions, reach):
+        if (place - start.origin).length <= reach and not any(r.holds(place) for r in regions):
+            return []
+    hemming = (s for s in walls if s.depth(start.grown(reach)) > 0)
+    by_owner = {solid.owner: solid for solid in (*hemming, *pressing)}
+    return list(by_owner.values())
+
+
+def find_crush(pressing: list[Solid], around: Solids) -> Fault:
+    """With no room, being crushed is the game working as it should."""
+    if not pressing:
+        return CRUSH.fault(phrase("is crushed, though no moving solid has taken its room"))
+    names = " and ".join(around.name_of(solid) for solid in pressing[:3])
+    what = phrase("has no room between {names}", names=names)
+    return CRUSH.fault(what, 0, pressing[0], is_excused=True)

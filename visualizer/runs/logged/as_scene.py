@@ -1,0 +1,76 @@
+"""One tick of a trace as a scene, to see what our pipeline makes of the same situation."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from visualizer.core import limits
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.runs.logged.courses import Course
+from visualizer.runs.logged.lines import Line, displacement, upright
+from visualizer.scenes.authoring.assembling import scene_of
+from visualizer.scenes.model.rules import Rules
+from visualizer.scenes.model.scene import Body, Scene
+from visualizer.scenes.model.tiles import Tilemap
+from visualizer.solids.shapes import Tile
+
+if TYPE_CHECKING:
+    from visualizer.runs.logged.run import LoggedRun
+
+_FOOTING_PX = 2
+
+
+def scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
+    """`near` leaves out the scenery elsewhere."""
+    heading, courses = run.heading, run.courses_at(tick)
+    things = [
+        (Body(name, box, "static"), heading.scenery_roles[name])
+        for name, box in heading.scenery.items()
+        if near is None or near.touches(box)
+    ]
+    later = run.frame(run.tick_beside(tick, 1)).steps if tick < run.length else []
+    for name, course in courses.items():
+        role = run.roles.of(name)
+        wish = course.wish if run.believes_wishes and role == "body" else None
+        velocity = wish or _first_move(name, course, tick, later)
+        is_mover = role == "body" and velocity is not None and (wish or not _bears(course, courses))
+        step = limits.vector(f"the velocity of {name}", velocity or ZERO, limits.SPEED)
+        things.append((Body(name, course.start, "moving" if is_mover else "static", step), role))
+    kept = [(body, role) for body, role in things if min(body.box.size) >= limits.SIZE.low]
+    ledges = [_ledge(body) for body, role in kept if role == "one-way"]
+    scene = scene_of(ledges, [body for body, role in kept if role not in ("one-way", "none")])
+    note = (
+        f"Made from tick {tick} of {run.path.name}. Boxes that stand still or "
+        "bear another are static; boxes with no area, points, vectors and notes are left out."
+    )
+    fastest = max((body.velocity.length for body, _ in kept), default=0)
+    overrides = {"speed_cap": min(math.ceil(fastest), 1e6)} if fastest > Rules.speed_cap else {}
+    return replace(scene, art=run.art, notes=(note, *run.notes), ticks=30, overrides=overrides)
+
+
+def _first_move(name: str, course: Course, tick: int, later: list[Line]) -> Vec | None:
+    for change in course.changes:
+        if any(change.moved):
+            return change.moved
+    for line in later:
+        if name in line.boxes and any(move := displacement(course.end, upright(line.boxes[name]))):
+            return move * (1 / (line.tick - tick))
+    return None
+
+
+def _bears(ground: Course, courses: dict[str, Course]) -> bool:
+    """Whether a narrower box stands on this one, which is then a lift."""
+    top = ground.start
+    return any(
+        abs(rider.bottom - top.top) <= _FOOTING_PX
+        and rider.width < top.width
+        and top.left < rider.centre.x < top.right
+        for rider in (course.start for course in courses.values())
+    )
+
+
+def _ledge(body: Body) -> Tilemap:
+    size = Vec(*map(limits.TILE_SIZE.clamp, body.box.size))
+    return Tilemap(("-",), {"-": Tile(True, one_way="top")}, size, body.box.origin, body.velocity)

@@ -1,0 +1,43 @@
+"""What a game says once, about its whole log."""
+
+import fnmatch
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.runs.logged.lines import Line
+
+Role = Literal["body", "solid", "one-way", "prop", "none"]
+"""A prop may stop a body, but is not sure to, and is not judged itself."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str = ""
+    background: str = ""
+    scenery: Mapping[str, Box] = field(default_factory=dict)
+    """Boxes that never move."""
+    patterns: Mapping[Role, Sequence[str]] = field(default_factory=dict)
+    """The first role that lists a name is its role."""
+    is_per_second: bool = False
+    ticks_per_second: float = 60
+
+    def listed_role(self, name: str) -> Role | None:
+        for role, patterns in self.patterns.items():
+            if any(name == each or fnmatch.fnmatchcase(name, each) for each in patterns):
+                return role
+        return None
+
+    @cached_property
+    def scenery_roles(self) -> dict[str, Role]:
+        listed = {name: self.listed_role(name) for name in self.scenery}
+        return {name: role if role and role != "body" else "solid" for name, role in listed.items()}
+
+    def wish_of(self, velocity: Vec, lines: Sequence[Line]) -> Vec:
+        """A logged velocity, as pixels in the tick of these lines."""
+        if not self.is_per_second:
+            return velocity
+        seconds = (line.dt for line in lines if line.dt and 0 < line.dt <= 1)
+        return velocity * next(seconds, 1 / self.ticks_per_second)

@@ -1,1 +1,0 @@
-"""Going back over a run: its history, its events, and what would have changed it."""

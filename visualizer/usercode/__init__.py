@@ -1,1 +1,0 @@
-"""Loading a function of the user's, and running it so that it can be watched and stopped."""

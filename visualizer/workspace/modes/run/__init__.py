@@ -1,0 +1,1 @@
+"""The one mode that shows a run. The Scene tab adds editing to it, and the Trace tab a chart."""

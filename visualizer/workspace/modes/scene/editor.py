@@ -1,0 +1,171 @@
+"""Editing a scene. Each change is to how it starts, and the run is then made again."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from visualizer.core import limits
+from visualizer.core.saving import kept_words
+from visualizer.guests.function import Function
+from visualizer.runs.simulated.run import SimulatedRun
+from visualizer.scenes.authoring import edits
+from visualizer.scenes.model.rules import RULE_SETS, RuleValue
+from visualizer.scenes.model.scene import Scene, with_rules
+from visualizer.scenes.result import Tick
+from visualizer.workspace.modes.run.mode import RunMode
+from visualizer.workspace.modes.run.settings import SceneSettings
+from visualizer.workspace.modes.scene.document import SceneDocument
+
+UNTITLED = Path("untitled.toml")
+
+_OPENING_SECONDS = 0.04
+# Beyond this many body-ticks, running again after an edit would be felt as a freeze.
+_MOST_TO_RUN_AGAIN = 60_000
+
+
+class SceneEditor:
+    def __init__(self, mode: RunMode[SceneSettings, Tick]) -> None:
+        self._mode, self.playhead = mode, mode.playhead
+        self.document = SceneDocument(Scene(), None)
+        self.move: Function | None = None
+        """It outlasts edits and undo, which are the scene's."""
+        self.run = SimulatedRun(self.document.scene)
+        self._level: SceneDocument | None = None
+        """Put aside while one of its finds is open."""
+        self.playhead.load(self.run, 1)
+
+    @property
+    def scene(self) -> Scene:
+        """With its function, and whatever has been played into it."""
+        return self.run.scene
+
+    @property
+    def level(self) -> Scene:
+        """The one that is hunted, whichever of its finds is open."""
+        return replace(self._level.scene, move=self.move) if self._level else self.scene
+
+    @property
+    def selected(self) -> int | None:
+        return self.run.history.scene.index_of(self._mode.settings.body)
+
+    def select(self, index: int | None) -> None:
+        self._mode.select(None if index is None else self.run.history.scene.bodies[index].name)
+
+    # Which scene it is
+
+    def open(self, document: SceneDocument, keep_place: bool = False) -> None:
+        self._level = None
+        self._show(document, keep_place)
+
+    def open_find(self, scene: Scene) -> None:
+        self._keep_recording()
+        self._level = self._level or self.document
+        self._show(SceneDocument(scene, None))
+
+    def back_to_level(self) -> None:
+        if self._level:
+            self.open(self._level)
+
+    def use_move(self, move: Function | None) -> None:
+        """The same keys are played again."""
+        if move is not self.move:
+            self._keep_recording()
+            self.move = move
+            self._replay(keep_place=True)
+
+    def save(self, path: Path) -> None:
+        self._keep_recording()
+        copy = self.document.save(path)
+        self._mode.session.notices.post(f"Saved {path}.{kept_words(copy)}")
+
+    def _show(self, document: SceneDocument, keep_place: bool = False) -> None:
+        self.document = document
+        self._mode.release()
+        self._replay(keep_place)
+        if not keep_place:
+            players = (body.name for body in document.scene.bodies if body.behaviour == "player")
+            self._mode.select(next(players, None))
+
+    def _replay(self, keep_place: bool) -> None:
+        scene, playhead = self.document.scene, self.playhead
+        stays = keep_place and playhead.tick_number * len(scene.bodies) <= _MOST_TO_RUN_AGAIN
+        tick, phase = (playhead.tick_number, playhead.current_step.phase) if stays else (1, "start")
+        further = playhead.steps.index - playhead.first_of(phase) if stays else 0
+        is_same_cast = keep_place and len(scene.bodies) == len(self.run.history.scene.bodies)
+        selected = self.selected if is_same_cast else None
+        self.run = SimulatedRun(
+            scene if scene.move is self.move else replace(scene, move=self.move)
+        )
+        playhead.load(self.run, tick)
+        if self.selected is None:
+            self.select(selected)  # It may have a new name.
+        playhead.work(_OPENING_SECONDS)
+        playhead.go_to_phase(phase, further)
+
+    # Edits
+
+    def start_from_here(self) -> None:
+        scene = self.run.scene_at(self.playhead.tick_number)
+        self.playhead.seek_tick(1)
+        self.edit(scene)
+
+    @property
+    def is_unsaved(self) -> bool:
+        if self._level and self._level.is_changed:
+            return True
+        return self.document.is_changed or self.run.history.keys != self.document.scene.keys
+
+    @property
+    def revision(self) -> tuple[object, object]:
+        """The last edit, and the keys recorded since."""
+        return self.document.scene, bytes(self.run.history.keys)
+
+    @property
+    def unsaved_work(self) -> tuple[Scene, Path | None]:
+        """A changed level comes before a find in it."""
+        if self._level and self._level.is_changed:
+            return self._level.scene, self._level.path
+        return self.scene, self.document.path
+
+    def edit(self, scene: Scene, gesture: object = None) -> None:
+        self._keep_recording()
+        self.document.change(scene, gesture)
+        self._replay(keep_place=True)
+
+    def change_scene(self, **changes: Any) -> None:
+        self.edit(replace(self.scene, **changes), tuple(changes))
+
+    def set_gravity(self, gravity: float) -> None:
+        self.change_scene(gravity=limits.GRAVITY.check("gravity", gravity))
+
+    def change_selected(self, **changes: Any) -> None:
+        if self.selected is not None:
+            self.edit(edits.change_body(self.scene, self.selected, **changes))
+
+    def delete_selected(self) -> None:
+        if (index := self.selected) is not None:
+            self._mode.select(None)
+            self.edit(edits.remove_body(self.scene, index))
+
+    def set_rule(self, name: str, value: RuleValue) -> None:
+        scene = with_rules(self.scene, None, {name: value})
+        usual = RULE_SETS[scene.rule_set].rules
+        overrides = {k: v for k, v in scene.overrides.items() if v != getattr(usual, k)}
+        self.edit(replace(scene, overrides=overrides), name)
+
+    def apply_cure(self) -> None:
+        self.edit(with_rules(self.scene, None, self.scene.cure))
+
+    def undo(self) -> None:
+        self._keep_recording()
+        self.document.undo()
+        self._replay(keep_place=True)
+
+    def redo(self) -> None:
+        self._keep_recording()
+        self.document.redo()
+        self._replay(keep_place=True)
+
+    def _keep_recording(self) -> None:
+        if self.run.history.keys != self.document.scene.keys:
+            self.document.take(self.scene.keys)
