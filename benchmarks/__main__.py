@@ -12,6 +12,7 @@ NAMES = (
     "terrain",
     "scenes",
     "hunt",
+    "mutants",
     "levels",
     "figures",
     "motion",

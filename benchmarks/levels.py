@@ -77,10 +77,36 @@ def trace(path: Path, lines: int) -> Path:
     return path
 
 
+def platformer_trace(path: Path, ticks: int) -> Path:
+    """A hero that runs and jumps along a floor of tiles, logged as the sample game logs."""
+    floor = [[x, 200, 32, 32] for x in range(0, 3200, 32)]
+    lines: list[dict[str, object]] = [{"version": 1, "scenery": floor}]
+    x, y, fall = 0.0, 180.0, 0.0
+    for tick in range(ticks):
+        run = 2.5 if tick // 1200 % 2 == 0 else -2.5
+        fall = -6 if tick % 90 == 0 else fall + 0.25
+        wish = {"vectors": {"velocity": [x + 10, y + 10, run, fall]}}
+        places = [(x, y), (x + run, y), (x + run, y + fall), (x + run, min(y + fall, 180))]
+        for phase, place in zip(("input", "run", "fall", "land"), places, strict=True):
+            more = wish if phase == "input" else {}
+            lines.append(
+                {"tick": tick, "phase": phase, "boxes": {"hero": [*place, 20, 20]}, **more}
+            )
+        (x, y), fall = places[-1], fall * (y + fall < 180)
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return path
+
+
+def parse_lines(path: Path) -> None:
+    with path.open() as file:
+        for line in file:
+            json.loads(line)
+
+
 def scrub(opened: Trace) -> None:
     chance = random.Random(1)
     for _ in range(1000):
-        opened.lines_of(opened.index_of(chance.randrange(len(opened.ticks))))
+        opened.frame(chance.randrange(len(opened.ticks)))
 
 
 def run(scratch: Path) -> None:
@@ -100,6 +126,10 @@ def run(scratch: Path) -> None:
         compare(f"frame playing and panning it / {sample}", panned, small, 1.3)
 
     long, short = (trace(scratch / f"{n}.jsonl", n) for n in (1_000_000, 100_000))
+    game = platformer_trace(scratch / "game.jsonl", 25_000)
+    for name, path in (("a trace with no solids", short), ("a platformer's trace", game)):
+        times = best_times(partial(read_trace, path), partial(parse_lines, path))
+        compare(f"opening {name} / json.loads on its lines", times[0], times[1], 3)
     times = best_times(partial(read_trace, long), partial(read_trace, short), rounds=2)
     compare("opening a trace of a million lines / of 100,000", times[0], times[1], 12)
     tracemalloc.start()

@@ -47,7 +47,6 @@ def test_sound_code_raises_no_serious_fault(name, tiles, speed, seed):
         ("cancels_the_move", "snag"),
         ("stops_short", "gap"),
         ("no_ceiling", "inside"),
-        ("pushed_too_far", "jitter"),
     ],
 )
 def test_ordinary_play_shows_a_mistake(name, kind):

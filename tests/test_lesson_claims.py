@@ -229,7 +229,7 @@ def test_14_levels():
 
 def test_15_the_trace():
     moved, landed = page("15", 2), page("15", 3)
-    tower = moved.run.heading.scenery["tower"]
+    tower = moved.run.scenery_at(1).boxes["tower"]
     assert moved.depiction.logged.boxes["hero"].right - tower.left == 2
     assert landed.depiction.logged.boxes["hero"].bottom == tower.top
     scene = moved.run.scene_at(moved.playhead.tick_number)

@@ -92,11 +92,7 @@ def test_its_lines_are_steps_with_their_rectangles():
     workspace.scene.playhead.go_to_fault(0)
     step = workspace.scene.playhead.current_step
     assert (step.source.text, dict(step.source.variables)["x"]) == ("y = solid[1] - h", "9")
-    assert dict(step.rectangles) == {
-        "box": (8, 28, 24, 30),
-        "x, y": (9, 29, 24, 30),
-        "solid": (32, 0, 32, 64),
-    }
+    assert (step.box, dict(step.rectangles)) == ((9, 29, 24, 30), {"solid": (32, 0, 32, 64)})
 
 
 def test_saving_replays_the_same_keys_and_a_broken_save_keeps_the_old_code(mine):

@@ -9,11 +9,16 @@ from tests.helpers import SCENES
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.phrases import phrase
 from visualizer.hunt.course import course
-from visualizer.hunt.finds import Sighting, find_of
+from visualizer.hunt.cures import Evidence
 from visualizer.hunt.trial import Stage, Trial
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.kinds import FAULT_KINDS, Kind
 from visualizer.referee.move import Move
+from visualizer.runs.logged.heading import Heading
+from visualizer.runs.logged.scenery import Scenery
+from visualizer.scenes.model.outlines import Outline
+from visualizer.scenes.model.scene import Scene
+from visualizer.scenes.model.terrain import Terrain
 from visualizer.solids.shapes import Tile
 from visualizer.solids.solid import ListedSolids, Owner, Solid
 
@@ -28,6 +33,9 @@ TILE = block(20, 100, 20, 20)
 WALL = block(50, 0, 4, 100)
 LEDGE = block(0, 60, 60, 4, one_way="top")
 RAMP = block(40, 60, 40, 40, slope="bottom-right")
+RAMP_2 = block(80, 20, 40, 40, slope="bottom-right")
+DEEP_LEDGE = block(0, 60, 60, 32, one_way="top")
+THICK_WALL = block(50, 0, 40, 100)
 LIFT = block(0, 98, 60, 10, moved=(0, -2))
 PRESS = block(0, 42, 60, 40, moved=(0, 4))
 
@@ -52,6 +60,11 @@ MOVES = {
     "stopped 4 px short":         ([FLOOR],        (0, 76),  (0, 6),   (0, 76),  "GAP"),
     "stopped 1.5 px short":       ([FLOOR],        (0, 76),  (0, 6),   (0, 78.5), "gap"),
     "on a ramp's empty corner":   ([RAMP],         (30, 39), (0, 5),   (30, 40), "FLOATING"),
+    "held on a rising lift":      ([LIFT],         (10, 80), (2, 1),   (10, 78), "SNAG"),
+    "resting inside a ledge":     ([DEEP_LEDGE],   (10, 48), (0, 3),   (10, 48), "SNAG"),
+    "stopped by a ramp's foot":   ([FLOOR, RAMP],  (20, 80), (4, 0),   (20, 80), ""),
+    "stopped at a ramp's joint":  ([RAMP, RAMP_2], (59.5, 40.5), (4, 0), (60, 40), "SNAG"),
+    "half way into a wall":       ([THICK_WALL],   (29, 40), (11, 0),  (40, 40), "INSIDE"),
     "under a press":              ([FLOOR, PRESS], (10, 80), (0, 0),   (10, 80), "crush"),
 }  # fmt: skip
 
@@ -65,6 +78,19 @@ HABITS = {
         [((0, 1), (0, 80)), ((0, 1), (0, 79))] * 4,
         "JITTER",
     ),
+    "shaking within one pixel": (
+        [FLOOR],
+        (0, 79),
+        [((0, 1), (0, 79.75)), ((0, 1), (0, 79))] * 4,
+        "jitter",
+    ),
+    "in by one face, out by the other": (
+        [WALL],
+        (30, 40),
+        [((4, 0), (x, 40)) for x in range(34, 55, 4)],
+        "TUNNEL",
+    ),
+    "in and back out": ([WALL], (30, 40), [((4, 0), (34, 40)), ((-4, 0), (30, 40))], ""),
     "turning of its own will": ([FLOOR], (0, 80), [((1, 0), (1, 80)), ((-1, 0), (0, 80))] * 6, ""),
     "2 right but 3 left": (
         [FLOOR],
@@ -78,11 +104,18 @@ HABITS = {
 }
 
 
-def faults_at_the_end(solids, start, ticks):
-    around = ListedSolids(
-        (f"solid {i}", msgspec.structs.replace(s, owner=Owner("object", i)))
-        for i, s in enumerate(solids)
-    )
+def as_blocks(solids):
+    owned = (msgspec.structs.replace(s, owner=Owner("object", i)) for i, s in enumerate(solids))
+    return ListedSolids((f"solid {solid.owner.index}", solid) for solid in owned)
+
+
+def as_pixels(solids):
+    outlines = [Outline(tuple(s.slope.region if s.slope else s.box.corners)) for s in solids]
+    return Scenery(Heading(), terrain=Scene(terrains=(Terrain.drawn(outlines),))).solids
+
+
+def faults_at_the_end(solids, start, ticks, made=as_blocks):
+    around = made(solids)
     box, watch = Box(*start, 20, 20), UNSEEN
     for wish, end in ticks:
         found, watch = judge(Move(box, box := Box(*end, 20, 20), Vec(*wish)), watch, around)
@@ -99,6 +132,30 @@ def test_one_move(name):
 def test_several_moves(name):
     solids, start, ticks, expected = HABITS[name]
     assert faults_at_the_end(solids, start, ticks) == expected
+
+
+ROWS = {
+    name: (s, start, [(wish, end)], kinds) for name, (s, start, wish, end, kinds) in MOVES.items()
+}
+ROWS |= HABITS
+
+
+@pytest.mark.parametrize(
+    "name", [n for n, row in ROWS.items() if not any(s.sort for s in row[0])] + ["a walk up a ramp"]
+)
+def test_pixels_are_judged_as_blocks_are(name):
+    solids, start, ticks, expected = ROWS[name]
+    assert faults_at_the_end(solids, start, ticks, as_pixels) == expected
+
+
+@pytest.mark.parametrize(("gap", "expected"), [(0, "TUNNEL"), (16, "")])
+def test_a_ragged_wall_is_not_too_much(gap, expected):
+    teeth = [
+        block(50 - y % 7, y, 9 + y % 5, 1) for y in range(-100, 300) if not 150 <= y < 150 + gap
+    ]
+    posts = [block(x, y, 1, 1) for x in range(80, 260, 17) for y in range(0, 110, 17)]
+    move = [((260, 220), (270, 230))]
+    assert faults_at_the_end(teeth + posts, (10, 10), move, as_pixels) == expected
 
 
 def test_the_tables_show_every_kind_that_geometry_can():
@@ -120,5 +177,4 @@ def test_a_new_kind_needs_only_its_line_and_its_test(monkeypatch, cli, tmp_path)
     trial = Trial(Box(0, 0, 9, 9), Vec(1, 1), ())
     stage = Stage(replace(course(), rule_set="repaired"))
     (tick,) = stage.ticks_of(trial, explains=True)
-    seen = Sighting.of(trial, next(tick.faults()), tick)
-    assert find_of(seen, tick.scene, repeats=True).cure == "Hold it still."
+    assert Evidence(stage, trial, next(tick.faults()), 1).cure() == "Hold it still."

@@ -54,7 +54,7 @@ def test_the_lua_logger(file):
     subprocess.run(command, input=script.encode(), check=True)
     trace = read_trace(file)
     assert trace.frame(0).steps == [Line(1, "move", {"a": (1.5, 2, 3, 4)}, note='a "b"\n\\é')]
-    assert list(trace.heading.scenery.values()) == [(0, 9, 50, 5)]
+    assert list(trace.scenery_at(1).boxes.values()) == [(0, 9, 50, 5)]
 
 
 def test_a_cut_off_last_line_loses_only_itself(cli, file):

@@ -4,12 +4,14 @@ import itertools
 import re
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from visualizer.cli import options, scene_options
+from visualizer.cli import accepting, options, scene_options
+from visualizer.cli.accepting import Acceptance
 from visualizer.cli.options import number_in, option, pair_of
 from visualizer.cli.output import (
     BAD_INPUT,
@@ -28,6 +30,7 @@ from visualizer.core.errors import blame, ignored
 from visualizer.core.files import is_file, make_folder
 from visualizer.core.saving import set_aside
 from visualizer.core.text import count, pair
+from visualizer.formats.accepted import Known
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.scene_writer import save_scene
 from visualizer.guests.moving import unsteadiness_of
@@ -53,9 +56,10 @@ class _Line(NamedTuple):
     def __str__(self) -> str:
         find, fault = self.find, self.find.fault
         replay = "It did not repeat. Its scene" if find.repeats is False else "Replay it"
+        cure = f"  The usual cure: {find.cure}\n" if find.cure else ""
         return (
-            f"{fault.kind} ({fault.severity}), seen {count(find.count, 'time')}, as from "
-            f"{pair(find.start.origin)}\n  {fault.explanation}\n  The usual cure: {find.cure}\n"
+            f"{find.origin.title} ({fault.severity}), seen {count(find.count, 'time')}, as from "
+            f"{pair(find.start.origin)}\n  {fault.explanation}\n{cure}"
             f"  {replay}, at tick {find.tick}: {self.replay}"
         )
 
@@ -82,6 +86,7 @@ class _Line(NamedTuple):
     is_flag=True,
     help="Exit with 1 on a serious fault, and 2 if nothing could be judged.",
 )
+@accepting.flags
 @options.level_options
 @options.json_option
 def command(
@@ -89,6 +94,7 @@ def command(
 ) -> int:
     """Search LEVEL, or a built-in course, for moves that break a function or a rule set."""
     reading, asked = options.reading(flags), options.given(HuntOptions, flags)
+    acceptance = Acceptance(flags)
     extras = [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]
     if level_file is None:
         scene = course(asked.body or USUAL_BODY, extras)
@@ -104,6 +110,10 @@ def command(
         make_folder(out)
     with blame(level_file), progress_line("Hunting") as progress:
         result = hunt(scene, asked, progress)
+    new = acceptance.new_among(
+        result.finds, lambda f: Known(f.origin, f.fault.is_serious, f.fault.explanation)
+    )
+    result = replace(result, finds=new, accepted=len(result.finds) - len(new))
     # Everything is saved before anything is printed, in case it cannot be.
     lines = _saved(result.finds, out, level_file) if result.finds or out is not None else []
     for line in lines:

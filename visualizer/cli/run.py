@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from visualizer.cli import figure, options, scene_options
+from visualizer.cli import accepting, figure, options, scene_options
+from visualizer.cli.accepting import Acceptance
 from visualizer.cli.output import (
     BAD_INPUT,
     DIFFERENT,
@@ -20,11 +21,13 @@ from visualizer.cli.output import (
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite
+from visualizer.formats.accepted import Known
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_files import is_trace_file, read_scene
 from visualizer.formats.scene_writer import check_scene_name, save_scene
 from visualizer.formats.traces.trace import Trace, read_trace
 from visualizer.guests.function import Function
+from visualizer.referee.groups import by_cause
 from visualizer.referee.spans import FaultLog
 from visualizer.runs.run import AnyRun
 from visualizer.runs.simulated.run import SimulatedRun
@@ -58,6 +61,7 @@ class _Command:
     only_faults: bool
     check: bool
     as_json: bool
+    acceptance: Acceptance
     views: list[View] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     move: Function | None = None
@@ -90,7 +94,9 @@ class _Command:
 
     def _open(self, file: str) -> AnyRun:
         is_trace = is_trace_file(file)
-        source = read_trace(file) if is_trace else read_scene(file, self.reading.level)
+        source = (
+            read_trace(file, self.reading) if is_trace else read_scene(file, self.reading.level)
+        )
         options.warn_of_idle(self.reading, "trace" if is_trace and not self.save else "scene", file)
         if isinstance(source, Trace):
             return source
@@ -113,14 +119,18 @@ class _Command:
             is_read = self.only_faults or show(line, self.as_json)
             if not (is_read or self.check or self.figure_file):
                 break
-        for serial, span in enumerate(log.spans if self.only_faults else ()):
-            show(_Line(file, span, "" if serial else run.title), self.as_json)
-        return (first, last), Verdict(run.cast(first, last), total, log.spans)
+        groups = by_cause(log.spans)
+        new = self.acceptance.new_among(
+            groups, lambda g: Known(g.origin, g.is_serious, g.worst.explanation)
+        )
+        for serial, group in enumerate(new if self.only_faults else ()):
+            show(_Line(file, group, "" if serial else run.title), self.as_json)
+        return (first, last), Verdict(run.cast(first, last), total, new, len(groups) - len(new))
 
     def _view(self, path: Path, run: AnyRun, first: int, last: int) -> View:
         moment = Moment(ticks=(first, last)) if last > first else Moment(tick=first)
         if not isinstance(run, SimulatedRun):
-            return View(path, TraceSettings(), moment=moment)
+            return View(path, TraceSettings(), self.reading, moment=moment)
         reading = replace(self.reading, move=self.move.spec if self.move else None)
         return View(path, SceneSettings(), reading, moment=moment)
 
@@ -142,16 +152,15 @@ class _Command:
 )
 @scene_options.move
 @scene_options.rules
-@options.level_options
-@click.option(
-    "--faults", is_flag=True, help="Print only the faults, one entry for each that lasts."
-)
+@options.mask_options
+@click.option("--faults", is_flag=True, help="Print only the faults, one entry for each cause.")
 @click.option(
     "--check",
     is_flag=True,
     help="Exit with 1 on a serious fault, and 2 if nothing could be judged.",
 )
 @click.option("--save", metavar="SCENE.toml", help="Also save the level or trace as a scene.")
+@accepting.flags
 @figure.option
 @options.json_option
 def command(
@@ -170,7 +179,7 @@ def command(
         refuse_to_overwrite(save, scenes)
     reading = options.reading(flags)
     asked = flags["first"], ticks, save, figure_file, flags["faults"], flags["check"], as_json
-    work = _Command(reading, *asked)
+    work = _Command(reading, *asked, Acceptance(flags))
     status = for_each_file(scenes, work)
     figure.save(figure_file, *work.views, move=work.move)
     if status or not work.check or all(verdict.is_a_pass for verdict in work.verdicts):

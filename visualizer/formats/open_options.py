@@ -48,6 +48,7 @@ def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
         "image": ("solid", "invert", "outside", "sprite", "clean"),
         "scene": ("rules", "overrides", "move"),
     }
+    own["trace"] = (*own["image"], "sector", "tileset", "level", *chosen)  # For its terrain.
     return own.get(subject, ()) + level.get(suffix, ())
 
 

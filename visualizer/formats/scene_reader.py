@@ -12,7 +12,7 @@ from visualizer.core.files import is_file, normalised, read_text
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.limits import Range
 from visualizer.core.samples import referred_to
-from visualizer.core.settings import read_settings
+from visualizer.core.settings import read_settings, readers_of
 from visualizer.core.tables import Table, check_version, to_number, to_vector
 from visualizer.formats.art_files import read_art
 from visualizer.formats.mask_files import masked
@@ -67,7 +67,7 @@ _MASK = (
 )
 _TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", *_ROUTE)
 _TILE = ("solid", "slope", "part", "one_way", "attributes")
-_OBJECT = ("name", "group", "box", "velocity", "behaviour", "response", "role", "jump", *_ROUTE)
+_OBJECT = ("name", "box", "behaviour", *readers_of(Body), *_ROUTE)
 _LEG_TICKS = Range(0, limits.TICKS.high)
 # Room for the most cells, bodies and input together. Parsing more only to refuse it takes long.
 _MOST_CHARACTERS = 12_000_000

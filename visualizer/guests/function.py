@@ -1,5 +1,6 @@
 """A function of the user's, as a plain value. Only a flag or a choice in the window loads one."""
 
+import os
 import sys
 import weakref
 from contextlib import suppress
@@ -19,10 +20,9 @@ from visualizer.guests.source import SourceLine
 
 _AGENTS = Path(__file__).parent / "agents"
 
-LANGUAGES = {
-    # No bytecode: it is stale after two saves in one second, and would litter the user's folder.
-    ".py": (sys.executable, "-B", "-P", "-u", str(_AGENTS / "python_agent.py")),
-}
+# No bytecode: it is stale after two saves in one second, and would litter the user's folder.
+PYTHON_AGENT = "-B", "-u", str(_AGENTS / "python" / "start.py")
+LANGUAGES = {".py": (sys.executable, *PYTHON_AGENT, "function")}
 """By a file's suffix, the command that starts its agent."""
 
 
@@ -48,9 +48,12 @@ class Function:
         return f"{self.file.name}:{self.name}"
 
     def source_of(self, line: ReachedLine) -> SourceLine:
-        variables = tuple(line.variables.items())
-        name, lines = Path(line.file).name, self.lines_in(line.file)
-        return SourceLine(name, lines, line.number, line.function, variables)
+        name, lines, variables = self.name_of(line.file), self.lines_in(line.file), line.variables
+        return SourceLine(name, lines, line.number, line.function, tuple(variables.items()))
+
+    def name_of(self, file: str) -> str:
+        """From the function's own folder."""
+        return Path(os.path.relpath(file, self.file.parent)).as_posix()
 
     def lines_in(self, file: str) -> tuple[str, ...]:
         if file not in self.texts:

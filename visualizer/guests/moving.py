@@ -12,6 +12,7 @@ from visualizer.guests.failures import Failure, bad_answer
 from visualizer.guests.function import Contract, Function, guest_of, load_function
 from visualizer.guests.protocol import CallMove, ReachedLine, Reply
 from visualizer.guests.source import SourceLine
+from visualizer.referee.flow import Flow
 from visualizer.solids.sides import SIDES, Side
 from visualizer.solids.solid import Solid
 
@@ -28,6 +29,7 @@ class Answer(Struct, frozen=True):
     lines: Sequence[ReachedLine] = ()
     last: SourceLine | None = None
     """Where a watched call returned."""
+    flow: Flow | None = None
 
     def agrees_with(self, other: "Answer") -> bool:
         failures = [
@@ -76,7 +78,7 @@ def _answer_in(reply: Reply, function: Function) -> Answer:
         wanted = f"whose third part is not the sides that were hit; name them {', '.join(SIDES)}"
     else:
         sides = None if said is None else tuple(side for side in SIDES if side in said)
-        return Answer(Vec(float(parts[0]), float(parts[1])), sides, None, lines, last)
+        return Answer(Vec(float(parts[0]), float(parts[1])), sides, None, lines, last, reply.flow)
     return Answer(failure=bad_answer(reply, wanted, last), lines=lines)
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.referee.flow import Flow
 
 
 class Request(Struct, tag_field="do", kw_only=True):
@@ -64,8 +65,6 @@ class ReachedLine(Struct):
     """Each value in brief."""
     numbers: dict[str, tuple[float, ...]] = {}
     """Of the variables that hold a number, a pair or a rectangle."""
-    call: int = 0
-    """Tells one call of a function from another."""
 
 
 class Mishap(Struct):
@@ -87,6 +86,8 @@ class Reply(Struct):
     lines: list[ReachedLine | None] = []
     last: ReachedLine | None = None
     """Where a watched call returned."""
+    flow: Flow | None = None
+    """How a watched move made its result. Without it, no line is blamed."""
     reads: list[tuple[int, int]] = []
     files: list[str] = []
     """Those of the user's own that were imported."""

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.scenes.model.level import Level
 from visualizer.scenes.model.scene import Body, Scene
 from visualizer.scenes.model.tiles import Tilemap
 from visualizer.solids.shapes import SOLID, Tile
@@ -26,7 +27,18 @@ _ROOM = (
     "#.....###.....##..#..#",
     "######################",
 )
-_SLOPES = ("", "..u.......v", "", "", "", "", ".....ab", "..cd####b.a", "")
+_SLOPES = (
+    "",
+    ".u..........v",
+    "..........###",
+    "...........a#",
+    "..........a##",
+    "",
+    ".....ab....ab",
+    "..cd####b.a##",
+    "",
+)
+_ONE_WAYS = ("", "", "", "..---", "", "......-..--#", ".----", "", "")
 _LEGEND = {
     "#": SOLID,
     "-": Tile(True, one_way="top"),
@@ -37,7 +49,7 @@ _LEGEND = {
     "u": Tile(True, "top-right"),
     "v": Tile(True, "top-left"),
 }
-_TILES = {"slopes": _SLOPES, "one-way": ("", "", "", "..---", "", "......-..--#", "", "", "")}
+_TILES = {"slopes": _SLOPES, "one-way": _ONE_WAYS}
 _BAY_WIDTH = 14
 
 
@@ -58,7 +70,8 @@ def course(body: Vec = USUAL_BODY, extras: Collection[str] = ()) -> Scene:
     tilemap = Tilemap(tuple(f"{row}#" for row in rows), _LEGEND, Vec(cell, cell))
     start = Box(cell + 1, 8 * cell - body.y - 1, *body)
     bodies = (Body("hero", start, behaviour="player"), *solids)
-    return Scene(bodies, (tilemap,), about="The course. Press Space to play it, or H to hunt.")
+    about = "The course. Press Space to play it, or H to hunt."
+    return Scene(bodies, (tilemap,), about=about, level=Level(is_course=True))
 
 
 def _shelves(cell: float, body: Vec) -> list[Body]:

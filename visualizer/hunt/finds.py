@@ -1,28 +1,22 @@
 """What a hunt finds: faults grouped by cause, each with its smallest scene and the usual cure."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import tidy
 from visualizer.guests.failures import Failure
+from visualizer.hunt.cures import KEEP_NO_STATE, RETURN_THE_CORNER
 from visualizer.hunt.trial import Trial
 from visualizer.referee.fault import Fault
-from visualizer.referee.kinds import FAULT_KINDS, TELEPORT
+from visualizer.referee.groups import Origin
+from visualizer.referee.kinds import ERROR
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.result import Tick
-from visualizer.solids.solid import Solid
 
 MOST_SPOTS = 300
-_CURES_BY_SOLID = {
-    "slope": "This solid is a slope: use the polygon in `solid.corners`, and not its box.",
-    "one-way": "`solid.one_way` names the face that blocks, such as 'top'. Let it block only a "
-    "body that began the step outside that face.",
-    "moving": "A solid has moved before the call, so first push the body out along that move.",
-}
-_KEEP_NO_STATE = "Look at what the function remembers from earlier calls, or leaves to chance."
-_RETURN_THE_CORNER = "Return the body's new left and top, as in `return x, y`."
 
 
 class Symptom(NamedTuple):
@@ -37,15 +31,21 @@ class Symptom(NamedTuple):
         if failure := tick.after.failure:
             return Symptom(fault.kind, True, (failure.kind, failure.error, fault.cause.line))
         is_level = fault.side in ("top", "bottom")
-        return Symptom(fault.kind, fault.is_serious, (_solid_type(fault.solid), is_level))
+        return Symptom(
+            fault.kind,
+            fault.is_serious,
+            (
+                fault.solid and fault.solid.sort,
+                is_level,
+                round(math.log2(max(fault.size, 8) / 8) / 2),
+            ),
+        )
 
 
 class Sighting(NamedTuple):
     trial: Trial
     fault: Fault
     tick: int
-    is_thrown: bool
-    """Whether the body also teleported."""
     failure: Failure | None
     times: int
     spots: list[Vec]
@@ -53,10 +53,7 @@ class Sighting(NamedTuple):
 
     @staticmethod
     def of(trial: Trial, fault: Fault, tick: Tick) -> "Sighting":
-        is_thrown = any(other.kind == TELEPORT.name for other in tick.faults())
-        return Sighting(
-            trial, fault, tick.tick, is_thrown, tick.after.failure, 1, [trial.box.centre]
-        )
+        return Sighting(trial, fault, tick.tick, tick.after.failure, 1, [trial.spot])
 
     def plus(self, other: "Sighting") -> "Sighting":
         simplest = min(self, other, key=lambda seen: seen.trial.ticks)
@@ -73,13 +70,21 @@ class Find:
     count: int
     spots: list[Vec]
     cure: str
-    cause: tuple[object, ...]
+    origin: Origin
     repeats: bool | None
     """Whether it showed again in a fresh process. None if that was not tried."""
+    shift: Vec = ZERO
+    is_shrunk: bool = True
+    """False for one that the level showed as it ran."""
 
     @property
     def start(self) -> Box:
-        return self.scene.bodies[0].box
+        return self.scene.bodies[self.scene.index_of(self.fault.body) or 0].box
+
+    @property
+    def marker(self) -> Box:
+        """Its start, in the level that was hunted."""
+        return self.start.moved(-self.shift)
 
     def to_dict(self) -> dict[str, Any]:
         """What `hunt --json` prints, but for the scene's file."""
@@ -88,27 +93,25 @@ class Find:
             self.fault.to_dict()
             | place
             | {"count": self.count, "tick": self.tick, "cure": self.cure, "repeats": self.repeats}
+            | {"involves": self.origin.involves or None}
         )
 
 
-def find_of(seen: Sighting, scene: Scene, repeats: bool | None) -> Find:
-    fault, solid, failure = seen.fault, _type_needed(scene), seen.failure
-    # A body that is thrown often lands in a solid, or beyond one, and the throw is what to mend.
-    cure = (TELEPORT if seen.is_thrown else FAULT_KINDS[fault.kind]).cure
-    if scene.move and not failure:
-        cure = _CURES_BY_SOLID.get(solid, cure)
-    is_a_bad_answer = failure and failure.kind == "answered"
-    if scene.move and (is_a_bad_answer or _is_thrown_in_the_open(fault, scene)):
-        cure = _RETURN_THE_CORNER
-    why: object = fault.cause.line if scene.move else fault.reason
-    cause: tuple[object, ...] = (
-        (fault.kind, failure.kind, failure.error, why) if failure else (fault.kind, solid, why)
-    )
+def find_of(seen: Sighting, scene: Scene, repeats: bool | None, cure: str = "") -> Find:
+    fault, failure = seen.fault, seen.failure
+    origin = Origin.of(fault, _sort_needed(scene) if seen.trial.solids else None)
+    if failure:
+        cure = RETURN_THE_CORNER if failure.kind == "answered" else ERROR.cure
+        origin = origin._replace(how=failure.error or failure.kind)
     if repeats is False:
-        cure, cause = _KEEP_NO_STATE, (fault.kind,)
-    about, spec = f"{fault.explanation} {cure}", scene.move.spec if scene.move else ""
-    kept = replace(scene, move=None, found_with=spec, about=about, ticks=max(seen.tick + 4, 12))
-    return Find(fault, kept, seen.tick, seen.times, seen.spots, cure, cause, repeats)
+        cure, origin = KEEP_NO_STATE, Origin(fault.kind)
+    about, spec = f"{fault.explanation} {cure}".strip(), scene.move.spec if scene.move else ""
+    # What a minor fault goes on to is another find, and would make its replay serious.
+    ticks = max(seen.tick + 4, 12) if fault.is_serious else seen.tick
+    kept = replace(scene, move=None, found_with=spec, about=about, ticks=ticks)
+    return Find(
+        fault, kept, seen.tick, seen.times, seen.spots, cure, origin, repeats, seen.trial.shift
+    )
 
 
 def _is_thrown_in_the_open(fault: Fault, scene: Scene) -> bool:
@@ -117,12 +120,20 @@ def _is_thrown_in_the_open(fault: Fault, scene: Scene) -> bool:
 
 def grouped(finds: Iterable[Find]) -> list[Find]:
     """One for each cause, the worst first. A serious one hides the minor ones of its kind."""
-    by_cause: dict[tuple[object, ...], Find] = {}
-    for find in sorted(finds, key=lambda find: (not find.fault.is_serious, find.tick, -find.count)):
-        if known := by_cause.get(find.cause):
+    by_cause: dict[Origin, Find] = {}
+    for find in sorted(
+        finds,
+        key=lambda find: (
+            not find.fault.is_serious,
+            not find.is_shrunk,
+            -round(find.fault.size / 16),
+            find.tick,
+        ),
+    ):
+        if known := by_cause.get(find.origin):
             spots = (known.spots + find.spots)[:MOST_SPOTS]
             find = replace(known, count=known.count + find.count, spots=spots)
-        by_cause[find.cause] = find
+        by_cause[find.origin] = find
     # Code that cannot cross empty space fails in every other way too, and for that one reason.
     if basic := [f for f in by_cause.values() if _is_thrown_in_the_open(f.fault, f.scene)]:
         return basic
@@ -131,20 +142,13 @@ def grouped(finds: Iterable[Find]) -> list[Find]:
     return sorted(kept, key=lambda find: (not find.fault.is_serious, -find.count))
 
 
-def _solid_type(solid: Solid | None) -> str:
-    if solid and solid.one_way:
-        return "one-way"
-    if solid and solid.slope:
-        return "slope"
-    return "moving" if solid and any(solid.movement) else "block"
-
-
-def _type_needed(scene: Scene) -> str:
+def _sort_needed(scene: Scene) -> str:
     """Of a solid that is not a plain block, if shrinking could not do without one."""
     tiles = [tile for tilemap in scene.tilemaps for tile in tilemap.legend.values()]
     signs = {
         "one-way": any(tile.one_way for tile in tiles),
         "slope": any(tile.slope for tile in tiles),
+        "pixels": bool(scene.terrains),
         "moving": bool(scene.maps.moving) or any(any(body.velocity) for body in scene.bodies[1:]),
     }
-    return next((name for name, is_there in signs.items() if is_there), "block")
+    return next((name for name, is_there in signs.items() if is_there), "")

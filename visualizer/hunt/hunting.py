@@ -58,6 +58,8 @@ class Hunt:
     is_unsteady: bool = False
     """Whether the function gave two answers to one move."""
     finds: Sequence[Find] = ()
+    accepted: int = 0
+    """How many more there were, which are known and meant."""
     sightings: Mapping[Symptom, Sighting] = field(default_factory=dict)
     """What it has seen, until that is made into finds."""
 
@@ -90,7 +92,10 @@ class Hunt:
                 f": {count(self.serious, 'serious fault')}{f' and {minor} minor' * bool(minor)}."
             )
         elif self.has_met_a_solid:
-            tried += ", and found no serious fault. Other moves may still fail."
+            tried += (
+                f", and found no {'new ' * bool(self.accepted)}serious fault. Other moves may "
+                "still fail."
+            )
         else:
             tried += ". None was near a solid, so there is no verdict."
         if self.stop:
@@ -132,7 +137,7 @@ def hunt(
         replace(level, art=None, level=Level(), keys=b""),
         min(max_step, level.rules.speed_cap),
     )
-    brief = Brief(bare, size, max_step, options.seed, reach)
+    brief = Brief(bare, size, max_step, options.seed, reach, level.level.is_course)
     result = Hunt(level.resolver_title, size, reached, level.solid_count, options.moves)
     batches, share = math.ceil(options.moves / _MOVES_IN_A_BATCH), 0.0
     try:
@@ -146,9 +151,13 @@ def hunt(
                 report(result)
                 if batch.stop:
                     del serials[done + WORKERS :]
-            return _finished(
-                result, _described(result, pool, _SECONDS_TO_SHRINK, partial(progress, share))
-            )
+            waiting = partial(progress, share)
+            finds = _described(result, pool, _SECONDS_TO_SHRINK, waiting)
+            if not (result.stop or level.level.is_course):
+                (shown,) = pool.answers("run_the_level", [(level.keys,)], waiting)
+                known = {(f.fault.kind, f.fault.cause.line) for f in finds if f.fault.is_serious}
+                finds += [f for f in shown if (f.fault.kind, f.fault.cause.line) not in known]
+            return _finished(result, finds)
     except KeyboardInterrupt:
         return _finished_in_haste(replace(result, stop="interrupted"), brief)
 

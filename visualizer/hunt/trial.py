@@ -7,10 +7,10 @@ from dataclasses import replace
 import msgspec
 from msgspec import Struct
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.scenes.authoring.edits import new_character
 from visualizer.scenes.model.scene import Body, Keys, Scene
-from visualizer.scenes.model.tick_state import TickSolids, TickState
+from visualizer.scenes.model.tick_state import MoveAnswers, TickSolids, TickState
 from visualizer.scenes.model.tiles import EMPTY, Tilemap
 from visualizer.scenes.model.world import first_world
 from visualizer.scenes.result import Tick
@@ -32,6 +32,22 @@ class Trial(Struct, frozen=True):
     ticks: int = 1
     is_walk: bool = False
     """Right and then left, with no solids, which shows bias."""
+    lead: tuple[Vec, ...] = ()
+    """The wishes of the first ticks, where it follows on from another trial."""
+    shift: Vec = ZERO
+    """From its place in the level."""
+
+    def wish_in(self, tick: int) -> Vec:
+        return self.lead[tick - 1] if tick <= len(self.lead) else self.wish
+
+    def shifted(self, by: Vec) -> "Trial":
+        change = msgspec.structs.replace
+        solids = tuple(change(solid, box=solid.box.moved(by)) for solid in self.solids)
+        return change(self, box=self.box.moved(by), solids=solids, shift=self.shift + by)
+
+    @property
+    def spot(self) -> Vec:
+        return self.box.centre - self.shift
 
 
 class Stage:
@@ -44,6 +60,15 @@ class Stage:
         calculate_destinations(self._first)
         self._first.offsets = list(level.maps.offsets)
         fixed = [i for i, body in enumerate(level.bodies) if body.group == "static"]
+        tiles = [
+            tile
+            for t in level.tilemaps
+            for sign, tile in t.legend.items()
+            if any(sign in row for row in t.rows)
+        ]
+        self.has_odd_solids = any(tile.slope or tile.one_way for tile in tiles) or any(
+            any(self._first.wishes[i]) for i in fixed
+        )
         self._near = TickSolids(self._first, Grid(self._first.starts, fixed))
 
     def solids_in(self, area: Box) -> tuple[Solid, ...]:
@@ -61,17 +86,19 @@ class Stage:
     def scene_of(self, trial: Trial) -> Scene:
         if self._last is None or self._last[0] is not trial.solids:
             self._last = trial.solids, self._scenery(trial.solids)
-        scenery, body = self._last[1], Body(BODY, trial.box, velocity=trial.wish)
+        scenery, body = self._last[1], Body(BODY, trial.box, velocity=trial.wish, wishes=trial.lead)
         if trial.is_walk:
             walker = Body(BODY, trial.box, behaviour="player", speed=_WALK_SPEED)
             return replace(scenery, bodies=(walker,), gravity=0, keys=_WALK, ticks=WALK_TICKS)
         return scenery.with_bodies((body, *scenery.bodies))
 
-    def ticks_of(self, trial: Trial, explains: bool = False) -> Iterator[Tick]:
+    def ticks_of(
+        self, trial: Trial, explains: bool = False, answers: MoveAnswers | None = None
+    ) -> Iterator[Tick]:
         scene = self.scene_of(trial)
         world = first_world(scene)
         while world.tick < trial.ticks and not world.failure:
-            tick = run_tick(scene, world, scene.keys_in(world.tick + 1), explains=explains)
+            tick = run_tick(scene, world, scene.keys_in(world.tick + 1), False, answers, explains)
             world = tick.after
             yield tick
 

@@ -1,30 +1,44 @@
 """The hunt's work, done in processes of their own so that it has two cores."""
 
+import dataclasses
 import os
 import pickle
 import random
 import sys
 import time
 import traceback
+from collections import Counter, deque
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.processes import ENDING_SIGNALS, on_signals
 from visualizer.guests.function import guest_of
-from visualizer.hunt.aiming import Aim, can_reach, trials
+from visualizer.hunt.aiming import Aim, can_reach, follow_ups, shift_for, trials
+from visualizer.hunt.cures import Evidence
 from visualizer.hunt.finds import Find, Sighting, Symptom, find_of
 from visualizer.hunt.reach import Reach
+from visualizer.hunt.screening import doubtful
 from visualizer.hunt.shrinking import shrink
 from visualizer.hunt.trial import WALK_TICKS, Stage, Trial, is_legal
-from visualizer.referee.kinds import CRUSH
+from visualizer.referee.groups import by_cause
+from visualizer.referee.kinds import CRUSH, ERROR, INSIDE, TELEPORT, TUNNEL
+from visualizer.referee.spans import FaultLog
 from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.world import World
+from visualizer.scenes.model.tick_state import MoveAnswers
+from visualizer.scenes.model.world import World, first_world
+from visualizer.scenes.running import ticks_from
 
 _SITES_IN_A_BATCH = 20
 _LONGEST_BATCH_SECONDS = 8.0
 _TRIALS_ASKED_AGAIN = 12
+_FOLLOWED_IN_A_BATCH = 3
+_OUTCOMES = (TELEPORT.name, TUNNEL.name, ERROR.name)
+_MOST_BODY_TICKS = 20_000
+_QUICK_SECONDS = 0.05
 
 
 class Brief(NamedTuple):
@@ -33,6 +47,7 @@ class Brief(NamedTuple):
     max_step: float
     seed: int
     reach: Reach
+    is_course: bool
 
 
 class Batch(NamedTuple):
@@ -47,6 +62,10 @@ class Worker:
     def __init__(self, brief: Brief) -> None:
         self._brief, self._sites, self._stage = brief, brief.reach.edges(), Stage(brief.level)
         self._aim = Aim(brief.size, brief.max_step, self._keeps_whole_pixels())
+        began = time.monotonic()
+        self._keeps_whole_pixels()
+        self._is_quick = time.monotonic() - began < _QUICK_SECONDS
+        """Whether a round of calls can be waited for without a look at the clock."""
         self._earliest: dict[Trial, World] = {}
         """How some trials ended, to see whether they always do."""
         self._stop: Literal["hung", "slow"] | None = None
@@ -55,15 +74,30 @@ class Worker:
     def search(self, serial: int) -> Batch:
         moves, sightings = 0, dict[Symptom, Sighting]()
         deadline = time.monotonic() + _LONGEST_BATCH_SECONDS
-        for trial in () if self._stop else self._trials(serial):
-            moves += trial.ticks
-            for symptom, seen in self._sightings(trial).items():
-                sightings[symptom] = sightings[symptom].plus(seen) if symptom in sightings else seen
-                self._stop = "hung" if seen.failure and seen.failure.is_fatal else self._stop
+        rounds, followed = deque([] if self._stop else self._rounds(serial)), Counter[Symptom]()
+        while rounds and not self._stop:
+            moves += sum(trial.ticks for trial in rounds[0])
+            for trial, answers in self._doubtful(rounds.popleft()):
+                for symptom, seen in self._sightings(trial, answers).items():
+                    sightings[symptom] = (
+                        sightings[symptom].plus(seen) if symptom in sightings else seen
+                    )
+                    self._stop = "hung" if seen.failure and seen.failure.is_fatal else self._stop
+                    followed[symptom] += symptom.kind == INSIDE.name and not trial.lead
+                    if 0 < followed[symptom] <= _FOLLOWED_IN_A_BATCH and not trial.lead:
+                        rounds.append(list(follow_ups(trial, seen.tick, self._aim)))
+                self._stop = self._stop or ("slow" if time.monotonic() > deadline else None)
+                if self._stop:
+                    break
             self._stop = self._stop or ("slow" if time.monotonic() > deadline else None)
-            if self._stop:
-                break
         return Batch(moves, sightings, self._stop, self._stop != "hung" and self._is_unsteady())
+
+    def _doubtful(self, trials: list[Trial]) -> Iterator[tuple[Trial, MoveAnswers]]:
+        """The first few are run in full, so that they can be asked again."""
+        move = self._brief.level.move
+        if move and self._is_quick and len(self._earliest) >= _TRIALS_ASKED_AGAIN:
+            return doubtful(move, trials)
+        return ((trial, {}) for trial in trials)
 
     def describe(self, symptom: Symptom, seen: Sighting, seconds: float) -> Find:
         """Shrunk for at most that long, and with its cause; or as it was, if it will not repeat."""
@@ -77,9 +111,12 @@ class Worker:
             return time.monotonic() < deadline and symptom in self._sightings(tried)
 
         def is_allowed(box: Box) -> bool:
-            solids = seen.trial.solids
-            return is_legal(box, solids) and can_reach(box, solids, self._brief.reach)
+            home = replace(trial, box=box, solids=solids).shifted(-trial.shift)
+            return is_legal(box, solids) and can_reach(home.box, home.solids, self._brief.reach)
 
+        if any(trial.shift) and fails(home := trial.shifted(-trial.shift)):
+            trial = home
+        solids = trial.solids
         if not trial.is_walk and fails(trial) and fails(trial):
             trial = shrink(trial, fails, is_allowed)
         ticks = list(self._stage.ticks_of(trial, explains=True))
@@ -87,29 +124,78 @@ class Worker:
             Sighting.of(trial, fault, tick)
             for tick in ticks
             for fault in tick.faults()
-            if (fault.kind, fault.is_serious) == symptom[:2]
+            if (fault.kind, fault.is_serious) == symptom[:2] and tick.tick > len(trial.lead)
         ]
         if not again or any(tick.is_unsteady for tick in ticks):
             return find_of(seen, self._stage.scene_of(seen.trial), False)
-        best = next((each for each in again if each.fault.cause.line), again[0])
-        return find_of(best._replace(times=seen.times, spots=seen.spots), ticks[0].scene, True)
+        best = again[0]._replace(times=seen.times, spots=seen.spots)
+        # A body that stays inside is there because of the tick in which it went in.
+        entry = next(
+            ((t.tick, f) for t in ticks for f in t.faults() if f.kind == INSIDE.name), None
+        )
+        at = entry[0] if entry and symptom.kind == INSIDE.name else best.tick
+        cure = "" if best.failure else Evidence(self._stage, trial, best.fault, at).cure()
+        return find_of(best, ticks[0].scene, True, cure)
 
-    def _trials(self, serial: int) -> Iterator[Trial]:
+    def _rounds(self, serial: int) -> Iterator[list[Trial]]:
+        """Those of one round share their solids."""
         brief, chance = self._brief, random.Random(f"{self._brief.seed} {serial}")
         for _ in range(_SITES_IN_A_BATCH):
-            yield from trials(chance, self._stage, brief.reach, self._sites, self._aim)
+            aimed = list(trials(chance, self._stage, brief.reach, self._sites, self._aim))
+            if aimed and brief.is_course:
+                shift = shift_for(chance, aimed[0].box.origin, brief.level.tilemaps[0].tile_size.x)
+                first = aimed[0].shifted(shift)
+                aimed = [
+                    replace(first, box=t.box.moved(shift), wish=t.wish, ticks=t.ticks)
+                    for t in aimed
+                ]
+            yield aimed
         if serial == 0:
             home = Box(*Vec(*self._sites[len(self._sites) // 2].round().tolist()), *brief.size)
-            yield Trial(home, ZERO, (), WALK_TICKS, is_walk=True)
+            yield [Trial(home, ZERO, (), WALK_TICKS, is_walk=True)]
 
-    def _sightings(self, trial: Trial) -> dict[Symptom, Sighting]:
+    def run_the_level(self, keys: bytes) -> list[Find]:
+        """With its own bodies and input, so that a hunt finds at least what a run shows."""
+        scene, log, failure = dataclasses.replace(self._brief.level, keys=keys), FaultLog(), None
+        length = min(max(scene.ticks, len(keys)), _MOST_BODY_TICKS // max(len(scene.bodies), 1))
+        deadline = time.monotonic() + _LONGEST_BATCH_SECONDS
+        for tick in ticks_from(scene, first_world(scene), length):
+            for fault in tick.faults():
+                log.add(tick.tick, fault)
+            if (failure := tick.after.failure) or time.monotonic() > deadline:
+                break
+        finds = []
+        for group in filter(lambda group: group.is_serious, by_cause(log.spans)):
+            span, start = group.worst, scene.bodies[scene.index_of(group.worst.body) or 0].box
+            fault = replace(span.first, is_serious=True)
+            own = failure if fault.kind == ERROR.name else None
+            seen = Sighting(Trial(start, ZERO, ()), fault, span.tick, own, len(group.spans), [])
+            find = find_of(seen, scene, None)
+            whole = dataclasses.replace(find.scene, ticks=span.last_tick + 4)
+            finds.append(dataclasses.replace(find, scene=whole, is_shrunk=False))
+        return finds
+
+    def _sightings(
+        self, trial: Trial, answers: MoveAnswers | None = None
+    ) -> dict[Symptom, Sighting]:
         """Up to the first tick that has a serious fault: what follows is only its aftermath."""
         found: dict[Symptom, Sighting] = {}
-        for tick in self._stage.ticks_of(trial):
+        has_failed = False
+        for tick in self._stage.ticks_of(trial, answers=answers):
             if tick.tick == 1 and len(self._earliest) < _TRIALS_ASKED_AGAIN:
                 self._earliest.setdefault(trial, tick.after)
-            for fault in tick.faults():
-                if fault.kind != CRUSH.name or fault.is_serious:
+            faults = list(tick.faults())
+            if tick.tick <= len(trial.lead):
+                has_failed |= any(fault.is_serious for fault in faults)
+                continue
+            # A body that is thrown often lands in a solid, or beyond one, for that one reason.
+            for fault in [f for f in faults if f.kind == TELEPORT.name] or faults:
+                is_news = fault.kind in _OUTCOMES or (fault.kind == INSIDE.name and not has_failed)
+                if (
+                    fault.is_serious and is_news
+                    if trial.lead
+                    else fault.is_serious or fault.kind != CRUSH.name
+                ):
                     found.setdefault(Symptom.of(fault, tick), Sighting.of(trial, fault, tick))
             if any(symptom.is_serious for symptom in found):
                 break

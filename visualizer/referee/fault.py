@@ -18,6 +18,14 @@ class Cause(Struct, frozen=True):
     file: str | None = None
     line: int | None = None
     """Of the user's code."""
+    code: str = ""
+    """That line's text."""
+    deed: str = ""
+    """What it did, as one of `line_blame.Deed`."""
+    twins: int = 0
+    """How many lines above it have the same text."""
+    condition: Phrase | None = None
+    """What was unusual in the tick, such as a long frame."""
 
 
 class Fault(Struct, frozen=True):
@@ -34,6 +42,8 @@ class Fault(Struct, frozen=True):
     """Of the body: the one that was stopped, or that led the way."""
     body: str = ""
     cause: Cause = Cause()
+    is_respawn: bool = False
+    """Whether the game seems to have put the body there on purpose."""
 
     @property
     def severity(self) -> str:
@@ -42,7 +52,8 @@ class Fault(Struct, frozen=True):
     @property
     def explanation(self) -> str:
         why = f": {self.cause.why}" if self.cause.why else ""
-        return f"{self.body} {self.what}{why}."
+        condition = f" {self.cause.condition}." if self.cause.condition else ""
+        return f"{self.body} {self.what}{why}.{condition}"
 
     @property
     def reason(self) -> str:
@@ -58,4 +69,6 @@ class Fault(Struct, frozen=True):
             "severity": self.severity,
             "phase": self.cause.phase,
             "explanation": self.explanation,
-        } | ({"line": self.cause.line} if self.cause.line else {})
+            "file": self.cause.file,
+            "line": self.cause.line,
+        }

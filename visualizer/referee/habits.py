@@ -46,13 +46,20 @@ def last_seen(moved: Vec, watch: Watch) -> Vec:
 
 
 def find_jitter(move: Move, watch: Watch, around: Solids) -> Fault | None:
-    size = watch.shaken.length
-    if watch.shaking < JITTER_FROM:
+    """It is told in the ticks that push the body back, and not in those that it falls in."""
+    moved, size = move.moved, move.moved.length
+    if watch.shaking < JITTER_FROM or size <= _VISIBLE_PX:
         return None
     if move.wish is None and not around.near(move.end.grown(size + 1)):
         return None
+    asked = move.wish or (move.tried[0].origin - move.start.origin if move.tried else None)
+    if asked and (moved - asked).length <= _VISIBLE_PX:
+        return None
     wish = "" if move.wish is None else ", though it asks for {wish} each tick"
-    return JITTER.fault(phrase("jitters by {size} px" + wish, size=size, wish=move.wish), size)
+    what = phrase("jitters by {size} px" + wish, size=size, wish=move.wish)
+    axis = int(abs(moved.y) >= abs(moved.x))
+    is_undrawn = move.start.origin.pixel == move.end.origin.pixel
+    return JITTER.fault(what, size, None, side_towards(axis, moved[axis]), is_undrawn)
 
 
 def paces_after(move: Move, watch: Watch) -> tuple[Pace, ...]:
@@ -60,7 +67,8 @@ def paces_after(move: Move, watch: Watch) -> tuple[Pace, ...]:
     assert move.wish is not None
     fresh = []
     for axis, (wished, moved) in enumerate(zip(move.wish, move.moved, strict=True)):
-        if TOUCHING_PX < abs(moved - wished) < 1 and move.end[axis] % 1 == 0:
+        is_standing = axis == 1 and moved == 0
+        if TOUCHING_PX < abs(moved - wished) < 1 and move.end[axis] % 1 == 0 and not is_standing:
             pace = Pace(axis, round(wished, 3), round(moved, 3))
             earlier = next((p.ticks for p in watch.paces if _is_same(p, pace)), 0)
             fresh.append(replace(pace, ticks=min(earlier + 1, _STEADY_TICKS)))

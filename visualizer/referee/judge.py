@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.referee.climbs import judge_climb
 from visualizer.referee.fault import Fault
 from visualizer.referee.habits import (
     JITTER_FROM,
@@ -13,15 +14,15 @@ from visualizer.referee.habits import (
     shaking_after,
 )
 from visualizer.referee.leaps import find_teleport
-from visualizer.referee.move import Move, Watch
+from visualizer.referee.move import Move, Watch, inset_by
 from visualizer.referee.overlaps import (
     INSIDE_FROM_PX,
-    deepest,
+    depth_of,
     find_crush,
     find_inside,
     pressing_on,
 )
-from visualizer.referee.passages import find_fall_through, find_tunnel
+from visualizer.referee.passages import find_fall_through, find_slow_tunnel, find_tunnel
 from visualizer.referee.stops import find_stop
 from visualizer.solids.solid import Solids
 
@@ -29,9 +30,12 @@ UNSEEN = Watch()
 
 
 def judge(move: Move, watch: Watch, around: Solids) -> tuple[list[Fault], Watch]:
+    if move.inset is not ZERO:
+        start, end = (inset_by(box, move.inset) for box in (move.start, move.end))
+        move = replace(move, start=start, end=end)
     start, end, wish = move.start, move.end, move.wish
     near = around.near(start.union(end))
-    depth, solid = deepest(end, near)
+    depth, solid = depth_of(end, near, around)
     is_inside = depth > INSIDE_FROM_PX
     may_be_pressed = move.crushed or (near and (around.fastest or watch.is_squeezed))
     pressing = pressing_on(move, watch.is_squeezed, around) if may_be_pressed else []
@@ -55,11 +59,20 @@ def judge(move: Move, watch: Watch, around: Solids) -> tuple[list[Fault], Watch]
         if max(abs(whole[0]), abs(whole[1])) + around.fastest > min(end[2], end[3]) / 2:
             tunnel = find_tunnel(move, near, around) or tunnel
         found.append(tunnel)
+    entered_from = None
+    if solid and is_inside:
+        entered_from = watch.entered_from if watch.inside_ticks else start
+        entered_from = entered_from and entered_from.moved(solid.movement)
+    elif watch.entered_from and not (leap or (near and found[-1])):
+        found.append(find_slow_tunnel(watch.entered_from, end, watch.inside_ticks, around))
 
-    held, paces = ZERO, watch.paces
+    held, paces, climb = ZERO, watch.paces, watch.climb
     if wish is not None and not leap and not pressing:
         across, lost_across = find_stop(move, 0, watch.held[0], around)
         down, lost_down = find_stop(move, 1, watch.held[1], around)
+        if any(each.is_sloping for each in around.near(end.grown(1))):
+            stall, climb = judge_climb(move, climb, around)
+            across = across or stall
         found += (across, None if across and down and across.kind == down.kind else down)
         held = Vec(lost_across, lost_down)
         if paces or not (end[0] % 1 and end[1] % 1):
@@ -76,16 +89,20 @@ def judge(move: Move, watch: Watch, around: Solids) -> tuple[list[Fault], Watch]
         is_sinking=is_sinking,
         held=held,
         paces=paces,
+        entered_from=None if leap else entered_from,
+        climb=climb,
     )
     if after.shaking:
         found.append(find_jitter(move, after, around))
     return list(filter(None, found)), after
 
 
-def after_a_plain_move(start: Box, end: Box, wish: Vec, watch: Watch) -> Watch | None:
+def after_a_plain_move(start: Box, end: Box, wish: Vec | None, watch: Watch) -> Watch | None:
     """What `judge` remembers of a move with no fault in it. None if it must still look."""
     moved, shaken = Vec(end[0] - start[0], end[1] - start[1]), watch.shaken
     seen = last_seen(moved, watch)
     has_turned = seen[0] * shaken[0] + seen[1] * shaken[1] < 0
     shaking = shaking_after(wish, moved, watch) if has_turned or watch.shaking else 0
-    return None if watch.paces or shaking >= JITTER_FROM else Watch(moved, wish, seen, shaking)
+    if watch.paces or watch.entered_from or shaking >= JITTER_FROM:
+        return None
+    return Watch(moved, wish, seen, shaking, climb=watch.climb)

@@ -2,6 +2,8 @@
 
 import math
 
+from msgspec.structs import replace
+
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.phrases import phrase
 from visualizer.referee.fault import Fault
@@ -9,9 +11,11 @@ from visualizer.referee.kinds import TELEPORT
 from visualizer.referee.move import Axis, Move, Watch, side_towards
 from visualizer.referee.overlaps import INSIDE_FROM_PX, deepest
 from visualizer.solids.clearance import TOUCHING_PX
-from visualizer.solids.sides import OPPOSITE, OUTWARD, WAY_OUT, Side, escapes
+from visualizer.solids.sides import OPPOSITE, OUTWARD, WAY_OUT, Side, edge, escapes
 from visualizer.solids.solid import Solid, Solids
 
+_MARGIN_PX = 2.01
+"""Some code leaves this much between a body and a solid."""
 _STEEPEST = 2.0
 """Of the slopes that tiles have, as rise over run."""
 
@@ -38,19 +42,35 @@ def find_teleport(move: Move, watch: Watch, around: Solids) -> Fault | None:
             continue
         side = side_towards(axis, moved[axis])
         behind = _solid_behind(move.end.moved(-move.pushed), side, around)
-        has_met = any(solid.depth(asked) > 0 for solid in near)
-        is_ejected = behind is not None and has_met and abs(beyond[1 - axis]) < far[1 - axis]
+        met = [
+            s for s in near if any(s.depth(box) > -TOUCHING_PX for box in (asked, *move.tried[:-1]))
+        ]
+        is_straight = abs(beyond[1 - axis]) < far[1 - axis]
+        # Code that throws a body puts it in line with a face of what it met, wherever that is.
+        lined_up = next((s for s in met if _is_in_line(move.end, side, s)), None)
+        entered = deepest(move.tried[-2], met)[1] if len(move.tried) > 1 else None
+        behind = behind if met and is_straight else None
+        behind = behind or lined_up or (entered if is_straight and move.is_by_collision else None)
+        is_ejected = behind is not None
         if move.is_logged and not is_ejected and distance <= 2 * far[axis] + 1:
             continue
         words = "jumps {far} px {way}" + " on a step of {wish}" * (move.wish is not None)
         if behind and is_ejected:
             is_clear = behind.depth(move.end) <= INSIDE_FROM_PX
-            words += ", to the {side} face of {solid}" if is_clear else ", along {solid}"
+            at_face = (
+                ", to the {side} face of {solid}"
+                if _is_in_line(move.end, side, behind) or behind.is_sloping
+                else ", from {solid}"
+            )
+            words += at_face if is_clear else ", along {solid}"
         elif move.is_logged:
             words += ", with no solid to blame, as when the game places it"
         way, name = WAY_OUT[OPPOSITE[side]], behind and around.name_of(behind)
         what = phrase(words, far=abs(moved[axis]), way=way, wish=move.wish, side=side, solid=name)
-        return TELEPORT.fault(what, distance, behind, side, move.is_logged and not is_ejected)
+        is_placed = move.is_logged and not is_ejected
+        return replace(
+            TELEPORT.fault(what, distance, behind, side, is_placed), is_respawn=is_placed
+        )
     return None
 
 
@@ -77,6 +97,10 @@ def _lifted_along(move: Move, near: list[Solid]) -> Axis | None:
         return None
     is_in_a_wall = escapes(move.start, solid.box).shortest() in ("left", "right")
     return 1 if is_in_a_wall else None
+
+
+def _is_in_line(end: Box, side: Side, solid: Solid) -> bool:
+    return abs(edge(end, OPPOSITE[side]) - edge(solid.box, side)) <= _MARGIN_PX
 
 
 def _solid_behind(end: Box, side: Side, around: Solids) -> Solid | None:

@@ -1,8 +1,11 @@
 """What the referee is shown, and what it remembers from one tick to the next."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.referee.fault import Cause
 from visualizer.solids.sides import SIDES, Side
 
 Axis = int
@@ -22,6 +25,12 @@ class Move(Struct, frozen=True):
     """None for code that has no way to say so."""
     is_logged: bool = False
     """A game does more than collide: it may place a body, or log its wish a frame late."""
+    inset: Vec = ZERO
+    """How far the game means the box to overlap solids, on each axis."""
+    tried: Sequence[Box] = ()
+    """Where it was on the way, if a log says."""
+    is_by_collision: bool = False
+    """Whether the phase that moved it last is one that pushes bodies out of solids."""
 
     @property
     def moved(self) -> Vec:
@@ -37,6 +46,15 @@ class Pace(Struct, frozen=True):
     wished: float
     moved: float
     ticks: int = 1
+
+
+class Climb(Struct, frozen=True):
+    """How a body has been seen to walk up slopes."""
+
+    gradient: float
+    """The steepest, as rise over run."""
+    brisk_ticks: int
+    """In how many of its last climbs in a row it lost no speed."""
 
 
 class Watch(Struct, frozen=True):
@@ -55,6 +73,11 @@ class Watch(Struct, frozen=True):
     held: Vec = ZERO
     """All that it has lost, for no reason, since it last moved."""
     paces: tuple[Pace, ...] = ()
+    entered_from: Box | None = None
+    """Where it last was clear, while it is inside a solid."""
+    climb: Climb | None = None
+    entry: Cause | None = None
+    """What put it inside, if whoever asks the referee has noted that here."""
 
 
 def side_towards(axis: Axis, way: float) -> Side:
@@ -64,3 +87,8 @@ def side_towards(axis: Axis, way: float) -> Side:
 def core_of(box: Box) -> Box:
     """Less a rim. Sound code grazes corners and nudges round them, but only with the rim."""
     return box.grown(-min(box[2], box[3]) / 4)
+
+
+def inset_by(box: Box, inset: Vec) -> Box:
+    across, down = min(inset[0], box[2] / 3), min(inset[1], box[3] / 3)
+    return Box(box[0] + across, box[1] + down, box[2] - 2 * across, box[3] - 2 * down)

@@ -1,5 +1,6 @@
 """Bodies that end inside a solid, or are crushed."""
 
+import math
 from collections.abc import Iterable
 
 from visualizer.core.geometry import Box
@@ -8,6 +9,7 @@ from visualizer.referee.fault import Fault
 from visualizer.referee.kinds import CRUSH, INSIDE
 from visualizer.referee.move import Move
 from visualizer.solids.clearance import TOUCHING_PX, forbidden_by, places_near
+from visualizer.solids.sides import OUTWARD, SIDES, Side, escapes
 from visualizer.solids.solid import Solid, Solids
 
 INSIDE_FROM_PX = 0.5
@@ -23,16 +25,58 @@ def deepest(box: Box, solids: Iterable[Solid]) -> tuple[float, Solid | None]:
     return found
 
 
+def depth_of(box: Box, near: list[Solid], around: Solids) -> tuple[float, Solid | None]:
+    """As `deepest`, but the pixels of a mask count as one solid."""
+    depth, solid = deepest(box, near)
+    pixels = [each for each in near if each.owner.kind == "mask" and each.depth(box) > 0]
+    if not pixels:
+        return depth, solid
+    reach = max(box.size)
+    runs = [each.box for each in around.near(box.grown(reach)) if each.owner.kind == "mask"]
+    left, right, top, bottom = (_way_out(box, side, runs, reach) for side in SIDES)
+    across, down = min(left, right), min(top, bottom)
+    # From a slope, the shortest way out is along neither axis.
+    whole = (
+        min(across, down) if _is_square(box, pixels) else across * down / math.hypot(across, down)
+    )
+    return (
+        (whole, max(pixels, key=lambda each: each.depth(box))) if whole >= depth else (depth, solid)
+    )
+
+
+def _way_out(box: Box, side: Side, runs: list[Box], reach: float) -> float:
+    far = 0.0
+    while far < reach:
+        moved = box.moved(OUTWARD[side] * -far).grown(-1e-9)
+        if not (ways := [escapes(moved, run).of(side) for run in runs if moved.overlap(run)]):
+            return round(far, 6)
+        far += max(ways) + 1e-9
+    return reach
+
+
+def _is_square(box: Box, pixels: list[Solid]) -> bool:
+    """Whether the pixels in a box are a wall, a floor or a corner, and not the edge of a slope."""
+    parts = [part for each in pixels if (part := each.box.overlap(box))]
+    area = sum(part.width * part.height for part in parts)
+    whole = Box.covering(parts) if parts else box
+    return area >= 0.85 * whole.width * whole.height or whole.height > 0.9 * box.height
+
+
 def find_inside(move: Move, depth: float, solid: Solid, ticks: int, around: Solids) -> Fault:
     """`ticks` is for how long it has been inside anything."""
     end = move.end
     # Code that meets a moving solid a tick late is always that far in.
     is_seen = depth - solid.movement.length >= _SEEN_PX
     is_serious = depth >= min(end.size) / 3 or (is_seen and ticks >= _SEEN_TICKS)
-    if solid.is_sloping and move.crushed is None:
+    is_a_slope = solid.is_sloping and (solid.slope or not _is_square(end, around.near(end)))
+    if is_a_slope and move.crushed is None:
         # Many games stand the middle of a box on a slope, and let its corner sink.
         spine = Box(end.centre.x - 0.05, end.top, 0.1, end.height)
-        is_serious &= deepest(spine, around.near(spine))[0] >= _SEEN_PX
+        sunk = (
+            spine.overlap(s.box) if not s.slope else None for s in around.near(spine) if s.is_wall
+        )
+        in_pixels = sum(part.height for part in sunk if part)
+        is_serious &= max(deepest(spine, around.near(spine))[0], in_pixels - 1) >= _SEEN_PX
     what = phrase(
         "ends the tick {depth} px inside {solid}", depth=depth, solid=around.name_of(solid)
     )

@@ -10,6 +10,7 @@ from visualizer.referee.fault import Fault
 # A fault that flickers is still one fault.
 _LONGEST_PAUSE = 3
 MOST_SPANS = 10_000
+_SUDDEN = ("teleport", "tunnel")
 
 
 @dataclass
@@ -43,13 +44,9 @@ class Span:
         return f"{self.first.explanation} By tick {self.worst_tick}, {self.worst.explanation}"
 
     def to_dict(self) -> dict[str, Any]:
-        """What `run --faults --json` prints."""
         span = {"object": self.body, "tick": self.tick, "last_tick": self.last_tick}
         worst = {"severity": self.worst.severity, "explanation": self.explanation}
         return span | self.first.to_dict() | worst
-
-    def __str__(self) -> str:
-        return f"{self.when}: {self.first.kind} ({self.worst.severity}). {self.explanation}"
 
 
 class FaultLog:
@@ -60,7 +57,9 @@ class FaultLog:
 
     def add(self, tick: int, fault: Fault) -> None:
         span = self._latest.get((fault.body, fault.kind))
-        if span and tick - span.last_tick <= _LONGEST_PAUSE + 1:
+        # A body that stays inside is there for one reason. Each throw has a reason of its own.
+        is_another = span and fault.kind in _SUDDEN and fault.cause.line != span.first.cause.line
+        if span and tick - span.last_tick <= _LONGEST_PAUSE + 1 and not is_another:
             span.last_tick = tick
             if (fault.is_serious, fault.size) > (span.worst.is_serious, span.worst.size):
                 span.worst, span.worst_tick = fault, tick

@@ -11,6 +11,7 @@ from visualizer.core.phrases import phrase
 from visualizer.referee.fault import Fault
 from visualizer.referee.kinds import FLOATING, GAP, SNAG
 from visualizer.referee.move import AXES, Axis, Move, core_of, side_towards
+from visualizer.referee.overlaps import INSIDE_FROM_PX
 from visualizer.solids.clearance import TOUCHING_PX, blocking_face, forbidden_by
 from visualizer.solids.sides import OPPOSITE, OUTWARD, WAY_OUT, Side, edge, escapes
 from visualizer.solids.solid import Solid, Solids
@@ -20,6 +21,7 @@ _HAIR = 1e-9
 # Moving by whole pixels and carrying the remainder never loses this much in all.
 _HELD_PX = 2.0
 _ALIGNED_PX = 0.05
+_PAST_THE_FACE_PX = 2.0
 
 
 def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Fault | None, float]:
@@ -34,10 +36,11 @@ def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Faul
     lane = _lane(move, axis)
     near = around.near(lane.union(lane.moved(AXES[axis] * (way * (lost + 2)))).grown(_HAIR))
     side = side_towards(axis, way)
-    room, ahead = _room_ahead(lane, side, [s for s in near if _can_stop(s, move, side)], lost + 2)
+    stoppers = [solid for solid in near if _can_stop(solid, move, side, lane)]
+    room, ahead = _room_ahead(lane, side, stoppers, lost + 2)
     # Code that keeps whole pixels also drops the fraction that a body started with.
     slack = _NOTICED_PX + (move.start[axis] % 1 > 0 and move.end[axis] % 1 == 0)
-    if room <= slack:
+    if room <= slack + move.inset[axis]:
         return None, 0
     touching = around.near(move.start.union(lane).grown(1.5))
     carried = max((abs(solid.movement[axis]) for solid in touching), default=0)
@@ -50,7 +53,8 @@ def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Faul
         what = phrase("stops {room} px short of {solid}", room=room, solid=around.name_of(ahead))
         is_slowing = move.is_logged and moved * way > 0 and room > lost
         return GAP.fault(what, room, ahead, side, is_slowing), total
-    if move.is_logged and not unseen and not (touching and held and is_still):
+    is_undone = any((box[axis] - move.end[axis]) * way > lost / 2 for box in move.tried)
+    if move.is_logged and not unseen and not (touching and (held or is_undone) and is_still):
         return None, total
     return _stopped_by(unseen, move, side, lost, around), total
 
@@ -80,10 +84,18 @@ def _lane(move: Move, axis: Axis) -> Box:
     return end.union(Box(move.start[0], end[1], end[2], end[3]))
 
 
-def _can_stop(solid: Solid, move: Move, side: Side) -> bool:
-    """A body that comes at a one-way solid's face may also be nudged off its corner."""
+def _can_stop(solid: Solid, move: Move, side: Side, lane: Box) -> bool:
+    """Whether it has a face that could have done it."""
+    # A face that the body or the solid went past in this tick may have held it on the way.
+    passed = max(move.moved.dot(OUTWARD[side]), 0) + abs(solid.movement.dot(OUTWARD[side]))
+    sunk = -_room_to(lane, side, solid.box) - passed
+    if sunk > _PAST_THE_FACE_PX and not solid.is_sloping:
+        # A wall may hold a body that is inside it, which is a fault of its own.
+        depths = solid.depth(move.end), solid.depth(move.start.moved(solid.movement))
+        return not solid.one_way and (max(depths) > INSIDE_FROM_PX or not solid.is_firm)
     if solid.one_way in (None, "slope", OPPOSITE[side]):
         return True
+    # A body that comes at a one-way solid's face may also be nudged off its corner.
     face = blocking_face(solid, move.start.size)
     return face.depth(move.start.origin + solid.movement) <= TOUCHING_PX
 

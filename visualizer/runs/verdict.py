@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from visualizer.core.text import count, first_few
-from visualizer.referee.spans import Span
+from visualizer.referee.groups import FaultGroup
 
 _MOST_NAMED = 6
 
@@ -17,16 +17,19 @@ class Cast(NamedTuple):
     unjudged: Sequence[str] = ()
     """Boxes that moved, and that their names alone kept from being judged."""
     has_wishes: bool = True
+    respawns: int = 0
 
 
 class Verdict(NamedTuple):
     cast: Cast
     ticks: int
-    faults: Sequence[Span]
+    faults: Sequence[FaultGroup]
+    accepted: int = 0
+    """How many more there are, which are known and meant."""
 
     @property
     def serious(self) -> int:
-        return sum(span.is_serious for span in self.faults)
+        return sum(group.is_serious for group in self.faults)
 
     @property
     def is_a_pass(self) -> bool:
@@ -45,7 +48,12 @@ class Verdict(NamedTuple):
         elif minor:
             words = f"no serious fault was found in {judged}, and {minor:,} minor."
         else:
-            words = f"no fault was found in {judged}."
+            words = f"no {'new ' * bool(self.accepted)}fault was found in {judged}."
+        if cast.respawns:
+            words += (
+                f" The game put a body somewhere else {count(cast.respawns, 'time')}, as at a "
+                "respawn."
+            )
         if cast.unjudged:
             words += f" Not judged, because of its name: {first_few(cast.unjudged, _MOST_NAMED)}."
         if cast.bodies and not cast.has_wishes:

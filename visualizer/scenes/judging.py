@@ -5,8 +5,10 @@ from collections.abc import Callable
 import msgspec
 
 from visualizer.core.geometry import ZERO
+from visualizer.guests.inset import inset_kept_by
 from visualizer.referee.fault import Cause, Fault
 from visualizer.referee.judge import UNSEEN, after_a_plain_move, judge
+from visualizer.referee.kinds import INSIDE, TUNNEL
 from visualizer.referee.move import Move
 from visualizer.scenes.model.tick_state import TickSolids, TickState
 
@@ -28,10 +30,22 @@ def referee_phase(tick: TickState, explain: Explain | None) -> None:
         pushed = end.origin - unpushed.origin if unpushed else ZERO
         move = Move(start, end, wish, pushed, None if tick.scene.move else report.crushed)
         found, tick.watches[index] = judge(move, watch, around)
+        if tick.scene.move and any(fault.kind == INSIDE.name for fault in found):
+            inset = inset_kept_by(tick.scene.move, start.size)
+            found, tick.watches[index] = judge(
+                msgspec.structs.replace(move, inset=inset), watch, around
+            )
         for fault in found:
             if fault.kind == "crush" and report.crushed:
                 fault = msgspec.structs.replace(fault, what=tick.crushes[index].what)
-            cause = explain(tick, index, fault) if explain else Cause()
+            # A body that stays in a solid, or comes out beyond it, is there because it went in.
+            if watch.entry and fault.kind in (INSIDE.name, TUNNEL.name):
+                cause = watch.entry
+            else:
+                cause = explain(tick, index, fault) if explain else Cause()
+            if fault.kind == INSIDE.name and tick.scene.move:
+                entry = msgspec.structs.replace(cause, step=None)
+                tick.watches[index] = msgspec.structs.replace(tick.watches[index], entry=entry)
             report.faults.append(fault.blamed(tick.scene.bodies[index].name, cause))
 
 

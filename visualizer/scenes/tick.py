@@ -62,7 +62,10 @@ def calculate_destinations(tick: TickState) -> None:
     for index, body in enumerate(tick.scene.bodies):
         if not tick.states[index].gone:
             tick.states[index] = BEHAVIOURS[body.behaviour].wish(tick, index)
-            wanted[index] = tick.states[index].velocity
+            is_scripted = tick.number <= len(body.wishes)
+            wanted[index] = (
+                body.wishes[tick.number - 1] if is_scripted else tick.states[index].velocity
+            )
     carries = carries_from_last_tick(tick, wanted) if tick.world.rides else {}
     cap = tick.rules.speed_cap
     for index, wish in enumerate(wanted):

@@ -12,9 +12,9 @@ from visualizer.solids.sides import escapes
 
 
 class Owner(Struct, frozen=True):
-    """What a solid belongs to, by its place in one of three lists."""
+    """What a solid belongs to, by its place in a scene's list or a log's."""
 
-    kind: Literal["object", "tilemap", "mask"]
+    kind: Literal["object", "tilemap", "mask", "scenery", "logged"]
     index: int
 
 
@@ -47,6 +47,17 @@ class Solid(Struct, frozen=True):
     @property
     def is_sloping(self) -> bool:
         return self.owner.kind == "mask" or bool(self.tile and self.tile.slope)
+
+    @property
+    def sort(self) -> str:
+        """What it is, if it is not a plain block at rest."""
+        signs = {
+            "one-way": self.one_way,
+            "slope": self.slope,
+            "pixels": self.owner.kind == "mask",
+            "moving": any(self.movement),
+        }
+        return next((name for name, holds in signs.items() if holds), "")
 
     def depth(self, box: Box) -> float:
         """The shortest move that would free a box from it; not positive when the box is free."""

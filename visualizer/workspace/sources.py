@@ -35,7 +35,7 @@ class Subject(NamedTuple):
 SUBJECTS = {
     "image": Subject(lambda path, options, _: OpenImage.read(path, options), default_sample),
     "scene": Subject(_read_scene, default_scene),
-    "trace": Subject(lambda path, _, progress: read_trace(path, progress), default_trace),
+    "trace": Subject(read_trace, default_trace),
 }
 
 

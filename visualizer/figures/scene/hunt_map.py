@@ -28,7 +28,7 @@ def hunt_shapes(
     for find, is_cured in zip(result.finds, cured, strict=False):
         yield dots(find.spots, colour_of(find.fault.is_serious, is_cured))
     for serial, (find, is_cured) in enumerate(zip(result.finds, cured, strict=False), 1):
-        colour, start = colour_of(find.fault.is_serious, is_cured), find.start
+        colour, start = colour_of(find.fault.is_serious, is_cured), find.marker
         yield outline(start, colour, 1.6)
         yield Marker(start.centre, "diamond", colour, 6, hollow=is_cured)
         words = f"{serial} {find.fault.kind}{': fixed' * is_cured}"

@@ -68,18 +68,16 @@ class StepFigure:
             yield from self._constraints(step.constraints, step.box, is_told and self._is_full)
 
     def _rectangles(self, step: steps.Ran) -> Iterator[Shape]:
-        """Those of the body's size are places that it might go. The others are being looked at."""
         names: dict[Box, list[str]] = {}
         for name, box in step.rectangles:
             names.setdefault(box, []).append(name)
+        colour = self._theme.right
         for box, own in names.items():
-            is_a_place = (box.size - step.box.size).length < 1
-            colour = self._theme.left if is_a_place else self._theme.right
             yield from self._highlight(box, "", colour)
             away = box.centre - step.box.centre if box != step.box else Vec(0, 1)
             at = box.nearest(box.centre + away.unit() * max(box.size))
             yield Label(at, " = ".join(own[:2]), colour, away, optional=True)
-            yield Key("a place for it" if is_a_place else "a solid in hand", "square", colour)
+            yield Key("a rectangle in hand", "square", colour)
 
     def hit(self, box: Box, hit: Hit, labelled: bool) -> Iterator[Shape]:
         colour = self._theme.failure if hit.crush else self._theme.right

@@ -11,19 +11,16 @@ from visualizer.figures.draw.shapes import (
     Label,
     Line,
     Marker,
-    Pixels,
     Shape,
     arrow,
     outline,
 )
 from visualizer.figures.draw.style import Style
-from visualizer.figures.mask.layer import MaskLayer
-from visualizer.figures.scene.art import art_shapes
 from visualizer.figures.scene.bodies import GROUP_LOOKS, body_shapes, group_key
 from visualizer.figures.scene.depiction import Ghost
+from visualizer.figures.scene.ground import ground_shapes
 from visualizer.figures.scene.outcomes import fault_shapes, ghost_shapes
 from visualizer.figures.scene.step import StepFigure
-from visualizer.figures.scene.tiles import tile_shapes
 from visualizer.scenes.model.scene import GROUPS
 from visualizer.scenes.model.steps import (
     BodyStep,
@@ -89,7 +86,11 @@ class SceneFigure:
 
     def shapes(self) -> list[Shape]:
         scene, step = self.tick.scene, self._step
-        shapes = list(self._terrain())
+        shapes = list(
+            ground_shapes(
+                self.tick.scene, self.tick.tick - (self.index == 0), self.camera, self.style
+            )
+        )
         for index in self._annotated:
             shapes += self._intent(index)
         for index in self._visible:
@@ -142,21 +143,8 @@ class SceneFigure:
             else [i for i in self._visible if i == self.selected]
         )
 
-    def _terrain(self) -> Iterator[Shape]:
+    def _routes(self) -> Iterator[Shape]:
         scene, style = self.tick.scene, self.style
-        moment = self.tick.tick - (self.index == 0)
-        art = art_shapes(scene.art, style)
-        yield from art
-        for terrain in scene.terrains:
-            layer = MaskLayer(terrain.mask, terrain.picture, "both", style.theme, transparent=True)
-            yield Pixels(layer, terrain.offset)
-        gridded: set[Box] = set()
-        for tilemap in scene.tilemaps:
-            offset = tilemap.offset_at(moment)
-            # The grids of maps that lie on one another would add up to a dark one.
-            own = style.without("grid") if tilemap.bounds(offset) in gridded else style
-            gridded.add(tilemap.bounds(offset))
-            yield from tile_shapes(tilemap, offset, self.camera, own, bool(art))
         for index in self._visible if style.shows("paths") else ():
             body = scene.bodies[index]
             if body.route:

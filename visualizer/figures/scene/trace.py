@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.core.listing import Listing
 from visualizer.core.text import pair
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Area, Blocks, Key, Label, Marker, Shape, arrow, outline
@@ -14,10 +15,14 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.figures.scene.art import art_shapes
 from visualizer.figures.scene.depiction import Depiction, Ghost
+from visualizer.figures.scene.ground import ground_shapes
 from visualizer.figures.scene.outcomes import fault_shapes, ghost_shapes
+from visualizer.figures.scene.tick_words import source_listing
+from visualizer.guests.source import SourceLine
 from visualizer.runs.logged.frame import LoggedTick
 from visualizer.runs.logged.lines import Four, Line, displacement, upright
 from visualizer.runs.logged.run import LoggedRun
+from visualizer.runs.logged.scenery import Scenery
 
 # A velocity is a few pixels, which would be lost under its box.
 _SHORTEST_ARROW_PX = 26
@@ -65,6 +70,16 @@ class LoggedDepiction(Depiction[LoggedRun, LoggedTick]):
             return StepText(told.line, told.brief, f"Tick {self.frame.tick}: {worst.explanation}")
         return told
 
+    @property
+    def source(self) -> SourceLine | None:
+        line = self.frame.steps[self.index]
+        if line.source is None or not (text := self.run.source_lines(line.source[0])):
+            return None
+        return SourceLine(line.source[0], text, line.source[1], line.phase, ())
+
+    def listing(self) -> Listing:
+        return source_listing(self.source) if self.source else Listing(())
+
     def subject(self, ghost: Ghost | None) -> Box | None:
         name = self.body or ""
         places = [Box(*line.boxes[name]) for line in self.frame.steps if name in line.boxes]
@@ -84,7 +99,7 @@ class LoggedDepiction(Depiction[LoggedRun, LoggedTick]):
         return {"phase": line.phase, "note": line.note, "x": box and box.left, "y": box and box.top}
 
     def what_is_at(self, point: Vec) -> str:
-        boxes = {**self.run.heading.scenery, **self.logged.boxes}
+        boxes = {**self.run.scenery_at(self.frame.tick).outlines, **self.logged.boxes}
         found = (name for name, box in boxes.items() if box.contains(point))
         return min(found, key=lambda name: boxes[name].width * boxes[name].height, default="")
 
@@ -98,11 +113,11 @@ def tell_line(lines: Sequence[Line], index: int) -> StepText:
         moves.append(f"{name} {f'moves {pair(by)} to' if any(by) else 'is at'} {pair(box[:2])}")
         if was.size != now.size:
             moves[-1] += f", resized from {pair(was.size)} to {pair(now.size)}"
-    phase = line.phase or f"line {index + 1}"
+    phase = "{}:{}".format(*line.source) if line.source else line.phase or f"line {index + 1}"
     facts = [line.note.rstrip(".")] if line.note else []
     sentence = "; ".join([*facts, *moves]) or "nothing is logged"
     return StepText(
-        line.phase.lower(),
+        f"line {line.source[1]}" if line.source else line.phase.lower(),
         f"{phase}: {line.note}" if line.note else phase,
         f"Tick {line.tick}, {phase}: {sentence}.",
     )
@@ -119,8 +134,10 @@ def trace_shapes(
     theme, view, line = style.theme, camera.visible, lines[index]
     before, now = Logged.of(lines[:index]), Logged.of(lines[: index + 1])
     yield from art_shapes(trace.art, style)
-    scenery = {name: box for name, box in trace.heading.scenery.items() if view.touches(box)}
-    roles = trace.heading.scenery_roles
+    fixed = trace.scenery_at(line.tick)
+    yield from _terrain_shapes(fixed, camera, style)
+    scenery = {name: box for name, box in fixed.boxes.items() if view.touches(box)}
+    roles = {name: fixed.role_of(name) for name in scenery}
     walls = [box for name, box in scenery.items() if roles[name] == "solid"]
     yield Blocks(walls, theme.solid.faded(0.6 if trace.art else 1))
     for name, box in scenery.items():
@@ -156,6 +173,16 @@ def trace_shapes(
             tip = start + step.unit() * max(step.length, _SHORTEST_ARROW_PX / camera.zoom)
             yield arrow(start, tip, theme.incoming, 2)
             yield from [Label(tip, f"{name} {pair(step)}", theme.incoming, step)] * is_named
+
+
+def _terrain_shapes(scenery: Scenery, camera: Camera, style: Style) -> Iterator[Shape]:
+    theme = style.theme
+    if level := scenery.terrain:
+        yield from ground_shapes(level, 0, camera, style)
+        yield Blocks([body.box for body in level.bodies], theme.solid)
+    for name, points in scenery.polygons.items():
+        if camera.visible.touches(scenery.outlines[name]) and scenery.role_of(name) != "none":
+            yield Area(points, theme.solid.faded(1 if scenery.role_of(name) == "solid" else 0.35))
 
 
 def _seams_and_names(scenery: dict[str, Box], active: list[Box], style: Style) -> Iterator[Shape]:

@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from visualizer.core import limits
@@ -60,12 +61,10 @@ class GrowingFile:
         self._first = self._first or data[:_REMEMBERED_BYTES]
         self._done, self._last = self._done + len(data), (self._last + data)[-_REMEMBERED_BYTES:]
         *ended, self._rest = (self._rest + self._text_of(data)).split("\n")
-        for line in ended:
-            self._number += 1
-            _check_length(self._number, line)
-            if line := line.strip(_PADDING):
-                yield self._number, line
-        _check_length(*self.unfinished)
+        first, self._number = self._number + 1, self._number + len(ended)
+        # Only the first of them can be longer than what is read at once.
+        _check_length(first, ended[0] if ended else self._rest)
+        return filter(itemgetter(1), enumerate([line.strip(_PADDING) for line in ended], first))
 
     def _text_of(self, data: bytes) -> str:
         if self._decoder is None and not data.isascii():

@@ -1,17 +1,14 @@
 """Reading a trace's first line."""
 
-from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
 
 from visualizer.core.errors import InputError, warning
-from visualizer.core.geometry import Box
 from visualizer.core.limits import Range
 from visualizer.core.tables import check_version
 from visualizer.formats.traces.lines import decode_object, plain_key
 from visualizer.runs.logged.heading import Heading, Role
-from visualizer.runs.logged.lines import Four, upright
 
 VERSION = 1
 
@@ -27,43 +24,30 @@ _ROLE_KEYS: dict[Role, str] = {
 class HeadingReader:
     def __init__(self, text: str) -> None:
         try:
-            self._raw = {plain_key(key): value for key, value in decode_object(text).items()}
+            self.raw = {plain_key(key): value for key, value in decode_object(text).items()}
         except msgspec.DecodeError as error:
             raise InputError(f"the first line is not a trace's heading: {error}") from None
-        if "version" not in self._raw:
+        if "version" not in self.raw:
             raise InputError(f'a trace must begin with the line {{"version": {VERSION}}}')
-        check_version(self._raw, VERSION)
+        check_version(self.raw, VERSION)
         self.notes: list[str] = []
-        self.lost_solids: list[str] = []
+        if not isinstance(self.raw.get("scenery") or {}, dict | list):
+            raise InputError("the heading's scenery must be boxes, by name or in a list")
         names = {role: self._optional(key, str | list[str], []) for role, key in _ROLE_KEYS.items()}
-        self._raw["velocities"] = str(self._raw.get("velocities") or "per tick").lower()
+        self.raw["velocities"] = str(self.raw.get("velocities") or "per tick").lower()
         unit = self._optional("velocities", Literal["per tick", "per second"], "per tick")
         self.heading = Heading(
             self._optional("title", str, ""),
             self._optional("background", str, ""),
-            dict(self._scenery()),
             {role: [each] if isinstance(each, str) else each for role, each in names.items()},
             unit == "per second",
             _TICK_RATE.clamp(self._optional("ticks_per_second", float, 60)),
         )
 
-    def _scenery(self) -> Iterator[tuple[str, Box]]:
-        listed = self._raw.get("scenery") or {}
-        if not isinstance(listed, dict | list):
-            raise InputError("the heading's scenery must be boxes, by name or in a list")
-        numbered = ((f"scenery {serial}", box) for serial, box in enumerate(listed, 1))
-        for name, box in listed.items() if isinstance(listed, dict) else numbered:
-            try:
-                if box:
-                    yield name, upright(msgspec.convert(box, Four, strict=False))
-            except msgspec.ValidationError as error:
-                self.lost_solids.append(name)
-                self.notes.append(warning(f"the scenery's {name} is left out: {error}."))
-
     def _optional(self, key: str, kind: Any, default: Any) -> Any:
         """A game may use one of these names for something of its own, and its trace still opens."""
         try:
-            return msgspec.convert(self._raw.get(plain_key(key)) or default, kind)
+            return msgspec.convert(self.raw.get(plain_key(key)) or default, kind)
         except msgspec.ValidationError as error:
             self.notes.append(warning(f"the heading's {key} is left out: {error}."))
             return default

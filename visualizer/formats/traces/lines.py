@@ -1,6 +1,7 @@
 """Reading a trace's lines as games really write them. A bad value costs only itself."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -10,6 +11,8 @@ import msgspec
 from visualizer.runs.logged.lines import Four, Line, Number
 
 _OBJECTS = msgspec.json.Decoder(dict[str, Any])
+_LINES = msgspec.json.Decoder(Line)
+_SOURCE = re.compile(r"@?(.+\.\w+):(\d{1,9})")
 # JSON has no word for these numbers, so each language writes its own.
 _STRING_OR_ODD_NUMBER = re.compile(
     r"""("(?:[^"\\]|\\.)*")|[-+]?(?:nan(?:\(\w+\))?|inf(?:inity)?|1\.#\w+|[\d.]+e\+?\d{3,})""",
@@ -25,7 +28,9 @@ def plain_key(key: str) -> str:
 
 
 _FIELDS = {
-    plain_key(name): name for name in Line.__struct_fields__ if name not in ("state", "lost")
+    plain_key(name): name
+    for name in Line.__struct_fields__
+    if name not in ("state", "lost", "source")
 }
 
 
@@ -39,25 +44,42 @@ def decode_object(text: str) -> dict[str, Any]:
         raise msgspec.DecodeError("it is nested too deeply") from None
 
 
-def read_line(text: str) -> tuple[Line, list[str]]:
-    """With the names of the boxes that could not be read. Raises DecodeError if it has no tick."""
-    raw = decode_object(text)
-    known, own = _sorted_keys(tuple(raw))
-    fields = {name: raw[key] for name, key in known}
-    fields["state"] = {key: raw[key] for key in own}
-    try:
-        return msgspec.convert(fields, Line), []
-    except msgspec.ValidationError:
-        return _salvaged(fields)
+class LineReader:
+    def __init__(self) -> None:
+        self._is_plain = True
+        """Whether the last line had only our own keys, as we spell them."""
+
+    def read(self, text: str) -> tuple[Line, Sequence[str]]:
+        """With the names of the boxes that could not be read. Raises DecodeError with no tick."""
+        if self._is_plain:
+            try:
+                line = _LINES.decode(text)
+                if not (line.state or line.lost or line.source):
+                    return line, ()
+            except (msgspec.DecodeError, RecursionError):
+                pass  # `suppress` would cost as much as the decoding.
+        raw = decode_object(text)
+        known, own, source = _sorted_keys(tuple(raw))
+        fields = {name: raw[key] for name, key in known}
+        state = fields["state"] = {key: raw[key] for key in own}
+        self._is_plain = not state and fields.keys() > raw.keys()
+        try:
+            line, unread = msgspec.convert(fields, Line), list[str]()
+        except msgspec.ValidationError:
+            line, unread = _salvaged(fields)
+        if source and (place := _SOURCE.fullmatch(str(raw[source]))):
+            line.source = place[1], int(place[2])
+        return line, unread
 
 
 @lru_cache(maxsize=256)
-def _sorted_keys(keys: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]]:
-    """Each of our fields with the key that spells it, and the game's own keys."""
+def _sorted_keys(keys: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str], str]:
+    """Each of our fields with the key that spells it, the game's own keys, and that of `source`."""
     spelled = {_FIELDS.get(plain_key(key), ""): key for key in reversed(keys)}
     known = {name: name if name in keys else key for name, key in spelled.items() if name}
     ours = {key for name, key in known.items() if name != "dt"}
-    return list(known.items()), [key for key in keys if key not in ours]
+    source = next((key for key in keys if plain_key(key) == "source"), "")
+    return list(known.items()), [key for key in keys if key not in ours], source
 
 
 def _salvaged(fields: dict[str, Any]) -> tuple[Line, list[str]]:

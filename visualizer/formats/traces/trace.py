@@ -13,15 +13,19 @@ from visualizer.core.files import PathLike
 from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import count, first_few
 from visualizer.formats.art_files import read_art
+from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.traces.growing import GrowingFile
 from visualizer.formats.traces.heading import HeadingReader
-from visualizer.formats.traces.lines import read_line
+from visualizer.formats.traces.lines import LineReader
+from visualizer.formats.traces.scenery import KEYS, SceneryReader
 from visualizer.runs.logged.run import LoggedRun
+from visualizer.runs.logged.scenery import Scenery
 from visualizer.runs.verdict import Cast
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.scene import Scene
 
 _MOST_NOTES = 5
+_SCENERY_KEYS = {spelled for key in KEYS for spelled in (key, key.title(), key.upper())}
 # With more than this share of its lines unread, the fault may well be in one of those.
 _MOST_UNREAD = 0.1
 # What a running game logs between two looks is far less. More would hold up the window.
@@ -32,7 +36,7 @@ _LIKE_BOXES = re.compile(r".*(box|rect|bod(y|ies)|bound|object|entit|pos).*", re
 class Trace(LoggedRun):
     """It keeps its own copy of the lines, so the game may write the next run meanwhile."""
 
-    def __init__(self, file: PathLike, progress: Progress = unwatched) -> None:
+    def __init__(self, file: PathLike, options: OpenOptions, progress: Progress) -> None:
         path = Path(file).absolute()
         self._file = GrowingFile(path)
         lines = self._file.new_lines(progress, math.inf)
@@ -40,7 +44,9 @@ class Trace(LoggedRun):
         head = self._head = HeadingReader(first)
         background = head.heading.background
         art, self._art_notes = read_art(background, path.parent) if background else (None, ())
-        super().__init__(path, head.heading, art)
+        self.options, self._reader = options, LineReader()
+        self._scenery = SceneryReader(path.parent, options)
+        super().__init__(path, self._scenery.changed(Scenery(head.heading), head.raw), art)
         self._lines = self._unread = 0
         self._damage: list[str] = []
         self._stopped: list[str] = []
@@ -50,7 +56,7 @@ class Trace(LoggedRun):
 
     @property
     def notes(self) -> list[str]:
-        notes = [*self._file.notes, *self._head.notes, *self._damage]
+        notes = [*self._file.notes, *self._head.notes, *self._scenery.notes, *self._damage]
         if (more := self._unread - _MOST_NOTES) > 0:
             notes.append(warning(f"{more:,} more lines could not be read whole."))
         serial, unfinished = self._file.unfinished
@@ -67,8 +73,8 @@ class Trace(LoggedRun):
                 doubts[0] += f' (did you mean "boxes", where the lines have "{typed}"?)'
         if self._unread > _MOST_UNREAD * self._lines:
             doubts.append(f"{self._unread:,} of its {self._lines:,} lines could not be read whole")
-        if self._head.lost_solids:
-            doubts.append(f"{count(len(self._head.lost_solids), 'solid')} could not be read")
+        if self._scenery.lost:
+            doubts.append(f"{count(len(self._scenery.lost), 'solid')} could not be read")
         return cast._replace(doubts=doubts)
 
     def was_rewritten(self) -> bool:
@@ -100,11 +106,14 @@ class Trace(LoggedRun):
             self.settle()
 
     def _take_line(self, serial: int, text: str) -> None:
-        line, unread = read_line(text)
+        line, unread = self._reader.read(text)
         try:
             self.add(line)
         except InputError as error:
             raise InputError(f"line {serial:,}: {error}") from None
+        if line.state and not _SCENERY_KEYS.isdisjoint(line.state):
+            given = {key.lower(): value for key, value in line.state.items()}
+            self.change_scenery(self._scenery.changed(self.scenery_at(line.tick), given))
         self._lines += 1
         if unread:
             names = first_few(unread, 3)
@@ -119,12 +128,15 @@ class Trace(LoggedRun):
             self._damage.append(warning(words))
 
 
-def read_trace(path: PathLike, progress: Progress = unwatched) -> Trace:
+def read_trace(
+    path: PathLike, options: OpenOptions | None = None, progress: Progress = unwatched
+) -> Trace:
+    """The options are for its terrain."""
     with blame(path):
-        return Trace(path, progress)
+        return Trace(path, options or OpenOptions(), progress)
 
 
 def read(path: Path, options: LevelOptions) -> Scene:
     """Its first tick, where a scene is wanted."""
-    trace = Trace(path)
+    trace = Trace(path, OpenOptions(level=options), unwatched)
     return trace.scene_at(trace.ticks[0])

@@ -24,10 +24,10 @@ _FOOTING_PX = 2
 
 def scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
     """`near` leaves out the scenery elsewhere."""
-    heading, courses = run.heading, run.courses_at(tick)
+    scenery, courses = run.scenery_at(tick), run.courses_at(tick)
     things = [
-        (Body(name, box, "static"), heading.scenery_roles[name])
-        for name, box in heading.scenery.items()
+        (Body(name, box, "static"), scenery.role_of(name))
+        for name, box in scenery.boxes.items()
         if near is None or near.touches(box)
     ]
     later = run.frame(run.tick_beside(tick, 1)).steps if tick < run.length else []
@@ -40,14 +40,31 @@ def scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
         things.append((Body(name, course.start, "moving" if is_mover else "static", step), role))
     kept = [(body, role) for body, role in things if min(body.box.size) >= limits.SIZE.low]
     ledges = [_ledge(body) for body, role in kept if role == "one-way"]
-    scene = scene_of(ledges, [body for body, role in kept if role not in ("one-way", "none")])
+    ledges += [
+        Tilemap(("a",), {"a": solid.tile}, solid.box.size, solid.box.origin)
+        for name, solid in scenery.pieces
+        if name in scenery.polygons
+        and solid.tile
+        and min(solid.box.size) >= limits.TILE_SIZE.low
+        and (near is None or near.touches(solid.box))
+    ]
+    terrain = scenery.terrain or Scene()
+    bodies = [body for body, role in kept if role not in ("one-way", "none")]
+    scene = scene_of([*terrain.tilemaps, *ledges], [*bodies, *terrain.bodies])
     note = (
         f"Made from tick {tick} of {run.path.name}. Boxes that stand still or "
         "bear another are static; boxes with no area, points, vectors and notes are left out."
     )
     fastest = max((body.velocity.length for body, _ in kept), default=0)
     overrides = {"speed_cap": min(math.ceil(fastest), 1e6)} if fastest > Rules.speed_cap else {}
-    return replace(scene, art=run.art, notes=(note, *run.notes), ticks=30, overrides=overrides)
+    return replace(
+        scene,
+        art=run.art,
+        terrains=terrain.terrains,
+        notes=(note, *run.notes),
+        ticks=30,
+        overrides=overrides,
+    )
 
 
 def _first_move(name: str, course: Course, tick: int, later: list[Line]) -> Vec | None:

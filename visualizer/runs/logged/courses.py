@@ -45,6 +45,6 @@ def courses_in(
         moved = own[0].moved
         for change in own[1:]:
             moved += change.moved
-        wish = heading.wish_of(velocities[name], lines) if name in velocities else None
+        wish = velocities[name] * heading.seconds_in(lines) if name in velocities else None
         courses[name] = Course(own, moved, wish)
     return courses

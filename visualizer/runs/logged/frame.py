@@ -10,7 +10,7 @@ from visualizer.core.text import pair
 from visualizer.referee.fault import Fault
 from visualizer.runs.logged.lines import Line, state_in, upright
 
-_UNPRINTED = ("state", "lost")
+_UNPRINTED = ("state", "lost", "source")
 
 
 class LoggedTick(NamedTuple):
@@ -52,7 +52,8 @@ class LoggedTick(NamedTuple):
         for step, line in enumerate(self.steps):
             facts = [f"{name} at {pair(box[:2], 3)}" for name, box in line.boxes.items()]
             facts += filter(None, [f"ALERT: {alert_of(line)}" if line.alert else line.note])
-            told.append(f"  {line.phase or step + 1}: {', '.join(facts)}")
+            where = "{}:{}".format(*line.source) if line.source else line.phase
+            told.append(f"  {where or step + 1}: {', '.join(facts)}")
             told += [f"    {fault.explanation}" for fault in self.faults_at(step)]
         return "\n".join(told)
 

@@ -3,10 +3,8 @@
 import fnmatch
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
-from visualizer.core.geometry import Box, Vec
 from visualizer.runs.logged.lines import Line
 
 Role = Literal["body", "solid", "one-way", "prop", "none"]
@@ -17,8 +15,6 @@ Role = Literal["body", "solid", "one-way", "prop", "none"]
 class Heading:
     title: str = ""
     background: str = ""
-    scenery: Mapping[str, Box] = field(default_factory=dict)
-    """Boxes that never move."""
     patterns: Mapping[Role, Sequence[str]] = field(default_factory=dict)
     """The first role that lists a name is its role."""
     is_per_second: bool = False
@@ -30,14 +26,9 @@ class Heading:
                 return role
         return None
 
-    @cached_property
-    def scenery_roles(self) -> dict[str, Role]:
-        listed = {name: self.listed_role(name) for name in self.scenery}
-        return {name: role if role and role != "body" else "solid" for name, role in listed.items()}
-
-    def wish_of(self, velocity: Vec, lines: Sequence[Line]) -> Vec:
-        """A logged velocity, as pixels in the tick of these lines."""
+    def seconds_in(self, lines: Sequence[Line]) -> float:
+        """What turns a logged velocity into pixels in the tick of these lines."""
         if not self.is_per_second:
-            return velocity
+            return 1
         seconds = (line.dt for line in lines if line.dt and 0 < line.dt <= 1)
-        return velocity * next(seconds, 1 / self.ticks_per_second)
+        return next(seconds, 1 / self.ticks_per_second)

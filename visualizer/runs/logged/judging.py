@@ -1,30 +1,36 @@
 """Putting each logged tick before the referee, and finding the phase behind each fault."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
-from visualizer.core.geometry import ZERO, Box
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.phrases import phrase
 from visualizer.referee.blame import blame, deed_of
 from visualizer.referee.fault import Cause, Fault
+from visualizer.referee.insets import Rests
 from visualizer.referee.judge import UNSEEN, judge
-from visualizer.referee.kinds import ERROR
+from visualizer.referee.kinds import ERROR, INSIDE
 from visualizer.referee.move import AXES, Move, Watch
+from visualizer.referee.overlaps import deepest
+from visualizer.runs.frame_times import FrameTimes
 from visualizer.runs.logged.courses import Course, courses_in
 from visualizer.runs.logged.heading import Heading
 from visualizer.runs.logged.lines import Line
 from visualizer.runs.logged.roles import Roles
-from visualizer.solids.shapes import Tile
+from visualizer.runs.logged.scenery import LEDGE, Scenery
+from visualizer.runs.logged.shortcut import Shortcut
+from visualizer.solids.clearance import TOUCHING_PX
 from visualizer.solids.solid import ListedSolids, Owner, Solid, Solids
 
 # Under this share of a long wish, with nothing ahead, the wish was a speed per second.
 _PER_SECOND_SHARE, _PER_SECOND_FROM_PX = 0.1, 10
 # A solid that seems to move more than this many times its own size was put somewhere else.
 _FURTHEST_MOVE = 2
-_TILES = {"one-way": Tile(solid=True, one_way="top")}
+_FIRST_IN_FULL, _ONE_IN_FULL_OF = 300, 97
 
 
 class Memory(NamedTuple):
@@ -36,30 +42,52 @@ class Memory(NamedTuple):
     speed_per_second: float | None = None
     """A wish that looked like one. From then on, wishes are not believed."""
     trusts_wishes: bool = False
+    frames: FrameTimes = FrameTimes()
 
 
 class LogJudge:
     """It also judges boxes that are not yet known for bodies, in case they prove to be."""
 
-    def __init__(self, heading: Heading) -> None:
-        self._heading, self.roles = heading, Roles(heading)
-        roles = heading.scenery_roles
-        self.scenery = {name: box for name, box in heading.scenery.items() if roles[name] != "none"}
-        self._scenery_boxes = frozenset(self.scenery.values())
-        self._fixed = ListedSolids(
-            (name, Solid(box, Owner("tilemap", index), _TILES.get(roles[name])))
-            for index, (name, box) in enumerate(self.scenery.items())
-        )
+    def __init__(self, heading: Heading, source_lines: Callable[[str], Sequence[str]]) -> None:
+        self._heading, self.roles, self._source_lines = heading, Roles(heading), source_lines
+        self._rests = defaultdict[str, Rests](Rests)
+        self._shortcut: Shortcut | None = None
+        self._ticks_seen = 0
+        self._pushing_phases: set[str] = set()
+        """Those that have been seen to put a body back out of a solid."""
 
-    def faults_in(self, lines: Sequence[Line], memory: Memory) -> tuple[list[Fault], Memory]:
+    def insets(self) -> dict[str, Vec]:
+        return {name: rests.inset for name, rests in self._rests.items() if any(rests.inset)}
+
+    def counts(self, fault: Fault) -> bool:
+        """By all that is known now, which may be more than was known in its tick."""
+        if (
+            fault.kind == INSIDE.name
+            and fault.body in self._rests
+            and fault.size <= max(self._rests[fault.body].inset) + 0.05
+        ):
+            return False
+        return self.roles.of(fault.body) == "body" and not fault.is_respawn
+
+    def faults_in(
+        self, lines: Sequence[Line], scenery: Scenery, memory: Memory
+    ) -> tuple[list[Fault], Memory]:
         tick = lines[0].tick
         before, watches = memory[1:3] if tick == memory.tick + 1 else ({}, {})
+        for line in lines:
+            if line.dt:
+                memory = memory._replace(frames=memory.frames.then(line.dt))
+                break
+        if tick == memory.tick + 1 and (plain := self._passed_quickly(lines, scenery, memory)):
+            return [], Memory(tick, plain[0], plain[1], *memory[3:])
         courses = courses_in(lines, before, self._heading)
         boxes = {name: course.end for name, course in courses.items()}
         # A game may log the tile that it is testing.
-        courses = {name: course for name, course in courses.items() if self._is_a_thing(course.end)}
+        courses = {
+            name: course for name, course in courses.items() if _is_a_thing(course.end, scenery)
+        }
         records = {name: self.roles.meet(name, tick) for name in courses}
-        around, faults, after = ListedSolids(self._solids(courses), self._fixed), [], {}
+        around, faults, after = ListedSolids(self._solids(courses), scenery.solids), [], {}
         for name, course in courses.items():
             record, around.body = records[name], name
             record.is_alive = record.is_alive or course.is_lively
@@ -71,7 +99,8 @@ class LogJudge:
             memory = _doubting(memory, course, around)
             is_whole = name in before or len(course.changes) > 1
             wish = course.wish if is_whole and memory.speed_per_second is None else None
-            move = Move(course.start, course.end, wish, is_logged=True)
+            move = self._move_of(course, wish, lines, scenery.inset, around)
+            self._rests[name].watch(move.end, course.moved, wish, around.near(move.end))
             found, watch = judge(move, watches.get(name, UNSEEN), around)
             after[name] = watch if is_whole else msgspec.structs.replace(watch, moved=None)
             for fault in found:
@@ -80,22 +109,63 @@ class LogJudge:
                 fault = (
                     fault if record.is_alive else msgspec.structs.replace(fault, is_serious=False)
                 )
-                change, deed = blame(fault, course.changes)
-                why = deed_of(fault, change, deed, _doer(lines, change.step))
-                faults.append(fault.blamed(name, Cause(lines[change.step].phase, why, change.step)))
+                faults.append(fault.blamed(name, self._cause_of(fault, course, lines, memory)))
         faults += self._lost_in(lines)
-        return faults, Memory(tick, boxes, after, *memory[3:])
+        return faults, memory._replace(tick=tick, boxes=boxes, watches=after)
 
-    def _is_a_thing(self, box: Box) -> bool:
-        return box[2] > 0 and box[3] > 0 and box not in self._scenery_boxes
+    def _passed_quickly(
+        self, lines: Sequence[Line], scenery: Scenery, memory: Memory
+    ) -> tuple[dict[str, Box], dict[str, Watch]] | None:
+        """Some plain ticks are judged in full too, as they show how the game usually behaves."""
+        self._ticks_seen += 1
+        if self._ticks_seen < _FIRST_IN_FULL or self._ticks_seen % _ONE_IN_FULL_OF == 0:
+            return None
+        if self._shortcut is None or self._shortcut.scenery is not scenery:
+            self._shortcut = Shortcut(scenery, self.roles.records)
+        scale = self._heading.seconds_in(lines) if memory.trusts_wishes else None
+        return self._shortcut.passes(lines, memory.boxes, memory.watches, scale)
+
+    def _move_of(
+        self, course: Course, wish: Vec | None, lines: Sequence[Line], inset: Vec, around: Solids
+    ) -> Move:
+        moves, is_by_collision = [change for change in course.changes if any(change.moved)], False
+        if len(moves) > 1:
+            last, phase = moves[-1], lines[moves[-1].step].phase
+            is_by_collision, was = phase in self._pushing_phases, moves[-2].box
+            if not is_by_collision and last.moved.length < min(was.size) / 2:
+                depths = [deepest(box, around.near(box))[0] for box in (was, last.box)]
+                self._pushing_phases |= {phase} if depths[0] > TOUCHING_PX >= depths[1] else set()
+        tried = [change.box for change in moves] if len(moves) > 1 else ()
+        return Move(course.start, course.end, wish, ZERO, None, True, inset, tried, is_by_collision)
+
+    def _cause_of(
+        self, fault: Fault, course: Course, lines: Sequence[Line], memory: Memory
+    ) -> Cause:
+        change, deed = blame(fault, course.changes)
+        line, why = lines[change.step], deed_of(fault, change, deed, _doer(lines, change.step))
+        cause = Cause(line.phase, why, change.step, condition=memory.frames.long_one())
+        if line.source is None:
+            return cause
+        file, number = line.source
+        code = "".join(self._source_lines(file)[number - 1 : number]).strip()
+        return msgspec.structs.replace(cause, file=file, line=number, code=code or line.phase)
 
     def _solids(self, courses: Mapping[str, Course]) -> Iterator[tuple[str, Solid]]:
         for index, (name, course) in enumerate(courses.items() if len(courses) > 1 else ()):
             if (role := self.roles.of(name)) != "none":
                 box, moved = course.end, course.moved
                 moved = moved if moved.length <= _FURTHEST_MOVE * max(box.size) else ZERO
-                owner, is_firm = Owner("object", index), role in ("solid", "one-way")
-                yield name, Solid(box, owner, _TILES.get(role), movement=moved, is_firm=is_firm)
+                owner, is_firm = Owner("logged", index), role in ("solid", "one-way")
+                yield (
+                    name,
+                    Solid(
+                        box,
+                        owner,
+                        LEDGE if role == "one-way" else None,
+                        movement=moved,
+                        is_firm=is_firm,
+                    ),
+                )
 
     def _lost_in(self, lines: Sequence[Line]) -> Iterable[Fault]:
         faults: dict[str, Fault] = {}
@@ -110,7 +180,13 @@ class LogJudge:
         return faults.values()
 
 
+def _is_a_thing(box: Box, scenery: Scenery) -> bool:
+    return box[2] > 0 and box[3] > 0 and box not in scenery.known_boxes
+
+
 def _doer(lines: Sequence[Line], step: int) -> str:
+    if source := lines[step].source:
+        return f"line {source[1]} of {source[0]}"
     return f"the phase {lines[step].phase}" if lines[step].phase else f"line {step + 1} of the tick"
 
 

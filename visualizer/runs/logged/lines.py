@@ -16,7 +16,7 @@ Four = tuple[Number, Number, Number, Number]
 _DEEPEST_STATE = 3
 
 
-class Line(Struct, omit_defaults=True):
+class Line(Struct, omit_defaults=True, forbid_unknown_fields=True):
     tick: Annotated[int, Meta(ge=0, le=int(limits.TRACE_TICK.high))]
     phase: str = ""
     boxes: dict[str, Four] = {}
@@ -26,6 +26,8 @@ class Line(Struct, omit_defaults=True):
     alert: bool = False
     camera_offset: tuple[Number, Number] | None = None
     dt: float | None = None
+    source: tuple[str, int] | None = None
+    """The file and the line of the game's that logged it."""
     state: dict[str, Any] = {}
     """The game's own keys."""
     lost: dict[str, str] = {}

@@ -7,12 +7,17 @@ import pickle
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import ClassVar
 
+import msgspec
+
 from visualizer.core import limits
 from visualizer.core.errors import InputError, warning
+from visualizer.core.files import find_file, is_file, normalised, read_text
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.core.progress import Progress
 from visualizer.core.text import first_few, number
@@ -24,6 +29,7 @@ from visualizer.runs.logged.ghost import ghost_boxes, next_parting
 from visualizer.runs.logged.heading import Heading
 from visualizer.runs.logged.judging import LogJudge, Memory
 from visualizer.runs.logged.lines import Line, in_the_world, upright
+from visualizer.runs.logged.scenery import Scenery
 from visualizer.runs.logged.shelf import Shelf
 from visualizer.runs.run import Event, Parting, Run
 from visualizer.runs.verdict import Cast
@@ -33,6 +39,7 @@ from visualizer.scenes.model.scene import Scene
 _MOST_ALERTS = 10_000
 _SAMPLED_TICKS = 100
 _MOST_NAMED = 4
+_ENCODE, _DECODE = msgspec.json.Encoder().encode, msgspec.json.Decoder(list[Line]).decode
 
 
 class LoggedRun(Run[LoggedTick]):
@@ -41,10 +48,12 @@ class LoggedRun(Run[LoggedTick]):
     title = "trace"
     event_kinds: ClassVar = {"alert": "The game flagged a line"}
 
-    def __init__(self, path: Path, heading: Heading, art: Art | None) -> None:
-        self.path, self.heading, self.art = path, heading, art
+    def __init__(self, path: Path, scenery: Scenery, art: Art | None) -> None:
+        self.path, self.heading, self.art = path, scenery.heading, art
+        self._sceneries = [(0, scenery)]
+        """Each with the first tick that it holds for."""
         self.bounds = Box(0, 0, 320, 192)
-        self._judge = LogJudge(heading)
+        self._judge = LogJudge(self.heading, self.source_lines)
         self.roles = self._judge.roles
         self._ticks, self._alerts, self._shelf = array("q"), list[Event](), Shelf()
         self._logs = defaultdict[str | None, FaultLog](FaultLog)
@@ -53,18 +62,15 @@ class LoggedRun(Run[LoggedTick]):
         self._open, self._camera = LoggedTick([], []), ZERO
         self._memory = self._latest = Memory()
         self._measured = 0
+        self._sources: dict[str, tuple[str, ...]] = {}
+        self._respawns = array("q")
 
     def add(self, line: Line) -> None:
-        if self._open.steps and line.tick != self._ticks[-1]:
-            if line.tick < self._ticks[-1]:
-                raise InputError(
-                    f"tick {line.tick} comes after tick {self._ticks[-1]}; begin a new file for "
-                    "each run"
-                )
-            self._close_tick()
-        if not self._open.steps:
-            self._ticks.append(line.tick)
-        elif len(self._open.steps) >= limits.TRACE_STEPS:
+        steps = self._open.steps
+        if not steps or line.tick != steps[0].tick:
+            self._begin_tick(line.tick)
+            steps = self._open.steps
+        elif len(steps) >= limits.TRACE_STEPS:
             raise InputError(
                 f"tick {line.tick} has more lines than the limit of {limits.TRACE_STEPS:,}"
             )
@@ -72,7 +78,34 @@ class LoggedRun(Run[LoggedTick]):
             self._camera = Vec(*line.camera_offset)
         if line.alert and len(self._alerts) < _MOST_ALERTS:
             self._alerts.append(Event(line.tick, "alert", detail=alert_of(line)))
-        self._open.steps.append(in_the_world(line, self._camera))
+        steps.append(line if self._camera is ZERO else in_the_world(line, self._camera))
+
+    def _begin_tick(self, tick: int) -> None:
+        if self._ticks:
+            if tick < self._ticks[-1]:
+                raise InputError(
+                    f"tick {tick} comes after tick {self._ticks[-1]}; begin a new file for each run"
+                )
+            self._close_tick()
+        self._ticks.append(tick)
+
+    def change_scenery(self, scenery: Scenery) -> None:
+        """From the tick of the last line on."""
+        if scenery is not self._sceneries[-1][1]:
+            self._sceneries.append((self._ticks[-1], scenery))
+
+    def scenery_at(self, tick: int) -> Scenery:
+        return self._sceneries[bisect.bisect_right(self._sceneries, tick, key=itemgetter(0)) - 1][1]
+
+    def source_lines(self, file: str) -> tuple[str, ...]:
+        """Of a file that the log names, if it lies beside the log or below it."""
+        if file not in self._sources:
+            self._sources[file] = ()
+            with suppress(InputError):
+                path = normalised(find_file(self.path.parent, file))
+                if path.is_relative_to(self.path.parent) and is_file(path):
+                    self._sources[file] = tuple(read_text(path).split("\n"))
+        return self._sources[file]
 
     def settle(self) -> None:
         if self._open.steps:
@@ -80,23 +113,30 @@ class LoggedRun(Run[LoggedTick]):
             self._measure()
 
     def _judge_open_tick(self) -> None:
-        self._open.found[:], self._latest = self._judge.faults_in(self._open.steps, self._memory)
+        steps, scenery = self._open.steps, self._sceneries[-1][1]
+        self._open.found[:], self._latest = self._judge.faults_in(steps, scenery, self._memory)
 
     def _close_tick(self) -> None:
         self._judge_open_tick()
         for fault in self._open.found:
+            if fault.is_respawn:
+                self._respawns.extend([self._ticks[-1]] * (self.roles.of(fault.body) == "body"))
+                continue
             name = (
                 fault.body
                 if self.roles.records[fault.body].is_hinted or fault.body in self._logs
                 else None
             )
             self._logs[name].add(self._ticks[-1], fault)
-        self._shelf.append(pickle.dumps(tuple(self._open)))
+        faults = pickle.dumps(self._open.found) if self._open.found else b""
+        self._shelf.append(_ENCODE(self._open.steps) + b"\n" + faults)
         self._open, self._memory = LoggedTick([], []), self._latest
 
     def _measure(self) -> None:
         """From some of the ticks, as it only frames the view."""
-        boxes = [*self.heading.scenery.values(), *([self.art.bounds] if self.art else [])]
+        sceneries = [scenery for _, scenery in self._sceneries[:: len(self._sceneries) // 20 + 1]]
+        boxes = [box for scenery in sceneries for box in scenery.outlines.values()]
+        boxes += [each.bounds for each in (self.art, *(s.terrain for s in sceneries)) if each]
         boxes = [self.bounds] if self._measured else boxes
         fresh = self._ticks[max(self._measured - 1, 0) :]
         for tick in fresh[:: max(math.ceil(len(fresh) / _SAMPLED_TICKS), 8 * bool(self._measured))]:
@@ -127,12 +167,18 @@ class LoggedRun(Run[LoggedTick]):
             spans = sorted(
                 [*spans, *self._logs[name].with_tick(self._ticks[-1], own)], key=lambda s: s.tick
             )
-        return spans
+        return [span for span in spans if self._judge.counts(span.worst)]
 
     @property
     def notes(self) -> list[str]:
         speed = self._latest.speed_per_second
-        return [warning(_per_second_hint(speed, self.heading))] if speed else []
+        notes: list[str] = [warning(_per_second_hint(speed, self.heading))] if speed else []
+        for name, inset in self._judge.insets().items():
+            notes.append(
+                f"{name} rests {number(max(inset))} px inside every solid that it meets, so "
+                "that is taken to be meant."
+            )
+        return notes
 
     @property
     def believes_wishes(self) -> bool:
@@ -144,10 +190,11 @@ class LoggedRun(Run[LoggedTick]):
 
     def frame(self, tick: int) -> LoggedTick:
         index = self.index_of(tick)
-        lines, faults = (
-            self._open if index == len(self._shelf) else pickle.loads(self._shelf[index])
-        )
-        return LoggedTick(list(lines), [f for f in faults if self.roles.of(f.body) == "body"])
+        lines, faults = self._open
+        if index < len(self._shelf):
+            text, _, pickled = self._shelf[index].partition(b"\n")
+            lines, faults = _DECODE(text), pickle.loads(pickled) if pickled else []
+        return LoggedTick(list(lines), [fault for fault in faults if self._judge.counts(fault)])
 
     def frames(self, first: int | None, count: int | None) -> Iterator[LoggedTick]:
         ticks = self._ticks[bisect.bisect_left(self._ticks, first or 0) :][:count]
@@ -170,7 +217,7 @@ class LoggedRun(Run[LoggedTick]):
         records = self.roles.records.items()
         present = {n: r for n, r in records if r.first_tick <= last and first <= r.last_tick}
         bodies = [name for name, record in present.items() if record.role == "body"]
-        solids = len(self._judge.scenery) + sum(
+        solids = max(scenery.count for start, scenery in self._sceneries if start <= last) + sum(
             r.role in ("solid", "one-way") for r in present.values()
         )
         unjudged = [
@@ -189,6 +236,10 @@ class LoggedRun(Run[LoggedTick]):
         if not solids:
             doubts.append(
                 'there is no solid; give the heading "scenery", or list names under "solid"'
+                if not self.heading.background
+                else (
+                    'there is no solid, as the "background" is only drawn; name it as "terrain" too'
+                )
             )
         if bodies and doubtful:
             doubts.append(
@@ -196,7 +247,11 @@ class LoggedRun(Run[LoggedTick]):
                 'not shown whether it is one; list it under "bodies" or "ignore" in the heading'
             )
         has_wishes = self.believes_wishes and any(present[name].has_wished for name in bodies)
-        return Cast(bodies, solids, doubts, unjudged, has_wishes)
+        respawns = bisect.bisect_right(self._respawns, last) - bisect.bisect_left(
+            self._respawns, first
+        )
+        respawns += sum(f.is_respawn for f in self._open.found if last >= self._ticks[-1])
+        return Cast(bodies, solids, doubts, unjudged, has_wishes, respawns)
 
     def courses_at(self, tick: int) -> dict[str, Course]:
         frame, earlier = self.frame(tick), self.frame(tick - 1)

@@ -49,6 +49,8 @@ class Level:
     in_force: LevelOptions = field(default_factory=LevelOptions)
     """With what collision.toml adds."""
     guess: str = ""
+    is_course: bool = False
+    """Our own course could be anywhere, so a hunt also tries it at other coordinates."""
 
 
 class Stamp(NamedTuple):

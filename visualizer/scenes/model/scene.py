@@ -10,6 +10,7 @@ from visualizer.core import limits
 from visualizer.core.errors import choose
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.settings import a_flag, a_number, a_vector, a_whole, a_word, setting
+from visualizer.core.tables import Table, to_vector
 from visualizer.guests.function import Function
 from visualizer.scenes.model.level import Art, Level
 from visualizer.scenes.model.map_index import MapIndex
@@ -57,6 +58,10 @@ class Keys(enum.IntFlag):
     DOWN = 8
 
 
+def _some_wishes(table: Table, name: str) -> tuple[Vec, ...]:
+    return tuple(to_vector(f"each of {name}", each, limits.SPEED) for each in table.items(name))
+
+
 @dataclass(frozen=True)
 class Body:
     name: str
@@ -71,6 +76,8 @@ class Body:
     """A player's top running speed."""
     jump: float = setting(7.6, a_number(limits.PACE))
     """A player's upward speed on jumping."""
+    wishes: tuple[Vec, ...] = setting((), _some_wishes)
+    """For its first ticks, in place of its velocity."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -92,10 +92,8 @@ class Ran(BodyStep, frozen=True):
     """A line of the user's function, just before it runs."""
 
     source: SourceLine
-    call: int
-    """Which call of which of their functions it is in."""
     rectangles: tuple[tuple[str, Box], ...]
-    numbers: tuple[tuple[str, tuple[float, ...]], ...]
+    """Those that its variables hold, other than the body."""
 
 
 class Returned(BodyStep, frozen=True):

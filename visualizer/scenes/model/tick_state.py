@@ -58,6 +58,7 @@ class TickState:
         self.meetings: defaultdict[int, list[Meeting]] = defaultdict(list)
         self.carries: dict[int, Vec] = {}
         self.calls: dict[int, CallMove] = {}
+        self.watched: dict[int, Answer] = {}
         self.crushes: dict[int, Fault] = {}
         self.answers: MoveAnswers = {}
         self.is_unsteady = False

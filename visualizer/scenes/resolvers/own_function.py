@@ -1,19 +1,25 @@
 """The user's own move function as a resolver."""
 
+from collections.abc import Iterator
+
 import msgspec
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.phrases import phrase
 from visualizer.guests.failures import Failure
 from visualizer.guests.function import Function
 from visualizer.guests.moving import Answer, ask_moves, move_call
-from visualizer.guests.protocol import CallMove, ReachedLine
+from visualizer.guests.protocol import CallMove
 from visualizer.guests.rectangles import rectangles_in
-from visualizer.referee.fault import Cause
+from visualizer.referee.fault import Cause, Fault
+from visualizer.referee.flow import places_by_step
 from visualizer.referee.kinds import ERROR
+from visualizer.referee.line_blame import LINE_UNKNOWN, deciding_line
+from visualizer.referee.move import Move
 from visualizer.scenes.model.steps import Carried, Ran, Returned
 from visualizer.scenes.model.tick_state import TickState
 from visualizer.scenes.model.world import Hit
+from visualizer.scenes.resolvers.causes import PUSHED, is_from_a_push
 from visualizer.scenes.resolvers.mover import Mover
 from visualizer.scenes.resolvers.riding import carry_of
 from visualizer.solids.sides import OPPOSITE, OUTWARD, Side
@@ -40,8 +46,8 @@ def resolve(mover: Mover) -> Box:
     solids = mover.solids.firm_near(start.union(start.moved(step)).grown(max(start.size)))
     call = tick.calls[index] = move_call(start, step, solids)
     answer = _answer(tick, index, tick.steps is not None and len(tick.steps) < _MOST_STEPS)
-    for line in answer.lines:
-        tick.record(_ran(line, own, index, call))
+    for ran in _steps_of(answer, own, index, call):
+        tick.record(ran)
     if failure := answer.failure:
         _fail(mover, own, failure)
         return mover.start
@@ -53,12 +59,22 @@ def resolve(mover: Mover) -> Box:
     return box
 
 
-def lines_run(tick: TickState, index: int) -> list[Ran]:
+def explain(tick: TickState, index: int, fault: Fault) -> Cause:
     """Unless the tick is being recorded, this takes a second call."""
     own, call = tick.scene.move, tick.calls[index]
     assert own is not None
-    recorded = [step for step in tick.steps or () if isinstance(step, Ran) and step.body == index]
-    return recorded or [_ran(line, own, index, call) for line in _answer(tick, index, True).lines]
+    if is_from_a_push(tick, index, fault):
+        return PUSHED
+    if fault.kind == "crush":
+        return Cause("move")
+    answer = tick.watched.get(index) or _answer(tick, index, is_watched=True)
+    move = Move(call.box, Box(*answer.place or ZERO, *call.box.size), call.step)
+    if not answer.flow or (culprit := deciding_line(fault, move, answer.flow)) is None:
+        return Cause("move", LINE_UNKNOWN)
+    ran = [i for i, step in enumerate(tick.steps or ()) if type(step) is Ran and step.body == index]
+    step = ran[culprit.at.step] if ran and culprit.at.step is not None else None
+    file = culprit.at.file
+    return culprit.cause("move", own.name_of(file), own.lines_in(file), step)
 
 
 def _answer(tick: TickState, index: int, is_watched: bool) -> Answer:
@@ -72,6 +88,8 @@ def _answer(tick: TickState, index: int, is_watched: bool) -> Answer:
         tick.is_unsteady = True
         return first
     tick.answers[tick.number, index] = Answer(answer.place, answer.sides, answer.failure)
+    if is_watched:
+        tick.watched[index] = answer
     return answer
 
 
@@ -79,7 +97,11 @@ def _fail(mover: Mover, own: Function, failure: Failure) -> None:
     tick, source = mover.tick, failure.source
     why = phrase("{function} {failure}", function=own.title, failure=failure.words)
     tick.failure = msgspec.structs.replace(failure, words=why)
-    cause = Cause("move", why, None, source.file, source.number) if source else Cause("move", why)
+    cause = (
+        Cause("move", why, None, source.file, source.number, source.text)
+        if source
+        else Cause("move", why)
+    )
     fault = ERROR.fault(phrase("cannot be moved"))
     tick.reports[mover.index].faults.append(
         fault.blamed(tick.scene.bodies[mover.index].name, cause)
@@ -87,12 +109,18 @@ def _fail(mover: Mover, own: Function, failure: Failure) -> None:
     tick.record(Returned("move", mover.index, mover.start, source, (), failure))
 
 
-def _ran(line: ReachedLine, own: Function, index: int, call: CallMove) -> Ran:
-    near = call.box.union(call.box.moved(call.step)).grown(4 * max(call.box.size))
-    held = rectangles_in(line.numbers, call.box.size).items()
-    boxes = tuple((name, box) for name, box in held if near.touches(box))
-    places = tuple((name, numbers[:2]) for name, numbers in line.numbers.items())
-    return Ran("move", index, call.box, own.source_of(line), line.call, boxes, places)
+def _steps_of(answer: Answer, own: Function, index: int, call: CallMove) -> Iterator[Ran]:
+    if not answer.lines:
+        return
+    start, end = call.box, Box(*answer.place or call.box.origin, *call.box.size)
+    near = start.union(start.moved(call.step)).grown(4 * max(start.size))
+    places = places_by_step(answer.flow, start, end, len(answer.lines))
+    for line, place in zip(answer.lines, places, strict=True):
+        held = rectangles_in(line.numbers).items()
+        # A box of the body's size may be half made, or the mixture of a body and a solid.
+        others = (each for each in held if each[1] in call.solids or each[1].size != start.size)
+        boxes = tuple(each for each in others if near.touches(each[1]))
+        yield Ran("move", index, place, own.source_of(line), boxes)
 
 
 def _inferred_sides(call: CallMove, solids: list[Solid], box: Box) -> tuple[Side, ...]:

@@ -9,7 +9,6 @@ from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Phase
 from visualizer.scenes.model.tick_state import TickState
 from visualizer.scenes.resolvers import causes, first_attempts, own_function, repaired, wiki
-from visualizer.scenes.resolvers.deciding_line import explain_by_line
 from visualizer.scenes.resolvers.mover import Mover
 
 
@@ -30,7 +29,7 @@ RESOLVERS = {
         first_attempts.horizontal_first, ("horizontal", "vertical", "crush")
     ),
     "each-in-turn": Resolver(first_attempts.each_in_turn, ("push-out",)),
-    "own": Resolver(own_function.resolve, ("move",), explain=explain_by_line),
+    "own": Resolver(own_function.resolve, ("move",), explain=own_function.explain),
     "repaired": Resolver(repaired.resolve, ("repair",), repaired.repair_pushes),
 }
 

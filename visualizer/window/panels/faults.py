@@ -39,13 +39,17 @@ def breakpoint_switches(ui: Ui, mode: RunMode[Any, Any]) -> None:
 
 
 def span_list(ui: Ui, mode: RunMode[Any, Any]) -> None:
-    spans, choose = mode.run.faults, mode.playhead.go_to_fault
+    groups, choose = mode.playhead.causes, mode.playhead.go_to_fault
 
     def row(index: int) -> str:
-        span = spans[index]
-        return f"{span.when}: {span.body}, {span.first.kind}{' (minor)' * (not span.is_serious)}"
+        group, span = groups[index], groups[index].worst
+        times = f", {len(group.spans)} times" * (len(group.spans) > 1)
+        return (
+            f"{span.when}: {span.body}, "
+            f"{span.first.kind}{' (minor)' * (not span.is_serious)}{times}"
+        )
 
-    common.moment_list(ui, "Faults", [span.tick for span in spans], row, choose, most=4)
+    common.moment_list(ui, "Faults", [group.worst.tick for group in groups], row, choose, most=4)
 
 
 def fault_list(ui: Ui) -> None:

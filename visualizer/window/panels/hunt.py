@@ -73,5 +73,5 @@ def find_list(ui: Ui, mode: SceneMode) -> None:
     imgui.same_line(spacing=4)
     back = ui.workspace.hunting.back_to_level
     widgets.button(ui, "Back to the map", back, width=half, enabled=hunter.opened is not None)
-    if hunter.opened is not None:
+    if hunter.opened is not None and finds[hunter.opened].cure:
         widgets.note(ui, f"The usual cure: {finds[hunter.opened].cure}")

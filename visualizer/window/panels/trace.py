@@ -8,6 +8,7 @@ from visualizer.core.samples import default_trace
 from visualizer.core.saving import kept_words, save_document
 from visualizer.core.text import pair
 from visualizer.figures.scene.trace import Logged
+from visualizer.referee.groups import by_cause
 from visualizer.runs.logged.lines import state_in
 from visualizer.runs.verdict import Verdict
 from visualizer.window import widgets
@@ -27,7 +28,7 @@ def settings(ui: Ui, mode: TraceMode) -> None:
     widgets.heading(ui, "Trace")
     widgets.text(mode.trace.heading.title or mode.title())
     run = mode.run
-    verdict = Verdict(run.cast(run.ticks[0], run.length), len(run.ticks), run.faults)
+    verdict = Verdict(run.cast(run.ticks[0], run.length), len(run.ticks), by_cause(run.faults))
     words, is_void = str(verdict), verdict.cast.doubts and not verdict.serious
     widgets.note(ui, words[0].upper() + words[1:], ui.theme.warning if is_void else None)
     widgets.note(ui, "Click a box to follow it.")

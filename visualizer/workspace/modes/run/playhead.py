@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from visualizer.core import limits
+from visualizer.referee.groups import FaultGroup, by_cause
 from visualizer.runs.breakpoints import Breakpoints
 from visualizer.runs.run import Event, Frame, Run, Step
 from visualizer.scenes.model.scene import Scene
@@ -81,8 +82,13 @@ class RunPlayhead(Playhead, Generic[F]):
         self.go_to_step(self.run.deciding_step(self.frame, event))
         self.arrival = event, self.steps.position
 
+    @property
+    def causes(self) -> list[FaultGroup]:
+        return sorted(by_cause(self.run.faults), key=lambda group: group.worst.tick)
+
     def go_to_fault(self, index: int) -> None:
-        self.go_to_event(Event.of(self.run.faults[index]))
+        """To the worst case of one of the causes."""
+        self.go_to_event(Event.of(self.causes[index].worst))
 
     # Playing
 

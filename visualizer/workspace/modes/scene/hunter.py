@@ -81,7 +81,7 @@ class Hunter:
         """At the step that decides it."""
         find, playhead, self.opened = self.finds[index], self._editor.playhead, index
         self._editor.open_find(find.scene)
-        self._editor.select(0)
+        self._editor.select(find.scene.index_of(find.fault.body))
         playhead.seek_tick(find.tick)
         if any(fault.kind == find.fault.kind for fault in playhead.frame.faults()):
             playhead.go_to_event(Event(find.tick, find.fault.kind, find.fault.body))
@@ -93,7 +93,7 @@ class Hunter:
     def find_under(self, pointer: Pointer) -> int | None:
         if self.opened is not None:
             return None
-        starts = ((index, find.start.centre) for index, find in enumerate(self.finds))
+        starts = ((index, find.marker.centre) for index, find in enumerate(self.finds))
         return next((index for index, at in starts if pointer.is_on(at)), None)
 
     def shapes(self, camera: Camera, theme: Theme) -> Iterable[Shape]:

@@ -8,7 +8,6 @@ from visualizer.figures.draw.charts import chart_area
 from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.state_chart import state_chart
-from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.traces.trace import Trace
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.runs.breakpoints import Breakpoints
@@ -43,7 +42,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     @property
     def file(self) -> OpenFile:
-        return OpenFile(self.trace, self.trace.path, OpenOptions())
+        return OpenFile(self.trace, self.trace.path, self.trace.options)
 
     def open(self, file: OpenFile, keep_place: bool = False) -> None:
         assert isinstance(file.source, Trace)

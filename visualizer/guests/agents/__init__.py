@@ -1,0 +1,1 @@
+"""Programs that run in the user's own interpreter, and need nothing installed there."""

@@ -1,0 +1,142 @@
+"""Runs a Python function of the user's, as `guests/protocol.py` describes."""
+
+import inspect
+import json
+import math
+import sys
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+from .following import FOLLOWER
+from .pipe import Pipe
+from .project import Project
+from .rewriting import compile_followable
+from .values import BRIEF, Message, plain
+
+_MODULE = "collision_visualizer_user_code"
+_MOST_READS = 20_000
+# The user's function is given floats, whole or not.
+_REQUESTS = json.JSONDecoder(parse_int=float)
+
+
+class GivenSolid(tuple[float, float, float, float]):
+    """(left, top, width, height)."""
+
+    one_way: str | None = None
+    corners: list[tuple[float, float]] | None = None
+
+    def __repr__(self) -> str:
+        extras = "".join(f" {name}={value!r}" for name, value in vars(self).items() if value)
+        return super().__repr__() + extras
+
+
+class TooManyReads(BaseException):
+    """Not an Exception, so that the user's own `except Exception` lets it by."""
+
+
+class Agent:
+    def __init__(self) -> None:
+        self._project = Project(Path())
+        self._pipe = Pipe(lambda frame: self._project.line_at(frame))
+        self._function: Any = None
+
+    def serve(self) -> None:
+        while True:
+            for request in _REQUESTS.decode(self._pipe.receive()):
+                reply: Message = {}
+                self._pipe.allow(request["seconds"])
+                try:
+                    getattr(self, request["do"])(request, reply)
+                except BaseException as error:
+                    greed = {"kind": "greedy"} if isinstance(error, TooManyReads) else {}
+                    reply["failure"] = self._project.failure(error) | greed
+                self._pipe.send(reply)
+
+    def load(self, request: Message, reply: Message) -> None:
+        project = self._project = Project(Path(request["file"]))
+        module = sys.modules[_MODULE] = ModuleType(_MODULE)
+        module.__file__ = request["file"]
+        module.__package__ = ".".join(project.script.parent.relative_to(project.root).parts)
+        project.begin(is_followable=True)
+        try:
+            exec(compile_followable(request["source"], request["file"]), vars(module))
+        finally:
+            reply["files"] = [names["__file__"] for names in project.modules()]
+        functions = {name: value for name, value in vars(module).items() if callable(value)}
+        self._function = functions.get(request["name"])
+        if self._function is None:
+            reply["failure"] = {"kind": "missing", "names": list(functions)}
+        elif inspect.iscoroutinefunction(self._function):
+            reply["failure"] = {"kind": "async"}
+        else:
+            try:
+                inspect.signature(self._function).bind(*request["takes"])
+            except TypeError as error:
+                reply["failure"] = {"kind": "signature", "message": str(error)}
+            except ValueError:
+                pass  # Compiled code may not tell what it takes.
+
+    def move(self, request: Message, reply: Message) -> None:
+        box, step, given = tuple(request["box"]), tuple(request["step"]), request["solids"]
+        if is_watched := request["is_watched"]:
+            reply["lines"] = FOLLOWER.begin(self._project.owns)
+            box, step = FOLLOWER.given("start", box), FOLLOWER.given("wish", step)
+            given = [FOLLOWER.given("solid", solid) for solid in given]
+        solids = list(map(GivenSolid, given))
+        for index, one_way, corners in request["shapes"]:
+            solid = solids[int(index)]
+            solid.one_way, solid.corners = one_way, corners and [(x, y) for x, y in corners]
+        if not is_watched:
+            _answer(self._function(box, step, solids), reply)
+            return
+        with FOLLOWER:
+            value = self._function(box, step, solids)
+        reply["last"], reply["flow"] = FOLLOWER.last_line(), FOLLOWER.flow_to(value)
+        _answer(value, reply)
+
+    def normal(self, request: Message, reply: Message) -> None:
+        reads = reply["reads"] = []
+        lines = reply["lines"] = []
+        patches: list[Message] = []
+
+        def is_solid(column: int, row: int) -> bool:
+            if column != int(column) or row != int(row):
+                raise TypeError(f"is_solid takes whole numbers, not ({column}, {row})")
+            if len(reads) >= _MOST_READS:
+                raise TooManyReads(f"{_MOST_READS:,}")
+            column, row = int(column), int(row)
+            reads.append((column, row))
+            if request["is_watched"]:
+                lines.append(self._project.line_at(sys._getframe()))
+            return self._pixel(column, row, patches)
+
+        entered: list[FrameType] = []
+        sys.settrace((lambda frame, *_: entered.append(frame)) if request["is_watched"] else None)
+        try:
+            value = self._function(is_solid, *request["point"], request["previous"])
+        finally:
+            sys.settrace(None)
+        reply["last"] = self._project.line_at(entered[0]) if entered else None
+        _answer(value, reply)
+
+    def _pixel(self, column: int, row: int, patches: list[Message]) -> bool:
+        for patch in reversed(patches):
+            x, y, side = column - patch["left"], row - patch["top"], patch["side"]
+            if 0 <= x < side and 0 <= y < side:
+                return bool(patch["pixels"][y * side + x] == "1")
+        self._pipe.send({"wants": [column, row]})
+        patches.append(json.loads(self._pipe.receive()))
+        return self._pixel(column, row, patches[-1:])
+
+
+def _answer(value: Any, reply: Message) -> None:
+    is_pair = type(value) is tuple and list(map(type, value)) == [float, float]
+    if is_pair and math.isfinite(value[0] + value[1]):
+        reply["value"] = value
+    else:
+        reply["shown"], reply["value"] = BRIEF.repr(value), plain(value)
+
+
+def serve() -> None:
+    Agent().serve()

@@ -1,0 +1,72 @@
+"""An agent's end of the pipes, and the watch that ends it when it hangs or its host has gone."""
+
+import json
+import math
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from time import monotonic, sleep
+from types import FrameType
+from typing import NoReturn
+
+from .values import Message
+
+_LOOK_SECONDS = 0.05
+_LAST_RESORT_SECONDS = 2
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+
+
+class Pipe:
+    def __init__(self, line_at: Callable[[FrameType], Message | None]) -> None:
+        # The user's code gets neither pipe. What it prints goes to standard error.
+        self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._line_at = line_at
+        self.watch()
+
+    def watch(self) -> None:
+        """Call again after a fork, which leaves the thread behind."""
+        self._deadline, self._sending = math.inf, threading.RLock()
+        threading.Thread(target=self._watch, args=(os.getppid(),), daemon=True).start()
+
+    def receive(self) -> str:
+        return self._requests.readline().decode() or end_everything()
+
+    def allow(self, seconds: float) -> None:
+        """From now. Infinity stops the clock."""
+        self._deadline = monotonic() + seconds
+        if sys.platform != "win32":
+            # It ends even a call into C that lets no other thread run, should the host be gone.
+            alarm = seconds + _LAST_RESORT_SECONDS if math.isfinite(seconds) else 0
+            signal.setitimer(signal.ITIMER_REAL, alarm)
+
+    def send(self, reply: Message) -> None:
+        text = _ENCODER.encode(reply)
+        with self._sending:
+            if "wants" not in reply:
+                self.allow(math.inf)
+            try:
+                self._replies.write(text.encode(errors="replace") + b"\n")
+                self._replies.flush()
+            except OSError:
+                end_everything()
+
+    def _watch(self, host: int) -> None:
+        while os.getppid() == host:
+            sleep(_LOOK_SECONDS)
+            with self._sending:
+                if monotonic() > self._deadline:
+                    frame = sys._current_frames()[threading.main_thread().ident or 0]
+                    self.send({"failure": {"kind": "hung", "at": self._line_at(frame)}})
+                    break
+        end_everything()
+
+
+def end_everything() -> NoReturn:
+    """With all that the user's code has started. The host gave us a process group of our own."""
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)

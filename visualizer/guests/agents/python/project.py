@@ -1,0 +1,90 @@
+"""The user's own files: which they are, and importing them as plain Python would."""
+
+import os
+import sys
+import traceback
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any
+
+from .rewriting import compile_followable
+from .values import Message, line_of
+
+_LIBRARIES = (Path(os.__file__).parent, Path(__file__).parent)
+
+
+class _FollowableLoader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        return compile_followable(self.get_data(self.path), self.path)
+
+
+class Project:
+    def __init__(self, script: Path, *more_folders: Path) -> None:
+        self.script, self.root = script, script.parent
+        while (self.root / "__init__.py").is_file() and self.root != self.root.parent:
+            self.root = self.root.parent
+        self._folders = (self.root, *more_folders)
+        self._owned: dict[str, bool] = {}
+
+    def owns(self, file: str) -> bool:
+        """A library is not the user's own, even in a virtual environment inside their folder."""
+        if (known := self._owned.get(file)) is None:
+            path = Path(os.path.normpath(Path(file).absolute()))
+            is_library = {"site-packages", "dist-packages"} & set(path.parts)
+            is_inside = any(map(path.is_relative_to, self._folders)) and file[:1] != "<"
+            is_inside &= not (is_library or any(map(path.is_relative_to, _LIBRARIES)))
+            known = self._owned[file] = path == self.script or is_inside
+        return known
+
+    def modules(self) -> list[dict[str, Any]]:
+        """The names in each of those that have been imported."""
+        spaces = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
+        return [
+            s for s in spaces if isinstance(s.get("__file__"), str) and self.owns(s["__file__"])
+        ]
+
+    def frames(self, frame: FrameType | None) -> list[FrameType]:
+        """Those of the user's on a stack, from the innermost out."""
+        found = []
+        while frame:
+            if self.owns(frame.f_code.co_filename):
+                found.append(frame)
+            frame = frame.f_back
+        return found
+
+    def line_at(self, frame: FrameType | None) -> Message | None:
+        return next(map(line_of, self.frames(frame)), None)
+
+    def failure(self, error: BaseException) -> Message:
+        stack = traceback.walk_tb(error.__traceback__)
+        own = [place for place in stack if self.owns(place[0].f_code.co_filename)]
+        return {
+            "kind": "exited" if isinstance(error, SystemExit) else "raised",
+            "error": type(error).__name__,
+            # The message may go into a saved find, which is no place for their folders' names.
+            "message": str(error).replace(f"{self.root}{os.sep}", "")[:500],
+            "at": line_of(*own[-1]) if own else None,
+        }
+
+    def begin(self, is_followable: bool) -> None:
+        """A neighbour hides a module of its name, even one that we have imported for ourselves."""
+        folders = list(dict.fromkeys((self.script.parent, self.root)))
+        sys.path[:0], sys.argv[:] = map(str, folders), [str(self.script)]
+        for name, module in list(sys.modules.items()):
+            top = name.partition(".")[0]
+            ways = (
+                folder / way for folder in folders for way in (f"{top}.py", f"{top}/__init__.py")
+            )
+            is_a_file = getattr(getattr(module, "__spec__", None), "has_location", False)
+            if is_a_file and any(map(Path.is_file, ways)):
+                del sys.modules[name]
+        if is_followable:
+            finders: list[Any] = sys.meta_path
+            finders.insert(finders.index(PathFinder), self)
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        if spec and type(spec.loader) is SourceFileLoader and self.owns(spec.loader.path):
+            spec.loader = _FollowableLoader(name, spec.loader.path)
+        return spec

@@ -1,0 +1,254 @@
+"""Which line of the user's code put a body where the referee faults it.
+
+It follows the value of the body's place back through the writes that made it. Each rule here asks
+for evidence in numbers, and with none the line is not known.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from visualizer.core.geometry import ZERO, Box, clamp
+from visualizer.core.phrases import phrase
+from visualizer.referee.fault import Cause, Fault
+from visualizer.referee.flow import Flow, Skipped, Test, Write
+from visualizer.referee.move import AXES, Axis, Move, side_towards
+from visualizer.solids.clearance import TOUCHING_PX
+from visualizer.solids.sides import OPPOSITE, WAY_OUT, escapes
+
+Deed = Literal["pushes", "moves", "stops", "skips", "lets by", "overhangs", "rounds"]
+_WORDS: dict[Deed, str] = {
+    "pushes": "{line} puts it {far} px further {way}",
+    "moves": "{line} moves it there",
+    "stops": "{line} throws away {far} px of its step",
+    "skips": "the test in {line} keeps line {other} from moving it",
+    "lets by": "the test in {line} keeps line {other} from putting it back at the face",
+    "overhangs": "{line} puts an edge of the box that is tested {far} px outside the body",
+    "rounds": "{line} rounds its place by {far} px",
+}
+_STOPS = ("snag", "gap", "floating")
+_FLUSH_PX = 1.01
+_LONGEST_QUOTE = 80
+LINE_UNKNOWN = phrase("the line that did it is not known")
+
+
+class Culprit(NamedTuple):
+    at: Write | Test
+    deed: Deed
+    axis: Axis
+    by: float = 0
+    other_line: int = 0
+
+    def cause(self, phase: str, file: str, lines: Sequence[str], step: int | None) -> Cause:
+        text = "".join(lines[self.at.line - 1 : self.at.line]).strip()
+        why = phrase(
+            _WORDS[self.deed] + ", in `{text}`",
+            line=phrase("line {number} of {file}", number=self.at.line, file=file),
+            far=float(abs(self.by)),
+            way=WAY_OUT[OPPOSITE[side_towards(self.axis, self.by)]],
+            other=self.other_line,
+            text=text[:_LONGEST_QUOTE],
+        )
+        twins = sum(each.strip() == text for each in lines[: self.at.line - 1])
+        return Cause(phase, why, step, file, self.at.line, text, self.deed, twins)
+
+
+def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
+    axis = _axis_of(fault, move)
+    if (end := flow.ends[axis]) is None:
+        return None
+    trail, moved = _Trail(flow, end, axis), move.moved[axis]
+    wished = move.wish[axis] if move.wish else moved
+    if fault.kind == "bias":
+        return trail.rounding()
+    if fault.kind in _STOPS:
+        lost = moved - wished
+        return (
+            trail.change(lost, "stops")
+            or trail.skipped_move(move, -lost, fault.kind == "snag")
+            or trail.maker(lost, moved, "stops")
+        )
+    if fault.kind == "teleport":
+        span = (move.wish or ZERO)[axis]
+        beyond = moved - clamp(moved, min(span, 0), max(span, 0))
+        thrown = trail.change(moved - span, "pushes") or trail.change(beyond, "pushes")
+        return thrown or trail.maker(beyond, moved, "pushes")
+    if abs(pushed := moved - wished) > TOUCHING_PX:
+        found = trail.change(pushed, "pushes") or trail.maker(pushed, moved, "pushes")
+        if found or fault.kind == "jitter":
+            return found
+    if fault.kind == "jitter":
+        return None
+    return trail.letting_by(fault, move) or (trail.move(moved) if moved else None)
+
+
+def _axis_of(fault: Fault, move: Move) -> Axis:
+    side = fault.side
+    if side is None and fault.solid and not fault.solid.slope:
+        # It came in along an axis on which it was clear before; at a corner, the shallower one.
+        was, now = (escapes(box, fault.solid.box) for box in (move.start, move.end))
+        clear = [each for each in WAY_OUT if was.of(each) <= TOUCHING_PX]
+        side = min(clear or WAY_OUT, key=now.of)
+    if side is None:
+        return int(abs(move.moved.y) >= abs(move.moved.x))
+    return int(side in ("top", "bottom"))
+
+
+class _Trail:
+    """The writes behind one coordinate."""
+
+    def __init__(self, flow: Flow, end: int, axis: Axis) -> None:
+        self._flow, self._writes, self._end, self._axis = flow, flow.writes, end, axis
+        self._direct = flow.shares({end: 1})
+        self._all = flow.shares({end: 1}, with_replaced=True)
+        # On a slope the height follows from x, but a line that sets x does not set the height.
+        own, other = (flow.track(each, math.inf) for each in (axis, 1 - axis))
+        self._foreign = {*map(id, other)} - {*map(id, own)}
+
+    def _effects(self, shares: Mapping[int, float], error: float) -> dict[int, float]:
+        """Of the writes without which less than half of the error would be left."""
+        writes = ((index, self._writes[index], share) for index, share in shares.items())
+        writes = (each for each in writes if id(each[1]) not in self._foreign)
+        effects = {i: (w.value - w.old) * share for i, w, share in writes if w.old is not None}
+        return {i: by for i, by in effects.items() if abs(error - by) < abs(error) / 2}
+
+    def change(self, error: float, deed: Deed) -> Culprit | None:
+        """The write that replaced a right value with a wrong one, and did not just pass that on."""
+        for shares in (self._direct, self._all):
+            effects = self._effects(shares, error)
+            if deed != "stops":
+                effects = {i: by for i, by in effects.items() if i >= self._flow.first}
+            if effects:
+                index = max(effects)
+                while earlier := effects.keys() & self._flow.shares(self._writes[index].terms):
+                    index = max(earlier)
+                return Culprit(self._writes[index], deed, self._axis, effects[index])
+        return None
+
+    def maker(self, error: float, moved: float, deed: Deed) -> Culprit | None:
+        """In code that writes over nothing: the line that worked the wrong number out."""
+        index, found = self._end, None
+        while (write := self._writes[index]).line:
+            if (source := self._copied(write)) is not None:
+                is_a_choice = (
+                    write.chooses or write.is_conditional > self._writes[source].is_conditional
+                )
+                if is_a_choice and not (self._is_the_start(source) and not write.chooses):
+                    found = write
+                    break
+                index = source
+                continue
+            found = write
+            parts = {i: self._writes[i].value * factor for i, factor in write.terms.items()}
+            carriers = [
+                i
+                for i, part in parts.items()
+                if self._is_worked_out(i) and min(abs(part - error), abs(part - moved)) < 1e-6
+            ]
+            if len(parts) < 2 or not carriers:
+                break
+            index = max(carriers)
+        if found is None or index < self._flow.first or self._is_plain_step(found, moved, error):
+            return None
+        return Culprit(found, deed, self._axis, error)
+
+    def _is_plain_step(self, write: Write, moved: float, error: float) -> bool:
+        """Whether it only adds a step to the place, and so is not what made the step wrong."""
+        parts = [self._writes[i].value * factor for i, factor in write.terms.items()]
+        is_a_sum = len(parts) == 2 and abs(sum(parts) - write.value) < 1e-6 and not write.chooses
+        inputs = (each.origin for each, _ in self._flow.inputs_of(write.terms))
+        is_aimed = not {"solid", "held"}.isdisjoint(inputs)
+        return (
+            is_a_sum and not is_aimed and abs(moved) < abs(error) and abs(moved) in map(abs, parts)
+        )
+
+    def _copied(self, write: Write) -> int | None:
+        if list(write.terms.values()) != [1]:
+            return None
+        (source,) = write.terms
+        return (
+            source if abs(self._writes[source].value + write.rounded - write.value) < 1e-6 else None
+        )
+
+    def _original(self, index: int) -> Write:
+        while (source := self._copied(self._writes[index])) is not None:
+            index = source
+        return self._writes[index]
+
+    def _is_worked_out(self, index: int) -> bool:
+        return self._original(index).origin is None
+
+    def _is_the_start(self, index: int) -> bool:
+        original = self._original(index)
+        return original.origin in ("start", "held") and original.axis == self._axis
+
+    def move(self, moved: float) -> Culprit | None:
+        """The write that made the step."""
+        effects = {i for i in self._effects(self._all, moved) if i >= self._flow.first}
+        index = max(effects, default=self._end)
+        while (source := self._copied(self._writes[index])) is not None:
+            if effects and source not in effects:
+                break
+            index = source
+        write = self._writes[index]
+        return Culprit(write, "moves", self._axis) if write.line else None
+
+    def rounding(self) -> Culprit | None:
+        shares = ((i, share) for i, share in self._direct.items() if i >= self._flow.first)
+        cuts = {index: self._writes[index].rounded * share for index, share in shares}
+        index = max(cuts, key=lambda i: abs(cuts[i]), default=self._end)
+        is_cut = abs(cuts.get(index, 0)) > TOUCHING_PX
+        return Culprit(self._writes[index], "rounds", self._axis, cuts[index]) if is_cut else None
+
+    def _skips(self) -> Iterator[tuple[Test, Skipped, float]]:
+        """From the last back, each with how far it would have moved the body."""
+        end = self._writes[self._end].value
+        for test in reversed(self._flow.tests):
+            for skip in test.skipped:
+                if skip.slot is None and skip.axis == self._axis:
+                    yield test, skip, skip.value - end
+                elif skip.slot in self._all and skip.now is not None:
+                    yield test, skip, (skip.value - skip.now) * self._all[skip.slot]
+
+    def skipped_move(self, move: Move, lost: float, is_way_clear: bool) -> Culprit | None:
+        for test, skip, gain in self._skips():
+            inputs = (each for each, _ in self._flow.inputs_of(skip.terms))
+            is_a_push = any(each.box and each.box.size != move.start.size for each in inputs)
+            if 0 < gain * math.copysign(1, lost) <= abs(lost) + 1 and not is_a_push:
+                skips = Culprit(test, "skips", self._axis, other_line=skip.line)
+                return (self._overhang(test, move) if is_way_clear else None) or skips
+        return None
+
+    def _overhang(self, test: Test, move: Move) -> Culprit | None:
+        """Where a test is made with an edge that the body does not have, the line that made it."""
+        lane = move.start.union(move.start.moved(move.wish or ZERO))
+        for reading in test.compared:
+            inputs = [(w, share) for w, share in self._flow.inputs_of(reading.terms) if w.box]
+            if [(w.origin, share) for w, share in inputs] != [("start", 1)]:
+                continue
+            axis = inputs[0][0].axis
+            if (by := _outside(reading.value, lane, axis)) > _FLUSH_PX:
+                behind = (self._writes[index] for index in sorted(self._flow.shares(reading.terms)))
+                made = (w for w in behind if abs(_outside(w.value, lane, axis) - by) < TOUCHING_PX)
+                return Culprit(next((w for w in made if w.line), test), "overhangs", axis, by)
+        return None
+
+    def letting_by(self, fault: Fault, move: Move) -> Culprit | None:
+        """A test that passed over the line which would have put the body against this solid."""
+        if (solid := fault.solid) is None:
+            return None
+        way = math.copysign(1, move.moved[self._axis])
+        for test, skip, gain in self._skips():
+            place = move.end.moved(AXES[self._axis] * gain)
+            is_flush = (
+                solid.depth(place)
+                <= TOUCHING_PX
+                < solid.depth(place.moved(AXES[self._axis] * (way * _FLUSH_PX)))
+            )
+            if is_flush and any(w.box == solid.box for w, _ in self._flow.inputs_of(skip.terms)):
+                return Culprit(test, "lets by", self._axis, other_line=skip.line)
+        return None
+
+
+def _outside(value: float, box: Box, axis: Axis) -> float:
+    return max(box[axis] - value, value - box[axis] - box[axis + 2], 0)
