@@ -15,7 +15,9 @@ _HELP = "Draw the result: .png, .svg; .gif, .apng, .webp, .mp4, .webm; or .html,
 option = click.option("--figure", "figure_file", metavar="FILE", help=_HELP)
 
 
-def save(file: str | None, *views: View, move: Function | None = None) -> None:
+def save(
+    file: str | None, *views: View, move: Function | None = None, is_told: bool = True
+) -> None:
     """Several views are laid side by side. Does nothing without the flag."""
     if file is None or not views:
         return
@@ -34,4 +36,5 @@ def save(file: str | None, *views: View, move: Function | None = None) -> None:
             refuse_to_overwrite(path, library.files)
     with progress_line("Drawing") as progress:
         deliver(output.files(progress), library.not_read(output.leftovers()), tell)
-    tell(f"Wrote {file}")
+    if is_told:
+        tell(f"Wrote {file}")

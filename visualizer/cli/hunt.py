@@ -1,8 +1,5 @@
 """The `hunt` command."""
 
-import itertools
-import re
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +7,9 @@ from typing import Any, NamedTuple
 
 import click
 
-from visualizer.cli import accepting, options, scene_options
+from visualizer.cli import accepting, game, options, scene_options
 from visualizer.cli.accepting import Acceptance
+from visualizer.cli.find_files import FindFolder
 from visualizer.cli.options import number_in, option, pair_of
 from visualizer.cli.output import (
     BAD_INPUT,
@@ -22,24 +20,20 @@ from visualizer.cli.output import (
     say,
     show,
     tell,
-    tell_written,
     warn,
 )
 from visualizer.core import limits
 from visualizer.core.errors import blame, ignored
-from visualizer.core.files import is_file, make_folder
-from visualizer.core.saving import set_aside
+from visualizer.core.files import make_folder
 from visualizer.core.text import count, pair
 from visualizer.formats.accepted import Known
+from visualizer.formats.game_choices import is_game_file
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.scene_writer import save_scene
 from visualizer.guests.moving import unsteadiness_of
 from visualizer.hunt.course import EXTRAS, USUAL_BODY, course
 from visualizer.hunt.finds import Find
 from visualizer.hunt.hunting import USUAL_MOVES, HuntOptions, hunt
-from visualizer.referee.kinds import FAULT_KINDS
-
-_FIND_NAME = re.compile(rf"({'|'.join(FAULT_KINDS)})-\d+\.toml")
 
 
 class _Line(NamedTuple):
@@ -65,7 +59,7 @@ class _Line(NamedTuple):
 
 
 @click.command()
-@click.argument("level_file", metavar="[LEVEL]", required=False)
+@click.argument("level_file", metavar="[GAME.py | LEVEL]", required=False)
 @scene_options.move
 @scene_options.rules
 @option("--body", pair_of("W,H", limits.HUNT_BODY), "Its size (default: the player's, or 24,30).")
@@ -80,19 +74,27 @@ class _Line(NamedTuple):
 @click.option("--with-slopes", is_flag=True, help=f"{EXTRAS['slopes']}.")
 @click.option("--with-one-way", is_flag=True, help=f"{EXTRAS['one-way']}.")
 @click.option("--with-moving", is_flag=True, help=f"{EXTRAS['moving']}.")
-@click.option("--out", metavar="DIR", help="For each find's scene (default: a temporary folder).")
+@click.option("--out", metavar="DIR", help="For each find's file (default: a temporary folder).")
 @click.option(
     "--check",
     is_flag=True,
     help="Exit with 1 on a serious fault, and 2 if nothing could be judged.",
 )
+@game.flags
+@game.hunt_flags
 @accepting.flags
 @options.level_options
 @options.json_option
 def command(
     level_file: str | None, out: str | None, check: bool, as_json: bool, **flags: Any
 ) -> int:
-    """Search LEVEL, or a built-in course, for moves that break a function or a rule set."""
+    """Play GAME.py, unchanged, and find its collision bugs.
+
+    Or search LEVEL, or a built-in course, for moves that break a function or a rule set.
+    """
+    if level_file is not None and is_game_file(level_file):
+        return game.hunt(level_file, out, check, as_json, flags)
+    game.warn_of_idle(flags, level_file or "the course")
     reading, asked = options.reading(flags), options.given(HuntOptions, flags)
     acceptance = Acceptance(flags)
     extras = [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]
@@ -129,28 +131,9 @@ def command(
 
 
 def _saved(finds: Sequence[Find], out: str | None, level_file: str | None) -> list[_Line]:
-    """An earlier hunt's finds are taken away, as they would pass for this one's."""
-    folder = Path(out) if out is not None else _temporary_folder()
-    named = (path for path in sorted(folder.iterdir()) if _FIND_NAME.fullmatch(path.name))
-    level = Path(level_file).resolve() if level_file else None
-    earlier = [path for path in named if is_file(path) and path.resolve() != level]
-    lines = list[_Line]()
+    folder, lines = FindFolder(out, level_file), []
     for find in finds:
-        names = (folder / f"{find.fault.kind}-{serial}.toml" for serial in itertools.count(1))
-        taken = {level, *(line.file.resolve() for line in lines)}
-        file = next(path for path in names if path.resolve() not in taken)
-        if copy := save_scene(find.scene, file):
-            tell_written(file, copy)
-        lines.append(_Line(find, file))
-    for path in (path for path in earlier if all(path != line.file for line in lines)):
-        copy = set_aside(path)
-        tell(
-            f"{path} is not a find of this hunt, and is {f'kept as {copy}' if copy else 'removed'}."
-        )
+        lines.append(_Line(find, file := folder.name_for(find.fault.kind, ".toml")))
+        folder.note_saved(file, save_scene(find.scene, file))
+    folder.clear_earlier()
     return lines
-
-
-def _temporary_folder() -> Path:
-    """A find names the user's files by relative paths, which cannot reach another drive."""
-    is_near = Path(tempfile.gettempdir()).drive == Path.cwd().drive
-    return Path(tempfile.mkdtemp(prefix="hunt-", dir=None if is_near else Path.cwd()))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from visualizer.cli import accepting, figure, options, scene_options
+from visualizer.cli import accepting, figure, game, options, scene_options
 from visualizer.cli.accepting import Acceptance
 from visualizer.cli.output import (
     BAD_INPUT,
@@ -22,13 +22,16 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite
 from visualizer.formats.accepted import Known
+from visualizer.formats.game_choices import is_game_file
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_files import is_trace_file, read_scene
 from visualizer.formats.scene_writer import check_scene_name, save_scene
-from visualizer.formats.traces.trace import Trace, read_trace
+from visualizer.formats.traces.trace import read_trace
 from visualizer.guests.function import Function
 from visualizer.referee.groups import by_cause
 from visualizer.referee.spans import FaultLog
+from visualizer.runs.game.run import GameRun
+from visualizer.runs.logged.run import LoggedRun
 from visualizer.runs.run import AnyRun
 from visualizer.runs.simulated.run import SimulatedRun
 from visualizer.runs.verdict import Verdict
@@ -98,7 +101,7 @@ class _Command:
             read_trace(file, self.reading) if is_trace else read_scene(file, self.reading.level)
         )
         options.warn_of_idle(self.reading, "trace" if is_trace and not self.save else "scene", file)
-        if isinstance(source, Trace):
+        if isinstance(source, LoggedRun):
             return source
         run = SimulatedRun(scene := scene_options.prepared(source, self.reading))
         if self.figure_file:
@@ -129,6 +132,8 @@ class _Command:
 
     def _view(self, path: Path, run: AnyRun, first: int, last: int) -> View:
         moment = Moment(ticks=(first, last)) if last > first else Moment(tick=first)
+        if isinstance(run, GameRun) and self.first is None and self.count is None:
+            return game.view_of(path, run.told[0].tick, moment, self.figure_file or "")
         if not isinstance(run, SimulatedRun):
             return View(path, TraceSettings(), self.reading, moment=moment)
         reading = replace(self.reading, move=self.move.spec if self.move else None)
@@ -160,6 +165,8 @@ class _Command:
     help="Exit with 1 on a serious fault, and 2 if nothing could be judged.",
 )
 @click.option("--save", metavar="SCENE.toml", help="Also save the level or trace as a scene.")
+@click.option("--replay", metavar="FIND", help="Play this find's keys on GAME.py as it is now.")
+@game.flags
 @accepting.flags
 @figure.option
 @options.json_option
@@ -172,6 +179,13 @@ def command(
     **flags: Any,
 ) -> int:
     """Run scenes, levels or traces, and print what happens to each body in each tick."""
+    if flags["replay"] or any(map(is_game_file, scenes)):
+        if len(scenes) > 1 or not (flags["replay"] and is_game_file(scenes[0])):
+            raise click.UsageError(
+                "One GAME.py and --replay FIND go together. To find faults, use hunt GAME.py."
+            )
+        return game.replay(scenes[0], as_json, figure_file, flags)
+    game.warn_of_idle(flags, scenes[0])
     if save is not None:
         if len(scenes) > 1:
             raise click.UsageError("--save takes one file at a time.")

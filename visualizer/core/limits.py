@@ -42,8 +42,11 @@ PILE = 1_000_000
 HUNT_BODY = Range(1, 1024)
 HUNT_STEP = Range(0.01, 1024)
 HUNT_MOVES = Range(1, 100_000_000)
+GAME_HUNT = Range(1, 1_000_000_000)
+GAME_FRAMES = Range(1, 1_000_000)
+"""From a game's start to a find."""
 CALL_SECONDS = 3.0
-"""For one call of a function of the user's."""
+"""For one call of a function of the user's, or one frame of their game."""
 LOAD_SECONDS = 30
 TILEMAPS = 2000
 MASKS = 16

@@ -4,18 +4,20 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 # Windows sends SIGBREAK when its console is closed.
 ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
-def start_child(command: Sequence[str]) -> subprocess.Popen[bytes]:
+def start_child(
+    command: Sequence[str], env: Mapping[str, str] | None = None
+) -> subprocess.Popen[bytes]:
     """With pipes to talk through, and in a group of its own, so that Ctrl+C reaches only us."""
     pipe, group = subprocess.PIPE, getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     return subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, start_new_session=True, creationflags=group
+        command, stdin=pipe, stdout=pipe, env=env, start_new_session=True, creationflags=group
     )
 
 

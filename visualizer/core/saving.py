@@ -15,7 +15,9 @@ from visualizer.core.files import check_writable, is_file, unused_path, write_wh
 _SEAL = b"Made by collision-visualizer, checksum "
 _MARKUP = "<!-- {} -->"
 _COMMENTS = {".toml": "# {}", **dict.fromkeys((".md", ".markdown", ".svg", ".html"), _MARKUP)}
-_TEXT_SEAL = re.compile(rb"(?:#|--|//|<!--) %b(\w{16})(?: -->)?\n?\Z" % _SEAL)
+LAST_JSON_KEY = ', "seal": "{}"}}'
+"""In place of a comment, to end an object that has been left open."""
+_TEXT_SEAL = re.compile(rb'(?:(?:#|--|//|<!--) |, "seal": ")%b(\w{16})(?: -->|"})?\n?\Z' % _SEAL)
 _PNG_SEAL = re.compile(rb"(?s).{4}tEXtComment\0%b(\w{16}).{4}(?=.{4}IEND.{4}\Z)" % _SEAL)
 _PNG, _PNG_END_BYTES, _LONGEST_SEAL = b"\x89PNG", 12, 128
 

@@ -1,6 +1,7 @@
 """The registry of files that open as scenes."""
 
 import importlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from visualizer.scenes.model.scene import Scene
 
 TRACE_SUFFIXES = (".jsonl", ".ndjson")
+FIND_SUFFIX = ".find.json"
+_FIND = re.compile(r"\.find[^.]*\.json$", re.IGNORECASE)
 TILED_SUFFIXES = (".tmx", ".tmj", ".json")
 LDTK_SUFFIXES = (".ldtk", ".ldtkl")
 SCENE_READERS = {
@@ -32,11 +35,17 @@ def is_scene_file(path: PathLike) -> bool:
 
 
 def is_trace_file(path: PathLike) -> bool:
-    return Path(path).suffix.lower() in TRACE_SUFFIXES
+    return Path(path).suffix.lower() in TRACE_SUFFIXES or is_find_file(path)
+
+
+def is_find_file(path: PathLike) -> bool:
+    """A browser that saves one twice puts a number before its last suffix."""
+    return _FIND.search(Path(path).name) is not None
 
 
 def read_scene(path: PathLike, options: LevelOptions) -> "Scene":
     module = SCENE_READERS.get(Path(path).suffix.lower(), "scene_reader")
+    module = "traces.trace" if is_find_file(path) else module
     with blame(path), noting_guesses() as guesses:
         scene: Scene = importlib.import_module(f"{__package__}.{module}").read(Path(path), options)
     return replace(scene, notes=tuple(dict.fromkeys((*guesses, *scene.notes))))

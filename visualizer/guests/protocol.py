@@ -68,7 +68,9 @@ class ReachedLine(Struct):
 
 
 class Mishap(Struct):
-    kind: Literal["raised", "exited", "hung", "died", "greedy", "missing", "signature", "async"]
+    kind: Literal[
+        "raised", "exited", "hung", "died", "greedy", "missing", "signature", "async", "ours"
+    ]
     error: str = ""
     """The exception's type."""
     message: str = ""

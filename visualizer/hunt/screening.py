@@ -11,27 +11,7 @@ from visualizer.hunt.trial import Trial
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.move import Move, Watch
 from visualizer.scenes.model.tick_state import MoveAnswers
-from visualizer.solids.solid import Solid
-
-
-class _Few:
-    """A trial's solids, which are at rest."""
-
-    fastest = 0.0
-
-    def __init__(self, solids: Sequence[Solid]) -> None:
-        self._edges = [(*s.box.origin, *s.box.end, s) for s in solids]
-
-    def near(self, box: Box) -> list[Solid]:
-        left, top, right, bottom = box[0], box[1], box[0] + box[2], box[1] + box[3]
-        return [
-            s
-            for x, y, end, foot, s in self._edges
-            if x < right and left < end and y < bottom and top < foot
-        ]
-
-    def name_of(self, solid: Solid) -> str:
-        return ""
+from visualizer.solids.solid import FewSolids
 
 
 @dataclass
@@ -41,7 +21,7 @@ class _Runner:
     watch: Watch = UNSEEN
     answers: MoveAnswers = field(default_factory=dict)
 
-    def call(self, tick: int, around: _Few) -> CallMove:
+    def call(self, tick: int, around: FewSolids) -> CallMove:
         box, wish = self.box, self.trial.wish_in(tick)
         return move_call(box, wish, around.near(box.union(box.moved(wish)).grown(max(box[2:]))))
 
@@ -57,7 +37,7 @@ def doubtful(function: Function, trials: Sequence[Trial]) -> Iterator[tuple[Tria
     if trials[0].is_walk or any(any(s.movement) or s.owner.kind == "mask" for s in solids):
         yield from ((trial, {}) for trial in trials)
         return
-    around, tick = _Few(solids), 0
+    around, tick = FewSolids(solids), 0
     running = [_Runner(trial, trial.box) for trial in trials]
     while running := [runner for runner in running if runner.trial.ticks > tick]:
         tick += 1

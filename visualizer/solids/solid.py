@@ -1,6 +1,6 @@
 """One solid, and the one question that is asked of many: which are near a box?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -107,3 +107,29 @@ class ListedSolids:
         if self._others and solid.owner not in self._names:
             return self._others.name_of(solid)
         return self._names[solid.owner]
+
+
+class FewSolids:
+    """So few that to look at each is quicker than any index. They have no names."""
+
+    def __init__(self, solids: Sequence[Solid]) -> None:
+        self._edges, self.fastest = [], 0.0
+        for solid in solids:
+            left, top, width, height = solid.box
+            if solid.movement is not ZERO:
+                left, top, width, height = solid.box.union(solid.box.moved(-solid.movement))
+                self.fastest = max(
+                    self.fastest, *(abs(part) * solid.is_firm for part in solid.movement)
+                )
+            self._edges.append((left, top, left + width, top + height, solid))
+
+    def near(self, box: Box) -> list[Solid]:
+        left, top, right, bottom = box[0], box[1], box[0] + box[2], box[1] + box[3]
+        return [
+            s
+            for x, y, end, foot, s in self._edges
+            if x < right and left < end and y < bottom and top < foot
+        ]
+
+    def name_of(self, solid: Solid) -> str:
+        return ""

@@ -10,11 +10,12 @@ from visualizer.core.reads import Reads, noting_reads
 from visualizer.core.samples import default_sample, default_scene, default_trace
 from visualizer.formats.open_options import OpenOptions
 from visualizer.formats.scene_files import is_scene_file, is_trace_file, read_scene
-from visualizer.formats.traces.trace import Trace, read_trace
+from visualizer.formats.traces.trace import read_trace
+from visualizer.runs.logged.run import LoggedRun
 from visualizer.scenes.model.scene import Scene, with_rules
 from visualizer.workspace.open_image import OpenImage
 
-Source = OpenImage | Scene | Trace
+Source = OpenImage | Scene | LoggedRun
 
 
 class OpenFile(NamedTuple):

@@ -75,7 +75,10 @@ class LoggedDepiction(Depiction[LoggedRun, LoggedTick]):
         line = self.frame.steps[self.index]
         if line.source is None or not (text := self.run.source_lines(line.source[0])):
             return None
-        return SourceLine(line.source[0], text, line.source[1], line.phase, ())
+        variables = tuple(
+            (name, str(to)) for name, to in line.state.items() if name.lower() != "source"
+        )
+        return SourceLine(line.source[0], text, line.source[1], line.phase, variables)
 
     def listing(self) -> Listing:
         return source_listing(self.source) if self.source else Listing(())
@@ -133,13 +136,14 @@ def trace_shapes(
 ) -> Iterator[Shape]:
     theme, view, line = style.theme, camera.visible, lines[index]
     before, now = Logged.of(lines[:index]), Logged.of(lines[: index + 1])
-    yield from art_shapes(trace.art, style)
+    art = trace.art_at(line.tick)
+    yield from art_shapes(art, style)
     fixed = trace.scenery_at(line.tick)
     yield from _terrain_shapes(fixed, camera, style)
     scenery = {name: box for name, box in fixed.boxes.items() if view.touches(box)}
     roles = {name: fixed.role_of(name) for name in scenery}
     walls = [box for name, box in scenery.items() if roles[name] == "solid"]
-    yield Blocks(walls, theme.solid.faded(0.6 if trace.art else 1))
+    yield Blocks(walls, theme.solid.faded(0.35 if art else 1))
     for name, box in scenery.items():
         if roles[name] == "one-way":
             yield Area(box.corners, theme.solid.faded(0.35))

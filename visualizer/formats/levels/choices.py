@@ -29,6 +29,7 @@ from visualizer.scenes.model.parts import USES, Parts, Ruling, Sort, Use
 
 FILE_NAME = "collision.toml"
 VERSION = 1
+GAME_FIELDS = ("python", "cwd", "player", "solids", "keys", "frames")
 _MOST_SELECTORS = 2000
 
 
@@ -39,11 +40,15 @@ def choices_file(level: Path) -> Path | None:
     return next(filter(is_file, (each / FILE_NAME for each in (folder, *folder.parents))), None)
 
 
+def choices_table(path: Path) -> Table:
+    raw = parse_toml(read_text(path))
+    check_version(raw, VERSION)
+    return Table(raw, ("version", "top_down", *USES, *GAME_FIELDS))
+
+
 def read_choices(path: Path) -> LevelOptions:
     with blame(path):
-        raw = parse_toml(read_text(path))
-        check_version(raw, VERSION)
-        table = Table(raw, ("version", "top_down", *USES))
+        table = choices_table(path)
         lists: dict[str, Any] = {use: selectors_in(table, use) for use in USES}
         return LevelOptions(**lists, top_down=table.flag("top_down", None))
 

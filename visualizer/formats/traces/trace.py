@@ -13,7 +13,9 @@ from visualizer.core.files import PathLike
 from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import count, first_few
 from visualizer.formats.art_files import read_art
+from visualizer.formats.game_finds import read_find
 from visualizer.formats.open_options import OpenOptions
+from visualizer.formats.scene_files import is_find_file
 from visualizer.formats.traces.growing import GrowingFile
 from visualizer.formats.traces.heading import HeadingReader
 from visualizer.formats.traces.lines import LineReader
@@ -44,7 +46,7 @@ class Trace(LoggedRun):
         head = self._head = HeadingReader(first)
         background = head.heading.background
         art, self._art_notes = read_art(background, path.parent) if background else (None, ())
-        self.options, self._reader = options, LineReader()
+        self._reader = LineReader()
         self._scenery = SceneryReader(path.parent, options)
         super().__init__(path, self._scenery.changed(Scenery(head.heading), head.raw), art)
         self._lines = self._unread = 0
@@ -130,13 +132,19 @@ class Trace(LoggedRun):
 
 def read_trace(
     path: PathLike, options: OpenOptions | None = None, progress: Progress = unwatched
-) -> Trace:
-    """The options are for its terrain."""
+) -> LoggedRun:
+    """Or a find in a game. The options are for a trace's terrain."""
+    if is_find_file(path):
+        return read_find(path)
     with blame(path):
         return Trace(path, options or OpenOptions(), progress)
 
 
 def read(path: Path, options: LevelOptions) -> Scene:
     """Its first tick, where a scene is wanted."""
-    trace = Trace(path, OpenOptions(level=options), unwatched)
+    trace = (
+        read_find(path)
+        if is_find_file(path)
+        else Trace(path, OpenOptions(level=options), unwatched)
+    )
     return trace.scene_at(trace.ticks[0])

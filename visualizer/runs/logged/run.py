@@ -21,6 +21,7 @@ from visualizer.core.files import find_file, is_file, normalised, read_text
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.core.progress import Progress
 from visualizer.core.text import first_few, number
+from visualizer.referee.fault import Fault
 from visualizer.referee.spans import FaultLog, Span
 from visualizer.runs.logged.as_scene import scene_of_tick
 from visualizer.runs.logged.courses import Course, courses_in
@@ -97,6 +98,13 @@ class LoggedRun(Run[LoggedTick]):
     def scenery_at(self, tick: int) -> Scenery:
         return self._sceneries[bisect.bisect_right(self._sceneries, tick, key=itemgetter(0)) - 1][1]
 
+    def art_at(self, tick: int) -> Art | None:
+        return self.art
+
+    def was_rewritten(self) -> bool:
+        """Whether its file has begun again, as opposed to being added to."""
+        return False
+
     def source_lines(self, file: str) -> tuple[str, ...]:
         """Of a file that the log names, if it lies beside the log or below it."""
         if file not in self._sources:
@@ -114,7 +122,10 @@ class LoggedRun(Run[LoggedTick]):
 
     def _judge_open_tick(self) -> None:
         steps, scenery = self._open.steps, self._sceneries[-1][1]
-        self._open.found[:], self._latest = self._judge.faults_in(steps, scenery, self._memory)
+        self._open.found[:], self._latest = self._judged(steps, scenery)
+
+    def _judged(self, lines: Sequence[Line], scenery: Scenery) -> tuple[list[Fault], Memory]:
+        return self._judge.faults_in(lines, scenery, self._memory)
 
     def _close_tick(self) -> None:
         self._judge_open_tick()

@@ -8,6 +8,7 @@ import builtins
 import contextlib
 import operator
 import sys
+from collections import Counter
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
@@ -28,7 +29,7 @@ from .rewriting import AXES, NAME, SITES, Site
 from .values import Message, line_of
 
 _MOST_LINES = 2000
-_MOST_WRITES = 150_000
+_MOST_WRITES = 300_000
 _MOST_TESTS = 400
 _UNSITED = Site(False, False, True)
 
@@ -39,9 +40,9 @@ class Follower:
         self.on_call: Callable[[str, list[Any], Any], None] = lambda name, operands, value: None
         self.begin(lambda file: False)
 
-    def begin(self, owns: Callable[[str], bool]) -> list[Message]:
-        """Returns the list that the lines will be added to as they run."""
-        self._owns, self._is_whole = owns, True
+    def begin(self, owns: Callable[[str], bool], most_repeats: int = _MOST_LINES) -> list[Message]:
+        """Returns the list that the lines will be added to as they run, each at most so often."""
+        self._owns, self._is_whole, self._most_repeats = owns, True, most_repeats
         self._writes: list[Message] = []
         self._shadows: dict[int, tuple[Any, list[Any]]] = {}
         """For each of pygame's objects that has been met, its x and y as marked numbers."""
@@ -55,7 +56,8 @@ class Follower:
         self._first, self._room = len(self._writes), _MOST_LINES * with_lines
         self._tests: list[Message] = []
         self._lines: list[Message] = []
-        self._steps: dict[FrameType, int] = {}
+        self._steps: dict[FrameType, int | None] = {}
+        self._repeats = Counter[tuple[str, int]]()
         return self._lines
 
     def __enter__(self) -> None:
@@ -73,7 +75,11 @@ class Follower:
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
         if not self._owns(frame.f_code.co_filename) or len(self._lines) >= self._room:
             return None
-        if event == "line":
+        place = frame.f_code.co_filename, frame.f_lineno
+        self._repeats[place] += event == "line"
+        if self._repeats[place] > self._most_repeats:
+            self._steps[frame] = None
+        elif event == "line":
             self._steps[frame], self.is_on = len(self._lines), False
             self._lines.append(line_of(frame))
             self.is_on = self._is_whole

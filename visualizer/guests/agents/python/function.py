@@ -11,7 +11,6 @@ from typing import Any
 from .following import FOLLOWER
 from .pipe import Pipe
 from .project import Project
-from .rewriting import compile_followable
 from .values import BRIEF, Message, plain
 
 _MODULE = "collision_visualizer_user_code"
@@ -60,7 +59,7 @@ class Agent:
         module.__package__ = ".".join(project.script.parent.relative_to(project.root).parts)
         project.begin(is_followable=True)
         try:
-            exec(compile_followable(request["source"], request["file"]), vars(module))
+            exec(project.compile(request["source"], request["file"]), vars(module))
         finally:
             reply["files"] = [names["__file__"] for names in project.modules()]
         functions = {name: value for name, value in vars(module).items() if callable(value)}

@@ -25,6 +25,8 @@ class Pipe:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._line_at = line_at
+        self.progress: Callable[[], Message] = dict
+        """What else to say, should the user's code hang."""
         self.watch()
 
     def watch(self) -> None:
@@ -60,7 +62,8 @@ class Pipe:
             with self._sending:
                 if monotonic() > self._deadline:
                     frame = sys._current_frames()[threading.main_thread().ident or 0]
-                    self.send({"failure": {"kind": "hung", "at": self._line_at(frame)}})
+                    failure = {"kind": "hung", "at": self._line_at(frame)}
+                    self.send(self.progress() | {"failure": failure})
                     break
         end_everything()
 

@@ -1,5 +1,6 @@
 """The user's own files: which they are, and importing them as plain Python would."""
 
+import ast
 import os
 import sys
 import traceback
@@ -8,15 +9,17 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from .rewriting import compile_followable
+from .rewriting import followable
 from .values import Message, line_of
 
 _LIBRARIES = (Path(os.__file__).parent, Path(__file__).parent)
 
 
-class _FollowableLoader(SourceFileLoader):
+class _RewritingLoader(SourceFileLoader):
+    project: "Project"
+
     def get_code(self, fullname: str) -> CodeType:
-        return compile_followable(self.get_data(self.path), self.path)
+        return self.project.compile(self.get_data(self.path), self.path)
 
 
 class Project:
@@ -67,7 +70,7 @@ class Project:
             "at": line_of(*own[-1]) if own else None,
         }
 
-    def begin(self, is_followable: bool) -> None:
+    def begin(self, is_followable: bool, rewriter: ast.NodeTransformer | None = None) -> None:
         """A neighbour hides a module of its name, even one that we have imported for ourselves."""
         folders = list(dict.fromkeys((self.script.parent, self.root)))
         sys.path[:0], sys.argv[:] = map(str, folders), [str(self.script)]
@@ -79,12 +82,20 @@ class Project:
             is_a_file = getattr(getattr(module, "__spec__", None), "has_location", False)
             if is_a_file and any(map(Path.is_file, ways)):
                 del sys.modules[name]
-        if is_followable:
-            finders: list[Any] = sys.meta_path
-            finders.insert(finders.index(PathFinder), self)
+        self._is_followable, self._rewriter = is_followable, rewriter
+        finders: list[Any] = sys.meta_path
+        finders.insert(finders.index(PathFinder), self)
+
+    def compile(self, source: str | bytes, file: str) -> CodeType:
+        tree = ast.parse(source, file)
+        tree = self._rewriter.visit(tree) if self._rewriter else tree
+        return compile(
+            followable(tree) if self._is_followable else tree, file, "exec", dont_inherit=True
+        )
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path, target)
         if spec and type(spec.loader) is SourceFileLoader and self.owns(spec.loader.path):
-            spec.loader = _FollowableLoader(name, spec.loader.path)
+            spec.loader = _RewritingLoader(name, spec.loader.path)
+            spec.loader.project = self
         return spec

@@ -55,10 +55,9 @@ class Skip:
 SITES: list[Site] = []
 
 
-def compile_followable(source: str | bytes, file: str) -> CodeType:
-    tree = ast.parse(source, file)
+def followable(tree: ast.Module) -> ast.Module:
     tree.body = _block(tree.body, _Context())
-    return compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True)
+    return ast.fix_missing_locations(tree)
 
 
 class _Context(NamedTuple):

@@ -8,7 +8,6 @@ from visualizer.figures.draw.charts import chart_area
 from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.state_chart import state_chart
-from visualizer.formats.traces.trace import Trace
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.runs.breakpoints import Breakpoints
 from visualizer.runs.logged.frame import LoggedTick
@@ -33,7 +32,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
     }
     first_settings = TraceSettings()
     moment_fields = ("tick", "ticks", "at_step")
-    trace: Trace
+    trace: LoggedRun
 
     def __init__(self, session: Session) -> None:
         # A log is opened to see its bug, so play stops at any that a player would notice.
@@ -42,11 +41,11 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     @property
     def file(self) -> OpenFile:
-        return OpenFile(self.trace, self.trace.path, self.trace.options)
+        return OpenFile(self.trace, self.trace.path, self._options)
 
     def open(self, file: OpenFile, keep_place: bool = False) -> None:
-        assert isinstance(file.source, Trace)
-        self.trace, playhead = file.source, self.playhead
+        assert isinstance(file.source, LoggedRun)
+        self.trace, self._options, playhead = file.source, file.options, self.playhead
         was_at_end = keep_place and playhead.tick_number == playhead.ticks.last
         place = playhead.tick_number if keep_place else 0
         playhead.load(self.trace, self.trace.length if was_at_end else place)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from visualizer.formats.traces.trace import Trace
 from visualizer.runs.logged.lines import Line, state_in
+from visualizer.runs.logged.run import LoggedRun
 
 SPAN = 240
 
@@ -25,11 +25,11 @@ def values_in(lines: Sequence[Line]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=2)
-def series_of(trace: Trace, key: str, ticks: tuple[int, ...]) -> list[Any]:
+def series_of(trace: LoggedRun, key: str, ticks: tuple[int, ...]) -> list[Any]:
     return [values_in(trace.frame(tick).steps).get(key) for tick in ticks]
 
 
-def ticks_round(trace: Trace, tick: int) -> tuple[int, ...]:
+def ticks_round(trace: LoggedRun, tick: int) -> tuple[int, ...]:
     """It moves by jumps, so that playing does not read it all again in every frame."""
     index = trace.index_of(tick)
     first = max(0, min((index // (SPAN // 2)) * (SPAN // 2) - SPAN // 4, len(trace.ticks) - SPAN))

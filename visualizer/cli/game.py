@@ -1,0 +1,210 @@
+"""`hunt GAME.py` and `run GAME.py --replay FIND`."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from visualizer.cli import figure
+from visualizer.cli.accepting import Acceptance
+from visualizer.cli.find_files import FindFolder
+from visualizer.cli.options import together
+from visualizer.cli.output import (
+    BAD_INPUT,
+    DIFFERENT,
+    INTERRUPTED,
+    command_line,
+    progress_line,
+    say,
+    show,
+    tell,
+    warn,
+)
+from visualizer.core import limits
+from visualizer.core.errors import blame, ignored
+from visualizer.core.files import make_folder
+from visualizer.core.saving import save_output
+from visualizer.core.text import count, pair
+from visualizer.formats.accepted import Known
+from visualizer.formats.game_choices import game_of, with_choices
+from visualizer.formats.game_finds import read_recording, save_find
+from visualizer.formats.levels.choices import GAME_FIELDS
+from visualizer.formats.scene_files import FIND_SUFFIX
+from visualizer.guests.inputs import in_words
+from visualizer.hunt.game.finds import GameFind, Outcome, replayed
+from visualizer.hunt.game.hunting import GameHunt, hunt_game
+from visualizer.workspace.modes.run.settings import TraceSettings
+from visualizer.workspace.view import Moment, View
+
+_NOT_FOR_GAMES = (
+    "move",
+    "rules",
+    "body",
+    "max_step",
+    "moves",
+    "with_slopes",
+    "with_one_way",
+    "with_moving",
+)
+_MOST_HOLDS_SHOWN = 24
+
+flags = together(
+    click.option(
+        "--python",
+        metavar="EXE",
+        help="That has the game's packages (default: a .venv beside it, or ours).",
+    ),
+    click.option(
+        "--cwd", metavar="DIR", help="Where the game runs (default: its script's folder)."
+    ),
+    click.option("--player", metavar="EXPR", help="Python that gives the player's sprite or box."),
+    click.option(
+        "--solids", metavar="EXPR", help="Python that gives the solids' sprites or boxes."
+    ),
+)
+hunt_flags = together(
+    click.option(
+        "--keys",
+        metavar="KEY,...",
+        help="To press, such as left,right,space (default: those that the game reads).",
+    ),
+    click.option(
+        "--frames",
+        type=click.IntRange(1, int(limits.GAME_HUNT.high)),
+        metavar="N",
+        help="How many of a game's to search (default: as many as 16 seconds allow).",
+    ),
+)
+
+
+def warn_of_idle(given: Mapping[str, Any], file: str) -> None:
+    for name in (name for name in GAME_FIELDS if given.get(name) is not None):
+        warn(ignored(f"--{name}", file))
+
+
+class _Line(NamedTuple):
+    find: GameFind
+    file: Path
+    picture: Path
+    replay: str
+
+    def to_dict(self) -> dict[str, Any]:
+        files = {"scene": str(self.file), "picture": str(self.picture), "replay": self.replay}
+        return self.find.to_dict() | files
+
+    def __str__(self) -> str:
+        find, fault, keys = self.find, self.find.fault, in_words(self.find.route)
+        held = (
+            ", ".join(keys)
+            if len(keys) <= _MOST_HOLDS_SHOWN
+            else f"{len(keys)} changes, which are in the find"
+        )
+        where = f", from {pair(find.start.origin)}" if find.start else ""
+        lines = [
+            fault.explanation[0].upper() + fault.explanation[1:],
+            *([f"The usual cure: {find.cure}"] if find.cure else []),
+            f"The keys: {held}.",
+            f"See it: {self.picture}, or {command_line(self.file)}",
+            f"Try it on your code: {self.replay}"
+            if find.recording.repeats
+            else "It did not repeat.",
+        ]
+        head = (
+            f"{find.origin.title} ({fault.severity}), seen {count(find.count, 'time')}, as in "
+            f"frame {find.recording.fault.tick}{where}"
+        )
+        return "\n  ".join([head, *lines])
+
+
+def hunt(script: str, out: str | None, check: bool, as_json: bool, given: Mapping[str, Any]) -> int:
+    for name in (name for name in _NOT_FOR_GAMES if given.get(name)):
+        warn(ignored(f"--{name.replace('_', '-')}", "a game"))
+    game, choices = game_of(script, {name: given[name] for name in (*GAME_FIELDS, "seed")})
+    acceptance = Acceptance(given)
+    if out is not None:
+        make_folder(out)
+    with blame(script), progress_line("Hunting") as progress:
+        result = hunt_game(game, choices, progress)
+    new = acceptance.new_among(
+        result.finds, lambda f: Known(f.origin, f.fault.is_serious, f.fault.explanation)
+    )
+    result = replace(result, finds=new, accepted=len(result.finds) - len(new))
+    again = [word for name in GAME_FIELDS[:4] if given[name] for word in (f"--{name}", given[name])]
+    lines, reached = _saved(result, out, [script, *again])
+    report = tell if as_json else say
+    report("\n".join(result.conclusions))
+    for line in lines:
+        show(line, as_json)
+    report(f"{result.summary} {reached} shows where it went.")
+    if check and result.serious:
+        return DIFFERENT
+    return INTERRUPTED if result.is_interrupted else BAD_INPUT if result.doubt and check else 0
+
+
+def _saved(result: GameHunt, out: str | None, game: list[str]) -> tuple[list[_Line], Path]:
+    # Imported here, as no other hunt needs the painters.
+    from visualizer.figures.scene.reach_map import reach_png
+
+    folder, lines = FindFolder(out), []
+    for find in result.finds:
+        file, picture = (
+            folder.name_for(find.fault.kind, suffix) for suffix in (FIND_SUFFIX, ".png")
+        )
+        folder.note_saved(file, save_find(find.recording, file))
+        figure.save(str(picture), view_of(file, find.recording.fault.tick), is_told=False)
+        folder.note_saved(picture, None)
+        lines.append(_Line(find, file, picture, command_line("run", *game, "--replay", file)))
+    reached = folder.path / "reached.png"
+    folder.note_saved(reached, save_output(reached, reach_png(result)))
+    folder.clear_earlier()
+    return lines, reached
+
+
+def view_of(find: Path, tick: int, whole: Moment | None = None, figure_file: str = ".png") -> View:
+    """A still shows the deciding frame, and an animation all of them."""
+    is_still = Path(figure_file).suffix.lower() in (".png", ".svg")
+    return View(
+        find, TraceSettings(), moment=whole if whole and not is_still else Moment(tick=tick)
+    )
+
+
+class _Replayed(NamedTuple):
+    file: str
+    kind: str
+    outcome: Outcome
+    find: GameFind | None
+
+    def to_dict(self) -> dict[str, Any]:
+        now = self.find.to_dict() if self.find else {}
+        return now | {"scene": self.file, "outcome": self.outcome}
+
+    def __str__(self) -> str:
+        words = f"{self.file}: {self.outcome}."
+        if self.outcome == "no longer reached":
+            words += f" Its keys no longer lead to the place of the {self.kind}, so hunt again."
+        if find := self.find:
+            other = "" if self.outcome == "still there" else " there is another fault"
+            words += f" In frame {find.recording.fault.tick}{other}: {find.fault.explanation}"
+        return words
+
+
+def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[str, Any]) -> int:
+    game, choices = game_of(script, {name: given[name] for name in GAME_FIELDS[:4]})
+    recording = with_choices(read_recording(given["replay"]), choices, given["replay"])
+    with blame(script):
+        outcome, find = replayed(game, recording)
+    show(_Replayed(given["replay"], recording.fault.kind, outcome, find), as_json)
+    if figure_file and find:
+        with tempfile.TemporaryDirectory() as folder:
+            save_find(find.recording, file := Path(folder) / f"now{FIND_SUFFIX}")
+            figure.save(figure_file, view_of(file, find.recording.fault.tick))
+    elif figure_file:
+        warn(f"{figure_file} is not written, as there is no fault to draw.")
+    if not given["check"]:
+        return 0
+    if find and find.fault.is_serious:
+        return DIFFERENT
+    return BAD_INPUT if outcome == "no longer reached" else 0

@@ -1,0 +1,40 @@
+"""How much of a game's level a hunt reached."""
+
+from collections.abc import Iterator
+
+from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.drawing import Drawing
+from visualizer.figures.draw.encoders import png_bytes
+from visualizer.figures.draw.layout import lay_out
+from visualizer.figures.draw.png_painter import paint_image
+from visualizer.figures.draw.shapes import Blocks, Key, Label, Marker, Shape
+from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.theme import Theme
+from visualizer.hunt.game.hunting import GameHunt
+
+_WIDEST, _TALLEST, _MARGIN = 1600, 800, 60
+
+
+def reach_shapes(result: GameHunt, theme: Theme) -> Iterator[Shape]:
+    touched, path = theme.muted, theme.normal.faded(0.45)
+    yield Blocks(result.solids, theme.solid)
+    yield Blocks(result.touched, touched)
+    yield Blocks(result.places, path)
+    yield Key("a solid that was touched", "square", touched)
+    yield Key("one that was not", "square", theme.solid)
+    yield Key("where the player went", "square", path)
+    for serial, find in enumerate(result.finds, 1):
+        if start := find.start:
+            colour = theme.failure if find.fault.is_serious else theme.warning
+            yield Marker(start.centre, "diamond", colour, 6)
+            yield Label(start.centre, f"{serial} {find.fault.kind}", colour)
+
+
+def reach_png(result: GameHunt) -> bytes:
+    whole, style = result.bounds, Style()
+    zoom = min(_WIDEST / max(whole.width, 1), _TALLEST / max(whole.height, 1), 3)
+    size = Vec(*(round(clamp(side * zoom + 2 * _MARGIN, 480, 2000)) for side in whole.size))
+    camera = Camera.fitting(Box(0, 0, *size), whole, _MARGIN)
+    pane = lay_out(reach_shapes(result, style.theme), camera, style)
+    return png_bytes(paint_image(Drawing(size, [pane])))

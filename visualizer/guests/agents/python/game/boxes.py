@@ -1,0 +1,123 @@
+"""The box that a thing of the game's has, however it keeps it."""
+
+import contextlib
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import pygame
+
+RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))
+_HITBOXES = ("hit", "collid", "collision")
+_MAKERS = ("hitbox", "get_hitbox", "rect", "get_rect", "bounds")
+_SIZES = (("w", "h"), ("width", "height"), ("size", "size"))
+_PLACES = ("pos", "position")
+_DEEPEST = 3
+_getters: dict[type, Callable[[Any], Any]] = {}
+
+
+def fields_of(thing: Any) -> Mapping[Any, Any]:
+    if isinstance(thing, Mapping):
+        return thing
+    slots = (name for kind in type(thing).__mro__ for name in getattr(kind, "__slots__", ()))
+    named = {name: getattr(thing, name, None) for name in (*slots, *getattr(thing, "_fields", ()))}
+    named |= getattr(thing, "__dict__", {})
+    if isinstance(thing, pygame.sprite.Sprite):  # pygame-ce keeps these two behind properties.
+        named |= {
+            n: named.pop(f"_Sprite__{n}") for n in ("rect", "image") if f"_Sprite__{n}" in named
+        }
+    return named
+
+
+def is_plain_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def box_of(thing: Any) -> Any:
+    """One of pygame's rectangles, four numbers, or None."""
+    getter = _getters.get(type(thing)) or _getter_for(thing)
+    try:
+        return getter(thing)
+    except Exception:  # It lacks what others of its class have, or a property of theirs raised.
+        return None
+
+
+def _getter_for(thing: Any) -> Callable[[Any], Any]:
+    getter: Callable[[Any], Any] = _in_fields
+    if isinstance(thing, RECTS):
+        getter = _itself
+    elif isinstance(thing, tuple | list):
+        getter = _in_sequence
+    elif isinstance(thing, pygame.Surface | pygame.mask.Mask | str | int | float | None):
+        getter = _none
+    elif not isinstance(thing, Mapping):
+        names = [name for name, value in fields_of(thing).items() if isinstance(value, RECTS)]
+        names += [name for name in _MAKERS if isinstance(_made(thing, name), RECTS)]
+        # A sprite may not have its rectangle yet, so only a name that is found is remembered.
+        if not names:
+            return _in_fields
+        name = min(names, key=lambda n: (not any(w in n for w in _HITBOXES), n != "rect"))
+        getter = (operator.methodcaller if callable(getattr(thing, name)) else operator.attrgetter)(
+            name
+        )
+    _getters[type(thing)] = getter
+    return getter
+
+
+def _made(thing: Any, name: str) -> Any:
+    with contextlib.suppress(Exception):
+        value = getattr(thing, name)
+        return value() if callable(value) else value
+    return None
+
+
+def _itself(thing: Any) -> Any:
+    return thing
+
+
+def _none(thing: Any) -> None:
+    return None
+
+
+def _in_sequence(parts: Any) -> Any:
+    """Four numbers, or a rectangle with something else, such as its image."""
+    if len(parts) == 4 and all(map(is_plain_number, parts)):
+        return parts if parts[2] > 0 and parts[3] > 0 else None
+    rects = [part for part in parts[:6] if isinstance(part, RECTS)]
+    return rects[0] if len(rects) == 1 < len(parts) <= 6 else None
+
+
+def _in_fields(thing: Any) -> Any:
+    fields = fields_of(thing)
+    if len(fields) > 64:
+        return None
+    if isinstance(rect := fields.get("hitbox", fields.get("rect")), RECTS):
+        return rect
+    place = next((fields[name] for name in _PLACES if name in fields), None)
+    x, y = (fields.get("x"), fields.get("y")) if place is None else (place[0], place[1])
+    for across, down in _SIZES:
+        width, height = (fields.get(n, getattr(thing, n, None)) for n in (across, down))
+        if isinstance(width, tuple | list | pygame.Vector2):
+            width, height = width
+        if all(map(is_plain_number, (x, y, width, height))):
+            return x, y, width, height
+    return None
+
+
+def is_container(value: object) -> bool:
+    return isinstance(value, list | tuple | set | frozenset | dict | pygame.sprite.AbstractGroup)
+
+
+def members_of(value: Any, depth: int = _DEEPEST) -> list[Any]:
+    """The things with boxes in it, however it is nested; or itself, if it is one."""
+    if box_of(value) is not None:
+        return [value]
+    if not depth or isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        return []
+    members = []
+    for each in value.values() if isinstance(value, dict) else value:
+        if box_of(each) is not None:
+            members.append(each)
+        elif is_container(each):
+            members += members_of(each, depth - 1)
+    return members

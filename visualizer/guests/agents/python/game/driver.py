@@ -1,0 +1,298 @@
+"""Runs the game's script, and takes our requests each time that it ends a frame."""
+
+import asyncio
+import json
+import math
+import os
+import random
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
+
+import pygame
+
+from ..following import FOLLOWER
+from ..pipe import Pipe, end_everything
+from ..project import Project
+from ..values import BRIEF, Message
+from .boxes import members_of
+from .census import Census
+from .clock import Time
+from .controls import CODES, NAMES, Controls
+from .names import Names
+from .picture import Blits
+from .quiet import seed_chance, silence
+from .sampling import Sampler
+from .scratch import Scratch
+from .spy import SpiedCalls, Spy, Test
+
+# A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
+_MOST_PAUSES, _MOST_LOOKS = 3, 200
+_MOST_FLIPS = 50
+_READS_BACK = re.compile(
+    r"(screen|display|window|win|surface)\w*(\(\))?\.get_at\(|surfarray|PixelArray", re.IGNORECASE
+)
+_MOST_REPEATS = 2
+_BACK = 64
+"""A child's exit status, plus the number of further checkpoints to give up."""
+
+
+class Driver:
+    def __init__(self, pipe: Pipe, project: Project, request: Message) -> None:
+        self._pipe, self._project, self._request = pipe, project, request
+        self._is_live = request["is_live"]
+        self._time = Time(self._is_live, self._on_pause)
+        self._controls = Controls(self._time, self._on_look, self._end_frame)
+        self._names, self._spy, self._scratch = Names(project), Spy(), Scratch(request["scratch"])
+        self._sampler, self._blits = Sampler(self._names, self._spy), Blits()
+        self._pauses = self._looks = self._flips = 0
+        self._has_quit = self._is_drawn = self._is_ours = False
+        self._reply: Message = {}
+        self._tested: list[Test] = []
+        pipe.progress = lambda: {"played": self._reply.get("played", 0)}
+        self._work: Iterator[None] = self._serve()
+
+    def run(self) -> NoReturn:
+        project, script = self._project, str(self._project.script)
+        self._take_over()
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        module.__file__ = script
+        project.begin(self._request["is_followable"], SpiedCalls())
+        self._pipe.allow(self._request["seconds"])
+        try:
+            exec(project.compile(Path(script).read_bytes(), script), vars(module))
+        except BaseException as error:
+            FOLLOWER.__exit__()
+            # Many games go on for a few lines after pygame.quit, and fail harmlessly there.
+            if self._is_ours or not (isinstance(error, SystemExit) or self._has_quit):
+                self._reply["failure"] = project.failure(error) | (
+                    {"kind": "ours"} if self._is_ours else {}
+                )
+        self._reply["has_ended"] = True
+        while True:
+            self._send()
+            if (request := json.loads(self._pipe.receive())[0])["do"] == "back":
+                self._go_back(request["marks"])
+            self._reply = {"has_ended": True}
+
+    # Where the game hands over to us
+
+    def _take_over(self) -> None:
+        flip, set_mode, leave = pygame.display.flip, pygame.display.set_mode, pygame.quit
+
+        def show(*_: object) -> None:
+            if self._is_live:
+                flip()
+            # A game may update several parts of its window in one frame.
+            self._flips += 1
+            if self._pauses or self._looks or self._flips >= _MOST_FLIPS:
+                self._end_frame()
+
+        def open_window(size: Any = (0, 0), flags: int = 0, *more: Any, **named: Any) -> Any:
+            self._has_quit = False
+            if self._is_live:
+                return set_mode(size, flags, *more, **named)
+            return set_mode(size, flags & pygame.OPENGL)
+
+        def end() -> None:
+            self._has_quit = True
+            leave()
+
+        vars(pygame.display).update(flip=show, update=show, set_mode=open_window)
+        vars(pygame)["quit"] = end
+        seed_chance(self._request["seed"])
+        if not self._is_live:
+            silence()
+        for part in (self._time, self._controls, self._spy, self._scratch):
+            part.take_over()
+
+    def _on_pause(self) -> None:
+        self._pauses += 1
+        if self._pauses >= _MOST_PAUSES and pygame.display.get_surface():
+            self._end_frame()
+
+    def _on_look(self) -> None:
+        self._looks += 1
+        if self._looks >= _MOST_LOOKS and pygame.display.get_surface():
+            self._end_frame()
+
+    def _end_frame(self) -> None:
+        if self._is_ours or threading.current_thread() is not threading.main_thread():
+            return
+        self._is_ours, self._frame = True, sys._getframe()
+        if FOLLOWER.is_on or sys.gettrace():
+            FOLLOWER.__exit__()
+        next(self._work)
+        self._is_ours = False
+        self._pauses = self._looks = self._flips = 0
+        self._spy.tests = []
+
+    # The requests. Each `yield` lets the game run for one frame.
+
+    def _serve(self) -> Iterator[None]:
+        self._names.modules = self._project.modules()
+        self._is_drawn = self._is_live or bool(_READS_BACK.search(self._sources()))
+        self._reply = self._about()
+        while True:
+            self._send()
+            (request,) = json.loads(self._pipe.receive())
+            self._pipe.allow(request["seconds"])
+            if request["do"] == "play":
+                yield from self._play(request)
+            elif request["do"] == "live":
+                yield from self._live(request)
+            elif request["do"] == "census":
+                self._take_census(request)
+            elif request["do"] == "mark":
+                self._mark()
+            else:
+                self._go_back(request["marks"])
+
+    def _send(self) -> None:
+        reply, self._reply = self._reply, {}
+        self._pipe.send(reply | ({"sorts": list(self._sampler.sorts)} if "frames" in reply else {}))
+
+    def _sources(self) -> str:
+        files = dict.fromkeys(names["__file__"] for names in self._names.modules)
+        return "\n".join(Path(file).read_text("latin-1") for file in files if file.endswith(".py"))
+
+    def _about(self) -> Message:
+        text, screen = self._sources(), pygame.display.get_surface()
+        named = (name.lower() for name in re.findall(r"\bK_(\w+)", text))
+        polled = (NAMES[code] for code in sorted(self._controls.asked) if code in NAMES)
+        about = {
+            "keys": list(dict.fromkeys(name for name in (*polled, *named) if name in CODES)),
+            "all_keys": list(CODES),
+            "has_mouse": bool(re.search(r"MOUSEBUTTON|mouse\.get_pressed", text)),
+            "screen": screen.get_size() if screen else (0, 0),
+            # The watch on the pipe is the second thread.
+            "can_fork": sys.platform == "linux" and threading.active_count() <= 2,
+            "files": [names["__file__"] for names in self._names.modules],
+        }
+        return {"about": about}
+
+    def _begin_frame(self, keys: list[str], mouse: Any, ms: float, is_drawn: bool) -> None:
+        self._time.begin_frame(ms)
+        self._controls.begin_frame(keys, mouse)
+        if not self._is_drawn and (screen := pygame.display.get_surface()):
+            # Drawing is most of a frame's work, and with an empty clip it costs almost nothing.
+            screen.set_clip(None if is_drawn else (0, 0, 0, 0))
+
+    def _after_frame(self, watched: Message | None, is_sampled: bool) -> None:
+        if watched and (is_sampled or watched["anchor"]):
+            self._names.look_from(self._frame)
+            if watched["anchor"]:
+                self._sampler.scroll.follow(self._names.value_or_none(watched["anchor"]))
+            if is_sampled:
+                self._reply["frames"].append(self._sampler.sample())
+
+    def _play(self, request: Message) -> Iterator[None]:
+        watched, left = request["watched"], sum(hold[0] for hold in request["holds"])
+        self._reply, self._spy.is_on = {"frames": []}, False
+        if watched:
+            self._sampler.begin(watched, request["is_exact"], request["reach"])
+        lines = set[str]()
+        for frames, keys, mouse, ms in request["holds"]:
+            for _ in range(frames):
+                left -= 1
+                is_sampled, is_followed = left < request["sampled"], left < request["followed"]
+                self._spy.is_on = request["is_exact"] or bool(
+                    is_sampled and watched and watched["uses_tests"]
+                )
+                self._begin_frame(keys, mouse, ms, is_followed)
+                self._pipe.allow(request["seconds"])
+                self._reply["played"] = self._reply.get("played", 0) + 1
+                if is_followed:
+                    self._follow(is_first=left == request["followed"] - 1, is_last=not left)
+                elif left < request["covered"]:
+                    self._cover(lines)
+                yield
+                self._after_frame(watched, is_sampled)
+        self._reply["covered"], self._tested = sorted(lines), self._spy.tests
+        if request["followed"]:
+            self._report_the_flow()
+
+    def _live(self, request: Message) -> Iterator[None]:
+        """A person plays, and each frame is sent as it ends."""
+        watched = request["watched"]
+        self._spy.is_on = watched["uses_tests"]
+        self._pipe.allow(math.inf)
+        self._sampler.begin(watched, False, request["reach"])
+        while True:
+            (keys, mouse), ms = self._controls.read_the_player(), self._time.measured()
+            self._reply = {"frames": [], "held": (1, keys, mouse, ms)}
+            self._begin_frame(keys, mouse, ms, True)
+            yield
+            self._after_frame(watched, True)
+            self._send()
+
+    def _cover(self, lines: set[str]) -> None:
+        def note(frame: FrameType, event: str, _: object) -> Any:
+            if not self._project.owns(file := frame.f_code.co_filename):
+                return None
+            lines.add(f"{file}:{frame.f_lineno}")
+            return note
+
+        for frame in self._project.frames(self._frame):
+            frame.f_trace = note
+        sys.settrace(note)
+
+    def _follow(self, is_first: bool, is_last: bool) -> None:
+        if is_first:
+            FOLLOWER.begin(self._project.owns, _MOST_REPEATS)
+        self._blits = Blits()
+        FOLLOWER.on_call, self._lines = self._blits.on_call, FOLLOWER.next_frame(is_last)
+        FOLLOWER.__enter__()
+
+    def _report_the_flow(self) -> None:
+        self._names.look_from(self._frame)
+        FOLLOWER.is_on = True  # The player's box may be made by a method of the game's.
+        held, FOLLOWER.is_on = self._sampler.player(), False
+        if held is None:
+            return
+        scroll, told = self._sampler.scroll, self._sampler.told
+        solids = [pygame.Rect(each[1:]).move(scroll.x, scroll.y) for each in told if each]
+        solids.sort(key=lambda solid: math.dist(solid.center, tuple(held)[:2]))
+        if picture := self._blits.picture(pygame.Rect(tuple(held)), solids):
+            picture |= {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
+        self._reply |= {"flow": FOLLOWER.flow_to(held), "lines": self._lines, "picture": picture}
+        self._reply["scroll"] = scroll.x, scroll.y
+
+    def _take_census(self, request: Message) -> None:
+        self._names.modules = self._project.modules()
+        self._names.look_from(self._frame)
+        tested = [box for test in self._tested for box in test.boxes]
+        self._reply = self._about() | {"census": Census(self._project, self._names, tested).taken()}
+        for expression in request["checks"]:
+            try:
+                value = self._names.value_of(expression)
+                said = "" if members_of(value) else f"it is {BRIEF.repr(value)}, which has no box"
+            except Exception as error:
+                said = f"{type(error).__name__}: {error}"
+            self._reply.setdefault("complaints", []).append(said)
+
+    # Checkpoints
+
+    def _mark(self) -> None:
+        """This process waits where it is. A child of it goes on, and then another."""
+        chance, loop = random.getstate(), asyncio._get_running_loop()
+        self._pipe.allow(math.inf)
+        while child := os.fork():
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            if status < _BACK:
+                end_everything()
+            if status > _BACK:
+                self._go_back(status - _BACK - 1)
+        self._pipe.watch()
+        self._scratch.begin_afresh()
+        # Python gives a child fresh chance, and takes its event loop away.
+        random.setstate(chance)
+        asyncio._set_running_loop(loop)
+
+    def _go_back(self, marks: int) -> NoReturn:
+        self._scratch.discard()
+        os._exit(_BACK + marks)

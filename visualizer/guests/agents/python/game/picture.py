@@ -1,0 +1,84 @@
+"""The game's own picture of a frame, and where it lies in the game's world."""
+
+import base64
+import io
+from collections import Counter
+from typing import Any, NamedTuple
+
+import pygame
+
+from ..values import Message
+
+_SMALLEST_CANVAS = 96
+_MOST_BLITS = 20_000
+
+
+class _Blit(NamedTuple):
+    canvas: pygame.Surface
+    image: pygame.Surface
+    box: pygame.Rect
+
+
+class Blits:
+    """What the game drew where, which shows where its camera was."""
+
+    def __init__(self) -> None:
+        self._blits: list[_Blit] = []
+
+    def on_call(self, name: str, operands: list[Any], result: Any) -> None:
+        surfaces = [each for each in operands if isinstance(each, pygame.Surface)]
+        if (
+            not surfaces
+            or min(surfaces[0].get_size()) < _SMALLEST_CANVAS
+            or len(self._blits) > _MOST_BLITS
+        ):
+            return
+        if name == "blit" and len(surfaces) > 1 and len(operands) > 2:
+            place = operands[2][0], operands[2][1]
+            self._blits.append(_Blit(surfaces[0], surfaces[1], surfaces[1].get_rect(topleft=place)))
+        elif name == "rect" and isinstance(result, pygame.Rect) and len(operands) > 3:
+            self._blits.append(_Blit(surfaces[0], surfaces[0], pygame.Rect(operands[3])))
+
+    def picture(self, player: pygame.Rect, solids: list[pygame.Rect]) -> Message | None:
+        """`left` and `top` are in the coordinates of the boxes."""
+        if (screen := pygame.display.get_surface()) is None:
+            return None
+        canvas, (across, down) = self._camera(screen, player, solids)
+        if not canvas.get_rect().colliderect(player.move(across, down)):
+            return None
+        file = io.BytesIO()
+        pygame.image.save(canvas.convert(24), file, "picture.png")
+        return {"png": base64.b64encode(file.getvalue()).decode(), "left": -across, "top": -down}
+
+    def _camera(
+        self, screen: pygame.Surface, player: pygame.Rect, solids: list[pygame.Rect]
+    ) -> tuple[pygame.Surface, tuple[int, int]]:
+        """The offset by which most solids were drawn, and something like the player as well."""
+        uses = Counter(id(blit.image) for blit in self._blits if blit.image is not blit.canvas)
+        heroes = [
+            blit
+            for blit in self._blits
+            if uses[id(blit.image)] <= 2
+            and all(0.6 < blit.box.size[i] / player.size[i] < 4 for i in (0, 1))
+        ]
+        votes: Any = Counter({(screen, (0, 0)): 1.5})
+        for blit in self._blits:
+            alike = (solid for solid in solids[:24] if solid.size == blit.box.size)
+            votes.update(
+                (blit.canvas, (blit.box.x - solid.x, blit.box.y - solid.y)) for solid in alike
+            )
+            if blit.box.w >= blit.canvas.get_width():
+                votes[blit.canvas, blit.box.topleft] += 1  # Perhaps a level, drawn as one image.
+        for hero in heroes:
+            votes[
+                hero.canvas, (hero.box.centerx - player.centerx, hero.box.centery - player.centery)
+            ] += 0.1
+
+        def merit(view: tuple[pygame.Surface, tuple[int, int]]) -> tuple[bool, bool, float]:
+            centre = player.move(view[1]).center
+            has_hero = any(h.canvas is view[0] and h.box.collidepoint(centre) for h in heroes)
+            is_plain = view == (screen, (0, 0)) and screen.get_rect().contains(player)
+            return has_hero and votes[view] >= 1, is_plain or has_hero, votes[view]
+
+        best: tuple[pygame.Surface, tuple[int, int]] = max(votes, key=merit)
+        return best

@@ -1,0 +1,230 @@
+"""What we are told of each frame: where the player is, and the boxes near it."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+from ..values import Message
+from .boxes import RECTS, box_of, fields_of, members_of
+from .names import Names
+from .spy import Spy, Test
+
+_GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
+_FRESH_FRAMES = 16
+_TELLING = re.compile(r"type|kind|^id$|tile|solid|name|block|collid", re.IGNORECASE)
+_OWNED = re.compile(r"(.+)\.\w+")
+_NOWHERE = pygame.Rect(-(2**30), -(2**30), 1, 1)
+Four = tuple[float, float, float, float]
+
+
+class _Source:
+    """The members of one expression that are anywhere near, which are looked for now and then."""
+
+    def __init__(self, expression: str) -> None:
+        self.expression = expression
+        self._container, self._length, self._age = None, 0, 0
+        self._area, self._members = _NOWHERE, list[Any]()
+
+    def members_in(self, window: pygame.Rect, names: Names, is_exact: bool) -> list[Any]:
+        container = names.value_or_none(self.expression)
+        length, self._age = len(container) if hasattr(container, "__len__") else -1, self._age + 1
+        is_same = container is self._container and length == self._length
+        if is_exact or not is_same or self._age >= _FRESH_FRAMES or not self._area.contains(window):
+            self._container, self._length, self._age = container, length, 0
+            self._area = window.inflate(2 * _MARGIN_PX, 2 * _MARGIN_PX)
+            self._members = _touching(self._area, members_of(container))
+        return _touching(window, self._members) if self._members else self._members
+
+
+def _touching(window: pygame.Rect, members: list[Any]) -> list[Any]:
+    boxes = [box_of(member) or _NOWHERE for member in members]
+    return [members[index] for index in window.collidelistall(boxes)]
+
+
+class Scroll:
+    """How far the game has moved all its tiles, if that is how it scrolls."""
+
+    def __init__(self) -> None:
+        self.x = self.y = 0.0
+        self._seen: dict[int, tuple[Any, float, float]] = {}
+
+    def follow(self, container: Any) -> None:
+        listed = (
+            list(container) if isinstance(container, list | pygame.sprite.AbstractGroup) else []
+        )
+        some = members_of(listed[:: len(listed) // 6 + 1] if listed else container)[:12]
+        seen = {id(each): (each, *box_of(each)[:2]) for each in some}
+        present = {*map(id, listed)} if seen.keys().isdisjoint(self._seen) else seen
+        moves = Counter(
+            (box[0] - x, box[1] - y)
+            for key, (each, x, y) in self._seen.items()
+            if key in present and (box := box_of(each))
+        )
+        if moves:
+            ((across, down), _), self._seen = moves.most_common(1)[0], seen
+            self.x, self.y = self.x + across, self.y + down
+        elif seen:
+            self.x, self.y, self._seen = 0, 0, seen  # A new level.
+
+
+class Sampler:
+    def __init__(self, names: Names, spy: Spy) -> None:
+        self._names, self._spy, self.scroll = names, spy, Scroll()
+        self._sources: dict[str, _Source] = {}
+        self._masks: dict[int, tuple[Any, Any, pygame.Rect, bool]] = {}
+        self._last: Any = None
+        self.begin({"player": "", "solids": []})
+
+    def begin(self, watched: Message, is_exact: bool = False, reach: float = 0) -> None:
+        self._watched, self._is_exact, self._reach = watched, is_exact, reach
+        self._sources = {
+            each: self._sources.get(each) or _Source(each) for each in watched["solids"]
+        }
+        self._owner = match[1] if (match := _OWNED.fullmatch(watched["player"])) else ""
+        self.sorts: dict[tuple[Any, ...], int] = {}
+        self._near: Any = None
+        self.told: list[Any] = [None]
+        """The solids that were last sent."""
+
+    def player(self) -> Any:
+        return box_of(self._names.value_or_none(self._watched["player"]))
+
+    def sample(self) -> list[Any]:
+        """The player's box; the solids, if they have changed; its mask; and its tests."""
+        value = self._names.value_or_none(self._watched["player"])
+        if (held := box_of(value)) is None:
+            return [None]
+        box, scroll = tuple(held), self.scroll
+        if not all(abs(part) < 2**29 for part in box):
+            return [None, None, None, None, repr(box)]
+        owner = self._names.value_or_none(self._owner) if self._owner and value is held else value
+        window, found = self._window(box), dict[int, tuple[Any, list[str]]]()
+        for source in self._sources.values():
+            for member in source.members_in(window, self._names, self._is_exact):
+                if member is not owner and member is not held:
+                    found.setdefault(id(member), (member, []))[1].append(source.expression)
+        own = [test for test in self._spy.tests if any(_is_the_player(b, box) for b in test.boxes)]
+        near = [(key, *box_of(member)) for key, (member, _) in found.items()]
+        tested = self._tested(own, box, window, near) if self._watched["uses_tests"] else []
+        solids: Any = None
+        if self._is_exact or (near, tested, scroll.x, scroll.y) != self._near:
+            self._near = near, tested, scroll.x, scroll.y
+            described = [*(self._described(*each) for each in found.values()), *tested]
+            solids = [
+                (self.sorts.setdefault(sort, len(self.sorts)), x - scroll.x, y - scroll.y, w, h)
+                for sort, (x, y, w, h) in described
+            ]
+            solids, self.told = None if solids == self.told else solids, solids
+        place = box[0] - scroll.x, box[1] - scroll.y, box[2], box[3]
+        mask = self._mask_of_player(owner, found) if self._spy.masked else None
+        tests = sorted({(test.line, test.is_hit) for test in own}) if self._is_exact else None
+        return [place, solids, mask, tests] if mask or tests else [place, solids]
+
+    def _window(self, box: Four) -> pygame.Rect:
+        """On a grid, so that the same boxes are near for many frames."""
+        rect = pygame.Rect(box)
+        last, self._last = self._last, rect
+        if last and abs(last.x - rect.x) + abs(last.y - rect.y) < _FURTHEST_PX:
+            rect = rect.union(last)
+        reach = int(self._reach or min(max(box[2:]), 48) // 2 + 8)
+        left, top = ((at - reach) // _GRID_PX * _GRID_PX for at in rect.topleft)
+        right, bottom = ((at + reach) // _GRID_PX * _GRID_PX + _GRID_PX for at in rect.bottomright)
+        return pygame.Rect(left, top, right - left, bottom - top)
+
+    def _described(self, member: Any, sources: list[str]) -> tuple[tuple[Any, ...], Any]:
+        box, is_ragged = box_of(member), False
+        fields = (
+            {}
+            if isinstance(member, RECTS)
+            else dict(enumerate(member))
+            if type(member) in (tuple, list)
+            else fields_of(member)
+        )
+        flags = ", ".join(str(name) for name, value in fields.items() if value is True)
+        is_loose = isinstance(box, RECTS) and type(member) in (tuple, list)
+        variant = [
+            str(value)[:40]
+            for name, value in fields.items()
+            if isinstance(value, str | int) and (is_loose or _TELLING.search(str(name)))
+        ]
+        by_mask = type(member) in self._spy.masked or id(fields.get("mask")) in self._spy.masked
+        is_rect = isinstance(box, RECTS)
+        if by_mask and (shape := self._shape_of(member)):
+            box, is_ragged = shape[1], shape[2]
+        name = (
+            ""
+            if isinstance(member, (*RECTS, dict)) or type(member) in (tuple, list)
+            else type(member).__name__
+        )
+        return (name, tuple(sources), flags, ", ".join(variant), is_rect, by_mask, is_ragged), box
+
+    def _tested(
+        self, tests: list[Test], player: Four, window: pygame.Rect, known: list[Any]
+    ) -> list[Any]:
+        """For a game that makes its solids afresh for each test."""
+        listed = {each[1:] for each in known}
+        pairs = (
+            (test, tuple(box))
+            for test in tests
+            for box in (*test.boxes, *filter(None, map(box_of, test.others)))
+        )
+        found = {
+            box: f"what {test.function} in {Path(test.file).name} tests"
+            for test, box in pairs
+            if box not in listed
+            and not _is_the_player(box, player, 0.5)
+            and window.colliderect(box)
+        }
+        return [
+            (("", (place,), "", f"{box[2]}x{box[3]}", True, False, False), box)
+            for box, place in found.items()
+        ]
+
+    def _shape_of(self, sprite: Any) -> tuple[Any, pygame.Rect, bool] | None:
+        """Its mask, the box round its solid pixels, and whether much of that box is clear."""
+        source = getattr(sprite, "mask", None) or getattr(sprite, "image", None)
+        rect = getattr(sprite, "rect", None)
+        if not isinstance(source, pygame.mask.Mask | pygame.Surface) or not isinstance(rect, RECTS):
+            return None
+        if id(source) not in self._masks:
+            mask = (
+                pygame.mask.from_surface(source) if isinstance(source, pygame.Surface) else source
+            )
+            parts = mask.get_bounding_rects() or [mask.get_rect()]
+            whole = parts[0].unionall(parts)
+            self._masks = {} if len(self._masks) > 1000 else self._masks
+            self._masks[id(source)] = source, mask, whole, mask.count() < 0.9 * whole.w * whole.h
+        _, mask, whole, is_ragged = self._masks[id(source)]
+        return mask, whole.move(int(rect.x), int(rect.y)), is_ragged
+
+    def _mask_of_player(self, sprite: Any, near: dict[int, tuple[Any, list[str]]]) -> Any:
+        """The box round its pixels, and the boxes of those near that it shares a pixel with."""
+        if (own := self._shape_of(sprite)) is None:
+            return None
+        shapes = (
+            (member, self._shape_of(member))
+            for member, _ in near.values()
+            if own[1].colliderect(box_of(member))
+        )
+        met = [
+            shape[1].move(-self.scroll.x, -self.scroll.y)
+            for member, shape in shapes
+            if shape
+            and own[0].overlap(
+                shape[0], (int(member.rect.x - sprite.rect.x), int(member.rect.y - sprite.rect.y))
+            )
+        ]
+        return tuple(own[1].move(-self.scroll.x, -self.scroll.y)), list(map(tuple, met))
+
+
+def _is_the_player(box: tuple[float, ...], player: Four, reach: float = 1.5) -> bool:
+    """Or a box that it is tried at. A tile may be of the same size, but is not so near."""
+    is_alike = abs(box[2] - player[2]) <= 4 and abs(box[3] - player[3]) <= 4
+    return (
+        is_alike
+        and abs(box[0] - player[0]) < reach * box[2]
+        and abs(box[1] - player[1]) < reach * box[3]
+    )

@@ -1,0 +1,86 @@
+"""Sees the game's collision tests. pygame's are in C, so the calls to them are rewritten."""
+
+import ast
+import builtins
+import copy
+import sys
+from typing import Any, NamedTuple
+
+import pygame
+
+from .boxes import box_of
+
+_NAME = "__spy__"
+_LISTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
+_TESTS = (
+    *("colliderect", *_LISTS, "overlap", "overlap_area"),
+    *("spritecollide", "spritecollideany", "collide_rect", "collide_mask"),
+)
+_MOST_TESTS = 5000
+
+
+class Test(NamedTuple):
+    file: str
+    function: str
+    line: int
+    boxes: list[tuple[float, ...]]
+    others: Any
+    """The list that it was tested against, if it was."""
+    is_hit: bool
+
+
+class Spy:
+    def __init__(self) -> None:
+        self.is_on = False
+        self.tests: list[Test] = []
+        self.masked: set[Any] = set()
+        """The classes that have been collided by mask, and the ids of masks."""
+
+    def called(self, function: Any, *given: Any, **named: Any) -> Any:
+        result, frame = function(*given, **named), sys._getframe(1)
+        own, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
+        if isinstance(own, pygame.mask.Mask) and given and len(self.masked) < _MOST_TESTS:
+            self.masked |= {id(own), id(given[0])}
+        if len(self.tests) < _MOST_TESTS:
+            parts = [own, given] if len(given) == 4 and box_of(given) else [own, *given]
+            parts = (
+                [own, (*given[0], *given[1])]
+                if name == "colliderect" and len(given) == 2
+                else parts
+            )
+            boxes = [
+                tuple(box)
+                for box in map(box_of, parts[: 1 if name in _LISTS else 3])
+                if box is not None
+            ]
+            is_hit = result >= 0 if name == "collidelist" else bool(result)
+            code, others = frame.f_code, given[0] if name in _LISTS and given else ()
+            self.tests.append(
+                Test(code.co_filename, code.co_name, frame.f_lineno, boxes, others, is_hit)
+            )
+        return result
+
+    def take_over(self) -> None:
+        collide_mask = pygame.sprite.collide_mask
+
+        def by_mask(left: Any, right: Any) -> Any:
+            self.masked.add(type(right))
+            self.masked.add(type(left))
+            return collide_mask(left, right)
+
+        vars(pygame.sprite)["collide_mask"] = by_mask
+        setattr(builtins, _NAME, self)
+
+
+class SpiedCalls(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if getattr(node.func, "attr", getattr(node.func, "id", "")) not in _TESTS:
+            return node
+        is_on, called = (
+            ast.Attribute(ast.Name(_NAME, ast.Load()), name, ast.Load())
+            for name in ("is_on", "called")
+        )
+        twin = copy.deepcopy(node)
+        spied = ast.Call(called, [twin.func, *twin.args], twin.keywords)
+        return ast.fix_missing_locations(ast.copy_location(ast.IfExp(is_on, spied, node), node))

@@ -1,0 +1,246 @@
+"""The user's game in a child process, which can be taken to the end of any route."""
+
+import math
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError
+from visualizer.core.files import is_file, read_text
+from visualizer.guests.function import PYTHON_AGENT
+from visualizer.guests.game_protocol import (
+    About,
+    Back,
+    GameReply,
+    Live,
+    Mark,
+    Play,
+    Start,
+    TakeCensus,
+    Watched,
+)
+from visualizer.guests.inputs import Route, holds_of
+from visualizer.guests.process import AgentProcess
+from visualizer.guests.protocol import Mishap, Request
+
+_REPLIES = msgspec.json.Decoder(GameReply)
+_MOST_MARKS = 4
+# Following a frame's values takes up to this many times as long as playing it.
+_FOLLOWING_FACTOR = 10
+NO_FORK = "COLLISION_VISUALIZER_NO_FORK"
+"""Set this in the environment to play as on Windows and macOS, which have no checkpoints."""
+
+
+@dataclass(frozen=True)
+class Game:
+    script: Path
+    folder: Path
+    """Where it runs."""
+    python: str
+    seed: int = 0
+
+    def name_of(self, file: str) -> str:
+        """From the script's folder."""
+        return Path(os.path.relpath(self.folder / file, self.script.parent)).as_posix()
+
+    def lines_in(self, file: str) -> tuple[str, ...]:
+        with suppress(InputError):
+            return tuple(read_text(self.folder / file).split("\n"))
+        return ()
+
+
+def usual_python(script: Path, folder: Path) -> str:
+    homes = (each / name for each in (script.parent, folder) for name in (".venv", "venv"))
+    ways = (home / way for home in homes for way in ("bin/python", "Scripts/python.exe"))
+    return str(next(filter(is_file, ways), sys.executable))
+
+
+class Session:
+    """It keeps checkpoints where the system can fork, and otherwise starts the game again."""
+
+    def __init__(self, game: Game, is_followable: bool = False, is_live: bool = False) -> None:
+        self.game, self._ways = game, (is_followable, is_live)
+        self.watched: Watched | None = None
+        self.home: Route = ()
+        """How most routes begin, which is worth a checkpoint."""
+        self.frames = 0
+        """How many it has played in all."""
+        self._process: AgentProcess | None = None
+        self._scratch, self._is_closed = "", False
+        self._at: Route | None = None
+        self._marks: list[Route] = []
+        self._about: About | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def about(self) -> About:
+        return self._about or self._start()
+
+    @property
+    def can_fork(self) -> bool:
+        return self.about.can_fork and not os.environ.get(NO_FORK)
+
+    def play(self, route: Route, since: int, mark: bool = False, **asked: Any) -> GameReply:
+        """Play to the route's end, and report its frames from that index on.
+
+        `mark` keeps a checkpoint at `since`, for other routes that begin the same.
+        """
+        if (early := self._go_to(route[:since], mark)) is not None:
+            return msgspec.structs.replace(early, played=early.played - since, frames=[])
+        reply = self._play(route[since:], sampled=len(route) - since, **asked)
+        # Following leaves marks on the game's numbers, so it cannot go on from there.
+        self._at = None if reply.has_ended or reply.failure or asked.get("followed") else route
+        return reply
+
+    def census(self, checks: Sequence[str] = ()) -> GameReply:
+        """Of where the last route ended."""
+        reply = self._ask(TakeCensus(list(checks), seconds=limits.LOAD_SECONDS))
+        self._about = reply.about or self._about
+        return reply
+
+    def live(self, reach: float) -> Iterator[GameReply]:
+        self._start()
+        assert self._process is not None and self.watched is not None
+        self._process.send([Live(self.watched, reach, seconds=limits.LOAD_SECONDS)])
+        while not (reply := self._receive(math.inf)).has_ended and not reply.failure:
+            yield reply
+        yield reply
+
+    def interrupt(self) -> None:
+        """From another thread. Whatever it is doing ends at once, and it does no more."""
+        self._is_closed = True
+        if process := self._process:
+            process.kill()
+
+    def close(self) -> None:
+        process, self._process, self._at, self._marks = self._process, None, None, []
+        if process:
+            process.end()
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _start(self) -> About:
+        self.close()
+        if self._is_closed:
+            raise InputError("the game was stopped")
+        game, seconds = self.game, limits.LOAD_SECONDS
+        try:
+            # The order of a set of strings must be the same in each run.
+            self._process = AgentProcess(
+                [game.python, *PYTHON_AGENT, "game"], {"PYTHONHASHSEED": "0"}
+            )
+        except OSError as error:
+            raise InputError(f"--python: {game.python} cannot be run ({error.strerror})") from None
+        self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="game-"))
+        where = str(game.script), str(game.folder), self._scratch
+        reply = self._ask(Start(*where, game.seed, *self._ways, seconds=seconds))
+        if reply.about is None:
+            self.close()
+            raise InputError(_why_it_did_not_start(game, reply.failure))
+        self._about, self._at = reply.about, ()
+        return reply.about
+
+    def _go_to(self, route: Route, mark: bool) -> GameReply | None:
+        """Returns a reply only if the game ended on the way, with how far it got."""
+        kept = sum(route[: len(each)] == each for each in self._marks)
+        if self._at is None or route[: len(self._at)] != self._at:
+            if (
+                kept
+                and not self._ask(
+                    Back(len(self._marks) - kept, seconds=limits.CALL_SECONDS)
+                ).failure
+            ):
+                self._marks, self._at = self._marks[:kept], self._marks[kept - 1]
+            else:
+                self._start()
+        assert self._at is not None
+        if not self._marks:
+            self._mark(self._at)
+        is_by_home = (
+            len(self._at) < len(self.home) < len(route) and route[: len(self.home)] == self.home
+        )
+        if is_by_home and (early := self._go_to(self.home, mark=True)) is not None:
+            return early
+        done = len(self._at or ())
+        if done < len(route):
+            reply = self._play(route[done:])
+            self._at = None if reply.has_ended or reply.failure else route
+            if self._at is None:
+                return msgspec.structs.replace(reply, played=done + reply.played)
+        if mark and route not in self._marks[-1:] and len(self._marks) < _MOST_MARKS:
+            self._mark(route)
+        return None
+
+    def _mark(self, route: Route) -> None:
+        if self.can_fork and not self._ask(Mark(seconds=limits.CALL_SECONDS)).failure:
+            self._marks.append(route)
+
+    def _play(self, route: Route, **asked: Any) -> GameReply:
+        seconds = limits.CALL_SECONDS * (_FOLLOWING_FACTOR if asked.get("followed") else 1)
+        request = Play(holds_of(route), self.watched, **asked, seconds=seconds)
+        reply = self._ask(request, limits.LOAD_SECONDS + seconds + len(route) / 10)
+        self.frames += reply.played
+        return reply
+
+    def _ask(self, request: Request, seconds: float = 0) -> GameReply:
+        if self._process is None:
+            return GameReply(Mishap("died"))
+        self._process.send([request])
+        return self._receive(seconds or request.seconds)
+
+    def _receive(self, seconds: float) -> GameReply:
+        assert self._process is not None
+        try:
+            line = self._process.receive(seconds)
+        except BaseException:
+            self.close()
+            raise
+        reply = _REPLIES.decode(line) if line else GameReply(self._process.mishap)
+        if self._is_closed:
+            self.close()
+            raise InputError("the game was stopped")
+        if reply.failure and reply.failure.kind == "ours":
+            raise InputError(
+                f"we could not read the game's state: {reply.failure.error}: "
+                f"{reply.failure.message}"
+            )
+        if reply.failure and reply.failure.kind in ("hung", "died"):
+            self.close()
+        return reply
+
+
+def _why_it_did_not_start(game: Game, mishap: Mishap | None) -> str:
+    other = "Name the interpreter that has the game's packages with --python"
+    if mishap and mishap.kind == "missing":
+        return f"{game.python} has no pygame. {other}, or install pygame-ce."
+    if mishap and mishap.kind == "died":
+        return (
+            f"{game.python} ended before the game's first frame. It must be Python 3.10 or "
+            "later; see --python."
+        )
+    if mishap is None or mishap.kind == "hung":
+        how = f"ran for {limits.LOAD_SECONDS} seconds" if mishap else "ended"
+        return (
+            f"it {how} without showing a pygame frame. Give the script that starts the game. For "
+            "a game that is not on pygame, log a trace, or hunt its function with --move."
+        )
+    at = f" at line {mishap.at.number} of {game.name_of(mishap.at.file)}" if mishap.at else ""
+    said = f"it raised {mishap.error}{at} before its first frame: {mishap.message.rstrip('.')}."
+    if mishap.error == "ModuleNotFoundError":
+        return f"{said} {other}."
+    if mishap.error == "FileNotFoundError" or mishap.error == "error":
+        return f"{said} If it must be run from another folder, name that with --cwd."
+    return said

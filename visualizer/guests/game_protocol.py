@@ -1,0 +1,156 @@
+"""What we and a game's agent say to each other. Each request goes alone, in a list of one.
+
+The agent takes requests between two frames of the game, and answers each with one `GameReply`.
+"""
+
+from msgspec import Struct
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.guests.protocol import Mishap, ReachedLine, Request
+from visualizer.referee.flow import Flow
+
+Mouse = tuple[int, int, bool]
+"""Its place, and whether its button is down."""
+Hold = tuple[int, tuple[str, ...], Mouse | None, int]
+"""A number of frames, the keys held in them, the mouse, and each frame's milliseconds or 0."""
+
+
+class Watched(Struct, frozen=True):
+    """What to report of each frame, as expressions in the game's own names."""
+
+    player: str
+    solids: tuple[str, ...] = ()
+    anchor: str = ""
+    """Of a game that scrolls by moving its tiles: those tiles. Places are measured from them."""
+    uses_tests: bool = False
+    """Whether any rectangle that the player is tested against counts too."""
+
+
+class Start(Request, tag="start"):
+    """Always the first. The reply comes when the game ends its first frame, and has `about`."""
+
+    script: str
+    folder: str
+    scratch: str
+    seed: int
+    is_followable: bool
+    is_live: bool
+
+
+class Play(Request, tag="play"):
+    """`seconds` is for each frame."""
+
+    holds: list[Hold]
+    watched: Watched | None = None
+    sampled: int = 0
+    """How many of the last frames to report."""
+    followed: int = 0
+    """In how many of the last to follow values. The very last has its lines and picture too."""
+    covered: int = 0
+    """For how many of the last to list the lines that ran."""
+    is_exact: bool = False
+    """Whether to look for solids afresh in each frame, and report the player's tests."""
+    reach: float = 0
+    """How far round the player to look, if more than is needed to judge it."""
+
+
+class Live(Request, tag="live"):
+    """A person plays. A reply comes for each frame, until the game ends."""
+
+    watched: Watched
+    reach: float
+
+
+class TakeCensus(Request, tag="census"):
+    checks: list[str]
+    """Expressions that should have boxes. The reply has a complaint, or nothing, for each."""
+
+
+class Mark(Request, tag="mark"):
+    """Keep a checkpoint here. Only if the agent `can_fork`."""
+
+
+class Back(Request, tag="back"):
+    """To the last checkpoint, after giving up so many."""
+
+    marks: int
+
+
+class About(Struct):
+    keys: list[str]
+    """Those that the game names or has polled, as pygame names them after `K_`, in lower case."""
+    all_keys: list[str]
+    has_mouse: bool
+    screen: Vec
+    can_fork: bool
+    files: list[str]
+
+
+class Single(Struct):
+    box: Box
+    tests: int
+    """In how many of the last frame's collision tests it seemed to be."""
+    is_member: bool
+    """Of one of the groups."""
+
+
+class Census(Struct):
+    """All the boxes that the game's names lead to, by expression."""
+
+    singles: dict[str, Single] = {}
+    groups: dict[str, list[Box]] = {}
+    grids: list[str] = []
+    """Tables that may be a level, and hold no boxes."""
+
+
+class Sort(Struct, frozen=True, array_like=True):
+    """Things of one sort are taken to behave alike."""
+
+    class_name: str
+    sources: tuple[str, ...]
+    flags: str
+    """Its fields that are True."""
+    variant: str
+    """Its type or name, if it has such a field."""
+    is_rect: bool
+    """Whether its box is one of pygame's, so that values can be followed from it."""
+    by_mask: bool
+    is_ragged: bool
+    """Whether much of the box round its mask is clear."""
+
+
+class RawFrame(Struct, array_like=True):
+    player: Box | None
+    near: list[tuple[int, float, float, float, float]] | None = None
+    """A sort's index and a box for each. None if they are as in the frame before."""
+    mask: tuple[Box, list[Box]] | None = None
+    """The box round the player's pixels, and those of the things that it shares a pixel with."""
+    tests: list[tuple[int, bool]] | None = None
+    """The line of each collision test of the player, and whether it hit."""
+    lost: str = ""
+    """The player's box, if that is no place."""
+
+
+class Picture(Struct):
+    png: bytes
+    left: float
+    top: float
+
+
+class GameReply(Struct):
+    failure: Mishap | None = None
+    has_ended: bool = False
+    played: int = 0
+    """How many frames were begun."""
+    frames: list[RawFrame] = []
+    sorts: list[Sort] = []
+    about: About | None = None
+    census: Census | None = None
+    complaints: list[str] = []
+    covered: list[str] = []
+    flow: Flow | None = None
+    lines: list[ReachedLine] = []
+    picture: Picture | None = None
+    scroll: Vec = ZERO
+    held: Hold | None = None
+    """What a person held in this frame."""

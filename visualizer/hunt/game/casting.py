@@ -1,0 +1,279 @@
+"""Working out a game from what it does: how to get in, who the player is, and what is solid."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from visualizer.core.errors import InputError, suggest
+from visualizer.core.geometry import Box
+from visualizer.core.text import count, first_few, number, pair
+from visualizer.guests.game import Session
+from visualizer.guests.game_protocol import Census, Watched
+from visualizer.guests.inputs import Route, holding, in_words
+from visualizer.hunt.game.exploring import Explorer
+from visualizer.hunt.game.opening import openings
+from visualizer.hunt.game.steering import candidates_at, controls_at, keys_to_try
+from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.frames import Thing, frames_in
+from visualizer.runs.game.recording import Cast
+from visualizer.runs.game.roles import Roles
+
+_MOST_GROUPS, _MOST_SINGLES = 24, 24
+_FEWEST_FRAMES, _MOST_FRAMES = 700, 4000
+_MOST_PLAYERS = 2
+_WHOLE_LEVEL_PX = 50_000
+
+
+@dataclass(frozen=True)
+class GameChoices:
+    """What the user has said, in place of what we would work out."""
+
+    player: str = ""
+    solids: str = ""
+    keys: tuple[str, ...] = ()
+    frames: int = 0
+
+
+class UndecidedError(InputError):
+    """The player or the solids could not be told, and the user must say."""
+
+    def __init__(self, message: str, census: Census, player: str) -> None:
+        super().__init__(message)
+        self.census, self.player = census, player
+
+
+class Casting(NamedTuple):
+    opening: Route
+    watched: Watched
+    controls: Controls
+    roles: Roles
+    explorer: Explorer
+    player: Box
+    level: Sequence[Thing]
+    """All the things that there are at the opening."""
+    usual_tests: list[int]
+    repeats: bool
+
+    @property
+    def cast(self) -> Cast:
+        roles = list(self.roles.known.items())
+        return Cast(self.watched, self.controls, roles, self.roles.inset, self.usual_tests)
+
+    def conclusions(self) -> list[str]:
+        roles, controls = self.roles, self.controls
+        amounts, kinds = Counter(thing.sort for thing in self.level), dict[str, Counter[str]]()
+        for sort, role in roles.known.items():
+            place = min(
+                sort.sources,
+                key=lambda source: sum(source in s.sources for s in amounts.elements()),
+            )
+            name = " in ".join(filter(None, (sort.class_name, place)))
+            title: str = "moving" if role == "solid" and roles.is_moving(sort) else role
+            title = "ragged" if role != "prop" and sort.is_ragged else title
+            kinds.setdefault(title, Counter())[name] += amounts[sort]
+        is_masked = any(
+            sort.sources in roles.masked and role != "prop" for sort, role in roles.known.items()
+        )
+        size = f"{number(self.player.width)}x{number(self.player.height)}"
+        steer = ", ".join(controls.directions.values())
+        said = [
+            f"The player is {self.watched.player}, {size}{', by its mask' * is_masked}.",
+            f"It is steered with {steer}"
+            + (
+                f", and also moved with {', '.join(controls.actions)}." if controls.actions else "."
+            ),
+        ]
+        if any(held.keys or held.mouse for held in self.opening):
+            said.append(f"To get into the game: {', '.join(in_words(self.opening))}.")
+        for title, words in _TITLES.items():
+            named = [
+                f"{name} ({n:,})" if n > 1 else name
+                for name, n in kinds.get(title, Counter()).most_common()
+            ]
+            said += [f"{words}: {first_few(named, 6)}."] if named else []
+        if self.watched.anchor:
+            said.append(
+                f"It scrolls by moving {self.watched.anchor}, so places are measured from those."
+            )
+        if any(inset := roles.inset):
+            said.append(
+                f"It always rests {pair(inset)} px inside solids, which is taken to be meant."
+            )
+        return said
+
+
+_TITLES = {
+    "solid": "Solid",
+    "moving": "Solid and moving",
+    "one-way": "Seen to stop it only from above",
+    "ragged": "Solid by a ragged mask, so that only throws are judged",
+    "prop": "Not seen to stop it",
+}
+
+
+def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
+    for key in choices.keys:
+        if key not in session.about.all_keys:
+            raise InputError(
+                f"--keys: pygame has no key '{key}'. {suggest(key, session.about.all_keys)}"
+            )
+    undecided: UndecidedError | None = None
+    first: Census | None = None
+    complaint, tries = "", itertools.count(1)
+    for opening in openings(session):
+        session.play(opening, len(opening))
+        said = session.census([each for each in (choices.player, choices.solids) if each])
+        if any(said.complaints):
+            flags = [
+                flag
+                for flag, given in (("--player", choices.player), ("--solids", choices.solids))
+                if given
+            ]
+            complaint = next(
+                f"{flag}: {words}"
+                for flag, words in zip(flags, said.complaints, strict=True)
+                if words
+            )
+            continue
+        complaint, keys = "", keys_to_try(session, choices.keys)
+        found = candidates_at(session, opening, keys)
+        first = (
+            found.census
+            if first is None or len(found.census.singles) > len(first.singles)
+            else first
+        )
+        for player in [choices.player] if choices.player else found.players[:_MOST_PLAYERS]:
+            solids = (choices.solids,) if choices.solids else _sources(found.census, player)
+            watched = Watched(player, solids, found.anchor)
+            if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
+                if casting := _with_solids(session, opening, watched, controls, choices, seed):
+                    return casting
+                undecided = undecided or _no_solids(found.census, player, choices)
+                if next(tries) > _MOST_PLAYERS:
+                    raise undecided
+        session.watched = None
+    if complaint and first is None:
+        raise InputError(complaint)
+    raise undecided or _no_player(first or Census(), choices)
+
+
+def _sources(census: Census, player: str) -> tuple[str, ...]:
+    """Those of the player's own, such as its sensors, go where it goes."""
+    owner = player.rpartition(".")[0] if player.endswith(("rect", "box")) else player
+    own = (f"{owner}.", f"{owner}[") if owner not in ("", "self") else ("\0",)
+    groups = sorted(
+        (name for name in census.groups if not name.startswith(own)),
+        key=lambda name: -len(census.groups[name]),
+    )
+    singles = [
+        name
+        for name, single in census.singles.items()
+        if not (single.is_member or name == player or name.startswith(own))
+    ]
+    return *groups[:_MOST_GROUPS], *singles[:_MOST_SINGLES]
+
+
+def _with_solids(
+    session: Session,
+    opening: Route,
+    watched: Watched,
+    controls: Controls,
+    choices: GameChoices,
+    seed: int,
+) -> Casting | None:
+    for uses_tests in (False,) if choices.solids else (False, True):
+        session.close()  # A scroll is measured from the game's start.
+        session.watched = watched = replace(watched, uses_tests=uses_tests)
+        roles = Roles(controls, is_told=bool(choices.solids))
+        explorer, played = Explorer(opening, controls, roles, seed), 0
+        while played < _MOST_FRAMES and (played < _FEWEST_FRAMES or not _has_solids(roles)):
+            since, routes = explorer.next_visit(session.can_fork)
+            for route in routes:
+                frames = frames_in(
+                    session.play(route, since, True, is_exact=not played), route[since:]
+                )
+                roles.learn(frames)
+                explorer.note(route, since, frames)
+                played += len(route) - since
+        if _has_solids(roles):
+            return _surveyed(session, opening, watched, controls, roles, explorer)
+    return None
+
+
+def _has_solids(roles: Roles) -> bool:
+    return any(role != "prop" for role in roles.known.values())
+
+
+def _surveyed(
+    session: Session,
+    opening: Route,
+    watched: Watched,
+    controls: Controls,
+    roles: Roles,
+    explorer: Explorer,
+) -> Casting | None:
+    whole = frames_in(
+        session.play(opening, len(opening) - 1, is_exact=True, reach=_WHOLE_LEVEL_PX), opening[-1:]
+    )
+    if not whole or whole[0].player is None:
+        return None
+    keys = [*controls.directions.values(), *controls.actions[:1]]
+    route = opening + tuple(holding(key) for key in keys for _ in range(15))
+    frames = frames_in(session.play(route, len(opening), is_exact=True), route[len(opening) :])
+    tested = [{line for line, _ in frame.tests} for frame in frames]
+    session.close()
+    again = session.play(route, len(opening)).frames
+    repeats = [frame.player for frame in frames] == [frame.player for frame in again]
+    usual = sorted(set.intersection(*tested)) if tested else []
+    return Casting(
+        opening, watched, controls, roles, explorer, whole[0].player, whole[0].near, usual, repeats
+    )
+
+
+def _no_player(census: Census, choices: GameChoices) -> UndecidedError:
+    if choices.player:
+        return UndecidedError(
+            f"no key that we tried moves {choices.player} sideways. Name its keys with "
+            "--keys, as in --keys left,right,space.",
+            census,
+            "",
+        )
+    likely = first_few(sorted(census.singles, key=lambda name: census.singles[name].is_member), 6)
+    seen = f" The game has these boxes: {likely}." if likely else ""
+    return UndecidedError(
+        "we could not tell which is the player, as no key that we tried moves a box "
+        f"sideways.{seen} "
+        "Say it with --player, as in --player '(x, y, 24, 32)', and its keys with --keys.",
+        census,
+        "",
+    )
+
+
+def _no_solids(census: Census, player: str, choices: GameChoices) -> UndecidedError:
+    if choices.solids:
+        return UndecidedError(
+            f"{player} never came near any of {choices.solids}, so nothing could be judged.",
+            census,
+            player,
+        )
+    groups = [
+        f"{name} ({count(len(boxes), 'box', 'boxes')})" for name, boxes in census.groups.items()
+    ]
+    likely = first_few([*(f"{name} (a grid)" for name in census.grids), *groups], 6)
+    grid = census.grids[0] if census.grids else "level"
+    example = (
+        f"[(x * 32, y * 32, 32, 32) for y, row in enumerate({grid}) for x, tile in "
+        "enumerate(row) if tile == 1]"
+    )
+    return UndecidedError(
+        f"the player is {player}, but we could not tell what is solid, as no box was seen to "
+        "stop it."
+        + f" The likely places are: {likely}." * bool(likely)
+        + f' Say it with --solids, as in --solids "{example}".',
+        census,
+        player,
+    )

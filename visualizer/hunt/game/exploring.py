@@ -1,0 +1,157 @@
+"""Where to play next: back to a rare place and on from it, or past a corner by another way."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from visualizer.core.geometry import Box, clamp
+from visualizer.guests.inputs import Input, Route, holding
+from visualizer.hunt.game.corners import Corners
+from visualizer.hunt.game.steering import LONG_FRAME_MS
+from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.frames import GameFrame, Thing
+from visualizer.runs.game.roles import Roles
+from visualizer.solids.sides import SIDES
+
+LEAD_IN = 3
+"""Frames that a branch plays again, so that the referee knows how the player was moving."""
+_LONGEST_ROUTE, _MOST_CELLS = 5000, 6000
+_HOLDS, _TAPS = (2, 3, 5, 8, 12, 18, 26, 40), (1, 3, 8, 14, 30)
+_SHARE_OF_LEADS, _MOST_LEADS = 0.3, 50
+_SPOT_PX = 8
+_SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.015
+
+
+@dataclass(slots=True)
+class _Cell:
+    route: Route
+    length: int
+    cost: float
+    visits: int = 0
+
+
+class Visit(NamedTuple):
+    since: int
+    routes: list[Route]
+    """They are the same up to `since`."""
+
+
+class Explorer:
+    def __init__(self, opening: Route, controls: Controls, roles: Roles, seed: int) -> None:
+        self._opening, self._controls, self._roles, self._chance = (
+            opening,
+            controls,
+            roles,
+            Random(seed),
+        )
+        self._cells: dict[tuple[object, ...], _Cell] = {}
+        self._places, self._corners = [_Cell(opening, len(opening), 0)], Corners(controls)
+        self._leads: list[Route] = []
+        self._surveyed = 0
+        self.spots: set[tuple[int, int]] = set()
+        """Where the player's middle has been, on a grid."""
+        self.solids: set[Box] = set()
+        """Those at rest that it has been near."""
+
+    def next_visit(self, can_fork: bool) -> Visit:
+        chance = self._chance
+        if self._leads and chance.random() < _SHARE_OF_LEADS:
+            return self._follow_up(self._leads.pop(), can_fork)
+        if chance.random() < _SHARE_AT_CORNERS:
+            if len(self.solids) > 1.1 * self._surveyed:
+                self._surveyed = len(self.solids)
+                self._corners.survey(self.solids)
+            shared, routes = self._corners.next_routes(chance)
+            if routes:
+                return Visit(
+                    shared - LEAD_IN, routes if can_fork else [routes[0] + self._branch(600)]
+                )
+        # The newest are the likeliest to be at the edge of what is known.
+        drawn = [*chance.choices(self._places, k=5), *chance.choices(self._places[-20:], k=2)]
+        cell = min(drawn, key=lambda each: each.visits)
+        cell.visits += 1
+        start, frames = cell.route[: cell.length], int(clamp(cell.length, 360, 1500))
+        lengths = [120] * (frames // 120) if can_fork else [3 * frames]
+        return Visit(cell.length - LEAD_IN, [start + self._branch(each) for each in lengths])
+
+    def note_lead(self, route: Route) -> None:
+        """One that ends in a small fault, which may lead to a large one."""
+        self._leads = [*self._leads[1 - _MOST_LEADS :], route]
+
+    def _follow_up(self, route: Route, can_fork: bool) -> Visit:
+        """Each key is tried in the very next frame, and so is letting go just before."""
+        controls, before = self._controls, max(len(route) - 1, len(self._opening))
+        ways = [(), *((key,) for key in controls.directions.values())]
+        tries = [holding(*way, *action) for way in ways for action in ((), *zip(controls.actions))]
+        steered = holding(*(key for key in route[-1].keys if key not in controls.actions))
+        starts = dict.fromkeys((route, (*route[:before], steered)))
+        routes = [start + (held,) * 6 for start in starts for held in tries]
+        return Visit(
+            before - LEAD_IN, self._chance.sample(routes, min(len(routes), 16 if can_fork else 2))
+        )
+
+    def _branch(self, frames: int) -> Route:
+        chance, controls, branch = self._chance, self._controls, list[Input]()
+        ways = controls.directions
+        axes = [[*map(ways.get, pair), None] for pair in (SIDES[:2], SIDES[2:])]
+        weights = [
+            (*chance.choice(((5, 1), (1, 5), (3, 3))), 1 + 2 * controls.is_top_down) for _ in axes
+        ]
+        while len(branch) < frames:
+            keys = [
+                key
+                for axis, odds in zip(axes, weights, strict=True)
+                if (key := chance.choices(axis, odds)[0])
+            ]
+            length, pressed = chance.choice(_HOLDS), 0
+            pool = controls.others if chance.random() < _SHARE_OF_OTHER_KEYS else controls.actions
+            if pool and chance.random() < (0.1 if controls.is_top_down else 0.6):
+                pressed = chance.choice(_TAPS)
+                branch += [holding(*keys, chance.choice(pool))] * pressed
+            branch += [holding(*keys)] * max(length - pressed, 2)
+        if controls.minds_time and chance.random() < _SHARE_WITH_LONG_FRAMES:
+            for at in chance.sample(range(frames), 2):
+                branch[at] = branch[at]._replace(ms=LONG_FRAME_MS)
+        return tuple(branch[:frames])
+
+    def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
+        near: Sequence[Thing] = ()
+        solids, before = list[Box](), None
+        cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
+        for length, frame in enumerate(frames, since + 1):
+            if frame.held.ms or not set(frame.held.keys).isdisjoint(self._controls.others):
+                return  # What follows would be hard for a person to play again.
+            cost += (frame.held is not route[length - 2]) + 1 / 40
+            if frame.near is not near:
+                near, roles = frame.near, self._roles
+                solids = [
+                    t.box
+                    for t in near
+                    if roles.of(t.sort) != "prop" and not roles.is_moving(t.sort)
+                ]
+                self.solids.update(solids if len(self.solids) < 10 * _MOST_CELLS else ())
+            box, was, before = frame.player, before, frame.player
+            if box is None or was is None or box == was or not near or length > _LONGEST_ROUTE:
+                continue
+            x, y, width, height = box
+            if solids:
+                self.spots.add(
+                    (int((x + width / 2) // _SPOT_PX), int((y + height / 2) // _SPOT_PX))
+                )
+            side, rise = clamp(max(width, height), 24, 64), (y > was[1]) - (y < was[1])
+            # The first solid near it tells one level from the next.
+            self._reach((x // side, y // side, rise, *solids[:1]), route, length, cost)
+            if rise and length > len(self._opening) + 1:
+                self._corners.note(route, length, frames, length - since - 1, cost)
+
+    def _reach(self, key: tuple[object, ...], route: Route, length: int, cost: float) -> None:
+        if cell := self._cells.get(key):
+            if cost < cell.cost:
+                cell.route, cell.length, cell.cost = route, length, cost
+        elif len(self._cells) < _MOST_CELLS:
+            self._places.append(self._cells.setdefault(key, _Cell(route, length, cost)))
+
+    def places(self) -> list[Box]:
+        return [Box(x * _SPOT_PX, y * _SPOT_PX, _SPOT_PX, _SPOT_PX) for x, y in self.spots]

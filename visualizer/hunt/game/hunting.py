@@ -1,0 +1,311 @@
+"""A hunt of a whole game: work it out, search it, examine what was seen, and shrink that."""
+
+import itertools
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.progress import Progress, unwatched
+from visualizer.core.text import count
+from visualizer.guests.game import Game, Session
+from visualizer.guests.game_protocol import GameReply
+from visualizer.hunt.game.casting import Casting, GameChoices, cast_game
+from visualizer.hunt.game.exploring import LEAD_IN, Visit
+from visualizer.hunt.game.finds import GameFind, as_it_was_seen, confirmed, shrunk
+from visualizer.hunt.game.suspects import Sighting, Suspicion, Symptom, sightings_in
+from visualizer.hunt.pool import WORKERS
+from visualizer.referee.groups import Origin
+from visualizer.referee.kinds import INSIDE
+from visualizer.runs.game.examining import Examiner
+from visualizer.runs.game.frames import frames_in
+
+SEARCH_SECONDS = 16.0
+_MOST_SYMPTOMS, _MOST_HANGS = 24, 2
+_SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 6000
+_SEARCH_SHARE = 0.7
+_POLL_SECONDS = 0.05
+_INTERRUPTED = "it was interrupted"
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class GameHunt:
+    script: str
+    conclusions: Sequence[str]
+    frames: int
+    solids: Sequence[Box]
+    """Those that have a face in the open."""
+    touched: Sequence[Box]
+    places: Sequence[Box]
+    finds: Sequence[GameFind] = ()
+    accepted: int = 0
+    repeats: bool = True
+    stop: str = ""
+    """Why it ended early."""
+    doubt: str = ""
+    """Why finding nothing would mean nothing."""
+
+    @property
+    def bounds(self) -> Box:
+        return Box.covering([*self.solids, *self.places] or [Box(0, 0, 320, 192)])
+
+    @property
+    def is_interrupted(self) -> bool:
+        return self.stop == _INTERRUPTED
+
+    @property
+    def serious(self) -> int:
+        return sum(find.fault.is_serious for find in self.finds)
+
+    @property
+    def summary(self) -> str:
+        share = len(self.touched) / max(len(self.solids), 1)
+        words = (
+            f"Played {count(self.frames, 'frame')} of {self.script}, and touched "
+            f"{len(self.touched):,} "
+            f"of its {count(len(self.solids), 'solid')} that have an open face ({share:.0%})"
+        )
+        if self.serious:
+            minor = len(self.finds) - self.serious
+            words += (
+                f": {count(self.serious, 'serious fault')}{f' and {minor} minor' * bool(minor)}."
+            )
+        elif self.doubt:
+            words += f". There is no verdict, as {self.doubt}."
+        else:
+            words += (
+                f". It found no {'new ' * bool(self.accepted)}serious fault; other keys may "
+                "still fail."
+            )
+        if not self.repeats:
+            words += " The same keys do not always play the same, so faults are as they were seen."
+        return words + f" It stopped early, as {self.stop}." * bool(self.stop)
+
+
+class _Hunter:
+    def __init__(
+        self, game: Game, choices: GameChoices, progress: Progress, stack: ExitStack
+    ) -> None:
+        self._game, self._choices, self._progress, self._share = game, choices, progress, 0.0
+        self._players = [stack.enter_context(Session(game)) for _ in range(WORKERS)]
+        self._watchers = [
+            stack.enter_context(Session(game, is_followable=True)) for _ in range(WORKERS)
+        ]
+        # One thread for each pair of sessions, which keeps their work in order.
+        self._threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(WORKERS)]
+        stack.callback(self._interrupt)
+        self.suspicions = defaultdict[Symptom, Suspicion](Suspicion)
+        self.frames, self.stop = 0, ""
+
+    def _interrupt(self) -> None:
+        for session in (*self._players, *self._watchers):
+            session.interrupt()
+
+    def _result_of(self, work: Future[T]) -> T:
+        while wait([work], _POLL_SECONDS).not_done:
+            self._progress(self._share)
+        return work.result()
+
+    def cast(self) -> Casting:
+        work = self._threads[0].submit(cast_game, self._players[0], self._choices, self._game.seed)
+        self.casting = self._result_of(work)
+        for session in self._players:
+            session.watched, session.home = self.casting.watched, self.casting.opening[:-LEAD_IN]
+        return self.casting
+
+    def search(self) -> None:
+        """Each worker has its next visit in hand while its last is judged here."""
+        began, asked, can_fork = time.monotonic(), 0, self._players[0].can_fork
+        queue = deque[tuple[Visit, Future[list[GameReply]]]]()
+        for serial in itertools.count():
+            frames = self._choices.frames
+            done = asked / frames if frames else (time.monotonic() - began) / SEARCH_SECONDS
+            self._share = _SEARCH_SHARE * min(done, 1)
+            if done < 1 and not self.stop:
+                visit, worker = self.casting.explorer.next_visit(can_fork), serial % WORKERS
+                asked += visit.since + sum(len(route) - visit.since for route in visit.routes)
+                queue.append(
+                    (visit, self._threads[worker].submit(self._visit, self._players[worker], visit))
+                )
+            elif not queue:
+                return
+            if len(queue) >= 2 * WORKERS or done >= 1 or self.stop:
+                visit, work = queue.popleft()
+                self._take_in(visit, self._result_of(work))
+
+    def _visit(self, session: Session, visit: Visit) -> list[GameReply]:
+        replies = []
+        for route in visit.routes if not self.stop else ():
+            replies.append(reply := session.play(route, visit.since, mark=True))
+            if reply.failure and reply.failure.kind in ("hung", "died"):
+                break
+        return replies
+
+    def _take_in(self, visit: Visit, replies: list[GameReply]) -> None:
+        casting, since = self.casting, visit.since
+        self.frames += since
+        for route, reply in zip(visit.routes, replies, strict=False):
+            frames = frames_in(reply, route[since:])
+            self.frames += len(frames)
+            casting.roles.learn(frames)
+            casting.explorer.note(route, since, frames)
+            for seen in sightings_in(route, since, reply, frames, casting.roles, casting.controls):
+                self.suspicions[seen.symptom].add(seen)
+                is_new = seen.symptom.kind == INSIDE.name and len(seen.route) > since + LEAD_IN + 1
+                if is_new and not seen.symptom.is_serious:
+                    casting.explorer.note_lead(seen.route)
+        hangs = (
+            each.times for symptom, each in self.suspicions.items() if symptom.detail[0] == "hung"
+        )
+        self.stop = self.stop or "the game hangs" * (sum(hangs) >= _MOST_HANGS)
+
+    def _each(
+        self, work: Callable[[int, Any], T], items: Sequence[Any], until: float
+    ) -> Iterator[T]:
+        jobs = [
+            self._threads[i % WORKERS].submit(work, i % WORKERS, item)
+            for i, item in enumerate(items)
+        ]
+        first = self._share
+        for done, job in enumerate(jobs, 1):
+            yield self._result_of(job)
+            self._share = first + (until - first) * done / len(jobs)
+
+    def finds(self, shrinks: bool) -> list[GameFind]:
+        cast, game = self.casting.cast, self._game
+        examiners = [Examiner(session, cast) for session in self._watchers]
+
+        def examine(worker: int, symptom: Symptom) -> GameFind | None:
+            suspicion, has_repeated = self.suspicions[symptom], False
+            for seen in suspicion.examples:
+                found = confirmed(examiners[worker], game, symptom, seen.route)
+                if isinstance(found, GameFind):
+                    return replace(found, count=suspicion.times)
+                has_repeated |= found or self._plays_the_same(worker, seen)
+            unsure = (
+                None
+                if has_repeated
+                else as_it_was_seen(examiners[worker], game, suspicion.examples[0])
+            )
+            return unsure and replace(unsure, count=suspicion.times)
+
+        def shrink(worker: int, find: GameFind) -> GameFind:
+            session = self._players[worker]
+            until = session.frames + max(
+                _SHRINKING_SHARE * self.frames / max(len(found), WORKERS), _FEWEST_TO_SHRINK
+            )
+            return shrunk(
+                session,
+                examiners[worker],
+                find,
+                len(self.casting.opening),
+                lambda: session.frames < until,
+            )
+
+        ranked = sorted(self.suspicions, key=lambda each: (not each.is_serious, -each.rank))
+        found = _by_cause(list(filter(None, self._each(examine, ranked[:_MOST_SYMPTOMS], 0.85))))
+        return list(self._each(shrink, found, 1)) if shrinks else found
+
+    def _plays_the_same(self, worker: int, seen: Sighting) -> bool:
+        """If so, the suspicion came of what had not yet been learned about the solids."""
+        frames = self._watchers[worker].play(seen.route, len(seen.route) - 1).frames
+        return bool(frames and seen.frames) and frames[-1].player == seen.frames[-1].player
+
+
+def hunt_game(
+    game: Game,
+    choices: GameChoices,
+    progress: Progress = unwatched,
+    tell: Callable[[Casting], object] = lambda _: None,
+) -> GameHunt:
+    """`tell` hears what was worked out. Ctrl+C ends the search, and gives what it has seen."""
+    with ExitStack() as stack:
+        hunter = _Hunter(game, choices, progress, stack)
+        casting = hunter.cast()
+        tell(casting)
+        try:
+            hunter.search()
+        except KeyboardInterrupt:
+            hunter.stop = _INTERRUPTED
+        finds = hunter.finds(shrinks=not hunter.stop)
+    return _result(game, casting, hunter, finds)
+
+
+def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]) -> GameHunt:
+    roles, places = casting.roles, casting.explorer.places()
+    fixed = (
+        t.box for t in casting.level if roles.of(t.sort) != "prop" and not roles.is_moving(t.sort)
+    )
+    solids = _in_the_open({*fixed, *casting.explorer.solids})
+    touched = _touched(solids, places, casting.player)
+    firm = [sort for sort, role in roles.known.items() if role != "prop"]
+    doubts = {
+        "the player touched no solid": not touched and not any(map(roles.is_moving, firm)),
+        "its solids are ragged masks, in which only a throw can be seen": all(
+            s.is_ragged for s in firm
+        ),
+        "the search did not finish": hunter.stop,
+    }
+    doubt = next((words for words, holds in doubts.items() if holds), "")
+    repeats = casting.repeats and all(find.recording.repeats for find in finds)
+    return GameHunt(
+        game.script.name,
+        casting.conclusions(),
+        hunter.frames,
+        solids,
+        touched,
+        places,
+        finds,
+        0,
+        repeats,
+        hunter.stop,
+        doubt,
+    )
+
+
+def _by_cause(finds: list[GameFind]) -> list[GameFind]:
+    """The worst of each. A serious one hides the minor ones of its kind."""
+    kept: dict[Origin, GameFind] = {}
+    for find in sorted(finds, key=lambda find: (not find.fault.is_serious, -find.fault.size)):
+        known = kept.get(find.origin)
+        kept[find.origin] = replace(known, count=known.count + find.count) if known else find
+    serious = {find.fault.kind for find in kept.values() if find.fault.is_serious}
+    # What also happens in frames of the usual length is not caused by a long one.
+    plain = {origin for origin in kept if origin.involves != "long frame"}
+    return [
+        find
+        for origin, find in kept.items()
+        if (find.fault.is_serious or origin.kind not in serious)
+        and (origin in plain or origin._replace(involves="") not in plain)
+    ]
+
+
+def _in_the_open(boxes: set[Box]) -> list[Box]:
+    """Without the tiles that have a neighbour, or the level's edge, on each side."""
+    whole = Box.covering(boxes) if boxes else Box(0, 0, 0, 0)
+
+    def is_open(box: Box, across: int, down: int) -> bool:
+        beside = box.moved(Vec(across * box.width, down * box.height))
+        return beside not in boxes and (beside.overlap(whole) is not None or down < 0)
+
+    return sorted(
+        b for b in boxes if any(is_open(b, *way) for way in ((0, -1), (0, 1), (-1, 0), (1, 0)))
+    )
+
+
+def _touched(solids: Sequence[Box], places: Sequence[Box], player: Box) -> list[Box]:
+    middles = np.array([place.centre for place in places]).reshape(-1, 2)
+    reach = np.array(player.size) / 2 + (places[0].width if places else 0)
+    return [
+        box
+        for box in solids
+        if (np.abs(middles - box.centre) <= reach + np.array(box.size) / 2).all(axis=1).any()
+    ]

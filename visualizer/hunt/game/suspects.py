@@ -1,0 +1,84 @@
+"""What a search has seen go wrong, before any of it is examined."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from visualizer.guests.game_protocol import GameReply
+from visualizer.guests.inputs import Route, holds_of
+from visualizer.guests.protocol import Mishap
+from visualizer.referee.spans import Span
+from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.frames import GameFrame
+from visualizer.runs.game.judging import spans_in
+from visualizer.runs.game.roles import Roles
+
+_MOST_EXAMPLES = 3
+_KEPT_FRAMES = 40
+
+
+class Symptom(NamedTuple):
+    kind: str
+    is_serious: bool
+    detail: tuple[object, ...]
+    rank: int = 0
+    """Of its size, in doublings."""
+
+    def is_like(self, other: "Symptom") -> bool:
+        return self[:3] == other[:3] and self.rank <= other.rank
+
+
+class Sighting(NamedTuple):
+    symptom: Symptom
+    route: Route
+    """Up to its worst frame."""
+    what: Span | Mishap
+    frames: Sequence[GameFrame]
+    """The last of the route, to show should it not repeat."""
+
+    @property
+    def cost(self) -> float:
+        return len(holds_of(self.route)) + len(self.route) / 40
+
+
+def symptom_of(what: Span | Mishap) -> Symptom:
+    if isinstance(what, Mishap):
+        return Symptom(
+            "error", True, (what.kind, what.error, what.at and (what.at.file, what.at.number))
+        )
+    fault = what.first
+    detail = fault.side, fault.solid and fault.solid.sort, bool(fault.cause.condition)
+    rank = int(math.log2(max(fault.size, 1))) if fault.kind == "teleport" else 0
+    return Symptom(fault.kind, what.is_serious, detail, rank)
+
+
+def sightings_in(
+    route: Route,
+    since: int,
+    reply: GameReply,
+    frames: Sequence[GameFrame],
+    roles: Roles,
+    controls: Controls,
+) -> Iterator[Sighting]:
+    for span in spans_in(frames, since + 1, roles, controls)[0]:
+        shown = frames[max(span.worst_tick - since - _KEPT_FRAMES, 0) : span.worst_tick - since]
+        yield Sighting(symptom_of(span), route[: span.worst_tick], span, shown)
+    if reply.failure:
+        played = route[: max(since + reply.played, 1)] if reply.played else route
+        yield Sighting(symptom_of(reply.failure), played, reply.failure, frames[-_KEPT_FRAMES:])
+
+
+@dataclass
+class Suspicion:
+    times: int = 0
+    examples: list[Sighting] = field(default_factory=list)
+    """The simplest, and each at another place."""
+
+    def add(self, seen: Sighting) -> None:
+        self.times += 1
+        by_place: dict[object, Sighting] = {}
+        for each in sorted([*self.examples, seen], key=lambda each: each.cost):
+            solid = each.what.first.solid if isinstance(each.what, Span) else None
+            by_place.setdefault(solid.box if solid else len(each.route), each)
+        self.examples = list(by_place.values())[:_MOST_EXAMPLES]

@@ -1,0 +1,151 @@
+"""Telling a fault from what a game does on purpose: respawns, dashes, ladders and deaths."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from visualizer.guests.game import Session
+from visualizer.guests.game_protocol import GameReply
+from visualizer.guests.inputs import Route, holding
+from visualizer.guests.protocol import Mishap
+from visualizer.referee.flow import Write
+from visualizer.referee.line_blame import Culprit
+from visualizer.referee.move import Move
+from visualizer.referee.spans import Span
+from visualizer.runs.game.frames import GameFrame, Thing
+from visualizer.runs.game.judging import STOPS
+from visualizer.runs.game.recording import Cast
+from visualizer.runs.game.roles import Roles
+
+_HELD_FRAMES, _ACTION_FRAMES, _STEERED_FRAMES = 5, 30, 20
+
+
+class Replay(NamedTuple):
+    """The frames round the end of a route."""
+
+    route: Route
+    first_tick: int
+    frames: list[GameFrame]
+    spans: list[Span]
+    moves: dict[int, Move]
+    failure: tuple[int, Mishap] | None
+
+    def at(self, tick: int, count: int = 1) -> list[GameFrame]:
+        return self.frames[max(tick - self.first_tick, 0) : tick - self.first_tick + count]
+
+
+@dataclass
+class Suspect:
+    session: Session
+    cast: Cast
+    roles: Roles
+    replay: Replay
+    span: Span
+    culprit: Culprit | None
+    watched: GameReply
+    """Of its deciding frame."""
+
+    def is_unmeant(self) -> bool:
+        kind, side = self.span.first.kind, self.span.first.side
+        if kind == "teleport":
+            is_ours = self._has_hit and not self._follows_a_key
+            return self._is_from_a_solid or (is_ours and (self._is_opaque or self._is_a_nudge))
+        if kind in ("inside", "tunnel"):
+            return self._is_colliding
+        if self.culprit is None:
+            return False
+        if kind in STOPS and (side in ("left", "right") or self.cast.controls.is_top_down):
+            is_plain = self._stays and self._has_hit and (kind == "gap" or self._is_opaque)
+            return (self._is_from_a_solid or is_plain) and not self._follows_another_action
+        if kind in STOPS:
+            return kind == "gap" and self._has_hit and not self._follows_a_key
+        return kind == "bias" or self._is_from_a_solid or self._is_opaque
+
+    @cached_property
+    def _frame(self) -> GameFrame:
+        return self.replay.at(self.span.tick)[0]
+
+    @cached_property
+    def _solids(self) -> list[Thing]:
+        return [thing for thing in self._frame.near if self.roles.of(thing.sort) != "prop"]
+
+    @property
+    def _write(self) -> Write | None:
+        return self.culprit.at if self.culprit and isinstance(self.culprit.at, Write) else None
+
+    @property
+    def _is_from_a_solid(self) -> bool:
+        """Whether the line worked its number out from the place of one."""
+        if self._write is None or self.watched.flow is None:
+            return False
+        held = [
+            write.box for write, _ in self.watched.flow.inputs_of(self._write.terms) if write.box
+        ]
+        # A solid that is collided by mask is known by the box round its pixels.
+        boxes = [thing.box.moved(self.watched.scroll) for thing in self._solids]
+        return any(
+            box.overlap(each) == box and 2 * box.width > each.width
+            for box in boxes
+            for each in held
+        )
+
+    @property
+    def _is_opaque(self) -> bool:
+        """Whether the solids are bare numbers, from which no value can be followed."""
+        return not all(thing.sort.is_rect for thing in self._solids)
+
+    @property
+    def _is_a_nudge(self) -> bool:
+        """Whether the line moves the player on from where it was, and does not place it."""
+        write, flow = self._write, self.watched.flow
+        if write is None or flow is None or not write.is_conditional:
+            return False
+        is_a_place = any(write is each for axis in (0, 1) for each in flow.track(axis, math.inf))
+        behind = (flow.writes[index].value for index in flow.shares(write.terms))
+        return is_a_place and write.old in behind
+
+    @property
+    def _has_hit(self) -> bool:
+        """Or whether the game's tests are its own arithmetic, which we do not see."""
+        return any(is_hit for _, is_hit in self._frame.tests) or not self.cast.usual_tests
+
+    @property
+    def _follows_a_key(self) -> bool:
+        held = [
+            set(each.keys)
+            for each in self.replay.route[max(self.span.tick - 3, 0) : self.span.tick]
+        ]
+        return bool(set().union(*held) - held[0] - set(self.cast.controls.directions.values()))
+
+    @property
+    def _follows_another_action(self) -> bool:
+        """Such as an attack, which may root the player to the spot."""
+        frames = self.replay.at(self.span.tick - _ACTION_FRAMES, _ACTION_FRAMES + 1)
+        controls = self.cast.controls
+        keys = {*controls.others, *(controls.actions if controls.is_top_down else ())}
+        return any(not keys.isdisjoint(frame.held.keys) for frame in frames)
+
+    @property
+    def _stays(self) -> bool:
+        frames = self.replay.at(self.span.tick + 1, _HELD_FRAMES)
+        axis = int(self.span.first.side in ("top", "bottom"))
+        places = {frame.player and frame.player[axis] for frame in frames}
+        return (
+            len(frames) == _HELD_FRAMES
+            and len(places) == 1
+            and self.span.last_tick > self.span.tick + 2
+        )
+
+    @property
+    def _is_colliding(self) -> bool:
+        """Its usual tests still run, or else its keys still steer it."""
+        span, replay = self.span, self.replay
+        if usual := set(self.cast.usual_tests):
+            frames = replay.at(span.tick, span.worst_tick - span.tick + 1)
+            return all(2 * len(usual & {line for line, _ in f.tests}) > len(usual) for f in frames)
+        start, keys = replay.route[: span.tick], self.cast.controls.directions.values()
+        routes = (start + (holding(key),) * _STEERED_FRAMES for key in keys)
+        replies = [self.session.play(route, len(route) - 1) for route in routes]
+        ends = {reply.frames[-1].player if reply.frames else None for reply in replies}
+        return len(ends) > 1 or self._frame.player in ends

@@ -1,0 +1,194 @@
+"""Putting a game's frames before the referee.
+
+A game does not say what its player wished for. Until a frame is examined, the wish is taken to
+be the move before, so what is found here is only a suspicion.
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.phrases import phrase
+from visualizer.core.text import pair
+from visualizer.referee.fault import Cause, Fault
+from visualizer.referee.judge import UNSEEN, judge
+from visualizer.referee.kinds import BIAS, ERROR, INSIDE, JITTER, TELEPORT, TUNNEL
+from visualizer.referee.move import Move, side_towards
+from visualizer.referee.spans import FaultLog, Span
+from visualizer.runs.frame_times import FrameTimes
+from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.frames import GameFrame, Thing, name_of
+from visualizer.runs.game.roles import Roles
+from visualizer.runs.logged.lines import displacement
+from visualizer.runs.logged.scenery import LEDGE
+from visualizer.solids.sides import OUTWARD
+from visualizer.solids.solid import FewSolids, Owner, Solid
+
+PLAYER = "the player"
+STOPS = ("snag", "gap", "floating")
+USUAL_MS = 17
+_STEADY_FRAMES, _PACE_MEMORY = 8, 80
+_CALM_FRAMES = 12
+
+
+class _Near(FewSolids):
+    def __init__(self, things: Sequence[Thing], roles: Roles) -> None:
+        self.things, solids = things, []
+        for index, (sort, box, movement) in enumerate(things):
+            role = roles.of(sort)
+            is_firm = role != "prop" and not sort.is_ragged
+            tile = LEDGE if role == "one-way" else None
+            solids.append(Solid(box, Owner("logged", index), tile, (0, 0), movement, is_firm))
+        super().__init__(solids)
+
+    def name_of(self, solid: Solid) -> str:
+        return f"the {name_of(self.things[solid.owner.index].sort)} at {pair(solid.box.origin)}"
+
+
+class GameJudge:
+    """It is given the frames of one route, in order."""
+
+    def __init__(self, roles: Roles, controls: Controls) -> None:
+        self._roles, self._controls, self._inset = (
+            roles,
+            controls,
+            roles.inset if any(roles.inset) else ZERO,
+        )
+        self._before: GameFrame | None = None
+        self._around = _Near((), roles)
+        self.moves: dict[int, Move] = {}
+        """Of the frames that had a fault."""
+        self._times = FrameTimes((USUAL_MS / 1000,) * 5)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._watch = self._mask_watch = UNSEEN
+        self._moved: Vec | None = None
+        self._paces, self._same_keys, self._calm = [0.0, 0.0], 0, 0
+        self._steady, self._speeds = 0, dict[float, tuple[float, int]]()
+
+    def faults_in(self, tick: int, frame: GameFrame) -> list[Fault]:
+        before, self._before = self._before, frame
+        if frame.lost:
+            return [
+                ERROR.fault(phrase("is at {box}, which is no place", box=frame.lost)).blamed(
+                    PLAYER, Cause()
+                )
+            ]
+        if before is None or before.player is None or frame.player is None:
+            self._forget()
+            return []
+        self._same_keys = self._same_keys + 1 if frame.held.keys == before.held.keys else 0
+        is_still = frame.player == before.player and frame.near is before.near
+        self._calm = self._calm + 1 if is_still and self._same_keys else 0
+        if self._calm > _CALM_FRAMES and not self._watch.inside_ticks:
+            return []
+        if frame.near is not self._around.things:
+            self._around = _Near(frame.near, self._roles)
+        if self._controls.minds_time:
+            self._times = self._times.then((frame.held.ms or USUAL_MS) / 1000)
+        moved = displacement(before.player, frame.player)
+        wish = self._wish(before, frame, moved)
+        if self._same_keys < 2 and self._watch.shaking:
+            self._watch = replace(self._watch, shaking=0)
+        move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
+        found, self._watch = judge(move, self._watch, self._around)
+        if frame.mask and any(
+            thing.sort.sources in self._roles.masked
+            for thing in frame.near
+            if self._roles.of(thing.sort) != "prop"
+        ):
+            found = [f for f in found if f.kind == TELEPORT.name] or self._by_mask(frame, moved)
+        found = [fault for fault in found if fault.kind != BIAS.name]
+        found += self._bias(tick, frame, moved)
+        is_thrown = any(fault.kind == TELEPORT.name for fault in found)
+        self._moved = None if is_thrown else moved
+        # A body that is thrown often lands in a solid, or beyond one, for that one reason.
+        found = [f for f in found if self._counts(f) and (f.kind == TELEPORT.name or not is_thrown)]
+        if found:
+            self.moves[tick] = move
+        return [fault.blamed(PLAYER, Cause(condition=self._times.long_one())) for fault in found]
+
+    def _counts(self, fault: Fault) -> bool:
+        """Much can stop or move a player on purpose, so only what a solid did is counted."""
+        if fault.kind in (BIAS.name, JITTER.name):
+            return True
+        if (
+            fault.solid is None
+            or fault.is_respawn
+            or (fault.kind == TUNNEL.name and not fault.is_serious)
+        ):
+            return False
+        role = self._roles.of(self._around.things[fault.solid.owner.index].sort)
+        return role != "prop" and fault.kind != "crush"
+
+    def _wish(self, before: GameFrame, frame: GameFrame, moved: Vec) -> Vec | None:
+        """None unless the move is much less than the one before, or much more."""
+        assert frame.player is not None
+        if self._moved is None:
+            return None
+        times = self._times.seconds
+        wish, last = list(moved), self._moved * (times[-1] / times[-2])
+        for axis in (0, 1):
+            way = self._controls.way(axis, frame.held.keys)
+            if abs(moved[axis] - last[axis]) >= frame.player[2 + axis] / 2 <= abs(moved[axis]):
+                wish[axis] = last[axis]
+            elif axis == 0 or self._controls.is_top_down:
+                is_held = way and way == self._controls.way(axis, before.held.keys)
+                pace = self._paces[axis] * way if is_held else 0
+                wish[axis] = pace * way if moved[axis] * way < pace - 1 else moved[axis]
+                is_moving = moved[axis] * way > 0
+                self._paces[axis] = (
+                    moved[axis] * USUAL_MS / 1000 / times[-1] if is_moving else pace * way
+                )
+            elif (
+                self._same_keys >= 2 and 0 <= moved.y * (1 if last.y > 0 else -1) < abs(last.y) - 2
+            ):
+                wish[axis] = last.y
+        return None if wish == list(moved) else Vec(*wish)
+
+    def _by_mask(self, frame: GameFrame, moved: Vec) -> list[Fault]:
+        """A sprite's clear margins may overlap anything, and its outline changes as it is drawn."""
+        assert frame.mask is not None
+        box, met = frame.mask
+        move = Move(box.moved(-moved), box, None, is_logged=True)
+        found, self._mask_watch = judge(move, self._mask_watch, self._around)
+        if not met:
+            self._mask_watch = replace(self._mask_watch, inside_ticks=0, entered_from=None)
+        return [f for f in found if f.kind == TUNNEL.name or (f.kind == INSIDE.name and met)]
+
+    def _bias(self, tick: int, frame: GameFrame, moved: Vec) -> list[Fault]:
+        way = self._controls.way(0, frame.held.keys)
+        is_steady = self._moved and moved.x == self._moved.x and moved.x * way > 0
+        self._steady = self._steady + 1 if is_steady and not self._around.fastest else 0
+        if self._steady < _STEADY_FRAMES:
+            return []
+        self._speeds[way] = abs(moved.x), tick
+        other, when = self._speeds.get(-way, (0, -_PACE_MEMORY))
+        if tick - when >= _PACE_MEMORY or abs(moved.x) - other != 1:
+            return []
+        here, there = ("right", "left")[::way]
+        words = "moves {far} px a frame {here} but {other} {there}"
+        what = phrase(words, far=abs(moved.x), here=here, other=other, there=there)
+        return [BIAS.fault(what, 1, None, side_towards(0, way), is_excused=other >= 10)]
+
+
+def spans_in(
+    frames: Sequence[GameFrame], first_tick: int, roles: Roles, controls: Controls
+) -> tuple[list[Span], dict[int, Move]]:
+    referee, log = GameJudge(roles, controls), FaultLog()
+    for tick, frame in enumerate(frames, first_tick):
+        for fault in referee.faults_in(tick, frame):
+            if not _goes_on(fault, frames[tick - first_tick : tick - first_tick + 2]):
+                log.add(tick, fault)
+    # What is already so in the first frames began before them, or where the game put the player.
+    return [span for span in log.spans if span.tick > first_tick + 1], referee.moves
+
+
+def _goes_on(fault: Fault, frames: Sequence[GameFrame]) -> bool:
+    """A leap that keeps its speed is a jump or a dash, and not a throw."""
+    boxes: list[Box] = [frame.player for frame in frames if frame.player]
+    if fault.kind != TELEPORT.name or len(boxes) < 2 or fault.side is None:
+        return False
+    return displacement(*boxes).dot(OUTWARD[fault.side]) > 0.6 * fault.size

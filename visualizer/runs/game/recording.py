@@ -1,0 +1,106 @@
+"""A find in a game, as plain data: all that is needed to show it, and to play it again."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.phrases import phrase
+from visualizer.guests.game_protocol import Hold, Picture, Sort, Watched
+from visualizer.referee.fault import Cause, Fault
+from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.roles import Role
+from visualizer.solids.sides import Side
+from visualizer.solids.solid import Solid
+
+_PLACE = ("step", "file", "line", "code", "deed", "twins")
+
+
+class Cast(Struct, frozen=True):
+    """What was worked out about a game."""
+
+    watched: Watched
+    controls: Controls
+    roles: list[tuple[Sort, Role]] = []
+    inset: Vec = Vec(0, 0)
+    usual_tests: list[int] = []
+    """The lines of the collision tests that are made of the player in every ordinary frame."""
+
+
+class Shot(Struct, array_like=True):
+    """One frame."""
+
+    player: Box | None
+    solids: list[tuple[str, Role, Box]] | None
+    """Each with its name. None if they are as in the frame before."""
+    mask: Box | None = None
+
+
+class RanLine(Struct, array_like=True):
+    file: str
+    number: int
+    function: str
+    variables: dict[str, str]
+    player: Box
+    """As the line is about to run."""
+
+
+class Detail(Struct):
+    """One frame, played again and watched."""
+
+    lines: list[RanLine] = []
+    picture: Picture | None = None
+    sources: dict[str, dict[int, str]] = {}
+    """The text of those lines and of their neighbours, by file and number."""
+
+
+class ToldFault(Struct):
+    """A fault, with its words as they were shown."""
+
+    tick: int
+    last_tick: int
+    kind: str
+    is_serious: bool
+    what: str
+    size: float = 0
+    solid: Solid | None = None
+    side: Side | None = None
+    why: str = ""
+    condition: str = ""
+    step: int | None = None
+    file: str | None = None
+    line: int | None = None
+    code: str = ""
+    deed: str = ""
+    twins: int = 0
+
+    @staticmethod
+    def of(fault: Fault, tick: int, last_tick: int) -> "ToldFault":
+        cause = fault.cause
+        # What a game's solid is, is only our guess, and is no part of the cause.
+        solid = fault.solid and Solid(fault.solid.box, fault.solid.owner)
+        seen = fault.kind, fault.is_serious, str(fault.what), fault.size, solid, fault.side
+        told = ToldFault(tick, last_tick, *seen, str(cause.why or ""), str(cause.condition or ""))
+        return replace(told, **{name: getattr(cause, name) for name in _PLACE})
+
+    def fault(self, body: str) -> Fault:
+        what, why, condition = (
+            phrase("{words}", words=w) if w else None for w in (self.what, self.why, self.condition)
+        )
+        where = self.step, self.file, self.line, self.code, self.deed, self.twins
+        seen = self.size, self.solid, self.side, body, Cause("game", why, *where, condition)
+        return Fault(self.kind, self.is_serious, what or phrase(""), *seen)
+
+
+class Recording(Struct):
+    version: int
+    script: str
+    """The name of the game's script."""
+    seed: int
+    fault: ToldFault
+    keys: list[Hold]
+    """From the game's start to the last of the frames."""
+    cast: Cast
+    first_tick: int
+    frames: list[Shot]
+    detail: Detail
+    repeats: bool = True
