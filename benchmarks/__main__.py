@@ -13,6 +13,7 @@ NAMES = (
     "scenes",
     "hunt",
     "mutants",
+    "games",
     "levels",
     "figures",
     "motion",

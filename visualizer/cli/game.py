@@ -36,8 +36,9 @@ from visualizer.formats.scene_files import FIND_SUFFIX
 from visualizer.guests.inputs import in_words
 from visualizer.hunt.game.finds import GameFind, Outcome, replayed
 from visualizer.hunt.game.hunting import GameHunt, hunt_game
+from visualizer.runs.game.recording import ToldFault
 from visualizer.workspace.modes.run.settings import TraceSettings
-from visualizer.workspace.view import Moment, View
+from visualizer.workspace.view import Appearance, Moment, Presentation, View
 
 _NOT_FOR_GAMES = (
     "move",
@@ -135,7 +136,7 @@ def hunt(script: str, out: str | None, check: bool, as_json: bool, given: Mappin
     again = [word for name in GAME_FIELDS[:4] if given[name] for word in (f"--{name}", given[name])]
     lines, reached = _saved(result, out, [script, *again])
     report = tell if as_json else say
-    report("\n".join(result.conclusions))
+    report("\n".join(result.casting.conclusions()))
     for line in lines:
         show(line, as_json)
     report(f"{result.summary} {reached} shows where it went.")
@@ -154,7 +155,7 @@ def _saved(result: GameHunt, out: str | None, game: list[str]) -> tuple[list[_Li
             folder.name_for(find.fault.kind, suffix) for suffix in (FIND_SUFFIX, ".png")
         )
         folder.note_saved(file, save_find(find.recording, file))
-        figure.save(str(picture), view_of(file, find.recording.fault.tick), is_told=False)
+        figure.save(str(picture), view_of(file, find.recording.fault), is_told=False)
         folder.note_saved(picture, None)
         lines.append(_Line(find, file, picture, command_line("run", *game, "--replay", file)))
     reached = folder.path / "reached.png"
@@ -163,12 +164,15 @@ def _saved(result: GameHunt, out: str | None, game: list[str]) -> tuple[list[_Li
     return lines, reached
 
 
-def view_of(find: Path, tick: int, whole: Moment | None = None, figure_file: str = ".png") -> View:
-    """A still shows the deciding frame, and an animation all of them."""
-    is_still = Path(figure_file).suffix.lower() in (".png", ".svg")
-    return View(
-        find, TraceSettings(), moment=whole if whole and not is_still else Moment(tick=tick)
-    )
+def view_of(
+    find: Path, fault: ToldFault, whole: Moment | None = None, figure_file: str = ".png"
+) -> View:
+    """A still shows the deciding line, and an animation all the frames."""
+    if whole and Path(figure_file).suffix.lower() not in (".png", ".svg"):
+        return View(find, TraceSettings(), moment=whole)
+    moment, code = Moment(tick=fault.tick, at_step=fault.step), ("code",) * (fault.step is not None)
+    look, caption = Appearance(show=code), Presentation(caption="{sentence}")
+    return View(find, TraceSettings(), moment=moment, appearance=look, presentation=caption)
 
 
 class _Replayed(NamedTuple):
@@ -200,7 +204,7 @@ def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[s
     if figure_file and find:
         with tempfile.TemporaryDirectory() as folder:
             save_find(find.recording, file := Path(folder) / f"now{FIND_SUFFIX}")
-            figure.save(figure_file, view_of(file, find.recording.fault.tick))
+            figure.save(figure_file, view_of(file, find.recording.fault))
     elif figure_file:
         warn(f"{figure_file} is not written, as there is no fault to draw.")
     if not given["check"]:

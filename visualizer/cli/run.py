@@ -133,7 +133,7 @@ class _Command:
     def _view(self, path: Path, run: AnyRun, first: int, last: int) -> View:
         moment = Moment(ticks=(first, last)) if last > first else Moment(tick=first)
         if isinstance(run, GameRun) and self.first is None and self.count is None:
-            return game.view_of(path, run.told[0].tick, moment, self.figure_file or "")
+            return game.view_of(path, run.told[0], moment, self.figure_file or "")
         if not isinstance(run, SimulatedRun):
             return View(path, TraceSettings(), self.reading, moment=moment)
         reading = replace(self.reading, move=self.move.spec if self.move else None)

@@ -6,13 +6,15 @@ from typing import Any
 import click
 import platformdirs
 
-from visualizer.cli import options, probe_options, scene_options
+from visualizer.cli import game, options, probe_options, scene_options
 from visualizer.cli.options import option, pair_of
 from visualizer.cli.output import Result, abandon_standard_output, show, tell, warn
 from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.samples import default_sample
+from visualizer.formats.game_choices import is_game_file
+from visualizer.formats.levels.choices import GAME_FIELDS
 from visualizer.hunt.course import course
 from visualizer.scenes.model.scene import with_rules
 from visualizer.workspace.modes.probe.settings import ProbeSettings
@@ -30,6 +32,7 @@ class _ListingCommands(click.Command):
 @probe_options.placement
 @probe_options.method
 @options.mask_options
+@game.flags
 @scene_options.move
 @scene_options.rules
 @click.option("--shots", metavar="DIR", help="Where F12 saves (default: your pictures folder).")
@@ -45,6 +48,10 @@ def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) ->
     from visualizer.workspace.workspace import Workspace
 
     reading, stored = options.reading(flags), PreferencesFile()
+    if file and is_game_file(file):
+        reading = replace(reading, game=tuple((name, flags.get(name)) for name in GAME_FIELDS))
+    else:
+        game.warn_of_idle(flags, file or "a sample")
     workspace = Workspace(stored.load())
     if stored.complaint:
         workspace.notices.post(stored.complaint, is_error=True)

@@ -41,6 +41,12 @@ def sample_levels() -> list[Path]:
     return sorted([*folder.glob("*.tmx"), *folder.glob("*.stl"), *folder.glob("*.ldtk")])
 
 
+def sample_games() -> list[Path]:
+    return [
+        samples_folder() / "games" / name for name in ("tower.py", "scroller.py", "caves/main.py")
+    ]
+
+
 def default_trace() -> Path:
     return samples_folder() / "traces" / "tiny-game.jsonl"
 

@@ -36,6 +36,8 @@ class OpenOptions:
     overrides: tuple[tuple[str, RuleValue], ...] = setting((), rule_changes)
     move: str | None = setting(None, a_text)
     """FILE.py:FUNCTION."""
+    game: tuple[tuple[str, object], ...] = setting((), None)
+    """The flags for a game's script. No storyboard can give them."""
 
 
 def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
@@ -48,7 +50,14 @@ def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
         "image": ("solid", "invert", "outside", "sprite", "clean"),
         "scene": ("rules", "overrides", "move"),
     }
-    own["trace"] = (*own["image"], "sector", "tileset", "level", *chosen)  # For its terrain.
+    own["trace"] = (
+        "game",
+        *own["image"],
+        "sector",
+        "tileset",
+        "level",
+        *chosen,
+    )  # For its terrain.
     return own.get(subject, ()) + level.get(suffix, ())
 
 

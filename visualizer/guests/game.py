@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ from visualizer.guests.process import AgentProcess
 from visualizer.guests.protocol import Mishap, Request
 
 _REPLIES = msgspec.json.Decoder(GameReply)
-_MOST_MARKS = 4
+_MOST_MARKS = 8
 # Following a frame's values takes up to this many times as long as playing it.
 _FOLLOWING_FACTOR = 10
 NO_FORK = "COLLISION_VISUALIZER_NO_FORK"
@@ -74,6 +75,7 @@ class Session:
         """How most routes begin, which is worth a checkpoint."""
         self.frames = 0
         """How many it has played in all."""
+        self.has_scrolled = False
         self._process: AgentProcess | None = None
         self._scratch, self._is_closed = "", False
         self._at: Route | None = None
@@ -120,6 +122,10 @@ class Session:
             yield reply
         yield reply
 
+    def restart(self) -> None:
+        """Give up every checkpoint but the first."""
+        self._go_to((), mark=False)
+
     def interrupt(self) -> None:
         """From another thread. Whatever it is doing ends at once, and it does no more."""
         self._is_closed = True
@@ -130,7 +136,7 @@ class Session:
         process, self._process, self._at, self._marks = self._process, None, None, []
         if process:
             process.end()
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            self._tidy()
 
     def _start(self) -> About:
         self.close()
@@ -145,6 +151,7 @@ class Session:
         except OSError as error:
             raise InputError(f"--python: {game.python} cannot be run ({error.strerror})") from None
         self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="game-"))
+        self._tidy = weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
         where = str(game.script), str(game.folder), self._scratch
         reply = self._ask(Start(*where, game.seed, *self._ways, seconds=seconds))
         if reply.about is None:
@@ -193,6 +200,7 @@ class Session:
         request = Play(holds_of(route), self.watched, **asked, seconds=seconds)
         reply = self._ask(request, limits.LOAD_SECONDS + seconds + len(route) / 10)
         self.frames += reply.played
+        self.has_scrolled |= any(reply.scroll)
         return reply
 
     def _ask(self, request: Request, seconds: float = 0) -> GameReply:

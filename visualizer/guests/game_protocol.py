@@ -81,6 +81,7 @@ class About(Struct):
     """Those that the game names or has polled, as pygame names them after `K_`, in lower case."""
     all_keys: list[str]
     has_mouse: bool
+    has_masks: bool
     screen: Vec
     can_fork: bool
     files: list[str]

@@ -37,7 +37,7 @@ class Write(Struct):
     """Of an input. What is "held" was in a rectangle or a vector when the watch began."""
     axis: int = 0
     box: Box | None = None
-    """That an input is part of."""
+    """That an input, or a rectangle that has just been made, is part of."""
 
 
 class Reading(Struct):
@@ -70,6 +70,8 @@ class Flow(Struct):
     ends: tuple[int | None, int | None]
     """The writes that are the body's x and y at the end."""
     tests: list[Test] = []
+    anchors: tuple[int | None, int | None] = (None, None)
+    """Those of a tile, in a game that may scroll by moving its tiles and the body alike."""
     first: int = 0
     """Writes with a lower number were made in an earlier frame."""
 
@@ -93,6 +95,10 @@ class Flow(Struct):
     def inputs_of(self, terms: Mapping[int, float]) -> Iterator[tuple[Write, float]]:
         shares = self.shares(terms).items()
         return ((self.writes[index], share) for index, share in shares if self.writes[index].origin)
+
+    def boxes_behind(self, terms: Mapping[int, float]) -> set[Box]:
+        """The rectangles whose places a number was worked out from."""
+        return {box for index in self.shares(terms) if (box := self.writes[index].box)}
 
     def track(self, axis: int, reach: float) -> list[Write]:
         """The writes that held the body's place on one axis, in order.

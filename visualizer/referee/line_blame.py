@@ -99,11 +99,15 @@ class _Trail:
 
     def __init__(self, flow: Flow, end: int, axis: Axis) -> None:
         self._flow, self._writes, self._end, self._axis = flow, flow.writes, end, axis
-        self._direct = flow.shares({end: 1})
-        self._all = flow.shares({end: 1}, with_replaced=True)
+        anchor = flow.anchors[axis]
+        place = {end: 1.0} | (
+            {anchor: -1.0} if anchor is not None and flow.writes[anchor].line else {}
+        )
+        self._direct, self._all = flow.shares(place), flow.shares(place, with_replaced=True)
         # On a slope the height follows from x, but a line that sets x does not set the height.
         own, other = (flow.track(each, math.inf) for each in (axis, 1 - axis))
-        self._foreign = {*map(id, other)} - {*map(id, own)}
+        self._track = {*map(id, own)}
+        self._foreign = {*map(id, other)} - self._track
 
     def _effects(self, shares: Mapping[int, float], error: float) -> dict[int, float]:
         """Of the writes without which less than half of the error would be left."""
@@ -114,10 +118,12 @@ class _Trail:
 
     def change(self, error: float, deed: Deed) -> Culprit | None:
         """The write that replaced a right value with a wrong one, and did not just pass that on."""
-        for shares in (self._direct, self._all):
-            effects = self._effects(shares, error)
-            if deed != "stops":
-                effects = {i: by for i, by in effects.items() if i >= self._flow.first}
+        first = self._flow.first
+        direct, every = (self._effects(shares, error) for shares in (self._direct, self._all))
+        rounds = [{i: by for i, by in each.items() if i >= first} for each in (direct, every)]
+        if deed == "stops":  # A speed may have been taken away in the frame before.
+            rounds.append({i: by for i, by in direct.items() if self._writes[i].value == 0})
+        for effects in rounds:
             if effects:
                 index = max(effects)
                 while earlier := effects.keys() & self._flow.shares(self._writes[index].terms):
@@ -184,14 +190,18 @@ class _Trail:
 
     def move(self, moved: float) -> Culprit | None:
         """The write that made the step."""
-        effects = {i for i in self._effects(self._all, moved) if i >= self._flow.first}
+        effects = {i for i in self._effects(self._all, moved) if id(self._writes[i]) in self._track}
         index = max(effects, default=self._end)
         while (source := self._copied(self._writes[index])) is not None:
             if effects and source not in effects:
                 break
             index = source
         write = self._writes[index]
-        return Culprit(write, "moves", self._axis) if write.line else None
+        return (
+            Culprit(write, "moves", self._axis)
+            if write.line and index >= self._flow.first
+            else None
+        )
 
     def rounding(self) -> Culprit | None:
         shares = ((i, share) for i, share in self._direct.items() if i >= self._flow.first)
@@ -245,7 +255,7 @@ class _Trail:
                 <= TOUCHING_PX
                 < solid.depth(place.moved(AXES[self._axis] * (way * _FLUSH_PX)))
             )
-            if is_flush and any(w.box == solid.box for w, _ in self._flow.inputs_of(skip.terms)):
+            if is_flush and solid.box in self._flow.boxes_behind(skip.terms):
                 return Culprit(test, "lets by", self._axis, other_line=skip.line)
         return None
 

@@ -19,7 +19,7 @@ from visualizer.workspace.playhead import Playhead
 from visualizer.workspace.sources import SUBJECTS
 
 _IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
-OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_READERS, *_IMAGE_SUFFIXES))
+OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_READERS, *_IMAGE_SUFFIXES, ".py"))
 _EDITABLE = ("image", "scene")
 ZOOM_STEP = 2**0.5
 
@@ -137,7 +137,7 @@ def _redo(ui: Ui) -> None:
 
 
 def _retry(ui: Ui) -> None:
-    ui.workspace.scene.hunter.retry()
+    ui.workspace.hunting.retry()
 
 
 def _toggle_marks(ui: Ui) -> None:
@@ -243,9 +243,9 @@ COMMANDS = {
         subjects=("scene",),
     ),
     "hunt": Command(
-        "Hunt for bugs", "H", lambda ui: ui.workspace.hunting.hunt(), subjects=("scene",)
+        "Hunt for bugs", "H", lambda ui: ui.workspace.hunting.hunt(), subjects=("scene", "trace")
     ),
-    "retry": Command("Retry the finds", "R", _retry, subjects=("scene",)),
+    "retry": Command("Retry the finds", "R", _retry, subjects=("scene", "trace")),
     "play": Command("Play or pause", "Space", _moving(Playhead.toggle_play)),
     "back": Command("Step back", "Left", _moving(Playhead.step, -1), True),
     "forward": Command("Step forwards", "Right", _moving(Playhead.step, 1), True),

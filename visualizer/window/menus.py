@@ -117,6 +117,7 @@ def _samples(ui: Ui) -> None:
         "Levels and traces",
         lambda ui: _sample_items(ui, [*samples.sample_levels(), samples.default_trace()]),
     )
+    _menu(ui, "Games", lambda ui: _sample_items(ui, samples.sample_games()))
     _menu(ui, "Classic faults", lambda ui: _sample_items(ui, samples.sample_faults()))
     _menu(ui, "Move functions", _sample_moves)
 

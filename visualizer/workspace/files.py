@@ -112,7 +112,7 @@ class OpenFiles:
         if watch is None or workspace.jobs.busy:
             return False
         if mode is workspace.trace and not workspace.trace.trace.was_rewritten():
-            return workspace.trace.playhead.read_on()
+            return workspace.trace.poll()
         # A game that has started again never lets its file hold still.
         if not watch.changed(must_settle=mode is not workspace.trace):
             return False

@@ -5,8 +5,10 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from visualizer.core.errors import InputError
 from visualizer.core.samples import default_scene
 from visualizer.hunt.course import course
+from visualizer.workspace.modes.trace.desk import GameDesk
 
 if TYPE_CHECKING:
     from visualizer.workspace.workspace import Workspace
@@ -31,10 +33,23 @@ class Hunting:
 
     def hunt(self) -> None:
         workspace = self._workspace
+        if workspace.mode is workspace.trace:
+            self._desk.hunt()
+            return
         self.back_to_level()
         workspace.scene.playhead.seek_tick(1)
         workspace.scene.hunter.start()
         workspace.canvas.fit()
+
+    def retry(self) -> None:
+        workspace = self._workspace
+        (self._desk if workspace.mode is workspace.trace else workspace.scene.hunter).retry()
+
+    @property
+    def _desk(self) -> GameDesk:
+        if (desk := self._workspace.trace.desk) is None:
+            raise InputError("Only a game can be hunted here. Open its script, such as main.py.")
+        return desk
 
     def open_find(self, index: int) -> None:
         workspace = self._workspace

@@ -54,6 +54,7 @@ class Workspace:
         self.probe = cast(ProbeMode, self.modes["probe"])
         self.scene = cast(SceneMode, self.modes["scene"])
         self.trace = cast(TraceMode, self.modes["trace"])
+        self.trace.on_new_run = lambda: self._canvases["trace"].frame(self.trace.opening_view())
         self.mode: AnyMode = self.probe
         self.marking = MarkTool(lambda: self.canvas.marks)
         self.masking = MaskEditor(self.session, self.replace_image)

@@ -1,6 +1,6 @@
 """How much of a game's level a hunt reached."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.camera import Camera
@@ -38,3 +38,10 @@ def reach_png(result: GameHunt) -> bytes:
     camera = Camera.fitting(Box(0, 0, *size), whole, _MARGIN)
     pane = lay_out(reach_shapes(result, style.theme), camera, style)
     return png_bytes(paint_image(Drawing(size, [pane])))
+
+
+def candidate_shapes(boxes: Sequence[tuple[str, Box]], theme: Theme) -> Iterator[Shape]:
+    """Of a game whose player or solids the user must point out. Each name is shown once."""
+    yield Blocks([box.grown(-0.5) for _, box in boxes], theme.accent.faded(0.3))
+    for name, box in dict(boxes).items():
+        yield Label(box.centre, name, theme.text, optional=True)

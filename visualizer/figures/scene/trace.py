@@ -19,6 +19,8 @@ from visualizer.figures.scene.ground import ground_shapes
 from visualizer.figures.scene.outcomes import fault_shapes, ghost_shapes
 from visualizer.figures.scene.tick_words import source_listing
 from visualizer.guests.source import SourceLine
+from visualizer.runs.game.judging import PLAYER
+from visualizer.runs.game.run import GameRun
 from visualizer.runs.logged.frame import LoggedTick
 from visualizer.runs.logged.lines import Four, Line, displacement, upright
 from visualizer.runs.logged.run import LoggedRun
@@ -60,19 +62,45 @@ class LoggedDepiction(Depiction[LoggedRun, LoggedTick]):
         for fault in self.frame.faults():
             if (fault.cause.step or 0) <= self.index and (box := boxes.get(fault.body)):
                 shapes += fault_shapes(fault, box, theme)
+        shapes += self._foreseen(style) if isinstance(self.run, GameRun) else ()
         if interactive and (box := boxes.get(self.body or "")):
             shapes.append(outline(box.grown(4 / camera.zoom), theme.accent, 1.5))
         return shapes
 
+    def _foreseen(self, style: Style) -> Iterator[Shape]:
+        """While a game's lines run: the faulty place that they will end in."""
+        now, end, colour = (
+            self.logged.boxes.get(PLAYER),
+            self.frame.boxes.get(PLAYER),
+            style.theme.failure,
+        )
+        if now and end and now != end and self.frame.found:
+            yield outline(end, colour, 1.8, dash=5)
+            yield arrow(now.centre, end.centre, colour, 2)
+            yield Label(Vec(end.centre.x, end.top), "it ends here", colour, optional=True)
+
     def tell(self, index: int) -> StepText:
         told, faults = tell_line(self.frame.steps, index), self.frame.faults_at(index)
+        if isinstance(self.run, GameRun) and (source := self._source_at(index)):
+            brief = f"{source.number}: {source.text[:120]}"
+            told = StepText(
+                told.line, brief, f"Frame {self.frame.tick}: {source.file} comes to line {brief}"
+            )
         if worst := max(faults, key=lambda fault: (fault.is_serious, fault.size), default=None):
-            return StepText(told.line, told.brief, f"Tick {self.frame.tick}: {worst.explanation}")
+            return StepText(
+                told.line,
+                told.brief,
+                f"{'Frame' if isinstance(self.run, GameRun) else 'Tick'} {self.frame.tick}: "
+                f"{worst.explanation}",
+            )
         return told
 
     @property
     def source(self) -> SourceLine | None:
-        line = self.frame.steps[self.index]
+        return self._source_at(self.index)
+
+    def _source_at(self, index: int) -> SourceLine | None:
+        line = self.frame.steps[index]
         if line.source is None or not (text := self.run.source_lines(line.source[0])):
             return None
         variables = tuple(
@@ -149,7 +177,9 @@ def trace_shapes(
             yield Area(box.corners, theme.solid.faded(0.35))
             yield Blocks([box._replace(height=min(box.height, 2.5 / camera.zoom))], theme.muted)
     if len(scenery) <= _MOST_OUTLINES:
-        yield from _seams_and_names(scenery, [upright(box) for box in line.boxes.values()], style)
+        # A game's solids are named only by their places.
+        active = [] if isinstance(trace, GameRun) else [upright(box) for box in line.boxes.values()]
+        yield from _seams_and_names(scenery, active, style)
     boxes = {name: box for name, box in now.boxes.items() if view.touches(box)}
     for name, box in boxes.items():
         colour = theme.failure if line.alert and name in line.boxes else _colour_of(name, theme)

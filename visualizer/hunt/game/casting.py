@@ -1,6 +1,7 @@
 """Working out a game from what it does: how to get in, who the player is, and what is solid."""
 
 import itertools
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from visualizer.core.text import count, first_few, number, pair
 from visualizer.guests.game import Session
 from visualizer.guests.game_protocol import Census, Watched
 from visualizer.guests.inputs import Route, holding, in_words
-from visualizer.hunt.game.exploring import Explorer
+from visualizer.hunt.game.exploring import LEAD_IN, Explorer
 from visualizer.hunt.game.opening import openings
 from visualizer.hunt.game.steering import candidates_at, controls_at, keys_to_try
 from visualizer.runs.game.controls import Controls
@@ -24,7 +25,10 @@ from visualizer.runs.game.roles import Roles
 
 _MOST_GROUPS, _MOST_SINGLES = 24, 24
 _FEWEST_FRAMES, _MOST_FRAMES = 700, 4000
-_MOST_PLAYERS = 2
+_EXACT_FRAMES = 200
+"""Long enough to see whether it collides by mask."""
+_MOST_PLAYERS, _MOST_TRIES = 2, 3
+_LEARNING_SECONDS, _MOST_SECONDS = 8, 45
 _WHOLE_LEVEL_PX = 50_000
 
 
@@ -57,6 +61,10 @@ class Casting(NamedTuple):
     """All the things that there are at the opening."""
     usual_tests: list[int]
     repeats: bool
+    scrolls: bool = False
+    census: Census = Census()
+    files: Sequence[str] = ()
+    """Of the game's own code."""
 
     @property
     def cast(self) -> Cast:
@@ -95,7 +103,7 @@ class Casting(NamedTuple):
                 for name, n in kinds.get(title, Counter()).most_common()
             ]
             said += [f"{words}: {first_few(named, 6)}."] if named else []
-        if self.watched.anchor:
+        if self.scrolls:
             said.append(
                 f"It scrolls by moving {self.watched.anchor}, so places are measured from those."
             )
@@ -123,8 +131,10 @@ def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
             )
     undecided: UndecidedError | None = None
     first: Census | None = None
-    complaint, tries = "", itertools.count(1)
+    complaint, tries, deadline = "", itertools.count(1), time.monotonic() + _MOST_SECONDS
     for opening in openings(session):
+        if time.monotonic() > deadline:
+            break
         session.play(opening, len(opening))
         said = session.census([each for each in (choices.player, choices.solids) if each])
         if any(said.complaints):
@@ -151,9 +161,9 @@ def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
             watched = Watched(player, solids, found.anchor)
             if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
                 if casting := _with_solids(session, opening, watched, controls, choices, seed):
-                    return casting
+                    return casting._replace(census=found.census, files=session.about.files)
                 undecided = undecided or _no_solids(found.census, player, choices)
-                if next(tries) > _MOST_PLAYERS:
+                if next(tries) > _MOST_PLAYERS or time.monotonic() > deadline:
                     raise undecided
         session.watched = None
     if complaint and first is None:
@@ -185,23 +195,58 @@ def _with_solids(
     choices: GameChoices,
     seed: int,
 ) -> Casting | None:
-    for uses_tests in (False,) if choices.solids else (False, True):
-        session.close()  # A scroll is measured from the game's start.
-        session.watched = watched = replace(watched, uses_tests=uses_tests)
+    tries = [watched, *([] if choices.solids else [replace(watched, uses_tests=True)])]
+    for serial, watched in enumerate(tries):
+        session.restart()  # A scroll is measured from the game's start.
+        session.watched, session.home, session.has_scrolled = watched, opening[:-LEAD_IN], False
         roles = Roles(controls, is_told=bool(choices.solids))
-        explorer, played = Explorer(opening, controls, roles, seed), 0
-        while played < _MOST_FRAMES and (played < _FEWEST_FRAMES or not _has_solids(roles)):
+        explorer, played, deadline = (
+            Explorer(opening, controls, roles, seed),
+            0,
+            time.monotonic() + _LEARNING_SECONDS,
+        )
+        while (
+            played < (_FEWEST_FRAMES if _has_solids(roles) else _MOST_FRAMES)
+            and time.monotonic() < deadline
+        ):
             since, routes = explorer.next_visit(session.can_fork)
             for route in routes:
                 frames = frames_in(
-                    session.play(route, since, True, is_exact=not played), route[since:]
+                    session.play(
+                        route,
+                        since,
+                        True,
+                        is_exact=session.about.has_masks and played < _EXACT_FRAMES,
+                    ),
+                    route[since:],
                 )
                 roles.learn(frames)
                 explorer.note(route, since, frames)
                 played += len(route) - since
-        if _has_solids(roles):
-            return _surveyed(session, opening, watched, controls, roles, explorer)
+        anchor = _anchor_among(roles, watched)
+        if session.has_scrolled and anchor != watched.anchor and len(tries) < _MOST_TRIES:
+            # What was taken to be the world moves against it, as clouds do.
+            tries.insert(serial + 1, replace(watched, anchor=anchor))
+        elif _has_solids(roles):
+            session.restart()
+            session.watched = replace(watched, anchor=anchor)
+            return _surveyed(session, opening, session.watched, controls, roles, explorer)
     return None
+
+
+def _anchor_among(roles: Roles, watched: Watched) -> str:
+    """The largest list that has only solids, or else the one that has the fewest other things."""
+    firm = [sort for sort, role in roles.known.items() if role != "prop"]
+    if watched.uses_tests or not firm:
+        return "" if firm else watched.anchor
+    names = {sort.class_name for sort in firm}
+    strays = Counter(
+        s for sort in roles.known if sort.class_name not in names for s in sort.sources
+    )
+    still = [sort for sort in firm if not roles.is_moving(sort)]
+    lists = [each for each in watched.solids if any(each in sort.sources for sort in still or firm)]
+    best = min(lists, key=lambda each: (strays[each], each != watched.anchor))
+    return best if watched.anchor else ""
 
 
 def _has_solids(roles: Roles) -> bool:
@@ -222,7 +267,7 @@ def _surveyed(
     if not whole or whole[0].player is None:
         return None
     keys = [*controls.directions.values(), *controls.actions[:1]]
-    route = opening + tuple(holding(key) for key in keys for _ in range(15))
+    route = opening + tuple(holding(key) for key in keys for _ in range(10))
     frames = frames_in(session.play(route, len(opening), is_exact=True), route[len(opening) :])
     tested = [{line for line, _ in frame.tests} for frame in frames]
     session.close()

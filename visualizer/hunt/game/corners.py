@@ -18,6 +18,9 @@ from visualizer.runs.game.frames import GameFrame
 
 _MOST_FRAMES_BACK, _FRAMES_AFTER = 24, 10
 _MOST_KEPT, _FASTEST = 8, 40
+# Near the top of a jump a body turns, which is when code most often takes one face for another.
+_SLOW_PX, _APEX_PX = 6, 16
+_SHIFTS = (-6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6)
 
 
 class Aim(NamedTuple):
@@ -25,7 +28,7 @@ class Aim(NamedTuple):
     route: Route
     """It ends as the player passes the corner's height."""
     back: int
-    """How many of its last frames may be steered."""
+    """How many of its last frames may be steered. If none, its last jump is moved instead."""
     frames: int
     """How many of those it needs at top speed."""
     key: str
@@ -62,6 +65,9 @@ class Corners:
         if (run := abs(box[0] - was[0])) < box[2] / 2:
             self._speed = max(0.999 * self._speed, run)
         rise = box[1] - was[1]
+        earlier = frames[index - 2].player if index > 1 else None
+        if rise >= 0 and earlier and was[1] < earlier[1]:
+            self._note_apex(route[:length], was, cost)
         down, edge = (1, box[3]) if rise > 0 else (-1, 0)
         for face in range(round(was[1] + edge), round(box[1] + edge), down)[:_FASTEST]:
             for solid, way in self._faces.get((down, face), ()):
@@ -71,9 +77,22 @@ class Corners:
                 )
                 is_wanted = is_near and (len(kept) < _MOST_KEPT or cost < kept[-1].cost)
                 if is_wanted and (steering := self._steering(frames, index, solid, way)):
-                    kept[:] = sorted(
-                        [*kept, Aim(cost, route[:length], *steering)], key=attrgetter("cost")
-                    )[:_MOST_KEPT]
+                    self._keep((way, round(rise)), Aim(cost, route[:length], *steering))
+
+    def _note_apex(self, route: Route, box: Box, cost: float) -> None:
+        """One that is about as high as the underside of a corner."""
+        faces = (
+            self._faces.get((-1, round(box.top) + by), ()) for by in range(-_APEX_PX, _APEX_PX)
+        )
+        reach = _MOST_FRAMES_BACK * self._speed / 2
+        for solid, way in itertools.chain.from_iterable(faces):
+            if 0 <= (solid.left - box.right if way > 0 else box.left - solid.right) < reach:
+                self._keep((way, 0), Aim(cost, route, 0, 0, ""))
+                return
+
+    def _keep(self, approach: tuple[int, int], aim: Aim) -> None:
+        kept = sorted([*self._aims.get(approach, ()), aim], key=attrgetter("cost"))
+        self._aims[approach] = kept[:_MOST_KEPT]
 
     def _steering(
         self, frames: Sequence[GameFrame], index: int, solid: Box, way: int
@@ -87,15 +106,29 @@ class Corners:
                 return back, needed, key
         return None
 
-    def next_routes(self, chance: Random) -> tuple[int, list[Route]]:
+    def next_routes(self, chance: Random, earliest: int) -> tuple[int, list[Route]]:
         """How many frames they share, and the routes. There are none if no corner is in hand."""
         ready = [approach for approach, aims in self._aims.items() if aims]
         if not ready:
             return 0, []
-        approach = min(ready, key=lambda each: (self._tried[each], chance.random()))
+        slowness = {each: min(abs(each[1]) or 0.5, _SLOW_PX) for each in ready}
+        approach = min(
+            ready, key=lambda each: (self._tried[each] * slowness[each], chance.random())
+        )
         self._tried[approach] += 1
         aim = self._aims[approach].pop(0)
-        return len(aim.route) - aim.back, list(self._routes(aim))
+        if aim.back:
+            return len(aim.route) - aim.back, list(self._routes(aim))
+        jump = self._last_jump(aim.route)
+        if jump - max(_SHIFTS) < earliest:
+            return 0, []
+        return jump - max(_SHIFTS), [_with_its_jump_moved(aim.route, jump, by) for by in _SHIFTS]
+
+    def _last_jump(self, route: Route) -> int:
+        """The index of the frame in which an action's key last went down, or 0."""
+        actions = set(self._controls.actions)
+        frames = range(len(route) - 1, max(len(route) - 2 * _MOST_FRAMES_BACK, 0), -1)
+        return next((i for i in frames if actions & {*route[i].keys} - {*route[i - 1].keys}), 0)
 
     def _routes(self, aim: Aim) -> Iterator[Route]:
         """A player that gathers speed needs more frames than one that has it at once."""
@@ -108,3 +141,9 @@ class Corners:
         for frames in range(aim.frames, min(aim.frames + 3, aim.back + 1)):
             steered = (keys + [aim.key] * (at >= aim.back - frames) for at, keys in enumerate(kept))
             yield start + tuple(holding(*keys) for keys in steered)
+
+
+def _with_its_jump_moved(route: Route, jump: int, by: int) -> Route:
+    """A jump that begins a little sooner or later passes the corner at another speed."""
+    before = route[: jump + by] if by < 0 else route[:jump] + route[jump - 1 : jump] * by
+    return before + route[jump:] + route[-1:] * _FRAMES_AFTER

@@ -63,7 +63,7 @@ class Explorer:
             if len(self.solids) > 1.1 * self._surveyed:
                 self._surveyed = len(self.solids)
                 self._corners.survey(self.solids)
-            shared, routes = self._corners.next_routes(chance)
+            shared, routes = self._corners.next_routes(chance, len(self._opening))
             if routes:
                 return Visit(
                     shared - LEAD_IN, routes if can_fork else [routes[0] + self._branch(600)]
@@ -99,6 +99,7 @@ class Explorer:
         weights = [
             (*chance.choice(((5, 1), (1, 5), (3, 3))), 1 + 2 * controls.is_top_down) for _ in axes
         ]
+        eagerness = 0.1 if controls.is_top_down else chance.choice((0.3, 0.6))
         while len(branch) < frames:
             keys = [
                 key
@@ -107,7 +108,7 @@ class Explorer:
             ]
             length, pressed = chance.choice(_HOLDS), 0
             pool = controls.others if chance.random() < _SHARE_OF_OTHER_KEYS else controls.actions
-            if pool and chance.random() < (0.1 if controls.is_top_down else 0.6):
+            if pool and chance.random() < eagerness:
                 pressed = chance.choice(_TAPS)
                 branch += [holding(*keys, chance.choice(pool))] * pressed
             branch += [holding(*keys)] * max(length - pressed, 2)
@@ -118,7 +119,7 @@ class Explorer:
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         near: Sequence[Thing] = ()
-        solids, before = list[Box](), None
+        solids, before, has_moved = list[Box](), None, False
         cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
         for length, frame in enumerate(frames, since + 1):
             if frame.held.ms or not set(frame.held.keys).isdisjoint(self._controls.others):
@@ -133,9 +134,15 @@ class Explorer:
                 ]
                 self.solids.update(solids if len(self.solids) < 10 * _MOST_CELLS else ())
             box, was, before = frame.player, before, frame.player
-            if box is None or was is None or box == was or not near or length > _LONGEST_ROUTE:
+            if (
+                box is None
+                or was is None
+                or not near
+                or (box == was and not has_moved)
+                or length > _LONGEST_ROUTE
+            ):
                 continue
-            x, y, width, height = box
+            (x, y, width, height), has_moved = box, box != was
             if solids:
                 self.spots.add(
                     (int((x + width / 2) // _SPOT_PX), int((y + height / 2) // _SPOT_PX))
@@ -143,7 +150,7 @@ class Explorer:
             side, rise = clamp(max(width, height), 24, 64), (y > was[1]) - (y < was[1])
             # The first solid near it tells one level from the next.
             self._reach((x // side, y // side, rise, *solids[:1]), route, length, cost)
-            if rise and length > len(self._opening) + 1:
+            if length > len(self._opening) + 1:
                 self._corners.note(route, length, frames, length - since - 1, cost)
 
     def _reach(self, key: tuple[object, ...], route: Route, length: int, cost: float) -> None:

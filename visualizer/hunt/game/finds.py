@@ -16,14 +16,14 @@ from visualizer.referee.fault import Cause, Fault
 from visualizer.referee.groups import Origin
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.referee.line_blame import LINE_UNKNOWN
-from visualizer.runs.game.examining import LEAD_FRAMES, Examiner, told_failure
+from visualizer.runs.game.examining import LEAD_FRAMES, Examiner, shots_of, told_failure
 from visualizer.runs.game.frames import frames_in
 from visualizer.runs.game.intent import Replay
 from visualizer.runs.game.judging import PLAYER
 from visualizer.runs.game.recording import Detail, Recording, ToldFault
 
 VERSION = 1
-_SHOWN_BEFORE = 45
+_SHOWN_BEFORE = 30
 _SURE_KINDS = ("teleport", "tunnel", "inside", "error")
 Outcome = Literal["fixed", "still there", "no longer reached"]
 
@@ -83,9 +83,13 @@ def _start_of(recording: Recording) -> Box | None:
     return shots[-1].player if shots else None
 
 
-def confirmed(examiner: Examiner, game: Game, symptom: Symptom, route: Route) -> GameFind | bool:
+def confirmed(
+    examiner: Examiner, game: Game, symptom: Symptom, route: Route, lasted: int = 12
+) -> GameFind | bool:
     """True if it happens again and the game means it; False if it does not happen again."""
-    replay = examiner.replay(route)
+    replay = examiner.replay(
+        route, LEAD_FRAMES if symptom.kind == "bias" else _SHOWN_BEFORE + lasted
+    )
     if symptom.kind == "error" and replay.failure and symptom_of(replay.failure[1]) == symptom:
         return GameFind(_recording(examiner, game, replay, *_told(game, replay)), symptom)
     alike = [
@@ -110,7 +114,7 @@ def _recording(
     first = max(
         fault.tick - (LEAD_FRAMES if fault.kind == "bias" else _SHOWN_BEFORE), replay.first_tick
     )
-    shots = examiner.shots(replay.frames[first - replay.first_tick :])
+    shots = shots_of(replay.frames[first - replay.first_tick :], examiner.roles)
     return Recording(
         VERSION,
         game.script.name,
@@ -143,7 +147,7 @@ def as_it_was_seen(examiner: Examiner, game: Game, seen: Sighting) -> GameFind |
         holds_of(seen.route),
         examiner.cast,
         first,
-        examiner.shots(frames),
+        shots_of(frames, examiner.roles),
         detail,
         False,
     )
@@ -202,7 +206,7 @@ def replayed(game: Game, recording: Recording) -> tuple[Outcome, GameFind | None
                 break
     now = [frame.player for frame in replay.at(told.tick - 1)]
     is_there = start is None or any(
-        box and (box.origin - start.origin).length <= max(start.size) for box in now
+        box and (box.origin - start.origin).length <= min(start.size) / 2 for box in now
     )
     is_judged = any(
         examiner.roles.of(t.sort) != "prop" for frame in replay.frames for t in frame.near

@@ -1,6 +1,7 @@
 """A hunt of a whole game: work it out, search it, examine what was seen, and shrink that."""
 
 import itertools
+import math
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -29,6 +30,7 @@ from visualizer.runs.game.frames import frames_in
 SEARCH_SECONDS = 16.0
 _MOST_SYMPTOMS, _MOST_HANGS = 24, 2
 _SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 6000
+_EXAMINING_SECONDS, _SHRINKING_SECONDS = 8.0, 7.0
 _SEARCH_SHARE = 0.7
 _POLL_SECONDS = 0.05
 _INTERRUPTED = "it was interrupted"
@@ -39,7 +41,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class GameHunt:
     script: str
-    conclusions: Sequence[str]
+    casting: Casting
     frames: int
     solids: Sequence[Box]
     """Those that have a face in the open."""
@@ -103,7 +105,7 @@ class _Hunter:
         self._threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(WORKERS)]
         stack.callback(self._interrupt)
         self.suspicions = defaultdict[Symptom, Suspicion](Suspicion)
-        self.frames, self.stop = 0, ""
+        self.frames, self.stop, self.has_scrolled = 0, "", False
 
     def _interrupt(self) -> None:
         for session in (*self._players, *self._watchers):
@@ -124,6 +126,7 @@ class _Hunter:
     def search(self) -> None:
         """Each worker has its next visit in hand while its last is judged here."""
         began, asked, can_fork = time.monotonic(), 0, self._players[0].can_fork
+        self._deadline = math.inf if self._choices.frames else began + SEARCH_SECONDS
         queue = deque[tuple[Visit, Future[list[GameReply]]]]()
         for serial in itertools.count():
             frames = self._choices.frames
@@ -143,7 +146,9 @@ class _Hunter:
 
     def _visit(self, session: Session, visit: Visit) -> list[GameReply]:
         replies = []
-        for route in visit.routes if not self.stop else ():
+        for route in visit.routes:
+            if self.stop or time.monotonic() > self._deadline:
+                break
             replies.append(reply := session.play(route, visit.since, mark=True))
             if reply.failure and reply.failure.kind in ("hung", "died"):
                 break
@@ -151,10 +156,11 @@ class _Hunter:
 
     def _take_in(self, visit: Visit, replies: list[GameReply]) -> None:
         casting, since = self.casting, visit.since
-        self.frames += since
+        self.frames += since * bool(replies)
         for route, reply in zip(visit.routes, replies, strict=False):
             frames = frames_in(reply, route[since:])
             self.frames += len(frames)
+            self.has_scrolled |= any(reply.scroll)
             casting.roles.learn(frames)
             casting.explorer.note(route, since, frames)
             for seen in sightings_in(route, since, reply, frames, casting.roles, casting.controls):
@@ -181,12 +187,16 @@ class _Hunter:
 
     def finds(self, shrinks: bool) -> list[GameFind]:
         cast, game = self.casting.cast, self._game
+        patience = math.inf if self._choices.frames else time.monotonic() + _EXAMINING_SECONDS
         examiners = [Examiner(session, cast) for session in self._watchers]
 
         def examine(worker: int, symptom: Symptom) -> GameFind | None:
             suspicion, has_repeated = self.suspicions[symptom], False
-            for seen in suspicion.examples:
-                found = confirmed(examiners[worker], game, symptom, seen.route)
+            for serial, seen in enumerate(suspicion.examples):
+                # However slow the game, the first example of a serious symptom is examined.
+                if time.monotonic() > patience and (serial or not symptom.is_serious):
+                    return None
+                found = confirmed(examiners[worker], game, symptom, seen.route, seen.lasted)
                 if isinstance(found, GameFind):
                     return replace(found, count=suspicion.times)
                 has_repeated |= found or self._plays_the_same(worker, seen)
@@ -202,12 +212,15 @@ class _Hunter:
             until = session.frames + max(
                 _SHRINKING_SHARE * self.frames / max(len(found), WORKERS), _FEWEST_TO_SHRINK
             )
+            # A number of frames gives the same find each time, and a time keeps a slow game short.
+            seconds = _SHRINKING_SECONDS / max(len(found) / WORKERS, 1)
+            deadline = math.inf if self._choices.frames else time.monotonic() + seconds
             return shrunk(
                 session,
                 examiners[worker],
                 find,
                 len(self.casting.opening),
-                lambda: session.frames < until,
+                lambda: session.frames < until and time.monotonic() < deadline,
             )
 
         ranked = sorted(self.suspicions, key=lambda each: (not each.is_serious, -each.rank))
@@ -220,23 +233,26 @@ class _Hunter:
         return bool(frames and seen.frames) and frames[-1].player == seen.frames[-1].player
 
 
+def work_out(game: Game, choices: GameChoices, progress: Progress = unwatched) -> Casting:
+    with ExitStack() as stack:
+        return _Hunter(game, choices, progress, stack).cast()
+
+
 def hunt_game(
     game: Game,
     choices: GameChoices,
     progress: Progress = unwatched,
-    tell: Callable[[Casting], object] = lambda _: None,
 ) -> GameHunt:
-    """`tell` hears what was worked out. Ctrl+C ends the search, and gives what it has seen."""
+    """Ctrl+C ends the search, and gives what it has seen."""
     with ExitStack() as stack:
         hunter = _Hunter(game, choices, progress, stack)
         casting = hunter.cast()
-        tell(casting)
         try:
             hunter.search()
         except KeyboardInterrupt:
             hunter.stop = _INTERRUPTED
         finds = hunter.finds(shrinks=not hunter.stop)
-    return _result(game, casting, hunter, finds)
+    return _result(game, casting._replace(scrolls=hunter.has_scrolled), hunter, finds)
 
 
 def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]) -> GameHunt:
@@ -258,7 +274,7 @@ def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]
     repeats = casting.repeats and all(find.recording.repeats for find in finds)
     return GameHunt(
         game.script.name,
-        casting.conclusions(),
+        casting,
         hunter.frames,
         solids,
         touched,

@@ -9,7 +9,7 @@ from visualizer.guests.game import Session
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 
 _SETTLE, _LONG_WAIT = (IDLE,) * 30, (IDLE,) * 330
-_MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS = 14, 12, 10
+_MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS = 24, 24, 10
 _FIRST_KEYS = ("return", "space")
 NEVER_PRESSED = ("escape", "f4", "f11", "lalt", "ralt")
 

@@ -11,12 +11,13 @@ from visualizer.guests.game_protocol import Census, Watched
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 from visualizer.hunt.game.opening import NEVER_PRESSED
 from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.judging import USUAL_MS
 from visualizer.solids.sides import OPPOSITE, OUTWARD, Side
 
 _PROBE_FRAMES = 14
 _USUAL_KEYS = ("right", "left", "d", "a", "space", "up", "w", "down", "s")
 _JUMP_KEYS = ("space", "up", "w", "z", "x", "k")
-_MOST_KEYS = 24
+_MOST_KEYS, _FEWEST_TILES = 24, 4
 _LIKELY = re.compile(r"player|hero|character|mario", re.IGNORECASE)
 _HITBOX = re.compile(r"hit_?(box|rect)|colli\w*$", re.IGNORECASE)
 _UNLIKELY = re.compile(
@@ -44,6 +45,8 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
         session.play(opening + (held,) * _PROBE_FRAMES, len(opening), True, is_exact=True)
         return session.census().census or Census()
 
+    session.play(opening, len(opening), mark=True)
+    first = session.census().census or Census()
     idle, moves, anchors = census_after(IDLE), dict[str, set[Vec]](), Counter[str]()
     for serial, key in enumerate(keys):
         if serial >= 4 and any(len(each) > 1 for each in moves.values()):
@@ -74,11 +77,18 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
         )
 
     players = sorted((name for name in moves if merit(name) > -5), key=merit, reverse=True)
-    return Candidates(players, next((name for name, _ in anchors.most_common(1)), ""), idle)
+    # Many games begin to scroll only when the player nears an edge.
+    still = {
+        name: len(boxes) for name, boxes in idle.groups.items() if boxes == first.groups.get(name)
+    }
+    largest = (
+        name for name, size in (anchors or Counter(still)).most_common(1) if size >= _FEWEST_TILES
+    )
+    return Candidates(players, next(largest, ""), idle)
 
 
 def _common_shift(before: Sequence[Box], after: Sequence[Box]) -> Vec | None:
-    if len(before) < 4 or len(after) != len(before):
+    if len(before) < _FEWEST_TILES or len(after) != len(before):
         return None
     ((shift, times),) = Counter(
         b.origin - a.origin for a, b in zip(before, after, strict=True)
@@ -94,6 +104,9 @@ def controls_at(
     def path_under(held: Iterable[Input]) -> list[Box]:
         reply = session.play(opening + tuple(held), len(opening), mark=True)
         return [frame.player for frame in reply.frames if frame.player]
+
+    def ends_at(held: Iterable[Input]) -> float:
+        return sum(box.centre.x for box in path_under(held)[-1:])
 
     session.watched = watched
     idle = path_under([IDLE] * 3 * _PROBE_FRAMES)
@@ -128,11 +141,19 @@ def controls_at(
     }
     rest = [key for key in keys if key not in directions.values() and key not in twins]
     actions = [key for key in rest if is_told or any(map(any, moves[key]))]
-    actions = actions or [key for key in rest if key in _JUMP_KEYS]
-    run = [holding(next(iter(directions.values())))] * _PROBE_FRAMES
-    slow = [held._replace(ms=2 * 17) for held in run]
+    if not actions and "top" not in directions:  # It may have been in the air.
+        actions = [key for key in rest if key in _JUMP_KEYS]
+    # The way in which it has the most room.
+    run = [holding(max(directions.values(), key=lambda key: abs(ends.get(key, ZERO).x)))] * 4
+    slow = [held._replace(ms=3 * USUAL_MS) for held in run]
+    # A key may do nothing alone, as one that turns the player or makes it run.
+    home = ends_at([IDLE] * 12)
+    far = ends_at(run * 3) - home
+    for key in [key for key in rest if key not in actions]:
+        changed = ends_at([holding(key, *run[0].keys)] * 12) - home
+        actions += [key] * (abs(changed - far) >= 1 and changed * far > far * far / 2)
     others = tuple(key for key in rest if key not in actions)
-    return Controls(directions, tuple(actions), others, path_under(run) != path_under(slow))
+    return Controls(directions, tuple(actions), others, abs(ends_at(run) - ends_at(slow)) > 2)
 
 
 def _add_blocked(directions: dict[Side, str], keys: Sequence[str]) -> None:

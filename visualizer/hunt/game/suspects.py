@@ -38,6 +38,11 @@ class Sighting(NamedTuple):
     """The last of the route, to show should it not repeat."""
 
     @property
+    def lasted(self) -> int:
+        """How many frames before the route's end it began."""
+        return self.what.worst_tick - self.what.tick if isinstance(self.what, Span) else 0
+
+    @property
     def cost(self) -> float:
         return len(holds_of(self.route)) + len(self.route) / 40
 

@@ -24,9 +24,9 @@ from visualizer.runs.game.judging import PLAYER, spans_in
 from visualizer.runs.game.recording import Cast, Detail, RanLine, Shot, ToldFault
 from visualizer.runs.game.roles import Role, Roles
 
-LEAD_FRAMES, AFTER_FRAMES = 100, 20
+LEAD_FRAMES, AFTER_FRAMES = 100, 12
 SHOWN_REACH_PX = 240
-_FOLLOWED_FRAMES = 3
+_FOLLOWED_FRAMES = 2
 _NEIGHBOURS = 7
 
 
@@ -120,20 +120,6 @@ class Examiner:
             i: at for at, i in enumerate(kept)
         }
 
-    def shots(self, frames: Sequence[GameFrame], before: GameFrame | None = None) -> list[Shot]:
-        shots, near = [], before.near if before else None
-        for frame in frames:
-            told: list[tuple[str, Role, Box]] = [
-                (name_of(t.sort), role, t.box)
-                for t in frame.near
-                if (role := self.roles.of(t.sort)) != "prop"
-            ]
-            is_same, near = near is not None and list(frame.near) == list(near), frame.near
-            shots.append(
-                Shot(frame.player, None if is_same else told, frame.mask[0] if frame.mask else None)
-            )
-        return shots
-
 
 def told_failure(
     game: Game, tick: int, mishap: Mishap, player: Box | None
@@ -148,7 +134,13 @@ def told_failure(
         cause, why=phrase("the game {failed}", failed=failure_of(mishap, source, "").words)
     )
     if at and source:
-        cause = replace(cause, step=0, file=source.file, line=source.number, code=source.text)
+        cause = replace(
+            cause,
+            step=0 if player else None,
+            file=source.file,
+            line=source.number,
+            code=source.text,
+        )
         ran = [RanLine(source.file, at.number, at.function, at.variables, player)] if player else []
         detail = Detail(ran, None, sources_of(game, [(at.file, at.number)]))
     return ToldFault.of(
@@ -185,3 +177,20 @@ def _with_its_wish(fault: Fault, move: Move, culprit: Culprit) -> Fault:
     return replace(
         fault, what=Phrase(fault.what.template, {**fault.what.facts, "wish": Vec(*wish) + ZERO})
     )
+
+
+def shots_of(
+    frames: Sequence[GameFrame], roles: Roles, before: GameFrame | None = None
+) -> list[Shot]:
+    shots, near = [], before.near if before else None
+    for frame in frames:
+        told: list[tuple[str, Role, Box]] = [
+            (name_of(t.sort), role, t.box)
+            for t in frame.near
+            if (role := roles.of(t.sort)) != "prop"
+        ]
+        is_same, near = near is not None and list(frame.near) == list(near), frame.near
+        shots.append(
+            Shot(frame.player, None if is_same else told, frame.mask[0] if frame.mask else None)
+        )
+    return shots

@@ -59,7 +59,9 @@ class Suspect:
             is_plain = self._stays and self._has_hit and (kind == "gap" or self._is_opaque)
             return (self._is_from_a_solid or is_plain) and not self._follows_another_action
         if kind in STOPS:
-            return kind == "gap" and self._has_hit and not self._follows_a_key
+            is_halted = self.replay.moves[self.span.tick].moved.y == 0 and self._is_on_a_condition
+            is_cut = (self._is_from_a_solid or is_halted) and self._has_hit
+            return kind == "gap" and is_cut and not self._follows_a_key
         return kind == "bias" or self._is_from_a_solid or self._is_opaque
 
     @cached_property
@@ -79,15 +81,23 @@ class Suspect:
         """Whether the line worked its number out from the place of one."""
         if self._write is None or self.watched.flow is None:
             return False
-        held = [
-            write.box for write, _ in self.watched.flow.inputs_of(self._write.terms) if write.box
-        ]
+        held = self.watched.flow.boxes_behind(self._write.terms)
         # A solid that is collided by mask is known by the box round its pixels.
         boxes = [thing.box.moved(self.watched.scroll) for thing in self._solids]
         return any(
             box.overlap(each) == box and 2 * box.width > each.width
             for box in boxes
             for each in held
+        )
+
+    @property
+    def _is_on_a_condition(self) -> bool:
+        """And in this frame, as a game with a fixed step may not move at all in some."""
+        write, flow = self._write, self.watched.flow
+        if write is None or flow is None:
+            return False
+        return write.is_conditional and any(
+            each is write for i, each in flow.writes.items() if i >= flow.first
         )
 
     @property
@@ -102,7 +112,7 @@ class Suspect:
         if write is None or flow is None or not write.is_conditional:
             return False
         is_a_place = any(write is each for axis in (0, 1) for each in flow.track(axis, math.inf))
-        behind = (flow.writes[index].value for index in flow.shares(write.terms))
+        behind = [flow.writes[index].value for index in flow.shares(write.terms)]
         return is_a_place and write.old in behind
 
     @property

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.phrases import phrase
 from visualizer.core.text import pair
 from visualizer.referee.fault import Cause, Fault
@@ -29,7 +29,7 @@ PLAYER = "the player"
 STOPS = ("snag", "gap", "floating")
 USUAL_MS = 17
 _STEADY_FRAMES, _PACE_MEMORY = 8, 80
-_CALM_FRAMES = 12
+_CALM_FRAMES, _LOOK_AHEAD = 12, 3
 
 
 class _Near(FewSolids):
@@ -101,6 +101,8 @@ class GameJudge:
         ):
             found = [f for f in found if f.kind == TELEPORT.name] or self._by_mask(frame, moved)
         found = [fault for fault in found if fault.kind != BIAS.name]
+        if found and self._times.long_one():  # The move before is then no guide to the wish.
+            found = [fault for fault in found if fault.kind not in STOPS]
         found += self._bias(tick, frame, moved)
         is_thrown = any(fault.kind == TELEPORT.name for fault in found)
         self._moved = None if is_thrown else moved
@@ -112,7 +114,9 @@ class GameJudge:
 
     def _counts(self, fault: Fault) -> bool:
         """Much can stop or move a player on purpose, so only what a solid did is counted."""
-        if fault.kind in (BIAS.name, JITTER.name):
+        if fault.kind == JITTER.name:
+            return fault.side != "bottom"  # It is the push back up that is at fault, not the fall.
+        if fault.kind == BIAS.name:
             return True
         if (
             fault.solid is None
@@ -180,15 +184,26 @@ def spans_in(
     referee, log = GameJudge(roles, controls), FaultLog()
     for tick, frame in enumerate(frames, first_tick):
         for fault in referee.faults_in(tick, frame):
-            if not _goes_on(fault, frames[tick - first_tick : tick - first_tick + 2]):
+            if not _is_explained(fault, frames, tick - first_tick):
                 log.add(tick, fault)
     # What is already so in the first frames began before them, or where the game put the player.
     return [span for span in log.spans if span.tick > first_tick + 1], referee.moves
 
 
-def _goes_on(fault: Fault, frames: Sequence[GameFrame]) -> bool:
-    """A leap that keeps its speed is a jump or a dash, and not a throw."""
-    boxes: list[Box] = [frame.player for frame in frames if frame.player]
-    if fault.kind != TELEPORT.name or len(boxes) < 2 or fault.side is None:
+def _is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
+    """By the frames round it."""
+    if fault.side is None or fault.kind not in (TELEPORT.name, TUNNEL.name):
         return False
-    return displacement(*boxes).dot(OUTWARD[fault.side]) > 0.6 * fault.size
+    way, now = OUTWARD[fault.side], frames[index].player
+    assert now is not None
+    boxes = (frame.player for frame in frames[index + 1 : index + 1 + _LOOK_AHEAD])
+    ahead = [displacement(now, box).dot(way) for box in boxes if box]
+    # Some games put the player back on a platform only as their next frame begins.
+    if fault.kind == TUNNEL.name:
+        return bool(fault.solid and fault.solid.one_way) and (not ahead or min(ahead) < -1)
+    earlier = frames[index - 2].player if index > 1 else None
+    is_put_back = (
+        earlier is not None and displacement(earlier, now).dot(way) <= 1 and fault.side == "top"
+    )
+    # A leap that keeps its speed is a jump or a dash, and not a throw.
+    return is_put_back or (bool(ahead) and ahead[0] > 0.6 * fault.size)

@@ -28,6 +28,9 @@ class _Evidence:
 
     def __init__(self) -> None:
         self.stops, self.passes = Counter[Side](), Counter[Side]()
+        self.rivals: set[Sort] = set()
+        """The families that were also there when it seemed to stop the player."""
+        self.has_stopped_it_alone = False
 
     def blocks(self, side: Side) -> bool:
         return self.stops[side] >= max(_FEWEST_STOPS, 2 * self.passes[side] + 1)
@@ -74,6 +77,10 @@ class Roles:
         if self._is_told:
             is_passed = own.passes["top"] >= _FEWEST_STOPS and own.role == "one-way"
             return "one-way" if is_passed and own.passes["left"] + own.passes["right"] else "solid"
+        # An enemy or a bush that stands by a wall is not what stopped the player.
+        rivals = (self._evidence[each].has_stopped_it_alone for each in family.rivals)
+        if not family.has_stopped_it_alone and any(rivals):
+            return "prop"
         is_mixed = 4 * family.passes.total() > family.stops.total()
         is_unlike = own.passes.total() > own.stops.total()
         role = own.role if is_mixed or is_unlike else family.role
@@ -170,7 +177,12 @@ class Roles:
             <= reach
         ]
         nearest = min((room for room, _ in faces), default=0)
-        for sort in {thing.sort for room, thing in faces if room <= nearest + 1}:
+        tied = {thing.sort for room, thing in faces if room <= nearest + 1}
+        families = {_family(thing.sort) for _, thing in faces}
+        for sort in tied:
+            family = self._evidence[_family(sort)]
+            family.rivals |= families
+            family.has_stopped_it_alone |= len(families) == 1
             for evidence in self._about(sort):
                 evidence.stops[side] += 1
         if faces and not frame.mask:

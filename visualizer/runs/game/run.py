@@ -41,6 +41,7 @@ class GameRun(LoggedRun):
         super().__init__(path, Scenery(Heading(script, patterns=roles)), None)
         self.recording: Recording | None = None
         """Of a find."""
+        self._read = 0
         self.told: list[ToldFault] = []
         self._details: dict[int, tuple[Detail, Art | None]] = {}
 
@@ -57,6 +58,19 @@ class GameRun(LoggedRun):
         places = [shot.player for shot in recording.frames if shot.player]
         run.bounds = Box.covering(places).grown(_MARGIN_PX) if places else run.bounds
         return run
+
+    @staticmethod
+    def idle(script: Path, words: str, bounds: Box | None = None) -> "GameRun":
+        """One that has no frame of the game yet."""
+        run = GameRun(script, script.name)
+        run.add(Line(0, "game", note=words))
+        run.settle()
+        run.bounds = bounds or run.bounds
+        return run
+
+    def read_on(self) -> bool:
+        has_grown, self._read = len(self.ticks) > self._read, len(self.ticks)
+        return has_grown
 
     def add_shot(self, tick: int, shot: Shot, held: Input) -> None:
         boxes = {name: box for name, box in ((PLAYER, shot.player), (_PIXELS, shot.mask)) if box}
@@ -92,7 +106,7 @@ class GameRun(LoggedRun):
 
     def art_at(self, tick: int) -> Art | None:
         """A find has one picture, which stands for all its frames."""
-        tick = self.recording.fault.tick if self.recording else tick
+        tick = self.recording.fault.tick if self.recording and tick not in self._details else tick
         return self._details[tick][1] if tick in self._details else None
 
     def source_lines(self, file: str) -> tuple[str, ...]:

@@ -7,15 +7,18 @@ from pathlib import Path
 from visualizer.core.samples import default_trace
 from visualizer.core.saving import kept_words, save_document
 from visualizer.core.text import pair
-from visualizer.figures.scene.trace import Logged
+from visualizer.figures.scene.trace import Logged, LoggedDepiction
 from visualizer.referee.groups import by_cause
+from visualizer.runs.game.run import GameRun
 from visualizer.runs.logged.lines import state_in
 from visualizer.runs.verdict import Verdict
 from visualizer.window import widgets
 from visualizer.window.commands import ask_where_to_save
 from visualizer.window.panels import common
 from visualizer.window.panels.faults import breakpoint_switches, ghost_picker, span_list
+from visualizer.window.panels.game import find_facts, game_controls, game_finds
 from visualizer.window.panels.level import file_notes
+from visualizer.window.panels.source import source_view
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.trace.mode import TraceMode
 from visualizer.workspace.modes.trace.plot import values_in
@@ -25,6 +28,9 @@ _LOGGERS = {"Python": "trace_logger.py", "Lua": "trace_logger.lua"}
 
 
 def settings(ui: Ui, mode: TraceMode) -> None:
+    if isinstance(mode.run, GameRun):
+        _game_settings(ui, mode, mode.run)
+        return
     widgets.heading(ui, "Trace")
     widgets.text(mode.trace.heading.title or mode.title())
     run = mode.run
@@ -42,12 +48,28 @@ def settings(ui: Ui, mode: TraceMode) -> None:
     widgets.wide_button(ui, "Open this tick as a scene", ui.workspace.crossings.trace_as_scene, tip)
     breakpoint_switches(ui, mode)
     widgets.heading(ui, "Your own game")
-    widgets.note(ui, "Call a logger after each phase of your collision code, and open its file.")
+    widgets.note(ui, "If it is on pygame, just open its script.")
+    widgets.note(
+        ui, "Otherwise, call a logger after each phase of your collision code, and open its file."
+    )
     widgets.note(ui, "It is followed while the game runs.")
     for language, name in _LOGGERS.items():
         save = partial(_save_logger, ui, name)
         ask = partial(ask_where_to_save, ui, "Save the logger", name, save)
         widgets.wide_button(ui, f"Save the {language} logger", ask)
+    file_notes(ui, mode.notes())
+    common.overlay_switches(ui)
+
+
+def _game_settings(ui: Ui, mode: TraceMode, run: GameRun) -> None:
+    if mode.desk:
+        game_controls(ui, mode.desk)
+    else:
+        widgets.heading(ui, "A find")
+        widgets.text(f"In {run.heading.title}")
+        widgets.note(ui, "This is a recording. Open the game's script to hunt it or play it.")
+    if run.recording:
+        find_facts(ui, run.recording)
     file_notes(ui, mode.notes())
     common.overlay_switches(ui)
 
@@ -58,7 +80,18 @@ def _save_logger(ui: Ui, name: str, path: Path) -> None:
 
 
 def results(ui: Ui, mode: TraceMode) -> None:
-    span_list(ui, mode)
+    if mode.desk:
+        game_finds(ui, mode.desk)
+    else:
+        span_list(ui, mode)
+    depiction = mode.depiction
+    if isinstance(depiction, LoggedDepiction) and (source := depiction.source):
+        widgets.heading(ui, "Your code")
+        source_view(ui, source, around=4)
+    if isinstance(mode.run, GameRun):
+        if mode.playhead.tick_number and widgets.fold(ui, "Steps", opened=True):
+            common.step_list(ui)
+        return
     alerts = mode.run.events
     entries = [(alert.tick, alert.detail) for alert in alerts]
     common.tick_list(ui, "Alerts", entries, lambda i: mode.playhead.go_to_event(alerts[i]), most=4)

@@ -38,6 +38,8 @@ class Follower:
     def __init__(self) -> None:
         self.is_on = False
         self.on_call: Callable[[str, list[Any], Any], None] = lambda name, operands, value: None
+        self.is_aside: Callable[[FrameType], bool] | None = None
+        """Whether a call is about something else, and need not be followed."""
         self.begin(lambda file: False)
 
     def begin(self, owns: Callable[[str], bool], most_repeats: int = _MOST_LINES) -> list[Message]:
@@ -62,7 +64,7 @@ class Follower:
 
     def __enter__(self) -> None:
         self.is_on = True
-        if self._room:
+        if self._room or self.is_aside:
             frame: FrameType | None = sys._getframe()
             while frame := frame and frame.f_back:
                 frame.f_trace = self._trace if self._owns(frame.f_code.co_filename) else None
@@ -73,7 +75,12 @@ class Follower:
         sys.settrace(None)
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
-        if not self._owns(frame.f_code.co_filename) or len(self._lines) >= self._room:
+        if not self.is_on or not self._owns(frame.f_code.co_filename):
+            return None
+        if event == "call" and self.is_aside and self.is_aside(frame):
+            self.is_on = frame.f_trace_lines = False
+            return self._await_return
+        if len(self._lines) >= self._room:
             return None
         place = frame.f_code.co_filename, frame.f_lineno
         self._repeats[place] += event == "line"
@@ -85,15 +92,20 @@ class Follower:
             self.is_on = self._is_whole
         return self._trace
 
+    def _await_return(self, frame: FrameType, event: str, _: object) -> Any:
+        self.is_on = event == "return" and self._is_whole
+        return self._await_return
+
     def last_line(self) -> Message | None:
         return next(map(line_of, self._steps), None)
 
-    def flow_to(self, place: Any) -> Message | None:
-        """All that has a bearing on an x and a y."""
+    def flow_to(self, place: Any, anchor: Any = None) -> Message | None:
+        """All that has a bearing on an x and a y, and on those that they are measured from."""
         ends = [source_of(part) for part in self.parts_of(place)[:2]]
+        anchors = [source_of(part) for part in self.parts_of(anchor)[:2]] or [None, None]
         if not self._is_whole or len(ends) < 2:
             return None
-        path = ancestry(self._writes, [end for end in ends if end is not None])
+        path = ancestry(self._writes, [*ends, *anchors])
         tests = []
         for test in self._tests:
             if skipped := [s for s in test["skipped"] if s["slot"] is None or s["slot"] in path]:
@@ -101,7 +113,13 @@ class Follower:
         tests = tests[-_MOST_TESTS:]
         used = (each for test in tests for each in (*test["skipped"], *test["compared"]))
         writes = ancestry(self._writes, [*path, *(i for each in used for i in each["terms"])])
-        return {"writes": writes, "tests": tests, "ends": ends, "first": self._first}
+        return {
+            "writes": writes,
+            "tests": tests,
+            "ends": ends,
+            "anchors": anchors,
+            "first": self._first,
+        }
 
     def given(self, origin: str, numbers: Any) -> Any:
         """An input, marked. A box's size needs no mark."""
@@ -212,6 +230,8 @@ class Follower:
             shadow.append(
                 was if is_same else self._write(_UNSITED, marked(holder[axis], terms), was)
             )
+            if was is None and len(holder) == 4:
+                self._writes[-1]["box"] = tuple(holder)
         self._shadows[id(holder)] = holder, shadow
 
     # Statements

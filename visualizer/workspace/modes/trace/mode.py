@@ -1,21 +1,30 @@
 """The Trace tab: a logged run, and a chart of one of its values."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.charts import chart_area
 from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
+from visualizer.figures.scene.reach_map import candidate_shapes, reach_shapes
 from visualizer.figures.scene.state_chart import state_chart
+from visualizer.formats.game_choices import is_game_file
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.runs.breakpoints import Breakpoints
+from visualizer.runs.game.judging import PLAYER
+from visualizer.runs.game.run import GameRun
 from visualizer.runs.logged.frame import LoggedTick
 from visualizer.runs.logged.lines import Line
 from visualizer.runs.logged.run import LoggedRun
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.run.mode import RunMode
 from visualizer.workspace.modes.run.settings import TraceSettings
+from visualizer.workspace.modes.trace.desk import GameDesk
 from visualizer.workspace.modes.trace.plot import series_of, ticks_round
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import OpenFile
@@ -24,7 +33,7 @@ from visualizer.workspace.view import Moment
 
 class TraceMode(RunMode[TraceSettings, LoggedTick]):
     name = subject = "trace"
-    summary = "Step through a log from your own game"
+    summary = "Step through your own game, or a log of it"
     overlays: ClassVar = {
         "start": "Where each body began the tick",
         "names": "The bodies' names",
@@ -38,6 +47,9 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         # A log is opened to see its bug, so play stops at any that a player would notice.
         kinds = {*FAULT_KINDS, *LoggedRun.event_kinds}
         super().__init__(session, Breakpoints(kinds, minor_too=False, any_body=True))
+        self.desk: GameDesk | None = None
+        """While a game's script is open."""
+        self.on_new_run: Callable[[], None] = lambda: None
 
     @property
     def file(self) -> OpenFile:
@@ -45,12 +57,74 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     def open(self, file: OpenFile, keep_place: bool = False) -> None:
         assert isinstance(file.source, LoggedRun)
-        self.trace, self._options, playhead = file.source, file.options, self.playhead
+        if self.desk:
+            self.desk.close()
+        self.trace, self._options, playhead, self.desk = (
+            file.source,
+            file.options,
+            self.playhead,
+            None,
+        )
+        if is_game_file(file.path):
+            self.desk = GameDesk(self.session, file.path, dict(file.options.game), self._show_game)
+            self.desk.show_overview()
+            return
         was_at_end = keep_place and playhead.tick_number == playhead.ticks.last
         place = playhead.tick_number if keep_place else 0
         playhead.load(self.trace, self.trace.length if was_at_end else place)
         if not keep_place:
             self.select(next(iter(playhead.frame.boxes), None))
+            if isinstance(self.trace, GameRun) and self.trace.told:
+                playhead.go_to_fault(0)
+
+    def _show_game(self, run: GameRun) -> None:
+        self.trace = run
+        self.playhead.load(run, run.length)
+        self.select(PLAYER)
+        if run.recording:
+            self.playhead.go_to_fault(0)
+        self.on_new_run()
+
+    def poll(self) -> bool:
+        """Take in a running game's new frames. True if there were any, or anything else new."""
+        has_news, playhead = bool(self.desk and self.desk.poll()), self.playhead
+        has_news |= playhead.read_on()
+        is_live = self.desk and self.desk.playing and self.desk.playing.is_running
+        is_at_rest = not playhead.playing and not (
+            is_live and playhead.tick_number == self.run.length
+        )
+        if self.desk and is_at_rest and not self.session.jobs.busy:
+            self.desk.watch_frame(
+                playhead.tick_number, partial(self._reload_tick, playhead.tick_number)
+            )
+        return has_news
+
+    def _reload_tick(self, tick: int) -> None:
+        if self.playhead.tick_number == tick and not self.playhead.playing:
+            self.playhead.seek_tick(tick)
+
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        if self.desk and self.desk.picking:
+            return list(candidate_shapes(self.desk.candidates, style.theme))
+        if self.desk and self.desk.result and self.desk.opened is None:
+            return list(reach_shapes(self.desk.result, style.theme))
+        return super().shapes(camera, style, interactive)
+
+    def caption(self) -> str:
+        is_idle = isinstance(self.run, GameRun) and self.playhead.tick_number == 0
+        return f"{self.playhead.frame.steps[0].note.rstrip('.')}." if is_idle else super().caption()
+
+    def opening_view(self) -> Box | None:
+        return None if self.playhead.tick_number == 0 and self.desk else super().opening_view()
+
+    def close_framing(self) -> Box | None:
+        """A game's frame is told by what is round the player."""
+        subject = super().close_framing()
+        return (
+            subject.grown(max(40, 0.3 * max(subject.size)))
+            if subject and isinstance(self.run, GameRun)
+            else subject
+        )
 
     def go_to(self, moment: Moment) -> None:
         first, last = self.trace.ticks[0], self.trace.length
@@ -66,7 +140,21 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         return self.what_is_at(pointer.at) in self.playhead.frame.boxes
 
     def press(self, pointer: Pointer) -> None:
-        self.select(self.what_is_at(pointer.at) if self.can_grab(pointer) else None)
+        desk = self.desk
+        starts = (
+            [find.start for find in desk.finds]
+            if desk and desk.result and desk.opened is None
+            else []
+        )
+        found = [
+            index for index, start in enumerate(starts) if start and pointer.is_on(start.centre)
+        ]
+        if desk and desk.picking:
+            desk.pick(pointer.at)
+        elif desk and found:
+            desk.open_find(found[0])
+        elif not isinstance(self.run, GameRun):
+            self.select(self.what_is_at(pointer.at) if self.can_grab(pointer) else None)
 
     # The chart
 

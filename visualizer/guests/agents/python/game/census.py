@@ -103,7 +103,7 @@ class Census:
             name: value
             for name, value in fields.items()
             if (is_keyed and isinstance(name, str | int))
-            or (str(name).isidentifier() and not name.startswith(("__", "_Sprite__g")))
+            or (str(name).isidentifier() and not name.startswith(("__", "_Sprite__g", "groups")))
         }
         for name, value in named.items():
             if not isinstance(value, int | float | str | pygame.Surface | None):

@@ -9,6 +9,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
@@ -19,7 +20,7 @@ from ..following import FOLLOWER
 from ..pipe import Pipe, end_everything
 from ..project import Project
 from ..values import BRIEF, Message
-from .boxes import members_of
+from .boxes import RECTS, members_of
 from .census import Census
 from .clock import Time
 from .controls import CODES, NAMES, Controls
@@ -36,7 +37,7 @@ _MOST_FLIPS = 50
 _READS_BACK = re.compile(
     r"(screen|display|window|win|surface)\w*(\(\))?\.get_at\(|surfarray|PixelArray", re.IGNORECASE
 )
-_MOST_REPEATS = 2
+_MOST_REPEATS, _ASIDE_PX = 2, 160
 _BACK = 64
 """A child's exit status, plus the number of further checkpoints to give up."""
 
@@ -124,12 +125,11 @@ class Driver:
         if self._is_ours or threading.current_thread() is not threading.main_thread():
             return
         self._is_ours, self._frame = True, sys._getframe()
-        if FOLLOWER.is_on or sys.gettrace():
-            FOLLOWER.__exit__()
+        FOLLOWER.__exit__()
         next(self._work)
         self._is_ours = False
         self._pauses = self._looks = self._flips = 0
-        self._spy.tests = []
+        self._spy.begin_frame()
 
     # The requests. Each `yield` lets the game run for one frame.
 
@@ -168,6 +168,7 @@ class Driver:
             "keys": list(dict.fromkeys(name for name in (*polled, *named) if name in CODES)),
             "all_keys": list(CODES),
             "has_mouse": bool(re.search(r"MOUSEBUTTON|mouse\.get_pressed", text)),
+            "has_masks": "mask" in text,
             "screen": screen.get_size() if screen else (0, 0),
             # The watch on the pipe is the second thread.
             "can_fork": sys.platform == "linux" and threading.active_count() <= 2,
@@ -195,14 +196,13 @@ class Driver:
         self._reply, self._spy.is_on = {"frames": []}, False
         if watched:
             self._sampler.begin(watched, request["is_exact"], request["reach"])
-        lines = set[str]()
+        lines, self._spy.keeps_misses = set[str](), bool(watched and watched["uses_tests"])
         for frames, keys, mouse, ms in request["holds"]:
             for _ in range(frames):
                 left -= 1
                 is_sampled, is_followed = left < request["sampled"], left < request["followed"]
-                self._spy.is_on = request["is_exact"] or bool(
-                    is_sampled and watched and watched["uses_tests"]
-                )
+                is_wanted = is_sampled and (request["is_exact"] or self._spy.keeps_misses)
+                self._spy.is_on = is_wanted and bool(watched or not left)
                 self._begin_frame(keys, mouse, ms, is_followed)
                 self._pipe.allow(request["seconds"])
                 self._reply["played"] = self._reply.get("played", 0) + 1
@@ -212,6 +212,7 @@ class Driver:
                     self._cover(lines)
                 yield
                 self._after_frame(watched, is_sampled)
+        self._reply["scroll"] = self._sampler.scroll.x, self._sampler.scroll.y
         self._reply["covered"], self._tested = sorted(lines), self._spy.tests
         if request["followed"]:
             self._report_the_flow()
@@ -219,7 +220,7 @@ class Driver:
     def _live(self, request: Message) -> Iterator[None]:
         """A person plays, and each frame is sent as it ends."""
         watched = request["watched"]
-        self._spy.is_on = watched["uses_tests"]
+        self._spy.is_on = self._spy.keeps_misses = watched["uses_tests"]
         self._pipe.allow(math.inf)
         self._sampler.begin(watched, False, request["reach"])
         while True:
@@ -246,6 +247,9 @@ class Driver:
             FOLLOWER.begin(self._project.owns, _MOST_REPEATS)
         self._blits = Blits()
         FOLLOWER.on_call, self._lines = self._blits.on_call, FOLLOWER.next_frame(is_last)
+        self._names.look_from(self._frame)
+        player = self._sampler.player()
+        FOLLOWER.is_aside = partial(_is_far_from, pygame.Rect(tuple(player))) if player else None
         FOLLOWER.__enter__()
 
     def _report_the_flow(self) -> None:
@@ -259,8 +263,11 @@ class Driver:
         solids.sort(key=lambda solid: math.dist(solid.center, tuple(held)[:2]))
         if picture := self._blits.picture(pygame.Rect(tuple(held)), solids):
             picture |= {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
-        self._reply |= {"flow": FOLLOWER.flow_to(held), "lines": self._lines, "picture": picture}
-        self._reply["scroll"] = scroll.x, scroll.y
+        self._reply |= {
+            "flow": FOLLOWER.flow_to(held, scroll.anchor),
+            "lines": self._lines,
+            "picture": picture,
+        }
 
     def _take_census(self, request: Message) -> None:
         self._names.modules = self._project.modules()
@@ -296,3 +303,16 @@ class Driver:
     def _go_back(self, marks: int) -> NoReturn:
         self._scratch.discard()
         os._exit(_BACK + marks)
+
+
+def _is_far_from(player: pygame.Rect, frame: FrameType) -> bool:
+    """Whether a method is of some other sprite. Most of a frame's work is often for those."""
+    code = frame.f_code
+    if code.co_varnames[:1] != ("self",) or code.co_name.startswith("__"):
+        return False
+    own = getattr(frame.f_locals.get("self"), "__dict__", {})
+    box = own.get("rect", own.get("_Sprite__rect"))
+    # A sprite's rectangle may be on the screen, and its hitbox in the world.
+    if any(isinstance(each, RECTS) and each == player for each in own.values()):
+        return False
+    return isinstance(box, RECTS) and not player.inflate(_ASIDE_PX, _ASIDE_PX).colliderect(box)

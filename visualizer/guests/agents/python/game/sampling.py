@@ -49,9 +49,28 @@ class Scroll:
 
     def __init__(self) -> None:
         self.x = self.y = 0.0
+        self._container, self._length, self._age = None, 0, 0
         self._seen: dict[int, tuple[Any, float, float]] = {}
 
+    @property
+    def anchor(self) -> Any:
+        """The box of one of the tiles."""
+        return next((box_of(each) for each, _, _ in self._seen.values()), None)
+
     def follow(self, container: Any) -> None:
+        """It costs almost nothing in a game that does not scroll."""
+        length = len(container) if hasattr(container, "__len__") else -1
+        first = next(iter(self._seen.values()), None)
+        if (
+            first
+            and container is self._container
+            and length == self._length
+            and self._age < _FRESH_FRAMES
+        ):
+            box, self._age = box_of(first[0]), self._age + 1
+            if box and (box[0], box[1]) == first[1:]:
+                return
+        self._container, self._length, self._age = container, length, 0
         listed = (
             list(container) if isinstance(container, list | pygame.sprite.AbstractGroup) else []
         )
@@ -64,8 +83,9 @@ class Scroll:
             if key in present and (box := box_of(each))
         )
         if moves:
-            ((across, down), _), self._seen = moves.most_common(1)[0], seen
-            self.x, self.y = self.x + across, self.y + down
+            ((across, down), times), self._seen = moves.most_common(1)[0], seen
+            if times > 0.7 * moves.total():  # Or else they move each by itself.
+                self.x, self.y = self.x + across, self.y + down
         elif seen:
             self.x, self.y, self._seen = 0, 0, seen  # A new level.
 

@@ -4,6 +4,7 @@ import ast
 import builtins
 import copy
 import sys
+from types import FrameType
 from typing import Any, NamedTuple
 
 import pygame
@@ -32,12 +33,22 @@ class Test(NamedTuple):
 class Spy:
     def __init__(self) -> None:
         self.is_on = False
+        self.keeps_misses = False
         self.tests: list[Test] = []
+        self._missed: set[tuple[FrameType, int]] = set()
         self.masked: set[Any] = set()
         """The classes that have been collided by mask, and the ids of masks."""
 
+    def begin_frame(self) -> None:
+        self.tests, self._missed = [], set()
+
     def called(self, function: Any, *given: Any, **named: Any) -> Any:
         result, frame = function(*given, **named), sys._getframe(1)
+        # A loop over a thousand walls says nothing new after its first miss.
+        if result is False and not self.keeps_misses:
+            if (place := (frame, frame.f_lasti)) in self._missed:
+                return result
+            self._missed.add(place)
         own, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
         if isinstance(own, pygame.mask.Mask) and given and len(self.masked) < _MOST_TESTS:
             self.masked |= {id(own), id(given[0])}

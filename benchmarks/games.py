@@ -1,0 +1,86 @@
+"""A hunt of a whole game against a bare driver, its memory, and the pace of a game being played."""
+
+import os
+import sys
+import time
+import tracemalloc
+from pathlib import Path
+
+from benchmarks.measure import python, report
+from visualizer.core.samples import sample_games
+from visualizer.guests.game import Game
+from visualizer.hunt.game.casting import GameChoices
+from visualizer.hunt.game.hunting import hunt_game, work_out
+from visualizer.hunt.game.playing import Playing
+from visualizer.hunt.pool import WORKERS
+
+# No window, no waiting and no drawing, with keys that change at random. It watches nothing.
+_BARE = """
+import collections, os, random, runpy, sys, time
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+import pygame
+keys, frames, began = collections.defaultdict(bool), 0, time.perf_counter()
+def flip(*_):
+    global frames
+    frames += 1
+    pygame.display.get_surface().set_clip((0, 0, 0, 0))
+    if frames % 8 == 1:
+        key = random.choice((pygame.K_LEFT, pygame.K_RIGHT, pygame.K_SPACE, pygame.K_RETURN))
+        keys[key] ^= True
+        kind = pygame.KEYDOWN if keys[key] else pygame.KEYUP
+        pygame.event.post(pygame.event.Event(kind, key=key))
+    if time.perf_counter() - began > 4:
+        print(frames / 4, flush=True)
+        os._exit(0)
+pygame.display.flip = pygame.display.update = flip
+pygame.key.get_pressed, pygame.event.wait = lambda: keys, lambda: flip() or pygame.event.poll()
+pygame.time.Clock = type("Clock", (), {"tick": lambda self, rate=0: 17})
+os.chdir(sys.argv[2])
+sys.path.insert(0, os.path.dirname(sys.argv[1]))
+runpy.run_path(sys.argv[1], run_name="__main__")
+"""
+
+
+def seconds_for(game: Game, frames: int) -> tuple[int, float]:
+    began = time.perf_counter()
+    return hunt_game(game, GameChoices(frames=frames)).frames, time.perf_counter() - began
+
+
+def compare_with_bare(game: Game, scratch: Path) -> None:
+    bare = float(python("-c", _BARE, game.script, scratch).output)
+    (few, short), (many, long) = (seconds_for(game, int(bare * n)) for n in (1, 8))
+    ours = (many - few) / (long - short) / WORKERS
+    report(
+        f"frames a second of a bare driver / ours on each core: {game.script.name}",
+        bare / ours,
+        3,
+        f"{bare:,.0f} / {ours:,.0f}",
+    )
+
+
+def run(scratch: Path) -> None:
+    script = sample_games()[-1]
+    game = Game(script, script.parent, sys.executable)
+    compare_with_bare(game, scratch)
+    peaks = []
+    for frames in (30_000, 150_000):
+        tracemalloc.start()
+        hunt_game(game, GameChoices(frames=frames))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    report(
+        "peak memory for five times the frames / for 30,000",
+        peaks[1] / peaks[0],
+        1.5,
+        f"{peaks[1] / 1e6:.1f} MB",
+    )
+
+    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    tower = Game(sample_games()[0], script.parent, sys.executable)
+    playing = Playing(tower, work_out(tower, GameChoices()))
+    time.sleep(2)
+    first = len(playing.route)
+    time.sleep(5)
+    rate = (len(playing.route) - first) / 5
+    playing.abandon()
+    report("60 / frames a second of a game that is being played", 60 / rate, 1.02, f"{rate:.1f}")

@@ -1,0 +1,153 @@
+"""Small games in several styles, each written round one piece of collision code."""
+
+import textwrap
+
+HEAD = """
+import pygame
+pygame.init()
+screen, clock = pygame.display.set_mode((320, 200)), pygame.time.Clock()
+GRID = [
+    [int(x in (0, 9) or y == 5 or (x == 5 and y > 2)) for x in range(10)] for y in range(6)
+]
+"""
+RECTS = """
+walls = [pygame.Rect(x * 32, y * 32, 32, 32) for y in range(6) for x in range(10) if GRID[y][x]]
+hero, fall = pygame.Rect(64, 130, 20, 30), 0
+"""
+SOUND_MOVE = """
+    hero.x += dx
+    for wall in walls:
+        if hero.colliderect(wall):
+            hero.x = wall.left - hero.w if dx > 0 else wall.right
+    hero.y += fall
+    for wall in walls:
+        if hero.colliderect(wall):
+            hero.y = wall.top - hero.h if fall > 0 else wall.bottom
+            fall = -12 * keys[pygame.K_SPACE] * (fall > 0)
+            break
+"""
+LOOP = """
+while True:
+    pygame.event.pump()
+    keys = pygame.key.get_pressed()
+    dx, fall = 3 * (keys[pygame.K_RIGHT] - keys[pygame.K_LEFT]), min(fall + 1, 10)
+{move}
+    pygame.display.flip()
+    clock.tick(60)
+"""
+
+
+def game(move=SOUND_MOVE, then="", setup=RECTS):
+    """`then` runs in each frame, after the move."""
+    return HEAD + setup + LOOP.format(move=move + textwrap.indent(textwrap.dedent(then), "    "))
+
+
+# It keeps numbers and a grid, and has no rectangle at all.
+GRID_GAME = game(
+    """
+    def is_free(x, y):
+        return not any(GRID[int(b // 32)][int(a // 32)] for a in (x, x + 19) for b in (y, y + 29))
+    if is_free(player_x + dx, player_y):  # !
+        player_x += dx
+    for _ in range(abs(fall)):
+        if player_y < 1 and fall < 0 or not is_free(player_x, player_y + (1 if fall > 0 else -1)):
+            fall = -12 * keys[pygame.K_SPACE] * (fall > 0)
+            break
+        player_y += 1 if fall > 0 else -1
+""".replace("+ dx", "+ 3 * dx").replace("+= dx", "+= 3 * dx"),
+    setup="player_x, player_y, player_w, player_h, fall = 64, 130, 20, 30, 0",
+)
+# It makes its rectangles afresh for each test, and moves along both axes at once.
+FRESH_RECTS_GAME = game(
+    """
+    hero.step(dx, fall)
+    fall = -12 * keys[pygame.K_SPACE] if hero.has_landed else fall
+""",
+    setup="""
+class Hero:
+    def __init__(self):
+        self.pos, self.size = [64, 130], (20, 30)
+    def rect(self):
+        return pygame.Rect(*self.pos, *self.size)
+    def step(self, dx, dy):
+        self.pos[0] += dx
+        self.pos[1] += dy
+        box, self.has_landed = self.rect(), False
+        for wall in around(box.centerx // 32, box.centery // 32):
+            if box.colliderect(wall):
+                if dy > 3 or box.bottom - wall.top < 4:
+                    box.bottom = wall.top  # !
+                    self.has_landed = True
+                else:
+                    box.x = wall.left - box.w if dx > 0 else wall.right
+                self.pos[:] = box.topleft
+def around(column, row):
+    cells = [(x, y) for x in range(column - 1, column + 2) for y in range(row - 1, row + 2)]
+    solid = [(x, y) for x, y in cells if 0 <= y < 6 and 0 <= x < 10 and GRID[y][x]]
+    return [pygame.Rect(x * 32, y * 32, 32, 32) for x, y in solid]
+hero, fall = Hero(), 0
+""",
+)
+# Its sprite has clear margins, and a touch of its pixels puts it on top of the block.
+MASK_GAME = game(
+    """
+    hero.rect.move_ip(dx, fall)
+    for block in blocks:
+        if pygame.sprite.collide_mask(hero, block) and fall > 0:
+            hero.rect.bottom = block.rect.top  # !
+            fall = -12 * keys[pygame.K_SPACE]
+    hero.rect.clamp_ip((32, -99, 256, 999))
+""",
+    setup="""
+class Thing(pygame.sprite.Sprite):
+    def __init__(self, x, y, margin):
+        super().__init__()
+        self.image, self.rect = pygame.Surface((32, 32), pygame.SRCALPHA), pygame.Rect(x, y, 32, 32)
+        self.image.fill("red", (margin, margin, 32 - 2 * margin, 32 - margin))
+        self.mask = pygame.mask.from_surface(self.image)
+blocks = [Thing(x * 32, y * 32, 0) for y in range(6) for x in range(1, 9) if GRID[y][x]]
+hero, fall = Thing(64, 128, 8), 0
+""",
+)
+TOP_DOWN_GAME = game(
+    """
+    dy = 3 * (keys[pygame.K_DOWN] - keys[pygame.K_UP])
+    hero.move_ip(dx, dy)
+    for wall in walls:
+        if hero.colliderect(wall):
+            if dx > 0:
+                hero.right = wall.left  # !
+            elif dx < 0:
+                hero.left = wall.right
+            else:
+                hero.y = wall.top - hero.h if dy > 0 else wall.bottom
+    hero.clamp_ip(screen.get_rect())
+""",
+    setup=RECTS.replace("130", "90"),
+)
+# Each of these moves the hero a long way, or through a solid, on purpose.
+MEANT = {
+    "a respawn on a block": """
+        if hero.x < 40:
+            hero.topleft = (165, 66)
+    """,
+    "a dash": """
+        for _ in range(40 * keys[pygame.K_x]):
+            if hero.move(1, 0).collidelist(walls) < 0:
+                hero.x += 1
+    """,
+    "a death that falls through the floor": """
+        if hero.x < 40:
+            for _ in range(40):
+                hero.y += 4
+                pygame.display.flip()
+                clock.tick(60)
+            hero.topleft = (64, 130)
+    """,
+    "an attack that roots it": """
+        if keys[pygame.K_x]:
+            for _ in range(12):
+                pygame.display.flip()
+                clock.tick(60)
+    """,
+}

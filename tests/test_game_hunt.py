@@ -1,0 +1,185 @@
+"""Hunting whole games: the line, no false alarm, and a clear word where we cannot tell."""
+
+import json
+import shutil
+
+import pytest
+
+from tests import games
+from tests.helpers import SAMPLES, slow_but_for_one
+from visualizer import record
+from visualizer.guests.game import NO_FORK
+
+GAMES = SAMPLES / "games"
+
+
+@pytest.fixture
+def hunted(cli, tmp_path):
+    def run(source, *flags, frames=3000):
+        (tmp_path / "main.py").write_text(source)
+        return cli(
+            "hunt",
+            tmp_path / "main.py",
+            "--frames",
+            frames,
+            "--out",
+            tmp_path / "finds",
+            "--json",
+            "--check",
+            *flags,
+        )
+
+    return run
+
+
+def marked_line(source):
+    return next(n for n, line in enumerate(source.split("\n"), 1) if line.endswith("# !"))
+
+
+def test_from_a_find_to_its_fix(cli, hunted, board, tmp_path):
+    source = (GAMES / "tower.py").read_text()
+    outcome = hunted(source, frames=1500)
+    assert (outcome.status, "The player is hero, 24x30" in outcome.err) == (1, True)
+    assert "Solid: walls (42)" in outcome.err and "Not seen to stop it: coins" in outcome.err
+    find = next(line for line in outcome.lines if "box.bottom = wall.top" in line["explanation"])
+    assert (find["kind"], find["file"], find["line"], find["repeats"]) == (
+        "teleport",
+        "main.py",
+        44,
+        True,
+    )
+    assert len(find["keys"]) <= 10
+
+    replay = "run", tmp_path / "main.py", "--replay", find["scene"], "--check", "--json"
+    edits = {
+        "still there": "# Moved down.\n" + source,
+        "fixed": source.replace(
+            "if dy > 1 or box.bottom - wall.top <= 1:", "if box.bottom - wall.top <= dy:"
+        ),
+        "no longer reached": source.replace("4 * (keys", "1 * (keys"),
+    }
+    for (said, edited), status in zip(edits.items(), (1, 0, 2), strict=True):
+        (tmp_path / "main.py").write_text(edited)
+        again = cli(*replay)
+        assert (again.lines[0]["outcome"], again.status) == (said, status)
+
+    (tmp_path / "main.py").unlink()
+    shown = cli("run", find["scene"], "--faults", "--check", "--json")
+    assert (shown.status, shown.lines[0]["explanation"]) == (1, find["explanation"])
+    assert record(board('out = "f.svg"', head=f'version = 1\ntrace = "{find["scene"]}"\n'))
+    assert str(tmp_path) not in (tmp_path / find["scene"]).read_text()
+
+
+def test_a_sound_game_passes_and_its_files_are_left_alone(cli, tmp_path):
+    shutil.copytree(GAMES / "caves", folder := tmp_path / "game")
+    (folder / "score.txt").write_text("99")
+    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    outcome = cli("hunt", folder / "main.py", "--frames", 6000, "--out", tmp_path, "--check")
+    assert (outcome.status, "Solid: Rock in level.rocks (83)." in outcome.out) == (0, True), (
+        outcome.out
+    )
+    assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
+
+
+STYLES = {
+    "fresh rectangles": (games.FRESH_RECTS_GAME, "teleport"),
+    "masks": (games.MASK_GAME, "teleport"),
+    "from above": (games.TOP_DOWN_GAME, "teleport"),
+    "a scrolling world": (
+        (GAMES / "scroller.py").read_text().replace("dx = 0", "dx = 0  # !"),
+        "gap",
+    ),
+    "an exception": (games.game(then="1 / (hero.x > 35)  # !"), "error"),
+}
+
+
+@pytest.mark.parametrize("style", slow_but_for_one(STYLES, "a scrolling world"))
+def test_the_line_is_named(hunted, style):
+    source, kind = STYLES[style]
+    outcome = hunted(source)
+    assert (kind, marked_line(source)) in {(f["kind"], f["line"]) for f in outcome.lines}, (
+        outcome.err
+    )
+    assert outcome.status == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", games.MEANT)
+def test_what_a_game_means_is_no_fault(hunted, name):
+    outcome = hunted(games.game(then=games.MEANT[name]), frames=12_000)
+    assert (outcome.status, outcome.lines) == (0, [])
+
+
+@pytest.mark.slow
+def test_a_hang_is_an_error_with_its_line(hunted, short_patience):
+    source = games.game(then="while hero.x < 35: pass  # !")
+    assert [(f["kind"], f["line"]) for f in hunted(source).lines] == [
+        ("error", marked_line(source))
+    ]
+
+
+@pytest.mark.slow
+def test_with_no_fork_and_the_same_seed(hunted, monkeypatch):
+    assert hunted(games.MASK_GAME).out == hunted(games.MASK_GAME).out
+    monkeypatch.setenv(NO_FORK, "1")
+    assert marked_line(games.MASK_GAME) in {find["line"] for find in hunted(games.MASK_GAME).lines}
+
+
+@pytest.mark.slow
+def test_a_game_that_does_not_repeat_still_fails(hunted):
+    outcome = hunted(
+        games.FRESH_RECTS_GAME.replace(
+            "[64, 130]", "[40 + __import__('os').urandom(1)[0] / 4, 130]"
+        )
+    )
+    assert (outcome.status, "do not always play the same" in outcome.err) == (1, True)
+
+
+@pytest.mark.slow
+def test_a_grid_is_named_and_can_then_be_given(hunted, tmp_path):
+    outcome = hunted(games.GRID_GAME)
+    assert (outcome.status, "GRID (a grid)" in outcome.err, "--solids" in outcome.err) == (
+        2,
+        True,
+        True,
+    )
+    solids = (
+        "[(x * 32, y * 32, 32, 32) for y, row in enumerate(GRID) for x, t in enumerate(row) if t]"
+    )
+    (tmp_path / "collision.toml").write_text(f'version = 1\nsolids = "{solids}"')
+    found = {(find["kind"], find["line"]) for find in hunted(games.GRID_GAME).lines}
+    assert ("gap", marked_line(games.GRID_GAME)) in found
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("import pygame, no_such_package", "--python"),
+        ("import pygame; pygame.image.load('art/hero.png')", "--cwd"),
+        ("print('Not a game.')", "not on pygame"),
+    ],
+)
+def test_a_game_that_does_not_start_gets_the_flag_that_helps(hunted, source, words):
+    outcome = hunted(source)
+    assert (outcome.status, words in outcome.err, outcome.err.count("\n")) == (2, True, 1)
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["open('ran', 'w')", "[0 for next in [open] for _ in [next('ran', 'w')]]", "hero.__class__"],
+)
+def test_a_file_cannot_ask_for_code_to_be_run(cli, hunted, tmp_path, code):
+    find = json.loads((GAMES / "tower.find.json").read_text())
+    find["cast"]["watched"]["player"] = code
+    (tmp_path / "a.find.json").write_text(json.dumps(find))
+    assert (
+        "would run code" in cli("run", GAMES / "tower.py", "--replay", tmp_path / "a.find.json").err
+    )
+    (tmp_path / "collision.toml").write_text(f'version = 1\nplayer = "{code}"')
+    assert "would run code" in hunted(games.game()).err
+
+
+def test_the_lessons_find_is_still_in_its_game(cli):
+    outcome = cli("run", GAMES / "tower.py", "--replay", GAMES / "tower.find.json", "--json")
+    kept = cli("run", GAMES / "tower.find.json", "--faults", "--json").lines[0]
+    assert [outcome.lines[0][key] for key in ("outcome", "line")] == ["still there", kept["line"]]

@@ -1,0 +1,114 @@
+"""A person plays the game in its own window, and its faults are gathered beside it."""
+
+import threading
+from collections import Counter, deque
+from contextlib import suppress
+from queue import SimpleQueue
+
+from visualizer.core.errors import InputError
+from visualizer.guests.game import Game, Session
+from visualizer.guests.game_protocol import GameReply
+from visualizer.guests.inputs import Input
+from visualizer.hunt.game.casting import Casting
+from visualizer.hunt.game.finds import GameFind, confirmed
+from visualizer.hunt.game.suspects import Sighting, Symptom, sightings_in
+from visualizer.runs.game.examining import (
+    AFTER_FRAMES,
+    LEAD_FRAMES,
+    SHOWN_REACH_PX,
+    Examiner,
+    shots_of,
+)
+from visualizer.runs.game.frames import GameFrame, frames_in
+from visualizer.runs.game.recording import Shot
+
+_JUDGED_EVERY = 40
+_MOST_TRIES = 4
+"""To confirm one symptom."""
+
+
+class Playing:
+    """Its lists only grow, and may be read from any thread."""
+
+    def __init__(self, game: Game, casting: Casting) -> None:
+        self._game, self._casting = game, casting
+        self.route: list[Input] = []
+        self.shots: deque[Shot] = deque()
+        """For the reader to take."""
+        self.finds: list[GameFind] = []
+        self.complaint = ""
+        self._frames, self._told_until = deque[GameFrame](maxlen=LEAD_FRAMES + _JUDGED_EVERY), 0
+        self._suspects = SimpleQueue[Sighting | None]()
+        self._live, self._watcher = Session(game, is_live=True), Session(game, is_followable=True)
+        self._threads = [
+            threading.Thread(target=work, daemon=True) for work in (self._play, self._examine)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._threads[0].is_alive()
+
+    @property
+    def is_finished(self) -> bool:
+        return not any(thread.is_alive() for thread in self._threads)
+
+    def stop(self) -> None:
+        """What has been seen is still examined."""
+        self._live.interrupt()
+
+    def abandon(self) -> None:
+        self._live.interrupt()
+        self._watcher.interrupt()
+
+    def _play(self) -> None:
+        self._live.watched, reply = self._casting.watched, GameReply()
+        try:
+            with self._live:
+                for reply in self._live.live(SHOWN_REACH_PX):
+                    self._take_in(reply)
+        except InputError as error:
+            self.complaint = "" if self.route else str(error)
+        self._judge(reply, is_last=True)
+        self._suspects.put(None)
+
+    def _take_in(self, reply: GameReply) -> None:
+        if reply.held is None:
+            return
+        before, held = self._frames[-1] if self._frames else None, Input(*reply.held[1:])
+        self.route.append(held)
+        for frame in frames_in(reply, [held], before.near if before else ()):
+            self._frames.append(frame)
+            self.shots += shots_of([frame], self._casting.roles, before)
+        if len(self.route) % _JUDGED_EVERY == 0:
+            self._judge(GameReply(), is_last=False)
+
+    def _judge(self, reply: GameReply, is_last: bool) -> None:
+        frames, route, casting = list(self._frames), tuple(self.route), self._casting
+        casting.roles.learn(frames[-2 * _JUDGED_EVERY :])
+        since, until = len(route) - len(frames), len(route) - AFTER_FRAMES * (not is_last)
+        failed = GameReply(
+            reply.failure if reply.failure and reply.failure.kind == "raised" else None
+        )
+        for seen in sightings_in(route, since, failed, frames, casting.roles, casting.controls):
+            if self._told_until < len(seen.route) <= until:
+                self._suspects.put(seen)
+        self._told_until = until
+
+    def _examine(self) -> None:
+        tries, known = Counter[Symptom](), set[Symptom]()
+        with suppress(InputError), self._watcher as session:
+            while seen := self._suspects.get():
+                tries[seen.symptom] += 1
+                if seen.symptom not in known and tries[seen.symptom] <= _MOST_TRIES:
+                    found = confirmed(
+                        Examiner(session, self._casting.cast),
+                        self._game,
+                        seen.symptom,
+                        seen.route,
+                        seen.lasted,
+                    )
+                    if isinstance(found, GameFind):
+                        known.add(seen.symptom)
+                        self.finds.append(found)

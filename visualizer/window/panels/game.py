@@ -1,0 +1,114 @@
+"""The panels of the user's own game: hunting and playing it, and its finds."""
+
+from functools import partial
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from visualizer.core.saving import kept_words
+from visualizer.core.text import count
+from visualizer.formats.game_finds import save_find
+from visualizer.formats.scene_files import FIND_SUFFIX, is_find_file
+from visualizer.guests.inputs import in_words, route_of
+from visualizer.runs.game.recording import Recording
+from visualizer.window import widgets
+from visualizer.window.commands import COMMANDS, ask_where_to_save
+from visualizer.window.ui import Ui
+from visualizer.workspace.modes.trace.desk import GameDesk
+
+_MOST_HOLDS_SHOWN = 30
+
+
+def game_controls(ui: Ui, desk: GameDesk) -> None:
+    widgets.heading(ui, "Your game")
+    widgets.text(desk.script.name)
+    is_new = desk.casting is None and not desk.finds
+    widgets.wide_button(
+        ui,
+        "Hunt",
+        desk.hunt,
+        "Play it with no window for half a minute, and list what goes wrong (H)",
+        lit=is_new,
+    )
+    if desk.playing and desk.playing.is_running:
+        widgets.wide_button(ui, "Stop playing", desk.playing.stop)
+    else:
+        widgets.wide_button(
+            ui,
+            "Play",
+            desk.play,
+            "Play it yourself in its own window, while its faults gather here",
+        )
+    if desk.doubt:
+        widgets.note(ui, desk.doubt, ui.theme.warning)
+    elif is_new:
+        widgets.note(
+            ui,
+            "Both run the game's code. What it saves through Python goes to a scratch "
+            "folder, but this is no sandbox: run only a game that you trust.",
+        )
+    if desk.casting and widgets.fold(ui, "What we worked out", opened=True):
+        for sentence in desk.conclusions:
+            widgets.note(ui, sentence)
+    if widgets.fold(ui, "Say it yourself", opened=bool(desk.doubt)) or desk.picking:
+        _choices(ui, desk)
+
+
+def _choices(ui: Ui, desk: GameDesk) -> None:
+    choices = desk.choices
+    for name, value, tip in (
+        ("player", choices.player, "Python that gives the player's sprite or box"),
+        ("solids", choices.solids, "Python that gives the solids' sprites or boxes"),
+        ("keys", ",".join(choices.keys), "Such as left,right,space"),
+    ):
+        widgets.field(ui, name.title(), value, partial(_choose, desk, name), tip, "worked out")
+    for name in ("player", "solids") if desk.census.singles or desk.census.groups else ():
+        widgets.wide_button(
+            ui, f"Click the {name}", partial(desk.pick_next, name), lit=desk.picking == name
+        )
+
+
+def _choose(desk: GameDesk, name: str, value: str) -> None:
+    desk.choose(**{name: value.strip()})
+
+
+def game_finds(ui: Ui, desk: GameDesk) -> None:
+    finds = desk.finds
+    if not finds or not widgets.fold(ui, "Finds", opened=True):
+        return
+
+    def row(index: int) -> str:
+        fault, outcome = finds[index].fault, desk.outcomes.get(index)
+        line = f", line {fault.cause.line}" if fault.cause.line else ""
+        state = "FIXED" if outcome == "fixed" else outcome or count(finds[index].count, "time")
+        return f"{index + 1} {fault.kind}{' (minor)' * (not fault.is_serious)}{line}: {state}"
+
+    current = -1 if desk.opened is None else desk.opened
+    widgets.rows(ui, "Find list", len(finds), current, row, desk.open_find, 6)
+    retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
+    widgets.button(ui, "Retry all", desk.retry, retry.tip, width=half)
+    imgui.same_line(spacing=4)
+    back = "Back to the map" if desk.result else "Back to the play"
+    widgets.button(ui, back, desk.show_overview, width=half, enabled=desk.opened is not None)
+
+
+def find_facts(ui: Ui, recording: Recording) -> None:
+    if widgets.fold(ui, "The keys that do it", opened=True):
+        steps = in_words(route_of(recording.keys)[: recording.fault.tick])
+        skipped = len(steps) - _MOST_HOLDS_SHOWN
+        widgets.note(
+            ui,
+            f"After {count(skipped, 'other change')}: " * (skipped > 0)
+            + ", ".join(steps[-_MOST_HOLDS_SHOWN:])
+            + ".",
+        )
+    name, save = recording.fault.kind + FIND_SUFFIX, partial(_save, ui, recording)
+    ask = partial(ask_where_to_save, ui, "Save the find", name, save)
+    widgets.wide_button(
+        ui, "Save this find", ask, "One file, for a bug report. Opening it runs no code"
+    )
+
+
+def _save(ui: Ui, recording: Recording, path: Path) -> None:
+    path = path if is_find_file(path) else path.with_suffix(FIND_SUFFIX)
+    ui.workspace.notices.post(f"Saved {path}.{kept_words(save_find(recording, path))}")

@@ -1,0 +1,238 @@
+"""The user's own game in the window: hunting it, playing it, and trying its finds again.
+
+Opening its script runs nothing. Only Hunt and Play do.
+"""
+
+import tempfile
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.progress import Progress
+from visualizer.core.reads import stamp_of
+from visualizer.core.text import count
+from visualizer.formats.game_choices import game_of
+from visualizer.formats.game_finds import save_find
+from visualizer.formats.scene_files import FIND_SUFFIX
+from visualizer.guests.game import Session as GameSession
+from visualizer.guests.game_protocol import Census
+from visualizer.guests.inputs import Route, route_of
+from visualizer.hunt.game.casting import Casting, UndecidedError
+from visualizer.hunt.game.finds import GameFind, Outcome, replayed
+from visualizer.hunt.game.hunting import GameHunt, hunt_game, work_out
+from visualizer.hunt.game.playing import Playing
+from visualizer.runs.game.examining import Examiner
+from visualizer.runs.game.recording import Detail
+from visualizer.runs.game.run import GameRun
+from visualizer.workspace.session import Session
+from visualizer.workspace.watch import FileWatch
+
+T = TypeVar("T")
+WELCOME = "Hunt plays this game by itself, and Play lets you. Either one runs its code"
+_LANES = ("game", "game frame")
+_CHECKPOINT_EVERY = 600
+
+
+class GameDesk:
+    def __init__(
+        self,
+        session: Session,
+        script: Path,
+        flags: dict[str, object],
+        show: Callable[[GameRun], None],
+    ) -> None:
+        self._session, self.script, self._flags, self._show = session, script, flags, show
+        self.game, self.choices = game_of(script, flags)
+        self.casting: Casting | None = None
+        self.conclusions: list[str] = []
+        self.result: GameHunt | None = None
+        self.playing: Playing | None = None
+        self.finds: list[GameFind] = []
+        self.outcomes: dict[int, Outcome] = {}
+        self.opened: int | None = None
+        self.census, self.picking, self.doubt = Census(), "", ""
+        """`picking` is "player" or "solids" while a click chooses that."""
+        self._played = self._run = GameRun.idle(script, WELCOME)
+        self._watch, self._folder = FileWatch(script), tempfile.TemporaryDirectory(prefix="finds-")
+        self._viewer, self._viewing = GameSession(self.game, is_followable=True), threading.Lock()
+
+    def close(self) -> None:
+        for lane in _LANES:
+            self._session.jobs.cancel(lane)
+        if self.playing:
+            self.playing.abandon()
+        self._viewer.interrupt()
+
+    def choose(self, **changes: str) -> None:
+        """In place of what we work out: `player`, `solids` or `keys`."""
+        flags = self._flags | {name: to or None for name, to in changes.items()}
+        self.game, self.choices = game_of(self.script, flags)
+        self._flags, self.casting, self.picking = flags, None, ""
+
+    # Hunting and playing
+
+    def hunt(self, frames: int = 0) -> None:
+        game, choices = self.game, replace(self.choices, frames=frames or self.choices.frames)
+
+        def done(result: GameHunt) -> None:
+            self._begin(result.casting)
+            self.result, self.finds = result, list(result.finds)
+            self.show_overview()
+
+        self._start("Hunting", lambda progress: hunt_game(game, choices, progress), done)
+
+    def play(self) -> None:
+        def done(casting: Casting) -> None:
+            self._begin(casting)
+            self.playing = Playing(self.game, casting)
+            self._played = GameRun.idle(self.script, "The game is starting in its own window")
+            self.show_overview()
+
+        if self.casting:
+            done(self.casting)
+        else:
+            self._start(
+                "Getting to know the game", partial(work_out, self.game, self.choices), done
+            )
+
+    def _start(self, title: str, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+        def failed(error: InputError) -> None:
+            self.doubt = f"{self.script.name}: {error}"
+            if isinstance(error, UndecidedError):
+                self.census = error.census
+                self.pick_next("solids" if error.player else "player")
+
+        self.doubt = ""
+        try:
+            self._session.jobs.start("game", title, work, done, failed)
+        except InputError as error:
+            failed(error)
+
+    def _begin(self, casting: Casting) -> None:
+        if self.playing:
+            self.playing.abandon()
+        self.casting, self.census, self.picking = casting, casting.census, ""
+        self.conclusions = casting.conclusions()
+        self.result, self.playing, self.finds, self.outcomes = None, None, [], {}
+        self._watch.reported.update({path: stamp_of(path) for path in map(Path, casting.files)})
+
+    def poll(self) -> bool:
+        """Call a few times a second. True if there is anything new."""
+        if self._watch.changed():
+            self._viewer.interrupt()
+            self._viewer, self.casting = GameSession(self.game, is_followable=True), None
+            if self.finds:
+                self.retry()
+            return True
+        if (playing := self.playing) is None or not (
+            playing.shots or playing.complaint or len(playing.finds) > len(self.finds)
+        ):
+            return False
+        self.doubt, playing.complaint = playing.complaint, ""
+        run = self._played
+        while playing.shots:
+            run.add_shot(tick := run.length + 1, playing.shots.popleft(), playing.route[tick - 1])
+        for find in playing.finds[len(self.finds) :]:
+            self.finds.append(find)
+            run.add_fault(find.recording.fault, find.recording.detail)
+        run.settle()
+        return True
+
+    def retry(self) -> None:
+        game, finds = self.game, list(self.finds)
+        if not finds:
+            raise InputError("There is nothing to retry until a hunt (H) has found something.")
+
+        def work(progress: Progress) -> dict[int, Outcome]:
+            outcomes = {}
+            for index, find in enumerate(finds):
+                progress(index / len(finds))
+                outcomes[index] = replayed(game, find.recording)[0]
+            return outcomes
+
+        def done(outcomes: dict[int, Outcome]) -> None:
+            self.outcomes, fixed = outcomes, list(outcomes.values()).count("fixed")
+            more = " Hunt again (H), as other keys may fail." * (
+                "still there" not in outcomes.values()
+            )
+            self._session.notices.post(f"{fixed} of {count(len(finds), 'find')} fixed.{more}")
+
+        self._start("Retrying the finds", work, done)
+
+    # What is shown
+
+    def show_overview(self) -> None:
+        """The frames that were played, or the map of a hunt."""
+        if result := self.result:
+            self._played = GameRun.idle(self.script, result.summary, result.bounds)
+        self.opened, self._run = None, self._played
+        self._show(self._run)
+
+    def open_find(self, index: int) -> None:
+        """From a file of its own, so that a figure of it can name that."""
+        find = self.finds[index]
+        path = Path(self._folder.name) / f"{find.fault.kind}-{index + 1}{FIND_SUFFIX}"
+        save_find(find.recording, path)
+        self.opened, self.picking, self._run = index, "", GameRun.of(find.recording, path)
+        self._show(self._run)
+
+    def watch_frame(self, tick: int, then: Callable[[], None]) -> None:
+        """Play it again for its picture and its lines, unless the code has changed since."""
+        run, viewer, casting = self._run, self._viewer, self.casting
+        if casting is None or run.has_detail(tick) or not 0 < tick <= len(route := self._route):
+            return
+
+        def work(_: Progress) -> Detail:
+            with self._viewing:
+                viewer.home = route[: (tick - 4) // _CHECKPOINT_EVERY * _CHECKPOINT_EVERY]
+                return Examiner(viewer, casting.cast).detail_of(route[:tick])
+
+        def done(detail: Detail) -> None:
+            run.add_detail(tick, detail)
+            then()
+
+        self._session.jobs.start("game frame", "", work, done, lambda _: done(Detail()))
+
+    @property
+    def _route(self) -> Route:
+        if recording := self._run.recording:
+            return route_of(recording.keys)
+        return tuple(self.playing.route) if self.playing else ()
+
+    # Pointing at the player and the solids
+
+    def pick_next(self, what: str) -> None:
+        self.picking, self.opened = what, None
+        boxes = [box for _, box in self.candidates]
+        words = (
+            f"Click {'the player' if what == 'player' else 'a solid'}"
+            if boxes
+            else "The game has no box to click, so type an expression on the left"
+        )
+        self._run = GameRun.idle(self.script, words, Box.covering(boxes) if boxes else None)
+        self._show(self._run)
+
+    @property
+    def candidates(self) -> list[tuple[str, Box]]:
+        singles = [(name, single.box) for name, single in self.census.singles.items()]
+        members = [(name, box) for name, boxes in self.census.groups.items() for box in boxes]
+        return singles if self.picking == "player" else members or singles
+
+    def pick(self, at: Vec) -> None:
+        """The smallest box there, of the smallest group."""
+        sizes = {name: len(boxes) for name, boxes in self.census.groups.items()}
+        under = [
+            (box.width * box.height, sizes.get(name, 0), name)
+            for name, box in self.candidates
+            if box.contains(at)
+        ]
+        if under:
+            what, name = self.picking, min(under)[2]
+            self.choose(**{what: name})
+            self.doubt = ""
+            self._session.notices.post(f"The {what} will be {name}. Press Hunt or Play.")
