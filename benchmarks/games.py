@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-import tracemalloc
 from pathlib import Path
 
 from benchmarks.measure import python, report
@@ -41,15 +40,10 @@ runpy.run_path(sys.argv[1], run_name="__main__")
 """
 
 
-def seconds_for(game: Game, frames: int) -> tuple[int, float]:
-    began = time.perf_counter()
-    return hunt_game(game, GameChoices(frames=frames)).frames, time.perf_counter() - began
-
-
 def compare_with_bare(game: Game, scratch: Path) -> None:
     bare = float(python("-c", _BARE, game.script, scratch).output)
-    (few, short), (many, long) = (seconds_for(game, int(bare * n)) for n in (1, 8))
-    ours = (many - few) / (long - short) / WORKERS
+    hunted = hunt_game(game, GameChoices())
+    ours = hunted.frames / hunted.seconds / WORKERS
     report(
         f"frames a second of a bare driver / ours on each core: {game.script.name}",
         bare / ours,
@@ -63,13 +57,11 @@ def run(scratch: Path) -> None:
     game = Game(script, script.parent, sys.executable)
     compare_with_bare(game, scratch)
     peaks = []
-    for frames in (30_000, 150_000):
-        tracemalloc.start()
-        hunt_game(game, GameChoices(frames=frames))
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
+    for frames in (100_000, 500_000):
+        flags = "--frames", str(frames), "--out", scratch
+        peaks.append(python("-m", "visualizer", "hunt", script, *flags).peak_bytes)
     report(
-        "peak memory for five times the frames / for 30,000",
+        "peak memory for five times the frames / for 100,000",
         peaks[1] / peaks[0],
         1.5,
         f"{peaks[1] / 1e6:.1f} MB",

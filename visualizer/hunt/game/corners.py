@@ -1,7 +1,7 @@
 """Aiming the player at the corner of a solid, which random keys seldom hit.
 
 The steering before a frame in which the player passes a corner's height is changed, so that it
-gets to the corner's side in that same frame. Its jumps are left as they were.
+gets to the corner's side in that same frame. Jumps are also aimed, to turn just at a corner.
 """
 
 import itertools
@@ -19,8 +19,8 @@ from visualizer.runs.game.frames import GameFrame
 _MOST_FRAMES_BACK, _FRAMES_AFTER = 24, 10
 _MOST_KEPT, _FASTEST = 8, 40
 # Near the top of a jump a body turns, which is when code most often takes one face for another.
-_SLOW_PX, _APEX_PX = 6, 16
-_SHIFTS = (-6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6)
+_SLOW_PX, _AGAIN_COST = 6, 3
+_LONGEST_JUMP, _SURE_JUMPS = 60, 3
 
 
 class Aim(NamedTuple):
@@ -28,10 +28,17 @@ class Aim(NamedTuple):
     route: Route
     """It ends as the player passes the corner's height."""
     back: int
-    """How many of its last frames may be steered. If none, its last jump is moved instead."""
+    """How many of its last frames may be steered."""
     frames: int
     """How many of those it needs at top speed."""
     key: str
+
+
+class _Jump(NamedTuple):
+    height: int
+    is_from_the_air: bool
+    keys: Route
+    """From its start to its top."""
 
 
 class Corners:
@@ -41,11 +48,16 @@ class Corners:
         """By the way and the speed at which it would come, as rare ones find the most."""
         self._faces = defaultdict[tuple[int, int], list[tuple[Box, int]]](list)
         """By the way that a player meets it and its height: each solid, and the way to its side."""
+        self._kept_at = Counter[object]()
+        self._solids: list[Box] = []
+        self._jump: _Jump | None = None
+        self._jumps = Counter[tuple[int, bool]]()
         self._tried = Counter[tuple[float, ...]]()
 
     def survey(self, solids: Collection[Box]) -> None:
         """Only corners that stick out can be hit."""
         self._faces.clear()
+        self._solids = list(solids)
         for solid, down, way in itertools.product(solids, (1, -1), (1, -1)):
             beside, over = (
                 solid.moved(Vec(-way * solid.width, 0)),
@@ -67,7 +79,9 @@ class Corners:
         rise = box[1] - was[1]
         earlier = frames[index - 2].player if index > 1 else None
         if rise >= 0 and earlier and was[1] < earlier[1]:
-            self._note_apex(route[:length], was, cost)
+            self._note_jump(frames, index - 1)
+        if self._jump and (rise == 0 or self._jump.is_from_the_air):
+            self._aim_a_jump(route, length, box, self._jump, cost)
         down, edge = (1, box[3]) if rise > 0 else (-1, 0)
         for face in range(round(was[1] + edge), round(box[1] + edge), down)[:_FASTEST]:
             for solid, way in self._faces.get((down, face), ()):
@@ -77,20 +91,56 @@ class Corners:
                 )
                 is_wanted = is_near and (len(kept) < _MOST_KEPT or cost < kept[-1].cost)
                 if is_wanted and (steering := self._steering(frames, index, solid, way)):
-                    self._keep((way, round(rise)), Aim(cost, route[:length], *steering))
+                    self._keep((way, round(rise)), solid, Aim(cost, route[:length], *steering))
 
-    def _note_apex(self, route: Route, box: Box, cost: float) -> None:
-        """One that is about as high as the underside of a corner."""
-        faces = (
-            self._faces.get((-1, round(box.top) + by), ()) for by in range(-_APEX_PX, _APEX_PX)
-        )
-        reach = _MOST_FRAMES_BACK * self._speed / 2
-        for solid, way in itertools.chain.from_iterable(faces):
-            if 0 <= (solid.left - box.right if way > 0 else box.left - solid.right) < reach:
-                self._keep((way, 0), Aim(cost, route, 0, 0, ""))
-                return
+    def _note_jump(self, frames: Sequence[GameFrame], top: int) -> None:
+        """The highest is the one that nothing cut short."""
+        actions = set(self._controls.actions)
+        pressed = [
+            actions.intersection(frame.held.keys) for frame in frames[: top + 1][-_LONGEST_JUMP:]
+        ]
+        begun = next((n for n in range(1, len(pressed) - 2) if pressed[-n] - pressed[-n - 1]), 0)
+        tops = [frame.player.top for frame in frames[top - begun - 1 : top + 1] if frame.player]
+        if begun and len(tops) == begun + 2 and tops[2] < tops[1]:
+            keys = tuple(holding(*each) for each in pressed[-begun:])
+            jump = _Jump(round(tops[1] - tops[-1]), tops[0] != tops[1], keys)
+            self._jumps[jump[:2]] += 1
+            is_sure = self._jumps[jump[:2]] >= _SURE_JUMPS
+            self._jump = (
+                jump
+                if is_sure and (self._jump is None or jump[:2] > self._jump[:2])
+                else self._jump
+            )
 
-    def _keep(self, approach: tuple[int, int], aim: Aim) -> None:
+    def _aim_a_jump(self, route: Route, length: int, box: Box, jump: _Jump, cost: float) -> None:
+        """From here, if its very top would just pass the underside of a corner."""
+        for solid, way in self._faces.get((-1, round(box.top) - jump.height + 1), ()):
+            gap = solid.left - box.right if way > 0 else box.left - solid.right
+            key, needed = (
+                self._controls.directions.get("right" if way > 0 else "left"),
+                int(gap // self._speed) + 1,
+            )
+            is_free = not set(route[length - 1].keys) & set(jump.keys[0].keys)
+            if (
+                key
+                and is_free
+                and 0 < needed <= len(jump.keys)
+                and self._has_room(box, gap * way, jump.height)
+            ):
+                self._keep(
+                    (way, 0),
+                    solid,
+                    Aim(cost, route[:length] + jump.keys, len(jump.keys), needed, key),
+                )
+
+    def _has_room(self, box: Box, across: float, height: float) -> bool:
+        swept = box.union(box.moved(Vec(across, -height)))
+        return not any(map(swept.overlap, self._solids))
+
+    def _keep(self, approach: tuple[int, int], solid: Box, aim: Aim) -> None:
+        """One that has been tried at the same corner costs more, as it may not be possible."""
+        self._kept_at[approach, solid] += 1
+        aim = aim._replace(cost=aim.cost + _AGAIN_COST * self._kept_at[approach, solid])
         kept = sorted([*self._aims.get(approach, ()), aim], key=attrgetter("cost"))
         self._aims[approach] = kept[:_MOST_KEPT]
 
@@ -106,7 +156,7 @@ class Corners:
                 return back, needed, key
         return None
 
-    def next_routes(self, chance: Random, earliest: int) -> tuple[int, list[Route]]:
+    def next_routes(self, chance: Random) -> tuple[int, list[Route]]:
         """How many frames they share, and the routes. There are none if no corner is in hand."""
         ready = [approach for approach, aims in self._aims.items() if aims]
         if not ready:
@@ -117,18 +167,7 @@ class Corners:
         )
         self._tried[approach] += 1
         aim = self._aims[approach].pop(0)
-        if aim.back:
-            return len(aim.route) - aim.back, list(self._routes(aim))
-        jump = self._last_jump(aim.route)
-        if jump - max(_SHIFTS) < earliest:
-            return 0, []
-        return jump - max(_SHIFTS), [_with_its_jump_moved(aim.route, jump, by) for by in _SHIFTS]
-
-    def _last_jump(self, route: Route) -> int:
-        """The index of the frame in which an action's key last went down, or 0."""
-        actions = set(self._controls.actions)
-        frames = range(len(route) - 1, max(len(route) - 2 * _MOST_FRAMES_BACK, 0), -1)
-        return next((i for i in frames if actions & {*route[i].keys} - {*route[i - 1].keys}), 0)
+        return len(aim.route) - aim.back, list(self._routes(aim))
 
     def _routes(self, aim: Aim) -> Iterator[Route]:
         """A player that gathers speed needs more frames than one that has it at once."""
@@ -138,12 +177,6 @@ class Corners:
             [key for key in held.keys if key not in steering] for held in aim.route[-aim.back :]
         ]
         kept += kept[-1:] * _FRAMES_AFTER
-        for frames in range(aim.frames, min(aim.frames + 3, aim.back + 1)):
+        for frames in range(aim.frames, min(aim.frames + 2, aim.back + 1)):
             steered = (keys + [aim.key] * (at >= aim.back - frames) for at, keys in enumerate(kept))
             yield start + tuple(holding(*keys) for keys in steered)
-
-
-def _with_its_jump_moved(route: Route, jump: int, by: int) -> Route:
-    """A jump that begins a little sooner or later passes the corner at another speed."""
-    before = route[: jump + by] if by < 0 else route[:jump] + route[jump - 1 : jump] * by
-    return before + route[jump:] + route[-1:] * _FRAMES_AFTER

@@ -19,8 +19,8 @@ LEAD_IN = 3
 """Frames that a branch plays again, so that the referee knows how the player was moving."""
 _LONGEST_ROUTE, _MOST_CELLS = 5000, 6000
 _HOLDS, _TAPS = (2, 3, 5, 8, 12, 18, 26, 40), (1, 3, 8, 14, 30)
-_SHARE_OF_LEADS, _MOST_LEADS = 0.3, 50
-_SPOT_PX = 8
+_SHARE_OF_LEADS, _MOST_LEADS = 0.12, 50
+_BRANCH_FRAMES, _SPOT_PX = 240, 8
 _SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.015
 
 
@@ -63,7 +63,7 @@ class Explorer:
             if len(self.solids) > 1.1 * self._surveyed:
                 self._surveyed = len(self.solids)
                 self._corners.survey(self.solids)
-            shared, routes = self._corners.next_routes(chance, len(self._opening))
+            shared, routes = self._corners.next_routes(chance)
             if routes:
                 return Visit(
                     shared - LEAD_IN, routes if can_fork else [routes[0] + self._branch(600)]
@@ -72,8 +72,8 @@ class Explorer:
         drawn = [*chance.choices(self._places, k=5), *chance.choices(self._places[-20:], k=2)]
         cell = min(drawn, key=lambda each: each.visits)
         cell.visits += 1
-        start, frames = cell.route[: cell.length], int(clamp(cell.length, 360, 1500))
-        lengths = [120] * (frames // 120) if can_fork else [3 * frames]
+        start, frames = cell.route[: cell.length], int(clamp(2 * cell.length, 480, 1500))
+        lengths = [_BRANCH_FRAMES] * (frames // _BRANCH_FRAMES) if can_fork else [3 * frames]
         return Visit(cell.length - LEAD_IN, [start + self._branch(each) for each in lengths])
 
     def note_lead(self, route: Route) -> None:
@@ -89,7 +89,7 @@ class Explorer:
         starts = dict.fromkeys((route, (*route[:before], steered)))
         routes = [start + (held,) * 6 for start in starts for held in tries]
         return Visit(
-            before - LEAD_IN, self._chance.sample(routes, min(len(routes), 16 if can_fork else 2))
+            before - LEAD_IN, self._chance.sample(routes, min(len(routes), 12 if can_fork else 2))
         )
 
     def _branch(self, frames: int) -> Route:

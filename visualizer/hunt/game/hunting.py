@@ -43,6 +43,8 @@ class GameHunt:
     script: str
     casting: Casting
     frames: int
+    seconds: float
+    """That the search for those took."""
     solids: Sequence[Box]
     """Those that have a face in the open."""
     touched: Sequence[Box]
@@ -105,6 +107,7 @@ class _Hunter:
         self._threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(WORKERS)]
         stack.callback(self._interrupt)
         self.suspicions = defaultdict[Symptom, Suspicion](Suspicion)
+        self.seconds = 0.0
         self.frames, self.stop, self.has_scrolled = 0, "", False
 
     def _interrupt(self) -> None:
@@ -139,6 +142,7 @@ class _Hunter:
                     (visit, self._threads[worker].submit(self._visit, self._players[worker], visit))
                 )
             elif not queue:
+                self.seconds = time.monotonic() - began
                 return
             if len(queue) >= 2 * WORKERS or done >= 1 or self.stop:
                 visit, work = queue.popleft()
@@ -276,6 +280,7 @@ def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]
         game.script.name,
         casting,
         hunter.frames,
+        hunter.seconds,
         solids,
         touched,
         places,
@@ -298,7 +303,9 @@ def _by_cause(finds: list[GameFind]) -> list[GameFind]:
     plain = {origin for origin in kept if origin.involves != "long frame"}
     return [
         find
-        for origin, find in kept.items()
+        for origin, find in sorted(
+            kept.items(), key=lambda each: (not each[1].fault.is_serious, -each[1].count)
+        )
         if (find.fault.is_serious or origin.kind not in serious)
         and (origin in plain or origin._replace(involves="") not in plain)
     ]

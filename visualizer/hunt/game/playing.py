@@ -28,14 +28,12 @@ _MOST_TRIES = 4
 
 
 class Playing:
-    """Its lists only grow, and may be read from any thread."""
+    """Its shots and finds are for another thread to take, as they come."""
 
     def __init__(self, game: Game, casting: Casting) -> None:
         self._game, self._casting = game, casting
         self.route: list[Input] = []
-        self.shots: deque[Shot] = deque()
-        """For the reader to take."""
-        self.finds: list[GameFind] = []
+        self.shots, self.finds = deque[Shot](), deque[GameFind]()
         self.complaint = ""
         self._frames, self._told_until = deque[GameFrame](maxlen=LEAD_FRAMES + _JUDGED_EVERY), 0
         self._suspects = SimpleQueue[Sighting | None]()

@@ -39,11 +39,17 @@ class Pipe:
 
     def allow(self, seconds: float) -> None:
         """From now. Infinity stops the clock."""
-        self._deadline = monotonic() + seconds
+        self._deadline = self._alarm_set = monotonic() + seconds
         if sys.platform != "win32":
             # It ends even a call into C that lets no other thread run, should the host be gone.
             alarm = seconds + _LAST_RESORT_SECONDS if math.isfinite(seconds) else 0
             signal.setitimer(signal.ITIMER_REAL, alarm)
+
+    def allow_again(self, seconds: float) -> None:
+        """As `allow`, for what is done thousands of times a second. The alarm lags a little."""
+        if monotonic() + seconds - self._alarm_set > _LAST_RESORT_SECONDS / 2:
+            self.allow(seconds)
+        self._deadline = monotonic() + seconds
 
     def send(self, reply: Message) -> None:
         text = _ENCODER.encode(reply)

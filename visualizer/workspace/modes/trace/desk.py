@@ -130,16 +130,23 @@ class GameDesk:
                 self.retry()
             return True
         if (playing := self.playing) is None or not (
-            playing.shots or playing.complaint or len(playing.finds) > len(self.finds)
+            playing.shots or playing.complaint or playing.finds
         ):
             return False
         self.doubt, playing.complaint = playing.complaint, ""
         run = self._played
         while playing.shots:
             run.add_shot(tick := run.length + 1, playing.shots.popleft(), playing.route[tick - 1])
-        for find in playing.finds[len(self.finds) :]:
-            self.finds.append(find)
+        while playing.finds:
+            find = playing.finds.popleft()
             run.add_fault(find.recording.fault, find.recording.detail)
+            known = next(
+                (i for i, each in enumerate(self.finds) if each.origin == find.origin), None
+            )
+            if known is None:
+                self.finds.append(find)
+            else:
+                self.finds[known] = replace(self.finds[known], count=self.finds[known].count + 1)
         run.settle()
         return True
 

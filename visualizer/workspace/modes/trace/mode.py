@@ -111,11 +111,19 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         return super().shapes(camera, style, interactive)
 
     def caption(self) -> str:
-        is_idle = isinstance(self.run, GameRun) and self.playhead.tick_number == 0
-        return f"{self.playhead.frame.steps[0].note.rstrip('.')}." if is_idle else super().caption()
+        if not isinstance(self.run, GameRun):
+            return super().caption()
+        is_idle = self.playhead.tick_number == 0
+        words = (
+            self.playhead.frame.steps[0].note.rstrip(".") + "." if is_idle else super().caption()
+        )
+        return words[0].upper() + words[1:]
 
     def opening_view(self) -> Box | None:
-        return None if self.playhead.tick_number == 0 and self.desk else super().opening_view()
+        if (desk := self.desk) and self.playhead.tick_number == 0:
+            player = desk.casting.player if desk.playing and desk.casting else None
+            return Box.around(player.centre, max(240, 6 * max(player.size))) if player else None
+        return super().opening_view()
 
     def close_framing(self) -> Box | None:
         """A game's frame is told by what is round the player."""

@@ -42,6 +42,7 @@ class Controls:
         self.asked: set[int] = set()
         """The keys that the game has polled."""
         self._held, self._before = set[int](), set[int]()
+        self._keys: list[str] = []
         self._mouse: Mouse = 0, 0, False
         self._queue: list[Event] = []
         self._timers: dict[int, tuple[Event, float, float, int]] = {}
@@ -67,7 +68,9 @@ class Controls:
         return sorted(self._real_keys | tapped), mouse if mouse != self._mouse or mouse[2] else None
 
     def begin_frame(self, keys: list[str], mouse: Mouse | None) -> None:
-        self._before, self._held = self._held, {CODES[name] for name in keys}
+        self._before = self._held
+        if keys is not self._keys:
+            self._keys, self._held = keys, {CODES[name] for name in keys}
         if self._before != self._held:
             for kind, codes in (
                 (pygame.KEYUP, self._before - self._held),
@@ -106,6 +109,8 @@ class Controls:
 
     def get(self, eventtype: Any = None, pump: bool = True, exclude: Any = None) -> list[Event]:
         self._on_look()
+        if not self._queue:
+            return []
         wanted = [
             _is_of(event, eventtype, True) and not _is_of(event, exclude, False)
             for event in self._queue

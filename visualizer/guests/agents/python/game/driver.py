@@ -1,6 +1,7 @@
 """Runs the game's script, and takes our requests each time that it ends a frame."""
 
 import asyncio
+import gc
 import json
 import math
 import os
@@ -204,7 +205,7 @@ class Driver:
                 is_wanted = is_sampled and (request["is_exact"] or self._spy.keeps_misses)
                 self._spy.is_on = is_wanted and bool(watched or not left)
                 self._begin_frame(keys, mouse, ms, is_followed)
-                self._pipe.allow(request["seconds"])
+                self._pipe.allow_again(request["seconds"])
                 self._reply["played"] = self._reply.get("played", 0) + 1
                 if is_followed:
                     self._follow(is_first=left == request["followed"] - 1, is_last=not left)
@@ -288,6 +289,7 @@ class Driver:
         """This process waits where it is. A child of it goes on, and then another."""
         chance, loop = random.getstate(), asyncio._get_running_loop()
         self._pipe.allow(math.inf)
+        gc.freeze()  # Or a child's first collection would copy all of its memory.
         while child := os.fork():
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             if status < _BACK:

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -74,11 +75,16 @@ class Blits:
                 hero.canvas, (hero.box.centerx - player.centerx, hero.box.centery - player.centery)
             ] += 0.1
 
-        def merit(view: tuple[pygame.Surface, tuple[int, int]]) -> tuple[bool, bool, float]:
+        most = max(votes.values())
+
+        def merit(view: tuple[pygame.Surface, tuple[int, int]]) -> tuple[bool, bool, float, float]:
+            """A row of tiles fits at many offsets, and only the player tells those apart."""
             centre = player.move(view[1]).center
-            has_hero = any(h.canvas is view[0] and h.box.collidepoint(centre) for h in heroes)
+            drawn = [h.box for h in heroes if h.canvas is view[0] and h.box.collidepoint(centre)]
             is_plain = view == (screen, (0, 0)) and screen.get_rect().contains(player)
-            return has_hero and votes[view] >= 1, is_plain or has_hero, votes[view]
+            miss = min((math.dist(box.center, centre) for box in drawn), default=0)
+            is_backed = bool(drawn) and (is_plain or votes[view] >= max(most / 3, 1))
+            return is_backed, is_plain or bool(drawn), -round(miss / 6), votes[view]
 
         best: tuple[pygame.Surface, tuple[int, int]] = max(votes, key=merit)
         return best

@@ -1,5 +1,6 @@
 """What we are told of each frame: where the player is, and the boxes near it."""
 
+import contextlib
 import re
 from collections import Counter
 from pathlib import Path
@@ -13,7 +14,7 @@ from .names import Names
 from .spy import Spy, Test
 
 _GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
-_FRESH_FRAMES = 16
+_FRESH_FRAMES, _CLOSE_FRAMES = 32, 4
 _TELLING = re.compile(r"type|kind|^id$|tile|solid|name|block|collid", re.IGNORECASE)
 _OWNED = re.compile(r"(.+)\.\w+")
 _NOWHERE = pygame.Rect(-(2**30), -(2**30), 1, 1)
@@ -27,6 +28,7 @@ class _Source:
         self.expression = expression
         self._container, self._length, self._age = None, 0, 0
         self._area, self._members = _NOWHERE, list[Any]()
+        self._closer, self._close = _NOWHERE, list[Any]()
 
     def members_in(self, window: pygame.Rect, names: Names, is_exact: bool) -> list[Any]:
         container = names.value_or_none(self.expression)
@@ -36,7 +38,10 @@ class _Source:
             self._container, self._length, self._age = container, length, 0
             self._area = window.inflate(2 * _MARGIN_PX, 2 * _MARGIN_PX)
             self._members = _touching(self._area, members_of(container))
-        return _touching(window, self._members) if self._members else self._members
+        if self._age % _CLOSE_FRAMES == 0 or not self._closer.contains(window):
+            self._closer = window.inflate(2 * _GRID_PX, 2 * _GRID_PX)
+            self._close = _touching(self._closer, self._members)
+        return _touching(window, self._close) if self._close else self._close
 
 
 def _touching(window: pygame.Rect, members: list[Any]) -> list[Any]:
@@ -106,6 +111,7 @@ class Sampler:
         self._owner = match[1] if (match := _OWNED.fullmatch(watched["player"])) else ""
         self.sorts: dict[tuple[Any, ...], int] = {}
         self._near: Any = None
+        self._sorts_by_id: dict[int, tuple[Any, ...]] = {}
         self.told: list[Any] = [None]
         """The solids that were last sent."""
 
@@ -132,7 +138,7 @@ class Sampler:
         solids: Any = None
         if self._is_exact or (near, tested, scroll.x, scroll.y) != self._near:
             self._near = near, tested, scroll.x, scroll.y
-            described = [*(self._described(*each) for each in found.values()), *tested]
+            described = [*(self._sorted(*each) for each in found.values()), *tested]
             solids = [
                 (self.sorts.setdefault(sort, len(self.sorts)), x - scroll.x, y - scroll.y, w, h)
                 for sort, (x, y, w, h) in described
@@ -153,6 +159,17 @@ class Sampler:
         left, top = ((at - reach) // _GRID_PX * _GRID_PX for at in rect.topleft)
         right, bottom = ((at + reach) // _GRID_PX * _GRID_PX + _GRID_PX for at in rect.bottomright)
         return pygame.Rect(left, top, right - left, bottom - top)
+
+    def _sorted(self, member: Any, sources: list[str]) -> tuple[tuple[Any, ...], Any]:
+        """A thing is described again only when one of its fields has changed."""
+        fields, known = getattr(member, "__dict__", None), self._sorts_by_id.get(id(member))
+        with contextlib.suppress(Exception):  # Their own `==` may raise.
+            if known and not self._is_exact and known[1:3] == (sources, fields):
+                return known[3], box_of(member)
+        sort, box = self._described(member, sources)
+        if box is box_of(member) and not isinstance(member, dict | list):
+            self._sorts_by_id[id(member)] = member, sources, fields and dict(fields), sort
+        return sort, box
 
     def _described(self, member: Any, sources: list[str]) -> tuple[tuple[Any, ...], Any]:
         box, is_ragged = box_of(member), False
