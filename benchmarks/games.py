@@ -8,10 +8,10 @@ from pathlib import Path
 from benchmarks.measure import python, report
 from visualizer.core.samples import sample_games
 from visualizer.guests.game import Game
-from visualizer.hunt.game.casting import GameChoices
-from visualizer.hunt.game.hunting import hunt_game, work_out
-from visualizer.hunt.game.playing import Playing
-from visualizer.hunt.pool import WORKERS
+from visualizer.hunts.game.casting import GameChoices
+from visualizer.hunts.game.hunting import hunt_game, work_out
+from visualizer.hunts.game.playing import Playing
+from visualizer.hunts.pool import WORKERS
 
 # No window, no waiting and no drawing, with keys that change at random. It watches nothing.
 _BARE = """

@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks.measure import report
 from visualizer.core.samples import sample_moves, samples_folder
 from visualizer.guests.moving import load_move
-from visualizer.hunt.course import course
-from visualizer.hunt.hunting import Hunt, HuntOptions, hunt
+from visualizer.hunts.course import course
+from visualizer.hunts.hunting import Hunt, HuntOptions, hunt
 
 
 def timed(path: Path, options: HuntOptions) -> tuple[Hunt, float, float]:

@@ -13,11 +13,11 @@ from visualizer.core.geometry import Vec
 from visualizer.core.samples import samples_folder
 from visualizer.guests.function import Function
 from visualizer.guests.moving import ask_moves, load_move, move_call
-from visualizer.hunt.aiming import Aim, trials
-from visualizer.hunt.course import USUAL_BODY, course
-from visualizer.hunt.hunting import HuntOptions, hunt
-from visualizer.hunt.reach import Reach
-from visualizer.hunt.trial import Stage
+from visualizer.hunts.aiming import Aim, trials
+from visualizer.hunts.course import USUAL_BODY, course
+from visualizer.hunts.hunting import HuntOptions, hunt
+from visualizer.hunts.reach import Reach
+from visualizer.hunts.trial import Stage
 
 _OURS, _MORE = samples_folder() / "moves", Path(__file__).parents[1] / "tests" / "movers"
 MOVERS = {

@@ -17,10 +17,10 @@ from tests.helpers import SAMPLES, SCENES
 from visualizer import load_scene
 from visualizer.core.geometry import Vec
 from visualizer.guests.moving import load_move
-from visualizer.hunt.course import course
-from visualizer.hunt.hunting import Hunt
-from visualizer.hunt.reach import Reach
-from visualizer.hunt.worker import Brief, Worker
+from visualizer.hunts.course import course
+from visualizer.hunts.hunting import Hunt
+from visualizer.hunts.reach import Reach
+from visualizer.hunts.worker import Brief, Worker
 from visualizer.workspace.workspace import Workspace
 
 SOUND = SAMPLES / "moves" / "sound_axis_by_axis.py"
@@ -171,7 +171,7 @@ def test_we_ourselves_run_in_a_folder_with_such_a_neighbour(mine, tmp_path):
 
 
 def test_a_slow_function_cuts_the_hunt_short_and_that_is_said(monkeypatch):
-    monkeypatch.setattr("visualizer.hunt.worker._LONGEST_BATCH_SECONDS", 0)
+    monkeypatch.setattr("visualizer.hunts.worker._LONGEST_BATCH_SECONDS", 0)
     level, size = replace(course(), move=load_move(str(SOUND))), Vec(24, 30)
     batch = Worker(Brief(level, size, 16, 0, Reach(level, size, None), True)).search(1)
     hunted = Hunt("mine", size, 16, 9, asked=5000, is_finished=True).plus(batch)

@@ -5,7 +5,7 @@ import pytest
 from tests.helpers import SAMPLES, SCENES, scene_of
 from visualizer import load_scene
 from visualizer.formats.scene_writer import scene_text, write_scene
-from visualizer.hunt.course import course
+from visualizer.hunts.course import course
 from visualizer.scenes.model.steps import source_of
 from visualizer.workspace.workspace import Workspace
 

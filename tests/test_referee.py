@@ -8,9 +8,9 @@ import pytest
 from tests.helpers import SCENES
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.phrases import phrase
-from visualizer.hunt.course import course
-from visualizer.hunt.cures import Evidence
-from visualizer.hunt.trial import Stage, Trial
+from visualizer.hunts.course import course
+from visualizer.hunts.cures import Evidence
+from visualizer.hunts.trial import Stage, Trial
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.kinds import FAULT_KINDS, Kind
 from visualizer.referee.move import Move

@@ -16,7 +16,7 @@ from tests.window.user import User
 from visualizer import Mask, Scene
 from visualizer.core.geometry import Vec
 from visualizer.formats.traces.trace import Trace
-from visualizer.hunt.hunting import HuntOptions
+from visualizer.hunts.hunting import HuntOptions
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window

@@ -34,8 +34,8 @@ from visualizer.formats.game_finds import read_recording, save_find
 from visualizer.formats.levels.choices import GAME_FIELDS
 from visualizer.formats.scene_files import FIND_SUFFIX
 from visualizer.guests.inputs import in_words
-from visualizer.hunt.game.finds import GameFind, Outcome, replayed
-from visualizer.hunt.game.hunting import GameHunt, hunt_game
+from visualizer.hunts.game.finds import GameFind, Outcome, replayed
+from visualizer.hunts.game.hunting import GameHunt, hunt_game
 from visualizer.runs.game.recording import ToldFault
 from visualizer.workspace.modes.run.settings import TraceSettings
 from visualizer.workspace.view import Appearance, Moment, Presentation, View

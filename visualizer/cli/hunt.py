@@ -31,9 +31,9 @@ from visualizer.formats.game_choices import is_game_file
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.scene_writer import save_scene
 from visualizer.guests.moving import unsteadiness_of
-from visualizer.hunt.course import EXTRAS, USUAL_BODY, course
-from visualizer.hunt.finds import Find
-from visualizer.hunt.hunting import USUAL_MOVES, HuntOptions, hunt
+from visualizer.hunts.course import EXTRAS, USUAL_BODY, course
+from visualizer.hunts.finds import Find
+from visualizer.hunts.hunting import USUAL_MOVES, HuntOptions, hunt
 
 
 class _Line(NamedTuple):

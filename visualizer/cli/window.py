@@ -15,7 +15,7 @@ from visualizer.core.files import make_folder
 from visualizer.core.samples import default_sample
 from visualizer.formats.game_choices import is_game_file
 from visualizer.formats.levels.choices import GAME_FIELDS
-from visualizer.hunt.course import course
+from visualizer.hunts.course import course
 from visualizer.scenes.model.scene import with_rules
 from visualizer.workspace.modes.probe.settings import ProbeSettings
 

@@ -9,7 +9,7 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, read_text
 from visualizer.core.saving import LAST_JSON_KEY, save_output
 from visualizer.core.tables import check_version
-from visualizer.hunt.game.finds import VERSION
+from visualizer.hunts.game.finds import VERSION
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.runs.game.recording import Recording
 from visualizer.runs.game.run import GameRun

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from visualizer.core.errors import InputError
 from visualizer.core.samples import default_scene
-from visualizer.hunt.course import course
+from visualizer.hunts.course import course
 from visualizer.workspace.modes.trace.desk import GameDesk
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Blocks, Key, Label, Marker, Shape, outline
 from visualizer.figures.draw.theme import Colour, Theme
-from visualizer.hunt.hunting import Hunt
+from visualizer.hunts.hunting import Hunt
 
 _DOT_PX = 1.8
 

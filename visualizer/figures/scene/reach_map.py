@@ -11,7 +11,7 @@ from visualizer.figures.draw.png_painter import paint_image
 from visualizer.figures.draw.shapes import Blocks, Key, Label, Marker, Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Theme
-from visualizer.hunt.game.hunting import GameHunt
+from visualizer.hunts.game.hunting import GameHunt
 
 _WIDEST, _TALLEST, _MARGIN = 1600, 800, 60
 

@@ -11,8 +11,8 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.theme import Theme
 from visualizer.figures.scene.hunt_map import hunt_shapes
-from visualizer.hunt.finds import Find
-from visualizer.hunt.hunting import Hunt, HuntOptions, hunt, still_fails
+from visualizer.hunts.finds import Find
+from visualizer.hunts.hunting import Hunt, HuntOptions, hunt, still_fails
 from visualizer.runs.run import Event
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.scene.editor import SceneEditor

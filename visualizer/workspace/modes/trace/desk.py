@@ -22,10 +22,10 @@ from visualizer.formats.scene_files import FIND_SUFFIX
 from visualizer.guests.game import Session as GameSession
 from visualizer.guests.game_protocol import Census
 from visualizer.guests.inputs import Route, route_of
-from visualizer.hunt.game.casting import Casting, UndecidedError
-from visualizer.hunt.game.finds import GameFind, Outcome, replayed
-from visualizer.hunt.game.hunting import GameHunt, hunt_game, work_out
-from visualizer.hunt.game.playing import Playing
+from visualizer.hunts.game.casting import Casting, UndecidedError
+from visualizer.hunts.game.finds import GameFind, Outcome, replayed
+from visualizer.hunts.game.hunting import GameHunt, hunt_game, work_out
+from visualizer.hunts.game.playing import Playing
 from visualizer.runs.game.examining import Examiner
 from visualizer.runs.game.recording import Detail
 from visualizer.runs.game.run import GameRun

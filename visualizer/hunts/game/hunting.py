@@ -17,11 +17,11 @@ from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import count
 from visualizer.guests.game import Game, Session
 from visualizer.guests.game_protocol import GameReply
-from visualizer.hunt.game.casting import Casting, GameChoices, cast_game
-from visualizer.hunt.game.exploring import LEAD_IN, Visit
-from visualizer.hunt.game.finds import GameFind, as_it_was_seen, confirmed, shrunk
-from visualizer.hunt.game.suspects import Sighting, Suspicion, Symptom, sightings_in
-from visualizer.hunt.pool import WORKERS
+from visualizer.hunts.game.casting import Casting, GameChoices, cast_game
+from visualizer.hunts.game.exploring import LEAD_IN, Visit
+from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed, shrunk
+from visualizer.hunts.game.suspects import Sighting, Suspicion, Symptom, sightings_in
+from visualizer.hunts.pool import WORKERS
 from visualizer.referee.groups import Origin
 from visualizer.referee.kinds import INSIDE
 from visualizer.runs.game.examining import Examiner

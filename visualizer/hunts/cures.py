@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.hunt.trial import Stage, Trial
+from visualizer.hunts.trial import Stage, Trial
 from visualizer.referee.fault import Fault
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.solids.clearance import TOUCHING_PX

@@ -7,7 +7,7 @@ from visualizer.core.geometry import Box
 from visualizer.guests.function import Function
 from visualizer.guests.moving import ask_moves, move_call
 from visualizer.guests.protocol import CallMove
-from visualizer.hunt.trial import Trial
+from visualizer.hunts.trial import Trial
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.move import Move, Watch
 from visualizer.scenes.model.tick_state import MoveAnswers

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.hunt.trial import Trial
+from visualizer.hunts.trial import Trial
 
 _ROUNDS = 4
 

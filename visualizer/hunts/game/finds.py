@@ -10,8 +10,8 @@ from visualizer.core.text import tidy
 from visualizer.guests.game import Game, Session
 from visualizer.guests.inputs import Route, holds_of, in_words, route_of
 from visualizer.guests.protocol import Mishap
-from visualizer.hunt.game.shrinking import shrink
-from visualizer.hunt.game.suspects import Sighting, Symptom, sightings_in, symptom_of
+from visualizer.hunts.game.shrinking import shrink
+from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in, symptom_of
 from visualizer.referee.fault import Cause, Fault
 from visualizer.referee.groups import Origin
 from visualizer.referee.kinds import FAULT_KINDS

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.hunt.reach import Reach
-from visualizer.hunt.trial import Stage, Trial, is_legal
+from visualizer.hunts.reach import Reach
+from visualizer.hunts.trial import Stage, Trial, is_legal
 from visualizer.solids.clearance import can_get, forbidden_by
 from visualizer.solids.solid import Solid
 

@@ -9,9 +9,9 @@ from visualizer.core.errors import InputError
 from visualizer.guests.game import Game, Session
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.inputs import Input
-from visualizer.hunt.game.casting import Casting
-from visualizer.hunt.game.finds import GameFind, confirmed
-from visualizer.hunt.game.suspects import Sighting, Symptom, sightings_in
+from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.finds import GameFind, confirmed
+from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in
 from visualizer.runs.game.examining import (
     AFTER_FRAMES,
     LEAD_FRAMES,

@@ -17,13 +17,13 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.processes import ENDING_SIGNALS, on_signals
 from visualizer.guests.function import guest_of
-from visualizer.hunt.aiming import Aim, can_reach, follow_ups, shift_for, trials
-from visualizer.hunt.cures import Evidence
-from visualizer.hunt.finds import Find, Sighting, Symptom, find_of
-from visualizer.hunt.reach import Reach
-from visualizer.hunt.screening import doubtful
-from visualizer.hunt.shrinking import shrink
-from visualizer.hunt.trial import WALK_TICKS, Stage, Trial, is_legal
+from visualizer.hunts.aiming import Aim, can_reach, follow_ups, shift_for, trials
+from visualizer.hunts.cures import Evidence
+from visualizer.hunts.finds import Find, Sighting, Symptom, find_of
+from visualizer.hunts.reach import Reach
+from visualizer.hunts.screening import doubtful
+from visualizer.hunts.shrinking import shrink
+from visualizer.hunts.trial import WALK_TICKS, Stage, Trial, is_legal
 from visualizer.referee.groups import by_cause
 from visualizer.referee.kinds import CRUSH, ERROR, INSIDE, TELEPORT, TUNNEL
 from visualizer.referee.spans import FaultLog

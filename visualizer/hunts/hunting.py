@@ -10,12 +10,12 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import count, number, pair
-from visualizer.hunt.course import USUAL_BODY
-from visualizer.hunt.finds import Find, Sighting, Symptom, find_of, grouped
-from visualizer.hunt.pool import WORKERS, Pool
-from visualizer.hunt.reach import Reach
-from visualizer.hunt.trial import WALK_TICKS, Stage
-from visualizer.hunt.worker import Batch, Brief
+from visualizer.hunts.course import USUAL_BODY
+from visualizer.hunts.finds import Find, Sighting, Symptom, find_of, grouped
+from visualizer.hunts.pool import WORKERS, Pool
+from visualizer.hunts.reach import Reach
+from visualizer.hunts.trial import WALK_TICKS, Stage
+from visualizer.hunts.worker import Batch, Brief
 from visualizer.scenes.model.level import Level
 from visualizer.scenes.model.scene import GROUPS, Scene
 from visualizer.scenes.model.world import first_world

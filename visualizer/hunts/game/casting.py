@@ -15,9 +15,9 @@ from visualizer.core.text import count, first_few, number, pair
 from visualizer.guests.game import Session
 from visualizer.guests.game_protocol import Census, Watched
 from visualizer.guests.inputs import Route, holding, in_words
-from visualizer.hunt.game.exploring import LEAD_IN, Explorer
-from visualizer.hunt.game.opening import openings
-from visualizer.hunt.game.steering import candidates_at, controls_at, keys_to_try
+from visualizer.hunts.game.exploring import LEAD_IN, Explorer
+from visualizer.hunts.game.opening import openings
+from visualizer.hunts.game.steering import candidates_at, controls_at, keys_to_try
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import Thing, frames_in
 from visualizer.runs.game.recording import Cast

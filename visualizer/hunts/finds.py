@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import tidy
 from visualizer.guests.failures import Failure
-from visualizer.hunt.cures import KEEP_NO_STATE, RETURN_THE_CORNER
-from visualizer.hunt.trial import Trial
+from visualizer.hunts.cures import KEEP_NO_STATE, RETURN_THE_CORNER
+from visualizer.hunts.trial import Trial
 from visualizer.referee.fault import Fault
 from visualizer.referee.groups import Origin
 from visualizer.referee.kinds import ERROR

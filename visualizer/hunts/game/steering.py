@@ -9,7 +9,7 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.guests.game import Session
 from visualizer.guests.game_protocol import Census, Watched
 from visualizer.guests.inputs import IDLE, Input, Route, holding
-from visualizer.hunt.game.opening import NEVER_PRESSED
+from visualizer.hunts.game.opening import NEVER_PRESSED
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.judging import USUAL_MS
 from visualizer.solids.sides import OPPOSITE, OUTWARD, Side

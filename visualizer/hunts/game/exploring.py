@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import Box, clamp
 from visualizer.guests.inputs import Input, Route, holding
-from visualizer.hunt.game.corners import Corners
-from visualizer.hunt.game.steering import LONG_FRAME_MS
+from visualizer.hunts.game.corners import Corners
+from visualizer.hunts.game.steering import LONG_FRAME_MS
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import GameFrame, Thing
 from visualizer.runs.game.roles import Roles
