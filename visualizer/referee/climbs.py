@@ -61,6 +61,9 @@ def judge_climb(
     # At the joint of two slopes it may be a hair inside both.
     if any(s.depth(box) > max(s.depth(end), 0) + TOUCHING_PX for s in near for box in ahead):
         return None, climb
+    # A solid that has moved out of the way in this tick may still have held it.
+    if any(s.depth(b.moved(s.movement)) > 0 for s in near if any(s.movement) for b in ahead):
+        return None, climb
     side = side_towards(0, way)
     words = "is stopped part of the way up {solid}, and loses {lost} px of its step {way}"
     what = phrase(words, solid=around.name_of(ground), lost=lost, way=WAY_OUT[OPPOSITE[side]])
