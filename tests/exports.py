@@ -7,13 +7,13 @@ count from self_test, a floor's normal from godot_normal, and then each call's r
 import math
 import random
 import runpy
-import subprocess
 import sys
 from functools import cache
 
 import pytest
 
-from tests.helpers import DATA, SAMPLES, installed
+from tests.helpers import DATA, SAMPLES
+from tests.hosts import love_game, run_in
 from visualizer import load_mask
 from visualizer.audit.vectors import checks_from
 from visualizer.core.geometry import Vec, direction
@@ -64,16 +64,13 @@ class Floor:
 var rows
 func is_solid(i, j):
 	return i < 0 or j < 0 or j >= rows.size() or i >= rows[0].length() or rows[j][i] == "1"
-func lines(name):
-	var file = File.new()
-	file.open(name, File.READ)
-	return file.get_as_text().split("\\n", false)
+func lines(name): return FileAccess.get_file_as_string(name).split("\\n", false)
 func _init():
 	rows = lines("mask.txt")
 	print(N.self_test())
 	print(N.godot_normal(Floor.new(), 50, 10, -1.3))
 	for line in lines("calls.txt"):
-		var v = parse_json("[%s]" % line.replace(" ", ","))
+		var v = JSON.parse_string("[%s]" % line.replace(" ", ","))
 		var after = N.bounce(self, v[0], v[1], v[2], v[3], v[4])
 		print("none" if after == null else "%.9f %.9f %.9f %.9f" % after)
 	quit()
@@ -100,8 +97,9 @@ RUNTIMES = {
     "python": ("python", "py", PYTHON, [[sys.executable, "driver.py"]]),
     "lua": ("lua", "lua", LUA, [["lua5.4", "driver.lua"]]),
     "luajit": ("lua", "lua", LUA, [["luajit", "driver.lua"]]),
+    "love": ("lua", "lua", LUA, [["love", "."]]),
     "node": ("javascript", "mjs", JAVASCRIPT, [["node", "driver.mjs"]]),
-    "godot": ("gdscript", "gd", GDSCRIPT, [["godot3-server", "--no-window", "-s", "driver.gd"]]),
+    "godot": ("gdscript", "gd", GDSCRIPT, [["godot", "--headless", "-s", "driver.gd"]]),
     "mono": (
         "csharp",
         "cs",
@@ -159,8 +157,6 @@ def fly(bounce, is_solid, at, radius, velocity, ticks, gravity=0):
 
 def check_answers(runtime, settings, folder, monkeypatch):
     language, suffix, driver, commands = RUNTIMES[runtime]
-    monkeypatch.setenv("LANG", "en_US")  # Godot 3 complains of the C locale.
-    monkeypatch.delenv("LC_ALL", raising=False)
     monkeypatch.setattr("visualizer.audit.vectors._COUNT", 600)
     checks = checks_from(load_mask(DATA / "listing-cases.png"), settings)
     name, bounce, rng = f"n.{suffix}", in_python(folder, settings)["bounce"], random.Random(1)
@@ -175,16 +171,12 @@ def check_answers(runtime, settings, folder, monkeypatch):
         "mask.txt": "\n".join(rows),
         "calls.txt": "\n".join(" ".join(map(str, call)) for call in calls),
     }
+    if runtime == "love":
+        files |= love_game('require("driver")')
     for file, text in files.items():
         (folder / file).write_text(text, newline="\n")
     for program, *arguments in commands:
-        done = subprocess.run(
-            [installed(program), *arguments],
-            cwd=folder,
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
+        done = run_in(folder, program, *arguments)
         assert (done.returncode, done.stderr) == (0, ""), done.stderr
     passed, floor, *results = done.stdout.strip().splitlines()[-len(calls) - 2 :]
     assert (passed, float(floor)) == ("600", pytest.approx(-math.pi / 2, abs=0.04))

@@ -1,4 +1,4 @@
-"""Exported code in Godot 3, Mono and LuaJIT, and the GDScript against Godot 4's grammar."""
+"""Exported code in Godot 4, LÖVE, Mono and LuaJIT, and the GDScript against gdtoolkit."""
 
 import subprocess
 import sys
@@ -13,7 +13,7 @@ from visualizer.normals.export.source import EXPORTABLE
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("runtime", ["godot", "mono", "luajit"])
+@pytest.mark.parametrize("runtime", ["godot", "love", "mono", "luajit"])
 @pytest.mark.parametrize("settings", SETTINGS, ids=lambda s: f"{s.method}-{s.radius}")
 def test_each_language_gives_the_same_answers(runtime, settings, tmp_path, monkeypatch):
     check_answers(runtime, settings, tmp_path, monkeypatch)
