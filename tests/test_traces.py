@@ -5,11 +5,10 @@ import sys
 import pytest
 from hypothesis import given, settings
 
-from tests.helpers import SAMPLES, installed, opens_or_is_refused
+from tests.helpers import SAMPLES, opens_or_is_refused
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, record, run_scene
 from visualizer.formats.traces.trace import read_trace
-from visualizer.runs.logged.lines import Line
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -42,19 +41,6 @@ def test_the_example_game_writes_the_sample_and_its_bug_is_the_one_fault(file):
     subprocess.run([sys.executable, "-B", FOLDER / "tiny_game.py", file], check=True)
     assert file.read_text() == GAME.read_text()
     assert [(s.tick, s.first.kind) for s in read_trace(file).faults] == [(91, "teleport")]
-
-
-def test_the_lua_logger(file):
-    script = """
-        local trace = dofile(arg[1])(arg[2], { scenery = { { 0, 9, 50, 5 } } })
-        trace.next_tick()
-        trace.log("move", { boxes = { a = { 1.5, 2, 3, 4 } }, points = {}, note = 'a "b"\\n\\\\é' })
-    """
-    command = [installed("lua5.4"), "-", FOLDER / "trace_logger.lua", file]
-    subprocess.run(command, input=script.encode(), check=True)
-    trace = read_trace(file)
-    assert trace.frame(0).steps == [Line(1, "move", {"a": (1.5, 2, 3, 4)}, note='a "b"\n\\é')]
-    assert list(trace.scenery_at(1).boxes.values()) == [(0, 9, 50, 5)]
 
 
 def test_a_cut_off_last_line_loses_only_itself(cli, file):

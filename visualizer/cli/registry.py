@@ -14,6 +14,7 @@ COMMANDS = {
     "export": "Write an estimator as Lua, Python or JavaScript.",
     "run": "Run scenes, levels or traces, and print what happens in each tick.",
     "hunt": "Search for moves that break your collision function, or a rule set.",
+    "logger": "Write the file that lets your game log a trace.",
     "record": "Build the figures of a storyboard, or lessons as web pages.",
 }
 

@@ -4,10 +4,10 @@ import json
 from functools import partial
 from pathlib import Path
 
-from visualizer.core.samples import default_trace
-from visualizer.core.saving import kept_words, save_document
+from visualizer.core.saving import kept_words
 from visualizer.core.text import pair
 from visualizer.figures.scene.trace import Logged, LoggedDepiction
+from visualizer.formats.traces.loggers import LOGGERS, Logger
 from visualizer.referee.groups import by_cause
 from visualizer.runs.game.run import GameRun
 from visualizer.runs.logged.lines import state_in
@@ -24,7 +24,6 @@ from visualizer.workspace.modes.trace.mode import TraceMode
 from visualizer.workspace.modes.trace.plot import values_in
 
 _MOST_KEYS = 200
-_LOGGERS = {"Python": "trace_logger.py", "Lua": "trace_logger.lua"}
 
 
 def settings(ui: Ui, mode: TraceMode) -> None:
@@ -53,10 +52,10 @@ def settings(ui: Ui, mode: TraceMode) -> None:
         ui, "Otherwise, call a logger after each phase of your collision code, and open its file."
     )
     widgets.note(ui, "It is followed while the game runs.")
-    for language, name in _LOGGERS.items():
-        save = partial(_save_logger, ui, name)
-        ask = partial(ask_where_to_save, ui, "Save the logger", name, save)
-        widgets.wide_button(ui, f"Save the {language} logger", ask)
+    for logger in LOGGERS.values():
+        save = partial(_save_logger, ui, logger)
+        ask = partial(ask_where_to_save, ui, "Save the logger", logger.file_name, save)
+        widgets.wide_button(ui, f"Save the {logger.title} logger", ask)
     file_notes(ui, mode.notes())
     common.overlay_switches(ui)
 
@@ -74,8 +73,8 @@ def _game_settings(ui: Ui, mode: TraceMode, run: GameRun) -> None:
     common.overlay_switches(ui)
 
 
-def _save_logger(ui: Ui, name: str, path: Path) -> None:
-    copy = save_document(path, default_trace().with_name(name).read_bytes())
+def _save_logger(ui: Ui, logger: Logger, path: Path) -> None:
+    copy = logger.save(path)
     ui.workspace.notices.post(f"Saved {path}.{kept_words(copy)}")
 
 
