@@ -8,6 +8,7 @@ from dataclasses import replace
 from tests.helpers import SCENES, installed, scene_of
 from visualizer import load_scene, run_scene
 from visualizer.guests import function
+from visualizer.guests.languages import Language
 from visualizer.guests.moving import load_move
 from visualizer.scenes.model.world import first_world
 from visualizer.scenes.resolvers.registry import RESOLVERS, Resolver
@@ -35,7 +36,11 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
 
 
 def test_a_language_is_an_agent_and_one_entry(monkeypatch, cli, tmp_path):
-    monkeypatch.setitem(function.LANGUAGES, ".node", (installed("node"), "-e", NODE_AGENT))
+    monkeypatch.setitem(
+        function.LANGUAGES,
+        ".node",
+        Language("Node", lambda _: (installed("node"), "-e", NODE_AGENT), "[x, y]"),
+    )
     (tmp_path / "m.node").write_text(
         "const move = (box, step) => [box[0] + step[0], box[1] + step[1]]"
     )

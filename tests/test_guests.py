@@ -17,6 +17,7 @@ from tests.helpers import SAMPLES, SCENES
 from visualizer import load_scene
 from visualizer.core.geometry import Vec
 from visualizer.guests.moving import load_move
+from visualizer.hunts.aiming import Aim
 from visualizer.hunts.course import course
 from visualizer.hunts.hunting import Hunt
 from visualizer.hunts.reach import Reach
@@ -173,8 +174,10 @@ def test_we_ourselves_run_in_a_folder_with_such_a_neighbour(mine, tmp_path):
 def test_a_slow_function_cuts_the_hunt_short_and_that_is_said(monkeypatch):
     monkeypatch.setattr("visualizer.hunts.worker._LONGEST_BATCH_SECONDS", 0)
     level, size = replace(course(), move=load_move(str(SOUND))), Vec(24, 30)
-    batch = Worker(Brief(level, size, 16, 0, Reach(level, size, None), True)).search(1)
-    hunted = Hunt("mine", size, 16, 9, asked=5000, is_finished=True).plus(batch)
+    batch = Worker(
+        Brief(level, Aim(size, Vec(16, 16)), 0, Reach(level, size, None), True, False)
+    ).search(1)
+    hunted = Hunt("mine", size, Vec(16, 16), 0, 9, asked=5000, is_finished=True).plus(batch)
     assert "stopped early, short of 5,000 moves: the function is too slow" in hunted.summary
 
 

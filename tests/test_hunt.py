@@ -1,12 +1,19 @@
 """The hunt finds every bug of the gallery and nothing in sound code, and its finds replay."""
 
+import random
+
 import pytest
 
 from tests.helpers import SAMPLES, SCENES, scene_of
 from visualizer import load_scene
+from visualizer.core.geometry import Box, Vec
 from visualizer.formats.scene_writer import scene_text, write_scene
 from visualizer.hunts.course import course
+from visualizer.hunts.screening import is_plain_move
+from visualizer.referee.judge import UNSEEN, judge
+from visualizer.referee.move import Move
 from visualizer.scenes.model.steps import source_of
+from visualizer.solids.solid import FewSolids, Owner, Solid
 from visualizer.workspace.workspace import Workspace
 
 MOVES = SAMPLES / "moves"
@@ -177,3 +184,20 @@ def test_jitter_is_blamed_on_the_push_and_not_on_the_fall(cli, tmp_path):
     jitters = [line for line in serious_finds(cli, tmp_path, margin=1) if line["kind"] == "jitter"]
     assert jitters
     assert all("y = solid[1] - h - 1" in line["explanation"] for line in jitters)
+
+
+def test_the_referee_faults_no_move_that_screening_calls_plain():
+    chance, passed = random.Random(1), 0
+    edges = [0, 0.005, 0.25, 1, 7.75, 8, 8.5, 16, 24, 32, 40]
+    for _ in range(6000):
+        corners = [[chance.choice(edges) * chance.choice((-1, 1)) for _ in "xy"] for _ in range(5)]
+        start, wish = Box(*corners[0], 8, 8), Vec(*corners[1])
+        solids = [Solid(Box(*at, 8, 16), Owner("object", i)) for i, at in enumerate(corners[2:])]
+        stops = [
+            chance.choice([start[axis] + wish[axis]] * 2 + [start[axis], corners[2][axis] - 8])
+            for axis in (0, 1)
+        ]
+        if is_plain_move(start, end := Box(*stops, 8, 8), wish, solids):
+            passed += end != start.moved(wish)
+            assert judge(Move(start, end, wish), UNSEEN, FewSolids(solids))[0] == []
+    assert passed > 20

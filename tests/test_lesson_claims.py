@@ -247,6 +247,12 @@ def test_16_the_hunt():
     assert any(find.fault.kind == "tunnel" for find in sound.hunter.finds)
 
 
+def test_17_the_game():
+    before, after_it = page("17", 2).depiction, page("17", 3).depiction
+    assert (before.source.number, after_it.source.number) == (43, 44)
+    assert after_it.source.text == "box.bottom = wall.top"
+
+
 def test_every_lesson_has_its_test():
     tested = {name.split("_")[1] for name in globals() if name.startswith("test_")}
     assert {lesson.name.split("-")[0] for lesson in bundled_lessons()} <= tested

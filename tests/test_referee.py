@@ -20,7 +20,7 @@ from visualizer.scenes.model.outlines import Outline
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.terrain import Terrain
 from visualizer.solids.shapes import Tile
-from visualizer.solids.solid import ListedSolids, Owner, Solid
+from visualizer.solids.solid import FewSolids, ListedSolids, Owner, Solid
 
 
 def block(left, top, width, height, moved=(0, 0), **shape):
@@ -178,3 +178,11 @@ def test_a_new_kind_needs_only_its_line_and_its_test(monkeypatch, cli, tmp_path)
     stage = Stage(replace(course(), rule_set="repaired"))
     (tick,) = stage.ticks_of(trial, explains=True)
     assert Evidence(stage, trial, next(tick.faults()), 1).cure() == "Hold it still."
+
+
+@pytest.mark.parametrize(("has_seam", "kinds"), [(False, []), (True, ["snag"])])
+def test_a_stop_by_a_hair_is_a_snag_only_at_a_seam(has_seam, kinds):
+    blocks = [Box(24 - 1e-13, -32, 32, 32), Box(24 - 1e-13, 0, 32, 32)][: 1 + has_seam]
+    around = FewSolids([Solid(box, Owner("object", i)) for i, box in enumerate(blocks)])
+    faults, _ = judge(Move(Box(0, 0, 24, 30), Box(0, 0, 24, 30), Vec(0, -3)), UNSEEN, around)
+    assert [fault.kind for fault in faults] == kinds

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from visualizer.audit.auditing import audit_mask
     from visualizer.audit.tuning import tune_mask
+    from visualizer.cli.hunt_api import Find, hunt
     from visualizer.core.errors import InputError
     from visualizer.formats.mask_files import load_mask
     from visualizer.formats.scene_files import load_scene
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from visualizer.tutorials.recording import record
 
 __all__ = [
+    "Find",
     "InputError",
     "Mask",
     "Probe",
@@ -26,6 +28,7 @@ __all__ = [
     "Tick",
     "audit_mask",
     "bounce",
+    "hunt",
     "load_mask",
     "load_scene",
     "probe",
@@ -37,6 +40,7 @@ __all__ = [
 
 # Each name is imported when first used, so that a command pays only for what it needs.
 _HOMES = {
+    "cli.hunt_api": ("Find", "hunt"),
     "core.errors": ("InputError",),
     "masks.mask": ("Mask",),
     "formats.mask_files": ("load_mask",),

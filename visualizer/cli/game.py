@@ -11,16 +11,14 @@ import click
 from visualizer.cli import figure
 from visualizer.cli.accepting import Acceptance
 from visualizer.cli.find_files import FindFolder
+from visualizer.cli.hunt_report import Report
 from visualizer.cli.options import together
 from visualizer.cli.output import (
     BAD_INPUT,
     DIFFERENT,
-    INTERRUPTED,
     command_line,
     progress_line,
-    say,
     show,
-    tell,
     warn,
 )
 from visualizer.core import limits
@@ -45,6 +43,8 @@ _NOT_FOR_GAMES = (
     "rules",
     "body",
     "max_step",
+    "step_unit",
+    "tile",
     "moves",
     "with_slopes",
     "with_one_way",
@@ -120,7 +120,7 @@ class _Line(NamedTuple):
         return "\n  ".join([head, *lines])
 
 
-def hunt(script: str, out: str | None, check: bool, as_json: bool, given: Mapping[str, Any]) -> int:
+def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> Report:
     for name in (name for name in _NOT_FOR_GAMES if given.get(name)):
         warn(ignored(f"--{name.replace('_', '-')}", "a game"))
     game, choices = game_of(script, {name: given[name] for name in (*GAME_FIELDS, "seed")})
@@ -135,14 +135,11 @@ def hunt(script: str, out: str | None, check: bool, as_json: bool, given: Mappin
     result = replace(result, finds=new, accepted=len(result.finds) - len(new))
     again = [word for name in GAME_FIELDS[:4] if given[name] for word in (f"--{name}", given[name])]
     lines, reached = _saved(result, out, [script, *again])
-    report = tell if as_json else say
-    report("\n".join(result.casting.conclusions()))
-    for line in lines:
-        show(line, as_json)
-    report(f"{result.summary} {reached} shows where it went.")
-    if check and result.serious:
-        return DIFFERENT
-    return INTERRUPTED if result.is_interrupted else BAD_INPUT if result.doubt and check else 0
+    summary, opening = (
+        f"{result.summary} {reached} shows where it went.",
+        result.casting.conclusions(),
+    )
+    return Report(lines, summary, result.is_interrupted, bool(result.doubt), [*opening])
 
 
 def _saved(result: GameHunt, out: str | None, game: list[str]) -> tuple[list[_Line], Path]:

@@ -10,7 +10,8 @@ import click
 from visualizer.cli import accepting, game, options, scene_options
 from visualizer.cli.accepting import Acceptance
 from visualizer.cli.find_files import FindFolder
-from visualizer.cli.options import number_in, option, pair_of
+from visualizer.cli.hunt_report import Report
+from visualizer.cli.options import Parsed, number_in, option, pair_of
 from visualizer.cli.output import (
     BAD_INPUT,
     DIFFERENT,
@@ -25,7 +26,8 @@ from visualizer.cli.output import (
 from visualizer.core import limits
 from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
-from visualizer.core.text import count, pair
+from visualizer.core.geometry import Vec
+from visualizer.core.text import count, pair, parse_number, parse_pair
 from visualizer.formats.accepted import Known
 from visualizer.formats.game_choices import is_game_file
 from visualizer.formats.scene_files import read_scene
@@ -58,12 +60,19 @@ class _Line(NamedTuple):
         )
 
 
+def _top_speeds(text: str) -> Vec:
+    speeds = parse_pair("it", text) if "," in text else [parse_number(text)] * 2
+    return limits.vector("it", speeds, limits.HUNT_STEP)
+
+
 @click.command()
 @click.argument("level_file", metavar="[GAME.py | LEVEL]", required=False)
 @scene_options.move
 @scene_options.rules
 @option("--body", pair_of("W,H", limits.HUNT_BODY), "Its size (default: the player's, or 24,30).")
-@option("--max-step", number_in(limits.HUNT_STEP, "PX"), "The most on each axis (default 16).")
+@option("--max-step", Parsed("PX|X,Y", _top_speeds), "The most on each axis (default 16).")
+@option("--step-unit", number_in(limits.HUNT_STEP), "Starts and steps are multiples of this.")
+@option("--tile", number_in(limits.HUNT_BODY), "Make the course of whole tiles of this size.")
 @click.option("--seed", type=int, metavar="N", help="Try other moves (default 0).")
 @click.option(
     "--moves",
@@ -92,21 +101,35 @@ def command(
 
     Or search LEVEL, or a built-in course, for moves that break a function or a rule set.
     """
+    report = hunted(level_file, out, flags)
+    words = tell if as_json else say
+    for sentence in report.opening:
+        words(sentence)
+    for line in report.lines:
+        show(line, as_json)
+    words(report.summary)
+    if check and any(line.find.fault.is_serious for line in report.lines):
+        return DIFFERENT
+    return INTERRUPTED if report.is_interrupted else BAD_INPUT if check and report.is_void else 0
+
+
+def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Report:
+    """Everything is saved before anything is printed, in case it cannot be."""
     if level_file is not None and is_game_file(level_file):
-        return game.hunt(level_file, out, check, as_json, flags)
+        return game.hunt(level_file, out, flags)
     game.warn_of_idle(flags, level_file or "the course")
     reading, asked = options.reading(flags), options.given(HuntOptions, flags)
     acceptance = Acceptance(flags)
     extras = [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]
     if level_file is None:
-        scene = course(asked.body or USUAL_BODY, extras)
+        scene = course(asked.body or USUAL_BODY, extras, flags["tile"] or 0)
         options.warn_of_idle(reading, "scene", "the course")
     else:
         scene = read_scene(level_file, reading.level)
         options.warn_of_idle(reading, "scene", level_file)
         mention(level_file, scene.notes)
-        for name in extras:
-            warn(ignored(f"--with-{name}", "a level"))
+        for name in (*(f"with-{name}" for name in extras), *["tile"] * bool(flags["tile"])):
+            warn(ignored(f"--{name}", "a level"))
     scene = scene_options.prepared(scene, reading)
     if out is not None:
         make_folder(out)
@@ -116,18 +139,10 @@ def command(
         result.finds, lambda f: Known(f.origin, f.fault.is_serious, f.fault.explanation)
     )
     result = replace(result, finds=new, accepted=len(result.finds) - len(new))
-    # Everything is saved before anything is printed, in case it cannot be.
     lines = _saved(result.finds, out, level_file) if result.finds or out is not None else []
-    for line in lines:
-        show(line, as_json)
     if scene.move and result.is_unsteady:
         tell(unsteadiness_of(scene.move))
-    (tell if as_json else say)(result.summary)
-    if check and result.serious:
-        return DIFFERENT
-    if result.stop == "interrupted":
-        return INTERRUPTED
-    return BAD_INPUT if check and not result.has_met_a_solid else 0
+    return Report(lines, result.summary, result.stop == "interrupted", not result.has_met_a_solid)
 
 
 def _saved(finds: Sequence[Find], out: str | None, level_file: str | None) -> list[_Line]:

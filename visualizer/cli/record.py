@@ -16,7 +16,7 @@ from visualizer.tutorials.recording import record, record_lessons
 @click.option("--check", is_flag=True, help="Write nothing; name each stale figure and exit 1.")
 @click.option("--markdown", metavar="FILE.md", help="Also write a page of the figures.")
 @click.option(
-    "--move", multiple=True, metavar="FILE.py:FUNCTION", help="Let the figures run this code."
+    "--move", multiple=True, metavar="FILE:FUNCTION", help="Let the figures run this code."
 )
 @options.json_option
 def command(

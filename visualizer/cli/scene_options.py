@@ -39,8 +39,8 @@ rules = together(
 
 move = click.option(
     "--move",
-    metavar="FILE.py:FUNCTION",
-    help="Your own move(box, step, solids), in place of the rules' passes. This runs the file.",
+    metavar="FILE:FUNCTION",
+    help="Your own move(box, step, solids), in Python, Lua or JavaScript. This runs the file.",
 )
 
 

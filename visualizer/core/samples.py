@@ -36,6 +36,10 @@ def sample_moves() -> list[Path]:
     return sorted([*folder.glob("bug_*.py"), *folder.glob("sound_*.py")])
 
 
+def starter_move(suffix: str) -> Path:
+    return samples_folder() / "moves" / f"starter{suffix}"
+
+
 def sample_levels() -> list[Path]:
     folder = samples_folder() / "levels"
     return sorted([*folder.glob("*.tmx"), *folder.glob("*.stl"), *folder.glob("*.ldtk")])

@@ -35,7 +35,7 @@ class OpenOptions:
     rules: str | None = setting(None, a_word(RULE_SETS))
     overrides: tuple[tuple[str, RuleValue], ...] = setting((), rule_changes)
     move: str | None = setting(None, a_text)
-    """FILE.py:FUNCTION."""
+    """FILE:FUNCTION."""
     game: tuple[tuple[str, object], ...] = setting((), None)
     """The flags for a game's script. No storyboard can give them."""
 

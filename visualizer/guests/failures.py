@@ -28,9 +28,10 @@ class Failure(Struct, frozen=True):
 
 _TEMPLATES = {
     "raised": "raised {error}{at}: {message}",
-    "exited": "called sys.exit{at}",
+    "exited": "called {exit}{at}",
     "hung": "was stopped after {seconds} seconds{at}",
     "died": "ended the process that it was running in",
+    "state": "left {message} in its state, which may hold only numbers, text, lists and tables",
     "greedy": "was stopped after {message} tests",
 }
 
@@ -39,10 +40,13 @@ def failure_of(mishap: Mishap, source: SourceLine | None, own_file: str) -> Fail
     at = f" at line {source.number}" if source else ""
     at += f" of {source.file}" if source and source.file != own_file else ""
     facts = {"error": mishap.error, "message": mishap.message, "seconds": limits.CALL_SECONDS}
+    facts["exit"] = "sys.exit" if mishap.error == "SystemExit" else mishap.error
     words = phrase(_TEMPLATES.get(mishap.kind, "could not be loaded again"), at=at, **facts)
     return Failure(mishap.kind, words, source, mishap.error)
 
 
 def bad_answer(reply: Reply, wanted: str, source: SourceLine | None) -> Failure:
     shown = reply.shown or pair(reply.value)
-    return Failure("answered", phrase("returned {shown}, " + wanted, shown=shown), source)
+    return Failure(
+        "answered", phrase("returned {shown}, {wanted}", shown=shown, wanted=wanted), source
+    )

@@ -1,10 +1,10 @@
 """A function of the user's, as a plain value. Only a flag or a choice in the window loads one."""
 
 import os
-import sys
 import weakref
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -15,29 +15,30 @@ from visualizer.core.files import normalised, read_text
 from visualizer.core.samples import referred_to
 from visualizer.guests.failures import Failure, failure_of
 from visualizer.guests.guest import Guest
+from visualizer.guests.languages import LANGUAGES, PYTHON, Language
 from visualizer.guests.protocol import Load, Mishap, ReachedLine, Reply
+from visualizer.guests.scripts.program import Program
 from visualizer.guests.source import SourceLine
-
-_AGENTS = Path(__file__).parent / "agents"
-
-# No bytecode: it is stale after two saves in one second, and would litter the user's folder.
-PYTHON_AGENT = "-B", "-u", str(_AGENTS / "python" / "start.py")
-LANGUAGES = {".py": (sys.executable, *PYTHON_AGENT, "function")}
-"""By a file's suffix, the command that starts its agent."""
 
 
 class Contract(NamedTuple):
     usual_name: str
     takes: tuple[str, ...]
+    is_for_python_only: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Function:
     file: Path
     name: str
     contract: Contract
     texts: dict[str, tuple[str, ...]] = field(repr=False)
     """The lines of its own file and of those that it imports, as they were when it was loaded."""
+    takes_state: bool = False
+
+    @property
+    def language(self) -> Language:
+        return LANGUAGES[self.file.suffix.lower()]
 
     @property
     def spec(self) -> str:
@@ -56,11 +57,7 @@ class Function:
         return Path(os.path.relpath(file, self.file.parent)).as_posix()
 
     def lines_in(self, file: str) -> tuple[str, ...]:
-        if file not in self.texts:
-            self.texts[file] = ()
-            with suppress(InputError):
-                self.texts[file] = tuple(read_text(file).split("\n"))
-        return self.texts[file]
+        return _lines_in(self.texts, file)
 
     def failure_in(self, reply: Reply) -> Failure | None:
         if (mishap := reply.failure) is None:
@@ -74,12 +71,23 @@ _guests: WeakKeyDictionary[Function, Guest] = WeakKeyDictionary()
 def guest_of(function: Function) -> Guest:
     """Its process lasts for as long as anything holds the function."""
     if (guest := _guests.get(function)) is None:
-        file, seconds = str(function.file), limits.LOAD_SECONDS
-        source = "\n".join(function.texts[file])
-        load = Load(file, source, function.name, function.contract.takes, seconds=seconds)
-        guest = _guests[function] = Guest(LANGUAGES[function.file.suffix.lower()], load)
+        file, language, texts = str(function.file), function.language, function.texts
+        takes, seconds = function.contract.takes, limits.LOAD_SECONDS
+        load = Load(file, "\n".join(texts[file]), function.name, takes, seconds=seconds)
+        program = (
+            Program(language.rewriter, partial(_lines_in, texts)) if language.rewriter else None
+        )
+        guest = _guests[function] = Guest(language.command(texts[file][0]), load, program)
         weakref.finalize(function, guest.end)
     return guest
+
+
+def _lines_in(texts: dict[str, tuple[str, ...]], file: str) -> tuple[str, ...]:
+    if file not in texts:
+        texts[file] = ()
+        with suppress(InputError):
+            texts[file] = tuple(read_text(file).split("\n"))
+    return texts[file]
 
 
 def names_a_function(text: str) -> bool:
@@ -88,7 +96,10 @@ def names_a_function(text: str) -> bool:
 
 def split_spec(spec: str, usual_name: str) -> tuple[str, str]:
     if not names_a_function(spec):
-        raise InputError(f"write it as FILE.py:FUNCTION, not '{spec}'")
+        raise InputError(
+            f"write it as FILE:FUNCTION, with a file that ends in {', '.join(LANGUAGES)}, "
+            f"not '{spec}'"
+        )
     is_bare = Path(spec).suffix.lower() in LANGUAGES
     file, _, name = (spec, "", "") if is_bare else spec.rpartition(":")
     return file, name or usual_name
@@ -101,7 +112,10 @@ def load_function(spec: str, contract: Contract) -> Function:
     with blame(file):
         texts = {str(path): tuple(read_text(path).split("\n"))}
         function = Function(path, name, contract, texts)
+        if contract.is_for_python_only and function.language is not PYTHON:
+            raise InputError(f"{contract.usual_name} must be written in Python")
         loaded = guest_of(function).start()
+        function.takes_state = loaded.takes_state
         for neighbour in loaded.files:
             function.lines_in(neighbour)
         if loaded.failure:
@@ -118,6 +132,12 @@ def _refusal(function: Function, mishap: Mishap, loaded: Reply) -> str:
             return f"{name} must take ({takes}), but: {mishap.message}"
         case "async":
             return f"{name} is async. Give a plain function, which returns its answer at once"
+        case "loops":
+            return (
+                f"importing it starts the game's loop. To hunt the whole game as it is, use "
+                f"`hunt {function.file.name}` with no --move. To test one function, put the loop "
+                'under `if __name__ == "__main__":`'
+            )
         case "hung":
             return f"it was stopped, as importing it took over {limits.LOAD_SECONDS} seconds"
     return f"it {function.failure_in(loaded)}"

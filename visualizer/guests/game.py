@@ -17,7 +17,6 @@ import msgspec
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.files import is_file, read_text
-from visualizer.guests.function import PYTHON_AGENT
 from visualizer.guests.game_protocol import (
     About,
     Back,
@@ -30,6 +29,7 @@ from visualizer.guests.game_protocol import (
     Watched,
 )
 from visualizer.guests.inputs import Route, holds_of
+from visualizer.guests.languages import PYTHON_AGENT
 from visualizer.guests.process import AgentProcess
 from visualizer.guests.protocol import Mishap, Request
 

@@ -2,12 +2,12 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 import msgspec
 
 from visualizer.guests.process import AgentProcess
 from visualizer.guests.protocol import Load, Patch, Reply, Request
+from visualizer.guests.scripts.program import Program
 
 PixelSource = Callable[[int, int], Patch]
 
@@ -17,8 +17,8 @@ _REPLIES = msgspec.json.Decoder(Reply)
 class Guest:
     """Its process starts when it is first needed, and again after it has hung or died."""
 
-    def __init__(self, command: Sequence[str], load: Load) -> None:
-        self._command, self._load = command, load
+    def __init__(self, command: Sequence[str], load: Load, program: Program | None) -> None:
+        self._command, self._load, self.program = command, load, program
         self._process: AgentProcess | None = None
         self._lock = threading.RLock()
 
@@ -42,7 +42,7 @@ class Guest:
             try:
                 self._process.send(requests)
                 for request in requests:
-                    replies.append(reply := _reply_to(self._process, request, pixels))
+                    replies.append(reply := self._reply_to(self._process, request, pixels))
                     if reply.failure and reply.failure.kind in ("hung", "died"):
                         self.end()
                         break
@@ -56,10 +56,17 @@ class Guest:
             self._process = None
             process.end()
 
-
-def _reply_to(process: AgentProcess, request: Request, pixels: PixelSource | None) -> Reply:
-    with suppress(msgspec.DecodeError):
-        while (reply := _REPLIES.decode(process.receive(request.seconds))).wants and pixels:
-            process.send(pixels(*reply.wants))
-        return reply
-    return Reply(failure=process.mishap)
+    def _reply_to(
+        self, process: AgentProcess, request: Request, pixels: PixelSource | None
+    ) -> Reply:
+        while True:
+            try:
+                reply = _REPLIES.decode(process.receive(request.seconds))
+            except msgspec.DecodeError:
+                return Reply(failure=process.mishap)
+            if reply.imports and self.program:
+                process.send(self.program.source(reply.imports))
+            elif reply.wants and pixels:
+                process.send(pixels(*reply.wants))
+            else:
+                return self.program.explained(reply, request) if self.program else reply

@@ -30,6 +30,7 @@ class Answer(Struct, frozen=True):
     last: SourceLine | None = None
     """Where a watched call returned."""
     flow: Flow | None = None
+    state: str = ""
 
     def agrees_with(self, other: "Answer") -> bool:
         failures = [
@@ -42,19 +43,26 @@ def load_move(spec: str) -> Function:
     return load_function(spec, MOVE)
 
 
-def move_call(box: Box, step: Vec, solids: Iterable[Solid], is_watched: bool = False) -> CallMove:
-    """It is given tiles in row order, then pixels, then objects."""
-    boxes, shapes = list[Box](), list[tuple[int, str | None, list[Vec] | None]]()
-    for solid in sorted(solids, key=lambda s: (_RANKS[s.owner.kind], s.owner.index, s.cell[::-1])):
-        outline = solid.box
-        if slope := solid.slope:
+def move_call(box: Box, step: Vec, solids: Iterable[Solid], state: str = "") -> CallMove:
+    return call_among(box, step, in_given_order(solids), state)
+
+
+def in_given_order(solids: Iterable[Solid]) -> list[Solid]:
+    """Tiles in row order, then pixels, then objects."""
+    return sorted(solids, key=lambda s: (_RANKS[s.owner.kind], s.owner.index, s.cell[::-1]))
+
+
+def call_among(box: Box, step: Vec, ordered: Sequence[Solid], state: str) -> CallMove:
+    boxes = [solid.box for solid in ordered]
+    shapes: list[tuple[int, str | None, list[Vec] | None]] = []
+    for index, solid in enumerate(ordered):
+        if (tile := solid.tile) and tile.slope and (slope := solid.slope):
             face = "top" if slope.is_bottom else "bottom"
-            shapes.append((len(boxes), face if solid.one_way else None, slope.region))
-            outline = Box.enclosing(slope.region)
-        elif solid.one_way:
-            shapes.append((len(boxes), solid.one_way, None))
-        boxes.append(outline)
-    return CallMove(box, step, boxes, shapes, is_watched, seconds=limits.CALL_SECONDS)
+            shapes.append((index, face if tile.one_way else None, slope.region))
+            boxes[index] = Box.enclosing(slope.region)
+        elif tile and tile.one_way:
+            shapes.append((index, tile.one_way, None))
+    return CallMove(box, step, boxes, shapes, False, state, seconds=limits.CALL_SECONDS)
 
 
 def ask_moves(function: Function, calls: Sequence[CallMove]) -> list[Answer]:
@@ -62,6 +70,10 @@ def ask_moves(function: Function, calls: Sequence[CallMove]) -> list[Answer]:
 
 
 def _answer_in(reply: Reply, function: Function) -> Answer:
+    if not (reply.shown or reply.failure or reply.lines):
+        x, y = reply.value
+        if _is_coordinate(x) and _is_coordinate(y):
+            return Answer(Vec(float(x), float(y)), state=reply.state)
     lines, last = (
         list(filter(None, reply.lines)),
         function.source_of(reply.last) if reply.last else None,
@@ -71,14 +83,16 @@ def _answer_in(reply: Reply, function: Function) -> Answer:
     parts = reply.value if isinstance(reply.value, list) else []
     said = _named_sides(parts[2]) if len(parts) == 3 else None
     if len(parts) not in (2, 3):
-        wanted = "not (left, top) or (left, top, sides)"
+        wanted = f"not {function.language.result}"
     elif not (_is_coordinate(parts[0]) and _is_coordinate(parts[1])):
         wanted = f"which is not a place within {limits.COORDINATE}"
     elif said and not all(name in SIDES for name in said):
         wanted = f"whose third part is not the sides that were hit; name them {', '.join(SIDES)}"
     else:
         sides = None if said is None else tuple(side for side in SIDES if side in said)
-        return Answer(Vec(float(parts[0]), float(parts[1])), sides, None, lines, last, reply.flow)
+        return Answer(
+            Vec(float(parts[0]), float(parts[1])), sides, None, lines, last, reply.flow, reply.state
+        )
     return Answer(failure=bad_answer(reply, wanted, last), lines=lines)
 
 
@@ -97,5 +111,6 @@ def _named_sides(said: Any) -> list[Any] | None:
 def unsteadiness_of(function: Function) -> str:
     return warning(
         f"{function.title} gives different answers to the same move, so it keeps state between "
-        "calls or uses chance. Its faults are as they were first seen, and may not show again."
+        "calls or uses chance. Its faults are as they were first seen, and may not show again. "
+        "To keep state exactly, take a fourth argument, `state`, and keep it there."
     )

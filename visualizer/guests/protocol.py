@@ -18,7 +18,7 @@ class Request(Struct, tag_field="do", kw_only=True):
 
 
 class Load(Request, tag="load"):
-    """Always the first. The reply has `files`."""
+    """Always the first. The reply has `files` and `takes_state`."""
 
     file: str
     source: str
@@ -35,6 +35,8 @@ class CallMove(Request, tag="move"):
     shapes: list[tuple[int, str | None, list[Vec] | None]]
     """For each solid that is not a plain block: its index, its one-way face and its corners."""
     is_watched: bool
+    state: str = ""
+    """What the last reply for this body had, for a function that takes a fourth argument."""
 
 
 class CallNormal(Request, tag="normal"):
@@ -55,6 +57,16 @@ class Patch(Struct):
     """Row by row, with 1 for solid and 0 for free."""
 
 
+class Source(Struct):
+    """A file of the user's, which we write on a line of its own when a reply `imports` it."""
+
+    text: str
+    """Rewritten, as `guests/scripts` describes."""
+    plain: str
+    """To be used if that does not compile."""
+    is_module: bool
+
+
 class ReachedLine(Struct):
     """A line of the user's, just before it runs."""
 
@@ -69,12 +81,24 @@ class ReachedLine(Struct):
 
 class Mishap(Struct):
     kind: Literal[
-        "raised", "exited", "hung", "died", "greedy", "missing", "signature", "async", "ours"
+        "raised",
+        "exited",
+        "hung",
+        "died",
+        "greedy",
+        "missing",
+        "signature",
+        "async",
+        "loops",
+        "state",
+        "ours",
     ]
     error: str = ""
     """The exception's type."""
     message: str = ""
     at: ReachedLine | None = None
+    site: int | None = None
+    """In place of `at`, from code that we have rewritten."""
     names: list[str] = []
     """The functions that there are, when the one asked for is missing."""
 
@@ -93,5 +117,14 @@ class Reply(Struct):
     reads: list[tuple[int, int]] = []
     files: list[str] = []
     """Those of the user's own that were imported."""
+    takes_state: bool = False
+    """Of a load."""
+    state: str = ""
+    """After a move, as JSON. What JSON cannot hold is written as {"!": [its type, its parts]}."""
+    events: list[list[Any]] = []
+    """In place of the lines and the flow, from code that we have rewritten. The last has no site,
+    and holds the result."""
+    imports: str = ""
+    """If this is given, the request has not ended: it waits for this file's `Source`."""
     wants: tuple[int, int] | None = None
     """If this is given, the call has not ended: it waits for a `Patch` with this pixel in it."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import replace
 
+from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
 from visualizer.scenes.model.level import Level
 from visualizer.scenes.model.scene import Body, Scene
@@ -53,10 +54,14 @@ _TILES = {"slopes": _SLOPES, "one-way": _ONE_WAYS}
 _BAY_WIDTH = 14
 
 
-def course(body: Vec = USUAL_BODY, extras: Collection[str] = ()) -> Scene:
-    """Plain rectangles only, unless `extras` ask for more. Each extra has a bay of its own."""
-    cell = float(2 ** math.ceil(math.log2(max(*body, 1))))
-    bays = ["shelves", *(name for name in EXTRAS if name in extras)]
+def course(body: Vec = USUAL_BODY, extras: Collection[str] = (), tile: float = 0) -> Scene:
+    """Plain rectangles only, unless `extras` ask for more. Each extra has a bay of its own.
+
+    With `tile`, all is made of whole tiles of that size.
+    """
+    tiles_in_a_cell = math.ceil(max(body) / tile) if tile else 1
+    cell = tile * tiles_in_a_cell or float(2 ** math.ceil(math.log2(max(*body, 1))))
+    bays = ["shelves"] * (not tile) + [name for name in EXTRAS if name in extras]
     rows, solids = [row[:-1] for row in _ROOM], list[Body]()
     for bay in bays:
         left = len(rows[0]) * cell
@@ -65,13 +70,41 @@ def course(body: Vec = USUAL_BODY, extras: Collection[str] = ()) -> Scene:
         rows = [row + more for row, more in zip(rows, drawn, strict=True)]
         made = {"shelves": _shelves, "moving": _movers}.get(bay)
         solids += (
-            [replace(b, box=b.box.moved(Vec(left, 0))) for b in made(cell, body)] if made else []
+            [replace(b, box=_tiled(b.box.moved(Vec(left, 0)), tile)) for b in made(cell, body)]
+            if made
+            else []
         )
-    tilemap = Tilemap(tuple(f"{row}#" for row in rows), _LEGEND, Vec(cell, cell))
+    limits.check_cells(len(rows) * len(rows[0]) * tiles_in_a_cell**2)
+    side = cell / tiles_in_a_cell
+    tilemap = Tilemap(
+        _enlarged([f"{row}#" for row in rows], tiles_in_a_cell), _LEGEND, Vec(side, side)
+    )
     start = Box(cell + 1, 8 * cell - body.y - 1, *body)
     bodies = (Body("hero", start, behaviour="player"), *solids)
     about = "The course. Press Space to play it, or H to hunt."
     return Scene(bodies, (tilemap,), about=about, level=Level(is_course=True))
+
+
+def _tiled(box: Box, tile: float) -> Box:
+    return Box(*(math.ceil(part / tile) * tile for part in box)) if tile else box
+
+
+def _enlarged(rows: list[str], times: int) -> tuple[str, ...]:
+    """Each cell becomes a square of tiles with the same outline."""
+    parts = range(times)
+    return tuple(
+        "".join(_part_of(sign, x, y, times) for sign in row for x in parts)
+        for row in rows
+        for y in parts
+    )
+
+
+def _part_of(sign: str, x: int, y: int, times: int) -> str:
+    last, along = times - 1, x + times * (sign == "d")
+    depths = {"a": x + y - last, "b": y - x, "u": x - y, "v": last - x - y, "-": -y}
+    depth = (depths | dict.fromkeys("cd", along // 2 + y - last)).get(sign, 0)
+    edge = "cd"[along % 2] if sign in "cd" else sign
+    return edge if depth == 0 else "#" if depth > 0 else "."
 
 
 def _shelves(cell: float, body: Vec) -> list[Body]:

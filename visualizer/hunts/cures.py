@@ -13,7 +13,10 @@ from visualizer.solids.clearance import TOUCHING_PX
 from visualizer.solids.shapes import SOLID
 from visualizer.solids.sides import OUTWARD, escapes
 
-KEEP_NO_STATE = "Look at what the function remembers from earlier calls, or leaves to chance."
+KEEP_NO_STATE = (
+    "Look at what the function remembers from earlier calls, or leaves to chance. Give it a "
+    "fourth argument, `state`, to remember things in."
+)
 RETURN_THE_CORNER = "Return the body's new left and top, as in `return x, y`."
 _IGNORED = {
     "slope": "This solid is a slope: use the polygon in `solid.corners`, and not its box.",
@@ -69,7 +72,9 @@ class Evidence:
         whole = replace(self._whole, ticks=self._tick - 1)
         ticks = list(self._stage.ticks_of(whole))
         box = ticks[-1].after.states[0].box if ticks else whole.box
-        return replace(whole, box=box, wish=whole.wish_in(self._tick), lead=(), ticks=1)
+        return replace(
+            whole, box=box, wish=whole.wish_in(self._tick), lead=(), known_ticks=0, ticks=1
+        )
 
     def _is_sound(self, trial: Trial) -> bool:
         return not any(True for tick in self._stage.ticks_of(trial) for _ in tick.faults())

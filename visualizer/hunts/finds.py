@@ -12,7 +12,7 @@ from visualizer.hunts.cures import KEEP_NO_STATE, RETURN_THE_CORNER
 from visualizer.hunts.trial import Trial
 from visualizer.referee.fault import Fault
 from visualizer.referee.groups import Origin
-from visualizer.referee.kinds import ERROR
+from visualizer.referee.kinds import ERROR, INSIDE, TUNNEL
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.result import Tick
 
@@ -137,9 +137,24 @@ def grouped(finds: Iterable[Find]) -> list[Find]:
     # Code that cannot cross empty space fails in every other way too, and for that one reason.
     if basic := [f for f in by_cause.values() if _is_thrown_in_the_open(f.fault, f.scene)]:
         return basic
+    _merge_aftermaths(by_cause)
     serious = {find.fault.kind for find in by_cause.values() if find.fault.is_serious}
     kept = (f for f in by_cause.values() if f.fault.is_serious or f.fault.kind not in serious)
     return sorted(kept, key=lambda find: (not find.fault.is_serious, -find.count))
+
+
+def _merge_aftermaths(by_cause: dict[Origin, Find]) -> None:
+    """A line that lets a body into a solid also lets it out at the far side, some ticks later."""
+    for origin, find in list(by_cause.items()):
+        entry = by_cause.get(origin._replace(kind=INSIDE.name))
+        if (
+            origin.kind == TUNNEL.name
+            and origin.file
+            and find.tick > 1
+            and entry
+            and entry.fault.is_serious
+        ):
+            by_cause[entry.origin] = replace(entry, count=entry.count + by_cause.pop(origin).count)
 
 
 def _sort_needed(scene: Scene) -> str:

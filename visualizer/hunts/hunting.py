@@ -10,6 +10,7 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import count, number, pair
+from visualizer.hunts.aiming import Aim
 from visualizer.hunts.course import USUAL_BODY
 from visualizer.hunts.finds import Find, Sighting, Symptom, find_of, grouped
 from visualizer.hunts.pool import WORKERS, Pool
@@ -38,8 +39,9 @@ _STOPS = {
 class HuntOptions:
     body: Vec | None = None
     """None for the size of the level's player."""
-    max_step: float | None = None
+    max_step: Vec | None = None
     """None for 16, or for less with a body so small that this would step over it."""
+    step_unit: float = 0
     seed: int = 0
     moves: int = USUAL_MOVES
 
@@ -48,7 +50,8 @@ class HuntOptions:
 class Hunt:
     title: str
     size: Vec
-    max_step: float
+    max_step: Vec
+    step_unit: float
     solids: int
     asked: int
     moves: int = 0
@@ -78,11 +81,17 @@ class Hunt:
         return self.moves > WALK_TICKS or (self.moves > 0 and self.stop is not None)
 
     @property
+    def _speed(self) -> str:
+        across, down = map(number, self.max_step)
+        axes = "a tick on each axis" if across == down else f"a tick across and {down} up or down"
+        unit = f", in steps of {number(self.step_unit)}" if self.step_unit else ""
+        return f"{across} px {axes}{unit}"
+
+    @property
     def summary(self) -> str:
         tried = (
             f"Tried {count(self.moves, 'move')} of a {number(self.size.x)}x{number(self.size.y)} "
-            f"body under {self.title}, among {count(self.solids, 'solid')}, at up to "
-            f"{number(self.max_step)} px a tick on each axis"
+            f"body under {self.title}, among {count(self.solids, 'solid')}, at up to {self._speed}"
         )
         if not self.is_finished:
             return f"{tried}, so far."
@@ -128,17 +137,20 @@ def hunt(
     movers = [body for body in level.bodies if GROUPS[body.group].meets_solids]
     player = next((body for body in movers if body.behaviour == "player"), next(iter(movers), None))
     size = options.body or (player.box.size if player else USUAL_BODY)
-    max_step = options.max_step or min(USUAL_MAX_STEP, min(size))
+    usual = max(min(USUAL_MAX_STEP, *size), options.step_unit)
+    max_step = options.max_step or Vec(usual, usual)
+    if max(max_step) < options.step_unit:
+        raise InputError("no step can be made, as the step unit is more than the max step")
     reach = Reach(level, size, player.box.origin if player else None)
     if not level.has_ground or not len(reach.edges()):
         raise InputError(f"there is no solid that a body of {pair(size)} can get to")
     # A rule set's own cap stays, as it is part of what is judged.
-    bare, reached = (
-        replace(level, art=None, level=Level(), keys=b""),
-        min(max_step, level.rules.speed_cap),
-    )
-    brief = Brief(bare, size, max_step, options.seed, reach, level.level.is_course)
-    result = Hunt(level.resolver_title, size, reached, level.solid_count, options.moves)
+    reached = Vec(*(min(most, level.rules.speed_cap) for most in max_step))
+    bare, unit = replace(level, art=None, level=Level(), keys=b""), options.step_unit
+    aim = Aim(size, max_step, unit, has_state=bool(level.move and level.move.takes_state))
+    is_described = bool(options.max_step or unit)
+    brief = Brief(bare, aim, options.seed, reach, level.level.is_course, is_described)
+    result = Hunt(level.resolver_title, size, reached, unit, level.solid_count, options.moves)
     batches, share = math.ceil(options.moves / _MOVES_IN_A_BATCH), 0.0
     try:
         with Pool(brief) as pool:

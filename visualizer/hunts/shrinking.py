@@ -1,5 +1,6 @@
 """Cutting a failing trial down to the fewest solids and the roundest numbers that still fail."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 
@@ -16,6 +17,7 @@ def shrink(
 ) -> Trial:
     """`is_allowed` is asked of each new start, as the level had more solids than are left."""
     for _ in range(_ROUNDS):
+        trial = next(filter(fails, _shorter_pasts(trial)), trial)
         before = trial = _fewer_solids(trial, fails)
         for simpler in (_rounder_starts, _rounder_steps):
             for axis in (0, 1):
@@ -24,6 +26,13 @@ def shrink(
         if trial is before:
             break
     return trial
+
+
+def _shorter_pasts(trial: Trial) -> Iterator[Trial]:
+    """The shortest first."""
+    for kept in range(0 if trial.known_ticks else len(trial.lead)):
+        for lead in itertools.combinations(trial.lead, kept):
+            yield replace(trial, lead=lead, ticks=trial.ticks - len(trial.lead) + kept)
 
 
 def _fewer_solids(trial: Trial, fails: Callable[[Trial], bool]) -> Trial:

@@ -21,7 +21,7 @@ from visualizer.solids.solid import Solid
 
 BODY = "hero"
 WALK_TICKS = 60
-_WALK_SPEED = 2.5
+WALK_SPEED = 2.5
 _WALK = bytes([Keys.RIGHT]) * 22 + bytes([Keys.LEFT]) * (WALK_TICKS - 22)
 
 
@@ -33,7 +33,9 @@ class Trial(Struct, frozen=True):
     is_walk: bool = False
     """Right and then left, with no solids, which shows bias."""
     lead: tuple[Vec, ...] = ()
-    """The wishes of the first ticks, where it follows on from another trial."""
+    """The wishes of the first ticks."""
+    known_ticks: int = 0
+    """Whose faults have been seen already, where it follows on from another trial."""
     shift: Vec = ZERO
     """From its place in the level."""
 
@@ -88,7 +90,7 @@ class Stage:
             self._last = trial.solids, self._scenery(trial.solids)
         scenery, body = self._last[1], Body(BODY, trial.box, velocity=trial.wish, wishes=trial.lead)
         if trial.is_walk:
-            walker = Body(BODY, trial.box, behaviour="player", speed=_WALK_SPEED)
+            walker = Body(BODY, trial.box, behaviour="player", speed=WALK_SPEED)
             return replace(scenery, bodies=(walker,), gravity=0, keys=_WALK, ticks=WALK_TICKS)
         return scenery.with_bodies((body, *scenery.bodies))
 

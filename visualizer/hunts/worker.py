@@ -23,7 +23,7 @@ from visualizer.hunts.finds import Find, Sighting, Symptom, find_of
 from visualizer.hunts.reach import Reach
 from visualizer.hunts.screening import doubtful
 from visualizer.hunts.shrinking import shrink
-from visualizer.hunts.trial import WALK_TICKS, Stage, Trial, is_legal
+from visualizer.hunts.trial import WALK_SPEED, WALK_TICKS, Stage, Trial, is_legal
 from visualizer.referee.groups import by_cause
 from visualizer.referee.kinds import CRUSH, ERROR, INSIDE, TELEPORT, TUNNEL
 from visualizer.referee.spans import FaultLog
@@ -33,6 +33,7 @@ from visualizer.scenes.model.world import World, first_world
 from visualizer.scenes.running import ticks_from
 
 _SITES_IN_A_BATCH = 20
+_SITES_IN_A_ROUND = 10
 _LONGEST_BATCH_SECONDS = 8.0
 _TRIALS_ASKED_AGAIN = 12
 _FOLLOWED_IN_A_BATCH = 3
@@ -43,11 +44,12 @@ _QUICK_SECONDS = 0.05
 
 class Brief(NamedTuple):
     level: Scene
-    size: Vec
-    max_step: float
+    aim: Aim
     seed: int
     reach: Reach
     is_course: bool
+    is_described: bool
+    """Whether the user has said what steps their game can make."""
 
 
 class Batch(NamedTuple):
@@ -61,7 +63,7 @@ class Batch(NamedTuple):
 class Worker:
     def __init__(self, brief: Brief) -> None:
         self._brief, self._sites, self._stage = brief, brief.reach.edges(), Stage(brief.level)
-        self._aim = Aim(brief.size, brief.max_step, self._keeps_whole_pixels())
+        self._aim = brief.aim._replace(is_whole=self._keeps_whole_pixels())
         began = time.monotonic()
         self._keeps_whole_pixels()
         self._is_quick = time.monotonic() - began < _QUICK_SECONDS
@@ -83,8 +85,8 @@ class Worker:
                         sightings[symptom].plus(seen) if symptom in sightings else seen
                     )
                     self._stop = "hung" if seen.failure and seen.failure.is_fatal else self._stop
-                    followed[symptom] += symptom.kind == INSIDE.name and not trial.lead
-                    if 0 < followed[symptom] <= _FOLLOWED_IN_A_BATCH and not trial.lead:
+                    followed[symptom] += symptom.kind == INSIDE.name and not trial.known_ticks
+                    if 0 < followed[symptom] <= _FOLLOWED_IN_A_BATCH and not trial.known_ticks:
                         rounds.append(list(follow_ups(trial, seen.tick, self._aim)))
                 self._stop = self._stop or ("slow" if time.monotonic() > deadline else None)
                 if self._stop:
@@ -108,7 +110,8 @@ class Worker:
             self._is_fresh = bool(guest_of(level.move).start())
 
         def fails(tried: Trial) -> bool:
-            return time.monotonic() < deadline and symptom in self._sightings(tried)
+            is_possible = tried.is_walk or self._aim.allows(tried)
+            return is_possible and time.monotonic() < deadline and symptom in self._sightings(tried)
 
         def is_allowed(box: Box) -> bool:
             home = replace(trial, box=box, solids=solids).shifted(-trial.shift)
@@ -124,7 +127,7 @@ class Worker:
             Sighting.of(trial, fault, tick)
             for tick in ticks
             for fault in tick.faults()
-            if (fault.kind, fault.is_serious) == symptom[:2] and tick.tick > len(trial.lead)
+            if (fault.kind, fault.is_serious) == symptom[:2] and tick.tick > trial.known_ticks
         ]
         if not again or any(tick.is_unsteady for tick in ticks):
             return find_of(seen, self._stage.scene_of(seen.trial), False)
@@ -138,20 +141,25 @@ class Worker:
         return find_of(best, ticks[0].scene, True, cure)
 
     def _rounds(self, serial: int) -> Iterator[list[Trial]]:
-        """Those of one round share their solids."""
+        """The function is asked about all of a round at once."""
         brief, chance = self._brief, random.Random(f"{self._brief.seed} {serial}")
-        for _ in range(_SITES_IN_A_BATCH):
+        gathered: list[Trial] = []
+        for site in range(1, _SITES_IN_A_BATCH + 1):
             aimed = list(trials(chance, self._stage, brief.reach, self._sites, self._aim))
             if aimed and brief.is_course:
                 shift = shift_for(chance, aimed[0].box.origin, brief.level.tilemaps[0].tile_size.x)
-                first = aimed[0].shifted(shift)
+                shift = shift if brief.aim.start(shift).origin == shift else ZERO
+                solids = aimed[0].shifted(shift).solids
                 aimed = [
-                    replace(first, box=t.box.moved(shift), wish=t.wish, ticks=t.ticks)
-                    for t in aimed
+                    replace(t, box=t.box.moved(shift), solids=solids, shift=shift) for t in aimed
                 ]
-            yield aimed
-        if serial == 0:
-            home = Box(*Vec(*self._sites[len(self._sites) // 2].round().tolist()), *brief.size)
+            gathered += aimed
+            # The first trials are run in full, and a slow function must not be waited for long.
+            if site % _SITES_IN_A_ROUND == 0 or not self._is_quick or (serial < 2 and site == 1):
+                yield gathered
+                gathered = []
+        if serial == 0 and not brief.aim.unit and brief.aim.max_step.x >= WALK_SPEED:
+            home = Box(*Vec(*self._sites[len(self._sites) // 2].round().tolist()), *brief.aim.size)
             yield [Trial(home, ZERO, (), WALK_TICKS, is_walk=True)]
 
     def run_the_level(self, keys: bytes) -> list[Find]:
@@ -160,6 +168,9 @@ class Worker:
         length = min(max(scene.ticks, len(keys)), _MOST_BODY_TICKS // max(len(scene.bodies), 1))
         deadline = time.monotonic() + _LONGEST_BATCH_SECONDS
         for tick in ticks_from(scene, first_world(scene), length):
+            wishes = (watch.wished for watch in tick.after.watches.values() if watch.wished)
+            if self._brief.is_described and any(self._aim.step(wish) != wish for wish in wishes):
+                break
             for fault in tick.faults():
                 log.add(tick.tick, fault)
             if (failure := tick.after.failure) or time.monotonic() > deadline:
@@ -185,7 +196,7 @@ class Worker:
             if tick.tick == 1 and len(self._earliest) < _TRIALS_ASKED_AGAIN:
                 self._earliest.setdefault(trial, tick.after)
             faults = list(tick.faults())
-            if tick.tick <= len(trial.lead):
+            if tick.tick <= trial.known_ticks:
                 has_failed |= any(fault.is_serious for fault in faults)
                 continue
             # A body that is thrown often lands in a solid, or beyond one, for that one reason.
@@ -193,7 +204,7 @@ class Worker:
                 is_news = fault.kind in _OUTCOMES or (fault.kind == INSIDE.name and not has_failed)
                 if (
                     fault.is_serious and is_news
-                    if trial.lead
+                    if trial.known_ticks
                     else fault.is_serious or fault.kind != CRUSH.name
                 ):
                     found.setdefault(Symptom.of(fault, tick), Sighting.of(trial, fault, tick))
@@ -206,7 +217,8 @@ class Worker:
         return any(next(self._stage.ticks_of(t)).after.states != end.states for t, end in earliest)
 
     def _keeps_whole_pixels(self) -> bool:
-        trial = Trial(Box(100.3, 100.3, *self._brief.size), Vec(1.4, 1.4), ())
+        aim = self._brief.aim
+        trial = Trial(aim.start(Vec(100.3, 100.3)), aim.step(Vec(1.4, 1.4)), ())
         end = next(self._stage.ticks_of(trial)).after.states[0].box
         return end.left % 1 == 0 or end.top % 1 == 0
 

@@ -21,7 +21,9 @@ from visualizer.normals.methods import CUSTOM, METHODS, Answers, Method
 from visualizer.normals.search import Estimate, Search
 from visualizer.normals.steps import Read
 
-_CONTRACT = Contract("surface_normal", ("is_solid", "x", "y", "previous_deg"))
+_CONTRACT = Contract(
+    "surface_normal", ("is_solid", "x", "y", "previous_deg"), is_for_python_only=True
+)
 _PATCH_SIDE = 48
 
 

@@ -114,7 +114,9 @@ class _Trail:
         writes = ((index, self._writes[index], share) for index, share in shares.items())
         writes = (each for each in writes if id(each[1]) not in self._foreign)
         effects = {i: (w.value - w.old) * share for i, w, share in writes if w.old is not None}
-        return {i: by for i, by in effects.items() if abs(error - by) < abs(error) / 2}
+        near = {i: by for i, by in effects.items() if abs(error - by) < abs(error) / 2}
+        # In a long calculation, some write comes near by chance.
+        return {i: by for i, by in near.items() if abs(error - by) < TOUCHING_PX} or near
 
     def change(self, error: float, deed: Deed) -> Culprit | None:
         """The write that replaced a right value with a wrong one, and did not just pass that on."""

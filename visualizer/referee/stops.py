@@ -45,6 +45,8 @@ def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Faul
     touching = around.near(move.start.union(lane).grown(1.5))
     carried = max((abs(solid.movement[axis]) for solid in touching), default=0)
     unseen = next((s for s in touching if _is_aligned(lane, side, s)), None)
+    if unseen and _clips_a_corner(lane, axis, unseen, touching):
+        return None, 0
     is_rounded_away = abs(wished) < 1 and not (move.end[0] % 1 or move.end[1] % 1)
     total = held + lost if is_still and not carried and not is_rounded_away else 0
     if lost - carried <= slack and not (unseen and total > _HELD_PX):
@@ -57,6 +59,15 @@ def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Faul
     if move.is_logged and not unseen and not (touching and (held or is_undone) and is_still):
         return None, total
     return _stopped_by(unseen, move, side, lost, around), total
+
+
+def _clips_a_corner(lane: Box, axis: Axis, solid: Solid, touching: list[Solid]) -> bool:
+    """Rounding may put a body a hair into a solid's way. Only at a seam is that a snag."""
+    across, box = 1 - axis, solid.box
+    ends = lane[across] + lane[across + 2], box[across] + box[across + 2]
+    is_in_its_way = lane[across] < ends[1] and box[across] < ends[0]
+    beside = (each for each in touching if each != solid and each.depth(lane) > -TOUCHING_PX)
+    return is_in_its_way and not solid.sort and not any(True for _ in beside)
 
 
 def _stopped_by(unseen: Solid | None, move: Move, side: Side, lost: float, around: Solids) -> Fault:

@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 from visualizer.core import samples
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
-from visualizer.window.panels.hunt import ask_for_a_move
+from visualizer.window.move_dialog import ask_for_a_move
 from visualizer.window.ui import Ui
 
 

@@ -39,6 +39,8 @@ class Ui:
     show_glossary: bool = False
     show_panels: bool = True
     show_export: bool = False
+    move_suffix: str = ""
+    """Of the language that the move dialog shows, while it is open."""
     language: str = "lua"
     with_vectors: bool = False
     probe_tab: str = "code"

@@ -70,6 +70,7 @@ def start_from(scene: Scene, world: World) -> Scene:
             box=state.box,
             velocity=ZERO if body.route else state.velocity,
             wishes=body.wishes[tick:],
+            state=state.memory,
             route=body.route and body.route.from_tick(body.box.origin, tick),
         )
         for body, state in zip(scene.bodies, world.states, strict=True)

@@ -1,13 +1,15 @@
 """A scene as its file describes it: everything needed to replay a run."""
 
 import enum
+import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from visualizer.core import limits
-from visualizer.core.errors import choose
+from visualizer.core.errors import InputError, choose
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.settings import a_flag, a_number, a_vector, a_whole, a_word, setting
 from visualizer.core.tables import Table, to_vector
@@ -62,6 +64,14 @@ def _some_wishes(table: Table, name: str) -> tuple[Vec, ...]:
     return tuple(to_vector(f"each of {name}", each, limits.SPEED) for each in table.items(name))
 
 
+def _a_state(table: Table, name: str) -> str:
+    text = table.text(name, "")
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(text), dict):
+            return text
+    raise InputError(f"{name} must be a JSON object, as text")
+
+
 @dataclass(frozen=True)
 class Body:
     name: str
@@ -78,6 +88,8 @@ class Body:
     """A player's upward speed on jumping."""
     wishes: tuple[Vec, ...] = setting((), _some_wishes)
     """For its first ticks, in place of its velocity."""
+    state: str = setting("", _a_state)
+    """What the user's function has kept for it so far."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,6 +32,8 @@ class State(Struct, frozen=True):
     won: bool = False
     crushed: int = 0
     """Ticks left for which a crushed player stays on show, out of play, before starting again."""
+    memory: str = ""
+    """What the user's function keeps for it, as its agent wrote that down."""
 
 
 class World(Struct, frozen=True):
@@ -45,7 +47,9 @@ class World(Struct, frozen=True):
 
 
 def first_world(scene: Scene) -> World:
-    return World(0, tuple(State(body.box, body.velocity) for body in scene.bodies))
+    return World(
+        0, tuple(State(body.box, body.velocity, memory=body.state) for body in scene.bodies)
+    )
 
 
 class Hit(Struct, frozen=True):

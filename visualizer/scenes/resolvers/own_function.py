@@ -44,7 +44,7 @@ def resolve(mover: Mover) -> Box:
         )
         tick.record(Carried("destinations", index, start.moved(step), carry))
     solids = mover.solids.firm_near(start.union(start.moved(step)).grown(max(start.size)))
-    call = tick.calls[index] = move_call(start, step, solids)
+    call = tick.calls[index] = move_call(start, step, solids, tick.states[index].memory)
     answer = _answer(tick, index, tick.steps is not None and len(tick.steps) < _MOST_STEPS)
     for ran in _steps_of(answer, own, index, call):
         tick.record(ran)
@@ -53,6 +53,8 @@ def resolve(mover: Mover) -> Box:
         return mover.start
     assert answer.place is not None
     box = Box(*answer.place, *start.size)
+    if answer.state:
+        tick.states[index] = msgspec.structs.replace(tick.states[index], memory=answer.state)
     sides = _inferred_sides(call, solids, box) if answer.sides is None else answer.sides
     tick.reports[index].hits += [Hit(sides)] if sides else []
     tick.record(Returned("move", index, box, answer.last, sides))
@@ -87,7 +89,9 @@ def _answer(tick: TickState, index: int, is_watched: bool) -> Answer:
     if first and not first.agrees_with(answer):
         tick.is_unsteady = True
         return first
-    tick.answers[tick.number, index] = Answer(answer.place, answer.sides, answer.failure)
+    tick.answers[tick.number, index] = Answer(
+        answer.place, answer.sides, answer.failure, state=answer.state
+    )
     if is_watched:
         tick.watched[index] = answer
     return answer

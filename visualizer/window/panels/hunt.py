@@ -1,23 +1,16 @@
 """The user's move function, the hunt, and its finds."""
 
 from functools import partial
-from pathlib import Path
 
 from imgui_bundle import imgui
 
 from visualizer.core.limits import Range
 from visualizer.core.text import count
 from visualizer.window import widgets
-from visualizer.window.commands import COMMANDS, usual_folder
-from visualizer.window.ui import FileRequest, Ui
+from visualizer.window.commands import COMMANDS
+from visualizer.window.move_dialog import ask_for_a_move
+from visualizer.window.ui import Ui
 from visualizer.workspace.modes.scene.mode import SceneMode
-
-
-def ask_for_a_move(ui: Ui) -> None:
-    def use(path: Path) -> None:
-        ui.workspace.hunting.use_move(str(path))
-
-    ui.file_request = FileRequest("Run your own move function", ("*.py",), use, usual_folder(ui))
 
 
 def own_move(ui: Ui, mode: SceneMode) -> None:
@@ -34,19 +27,19 @@ def own_move(ui: Ui, mode: SceneMode) -> None:
 def hunt_controls(ui: Ui, mode: SceneMode) -> None:
     hunter, command = mode.hunter, COMMANDS["hunt"]
     widgets.heading(ui, "Find bugs")
-    tip = (
-        "Runs a Python file of yours, whose move(box, step, solids) returns the new (left, top).\n"
-        "box and each solid are (left, top, width, height), and step is (dx, dy).\n"
-        "A solid also has .one_way, and .corners if it is a slope. "
-        "Samples > Move functions has examples."
-    )
+    tip = "Run your own collision code, in Python, Lua or JavaScript"
     widgets.wide_button(ui, "Use my move function", partial(ask_for_a_move, ui), tip)
     tip = f"Try many moves on this level, and show those that go wrong ({command.keys})"
     is_next = mode.editor.move is not None and hunter.result is None
     widgets.wide_button(ui, "Hunt", partial(command.run, ui), tip, lit=is_next)
     if hunter.result:
-        step, tip = hunter.options.max_step or hunter.result.max_step, "Pixels a tick on each axis"
-        widgets.slider(ui, "Max step", step, Range(1, 128), hunter.set_max_step, tip, 0, True)
+        for axis, title in enumerate(("Top speed x", "Top speed y")):
+            change, tip = partial(hunter.set_max_step, axis), "In your game, in pixels a tick"
+            widgets.slider(ui, title, hunter.max_step[axis], Range(1, 128), change, tip, 0, True)
+        tip = "Try only starts and steps that are whole pixels"
+        widgets.switch(
+            ui, "Whole pixels", bool(hunter.options.step_unit), hunter.set_whole_pixels, tip
+        )
 
 
 def find_list(ui: Ui, mode: SceneMode) -> None:

@@ -13,16 +13,16 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from .ledger import Ledger, skipped_write
 from .marked import (
     ROUNDED,
-    Terms,
-    ancestry,
     combined,
     inferred,
     is_holder,
     is_number,
     marked,
     source_of,
+    terms_after,
     terms_of,
 )
 from .rewriting import AXES, NAME, SITES, Site
@@ -30,7 +30,6 @@ from .values import Message, line_of
 
 _MOST_LINES = 2000
 _MOST_WRITES = 300_000
-_MOST_TESTS = 400
 _UNSITED = Site(False, False, True)
 
 
@@ -45,7 +44,7 @@ class Follower:
     def begin(self, owns: Callable[[str], bool], most_repeats: int = _MOST_LINES) -> list[Message]:
         """Returns the list that the lines will be added to as they run, each at most so often."""
         self._owns, self._is_whole, self._most_repeats = owns, True, most_repeats
-        self._writes: list[Message] = []
+        self.ledger = Ledger()
         self._shadows: dict[int, tuple[Any, list[Any]]] = {}
         """For each of pygame's objects that has been met, its x and y as marked numbers."""
         self._operands: list[Any] = []
@@ -54,9 +53,8 @@ class Follower:
         return self.next_frame()
 
     def next_frame(self, with_lines: bool = True) -> list[Message]:
-        """What was written before is kept, as a value may come from an earlier frame."""
-        self._first, self._room = len(self._writes), _MOST_LINES * with_lines
-        self._tests: list[Message] = []
+        self.ledger.next_frame()
+        self._room = _MOST_LINES * with_lines
         self._lines: list[Message] = []
         self._steps: dict[FrameType, int | None] = {}
         self._repeats = Counter[tuple[str, int]]()
@@ -100,43 +98,16 @@ class Follower:
         return next(map(line_of, self._steps), None)
 
     def flow_to(self, place: Any, anchor: Any = None) -> Message | None:
-        """All that has a bearing on an x and a y, and on those that they are measured from."""
         ends = [source_of(part) for part in self.parts_of(place)[:2]]
         anchors = [source_of(part) for part in self.parts_of(anchor)[:2]] or [None, None]
-        if not self._is_whole or len(ends) < 2:
-            return None
-        path = ancestry(self._writes, [*ends, *anchors])
-        tests = []
-        for test in self._tests:
-            if skipped := [s for s in test["skipped"] if s["slot"] is None or s["slot"] in path]:
-                tests.append(test | {"skipped": skipped})
-        tests = tests[-_MOST_TESTS:]
-        used = (each for test in tests for each in (*test["skipped"], *test["compared"]))
-        writes = ancestry(self._writes, [*path, *(i for each in used for i in each["terms"])])
-        return {
-            "writes": writes,
-            "tests": tests,
-            "ends": ends,
-            "anchors": anchors,
-            "first": self._first,
-        }
-
-    def given(self, origin: str, numbers: Any) -> Any:
-        """An input, marked. A box's size needs no mark."""
-        box = list(numbers) if len(numbers) == 4 else None
-        for axis in (0, 1):
-            self._writes.append(
-                {"value": numbers[axis], "origin": origin, "axis": axis, "box": box}
-            )
-        first = len(self._writes) - 2
-        return (*(marked(numbers[axis], {first + axis: 1}) for axis in (0, 1)), *numbers[2:])
+        return self.ledger.flow(ends, anchors) if self._is_whole and len(ends) == 2 else None
 
     def parts_of(self, value: Any) -> list[Any]:
         """The marked x and y of any kind of place."""
         if is_holder(value):
             shadow = self._shadows.get(id(value), (value, []))[1]
             if shadow != [value[0], value[1]]:
-                shadow = list(self.given("held", tuple(value))[:2])
+                shadow = list(self.ledger.given("held", tuple(value))[:2])
                 self._shadows[id(value)] = value, shadow
             return shadow
         parts = list(value[:2]) if isinstance(value, tuple | list) else []
@@ -168,7 +139,7 @@ class Follower:
         if is_number(one) and is_number(other):
             value = work(one, other)
             return (
-                marked(value, _terms_after(name, one, other, value)) if is_number(value) else value
+                marked(value, terms_after(name, one, other, value)) if is_number(value) else value
             )
         if not (is_holder(one) or is_holder(other)):
             return work(one, other)
@@ -177,7 +148,7 @@ class Follower:
         )
         value = work(one, other)
         if is_holder(value) and left and right:
-            terms = map(_terms_after, [name] * 2, left, right, value)
+            terms = map(terms_after, [name] * 2, left, right, value)
             olds = left if value is one else [None, None]
             self._shadows[id(value)] = (
                 value,
@@ -231,7 +202,7 @@ class Follower:
                 was if is_same else self._write(_UNSITED, marked(holder[axis], terms), was)
             )
             if was is None and len(holder) == 4:
-                self._writes[-1]["box"] = tuple(holder)
+                self.ledger.writes[-1]["box"] = tuple(holder)
         self._shadows[id(holder)] = holder, shadow
 
     # Statements
@@ -292,19 +263,10 @@ class Follower:
         return value
 
     def _write(self, site: Site, value: Any, old: Any) -> Any:
-        if len(self._writes) > _MOST_WRITES:
+        if len(self.ledger.writes) > _MOST_WRITES:
             self.is_on = self._is_whole = False
-        terms, replaced = dict(terms_of(value)), source_of(old)
-        write = self._place() | {"value": value, "rounded": terms.pop(ROUNDED, 0), "terms": terms}
-        write |= {"is_conditional": site.is_conditional, "chooses": site.chooses}
-        write |= {"old": old, "replaced": replaced}
-        # A line that writes one place again and again, as in a loop, has made one change.
-        if replaced is not None and replaced >= self._first:
-            last = self._writes[replaced]
-            if (last.get("file"), last.get("line")) == (write["file"], write["line"]):
-                write |= {"old": last["old"], "replaced": last["replaced"]}
-        self._writes.append(write)
-        return marked(value, {len(self._writes) - 1: 1})
+        manner = {"is_conditional": site.is_conditional, "chooses": site.chooses}
+        return self.ledger.write(self._place() | manner, value, old)
 
     def _place(self) -> Message:
         """A constructor or an operator of the user's is charged to the line that used it."""
@@ -336,29 +298,13 @@ class Follower:
                 else:
                     pairs = [(would, now, None)] if is_number(would) and terms_of(now) else []
                 skipped += [
-                    _reading(new)
-                    | {"line": skip.line, "slot": source_of(was), "now": was, "axis": axis}
+                    skipped_write(skip.line, new, was, axis)
                     for new, was, axis in pairs
                     if new != was
                 ]
         if skipped:
-            readings = list(map(_reading, compared[-16:]))
-            self._tests.append(self._place() | {"skipped": skipped, "compared": readings})
+            self.ledger.test(self._place(), skipped, compared)
         return outcome
-
-
-def _reading(value: Any) -> Message:
-    return {"value": value, "terms": {k: v for k, v in terms_of(value).items() if k != ROUNDED}}
-
-
-def _terms_after(name: str, one: Any, other: Any, value: float) -> Terms:
-    left, right = terms_of(one), terms_of(other)
-    if name.endswith(("add", "sub")):
-        return combined((left, 1), (right, 1 if name.endswith("add") else -1))
-    if name.endswith("mul"):
-        return combined((left, other), (right, one))
-    exact = one / other
-    return combined((left, 1 / other), (right, -exact / other), ({ROUNDED: value - exact}, 1))
 
 
 def _held_in(slot: Any, frame: FrameType) -> Any:

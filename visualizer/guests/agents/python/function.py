@@ -1,20 +1,27 @@
 """Runs a Python function of the user's, as `guests/protocol.py` describes."""
 
 import inspect
+import itertools
 import json
 import math
+import os
 import sys
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
 from .following import FOLLOWER
 from .pipe import Pipe
-from .project import Project
+from .project import HUNTED, MORE_PATHS, Project
+from .state import NotPlainError, state_from, state_text
 from .values import BRIEF, Message, plain
 
 _MODULE = "collision_visualizer_user_code"
 _MOST_READS = 20_000
+_MOST_SHOWN = 5000
+_MOST_FRAMES = 5
 # The user's function is given floats, whole or not.
 _REQUESTS = json.JSONDecoder(parse_int=float)
 
@@ -34,23 +41,32 @@ class TooManyReads(BaseException):
     """Not an Exception, so that the user's own `except Exception` lets it by."""
 
 
+class GameLoop(BaseException):
+    pass
+
+
+_OUR_STOPS = {TooManyReads: "greedy", GameLoop: "loops", NotPlainError: "state"}
+
+
 class Agent:
     def __init__(self) -> None:
         self._project = Project(Path())
         self._pipe = Pipe(lambda frame: self._project.line_at(frame))
         self._function: Any = None
+        self._takes_state = False
 
     def serve(self) -> None:
         while True:
             for request in _REQUESTS.decode(self._pipe.receive()):
                 reply: Message = {}
-                self._pipe.allow(request["seconds"])
+                self._pipe.allow_again(request["seconds"])
                 try:
                     getattr(self, request["do"])(request, reply)
                 except BaseException as error:
-                    greed = {"kind": "greedy"} if isinstance(error, TooManyReads) else {}
-                    reply["failure"] = self._project.failure(error) | greed
-                self._pipe.send(reply)
+                    failure = reply["failure"] = self._project.failure(error)
+                    failure["kind"] = _OUR_STOPS.get(type(error), failure["kind"])
+                self._pipe.send_text(_text_of(reply))
+            self._pipe.allow(math.inf)
 
     def load(self, request: Message, reply: Message) -> None:
         project = self._project = Project(Path(request["file"]))
@@ -58,9 +74,18 @@ class Agent:
         module.__file__ = request["file"]
         module.__package__ = ".".join(project.script.parent.relative_to(project.root).parts)
         project.begin(is_followable=True)
+        sys.path += filter(None, os.environ.get(MORE_PATHS, "").split(os.pathsep))
+        # A script that opens its game's window as it is imported shows nothing and makes no sound.
+        os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+        code = project.compile(request["source"], request["file"])
+        sys.setprofile(partial(_stop_a_game_loop, itertools.count(1)))
         try:
-            exec(project.compile(request["source"], request["file"]), vars(module))
+            exec(code, vars(module))
+        except SystemExit as stop:
+            if stop.code != HUNTED:
+                raise
         finally:
+            sys.setprofile(None)
             reply["files"] = [names["__file__"] for names in project.modules()]
         functions = {name: value for name, value in vars(module).items() if callable(value)}
         self._function = functions.get(request["name"])
@@ -70,7 +95,9 @@ class Agent:
             reply["failure"] = {"kind": "async"}
         else:
             try:
-                inspect.signature(self._function).bind(*request["takes"])
+                signature, takes = inspect.signature(self._function), request["takes"]
+                self._takes_state = reply["takes_state"] = _takes_state(signature, takes)
+                signature.bind(*takes, *["state"] * self._takes_state)
             except TypeError as error:
                 reply["failure"] = {"kind": "signature", "message": str(error)}
             except ValueError:
@@ -80,19 +107,22 @@ class Agent:
         box, step, given = tuple(request["box"]), tuple(request["step"]), request["solids"]
         if is_watched := request["is_watched"]:
             reply["lines"] = FOLLOWER.begin(self._project.owns)
-            box, step = FOLLOWER.given("start", box), FOLLOWER.given("wish", step)
-            given = [FOLLOWER.given("solid", solid) for solid in given]
+            box, step = FOLLOWER.ledger.given("start", box), FOLLOWER.ledger.given("wish", step)
+            given = [FOLLOWER.ledger.given("solid", solid) for solid in given]
         solids = list(map(GivenSolid, given))
         for index, one_way, corners in request["shapes"]:
             solid = solids[int(index)]
             solid.one_way, solid.corners = one_way, corners and [(x, y) for x, y in corners]
-        if not is_watched:
-            _answer(self._function(box, step, solids), reply)
-            return
-        with FOLLOWER:
-            value = self._function(box, step, solids)
-        reply["last"], reply["flow"] = FOLLOWER.last_line(), FOLLOWER.flow_to(value)
+        state = [state_from(request["state"])] if self._takes_state else []
+        if is_watched:
+            with FOLLOWER:
+                value = self._function(box, step, solids, *state)
+            reply["last"], reply["flow"] = FOLLOWER.last_line(), FOLLOWER.flow_to(value)
+        else:
+            value = self._function(box, step, solids, *state)
         _answer(value, reply)
+        if state:
+            reply["state"] = state_text(state[0])
 
     def normal(self, request: Message, reply: Message) -> None:
         reads = reply["reads"] = []
@@ -107,7 +137,10 @@ class Agent:
             column, row = int(column), int(row)
             reads.append((column, row))
             if request["is_watched"]:
-                lines.append(self._project.line_at(sys._getframe()))
+                # Past these, showing each line's variables would take longer than a call may.
+                lines.append(
+                    self._project.line_at(sys._getframe()) if len(lines) < _MOST_SHOWN else None
+                )
             return self._pixel(column, row, patches)
 
         entered: list[FrameType] = []
@@ -127,6 +160,29 @@ class Agent:
         self._pipe.send({"wants": [column, row]})
         patches.append(json.loads(self._pipe.receive()))
         return self._pixel(column, row, patches[-1:])
+
+
+def _takes_state(signature: inspect.Signature, takes: list[str]) -> bool:
+    """A fourth parameter with a default is the user's own, unless it is called `state`."""
+    return takes[0] == "box" and any(
+        extra.kind in (extra.POSITIONAL_ONLY, extra.POSITIONAL_OR_KEYWORD)
+        and (extra.default is extra.empty or extra.name == "state")
+        for extra in list(signature.parameters.values())[3:4]
+    )
+
+
+def _stop_a_game_loop(frames: Iterator[int], frame: FrameType, event: str, called: Any) -> None:
+    """A loading screen is shown once or twice, and a game's loop goes on."""
+    is_shown = event == "c_call" and called.__name__ in ("flip", "update")
+    if is_shown and called.__module__ == "pygame.display" and next(frames) > _MOST_FRAMES:
+        raise GameLoop
+
+
+def _text_of(reply: Message) -> str:
+    """Most replies are one plain pair, for which the encoder takes longer than the move."""
+    if len(reply) == 1 and "value" in reply:
+        return '{{"value":[{!r},{!r}]}}'.format(*reply["value"])
+    return json.dumps(reply, ensure_ascii=False)
 
 
 def _answer(value: Any, reply: Message) -> None:

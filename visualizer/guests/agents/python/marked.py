@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from .values import Message
-
 Terms = dict[int, float]
 """For each write that a number was made from, how far the number moves if that one grows by 1."""
 ROUNDED = -1
@@ -78,10 +76,11 @@ def inferred(value: float, operands: list[Any]) -> Terms:
     return combined(*parts, ({ROUNDED: misses[best]}, 1))
 
 
-def ancestry(writes: list[Message], roots: list[Any]) -> dict[int, Message]:
-    found: dict[int, Message] = {}
-    while roots:
-        if (index := roots.pop()) is not None and index not in found:
-            write = found[index] = writes[index]
-            roots += [*write.get("terms", ()), write.get("replaced")]
-    return found
+def terms_after(name: str, one: Any, other: Any, value: float) -> Terms:
+    left, right = terms_of(one), terms_of(other)
+    if name.endswith(("add", "sub")):
+        return combined((left, 1), (right, 1 if name.endswith("add") else -1))
+    if name.endswith("mul"):
+        return combined((left, other), (right, one))
+    exact = one / other
+    return combined((left, 1 / other), (right, -exact / other), ({ROUNDED: value - exact}, 1))

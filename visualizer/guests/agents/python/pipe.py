@@ -31,7 +31,7 @@ class Pipe:
 
     def watch(self) -> None:
         """Call again after a fork, which leaves the thread behind."""
-        self._deadline, self._sending = math.inf, threading.RLock()
+        self._deadline, self._alarm_set, self._sending = math.inf, math.inf, threading.RLock()
         threading.Thread(target=self._watch, args=(os.getppid(),), daemon=True).start()
 
     def receive(self) -> str:
@@ -47,15 +47,19 @@ class Pipe:
 
     def allow_again(self, seconds: float) -> None:
         """As `allow`, for what is done thousands of times a second. The alarm lags a little."""
-        if monotonic() + seconds - self._alarm_set > _LAST_RESORT_SECONDS / 2:
+        if not 0 <= monotonic() + seconds - self._alarm_set <= _LAST_RESORT_SECONDS / 2:
             self.allow(seconds)
         self._deadline = monotonic() + seconds
 
     def send(self, reply: Message) -> None:
-        text = _ENCODER.encode(reply)
+        if is_final := "wants" not in reply:
+            self.allow(math.inf)
+        self.send_text(_ENCODER.encode(reply), is_final)
+
+    def send_text(self, text: str, is_final: bool = True) -> None:
+        """The alarm is left running, for `allow_again`."""
         with self._sending:
-            if "wants" not in reply:
-                self.allow(math.inf)
+            self._deadline = math.inf if is_final else self._deadline
             try:
                 self._replies.write(text.encode(errors="replace") + b"\n")
                 self._replies.flush()

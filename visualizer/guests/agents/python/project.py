@@ -12,7 +12,11 @@ from typing import Any
 from .rewriting import followable
 from .values import Message, line_of
 
-_LIBRARIES = (Path(os.__file__).parent, Path(__file__).parent)
+MORE_PATHS = "COLLISION_VISUALIZER_PATH"
+"""Names the folders that the caller of `visualizer.hunt` can import from."""
+HUNTED = "the rest of this script is its hunt"
+_OURS = Path(__file__).parents[3]
+_LIBRARIES = (Path(os.__file__).parent, _OURS)
 
 
 class _RewritingLoader(SourceFileLoader):
@@ -34,9 +38,10 @@ class Project:
         """A library is not the user's own, even in a virtual environment inside their folder."""
         if (known := self._owned.get(file)) is None:
             path = Path(os.path.normpath(Path(file).absolute()))
-            is_library = {"site-packages", "dist-packages"} & set(path.parts)
+            is_library = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
             is_inside = any(map(path.is_relative_to, self._folders)) and file[:1] != "<"
-            is_inside &= not (is_library or any(map(path.is_relative_to, _LIBRARIES)))
+            is_library |= any(map(path.is_relative_to, _LIBRARIES))
+            is_inside &= path.is_relative_to(_OURS / "samples") or not is_library
             known = self._owned[file] = path == self.script or is_inside
         return known
 
@@ -87,11 +92,12 @@ class Project:
         finders.insert(finders.index(PathFinder), self)
 
     def compile(self, source: str | bytes, file: str) -> CodeType:
-        tree = ast.parse(source, file)
+        tree, profiler = ast.parse(source, file), sys.getprofile()
+        sys.setprofile(None)  # It would make the rewriting several times slower.
         tree = self._rewriter.visit(tree) if self._rewriter else tree
-        return compile(
-            followable(tree) if self._is_followable else tree, file, "exec", dont_inherit=True
-        )
+        tree = followable(tree) if self._is_followable else tree
+        sys.setprofile(profiler)
+        return compile(tree, file, "exec", dont_inherit=True)
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path, target)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
+from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress
 from visualizer.core.text import count
 from visualizer.figures.draw.camera import Camera
@@ -12,7 +13,7 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.theme import Theme
 from visualizer.figures.scene.hunt_map import hunt_shapes
 from visualizer.hunts.finds import Find
-from visualizer.hunts.hunting import Hunt, HuntOptions, hunt, still_fails
+from visualizer.hunts.hunting import USUAL_MAX_STEP, Hunt, HuntOptions, hunt, still_fails
 from visualizer.runs.run import Event
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.scene.editor import SceneEditor
@@ -42,8 +43,18 @@ class Hunter:
     def finds(self) -> Sequence[Find]:
         return self.result.finds if self.result else ()
 
-    def set_max_step(self, pixels: float) -> None:
-        self.options = replace(self.options, max_step=limits.HUNT_STEP.check("the step", pixels))
+    def set_max_step(self, axis: int, pixels: float) -> None:
+        most = [*self.max_step]
+        most[axis] = limits.HUNT_STEP.check("the step", pixels)
+        self.options = replace(self.options, max_step=Vec(*most))
+
+    @property
+    def max_step(self) -> Vec:
+        usual = self.result.max_step if self.result else Vec(USUAL_MAX_STEP, USUAL_MAX_STEP)
+        return self.options.max_step or usual
+
+    def set_whole_pixels(self, is_on: bool) -> None:
+        self.options = replace(self.options, step_unit=float(is_on))
 
     def start(self, moves: int | None = None) -> None:
         level = self._editor.level

@@ -1,0 +1,101 @@
+"""`visualizer.hunt`, which is the command with keywords for its flags."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from unittest.mock import patch
+
+import click
+
+from visualizer.cli.hunt import command, hunted
+from visualizer.cli.hunt_report import SavedFind
+from visualizer.core.errors import InputError, suggest
+from visualizer.core.files import PathLike
+from visualizer.formats.game_choices import is_game_file
+from visualizer.guests.agents.python.project import HUNTED, MORE_PATHS
+from visualizer.guests.function import names_a_function
+
+MoveFunction = Callable[..., object]
+
+
+@dataclass(frozen=True)
+class Find:
+    """One cause that a hunt found. It has the keys of `hunt --json` as attributes."""
+
+    _saved: SavedFind = field(repr=False)
+
+    @property
+    def is_serious(self) -> bool:
+        return self._saved.find.fault.is_serious
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._saved.to_dict()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in (fields := self.to_dict()):
+            raise AttributeError(f"a find has no '{name}'")
+        return fields[name]
+
+    def __repr__(self) -> str:
+        return str(self._saved)
+
+
+def hunt(
+    subject: PathLike | MoveFunction | None = None,
+    *,
+    move: PathLike | MoveFunction | None = None,
+    **flags: Any,
+) -> list[Find]:
+    """Hunt a move function, a level or a game, and return the finds, the worst first.
+
+    It raises `InputError` if nothing could be judged, so that an empty list is a true pass.
+    """
+    if "_collision_agent" in sys.modules:
+        raise SystemExit(HUNTED)  # The script that called us is being imported for its function.
+    is_a_move = callable(subject) or (
+        names_a_function(str(subject)) and not is_game_file(str(subject))
+    )
+    subject, move = (None, subject) if is_a_move and move is None else (subject, move)
+    flags["move"] = _spec_of(move) if callable(move) else move
+    words = [*_flags(flags), "--", *([] if subject is None else [str(subject)])]
+    try:
+        given = command.make_context("hunt", words).params
+    except click.ClickException as error:
+        raise InputError(error.format_message()) from None
+    with patch.dict(os.environ, {MORE_PATHS: os.pathsep.join(map(os.path.abspath, sys.path))}):
+        report = hunted(given["level_file"], given["out"], given)
+    if report.is_interrupted:
+        raise KeyboardInterrupt
+    if report.is_void and not any(line.find.fault.is_serious for line in report.lines):
+        raise InputError(report.summary)
+    return list(map(Find, report.lines))
+
+
+def _spec_of(function: MoveFunction) -> str:
+    module, name = sys.modules.get(function.__module__), getattr(function, "__name__", "")
+    file = getattr(module, "__file__", None)
+    if file is None or getattr(module, name, None) is not function:
+        raise InputError(
+            f"{name or 'the function'} must be defined at the top level of a file, "
+            "since it runs in a process of its own"
+        )
+    return f"{file}:{name}"
+
+
+def _flags(keywords: dict[str, Any]) -> Iterator[str]:
+    known = {str(o.name): o for o in command.params if isinstance(o, click.Option)}
+    known = {name: option for name, option in known.items() if name not in ("check", "as_json")}
+    for name, value in keywords.items():
+        if (option := known.get(name)) is None:
+            raise TypeError(f"hunt() has no keyword '{name}'. {suggest(name, known)}")
+        if value is None or option.is_flag:
+            yield from option.opts[:1] * bool(value)
+        elif isinstance(value, dict):
+            yield from (f"{option.opts[0]}={key}={to}" for key, to in value.items())
+        else:
+            parts = list(map(str, value)) if isinstance(value, tuple | list) else [str(value)]
+            yield from (
+                f"{option.opts[0]}={p}" for p in (parts if option.multiple else [",".join(parts)])
+            )

@@ -1,0 +1,102 @@
+"""The places in rewritten code that log values. An event is a site's number, and those values."""
+
+from dataclasses import dataclass, field
+
+Key = str | float
+
+
+@dataclass(eq=False)
+class Line:
+    """A statement, or the test of one. It logs its variables."""
+
+    file: str
+    number: int
+    function: str
+    variables: list[str]
+    is_conditional: bool
+    is_implicit: bool
+    """In a constructor or an operator, whose work is charged to the line that used it."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A variable or a field. It logs its value, and a field adds its table and its key."""
+
+    variable: str = ""
+    """Unique among those of one name."""
+    key: Key | None = None
+    """Of the field that it is, or that a pattern takes it from."""
+    is_a_field: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Site:
+    """An expression whose value is one of its parts, rounded perhaps, or else is its own."""
+
+    line: Line
+    parts: list["Site | None"] = field(default_factory=list)
+    chooses: bool = False
+    """Whether it, or a part of it, picks among values as `min` does."""
+    call: "Site | None" = None
+    """That it is an argument of."""
+    is_compared: bool = False
+
+
+@dataclass(eq=False)
+class Read(Site):
+    slot: Slot
+
+
+@dataclass(eq=False)
+class Operation(Site):
+    operator: str
+    """As Python's `operator` names it."""
+
+
+@dataclass(eq=False)
+class Call(Site):
+    pass
+
+
+@dataclass(eq=False)
+class Table(Site):
+    keys: list[Key | None]
+
+
+@dataclass(eq=False)
+class Enter(Site):
+    """The top of a function."""
+
+    slots: list[Slot]
+    positions: list[int]
+    """Of the argument that each slot comes from."""
+
+
+@dataclass(eq=False)
+class Store(Site):
+    """Just after an assignment. With an operator, its parts are the old value and the operand."""
+
+    slots: list[Slot]
+    is_new: bool = False
+    operator: str = ""
+
+
+@dataclass(eq=False)
+class Return(Site):
+    pass
+
+
+@dataclass(eq=False)
+class Skip(Site):
+    """What a store or a return would have done. A store's parts are its target and its value."""
+
+    number: int
+    outcome: bool
+    """Of the test, that keeps it from running."""
+    is_a_return: bool
+    operator: str = ""
+
+
+@dataclass(eq=False)
+class Test(Site):
+    pass
