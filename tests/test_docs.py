@@ -8,6 +8,7 @@ import pytest
 
 import visualizer
 from tests.helpers import ROOT, SAMPLES
+from visualizer.guests.moving import load_move
 from visualizer.normals.methods import METHODS
 from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS
 from visualizer.tutorials.fields import FIELDS
@@ -31,7 +32,12 @@ def test_links_and_examples(path, cli, tmp_path, monkeypatch):
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language == "python":
             (tmp_path / "example.py").write_text(block, encoding="utf-8")
-            exec(block, {})
+            exec(block, names := {})
+            for test in (value for name, value in names.items() if name.startswith("test_")):
+                test()
+        elif language == "lua":
+            (tmp_path / "example.lua").write_text(block, encoding="utf-8")
+            assert "function move" not in block or load_move("example.lua").takes_state
         elif language == "toml":
             name = "storyboard.toml" if "[[figure]]" in block else "scene.toml"
             (tmp_path / name).write_text(block, encoding="utf-8")

@@ -242,7 +242,7 @@ def test_16_the_hunt():
     assert (sound.hunter.result.moves >= 3000, list(sound.hunter.finds)) == (True, [])
     (climbed, _), (stopped, _) = after(page("16", 3)), after(page("16", 4))
     assert climbed.top < stopped.top - 20
-    sound.hunter.set_max_step(40)
+    sound.hunter.set_max_step(0, 40)
     sound.hunter.start(3000)
     assert any(find.fault.kind == "tunnel" for find in sound.hunter.finds)
 

@@ -49,7 +49,7 @@ def test_adding_changing_deleting_and_painting(user, mode):
 
 
 def test_the_keyboard_plays(user, mode):
-    user.click("Samples", "Playground")
+    user.sample("Scenes", "Playground")
     user.press("SPACE")
     user.send("on_key_press", user.keys.RIGHT, 0, frames=30)
     user.send("on_key_release", user.keys.RIGHT, 0)
@@ -60,7 +60,7 @@ def test_the_keyboard_plays(user, mode):
 def test_unsaved_work_is_not_dropped_without_asking(user, mode, tmp_path, monkeypatch):
     monkeypatch.setattr("visualizer.window.file_dialog.has_system_dialog", lambda: False)
     user.drag((40, 40), (30, 20))
-    user.click("Samples", "Seam")
+    user.sample("Scenes", "Seam")
     user.wait()
     user.click("Cancel")
     assert mode.title() == "corner.toml"
@@ -85,3 +85,12 @@ def test_a_fault_is_explained_and_cured_by_clicks(user, mode):
     assert 0 < sum(mode.inquiry.sweep.values()) <= 81
     user.click("Cures/0")
     assert mode.run.faults == []
+
+
+def test_a_starter_file_is_saved_and_run(user, tmp_path):
+    user.click("File", "Use my move function")
+    user.wait(3)
+    user.click("Lua", "Save a starter file")
+    user.wait(3)
+    user.type(str(tmp_path / "mine.lua"))
+    assert user.workspace.scene.editor.move.file == tmp_path / "mine.lua"

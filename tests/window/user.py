@@ -61,6 +61,11 @@ class User:
         for target in targets:
             self.drag(target, **options)
 
+    def sample(self, group, name):
+        self.click("Samples", group)
+        self.wait(3)
+        self.click(name)
+
     def pick(self, name, option):
         self.click(name, f"{name}/{option}")
 

@@ -109,9 +109,8 @@ def _recent(ui: Ui) -> None:
 def _samples(ui: Ui) -> None:
     imgui.separator_text("Masks")
     _sample_items(ui, samples.sample_masks())
-    imgui.separator_text("Scenes")
-    _sample_items(ui, samples.sample_scenes())
-    imgui.separator()
+    imgui.separator_text("Platformer")
+    _menu(ui, "Scenes", lambda ui: _sample_items(ui, samples.sample_scenes()))
     _menu(
         ui,
         "Levels and traces",

@@ -47,8 +47,12 @@ def move_dialog(ui: Ui) -> None:
         "Put your collision code in one function. It is given a body, the step that the body "
         "wants to make and the solids near it, and it returns where the body ends up."
     )
-    titles = {each: LANGUAGES[each].title for each in _CONTRACTS}
-    widgets.segments(ui, suffix, titles, partial(setattr, ui, "move_suffix"))
+    suffixes = {LANGUAGES[each].title: each for each in _CONTRACTS}
+
+    def show(title: str) -> None:
+        ui.move_suffix = suffixes[title]
+
+    widgets.segments(ui, LANGUAGES[suffix].title, dict.fromkeys(suffixes, ""), show)
     outline, words = _CONTRACTS[suffix]
     with in_font(ui.fonts.mono, 15):
         widgets.text(outline)

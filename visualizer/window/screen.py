@@ -11,6 +11,7 @@ from visualizer.window.help import help_panel
 from visualizer.window.lesson_bar import exported_code, glossary_panel, lesson_bar
 from visualizer.window.look import packed
 from visualizer.window.menus import menu_bar
+from visualizer.window.move_dialog import move_dialog
 from visualizer.window.painter import Painter
 from visualizer.window.panels import audit, ball, probe, scene, trace, walk
 from visualizer.window.panels.guide import guide_cards
@@ -64,6 +65,7 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
         toasts(ui, picture)
     help_panel(ui)
     glossary_panel(ui)
+    move_dialog(ui)
     unsaved_question(ui)
 
     rules = [Box(0, y - 1, width, 1) for y in (top, bottom)]

@@ -181,7 +181,7 @@ def segments(ui: Ui, current: str, options: Mapping[str, str], apply: Apply[str]
     for index, (name, tip) in enumerate(options.items()):
         if index:
             imgui.same_line(spacing=2)
-        face = name.capitalize()
+        face = name[0].upper() + name[1:]
         button(ui, face, partial(apply, name), tip, lit=name == current, width=width)
     imgui.pop_style_var()
 
