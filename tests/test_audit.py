@@ -1,17 +1,22 @@
 import itertools
 import json
+import re
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from tests.helpers import DATA, HILLS, SAMPLES, edge, mask_of, off_by, slow_but_for_one
 from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
-from visualizer.audit.auditing import deviations
+from visualizer.audit.auditing import deviations, trace_and_audit
 from visualizer.audit.reference import reference_of
+from visualizer.audit.trials import Trial, try_settings
+from visualizer.audit.tuning import Tuning
 from visualizer.core import limits
 from visualizer.core.geometry import Vec, direction
+from visualizer.core.text import number
 from visualizer.normals.batch import estimate_all
 from visualizer.normals.methods import BUILT_IN
 from visualizer.normals.probing import SearchSettings
@@ -261,4 +266,78 @@ def test_a_filter_keeps_the_count_of_all_spots(cli):
 
 def test_tune_gives_no_advice_that_cannot_help(cli):
     flags = ("--slack", 8, "--method", "sobel", "--max-tests", 500)
-    assert "lower the slack or change the method" in cli("tune", SAMPLES / "hills.png", *flags).out
+    assert "change the method, or allow less" in cli("tune", SAMPLES / "hills.png", *flags).out
+
+
+SPRITE = SAMPLES / "keyed-sprite.png"
+FIGURES = ("mean_deviation_deg", "mean_tests", "spots")
+
+
+def test_tune_promises_what_the_audit_shows(cli):
+    (tuned,) = cli("tune", SPRITE, "--method", "linear", "--current-radius", 6, "--json").lines
+    for promise in (tuned, tuned["current"]):
+        flags = ("--radius", promise["radius"], "--step", promise["step"], "--json")
+        (audit,) = cli("audit", SPRITE, *flags).lines
+        assert [promise[key] for key in FIGURES] == [audit[key] for key in FIGURES]
+        assert f"deviation of {number(audit['mean_deviation_deg'])} deg" in tuned["explanation"]
+    assert tuned["current"]["radius"] == 6
+    assert tuned["score_deg"] > tuned["mean_deviation_deg"]
+
+
+def test_tune_says_when_its_pick_is_worse():
+    mask = load_mask(SAMPLES / "cliffs.png")
+    spotty = tune_mask(mask, method="linear", max_tests=12).to_dict()
+    assert spotty["worse_than_current"] == ["spots"]
+    assert "Warning: this raises the trouble spots from 10 to 13." in spotty["explanation"]
+    rougher = tune_mask(mask, method="linear", current={"method": "disc", "radius": 3})
+    assert "raises the mean deviation from 1.48 to" in str(rougher)
+    assert "Warning" not in str(tune_mask(mask, method="disc"))
+
+
+def test_a_pick_whose_audit_is_over_the_budget_gives_way():
+    dear, cheap = SearchSettings(step=1), SearchSettings(step=16)
+    trials = Trial(dear, 1, 9, 0), Trial(cheap, 2, 9, 0)
+    tuning = Tuning(trials, max_tests=10).with_picks_audited(reference_of(load_mask(HILLS)))
+    assert tuning.to_dict()["step"] == 16
+
+
+def test_progress_follows_the_slow_work(monkeypatch):
+    """Nearly all of tuning's time goes on the method refined."""
+    outline, shares, starts = reference_of(mask_of(lambda x, y: y > 16, size=32)), [], {}
+
+    def watched(mask, points, previous, settings, progress):
+        found = estimate_all(mask, points, previous, settings, progress)
+        starts.setdefault(settings.method, shares[-1])
+        return found
+
+    monkeypatch.setattr("visualizer.audit.trials.estimate_all", watched)
+    try_settings(outline, shares.append)
+    assert (shares == sorted(shares), starts["refined"] < 0.4) == (True, True)
+    shares.clear()
+    trace_and_audit(load_mask(HILLS), SearchSettings(), shares.append)
+    assert (shares == sorted(shares), 0.9 < shares[-1] < 1) == (True, True)
+
+
+def words_in_the_audit_of(path):
+    workspace = Workspace()
+    workspace.open(path)
+    workspace.set_mode("audit")
+    marks = (mark for pane in workspace.drawing().panes for mark in pane.marks)
+    words = [mark.text for mark in marks if hasattr(mark, "text")]
+    ranks = [int(found[1]) for text in words if (found := re.fullmatch(r"(\d+)[a-z ]*", text))]
+    return workspace.mode.audit, sorted(ranks), " ".join(words)
+
+
+def test_the_picture_numbers_every_spot():
+    audit, ranks, words = words_in_the_audit_of(SAMPLES / "shapes.png")
+    assert (audit.spots, ranks, "not marked" in words) == (14, list(range(1, 15)), False)
+
+
+def test_spots_beyond_the_list_and_the_picture_are_counted(tmp_path):
+    specks = np.zeros((500, 500, 4), np.uint8)
+    specks[25:475:30, 25:475:30] = 255
+    Image.fromarray(specks).save(tmp_path / "specks.png")
+    audit, ranks, words = words_in_the_audit_of(tmp_path / "specks.png")
+    assert "225 trouble spots, of which the worst 200 are listed" in audit.summary
+    assert ranks == list(range(1, 41))
+    assert "185 of 225 trouble spots not marked here" in words

@@ -19,8 +19,15 @@ def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch
     monkeypatch.setattr("visualizer.window.file_dialog.has_system_dialog", lambda: False)
     user.click("Samples", "Keyed sprite", "Audit", "Find the best settings")
     user.wait()
+    mode = user.workspace.modes["audit"]
+    assert mode.tuning.current == mode.audit.headline
+    promise = mode.tuning.audited[mode.tuning.best.settings]
     user.click("Apply")
-    assert user.workspace.preferences.search == user.workspace.modes["audit"].tuning.best.settings
+    user.wait()
+    assert mode.audit.headline == mode.tuning.current == promise
+    mode.change(max_tests=8)
+    user.wait()
+    assert mode.tuning.audited[mode.tuning.best.settings].mean_tests <= 8 < promise.mean_tests
     user.pick("Method", "gallop")
     user.click("Code", "Export")
     user.wait()

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from visualizer.audit.effort import REFERENCE_COST, audit_cost, probe_cost, ring_cost, shared_out
 from visualizer.audit.mistakes import find_mistake
 from visualizer.audit.reference import Reference, reference_of
-from visualizer.audit.trouble import Trouble, find_trouble
+from visualizer.audit.trouble import MOST_SPOTS, Trouble, find_trouble
 from visualizer.core.geometry import Vec
-from visualizer.core.progress import Progress, unwatched
+from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.text import count, number
 from visualizer.masks.mask import Mask
 from visualizer.masks.picture import Bits, Floats
@@ -31,6 +32,19 @@ def deviations(normal_deg: Floats, reference_deg: Floats) -> Floats:
     return np.nan_to_num(np.abs((normal_deg - reference_deg + 180) % 360 - 180), nan=NO_ANSWER_DEG)
 
 
+class Headline(NamedTuple):
+    """The figures by which two audits are compared."""
+
+    settings: SearchSettings
+    mean_deviation_deg: float
+    mean_tests: float
+    spots: int
+
+    def to_dict(self) -> dict[str, Any]:
+        figures = self._asdict()
+        return vars(figures.pop("settings")) | figures
+
+
 @dataclass(frozen=True, eq=False)
 class Audit:
     """How one setting does over a whole outline."""
@@ -43,9 +57,19 @@ class Audit:
     is_counted: Bits = field(repr=False)
     """False within a radius of the image's frame, where the answer depends on what lies outside."""
     trouble: list[Trouble]
+    spots: int
+    """All that were found. `trouble` holds only the worst, or those of one cause."""
     mistake: tuple[str, str] | None = None
     """The name of a slip in the user's function, and its cure."""
-    spots_left_out: int = 0
+    cause: str | None = None
+    """The one cause that `trouble` was narrowed to."""
+
+    @property
+    def headline(self) -> Headline | None:
+        deviation, tests = self.mean(self.deviation_deg), self.mean(self.estimates.tests)
+        if deviation is None or tests is None:
+            return None
+        return Headline(self.settings, deviation, tests, self.spots)
 
     @property
     def causes(self) -> dict[str, int]:
@@ -55,7 +79,7 @@ class Audit:
     def only(self, cause: str | None) -> "Audit":
         """With the spots of one cause."""
         kept = [spot for spot in self.trouble if cause in (None, spot.cause)]
-        return replace(self, trouble=kept, spots_left_out=len(self.trouble) - len(kept))
+        return replace(self, trouble=kept, cause=cause)
 
     def mean(self, values: NDArray[Any]) -> float | None:
         return round(float(values[self.is_counted].mean()), 4) if self.is_counted.any() else None
@@ -74,6 +98,7 @@ class Audit:
             "no_surface": int((counted & np.isnan(self.estimates.normal_deg)).sum()),
             **vars(self.settings),
             "mistake": self.mistake and self.mistake[0],
+            "spots": self.spots,
             "causes": self.causes,
             "trouble": [spot.to_dict() for spot in self.trouble],
         }
@@ -84,29 +109,40 @@ class Audit:
         if not facts["points"]:
             return "The mask has no outline to audit."
         if facts["mean_tests"] is None:
-            return "All of the outline is within a radius of the image's frame. Try a smaller one."
+            return (
+                "All of the outline is within one radius of the image's border. Try a smaller one."
+            )
         off, doubtful = facts["troubled_points"], facts["doubtful"]
-        share = off / (facts["points"] - facts["frame_points"])
-        spots = count(len(self.trouble) + self.spots_left_out, "spot")
-        if self.spots_left_out:
-            spots += f", {len(self.trouble) or 'none'} with the chosen cause"
+        counted = facts["points"] - facts["frame_points"]
+        share, spots = off / counted, count(self.spots, "trouble spot")
+        is_cut = self.spots > MOST_SPOTS
+        if self.cause and self.spots:
+            among = f" of the worst {MOST_SPOTS}" * is_cut
+            spots += f", {len(self.trouble) or 'none'}{among} with the chosen cause"
+        elif is_cut:
+            spots += f", of which the worst {MOST_SPOTS} are listed"
         trouble = f"{off:,} ({share:.2%}), in {spots}" if off else "none"
         if self.mistake:
             name, cure = self.mistake
             return f"Your function is wrong at {share:.0%} of the points: {name}. {cure}"
         return (
-            f"Over {count(facts['points'], 'point')}, the mean deviation from the reference is "
-            f"{number(facts['mean_deviation_deg'])} degrees, for "
-            f"{number(facts['mean_tests'], 1)} tests. Over {TROUBLE_FROM_DEG} degrees off: "
-            f"{trouble}. Doubtful: {f'{doubtful:,}' if doubtful else 'none'}."
+            f"Over {count(counted, 'point')} of the outline, the mean deviation from the reference "
+            f"normal is {number(facts['mean_deviation_deg'])} degrees, for "
+            f"{number(facts['mean_tests'], 1)} pixel tests per probe. "
+            f"Points over {TROUBLE_FROM_DEG} degrees off: {trouble}. "
+            f"Answers marked as doubtful: {f'{doubtful:,}' if doubtful else 'none'}."
         )
 
     def __str__(self) -> str:
         lines = [self.summary]
         if apart := int((~self.is_counted).sum()):
-            lines.append(f"{count(apart, 'point')} within a radius of the frame are counted apart.")
+            lines.append(
+                f"Not counted: {count(apart, 'point')} within one radius of the image's border."
+            )
         if len(self.causes) > 1:
-            lines.append(f"Causes: {', '.join(f'{c} {n}' for c, n in self.causes.items())}.")
+            lines.append(
+                f"Spots by cause: {', '.join(f'{c} {n}' for c, n in self.causes.items())}."
+            )
         lines += [
             f"{rank:>3}. {spot}. {'' if self.mistake else spot.advice}".rstrip()
             for rank, spot in enumerate(self.trouble[:_LISTED], 1)
@@ -119,18 +155,26 @@ class Audit:
 def run_audit(
     outline: Reference, settings: SearchSettings, progress: Progress = unwatched
 ) -> Audit:
-    estimates = estimate_all(outline.mask, outline.points, outline.previous_deg, settings, progress)
+    probing, checking = shared_out(progress, [probe_cost(settings), ring_cost(settings.radius)])
+    estimates = estimate_all(outline.mask, outline.points, outline.previous_deg, settings, probing)
     deviation = deviations(estimates.normal_deg, outline.normal_deg)
     counted, normal_deg = outline.clear_of_frame(settings.radius), estimates.normal_deg
-    crossings, free_from, free_to = _rings(outline, settings.radius, progress)
+    crossings, free_from, free_to = _rings(outline, settings.radius, checking)
     is_inward, is_askew = misdirection(normal_deg, free_from, free_to)
     doubtful = ((crossings != 2) | estimates.crossed | is_inward | is_askew) & ~np.isnan(normal_deg)
     bad, mistake = np.flatnonzero(counted & (deviation > TROUBLE_FROM_DEG)), None
     if answers := METHODS[settings.method].answers:
         is_clear = counted & (crossings == 2)
         mistake = find_mistake(normal_deg[is_clear], outline.normal_deg[is_clear], answers)
-    trouble = find_trouble(outline, bad, deviation, crossings, settings, mistake)
-    return Audit(outline, settings, estimates, deviation, doubtful, counted, trouble, mistake)
+    trouble, spots = find_trouble(outline, bad, deviation, crossings, settings, mistake)
+    return Audit(
+        outline, settings, estimates, deviation, doubtful, counted, trouble, spots, mistake
+    )
+
+
+def trace_and_audit(mask: Mask, settings: SearchSettings, progress: Progress) -> Audit:
+    tracing, auditing = shared_out(progress, [REFERENCE_COST, audit_cost(settings)])
+    return run_audit(reference_of(mask, tracing), settings, auditing)
 
 
 def _rings(
@@ -141,13 +185,13 @@ def _rings(
     Edges lie in only two ways, so there are only two rings of pixels.
     """
     crossings, ends = np.zeros(len(outline.points), np.int32), np.zeros((2, len(outline.points)))
-    for middle in (Vec(0, 0.5), Vec(0.5, 0)):
+    for half, middle in enumerate((Vec(0, 0.5), Vec(0.5, 0))):
         chosen = np.flatnonzero(outline.points.real % 1 == middle.x)
         corners = outline.points[chosen] - complex(*middle) + complex(0.5, 0.5)
         ring = pixel_arcs(middle, radius)
         before = outline.mask.solid_at(corners + complex(*ring[-1][1]))
-        for degrees, pixel in ring:
-            progress(1)
+        for index, (degrees, pixel) in enumerate(ring):
+            part_of(progress, half, 2)(index / len(ring))
             solid = outline.mask.solid_at(corners + complex(*pixel))
             changed = np.flatnonzero(solid != before)
             crossings[chosen[changed]] += 1

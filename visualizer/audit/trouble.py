@@ -16,25 +16,30 @@ from visualizer.normals.methods import CUSTOM
 from visualizer.normals.probing import SearchSettings
 
 CAUSES = {
-    "stray pixels": "Clean them out of the mask.",
-    "thin wall": "Use a radius under its thickness, or the method refined.",
-    "narrow gap": "The circle reaches the far side. Use a smaller radius.",
-    "corner": "The answer blends both faces. A smaller radius shrinks the patch.",
-    "inside corner": "The answer blends both faces. A smaller radius keeps them apart.",
-    "spike": "The circle passes over its tip. Use a smaller radius, or blunt it.",
-    "notch": "The circle bridges it, as a large ball would. Use a smaller radius, or fill it.",
-    "step": "The circle takes it for a slope. Use a radius under its height.",
-    "rough edge": "The answer is the trend, not the detail. Smooth the edge if it matters.",
-    "coarse settings": "The surface is plain. Use a finer step, a larger radius or another method.",
-    "your function": "The surface is plain, so the fault is in the function. Step through it here.",
+    "stray pixels": "A few loose pixels mislead the probe. Erase them from the mask.",
+    "thin wall": "The probe reaches through it. Use a radius under its thickness, or the method "
+    "refined.",
+    "narrow gap": "The probe's circle reaches the far side. Use a smaller radius.",
+    "corner": "The normal blends both faces. A smaller radius affects fewer points.",
+    "inside corner": "The normal blends both faces. A smaller radius keeps them apart.",
+    "spike": "The probe's circle passes over its tip. Use a smaller radius, or blunt it.",
+    "notch": "The probe's circle bridges it, as a large ball would. Use a smaller radius, or fill "
+    "it.",
+    "step": "The probe takes this stair in the ground for a slope. Use a radius under its height.",
+    "rough edge": "The normal follows the overall slope, not each bump. Smooth the edge if that "
+    "matters.",
+    "coarse settings": "The surface is smooth here. Use a smaller angle between tests (the step), "
+    "a larger radius or another method.",
+    "your function": "The surface is smooth here, so the fault is in your function. Follow it "
+    "line by line at this point.",
 }
 _SIGNS = ("stray pixels", "thin wall", "narrow gap", "corner", "coarse settings")
 """What can be told of many points at once. A corner is then looked at more closely."""
 _ONCE_REFINED = {
     "thin wall": "No method does better. Thicken it in the mask.",
-    "coarse settings": "The surface is plain. Use a larger radius.",
+    "coarse settings": "The surface is smooth here. Use a larger radius.",
 }
-_MOST_SPOTS = 200
+MOST_SPOTS = 200
 _CORNER_DEG = 25
 
 
@@ -63,7 +68,7 @@ class Trouble:
     def __str__(self) -> str:
         return (
             f"{self.cause} at {pair(self.at)}: {count(self.points, 'point')}, up to "
-            f"{number(self.worst_deg, 0)} deg off"
+            f"{number(self.worst_deg, 0)} degrees off"
         )
 
 
@@ -74,16 +79,19 @@ def find_trouble(
     crossings: NDArray[np.int32],
     settings: SearchSettings,
     mistake: tuple[str, str] | None,
-) -> list[Trouble]:
-    """The worst first, by the sum of their deviations. A mistake is the cause of them all."""
+) -> tuple[list[Trouble], int]:
+    """The worst spots, by the sum of their deviations, and how many there are in all.
+
+    A mistake is the cause of them all.
+    """
     if not bad.size:
-        return []
+        return [], 0
     radius, method = settings.radius, settings.method
     advice = CAUSES | (_ONCE_REFINED if method == "refined" else {})
     points, deviation, previous = reference.points[bad], deviation[bad], reference.previous_deg[bad]
     causes = _causes(reference, bad, crossings[bad], radius)
     groups, spots = _groups(points, max(radius, 6)), []
-    for group in np.argsort(-np.bincount(groups, deviation), kind="stable")[:_MOST_SPOTS]:
+    for group in np.argsort(-np.bincount(groups, deviation), kind="stable")[:MOST_SPOTS]:
         members = np.flatnonzero(groups == group)
         cause = int(np.bincount(causes[members], deviation[members]).argmax())
         typical = members[causes[members] == cause]
@@ -99,7 +107,7 @@ def find_trouble(
         name, cure = mistake or (name, advice[name])
         start, largest = float(previous[worst]), float(deviation[members].max())
         spots.append(Trouble(at, start, name, len(members), largest, area, cure))
-    return spots
+    return spots, int(groups.max()) + 1
 
 
 def _causes(

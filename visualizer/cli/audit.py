@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from visualizer.audit.auditing import run_audit
-from visualizer.audit.reference import reference_of
+from visualizer.audit.auditing import trace_and_audit
 from visualizer.audit.trouble import CAUSES
 from visualizer.cli import figure, options, probe_options
 from visualizer.cli.options import one_of, option
@@ -18,7 +17,11 @@ from visualizer.workspace.view import View
 @click.command()
 @click.argument("image")
 @probe_options.method
-@option("--cause", one_of("cause", CAUSES), f"List only these spots: {', '.join(CAUSES)}.")
+@option(
+    "--cause",
+    one_of("cause", CAUSES),
+    f"List only the trouble spots with this cause: {', '.join(CAUSES)}.",
+)
 @options.mask_options
 @figure.option
 @options.json_option
@@ -30,5 +33,5 @@ def command(image: str, figure_file: str | None, as_json: bool, **flags: Any) ->
         figure_file, View(Path(image), options.given(AuditSettings, flags), reading, search)
     )
     with progress_line("Auditing") as progress:
-        audit = run_audit(reference_of(mask), search, progress)
+        audit = trace_and_audit(mask, search, progress)
     show(audit.only(flags["cause"]), as_json)

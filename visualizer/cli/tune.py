@@ -4,12 +4,15 @@ from typing import Any
 
 import click
 
-from visualizer.audit.tuning import USUAL_SLACK_PX, tune_mask
+from visualizer.audit.auditing import trace_and_audit
+from visualizer.audit.trials import USUAL_SLACK_PX, try_settings
+from visualizer.audit.tuning import Tuning
 from visualizer.cli import options
 from visualizer.cli.options import number_in, one_of, option
 from visualizer.cli.output import progress_line, show
 from visualizer.core import limits
 from visualizer.normals.methods import BUILT_IN
+from visualizer.normals.probing import SearchSettings
 
 
 @click.command()
@@ -17,21 +20,42 @@ from visualizer.normals.methods import BUILT_IN
 @option(
     "--max-tests",
     number_in(limits.TEST_BUDGET),
-    "The most tests that a probe may make, on average.",
+    "The most pixel tests that a probe may make, on average.",
 )
 @option(
     "--slack",
     number_in(limits.SLACK, "PX"),
-    "How far off the outline the contact may be, on either side (default 2).",
+    "How far inside or outside the outline your game's contact point may be (default 2).",
     default=USUAL_SLACK_PX,
 )
-@option("--method", one_of("method", BUILT_IN), f"Tune only this one: {', '.join(BUILT_IN)}.")
+@option("--method", one_of("method", BUILT_IN), f"Try only this method: {', '.join(BUILT_IN)}.")
+@option(
+    "--current-method",
+    one_of("method", BUILT_IN),
+    "The method that you use now, to compare with (default linear).",
+)
+@option(
+    "--current-radius",
+    number_in(limits.RADIUS, "PIXELS"),
+    "The radius that you use now (default 8).",
+)
+@option(
+    "--current-step",
+    number_in(limits.STEP, "DEG"),
+    "The angle between a detector's tests that you use now (default 4).",
+)
 @options.mask_options
 @options.json_option
 def command(image: str, as_json: bool, **flags: Any) -> None:
-    """Recommend a method, a radius and a step for an image."""
+    """Recommend a method, a radius and an angle between tests for an image."""
     mask = options.read_mask(image, options.reading(flags))
-    asked = {name: flags[name] for name in ("max_tests", "slack", "method")}
+    typed = {name: flags[f"current_{name}"] for name in ("method", "radius", "step")}
+    current = SearchSettings(**{name: value for name, value in typed.items() if value is not None})
+    with progress_line("Auditing the current settings") as progress:
+        audit = trace_and_audit(mask, current, progress)
     with progress_line("Trying settings") as progress:
-        tuning = tune_mask(mask, **asked, progress=progress)
+        trials = try_settings(audit.reference, progress, flags["slack"], flags["method"])
+    tuning = Tuning(trials, flags["max_tests"], flags["slack"], audit.headline)
+    with progress_line("Auditing the recommendation") as progress:
+        tuning = tuning.with_picks_audited(audit.reference, progress)
     show(tuning, as_json)

@@ -8,20 +8,23 @@ from numpy.typing import NDArray
 
 from visualizer.audit.auditing import TROUBLE_FROM_DEG, Audit
 from visualizer.core.geometry import Box, Vec, direction
+from visualizer.core.text import count
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Blocks, Key, Label, Line, Shape, outline
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
 
 COLOURINGS = {
-    "deviation": "How far each answer is from the reference",
-    "cost": "How many tests each probe made",
-    "status": "Whether each answer is ok, doubtful or missing",
+    "deviation": "How many degrees each normal is from the reference normal",
+    "cost": "How many pixel tests each probe made",
+    "status": "Whether each normal is ok, doubtful or missing",
 }
 SPOT_MARGIN_PX = 6
 _MOST_DOTS = 6000
 _MOST_WHISKERS = 700
-_MOST_SPOTS = 8
+_MOST_NUMBERED = 40
+_MOST_NAMED = 8
+_ROOM_FOR_A_NUMBER_PX = 70
 
 
 def ramp(theme: Theme) -> tuple[Colour, ...]:
@@ -58,7 +61,7 @@ def audit_shapes(audit: Audit, colouring: str, camera: Camera, style: Style) -> 
         shapes += (
             [Blocks(boxes, key.colour), key] if boxes or (colouring != "cost" and grade) else []
         )
-    return (*shapes, *(_spots(audit, camera, theme) if style.shows("trouble") else ()))
+    return (*shapes, *(_spots(audit, camera, style) if style.shows("trouble") else ()))
 
 
 def _grades(audit: Audit, colouring: str, theme: Theme) -> tuple[NDArray[np.intp], list[Key]]:
@@ -73,15 +76,15 @@ def _grades(audit: Audit, colouring: str, theme: Theme) -> tuple[NDArray[np.intp
     else:
         is_cost = colouring == "cost"
         bounds, unit = (
-            ((8, 16, 32, 64), " tests") if is_cost else ((2, 5, 10, TROUBLE_FROM_DEG), "°")
+            ((8, 16, 32, 64), " tests") if is_cost else ((2, 5, 10, TROUBLE_FROM_DEG), "° off")
         )
         grades = np.digitize(
             audit.estimates.tests if is_cost else audit.deviation_deg, bounds, right=True
         )
-        names = [*(f"to {bound}{unit}" for bound in bounds), f"over {bounds[-1]}{unit}"]
+        names = [*(f"up to {bound}{unit}" for bound in bounds), f"over {bounds[-1]}{unit}"]
     keys = [Key(name, "square", colour) for name, colour in zip(names, colours, strict=True)]
     return np.where(audit.is_counted, grades + 1, 0), [
-        Key("near the frame", "square", theme.muted),
+        Key("near the border: not counted", "square", theme.muted),
         *keys,
     ]
 
@@ -101,15 +104,25 @@ def _thinned(
         pitch *= 1.5
 
 
-def _spots(audit: Audit, camera: Camera, theme: Theme) -> Iterator[Shape]:
-    ranked = [
-        (rank, spot)
-        for rank, spot in enumerate(audit.trouble, 1)
-        if spot.area.touches(camera.visible)
+def _spots(audit: Audit, camera: Camera, style: Style) -> Iterator[Shape]:
+    """Every spot that the audit counts has its number, or is counted in a note."""
+    view, colour = camera.visible, style.theme.failure
+    in_view = [
+        (rank, spot) for rank, spot in enumerate(audit.trouble, 1) if spot.area.touches(view)
     ]
-    for rank, spot in ranked[:_MOST_SPOTS]:
+    room = camera.viewport.width * camera.viewport.height / _ROOM_FOR_A_NUMBER_PX**2
+    numbered = in_view[: min(_MOST_NUMBERED, int(room))]
+    labels = []
+    for place, (rank, spot) in enumerate(numbered):
         box = spot.area.grown(SPOT_MARGIN_PX / camera.zoom)
-        yield outline(box, theme.failure, 1.2, dash=4)
-        yield Label(
-            Vec(box.centre.x, box.top), f"{rank} {spot.cause}", theme.failure, optional=True
-        )
+        yield outline(box, colour, 1.2, dash=4)
+        words = f"{rank} {spot.cause}" if place < _MOST_NAMED else str(rank)
+        labels.append((view.nearest(Vec(box.centre.x, box.top)), words))
+    if numbered:
+        yield Key("trouble spot", "dashed box", colour)
+    if left_out := audit.spots - len(numbered):
+        words = f"{left_out:,} of {count(audit.spots, 'trouble spot')} not marked here"
+        labels.insert(0, (Vec(view.centre.x, view.top), words))
+    if style.shows("labels"):
+        # Only an author's label is never dropped for want of room.
+        yield from (Label(at, words, colour, is_authors=True) for at, words in labels)

@@ -1,8 +1,9 @@
-"""A tuning as two charts: a heat map of radius by step, and deviation against tests."""
+"""A tuning as two charts: a heat map of radius by step, and score against tests."""
 
 import math
 
-from visualizer.audit.tuning import STEPS, Trial, Tuning
+from visualizer.audit.trials import STEPS, Trial
+from visualizer.audit.tuning import Tuning
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.limits import Range
 from visualizer.core.text import number
@@ -14,17 +15,31 @@ from visualizer.figures.mask.comparison import method_look
 from visualizer.normals.methods import BUILT_IN, METHODS
 from visualizer.normals.probing import SearchSettings
 
+_FOOT_PX = 20
+
 
 class TuneCharts:
     def __init__(self, tuning: Tuning, current: SearchSettings, box: Box, style: Style) -> None:
         self._tuning, self._current, self._style = tuning, current, style
         self._targets: list[tuple[Vec, Trial]] = []
-        left, right = side_by_side(box, 2)
-        self.panes: list[Pane] = [self._heat_map(left), self._scatter(right)]
+        left, right = side_by_side(box._replace(height=box.height - _FOOT_PX), 2)
+        foot = Box(box.left, left.bottom, box.width, _FOOT_PX)
+        self.panes: list[Pane] = [self._heat_map(left), self._scatter(right), self._footnote(foot)]
 
     def trial_near(self, at: Vec) -> Trial | None:
         place, trial = min(self._targets, key=lambda target: (target[0] - at).length)
         return trial if (place - at).length < 24 else None
+
+    def _head(self, chart: Chart, title: str, hint: str) -> None:
+        chart.heading(title, [(hint, self._style.theme.muted)])
+
+    def _footnote(self, box: Box) -> Pane:
+        """Without it, a score would be taken for the audit's mean deviation."""
+        chart = Chart(box, self._style, Range(0, 1), Range(0, 1))
+        contact = self._tuning.contact
+        words = f"Both charts use a sample of points {contact}. A score is their mean deviation."
+        chart.write(words, box.origin + Vec(12, 8), self._style.theme.muted)
+        return chart.pane()
 
     def _heat_map(self, box: Box) -> Pane:
         theme, current = self._style.theme, self._current
@@ -32,24 +47,26 @@ class TuneCharts:
         trials = [trial for trial in self._tuning.trials if trial.settings.method == method]
         radii = sorted({trial.settings.radius for trial in trials})
         chart = Chart(box, self._style, Range(0, len(radii)), Range(0, len(STEPS)))
-        chart.heading(f"Mean deviation of {method}", [("step by radius", theme.muted)])
-        least = max(min(trial.mean_deviation_deg for trial in trials), 0.05)
+        self._head(chart, f"Score of {method}", "radius across, angle between tests up")
+        least = max(min(trial.score_deg for trial in trials), 0.05)
         for trial in trials:
             column, row = radii.index(trial.settings.radius), STEPS.index(int(trial.settings.step))
             cell = Box.enclosing(
                 (chart.place(column, row), chart.place(column + 1, row + 1))
             ).grown(-1)
-            badness = clamp(math.log(max(trial.mean_deviation_deg / least, 1), 4), 0, 1)
+            badness = clamp(math.log(max(trial.score_deg / least, 1), 4), 0, 1)
             chart.marks.append(
                 Rects([cell], theme.left.mixed(theme.right, badness).faded(0.55 - 0.3 * badness), 3)
             )
             if trial.settings == current:
                 chart.marks.append(Path(cell.corners, theme.text, 1.5, closed=True))
-            off = trial.mean_deviation_deg
-            chart.write(f"{off:.{1 if off < 10 else 0}f}", cell.centre, theme.text, 0.5)
+            off = trial.score_deg
+            chart.write(f"{off:.{1 if off < 10 else 0}f}°", cell.centre, theme.text, 0.5)
             self._targets.append((cell.centre, trial))
         for column, radius in enumerate(radii):
-            chart.write(number(radius), chart.place(column + 0.5, 0) + Vec(0, 11), theme.muted, 0.5)
+            chart.write(
+                f"{number(radius)} px", chart.place(column + 0.5, 0) + Vec(0, 11), theme.muted, 0.5
+            )
         for row, step in enumerate(STEPS):
             chart.write(f"{step}°", chart.place(0, row + 0.5) - Vec(6, 0), theme.muted, 1)
         return chart.pane()
@@ -57,15 +74,14 @@ class TuneCharts:
     def _scatter(self, box: Box) -> Pane:
         theme, tuning = self._style.theme, self._tuning
         logs = [
-            (math.log10(t.mean_tests), math.log10(max(t.mean_deviation_deg, 0.1)))
-            for t in tuning.trials
+            (math.log10(t.mean_tests), math.log10(max(t.score_deg, 0.1))) for t in tuning.trials
         ]
         across, up = (
             Range(min(values) - 0.08, max(values) + 0.08) for values in zip(*logs, strict=True)
         )
         chart = Chart(box, self._style, across, up)
         chart.area = chart.area._replace(width=max(chart.area.width - 58, 1))
-        chart.heading("Deviation by tests", [("ringed: the pick", theme.muted)])
+        self._head(chart, "Score by pixel tests per probe", "ring: recommended")
         marks = [math.log10(digit * 10.0**power) for power in range(-1, 4) for digit in (1, 3)]
         xs, ys = ([m for m in marks if span.low <= m <= span.high] for span in (across, up))
         chart.axes(xs, ys, spell=lambda power: number(10**power))

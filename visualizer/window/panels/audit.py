@@ -2,10 +2,14 @@
 
 from functools import partial
 
+from visualizer.audit.auditing import TROUBLE_FROM_DEG
+from visualizer.audit.trials import Trial
 from visualizer.audit.trouble import CAUSES
+from visualizer.audit.tuning import Tuning, in_words
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number
 from visualizer.figures.mask.audit import COLOURINGS
+from visualizer.normals.methods import METHODS
 from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.code import export_code
@@ -22,50 +26,80 @@ _REFERENCE = (
 def settings(ui: Ui, mode: AuditMode) -> None:
     widgets.heading(ui, "Search")
     common.method_settings(ui)
+    if "step" in METHODS[ui.workspace.preferences.search.method].uses:
+        widgets.note(ui, "Step is the angle between a detector's tests, in degrees.")
     widgets.heading(ui, "Colour by")
     widgets.segments(ui, mode.settings.colour_by, COLOURINGS, mode.setter("colour_by"))
-    widgets.heading(ui, "Tune")
-    tip = "The most tests that a probe may make, on average"
-    widgets.slider(ui, "Budget", mode.budget, Range(4, 500), mode.setter("max_tests"), tip, 0, True)
-    tip = "How many pixels off the outline your game's contact point may be, on either side"
-    widgets.slider(ui, "Slack", mode.settings.slack, Range(0, 6), mode.setter("slack"), tip, 1)
-    if (tuning := mode.tuning) is None:
-        tip = "Try every method at many radii and steps"
-        widgets.wide_button(
-            ui, "Find the best settings", mode.tune, tip, enabled=mode.audit is not None
-        )
-    else:
-        widgets.note(ui, str(tuning), ui.theme.text if tuning.is_good else ui.theme.warning)
-        tip = "Or click any setting in the charts"
-        apply, has_best = partial(mode.apply, tuning.best), tuning.best is not None
-        widgets.wide_button(ui, "Apply", apply, tip, lit=True, enabled=has_best)
-        if (other := tuning.best_exportable) not in (None, tuning.best):
-            widgets.wide_button(ui, "Apply the best to export", partial(mode.apply, other))
+    _tuning(ui, mode)
     export_code(ui)
     mask_settings(ui, opened=False)
     common.overlay_switches(ui)
 
 
+def _tuning(ui: Ui, mode: AuditMode) -> None:
+    widgets.heading(ui, "Tune")
+    tip, change = "The most pixels that one probe may test, on average", mode.setter("max_tests")
+    widgets.slider(ui, "Max tests", mode.budget, Range(4, 500), change, tip, 0, True)
+    tip = "How many pixels inside or outside the outline your game's contact point may be"
+    widgets.slider(ui, "Distance", mode.settings.slack, Range(0, 6), mode.setter("slack"), tip, 1)
+    if (tuning := mode.tuning) is None:
+        widgets.note(ui, f"Distance is {tip[0].lower()}{tip[1:]}.")
+        tip = "Try every method, at many radii and angles between tests"
+        widgets.wide_button(
+            ui, "Find the best settings", mode.tune, tip, enabled=mode.audit is not None
+        )
+        return
+    widgets.note(ui, tuning.verdict, ui.theme.text if tuning.is_good else ui.theme.warning)
+    if tuning.unaudited:
+        tip, is_idle = "Measure what Apply would show", not ui.workspace.jobs.busy
+        widgets.wide_button(ui, "Audit these settings", mode.audit_picks, tip, enabled=is_idle)
+        return
+    for pick, name in zip(tuning.picks, ("Apply", "Apply the best to export"), strict=False):
+        is_best = pick == tuning.best
+        if not is_best:
+            widgets.note(ui, f"To export, use {in_words(pick.settings)}.", ui.theme.text)
+        _promise(ui, tuning, pick)
+        tip = "You can also click any setting in the charts"
+        widgets.wide_button(ui, name, partial(mode.apply, pick), tip, lit=is_best)
+
+
+def _promise(ui: Ui, tuning: Tuning, pick: Trial) -> None:
+    """What the results will read after Apply, beside what they read now."""
+    then, now = tuning.audited[pick.settings], tuning.current
+    figures = [
+        (f"{number(one.mean_deviation_deg)}°", f"{one.spots:,}", number(one.mean_tests, 1))
+        for one in ([then, now] if now and now != then else [then])
+    ]
+    names = ("Mean deviation", "Trouble spots", "Tests per probe")
+    lines = (
+        f"{name}: {after}" + "".join(f" (now {value})" for value in before)
+        for name, after, *before in zip(names, *figures, strict=True)
+    )
+    widgets.note(ui, "\n".join(lines))
+    if warning := tuning.warning(pick):
+        widgets.note(ui, warning, ui.theme.warning)
+
+
 def results(ui: Ui, mode: AuditMode) -> None:
     widgets.heading(ui, "Mean deviation")
     audit = mode.audit
-    deviation = audit.mean(audit.deviation_deg) if audit else None
-    if audit is None or deviation is None:
+    if audit is None or (headline := audit.headline) is None:
         widgets.note(ui, mode.caption())
         return
-    widgets.headline(ui, f"{number(deviation)}°", ui.theme.text)
+    widgets.headline(ui, f"{number(headline.mean_deviation_deg)}°", ui.theme.text)
     widgets.describe(ui, "Deviation figure", _REFERENCE)
-    widgets.fact(
-        ui, "Tests", number(audit.mean(audit.estimates.tests) or 0, 1), "The mean for one probe"
+    widgets.note(
+        ui, "How far the normals are, on average, from those of a curve fitted to the outline."
     )
-    widgets.fact(
-        ui, "Points", f"{len(audit.is_counted):,}", "One on each pixel edge of the outline"
-    )
-    tip = "Within a radius of the image's edge, and counted apart"
-    widgets.fact(ui, "At frame", f"{(~audit.is_counted).sum():,}", tip)
-    widgets.heading(
-        ui, count(len(audit.trouble), "trouble spot") if audit.trouble else "No trouble spots"
-    )
+    tests = f"{number(headline.mean_tests, 1)} per probe"
+    widgets.fact(ui, "Tests", tests, "How many pixels one probe tests, on average")
+    tip = "One probe is made at each pixel edge of the outline"
+    widgets.fact(ui, "Points", f"{audit.is_counted.sum():,} counted", tip)
+    tip = "Within one radius of the image's border, a normal depends on what lies outside the image"
+    widgets.fact(ui, "Left out", f"{(~audit.is_counted).sum():,} near the border", tip)
+    widgets.heading(ui, count(audit.spots, "trouble spot") if audit.spots else "No trouble spots")
+    cut = f" The worst {len(audit.trouble)} are listed." * (audit.spots > len(audit.trouble))
+    widgets.note(ui, f"A spot is a group of points over {TROUBLE_FROM_DEG}° off.{cut}")
     if len(audit.causes) > 1 or mode.settings.cause:
         tips = {"all": "", **{cause: CAUSES[cause] for cause in audit.causes if cause in CAUSES}}
         faces = {cause: f"{cause} ({spots})" for cause, spots in audit.causes.items()}

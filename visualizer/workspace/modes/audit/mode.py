@@ -1,11 +1,13 @@
 """What audit mode shows, and what the user can do in it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
-from visualizer.audit.auditing import Audit, run_audit
+from visualizer.audit.auditing import Audit, run_audit, trace_and_audit
 from visualizer.audit.reference import Reference, reference_of
-from visualizer.audit.tuning import Trial, Tuning, try_settings
+from visualizer.audit.trials import Trial, try_settings
+from visualizer.audit.tuning import Tuning
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress
 from visualizer.core.settings import revised
@@ -30,9 +32,9 @@ class AuditMode(ImageMode[AuditSettings]):
     name = "audit"
     summary = "Probe the whole outline, and find the best settings"
     overlays: ClassVar = {
-        "field": "The estimated normals, as a field of whiskers",
-        "trouble": "The worst trouble spots in view",
-        "charts": "The charts under the picture",
+        "field": "The estimated normals, as short lines along the outline",
+        "trouble": "The trouble spots, numbered from the worst",
+        "charts": "The tuning charts under the picture",
     }
     first_settings = AuditSettings()
     implied_by = "colour_by"
@@ -57,11 +59,17 @@ class AuditMode(ImageMode[AuditSettings]):
 
     def change(self, **changes: Any) -> None:
         """None of our own settings calls for a new audit."""
-        self.settings = revised(self.settings, changes)
-        if self.tuning and self.tuning.slack != self.settings.slack:
-            self.tuning = None
-        self.tuning = self.tuning and replace(self.tuning, max_tests=self.budget)
+        before, self.settings = self.settings, revised(self.settings, changes)
         self.shown = self.audit and self.audit.only(self.settings.cause)
+        if self.settings.slack != before.slack:
+            self._forget_tuning()
+        self._take_tuning(self.tuning)
+        if self.settings.max_tests != before.max_tests:
+            self.audit_picks()
+
+    def _take_tuning(self, tuning: Tuning | None) -> None:
+        current = self.audit.headline if self.audit else None
+        self.tuning = tuning and replace(tuning, max_tests=self.budget, current=current)
 
     def go_to(self, moment: Moment) -> None:
         if self.settings.max_tests:
@@ -74,10 +82,14 @@ class AuditMode(ImageMode[AuditSettings]):
         self._version = None, 0
 
     def _forget(self, keeps_audit: bool = False) -> None:
-        self.tuning = self._reference = None
+        self._reference = None
         if not keeps_audit:
             self.audit = self.shown = None
         self.session.jobs.cancel("audit")
+        self._forget_tuning()
+
+    def _forget_tuning(self) -> None:
+        self.tuning = None
         self.session.jobs.cancel("tune")
 
     def refresh(self) -> None:
@@ -89,7 +101,9 @@ class AuditMode(ImageMode[AuditSettings]):
         known = self._reference
 
         def work(progress: Progress) -> Audit:
-            return run_audit(known or reference_of(mask, progress), settings, progress)
+            if known:
+                return run_audit(known, settings, progress)
+            return trace_and_audit(mask, settings, progress)
 
         def done(audit: Audit) -> None:
             self.audit, self._reference = audit, audit.reference
@@ -100,13 +114,21 @@ class AuditMode(ImageMode[AuditSettings]):
     def tune(self) -> None:
         mask, known, slack = self.session.image.mask, self._reference, self.settings.slack
 
-        def work(progress: Progress) -> tuple[Trial, ...]:
-            return try_settings(known or reference_of(mask), progress, slack)
+        def work(progress: Progress) -> tuple[Reference, tuple[Trial, ...]]:
+            outline = known or reference_of(mask)
+            return outline, try_settings(outline, progress, slack)
 
-        def done(trials: tuple[Trial, ...]) -> None:
-            self.tuning = Tuning(trials, self.budget, slack)
+        def done(found: tuple[Reference, tuple[Trial, ...]]) -> None:
+            self._reference, trials = found
+            self._take_tuning(Tuning(trials, slack=slack))
+            self.audit_picks()
 
         self.session.jobs.start("tune", "Trying settings", work, done)
+
+    def audit_picks(self) -> None:
+        if self.tuning and self.tuning.unaudited and self._reference:
+            work = partial(self.tuning.with_picks_audited, self._reference)
+            self.session.jobs.start("tune", "Auditing the recommendation", work, self._take_tuning)
 
     def apply(self, trial: Trial | None) -> None:
         if trial and trial.settings != self.session.preferences.search:
@@ -129,14 +151,14 @@ class AuditMode(ImageMode[AuditSettings]):
 
     def values(self) -> dict[str, str | float | None]:
         facts = self.audit.to_dict() if self.audit else {}
-        spots = len(facts.pop("trouble", ()))
-        advice = str(self.tuning) if self.tuning else None
-        return super().values() | facts | {"spots": spots, "recommendation": advice}
+        facts.pop("trouble", None)
+        advice = self.tuning.paragraph if self.tuning else None
+        return super().values() | {"spots": 0} | facts | {"recommendation": advice}
 
     @property
     def chart_height(self) -> int:
         is_shown = "charts" not in self.session.preferences.hidden
-        return 200 if self.tuning and self.tuning.trials and is_shown else 0
+        return 220 if self.tuning and self.tuning.trials and is_shown else 0
 
     def charts(self, box: Box, style: Style) -> list[Pane]:
         search = self.session.preferences.search

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from visualizer.audit.trials import USUAL_SLACK_PX
 from visualizer.audit.trouble import CAUSES
-from visualizer.audit.tuning import USUAL_SLACK_PX
 from visualizer.core import limits
 from visualizer.core.settings import a_number, a_word, setting
 from visualizer.figures.mask.audit import COLOURINGS
