@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from visualizer.masks.mask import Mask
     from visualizer.motion.flight import bounce
     from visualizer.motion.walker import walk
-    from visualizer.normals.probing import Probe, probe
+    from visualizer.normals.placing import probe
+    from visualizer.normals.probing import Probe
     from visualizer.scenes.model.scene import Scene
     from visualizer.scenes.result import Tick
     from visualizer.scenes.running import run_scene
@@ -44,7 +45,8 @@ _HOMES = {
     "core.errors": ("InputError",),
     "masks.mask": ("Mask",),
     "formats.mask_files": ("load_mask",),
-    "normals.probing": ("Probe", "probe"),
+    "normals.probing": ("Probe",),
+    "normals.placing": ("probe",),
     "audit.auditing": ("audit_mask",),
     "audit.tuning": ("tune_mask",),
     "motion.flight": ("bounce",),

@@ -20,7 +20,8 @@ from visualizer.workspace.view import View
 @click.argument("image")
 @option("--from", pair_of(), "The ball's centre.", required=True)
 @option("--velocity", pair_of("DX,DY", limits.BALL_VELOCITY), "Pixels a tick.", required=True)
-@option("--ball", number_in(limits.BALL_RADIUS, "R"), "Its radius.", required=True)
+@option("--ball", number_in(limits.BALL_RADIUS, "R"), "Its radius.")
+@options.sprite_options
 @options.ticks_option
 @option("--gravity", number_in(limits.GRAVITY, "G"), "Default 0.")
 @option("--restitution", number_in(limits.RESTITUTION, "E"), "Default 1.")
@@ -31,7 +32,9 @@ from visualizer.workspace.view import View
 @figure.option
 @options.json_option
 def command(image: str, ticks: int, figure_file: str | None, as_json: bool, **flags: Any) -> None:
-    """Fly a ball, and print where it is after each tick."""
+    """Fly a ball or a sprite, and print where it is after each tick."""
+    if (flags["ball"] is None) == (flags["shape"] is None):
+        raise click.UsageError("Give either --ball R or --shape SPRITE.png.")
     reading, search = options.reading(flags), probe_options.search(flags)
     mask = options.read_mask(image, reading)
     settings = options.given(BallSettings, flags | {"duration": ticks})
@@ -41,5 +44,5 @@ def command(image: str, ticks: int, figure_file: str | None, as_json: bool, **fl
         if not show(tick, as_json):
             break
         if tick.status == "outside" and not was_outside:
-            tell(f"The ball is outside the image from tick {tick.tick}.")
+            tell(f"The {settings.ball.noun} is outside the image from tick {tick.tick}.")
         was_outside = tick.status == "outside"

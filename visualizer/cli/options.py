@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -58,6 +59,14 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
         return function
 
     return decorate
+
+
+sprite_options = together(
+    click.option(
+        "--shape", type=Path, metavar="SPRITE.png", help="An image whose solid pixels are the body."
+    ),
+    option("--shape-crop", Parsed("X,Y,W,H", partial(parse_box, "it")), "One cell of that image."),
+)
 
 
 def given(kind: Any, flags: Fields) -> Any:

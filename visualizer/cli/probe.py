@@ -11,7 +11,7 @@ from visualizer.cli.options import option, pair_of
 from visualizer.cli.output import show, warn
 from visualizer.core.geometry import Vec
 from visualizer.formats.points import Point, read_points
-from visualizer.normals.probing import probe
+from visualizer.normals.placing import probe
 from visualizer.workspace.modes.probe.settings import ProbeSettings
 from visualizer.workspace.view import View
 
@@ -20,6 +20,7 @@ from visualizer.workspace.view import View
 @click.argument("image")
 @option("--at", pair_of(), "A point; may be repeated.", multiple=True)
 @click.option("--points", metavar="CSV", help="A file of x,y[,previous], header optional.")
+@options.sprite_options
 @probe_options.placement
 @probe_options.method
 @options.mask_options
@@ -49,4 +50,4 @@ def command(
     figure.save(figure_file, *(View(Path(image), one, reading, search) for one in asked))
     for one in asked:
         placing = {"previous": one.previous, "incoming": one.incoming, "snap": one.snap}
-        show(probe(mask, one.at, **vars(search), **placing), as_json)
+        show(probe(mask, one.at, **vars(search), **placing, shape=one.sprite), as_json)

@@ -19,6 +19,10 @@ def sample_masks() -> list[Path]:
     return sorted(samples_folder().glob("*.png"))
 
 
+def sample_sprites() -> list[Path]:
+    return sorted((samples_folder() / "sprites").glob("*.png"))
+
+
 def default_sample() -> Path:
     return samples_folder() / "hills.png"
 

@@ -52,3 +52,7 @@ def check_sprite_size(width: int, height: int) -> None:
             f"the sprite is {width}x{height}, and the limit is {limits.SPRITE_SIDE} on a side. "
             "If it is a sheet, choose one cell of it"
         )
+
+
+def as_sprite(shape: Mask | Sprite | None) -> Sprite | None:
+    return Sprite(shape) if isinstance(shape, Mask) else shape

@@ -1,5 +1,6 @@
 """A ball, and the records of its flight."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ from visualizer.core import limits
 from visualizer.core.errors import choose
 from visualizer.core.geometry import Vec
 from visualizer.core.text import number, pair, tidy, tidy_list
+from visualizer.masks.sprite import Sprite
 from visualizer.normals.probing import Probe
 
 MOTIONS = {
@@ -24,6 +26,16 @@ class Ball:
     restitution: float = 1.0
     friction: float = 0.0
     motion: str = "swept"
+    sprite: Sprite | None = None
+    """In place of the disc."""
+
+    @property
+    def reach(self) -> float:
+        return self.sprite.reach if self.sprite else self.radius
+
+    @property
+    def noun(self) -> str:
+        return "sprite" if self.sprite else "ball"
 
     def __post_init__(self) -> None:
         limits.vector("the start", self.start)
@@ -48,6 +60,14 @@ class Ball:
     def energy(self, at: Vec, velocity: Vec) -> float:
         """The measure that free flight keeps exactly, when gravity is added before each move."""
         return Vec(velocity.x, velocity.y + self.gravity / 2).length ** 2 / 2 - self.gravity * at.y
+
+    def keeping(self, energy: float, at: Vec, velocity: Vec, has_climbed: bool) -> Vec:
+        """A bounce comes part way through a tick that had all of its gravity at the start."""
+        (across, down), half = velocity, self.gravity / 2
+        left = (down + half) ** 2 - 2 * (self.energy(at, velocity) - energy)
+        if left < 0 and has_climbed:
+            across = math.copysign(math.sqrt(max(0, across**2 + left)), across)
+        return Vec(across, math.copysign(math.sqrt(max(0, left)), down + half) - half)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator
 from itertools import count
+from typing import NamedTuple
 
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.text import number
 from visualizer.masks.mask import Mask
+from visualizer.masks.overlap import overlap_at
 from visualizer.motion.ball import Ball, BallTick, Bounce, Fault
 from visualizer.motion.surface import first_touch, nearest_pixel_point
 from visualizer.normals.probing import SearchSettings, probe_from
@@ -18,14 +20,13 @@ _POINT = 1e-3
 
 
 def fly_discrete(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
-    at, velocity = ball.start, ball.velocity
-    ticks_inside, last_free = 0, None if mask.is_solid(*at.pixel) else at
+    at, velocity, core = ball.start, ball.velocity, ball.sprite.core if ball.sprite else ZERO
+    ticks_inside, last_free = 0, None if mask.is_solid(*(at + core).pixel) else at
     for tick in count(1):
         energy, velocity = ball.energy(at, velocity), ball.accelerated(velocity)
         at, bounce, fault = at + velocity, None, None
-        if overlap := _overlap(mask, at, ball.radius):
-            contact, depth = overlap
-            outwards = contact - at if depth > ball.radius else at - contact
+        if sunk := _sinking(mask, at, ball):
+            contact, outwards, depth = sunk
             probe = probe_from(
                 mask, contact, settings, (outwards if outwards.length else -velocity).degrees
             )
@@ -35,35 +36,55 @@ def fly_discrete(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[B
                     shown = probe.reflecting(velocity)
                     bounce = Bounce(at, contact, velocity, outgoing, probe.normal_deg, shown)
                     velocity = outgoing
-                at = _backed_out(mask, at, probe.normal, ball.radius)
+                at = _backed_out(mask, at, probe.normal, ball)
                 fault = _gain(ball, ball.energy(at, velocity) - energy, at, depth)
 
-        left_in = _overlap(mask, at, ball.radius)
-        ticks_inside = ticks_inside + 1 if left_in and left_in[1] > _STUCK_DEPTH_PX else 0
+        left_in = _sinking(mask, at, ball)
+        ticks_inside = ticks_inside + 1 if left_in and left_in.depth > _STUCK_DEPTH_PX else 0
         if ticks_inside == _STUCK_FROM_TICKS:
-            fault = _stuck(mask, at)
-        if not mask.is_solid(*at.pixel):
-            fault = (last_free and _tunnel(mask, ball, last_free, at, velocity)) or fault
+            fault = _stuck(mask, ball, at + core)
+        if not mask.is_solid(*(at + core).pixel):
+            fault = (
+                last_free and _tunnel(mask, ball, last_free + core, at + core, velocity)
+            ) or fault
             last_free = at
         status = "stuck" if ticks_inside >= _STUCK_FROM_TICKS else "flying"
         yield BallTick(tick, at, velocity, status, (bounce,) if bounce else (), fault)
 
 
-def _overlap(mask: Mask, centre: Vec, radius: float) -> tuple[Vec, float] | None:
-    """The nearest point of the surface, and how far the ball must move to clear it."""
+class _Sinking(NamedTuple):
+    contact: Vec
+    outwards: Vec
+    depth: float
+    """How far the body must move to be clear."""
+
+
+def _sinking(mask: Mask, centre: Vec, ball: Ball) -> _Sinking | None:
+    if sprite := ball.sprite:
+        if not (overlap := overlap_at(mask, sprite, centre)).contacts:
+            return None
+        depth = overlap.way_out.length if overlap.way_out else 2 * ball.reach
+        return _Sinking(overlap.contacts[0].point, overlap.contacts[0].facing, depth)
     if mask.is_solid(*centre.pixel):
         # A game sees only the pixels under the ball, so from deeper in it finds no way out.
-        edge = nearest_pixel_point(mask, centre, radius, solid=False)
-        return (edge, radius + (edge - centre).length) if edge else (centre, 2 * radius)
-    edge = nearest_pixel_point(mask, centre, radius)
-    return (edge, radius - (edge - centre).length) if edge else None
+        if edge := nearest_pixel_point(mask, centre, ball.radius, solid=False):
+            return _Sinking(edge, edge - centre, ball.radius + (edge - centre).length)
+        return _Sinking(centre, ZERO, 2 * ball.radius)
+    edge = nearest_pixel_point(mask, centre, ball.radius)
+    return edge and _Sinking(edge, centre - edge, ball.radius - (edge - centre).length)
 
 
-def _backed_out(mask: Mask, at: Vec, normal: Vec, radius: float) -> Vec:
+def _overlaps(mask: Mask, centre: Vec, ball: Ball) -> bool:
+    if sprite := ball.sprite:
+        return bool(sprite.overlap(mask, *sprite.pixel_corner(centre)).any())
+    return _sinking(mask, centre, ball) is not None
+
+
+def _backed_out(mask: Mask, at: Vec, normal: Vec, ball: Ball) -> Vec:
     """The usual loop: a pixel at a time along the normal, until the ball is clear."""
-    for _ in range(math.ceil(2 * radius)):
+    for _ in range(math.ceil(2 * ball.reach)):
         at += normal
-        if _overlap(mask, at, radius) is None:
+        if not _overlaps(mask, at, ball):
             break
     return at
 
@@ -74,31 +95,34 @@ def _gain(ball: Ball, gained: float, at: Vec, depth: float) -> Fault | None:
     return Fault(
         "gained-energy",
         at,
-        f"The ball sank {number(depth)} px in, and was lifted out by whole pixels at no cost in "
+        f"The {ball.noun} sank {number(depth)} px in, and was lifted out by whole pixels at "
+        "no cost in "
         f"speed. It can now rise {number(height)} px higher than before, so it never settles.",
     )
 
 
-def _stuck(mask: Mask, at: Vec) -> Fault:
+def _stuck(mask: Mask, ball: Ball, at: Vec) -> Fault:
     cause = "each push along the estimated normal leaves it inside another part of the surface"
     if mask.is_solid(*at.pixel):
         cause = "it went so deep in one move that the probe finds no way out"
     return Fault(
-        "stuck", at, f"The ball has been inside solid for {_STUCK_FROM_TICKS} ticks: {cause}."
+        "stuck",
+        at,
+        f"The {ball.noun} has been inside solid for {_STUCK_FROM_TICKS} ticks: {cause}.",
     )
 
 
 def _tunnel(mask: Mask, ball: Ball, before: Vec, after: Vec, velocity: Vec) -> Fault | None:
     """Whether the centre has gone through solid since it was last in the air."""
-    if (after - before).length > 4 * velocity.length + 4 * ball.radius:
+    if (after - before).length > 4 * velocity.length + 4 * ball.reach:
         before = after - velocity * 4
     touch = first_touch(mask, before, after - before, _POINT)
     if touch is None:
         return None
+    size = "" if ball.sprite else f" with a radius of {number(ball.radius)}"
     return Fault(
         "tunnelled",
         touch.point,
-        f"The ball moves {number(velocity.length, 1)} px a tick with a radius of "
-        f"{number(ball.radius)}. "
+        f"The {ball.noun} moves {number(velocity.length, 1)} px a tick{size}. "
         "No tick found it on the near side of this wall, so it came out on the far side.",
     )

@@ -7,8 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from visualizer.core import limits
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec, direction
 from visualizer.masks.mask import Mask
+from visualizer.masks.sprite import Sprite, as_sprite
 from visualizer.motion.ball import Ball, BallTick
 from visualizer.motion.discrete import fly_discrete
 from visualizer.motion.swept import fly_swept
@@ -20,13 +22,13 @@ _SPRAY_DEG = 1.5
 def fly(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
     """Tick after tick, without end. A ball that leaves the image may yet fall back in."""
     ticks = (fly_swept if ball.motion == "swept" else fly_discrete)(mask, ball, settings)
-    area = mask.bounds.grown(ball.radius)
+    area = mask.bounds.grown(ball.reach)
     return (tick if area.contains(tick.at) else replace(tick, status="outside") for tick in ticks)
 
 
 def is_gone(mask: Mask, ball: Ball, tick: BallTick) -> bool:
     """Whether the ball has left the image, with nothing to bring it back."""
-    (x, y), (across, down), area = tick.at, tick.velocity, mask.bounds.grown(ball.radius)
+    (x, y), (across, down), area = tick.at, tick.velocity, mask.bounds.grown(ball.reach)
     return mask.outside == "air" and (
         (x < area.left and across <= 0)
         or (x > area.right and across >= 0)
@@ -64,16 +66,20 @@ def bounce(
     start: Sequence[float],
     velocity: Sequence[float],
     *,
-    ball: float,
     ticks: int,
+    ball: float | None = None,
+    shape: Mask | Sprite | None = None,
     gravity: float = Ball.gravity,
     restitution: float = Ball.restitution,
     friction: float = Ball.friction,
     motion: str = Ball.motion,
     **probe_options: Any,
 ) -> Iterator[BallTick]:
-    """Fly a ball of radius `ball`. The options are those of the command line."""
+    """Fly a ball of radius `ball`, or the sprite `shape`. The options are the command's."""
     limits.TICKS.check("ticks", ticks)
     at, step = limits.vector("the start", start), limits.vector("velocity", velocity)
-    thrown = Ball(at, step, ball, gravity, restitution, friction, motion)
+    if (ball is None) == (shape is None):
+        raise InputError("give either ball, which is a radius, or shape, which is a mask")
+    radius = Ball.radius if ball is None else ball
+    thrown = Ball(at, step, radius, gravity, restitution, friction, motion, as_sprite(shape))
     return itertools.islice(fly(mask, thrown, SearchSettings(**probe_options)), ticks)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,9 +9,9 @@ from visualizer.core import limits
 from visualizer.core.errors import choose
 from visualizer.core.geometry import Vec, direction, turn_between, wrap
 from visualizer.core.settings import a_number, a_word, setting
-from visualizer.core.text import number, pair, tidy, tidy_list
+from visualizer.core.text import count, number, pair, tidy, tidy_list
 from visualizer.masks.mask import Mask
-from visualizer.masks.outline import nearest_outline_point
+from visualizer.masks.overlap import Overlap
 from visualizer.normals.circle import guess_normal
 from visualizer.normals.methods import CUSTOM, METHODS
 from visualizer.normals.ring import check_ring
@@ -75,6 +74,10 @@ class Probe:
     """The true normal, on a slope of a mask that was made from a scene."""
     is_example: bool = field(default=False, repr=False, compare=False)
     """Whether `incoming` was made up, to show a reflection."""
+    overlap: Overlap | None = field(default=None, repr=False, compare=False)
+    """Of a sprite. This is then the probe of its largest contact."""
+    others: tuple[Probe, ...] = field(default=(), repr=False)
+    """Those of its other contacts."""
 
     @property
     def point(self) -> Vec:
@@ -111,11 +114,14 @@ class Probe:
         """This probe with a last step added, which reflects a vector off its normal."""
         normal = self.normal
         last = (Reflected(incoming, incoming.reflected(normal)),) if normal else ()
-        return replace(self, incoming=incoming, steps=self.steps + last, is_example=is_example)
+        end = 1 + next(i for i, step in enumerate(self.steps) if isinstance(step, Concluded))
+        steps = self.steps[:end] + last + self.steps[end:]
+        return replace(self, incoming=incoming, steps=steps, is_example=is_example)
 
     def to_dict(self) -> dict[str, Any]:
         """What `probe --json` prints."""
         normal, reflection = self.normal, self.reflection
+        exact = {} if self.exact_deg is None else {"exact_deg": _json_angle(self.exact_deg)}
         return {
             "x": self.x,
             "y": self.y,
@@ -132,7 +138,29 @@ class Probe:
             "method": self.settings.method,
             "radius": self.settings.radius,
             "step": self.settings.step,
-        } | ({} if self.exact_deg is None else {"exact_deg": _json_angle(self.exact_deg)})
+            **exact,
+            **(self._sprite_facts(self.overlap) if self.overlap else {}),
+        }
+
+    def _sprite_facts(self, overlap: Overlap) -> dict[str, Any]:
+        probes, first = (self, *self.others), overlap.first_pixel
+        contacts = [
+            {
+                "point": tidy_list(c.point),
+                "pixels": c.pixels,
+                "normal_deg": _json_angle(p.normal_deg),
+            }
+            for c, p in zip(overlap.contacts, probes, strict=False)
+        ]
+        return {
+            **overlap.centre._asdict(),
+            "overlap_pixels": overlap.count,
+            "contact": contacts[0]["point"] if contacts else None,
+            "contacts": contacts,
+            "way_out": overlap.way_out and tidy_list(overlap.way_out, 9),
+            "first_pixel": first and tidy_list(first),
+            "gradient": tidy_list(overlap.gradient),
+        }
 
     def __str__(self) -> str:
         facts: list[str] = [self.status]
@@ -143,7 +171,14 @@ class Probe:
         if self.reflection:
             leaving = "" if self.approaching else " (not approaching: a game should not bounce)"
             facts.append(f"reflection {pair(self.reflection, 3)}{leaving}")
-        line = f"{pair(self.point, 3)}: {', '.join(facts)}, {self.tests} tests"
+        if (overlap := self.overlap) and overlap.contacts:
+            out = pair(overlap.way_out) if overlap.way_out else "not found"
+            where = " and ".join(pair(contact.point) for contact in overlap.contacts)
+            facts.append(f"{count(overlap.count, 'pixel')} overlap, contact {where}, way out {out}")
+        line = (
+            f"{pair(overlap.centre if overlap else self.point, 3)}: {', '.join(facts)}, "
+            f"{self.tests} tests"
+        )
         return line if self.status == "ok" else f"{line}\n  {self.explanation}"
 
 
@@ -195,31 +230,6 @@ def probe_from(
         if result.normal_deg is None and result.crossings and settings.method != CUSTOM:
             again = run_probe(mask, point, retry)
             result = replace(again, tests=result.tests + again.tests)
-    return result
-
-
-def probe(
-    mask: Mask,
-    at: Sequence[float],
-    *,
-    method: str = SearchSettings.method,
-    radius: float = SearchSettings.radius,
-    step: float = SearchSettings.step,
-    tolerance: float = SearchSettings.tolerance,
-    previous: float | None = None,
-    incoming: Sequence[float] | None = None,
-    snap: bool = False,
-) -> Probe:
-    """Estimate the surface normal at a point. The options are those of the command line."""
-    settings = SearchSettings(method, radius, step, tolerance)
-    point = limits.vector("the point", at)
-    previous_deg = None if previous is None else wrap(limits.finite("previous", previous))
-    vector = None if incoming is None else limits.vector("incoming", incoming)
-    snapped = nearest_outline_point(mask, point) if snap else point
-    result = run_probe(mask, snapped or point, settings, previous_deg, vector)
-    if snapped is None:
-        note = "The mask has no outline to snap to. "
-        return replace(result, explanation=note + result.explanation)
     return result
 
 

@@ -76,6 +76,12 @@ class RowSummed(Struct, frozen=True):
     total: Vec
 
 
+class SpriteStage(Struct, frozen=True):
+    """What a probe with a sprite does before its search and after it."""
+
+    name: Literal["overlap", "contact", "usual", "way out"]
+
+
 class Concluded(Struct, frozen=True):
     normal_deg: float | None
     source: SourceLine | None = None
@@ -96,6 +102,7 @@ Step = (
     | Stopped
     | Chord
     | RowSummed
+    | SpriteStage
     | Concluded
     | Reflected
 )

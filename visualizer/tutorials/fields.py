@@ -29,7 +29,7 @@ from visualizer.workspace.modes.registry import MODES, OVERLAYS, mode_of
 from visualizer.workspace.sources import SUBJECTS
 from visualizer.workspace.view import Figure, Presentation, View
 
-FILES = (*SUBJECTS, "tileset")
+FILES = (*SUBJECTS, "tileset", "shape")
 _IMAGE_MODES = {mode.name: mode for mode in MODES if mode.subject == "image"}
 
 

@@ -42,13 +42,19 @@ def unfit_for(name: str, view: View, medium: str) -> str | None:
         return "a view whose 'at_step' names the step"
     if name == "slack" and name in own and own["max_tests"] is None and medium != PAGE:
         return "an audit with no 'max_tests'"
+    if name == "ball" and own.get("shape"):
+        return "a view with a 'shape'"
     if name == "view" and not is_image:
         return f"{mode.name} mode"
     if name in own or name in mode.moment_fields:
         # On a page, the reader may yet click.
         needs_place = is_image and medium != PAGE and mode.place_field
         is_unplaced = needs_place and getattr(view.settings, needs_place) is None
-        return f"a {mode.name} with no '{next(iter(own))}'" if is_unplaced else None
+        return (
+            f"a {mode.name} with no '{next(n for n in own if 'shape' not in n)}'"
+            if is_unplaced
+            else None
+        )
     is_common = (
         name in spelled(view.appearance) or name == mode.subject or (name == "mode" and is_image)
     )

@@ -21,6 +21,7 @@ from visualizer.tutorials.idle_fields import PRESENTATION, STILL, unfit_for
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.registry import OVERLAYS, mode_of
 from visualizer.workspace.modes.run.mode import RunMode
+from visualizer.workspace.modes.sprite_choice import SpriteChoice
 from visualizer.workspace.sources import SUBJECTS, OpenFile, Source
 from visualizer.workspace.view import Appearance, Moment, View
 from visualizer.workspace.workspace import Workspace
@@ -68,6 +69,9 @@ class Library:
         if key not in self._sources:
             with blame(subject), noting_reads(self.files):
                 self._sources[key] = SUBJECTS[subject].read(path, options, unwatched)
+        if isinstance(view.settings, SpriteChoice):
+            with noting_reads(self.files):
+                _ = view.settings.sprite
         source = self._sources[key]
         if isinstance(source, Scene):
             scene = with_rules(source, view.options.rules, dict(view.options.overrides))

@@ -53,7 +53,11 @@ class OpenFiles:
                 self._mention(workspace.mode.notes(), guess)
 
         def read(found: Source) -> None:
-            self.with_consent(partial(opened, found), subject)
+            show = partial(self.with_consent, partial(opened, found), subject)
+            if isinstance(found, OpenImage) and workspace.sprites.could_be_one(found):
+                workspace.sprites.question = watch.path, show
+            else:
+                show()
 
         workspace.jobs.start("open", f"Opening {Path(path).name}", work, read)
 

@@ -33,6 +33,7 @@ from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.session import Finding, Session
 from visualizer.workspace.sources import SUBJECTS, OpenFile
+from visualizer.workspace.sprite_picker import SpritePicker
 from visualizer.workspace.terrain_editor import TerrainEditor
 from visualizer.workspace.user_code import UserCode
 from visualizer.workspace.watch import FileWatch
@@ -42,6 +43,7 @@ class Workspace:
     def __init__(self, preferences: Preferences | None = None) -> None:
         self.preferences = preferences or Preferences()
         self.files, self.crossings, self.hunting = OpenFiles(self), Crossings(self), Hunting(self)
+        self.sprites = SpritePicker(self)
         self.session = Session(
             self.preferences,
             self.open_finding,
@@ -58,7 +60,7 @@ class Workspace:
         self.mode: AnyMode = self.probe
         self.marking = MarkTool(lambda: self.canvas.marks)
         self.masking = MaskEditor(self.session, self.replace_image)
-        self.code = UserCode(self.session, self.scene, lambda: self.mode.refresh())
+        self.code = UserCode(self.session, self.scene, self.modes, lambda: self.mode.refresh())
         self.hover: Vec | None = None
         """The point of the world under the mouse."""
         self._canvases = {subject: Canvas() for subject in SUBJECTS}

@@ -7,6 +7,7 @@ from visualizer.core.text import number, pair
 from visualizer.figures.draw.shapes import Circle, Key, Label, Line, Marker, Shape, arrow
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.probe import probe_radius
+from visualizer.figures.mask.sprite import sprite_shape
 from visualizer.motion.ball import Ball, BallTick, Bounce
 
 _MOST_MARKED = 80
@@ -34,9 +35,7 @@ def flight_shapes(
         yield Line(path_of(ball, past), theme.left, 1.8)
         if ball.motion == "discrete":
             # Only these places are ever tested, which is the whole trouble.
-            yield from (
-                Circle(tick.at, ball.radius, theme.left.faded(0.6), 1) for tick in past[-40:]
-            )
+            yield from (body_shape(ball, tick.at, style, is_a_trace=True) for tick in past[-40:])
             yield Key("tested here", "dot", theme.left, hollow=True)
     shown = ticks if shows_future else past
     bounces = [bounce for tick in shown for bounce in tick.bounces][:_MOST_MARKED]
@@ -54,7 +53,17 @@ def flight_shapes(
             named.add(fault.kind)
             yield Label(fault.at, fault.kind.replace("-", " "), theme.failure)
     yield Marker(ball.start, "dot", theme.text, 3.5, hollow=True)
-    yield Circle(centre, ball.radius, theme.text, 1.6, theme.left.faded(0.55))
+    yield body_shape(ball, centre, style)
+
+
+def body_shape(ball: Ball, centre: Vec, style: Style, is_a_trace: bool = False) -> Shape:
+    """A trace is faint, and shows where it has been."""
+    theme = style.theme
+    if ball.sprite:
+        return sprite_shape(ball.sprite, centre, style, 0.3 if is_a_trace else 1)
+    if is_a_trace:
+        return Circle(centre, ball.radius, theme.left.faded(0.6), 1)
+    return Circle(centre, ball.radius, theme.text, 1.6, theme.left.faded(0.55))
 
 
 def spray_shapes(
@@ -75,7 +84,7 @@ def spray_shapes(
     yield Key(f"{len(failed)} failed", "cross", theme.failure)
 
 
-def tell_ball_tick(tick: BallTick) -> str:
+def tell_ball_tick(tick: BallTick, noun: str) -> str:
     if tick.fault:
         return f"Tick {tick.tick}: {tick.fault.kind.replace('-', ' ')}. {tick.fault.explanation}"
     state = "outside the image" if tick.status == "outside" else tick.status
@@ -83,7 +92,7 @@ def tell_ball_tick(tick: BallTick) -> str:
         f"at {pair(tick.at)} with velocity {pair(tick.velocity)}, speed "
         f"{number(tick.velocity.length)}"
     )
-    return f"Tick {tick.tick}: the ball is {state}, {facts}. {tick.note}".rstrip()
+    return f"Tick {tick.tick}: the {noun} is {state}, {facts}. {tick.note}".rstrip()
 
 
 def fallback_shapes(bounce: Bounce, style: Style) -> list[Shape]:

@@ -1,13 +1,13 @@
 """A probe, part of the way through its steps, as shapes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
-from visualizer.core.geometry import Box, Vec, direction, turn_between
+from visualizer.core.geometry import ZERO, Box, Vec, direction, turn_between
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import (
     Area,
@@ -26,6 +26,7 @@ from visualizer.figures.draw.shapes import (
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.figures.mask.reflection import ReflectionFigure
+from visualizer.figures.mask.sprite import answer_shapes, overlap_shapes
 from visualizer.normals import steps
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe
@@ -59,7 +60,11 @@ def probe_radius(probe: Probe) -> float:
 
 def probe_extent(probe: Probe) -> Box:
     """The part of the world that frames a probe with its arrows and labels."""
-    return Box.around(probe.point, probe_radius(probe) * 1.85 + 0.6)
+    extent = Box.around(probe.point, probe_radius(probe) * 1.85 + 0.6)
+    if overlap := probe.overlap:
+        box = overlap.sprite.box_at(overlap.centre)
+        return extent.union(box.union(box.moved(overlap.way_out or ZERO)).grown(4))
+    return extent
 
 
 def status_colour(status: str, theme: Theme) -> Colour:
@@ -81,6 +86,25 @@ class ProbeFigure:
     reference_deg: float | None = None
 
     def shapes(self) -> list[Shape]:
+        if (overlap := self.probe.overlap) is None:
+            return self._search()
+        stages = {step.name for step in self._done if isinstance(step, steps.SpriteStage)}
+        is_searching = overlap.contacts and self.index > 1
+        shown = {*stages, *["normal"] * bool(self._latest(steps.Concluded))}
+        # By then the search has had its turn, and would only crowd the answers.
+        style = (
+            self.style.without("pixels", "detectors", "chord", "previous", "circle")
+            if "usual" in stages
+            else self.style
+        )
+        length = self._arrow_length if self._detailed else 48 / self.camera.zoom
+        return [
+            *overlap_shapes(self.probe, shown, style),
+            *(replace(self, style=style)._search() if is_searching else ()),
+            *answer_shapes(self.probe, shown, style, length, self._detailed),
+        ]
+
+    def _search(self) -> list[Shape]:
         if not self._detailed:
             return list(self._from_afar())
         parts = {
@@ -116,7 +140,8 @@ class ProbeFigure:
 
     @property
     def _detailed(self) -> bool:
-        return self.style.is_close_up or self._radius * self.camera.zoom >= DETAIL_FROM_PX
+        least = DETAIL_FROM_PX / (2 if self.probe.overlap else 1)
+        return self.style.is_close_up or self._radius * self.camera.zoom >= least
 
     @property
     def _arrow_length(self) -> float:
@@ -197,7 +222,7 @@ class ProbeFigure:
         second = theme.right if self._has_detectors else None
         yield Key("tested: solid", "square", theme.left, second=second)
         yield Key("tested: free", "square", theme.left, hollow=True, second=second)
-        if isinstance(self.probe.steps[1], steps.RingSample):
+        if any(isinstance(step, steps.RingSample) for step in self.probe.steps[:3]):
             yield Key("sampled for a guess", "square", theme.previous)
 
     def _summed_runs(self, rows: list[steps.RowSummed]) -> Iterator[Shape]:

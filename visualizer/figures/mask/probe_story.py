@@ -25,7 +25,8 @@ class ProbeStory:
         self._ends = list(itertools.accumulate(map(len, self._beats)))
         self._told = replace(probe, steps=tuple(probe.steps[i] for b in self._beats for i in b))
         self.last = len(self._beats) - 1
-        self.concluded = self.last - isinstance(probe.steps[-1], steps.Reflected)
+        ends = (probe.steps[beat[-1]] for beat in self._beats)
+        self.concluded = next(i for i, end in enumerate(ends) if isinstance(end, steps.Concluded))
         """The beat that gives the answer."""
 
     @cached_property

@@ -7,6 +7,7 @@ from visualizer.core.conventions import Convention
 from visualizer.core.geometry import turn_between
 from visualizer.core.text import count, number, pair
 from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.mask.sprite_words import sprite_values, tell_sprite_stage
 from visualizer.normals import steps
 from visualizer.normals.probing import Probe
 
@@ -19,6 +20,8 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
             aim = "to find the normal: the direction straight out of the surface"
             sentence = f"The {settings.method} method begins at {where}, {aim}."
             return StepText("begin", f"begin at {where}", sentence)
+        case steps.SpriteStage():
+            return tell_sprite_stage(probe, step, convention)
         case steps.RingSample():
             return StepText(
                 "aim",
@@ -123,6 +126,7 @@ def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float 
         **{f"{name}_deg": degrees for name, degrees in angles.items()},
         **{name: getattr(probe, name) for name in ("x", "y", "tests", "status", "explanation")},
         **vars(probe.settings),
+        **(sprite_values(probe.overlap) if probe.overlap else {}),
         "reflection": probe.reflection and convention.vector_text(probe.reflection, 2),
     }
 

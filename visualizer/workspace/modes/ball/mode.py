@@ -11,6 +11,7 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Circle, Label, Line, Marker, Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.ball import (
+    body_shape,
     fallback_shapes,
     flight_shapes,
     spray_shapes,
@@ -160,7 +161,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
         if now is None:
             return self.problem or self.session.image.warning or _INVITATION
         if bounce is None or now.fault:
-            return tell_ball_tick(now)
+            return tell_ball_tick(now, self.settings.ball.noun)
         normal = self.session.preferences.style.convention.angle_text(bounce.normal_deg)
         return (
             f"Tick {now.tick}: {pair(bounce.incoming)} bounces off a normal of {normal} "
@@ -182,8 +183,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         shapes, theme, ball = self.backdrop(camera, style), style.theme, self.settings.ball
         if self.bounce and self.is_close(camera, style):
-            tint = theme.left.faded(0.12)
-            outline = Circle(self.bounce.centre, ball.radius, theme.left, 1.4, tint)
+            outline = body_shape(ball, self.bounce.centre, style, is_a_trace=True)
             used = fallback_shapes(self.bounce, style) if self.run.steps.at_end else []
             return [*shapes, outline, *self.probe_shapes(camera, style), *used]
         if self.sprayed:
@@ -197,7 +197,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
             )
         if self.problem:
             shapes += [
-                Circle(ball.start, ball.radius, theme.failure),
+                body_shape(ball, ball.start, style, is_a_trace=True),
                 Label(ball.start, "no room", theme.failure),
             ]
         if self.settings.start and interactive:

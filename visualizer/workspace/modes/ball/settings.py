@@ -7,10 +7,11 @@ from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.limits import Range
 from visualizer.core.settings import a_number, a_vector, a_whole, a_word, built, setting
 from visualizer.motion.ball import MOTIONS, Ball
+from visualizer.workspace.modes.sprite_choice import SpriteChoice
 
 
 @dataclass(frozen=True)
-class BallSettings:
+class BallSettings(SpriteChoice):
     start: Vec | None = setting(None, a_vector(), "from")
     velocity: Vec = setting(ZERO, a_vector(limits.BALL_VELOCITY))
     radius: float = setting(Ball.radius, a_number(limits.BALL_RADIUS), "ball")
@@ -25,5 +26,5 @@ class BallSettings:
 
     @property
     def ball(self) -> Ball:
-        ball: Ball = built(Ball, vars(self) | {"start": self.start or ZERO})
+        ball: Ball = built(Ball, vars(self) | {"start": self.start or ZERO, "sprite": self.sprite})
         return ball

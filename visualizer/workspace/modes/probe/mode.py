@@ -7,6 +7,7 @@ from visualizer.audit.auditing import TROUBLE_FROM_DEG
 from visualizer.audit.comparing import Comparison, compare_methods
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec, direction, wrap
+from visualizer.core.listing import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.step_text import StepText
@@ -21,8 +22,10 @@ from visualizer.figures.mask.probe import (
 )
 from visualizer.figures.mask.probe_words import probe_values
 from visualizer.figures.mask.reflection import REFLECTION_OVERLAYS
+from visualizer.figures.mask.sprite import SPRITE_OVERLAYS
 from visualizer.masks.outline import nearest_outline_point
-from visualizer.normals.probing import Probe, run_probe, tilted_start
+from visualizer.normals.placing import probe_with
+from visualizer.normals.probing import Probe, tilted_start
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.probe.settings import ProbeSettings
@@ -32,8 +35,17 @@ _INVITATION = (
     "Click near a surface to find its normal, then drag to slide along it. "
     "Shift+click places the point exactly."
 )
+_SPRITE_INVITATION = "Drag the sprite into the ground, or click where it should be."
 _EXAMPLE_LEAN_DEG = 58
 _EXAMPLE_SPEED = 5
+_BEFORE_THE_SEARCH = Listing.parse("""
+    overlap = sprite and terrain       | overlap
+    contact = outline by its middle    | contact
+""")
+_AFTER_THE_SEARCH = Listing.parse("""
+    # what games often take instead    | usual
+    way out = nearest free place       | way out
+""")
 
 
 class ProbeMode(ImageMode[ProbeSettings]):
@@ -43,6 +55,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         **SEARCH_OVERLAYS,
         "previous": "The previous normal, which the search starts from",
         **REFLECTION_OVERLAYS,
+        **SPRITE_OVERLAYS,
     }
     first_settings = ProbeSettings()
     place_field = implied_by = "at"
@@ -58,9 +71,16 @@ class ProbeMode(ImageMode[ProbeSettings]):
         """Whether a made-up vector is reflected, while the user gives none."""
         self.finding: Finding | None = None
         self._held: str | None = None
+        self._grip = ZERO
+        """From the pointer to the centre of a sprite that it holds."""
 
     def place(self, point: Vec, snap: bool) -> None:
         """Start a new probe, and play it."""
+        if self.settings.shape:
+            self.shows_example = True
+            self.change(at=Vec(*map(round, self._placed(point, False))), snap=False, previous=None)
+            self.playhead.steps.restart()
+            return
         start, point = self.session.preferences.start, self._placed(point, snap)
         previous, self.shows_example = self.first_previous_deg, True
         if previous is None and start == "tilted":
@@ -72,6 +92,10 @@ class ProbeMode(ImageMode[ProbeSettings]):
 
     def slide(self, point: Vec, snap: bool) -> None:
         """Move on as a game object would: the last answer is the next previous normal."""
+        if self.settings.shape:
+            self.change(at=Vec(*map(round, self._placed(point, False))), previous=None)
+            self.playhead.finish()
+            return
         point = self._placed(point, snap)
         if self.result and point != self.result.point:
             # After a doubtful answer, start afresh rather than carry the doubt along.
@@ -116,10 +140,14 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if previous == "tilted":
             previous = tilted_start(mask, point, preferences.search)
         start = None if previous is None else wrap(previous)
-        result = run_probe(mask, point, preferences.search, start, settings.incoming)
+        result = probe_with(mask, settings.sprite, point, preferences.search, start)
+        if settings.incoming:
+            return result.reflecting(settings.incoming)
         wants_example = self.shows_example and "reflection" not in preferences.hidden
-        if settings.incoming is None and wants_example and result.normal_deg is not None:
-            return result.reflecting(self._example_at(point, result.normal_deg), is_example=True)
+        if wants_example and result.normal_deg is not None:
+            return result.reflecting(
+                self._example_at(result.point, result.normal_deg), is_example=True
+            )
         return result
 
     def _example_at(self, point: Vec, normal_deg: float) -> Vec:
@@ -149,7 +177,8 @@ class ProbeMode(ImageMode[ProbeSettings]):
 
     def tell(self, index: int) -> StepText:
         if self.story is None:
-            return StepText("", "", self.session.image.warning or _INVITATION)
+            invitation = _SPRITE_INVITATION if self.settings.shape else _INVITATION
+            return StepText("", "", self.session.image.warning or invitation)
         return self.story.tell(index, self.session.preferences.style.convention)
 
     @property
@@ -169,6 +198,12 @@ class ProbeMode(ImageMode[ProbeSettings]):
             f"{verdict} here: {finding.cause}. {finding.advice}" if is_bad else f"{verdict} here."
         )
 
+    def listing(self) -> Listing:
+        search = super().listing()
+        if not self.settings.shape:
+            return search
+        return Listing((*_BEFORE_THE_SEARCH.lines, *search.lines[1:], *_AFTER_THE_SEARCH.lines))
+
     def values(self) -> dict[str, str | float | None]:
         mask, convention = self.session.image.mask, self.session.preferences.style.convention
         bare = {"sentence": f"A mask of {mask.width} by {mask.height} pixels."}
@@ -176,20 +211,27 @@ class ProbeMode(ImageMode[ProbeSettings]):
         return {**super().values(), **own, "rule": mask.rule}
 
     def can_grab(self, pointer: Pointer) -> bool:
-        return self._handle_under(pointer) is not None
+        return self._handle_under(pointer) is not None or self._is_on_the_sprite(pointer)
 
     def press(self, pointer: Pointer) -> None:
         self._held = self._handle_under(pointer)
         if self._held is None:
-            self._held = "point"
-            self.place(pointer.at, snap=not pointer.shift)
+            self._held, self._grip = "point", ZERO
+            if self._is_on_the_sprite(pointer) and self.settings.at:
+                self._grip = self.settings.at - pointer.at
+            else:
+                self.place(pointer.at, snap=not pointer.shift)
+
+    def _is_on_the_sprite(self, pointer: Pointer) -> bool:
+        overlap = self.result.overlap if self.result else None
+        return overlap is not None and overlap.sprite.box_at(overlap.centre).contains(pointer.at)
 
     def drag(self, pointer: Pointer) -> None:
         if self.result is None:
             return
         outwards = pointer.at - self.result.point
         if self._held == "point":
-            self.slide(pointer.at, snap=not pointer.shift)
+            self.slide(pointer.at + self._grip, snap=not pointer.shift)
         elif self._held == "previous":
             self.change(previous=round(outwards.degrees))
         elif self._held == "incoming" and self.result.incoming and outwards.length:

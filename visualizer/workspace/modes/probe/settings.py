@@ -7,6 +7,7 @@ from visualizer.core import limits
 from visualizer.core.geometry import Vec
 from visualizer.core.settings import a_flag, a_vector, setting
 from visualizer.core.tables import Table
+from visualizer.workspace.modes.sprite_choice import SpriteChoice
 
 
 def _a_previous(table: Table, name: str) -> float | str | None:
@@ -16,7 +17,7 @@ def _a_previous(table: Table, name: str) -> float | str | None:
 
 
 @dataclass(frozen=True)
-class ProbeSettings:
+class ProbeSettings(SpriteChoice):
     at: Vec | None = setting(None, a_vector())
     snap: bool = setting(False, a_flag)
     previous: float | Literal["tilted"] | None = setting(None, _a_previous)
