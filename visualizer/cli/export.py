@@ -1,5 +1,6 @@
 """The `export` command."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,11 +8,20 @@ import click
 
 from visualizer.audit.vectors import checks_from
 from visualizer.cli import options, probe_options
-from visualizer.cli.options import one_of, option
+from visualizer.cli.options import Parsed, number_in, one_of, option
 from visualizer.cli.output import tell_written
+from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite
+from visualizer.core.geometry import Box
+from visualizer.core.text import parse_box
+from visualizer.formats.mask_files import read_sheet
+from visualizer.formats.open_options import OpenOptions
+from visualizer.formats.sprite_files import read_sprite
+from visualizer.masks.mask import Mask
+from visualizer.masks.rules import SolidRule
 from visualizer.normals.export.source import LANGUAGES, export_source, save_source
+from visualizer.normals.export.tuning import Solidity, Tuning
 
 
 @click.command()
@@ -24,18 +34,46 @@ from visualizer.normals.export.source import LANGUAGES, export_source, save_sour
     f"Adds a wrapper for an engine's angles: {', '.join(CONVENTIONS)}.",
     default="gamemaker",
 )
+@option("--restitution", number_in(limits.RESTITUTION, "E"), "Default 1.", default=1.0)
+@option("--friction", number_in(limits.FRICTION, "F"), "Default 0.", default=0.0)
+@click.option("--shape", metavar="SPRITE", help="Add a bounce_shape for this image's solid pixels.")
+@option(
+    "--shape-crop",
+    Parsed("X,Y,W,H", lambda text: parse_box("it", text)),
+    "The sprite's cell, if its image is a sheet.",
+)
 @click.option(
     "--test-vectors", "image", metavar="IMAGE", help="Add a self-test made from this mask."
 )
 @options.mask_options
-def command(language: str, out: str, convention: str, image: str | None, **flags: Any) -> None:
+def command(
+    language: str,
+    out: str,
+    convention: str,
+    image: str | None,
+    shape: str | None,
+    shape_crop: Box | None,
+    **flags: Any,
+) -> None:
     """Write a normal and a bounce as code for your game, by linear, gallop or refined."""
+    if shape_crop and shape is None:
+        raise click.UsageError("--shape-crop needs --shape.")
     reading, settings = options.reading(flags), probe_options.search(flags)
-    mask = None if image is None else options.read_mask(image, reading)
-    if image is None:
-        options.warn_of_idle(reading, "", "an export with no --test-vectors")
-    refuse_to_overwrite(out, [image] if image else [])
-    source = export_source(
-        language, settings, convention, checks_from(mask, settings) if mask else (), out
-    )
+    mask, solidity = _terrain(image, reading)
+    sprite = None if shape is None else read_sprite(shape, shape_crop)
+    refuse_to_overwrite(out, filter(None, (image, shape)))
+    tuning = Tuning(flags["restitution"], flags["friction"], sprite, solidity)
+    checks = checks_from(mask, settings) if mask else ()
+    source = export_source(language, settings, convention, checks, out, tuning)
     tell_written(out, save_source(source, language, Path(out)))
+
+
+def _terrain(image: str | None, reading: OpenOptions) -> tuple[Mask | None, Solidity]:
+    if image is None:
+        idle = replace(reading, solid=SolidRule(), invert=False, outside=OpenOptions.outside)
+        options.warn_of_idle(idle, "", "an export with no --test-vectors")
+        return None, Solidity(reading.solid, reading.invert, reading.outside)
+    sheet = read_sheet(image, reading.level)
+    mask = options.mask_of(image, sheet, reading)
+    rule = SolidRule.parse(mask.rule)
+    return mask, Solidity(rule, reading.invert, reading.outside, reading.crop, reading.clean, sheet)

@@ -1,6 +1,6 @@
 """Writing the estimator out as code, and running the user's own functions as they are saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +11,12 @@ from visualizer.core.saving import kept_words
 from visualizer.guests.moving import load_move
 from visualizer.normals.custom import use_function
 from visualizer.normals.export.source import export_source, save_source
+from visualizer.normals.export.tuning import Solidity, Tuning
 from visualizer.normals.methods import CUSTOM
+from visualizer.workspace.modes.ball.settings import BallSettings
+from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.scene.mode import SceneMode
+from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.session import Session
 from visualizer.workspace.watch import FileWatch
 
@@ -24,12 +28,25 @@ class _Loaded(NamedTuple):
 
 
 class UserCode:
-    def __init__(self, session: Session, scene: SceneMode, refresh: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        scene: SceneMode,
+        modes: Mapping[str, AnyMode],
+        refresh: Callable[[], None],
+    ) -> None:
         self._session, self._scene, self._refresh = session, scene, refresh
+        self._ball = modes["ball"]
         self.convention = "gamemaker"
         """Of the angles that the function takes and returns."""
         self._loaded: dict[str, _Loaded] = {}
         """By what each is used as: a method or a move."""
+
+    @property
+    def ball(self) -> BallSettings:
+        """An export bounces as the Ball tab does, whichever tab is showing."""
+        settings: BallSettings = self._ball.settings
+        return settings
 
     def export(self, language: str, with_vectors: bool, path: Path) -> None:
         def save(source: str) -> None:
@@ -43,12 +60,14 @@ class UserCode:
         self, language: str, with_vectors: bool, file_name: str, use: Callable[[str], None]
     ) -> None:
         """Test vectors need the whole outline, so the code is made in the background."""
-        session, mask = self._session, self._session.image.mask
+        session, image, ball = self._session, self._session.opened_image, self.ball
         settings, convention = session.preferences.search, session.preferences.convention
+        mask = session.image.mask if with_vectors else None
 
         def work(_: object) -> str:
-            checks = checks_from(mask, settings) if with_vectors else ()
-            return export_source(language, settings, convention, checks, file_name)
+            checks = checks_from(mask, settings) if mask else ()
+            tuning = Tuning(ball.restitution, ball.friction, ball.sprite, _solidity(image))
+            return export_source(language, settings, convention, checks, file_name, tuning)
 
         session.jobs.start("export", "Exporting", work, use)
 
@@ -102,3 +121,10 @@ class UserCode:
         if (running := self._scene.editor.move) and running.spec == move.spec:
             self._scene.editor.use_move(move)
         return move.file
+
+
+def _solidity(image: OpenImage | None) -> Solidity:
+    if image is None:
+        return Solidity()
+    used = image.options
+    return Solidity(image.rule, used.invert, used.outside, used.crop, used.clean, image.sheet)

@@ -66,6 +66,13 @@ class Expressions:
         """Where its value is needed, and nothing would not do."""
         return self.name(name)
 
+    def boolean(self, value: bool) -> str:
+        return str(value).lower()
+
+    def position(self, index: ast.expr) -> str:
+        """In a list, given one that counts from 0."""
+        return self.text(index)
+
     def record(self, kind: str, fields: Mapping[str, str]) -> str:
         return "{ " + ", ".join(f"{name} = {value}" for name, value in fields.items()) + " }"
 
@@ -91,12 +98,16 @@ class Expressions:
         match node:
             case ast.Constant(None):
                 return Code(self.nothing)
+            case ast.Constant(bool() as value):
+                return Code(self.boolean(value))
             case ast.Constant(int() | float() as value):
                 return Code(literal(value))
             case ast.Name(name):
                 return Code(self.variable(name))
             case ast.Attribute(owner, field):
                 return Code(f"{self.text(owner)}.{self.field_name(field)}")
+            case ast.Subscript(owner, index):
+                return Code(f"{self.text(owner)}[{self.position(index)}]")
             case ast.Tuple(items) | ast.List(items):
                 return Code(self.sequence([self.text(item) for item in items]))
             case ast.IfExp(test, yes, no):

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Generic, TypeVar
 
+import numpy as np
+
+from visualizer.masks.picture import Bits
+from visualizer.normals.export.tuning import Tuning
 from visualizer.normals.probing import SearchSettings
 
 MODULES_OF = {
@@ -38,18 +42,34 @@ class Constant:
 
 
 @dataclass(frozen=True)
+class Table:
+    name: str
+    numbers: list[int]
+    comments: list[str]
+
+
+@dataclass(frozen=True)
 class Listing:
     constants: list[Constant]
+    tables: list[Table]
     records: dict[str, Definition[ast.ClassDef]]
     functions: dict[str, Definition[ast.FunctionDef]]
     public: list[str]
 
 
-def listing_for(settings: SearchSettings, convention: str) -> Listing:
+def listing_for(settings: SearchSettings, convention: str, tuning: Tuning) -> Listing:
     wrapper = [] if convention == "gamemaker" else [f"{convention}_normal"]
-    listing = Listing([], {}, {}, ["surface_normal", "bounce", *wrapper])
+    listing = Listing([], [], {}, {}, ["surface_normal", "bounce", *wrapper])
     tuned = {"RADIUS": settings.radius, "STEP": settings.step, "TOLERANCE": settings.tolerance}
-    for module in (*MODULES_OF[settings.method], "contact", "bouncing", "engines"):
+    tuned |= {"RESTITUTION": tuning.restitution, "FRICTION": tuning.friction}
+    modules, tables = [*MODULES_OF[settings.method], "contact", "bouncing"], {}
+    if sprite := tuning.sprite:
+        modules += ["shape", "shape_bouncing"]
+        listing.public.append("bounce_shape")
+        tuned |= {"SHAPE_WIDTH": sprite.size.x, "SHAPE_HEIGHT": sprite.size.y}
+        solid = sprite.mask.solid
+        tables = {"SHAPE_ROWS": _runs(solid), "SHAPE_COLUMNS": _runs(solid.T)}
+    for module in (*modules, "engines"):
         source = (resources.files(__package__) / "logic" / f"{module}.py").read_text("utf-8")
         lines = source.splitlines()
         for node in ast.parse(source).body:
@@ -58,6 +78,9 @@ def listing_for(settings: SearchSettings, convention: str) -> Listing:
                     value = float(tuned[name]) if name in tuned else value
                     comments = Definition(node, lines).comments_above(node)
                     listing.constants.append(Constant(name, value, comments))
+                case ast.Assign([ast.Name(name)], ast.List()):
+                    comments = Definition(node, lines).comments_above(node)
+                    listing.tables.append(Table(name, tables[name], comments))
                 case ast.ClassDef(name):
                     listing.records[name] = Definition(node, lines)
                 case ast.FunctionDef(name) if module != "engines" or name in wrapper:
@@ -65,6 +88,13 @@ def listing_for(settings: SearchSettings, convention: str) -> Listing:
     # The settings that a user may want to change come first.
     listing.constants.sort(key=lambda constant: constant.name not in tuned)
     return listing
+
+
+def _runs(solid: Bits) -> list[int]:
+    """The row, first column and last column of each unbroken line of pixels, in one flat list."""
+    rows, edges = np.nonzero(np.diff(solid, prepend=False, append=False))
+    numbers: list[int] = np.column_stack([rows[::2], edges[::2], edges[1::2] - 1]).ravel().tolist()
+    return numbers
 
 
 def fields_of(record: ast.ClassDef) -> list[tuple[str, ast.expr]]:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from visualizer.normals.export.expressions import Expressions, literal
-from visualizer.normals.export.listing import Constant, Definition
+from visualizer.normals.export.expressions import SUM, Expressions, literal
+from visualizer.normals.export.listing import Constant, Definition, Table
 
 Lines = Iterator[str]
 WIDTH = 100
@@ -20,11 +20,20 @@ class Printer(Expressions):
     """Between two definitions."""
     margin = 0
     """Levels by which the language's frame indents the definitions."""
+    channel = "{}"
+    """How the example of `is_solid` names a pixel's r, g, b or a."""
     patterns: ClassVar[Mapping[str, str]]
     """For each kind of statement. A newline in one starts another line."""
 
     def constant(self, constant: Constant) -> str:
         return self.patterns["constant"].format(self.name(constant.name), literal(constant.value))
+
+    def table(self, table: Table) -> list[str]:
+        room = WIDTH - len(self.indent.expandtabs(4)) * (self.margin + 1)
+        rows = textwrap.wrap(" ".join(f"{each}," for each in table.numbers), room)
+        body = "\n".join(self.indent + row for row in rows)
+        text = self.patterns["table"].format(self.name(table.name), body)
+        return [*self.remarks(*table.comments), *text.splitlines()]
 
     def record_type(self, record: ast.ClassDef) -> list[str]:
         """Nothing, where a language needs no declaration."""
@@ -52,7 +61,8 @@ class Printer(Expressions):
             for constant in self.listing.constants
             for line in (*self.remarks(*constant.comments), self.constant(constant))
         )
-        return textwrap.indent("\n".join(lines), self.indent * self.margin)
+        tables = (line for table in self.listing.tables for line in self.table(table))
+        return textwrap.indent("\n".join([*lines, *tables]), self.indent * self.margin)
 
     def definitions(self) -> str:
         records = [self.record_type(record.node) for record in self.listing.records.values()]
@@ -118,7 +128,7 @@ class Printer(Expressions):
                 yield self.declared(name, self.text(value), kind)
                 known.add(name)
             case ast.AugAssign(ast.Name(name), ast.Add(), value):
-                yield from self._line("add", self.name(name), self.text(value))
+                yield from self._line("add", self.name(name), self.code(value).at_least(SUM))
             case ast.Expr(value):
                 yield from self._line("simple", self.text(value))
             case ast.Return(ast.expr() as value):

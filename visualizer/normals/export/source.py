@@ -18,6 +18,8 @@ from visualizer.normals.export.languages.lua import Lua
 from visualizer.normals.export.languages.python import Python
 from visualizer.normals.export.listing import MODULES_OF, listing_for
 from visualizer.normals.export.printer import Printer
+from visualizer.normals.export.solid_example import solid_notes, solid_test
+from visualizer.normals.export.tuning import Tuning
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe, SearchSettings
 
@@ -45,6 +47,7 @@ def export_source(
     convention: str,
     checks: Sequence[Probe] = (),
     file_name: str = "",
+    tuning: Tuning | None = None,
 ) -> str:
     """`checks` become test vectors, which the exported `self_test` replays."""
     if settings.method not in EXPORTABLE:
@@ -52,17 +55,33 @@ def export_source(
             f"{settings.method} cannot be exported; choose from {', '.join(EXPORTABLE)}"
         )
     is_module = language == "javascript" and file_name.lower().endswith(".mjs")
-    listing = listing_for(settings, convention)
+    tuning = tuning or Tuning()
+    listing, solidity = listing_for(settings, convention, tuning), tuning.solidity
     printer = (Module if is_module else LANGUAGES[language].printer)(listing)
-    wanted = {"always", settings.method, "module" if is_module else "script"}
+    parts = {
+        "always": True,
+        settings.method: True,
+        "module" if is_module else "script": True,
+        "extend" if solidity.outside == "extend" else "bounded": True,
+        "checks": bool(checks),
+        "shape" if tuning.sprite else "shapeless": True,
+        "lists": settings.method == "refined" or bool(tuning.sprite),
+    }
     margin = printer.indent * printer.margin
-    frame = _frame(language, wanted | ({"checks"} if checks else set()), margin)
+    frame = _frame(language, {name for name, is_wanted in parts.items() if is_wanted}, margin)
+    test = solid_test(solidity, printer)
+    # Each line of the test needs the comment's lead.
+    frame = re.sub(r"(?m)^(.*)\$test$", lambda at: "\n".join(at[1] + line for line in test), frame)
+    public = [*listing.public, *(["self_test"] if checks else [])]
     lead = margin + printer.indent
     return Template(frame).substitute(
         summary="\n".join(printer.remarks(_summary(settings))),
+        notes="\n".join(printer.remarks(solid_notes(solidity, printer))),
+        beyond=printer.boolean(solidity.outside == "solid"),
         constants=printer.constants(),
         definitions=printer.definitions(),
-        public=", ".join([*listing.public, *(["self_test"] if checks else [])]),
+        public=", ".join(public),
+        fields="\n".join(f"{lead}{name} = {name}," for name in public[1:]),
         vectors="\n".join(f"{lead}{printer.data(_vector(probe))}," for probe in checks),
     )
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
+from visualizer.core.text import number
 from visualizer.normals.export.source import EXPORTABLE, LANGUAGES, described
 from visualizer.window import widgets
 from visualizer.window.commands import ask_where_to_save, usual_folder
@@ -12,8 +13,6 @@ from visualizer.window.ui import FileRequest, Ui
 
 def export_code(ui: Ui) -> None:
     workspace = ui.workspace
-    if not widgets.fold(ui, "Code"):
-        return
     titles = {name: language.title for name, language in LANGUAGES.items()}
     choose = partial(setattr, ui, "language")
     widgets.picker(ui, "Language", ui.language, list(LANGUAGES), choose, faces=titles)
@@ -24,7 +23,13 @@ def export_code(ui: Ui) -> None:
     settings, name = workspace.preferences.search, LANGUAGES[ui.language].file_name
     can_export = settings.method in EXPORTABLE
     if can_export:
-        widgets.note(ui, f"surface_normal and bounce, by {described(settings)}.")
+        ball = workspace.code.ball
+        shape = f" bounce_shape is for {ball.shape.name}." if ball.shape else ""
+        widgets.note(
+            ui,
+            f"surface_normal and bounce, by {described(settings)}, with the ball's bounce "
+            f"{number(ball.restitution)} and friction {number(ball.friction)}.{shape}",
+        )
     save = partial(workspace.code.export, ui.language, ui.with_vectors)
     ask = partial(ask_where_to_save, ui, "Export the code", name, save)
     copy = partial(
@@ -37,7 +42,10 @@ def export_code(ui: Ui) -> None:
     widgets.button(ui, "Export", ask, tip, width=half, enabled=can_export)
     if not can_export:
         widgets.note(ui, f"These methods can be exported: {', '.join(EXPORTABLE)}.")
-    use = workspace.code.use_function
+
+
+def own_function(ui: Ui) -> None:
+    use = ui.workspace.code.use_function
     request = FileRequest(
         "Run your own function", ("*.py",), lambda p: use(str(p)), usual_folder(ui)
     )

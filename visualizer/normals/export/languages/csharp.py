@@ -2,7 +2,7 @@
 
 import ast
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar
 
 from visualizer.normals.export.expressions import (
@@ -35,10 +35,12 @@ def _pascal_case(name: str) -> str:
 
 class CSharp(Printer):
     indent, margin = "    ", 1
+    _nullable: Collection[str] = ()
     calls: ClassVar = {
         **{name: f"Math.{name.title()}({{}})" for name in ("abs", "cos", "sin", "round")},
         **{name: f"Math.{name.title()}({{}}, {{}})" for name in ("atan2", "min", "max")},
         "floor": "Floor({})",
+        "ceil": "(int)Math.Ceiling({})",
         "hypot": "Hypot({}, {})",
         "radians": "Radians({})",
         "degrees": "Degrees({})",
@@ -48,6 +50,7 @@ class CSharp(Printer):
     }
     remainder = Code("{0} - {1} * Math.Floor({0} / {1})", SUM)
     patterns: ClassVar = {
+        "table": "static readonly List<int> {} = new List<int>(new[]\n{{\n{}\n}});",
         "assign": "{} = {};",
         "add": "{} += {};",
         "simple": "{};",

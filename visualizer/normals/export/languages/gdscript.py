@@ -13,10 +13,12 @@ from visualizer.normals.export.printer import Printer
 
 class GDScript(Printer):
     comment, indent, gap = "#", "\t", "\n\n\n"
+    channel = "colour.{}8"
     words: ClassVar = {**Printer.words, ast.And: "and", ast.Or: "or", ast.Not: "not "}
     calls: ClassVar = {
         "is_solid": "terrain.is_solid({}, {})",
         "floor": "int(floor({}))",
+        "ceil": "int(ceil({}))",
         "min": "_min({}, {})",
         "max": "_max({}, {})",
         "hypot": "_hypot({}, {})",
@@ -29,6 +31,7 @@ class GDScript(Printer):
     remainder = Code("fposmod({}, {})")
     patterns: ClassVar = {
         "constant": "const {} = {}",
+        "table": "const {} = [\n{}\n]",
         "declare": "var {} = {}",
         "assign": "{} = {}",
         "add": "{} += {}",

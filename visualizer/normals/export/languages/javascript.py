@@ -18,6 +18,7 @@ class Module(Printer):
     remainder = Code("{0} - {1} * floor({0} / {1})", SUM)
     patterns: ClassVar = {
         "constant": "const {} = {};",
+        "table": "const {} = [\n{}\n];",
         "assign": "{} = {};",
         "add": "{} += {};",
         "simple": "{};",

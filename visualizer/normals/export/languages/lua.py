@@ -28,6 +28,7 @@ class Lua(Printer):
     remainder = Code("{} % {}", PRODUCT)
     patterns: ClassVar = {
         "constant": "local {} = {}",
+        "table": "local {} = {{\n{}\n}}",
         "declare": "local {} = {}",
         "assign": "{} = {}",
         "add": "{0} = {0} + {1}",
@@ -46,6 +47,12 @@ class Lua(Printer):
         spelled = ("false" if item == self.nothing else item for item in items)
         return f"{{ {', '.join(spelled)} }}" if items else "{}"
 
+    def position(self, index: ast.expr) -> str:
+        match index:
+            case ast.BinOp(first, ast.Add(), ast.Constant(int() as further)):
+                return f"{self.text(first)} + {further + 1}"
+        return f"{self.text(index)} + 1"
+
     def choice(self, test: Code, yes: Code, no: Code) -> Code:
         return Code(f"{test.at_least(AND)} and {yes.text} or {no.text}", OR)
 
@@ -56,10 +63,8 @@ class Lua(Printer):
         return Code(f"not not {value.text}", PREFIX)
 
     def signature(self, function: ast.FunctionDef) -> str:
-        # `require` passes on one value, which is surface_normal, so the others must be global.
-        is_global = function.name in self.listing.public[1:]
         names = ", ".join(each.arg for each in function.args.args)
-        return f"{'' if is_global else 'local '}function {function.name}({names})"
+        return f"local function {function.name}({names})"
 
     def assigned(self, names: Sequence[str], values: Sequence[str], known: set[str]) -> Lines:
         return super().assigned([", ".join(names)], [", ".join(values)], known)

@@ -11,11 +11,15 @@ from visualizer.normals.export.logic.contact import (
     Touch,
     find_room,
     first_touch,
-    has_room,
+    is_in_the_open,
     nearest,
 )
 from visualizer.normals.export.logic.ring import IsSolid
 
+# The share of its speed into a surface that a bounce gives back.
+RESTITUTION = 1.0
+# The speed lost along a surface, for each unit of the push from it.
+FRICTION = 0.0
 # An estimate further than this from the contact's own direction is not trusted.
 MOST_DISAGREEMENT = 50
 # After this many bounces in one move, the estimates may be what keeps the ball in a corner.
@@ -24,8 +28,13 @@ MOST_CONTACTS = 24
 
 
 def reflect(ball: Ball, nx: float, ny: float) -> Ball:
-    into = min(ball.dx * nx + ball.dy * ny, 0.0)
-    return Ball(ball.x, ball.y, ball.dx - 2 * into * nx, ball.dy - 2 * into * ny)
+    into = -(ball.dx * nx + ball.dy * ny)
+    if into <= 0:
+        return ball
+    along_x, along_y = ball.dx + nx * into, ball.dy + ny * into
+    sliding, away = hypot(along_x, along_y), into * RESTITUTION
+    kept = max(0.0, 1 - FRICTION * (into + away) / sliding) if sliding > 0 else 0.0
+    return Ball(ball.x, ball.y, along_x * kept + nx * away, along_y * kept + ny * away)
 
 
 def climb(is_solid: IsSolid, ball: Ball, radius: float, nx: float, ny: float) -> Ball | None:
@@ -51,7 +60,7 @@ def rebound(is_solid: IsSolid, ball: Ball, radius: float, contact: Touch) -> Bal
         nx, ny = cos(radians(estimate)), -sin(radians(estimate))
         leaving = reflect(ball, nx, ny)
         agrees = nx * contact.nx + ny * contact.ny >= cos(radians(MOST_DISAGREEMENT))
-        if agrees and leaving.dx * contact.nx + leaving.dy * contact.ny >= 0:
+        if agrees and leaving.dx * contact.nx + leaving.dy * contact.ny >= -1e-12:
             return leaving
         lifted = climb(is_solid, leaving, radius, nx, ny)
         if lifted is not None:
@@ -72,7 +81,7 @@ def unjam(ball: Ball, one: Touch, other: Touch) -> Ball:
 
 def fly(is_solid: IsSolid, ball: Ball, radius: float) -> Ball:
     """One move from a place with room, bouncing off all that it meets."""
-    remaining, speed = 1.0, hypot(ball.dx, ball.dy)
+    remaining = 1.0
     before = Touch(0, 0, 0)
     for count in range(1, MOST_CONTACTS + 1):
         touch = first_touch(is_solid, ball, radius, remaining)
@@ -81,6 +90,7 @@ def fly(is_solid: IsSolid, ball: Ball, radius: float) -> Ball:
         ball = Ball(x, y, ball.dx, ball.dy)
         if touch is None:
             break
+        speed = hypot(ball.dx, ball.dy)
         if count <= MOST_ESTIMATES:
             ball = rebound(is_solid, ball, radius, touch)
         elif count == MOST_CONTACTS and remaining > 0.99:
@@ -97,32 +107,42 @@ def push_out(is_solid: IsSolid, ball: Ball, radius: float, contact: Contact) -> 
     """For a ball that was inside before its move, as when terrain lands on it."""
     free = find_room(is_solid, ball, radius, contact)
     if free is None:
-        return Ball(ball.x - ball.dx, ball.y - ball.dy, -ball.dx, -ball.dy)
+        back_x, back_y = -ball.dx * RESTITUTION, -ball.dy * RESTITUTION
+        return Ball(ball.x - ball.dx, ball.y - ball.dy, back_x, back_y)
     wall = nearest(is_solid, free.x, free.y, radius + 2)
     if wall is None or free.dx * wall.nx + free.dy * wall.ny >= 0:
         return free
     return rebound(is_solid, free, wall.distance, Touch(0, wall.nx, wall.ny))
 
 
-def has_jumped(is_solid: IsSolid, ball: Ball, radius: float) -> bool:
-    """Whether a move is long enough to clear a thin wall, and has met one on its way."""
-    is_long = hypot(ball.dx, ball.dy) > 2 * radius
-    is_open = is_long and has_room(is_solid, ball.x, ball.y, radius - ROUNDING)
-    return is_open and first_touch(is_solid, ball, radius, 1.0) is not None
+def replay(is_solid: IsSolid, ball: Ball, radius: float) -> Ball:
+    """Making the move again finds the true contact, on the side that the ball came from."""
+    overlap = nearest(is_solid, ball.x, ball.y, radius)
+    if overlap is None:
+        return fly(is_solid, ball, radius)
+    if overlap.distance > ROUNDING:
+        # A ball that starts a little way in flies as the largest one that fits there.
+        return fly(is_solid, ball, overlap.distance)
+    if hypot(ball.dx, ball.dy) > radius:
+        # A buried ball has no side, but must not jump the next wall on its way out.
+        free = find_room(is_solid, ball, radius, overlap)
+        if free is not None:
+            return fly(is_solid, free, radius)
+    return Ball(ball.x + ball.dx, ball.y + ball.dy, ball.dx, ball.dy)
 
 
 def bounce(
     is_solid: IsSolid, x: float, y: float, radius: float, dx: float, dy: float
 ) -> tuple[float, float, float, float] | None:
     """Call after a move of (dx, dy). The new x, y, dx, dy, or nothing if the ball is clear."""
+    radius = max(radius, 2 * ROUNDING)
     ball = Ball(x - dx, y - dy, dx, dy)
-    if nearest(is_solid, x, y, radius) is None and not has_jumped(is_solid, ball, radius):
+    if is_in_the_open(is_solid, ball, radius):
         return None
-    # Making the move again finds the true contact, on the side that the ball came from.
-    if has_room(is_solid, ball.x, ball.y, radius - ROUNDING):
-        ball = fly(is_solid, ball, radius)
-    else:
-        ball = Ball(x, y, dx, dy)
+    ends_clear = nearest(is_solid, x, y, radius) is None
+    if ends_clear and first_touch(is_solid, ball, radius, 1 - SKIN) is None:
+        return None
+    ball = replay(is_solid, ball, radius)
     contact = nearest(is_solid, ball.x, ball.y, radius)
     if contact is not None:
         ball = push_out(is_solid, ball, radius, contact)

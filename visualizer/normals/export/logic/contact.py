@@ -61,6 +61,17 @@ def has_room(is_solid: IsSolid, x: float, y: float, radius: float) -> bool:
     return not is_solid(floor(x), floor(y)) and nearest(is_solid, x, y, radius) is None
 
 
+def is_in_the_open(is_solid: IsSolid, ball: Ball, radius: float) -> bool:
+    """Whether the box round a whole move is empty, as it is for most moves."""
+    to_x, to_y = ball.x + ball.dx, ball.y + ball.dy
+    left, right = floor(min(ball.x, to_x) - radius), floor(max(ball.x, to_x) + radius)
+    for row in range(floor(min(ball.y, to_y) - radius), floor(max(ball.y, to_y) + radius) + 1):
+        for column in range(left, right + 1):
+            if is_solid(column, row):
+                return False
+    return True
+
+
 def touch_pixel(column: int, row: int, ball: Ball, radius: float, most: float) -> Touch | None:
     """Where a move meets one pixel, by Newton's method."""
     share = 0.0
@@ -75,6 +86,19 @@ def touch_pixel(column: int, row: int, ball: Ball, radius: float, most: float) -
     return None
 
 
+def is_brushed(is_solid: IsSolid, column: int, row: int, ball: Ball, touch: Touch) -> bool:
+    """Whether a touch is on a corner that a ball only slides past, such as a seam in a floor."""
+    if touch.nx == 0 or touch.ny == 0:
+        return False
+    if -(ball.dx * touch.nx + ball.dy * touch.ny) < 1e-4 * hypot(ball.dx, ball.dy):
+        return True
+    next_column = column + (1 if touch.nx > 0 else -1)
+    if ball.dy * touch.ny > -1e-9 and is_solid(next_column, row):
+        return True
+    next_row = row + (1 if touch.ny > 0 else -1)
+    return ball.dx * touch.nx > -1e-9 and bool(is_solid(column, next_row))
+
+
 def first_touch(is_solid: IsSolid, ball: Ball, radius: float, most: float) -> Touch | None:
     """The first pixel met in a share of the move."""
     to_x, to_y = ball.x + ball.dx * most, ball.y + ball.dy * most
@@ -85,10 +109,15 @@ def first_touch(is_solid: IsSolid, ball: Ball, radius: float, most: float) -> To
         for column in range(left, right + 1):
             if is_solid(column, row):
                 touch = touch_pixel(column, row, ball, radius, most)
-                if touch is not None:
+                if touch is not None and not is_brushed(is_solid, column, row, ball, touch):
                     first = touch
                     most = touch.share
     return first
+
+
+def is_walled_off(is_solid: IsSolid, ball: Ball, x: float, y: float) -> bool:
+    path = Ball(ball.x, ball.y, x - ball.x, y - ball.y)
+    return first_touch(is_solid, path, ROUNDING, 1.0) is not None
 
 
 def find_room(is_solid: IsSolid, ball: Ball, radius: float, contact: Contact) -> Ball | None:
@@ -97,11 +126,15 @@ def find_room(is_solid: IsSolid, ball: Ball, radius: float, contact: Contact) ->
     x, y = ball.x + contact.nx * push, ball.y + contact.ny * push
     if has_room(is_solid, x, y, radius):
         return Ball(x, y, ball.dx, ball.dy)
+    beyond_a_wall: Ball | None = None
     for ring in range(1, 65):
         distance = (2 * radius + 4) * ring * ring / 1024
         for spoke in range(24):
             x = ball.x + distance * cos(radians(90 + 15 * spoke))
             y = ball.y - distance * sin(radians(90 + 15 * spoke))
             if has_room(is_solid, x, y, radius):
-                return Ball(x, y, ball.dx, ball.dy)
-    return None
+                if contact.distance == 0 or not is_walled_off(is_solid, ball, x, y):
+                    return Ball(x, y, ball.dx, ball.dy)
+                if beyond_a_wall is None:
+                    beyond_a_wall = Ball(x, y, ball.dx, ball.dy)
+    return beyond_a_wall
