@@ -2,7 +2,8 @@ from imgui_bundle import imgui
 
 
 def test_the_map_follows_the_sliders_and_a_spot_opens_its_probe(user):
-    user.click("Samples", "Thin walls", "Audit")
+    user.sample("Images", "Thin walls")
+    user.click("Audit")
     mode = user.workspace.modes["audit"]
     before = mode.audit.to_dict()["troubled_points"]
     user.pick("Method", "refined")
@@ -17,7 +18,8 @@ def test_the_map_follows_the_sliders_and_a_spot_opens_its_probe(user):
 
 def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch):
     monkeypatch.setattr("visualizer.window.file_dialog.has_system_dialog", lambda: False)
-    user.click("Samples", "Keyed sprite", "Audit", "Find the best settings")
+    user.sample("Images", "Keyed sprite")
+    user.click("Audit", "Find the best settings")
     user.wait()
     mode = user.workspace.modes["audit"]
     assert mode.tuning.current == mode.audit.headline

@@ -20,7 +20,8 @@ def test_aiming_flies_and_a_bounce_opens_its_probe(user):
 
 
 def test_a_failed_shot_of_a_spray_can_be_flown_alone(user):
-    user.click("Samples", "Thin walls", "Ball", "Discrete")
+    user.sample("Images", "Thin walls")
+    user.click("Ball", "Discrete")
     for name, text in (
         ("Gravity", "0"),
         ("Bounce", "0.8"),

@@ -97,7 +97,8 @@ def test_zoom_pan_and_fit(user):
 
 def test_views_invert_and_the_eyedropper(user):
     theme = user.ui.theme
-    user.click("Samples", "Keyed sprite", "Art")
+    user.sample("Images", "Keyed sprite")
+    user.click("Art")
     assert user.colour_at((2, 2)) == (255, 0, 255)
     assert user.app.title == "keyed-sprite.png"
     user.click("Mask")
@@ -118,7 +119,8 @@ def test_a_dropped_file_opens_and_a_bad_one_changes_nothing(user, tmp_path):
     user.send("on_file_drop", 0, 0, [str(bad)], frames=2)
     assert "bad.png: the image is cut off" in user.notice
     assert user.workspace.probe.result.status == "ok"
-    user.click("Samples", "Loop", "File", "Open recent", good.name)
+    user.sample("Images", "Loop")
+    user.click("File", "Open recent", good.name)
     assert user.workspace.mode.title() == good.name
 
 

@@ -1,10 +1,14 @@
 """Sends the window the events that a mouse and keyboard would."""
 
+from imgui_bundle import imgui
 from pyglet.event import EventDispatcher
 from pyglet.window import key, mouse
 
 from tests.helpers import finish_jobs
 from visualizer.core.geometry import Vec
+from visualizer.window.commands import COMMANDS
+
+_MENUS = ("File", "Edit", "Samples", "View", "Lessons", "Help")
 
 
 class User:
@@ -36,9 +40,33 @@ class User:
     def spot(self, target, camera=None):
         """A control's name, or a point of the world, in logical window pixels."""
         if isinstance(target, str):
-            return self.ui.landmarks[target].centre
+            return self._found(target)
         camera = camera or self.workspace.canvas.camera(self.workspace.mode)
         return camera.to_screen(Vec(*target)) + self.ui.landmarks["The canvas"].origin
+
+    def _found(self, name):
+        """It opens the panel's folds, and scrolls, as someone who is looking for it would."""
+        landmarks = self.ui.landmarks
+        for fold in [each for each, is_open in self.ui.unfolded.items() if not is_open]:
+            if name not in landmarks and fold in landmarks:
+                self.ui.unfolded[fold] = True
+                self.wait()
+                self.ui.unfolded[fold] = name in landmarks
+        self.wait(name not in landmarks)
+        panel = imgui.internal.find_window_by_name("Panel")
+        at, room = landmarks[name].centre, panel.pos.y + panel.size.y
+        is_in_the_panel = at.x < panel.size.x and name not in COMMANDS and "track" not in name
+        if (
+            is_in_the_panel
+            and panel.scroll_max.y
+            and not imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        ):
+            by = at.y - room + 60 if at.y > room - 20 else min(0, at.y - panel.pos.y - 10)
+            imgui.internal.set_scroll_y(
+                panel, panel.scroll.y + by * (at.y > 34 or name not in _MENUS)
+            )
+            self.wait()
+        return landmarks[name].centre
 
     def device(self, at):
         scale = self.app.window.scale

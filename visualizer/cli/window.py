@@ -19,14 +19,28 @@ from visualizer.hunts.course import course
 from visualizer.scenes.model.scene import with_rules
 from visualizer.workspace.modes.probe.settings import ProbeSettings
 
+_EXAMPLES = {
+    "Probe an image in the window": "terrain.png",
+    "Tune the search for it": "tune terrain.png --max-tests 30",
+    "Find the bugs in a pygame game": "hunt main.py",
+    "Or in one function": "hunt --move collide.lua:move",
+    "Make a figure": "probe terrain.png --at 240,160 --snap --figure normal.gif",
+}
 
-class _ListingCommands(click.Command):
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+
+class _LeadingWithCommands(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("For example"):
+            for job, words in _EXAMPLES.items():
+                formatter.write(f"  {job}:\n      {ctx.info_name} {words}\n")
         with formatter.section("Commands, which need no display (each has its own --help)"):
             formatter.write_dl(list(COMMANDS.items()))
+        with formatter.section("Options of the window"):
+            records = (option.get_help_record(ctx) for option in self.get_params(ctx))
+            formatter.write_dl([record for record in records if record])
 
 
-@click.command(cls=_ListingCommands)
+@click.command(cls=_LeadingWithCommands)
 @click.argument("file", required=False)
 @option("--at", pair_of(), "Begin with a probe at this point.")
 @probe_options.placement
@@ -100,7 +114,14 @@ def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) ->
             abandon_standard_output()
             warn(f"probes are not printed, as standard output cannot be written ({error.strerror})")
 
-    hooks = Hooks(folder, print_probe, tell, save_preferences, stored.path.parent / "unsaved")
+    hooks = Hooks(
+        folder,
+        print_probe,
+        tell,
+        save_preferences,
+        stored.path.parent / "unsaved",
+        shots is not None,
+    )
     try:
         app = open_window(guide, hooks)
     except NoWindowError as error:

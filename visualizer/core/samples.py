@@ -15,24 +15,12 @@ def samples_folder() -> Path:
     return installed if installed.is_dir() else _PACKAGE.parent / "samples"
 
 
-def sample_masks() -> list[Path]:
-    return sorted(samples_folder().glob("*.png"))
-
-
 def sample_sprites() -> list[Path]:
     return sorted((samples_folder() / "sprites").glob("*.png"))
 
 
 def default_sample() -> Path:
     return samples_folder() / "hills.png"
-
-
-def sample_scenes() -> list[Path]:
-    return sorted((samples_folder() / "scenes").glob("*.toml"))
-
-
-def sample_faults() -> list[Path]:
-    return sorted((samples_folder() / "faults").glob("*.toml"))
 
 
 def sample_moves() -> list[Path]:
@@ -42,11 +30,6 @@ def sample_moves() -> list[Path]:
 
 def starter_move(suffix: str) -> Path:
     return samples_folder() / "moves" / f"starter{suffix}"
-
-
-def sample_levels() -> list[Path]:
-    folder = samples_folder() / "levels"
-    return sorted([*folder.glob("*.tmx"), *folder.glob("*.stl"), *folder.glob("*.ldtk")])
 
 
 def sample_games() -> list[Path]:

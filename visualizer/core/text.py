@@ -57,3 +57,8 @@ def parse_pair(name: str, text: str) -> Vec:
     if len(parts := _parts(text)) != 2:
         raise InputError(f"{name} must be two numbers, as in 12,-3.5, not '{text}'")
     return limits.vector(name, [parse_number(part) for part in parts])
+
+
+def with_quotes(sentence: str) -> str:
+    """For a picture or a window, where backticks round code would be taken for a mistake."""
+    return re.sub(r"`([^`]+)`", r"“\1”", sentence)

@@ -15,3 +15,8 @@ class SourceLine(Struct, frozen=True):
     @property
     def text(self) -> str:
         return self.lines[self.number - 1].strip() if 0 < self.number <= len(self.lines) else ""
+
+
+def at_rest(source: SourceLine) -> SourceLine:
+    """The same file, with no line running."""
+    return SourceLine(source.file, source.lines, 0, "", ())

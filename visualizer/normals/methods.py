@@ -38,11 +38,11 @@ def _circle_listing(search: str) -> Listing:
     return Listing.parse(f"""
         put a circle round the point       | begin
         aim = previous normal, or a guess  | aim
-        for left, right at aim -90°, +90°:
+        for detectors at aim -90°, +90°:
           test the pixel there             | start
           way = to aim if solid, else away {search}
           stop on the free side            | stop
-        chord = right - left               | chord
+        chord = line between the two       | chord
         normal = chord turned by 90°       | normal
         out = in - 2 (in · normal) normal  | reflect
     """)
@@ -123,7 +123,7 @@ METHODS = {
               until it flips, or for 180°:
                 go one pixel that way; test    | turn
               stop on the free side            | stop
-            chord = right - left               | chord
+            chord = line between the two       | chord
             follow the surface inwards         | read
             fit a line, or else a circle       | fit
             normal = square to the fit         | normal

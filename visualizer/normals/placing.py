@@ -65,7 +65,9 @@ def probe_with(
     search = (step for step in first.steps if not isinstance(step, Begun))
     steps = SpriteStage("overlap"), SpriteStage("contact"), *search
     steps += SpriteStage("usual"), SpriteStage("way out")
-    return replace(first, steps=steps, overlap=overlap, others=tuple(others))
+    return replace(
+        first, is_aim_ours=previous_deg is None, steps=steps, overlap=overlap, others=tuple(others)
+    )
 
 
 def probe_contact(mask: Mask, contact: Contact, settings: SearchSettings) -> Probe:

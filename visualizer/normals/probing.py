@@ -74,6 +74,8 @@ class Probe:
     """The true normal, on a slope of a mask that was made from a scene."""
     is_example: bool = field(default=False, repr=False, compare=False)
     """Whether `incoming` was made up, to show a reflection."""
+    is_aim_ours: bool = field(default=False, repr=False, compare=False)
+    """Whether `previous_deg` is only where we started the search, and not the user's."""
     overlap: Overlap | None = field(default=None, repr=False, compare=False)
     """Of a sprite. This is then the probe of its largest contact."""
     others: tuple[Probe, ...] = field(default=(), repr=False)

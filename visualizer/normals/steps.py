@@ -8,6 +8,8 @@ from visualizer.core.geometry import Vec
 from visualizer.guests.source import SourceLine
 
 Side = Literal["left", "right"]
+DETECTOR_NAMES: dict[Side, str] = {"left": "−90°", "right": "+90°"}
+"""By where each starts. The article's names are as seen facing the surface, and so look swapped."""
 Stage = Literal["start", "turn", "halve"]
 
 

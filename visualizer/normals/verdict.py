@@ -58,5 +58,5 @@ def _why_no_answer(estimate: Estimate, ring: Ring, miss: str) -> str:
     if estimate.left_deg is None and estimate.right_deg is None:
         who = "Each detector"
     else:
-        who = "The left detector" if estimate.left_deg is None else "The right detector"
+        who = f"The {'-' if estimate.left_deg is None else '+'}90° detector"
     return f"{who} {miss}"

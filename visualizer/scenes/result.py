@@ -71,7 +71,7 @@ class Tick:
         words = [
             f"{'CRUSHED' if hit.crush else 'hit'} {'+'.join(hit.sides)}" for hit in report.hits
         ]
-        words += [f"feels {name}" for name in report.attributes]
+        words += [f"on a tile marked {name}" for name in report.attributes]
         words += [f"meets {scene.bodies[c.other].name} ({c.side})" for c in report.contacts]
         faults = (fault for fault in report.faults if fault.kind != "crush" or not report.crushed)
         words += [fault.kind.upper() if fault.is_serious else fault.kind for fault in faults]

@@ -119,6 +119,7 @@ class Guide:
                 self._lessons_scene = self.workspace.scene.editor.document
             if page.plays:
                 playhead = self.workspace.mode.playhead
+                playhead.reading_seconds = self.workspace.mode.reading_seconds
                 if "tick" in page.fields:
                     playhead.seek_step(0)
                     playhead.toggle_steps()

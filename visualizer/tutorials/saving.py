@@ -70,7 +70,12 @@ def preview_figure(
 
 
 def save_figure(
-    workspace: Workspace, folder: Path, kind: str, name: str = "", **fields: Any
+    workspace: Workspace,
+    folder: Path,
+    kind: str,
+    name: str = "",
+    then: Callable[[], object] = lambda: None,
+    **fields: Any,
 ) -> None:
     """A name that is taken gets a number, so nothing is written over."""
     plan, is_numbered = _planner(workspace, kind, fields), kind == NUMBERED_FRAMES
@@ -93,5 +98,8 @@ def save_figure(
             write_whole(path if is_numbered else target, data)
         return target
 
-    post = workspace.notices.post
-    workspace.jobs.start(f"figure {id(plan)}", "Recording", work, lambda p: post(f"Saved {p}"))
+    def done(path: Path) -> None:
+        workspace.notices.post(f"Saved {path}")
+        then()
+
+    workspace.jobs.start(f"figure {id(plan)}", "Recording", work, done)

@@ -71,7 +71,7 @@ class Shot:
         close = self.mode.close_framing() if is_one_tick else None
         self._is_fixed = bool(self._crop or close)
         self.subject: Box = self._crop or close or self.mode.framing()
-        if not self._crop and view.appearance.marks:
+        if not self._crop and not all(m.is_within(self.subject) for m in view.appearance.marks):
             self.subject = self._with_marks(view.appearance.marks)
         self._is_on_probe = (
             self.mode.probe is not None
@@ -176,13 +176,10 @@ class Shot:
         """Each step moves into place, and then stays for as long as it takes to read."""
         stride = math.ceil((last + 1) / _MOST_STEPS_SHOWN)
         frames: list[Frame] = []
+        is_read = self._is_web or "{sentence}" in (self._presentation.caption or "")
+        seconds = self.mode.reading_seconds if is_read else self.mode.watching_seconds
         for index in sorted({*range(0, last, stride), *range(max(0, last - 3), last + 1)}):
-            stay = (
-                self.mode.reading_seconds(index)
-                * 1000
-                / pace
-                / math.sqrt(max(1, last / 40 / stride))
-            )
+            stay = seconds(index) * 1000 / pace / math.sqrt(max(1, last / 40 / stride))
             most = 2 if self._is_web else 5
             tweens = min(most, int(stay / 1.5 // _TWEEN_MS)) if index and stride == 1 else 0
             frames += [

@@ -124,7 +124,7 @@ def apply_view(workspace: Workspace, view: View, source: Source) -> None:
     if view.moment.at_step is not None:
         _seek_step(mode, view.moment.at_step)
     workspace.canvas.frame(view.appearance.crop or mode.opening_view())
-    workspace.canvas.marks = list(view.appearance.marks)
+    workspace.canvas.marks[:] = view.appearance.marks
 
 
 def _seek_step(mode: AnyMode, wanted: int | str) -> None:

@@ -236,7 +236,7 @@ class App:
 
     def _save_screenshot(self, scale: int) -> None:
         stem = Path(self.workspace.mode.title()).stem
-        path = unused_path(self.ui.hooks.shots_folder, stem, ".png")
+        path = unused_path(self.ui.figure_folder, stem, ".png")
         write_whole(path, png_bytes(self.picture(scale)))
         self.workspace.notices.post(f"Saved {path}")
         self.ui.hooks.tell(f"Saved {path}")

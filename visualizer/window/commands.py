@@ -20,6 +20,7 @@ from visualizer.workspace.sources import SUBJECTS
 
 _IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
 OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_READERS, *_IMAGE_SUFFIXES, ".py"))
+IMAGES = tuple(f"*{suffix}" for suffix in _IMAGE_SUFFIXES)
 _EDITABLE = ("image", "scene")
 ZOOM_STEP = 2**0.5
 
@@ -105,6 +106,22 @@ def _open(ui: Ui) -> None:
     ui.file_request = FileRequest("Open", OPENABLE, ui.guide.open, usual_folder(ui))
 
 
+def ask_for_a_game(ui: Ui) -> None:
+    ui.file_request = FileRequest(
+        "Open your game's script or log",
+        ("*.py", "*.jsonl", "*.json"),
+        ui.guide.open,
+        usual_folder(ui),
+    )
+
+
+def _hunt(ui: Ui) -> None:
+    if ui.workspace.hunting.is_target_in_doubt and not ui.guide.lesson:
+        ui.asks_what_to_hunt = True
+    else:
+        ui.workspace.hunting.hunt()
+
+
 def save_work(
     ui: Ui, ask: bool = False, subject: str = "", then: Callable[[], object] = lambda: None
 ) -> None:
@@ -146,7 +163,7 @@ def _toggle_marks(ui: Ui) -> None:
 
 
 def _toggle_brush(tool: str, ui: Ui) -> None:
-    terrain, ui.unfolded["Terrain"] = ui.workspace.terrain, True
+    terrain, ui.unfolded["Edit the terrain"] = ui.workspace.terrain, True
     terrain.choose("off" if terrain.tool == tool else tool)
 
 
@@ -184,7 +201,7 @@ def _copy(ui: Ui) -> None:
 
 def _escape(ui: Ui) -> None:
     ui.show_help, ui.show_export, ui.workspace.masking.picking = False, False, None
-    ui.show_glossary = ui.workspace.marking.is_on = False
+    ui.show_glossary = ui.show_code_export = ui.workspace.marking.is_on = False
     ui.workspace.terrain.choose("off")
     ui.workspace.notices.dismiss()
 
@@ -211,6 +228,12 @@ COMMANDS = {
         "Save a screenshot", "F12", lambda ui: setattr(ui, "screenshot_scale", 1)
     ),
     "export": Command("Save a figure", "Ctrl+E", lambda ui: _flip(ui, "show_export")),
+    "export code": Command(
+        "Export code for my game",
+        "Ctrl+Shift+E",
+        lambda ui: _flip(ui, "show_code_export"),
+        subjects=("image",),
+    ),
     "marks": Command(
         "Labels and arrows", "L", _toggle_marks, is_on=lambda ui: ui.workspace.marking.is_on
     ),
@@ -231,25 +254,23 @@ COMMANDS = {
         subjects=("scene",),
     ),
     "as mask": Command(
-        "Use the scene as a mask",
+        "Use the scene as terrain",
         "Ctrl+K",
         lambda ui: ui.workspace.crossings.scene_as_mask(),
         subjects=("scene",),
     ),
     "into probe": Command(
-        "Step into the probe",
+        "Open the probe",
         "I",
         lambda ui: ui.workspace.crossings.step_into_probe(),
         subjects=("scene",),
     ),
-    "hunt": Command(
-        "Hunt for bugs", "H", lambda ui: ui.workspace.hunting.hunt(), subjects=("scene", "trace")
-    ),
+    "hunt": Command("Hunt for bugs", "H", _hunt, subjects=("scene", "trace")),
     "retry": Command("Retry the finds", "R", _retry, subjects=("scene", "trace")),
     "play": Command("Play or pause", "Space", _moving(Playhead.toggle_play)),
-    "back": Command("Step back", "Left", _moving(Playhead.step, -1), True),
-    "forward": Command("Step forwards", "Right", _moving(Playhead.step, 1), True),
-    "play steps": Command("Play this tick's steps", "Shift+Space", _moving(Playhead.toggle_steps)),
+    "back": Command("Back", "Left", _moving(Playhead.step, -1), True),
+    "forward": Command("Forwards", "Right", _moving(Playhead.step, 1), True),
+    "play steps": Command("Play this tick slowly", "Shift+Space", _moving(Playhead.toggle_steps)),
     "phase back": Command("Previous phase", "Up", _moving(Playhead.step_phase, -1), True),
     "phase forward": Command("Next phase", "Down", _moving(Playhead.step_phase, 1), True),
     "tick back": Command("Previous tick", "Shift+Left", _moving(Playhead.step_tick, -1), True),
@@ -257,8 +278,10 @@ COMMANDS = {
     "first": Command("Go to the start", "Home", _moving(Playhead.rewind)),
     "last": Command("Go to the end", "End", _moving(Playhead.finish)),
     **{
-        name: Command(f"{name.capitalize()} mode", str(serial), partial(_set_mode, name))
-        for serial, name in enumerate((mode.name for mode in MODES), 1)
+        mode.name: Command(
+            f"{mode.place_name}: {mode.tool_name}", str(serial), partial(_set_mode, mode.name)
+        )
+        for serial, mode in enumerate(MODES, 1)
     },
     "fit": Command("Fit everything", "F", lambda ui: ui.workspace.canvas.fit()),
     "focus": Command("Zoom to the action", "Z", lambda ui: ui.workspace.frame_focus()),
@@ -277,7 +300,7 @@ COMMANDS = {
         is_on=lambda ui: "grid" not in ui.workspace.preferences.hidden,
     ),
     "panels": Command(
-        "Side panels", "P", lambda ui: _flip(ui, "show_panels"), is_on=lambda ui: ui.show_panels
+        "Side panel", "P", lambda ui: _flip(ui, "show_panels"), is_on=lambda ui: ui.show_panels
     ),
     "theme": Command(
         "Light theme",

@@ -1,7 +1,9 @@
 """The panel for saving a picture or an animation of what is shown, with a preview."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from imgui_bundle import imgui, imgui_ctx
@@ -9,8 +11,12 @@ from PIL import Image
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
+from visualizer.core.files import normalised
 from visualizer.core.geometry import Box, Region, Vec
+from visualizer.core.limits import Range
+from visualizer.core.settings import checked
 from visualizer.core.text import pair, parse_pair
+from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Drawing, Pane, Raster
 from visualizer.tutorials.saving import (
@@ -25,24 +31,30 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS, add_to_storyboard
 from visualizer.window.painter import Painter
 from visualizer.window.panels.marks import text_size_slider
-from visualizer.window.ui import Ui
+from visualizer.window.ui import FileRequest, Ui
+from visualizer.workspace.view import Presentation
 
-_SUBJECTS = {
-    "canvas": "The canvas as it is now",
-    "window": "The whole window",
-    "steps": "An animation of the current probe or tick, step by step",
-    "ticks": "An animation of a range of ticks",
+_KINDS = {
+    "Picture": "What is shown now",
+    "Animation": "A search, a tick or a flight, as it plays",
+    "Web page": "One file, in which the reader plays it",
+    "Screenshot": "The whole window",
 }
-_STILLS = {"PNG": ".png", "SVG": ".svg"}
-_ANIMATIONS = {
-    **{name: f".{name.lower()}" for name in ("GIF", "APNG", "WebP", "MP4", "WebM")},
-    "Web page": ".html",
-    "Numbered PNGs": NUMBERED_FRAMES,
+_FORMATS = {
+    "Picture": {"PNG": ".png", "SVG": ".svg"},
+    "Animation": {
+        **{name: f".{name.lower()}" for name in ("GIF", "APNG", "WebP", "MP4", "WebM")},
+        "Numbered PNGs": NUMBERED_FRAMES,
+    },
+    "Web page": {"HTML": ".html"},
+    "Screenshot": {"PNG": ".png"},
 }
+_PLAYS = {"Many ticks": "A range of ticks", "One tick": "This tick, test by test"}
 _SCALES = {"1x": "The size as given", "2x": "Twice the size, for print and sharp screens"}
-_FRAMINGS = {"subject": "Close on the probe, the path or the body", "as shown": "As on the canvas"}
-_PREVIEW = Vec(400, 330)
-_CHOICES_WIDTH = 290
+_FRAMINGS = {"Close-up": "On the probe, the path or the body", "As shown": "As on the canvas"}
+_CAPTIONS = {"What is happening": "The sentence under the canvas", "My own words": "", "None": ""}
+_PREVIEW = Vec(440, 380)
+_CHOICES_WIDTH = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +72,15 @@ class _PreviewPixels:
 
 @dataclass
 class ExportDialog:
-    subject: str = "canvas"
+    kind: str = "Picture"
+    plays: str = "Many ticks"
     format: str = "PNG"
     scale: str = "1x"
-    framing: str = "subject"
+    framing: str = "Close-up"
     name: str = ""
-    caption: str = "{sentence}"
+    caption: str = "What is happening"
+    own_words: str = ""
+    pace: float = 1
     size: Vec | None = None
     """None suits the size to the picture."""
     ticks: Vec | None = None
@@ -78,6 +93,10 @@ class ExportDialog:
             self.ticks = self._previewed = self._pixels = None
             return
         screen = imgui.get_io().display_size
+        if self._previewed is None and not all(
+            self._is_close(ui, m) for m in ui.workspace.canvas.marks
+        ):
+            self.framing = "As shown"
         imgui.set_next_window_pos((screen.x / 2, 60), imgui.Cond_.appearing, (0.5, 0))
         imgui.set_next_window_size((_PREVIEW.x + _CHOICES_WIDTH + 36, 0))
         flags = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_resize
@@ -90,68 +109,98 @@ class ExportDialog:
         imgui.same_line(spacing=12)
         with imgui_ctx.begin_group():
             self._preview(ui, painter)
+        _news(ui)
         imgui.end()
 
     @property
     def _formats(self) -> dict[str, str]:
-        return {"canvas": _STILLS, "window": {"PNG": ".png"}}.get(self.subject, _ANIMATIONS)
+        return _FORMATS[self.kind]
+
+    @staticmethod
+    def _is_close(ui: Ui, mark: AuthorMark) -> bool:
+        """Whether a label was placed in the close-up."""
+        mode = ui.workspace.mode
+        return mark.is_within(mode.close_framing() or mode.framing())
 
     def _choices(self, ui: Ui) -> None:
-        playhead = ui.workspace.mode.playhead
-        has = {"steps": playhead.steps.last > 0, "ticks": playhead.ticks.last > 0}
-        subjects = {name: tip for name, tip in _SUBJECTS.items() if has.get(name, True)}
-        self.subject = self.subject if self.subject in subjects else "canvas"
-        widgets.segments(ui, self.subject, subjects, partial(setattr, self, "subject"))
+        widgets.segments(ui, self.kind, _KINDS, partial(setattr, self, "kind"))
         self.format = self.format if self.format in self._formats else next(iter(self._formats))
-        widgets.picker(
-            ui, "Format", self.format, list(self._formats), partial(setattr, self, "format")
-        )
+        if len(self._formats) > 1:
+            widgets.picker(
+                ui, "Format", self.format, list(self._formats), partial(setattr, self, "format")
+            )
+        if self.kind != "Screenshot":
+            self._playing(ui)
+            self._look(ui)
         widgets.label(ui, "Scale")
         widgets.segments(ui, self.scale, _SCALES, partial(setattr, self, "scale"))
-        if self.subject == "window":
+        choose = partial(_set_folder, ui)
+        widgets.label(ui, "Folder")
+        imgui.set_next_item_width(-84)
+        widgets.field(ui, "#Folder", str(ui.figure_folder), choose, str(ui.figure_folder))
+        imgui.same_line(spacing=4)
+        request = FileRequest("Choose a folder", (), choose, ui.figure_folder, is_for_a_folder=True)
+        widgets.wide_button(ui, "Choose…", partial(setattr, ui, "file_request", request))
+        if self.kind != "Screenshot":
+            tip, usual = "A name that is taken gets a number", ui.workspace.mode.file.path.stem
+            widgets.field(ui, "File name", self.name, self._set_name, tip, usual)
+
+    def _playing(self, ui: Ui) -> None:
+        playhead = ui.workspace.mode.playhead
+        if self.kind == "Picture":
             return
-        if self.subject == "ticks":
+        if playhead.ticks.last and playhead.steps.last:
+            widgets.label(ui, "Plays")
+            widgets.segments(ui, self.plays, _PLAYS, partial(setattr, self, "plays"))
+        elif not (playhead.ticks.last or playhead.steps.last):
+            widgets.note(ui, "Nothing moves yet. Click in the picture first.", ui.theme.warning)
+        if self._plays_ticks(ui):
             now, ticks = playhead.tick_number, playhead.ticks
             self.ticks = self.ticks or Vec(max(ticks.first, now - 600), min(ticks.last, now + 240))
-            widgets.pair_field(
-                ui, "Range", self.ticks, self._set_ticks, "The first and the last tick"
-            )
-        widgets.label(ui, "Frame")
+            widgets.pair_field(ui, "Ticks", self.ticks, self._set_ticks, "The first and the last")
+        tip = "At 1, there is time to read each sentence"
+        widgets.slider(ui, "Speed", self.pace, Range(0.25, 8), self._set_pace, tip, 2, True, "×")
+
+    def _plays_ticks(self, ui: Ui) -> bool:
+        playhead = ui.workspace.mode.playhead
+        is_wanted = self.plays == "Many ticks" or not playhead.steps.last
+        return self.kind != "Picture" and playhead.ticks.last > 0 and is_wanted
+
+    def _look(self, ui: Ui) -> None:
+        widgets.label(ui, "Shows")
         widgets.segments(ui, self.framing, _FRAMINGS, partial(setattr, self, "framing"))
-        size = pair(self.size)[1:-1] if self.size else ""
-        widgets.field(
-            ui, "Size", size, self._set_size, "Width and height, with the caption", "to suit"
-        )
-        tip = (
-            "Words under the picture. {sentence} is the step's own, and {normal} or {tick} a value."
-        )
-        widgets.field(ui, "Caption", self.caption, partial(setattr, self, "caption"), tip, "none")
-        tip = "A name that is taken gets a number"
-        widgets.field(
-            ui, "File name", self.name, self._set_name, tip, ui.workspace.mode.file.path.stem
-        )
-        text_size_slider(ui)
+        widgets.picker(ui, "Caption", self.caption, _CAPTIONS, partial(setattr, self, "caption"))
+        if self.caption == "My own words":
+            tip = "A name in braces, such as {normal} or {tick}, is replaced by its value"
+            widgets.field(ui, "Words", self.own_words, partial(setattr, self, "own_words"), tip)
         mark = COMMANDS["marks"]
-        widgets.wide_button(ui, "Add labels and arrows", partial(mark.run, ui), mark.tip)
+        widgets.label(ui, "Labels")
+        widgets.wide_button(ui, "Add labels and arrows", partial(_label, ui), mark.tip)
+        text_size_slider(ui)
+        size, tip = pair(self.size)[1:-1] if self.size else "", "Width and height, with the caption"
+        widgets.field(ui, "Size", size, self._set_size, tip, "automatic")
+
+    def _set_pace(self, pace: float) -> None:
+        self.pace = checked(Presentation, {"pace": pace})["pace"]
 
     def _buttons(self, ui: Ui) -> None:
-        widgets.note(ui, f"It is saved in {ui.hooks.shots_folder}")
+        imgui.dummy((0, 4))
         widgets.wide_button(ui, "Save figure", partial(self._save, ui), face="Save", lit=True)
-        can_add = self.subject != "window" and self._formats[self.format] != NUMBERED_FRAMES
+        can_add = self.kind != "Screenshot" and self._formats[self.format] != NUMBERED_FRAMES
         tip = "So that it can be recorded again, with your other figures"
         widgets.wide_button(ui, "Add to a storyboard", partial(self._add, ui), tip, enabled=can_add)
 
     def _preview(self, ui: Ui, painter: Painter) -> None:
         workspace, kind = ui.workspace, self._formats[self.format]
-        if self.subject == "window":
+        if self.kind == "Screenshot":
             widgets.note(ui, "The window is saved as it is, without this panel.")
             return
         if not workspace.mode.playhead.playing and not imgui.is_any_mouse_down():
             edits = workspace.session.opened_image and workspace.session.image.mask.edits
-            wanted = kind, fields_to_save(workspace, kind, self._fields), len(edits or ())
+            wanted = kind, fields_to_save(workspace, kind, self._fields(ui)), len(edits or ())
             if wanted != self._previewed:
                 self._previewed = wanted
-                ui.do(preview_figure, workspace, kind, self._fields, self._take_preview)
+                ui.do(preview_figure, workspace, kind, self._fields(ui), self._take_preview)
         box, corner = Box(0, 0, *_PREVIEW), Vec(*imgui.get_cursor_screen_pos())
         imgui.dummy(_PREVIEW)
         widgets.describe(ui, "Preview")
@@ -183,30 +232,54 @@ class ExportDialog:
     def _set_name(self, typed: str) -> None:
         self.name = file_stem(typed)
 
-    @property
-    def _fields(self) -> dict[str, Any]:
-        caption = self.caption
-        if caption == ExportDialog.caption and self.subject == "ticks":
-            caption = "Tick {tick}"
-        if self.caption == ExportDialog.caption and self._formats[self.format] == ".html":
-            caption = ""  # A page says the sentence already.
+    def _fields(self, ui: Ui) -> dict[str, Any]:
+        plays_ticks = self._plays_ticks(ui)
+        # A page says the sentence already, and those of passing ticks could not be read.
+        usual = "" if self.kind == "Web page" else "Tick {tick}" if plays_ticks else "{sentence}"
+        caption = {"What is happening": usual, "My own words": self.own_words}.get(self.caption, "")
         fields: dict[str, Any] = {"scale": int(self.scale[0]), "caption": caption}
-        if self.framing == "subject":
-            fields |= {"crop": None, "size": None, "magnifier": False}
-        if self.size:
-            fields["size"] = self.size
-        if self.subject == "ticks" and self.ticks:
-            fields["ticks"] = tuple(map(int, self.ticks))
-        return fields
+        if self.framing == "Close-up":
+            marks = tuple(mark for mark in ui.workspace.canvas.marks if self._is_close(ui, mark))
+            fields |= {"crop": None, "size": None, "magnifier": False, "marks": marks}
+        fields |= {"size": self.size} if self.size else {}
+        fields |= {"pace": self.pace} if self.kind != "Picture" else {}
+        return fields | (
+            {"ticks": tuple(map(int, self.ticks))} if plays_ticks and self.ticks else {}
+        )
 
     def _save(self, ui: Ui) -> None:
-        ui.show_export = False
-        if self.subject == "window":
+        """The dialog stays until the file is written, so that it can say what went wrong."""
+        close = partial(setattr, ui, "show_export", False)
+        ui.workspace.notices.dismiss()
+        if self.kind == "Screenshot":
             ui.screenshot_scale = int(self.scale[0])
+            close()
         else:
-            kind = self._formats[self.format]
-            save_figure(ui.workspace, ui.hooks.shots_folder, kind, self.name, **self._fields)
+            kind, fields = self._formats[self.format], self._fields(ui)
+            save_figure(ui.workspace, ui.figure_folder, kind, self.name, close, **fields)
 
     def _add(self, ui: Ui) -> None:
         ui.show_export = False
-        add_to_storyboard(ui, self._formats[self.format], name=self.name, **self._fields)
+        add_to_storyboard(ui, self._formats[self.format], name=self.name, **self._fields(ui))
+
+
+def _label(ui: Ui) -> None:
+    COMMANDS["marks"].run(ui)
+    ui.returns_to_export = True
+
+
+def _set_folder(ui: Ui, typed: str | Path) -> None:
+    folder = normalised(Path(os.path.expanduser(str(typed).strip())))  # noqa: PTH111
+    ui.workspace.preferences.figure_folder = str(folder) if str(typed).strip() else ""
+    ui.hooks = replace(ui.hooks, is_shots_folder_given=False)
+
+
+def _news(ui: Ui) -> None:
+    """Progress and errors, which the dialog would otherwise hide."""
+    for job in ui.workspace.jobs.visible():
+        imgui.progress_bar(job.progress or -imgui.get_time(), (200, 0), job.title)
+        imgui.same_line()
+        widgets.button(ui, "Cancel", job.cancel)
+    for notice in (each for each in ui.workspace.notices.current() if each.is_error):
+        widgets.text(notice.text, ui.theme.failure)
+        widgets.describe(ui, "Figure error")

@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 from imgui_bundle import imgui, portable_file_dialogs
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
@@ -32,9 +33,7 @@ def _with_suffix(path: Path, request: FileRequest) -> Path:
 class FileDialog:
     def __init__(self) -> None:
         self._request: FileRequest | None = None
-        self._native: portable_file_dialogs.open_file | portable_file_dialogs.save_file | None = (
-            None
-        )
+        self._native: Any = None
         self._typed = ""
         self._folder = Path()
         self._entries: list[tuple[Path, bool]] = []
@@ -67,7 +66,9 @@ class FileDialog:
         self._request, start = request, str(request.suggestion)
         if has_system_dialog():
             filters = ["Supported files", " ".join(request.patterns), "All files", "*"]
-            if request.saving:
+            if request.is_for_a_folder:
+                self._native = portable_file_dialogs.select_folder(request.title, start)
+            elif request.saving:
                 # macOS takes all that it is given for the file's name.
                 start = request.suggestion.name if sys.platform == "darwin" else start
                 asking = (
@@ -97,6 +98,7 @@ class FileDialog:
         return result if isinstance(result, str) else next(iter(result), "")
 
     def _enter(self, folder: Path, request: FileRequest) -> None:
+        folder = next(filter(os.path.isdir, (folder, *folder.parents)), folder)
         self._folder, self._replacing = normalised(folder), None
         try:
             found = [
@@ -138,14 +140,19 @@ class FileDialog:
             widgets.note(
                 ui, f"{self._replacing.name} exists. Save again to replace it.", ui.theme.warning
             )
-        entered |= imgui.button("Save" if request.saving else "Open")
+        verb = (
+            "Use this folder" if request.is_for_a_folder else "Save" if request.saving else "Open"
+        )
+        entered |= imgui.button(verb)
         widgets.describe(ui, "Confirm")
         if entered and self._typed.strip():
             picked.append(self._folder / os.path.expanduser(self._typed.strip()))  # noqa: PTH111
         imgui.same_line()
         cancelled = imgui.button("Cancel") or imgui.is_key_pressed(imgui.Key.escape)
         chosen = "" if cancelled else None
-        if picked and not cancelled:
+        if entered and request.is_for_a_folder:
+            chosen = str(next(iter(picked), self._folder))
+        elif picked and not cancelled:
             chosen = self._accept(picked[0], request)
         if chosen is not None:
             imgui.close_current_popup()

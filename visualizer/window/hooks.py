@@ -16,3 +16,5 @@ class Hooks:
     save_preferences: Callable[[Preferences], None] = lambda preferences: None
     unsaved_folder: Path | None = None
     """Where copies of unsaved work go."""
+    is_shots_folder_given: bool = False
+    """By a flag, which then counts for more than the folder that was last chosen."""

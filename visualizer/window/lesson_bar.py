@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.geometry import Box, clamp
+from visualizer.core.text import with_quotes
 from visualizer.tutorials.glossary import glossary, with_terms
 from visualizer.tutorials.lessons import Lesson
 from visualizer.window import widgets
@@ -56,7 +57,7 @@ def _text_with_terms(ui: Ui, text: str, room: float) -> None:
     """Word by word, so that a term can be underlined and pointed at."""
     used = 0.0
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
-    for piece, term in with_terms(widgets.printable(text).strip()):
+    for piece, term in with_terms(with_quotes(widgets.printable(text)).strip()):
         for word in [piece] if term else re.findall(r"\n|[^\S\n]+|\S+", piece):
             width = imgui.calc_text_size(word).x
             is_attached = not word[0].isalnum() and word != "\n"

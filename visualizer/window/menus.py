@@ -6,11 +6,12 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from visualizer.core import samples
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.move_dialog import ask_for_a_move
+from visualizer.window.places import place_tabs
 from visualizer.window.ui import Ui
+from visualizer.workspace.sample_menu import Sample, sample_groups
 
 
 def menu_bar(ui: Ui) -> float:
@@ -38,23 +39,10 @@ def menu_bar(ui: Ui) -> float:
     _menu(ui, "Lessons", _lessons)
     _menu(ui, "Help", lambda ui: _commands(ui, "help"))
     imgui.pop_style_var()
-    _mode_tabs(ui)
+    place_tabs(ui)
     height = imgui.get_window_height()
     imgui.end_main_menu_bar()
     return height
-
-
-def _mode_tabs(ui: Ui) -> None:
-    workspace, width = ui.workspace, 68
-    centred = (imgui.get_window_width() - width * len(workspace.modes)) / 2
-    left = max(centred, imgui.get_cursor_pos_x() + 12)
-    for index, (name, mode) in enumerate(workspace.modes.items()):
-        imgui.set_cursor_pos((left + index * width, 5))
-        switch = partial(workspace.set_mode, name)
-        tip = f"{mode.summary} ({COMMANDS[name].keys})"
-        widgets.button(
-            ui, name.capitalize(), switch, tip, lit=mode is workspace.mode, width=width - 2
-        )
 
 
 def _menu(ui: Ui, title: str, contents: Callable[[Ui], None], enabled: bool = True) -> None:
@@ -94,7 +82,7 @@ def _file(ui: Ui) -> None:
     _item(ui, "Use my move function", partial(ask_for_a_move, ui))
     _commands(ui, "save", "save as")
     imgui.separator()
-    _commands(ui, "screenshot", "export", "add to storyboard", "copy")
+    _commands(ui, "export", "screenshot", "add to storyboard", "export code", "copy")
     imgui.separator()
     _commands(ui, "quit")
 
@@ -107,31 +95,21 @@ def _recent(ui: Ui) -> None:
 
 
 def _samples(ui: Ui) -> None:
-    imgui.separator_text("Masks")
-    _sample_items(ui, samples.sample_masks())
-    imgui.separator_text("Platformer")
-    _menu(ui, "Scenes", lambda ui: _sample_items(ui, samples.sample_scenes()))
-    _menu(
-        ui,
-        "Levels and traces",
-        lambda ui: _sample_items(ui, [*samples.sample_levels(), samples.default_trace()]),
-    )
-    _menu(ui, "Games", lambda ui: _sample_items(ui, samples.sample_games()))
-    _menu(ui, "Classic faults", lambda ui: _sample_items(ui, samples.sample_faults()))
-    _menu(ui, "Move functions", _sample_moves)
+    hunting = ui.workspace.hunting
+    openers: dict[str, Callable[[Path], object]] = {
+        "Sprites": ui.workspace.sprites.use,
+        "Move functions": lambda path: hunting.use_move(str(path)),
+    }
+    for place, groups in sample_groups().items():
+        imgui.separator_text(place)
+        for title, own in groups.items():
+            _menu(ui, title, partial(_sample_items, own, openers.get(title, ui.guide.open)))
+    _item(ui, "The hunt's course", hunting.open_course, tip="Each place where collision code fails")
 
 
-def _sample_moves(ui: Ui) -> None:
-    _item(ui, "The hunt's course", ui.workspace.hunting.open_course)
-    imgui.separator()
-    for path in samples.sample_moves():
-        title = path.stem.replace("_", ": ", 1).replace("_", " ").capitalize()
-        _item(ui, title, partial(ui.workspace.hunting.use_move, str(path)))
-
-
-def _sample_items(ui: Ui, paths: Sequence[Path]) -> None:
-    for path in paths:
-        _item(ui, path.stem.replace("-", " ").capitalize(), partial(ui.guide.open, path))
+def _sample_items(samples: Sequence[Sample], use: Callable[[Path], object], ui: Ui) -> None:
+    for sample in samples:
+        _item(ui, sample.title, partial(use, sample.path), sample.summary)
 
 
 def _view(ui: Ui) -> None:

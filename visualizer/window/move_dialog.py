@@ -3,18 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from imgui_bundle import imgui
-
 from visualizer.core.samples import starter_move
 from visualizer.core.saving import kept_words, save_document
 from visualizer.guests.languages import LANGUAGES
 from visualizer.window import widgets
 from visualizer.window.commands import ask_where_to_save, usual_folder
 from visualizer.window.look import in_font
+from visualizer.window.modal import modal
 from visualizer.window.ui import FileRequest, Ui
 
-_TITLE = "Use my move function"
-_WIDTH = 640
 _CONTRACTS = {
     ".py": (
         "def move(box, step, solids):\n    ...\n    return left, top",
@@ -36,13 +33,16 @@ def ask_for_a_move(ui: Ui) -> None:
 
 
 def move_dialog(ui: Ui) -> None:
-    if not (suffix := ui.move_suffix):
-        return
-    imgui.open_popup(_TITLE)
-    imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), pivot=(0.5, 0.5))
-    imgui.set_next_window_size((_WIDTH, 0))
-    if not imgui.begin_popup_modal(_TITLE, flags=imgui.WindowFlags_.no_resize.value)[0]:
-        return
+    if suffix := ui.move_suffix:
+        answers = {
+            "Choose my file": partial(_choose, ui),
+            "Save a starter file": partial(_start, ui, suffix),
+        }
+        close = partial(setattr, ui, "move_suffix", "")
+        modal(ui, "Use my move function", partial(_contract, ui, suffix), answers, close, 640)
+
+
+def _contract(ui: Ui, suffix: str) -> None:
     widgets.text(
         "Put your collision code in one function. It is given a body, the step that the body "
         "wants to make and the solids near it, and it returns where the body ends up."
@@ -58,23 +58,13 @@ def move_dialog(ui: Ui) -> None:
         widgets.text(outline)
     widgets.note(ui, f"{words} A solid also has one_way, and corners if it is a slope.")
     widgets.note(ui, "To remember things between ticks, take a fourth argument, state.")
-    widgets.button(ui, "Choose my file", partial(_choose, ui), lit=True)
-    imgui.same_line()
-    tip = "Save a function that works, to paste your own code into"
-    widgets.button(ui, "Save a starter file", partial(_start, ui, suffix), tip)
-    imgui.same_line()
-    widgets.button(ui, "Cancel", partial(setattr, ui, "move_suffix", ""))
-    if imgui.is_key_pressed(imgui.Key.escape) or not ui.move_suffix:
-        ui.move_suffix = ""
-        imgui.close_current_popup()
-    imgui.end_popup()
 
 
 def _choose(ui: Ui) -> None:
     def use(path: Path) -> None:
         ui.workspace.hunting.use_move(str(path))
 
-    patterns, ui.move_suffix = tuple(f"*{suffix}" for suffix in LANGUAGES), ""
+    patterns = tuple(f"*{suffix}" for suffix in LANGUAGES)
     ui.file_request = FileRequest("Run your own move function", patterns, use, usual_folder(ui))
 
 
@@ -86,5 +76,4 @@ def _start(ui: Ui, suffix: str) -> None:
             f"Saved {path}.{kept_words(copy)} Edit it, and it is run again each time you save."
         )
 
-    ui.move_suffix = ""
     ask_where_to_save(ui, "Save a starter file", f"move{suffix}", save)

@@ -1,8 +1,11 @@
 """The layout of the window: which part goes where."""
 
+from collections.abc import Callable
+from functools import partial
+
 from imgui_bundle import imgui
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, clamp
 from visualizer.figures.draw.drawing import Pane
 from visualizer.window import widgets
 from visualizer.window.banner import doubt_banner
@@ -14,14 +17,17 @@ from visualizer.window.menus import menu_bar
 from visualizer.window.move_dialog import move_dialog
 from visualizer.window.painter import Painter
 from visualizer.window.panels import audit, ball, probe, scene, trace, walk
-from visualizer.window.panels.guide import guide_cards
+from visualizer.window.panels.guide import storyboard_card, unsaved_work_card, welcome_card
 from visualizer.window.panels.marks import marks_panel
-from visualizer.window.question import unsaved_question
+from visualizer.window.places import tool_row
+from visualizer.window.questions import code_export, questions
+from visualizer.window.sections import draw_sections
+from visualizer.window.source_pane import source_pane
 from visualizer.window.toasts import toasts
-from visualizer.window.transport import caption, caption_height, transport, transport_height
+from visualizer.window.transport import TRANSPORT_HEIGHT, caption, caption_height, transport
 from visualizer.window.ui import Ui
 
-# Each has settings(ui, mode) for the left side and results(ui, mode) for the right.
+# Each has sections(ui, mode).
 PANELS = {
     "probe": probe,
     "ball": ball,
@@ -30,6 +36,7 @@ PANELS = {
     "scene": scene,
     "trace": trace,
 }
+_PANEL_WIDTH = 300
 
 
 def lay_out_window(ui: Ui, painter: Painter) -> Pane:
@@ -38,35 +45,27 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
     top = menu_bar(ui) + 1
     if lesson := ui.guide.lesson:
         top += lesson_bar(ui, lesson, top)
-    mode = ui.workspace.mode
-    bottom = height - transport_height(mode.playhead)
-    left, right = 0, width
+    bottom, left, right = height - TRANSPORT_HEIGHT, 0, width
     if ui.show_panels:
-        is_roomy = width >= 1200
-        left, right = (256, width - 300) if is_roomy else (232, width - 280)
-        with widgets.region("Settings", Box(0, top, left - 1, bottom - top - 1)):
-            PANELS[mode.name].settings(ui, mode)
+        left = _PANEL_WIDTH
+        with widgets.region("Panel", Box(0, top, left - 1, bottom - top - 1)):
+            _panel(ui)
+            is_sliding = imgui.is_window_focused() and imgui.is_any_item_active()
+        ui.workspace.canvas.pin_lens(ui.workspace.mode, is_sliding)
+        if code := _code_beside(ui):
+            right -= round(clamp(0.38 * width, 300, 620))
+            with widgets.region("Code", Box(right + 1, top, width - right - 1, bottom - top - 1)):
+                code()
     middle = max(right - left, 40)
     words = caption_height(middle)
     picture = doubt_banner(ui, Box(left, top, middle, max(bottom - top - words - 1, 40)))
     backdrop = canvas(ui, picture, painter)
     caption(ui, Box(left, picture.bottom, middle, words))
-    if ui.show_panels:
-        with widgets.region("Results", Box(right + 1, top, width - right - 1, bottom - top - 1)):
-            guide_cards(ui)
-            mode = ui.workspace.mode  # A click may have changed it.
-            marks_panel(ui)
-            if ui.guide.lesson and (code := ui.guide.lesson.pages[ui.guide.page_index].code):
-                exported_code(ui, code)
-            else:
-                PANELS[mode.name].results(ui, mode)
     transport(ui, Box(0, bottom, width, height - bottom))
-    if ui.show_toasts:
+    if ui.show_toasts and not ui.show_export:
         toasts(ui, picture)
-    help_panel(ui)
-    glossary_panel(ui)
-    move_dialog(ui)
-    unsaved_question(ui)
+    for dialog in (help_panel, glossary_panel, code_export, move_dialog, questions):
+        dialog(ui)
 
     rules = [Box(0, y - 1, width, 1) for y in (top, bottom)]
     rules += [Box(x, top, 1, bottom - top) for x in (left - 1, right)]
@@ -75,3 +74,21 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
             rule.origin, rule.end, packed(ui.theme.border)
         )
     return backdrop
+
+
+def _panel(ui: Ui) -> None:
+    if ui.guide.lesson is None:
+        tool_row(ui)
+        unsaved_work_card(ui)
+        storyboard_card(ui)
+    marks_panel(ui)
+    mode = ui.workspace.mode
+    draw_sections(ui, PANELS[mode.name].sections(ui, mode))
+    welcome_card(ui)
+
+
+def _code_beside(ui: Ui) -> Callable[[], None] | None:
+    if (lesson := ui.guide.lesson) and (code := lesson.pages[ui.guide.page_index].code):
+        return partial(exported_code, ui, code)
+    source = ui.workspace.mode.source
+    return partial(source_pane, ui, source) if source else None

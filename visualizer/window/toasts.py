@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.geometry import Box
+from visualizer.core.text import with_quotes
 from visualizer.figures.draw.theme import Colour
 from visualizer.window import widgets
 from visualizer.window.look import packed
@@ -34,7 +35,7 @@ def toasts(ui: Ui, canvas: Box) -> None:
         imgui.pop_style_color()
         imgui.align_text_to_frame_padding()
         imgui.push_text_wrap_pos(width)
-        imgui.text_unformatted(widgets.printable(words))
+        imgui.text_unformatted(widgets.printable(with_quotes(words)))
         imgui.pop_text_wrap_pos()
         imgui.same_line(spacing=10)
         yield

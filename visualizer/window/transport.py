@@ -1,4 +1,4 @@
-"""The bars under the canvas: the caption, and the timelines with their buttons."""
+"""The bars under the canvas: the caption, and the timeline with its buttons."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -8,7 +8,7 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.limits import Range
-from visualizer.core.text import number
+from visualizer.core.text import number, with_quotes
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, in_font, packed
@@ -18,21 +18,26 @@ from visualizer.workspace.playhead import Playhead, TickMark
 from visualizer.workspace.terrain_editor import BRUSH_TOOLS
 from visualizer.workspace.timeline import Timeline
 
-_ROW_HEIGHT = 30
-_AFTER_TRACK = 466
+TRANSPORT_HEIGHT = 42
+_AFTER_TRACK = 340
+_FACES = {
+    "first": icons.ICON_FA_BACKWARD_FAST,
+    "tick back": icons.ICON_FA_BACKWARD_STEP,
+    "back": icons.ICON_FA_CHEVRON_LEFT,
+    "play": icons.ICON_FA_PLAY,
+    "forward": icons.ICON_FA_CHEVRON_RIGHT,
+    "tick forward": icons.ICON_FA_FORWARD_STEP,
+    "last": icons.ICON_FA_FORWARD_FAST,
+}
 
 
 def caption_height(width: float) -> float:
     return 50 if width > 700 else 66
 
 
-def transport_height(playhead: Playhead) -> int:
-    return 12 + _ROW_HEIGHT * (2 if playhead.has_ticks else 1)
-
-
 def caption(ui: Ui, box: Box) -> None:
     workspace = ui.workspace
-    words = widgets.printable(workspace.mode.caption())
+    words = with_quotes(widgets.printable(workspace.mode.caption()))
     if workspace.masking.picking == CELL:
         words = "Click a cell of the sheet to use only that. Esc cancels."
     elif workspace.masking.picking:
@@ -50,73 +55,48 @@ def caption(ui: Ui, box: Box) -> None:
 
 
 def transport(ui: Ui, box: Box) -> None:
-    mode, preferences = ui.workspace.mode, ui.workspace.preferences
+    mode = ui.workspace.mode
     playhead = mode.playhead
-    has_ticks = playhead.has_ticks
     with widgets.region("Transport", box, widgets.NO_SCROLLING, Vec(12, 9)):
         if not mode.moment_fields:
             imgui.align_text_to_frame_padding()
-            widgets.text(
-                f"{_status(ui)}     Click the outline to open the probe there.",
-                ui.theme.muted,
-                wrap=False,
-            )
+            words = f"{_status(ui)}     Click the outline to open the probe there."
+            widgets.text(words, ui.theme.muted, wrap=False)
             return
-        if has_ticks:
-            names = ("first", "tick back", "play", "tick forward", "last")
-            _buttons(ui, names, playhead.ticks.playing, enabled=playhead.ticks.last > 0)
+        _buttons(ui, playhead)
+        if playhead.has_ticks:
             marks = partial(_marks, ui, playhead)
             _track(ui, "Tick", playhead.ticks, playhead.tick_number, playhead.seek_tick, marks)
-            rate, set_rate = preferences.tick_rate, preferences.set_tick_rate
-            _speed(
-                ui,
-                "Ticks/s",
-                rate,
-                Range(1, 240),
-                set_rate,
-                "How fast it plays, in ticks a second. A tick is one frame of a game.",
-            )
-            imgui.new_line()
-        ends = ("phase back", "phase forward") if has_ticks else ("first", "last")
-        names = (ends[0], "back", "play steps" if has_ticks else "play", "forward", ends[1])
-        _buttons(ui, names, playhead.steps.playing, enabled=playhead.steps.last > 0)
-        _track(ui, "Step", playhead.steps, playhead.steps.index, playhead.seek_step)
-        pace, set_pace = preferences.speed, preferences.set_speed
-        _speed(
-            ui,
-            "Steps/s",
-            pace,
-            Range(0.5, 200),
-            set_pace,
-            "How fast the steps of a search or of one tick play, in steps a second",
-        )
+        else:
+            _track(ui, "Search", playhead.steps, playhead.steps.index, playhead.seek_step)
+        _speeds(ui, playhead)
         widgets.text(_status(ui), ui.theme.muted, wrap=False)
 
 
-def _buttons(ui: Ui, names: tuple[str, ...], playing: bool, enabled: bool) -> None:
-    faces = (
-        icons.ICON_FA_BACKWARD_FAST,
-        icons.ICON_FA_BACKWARD_STEP,
-        icons.ICON_FA_PAUSE if playing else icons.ICON_FA_PLAY,
-        icons.ICON_FA_FORWARD_STEP,
-        icons.ICON_FA_FORWARD_FAST,
-    )
-    for name, face in zip(names, faces, strict=True):
-        command = COMMANDS[name]
-        widgets.button(
-            ui, name, partial(command.run, ui), command.tip, face, name == "play", 34, enabled
-        )
-        imgui.same_line(spacing=3)
+def _buttons(ui: Ui, playhead: Playhead) -> None:
+    is_ready = (playhead.ticks if playhead.has_ticks else playhead.steps).last > 0
+    for name, face in _FACES.items():
+        if playhead.has_ticks or "tick" not in name:
+            face = icons.ICON_FA_PAUSE if name == "play" and playhead.playing else face
+            run, tip = partial(COMMANDS[name].run, ui), COMMANDS[name].tip
+            widgets.button(ui, name, run, tip, face, name == "play", 34, is_ready)
+            imgui.same_line(spacing=3)
 
 
-def _speed(
-    ui: Ui, name: str, value: float, usual: Range, apply: Callable[[float], None], tip: str
-) -> None:
-    left = imgui.get_cursor_pos_x()
-    widgets.text(name, wrap=False)
-    imgui.same_line(left + 56)
-    widgets.slider(ui, name, value, usual, apply, tip, 1, logarithmic=True, width=64)
+def _speeds(ui: Ui, playhead: Playhead) -> None:
+    preferences = ui.workspace.preferences
+    widgets.button(ui, "Playing speed", partial(imgui.open_popup, "Speeds"), face="Speed")
     imgui.same_line(spacing=12)
+    imgui.set_next_window_size((300, 0))
+    if not imgui.begin_popup("Speeds"):
+        return
+    if playhead.has_ticks:
+        tip, rate = "Ticks a second. A tick is one frame of a game.", preferences.tick_rate
+        widgets.slider(ui, "Ticks/s", rate, Range(1, 240), preferences.set_tick_rate, tip, 1, True)
+    tip, pace = "How fast a search plays, or the inside of one tick", preferences.speed
+    widgets.slider(ui, "Tests/s", pace, Range(0.5, 200), preferences.set_speed, tip, 1, True)
+    widgets.close_on_escape()
+    imgui.end_popup()
 
 
 def _track(
@@ -163,8 +143,8 @@ def _track(
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
     total = f" / {timeline.last}" if timeline.last < 100_000 else ""
-    widgets.text(f"{name} {current}{total}", theme.muted, wrap=False)
-    imgui.same_line(left + 122)
+    widgets.text(f"{'Tick ' * bool(marks)}{current}{total}", theme.muted, wrap=False)
+    imgui.same_line(left + 116)
 
 
 def _marks(ui: Ui, playhead: Playhead, width: float) -> list[TickMark]:

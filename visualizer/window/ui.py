@@ -27,6 +27,7 @@ class FileRequest:
     saving: bool = False
     replaces: bool = True
     """Whether choosing a file that exists would lose it."""
+    is_for_a_folder: bool = False
 
 
 @dataclass
@@ -43,8 +44,6 @@ class Ui:
     """Of the language that the move dialog shows, while it is open."""
     language: str = "lua"
     with_vectors: bool = False
-    probe_tab: str = "code"
-    """Which shows, where there is no room for both the code and the steps."""
     show_toasts: bool = True
     screenshot_scale: int = 0
     """Asks for a screenshot when it is not 0."""
@@ -56,6 +55,14 @@ class Ui:
     """Text being typed, by field."""
     spent_keys: set[str] = field(default_factory=set)
     unfolded: dict[str, bool] = field(default_factory=dict)
+    unfolded_for: dict[str, object] = field(default_factory=dict)
+    """Why each section last unfolded by itself."""
+    shows_all_controls: bool = False
+    """In a lesson."""
+    returns_to_export: bool = False
+    """Once the labels have been placed."""
+    show_code_export: bool = False
+    asks_what_to_hunt: bool = False
     tick_marks: tuple[object, list[TickMark]] = (None, [])
     """The timeline's marks, and the version that they were made for."""
     clicked_rows: dict[str, int] = field(default_factory=dict)
@@ -65,6 +72,15 @@ class Ui:
     @property
     def workspace(self) -> Workspace:
         return self.guide.workspace
+
+    @property
+    def figure_folder(self) -> Path:
+        chosen = self.workspace.preferences.figure_folder
+        return (
+            Path(chosen)
+            if chosen and not self.hooks.is_shots_folder_given
+            else self.hooks.shots_folder
+        )
 
     @property
     def theme(self) -> Theme:

@@ -9,17 +9,16 @@ from imgui_bundle import imgui
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
-from visualizer.core.text import number, pair, parse_number, parse_pair
+from visualizer.core.text import number, pair, parse_number, parse_pair, with_quotes
 from visualizer.figures.draw.theme import Colour, rgb
 from visualizer.window.look import SMALL_SIZE, floats, in_font, packed
 from visualizer.window.ui import Ui
 
 T = TypeVar("T")
 Apply = Callable[[T], object]
-LABEL_WIDTH = 70
-_FIELD_WIDTH = 50
+LABEL_WIDTH = 78
+_FIELD_WIDTH = 58
 _ROW_PX = 18
-_FEWEST_ROWS = 6
 _FIXED = (
     imgui.WindowFlags_.no_title_bar
     | imgui.WindowFlags_.no_background
@@ -87,7 +86,7 @@ def _cut_to(words: str, width: float) -> str:
 
 def note(ui: Ui, words: str, colour: Colour | None = None) -> None:
     with in_font(ui.fonts.regular, SMALL_SIZE):
-        text(words, colour or ui.theme.muted)
+        text(with_quotes(words), colour or ui.theme.muted)
 
 
 def heading(ui: Ui, title: str) -> None:
@@ -98,17 +97,17 @@ def heading(ui: Ui, title: str) -> None:
 
 
 def headline(ui: Ui, words: str, colour: Colour) -> None:
-    with in_font(ui.fonts.bold, 24):
+    with in_font(ui.fonts.bold, 22):
         text(words, colour)
 
 
 def fold(ui: Ui, title: str, opened: bool = False) -> bool:
     """A section that stays out of the way until it is wanted."""
     is_open = ui.unfolded.setdefault(title, opened)
-    imgui.dummy((0, 2))
-    imgui.push_style_color(imgui.Col_.text, packed(ui.theme.muted))
-    with in_font(ui.fonts.bold, 13):
-        if imgui.selectable(title.upper(), False)[0]:
+    imgui.dummy((0, 1))
+    imgui.push_style_color(imgui.Col_.text, packed(ui.theme.text if is_open else ui.theme.muted))
+    with in_font(ui.fonts.bold if is_open else ui.fonts.regular, 15):
+        if imgui.selectable(title, False)[0]:
             ui.unfolded[title] = not is_open
     imgui.pop_style_color()
     _chevron(ui, down=is_open)
@@ -266,14 +265,11 @@ def slider(
     tip: str = "",
     decimals: int = 2,
     logarithmic: bool = False,
-    width: float = 0,
+    unit: str = "",
 ) -> None:
     """A slider over the usual values, beside a field that takes any."""
-    if width:
-        imgui.set_next_item_width(width)
-    else:
-        label(ui, name)
-        imgui.set_next_item_width(-_FIELD_WIDTH - 5)
+    label(ui, name)
+    imgui.set_next_item_width(-_FIELD_WIDTH - 5)
     flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
     flags |= imgui.SliderFlags_.logarithmic if logarithmic else 0
     changed, slid = imgui.slider_float(f"##{name}", span.clamp(value), *span, "", flags)
@@ -285,11 +281,11 @@ def slider(
     imgui.set_next_item_width(_FIELD_WIDTH)
     fitting_decimals = 3 if abs(value) < 10 else 2
     shown = number(value, fitting_decimals if abs(value) < 100 else 0)
-    field(ui, f"#{name}", shown, lambda typed: apply(_typed_number(typed)), tip)
+    field(ui, f"#{name}", shown + unit, lambda typed: apply(_typed_number(typed)), tip)
 
 
 def _typed_number(typed: str) -> float:
-    return parse_number(typed.replace(",", ".").rstrip("° "))
+    return parse_number(typed.replace(",", ".").rstrip("°×px "))
 
 
 def swatch(colour: Colour) -> None:
@@ -303,14 +299,11 @@ def rows(
     current: int,
     row_text: Callable[[int], str],
     choose: Apply[int],
-    most: int = 0,
+    most: int = 10,
+    row_tip: Callable[[int], str] = lambda index: "",
 ) -> None:
-    """A long list that follows its current row. Rows after that one are dimmed.
-
-    It has room for `most` rows, or else takes all that is left.
-    """
-    height = _ROW_PX * max(1, min(count, most)) if most else imgui.get_content_region_avail().y
-    imgui.begin_child(name, (0, height if most else max(_FEWEST_ROWS * _ROW_PX, height)))
+    """A list with room for `most` rows, that follows its current one. Later rows are dimmed."""
+    imgui.begin_child(name, (0, _ROW_PX * max(1, min(count, most))))
     imgui.push_font(ui.fonts.regular, SMALL_SIZE)
     imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 4)
     pitch = imgui.get_text_line_height_with_spacing()
@@ -332,7 +325,7 @@ def rows(
                 chosen = index
             imgui.pop_style_color()
             is_cut = imgui.calc_text_size(words).x > imgui.get_content_region_avail().x
-            describe(ui, f"{name}/{index}", words if is_cut else "")
+            describe(ui, f"{name}/{index}", words if is_cut else row_tip(index))
     imgui.pop_style_var()
     imgui.pop_font()
     imgui.end_child()

@@ -1,6 +1,7 @@
 """The canvas without its window: a camera, a magnifier, and where the pointer falls."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -31,7 +32,9 @@ class Canvas:
         """None while the view follows the fit."""
         self._framed: Box | None = None
         """What the fit shows, if not everything."""
-        self.marks: list[AuthorMark] = []
+        self.tool = ""
+        self._marks = defaultdict[str, list[AuthorMark]](list)
+        self._pinned_lens: Box | None = None
         self.reframings = 0
         """How often the view was panned, zoomed or framed. Following does not count."""
         self._followed: Vec | None = None
@@ -40,6 +43,19 @@ class Canvas:
         self._held_camera: Camera | None = None
         self._held_in_lens = False
         self._holding = False
+
+    @property
+    def marks(self) -> list[AuthorMark]:
+        """Each tool has its own."""
+        return self._marks[self.tool]
+
+    def forget_marks(self) -> None:
+        self._marks.clear()
+
+    def pin_lens(self, mode: AnyMode, is_pinned: bool) -> None:
+        """While a slider is dragged, the lens neither moves nor closes."""
+        lens = self.lens(mode) if is_pinned else None
+        self._pinned_lens = lens.viewport if lens else None
 
     def chart_strip(self, mode: AnyMode) -> Box | None:
         box = self.box
@@ -107,13 +123,15 @@ class Canvas:
         focus, camera = mode.focus(), self.camera(mode)
         if focus is None or not mode.magnifies:
             return None
-        box = self._lens_box(camera.viewport, camera.box_to_screen(focus), mode.lens_side)
+        box = self._pinned_lens or self._lens_box(
+            camera.viewport, camera.box_to_screen(focus), mode.lens_side
+        )
         lens = Camera.fitting(box, focus)
         if lens.zoom >= 8:
             lens = replace(lens, zoom=round(lens.zoom))
         is_tiny = max(focus.size) * camera.zoom < _LEGIBLE_PX <= box.width
         is_better = (is_tiny or lens.zoom > camera.zoom * 1.6) and camera.zoom < mode.legible_zoom
-        return lens if lens.viewport.width > 100 and is_better else None
+        return lens if lens.viewport.width > 100 and (is_better or self._pinned_lens) else None
 
     def pointer(self, mode: AnyMode, at: Vec, shift: bool = False) -> Pointer:
         lens = self.lens(mode)
@@ -138,8 +156,9 @@ class Canvas:
         self, mode: AnyMode, style: Style, interactive: bool = True, over: Sequence[Shape] = ()
     ) -> Drawing:
         camera, lens, theme = self.camera(mode), self.lens(mode), style.theme
-        own = list(mark_shapes(self.marks, theme))
-        shapes = [*mode.shapes(camera, style, interactive), *own, *over]
+        close = [mark for mark in self.marks if lens and mark.is_within(lens.visible)]
+        far = mark_shapes([mark for mark in self.marks if mark not in close], theme)
+        shapes = [*mode.shapes(camera, style, interactive), *far, *over]
         strip = self.chart_strip(mode)
         charts = mode.charts(strip, style) if strip else []
         if beside := self.code_strip(mode):
@@ -157,14 +176,19 @@ class Canvas:
         tether = Path((start, frame.nearest(start)), theme.text.faded(0.4))
         border = Path(lens.viewport.grown(0.5).corners, theme.muted, closed=True)
         marks = [*main.marks, tether, border]
-        inside = lay_out([*mode.shapes(lens, style, interactive), *own], lens, style)
+        inside = lay_out(
+            [*mode.shapes(lens, style, interactive), *mark_shapes(close, theme)], lens, style
+        )
         return Drawing(self.box.size, [Pane(main.box, main.background, marks), inside, *charts])
 
     def _fitted(self, mode: AnyMode) -> Camera:
         is_image = isinstance(mode, ImageMode)
+        subject, more = self._framed or mode.bounds(), mode.must_show()
+        if more and more.touches(subject.grown(max(subject.size))):
+            subject = subject.union(more)
         if self._framed:
-            return Camera.fitting(self.viewport(mode), self._framed)
-        camera = Camera.fitting(self.viewport(mode), mode.bounds(), _MARGIN, whole=is_image)
+            return Camera.fitting(self.viewport(mode), subject)
+        camera = Camera.fitting(self.viewport(mode), subject, _MARGIN, whole=is_image)
         if not is_image or not mode.session.preferences.magnifier:
             return camera
         # Spare room goes to the top right, where the lens opens.

@@ -78,7 +78,7 @@ class Crossings:
             workspace.show_image(OpenImage.of(terrain.path, terrain.picture, options))
             workspace.preferences.search = probe.settings
             workspace.open_probe(probe.point, probe.previous_deg)
-            workspace.notices.post("The Scene tab goes back to where you were.")
+            workspace.notices.post("Platformer, at the top, goes back to where you were.")
 
         workspace.files.with_consent(go, "image")
 

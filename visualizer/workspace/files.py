@@ -64,7 +64,7 @@ class OpenFiles:
     def _mention(self, notes: Sequence[str], guess: str) -> None:
         warnings = [note for note in notes if isinstance(note, WarningNote)]
         if guess:
-            self._workspace.notices.post(f"{guess} If not, choose Walls, on the left.")
+            self._workspace.notices.post(f"{guess} If not, click Choose what is solid.")
         if warnings or (notes and not guess):
             words = warnings[0] if warnings else "Some of this file was left out or guessed."
             self._workspace.notices.post(

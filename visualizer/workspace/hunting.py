@@ -31,6 +31,12 @@ class Hunting:
             self.open_course()
         workspace.switch_to(workspace.scene)
 
+    @property
+    def is_target_in_doubt(self) -> bool:
+        """A hunt of our rules would be taken for one of the user's game."""
+        scene = self._workspace.scene
+        return self._workspace.mode is scene and not (scene.editor.move or scene.hunter.result)
+
     def hunt(self) -> None:
         workspace = self._workspace
         if workspace.mode is workspace.trace:

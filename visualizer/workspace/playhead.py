@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple
 
 from visualizer.core.geometry import clamp
-from visualizer.workspace.preferences import Preferences
+from visualizer.workspace.preferences import USUAL_SPEED, Preferences
 from visualizer.workspace.timeline import Timeline
 
 
@@ -24,6 +24,8 @@ class Playhead:
     def __init__(self, phase_of: Callable[[int], str]) -> None:
         self.ticks, self.steps = Timeline(first=1), Timeline()
         self.tick_number = 1
+        self.reading_seconds: Callable[[int], float] | None = None
+        """While this is set, each step plays for as long as its sentence takes to read."""
         self._phase_of = phase_of
 
     @property
@@ -85,7 +87,7 @@ class Playhead:
     def toggle_play(self) -> None:
         if not self.has_ticks:
             self.steps.toggle()
-        elif self.ticks.playing:
+        elif self.playing:
             self.pause()
         elif self.ticks.last:
             self.seek_tick(self.ticks.first if self._is_over else self.tick_number)
@@ -97,7 +99,13 @@ class Playhead:
 
     def advance(self, seconds: float, preferences: Preferences) -> None:
         # A phase takes longer to read than a detector's test.
-        self.steps.advance(seconds * preferences.speed / (4 if self.has_phases else 1))
+        pace = preferences.speed / (4 if self.has_phases else 1)
+        if self.reading_seconds and self.steps.playing:
+            # The last sentence stays on show, so its step need not wait for it.
+            is_last = self.steps.index == self.steps.last
+            seconds_each = 1 if is_last else self.reading_seconds(self.steps.index)
+            pace = preferences.speed / USUAL_SPEED / seconds_each
+        self.steps.advance(seconds * pace)
         goal = self.ticks.position + seconds * preferences.tick_rate * self._pace
         while self.ticks.playing:
             beside = self._tick_beside(1)

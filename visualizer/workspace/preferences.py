@@ -24,6 +24,7 @@ from visualizer.normals.methods import BUILT_IN
 from visualizer.normals.probing import SearchSettings
 
 VERSION = 1
+USUAL_SPEED = 6.0
 STEPS_PER_SECOND = Range(0.5, 2000)
 STARTS = {
     "tilted": "Off to one side, so that you can watch the detectors travel",
@@ -39,18 +40,19 @@ class Preferences(Struct):
     convention: str = "gamemaker"
     view: str = "both"
     hidden: frozenset[str] = frozenset()
-    extras: frozenset[str] = frozenset({"numbers"})
+    extras: frozenset[str] = frozenset()
     text_size: float = USUAL_TEXT_SIZE
     magnifier: bool = True
     together: bool = True
     """Whether the two detectors turn at once, or test by test as the code does."""
     welcomed: bool = False
     start: str = "tilted"
-    speed: float = 6.0
+    speed: float = USUAL_SPEED
     tick_rate: float = 60.0
     search: SearchSettings = field(default_factory=SearchSettings, name="probe")
     window_size: tuple[_WindowSide, _WindowSide] = (1360, 840)
     recent: tuple[str, ...] = ()
+    figure_folder: str = ""
 
     def __post_init__(self) -> None:
         self.theme = choose("theme", self.theme, THEMES)

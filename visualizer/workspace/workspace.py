@@ -25,7 +25,7 @@ from visualizer.workspace.mask_editor import CELL, MaskEditor
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.probe.mode import ProbeMode
-from visualizer.workspace.modes.registry import MODES
+from visualizer.workspace.modes.registry import MODES, PLACES
 from visualizer.workspace.modes.scene.editor import UNTITLED
 from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.trace.mode import TraceMode
@@ -65,6 +65,7 @@ class Workspace:
         """The point of the world under the mouse."""
         self._canvases = {subject: Canvas() for subject in SUBJECTS}
         self._gesture: Gesture | None = None
+        self._last_tools: dict[str, str] = {}
 
     @property
     def canvas(self) -> Canvas:
@@ -98,10 +99,16 @@ class Workspace:
             source = SUBJECTS[mode.subject].read(path, options, unwatched)
             self.show(OpenFile(source, path, options), mode)
 
+    def go_to_place(self, place: str) -> None:
+        """To the tool that was last used there."""
+        self.set_mode(self._last_tools.get(place, PLACES[place][0].name))
+
     def open_probe(self, point: Vec, previous_deg: float | None) -> None:
         """One that was made elsewhere, looking as it did there."""
         self.probe.shows_example = False
-        self.probe.change(at=point, snap=False, previous=previous_deg)
+        self.probe.settings = replace(self.probe.settings, at=point, snap=False, shape=None)
+        self.probe.set_previous(previous_deg)
+        self.probe.playhead.reading_seconds = None
         self.switch_to(self.probe)
         self.probe.playhead.steps.restart()
 
@@ -114,6 +121,7 @@ class Workspace:
     def switch_to(self, mode: AnyMode) -> None:
         self.release()
         self.mode, self.masking.picking, self.terrain.tool = mode, None, "off"
+        self._last_tools[mode.place_name], self.canvas.tool = mode.name, mode.name
         mode.refresh()
 
     # Files
@@ -145,7 +153,8 @@ class Workspace:
             mode.borrow(settings)
         self.switch_to(mode)
         self.canvas.frame(mode.opening_view())
-        self.canvas.marks, self.marking.is_on = [], False
+        self.canvas.forget_marks()
+        self.marking.is_on = False
 
     def _start_afresh(self, subject: str) -> None:
         for mode in self.modes.values():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.shapes import Label, Marker, Shape, arrow
 from visualizer.figures.draw.theme import Theme
 
@@ -13,6 +13,9 @@ class AuthorMark(NamedTuple):
     text: str = ""
     to: Vec | None = None
     """With this, an arrow runs from the text to there."""
+
+    def is_within(self, view: Box) -> bool:
+        return view.contains(self.at) and view.contains(self.to or self.at)
 
 
 def mark_shapes(marks: Iterable[AuthorMark], theme: Theme) -> Iterator[Shape]:

@@ -11,6 +11,9 @@ from visualizer.figures.mask.sprite import sprite_shape
 from visualizer.motion.ball import Ball, BallTick, Bounce
 
 _MOST_MARKED = 80
+_MOST_NAMED = 8
+_APART_PX = 36
+_NORMAL_PX = 28
 
 
 def path_of(ball: Ball, ticks: Sequence[BallTick], every: int = 1) -> list[Vec]:
@@ -25,9 +28,9 @@ def path_of(ball: Ball, ticks: Sequence[BallTick], every: int = 1) -> list[Vec]:
 
 
 def flight_shapes(
-    ball: Ball, ticks: Sequence[BallTick], now: int, centre: Vec, style: Style, shows_future: bool
+    ball: Ball, ticks: Sequence[BallTick], now: int, zoom: float, style: Style, shows_future: bool
 ) -> Iterator[Shape]:
-    """The ball is drawn at `centre`, in tick `now`."""
+    """The ball is drawn as it is after tick `now`."""
     theme, past = style.theme, ticks[:now]
     if style.shows("path"):
         if shows_future and len(ticks) > now:
@@ -41,11 +44,13 @@ def flight_shapes(
     bounces = [bounce for tick in shown for bounce in tick.bounces][:_MOST_MARKED]
     for bounce in bounces if style.shows("bounces") else ():
         key = (
-            Key("fell back", "diamond", theme.warning)
+            Key("the estimate was not used", "diamond", theme.warning)
             if bounce.fallback
-            else Key("bounce", "dot", theme.normal)
+            else Key("a bounce, and its normal", "dot", theme.normal)
         )
         yield from (Marker(bounce.contact, key.symbol, key.colour, 3.2), key)
+    made = [bounce for tick in past for bounce in tick.bounces] if style.shows("bounces") else []
+    yield from _named_bounces(made, zoom, style)
     named = set()
     for fault in [tick.fault for tick in shown if tick.fault][:_MOST_MARKED]:
         yield Marker(fault.at, "cross", theme.failure, 5)
@@ -53,7 +58,19 @@ def flight_shapes(
             named.add(fault.kind)
             yield Label(fault.at, fault.kind.replace("-", " "), theme.failure)
     yield Marker(ball.start, "dot", theme.text, 3.5, hollow=True)
-    yield body_shape(ball, centre, style)
+    yield body_shape(ball, past[-1].at, style)
+
+
+def _named_bounces(bounces: Sequence[Bounce], zoom: float, style: Style) -> Iterator[Shape]:
+    """Each with its normal, unless it would crowd an earlier one."""
+    theme, taken = style.theme, list[Vec]()
+    for serial, bounce in enumerate(bounces[:_MOST_NAMED], 1):
+        at, normal = bounce.contact, direction(bounce.normal_deg)
+        if all((at - other).length * zoom > _APART_PX for other in taken):
+            taken.append(at)
+            colour = theme.warning if bounce.fallback else theme.normal
+            yield arrow(at, at + normal * (_NORMAL_PX / zoom), colour, 1.6)
+            yield Label(at, f"bounce {serial}", colour, -normal, optional=True)
 
 
 def body_shape(ball: Ball, centre: Vec, style: Style, is_a_trace: bool = False) -> Shape:
@@ -80,7 +97,7 @@ def spray_shapes(
         yield Line(points, theme.failure.faded(0.65), 1.2)
     yield from (Marker(at, "cross", theme.failure, 3.5) for _, at in failed)
     yield Marker(flights[0][0].start, "dot", theme.text, 3.5, hollow=True)
-    yield Key(f"{len(flights) - len(failed)} sound", "line", theme.left)
+    yield Key(f"{len(flights) - len(failed)} had no fault", "line", theme.left)
     yield Key(f"{len(failed)} failed", "cross", theme.failure)
 
 

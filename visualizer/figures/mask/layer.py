@@ -23,7 +23,7 @@ _SAMPLES = 4
 # How far art is pulled towards the theme's solid colour, by its luma. Shades near the paper's
 # would vanish, and those near the lines' would hide them.
 _PULL_ON_DARK = np.interp(range(256), (0, 70, 140, 255), (235, 45, 50, 170)).round().tolist()
-_PULL_ON_LIGHT = np.interp(range(256), (0, 180, 255), (185, 140, 230)).round().tolist()
+_PULL_ON_LIGHT = np.interp(range(256), (0, 180, 255), (85, 60, 190)).round().tolist()
 # From far away a thin wall covers little of a pixel, and would fade out.
 _BOLDER = [min(255, 3 * level) for level in range(256)]
 _GHOST_OPACITY = 0.05

@@ -10,7 +10,6 @@ import numpy as np
 from visualizer.core.geometry import ZERO, Box, Vec, direction, turn_between
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import (
-    Area,
     Blocks,
     Circle,
     Key,
@@ -34,7 +33,7 @@ from visualizer.normals.probing import Probe
 SEARCH_OVERLAYS = {
     "circle": "The circle that the detectors turn on",
     "pixels": "Each tested pixel: filled if solid, hollow if free",
-    "detectors": "The left and right detectors, and the arcs they swept",
+    "detectors": "The two detectors, and the arcs they swept",
     "chord": "The line between the two detectors",
     "normal": "The estimated normal",
     "reference": "The normal of the smoothed outline, to check the estimate against",
@@ -48,7 +47,6 @@ _PREVIOUS_REACH = 0.78
 _MOST_PIXELS_MARKED = 700
 _SMALLEST_MARK_PX = 7
 _MARKS_FROM_PX = 28
-_ONLOOKER_FROM_PX = 190
 
 StepT = TypeVar("StepT", bound=steps.Step)
 
@@ -124,7 +122,7 @@ class ProbeFigure:
         """Where the draggable ends are, for those on show."""
         found = {}
         aimed, reflected = self._latest(steps.Aimed), self._latest(steps.Reflected)
-        if aimed and self._detailed and self.style.shows("previous"):
+        if aimed and self._is_aim_given and self._detailed and self.style.shows("previous"):
             found["previous"] = self._on_ring(aimed[0].degrees, _PREVIOUS_REACH)
         if reflected and self._detailed and self.style.shows("reflection"):
             found["incoming"] = self.probe.point - reflected[0].incoming.unit() * self._arrow_length
@@ -133,6 +131,10 @@ class ProbeFigure:
     @property
     def _theme(self) -> Theme:
         return self.style.theme
+
+    @property
+    def _is_aim_given(self) -> bool:
+        return self.probe.previous_deg is not None and not self.probe.is_aim_ours
 
     @property
     def _radius(self) -> float:
@@ -241,17 +243,19 @@ class ProbeFigure:
     def _previous(self) -> Iterator[Shape]:
         # In a finished figure it would only crowd the reflection.
         is_past = self._latest(steps.Reflected) and not self.with_handles
+        is_past = is_past or (self._latest(steps.Chord) and not self._is_aim_given)
         if is_past or (found := self._latest(steps.Aimed)) is None:
             return
         (aimed, grown), colour = found, self._theme.previous
+        has_handle = self.with_handles and self._is_aim_given
         tip = self._on_ring(aimed.degrees, _PREVIOUS_REACH * grown)
         ends = [self._on_ring(aimed.degrees + turn, grown) for turn in (-90, 90)]
         if not self._latest(steps.Chord):
             yield Line(ends, colour.faded(0.8), 1, dash=3)
-        yield Line((self.probe.point, tip), colour, 1.8, dash=5, arrow=not self.with_handles)
-        if self.with_handles:
+        yield Line((self.probe.point, tip), colour, 1.8, dash=5, arrow=not has_handle)
+        if has_handle:
             yield Marker(tip, "dot", colour, 5.5, hollow=True)
-        name = "guess" if aimed.guessed else "previous"
+        name = "previous" if self._is_aim_given else "guess"
         yield Label(tip, name, colour, direction(aimed.degrees + 60), optional=True)
 
     def _detectors(self) -> Iterator[Shape]:
@@ -279,41 +283,24 @@ class ProbeFigure:
                 yield Marker(at, "cross", colour, 6)
             else:
                 yield Marker(at, symbol, colour, 5.5)
-            yield Label(self._on_ring(degrees, 1.04), side, colour, direction(degrees))
-        if (aimed := self._latest(steps.Aimed)) and self._has_detectors:
-            yield from self._onlooker(aimed[0].degrees)
+            if not self._latest(steps.Reflected):
+                name = steps.DETECTOR_NAMES[side]
+                yield Label(self._on_ring(degrees, 1.04), name, colour, direction(degrees))
+        for side, symbol in _SYMBOLS.items() if self._has_detectors else ():
+            words = f"{steps.DETECTOR_NAMES[side]}: {side}, facing the surface"
+            yield Key(words, symbol, getattr(self._theme, side))
 
     def _waiting(self, side: steps.Side) -> Iterator[Shape]:
         """A detector where it will start."""
         looks = (s for s in self.probe.steps if isinstance(s, steps.Look) and s.side == side)
         if first := next(looks, None):
-            yield Marker(
-                self._on_ring(first.degrees), _SYMBOLS[side], getattr(self._theme, side), 5.5
-            )
+            at, colour = self._on_ring(first.degrees), getattr(self._theme, side)
+            yield Marker(at, _SYMBOLS[side], colour, 5.5)
+            yield Label(at, steps.DETECTOR_NAMES[side], colour, direction(first.degrees))
 
     @property
     def _has_detectors(self) -> bool:
         return any(isinstance(step, steps.Look) for step in self.probe.steps)
-
-    def _onlooker(self, aim_deg: float) -> Iterator[Shape]:
-        """Someone seen from above, facing the surface, whose hands name the detectors."""
-        theme, pixel, back = self._theme, 1 / self.camera.zoom, direction(aim_deg)
-        if self._latest(steps.Concluded):
-            yield Key("left and right: facing the surface", "triangle", theme.left)
-            return
-        if min(self.camera.viewport.size) < _ONLOOKER_FROM_PX:
-            return
-        head = self.probe.point + back * min(self._radius + 30 * pixel, self._arrow_length)
-        for (side, symbol), way in zip(_SYMBOLS.items(), (-1, 1), strict=True):
-            aside, colour = back.perpendicular() * (way * pixel), getattr(theme, side)
-            hand = head + aside * 19 - back * (15 * pixel)
-            yield Line((head, head + aside * 15, hand), colour, 2.6, bold=True)
-            yield Marker(hand, symbol, colour, 4.2)
-        nose = [head + back.perpendicular() * (way * 4 * pixel) for way in (-1, 1)]
-        yield Area([*nose, head - back * (13 * pixel)], theme.text)
-        yield Line((head, head - back * (12 * pixel)), theme.text, 1, bold=True)
-        yield Marker(head, "dot", theme.text, 7)
-        yield Label(head + back * (4 * pixel), "facing the surface", theme.text, back)
 
     def _reference(self) -> Iterator[Shape]:
         if self.reference_deg is not None and (concluded := self._latest(steps.Concluded)):
@@ -332,7 +319,8 @@ class ProbeFigure:
             left, right = self._on_ring(chord.left_deg), self._on_ring(chord.right_deg)
             yield Line((left, left.towards(right, grown)), colour, 1.8, bold=True)
             below = (right - left).perpendicular()
-            yield Label(left.towards(right, 0.25), "chord", colour, below, optional=True)
+            if not self._latest(steps.Reflected):
+                yield Label(left.towards(right, 0.25), "chord", colour, below, optional=True)
 
     def _normal(self) -> Iterator[Shape]:
         point, step = self.probe.point, self.probe.steps[self.index]

@@ -10,15 +10,15 @@ from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.mask.sprite_words import sprite_values, tell_sprite_stage
 from visualizer.normals import steps
 from visualizer.normals.probing import Probe
+from visualizer.normals.steps import DETECTOR_NAMES
 
 
 def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepText:
     step, angle = probe.steps[index], convention.angle_text
     match step:
         case steps.Begun():
-            where, settings = pair(probe.point), probe.settings
-            aim = "to find the normal: the direction straight out of the surface"
-            sentence = f"The {settings.method} method begins at {where}, {aim}."
+            where = pair(probe.point)
+            sentence = f"We want the normal at {where}: the direction straight out of the surface."
             return StepText("begin", f"begin at {where}", sentence)
         case steps.SpriteStage():
             return tell_sprite_stage(probe, step, convention)
@@ -26,35 +26,42 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
             return StepText(
                 "aim",
                 f"sample {angle(step.degrees)}: {_state(step.solid)}",
-                f"With no previous normal, 8 samples on the circle find the open side. "
+                "Eight samples on the circle find the open side. "
                 f"At {angle(step.degrees)}, pixel {pair(step.pixel)} is {_state(step.solid)}.",
             )
         case steps.Aimed():
             has_detectors = any(isinstance(other, steps.Look) for other in probe.steps)
-            sides = ": facing the surface, it holds a detector out to each side" * has_detectors
-            source = "samples' open side" if step.guessed else "previous normal"
+            sides = " A detector starts 90° to each side of it." * has_detectors
+            source = "A rough guess" if step.guessed or probe.is_aim_ours else "The previous normal"
             return StepText(
                 "aim",
                 f"aim at {angle(step.degrees)}",
-                f"The {source} is {angle(step.degrees)}. The search starts from it{sides}.",
+                f"{source} is {angle(step.degrees)}.{sides}",
             )
         case steps.Look():
-            brief = f"{step.side} {angle(step.degrees)}: {_state(step.solid)}"
+            brief = f"{DETECTOR_NAMES[step.side]} {angle(step.degrees)}: {_state(step.solid)}"
             return StepText(step.stage, brief, _look_sentence(probe, index, step, convention))
         case steps.Stopped(side=side, degrees=None):
-            sentence = f"The {side} detector has covered half the circle and found no surface."
-            return StepText("stop", f"{side} gives up", sentence)
+            sentence = (
+                f"The {DETECTOR_NAMES[side]} detector has covered half the circle and found no "
+                "surface."
+            )
+            return StepText("stop", f"{DETECTOR_NAMES[side]} gives up", sentence)
         case steps.Stopped():
             at = angle(step.degrees or 0)
-            sentence = f"The {step.side} detector stops at {at}, on the free side of the surface."
-            return StepText("stop", f"{step.side} stops at {at}", sentence)
+            sentence = (
+                f"The {DETECTOR_NAMES[step.side]} detector stops at {at}, on the free side of "
+                "the surface."
+            )
+            return StepText("stop", f"{DETECTOR_NAMES[step.side]} stops at {at}", sentence)
         case steps.Chord():
             return StepText(
                 "chord", "chord", "The chord between the detectors runs along the surface."
             )
         case steps.Read():
-            who = f"The {step.side} detector follows the surface inwards"
-            if not step.side:
+            if step.side:
+                who = f"The {DETECTOR_NAMES[step.side]} detector follows the surface inwards"
+            else:
                 who = f"Line {step.source.number} of your code asks" if step.source else "It asks"
             found = f"{pair(step.pixel)}: {_state(step.solid)}"
             return StepText(
@@ -80,8 +87,9 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
             return StepText("normal", "no surface", f"No surface. {probe.explanation}")
         case steps.Concluded():
             at = angle(step.normal_deg or 0)
-            sentence = f"The normal is {at}, after {count(probe.tests, 'test')}."
-            return StepText("normal", f"normal {at}", f"{sentence} {probe.explanation}")
+            sentence = f"The normal is {at}, found in {count(probe.tests, 'test')}."
+            doubt = "" if probe.status == "ok" else f" {probe.explanation}"
+            return StepText("normal", f"normal {at}", sentence + doubt)
         case steps.Reflected():
             return StepText("reflect", "reflect", _reflection_sentence(probe, step, convention))
         case _:
@@ -92,7 +100,23 @@ def tell_both_detectors(probe: Probe, indices: Sequence[int], convention: Conven
     told = [tell_probe_step(probe, index, convention) for index in indices]
     line = next((each.line for each in told if each.line != "stop"), "stop")
     brief = ", ".join(each.brief for each in told)
-    return StepText(line, brief, " ".join(_clause(probe, index, convention) for index in indices))
+    own = [probe.steps[index] for index in indices]
+    if line == "turn" and all(_is_as_before(probe, index) for index in indices):
+        sentence = "Each detector turns a little, and tests the pixel that it comes to."
+    elif all(isinstance(step, steps.Stopped) and step.degrees is not None for step in own):
+        sentence = "Both detectors stop, just on the free side of the surface."
+    else:
+        sentence = " ".join(_clause(probe, index, convention) for index in indices)
+    return StepText(line, brief, sentence)
+
+
+def _is_as_before(probe: Probe, index: int) -> bool:
+    step, before = probe.steps[index], probe.steps[index - 1]
+    return (
+        isinstance(step, steps.Look)
+        and isinstance(before, steps.Look)
+        and step.solid == before.solid
+    )
 
 
 def _clause(probe: Probe, index: int, convention: Convention) -> str:
@@ -100,7 +124,7 @@ def _clause(probe: Probe, index: int, convention: Convention) -> str:
     step, before = probe.steps[index], probe.steps[index - 1]
     if not isinstance(step, steps.Look):
         return tell_probe_step(probe, index, convention).sentence
-    who, at = f"The {step.side} detector", convention.angle_text(step.degrees)
+    who, at = f"The {DETECTOR_NAMES[step.side]} detector", convention.angle_text(step.degrees)
     if step.stage == "start" or not isinstance(before, steps.Look):
         plan = "in solid, and will climb out" if step.solid else "in the air, and will turn down"
         return f"{who} starts {plan}."
@@ -136,7 +160,7 @@ def _state(solid: bool) -> str:
 
 
 def _look_sentence(probe: Probe, index: int, look: steps.Look, convention: Convention) -> str:
-    who, at = f"The {look.side} detector", convention.angle_text(look.degrees)
+    who, at = f"The {DETECTOR_NAMES[look.side]} detector", convention.angle_text(look.degrees)
     found = f"pixel {pair(look.pixel)} is {_state(look.solid)}"
     before = probe.steps[index - 1]
     if look.stage == "start" or not isinstance(before, steps.Look):
@@ -158,6 +182,7 @@ def _reflection_sentence(probe: Probe, step: steps.Reflected, convention: Conven
         )
     lean = number(abs(turn_between(probe.normal_deg or 0, step.outgoing.degrees)), 0)
     doubt = "" if probe.status == "ok" else f" Doubtful: {probe.explanation}"
+    if probe.is_example:
+        return f"A ball that comes in {lean}° from the normal leaves {lean}° the other side.{doubt}"
     mirrored = f"comes in {lean}° from the normal and leaves as {outgoing}, {lean}° the other side"
-    who = f"Say a ball hits here. Its velocity {incoming}" if probe.is_example else incoming
-    return f"{who} {mirrored}.{doubt}"
+    return f"{incoming} {mirrored}.{doubt}"

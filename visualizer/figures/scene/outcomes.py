@@ -22,4 +22,4 @@ def ghost_shapes(ghost: Ghost, camera: Camera, theme: Theme) -> Iterator[Shape]:
     for box in filter(camera.visible.touches, ghost.boxes.values()):
         yield Area(box.corners, theme.reflected.faded(0.1))
         yield outline(box, theme.reflected, 1.8, dash=10)
-    yield Key(f"under {ghost.rule_set}", "dashes", theme.reflected)
+    yield Key(f"ghost: where the rules “{ghost.rule_set}” put it", "dashes", theme.reflected)

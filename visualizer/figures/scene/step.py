@@ -77,7 +77,7 @@ class StepFigure:
             away = box.centre - step.box.centre if box != step.box else Vec(0, 1)
             at = box.nearest(box.centre + away.unit() * max(box.size))
             yield Label(at, " = ".join(own[:2]), colour, away, optional=True)
-            yield Key("a rectangle in hand", "square", colour)
+            yield Key("a rectangle in your variables", "square", colour)
 
     def hit(self, box: Box, hit: Hit, labelled: bool) -> Iterator[Shape]:
         colour = self._theme.failure if hit.crush else self._theme.right
@@ -108,7 +108,7 @@ class StepFigure:
             colour = theme.left
         if (box.origin - step.box.origin).length > 0.01:
             yield outline(box, theme.text, 1.5, dash=3)
-            yield Key("box tested", "dashed box", theme.text)
+            yield Key("the box that is tested", "dashed box", theme.text)
         if verdict.escapes and self._style.shows("escapes"):
             faces = verdict.slope.part if verdict.slope else solid
             yield from self._escapes(step, faces, colour)
@@ -183,12 +183,11 @@ class StepFigure:
             if labelled:
                 bound = "≥" if side in ("left", "top") else "≤"
                 yield Label(start, f"{side} {bound} {number(constraint.at)}", colour, start - end)
-            kind = "light touch" if constraint.is_light else "real hit"
+            kind = "light touch" if constraint.is_light else "hit"
             yield Key(f"constraint: {kind}", "dashes" if constraint.is_light else "line", colour)
 
     def _move(self, box: Box, by: Vec, verb: str = "pushed") -> Iterator[Shape]:
         if by.length > 0.005:
-            yield outline(box.moved(-by), self._theme.text.faded(0.5), 1, dash=3)
             yield arrow(box.centre - by, box.centre, self._theme.text, 2)
             yield Label(box.centre, f"{verb} {number(by.length)}", self._theme.text, by)
 

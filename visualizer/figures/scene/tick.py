@@ -166,16 +166,14 @@ class SceneFigure:
         """The box that a body started in, and the one that it asked for."""
         theme, start, box = self.style.theme, self.tick.before.states[index].box, self._boxes[index]
         is_about_the_move = self._step.phase in ("start", "destinations", "commit")
-        if not is_about_the_move and not self.style.shows("numbers"):
-            return
         if self.style.shows("start") and self._differ(start, box):
             yield outline(start, theme.muted, 1.2, dash=2.5)
-            yield Key("start", "dashed box", theme.muted)
+            yield Key("where it began", "dashed box", theme.muted)
         wish = self._wishes.get(index)
         if wish and self.style.shows("wish") and self._differ(start, wish.box):
             if self._differ(wish.box, box):
                 yield outline(wish.box, theme.incoming, 1.4, dash=6)
-                yield Key("wished for", "dashed box", theme.incoming)
+                yield Key("where it wants to go", "dashed box", theme.incoming)
             if is_about_the_move:
                 yield arrow(start.centre, wish.box.centre, theme.incoming, 2)
 

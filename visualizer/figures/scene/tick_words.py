@@ -31,6 +31,11 @@ PHASE_TITLES: dict[steps.Phase, str] = {
     "pairs": "Moving pairs",
     "commit": "Commit",
 }
+_RESPONSES = {
+    "continue": "gives way",
+    "force-move": "holds its course",
+    "abort-move": "calls the meeting off",
+}
 _LINES_SHOWN = 14
 _IDLE: dict[steps.Phase, str] = {
     "destinations": "Nothing asks to move.",
@@ -150,13 +155,14 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
             return StepText("move", f"{name}: to {place}", sentence)
         case steps.Felt():
             cells = "; ".join(
-                f"{' and '.join(felt)} from {scene.name_of(cell)}" for cell, felt in step.cells[:4]
+                f"{scene.name_of(cell)} is marked {' and '.join(felt)}"
+                for cell, felt in step.cells[:4]
             )
             names = ", ".join(tick.report(step.body).attributes)
             return StepText(
                 step.phase,
-                f"{name}: feels {names}",
-                f"At its resolved place, {name} feels {cells}.",
+                f"{name}: on a tile marked {names}",
+                f"Where {name} ends up, it is told what the tiles are: {cells}.",
             )
         case steps.Touched():
             other = scene.bodies[step.other].name
@@ -174,14 +180,14 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
 
 _KINDS = {
     "light": "light touch",
-    "hit": "real hit",
+    "hit": "hit",
     "slope": "slope hit",
     "slope-as-block": "hit as a block",
     "above-slope": "clear",
     "deferred": "left to the repair",
     "one-way": "passes",
     "aborted": "called off",
-    "pixels": "real hit",
+    "pixels": "hit",
     "steep": "too steep",
 }
 
@@ -239,7 +245,7 @@ def _tested(step: steps.Tested, name: str, scene: Scene) -> str:
             f"{again}{name}'s tested corner is off the end of {solid}, which is left to the repair."
         )
     if verdict.kind == "aborted":
-        return f"{again}{solid} answers abort-move, so it does not block {name}."
+        return f"{again}{solid} calls the meeting off, so it does not block {name}."
     if verdict.probe:
         normal = verdict.probe.normal
         found = "The probe there finds no surface"
@@ -271,7 +277,7 @@ def _tested(step: steps.Tested, name: str, scene: Scene) -> str:
             f"{demand}. The corner is over {number(rules.slope_margin)} px off the slope, so it "
             f"acts as a block: {escape}."
         )
-    return f"{demand}. The shortest way out is {escape}: a real hit."
+    return f"{demand}. The shortest way out is {escape}, which counts as a hit."
 
 
 def _adjusted(step: steps.Adjusted, name: str, scene: Scene) -> str:
@@ -319,14 +325,16 @@ def _room_checked(step: steps.RoomChecked, name: str, scene: Scene) -> str:
 
 def _paired(step: steps.Paired, scene: Scene) -> str:
     one, other = scene.bodies[step.body], scene.bodies[step.other]
+    how = f"{one.name} {_RESPONSES[one.response]} and {other.name} {_RESPONSES[other.response]}"
+    how = "Both give way" if one.response == other.response == "continue" else how
     pushes = [
         f"{body.name} is pushed {_distance(push)}"
         for body, push in ((one, step.push), (other, step.other_push))
         if _distance(push)
     ]
     return (
-        f"{one.name} and {other.name} overlap by {number(step.overlap)} px, and answer "
-        f"{one.response} and {other.response}: {' and '.join(pushes) or 'neither is pushed'}."
+        f"{one.name} and {other.name} overlap by {number(step.overlap)} px. {how}, so "
+        f"{' and '.join(pushes) or 'neither is pushed'}."
     )
 
 

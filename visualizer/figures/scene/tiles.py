@@ -122,7 +122,7 @@ def _details(tile: Tile, cell: Box, theme: Theme) -> Iterator[Shape]:
             yield Line(slope.surface, theme.muted, 3)
     elif tile.one_way:
         face = next(side for side in SIDES if side == tile.one_way)
-        yield Line(side_of(cell, face), theme.muted, 3)
+        yield Line(side_of(cell, face), theme.muted, 3, bold=True)
         # A chevron points the way that a body may pass.
         way = OUTWARD[face] * (min(cell.size) * 0.09)
         wing = way.perpendicular() * 2
@@ -169,7 +169,11 @@ class _TilePixels:
         tilemap, theme, (left, top, right, bottom) = self.tilemap, self.theme, region
         harms = {"hurts", "fire"}
         colours = {
-            ord(c): theme.failure if harms & set(tile.attributes) else _fill(tile, theme)
+            ord(c): theme.failure
+            if harms & set(tile.attributes)
+            else theme.muted
+            if tile.one_way
+            else _fill(tile, theme)
             for c, tile in tilemap.legend.items()
         }
         columns = (np.arange(left, right, shrink) / tilemap.tile_size.x).astype(int)

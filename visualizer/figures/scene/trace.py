@@ -191,7 +191,7 @@ def trace_shapes(
             if style.shows("start"):
                 yield outline(was, theme.muted, 1.2, dash=2.5)
                 yield arrow(was.centre, box.centre, theme.text, 2)
-                yield Key("before this step", "dashed box", theme.muted)
+                yield Key("where it was", "dashed box", theme.muted)
         yield Area(box.corners, colour.faded(0.22 if name in line.boxes else 0.08))
         yield outline(box, colour, 2 if name in line.boxes else 1.2)
         if style.shows("names") and len(boxes) <= _MOST_LABELS:

@@ -12,7 +12,7 @@ from visualizer.solids.sides import SIDES
 
 EVENT_KINDS: dict[str, str] = {
     **{str(side): f"A body's {side} side hits a solid" for side in SIDES},
-    "attribute": "A body feels a tile attribute",
+    "attribute": "A body enters a marked tile, such as ice or spikes",
     "contact": "A body meets a touchable or another mover",
 }
 

@@ -9,11 +9,10 @@ from visualizer.audit.tuning import Tuning, in_words
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number
 from visualizer.figures.mask.audit import COLOURINGS
-from visualizer.normals.methods import METHODS
 from visualizer.window import widgets
 from visualizer.window.panels import common
-from visualizer.window.panels.code import export_code
-from visualizer.window.panels.mask import mask_settings
+from visualizer.window.panels.mask import mask_sections
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.audit.mode import AuditMode
 
@@ -23,21 +22,22 @@ _REFERENCE = (
 )
 
 
-def settings(ui: Ui, mode: AuditMode) -> None:
-    widgets.heading(ui, "Search")
-    common.method_settings(ui)
-    if "step" in METHODS[ui.workspace.preferences.search.method].uses:
-        widgets.note(ui, "Step is the angle between a detector's tests, in degrees.")
-    widgets.heading(ui, "Colour by")
-    widgets.segments(ui, mode.settings.colour_by, COLOURINGS, mode.setter("colour_by"))
-    _tuning(ui, mode)
-    export_code(ui)
-    mask_settings(ui, opened=False)
-    common.overlay_switches(ui)
+def sections(ui: Ui, mode: AuditMode) -> list[Section | None]:
+    colours = partial(
+        widgets.segments, ui, mode.settings.colour_by, COLOURINGS, mode.setter("colour_by")
+    )
+    names = ("Max tests", "Distance", "Apply", "Find the best settings")
+    return [
+        common.search_section(ui),
+        Section("Mean deviation", partial(_findings, ui, mode), look="result"),
+        Section("Tune", partial(_tuning, ui, mode), names, matters=mode.tuning is not None),
+        Section("Colour the outline by", colours),
+        *mask_sections(ui),
+        common.overlay_section(ui),
+    ]
 
 
 def _tuning(ui: Ui, mode: AuditMode) -> None:
-    widgets.heading(ui, "Tune")
     tip, change = "The most pixels that one probe may test, on average", mode.setter("max_tests")
     widgets.slider(ui, "Max tests", mode.budget, Range(4, 500), change, tip, 0, True)
     tip = "How many pixels inside or outside the outline your game's contact point may be"
@@ -80,8 +80,7 @@ def _promise(ui: Ui, tuning: Tuning, pick: Trial) -> None:
         widgets.note(ui, warning, ui.theme.warning)
 
 
-def results(ui: Ui, mode: AuditMode) -> None:
-    widgets.heading(ui, "Mean deviation")
+def _findings(ui: Ui, mode: AuditMode) -> None:
     audit = mode.audit
     if audit is None or (headline := audit.headline) is None:
         widgets.note(ui, mode.caption())
@@ -112,4 +111,4 @@ def results(ui: Ui, mode: AuditMode) -> None:
         worst = f"Click one to see it fail. The worst: {spots[0].cause}. {spots[0].advice}"
         widgets.note(ui, worst, ui.theme.warning if audit.mistake else None)
         rows = [f"{i}   {s.cause}, up to {s.worst_deg:.0f}° off" for i, s in enumerate(spots, 1)]
-        widgets.rows(ui, "Trouble", len(rows), -1, rows.__getitem__, mode.open_trouble)
+        widgets.rows(ui, "Trouble", len(rows), -1, rows.__getitem__, mode.open_trouble, 6)

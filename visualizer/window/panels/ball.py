@@ -1,13 +1,18 @@
 """Ball mode's panels."""
 
+from functools import partial
+
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number, pair
 from visualizer.figures.mask.probe_story import ProbeStory
 from visualizer.motion.ball import MOTIONS, Bounce
 from visualizer.window import widgets
+from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common
-from visualizer.window.panels.mask import mask_settings
-from visualizer.window.panels.search import code_and_steps
+from visualizer.window.panels.mask import mask_sections
+from visualizer.window.panels.search import method_section
+from visualizer.window.panels.sprite import shape_picker
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.ball.mode import BallMode
 
@@ -19,36 +24,63 @@ _SLIDERS = {
 }
 
 
-def settings(ui: Ui, mode: BallMode) -> None:
+def sections(ui: Ui, mode: BallMode) -> list[Section | None]:
+    names = ("Shape", "Swept", "Discrete", *(title for title, _ in _SLIDERS.values()))
+    more = ("Start", "Velocity", "Ticks", "Spray", "Crater")
+    export = partial(COMMANDS["export code"].run, ui)
+    return [
+        Section("", partial(_physics, ui, mode), names, "plain"),
+        Section("Flight", partial(_flight, ui, mode), look="result"),
+        common.search_section(ui, "folded"),
+        method_section(ui, mode),
+        Section("More settings", partial(_more, ui, mode), more, matters=mode.settings.spray > 0),
+        *mask_sections(ui),
+        common.overlay_section(ui),
+        Section(
+            "",
+            partial(widgets.wide_button, ui, "Export code for my game", export),
+            ("Export",),
+            "plain",
+        ),
+    ]
+
+
+def _physics(ui: Ui, mode: BallMode) -> None:
     ball = mode.settings
-    widgets.heading(ui, "Ball")
+    shape_picker(ui, "A ball")
+    for name, (title, tip) in _SLIDERS.items():
+        value, change = getattr(ball, name), mode.setter(name)
+        if name != "radius":
+            widgets.slider(ui, title, value, Range(0, 1), change, tip)
+        elif not ball.shape:
+            widgets.slider(ui, title, value, Range(0.5, 32), change, tip, 1, True, " px")
+    widgets.label(ui, "Motion")
     widgets.segments(ui, ball.motion, MOTIONS, mode.setter("motion"))
+
+
+def _more(ui: Ui, mode: BallMode) -> None:
+    ball = mode.settings
     widgets.pair_field(ui, "Start", ball.start, mode.setter("start"), "The centre")
     widgets.pair_field(
         ui, "Velocity", ball.velocity, mode.setter("velocity"), "Pixels a tick, y down"
     )
-    for name, (title, tip) in _SLIDERS.items():
-        usual, decimals = (Range(0.5, 32), 1) if name == "radius" else (Range(0, 1), 2)
-        widgets.slider(ui, title, getattr(ball, name), usual, mode.setter(name), tip, decimals)
     tip, usual = "How long it flies", Range(10, 2000)
     widgets.slider(ui, "Ticks", mode.duration, usual, mode.setter("duration"), tip, 0, True)
     tip = "Fire this many shots with slightly different starts, and pick out those that fail"
     widgets.slider(ui, "Spray", ball.spray, Range(0, 100), mode.setter("spray"), tip, 0)
-    tip = "Blast a hole of this radius where the ball first lands. Ctrl+Z fills it again."
-    widgets.slider(ui, "Crater", ball.crater, Range(0, 40), mode.setter("crater"), tip, 0)
-    widgets.heading(ui, "Search")
-    common.method_settings(ui)
-    mask_settings(ui, opened=False)
-    common.overlay_switches(ui)
+    tip = "Blast a hole of this radius where it first lands. Ctrl+Z fills it again."
+    widgets.slider(
+        ui, "Crater", ball.crater, Range(0, 40), mode.setter("crater"), tip, 0, unit=" px"
+    )
 
 
-def results(ui: Ui, mode: BallMode) -> None:
+def _flight(ui: Ui, mode: BallMode) -> None:
     now = mode.run.now
-    widgets.heading(ui, "Flight")
     if now is None:
         widgets.note(
             ui,
-            mode.problem or "Drag on the canvas to aim.",
+            mode.problem
+            or "Drag in the picture, from where it starts towards where it should fly.",
             ui.theme.failure if mode.problem else None,
         )
         return
@@ -62,7 +94,6 @@ def results(ui: Ui, mode: BallMode) -> None:
     _bounces(ui, mode)
     if story := mode.story:
         _verdict(ui, story, mode.is_answered)
-        code_and_steps(ui, mode)
 
 
 def _verdict(ui: Ui, story: ProbeStory, is_answered: bool) -> None:
@@ -70,7 +101,7 @@ def _verdict(ui: Ui, story: ProbeStory, is_answered: bool) -> None:
         angle = ui.workspace.preferences.style.convention.angle_text
         estimate = f"{angle(story.probe.normal_deg or 0)}, {number(off, 1)}° off"
         widgets.fact(ui, "Estimate", estimate if is_answered else "...")
-        tip = "The normal of the smoothed outline. The Audit tab checks every point against it."
+        tip = "The normal of the smoothed outline. Audit checks every point against it."
         widgets.fact(ui, "Reference", angle(story.reference_deg or 0), tip)
 
 
@@ -108,8 +139,8 @@ def _bounces(ui: Ui, mode: BallMode) -> None:
     def row(bounce: Bounce) -> str:
         doubt = ", doubtful" if bounce.probe.status == "doubtful" else ""
         return f"normal {convention.angle_text(bounce.normal_deg)}" + (
-            ", fell back" if bounce.fallback else doubt
+            ", not the estimate" if bounce.fallback else doubt
         )
 
     entries = [(tick.tick, row(bounce)) for tick, bounce in mode.bounces]
-    common.tick_list(ui, "Bounces", entries, mode.choose_bounce, most=7)
+    common.tick_list(ui, "Bounces", entries, mode.choose_bounce, most=5)

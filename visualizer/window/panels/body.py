@@ -17,7 +17,7 @@ from visualizer.window.ui import Ui
 
 def body_editor(ui: Ui) -> None:
     mode = ui.workspace.scene
-    if mode.editor.selected is None or not widgets.fold(ui, "Selected body", opened=True):
+    if mode.editor.selected is None:
         return
     body, change = (
         mode.editor.run.history.scene.bodies[mode.editor.selected],

@@ -3,6 +3,7 @@
 import bisect
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
+from typing import Literal
 
 from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
@@ -11,43 +12,55 @@ from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.limits import Range
 from visualizer.figures.draw.style import COMMON_OVERLAYS
 from visualizer.normals.methods import CUSTOM, METHODS
+from visualizer.normals.probing import SearchSettings
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import in_font, packed
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 
-# Each slider's usual range, and its tooltip. Typing reaches the full range.
+# Each slider's usual range, unit and tooltip. Typing reaches the full range.
 _SLIDERS = {
-    "radius": (Range(1, 128), "Of the circle, in pixels. Larger is smoother, but blurs corners."),
-    "step": (Range(0.25, 90), "Degrees between tests. Finer than 57 / radius gains little."),
-    "tolerance": (Range(0.05, 45), "Halving stops once the gap is this many degrees or less."),
+    "radius": (
+        Range(1, 64),
+        " px",
+        "Of the circle, in pixels. Larger is smoother, but blurs corners.",
+    ),
+    "step": (Range(0.5, 45), "°", "How far a detector turns between two tests"),
+    "tolerance": (Range(0.05, 45), "°", "Halving stops once the gap is this many degrees or less."),
 }
 
 
-def method_settings(ui: Ui) -> None:
+def search_section(ui: Ui, look: Literal["folded", "plain"] = "plain") -> Section:
+    names = ("Method", *(name.capitalize() for name in _SLIDERS))
+    return Section("" if look == "plain" else "Search", partial(_search, ui), names, look)
+
+
+def _search(ui: Ui) -> None:
     workspace = ui.workspace
-    settings = workspace.preferences.search
+    settings, usual = workspace.preferences.search, SearchSettings()
     summaries = {name: method.summary for name, method in METHODS.items()}
 
     def change(name: str, value: object) -> None:
         workspace.change_search(**{name: value})
 
-    widgets.picker(ui, "Method", settings.method, summaries, partial(change, "method"))
-    widgets.note(ui, summaries[settings.method])
-    for name, (usual, tip) in _SLIDERS.items():
+    widgets.label(ui, "Method")
+    imgui.set_next_item_width(-36)
+    widgets.picker(ui, "#Method", settings.method, summaries, partial(change, "method"))
+    imgui.same_line(spacing=4)
+    reset, tip = (
+        partial(workspace.change_search, **vars(usual)),
+        "Back to the usual method, radius and step",
+    )
+    widgets.wide_button(
+        ui, "Reset", reset, tip, face=icons.ICON_FA_ROTATE_LEFT, enabled=settings != usual
+    )
+    for name, (span, unit, tip) in _SLIDERS.items():
         if name in METHODS[settings.method].uses:
             value, decimals = getattr(settings, name), 1 if name == "radius" else 2
             widgets.slider(
-                ui, name.capitalize(), value, usual, partial(change, name), tip, decimals, True
+                ui, name.capitalize(), value, span, partial(change, name), tip, decimals, True, unit
             )
-    if (
-        "previous" in METHODS[settings.method].uses
-        and settings.method != CUSTOM
-        and workspace.mode.moment_fields
-    ):
-        tip = "Off, each step is a single test, in the order that the code makes them"
-        together = workspace.preferences.together
-        widgets.switch(ui, "Detectors turn together", together, workspace.set_together, tip)
     if settings.method == CUSTOM:
         code, tip = workspace.code, "The angles that your function takes and returns"
         tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
@@ -62,11 +75,12 @@ def convention_picker(ui: Ui) -> None:
     widgets.picker(ui, "Angles as", preferences.convention, tips, choose, faces=faces)
 
 
-def overlay_switches(ui: Ui) -> None:
-    preferences = ui.workspace.preferences
-    if widgets.fold(ui, "Overlays"):
-        tips = ui.workspace.mode.overlays | COMMON_OVERLAYS
-        switch_grid(ui, tips, set(filter(preferences.style.shows, tips)), ui.workspace.show_overlay)
+def overlay_section(ui: Ui) -> Section:
+    def draw() -> None:
+        tips, style = ui.workspace.mode.overlays | COMMON_OVERLAYS, ui.workspace.preferences.style
+        switch_grid(ui, tips, set(filter(style.shows, tips)), ui.workspace.show_overlay)
+
+    return Section("What is drawn", draw)
 
 
 def switch_grid(
@@ -76,7 +90,9 @@ def switch_grid(
     for index, (name, tip) in enumerate(tips.items()):
         if index % 2:
             imgui.same_line(middle)
-        widgets.switch(ui, name.capitalize(), name in on, partial(apply, name), tip)
+        widgets.switch(
+            ui, name.capitalize().replace("-", " "), name in on, partial(apply, name), tip
+        )
 
 
 def undo_buttons(ui: Ui) -> None:
@@ -91,7 +107,7 @@ def pseudo_code(ui: Ui) -> None:
     mode, theme = ui.workspace.mode, ui.theme
     current = mode.tell(mode.playhead.steps.index).line
     with (
-        in_font(ui.fonts.mono, 15),
+        in_font(ui.fonts.mono, 14.5),
         imgui_ctx.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(0, 3)),
     ):
         for words, name in mode.listing().lines:
@@ -107,12 +123,12 @@ def pseudo_code(ui: Ui) -> None:
             )
 
 
-def step_list(ui: Ui) -> None:
+def step_list(ui: Ui, most: int = 8) -> None:
     """A tick's steps are all there to pick from. A search's come one by one."""
     mode, playhead = ui.workspace.mode, ui.workspace.mode.playhead
     steps, seek = playhead.steps, playhead.seek_step
     count = 1 + (steps.last if playhead.has_phases else steps.index)
-    widgets.rows(ui, "Step list", count, steps.index, lambda i: mode.tell(i).brief, seek)
+    widgets.rows(ui, "Step list", count, steps.index, lambda i: mode.tell(i).brief, seek, most)
 
 
 def tick_list(
@@ -137,7 +153,8 @@ def moment_list(
     most: int,
 ) -> None:
     """The last so far is lit, or the one that was clicked, where a tick has several."""
-    if ticks and widgets.fold(ui, title, opened=True):
+    if ticks:
+        widgets.heading(ui, title)
         now, clicked = ui.workspace.mode.playhead.tick_number, ui.clicked_rows.get(title, -1)
         is_still_there = 0 <= clicked < len(ticks) and ticks[clicked] == now
         current = clicked if is_still_there else bisect.bisect_right(ticks, now) - 1

@@ -16,19 +16,18 @@ from visualizer.window.ui import Ui
 from visualizer.workspace.modes.run.mode import RunMode
 
 _CELL = 7
+RULE_FACES = {"article": "article (SuperTux's wiki)"}
 
 
 def ghost_picker(ui: Ui, mode: RunMode[Any, Any]) -> None:
     options = {name: known.summary for name, known in RULE_SETS.items()}
-    tip = "The same wishes under other rules, drawn as an outline"
+    tip = "A dashed outline, which shows where other rules would have put the body"
     widgets.optional_picker(ui, "Ghost", mode.settings.ghost, options, mode.setter("ghost"), tip)
     if mode.settings.ghost:
         widgets.wide_button(ui, "Go to where they part", mode.go_to_parting)
 
 
 def breakpoint_switches(ui: Ui, mode: RunMode[Any, Any]) -> None:
-    if not widgets.fold(ui, "Breakpoints"):
-        return
     stops, faults = mode.playhead.breakpoints, {k.name: k.summary for k in FAULT_KINDS.values()}
     who = "any body" if stops.any_body else mode.settings.body or "any body"
     widgets.note(ui, f"Stop playing when this begins for {who}:")
@@ -60,8 +59,6 @@ def fault_list(ui: Ui) -> None:
         return
     entries = mode.run.faults
     span_list(ui, mode)
-    if entries and not ui.unfolded.get("Faults"):
-        return
     if entries and scene.cure:
         tip = "The change that this sample's author suggests"
         widgets.wide_button(

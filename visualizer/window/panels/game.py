@@ -20,7 +20,6 @@ _MOST_HOLDS_SHOWN = 30
 
 
 def game_controls(ui: Ui, desk: GameDesk) -> None:
-    widgets.heading(ui, "Your game")
     widgets.text(desk.script.name)
     is_new = desk.casting is None and not desk.finds
     widgets.wide_button(
@@ -47,14 +46,11 @@ def game_controls(ui: Ui, desk: GameDesk) -> None:
             "Both run the game's code. What it saves through Python goes to a scratch "
             "folder, but this is no sandbox: run only a game that you trust.",
         )
-    if desk.casting and widgets.fold(ui, "What we worked out", opened=True):
-        for sentence in desk.conclusions:
-            widgets.note(ui, sentence)
-    if widgets.fold(ui, "Say it yourself", opened=bool(desk.doubt)) or desk.picking:
-        _choices(ui, desk)
 
 
-def _choices(ui: Ui, desk: GameDesk) -> None:
+def player_and_solids(ui: Ui, desk: GameDesk) -> None:
+    for sentence in desk.conclusions if desk.casting else ():
+        widgets.note(ui, sentence)
     choices = desk.choices
     for name, value, tip in (
         ("player", choices.player, "Python that gives the player's sprite or box"),
@@ -74,8 +70,9 @@ def _choose(desk: GameDesk, name: str, value: str) -> None:
 
 def game_finds(ui: Ui, desk: GameDesk) -> None:
     finds = desk.finds
-    if not finds or not widgets.fold(ui, "Finds", opened=True):
+    if not finds:
         return
+    widgets.heading(ui, "Finds")
 
     def row(index: int) -> str:
         fault, outcome = finds[index].fault, desk.outcomes.get(index)
@@ -93,15 +90,10 @@ def game_finds(ui: Ui, desk: GameDesk) -> None:
 
 
 def find_facts(ui: Ui, recording: Recording) -> None:
-    if widgets.fold(ui, "The keys that do it", opened=True):
-        steps = in_words(route_of(recording.keys)[: recording.fault.tick])
-        skipped = len(steps) - _MOST_HOLDS_SHOWN
-        widgets.note(
-            ui,
-            f"After {count(skipped, 'other change')}: " * (skipped > 0)
-            + ", ".join(steps[-_MOST_HOLDS_SHOWN:])
-            + ".",
-        )
+    steps = in_words(route_of(recording.keys)[: recording.fault.tick])
+    skipped = len(steps) - _MOST_HOLDS_SHOWN
+    earlier = f"After {count(skipped, 'other change')}: " * (skipped > 0)
+    widgets.note(ui, f"The keys that do it: {earlier}{', '.join(steps[-_MOST_HOLDS_SHOWN:])}.")
     name, save = recording.fault.kind + FIND_SUFFIX, partial(_save, ui, recording)
     ask = partial(ask_where_to_save, ui, "Save the find", name, save)
     widgets.wide_button(

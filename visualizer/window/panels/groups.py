@@ -18,8 +18,6 @@ _ICONS = {
 
 
 def group_table(ui: Ui) -> None:
-    if not widgets.fold(ui, "Who meets whom"):
-        return
     rules, theme = ui.workspace.scene.editor.run.history.scene.rules, ui.theme
     with in_font(ui.fonts.regular, SMALL_SIZE - 1):
         if imgui.begin_table(

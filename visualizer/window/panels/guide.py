@@ -1,4 +1,4 @@
-"""The card at the top of the right panel: a storyboard, or a first welcome."""
+"""The panel's cards: unsaved work, a storyboard, and a first welcome."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,39 +16,28 @@ from visualizer.window.ui import Ui
 from visualizer.workspace.recovery import Recovery
 
 
-def guide_cards(ui: Ui) -> None:
-    guide = ui.guide
-    if guide.lesson:
-        return
+def unsaved_work_card(ui: Ui) -> None:
     if ui.recovery and ui.recovery.offers:
         _unsaved_work(ui, ui.recovery)
-    elif guide.storyboard:
-        _storyboard(ui, guide.storyboard)
-    elif not ui.workspace.preferences.welcomed and ui.workspace.mode is ui.workspace.probe:
-        _welcome(ui)
 
 
-def _welcome(ui: Ui) -> None:
-    guide = ui.guide
+def storyboard_card(ui: Ui) -> None:
+    if ui.guide.storyboard:
+        _storyboard(ui, ui.guide.storyboard)
 
-    def start(name: str) -> None:
-        guide.start(next(lesson for lesson in guide.lessons if lesson.name.endswith(name)))
 
-    def make_a_figure() -> None:
-        probe = ui.workspace.probe
-        if probe.result is None:
-            probe.place(probe.bounds().centre, True)
-        ui.show_export = True
-
-    with _card(ui, "Click a surface, or choose:", guide.close_lesson):
+def welcome_card(ui: Ui) -> None:
+    guide, workspace = ui.guide, ui.workspace
+    if guide.lesson or workspace.preferences.welcomed or workspace.mode is not workspace.probe:
+        return
+    imgui.dummy((0, 8))
+    with _card(ui, "New here?", guide.close_lesson):
+        tip = "A PNG to probe. You can also drop a file on the window."
+        widgets.wide_button(ui, "Open my own image", partial(COMMANDS["open"].run, ui), tip)
         tip = "Two minutes on how two detectors find a surface's normal"
-        widgets.wide_button(ui, "Start the lesson", partial(start, "normal"), tip, lit=True)
-        tip = "A PNG to probe, bounce on and get code for; a level; or your game's log"
-        widgets.wide_button(ui, "Open my terrain or level", partial(COMMANDS["open"].run, ui), tip)
-        tip = "How a hunt breaks a move function. Then give it yours."
-        widgets.wide_button(ui, "Find a platformer's bug", partial(start, "hunt"), tip)
-        tip = "This view as a picture, an animation or a web page"
-        widgets.wide_button(ui, "Make a figure", make_a_figure, tip)
+        widgets.wide_button(ui, "Start the lesson", partial(guide.start, guide.lessons[0]), tip)
+        tip = "Play your game, see the fault, and go to its line"
+        widgets.wide_button(ui, "Find a bug in my game", partial(workspace.set_mode, "trace"), tip)
 
 
 def _unsaved_work(ui: Ui, recovery: Recovery) -> None:
@@ -67,7 +56,7 @@ def _card(
     imgui.push_style_color(imgui.Col_.child_bg, packed(ui.theme.accent.faded(0.12)))
     imgui.push_style_var(imgui.StyleVar_.window_padding, (10, 8))
     flags = imgui.ChildFlags_.auto_resize_y | imgui.ChildFlags_.always_use_window_padding
-    imgui.begin_child("Card", (0, 0), flags)
+    imgui.begin_child(f"Card {title}", (0, 0), flags)
     imgui.pop_style_var()
     imgui.pop_style_color()
     imgui.push_style_color(imgui.Col_.button, packed(ui.theme.paper))

@@ -21,31 +21,32 @@ def own_move(ui: Ui, mode: SceneMode) -> None:
         )
         if mode.unsteadiness:
             widgets.note(ui, mode.unsteadiness, ui.theme.warning)
-        widgets.wide_button(ui, "Back to our rules", ui.workspace.code.drop_move)
+        widgets.wide_button(ui, "Back to the built-in rules", ui.workspace.code.drop_move)
 
 
-def hunt_controls(ui: Ui, mode: SceneMode) -> None:
-    hunter, command = mode.hunter, COMMANDS["hunt"]
-    widgets.heading(ui, "Find bugs")
-    tip = "Run your own collision code, in Python, Lua or JavaScript"
-    widgets.wide_button(ui, "Use my move function", partial(ask_for_a_move, ui), tip)
-    tip = f"Try many moves on this level, and show those that go wrong ({command.keys})"
-    is_next = mode.editor.move is not None and hunter.result is None
+def hunt_buttons(ui: Ui, mode: SceneMode) -> None:
+    command, tip = COMMANDS["hunt"], "Run your own collision code, in Python, Lua or JavaScript"
+    widgets.button(ui, "Use my move function", partial(ask_for_a_move, ui), tip, width=180)
+    imgui.same_line(spacing=4)
+    tip = f"Try many moves in this level, and show those that go wrong ({command.keys})"
+    is_next = mode.editor.move is not None and mode.hunter.result is None
     widgets.wide_button(ui, "Hunt", partial(command.run, ui), tip, lit=is_next)
-    if hunter.result:
-        for axis, title in enumerate(("Top speed x", "Top speed y")):
-            change, tip = partial(hunter.set_max_step, axis), "In your game, in pixels a tick"
-            widgets.slider(ui, title, hunter.max_step[axis], Range(1, 128), change, tip, 0, True)
-        tip = "Try only starts and steps that are whole pixels"
-        widgets.switch(
-            ui, "Whole pixels", bool(hunter.options.step_unit), hunter.set_whole_pixels, tip
-        )
+
+
+def hunt_settings(ui: Ui, mode: SceneMode) -> None:
+    hunter = mode.hunter
+    for axis, title in enumerate(("Top speed x", "Top speed y")):
+        change, tip = partial(hunter.set_max_step, axis), "In your game, in pixels a tick"
+        widgets.slider(ui, title, hunter.max_step[axis], Range(1, 128), change, tip, 0, True, " px")
+    tip, is_on = "Try only starts and moves that are whole pixels", bool(hunter.options.step_unit)
+    widgets.switch(ui, "Whole pixels", is_on, hunter.set_whole_pixels, tip)
 
 
 def find_list(ui: Ui, mode: SceneMode) -> None:
     hunter, finds = mode.hunter, mode.hunter.finds
-    if not finds or not widgets.fold(ui, "Finds", opened=True):
+    if not finds:
         return
+    widgets.heading(ui, "Finds")
 
     def row(index: int) -> str:
         find, is_fixed = finds[index], hunter.is_fixed and hunter.is_fixed[index]

@@ -8,12 +8,13 @@ from visualizer.core.errors import WarningNote
 from visualizer.scenes.model.level import Level, LevelOptions
 from visualizer.scenes.model.parts import Use
 from visualizer.window import widgets
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.level_choices import choose_for_level, reread_level, save_level_choices
 from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.scene.tools import WALLS
 
-_FACES: dict[str, Use] = {"wall": "walls", "1-way": "one_way", "hurts": "hurts", "free": "free"}
+_FACES: dict[str, Use] = {"wall": "walls", "one-way": "one_way", "hurts": "hurts", "free": "free"}
 
 
 def level_choices(ui: Ui) -> None:
@@ -36,11 +37,15 @@ def level_choices(ui: Ui) -> None:
 
 def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
     workspace, picker = ui.workspace, mode.walls
-    widgets.heading(ui, "What collides")
     toggle = partial(setattr, mode.tools, "tool", "select" if mode.is_picking else WALLS)
     tip = "Click a tile or an object, see why it is solid or not, and say what all like it are"
     widgets.wide_button(
-        ui, "Walls", toggle, tip, face="Done" if mode.is_picking else "Walls", lit=mode.is_picking
+        ui,
+        "Choose what is solid",
+        toggle,
+        tip,
+        face="Done" if mode.is_picking else "",
+        lit=mode.is_picking,
     )
     if mode.is_picking and (sort := picker.sort) and picker.selector:
         if len(found := picker.found) > 1:
@@ -78,7 +83,10 @@ def _choose(ui: Ui, use: Use) -> None:
     choose_for_level(ui.workspace, ui.workspace.scene.walls.choices_with(use))
 
 
-def file_notes(ui: Ui, notes: Sequence[str]) -> None:
-    if notes and widgets.fold(ui, "Notes on this file"):
+def notes_section(ui: Ui, notes: Sequence[str]) -> Section | None:
+    def draw() -> None:
         for note in notes:
             widgets.note(ui, note, ui.theme.warning if isinstance(note, WarningNote) else None)
+
+    warning = next((str(note) for note in notes if isinstance(note, WarningNote)), None)
+    return Section("Notes on this file", draw, matters=warning) if notes else None

@@ -18,8 +18,9 @@ def text_size_slider(ui: Ui) -> None:
 
 def marks_panel(ui: Ui) -> None:
     tool, marks = ui.workspace.marking, ui.workspace.canvas.marks
-    if not tool.is_on or not widgets.fold(ui, "Labels and arrows", opened=True):
+    if not tool.is_on:
         return
+    widgets.heading(ui, "Labels and arrows")
     widgets.note(ui, "Click to add a label. Drag from where it should stand to what it points at.")
     for index, mark in enumerate(list(marks)):
         if tool.to_name == index:
@@ -31,4 +32,9 @@ def marks_panel(ui: Ui) -> None:
         remove = partial(tool.remove, index)
         widgets.wide_button(ui, f"Remove {index + 1}", remove, "Remove", face=icons.ICON_FA_XMARK)
     text_size_slider(ui)
-    widgets.wide_button(ui, "Done", partial(setattr, tool, "is_on", False), lit=True)
+    widgets.wide_button(ui, "Done", partial(_finish, ui), lit=True)
+
+
+def _finish(ui: Ui) -> None:
+    ui.workspace.marking.is_on = False
+    ui.show_export, ui.returns_to_export = ui.returns_to_export, False

@@ -12,55 +12,62 @@ from visualizer.figures.mask.layer import VIEWS
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import RULE_KINDS, THRESHOLD_KINDS, SolidRule
 from visualizer.window import widgets
-from visualizer.window.panels.level import file_notes
+from visualizer.window.panels.level import notes_section
 from visualizer.window.panels.terrain import terrain_tools
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.mask_editor import AIR, CELL, SOLID
 
 
-def mask_settings(ui: Ui, opened: bool = True) -> None:
+def mask_sections(ui: Ui) -> list[Section | None]:
+    workspace = ui.workspace
+    image, names = workspace.session.image, ("Solid is", "Threshold", "Outside", "Invert")
+    is_in_doubt = workspace.masking.is_in_doubt or image.warning
+    return [
+        Section(
+            "What is solid", partial(_solid_rule, ui), names, matters=is_in_doubt and image.path
+        ),
+        Section("Edit the terrain", partial(terrain_tools, ui), ("Brush", "Dig")),
+        notes_section(ui, image.mask.notes),
+    ]
+
+
+def _solid_rule(ui: Ui) -> None:
     workspace = ui.workspace
     image, options = workspace.session.image, workspace.masking.options
-    if widgets.fold(ui, "What is solid" if opened else "The mask", opened):
-        rule = image.rule if options.solid.kind == "auto" else options.solid
-        change = workspace.masking.change
-
-        def set_threshold(value: float) -> None:
-            change(solid=SolidRule.parse(f"{rule.kind}:{number(value, 0)}"))
-
-        preferences = workspace.preferences
-        widgets.segments(ui, preferences.view, VIEWS, partial(setattr, preferences, "view"))
-        kinds = {
-            k: tip for k, tip in RULE_KINDS.items() if k != "index" or image.picture.has_palette
-        }
-        widgets.picker(ui, "Solid is", options.solid.kind, kinds, workspace.masking.choose_rule)
-        if rule.kind in THRESHOLD_KINDS:
-            tip = f"Solid is {RULE_KINDS[rule.kind]}"
-            widgets.slider(ui, "Threshold", rule.values[0], limits.THRESHOLD, set_threshold, tip, 0)
-        else:
-            widgets.label(ui, "Rule")
-            if rule.kind != "index":
-                widgets.swatch(rgb(rule.values[0]))
-                imgui.same_line()
-                imgui.set_next_item_width(-1)
-            widgets.field(
-                ui, "#Rule", str(rule), lambda typed: change(solid=SolidRule.parse(typed))
-            )
-        tip = "What a test outside the image finds"
-        widgets.picker(ui, "Outside", options.outside, OUTSIDES, lambda to: change(outside=to), tip)
-        widgets.switch(
-            ui, "Invert", options.invert, lambda on: change(invert=on), "Swap solid and free"
-        )
-        _eyedroppers(ui)
-        why = f", because {image.choice.reason}" if image.choice.reason else ""
-        size = f"{image.mask.width}×{image.mask.height}"
-        share = image.solid_pixels / image.mask.solid.size
-        widgets.note(ui, f"Using {image.rule}{why}. {size}, {share:.1%} solid.")
     if image.warning:
         widgets.note(ui, f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {image.warning}", ui.theme.warning)
-    file_notes(ui, image.mask.notes)
-    terrain_tools(ui)
-    if opened and widgets.fold(ui, "Sprite sheet"):
+    rule = image.rule if options.solid.kind == "auto" else options.solid
+    change = workspace.masking.change
+
+    def set_threshold(value: float) -> None:
+        change(solid=SolidRule.parse(f"{rule.kind}:{number(value, 0)}"))
+
+    preferences = workspace.preferences
+    widgets.segments(ui, preferences.view, VIEWS, partial(setattr, preferences, "view"))
+    kinds = {k: tip for k, tip in RULE_KINDS.items() if k != "index" or image.picture.has_palette}
+    widgets.picker(ui, "Solid is", options.solid.kind, kinds, workspace.masking.choose_rule)
+    if rule.kind in THRESHOLD_KINDS:
+        tip = f"Solid is {RULE_KINDS[rule.kind]}"
+        widgets.slider(ui, "Threshold", rule.values[0], limits.THRESHOLD, set_threshold, tip, 0)
+    else:
+        widgets.label(ui, "Rule")
+        if rule.kind != "index":
+            widgets.swatch(rgb(rule.values[0]))
+            imgui.same_line()
+            imgui.set_next_item_width(-1)
+        widgets.field(ui, "#Rule", str(rule), lambda typed: change(solid=SolidRule.parse(typed)))
+    tip = "What a test outside the image finds"
+    widgets.picker(ui, "Outside", options.outside, OUTSIDES, lambda to: change(outside=to), tip)
+    widgets.switch(
+        ui, "Invert", options.invert, lambda on: change(invert=on), "Swap solid and free"
+    )
+    _eyedroppers(ui)
+    why = f", because {image.choice.reason}" if image.choice.reason else ""
+    size = f"{image.mask.width}×{image.mask.height}"
+    share = image.solid_pixels / image.mask.solid.size
+    widgets.note(ui, f"Using {image.rule}{why}. {size}, {share:.1%} solid.")
+    if widgets.fold(ui, "Use part of the image"):
         _sprite_sheet(ui)
 
 

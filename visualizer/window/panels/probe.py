@@ -11,29 +11,50 @@ from visualizer.normals.methods import METHODS
 from visualizer.window import widgets
 from visualizer.window.look import SMALL_SIZE, in_font
 from visualizer.window.panels import common
-from visualizer.window.panels.code import export_code
-from visualizer.window.panels.mask import mask_settings
-from visualizer.window.panels.search import code_and_steps, probe_result
+from visualizer.window.panels.code import own_function
+from visualizer.window.panels.mask import mask_sections
+from visualizer.window.panels.search import method_section, probe_result
+from visualizer.window.panels.sprite import shape_picker
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.probe.mode import ProbeMode
 from visualizer.workspace.preferences import STARTS
 
+_START_FACES = {
+    "tilted": "Off to one side",
+    "guess": "From 8 samples",
+    "last": "From the last answer",
+}
 
-def settings(ui: Ui, mode: ProbeMode) -> None:
-    widgets.heading(ui, "Search")
-    common.method_settings(ui)
 
+def sections(ui: Ui, mode: ProbeMode) -> list[Section | None]:
+    names = ("Point", "Incoming", "Previous", "Compare all methods", "Angles as")
+    return [
+        common.search_section(ui),
+        Section("", partial(_result, ui, mode), look="result"),
+        Section(
+            "Probe with a sprite",
+            partial(shape_picker, ui, "A point"),
+            ("Shape",),
+            matters=mode.settings.shape,
+        ),
+        method_section(ui, mode),
+        Section("More settings", partial(_more, ui, mode), names),
+        *mask_sections(ui),
+        common.overlay_section(ui),
+    ]
+
+
+def _more(ui: Ui, mode: ProbeMode) -> None:
     def compare(on: bool) -> None:
         mode.change(all_methods=on)
         mode.playhead.finish()
 
+    _placement(ui, mode)
+    common.convention_picker(ui)
     tip = "Every method at this point, beside the reference"
     widgets.switch(ui, "Compare all methods", mode.settings.all_methods, compare, tip)
-    widgets.heading(ui, "Probe")
-    _placement(ui, mode)
-    mask_settings(ui)
-    export_code(ui)
-    common.overlay_switches(ui)
+    own_function(ui)
 
 
 def _placement(ui: Ui, mode: ProbeMode) -> None:
@@ -42,7 +63,7 @@ def _placement(ui: Ui, mode: ProbeMode) -> None:
 
     def set_previous(typed: str) -> None:
         angle = typed.strip().removesuffix("rad").removesuffix("°")
-        mode.change(previous=convention.to_degrees(parse_number(angle)) if angle else None)
+        mode.set_previous(convention.to_degrees(parse_number(angle)) if angle else None)
 
     def set_incoming(typed: str) -> None:
         vector = convention.vector(parse_pair("incoming", typed)) if typed.strip() else None
@@ -52,39 +73,34 @@ def _placement(ui: Ui, mode: ProbeMode) -> None:
         preferences.start, mode.first_previous_deg = start, None
 
     place = partial(mode.place, snap=False)
-    widgets.pair_field(
-        ui, "Point", result.point if result else None, place, "An exact point, in image pixels"
-    )
+    widgets.pair_field(ui, "Point", mode.settings.at, place, "An exact point, in image pixels")
     incoming = mode.settings.incoming
     shown = convention.vector_text(incoming)[1:-1] if incoming else ""
     tip = "The velocity of a ball that hits here. Drag its round handle, or type your own."
-    hint = "made up for you" if result and result.is_example else "dx, dy"
+    hint = "an example is shown" if result and result.is_example else "dx, dy"
     widgets.field(ui, "Incoming", shown, set_incoming, tip, hint)
     if "previous" in METHODS[preferences.search.method].uses:
-        previous = result.previous_deg if result else None
+        previous = result.previous_deg if result and not result.is_aim_ours else None
         shown = "" if previous is None else number(convention.angle(previous), 3)
-        tip = (
-            "The normal that the search starts from. Drag its round handle, or clear this to guess."
-        )
+        tip = "The normal that the search starts from. In a game, it is the last frame's."
         imgui.begin_disabled(result is None)
-        widgets.field(ui, "Previous", shown, set_previous, tip, "guess")
+        widgets.field(ui, "Previous", shown, set_previous, tip, "none")
         imgui.end_disabled()
-        tip = f"Where a new click's previous normal comes from. {STARTS[preferences.start]}."
-        widgets.picker(ui, "Start", preferences.start, STARTS, set_start, tip)
+        tip = f"Where the search of a new click starts. {STARTS[preferences.start]}."
+        widgets.picker(ui, "Start", preferences.start, STARTS, set_start, tip, _START_FACES)
 
 
-def results(ui: Ui, mode: ProbeMode) -> None:
-    widgets.heading(ui, "Result")
+def _result(ui: Ui, mode: ProbeMode) -> None:
+    imgui.dummy((0, 6))
     if story := mode.story:
         with_reference = mode.is_from_the_audit or "reference" in ui.workspace.preferences.extras
         probe_result(ui, mode, story, with_reference)
     else:
-        widgets.headline(ui, "No probe yet", ui.theme.muted)
-        widgets.note(ui, "Click near a surface, or drop in an image of your own.")
-    common.convention_picker(ui)
+        widgets.headline(ui, "Click near the ground", ui.theme.muted)
+        widgets.note(ui, "You will see how its normal is found: the direction straight out of it.")
     if mode.comparison and mode.is_answered:
         _comparison(ui, mode.comparison)
-    code_and_steps(ui, mode)
+    imgui.dummy((0, 6))
 
 
 def _comparison(ui: Ui, comparison: Comparison) -> None:

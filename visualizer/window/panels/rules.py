@@ -17,8 +17,6 @@ _CONTROL_WIDTH = 90
 def rule_switches(ui: Ui) -> None:
     mode = ui.workspace.scene
     scene = mode.editor.run.history.scene
-    if not widgets.fold(ui, "Rules one by one"):
-        return
     with in_font(ui.fonts.regular, SMALL_SIZE):
         for name, (summary, allowed) in RULE_SPECS.items():
             value, apply = getattr(scene.rules, name), partial(mode.editor.set_rule, name)

@@ -1,66 +1,84 @@
-"""Scene mode's panels: the left one changes the scene, and the right one follows the run."""
+"""The sections of a scene: what moves it, what it does, and editing it."""
 
 from functools import partial
 
-from imgui_bundle import imgui
-
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
-from visualizer.figures.scene.tick_words import PHASE_TITLES, phases_of
 from visualizer.scenes.authoring.edits import PRESETS
 from visualizer.scenes.model.rules import RULE_SETS, describe_changes
-from visualizer.scenes.model.steps import source_of
 from visualizer.solids.shapes import CORNERS, PARTS
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common
 from visualizer.window.panels.body import body_editor
-from visualizer.window.panels.faults import breakpoint_switches, fault_list, ghost_picker
+from visualizer.window.panels.faults import (
+    RULE_FACES,
+    breakpoint_switches,
+    fault_list,
+    ghost_picker,
+)
 from visualizer.window.panels.groups import group_table
-from visualizer.window.panels.hunt import find_list, hunt_controls, own_move
-from visualizer.window.panels.level import file_notes, level_choices
+from visualizer.window.panels.hunt import find_list, hunt_buttons, hunt_settings, own_move
+from visualizer.window.panels.level import level_choices, notes_section
 from visualizer.window.panels.rules import rule_switches
-from visualizer.window.panels.source import source_view
+from visualizer.window.panels.tick_list import tick_list
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.scene.tools import BRUSHES, TOOLS
 
 
-def settings(ui: Ui, mode: SceneMode) -> None:
+def sections(ui: Ui, mode: SceneMode) -> list[Section | None]:
+    editor, hunter = mode.editor, mode.hunter
+    fields = ("Name", "Group", "Response", "Moves as", "Role", "Delete body")
+    is_selected = editor.selected is not None and not mode.playhead.ticks.playing
+    return [
+        Section("", partial(_rules, ui, mode), ("Rules", "Choose what is solid"), "plain"),
+        Section("", partial(hunt_buttons, ui, mode), ("Hunt", "Use my move function"), "plain"),
+        Section("", partial(_findings, ui, mode), look="result"),
+        Section(f"Tick {mode.playhead.tick_number}", partial(tick_list, ui, mode), look="result"),
+        Section("Selected body", partial(_body, ui, mode), fields) if is_selected else None,
+        Section(
+            "Edit the scene", partial(_tools, ui, mode), ("Gravity", "Start from here", "Paint")
+        ),
+        Section(
+            "Compare with other rules",
+            partial(ghost_picker, ui, mode),
+            ("Ghost", "Go to where they part"),
+            matters=mode.settings.ghost,
+        ),
+        Section(
+            "What the hunt tries", partial(hunt_settings, ui, mode), ("Top speed", "Whole pixels")
+        )
+        if hunter.result or editor.move
+        else None,
+        Section("Breakpoints", partial(breakpoint_switches, ui, mode)),
+        None if editor.move else Section("Rules one by one", partial(rule_switches, ui)),
+        Section("Who meets whom", partial(group_table, ui)),
+        notes_section(ui, mode.notes()),
+        common.overlay_section(ui),
+    ]
+
+
+def _rules(ui: Ui, mode: SceneMode) -> None:
     scene = mode.editor.run.history.scene
-    widgets.heading(ui, "Scene")
-    summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
-    choose, faces = (
-        lambda name: mode.editor.change_scene(rule_set=name),
-        {"article": "article (wiki)"},
-    )
     if scene.move:
         own_move(ui, mode)
     else:
-        widgets.picker(ui, "Rules", scene.rule_set, summaries, choose, faces=faces)
+        summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
+        choose = partial(_choose_rules, mode)
+        widgets.picker(ui, "Rules", scene.rule_set, summaries, choose, faces=RULE_FACES)
     if scene.overrides:
         widgets.note(ui, f"With {describe_changes(scene.overrides)}")
-    ghost_picker(ui, mode)
-    tip = "Pixels a tick, added each tick to falling bodies, patrols and players"
-    widgets.slider(ui, "Gravity", scene.gravity, Range(0, 1), mode.editor.set_gravity, tip)
-    as_mask = COMMANDS["as mask"]
-    tip = f"Probe, bounce on and audit its solids ({as_mask.keys_shown})"
-    widgets.wide_button(ui, "Use as a mask", partial(as_mask.run, ui), tip)
     level_choices(ui)
-    hunt_controls(ui, mode)
-    file_notes(ui, mode.notes())
-    _tools(ui)
-    body_editor(ui)
-    breakpoint_switches(ui, mode)
-    rule_switches(ui)
-    group_table(ui)
-    common.overlay_switches(ui)
 
 
-def _tools(ui: Ui) -> None:
-    mode = ui.workspace.scene
+def _choose_rules(mode: SceneMode, name: str) -> None:
+    mode.editor.change_scene(rule_set=name)
+
+
+def _tools(ui: Ui, mode: SceneMode) -> None:
     tools, tilemaps = mode.tools, mode.editor.run.history.scene.tilemaps
-    widgets.heading(ui, "Edit")
     widgets.segments(ui, tools.tool, TOOLS, partial(setattr, tools, "tool"))
     if tools.tool == "add":
         widgets.picker(ui, "Body", tools.preset, list(PRESETS), partial(setattr, tools, "preset"))
@@ -88,27 +106,29 @@ def _tools(ui: Ui) -> None:
         tip,
         enabled=mode.playhead.tick_number > 1,
     )
+    tip, gravity = (
+        "Pixels a tick, added each tick to whatever falls",
+        mode.editor.run.history.scene.gravity,
+    )
+    widgets.slider(ui, "Gravity", gravity, Range(0, 1), mode.editor.set_gravity, tip)
+    as_mask = COMMANDS["as mask"]
+    tip = f"Probe, bounce on and audit its solids ({as_mask.keys_shown})"
+    widgets.wide_button(ui, "Use as terrain", partial(as_mask.run, ui), tip)
 
 
-def results(ui: Ui, mode: SceneMode) -> None:
-    if ui.workspace.scene.probe:
+def _findings(ui: Ui, mode: SceneMode) -> None:
+    if mode.probe:
         into = COMMANDS["into probe"]
         widgets.wide_button(ui, into.title, partial(into.run, ui), into.tip, lit=True)
     find_list(ui, mode)
-    if source := source_of(mode.step):
-        widgets.heading(ui, "Your code")
-        source_view(ui, source, around=4)
-        if widgets.fold(ui, "Steps", opened=True):
-            common.step_list(ui)
-        return
+    if mode.hunter.opened is None:
+        fault_list(ui)
+
+
+def _body(ui: Ui, mode: SceneMode) -> None:
     _inspector(ui, mode)
-    fault_list(ui)
-    _phases(ui)
-    is_roomy = imgui.get_io().display_size.y >= 760
-    if not (mode.editor.move or mode.hunter.finds) and widgets.fold(ui, "Pseudo-code", is_roomy):
-        common.pseudo_code(ui)
-    if widgets.fold(ui, "Steps", opened=True):
-        common.step_list(ui)
+    widgets.heading(ui, "How it starts")
+    body_editor(ui)
 
 
 def _inspector(ui: Ui, mode: SceneMode) -> None:
@@ -125,16 +145,9 @@ def _inspector(ui: Ui, mode: SceneMode) -> None:
             widgets.fact(ui, "Coins", f"{number(state.coins)} of {coins}")
     happened = ", ".join(tick.happenings(index)) or "nothing"
     # One line while the scene plays, so that the panel holds still.
-    widgets.fact(ui, "Reports", happened, happened, wrap=not mode.playhead.ticks.playing)
-    is_filtered, tip = not mode.settings.all_steps, "Skip the other bodies' steps"
-    widgets.switch(ui, "Only its steps", is_filtered, lambda on: mode.change(all_steps=not on), tip)
-
-
-def _phases(ui: Ui) -> None:
-    run = ui.workspace.scene.playhead
-    if not widgets.fold(ui, "Phases", opened=True):
-        return
-    phases = phases_of(run.frame.scene)
-    current = next((i for i, phase in enumerate(phases) if phase == run.current_step.phase), -1)
-    titles, go = [PHASE_TITLES[phase] for phase in phases], lambda i: run.go_to_phase(phases[i])
-    widgets.rows(ui, "Phase list", len(phases), current, titles.__getitem__, go, len(phases))
+    widgets.fact(ui, "Events", happened, happened, wrap=not mode.playhead.ticks.playing)
+    is_filtered, tip = (
+        not mode.settings.all_steps,
+        "Leave the other bodies out of the list of phases",
+    )
+    widgets.switch(ui, "Only its tests", is_filtered, lambda on: mode.change(all_steps=not on), tip)

@@ -8,40 +8,34 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.audit.auditing import TROUBLE_FROM_DEG
 from visualizer.core.geometry import turn_between
-from visualizer.core.text import number
+from visualizer.core.text import count, number, pair
 from visualizer.figures.mask.probe import SEARCH_OVERLAYS, status_colour
 from visualizer.figures.mask.probe_story import ProbeStory
-from visualizer.normals.methods import CUSTOM
+from visualizer.figures.mask.sprite import SPRITE_OVERLAYS
+from visualizer.normals.methods import CUSTOM, METHODS
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common
-from visualizer.window.panels.source import source_view
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.image_mode import ImageMode
 
-_TABS = {"code": "The method, with its current line lit", "steps": "The steps so far"}
-_ROOM_FOR_STEPS_PX = 200
 _PENDING = "..."
 
 
-def code_and_steps(ui: Ui, mode: ImageMode[Any]) -> None:
-    """One above the other, or as two tabs where that would leave the list too short."""
-    source = mode.story.source(mode.playhead.steps.index) if mode.story else None
-    is_own = ui.workspace.preferences.search.method == CUSTOM
-    code = partial(source_view, ui, source) if source else partial(common.pseudo_code, ui)
-    needed = 18 * len(mode.listing().lines) + _ROOM_FOR_STEPS_PX
-    if mode.story is None:
-        if widgets.fold(ui, "Pseudo-code", opened=True):
-            code()
-    elif is_own or imgui.get_content_region_avail().y < needed:
-        imgui.dummy((0, 2))
-        widgets.segments(ui, ui.probe_tab, _TABS, partial(setattr, ui, "probe_tab"))
-        (code if ui.probe_tab == "code" else partial(common.step_list, ui))()
-    else:
-        if widgets.fold(ui, "Pseudo-code", opened=True):
-            code()
-        if widgets.fold(ui, "Steps so far", opened=True):
+def method_section(ui: Ui, mode: ImageMode[Any]) -> Section:
+    def draw() -> None:
+        workspace, method = ui.workspace, ui.workspace.preferences.search.method
+        widgets.note(ui, METHODS[method].summary)
+        common.pseudo_code(ui)
+        if "previous" in METHODS[method].uses and method != CUSTOM:
+            tip = "Off, you go test by test, in the order that the code makes them"
+            together = workspace.preferences.together
+            widgets.switch(ui, "Detectors turn together", together, workspace.set_together, tip)
+        if mode.story:
             common.step_list(ui)
+
+    return Section("How the search works", draw, ("Detectors turn together",))
 
 
 def probe_result(ui: Ui, mode: ImageMode[Any], story: ProbeStory, with_reference: bool) -> None:
@@ -61,21 +55,18 @@ def probe_result(ui: Ui, mode: ImageMode[Any], story: ProbeStory, with_reference
         return f"{angle(degrees)}, {number(abs(turn_between(degrees, probe.normal_deg)), 1)}° away"
 
     doubt = "  doubtful" if probe.status == "doubtful" else ""
-    title = "No surface" if probe.normal_deg is None else angle(probe.normal_deg) + doubt
+    missing = "No contact" if probe.overlap and not probe.overlap.contacts else "No surface"
+    title = missing if probe.normal_deg is None else f"Normal {angle(probe.normal_deg)}{doubt}"
     if with_reference and (story.deviation_deg or 0) > TROUBLE_FROM_DEG and not doubt:
         title, colour = f"{title}  is {story.deviation_deg:.0f}° off", ui.theme.warning
     widgets.headline(ui, *((title, colour) if is_answered else ("Searching", ui.theme.muted)))
     imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 30)
     copy = COMMANDS["copy"]
     widgets.button(ui, "Copy", partial(copy.run, ui), copy.tip, icons.ICON_FA_COPY, width=30)
-    if is_answered:
-        widgets.note(ui, probe.explanation, None if probe.status == "ok" else colour)
-    else:
-        widgets.note(ui, "Space pauses, the arrow keys step, and End goes straight to the answer.")
     fact(
-        "Normal",
+        "Vector",
         convention.vector_text(probe.normal) if probe.normal else "none",
-        "As a vector of length 1",
+        "The normal, as a vector of length 1",
     )
     if probe.exact_deg is not None:
         fact("Exact", beside(probe.exact_deg), "The normal of the slope tile")
@@ -86,8 +77,17 @@ def probe_result(ui: Ui, mode: ImageMode[Any], story: ProbeStory, with_reference
             convention.vector_text(probe.reflection),
             "The incoming velocity, after it bounces",
         )
-        fact("Reflected", reflected, tip, mode.playhead.steps.index >= story.last)
-    if probe.left_deg is not None or probe.right_deg is not None:
-        stops = f"{angle(probe.left_deg)} and {angle(probe.right_deg)}"
-        fact("Detectors", stops, "Where the left and the right detector stopped")
-    fact("Tests", f"{probe.tests:,}", "How many pixels the method looked up")
+        fact("Reflected", reflected, tip, mode.playhead.steps.index > story.concluded)
+    stops = f"The detectors stopped at {angle(probe.left_deg)} and {angle(probe.right_deg)}."
+    tip = f"How many pixels the method looked up. {stops * (probe.left_deg is not None)}"
+    fact("Tests", f"{probe.tests:,}", tip)
+    if (overlap := probe.overlap) and overlap.contacts:
+        contacts = " and ".join(pair(contact.point, 1) for contact in overlap.contacts)
+        fact("Overlap", count(overlap.count, "pixel"), SPRITE_OVERLAYS["overlap"], True)
+        fact("Contact", contacts, "Where the normal is taken", mode.playhead.steps.index > 0)
+        out = convention.vector_text(overlap.way_out, 2) if overlap.way_out else "none nearby"
+        fact("Way out", out, SPRITE_OVERLAYS["way-out"], mode.playhead.steps.at_end)
+    if not is_answered:
+        widgets.note(ui, "Space pauses, and End goes to the answer.")
+    elif probe.status != "ok":
+        widgets.note(ui, probe.explanation, colour)

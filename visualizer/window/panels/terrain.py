@@ -12,11 +12,11 @@ from visualizer.workspace.terrain_editor import BRUSH_TOOLS
 
 def terrain_tools(ui: Ui) -> None:
     terrain = ui.workspace.terrain
-    if not widgets.fold(ui, "Terrain"):
-        return
     widgets.segments(ui, terrain.tool, BRUSH_TOOLS, terrain.choose)
     tip = "Its radius, in pixels"
-    widgets.slider(ui, "Brush", terrain.radius, Range(0.5, 64), terrain.set_radius, tip, 1, True)
+    widgets.slider(
+        ui, "Brush", terrain.radius, Range(0.5, 64), terrain.set_radius, tip, 1, True, " px"
+    )
     size, tip = terrain.speck_pixels, "Clean takes specks and holes of fewer pixels than this"
     widgets.slider(ui, "Specks", size, Range(2, 200), terrain.set_speck_pixels, tip, 0, True)
     common.undo_buttons(ui)

@@ -9,6 +9,7 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.mask.layer import mask_shapes
 from visualizer.figures.mask.probe_story import ProbeStory
+from visualizer.guests.source import SourceLine
 from visualizer.normals.methods import METHODS
 from visualizer.workspace.modes.mode import Mode
 from visualizer.workspace.open_image import OpenImage
@@ -18,7 +19,7 @@ S = TypeVar("S")
 
 
 class ImageMode(Mode[S]):
-    subject = "image"
+    subject, place_name = "image", "Terrain"
     follows_strokes: ClassVar[bool] = True
     """Whether it is quick enough to refresh while the brush is down."""
     _story: ProbeStory | None = None
@@ -35,6 +36,12 @@ class ImageMode(Mode[S]):
     def is_answered(self) -> bool:
         """Whether the playhead has come to the probe's result."""
         return self.story is not None and self.playhead.steps.index >= self.story.concluded
+
+    @property
+    def source(self) -> SourceLine | None:
+        if (story := self.story) is None:
+            return None
+        return story.source(self.playhead.steps.index) or story.source(story.concluded)
 
     def listing(self) -> Listing:
         return METHODS[self.session.preferences.search.method].listing

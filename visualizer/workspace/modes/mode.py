@@ -6,8 +6,10 @@ from typing import Any, ClassVar, TypeVar
 
 from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.listing import Listing
+from visualizer.core.text import with_quotes
 from visualizer.figures.draw.code_pane import code_size
 from visualizer.figures.draw.step_text import StepText
+from visualizer.guests.source import SourceLine
 from visualizer.normals.probing import Probe
 from visualizer.workspace.modes.pointing import Pointable
 from visualizer.workspace.modes.settable import Settable
@@ -18,10 +20,14 @@ from visualizer.workspace.sources import OpenFile
 from visualizer.workspace.view import Moment
 
 S = TypeVar("S")
+_REPEATED = ("turn", "halve", "row", "aim", "read")
+_LETTERS_A_SECOND = 30
 
 
 class Mode(Settable[S], Viewable, Pointable, ABC):
     name: ClassVar[str]
+    tool_name: ClassVar[str]
+    place_name: ClassVar[str]
     summary: ClassVar[str]
     overlays: ClassVar[dict[str, str]]
     implied_by: ClassVar[str] = ""
@@ -69,6 +75,11 @@ class Mode(Settable[S], Viewable, Pointable, ABC):
         return self.tell(self.playhead.steps.index).sentence
 
     @property
+    def source(self) -> SourceLine | None:
+        """The user's own code, for as long as any is running, at the line that the step is on."""
+        return None
+
+    @property
     def magnifies(self) -> bool:
         return self.session.preferences.magnifier
 
@@ -84,11 +95,18 @@ class Mode(Settable[S], Viewable, Pointable, ABC):
 
     def values(self) -> dict[str, str | float | None]:
         """What a caption may quote."""
-        return {"sentence": self.tell(self.playhead.steps.index).sentence, "file": self.title()}
+        sentence = with_quotes(self.tell(self.playhead.steps.index).sentence)
+        return {"sentence": sentence, "file": self.title()}
 
     def reading_seconds(self, index: int) -> float:
-        """How long an animation stays on a step."""
-        return 0.18 if self.tell(index).line in ("turn", "halve", "row", "aim", "read") else 0.7
+        """How long a step's sentence takes to read. One like the last needs only a glance."""
+        told = self.tell(index)
+        is_alike = index > 0 and told.line in _REPEATED and self.tell(index - 1).line == told.line
+        return 0.5 if is_alike else 0.4 + len(told.sentence) / _LETTERS_A_SECOND
+
+    def watching_seconds(self, index: int) -> float:
+        """How long an animation that has no sentences stays on a step."""
+        return 0.18 if self.tell(index).line in _REPEATED else 0.7
 
     @property
     def code_room(self) -> Vec:

@@ -22,3 +22,9 @@ OVERLAYS = {name: tip for mode in MODES for name, tip in mode.overlays.items()} 
 
 def mode_of(settings: object) -> type[AnyMode]:
     return next(mode for mode in MODES if type(mode.first_settings) is type(settings))
+
+
+PLACES = {
+    place: [mode for mode in MODES if mode.place_name == place]
+    for place in dict.fromkeys(mode.place_name for mode in MODES)
+}

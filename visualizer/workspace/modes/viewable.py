@@ -33,6 +33,10 @@ class Viewable:
     @abstractmethod
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]: ...
 
+    def must_show(self) -> Box | None:
+        """What a fitted view widens to take in."""
+        return None
+
     def followed(self) -> Vec | None:
         """A point for the camera to keep in view."""
         return None

@@ -29,7 +29,7 @@ _USUAL_BUDGET = 30.0
 
 
 class AuditMode(ImageMode[AuditSettings]):
-    name = "audit"
+    name, tool_name = "audit", "Audit"
     summary = "Probe the whole outline, and find the best settings"
     overlays: ClassVar = {
         "field": "The estimated normals, as short lines along the outline",

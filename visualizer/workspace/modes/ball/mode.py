@@ -31,11 +31,11 @@ from visualizer.workspace.view import Moment
 
 # The aiming arrow spans this many ticks of flight.
 _AIM_TICKS = 8
-_INVITATION = "Drag from open air the way the ball should fly, or type a start and a velocity."
+_INVITATION = "Press in the open air, drag the way that it should fly, and let go."
 
 
 class BallMode(PathMode[BallSettings, BallTick]):
-    name = "ball"
+    name, tool_name = "ball", "Ball"
     summary = "Bounce a ball off the mask"
     overlays: ClassVar = {
         "path": "Where the ball has been",
@@ -189,7 +189,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
         if self.sprayed:
             shapes += spray_shapes([(shot, flight.items) for shot, flight in self.sprayed], style)
         elif now := self.run.now:
-            shapes += flight_shapes(ball, self.run.items, now.tick, now.at, style, interactive)
+            shapes += flight_shapes(ball, self.run.items, now.tick, camera.zoom, style, interactive)
         if impact := self.impact:
             shapes.append(Circle(impact, self.settings.crater, theme.warning, 1.4))
             shapes.append(

@@ -49,7 +49,7 @@ _AFTER_THE_SEARCH = Listing.parse("""
 
 
 class ProbeMode(ImageMode[ProbeSettings]):
-    name = "probe"
+    name, tool_name = "probe", "Probe"
     summary = "Find the surface normal at a point"
     overlays: ClassVar = {
         **SEARCH_OVERLAYS,
@@ -70,6 +70,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         self.shows_example = True
         """Whether a made-up vector is reflected, while the user gives none."""
         self.finding: Finding | None = None
+        self._is_aim_ours, self._played = False, set[bool]()
         self._held: str | None = None
         self._grip = ZERO
         """From the pointer to the centre of a sprite that it holds."""
@@ -79,7 +80,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if self.settings.shape:
             self.shows_example = True
             self.change(at=Vec(*map(round, self._placed(point, False))), snap=False, previous=None)
-            self.playhead.steps.restart()
+            self._play()
             return
         start, point = self.session.preferences.start, self._placed(point, snap)
         previous, self.shows_example = self.first_previous_deg, True
@@ -87,8 +88,20 @@ class ProbeMode(ImageMode[ProbeSettings]):
             previous = tilted_start(self.session.image.mask, point, self.session.preferences.search)
         elif previous is None and start == "last" and self.result:
             previous = self.result.normal_deg
+        self._is_aim_ours = self.first_previous_deg is None
         self.change(at=point, snap=snap, previous=previous)
+        self._play()
+
+    def _play(self) -> None:
+        """The first search of each kind is slow enough to be read."""
+        kind = self.settings.shape is None
+        self.playhead.reading_seconds = None if kind in self._played else self.reading_seconds
+        self._played.add(kind)
         self.playhead.steps.restart()
+
+    def set_previous(self, degrees: float | None) -> None:
+        self._is_aim_ours = False
+        self.change(previous=degrees)
 
     def slide(self, point: Vec, snap: bool) -> None:
         """Move on as a game object would: the last answer is the next previous normal."""
@@ -100,6 +113,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if self.result and point != self.result.point:
             # After a doubtful answer, start afresh rather than carry the doubt along.
             previous = self.result.normal_deg if self.result.status == "ok" else None
+            self._is_aim_ours = True
             self.change(at=point, snap=snap, previous=previous)
             self.playhead.finish()
 
@@ -116,12 +130,21 @@ class ProbeMode(ImageMode[ProbeSettings]):
     def borrow(self, settings: ProbeSettings) -> None:
         super().borrow(settings)
         self.first_previous_deg = self.result = self.finding = None
+        self._is_aim_ours = False
 
     @property
     def shown_settings(self) -> ProbeSettings:
-        return (
-            replace(self.settings, incoming=self.result.incoming) if self.result else self.settings
-        )
+        settings, result = self.settings, self.result
+        if result is None:
+            return settings
+        mask, search = self.session.image.mask, self.session.preferences.search
+        if (
+            self._is_aim_ours
+            and settings.previous is not None
+            and settings.previous == tilted_start(mask, result.point, search)
+        ):
+            settings = replace(settings, previous="tilted")
+        return replace(settings, incoming=result.incoming)
 
     def refresh(self) -> None:
         """Keeps our place on the timeline."""
@@ -141,6 +164,8 @@ class ProbeMode(ImageMode[ProbeSettings]):
             previous = tilted_start(mask, point, preferences.search)
         start = None if previous is None else wrap(previous)
         result = probe_with(mask, settings.sprite, point, preferences.search, start)
+        if self._is_aim_ours or settings.previous == "tilted":
+            result = replace(result, is_aim_ours=True)
         if settings.incoming:
             return result.reflecting(settings.incoming)
         wants_example = self.shows_example and "reflection" not in preferences.hidden
@@ -233,7 +258,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if self._held == "point":
             self.slide(pointer.at + self._grip, snap=not pointer.shift)
         elif self._held == "previous":
-            self.change(previous=round(outwards.degrees))
+            self.set_previous(round(outwards.degrees))
         elif self._held == "incoming" and self.result.incoming and outwards.length:
             self.change(incoming=outwards.unit() * -(self.result.incoming.length or _EXAMPLE_SPEED))
 

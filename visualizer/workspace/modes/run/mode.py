@@ -1,5 +1,6 @@
 """Showing a run: its frame at the playhead, the body that is followed, and a ghost."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
@@ -35,7 +36,7 @@ _OPENING_SIZE = Vec(640, 400)
 
 
 class RunMode(Mode[S], Generic[S, F]):
-    place_field = "body"
+    place_name, place_field = "Platformer", "body"
     labels_beside_lens = False
     legible_zoom = 3
     playhead: RunPlayhead[F]
@@ -131,6 +132,14 @@ class RunMode(Mode[S], Generic[S, F]):
     def magnifies(self) -> bool:
         return super().magnifies and self.depiction.is_detail
 
+    def must_show(self) -> Box | None:
+        """A body that a fault has thrown."""
+        frame = self.playhead.frame
+        faults = () if self.playhead.ticks.playing else frame.faults()
+        boxes = [frame.boxes[fault.body] for fault in faults if fault.body in frame.boxes]
+        is_a_place = bool(boxes) and all(map(math.isfinite, boxes[0]))
+        return boxes[0].grown(max(boxes[0].size) * 0.4) if is_a_place else None
+
     def subject_of_tick(self) -> Box | None:
         return self.depiction.subject(self.ghost())
 
@@ -159,7 +168,7 @@ class RunMode(Mode[S], Generic[S, F]):
     def tracking(self, framing: Box) -> Box:
         return framing if framing == self.bounds() else self._centred(framing)
 
-    def reading_seconds(self, index: int) -> float:
+    def watching_seconds(self, index: int) -> float:
         return 0.5 + len(self.tell(index).sentence) / 60
 
     def _centred(self, framing: Box) -> Box:

@@ -1,6 +1,7 @@
 """A run under the playhead: the followed body's steps, live play and breakpoints."""
 
 import bisect
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
@@ -32,6 +33,7 @@ class RunPlayhead(Playhead, Generic[F]):
         """The player's keys, as held now."""
         self.is_live = False
         """Whether the keyboard has taken over from the recording."""
+        self.on_played: Callable[[F], None] = lambda frame: None
         self._skips_others = False
         self._shown: Sequence[int] = [0]
 
@@ -57,6 +59,11 @@ class RunPlayhead(Playhead, Generic[F]):
 
     def index_in_tick(self, shown_index: int) -> int:
         return self._shown[shown_index]
+
+    def phases(self) -> list[tuple[str, range]]:
+        """Each stretch of the steps that are shown, with its phase."""
+        stretches = itertools.groupby(range(len(self._shown)), self._phase_of)
+        return [(phase, range((own := list(steps))[0], own[-1] + 1)) for phase, steps in stretches]
 
     def first_of(self, phase: str) -> int:
         """The followed body's turn in that phase, or else the first."""
@@ -122,6 +129,7 @@ class RunPlayhead(Playhead, Generic[F]):
         if self.is_live:
             self.run.press(number, self.keys)
         super()._play(number)
+        self.on_played(self.frame)
         self._stop_in(range(number, number + 1))
 
     def _stop_in(self, ticks: range) -> None:

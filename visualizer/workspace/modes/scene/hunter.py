@@ -23,7 +23,7 @@ from visualizer.workspace.session import Session
 class Hunter:
     def __init__(self, session: Session, editor: SceneEditor) -> None:
         self._session, self._editor = session, editor
-        self.options = HuntOptions()
+        self.options, self._hunted = HuntOptions(), ""
         self.forget()
 
     def forget(self) -> None:
@@ -37,7 +37,13 @@ class Hunter:
     @property
     def result(self) -> Hunt | None:
         """So far, while it runs."""
-        return self._latest[-1] if self._latest else None
+        return self._latest[-1] if self._latest and self._hunted == self._target else None
+
+    @property
+    def _target(self) -> str:
+        """Finds are kept while this is edited, so that they can be retried."""
+        move = self._editor.move
+        return move.spec if move else self._editor.level.rule_set
 
     @property
     def finds(self) -> Sequence[Find]:
@@ -59,6 +65,7 @@ class Hunter:
     def start(self, moves: int | None = None) -> None:
         level = self._editor.level
         self.forget()
+        self._hunted = self._target
         # A list of its own, so that a hunt that was cancelled reports to nobody.
         latest, options = self._latest, replace(self.options, moves=moves or self.options.moves)
 

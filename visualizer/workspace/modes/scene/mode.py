@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, suggest
+from visualizer.core.files import normalised
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
@@ -12,11 +13,13 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.tick_words import phases_of
 from visualizer.formats.open_options import OpenOptions
 from visualizer.guests.moving import unsteadiness_of
+from visualizer.guests.protocol import ReachedLine
+from visualizer.guests.source import SourceLine
 from visualizer.normals.probing import Probe
 from visualizer.referee.kinds import ERROR
 from visualizer.runs.breakpoints import Breakpoints
 from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.steps import Step, Tested
+from visualizer.scenes.model.steps import Step, Tested, source_of
 from visualizer.scenes.result import Tick
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.run.mode import RunMode
@@ -34,6 +37,7 @@ from visualizer.workspace.view import Moment
 
 class SceneMode(RunMode[SceneSettings, Tick]):
     name = subject = "scene"
+    tool_name = "Scene"
     summary = "Step through the collision phases of a platformer scene"
     overlays: ClassVar = {
         "start": "Where each body began the tick",
@@ -55,6 +59,7 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         self.inquiry = SceneInquiry(session, self.editor)
         self.walls = WallPicker(lambda: self.editor.run.history.scene.level)
         self.hunter = Hunter(session, self.editor)
+        self.playhead.on_played = self._tell_of_respawns
 
     @property
     def file(self) -> OpenFile:
@@ -126,6 +131,24 @@ class SceneMode(RunMode[SceneSettings, Tick]):
     @property
     def probe(self) -> Probe | None:
         return self.step.verdict.probe if isinstance(self.step, Tested) else None
+
+    @property
+    def source(self) -> SourceLine | None:
+        if (move := self.playhead.frame.scene.move) is None:
+            return None
+        blamed = (fault.cause.file for fault in self.playhead.frame.faults() if fault.cause.file)
+        file = normalised(move.file.parent / next(blamed, move.file.name))
+        return source_of(self.step) or move.source_of(ReachedLine(str(file), 0))
+
+    def _tell_of_respawns(self, frame: Tick) -> None:
+        for index, report in frame.reports.items():
+            if "respawned" in report.events:
+                why = (
+                    "was crushed" if frame.before.states[index].crushed else "fell out of the level"
+                )
+                self.session.notices.post(
+                    f"{frame.scene.bodies[index].name} {why}, and starts again."
+                )
 
     @property
     def is_picking(self) -> bool:

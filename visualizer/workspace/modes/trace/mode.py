@@ -1,6 +1,7 @@
 """The Trace tab: a logged run, and a chart of one of its values."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -13,7 +14,9 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.reach_map import candidate_shapes, reach_shapes
 from visualizer.figures.scene.state_chart import state_chart
+from visualizer.figures.scene.trace import LoggedDepiction
 from visualizer.formats.game_choices import is_game_file
+from visualizer.guests.source import SourceLine, at_rest
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.runs.breakpoints import Breakpoints
 from visualizer.runs.game.judging import PLAYER
@@ -33,7 +36,8 @@ from visualizer.workspace.view import Moment
 
 class TraceMode(RunMode[TraceSettings, LoggedTick]):
     name = subject = "trace"
-    summary = "Step through your own game, or a log of it"
+    tool_name = "Your game"
+    summary = "Find the bugs in your pygame game, or in the log of any other"
     overlays: ClassVar = {
         "start": "Where each body began the tick",
         "names": "The bodies' names",
@@ -179,3 +183,11 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         ticks, area = ticks_round(self.trace, self.playhead.tick_number), chart_area(box)
         share = clamp((at.x - area.left) / area.width, 0, 1)
         self.playhead.seek_tick(round(ticks[0] + share * (ticks[-1] - ticks[0])))
+
+    @property
+    def source(self) -> SourceLine | None:
+        depiction = self.depiction
+        if not isinstance(depiction, LoggedDepiction):
+            return None
+        others = (replace(depiction, index=i).source for i in range(len(depiction.frame.steps)))
+        return depiction.source or next((at_rest(each) for each in others if each), None)

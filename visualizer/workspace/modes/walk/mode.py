@@ -27,7 +27,7 @@ _INVITATION = "Click near a surface, and a walker sets off along it."
 
 
 class WalkMode(PathMode[WalkSettings, WalkTick]):
-    name = "walk"
+    name, tool_name = "walk", "Walk"
     summary = "Walk along the outline"
     overlays: ClassVar = {
         "path": "Where the walker has been",

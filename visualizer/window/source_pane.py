@@ -1,0 +1,152 @@
+"""The user's own code: the line that is running, the line that is blamed, and the values."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from imgui_bundle import imgui
+from pygments import lex
+from pygments.lexers import find_lexer_class_for_filename
+from pygments.lexers.special import TextLexer
+from pygments.token import Token
+
+from visualizer.core.geometry import Vec
+from visualizer.figures.draw.theme import Colour
+from visualizer.guests.source import SourceLine
+from visualizer.window import widgets
+from visualizer.window.look import in_font, packed
+from visualizer.window.ui import Ui
+from visualizer.workspace.modes.run.mode import RunMode
+
+_FONT_SIZE = 15
+_ROW_PX = 18
+_GUTTER = 6
+_LONGEST_LINE = 600
+_INKS = {
+    Token.Comment: "muted",
+    Token.Keyword: "reflected",
+    Token.Operator.Word: "reflected",
+    Token.String: "normal",
+    Token.Number: "right",
+    Token.Name.Function: "left",
+    Token.Name.Builtin: "left",
+}
+Piece = tuple[str, str]
+"""Text, and the field of the theme that colours it."""
+
+
+class _Row(NamedTuple):
+    number: int
+    is_first: bool
+    pieces: list[Piece]
+
+
+def source_pane(ui: Ui, source: SourceLine) -> None:
+    blamed = _blamed_line(ui, source)
+    widgets.heading(ui, "Your code")
+    widgets.text(f"{source.file}, in {source.function}" if source.function else source.file)
+    if blamed:
+        imgui.same_line(spacing=14)
+        widgets.text(f"Line {blamed} is to blame", ui.theme.failure)
+        widgets.describe(ui, "blamed line")
+    room = imgui.get_content_region_avail().y
+    with in_font(ui.fonts.mono, _FONT_SIZE):
+        imgui.begin_child("Source", (0, room * 0.7))
+        _lines(ui, source, blamed)
+        imgui.end_child()
+    widgets.heading(ui, "Variables")
+    imgui.begin_child("Variables")
+    if not source.number:
+        widgets.note(ui, "Press Left or Right to go through your lines.")
+    with in_font(ui.fonts.mono, _FONT_SIZE - 1):
+        for name, value in source.variables:
+            widgets.text(name, ui.theme.left, wrap=False)
+            imgui.same_line()
+            widgets.text(f"= {value}")
+            widgets.describe(ui, f"variable {name}")
+    imgui.end_child()
+
+
+def _blamed_line(ui: Ui, source: SourceLine) -> int:
+    mode = ui.workspace.mode
+    faults = mode.playhead.frame.faults() if isinstance(mode, RunMode) else ()
+    worst_first = sorted(faults, key=lambda fault: not fault.is_serious)
+    return next((f.cause.line or 0 for f in worst_first if f.cause.file == source.file), 0)
+
+
+def _lines(ui: Ui, source: SourceLine, blamed: int) -> None:
+    theme, letter, width = ui.theme, imgui.calc_text_size("m").x, imgui.get_content_region_avail().x
+    columns = max(20, int(width / letter) - _GUTTER)
+    rows = list(_rows(source.file, source.lines, columns))
+    at = next((i for i, row in enumerate(rows) if row.number == (source.number or blamed)), 0)
+    if source.number:
+        _add_values(rows, source, columns)
+    top, height = imgui.get_scroll_y(), imgui.get_window_height()
+    if ui.followed.get("Source") != (source.file, at):
+        if top + min(at, 2) * _ROW_PX <= at * _ROW_PX <= top + height - 4 * _ROW_PX:
+            ui.followed["Source"] = source.file, at
+        else:
+            imgui.set_scroll_y(max(0, at * _ROW_PX - height / 3))
+    corner, target = Vec(*imgui.get_cursor_screen_pos()), imgui.get_window_draw_list()
+    tints: dict[int, Colour] = {blamed: theme.failure, source.number: theme.accent}
+    for index in range(int(top / _ROW_PX), min(len(rows), int((top + height) / _ROW_PX) + 1)):
+        row, left = rows[index], corner + Vec(0, index * _ROW_PX)
+        if tint := tints.get(row.number):
+            target.add_rect_filled(left, left + Vec(width, _ROW_PX), packed(tint.faded(0.25)))
+        if row.number == blamed:
+            target.add_rect_filled(left, left + Vec(3, _ROW_PX), packed(theme.failure))
+        for text, ink in ((f"{row.number if row.is_first else '':>4}  ", "muted"), *row.pieces):
+            target.add_text(left + Vec(0, 1), packed(getattr(theme, ink)), widgets.printable(text))
+            left += Vec(len(text) * letter, 0)
+    imgui.dummy((width, (len(rows) + 4) * _ROW_PX))
+
+
+def _add_values(rows: list[_Row], source: SourceLine, columns: int) -> None:
+    """Of the variables that the running line uses: beside it, or under it if there is no room."""
+    used = set(re.findall(r"\w+", source.text))
+    values = "   ".join(f"{name} = {value}" for name, value in source.variables if name in used)
+    last = max((i for i, row in enumerate(rows) if row.number == source.number), default=None)
+    if last is None or not values:
+        return
+    row = rows[last]
+    if sum(len(text) for text, _ in row.pieces) + len(values) + 3 <= columns:
+        rows[last] = row._replace(pieces=[*row.pieces, (f"   {values}", "incoming")])
+    else:
+        under = textwrap.wrap(
+            values, columns, initial_indent="    ", subsequent_indent="    ", max_lines=3
+        )
+        rows[last + 1 : last + 1] = (
+            _Row(row.number, False, [(part, "incoming")]) for part in under
+        )
+
+
+@lru_cache(8)
+def _rows(file: str, lines: tuple[str, ...], columns: int) -> tuple[_Row, ...]:
+    """A find holds only some of a file's lines, so a long gap is closed up."""
+    rows: list[_Row] = []
+    for number, pieces in enumerate(_coloured(file, lines), 1):
+        if not any(line.strip() for line in lines[max(0, number - 3) : number]):
+            continue
+        rows.append(_Row(number, True, []))
+        used = 0
+        for text, ink in pieces:
+            for word in re.findall(rf"\s{{1,{columns}}}|\S{{1,{columns - 8}}}", text):
+                if used + len(word) > columns:
+                    rows.append(_Row(number, False, [(" " * (used := 8), ink)]))
+                rows[-1].pieces.append((word, ink))
+                used += len(word)
+    return tuple(rows)
+
+
+def _coloured(file: str, lines: tuple[str, ...]) -> Iterator[list[Piece]]:
+    lexer = (find_lexer_class_for_filename(file) or TextLexer)(stripnl=False)
+    pieces: list[Piece] = []
+    for kind, text in lex("\n".join(line.expandtabs(4)[:_LONGEST_LINE] for line in lines), lexer):
+        ink = next((ink for family, ink in _INKS.items() if kind in family), "text")
+        *whole, rest = text.split("\n")
+        for part in whole:
+            yield [*pieces, (part, ink)]
+            pieces = []
+        pieces.append((rest, ink))
