@@ -61,7 +61,7 @@ def test_text_size_reaches_labels_and_captions(board):
         {m.text: m.size for m in marks_of(film_of(board(f'out = "f.png"\ncaption = "c"\n{size}')))}
         for size in ("", "text_size = 25")
     )
-    assert [large[text] / usual[text] for text in ("left", "c")] == [2, 2]
+    assert [large[text] / usual[text] for text in ("−90°", "c")] == [2, 2]
 
 
 def test_the_code_stands_beside_the_picture_with_its_line_lit(board):
@@ -70,7 +70,7 @@ def test_the_code_stands_beside_the_picture_with_its_line_lit(board):
     lit, *lines = code.marks
     assert picture.box.right == code.box.left
     assert [line.text for line in lines if lit.boxes[0].contains(line.box.centre)] == [
-        "chord = right - left"
+        "chord = line between the two"
     ]
 
 

@@ -168,4 +168,10 @@ def test_the_ghost_parts_at_the_bug_and_state_is_plotted():
     mode.go_to_parting()
     assert (mode.playhead.tick_number, state_in(mode.lines_so_far)) == (91, {"on_ground": False})
     words = {getattr(mark, "text", "") for pane in workspace.drawing().panes for mark in pane.marks}
-    assert {"under repaired", "teleport", "on_ground", "true", "false"} <= words
+    assert {
+        "ghost: where the rules “repaired” put it",
+        "teleport",
+        "on_ground",
+        "true",
+        "false",
+    } <= words

@@ -221,6 +221,11 @@ def test_13_ghosts():
     ]
 
 
+def test_10a_sprites():
+    assert [len(page("10a", n).probe.overlap.contacts) for n in (1, 3)] == [1, 2]
+    assert page("10a", 4).run.items[-1].status == "resting"
+
+
 def test_14_levels():
     near, far = found("14", 2), found("14", 2, radius=12, step=1)
     assert off_by(far.normal_deg, far.exact_deg) < off_by(near.normal_deg, near.exact_deg)

@@ -40,7 +40,7 @@ def test_together_tells_the_same_steps_in_fewer_beats(method, normal, off):
 
 @pytest.mark.parametrize(
     ("fields", "brief"),
-    [({}, "left 54.5°: free"), ({"together": True}, "left 54.5°: free, right 234.5°: solid")],
+    [({}, "−90° 54.5°: free"), ({"together": True}, "−90° 54.5°: free, +90° 234.5°: solid")],
 )
 def test_at_step_counts_single_tests_unless_told_otherwise(fields, brief):
     view = view_of({"image": HILLS, "at": Vec(240, 170), "previous": 144.5, "at_step": 2, **fields})

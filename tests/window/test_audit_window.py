@@ -31,7 +31,7 @@ def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch
     user.wait()
     assert mode.tuning.audited[mode.tuning.best.settings].mean_tests <= 8 < promise.mean_tests
     user.pick("Method", "gallop")
-    user.click("Code", "Export")
+    user.click("File", "Export code for my game", "Export")
     user.wait()
     user.type(str(tmp_path / "n.lua"))
     assert "by the method gallop" in (tmp_path / "n.lua").read_text()

@@ -14,14 +14,14 @@ def opened(user, path):
 def test_pointing_at_walls_and_using_the_map_as_a_mask(user, tmp_path):
     shutil.copytree(LEVELS, tmp_path / "game")
     mode = opened(user, tmp_path / "game" / "meadow.tmx")
-    user.click("Walls", (70, 250), "Hurts")
+    user.click("Choose what is solid", (70, 250), "Hurts")
     user.wait()
     assert len(mode.editor.scene.level.in_force.hurts) == 1
     user.click("Wall", "Save for the whole game")
     user.wait()
     assert "walls" in (tmp_path / "game" / "collision.toml").read_text()
-    user.click("Walls")
-    user.click("Use as a mask")
+    user.click("Choose what is solid")
+    user.click("Use as terrain")
     user.wait()
     assert user.workspace.session.image.mask.is_solid(70, 240)
     user.ui.guide.add_to_storyboard(tmp_path / "board.toml")
@@ -38,7 +38,7 @@ def test_picking_a_sector_and_a_bad_level_leaves_it_open(user, tmp_path):
 
 
 def test_a_trace_from_its_tab_to_its_fault(user):
-    user.click("Trace")
+    user.click("Platformer", "Your game")
     user.click("Faults list/0")
     assert user.workspace.mode.caption().startswith("hero jumps")
     user.press("LEFT")
@@ -46,7 +46,7 @@ def test_a_trace_from_its_tab_to_its_fault(user):
 
 
 def test_picking_a_cell_of_a_sheet(user):
-    user.click("What is solid", "Sprite sheet")
+    user.click("What is solid", "Use part of the image")
     user.fill("Grid", "100, 150")
     user.click("Pick a cell", (250, 200))
     assert user.workspace.session.image.options.crop == (200, 150, 100, 150)

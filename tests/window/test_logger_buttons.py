@@ -7,7 +7,7 @@ def test_each_logger_is_saved_from_the_trace_tab(user, tmp_path, monkeypatch):
         save(tmp_path / name)
 
     monkeypatch.setattr("visualizer.window.panels.trace.ask_where_to_save", save_at_once)
-    user.click("Trace")
+    user.click("Platformer", "Your game")
     for logger in LOGGERS.values():
         user.click(f"Save the {logger.title} logger")
         saved, own = (folder / logger.file_name for folder in (tmp_path, SAMPLES / "traces"))

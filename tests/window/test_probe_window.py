@@ -18,11 +18,14 @@ def test_the_first_click_animates_to_the_normal(user):
     mode = user.workspace.probe
     assert mode.playhead.steps.playing
     before = pixels_of(user, user.ui.theme.normal)
-    user.wait(frames=24, seconds=0.25)
+    user.wait(frames=10, seconds=0.25)
+    assert mode.playhead.steps.index < 3
+    user.click((238, 166))
+    user.wait(frames=14, seconds=0.25)
     assert mode.playhead.steps.at_end
     assert off_by(mode.result.normal_deg, 117.5) < 5
     assert pixels_of(user, user.ui.theme.normal) > before + 200
-    assert user.finished_probes == [mode.result]
+    assert user.finished_probes[-1] == mode.result
 
 
 def test_shift_click_does_not_snap(user):
@@ -40,6 +43,7 @@ def test_dragging_slides_along_the_outline_and_reports_once(user):
 
 def test_the_handles_turn_in_the_magnifier(user):
     user.fill("Point", "240, 170")
+    user.fill("Previous", "140")
     user.press("END")
     mode, point = user.workspace.probe, Vec(240, 170)
     lens = user.workspace.canvas.lens(mode)
@@ -68,7 +72,7 @@ def test_keys_and_the_track_move_the_timeline(user):
     steps = user.workspace.probe.playhead.steps
     user.press("HOME", "RIGHT", "RIGHT", "RIGHT", "LEFT")
     assert (steps.position, steps.playing) == (2, False)
-    user.click("Step track")
+    user.click("Search track")
     assert abs(steps.position - steps.last / 2) <= 1
     user.press("SPACE")
     assert steps.playing

@@ -5,7 +5,7 @@ from visualizer import load_scene
 
 @pytest.fixture
 def mode(user):
-    user.click("Scene")
+    user.click("Platformer")
     return user.workspace.scene
 
 

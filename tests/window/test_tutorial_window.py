@@ -21,7 +21,7 @@ def test_the_first_launch_offers_a_lesson_beside_a_live_canvas(user):
 
 def test_saving_the_window_the_canvas_and_an_animation(user, tmp_path):
     user.click((238, 166))
-    for choices in (["Window", "2x"], ["Canvas", "1x", "As shown"], ["Steps"]):
+    for choices in (["Screenshot", "2x"], ["Picture", "1x", "As shown"], ["Animation", "Close-up"]):
         user.press("LCTRL+E")
         user.click(*choices, "Save figure")
     shots = tmp_path / "shots"
@@ -65,10 +65,11 @@ def test_a_figure_is_previewed_and_saved_at_its_size_under_its_name(user, tmp_pa
     user.press("END")
     for _ in range(2):
         user.press("LCTRL+E")
-        for name, text in (("Size", "300x200"), ("Caption", "{nope}"), ("File name", "slope.png")):
+        user.pick("Caption", "My own words")
+        for name, text in (("Size", "300x200"), ("Words", "{nope}"), ("File name", "slope.png")):
             user.fill(name, text)
         assert "no value {nope}" in user.app._export_dialog._facts
-        user.fill("Caption", "{normal}")
+        user.fill("Words", "{normal}")
         user.wait(3)
         assert user.colour_at("Preview") != user.ui.theme.panel[:3]
         user.click("Save figure")
