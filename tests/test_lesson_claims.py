@@ -102,8 +102,8 @@ def test_06_phases():
     assert [list(test.verdict.constraints) for test in tests] == [["bottom"], ["right"]]
     assert all(list(t.verdict.constraints) == [t.verdict.escapes.shortest()] for t in tests)
     spikes = page("06", 3)
-    assert "feels hurts" not in after(spikes)[1]
-    assert "feels hurts" in after(spikes, groups={"block": "disabled"})[1]
+    assert "on a tile marked hurts" not in after(spikes)[1]
+    assert "on a tile marked hurts" in after(spikes, groups={"block": "disabled"})[1]
     pushes = [
         (any(s.push), any(s.other_push))
         for s in page("06", 4).playhead.frame.steps
