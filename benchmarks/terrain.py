@@ -51,6 +51,28 @@ def _frame_times(path: Path, view: Box) -> tuple[float, float]:
     return statistics.median(times[0]), statistics.median(times[1])
 
 
+def _drag_times(path: Path, sprite: Path) -> tuple[float, float]:
+    """With the sprite still, and with it dragged along the ground."""
+    workspace = Workspace(Preferences(welcomed=True))
+    workspace.open(path)
+    app = open_window(Guide(workspace), Hooks(path.parent), lacks_display())
+    app.window.set_vsync(False)
+    workspace.canvas.frame(Box(0, 0, 512, 256))
+    workspace.sprites.use(sprite)
+    times: tuple[list[float], list[float]] = [], []
+    for turn in range(_ROUNDS):
+        for drags, taken in enumerate(times):
+            start = time.perf_counter()
+            if drags:
+                workspace.probe.slide(Vec(40 + 6 * turn, 140), snap=False)
+            app.frame(1 / 60)
+            app.window.flip()
+            pyglet.gl.glFinish()
+            taken.append(time.perf_counter() - start)
+    app.close()
+    return statistics.median(times[0]), statistics.median(times[1])
+
+
 def run(scratch: Path) -> None:
     results = []
     for width in (4096, 512):
@@ -63,3 +85,7 @@ def run(scratch: Path) -> None:
     still, far = _frame_times(scratch / "4096.png", Box(0, 0, 4096, 2048))
     compare("the same, zoomed out to see it all", far, still, 2)
     compare("the first / on 512x256", large, small, 1.2)
+    Image.new("RGBA", (64, 64), "red").save(sprite := scratch / "sprite.png")
+    (still, large), (_, small) = (_drag_times(scratch / f"{w}.png", sprite) for w in (4096, 512))
+    compare("dragging a 64x64 sprite on 4096x2048 / a plain frame", large, still, 2)
+    compare("that / on 512x256", large, small, 1.2)

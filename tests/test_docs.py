@@ -1,4 +1,4 @@
-"""The manual's commands and examples are run, and its tables are held to the code."""
+"""The manual's examples are run, and what it shows them printing is compared."""
 
 import re
 import shlex
@@ -29,6 +29,7 @@ def test_links_and_examples(path, cli, tmp_path, monkeypatch):
         assert (path.parent / target).exists(), target
     shutil.copytree(SAMPLES, tmp_path / "samples")
     monkeypatch.chdir(tmp_path)
+    printed = ""
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language == "python":
             (tmp_path / "example.py").write_text(block, encoding="utf-8")
@@ -42,9 +43,13 @@ def test_links_and_examples(path, cli, tmp_path, monkeypatch):
             name = "storyboard.toml" if "[[figure]]" in block else "scene.toml"
             (tmp_path / name).write_text(block, encoding="utf-8")
             assert name != "scene.toml" or visualizer.load_scene(name).bodies
-        for line in re.findall(r"^collision-visualizer (.*)", block, re.MULTILINE):
-            outcome = cli(*shlex.split(line))
-            assert outcome.status == 0, outcome.err
+        elif language == "text":
+            shown = " ".join(block.split()).split("...")
+            assert re.search(".*".join(re.escape(part.strip()) for part in shown), printed), block
+        commands = re.findall(r"^collision-visualizer (.*)", block, re.MULTILINE)
+        outcomes = [cli(*shlex.split(command)) for command in commands]
+        assert [outcome.err for outcome in outcomes if outcome.status] == []
+        printed = " ".join(" ".join(o.out + o.err for o in outcomes).split()) or printed
 
 
 def test_every_key_is_listed():

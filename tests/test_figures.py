@@ -34,9 +34,11 @@ def labels_of(figure):
 def test_parts_appear_as_the_steps_go_by():
     result = probe(edge(90), (32, 32), previous=90, incoming=(3, 3))
     assert labels_of(figure_of(result, 0)) == set()
-    assert labels_of(figure_of(result, 2)) == {"previous", "left", "facing the surface"}
-    assert labels_of(figure_of(result)) >= {"right", "chord", "normal 90°", "45°", "reflected"}
-    assert "chord" not in labels_of(figure_of(result, style=Style(hidden=frozenset({"chord"}))))
+    assert labels_of(figure_of(result, 2)) == {"previous", "−90°", "+90°"}
+    assert labels_of(figure_of(result)) == {"incoming", "normal 90°", "45°", "reflected"}
+    answer, no_chord = len(result.steps) - 2, Style(hidden=frozenset({"chord"}))
+    assert "chord" in labels_of(figure_of(result, answer))
+    assert "chord" not in labels_of(figure_of(result, answer, style=no_chord))
 
 
 def test_a_failed_search_draws_no_solid_arrow():

@@ -47,6 +47,7 @@ def test_the_phases_come_in_order_and_run_on_into_the_next_tick():
 
 def test_a_test_shows_its_numbers():
     workspace = opened("corner")
+    workspace.show_overlay("numbers", True)
     workspace.scene.playhead.go_to_phase("horizontal")
     assert words_on(workspace) >= {
         "tile (2,1)",
@@ -55,7 +56,7 @@ def test_a_test_shows_its_numbers():
         "up 32",
         "down 30",
         "right ≤ 64",
-        "constraint: real hit",
+        "constraint: hit",
     }
     workspace.scene.playhead.step(1)
     assert (

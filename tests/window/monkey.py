@@ -65,7 +65,7 @@ class Monkey:
             "wait": 4,
             "file": 4,
             "resize": 1,
-            "tab": 2,
+            "tab": 5,
             "code": 1,
             "crash": 1,
         }
@@ -95,7 +95,8 @@ class Monkey:
 
     def tab(self):
         self.user.press("ESCAPE")
-        self.user.press(f"_{self.chance.randint(1, len(MODES))}")
+        unseen = [n for n, mode in enumerate(MODES, 1) if mode.name not in self.modes]
+        self.user.press(f"_{self.chance.choice(unseen or range(1, len(MODES) + 1))}")
 
     def click(self):
         self.user.drag_on_screen(self.inside("The canvas"), shift=self.chance.random() < 0.2)

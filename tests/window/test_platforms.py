@@ -151,10 +151,9 @@ def test_unsaved_work_is_offered_on_the_first_screen(user, tmp_path):
 @pytest.mark.parametrize(
     ("choice", "then"),
     [
-        ("Start the lesson", lambda ui: ui.guide.lesson.name == "01-normal"),
-        ("Find a platformer's bug", lambda ui: ui.guide.lesson.name == "16-hunt"),
-        ("Make a figure", lambda ui: ui.show_export),
-        ("Open my terrain or level", lambda ui: "Confirm" in ui.landmarks),
+        ("Start the lesson", lambda ui: ui.guide.lesson is ui.guide.lessons[0]),
+        ("Find a bug in my game", lambda ui: "Open my game" in ui.landmarks),
+        ("Open my own image", lambda ui: "Confirm" in ui.landmarks),
     ],
 )
 def test_the_first_screen_leads_to_each_job(user, monkeypatch, choice, then):

@@ -30,13 +30,12 @@ class Symptom(NamedTuple):
     def of(fault: Fault, tick: Tick) -> "Symptom":
         if failure := tick.after.failure:
             return Symptom(fault.kind, True, (failure.kind, failure.error, fault.cause.line))
-        is_level = fault.side in ("top", "bottom")
         return Symptom(
             fault.kind,
             fault.is_serious,
             (
                 fault.solid and fault.solid.sort,
-                is_level,
+                fault.side,
                 round(math.log2(max(fault.size, 8) / 8) / 2),
             ),
         )

@@ -78,7 +78,7 @@ class Agent:
         # A script that opens its game's window as it is imported shows nothing and makes no sound.
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
         code = project.compile(request["source"], request["file"])
-        sys.setprofile(partial(_stop_a_game_loop, itertools.count(1)))
+        project.on_import = _watch_for_a_game_loop
         try:
             exec(code, vars(module))
         except SystemExit as stop:
@@ -86,6 +86,7 @@ class Agent:
                 raise
         finally:
             sys.setprofile(None)
+            project.on_import = None
             reply["files"] = [names["__file__"] for names in project.modules()]
         functions = {name: value for name, value in vars(module).items() if callable(value)}
         self._function = functions.get(request["name"])
@@ -169,6 +170,11 @@ def _takes_state(signature: inspect.Signature, takes: list[str]) -> bool:
         and (extra.default is extra.empty or extra.name == "state")
         for extra in list(signature.parameters.values())[3:4]
     )
+
+
+def _watch_for_a_game_loop(module: str) -> None:
+    if module == "pygame":
+        sys.setprofile(partial(_stop_a_game_loop, itertools.count(1)))
 
 
 def _stop_a_game_loop(frames: Iterator[int], frame: FrameType, event: str, called: Any) -> None:

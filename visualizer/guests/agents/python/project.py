@@ -4,6 +4,7 @@ import ast
 import os
 import sys
 import traceback
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, FrameType
@@ -32,6 +33,7 @@ class Project:
         while (self.root / "__init__.py").is_file() and self.root != self.root.parent:
             self.root = self.root.parent
         self._folders = (self.root, *more_folders)
+        self.on_import: Callable[[str], None] | None = None
         self._owned: dict[str, bool] = {}
 
     def owns(self, file: str) -> bool:
@@ -100,6 +102,8 @@ class Project:
         return compile(tree, file, "exec", dont_inherit=True)
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        if self.on_import:
+            self.on_import(name)
         spec = PathFinder.find_spec(name, path, target)
         if spec and type(spec.loader) is SourceFileLoader and self.owns(spec.loader.path):
             spec.loader = _RewritingLoader(name, spec.loader.path)

@@ -112,7 +112,8 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
 
     @property
     def chart_height(self) -> int:
-        return 0 if "charts" in self.session.preferences.hidden else 170
+        is_shown = self.settings.start and "charts" not in self.session.preferences.hidden
+        return 170 if is_shown else 0
 
     def charts(self, box: Box, style: Style) -> list[Pane]:
         walks = {name: walk.items for name, walk in zip(self._methods, self.run.runs, strict=True)}
