@@ -18,7 +18,7 @@ from visualizer.solids.sides import OPPOSITE, WAY_OUT, escapes
 
 Deed = Literal["pushes", "moves", "stops", "skips", "lets by", "overhangs", "rounds"]
 _WORDS: dict[Deed, str] = {
-    "pushes": "{line} puts it {far} px further {way}",
+    "pushes": "{line} does this by moving it {far} px {way}",
     "moves": "{line} moves it there",
     "stops": "{line} throws away {far} px of its step",
     "skips": "the test in {line} keeps line {other} from moving it",

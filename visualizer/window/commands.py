@@ -266,7 +266,7 @@ COMMANDS = {
         subjects=("scene",),
     ),
     "hunt": Command("Hunt for bugs", "H", _hunt, subjects=("scene", "trace")),
-    "retry": Command("Retry the finds", "R", _retry, subjects=("scene", "trace")),
+    "retry": Command("Try the finds on your code again", "R", _retry, subjects=("scene", "trace")),
     "play": Command("Play or pause", "Space", _moving(Playhead.toggle_play)),
     "back": Command("Back", "Left", _moving(Playhead.step, -1), True),
     "forward": Command("Forwards", "Right", _moving(Playhead.step, 1), True),

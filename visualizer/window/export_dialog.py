@@ -53,6 +53,10 @@ _PLAYS = {"Many ticks": "A range of ticks", "One tick": "This tick, test by test
 _SCALES = {"1x": "The size as given", "2x": "Twice the size, for print and sharp screens"}
 _FRAMINGS = {"Close-up": "On the probe, the path or the body", "As shown": "As on the canvas"}
 _CAPTIONS = {"What is happening": "The sentence under the canvas", "My own words": "", "None": ""}
+_OF_TICKS = {
+    "ball": "Tick {tick}, at {speed:.1f} px a tick",
+    "walk": "Tick {tick}: the normal is {normal}",
+}
 _PREVIEW = Vec(440, 380)
 _CHOICES_WIDTH = 400
 
@@ -142,7 +146,10 @@ class ExportDialog:
         request = FileRequest("Choose a folder", (), choose, ui.figure_folder, is_for_a_folder=True)
         widgets.wide_button(ui, "Choose…", partial(setattr, ui, "file_request", request))
         if self.kind != "Screenshot":
-            tip, usual = "A name that is taken gets a number", ui.workspace.mode.file.path.stem
+            tip, usual = (
+                "With no name, or one that is taken, it gets a number",
+                ui.workspace.mode.file.path.stem,
+            )
             widgets.field(ui, "File name", self.name, self._set_name, tip, usual)
 
     def _playing(self, ui: Ui) -> None:
@@ -169,6 +176,8 @@ class ExportDialog:
     def _look(self, ui: Ui) -> None:
         widgets.label(ui, "Shows")
         widgets.segments(ui, self.framing, _FRAMINGS, partial(setattr, self, "framing"))
+        if not all(self._is_close(ui, mark) for mark in ui.workspace.canvas.marks):
+            widgets.note(ui, "You have a label outside the close-up, which only As shown includes.")
         widgets.picker(ui, "Caption", self.caption, _CAPTIONS, partial(setattr, self, "caption"))
         if self.caption == "My own words":
             tip = "A name in braces, such as {normal} or {tick}, is replaced by its value"
@@ -217,7 +226,9 @@ class ExportDialog:
             return
         image, frames, seconds = found
         self._facts = f"{image.width}×{image.height}"
-        self._facts += f", {frames:,} frames, {seconds:.1f} s. This is the last." * (frames > 1)
+        self._facts += f", {frames:,} frames, {seconds:.1f} s. The last frame is shown." * (
+            frames > 1
+        )
         room = _PREVIEW * imgui.get_io().display_framebuffer_scale.x
         image.thumbnail((round(room.x), round(room.y)), Image.Resampling.LANCZOS)
         self._pixels = _PreviewPixels(image)
@@ -235,7 +246,13 @@ class ExportDialog:
     def _fields(self, ui: Ui) -> dict[str, Any]:
         plays_ticks = self._plays_ticks(ui)
         # A page says the sentence already, and those of passing ticks could not be read.
-        usual = "" if self.kind == "Web page" else "Tick {tick}" if plays_ticks else "{sentence}"
+        usual = (
+            ""
+            if self.kind == "Web page"
+            else _OF_TICKS.get(ui.workspace.mode.name, "Tick {tick}")
+            if plays_ticks
+            else "{sentence}"
+        )
         caption = {"What is happening": usual, "My own words": self.own_words}.get(self.caption, "")
         fields: dict[str, Any] = {"scale": int(self.scale[0]), "caption": caption}
         if self.framing == "Close-up":

@@ -106,7 +106,9 @@ def _lines(ui: Ui, source: SourceLine, blamed: int) -> None:
 def _add_values(rows: list[_Row], source: SourceLine, columns: int) -> None:
     """Of the variables that the running line uses: beside it, or under it if there is no room."""
     used = set(re.findall(r"\w+", source.text))
-    values = "   ".join(f"{name} = {value}" for name, value in source.variables if name in used)
+    # Spaces that do not break keep each value on one row.
+    told = (f"{name} = {value}" for name, value in source.variables if name in used)
+    values = "   ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in told)
     last = max((i for i, row in enumerate(rows) if row.number == source.number), default=None)
     if last is None or not values:
         return

@@ -19,7 +19,7 @@ from visualizer.workspace.terrain_editor import BRUSH_TOOLS
 from visualizer.workspace.timeline import Timeline
 
 TRANSPORT_HEIGHT = 42
-_AFTER_TRACK = 340
+_AFTER_TRACK = 380
 _FACES = {
     "first": icons.ICON_FA_BACKWARD_FAST,
     "tick back": icons.ICON_FA_BACKWARD_STEP,
@@ -143,7 +143,11 @@ def _track(
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
     total = f" / {timeline.last}" if timeline.last < 100_000 else ""
-    widgets.text(f"{'Tick ' * bool(marks)}{current}{total}", theme.muted, wrap=False)
+    widgets.text(
+        f"{ui.workspace.mode.tick_word} {current}{total}" if marks else f"{current}{total}",
+        theme.muted,
+        wrap=False,
+    )
     imgui.same_line(left + 116)
 
 
@@ -162,7 +166,7 @@ def _marks(ui: Ui, playhead: Playhead, width: float) -> list[TickMark]:
 
 def _status(ui: Ui) -> str:
     workspace = ui.workspace
-    zoom = f"{number(workspace.canvas.camera(workspace.mode).zoom * 100, 0)}%"
+    zoom = f"zoom {number(workspace.canvas.camera(workspace.mode).zoom * 100, 0)}%"
     if workspace.hover is None:
         return zoom
     column, row = workspace.hover.pixel

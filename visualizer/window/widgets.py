@@ -251,9 +251,11 @@ def field(ui: Ui, name: str, value: str, apply: Apply[str], tip: str = "", hint:
         ui.do(apply, draft)
 
 
-def pair_field(ui: Ui, name: str, value: Vec | None, apply: Apply[Vec], tip: str = "") -> None:
+def pair_field(
+    ui: Ui, name: str, value: Vec | None, apply: Apply[Vec], tip: str = "", hint: str = "x, y"
+) -> None:
     shown = "" if value is None else pair(value, 4)[1:-1]
-    field(ui, name, shown, lambda typed: apply(parse_pair(name.lower(), typed)), tip, "x, y")
+    field(ui, name, shown, lambda typed: apply(parse_pair(name.lower(), typed)), tip, hint)
 
 
 def slider(

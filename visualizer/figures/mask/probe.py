@@ -42,6 +42,7 @@ SEARCH_OVERLAYS = {
 DETAIL_FROM_PX = 44
 """The circle's radius on screen from which there is room to show the search."""
 _SYMBOLS: dict[steps.Side, Symbol] = {"left": "triangle", "right": "diamond"}
+_SIDES_KEY = "−90°, +90°: left and right, if you face the surface"
 _ARROW_REACH = 1.45
 _PREVIOUS_REACH = 0.78
 _MOST_PIXELS_MARKED = 700
@@ -94,6 +95,9 @@ class ProbeFigure:
             self.style.without("pixels", "detectors", "chord", "previous", "circle")
             if "usual" in stages
             else self.style
+        )
+        style = (
+            style.without("reflection") if "usual" in stages and self.probe.is_example else style
         )
         length = self._arrow_length if self._detailed else 48 / self.camera.zoom
         return [
@@ -286,9 +290,8 @@ class ProbeFigure:
             if not self._latest(steps.Reflected):
                 name = steps.DETECTOR_NAMES[side]
                 yield Label(self._on_ring(degrees, 1.04), name, colour, direction(degrees))
-        for side, symbol in _SYMBOLS.items() if self._has_detectors else ():
-            words = f"{steps.DETECTOR_NAMES[side]}: {side}, facing the surface"
-            yield Key(words, symbol, getattr(self._theme, side))
+        if self._has_detectors:
+            yield Key(_SIDES_KEY, "triangle", self._theme.left, second=self._theme.right)
 
     def _waiting(self, side: steps.Side) -> Iterator[Shape]:
         """A detector where it will start."""

@@ -183,6 +183,9 @@ def _reflection_sentence(probe: Probe, step: steps.Reflected, convention: Conven
     lean = number(abs(turn_between(probe.normal_deg or 0, step.outgoing.degrees)), 0)
     doubt = "" if probe.status == "ok" else f" Doubtful: {probe.explanation}"
     if probe.is_example:
-        return f"A ball that comes in {lean}° from the normal leaves {lean}° the other side.{doubt}"
+        return (
+            f"A {'sprite' if probe.overlap else 'ball'} that comes in {lean}° from the normal "
+            f"leaves {lean}° the other side.{doubt}"
+        )
     mirrored = f"comes in {lean}° from the normal and leaves as {outgoing}, {lean}° the other side"
     return f"{incoming} {mirrored}.{doubt}"

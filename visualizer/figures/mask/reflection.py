@@ -34,7 +34,10 @@ class ReflectionFigure:
                 yield from self._angle_to_normal(ray, colour.faded(grown))
         yield arrow(tail, tail.towards(point, min(0.96, 2 * grown)), theme.incoming, 2.2)
         yield Label(
-            tail, "a ball comes in" if self.probe.is_example else "incoming", theme.incoming, source
+            tail,
+            "a ball comes in" if self.probe.is_example and not self.probe.overlap else "incoming",
+            theme.incoming,
+            source,
         )
         if with_handle:
             yield Marker(tail, "dot", theme.incoming, 5.5, hollow=True)

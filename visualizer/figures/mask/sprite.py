@@ -39,7 +39,8 @@ class SpriteLayer:
         pixels = np.array(
             picture.rgba(region) if picture else np.empty((*solid.shape, 4), np.uint8)
         )
-        if picture is None or (solid.any() and not np.ptp(pixels[solid], axis=0).any()):
+        # Art that is one grey all over is only a mask, and might not show against the paper.
+        if picture is None or (solid.any() and not np.ptp(pixels[solid][:, :3])):
             pixels[:] = self.plain
         pixels[..., 3] = solid * round(255 * self.opacity)
         return Image.fromarray(pixels).reduce(shrink)
@@ -59,7 +60,7 @@ def overlap_shapes(probe: Probe, stages: Container[str], style: Style) -> Iterat
         yield sprite_shape(overlap.sprite, overlap.centre + overlap.way_out, style, 0.25)
     yield sprite_shape(overlap.sprite, centre, style, 0.7)
     if overlap.count and style.shows("overlap"):
-        yield Blocks(_runs(overlap.pixels, overlap.corner), theme.failure.faded(0.6))
+        yield Blocks(_runs(overlap.pixels, overlap.corner), theme.failure.faded(0.85))
         yield Key("overlap", "square", theme.failure)
 
 
@@ -90,7 +91,7 @@ def answer_shapes(
                 1.6,
                 dash=4,
             )
-            yield Key("gradient of the overlap", "dashes", theme.previous)
+            yield Key("the way that the overlap shrinks", "dashes", theme.previous)
     if "way out" in stages and style.shows("way-out") and (out := overlap.way_out) and any(out):
         yield arrow(overlap.centre, overlap.centre + out, theme.text, 2)
         if is_close:

@@ -17,18 +17,18 @@ _WIDEST, _TALLEST, _MARGIN = 1600, 800, 60
 
 
 def reach_shapes(result: GameHunt, theme: Theme) -> Iterator[Shape]:
-    touched, path = theme.muted, theme.normal.faded(0.45)
+    touched, path = theme.muted, theme.normal.faded(0.16)
     yield Blocks(result.solids, theme.solid)
     yield Blocks(result.touched, touched)
     yield Blocks(result.places, path)
     yield Key("a solid that was touched", "square", touched)
     yield Key("one that was not", "square", theme.solid)
-    yield Key("where the player went", "square", path)
+    yield Key("where the player came near a solid", "square", theme.normal.faded(0.4))
     for serial, find in enumerate(result.finds, 1):
         if start := find.start:
             colour = theme.failure if find.fault.is_serious else theme.warning
             yield Marker(start.centre, "diamond", colour, 6)
-            yield Label(start.centre, f"{serial} {find.fault.kind}", colour)
+            yield Label(start.centre, f"{serial}. {find.fault.kind}", colour)
 
 
 def reach_png(result: GameHunt) -> bytes:

@@ -39,9 +39,9 @@ _RESPONSES = {
 _LINES_SHOWN = 14
 _IDLE: dict[steps.Phase, str] = {
     "destinations": "Nothing asks to move.",
-    "attributes": "No body ends on a tile with attributes.",
-    "touchables": "No mover overlaps a touchable.",
-    "pairs": "No two movers overlap.",
+    "attributes": "No body ends on a marked tile, such as ice or spikes.",
+    "touchables": "No moving body overlaps a touchable, which is a thing like a coin.",
+    "pairs": "No two moving bodies overlap.",
 }
 
 
@@ -269,8 +269,8 @@ def _tested(step: steps.Tested, name: str, scene: Scene) -> str:
     escape = f"{number(verdict.escapes.of(side) if verdict.escapes else 0)} px {WAY_OUT[side]}"
     if verdict.kind == "light":
         return (
-            f"{demand}. The way out, {escape}, is under {number(rules.light_touch)}: a light "
-            "touch, with no hit."
+            f"{demand}. The way out, {escape}, is under {number(rules.light_touch)} px. So "
+            "small an overlap is a light touch: it nudges the box, and is no hit."
         )
     if verdict.slope:
         return (

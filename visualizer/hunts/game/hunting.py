@@ -75,7 +75,7 @@ class GameHunt:
         words = (
             f"Played {count(self.frames, 'frame')} of {self.script}, and touched "
             f"{len(self.touched):,} "
-            f"of its {count(len(self.solids), 'solid')} that have an open face ({share:.0%})"
+            f"of its {count(len(self.solids), 'exposed solid')} ({share:.0%})"
         )
         if self.serious:
             minor = len(self.finds) - self.serious

@@ -3,7 +3,7 @@
 from functools import partial
 
 from visualizer.core.limits import Range
-from visualizer.core.text import count, number, pair
+from visualizer.core.text import count, pair
 from visualizer.figures.mask.probe_story import ProbeStory
 from visualizer.motion.ball import MOTIONS, Bounce
 from visualizer.window import widgets
@@ -86,7 +86,7 @@ def _flight(ui: Ui, mode: BallMode) -> None:
         return
     widgets.fact(ui, "At", pair(now.at))
     widgets.fact(ui, "Velocity", pair(now.velocity))
-    widgets.fact(ui, "Speed", f"{number(now.velocity.length)}, {now.status}")
+    widgets.fact(ui, "It is", "outside the image" if now.status == "outside" else now.status)
     if mode.sprayed:
         _failures(ui, mode)
         return
@@ -99,7 +99,7 @@ def _flight(ui: Ui, mode: BallMode) -> None:
 def _verdict(ui: Ui, story: ProbeStory, is_answered: bool) -> None:
     if (off := story.deviation_deg) is not None:
         angle = ui.workspace.preferences.style.convention.angle_text
-        estimate = f"{angle(story.probe.normal_deg or 0)}, {number(off, 1)}° off"
+        estimate = f"{angle(story.probe.normal_deg or 0)}, {off:.1f}° off"
         widgets.fact(ui, "Estimate", estimate if is_answered else "...")
         tip = "The normal of the smoothed outline. Audit checks every point against it."
         widgets.fact(ui, "Reference", angle(story.reference_deg or 0), tip)

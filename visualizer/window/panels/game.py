@@ -13,6 +13,7 @@ from visualizer.guests.inputs import in_words, route_of
 from visualizer.runs.game.recording import Recording
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS, ask_where_to_save
+from visualizer.window.panels.faults import find_row
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.trace.desk import GameDesk
 
@@ -76,14 +77,14 @@ def game_finds(ui: Ui, desk: GameDesk) -> None:
 
     def row(index: int) -> str:
         fault, outcome = finds[index].fault, desk.outcomes.get(index)
-        line = f", line {fault.cause.line}" if fault.cause.line else ""
-        state = "FIXED" if outcome == "fixed" else outcome or count(finds[index].count, "time")
-        return f"{index + 1} {fault.kind}{' (minor)' * (not fault.is_serious)}{line}: {state}"
+        return find_row(
+            index, fault, finds[index].count, "FIXED" if outcome == "fixed" else outcome
+        )
 
     current = -1 if desk.opened is None else desk.opened
     widgets.rows(ui, "Find list", len(finds), current, row, desk.open_find, 6)
     retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
-    widgets.button(ui, "Retry all", desk.retry, retry.tip, width=half)
+    widgets.button(ui, "Retry all", desk.retry, retry.tip, "Is it fixed?", width=half)
     imgui.same_line(spacing=4)
     back = "Back to the map" if desk.result else "Back to the play"
     widgets.button(ui, back, desk.show_overview, width=half, enabled=desk.opened is not None)

@@ -5,10 +5,10 @@ from functools import partial
 from imgui_bundle import imgui
 
 from visualizer.core.limits import Range
-from visualizer.core.text import count
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.move_dialog import ask_for_a_move
+from visualizer.window.panels.faults import find_row
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.scene.mode import SceneMode
 
@@ -50,10 +50,7 @@ def find_list(ui: Ui, mode: SceneMode) -> None:
 
     def row(index: int) -> str:
         find, is_fixed = finds[index], hunter.is_fixed and hunter.is_fixed[index]
-        line = f", line {find.fault.cause.line}" if find.fault.cause.line else ""
-        state = "FIXED" if is_fixed else count(find.count, "time")
-        minor = "" if find.fault.is_serious else " (minor)"
-        return f"{index + 1} {find.fault.kind}{minor}{line}: {state}"
+        return find_row(index, find.fault, find.count, "FIXED" if is_fixed else None)
 
     current = -1 if hunter.opened is None else hunter.opened
     widgets.rows(ui, "Find list", len(finds), current, row, ui.workspace.hunting.open_find, 8)
@@ -63,7 +60,7 @@ def find_list(ui: Ui, mode: SceneMode) -> None:
             ui, f"Still failing: {left} of {len(finds)}", ui.theme.warning if left else None
         )
     retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
-    widgets.button(ui, "Retry all", partial(retry.run, ui), retry.tip, width=half)
+    widgets.button(ui, "Retry all", partial(retry.run, ui), retry.tip, "Is it fixed?", width=half)
     imgui.same_line(spacing=4)
     back = ui.workspace.hunting.back_to_level
     widgets.button(ui, "Back to the map", back, width=half, enabled=hunter.opened is not None)

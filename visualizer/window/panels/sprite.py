@@ -30,7 +30,9 @@ def shape_picker(ui: Ui, plain: str) -> None:
     if path is None or is_sample(path):
         return
     tip = "If the image is a sheet: the width and height of one cell"
-    widgets.pair_field(ui, "Cell size", crop.size if crop else None, sprites.set_cell_size, tip)
+    widgets.pair_field(
+        ui, "Cell size", crop.size if crop else None, sprites.set_cell_size, tip, "only for a sheet"
+    )
     if crop:
         widgets.label(ui, "Cell")
         for name, by, face in (

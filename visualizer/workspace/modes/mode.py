@@ -75,6 +75,10 @@ class Mode(Settable[S], Viewable, Pointable, ABC):
         return self.tell(self.playhead.steps.index).sentence
 
     @property
+    def tick_word(self) -> str:
+        return "Tick"
+
+    @property
     def source(self) -> SourceLine | None:
         """The user's own code, for as long as any is running, at the line that the step is on."""
         return None

@@ -11,12 +11,14 @@ from visualizer.figures.draw.style import Style
 
 
 class Viewable:
-    labels_beside_lens: ClassVar[bool] = True
-
     lens_side: ClassVar[int] = 420
 
     legible_zoom: ClassVar[float] = float("inf")
     """From this zoom on, the main view needs no magnifier."""
+
+    @property
+    def labels_beside_lens(self) -> bool:
+        return True
 
     def opening_view(self) -> Box | None:
         """None for everything."""

@@ -113,7 +113,10 @@ class BallMode(PathMode[BallSettings, BallTick]):
         if self.impact:
             return "Play the flight to blast the crater."
         if is_gone(self.session.image.mask, self.settings.ball, self.run.items[-1]):
-            return "It will not come back, so the run ends. To keep it in, set Outside to solid."
+            return (
+                "It will not come back, so the run ends. To keep it in, open What is solid, and "
+                "set Outside to solid."
+            )
         return "" if self.run.items[-1].status == "resting" else super().ending()
 
     def _spray(self) -> Iterator[tuple[Ball, LazyRun[BallTick]]]:
@@ -133,6 +136,12 @@ class BallMode(PathMode[BallSettings, BallTick]):
         if now is None or not now.bounces or self.run.ticks.playing or self._held:
             return None
         return now.bounces[min(index, len(now.bounces) - 1) if tick == now.tick else 0]
+
+    @property
+    def magnifies(self) -> bool:
+        """Not for a bounce that the playhead merely stands on, as the lens would hide the aim."""
+        is_opened = self._chosen[0] == self.run.tick_number or not self.run.steps.at_end
+        return super().magnifies and (is_opened or not self.session.jobs.threaded)
 
     @property
     def chosen_bounce(self) -> int | None:

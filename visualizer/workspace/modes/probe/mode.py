@@ -186,6 +186,10 @@ class ProbeMode(ImageMode[ProbeSettings]):
     def probe(self) -> Probe | None:
         return self.result
 
+    @property
+    def labels_beside_lens(self) -> bool:
+        return self.settings.shape is None
+
     def focus(self) -> Box | None:
         return probe_extent(self.result) if self.result else None
 

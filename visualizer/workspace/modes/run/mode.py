@@ -37,7 +37,6 @@ _OPENING_SIZE = Vec(640, 400)
 
 class RunMode(Mode[S], Generic[S, F]):
     place_name, place_field = "Platformer", "body"
-    labels_beside_lens = False
     legible_zoom = 3
     playhead: RunPlayhead[F]
 
@@ -124,6 +123,10 @@ class RunMode(Mode[S], Generic[S, F]):
     def followed(self) -> Vec | None:
         box = self.playhead.frame.boxes.get(self.settings.body) if self.settings.body else None
         return box.centre if box else None
+
+    @property
+    def labels_beside_lens(self) -> bool:
+        return False
 
     def focus(self) -> Box | None:
         return self.depiction.focus()

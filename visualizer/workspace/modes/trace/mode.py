@@ -33,6 +33,8 @@ from visualizer.workspace.session import Session
 from visualizer.workspace.sources import OpenFile
 from visualizer.workspace.view import Moment
 
+_HUNTING = "Your game is being played out of sight. This takes about half a minute."
+
 
 class TraceMode(RunMode[TraceSettings, LoggedTick]):
     name = subject = "trace"
@@ -121,6 +123,10 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         words = (
             self.playhead.frame.steps[0].note.rstrip(".") + "." if is_idle else super().caption()
         )
+        if is_idle and (desk := self.desk):
+            words += " Click a find in the list to see its line." * bool(desk.finds)
+            is_hunting = any(job.title == "Hunting" for job in self.session.jobs.visible())
+            words = _HUNTING if is_hunting else words
         return words[0].upper() + words[1:]
 
     def opening_view(self) -> Box | None:
@@ -191,3 +197,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
             return None
         others = (replace(depiction, index=i).source for i in range(len(depiction.frame.steps)))
         return depiction.source or next((at_rest(each) for each in others if each), None)
+
+    @property
+    def tick_word(self) -> str:
+        return "Frame" if isinstance(self.run, GameRun) else "Tick"
