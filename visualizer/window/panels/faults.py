@@ -6,6 +6,7 @@ from typing import Any
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Vec
+from visualizer.core.text import count
 from visualizer.referee.fault import Fault
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.runs.simulated.what_if import SWEEP_OFFSETS, Cure
