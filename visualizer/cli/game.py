@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ import click
 from visualizer.cli import figure
 from visualizer.cli.accepting import Acceptance
 from visualizer.cli.find_files import FindFolder
-from visualizer.cli.hunt_report import Report
+from visualizer.cli.hunt_report import Report, without_accepted
 from visualizer.cli.options import together
 from visualizer.cli.output import (
     BAD_INPUT,
@@ -26,7 +25,6 @@ from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.saving import save_output
 from visualizer.core.text import count, pair
-from visualizer.formats.accepted import Known
 from visualizer.formats.game_choices import game_of, with_choices
 from visualizer.formats.game_finds import read_recording, save_find
 from visualizer.formats.levels.choices import GAME_FIELDS
@@ -129,10 +127,7 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> Report:
         make_folder(out)
     with blame(script), progress_line("Hunting") as progress:
         result = hunt_game(game, choices, progress)
-    new = acceptance.new_among(
-        result.finds, lambda f: Known(f.origin, f.fault.is_serious, f.fault.explanation)
-    )
-    result = replace(result, finds=new, accepted=len(result.finds) - len(new))
+    result = without_accepted(result, acceptance)
     again = [word for name in GAME_FIELDS[:4] if given[name] for word in (f"--{name}", given[name])]
     lines, reached = _saved(result, out, [script, *again])
     summary, opening = (

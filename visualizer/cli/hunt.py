@@ -1,7 +1,6 @@
 """The `hunt` command."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ import click
 from visualizer.cli import accepting, game, options, scene_options
 from visualizer.cli.accepting import Acceptance
 from visualizer.cli.find_files import FindFolder
-from visualizer.cli.hunt_report import Report
+from visualizer.cli.hunt_report import Report, without_accepted
 from visualizer.cli.options import Parsed, number_in, option, pair_of
 from visualizer.cli.output import (
     BAD_INPUT,
@@ -28,7 +27,6 @@ from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.geometry import Vec
 from visualizer.core.text import count, pair, parse_number, parse_pair
-from visualizer.formats.accepted import Known
 from visualizer.formats.game_choices import is_game_file
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.scene_writer import save_scene
@@ -135,10 +133,7 @@ def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Re
         make_folder(out)
     with blame(level_file), progress_line("Hunting") as progress:
         result = hunt(scene, asked, progress)
-    new = acceptance.new_among(
-        result.finds, lambda f: Known(f.origin, f.fault.is_serious, f.fault.explanation)
-    )
-    result = replace(result, finds=new, accepted=len(result.finds) - len(new))
+    result = without_accepted(result, acceptance)
     lines = _saved(result.finds, out, level_file) if result.finds or out is not None else []
     if scene.move and result.is_unsteady:
         tell(unsteadiness_of(scene.move))

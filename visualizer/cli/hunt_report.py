@@ -1,10 +1,17 @@
 """What a hunt of any kind has to tell."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from visualizer.cli.accepting import Acceptance
+from visualizer.formats.accepted import Known
 from visualizer.hunts.finds import Find
 from visualizer.hunts.game.finds import GameFind
+from visualizer.hunts.game.hunting import GameHunt
+from visualizer.hunts.hunting import Hunt
+
+AnyHunt = TypeVar("AnyHunt", Hunt, GameHunt)
 
 
 class SavedFind(Protocol):
@@ -21,3 +28,10 @@ class Report(NamedTuple):
     is_void: bool
     """Whether a pass would mean nothing."""
     opening: Sequence[str] = ()
+
+
+def without_accepted(result: AnyHunt, acceptance: Acceptance) -> AnyHunt:
+    new = acceptance.new_among(
+        result.finds, lambda f: Known(f.origin, f.fault.is_serious, f.fault.explanation)
+    )
+    return replace(result, finds=new, accepted=len(result.finds) - len(new))

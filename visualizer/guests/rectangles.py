@@ -3,15 +3,8 @@
 from collections.abc import Mapping
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.guests.agents.python.values import SPELLINGS
 
-_SPELLINGS = (
-    ("x", "y", "w", "h"),
-    ("x", "y", "width", "height"),
-    ("left", "top", "width", "height"),
-    ("left", "top", "w", "h"),
-    ("l", "t", "w", "h"),
-    ("X", "Y", "W", "H"),
-)
 _EDGES = (("left", "top", "right", "bottom"), ("l", "t", "r", "b"), ("x0", "y0", "x1", "y1"))
 
 
@@ -25,7 +18,7 @@ def rectangles_in(numbers: Mapping[str, tuple[float, ...]]) -> dict[str, Box]:
 
 def _scattered(name: str, known: dict[str, float]) -> tuple[str, Box] | None:
     """Numbers in variables of their own, whose names differ in one word: `sx, sy, sw, sh`."""
-    for words in (*_SPELLINGS, *_EDGES):
+    for words in (*SPELLINGS, *_EDGES):
         names = [name.removesuffix(words[0]) + word for word in words]
         if name.endswith(words[0]) and all(each in known for each in names):
             left, top, across, down = (known[each] for each in names)

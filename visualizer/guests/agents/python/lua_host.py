@@ -32,5 +32,5 @@ def serve() -> None:
         "clock": monotonic,
         "finish": end_everything,
     }
-    values, agent = ((_AGENT / f"{part}.lua").read_text() for part in ("values", "agent"))
+    values, agent = ((_AGENT / f"{part}.lua").read_text("latin-1") for part in ("values", "agent"))
     lua.execute(agent, lua.table_from(host), lua.execute(values))

@@ -32,7 +32,7 @@ class Pipe:
     def watch(self) -> None:
         """Call again after a fork, which leaves the thread behind."""
         self._deadline, self._alarm_set, self._sending = math.inf, math.inf, threading.RLock()
-        threading.Thread(target=self._watch, args=(os.getppid(),), daemon=True).start()
+        threading.Thread(target=self._watch, args=(_parent(),), daemon=True).start()
 
     def receive(self) -> str:
         return self._requests.readline().decode() or end_everything()
@@ -67,7 +67,7 @@ class Pipe:
                 end_everything()
 
     def _watch(self, host: int) -> None:
-        while os.getppid() == host:
+        while _parent() == host:
             sleep(_LOOK_SECONDS)
             with self._sending:
                 if monotonic() > self._deadline:
@@ -76,6 +76,11 @@ class Pipe:
                     self.send(self.progress() | {"failure": failure})
                     break
         end_everything()
+
+
+def _parent() -> int:
+    """Windows goes on naming a parent that has ended, and is slow to do so."""
+    return 0 if sys.platform == "win32" else os.getppid()
 
 
 def end_everything() -> NoReturn:

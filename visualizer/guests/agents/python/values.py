@@ -10,7 +10,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 Message = dict[str, Any]
-_SPELLINGS = (
+SPELLINGS = (
     ("x", "y", "w", "h"),
     ("x", "y", "width", "height"),
     ("left", "top", "width", "height"),
@@ -54,7 +54,7 @@ def numbers_of(value: Any) -> list[float]:
         return [number]
     with contextlib.suppress(Exception):  # As may a property, or __len__.
         read: Any = dict.get if isinstance(value, dict) else getattr
-        spelled = ([read(value, name, None) for name in names] for names in _SPELLINGS)
+        spelled = ([read(value, name, None) for name in names] for names in SPELLINGS)
         parts = next((each for each in spelled if None not in each), value)
         if len(parts) in (2, 4) and not isinstance(parts, Mapping):
             found = [number_of(parts[index]) for index in range(len(parts))]
