@@ -73,6 +73,7 @@ def test_03_faster_searches():
 def test_04_failures():
     assert (len(found("04", 1).crossings), found("04", 1).status) == (4, "doubtful")
     assert [found("04", 2, radius=r).status for r in (3, 3.9, 4.1)] == ["ok", "ok", "doubtful"]
+    assert found("04", 3, radius=36).crossings
     assert found("04", 3).status == found("04", 3, at=Vec(90, 290)).status == "no-surface"
 
 
@@ -101,12 +102,14 @@ def test_06_phases():
     assert mode.playhead.current_step is tests[0]
     assert [list(test.verdict.constraints) for test in tests] == [["bottom"], ["right"]]
     assert all(list(t.verdict.constraints) == [t.verdict.escapes.shortest()] for t in tests)
-    spikes = page("06", 3)
+    assert page("06", 3).playhead.current_step.phase == "crush"
+    assert page("06", 6).playhead.current_step.phase == "commit"
+    spikes = page("06", 4)
     assert "on a tile marked hurts" not in after(spikes)[1]
     assert "on a tile marked hurts" in after(spikes, groups={"block": "disabled"})[1]
     pushes = [
         (any(s.push), any(s.other_push))
-        for s in page("06", 4).playhead.frame.steps
+        for s in page("06", 5).playhead.frame.steps
         if isinstance(s, steps.Paired)
     ]
     assert len(set(pushes)) == 3
@@ -166,9 +169,11 @@ def test_08a_the_triangle_test():
 
 
 def test_09_crushes():
-    assert page("09", 1).playhead.current_step.how == "centred"
+    squeezed = page("09", 1, ticks=None).playhead
+    hero, press = (squeezed.frame.boxes[name] for name in ("hero", "press"))
+    assert hero.centre.x == pytest.approx((press.right + 128) / 2, abs=0.01)
     crushed = [t.report(0).crushed for t in run_scene(page("09", 2).editor.scene, 44)]
-    assert crushed[39:] == [False, False, False, True, True]
+    assert crushed[39:] == [False, False, True, True, True]
     wedge = page("09", 3)
     assert wedge.playhead.frame.report(0).crushed
     slower = edits.change_body(wedge.editor.scene, 0, velocity=Vec(1, 4))
@@ -179,9 +184,9 @@ def test_10_the_ball():
     def faults(mode):
         return {tick.fault.kind for tick in mode.run.items if tick.fault}
 
-    assert len(page("10", 1).bounces) > 3
+    assert len(page("10", 1).bounces) > 2
     assert (faults(page("10", 2)), faults(page("10", 2, motion="swept"))) == ({"tunnelled"}, set())
-    assert 0 < len(page("10", 3).failures) < 40
+    assert 0 == len(page("10", 3, motion="swept").failures) < len(page("10", 3).failures) < 40
 
 
 def test_11_the_walker():
@@ -216,8 +221,8 @@ def test_13_ghosts():
         False,
     ]
     assert [t.report(0).crushed for t in (wedge.playhead.frame, ghost_tick(wedge))] == [
-        False,
         True,
+        False,
     ]
 
 
@@ -241,6 +246,7 @@ def test_15_the_trace():
     assert next(run_scene(scene, 1)).boxes["hero"].right == pytest.approx(tower.left, abs=0.01)
 
 
+@pytest.mark.slow
 def test_16_the_hunt():
     buggy, sound = page("16", 2).hunter, page("16", 5)
     assert any(find.fault.kind == "teleport" for find in buggy.finds)

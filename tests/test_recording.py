@@ -11,12 +11,14 @@ from visualizer.tutorials.lessons import bundled_lessons
 from visualizer.workspace.workspace import Workspace
 
 LIGHT = THEMES["light"]
+SEARCHING = ("12-audit", "16-hunt")
 
 
 def has_colour(pixels, colour):
     return (pixels == colour).all(axis=2).sum() > 40
 
 
+@pytest.mark.slow
 def test_every_format_gives_the_same_bytes_twice(board):
     path = board(
         *(f'out = "f.{kind}"\nsize = [240, 240]' for kind in ("png", "svg", "gif", "apng", "webp"))
@@ -189,7 +191,13 @@ def test_an_added_view_comes_back_whatever_the_defaults(board):
     assert len(record(path)) == 3
 
 
-@pytest.mark.parametrize("lesson", bundled_lessons(), ids=lambda lesson: lesson.title)
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        pytest.param(lesson, id=lesson.title, marks=[pytest.mark.slow] * (lesson.name in SEARCHING))
+        for lesson in bundled_lessons()
+    ],
+)
 def test_every_page_of_a_lesson_opens(lesson):
     guide = Guide(Workspace())
     for index in range(len(lesson.pages)):

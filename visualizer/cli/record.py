@@ -12,7 +12,11 @@ from visualizer.tutorials.recording import record, record_lessons
 @click.command()
 @click.argument("storyboard", required=False)
 @click.option("--lessons", is_flag=True, help="Build all the bundled lessons as a site, in --out.")
-@click.option("--out", metavar="DIR", help="Where the figures go (default: beside the storyboard).")
+@click.option(
+    "--out",
+    metavar="DIR",
+    help="Where the figures go (default: beside the storyboard). A lesson also takes FILE.html.",
+)
 @click.option("--check", is_flag=True, help="Write nothing; name each stale figure and exit 1.")
 @click.option("--markdown", metavar="FILE.md", help="Also write a page of the figures.")
 @click.option(

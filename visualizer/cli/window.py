@@ -49,18 +49,33 @@ class _LeadingWithCommands(click.Command):
 @game.flags
 @scene_options.move
 @scene_options.rules
+@click.option("--lesson", metavar="NAME", help="Open a bundled lesson, by its name or number.")
+@click.option("--page", type=int, metavar="N", help="Open a lesson at this page.")
 @click.option("--shots", metavar="DIR", help="Where F12 saves (default: your pictures folder).")
 @options.json_option
 @click.version_option(package_name="collision-visualizer", prog_name="collision-visualizer")
-def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) -> int:
+def command(
+    file: str | None,
+    lesson: str | None,
+    page: int | None,
+    shots: str | None,
+    as_json: bool,
+    **flags: Any,
+) -> int:
     """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
     # Imported here, so that --help and --version are quick and load no GL.
     from visualizer.tutorials.guide import Guide
+    from visualizer.tutorials.lessons import bundled_path
     from visualizer.window.hooks import Hooks
     from visualizer.window.launch import NoWindowError, open_window
     from visualizer.workspace.preferences import Preferences, PreferencesFile
     from visualizer.workspace.workspace import Workspace
 
+    if lesson is not None:
+        if file is not None:
+            raise click.UsageError("Give a FILE or --lesson, not both.")
+        with blame("--lesson"):
+            file = str(bundled_path(lesson))
     reading, stored = options.reading(flags), PreferencesFile()
     if file and is_game_file(file):
         reading = replace(reading, game=tuple((name, flags.get(name)) for name in GAME_FIELDS))
@@ -78,7 +93,10 @@ def command(file: str | None, shots: str | None, as_json: bool, **flags: Any) ->
         file = "the course"
         workspace.show_new_scene(with_rules(course(), None, dict(reading.overrides)))
     else:
-        guide.open(file := str(default_sample()) if file is None else file, reading)
+        file = str(default_sample()) if file is None else file
+        guide.open(file, reading, 1 if page is None else page)
+    if page is not None and not guide.lesson:
+        warn(ignored("--page", file))
     is_scripted = guide.storyboard or guide.lesson
     options.warn_of_idle(
         replace(reading, move=None) if is_scripted else reading,

@@ -4,23 +4,35 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.captions import caption_height, caption_pane, wrapped
 from visualizer.figures.draw.drawing import Drawing, Pane
-from visualizer.tutorials.shot import Shot
+from visualizer.tutorials.shot import Shot, WebShare
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.vary import combinations, described, spoken
 from visualizer.workspace.view import Figure, Presentation, View
 
 _ALONE = Vec(640, 440)
 _IN_A_STRIP = Vec(340, 340)
-_ON_A_PAGE = Vec(460, 380)
-"""Narrow, so that its words can still be read when a phone shrinks it."""
+PHONE = Vec(340, 300)
+"""A page's picture is drawn for a phone and enlarged, so that its words can be read on both."""
+_WIDE_ON_A_PAGE = Vec(760, 440)
 _GAP = 6
 _SWEEP_MS = 4500
+_DRAGGED_FAR = {"at", "from", "velocity"}
+
+
+class Layout(NamedTuple):
+    size: Vec
+    boxes: Sequence[Box]
+    """Of the cells."""
+    caption_height: int
+    cell_caption_height: int
+    is_narrow: bool = False
 
 
 class Film:
@@ -34,16 +46,19 @@ class Film:
         self.scale, self.vary = whole.scale, vary
         # An animation of variants shows each one at rest. A web page can play each one.
         plays_steps = is_web or (is_animated and not vary)
-        self.takes = [
-            _shots(each, library, plays_steps, is_web, bool(strip)) for each in variants or [views]
-        ]
         self.opening_take = variants.index(views) if views in variants else 0
+        self.takes = []
+        for take, each in enumerate(variants or [views]):
+            share = WebShare(limits.WEB_FRAMES // (len(variants) or 1), take == self.opening_take)
+            web = share if is_web else None
+            self.takes.append(_shots(each, library, plays_steps, web, bool(strip)))
         for alike in self.takes if is_tiled else zip(*self.takes, strict=True):
-            _frame_alike(alike)
+            _frame_alike(alike, 6 if is_web and vary.keys() & _DRAGGED_FAR else 2)
         self.leads = [max(shots, key=lambda shot: len(shot.frames)) for shots in self.takes]
         self.frames = [
             (take, i) for take, lead in enumerate(self.leads) for i in range(len(lead.frames))
         ]
+        self._check_length(is_web)
         lengths = [self.leads[take].frames[index].milliseconds for take, index in self.frames]
         if vary and not is_web:
             lengths = [clamp(_SWEEP_MS / len(lengths), 120, 1200) / whole.pace] * len(lengths)
@@ -55,11 +70,11 @@ class Film:
             and not views[0].moment.ticks
         )
         usual = "{sentence}" if is_story and not is_web else ""
-        self._variants = combinations(vary)
+        self.variants = combinations(vary)
         template = usual if whole.caption is None else whole.caption
         self.captions = [self._said(self.leads[take], template, take, i) for take, i in self.frames]
         if vary and not is_web and whole.caption is None:
-            self.captions = [described(variant) for variant in self._variants]
+            self.captions = [described(variant) for variant in self.variants]
         self._cell_captions = [
             [
                 self._said(self.takes[t][cell], (strip and view.presentation.caption) or "", t, i)
@@ -71,39 +86,65 @@ class Film:
         alt, shots = (
             ("{sentence}", self.takes[-1]) if whole.alt is None else (whole.alt, self.leads[-1:])
         )
-        self.alt = " ".join(shot.say("alt", alt, last) for shot in shots)
-        self._arrange(whole, is_web)
+        self.alt = " ".join(shot.say("alt", alt, last, self._varied(-1)) for shot in shots)
+        self._whole = whole
+        self.layouts = [self._arranged(whole, is_web)]
+        """On a web page, one that is too wide for a phone is followed by one that is not."""
+        self.size = self.layouts[0].size
+        if is_web and self.size.x > PHONE.x:
+            self.layouts.append(self._narrowed())
         self._check_size(is_web)
 
     def _said(self, shot: Shot, template: str, take: int, frame: int) -> str:
         if "{" not in template and "}" not in template:
             return template
-        varied = {name: spoken(value) for name, value in self._variants[take].items()}
-        return shot.say("caption", template, frame, varied)
+        return shot.say("caption", template, frame, self._varied(take))
 
-    def drawing(self, index: int) -> Drawing:
-        (take, frame), whole = self.frames[index], Box(0, 0, *self.size)
+    def _varied(self, take: int) -> dict[str, str]:
+        return {name: spoken(value) for name, value in self.variants[take].items()}
+
+    def own_alt(self, take: int) -> str | None:
+        """The author's alt text, for one variant."""
+        lead, alt = self.leads[take], self._whole.alt
+        return alt and lead.say("alt", alt, len(lead.frames) - 1, self._varied(take))
+
+    def drawing(self, index: int, layout: Layout | None = None) -> Drawing:
+        size, boxes, under_all, under_each, is_narrow = layout or self.layouts[0]
+        (take, frame), whole = self.frames[index], Box(0, 0, *size)
         shots = self.takes[take]
         style = shots[0].style
         backing = None if style.transparent else style.theme.panel
         panes = [Pane(whole, backing, ())] if len(shots) > 1 else []
-        for shot, box, captions in zip(shots, self._boxes, self._cell_captions, strict=True):
-            panes += shot.drawing(frame, box).panes
-            if self._cell_caption_height:
-                below = Box(box.left, box.bottom, box.width, self._cell_caption_height)
+        for shot, box, captions in zip(shots, boxes, self._cell_captions, strict=True):
+            panes += shot.drawing(frame, box, is_narrow).panes
+            if under_each:
+                below = Box(box.left, box.bottom, box.width, under_each)
                 panes.append(caption_pane(captions[index], below, shot.style))
-        if self._caption_height:
-            below = Box(0, whole.bottom - self._caption_height, whole.width, self._caption_height)
+        if under_all:
+            below = Box(0, whole.bottom - under_all, whole.width, under_all)
             panes.append(caption_pane(self.captions[index], below, style))
-        return Drawing(self.size, panes)
+        return Drawing(size, panes)
 
-    def _arrange(self, whole: Presentation, is_web: bool) -> None:
+    def _narrowed(self) -> Layout:
+        """The cells go one under another."""
+        height = max(shot.size_on_a_page(PHONE).y for shots in self.takes for shot in shots)
+        under = self._height_under_cells(PHONE.x)
+        pitch, count = height + under + _GAP, len(self.takes[0])
+        boxes = [Box(0, row * pitch, PHONE.x, height) for row in range(count)]
+        return Layout(Vec(PHONE.x, count * pitch - _GAP), boxes, 0, under, is_narrow=True)
+
+    def _height_under_cells(self, width: float) -> int:
+        captions = [caption for own in self._cell_captions for caption in own]
+        return _height_for(captions, width, self.takes[0][0].style.text_scale)
+
+    def _arranged(self, whole: Presentation, is_web: bool) -> Layout:
         count, scale = len(self.takes[0]), self.takes[0][0].style.text_scale
         columns = min(
             count, whole.columns or (count if count <= 4 else math.ceil(math.sqrt(count)))
         )
         rows = math.ceil(count / columns)
-        alone = _ON_A_PAGE if is_web else _ALONE
+        is_wide = any(lead.subject.width > PHONE.x for lead in self.leads)
+        alone = (_WIDE_ON_A_PAGE if is_wide else PHONE) if is_web else _ALONE
         room = alone if count == 1 else _IN_A_STRIP
         sizes = [shot.natural_size(room) for shots in self.takes for shot in shots]
         cell = Vec(max(size.x for size in sizes), max(size.y for size in sizes))
@@ -111,21 +152,26 @@ class Film:
         cell_width = (width + _GAP) // columns - _GAP
 
         # Every frame leaves room for the longest caption, so that the picture never jumps.
-        self._caption_height = 0 if is_web else _height_for(self.captions, width, scale)
-        self._cell_caption_height = _height_for(
-            [c for own in self._cell_captions for c in own], cell_width, scale
-        )
-        below = self._cell_caption_height + _GAP
-        natural_height = rows * (cell.y + below) - _GAP + self._caption_height
+        under_all = 0 if is_web else _height_for(self.captions, width, scale)
+        under_each = self._height_under_cells(cell_width)
+        below = under_each + _GAP
+        natural_height = rows * (cell.y + below) - _GAP + under_all
         height = whole.size.y // 1 if whole.size else natural_height
-        cell_height = (height - self._caption_height + _GAP) // rows - below
+        cell_height = (height - under_all + _GAP) // rows - below
         if min(cell_width, cell_height) < limits.FIGURE_SIDE.low / 2:
             raise InputError("size: there is no room for the picture beside its captions and cells")
-        self.size = Vec(width, height)
-        self._boxes = [
+        boxes = [
             Box(column * (cell_width + _GAP), row * (cell_height + below), cell_width, cell_height)
             for row, column in itertools.product(range(rows), range(columns))
-        ][:count]
+        ]
+        return Layout(Vec(width, height), boxes[:count], under_all, under_each)
+
+    def _check_length(self, is_web: bool) -> None:
+        if len(self.frames) > (most := limits.WEB_FRAMES if is_web else limits.FRAMES):
+            raise InputError(
+                f"{len(self.frames):,} frames in all are over the limit of {most:,}; "
+                "use fewer variants or fewer ticks"
+            )
 
     def _check_size(self, is_web: bool) -> None:
         width, height = (int(side * self.scale) for side in self.size)
@@ -133,11 +179,6 @@ class Film:
             raise InputError(
                 f"size, zoom and scale make {width:,}x{height:,} pixels; "
                 f"the limit is {limits.FIGURE_SIDE.high:,} on a side"
-            )
-        if is_web and len(self.frames) > limits.WEB_FRAMES:
-            raise InputError(
-                f"{len(self.frames):,} frames in all are over a page's limit of "
-                f"{limits.WEB_FRAMES:,}; use fewer variants or fewer ticks"
             )
         if not is_web and width * height * len(self.milliseconds) > limits.ANIMATION_PIXELS:
             raise InputError(
@@ -151,12 +192,12 @@ def _height_for(captions: list[str], width: float, scale: float) -> int:
 
 
 def _shots(
-    views: Sequence[View], library: Library, is_animated: bool, is_web: bool, is_strip: bool
+    views: Sequence[View], library: Library, is_animated: bool, web: WebShare | None, is_strip: bool
 ) -> list[Shot]:
     shots = []
     for serial, view in enumerate(views, 1):
         with blame(is_strip and f"strip cell {serial}"):
-            shots.append(Shot(view, library, is_animated, is_web))
+            shots.append(Shot(view, library, is_animated, web))
     return shots
 
 
@@ -175,10 +216,11 @@ def _literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def _frame_alike(shots: Sequence[Shot]) -> None:
+def _frame_alike(shots: Sequence[Shot], most_growth: float) -> None:
     """Variants share one frame, so that the change shows, unless they are far apart."""
     shared = Box.covering(shot.subject for shot in shots)
-    if len(shots) > 1 and max(shared.size) <= 2 * max(max(shot.subject.size) for shot in shots):
+    largest = max(max(shot.subject.size) for shot in shots)
+    if len(shots) > 1 and max(shared.size) <= most_growth * largest:
         for shot in shots:
             shot.subject = shared
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
 from visualizer.core.settings import Fields
@@ -22,10 +23,11 @@ from visualizer.tutorials import storyboard_edits
 from visualizer.tutorials.fields import cells_of, figure_of, refuse_code
 from visualizer.tutorials.figure_update import changes_to, snapshot
 from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_lesson
+from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.recording import record
 from visualizer.tutorials.saving import fields_to_save
 from visualizer.tutorials.staging import Library, apply_view, preferences_of
-from visualizer.tutorials.storyboard import Storyboard, has_tables, read_storyboard
+from visualizer.tutorials.storyboard import Storyboard, is_meant_to_have, read_storyboard
 from visualizer.workspace.modes.registry import mode_of
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
@@ -44,7 +46,6 @@ class Guide:
         """The user's own settings, while a lesson or a storyboard shows others."""
         self._as_shown: Fields = {}
         """The window's state when the chosen figure was shown."""
-        self._lessons_scene: object = None
 
     @property
     def own_preferences(self) -> Preferences:
@@ -55,15 +56,20 @@ class Guide:
             setattr(self.workspace.preferences, name, value)
         self._displaced = {}
 
-    def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
-        """Open any file: a storyboard, a lesson, or whatever the workspace reads."""
-        if has_tables(path, "figure"):
+    def open(self, path: PathLike, options: OpenOptions | None = None, page: int = 1) -> None:
+        """Open any file: a storyboard, a lesson at a page, or whatever the workspace reads."""
+        if is_meant_to_have(path, "figure"):
             self.storyboard = read_storyboard(path)
             self.show_figure(0)
             self._warn(path, self.storyboard.warnings)
             self.workspace.preferences.remember(self.storyboard.path)
-        elif has_tables(path, "page"):
-            self.start(lesson := read_lesson(Path(path).absolute()))
+        elif is_meant_to_have(path, "page"):
+            lesson = read_lesson(Path(path).absolute())
+            if not 1 <= page <= len(lesson.pages):
+                raise InputError(
+                    f"{lesson.name} has {count(len(lesson.pages), 'page')}, not {page}"
+                )
+            self.start(lesson, page - 1)
             self._warn(path, lesson.warnings)
         else:
             self.workspace.open(path, options)
@@ -77,7 +83,8 @@ class Guide:
             self.workspace.notices.post(f"{Path(path).name}: {said}{more}", is_error=True)
 
     def _show(self, fields: Fields, then: Callable[[], object], with_example: bool) -> None:
-        workspace, view = self.workspace, figure_of(fields).views[0]
+        workspace, library = self.workspace, Library([self.workspace.session.own_move])
+        view = figure_of(fields).views[0]
 
         def apply(source: Source) -> None:
             self._give_back_preferences()
@@ -88,14 +95,8 @@ class Guide:
             then()
 
         def loaded(source: Source) -> None:
-            # What a lesson invited the user to try in its own scene is not work to be saved.
-            is_exercise = self.lesson and workspace.scene.editor.document is self._lessons_scene
-            if isinstance(source, Scene) and is_exercise:
-                apply(source)
-            else:
-                workspace.files.with_consent(partial(apply, source), mode_of(view.settings).subject)
+            workspace.files.with_consent(partial(apply, source), mode_of(view.settings).subject)
 
-        library = Library([workspace.session.own_move])
         workspace.jobs.start("open", "Opening", lambda _: library.source_of(view), loaded)
 
     # Lessons
@@ -115,8 +116,10 @@ class Guide:
         def shown() -> None:
             self.lesson, self.page_index = lesson, page_index
             self.workspace.preferences.welcomed = True
-            if "scene" in page.fields:
-                self._lessons_scene = self.workspace.scene.editor.document
+            if not page.fields:
+                self.workspace.mode.playhead.pause()
+                return
+            self.workspace.files.begin_exercise(self.workspace.mode.subject)
             if page.plays:
                 playhead = self.workspace.mode.playhead
                 playhead.reading_seconds = self.workspace.mode.reading_seconds
@@ -127,7 +130,11 @@ class Guide:
                     playhead.rewind()
                     playhead.toggle_play()
 
-        self._show({"magnifier": True, **page.fields}, shown, with_example=True)
+        if page.fields:
+            fields = with_own_values(page.fields, Library([self.workspace.session.own_move]))
+            self._show({"magnifier": True, **fields}, shown, with_example=True)
+        else:
+            shown()
 
     def turn_page(self, by: int) -> None:
         """Past the last page comes the next lesson."""
@@ -140,6 +147,7 @@ class Guide:
 
     def close_lesson(self) -> None:
         self.lesson, self.workspace.preferences.welcomed = None, True
+        self.workspace.files.end_exercises()
         self._give_back_preferences()
         self.workspace.mode.refresh()
 

@@ -32,6 +32,8 @@ def unfit_for(name: str, view: View, medium: str) -> str | None:
             if (medium == PAGE and not is_for_the_web) or (medium == STILL and is_timing)
             else None
         )
+    if name in spelled(view.body_change):
+        return None if mode.subject == "scene" else f"{mode.name} mode"
     if name in spelled(view.options):
         return None if name in options_for(mode.subject, view.path) else view.path.name
     if name in spelled(view.search) and is_image:

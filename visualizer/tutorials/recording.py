@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -13,11 +14,13 @@ from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.saving import holds
 from visualizer.guests.moving import load_move
 from visualizer.tutorials.fields import figure_of
-from visualizer.tutorials.lessons import bundled_lessons, read_lesson
+from visualizer.tutorials.lessons import read_lesson
 from visualizer.tutorials.outputs import WEB, Output, deliver
+from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.staging import Library
-from visualizer.tutorials.storyboard import Storyboard, has_tables, read_storyboard
-from visualizer.tutorials.web.lesson_pages import LessonPage, site
+from visualizer.tutorials.storyboard import Storyboard, is_meant_to_have, read_storyboard
+from visualizer.tutorials.web.lesson_pages import LessonPage
+from visualizer.tutorials.web.site import site
 
 _LOG = logging.getLogger("visualizer")
 
@@ -34,6 +37,7 @@ def record(
 ) -> list[Path]:
     """Build a storyboard's figures or a lesson's web page, and return the files that were written.
 
+    `out` is a folder, or for a lesson the name of its page.
     With `check`, write nothing, and return the files that are missing or out of date.
     `warn` is told what `run` would say of each file, of each field that cannot apply, and of
     each file that is kept under another name. `move` names the files of code that may be run.
@@ -43,7 +47,7 @@ def record(
         moves = [load_move(spec) for spec in ([move] if isinstance(move, str) else move)]
     library = Library(moves)
     folder = Path(storyboard).parent if out is None else Path(out)
-    if has_tables(storyboard, "page"):
+    if is_meant_to_have(storyboard, "page"):
         if markdown is not None:
             warn(ignored("--markdown", "a lesson"))
         files = _lesson_files(Path(storyboard), folder, library, progress, warn)
@@ -73,7 +77,7 @@ def record_lessons(
     out: PathLike, check: bool, progress: Progress, warn: Callable[[str], object]
 ) -> list[Path]:
     """The same for the bundled lessons, as a site."""
-    files = ((Path(out) / name, data) for name, data in site(bundled_lessons(), progress))
+    files = ((Path(out) / name, data) for name, data in site(progress))
     return _deliver(files, check, warn)
 
 
@@ -89,15 +93,17 @@ def _deliver(
 
 
 def _lesson_files(
-    path: Path, folder: Path, library: Library, progress: Progress, warn: Callable[[str], object]
+    path: Path, out: Path, library: Library, progress: Progress, warn: Callable[[str], object]
 ) -> Iterator[tuple[Path, bytes]]:
     lesson = read_lesson(path)
     for warning in lesson.warnings:
         warn(f"{path}: {warning}")
     with blame(path):
-        planned = LessonPage(lesson, library)
+        planned = LessonPage(lesson, library, shlex.quote(path.name))
         library.refuse_failures()
-    yield folder / f"{lesson.name}{WEB}", planned.html(progress)
+    # An earlier version made a folder of such a name, which stays one.
+    is_a_file = out.suffix.lower() == WEB and not out.is_dir()
+    yield out if is_a_file else out / f"{lesson.name}{WEB}", planned.html(progress)
 
 
 def _plan(board: Storyboard, folder: Path, library: Library, move: str | None) -> list[Output]:
@@ -108,6 +114,8 @@ def _plan(board: Storyboard, folder: Path, library: Library, move: str | None) -
         with blame(figure.place):
             is_moved = move and "scene" in figure.fields and "rules" not in figure.fields
             fields = {**figure.fields, "move": move} if is_moved else figure.fields
+            if figure.out.lower().endswith(WEB):
+                fields = with_own_values(fields, library)
             outputs.append(Output(figure_of(fields), folder / figure.out, library))
             library.refuse_failures()
     owners: dict[str, str] = {}

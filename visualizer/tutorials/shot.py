@@ -3,21 +3,25 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.camera import ZOOM, Camera
 from visualizer.figures.draw.captions import Values, fill_in
 from visualizer.figures.draw.drawing import Drawing
+from visualizer.figures.draw.layout import LEGEND_FROM_PX
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
+from visualizer.tutorials.controls import named_in
 from visualizer.tutorials.staging import Library, apply_view, preferences_of
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.path_mode import PathMode
 from visualizer.workspace.modes.registry import mode_of
+from visualizer.workspace.modes.run.mode import RunMode
+from visualizer.workspace.modes.run.settings import SceneSettings
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.view import FIGURE_APPEARANCE, View
 from visualizer.workspace.workspace import Workspace
@@ -28,6 +32,10 @@ _TWEEN_MS = 40
 _TICK_MS = 1000 / 60
 _FEW_TICKS = 24
 _MOST_STEPS_SHOWN = 150
+_MOST_TICKS_WITH_STEPS = 8
+_LOWEST_ON_A_PAGE = 150
+_LEGEND_HEIGHT = 44
+_EVEN_PIXELS_FROM_ZOOM = 4
 
 
 class Frame(NamedTuple):
@@ -37,6 +45,17 @@ class Frame(NamedTuple):
     milliseconds: float
     is_stop: bool = True
     """False for one that only smooths the way to the next step."""
+    is_running: bool = False
+    """Whether it goes by too fast for its annotations to be read."""
+    mark: str | None = None
+    """The colour of its mark on the timeline, if something begins in it."""
+
+
+class WebShare(NamedTuple):
+    """What one variant may take of a web page."""
+
+    frames: int
+    has_tweens: bool
 
 
 def plays_ticks(view: View) -> bool:
@@ -51,7 +70,7 @@ def _plays_whole_path(view: View) -> bool:
 
 class Shot:
     def __init__(
-        self, view: View, library: Library, is_animated: bool, is_web: bool = False
+        self, view: View, library: Library, is_animated: bool, web: WebShare | None = None
     ) -> None:
         usual = preferences_of(replace(view, appearance=FIGURE_APPEARANCE))
         self._workspace = workspace = Workspace(Preferences(**usual))
@@ -62,8 +81,8 @@ class Shot:
         self._crop, self._presentation = view.appearance.crop, view.presentation
         self.style = replace(workspace.preferences.style, transparent=view.presentation.transparent)
         self.frames = [Frame(None, self.playhead.steps.position, 0)]
-        self._opening = self.playhead.steps.index
-        self._is_web = is_web
+        self._opening = self.playhead.tick_number, self.playhead.steps.index
+        self.view, self._web = view, web
         if is_animated:
             self.frames = self._animation(view)
         is_opened_up = view.moment.bounce is not None or view.moment.at_step is not None
@@ -71,6 +90,8 @@ class Shot:
         close = self.mode.close_framing() if is_one_tick else None
         self._is_fixed = bool(self._crop or close)
         self.subject: Box = self._crop or close or self.mode.framing()
+        if web and is_one_tick and not self._crop and isinstance(self.mode, RunMode):
+            self.subject, self._is_fixed = self._with_all_that_is_named(self.mode), True
         if not self._crop and not all(m.is_within(self.subject) for m in view.appearance.marks):
             self.subject = self._with_marks(view.appearance.marks)
         self._is_on_probe = (
@@ -83,12 +104,33 @@ class Shot:
         ends = Box.enclosing(end for mark in marks for end in (mark.at, mark.to or mark.at))
         return self.subject.union(ends.grown(0.12 * max(self.subject.union(ends).size)))
 
+    def _with_all_that_is_named(self, mode: RunMode[Any, Any]) -> Box:
+        """A page tells every step, and some are about other bodies."""
+        subject = self.subject
+        for frame in (index for index, frame in enumerate(self.frames) if frame.is_stop):
+            sentence, boxes = self.told(frame).sentence, mode.playhead.frame.boxes
+            named = [boxes[name].grown(8) for name in named_in(sentence, boxes)]
+            seen = [box for box in named if all(map(math.isfinite, box))]
+            subject = Box.covering([subject, mode.close_framing() or subject, *seen])
+        return subject
+
     @property
     def opening_frame(self) -> int:
         """The one that shows the view's own moment."""
-        step, frames = self._opening, enumerate(self.frames)
-        later = (i for i, f in frames if f.is_stop and f.step is not None and f.step >= step)
-        return next(later, len(self.frames) - 1)
+        (tick, step), last = self._opening, len(self.frames) - 1
+        for index, frame in enumerate(self.frames):
+            is_reached = frame.step is None or frame.step >= step
+            if frame.is_stop and frame.tick in (None, tick) and is_reached:
+                return index
+        return last
+
+    @property
+    def shows_steps(self) -> bool:
+        return len(self.frames) > 1 and self.frames[0].step is not None and not self._hides_search
+
+    @property
+    def _hides_search(self) -> bool:
+        return isinstance(self.mode, ImageMode) and not self.style.shows("detectors")
 
     def told(self, frame: int) -> StepText:
         self._go_to(frame)
@@ -98,6 +140,8 @@ class Shot:
         """The size that the view's crop and zoom ask for, or else all the room there is."""
         if zoom := self._presentation.zoom:
             size = self.subject.size * zoom
+        elif self._web:
+            return self.size_on_a_page(room)
         elif self._crop or not (self._is_on_probe or self._is_fixed):
             # A whole image gets more room, so that a level of a usual size is doubled.
             roomy = room * (1.55 if isinstance(self.mode, ImageMode) and not self._crop else 1)
@@ -113,20 +157,40 @@ class Shot:
         size = Vec(size.x + code.x, max(size.y, code.y))
         return Vec(*(max(math.ceil(side - 1e-6), limits.FIGURE_SIDE.low) for side in size))
 
+    def size_on_a_page(self, room: Vec) -> Vec:
+        """All of the room's width, and as much of its height as the subject fills."""
+        filled = self.subject.height * room.x / max(self.subject.width, 1)
+        height = room.y if self._is_on_probe and self.subject.width < room.y / 8 else filled
+        charts, code = self.mode.chart_height, self.mode.code_room
+        height = max(clamp(height, _LOWEST_ON_A_PAGE, room.y), 1.25 * charts, code.y)
+        return Vec(room.x + code.x, math.ceil(height) + self._legend_room(height) + charts)
+
     def say(self, name: str, template: str, frame: int, more: Values | None = None) -> str:
         self._go_to(frame)
         with blame(name):
             return fill_in(template, {**(more or {}), **self.mode.values()})
 
-    def drawing(self, frame: int, viewport: Box) -> Drawing:
+    def camera(self, frame: int, viewport: Box, is_narrow: bool = False) -> Camera:
+        """A narrow picture shows the whole subject, whatever the view's zoom."""
         self._go_to(frame)
         canvas = self._workspace.canvas
         canvas.box = viewport
         subject = self.subject if self._is_fixed else self.mode.tracking(self.subject)
-        canvas.look(replace(self._camera(canvas.viewport(self.mode)), centre=subject.centre))
-        return canvas.drawing(
-            self.mode, self._style_in(canvas.camera(self.mode)), interactive=False
-        )
+        room = canvas.viewport(self.mode)
+        under = self._legend_room(room.height)
+        zoom = self._camera(room._replace(height=room.height - under), is_narrow).zoom
+        return Camera(room, subject.centre + Vec(0, under / 2 / zoom), zoom)
+
+    def _legend_room(self, height: float) -> float:
+        """A page's picture is small, so its legend would cover a part of the subject."""
+        has_legend = height >= LEGEND_FROM_PX and self.style.shows("legend")
+        is_ours = not (self._crop or self._presentation.zoom)
+        return _LEGEND_HEIGHT if self._web and has_legend and is_ours else 0
+
+    def drawing(self, frame: int, viewport: Box, is_narrow: bool = False) -> Drawing:
+        canvas = self._workspace.canvas
+        canvas.look(camera := self.camera(frame, viewport, is_narrow))
+        return canvas.drawing(self.mode, self._style_in(camera), interactive=False)
 
     def _style_in(self, camera: Camera) -> Style:
         focus, has_lens = self.mode.focus(), self._workspace.preferences.magnifier
@@ -135,8 +199,11 @@ class Shot:
         fills_it = 3 * focus.width >= min(camera.visible.size)
         return replace(self.style, is_close_up=fills_it or not self._crop)
 
-    def _camera(self, viewport: Box) -> Camera:
-        zoom = self._presentation.zoom
+    def _camera(self, viewport: Box, is_narrow: bool = False) -> Camera:
+        zoom = None if is_narrow else self._presentation.zoom
+        filling = Camera.fitting(viewport, self.subject)
+        if self._web and not zoom and filling.zoom < _EVEN_PIXELS_FROM_ZOOM:
+            return filling  # The browser scales it again in any case.
         # A crop with a size says exactly what to show; otherwise every pixel gets the same size.
         is_exact = self._crop and self._presentation.size
         is_whole = isinstance(self.mode, ImageMode) and not is_exact
@@ -150,7 +217,7 @@ class Shot:
         if frame.tick is not None:
             if playhead.tick_number != frame.tick:
                 playhead.seek_tick(frame.tick)
-            playhead.ticks.playing = index < len(self.frames) - 1 and len(self.frames) > _FEW_TICKS
+            playhead.ticks.playing = frame.is_running and index < len(self.frames) - 1
         playhead.steps.seek(playhead.steps.last if frame.step is None else frame.step)
 
     def _animation(self, view: View) -> list[Frame]:
@@ -158,29 +225,60 @@ class Shot:
         first, last = moment.ticks or (1, 0)
         if _plays_whole_path(view):
             last = min(last or self.playhead.ticks.last, self.playhead.ticks.last)
+        if self._web and isinstance(view.settings, SceneSettings) and view.settings.hunt:
+            return self.frames
         if last and self.playhead.has_ticks:
             return self._ticks(range(min(first, last), last + 1), pace)
-        is_cut_short = not self._is_web and (moment.phase is not None or moment.at_step is not None)
+        if self._web and self._hides_search:
+            return self.frames
+        is_cut_short = not self._web and (moment.phase is not None or moment.at_step is not None)
         return self._steps(steps.index if is_cut_short else steps.last, pace)
 
     def _ticks(self, ticks: range, pace: float) -> list[Frame]:
+        if self.mode.subject == "scene":
+            limits.check_figure_ticks(ticks[-1], len(self._workspace.scene.editor.scene.bodies))
         each = _TICK_MS / pace * max(1, 100 / len(ticks))
         stride = math.ceil((_SHORTEST_MS if len(ticks) <= 240 else 1.5 * _SHORTEST_MS) / each)
-        if len(ticks) / stride > limits.FRAMES:
+        if self._web and len(ticks) <= self._web.frames:
+            stride = 1
+        most = self._web.frames if self._web else limits.FRAMES
+        if len(ticks[:-1:stride]) + 1 > most:
+            limit = f"{limits.WEB_FRAMES:,} on a page" if self._web else f"{most:,}"
             raise InputError(
-                f"ticks: {len(ticks):,} ticks need more frames than the limit of {limits.FRAMES:,}"
+                f"ticks: {len(ticks):,} ticks need more frames than the limit of {limit}"
             )
-        return [Frame(tick, None, each * stride) for tick in (*ticks[:-1:stride], ticks[-1])]
+        shown = [*ticks[:-1:stride], ticks[-1]]
+        is_running = len(shown) > _FEW_TICKS
+        if not self._web:
+            return [Frame(tick, None, each * stride, is_running=is_running) for tick in shown]
+        marks, frames = self._marks(ticks), []
+        between = sorted(marks.keys() - shown)[: most - len(shown)]
+        for tick in sorted([*shown, *between]):
+            if self.playhead.has_phases and len(ticks) <= _MOST_TICKS_WITH_STEPS:
+                self.playhead.seek_tick(tick)
+                # They can be stepped through, and playing passes over them.
+                steps = range(min(self.playhead.steps.last, most // len(ticks) - 1))
+                frames += [Frame(tick, step, 0) for step in steps]
+            mark = marks.get(tick)
+            length = max(1, each * stride)
+            frames.append(Frame(tick, None, length, True, is_running and not mark, mark))
+        return frames
+
+    def _marks(self, ticks: range) -> dict[int, str]:
+        """The colour of each tick that the window's timeline marks. A fault comes out on top."""
+        self.playhead.seek_tick(ticks[-1])
+        marks = sorted(self.playhead.marks(), key=lambda mark: mark.colour == "failure")
+        return {tick: colour for tick, colour in marks if tick in ticks}
 
     def _steps(self, last: int, pace: float) -> list[Frame]:
         """Each step moves into place, and then stays for as long as it takes to read."""
         stride = math.ceil((last + 1) / _MOST_STEPS_SHOWN)
         frames: list[Frame] = []
-        is_read = self._is_web or "{sentence}" in (self._presentation.caption or "")
+        is_read = self._web or "{sentence}" in (self._presentation.caption or "")
         seconds = self.mode.reading_seconds if is_read else self.mode.watching_seconds
         for index in sorted({*range(0, last, stride), *range(max(0, last - 3), last + 1)}):
             stay = seconds(index) * 1000 / pace / math.sqrt(max(1, last / 40 / stride))
-            most = 2 if self._is_web else 5
+            most = 2 * self._web.has_tweens if self._web else 5
             tweens = min(most, int(stay / 1.5 // _TWEEN_MS)) if index and stride == 1 else 0
             frames += [
                 Frame(None, index - 1 + part / (tweens + 1), _TWEEN_MS, is_stop=False)

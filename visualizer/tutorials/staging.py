@@ -15,6 +15,7 @@ from visualizer.figures.draw.style import COMMON_OVERLAYS, EXTRA_OVERLAYS
 from visualizer.formats.open_options import OpenOptions
 from visualizer.guests.function import Function, split_spec
 from visualizer.guests.moving import load_move
+from visualizer.scenes.authoring.edits import change_body
 from visualizer.scenes.model.scene import Scene, with_rules
 from visualizer.tutorials.fields import fields_of
 from visualizer.tutorials.idle_fields import PRESENTATION, STILL, unfit_for
@@ -23,7 +24,7 @@ from visualizer.workspace.modes.registry import OVERLAYS, mode_of
 from visualizer.workspace.modes.run.mode import RunMode
 from visualizer.workspace.modes.sprite_choice import SpriteChoice
 from visualizer.workspace.sources import SUBJECTS, OpenFile, Source
-from visualizer.workspace.view import Appearance, Moment, View
+from visualizer.workspace.view import Appearance, BodyChange, Moment, View
 from visualizer.workspace.workspace import Workspace
 
 _PREFERRED = ("view", "theme", "convention", "magnifier", "text_size")
@@ -75,6 +76,7 @@ class Library:
         source = self._sources[key]
         if isinstance(source, Scene):
             scene = with_rules(source, view.options.rules, dict(view.options.overrides))
+            scene = _with_changed_body(scene, view.body_change)
             return replace(scene, move=self._move(view.options.move) if view.options.move else None)
         return source
 
@@ -90,6 +92,23 @@ class Library:
             with blame("move"), noting_reads(self.files):
                 self._moves[spec] = load_move(spec)
         return self._moves[spec]
+
+
+def _with_changed_body(scene: Scene, change: BodyChange) -> Scene:
+    if change == BodyChange():
+        return scene
+    if (index := scene.index_of(change.name)) is None:
+        hint = suggest(change.name or "", [body.name for body in scene.bodies])
+        raise InputError(f"change_body must name the body of the scene that changes. {hint}")
+    body = scene.bodies[index]
+    return change_body(
+        scene,
+        index,
+        group=change.group or body.group,
+        response=change.response or body.response,
+        box=Box(*(change.start_at or body.box.origin), *body.box.size),
+        velocity=change.start_velocity or body.velocity,
+    )
 
 
 def _key(view: View) -> tuple[str, Path, OpenOptions]:

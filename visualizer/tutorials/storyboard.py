@@ -1,5 +1,6 @@
 """Reading storyboard files."""
 
+import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from visualizer.tutorials.idle_fields import ANIMATION, STILL, idle_fields
 from visualizer.tutorials.outputs import is_animated
 
 VERSION = 1
+_OTHER_KINDS = {"page": "lesson", "object": "scene", "tilemap": "scene"}
 
 
 class Entry(NamedTuple):
@@ -39,22 +41,32 @@ class Storyboard:
     warnings: tuple[str, ...] = ()
 
 
-def has_tables(path: PathLike, name: str) -> bool:
-    """Whether a file is TOML with such tables, which is how storyboards differ from scenes."""
+def _table_names(path: PathLike, brackets: str) -> set[str]:
     try:
         text = read_text(path) if Path(path).suffix.lower() == ".toml" else ""
     except InputError:
-        return False
-    return bool(
-        re.search(rf"^[ \t]*\[\[[ \t]*{name}[ \t]*\]\]", text, re.MULTILINE | re.IGNORECASE)
-    )
+        return set()
+    pattern = rf"^[ \t]*\[{brackets}[ \t]*(\w+)[ \t]*\]{brackets}"
+    return {name.lower() for name in re.findall(pattern, text, re.MULTILINE)}
 
 
-def read_head(path: Path, tables: str) -> tuple[Table, Fields]:
+def has_tables(path: PathLike, name: str) -> bool:
+    """Whether a file is TOML with such tables, which is how storyboards differ from scenes."""
+    return name in _table_names(path, "{2}")
+
+
+def is_meant_to_have(path: PathLike, name: str) -> bool:
+    """The same, or with only a misspelling of them, which the right reader can then point out."""
+    if kinds := _table_names(path, "{2}") & {"figure", *_OTHER_KINDS}:
+        return name in kinds
+    return bool(difflib.get_close_matches(name, _table_names(path, "+"), cutoff=0.7))
+
+
+def read_head(path: Path, *tables: str) -> tuple[Table, Fields]:
     """The top of a storyboard or lesson, and the defaults that it gives."""
     raw = parse_toml(read_text(path))
     check_version(raw, VERSION)
-    head = Table(raw, (*FIELDS, "version", "title", "defaults", tables))
+    head = Table(raw, (*FIELDS, "version", "title", "defaults", *tables))
     with blame("defaults"):
         more = read_fields(Table(head.mapping("defaults"), FIELDS), path.parent)
     return head, read_fields(head, path.parent) | more
@@ -63,7 +75,7 @@ def read_head(path: Path, tables: str) -> tuple[Table, Fields]:
 def read_storyboard(file: PathLike) -> Storyboard:
     path = Path(file).absolute()
     with blame(file), noting_guesses() as guesses:
-        for name, kind in (("page", "lesson"), ("object", "scene"), ("tilemap", "scene")):
+        for name, kind in _OTHER_KINDS.items():
             if has_tables(path, name):
                 raise InputError(f"this is a {kind}, not a storyboard of [[figure]] tables")
         head, defaults = read_head(path, "figure")

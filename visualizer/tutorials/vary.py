@@ -7,6 +7,7 @@ from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
+from visualizer.core.geometry import ZERO
 from visualizer.core.settings import Fields, Reader
 from visualizer.core.tables import Table, field_name
 from visualizer.core.text import number
@@ -28,6 +29,8 @@ def read_vary(raw: Mapping[str, Any], readers: Mapping[str, Reader]) -> dict[str
 
 
 def _listed(name: str, raw: object) -> Sequence[Any]:
+    if isinstance(raw, Mapping) and any(isinstance(end, list) for end in raw.values()):
+        return _along_a_line(Table(raw, ("from", "to", "count")))
     if isinstance(raw, Mapping):
         span = Table(raw, ("from", "to", "by"))
         span.require("from", "to")
@@ -39,6 +42,14 @@ def _listed(name: str, raw: object) -> Sequence[Any]:
     if not isinstance(raw, list) or not raw:
         raise InputError(f"{name} must be a list of values, or {{ from = 2, to = 24, by = 2 }}")
     return raw
+
+
+def _along_a_line(span: Table) -> list[list[float]]:
+    span.require("from", "to", "count")
+    first, last = span.vector("from", ZERO), span.vector("to", ZERO)
+    total = span.whole("count", 2, limits.Range(2, limits.VARIANTS))
+    points = (first.towards(last, index / (total - 1)) for index in range(total))
+    return [[round(part, 2) for part in point] for point in points]
 
 
 def combinations(vary: Mapping[str, Sequence[Any]]) -> list[Fields]:

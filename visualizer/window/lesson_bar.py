@@ -1,6 +1,7 @@
 """A lesson across the top of the window, its code, and the glossary."""
 
 import re
+import webbrowser
 from functools import partial
 
 from imgui_bundle import imgui
@@ -8,13 +9,17 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.geometry import Box, clamp
 from visualizer.core.text import with_quotes
-from visualizer.tutorials.glossary import glossary, with_terms
-from visualizer.tutorials.lessons import Lesson
+from visualizer.figures.draw.fonts import shortened
+from visualizer.figures.draw.theme import Colour
+from visualizer.tutorials.glossary import Glossary, glossary
+from visualizer.tutorials.lessons import Lesson, Page
+from visualizer.tutorials.prose import Piece, pieces_of
 from visualizer.window import widgets
 from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
 
 _BUTTONS_WIDTH = 232
+_TITLE_WIDTH = 250
 _WIDEST_TEXT = 900
 _MOST_SHARE = 0.35
 
@@ -23,7 +28,7 @@ def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
     """Returns its height, which is that of the longest page, so that the canvas holds still."""
     screen, page = imgui.get_io().display_size, lesson.pages[ui.guide.page_index]
     room = min(screen.x - _BUTTONS_WIDTH - 52, _WIDEST_TEXT)
-    words = (widgets.printable(f"{each.text}\nTry it: {each.to_try}") for each in lesson.pages)
+    words = (widgets.printable(_plain(each)) for each in lesson.pages)
     longest = max(imgui.calc_text_size(text, wrap_width=room - 8).y for text in words)
     box = Box(0, top, screen.x, round(clamp(longest + 24, 74, max(74, screen.y * _MOST_SHARE))))
     tint = packed(ui.theme.accent.faded(0.12))
@@ -31,16 +36,25 @@ def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
     with widgets.region("Lesson", box._replace(width=_BUTTONS_WIDTH + 24), widgets.NO_SCROLLING):
         _buttons(ui, lesson)
     with widgets.region("Page", Box(_BUTTONS_WIDTH + 24, top, room + 24, box.height)):
-        _text_with_terms(ui, page.text, room)
+        if page.title:
+            with in_font(ui.fonts.bold, 0):
+                widgets.text(page.title)
+        _prose(ui, page.text, lesson.glossary, room)
         if page.to_try:
-            widgets.text(f"Try it: {page.to_try}", ui.theme.normal)
+            _prose(ui, page.to_try, {}, room, ui.theme.normal)
     return box.height
+
+
+def _plain(page: Page) -> str:
+    lines = filter(None, (page.title, page.text.strip(), page.to_try))
+    return "".join(piece.words for piece in pieces_of("\n".join(lines), {}))
 
 
 def _buttons(ui: Ui, lesson: Lesson) -> None:
     guide, index = ui.guide, ui.guide.page_index
     with in_font(ui.fonts.bold, 0):
-        widgets.text(lesson.title, wrap=False)
+        widgets.text(shortened(lesson.title, imgui.get_font_size(), _TITLE_WIDTH), wrap=False)
+    widgets.describe(ui, "Lesson title", widgets.printable(lesson.title))
     beyond = "Next lesson" if guide.next_lesson else "Finish"
     onward = beyond if index == len(lesson.pages) - 1 else "Next"
     widgets.button(ui, "Back", partial(guide.turn_page, -1), width=50, enabled=index > 0)
@@ -53,33 +67,43 @@ def _buttons(ui: Ui, lesson: Lesson) -> None:
     widgets.button(ui, "Close", guide.close_lesson, tip, icons.ICON_FA_XMARK, width=26)
 
 
-def _text_with_terms(ui: Ui, text: str, room: float) -> None:
-    """Word by word, so that a term can be underlined and pointed at."""
-    used = 0.0
+def _prose(ui: Ui, text: str, terms: Glossary, room: float, ink: Colour | None = None) -> None:
+    """Word by word, so that a term or a link can be underlined and pointed at."""
+    used, is_line_empty = 0.0, True
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
-    for piece, term in with_terms(with_quotes(widgets.printable(text)).strip()):
-        for word in [piece] if term else re.findall(r"\n|[^\S\n]+|\S+", piece):
+    for piece in pieces_of(widgets.printable(text).strip(), terms):
+        words = with_quotes(f"`{piece.words}`" if piece.is_code else piece.words)
+        for word in [words] if piece.term else re.findall(r"\n|[^\S\n]+|\S+", words):
+            if word == "\n":
+                if is_line_empty:
+                    imgui.new_line()
+                used, is_line_empty = 0, True
+                continue
             width = imgui.calc_text_size(word).x
-            is_attached = not word[0].isalnum() and word != "\n"
-            if used and word != "\n" and (is_attached or used + width <= room):
+            if used and (not word[0].isalnum() or used + width <= room):
                 imgui.same_line()
             else:
                 used = 0
-            used += width
-            if word != "\n":
-                widgets.text(word, wrap=False)
-            if term:
-                _underline(ui, term)
+            used, is_line_empty = used + width, False
+            widgets.text(word, ui.theme.left if piece.link else ink, wrap=False)
+            if piece.term or piece.link:
+                _underline(ui, piece, terms)
     imgui.pop_style_var()
     imgui.spacing()
 
 
-def _underline(ui: Ui, term: str) -> None:
+def _underline(ui: Ui, piece: Piece, terms: Glossary) -> None:
     corner, end = imgui.get_item_rect_min(), imgui.get_item_rect_max()
     ink, target = packed(ui.theme.left), imgui.get_window_draw_list()
     for x in range(int(corner.x), int(end.x), 3):
-        target.add_rect_filled((x, end.y - 1), (x + 1.5, end.y), ink)
-    widgets.describe(ui, f"term {term}", glossary()[term])
+        target.add_rect_filled((x, end.y - 1), (x + (1.5 if piece.term else 3), end.y), ink)
+    if piece.term:
+        widgets.describe(ui, f"term {piece.term}", widgets.printable(terms[piece.term]))
+    elif piece.link:
+        # A relative address means something only on the web.
+        if imgui.is_item_clicked() and ":" in piece.link:
+            webbrowser.open(piece.link)
+        widgets.describe(ui, f"link {piece.words}", piece.link)
 
 
 def exported_code(ui: Ui, code: str) -> None:
@@ -102,7 +126,7 @@ def glossary_panel(ui: Ui) -> None:
     imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.appearing, (0.5, 0.5))
     imgui.set_next_window_size((640, screen.y * 0.75), imgui.Cond_.appearing)
     ui.show_glossary = bool(imgui.begin("Glossary", True, imgui.WindowFlags_.no_collapse)[1])
-    for term, meaning in glossary().items():
+    for term, meaning in (ui.guide.lesson.glossary if ui.guide.lesson else glossary()).items():
         widgets.text(term, ui.theme.left, wrap=False)
         imgui.same_line(136)
         widgets.text(meaning)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from visualizer.tutorials.course import Track, course
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.move_dialog import ask_for_a_move
@@ -119,7 +120,13 @@ def _view(ui: Ui) -> None:
 
 
 def _lessons(ui: Ui) -> None:
-    for lesson in ui.guide.lessons:
-        _item(ui, lesson.title, partial(ui.guide.start, lesson), on=lesson is ui.guide.lesson)
+    def items(track: Track, ui: Ui) -> None:
+        for lesson in ui.guide.lessons:
+            if number := track.lessons.get(lesson.name):
+                start = partial(ui.guide.start, lesson)
+                _item(ui, f"{number} {lesson.title}", start, on=lesson == ui.guide.lesson)
+
+    for track in course().tracks:
+        _menu(ui, f"{track.number} {track.title}", partial(items, track))
     imgui.separator()
     _item(ui, "Glossary", partial(setattr, ui, "show_glossary", True))

@@ -1,12 +1,12 @@
 """The side panel as a list of sections, of which most are folded away until they are wanted."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Literal, NamedTuple
 
 from imgui_bundle import imgui
 
+from visualizer.tutorials.controls import named_in
 from visualizer.window import widgets
 from visualizer.window.ui import Ui
 
@@ -29,8 +29,8 @@ def draw_sections(ui: Ui, sections: Iterable[Section | None]) -> None:
     for section in filter(None, sections):
         if ui.workspace.mode is not mode:
             return  # A click in the last one has changed the tool.
-        names = "|".join(map(re.escape, filter(None, (section.title, *section.controls))))
-        is_named = page is not None and bool(names and re.search(rf"\b({names})\b", page.to_try))
+        names = filter(None, (section.title, *section.controls))
+        is_named = page is not None and bool(named_in(page.to_try, names))
         if page and not (is_named or section.look == "result" or ui.shows_all_controls):
             continue
         reason = section.matters or (is_named and page)

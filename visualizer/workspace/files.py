@@ -30,12 +30,31 @@ class OpenFiles:
         """A subject with unsaved work, and the action that would drop it."""
         self._watches: dict[str, FileWatch | None] = {}
         """For each subject that is open."""
+        self._exercises: dict[str, tuple[object, object] | None] = {}
+        """The subjects that a lesson opened, each with its revision once the lesson is over."""
 
     def is_open(self, subject: str) -> bool:
         return subject in self._watches
 
     def note_shown(self, subject: str, watch: FileWatch | None) -> None:
         self._watches[subject] = watch
+        self._exercises.pop(subject, None)
+
+    def begin_exercise(self, subject: str) -> None:
+        """What a lesson invites the user to try is not work to be saved."""
+        if subject != "trace":
+            self._exercises[subject] = None
+
+    def end_exercises(self) -> None:
+        """Changes from here on are the user's own work."""
+        for subject, revision in self._exercises.items():
+            self._exercises[subject] = revision or self.editor_of(subject).revision
+
+    def _is_exercise(self, subject: str) -> bool:
+        if subject not in self._exercises:
+            return False
+        then, (edit, progress) = self._exercises[subject], self.editor_of(subject).revision
+        return then is None or (then[0] is edit and then[1] == progress)
 
     def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
         """Open any file that we can read. If it is bad, what was open stays as it is."""
@@ -77,20 +96,21 @@ class OpenFiles:
     def save_scene(self, path: Path) -> None:
         workspace = self._workspace
         workspace.scene.editor.save(path)
-        self._watches[workspace.scene.subject] = FileWatch(path)
+        self.note_shown(workspace.scene.subject, FileWatch(path))
         workspace.preferences.remember(path)
 
     def save_terrain(self, path: Path) -> None:
         workspace = self._workspace
         image, copy = workspace.terrain.save(path)
         workspace.replace_image(image)
-        self._watches["image"] = FileWatch(path)
+        self.note_shown("image", FileWatch(path))
         workspace.preferences.remember(path)
         rule = f"{image.rule}{', inverted' * image.options.invert}"
         workspace.notices.post(f"Saved {path}. Its solid rule is {rule}.{kept_words(copy)}")
 
     def is_unsaved(self, subject: str) -> bool:
-        return subject != "trace" and self.editor_of(subject).is_unsaved
+        is_work = subject != "trace" and not self._is_exercise(subject)
+        return is_work and self.editor_of(subject).is_unsaved
 
     def editor_of(self, subject: str) -> SceneEditor | TerrainEditor:
         return self._workspace.scene.editor if subject == "scene" else self._workspace.terrain

@@ -146,7 +146,7 @@ class Recovery:
     def _writes_due(self) -> Iterator[Callable[[], None]]:
         for subject, copy in self._own.items():
             editor = self._workspace.files.editor_of(subject)
-            if not editor.is_unsaved:
+            if not self._workspace.files.is_unsaved(subject):
                 self._copied.pop(subject, None)
                 copy.remove()
                 continue

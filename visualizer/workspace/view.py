@@ -30,6 +30,7 @@ from visualizer.figures.mask.layer import VIEWS
 from visualizer.figures.scene.tick_words import PHASE_TITLES
 from visualizer.formats.open_options import OpenOptions
 from visualizer.normals.probing import SearchSettings
+from visualizer.scenes.model.scene import GROUPS, RESPONSES
 from visualizer.scenes.model.steps import Phase
 
 
@@ -115,6 +116,17 @@ class Presentation:
 
 
 @dataclass(frozen=True)
+class BodyChange:
+    """How one body of a scene starts, where that is not as its file says."""
+
+    name: str | None = setting(None, a_text, "change_body")
+    group: str | None = setting(None, a_word(GROUPS))
+    response: str | None = setting(None, a_word(RESPONSES))
+    start_at: Vec | None = setting(None, a_vector())
+    start_velocity: Vec | None = setting(None, a_vector(limits.SPEED))
+
+
+@dataclass(frozen=True)
 class View:
     path: Path
     settings: Any
@@ -124,6 +136,7 @@ class View:
     moment: Moment = field(default_factory=Moment)
     appearance: Appearance = field(default_factory=Appearance)
     presentation: Presentation = field(default_factory=Presentation)
+    body_change: BodyChange = field(default_factory=BodyChange)
 
 
 class Figure(NamedTuple):

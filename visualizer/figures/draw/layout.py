@@ -25,7 +25,7 @@ from visualizer.figures.draw.strokes import line_marks, symbol_marks
 from visualizer.figures.draw.style import Style
 
 _GRID_FROM_ZOOM = 7
-_LEGEND_FROM_PX = 250
+LEGEND_FROM_PX = 250
 
 
 def lay_out(
@@ -69,7 +69,7 @@ def lay_out(
                 background = shape.colour
             case Key():
                 keys.append(shape)
-    if keys and style.shows("legend") and min(viewport.size) >= _LEGEND_FROM_PX:
+    if keys and style.shows("legend") and min(viewport.size) >= LEGEND_FROM_PX:
         marks += placer.legend(list(dict.fromkeys(keys)))
     for label in sorted(dict.fromkeys(labels), key=lambda one: (not one.is_authors, one.optional)):
         if label.is_authors or style.shows("labels"):

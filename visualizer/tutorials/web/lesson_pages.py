@@ -1,88 +1,93 @@
-"""A lesson as a web page, and all the bundled ones as a site."""
+"""A lesson as a web page."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from urllib.parse import quote
 
 from visualizer.core.errors import blame
 from visualizer.core.progress import Progress, part_of
+from visualizer.tutorials.controls import named_in, titles_of
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.film import Film
-from visualizer.tutorials.glossary import glossary, with_terms
-from visualizer.tutorials.lessons import Lesson, Page
+from visualizer.tutorials.lessons import Lesson
+from visualizer.tutorials.own_values import with_own_values
+from visualizer.tutorials.prose import pieces_of
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.web.assets import asset
 from visualizer.tutorials.web.pages import page
-from visualizer.tutorials.web.player import player_of
-
-_TITLE = "2D collision, step by step"
+from visualizer.tutorials.web.player import buttons_of, player_of
+from visualizer.tutorials.web.text import GET_THE_PROGRAM, glossary_list, listing, paragraph
 
 
 class LessonPage:
     """Making one checks everything, so that writing it cannot fail on bad input."""
 
-    def __init__(self, lesson: Lesson, library: Library) -> None:
-        self.lesson, self._films = lesson, []
-        for serial, each in enumerate(lesson.pages, 1):
-            with blame(f"page {serial}"):
-                figure = figure_of(each.fields)
-                self._films.append(Film(figure, library, is_animated=True, is_web=True))
+    def __init__(self, lesson: Lesson, library: Library, arguments: str) -> None:
+        """`arguments` are those with which the program opens this lesson."""
+        self.lesson, self._arguments = lesson, arguments
+        self.films: dict[int, Film] = {}
+        """By the index of each page that has a figure."""
+        for index, each in enumerate(lesson.pages):
+            if each.fields:
+                with blame(f"page {index + 1}"):
+                    figure = figure_of(with_own_values(each.fields, library))
+                    self.films[index] = Film(figure, library, is_animated=True, is_web=True)
 
-    def html(self, progress: Progress, links: str = "") -> bytes:
-        sections, letters, terms = [], set[str](), set[str]()
-        for index, (each, film) in enumerate(zip(self.lesson.pages, self._films, strict=True)):
-            player = player_of(film, part_of(progress, index, len(self._films)))
-            sections.append(_section(each, player.html))
-            letters |= player.letters
-            terms |= {term for _, term in with_terms(each.text) if term}
-        title, nav = self.lesson.title, f"<nav>{links}</nav>" if links else ""
-        body = f"{nav}<h1>{escape(title)}</h1>{''.join(sections)}{nav}{_glossary(terms)}"
-        return _framed(title, body, letters)
+    def controls_tried(self, index: int) -> list[str]:
+        """Those of the page that its try names, or names the key of."""
+        each, film = self.lesson.pages[index], self.films.get(index)
+        buttons = buttons_of(film) if film else []
+        return [
+            *named_in(each.to_try, titles_of(each.fields).values(), any_case=True),
+            *(b.title for b in buttons if named_in(each.to_try, filter(None, (b.title, b.key)))),
+            *named_in(each.to_try, ["Copy"] if each.code else []),
+        ]
+
+    def needs_program(self, index: int) -> bool:
+        each = self.lesson.pages[index]
+        if each.needs_program is None:
+            return bool(each.to_try and each.fields) and not self.controls_tried(index)
+        return bool(each.to_try) and each.needs_program
+
+    def html(self, progress: Progress, number: str = "", links: str = "", over: str = "") -> bytes:
+        """A site gives the lesson's `number`, its `links`, and the HTML `over` its title."""
+        lesson, sections, letters = self.lesson, [], set[str]()
+        for index, each in enumerate(lesson.pages):
+            parts = [f"<h2>{escape(each.title)}</h2>"] if each.title else []
+            parts += [paragraph(each.text, lesson.glossary), self._function(index)]
+            parts.append(self._to_try(index))
+            if film := self.films.get(index):
+                player = player_of(film, part_of(progress, index, len(lesson.pages)), each.plays)
+                parts.append(player.html)
+                letters |= player.letters
+            parts += [listing(each.code)] if each.code else []
+            sections.append(f'<section id="page-{index + 1}">{"".join(parts)}</section>\n')
+        pieces = (p for each in lesson.pages for p in pieces_of(each.text, lesson.glossary))
+        ending = GET_THE_PROGRAM * any(map(self.needs_program, range(len(lesson.pages))))
+        ending += glossary_list({piece.term for piece in pieces if piece.term}, lesson.glossary)
+        title, nav = f"{number} {lesson.title}".lstrip(), f"<nav>{links}</nav>" if links else ""
+        body = f"{nav}{over}<h1>{escape(title)}</h1>{''.join(sections)}{nav}{ending}"
+        return framed(title, body, letters)
+
+    def _function(self, index: int) -> str:
+        """The code that moves the page's bodies, the first time that it does."""
+        moves = [each.fields.get("move") for each in self.lesson.pages]
+        if moves[index] is None or moves[index] in moves[:index] or index not in self.films:
+            return ""
+        source = self.films[index].leads[0].mode.source
+        return listing("\n".join(source.lines).rstrip()) if source else ""
+
+    def _to_try(self, index: int) -> str:
+        if not (words := self.lesson.pages[index].to_try):
+            return ""
+        if not self.needs_program(index):
+            return f'<div class="cv-try">{paragraph(words, {})}</div>'
+        command = escape(f"collision-visualizer {self._arguments} --page {index + 1}")
+        return (
+            f'<div class="cv-try cv-in-program">{paragraph(words, {})}<p class="cv-how">'
+            'This needs the desktop program. <a href="#get-the-program">Get it</a>, and open this '
+            f"page with <code>{command}</code></p></div>"
+        )
 
 
-def _framed(title: str, body: str, letters: set[str]) -> bytes:
-    return page(title, f'<main class="cv-lesson">{body}</main>', letters, asset("lesson.css"))
-
-
-def _section(each: Page, player: str) -> str:
-    text = "".join(itertools.starmap(_linked, with_terms(each.text)))
-    code = f'<pre class="cv-export">{escape(each.code)}</pre>' if each.code else ""
-    to_try = f'<p class="cv-try">In the program: {escape(each.to_try)}</p>' if each.to_try else ""
-    return f"<section><p>{text}</p>\n{player}{code}{to_try}</section>\n"
-
-
-def _linked(words: str, term: str | None) -> str:
-    if term is None:
-        return escape(words)
-    meaning = escape(glossary()[term])
-    return f'<a class="cv-term" href="#{_anchor(term)}" title="{meaning}">{escape(words)}</a>'
-
-
-def _anchor(term: str) -> str:
-    return term.replace(" ", "-")
-
-
-def _glossary(terms: Iterable[str]) -> str:
-    entries = "".join(
-        f'<dt id="{_anchor(term)}">{escape(term)}</dt><dd>{escape(glossary()[term])}</dd>'
-        for term in sorted(terms)
-    )
-    return f"<h2>Glossary</h2><dl>{entries}</dl>" if entries else ""
-
-
-def site(lessons: Sequence[Lesson], progress: Progress) -> Iterator[tuple[str, bytes]]:
-    """Each file, by name."""
-    library = Library()
-
-    def link(lesson: Lesson, before: str = "") -> str:
-        return f'<a href="{quote(lesson.name)}.html">{before}{escape(lesson.title)}</a>'
-
-    for index, lesson in enumerate(lessons):
-        links = ['<a href="index.html">All lessons</a>']
-        links += [link(other, "Next: ") for other in lessons[index + 1 : index + 2]]
-        share = part_of(progress, index, len(lessons))
-        yield f"{lesson.name}.html", LessonPage(lesson, library).html(share, "".join(links))
-    contents = "".join(f"<li>{link(lesson)}</li>" for lesson in lessons)
-    body = f"<h1>{_TITLE}</h1><ol>{contents}</ol>{_glossary(glossary())}"
-    yield "index.html", _framed(_TITLE, body, set())
+def framed(title: str, body: str, letters: set[str]) -> bytes:
+    main = f'<main class="cv-lesson">{body}</main>'
+    return page(title, main, letters, style=asset("lesson.css"), script=asset("lesson.js"))

@@ -10,41 +10,38 @@ from typing import Any, NamedTuple
 
 from visualizer.core.progress import Progress
 from visualizer.core.text import number
-from visualizer.figures.draw.drawing import Drawing, Mark, Pane, Raster, Rects, Text
-from visualizer.figures.draw.svg_painter import svg_fragment
-from visualizer.figures.draw.theme import Theme
-from visualizer.tutorials.film import Film
-from visualizer.tutorials.vary import combinations, spoken
+from visualizer.figures.draw.theme import Colour
+from visualizer.tutorials.controls import title_of
+from visualizer.tutorials.film import PHONE, Film
+from visualizer.tutorials.vary import spoken
 from visualizer.tutorials.web.assets import asset
+from visualizer.tutorials.web.reel import Reel
+
+_COLOURS = ("panel", "text", "muted", "accent", "control", "border")
+_MARK_COLOURS = ("left", "right", "normal", "warning", "failure")
+_WIDEST_BESIDE_WORDS = 460
+_LONGEST_UNPACKED = 80_000
+"""The opening picture is also written out, for readers with no scripts, unless it is this long."""
+_SMALLEST_SCALE = 0.96
+"""At which the smallest label is still 11 px."""
 
 
-class _Parts:
-    """Pieces of SVG, each kept once however many frames show it."""
+class Button(NamedTuple):
+    title: str
+    key: str = ""
+    by: int = 0
+    unit: str = ""
 
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self.letters: set[str] = set()
-        self._rasters: dict[Raster, str] = {}
 
-    def of(self, drawing: Drawing) -> list[int]:
-        pieces = (piece for pane in drawing.panes for piece in self._pieces(pane))
-        return [self.numbers.setdefault(piece, len(self.numbers)) for piece in pieces if piece]
-
-    def _pieces(self, pane: Pane) -> Iterator[str]:
-        left, top, width, height = box = [number(part) for part in pane.box]
-        place = f'x="{left}" y="{top}" width="{width}" height="{height}"'
-        yield f'<svg {place} viewBox="{" ".join(box)}">'
-        backing: list[Mark] = [Rects([pane.box], pane.background)] if pane.background else []
-        for mark in (*backing, *pane.marks):
-            if isinstance(mark, Text):
-                self.letters.update(mark.text)
-            if not isinstance(mark, Raster):
-                yield svg_fragment(mark, pane.box)
-                continue
-            if mark not in self._rasters:
-                self._rasters[mark] = svg_fragment(mark, pane.box)
-            yield self._rasters[mark]
-        yield "</svg>"
+_STEPPING = (Button("Back", "Left", -1), Button("Play", "Space"), Button("Forwards", "Right", 1))
+_SKIPPING = (
+    Button("Previous phase", "Up", -1, "phase"),
+    Button("Next phase", "Down", 1, "phase"),
+    Button("Previous tick", "Shift+Left", -1, "tick"),
+    Button("Next tick", "Shift+Right", 1, "tick"),
+    Button("Previous mark", "", -1, "event"),
+    Button("Next mark", "", 1, "event"),
+)
 
 
 class Player(NamedTuple):
@@ -53,56 +50,91 @@ class Player(NamedTuple):
     """Those in its drawings."""
 
 
-def player_of(film: Film, progress: Progress) -> Player:
-    parts = _Parts()
-    takes: list[dict[str, Any]] = [
-        {"code": lead.mode.listing().lines, "opening": lead.opening_frame, "frames": []}
-        for lead in film.leads
-    ]
-    for index, (take, own) in enumerate(film.frames):
-        progress(index / len(film.frames))
-        lead = film.leads[take]
-        frame, told = lead.frames[own], lead.told(own)
-        takes[take]["frames"].append(
-            {
-                "parts": parts.of(film.drawing(index)),
-                "ms": round(frame.milliseconds),
-                "stop": frame.is_stop,
-                "tick": frame.tick,
-                "line": told.line,
-                "sentence": told.sentence,
-                "caption": film.captions[index],
-            }
-        )
-    pieces, opening = list(parts.numbers), takes[film.opening_take]
-    data = json.dumps({"parts": pieces, "takes": takes}, separators=(",", ":")).encode()
-    packed = base64.b64encode(gzip.compress(data, mtime=0)).decode()
-    shown, (width, height) = opening["frames"][opening["opening"]], map(number, film.size)
-    colours = _colours(film.leads[0].style.theme)
+def buttons_of(film: Film) -> list[Button]:
+    """Those that have something to do."""
+    frames = [frame for lead in film.leads for frame in lead.frames]
+    has_phases = any(lead.shows_steps and lead.playhead.has_phases for lead in film.leads)
+    has = {
+        "phase": has_phases,
+        "tick": has_phases and len({frame.tick for frame in frames}) > 1,
+        "event": any(frame.mark for frame in frames),
+    }
+    moves = len(frames) > len(film.leads)
+    return [*_STEPPING, *(button for button in _SKIPPING if has[button.unit])] if moves else []
+
+
+def player_of(film: Film, progress: Progress, plays: bool = False) -> Player:
+    reel = Reel(film, progress)
+    choices = list(_choices(film, reel))
+    data = {
+        "parts": reel.parts,
+        "takes": reel.takes,
+        "listings": reel.listings,
+        "choices": choices,
+        "sizes": [layout.size for layout in film.layouts],
+        "narrow_below": film.size.x * _SMALLEST_SCALE,
+        "plays": plays,
+    }
+    packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0)
+    opening, theme = reel.takes[film.opening_take], film.leads[0].style.theme
+    shown = opening["frames"][opening["opening"]]
+    width = _WIDEST_BESIDE_WORDS if film.size.x == PHONE.x else max(film.size.x, PHONE.x)
+    colours = (f"--{name}:{hex_of(getattr(theme, name))}" for name in (*_COLOURS, *_MARK_COLOURS))
+    scheme = "dark" if theme.panel.green < theme.text.green else "light"
+    sentences = (frame["sentence"] for take in reel.takes for frame in take["frames"])
+    picture = "".join(reel.parts[part] for part in shown["parts"][0])
     html = Template(asset("player.html")).substitute(
-        style=f"--width:{width}px;{colours}",
-        view=f"0 0 {width} {height}",
-        alt=escape(film.alt),
-        picture="".join(pieces[part] for part in shown["parts"]),
+        css=asset("player.css"),
+        kind="cv-beside" if width <= _WIDEST_BESIDE_WORDS else "cv-above",
+        style=f"--width:{number(width)}px;color-scheme:{scheme};{';'.join(colours)}",
+        view=f"0 0 {' '.join(map(number, film.size))}",
+        alt=escape(shown["sentence"] if opening["alt"] is None else opening["alt"]),
+        picture=picture if len(picture) <= _LONGEST_UNPACKED else "",
         sentence=escape(shown["sentence"]),
+        longest=escape(max(sentences, key=len)),
         caption=escape(shown["caption"]),
-        sliders="".join(_sliders(film)),
-        packed=packed,
+        buttons="".join(map(_button, buttons_of(film) or _STEPPING)),
+        choices="".join(map(_choice, choices)),
+        packed=base64.b64encode(packed).decode(),
     )
-    return Player(html, parts.letters)
+    return Player(html, reel.letters)
 
 
-def _colours(theme: Theme) -> str:
-    names = ("panel", "text", "muted", "accent", "control", "border")
-    return ";".join(f"--{name}:#{bytes(getattr(theme, name)[:3]).hex()}" for name in names)
+def hex_of(colour: Colour) -> str:
+    return f"#{bytes(colour[:3]).hex()}"
 
 
-def _sliders(film: Film) -> Iterator[str]:
-    opening = combinations({name: range(len(values)) for name, values in film.vary.items()})
-    for name, values in film.vary.items():
-        labels, at = [spoken(value) for value in values], opening[film.opening_take][name]
-        yield (
-            f'<label class="cv-slider"><span>{name.replace("_", " ")}</span>'
-            f'<input type="range" min="0" max="{len(values) - 1}" value="{at}" autocomplete="off" '
-            f'data-labels="{escape(json.dumps(labels))}"><output>{escape(labels[at])}</output></label>'
+def _button(button: Button) -> str:
+    unit = f' data-unit="{button.unit}"' if button.unit else ""
+    does = f'data-by="{button.by}"{unit}' if button.by else 'class="cv-play"'
+    return f'<button type="button" {does} title="{button.key}">{button.title}</button>'
+
+
+def _choices(film: Film, reel: Reel) -> Iterator[dict[str, Any]]:
+    is_sprite = bool(getattr(film.leads[0].view.settings, "shape", None))
+    for which, (name, values) in enumerate(film.vary.items()):
+        yield {
+            "title": title_of(name, is_sprite),
+            "labels": [spoken(value) for value in values],
+            "opening": values.index(film.variants[film.opening_take][name]),
+            "is_words": all(isinstance(value, str | bool) for value in values),
+            "is_dragged": all(own[which] for take in reel.takes for own in take["handles"]),
+        }
+
+
+def _choice(choice: dict[str, Any]) -> str:
+    title, labels = choice["title"], choice["labels"]
+    if choice["is_words"]:
+        options = "".join(
+            f'<label><input type="radio" name="{title}" value="{at}">{escape(label)}</label>'
+            for at, label in enumerate(labels)
         )
+        control = f'<div class="cv-options" role="radiogroup" aria-label="{title}">{options}</div>'
+    else:
+        control = (
+            f'<div class="cv-track"><input type="range" aria-label="{title}" min="0" '
+            f'max="{len(labels) - 1}" autocomplete="off"></div>'
+            # Room for the longest, so that the slider holds still while it is dragged.
+            f'<output style="min-width:{max(9, *map(len, labels))}ch"></output>'
+        )
+    return f'<div class="cv-row cv-choice"><span>{title}</span>{control}</div>'

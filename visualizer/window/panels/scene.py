@@ -30,7 +30,7 @@ from visualizer.workspace.modes.scene.tools import BRUSHES, TOOLS
 
 def sections(ui: Ui, mode: SceneMode) -> list[Section | None]:
     editor, hunter = mode.editor, mode.hunter
-    fields = ("Name", "Group", "Response", "Moves as", "Role", "Delete body")
+    fields = ("Name", "Group", "Response", "Moves as", "Role", "Velocity", "Delete body")
     is_selected = editor.selected is not None and not mode.playhead.ticks.playing
     return [
         Section("", partial(_rules, ui, mode), ("Rules", "Choose what is solid"), "plain"),

@@ -94,6 +94,9 @@ class ProbeMode(ImageMode[ProbeSettings]):
 
     def _play(self) -> None:
         """The first search of each kind is slow enough to be read."""
+        if "detectors" in self.session.preferences.hidden:
+            self.playhead.finish()  # Its steps would be about what cannot be seen.
+            return
         kind = self.settings.shape is None
         self.playhead.reading_seconds = None if kind in self._played else self.reading_seconds
         self._played.add(kind)
