@@ -184,6 +184,7 @@ def test_jitter_is_blamed_on_the_push_and_not_on_the_fall(cli, tmp_path):
     jitters = [line for line in serious_finds(cli, tmp_path, margin=1) if line["kind"] == "jitter"]
     assert jitters
     assert all("y = solid[1] - h - 1" in line["explanation"] for line in jitters)
+    assert all("no margin" in line["cure"] for line in jitters)
 
 
 def test_the_referee_faults_no_move_that_screening_calls_plain():

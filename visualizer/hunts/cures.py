@@ -116,7 +116,10 @@ class Evidence:
         )
         if self._fault.kind in ("tunnel", "inside") and not is_thrown:
             return False
-        return any(away) and self._is_sound(replace(trial, box=trial.box.moved(away)))
+        clear = replace(trial, box=trial.box.moved(away))
+        if self._fault.kind == "jitter":  # No single tick shows it, so the ends are compared.
+            return (self._end(clear).origin - self._end(trial).origin).length > 2 * _HAIR_PX
+        return any(away) and self._is_sound(clear)
 
     def _fits_the_usual(self) -> bool:
         trial, fault = self._trial, self._fault

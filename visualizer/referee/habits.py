@@ -53,11 +53,11 @@ def find_jitter(move: Move, watch: Watch, around: Solids) -> Fault | None:
     if move.wish is None and not around.near(move.end.grown(size + 1)):
         return None
     asked = move.wish or (move.tried[0].origin - move.start.origin if move.tried else None)
-    if asked and (moved - asked).length <= _VISIBLE_PX:
+    axis = int(abs(moved.y) >= abs(moved.x))
+    if asked and abs(moved[axis] - asked[axis]) <= _VISIBLE_PX:
         return None
     wish = "" if move.wish is None else ", though it asks for {wish} each tick"
     what = phrase("jitters by {size} px" + wish, size=size, wish=move.wish)
-    axis = int(abs(moved.y) >= abs(moved.x))
     is_undrawn = move.start.origin.pixel == move.end.origin.pixel
     return JITTER.fault(what, size, None, side_towards(axis, moved[axis]), is_undrawn)
 
