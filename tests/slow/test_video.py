@@ -20,3 +20,11 @@ def test_a_video_of_odd_size_lasts_as_long_and_ends_alike(board, tmp_path, kind)
     assert len(frames) * 20 == pytest.approx(sum(ms for _, ms in wanted), abs=20)
     assert np.abs(frames[-1, :151, :201] - wanted[-1][0][..., :3].astype(int)).mean() < 3
     assert record(path, check=True) == []
+
+
+@pytest.mark.parametrize("kind", ["mp4", "webm"])
+def test_a_video_names_its_colours(board, kind):
+    ffmpeg = installed("ffmpeg")
+    (video,) = record(board(f'out = "f.{kind}"\nsize = [64, 64]'))
+    facts = subprocess.run([ffmpeg, "-i", video], capture_output=True, text=True, check=False)
+    assert "yuv420p(tv, bt709/bt709/iec61966-2-1" in facts.stderr

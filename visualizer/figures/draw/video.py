@@ -18,9 +18,11 @@ _CODECS = {
     "webm": "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline good -cpu-used 5",
 }
 # Players want even sides and this pixel format. The rest keeps the colours, and the same bytes.
+# The colours are named in the filter, as a newer ffmpeg takes them from the frames and not flags.
 _OUTPUT = (
-    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},scale=out_color_matrix=bt709 "
-    "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},"
+    "scale=out_color_matrix=bt709,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
     "-threads 2 -fflags +bitexact -flags +bitexact"
 )
 
