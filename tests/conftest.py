@@ -9,8 +9,10 @@ from visualizer.cli import main
 from visualizer.core import limits
 from visualizer.normals.methods import CUSTOM, METHODS
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
-settings.load_profile("seeded")
+_SEEDED = settings(derandomize=True, deadline=None, database=None)
+settings.register_profile("quick", _SEEDED, max_examples=20)
+settings.register_profile("thorough", _SEEDED, max_examples=60)
+settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)

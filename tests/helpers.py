@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from hypothesis import settings
 from PIL import Image, ImageSequence
 
 from visualizer import InputError, Mask, load_scene, run_scene
@@ -136,3 +137,13 @@ def serious(scene, ticks, **options):
     """The kinds of serious fault in a run."""
     faults = (fault for tick in run_scene(scene, ticks, **options) for fault in tick.faults())
     return {fault.kind for fault in faults if fault.is_serious}
+
+
+def examples(share):
+    """Settings for a property test that makes this many times the profile's examples."""
+    return settings(max_examples=round(share * settings().max_examples))
+
+
+def slow(*values):
+    """One case of a parametrized test that is left to the slow checks."""
+    return pytest.param(*values, marks=pytest.mark.slow)

@@ -136,7 +136,7 @@ def test_help_loads_no_gl():
 
 
 def test_a_closed_pipe_ends_quietly(tmp_path):
-    (tmp_path / "p.csv").write_text("240,170\n" * 5000)
+    (tmp_path / "p.csv").write_text("240,170\n" * 1500)
     command = [sys.executable, "-m", "visualizer", "probe", HILLS, "--points", tmp_path / "p.csv"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()

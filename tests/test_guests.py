@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import SAMPLES, SCENES
+from tests.helpers import SAMPLES, SCENES, slow
 from visualizer import load_scene
 from visualizer.core.geometry import Vec
 from visualizer.guests.moving import load_move
@@ -222,7 +222,7 @@ def start_hunt(folder):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("ending", ["SIGTERM", slow("SIGKILL")])
 def test_an_ended_hunt_leaves_no_process_and_no_file(mine, tmp_path, ending):
     mine(NOTES_ITS_PROCESSES.format(ready=5, sleep=99))
     program, pids = start_hunt(tmp_path)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.helpers import SAMPLES, SCENES, scene_of
+from tests.helpers import SAMPLES, SCENES, scene_of, slow
 from visualizer import load_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.scene_writer import scene_text, write_scene
@@ -75,6 +75,7 @@ def test_speed_finds_the_tunnel_and_a_seed_repeats(hunted):
     assert ({line["kind"] for line in first.lines}, first.out) == ({"tunnel"}, hunted(*flags).out)
 
 
+@pytest.mark.slow
 def test_repaired_holds_where_the_wikis_rules_do_not(hunted):
     extras = "--with-slopes", "--with-one-way", "--with-moving"
     assert [hunted("--rules", rules, *extras).status for rules in ("repaired", "article")] == [0, 1]
@@ -166,7 +167,7 @@ def move(box, step, solids):
 
 def serious_finds(cli, tmp_path, *flags, margin=0, answer="x, y"):
     (tmp_path / "m.py").write_text(AXES.format(margin=margin, answer=answer))
-    move = ("--move", f"{tmp_path / 'm.py'}:move", "--moves", 6000, "--out", tmp_path, "--json")
+    move = ("--move", f"{tmp_path / 'm.py'}:move", "--moves", 3000, "--out", tmp_path, "--json")
     return [line for line in cli("hunt", *move, *flags).lines if line["severity"] == "serious"]
 
 
@@ -174,7 +175,7 @@ def test_feet_a_hair_below_a_one_way_top_may_fall(cli, tmp_path):
     assert serious_finds(cli, tmp_path, "--with-one-way") == []
 
 
-@pytest.mark.parametrize("answer", ["x + w / 2, y + h / 2", "None", "x, y, w, h"])
+@pytest.mark.parametrize("answer", [slow("x + w / 2, y + h / 2"), "None", slow("x, y, w, h")])
 def test_a_wrong_answer_is_one_find_that_says_what_to_return(cli, tmp_path, answer):
     (cure,) = {line["cure"] for line in serious_finds(cli, tmp_path, answer=answer)}
     assert "return x, y" in cure

@@ -25,12 +25,14 @@ def on_a_grid(box, step, solids):
     return box[:2] if (x, box[1]) in [solid[:2] for solid in solids] else (x, box[1])
 
 
+@pytest.mark.slow
 def test_a_function_that_does_one_wrong_thing_gives_one_find():
     (find,) = visualizer.hunt(through_everything, moves=900)
     assert (find.kind, find.is_serious, find.file) == ("inside", True, "test_hunt_api.py")
     assert find.line == through_everything.__code__.co_firstlineno + 1
 
 
+@pytest.mark.slow
 def test_only_what_can_happen_in_the_game_is_tried():
     game = {"body": (16, 16), "tile": 16, "step_unit": 16, "moves": 1800}
     assert visualizer.hunt(on_a_grid, max_step=(16, 1), **game) == []

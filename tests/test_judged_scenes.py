@@ -4,11 +4,11 @@ import random
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.arenas import SLOPES, room
-from tests.helpers import DATA, SAMPLES, SCENES, scene_of, serious
+from tests.helpers import DATA, SAMPLES, SCENES, examples, scene_of, serious
 from visualizer import load_scene, run_scene
 from visualizer.formats.scene_writer import write_scene
 from visualizer.guests.moving import load_move
@@ -34,7 +34,7 @@ def moved_by(name, scene):
     ],
     ids=lambda value: str(value)[:20],
 )
-@settings(max_examples=25)
+@examples(0.4)
 @given(seed=SEEDS)
 def test_sound_code_raises_no_serious_fault(name, tiles, speed, seed):
     assert serious(moved_by(name, room(seed, tiles, "pixel" in name, speed)), 40) == set()
@@ -89,7 +89,7 @@ def test_a_real_press_is_minor_and_a_crush_with_room_is_serious(cli):
     assert statuses == [0, 1]
 
 
-@settings(max_examples=150)
+@examples(2.5)
 @given(
     SEEDS, st.sampled_from(["article", "supertux-2010"]), st.booleans(), st.sampled_from([3, 15])
 )

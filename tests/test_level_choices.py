@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -13,6 +13,7 @@ from tests.helpers import (
     DATA,
     SAMPLES,
     SHARED,
+    examples,
     needs_shared,
     opens_or_is_refused,
     same_run_when_saved,
@@ -229,7 +230,7 @@ def test_a_damaged_ldtk_file_opens_or_is_refused(tmp_path):
     project = json.loads(HALLS.read_text())
     del project["levels"][1:], project["levels"][0]["layerInstances"][1]["autoLayerTiles"][2:]
 
-    @settings(max_examples=120)
+    @examples(2)
     @given(mutated(json.dumps(project)))
     def check(damaged):
         (tmp_path / "a.ldtk").write_text(damaged, encoding="utf-8")

@@ -128,7 +128,7 @@ def test_each_step_has_its_line_and_its_variables(use):
 
 
 @pytest.mark.parametrize("importing", ["import aid", "from . import aid", "from game import aid"])
-def test_neighbours_are_imported_watched_and_guarded(tmp_path, importing):
+def test_neighbours_are_imported_watched_and_guarded(tmp_path, importing, short_patience):
     folder, search_path = tmp_path / "game", list(sys.path)
     folder.mkdir()
     (folder / "__init__.py").touch()

@@ -4,12 +4,12 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image
 
-from tests.helpers import HILLS, SAMPLES, mask_of
+from tests.helpers import HILLS, SAMPLES, examples, mask_of
 from visualizer import InputError, load_mask
 from visualizer.core.geometry import Vec
 from visualizer.formats.open_options import open_options
@@ -98,7 +98,7 @@ EDITS = st.lists(st.tuples(st.sampled_from(["add", "dig"]), POINTS), min_size=1,
     ],
 )
 @given(EDITS)
-@settings(max_examples=8)
+@examples(0.2)
 def test_edits_are_saved_as_they_show_and_undone_whole(tmp_path_factory, mode, options, edits):
     folder = tmp_path_factory.mktemp("terrain")
     Image.open(SAMPLES / "keyed-sprite.png").convert(mode).save(folder / "in.png")

@@ -4,11 +4,11 @@ import math
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.arenas import SLOPES, room, with_a_moving_solid
-from tests.helpers import DATA, SAMPLES, SCENES, scene_of, serious
+from tests.helpers import DATA, SAMPLES, SCENES, examples, scene_of, serious, slow_but_for_one
 from visualizer import load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.open_options import OpenOptions
@@ -139,7 +139,10 @@ def test_each_classic_fault_shows_and_is_cured(path):
     assert kind in kinds_in(scene)
     assert kinds_in(scene, overrides=scene.cure) == set()
 
-    workspace = Workspace()
+
+@pytest.mark.parametrize("path", slow_but_for_one(GALLERY, GALLERY[0]), ids=lambda path: path.stem)
+def test_the_window_finds_the_cure_of_each_classic_fault(path):
+    scene, kind, workspace = load_scene(path), path.stem.split("-")[0], Workspace()
     workspace.open(path)
     workspace.scene.playhead.work(math.inf)
     inquiry = workspace.scene.inquiry
@@ -190,7 +193,7 @@ def test_a_body_lifted_into_a_ceiling_is_told_why():
     assert "the floor wins" in told[-1]
 
 
-@settings(max_examples=300)
+@examples(5)
 @given(st.integers(0, 10**6))
 def test_no_moving_solid_of_any_type_causes_a_serious_fault(seed):
     assert serious(with_a_moving_solid(seed, rules="repaired"), 20) == set()

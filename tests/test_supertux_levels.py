@@ -1,8 +1,8 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from PIL import Image
 
-from tests.helpers import SAMPLES, opens_or_is_refused, same_run_when_saved
+from tests.helpers import SAMPLES, examples, opens_or_is_refused, same_run_when_saved
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, run_scene
 from visualizer.solids.shapes import SOLID, Tile
@@ -174,7 +174,7 @@ def test_a_damaged_file_opens_or_is_refused(name, tmp_path):
         (tmp_path / file).write_bytes(CAVE.with_name(file).read_bytes())
     text = CAVE.with_name(name).read_text().replace(" 0" * 8, " -8 0").replace(" 1" * 8, " -8 1")
 
-    @settings(max_examples=150)
+    @examples(2.5)
     @given(mutated(text))
     def check(damaged):
         (tmp_path / name).write_text(damaged, encoding="utf-8")

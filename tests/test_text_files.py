@@ -3,10 +3,10 @@
 import codecs
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import HILLS
+from tests.helpers import HILLS, examples
 from visualizer.core.files import read_text
 from visualizer.formats.points import read_points
 from visualizer.formats.toml import parse_toml, toml_lines
@@ -25,14 +25,14 @@ def reread(tmp_path_factory):
 
 
 @given(st.text(WESTERN + "日本語Привет😀", min_size=1), st.sampled_from([(b"", "utf-8"), *MARKED]))
-@settings(max_examples=300)
+@examples(5)
 def test_unicode_is_never_taken_for_something_else(reread, text, saved_as):
     mark, encoding = saved_as
     assert reread(mark + text.encode(encoding)) == text
 
 
 @given(st.text(WESTERN))
-@settings(max_examples=300)
+@examples(5)
 def test_windows_western_text(reread, text):
     assert reread(f"é {text}".encode("cp1252")) == f"é {text}"
 

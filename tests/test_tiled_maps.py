@@ -9,10 +9,17 @@ import zlib
 import numpy as np
 import pytest
 import zstandard
-from hypothesis import given, settings
+from hypothesis import given
 from PIL import Image
 
-from tests.helpers import SAMPLES, SHARED, needs_shared, opens_or_is_refused, same_run_when_saved
+from tests.helpers import (
+    SAMPLES,
+    SHARED,
+    examples,
+    needs_shared,
+    opens_or_is_refused,
+    same_run_when_saved,
+)
 from tests.mutations import mutated
 from visualizer import InputError, load_mask, load_scene, run_scene
 from visualizer.core.geometry import Box
@@ -322,7 +329,7 @@ def test_a_damaged_file_opens_or_is_refused(name, tmp_path):
     shutil.copytree(MEADOW.parent, tmp_path, dirs_exist_ok=True)
     (tmp_path / "map.json").write_text(json.dumps(JSON_MAP))
 
-    @settings(max_examples=150)
+    @examples(2.5)
     @given(mutated((tmp_path / name).read_text()))
     def check(damaged):
         (tmp_path / name).write_text(damaged, encoding="utf-8")

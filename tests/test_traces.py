@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
-from tests.helpers import SAMPLES, opens_or_is_refused
+from tests.helpers import SAMPLES, examples, opens_or_is_refused
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, record, run_scene
 from visualizer.formats.traces.trace import read_trace
@@ -131,7 +131,7 @@ def test_figures_of_a_trace(tmp_path):
 
 
 def test_a_damaged_trace_opens_or_is_refused(file):
-    @settings(max_examples=150)
+    @examples(2.5)
     @given(mutated("".join(GAME.read_text().splitlines(keepends=True)[:5])))
     def check(damaged):
         file.write_text(damaged, encoding="utf-8")

@@ -3,11 +3,11 @@
 import tomllib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from tests.helpers import HILLS, ROOT, SAMPLES, SCENES
+from tests.helpers import HILLS, ROOT, SAMPLES, SCENES, examples
 from visualizer import record
 from visualizer.core.geometry import Box, Vec
 from visualizer.tutorials.fields import FIELDS, fields_of
@@ -48,6 +48,7 @@ def frames(path):
         return image.n_frames, image.size
 
 
+@pytest.mark.slow
 def test_update_with_nothing_changed_leaves_every_figure_of_the_manual_alone(tmp_path):
     path = tmp_path / "board.toml"
     path.write_bytes(MANUAL.read_bytes())
@@ -219,7 +220,7 @@ def test_every_field_belongs_to_a_view():
     ),
     st.sampled_from([-1, 1]),
 )
-@settings(max_examples=15)
+@examples(0.2)
 def test_the_playhead_stays_on_a_step_that_can_be_told(name, moves, by):
     workspace = Workspace()
     workspace.set_mode(name)

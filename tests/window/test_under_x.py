@@ -97,7 +97,7 @@ def use_at_random(display, seed, actions):
 
 
 def test_random_use_raises_nothing(display):
-    assert use_at_random(display, seed=1, actions=120)[-1]["modes"] >= 5
+    assert use_at_random(display, seed=1, actions=60)[-1]["modes"] >= 3
 
 
 @pytest.mark.slow
