@@ -137,6 +137,8 @@ def _leaves_no_room(end: Box, side: Side, depth: float, other: Solid, tick: Tick
 def _who_wins(tick: TickState, side: Side, depth: float) -> str:
     """A template, whose facts are the rules."""
     rules = tick.rules
+    if rules.resolver != "limits":
+        return "and as each pushes it out in turn, the last push wins"
     if rules.pressure:
         return "and only a pressure over {crush_pressure} crushes"
     winner = "it is centred" if side in ("left", "right") else "the floor wins"
