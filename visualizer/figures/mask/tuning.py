@@ -16,15 +16,19 @@ from visualizer.normals.methods import BUILT_IN, METHODS
 from visualizer.normals.probing import SearchSettings
 
 _FOOT_PX = 20
+_BOTH_FROM_PX = 560
 
 
 class TuneCharts:
     def __init__(self, tuning: Tuning, current: SearchSettings, box: Box, style: Style) -> None:
         self._tuning, self._current, self._style = tuning, current, style
         self._targets: list[tuple[Vec, Trial]] = []
+        if box.width < _BOTH_FROM_PX:
+            self.panes = [self._heat_map(box)]
+            return
         left, right = side_by_side(box._replace(height=box.height - _FOOT_PX), 2)
         foot = Box(box.left, left.bottom, box.width, _FOOT_PX)
-        self.panes: list[Pane] = [self._heat_map(left), self._scatter(right), self._footnote(foot)]
+        self.panes = [self._heat_map(left), self._scatter(right), self._footnote(foot)]
 
     def trial_near(self, at: Vec) -> Trial | None:
         place, trial = min(self._targets, key=lambda target: (target[0] - at).length)
