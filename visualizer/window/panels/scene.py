@@ -5,7 +5,7 @@ from functools import partial
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair
 from visualizer.scenes.authoring.edits import PRESETS
-from visualizer.scenes.model.rules import RULE_SETS, describe_changes
+from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS, describe_changes
 from visualizer.solids.shapes import CORNERS, PARTS
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
@@ -31,6 +31,7 @@ from visualizer.workspace.modes.scene.tools import BRUSHES, TOOLS
 def sections(ui: Ui, mode: SceneMode) -> list[Section | None]:
     editor, hunter = mode.editor, mode.hunter
     fields = ("Name", "Group", "Response", "Moves as", "Role", "Velocity", "Delete body")
+    rules = tuple(name.replace("_", " ") for name in RULE_SPECS)
     is_selected = editor.selected is not None and not mode.playhead.ticks.playing
     return [
         Section("", partial(_rules, ui, mode), ("Rules", "Choose what is solid"), "plain"),
@@ -53,7 +54,7 @@ def sections(ui: Ui, mode: SceneMode) -> list[Section | None]:
         if hunter.result or editor.move
         else None,
         Section("Breakpoints", partial(breakpoint_switches, ui, mode)),
-        None if editor.move else Section("Rules one by one", partial(rule_switches, ui)),
+        None if editor.move else Section("Rules one by one", partial(rule_switches, ui), rules),
         Section("Who meets whom", partial(group_table, ui)),
         notes_section(ui, mode.notes()),
         common.overlay_section(ui),
