@@ -1,7 +1,7 @@
 import shutil
 
 from tests.helpers import SAMPLES
-from visualizer import record
+from visualizer import load_scene, record
 
 LEVELS = SAMPLES / "levels"
 
@@ -54,3 +54,16 @@ def test_picking_a_cell_of_a_sheet(user):
     assert user.workspace.session.image.options.crop == (0, 0, 100, 150)
     user.click("Uncrop")
     assert user.workspace.session.image.mask.width == 480
+
+
+def test_a_table_of_numbers_gets_its_tile_size_and_walls_in_the_panel(user, tmp_path):
+    path = shutil.copy(LEVELS / "quarry.csv", tmp_path)
+    opened(user, path)
+    user.fill("Tile size", "16")
+    user.wait()
+    user.click("Choose what is solid", (120, 120), "Hurts")
+    user.wait()
+    user.click("Save for the whole game")
+    user.wait()
+    saved = load_scene(path).level
+    assert (saved.parts.tile_size, saved.in_force.hurts) == ((16, 16), ("id:3",))

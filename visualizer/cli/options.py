@@ -18,6 +18,7 @@ from visualizer.formats.open_options import OpenOptions, cell_box, options_for
 from visualizer.masks.mask import OUTSIDES, Mask
 from visualizer.masks.picture import Picture
 from visualizer.masks.rules import SolidRule
+from visualizer.scenes.model.level import parse_tile_size
 
 F = TypeVar("F", bound=Callable[..., Any])
 _FLAGS = {"sprite": "crop", "overrides": "set"}
@@ -124,6 +125,11 @@ level_options = together(
             "hurts": "What hurts, and is not solid.",
             "free": "What is not solid, whatever else says so.",
         }.items()
+    ),
+    option(
+        "--tile-size",
+        Parsed("N|W,H", parse_tile_size),
+        "In pixels, of a level of tile numbers or characters (default 32).",
     ),
     click.option(
         "--top-down/--side-view", default=None, help="Whether the level is seen from above."

@@ -61,6 +61,7 @@ STEEPEST = Range(1, 89)
 NESTING = 64
 LEVEL_CELLS = 20_000_000
 """In all the layers of a level, solid or not."""
+TEXT_LEVEL_ROWS = 65_536
 TILE_KINDS = 4096
 ART_PIXELS = 128_000_000
 TRACE_TICK = Range(0, 1e9)

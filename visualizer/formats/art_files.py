@@ -4,7 +4,7 @@ from pathlib import Path
 
 from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.samples import referred_to
-from visualizer.formats.scene_files import LDTK_SUFFIXES, TILED_SUFFIXES
+from visualizer.formats.scene_formats import LDTK_LEVEL, LDTK_PROJECT, TILED, format_of
 from visualizer.masks.decode import read_picture
 from visualizer.scenes.model.level import Art, Stamp
 
@@ -15,13 +15,13 @@ def read_art(
     """An image or a level; and a warning in its place if it cannot be read."""
     try:
         path = referred_to(reference, folder).absolute()
-        if path.suffix.lower() in TILED_SUFFIXES:
+        if (kind := format_of(path)) == TILED:
             from visualizer.formats.tiled.art import art_of
             from visualizer.formats.tiled.layers import TiledMap
 
             with blame(path):
                 return art_of(TiledMap(path)), ()
-        if path.suffix.lower() in LDTK_SUFFIXES:
+        if kind in (LDTK_PROJECT, LDTK_LEVEL):
             from visualizer.formats.ldtk.level import read_level_file
 
             with blame(path):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
@@ -11,11 +10,11 @@ from visualizer.core.files import PathLike
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.settings import a_box, a_flag, a_text, a_whole, a_word, setting
 from visualizer.core.tables import Table
-from visualizer.formats.scene_files import TILED_SUFFIXES, level_options
+from visualizer.formats.scene_files import level_options
+from visualizer.formats.scene_formats import SCENE_FORMATS, format_of
 from visualizer.masks.mask import OUTSIDES
 from visualizer.masks.rules import SolidRule
 from visualizer.scenes.model.level import LevelOptions
-from visualizer.scenes.model.parts import USES
 from visualizer.scenes.model.rules import RULE_SETS, RuleValue, rule_changes
 
 
@@ -42,23 +41,15 @@ class OpenOptions:
 
 def options_for(subject: str, path: PathLike) -> tuple[str, ...]:
     """The names of those that can apply to a file that opens as an image, a scene or a trace."""
-    suffix = Path(path).suffix.lower()
-    chosen = ("layers", *USES, "top_down")
-    level = {".stl": ("sector", "tileset"), ".ldtk": ("level", *chosen)}
-    level |= dict.fromkeys((*TILED_SUFFIXES, ".ldtkl"), chosen)
+    of_images = ("solid", "invert", "outside", "sprite", "clean")
+    of_levels = dict.fromkeys(name for each in SCENE_FORMATS.values() for name in each.options)
     own = {
-        "image": ("solid", "invert", "outside", "sprite", "clean"),
+        "image": of_images,
         "scene": ("rules", "overrides", "move"),
+        # A trace's terrain may be an image or any level.
+        "trace": ("game", *of_images, *of_levels),
     }
-    own["trace"] = (
-        "game",
-        *own["image"],
-        "sector",
-        "tileset",
-        "level",
-        *chosen,
-    )  # For its terrain.
-    return own.get(subject, ()) + level.get(suffix, ())
+    return own.get(subject, ()) + format_of(path).options
 
 
 def cell_box(cell: Vec, grid: Vec) -> Box:

@@ -1,4 +1,4 @@
-"""The registry of files that open as scenes."""
+"""Reading any file that opens as a scene."""
 
 import importlib
 import re
@@ -10,32 +10,23 @@ from typing import TYPE_CHECKING, Any
 from visualizer.core.encodings import noting_guesses
 from visualizer.core.errors import blame
 from visualizer.core.files import PathLike
-from visualizer.scenes.model.level import LevelOptions
+from visualizer.core.tables import Table
+from visualizer.formats.scene_formats import SCENE_FORMATS, TRACE, format_of
+from visualizer.scenes.model.level import LevelOptions, a_tile_size
 
 if TYPE_CHECKING:
     from visualizer.scenes.model.scene import Scene
 
-TRACE_SUFFIXES = (".jsonl", ".ndjson")
 FIND_SUFFIX = ".find.json"
 _FIND = re.compile(r"\.find[^.]*\.json$", re.IGNORECASE)
-TILED_SUFFIXES = (".tmx", ".tmj", ".json")
-LDTK_SUFFIXES = (".ldtk", ".ldtkl")
-SCENE_READERS = {
-    ".toml": "scene_reader",
-    ".stl": "supertux.level",
-    **dict.fromkeys(TILED_SUFFIXES, "tiled.level"),
-    **dict.fromkeys(LDTK_SUFFIXES, "ldtk.level"),
-    **dict.fromkeys(TRACE_SUFFIXES, "traces.trace"),
-}
-"""Each module has `read(path, options)`, and is imported only when it is needed."""
 
 
 def is_scene_file(path: PathLike) -> bool:
-    return Path(path).suffix.lower() in SCENE_READERS
+    return Path(path).suffix.lower() in SCENE_FORMATS
 
 
 def is_trace_file(path: PathLike) -> bool:
-    return Path(path).suffix.lower() in TRACE_SUFFIXES or is_find_file(path)
+    return SCENE_FORMATS.get(Path(path).suffix.lower()) == TRACE or is_find_file(path)
 
 
 def is_find_file(path: PathLike) -> bool:
@@ -44,8 +35,7 @@ def is_find_file(path: PathLike) -> bool:
 
 
 def read_scene(path: PathLike, options: LevelOptions) -> "Scene":
-    module = SCENE_READERS.get(Path(path).suffix.lower(), "scene_reader")
-    module = "traces.trace" if is_find_file(path) else module
+    module = (TRACE if is_find_file(path) else format_of(path)).reader
     with blame(path), noting_guesses() as guesses:
         scene: Scene = importlib.import_module(f"{__package__}.{module}").read(Path(path), options)
     return replace(scene, notes=tuple(dict.fromkeys((*guesses, *scene.notes))))
@@ -61,6 +51,7 @@ def level_options(
     hurts: Sequence[str] = (),
     free: Sequence[str] = (),
     top_down: bool | None = None,
+    tile_size: float | Sequence[float] | None = None,
 ) -> LevelOptions:
     def listed(names: Sequence[str]) -> tuple[str, ...]:
         return (names,) if isinstance(names, str) else tuple(names)
@@ -68,7 +59,9 @@ def level_options(
     file = None if tileset is None else Path(tileset)
     named = None if layers is None else listed(layers)
     lists = listed(walls), listed(one_way), listed(hurts), listed(free)
-    return LevelOptions(sector, file, named, level, *lists, top_down)
+    given = Table({"tile_size": tile_size}, ["tile_size"])
+    size = None if tile_size is None else a_tile_size(given, "tile_size")
+    return LevelOptions(sector, file, named, level, *lists, top_down, size)
 
 
 def load_scene(path: PathLike, **choices: Any) -> "Scene":

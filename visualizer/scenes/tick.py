@@ -136,6 +136,9 @@ def touchable_phase(tick: TickState) -> None:
     for index in tick.movers if touchables else ():
         if GROUPS[tick.groups[index]].meets_pairs or tick.rules.only_static_touches:
             for other in grid.touching(boxes[index]):
+                outline = tick.scene.bodies[other].outline_in(boxes[other])
+                if outline and not outline.meets(boxes[index]):
+                    continue
                 # The engine tells both the mover's side, not mirrored.
                 side = escapes(boxes[index], boxes[other]).shortest()
                 tick.reports[index].contacts.append(Contact(other, side))

@@ -11,7 +11,7 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from visualizer.formats.scene_files import SCENE_READERS
+from visualizer.formats.scene_formats import SCENE_FORMATS
 from visualizer.scenes.model.scene import Keys
 from visualizer.window.ui import FileRequest, Ui
 from visualizer.workspace.modes.registry import MODES
@@ -19,7 +19,7 @@ from visualizer.workspace.playhead import Playhead
 from visualizer.workspace.sources import SUBJECTS
 
 _IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
-OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_READERS, *_IMAGE_SUFFIXES, ".py"))
+OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_FORMATS, *_IMAGE_SUFFIXES, ".py"))
 IMAGES = tuple(f"*{suffix}" for suffix in _IMAGE_SUFFIXES)
 _EDITABLE = ("image", "scene")
 ZOOM_STEP = 2**0.5

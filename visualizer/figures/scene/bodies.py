@@ -43,6 +43,12 @@ def body_shapes(body: Body, state: State, box: Box, zoom: float, theme: Theme) -
     look = GROUP_LOOKS[body.group]
     is_in_pain = state.crushed or state.hurt // 5 % 2
     colour = theme.failure if is_in_pain else look.colour_in(theme)
+    if drawn := body.outline_in(box):
+        yield Line(drawn.points, colour, look.width, look.dash, closed=True)
+        if body.role == "hazard" and min(box.size) * zoom >= _BADGE_FROM_PX:
+            middle = sum(drawn.points, Vec(0, 0)) * (1 / len(drawn.points))
+            yield Marker(middle, "cross", theme.failure, 5)
+        return
     opacity = {"static": 0.4, "disabled": 0.04, "touchable": 0.08}.get(body.group, 0.22)
     yield Area(box.corners, colour.faded(opacity))
     if min(box.size) * zoom < 5:

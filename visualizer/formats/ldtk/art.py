@@ -71,7 +71,8 @@ def _paste(canvas: Image.Image, layer: model.Layer, sheet: Image.Image, side: in
 
     for tile in (*layer.auto_layer_tiles, *layer.grid_tiles):
         place = tile.px[0] + layer.offset_x, tile.px[1] + layer.offset_y
-        if -side < place[0] < canvas.width and -side < place[1] < canvas.height:
+        is_seen = -side < place[0] < canvas.width and -side < place[1] < canvas.height
+        if is_seen and min(tile.src) >= 0:
             canvas.alpha_composite(
                 sprite(*tile.src, tile.f & 3, clamp(tile.a * layer.opacity, 0, 1)), place
             )

@@ -33,10 +33,11 @@ class Entity(Struct, rename="camel", kw_only=True):
 
 class PlacedTile(Struct, gc=False):
     px: tuple[Whole, Whole]
-    src: tuple[Count, Count] = (0, 0)
+    src: tuple[Whole, Whole] = (0, 0)
+    """Negative once its tileset is deleted."""
     f: int = 0
     """Bit 0 mirrors left and right, and bit 1 top and bottom."""
-    t: Count = 0
+    t: Whole = 0
     a: Share = 1
 
 
@@ -80,18 +81,27 @@ class World(Struct):
     levels: list[Level] = []
 
 
-class Value(Struct):
+class Value(Struct, rename="camel"):
     value: int
+    identifier: str | None = None
+    group_uid: int | None = None
+
+
+class ValueGroup(Struct):
+    uid: int
     identifier: str | None = None
 
 
 class LayerDefinition(Struct, rename="camel"):
     uid: int
+    identifier: str = ""
     int_grid_values: list[Value] = []
+    int_grid_values_groups: list[ValueGroup] = []
+    tileset_def_uid: int | None = None
 
 
 class EnumTag(Struct, rename="camel"):
-    enum_value_id: str
+    enum_value_id: str | None = None
     tile_ids: list[int] = []
 
 

@@ -1,15 +1,15 @@
 """Making tilemaps, bodies and ground of a level's parts, once each has its use."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame
+from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.geometry import Box, Vec
-from visualizer.formats.importing import Notes, tilemap_of
+from visualizer.formats.importing import Notes, tally, tilemap_of
 from visualizer.formats.levels import meanings
 from visualizer.formats.levels.shapes import (
     CELL,
@@ -24,6 +24,7 @@ from visualizer.scenes.model.tiles import Tilemap
 from visualizer.solids.shapes import SOLID, Tile
 
 _MOST_PIECES = 10 * limits.BODIES
+_MOST_HAZARDS = limits.BODIES // 4
 _LINE_PX = 1.0
 
 
@@ -34,7 +35,7 @@ class Builder:
         self.bodies: list[Body] = []
         self.ground: list[Outline] = []
         """What is no tile and no upright rectangle."""
-        self._pieces = 0
+        self._pieces = self._hazards = 0
         for grid in parts.grids:
             with blame(f"layer '{grid.name}'"):
                 self._add_grid(grid)
@@ -54,36 +55,87 @@ class Builder:
 
     def _add_grid(self, grid: CellLayer) -> None:
         boxes: defaultdict[Tile, list[Box]] = defaultdict(list)
-
-        def tile_for(cell: int, amount: int) -> Tile | None:
-            sort = grid.sorts[cell]
-            tile = self._plain_tile(sort)
-            if not (tile.solid and sort.outlines):
-                return tile
-            if shape := _whole_tile(sort.outlines, grid.tile_size):
-                return _shaped(tile, shape)
-            self._pieces += amount * len(sort.outlines)
-            if self._pieces > _MOST_PIECES:
-                raise InputError(
-                    f"more tiles than the limit of {_MOST_PIECES:,} are part of a cell"
-                )
-            for row, column in np.argwhere(grid.cells == cell).tolist():
-                corner = grid.offset + Vec(column * grid.tile_size.x, row * grid.tile_size.y)
-                for outline in sort.outlines:
-                    for box, shape in self._boxes_for(
-                        outline.moved(corner), tile, may_stretch=False
-                    ):
-                        boxes[_shaped(replace(tile, attributes=()), shape)].append(box)
-            return Tile(attributes=tile.attributes)
-
-        tilemap = tilemap_of(grid.cells, tile_for, grid.tile_size, grid.offset)
-        if tilemap.legend or any(
-            self._rulings[sort].use == "walls" for sort in grid.sorts.values()
-        ):
-            self.tilemaps.append(tilemap)
+        hazards: list[Outline] = []
+        stacks = {
+            cell: self._tiles_for(grid, cell, amount, boxes, hazards)
+            for cell, amount in tally(grid.cells).items()
+        }
+        has_walls = any(self._rulings[s].use == "walls" for own in grid.sorts.values() for s in own)
+        # A cell of a tilemap holds one tile, so what else lies there goes into another.
+        for depth in range(max(has_walls, *map(len, stacks.values()), 0)):
+            tiles = {cell: stack[depth] for cell, stack in stacks.items() if stack[depth:]}
+            self.tilemaps.append(_tilemap(grid, tiles))
+        name = grid.name.rpartition("/")[2]
         for tile, own in boxes.items():
             for box in own if tile.slope else _joined(own):
-                self._add_box(Body(grid.name.rpartition("/")[2], box, "static"), tile)
+                self._add_box(Body(name, box, "static"), tile)
+        self._add_hazards(f"hazard in {name}", hazards)
+
+    def _tiles_for(
+        self,
+        grid: CellLayer,
+        cell: int,
+        amount: int,
+        boxes: defaultdict[Tile, list[Box]],
+        hazards: list[Outline],
+    ) -> list[Tile]:
+        """Those of one number, the solid first. What is only part of a cell joins the lists."""
+        alike: defaultdict[Tile, list[Sort]] = defaultdict(list)
+        for sort in grid.sorts[cell]:
+            alike[self._plain_tile(sort)].append(sort)
+        tiles = []
+        for tile, sorts in alike.items():
+            outlines = [outline for sort in sorts for outline in sort.outlines]
+            is_a_hazard = self._rulings[sorts[0]].use == "hurts"
+            if not (tile.solid or is_a_hazard) or not all(sort.outlines for sort in sorts):
+                tiles.append(tile)
+            elif (shape := _whole_tile(outlines, grid.tile_size)) and (
+                tile.solid or not shape.slope
+            ):
+                tiles.append(_shaped(tile, shape))
+            elif is_a_hazard and not self._has_room_for_hazards(amount * len(outlines)):
+                tiles.append(tile)
+            elif is_a_hazard:
+                hazards += _in_each_cell(grid, cell, outlines)
+            else:
+                self._count_pieces(amount * len(outlines))
+                for outline in _in_each_cell(grid, cell, outlines):
+                    for box, fill in self._boxes_for(outline, tile, may_stretch=False):
+                        boxes[_shaped(replace(tile, attributes=()), fill)].append(box)
+                tiles.append(Tile(attributes=tile.attributes))
+        return sorted((tile for tile in tiles if tile != Tile()), key=lambda tile: not tile.solid)
+
+    def _count_pieces(self, amount: int) -> None:
+        self._pieces += amount
+        if self._pieces > _MOST_PIECES:
+            raise InputError(f"more tiles than the limit of {_MOST_PIECES:,} are part of a cell")
+
+    def _has_room_for_hazards(self, amount: int) -> bool:
+        if self._hazards + amount > _MOST_HAZARDS:
+            words = f"over {_MOST_HAZARDS:,} shapes of tiles hurt, so some hurt as whole cells."
+            self._notes.say(warning(words))
+            return False
+        self._hazards += amount
+        return True
+
+    def _add_hazards(self, name: str, outlines: Iterable[Outline]) -> None:
+        boxes = []
+        for outline in outlines:
+            box = outline.bounds
+            box = Box(
+                *box.origin, *(side if side >= limits.SIZE.low else _LINE_PX for side in box.size)
+            )
+            if not outline.is_open and is_upright_rectangle(outline.points):
+                boxes.append(box)
+                continue
+            # A line is a polygon that goes there and back.
+            points = outline.points + outline.points[-2:0:-1] * outline.is_open
+            shares = tuple(
+                Vec(round((x - box.left) / box.width, 6), round((y - box.top) / box.height, 6))
+                for x, y in points
+            )
+            self.bodies.append(Body(name, box, "touchable", role="hazard", outline=shares))
+        self.bodies += [Body(name, box, "touchable", role="hazard") for box in _joined(boxes)]
 
     def _add_item(self, item: Item) -> None:
         sort, tile, role = item.sort, self._plain_tile(item.sort), meanings.role_of(item.sort)
@@ -96,6 +148,8 @@ class Builder:
             for outline in sort.outlines:
                 for box, shape in self._boxes_for(outline, tile, may_stretch=True):
                     self._add_box(_in_its_group(replace(body, box=box), sort), _shaped(tile, shape))
+        elif self._rulings[sort].use == "hurts" and sort.outlines:
+            self._add_hazards(name, sort.outlines)
         elif min(item.box.size) < limits.SIZE.low:
             self._notes.leave_out("point or line")
         elif self._rulings[sort].use == "hurts":
@@ -143,6 +197,16 @@ class Builder:
         else:
             size = Vec(*map(limits.TILE_SIZE.clamp, body.box.size))
             self.tilemaps.append(Tilemap(("a",), {"a": tile}, size, body.box.origin))
+
+
+def _tilemap(grid: CellLayer, tiles: Mapping[int, Tile]) -> Tilemap:
+    return tilemap_of(grid.cells, lambda cell, _: tiles.get(cell), grid.tile_size, grid.offset)
+
+
+def _in_each_cell(grid: CellLayer, cell: int, outlines: Sequence[Outline]) -> Iterator[Outline]:
+    for row, column in np.argwhere(grid.cells == cell).tolist():
+        corner = grid.offset + Vec(column * grid.tile_size.x, row * grid.tile_size.y)
+        yield from (outline.moved(corner) for outline in outlines)
 
 
 def _in_its_group(body: Body, sort: Sort) -> Body:

@@ -1,7 +1,7 @@
 """The user's choices for a level: from flags, from the game's collision.toml, or by pointing."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ import tomlkit
 
 from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.files import is_file, normalised, read_text, write_whole
+from visualizer.core.geometry import Vec
 from visualizer.core.reads import note_read
 from visualizer.core.tables import Table, check_version, field_name
-from visualizer.core.text import first_few
 from visualizer.formats.importing import Notes
 from visualizer.formats.levels.guess import guess_uses
 from visualizer.formats.levels.selectors import (
@@ -23,9 +23,10 @@ from visualizer.formats.levels.selectors import (
     matches,
     what_there_is,
 )
-from visualizer.formats.toml import parse_toml
-from visualizer.scenes.model.level import LevelOptions
-from visualizer.scenes.model.parts import USES, Parts, Ruling, Sort, Use
+from visualizer.formats.levels.symbol_guess import guess_symbols
+from visualizer.formats.toml import parse_toml, toml_value
+from visualizer.scenes.model.level import LevelOptions, a_tile_size
+from visualizer.scenes.model.parts import USES, Guess, Parts, Ruling, Sort, Use
 
 FILE_NAME = "collision.toml"
 VERSION = 1
@@ -43,14 +44,21 @@ def choices_file(level: Path) -> Path | None:
 def choices_table(path: Path) -> Table:
     raw = parse_toml(read_text(path))
     check_version(raw, VERSION)
-    return Table(raw, ("version", "top_down", *USES, *GAME_FIELDS))
+    return Table(raw, ("version", "top_down", "tile_size", *USES, *GAME_FIELDS))
 
 
 def read_choices(path: Path) -> LevelOptions:
     with blame(path):
         table = choices_table(path)
         lists: dict[str, Any] = {use: selectors_in(table, use) for use in USES}
-        return LevelOptions(**lists, top_down=table.flag("top_down", None))
+        size = a_tile_size(table, "tile_size") if "tile_size" in table else None
+        return LevelOptions(**lists, top_down=table.flag("top_down", None), tile_size=size)
+
+
+def tile_size_for(level: Path, asked: LevelOptions) -> Vec | None:
+    if asked.tile_size or (file := choices_file(level)) is None:
+        return asked.tile_size
+    return read_choices(file).tile_size
 
 
 def selectors_in(table: Table, name: str) -> tuple[str, ...]:
@@ -70,6 +78,9 @@ def write_choices(path: Path, choices: LevelOptions) -> None:
     for use in USES:
         document[spellings.get(use, use)] = list(getattr(choices, use))
     document[spellings.get("top_down", "top_down")] = bool(choices.top_down)
+    if choices.tile_size:
+        size = tomlkit.value(toml_value(choices.tile_size))
+        document[spellings.get("tile_size", "tile_size")] = size
     write_whole(path, document.as_string().encode())
 
 
@@ -101,18 +112,21 @@ def _unmatched(what: str, parts: Parts) -> InputError:
     return InputError(f"{what} matches nothing. The level has: {what_there_is(parts) or 'nothing'}")
 
 
-def rule_on(parts: Parts, choices: LevelOptions) -> dict[Sort, Ruling]:
+def guess_for(parts: Parts, choices: LevelOptions) -> Guess | None:
     """Any `walls` turns the guess off."""
     layers = None if choices.layers is None else _named_layers(choices.layers, parts.layer_names)
-    is_guessed = not choices.walls or layers is not None
-    guessed = guess_uses(parts, layers) if is_guessed else {}
-    unsaid = Ruling(
-        "free", "nothing suggests that it is solid" if is_guessed else "no selector takes it in"
-    )
+    if choices.walls and layers is None:
+        return None
+    return guess_symbols(parts.grids[0]) if parts.is_text else guess_uses(parts, layers)
+
+
+def rule_on(parts: Parts, choices: LevelOptions, guess: Guess | None) -> dict[Sort, Ruling]:
+    why = "nothing suggests that it is solid" if guess else "no selector takes it in"
+    guessed, unsaid = guess.rulings if guess else {}, Ruling("free", why)
     rulings = {sort: guessed.get(sort, unsaid) for sort in parts.sorts}
     for use in USES:
         for selector in getattr(choices, use):
-            ruling = Ruling(use, f"you chose {selector}")
+            ruling = Ruling(use, f"you chose {selector}", is_chosen=True)
             rulings |= {sort: ruling for sort in parts.sorts if matches(selector, sort)}
     return rulings
 
@@ -127,33 +141,11 @@ def _named_layers(names: Iterable[str], known: Sequence[str]) -> set[str]:
     return wanted
 
 
-def _part_of(layer: str, sorts: Iterable[Sort]) -> str:
-    def name_of(sort: Sort) -> str:
-        number = "shapes" if sort.id is None else f"{sort.form} {sort.id}"
-        return sort.label or number
-
-    names = list(dict.fromkeys(name_of(sort) for sort in sorts if sort.layer == layer))
-    return f"{' and '.join(names)} in {layer}" if len(names) <= 2 else f"part of {layer}"
-
-
-def describe_guess(rulings: Mapping[Sort, Ruling]) -> str:
-    told = []
-    for use, title in (("walls", "solid"), ("one_way", "one-way"), ("hurts", "hurting")):
-        sorts = dict.fromkeys(sort for sort, ruling in rulings.items() if ruling.use == use)
-        layers = dict.fromkeys(sort.layer for sort in sorts)
-        mixed = {sort.layer for sort, ruling in rulings.items() if ruling.use != use}
-        names = [_part_of(layer, sorts) if layer in mixed else layer for layer in layers]
-        if names or use == "walls":
-            told.append(f"{title}: {first_few(names, 6) or 'nothing'}")
-    return f"Guessed to be {'; '.join(told)}."
-
-
 def choosing(parts: Parts, choices: LevelOptions, selector: str, use: Use) -> LevelOptions:
     """Those under which all that a selector takes in has this use, and nothing else changes."""
     taken = [sort for sort in parts.sorts if matches(selector, sort)]
-    wanted = {sort: ruling.use for sort, ruling in rule_on(parts, choices).items()} | dict.fromkeys(
-        taken, use
-    )
+    before = rule_on(parts, choices, guess_for(parts, choices))
+    wanted = {sort: ruling.use for sort, ruling in before.items()} | dict.fromkeys(taken, use)
     order = list(USES)
 
     def is_in_the_way(other: str, its_use: Use) -> bool:
@@ -168,7 +160,7 @@ def choosing(parts: Parts, choices: LevelOptions, selector: str, use: Use) -> Le
     chosen = replace(choices, **lists, layers=None, is_whole=True)
     # What the guess or a dropped selector had taken in must now be said.
     for rank, own in enumerate(order):
-        now = rule_on(parts, chosen)
+        now = rule_on(parts, chosen, guess_for(parts, chosen))
         if lost := [sort for sort in wanted if wanted[sort] == own != now[sort].use]:
             allowed = {sort for sort in wanted if wanted[sort] in (own, *order[rank:-1])}
             more: dict[str, Any] = {own: (*getattr(chosen, own), *covering(lost, allowed, parts))}

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.formats.importing import Notes
-from visualizer.formats.levels import meanings
 from visualizer.formats.levels.building import Builder
-from visualizer.formats.levels.choices import describe_guess, in_force, rule_on
+from visualizer.formats.levels.choices import guess_for, in_force, rule_on
+from visualizer.formats.levels.describing import describe_close_choices, describe_guess
+from visualizer.formats.levels.starts import player_start
 from visualizer.scenes.authoring.assembling import scene_of
 from visualizer.scenes.authoring.spawn import with_player
 from visualizer.scenes.model.level import Art, Level, LevelOptions
@@ -36,8 +37,10 @@ class LevelFile(NamedTuple):
 def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
     parts, notes = file.parts, file.notes
     choices = in_force(path, options, parts, notes)
-    rulings = rule_on(parts, choices)
-    guess = "" if choices.walls or choices.layers is not None else describe_guess(rulings)
+    guessed = guess_for(parts, choices)
+    rulings = rule_on(parts, choices, guessed)
+    guess = "" if guessed is None or choices.layers is not None else describe_guess(rulings)
+    close = describe_close_choices(guessed, rulings, parts) if guessed and guess else ()
     built = Builder(parts, rulings, notes)
     solid = {sort.layer for sort, ruling in rulings.items() if ruling.use in ("walls", "one_way")}
     level = Level(
@@ -51,6 +54,7 @@ def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
         rulings,
         choices,
         guess,
+        close,
     )
     scene = replace(
         scene_of(built.tilemaps, built.bodies),
@@ -61,24 +65,19 @@ def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
     )
     scene = _with_player(scene, parts, notes)
     advised = [f"{guess} If not, choose Walls in the window, or give --walls."] if guess else []
-    return replace(scene, notes=(*advised, *notes.told()))
+    return replace(scene, notes=(*advised, *close, *notes.told()))
 
 
 def _with_player(scene: Scene, parts: Parts, notes: Notes) -> Scene:
     """Its size, gravity and jump suit the tiles, and so do the rules' distances."""
-    found = [item for item in parts.items if meanings.is_spawn(item.sort)]
-    spawns = [
-        item.box for item in sorted(found, key=lambda item: not meanings.own_words(item.sort))
-    ]
+    start = player_start(parts, notes)
     side = max(3.75, min(parts.tile_size) * _USUAL_SIDE / 32)
     size, places = Vec(side, side), []
-    if spawns and min(spawns[0].size) >= min(side, _USUAL_SIDE / 2):
-        size, places = spawns[0].size, [spawns[0].origin]
-    elif spawns:
-        feet = Vec(spawns[0].centre.x, spawns[0].bottom)
+    if start and min(start.box.size) >= min(side, _USUAL_SIDE / 2):
+        size, places = start.box.size, [start.box.origin]
+    elif start:
+        feet = Vec(start.box.centre.x, start.box.bottom)
         places = [feet - Vec(side / 2, side), feet - size * 0.5, feet]
-    if spawns[1:]:
-        notes.leave_out("further spawn point", len(spawns) - 1)
     limits.vector("the spawn point's size", size, limits.SIZE)
     scale = round(clamp(min(size) / _USUAL_SIDE, 0.125, 2), 3)
     speed, jump = round(Body.speed * scale, 2), round(Body.jump * scale, 2)
@@ -90,6 +89,7 @@ def _with_player(scene: Scene, parts: Parts, notes: Notes) -> Scene:
         notes.say("The rules' distances and speed cap are scaled down, to suit so small a player.")
     scene, is_at_spawn = with_player(scene, player, places)
     if not is_at_spawn:
-        cause = "Its spawn point is in a solid" if spawns else "No object is named player or spawn"
+        unsaid = "No cell is a lone P or @" if parts.is_text else "No spawn point is the player's"
+        cause = "Its spawn point is in a solid" if start else unsaid
         notes.say(f"{cause}, so the player starts at a free spot.")
     return scene

@@ -12,7 +12,7 @@ from visualizer.solids.shapes import CORNERS, PARTS, Tile
 from visualizer.solids.sides import SIDES, Side
 
 SOLID = ("solid", "collides", "collide", "collision", "collidable", "blocked", "static")
-_NOT_SOLID = ("nocollide", "nocollision", "passable")
+_NOT_SOLID = ("nocollide", "nocollision", "passable", "sensor", "issensor", "istrigger")
 _ONE_WAY = re.compile(r"oneway|unisolid|semisolid|jumpthr(ough|u)|dropthr(ough|u)")
 _ATTRIBUTES = {
     "hurts": re.compile(r"(is)?(hurts?|hazards?|deadly|lethal|kills?|death)|.*spikes?"),
@@ -32,6 +32,17 @@ WALL = re.compile(r"(invisible)?(wall|blocker|solid|collider|collision|obstacle)
 SURELY_SOLID = re.compile(r"(?<!no)(?<!non)(?<!not)(?<!semi)(?<!uni)(colli[sd]|solid|obstacle)")
 GROUND = re.compile(r"(?<!back)(?<!fore)ground|wall|terrain|floor|block|bounds|^main")
 ROCK = re.compile(r"wall|solid|(?<!back)(?<!fore)ground|dirt|stone|rock|block|brick|colli[sd]")
+WALLED = re.compile(r"wall|solid|obstacle|colli[sd]")
+FLOOR = re.compile(r"floor|ground|dirt|grass|sand|path|road")
+BARRIER = re.compile(
+    r"wall|solid|obstacle|barrier|block|fence|hedge|bush|tree|boulder|pillar|column|crate|barrel|"
+    r"cliff|building|house|furniture|table"
+)
+"""What stands in the way in a level that is seen from above."""
+PASSABLE = re.compile(
+    r"floor|grass|flower|path|road|sand|carpet|rug|bridge|stair|rope|vine|door|gate|portal|"
+    r"^air|empty|void|free|walk|spawn|start|player|check|save|item|light"
+)
 PLATFORM = re.compile(r"(?<!moving)(platforms?|shelf|shelves|ledges?)\d*$")
 SCENERY = re.compile(r"back|foreground|^bg|^fg|deco|sky|parallax|shad|above|detail")
 REGION = re.compile(r"camera|trigger|zone|region|area|room|sensor")
@@ -69,6 +80,14 @@ def said_solid(properties: Mapping[str, str]) -> bool | None:
     if said := [is_true(properties[name]) for name in SOLID if name in properties]:
         return any(said)
     return True if "bodytype" in properties else None
+
+
+def is_marked_solid(sort: Sort) -> bool:
+    return bool(said_solid(sort.properties) or any(word in SOLID for word in own_words(sort)))
+
+
+def is_a_harm(word: str) -> bool:
+    return any(_ATTRIBUTES[harm].fullmatch(plain(word)) for harm in HARMS)
 
 
 def one_way_face(sort: Sort) -> Side | None:

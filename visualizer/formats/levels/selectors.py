@@ -39,7 +39,10 @@ def checked_selector(selector: str) -> str:
 
 
 def matches(selector: str, sort: Sort) -> bool:
-    return all(_holds(kind, text, sort) for kind, text in _terms(selector))
+    terms = _terms(selector)
+    if sort.is_blank and not any(kind in ("id", "name", "value") for kind, _ in terms):
+        return False
+    return all(_holds(kind, text, sort) for kind, text in terms)
 
 
 def is_in_layer(layer: str, name: str) -> bool:
@@ -53,6 +56,8 @@ def _holds(kind: str, text: str, sort: Sort) -> bool:
             return is_in_layer(sort.layer, text)
         case "class":
             return text.casefold() in map(str.casefold, sort.classes)
+        case "name" | "value" if sort.form == "symbol":
+            return text == sort.name
         case "name" | "value":
             return (sort.form == "cell") == (
                 kind == "value"
@@ -83,6 +88,9 @@ def finds_anything(selector: str, parts: Parts) -> bool:
 
 def selectors_like(sort: Sort) -> list[str]:
     """Those that take in this sort, the most natural first."""
+    if sort.form == "symbol":
+        named = f"name:{sort.name}" if sort.id is None else f"id:{sort.id}"
+        return [own for own in (named, f"layer:{sort.layer}") if _is_sound(own, sort)]
     layer, named = f"layer:{sort.layer}", "value" if sort.form == "cell" else "name"
     own = [f"class:{name}" for name in sort.classes] + [f"{named}:{sort.name}"] * bool(sort.name)
     said = [f"property:{key}" for key, value in sort.properties.items() if value == "true"]
@@ -104,7 +112,7 @@ def what_there_is(parts: Parts) -> str:
     found = {
         "layers": parts.layer_names,
         "classes": [name for sort in sorts for name in sort.classes],
-        "names": [sort.name for sort in sorts if sort.form != "cell"],
+        "names": [sort.name for sort in sorts if sort.form != "cell" and sort.name != str(sort.id)],
         "values": [sort.name for sort in sorts if sort.form == "cell"],
         "properties": [key for sort in sorts for key in (*sort.properties, *sort.layer_properties)],
         "ids": [f"{min(ids)}-{max(ids)}"] if ids else [],
@@ -120,7 +128,9 @@ def covering(wanted: Collection[Sort], allowed: Collection[Sort], parts: Parts) 
     others, left, chosen = [sort for sort in parts.sorts if sort not in allowed], list(wanted), []
     is_safe = cache(lambda selector: not any(matches(selector, other) for other in others))
     while left:
-        whole, sort = f"layer:{left[0].layer}", left[0]
+        sort = left[0]
+        # A game's other text levels may hold other symbols, which their one layer would take in.
+        whole = "" if parts.is_text else f"layer:{sort.layer}"
         offered = sorted(selectors_like(sort), key=lambda selector: selector != whole)
         chosen += [next(filter(is_safe, offered), offered[-1])] if offered else []
         left = [other for other in left[1:] if not (offered and matches(chosen[-1], other))]

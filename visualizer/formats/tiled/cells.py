@@ -34,6 +34,8 @@ def cells_of(layer: LayerFields, chunks: list[Chunk]) -> Cells:
     left, top, width, height = map(int, extent_of(chunks))
     cells = np.zeros((height, width), np.uint32)
     for chunk in chunks:
+        if not layer.encoding and isinstance(chunk.data, str) and not chunk.data.strip():
+            continue
         wanted = chunk.width * chunk.height
         ids = _decode(chunk.data, layer, wanted)
         if ids.size != wanted:

@@ -1,5 +1,6 @@
 """Reads any of Tiled's files into the shape that its JSON has."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -67,9 +68,7 @@ def _from_xml(element: Element) -> Raw:
     for child in element:
         match child.tag:
             case "properties":
-                lists["properties"] = [
-                    {"value": p.text or ""} | p.attrib for p in child.iter("property")
-                ]
+                lists["properties"] = list(_properties(child))
             case "objectgroup" if element.tag == "tile":
                 raw["objectgroup"] = _from_xml(child)
             case tag if tag in _LAYERS:
@@ -93,6 +92,14 @@ def _from_xml(element: Element) -> Raw:
             case "tileoffset" | "text":
                 raw[child.tag] = child.attrib
     return raw | lists
+
+
+def _properties(element: Element) -> Iterator[Raw]:
+    """With the members of classes, but not the items of lists, which describe something else."""
+    for each in element.findall("property"):
+        yield {"value": each.text or ""} | each.attrib
+        for members in each.findall("properties"):
+            yield from _properties(members)
 
 
 def _data(element: Element) -> Raw:

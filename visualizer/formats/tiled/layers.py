@@ -22,6 +22,7 @@ from visualizer.formats.tiled.tilesets import MapTile, Tilesets
 from visualizer.scenes.model.level import turned
 
 _KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
+_ALTERNATIVES = (("ellipse", "capsule", "point", "polygon", "polyline", "text"), ("type", "class"))
 
 
 class Thing(NamedTuple):
@@ -87,10 +88,9 @@ class TiledMap:
 
     def cell_place(self, tile: MapTile) -> Box:
         """Relative to its cell. A larger tile reaches up and to the right."""
-        fields = tile.tileset.fields
-        size = self.tile_size if fields.tilerendersize == "grid" else tile.size
-        place = Box(fields.tileoffset.x, fields.tileoffset.y + self.tile_size.y - size.y, *size)
-        return _fitted(tile, place)
+        is_stretched = tile.tileset.fields.tilerendersize == "grid"
+        size = self.tile_size if is_stretched else tile.unflipped_size
+        return tile.drawn_in(Box(0, self.tile_size.y - size.y, *size))
 
     def _flatten(
         self, layers: list[model.LayerFields], group: Layer, depth: int
@@ -132,17 +132,17 @@ class TiledMap:
 
     def _thing(self, raw: Raw, offset: Vec) -> Thing:
         base, tilesets = self._template(str(raw["template"])) if "template" in raw else ({}, None)
-        fields = model.convert(base | raw, model.Object)
+        fields = model.convert(_filled_in(raw, base), model.Object)
         tile = (tilesets if tilesets and "gid" not in raw else self.tilesets).tile(fields.gid)
         properties = self.classes.defaults_of(fields.kind or (tile.entry.kind if tile else ""))
         for owner in (*([tile.entry] if tile else []), model.convert(base, model.Object), fields):
             properties |= self.classes.own_properties(owner)
         size, anchor = Vec(fields.width, fields.height), ZERO
         if tile:
-            size = size if min(size) > 0 else tile.size
+            size = size if min(size) > 0 else tile.unflipped_size
             anchor = _anchor(tile, size)
         corner = offset + Vec(fields.x, fields.y) - turned(anchor, -fields.rotation)
-        local = _fitted(tile, Box(0, 0, *size)) if tile else Box(0, 0, *size)
+        local = tile.drawn_in(Box(0, 0, *size)) if tile else Box(0, 0, *size)
         return Thing(
             fields,
             tile,
@@ -163,11 +163,11 @@ class TiledMap:
         return self._templates[reference]
 
 
-def _fitted(tile: MapTile, place: Box) -> Box:
-    if tile.tileset.fields.fillmode != "preserve-aspect-fit":
-        return place
-    size = tile.size * min(place.width / tile.size.x, place.height / tile.size.y)
-    return Box(*place.centre - size * 0.5, *size)
+def _filled_in(instance: Raw, template: Raw) -> Raw:
+    """An instance's own shape or class takes the place of the template's, under any key."""
+    own = {key: value for key, value in instance.items() if value not in ("", None)}
+    replaced = [keys for keys in _ALTERNATIVES if any(own.get(key) for key in keys)]
+    return {k: v for k, v in template.items() if not any(k in keys for keys in replaced)} | own
 
 
 def _anchor(tile: MapTile, size: Vec) -> Vec:
@@ -176,5 +176,4 @@ def _anchor(tile: MapTile, size: Vec) -> Vec:
     word = "bottomleft" if fields.objectalignment in ("", "unspecified") else fields.objectalignment
     across = 0.5 + ("right" in word) / 2 - ("left" in word) / 2
     down = 0.5 + ("bottom" in word) / 2 - ("top" in word) / 2
-    shift = Vec(fields.tileoffset.x / tile.size.x, fields.tileoffset.y / tile.size.y)
-    return Vec((across - shift.x) * size.x, (down - shift.y) * size.y)
+    return Vec(across * size.x, down * size.y)

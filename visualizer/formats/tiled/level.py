@@ -9,7 +9,8 @@ from visualizer.formats.levels.meanings import named_slope
 from visualizer.formats.levels.shapes import CELL
 from visualizer.formats.tiled.art import art_of
 from visualizer.formats.tiled.layers import Layer, TiledMap
-from visualizer.formats.tiled.objects import item_of, tile_outlines
+from visualizer.formats.tiled.objects import items_of
+from visualizer.formats.tiled.pieces import pieces_of
 from visualizer.formats.tiled.tilesets import ID_BITS, MapTile
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.outlines import Outline
@@ -23,45 +24,48 @@ def read(path: Path, options: LevelOptions) -> Scene:
     tiled = TiledMap(path)
     layers = [layer for layer in tiled.layers if layer.fields.type != "imagelayer"]
     grids = [_grid(tiled, layer) for layer in layers if layer.cells.size]
-    items = [item_of(thing, layer) for layer in layers for thing in layer.things]
+    things = ((thing, layer) for layer in layers for thing in layer.things)
+    items = [item for thing, layer in things for item in items_of(thing, layer, tiled.classes)]
     names = tuple(dict.fromkeys(layer.name for layer in layers))
     parts = Parts(names, grids, items, tiled.tile_size, tiled.extent)
     return level_scene(path, LevelFile(parts, art_of(tiled), tiled.notes), options)
 
 
 def _grid(tiled: TiledMap, layer: Layer) -> CellLayer:
-    sorts = {gid: _tile_sort(tiled, layer, gid) for gid in layer.gids}
+    sorts = {gid: _tile_sorts(tiled, layer, gid) for gid in layer.gids}
     return CellLayer(layer.name, layer.cells, sorts, tiled.tile_size, layer.offset)
 
 
-def _tile_sort(tiled: TiledMap, layer: Layer, gid: int) -> Sort:
+def _tile_sorts(tiled: TiledMap, layer: Layer, gid: int) -> tuple[Sort, ...]:
     sort = Sort(layer.name, "tile", layer_properties=layer.properties, id=gid & ID_BITS)
     if (tile := tiled.tilesets.tile(gid)) is None:
         tiled.notes.count("In no tileset", f"tile id {gid}")
-        return sort
-    properties, place = tiled.classes.properties_of(tile.entry), tiled.cell_place(tile)
-    for shape in tile.shapes:
-        properties = tiled.classes.properties_of(shape) | properties
-    outlines = tile_outlines(
-        tile, lambda x, y: place.origin + Vec(x * place.width, y * place.height)
-    )
-    if slope := named_slope(properties):
-        corners = map(tile.flipped, slope_of(slope, CELL).region)
-        outlines = (
-            Outline(tuple(Vec(x * tiled.tile_size.x, y * tiled.tile_size.y) for x, y in corners)),
-        )
-    classes = (
-        tile.entry.kind,
-        *(word for shape in tile.shapes for word in (shape.kind, shape.name)),
-    )
-    faces = {side: _flipped_face(tile, side) for side in SIDES}
-    return replace(
+        return (sort,)
+    if tile.tileset.is_built_in:
+        tiled.notes.leave_out("Tiled's own tiles for automapping")
+        return ()
+    place = tiled.cell_place(tile)
+    whole = replace(
         sort,
-        classes=tuple(dict.fromkeys(filter(None, classes))),
-        properties=properties,
-        outlines=outlines,
-        flipped_faces=faces,
+        classes=tuple(filter(None, [tile.entry.kind])),
+        properties=tiled.classes.properties_of(tile.entry),
+        flipped_faces={side: _flipped_face(tile, side) for side in SIDES},
     )
+    pieces = pieces_of(
+        whole,
+        tile,
+        lambda x, y: place.origin + Vec(x * place.width, y * place.height),
+        tiled.classes,
+    )
+    return tuple(_with_its_named_slope(piece, tile, tiled.tile_size) for piece in pieces)
+
+
+def _with_its_named_slope(sort: Sort, tile: MapTile, size: Vec) -> Sort:
+    if (slope := named_slope(sort.properties)) is None:
+        return sort
+    corners = map(tile.flipped, slope_of(slope, CELL).region)
+    outline = Outline(tuple(Vec(x * size.x, y * size.y) for x, y in corners))
+    return replace(sort, outlines=(outline,))
 
 
 def _flipped_face(tile: MapTile, face: Side) -> Side:

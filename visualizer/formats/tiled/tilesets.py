@@ -2,19 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from PIL import Image
 
 from visualizer.core.errors import blame
 from visualizer.core.files import find_file
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 from visualizer.formats.levels.images import Images
 from visualizer.formats.tiled import model
 from visualizer.formats.tiled.documents import Raw, read_document
 
 ID_BITS = (1 << 28) - 1
+_BUILT_IN = (":/", "qrc:")
 # In the order in which they apply.
 _FLIPS = {
     1 << 29: Image.Transpose.TRANSPOSE,
@@ -29,10 +30,14 @@ class Tileset:
     fields: model.Tileset
     folder: Path
     images: Images
+    is_built_in: bool = False
+    """Tiled's own, whose tiles are instructions for automapping and no part of a level."""
 
     @staticmethod
     def read(raw: Raw, folder: Path, images: Images) -> "Tileset":
         link, path = model.convert(raw, model.TilesetLink), None
+        if link.source.startswith(_BUILT_IN):
+            return Tileset(link.firstgid, model.Tileset(), folder, images, is_built_in=True)
         if link.source:
             path = find_file(folder, link.source)
         with blame(f"tileset {path or raw.get('name', '')}"):
@@ -98,14 +103,14 @@ class MapTile:
         return image
 
     @cached_property
-    def size(self) -> Vec:
+    def unflipped_size(self) -> Vec:
         fields, entry = self.tileset.fields, self.entry
         declared = Vec(entry.width or entry.imagewidth, entry.height or entry.imageheight)
         if entry.image and all(declared):
-            return self._swapped(declared)
+            return declared
         if entry.image and self.image:
-            return Vec(*self.image.size)
-        return self._swapped(Vec(fields.tilewidth or 1, fields.tileheight or 1))
+            return self._swapped(Vec(*self.image.size))
+        return Vec(fields.tilewidth or 1, fields.tileheight or 1)
 
     def flipped(self, share: Vec) -> Vec:
         """A point in shares of the tile's size."""
@@ -117,17 +122,32 @@ class MapTile:
 
     def share_of(self, point: Vec) -> Vec:
         """Where a point of the unflipped tile ends up, in shares of the tile's size."""
-        width, height = self._swapped(self.size)
+        width, height = self.unflipped_size
         return self.flipped(Vec(point.x / width, point.y / height))
+
+    def drawn_in(self, frame: Box) -> Box:
+        """Where Tiled draws it, given the box that it would fill with no offset and no flip."""
+        fields, own = self.tileset.fields, self.unflipped_size
+        scale = Vec(frame.width / own.x, frame.height / own.y)
+        if fields.fillmode == "preserve-aspect-fit":
+            scale = Vec(min(scale), min(scale))
+        size = self._swapped(Vec(own.x * scale.x, own.y * scale.y))
+        # A diagonal flip turns the frame too, and keeps its bottom left corner.
+        turned = self._swapped(frame.size)
+        centre = Vec(frame.left + turned.x / 2, frame.bottom - turned.y / 2)
+        shift = Vec(fields.tileoffset.x * scale.x, fields.tileoffset.y * scale.y)
+        return Box(*centre + shift - size * 0.5, *size)
 
     def _swapped(self, vector: Vec) -> Vec:
         return Vec(vector.y, vector.x) if Image.Transpose.TRANSPOSE in self.flips else vector
 
 
 class Tilesets:
+    """Each is read when a tile of it is first wanted, so one that is not used may be missing."""
+
     def __init__(self, raws: list[Raw], folder: Path, images: Images) -> None:
-        tilesets = (Tileset.read(raw, folder, images) for raw in raws)
-        self._tilesets = sorted(tilesets, key=lambda tileset: -tileset.first_gid)
+        self._raws = {model.convert(raw, model.TilesetLink).firstgid: raw for raw in raws[::-1]}
+        self._read = cache(lambda first: Tileset.read(self._raws[first], folder, images))
         self._placed: dict[int, MapTile] = {}
 
     def tile(self, gid: int) -> MapTile | None:
@@ -135,7 +155,7 @@ class Tilesets:
         with suppress(KeyError):
             return self._placed[gid]
         tile_id, flips = gid & ID_BITS, tuple(flip for bit, flip in _FLIPS.items() if gid & bit)
-        tileset = next((t for t in self._tilesets if t.first_gid <= tile_id), None)
-        if not tile_id or tileset is None or not tileset.holds(tile_id - tileset.first_gid):
+        first = max((first for first in self._raws if first <= tile_id), default=None)
+        if not tile_id or first is None or not self._read(first).holds(tile_id - first):
             return None
-        return self._placed.setdefault(gid, MapTile(tileset, tile_id - tileset.first_gid, flips))
+        return self._placed.setdefault(gid, MapTile(self._read(first), tile_id - first, flips))

@@ -1,5 +1,6 @@
 """What a scene remembers of the level that it was read from: the choices made, and the art."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +11,28 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from visualizer.core import limits
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec, direction
 from visualizer.core.settings import a_flag, a_text, setting, some_texts
+from visualizer.core.tables import Table, to_vector
+from visualizer.core.text import parse_number, parse_pair
 from visualizer.scenes.model.parts import Parts, Ruling, Sort
+
+
+def a_tile_size(table: Table, name: str) -> Vec:
+    """One number for a square, or a width and a height."""
+    given = table.raw(name)
+    sides = given if isinstance(given, list | tuple) else (given, given)
+    if len(sides) != 2:
+        raise InputError(f"{name} must be one number or two, as in 16 or [16, 8]")
+    return to_vector(name, sides, limits.TILE_SIZE)
+
+
+def parse_tile_size(text: str) -> Vec:
+    is_a_pair = re.search(r"\d\s*[,x×\s]\s*\S", text)
+    sides = parse_pair("the tile size", text) if is_a_pair else [parse_number(text)] * 2
+    return limits.vector("the tile size", sides, limits.TILE_SIZE)
 
 
 @dataclass(frozen=True)
@@ -30,6 +50,8 @@ class LevelOptions:
     hurts: tuple[str, ...] = setting((), some_texts)
     free: tuple[str, ...] = setting((), some_texts)
     top_down: bool | None = setting(None, a_flag)
+    tile_size: Vec | None = setting(None, a_tile_size)
+    """Of a level in a text file, which does not say."""
     is_whole: bool = setting(False, None)
     """Whether these began as collision.toml's, so that an empty list too takes its place."""
 
@@ -49,6 +71,8 @@ class Level:
     in_force: LevelOptions = field(default_factory=LevelOptions)
     """With what collision.toml adds."""
     guess: str = ""
+    close_choices: tuple[str, ...] = ()
+    """What else the guess could have been."""
     is_course: bool = False
     """Our own course could be anywhere, so a hunt also tries it at other coordinates."""
 

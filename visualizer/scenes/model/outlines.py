@@ -26,6 +26,20 @@ class Outline(NamedTuple):
     def edges(self) -> Iterator[tuple[Vec, Vec]]:
         return itertools.pairwise(self.points if self.is_open else (*self.points, self.points[0]))
 
+    def meets(self, box: Box) -> bool:
+        """Whether a box touches the line, or lies in the polygon."""
+        x, y = box.centre
+        is_inside = False
+        for start, end in self.edges:
+            if box.touches(Box.enclosing((start, end))):
+                across = (end - start).perpendicular()
+                sides = [(corner - start).dot(across) for corner in box.corners]
+                if min(sides) <= 0 <= max(sides):
+                    return True
+            if (start.y > y) != (end.y > y):
+                is_inside ^= x < start.x + (y - start.y) * (end.x - start.x) / (end.y - start.y)
+        return is_inside and not self.is_open
+
 
 def pixel_box(outline: Outline) -> Region:
     box = outline.bounds

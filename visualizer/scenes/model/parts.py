@@ -15,16 +15,18 @@ from visualizer.solids.sides import Side
 Use = Literal["walls", "one_way", "hurts", "free"]
 USES: dict[Use, str] = {"walls": "a wall", "one_way": "one-way", "hurts": "hurts", "free": "free"}
 """The later wins, where several are said."""
+GAPLESS_FROM = 0.95
+"""A layer with this share of its cells filled is a backdrop, or a floor seen from above."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sort:
-    """One object, or all the tiles of one id in one layer."""
+    """One object, or all the tiles of one id in one layer, or the like shapes of either."""
 
     layer: str
     """With its groups, as in `level/ground`."""
-    form: Literal["tile", "cell", "shape", "picture", "entity"]
-    """A cell is of an IntGrid. A picture is an object that shows a tile."""
+    form: Literal["tile", "cell", "symbol", "shape", "picture", "entity"]
+    """A cell is of an IntGrid, and a symbol of a text file. A picture is an object with a tile."""
     name: str = ""
     classes: tuple[str, ...] = ()
     properties: Mapping[str, str] = field(default_factory=dict)
@@ -34,10 +36,14 @@ class Sort:
     outlines: tuple[Outline, ...] = ()
     """A tile's, from its cell's corner, or none if it fills the cell. An object's, in the world."""
     flipped_faces: Mapping[Side, Side] = field(default_factory=dict)
+    is_marked_apart: bool = False
+    """It is marked as solid only to tell it from its tile's other shapes."""
+    is_blank: bool = False
+    """A symbol that stands for an empty cell, unless a selector has its name or number."""
 
     @property
     def is_in_a_grid(self) -> bool:
-        return self.form in ("tile", "cell")
+        return self.form in ("tile", "cell", "symbol")
 
     @property
     def label(self) -> str:
@@ -45,6 +51,8 @@ class Sort:
 
     @property
     def title(self) -> str:
+        if self.form == "symbol":
+            return f"character '{self.name}'" if self.id is None else f"tile {self.id}"
         what = {"cell": "value", "shape": "object", "picture": "tile object"}.get(
             self.form, self.form
         )
@@ -55,19 +63,45 @@ class Sort:
 class Ruling(NamedTuple):
     use: Use
     why: str
+    is_chosen: bool = False
+
+
+class CloseChoice(NamedTuple):
+    """Another use that the guess could have given to some sorts."""
+
+    sorts: Sequence[Sort]
+    use: Use
+    why: str
+
+
+class Guess(NamedTuple):
+    rulings: Mapping[Sort, Ruling]
+    close_choices: Sequence[CloseChoice] = ()
 
 
 class CellLayer(NamedTuple):
     name: str
     cells: NDArray[np.uint32]
-    sorts: Mapping[int, Sort]
+    sorts: Mapping[int, tuple[Sort, ...]]
+    """All that lies in a cell of each number: the tiles of a stack, or the pieces of a tile."""
     tile_size: Vec
     offset: Vec
+
+    def holding(self, sorts: Container[Sort]) -> list[int]:
+        """The numbers of the cells that have any of these."""
+        return [i for i, own in self.sorts.items() if any(sort in sorts for sort in own)]
 
 
 class Item(NamedTuple):
     sort: Sort
     box: Box
+
+
+class Project(NamedTuple):
+    """What all the levels of a project hold, so that each of them gets the same guess."""
+
+    sorts: Sequence[Sort] = ()
+    gapless_layers: Container[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,11 +111,13 @@ class Parts:
     items: Sequence[Item]
     tile_size: Vec
     extent: Box | None
+    project: Project = field(default_factory=Project)
+    is_text: bool = False
 
     @cached_property
     def sorts(self) -> list[Sort]:
-        of_tiles = (sort for grid in self.grids for sort in grid.sorts.values())
-        return [*of_tiles, *(item.sort for item in self.items)]
+        of_tiles = (sort for grid in self.grids for own in grid.sorts.values() for sort in own)
+        return [*dict.fromkeys(of_tiles), *(item.sort for item in self.items)]
 
     def at(self, point: Vec) -> list[Sort]:
         """The smallest object first, and then the tiles from the front."""
@@ -91,7 +127,7 @@ class Parts:
             inside, (rows, columns) = point - grid.offset, grid.cells.shape
             column, row = Vec(inside.x / grid.tile_size.x, inside.y / grid.tile_size.y).pixel
             if 0 <= row < rows and 0 <= column < columns:
-                found += filter(None, [grid.sorts.get(int(grid.cells[row, column]))])
+                found += grid.sorts.get(int(grid.cells[row, column]), ())
         return found
 
     def boxes_of(self, sorts: Container[Sort], view: Box | None = None) -> Iterator[Box]:
@@ -100,7 +136,7 @@ class Parts:
             if item.sort in sorts and (view is None or view.touches(item.box)):
                 yield item.box
         for grid in self.grids:
-            ids = [i for i, sort in grid.sorts.items() if sort in sorts]
+            ids = grid.holding(sorts)
             width, height = grid.tile_size
             near = (view or Box(*grid.offset, 1e18, 1e18)).moved(-grid.offset)
             left, top = max(0, int(near.left // width)), max(0, int(near.top // height))

@@ -16,11 +16,14 @@ from visualizer.core.tables import Table, to_vector
 from visualizer.guests.function import Function
 from visualizer.scenes.model.level import Art, Level
 from visualizer.scenes.model.map_index import MapIndex
+from visualizer.scenes.model.outlines import Outline
 from visualizer.scenes.model.route import Route
 from visualizer.scenes.model.rules import DEFAULT_RULES, RULE_SETS, Rules, RuleValue, check_rule
 from visualizer.scenes.model.terrain import Terrain
 from visualizer.scenes.model.tiles import Tilemap
 from visualizer.solids.solid import Solid
+
+_SHARE = limits.Range(0, 1)
 
 
 class Group(NamedTuple):
@@ -64,6 +67,13 @@ def _some_wishes(table: Table, name: str) -> tuple[Vec, ...]:
     return tuple(to_vector(f"each of {name}", each, limits.SPEED) for each in table.items(name))
 
 
+def _an_outline(table: Table, name: str) -> tuple[Vec, ...]:
+    points = tuple(to_vector(f"each of {name}", each, _SHARE) for each in table.items(name))
+    if len(points) < 2:
+        raise InputError(f"{name} needs at least two points")
+    return points
+
+
 def _a_state(table: Table, name: str) -> str:
     text = table.text(name, "")
     with suppress(ValueError, RecursionError):
@@ -90,6 +100,15 @@ class Body:
     """For its first ticks, in place of its velocity."""
     state: str = setting("", _a_state)
     """What the user's function has kept for it so far."""
+    outline: tuple[Vec, ...] = setting((), _an_outline)
+    """Of a touchable that does not fill its box: a polygon, in shares of the box."""
+
+    def outline_in(self, box: Box) -> Outline | None:
+        if not self.outline or self.group != "touchable":
+            return None
+        return Outline(
+            tuple(box.origin + Vec(x * box.width, y * box.height) for x, y in self.outline)
+        )
 
 
 @dataclass(frozen=True, eq=False)

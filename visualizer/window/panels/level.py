@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from visualizer.core.errors import WarningNote
-from visualizer.scenes.model.level import Level, LevelOptions
+from visualizer.core.geometry import Vec
+from visualizer.core.text import number
+from visualizer.scenes.model.level import Level, LevelOptions, parse_tile_size
 from visualizer.scenes.model.parts import Use
 from visualizer.window import widgets
 from visualizer.window.sections import Section
@@ -65,7 +67,10 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
         current = next(face for face, use in _FACES.items() if use == now)
         widgets.segments(ui, current, faces, lambda face: _choose(ui, _FACES[face]))
     elif level.guess:
-        widgets.note(ui, level.guess)
+        for words in (level.guess, *level.close_choices[:1]):
+            widgets.note(ui, words)
+    if level.parts and level.parts.is_text:
+        _tile_size(ui, level.in_force, level.parts.tile_size)
 
     def set_top_down(is_on: bool) -> None:
         choose_for_level(workspace, replace(level.in_force, top_down=is_on, is_whole=True))
@@ -77,6 +82,15 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
         widgets.wide_button(
             ui, "Save for the whole game", partial(save_level_choices, workspace), tip, lit=True
         )
+
+
+def _tile_size(ui: Ui, choices: LevelOptions, size: Vec) -> None:
+    def resize(typed: str) -> None:
+        resized = replace(choices, tile_size=parse_tile_size(typed), is_whole=True)
+        choose_for_level(ui.workspace, resized)
+
+    shown = ", ".join(map(number, size[: 1 + (size.x != size.y)]))
+    widgets.field(ui, "Tile size", shown, resize, "In pixels: one number, or a width and a height")
 
 
 def _choose(ui: Ui, use: Use) -> None:

@@ -52,7 +52,7 @@ class WallPicker:
     def sentence(self) -> str:
         if (sort := self.sort) is None:
             return "Click a tile or an object, to see why it is solid or not, and to change that."
-        use, why = self._level().rulings[sort]
+        use, why, _ = self._level().rulings[sort]
         verb = "" if use == "hurts" else "is "
         return f"The {sort.title} {verb}{USES[use]}: {why}."
 
@@ -76,7 +76,8 @@ class WallPicker:
             )
             yield Key(use.replace("_", "-"), "square", colour)
         # With no art, nothing else would show that these are there.
-        free = {s for s, r in level.rulings.items() if r.use == "free" and not s.is_in_a_grid}
+        unseen = (s for s in parts.sorts if s.form not in ("tile", "cell") and not s.is_blank)
+        free = {sort for sort in unseen if level.rulings[sort].use == "free"}
         for box in itertools.islice(parts.boxes_of(free, view), _MOST_OUTLINED):
             yield outline(box, theme.muted, 1)
         yield Key("free", "square", theme.muted, hollow=True)

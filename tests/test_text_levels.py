@@ -1,0 +1,175 @@
+"""Levels that are a table of tile numbers, or rows of characters."""
+
+import json
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.helpers import SAMPLES, opens_or_is_refused, same_run_when_saved
+from visualizer import InputError, load_mask, load_scene, record, run_scene
+from visualizer.core import limits
+
+QUARRY, DUNGEON = SAMPLES / "levels" / "quarry.csv", SAMPLES / "levels" / "dungeon.txt"
+
+
+@pytest.fixture
+def level(tmp_path):
+    def write(text, name="a.csv"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return write
+
+
+def drawn(path, **choices):
+    solid = load_mask(path, tile_size=1, **choices).solid
+    return "/".join("".join(".#"[cell] for cell in row) for row in solid.tolist())
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "0,0,0,0\n1,0,0,0\n1,12,1,0\n"),
+        ("a.csv", "-1,-1,-1,-1\n0,-1,-1,-1\n0,12,-2147483647,-1"),
+        ("A.CSV", "\ufeff0;0;0;0\r\n1;0;0;0\r\n1;12;1;0\r\n;;;\r\n\r\n"),
+        ("a.csv", "sep=;\n0;0;0;0\n1,0;0;0;0\n1;12;1;0"),
+        ("a.csv", "0, 0, 0, 0,\n1, 0, 0, 0,\n1, 12, 1, 0"),
+        ("a.csv", "0,0,0,0\r\r\n1\r\r\n1,12,1\r\r\n"),
+        ("a.csv", ",,,\n1,,,\n1,12,1,0"),
+        ("a.csv", '"0","0","0","0"\n"1.0","0","0","0"\n"1","12","1","0"'),
+        ("a.csv", '"0,0,0,0"\n"1,0,0,0"\n"1,12,1,0"'),
+        ("a.csv", ".,.,.,.\nW,,,\nW,W,W,"),
+        ("a.tsv", "0\t0\t0\t0\n1\t0\t0\t0\n1\t12\t1\t0".encode("utf-16")),
+        ("a.txt", "# The first level\n0,0,0,0\n1,0,0,0\n1,12,1,0"),
+        ("a.map", "00 00 00 00\n01 00 00 00\n01 12 01 00"),
+        ("a.txt", " 0  0  0  0\n 1  0  0  0\n 1 12  1  0"),
+        ("a.txt", "0000\n1000\n1210"),
+        ("a.TXT", "....\r\n#\r\n###  \r\n\r\n"),
+        ("a.txt", "....\r\r\n#...\r\r\n###.\r\r\n"),
+        ("a.lvl", "----\nX---\nXXX-"),
+        ("a.txt", ". . . .\n# . . .\n# # # ."),
+        ("a.txt", "\n█  P\n███"),
+        ("a.txt", "'    ',\n'X  P',\n'XXX ',"),
+        ("a.txt", 'MAP = [\n  "....",  # sky\n  "#...",\n  "###.",\n]'),
+        ("a.txt", "int map[3][4] = {{0,0,0,0},\n{1,0,0,0}, {1,12,1,0}};"),
+        ("a.json", json.dumps([[0, 0, 0, 0], [1, 0, 0, 0], [1, 12, 1, 0]], indent=1)),
+    ],
+)
+def test_a_level_as_people_save_it(level, name, text):
+    assert drawn(level(text, name)) == "..../#.../###."
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("11111\n1   1\n1 2 1\n11111", "#####/#...#/#.#.#/#####"),
+        ("#####\n#,,,#\n#,,,#\n#,,,#", "#####/#...#/#...#/#...#"),
+        ("P  P\nP  P\nPPPP", "#..#/#..#/####"),
+        ("E  o\nWWW ", "..../###."),
+        ("7,7,7\n7,2,2", ".../.##"),
+    ],
+)
+def test_the_guess(level, text, wanted):
+    assert drawn(level(text, "a.txt")) == wanted
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.csv", "Level one\n0,0\n1,1", "line 1, cell 1: 'Level one' is neither"),
+        ("a.txt", "Level one\n0,0\n1,1", "line 1, cell 1: 'Level one' is neither"),
+        ("a.txt", "Level one\n0 0 0\n1 1 1", "line 1, cell 1: 'Level' is neither"),
+        ("a.csv", "x,y\n3,4\n5,6", "line 1 is a heading"),
+        ("a.csv", "0,0\n\n1,2.5", "line 3, cell 2: '2.5'"),
+        ("a.csv", ",,\n,,", "no tiles"),
+        ("a.txt", " \n", "no tiles"),
+        ("a.txt", "####\n#\t#", "line 2 has a tab"),
+        ("a.txt", '{"tick": 1}\n{"tick": 2}', "Name a trace .jsonl"),
+        ("a.txt", 'MAP = [\n"##",\n"##"]\nprint(MAP)', "Keep only the level's list"),
+        ("a.grid", "##\n##", "end its name with .csv or .txt"),
+    ],
+)
+def test_what_is_no_level_is_refused_with_the_cause(level, name, text, cause):
+    with pytest.raises(InputError, match=cause):
+        load_scene(level(text, name))
+
+
+@pytest.mark.parametrize(
+    ("row", "rows", "cause"),
+    [
+        ("1," * 2500, 2001, "cells, over the limit of 5,000,000"),
+        ("#" * 2500, 2001, "cells, over the limit of 5,000,000"),
+        ("#", limits.TEXT_LEVEL_ROWS + 1, "lines, over the limit of 65,536"),
+        (",".join(map(str, range(5000))), 1, "kinds of tile than the limit of 4,096"),
+    ],
+    ids=["numbers", "characters", "rows", "kinds"],
+)
+def test_limits(level, row, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        load_scene(level(f"{row}\n" * rows, "a.txt"))
+
+
+def test_any_text_opens_or_is_refused(level):
+    @settings(max_examples=40)
+    @given(
+        st.text("01-,; \t\n\"'[]#P/.=é²", min_size=1, max_size=20), st.sampled_from(["csv", "txt"])
+    )
+    def check(text, suffix):
+        assert opens_or_is_refused(level(text, f"a.{suffix}"))
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("choices", "wanted"),
+    [
+        ({"walls": "id:1-2"}, ".##.../......"),
+        ({"walls": "id:0"}, "#...../#....."),
+        ({"walls": "name:x"}, "...#../......"),
+        ({"walls": "value:X", "one_way": "name:+"}, "....##/......"),
+        ({"walls": "layer:tiles", "free": "id:2", "hurts": "name:X"}, ".#.#.#/......"),
+    ],
+)
+def test_selectors(level, choices, wanted):
+    assert drawn(level("012xX+\n0.....", "a.txt"), **choices) == wanted
+
+
+def test_characters_have_their_usual_meanings(tmp_path):
+    scene = load_scene(DUNGEON, tile_size=16)
+    tiles = scene.tilemaps[0].legend.values()
+    assert {tile.slope for tile in tiles} == {None, "bottom-right", "bottom-left"}
+    assert scene.level.guess.endswith("one-way: '-'; hurting: '^'.")
+    assert "name:E could be solid" in scene.level.close_choices[0]
+    *_, last = run_scene(scene, 20)
+    assert last.boxes["player"] == pytest.approx((32.5, 113, 15, 15), abs=0.01)
+    assert same_run_when_saved(scene, tmp_path, 5)
+
+
+def test_the_tile_size_comes_from_a_flag_or_the_games_file(cli, tmp_path):
+    path = shutil.copy(QUARRY, tmp_path)
+
+    def size(*flags):
+        (line,) = cli("mask", path, *flags, "--json").lines
+        return line["width"] / 20, line["height"] / 9
+
+    assert [size(), size("--tile-size", "16x8")] == [(32, 32), (16, 8)]
+    (tmp_path / "collision.toml").write_text("version = 1\ntile_size = 10")
+    assert [size(), size("--tile-size", "4")] == [(10, 10), (4, 4)]
+    assert cli("mask", path, "--tile-size", "0").status == 2
+    assert "--tile-size" in cli("mask", SAMPLES / "levels/meadow.tmx", "--tile-size", "8").err
+
+
+def test_a_storyboard_and_a_trace_take_a_text_level(cli, board, level):
+    path = level("0,0,0\n1,1,1")
+    assert record(board(f"out = 'f.png'\nscene = '{path}'\ntile_size = [16, 8]\nsize = [99, 99]"))
+    lines = [{"version": 1, "terrain": "a.csv"}]
+    lines += [{"tick": n, "boxes": {"hero": [2, 2 * n, 8, 8]}} for n in range(1, 9)]
+    trace = level("\n".join(map(json.dumps, lines)), "a.jsonl")
+    assert [cli("run", trace, "--check", "--tile-size", n).status for n in (16, 32)] == [1, 0]
+
+
+def test_a_scene_in_a_file_named_txt_is_still_a_scene(tmp_path):
+    path = shutil.copy(SAMPLES / "scenes" / "corner.toml", tmp_path / "corner.txt")
+    assert load_scene(path).bodies[0].name == "hero"

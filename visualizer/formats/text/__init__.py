@@ -1,0 +1,1 @@
+"""Levels that are kept as plain text: tile numbers with separators, or rows of characters."""

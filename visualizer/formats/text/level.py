@@ -1,0 +1,52 @@
+"""A CSV of tile numbers, or rows of characters, as a scene."""
+
+from pathlib import Path
+
+import numpy as np
+
+from visualizer.core.files import read_text
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.text import number
+from visualizer.formats.importing import Notes
+from visualizer.formats.levels.choices import tile_size_for
+from visualizer.formats.levels.level_scene import LevelFile, level_scene
+from visualizer.formats.text.cells import Grid, grid_of
+from visualizer.formats.text.rows import rows_of
+from visualizer.formats.text.symbols import LAYER, sorts_of
+from visualizer.scenes.model.level import LevelOptions
+from visualizer.scenes.model.parts import CellLayer, Item, Parts, Sort
+from visualizer.scenes.model.scene import Scene
+
+_USUAL_SIZE = Vec(32, 32)
+
+
+def read(path: Path, options: LevelOptions) -> Scene:
+    grid = grid_of(rows_of(read_text(path)), path.suffix.lower() in (".csv", ".tsv"))
+    given, notes = tile_size_for(path, options), Notes()
+    size, (rows, columns) = given or _USUAL_SIZE, grid.cells.shape
+    notes.say(
+        f"It was read as {columns:,} by {rows:,} {'cells' if grid.is_separated else 'characters'}, "
+        f"each of {number(size.x)} by {number(size.y)} pixels."
+        + ("" if given else " --tile-size gives another size.")
+    )
+    return level_scene(path, LevelFile(_parts(grid, size), None, notes), options)
+
+
+def _parts(grid: Grid, size: Vec) -> Parts:
+    amounts = np.bincount(grid.cells.ravel()).tolist()
+    sorts = sorts_of(dict(zip(grid.symbols, amounts, strict=True)), size)
+    in_order = sorted(sorts.values(), key=lambda sort: (sort.id is None, sort.id, sort.name))
+    numbers = {symbol: cell for cell, symbol in enumerate(grid.symbols)}
+    stacks: dict[int, tuple[Sort, ...]] = {numbers[sort.name]: (sort,) for sort in in_order}
+    starts = [_start(grid, numbers[s.name], size) for s in in_order if "player" in s.classes]
+    rows, columns = grid.cells.shape
+    extent = Box(0, 0, columns * size.x, rows * size.y)
+    layer = CellLayer(LAYER, grid.cells, stacks, size, ZERO)
+    return Parts((LAYER,), [layer], starts, size, extent, is_text=True)
+
+
+def _start(grid: Grid, cell: int, size: Vec) -> Item:
+    """A point at the player's feet."""
+    ((row, column),) = np.argwhere(grid.cells == cell).tolist()
+    feet = Box((column + 0.5) * size.x, (row + 1) * size.y, 0, 0)
+    return Item(Sort(LAYER, "shape", classes=("player",)), feet)
