@@ -71,6 +71,7 @@ def test_a_sign_that_was_outweighed_is_named_by_a_selector_until_the_user_decide
         ),
         ("Wall Anvil Flower Water", [1, 2, 3, 4, 0], "Wall Anvil", "value:Anvil could be free"),
         ("Wall Ground Tree Mud", [1, 2, 3, 4], "Wall Tree", "value:Mud could be solid"),
+        ("Wall Ground Sky Mud", [1, 2, 3, 4], "Wall Ground", "value:Mud could be solid"),
         ("Ground Fence Flower", [1, 2, 3, 0], "Ground", "value:Fence could be solid"),
     ],
 )

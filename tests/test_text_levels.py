@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -45,6 +46,7 @@ def drawn(path, **choices):
         ("a.txt", "# The first level\n0,0,0,0\n1,0,0,0\n1,12,1,0"),
         ("a.map", "00 00 00 00\n01 00 00 00\n01 12 01 00"),
         ("a.txt", " 0  0  0  0\n 1  0  0  0\n 1 12  1  0"),
+        ("a.txt", "0.0e+00 0.0e+00 0.0e+00 0.0e+00\n1.0e+00 0.0e+00\n1.0e+00 1.2e+01 1.0e+00"),
         ("a.txt", "0000\n1000\n1210"),
         ("a.TXT", "....\r\n#\r\n###  \r\n\r\n"),
         ("a.txt", "....\r\r\n#...\r\r\n###.\r\r\n"),
@@ -66,6 +68,8 @@ def test_a_level_as_people_save_it(level, name, text):
     [
         ("11111\n1   1\n1 2 1\n11111", "#####/#...#/#.#.#/#####"),
         ("#####\n#,,,#\n#,,,#\n#,,,#", "#####/#...#/#...#/#...#"),
+        ("X   X\nX  XX", "#...#/#..##"),
+        ("1   1\n11 11", "#...#/##.##"),
         ("P  P\nP  P\nPPPP", "#..#/#..#/####"),
         ("E  o\nWWW ", "..../###."),
         ("7,7,7\n7,2,2", ".../.##"),
@@ -81,6 +85,7 @@ def test_the_guess(level, text, wanted):
         ("a.csv", "Level one\n0,0\n1,1", "line 1, cell 1: 'Level one' is neither"),
         ("a.txt", "Level one\n0,0\n1,1", "line 1, cell 1: 'Level one' is neither"),
         ("a.txt", "Level one\n0 0 0\n1 1 1", "line 1, cell 1: 'Level' is neither"),
+        ("a.csv", "#REF!,0\n1,1", "line 1, cell 1: '#REF!' is neither"),
         ("a.csv", "x,y\n3,4\n5,6", "line 1 is a heading"),
         ("a.csv", "0,0\n\n1,2.5", "line 3, cell 2: '2.5'"),
         ("a.csv", ",,\n,,", "no tiles"),
@@ -109,6 +114,12 @@ def test_what_is_no_level_is_refused_with_the_cause(level, name, text, cause):
 def test_limits(level, row, rows, cause):
     with pytest.raises(InputError, match=cause):
         load_scene(level(f"{row}\n" * rows, "a.txt"))
+
+
+def test_long_rows_of_spaced_numbers_are_not_taken_for_characters(tmp_path):
+    for spelling in ("%.18e", "%3d"):
+        np.savetxt(tmp_path / "a.txt", [[-1] * 900, [12] * 900], spelling)
+        assert drawn(tmp_path / "a.txt") == f"{'.' * 900}/{'#' * 900}"
 
 
 def test_any_text_opens_or_is_refused(level):
@@ -142,6 +153,7 @@ def test_characters_have_their_usual_meanings(tmp_path):
     assert {tile.slope for tile in tiles} == {None, "bottom-right", "bottom-left"}
     assert scene.level.guess.endswith("one-way: '-'; hurting: '^'.")
     assert "name:E could be solid" in scene.level.close_choices[0]
+    assert "Left out: character 'o' (2), character 'E'." in scene.notes
     *_, last = run_scene(scene, 20)
     assert last.boxes["player"] == pytest.approx((32.5, 113, 15, 15), abs=0.01)
     assert same_run_when_saved(scene, tmp_path, 5)

@@ -76,7 +76,7 @@ _MOST_CHARACTERS = 12_000_000
 def read(path: Path, options: LevelOptions) -> Scene:
     text = read_text(path)
     _refuse_giants(text)
-    if "=" not in text and path.suffix.lower() != ".toml":
+    if path.suffix.lower() != ".toml" and "version" not in text.lower():
         raise InputError(
             "this is not a scene. If it is a level of tile numbers or of characters, end its name "
             "with .csv or .txt"

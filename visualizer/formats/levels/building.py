@@ -82,7 +82,10 @@ class Builder:
         """Those of one number, the solid first. What is only part of a cell joins the lists."""
         alike: defaultdict[Tile, list[Sort]] = defaultdict(list)
         for sort in grid.sorts[cell]:
-            alike[self._plain_tile(sort)].append(sort)
+            alike[tile := self._plain_tile(sort)].append(sort)
+            # A text level has no art to show that it is there.
+            if sort.form == "symbol" and tile == Tile() and not sort.is_blank:
+                self._notes.leave_out(sort.title, amount)
         tiles = []
         for tile, sorts in alike.items():
             outlines = [outline for sort in sorts for outline in sort.outlines]

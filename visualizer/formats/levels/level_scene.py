@@ -19,6 +19,7 @@ from visualizer.scenes.model.rules import Rules
 from visualizer.scenes.model.scene import Body, Scene
 from visualizer.scenes.model.terrain import Terrain
 
+_ADVICE = "If not, give --walls, or click Choose what is solid in the window."
 _USUAL_SIDE = 30
 _SMALL_BELOW = 0.75
 _DISTANCES = ("light_touch", "crush_tolerance", "one_way_slack", "slope_margin", "ice_reach")
@@ -64,7 +65,7 @@ def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
         top_down=bool(choices.top_down),
     )
     scene = _with_player(scene, parts, notes)
-    advised = [f"{guess} If not, choose Walls in the window, or give --walls."] if guess else []
+    advised = [f"{guess} {_ADVICE}"] if guess else []
     return replace(scene, notes=(*advised, *close, *notes.told()))
 
 

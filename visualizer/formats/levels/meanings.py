@@ -33,6 +33,7 @@ SURELY_SOLID = re.compile(r"(?<!no)(?<!non)(?<!not)(?<!semi)(?<!uni)(colli[sd]|s
 GROUND = re.compile(r"(?<!back)(?<!fore)ground|wall|terrain|floor|block|bounds|^main")
 ROCK = re.compile(r"wall|solid|(?<!back)(?<!fore)ground|dirt|stone|rock|block|brick|colli[sd]")
 WALLED = re.compile(r"wall|solid|obstacle|colli[sd]")
+AIR = re.compile(r"^air|sky|background")
 FLOOR = re.compile(r"floor|ground|dirt|grass|sand|path|road")
 BARRIER = re.compile(
     r"wall|solid|obstacle|barrier|block|fence|hedge|bush|tree|boulder|pillar|column|crate|barrel|"

@@ -113,6 +113,7 @@ def _value_signs(cells: list[Sort], gapless: Container[str]) -> Iterator[Sign]:
     barriers, rock = named(meanings.BARRIER, cells), named(meanings.ROCK, cells)
     # Where no cell is empty, the level is seen from above, and its ground is walked over.
     from_above = {sort.layer for sort in barriers if sort.layer in gapless}
+    from_above -= {sort.layer for sort in named(meanings.AIR, cells)}
     floors = [
         s for s in named(meanings.FLOOR, cells) if s.layer in from_above and s not in barriers
     ]
@@ -136,6 +137,7 @@ def _value_signs(cells: list[Sort], gapless: Container[str]) -> Iterator[Sign]:
         "nothing but the walls in its layer suggests that it is solid",
     )
     yield Sign("doubt", "it is named like an obstacle", barriers)
+    yield Sign("doubt", "it is named like the ground", named(meanings.ROCK, floors))
     layers = {sort.layer for sort in (*kept, *rock)}
     others = [s for s in standing if s.layer in layers and s not in named(meanings.PASSABLE, [s])]
     yield Sign("doubt", "it shares its IntGrid layer with walls", others)

@@ -13,9 +13,9 @@ from visualizer.formats.importing import Cells
 from visualizer.formats.text.rows import Row
 
 _SEPARATORS = ",;\t|"
-_NUMBER = re.compile(r"([-+]?\d{1,10})(?:[.,]0*)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?\d{1,10}(?:[.,]\d*)?(?:[eE][-+]?0?\d)?", re.ASCII)
 _TWO_NUMBERS = re.compile(r'\d"? *[,;\t] *"?-?\d')
-_HINT = re.compile(r'"?sep=."?|\s*(?:#|//) *[^\W\d_].*')
+_HINT = re.compile(r'"?sep=."?|\s*(?:# |//) *[^\W\d_]{2}.*')
 _ROWS_TO_JUDGE_BY, _CHARACTERS_TO_JUDGE_BY = 200, 2000
 _FLIP_BITS_FROM = 1 << 28
 _NO_TILES = "it has no tiles"
@@ -35,7 +35,7 @@ def grid_of(rows: list[Row], is_a_table: bool) -> Grid:
         filled.pop()
     if not filled:
         raise InputError(_NO_TILES)
-    sample = [row.text[:_CHARACTERS_TO_JUDGE_BY] for row in filled[:_ROWS_TO_JUDGE_BY]]
+    sample = [_start_of(row.text) for row in filled[:_ROWS_TO_JUDGE_BY]]
     if (separator := _separator(sample, is_a_table)) is None:
         limits.check_cells(len(rows) * max(len(row.text.rstrip()) for row in rows))
         return _numbered(rows, map(_characters, rows), is_separated=False)
@@ -43,6 +43,12 @@ def grid_of(rows: list[Row], is_a_table: bool) -> Grid:
     grid = _numbered(filled, (_split(row, separator) for row in filled), is_separated=True)
     _refuse_a_heading(grid, filled)
     return grid
+
+
+def _start_of(text: str) -> str:
+    """A long row's, without the number that would be cut in two."""
+    start = text[:_CHARACTERS_TO_JUDGE_BY]
+    return text if start == text else start.rstrip("0123456789.eE+-") or start
 
 
 def _separator(sample: list[str], is_a_table: bool) -> str | None:
@@ -55,17 +61,23 @@ def _separator(sample: list[str], is_a_table: bool) -> str | None:
     if len(having) == len(sample) and _are_cells(text.split(mark) for text in sample):
         return mark
     words = [text.split() for text in sample]
-    is_even = len({len(row) for row in words}) == 1 or not any("  " in text for text in sample)
-    if min(map(len, words)) > 1 and is_even and _are_cells(words):
+    numeric = [row for row in words if len(row) > 2 and all(map(_NUMBER.fullmatch, row))]
+    is_padded = any("  " in text for text in sample)
+    is_lined_up = len(numeric) == len(words) and _are_alike(words, sample)
+    if min(map(len, words)) > 1 and (is_lined_up if is_padded else _are_cells(words)):
         return " "
     # A title above numbers must not turn them into characters, and is reported as a bad cell.
-    numeric = [row for row in words if len(row) > 2 and all(map(_NUMBER.fullmatch, row))]
     is_titled = re.search(r"[^\W\d]{3}", sample[0])
     return " " if is_titled and 2 * len(numeric) > len(words) else None
 
 
+def _are_alike(words: list[list[str]], sample: list[str]) -> bool:
+    """Rows that were cut short for the sample may have lost different numbers of cells."""
+    return len(set(map(len, words))) == 1 or min(map(len, sample)) > _CHARACTERS_TO_JUDGE_BY // 2
+
+
 def _are_cells(rows: Iterable[list[str]]) -> bool:
-    words = {word.strip(' "') for row in rows for word in row[:-1] or row}
+    words = {word.strip(' "') for row in rows for word in row}
     return all(len(word) <= 1 or _NUMBER.fullmatch(word) for word in words)
 
 
@@ -118,10 +130,11 @@ def _numbered(rows: list[Row], split: Iterable[Sequence[str]], is_separated: boo
 
 def _symbol(word: str) -> str | None:
     word = word.strip().replace("−", "-")
-    if not (found := _NUMBER.fullmatch(word)):
+    if not _NUMBER.fullmatch(word):
         return word if len(word) <= 1 else None
+    if (value := float(word.replace(",", "."))) != (number := int(value)):
+        return None
     # Tiled keeps a tile's flips in the top bits of its number, also in the CSV that it exports.
-    number = int(found[1])
     return str(number % _FLIP_BITS_FROM if abs(number) >= _FLIP_BITS_FROM else number)
 
 

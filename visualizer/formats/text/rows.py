@@ -6,10 +6,12 @@ from typing import NamedTuple
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 
-_LISTED_NUMBERS = re.compile(r"[\[{(]([-\d\s,]*\d[\s,]*)[\]})]")
+_LISTED_NUMBERS = re.compile(r"[\[{(]([-\d\s,]++)[\]})]")
 _QUOTED = re.compile(r""""([^"\n]{2,})"|'([^'\n]{2,})'""")
-_PROGRAM = re.compile(r"\s*(?:[\w .:<>\[\]]+=\s*)?(?=[\[{(]\s*(?:(?:#|//|--).*\n\s*)*[\[{(\"'])")
-_WRAPPED = re.compile(r""" *(["'])((?:(?!\1).)*)\1 *,? *""")
+_PROGRAM = re.compile(
+    r"\s*+(?:[\w .:<>\[\]]++=\s*+)?(?=[\[{(]\s*+(?:(?:#|//|--).*\n\s*+)*[\[{(\"'])"
+)
+_WRAPPED = re.compile(r""" *+(?:"[^"]*"|'[^']*')[ ,]*""")
 _COMMENT = re.compile(r"(?:#|//|--).*")
 _ONLY_PUNCTUATION = re.compile(r"[\s\[\]{}(),;]*")
 
