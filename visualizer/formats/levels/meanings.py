@@ -42,7 +42,7 @@ BARRIER = re.compile(
 """What stands in the way in a level that is seen from above."""
 PASSABLE = re.compile(
     r"floor|grass|flower|path|road|sand|carpet|rug|bridge|stair|rope|vine|door|gate|portal|"
-    r"^air|empty|void|free|walk|spawn|start|player|check|save|item|light"
+    rf"{AIR.pattern}|empty|void|free|walk|spawn|start|player|check|save|item|light"
 )
 PLATFORM = re.compile(r"(?<!moving)(platforms?|shelf|shelves|ledges?)\d*$")
 SCENERY = re.compile(r"back|foreground|^bg|^fg|deco|sky|parallax|shad|above|detail")
