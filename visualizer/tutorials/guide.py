@@ -82,7 +82,7 @@ class Guide:
             said = " ".join(warnings[: 1 if more else 2])
             self.workspace.notices.post(f"{Path(path).name}: {said}{more}", is_error=True)
 
-    def _show(self, fields: Fields, then: Callable[[], object], with_example: bool) -> None:
+    def _show(self, fields: Fields, then: Callable[[], object]) -> None:
         workspace, library = self.workspace, Library([self.workspace.session.own_move])
         view = figure_of(fields).views[0]
 
@@ -90,7 +90,7 @@ class Guide:
             self._give_back_preferences()
             preferences = workspace.preferences
             self._displaced = {name: getattr(preferences, name) for name in preferences_of(view)}
-            workspace.probe.shows_example = with_example
+            workspace.probe.shows_example = False
             apply_view(workspace, view, source)
             then()
 
@@ -132,7 +132,7 @@ class Guide:
 
         if page.fields:
             fields = with_own_values(page.fields, Library([self.workspace.session.own_move]))
-            self._show({"magnifier": True, **fields}, shown, with_example=True)
+            self._show({"magnifier": True, **fields}, shown)
         else:
             shown()
 
@@ -163,7 +163,7 @@ class Guide:
             # Read again: the file may have been edited by hand since.
             self.storyboard = read_storyboard(self.storyboard.path)
             if index < len(figures := self.storyboard.figures):
-                self._show(figures[index].fields, partial(self._choose, index), with_example=False)
+                self._show(figures[index].fields, partial(self._choose, index))
 
     def _choose(self, index: int) -> None:
         self.figure_index, self._as_shown = index, snapshot(self.workspace)

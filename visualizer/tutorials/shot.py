@@ -1,13 +1,14 @@
 """One view being filmed: its own workspace, and the frames that it shows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.core.samples import is_sample
 from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.camera import ZOOM, Camera
 from visualizer.figures.draw.captions import Values, fill_in
@@ -15,6 +16,7 @@ from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.layout import LEGEND_FROM_PX
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
+from visualizer.scenes.model.scene import Scene
 from visualizer.tutorials.controls import named_in
 from visualizer.tutorials.staging import Library, apply_view, preferences_of
 from visualizer.workspace.modes.image_mode import ImageMode
@@ -68,6 +70,14 @@ def _plays_whole_path(view: View) -> bool:
     return is_path and view.moment.tick is None and view.moment.bounce is None
 
 
+def _with_marked(shown: Sequence[int], marked: Iterable[int], room: int) -> list[int]:
+    """The ticks of a thinned run. Where there is no room for both, a plain one gives way."""
+    kept = {shown[0], *marked, shown[-1]}
+    plain = [tick for tick in shown if tick not in kept]
+    spare = min(len(plain), max(room, len(shown)) - len(kept))
+    return sorted([*kept, *(plain[index * len(plain) // spare] for index in range(spare))])
+
+
 class Shot:
     def __init__(
         self, view: View, library: Library, is_animated: bool, web: WebShare | None = None
@@ -75,7 +85,10 @@ class Shot:
         usual = preferences_of(replace(view, appearance=FIGURE_APPEARANCE))
         self._workspace = workspace = Workspace(Preferences(**usual))
         workspace.probe.shows_example = False
-        apply_view(workspace, view, library.source_of(view))
+        source = library.source_of(view)
+        if web and isinstance(source, Scene) and (source.has_player or is_sample(view.path)):
+            source = replace(source, about="")  # Ours name the window's keys.
+        apply_view(workspace, view, source)
         self.mode, self.playhead = workspace.mode, workspace.mode.playhead
         library.note_shown(view, self.mode)
         self._crop, self._presentation = view.appearance.crop, view.presentation
@@ -241,23 +254,21 @@ class Shot:
         stride = math.ceil((_SHORTEST_MS if len(ticks) <= 240 else 1.5 * _SHORTEST_MS) / each)
         if self._web and len(ticks) <= self._web.frames:
             stride = 1
-        most = self._web.frames if self._web else limits.FRAMES
-        if len(ticks[:-1:stride]) + 1 > most:
-            limit = f"{limits.WEB_FRAMES:,} on a page" if self._web else f"{most:,}"
+        most = limits.WEB_FRAMES if self._web else limits.FRAMES
+        if (needed := len(ticks[:-1:stride]) + 1) > most:
             raise InputError(
-                f"ticks: {len(ticks):,} ticks need more frames than the limit of {limit}"
+                f"ticks: {len(ticks):,} ticks need {needed:,} frames, over the limit of {most:,}"
             )
         shown = [*ticks[:-1:stride], ticks[-1]]
         is_running = len(shown) > _FEW_TICKS
         if not self._web:
             return [Frame(tick, None, each * stride, is_running=is_running) for tick in shown]
-        marks, frames = self._marks(ticks), []
-        between = sorted(marks.keys() - shown)[: most - len(shown)]
-        for tick in sorted([*shown, *between]):
+        marks, frames = self._marks(ticks) if len(ticks) > 1 else {}, []
+        for tick in _with_marked(shown, marks, self._web.frames):
             if self.playhead.has_phases and len(ticks) <= _MOST_TICKS_WITH_STEPS:
                 self.playhead.seek_tick(tick)
                 # They can be stepped through, and playing passes over them.
-                steps = range(min(self.playhead.steps.last, most // len(ticks) - 1))
+                steps = range(min(self.playhead.steps.last, self._web.frames // len(ticks) - 1))
                 frames += [Frame(tick, step, 0) for step in steps]
             mark = marks.get(tick)
             length = max(1, each * stride)

@@ -38,6 +38,7 @@ class LessonPage:
         return [
             *named_in(each.to_try, titles_of(each.fields).values(), any_case=True),
             *(b.title for b in buttons if named_in(each.to_try, filter(None, (b.title, b.key)))),
+            *named_in(each.to_try, ["Timeline"] if buttons else [], any_case=True),
             *named_in(each.to_try, ["Copy"] if each.code else []),
         ]
 

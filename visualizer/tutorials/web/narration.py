@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from visualizer.core.listing import Listing
-from visualizer.core.text import count
+from visualizer.core.text import count, with_quotes
 from visualizer.hunts.hunting import Hunt
 from visualizer.tutorials.shot import Shot
 from visualizer.workspace.modes.audit.mode import AuditMode
@@ -32,10 +32,23 @@ def narrate(shot: Shot, frame: int) -> Narration:
     if isinstance(mode, RunMode):
         phase, faults = mode.playhead.current_step.phase, list(mode.playhead.frame.faults())
         if shot.frames[frame].mark and faults:
-            sentence = max(faults, key=lambda fault: fault.is_serious).explanation
+            worst = max(faults, key=lambda fault: fault.is_serious)
+            sentence = f"{mode.tick_word} {mode.playhead.tick_number}: {worst.explanation}"
     if not shot.shows_steps:
-        return Narration(sentence)
-    return Narration(sentence, told.line, mode.listing(), phase)
+        return Narration(with_quotes(sentence))
+    listing = mode.listing()
+    if mode.source:
+        listing = _numbered(listing, told.line, mode.source.number)
+    return Narration(with_quotes(sentence), told.line, listing, phase)
+
+
+def _numbered(listing: Listing, running: str, number: int) -> Listing:
+    """Sentences name the user's lines by number. `number` is that of the `running` one."""
+    names = [name for _, name in listing.lines]
+    if not number or running not in names:
+        return listing
+    lines = enumerate(listing.lines, number - names.index(running))
+    return Listing(tuple((f"{serial:>3} {text}", name) for serial, (text, name) in lines))
 
 
 def _is_placed(mode: ImageMode[object], field: str) -> bool:

@@ -19,7 +19,7 @@ _PAGE = Template("""<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>$title</title>
 <link rel="icon" href="data:,">
-<style>body { margin: 0; background: $background; }</style>
+<style>html { color-scheme: $scheme; } body { margin: 0; background: $background; }</style>
 </head>
 <body>
 <style>
@@ -50,6 +50,8 @@ def page(
     html = _PAGE.substitute(
         title=escape(title),
         background=background,
+        # A browser puts a slab behind a frame whose scheme is not that of its host.
+        scheme="light dark" if background == "none" else "normal",
         style=style,
         body=body.replace("<svg class=", f'<svg font-family="{family}, sans-serif" class='),
         script=asset("player.js") + script,

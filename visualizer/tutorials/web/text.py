@@ -43,4 +43,6 @@ def glossary_list(used: Iterable[str], terms: Glossary) -> str:
 
 def listing(code: str) -> str:
     button = '<button type="button">Copy</button>'
-    return f'<div class="cv-listing">{button}<pre>{escape(code)}</pre></div>'
+    # The style sheet numbers the lines, so that the numbers are not copied.
+    lines = "\n".join(f"<span>{escape(line)}</span>" for line in code.split("\n"))
+    return f'<div class="cv-listing">{button}<pre>{lines}</pre></div>'
