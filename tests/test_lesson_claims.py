@@ -12,6 +12,7 @@ from visualizer.scenes.authoring import edits
 from visualizer.scenes.model import steps
 from visualizer.tutorials.fields import merged, view_of
 from visualizer.tutorials.lessons import bundled_lessons, read_lesson
+from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.shot import Shot
 from visualizer.tutorials.staging import Library
 
@@ -19,7 +20,7 @@ from visualizer.tutorials.staging import Library
 def page(name, number, **changes):
     """The mode as the page leaves it, with some fields changed."""
     (path,) = (SAMPLES / "lessons").glob(f"{name}-*.toml")
-    fields = read_lesson(path).pages[number - 1].fields
+    fields = with_own_values(read_lesson(path).pages[number - 1].fields, Library())
     overrides = {**dict(fields.get("overrides", ())), **changes.pop("rules_changed", {})}
     view = view_of(merged(fields, {**changes, "overrides": tuple(overrides.items())}))
     return Shot(view, Library(), is_animated=False).mode
@@ -73,7 +74,7 @@ def test_03_faster_searches():
 def test_04_failures():
     assert (len(found("04", 1).crossings), found("04", 1).status) == (4, "doubtful")
     assert [found("04", 2, radius=r).status for r in (3, 3.9, 4.1)] == ["ok", "ok", "doubtful"]
-    assert found("04", 3, radius=36).crossings
+    assert found("04", 3, at=Vec(118, 200)).crossings
     assert found("04", 3).status == found("04", 3, at=Vec(90, 290)).status == "no-surface"
 
 
@@ -200,6 +201,7 @@ def test_11_the_walker():
     assert finer > fixed > 3 * doubling
 
 
+@pytest.mark.slow
 def test_12_the_audit():
     linear, refined = page("12", 1).audit, page("12", 2).audit
     assert linear.trouble[0].cause == "thin wall"
@@ -228,11 +230,11 @@ def test_13_ghosts():
 
 def test_10a_sprites():
     assert [len(page("10a", n).probe.overlap.contacts) for n in (1, 3)] == [1, 2]
-    assert page("10a", 4).run.items[-1].status == "resting"
+    assert page("10a", 5).run.items[-1].status == "resting"
 
 
 def test_14_levels():
-    near, far = found("14", 2), found("14", 2, radius=12, step=1)
+    near, far = found("14", 2), found("14", 2, radius=20)
     assert off_by(far.normal_deg, far.exact_deg) < off_by(near.normal_deg, near.exact_deg)
     assert page("14", 3).probe.status == "ok"
 

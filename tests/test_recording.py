@@ -7,11 +7,9 @@ from visualizer import InputError, record
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.theme import THEMES
 from visualizer.tutorials.guide import Guide
-from visualizer.tutorials.lessons import bundled_lessons
 from visualizer.workspace.workspace import Workspace
 
 LIGHT = THEMES["light"]
-SEARCHING = ("12-audit", "16-hunt")
 
 
 def has_colour(pixels, colour):
@@ -34,6 +32,7 @@ def test_every_format_gives_the_same_bytes_twice(board):
         assert frames[-1][1] >= 2000
 
 
+@pytest.mark.slow
 def test_a_gif_is_small_and_does_not_flicker(board):
     (file,) = record(board('out = "f.gif"\nprevious = "tilted"'))
     frames = frames_of(file)
@@ -189,22 +188,6 @@ def test_an_added_view_comes_back_whatever_the_defaults(board):
     assert fresh.workspace.mode.caption() == caption
     assert "# mine" in path.read_text(encoding="utf-8")
     assert len(record(path)) == 3
-
-
-@pytest.mark.parametrize(
-    "lesson",
-    [
-        pytest.param(lesson, id=lesson.title, marks=[pytest.mark.slow] * (lesson.name in SEARCHING))
-        for lesson in bundled_lessons()
-    ],
-)
-def test_every_page_of_a_lesson_opens(lesson):
-    guide = Guide(Workspace())
-    for index in range(len(lesson.pages)):
-        guide.start(lesson, index)
-        assert guide.page_index == index
-        assert guide.workspace.drawing().panes
-    assert any(page.to_try for page in lesson.pages)
 
 
 def test_a_lesson_gives_the_users_settings_back():

@@ -11,6 +11,7 @@ from visualizer.core.geometry import Box, clamp
 from visualizer.core.text import with_quotes
 from visualizer.figures.draw.fonts import shortened
 from visualizer.figures.draw.theme import Colour
+from visualizer.tutorials.course import course
 from visualizer.tutorials.glossary import Glossary, glossary
 from visualizer.tutorials.lessons import Lesson, Page
 from visualizer.tutorials.prose import Piece, pieces_of
@@ -30,7 +31,7 @@ def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
     room = min(screen.x - _BUTTONS_WIDTH - 52, _WIDEST_TEXT)
     words = (widgets.printable(_plain(each)) for each in lesson.pages)
     longest = max(imgui.calc_text_size(text, wrap_width=room - 8).y for text in words)
-    box = Box(0, top, screen.x, round(clamp(longest + 24, 74, max(74, screen.y * _MOST_SHARE))))
+    box = Box(0, top, screen.x, round(clamp(longest + 28, 74, max(74, screen.y * _MOST_SHARE))))
     tint = packed(ui.theme.accent.faded(0.12))
     imgui.get_background_draw_list().add_rect_filled(box.origin, box.end, tint)
     with widgets.region("Lesson", box._replace(width=_BUTTONS_WIDTH + 24), widgets.NO_SCROLLING):
@@ -52,9 +53,11 @@ def _plain(page: Page) -> str:
 
 def _buttons(ui: Ui, lesson: Lesson) -> None:
     guide, index = ui.guide, ui.guide.page_index
+    number = course().numbers[lesson.name] if lesson in guide.lessons else ""
+    title = f"{number} {lesson.title}".lstrip()
     with in_font(ui.fonts.bold, 0):
-        widgets.text(shortened(lesson.title, imgui.get_font_size(), _TITLE_WIDTH), wrap=False)
-    widgets.describe(ui, "Lesson title", widgets.printable(lesson.title))
+        widgets.text(shortened(title, imgui.get_font_size(), _TITLE_WIDTH), wrap=False)
+    widgets.describe(ui, "Lesson title", widgets.printable(title))
     beyond = "Next lesson" if guide.next_lesson else "Finish"
     onward = beyond if index == len(lesson.pages) - 1 else "Next"
     widgets.button(ui, "Back", partial(guide.turn_page, -1), width=50, enabled=index > 0)
