@@ -41,6 +41,7 @@ def test_links_and_examples(path, cli, tmp_path, monkeypatch):
             assert "function move" not in block or load_move("example.lua").takes_state
         elif language == "toml":
             name = "storyboard.toml" if "[[figure]]" in block else "scene.toml"
+            name = "lesson.toml" if "[[page]]" in block else name
             (tmp_path / name).write_text(block, encoding="utf-8")
             assert name != "scene.toml" or visualizer.load_scene(name).bodies
         elif language == "text":
