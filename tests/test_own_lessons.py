@@ -1,4 +1,4 @@
-"""What a teacher's lesson becomes on the web."""
+"""What a teacher's lesson becomes on the web and in the window."""
 
 import re
 from html import unescape
@@ -7,6 +7,8 @@ import pytest
 
 from tests.helpers import HEAD
 from visualizer import InputError, record
+from visualizer.tutorials.guide import Guide
+from visualizer.workspace.workspace import Workspace
 
 
 @pytest.fixture
@@ -69,6 +71,14 @@ def test_a_try_that_names_no_control_of_its_figure_gives_the_command(lesson):
     assert re.findall(r"<code>(collision-visualizer .*?)</code>", html) == [
         "collision-visualizer mine.toml --page 2"
     ]
+
+
+@pytest.mark.parametrize("more", ["", '[[page]]\ntext = "y"\nscene = "sample:scenes/gap.toml"'])
+def test_a_new_window_can_open_at_a_page_of_text(lesson, more):
+    guide = Guide(Workspace())
+    guide.open(lesson(f'version = 1\n[[page]]\ntext = "x"\n{more}'))
+    assert (guide.lesson.name, guide.page_index) == ("mine", 0)
+    assert guide.workspace.mode.title().endswith("gap.toml" if more else ".png")
 
 
 def test_out_names_the_file_or_its_folder(lesson, tmp_path):

@@ -40,6 +40,7 @@ def open_page(user, key):
     assert playhead.playing == PAGES[key][0].pages[PAGES[key][1]].plays, key
     play_to_the_end(user)
     user.wait()
+    assert not imgui.internal.find_window_by_name("Page").scroll_max.y, f"{key} does not fit"
 
 
 def play_to_the_end(user):
@@ -86,7 +87,9 @@ def set_control(user, name, value):
 def drag_handle(user, control, value):
     mode = user.workspace.mode
     if control in ("Point", "Sprite"):
-        user.drag(mode.settings.at, value)
+        lens = user.workspace.canvas.lens(mode)
+        is_near = lens.visible.contains(Vec(*value))
+        user.drag(mode.settings.at, value, camera=lens if is_near else None)
     elif control == "Aim":
         start, handle = mode.settings.start, mode._handles["aim"]
         user.drag(handle, start + Vec(*value) * (handle - start).length * 0.7)

@@ -12,6 +12,7 @@ import msgspec
 from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
+from visualizer.core.samples import default_sample
 from visualizer.core.settings import Fields
 from visualizer.core.text import count
 from visualizer.figures.draw.encoders import png_bytes
@@ -112,15 +113,20 @@ class Guide:
 
     def start(self, lesson: Lesson, page_index: int = 0) -> None:
         page: Page = lesson.pages[page_index]
+        fields = page.fields
+        if not (fields or self.workspace.files.is_open(self.workspace.mode.subject)):
+            # A page of text leaves the canvas as it is, but the canvas cannot be empty.
+            others = (other.fields for other in lesson.pages if other.fields)
+            fields = next(others, {"image": default_sample()})
 
         def shown() -> None:
             self.lesson, self.page_index = lesson, page_index
             self.workspace.preferences.welcomed = True
-            if not page.fields:
+            if not fields:
                 self.workspace.mode.playhead.pause()
                 return
             self.workspace.files.begin_exercise(self.workspace.mode.subject)
-            if page.plays:
+            if page.plays and page.fields:
                 playhead = self.workspace.mode.playhead
                 playhead.reading_seconds = self.workspace.mode.reading_seconds
                 if "tick" in page.fields:
@@ -130,8 +136,8 @@ class Guide:
                     playhead.rewind()
                     playhead.toggle_play()
 
-        if page.fields:
-            fields = with_own_values(page.fields, Library([self.workspace.session.own_move]))
+        if fields:
+            fields = with_own_values(fields, Library([self.workspace.session.own_move]))
             self._show({"magnifier": True, **fields}, shown)
         else:
             shown()

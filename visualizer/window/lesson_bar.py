@@ -29,9 +29,8 @@ def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
     """Returns its height, which is that of the longest page, so that the canvas holds still."""
     screen, page = imgui.get_io().display_size, lesson.pages[ui.guide.page_index]
     room = min(screen.x - _BUTTONS_WIDTH - 52, _WIDEST_TEXT)
-    words = (widgets.printable(_plain(each)) for each in lesson.pages)
-    longest = max(imgui.calc_text_size(text, wrap_width=room - 8).y for text in words)
-    box = Box(0, top, screen.x, round(clamp(longest + 28, 74, max(74, screen.y * _MOST_SHARE))))
+    longest = max(_height_of(each, room) for each in lesson.pages)
+    box = Box(0, top, screen.x, round(clamp(longest + 20, 74, max(74, screen.y * _MOST_SHARE))))
     tint = packed(ui.theme.accent.faded(0.12))
     imgui.get_background_draw_list().add_rect_filled(box.origin, box.end, tint)
     with widgets.region("Lesson", box._replace(width=_BUTTONS_WIDTH + 24), widgets.NO_SCROLLING):
@@ -46,9 +45,11 @@ def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
     return box.height
 
 
-def _plain(page: Page) -> str:
-    lines = filter(None, (page.title, page.text.strip(), page.to_try))
-    return "".join(piece.words for piece in pieces_of("\n".join(lines), {}))
+def _height_of(page: Page, room: float) -> float:
+    parts = filter(None, (page.title, page.text.strip(), page.to_try))
+    plain = ("".join(piece.words for piece in pieces_of(part, {})) for part in parts)
+    sizes = (imgui.calc_text_size(widgets.printable(text), wrap_width=room - 8) for text in plain)
+    return sum(size.y + imgui.get_style().item_spacing.y for size in sizes)
 
 
 def _buttons(ui: Ui, lesson: Lesson) -> None:
