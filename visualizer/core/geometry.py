@@ -51,7 +51,7 @@ class Vec(NamedTuple):
         return Vec(self.y, -self.x)
 
     def towards(self, other: Vec, share: float) -> Vec:
-        return self + (other - self) * share
+        return Vec(self.x + (other.x - self.x) * share, self.y + (other.y - self.y) * share)
 
     def reflected(self, normal: Vec) -> Vec:
         return self - normal * (2 * self.dot(normal))

@@ -28,7 +28,8 @@ _FEWEST_FRAMES, _MOST_FRAMES = 700, 4000
 _EXACT_FRAMES = 200
 """Long enough to see whether it collides by mask."""
 _MOST_PLAYERS, _MOST_TRIES = 2, 3
-_LEARNING_SECONDS, _MOST_SECONDS = 8, 45
+# Frames end the learning, so that a busy machine draws the same conclusions. These end a crawl.
+_LEARNING_SECONDS, _MOST_SECONDS = 30, 90
 _WHOLE_LEVEL_PX = 50_000
 
 
@@ -132,6 +133,7 @@ def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
     undecided: UndecidedError | None = None
     first: Census | None = None
     complaint, tries, deadline = "", itertools.count(1), time.monotonic() + _MOST_SECONDS
+    is_over = False
     for opening in openings(session):
         if time.monotonic() > deadline:
             break
@@ -156,15 +158,24 @@ def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
             if first is None or len(found.census.singles) > len(first.singles)
             else first
         )
+        partly_seen: Casting | None = None
         for player in [choices.player] if choices.player else found.players[:_MOST_PLAYERS]:
             solids = (choices.solids,) if choices.solids else _sources(found.census, player)
             watched = Watched(player, solids, found.anchor)
             if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
                 if casting := _with_solids(session, opening, watched, controls, choices, seed):
-                    return casting._replace(census=found.census, files=session.about.files)
+                    casting = casting._replace(census=found.census, files=session.about.files)
+                    if not casting.roles.unseen_faces:
+                        return casting
+                    partly_seen = partly_seen or casting
                 undecided = undecided or _no_solids(found.census, player, choices)
-                if next(tries) > _MOST_PLAYERS or time.monotonic() > deadline:
-                    raise undecided
+                if is_over := next(tries) > _MOST_PLAYERS or time.monotonic() > deadline:
+                    break
+        if partly_seen:  # It may still show faults, though it cannot pass.
+            session.restart()
+            return partly_seen
+        if is_over:
+            break
         session.watched = None
     if complaint and first is None:
         raise InputError(complaint)
@@ -196,6 +207,7 @@ def _with_solids(
     seed: int,
 ) -> Casting | None:
     tries = [watched, *([] if choices.solids else [replace(watched, uses_tests=True)])]
+    partly_seen = None
     for serial, watched in enumerate(tries):
         session.restart()  # A scroll is measured from the game's start.
         session.watched, session.home, session.has_scrolled = watched, opening[:-LEAD_IN], False
@@ -230,8 +242,11 @@ def _with_solids(
         elif _has_solids(roles):
             session.restart()
             session.watched = replace(watched, anchor=anchor)
-            return _surveyed(session, opening, session.watched, controls, roles, explorer)
-    return None
+            casting = _surveyed(session, opening, session.watched, controls, roles, explorer)
+            if not roles.unseen_faces:
+                return casting
+            partly_seen = partly_seen or casting
+    return partly_seen
 
 
 def _anchor_among(roles: Roles, watched: Watched) -> str:

@@ -272,6 +272,8 @@ def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]
         "its solids are ragged masks, in which only a throw can be seen": all(
             s.is_ragged for s in firm
         ),
+        f"{count(roles.unseen_faces, 'face')} stopped the player where we see no solid. Say what "
+        "is solid with --solids, or give its hitbox with --player": roles.unseen_faces,
         "the search did not finish": hunter.stop,
     }
     doubt = next((words for words, holds in doubts.items() if holds), "")

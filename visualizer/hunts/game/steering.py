@@ -123,7 +123,9 @@ def controls_at(
             if end.dot(outward) > max(1, abs(end.dot(outward.perpendicular())) / 4)
         )
         is_across = side in ("left", "right")
-        if key := next((k for k in ways if is_across or abs(ends[k].x) < 1), ""):
+        # A shot's recoil moves it too.
+        likeliest = sorted(ways, key=lambda key: key == "space")
+        if key := next((k for k in likeliest if is_across or abs(ends[k].x) < 1), ""):
             directions[side] = key
     _add_blocked(directions, keys)
     if "left" not in directions and "right" not in directions:

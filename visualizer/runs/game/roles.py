@@ -13,20 +13,23 @@ from visualizer.referee.move import core_of, side_towards
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import GameFrame, Thing
 from visualizer.runs.logged.lines import displacement
-from visualizer.solids.sides import OPPOSITE, SIDES, Side, escapes
+from visualizer.solids.sides import OPPOSITE, SIDES, Side, edge, escapes
 
 Role = Literal["solid", "one-way", "prop"]
 """A prop may stop the player, but is not known to."""
 _FEWEST_STOPS = 2
-_REST_FRAMES = 2
+_REST_FRAMES, _STILL_PX = 2, 0.01
 # Spikes stop a player too, by killing it, but only once it is inside them.
 _DEEPEST_REST_PX = 2.01
+# A game may keep the player on the screen by its four edges, with no solid there.
+_MOST_BARE_EDGES = 4
 
 
 class _Evidence:
     """By the side of the player that met the thing."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_floors: bool) -> None:
+        self._has_floors = has_floors
         self.stops, self.passes = Counter[Side](), Counter[Side]()
         self.rivals: set[Sort] = set()
         """The families that were also there when it seemed to stop the player."""
@@ -37,11 +40,23 @@ class _Evidence:
 
     @property
     def role(self) -> Role:
+        if not self._has_floors:
+            is_firm = self.stops.total() >= max(_FEWEST_STOPS, 2 * self.passes.total() + 1)
+            return "solid" if is_firm else "prop"
         across = self.stops["left"] + self.stops["right"] + self.stops["top"]
         through = self.passes["left"] + self.passes["right"]
         if across >= max(_FEWEST_STOPS, 2 * through + 1):
             return "solid"
         return "one-way" if self.blocks("bottom") else "prop"
+
+
+class _Rests:
+    """Of the player, with one of its edges on one line."""
+
+    def __init__(self) -> None:
+        self.places: set[int] = set()
+        """Along that line."""
+        self.against: set[Sort] = set()
 
 
 class Roles:
@@ -58,7 +73,8 @@ class Roles:
         """
         self._controls, self._is_told, self._inset = controls, is_told, inset
         self._given = {_plain(sort): role for sort, role in given.items()}
-        self._evidence = defaultdict[Sort, _Evidence](_Evidence)
+        self._evidence = defaultdict[Sort, _Evidence](lambda: _Evidence(not controls.is_top_down))
+        self._rests = defaultdict[tuple[Side, int], _Rests](_Rests)
         self._depths = defaultdict[Side, Counter[float]](Counter)
         self.known: dict[Sort, Role] = {}
         self.masked: set[tuple[str, ...]] = set()
@@ -102,6 +118,13 @@ class Roles:
             *(max(0, *(kept.get(side, 0) for side in pair)) for pair in (SIDES[:2], SIDES[2:]))
         )
 
+    @property
+    def unseen_faces(self) -> int:
+        """How many stop the player with no solid there, if that is most of those that stop it."""
+        faces = [each for each in self._rests.values() if len(each.places) > 1]
+        unseen = sum(all(self.of(sort) == "prop" for sort in each.against) for each in faces)
+        return unseen if unseen > max(_MOST_BARE_EDGES, len(faces) / 2) else 0
+
     def learn(self, frames: Sequence[GameFrame]) -> None:
         self.note_sorts(frames)
         boxes = [frame.player for frame in frames]
@@ -117,7 +140,7 @@ class Roles:
                 self._note_passes(frame, moved)
             for axis, was in enumerate(moves[index - 1] or ()):
                 if abs(was) >= 1 and moved[axis] / was < 0.75:
-                    self._note_stop(frames[index:], moves[index:], axis, was)
+                    self._note_stop(frames[index - 1 :], moves[index:], axis, was)
         self.known = {sort: self._worked_out(sort) for sort in self.known}
 
     def note_sorts(self, frames: Sequence[GameFrame]) -> None:
@@ -150,24 +173,27 @@ class Roles:
     def _note_stop(
         self, frames: Sequence[GameFrame], moves: Sequence[Vec | None], axis: int, was: float
     ) -> None:
-        """If it comes to rest against something, and then shows that it is still alive."""
+        """If it comes to rest against something, and then shows that it is still alive.
+
+        `frames` begins with the last one at full speed, and `moves` with the one after that.
+        """
         side, is_steered = side_towards(axis, was), axis == 0 or self._controls.is_top_down
-        if len(frames) <= _REST_FRAMES + 1 or None in moves[: _REST_FRAMES + 1]:
+        if len(moves) <= _REST_FRAMES + 1 or None in moves[: _REST_FRAMES + 1]:
             return
-        ways = {
-            self._controls.way(axis, frame.held.keys) * was > 0
-            for frame in frames[: _REST_FRAMES + 1]
-        }
-        if ways != {True} if is_steered else was < 0:
+        held = [frame.held.keys for frame in frames[: _REST_FRAMES + 2]]
+        is_pressed = all(self._controls.way(axis, keys) * was > 0 for keys in held[1:])
+        # A tank's key for forwards leads any way. Only a stop right at a face then counts.
+        is_driven = is_steered and bool(held[0]) and len(set(held)) == 1
+        if not (is_pressed or is_driven) if is_steered else was < 0:
             return
-        frame, moved = frames[_REST_FRAMES], moves[_REST_FRAMES]
+        frame, moved = frames[_REST_FRAMES + 1], moves[_REST_FRAMES]
         assert frame.player is not None and moved is not None
         later = next(
             (each for each in moves[_REST_FRAMES + 1 :] if each is None or each.length >= 1), None
         )
         if later is None or later.length > max(frame.player.size):
             return
-        reach = 2.5 * abs(was) if is_steered else 1.5
+        reach = 2.5 * abs(was) if is_pressed else 1 if is_driven else 1.5
         faces = [
             (room, thing)
             for thing in frame.near
@@ -179,6 +205,10 @@ class Roles:
         nearest = min((room for room, _ in faces), default=0)
         tied = {thing.sort for room, thing in faces if room <= nearest + 1}
         families = {_family(thing.sort) for _, thing in faces}
+        if faces or abs(moved[axis]) < _STILL_PX:
+            rests = self._rests[side, round(edge(frame.player, side))]
+            rests.places.add(round(frame.player[1 - axis]))
+            rests.against.update(thing.sort for _, thing in faces)
         for sort in tied:
             family = self._evidence[_family(sort)]
             family.rivals |= families
