@@ -151,3 +151,99 @@ MEANT = {
                 clock.tick(60)
     """,
 }
+
+# Each of these is sound, and hides its player, its solids or its start in some way.
+SOUND = {
+    "a hitbox that drawing returns": game(
+        then='hero = pygame.draw.rect(screen, "red", hero)\nhero.top = max(hero.top, 20)',
+    ),
+    "a player alone in a group, deep down": game(
+        move="    (hero,) = (each.rect for each in app.scene.level.movers)"
+        + SOUND_MOVE
+        + "    del hero",
+        setup=RECTS
+        + """
+class Holder(pygame.sprite.Sprite):
+    def __init__(self, **fields):
+        super().__init__()
+        for name, value in fields.items():
+            setattr(self, name, value)
+app = Holder(scene=Holder(level=Holder(movers=pygame.sprite.Group(Holder(rect=hero)))))
+del hero
+""",
+    ),
+    "a button that is made for each test": game(
+        setup=RECTS
+        + """
+def is_pressed():
+    is_down = pygame.mouse.get_pressed()[0]
+    return is_down and pygame.Rect(3, 180, 9, 9).collidepoint(pygame.mouse.get_pos())
+while not is_pressed():
+    pygame.display.flip()
+    clock.tick(60)
+"""
+    ),
+    "a menu of bare numbers": game(
+        setup=RECTS
+        + """
+def is_pressed():
+    x, y = pygame.mouse.get_pos()
+    return pygame.mouse.get_pressed()[0] and 20 < x < 80 and 170 < y < 190
+while not is_pressed():
+    pygame.display.flip()
+    clock.tick(60)
+"""
+    ),
+    "a player that hops under a low ceiling": game(
+        setup=RECTS + "walls += [pygame.Rect(32, 100, 128, 24)]"
+    ),
+    "fresh tiles, listed bushes and an enemy of the player's size": game(
+        move="    move(hero, dx, 0)\n"
+        "    if move(hero, 0, fall):\n"
+        "        fall = -12 * keys[pygame.K_SPACE] * (fall > 0)\n"
+        "    pace = -pace if move(pygame.Rect(*enemy, 20, 30), pace, 0) else pace\n"
+        "    enemy[0] += pace",
+        setup="""
+hero, fall, enemy, pace = pygame.Rect(64, 130, 20, 30), 0, [100, 130], 1
+bushes = [pygame.Rect(x, 160, 30, 9) for x in (40, 70, 100, 130)]
+def move(box, dx, dy):
+    box.move_ip(dx, dy)
+    for wall in (
+        pygame.Rect(x * 32, y * 32, 32, 32) for y in range(6) for x in range(10) if GRID[y][x]
+    ):
+        if box.colliderect(wall):
+            box.x = wall.left - box.w if dx > 0 else wall.right if dx else box.x
+            box.y = wall.top - box.h if dy > 0 else wall.bottom if dy else box.y
+            return True
+""",
+    ),
+}
+# Its crate is a rectangle, but the steps that it climbs are only numbers.
+HALF_SEEN_GAME = game(
+    """
+    def is_free(box):
+        ground = min(160 - 8 * max((x - 70) // 24, 0) for x in (box.left, box.right - 1))
+        return box.bottom <= ground and 0 <= box.x < 290 and box.collidelist(crates) < 0
+    for _ in range(3):
+        hero.x += dx // 3 * is_free(hero.move(dx // 3, 0))
+    for _ in range(abs(fall)):
+        if not is_free(hero.move(0, 1 if fall > 0 else -1)):
+            fall = -8 * keys[pygame.K_SPACE]
+            break
+        hero.y += 1 if fall > 0 else -1
+""",
+    setup="hero, fall, crates = pygame.Rect(50, 130, 20, 30), 0, [pygame.Rect(0, 0, 30, 160)]",
+)
+# It pushes its position out at the end of a frame, and its rectangle follows in the next.
+LATE_PUSH_GAME = game(
+    """
+    place += (dx, fall)
+    hero.bottomleft = place
+    hits = [wall for wall in walls[::-1] if hero.colliderect(wall) and 0 < wall.x < 288]
+    if hits and fall > 0:
+        place.y = hits[-1].top  # !
+        fall = -12 * keys[pygame.K_SPACE]
+    place.x = min(max(place.x, 34), 260)
+""",
+    setup=RECTS + "place = pygame.Vector2(hero.bottomleft)",
+)

@@ -84,6 +84,7 @@ def test_a_sound_game_passes_and_its_files_are_left_alone(cli, tmp_path):
 STYLES = {
     "fresh rectangles": (games.FRESH_RECTS_GAME, "teleport"),
     "masks": (games.MASK_GAME, "teleport"),
+    "a push that shows a frame later": (games.LATE_PUSH_GAME, "teleport"),
     "from above": (games.TOP_DOWN_GAME, "teleport"),
     "a scrolling world": (
         (GAMES / "scroller.py").read_text().replace("dx = 0", "dx = 0  # !"),
@@ -108,6 +109,18 @@ def test_the_line_is_named(hunted, style):
 def test_what_a_game_means_is_no_fault(hunted, name):
     outcome = hunted(games.game(then=games.MEANT[name]), frames=12_000)
     assert (outcome.status, outcome.lines) == (0, [])
+
+
+@pytest.mark.parametrize("name", slow_but_for_one(games.SOUND, "a hitbox that drawing returns"))
+def test_a_sound_game_of_another_style_is_understood(hunted, name):
+    outcome = hunted(games.SOUND[name], frames=2000)
+    assert (outcome.status, outcome.lines) == (0, []), outcome.err
+    assert "Solid: walls (" in outcome.err or "Solid: what move in" in outcome.err
+
+
+def test_a_game_whose_ground_is_mostly_unseen_does_not_pass(hunted):
+    outcome = hunted(games.HALF_SEEN_GAME)
+    assert (outcome.status, "where we see no solid" in outcome.err) == (2, True), outcome.err
 
 
 @pytest.mark.slow

@@ -149,6 +149,8 @@ class GameReply(Struct):
     census: Census | None = None
     complaints: list[str] = []
     covered: list[str] = []
+    pointed_at: list[Box] = []
+    """What the last frame tested a point against, if it was exact."""
     flow: Flow | None = None
     lines: list[ReachedLine] = []
     picture: Picture | None = None

@@ -57,7 +57,7 @@ def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
     axis = _axis_of(fault, move)
     if (end := flow.ends[axis]) is None:
         return None
-    trail, moved = _Trail(flow, end, axis), move.moved[axis]
+    trail, moved = _Trail(flow, end, axis, move.is_logged), move.moved[axis]
     wished = move.wish[axis] if move.wish else moved
     if fault.kind == "bias":
         return trail.rounding()
@@ -97,7 +97,9 @@ def _axis_of(fault: Fault, move: Move) -> Axis:
 class _Trail:
     """The writes behind one coordinate."""
 
-    def __init__(self, flow: Flow, end: int, axis: Axis) -> None:
+    def __init__(self, flow: Flow, end: int, axis: Axis, is_rough: bool) -> None:
+        """`is_rough` means that the wish, and so the error, is only an estimate."""
+        self._is_rough = is_rough
         self._flow, self._writes, self._end, self._axis = flow, flow.writes, end, axis
         anchor = flow.anchors[axis]
         place = {end: 1.0} | (
@@ -130,8 +132,14 @@ class _Trail:
                 index = max(effects)
                 while earlier := effects.keys() & self._flow.shares(self._writes[index].terms):
                     index = max(earlier)
+                while self._is_rough and deed == "pushes" and (near := self._behind(index, error)):
+                    effects, index = near, max(near)
                 return Culprit(self._writes[index], deed, self._axis, effects[index])
         return None
+
+    def _behind(self, index: int, error: float) -> dict[int, float]:
+        """Also in the frame before, as a game's hitbox may follow its position a frame late."""
+        return self._effects(self._flow.shares(self._writes[index].terms), error)
 
     def maker(self, error: float, moved: float, deed: Deed) -> Culprit | None:
         """In code that writes over nothing: the line that worked the wrong number out."""

@@ -27,9 +27,10 @@ _MOST_GROUPS, _MOST_SINGLES = 24, 24
 _FEWEST_FRAMES, _MOST_FRAMES = 700, 4000
 _EXACT_FRAMES = 200
 """Long enough to see whether it collides by mask."""
+_WALK_FRAMES, _GLANCE_FRAMES = 70, 4
 _MOST_PLAYERS, _MOST_TRIES = 2, 3
-# Frames end the learning, so that a busy machine draws the same conclusions. These end a crawl.
-_LEARNING_SECONDS, _MOST_SECONDS = 30, 90
+# For a slow game. It is given longer while no solid has been found.
+_LEARNING_SECONDS, _SEEKING_SECONDS, _MOST_SECONDS = 6, 20, 60
 _WHOLE_LEVEL_PX = 50_000
 
 
@@ -83,7 +84,10 @@ class Casting(NamedTuple):
             name = " in ".join(filter(None, (sort.class_name, place)))
             title: str = "moving" if role == "solid" and roles.is_moving(sort) else role
             title = "ragged" if role != "prop" and sort.is_ragged else title
-            kinds.setdefault(title, Counter())[name] += amounts[sort]
+            # Boxes that are made afresh for each test cannot be counted.
+            is_listed = place in self.watched.solids
+            if is_listed or role != "prop":
+                kinds.setdefault(title, Counter())[name] += amounts[sort] * is_listed
         is_masked = any(
             sort.sources in roles.masked and role != "prop" for sort, role in roles.known.items()
         )
@@ -206,21 +210,17 @@ def _with_solids(
     choices: GameChoices,
     seed: int,
 ) -> Casting | None:
-    tries = [watched, *([] if choices.solids else [replace(watched, uses_tests=True)])]
-    partly_seen = None
+    # Watching a game's tests is slow, and is needed only if some solid is in no list.
+    tries, tested = [watched], replace(watched, uses_tests=True)
+    if not choices.solids:
+        is_needed = _tests_unlisted_boxes(session, opening, tested, controls)
+        tries = [tested] if is_needed else [watched, tested]
     for serial, watched in enumerate(tries):
         session.restart()  # A scroll is measured from the game's start.
         session.watched, session.home, session.has_scrolled = watched, opening[:-LEAD_IN], False
         roles = Roles(controls, is_told=bool(choices.solids))
-        explorer, played, deadline = (
-            Explorer(opening, controls, roles, seed),
-            0,
-            time.monotonic() + _LEARNING_SECONDS,
-        )
-        while (
-            played < (_FEWEST_FRAMES if _has_solids(roles) else _MOST_FRAMES)
-            and time.monotonic() < deadline
-        ):
+        explorer, played, began = Explorer(opening, controls, roles, seed), 0, time.monotonic()
+        while not _has_learned(roles, played, time.monotonic() - began):
             since, routes = explorer.next_visit(session.can_fork)
             for route in routes:
                 frames = frames_in(
@@ -235,18 +235,32 @@ def _with_solids(
                 roles.learn(frames)
                 explorer.note(route, since, frames)
                 played += len(route) - since
+        firm = (sort for sort, role in roles.known.items() if role != "prop")
+        is_listed = all({*sort.sources} <= {*watched.solids} for sort in firm)
+        tried, watched = watched, replace(watched, uses_tests=not is_listed)
         anchor = _anchor_among(roles, watched)
         if session.has_scrolled and anchor != watched.anchor and len(tries) < _MOST_TRIES:
             # What was taken to be the world moves against it, as clouds do.
-            tries.insert(serial + 1, replace(watched, anchor=anchor))
+            tries.insert(serial + 1, replace(tried, anchor=anchor))
         elif _has_solids(roles):
             session.restart()
             session.watched = replace(watched, anchor=anchor)
-            casting = _surveyed(session, opening, session.watched, controls, roles, explorer)
-            if not roles.unseen_faces:
-                return casting
-            partly_seen = partly_seen or casting
-    return partly_seen
+            return _surveyed(session, opening, session.watched, controls, roles, explorer)
+    return None
+
+
+def _tests_unlisted_boxes(
+    session: Session, opening: Route, watched: Watched, controls: Controls
+) -> bool:
+    session.watched = watched
+    for key in controls.directions.values():
+        route = opening + (holding(key),) * _WALK_FRAMES
+        reply = session.play(route, len(route) - _GLANCE_FRAMES)
+        for frame in frames_in(reply, route[-_GLANCE_FRAMES:]):
+            unlisted = (t.box for t in frame.near if t.sort.sources[0] not in watched.solids)
+            if len({*unlisted}) > 1:
+                return True
+    return False
 
 
 def _anchor_among(roles: Roles, watched: Watched) -> str:
@@ -262,6 +276,12 @@ def _anchor_among(roles: Roles, watched: Watched) -> str:
     lists = [each for each in watched.solids if any(each in sort.sources for sort in still or firm)]
     best = min(lists, key=lambda each: (strays[each], each != watched.anchor))
     return best if watched.anchor else ""
+
+
+def _has_learned(roles: Roles, frames: int, seconds: float) -> bool:
+    if _has_solids(roles):
+        return frames >= _FEWEST_FRAMES or seconds > _LEARNING_SECONDS
+    return frames >= _MOST_FRAMES or seconds > _SEEKING_SECONDS
 
 
 def _has_solids(roles: Roles) -> bool:

@@ -269,6 +269,7 @@ def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]
     firm = [sort for sort, role in roles.known.items() if role != "prop"]
     doubts = {
         "the player touched no solid": not touched and not any(map(roles.is_moving, firm)),
+        "nothing was seen to stop the player": not firm,
         "its solids are ragged masks, in which only a throw can be seen": all(
             s.is_ragged for s in firm
         ),

@@ -9,7 +9,7 @@ from visualizer.guests.game import Session
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 
 _SETTLE, _LONG_WAIT = (IDLE,) * 30, (IDLE,) * 330
-_MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS = 24, 24, 10
+_MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS, _MOST_DEAD_ENDS = 24, 24, 10, 2
 _FIRST_KEYS = ("return", "space")
 NEVER_PRESSED = ("escape", "f4", "f11", "lalt", "ralt")
 
@@ -19,18 +19,33 @@ def openings(session: Session) -> Iterator[Route]:
     seen = _lines_after(session, _SETTLE, 0) or set()
     serials = itertools.count()
     queue: list[tuple[int, int, Route]] = [(0, next(serials), _SETTLE)]
+
+    def try_out(route: Route, actions: Iterator[Route]) -> None:
+        for action in actions:
+            lines = _lines_after(session, longer := route + action + _SETTLE, len(route))
+            if fresh := (lines or set()) - seen:
+                seen.update(fresh)
+                heapq.heappush(queue, (-len(fresh), next(serials), longer))
+                if len(fresh) > len(seen) / 3:
+                    break  # So much that is new is very likely the next screen.
+
+    dead_ends = list[Route]()
     for _ in range(_MOST_SCREENS):
+        while dead_ends and not queue and session.about.has_mouse:
+            try_out(dead_ends.pop(0), _clicks_all_over(session))
         if not queue:
             return
         route = heapq.heappop(queue)[2]
         yield route
-        for action in _actions(session, route):
-            lines = _lines_after(session, longer := route + action + _SETTLE, len(route))
-            if fresh := (lines or set()) - seen:
-                seen |= fresh
-                heapq.heappush(queue, (-len(fresh), next(serials), longer))
-                if len(fresh) > len(seen) / 3:
-                    break  # So much that is new is very likely the next screen.
+        try_out(route, _actions(session, route))
+        dead_ends = [*dead_ends, route][:_MOST_DEAD_ENDS]
+
+
+def _clicks_all_over(session: Session) -> Iterator[Route]:
+    """A menu may compare the mouse's place with bare numbers."""
+    width, height = session.about.screen
+    for across, down in itertools.product((3, 1, 5, 2, 4), range(1, 16)):
+        yield _click(int(width * across / 6), int(height * down / 16))
 
 
 def _lines_after(session: Session, route: Route, since: int) -> set[str] | None:
@@ -54,9 +69,17 @@ def _actions(session: Session, route: Route) -> Iterator[Route]:
         buttons = [
             singles[name].box.centre for name in named if screen.contains(singles[name].box.centre)
         ]
+        # The mouse is pressed in a corner, as some menus look at their buttons only then.
+        press = route + _click(1, 1)[:3]
+        tested = session.play(press, len(route), mark=True, is_exact=True).pointed_at
+        buttons = [*(box.centre for box in tested[:_MOST_BUTTONS]), *buttons[:_MOST_BUTTONS]]
         column = [Vec(screen.centre.x, screen.height * share / 10) for share in (5, 4, 6, 3, 7, 8)]
-        for x, y in dict.fromkeys(at.pixel for at in (*buttons[:_MOST_BUTTONS], *column)):
-            yield tuple(Input((), (x, y, is_down)) for is_down in (False, False, True, True, False))
+        for x, y in dict.fromkeys(at.pixel for at in (*buttons, *column)):
+            yield _click(x, y)
     yield _LONG_WAIT
     yield from map(tap, keys[len(_FIRST_KEYS) : _MOST_KEYS])
     yield tap("down") + tap("return")
+
+
+def _click(x: int, y: int) -> Route:
+    return tuple(Input((), (x, y, is_down)) for is_down in (False, False, True, True, False))

@@ -77,6 +77,10 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
         )
 
     players = sorted((name for name in moves if merit(name) > -5), key=merit, reverse=True)
+    # Neither a hitbox's picture nor an enemy that chases it may stand in for the likeliest.
+    for is_sure in (lambda name: idle.singles[name].tests, _LIKELY.search):
+        if players and is_sure(players[0]):
+            players = [name for name in players if is_sure(name)]
     # Many games begin to scroll only when the player nears an edge.
     still = {
         name: len(boxes) for name, boxes in idle.groups.items() if boxes == first.groups.get(name)

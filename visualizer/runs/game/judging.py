@@ -90,7 +90,10 @@ class GameJudge:
             self._times = self._times.then((frame.held.ms or USUAL_MS) / 1000)
         moved = displacement(before.player, frame.player)
         wish = self._wish(before, frame, moved)
-        if self._same_keys < 2 and self._watch.shaking:
+        # A player that hops under a low ceiling is not being shaken.
+        if self._watch.shaking and (
+            self._same_keys < 2 or not set(frame.held.keys).isdisjoint(self._controls.actions)
+        ):
             self._watch = replace(self._watch, shaking=0)
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         found, self._watch = judge(move, self._watch, self._around)
@@ -205,5 +208,5 @@ def _is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool
     is_put_back = (
         earlier is not None and displacement(earlier, now).dot(way) <= 1 and fault.side == "top"
     )
-    # A leap that keeps its speed is a jump or a dash, and not a throw.
-    return is_put_back or (bool(ahead) and ahead[0] > 0.6 * fault.size)
+    # A leap that keeps its speed is a jump or a dash. A game may take two steps in one frame.
+    return is_put_back or (bool(ahead) and ahead[0] > 0.4 * fault.size)

@@ -18,7 +18,7 @@ from visualizer.solids.sides import OPPOSITE, SIDES, Side, edge, escapes
 Role = Literal["solid", "one-way", "prop"]
 """A prop may stop the player, but is not known to."""
 _FEWEST_STOPS = 2
-_REST_FRAMES, _STILL_PX = 2, 0.01
+_REST_FRAMES, _STILL_FRAMES = 2, 8
 # Spikes stop a player too, by killing it, but only once it is inside them.
 _DEEPEST_REST_PX = 2.01
 # A game may keep the player on the screen by its four edges, with no solid there.
@@ -40,22 +40,21 @@ class _Evidence:
 
     @property
     def role(self) -> Role:
-        if not self._has_floors:
-            is_firm = self.stops.total() >= max(_FEWEST_STOPS, 2 * self.passes.total() + 1)
-            return "solid" if is_firm else "prop"
         across = self.stops["left"] + self.stops["right"] + self.stops["top"]
         through = self.passes["left"] + self.passes["right"]
-        if across >= max(_FEWEST_STOPS, 2 * through + 1):
+        is_mostly_firm = self.stops.total() > self.passes.total()
+        if is_mostly_firm and across >= max(_FEWEST_STOPS, 2 * through + 1):
             return "solid"
-        return "one-way" if self.blocks("bottom") else "prop"
+        if self.blocks("bottom"):
+            return "one-way" if self._has_floors else "solid"
+        return "prop"
 
 
 class _Rests:
     """Of the player, with one of its edges on one line."""
 
     def __init__(self) -> None:
-        self.places: set[int] = set()
-        """Along that line."""
+        self.times = 0
         self.against: set[Sort] = set()
 
 
@@ -121,7 +120,7 @@ class Roles:
     @property
     def unseen_faces(self) -> int:
         """How many stop the player with no solid there, if that is most of those that stop it."""
-        faces = [each for each in self._rests.values() if len(each.places) > 1]
+        faces = [each for each in self._rests.values() if each.times > 1]
         unseen = sum(all(self.of(sort) == "prop" for sort in each.against) for each in faces)
         return unseen if unseen > max(_MOST_BARE_EDGES, len(faces) / 2) else 0
 
@@ -134,13 +133,13 @@ class Roles:
         ]
         for index in range(1, len(frames)):
             frame, moved = frames[index], moves[index]
-            if moved is None or frame.player is None or not frame.near:
+            if moved is None or frame.player is None:
                 continue
             if any(moved) and moved.length < max(frame.player.size):
                 self._note_passes(frame, moved)
             for axis, was in enumerate(moves[index - 1] or ()):
                 if abs(was) >= 1 and moved[axis] / was < 0.75:
-                    self._note_stop(frames[index - 1 :], moves[index:], axis, was)
+                    self._note_stop(frames[index:], moves[index:], axis, was)
         self.known = {sort: self._worked_out(sort) for sort in self.known}
 
     def note_sorts(self, frames: Sequence[GameFrame]) -> None:
@@ -173,27 +172,22 @@ class Roles:
     def _note_stop(
         self, frames: Sequence[GameFrame], moves: Sequence[Vec | None], axis: int, was: float
     ) -> None:
-        """If it comes to rest against something, and then shows that it is still alive.
-
-        `frames` begins with the last one at full speed, and `moves` with the one after that.
-        """
+        """If it comes to rest against something, and then shows that it is still alive."""
         side, is_steered = side_towards(axis, was), axis == 0 or self._controls.is_top_down
         if len(moves) <= _REST_FRAMES + 1 or None in moves[: _REST_FRAMES + 1]:
             return
-        held = [frame.held.keys for frame in frames[: _REST_FRAMES + 2]]
-        is_pressed = all(self._controls.way(axis, keys) * was > 0 for keys in held[1:])
-        # A tank's key for forwards leads any way. Only a stop right at a face then counts.
-        is_driven = is_steered and bool(held[0]) and len(set(held)) == 1
-        if not (is_pressed or is_driven) if is_steered else was < 0:
+        held = [frame.held.keys for frame in frames[: _REST_FRAMES + 1]]
+        is_pressed = all(self._controls.way(axis, keys) * was > 0 for keys in held)
+        if not is_pressed if is_steered else was < 0:
             return
-        frame, moved = frames[_REST_FRAMES + 1], moves[_REST_FRAMES]
+        frame, moved = frames[_REST_FRAMES], moves[_REST_FRAMES]
         assert frame.player is not None and moved is not None
         later = next(
             (each for each in moves[_REST_FRAMES + 1 :] if each is None or each.length >= 1), None
         )
         if later is None or later.length > max(frame.player.size):
             return
-        reach = 2.5 * abs(was) if is_pressed else 1 if is_driven else 1.5
+        reach = 2.5 * abs(was) if is_steered else 1.5
         faces = [
             (room, thing)
             for thing in frame.near
@@ -205,9 +199,12 @@ class Roles:
         nearest = min((room for room, _ in faces), default=0)
         tied = {thing.sort for room, thing in faces if room <= nearest + 1}
         families = {_family(thing.sort) for _, thing in faces}
-        if faces or abs(moved[axis]) < _STILL_PX:
+        # A slide down a wall is also still for a frame or two, and an attack for longer.
+        is_still = all(each is not None and not each[axis] for each in moves[1:_STILL_FRAMES])
+        is_rooted = any(key not in self._controls.directions.values() for key in held[0])
+        if is_still and not (is_steered and is_rooted):
             rests = self._rests[side, round(edge(frame.player, side))]
-            rests.places.add(round(frame.player[1 - axis]))
+            rests.times += 1
             rests.against.update(thing.sort for _, thing in faces)
         for sort in tied:
             family = self._evidence[_family(sort)]

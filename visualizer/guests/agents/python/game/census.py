@@ -14,7 +14,7 @@ from ..values import Message
 from .boxes import RECTS, box_of, fields_of, is_container, is_plain_number, members_of
 from .names import Names
 
-_DEEPEST, _MOST_VISITS, _MOST_MEMBERS, _FEW = 6, 20_000, 4000, 16
+_DEEPEST, _MOST_VISITS, _MOST_MEMBERS, _FEW = 9, 20_000, 4000, 16
 _PLAYERS = re.compile(r"player|hero", re.IGNORECASE)
 _SIZES = (("w", "h"), ("width", "height"), ("size", "size"))
 _NEAR_PX = 16

@@ -25,6 +25,7 @@ from .boxes import RECTS, members_of
 from .census import Census
 from .clock import Time
 from .controls import CODES, NAMES, Controls
+from .drawing import Drawing, depends_on_drawing
 from .names import Names
 from .picture import Blits
 from .quiet import seed_chance, silence
@@ -35,9 +36,6 @@ from .spy import SpiedCalls, Spy, Test
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
 _MOST_FLIPS = 50
-_READS_BACK = re.compile(
-    r"(screen|display|window|win|surface)\w*(\(\))?\.get_at\(|surfarray|PixelArray", re.IGNORECASE
-)
 _MOST_REPEATS, _ASIDE_PX = 2, 160
 _BACK = 64
 """A child's exit status, plus the number of further checkpoints to give up."""
@@ -51,8 +49,9 @@ class Driver:
         self._controls = Controls(self._time, self._on_look, self._end_frame)
         self._names, self._spy, self._scratch = Names(project), Spy(), Scratch(request["scratch"])
         self._sampler, self._blits = Sampler(self._names, self._spy), Blits()
+        self._drawing = Drawing()
         self._pauses = self._looks = self._flips = 0
-        self._has_quit = self._is_drawn = self._is_ours = False
+        self._has_quit = self._is_ours = False
         self._reply: Message = {}
         self._tested: list[Test] = []
         pipe.progress = lambda: {"played": self._reply.get("played", 0)}
@@ -109,7 +108,7 @@ class Driver:
         seed_chance(self._request["seed"])
         if not self._is_live:
             silence()
-        for part in (self._time, self._controls, self._spy, self._scratch):
+        for part in (self._time, self._controls, self._spy, self._scratch, self._drawing):
             part.take_over()
 
     def _on_pause(self) -> None:
@@ -136,7 +135,7 @@ class Driver:
 
     def _serve(self) -> Iterator[None]:
         self._names.modules = self._project.modules()
-        self._is_drawn = self._is_live or bool(_READS_BACK.search(self._sources()))
+        self._drawing.is_needed = self._is_live or depends_on_drawing(self._sources())
         self._reply = self._about()
         while True:
             self._send()
@@ -157,12 +156,12 @@ class Driver:
         reply, self._reply = self._reply, {}
         self._pipe.send(reply | ({"sorts": list(self._sampler.sorts)} if "frames" in reply else {}))
 
-    def _sources(self) -> str:
+    def _sources(self) -> list[str]:
         files = dict.fromkeys(names["__file__"] for names in self._names.modules)
-        return "\n".join(Path(file).read_text("latin-1") for file in files if file.endswith(".py"))
+        return [Path(file).read_text("latin-1") for file in files if file.endswith(".py")]
 
     def _about(self) -> Message:
-        text, screen = self._sources(), pygame.display.get_surface()
+        text, screen = "\n".join(self._sources()), pygame.display.get_surface()
         named = (name.lower() for name in re.findall(r"\bK_(\w+)", text))
         polled = (NAMES[code] for code in sorted(self._controls.asked) if code in NAMES)
         about = {
@@ -180,9 +179,7 @@ class Driver:
     def _begin_frame(self, keys: list[str], mouse: Any, ms: float, is_drawn: bool) -> None:
         self._time.begin_frame(ms)
         self._controls.begin_frame(keys, mouse)
-        if not self._is_drawn and (screen := pygame.display.get_surface()):
-            # Drawing is most of a frame's work, and with an empty clip it costs almost nothing.
-            screen.set_clip(None if is_drawn else (0, 0, 0, 0))
+        self._drawing.begin_frame(is_drawn)
 
     def _after_frame(self, watched: Message | None, is_sampled: bool) -> None:
         if watched and (is_sampled or watched["anchor"]):
@@ -215,6 +212,7 @@ class Driver:
                 self._after_frame(watched, is_sampled)
         self._reply["scroll"] = self._sampler.scroll.x, self._sampler.scroll.y
         self._reply["covered"], self._tested = sorted(lines), self._spy.tests
+        self._reply["pointed_at"] = self._spy.pointed_at
         if request["followed"]:
             self._report_the_flow()
 

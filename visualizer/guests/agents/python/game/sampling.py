@@ -206,7 +206,7 @@ class Sampler:
         pairs = (
             (test, tuple(box))
             for test in tests
-            for box in (*test.boxes, *filter(None, map(box_of, test.others)))
+            for box in (*_met_in(test, player), *filter(None, map(box_of, test.others)))
         )
         found = {
             box: f"what {test.function} in {Path(test.file).name} tests"
@@ -255,6 +255,12 @@ class Sampler:
             )
         ]
         return tuple(own[1].move(-self.scroll.x, -self.scroll.y)), list(map(tuple, met))
+
+
+def _met_in(test: Test, player: Four) -> list[tuple[float, ...]]:
+    """Without the box that moves, which may be that of an enemy that looks like the player."""
+    unlike = [box for box in test.boxes if not _is_the_player(box, player)]
+    return unlike or test.boxes
 
 
 def _is_the_player(box: tuple[float, ...], player: Four, reach: float = 1.5) -> bool:

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import pygame
 
-from .boxes import box_of
+from .boxes import RECTS, box_of
 
 _NAME = "__spy__"
 _LISTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
 _TESTS = (
-    *("colliderect", *_LISTS, "overlap", "overlap_area"),
+    *("colliderect", "collidepoint", *_LISTS, "overlap", "overlap_area"),
     *("spritecollide", "spritecollideany", "collide_rect", "collide_mask"),
 )
-_MOST_TESTS = 5000
+_MOST_TESTS, _NEAR_PX = 5000, 160
 
 
 class Test(NamedTuple):
@@ -36,20 +36,26 @@ class Spy:
         self.keeps_misses = False
         self.tests: list[Test] = []
         self._missed: set[tuple[FrameType, int]] = set()
+        self.pointed_at: list[tuple[float, ...]] = []
+        """The rectangles that a point was tested against, as a menu tests the mouse."""
         self.masked: set[Any] = set()
         """The classes that have been collided by mask, and the ids of masks."""
 
     def begin_frame(self) -> None:
-        self.tests, self._missed = [], set()
+        self.tests, self.pointed_at, self._missed = [], [], set()
 
     def called(self, function: Any, *given: Any, **named: Any) -> Any:
         result, frame = function(*given, **named), sys._getframe(1)
+        own, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
+        if name == "collidepoint":
+            if isinstance(own, RECTS) and len(self.pointed_at) < _MOST_TESTS:
+                self.pointed_at.append(tuple(own))
+            return result
         # A loop over a thousand walls says nothing new after its first miss.
-        if result is False and not self.keeps_misses:
+        if result is False and not (self.keeps_misses and _is_near(own, name, given)):
             if (place := (frame, frame.f_lasti)) in self._missed:
                 return result
             self._missed.add(place)
-        own, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
         if isinstance(own, pygame.mask.Mask) and given and len(self.masked) < _MOST_TESTS:
             self.masked |= {id(own), id(given[0])}
         if len(self.tests) < _MOST_TESTS:
@@ -66,9 +72,8 @@ class Spy:
             ]
             is_hit = result >= 0 if name == "collidelist" else bool(result)
             code, others = frame.f_code, given[0] if name in _LISTS and given else ()
-            self.tests.append(
-                Test(code.co_filename, code.co_name, frame.f_lineno, boxes, others, is_hit)
-            )
+            caller = getattr(code, "co_qualname", code.co_name)  # New in Python 3.11.
+            self.tests.append(Test(code.co_filename, caller, frame.f_lineno, boxes, others, is_hit))
         return result
 
     def take_over(self) -> None:
@@ -81,6 +86,11 @@ class Spy:
 
         vars(pygame.sprite)["collide_mask"] = by_mask
         setattr(builtins, _NAME, self)
+
+
+def _is_near(own: Any, name: str, given: tuple[Any, ...]) -> bool:
+    is_plain = name == "colliderect" and isinstance(own, RECTS)
+    return not is_plain or bool(own.inflate(_NEAR_PX, _NEAR_PX).colliderect(*given))
 
 
 class SpiedCalls(ast.NodeTransformer):
