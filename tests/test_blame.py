@@ -96,6 +96,18 @@ THROWS = {
                     y = above  # !
             return x, y
     """,
+    "a setter": """
+        class Body:
+            def set_top(self, top):
+                self.y = top
+        def move(box, step, solids):
+            body, x = Body(), box[0] + step[0]
+            body.set_top(box[1] + step[1])
+            for s in solids:
+                if hits(x, body.y, *box[2:], s):
+                    body.set_top(s[1] - box[3])  # !
+            return x, body.y
+    """,
     "a method of pygame's": """
         import pygame
         def move(box, step, solids):

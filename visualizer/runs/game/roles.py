@@ -42,7 +42,8 @@ class _Evidence:
     def role(self) -> Role:
         across = self.stops["left"] + self.stops["right"] + self.stops["top"]
         through = self.passes["left"] + self.passes["right"]
-        is_mostly_firm = self.stops.total() > self.passes.total()
+        # What stops it on one side only, and is often passed, was by a wall by chance.
+        is_mostly_firm = self.stops.total() > self.passes.total() or len(self.stops) > 2
         if is_mostly_firm and across >= max(_FEWEST_STOPS, 2 * through + 1):
             return "solid"
         if self.blocks("bottom"):

@@ -266,19 +266,33 @@ class Follower:
         if len(self.ledger.writes) > _MOST_WRITES:
             self.is_on = self._is_whole = False
         manner = {"is_conditional": site.is_conditional, "chooses": site.chooses}
-        return self.ledger.write(self._place() | manner, value, old)
+        return self.ledger.write(self._place(site.copies) | manner, value, old)
 
-    def _place(self) -> Message:
-        """A constructor or an operator of the user's is charged to the line that used it."""
+    def _place(self, copied: str = "") -> Message:
+        """A constructor, an operator or a setter is charged to the line that used it."""
         frame = sys._getframe(1)
         while frame.f_back:
             code = frame.f_code
             is_implicit = code.co_name.startswith("__") and code.co_name != "__call__"
             if self._owns(code.co_filename) and not is_implicit:
+                if copied and frame.f_back and self._is_as_given(frame, copied):
+                    frame = frame.f_back
                 break
             frame = frame.f_back
         step = self._steps.get(frame) if len(self._lines) < self._room else None
         return {"file": frame.f_code.co_filename, "line": frame.f_lineno, "step": step}
+
+    def _is_as_given(self, frame: FrameType, name: str) -> bool:
+        """Whether it is a parameter that still holds the number that its caller handed on."""
+        code, caller = frame.f_code, frame.f_back
+        if caller is None or name not in code.co_varnames[: code.co_argcount]:
+            return False
+        source = source_of(frame.f_locals.get(name))
+        write = {} if source is None else self.ledger.writes[source]
+        return (write.get("file"), write.get("line")) == (
+            caller.f_code.co_filename,
+            caller.f_lineno,
+        )
 
     # Tests
 

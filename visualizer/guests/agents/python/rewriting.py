@@ -37,6 +37,8 @@ class Site(NamedTuple):
     """Whether its value is made on the spot, and so is not shared with anything else."""
     skips: tuple[Sequence["Skip"], Sequence["Skip"]] = ((), ())
     """Of a test: the stores that do not run when it is false, and when it is true."""
+    copies: str = ""
+    """The name that its whole value is, if it always runs."""
 
 
 class Skip:
@@ -193,7 +195,8 @@ def _site(value: ast.expr, is_conditional: bool) -> int:
         isinstance(part, ast.Name) and part.id in ("min", "max") for part in parts
     )
     is_fresh = isinstance(value, ast.Tuple | ast.List | ast.BinOp | ast.Call)
-    SITES.append(Site(is_conditional, chooses, is_fresh))
+    copies = value.id if isinstance(value, ast.Name) and not is_conditional else ""
+    SITES.append(Site(is_conditional, chooses, is_fresh, copies=copies))
     return len(SITES) - 1
 
 

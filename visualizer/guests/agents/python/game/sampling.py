@@ -127,14 +127,20 @@ class Sampler:
         if not all(abs(part) < 2**29 for part in box):
             return [None, None, None, None, repr(box)]
         owner = self._names.value_or_none(self._owner) if self._owner and value is held else value
+        # After a throw, its tests were made where it came from.
+        places = [box, *([tuple(self._last)] if self._last else [])]
         window, found = self._window(box), dict[int, tuple[Any, list[str]]]()
         for source in self._sources.values():
             for member in source.members_in(window, self._names, self._is_exact):
                 if member is not owner and member is not held:
                     found.setdefault(id(member), (member, []))[1].append(source.expression)
-        own = [test for test in self._spy.tests if any(_is_the_player(b, box) for b in test.boxes)]
+        own = [
+            test
+            for test in self._spy.tests
+            if any(_is_the_player(b, at) for b in test.boxes for at in places)
+        ]
         near = [(key, *box_of(member)) for key, (member, _) in found.items()]
-        tested = self._tested(own, box, window, near) if self._watched["uses_tests"] else []
+        tested = self._tested(own, places, window, near) if self._watched["uses_tests"] else []
         solids: Any = None
         if self._is_exact or (near, tested, scroll.x, scroll.y) != self._near:
             self._near = near, tested, scroll.x, scroll.y
@@ -199,20 +205,20 @@ class Sampler:
         return (name, tuple(sources), flags, ", ".join(variant), is_rect, by_mask, is_ragged), box
 
     def _tested(
-        self, tests: list[Test], player: Four, window: pygame.Rect, known: list[Any]
+        self, tests: list[Test], places: list[Four], window: pygame.Rect, known: list[Any]
     ) -> list[Any]:
         """For a game that makes its solids afresh for each test."""
         listed = {each[1:] for each in known}
         pairs = (
             (test, tuple(box))
             for test in tests
-            for box in (*_met_in(test, player), *filter(None, map(box_of, test.others)))
+            for box in (*_met_in(test, places), *filter(None, map(box_of, test.others)))
         )
         found = {
             box: f"what {test.function} in {Path(test.file).name} tests"
             for test, box in pairs
             if box not in listed
-            and not _is_the_player(box, player, 0.5)
+            and not any(_is_the_player(box, at, 0.5) for at in places)
             and window.colliderect(box)
         }
         return [
@@ -257,9 +263,9 @@ class Sampler:
         return tuple(own[1].move(-self.scroll.x, -self.scroll.y)), list(map(tuple, met))
 
 
-def _met_in(test: Test, player: Four) -> list[tuple[float, ...]]:
+def _met_in(test: Test, places: list[Four]) -> list[tuple[float, ...]]:
     """Without the box that moves, which may be that of an enemy that looks like the player."""
-    unlike = [box for box in test.boxes if not _is_the_player(box, player)]
+    unlike = [box for box in test.boxes if not any(_is_the_player(box, at) for at in places)]
     return unlike or test.boxes
 
 
