@@ -38,7 +38,7 @@ def judge(estimate: Estimate, ring: Ring, miss: str) -> tuple[Status, str]:
             "the previous normal was too far off."
         )
     if not ring.crossings:
-        return "doubtful", "The circle never meets the outline: this is a speck, not a surface."
+        return "doubtful", "The circle crosses no outline: it grazes a wall, or rings a speck."
     is_inward, is_askew = misdirection(estimate.normal_deg, *ring.free_arc)
     if is_inward:
         return "doubtful", "This normal points into the solid, not out to the circle's open side."

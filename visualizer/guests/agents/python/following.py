@@ -271,21 +271,21 @@ class Follower:
     def _place(self, copied: str = "") -> Message:
         """A constructor, an operator or a setter is charged to the line that used it."""
         frame = sys._getframe(1)
-        while frame.f_back:
+        while caller := frame.f_back:
             code = frame.f_code
             is_implicit = code.co_name.startswith("__") and code.co_name != "__call__"
             if self._owns(code.co_filename) and not is_implicit:
-                if copied and frame.f_back and self._is_as_given(frame, copied):
-                    frame = frame.f_back
+                if copied and self._is_as_given(copied, frame, caller):
+                    frame = caller
                 break
-            frame = frame.f_back
+            frame = caller
         step = self._steps.get(frame) if len(self._lines) < self._room else None
         return {"file": frame.f_code.co_filename, "line": frame.f_lineno, "step": step}
 
-    def _is_as_given(self, frame: FrameType, name: str) -> bool:
+    def _is_as_given(self, name: str, frame: FrameType, caller: FrameType) -> bool:
         """Whether it is a parameter that still holds the number that its caller handed on."""
-        code, caller = frame.f_code, frame.f_back
-        if caller is None or name not in code.co_varnames[: code.co_argcount]:
+        code = frame.f_code
+        if name not in code.co_varnames[: code.co_argcount]:
             return False
         source = source_of(frame.f_locals.get(name))
         write = {} if source is None else self.ledger.writes[source]

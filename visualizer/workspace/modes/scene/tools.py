@@ -16,6 +16,7 @@ from visualizer.scenes.model.steps import BodyStep
 from visualizer.scenes.model.tiles import Tilemap
 from visualizer.solids.shapes import SOLID, Tile
 from visualizer.workspace.modes.pointing import Pointer
+from visualizer.workspace.modes.scene.document import SceneDocument
 from visualizer.workspace.modes.scene.editor import SceneEditor
 
 TOOLS = {
@@ -55,6 +56,8 @@ class SceneTools:
         self.brush, self.preset = "solid", "box"
         self.slope = BRUSHES["slope"]
         self.layer = 0
+        self._picked: SceneDocument | None = None
+        """The player is selected as a scene opens, but gets handles only once it is clicked."""
         self._drag: _Drag | None = None
         self._gesture = object()
 
@@ -80,6 +83,7 @@ class SceneTools:
 
     def press(self, pointer: Pointer) -> None:
         playhead, self._gesture = self._playhead, object()
+        part, self._picked = self.handle_under(pointer), self._editor.document
         if self.tool == "paint":
             self._drag = _Drag("paint", pointer.at)
             self.drag(pointer)
@@ -91,7 +95,6 @@ class SceneTools:
             self._editor.select(len(self._scene.bodies) - 1)
             self._drag, self.tool = _Drag("span", corner, self._scene.bodies[-1]), "select"
         else:
-            part = self.handle_under(pointer)
             if part is None:
                 self._editor.select(body_at(playhead.frame, playhead.step_index, pointer.at))
             if self._editor.selected is not None:
@@ -137,6 +140,7 @@ class SceneTools:
         playhead = self._playhead
         if (
             self._editor.selected is None
+            or self._picked is not self._editor.document
             or self.tool != "select"
             or playhead.ticks.playing
             or isinstance(playhead.current_step, BodyStep)
