@@ -13,7 +13,8 @@ from benchmarks.measure import best_times, compare, report
 from benchmarks.window import frame_times, playing
 from visualizer import load_scene
 from visualizer.core.samples import samples_folder
-from visualizer.formats.traces.trace import Trace, read_trace
+from visualizer.formats.traces.trace import read_trace
+from visualizer.runs.logged.run import LoggedRun
 from visualizer.workspace.workspace import Workspace
 
 LEVELS = samples_folder() / "levels"
@@ -103,7 +104,7 @@ def parse_lines(path: Path) -> None:
             json.loads(line)
 
 
-def scrub(opened: Trace) -> None:
+def scrub(opened: LoggedRun) -> None:
     chance = random.Random(1)
     for _ in range(1000):
         opened.frame(chance.randrange(len(opened.ticks)))

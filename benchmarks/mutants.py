@@ -82,7 +82,8 @@ def _lines_fed(tree: ast.Module, line: int) -> set[int]:
 
 def places(function: Function, extras: list[str], is_whole: bool) -> list[Vec | None]:
     level, chance = course(USUAL_BODY, extras), random.Random(1)
-    stage, reach, aim = Stage(level), Reach(level, USUAL_BODY, None), Aim(USUAL_BODY, 16, is_whole)
+    stage, reach = Stage(level), Reach(level, USUAL_BODY, None)
+    aim = Aim(USUAL_BODY, Vec(16, 16), is_whole=is_whole)
     tried = [t for _ in range(150) for t in trials(chance, stage, reach, reach.edges(), aim)]
     answers = ask_moves(function, [move_call(t.box, t.wish, t.solids) for t in tried])
     return [answer.place for answer in answers]
