@@ -54,9 +54,9 @@ def test_a_bug_is_found_shrunk_and_replayed(cli, hunted, name, kind):
     assert (outcome.status, kind in {line["kind"] for line in outcome.lines}) == (1, True)
     for line in outcome.lines:
         replay = cli("run", line["scene"], "--move", spec, "--ticks", line["tick"], "--json").lines
-        assert line["explanation"] in [
-            f["explanation"] for f in replay[-1]["objects"]["hero"]["faults"]
-        ]
+        faults = [f for tick in replay for f in tick["objects"]["hero"].get("faults", ())]
+        assert line["line"] in {f["line"] for f in faults}
+        assert line["kind"] in {f["kind"] for f in replay[-1]["objects"]["hero"]["faults"]}
         scene = load_scene(line["scene"])
         assert len(scene.bodies) - 1 + sum(t.solid_cells().sum() for t in scene.tilemaps) <= 3
 
@@ -179,6 +179,14 @@ def test_feet_a_hair_below_a_one_way_top_may_fall(cli, tmp_path):
 def test_a_wrong_answer_is_one_find_that_says_what_to_return(cli, tmp_path, answer):
     (cure,) = {line["cure"] for line in serious_finds(cli, tmp_path, answer=answer)}
     assert "return x, y" in cure
+
+
+def test_one_typo_is_not_blamed_on_the_sound_lines_that_it_upsets(cli, tmp_path):
+    source = (MOVES / "bug_pushed_too_far.py").read_text().replace("- h - 1", "- w")
+    (tmp_path / "m.py").write_text(source)
+    outcome = cli("hunt", "--move", tmp_path / "m.py", "--moves", 3000, "--out", tmp_path, "--json")
+    assert {source.split("\n")[line["line"] - 1].split()[0] for line in outcome.lines} == {"y"}
+    assert len({line["line"] for line in outcome.lines}) == 1
 
 
 def test_jitter_is_blamed_on_the_push_and_not_on_the_fall(cli, tmp_path):

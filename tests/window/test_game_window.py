@@ -40,6 +40,7 @@ def test_hunt_open_a_find_and_fix_it(user, tmp_path):
     )
     os.utime(script, (time.time() + 5,) * 2)
     assert until(user, lambda: "fixed" in mode.desk.outcomes.values())
+    assert mode.desk.opened is None and "fixed" in mode.caption()
 
 
 def test_a_dropped_script_is_not_run_and_a_find_opens_at_its_line(user, tmp_path):

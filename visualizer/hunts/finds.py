@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace as change
+
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.phrases import phrase
 from visualizer.core.text import tidy
 from visualizer.guests.failures import Failure
 from visualizer.hunts.cures import KEEP_NO_STATE, RETURN_THE_CORNER
@@ -75,6 +78,8 @@ class Find:
     shift: Vec = ZERO
     is_shrunk: bool = True
     """False for one that the level showed as it ran."""
+    entered_in: int | None = None
+    """The tick of the line that is blamed, if that is an earlier one."""
 
     @property
     def start(self) -> Box:
@@ -111,6 +116,14 @@ def find_of(seen: Sighting, scene: Scene, repeats: bool | None, cure: str = "") 
     return Find(
         fault, kept, seen.tick, seen.times, seen.spots, cure, origin, repeats, seen.trial.shift
     )
+
+
+def aftermath_of(tick: int, entry: Fault, seen: Sighting, scene: Scene) -> Find:
+    """Sound lines go wrong too on a body that another line has pushed to a place inside a solid."""
+    words = "it was left inside a solid in tick {tick}, and {why}"
+    cause = change(entry.cause, why=phrase(words, tick=tick, why=entry.cause.why), step=None)
+    find = find_of(seen._replace(fault=change(seen.fault, cause=cause)), scene, True)
+    return replace(find, entered_in=tick)
 
 
 def _is_thrown_in_the_open(fault: Fault, scene: Scene) -> bool:

@@ -19,7 +19,7 @@ from visualizer.core.processes import ENDING_SIGNALS, on_signals
 from visualizer.guests.function import guest_of
 from visualizer.hunts.aiming import Aim, can_reach, follow_ups, shift_for, trials
 from visualizer.hunts.cures import Evidence
-from visualizer.hunts.finds import Find, Sighting, Symptom, find_of
+from visualizer.hunts.finds import Find, Sighting, Symptom, aftermath_of, find_of
 from visualizer.hunts.reach import Reach
 from visualizer.hunts.screening import doubtful
 from visualizer.hunts.shrinking import shrink
@@ -138,6 +138,9 @@ class Worker:
         )
         at = entry[0] if entry and symptom.kind == INSIDE.name else best.tick
         cure = "" if best.failure else Evidence(self._stage, trial, best.fault, at).cure()
+        is_later = entry and entry[0] < best.tick and symptom.kind == TELEPORT.name
+        if entry and is_later and entry[1].cause.deed == "pushes":
+            return aftermath_of(*entry, best, ticks[0].scene)
         return find_of(best, ticks[0].scene, True, cure)
 
     def _rounds(self, serial: int) -> Iterator[list[Trial]]:

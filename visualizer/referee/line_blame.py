@@ -79,7 +79,23 @@ def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
             return found
     if fault.kind == "jitter":
         return None
-    return trail.letting_by(fault, move) or (trail.move(moved) if moved else None)
+    return (
+        _half_push(fault, move, flow, 1 - axis)
+        or trail.letting_by(fault, move)
+        or (trail.move(moved) if moved else None)
+    )
+
+
+def _half_push(fault: Fault, move: Move, flow: Flow, axis: Axis) -> Culprit | None:
+    """A line that pushed the body along the other axis, from this very solid, and left it in."""
+    end, solid = flow.ends[axis], fault.solid
+    if end is None or solid is None or move.wish is None or fault.kind != "inside":
+        return None
+    if abs(pushed := move.moved[axis] - move.wish[axis]) <= TOUCHING_PX:
+        return None
+    found = _Trail(flow, end, axis, move.is_logged).change(pushed, "pushes")
+    write = found.at if found and isinstance(found.at, Write) else None
+    return found if write and solid.box in flow.boxes_behind(write.terms) else None
 
 
 def _axis_of(fault: Fault, move: Move) -> Axis:

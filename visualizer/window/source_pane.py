@@ -105,7 +105,7 @@ def _lines(ui: Ui, source: SourceLine, blamed: int) -> None:
 
 def _add_values(rows: list[_Row], source: SourceLine, columns: int) -> None:
     """Of the variables that the running line uses: beside it, or under it if there is no room."""
-    used = set(re.findall(r"\w+", source.text))
+    used = {*re.findall(r"\w+", source.text), *re.findall(r"self\.\w+", source.text)}
     # Spaces that do not break keep each value on one row.
     told = (f"{name} = {value}" for name, value in source.variables if name in used)
     values = "   ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in told)

@@ -1,6 +1,6 @@
 """How much of a game's level a hunt reached."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.camera import Camera
@@ -16,9 +16,11 @@ from visualizer.hunts.game.hunting import GameHunt
 _WIDEST, _TALLEST, _MARGIN = 1600, 800, 60
 
 
-def reach_shapes(result: GameHunt, theme: Theme) -> Iterator[Shape]:
+def reach_shapes(
+    result: GameHunt, theme: Theme, outcomes: Mapping[int, str] = {}
+) -> Iterator[Shape]:
     touched, path = theme.muted, theme.normal.faded(0.16)
-    yield Blocks(result.solids, theme.solid)
+    yield Blocks([*result.solids, *result.buried], theme.solid)
     yield Blocks(result.touched, touched)
     yield Blocks(result.places, path)
     yield Key("a solid that was touched", "square", touched)
@@ -27,8 +29,14 @@ def reach_shapes(result: GameHunt, theme: Theme) -> Iterator[Shape]:
     for serial, find in enumerate(result.finds, 1):
         if start := find.start:
             colour = theme.failure if find.fault.is_serious else theme.warning
+            outcome = outcomes.get(serial - 1)
+            colour = theme.normal if outcome == "fixed" else colour
             yield Marker(start.centre, "diamond", colour, 6)
-            yield Label(start.centre, f"{serial}. {find.fault.kind}", colour)
+            yield Label(
+                start.centre,
+                f"{serial}. {find.fault.kind}" + f", {outcome}" * bool(outcome),
+                colour,
+            )
 
 
 def reach_png(result: GameHunt) -> bytes:

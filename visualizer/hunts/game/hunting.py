@@ -56,6 +56,8 @@ class GameHunt:
     """Why it ended early."""
     doubt: str = ""
     """Why finding nothing would mean nothing."""
+    buried: Sequence[Box] = ()
+    """The other solids, which the player could not touch."""
 
     @property
     def bounds(self) -> Box:
@@ -264,7 +266,8 @@ def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]
     fixed = (
         t.box for t in casting.level if roles.of(t.sort) != "prop" and not roles.is_moving(t.sort)
     )
-    solids = _in_the_open({*fixed, *casting.explorer.solids})
+    every = {*fixed, *casting.explorer.solids}
+    solids = _in_the_open(every)
     touched = _touched(solids, places, casting.player)
     firm = [sort for sort, role in roles.known.items() if role != "prop"]
     doubts = {
@@ -292,6 +295,7 @@ def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]
         repeats,
         hunter.stop,
         doubt,
+        sorted(every.difference(solids)),
     )
 
 

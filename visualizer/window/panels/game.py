@@ -83,6 +83,8 @@ def game_finds(ui: Ui, desk: GameDesk) -> None:
 
     current = -1 if desk.opened is None else desk.opened
     widgets.rows(ui, "Find list", len(finds), current, row, desk.open_find, 6)
+    if desk.outcomes.get(current, "still there") != "still there":
+        widgets.note(ui, "This is the run and the code from before your change.", ui.theme.warning)
     retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
     widgets.button(ui, "Retry all", desk.retry, retry.tip, "Is it fixed?", width=half)
     imgui.same_line(spacing=4)

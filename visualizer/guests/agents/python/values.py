@@ -18,6 +18,8 @@ SPELLINGS = (
     ("l", "t", "w", "h"),
     ("X", "Y", "W", "H"),
 )
+_MOST_FIELDS = 40
+_PLACES = ("Rect", "FRect", "Vector2", "list", "tuple")
 
 
 class _Brief(reprlib.Repr):
@@ -91,6 +93,17 @@ def scope_of(frame: FrameType) -> tuple[str, dict[str, Any]]:
     }
 
 
+def _unfolded(values: dict[str, Any]) -> dict[str, Any]:
+    """In place of `self`, its rectangles, vectors and numbers."""
+    fields = getattr(values.get("self"), "__dict__", {})
+    own = {
+        f"self.{name.removeprefix('_Sprite__')}": value
+        for name, value in itertools.islice(fields.items(), _MOST_FIELDS)
+        if isinstance(value, int | float) or type(value).__name__ in _PLACES
+    }
+    return {name: value for name, value in values.items() if name != "self" or not own} | own
+
+
 def line_of(frame: FrameType, number: int | None = None, most: int = 60) -> Message:
     """With the last `most` variables, as a script has a great many."""
     function, values = scope_of(frame)
@@ -99,6 +112,6 @@ def line_of(frame: FrameType, number: int | None = None, most: int = 60) -> Mess
         "file": frame.f_code.co_filename,
         "number": number or frame.f_lineno or 0,
         "function": function,
-        "variables": {name: BRIEF.repr(value) for name, value in values.items()},
+        "variables": {name: BRIEF.repr(value) for name, value in _unfolded(values).items()},
         "numbers": {name: found for name, value in values.items() if (found := numbers_of(value))},
     }

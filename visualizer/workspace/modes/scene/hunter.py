@@ -14,6 +14,7 @@ from visualizer.figures.draw.theme import Theme
 from visualizer.figures.scene.hunt_map import hunt_shapes
 from visualizer.hunts.finds import Find
 from visualizer.hunts.hunting import USUAL_MAX_STEP, Hunt, HuntOptions, hunt, still_fails
+from visualizer.referee.kinds import INSIDE
 from visualizer.runs.run import Event
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.scene.editor import SceneEditor
@@ -100,9 +101,12 @@ class Hunter:
         find, playhead, self.opened = self.finds[index], self._editor.playhead, index
         self._editor.open_find(find.scene)
         self._editor.select(find.scene.index_of(find.fault.body))
-        playhead.seek_tick(find.tick)
-        if any(fault.kind == find.fault.kind for fault in playhead.frame.faults()):
-            playhead.go_to_event(Event(find.tick, find.fault.kind, find.fault.body))
+        tick, kind = (
+            (find.entered_in, INSIDE.name) if find.entered_in else (find.tick, find.fault.kind)
+        )
+        playhead.seek_tick(tick)
+        if any(fault.kind == kind for fault in playhead.frame.faults()):
+            playhead.go_to_event(Event(tick, kind, find.fault.body))
 
     def back_to_level(self) -> None:
         self.opened = None

@@ -155,28 +155,39 @@ class GameDesk:
         if not finds:
             raise InputError("There is nothing to retry until a hunt (H) has found something.")
 
-        def work(progress: Progress) -> dict[int, Outcome]:
-            outcomes = {}
+        def work(progress: Progress) -> list[tuple[Outcome, GameFind | None]]:
+            replays = []
             for index, find in enumerate(finds):
                 progress(index / len(finds))
-                outcomes[index] = replayed(game, find.recording)[0]
-            return outcomes
+                replays.append(replayed(game, find.recording))
+            return replays
 
-        def done(outcomes: dict[int, Outcome]) -> None:
-            self.outcomes, fixed = outcomes, list(outcomes.values()).count("fixed")
-            more = " Hunt again (H), as other keys may fail." * (
-                "still there" not in outcomes.values()
-            )
-            self._session.notices.post(f"{fixed} of {count(len(finds), 'find')} fixed.{more}")
+        def done(replays: list[tuple[Outcome, GameFind | None]]) -> None:
+            self.outcomes = {index: outcome for index, (outcome, _) in enumerate(replays)}
+            for index, (outcome, again) in enumerate(replays):
+                if again and outcome == "still there":  # With the lines as they now are.
+                    self.finds[index] = replace(again, count=finds[index].count)
+            if self.opened is not None and self.outcomes.get(self.opened) == "still there":
+                self.open_find(self.opened)
+            else:
+                self.show_overview()
+            self._session.notices.post(self._retried)
 
         self._start("Retrying the finds", work, done)
+
+    @property
+    def _retried(self) -> str:
+        outcomes = list(self.outcomes.values())
+        more = " Hunt again (H), as other keys may fail." * ("still there" not in outcomes)
+        return f"{outcomes.count('fixed')} of {count(len(outcomes), 'find')} fixed.{more}"
 
     # What is shown
 
     def show_overview(self) -> None:
         """The frames that were played, or the map of a hunt."""
         if result := self.result:
-            self._played = GameRun.idle(self.script, result.summary, result.bounds)
+            words = self._retried if self.outcomes else result.summary
+            self._played = GameRun.idle(self.script, words, result.bounds)
         self.opened, self._run = None, self._played
         self._show(self._run)
 

@@ -113,7 +113,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         if self.desk and self.desk.picking:
             return list(candidate_shapes(self.desk.candidates, style.theme))
         if self.desk and self.desk.result and self.desk.opened is None:
-            return list(reach_shapes(self.desk.result, style.theme))
+            return list(reach_shapes(self.desk.result, style.theme, self.desk.outcomes))
         return super().shapes(camera, style, interactive)
 
     def caption(self) -> str:

@@ -27,6 +27,9 @@ class _Pressed:
         self._asked.add(code)
         return code in self._codes
 
+    def __repr__(self) -> str:
+        return f"<keys: {', '.join(sorted(NAMES[code] for code in self._codes)) or 'none'}>"
+
     def __iter__(self) -> Iterator[bool]:
         return iter([True] * len(self._codes) + [False] * (len(self) - len(self._codes)))
 
