@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.helpers import DATA, SAMPLES, scene_of, slow
+from tests.helpers import DATA, SAMPLES, scene_of
 from visualizer.formats.scene_writer import write_scene
 
 REFEREE = DATA / "referee"
@@ -255,9 +255,9 @@ def test_bugs_from_public_reports(cli, scene, move, kind, line):
     [
         (REFEREE / "frect_rounding.py", ["--body", "24,29.7"], "teleport", "tolerance"),
         (REFEREE / "one_way_blocks_jump.py", ["--with-one-way"], "snag", "solid.one_way"),
-        slow(REFEREE / "slope_mistakes.py:junction", ["--with-slopes"], "snag", ""),
-        slow(REFEREE / "slope_mistakes.py:head", ["--with-slopes"], "inside", ""),
-        slow(
+        (REFEREE / "slope_mistakes.py:junction", ["--with-slopes"], "snag", ""),
+        (REFEREE / "slope_mistakes.py:head", ["--with-slopes"], "inside", ""),
+        (
             REFEREE / "slope_mistakes.py:sound",
             [REFEREE / "one-way-slope-uphill.toml"],
             "tunnel",
@@ -265,7 +265,7 @@ def test_bugs_from_public_reports(cli, scene, move, kind, line):
         ),
         (SAMPLES / "moves" / "bug_touching_counts.py", [], "teleport", "only touches"),
         (SAMPLES / "moves" / "bug_corners_only.py", [], "inside", "whole rectangles"),
-        slow(
+        (
             SAMPLES / "moves" / "sound_while_slow.py",
             ["--with-slopes"],
             "floating",
@@ -273,6 +273,7 @@ def test_bugs_from_public_reports(cli, scene, move, kind, line):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_hunt_finds_it_and_offers_only_a_cure_that_fits(cli, tmp_path, move, flags, kind, cure):
     finds = cli("hunt", "--move", move, *flags, "--moves", 3000, "--json", "--out", tmp_path).lines
     cures = {
@@ -305,8 +306,9 @@ def test_a_hunt_follows_a_pixel_in_a_corner_to_the_throw_and_each_find_replays(c
 
 
 @pytest.mark.parametrize(
-    ("insets", "status"), [((1, 1, 1, 1), 0), slow((2, 2, 0, 0), 0), ((0, 0, 0, 2), 1)]
+    ("insets", "status"), [((1, 1, 1, 1), 0), ((2, 2, 0, 0), 0), ((0, 0, 0, 2), 1)]
 )
+@pytest.mark.slow
 def test_an_inset_is_meant_only_if_it_is_kept_on_both_sides(cli, tmp_path, insets, status):
     left, right, top, bottom = insets
     (tmp_path / "sound.py").write_text((SAMPLES / "moves" / "sound_axis_by_axis.py").read_text())

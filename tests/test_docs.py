@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import visualizer
-from tests.helpers import ROOT, SAMPLES
+from tests.helpers import ROOT, SAMPLES, slow
 from visualizer.guests.moving import load_move
 from visualizer.normals.methods import METHODS
 from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS
@@ -22,7 +22,11 @@ def page(name):
     return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path",
+    [slow(p) if p.stem in ("games", "hunt") else p for p in PAGES],
+    ids=lambda path: path.name,
+)
 def test_links_and_examples(path, cli, tmp_path, monkeypatch):
     text = path.read_text(encoding="utf-8")
     for target in re.findall(r"\]\(([^)#:]+)[)#]", text):

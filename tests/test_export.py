@@ -69,7 +69,8 @@ def test_each_language_gives_the_same_answers(runtime, settings, tmp_path, monke
     check_answers(runtime, settings, tmp_path, monkeypatch)
 
 
-@pytest.mark.parametrize("method", slow_but_for_one(EXPORTABLE, "linear"))
+@pytest.mark.parametrize("method", EXPORTABLE)
+@pytest.mark.slow
 def test_thousands_of_bounces_neither_sink_nor_stick_and_match_our_ball(method, tmp_path):
     bounce, rng, bounces, offs = (
         in_python(tmp_path, SearchSettings(method))["bounce"],

@@ -111,7 +111,8 @@ def test_what_a_game_means_is_no_fault(hunted, name):
     assert (outcome.status, outcome.lines) == (0, [])
 
 
-@pytest.mark.parametrize("name", slow_but_for_one(games.SOUND, "a hitbox that drawing returns"))
+@pytest.mark.parametrize("name", games.SOUND)
+@pytest.mark.slow
 def test_a_sound_game_of_another_style_is_understood(hunted, name):
     outcome = hunted(games.SOUND[name], frames=2000)
     assert (outcome.status, outcome.lines) == (0, []), outcome.err

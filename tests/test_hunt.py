@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.helpers import SAMPLES, SCENES, scene_of, slow
+from tests.helpers import SAMPLES, SCENES, scene_of, slow, slow_but_for_one
 from visualizer import load_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.scene_writer import scene_text, write_scene
@@ -47,7 +47,9 @@ def test_every_bug_of_the_gallery_is_listed_here():
     assert {path.stem for path in MOVES.glob("bug_*.py")} == {f"bug_{name}" for name in BUGS}
 
 
-@pytest.mark.parametrize(("name", "kind"), BUGS.items())
+@pytest.mark.parametrize(
+    ("name", "kind"), [bug if n % 4 == 0 else slow(*bug) for n, bug in enumerate(BUGS.items())]
+)
 def test_a_bug_is_found_shrunk_and_replayed(cli, hunted, name, kind):
     spec = f"{MOVES}/bug_{name}.py:move"
     outcome = hunted("--move", spec)
@@ -62,13 +64,18 @@ def test_a_bug_is_found_shrunk_and_replayed(cli, hunted, name, kind):
 
 
 @pytest.mark.parametrize(
-    "path", [*MOVES.glob("sound_*.py"), MOVES / "with_pygame.py"], ids=lambda p: p.stem
+    "path",
+    slow_but_for_one(
+        [*sorted(MOVES.glob("sound_*.py")), MOVES / "with_pygame.py"], MOVES / "sound_swept.py"
+    ),
+    ids=lambda p: p.stem,
 )
 def test_sound_code_gets_no_find_and_no_certificate(hunted, path):
     outcome = hunted("--move", path)
     assert (outcome.status, outcome.lines, "may still fail" in outcome.err) == (0, [], True)
 
 
+@pytest.mark.slow
 def test_speed_finds_the_tunnel_and_a_seed_repeats(hunted):
     flags = "--move", MOVES / "sound_while_slow.py", "--max-step", 40, "--seed", 3
     first = hunted(*flags)
@@ -81,6 +88,7 @@ def test_repaired_holds_where_the_wikis_rules_do_not(hunted):
     assert [hunted("--rules", rules, *extras).status for rules in ("repaired", "article")] == [0, 1]
 
 
+@pytest.mark.slow
 def test_a_sealed_pocket_is_not_hunted(hunted, tmp_path):
     (tmp_path / "m.py").write_text(
         (MOVES / "sound_while_slow.py")
@@ -102,6 +110,7 @@ def test_a_sealed_pocket_is_not_hunted(hunted, tmp_path):
         ("import os; os._exit(3)", 1, "ended the process"),
     ],
 )
+@pytest.mark.slow
 def test_code_that_never_returns(hunted, tmp_path, body, status, words):
     (tmp_path / "m.py").write_text(
         f"def move(box, step, solids):\n    {body}\n    return box[:2]\n"
@@ -171,6 +180,7 @@ def serious_finds(cli, tmp_path, *flags, margin=0, answer="x, y"):
     return [line for line in cli("hunt", *move, *flags).lines if line["severity"] == "serious"]
 
 
+@pytest.mark.slow
 def test_feet_a_hair_below_a_one_way_top_may_fall(cli, tmp_path):
     assert serious_finds(cli, tmp_path, "--with-one-way") == []
 

@@ -67,6 +67,7 @@ def test_a_hunt_that_would_mean_nothing_raises(subject, flags, error, words):
         visualizer.hunt(subject, **flags)
 
 
+@pytest.mark.slow
 def test_a_script_may_hunt_its_own_function_with_no_main_guard(tmp_path):
     (script := tmp_path / "check.py").write_text(
         "import visualizer\n"

@@ -138,6 +138,7 @@ def test_a_slow_discrete_ball_just_bounces():
 @pytest.mark.parametrize(
     "start", [(96, 40), (290, 36), (184, 148), (388, 208)], ids=["disc", "square", "star", "loop"]
 )
+@pytest.mark.slow
 def test_the_walker_laps(start, speed, method):
     mask = load_mask(SAMPLES / "shapes.png")
     ticks = list(walk(mask, start, speed=speed, ticks=int(520 / abs(speed)), method=method))

@@ -54,6 +54,7 @@ def use(tmp_path):
         ("math.degrees(math.atan2(dx, -dy))", "swapped x and y"),
     ],
 )
+@pytest.mark.slow
 def test_the_audit_names_the_slip_and_invents_none(use, image, answer, mistake):
     use(answer)
     report = audit_mask(load_mask(SAMPLES / f"{image}.png"), method="custom").to_dict()

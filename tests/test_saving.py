@@ -104,6 +104,7 @@ def test_an_earlier_hunts_finds_do_not_pass_for_new_ones(cli, here):
     assert all(line["scene"] in outcome.err for line in first)
 
 
+@pytest.mark.slow
 def test_hunting_a_find_into_its_own_folder_keeps_it(cli, here):
     level = Path(cli(*HUNT, "finds", "--move", MOVES / "bug_no_ceiling.py").lines[0]["scene"])
     before = level.read_bytes()

@@ -19,6 +19,7 @@ KNOWS = {
 
 
 @pytest.mark.parametrize("path", KNOWS, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_hunt_finds_nothing_serious(cli, tmp_path, path):
     outcome = cli(
         "hunt", "--move", path, *KNOWS[path], "--moves", 5000, "--check", "--out", tmp_path

@@ -19,6 +19,7 @@ def test_the_first_launch_offers_a_lesson_beside_a_live_canvas(user):
     assert user.workspace.probe.result.x < 160
 
 
+@pytest.mark.slow
 def test_saving_the_window_the_canvas_and_an_animation(user, tmp_path):
     user.click((238, 166))
     for choices in (["Screenshot", "2x"], ["Picture", "1x", "As shown"], ["Animation", "Close-up"]):

@@ -77,6 +77,7 @@ def test_click_screenshot_and_quit(display, tmp_path):
     assert json.loads(next(config.rglob("settings.json")).read_text())["theme"] == "light"
 
 
+@pytest.mark.slow
 def test_old_opengl_is_named(display):
     environment = os.environ | {"DISPLAY": display, "MESA_GL_VERSION_OVERRIDE": "2.1"}
     command = [sys.executable, "-m", "visualizer"]
@@ -96,6 +97,7 @@ def use_at_random(display, seed, actions):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+@pytest.mark.slow
 def test_random_use_raises_nothing(display):
     assert use_at_random(display, seed=1, actions=60)[-1]["modes"] >= 3
 
@@ -145,6 +147,7 @@ def test_an_unexpected_end_keeps_the_unsaved_scene(display, tmp_path, error, sta
 
 
 @pytest.mark.parametrize("name", slow_but_for_one(["SIGTERM", "SIGHUP", "SIGKILL"], "SIGTERM"))
+@pytest.mark.slow
 def test_a_killed_window_leaves_its_work_to_be_offered(display, tmp_path, name):
     environment = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(tmp_path)}
     folder, number = tmp_path / "collision-visualizer" / "unsaved", getattr(signal, name)
