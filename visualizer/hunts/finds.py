@@ -137,6 +137,7 @@ def grouped(finds: Iterable[Find]) -> list[Find]:
         finds,
         key=lambda find: (
             not find.fault.is_serious,
+            not _is_thrown_in_the_open(find.fault, find.scene),
             not find.is_shrunk,
             -round(find.fault.size / 16),
             find.tick,
