@@ -187,8 +187,10 @@ def test_feet_a_hair_below_a_one_way_top_may_fall(cli, tmp_path):
 
 @pytest.mark.parametrize("answer", [slow("x + w / 2, y + h / 2"), "None", slow("x, y, w, h")])
 def test_a_wrong_answer_is_one_find_that_says_what_to_return(cli, tmp_path, answer):
-    (cure,) = {line["cure"] for line in serious_finds(cli, tmp_path, answer=answer)}
+    finds = serious_finds(cli, tmp_path, answer=answer)
+    (cure,) = {line["cure"] for line in finds}
     assert "return x, y" in cure
+    assert not any("= box`" in line["explanation"] for line in finds)
 
 
 def test_one_typo_is_not_blamed_on_the_sound_lines_that_it_upsets(cli, tmp_path):

@@ -208,7 +208,9 @@ class _Trail:
         return self._writes[index]
 
     def _is_worked_out(self, index: int) -> bool:
-        return self._original(index).origin is None
+        """A size that was only unpacked is made from nothing."""
+        original = self._original(index)
+        return original.origin is None and bool(original.terms)
 
     def _is_the_start(self, index: int) -> bool:
         original = self._original(index)
