@@ -11,6 +11,7 @@ from PIL import Image
 from benchmarks.measure import compare, terrain
 from visualizer.core.geometry import Box, Vec
 from visualizer.tutorials.guide import Guide
+from visualizer.window.app import App
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import lacks_display, open_window
 from visualizer.workspace.modes.pointing import Pointer
@@ -43,12 +44,16 @@ def _frame_times(path: Path, view: Box) -> tuple[float, float]:
                 workspace.terrain.press(Pointer(at, camera))
                 workspace.terrain.drag(Pointer(at + Vec(10, 40) * scale, camera))
                 workspace.terrain.release()
-            app.frame(1 / 60)
-            app.window.flip()
-            pyglet.gl.glFinish()
+            _show_a_frame(app)
             taken.append(time.perf_counter() - start)
     app.close()
     return statistics.median(times[0]), statistics.median(times[1])
+
+
+def _show_a_frame(app: App) -> None:
+    app.frame(1 / 60)
+    app.window.flip()
+    pyglet.gl.glFinish()
 
 
 def _drag_times(path: Path, sprite: Path) -> tuple[float, float]:
@@ -65,9 +70,7 @@ def _drag_times(path: Path, sprite: Path) -> tuple[float, float]:
             start = time.perf_counter()
             if drags:
                 workspace.probe.slide(Vec(40 + 6 * turn, 140), snap=False)
-            app.frame(1 / 60)
-            app.window.flip()
-            pyglet.gl.glFinish()
+            _show_a_frame(app)
             taken.append(time.perf_counter() - start)
     app.close()
     return statistics.median(times[0]), statistics.median(times[1])
