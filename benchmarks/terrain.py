@@ -3,6 +3,7 @@
 import statistics
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyglet
@@ -11,12 +12,14 @@ from PIL import Image
 from benchmarks.measure import compare, terrain
 from visualizer.core.geometry import Box, Vec
 from visualizer.tutorials.guide import Guide
-from visualizer.window.app import App
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import lacks_display, open_window
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:  # Importing it would open a display before `open_window` has chosen one.
+    from visualizer.window.app import App
 
 _ROUNDS = 60
 
@@ -50,7 +53,7 @@ def _frame_times(path: Path, view: Box) -> tuple[float, float]:
     return statistics.median(times[0]), statistics.median(times[1])
 
 
-def _show_a_frame(app: App) -> None:
+def _show_a_frame(app: "App") -> None:
     app.frame(1 / 60)
     app.window.flip()
     pyglet.gl.glFinish()
