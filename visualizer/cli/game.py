@@ -30,6 +30,7 @@ from visualizer.formats.game_finds import read_recording, save_find
 from visualizer.formats.levels.choices import GAME_FIELDS
 from visualizer.formats.scene_files import FIND_SUFFIX
 from visualizer.guests.inputs import in_words
+from visualizer.hunts.game.conclusions import conclusions_of
 from visualizer.hunts.game.finds import GameFind, Outcome, replayed
 from visualizer.hunts.game.hunting import GameHunt, hunt_game
 from visualizer.runs.game.recording import ToldFault
@@ -132,7 +133,7 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> Report:
     lines, reached = _saved(result, out, [script, *again])
     summary, opening = (
         f"{result.summary} {reached} shows where it went.",
-        result.casting.conclusions(),
+        conclusions_of(result.casting),
     )
     return Report(lines, summary, result.is_interrupted, bool(result.doubt), [*opening])
 

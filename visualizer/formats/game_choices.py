@@ -14,7 +14,7 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, find_file, normalised, open_for_reading
 from visualizer.formats.levels.choices import choices_file, choices_table
 from visualizer.guests.game import Game, usual_python
-from visualizer.hunts.game.casting import GameChoices
+from visualizer.hunts.game.choices import GameChoices
 from visualizer.runs.game.recording import Recording
 
 _HARMLESS_CALLS = ("next", "type", "list", "enumerate", "range", "len", "zip", "int")

@@ -1,23 +1,22 @@
 """Working out a game from what it does: how to get in, who the player is, and what is solid."""
 
-import itertools
 import time
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.geometry import Box
-from visualizer.core.text import count, first_few, number, pair
 from visualizer.guests.game import Session
 from visualizer.guests.game_protocol import Census, Watched
-from visualizer.guests.inputs import Route, holding, in_words
+from visualizer.guests.inputs import Route, holding
+from visualizer.hunts.game.candidates import candidates_at
+from visualizer.hunts.game.choices import GameChoices, UndecidedError, no_player, no_solids
 from visualizer.hunts.game.exploring import LEAD_IN, Explorer
 from visualizer.hunts.game.opening import openings
-from visualizer.hunts.game.steering import candidates_at, controls_at, keys_to_try
+from visualizer.hunts.game.steering import controls_at, keys_to_try
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import Thing, frames_in
 from visualizer.runs.game.recording import Cast
@@ -32,24 +31,6 @@ _MOST_PLAYERS, _MOST_TRIES = 2, 3
 # For a slow game. It is given longer while no solid has been found.
 _LEARNING_SECONDS, _SEEKING_SECONDS, _MOST_SECONDS = 6, 20, 60
 _WHOLE_LEVEL_PX = 50_000
-
-
-@dataclass(frozen=True)
-class GameChoices:
-    """What the user has said, in place of what we would work out."""
-
-    player: str = ""
-    solids: str = ""
-    keys: tuple[str, ...] = ()
-    frames: int = 0
-
-
-class UndecidedError(InputError):
-    """The player or the solids could not be told, and the user must say."""
-
-    def __init__(self, message: str, census: Census, player: str) -> None:
-        super().__init__(message)
-        self.census, self.player = census, player
 
 
 class Casting(NamedTuple):
@@ -73,60 +54,6 @@ class Casting(NamedTuple):
         roles = list(self.roles.known.items())
         return Cast(self.watched, self.controls, roles, self.roles.inset, self.usual_tests)
 
-    def conclusions(self) -> list[str]:
-        roles, controls = self.roles, self.controls
-        amounts, kinds = Counter(thing.sort for thing in self.level), dict[str, Counter[str]]()
-        for sort, role in roles.known.items():
-            place = min(
-                sort.sources,
-                key=lambda source: sum(source in s.sources for s in amounts.elements()),
-            )
-            name = " in ".join(filter(None, (sort.class_name, place)))
-            title: str = "moving" if role == "solid" and roles.is_moving(sort) else role
-            title = "ragged" if role != "prop" and sort.is_ragged else title
-            # Boxes that are made afresh for each test cannot be counted.
-            is_listed = place in self.watched.solids
-            if is_listed or role != "prop":
-                kinds.setdefault(title, Counter())[name] += amounts[sort] * is_listed
-        is_masked = any(
-            sort.sources in roles.masked and role != "prop" for sort, role in roles.known.items()
-        )
-        size = f"{number(self.player.width)}x{number(self.player.height)}"
-        steer = ", ".join(controls.directions.values())
-        said = [
-            f"The player is {self.watched.player}, {size}{', by its mask' * is_masked}.",
-            f"It is steered with {steer}"
-            + (
-                f", and also moved with {', '.join(controls.actions)}." if controls.actions else "."
-            ),
-        ]
-        if any(held.keys or held.mouse for held in self.opening):
-            said.append(f"To get into the game: {', '.join(in_words(self.opening))}.")
-        for title, words in _TITLES.items():
-            named = [
-                f"{name} ({n:,})" if n > 1 else name
-                for name, n in kinds.get(title, Counter()).most_common()
-            ]
-            said += [f"{words}: {first_few(named, 6)}."] if named else []
-        if self.scrolls:
-            said.append(
-                f"It scrolls by moving {self.watched.anchor}, so places are measured from those."
-            )
-        if any(inset := roles.inset):
-            said.append(
-                f"It always rests {pair(inset)} px inside solids, which is taken to be meant."
-            )
-        return said
-
-
-_TITLES = {
-    "solid": "Solid",
-    "moving": "Solid and moving",
-    "one-way": "Seen to stop it only from above",
-    "ragged": "Solid by a ragged mask, so that only throws are judged",
-    "prop": "Not seen to stop it",
-}
-
 
 def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
     for key in choices.keys:
@@ -134,56 +61,72 @@ def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
             raise InputError(
                 f"--keys: pygame has no key '{key}'. {suggest(key, session.about.all_keys)}"
             )
-    undecided: UndecidedError | None = None
-    first: Census | None = None
-    complaint, tries, deadline = "", itertools.count(1), time.monotonic() + _MOST_SECONDS
-    is_over = False
+    audition = _Audition(session, choices, seed)
     for opening in openings(session):
-        if time.monotonic() > deadline:
-            break
-        session.play(opening, len(opening))
-        said = session.census([each for each in (choices.player, choices.solids) if each])
-        if any(said.complaints):
-            flags = [
-                flag
-                for flag, given in (("--player", choices.player), ("--solids", choices.solids))
-                if given
-            ]
-            complaint = next(
-                f"{flag}: {words}"
-                for flag, words in zip(flags, said.complaints, strict=True)
-                if words
-            )
-            continue
-        complaint, keys = "", keys_to_try(session, choices.keys)
-        found = candidates_at(session, opening, keys)
-        first = (
-            found.census
-            if first is None or len(found.census.singles) > len(first.singles)
-            else first
-        )
-        partly_seen: Casting | None = None
-        for player in [choices.player] if choices.player else found.players[:_MOST_PLAYERS]:
-            solids = (choices.solids,) if choices.solids else _sources(found.census, player)
-            watched = Watched(player, solids, found.anchor)
-            if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
-                if casting := _with_solids(session, opening, watched, controls, choices, seed):
-                    casting = casting._replace(census=found.census, files=session.about.files)
-                    if not casting.roles.unseen_faces:
-                        return casting
-                    partly_seen = partly_seen or casting
-                undecided = undecided or _no_solids(found.census, player, choices)
-                if is_over := next(tries) > _MOST_PLAYERS or time.monotonic() > deadline:
-                    break
-        if partly_seen:  # It may still show faults, though it cannot pass.
-            session.restart()
-            return partly_seen
-        if is_over:
+        if casting := audition.best_at(opening):
+            return casting
+        if audition.is_over:
             break
         session.watched = None
-    if complaint and first is None:
-        raise InputError(complaint)
-    raise undecided or _no_player(first or Census(), choices)
+    raise audition.failure
+
+
+class _Audition:
+    """It tries the likeliest players on one screen after another."""
+
+    def __init__(self, session: Session, choices: GameChoices, seed: int) -> None:
+        self._session, self._choices, self._seed = session, choices, seed
+        self._deadline, self._tries = time.monotonic() + _MOST_SECONDS, 0
+        self._complaint = ""
+        self._censuses: list[Census] = []
+        self._undecided: UndecidedError | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return self._tries >= _MOST_TRIES or time.monotonic() > self._deadline
+
+    @property
+    def failure(self) -> InputError:
+        if self._complaint and not self._censuses:
+            return InputError(self._complaint)
+        fullest = max(self._censuses, key=lambda census: len(census.singles), default=Census())
+        return self._undecided or no_player(fullest, self._choices)
+
+    def best_at(self, opening: Route) -> Casting | None:
+        partly_seen = None
+        for casting in self._castings_at(opening) if self._has_what_was_said(opening) else ():
+            if not casting.roles.unseen_faces:
+                return casting
+            partly_seen = partly_seen or casting
+        if partly_seen:  # It may still show faults, though it cannot pass.
+            self._session.restart()
+        return partly_seen
+
+    def _has_what_was_said(self, opening: Route) -> bool:
+        flags = {"--player": self._choices.player, "--solids": self._choices.solids}
+        given = {flag: expression for flag, expression in flags.items() if expression}
+        self._session.play(opening, len(opening))
+        said = zip(given, self._session.census(list(given.values())).complaints, strict=False)
+        self._complaint = next((f"{flag}: {words}" for flag, words in said if words), "")
+        return not self._complaint
+
+    def _castings_at(self, opening: Route) -> Iterator[Casting]:
+        session, choices = self._session, self._choices
+        keys = keys_to_try(session, choices.keys)
+        players, anchor, census = candidates_at(session, opening, keys)
+        self._censuses.append(census)
+        for player in [choices.player] if choices.player else players[:_MOST_PLAYERS]:
+            solids = (choices.solids,) if choices.solids else _sources(census, player)
+            watched = Watched(player, solids, anchor)
+            if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
+                if casting := _with_solids(
+                    session, opening, watched, controls, choices, self._seed
+                ):
+                    yield casting._replace(census=census, files=session.about.files)
+                self._undecided = self._undecided or no_solids(census, player, choices)
+                self._tries += 1
+                if self.is_over:
+                    return
 
 
 def _sources(census: Census, player: str) -> tuple[str, ...]:
@@ -311,49 +254,4 @@ def _surveyed(
     usual = sorted(set.intersection(*tested)) if tested else []
     return Casting(
         opening, watched, controls, roles, explorer, whole[0].player, whole[0].near, usual, repeats
-    )
-
-
-def _no_player(census: Census, choices: GameChoices) -> UndecidedError:
-    if choices.player:
-        return UndecidedError(
-            f"no key that we tried moves {choices.player} sideways. Name its keys with "
-            "--keys, as in --keys left,right,space.",
-            census,
-            "",
-        )
-    likely = first_few(sorted(census.singles, key=lambda name: census.singles[name].is_member), 6)
-    seen = f" The game has these boxes: {likely}." if likely else ""
-    return UndecidedError(
-        "we could not tell which is the player, as no key that we tried moves a box "
-        f"sideways.{seen} "
-        "Say it with --player, as in --player '(x, y, 24, 32)', and its keys with --keys.",
-        census,
-        "",
-    )
-
-
-def _no_solids(census: Census, player: str, choices: GameChoices) -> UndecidedError:
-    if choices.solids:
-        return UndecidedError(
-            f"{player} never came near any of {choices.solids}, so nothing could be judged.",
-            census,
-            player,
-        )
-    groups = [
-        f"{name} ({count(len(boxes), 'box', 'boxes')})" for name, boxes in census.groups.items()
-    ]
-    likely = first_few([*(f"{name} (a grid)" for name in census.grids), *groups], 6)
-    grid = census.grids[0] if census.grids else "level"
-    example = (
-        f"[(x * 32, y * 32, 32, 32) for y, row in enumerate({grid}) for x, tile in "
-        "enumerate(row) if tile == 1]"
-    )
-    return UndecidedError(
-        f"the player is {player}, but we could not tell what is solid, as no box was seen to "
-        "stop it."
-        + f" The likely places are: {likely}." * bool(likely)
-        + f' Say it with --solids, as in --solids "{example}".',
-        census,
-        player,
     )

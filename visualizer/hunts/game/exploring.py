@@ -22,6 +22,8 @@ _HOLDS, _TAPS = (2, 3, 5, 8, 12, 18, 26, 40), (1, 3, 8, 14, 30)
 _SHARE_OF_LEADS, _MOST_LEADS = 0.12, 50
 _BRANCH_FRAMES, _SPOT_PX = 240, 8
 _SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.015
+_TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
+"""Of left, right and neither; and of forwards, back and neither."""
 
 
 @dataclass(slots=True)
@@ -59,7 +61,7 @@ class Explorer:
         chance = self._chance
         if self._leads and chance.random() < _SHARE_OF_LEADS:
             return self._follow_up(self._leads.pop(), can_fork)
-        if chance.random() < _SHARE_AT_CORNERS:
+        if chance.random() < _SHARE_AT_CORNERS and not self._controls.turns:
             if len(self.solids) > 1.1 * self._surveyed:
                 self._surveyed = len(self.solids)
                 self._corners.survey(self.solids)
@@ -99,6 +101,7 @@ class Explorer:
         weights = [
             (*chance.choice(((5, 1), (1, 5), (3, 3))), 1 + 2 * controls.is_top_down) for _ in axes
         ]
+        weights = _TANK_ODDS if controls.turns else weights
         eagerness = 0.1 if controls.is_top_down else chance.choice((0.3, 0.6))
         while len(branch) < frames:
             keys = [

@@ -14,10 +14,11 @@ import numpy as np
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress, unwatched
-from visualizer.core.text import count
+from visualizer.core.text import count, first_few
 from visualizer.guests.game import Game, Session
 from visualizer.guests.game_protocol import GameReply
-from visualizer.hunts.game.casting import Casting, GameChoices, cast_game
+from visualizer.hunts.game.casting import Casting, cast_game
+from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.exploring import LEAD_IN, Visit
 from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed, shrunk
 from visualizer.hunts.game.suspects import Sighting, Suspicion, Symptom, sightings_in
@@ -270,6 +271,7 @@ def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]
     solids = _in_the_open(every)
     touched = _touched(solids, places, casting.player)
     firm = [sort for sort, role in roles.known.items() if role != "prop"]
+    leapt = first_few(sorted({sort.sources[0] for sort in roles.leapt}), 3)
     doubts = {
         "the player touched no solid": not touched and not any(map(roles.is_moving, firm)),
         "nothing was seen to stop the player": not firm,
@@ -278,6 +280,8 @@ def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]
         ),
         f"{count(roles.unseen_faces, 'face')} stopped the player where we see no solid. Say what "
         "is solid with --solids, or give its hitbox with --player": roles.unseen_faces,
+        f"the player jumped clean through {leapt}, and we cannot tell whether that is a one-way "
+        "platform or a tunnel. If it is solid all round, say so with --solids": leapt,
         "the search did not finish": hunter.stop,
     }
     doubt = next((words for words, holds in doubts.items() if holds), "")

@@ -1,36 +1,26 @@
-"""Finding the player, which is what the keys move, and what each key does to it."""
+"""Working out what each key does to the player."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.guests.game import Session
-from visualizer.guests.game_protocol import Census, Watched
+from visualizer.guests.game_protocol import Watched
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 from visualizer.hunts.game.opening import NEVER_PRESSED
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.judging import USUAL_MS
-from visualizer.solids.sides import OPPOSITE, OUTWARD, Side
+from visualizer.runs.logged.lines import displacement
+from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, Side
 
-_PROBE_FRAMES = 14
+PROBE_FRAMES = 14
+LONG_FRAME_MS = 100
 _USUAL_KEYS = ("right", "left", "d", "a", "space", "up", "w", "down", "s")
 _JUMP_KEYS = ("space", "up", "w", "z", "x", "k")
-_MOST_KEYS, _FEWEST_TILES = 24, 4
-_LIKELY = re.compile(r"player|hero|character|mario", re.IGNORECASE)
-_HITBOX = re.compile(r"hit_?(box|rect)|colli\w*$", re.IGNORECASE)
-_UNLIKELY = re.compile(
-    r"cam|old|prev|last|sensor|probe|cursor|scroll|view|attack|vision|shadow|offset", re.IGNORECASE
-)
-LONG_FRAME_MS = 100
-
-
-class Candidates(NamedTuple):
-    players: list[str]
-    """The likeliest first."""
-    anchor: str
-    census: Census
+_PADS = (("left", "right", "up", "down"), ("a", "d", "w", "s"), ("h", "l", "k", "j"))
+_PARTNERS = {key: pad[index ^ 1] for pad in _PADS for index, key in enumerate(pad)}
+_MOST_KEYS = 24
 
 
 def keys_to_try(session: Session, asked: Sequence[str]) -> list[str]:
@@ -40,143 +30,107 @@ def keys_to_try(session: Session, asked: Sequence[str]) -> list[str]:
     return list(asked or dict.fromkeys((*usual, *named)))[:_MOST_KEYS]
 
 
-def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Candidates:
-    def census_after(held: Input) -> Census:
-        session.play(opening + (held,) * _PROBE_FRAMES, len(opening), True, is_exact=True)
-        return session.census().census or Census()
-
-    session.play(opening, len(opening), mark=True)
-    first = session.census().census or Census()
-    idle, moves, anchors = census_after(IDLE), dict[str, set[Vec]](), Counter[str]()
-    for serial, key in enumerate(keys):
-        if serial >= 4 and any(len(each) > 1 for each in moves.values()):
-            break
-        census, scroll = census_after(holding(key)), ZERO
-        for name, boxes in sorted(census.groups.items(), key=lambda group: len(group[1])):
-            if shift := _common_shift(idle.groups.get(name, []), boxes):
-                anchors[name], scroll = len(boxes), shift
-        for name, single in census.singles.items():
-            was = idle.singles.get(name)
-            if was and (move := single.box.origin - was.box.origin - scroll).length >= 1.5:
-                moves.setdefault(name, set()).add(move)
-
-    def merit(name: str) -> float:
-        single, screen = idle.singles[name], session.about.screen
-        is_large = single.box.width > screen.x / 2 or single.box.height > screen.y / 2
-        hints = (
-            3 * bool(_LIKELY.search(name))
-            + 2 * bool(_HITBOX.search(name))
-            - 6 * bool(_UNLIKELY.search(name))
-        )
-        return (
-            2 * min(len(moves[name]), 2)
-            + 3 * bool(single.tests)
-            + hints
-            - 20 * is_large
-            - len(name) / 100
-        )
-
-    players = sorted((name for name in moves if merit(name) > -5), key=merit, reverse=True)
-    # Neither a hitbox's picture nor an enemy that chases it may stand in for the likeliest.
-    for is_sure in (lambda name: idle.singles[name].tests, _LIKELY.search):
-        if players and is_sure(players[0]):
-            players = [name for name in players if is_sure(name)]
-    # Many games begin to scroll only when the player nears an edge.
-    still = {
-        name: len(boxes) for name, boxes in idle.groups.items() if boxes == first.groups.get(name)
-    }
-    largest = (
-        name for name, size in (anchors or Counter(still)).most_common(1) if size >= _FEWEST_TILES
-    )
-    return Candidates(players, next(largest, ""), idle)
-
-
-def _common_shift(before: Sequence[Box], after: Sequence[Box]) -> Vec | None:
-    if len(before) < _FEWEST_TILES or len(after) != len(before):
-        return None
-    ((shift, times),) = Counter(
-        b.origin - a.origin for a, b in zip(before, after, strict=True)
-    ).most_common(1)
-    return shift if any(shift) and times > 0.6 * len(before) else None
-
-
 def controls_at(
     session: Session, opening: Route, watched: Watched, keys: Sequence[str], is_told: bool
 ) -> Controls | None:
     """None if no key steers the player."""
+    session.watched = watched
+    trials = _Trials(session, opening, keys)
+    steering = trials.as_a_tank() or trials.as_a_walker()
+    return steering and trials.completed(steering, is_told)
 
-    def path_under(held: Iterable[Input]) -> list[Box]:
-        reply = session.play(opening + tuple(held), len(opening), mark=True)
+
+class _Trials:
+    """Each starts from the opening."""
+
+    def __init__(self, session: Session, opening: Route, keys: Sequence[str]) -> None:
+        self._session, self._opening, self._keys = session, opening, keys
+        idle = self._path([IDLE] * PROBE_FRAMES)
+        paths = {key: self._path([holding(key)] * PROBE_FRAMES) for key in keys}
+        self._moves = {key: list(map(displacement, idle, path)) for key, path in paths.items()}
+        """Of each key, in each frame: how far it has put the player from where it would be."""
+        self._ends = {
+            key: each[-1] for key, each in self._moves.items() if len(each) == PROBE_FRAMES
+        }
+
+    def _path(self, held: Iterable[Input]) -> list[Box]:
+        reply = self._session.play(self._opening + tuple(held), len(self._opening), mark=True)
         return [frame.player for frame in reply.frames if frame.player]
 
-    def ends_at(held: Iterable[Input]) -> float:
-        return sum(box.centre.x for box in path_under(held)[-1:])
+    def _end(self, held: Iterable[Input]) -> Vec:
+        return next((box.centre for box in self._path(held)[-1:]), ZERO)
 
-    session.watched = watched
-    idle = path_under([IDLE] * 3 * _PROBE_FRAMES)
-    moves = {}
-    for key in keys if len(idle) == 3 * _PROBE_FRAMES else ():
-        path = path_under([holding(key)] * _PROBE_FRAMES)
-        moves[key] = [box.origin - was.origin for box, was in zip(path, idle, strict=False)]
-    ends = {key: path[-1] for key, path in moves.items() if len(path) == _PROBE_FRAMES}
-    directions: dict[Side, str] = {}
-    for side, outward in OUTWARD.items():
-        ways = (
+    def as_a_walker(self) -> Controls | None:
+        """One that goes the way that its key says."""
+        directions = {side: key for side in OUTWARD if (key := self._key_towards(side))}
+        # A wall beside the player's start hides one key of a pair.
+        for side, key in list(directions.items()):
+            if _PARTNERS.get(key) in self._keys:
+                directions.setdefault(OPPOSITE[side], _PARTNERS[key])
+        across = {side: directions[side] for side in SIDES[:2] if side in directions}
+        is_top_down = {"top", "bottom"} <= {*directions} and not self._falls(directions["top"])
+        return Controls(directions if is_top_down else across) if across else None
+
+    def _key_towards(self, side: Side) -> str:
+        outward = OUTWARD[side]
+        keys = (
             key
-            for key, end in ends.items()
+            for key, end in self._ends.items()
             if end.dot(outward) > max(1, abs(end.dot(outward.perpendicular())) / 4)
+            and (outward.x or abs(end.x) < 1)
         )
-        is_across = side in ("left", "right")
-        # A shot's recoil moves it too.
-        likeliest = sorted(ways, key=lambda key: key == "space")
-        if key := next((k for k in likeliest if is_across or abs(ends[k].x) < 1), ""):
-            directions[side] = key
-    _add_blocked(directions, keys)
-    if "left" not in directions and "right" not in directions:
+        return min(
+            keys, key=lambda key: key == "space", default=""
+        )  # A shot's recoil moves it too.
+
+    def _falls(self, up: str) -> bool:
+        """Whether it comes down by itself after going up, as in a game seen from the side."""
+        path = self._path([holding(up)] * PROBE_FRAMES + [IDLE] * 4 * PROBE_FRAMES)
+        return not path or path[-1].top > min(box.top for box in path) + 2
+
+    def as_a_tank(self) -> Controls | None:
+        """Its left and right move it nowhere, but change the way that its up drives it."""
+        for pad in _PADS:
+            left, right, ahead = (self._ends.get(key) for key in pad[:3])
+            if (
+                not (left and right and ahead)
+                or max(left.length, right.length) >= 1.5
+                or ahead.length < 1.5
+            ):
+                continue
+            one, other = (self._end([holding(key, pad[2])] * 2 * PROBE_FRAMES) for key in pad[:2])
+            is_a_jump = ahead.y < -abs(ahead.x) and self._falls(pad[2])
+            if (one - other).length > 2 and not is_a_jump:
+                named = zip(OUTWARD, pad, strict=True)
+                return Controls({side: key for side, key in named if key in self._keys}, turns=True)
         return None
-    if (
-        "top" not in directions
-        or "bottom" not in directions
-        or _falls(session, opening, directions["top"])
-    ):
-        directions = {side: key for side, key in directions.items() if side in ("left", "right")}
-    twins = {
-        key
-        for key in ends
-        if any(moves[key] == moves.get(each) and any(ends[key]) for each in directions.values())
-    }
-    rest = [key for key in keys if key not in directions.values() and key not in twins]
-    actions = [key for key in rest if is_told or any(map(any, moves[key]))]
-    if not actions and "top" not in directions:  # It may have been in the air.
-        actions = [key for key in rest if key in _JUMP_KEYS]
-    # The way in which it has the most room.
-    run = [holding(max(directions.values(), key=lambda key: abs(ends.get(key, ZERO).x)))] * 4
-    slow = [held._replace(ms=3 * USUAL_MS) for held in run]
-    # A key may do nothing alone, as one that turns the player or makes it run.
-    home = ends_at([IDLE] * 12)
-    far = ends_at(run * 3) - home
-    for key in [key for key in rest if key not in actions]:
-        changed = ends_at([holding(key, *run[0].keys)] * 12) - home
-        actions += [key] * (abs(changed - far) >= 1 and changed * far > far * far / 2)
-    others = tuple(key for key in rest if key not in actions)
-    return Controls(directions, tuple(actions), others, abs(ends_at(run) - ends_at(slow)) > 2)
 
-
-def _add_blocked(directions: dict[Side, str], keys: Sequence[str]) -> None:
-    """A wall beside the player's start hides one key of a pair."""
-    pairs = {"left": "right", "a": "d", "up": "down", "w": "s", "h": "l"}
-    pairs |= {high: low for low, high in pairs.items()}
-    for side, key in list(directions.items()):
-        if pairs.get(key) in keys:
-            directions.setdefault(OPPOSITE[side], pairs[key])
-
-
-def _falls(session: Session, opening: Route, up: str) -> bool:
-    """Whether the player comes down by itself after going up, as in a game seen from the side."""
-    route = opening + (holding(up),) * _PROBE_FRAMES + (IDLE,) * 4 * _PROBE_FRAMES
-    tops = [
-        frame.player.top
-        for frame in session.play(route, len(opening), mark=True).frames
-        if frame.player
-    ]
-    return not tops or tops[-1] > min(tops) + 2
+    def completed(self, steering: Controls, is_told: bool) -> Controls:
+        """With what the other keys do, and a longer frame."""
+        own, moves = steering.directions.values(), self._moves
+        twins = {
+            key for key, end in self._ends.items() if any(end) and moves[key] in map(moves.get, own)
+        }
+        rest = [key for key in self._keys if key not in own and key not in twins]
+        actions = [key for key in rest if is_told or any(map(any, moves[key]))]
+        if not actions and not steering.is_top_down:  # It may have been in the air.
+            actions = [key for key in rest if key in _JUMP_KEYS]
+        roomiest = max(own, key=lambda key: self._ends.get(key, ZERO).length)
+        run, home = [holding(roomiest)] * 4, self._end([IDLE] * 12)
+        far = self._end(run * 3) - home
+        # A key may do nothing alone, as one that makes the player run.
+        for key in [key for key in rest if key not in actions]:
+            changed = self._end([holding(key, roomiest)] * 12) - home
+            is_onward = changed.dot(far) > far.dot(far) / 2
+            actions += [key] * (
+                (changed - far).length >= 1
+                and is_onward
+                and not (steering.turns and key in _PARTNERS)
+            )
+        slow = [held._replace(ms=3 * USUAL_MS) for held in run]
+        return replace(
+            steering,
+            actions=tuple(actions),
+            others=tuple(key for key in rest if key not in actions),
+            minds_time=(self._end(run) - self._end(slow)).length > 2,
+        )

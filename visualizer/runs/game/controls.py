@@ -16,11 +16,25 @@ class Controls(Struct, frozen=True):
     """The rest of those that the game reads."""
     minds_time: bool = False
     """Whether it goes further in a longer frame."""
+    turns: bool = False
+    """Whether left and right turn it, as they do a tank, while up and down drive it."""
 
-    def way(self, axis: int, keys: Sequence[str]) -> int:
+    def way(self, axis: int, keys: Sequence[str], heading: float = 0) -> int:
+        """That the keys send it along an axis. `heading` is how it last moved along that."""
+        if self.turns:
+            is_straight = self._pressed(1, keys) and not self._pressed(0, keys)
+            return (heading > 0) - (heading < 0) if is_straight else 0
+        return self._pressed(axis, keys)
+
+    def is_kept(self, axis: int, before: Sequence[str], now: Sequence[str]) -> bool:
+        """Whether the keys ask the same along an axis as they did."""
+        axes = (0, 1) if self.turns else (axis,)
+        return all(self._pressed(each, before) == self._pressed(each, now) for each in axes)
+
+    def _pressed(self, axis: int, keys: Sequence[str]) -> int:
         low, high = self.directions.get(SIDES[2 * axis]), self.directions.get(SIDES[2 * axis + 1])
         return (high in keys) - (low in keys)
 
     @property
     def is_top_down(self) -> bool:
-        return "top" in self.directions and "bottom" in self.directions
+        return self.turns or ("top" in self.directions and "bottom" in self.directions)

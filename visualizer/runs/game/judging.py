@@ -138,11 +138,12 @@ class GameJudge:
         times = self._times.seconds
         wish, last = list(moved), self._moved * (times[-1] / times[-2])
         for axis in (0, 1):
-            way = self._controls.way(axis, frame.held.keys)
+            heading = self._paces[axis] or moved[axis]
+            way = self._controls.way(axis, frame.held.keys, heading)
             if abs(moved[axis] - last[axis]) >= frame.player[2 + axis] / 2 <= abs(moved[axis]):
                 wish[axis] = last[axis]
             elif axis == 0 or self._controls.is_top_down:
-                is_held = way and way == self._controls.way(axis, before.held.keys)
+                is_held = way and self._controls.is_kept(axis, before.held.keys, frame.held.keys)
                 pace = self._paces[axis] * way if is_held else 0
                 wish[axis] = pace * way if moved[axis] * way < pace - 1 else moved[axis]
                 is_moving = moved[axis] * way > 0

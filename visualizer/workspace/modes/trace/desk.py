@@ -22,7 +22,9 @@ from visualizer.formats.scene_files import FIND_SUFFIX
 from visualizer.guests.game import Session as GameSession
 from visualizer.guests.game_protocol import Census
 from visualizer.guests.inputs import Route, route_of
-from visualizer.hunts.game.casting import Casting, UndecidedError
+from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.choices import UndecidedError
+from visualizer.hunts.game.conclusions import conclusions_of
 from visualizer.hunts.game.finds import GameFind, Outcome, replayed
 from visualizer.hunts.game.hunting import GameHunt, hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
@@ -117,7 +119,7 @@ class GameDesk:
         if self.playing:
             self.playing.abandon()
         self.casting, self.census, self.picking = casting, casting.census, ""
-        self.conclusions = casting.conclusions()
+        self.conclusions = conclusions_of(casting)
         self.result, self.playing, self.finds, self.outcomes = None, None, [], {}
         self._watch.reported.update({path: stamp_of(path) for path in map(Path, casting.files)})
 

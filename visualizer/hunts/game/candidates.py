@@ -1,0 +1,86 @@
+"""Finding the player, which is what the keys move."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.guests.game import Session
+from visualizer.guests.game_protocol import Census
+from visualizer.guests.inputs import IDLE, Input, Route, holding
+from visualizer.hunts.game.steering import PROBE_FRAMES
+
+_FEWEST_TILES = 4
+_LIKELY = re.compile(r"player|hero|character|mario", re.IGNORECASE)
+_HITBOX = re.compile(r"hit_?(box|rect)|colli\w*$", re.IGNORECASE)
+_UNLIKELY = re.compile(
+    r"cam|old|prev|last|sensor|probe|cursor|scroll|view|attack|vision|shadow|offset", re.IGNORECASE
+)
+
+
+class Candidates(NamedTuple):
+    players: list[str]
+    """The likeliest first."""
+    anchor: str
+    census: Census
+
+
+def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Candidates:
+    def census_after(held: Input) -> Census:
+        session.play(opening + (held,) * PROBE_FRAMES, len(opening), True, is_exact=True)
+        return session.census().census or Census()
+
+    session.play(opening, len(opening), mark=True)
+    first = session.census().census or Census()
+    idle, moves, anchors = census_after(IDLE), dict[str, set[Vec]](), Counter[str]()
+    for serial, key in enumerate(keys):
+        if serial >= 4 and any(len(each) > 1 for each in moves.values()):
+            break
+        census, scroll = census_after(holding(key)), ZERO
+        for name, boxes in sorted(census.groups.items(), key=lambda group: len(group[1])):
+            if shift := _common_shift(idle.groups.get(name, []), boxes):
+                anchors[name], scroll = len(boxes), shift
+        for name, single in census.singles.items():
+            was = idle.singles.get(name)
+            if was and (move := single.box.origin - was.box.origin - scroll).length >= 1.5:
+                moves.setdefault(name, set()).add(move)
+
+    def merit(name: str) -> float:
+        single, screen = idle.singles[name], session.about.screen
+        is_large = single.box.width > screen.x / 2 or single.box.height > screen.y / 2
+        hints = (
+            3 * bool(_LIKELY.search(name))
+            + 2 * bool(_HITBOX.search(name))
+            - 6 * bool(_UNLIKELY.search(name))
+        )
+        return (
+            2 * min(len(moves[name]), 2)
+            + 3 * bool(single.tests)
+            + hints
+            - 20 * is_large
+            - len(name) / 100
+        )
+
+    players = sorted((name for name in moves if merit(name) > -5), key=merit, reverse=True)
+    # Neither a hitbox's picture nor an enemy that chases it may stand in for the likeliest.
+    for is_sure in (lambda name: idle.singles[name].tests, _LIKELY.search):
+        if players and is_sure(players[0]):
+            players = [name for name in players if is_sure(name)]
+    # Many games begin to scroll only when the player nears an edge.
+    still = {
+        name: len(boxes) for name, boxes in idle.groups.items() if boxes == first.groups.get(name)
+    }
+    largest = (
+        name for name, size in (anchors or Counter(still)).most_common(1) if size >= _FEWEST_TILES
+    )
+    return Candidates(players, next(largest, ""), idle)
+
+
+def _common_shift(before: Sequence[Box], after: Sequence[Box]) -> Vec | None:
+    if len(before) < _FEWEST_TILES or len(after) != len(before):
+        return None
+    ((shift, times),) = Counter(
+        b.origin - a.origin for a, b in zip(before, after, strict=True)
+    ).most_common(1)
+    return shift if any(shift) and times > 0.6 * len(before) else None

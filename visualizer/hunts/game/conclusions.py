@@ -1,0 +1,70 @@
+"""What was worked out about a game, in words for the user to check."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from visualizer.core.text import first_few, number, pair
+from visualizer.guests.game_protocol import Sort
+from visualizer.guests.inputs import in_words
+from visualizer.hunts.game.casting import Casting
+from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.roles import Roles
+
+_TITLES = {
+    "solid": "Solid",
+    "moving": "Solid and moving",
+    "one-way": "Seen to stop it only from above",
+    "ragged": "Solid by a ragged mask, so that only throws are judged",
+    "prop": "Not seen to stop it",
+}
+
+
+def conclusions_of(casting: Casting) -> list[str]:
+    roles, watched, player = casting.roles, casting.watched, casting.player
+    firm = (sort for sort, role in roles.known.items() if role != "prop")
+    by_mask = ", by its mask" * any(sort.sources in roles.masked for sort in firm)
+    size = f"{number(player.width)}x{number(player.height)}"
+    said = [f"The player is {watched.player}, {size}{by_mask}.", _steering(casting.controls)]
+    if any(held.keys or held.mouse for held in casting.opening):
+        said.append(f"To get into the game: {', '.join(in_words(casting.opening))}.")
+    said += _things(casting)
+    if casting.scrolls:
+        said.append(f"It scrolls by moving {watched.anchor}, so places are measured from those.")
+    if any(inset := roles.inset):
+        said.append(f"It always rests {pair(inset)} px inside solids, which is taken to be meant.")
+    return said
+
+
+def _steering(controls: Controls) -> str:
+    keys, actions = list(controls.directions.values()), ", ".join(controls.actions)
+    steered = f"It is steered with {', '.join(keys)}"
+    if controls.turns:
+        steered = f"It is turned with {', '.join(keys[:2])} and driven with {', '.join(keys[2:])}"
+    return steered + f", and also moved with {actions}" * bool(actions) + "."
+
+
+def _things(casting: Casting) -> Iterator[str]:
+    amounts, kinds = (
+        Counter(thing.sort for thing in casting.level),
+        defaultdict[str, Counter[str]](Counter),
+    )
+    sizes = Counter(source for sort in amounts.elements() for source in sort.sources)
+    for sort, role in casting.roles.known.items():
+        place = min(sort.sources, key=sizes.__getitem__)
+        # Boxes that are made afresh for each test cannot be counted.
+        is_listed = place in casting.watched.solids
+        if is_listed or role != "prop":
+            name = " in ".join(filter(None, (sort.class_name, place)))
+            kinds[_title(sort, casting.roles)][name] += amounts[sort] * is_listed
+    for title, words in _TITLES.items():
+        if named := [
+            f"{name} ({n:,})" if n > 1 else name for name, n in kinds[title].most_common()
+        ]:
+            yield f"{words}: {first_few(named, 6)}."
+
+
+def _title(sort: Sort, roles: Roles) -> str:
+    role = roles.of(sort)
+    if role != "prop" and sort.is_ragged:
+        return "ragged"
+    return "moving" if role == "solid" and roles.is_moving(sort) else role

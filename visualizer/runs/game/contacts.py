@@ -1,0 +1,148 @@
+"""What a game's frames show of the things that the player met: which stopped it, and which not."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.guests.game_protocol import Sort
+from visualizer.referee.move import core_of, side_towards
+from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.frames import GameFrame, Thing
+from visualizer.runs.logged.lines import displacement
+from visualizer.solids.sides import OPPOSITE, SIDES, Side, edge, escapes
+
+_REST_FRAMES, _STILL_FRAMES = 2, 8
+# Spikes stop a player too, by killing it, but only once it is inside them.
+_DEEPEST_REST_PX = 2.01
+# A slower rise may end by itself, at the top of a jump.
+_SLOWEST_BUMP_PX = 3
+
+
+class Stop(NamedTuple):
+    side: Side
+    """Of the player."""
+    rooms: list[tuple[float, Sort]]
+    """Each thing that could have done it, and how far short of that the player stopped."""
+    line: int | None
+    """Where that side stayed, if it stayed for long enough to rule out any other cause."""
+    is_by_mask: bool
+
+
+class Pass(NamedTuple):
+    side: Side
+    """Of the player, which went in first."""
+    sort: Sort
+
+
+class Contacts:
+    """Of the frames of one route, in order."""
+
+    def __init__(self, frames: Sequence[GameFrame], controls: Controls) -> None:
+        self._frames, self._controls = frames, controls
+        pairs = itertools.pairwise(frame.player for frame in frames)
+        self._moves = [None, *(a and b and displacement(a, b) for a, b in pairs)]
+
+    def passes(self) -> Iterator[Pass]:
+        """Each time that a move takes it into a thing, and leaves it there."""
+        for frame, moved in self._own_moves():
+            left, top, width, height = core = core_of(_box_of(frame))
+            for sort, box, movement in frame.near:
+                if (
+                    box[0] < left + width
+                    and left < box[0] + box[2]
+                    and box[1] < top + height
+                    and top < box[1] + box[3]
+                ):
+                    was = escapes(core.moved(movement - moved), box)
+                    if min(was) <= 0:
+                        yield Pass(min(SIDES, key=was.of), sort)
+
+    def leaps(self) -> Iterator[Sort]:
+        """Each thing that it jumps clean through, from below to above within one frame."""
+        for frame, moved in self._own_moves():
+            end = _box_of(frame)
+            for sort, box, movement in frame.near if -moved.y >= end.height else ():
+                start = end.moved(movement - moved)
+                is_between = _room(start, "top", box) + _room(end, "bottom", box) <= -moved.y
+                if is_between and start.top >= box.bottom and end.bottom <= box.top:
+                    yield sort
+
+    def stops(self) -> Iterator[Stop]:
+        """Each time that it comes to rest, and then shows that it is still alive."""
+        for index, (before, moved) in enumerate(itertools.pairwise(self._moves), 1):
+            for axis, was in enumerate(before if before and moved else ()):
+                if moved and abs(was) >= 1 and moved[axis] / was < 0.75:
+                    is_rising = axis == 1 and was < 0 and not self._controls.is_top_down
+                    stop = self._bump(index, was) if is_rising else self._rest(index, axis, was)
+                    if stop and self._goes_on(index):
+                        yield stop
+
+    def _own_moves(self) -> Iterator[tuple[GameFrame, Vec]]:
+        """A long move is the player's own only if it keeps its speed, as a respawn does not."""
+        moves = self._moves
+        for frame, moved, after in zip(self._frames, moves, [*moves[1:], None], strict=True):
+            if moved and any(moved) and frame.player:
+                length = moved.length
+                if length < max(frame.player.size) or (
+                    after and (after - moved).length < length / 4
+                ):
+                    yield frame, moved
+
+    def _goes_on(self, index: int) -> bool:
+        ahead = itertools.islice(self._moves, index + _REST_FRAMES + 1, None)
+        later = next((each for each in ahead if each is None or each.length >= 1), None)
+        return later is not None and later.length <= 2 * max(_box_of(self._frames[index]).size)
+
+    def _rest(self, index: int, axis: int, was: float) -> Stop | None:
+        """On the ground, or against a wall that its keys still press it to."""
+        stay = slice(index, index + _STILL_FRAMES)
+        frames, moves = self._frames[stay], self._moves[stay]
+        if len(moves) <= _REST_FRAMES or None in moves[: _REST_FRAMES + 1]:
+            return None
+        controls, side = self._controls, side_towards(axis, was)
+        held = [frame.held.keys for frame in frames[: _REST_FRAMES + 1]]
+        is_steered = axis == 0 or controls.is_top_down
+        if is_steered and any(controls.way(axis, keys, was) * was <= 0 for keys in held):
+            return None
+        frame, moved = frames[_REST_FRAMES], moves[_REST_FRAMES]
+        assert frame.player is not None and moved is not None
+        slip, reach = (0.5, 2.5 * abs(was)) if is_steered else (1, 1.5)
+        things = (each for each in frame.near if abs(moved[axis] - each.movement[axis]) <= slip)
+        # A slide down a wall is also still for a frame or two, and an attack for longer.
+        is_still = all(each is not None and not each[axis] for each in moves[1:])
+        is_rooted = is_steered and any(key not in controls.directions.values() for key in held[0])
+        line = round(edge(frame.player, side)) if is_still and not is_rooted else None
+        return Stop(side, _rooms(frame, things, side, reach), line, bool(frame.mask))
+
+    def _bump(self, index: int, was: float) -> Stop | None:
+        """Of its head. It does not stay there, so it must be just at the face."""
+        frames, after = self._frames[index - 1 : index + 2], self._moves[index + 1 : index + 2]
+        is_cut = was <= -_SLOWEST_BUMP_PX and any(each and each.y >= 0 for each in after)
+        if not is_cut or len({frame.held.keys for frame in frames}) > 1:
+            return None
+        highest = min(frames[:2], key=lambda frame: _box_of(frame).top)
+        return Stop("top", _rooms(highest, highest.near, "top", 1), None, bool(highest.mask))
+
+
+def _box_of(frame: GameFrame) -> Box:
+    assert frame.player is not None
+    return frame.mask[0] if frame.mask else frame.player
+
+
+def _rooms(
+    frame: GameFrame, things: Iterable[Thing], side: Side, reach: float
+) -> list[tuple[float, Sort]]:
+    assert frame.player is not None
+    rooms = (
+        (_room(_box_of(frame) if t.sort.by_mask else frame.player, side, t.box), t.sort)
+        for t in things
+    )
+    return [each for each in rooms if -_DEEPEST_REST_PX <= each[0] <= reach]
+
+
+def _room(body: Box, side: Side, box: Box) -> float:
+    """To a face that the body is squarely in front of."""
+    ways = escapes(body, box)
+    beside = min(ways[2:] if side in ("left", "right") else ways[:2])
+    return -ways.of(side) if beside > 2 and ways.of(OPPOSITE[side]) > 0 else float("inf")
