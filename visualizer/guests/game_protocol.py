@@ -100,8 +100,10 @@ class Census(Struct):
 
     singles: dict[str, Single] = {}
     groups: dict[str, list[Box]] = {}
-    grids: list[str] = []
-    """Tables that may be a level, and hold no boxes."""
+    grids: dict[str, tuple[str, list[Box]] | None] = {}
+    """Tables that may be a level, and hold no boxes. Each may have a guess at its walls."""
+    places: dict[str, Vec] = {}
+    """Pairs of numbers that may be an x and a y, but have no size that we can see."""
 
 
 class Sort(Struct, frozen=True, array_like=True):
@@ -130,6 +132,8 @@ class RawFrame(Struct, array_like=True):
     """The line of each collision test of the player, and whether it hit."""
     lost: str = ""
     """The player's box, if that is no place."""
+    is_round: bool = False
+    """Whether the player is a circle, which `mask` then stands for."""
 
 
 class Picture(Struct):

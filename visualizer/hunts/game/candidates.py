@@ -24,6 +24,8 @@ class Candidates(NamedTuple):
     """The likeliest first."""
     anchor: str
     census: Census
+    steered: str
+    """An x and a y that the keys move, but that have no size."""
 
 
 def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Candidates:
@@ -34,6 +36,7 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
     session.play(opening, len(opening), mark=True)
     first = session.census().census or Census()
     idle, moves, anchors = census_after(IDLE), dict[str, set[Vec]](), Counter[str]()
+    shifts = Counter[str]()
     for serial, key in enumerate(keys):
         if serial >= 4 and any(len(each) > 1 for each in moves.values()):
             break
@@ -41,6 +44,7 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
         for name, boxes in sorted(census.groups.items(), key=lambda group: len(group[1])):
             if shift := _common_shift(idle.groups.get(name, []), boxes):
                 anchors[name], scroll = len(boxes), shift
+        shifts.update(n for n, at in census.places.items() if at != idle.places.get(n, at))
         for name, single in census.singles.items():
             was = idle.singles.get(name)
             if was and (move := single.box.origin - was.box.origin - scroll).length >= 1.5:
@@ -74,7 +78,9 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
     largest = (
         name for name, size in (anchors or Counter(still)).most_common(1) if size >= _FEWEST_TILES
     )
-    return Candidates(players, next(largest, ""), idle)
+    places = (name for name, times in shifts.items() if times > 1 and not _UNLIKELY.search(name))
+    steered = min(places, key=lambda name: (not _LIKELY.search(name), len(name)), default="")
+    return Candidates(players, next(largest, ""), idle, steered)
 
 
 def _common_shift(before: Sequence[Box], after: Sequence[Box]) -> Vec | None:

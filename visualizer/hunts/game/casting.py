@@ -77,7 +77,7 @@ class _Audition:
     def __init__(self, session: Session, choices: GameChoices, seed: int) -> None:
         self._session, self._choices, self._seed = session, choices, seed
         self._deadline, self._tries = time.monotonic() + _MOST_SECONDS, 0
-        self._complaint = ""
+        self._complaint = self._steered = ""
         self._censuses: list[Census] = []
         self._undecided: UndecidedError | None = None
 
@@ -90,7 +90,7 @@ class _Audition:
         if self._complaint and not self._censuses:
             return InputError(self._complaint)
         fullest = max(self._censuses, key=lambda census: len(census.singles), default=Census())
-        return self._undecided or no_player(fullest, self._choices)
+        return self._undecided or no_player(fullest, self._steered, self._choices)
 
     def best_at(self, opening: Route) -> Casting | None:
         partly_seen = None
@@ -113,8 +113,9 @@ class _Audition:
     def _castings_at(self, opening: Route) -> Iterator[Casting]:
         session, choices = self._session, self._choices
         keys = keys_to_try(session, choices.keys)
-        players, anchor, census = candidates_at(session, opening, keys)
+        players, anchor, census, steered = candidates_at(session, opening, keys)
         self._censuses.append(census)
+        self._steered = self._steered or steered
         for player in [choices.player] if choices.player else players[:_MOST_PLAYERS]:
             solids = (choices.solids,) if choices.solids else _sources(census, player)
             watched = Watched(player, solids, anchor)
@@ -130,17 +131,21 @@ class _Audition:
 
 
 def _sources(census: Census, player: str) -> tuple[str, ...]:
-    """Those of the player's own, such as its sensors, go where it goes."""
+    """Those of the player's own that are at it, such as its sensors, go where it goes."""
     owner = player.rpartition(".")[0] if player.endswith(("rect", "box")) else player
-    own = (f"{owner}.", f"{owner}[") if owner not in ("", "self") else ("\0",)
-    groups = sorted(
-        (name for name in census.groups if not name.startswith(own)),
-        key=lambda name: -len(census.groups[name]),
-    )
+    own = (f"{owner}.", f"{owner}[") if owner not in ("", "self") else ()
+    body = census.singles.get(player)
+
+    def is_attached(name: str, boxes: Sequence[Box]) -> bool:
+        reach = body and body.box.grown(max(body.box.size))
+        return name.startswith(own) and (not reach or all(map(reach.overlap, boxes)))
+
+    groups = [name for name, boxes in census.groups.items() if not is_attached(name, boxes)]
+    groups.sort(key=lambda name: -len(census.groups[name]))
     singles = [
         name
         for name, single in census.singles.items()
-        if not (single.is_member or name == player or name.startswith(own))
+        if not (single.is_member or name == player or is_attached(name, [single.box]))
     ]
     return *groups[:_MOST_GROUPS], *singles[:_MOST_SINGLES]
 
@@ -196,7 +201,7 @@ def _tests_unlisted_boxes(
     session: Session, opening: Route, watched: Watched, controls: Controls
 ) -> bool:
     session.watched = watched
-    for key in controls.directions.values():
+    for key in controls.movers:
         route = opening + (holding(key),) * _WALK_FRAMES
         reply = session.play(route, len(route) - _GLANCE_FRAMES)
         for frame in frames_in(reply, route[-_GLANCE_FRAMES:]):

@@ -25,11 +25,18 @@ class UndecidedError(InputError):
         self.census, self.player = census, player
 
 
-def no_player(census: Census, choices: GameChoices) -> UndecidedError:
+def no_player(census: Census, steered: str, choices: GameChoices) -> UndecidedError:
     if choices.player:
         return UndecidedError(
             f"no key that we tried moves {choices.player} sideways. Name its keys with "
             "--keys, as in --keys left,right,space.",
+            census,
+            "",
+        )
+    if steered:
+        return UndecidedError(
+            f"the keys move {steered}, but we could not tell the player's size. Give its box in "
+            f'pixels with --player, as in --player "({steered}, 24, 32)".',
             census,
             "",
         )
@@ -55,11 +62,8 @@ def no_solids(census: Census, player: str, choices: GameChoices) -> UndecidedErr
         f"{name} ({count(len(boxes), 'box', 'boxes')})" for name, boxes in census.groups.items()
     ]
     likely = first_few([*(f"{name} (a grid)" for name in census.grids), *groups], 6)
-    grid = census.grids[0] if census.grids else "level"
-    example = (
-        f"[(x * 32, y * 32, 32, 32) for y, row in enumerate({grid}) for x, tile in "
-        "enumerate(row) if tile == 1]"
-    )
+    example = next((guess[0] for guess in census.grids.values() if guess), "")
+    example = example or next(iter(census.groups), "[(0, 400, 640, 32), ...]")
     return UndecidedError(
         f"the player is {player}, but we could not tell what is solid, as no box was seen to "
         "stop it."

@@ -38,6 +38,8 @@ def conclusions_of(casting: Casting) -> list[str]:
 def _steering(controls: Controls) -> str:
     keys, actions = list(controls.directions.values()), ", ".join(controls.actions)
     steered = f"It is steered with {', '.join(keys)}"
+    if not keys:
+        return f"It goes along by itself, and is moved with {actions}."
     if controls.turns:
         steered = f"It is turned with {', '.join(keys[:2])} and driven with {', '.join(keys[2:])}"
     return steered + f", and also moved with {actions}" * bool(actions) + "."
@@ -53,7 +55,7 @@ def _things(casting: Casting) -> Iterator[str]:
         place = min(sort.sources, key=sizes.__getitem__)
         # Boxes that are made afresh for each test cannot be counted.
         is_listed = place in casting.watched.solids
-        if is_listed or role != "prop":
+        if role != "prop" or (is_listed and (sort.class_name or place in casting.census.groups)):
             name = " in ".join(filter(None, (sort.class_name, place)))
             kinds[_title(sort, casting.roles)][name] += amounts[sort] * is_listed
     for title, words in _TITLES.items():

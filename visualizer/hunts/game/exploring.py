@@ -22,6 +22,7 @@ _HOLDS, _TAPS = (2, 3, 5, 8, 12, 18, 26, 40), (1, 3, 8, 14, 30)
 _SHARE_OF_LEADS, _MOST_LEADS = 0.12, 50
 _BRANCH_FRAMES, _SPOT_PX = 240, 8
 _SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.015
+_SHARE_WITH_CLIMBS = 0.25
 _TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
 """Of left, right and neither; and of forwards, back and neither."""
 
@@ -102,6 +103,8 @@ class Explorer:
             (*chance.choice(((5, 1), (1, 5), (3, 3))), 1 + 2 * controls.is_top_down) for _ in axes
         ]
         weights = _TANK_ODDS if controls.turns else weights
+        if controls.climbs and chance.random() < _SHARE_WITH_CLIMBS:
+            axes[1] = [controls.climbs[0], controls.climbs[-1], None]
         eagerness = 0.1 if controls.is_top_down else chance.choice((0.3, 0.6))
         while len(branch) < frames:
             keys = [
@@ -123,9 +126,10 @@ class Explorer:
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         near: Sequence[Thing] = ()
         solids, before, has_moved = list[Box](), None, False
+        strays = {*self._controls.others} - {*self._controls.climbs}
         cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
         for length, frame in enumerate(frames, since + 1):
-            if frame.held.ms or not set(frame.held.keys).isdisjoint(self._controls.others):
+            if frame.held.ms or not strays.isdisjoint(frame.held.keys):
                 return  # What follows would be hard for a person to play again.
             cost += (frame.held is not route[length - 2]) + 1 / 40
             if frame.near is not near:

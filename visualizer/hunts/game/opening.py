@@ -22,8 +22,10 @@ def openings(session: Session) -> Iterator[Route]:
 
     def try_out(route: Route, actions: Iterator[Route]) -> None:
         for action in actions:
+            # A key that joins a game, or types a letter, shows only in the frame of its press.
+            pressed = _lines_after(session, route + action[:1], len(route)) or set()
             lines = _lines_after(session, longer := route + action + _SETTLE, len(route))
-            if fresh := (lines or set()) - seen:
+            if lines and (fresh := (lines | pressed) - seen):
                 seen.update(fresh)
                 heapq.heappush(queue, (-len(fresh), next(serials), longer))
                 if len(fresh) > len(seen) / 3:
@@ -59,7 +61,9 @@ def _actions(session: Session, route: Route) -> Iterator[Route]:
 
     session.play(route, len(route))
     census, about = session.census().census, session.about
-    keys = [key for key in dict.fromkeys((*_FIRST_KEYS, *about.keys)) if key not in NEVER_PRESSED]
+    keys = [
+        key for key in dict.fromkeys((*_FIRST_KEYS, *about.keys, "a")) if key not in NEVER_PRESSED
+    ]
     yield from map(tap, _FIRST_KEYS)
     if about.has_mouse:
         screen, singles = Box(0, 0, *about.screen), census.singles if census else {}

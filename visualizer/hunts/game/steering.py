@@ -1,6 +1,7 @@
 """Working out what each key does to the player."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from visualizer.guests.game_protocol import Watched
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 from visualizer.hunts.game.opening import NEVER_PRESSED
 from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.frames import frames_in
 from visualizer.runs.game.judging import USUAL_MS
 from visualizer.runs.logged.lines import displacement
 from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, Side
@@ -36,7 +38,7 @@ def controls_at(
     """None if no key steers the player."""
     session.watched = watched
     trials = _Trials(session, opening, keys)
-    steering = trials.as_a_tank() or trials.as_a_walker()
+    steering = trials.as_a_tank() or trials.as_a_walker() or trials.as_a_runner()
     return steering and trials.completed(steering, is_told)
 
 
@@ -105,6 +107,19 @@ class _Trials:
                 return Controls({side: key for side, key in named if key in self._keys}, turns=True)
         return None
 
+    def as_a_runner(self) -> Controls | None:
+        """It can only jump or fly, while it goes past things by itself or they go past it."""
+        route = self._opening + (IDLE,) * 2
+        reply = self._session.play(
+            route, len(self._opening), mark=True, reach=self._session.about.screen.x
+        )
+        frames = frames_in(reply, route[-2:])
+        lefts = {frame.player.left for frame in frames if frame.player}
+        is_passing = len(lefts) > 1 or any(t.movement.x for frame in frames for t in frame.near)
+        return (
+            Controls({}) if is_passing and any(end.y < -1 for end in self._ends.values()) else None
+        )
+
     def completed(self, steering: Controls, is_told: bool) -> Controls:
         """With what the other keys do, and a longer frame."""
         own, moves = steering.directions.values(), self._moves
@@ -115,22 +130,31 @@ class _Trials:
         actions = [key for key in rest if is_told or any(map(any, moves[key]))]
         if not actions and not steering.is_top_down:  # It may have been in the air.
             actions = [key for key in rest if key in _JUMP_KEYS]
-        roomiest = max(own, key=lambda key: self._ends.get(key, ZERO).length)
-        run, home = [holding(roomiest)] * 4, self._end([IDLE] * 12)
-        far = self._end(run * 3) - home
-        # A key may do nothing alone, as one that makes the player run.
-        for key in [key for key in rest if key not in actions]:
-            changed = self._end([holding(key, roomiest)] * 12) - home
-            is_onward = changed.dot(far) > far.dot(far) / 2
-            actions += [key] * (
-                (changed - far).length >= 1
-                and is_onward
-                and not (steering.turns and key in _PARTNERS)
-            )
+        roomiest = sorted(own, key=lambda key: -self._ends.get(key, ZERO).length)[:1]
+        # A key may do nothing alone, as one that makes the player run, or dash in the air.
+        for held in dict.fromkeys((holding(*roomiest), holding(*roomiest, *actions[:1]))):
+            spare = [
+                k for k in rest if k not in actions and not (steering.turns and k in _PARTNERS)
+            ]
+            actions += self._changing(held, spare)
+        others = tuple(key for key in rest if key not in actions)
+        run = [holding(*roomiest or actions[:1])] * 4
         slow = [held._replace(ms=3 * USUAL_MS) for held in run]
         return replace(
             steering,
             actions=tuple(actions),
-            others=tuple(key for key in rest if key not in actions),
+            others=others,
             minds_time=(self._end(run) - self._end(slow)).length > 2,
+            climbs=tuple(key for pad in _PADS if pad[0] in own for key in pad[2:] if key in others),
         )
+
+    def _changing(self, held: Input, keys: Sequence[str]) -> Iterator[str]:
+        """The keys that change a move which is under way, and do not pause or restart the game."""
+        home = self._end([held] * 4)
+        far = self._end([held] * 14) - home
+        for key in keys:
+            changed = self._end([held] * 4 + [holding(key, *held.keys)] * 10) - home
+            if (changed - far).length >= 1 and changed.dot(far) > min(
+                far.dot(far), far.x**2 or math.inf
+            ) / 2:
+                yield key

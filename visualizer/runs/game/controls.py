@@ -18,11 +18,15 @@ class Controls(Struct, frozen=True):
     """Whether it goes further in a longer frame."""
     turns: bool = False
     """Whether left and right turn it, as they do a tank, while up and down drive it."""
+    climbs: tuple[str, ...] = ()
+    """Those of the others that are its up and down, which may be for a ladder or a door."""
 
     def way(self, axis: int, keys: Sequence[str], heading: float = 0) -> int:
         """That the keys send it along an axis. `heading` is how it last moved along that."""
-        if self.turns:
-            is_straight = self._pressed(1, keys) and not self._pressed(0, keys)
+        if self.turns or not self.directions:
+            is_straight = (
+                self._pressed(1, keys) and not self._pressed(0, keys) if self.turns else not axis
+            )
             return (heading > 0) - (heading < 0) if is_straight else 0
         return self._pressed(axis, keys)
 
@@ -34,6 +38,11 @@ class Controls(Struct, frozen=True):
     def _pressed(self, axis: int, keys: Sequence[str]) -> int:
         low, high = self.directions.get(SIDES[2 * axis]), self.directions.get(SIDES[2 * axis + 1])
         return (high in keys) - (low in keys)
+
+    @property
+    def movers(self) -> Sequence[str]:
+        """A player that runs by itself has only its actions."""
+        return list(self.directions.values()) or self.actions
 
     @property
     def is_top_down(self) -> bool:

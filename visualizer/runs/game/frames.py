@@ -24,6 +24,7 @@ class GameFrame(NamedTuple):
     mask: tuple[Box, list[Box]] | None = None
     tests: Sequence[tuple[int, bool]] = ()
     lost: str = ""
+    is_round: bool = False
 
 
 def frames_in(
@@ -39,7 +40,9 @@ def frames_in(
             is_moving = any(thing.movement is not ZERO for thing in near)
         elif is_moving:
             near, is_moving = [Thing(*thing[:2]) for thing in near], False
-        frames.append(GameFrame(keys, raw.player, near, raw.mask, raw.tests or (), raw.lost))
+        frames.append(
+            GameFrame(keys, raw.player, near, raw.mask, raw.tests or (), raw.lost, raw.is_round)
+        )
     return frames
 
 

@@ -154,7 +154,7 @@ class Suspect:
         if usual := set(self.cast.usual_tests):
             frames = replay.at(span.tick, span.worst_tick - span.tick + 1)
             return all(2 * len(usual & {line for line, _ in f.tests}) > len(usual) for f in frames)
-        start, keys = replay.route[: span.tick], self.cast.controls.directions.values()
+        start, keys = replay.route[: span.tick], self.cast.controls.movers
         routes = (start + (holding(key),) * _STEERED_FRAMES for key in keys)
         replies = [self.session.play(route, len(route) - 1) for route in routes]
         ends = {reply.frames[-1].player if reply.frames else None for reply in replies}

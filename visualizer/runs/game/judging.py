@@ -97,11 +97,7 @@ class GameJudge:
             self._watch = replace(self._watch, shaking=0)
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         found, self._watch = judge(move, self._watch, self._around)
-        if frame.mask and any(
-            thing.sort.sources in self._roles.masked
-            for thing in frame.near
-            if self._roles.of(thing.sort) != "prop"
-        ):
+        if frame.is_round or self._is_by_mask(frame):
             found = [f for f in found if f.kind == TELEPORT.name] or self._by_mask(frame, moved)
         found = [fault for fault in found if fault.kind != BIAS.name]
         if found and self._times.long_one():  # The move before is then no guide to the wish.
@@ -114,6 +110,11 @@ class GameJudge:
         if found:
             self.moves[tick] = move
         return [fault.blamed(PLAYER, Cause(condition=self._times.long_one())) for fault in found]
+
+    def _is_by_mask(self, frame: GameFrame) -> bool:
+        roles = self._roles
+        firm = (thing.sort for thing in frame.near if roles.of(thing.sort) != "prop")
+        return bool(frame.mask) and any(sort.sources in roles.masked for sort in firm)
 
     def _counts(self, fault: Fault) -> bool:
         """Much can stop or move a player on purpose, so only what a solid did is counted."""

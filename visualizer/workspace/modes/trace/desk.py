@@ -241,6 +241,8 @@ class GameDesk:
     def candidates(self) -> list[tuple[str, Box]]:
         singles = [(name, single.box) for name, single in self.census.singles.items()]
         members = [(name, box) for name, boxes in self.census.groups.items() for box in boxes]
+        guesses = filter(None, self.census.grids.values())
+        members += [(walls, box) for walls, boxes in guesses for box in boxes]
         return singles if self.picking == "player" else members or singles
 
     def pick(self, at: Vec) -> None:

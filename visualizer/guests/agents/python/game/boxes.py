@@ -9,11 +9,20 @@ import pygame
 
 RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))
 _HITBOXES = ("hit", "collid", "collision")
-_MAKERS = ("hitbox", "get_hitbox", "rect", "get_rect", "bounds")
-_SIZES = (("w", "h"), ("width", "height"), ("size", "size"))
+_MAKERS = ("hitbox", "get_hitbox", "rect", "get_rect", "bounds", "body", "box", "get_box", "aabb")
+SIZES = (("w", "h"), ("width", "height"), ("size", "size"))
+RADII = ("radius", "r")
 _PLACES = ("pos", "position")
 _DEEPEST = 3
 _getters: dict[type, Callable[[Any], Any]] = {}
+
+
+class Disc(tuple[float, ...]):
+    """The box round something that is round."""
+
+    @staticmethod
+    def about(x: float, y: float, radius: float) -> "Disc":
+        return Disc((x - radius, y - radius, 2 * radius, 2 * radius))
 
 
 def fields_of(thing: Any) -> Mapping[Any, Any]:
@@ -52,7 +61,7 @@ def _getter_for(thing: Any) -> Callable[[Any], Any]:
         getter = _none
     elif not isinstance(thing, Mapping):
         names = [name for name, value in fields_of(thing).items() if isinstance(value, RECTS)]
-        names += [name for name in _MAKERS if isinstance(_made(thing, name), RECTS)]
+        names += [name for name in _MAKERS if _is_surely_a_box(_made(thing, name))]
         # A sprite may not have its rectangle yet, so only a name that is found is remembered.
         if not names:
             return _in_fields
@@ -62,6 +71,18 @@ def _getter_for(thing: Any) -> Callable[[Any], Any]:
         )
     _getters[type(thing)] = getter
     return getter
+
+
+def _is_surely_a_box(value: Any) -> bool:
+    """Four numbers may also be two corners, unless their names or their order rule that out."""
+    if isinstance(value, tuple | list) and _in_sequence(value) is value:
+        return (
+            hasattr(value, "w")
+            or hasattr(value, "width")
+            or value[2] <= value[0]
+            or value[3] <= value[1]
+        )
+    return isinstance(value, RECTS)
 
 
 def _made(thing: Any, name: str) -> Any:
@@ -94,14 +115,29 @@ def _in_fields(thing: Any) -> Any:
     if isinstance(rect := fields.get("hitbox", fields.get("rect")), RECTS):
         return rect
     place = next((fields[name] for name in _PLACES if name in fields), None)
+    x: Any
+    y: Any
     x, y = (fields.get("x"), fields.get("y")) if place is None else (place[0], place[1])
-    for across, down in _SIZES:
-        width, height = (fields.get(n, getattr(thing, n, None)) for n in (across, down))
+    if not (is_plain_number(x) and is_plain_number(y)):
+        return None
+
+    def measure(name: str) -> Any:
+        return fields.get(name, getattr(thing, name, getattr(thing, name.upper(), None)))
+
+    for across, down in SIZES:
+        width, height = measure(across), measure(down)
         if isinstance(width, tuple | list | pygame.Vector2):
             width, height = width
-        if all(map(is_plain_number, (x, y, width, height))):
+        if is_plain_number(width) and is_plain_number(height):
             return x, y, width, height
-    return None
+    radius = next(filter(is_plain_number, map(measure, RADII)), None)
+    return Disc.about(x, y, radius) if radius else None
+
+
+def player_box(value: Any) -> Any:
+    """Three numbers are a circle here, though anywhere else they would be a colour."""
+    is_a_circle = type(value) is tuple and len(value) == 3 and all(map(is_plain_number, value))
+    return Disc.about(*value) if is_a_circle else box_of(value)
 
 
 def is_container(value: object) -> bool:

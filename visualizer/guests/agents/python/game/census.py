@@ -11,12 +11,12 @@ import pygame
 
 from ..project import Project
 from ..values import Message
-from .boxes import RECTS, box_of, fields_of, is_container, is_plain_number, members_of
+from .boxes import RECTS, box_of, fields_of, is_container, members_of, player_box
+from .loose import Scope, Term, entities_in, is_a_grid, places_in, size_of, size_tested_at, walls_in
 from .names import Names
 
 _DEEPEST, _MOST_VISITS, _MOST_MEMBERS, _FEW = 9, 20_000, 4000, 16
 _PLAYERS = re.compile(r"player|hero", re.IGNORECASE)
-_SIZES = (("w", "h"), ("width", "height"), ("size", "size"))
 _NEAR_PX = 16
 
 
@@ -26,11 +26,14 @@ class Census:
         self._project, self._names, self._tested = project, names, tested
         self._singles: dict[str, Message] = {}
         self._groups: dict[str, list[Any]] = {}
-        self._grids: list[str] = []
+        self._grids: dict[str, Term | None] = {}
+        self._places: dict[str, list[float]] = {}
+        self._constants: Scope = {}
         self._members: set[int] = set()
 
     def taken(self) -> Message:
         scope = {name: value for space in self._names.spaces[::-1] for name, value in space.items()}
+        self._constants = _scope_of({name: Term(name, value) for name, value in scope.items()})
         queue, paths = deque(self._children("", scope, 0)), dict[int, tuple[str, Any]]()
         for _ in range(_MOST_VISITS):
             if not queue:
@@ -39,14 +42,19 @@ class Census:
             # A loop's variable may be the shortest way to the player, but only for now.
             known = paths.get(id(value))
             if known is None or (
-                _PLAYERS.search(path) and not _PLAYERS.search(known[0]) and depth < 4
+                _names_a_player(path) and not _names_a_player(known[0]) and depth < 4
             ):
                 paths[id(value)] = path, value
                 self._singles.pop(known[0] if known else "", None)
                 queue += self._visit(path, value, owner, depth) if depth < _DEEPEST else ()
         for single in self._singles.values():
             single["is_member"] = bool(single.pop("ids") & self._members)
-        return {"singles": self._singles, "groups": self._groups, "grids": self._grids}
+        return {
+            "singles": self._singles,
+            "groups": self._groups,
+            "grids": self._grids,
+            "places": self._places,
+        }
 
     def _visit(
         self, path: str, value: Any, owner: Any, depth: int
@@ -74,8 +82,8 @@ class Census:
         if members := members_of(container)[:_MOST_MEMBERS]:
             self._groups[path] = [tuple(box_of(member)) for member in members]
             self._members |= {*map(id, members)}
-        elif _is_a_grid(container):
-            self._grids.append(path)
+        elif is_a_grid(container):
+            self._grids[path] = walls_in(Term(path, container), self._constants)
         if isinstance(container, dict):
             return
         kinds = Counter(map(type, container))
@@ -109,36 +117,27 @@ class Census:
             if not isinstance(value, int | float | str | pygame.Surface | None):
                 yield path_to(name), value, owner, depth + 1
         if owner is None or isinstance(owner, ModuleType) or box_of(owner) is None:
-            self._add_scattered(
-                {str(name): (path_to(name), value) for name, value in named.items()}
+            self._add_loose(
+                _scope_of({str(n): Term(path_to(n), value) for n, value in named.items()})
             )
 
-    def _add_scattered(self, named: dict[str, tuple[str, Any]]) -> None:
-        """A box that is kept as numbers, such as `player_x` and `player_y`."""
-        lower = {name.lower(): each for name, each in named.items() if name not in vars(pygame)}
-        for name, (path, value) in lower.items():
-            if name.endswith("x") and is_plain_number(value) and name[:-1] + "y" in lower:
-                stem, place = name[:-1], [(path, value), lower[name[:-1] + "y"]]
-            elif isinstance(value, list | pygame.Vector2) and len(value) == 2 and "pos" in name:
-                stem, place = name.partition("pos")[0], [(f"{path}[{i}]", value[i]) for i in (0, 1)]
+    def _add_loose(self, scope: Scope) -> None:
+        screen = pygame.display.get_surface()
+        largest = min(screen.get_size()) / 2 if screen else 0
+        for stem, place in places_in(scope):
+            size = size_of(stem, scope, {}, largest) or size_tested_at(place, self._tested)
+            texts, values = zip(
+                *place, *(size or size_of(stem, scope, self._constants, largest)), strict=True
+            )
+            if len(values) > 2:
+                self._add(f"({', '.join(texts)})", player_box(values), None, None)
             else:
-                continue
-            parts = [*place, *self._size_for(stem, lower, [at for _, at in place])]
-            if len(parts) == 4 and all(is_plain_number(part) for _, part in parts):
-                self._add(
-                    f"({', '.join(text for text, _ in parts)})", [n for _, n in parts], None, None
-                )
-
-    def _size_for(
-        self, stem: str, named: dict[str, tuple[str, Any]], place: list[Any]
-    ) -> list[tuple[str, Any]]:
-        for across, down in _SIZES:
-            if stem + across in named and stem + down in named:
-                return [named[stem + across], named[stem + down]]
-        for box in self._tested if all(map(is_plain_number, place)) else ():
-            if abs(box[0] - place[0]) + abs(box[1] - place[1]) < _NEAR_PX:
-                return [(str(side), side) for side in box[2:]]
-        return []
+                self._places[", ".join(texts)] = list(values)
+        for every, entities in entities_in(scope):
+            self._groups[every] = [box for _, box in entities]
+            self._members.add(id(every))
+            for path, box in entities[: 4 * _FEW]:
+                self._add(path, box, every, None)
 
     def _add(self, path: str, box: Any, value: Any, owner: Any) -> None:
         if box is not None and box[2] > 0 and box[3] > 0:
@@ -158,10 +157,12 @@ class Census:
         return isinstance(file, str) and self._project.owns(file)
 
 
-def _is_a_grid(container: Any) -> bool:
-    if isinstance(container, dict):
-        return len(container) > 2 * _FEW and not any(
-            isinstance(v, pygame.Surface) for v in container.values()
-        )
-    rows = [row for row in container if isinstance(row, list | tuple | str) and len(row) > 4]
-    return len(rows) == len(container) > 3 and not isinstance(rows[0][0], pygame.Surface)
+def _names_a_player(path: str) -> bool:
+    """A constant may be the very rectangle that the player uses, but is not its best name."""
+    return bool(_PLAYERS.search(path)) and not path.isupper()
+
+
+def _scope_of(terms: Scope) -> Scope:
+    """In lower case. `width` may be the player's where `WIDTH` is the window's."""
+    own = sorted(terms.keys() - vars(pygame).keys(), key=lambda name: (name.islower(), name))
+    return {name.lower(): terms[name] for name in own}

@@ -82,6 +82,8 @@ class Controls:
                 for code in sorted(codes):
                     letter = chr(code) if code < 128 else ""
                     self.post(Event(kind, key=code, mod=self._mods(), unicode=letter, scancode=0))
+                    if kind == pygame.KEYDOWN and letter.isalnum():
+                        self.post(Event(pygame.TEXTINPUT, text=letter))
         if mouse or self._mouse[2]:
             self._move_mouse(mouse or (*self._mouse[:2], False))
         for kind, (event, period, due, loops) in list(self._timers.items()):

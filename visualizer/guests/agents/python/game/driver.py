@@ -21,7 +21,7 @@ from ..following import FOLLOWER
 from ..pipe import Pipe, end_everything
 from ..project import Project
 from ..values import BRIEF, Message
-from .boxes import RECTS, members_of
+from .boxes import RECTS, members_of, player_box
 from .census import Census
 from .clock import Time
 from .controls import CODES, NAMES, Controls
@@ -276,7 +276,11 @@ class Driver:
         for expression in request["checks"]:
             try:
                 value = self._names.value_of(expression)
-                said = "" if members_of(value) else f"it is {BRIEF.repr(value)}, which has no box"
+                said = (
+                    ""
+                    if members_of(value) or player_box(value)
+                    else f"it is {BRIEF.repr(value)}, which has no box"
+                )
             except Exception as error:
                 said = f"{type(error).__name__}: {error}"
             self._reply.setdefault("complaints", []).append(said)

@@ -1,6 +1,7 @@
 """What we are told of each frame: where the player is, and the boxes near it."""
 
 import contextlib
+import math
 import re
 from collections import Counter
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import Any
 import pygame
 
 from ..values import Message
-from .boxes import RECTS, box_of, fields_of, members_of
+from .boxes import RECTS, Disc, box_of, fields_of, members_of, player_box
 from .names import Names
 from .spy import Spy, Test
 
 _GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
 _FRESH_FRAMES, _CLOSE_FRAMES = 32, 4
+_MOST_KEPT = 1000
 _TELLING = re.compile(r"type|kind|^id$|tile|solid|name|block|collid", re.IGNORECASE)
 _OWNED = re.compile(r"(.+)\.\w+")
 _NOWHERE = pygame.Rect(-(2**30), -(2**30), 1, 1)
@@ -116,12 +118,12 @@ class Sampler:
         """The solids that were last sent."""
 
     def player(self) -> Any:
-        return box_of(self._names.value_or_none(self._watched["player"]))
+        return player_box(self._names.value_or_none(self._watched["player"]))
 
     def sample(self) -> list[Any]:
         """The player's box; the solids, if they have changed; its mask; and its tests."""
         value = self._names.value_or_none(self._watched["player"])
-        if (held := box_of(value)) is None:
+        if (held := player_box(value)) is None:
             return [None]
         box, scroll = tuple(held), self.scroll
         if not all(abs(part) < 2**29 for part in box):
@@ -132,7 +134,7 @@ class Sampler:
         window, found = self._window(box), dict[int, tuple[Any, list[str]]]()
         for source in self._sources.values():
             for member in source.members_in(window, self._names, self._is_exact):
-                if member is not owner and member is not held:
+                if member is not owner and member is not held and not _is_a_copy(member, box):
                     found.setdefault(id(member), (member, []))[1].append(source.expression)
         own = [
             test
@@ -153,6 +155,9 @@ class Sampler:
         place = box[0] - scroll.x, box[1] - scroll.y, box[2], box[3]
         mask = self._mask_of_player(owner, found) if self._spy.masked else None
         tests = sorted({(test.line, test.is_hit) for test in own}) if self._is_exact else None
+        if isinstance(held, Disc):
+            met = [solid[1:] for solid in self.told if _cuts_into(place, solid[1:])]
+            return [place, solids, (place, met), tests, "", True]
         return [place, solids, mask, tests] if mask or tests else [place, solids]
 
     def _window(self, box: Four) -> pygame.Rect:
@@ -174,11 +179,13 @@ class Sampler:
                 return known[3], box_of(member)
         sort, box = self._described(member, sources)
         if box is box_of(member) and not isinstance(member, dict | list):
+            self._sorts_by_id = {} if len(self._sorts_by_id) > _MOST_KEPT else self._sorts_by_id
             self._sorts_by_id[id(member)] = member, sources, fields and dict(fields), sort
         return sort, box
 
     def _described(self, member: Any, sources: list[str]) -> tuple[tuple[Any, ...], Any]:
-        box, is_ragged = box_of(member), False
+        box = box_of(member)
+        is_ragged = isinstance(box, Disc)
         fields = (
             {}
             if isinstance(member, RECTS)
@@ -238,7 +245,7 @@ class Sampler:
             )
             parts = mask.get_bounding_rects() or [mask.get_rect()]
             whole = parts[0].unionall(parts)
-            self._masks = {} if len(self._masks) > 1000 else self._masks
+            self._masks = {} if len(self._masks) > _MOST_KEPT else self._masks
             self._masks[id(source)] = source, mask, whole, mask.count() < 0.9 * whole.w * whole.h
         _, mask, whole, is_ragged = self._masks[id(source)]
         return mask, whole.move(int(rect.x), int(rect.y)), is_ragged
@@ -261,6 +268,20 @@ class Sampler:
             )
         ]
         return tuple(own[1].move(-self.scroll.x, -self.scroll.y)), list(map(tuple, met))
+
+
+def _is_a_copy(member: Any, player: Four) -> bool:
+    """A list that is made from a table of all the game's things has the player in it too."""
+    return type(member) is tuple and member == player
+
+
+def _cuts_into(disc: Four, solid: Four) -> bool:
+    radius = disc[2] / 2
+    middle = disc[0] + radius, disc[1] + radius
+    nearest = [
+        min(max(middle[axis], solid[axis]), solid[axis] + solid[axis + 2]) for axis in (0, 1)
+    ]
+    return math.dist(middle, nearest) < radius - 1
 
 
 def _met_in(test: Test, places: list[Four]) -> list[tuple[float, ...]]:
