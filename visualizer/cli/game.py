@@ -32,7 +32,8 @@ from visualizer.formats.scene_files import FIND_SUFFIX
 from visualizer.guests.inputs import in_words
 from visualizer.hunts.game.conclusions import conclusions_of
 from visualizer.hunts.game.finds import GameFind, Outcome, replayed
-from visualizer.hunts.game.hunting import GameHunt, hunt_game
+from visualizer.hunts.game.hunting import hunt_game
+from visualizer.hunts.game.report import GameHunt
 from visualizer.runs.game.recording import ToldFault
 from visualizer.workspace.modes.run.settings import TraceSettings
 from visualizer.workspace.view import Appearance, Moment, Presentation, View
@@ -135,7 +136,9 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> Report:
         f"{result.summary} {reached} shows where it went.",
         conclusions_of(result.casting),
     )
-    return Report(lines, summary, result.is_interrupted, bool(result.doubt), [*opening])
+    return Report(
+        lines, summary, result.is_interrupted, bool(result.doubt), [*opening, *result.excuses]
+    )
 
 
 def _saved(result: GameHunt, out: str | None, game: list[str]) -> tuple[list[_Line], Path]:

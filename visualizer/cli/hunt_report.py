@@ -8,7 +8,7 @@ from visualizer.cli.accepting import Acceptance
 from visualizer.formats.accepted import Known
 from visualizer.hunts.finds import Find
 from visualizer.hunts.game.finds import GameFind
-from visualizer.hunts.game.hunting import GameHunt
+from visualizer.hunts.game.report import GameHunt
 from visualizer.hunts.hunting import Hunt
 
 AnyHunt = TypeVar("AnyHunt", Hunt, GameHunt)

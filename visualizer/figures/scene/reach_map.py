@@ -11,7 +11,7 @@ from visualizer.figures.draw.png_painter import paint_image
 from visualizer.figures.draw.shapes import Blocks, Key, Label, Marker, Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Theme
-from visualizer.hunts.game.hunting import GameHunt
+from visualizer.hunts.game.report import GameHunt
 
 _WIDEST, _TALLEST, _MARGIN = 1600, 800, 60
 
@@ -20,7 +20,7 @@ def reach_shapes(
     result: GameHunt, theme: Theme, outcomes: Mapping[int, str] = {}
 ) -> Iterator[Shape]:
     touched, path = theme.muted, theme.normal.faded(0.16)
-    yield Blocks([*result.solids, *result.buried], theme.solid)
+    yield Blocks(sorted(result.fixed_solids), theme.solid)
     yield Blocks(result.touched, touched)
     yield Blocks(result.places, path)
     yield Key("a solid that was touched", "square", touched)

@@ -220,7 +220,7 @@ def _anchor_among(roles: Roles, watched: Watched) -> str:
     strays = Counter(
         s for sort in roles.known if sort.class_name not in names for s in sort.sources
     )
-    still = [sort for sort in firm if not roles.is_moving(sort)]
+    still = [sort for sort in firm if not roles.may_move(sort)]
     lists = [each for each in watched.solids if any(each in sort.sources for sort in still or firm)]
     best = min(lists, key=lambda each: (strays[each], each != watched.anchor))
     return best if watched.anchor else ""

@@ -8,7 +8,7 @@ from visualizer.guests.game_protocol import Sort
 from visualizer.guests.inputs import in_words
 from visualizer.hunts.game.casting import Casting
 from visualizer.runs.game.controls import Controls
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.roles import Role
 
 _TITLES = {
     "solid": "Solid",
@@ -46,18 +46,18 @@ def _steering(controls: Controls) -> str:
 
 
 def _things(casting: Casting) -> Iterator[str]:
-    amounts, kinds = (
-        Counter(thing.sort for thing in casting.level),
-        defaultdict[str, Counter[str]](Counter),
-    )
-    sizes = Counter(source for sort in amounts.elements() for source in sort.sources)
-    for sort, role in casting.roles.known.items():
+    roles, kinds = casting.roles, defaultdict[str, Counter[str]](Counter)
+    sizes = Counter(source for thing in casting.level for source in thing.sort.sources)
+    amounts = Counter((thing.sort, roles.is_moving(thing)) for thing in casting.level)
+    for sort, role in roles.known.items():
         place = min(sort.sources, key=sizes.__getitem__)
+        name = " in ".join(filter(None, (sort.class_name, place)))
         # Boxes that are made afresh for each test cannot be counted.
         is_listed = place in casting.watched.solids
         if role != "prop" or (is_listed and (sort.class_name or place in casting.census.groups)):
-            name = " in ".join(filter(None, (sort.class_name, place)))
-            kinds[_title(sort, casting.roles)][name] += amounts[sort] * is_listed
+            ways = [each for each in (False, True) if amounts[sort, each]] or [roles.may_move(sort)]
+            for is_moving in ways:
+                kinds[_title(sort, role, is_moving)][name] += amounts[sort, is_moving] * is_listed
     for title, words in _TITLES.items():
         if named := [
             f"{name} ({n:,})" if n > 1 else name for name, n in kinds[title].most_common()
@@ -65,8 +65,7 @@ def _things(casting: Casting) -> Iterator[str]:
             yield f"{words}: {first_few(named, 6)}."
 
 
-def _title(sort: Sort, roles: Roles) -> str:
-    role = roles.of(sort)
+def _title(sort: Sort, role: Role, is_moving: bool) -> str:
     if role != "prop" and sort.is_ragged:
         return "ragged"
-    return "moving" if role == "solid" and roles.is_moving(sort) else role
+    return "moving" if role == "solid" and is_moving else role

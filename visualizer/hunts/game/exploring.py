@@ -135,9 +135,7 @@ class Explorer:
             if frame.near is not near:
                 near, roles = frame.near, self._roles
                 solids = [
-                    t.box
-                    for t in near
-                    if roles.of(t.sort) != "prop" and not roles.is_moving(t.sort)
+                    t.box for t in near if roles.of(t.sort) != "prop" and not roles.is_moving(t)
                 ]
                 self.solids.update(solids if len(self.solids) < 10 * _MOST_CELLS else ())
             box, was, before = frame.player, before, frame.player

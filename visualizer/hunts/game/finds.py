@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import msgspec
+
 from visualizer.core.geometry import Box
 from visualizer.core.text import tidy
 from visualizer.guests.game import Game, Session
@@ -16,7 +18,8 @@ from visualizer.referee.fault import Cause, Fault
 from visualizer.referee.groups import Origin
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.referee.line_blame import LINE_UNKNOWN
-from visualizer.runs.game.examining import LEAD_FRAMES, Examiner, shots_of, told_failure
+from visualizer.runs.game.details import shots_of, told_failure
+from visualizer.runs.game.examining import LEAD_FRAMES, Examiner
 from visualizer.runs.game.frames import frames_in
 from visualizer.runs.game.intent import Replay
 from visualizer.runs.game.judging import PLAYER
@@ -75,6 +78,7 @@ class GameFind:
             "repeats": recording.repeats,
             "involves": self.origin.involves or None,
             "keys": in_words(self.route),
+            "root": msgspec.to_builtins(recording.fault.root),
         }
 
 

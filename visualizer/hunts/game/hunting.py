@@ -7,24 +7,22 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
-import numpy as np
-
-from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress, unwatched
-from visualizer.core.text import count, first_few
 from visualizer.guests.game import Game, Session
 from visualizer.guests.game_protocol import GameReply
 from visualizer.hunts.game.casting import Casting, cast_game
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.exploring import LEAD_IN, Visit
 from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed, shrunk
+from visualizer.hunts.game.report import INTERRUPTED, GameHunt
 from visualizer.hunts.game.suspects import Sighting, Suspicion, Symptom, sightings_in
 from visualizer.hunts.pool import WORKERS
+from visualizer.referee.fault import Fault
 from visualizer.referee.groups import Origin
-from visualizer.referee.kinds import INSIDE
+from visualizer.referee.kinds import BIAS, INSIDE
 from visualizer.runs.game.examining import Examiner
 from visualizer.runs.game.frames import frames_in
 
@@ -34,67 +32,8 @@ _SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 6000
 _EXAMINING_SECONDS, _SHRINKING_SECONDS = 8.0, 7.0
 _SEARCH_SHARE = 0.7
 _POLL_SECONDS = 0.05
-_INTERRUPTED = "it was interrupted"
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class GameHunt:
-    script: str
-    casting: Casting
-    frames: int
-    seconds: float
-    """That the search for those took."""
-    solids: Sequence[Box]
-    """Those that have a face in the open."""
-    touched: Sequence[Box]
-    places: Sequence[Box]
-    finds: Sequence[GameFind] = ()
-    accepted: int = 0
-    repeats: bool = True
-    stop: str = ""
-    """Why it ended early."""
-    doubt: str = ""
-    """Why finding nothing would mean nothing."""
-    buried: Sequence[Box] = ()
-    """The other solids, which the player could not touch."""
-
-    @property
-    def bounds(self) -> Box:
-        return Box.covering([*self.solids, *self.places] or [Box(0, 0, 320, 192)])
-
-    @property
-    def is_interrupted(self) -> bool:
-        return self.stop == _INTERRUPTED
-
-    @property
-    def serious(self) -> int:
-        return sum(find.fault.is_serious for find in self.finds)
-
-    @property
-    def summary(self) -> str:
-        share = len(self.touched) / max(len(self.solids), 1)
-        words = (
-            f"Played {count(self.frames, 'frame')} of {self.script}, and touched "
-            f"{len(self.touched):,} "
-            f"of its {count(len(self.solids), 'exposed solid')} ({share:.0%})"
-        )
-        if self.serious:
-            minor = len(self.finds) - self.serious
-            words += (
-                f": {count(self.serious, 'serious fault')}{f' and {minor} minor' * bool(minor)}."
-            )
-        elif self.doubt:
-            words += f". There is no verdict, as {self.doubt}."
-        else:
-            words += (
-                f". It found no {'new ' * bool(self.accepted)}serious fault; other keys may "
-                "still fail."
-            )
-        if not self.repeats:
-            words += " The same keys do not always play the same, so faults are as they were seen."
-        return words + f" It stopped early, as {self.stop}." * bool(self.stop)
 
 
 class _Hunter:
@@ -110,6 +49,7 @@ class _Hunter:
         self._threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(WORKERS)]
         stack.callback(self._interrupt)
         self.suspicions = defaultdict[Symptom, Suspicion](Suspicion)
+        self.meant: list[Fault] = []
         self.seconds = 0.0
         self.frames, self.stop, self.has_scrolled = 0, "", False
 
@@ -230,8 +170,11 @@ class _Hunter:
                 lambda: session.frames < until and time.monotonic() < deadline,
             )
 
-        ranked = sorted(self.suspicions, key=lambda each: (not each.is_serious, -each.rank))
+        is_even = self.casting.roles.is_even
+        symptoms = (each for each in self.suspicions if not (each.kind == BIAS.name and is_even))
+        ranked = sorted(symptoms, key=lambda each: (not each.is_serious, -each.rank))
         found = _by_cause(list(filter(None, self._each(examine, ranked[:_MOST_SYMPTOMS], 0.85))))
+        self.meant = [fault for examiner in examiners for fault in examiner.meant]
         return list(self._each(shrink, found, 1)) if shrinks else found
 
     def _plays_the_same(self, worker: int, seen: Sighting) -> bool:
@@ -257,49 +200,11 @@ def hunt_game(
         try:
             hunter.search()
         except KeyboardInterrupt:
-            hunter.stop = _INTERRUPTED
+            hunter.stop = INTERRUPTED
         finds = hunter.finds(shrinks=not hunter.stop)
-    return _result(game, casting._replace(scrolls=hunter.has_scrolled), hunter, finds)
-
-
-def _result(game: Game, casting: Casting, hunter: _Hunter, finds: list[GameFind]) -> GameHunt:
-    roles, places = casting.roles, casting.explorer.places()
-    fixed = (
-        t.box for t in casting.level if roles.of(t.sort) != "prop" and not roles.is_moving(t.sort)
-    )
-    every = {*fixed, *casting.explorer.solids}
-    solids = _in_the_open(every)
-    touched = _touched(solids, places, casting.player)
-    firm = [sort for sort, role in roles.known.items() if role != "prop"]
-    leapt = first_few(sorted({sort.sources[0] for sort in roles.leapt}), 3)
-    doubts = {
-        "the player touched no solid": not touched and not any(map(roles.is_moving, firm)),
-        "nothing was seen to stop the player": not firm,
-        "its solids are ragged masks, in which only a throw can be seen": all(
-            s.is_ragged for s in firm
-        ),
-        f"{count(roles.unseen_faces, 'face')} stopped the player where we see no solid. Say what "
-        "is solid with --solids, or give its hitbox with --player": roles.unseen_faces,
-        f"the player jumped clean through {leapt}, and we cannot tell whether that is a one-way "
-        "platform or a tunnel. If it is solid all round, say so with --solids": leapt,
-        "the search did not finish": hunter.stop,
-    }
-    doubt = next((words for words, holds in doubts.items() if holds), "")
-    repeats = casting.repeats and all(find.recording.repeats for find in finds)
+    casting = casting._replace(scrolls=hunter.has_scrolled)
     return GameHunt(
-        game.script.name,
-        casting,
-        hunter.frames,
-        hunter.seconds,
-        solids,
-        touched,
-        places,
-        finds,
-        0,
-        repeats,
-        hunter.stop,
-        doubt,
-        sorted(every.difference(solids)),
+        game.script.name, casting, hunter.frames, hunter.seconds, finds, hunter.meant, hunter.stop
     )
 
 
@@ -319,27 +224,4 @@ def _by_cause(finds: list[GameFind]) -> list[GameFind]:
         )
         if (find.fault.is_serious or origin.kind not in serious)
         and (origin in plain or origin._replace(involves="") not in plain)
-    ]
-
-
-def _in_the_open(boxes: set[Box]) -> list[Box]:
-    """Without the tiles that have a neighbour, or the level's edge, on each side."""
-    whole = Box.covering(boxes) if boxes else Box(0, 0, 0, 0)
-
-    def is_open(box: Box, across: int, down: int) -> bool:
-        beside = box.moved(Vec(across * box.width, down * box.height))
-        return beside not in boxes and (beside.overlap(whole) is not None or down < 0)
-
-    return sorted(
-        b for b in boxes if any(is_open(b, *way) for way in ((0, -1), (0, 1), (-1, 0), (1, 0)))
-    )
-
-
-def _touched(solids: Sequence[Box], places: Sequence[Box], player: Box) -> list[Box]:
-    middles = np.array([place.centre for place in places]).reshape(-1, 2)
-    reach = np.array(player.size) / 2 + (places[0].width if places else 0)
-    return [
-        box
-        for box in solids
-        if (np.abs(middles - box.centre) <= reach + np.array(box.size) / 2).all(axis=1).any()
     ]

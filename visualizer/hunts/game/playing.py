@@ -12,12 +12,12 @@ from visualizer.guests.inputs import Input
 from visualizer.hunts.game.casting import Casting
 from visualizer.hunts.game.finds import GameFind, confirmed
 from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in
+from visualizer.runs.game.details import shots_of
 from visualizer.runs.game.examining import (
     AFTER_FRAMES,
     LEAD_FRAMES,
     SHOWN_REACH_PX,
     Examiner,
-    shots_of,
 )
 from visualizer.runs.game.frames import GameFrame, frames_in
 from visualizer.runs.game.recording import Shot

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from visualizer.guests.game_protocol import GameReply
@@ -74,16 +73,27 @@ def sightings_in(
         yield Sighting(symptom_of(reply.failure), played, reply.failure, frames[-_KEPT_FRAMES:])
 
 
-@dataclass
 class Suspicion:
-    times: int = 0
-    examples: list[Sighting] = field(default_factory=list)
-    """The simplest, and each at another place."""
+    def __init__(self) -> None:
+        self.times = 0
+        self._simplest: list[Sighting] = []
+        self._latest: list[Sighting] = []
+
+    @property
+    def examples(self) -> list[Sighting]:
+        """Each at another place. The simplest may be meant, and a later one a fault."""
+        return _at_other_places([*self._simplest, *self._latest])
 
     def add(self, seen: Sighting) -> None:
         self.times += 1
-        by_place: dict[object, Sighting] = {}
-        for each in sorted([*self.examples, seen], key=lambda each: each.cost):
-            solid = each.what.first.solid if isinstance(each.what, Span) else None
-            by_place.setdefault(solid.box if solid else len(each.route), each)
-        self.examples = list(by_place.values())[:_MOST_EXAMPLES]
+        by_cost = sorted([*self._simplest, seen], key=lambda each: each.cost)
+        self._simplest = _at_other_places(by_cost)[:_MOST_EXAMPLES]
+        self._latest = _at_other_places([seen, *self._latest])[:_MOST_EXAMPLES]
+
+
+def _at_other_places(sightings: Sequence[Sighting]) -> list[Sighting]:
+    by_place: dict[object, Sighting] = {}
+    for each in sightings:
+        solid = each.what.first.solid if isinstance(each.what, Span) else None
+        by_place.setdefault(solid.box if solid else len(each.route), each)
+    return list(by_place.values())

@@ -1,6 +1,7 @@
 """What a game's frames show of the things that the player met: which stopped it, and which not."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -64,8 +65,8 @@ class Contacts:
             end = _box_of(frame)
             for sort, box, movement in frame.near if -moved.y >= end.height else ():
                 start = end.moved(movement - moved)
-                is_between = _room(start, "top", box) + _room(end, "bottom", box) <= -moved.y
-                if is_between and start.top >= box.bottom and end.bottom <= box.top:
+                rooms = _room(start, "top", box), _room(end, "bottom", box)
+                if all(0 <= room < math.inf for room in rooms):
                     yield sort
 
     def stops(self) -> Iterator[Stop]:
@@ -77,6 +78,14 @@ class Contacts:
                     stop = self._bump(index, was) if is_rising else self._rest(index, axis, was)
                     if stop and self._goes_on(index):
                         yield stop
+
+    def paces(self) -> Iterator[float]:
+        """Its speed across, in each frame in which one key alone keeps that up."""
+        for frame, (before, moved) in zip(
+            self._frames[1:], itertools.pairwise(self._moves), strict=True
+        ):
+            if before and moved and before.x == moved.x != 0 and len(frame.held.keys) == 1:
+                yield moved.x
 
     def _own_moves(self) -> Iterator[tuple[GameFrame, Vec]]:
         """A long move is the player's own only if it keeps its speed, as a respawn does not."""
@@ -145,4 +154,4 @@ def _room(body: Box, side: Side, box: Box) -> float:
     """To a face that the body is squarely in front of."""
     ways = escapes(body, box)
     beside = min(ways[2:] if side in ("left", "right") else ways[:2])
-    return -ways.of(side) if beside > 2 and ways.of(OPPOSITE[side]) > 0 else float("inf")
+    return -ways.of(side) if beside > 2 and ways.of(OPPOSITE[side]) > 0 else math.inf

@@ -17,8 +17,10 @@ from visualizer.runs.game.frames import GameFrame, Thing
 from visualizer.runs.game.judging import STOPS
 from visualizer.runs.game.recording import Cast
 from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.stale_copies import stale_copy
 
 _HELD_FRAMES, _ACTION_FRAMES, _STEERED_FRAMES = 5, 30, 20
+_SCROLL_PX = 16
 
 
 class Replay(NamedTuple):
@@ -49,12 +51,16 @@ class Suspect:
     def is_unmeant(self) -> bool:
         kind, side = self.span.first.kind, self.span.first.side
         if kind == "teleport":
+            if self.watched.flow and stale_copy(self.watched.flow):
+                return True
+            if self._is_held_back:
+                return False
             is_ours = self._has_hit and not self._follows_a_key
             return self._is_from_a_solid or (is_ours and (self._is_opaque or self._is_a_nudge))
         if kind in ("inside", "tunnel"):
-            return self._is_colliding
+            return self._is_colliding and not (kind == "tunnel" and self._is_placed)
         if self.culprit is None:
-            return False
+            return kind == "bias"
         if kind in STOPS and (side in ("left", "right") or self.cast.controls.is_top_down):
             is_plain = self._stays and self._has_hit and (kind == "gap" or self._is_opaque)
             return (self._is_from_a_solid or is_plain) and not self._follows_another_action
@@ -83,11 +89,36 @@ class Suspect:
             return False
         held = self.watched.flow.boxes_behind(self._write.terms)
         # A solid that is collided by mask is known by the box round its pixels.
-        boxes = [thing.box.moved(self.watched.scroll) for thing in self._solids]
-        return any(
-            box.overlap(each) == box and 2 * box.width > each.width
-            for box in boxes
-            for each in held
+        # One that moves, or scrolls, is known by where it was up to two frames ago.
+        scroll = self.watched.scroll
+        for _, solid, movement in self._solids:
+            box, drift = solid.moved(scroll), 2 * movement.length + _SCROLL_PX * any(scroll)
+            for each in held:
+                if (
+                    each.grown(drift).overlap(box) == box
+                    and 2 * box.width > each.width > box.width - 1
+                ):
+                    return True
+        return False
+
+    @property
+    def _is_held_back(self) -> bool:
+        """Whether the line only cut short a leap that was the player's own, such as a dash."""
+        write, culprit = self._write, self.culprit
+        if write is None or write.old is None or culprit is None:
+            return False
+        return (write.value - write.old) * self.replay.moves[self.span.tick].moved[culprit.axis] < 0
+
+    @property
+    def _is_placed(self) -> bool:
+        """Whether a sudden move puts it at a given place, as a door does, and is no step."""
+        move, write = self.replay.moves[self.span.tick], self._write
+        return move.wish == move.moved and not (write and self._moves_on(write))
+
+    def _moves_on(self, write: Write) -> bool:
+        flow = self.watched.flow
+        return flow is not None and any(
+            flow.writes[i].value == write.old for i in flow.shares(write.terms)
         )
 
     @property
@@ -112,8 +143,7 @@ class Suspect:
         if write is None or flow is None or not write.is_conditional:
             return False
         is_a_place = any(write is each for axis in (0, 1) for each in flow.track(axis, math.inf))
-        behind = [flow.writes[index].value for index in flow.shares(write.terms)]
-        return is_a_place and write.old in behind
+        return is_a_place and self._moves_on(write)
 
     @property
     def _has_hit(self) -> bool:

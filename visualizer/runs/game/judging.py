@@ -29,6 +29,8 @@ PLAYER = "the player"
 STOPS = ("snag", "gap", "floating")
 USUAL_MS = 17
 _STEADY_FRAMES, _PACE_MEMORY = 8, 80
+_LONGEST_DASH = 6
+"""In lengths of the player."""
 _CALM_FRAMES, _LOOK_AHEAD = 12, 3
 
 
@@ -97,6 +99,9 @@ class GameJudge:
             self._watch = replace(self._watch, shaking=0)
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         found, self._watch = judge(move, self._watch, self._around)
+        if self._may_be_a_dash(move, found):
+            move = replace(move, wish=moved)
+            found, self._watch = judge(move, UNSEEN, self._around)
         if frame.is_round or self._is_by_mask(frame):
             found = [f for f in found if f.kind == TELEPORT.name] or self._by_mask(frame, moved)
         found = [fault for fault in found if fault.kind != BIAS.name]
@@ -110,6 +115,11 @@ class GameJudge:
         if found:
             self.moves[tick] = move
         return [fault.blamed(PLAYER, Cause(condition=self._times.long_one())) for fault in found]
+
+    def _may_be_a_dash(self, move: Move, found: Sequence[Fault]) -> bool:
+        """A short leap with no solid to blame. Only its line will tell it from a respawn."""
+        is_short = move.moved.length <= _LONGEST_DASH * max(move.end.size)
+        return is_short and any(fault.is_respawn for fault in found)
 
     def _is_by_mask(self, frame: GameFrame) -> bool:
         roles = self._roles
@@ -167,10 +177,16 @@ class GameJudge:
             self._mask_watch = replace(self._mask_watch, inside_ticks=0, entered_from=None)
         return [f for f in found if f.kind == TUNNEL.name or (f.kind == INSIDE.name and met)]
 
+    def _is_carried(self, frame: GameFrame) -> bool:
+        assert frame.player is not None
+        touching = self._around.near(frame.player.grown(2)) if self._around.fastest else ()
+        return any(any(solid.movement) for solid in touching if solid.is_firm)
+
     def _bias(self, tick: int, frame: GameFrame, moved: Vec) -> list[Fault]:
         way = self._controls.way(0, frame.held.keys)
-        is_steady = self._moved and moved.x == self._moved.x and moved.x * way > 0
-        self._steady = self._steady + 1 if is_steady and not self._around.fastest else 0
+        is_plain = len(frame.held.keys) == 1  # Another key may make it run, or crouch.
+        is_steady = is_plain and self._moved and moved.x == self._moved.x and moved.x * way > 0
+        self._steady = self._steady + 1 if is_steady and not self._is_carried(frame) else 0
         if self._steady < _STEADY_FRAMES:
             return []
         self._speeds[way] = abs(moved.x), tick

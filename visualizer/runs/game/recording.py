@@ -53,6 +53,14 @@ class Detail(Struct):
     """The text of those lines and of their neighbours, by file and number."""
 
 
+class RootLine(Struct, frozen=True):
+    """The earlier line that a fault began with."""
+
+    file: str
+    line: int
+    code: str
+
+
 class ToldFault(Struct):
     """A fault, with its words as they were shown."""
 
@@ -72,6 +80,7 @@ class ToldFault(Struct):
     code: str = ""
     deed: str = ""
     twins: int = 0
+    root: RootLine | None = None
 
     @staticmethod
     def of(fault: Fault, tick: int, last_tick: int) -> "ToldFault":

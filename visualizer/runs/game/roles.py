@@ -10,7 +10,7 @@ from visualizer.core.geometry import ZERO, Vec
 from visualizer.guests.game_protocol import Sort
 from visualizer.runs.game.contacts import Contacts, Stop
 from visualizer.runs.game.controls import Controls
-from visualizer.runs.game.frames import GameFrame
+from visualizer.runs.game.frames import GameFrame, Thing
 from visualizer.solids.sides import SIDES, Side
 
 Role = Literal["solid", "one-way", "prop"]
@@ -82,7 +82,9 @@ class Roles:
         self.known: dict[Sort, Role] = {}
         self.masked: set[tuple[str, ...]] = set()
         """The sources whose members are collided by mask."""
-        self.moving: set[Sort] = set()
+        self._moving: set[tuple[Sort, Vec]] = set()
+        """One list may have both walls and lifts, which only their sizes tell apart."""
+        self._paces = Counter[float]()
 
     def of(self, sort: Sort) -> Role:
         if (role := self.known.get(sort)) is None:
@@ -141,6 +143,7 @@ class Roles:
         for side, sort in contacts.passes():
             for evidence in self._about(sort):
                 evidence.passes[side] += 1
+        self._paces.update(round(pace, 1) for pace in contacts.paces())
         for sort in contacts.leaps():
             self._evidence[_family(sort)].leaps += 1
         for stop in contacts.stops():
@@ -153,15 +156,27 @@ class Roles:
 
     def note_sorts(self, frames: Sequence[GameFrame]) -> None:
         for near in {id(frame.near): frame.near for frame in frames}.values():
-            for sort, _, movement in near:
+            for sort, box, movement in near:
                 if sort not in self.known:
                     self.of(sort)
                     self.masked |= {sort.sources} if sort.by_mask else set()
                 if movement is not ZERO:
-                    self.moving.add(sort)
+                    self._moving.add((sort, box.size))
 
-    def is_moving(self, sort: Sort) -> bool:
-        return sort in self.moving
+    def is_moving(self, thing: Thing) -> bool:
+        return (thing.sort, thing.box.size) in self._moving
+
+    def may_move(self, sort: Sort) -> bool:
+        return any(sort == each for each, _ in self._moving)
+
+    @property
+    def is_even(self) -> bool:
+        """Whether it is seen to go as fast each way, once it has gathered speed."""
+        usual = (
+            max((p for p in self._paces if p * way > 0), key=self._paces.__getitem__, default=0)
+            for way in (-1, 1)
+        )
+        return abs(sum(usual)) < 0.5
 
     def _note_stop(self, stop: Stop) -> None:
         nearest = min((room for room, _ in stop.rooms), default=0)

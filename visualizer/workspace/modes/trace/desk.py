@@ -26,8 +26,9 @@ from visualizer.hunts.game.casting import Casting
 from visualizer.hunts.game.choices import UndecidedError
 from visualizer.hunts.game.conclusions import conclusions_of
 from visualizer.hunts.game.finds import GameFind, Outcome, replayed
-from visualizer.hunts.game.hunting import GameHunt, hunt_game, work_out
+from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
+from visualizer.hunts.game.report import GameHunt
 from visualizer.runs.game.examining import Examiner
 from visualizer.runs.game.recording import Detail
 from visualizer.runs.game.run import GameRun
@@ -84,6 +85,7 @@ class GameDesk:
         def done(result: GameHunt) -> None:
             self._begin(result.casting)
             self.result, self.finds = result, list(result.finds)
+            self.conclusions += result.excuses
             self.show_overview()
 
         self._start("Hunting", lambda progress: hunt_game(game, choices, progress), done)

@@ -20,9 +20,14 @@ _getters: dict[type, Callable[[Any], Any]] = {}
 class Disc(tuple[float, ...]):
     """The box round something that is round."""
 
+    centre: tuple[float, float]
+    """The game's own numbers, which can be followed."""
+
     @staticmethod
     def about(x: float, y: float, radius: float) -> "Disc":
-        return Disc((x - radius, y - radius, 2 * radius, 2 * radius))
+        disc = Disc((x - radius, y - radius, 2 * radius, 2 * radius))
+        disc.centre = x, y
+        return disc
 
 
 def fields_of(thing: Any) -> Mapping[Any, Any]:

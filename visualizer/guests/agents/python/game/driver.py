@@ -10,7 +10,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
@@ -21,7 +21,7 @@ from ..following import FOLLOWER
 from ..pipe import Pipe, end_everything
 from ..project import Project
 from ..values import BRIEF, Message
-from .boxes import RECTS, members_of, player_box
+from .boxes import RECTS, Disc, members_of, player_box
 from .census import Census
 from .clock import Time
 from .controls import CODES, NAMES, Controls
@@ -158,7 +158,7 @@ class Driver:
 
     def _sources(self) -> list[str]:
         files = dict.fromkeys(names["__file__"] for names in self._names.modules)
-        return [Path(file).read_text("latin-1") for file in files if file.endswith(".py")]
+        return [_text_of(file) for file in files if file.endswith(".py")]
 
     def _about(self) -> Message:
         text, screen = "\n".join(self._sources()), pygame.display.get_surface()
@@ -263,7 +263,9 @@ class Driver:
         if picture := self._blits.picture(pygame.Rect(tuple(held)), solids):
             picture |= {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
         self._reply |= {
-            "flow": FOLLOWER.flow_to(held, scroll.anchor),
+            "flow": FOLLOWER.flow_to(
+                held.centre if isinstance(held, Disc) else held, scroll.anchor
+            ),
             "lines": self._lines,
             "picture": picture,
         }
@@ -307,6 +309,11 @@ class Driver:
     def _go_back(self, marks: int) -> NoReturn:
         self._scratch.discard()
         os._exit(_BACK + marks)
+
+
+@cache
+def _text_of(file: str) -> str:
+    return Path(file).read_text("latin-1")
 
 
 def _is_far_from(player: pygame.Rect, frame: FrameType) -> bool:

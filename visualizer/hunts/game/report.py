@@ -1,0 +1,163 @@
+"""What a hunt of a game came to: its finds, its reach, and whether a pass means anything."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import count, first_few
+from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.finds import GameFind
+from visualizer.referee.fault import Fault
+
+INTERRUPTED = "it was interrupted"
+_MOST_MEANT = 3
+
+
+@dataclass(frozen=True)
+class GameHunt:
+    script: str
+    casting: Casting
+    frames: int
+    seconds: float
+    """That the search for those took."""
+    finds: Sequence[GameFind] = ()
+    meant: Sequence[Fault] = ()
+    """Leaps that the game seems to make on purpose."""
+    stop: str = ""
+    """Why it ended early."""
+    accepted: int = 0
+
+    @cached_property
+    def fixed_solids(self) -> set[Box]:
+        casting, roles = self.casting, self.casting.roles
+        fixed = (
+            t.box for t in casting.level if roles.of(t.sort) != "prop" and not roles.is_moving(t)
+        )
+        return {*fixed, *casting.explorer.solids}
+
+    @cached_property
+    def solids(self) -> list[Box]:
+        """Those that have a face in the open."""
+        return _in_the_open(self.fixed_solids)
+
+    @cached_property
+    def places(self) -> list[Box]:
+        return self.casting.explorer.places()
+
+    @cached_property
+    def touched(self) -> list[Box]:
+        return _touched(self.solids, self.places, self.casting.player)
+
+    @property
+    def bounds(self) -> Box:
+        return Box.covering([*self.solids, *self.places] or [Box(0, 0, 320, 192)])
+
+    @property
+    def is_interrupted(self) -> bool:
+        return self.stop == INTERRUPTED
+
+    @property
+    def serious(self) -> int:
+        return sum(find.fault.is_serious for find in self.finds)
+
+    @property
+    def doubt(self) -> str:
+        """Why finding nothing would mean nothing."""
+        roles = self.casting.roles
+        firm = [sort for sort, role in roles.known.items() if role != "prop"]
+        leapt = first_few(sorted({sort.sources[0] for sort in roles.leapt}), 3)
+        doubts = {
+            "the player touched no solid": not self.touched and not any(map(roles.may_move, firm)),
+            "nothing was seen to stop the player": not firm,
+            "its solids are ragged masks, in which only a throw can be seen": all(
+                s.is_ragged for s in firm
+            ),
+            f"{count(roles.unseen_faces, 'face')} stopped the player where we see no solid. "
+            "Say what "
+            "is solid with --solids, or give its hitbox with --player": roles.unseen_faces,
+            f"the player jumped clean through {leapt}, and we cannot tell whether that is a "
+            "one-way "
+            "platform or a tunnel. If it is solid all round, say so with --solids": leapt,
+            "the search did not finish": self.stop,
+        }
+        return next((words for words, holds in doubts.items() if holds), "")
+
+    @property
+    def summary(self) -> str:
+        words = f"Played {count(self.frames, 'frame')} of {self.script}"
+        if self.solids:
+            share = len(self.touched) / len(self.solids)
+            solids = count(len(self.solids), "solid")
+            words += (
+                f", and touched {len(self.touched):,} of the {solids} at its surface ({share:.0%})"
+            )
+        if self.serious:
+            minor = len(self.finds) - self.serious
+            words += (
+                f": {count(self.serious, 'serious fault')}{f' and {minor} minor' * bool(minor)}."
+            )
+        elif self.doubt:
+            words += f". There is no verdict, as {self.doubt}."
+        else:
+            words += (
+                f". It found no {'new ' * bool(self.accepted)}serious fault; other keys may "
+                "still fail."
+            )
+        return " ".join([words, *self._remarks()])
+
+    def _remarks(self) -> Iterator[str]:
+        for (file, line), times in Counter(_first_lines(self.finds)).most_common(1):
+            if times > 1 and file:
+                yield (
+                    f"{times} of the finds go back to line {line} of {file}, and may have one "
+                    "cause."
+                )
+        if not (self.casting.repeats and all(find.recording.repeats for find in self.finds)):
+            yield "The same keys do not always play the same, so faults are as they were seen."
+        if self.stop:
+            yield f"It stopped early, as {self.stop}."
+
+    @property
+    def excuses(self) -> list[str]:
+        """What a pass rests on, once for each line."""
+        by_line = {(fault.cause.file, fault.cause.line): fault for fault in self.meant}
+        faults = [] if self.serious else list(by_line.values())
+        return [f"Taken to be meant: {fault.explanation}" for fault in faults[:_MOST_MEANT]]
+
+
+def _first_lines(finds: Sequence[GameFind]) -> Iterator[tuple[str | None, int | None]]:
+    """For each, the end of the chain of lines that it began with."""
+    faults = [find.recording.fault for find in finds]
+    roots = {(f.file, f.line): (f.root.file, f.root.line) for f in faults[::-1] if f.root}
+    for fault in faults:
+        chain = [(fault.file, fault.line)]
+        while chain[-1] in roots and roots[chain[-1]] not in chain:
+            chain.append(roots[chain[-1]])
+        yield chain[-1]
+
+
+def _in_the_open(boxes: set[Box]) -> list[Box]:
+    """Without the tiles that have a neighbour, or the level's edge, on each side."""
+    whole = Box.covering(boxes) if boxes else Box(0, 0, 0, 0)
+
+    def is_open(box: Box, across: int, down: int) -> bool:
+        beside = box.moved(Vec(across * box.width, down * box.height))
+        return beside not in boxes and (beside.overlap(whole) is not None or down < 0)
+
+    return sorted(
+        b for b in boxes if any(is_open(b, *way) for way in ((0, -1), (0, 1), (-1, 0), (1, 0)))
+    )
+
+
+def _touched(solids: Sequence[Box], places: Sequence[Box], player: Box) -> list[Box]:
+    middles = np.array([place.centre for place in places]).reshape(-1, 2)
+    reach = np.array(player.size) / 2 + (places[0].width if places else 0)
+    return [
+        box
+        for box in solids
+        if (np.abs(middles - box.centre) <= reach + np.array(box.size) / 2).all(axis=1).any()
+    ]
