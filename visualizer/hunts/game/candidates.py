@@ -1,8 +1,8 @@
-"""Finding the player, which is what the keys move."""
+"""Finding the player, which is what the keys move, and where its solids may be."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
@@ -12,6 +12,7 @@ from visualizer.guests.inputs import IDLE, Input, Route, holding
 from visualizer.hunts.game.steering import PROBE_FRAMES
 
 _FEWEST_TILES = 4
+_MOST_GROUPS, _MOST_SINGLES = 24, 24
 _LIKELY = re.compile(r"player|hero|character|mario", re.IGNORECASE)
 _HITBOX = re.compile(r"hit_?(box|rect)|colli\w*$", re.IGNORECASE)
 _UNLIKELY = re.compile(
@@ -26,6 +27,30 @@ class Candidates(NamedTuple):
     census: Census
     steered: str
     """An x and a y that the keys move, but that have no size."""
+    moved: Collection[str]
+    """All the single boxes that the keys move."""
+
+    def sources_for(self, player: str) -> tuple[str, ...]:
+        """Where its solids may be. Its sensors, and a list of what it now touches, are not that."""
+        groups, singles = self.census.groups, self.census.singles
+        owner = player.rpartition(".")[0] if player.endswith(("rect", "box")) else player
+        own = (f"{owner}.", f"{owner}[") if owner not in ("", "self") else ()
+        reach = body.box.grown(max(body.box.size)) if (body := singles.get(player)) else None
+
+        def goes_with_it(name: str, boxes: Sequence[Box]) -> bool:
+            if reach is None or not all(map(reach.overlap, boxes)):
+                return reach is None and name.startswith(own)
+            is_a_part = name in groups and any({*boxes} < {*other} for other in groups.values())
+            return name.startswith(own) or name in self.moved or is_a_part
+
+        lists = [name for name, boxes in groups.items() if not goes_with_it(name, boxes)]
+        lists.sort(key=lambda name: -len(groups[name]))
+        loose = [
+            name
+            for name, single in singles.items()
+            if not (single.is_member or name == player or goes_with_it(name, [single.box]))
+        ]
+        return *lists[:_MOST_GROUPS], *loose[:_MOST_SINGLES]
 
 
 def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Candidates:
@@ -80,7 +105,7 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
     )
     places = (name for name, times in shifts.items() if times > 1 and not _UNLIKELY.search(name))
     steered = min(places, key=lambda name: (not _LIKELY.search(name), len(name)), default="")
-    return Candidates(players, next(largest, ""), idle, steered)
+    return Candidates(players, next(largest, ""), idle, steered, moves)
 
 
 def _common_shift(before: Sequence[Box], after: Sequence[Box]) -> Vec | None:

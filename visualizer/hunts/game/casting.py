@@ -22,7 +22,6 @@ from visualizer.runs.game.frames import Thing, frames_in
 from visualizer.runs.game.recording import Cast
 from visualizer.runs.game.roles import Roles
 
-_MOST_GROUPS, _MOST_SINGLES = 24, 24
 _FEWEST_FRAMES, _MOST_FRAMES = 700, 4000
 _EXACT_FRAMES = 200
 """Long enough to see whether it collides by mask."""
@@ -113,12 +112,12 @@ class _Audition:
     def _castings_at(self, opening: Route) -> Iterator[Casting]:
         session, choices = self._session, self._choices
         keys = keys_to_try(session, choices.keys)
-        players, anchor, census, steered = candidates_at(session, opening, keys)
-        self._censuses.append(census)
-        self._steered = self._steered or steered
-        for player in [choices.player] if choices.player else players[:_MOST_PLAYERS]:
-            solids = (choices.solids,) if choices.solids else _sources(census, player)
-            watched = Watched(player, solids, anchor)
+        found = candidates_at(session, opening, keys)
+        self._censuses.append(census := found.census)
+        self._steered = self._steered or found.steered
+        for player in [choices.player] if choices.player else found.players[:_MOST_PLAYERS]:
+            solids = (choices.solids,) if choices.solids else found.sources_for(player)
+            watched = Watched(player, solids, found.anchor)
             if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
                 if casting := _with_solids(
                     session, opening, watched, controls, choices, self._seed
@@ -128,26 +127,6 @@ class _Audition:
                 self._tries += 1
                 if self.is_over:
                     return
-
-
-def _sources(census: Census, player: str) -> tuple[str, ...]:
-    """Those of the player's own that are at it, such as its sensors, go where it goes."""
-    owner = player.rpartition(".")[0] if player.endswith(("rect", "box")) else player
-    own = (f"{owner}.", f"{owner}[") if owner not in ("", "self") else ()
-    body = census.singles.get(player)
-
-    def is_attached(name: str, boxes: Sequence[Box]) -> bool:
-        reach = body and body.box.grown(max(body.box.size))
-        return name.startswith(own) and (not reach or all(map(reach.overlap, boxes)))
-
-    groups = [name for name, boxes in census.groups.items() if not is_attached(name, boxes)]
-    groups.sort(key=lambda name: -len(census.groups[name]))
-    singles = [
-        name
-        for name, single in census.singles.items()
-        if not (single.is_member or name == player or is_attached(name, [single.box]))
-    ]
-    return *groups[:_MOST_GROUPS], *singles[:_MOST_SINGLES]
 
 
 def _with_solids(

@@ -69,7 +69,10 @@ class GameHunt:
         """Why finding nothing would mean nothing."""
         roles = self.casting.roles
         firm = [sort for sort, role in roles.known.items() if role != "prop"]
-        leapt = first_few(sorted({sort.sources[0] for sort in roles.leapt}), 3)
+        leapt, fickle = (
+            first_few(sorted({s.sources[0] for s in sorts}), 3)
+            for sorts in (roles.leapt, roles.fickle)
+        )
         doubts = {
             "the player touched no solid": not self.touched and not any(map(roles.may_move, firm)),
             "nothing was seen to stop the player": not firm,
@@ -82,6 +85,8 @@ class GameHunt:
             f"the player jumped clean through {leapt}, and we cannot tell whether that is a "
             "one-way "
             "platform or a tunnel. If it is solid all round, say so with --solids": leapt,
+            f"the player is stopped by {fickle} at some times and goes through at others. If that "
+            "should be solid, say so with --solids": fickle,
             "the search did not finish": self.stop,
         }
         return next((words for words, holds in doubts.items() if holds), "")

@@ -41,8 +41,8 @@ class Contacts:
 
     def __init__(self, frames: Sequence[GameFrame], controls: Controls) -> None:
         self._frames, self._controls = frames, controls
-        pairs = itertools.pairwise(frame.player for frame in frames)
-        self._moves = [None, *(a and b and displacement(a, b) for a, b in pairs)]
+        pairs = itertools.pairwise([None, *(frame.player for frame in frames)])
+        self._moves = [a and b and displacement(a, b) for a, b in pairs]
 
     def passes(self) -> Iterator[Pass]:
         """Each time that a move takes it into a thing, and leaves it there."""
@@ -90,7 +90,7 @@ class Contacts:
     def _own_moves(self) -> Iterator[tuple[GameFrame, Vec]]:
         """A long move is the player's own only if it keeps its speed, as a respawn does not."""
         moves = self._moves
-        for frame, moved, after in zip(self._frames, moves, [*moves[1:], None], strict=True):
+        for frame, moved, after in itertools.zip_longest(self._frames, moves, moves[1:]):
             if moved and any(moved) and frame.player:
                 length = moved.length
                 if length < max(frame.player.size) or (

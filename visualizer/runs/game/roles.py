@@ -15,7 +15,7 @@ from visualizer.solids.sides import SIDES, Side
 
 Role = Literal["solid", "one-way", "prop"]
 """A prop may stop the player, but is not known to."""
-_FEWEST_STOPS = 2
+_FEWEST_STOPS, _FEWEST_FICKLE = 2, 8
 # A game may keep the player on the screen by its four edges, with no solid there.
 _MOST_BARE_EDGES = 4
 
@@ -45,13 +45,20 @@ class _Evidence:
         is_mostly_firm = self.stops.total() > self.passes.total() or len(self.stops) > 2
         if is_mostly_firm and across >= max(_FEWEST_STOPS, 2 * through + 1):
             return "solid"
-        # Two faces that hold make it solid, and so a third that does not is at fault.
-        firm = {
-            side for side in SIDES if self.blocks(side) and self.sole_stops[side] >= _FEWEST_STOPS
-        }
-        if self.blocks("bottom"):
-            return "solid" if firm - {"bottom"} or not self._has_floors else "one-way"
-        return "solid" if len(firm) > 1 else "prop"
+        # Three faces that have held, or two that nearly always do, put any other at fault.
+        held = {side for side in SIDES if self.sole_stops[side] >= _FEWEST_STOPS}
+        firm = {side for side in SIDES if self.blocks(side) and (side in held or side == "bottom")}
+        if len(held) > 2 or len(firm) > 1:
+            return "solid"
+        return "prop" if "bottom" not in firm else "one-way" if self._has_floors else "solid"
+
+    @property
+    def is_fickle(self) -> bool:
+        """Whether it has been a wall too often for chance, though it is mostly passed."""
+        walls = SIDES[:2] if self._has_floors else SIDES
+        return sum(self.sole_stops[side] for side in walls) >= max(
+            _FEWEST_FICKLE, self.passes.total() / 4
+        )
 
 
 class _Rests:
@@ -136,6 +143,12 @@ class Roles:
         floors = (sort for sort, role in self.known.items() if role == "one-way")
         about = {sort: self._evidence[_family(sort)] for sort in floors}
         return [sort for sort, each in about.items() if each.leaps and not each.passes]
+
+    @property
+    def fickle(self) -> list[Sort]:
+        """Those that are not judged as walls, though they may be faulty ones."""
+        unjudged = (sort for sort, role in self.known.items() if role != "solid")
+        return [sort for sort in unjudged if self._evidence[_plain(sort)].is_fickle]
 
     def learn(self, frames: Sequence[GameFrame]) -> None:
         self.note_sorts(frames)

@@ -3,6 +3,7 @@
 Opening its script runs nothing. Only Hunt and Play do.
 """
 
+import math
 import tempfile
 import threading
 from collections.abc import Callable
@@ -251,7 +252,7 @@ class GameDesk:
         """The smallest box there, of the smallest group."""
         sizes = {name: len(boxes) for name, boxes in self.census.groups.items()}
         under = [
-            (box.width * box.height, sizes.get(name, 0), name)
+            (box.width * box.height, sizes.get(name, math.inf), name)
             for name, box in self.candidates
             if box.contains(at)
         ]
