@@ -15,7 +15,7 @@ from visualizer.guests.inputs import Route, holding
 from visualizer.hunts.game.candidates import candidates_at
 from visualizer.hunts.game.choices import GameChoices, UndecidedError, no_player, no_solids
 from visualizer.hunts.game.exploring import LEAD_IN, Explorer
-from visualizer.hunts.game.opening import openings
+from visualizer.hunts.game.opening import openings, without_detours
 from visualizer.hunts.game.steering import controls_at, keys_to_try
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import Thing, frames_in
@@ -119,8 +119,9 @@ class _Audition:
             solids = (choices.solids,) if choices.solids else found.sources_for(player)
             watched = Watched(player, solids, found.anchor)
             if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
+                shortest = without_detours(session, opening, watched)
                 if casting := _with_solids(
-                    session, opening, watched, controls, choices, self._seed
+                    session, shortest, watched, controls, choices, self._seed
                 ):
                     yield casting._replace(census=census, files=session.about.files)
                 self._undecided = self._undecided or no_solids(census, player, choices)

@@ -54,7 +54,9 @@ def _things(casting: Casting) -> Iterator[str]:
         name = " in ".join(filter(None, (sort.class_name, place)))
         # Boxes that are made afresh for each test cannot be counted.
         is_listed = place in casting.watched.solids
-        if role != "prop" or (is_listed and (sort.class_name or place in casting.census.groups)):
+        if role != "prop" or (
+            is_listed and (sort.class_name or (place in casting.census.groups and "[" not in place))
+        ):
             ways = [each for each in (False, True) if amounts[sort, each]] or [roles.may_move(sort)]
             for is_moving in ways:
                 kinds[_title(sort, role, is_moving)][name] += amounts[sort, is_moving] * is_listed

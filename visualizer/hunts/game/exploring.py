@@ -22,6 +22,7 @@ _HOLDS, _TAPS = (2, 3, 5, 8, 12, 18, 26, 40), (1, 3, 8, 14, 30)
 _SHARE_OF_LEADS, _MOST_LEADS = 0.12, 50
 _BRANCH_FRAMES, _SPOT_PX = 240, 8
 _SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.015
+_LONG_FRAME_EVERY = 23
 _SHARE_WITH_CLIMBS = 0.25
 _TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
 """Of left, right and neither; and of forwards, back and neither."""
@@ -119,7 +120,7 @@ class Explorer:
                 branch += [holding(*keys, chance.choice(pool))] * pressed
             branch += [holding(*keys)] * max(length - pressed, 2)
         if controls.minds_time and chance.random() < _SHARE_WITH_LONG_FRAMES:
-            for at in chance.sample(range(frames), 2):
+            for at in range(chance.randrange(_LONG_FRAME_EVERY), frames, _LONG_FRAME_EVERY):
                 branch[at] = branch[at]._replace(ms=LONG_FRAME_MS)
         return tuple(branch[:frames])
 

@@ -6,41 +6,76 @@ from collections.abc import Iterator
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.guests.game import Session
+from visualizer.guests.game_protocol import Watched
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 
 _SETTLE, _LONG_WAIT = (IDLE,) * 30, (IDLE,) * 330
 _MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS, _MOST_DEAD_ENDS = 24, 24, 10, 2
+_SOON_FRAMES = 7
 _FIRST_KEYS = ("return", "space")
 NEVER_PRESSED = ("escape", "f4", "f11", "lalt", "ralt")
 
 
 def openings(session: Session) -> Iterator[Route]:
     """Routes that end on different screens, the likeliest to be the game itself first."""
-    seen = _lines_after(session, _SETTLE, 0) or set()
-    serials = itertools.count()
-    queue: list[tuple[int, int, Route]] = [(0, next(serials), _SETTLE)]
-
-    def try_out(route: Route, actions: Iterator[Route]) -> None:
-        for action in actions:
-            # A key that joins a game, or types a letter, shows only in the frame of its press.
-            pressed = _lines_after(session, route + action[:1], len(route)) or set()
-            lines = _lines_after(session, longer := route + action + _SETTLE, len(route))
-            if lines and (fresh := (lines | pressed) - seen):
-                seen.update(fresh)
-                heapq.heappush(queue, (-len(fresh), next(serials), longer))
-                if len(fresh) > len(seen) / 3:
-                    break  # So much that is new is very likely the next screen.
-
-    dead_ends = list[Route]()
+    screens, dead_ends = _Screens(session), list[Route]()
+    screens.try_out((), iter([()]))
     for _ in range(_MOST_SCREENS):
-        while dead_ends and not queue and session.about.has_mouse:
-            try_out(dead_ends.pop(0), _clicks_all_over(session))
-        if not queue:
+        while dead_ends and not screens.queue and session.about.has_mouse:
+            screens.try_out(dead_ends.pop(0), _clicks_all_over(session))
+        if not screens.queue:
             return
-        route = heapq.heappop(queue)[2]
+        route = heapq.heappop(screens.queue)[2]
         yield route
-        try_out(route, _actions(session, route))
+        screens.try_out(route, _actions(session, route))
         dead_ends = [*dead_ends, route][:_MOST_DEAD_ENDS]
+
+
+def without_detours(session: Session, opening: Route, watched: Watched) -> Route:
+    """Less each key or click that makes no difference to where the player starts."""
+
+    def start_after(route: Route) -> list[Box | None]:
+        return [frame.player for frame in session.play(route, len(route) - 1).frames]
+
+    session.watched = watched
+    wanted = start_after(opening)
+    presses = [at for at in range(1, len(opening)) if opening[at - 1] == IDLE != opening[at]]
+    for first, last in reversed(list(itertools.pairwise(presses))):
+        # Its time may still be needed, as a screen may be fading.
+        tries = (opening[:first] + wait + opening[last:] for wait in ((), (IDLE,) * (last - first)))
+        opening = next((each for each in tries if start_after(each) == wanted), opening)
+    return opening
+
+
+class _Screens:
+    def __init__(self, session: Session) -> None:
+        self._session, self._seen, self._serials = session, set[str](), itertools.count()
+        self.queue: list[tuple[int, int, Route]] = []
+
+    def try_out(self, route: Route, actions: Iterator[Route]) -> None:
+        for action in actions:
+            whole = route + action + _SETTLE
+            # A key that joins a game, or types a letter, shows only in the frame of its press.
+            pressed = self._lines(whole[: len(route) + 1], len(route))
+            early = self._lines(soon := whole[: len(route) + _SOON_FRAMES], len(route) + 1)
+            late = self._lines(whole, len(soon))
+            fresh = self._add(whole, late and late | pressed)
+            # A game that is lost within a second of its start is on its next screen by then.
+            if len(early - late) > len(early) / 2 and soon[-1] == IDLE:
+                fresh += self._add(soon, early)
+            if fresh > len(self._seen) / 3:
+                break  # So much that is new is very likely the next screen.
+
+    def _add(self, route: Route, lines: set[str]) -> int:
+        if fresh := len(lines - self._seen):
+            self._seen |= lines
+            heapq.heappush(self.queue, (-fresh, next(self._serials), route))
+        return fresh
+
+    def _lines(self, route: Route, since: int) -> set[str]:
+        """Of its last frames. There are none if the game ends."""
+        reply = self._session.play(route, since, mark=len(route) == since + 1, covered=2)
+        return set() if reply.has_ended or reply.failure else set(reply.covered)
 
 
 def _clicks_all_over(session: Session) -> Iterator[Route]:
@@ -48,11 +83,6 @@ def _clicks_all_over(session: Session) -> Iterator[Route]:
     width, height = session.about.screen
     for across, down in itertools.product((3, 1, 5, 2, 4), range(1, 16)):
         yield _click(int(width * across / 6), int(height * down / 16))
-
-
-def _lines_after(session: Session, route: Route, since: int) -> set[str] | None:
-    reply = session.play(route, since, mark=True, covered=2)
-    return None if reply.has_ended or reply.failure else set(reply.covered)
 
 
 def _actions(session: Session, route: Route) -> Iterator[Route]:

@@ -1,6 +1,5 @@
 """Working out what each key does to the player."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
@@ -150,11 +149,11 @@ class _Trials:
 
     def _changing(self, held: Input, keys: Sequence[str]) -> Iterator[str]:
         """The keys that change a move which is under way, and do not pause or restart the game."""
-        home = self._end([held] * 4)
-        far = self._end([held] * 14) - home
-        for key in keys:
-            changed = self._end([held] * 4 + [holding(key, *held.keys)] * 10) - home
-            if (changed - far).length >= 1 and changed.dot(far) > min(
-                far.dot(far), far.x**2 or math.inf
-            ) / 2:
-                yield key
+        usual = self._path([held] * PROBE_FRAMES)
+        for key in keys if len(usual) == PROBE_FRAMES else ():
+            path = self._path([held] * 4 + [holding(key, *held.keys)] * (PROBE_FRAMES - 4))
+            if len(path) == PROBE_FRAMES and path[-1] != path[-3]:
+                far, changed = (each[-1].centre - usual[3].centre for each in (usual, path))
+                ahead = Vec(far.x, 0) if far.x else far
+                if (changed - far).length >= 1 and changed.dot(ahead) > 0.75 * ahead.dot(ahead):
+                    yield key

@@ -13,7 +13,7 @@ from visualizer.runs.game.frames import GameFrame, Thing
 from visualizer.runs.logged.lines import displacement
 from visualizer.solids.sides import OPPOSITE, SIDES, Side, edge, escapes
 
-_REST_FRAMES, _STILL_FRAMES = 2, 8
+_REST_FRAMES, _SURE_FRAMES, _STILL_FRAMES = 2, 5, 8
 # Spikes stop a player too, by killing it, but only once it is inside them.
 _DEEPEST_REST_PX = 2.01
 # A slower rise may end by itself, at the top of a jump.
@@ -28,6 +28,8 @@ class Stop(NamedTuple):
     line: int | None
     """Where that side stayed, if it stayed for long enough to rule out any other cause."""
     is_by_mask: bool
+    is_brief: bool = False
+    """A hitch of a frame or two may have any cause, and may happen to be in front of a bush."""
 
 
 class Pass(NamedTuple):
@@ -122,7 +124,10 @@ class Contacts:
         is_still = all(each is not None and not each[axis] for each in moves[1:])
         is_rooted = is_steered and any(key not in controls.directions.values() for key in held[0])
         line = round(edge(frame.player, side)) if is_still and not is_rooted else None
-        return Stop(side, _rooms(frame, things, side, reach), line, bool(frame.mask))
+        is_brief = is_steered and any(
+            each and abs(each[axis]) > slip for each in moves[1:_SURE_FRAMES]
+        )
+        return Stop(side, _rooms(frame, things, side, reach), line, bool(frame.mask), is_brief)
 
     def _bump(self, index: int, was: float) -> Stop | None:
         """Of its head. It does not stay there, so it must be just at the face."""

@@ -1,5 +1,7 @@
 """Playing a suspect frame again with its values followed: which line did it?"""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Vec
@@ -46,6 +48,10 @@ class Examiner:
 
     def verdict(self, replay: Replay, span: Span) -> tuple[ToldFault, Detail] | None:
         """None if the game seems to mean it."""
+        # A scroll may follow the player a frame late, and so seem to be what stopped it.
+        if self.cast.watched.anchor and span.first.kind == "gap" and span.last_tick > span.tick + 2:
+            later = dataclasses.replace(span, tick=span.tick + 1)
+            span = later if any(self._watch(replay.route[: span.tick]).scroll) else span
         fault, move = replace(span.first, is_serious=span.is_serious), replay.moves.get(span.tick)
         reply = self._watch(replay.route[: span.tick])
         culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None

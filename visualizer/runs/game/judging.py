@@ -99,9 +99,8 @@ class GameJudge:
             self._watch = replace(self._watch, shaking=0)
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         found, self._watch = judge(move, self._watch, self._around)
-        if self._may_be_a_dash(move, found):
-            move = replace(move, wish=moved)
-            found, self._watch = judge(move, UNSEEN, self._around)
+        if tunnels := self._leapt_through(move, found):
+            move, found = replace(move, wish=moved), tunnels
         if frame.is_round or self._is_by_mask(frame):
             found = [f for f in found if f.kind == TELEPORT.name] or self._by_mask(frame, moved)
         found = [fault for fault in found if fault.kind != BIAS.name]
@@ -116,10 +115,14 @@ class GameJudge:
             self.moves[tick] = move
         return [fault.blamed(PLAYER, Cause(condition=self._times.long_one())) for fault in found]
 
-    def _may_be_a_dash(self, move: Move, found: Sequence[Fault]) -> bool:
-        """A short leap with no solid to blame. Only its line will tell it from a respawn."""
+    def _leapt_through(self, move: Move, found: Sequence[Fault]) -> list[Fault]:
+        """A short leap may be a dash, or a long frame's step. Its line tells it from a door."""
         is_short = move.moved.length <= _LONGEST_DASH * max(move.end.size)
-        return is_short and any(fault.is_respawn for fault in found)
+        leaps = (fault for fault in found if fault.kind == TELEPORT.name)
+        if not (is_short and any(leap.is_respawn or self._times.long_one() for leap in leaps)):
+            return []
+        faults = judge(replace(move, wish=move.moved), UNSEEN, self._around)[0]
+        return [fault for fault in faults if fault.kind == TUNNEL.name and self._counts(fault)]
 
     def _is_by_mask(self, frame: GameFrame) -> bool:
         roles = self._roles

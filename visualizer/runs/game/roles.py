@@ -15,7 +15,7 @@ from visualizer.solids.sides import SIDES, Side
 
 Role = Literal["solid", "one-way", "prop"]
 """A prop may stop the player, but is not known to."""
-_FEWEST_STOPS, _FEWEST_FICKLE = 2, 8
+_FEWEST_STOPS, _FEWEST_DEPTHS, _FEWEST_FICKLE = 2, 4, 8
 # A game may keep the player on the screen by its four edges, with no solid there.
 _MOST_BARE_EDGES = 4
 
@@ -125,7 +125,11 @@ class Roles:
         if self._inset is not None:
             return self._inset
         usual = {side: depths.most_common(1)[0] for side, depths in self._depths.items()}
-        kept = {s: d for s, (d, times) in usual.items() if times > 0.9 * self._depths[s].total()}
+        kept = {
+            s: d
+            for s, (d, times) in usual.items()
+            if times > max(0.9 * self._depths[s].total(), _FEWEST_DEPTHS)
+        }
         return Vec(
             *(max(0, *(kept.get(side, 0) for side in pair)) for pair in (SIDES[:2], SIDES[2:]))
         )
@@ -198,8 +202,9 @@ class Roles:
             self._evidence[_family(sort)].rivals |= families
             for evidence in self._about(sort):
                 evidence.stops[stop.side] += 1
-                evidence.sole_stops.update([stop.side] * (len(families) == 1))
-        if stop.rooms and not stop.is_by_mask:
+                evidence.sole_stops.update([stop.side] * (len(families) == 1 and not stop.is_brief))
+        is_a_bump = stop.side == "top" and not self._controls.is_top_down
+        if stop.rooms and not (stop.is_by_mask or is_a_bump):
             self._depths[stop.side][round(max(-nearest, 0), 1)] += 1
 
     def _about(self, sort: Sort) -> Iterator[_Evidence]:
