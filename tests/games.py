@@ -247,3 +247,38 @@ LATE_PUSH_GAME = game(
 """,
     setup=RECTS + "place = pygame.Vector2(hero.bottomleft)",
 )
+
+SOUND["a name to type, and a key that joins"] = game(
+    setup=RECTS
+    + """
+name, has_joined, is_waiting = "", False, True
+while is_waiting:
+    for event in pygame.event.get():
+        if event.type == pygame.TEXTINPUT and not name:
+            name = event.text
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_TAB and name:
+            has_joined = True
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN and has_joined:
+            is_waiting = False
+    pygame.display.flip()
+    clock.tick(60)
+"""
+)
+# Its places and sizes are in tables, by entity.
+TABLES_GAME = game(
+    """
+    for axis, step in enumerate((dx, fall)):
+        pos[0][axis] += step
+        for other in list(pos)[1:]:
+            if all(-size[0][i] < pos[0][i] - pos[other][i] < size[other][i] for i in (0, 1)):
+                beyond = -size[0][axis] if step > 0 else size[other][axis]
+                pos[0][axis] = pos[other][axis] + beyond
+                fall = -12 * keys[pygame.K_SPACE] if axis else fall
+""",
+    setup="""
+boxes = [(64, 130, 20, 30), (0, 160, 320, 32), (0, 0, 32, 160), (288, 0, 32, 160)]
+pos, size = ({id: list(box[at : at + 2]) for id, box in enumerate(boxes)} for at in (0, 2))
+fall = 0
+del boxes
+""",
+)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests import games
+from tests import flawed_games, games
 from tests.helpers import SAMPLES, slow_but_for_one
 from visualizer import record
 from visualizer.guests.game import NO_FORK
@@ -32,8 +32,8 @@ def hunted(cli, tmp_path):
     return run
 
 
-def marked_line(source):
-    return next(n for n, line in enumerate(source.split("\n"), 1) if line.endswith("# !"))
+def marked_line(source, mark="# !"):
+    return next(n for n, line in enumerate(source.split("\n"), 1) if line.endswith(mark))
 
 
 def test_from_a_find_to_its_fix(cli, hunted, board, tmp_path):
@@ -104,6 +104,53 @@ def test_the_line_is_named(hunted, style):
     assert outcome.status == 1
 
 
+@pytest.mark.parametrize("name", slow_but_for_one(flawed_games.BY_KIND, "a jump through a ceiling"))
+def test_a_fault_that_looks_like_a_feature_does_not_pass(hunted, name):
+    source, kinds = flawed_games.BY_KIND[name]
+    outcome = hunted(source, frames=4000)
+    lines = {find["line"] for find in outcome.lines if find["kind"] in kinds}
+    assert (outcome.status, marked_line(source) in lines) == (1, True), outcome.out + outcome.err
+
+
+@pytest.mark.slow
+def test_a_floor_that_is_only_ever_leapt_gets_no_verdict_until_it_is_called_solid(hunted):
+    source = flawed_games.JUMP_THROUGH_A_FLOOR
+    outcome = hunted(source)
+    assert (outcome.status, "jumped clean through walls" in outcome.err) == (2, True), outcome.err
+    found = {(find["kind"], find["line"]) for find in hunted(source, "--solids", "walls").lines}
+    assert ("tunnel", marked_line(source)) in found
+
+
+@pytest.mark.parametrize("name", slow_but_for_one(flawed_games.BY_ROOT, "a stale position"))
+def test_a_throw_names_the_line_that_it_began_with(hunted, name):
+    source = flawed_games.BY_ROOT[name]
+    outcome = hunted(source, frames=6000 if name == "a ladder" else 1500)
+    firsts = [
+        (find["root"] or find)["line"] for find in outcome.lines if find["kind"] == "teleport"
+    ]
+    assert marked_line(source, "# <") in firsts, outcome.out + outcome.err
+
+
+@pytest.mark.slow
+def test_boxes_that_are_only_numbers_are_found(hunted):
+    outcome = hunted(games.TABLES_GAME)
+    assert (outcome.status, "is (*pos[0], *size[0]), 20x30" in outcome.err) == (0, True), (
+        outcome.err
+    )
+    outcome = hunted(flawed_games.ROUND_TANK.replace("speed > 0", "speed"))
+    assert (outcome.status, outcome.lines, "turned with left, right" in outcome.err) == (
+        0,
+        [],
+        True,
+    )
+
+
+@pytest.mark.slow
+def test_a_player_of_unknown_size_is_named(hunted):
+    outcome = hunted(games.GRID_GAME.replace("player_w, player_h", "wide, tall"))
+    assert (outcome.status, '--player "(player_x, player_y, ' in outcome.err) == (2, True)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", games.MEANT)
 def test_what_a_game_means_is_no_fault(hunted, name):
@@ -157,9 +204,7 @@ def test_a_grid_is_named_and_can_then_be_given(hunted, tmp_path):
         True,
         True,
     )
-    solids = (
-        "[(x * 32, y * 32, 32, 32) for y, row in enumerate(GRID) for x, t in enumerate(row) if t]"
-    )
+    solids = outcome.err.split('"')[1]
     (tmp_path / "collision.toml").write_text(f'version = 1\nsolids = "{solids}"')
     found = {(find["kind"], find["line"]) for find in hunted(games.GRID_GAME).lines}
     assert ("gap", marked_line(games.GRID_GAME)) in found

@@ -119,7 +119,7 @@ class _Audition:
             solids = (choices.solids,) if choices.solids else found.sources_for(player)
             watched = Watched(player, solids, found.anchor)
             if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
-                shortest = without_detours(session, opening, watched)
+                shortest = without_detours(session, opening, watched, controls.movers[0])
                 if casting := _with_solids(
                     session, shortest, watched, controls, choices, self._seed
                 ):

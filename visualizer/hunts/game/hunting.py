@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -136,15 +137,19 @@ class _Hunter:
         cast, game = self.casting.cast, self._game
         patience = math.inf if self._choices.frames else time.monotonic() + _EXAMINING_SECONDS
         examiners = [Examiner(session, cast) for session in self._watchers]
+        has_failed = threading.Event()
 
         def examine(worker: int, symptom: Symptom) -> GameFind | None:
             suspicion, has_repeated = self.suspicions[symptom], False
             for serial, seen in enumerate(suspicion.examples):
-                # However slow the game, the first example of a serious symptom is examined.
-                if time.monotonic() > patience and (serial or not symptom.is_serious):
+                # However slow the game, time must not hide a serious symptom or make a pass.
+                is_needed = symptom.is_serious and not (serial and has_failed.is_set())
+                if time.monotonic() > patience and not is_needed:
                     return None
                 found = confirmed(examiners[worker], game, symptom, seen.route, seen.lasted)
                 if isinstance(found, GameFind):
+                    if found.fault.is_serious:
+                        has_failed.set()
                     return replace(found, count=suspicion.times)
                 has_repeated |= found or self._plays_the_same(worker, seen)
             unsure = (

@@ -12,6 +12,8 @@ from visualizer.guests.inputs import IDLE, Input, Route, holding
 _SETTLE, _LONG_WAIT = (IDLE,) * 30, (IDLE,) * 330
 _MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS, _MOST_DEAD_ENDS = 24, 24, 10, 2
 _SOON_FRAMES = 7
+_ALIVE = ""
+"""It stands for the lines of a screen that waits for a key, and so runs none."""
 _FIRST_KEYS = ("return", "space")
 NEVER_PRESSED = ("escape", "f4", "f11", "lalt", "ralt")
 
@@ -31,14 +33,16 @@ def openings(session: Session) -> Iterator[Route]:
         dead_ends = [*dead_ends, route][:_MOST_DEAD_ENDS]
 
 
-def without_detours(session: Session, opening: Route, watched: Watched) -> Route:
-    """Less each key or click that makes no difference to where the player starts."""
+def without_detours(session: Session, opening: Route, watched: Watched, key: str) -> Route:
+    """Less each key or click that makes no difference to where `key` then takes the player."""
 
     def start_after(route: Route) -> list[Box | None]:
-        return [frame.player for frame in session.play(route, len(route) - 1).frames]
+        reply = session.play(route + (holding(key),) * _SOON_FRAMES, len(route) - 1)
+        return [frame.player for frame in reply.frames]
 
     session.watched = watched
-    wanted = start_after(opening)
+    if len({*(wanted := start_after(opening))}) < 2:
+        return opening
     presses = [at for at in range(1, len(opening)) if opening[at - 1] == IDLE != opening[at]]
     for first, last in reversed(list(itertools.pairwise(presses))):
         # Its time may still be needed, as a screen may be fading.
@@ -59,7 +63,7 @@ class _Screens:
             pressed = self._lines(whole[: len(route) + 1], len(route))
             early = self._lines(soon := whole[: len(route) + _SOON_FRAMES], len(route) + 1)
             late = self._lines(whole, len(soon))
-            fresh = self._add(whole, late and late | pressed)
+            fresh = self._add(whole, late | pressed if late else set())
             # A game that is lost within a second of its start is on its next screen by then.
             if len(early - late) > len(early) / 2 and soon[-1] == IDLE:
                 fresh += self._add(soon, early)
@@ -75,7 +79,7 @@ class _Screens:
     def _lines(self, route: Route, since: int) -> set[str]:
         """Of its last frames. There are none if the game ends."""
         reply = self._session.play(route, since, mark=len(route) == since + 1, covered=2)
-        return set() if reply.has_ended or reply.failure else set(reply.covered)
+        return set() if reply.has_ended or reply.failure else {*reply.covered, _ALIVE}
 
 
 def _clicks_all_over(session: Session) -> Iterator[Route]:

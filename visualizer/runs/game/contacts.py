@@ -91,12 +91,11 @@ class Contacts:
 
     def _own_moves(self) -> Iterator[tuple[GameFrame, Vec]]:
         """A long move is the player's own only if it keeps its speed, as a respawn does not."""
-        moves = self._moves
-        for frame, moved, after in itertools.zip_longest(self._frames, moves, moves[1:]):
+        for index, (frame, moved) in enumerate(zip(self._frames, self._moves, strict=True)):
             if moved and any(moved) and frame.player:
-                length = moved.length
-                if length < max(frame.player.size) or (
-                    after and (after - moved).length < length / 4
+                length, beside = moved.length, self._moves[index - 1 : index + 2 : 2]
+                if length < max(frame.player.size) or any(
+                    each and (each - moved).length < length / 4 for each in beside
                 ):
                     yield frame, moved
 

@@ -112,8 +112,15 @@ class Suspect:
     @property
     def _is_placed(self) -> bool:
         """Whether a sudden move puts it at a given place, as a door does, and is no step."""
-        move, write = self.replay.moves[self.span.tick], self._write
-        return move.wish == move.moved and not (write and self._moves_on(write))
+        move, flow = self.replay.moves[self.span.tick], self.watched.flow
+        if move.wish != move.moved:
+            return False
+        axis = int(abs(move.moved.y) > abs(move.moved.x))
+        if flow is None or (end := flow.ends[axis]) is None:
+            return True
+        behind = (flow.writes[index] for index in flow.shares({end: 1}) if index >= flow.first)
+        changes = (w.value - w.old for w in behind if w.old is not None and self._moves_on(w))
+        return not any(change / move.moved[axis] > 0.5 for change in changes)
 
     def _moves_on(self, write: Write) -> bool:
         flow = self.watched.flow

@@ -1,0 +1,121 @@
+"""Games with one mistake each, of the kinds that are easily passed or blamed on the wrong line.
+
+`# !` marks the line to blame, and `# <` the earlier line that the fault begins with.
+"""
+
+from tests.games import RECTS, SOUND_MOVE, game
+
+_LEDGES = """
+walls = [pygame.Rect(32, 160, 256, 32), pygame.Rect(32, 96, 256, 4)]
+hero, fall = pygame.Rect(64, 150, 10, 10), 0
+"""
+_KEPT_ON_SCREEN = "hero.x = min(max(hero.x, 40), 260)"
+
+ONE_WAY_WALLS = game(
+    SOUND_MOVE.replace("hero.x += dx", "hero.x += dx  # !")
+    .replace(
+        "if hero.colliderect(wall):\n            hero.x",
+        "if hero.colliderect(wall) and 0 < hero.right - wall.left <= dx:\n            hero.x",
+    )
+    .replace(
+        "if hero.colliderect(wall):\n",
+        "if hero.colliderect(wall) and not hero.move(0, -fall).colliderect(wall):\n",
+    )
+)
+_FAST_JUMP = SOUND_MOVE.replace("(wall):\n            hero.y", "(wall):  # !\n            hero.y")
+# A jump of 24 px a frame is stopped by the ledge from some heights, and misses it from others.
+JUMP_THROUGH_A_CEILING = game(
+    _FAST_JUMP.replace("-12 *", "-(22 + hero.x % 5) *"),
+    _KEPT_ON_SCREEN + "\nhero.y = 150 if hero.y == 86 else hero.y",
+    _LEDGES,
+)
+# This one always misses it, and so may as well be meant.
+JUMP_THROUGH_A_FLOOR = game(
+    _FAST_JUMP.replace("-12 *", "-37 *"),
+    _KEPT_ON_SCREEN + "\nfall = max(fall, -3) if hero.y < 90 else fall",
+    _LEDGES,
+)
+DASH_THROUGH_A_WALL = game(
+    SOUND_MOVE.replace(
+        "hero.x += dx", "hero.x += dx * (20 if keys[pygame.K_x] and not held else 1)"
+    ).replace("if hero.colliderect(wall):", "if hero.colliderect(wall):  # !", 1),
+    "held = keys[pygame.K_x]",
+    RECTS + "held = False",
+)
+STALE_POSITION = game(
+    """
+    dy = 3 * (keys[pygame.K_DOWN] - keys[pygame.K_UP])
+    place += (dx, dy)
+    hero.x = place.x
+    for wall in walls:
+        if hero.colliderect(wall) and dx:
+            place.x = hero.x = wall.left - hero.w if dx > 0 else wall.right
+    hero.y = place.y  # <
+    for wall in walls:
+        if hero.colliderect(wall) and dy:
+            hero.y = wall.top - hero.h if dy > 0 else wall.bottom
+""",
+    setup=RECTS + "place = pygame.Vector2(64, 90)\nwalls += [pygame.Rect(0, 0, 320, 32)]",
+)
+BOTH_AXES_AT_ONCE = game(
+    SOUND_MOVE.replace("hero.x += dx", "hero.move_ip(dx, fall)  # <")
+    .replace("    hero.y += fall\n", "")
+    .replace(
+        "if hero.colliderect(wall):\n            hero.x",
+        "if hero.colliderect(wall) and dx and fall > 1:\n            hero.x",
+    )
+)
+LADDER_INTO_THE_FLOOR = game(
+    "    if keys[pygame.K_DOWN] and hero.colliderect(ladder):\n"
+    "        hero.y += 2  # <\n"
+    "        dx = fall = 0\n"
+    "    else:" + SOUND_MOVE.replace("\n    ", "\n        "),
+    setup=RECTS + "ladder = pygame.Rect(230, 60, 20, 100)",
+)
+RUNNER = game(
+    """
+    for bar in bars:
+        bar.x = (bar.x + 77) % 400 - 80
+    fall = -4 if keys[pygame.K_SPACE] else min(fall, 4)
+    hero.y += fall
+    for wall in shell + bars:
+        if hero.colliderect(wall):
+            hero.y = wall.top - hero.h if fall > 0 else wall.bottom  # !
+""",
+    setup="""
+shell = [pygame.Rect(-80, y, 480, 20) for y in (0, 180)]
+bars = [pygame.Rect(x, y, 70, 24) for x, y in ((150, 70), (300, 110))]
+hero, fall = pygame.Rect(40, 150, 20, 30), 0
+""",
+).replace("3 * (keys[pygame.K_RIGHT] - keys[pygame.K_LEFT])", "0")
+ROUND_TANK = game(
+    """
+    heading += dx / 40
+    speed = 3 * (keys[pygame.K_UP] - keys[pygame.K_DOWN])
+    ball_x, ball_y = ball_x + speed * math.cos(heading), ball_y + speed * math.sin(heading)  # !
+    for left, top, width, height in walls if speed > 0 else ():
+        out_x = ball_x - min(max(ball_x, left), left + width)
+        out_y = ball_y - min(max(ball_y, top), top + height)
+        if 0 < (apart := math.hypot(out_x, out_y)) < ball_radius:
+            ball_x += out_x * (ball_radius / apart - 1)
+            ball_y += out_y * (ball_radius / apart - 1)
+""",
+    setup="""
+import math
+walls = [(0, 0, 320, 30), (0, 170, 320, 30), (0, 0, 30, 200), (290, 0, 30, 200), (170, 80, 30, 30)]
+ball_x, ball_y, ball_radius, heading, fall = 80, 100, 12, 0, 0
+""",
+)
+
+BY_KIND = {
+    "walls that hold one way only": (ONE_WAY_WALLS, {"inside", "tunnel"}),
+    "a jump through a ceiling": (JUMP_THROUGH_A_CEILING, {"tunnel"}),
+    "a dash through a wall": (DASH_THROUGH_A_WALL, {"tunnel"}),
+    "a player that runs by itself": (RUNNER, {"teleport"}),
+    "a round tank": (ROUND_TANK, {"inside"}),
+}
+BY_ROOT = {
+    "a stale position": STALE_POSITION,
+    "both axes at once": BOTH_AXES_AT_ONCE,
+    "a ladder": LADDER_INTO_THE_FLOOR,
+}
