@@ -8,7 +8,9 @@ import pytest
 from tests import flawed_games, games
 from tests.helpers import SAMPLES, slow_but_for_one
 from visualizer import record
+from visualizer.formats.game_choices import game_of
 from visualizer.guests.game import NO_FORK
+from visualizer.hunts.game.hunting import hunt_game
 
 GAMES = SAMPLES / "games"
 
@@ -242,3 +244,10 @@ def test_the_lessons_find_is_still_in_its_game(cli):
     outcome = cli("run", GAMES / "tower.py", "--replay", GAMES / "tower.find.json", "--json")
     kept = cli("run", GAMES / "tower.find.json", "--faults", "--json").lines[0]
     assert [outcome.lines[0][key] for key in ("outcome", "line")] == ["still there", kept["line"]]
+
+
+@pytest.mark.slow
+def test_a_hunt_shows_its_reach_as_it_goes():
+    glimpses = []
+    result = hunt_game(*game_of(GAMES / "tower.py", {"frames": 3000}), show=glimpses.append)
+    assert 0 < len(glimpses[0].reach.places) < len(result.reach.places)

@@ -8,6 +8,8 @@ import pytest
 from tests import games
 from tests.helpers import SAMPLES
 from visualizer.core.geometry import Vec
+from visualizer.formats.game_choices import game_of
+from visualizer.hunts.game.choices import GameChoices
 from visualizer.workspace.workspace import Workspace
 
 
@@ -71,3 +73,7 @@ def test_a_click_says_what_is_solid(tmp_path):
     desk.pick(Vec(170, 110))
     desk.hunt(frames=1000)
     assert (desk.choices.solids, desk.finds[0].fault.is_serious) == ("walls", True)
+    (tmp_path / "collision.toml").write_text("version = 1\n# Mine.\nframes = 900\n")
+    desk.save_choices()
+    assert game_of(script, {})[1] == GameChoices(solids="walls", frames=900)
+    assert "# Mine." in (tmp_path / "collision.toml").read_text()

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, find_file, normalised, open_for_reading
-from visualizer.formats.levels.choices import choices_file, choices_table
+from visualizer.formats.levels.choices import FILE_NAME, choices_file, choices_table, write_fields
 from visualizer.guests.game import Game, usual_python
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.runs.game.recording import Recording
@@ -79,6 +79,16 @@ def _saved(script: Path) -> dict[str, Any]:
             "keys": ",".join(table.texts("keys")),
             "frames": table.whole("frames", 0, limits.GAME_HUNT),
         }
+
+
+def write_game_choices(script: Path, choices: GameChoices) -> Path:
+    """In the game's collision.toml, or else in a new one beside it."""
+    for name, expression in (("player", choices.player), ("solids", choices.solids)):
+        check_harmless(expression or "None", f"--{name}")
+    file = choices_file(script) or script.parent / FILE_NAME
+    fields = {"player": choices.player, "solids": choices.solids, "keys": list(choices.keys)}
+    write_fields(file, {name: value for name, value in fields.items() if value})
+    return file
 
 
 def check_harmless(expression: str, flag: str) -> None:

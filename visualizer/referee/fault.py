@@ -26,6 +26,8 @@ class Cause(Struct, frozen=True):
     """How many lines above it have the same text."""
     condition: Phrase | None = None
     """What was unusual in the tick, such as a long frame."""
+    began_at: tuple[str, int] | None = None
+    """The file and number of an earlier line that led to this one."""
 
 
 class Fault(Struct, frozen=True):

@@ -44,17 +44,21 @@ class _Row(NamedTuple):
 
 
 def source_pane(ui: Ui, source: SourceLine) -> None:
-    blamed = _blamed_line(ui, source)
+    blamed, root = _blamed_lines(ui, source)
     widgets.heading(ui, "Your code")
     widgets.text(f"{source.file}, in {source.function}" if source.function else source.file)
     if blamed:
         imgui.same_line(spacing=14)
-        widgets.text(f"Line {blamed} is to blame", ui.theme.failure)
+        widgets.text(f"Line {blamed} {'does it' if root else 'is to blame'}", ui.theme.failure)
         widgets.describe(ui, "blamed line")
+    if root:
+        imgui.same_line(spacing=14)
+        widgets.text(f"It begins at line {root}", ui.theme.warning)
+        widgets.describe(ui, "root line")
     room = imgui.get_content_region_avail().y
     with in_font(ui.fonts.mono, _FONT_SIZE):
         imgui.begin_child("Source", (0, room * 0.7))
-        _lines(ui, source, blamed)
+        _lines(ui, source, blamed, root)
         imgui.end_child()
     widgets.heading(ui, "Variables")
     imgui.begin_child("Variables")
@@ -69,14 +73,19 @@ def source_pane(ui: Ui, source: SourceLine) -> None:
     imgui.end_child()
 
 
-def _blamed_line(ui: Ui, source: SourceLine) -> int:
+def _blamed_lines(ui: Ui, source: SourceLine) -> tuple[int, int]:
+    """The line that does it and the one that it begins with, or 0 if that is in another file."""
     mode = ui.workspace.mode
     faults = mode.playhead.frame.faults() if isinstance(mode, RunMode) else ()
-    worst_first = sorted(faults, key=lambda fault: not fault.is_serious)
-    return next((f.cause.line or 0 for f in worst_first if f.cause.file == source.file), 0)
+    causes = [fault.cause for fault in sorted(faults, key=lambda fault: not fault.is_serious)]
+    roots = (cause.began_at for cause in causes if cause.began_at)
+    return (
+        next((cause.line or 0 for cause in causes if cause.file == source.file), 0),
+        next((line for file, line in roots if file == source.file), 0),
+    )
 
 
-def _lines(ui: Ui, source: SourceLine, blamed: int) -> None:
+def _lines(ui: Ui, source: SourceLine, blamed: int, root: int) -> None:
     theme, letter, width = ui.theme, imgui.calc_text_size("m").x, imgui.get_content_region_avail().x
     columns = max(20, int(width / letter) - _GUTTER)
     rows = list(_rows(source.file, source.lines, columns))
@@ -90,13 +99,14 @@ def _lines(ui: Ui, source: SourceLine, blamed: int) -> None:
         else:
             imgui.set_scroll_y(max(0, at * _ROW_PX - height / 3))
     corner, target = Vec(*imgui.get_cursor_screen_pos()), imgui.get_window_draw_list()
-    tints: dict[int, Colour] = {blamed: theme.failure, source.number: theme.accent}
+    marks: dict[int, Colour] = {root: theme.warning, blamed: theme.failure}
+    tints = marks | {source.number: theme.accent}
     for index in range(int(top / _ROW_PX), min(len(rows), int((top + height) / _ROW_PX) + 1)):
         row, left = rows[index], corner + Vec(0, index * _ROW_PX)
         if tint := tints.get(row.number):
             target.add_rect_filled(left, left + Vec(width, _ROW_PX), packed(tint.faded(0.25)))
-        if row.number == blamed:
-            target.add_rect_filled(left, left + Vec(3, _ROW_PX), packed(theme.failure))
+        if mark := marks.get(row.number):
+            target.add_rect_filled(left, left + Vec(3, _ROW_PX), packed(mark))
         for text, ink in ((f"{row.number if row.is_first else '':>4}  ", "muted"), *row.pieces):
             target.add_text(left + Vec(0, 1), packed(getattr(theme, ink)), widgets.printable(text))
             left += Vec(len(text) * letter, 0)
@@ -105,7 +115,7 @@ def _lines(ui: Ui, source: SourceLine, blamed: int) -> None:
 
 def _add_values(rows: list[_Row], source: SourceLine, columns: int) -> None:
     """Of the variables that the running line uses: beside it, or under it if there is no room."""
-    used = {*re.findall(r"\w+", source.text), *re.findall(r"self\.\w+", source.text)}
+    used = {*re.findall(r"\w+", source.text), *re.findall(r"\w+\.\w+", source.text)}
     # Spaces that do not break keep each value on one row.
     told = (f"{name} = {value}" for name, value in source.variables if name in used)
     values = "   ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in told)

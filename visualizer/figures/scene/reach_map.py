@@ -20,9 +20,10 @@ def reach_shapes(
     result: GameHunt, theme: Theme, outcomes: Mapping[int, str] = {}
 ) -> Iterator[Shape]:
     touched, path = theme.muted, theme.normal.faded(0.16)
-    yield Blocks(sorted(result.fixed_solids), theme.solid)
-    yield Blocks(result.touched, touched)
-    yield Blocks(result.places, path)
+    yield Blocks(result.reach.buried, theme.solid.faded(0.35))
+    yield Blocks(result.reach.solids, theme.solid)
+    yield Blocks(result.reach.touched, touched)
+    yield Blocks(result.reach.places, path)
     yield Key("a solid that was touched", "square", touched)
     yield Key("one that was not", "square", theme.solid)
     yield Key("where the player came near a solid", "square", theme.normal.faded(0.4))
@@ -30,7 +31,9 @@ def reach_shapes(
         if start := find.start:
             colour = theme.failure if find.fault.is_serious else theme.warning
             outcome = outcomes.get(serial - 1)
-            colour = theme.normal if outcome == "fixed" else colour
+            colour = {"fixed": theme.normal, "no longer reached": theme.muted}.get(
+                outcome or "", colour
+            )
             yield Marker(start.centre, "diamond", colour, 6)
             yield Label(
                 start.centre,
@@ -40,7 +43,7 @@ def reach_shapes(
 
 
 def reach_png(result: GameHunt) -> bytes:
-    whole, style = result.bounds, Style()
+    whole, style = result.reach.bounds, Style()
     zoom = min(_WIDEST / max(whole.width, 1), _TALLEST / max(whole.height, 1), 3)
     size = Vec(*(round(clamp(side * zoom + 2 * _MARGIN, 480, 2000)) for side in whole.size))
     camera = Camera.fitting(Box(0, 0, *size), whole, _MARGIN)

@@ -1,7 +1,7 @@
 """The user's choices for a level: from flags, from the game's collision.toml, or by pointing."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -69,18 +69,22 @@ def selectors_in(table: Table, name: str) -> tuple[str, ...]:
 
 
 def write_choices(path: Path, choices: LevelOptions) -> None:
-    """The file's comments stay."""
+    fields: dict[str, Any] = {use: list(getattr(choices, use)) for use in USES}
+    fields["top_down"] = bool(choices.top_down)
+    if choices.tile_size:
+        fields["tile_size"] = tomlkit.value(toml_value(choices.tile_size))
+    write_fields(path, fields)
+
+
+def write_fields(path: Path, fields: Mapping[str, Any]) -> None:
+    """The file's other fields and its comments stay."""
     with blame(path):
         text = read_text(path) if path.exists() else f"version = {VERSION}\n"
         parse_toml(text)
     document = tomlkit.parse(text)
     spellings = {field_name(key): key for key in document}
-    for use in USES:
-        document[spellings.get(use, use)] = list(getattr(choices, use))
-    document[spellings.get("top_down", "top_down")] = bool(choices.top_down)
-    if choices.tile_size:
-        size = tomlkit.value(toml_value(choices.tile_size))
-        document[spellings.get("tile_size", "tile_size")] = size
+    for name, value in fields.items():
+        document[spellings.get(name, name)] = value
     write_whole(path, document.as_string().encode())
 
 

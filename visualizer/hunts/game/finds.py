@@ -52,7 +52,7 @@ class GameFind:
 
     @property
     def start(self) -> Box | None:
-        return _start_of(self.recording)
+        return _start_of(self.recording, self.recording.fault.tick)
 
     @property
     def cure(self) -> str:
@@ -82,8 +82,8 @@ class GameFind:
         }
 
 
-def _start_of(recording: Recording) -> Box | None:
-    shots = recording.frames[: max(recording.fault.tick - recording.first_tick, 1)]
+def _start_of(recording: Recording, tick: int) -> Box | None:
+    shots = recording.frames[: max(tick - recording.first_tick, 1)]
     return shots[-1].player if shots else None
 
 
@@ -184,7 +184,10 @@ def shrunk(
 
 def replayed(game: Game, recording: Recording) -> tuple[Outcome, GameFind | None]:
     """With whatever serious fault the keys now lead to."""
-    told, start = recording.fault, _start_of(recording)
+    told = recording.fault
+    # Once its cause is mended, the player is never inside the wall that it was thrown from.
+    began = max(told.root.tick, recording.first_tick + 1) if told.root else told.tick
+    start = _start_of(recording, began)
     route = route_of(recording.keys)[: min(told.last_tick, told.tick + LEAD_FRAMES // 2)]
     with Session(dataclasses.replace(game, seed=recording.seed), is_followable=True) as session:
         examiner = Examiner(session, recording.cast)
@@ -208,7 +211,7 @@ def replayed(game: Game, recording: Recording) -> tuple[Outcome, GameFind | None
                 if is_the_same:
                     return "still there", other
                 break
-    now = [frame.player for frame in replay.at(told.tick - 1)]
+    now = [frame.player for frame in replay.at(began - 1)]
     is_there = start is None or any(
         box and (box.origin - start.origin).length <= min(start.size) / 2 for box in now
     )

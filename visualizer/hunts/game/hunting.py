@@ -18,6 +18,7 @@ from visualizer.hunts.game.casting import Casting, cast_game
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.exploring import LEAD_IN, Visit
 from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed, shrunk
+from visualizer.hunts.game.reach import GameReach
 from visualizer.hunts.game.report import INTERRUPTED, GameHunt
 from visualizer.hunts.game.suspects import Sighting, Suspicion, Symptom, sightings_in
 from visualizer.hunts.pool import WORKERS
@@ -32,7 +33,7 @@ _MOST_SYMPTOMS, _MOST_HANGS = 24, 2
 _SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 6000
 _EXAMINING_SECONDS, _SHRINKING_SECONDS = 8.0, 7.0
 _SEARCH_SHARE = 0.7
-_POLL_SECONDS = 0.05
+_POLL_SECONDS, _GLIMPSE_SECONDS = 0.05, 1.0
 
 T = TypeVar("T")
 
@@ -70,11 +71,25 @@ class _Hunter:
             session.watched, session.home = self.casting.watched, self.casting.opening[:-LEAD_IN]
         return self.casting
 
-    def search(self) -> None:
+    def so_far(self, finds: Sequence[GameFind] = ()) -> GameHunt:
+        casting = self.casting._replace(scrolls=self.has_scrolled)
+        name = self._game.script.name
+        return GameHunt(
+            name,
+            casting,
+            GameReach.of(casting),
+            self.frames,
+            self.seconds,
+            finds,
+            self.meant,
+            self.stop,
+        )
+
+    def search(self, show: Callable[[GameHunt], None] | None) -> None:
         """Each worker has its next visit in hand while its last is judged here."""
         began, asked, can_fork = time.monotonic(), 0, self._players[0].can_fork
         self._deadline = math.inf if self._choices.frames else began + SEARCH_SECONDS
-        queue = deque[tuple[Visit, Future[list[GameReply]]]]()
+        queue, shown = deque[tuple[Visit, Future[list[GameReply]]]](), 0.0
         for serial in itertools.count():
             frames = self._choices.frames
             done = asked / frames if frames else (time.monotonic() - began) / SEARCH_SECONDS
@@ -91,6 +106,9 @@ class _Hunter:
             if len(queue) >= 2 * WORKERS or done >= 1 or self.stop:
                 visit, work = queue.popleft()
                 self._take_in(visit, self._result_of(work))
+                if show and time.monotonic() > shown + _GLIMPSE_SECONDS:
+                    show(self.so_far())
+                    shown = time.monotonic()
 
     def _visit(self, session: Session, visit: Visit) -> list[GameReply]:
         replies = []
@@ -197,20 +215,17 @@ def hunt_game(
     game: Game,
     choices: GameChoices,
     progress: Progress = unwatched,
+    show: Callable[[GameHunt], None] | None = None,
 ) -> GameHunt:
-    """Ctrl+C ends the search, and gives what it has seen."""
+    """Ctrl+C ends the search, and gives what it has seen. `show` is given that now and then."""
     with ExitStack() as stack:
         hunter = _Hunter(game, choices, progress, stack)
-        casting = hunter.cast()
+        hunter.cast()
         try:
-            hunter.search()
+            hunter.search(show)
         except KeyboardInterrupt:
             hunter.stop = INTERRUPTED
-        finds = hunter.finds(shrinks=not hunter.stop)
-    casting = casting._replace(scrolls=hunter.has_scrolled)
-    return GameHunt(
-        game.script.name, casting, hunter.frames, hunter.seconds, finds, hunter.meant, hunter.stop
-    )
+        return hunter.so_far(hunter.finds(shrinks=not hunter.stop))
 
 
 def _by_cause(finds: list[GameFind]) -> list[GameFind]:

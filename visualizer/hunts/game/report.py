@@ -3,14 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-import numpy as np
-
-from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import count, first_few
 from visualizer.hunts.game.casting import Casting
 from visualizer.hunts.game.finds import GameFind
+from visualizer.hunts.game.reach import GameReach
 from visualizer.referee.fault import Fault
 
 INTERRUPTED = "it was interrupted"
@@ -21,6 +18,7 @@ _MOST_MEANT = 3
 class GameHunt:
     script: str
     casting: Casting
+    reach: GameReach
     frames: int
     seconds: float
     """That the search for those took."""
@@ -30,31 +28,6 @@ class GameHunt:
     stop: str = ""
     """Why it ended early."""
     accepted: int = 0
-
-    @cached_property
-    def fixed_solids(self) -> set[Box]:
-        casting, roles = self.casting, self.casting.roles
-        fixed = (
-            t.box for t in casting.level if roles.of(t.sort) != "prop" and not roles.is_moving(t)
-        )
-        return {*fixed, *casting.explorer.solids}
-
-    @cached_property
-    def solids(self) -> list[Box]:
-        """Those that have a face in the open."""
-        return _in_the_open(self.fixed_solids)
-
-    @cached_property
-    def places(self) -> list[Box]:
-        return self.casting.explorer.places()
-
-    @cached_property
-    def touched(self) -> list[Box]:
-        return _touched(self.solids, self.places, self.casting.player)
-
-    @property
-    def bounds(self) -> Box:
-        return Box.covering([*self.solids, *self.places] or [Box(0, 0, 320, 192)])
 
     @property
     def is_interrupted(self) -> bool:
@@ -74,7 +47,8 @@ class GameHunt:
             for sorts in (roles.leapt, roles.fickle)
         )
         doubts = {
-            "the player touched no solid": not self.touched and not any(map(roles.may_move, firm)),
+            "the player touched no solid": not self.reach.touched
+            and not any(map(roles.may_move, firm)),
             "nothing was seen to stop the player": not firm,
             "its solids are ragged masks, in which only a throw can be seen": all(
                 s.is_ragged for s in firm
@@ -94,11 +68,13 @@ class GameHunt:
     @property
     def summary(self) -> str:
         words = f"Played {count(self.frames, 'frame')} of {self.script}"
-        if self.solids:
-            share = len(self.touched) / len(self.solids)
-            solids = count(len(self.solids), "solid")
+        if (reach := self.reach).solids:
+            share, solids = (
+                len(reach.touched) / len(reach.solids),
+                count(len(reach.solids), "solid"),
+            )
             words += (
-                f", and touched {len(self.touched):,} of the {solids} at its surface ({share:.0%})"
+                f", and touched {len(reach.touched):,} of the {solids} at its surface ({share:.0%})"
             )
         if self.serious:
             minor = len(self.finds) - self.serious
@@ -143,26 +119,3 @@ def _first_lines(finds: Sequence[GameFind]) -> Iterator[tuple[str | None, int | 
         while chain[-1] in roots and roots[chain[-1]] not in chain:
             chain.append(roots[chain[-1]])
         yield chain[-1]
-
-
-def _in_the_open(boxes: set[Box]) -> list[Box]:
-    """Without the tiles that have a neighbour, or the level's edge, on each side."""
-    whole = Box.covering(boxes) if boxes else Box(0, 0, 0, 0)
-
-    def is_open(box: Box, across: int, down: int) -> bool:
-        beside = box.moved(Vec(across * box.width, down * box.height))
-        return beside not in boxes and (beside.overlap(whole) is not None or down < 0)
-
-    return sorted(
-        b for b in boxes if any(is_open(b, *way) for way in ((0, -1), (0, 1), (-1, 0), (1, 0)))
-    )
-
-
-def _touched(solids: Sequence[Box], places: Sequence[Box], player: Box) -> list[Box]:
-    middles = np.array([place.centre for place in places]).reshape(-1, 2)
-    reach = np.array(player.size) / 2 + (places[0].width if places else 0)
-    return [
-        box
-        for box in solids
-        if (np.abs(middles - box.centre) <= reach + np.array(box.size) / 2).all(axis=1).any()
-    ]

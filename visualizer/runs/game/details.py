@@ -20,12 +20,17 @@ from visualizer.runs.game.frames import GameFrame, name_of
 from visualizer.runs.game.judging import PLAYER
 from visualizer.runs.game.recording import Detail, RanLine, Shot, ToldFault
 from visualizer.runs.game.roles import Role, Roles
+from visualizer.runs.game.roots import Root
 
 _NEIGHBOURS = 7
 
 
 def detail_in(
-    game: Game, reply: GameReply, move: Move | None, culprit: Culprit | None
+    game: Game,
+    reply: GameReply,
+    move: Move | None,
+    culprit: Culprit | None,
+    root: Root | None = None,
 ) -> tuple[Detail, dict[int | None, int]]:
     """Only the lines of functions that move the player. Also their new places in the list."""
     flow, lines = reply.flow, reply.lines
@@ -49,6 +54,7 @@ def detail_in(
     ]
     quoted = [(lines[i].file, lines[i].number) for i in kept]
     quoted += [(culprit.at.file, culprit.at.line)] if culprit else []
+    quoted += [(root.write.file, root.write.line)] if root else []
     return Detail(ran, reply.picture, _sources_of(game, quoted)), {
         i: at for at, i in enumerate(kept)
     }

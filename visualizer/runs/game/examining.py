@@ -59,7 +59,13 @@ class Examiner:
         if move and not suspect.is_unmeant():
             self._note_as_meant(fault, culprit)
             return None
-        detail, steps = detail_in(self._game, reply, move, culprit)
+        history = History(replay, self.roles, lambda tick: self._watch(replay.route[:tick]).flow)
+        root = (
+            history.root_of(span.tick, reply.flow, culprit)
+            if reply.flow and fault.kind != "bias"
+            else None
+        )
+        detail, steps = detail_in(self._game, reply, move, culprit, root)
         cause = Cause("game", LINE_UNKNOWN, deed="unknown")
         if culprit and move:
             cause = self._cause(culprit, steps.get(culprit.at.step))
@@ -68,17 +74,12 @@ class Examiner:
             words = "{first}, and {most} px by frame {tick}"
             what = phrase(words, first=fault.what, most=span.worst.size, tick=span.worst_tick)
             fault = replace(fault, what=what, size=span.worst.size)
-        cause, root = replace(cause, condition=span.first.cause.condition), None
-        if reply.flow and fault.kind != "bias":
-            history = History(
-                replay, self.roles, lambda tick: self._watch(replay.route[:tick]).flow
-            )
-            if found := history.root_of(span.tick, reply.flow, culprit):
-                cause, root = with_root(
-                    cause, found, self._cause(Culprit(found.write, "moves", found.axis))
-                )
+        cause, line = replace(cause, condition=span.first.cause.condition), None
+        if root:
+            own = self._cause(Culprit(root.write, "moves", root.axis))
+            cause, line = with_root(cause, root, own, span.tick)
         told = ToldFault.of(fault.blamed(PLAYER, cause), span.tick, span.last_tick)
-        return replace(told, root=root), detail
+        return replace(told, root=line), detail
 
     def _cause(self, culprit: Culprit, step: int | None = None) -> Cause:
         file = culprit.at.file

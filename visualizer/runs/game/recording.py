@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.phrases import phrase
+from visualizer.core.phrases import Phrase, phrase
 from visualizer.guests.game_protocol import Hold, Picture, Sort, Watched
 from visualizer.referee.fault import Cause, Fault
 from visualizer.runs.game.controls import Controls
@@ -59,6 +59,7 @@ class RootLine(Struct, frozen=True):
     file: str
     line: int
     code: str
+    tick: int
 
 
 class ToldFault(Struct):
@@ -87,7 +88,14 @@ class ToldFault(Struct):
         cause = fault.cause
         # What a game's solid is, is only our guess, and is no part of the cause.
         solid = fault.solid and Solid(fault.solid.box, fault.solid.owner)
-        seen = fault.kind, fault.is_serious, str(fault.what), fault.size, solid, fault.side
+        seen = (
+            fault.kind,
+            fault.is_serious,
+            str(_in_frames(fault.what)),
+            fault.size,
+            solid,
+            fault.side,
+        )
         told = ToldFault(tick, last_tick, *seen, str(cause.why or ""), str(cause.condition or ""))
         return replace(told, **{name: getattr(cause, name) for name in _PLACE})
 
@@ -96,8 +104,23 @@ class ToldFault(Struct):
             phrase("{words}", words=w) if w else None for w in (self.what, self.why, self.condition)
         )
         where = self.step, self.file, self.line, self.code, self.deed, self.twins
-        seen = self.size, self.solid, self.side, body, Cause("game", why, *where, condition)
+        began_at = (self.root.file, self.root.line) if self.root else None
+        seen = (
+            self.size,
+            self.solid,
+            self.side,
+            body,
+            Cause("game", why, *where, condition, began_at),
+        )
         return Fault(self.kind, self.is_serious, what or phrase(""), *seen)
+
+
+def _in_frames(what: Phrase) -> Phrase:
+    """The referee's tick is a game's frame."""
+    inner = {
+        name: _in_frames(each) for name, each in what.facts.items() if isinstance(each, Phrase)
+    }
+    return Phrase(what.template.replace(" tick", " frame"), {**what.facts, **inner})
 
 
 class Recording(Struct):

@@ -70,7 +70,7 @@ class History:
         return body is not None and _is_in_any(body, self._walls(frame))
 
 
-def with_root(cause: Cause, root: Root, own: Cause) -> tuple[Cause, RootLine | None]:
+def with_root(cause: Cause, root: Root, own: Cause, tick: int) -> tuple[Cause, RootLine | None]:
     """`own` names the root's line, which stands for the deciding one where that is not known."""
     assert own.file is not None and own.line is not None
     words = "line {line} of {file} {deed}, in `{code}`"
@@ -89,7 +89,7 @@ def with_root(cause: Cause, root: Root, own: Cause) -> tuple[Cause, RootLine | N
     if is_the_same:
         return cause, None
     why = phrase("{why}. It begins earlier: {told}", why=cause.why, told=told)
-    return replace(cause, why=why), RootLine(own.file, own.line, own.code)
+    return replace(cause, why=why), RootLine(own.file, own.line, own.code, root.tick or tick)
 
 
 def _stale(flow: Flow) -> Root | None:

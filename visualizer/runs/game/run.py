@@ -74,11 +74,11 @@ class GameRun(LoggedRun):
 
     def add_shot(self, tick: int, shot: Shot, held: Input) -> None:
         boxes = {name: box for name, box in ((PLAYER, shot.player), (_PIXELS, shot.mask)) if box}
-        keys = " + ".join(held.keys) or "no key"
+        keys = " + ".join(held.keys) or "none"
         self.add(
             Line(
                 tick,
-                "frame",
+                "keys",
                 dict(boxes),
                 note=keys,
                 state={"keys": keys} | ({"ms": held.ms} if held.ms else {}),

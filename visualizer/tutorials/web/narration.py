@@ -37,18 +37,7 @@ def narrate(shot: Shot, frame: int) -> Narration:
     if not shot.shows_steps:
         return Narration(with_quotes(sentence))
     listing = mode.listing()
-    if mode.source:
-        listing = _numbered(listing, told.line, mode.source.number)
     return Narration(with_quotes(sentence), told.line, listing, phase)
-
-
-def _numbered(listing: Listing, running: str, number: int) -> Listing:
-    """Sentences name the user's lines by number. `number` is that of the `running` one."""
-    names = [name for _, name in listing.lines]
-    if not number or running not in names:
-        return listing
-    lines = enumerate(listing.lines, number - names.index(running))
-    return Listing(tuple((f"{serial:>3} {text}", name) for serial, (text, name) in lines))
 
 
 def _is_placed(mode: ImageMode[object], field: str) -> bool:

@@ -50,7 +50,7 @@ def game_controls(ui: Ui, desk: GameDesk) -> None:
 
 
 def player_and_solids(ui: Ui, desk: GameDesk) -> None:
-    for sentence in desk.conclusions if desk.casting else ():
+    for sentence in desk.conclusions if desk.casting or desk.glimpse else ():
         widgets.note(ui, sentence)
     choices = desk.choices
     for name, value, tip in (
@@ -63,6 +63,9 @@ def player_and_solids(ui: Ui, desk: GameDesk) -> None:
         widgets.wide_button(
             ui, f"Click the {name}", partial(desk.pick_next, name), lit=desk.picking == name
         )
+    if choices.player or choices.solids or choices.keys:
+        tip = "In the game's collision.toml, for later hunts here and on the command line"
+        widgets.wide_button(ui, "Save these choices", desk.save_choices, tip)
 
 
 def _choose(desk: GameDesk, name: str, value: str) -> None:

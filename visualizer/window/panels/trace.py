@@ -65,7 +65,8 @@ def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> list[Section | None]:
         Section(
             "Player and solids",
             partial(player_and_solids, ui, desk),
-            matters=desk.doubt or (desk.casting and not desk.finds and desk.conclusions),
+            matters=desk.doubt
+            or ((desk.casting or desk.glimpse) and not desk.finds and desk.conclusions),
         ),
     ]
 

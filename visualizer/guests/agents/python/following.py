@@ -28,7 +28,7 @@ from .marked import (
 from .rewriting import AXES, NAME, SITES, Site
 from .values import Message, line_of
 
-_MOST_LINES = 2000
+_MOST_LINES, _MOST_HITS = 2000, 12
 _MOST_WRITES = 300_000
 _UNSITED = Site(False, False, True)
 
@@ -85,10 +85,13 @@ class Follower:
         if self._repeats[place] > self._most_repeats:
             self._steps[frame] = None
         elif event == "line":
-            self._steps[frame], self.is_on = len(self._lines), False
-            self._lines.append(line_of(frame))
-            self.is_on = self._is_whole
+            self._report_line(frame)
         return self._trace
+
+    def _report_line(self, frame: FrameType) -> None:
+        self._steps[frame], self.is_on = len(self._lines), False
+        self._lines.append(line_of(frame))
+        self.is_on = self._is_whole
 
     def _await_return(self, frame: FrameType, event: str, _: object) -> Any:
         self.is_on = event == "return" and self._is_whole
@@ -212,8 +215,13 @@ class Follower:
         return self._written(SITES[site], value, None)
 
     def storing(self, site: int, value: Any, slot: Any) -> Any:
-        self._pending = []
-        return self._stored_in(SITES[site], value, slot, sys._getframe(1))
+        self._pending, frame = [], sys._getframe(1)
+        # A loop's later turns are left out, but not the few in which it meets something.
+        if self._steps.get(frame, 0) is None and SITES[site].is_conditional:
+            is_rare = self._repeats[frame.f_code.co_filename, frame.f_lineno] <= _MOST_HITS
+            if is_rare and len(self._lines) < self._room:
+                self._report_line(frame)
+        return self._stored_in(SITES[site], value, slot, frame)
 
     def _stored_in(self, site: Site, value: Any, slot: Any, frame: FrameType) -> Any:
         if isinstance(slot, list):

@@ -94,14 +94,18 @@ def scope_of(frame: FrameType) -> tuple[str, dict[str, Any]]:
 
 
 def _unfolded(values: dict[str, Any]) -> dict[str, Any]:
-    """In place of `self`, its rectangles, vectors and numbers."""
-    fields = getattr(values.get("self"), "__dict__", {})
-    own = {
-        f"self.{name.removeprefix('_Sprite__')}": value
-        for name, value in itertools.islice(fields.items(), _MOST_FIELDS)
-        if isinstance(value, int | float) or type(value).__name__ in _PLACES
-    }
-    return {name: value for name, value in values.items() if name != "self" or not own} | own
+    """In place of `self`, its rectangles, vectors and numbers; and of a sprite, its rectangles."""
+    shown = {}
+    for name, value in sorted(values.items(), key=lambda named: named[0] == "self"):
+        kinds = (*_PLACES, "int", "float", "bool") if name == "self" else _PLACES[:2]
+        fields = itertools.islice(getattr(value, "__dict__", {}).items(), _MOST_FIELDS)
+        own = {
+            f"{name}.{field.removeprefix('_Sprite__')}": part
+            for field, part in fields
+            if any(kind.__name__ in kinds for kind in type(part).__mro__)
+        }
+        shown |= own or {name: value}
+    return shown
 
 
 def line_of(frame: FrameType, number: int | None = None, most: int = 60) -> Message:

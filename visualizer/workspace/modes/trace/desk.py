@@ -6,6 +6,7 @@ Opening its script runs nothing. Only Hunt and Play do.
 import math
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -16,8 +17,9 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress
 from visualizer.core.reads import stamp_of
+from visualizer.core.samples import is_sample
 from visualizer.core.text import count
-from visualizer.formats.game_choices import game_of
+from visualizer.formats.game_choices import game_of, write_game_choices
 from visualizer.formats.game_finds import save_find
 from visualizer.formats.scene_files import FIND_SUFFIX
 from visualizer.guests.game import Session as GameSession
@@ -38,6 +40,7 @@ from visualizer.workspace.watch import FileWatch
 
 T = TypeVar("T")
 WELCOME = "Hunt plays this game by itself, and Play lets you. Either one runs its code"
+_HUNTING = "Hunting"
 _LANES = ("game", "game frame")
 _CHECKPOINT_EVERY = 600
 
@@ -55,6 +58,9 @@ class GameDesk:
         self.casting: Casting | None = None
         self.conclusions: list[str] = []
         self.result: GameHunt | None = None
+        self.glimpse: GameHunt | None = None
+        """Of the hunt that is going on."""
+        self._glimpses = deque[tuple[GameHunt, list[str]]](maxlen=1)
         self.playing: Playing | None = None
         self.finds: list[GameFind] = []
         self.outcomes: dict[int, Outcome] = {}
@@ -78,6 +84,12 @@ class GameDesk:
         self.game, self.choices = game_of(self.script, flags)
         self._flags, self.casting, self.picking = flags, None, ""
 
+    def save_choices(self) -> None:
+        if is_sample(self.script):
+            raise InputError("A bundled sample's choices cannot be saved. Open a game of your own.")
+        file = write_game_choices(self.script, self.choices)
+        self._session.notices.post(f"Saved {file}. Later hunts of the game use it.")
+
     # Hunting and playing
 
     def hunt(self, frames: int = 0) -> None:
@@ -89,7 +101,33 @@ class GameDesk:
             self.conclusions += result.excuses
             self.show_overview()
 
-        self._start("Hunting", lambda progress: hunt_game(game, choices, progress), done)
+        def show(glimpse: GameHunt) -> None:
+            self._glimpses.append((glimpse, conclusions_of(glimpse.casting)))
+
+        self.glimpse = None
+        self._glimpses.clear()
+        self._start(_HUNTING, lambda progress: hunt_game(game, choices, progress, show), done)
+
+    @property
+    def is_hunting(self) -> bool:
+        return any(job.title == _HUNTING for job in self._session.jobs.visible())
+
+    @property
+    def map(self) -> GameHunt | None:
+        """The hunt whose reach is on show."""
+        if self.opened is not None:
+            return None
+        return self.glimpse if self.glimpse and self.is_hunting else self.result
+
+    def take_a_glimpse(self) -> bool:
+        """Call a few times a second during a hunt. True if it has got further."""
+        if not self._glimpses:
+            return False
+        is_first = self.glimpse is None
+        self.glimpse, self.conclusions = self._glimpses.pop()
+        if is_first and self.opened is None:
+            self._show(GameRun.idle(self.script, WELCOME, self.glimpse.reach.bounds))
+        return True
 
     def play(self) -> None:
         def done(casting: Casting) -> None:
@@ -192,7 +230,7 @@ class GameDesk:
         """The frames that were played, or the map of a hunt."""
         if result := self.result:
             words = self._retried if self.outcomes else result.summary
-            self._played = GameRun.idle(self.script, words, result.bounds)
+            self._played = GameRun.idle(self.script, words, result.reach.bounds)
         self.opened, self._run = None, self._played
         self._show(self._run)
 

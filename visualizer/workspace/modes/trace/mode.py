@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.core.text import count
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.charts import chart_area
 from visualizer.figures.draw.drawing import Pane
@@ -112,8 +113,8 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         if self.desk and self.desk.picking:
             return list(candidate_shapes(self.desk.candidates, style.theme))
-        if self.desk and self.desk.result and self.desk.opened is None:
-            return list(reach_shapes(self.desk.result, style.theme, self.desk.outcomes))
+        if self.desk and (hunt := self.desk.map):
+            return list(reach_shapes(hunt, style.theme, self.desk.outcomes))
         return super().shapes(camera, style, interactive)
 
     def caption(self) -> str:
@@ -125,8 +126,11 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         )
         if is_idle and (desk := self.desk):
             words += " Click a find in the list to see its line." * bool(desk.finds)
-            is_hunting = any(job.title == "Hunting" for job in self.session.jobs.visible())
-            words = _HUNTING if is_hunting else words
+            if desk.is_hunting:
+                so_far = (
+                    desk.glimpse and f" It has played {count(desk.glimpse.frames, 'frame')} so far."
+                )
+                words = _HUNTING + (so_far or "")
         return words[0].upper() + words[1:]
 
     def opening_view(self) -> Box | None:
@@ -160,9 +164,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
     def press(self, pointer: Pointer) -> None:
         desk = self.desk
         starts = (
-            [find.start for find in desk.finds]
-            if desk and desk.result and desk.opened is None
-            else []
+            [find.start for find in desk.finds] if desk and desk.map and not desk.is_hunting else []
         )
         found = [
             index for index, start in enumerate(starts) if start and pointer.is_on(start.centre)

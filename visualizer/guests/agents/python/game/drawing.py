@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -11,12 +11,8 @@ import pygame
 _READS_PIXELS = re.compile(
     r"(screen|display|window|win|surface)\w*(\(\))?\.get_at\(|surfarray|PixelArray", re.IGNORECASE
 )
+_READS_A_SURFACE = re.compile(r"from_surface|from_threshold|get_at\(")
 _GIVES_A_RECT = re.compile(r"(.*\bdraw\.(rect|circle|ellipse|polygon|line)|.*\.blit)")
-
-
-def depends_on_drawing(sources: Iterable[str]) -> bool:
-    """Whether a game reads its screen back, or keeps the rectangle that a drawing call returns."""
-    return any(_READS_PIXELS.search(source) or _keeps_a_rect(source) for source in sources)
 
 
 def _keeps_a_rect(source: str) -> bool:
@@ -31,13 +27,21 @@ def _keeps_a_rect(source: str) -> bool:
 
 class Drawing:
     def __init__(self) -> None:
-        self.is_needed = True
+        self._is_needed = self._is_scaling_needed = True
         self._is_left_out = False
-        self._canvas: pygame.Surface | None = None
+        self._frame = 0
+        self._canvas: tuple[pygame.Surface, int] | None = None
+        """The last that was scaled to fill the window, and in which frame."""
+
+    def leave_out_unless_read(self, sources: Sequence[str]) -> None:
+        """A game may read its screen back, or keep the rectangle that a drawing call returns."""
+        self._is_needed = any(_READS_PIXELS.search(each) or _keeps_a_rect(each) for each in sources)
+        self._is_scaling_needed = any(map(_READS_A_SURFACE.search, sources))
 
     def begin_frame(self, is_shown: bool) -> None:
-        if not self.is_needed and (screen := pygame.display.get_surface()):
-            self._is_left_out = not is_shown
+        self._frame += 1
+        if not self._is_needed and (screen := pygame.display.get_surface()):
+            self._is_left_out = not (is_shown or self._is_scaling_needed)
             # With an empty clip, drawing costs almost nothing.
             screen.set_clip(None if is_shown else (0, 0, 0, 0))
 
@@ -47,12 +51,11 @@ class Drawing:
 
     def _scaled(self, scale: Any, *given: Any, **named: Any) -> Any:
         """Pixel art is drawn small, and then scaled to fill the window in each frame."""
-        if self._is_left_out and len(given) > 1 and (screen := pygame.display.get_surface()):
-            is_from_a_canvas = given[0] is self._canvas
-            if tuple(given[1]) == screen.get_size():
-                self._canvas = given[0]
-                if is_from_a_canvas:
-                    return given[2] if len(given) > 2 else _blank(screen.get_size())
+        screen = pygame.display.get_surface()
+        if self._is_left_out and screen and len(given) > 1 and tuple(given[1]) == screen.get_size():
+            before, self._canvas = self._canvas, (given[0], self._frame)
+            if before == (given[0], self._frame - 1):
+                return given[2] if len(given) > 2 else _blank(screen.get_size())
         return scale(*given, **named)
 
 

@@ -25,7 +25,7 @@ from .boxes import RECTS, Disc, members_of, player_box
 from .census import Census
 from .clock import Time
 from .controls import CODES, NAMES, Controls
-from .drawing import Drawing, depends_on_drawing
+from .drawing import Drawing
 from .names import Names
 from .picture import Blits
 from .quiet import seed_chance, silence
@@ -135,7 +135,8 @@ class Driver:
 
     def _serve(self) -> Iterator[None]:
         self._names.modules = self._project.modules()
-        self._drawing.is_needed = self._is_live or depends_on_drawing(self._sources())
+        if not self._is_live:
+            self._drawing.leave_out_unless_read(self._sources())
         self._reply = self._about()
         while True:
             self._send()
