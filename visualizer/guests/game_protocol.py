@@ -119,7 +119,9 @@ class Sort(Struct, frozen=True, array_like=True):
     """Whether its box is one of pygame's, so that values can be followed from it."""
     by_mask: bool
     is_ragged: bool
-    """Whether much of the box round its mask is clear."""
+    """Whether much of its box is clear, as that of a mask or a circle may be."""
+    is_sloped: bool = False
+    """Whether its names call it a ramp or a slope."""
 
 
 class RawFrame(Struct, array_like=True):

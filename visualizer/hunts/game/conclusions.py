@@ -14,7 +14,8 @@ _TITLES = {
     "solid": "Solid",
     "moving": "Solid and moving",
     "one-way": "Seen to stop it only from above",
-    "ragged": "Solid by a ragged mask, so that only throws are judged",
+    "ragged": "Solid but not shaped like its box, so that only throws are judged",
+    "sloped": "Slopes, whose surface we cannot see and do not judge",
     "prop": "Not seen to stop it",
 }
 
@@ -68,6 +69,8 @@ def _things(casting: Casting) -> Iterator[str]:
 
 
 def _title(sort: Sort, role: Role, is_moving: bool) -> str:
+    if sort.is_sloped:
+        return "sloped"
     if role != "prop" and sort.is_ragged:
         return "ragged"
     return "moving" if role == "solid" and is_moving else role

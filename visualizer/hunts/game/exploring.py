@@ -9,7 +9,7 @@ from typing import NamedTuple
 from visualizer.core.geometry import Box, clamp
 from visualizer.guests.inputs import Input, Route, holding
 from visualizer.hunts.game.corners import Corners
-from visualizer.hunts.game.steering import LONG_FRAME_MS
+from visualizer.hunts.game.hitches import LONG_FRAME_MS, Hitches
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import GameFrame, Thing
 from visualizer.runs.game.roles import Roles
@@ -22,7 +22,7 @@ _HOLDS, _TAPS = (2, 3, 5, 8, 12, 18, 26, 40), (1, 3, 8, 14, 30)
 _SHARE_OF_LEADS, _MOST_LEADS = 0.12, 50
 _BRANCH_FRAMES, _SPOT_PX = 240, 8
 _SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.015
-_LONG_FRAME_EVERY = 23
+_SHARE_OF_HITCHES, _LONG_FRAME_EVERY = 0.2, 23
 _SHARE_WITH_CLIMBS = 0.25
 _TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
 """Of left, right and neither; and of forwards, back and neither."""
@@ -52,6 +52,7 @@ class Explorer:
         )
         self._cells: dict[tuple[object, ...], _Cell] = {}
         self._places, self._corners = [_Cell(opening, len(opening), 0)], Corners(controls)
+        self._hitches = Hitches()
         self._leads: list[Route] = []
         self._surveyed = 0
         self.spots: set[tuple[int, int]] = set()
@@ -63,6 +64,10 @@ class Explorer:
         chance = self._chance
         if self._leads and chance.random() < _SHARE_OF_LEADS:
             return self._follow_up(self._leads.pop(), can_fork)
+        if self._controls.minds_time and chance.random() < _SHARE_OF_HITCHES:
+            shared, routes = self._hitches.next_routes(chance, len(self._opening))
+            if routes:
+                return Visit(shared - LEAD_IN, routes if can_fork else routes[:1])
         if chance.random() < _SHARE_AT_CORNERS and not self._controls.turns:
             if len(self.solids) > 1.1 * self._surveyed:
                 self._surveyed = len(self.solids)
@@ -157,7 +162,13 @@ class Explorer:
             # The first solid near it tells one level from the next.
             self._reach((x // side, y // side, rise, *solids[:1]), route, length, cost)
             if length > len(self._opening) + 1:
-                self._corners.note(route, length, frames, length - since - 1, cost)
+                self._corners.note(route, length, frames, index := length - since - 1, cost)
+                if (
+                    self._controls.minds_time
+                    and index > 1
+                    and (earlier := frames[index - 2].player)
+                ):
+                    self._hitches.note(route, length, (earlier, was, box))
 
     def _reach(self, key: tuple[object, ...], route: Route, length: int, cost: float) -> None:
         if cell := self._cells.get(key):

@@ -97,6 +97,8 @@ class GameHunt:
                     f"{times} of the finds go back to line {line} of {file}, and may have one "
                     "cause."
                 )
+        if not self.serious and any(sort.is_sloped for sort in self.casting.roles.known):
+            yield "It did not judge the slopes."
         if not (self.casting.repeats and all(find.recording.repeats for find in self.finds)):
             yield "The same keys do not always play the same, so faults are as they were seen."
         if self.stop:

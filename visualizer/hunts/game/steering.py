@@ -16,7 +16,6 @@ from visualizer.runs.logged.lines import displacement
 from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, Side
 
 PROBE_FRAMES = 14
-LONG_FRAME_MS = 100
 _USUAL_KEYS = ("right", "left", "d", "a", "space", "up", "w", "down", "s")
 _JUMP_KEYS = ("space", "up", "w", "z", "x", "k")
 _PADS = (("left", "right", "up", "down"), ("a", "d", "w", "s"), ("h", "l", "k", "j"))

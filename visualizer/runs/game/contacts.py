@@ -122,7 +122,12 @@ class Contacts:
         # A slide down a wall is also still for a frame or two, and an attack for longer.
         is_still = all(each is not None and not each[axis] for each in moves[1:])
         is_rooted = is_steered and any(key not in controls.directions.values() for key in held[0])
-        line = round(edge(frame.player, side)) if is_still and not is_rooted else None
+        is_on_a_slope = any(t.sort.is_sloped and t.box.overlap(frame.player) for t in frame.near)
+        line = (
+            round(edge(frame.player, side))
+            if is_still and not (is_rooted or is_on_a_slope)
+            else None
+        )
         is_brief = is_steered and any(
             each and abs(each[axis]) > slip for each in moves[1:_SURE_FRAMES]
         )

@@ -109,7 +109,9 @@ class Examiner:
 def _culprit(fault: Fault, move: Move, flow: Flow, scroll: Vec) -> Culprit | None:
     """The game's own numbers are those of the screen, if it scrolls by moving its tiles."""
     solid = fault.solid and replace(fault.solid, box=fault.solid.box.moved(scroll))
-    wish = -move.moved if fault.kind == "jitter" else move.wish if fault.kind != "inside" else None
+    # What it asked for in a long frame is too rough a guess to tell a push from a step.
+    is_a_step = fault.kind == "inside" or (fault.kind == "tunnel" and fault.cause.condition)
+    wish = -move.moved if fault.kind == "jitter" else None if is_a_step else move.wish
     shifted = replace(move, start=move.start.moved(scroll), end=move.end.moved(scroll), wish=wish)
     return deciding_line(replace(fault, solid=solid), shifted, flow)
 

@@ -26,7 +26,12 @@ def stale_copy(flow: Flow) -> StaleCopy | None:
                 earlier = _replaced_by(earlier, flow)
             if not (source and push and earlier) or [*earlier.terms] != [source.replaced]:
                 continue
-            if abs(push.value - earlier.value) >= _NOTICED_PX and push.is_conditional:
+            is_from_before = write.replaced is not None and write.replaced < flow.first
+            if (
+                is_from_before
+                and push.is_conditional
+                and abs(push.value - earlier.value) >= _NOTICED_PX
+            ):
                 return StaleCopy(write, axis, push)
     return None
 

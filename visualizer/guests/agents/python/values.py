@@ -95,7 +95,7 @@ def scope_of(frame: FrameType) -> tuple[str, dict[str, Any]]:
 
 def _unfolded(values: dict[str, Any]) -> dict[str, Any]:
     """In place of `self`, its rectangles, vectors and numbers; and of a sprite, its rectangles."""
-    shown = {}
+    shown: dict[str, Any] = {}
     for name, value in sorted(values.items(), key=lambda named: named[0] == "self"):
         kinds = (*_PLACES, "int", "float", "bool") if name == "self" else _PLACES[:2]
         fields = itertools.islice(getattr(value, "__dict__", {}).items(), _MOST_FIELDS)

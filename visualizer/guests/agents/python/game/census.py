@@ -17,7 +17,7 @@ from .names import Names
 
 _DEEPEST, _MOST_VISITS, _MOST_MEMBERS, _FEW = 9, 20_000, 4000, 16
 _PLAYERS = re.compile(r"player|hero", re.IGNORECASE)
-_NEAR_PX = 16
+_NEAR_PX, _FEWEST_COPIES = 16, 3
 
 
 class Census:
@@ -30,6 +30,8 @@ class Census:
         self._places: dict[str, list[float]] = {}
         self._constants: Scope = {}
         self._members: set[int] = set()
+        self._plain: set[str] = set()
+        """The groups that hold only numbers."""
 
     def taken(self) -> Message:
         scope = {name: value for space in self._names.spaces[::-1] for name, value in space.items()}
@@ -47,6 +49,7 @@ class Census:
                 paths[id(value)] = path, value
                 self._singles.pop(known[0] if known else "", None)
                 queue += self._visit(path, value, owner, depth) if depth < _DEEPEST else ()
+        self._drop_blueprints()
         for single in self._singles.values():
             single["is_member"] = bool(single.pop("ids") & self._members)
         return {
@@ -55,6 +58,14 @@ class Census:
             "grids": self._grids,
             "places": self._places,
         }
+
+    def _drop_blueprints(self) -> None:
+        """The numbers that a level was built from stay put when a block moves, breaks or lets by."""
+        built = {box for path in self._groups.keys() - self._plain for box in self._groups[path]}
+        for path in self._plain:
+            boxes = self._groups[path]
+            if sum(box in built for box in boxes) >= min(_FEWEST_COPIES, len(boxes)):
+                del self._groups[path]
 
     def _visit(
         self, path: str, value: Any, owner: Any, depth: int
@@ -82,6 +93,10 @@ class Census:
         if members := members_of(container)[:_MOST_MEMBERS]:
             self._groups[path] = [tuple(box_of(member)) for member in members]
             self._members |= {*map(id, members)}
+            if all(
+                type(m) in (list, tuple, dict) and not isinstance(box_of(m), RECTS) for m in members
+            ):
+                self._plain.add(path)
         elif is_a_grid(container):
             self._grids[path] = walls_in(Term(path, container), self._constants)
         if isinstance(container, dict):

@@ -1,23 +1,21 @@
 """What we are told of each frame: where the player is, and the boxes near it."""
 
-import contextlib
 import math
 import re
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import pygame
 
 from ..values import Message
-from .boxes import RECTS, Disc, box_of, fields_of, members_of, player_box
+from .boxes import Disc, box_of, members_of, player_box
 from .names import Names
+from .scrolling import Scroll
+from .sorting import Sort, Sorter
 from .spy import Spy, Test
 
 _GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
 _FRESH_FRAMES, _CLOSE_FRAMES = 32, 4
-_MOST_KEPT = 1000
-_TELLING = re.compile(r"type|kind|^id$|tile|solid|name|block|collid", re.IGNORECASE)
 _OWNED = re.compile(r"(.+)\.\w+")
 _NOWHERE = pygame.Rect(-(2**30), -(2**30), 1, 1)
 Four = tuple[float, float, float, float]
@@ -51,57 +49,11 @@ def _touching(window: pygame.Rect, members: list[Any]) -> list[Any]:
     return [members[index] for index in window.collidelistall(boxes)]
 
 
-class Scroll:
-    """How far the game has moved all its tiles, if that is how it scrolls."""
-
-    def __init__(self) -> None:
-        self.x = self.y = 0.0
-        self._container, self._length, self._age = None, 0, 0
-        self._seen: dict[int, tuple[Any, float, float]] = {}
-
-    @property
-    def anchor(self) -> Any:
-        """The box of one of the tiles."""
-        return next((box_of(each) for each, _, _ in self._seen.values()), None)
-
-    def follow(self, container: Any) -> None:
-        """It costs almost nothing in a game that does not scroll."""
-        length = len(container) if hasattr(container, "__len__") else -1
-        first = next(iter(self._seen.values()), None)
-        if (
-            first
-            and container is self._container
-            and length == self._length
-            and self._age < _FRESH_FRAMES
-        ):
-            box, self._age = box_of(first[0]), self._age + 1
-            if box and (box[0], box[1]) == first[1:]:
-                return
-        self._container, self._length, self._age = container, length, 0
-        listed = (
-            list(container) if isinstance(container, list | pygame.sprite.AbstractGroup) else []
-        )
-        some = members_of(listed[:: len(listed) // 6 + 1] if listed else container)[:12]
-        seen = {id(each): (each, *box_of(each)[:2]) for each in some}
-        present = {*map(id, listed)} if seen.keys().isdisjoint(self._seen) else seen
-        moves = Counter(
-            (box[0] - x, box[1] - y)
-            for key, (each, x, y) in self._seen.items()
-            if key in present and (box := box_of(each))
-        )
-        if moves:
-            ((across, down), times), self._seen = moves.most_common(1)[0], seen
-            if times > 0.7 * moves.total():  # Or else they move each by itself.
-                self.x, self.y = self.x + across, self.y + down
-        elif seen:
-            self.x, self.y, self._seen = 0, 0, seen  # A new level.
-
-
 class Sampler:
     def __init__(self, names: Names, spy: Spy) -> None:
         self._names, self._spy, self.scroll = names, spy, Scroll()
         self._sources: dict[str, _Source] = {}
-        self._masks: dict[int, tuple[Any, Any, pygame.Rect, bool]] = {}
+        self._sorter = Sorter(spy)
         self._last: Any = None
         self.begin({"player": "", "solids": []})
 
@@ -111,9 +63,9 @@ class Sampler:
             each: self._sources.get(each) or _Source(each) for each in watched["solids"]
         }
         self._owner = match[1] if (match := _OWNED.fullmatch(watched["player"])) else ""
-        self.sorts: dict[tuple[Any, ...], int] = {}
+        self.sorts: dict[Sort, int] = {}
         self._near: Any = None
-        self._sorts_by_id: dict[int, tuple[Any, ...]] = {}
+        self._sorter.forget()
         self.told: list[Any] = [None]
         """The solids that were last sent."""
 
@@ -146,7 +98,9 @@ class Sampler:
         solids: Any = None
         if self._is_exact or (near, tested, scroll.x, scroll.y) != self._near:
             self._near = near, tested, scroll.x, scroll.y
-            described = [*(self._sorted(*each) for each in found.values()), *tested]
+            if self._is_exact:
+                self._sorter.forget()
+            described = [*(self._sorter.sort_of(*each) for each in found.values()), *tested]
             solids = [
                 (self.sorts.setdefault(sort, len(self.sorts)), x - scroll.x, y - scroll.y, w, h)
                 for sort, (x, y, w, h) in described
@@ -171,46 +125,6 @@ class Sampler:
         right, bottom = ((at + reach) // _GRID_PX * _GRID_PX + _GRID_PX for at in rect.bottomright)
         return pygame.Rect(left, top, right - left, bottom - top)
 
-    def _sorted(self, member: Any, sources: list[str]) -> tuple[tuple[Any, ...], Any]:
-        """A thing is described again only when one of its fields has changed."""
-        fields, known = getattr(member, "__dict__", None), self._sorts_by_id.get(id(member))
-        with contextlib.suppress(Exception):  # Their own `==` may raise.
-            if known and not self._is_exact and known[1:3] == (sources, fields):
-                return known[3], box_of(member)
-        sort, box = self._described(member, sources)
-        if box is box_of(member) and not isinstance(member, dict | list):
-            self._sorts_by_id = {} if len(self._sorts_by_id) > _MOST_KEPT else self._sorts_by_id
-            self._sorts_by_id[id(member)] = member, sources, fields and dict(fields), sort
-        return sort, box
-
-    def _described(self, member: Any, sources: list[str]) -> tuple[tuple[Any, ...], Any]:
-        box = box_of(member)
-        is_ragged = isinstance(box, Disc)
-        fields = (
-            {}
-            if isinstance(member, RECTS)
-            else dict(enumerate(member))
-            if type(member) in (tuple, list)
-            else fields_of(member)
-        )
-        flags = ", ".join(str(name) for name, value in fields.items() if value is True)
-        is_loose = isinstance(box, RECTS) and type(member) in (tuple, list)
-        variant = [
-            str(value)[:40]
-            for name, value in fields.items()
-            if isinstance(value, str | int) and (is_loose or _TELLING.search(str(name)))
-        ]
-        by_mask = type(member) in self._spy.masked or id(fields.get("mask")) in self._spy.masked
-        is_rect = isinstance(box, RECTS)
-        if by_mask and (shape := self._shape_of(member)):
-            box, is_ragged = shape[1], shape[2]
-        name = (
-            ""
-            if isinstance(member, (*RECTS, dict)) or type(member) in (tuple, list)
-            else type(member).__name__
-        )
-        return (name, tuple(sources), flags, ", ".join(variant), is_rect, by_mask, is_ragged), box
-
     def _tested(
         self, tests: list[Test], places: list[Four], window: pygame.Rect, known: list[Any]
     ) -> list[Any]:
@@ -229,45 +143,19 @@ class Sampler:
             and window.colliderect(box)
         }
         return [
-            (("", (place,), "", f"{box[2]}x{box[3]}", True, False, False), box)
-            for box, place in found.items()
+            (Sort("", (place,), variant=f"{box[2]}x{box[3]}"), box) for box, place in found.items()
         ]
-
-    def _shape_of(self, sprite: Any) -> tuple[Any, pygame.Rect, bool] | None:
-        """Its mask, the box round its solid pixels, and whether much of that box is clear."""
-        source = getattr(sprite, "mask", None) or getattr(sprite, "image", None)
-        rect = getattr(sprite, "rect", None)
-        if not isinstance(source, pygame.mask.Mask | pygame.Surface) or not isinstance(rect, RECTS):
-            return None
-        if id(source) not in self._masks:
-            mask = (
-                pygame.mask.from_surface(source) if isinstance(source, pygame.Surface) else source
-            )
-            parts = mask.get_bounding_rects() or [mask.get_rect()]
-            whole = parts[0].unionall(parts)
-            self._masks = {} if len(self._masks) > _MOST_KEPT else self._masks
-            self._masks[id(source)] = source, mask, whole, mask.count() < 0.9 * whole.w * whole.h
-        _, mask, whole, is_ragged = self._masks[id(source)]
-        return mask, whole.move(int(rect.x), int(rect.y)), is_ragged
 
     def _mask_of_player(self, sprite: Any, near: dict[int, tuple[Any, list[str]]]) -> Any:
         """The box round its pixels, and the boxes of those near that it shares a pixel with."""
-        if (own := self._shape_of(sprite)) is None:
+        if (own := self._sorter.shape_of(sprite)) is None:
             return None
-        shapes = (
-            (member, self._shape_of(member))
-            for member, _ in near.values()
-            if own[1].colliderect(box_of(member))
-        )
-        met = [
-            shape[1].move(-self.scroll.x, -self.scroll.y)
-            for member, shape in shapes
-            if shape
-            and own[0].overlap(
-                shape[0], (int(member.rect.x - sprite.rect.x), int(member.rect.y - sprite.rect.y))
-            )
-        ]
-        return tuple(own[1].move(-self.scroll.x, -self.scroll.y)), list(map(tuple, met))
+        met, scroll = [], (-self.scroll.x, -self.scroll.y)
+        for member, _ in near.values():
+            if own.box.colliderect(box_of(member)) and (shape := self._sorter.shape_of(member)):
+                offset = int(member.rect.x - sprite.rect.x), int(member.rect.y - sprite.rect.y)
+                met += [tuple(shape.box.move(scroll))] * bool(own.mask.overlap(shape.mask, offset))
+        return tuple(own.box.move(scroll)), met
 
 
 def _is_a_copy(member: Any, player: Four) -> bool:
