@@ -150,6 +150,9 @@ class _Trail:
                     index = max(earlier)
                 while self._is_rough and deed == "pushes" and (near := self._behind(index, error)):
                     effects, index = near, max(near)
+                index = max(
+                    i for i in effects if _is_one_change(self._writes[i], self._writes[index])
+                )
                 return Culprit(self._writes[index], deed, self._axis, effects[index])
         return None
 
@@ -286,6 +289,14 @@ class _Trail:
             if is_flush and solid.box in self._flow.boxes_behind(skip.terms):
                 return Culprit(test, "lets by", self._axis, other_line=skip.line)
         return None
+
+
+def _is_one_change(one: Write, other: Write) -> bool:
+    """As are the turns of a loop that backs a body out by a pixel at a time."""
+    return one is other or (
+        one.replaced is not None
+        and (one.file, one.line, one.replaced) == (other.file, other.line, other.replaced)
+    )
 
 
 def _outside(value: float, box: Box, axis: Axis) -> float:

@@ -86,7 +86,8 @@ class Examiner:
         return culprit.cause("game", self._game.name_of(file), self._game.lines_in(file), step)
 
     def _note_as_meant(self, fault: Fault, culprit: Culprit | None) -> None:
-        if fault.is_serious and fault.kind in ("teleport", "tunnel") and culprit:
+        is_a_leap = fault.kind == "teleport" and not fault.cause.condition
+        if fault.is_serious and (is_a_leap or fault.kind == "tunnel") and culprit:
             self.meant.append(fault.blamed(PLAYER, self._cause(culprit)))
 
     def detail_of(self, route: Route) -> Detail:

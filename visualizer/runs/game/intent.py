@@ -1,5 +1,6 @@
 """Telling a fault from what a game does on purpose: respawns, dashes, ladders and deaths."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from visualizer.guests.game import Session
 from visualizer.guests.game_protocol import GameReply
-from visualizer.guests.inputs import Route, holding
+from visualizer.guests.inputs import IDLE, Route, holding
 from visualizer.guests.protocol import Mishap
 from visualizer.referee.flow import Write
 from visualizer.referee.line_blame import Culprit
@@ -18,9 +19,11 @@ from visualizer.runs.game.judging import STOPS
 from visualizer.runs.game.recording import Cast
 from visualizer.runs.game.roles import Roles
 from visualizer.runs.game.stale_copies import stale_copy
+from visualizer.runs.logged.lines import displacement
+from visualizer.solids.sides import OUTWARD
 
 _HELD_FRAMES, _ACTION_FRAMES, _STEERED_FRAMES = 5, 30, 20
-_SCROLL_PX = 16
+_RECOVERY_FRAMES, _SCROLL_PX = 45, 16
 
 
 class Replay(NamedTuple):
@@ -55,10 +58,12 @@ class Suspect:
                 return True
             if self._is_held_back:
                 return False
-            is_ours = self._has_hit and not self._follows_a_key
+            is_ours = self._has_hit and not (self._follows_a_key or self._goes_its_way)
             return self._is_from_a_solid or (is_ours and (self._is_opaque or self._is_a_nudge))
         if kind in ("inside", "tunnel"):
-            return self._is_colliding and not (kind == "tunnel" and self._is_placed)
+            return not (kind == "tunnel" and self._is_placed) and (
+                self._is_colliding or self._skips_its_tests
+            )
         if self.culprit is None:
             return kind == "bias"
         if kind in STOPS and (side in ("left", "right") or self.cast.controls.is_top_down):
@@ -149,13 +154,24 @@ class Suspect:
         write, flow = self._write, self.watched.flow
         if write is None or flow is None or not write.is_conditional:
             return False
-        is_a_place = any(write is each for axis in (0, 1) for each in flow.track(axis, math.inf))
+        # A line in a loop writes many times, and only its last is on the track.
+        places = (each for axis in (0, 1) for each in flow.track(axis, math.inf))
+        is_a_place = (write.file, write.line) in ((each.file, each.line) for each in places)
         return is_a_place and self._moves_on(write)
 
     @property
     def _has_hit(self) -> bool:
         """Or whether the game's tests are its own arithmetic, which we do not see."""
         return any(is_hit for _, is_hit in self._frame.tests) or not self.cast.usual_tests
+
+    @property
+    def _goes_its_way(self) -> bool:
+        """Whether the leap is the way that it is steered, as a long frame's step is."""
+        side = self.span.first.side
+        axis = int(side in ("top", "bottom"))
+        return bool(
+            side and self.cast.controls.way(axis, self._frame.held.keys) == OUTWARD[side][axis]
+        )
 
     @property
     def _follows_a_key(self) -> bool:
@@ -196,3 +212,25 @@ class Suspect:
         replies = [self.session.play(route, len(route) - 1) for route in routes]
         ends = {reply.frames[-1].player if reply.frames else None for reply in replies}
         return len(ends) > 1 or self._frame.player in ends
+
+    @property
+    def _skips_its_tests(self) -> bool:
+        """As a dash or a knock may. A death or a pipe ends elsewhere, and a ladder is seen."""
+        span, controls, usual = self.span, self.cast.controls, set(self.cast.usual_tests)
+        moved, player = self.replay.moves[span.tick].moved, self._frame.player
+        assert player is not None
+        is_at_a_prop = any(
+            t not in self._solids and t.box.overlap(player) for t in self._frame.near
+        )
+        if is_at_a_prop or not (abs(moved.x) > abs(moved.y) or controls.is_top_down):
+            return False
+        route = self.replay.route[: span.worst_tick] + (IDLE,) * _RECOVERY_FRAMES
+        reply = self.session.play(route, span.worst_tick - 1, is_exact=True)
+        for before, frame in itertools.pairwise(reply.frames):
+            if not (before.player and frame.player):
+                break
+            if displacement(before.player, frame.player).length > 4 * max(player.size):
+                break
+            if 2 * len(usual & {line for line, _ in frame.tests or ()}) > len(usual):
+                return True
+        return False

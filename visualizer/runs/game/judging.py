@@ -142,6 +142,8 @@ class GameJudge:
         ):
             return False
         role = self._roles.of(self._around.things[fault.solid.owner.index].sort)
+        if role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
+            return False  # It is likelier to be a solid that has not been met from that side.
         return role != "prop" and fault.kind != "crush"
 
     def _wish(self, before: GameFrame, frame: GameFrame, moved: Vec) -> Vec | None:

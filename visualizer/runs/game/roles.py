@@ -48,8 +48,8 @@ class _Evidence:
         # Three faces that have held, or two that nearly always do, put any other at fault.
         held = {side for side in SIDES if self.sole_stops[side] >= _FEWEST_STOPS}
         firm = {side for side in SIDES if self.blocks(side) and (side in held or side == "bottom")}
-        is_a_ceiling = self.sole_stops["top"] and "bottom" in firm and not self.passes
-        if len(held) > 2 or len(firm) > 1 or is_a_ceiling:
+        is_never_passed = "bottom" in firm and not self.passes and {*self.sole_stops} - {"bottom"}
+        if len(held) > 2 or len(firm) > 1 or is_never_passed:
             return "solid"
         return "prop" if "bottom" not in firm else "one-way" if self._has_floors else "solid"
 

@@ -60,7 +60,7 @@ class Census:
         }
 
     def _drop_blueprints(self) -> None:
-        """The numbers that a level was built from stay put when a block moves, breaks or lets by."""
+        """The numbers that a level was built from stay put when a block moves or breaks."""
         built = {box for path in self._groups.keys() - self._plain for box in self._groups[path]}
         for path in self._plain:
             boxes = self._groups[path]

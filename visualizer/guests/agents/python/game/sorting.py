@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pygame
 
-from .boxes import RECTS, Disc, box_of, fields_of
+from .boxes import RECTS, Disc, box_of, fields_of, is_plain_number
 from .spy import Spy
 
 _TELLING = re.compile(
@@ -15,6 +15,9 @@ _TELLING = re.compile(
     re.IGNORECASE,
 )
 _SLOPED = re.compile(r"(?<!t)ramp|slope", re.IGNORECASE)
+_GEOMETRY = re.compile(
+    r"^(\d+|[whij]|col\w*|left|top)$|[xy]$|width|height|size|row|index|frame|pos", re.IGNORECASE
+)
 _MOST_KEPT = 1000
 
 
@@ -77,10 +80,11 @@ class Sorter:
             if isinstance(value, str | int | Enum)
             and ((is_rect and is_listed) or _TELLING.search(str(field)))
         )
-        set_fields = (
-            str(f) for f, value in fields.items() if isinstance(value, str | int | float) and value
-        )
-        is_sloped = any(map(_SLOPED.search, (name, variant, *sources, *set_fields)))
+        # A block may let the player by while a timer runs, as one that has crumbled does.
+        state = [str(f) for f, value in fields.items() if is_plain_number(value) and value]
+        variant += "".join(f" {field}" for field in state if not _GEOMETRY.search(field))
+        named = (str(field) for field, value in fields.items() if isinstance(value, str) and value)
+        is_sloped = any(map(_SLOPED.search, (name, flags, variant, *sources, *named)))
         by_mask = type(member) in self._spy.masked or id(fields.get("mask")) in self._spy.masked
         is_ragged = is_sloped or isinstance(box, Disc)
         if by_mask and (shape := self.shape_of(member)):

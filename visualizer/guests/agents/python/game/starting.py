@@ -8,10 +8,11 @@ from pathlib import Path
 
 from ..pipe import Pipe, end_everything
 from ..project import Project
+from .hangs import stuck_loop
 
 
 def start() -> None:
-    pipe = Pipe(lambda frame: project.line_at(frame))
+    pipe = Pipe(lambda frame: stuck_loop(project, frame))
     (request,) = json.loads(pipe.receive())
     project = Project(Path(request["script"]), Path(request["folder"]))
     os.chdir(request["folder"])
