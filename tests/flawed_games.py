@@ -107,7 +107,46 @@ ball_x, ball_y, ball_radius, heading, fall = 80, 100, 12, 0, 0
 """,
 )
 
+PUT_BACK_TOO_FAR = game(
+    SOUND_MOVE.replace(
+        "wall.left - hero.w if dx > 0 else wall.right",
+        "wall.left - hero.w - 14 if dx > 0 else wall.right  # !",
+    )
+)
+DASH_WITH_NO_TESTS = game(
+    "    dashing = max(dashing - 1, 8 * (keys[pygame.K_x] and not dashing))\n"
+    "    if dashing > 2:\n"
+    "        hero.x = min(max(hero.x + 3 * dx, 32), 268)  # !\n"
+    "    else:" + SOUND_MOVE.replace("\n    ", "\n        "),
+    setup=RECTS + "dashing = 0",
+)
+BACKED_OUT_UPWARDS = game(
+    SOUND_MOVE.partition("    hero.y += fall")[0]
+    + """
+    hero.y += fall
+    if hero.collidelist(walls) >= 0:
+        while hero.collidelist(walls) >= 0:
+            hero.y -= 1  # !
+        fall = -12 * keys[pygame.K_SPACE]
+""",
+    setup=RECTS + "walls += [pygame.Rect(40, 80, 60, 20)]",
+)
+NO_CAP_ON_TIME = game(
+    SOUND_MOVE.replace("+= dx", "+= round(dx * clock.get_time() / 8)").replace(
+        "(wall):", "(wall):  # !", 1
+    ),
+    setup=RECTS
+    + (
+        "walls = [w for w in walls if w.x != 160 or w.y == 160] + [pygame.Rect(160, 0, 4, "
+        "160)]\nhero.w = 10"
+    ),
+)
+
 BY_KIND = {
+    "a push back that goes too far": (PUT_BACK_TOO_FAR, {"gap"}),
+    "a dash that makes no tests": (DASH_WITH_NO_TESTS, {"inside"}),
+    "a loop that backs out the wrong way": (BACKED_OUT_UPWARDS, {"teleport"}),
+    "no cap on a frame's time": (NO_CAP_ON_TIME, {"tunnel"}),
     "walls that hold one way only": (ONE_WAY_WALLS, {"inside", "tunnel"}),
     "a jump through a ceiling": (JUMP_THROUGH_A_CEILING, {"tunnel"}),
     "a dash through a wall": (DASH_THROUGH_A_WALL, {"tunnel"}),

@@ -282,3 +282,40 @@ fall = 0
 del boxes
 """,
 )
+SOUND["a wrap round the screen"] = game(
+    then="hero.centerx %= 320",
+    setup=RECTS + "walls = [w for w in walls if 0 < w.x < 288 or w.y == 160]",
+)
+_BLOCKS = """
+class Block:
+    def __init__(self, box, ramp=0):
+        self.rect, self.ramp, self.gone = pygame.Rect(box), ramp, 0
+"""
+_BLOCK_MOVE = (
+    "    walls = [b.rect for b in blocks if not (b.ramp or b.gone)]"
+    + SOUND_MOVE
+    + "    del walls, wall\n"
+)
+SOUND["a block that crumbles, and the numbers that it was built from"] = game(
+    _BLOCK_MOVE,
+    """
+    for block in blocks:
+        if block.rect.x == 160 and block.rect.y < 160:
+            is_due = pygame.time.get_ticks() % 3000 > 1500
+            block.gone = 1.5 * (is_due or bool(block.gone) and hero.colliderect(block.rect))
+    del block
+    """,
+    RECTS
+    + _BLOCKS
+    + "PLAN = [tuple(wall) for wall in walls]\nblocks = [Block(box) for box in PLAN]",
+)
+SOUND["a ramp"] = game(
+    _BLOCK_MOVE,
+    """
+    ramp, top = blocks[-1].rect, max(288 - hero.right, 128)
+    if hero.colliderect(ramp) and hero.bottom >= top:
+        hero.bottom, fall = top, -12 * keys[pygame.K_SPACE]
+    del ramp
+    """,
+    RECTS + _BLOCKS + "blocks = [*map(Block, walls), Block((128, 128, 32, 32), ramp=1)]",
+)

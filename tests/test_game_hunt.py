@@ -1,6 +1,7 @@
 """Hunting whole games: the line, no false alarm, and a clear word where we cannot tell."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -148,6 +149,12 @@ def test_boxes_that_are_only_numbers_are_found(hunted):
 
 
 @pytest.mark.slow
+def test_an_exception_is_told_even_where_the_solids_are_not_known(hunted):
+    outcome = hunted(games.GRID_GAME.replace("x + 19)", "x + 19 + 999 * (x < 50))"))
+    assert (outcome.status, "raise IndexError at line" in outcome.err) == (2, True), outcome.err
+
+
+@pytest.mark.slow
 def test_a_player_of_unknown_size_is_named(hunted):
     outcome = hunted(games.GRID_GAME.replace("player_w, player_h", "wide, tall"))
     assert (outcome.status, '--player "(player_x, player_y, ' in outcome.err) == (2, True)
@@ -165,7 +172,7 @@ def test_what_a_game_means_is_no_fault(hunted, name):
 def test_a_sound_game_of_another_style_is_understood(hunted, name):
     outcome = hunted(games.SOUND[name], frames=2000)
     assert (outcome.status, outcome.lines) == (0, []), outcome.err
-    assert "Solid: walls (" in outcome.err or "Solid: what move in" in outcome.err
+    assert re.search(r"Solid: (walls \(|what move in|Block in blocks \()", outcome.err)
 
 
 def test_a_game_whose_ground_is_mostly_unseen_does_not_pass(hunted):
@@ -175,7 +182,9 @@ def test_a_game_whose_ground_is_mostly_unseen_does_not_pass(hunted):
 
 @pytest.mark.slow
 def test_a_hang_is_an_error_with_its_line(hunted, short_patience):
-    source = games.game(then="while hero.x < 35: pass  # !")
+    source = games.game(
+        then="while hero.x < 35:  # !\n    hero.collidelist(walls)\n    hero.y += 0"
+    )
     assert [(f["kind"], f["line"]) for f in hunted(source).lines] == [
         ("error", marked_line(source))
     ]

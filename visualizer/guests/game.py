@@ -53,6 +53,11 @@ class Game:
         """From the script's folder."""
         return Path(os.path.relpath(self.folder / file, self.script.parent)).as_posix()
 
+    def told(self, mishap: Mishap) -> str:
+        """An exception, with its place."""
+        at = mishap.at
+        return mishap.error + (f" at line {at.number} of {self.name_of(at.file)}" if at else "")
+
     def lines_in(self, file: str) -> tuple[str, ...]:
         with suppress(InputError):
             return tuple(read_text(self.folder / file).split("\n"))
@@ -76,6 +81,8 @@ class Session:
         self.frames = 0
         """How many it has played in all."""
         self.has_scrolled = False
+        self.crash: Mishap | None = None
+        """The first exception that the game raised while it was being played."""
         self._process: AgentProcess | None = None
         self._scratch, self._is_closed = "", False
         self._at: Route | None = None
@@ -201,6 +208,8 @@ class Session:
         reply = self._ask(request, limits.LOAD_SECONDS + seconds + len(route) / 10)
         self.frames += reply.played
         self.has_scrolled |= any(reply.scroll)
+        if reply.failure and reply.failure.kind == "raised":
+            self.crash = self.crash or reply.failure
         return reply
 
     def _ask(self, request: Request, seconds: float = 0) -> GameReply:
@@ -245,8 +254,7 @@ def _why_it_did_not_start(game: Game, mishap: Mishap | None) -> str:
             f"it {how} without showing a pygame frame. Give the script that starts the game. For "
             "a game that is not on pygame, log a trace, or hunt its function with --move."
         )
-    at = f" at line {mishap.at.number} of {game.name_of(mishap.at.file)}" if mishap.at else ""
-    said = f"it raised {mishap.error}{at} before its first frame: {mishap.message.rstrip('.')}."
+    said = f"it raised {game.told(mishap)} before its first frame: {mishap.message.rstrip('.')}."
     if mishap.error == "ModuleNotFoundError":
         return f"{said} {other}."
     if mishap.error == "FileNotFoundError" or mishap.error == "error":

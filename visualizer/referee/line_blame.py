@@ -125,12 +125,19 @@ class _Trail:
         # On a slope the height follows from x, but a line that sets x does not set the height.
         own, other = (flow.track(each, math.inf) for each in (axis, 1 - axis))
         self._track = {*map(id, own)}
-        self._foreign = {*map(id, other)} - self._track
+        self._ignored = {*map(id, other)} - self._track
+        # A loop that backs a body out by a pixel at a time has made one change, in its last turn.
+        last_turns = {(w.file, w.line, w.replaced): w for _, w in sorted(flow.writes.items())}
+        self._ignored |= {
+            id(w)
+            for w in flow.writes.values()
+            if w.replaced is not None and last_turns[w.file, w.line, w.replaced] is not w
+        }
 
     def _effects(self, shares: Mapping[int, float], error: float) -> dict[int, float]:
         """Of the writes without which less than half of the error would be left."""
         writes = ((index, self._writes[index], share) for index, share in shares.items())
-        writes = (each for each in writes if id(each[1]) not in self._foreign)
+        writes = (each for each in writes if id(each[1]) not in self._ignored)
         effects = {i: (w.value - w.old) * share for i, w, share in writes if w.old is not None}
         near = {i: by for i, by in effects.items() if abs(error - by) < abs(error) / 2}
         # In a long calculation, some write comes near by chance.
@@ -150,9 +157,6 @@ class _Trail:
                     index = max(earlier)
                 while self._is_rough and deed == "pushes" and (near := self._behind(index, error)):
                     effects, index = near, max(near)
-                index = max(
-                    i for i in effects if _is_one_change(self._writes[i], self._writes[index])
-                )
                 return Culprit(self._writes[index], deed, self._axis, effects[index])
         return None
 
@@ -289,14 +293,6 @@ class _Trail:
             if is_flush and solid.box in self._flow.boxes_behind(skip.terms):
                 return Culprit(test, "lets by", self._axis, other_line=skip.line)
         return None
-
-
-def _is_one_change(one: Write, other: Write) -> bool:
-    """As are the turns of a loop that backs a body out by a pixel at a time."""
-    return one is other or (
-        one.replaced is not None
-        and (one.file, one.line, one.replaced) == (other.file, other.line, other.replaced)
-    )
 
 
 def _outside(value: float, box: Box, axis: Axis) -> float:

@@ -89,7 +89,11 @@ class _Audition:
         if self._complaint and not self._censuses:
             return InputError(self._complaint)
         fullest = max(self._censuses, key=lambda census: len(census.singles), default=Census())
-        return self._undecided or no_player(fullest, self._steered, self._choices)
+        error = self._undecided or no_player(fullest, self._steered, self._choices)
+        if crash := self._session.crash:
+            words = f"{error} Some keys also made it raise {self._session.game.told(crash)}."
+            return UndecidedError(words, error.census, error.player)
+        return error
 
     def best_at(self, opening: Route) -> Casting | None:
         partly_seen = None

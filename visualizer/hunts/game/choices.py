@@ -62,13 +62,16 @@ def no_solids(census: Census, player: str, choices: GameChoices) -> UndecidedErr
         f"{name} ({count(len(boxes), 'box', 'boxes')})" for name, boxes in census.groups.items()
     ]
     likely = first_few([*(f"{name} (a grid)" for name in census.grids), *groups], 6)
-    guesses = [*census.groups.items(), *filter(None, census.grids.values())]
-    example, _ = max(guesses, key=lambda each: len(each[1]), default=("[(0, 400, 640, 32)]", []))
     return UndecidedError(
         f"the player is {player}, but we could not tell what is solid, as no box was seen to "
         "stop it."
         + f" The likely places are: {likely}." * bool(likely)
-        + f' Say it with --solids, as in --solids "{example}".',
+        + f' Say it with --solids, as in --solids "{likeliest_solids(census)}".',
         census,
         player,
     )
+
+
+def likeliest_solids(census: Census) -> str:
+    guesses = [*census.groups.items(), *filter(None, census.grids.values())]
+    return max(guesses, key=lambda each: len(each[1]), default=("[(0, 400, 640, 32)]", []))[0]

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from visualizer.core.text import count, first_few
+from visualizer.guests.game_protocol import Sort
 from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.choices import likeliest_solids
 from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.reach import GameReach
 from visualizer.referee.fault import Fault
@@ -40,30 +42,35 @@ class GameHunt:
     @property
     def doubt(self) -> str:
         """Why finding nothing would mean nothing."""
+        return next(self._doubts(), "")
+
+    def _doubts(self) -> Iterator[str]:
         roles = self.casting.roles
         firm = [sort for sort, role in roles.known.items() if role != "prop"]
-        leapt, fickle = (
-            first_few(sorted({s.sources[0] for s in sorts}), 3)
-            for sorts in (roles.leapt, roles.fickle)
-        )
-        doubts = {
-            "the player touched no solid": not self.reach.touched
-            and not any(map(roles.may_move, firm)),
-            "nothing was seen to stop the player": not firm,
-            "its solids are ragged masks, in which only a throw can be seen": all(
-                s.is_ragged for s in firm
-            ),
-            f"{count(roles.unseen_faces, 'face')} stopped the player where we see no solid. "
-            "Say what "
-            "is solid with --solids, or give its hitbox with --player": roles.unseen_faces,
-            f"the player jumped clean through {leapt}, and we cannot tell whether that is a "
-            "one-way "
-            "platform or a tunnel. If it is solid all round, say so with --solids": leapt,
-            f"the player is stopped by {fickle} at some times and goes through at others. If that "
-            "should be solid, say so with --solids": fickle,
-            "the search did not finish": self.stop,
-        }
-        return next((words for words, holds in doubts.items() if holds), "")
+        if not firm:
+            yield "nothing was seen to stop the player"
+        if not self.reach.touched and not any(map(roles.may_move, firm)):
+            yield "the player touched no solid"
+        if all(sort.is_ragged for sort in firm):
+            yield "its solids are not shaped like their boxes, so that only a throw can be seen"
+        if faces := roles.unseen_faces:
+            yield (
+                f"{count(faces, 'face')} stopped the player where we see no solid. Give its hitbox "
+                "with --player, or what is solid, as in --solids "
+                f'"{likeliest_solids(self.casting.census)}"'
+            )
+        if leapt := roles.leapt:
+            yield (
+                f"the player jumped clean through {_named(leapt)}, and we cannot tell a one-way "
+                "platform from a tunnel. If that is solid all round, say so with --solids"
+            )
+        if fickle := roles.fickle:
+            yield (
+                f"the player is stopped by {_named(fickle)} at some times and goes through at "
+                "others. If that should be solid, say so with --solids"
+            )
+        if self.stop:
+            yield "the search did not finish"
 
     @property
     def summary(self) -> str:
@@ -110,6 +117,10 @@ class GameHunt:
         by_line = {(fault.cause.file, fault.cause.line): fault for fault in self.meant}
         faults = [] if self.serious else list(by_line.values())
         return [f"Taken to be meant: {fault.explanation}" for fault in faults[:_MOST_MEANT]]
+
+
+def _named(sorts: Sequence[Sort]) -> str:
+    return first_few(sorted({sort.sources[0] for sort in sorts}), 3)
 
 
 def _first_lines(finds: Sequence[GameFind]) -> Iterator[tuple[str | None, int | None]]:

@@ -11,7 +11,7 @@ from visualizer.guests.inputs import IDLE, Input, Route, holding
 from visualizer.hunts.game.opening import NEVER_PRESSED
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import frames_in
-from visualizer.runs.game.judging import USUAL_MS
+from visualizer.runs.game.wishes import USUAL_MS
 from visualizer.runs.logged.lines import displacement
 from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, Side
 

@@ -30,6 +30,11 @@ class Controls(Struct, frozen=True):
             return (heading > 0) - (heading < 0) if is_straight else 0
         return self._pressed(axis, keys)
 
+    def asks_for(self, side: Side, keys: Sequence[str]) -> bool:
+        """Whether gravity or a key takes it that way."""
+        is_falling = side == "bottom" and not self.is_top_down
+        return is_falling or (self.directions.get(side) in keys and not self.turns)
+
     def is_kept(self, axis: int, before: Sequence[str], now: Sequence[str]) -> bool:
         """Whether the keys ask the same along an axis as they did."""
         axes = (0, 1) if self.turns else (axis,)

@@ -154,9 +154,7 @@ class Suspect:
         write, flow = self._write, self.watched.flow
         if write is None or flow is None or not write.is_conditional:
             return False
-        # A line in a loop writes many times, and only its last is on the track.
-        places = (each for axis in (0, 1) for each in flow.track(axis, math.inf))
-        is_a_place = (write.file, write.line) in ((each.file, each.line) for each in places)
+        is_a_place = any(write is each for axis in (0, 1) for each in flow.track(axis, math.inf))
         return is_a_place and self._moves_on(write)
 
     @property

@@ -56,9 +56,7 @@ class History:
             root = (_stale(earlier) or _entry(earlier, move, walls)) if earlier else None
             return root and root._replace(tick=tick)
         if culprit and isinstance(culprit.at, Write) and culprit.deed != "moves":
-            root = _entry(flow, move, walls, until=culprit.at)
-            # To move into a solid and be pushed back along the same axis is what sound code does.
-            return root if root and root.axis != culprit.axis else None
+            return _entry(flow, move, walls, culprit)
         return _entry(flow, move, walls) if culprit is None or before.size != after.size else None
 
     def _walls(self, frame: GameFrame) -> list[Box]:
@@ -104,9 +102,9 @@ def _is_in_any(box: Box, solids: Sequence[Box]) -> bool:
 
 
 def _entry(
-    flow: Flow, move: Move, solids: Sequence[Box], until: Write | None = None
+    flow: Flow, move: Move, solids: Sequence[Box], push: Culprit | None = None
 ) -> Root | None:
-    """The line that took the player into a solid that it is in at the end, or before `until`."""
+    """The line that took the player into a solid that it is in at the end, or before `push`."""
     tracks = [flow.track(axis, 2 * max(move.start.size) + move.moved.length) for axis in (0, 1)]
     order = {id(write): index for index, write in flow.writes.items()}
     writes = sorted(
@@ -114,14 +112,22 @@ def _entry(
     )
     box, steps = move.start, list[tuple[Write, Axis, Box, float]]()
     for write, axis in writes:
-        if until and order[id(write)] >= order[id(until)]:
+        if push and order[id(write)] >= order[id(push.at)]:
             break
         by = move.end[axis] + write.value - tracks[axis][-1].value - box[axis]
         steps.append((write, axis, box, by))
         box = box.moved(AXES[axis] * by)
     met = [solid for solid in solids if _is_in_any(box, [solid])]
+    # To step into a solid and be pushed back along the same axis is what sound code does.
+    own = [
+        w
+        for w, axis, _, by in steps
+        if push and axis == push.axis and abs(by) > 0.5 and not w.is_conditional
+    ]
     for write, axis, before, by in reversed(steps if met else ()):
         if not _is_in_any(before, met):
+            if push and axis == push.axis and not (own and order[id(own[-1])] > order[id(write)]):
+                return None
             has_grown = move.end[2 + axis] > move.start[2 + axis]
             way = WAY_OUT[OPPOSITE[side_towards(axis, by)]]
             words = "makes it grow into a solid" if has_grown else "moves it {way} into a solid"
