@@ -128,7 +128,9 @@ class _Audition:
                     session, shortest, watched, controls, choices, self._seed
                 ):
                     yield casting._replace(census=census, files=session.about.files)
-                self._undecided = self._undecided or no_solids(census, player, choices)
+                self._undecided = self._undecided or no_solids(
+                    census, player, choices, session.about.has_masks
+                )
                 self._tries += 1
                 if self.is_over:
                     return

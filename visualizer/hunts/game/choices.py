@@ -51,7 +51,7 @@ def no_player(census: Census, steered: str, choices: GameChoices) -> UndecidedEr
     )
 
 
-def no_solids(census: Census, player: str, choices: GameChoices) -> UndecidedError:
+def no_solids(census: Census, player: str, choices: GameChoices, has_masks: bool) -> UndecidedError:
     if choices.solids:
         return UndecidedError(
             f"{player} never came near any of {choices.solids}, so nothing could be judged.",
@@ -66,7 +66,8 @@ def no_solids(census: Census, player: str, choices: GameChoices) -> UndecidedErr
         f"the player is {player}, but we could not tell what is solid, as no box was seen to "
         "stop it."
         + f" The likely places are: {likely}." * bool(likely)
-        + f' Say it with --solids, as in --solids "{likeliest_solids(census)}".',
+        + f' Say it with --solids, as in --solids "{likeliest_solids(census)}".'
+        + " A level that is one large mask cannot be judged." * has_masks,
         census,
         player,
     )

@@ -8,7 +8,7 @@ from visualizer.guests.game_protocol import Sort
 from visualizer.guests.inputs import in_words
 from visualizer.hunts.game.casting import Casting
 from visualizer.runs.game.controls import Controls
-from visualizer.runs.game.roles import Role
+from visualizer.runs.game.evidence import Role
 
 _TITLES = {
     "solid": "Solid",

@@ -2,13 +2,13 @@
 
 import itertools
 import math
-import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from visualizer.core.progress import Progress, unwatched
@@ -52,7 +52,7 @@ class _Hunter:
         stack.callback(self._interrupt)
         self.suspicions = defaultdict[Symptom, Suspicion](Suspicion)
         self.meant: list[Fault] = []
-        self.seconds = 0.0
+        self.seconds, self._has_failed = 0.0, False
         self.frames, self.stop, self.has_scrolled = 0, "", False
 
     def _interrupt(self) -> None:
@@ -88,7 +88,7 @@ class _Hunter:
     def search(self, show: Callable[[GameHunt], None] | None) -> None:
         """Each worker has its next visit in hand while its last is judged here."""
         began, asked, can_fork = time.monotonic(), 0, self._players[0].can_fork
-        self._deadline = math.inf if self._choices.frames else began + SEARCH_SECONDS
+        self._deadline = self._deadline_in(SEARCH_SECONDS)
         queue, shown = deque[tuple[Visit, Future[list[GameReply]]]](), 0.0
         for serial in itertools.count():
             frames = self._choices.frames
@@ -152,53 +152,51 @@ class _Hunter:
             self._share = first + (until - first) * done / len(jobs)
 
     def finds(self, shrinks: bool) -> list[GameFind]:
-        cast, game = self.casting.cast, self._game
-        patience = math.inf if self._choices.frames else time.monotonic() + _EXAMINING_SECONDS
-        examiners = [Examiner(session, cast) for session in self._watchers]
-        has_failed = threading.Event()
-
-        def examine(worker: int, symptom: Symptom) -> GameFind | None:
-            suspicion, has_repeated = self.suspicions[symptom], False
-            for serial, seen in enumerate(suspicion.examples):
-                # However slow the game, time must not hide a serious symptom or make a pass.
-                is_needed = symptom.is_serious and not (serial and has_failed.is_set())
-                if time.monotonic() > patience and not is_needed:
-                    return None
-                found = confirmed(examiners[worker], game, symptom, seen.route, seen.lasted)
-                if isinstance(found, GameFind):
-                    if found.fault.is_serious:
-                        has_failed.set()
-                    return replace(found, count=suspicion.times)
-                has_repeated |= found or self._plays_the_same(worker, seen)
-            unsure = (
-                None
-                if has_repeated
-                else as_it_was_seen(examiners[worker], game, suspicion.examples[0])
-            )
-            return unsure and replace(unsure, count=suspicion.times)
-
-        def shrink(worker: int, find: GameFind) -> GameFind:
-            session = self._players[worker]
-            until = session.frames + max(
-                _SHRINKING_SHARE * self.frames / max(len(found), WORKERS), _FEWEST_TO_SHRINK
-            )
-            # A number of frames gives the same find each time, and a time keeps a slow game short.
-            seconds = _SHRINKING_SECONDS / max(len(found) / WORKERS, 1)
-            deadline = math.inf if self._choices.frames else time.monotonic() + seconds
-            return shrunk(
-                session,
-                examiners[worker],
-                find,
-                len(self.casting.opening),
-                lambda: session.frames < until and time.monotonic() < deadline,
-            )
-
+        examiners = [Examiner(session, self.casting.cast) for session in self._watchers]
+        self._deadline = self._deadline_in(_EXAMINING_SECONDS)
         is_even = self.casting.roles.is_even
         symptoms = (each for each in self.suspicions if not (each.kind == BIAS.name and is_even))
         ranked = sorted(symptoms, key=lambda each: (not each.is_serious, -each.rank))
-        found = _by_cause(list(filter(None, self._each(examine, ranked[:_MOST_SYMPTOMS], 0.85))))
+        examined = self._each(partial(self._examine, examiners), ranked[:_MOST_SYMPTOMS], 0.85)
+        found = _by_cause(list(filter(None, examined)))
         self.meant = [fault for examiner in examiners for fault in examiner.meant]
+        shrink = partial(self._shrink, examiners, max(len(found), WORKERS))
         return list(self._each(shrink, found, 1)) if shrinks else found
+
+    def _deadline_in(self, seconds: float) -> float:
+        """A number of frames gives the same finds each time, and a time keeps a slow game short."""
+        return math.inf if self._choices.frames else time.monotonic() + seconds
+
+    def _examine(
+        self, examiners: Sequence[Examiner], worker: int, symptom: Symptom
+    ) -> GameFind | None:
+        examiner, suspicion, has_repeated = examiners[worker], self.suspicions[symptom], False
+        for serial, seen in enumerate(suspicion.examples):
+            # However slow the game, time must not hide a serious symptom or make a pass.
+            is_needed = symptom.is_serious and not (serial and self._has_failed)
+            if time.monotonic() > self._deadline and not is_needed:
+                return None
+            found = confirmed(examiner, self._game, symptom, seen.route, seen.lasted)
+            if isinstance(found, GameFind):
+                self._has_failed |= found.fault.is_serious
+                return replace(found, count=suspicion.times)
+            has_repeated |= found or self._plays_the_same(worker, seen)
+        unsure = (
+            None if has_repeated else as_it_was_seen(examiner, self._game, suspicion.examples[0])
+        )
+        return unsure and replace(unsure, count=suspicion.times)
+
+    def _shrink(
+        self, examiners: Sequence[Examiner], shares: int, worker: int, find: GameFind
+    ) -> GameFind:
+        session = self._players[worker]
+        until = session.frames + max(_SHRINKING_SHARE * self.frames / shares, _FEWEST_TO_SHRINK)
+        deadline = self._deadline_in(_SHRINKING_SECONDS * WORKERS / shares)
+
+        def has_time() -> bool:
+            return session.frames < until and time.monotonic() < deadline
+
+        return shrunk(session, examiners[worker], find, len(self.casting.opening), has_time)
 
     def _plays_the_same(self, worker: int, seen: Sighting) -> bool:
         """If so, the suspicion came of what had not yet been learned about the solids."""

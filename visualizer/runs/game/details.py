@@ -16,10 +16,11 @@ from visualizer.referee.flow import places_by_step
 from visualizer.referee.kinds import ERROR
 from visualizer.referee.line_blame import Culprit
 from visualizer.referee.move import Move
+from visualizer.runs.game.evidence import Role
 from visualizer.runs.game.frames import GameFrame, name_of
 from visualizer.runs.game.judging import PLAYER
 from visualizer.runs.game.recording import Detail, RanLine, Shot, ToldFault
-from visualizer.runs.game.roles import Role, Roles
+from visualizer.runs.game.roles import Roles
 from visualizer.runs.game.roots import Root
 
 _NEIGHBOURS = 7

@@ -48,10 +48,7 @@ class Examiner:
 
     def verdict(self, replay: Replay, span: Span) -> tuple[ToldFault, Detail] | None:
         """None if the game seems to mean it."""
-        # A scroll may follow the player a frame late, and so seem to be what stopped it.
-        if self.cast.watched.anchor and span.first.kind == "gap" and span.last_tick > span.tick + 2:
-            later = dataclasses.replace(span, tick=span.tick + 1)
-            span = later if any(self._watch(replay.route[: span.tick]).scroll) else span
+        span = self._past_any_scroll(replay, span)
         fault, move = replace(span.first, is_serious=span.is_serious), replay.moves.get(span.tick)
         reply = self._watch(replay.route[: span.tick])
         culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None
@@ -70,16 +67,25 @@ class Examiner:
         if culprit and move:
             cause = self._cause(culprit, steps.get(culprit.at.step))
             fault = _with_its_wish(fault, move, culprit)
-        if span.worst.size >= span.first.size + 1 and fault.kind == "inside":
-            words = "{first}, and {most} px by frame {tick}"
-            what = phrase(words, first=fault.what, most=span.worst.size, tick=span.worst_tick)
-            fault = replace(fault, what=what, size=span.worst.size)
         cause, line = replace(cause, condition=span.first.cause.condition), None
         if root:
             own = self._cause(Culprit(root.write, "moves", root.axis))
             cause, line = with_root(cause, root, own, span.tick)
-        told = ToldFault.of(fault.blamed(PLAYER, cause), span.tick, span.last_tick)
+        told = ToldFault.of(
+            _with_its_worst(fault, span).blamed(PLAYER, cause), span.tick, span.last_tick
+        )
         return replace(told, root=line), detail
+
+    def _past_any_scroll(self, replay: Replay, span: Span) -> Span:
+        """A scroll may follow the player a frame late, and so seem to be what stopped it."""
+        is_a_lasting_gap = span.first.kind == "gap" and span.last_tick > span.tick + 2
+        if (
+            is_a_lasting_gap
+            and self.cast.watched.anchor
+            and any(self._watch(replay.route[: span.tick]).scroll)
+        ):
+            return dataclasses.replace(span, tick=span.tick + 1)
+        return span
 
     def _cause(self, culprit: Culprit, step: int | None = None) -> Cause:
         file = culprit.at.file
@@ -126,3 +132,11 @@ def _with_its_wish(fault: Fault, move: Move, culprit: Culprit) -> Fault:
     return replace(
         fault, what=Phrase(fault.what.template, {**fault.what.facts, "wish": Vec(*wish) + ZERO})
     )
+
+
+def _with_its_worst(fault: Fault, span: Span) -> Fault:
+    if fault.kind != "inside" or span.worst.size < span.first.size + 1:
+        return fault
+    words = "{first}, and {most} px by frame {tick}"
+    what = phrase(words, first=fault.what, most=span.worst.size, tick=span.worst_tick)
+    return replace(fault, what=what, size=span.worst.size)

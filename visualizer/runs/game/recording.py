@@ -8,7 +8,7 @@ from visualizer.core.phrases import Phrase, phrase
 from visualizer.guests.game_protocol import Hold, Picture, Sort, Watched
 from visualizer.referee.fault import Cause, Fault
 from visualizer.runs.game.controls import Controls
-from visualizer.runs.game.roles import Role
+from visualizer.runs.game.evidence import Role
 from visualizer.solids.sides import Side
 from visualizer.solids.solid import Solid
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -10,56 +9,13 @@ from visualizer.core.geometry import ZERO, Vec
 from visualizer.guests.game_protocol import Sort
 from visualizer.runs.game.contacts import Contacts, Stop
 from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.evidence import Evidence, Role
 from visualizer.runs.game.frames import GameFrame, Thing
 from visualizer.solids.sides import SIDES, Side
 
-Role = Literal["solid", "one-way", "prop"]
-"""A prop may stop the player, but is not known to."""
-_FEWEST_STOPS, _FEWEST_DEPTHS, _FEWEST_FICKLE = 2, 4, 8
+_FEWEST_DEPTHS = 4
 # A game may keep the player on the screen by its four edges, with no solid there.
 _MOST_BARE_EDGES = 4
-
-
-class _Evidence:
-    """By the side of the player that met the thing."""
-
-    def __init__(self, has_floors: bool) -> None:
-        self._has_floors = has_floors
-        self.stops, self.passes = Counter[Side](), Counter[Side]()
-        self.rivals: set[Sort] = set()
-        """The families that were also there when it seemed to stop the player."""
-        self.sole_stops = Counter[Side]()
-        """Those at which no other family was there."""
-        self.leaps = 0
-
-    def blocks(self, side: Side) -> bool:
-        return self.stops[side] >= max(_FEWEST_STOPS, 2 * self.passes[side] + 1)
-
-    @property
-    def role(self) -> Role:
-        across = (
-            self.stops["left"] + self.stops["right"] + self.stops["top"] * (not self._has_floors)
-        )
-        through = self.passes["left"] + self.passes["right"]
-        # What stops it on one side only, and is often passed, was by a wall by chance.
-        is_mostly_firm = self.stops.total() > self.passes.total() or len(self.stops) > 2
-        if is_mostly_firm and across >= max(_FEWEST_STOPS, 2 * through + 1):
-            return "solid"
-        # Three faces that have held, or two that nearly always do, put any other at fault.
-        held = {side for side in SIDES if self.sole_stops[side] >= _FEWEST_STOPS}
-        firm = {side for side in SIDES if self.blocks(side) and (side in held or side == "bottom")}
-        is_never_passed = "bottom" in firm and not self.passes and {*self.sole_stops} - {"bottom"}
-        if len(held) > 2 or len(firm) > 1 or is_never_passed:
-            return "solid"
-        return "prop" if "bottom" not in firm else "one-way" if self._has_floors else "solid"
-
-    @property
-    def is_fickle(self) -> bool:
-        """Whether it has been a wall too often for chance, though it is mostly passed."""
-        walls = SIDES[:2] if self._has_floors else SIDES
-        return sum(self.sole_stops[side] for side in walls) >= max(
-            _FEWEST_FICKLE, self.passes.total() / 4
-        )
 
 
 class _Rests:
@@ -84,7 +40,7 @@ class Roles:
         """
         self._controls, self._is_told, self._inset = controls, is_told, inset
         self._given = {_plain(sort): role for sort, role in given.items()}
-        self._evidence = defaultdict[Sort, _Evidence](lambda: _Evidence(not controls.is_top_down))
+        self._evidence = defaultdict[Sort, Evidence](lambda: Evidence(not controls.is_top_down))
         self._rests = defaultdict[tuple[Side, int], _Rests](_Rests)
         self._depths = defaultdict[Side, Counter[float]](Counter)
         self.known: dict[Sort, Role] = {}
@@ -102,10 +58,13 @@ class Roles:
     def _worked_out(self, sort: Sort) -> Role:
         if given := self._given.get(_plain(sort)):
             return given
+        # A block whose timer has begun, or whose class has gained a field, is like its family.
+        kin = {role for each, role in self._given.items() if _family(each) == _family(sort)}
+        if len(kin) == 1:
+            return kin.pop()
         family, own = self._evidence[_family(sort)], self._evidence[_plain(sort)]
         if self._is_told:
-            is_passed = own.passes["top"] >= _FEWEST_STOPS and own.role == "one-way"
-            return "one-way" if is_passed and own.passes["left"] + own.passes["right"] else "solid"
+            return "one-way" if own.is_surely_one_way else "solid"
         # An enemy or a bush that stands by a wall is not what stopped the player.
         rivals = (self._evidence[each].sole_stops for each in family.rivals)
         if not family.sole_stops and any(rivals):
@@ -208,7 +167,7 @@ class Roles:
         if stop.rooms and not (stop.is_by_mask or is_a_bump):
             self._depths[stop.side][round(max(-nearest, 0), 1)] += 1
 
-    def _about(self, sort: Sort) -> Iterator[_Evidence]:
+    def _about(self, sort: Sort) -> Iterator[Evidence]:
         return (self._evidence[key] for key in {_family(sort), _plain(sort)})
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from visualizer.core.geometry import Box
 from visualizer.core.text import pair
+from visualizer.runs.game.evidence import Role
 from visualizer.runs.game.frames import Thing, name_of
-from visualizer.runs.game.roles import Role, Roles
+from visualizer.runs.game.roles import Roles
 from visualizer.runs.logged.scenery import LEDGE
 from visualizer.solids.solid import FewSolids, Owner, Solid
 
