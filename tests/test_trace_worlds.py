@@ -109,7 +109,7 @@ def test_a_source_line_is_blamed_and_shown(judged, tmp_path):
     workspace.open(tmp_path / "t.jsonl")
     workspace.trace.playhead.go_to_fault(0)
     assert (
-        "land()",
+        "  2  land()",
         workspace.trace.tell(workspace.trace.playhead.steps.index).line,
     ) in workspace.trace.listing().lines
 

@@ -150,6 +150,9 @@ class _Trail:
         rounds = [{i: by for i, by in each.items() if i >= first} for each in (direct, every)]
         if deed == "stops":  # A speed may have been taken away in the frame before.
             rounds.append({i: by for i, by in direct.items() if self._writes[i].value == 0})
+        else:  # Standing the body on a floor afterwards hides the line that lifted it there.
+            held = {i: 1.0 for i, write in self._writes.items() if id(write) in self._track}
+            rounds.append(self._effects(held, error))
         for effects in rounds:
             if effects:
                 index = max(effects)
