@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.measure import python, report
 from visualizer.core.samples import sample_games
-from visualizer.guests.game import Game
+from visualizer.guests.game_script import Game
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing

@@ -158,3 +158,29 @@ BY_ROOT = {
     "both axes at once": BOTH_AXES_AT_ONCE,
     "a ladder": LADDER_INTO_THE_FLOOR,
 }
+# Nothing ever stops it, as each push is to the far side.
+ALWAYS_THROWN = game(
+    """
+    hero.move_ip(dx, 3 * (keys[pygame.K_DOWN] - keys[pygame.K_UP]))
+    for wall in walls:
+        if hero.colliderect(wall):
+            hero.x = wall.right if hero.centerx < wall.centerx else wall.left - hero.w  # !
+    hero.clamp_ip((0, 0, 320, 200))
+""",
+    setup="hero, fall = pygame.Rect(150, 94, 12, 12), 0\n"
+    "walls = [pygame.Rect(x, 20, 50, 160) for x in (30, 240)]",
+)
+BY_KIND["walls that throw at every touch"] = ALWAYS_THROWN, {"teleport"}
+# It tests where it was a frame ago, and so sinks into each floor before it is put back.
+TESTED_A_FRAME_LATE = game(
+    """
+    place += (dx, fall)
+    if fall > 0 and (hit := hero.collidelist(walls)) >= 0:
+        place.y = walls[hit].top + 1  # !
+        fall = -10 * keys[pygame.K_SPACE]
+    place.x = min(max(place.x, 10), 310)
+    hero.midbottom = place
+""",
+    setup="hero, fall, place = pygame.Rect(0, 0, 10, 16), 0, pygame.Vector2(64, 150)\n"
+    "walls = [pygame.Rect(0, 160, 320, 40), pygame.Rect(120, 120, 80, 20)]",
+)

@@ -319,3 +319,58 @@ SOUND["a ramp"] = game(
     """,
     RECTS + _BLOCKS + "blocks = [*map(Block, walls), Block((128, 128, 32, 32), ramp=1)]",
 )
+SOUND["a class of its own for vectors and for rectangles"] = game(
+    "    hero = pygame.Rect(body.rect.pos.x, body.rect.pos.y, 20, 30)\n"
+    "    walls = [pygame.Rect(b.pos.x, b.pos.y, b.size.x, b.size.y) for b in blocks]"
+    + SOUND_MOVE
+    + "    body.rect.pos = Pair(*hero.topleft)\n    del hero, walls, wall",
+    setup=RECTS
+    + """
+class Pair:
+    def __init__(self, x, y):
+        self.x, self.y = x, y
+class Block:
+    def __init__(self, box):
+        self.pos, self.size = Pair(*box[:2]), Pair(*box[2:])
+class Body:
+    def __init__(self):
+        self.rect = Block(hero)
+blocks, body = [*map(Block, walls)], Body()
+""",
+)
+SOUND["a small button on a canvas that is scaled up"] = game(
+    setup=RECTS
+    + """
+def is_pressed():
+    x, y = pygame.mouse.get_pos()
+    return pygame.Rect(68, 3, 3, 3).collidepoint(x / 4, y / 4) and pygame.mouse.get_pressed()[0]
+while not is_pressed():
+    pygame.display.flip()
+    clock.tick(60)
+"""
+)
+# The second level lacks the first's pillar, and has one where the first has none.
+TWO_LEVELS_GAME = game(
+    "    walls = world.current_level.walls" + SOUND_MOVE + "    del walls, wall\n",
+    "world.index = 1 if hero.x < 36 else world.index",
+    RECTS
+    + """
+class Level:
+    def __init__(self, walls):
+        self.walls = walls
+class World:
+    index = 0
+    @property
+    def current_level(self):
+        return (first, second)[self.index]
+moved = [wall.move(64 * (wall.x == 160 and wall.y < 160), 0) for wall in walls]
+first, second, world = Level(walls), Level(moved), World()
+del walls, moved
+""",
+)
+# As off an enemy that it stamps on just as it lands.
+MEANT["a hop of one frame after a landing"] = """
+    is_landing = hero.bottom == 160 > globals().get("was", 160)
+    is_aloft, was = fall == -12 and hero.bottom == 148, hero.bottom
+    fall = -13 if is_landing else 0 if is_aloft else fall
+"""

@@ -6,8 +6,9 @@ import textwrap
 import pytest
 
 from tests import games
-from visualizer.guests.game import NO_FORK, Game, Session
+from visualizer.guests.game import NO_FORK, Session
 from visualizer.guests.game_protocol import Watched
+from visualizer.guests.game_script import Game
 from visualizer.guests.inputs import IDLE, holding
 
 VANDAL = """

@@ -135,6 +135,29 @@ def test_a_throw_names_the_line_that_it_began_with(hunted, name):
 
 
 @pytest.mark.slow
+def test_a_push_is_blamed_and_not_the_line_that_copies_it(hunted):
+    source = flawed_games.TESTED_A_FRAME_LATE
+    lines = {
+        find["line"] for find in hunted(source, frames=8000).lines if find["kind"] == "teleport"
+    }
+    assert lines == {marked_line(source)}
+
+
+@pytest.mark.slow
+def test_only_the_current_level_is_solid(hunted):
+    outcome = hunted(games.TWO_LEVELS_GAME, frames=6000)
+    assert (outcome.status, outcome.lines) == (0, []), outcome.err
+    assert "Solid: world.current_level.walls (" in outcome.err
+
+
+@pytest.mark.slow
+def test_a_guess_at_a_grid_takes_the_size_of_a_tile_from_its_owner(hunted):
+    owned = "import types\nboard = types.SimpleNamespace(cells=GRID, tile_size=32)\ndel GRID\n"
+    source = games.GRID_GAME.replace("GRID[int", "board.cells[int")
+    assert "x * board.tile_size" in hunted(source.replace("while True", owned + "while True")).err
+
+
+@pytest.mark.slow
 def test_boxes_that_are_only_numbers_are_found(hunted):
     outcome = hunted(games.TABLES_GAME)
     assert (outcome.status, "is (*pos[0], *size[0]), 20x30" in outcome.err) == (0, True), (
@@ -225,7 +248,9 @@ def test_a_grid_is_named_and_can_then_be_given(hunted, tmp_path):
     ("source", "words"),
     [
         ("import pygame, no_such_package", "--python"),
-        ("import pygame; pygame.image.load('art/hero.png')", "--cwd"),
+        ("import pygame; pygame.image.load('art/hero.png')", "name that with --cwd"),
+        ("import pygame, os; open(os.path.basename(os.getcwd()) + '/main.py')", "found with --cwd"),
+        ("import pygame; pygame.image.load('Main.PY')", "The file is main.py"),
         ("print('Not a game.')", "not on pygame"),
     ],
 )

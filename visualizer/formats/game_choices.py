@@ -13,7 +13,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, find_file, normalised, open_for_reading
 from visualizer.formats.levels.choices import FILE_NAME, choices_file, choices_table, write_fields
-from visualizer.guests.game import Game, usual_python
+from visualizer.guests.game_script import Game, usual_python
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.runs.game.recording import Recording
 

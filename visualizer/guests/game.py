@@ -3,20 +3,15 @@
 import math
 import os
 import shutil
-import sys
 import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
-from visualizer.core.files import is_file, read_text
 from visualizer.guests.game_protocol import (
     About,
     Back,
@@ -28,6 +23,7 @@ from visualizer.guests.game_protocol import (
     TakeCensus,
     Watched,
 )
+from visualizer.guests.game_script import Game, why_it_did_not_start
 from visualizer.guests.inputs import Route, holds_of
 from visualizer.guests.languages import PYTHON_AGENT
 from visualizer.guests.process import AgentProcess
@@ -39,35 +35,6 @@ _MOST_MARKS = 8
 _FOLLOWING_FACTOR = 10
 NO_FORK = "COLLISION_VISUALIZER_NO_FORK"
 """Set this in the environment to play as on Windows and macOS, which have no checkpoints."""
-
-
-@dataclass(frozen=True)
-class Game:
-    script: Path
-    folder: Path
-    """Where it runs."""
-    python: str
-    seed: int = 0
-
-    def name_of(self, file: str) -> str:
-        """From the script's folder."""
-        return Path(os.path.relpath(self.folder / file, self.script.parent)).as_posix()
-
-    def told(self, mishap: Mishap) -> str:
-        """An exception, with its place."""
-        at = mishap.at
-        return mishap.error + (f" at line {at.number} of {self.name_of(at.file)}" if at else "")
-
-    def lines_in(self, file: str) -> tuple[str, ...]:
-        with suppress(InputError):
-            return tuple(read_text(self.folder / file).split("\n"))
-        return ()
-
-
-def usual_python(script: Path, folder: Path) -> str:
-    homes = (each / name for each in (script.parent, folder) for name in (".venv", "venv"))
-    ways = (home / way for home in homes for way in ("bin/python", "Scripts/python.exe"))
-    return str(next(filter(is_file, ways), sys.executable))
 
 
 class Session:
@@ -163,7 +130,7 @@ class Session:
         reply = self._ask(Start(*where, game.seed, *self._ways, seconds=seconds))
         if reply.about is None:
             self.close()
-            raise InputError(_why_it_did_not_start(game, reply.failure))
+            raise InputError(why_it_did_not_start(game, reply.failure))
         self._about, self._at = reply.about, ()
         return reply.about
 
@@ -237,26 +204,3 @@ class Session:
         if reply.failure and reply.failure.kind in ("hung", "died"):
             self.close()
         return reply
-
-
-def _why_it_did_not_start(game: Game, mishap: Mishap | None) -> str:
-    other = "Name the interpreter that has the game's packages with --python"
-    if mishap and mishap.kind == "missing":
-        return f"{game.python} has no pygame. {other}, or install pygame-ce."
-    if mishap and mishap.kind == "died":
-        return (
-            f"{game.python} ended before the game's first frame. It must be Python 3.10 or "
-            "later; see --python."
-        )
-    if mishap is None or mishap.kind == "hung":
-        how = f"ran for {limits.LOAD_SECONDS} seconds" if mishap else "ended"
-        return (
-            f"it {how} without showing a pygame frame. Give the script that starts the game. For "
-            "a game that is not on pygame, log a trace, or hunt its function with --move."
-        )
-    said = f"it raised {game.told(mishap)} before its first frame: {mishap.message.rstrip('.')}."
-    if mishap.error == "ModuleNotFoundError":
-        return f"{said} {other}."
-    if mishap.error == "FileNotFoundError" or mishap.error == "error":
-        return f"{said} If it must be run from another folder, name that with --cwd."
-    return said

@@ -160,7 +160,19 @@ class _Trail:
                     index = max(earlier)
                 while self._is_rough and deed == "pushes" and (near := self._behind(index, error)):
                     effects, index = near, max(near)
-                return Culprit(self._writes[index], deed, self._axis, effects[index])
+                found = Culprit(self._writes[index], deed, self._axis, effects[index])
+                return (self._push_copied_by(index, error) if deed == "pushes" else None) or found
+        return None
+
+    def _push_copied_by(self, index: int, error: float) -> Culprit | None:
+        """A push may also undo the frame's step, and then only its copy is of the error's size."""
+        write = self._writes[index]
+        while self._is_rough and not write.is_conditional and [*write.terms.values()] == [1]:
+            (index,) = write.terms
+            write = self._writes[index]
+            is_a_push = write.is_conditional and index >= self._flow.first
+            if is_a_push and write.old is not None and (write.value - write.old) * error > error**2:
+                return Culprit(write, "pushes", self._axis, write.value - write.old)
         return None
 
     def _behind(self, index: int, error: float) -> dict[int, float]:

@@ -1,10 +1,13 @@
 """What the user may say of a game, and how we ask for it when we cannot tell."""
 
+import re
 from dataclasses import dataclass
 
 from visualizer.core.errors import InputError
 from visualizer.core.text import count, first_few
 from visualizer.guests.game_protocol import Census
+
+_LIKE_SOLIDS = re.compile(r"wall|platform|solid|tile|block|obstacle|terrain|colli", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -74,5 +77,7 @@ def no_solids(census: Census, player: str, choices: GameChoices, has_masks: bool
 
 
 def likeliest_solids(census: Census) -> str:
-    guesses = [*census.groups.items(), *filter(None, census.grids.values())]
+    grids = [each for each in census.grids.values() if each]
+    named = [each for each in census.groups.items() if _LIKE_SOLIDS.search(each[0])]
+    guesses = [*(named or census.groups.items()), *grids]
     return max(guesses, key=lambda each: len(each[1]), default=("[(0, 400, 640, 32)]", []))[0]

@@ -9,7 +9,8 @@ import msgspec
 
 from visualizer.core.geometry import Box
 from visualizer.core.text import tidy
-from visualizer.guests.game import Game, Session
+from visualizer.guests.game import Session
+from visualizer.guests.game_script import Game
 from visualizer.guests.inputs import Route, holds_of, in_words, route_of
 from visualizer.guests.protocol import Mishap
 from visualizer.hunts.game.shrinking import shrink

@@ -12,8 +12,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from visualizer.core.progress import Progress, unwatched
-from visualizer.guests.game import Game, Session
+from visualizer.guests.game import Session
 from visualizer.guests.game_protocol import GameReply
+from visualizer.guests.game_script import Game
 from visualizer.hunts.game.casting import Casting, cast_game
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.exploring import LEAD_IN, Visit

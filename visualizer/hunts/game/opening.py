@@ -108,7 +108,7 @@ def _actions(session: Session, route: Route) -> Iterator[Route]:
             singles[name].box.centre for name in named if screen.contains(singles[name].box.centre)
         ]
         # The mouse is pressed in a corner, as some menus look at their buttons only then.
-        press = route + _click(1, 1)[:3]
+        press = route + _click(int(screen.width) - 1, int(screen.height) - 1)[:3]
         tested = session.play(press, len(route), mark=True, is_exact=True).pointed_at
         buttons = [*(box.centre for box in tested[:_MOST_BUTTONS]), *buttons[:_MOST_BUTTONS]]
         column = [Vec(screen.centre.x, screen.height * share / 10) for share in (5, 4, 6, 3, 7, 8)]

@@ -6,8 +6,9 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from visualizer.core.errors import InputError
-from visualizer.guests.game import Game, Session
+from visualizer.guests.game import Session
 from visualizer.guests.game_protocol import GameReply
+from visualizer.guests.game_script import Game
 from visualizer.guests.inputs import Input
 from visualizer.hunts.game.casting import Casting
 from visualizer.hunts.game.finds import GameFind, confirmed

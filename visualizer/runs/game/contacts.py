@@ -18,6 +18,7 @@ _REST_FRAMES, _SURE_FRAMES, _STILL_FRAMES = 2, 5, 8
 _DEEPEST_REST_PX = 2.01
 # A slower rise may end by itself, at the top of a jump.
 _SLOWEST_BUMP_PX = 3
+_SQUARELY_PX = 2
 
 
 class Stop(NamedTuple):
@@ -48,7 +49,7 @@ class Contacts:
 
     def passes(self) -> Iterator[Pass]:
         """Each time that a move takes it into a thing, and leaves it there."""
-        for frame, moved in self._own_moves():
+        for index, frame, moved in self._own_moves():
             left, top, width, height = core = core_of(_box_of(frame))
             for sort, box, movement in frame.near:
                 if (
@@ -58,12 +59,13 @@ class Contacts:
                     and top < box[1] + box[3]
                 ):
                     was = escapes(core.moved(movement - moved), box)
-                    if min(was) <= 0:
-                        yield Pass(min(SIDES, key=was.of), sort)
+                    side = min(SIDES, key=was.of)
+                    if min(was) <= 0 and not self._is_put_back(index, side, box):
+                        yield Pass(side, sort)
 
     def leaps(self) -> Iterator[Sort]:
         """Each thing that it jumps clean through, from below to above within one frame."""
-        for frame, moved in self._own_moves():
+        for _, frame, moved in self._own_moves():
             end = _box_of(frame)
             for sort, box, movement in frame.near if -moved.y >= end.height else ():
                 start = end.moved(movement - moved)
@@ -78,8 +80,23 @@ class Contacts:
                 if moved and abs(was) >= 1 and moved[axis] / was < 0.75:
                     is_rising = axis == 1 and was < 0 and not self._controls.is_top_down
                     stop = self._bump(index, was) if is_rising else self._rest(index, axis, was)
-                    if stop and self._goes_on(index):
+                    if stop and self._goes_on(index, axis):
                         yield stop
+
+    def throws(self) -> Iterator[Stop]:
+        """Each leap from a thing that it touched to just beyond a face of that thing.
+
+        Faulty code may do this at every touch, and so never let the player rest against a wall.
+        """
+        for index, (before, moved) in enumerate(itertools.pairwise(self._moves), 1):
+            if not (before and moved) or moved.length < 3 * before.length:
+                continue
+            frame, axis = self._frames[index], int(abs(moved.y) > abs(moved.x))
+            if abs(moved[axis]) > (end := _box_of(frame)).size[axis]:
+                side, reach = side_towards(axis, -moved[axis]), before.length + 1
+                touched = [t for t in frame.near if t.box.overlap(end.moved(-moved).grown(reach))]
+                if rooms := _rooms(frame, touched, side, 1, least_beside=0):
+                    yield Stop(side, rooms, None, bool(frame.mask))
 
     def paces(self) -> Iterator[float]:
         """Its speed across, in each frame in which one key alone keeps that up."""
@@ -89,7 +106,7 @@ class Contacts:
             if before and moved and before.x == moved.x != 0 and len(frame.held.keys) == 1:
                 yield moved.x
 
-    def _own_moves(self) -> Iterator[tuple[GameFrame, Vec]]:
+    def _own_moves(self) -> Iterator[tuple[int, GameFrame, Vec]]:
         """A long move is the player's own only if it keeps its speed, as a respawn does not."""
         for index, (frame, moved) in enumerate(zip(self._frames, self._moves, strict=True)):
             if moved and any(moved) and frame.player:
@@ -97,12 +114,24 @@ class Contacts:
                 if length < max(frame.player.size) or any(
                     each and (each - moved).length < length / 4 for each in beside
                 ):
-                    yield frame, moved
+                    yield index, frame, moved
 
-    def _goes_on(self, index: int) -> bool:
-        ahead = itertools.islice(self._moves, index + _REST_FRAMES + 1, None)
-        later = next((each for each in ahead if each is None or each.length >= 1), None)
-        return later is not None and later.length <= 2 * max(_box_of(self._frames[index]).size)
+    def _is_put_back(self, index: int, side: Side, box: Box) -> bool:
+        """Some games test where the player was a frame ago, and so push it out a frame late."""
+        later = self._frames[index + 1 : index + 1 + _REST_FRAMES]
+        rooms = (_room(_box_of(frame), side, box) for frame in later if frame.player)
+        return any(-_DEEPEST_REST_PX <= room <= 1 for room in rooms)
+
+    def _goes_on(self, index: int, axis: int) -> bool:
+        """One that has just died may still fall, but is not steered again until it respawns."""
+        is_steered = axis == 0 and not self._controls.is_top_down
+        furthest = 2 * max(_box_of(self._frames[index]).size)
+        for moved in itertools.islice(self._moves, index + _REST_FRAMES + 1, None):
+            if moved is None or moved.length > furthest:
+                return False
+            if (abs(moved.x) if is_steered else moved.length) >= 1:
+                return True
+        return False
 
     def _rest(self, index: int, axis: int, was: float) -> Stop | None:
         """On the ground, or against a wall that its keys still press it to."""
@@ -149,18 +178,25 @@ def _box_of(frame: GameFrame) -> Box:
 
 
 def _rooms(
-    frame: GameFrame, things: Iterable[Thing], side: Side, reach: float
+    frame: GameFrame,
+    things: Iterable[Thing],
+    side: Side,
+    reach: float,
+    least_beside: float = _SQUARELY_PX,
 ) -> list[tuple[float, Sort]]:
     assert frame.player is not None
     rooms = (
-        (_room(_box_of(frame) if t.sort.by_mask else frame.player, side, t.box), t.sort)
+        (
+            _room(_box_of(frame) if t.sort.by_mask else frame.player, side, t.box, least_beside),
+            t.sort,
+        )
         for t in things
     )
     return [each for each in rooms if -_DEEPEST_REST_PX <= each[0] <= reach]
 
 
-def _room(body: Box, side: Side, box: Box) -> float:
+def _room(body: Box, side: Side, box: Box, least_beside: float = _SQUARELY_PX) -> float:
     """To a face that the body is squarely in front of."""
     ways = escapes(body, box)
     beside = min(ways[2:] if side in ("left", "right") else ways[:2])
-    return -ways.of(side) if beside > 2 and ways.of(OPPOSITE[side]) > 0 else math.inf
+    return -ways.of(side) if beside > least_beside and ways.of(OPPOSITE[side]) > 0 else math.inf

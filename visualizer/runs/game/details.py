@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from visualizer.core.geometry import Box
 from visualizer.core.phrases import phrase
 from visualizer.guests.failures import failure_of
-from visualizer.guests.game import Game
 from visualizer.guests.game_protocol import GameReply
+from visualizer.guests.game_script import Game
 from visualizer.guests.protocol import Mishap
 from visualizer.guests.source import SourceLine
 from visualizer.referee.fault import Cause

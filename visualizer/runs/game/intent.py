@@ -92,7 +92,9 @@ class Suspect:
         """Whether the line worked its number out from the place of one."""
         if self._write is None or self.watched.flow is None:
             return False
-        held = self.watched.flow.boxes_behind(self._write.terms)
+        # In `y += speed`, it is no matter that a floor once set `y`.
+        added = {i: by for i, by in self._write.terms.items() if i != self._write.replaced}
+        held = self.watched.flow.boxes_behind(added)
         # A solid that is collided by mask is known by the box round its pixels.
         # One that moves, or scrolls, is known by where it was up to two frames ago.
         scroll = self.watched.scroll

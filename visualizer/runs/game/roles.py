@@ -123,7 +123,7 @@ class Roles:
         self._paces.update(round(pace, 1) for pace in contacts.paces())
         for sort in contacts.leaps():
             self._evidence[_family(sort)].leaps += 1
-        for stop in contacts.stops():
+        for stop in (*contacts.stops(), *contacts.throws()):
             self._note_stop(stop)
             if stop.line is not None:
                 rests = self._rests[stop.side, stop.line]

@@ -119,10 +119,12 @@ def _in_fields(thing: Any) -> Any:
         return None
     if isinstance(rect := fields.get("hitbox", fields.get("rect")), RECTS):
         return rect
+    if hasattr(rect, "__dict__") and "rect" not in vars(rect) and (box := box_of(rect)):
+        return box  # The game has a class of its own for rectangles.
     place = next((fields[name] for name in _PLACES if name in fields), None)
     x: Any
     y: Any
-    x, y = (fields.get("x"), fields.get("y")) if place is None else (place[0], place[1])
+    x, y = (fields.get("x"), fields.get("y")) if place is None else _parts_of(place)
     if not (is_plain_number(x) and is_plain_number(y)):
         return None
 
@@ -131,12 +133,19 @@ def _in_fields(thing: Any) -> Any:
 
     for across, down in SIZES:
         width, height = measure(across), measure(down)
-        if isinstance(width, tuple | list | pygame.Vector2):
-            width, height = width
+        if across == down and not is_plain_number(width):
+            width, height = _parts_of(width)
         if is_plain_number(width) and is_plain_number(height):
             return x, y, width, height
     radius = next(filter(is_plain_number, map(measure, RADII)), None)
     return Disc.about(x, y, radius) if radius else None
+
+
+def _parts_of(pair: Any) -> tuple[Any, Any]:
+    """A game may have a class of its own for vectors."""
+    if (isinstance(pair, tuple | list) and len(pair) > 1) or type(pair).__name__ == "ndarray":
+        return pair[0], pair[1]
+    return getattr(pair, "x", None), getattr(pair, "y", None)
 
 
 def player_box(value: Any) -> Any:

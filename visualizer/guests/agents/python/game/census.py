@@ -12,6 +12,7 @@ import pygame
 from ..project import Project
 from ..values import Message
 from .boxes import RECTS, box_of, fields_of, is_container, members_of, player_box
+from .levels import CurrentLevel, current_level, with_level_properties
 from .loose import Scope, Term, entities_in, is_a_grid, places_in, size_of, size_tested_at, walls_in
 from .names import Names
 
@@ -21,8 +22,11 @@ _NEAR_PX, _FEWEST_COPIES = 16, 3
 
 
 class Census:
-    def __init__(self, project: Project, names: Names, tested: list[Any]) -> None:
+    def __init__(
+        self, project: Project, names: Names, tested: list[Any], level: CurrentLevel | None = None
+    ) -> None:
         """`tested` are the boxes of the last frame's collision tests."""
+        self._level = level
         self._project, self._names, self._tested = project, names, tested
         self._singles: dict[str, Message] = {}
         self._groups: dict[str, list[Any]] = {}
@@ -41,6 +45,11 @@ class Census:
             if not queue:
                 break
             path, value, owner, depth = queue.popleft()
+            if self._level is None and self._is_theirs(value):
+                if level := current_level(path, value):
+                    return Census(self._project, self._names, self._tested, level).taken()
+            elif self._level and self._level.hides(path, value):
+                continue
             # A loop's variable may be the shortest way to the player, but only for now.
             known = paths.get(id(value))
             if known is None or (
@@ -77,18 +86,19 @@ class Census:
             return [(f"{path}.sprite", value.sprite, value, depth + 1)]
         found = []
         if self._is_theirs(value) or (isinstance(value, dict) and len(value) <= 4 * _FEW):
-            found = list(self._children(path, fields_of(value), depth, value))
+            fields = with_level_properties(value, fields_of(value))
+            found = list(self._children(path, fields, depth, value))
             box = None if isinstance(value, ModuleType | type) else box_of(value)
             if box is not None and not any(box is each for each in fields_of(value).values()):
                 self._add(path, box, value, owner)
         if is_container(value) and box_of(value) is None:
-            found += self._collect(path, value, depth)
+            found += self._collect(path, value, owner, depth)
         elif isinstance(value, list) and len(value) == 4:
             self._add(path, box_of(value), value, owner)
         return found
 
     def _collect(
-        self, path: str, container: Any, depth: int
+        self, path: str, container: Any, owner: Any, depth: int
     ) -> Iterator[tuple[str, Any, Any, int]]:
         if members := members_of(container)[:_MOST_MEMBERS]:
             self._groups[path] = [tuple(box_of(member)) for member in members]
@@ -98,7 +108,12 @@ class Census:
             ):
                 self._plain.add(path)
         elif is_a_grid(container):
-            self._grids[path] = walls_in(Term(path, container), self._constants)
+            home = path.rpartition(".")[0]
+            fields = fields_of(owner) if home else {}
+            own = _scope_of(
+                {n: Term(f"{home}.{n}", value) for n, value in fields.items() if isinstance(n, str)}
+            )
+            self._grids[path] = walls_in(Term(path, container), {**own, **self._constants, **own})
         if isinstance(container, dict):
             return
         kinds = Counter(map(type, container))

@@ -90,8 +90,11 @@ def is_a_grid(container: Any) -> bool:
     return len(rows) == len(container) > 3 and not isinstance(rows[0][0], pygame.Surface)
 
 
-def walls_in(grid: Term, constants: Scope) -> Term | None:
-    """A guess, for the user to confirm: what its edges are made of, but for its commonest tile."""
+def walls_in(grid: Term, scope: Scope) -> Term | None:
+    """A guess, for the user to confirm: what its edges are made of, but for its commonest tile.
+
+    The size of a tile is the first in `scope` that is named like one.
+    """
     rows = grid.value if isinstance(grid.value, list | tuple) else ()
     tiles = Counter(tile for row in rows for tile in row if isinstance(tile, int | str))
     if not tiles or tiles.total() < sum(map(len, rows)):
@@ -100,9 +103,7 @@ def walls_in(grid: Term, constants: Scope) -> Term | None:
     edges = {*rows[-1], *(row[end] for row in rows for end in (0, -1))} - {
         inner.most_common(1)[0][0]
     }
-    named = (
-        t for name, t in constants.items() if _TILE_SIZE.fullmatch(name) and type(t.value) is int
-    )
+    named = (t for name, t in scope.items() if _TILE_SIZE.fullmatch(name) and type(t.value) is int)
     name, side = next(named, Term(str(_USUAL_TILE_PX), _USUAL_TILE_PX))
     text = (
         f"[(x * {name}, y * {name}, {name}, {name}) for y, row in enumerate({grid.text}) "

@@ -49,7 +49,7 @@ class Spy:
         own, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
         if name == "collidepoint":
             if isinstance(own, RECTS) and len(self.pointed_at) < _MOST_TESTS:
-                self.pointed_at.append(tuple(own))
+                self.pointed_at.append(_in_the_window(own, given if len(given) == 2 else given[0]))
             return result
         # A loop over a thousand walls says nothing new after its first miss.
         if result is False and not (self.keeps_misses and _is_near(own, name, given)):
@@ -86,6 +86,13 @@ class Spy:
 
         vars(pygame.sprite)["collide_mask"] = by_mask
         setattr(builtins, _NAME, self)
+
+
+def _in_the_window(button: Any, point: Any) -> tuple[float, ...]:
+    """A menu that is drawn small and scaled up scales the mouse's place down to match."""
+    mouse = pygame.mouse.get_pos()
+    x, y = (mouse[axis] / point[axis] if point[axis] > 0 else 1 for axis in (0, 1))
+    return button.x * x, button.y * y, button.w * x, button.h * y
 
 
 def _is_near(own: Any, name: str, given: tuple[Any, ...]) -> bool:
