@@ -9,7 +9,7 @@ from visualizer.runs.game.contacts import Contacts
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import GameFrame, Thing
 
-NEAR = [Thing(Sort("", ("things",)), Box(100, 100, 50, 100))]
+NEAR = [Thing(Sort("", ("things",), "", "", True, False, False, False), Box(100, 100, 50, 100))]
 WALK_TO_IT = [(x, 150) for x in (78, 81, 84, 87, 90, 90, 90, 90, 90, 90)]
 FALL_INTO_IT = [(120, y) for y in (71, 80, 89, 98)]
 
