@@ -374,3 +374,58 @@ MEANT["a hop of one frame after a landing"] = """
     is_aloft, was = fall == -12 and hero.bottom == 148, hero.bottom
     fall = -13 if is_landing else 0 if is_aloft else fall
 """
+# Only its index says which room is solid, and each has walls where the other has none.
+ROOMS_GAME = game(
+    SOUND_MOVE.replace("walls", "rooms[room_no]") + "    del wall\n",
+    "room_no = 1 if hero.x < 36 else room_no",
+    RECTS + "moved = [wall.move(-96 * (wall.x == 160 and wall.y < 160), 0) for wall in walls]\n"
+    "rooms, room_no, hero.x = [walls, moved], 0, 100\ndel walls, moved",
+)
+_HOUSES = """
+class House:
+    def __init__(self, x):
+        self.rect = pygame.Rect(x, 40, 90, 90)
+        self.walls = [pygame.Rect(x + by, 40, 12, 90) for by in (0, 78)]
+        self.walls.append(pygame.Rect(x, 40, 90, 12))
+houses = [House(30 + 170 * number) for number in range(20)]
+hero, fall = pygame.Rect(150, 100, 16, 16), 0
+"""
+HOUSES_GAME = game(
+    """
+    for step in (dx, 0), (0, 3 * (keys[pygame.K_DOWN] - keys[pygame.K_UP])):
+        for _ in range(3):
+            ahead = hero.move(step[0] // 3, step[1] // 3).clamp((0, 0, 320, 160))
+            if all(ahead.collidelist(h.walls) < 0 for h in houses if ahead.colliderect(h.rect)):
+                hero.topleft = ahead.topleft
+    del ahead
+""",
+    setup=_HOUSES,
+)
+_CANCELLED_STEP = """
+    if pygame.Rect(hero.pos.x + 3 * dx, hero.pos.y, 20, 30).collidelist(walls) < 0:  # !
+        hero.pos.x += 3 * dx
+    hero.pos.y += fall
+    box = {box}
+    for wall in walls:
+        if box.colliderect(wall):
+            hero.pos.y = wall.top - 30 if fall > 0 else wall.bottom
+            fall = -9 * keys[pygame.K_SPACE] * (fall > 0)
+            break
+    {then}
+    del box
+"""
+_HERO = """
+class Hero:
+    def __init__(self):
+        self.pos, {fields}
+hero = Hero()
+"""
+VECTOR_GAME = game(
+    _CANCELLED_STEP.format(box="pygame.Rect(hero.pos, hero.size)", then=""),
+    setup=RECTS + _HERO.format(fields="self.size = pygame.Vector2(64, 130), (20, 30)"),
+)
+# When a frame ends, its rectangle is where it was drawn, which is always the same place.
+FOLLOWED_BY_A_CAMERA_GAME = game(
+    _CANCELLED_STEP.format(box="hero.rect; box.topleft = hero.pos", then="box.center = 160, 30"),
+    setup=RECTS + _HERO.format(fields="self.rect = pygame.Vector2(64, 130), hero"),
+)

@@ -88,6 +88,8 @@ STYLES = {
     "fresh rectangles": (games.FRESH_RECTS_GAME, "teleport"),
     "masks": (games.MASK_GAME, "teleport"),
     "a push that shows a frame later": (games.LATE_PUSH_GAME, "teleport"),
+    "a position that is a vector": (games.VECTOR_GAME, "gap"),
+    "a rectangle that is moved for drawing": (games.FOLLOWED_BY_A_CAMERA_GAME, "gap"),
     "from above": (games.TOP_DOWN_GAME, "teleport"),
     "a scrolling world": (
         (GAMES / "scroller.py").read_text().replace("dx = 0", "dx = 0  # !"),
@@ -144,10 +146,27 @@ def test_a_push_is_blamed_and_not_the_line_that_copies_it(hunted):
 
 
 @pytest.mark.slow
-def test_only_the_current_level_is_solid(hunted):
-    outcome = hunted(games.TWO_LEVELS_GAME, frames=6000)
+@pytest.mark.parametrize(
+    ("source", "solids"),
+    [
+        (games.TWO_LEVELS_GAME, "world.current_level.walls"),
+        (games.ROOMS_GAME, "rooms[room_no]"),
+        (games.HOUSES_GAME, "[part for each in houses for part in each.walls]"),
+    ],
+    ids=["levels", "rooms", "houses"],
+)
+def test_only_what_the_game_collides_with_is_solid(hunted, source, solids):
+    outcome = hunted(source, frames=6000)
     assert (outcome.status, outcome.lines) == (0, []), outcome.err
-    assert "Solid: world.current_level.walls (" in outcome.err
+    assert f"Solid: {solids} (" in outcome.err
+
+
+@pytest.mark.slow
+def test_a_player_that_lives_inside_its_solids_does_not_pass(hunted):
+    setup = games.RECTS + "sheets, sheet = [walls, [pygame.Rect(0, 0, 320, 200)]], 0\ndel walls"
+    move = games.SOUND_MOVE.replace("walls", "sheets[sheet]")
+    outcome = hunted(games.game(move, setup=setup), "--solids", "sheets")
+    assert (outcome.status, "for much of the time" in outcome.err) == (2, True), outcome.err
 
 
 @pytest.mark.slow

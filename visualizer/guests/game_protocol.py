@@ -104,6 +104,8 @@ class Census(Struct):
     """Tables that may be a level, and hold no boxes. Each may have a guess at its walls."""
     places: dict[str, Vec] = {}
     """Pairs of numbers that may be an x and a y, but have no size that we can see."""
+    in_the_world: dict[str, str] = {}
+    """The true box of each thing whose rectangle is on the screen by now, with that thing."""
 
 
 class Sort(Struct, frozen=True, array_like=True):

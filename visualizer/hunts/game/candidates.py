@@ -39,7 +39,7 @@ class Candidates(NamedTuple):
 
         def goes_with_it(name: str, boxes: Sequence[Box]) -> bool:
             if reach is None or not all(map(reach.overlap, boxes)):
-                return reach is None and name.startswith(own)
+                return reach is None and (name.startswith(own) or name in self.moved)
             is_a_part = name in groups and any({*boxes} < {*other} for other in groups.values())
             return name.startswith(own) or name in self.moved or is_a_part
 
@@ -61,7 +61,7 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
     session.play(opening, len(opening), mark=True)
     first = session.census().census or Census()
     idle, moves, anchors = census_after(IDLE), dict[str, set[Vec]](), Counter[str]()
-    shifts = Counter[str]()
+    shifts, in_the_world = Counter[str](), dict[str, str]()
     for serial, key in enumerate(keys):
         if serial >= 4 and any(len(each) > 1 for each in moves.values()):
             break
@@ -69,6 +69,7 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
         for name, boxes in sorted(census.groups.items(), key=lambda group: len(group[1])):
             if shift := _common_shift(idle.groups.get(name, []), boxes):
                 anchors[name], scroll = len(boxes), shift
+        in_the_world |= census.in_the_world
         shifts.update(n for n, at in census.places.items() if at != idle.places.get(n, at))
         for name, single in census.singles.items():
             was = idle.singles.get(name)
@@ -96,6 +97,10 @@ def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Cand
     for is_sure in (lambda name: idle.singles[name].tests, _LIKELY.search):
         if players and is_sure(players[0]):
             players = [name for name in players if is_sure(name)]
+    for box, owner in in_the_world.items():
+        if _LIKELY.search(owner):
+            drawn = {name for name in idle.singles if name.startswith(f"{owner}.")}
+            players, moves = [box], moves | {name: set() for name in drawn}
     # Many games begin to scroll only when the player nears an edge.
     still = {
         name: len(boxes) for name, boxes in idle.groups.items() if boxes == first.groups.get(name)

@@ -9,6 +9,7 @@ from visualizer.guests.inputs import in_words
 from visualizer.hunts.game.casting import Casting
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.evidence import Role
+from visualizer.solids.sides import SIDES
 
 _TITLES = {
     "solid": "Solid",
@@ -37,7 +38,8 @@ def conclusions_of(casting: Casting) -> list[str]:
 
 
 def _steering(controls: Controls) -> str:
-    keys, actions = list(controls.directions.values()), ", ".join(controls.actions)
+    keys = [controls.directions[side] for side in SIDES if side in controls.directions]
+    actions = ", ".join(controls.actions)
     steered = f"It is steered with {', '.join(keys)}"
     if not keys:
         return f"It goes along by itself, and is moved with {actions}."

@@ -69,6 +69,11 @@ class GameHunt:
                 f"the player is stopped by {_named(fickle)} at some times and goes through at "
                 "others. If that should be solid, say so with --solids"
             )
+        if buried := roles.buried_in:
+            yield (
+                f"the player is inside {_named(buried)} for much of the time. If only some of that "
+                "is solid at once, say which with --solids"
+            )
         if self.stop:
             yield "the search did not finish"
 

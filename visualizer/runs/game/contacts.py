@@ -19,6 +19,7 @@ _DEEPEST_REST_PX = 2.01
 # A slower rise may end by itself, at the top of a jump.
 _SLOWEST_BUMP_PX = 3
 _SQUARELY_PX = 2
+_GLANCE_FRAMES = 16
 
 
 class Stop(NamedTuple):
@@ -62,6 +63,13 @@ class Contacts:
                     side = min(SIDES, key=was.of)
                     if min(was) <= 0 and not self._is_put_back(index, side, box):
                         yield Pass(side, sort)
+
+    def burials(self) -> Iterator[set[Sort]]:
+        """For some of its frames, the things that the middle of the player is in."""
+        for frame in self._frames[::_GLANCE_FRAMES]:
+            if frame.player:
+                middle = frame.player.centre
+                yield {sort for sort, box, _ in frame.near if box.contains(middle)}
 
     def leaps(self) -> Iterator[Sort]:
         """Each thing that it jumps clean through, from below to above within one frame."""

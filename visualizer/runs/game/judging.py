@@ -76,6 +76,8 @@ class GameJudge:
         found += filter(None, [self._biased(tick, frame, move)])
         is_thrown = any(fault.kind == TELEPORT.name for fault in found)
         self._moved = None if is_thrown else moved
+        if moved.length > _LONGEST_STEP_PX:  # A respawn inside a floor has not gone in by a face.
+            self._moved, self._watch = None, replace(self._watch, entered_from=None)
         # A body that is thrown often lands in a solid, or beyond one, for that one reason.
         found = [f for f in found if f.kind == TELEPORT.name or not is_thrown]
         if found := [fault for fault in found if self._counts(fault, move, frame)]:

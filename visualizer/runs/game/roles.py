@@ -16,6 +16,7 @@ from visualizer.solids.sides import SIDES, Side
 _FEWEST_DEPTHS = 4
 # A game may keep the player on the screen by its four edges, with no solid there.
 _MOST_BARE_EDGES = 4
+_MOST_BURIED = 0.25
 
 
 class _Rests:
@@ -49,6 +50,7 @@ class Roles:
         self._moving: set[tuple[Sort, Vec]] = set()
         """One list may have both walls and lifts, which only their sizes tell apart."""
         self._paces = Counter[float]()
+        self._burials = Counter[frozenset[Sort]]()
 
     def of(self, sort: Sort) -> Role:
         if (role := self.known.get(sort)) is None:
@@ -114,6 +116,14 @@ class Roles:
         unjudged = (sort for sort, role in self.known.items() if role != "solid")
         return [sort for sort in unjudged if self._evidence[_plain(sort)].is_fickle]
 
+    @property
+    def buried_in(self) -> list[Sort]:
+        """Solids that it is so often inside that they cannot all be solid."""
+        times = Counter[Sort]()
+        for sorts, count in self._burials.items():
+            times.update({s: count for s in sorts if self.of(s) == "solid" and not s.is_ragged})
+        return list(times) if times.total() > _MOST_BURIED * self._burials.total() else []
+
     def learn(self, frames: Sequence[GameFrame]) -> None:
         self.note_sorts(frames)
         contacts = Contacts(frames, self._controls)
@@ -121,6 +131,7 @@ class Roles:
             for evidence in self._about(sort):
                 evidence.passes[side] += 1
         self._paces.update(round(pace, 1) for pace in contacts.paces())
+        self._burials.update(map(frozenset, contacts.burials()))
         for sort in contacts.leaps():
             self._evidence[_family(sort)].leaps += 1
         for stop in (*contacts.stops(), *contacts.throws()):

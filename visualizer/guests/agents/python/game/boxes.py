@@ -7,12 +7,14 @@ from typing import Any
 
 import pygame
 
+from ..following import FOLLOWER
+
 RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))
 _HITBOXES = ("hit", "collid", "collision")
 _MAKERS = ("hitbox", "get_hitbox", "rect", "get_rect", "bounds", "body", "box", "get_box", "aabb")
 SIZES = (("w", "h"), ("width", "height"), ("size", "size"))
 RADII = ("radius", "r")
-_PLACES = ("pos", "position")
+PLACES = ("pos", "position")
 _DEEPEST = 3
 _getters: dict[type, Callable[[Any], Any]] = {}
 
@@ -121,7 +123,7 @@ def _in_fields(thing: Any) -> Any:
         return rect
     if hasattr(rect, "__dict__") and "rect" not in vars(rect) and (box := box_of(rect)):
         return box  # The game has a class of its own for rectangles.
-    place = next((fields[name] for name in _PLACES if name in fields), None)
+    place = next((fields[name] for name in PLACES if name in fields), None)
     x: Any
     y: Any
     x, y = (fields.get("x"), fields.get("y")) if place is None else _parts_of(place)
@@ -143,6 +145,8 @@ def _in_fields(thing: Any) -> Any:
 
 def _parts_of(pair: Any) -> tuple[Any, Any]:
     """A game may have a class of its own for vectors."""
+    if FOLLOWER.is_on and isinstance(pair, pygame.Vector2):
+        pair = FOLLOWER.parts_of(pair)
     if (isinstance(pair, tuple | list) and len(pair) > 1) or type(pair).__name__ == "ndarray":
         return pair[0], pair[1]
     return getattr(pair, "x", None), getattr(pair, "y", None)

@@ -12,8 +12,18 @@ import pygame
 from ..project import Project
 from ..values import Message
 from .boxes import RECTS, box_of, fields_of, is_container, members_of, player_box
-from .levels import CurrentLevel, current_level, with_level_properties
-from .loose import Scope, Term, entities_in, is_a_grid, places_in, size_of, size_tested_at, walls_in
+from .levels import CurrentLevel, LookUps, names_the_current_level, with_level_properties
+from .loose import (
+    Scope,
+    Term,
+    box_in_the_world,
+    entities_in,
+    is_a_grid,
+    places_in,
+    size_of,
+    size_tested_at,
+    walls_in,
+)
 from .names import Names
 
 _DEEPEST, _MOST_VISITS, _MOST_MEMBERS, _FEW = 9, 20_000, 4000, 16
@@ -23,15 +33,21 @@ _NEAR_PX, _FEWEST_COPIES = 16, 3
 
 class Census:
     def __init__(
-        self, project: Project, names: Names, tested: list[Any], level: CurrentLevel | None = None
+        self,
+        project: Project,
+        names: Names,
+        tested: list[Any],
+        look_ups: LookUps,
+        level: CurrentLevel | None = None,
     ) -> None:
         """`tested` are the boxes of the last frame's collision tests."""
-        self._level = level
+        self._look_ups, self._level = look_ups, level
         self._project, self._names, self._tested = project, names, tested
         self._singles: dict[str, Message] = {}
         self._groups: dict[str, list[Any]] = {}
         self._grids: dict[str, Term | None] = {}
         self._places: dict[str, list[float]] = {}
+        self._in_the_world: dict[str, str] = {}
         self._constants: Scope = {}
         self._members: set[int] = set()
         self._plain: set[str] = set()
@@ -45,11 +61,17 @@ class Census:
             if not queue:
                 break
             path, value, owner, depth = queue.popleft()
-            if self._level is None and self._is_theirs(value):
-                if level := current_level(path, value):
-                    return Census(self._project, self._names, self._tested, level).taken()
-            elif self._level and self._level.hides(path, value):
+            picked = self._look_ups.picked_from(path) if is_container(value) else None
+            path, value = picked or (path, value)
+            if self._level and self._level.hides(path, value):
                 continue
+            if (
+                not self._level
+                and self._is_theirs(value)
+                and (picked or names_the_current_level(path))
+            ):
+                given = self._project, self._names, self._tested, self._look_ups
+                return Census(*given, CurrentLevel.of(path, value)).taken()
             # A loop's variable may be the shortest way to the player, but only for now.
             known = paths.get(id(value))
             if known is None or (
@@ -66,6 +88,7 @@ class Census:
             "groups": self._groups,
             "grids": self._grids,
             "places": self._places,
+            "in_the_world": self._in_the_world,
         }
 
     def _drop_blueprints(self) -> None:
@@ -91,6 +114,10 @@ class Census:
             box = None if isinstance(value, ModuleType | type) else box_of(value)
             if box is not None and not any(box is each for each in fields_of(value).values()):
                 self._add(path, box, value, owner)
+            if isinstance(box, RECTS) and (
+                own := box_in_the_world(path, fields, box, self._tested)
+            ):
+                self._in_the_world[own] = path
         if is_container(value) and box_of(value) is None:
             found += self._collect(path, value, owner, depth)
         elif isinstance(value, list) and len(value) == 4:
@@ -107,6 +134,7 @@ class Census:
                 type(m) in (list, tuple, dict) and not isinstance(box_of(m), RECTS) for m in members
             ):
                 self._plain.add(path)
+            self._add_parts(path, members)
         elif is_a_grid(container):
             home = path.rpartition(".")[0]
             fields = fields_of(owner) if home else {}
@@ -127,6 +155,14 @@ class Census:
             elif len(container) <= _FEW and (self._is_theirs(each) or isinstance(each, RECTS)):
                 listed = path if isinstance(container, list | tuple) else f"list({path})"
                 yield f"{listed}[{index}]", each, container, depth + 2
+
+    def _add_parts(self, path: str, members: list[Any]) -> None:
+        """A house may have a box for the whole of it, and a list of the walls that are solid."""
+        for name, value in fields_of(members[0]).items() if self._is_theirs(members[0]) else ():
+            lists = [getattr(each, name, ()) for each in members if type(value) is list]
+            if lists and all(map(_are_parts_of, lists, members)):
+                parts = [tuple(box_of(part)) for each in lists for part in each]
+                self._groups[f"[part for each in {path} for part in each.{name}]"] = parts
 
     def _children(
         self, path: str, fields: Mapping[Any, Any], depth: int, owner: Any = None
@@ -185,6 +221,12 @@ class Census:
         module = home if isinstance(home, ModuleType) else sys.modules.get(home.__module__)
         file = getattr(module, "__dict__", {}).get("__file__")
         return isinstance(file, str) and self._project.owns(file)
+
+
+def _are_parts_of(parts: Any, whole: Any) -> bool:
+    outline = pygame.Rect(tuple(box_of(whole)))
+    boxes = map(box_of, parts if isinstance(parts, list) and parts else [None])
+    return all(isinstance(box, RECTS) and outline.contains(box) for box in boxes)
 
 
 def _names_a_player(path: str) -> bool:

@@ -26,6 +26,7 @@ from .census import Census
 from .clock import Time
 from .controls import CODES, NAMES, Controls
 from .drawing import Drawing
+from .levels import LookUps
 from .names import Names
 from .picture import Blits
 from .quiet import seed_chance, silence
@@ -275,7 +276,9 @@ class Driver:
         self._names.modules = self._project.modules()
         self._names.look_from(self._frame)
         tested = [box for test in self._tested for box in test.boxes]
-        self._reply = self._about() | {"census": Census(self._project, self._names, tested).taken()}
+        look_ups = LookUps("\n".join(self._sources()), self._names)
+        census = Census(self._project, self._names, tested, look_ups).taken()
+        self._reply = self._about() | {"census": census}
         for expression in request["checks"]:
             try:
                 value = self._names.value_of(expression)

@@ -1,5 +1,7 @@
 """Boxes that a game keeps only as numbers, such as `player_x` and `player_y`, or as a grid."""
 
+import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -7,14 +9,14 @@ from typing import Any, NamedTuple
 
 import pygame
 
-from .boxes import RADII, SIZES, is_plain_number
+from .boxes import PLACES, RADII, SIZES, is_plain_number
 
 _ACROSS = re.compile(r"(.*?)x(_?pos(ition)?)?")
 _PLACE_WORD = re.compile(r"pos(ition)?_?")
 _NO_PLACE = re.compile(r"vel|speed|acc|rem|cam|scroll|offset|delta|dir|mouse|change|^[adiv]_?$")
 _PLAYERS = ("player_", "player", "hero_", "p", "")
 _TILE_SIZE = re.compile(r"(tile|cell|block|grid)_?(size|w|width)?|ts?", re.IGNORECASE)
-_NEAR_PX, _USUAL_TILE_PX, _MOST_ENTITIES = 16, 32, 4000
+_NEAR_PX, _ROUNDING_PX, _USUAL_TILE_PX, _MOST_ENTITIES = 16, 1.5, 32, 4000
 
 
 class Term(NamedTuple):
@@ -61,6 +63,29 @@ def size_of(stem: str, own: Scope, constants: Scope, largest: float) -> list[Ter
 def size_tested_at(place: list[Term], tested: list[Any]) -> list[Term]:
     near = (b for b in tested if abs(b[0] - place[0].value) + abs(b[1] - place[1].value) < _NEAR_PX)
     return [Term(str(side), side) for side in next(near, ())[2:]]
+
+
+def box_in_the_world(path: str, fields: Mapping[Any, Any], rect: Any, tested: list[Any]) -> str:
+    """Of a thing whose rectangle is tested at its position, and then moved to where it is drawn."""
+    alike = [box for box in tested if box[2:] == tuple(rect)[2:]]
+    if any(math.dist(box[:2], rect.topleft) < _NEAR_PX for box in alike):
+        return ""
+    # The position may be of a corner, of the middle or of the feet.
+    fits = (
+        (math.dist(fields[name], (x + across, y + down)), name, across, down, width, height)
+        for name in PLACES
+        if _is_a_pair(fields.get(name))
+        for x, y, width, height in alike
+        for across, down in itertools.product((0, width / 2), (0, height / 2, height))
+    )
+    if (best := min(fits, default=None)) is None or best[0] > _ROUNDING_PX:
+        return ""
+    _, name, across, down, width, height = best
+    x, y = (
+        f"{path}.{name}[{axis}]" + (f" - {offset:g}" if offset else "")
+        for axis, offset in enumerate((across, down))
+    )
+    return f"({x}, {y}, {width}, {height})"
 
 
 def entities_in(scope: Scope) -> Iterator[tuple[str, list[Term]]]:

@@ -7,13 +7,37 @@ from functools import cache
 from types import CodeType, FrameType
 from typing import Any
 
+from ..following import FOLLOWER
 from ..project import Project
+
+_FOLLOWER = "__follower__"
+
+
+class _FollowedReads(ast.NodeTransformer):
+    """The numbers in one of pygame's vectors have no marks, until they are read in this way."""
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        self.generic_visit(node)
+        return _read("item", node.value, node.slice) if type(node.slice) is ast.Constant else node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        self.generic_visit(node)
+        is_a_place = node.attr in ("x", "y")
+        return _read("attribute", node.value, ast.Constant(node.attr)) if is_a_place else node
+
+
+def _read(how: str, holder: ast.expr, part: ast.expr) -> ast.Call:
+    return ast.Call(
+        ast.Attribute(ast.Name(_FOLLOWER, ast.Load()), how, ast.Load()), [holder, part], []
+    )
 
 
 @cache
-def _compiled(expression: str) -> tuple[CodeType, list[str]]:
+def _compiled(expression: str, is_followed: bool) -> tuple[CodeType, list[str]]:
     tree = ast.parse(expression.strip(), mode="eval")
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    if is_followed:
+        tree = ast.fix_missing_locations(_FollowedReads().visit(tree))
     return compile(tree, "<expression>", "eval"), sorted(names)
 
 
@@ -29,8 +53,8 @@ class Names:
         self.spaces = [*(f.f_locals for f in frames), *(f.f_globals for f in frames), *self.modules]
 
     def value_of(self, expression: str) -> Any:
-        code, names = _compiled(expression)
-        scope: dict[str, Any] = {"__builtins__": builtins}
+        code, names = _compiled(expression, FOLLOWER.is_on)
+        scope: dict[str, Any] = {"__builtins__": builtins, _FOLLOWER: FOLLOWER}
         for name in names:
             for space in self.spaces:
                 if name in space:
