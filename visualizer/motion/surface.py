@@ -75,8 +75,9 @@ def _against_edges(pixels: Bits, start: Vec, move: Vec, radius: float) -> Touch 
     above, below = pixels[:-1], pixels[1:]
     rows, columns = np.nonzero(below > above if way > 0 else above > below)
     ahead = (rows + 1 - start.y) * way
-    shares = np.maximum(ahead - radius, 0) / abs(move.y)
-    xs = start.x + move.x * np.minimum(shares, 2)
+    # Capped before the division, which a tiny move would make overflow.
+    shares = np.clip(ahead - radius, 0, 2 * abs(move.y)) / abs(move.y)
+    xs = start.x + move.x * shares
     hits = np.flatnonzero((ahead > 0) & (shares <= 1) & (xs >= columns) & (xs <= columns + 1))
     if not hits.size:
         return None
