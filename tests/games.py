@@ -429,3 +429,10 @@ FOLLOWED_BY_A_CAMERA_GAME = game(
     _CANCELLED_STEP.format(box="hero.rect; box.topleft = hero.pos", then="box.center = 160, 30"),
     setup=RECTS + _HERO.format(fields="self.rect = pygame.Vector2(64, 130), hero"),
 )
+# When a frame ends, `thing` is the shortest way to the walls, but not once there is a spark.
+LOOP_VARIABLE_GAME = game(
+    SOUND_MOVE.replace("walls", "world.things[0].walls") + "    del wall\n",
+    "world.things[1:] = [Thing([])] * (hero.x > 120)\nfor thing in world.things: pass",
+    RECTS + "class Thing:\n    def __init__(self, walls): self.walls = walls\n"
+    "world = Thing([])\nworld.things = [Thing(walls)]\ndel walls",
+)

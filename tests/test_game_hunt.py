@@ -152,8 +152,9 @@ def test_a_push_is_blamed_and_not_the_line_that_copies_it(hunted):
         (games.TWO_LEVELS_GAME, "world.current_level.walls"),
         (games.ROOMS_GAME, "rooms[room_no]"),
         (games.HOUSES_GAME, "[part for each in houses for part in each.walls]"),
+        (games.LOOP_VARIABLE_GAME, "world.things[0].walls"),
     ],
-    ids=["levels", "rooms", "houses"],
+    ids=["levels", "rooms", "houses", "a loop's variable"],
 )
 def test_only_what_the_game_collides_with_is_solid(hunted, source, solids):
     outcome = hunted(source, frames=6000)

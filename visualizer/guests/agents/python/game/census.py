@@ -56,11 +56,15 @@ class Census:
     def taken(self) -> Message:
         scope = {name: value for space in self._names.spaces[::-1] for name, value in space.items()}
         self._constants = _scope_of({name: Term(name, value) for name, value in scope.items()})
-        queue, paths = deque(self._children("", scope, 0)), dict[int, tuple[str, Any]]()
+        roots, left_over = list(self._children("", scope, 0)), self._names.left_by_loops()
+        left_over = {name for name in left_over if not _names_a_player(name)}
+        queue = deque(root for root in roots if root[0] not in left_over)
+        last_resorts = deque(root for root in roots if root[0] in left_over)
+        paths = dict[int, tuple[str, Any]]()
         for _ in range(_MOST_VISITS):
-            if not queue:
+            if not (queue or last_resorts):
                 break
-            path, value, owner, depth = queue.popleft()
+            path, value, owner, depth = (queue or last_resorts).popleft()
             picked = self._look_ups.picked_from(path) if is_container(value) else None
             path, value = picked or (path, value)
             if self._level and self._level.hides(path, value):
@@ -72,7 +76,7 @@ class Census:
             ):
                 given = self._project, self._names, self._tested, self._look_ups
                 return Census(*given, CurrentLevel.of(path, value)).taken()
-            # A loop's variable may be the shortest way to the player, but only for now.
+            # Another's name for the player, such as an enemy's target, may not last.
             known = paths.get(id(value))
             if known is None or (
                 _names_a_player(path) and not _names_a_player(known[0]) and depth < 4

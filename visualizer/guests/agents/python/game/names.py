@@ -2,6 +2,8 @@
 
 import ast
 import builtins
+import dis
+import itertools
 from collections.abc import Mapping
 from functools import cache
 from types import CodeType, FrameType
@@ -41,16 +43,33 @@ def _compiled(expression: str, is_followed: bool) -> tuple[CodeType, list[str]]:
     return compile(tree, "<expression>", "eval"), sorted(names)
 
 
+@cache
+def _loops_in(code: CodeType) -> list[tuple[str, range]]:
+    """The variable of each `for`, and the offsets at which its loop is running."""
+    steps = (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
+    return [
+        (store.argrepr.partition(",")[0], range(step.offset, step.argval))
+        for step, store in itertools.pairwise(steps)
+        if step.opname == "FOR_ITER" and store.opname.startswith("STORE_")
+    ]
+
+
 class Names:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.modules: list[dict[str, Any]] = []
         self.spaces: list[Mapping[str, Any]] = []
         """From the innermost function out, and then the modules."""
+        self._frames: list[FrameType] = []
 
     def look_from(self, frame: FrameType) -> None:
-        frames = self._project.frames(frame)
+        frames = self._frames = self._project.frames(frame)
         self.spaces = [*(f.f_locals for f in frames), *(f.f_globals for f in frames), *self.modules]
+
+    def left_by_loops(self) -> set[str]:
+        """The variables of loops that have ended, which hold whatever happened to come last."""
+        loops = [(n, f.f_lasti in span) for f in self._frames for n, span in _loops_in(f.f_code)]
+        return {name for name, _ in loops} - {name for name, is_running in loops if is_running}
 
     def value_of(self, expression: str) -> Any:
         code, names = _compiled(expression, FOLLOWER.is_on)
