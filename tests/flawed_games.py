@@ -153,7 +153,40 @@ BY_KIND = {
     "a player that runs by itself": (RUNNER, {"teleport"}),
     "a round tank": (ROUND_TANK, {"inside"}),
 }
+PUT_BACK_TOO_LITTLE = game(
+    """
+    hero.x += dx
+    for wall in walls:
+        if hero.colliderect(wall) and dx > 0:
+            hero.centerx = wall.left  # <
+        elif hero.colliderect(wall):
+            hero.left = wall.right
+    hero.y += fall
+    for wall in walls:
+        if hero.colliderect(wall):
+            hero.y = wall.top - hero.h if fall > 0 else wall.bottom
+            fall = -12 * keys[pygame.K_SPACE] * (fall > 0)
+            break
+"""
+)
+RESTS_IN_THE_FLOOR = game(
+    """
+    hero.x += dx
+    for wall in [each for each in walls if hero.colliderect(each)]:
+        if dx > 0:
+            hero.right = wall.left
+        if dx < 0:
+            hero.left = wall.right
+    hero.y += fall
+    if (hit := hero.collidelist(walls)) >= 0 and fall > 0:
+        hero.bottom = walls[hit].top + 1  # <
+        fall = -12 * keys[pygame.K_SPACE]
+    hero.clamp_ip((32, 0, 256, 200))
+"""
+)
 BY_ROOT = {
+    "a rest in the floor": RESTS_IN_THE_FLOOR,
+    "a short put-back": PUT_BACK_TOO_LITTLE,
     "a stale position": STALE_POSITION,
     "both axes at once": BOTH_AXES_AT_ONCE,
     "a ladder": LADDER_INTO_THE_FLOOR,

@@ -429,6 +429,14 @@ FOLLOWED_BY_A_CAMERA_GAME = game(
     _CANCELLED_STEP.format(box="hero.rect; box.topleft = hero.pos", then="box.center = 160, 30"),
     setup=RECTS + _HERO.format(fields="self.rect = pygame.Vector2(64, 130), hero"),
 )
+# `inflate` has turned its hitbox inside out, and the walls were dragged up and to the left.
+INSIDE_OUT_GAME = game(
+    SOUND_MOVE.replace("wall.left - hero.w if dx > 0 else wall.right", "hero.x - dx  # !")
+    .replace("wall.top - hero.h", "wall.bottom - hero.h")
+    .replace("else wall.bottom", "else wall.top"),
+    setup=RECTS + "hero.inflate_ip(-40, 0)\n"
+    "walls = [pygame.Rect(*wall.bottomright, -32, -32) for wall in walls]",
+)
 # When a frame ends, `thing` is the shortest way to the walls, but not once there is a spark.
 LOOP_VARIABLE_GAME = game(
     SOUND_MOVE.replace("walls", "world.things[0].walls") + "    del wall\n",

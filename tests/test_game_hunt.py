@@ -90,6 +90,7 @@ STYLES = {
     "a push that shows a frame later": (games.LATE_PUSH_GAME, "teleport"),
     "a position that is a vector": (games.VECTOR_GAME, "gap"),
     "a rectangle that is moved for drawing": (games.FOLLOWED_BY_A_CAMERA_GAME, "gap"),
+    "boxes of negative size": (games.INSIDE_OUT_GAME, "gap"),
     "from above": (games.TOP_DOWN_GAME, "teleport"),
     "a scrolling world": (
         (GAMES / "scroller.py").read_text().replace("dx = 0", "dx = 0  # !"),
@@ -160,6 +161,13 @@ def test_only_what_the_game_collides_with_is_solid(hunted, source, solids):
     outcome = hunted(source, frames=6000)
     assert (outcome.status, outcome.lines) == (0, []), outcome.err
     assert f"Solid: {solids} (" in outcome.err
+
+
+@pytest.mark.slow
+def test_a_pass_says_which_way_was_never_stopped(hunted):
+    outcome = hunted(games.game(), frames=3000)
+    assert outcome.status == 0
+    assert "to stop the player going up, so that is untested" in outcome.err
 
 
 @pytest.mark.slow

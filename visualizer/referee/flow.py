@@ -100,6 +100,17 @@ class Flow(Struct):
         """The rectangles whose places a number was worked out from."""
         return {box for index in self.shares(terms) if (box := self.writes[index].box)}
 
+    def step_behind(self, write: Write, by: float) -> Write:
+        """The write that made a step of `by`, which a rectangle made afresh only passes on."""
+        found = copy = write
+        while [*copy.terms.values()] == [1] and (index := min(copy.terms)) >= self.first:
+            source = self.writes[index]
+            if abs(source.value + copy.rounded - copy.value) > 1e-6:
+                break
+            step = 0 if source.old is None else source.value - source.old
+            found, copy = source if step * by > 0 and abs(step - by) <= 1 else found, source
+        return found
+
     def track(self, axis: int, reach: float) -> list[Write]:
         """The writes that held the body's place on one axis, in order.
 

@@ -246,7 +246,7 @@ class _Trail:
             if effects and source not in effects:
                 break
             index = source
-        write = self._writes[index]
+        write = self._flow.step_behind(self._writes[index], moved)
         return (
             Culprit(write, "moves", self._axis)
             if write.line and index >= self._flow.first

@@ -11,6 +11,7 @@ from visualizer.hunts.game.choices import likeliest_solids
 from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.reach import GameReach
 from visualizer.referee.fault import Fault
+from visualizer.solids.sides import OPPOSITE, WAY_OUT
 
 INTERRUPTED = "it was interrupted"
 _MOST_MEANT = 3
@@ -109,6 +110,9 @@ class GameHunt:
                     f"{times} of the finds go back to line {line} of {file}, and may have one "
                     "cause."
                 )
+        if not (self.serious or self.doubt) and (sides := self.casting.roles.never_stopped):
+            ways = " or ".join(WAY_OUT[OPPOSITE[side]] for side in sides)
+            yield f"No solid was seen to stop the player going {ways}, so that is untested."
         if not self.serious and any(sort.is_sloped for sort in self.casting.roles.known):
             yield "It did not judge the slopes."
         if not (self.casting.repeats and all(find.recording.repeats for find in self.finds)):

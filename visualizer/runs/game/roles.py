@@ -104,6 +104,12 @@ class Roles:
         return unseen if unseen > max(_MOST_BARE_EDGES, len(faces) / 2) else 0
 
     @property
+    def never_stopped(self) -> list[Side]:
+        """The sides of the player that no solid was seen to stop."""
+        firm = [self._evidence[_family(s)] for s, role in self.known.items() if role != "prop"]
+        return [side for side in SIDES if not any(each.stops[side] for each in firm)]
+
+    @property
     def leapt(self) -> list[Sort]:
         """Floors that it went up through, but only so fast that it may have missed them."""
         floors = (sort for sort, role in self.known.items() if role == "one-way")

@@ -4,6 +4,7 @@ The line that throws a player is often sound. It is handed a player that another
 inside a wall, and that other line is the one to mend.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -21,7 +22,11 @@ from visualizer.runs.game.intent import Replay
 from visualizer.runs.game.recording import RootLine
 from visualizer.runs.game.roles import Roles
 from visualizer.runs.game.stale_copies import stale_copy
+from visualizer.solids.clearance import TOUCHING_PX
 from visualizer.solids.sides import OPPOSITE, WAY_OUT, escapes
+
+# Gravity may take this long to press a resting player on the floor again.
+_MOST_FRAMES_AT_REST = 6
 
 
 class Root(NamedTuple):
@@ -55,9 +60,29 @@ class History:
             earlier = self._flow_in(tick := tick - own + index)
             root = (_stale(earlier) or _entry(earlier, move, walls)) if earlier else None
             return root and root._replace(tick=tick)
+        if culprit and (rest := self._sunken_rest(tick, flow, culprit, before, walls)):
+            return rest
         if culprit and isinstance(culprit.at, Write) and culprit.deed != "moves":
             return _entry(flow, move, walls, culprit)
         return _entry(flow, move, walls) if culprit is None or before.size != after.size else None
+
+    def _sunken_rest(
+        self, tick: int, flow: Flow, push: Culprit, start: Box, walls: Sequence[Box]
+    ) -> Root | None:
+        """To rest a pixel inside the floor is harmless, until the floor is taken for a wall."""
+        axis: Axis = 0 if push.axis else 1
+        floors = [wall for wall in walls if min(escapes(start, wall)) > TOUCHING_PX]
+        depth = self._roles.inset[axis]
+        if not (depth and isinstance(push.at, Write) and _is_placed_by(flow, push.at, floors)):
+            return None
+        deed = phrase("puts it {depth} px inside a solid", depth=depth)
+        for then in range(tick - 1, max(tick - 1 - _MOST_FRAMES_AT_REST, 0), -1):
+            if (earlier := self._flow_in(then)) is None:
+                break
+            for write in earlier.track(axis, math.inf):
+                if _is_placed_by(earlier, write, walls):
+                    return Root(write, axis, deed, tick=then)
+        return None
 
     def _walls(self, frame: GameFrame) -> list[Box]:
         """None for a player that is not a box, as its box may overlap anything."""
@@ -101,6 +126,15 @@ def _is_in_any(box: Box, solids: Sequence[Box]) -> bool:
     return any(min(escapes(box, solid)) > INSIDE_FROM_PX for solid in solids)
 
 
+def _is_placed_by(flow: Flow, write: Write, solids: Sequence[Box]) -> bool:
+    """Whether it works the place out from one of these, and not from where the player was."""
+    places = {id(each) for axis in (0, 1) for each in flow.track(axis, math.inf)}
+    behind = ((index, flow.writes[index]) for index in flow.shares(write.terms))
+    if any(each.old is not None and (id(each) in places or i < flow.first) for i, each in behind):
+        return False
+    return write.old is not None and not flow.boxes_behind(write.terms).isdisjoint(solids)
+
+
 def _entry(
     flow: Flow, move: Move, solids: Sequence[Box], push: Culprit | None = None
 ) -> Root | None:
@@ -128,8 +162,15 @@ def _entry(
         if not _is_in_any(before, met):
             if push and axis == push.axis and not (own and order[id(own[-1])] > order[id(write)]):
                 return None
+            later = (w for w, a, _, _ in steps if a == axis and order[id(w)] > order[id(write)])
+            if short := next((w for w in later if _is_placed_by(flow, w, met)), None):
+                return Root(short, axis, phrase("puts it back to a place inside the solid"))
+            # A push may only pass it on from one solid to the next.
+            sooner = Culprit(write, "pushes", axis)
+            if _is_placed_by(flow, write, solids) and (root := _entry(flow, move, solids, sooner)):
+                return root
             has_grown = move.end[2 + axis] > move.start[2 + axis]
             way = WAY_OUT[OPPOSITE[side_towards(axis, by)]]
             words = "makes it grow into a solid" if has_grown else "moves it {way} into a solid"
-            return Root(write, axis, phrase(words, way=way))
+            return Root(flow.step_behind(write, by), axis, phrase(words, way=way))
     return None

@@ -152,6 +152,14 @@ def _parts_of(pair: Any) -> tuple[Any, Any]:
     return getattr(pair, "x", None), getattr(pair, "y", None)
 
 
+def upright(box: Any) -> Any:
+    """pygame takes a negative size to reach back from the corner, as `inflate` may leave it."""
+    x, y, width, height = box
+    if width < 0 or height < 0:
+        return x + min(width, 0), y + min(height, 0), abs(width), abs(height)
+    return x, y, width, height
+
+
 def player_box(value: Any) -> Any:
     """Three numbers are a circle here, though anywhere else they would be a colour."""
     is_a_circle = type(value) is tuple and len(value) == 3 and all(map(is_plain_number, value))

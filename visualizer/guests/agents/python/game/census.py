@@ -11,7 +11,7 @@ import pygame
 
 from ..project import Project
 from ..values import Message
-from .boxes import RECTS, box_of, fields_of, is_container, members_of, player_box
+from .boxes import RECTS, box_of, fields_of, is_container, members_of, player_box, upright
 from .levels import CurrentLevel, LookUps, names_the_current_level, with_level_properties
 from .loose import (
     Scope,
@@ -132,7 +132,7 @@ class Census:
         self, path: str, container: Any, owner: Any, depth: int
     ) -> Iterator[tuple[str, Any, Any, int]]:
         if members := members_of(container)[:_MOST_MEMBERS]:
-            self._groups[path] = [tuple(box_of(member)) for member in members]
+            self._groups[path] = [upright(box_of(member)) for member in members]
             self._members |= {*map(id, members)}
             if all(
                 type(m) in (list, tuple, dict) and not isinstance(box_of(m), RECTS) for m in members
@@ -165,7 +165,7 @@ class Census:
         for name, value in fields_of(members[0]).items() if self._is_theirs(members[0]) else ():
             lists = [getattr(each, name, ()) for each in members if type(value) is list]
             if lists and all(map(_are_parts_of, lists, members)):
-                parts = [tuple(box_of(part)) for each in lists for part in each]
+                parts = [upright(box_of(part)) for each in lists for part in each]
                 self._groups[f"[part for each in {path} for part in each.{name}]"] = parts
 
     def _children(
@@ -210,6 +210,8 @@ class Census:
                 self._add(path, box, every, None)
 
     def _add(self, path: str, box: Any, value: Any, owner: Any) -> None:
+        if isinstance(box, RECTS):
+            box = upright(box)
         if box is not None and box[2] > 0 and box[3] > 0:
             tests = sum(
                 tuple(box[2:]) == each[2:]

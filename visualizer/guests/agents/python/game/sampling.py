@@ -8,7 +8,7 @@ from typing import Any
 import pygame
 
 from ..values import Message
-from .boxes import Disc, box_of, members_of, player_box
+from .boxes import Disc, box_of, members_of, player_box, upright
 from .names import Names
 from .scrolling import Scroll
 from .sorting import Sort, Sorter
@@ -77,7 +77,7 @@ class Sampler:
         value = self._names.value_or_none(self._watched["player"])
         if (held := player_box(value)) is None:
             return [None]
-        box, scroll = tuple(held), self.scroll
+        box, scroll = upright(held), self.scroll
         if not all(abs(part) < 2**29 for part in box):
             return [None, None, None, None, repr(box)]
         owner = self._names.value_or_none(self._owner) if self._owner and value is held else value
@@ -103,7 +103,8 @@ class Sampler:
             described = [*(self._sorter.sort_of(*each) for each in found.values()), *tested]
             solids = [
                 (self.sorts.setdefault(sort, len(self.sorts)), x - scroll.x, y - scroll.y, w, h)
-                for sort, (x, y, w, h) in described
+                for sort, each in described
+                for x, y, w, h in [upright(each)]
             ]
             solids, self.told = None if solids == self.told else solids, solids
         place = box[0] - scroll.x, box[1] - scroll.y, box[2], box[3]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pygame
 
-from .boxes import RECTS, box_of
+from .boxes import RECTS, box_of, upright
 
 _NAME = "__spy__"
 _LISTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
@@ -66,7 +66,7 @@ class Spy:
                 else parts
             )
             boxes = [
-                tuple(box)
+                upright(box)
                 for box in map(box_of, parts[: 1 if name in _LISTS else 3])
                 if box is not None
             ]
