@@ -184,7 +184,22 @@ RESTS_IN_THE_FLOOR = game(
     hero.clamp_ip((32, 0, 256, 200))
 """
 )
+STEP_HANDED_TO_A_FUNCTION = game(
+    "    fall = -12 * keys[pygame.K_SPACE] if move(hero, dx * 1, fall) else fall\n",
+    setup=RECTS
+    + """
+def move(box, dx, dy):
+    box.x += dx  # <
+    box.y += dy
+    hit = box.collidelist(walls)
+    if hit >= 0 and dy > 0:
+        box.bottom = walls[hit].top
+    box.clamp_ip((32, 0, 256, 200))
+    return hit >= 0
+""",
+)
 BY_ROOT = {
+    "a step that is handed to a function": STEP_HANDED_TO_A_FUNCTION,
     "a rest in the floor": RESTS_IN_THE_FLOOR,
     "a short put-back": PUT_BACK_TOO_LITTLE,
     "a stale position": STALE_POSITION,

@@ -108,6 +108,18 @@ THROWS = {
                     body.set_top(s[1] - box[3])  # !
             return x, body.y
     """,
+    "a method that shifts it": """
+        class Body:
+            def shift(self, by):
+                self.y += by
+        def move(box, step, solids):
+            body, x = Body(), box[0] + step[0]
+            body.y = box[1] + step[1]
+            for s in solids:
+                if hits(x, body.y, *box[2:], s):
+                    body.shift(s[1] - box[3] - body.y)  # !
+            return x, body.y
+    """,
     "a method of pygame's": """
         import pygame
         def move(box, step, solids):

@@ -22,7 +22,10 @@ DRAWN_BY = {
     "dashed reference": "reference",
     "way out is the shortest": "way-out",
 }
-TOOLS = re.compile(r"\bPress |(?i:\b(?:click|drag|raise|lower|untick|choose|ctrl|slider|key)s?\b)")
+# After "keys:" come those that a recorded game was played with, and not ones for the reader.
+TOOLS = re.compile(
+    r"\bPress |(?i:\b(?:click|drag|raise|lower|untick|choose|ctrl|slider|key(?!s:))s?\b)"
+)
 
 
 def film_of(key, library, with_variants):

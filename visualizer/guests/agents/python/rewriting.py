@@ -69,6 +69,8 @@ class _Context(NamedTuple):
     rest_of_loop: Sequence[ast.stmt] = ()
     rest: Sequence[ast.stmt] = ()
     """What would run after this block, to the end of the function."""
+    only_stores: bool = False
+    """Whether the function does nothing else, as a setter does."""
 
 
 def _block(body: list[ast.stmt], context: _Context) -> list[ast.stmt]:
@@ -90,7 +92,10 @@ def _statement(written: ast.stmt, context: _Context) -> ast.stmt:
     if isinstance(node, _FUNCTIONS):
         # A compiler such as numba's could not read the rewritten code.
         is_compiled = any("jit" in ast.unparse(each) for each in node.decorator_list)
-        node.body = node.body if is_compiled else _block(node.body, _Context())
+        own = _Context(
+            only_stores=all(map(_is_a_store, node.body[bool(ast.get_docstring(node)) :]))
+        )
+        node.body = node.body if is_compiled else _block(node.body, own)
         return node
     if isinstance(node, ast.ClassDef):
         inner = (*_FUNCTIONS, ast.ClassDef)
@@ -115,6 +120,10 @@ def _statement(written: ast.stmt, context: _Context) -> ast.stmt:
     return rewritten
 
 
+def _is_a_store(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign)
+
+
 def _followed(node: ast.stmt, context: _Context) -> list[ast.stmt]:
     """A simple statement, with calls to the follower. Empty if it needs none."""
     value = getattr(node, "value", None)
@@ -131,6 +140,8 @@ def _followed(node: ast.stmt, context: _Context) -> list[ast.stmt]:
         if not _is_harmless(node.target) or type(node.op) not in _OPERATORS:
             return []
         operands = _expression(_loaded(node.target)), _expression(value)
+        if not context.only_stores:  # Where to take the step is then this function's own doing.
+            SITES[site] = SITES[site]._replace(copies="")
         targets: list[Any] = [node.target]
         made = _call("binary", f"i{_OPERATORS[type(node.op)]}", *operands)
     elif isinstance(node, ast.Assign | ast.AnnAssign):
