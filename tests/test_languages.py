@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import msgspec
 import pytest
 
 import visualizer
@@ -11,6 +10,7 @@ from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.scene_writer import save_scene
 from visualizer.guests.moving import ask_moves, load_move, move_call
+from visualizer.guests.watching import explained
 from visualizer.runs.simulated.run import SimulatedRun
 from visualizer.scenes.model.steps import Ran
 
@@ -319,7 +319,8 @@ end
 def test_rewritten_code_does_what_the_plain_code_does(tmp_path, name, place):
     (tmp_path / name).write_text(ODD_SYNTAX[name])
     function, call = load_move(str(tmp_path / name)), move_call(Box(1, 2, 3, 4), Vec(5, 6), [])
-    plain, watched = ask_moves(function, [call, msgspec.structs.replace(call, is_watched=True)])
+    (plain,) = ask_moves(function, [call])
+    watched = explained(function, call, plain)
     assert (plain.place, watched.place) == (place, place)
     assert len(watched.lines) > 20
 

@@ -16,7 +16,7 @@ from visualizer.core.samples import referred_to
 from visualizer.guests.failures import Failure, failure_of
 from visualizer.guests.guest import Guest
 from visualizer.guests.languages import LANGUAGES, PYTHON, Language
-from visualizer.guests.protocol import Load, Mishap, ReachedLine, Reply
+from visualizer.guests.protocol import Load, Mishap, ReachedLine, Reply, Role
 from visualizer.guests.scripts.program import Program
 from visualizer.guests.source import SourceLine
 
@@ -65,21 +65,20 @@ class Function:
         return failure_of(mishap, self.source_of(mishap.at) if mishap.at else None, self.file.name)
 
 
-_guests: WeakKeyDictionary[Function, Guest] = WeakKeyDictionary()
+_guests: WeakKeyDictionary[Function, dict[Role, Guest]] = WeakKeyDictionary()
 
 
-def guest_of(function: Function) -> Guest:
+def guest_of(function: Function, role: Role = "judged") -> Guest:
     """Its process lasts for as long as anything holds the function."""
-    if (guest := _guests.get(function)) is None:
+    if role not in (guests := _guests.setdefault(function, {})):
         file, language, texts = str(function.file), function.language, function.texts
         takes, seconds = function.contract.takes, limits.LOAD_SECONDS
-        load = Load(file, "\n".join(texts[file]), function.name, takes, seconds=seconds)
-        program = (
-            Program(language.rewriter, partial(_lines_in, texts)) if language.rewriter else None
-        )
-        guest = _guests[function] = Guest(language.command(texts[file][0]), load, program)
-        weakref.finalize(function, guest.end)
-    return guest
+        load = Load(file, "\n".join(texts[file]), function.name, takes, role, seconds=seconds)
+        rewriter, lines_in = language.rewriter, partial(_lines_in, texts)
+        program = Program(rewriter, lines_in, role == "followed") if rewriter else None
+        guests[role] = Guest(language.command(texts[file][0]), load, program)
+        weakref.finalize(function, guests[role].end)
+    return guests[role]
 
 
 def _lines_in(texts: dict[str, tuple[str, ...]], file: str) -> tuple[str, ...]:

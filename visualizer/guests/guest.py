@@ -12,6 +12,8 @@ from visualizer.guests.scripts.program import Program
 PixelSource = Callable[[int, int], Patch]
 
 _REPLIES = msgspec.json.Decoder(Reply)
+# So that a set of strings has the same order in each of a function's processes.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0"}
 
 
 class Guest:
@@ -21,12 +23,14 @@ class Guest:
         self._command, self._load, self.program = command, load, program
         self._process: AgentProcess | None = None
         self._lock = threading.RLock()
+        self.losses = 0
+        """How often its process has had to be ended."""
 
     def start(self) -> Reply:
         """Afresh, with none of what the user's code has remembered. Returns how loading went."""
         with self._lock:
             self.end()
-            self._process = AgentProcess(self._command)
+            self._process = AgentProcess(self._command, _ENVIRONMENT)
             (reply,) = self.ask([self._load])
             if reply.failure:
                 self.end()
@@ -53,7 +57,7 @@ class Guest:
 
     def end(self) -> None:
         if process := self._process:
-            self._process = None
+            self._process, self.losses = None, self.losses + 1
             process.end()
 
     def _reply_to(

@@ -27,7 +27,7 @@ def _measured(function: Function, box: Box) -> Vec:
         way, most = OUTWARD[side], DEEPEST_SHARE * box.size[index // 2]
         block = Solid(box.moved(way * box.size[index // 2]), Owner("object", 0))
         pushes = [*(push for push in _PUSHES if push < most), most + 1]
-        answers = ask_moves(function, [move_call(box, way * push, [block]) for push in pushes])
+        answers = ask_moves(function, [move_call(box, way * p, [block]) for p in pushes], "spare")
         if any(answer.failure for answer in answers):
             return ZERO
         depth = max(((answer.place or box.origin) - box.origin).dot(way) for answer in answers)

@@ -32,15 +32,10 @@ def _lua(first_line: str) -> Sequence[str]:
 def _node(_: str) -> Sequence[str]:
     if (node := shutil.which("node")) is None:
         raise InputError(
-            "JavaScript runs in Node.js, which is not on the PATH. Install version 18 or later "
-            "from nodejs.org, or with your system's package manager"
+            "JavaScript runs in Node.js, which is not on the PATH. Install version 18.19 or "
+            "later from nodejs.org, or with your system's package manager"
         )
-    return (
-        node,
-        "--experimental-vm-modules",
-        "--no-warnings",
-        str(_AGENTS / "javascript" / "agent.cjs"),
-    )
+    return node, "--no-warnings", str(_AGENTS / "javascript" / "agent.cjs")
 
 
 PYTHON = Language(

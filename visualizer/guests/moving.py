@@ -10,7 +10,7 @@ from visualizer.core.errors import warning
 from visualizer.core.geometry import Box, Vec
 from visualizer.guests.failures import Failure, bad_answer
 from visualizer.guests.function import Contract, Function, guest_of, load_function
-from visualizer.guests.protocol import CallMove, ReachedLine, Reply
+from visualizer.guests.protocol import CallMove, ReachedLine, Reply, Role
 from visualizer.guests.source import SourceLine
 from visualizer.referee.flow import Flow
 from visualizer.solids.sides import SIDES, Side
@@ -65,8 +65,8 @@ def call_among(box: Box, step: Vec, ordered: Sequence[Solid], state: str) -> Cal
     return CallMove(box, step, boxes, shapes, False, state, seconds=limits.CALL_SECONDS)
 
 
-def ask_moves(function: Function, calls: Sequence[CallMove]) -> list[Answer]:
-    return [_answer_in(reply, function) for reply in guest_of(function).ask(calls)]
+def ask_moves(function: Function, calls: Sequence[CallMove], role: Role = "judged") -> list[Answer]:
+    return [_answer_in(reply, function) for reply in guest_of(function, role).ask(calls)]
 
 
 def _answer_in(reply: Reply, function: Function) -> Answer:

@@ -11,6 +11,10 @@ from msgspec import Struct
 from visualizer.core.geometry import Box, Vec
 from visualizer.referee.flow import Flow
 
+Role = Literal["judged", "spare", "followed"]
+"""A function has a process for each. The first two run it as it was written, and the spare takes
+the calls that are no part of the run. Only the last is watched, and only the first may print."""
+
 
 class Request(Struct, tag_field="do", kw_only=True):
     seconds: float
@@ -18,12 +22,13 @@ class Request(Struct, tag_field="do", kw_only=True):
 
 
 class Load(Request, tag="load"):
-    """Always the first. The reply has `files` and `takes_state`."""
+    """Always the first. The reply has `takes_state`, and any `files` that it has read itself."""
 
     file: str
     source: str
     name: str
     takes: tuple[str, ...]
+    role: Role
 
 
 class CallMove(Request, tag="move"):
@@ -57,16 +62,6 @@ class Patch(Struct):
     """Row by row, with 1 for solid and 0 for free."""
 
 
-class Source(Struct):
-    """A file of the user's, which we write on a line of its own when a reply `imports` it."""
-
-    text: str
-    """Rewritten, as `guests/scripts` describes."""
-    plain: str
-    """To be used if that does not compile."""
-    is_module: bool
-
-
 class ReachedLine(Struct):
     """A line of the user's, just before it runs."""
 
@@ -92,6 +87,7 @@ class Mishap(Struct):
         "loops",
         "state",
         "ours",
+        "unsupported",
     ]
     error: str = ""
     """The exception's type."""
@@ -125,6 +121,6 @@ class Reply(Struct):
     """In place of the lines and the flow, from code that we have rewritten. The last has no site,
     and holds the result."""
     imports: str = ""
-    """If this is given, the request has not ended: it waits for this file's `Source`."""
+    """If this is given, the request has not ended: it waits for this file's text, as a string."""
     wants: tuple[int, int] | None = None
     """If this is given, the call has not ended: it waits for a `Patch` with this pixel in it."""

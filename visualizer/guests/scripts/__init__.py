@@ -2,4 +2,5 @@
 
 We rewrite each of the user's files so that it logs the values that it works out. The agent sends
 that log back, and `replay` makes lines and a `Flow` of it, in the same way for both languages.
+The answer that is judged never comes from this code: see `guests/watching.py`.
 """

@@ -79,9 +79,6 @@ class JavaScriptRewriter(Rewriter):
     )
     NULL, PAIR, LIST = "null", "{}: {}", "[{}]"
 
-    def is_module(self, root: Node) -> bool:
-        return any(n.type in ("import_statement", "export_statement") for n in root.children)
-
     def field_of(self, node: Node) -> tuple[Node, Node | str] | None:
         if node.type == "member_expression":
             return child(node, "object"), text_of(child(node, "property"))

@@ -1,16 +1,17 @@
-"""The user's Lua or JavaScript files as we have rewritten them, and the meaning of their logs."""
+"""The user's Lua or JavaScript files as one process runs them, and the meaning of their logs."""
 
 import json
 import pkgutil
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from visualizer.core.text import number
 from visualizer.guests.agents.python.values import numbers_of
-from visualizer.guests.protocol import CallMove, ReachedLine, Reply, Request, Source
+from visualizer.guests.protocol import CallMove, ReachedLine, Reply, Request
 from visualizer.guests.scripts.replay import Replay
 from visualizer.guests.scripts.sites import Line, Site
 
@@ -23,21 +24,20 @@ _FUNCTION = "function"
 
 
 class Program:
-    def __init__(self, rewriter: str, lines_in: Callable[[str], Sequence[str]]) -> None:
-        """The rewriter is named, so that its parser is imported only for those who need it."""
-        self._rewriter: type[Rewriter] = pkgutil.resolve_name(rewriter)
-        self._lines_in, self._sites = lines_in, list[Site | Line]()
-        self._sources: dict[str, Source] = {}
+    def __init__(
+        self, rewriter: str, lines_in: Callable[[str], Sequence[str]], is_followed: bool
+    ) -> None:
+        self._rewriter_name, self._lines_in, self._is_followed = rewriter, lines_in, is_followed
+        self._sites: list[Site | Line] = []
 
-    def source(self, file: str) -> Source:
-        if file not in self._sources:
-            text = re.sub(r"\A#!.*", "", "\n".join(self._lines_in(file)))
-            try:
-                rewritten, is_module = self._rewriter(file, self._sites).rewrite(text)
-            except RecursionError:  # As in a very long sum. It runs, but is not followed.
-                rewritten, is_module = text, file.endswith(".mjs")
-            self._sources[file] = Source(rewritten, text, is_module)
-        return self._sources[file]
+    @cached_property
+    def _rewriter(self) -> "type[Rewriter]":
+        """Its parser is imported only for those who need it."""
+        return pkgutil.resolve_name(self._rewriter_name)  # type: ignore[no-any-return]
+
+    def source(self, file: str) -> str:
+        text = re.sub(r"\A#!.*", "", "\n".join(self._lines_in(file)))
+        return self._rewriter(file, self._sites).rewrite(text) if self._is_followed else text
 
     def explained(self, reply: Reply, request: Request) -> Reply:
         """With the lines, the flow and the words that an agent in Python would have sent."""

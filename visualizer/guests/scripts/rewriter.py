@@ -84,14 +84,11 @@ class Rewriter(ABC):
     @abstractmethod
     def test_call(self, number: int, line: str, test: str, skips: Sequence[str]) -> str: ...
 
-    def is_module(self, root: Node) -> bool:
-        return False
-
-    def rewrite(self, source: str) -> tuple[str, bool]:
-        """One that we cannot parse is left as it is, for its own language to judge."""
+    def rewrite(self, source: str) -> str:
         root = Parser(self.language).parse(source.encode()).root_node
-        lead = "\n" * root.start_point.row
-        return source if root.has_error else lead + self.emit(root), self.is_module(root)
+        if root.has_error:  # To follow the other files alone would blame them for this one.
+            raise SyntaxError(self._file)
+        return "\n" * root.start_point.row + self.emit(root)
 
     # Text
 
@@ -161,9 +158,10 @@ class Rewriter(ABC):
         if node.start_point.row != node.end_point.row:
             return False
         if node.type in self.CALLS:
-            callee, *_, arguments = node.named_children
+            callee, *rest = children(node)
             library, _, name = text_of(callee).lower().partition(".")
-            return library == "math" and name in _HARMLESS_CALLS and self.is_harmless(arguments)
+            is_pure = library == "math" and name in _HARMLESS_CALLS
+            return is_pure and all(map(self.is_harmless, rest))
         if node.type not in self.HARMLESS or text_of(node).startswith("delete "):
             return False
         return all(map(self.is_harmless, children(node)))

@@ -11,6 +11,7 @@ from visualizer.guests.function import Function
 from visualizer.guests.moving import Answer, ask_moves, move_call
 from visualizer.guests.protocol import CallMove
 from visualizer.guests.rectangles import rectangles_in
+from visualizer.guests.watching import explained, is_unsteady, placed
 from visualizer.referee.fault import Cause, Fault
 from visualizer.referee.flow import places_by_step
 from visualizer.referee.kinds import ERROR
@@ -81,20 +82,15 @@ def explain(tick: TickState, index: int, fault: Fault) -> Cause:
 
 def _answer(tick: TickState, index: int, is_watched: bool) -> Answer:
     """The first one stands, so that a tick is the same on every visit."""
-    own, first = tick.scene.move, tick.answers.get((tick.number, index))
+    own, call, key = tick.scene.move, tick.calls[index], (tick.number, index)
     assert own is not None
-    if first and (not is_watched or (first.failure and first.failure.is_fatal)):
+    first = tick.answers.get(key) or ask_moves(own, [call])[0]
+    first = tick.answers[key] = placed(own, call, first)
+    if not is_watched or (first.failure and first.failure.is_fatal):
         return first
-    (answer,) = ask_moves(own, [msgspec.structs.replace(tick.calls[index], is_watched=is_watched)])
-    if first and not first.agrees_with(answer):
-        tick.is_unsteady = True
-        return first
-    tick.answers[tick.number, index] = Answer(
-        answer.place, answer.sides, answer.failure, state=answer.state
-    )
-    if is_watched:
-        tick.watched[index] = answer
-    return answer
+    answer = explained(own, call, first)
+    tick.is_unsteady |= answer is None and is_unsteady(own, call, first)
+    return tick.watched.setdefault(index, answer or first)
 
 
 def _fail(mover: Mover, own: Function, failure: Failure) -> None:

@@ -3,8 +3,10 @@
 
 const fs = require("node:fs");
 const os = require("node:os");
+const { fileURLToPath } = require("node:url");
+const { Worker } = require("node:worker_threads");
 const { isObject, plain, kept, revived } = require("./values.cjs");
-const loader = require("./loading.cjs");
+const { exportsOf, isOwn } = require("./loading.cjs");
 
 const MOST_EVENTS = 60000;
 const MOST_LINES = 2000;
@@ -98,43 +100,45 @@ let move, takesState;
 
 function failureOf(error) {
   const places = String(error?.stack).matchAll(/^(?:\s+at (?:.*? \()?)?(.+?):(\d+)(?::\d+\)?)?$/gm);
-  const place = [...places].find(([, file]) => sources.has(file));
-  const message = String(error?.message ?? error).split("\n")[0].slice(0, 500);
+  const pathOf = (name) => (name.startsWith("file:") ? fileURLToPath(name) : name);
+  const place = [...places].find(([, file]) => isOwn(pathOf(file)));
+  const message = String(error?.message ?? (isObject(error) ? stringify(plain(error, 1)) : error)).split("\n")[0].slice(0, 500);
   const isForABrowser = /^(document|window|requestAnimationFrame) is not defined/.test(message);
   return {
     kind: error instanceof Exit ? "exited" : "raised",
     error: error instanceof Exit ? "process.exit" : String(error?.name ?? "an error"),
     message: message + (isForABrowser ? ". There is no browser here, so give the function a file of its own" : ""),
-    at: place && { file: place[1], number: Number(place[2]) },
+    at: place && { file: pathOf(place[1]), number: Number(place[2]) },
   };
 }
 
-async function load({ file, name }) {
+async function load({ file, name, role }) {
+  if (role !== "judged") process.stderr.write = () => true;
   const [first, ...rest] = name.split(".");
   file = fs.realpathSync(file);
-  const exports = await loader((path) => {
+  const exports = await exportsOf(file, (path) => {
     if (!sources.has(path)) {
       send({ imports: path });
       sources.set(path, receive());
     }
     // A plain script exports nothing, so we add a way to its own names.
     const isSought = path === file && /^[\w$]+$/.test(first);
-    return { ...sources.get(path), ending: isSought ? `\n;__cv.top = () => ${first}` : "" };
-  })(file);
+    return sources.get(path) + (isSought ? `\n;__cv.top = () => ${first}` : "");
+  });
   const whole = exports.default;
   let holder = [exports, whole].find((each) => Object(each)[first] !== undefined);
   let found = holder ? holder[first] : attempt(cv.top);
   if (typeof found !== "function" && typeof whole === "function" && name === "move") found = whole;
   for (const part of rest) [holder, found] = [found, found?.[part]];
   if (typeof found !== "function") {
-    const declared = [...sources.get(file).plain.matchAll(/^function\s+([\w$]+)/gm)].map((m) => m[1]);
-    return { failure: { kind: "missing", names: [...Object.keys(exports), ...declared] } };
+    const declared = [...sources.get(file).matchAll(/^function\s+([\w$]+)/gm)].map((m) => m[1]);
+    return { failure: { kind: "missing", names: [...Object.keys({ ...exports, ...whole }), ...declared] } };
   }
   if (found.constructor.name === "AsyncFunction") return { failure: { kind: "async" } };
   // A fourth parameter with a default is the user's own, unless it is called `state`.
   takesState = found.length > 3 || /^[^)]*,\s*state\s*=/.test(found);
   move = found.bind(holder);
-  return { files: [...sources.keys()], takes_state: takesState };
+  return { takes_state: takesState };
 }
 
 const boxOf = ([x, y, w, h]) => ({ x, y, w, h, one_way: null, corners: null });
@@ -163,8 +167,11 @@ function moved(request) {
 }
 
 async function serve() {
-  globalThis.__cv = cv;
+  Object.defineProperty(globalThis, "__cv", { value: cv });
   Object.defineProperty(process, "stdout", { value: process.stderr });
+  // If the host is killed while the user's code is in a loop, nothing else would end us.
+  const watch = `setInterval(() => process.ppid === ${process.ppid} || process.kill(0, "SIGKILL"), 200)`;
+  if (process.platform !== "win32") new Worker(watch, { eval: true }).unref();
   process.exit = () => {
     throw new Exit();
   };

@@ -1,65 +1,66 @@
-// Loads the user's own files as the host has rewritten them, and packages as Node.js would.
+// Hooks that have Node.js load the user's own files from the text that the host gives.
 "use strict";
 
+const fs = require("node:fs");
 const Module = require("node:module");
-const path = require("node:path");
-const url = require("node:url");
+const { fileURLToPath, pathToFileURL } = require("node:url");
 const vm = require("node:vm");
 
-const isOwn = (file) => /\.[cm]?js$/i.test(file) && !file.split(path.sep).includes("node_modules");
+const isOwn = (file) => /\.[cm]?js$/i.test(file) && !/[/\\]node_modules[/\\]/.test(file) && !file.startsWith(__dirname);
+const isImported = (context) => ![...(context.conditions ?? [])].includes("require");
+let textOf;
 
-/** `sourceOf` asks the host for a file. Returns a function that loads one, and gives its exports. */
-module.exports = function loader(sourceOf) {
-  const modules = new Map();
-
-  function compiled(file, compile) {
-    const { text, plain, ending = "" } = sourceOf(file);
-    try {
-      return compile(text + ending);
-    } catch {
-      return compile(plain + ending);
-    }
+/** A browser game's files have no package.json to say so. */
+function isModule(text) {
+  try {
+    vm.compileFunction(text);
+  } catch (error) {
+    return /\b(import|export|await)\b/.test(error.message);
   }
+}
 
-  const asUsual = Module._extensions[".js"];
-  Module._extensions[".js"] = (module, file) => {
-    if (!isOwn(file)) return asUsual(module, file);
-    const names = ["exports", "require", "module", "__filename", "__dirname"];
-    const run = compiled(file, (text) => vm.compileFunction(text, names, { filename: file }));
-    run.call(module.exports, module.exports, Module.createRequire(file), module, file, path.dirname(file));
+/** A bundler's imports leave their endings out. */
+function resolve(specifier, context, next) {
+  const isFile = (name) => fs.statSync(new URL(name, context.parentURL), { throwIfNoEntry: false })?.isFile();
+  const endings = specifier[0] === "." && isImported(context) ? ["", ".js", ".json", "/index.js"] : [];
+  return next(endings.map((ending) => specifier + ending).find(isFile) ?? specifier, context);
+}
+
+function load(url, context, next) {
+  const file = url.startsWith("file:") && isImported(context) ? fileURLToPath(url) : "";
+  if (file.endsWith(".json")) return next(url, { ...context, importAttributes: { type: "json" } });
+  if (!isOwn(file)) return next(url, context);
+  const loaded = (source) =>
+    context.format === "module" || isModule(source)
+      ? { format: "module", source, shortCircuit: true }
+      : next(url, { ...context, format: "commonjs" });
+  const text = textOf(file);
+  return text.then ? text.then(loaded) : loaded(text);
+}
+
+/** Before Node.js 22.15, hooks run in a thread of their own. */
+function initialize(agent) {
+  textOf = (file) => {
+    const { port1, port2 } = new MessageChannel();
+    agent.postMessage([file, port2], [port2]);
+    return new Promise((give) => port1.once("message", give));
   };
+}
 
-  // We link modules ourselves, since a browser game's `.js` files have no package.json to say
-  // that they are modules, and a bundler's imports leave their endings out.
-  async function moduleAt(specifier, from) {
-    const require = Module.createRequire(from);
-    const file = /^[.#/]/.test(specifier) || path.isAbsolute(specifier) ? require.resolve(specifier) : "";
-    if (!modules.has(file || specifier)) modules.set(file || specifier, made(specifier, file, from));
-    return modules.get(file || specifier);
+async function exportsOf(file, sourceOf) {
+  const compile = Module.prototype._compile;
+  Module.prototype._compile = function (text, name, ...rest) {
+    return compile.call(this, isOwn(name) ? sourceOf(name) : text, name, ...rest);
+  };
+  textOf = sourceOf;
+  if (Module.registerHooks) Module.registerHooks({ resolve, load });
+  else {
+    const { port1, port2 } = new MessageChannel();
+    port1.on("message", ([name, asker]) => asker.postMessage(sourceOf(name)));
+    Module.register?.(pathToFileURL(__filename), { data: port2, transferList: [port2] });
   }
+  const namespace = await import(pathToFileURL(file));
+  return require.cache[file] ? { default: require.cache[file].exports } : namespace;
+}
 
-  async function made(specifier, file, from) {
-    if (isOwn(file) && (/\.mjs$/i.test(file) || sourceOf(file).is_module)) {
-      const initializeImportMeta = (meta) => (meta.url = url.pathToFileURL(file).href);
-      const importModuleDynamically = (name) => evaluated(name, file);
-      const options = { identifier: file, initializeImportMeta, importModuleDynamically };
-      return compiled(file, (text) => new vm.SourceTextModule(text, options));
-    }
-    const beside = new Module(from);
-    beside._compile("module.exports = (name) => import(name)", `${from}.cjs`);
-    const required = file && Module.createRequire(from)(file);
-    const exports = file ? { ...required, default: required } : await beside.exports(specifier);
-    return new vm.SyntheticModule(Object.keys(exports), function () {
-      for (const [name, value] of Object.entries(exports)) this.setExport(name, value);
-    });
-  }
-
-  async function evaluated(specifier, from) {
-    const module = await moduleAt(specifier, from);
-    if (module.status === "unlinked") await module.link((name, by) => moduleAt(name, by.identifier));
-    await module.evaluate();
-    return module;
-  }
-
-  return async (file) => (await evaluated(file, file)).namespace;
-};
+module.exports = { exportsOf, isOwn, initialize, resolve, load };

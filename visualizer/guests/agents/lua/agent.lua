@@ -3,9 +3,9 @@ local host, values = ...
 local plain, quoted, concat = values.plain, values.quoted, table.concat
 local unpack, compile = table.unpack or unpack, loadstring or load
 local MOST_EVENTS, MOST_LINES, LINES_BETWEEN_LOOKS = 60000, 2000, 2048
-local EXIT = {}
+local EXIT, SYNTAX_ERROR = {}, {}
 
-local own, files, move, takes_state = {}, {}, nil, false
+local own, move, takes_state = {}, nil, false
 local deadline, countdown = math.huge, 0
 local events, ids, id_count, lines_left
 
@@ -62,16 +62,16 @@ end
 
 -- Loading
 
-local function chunk_of(file)
+local function compiled(file)
   host.send('{"imports":' .. quoted(file) .. "}", false)
-  local source, name = host.decode(host.receive()), "@" .. file
-  own[name], files[#files + 1] = file, quoted(file)
-  local chunk, why = compile(source.text, name)
-  if not chunk then chunk, why = compile(source.plain, name) end
-  if chunk then return chunk end
-  local line, message = why:match(":(%d+): (.*)")
+  own["@" .. file] = file
+  return compile(host.decode(host.receive()), "@" .. file)
+end
+
+local function chunk_of(file)
+  local chunk, why = compiled(file)
   local hint = math.type and "" or ". If it is for Lua 5.4, begin the function's file with `-- Lua 5.4`"
-  error({ name = "a syntax error", message = message .. hint, file = file, line = line }, 0)
+  return chunk or error(setmetatable({ message = why .. hint }, SYNTAX_ERROR), 0)
 end
 
 local function exists(file)
@@ -98,21 +98,32 @@ local function use_folder(folder)
     local file = find(name .. ".lua", name .. "/init.lua")
     return file and chunk_of(file) or ("\n\tno file '%s.lua' beside the function"):format(name), file
   end)
-  function dofile(name) return chunk_of(find(name) or name)() end
+  function _G.loadfile(name, ...)
+    local file = find(name) or exists(name) and name
+    if file and select("#", ...) == 0 then return compiled(file) end
+    return loadfile(file or name, ...)
+  end
+  function _G.dofile(name) return assert(_G.loadfile(name))() end
 end
 
 local function failure_of(problem)
-  local told = type(problem) == "table" and problem or {}
-  local file, line, level = told.file, told.line, 2
+  local is_syntax = getmetatable(problem) == SYNTAX_ERROR
+  local told = type(problem) == "table" and (rawget(problem, "message") or not getmetatable(problem) and plain(problem, 1))
+  local text, file, line, level = tostring(told or problem):match("[^\n]*"), nil, nil, 2
+  -- Lua's own word comes first, as it sees into coroutines. It cuts the start off a long name.
+  for ending, number in text:gmatch("%.*(.-):(%d+): ") do
+    for _, each in pairs(own) do
+      if each:sub(-#ending) == ending then file, line = each, number end
+    end
+  end
   while not file and debug.getinfo(level, "") do
     local frame = debug.getinfo(level, "Sl")
     file, line, level = own[frame.source], frame.currentline, level + 1
   end
-  local message = told.message or tostring(problem):gsub("^.-:%d+: ", ""):match("[^\n]*")
   return ('{"kind":"%s","error":%s,"message":%s,"at":%s}'):format(
     problem == EXIT and "exited" or "raised",
-    quoted(problem == EXIT and "os.exit" or told.name or "an error"),
-    quoted(tostring(message):sub(1, 500)),
+    quoted(problem == EXIT and "os.exit" or is_syntax and "a syntax error" or "an error"),
+    quoted(text:gsub("^.*%.lua:%d+: ", ""):sub(1, 500)),
     file and ('{"file":%s,"number":%d}'):format(quoted(file), tonumber(line)) or "null"
   )
 end
@@ -129,11 +140,28 @@ local function function_names(...)
   return concat(names, ",")
 end
 
+-- There is no `love`, as in plain LuaJIT, unless the file cannot be loaded without one.
+local function module_in(file)
+  local name, before = file:match("([^/\\]*)%.%w+$"), { [_G] = {}, [package.loaded] = {} }
+  for space, copy in pairs(before) do
+    for key, value in pairs(space) do copy[key] = value end
+  end
+  local is_loaded, module = xpcall(function() return chunk_of(file)(name) end, failure_of)
+  if is_loaded or not module:find("global 'love'") then return is_loaded, module end
+  for space, copy in pairs(before) do
+    for key in pairs(space) do space[key] = copy[key] end
+  end
+  setmetatable(_G, nil).love = setmetatable({}, { __index = function() return {} end })
+  return xpcall(function() return chunk_of(file)(name) end, failure_of)
+end
+
 local handlers = {}
 
 function handlers.load(request)
+  if request.role ~= "judged" then host.hush() end
   use_folder(request.file:match("^(.*)[/\\]"))
-  local module = chunk_of(request.file)((request.file:match("([^/\\]*)%.%w+$")))
+  local is_loaded, module = module_in(request.file)
+  if not is_loaded then return '"failure":' .. module end
   local exports, holder = type(module) == "table" and module or { move = module }, nil
   local found = exports[request.name:match("^[^.]*")] ~= nil and exports or _G
   for part in request.name:gmatch("[^.]+") do
@@ -146,7 +174,7 @@ function handlers.load(request)
   local is_a_method = debug.getinfo(found, "u").nparams and debug.getlocal(found, 1) == "self"
   move = is_a_method and function(...) return found(holder, ...) end or found
   takes_state = count - (is_a_method and 1 or 0) > 3
-  return ('"files":[%s],"takes_state":%s'):format(concat(files, ","), tostring(takes_state))
+  return '"takes_state":' .. tostring(takes_state)
 end
 
 -- Moving
@@ -183,7 +211,7 @@ function handlers.move(request)
   return ('"failure":{"kind":"state","message":%s}'):format(quoted(text))
 end
 
-__cv, love, python = cv, {}, nil
+_G.__cv, _G.python, _G.arg = cv, nil, { [0] = "lua" }
 function os.exit() error(EXIT) end
 io.stdout:setvbuf("no")
 

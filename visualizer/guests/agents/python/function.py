@@ -13,6 +13,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from .following import FOLLOWER
+from .hush import hush
 from .pipe import Pipe
 from .project import HUNTED, MORE_PATHS, Project
 from .state import NotPlainError, state_from, state_text
@@ -53,7 +54,9 @@ class Agent:
         self._project = Project(Path())
         self._pipe = Pipe(lambda frame: self._project.line_at(frame))
         self._function: Any = None
-        self._takes_state = False
+        self._takes_state = self._is_followed = False
+        self._ran: set[tuple[str, str | int]] = set()
+        """The functions and the lines that the last call with plain numbers ran."""
 
     def serve(self) -> None:
         while True:
@@ -73,7 +76,10 @@ class Agent:
         module = sys.modules[_MODULE] = ModuleType(_MODULE)
         module.__file__ = request["file"]
         module.__package__ = ".".join(project.script.parent.relative_to(project.root).parts)
-        project.begin(is_followable=True)
+        self._is_followed = request["role"] == "followed"
+        project.begin(self._is_followed)
+        if request["role"] != "judged":
+            hush()
         sys.path += filter(None, os.environ.get(MORE_PATHS, "").split(os.pathsep))
         # A script that opens its game's window as it is imported shows nothing and makes no sound.
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
@@ -119,11 +125,26 @@ class Agent:
             with FOLLOWER:
                 value = self._function(box, step, solids, *state)
             reply["last"], reply["flow"] = FOLLOWER.last_line(), FOLLOWER.flow_to(value)
+            if any(map(self._is_astray, reply["lines"])):
+                del reply["lines"], reply["last"], reply["flow"]
         else:
+            if self._is_followed:
+                self._ran.clear()
+                sys.settrace(self._note_line)
             value = self._function(box, step, solids, *state)
         _answer(value, reply)
         if state:
             reply["state"] = state_text(state[0])
+
+    def _note_line(self, frame: FrameType, *_: object) -> Any:
+        file = frame.f_code.co_filename
+        self._ran |= {(file, frame.f_code.co_name), (file, frame.f_lineno)}
+        return self._note_line if self._project.owns(file) else None
+
+    def _is_astray(self, line: Message) -> bool:
+        """A marked number can take another way to the same answer, as at `type(x) is float`."""
+        file = line["file"]
+        return (file, line["function"]) in self._ran and (file, line["number"]) not in self._ran
 
     def normal(self, request: Message, reply: Message) -> None:
         reads = reply["reads"] = []
