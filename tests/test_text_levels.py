@@ -34,7 +34,7 @@ def drawn(path, **choices):
     [
         ("a.csv", "0,0,0,0\n1,0,0,0\n1,12,1,0\n"),
         ("a.csv", "-1,-1,-1,-1\n0,-1,-1,-1\n0,12,-2147483647,-1"),
-        ("A.CSV", "\ufeff0;0;0;0\r\n1;0;0;0\r\n1;12;1;0\r\n;;;\r\n\r\n"),
+        ("A.CSV", "\ufeff0;0;0;0\r\n1;0;0;0\r\n1;12;1;0\r\n\r\n"),
         ("a.csv", "sep=;\n0;0;0;0\n1,0;0;0;0\n1;12;1;0"),
         ("a.csv", "0, 0, 0, 0,\n1, 0, 0, 0,\n1, 12, 1, 0"),
         ("a.csv", "0,0,0,0\r\r\n1\r\r\n1,12,1\r\r\n"),
@@ -56,6 +56,11 @@ def drawn(path, **choices):
         ("a.txt", "'    ',\n'X  P',\n'XXX ',"),
         ("a.txt", 'MAP = [\n  "....",  # sky\n  "#...",\n  "###.",\n]'),
         ("a.txt", "int map[3][4] = {{0,0,0,0},\n{1,0,0,0}, {1,12,1,0}};"),
+        ("a.txt", "Level one\n\n0 0 0 0\n1 0 0 0\n1 12 1 0"),
+        ("a.txt", "....\n#...\n###.\n\nLegend:\n# = wall\n. = floor"),
+        ("a.csv", ",A,B,C,D\n1,0,0,0,0\n2,1,0,0,0\n3,1,12,1,0"),
+        ("a.py", "E = 0\nMAP = [[E, E, E, E], [1, E, E, E], [True, 12, 1, None]]"),
+        ("a.txt", 'MAP = ["....", "#...", "###."]\nfor row in MAP:\n    print(row)'),
         ("a.json", json.dumps([[0, 0, 0, 0], [1, 0, 0, 0], [1, 12, 1, 0]], indent=1)),
     ],
 )
@@ -82,17 +87,32 @@ def test_the_guess(level, text, wanted):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.csv", "Level one\n0,0\n1,1", "line 1, cell 1: 'Level one' is neither"),
-        ("a.txt", "Level one\n0,0\n1,1", "line 1, cell 1: 'Level one' is neither"),
-        ("a.txt", "Level one\n0 0 0\n1 1 1", "line 1, cell 1: 'Level' is neither"),
-        ("a.csv", "#REF!,0\n1,1", "line 1, cell 1: '#REF!' is neither"),
+        ("a.csv", "Tick,Left\n0,0\n1,1", "line 1, 'Tick,Left', looks like words"),
+        ("a.txt", "Level 1\n###\nLevel 2\n###", "line 3, 'Level 2', looks like words"),
+        ("a.txt", "Caves\n=====\n#   #\n#####", "line 2 may belong to the title"),
+        ("a.txt", "1-1\n#   #\n#####", "'1-1' looks like a title"),
+        ("a.txt", "3 2\n0 0 0\n1 1 1", "line 1 may give the level's size"),
+        ("a.txt", "# #\n###\n\n#  #\n####", "line 3 is blank"),
+        ("a.csv", "0,0\n,\n1,1", "line 2 is blank"),
+        ("a.txt", "#####\n#   #  <- room\n#####", "line 2, '#   #  <- room', looks like words"),
+        ("a.py", '"""My game.\nIt is new."""\nimport os', "no list of rows"),
+        ("a.csv", "0,0\n\n1,1", "line 2 is blank"),
+        ("a.txt", "W W W\nW G W", "its spaces may be empty cells"),
+        ("a.csv", "0,1,2\n0,0,0\n1,1,1", "line 1 is a heading"),
+        ("a.csv", "0,0,0\n1,0,0\n2,1,1", "the first column seems to number the rows"),
+        ("a.csv", "1,1\n#REF!,0\n1,1", "line 2, '#REF!,0'"),
         ("a.csv", "x,y\n3,4\n5,6", "line 1 is a heading"),
-        ("a.csv", "0,0\n\n1,2.5", "line 3, cell 2: '2.5'"),
+        ("a.csv", "0,0\n1,2.5", "line 2, cell 2: '2.5'"),
         ("a.csv", ",,\n,,", "no tiles"),
         ("a.txt", " \n", "no tiles"),
         ("a.txt", "####\n#\t#", "line 2 has a tab"),
         ("a.txt", '{"tick": 1}\n{"tick": 2}', "Name a trace .jsonl"),
-        ("a.txt", 'MAP = [\n"##",\n"##"]\nprint(MAP)', "Keep only the level's list"),
+        ("a.txt", 'MAP = ["#" * 9, "#  #"]\nNAMES = ["one", "two"]', "line 1 works out rows"),
+        ("a.py", "MAP = [[0, 0], [1, 1]]\nMAP[0][1] = 1", "line 2 works out rows"),
+        ("a.py", "MAP = [[0, 0], [1, 1]]\nMAP[0] = [1, 1]", "line 2 works out rows"),
+        ("a.js", "const m = [[0, 0], [1, 1]];\nm.push([1, 1]);", "line 2 works out rows"),
+        ("a.txt", 'MAP = [\n"##",\n"##"', "line 1 cannot be read as code"),
+        ("a.txt", 'ONE = ["# ", "##"]\nTWO = [" #", "##"]', "--level: one, two"),
         ("a.grid", "##\n##", "end its name with .csv or .txt"),
     ],
 )
@@ -120,6 +140,37 @@ def test_long_rows_of_spaced_numbers_are_not_taken_for_characters(tmp_path):
     for spelling in ("%.18e", "%3d"):
         np.savetxt(tmp_path / "a.txt", [[-1] * 900, [12] * 900], spelling)
         assert drawn(tmp_path / "a.txt") == f"{'.' * 900}/{'#' * 900}"
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ('level = [\n "#  /\\\\ #",\n # "# # #",\n "######",\n]', (7, 2)),
+        ('level = [r"# /\\ #", "# /\\ #"]', (6, 2)),
+        ("  P   \n\n  ##\n\n######", (6, 5)),
+        ("1,1,1,1\n1,,,1\n,,,\n,,,", (4, 4)),
+        ("1,1,,\n1,,,", (4, 2)),
+        ("# # # #\n# P # #\n# # # #", (7, 3)),
+        ("|   |\n| P |", (5, 2)),
+        (".....\nLEGGO\nRAMPS", (5, 3)),
+        ('def main():\n    """Go."""\n    m = [["###"], ["# #"]]', (3, 2)),
+        ("Level 1\nGGDS\nDSWG", (4, 2)),
+        ("#####\n#PEK#\n#####", (5, 3)),
+    ],
+)
+def test_no_row_or_column_is_gained_or_lost(level, text, wanted):
+    mask = load_mask(level(text, "a.txt"), tile_size=1)
+    assert (mask.width, mask.height) == wanted
+
+
+def test_one_of_several_levels_is_chosen_by_name_or_number(level):
+    assert drawn(level('ONE = ["# ", "##"]\nTWO = [" #", "##"]', "a.py"), level="TWO") == ".#/##"
+    assert drawn(level("[[[1, 0], [1, 1]], [[0, 1], [1, 1]]]", "a.json"), level="2") == ".#/##"
+
+
+def test_a_program_is_never_run(level, tmp_path):
+    text = f'open({str(tmp_path / "ran")!r}, "w")\nMAP = ["# ", "##"]'
+    assert (drawn(level(text, "a.py")), (tmp_path / "ran").exists()) == ("#./##", False)
 
 
 def test_any_text_opens_or_is_refused(level):

@@ -115,7 +115,7 @@ level_options = together(
         Parsed("NAME,...", lambda text: tuple(filter(None, map(str.strip, text.split(","))))),
         "The solid layers of a Tiled map (default: a guess).",
     ),
-    click.option("--level", metavar="NAME", help="Of an LDtk project (default: its first)."),
+    click.option("--level", metavar="NAME", help="Of a file that has several (LDtk: its first)."),
     *(
         option(f"--{use}", Parsed("SELECTOR", checked_selector), tip, multiple=True)
         for use, tip in {

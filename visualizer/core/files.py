@@ -52,7 +52,8 @@ def read_text(path: PathLike) -> str:
     text = data.decode(encoding).removeprefix("\ufeff")
     if "\0" in text:
         raise InputError("this is not a text file; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    # Python's csv module, on Windows, can end a row with two returns.
+    return re.sub(r"\r\r?\n|\r", "\n", text).removesuffix("\x1a")
 
 
 @contextmanager

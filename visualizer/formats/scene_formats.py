@@ -26,7 +26,7 @@ SUPERTUX = Format("supertux.level", ("sector", "tileset"))
 TILED = Format("tiled.level", _CHOICES)
 LDTK_PROJECT = Format("ldtk.level", ("level", *_CHOICES))
 LDTK_LEVEL = Format("ldtk.level", _CHOICES)
-TEXT = Format("text.level", ("tile_size", *_CHOICES))
+TEXT = Format("text.level", ("level", "tile_size", *_CHOICES))
 SCENE_FORMATS = {
     ".toml": SCENE,
     ".stl": SUPERTUX,
@@ -34,6 +34,7 @@ SCENE_FORMATS = {
     ".ldtk": LDTK_PROJECT,
     ".ldtkl": LDTK_LEVEL,
     **dict.fromkeys((".csv", ".tsv", ".txt", ".map", ".lvl", ".level", ".dat"), TEXT),
+    **dict.fromkeys((".py", ".lua", ".js"), TEXT),
     **dict.fromkeys((".jsonl", ".ndjson"), TRACE),
 }
 _VERSION = re.compile(r"""^[ \t]*["']?version["']?[ \t]*=""", re.IGNORECASE | re.MULTILINE)

@@ -19,7 +19,7 @@ from visualizer.workspace.playhead import Playhead
 from visualizer.workspace.sources import SUBJECTS
 
 _IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
-OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_FORMATS, *_IMAGE_SUFFIXES, ".py"))
+OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_FORMATS, *_IMAGE_SUFFIXES))
 IMAGES = tuple(f"*{suffix}" for suffix in _IMAGE_SUFFIXES)
 _EDITABLE = ("image", "scene")
 ZOOM_STEP = 2**0.5

@@ -1,9 +1,11 @@
 """A CSV of tile numbers, or rows of characters, as a scene."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
+from visualizer.core.errors import InputError, ignored
 from visualizer.core.files import read_text
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import number
@@ -11,7 +13,9 @@ from visualizer.formats.importing import Notes
 from visualizer.formats.levels.choices import tile_size_for
 from visualizer.formats.levels.level_scene import LevelFile, level_scene
 from visualizer.formats.text.cells import Grid, grid_of
-from visualizer.formats.text.rows import rows_of
+from visualizer.formats.text.dialects import SOURCE
+from visualizer.formats.text.rows import typed_rows
+from visualizer.formats.text.source import listed_rows
 from visualizer.formats.text.symbols import LAYER, sorts_of
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.parts import CellLayer, Item, Parts, Sort
@@ -21,8 +25,8 @@ _USUAL_SIZE = Vec(32, 32)
 
 
 def read(path: Path, options: LevelOptions) -> Scene:
-    grid = grid_of(rows_of(read_text(path)), path.suffix.lower() in (".csv", ".tsv"))
     given, notes = tile_size_for(path, options), Notes()
+    grid = _grid(read_text(path), path.suffix.lower(), options.name, notes)
     size, (rows, columns) = given or _USUAL_SIZE, grid.cells.shape
     notes.say(
         f"It was read as {columns:,} by {rows:,} {'cells' if grid.is_separated else 'characters'}, "
@@ -30,6 +34,18 @@ def read(path: Path, options: LevelOptions) -> Scene:
         + ("" if given else " --tile-size gives another size.")
     )
     return level_scene(path, LevelFile(_parts(grid, size), None, notes), options)
+
+
+def _grid(text: str, suffix: str, name: str | None, notes: Notes) -> Grid:
+    if re.match(r'\s*(\{\s*"\w+"\s*:|<\?xml)', text):
+        raise InputError(
+            "this is JSON or XML, not rows of tiles. Name a trace .jsonl, and a map .json or .tmx"
+        )
+    if suffix in (".py", ".lua", ".js", ".json") or SOURCE.search(text):
+        return grid_of(listed_rows(text, name))
+    if name:
+        notes.say(ignored("--level", "plain rows"))
+    return grid_of(typed_rows(text, suffix in (".csv", ".tsv"), notes))
 
 
 def _parts(grid: Grid, size: Vec) -> Parts:

@@ -1,59 +1,128 @@
-"""The rows of a text level, without the code or the spreadsheet's marks round them."""
+"""Which lines of a text level are its rows, and which only label or part them."""
 
+import itertools
 import re
-from typing import NamedTuple
+import string
+from collections.abc import Sequence
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
+from visualizer.formats.importing import Notes
+from visualizer.formats.text.cells import NUMBER, Rows
+from visualizer.formats.text.separators import SEPARATORS, split_rows
 
-_LISTED_NUMBERS = re.compile(r"[\[{(]([-\d\s,]++)[\]})]")
-_QUOTED = re.compile(r""""([^"\n]{2,})"|'([^'\n]{2,})'""")
-_PROGRAM = re.compile(
-    r"\s*+(?:[\w .:<>\[\]]++=\s*+)?(?=[\[{(]\s*+(?:(?:#|//|--).*\n\s*+)*[\[{(\"'])"
-)
-_WRAPPED = re.compile(r""" *+(?:"[^"]*"|'[^']*')[ ,]*""")
-_COMMENT = re.compile(r"(?:#|//|--).*")
-_ONLY_PUNCTUATION = re.compile(r"[\s\[\]{}(),;]*")
-
-
-class Row(NamedTuple):
-    line: int
-    text: str
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_SPOKEN = re.compile(r"(?i:[aeiouy]|lvl)|[^A-Za-z]")
+_SERIAL = re.compile(r"(?:[#;/]+ *|[A-Z])?\d[-\d.: x]{0,9}")
+_TITLE = r"(?!.*[,;\t|]\w)[^\w\t,]{0,20}(?:[A-Z][a-z]{2}|[A-Za-z]{3,}(?:[:\]]| *= *\w| \w))"
+_REMARK = re.compile(rf'"?sep=|{_TITLE}|\s*\S+ *[=:-] +[A-Za-z]{{3}}|(?:#|//|;|--) .*[a-z]{{4}}')
+"""What is surely no row, if it stands above or below the rows."""
+_IF_TILES = "If these are tiles, write the rows as a Python list"
 
 
-def rows_of(text: str) -> list[Row]:
-    if (lines := text.rstrip().count("\n") + 1) > limits.TEXT_LEVEL_ROWS:
-        raise InputError(f"it has {lines:,} lines, over the limit of {limits.TEXT_LEVEL_ROWS:,}")
-    if re.match(r'\s*(\{\s*"\w+"\s*:|<\?xml)', text):
-        raise InputError(
-            "this is JSON or XML, not rows of tiles. Name a trace .jsonl, and a map .json or .tmx"
-        )
-    if listed := _listed_rows(text):
-        return listed
-    rows = [Row(line, own) for line, own in enumerate(text.rstrip().split("\n"), 1)]
-    # Python's csv module, on Windows, writes an empty line after each row.
-    if rows[2:] and not any(row.text for row in rows[1::2]) and all(row.text for row in rows[::2]):
-        rows = rows[::2]
-    if all(_WRAPPED.fullmatch(row.text) for row in rows if row.text.strip()):
-        return [Row(line, own.strip(" ,")[1:-1]) for line, own in rows if own.strip()]
+def typed_rows(text: str, is_a_table: bool, notes: Notes) -> Rows:
+    if (amount := text.rstrip().count("\n") + 1) > limits.TEXT_LEVEL_ROWS:
+        raise InputError(f"it has {amount:,} lines, over the limit of {limits.TEXT_LEVEL_ROWS:,}")
+    texts = text.rstrip("\n").split("\n", limits.TEXT_LEVEL_ROWS)
+    lines = _without_remarks({f"line {n}": own for n, own in enumerate(texts, 1)}, notes)
+    if rows := split_rows(lines, is_a_table):
+        rows = _without_labels({place: rows[place] for place in _trimmed(lines)}, notes)
+        # A table that spells out its empty cells would not write an empty row as separators.
+        symbols = {word.strip() for row in rows.values() if any(row) for word in {*row}}
+        gap = " " if "" in symbols or not symbols & {"0", "-1", "."} else f" {SEPARATORS}"
+        _refuse_gaps([place for place in rows if not lines[place].strip(gap)], "its empty cells")
+    else:
+        rows = _characters(lines)
+    (first, head), *rest = rows.items() or [("", "")]
+    numbers = re.findall(r"\d+", head if isinstance(head, str) else " ".join(head))
+    sizes = {str(len(rest)), str(width := max((len(row) for _, row in rest), default=0))}
+    if len(head) != width and 0 < len(numbers) < 3 and {*numbers} <= sizes and rest[1:]:
+        raise InputError(f"{first} may give the level's size. Delete it. {_IF_TILES}")
     return rows
 
 
-def _listed_rows(text: str) -> list[Row]:
-    """Those of a list that was pasted from a program: `[1, 0, 1],` or `"#.#",` each."""
-    if not (head := _PROGRAM.match(text)):
-        return []
-    for pattern in (_QUOTED, _LISTED_NUMBERS):
-        rest, amount = pattern.subn("", text[head.end() :])
-        if amount and _ONLY_PUNCTUATION.fullmatch(_COMMENT.sub("", rest)):
-            if amount > limits.TEXT_LEVEL_ROWS:
-                raise InputError(f"it has more rows than the limit of {limits.TEXT_LEVEL_ROWS:,}")
-            rows, line, place = [], 1, 0
-            for found in pattern.finditer(text, head.end()):
-                line, place = line + text.count("\n", place, found.start()), found.start()
-                rows.append(Row(line, found[found.lastindex or 0].replace("\n", " ")))
-            return rows
-    raise InputError(
-        "this looks like a program. Keep only the level's list, with a text or a list of numbers "
-        "for each row"
+def _without_remarks(lines: dict[str, str], notes: Notes) -> dict[str, str]:
+    """A title or a legend has words, in characters that the other lines do not use."""
+    worded = {place: text for place, text in lines.items() if _has_words(text)}
+    plain = [text for place, text in lines.items() if place not in worded]
+    known, widths = set("".join(plain)) - {" "}, set(map(len, plain))
+
+    def is_foreign(place: str, text: str) -> bool:
+        signs = re.sub(f"[ {SEPARATORS}]", "", text)
+        is_dense = signs == text and place != "line 1" and not _REMARK.match(text)
+        is_shaped_alike = len(text) in widths and (is_dense or {text[0], text[-1]} <= known)
+        return 2 * sum(sign not in known for sign in signs) >= len(signs) and not is_shaped_alike
+
+    foreign = [place for place, text in worded.items() if known and is_foreign(place, text)]
+    if not foreign:
+        return lines
+    for above, place in itertools.pairwise(lines):
+        if above in foreign and re.fullmatch(f"[={SEPARATORS}]{{2,}}|-+", lines[place]):
+            raise InputError(f"{place} may belong to the title. Delete the title")
+    rows = _trimmed({place: text * (place not in foreign) for place, text in lines.items()})
+    for place in foreign:
+        said = f"{place}, '{lines[place].strip()[:40]}',"
+        if place in rows or not _REMARK.match(lines[place]):
+            raise InputError(f"{said} looks like words. Keep only one level's rows. {_IF_TILES}")
+        notes.say(f"The text in {said} is no row of tiles, and is left out.")
+    return rows
+
+
+def _has_words(text: str) -> bool:
+    words = _WORD.findall(text[:200])
+    return text.startswith("```") or any(len({*own}) > 2 and _SPOKEN.search(own) for own in words)
+
+
+def _trimmed(lines: dict[str, str]) -> dict[str, str]:
+    filled = [index for index, text in enumerate(lines.values()) if text] or [0]
+    return dict(list(lines.items())[filled[0] : filled[-1] + 1])
+
+
+def _characters(lines: dict[str, str]) -> Rows:
+    texts = [text.rstrip() for text in lines.values()]
+    is_dotted = "." in "".join(texts) and not any(" " in text for text in texts)
+    blocks = [[*own] for is_filled, own in itertools.groupby(lines.values(), bool) if is_filled]
+    floored = [own for own in blocks if own[1:] and re.fullmatch(r" *\S{3,} *", own[-1])]
+    if texts[1:] and _SERIAL.fullmatch(texts[0]) and not re.search(r"\d", "".join(texts[1:])):
+        raise InputError(f"'{texts[0]}' looks like a title. Delete it. {_IF_TILES}")
+    if is_dotted or floored[1:]:
+        _refuse_gaps([place for place, text in lines.items() if not text], "a space")
+    is_padded = not is_dotted and len({len(text) for text in lines.values() if text}) == 1
+    return dict(zip(lines, lines.values() if is_padded else texts, strict=True))
+
+
+def _refuse_gaps(blank_places: list[str], filler: str) -> None:
+    if blank_places:
+        raise InputError(
+            f"{blank_places[0]} is blank. If it is an empty row, write {filler} in it. Otherwise "
+            "delete it, and keep one level in each file"
+        )
+
+
+def _without_labels(rows: Rows, notes: Notes) -> Rows:
+    """A spreadsheet or pandas may have numbered the columns and the rows."""
+    (first, head), *others = rows.items()
+    body, index = dict(others), [row[0] if row else "" for _, row in others]
+    if not body:
+        return rows
+    labels = head[len(head) >= max(map(len, body.values())) :]
+    has_no_corner = not head or labels == head or not NUMBER.fullmatch(head[0])
+    if has_no_corner and len(labels) + len(index) > 3 and _counts(labels) and _counts(index):
+        notes.say(f"The first column and {first} number the cells, and are left out.")
+        return {place: row[1:] for place, row in body.items()}
+    is_named = len({*head}) == len(head) > 1 and all(map(str.isalpha, head))
+    is_named = is_named and all(NUMBER.fullmatch(w or "0") for row in body.values() for w in row)
+    if is_named or (len(head) > 2 and _counts(head) and {*map(tuple, body.values())} != {(*head,)}):
+        raise InputError(f"{first} is a heading, by its looks. Delete it. {_IF_TILES}")
+    if len(rows) > 2 and _counts([*head[:1], *index]):
+        raise InputError(f"the first column seems to number the rows. Delete it. {_IF_TILES}")
+    return rows
+
+
+def _counts(labels: Sequence[str]) -> bool:
+    """From 0, from 1, or from A as a spreadsheet does."""
+    letters = (
+        "".join(own) for n in (1, 2) for own in itertools.product(string.ascii_uppercase, repeat=n)
     )
+    series = map(str, itertools.count()), map(str, itertools.count(1)), letters
+    return any([*itertools.islice(own, len(labels))] == [*map(str.strip, labels)] for own in series)

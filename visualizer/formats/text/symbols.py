@@ -9,9 +9,9 @@ from visualizer.core.geometry import Vec
 from visualizer.scenes.model.outlines import Outline
 from visualizer.scenes.model.parts import Sort
 
-LAYER = "tiles"
+LAYER, WALLS = "tiles", "#Xx=█▓■"
 _CLASSES = {
-    "wall": "#Xx=█▓■",
+    "wall": WALLS,
     "one-way": "-",
     "spikes": "^",
     "water": "~",
@@ -49,7 +49,7 @@ def _blanks(amounts: Mapping[str, int]) -> set[str]:
     """Where -1 is empty, as in Tiled's export, 0 is a tile. With neither, the commonest is."""
     negative = {symbol for symbol in amounts if symbol.startswith("-") and symbol[1:]}
     blanks = (negative or {"0"} & amounts.keys()) | ({*_AIR} & amounts.keys())
-    cells, others = sum(amounts.values()), [s for s in amounts if s not in _CLASSES["wall"]]
+    cells, others = sum(amounts.values()), [s for s in amounts if s not in WALLS]
     commonest = max(others, key=amounts.__getitem__, default="")
     has_air = blanks or amounts[""] > _FEWEST_SPACES * cells
     is_most = amounts[commonest] == max(amounts.values())
