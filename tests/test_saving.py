@@ -2,16 +2,20 @@
 
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageSequence
 
-from tests.helpers import HEAD, HILLS, SAMPLES, SCENES
+from tests.helpers import HEAD, HILLS, SAMPLES, SCENES, unavailable
 from visualizer import record
 from visualizer.core.saving import holds, save_output
+from visualizer.tutorials.fields import figure_of
+from visualizer.tutorials.outputs import Output
+from visualizer.tutorials.storyboard import read_storyboard
 from visualizer.workspace.workspace import Workspace
 
 MOVES = SAMPLES / "moves"
@@ -95,13 +99,12 @@ def test_an_earlier_hunts_finds_do_not_pass_for_new_ones(cli, here):
     edited, other = Path(first[0]["scene"]), here / "finds" / "level.toml"
     edited.write_text(text := f"# Mine\n{edited.read_text()}")
     other.write_text("not a find")
+    finds = {Path(line["scene"]).name: Path(line["scene"]).read_text() for line in first}
     outcome = cli(*HUNT, "finds", "--move", MOVES / "sound_swept.py")
-    assert {p.name: p.read_text() for p in other.parent.iterdir()} == {
-        f"{edited.name}.bak": text,
-        other.name: "not a find",
-    }
-    assert len(first) > 1
-    assert all(line["scene"] in outcome.err for line in first)
+    aside = here / "finds" / "earlier-001"
+    assert (sorted(other.parent.iterdir()), other.read_text()) == ([aside, other], "not a find")
+    assert {path.name: path.read_text() for path in aside.iterdir()} == finds
+    assert (len(finds) > 1, finds[edited.name], aside.name in outcome.err) == (True, text, True)
 
 
 @pytest.mark.slow
@@ -129,6 +132,49 @@ def test_a_sealed_png_is_a_sound_png(cli, here):
     cli("mask", HILLS, "--out", "a.png")
     with Image.open("a.png") as image:
         image.verify()
+
+
+def animation(board, suffix, caption):
+    return board(
+        f'out = "a.{suffix}"\nsize = [96, 96]\nstep = 45\nhold = 0.1\ncaption = "{caption}"'
+    )
+
+
+@pytest.mark.parametrize(
+    "suffix",
+    ["gif", "apng", "webp", *(pytest.param(s, marks=pytest.mark.slow) for s in ("mp4", "webm"))],
+)
+def test_an_animation_is_kept_like_a_picture(board, here, suffix):
+    if suffix in ("mp4", "webm") and not shutil.which("ffmpeg"):
+        unavailable("ffmpeg is not installed")
+    (path := here / f"a.{suffix}").write_bytes(b"mine")
+    for caption in "12":
+        record(storyboard := animation(board, suffix, caption))
+    assert ([p.read_bytes() for p in here.glob("*.bak")], record(storyboard, check=True)) == (
+        [b"mine"],
+        [],
+    )
+    if suffix in ("mp4", "webm"):
+        words = "ffmpeg", "-v", "warning", "-i", path, "-f", "null", "-"
+        assert subprocess.run(words, capture_output=True, check=True).stderr == b""
+    else:
+        with Image.open(path) as image:
+            assert len(ImageSequence.all_frames(image)) > 1
+    edited = bytearray(path.read_bytes())
+    edited[len(edited) // 2] ^= 1
+    path.write_bytes(edited)
+    assert record(storyboard, check=True) == [path]
+    record(storyboard)
+    assert (here / f"a.{suffix}-001.bak").read_bytes() == edited
+
+
+def test_an_animation_of_an_earlier_release_has_no_seal_and_is_up_to_date(board, here):
+    storyboard = animation(board, "webp", "1")
+    (figure,) = read_storyboard(storyboard).figures
+    ((path, data),) = Output(figure_of(figure.fields), here / figure.out).files()
+    path.write_bytes(data)
+    assert (record(storyboard, check=True), record(storyboard)) == ([], [path])
+    assert not list(here.glob("*.bak"))
 
 
 def test_a_find_knows_its_function(cli, here):

@@ -1,6 +1,6 @@
 """The one rule for writing over a file: only our own output, unchanged, is replaced freely.
 
-Our output ends with a seal, which is a digest of the rest. A PNG has it in a chunk.
+Our output ends with a seal, which is a digest of the rest, in a form that its readers skip.
 """
 
 import hashlib
@@ -8,37 +8,38 @@ import os
 import re
 import struct
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from visualizer.core.files import check_writable, is_file, unused_path, write_whole, writing
 
-_SEAL = b"Made by collision-visualizer, checksum "
+SEAL = "Made by collision-visualizer, checksum "
 _MARKUP = "<!-- {} -->"
 _COMMENTS = {".toml": "# {}", **dict.fromkeys((".md", ".markdown", ".svg", ".html"), _MARKUP)}
 LAST_JSON_KEY = ', "seal": "{}"}}'
 """In place of a comment, to end an object that has been left open."""
-_TEXT_SEAL = re.compile(rb'(?:(?:#|--|//|<!--) |, "seal": ")%b(\w{16})(?: -->|"})?\n?\Z' % _SEAL)
-_PNG_SEAL = re.compile(rb"(?s).{4}tEXtComment\0%b(\w{16}).{4}(?=.{4}IEND.{4}\Z)" % _SEAL)
-_PNG, _PNG_END_BYTES, _LONGEST_SEAL = b"\x89PNG", 12, 128
+_TEXT_SEAL = re.compile(
+    rf'(?:(?:#|--|//|<!--) |, "seal": "){SEAL}\w{{16}}(?: -->|"}})?\n\Z'.encode()
+)
+_WEBM_HEAD = re.compile(rb"(?s)(\x1aE\xdf\xa3.{,64}?\x18S\x80g\x01).{7}")
+_LONGEST_SEAL = 128
+_BLOCKS: dict[bytes, tuple[Callable[[bytes], bytes], int]] = {
+    rb"\x89PNG": (lambda seal: png_chunk(b"tEXt", b"Comment\0" + seal), 12),
+    rb"GIF8": (lambda seal: b"!\xfe%c%b\0" % (len(seal), seal), 1),
+    rb"RIFF....WEBP": (lambda seal: struct.pack("<4sI56s", b"seal", 56, seal), 0),
+    rb"\0...ftyp": (lambda seal: struct.pack(">I4s", 8 + len(seal), b"free") + seal, 0),  # MP4
+    rb"\x1aE\xdf\xa3": (lambda seal: b"\xec%c%b" % (0x80 | len(seal), seal), 0),  # WebM's Void
+}
+"""By how a binary file starts: the block that holds its seal, and how many bytes follow that."""
 
 
 def save_output(path: Path, data: bytes, comment: str = "") -> Path | None:
     """Something that we can make again. Returns the copy of a file that had to be kept.
 
-    `comment` is how its language writes one, where the suffix does not tell. An animation or a
-    video has no seal, and is replaced freely.
+    `comment` is how its language writes one, where the suffix does not tell.
     """
-    comment = comment or _COMMENTS.get(path.suffix.lower(), "")
-    is_png = path.suffix.lower() == ".png"
-    copy = _copy_unless_ours(path, data) if comment or is_png else None
-    if is_png:
-        chunk = b"tEXtComment\0" + _SEAL + _digest(data)
-        chunk = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        data = data[:-_PNG_END_BYTES] + chunk + data[-_PNG_END_BYTES:]
-    elif comment:
-        data = _plain(data)
-        data += comment.format((_SEAL + _digest(data)).decode()).encode() + b"\n"
-    write_whole(path, data)
+    copy = _copy_unless_ours(path, data)
+    write_whole(path, _sealed(data, comment or _COMMENTS.get(path.suffix.lower(), "# {}")))
     return copy
 
 
@@ -79,30 +80,51 @@ def keep_copy(path: Path, suffix: str = ".bak") -> Path:
     return copy
 
 
+def png_chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
 def _copy_unless_ours(path: Path, *spare: bytes) -> Path | None:
     """A file that holds one of the `spare` contents has nothing to lose."""
     check_writable(path)
     if not is_file(path):
         return None
     with writing(path):
-        body, seal = _unsealed(path.read_bytes())
-    is_ours = seal == _digest(body) or not body.strip() or body in map(_plain, spare)
-    return None if is_ours else keep_copy(path)
+        body, is_ours = _unsealed(path.read_bytes())
+    return None if is_ours or not body.strip() or body in map(_plain, spare) else keep_copy(path)
+
+
+def _block_for(data: bytes) -> tuple[Callable[[bytes], bytes], int] | None:
+    return next((own for start, own in _BLOCKS.items() if re.match(start, data, re.DOTALL)), None)
 
 
 def _plain(data: bytes) -> bytes:
-    """Git may have given a text file Windows line ends."""
-    if data.startswith(_PNG):
-        return data
-    return data.replace(b"\r\n", b"\n").removesuffix(b"\n") + b"\n"
+    """Git may have given a text file Windows line ends. A WebP and a WebM state their lengths."""
+    if _block_for(data) is None:
+        return data.replace(b"\r\n", b"\n").removesuffix(b"\n") + b"\n"
+    if head := _WEBM_HEAD.match(data):
+        return head[1] + (len(data) - head.end()).to_bytes(7) + data[head.end() :]
+    return struct.pack("<4sI", b"RIFF", len(data) - 8) + data[8:] if data[:4] == b"RIFF" else data
 
 
-def _unsealed(data: bytes) -> tuple[bytes, bytes]:
-    data = _plain(data)
-    pattern = _PNG_SEAL if data.startswith(_PNG) else _TEXT_SEAL
-    found = pattern.search(data, max(0, len(data) - _LONGEST_SEAL))
-    return (data[: found.start()] + data[found.end() :], found[1]) if found else (data, b"")
+def _sealed(data: bytes, comment: str = "") -> bytes:
+    seal = _seal_of(data := _plain(data))
+    if (block := _block_for(data)) is None:
+        return data + comment.format(seal.decode()).encode() + b"\n"
+    place = len(data) - block[1]
+    return _plain(data[:place] + block[0](seal) + data[place:])
 
 
-def _digest(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest()[:16].encode()
+def _unsealed(data: bytes) -> tuple[bytes, bool]:
+    """The file without its seal, and whether that seal still fits it."""
+    if block := _block_for(data):
+        end = len(data) - block[1]
+        body = _plain(data[: end - len(block[0](_seal_of(b"")))] + data[end:])
+        return (body, True) if _sealed(body) == data else (data, False)
+    found = _TEXT_SEAL.search(data := _plain(data), max(0, len(data) - _LONGEST_SEAL))
+    body = data[: found.start()] if found else data
+    return body, _seal_of(body) in data[len(body) :]
+
+
+def _seal_of(data: bytes) -> bytes:
+    return (SEAL + hashlib.sha256(data).hexdigest()[:16]).encode()

@@ -2,16 +2,21 @@
 
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
 from visualizer.core.errors import InputError
-from visualizer.core.files import write_whole
+from visualizer.core.files import is_file, read_text, write_whole
 from visualizer.core.samples import reference_to
 from visualizer.core.saving import save_output
-from visualizer.formats.scene_reader import KEY_NAMES, VERSION
-from visualizer.formats.toml import toml_lines, toml_value
+from visualizer.formats.scene_reader import KEY_NAMES, VERSION, scene_from
+from visualizer.formats.toml import parse_toml, toml_lines, toml_value
+from visualizer.formats.toml_edits import Draft, as_in, revise_table
 from visualizer.guests.function import split_spec
 from visualizer.scenes.model.route import Route
 from visualizer.scenes.model.scene import Body, Scene
@@ -30,10 +35,35 @@ def write_scene(scene: Scene, path: Path) -> None:
     write_whole(path, scene_text(scene, path.parent).encode())
 
 
-def save_scene(scene: Scene, path: Path) -> Path | None:
+def save_scene(scene: Scene, path: Path, source: Path | None = None) -> Path | None:
     """One that a command has made. Returns the copy of a file that was there and had to be kept."""
+    return save_output(path, scene_bytes(scene, path, source))
+
+
+def scene_bytes(scene: Scene, path: Path, source: Path | None) -> bytes:
+    """To be saved at `path`, with the comments of the scene that is there or else of `source`."""
     check_scene_name(path)
-    return save_output(path, scene_text(scene, path.parent).encode())
+    text = scene_text(scene, path.parent)
+    for file in filter(None, (path, source)):
+        with suppress(InputError):  # It is no scene.
+            if is_file(file) and (draft := Draft(read_text(file))).has_comments:
+                return as_in(file, _revised(draft, file.parent, text, path.parent))
+    return text.encode()
+
+
+def _revised(draft: Draft, its_folder: Path, text: str, folder: Path) -> str:
+    was, wanted = _as_we_write(draft.numbered, its_folder), _as_we_write(text, folder)
+    # What we would not have written, such as a player's usual speed, may contradict an edit.
+    for known in (was, parse_toml(draft.numbered)):
+        with suppress(ValueError, TOMLKitError):
+            revise_table(document := tomlkit.parse(draft.numbered), tomlkit.parse(text), known)
+            if _as_we_write(edited := document.as_string(), folder) == wanted:
+                return draft.restored(edited)
+    return draft.restored(text)
+
+
+def _as_we_write(text: str, folder: Path) -> dict[str, Any]:
+    return parse_toml(scene_text(scene_from(parse_toml(text), folder), folder))
 
 
 def scene_text(scene: Scene, folder: Path | None = Path()) -> str:

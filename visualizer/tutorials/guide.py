@@ -249,14 +249,15 @@ class Guide:
                 self.workspace.session.own_move,
                 any("move" in f.fields for f in board.figures),
             )
-            move = [own.spec] if own and is_named else []
+            move, said = [own.spec] if own and is_named else [], list[str]()
 
             def work(progress: Progress) -> list[Path]:
-                # Its warnings were posted when it was opened.
-                return record(board.path, progress=progress, warn=lambda _: None, move=move)
+                return record(board.path, progress=progress, warn=said.append, move=move)
 
             def done(paths: list[Path]) -> None:
                 files = count(len(paths), "file")
-                self.workspace.notices.post(f"Wrote {files} to {board.path.parent}")
+                # Its other warnings were posted when it was opened.
+                kept = "".join(f"\n{words}" for words in said if "is kept as" in words)
+                self.workspace.notices.post(f"Wrote {files} to {board.path.parent}{kept}")
 
             self.workspace.jobs.start("record", "Recording the storyboard", work, done)

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from PIL import Image
 
 from visualizer.core.errors import InputError
-from visualizer.core.files import unused_path, write_whole
+from visualizer.core.files import unused_path
 from visualizer.core.progress import Progress
+from visualizer.core.saving import save_output
 from visualizer.core.settings import Fields
 from visualizer.figures.draw.encoders import FORMATS
 from visualizer.figures.draw.frames import painted
@@ -95,7 +96,7 @@ def save_figure(
         progress(1)
         target = target if is_numbered else free_path()
         for path, data in files:
-            write_whole(path if is_numbered else target, data)
+            save_output(path if is_numbered else target, data)
         return target
 
     def done(path: Path) -> None:

@@ -1,19 +1,17 @@
 """Changing a storyboard from the window. The user's comments and layout stay as they are."""
 
-from collections.abc import Iterator, Mapping, MutableMapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from visualizer.core import limits
 from visualizer.core.errors import blame
-from visualizer.core.files import read_text, write_whole
+from visualizer.core.files import read_text
 from visualizer.core.samples import reference_to
+from visualizer.core.saving import save_document
 from visualizer.core.settings import Fields
-from visualizer.core.tables import field_name
-from visualizer.formats.toml import parse_toml, toml_lines, toml_value
+from visualizer.formats.toml import parse_toml, toml_lines
+from visualizer.formats.toml_edits import as_in, editing, set_field, spelling
 from visualizer.guests.function import split_spec
 from visualizer.normals.probing import SearchSettings
 from visualizer.tutorials.fields import FILES, fields_of, view_of
@@ -38,31 +36,34 @@ def add_figure(path: Path, fields: Fields, suffix: str = ".png", name: str = "")
     out = next(n for n in names if n.lower() not in taken and not (path.parent / n).exists())
     head = "\n".join(toml_lines({"version": VERSION, **shared})) if is_new else read_text(path)
     lines = toml_lines({"out": out, **_own(fields, board)})
-    return _write(path, "\n".join((head.rstrip("\n"), "", "[[figure]]", *lines, "")))
+    with blame(path):
+        parse_toml(text := "\n".join((head.rstrip("\n"), "", "[[figure]]", *lines, "")))
+    save_document(path, as_in(path, text), head.encode())
+    return read_storyboard(path)
 
 
 def update_figure(board: Storyboard, index: int, changes: Fields) -> Storyboard:
-    with _editing(board) as document:
+    with editing(board.path) as document:
         table = _field(document, "figure")[index]
         for name, value in changes.items():
             if value is None and name not in board.defaults:
-                table.pop(_spelling(table, name), None)
+                table.pop(spelling(table, name), None)
             else:
-                _set(table, name, _written(name, value, board))
+                set_field(table, name, _written(name, value, board))
     return read_storyboard(board.path)
 
 
 def change_everywhere(board: Storyboard, index: int, changes: Mapping[str, Any]) -> Storyboard:
     """Change settings of one figure, and of all the others that had the same value."""
-    with _editing(board) as document:
+    with editing(board.path) as document:
         defaults = _field(document, "defaults") or {}
         for name, value in changes.items():
             old = board.figures[index].fields.get(name, SEARCH[name])
             if board.defaults.get(name, SEARCH[name]) == old:
-                _set(document if _field(defaults, name) is None else defaults, name, value)
+                set_field(document if _field(defaults, name) is None else defaults, name, value)
             for table, figure in zip(_field(document, "figure"), board.figures, strict=True):
                 if _field(table, name) is not None and figure.fields.get(name, SEARCH[name]) == old:
-                    _set(table, name, value)
+                    set_field(table, name, value)
     return read_storyboard(board.path)
 
 
@@ -90,28 +91,5 @@ def _written(name: str, value: Any, board: Storyboard) -> Any:
     return {"solid": str, "overrides": dict}.get(name, lambda same: same)(value)
 
 
-@contextmanager
-def _editing(board: Storyboard) -> Iterator[MutableMapping[str, Any]]:
-    document = tomlkit.parse(read_text(board.path))
-    yield document
-    _write(board.path, document.as_string())
-
-
-def _spelling(table: Fields, name: str) -> str:
-    return next((key for key in table if field_name(key) == name), name)
-
-
 def _field(table: Fields, name: str) -> Any:
-    return table.get(_spelling(table, name))
-
-
-def _set(table: MutableMapping[str, Any], name: str, value: object) -> None:
-    table[_spelling(table, name)] = parse_toml(f"v = {toml_value(value)}")["v"]
-
-
-def _write(path: Path, text: str) -> Storyboard:
-    with blame(path):
-        parse_toml(text)
-    uses_crlf = path.exists() and b"\r\n" in path.read_bytes()
-    write_whole(path, (text.replace("\n", "\r\n") if uses_crlf else text).encode())
-    return read_storyboard(path)
+    return table.get(spelling(table, name))

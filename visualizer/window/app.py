@@ -9,9 +9,10 @@ import pyglet
 from imgui_bundle import imgui
 from PIL import Image
 
-from visualizer.core.files import unused_path, write_whole
+from visualizer.core.files import unused_path
 from visualizer.core.geometry import clamp
 from visualizer.core.processes import ENDING_SIGNALS, on_signals
+from visualizer.core.saving import save_output
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.figures.draw.theme import Theme
 from visualizer.normals.probing import Probe
@@ -237,6 +238,6 @@ class App:
     def _save_screenshot(self, scale: int) -> None:
         stem = Path(self.workspace.mode.title()).stem
         path = unused_path(self.ui.figure_folder, stem, ".png")
-        write_whole(path, png_bytes(self.picture(scale)))
+        save_output(path, png_bytes(self.picture(scale)))
         self.workspace.notices.post(f"Saved {path}")
         self.ui.hooks.tell(f"Saved {path}")

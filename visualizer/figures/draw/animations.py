@@ -3,7 +3,6 @@
 import io
 import itertools
 import struct
-import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from PIL import GifImagePlugin, Image
 
 from visualizer.core.geometry import Region
 from visualizer.core.progress import Progress
+from visualizer.core.saving import png_chunk
 from visualizer.figures.draw.frames import Frames, each_painted, painted
 from visualizer.figures.draw.gif_palette import CLEAR_INDEX, GifPalette
 
@@ -79,15 +79,15 @@ def apng(frames: Frames, _: int, progress: Progress) -> bytes:
         control = struct.pack(
             ">5I2H2B", next(serials), *part.size, *region[:2], milliseconds, 1000, 0, 0
         )
-        body.append(_chunk(b"fcTL", control))
+        body.append(png_chunk(b"fcTL", control))
         if count:
-            body.append(_chunk(b"fdAT", struct.pack(">I", next(serials)) + pixels))
+            body.append(png_chunk(b"fdAT", struct.pack(">I", next(serials)) + pixels))
         else:
-            header = _chunk(*chunks[0])
-            body.append(_chunk(b"IDAT", pixels))
+            header = png_chunk(*chunks[0])
+            body.append(png_chunk(b"IDAT", pixels))
         count += 1
-    animation = _chunk(b"acTL", struct.pack(">2I", count, 0))
-    return b"".join((b"\x89PNG\r\n\x1a\n", header, animation, *body, _chunk(b"IEND", b"")))
+    animation = png_chunk(b"acTL", struct.pack(">2I", count, 0))
+    return b"".join((b"\x89PNG\r\n\x1a\n", header, animation, *body, png_chunk(b"IEND", b"")))
 
 
 def _chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
@@ -96,10 +96,6 @@ def _chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
         length, kind = struct.unpack_from(">I4s", png, at)
         yield kind, png[at + 8 : at + 8 + length]
         at += length + 12
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
 class _PaintedOnSeeking(Image.Image):

@@ -6,13 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from visualizer.core.errors import InputError, blame, suggest
-from visualizer.core.files import is_file, normalised, read_text, write_whole
+from visualizer.core.files import is_file, normalised, read_text
 from visualizer.core.geometry import Vec
 from visualizer.core.reads import note_read
-from visualizer.core.tables import Table, check_version, field_name
+from visualizer.core.tables import Table, check_version
 from visualizer.formats.importing import Notes
 from visualizer.formats.levels.guess import guess_uses
 from visualizer.formats.levels.selectors import (
@@ -24,7 +22,8 @@ from visualizer.formats.levels.selectors import (
     what_there_is,
 )
 from visualizer.formats.levels.symbol_guess import guess_symbols
-from visualizer.formats.toml import parse_toml, toml_value
+from visualizer.formats.toml import parse_toml
+from visualizer.formats.toml_edits import editing, set_field
 from visualizer.scenes.model.level import LevelOptions, a_tile_size
 from visualizer.scenes.model.parts import USES, Guess, Parts, Ruling, Sort, Use
 
@@ -72,20 +71,15 @@ def write_choices(path: Path, choices: LevelOptions) -> None:
     fields: dict[str, Any] = {use: list(getattr(choices, use)) for use in USES}
     fields["top_down"] = bool(choices.top_down)
     if choices.tile_size:
-        fields["tile_size"] = tomlkit.value(toml_value(choices.tile_size))
+        fields["tile_size"] = choices.tile_size
     write_fields(path, fields)
 
 
 def write_fields(path: Path, fields: Mapping[str, Any]) -> None:
     """The file's other fields and its comments stay."""
-    with blame(path):
-        text = read_text(path) if path.exists() else f"version = {VERSION}\n"
-        parse_toml(text)
-    document = tomlkit.parse(text)
-    spellings = {field_name(key): key for key in document}
-    for name, value in fields.items():
-        document[spellings.get(name, name)] = value
-    write_whole(path, document.as_string().encode())
+    with editing(path, f"version = {VERSION}\n") as document:
+        for name, value in fields.items():
+            set_field(document, name, value)
 
 
 def in_force(path: Path, asked: LevelOptions, parts: Parts, notes: Notes) -> LevelOptions:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from visualizer.core.samples import is_sample
 from visualizer.core.saving import save_document
-from visualizer.formats.scene_writer import check_scene_name, scene_text
+from visualizer.formats.scene_writer import scene_bytes
 from visualizer.scenes.model.scene import Scene
 
 _MOST_UNDOS = 500
@@ -59,10 +59,10 @@ class SceneDocument:
         self._shift(self._redo, self._undo)
 
     def save(self, path: Path) -> Path | None:
-        """Returns the copy of a file that held something that this would lose, such as comments."""
-        check_scene_name(path)
-        known = scene_text(self._saved, path.parent) if self._saved and path == self.path else ""
-        copy = save_document(path, scene_text(self.scene, path.parent).encode(), known.encode())
+        """Returns the copy of a file that held something that this would lose."""
+        known = scene_bytes(self._saved, path, None) if self._saved and path == self.path else b""
+        source = self.path if self.can_save_in_place else None
+        copy = save_document(path, scene_bytes(self.scene, path, source), known)
         self.path, self._saved, self._gesture = path, self.scene, None
         return copy
 
