@@ -1,12 +1,19 @@
 import json
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
 
-from tests.helpers import HEAD
+from tests.helpers import HEAD, ROOT, unavailable
 from visualizer.cli import main
 from visualizer.core import limits
+from visualizer.guests.game import NO_FORK, Session
+from visualizer.guests.game_protocol import Watched
+from visualizer.guests.game_script import Game
 from visualizer.normals.methods import CUSTOM, METHODS
 
 _SEEDED = settings(derandomize=True, deadline=None, database=None)
@@ -48,6 +55,36 @@ def cli(capfd):
 
 
 @pytest.fixture
+def hunted(cli, tmp_path):
+    def run(source, *flags, frames=3000):
+        (tmp_path / "main.py").write_text(source)
+        usual = "--frames", frames, "--out", tmp_path / "finds", "--json", "--check"
+        return cli("hunt", tmp_path / "main.py", *usual, *flags)
+
+    return run
+
+
+@pytest.fixture(params=["", "1"], ids=["forking", "starting again"])
+def with_and_without_fork(request, monkeypatch):
+    monkeypatch.setenv(NO_FORK, request.param)
+
+
+@pytest.fixture
+def session_of(tmp_path):
+    """Of a game in `tmp_path/work/game`, whose player is `hero`."""
+    (folder := tmp_path / "work" / "game").mkdir(parents=True)
+    with ExitStack() as stack:
+
+        def start(source, python=sys.executable):
+            (folder / "main.py").write_text(source)
+            session = stack.enter_context(Session(Game(folder / "main.py", folder, python)))
+            session.watched = Watched("hero")
+            return session
+
+        yield start
+
+
+@pytest.fixture
 def board(tmp_path):
     def write(*figures, head=HEAD):
         path = tmp_path / "board.toml"
@@ -55,6 +92,28 @@ def board(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="module")
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        unavailable("Xvfb and xdotool are not installed")
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture(params=["pygame-ce", "pygame"])
+def python(request):
+    """One that has each kind of pygame. `.ci/run` makes the second."""
+    if request.param == "pygame-ce":
+        return sys.executable
+    if not (path := ROOT / ".venv" / "pygame" / "bin" / "python").exists():
+        unavailable("there is no environment with the original pygame")
+    return str(path)
 
 
 @pytest.fixture

@@ -37,6 +37,10 @@ while True:
 """
 
 
+def marked_line(source, mark="# !"):
+    return next(n for n, line in enumerate(source.split("\n"), 1) if line.endswith(mark))
+
+
 def game(move=SOUND_MOVE, then="", setup=RECTS):
     """`then` runs in each frame, after the move."""
     return HEAD + setup + LOOP.format(move=move + textwrap.indent(textwrap.dedent(then), "    "))

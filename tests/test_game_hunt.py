@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from tests import flawed_games, games
+from tests.games import marked_line
 from tests.helpers import SAMPLES, slow_but_for_one
 from visualizer import record
 from visualizer.formats.game_choices import game_of
@@ -14,29 +15,6 @@ from visualizer.guests.game import NO_FORK
 from visualizer.hunts.game.hunting import hunt_game
 
 GAMES = SAMPLES / "games"
-
-
-@pytest.fixture
-def hunted(cli, tmp_path):
-    def run(source, *flags, frames=3000):
-        (tmp_path / "main.py").write_text(source)
-        return cli(
-            "hunt",
-            tmp_path / "main.py",
-            "--frames",
-            frames,
-            "--out",
-            tmp_path / "finds",
-            "--json",
-            "--check",
-            *flags,
-        )
-
-    return run
-
-
-def marked_line(source, mark="# !"):
-    return next(n for n, line in enumerate(source.split("\n"), 1) if line.endswith(mark))
 
 
 def test_from_a_find_to_its_fix(cli, hunted, board, tmp_path):
@@ -200,12 +178,6 @@ def test_boxes_that_are_only_numbers_are_found(hunted):
 
 
 @pytest.mark.slow
-def test_an_exception_is_told_even_where_the_solids_are_not_known(hunted):
-    outcome = hunted(games.GRID_GAME.replace("x + 19)", "x + 19 + 999 * (x < 50))"))
-    assert (outcome.status, "raise IndexError at line" in outcome.err) == (2, True), outcome.err
-
-
-@pytest.mark.slow
 def test_a_player_of_unknown_size_is_named(hunted):
     outcome = hunted(games.GRID_GAME.replace("player_w, player_h", "wide, tall"))
     assert (outcome.status, '--player "(player_x, player_y, ' in outcome.err) == (2, True)
@@ -229,16 +201,6 @@ def test_a_sound_game_of_another_style_is_understood(hunted, name):
 def test_a_game_whose_ground_is_mostly_unseen_does_not_pass(hunted):
     outcome = hunted(games.HALF_SEEN_GAME)
     assert (outcome.status, "where we see no solid" in outcome.err) == (2, True), outcome.err
-
-
-@pytest.mark.slow
-def test_a_hang_is_an_error_with_its_line(hunted, short_patience):
-    source = games.game(
-        then="while hero.x < 35:  # !\n    hero.collidelist(walls)\n    hero.y += 0"
-    )
-    assert [(f["kind"], f["line"]) for f in hunted(source).lines] == [
-        ("error", marked_line(source))
-    ]
 
 
 @pytest.mark.slow

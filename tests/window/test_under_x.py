@@ -4,7 +4,6 @@ import json
 import os
 import re
 import select
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,24 +11,12 @@ import time
 
 import pytest
 
-from tests.helpers import HILLS, ROOT, SCENES, slow_but_for_one, unavailable
+from tests.helpers import HILLS, ROOT, SCENES, slow_but_for_one
 from visualizer import load_mask, load_scene
 from visualizer.workspace.recovery import Recovery
 from visualizer.workspace.workspace import Workspace
 
 PATIENCE_SECONDS = 60
-
-
-@pytest.fixture(scope="module")
-def display():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        unavailable("Xvfb and xdotool are not installed")
-    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()
 
 
 def until(condition):

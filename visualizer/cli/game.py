@@ -2,6 +2,8 @@
 
 import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +20,7 @@ from visualizer.cli.output import (
     command_line,
     progress_line,
     show,
+    tell,
     warn,
 )
 from visualizer.core import limits
@@ -31,8 +34,9 @@ from visualizer.formats.levels.choices import GAME_FIELDS
 from visualizer.formats.scene_files import FIND_SUFFIX
 from visualizer.guests.inputs import in_words
 from visualizer.hunts.game.conclusions import conclusions_of
-from visualizer.hunts.game.finds import GameFind, Outcome, replayed
+from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.hunting import hunt_game
+from visualizer.hunts.game.replaying import Replayed, replayed
 from visualizer.hunts.game.report import GameHunt
 from visualizer.runs.game.recording import ToldFault
 from visualizer.workspace.modes.run.settings import TraceSettings
@@ -88,13 +92,14 @@ def warn_of_idle(given: Mapping[str, Any], file: str) -> None:
 
 class _Line(NamedTuple):
     find: GameFind
-    file: Path
-    picture: Path
-    replay: str
+    file: Path | None
+    """None if it could not be written, and so is the picture."""
+    picture: Path | None
+    replay: str | None
 
     def to_dict(self) -> dict[str, Any]:
-        files = {"scene": str(self.file), "picture": str(self.picture), "replay": self.replay}
-        return self.find.to_dict() | files
+        file, picture = (path and str(path) for path in (self.file, self.picture))
+        return self.find.to_dict() | {"scene": file, "picture": picture, "replay": self.replay}
 
     def __str__(self) -> str:
         find, fault, keys = self.find, self.find.fault, in_words(self.find.route)
@@ -108,11 +113,14 @@ class _Line(NamedTuple):
             fault.explanation[0].upper() + fault.explanation[1:],
             *([f"The usual cure: {find.cure}"] if find.cure else []),
             f"The keys: {held}.",
-            f"See it: {self.picture}, or {command_line(self.file)}",
-            f"Try it on your code: {self.replay}"
-            if find.recording.repeats
-            else "It did not repeat.",
         ]
+        if self.file:
+            picture = f"{self.picture}, or " if self.picture else ""
+            lines.append(f"See it: {picture}{command_line(self.file)}")
+        if not find.recording.repeats:
+            lines.append("It did not repeat.")
+        elif self.replay:
+            lines.append(f"Try it on your code: {self.replay}")
         head = (
             f"{find.origin.title} ({fault.severity}), seen {count(find.count, 'time')}, as in "
             f"frame {find.recording.fault.tick}{where}"
@@ -124,40 +132,40 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> Report:
     for name in (name for name in _NOT_FOR_GAMES if given.get(name)):
         warn(ignored(f"--{name.replace('_', '-')}", "a game"))
     game, choices = game_of(script, {name: given[name] for name in (*GAME_FIELDS, "seed")})
-    acceptance = Acceptance(given)
+    acceptance = Acceptance(given, game.script.parent)
+    choices = replace(choices, is_thorough=given["accept"] is not None)
     if out is not None:
         make_folder(out)
     with blame(script), progress_line("Hunting") as progress:
         result = hunt_game(game, choices, progress)
     result = without_accepted(result, acceptance)
     again = [word for name in GAME_FIELDS[:4] if given[name] for word in (f"--{name}", given[name])]
-    lines, reached = _saved(result, out, [script, *again])
-    summary, opening = (
-        f"{result.summary} {reached} shows where it went.",
-        conclusions_of(result.casting),
-    )
-    return Report(
-        lines, summary, result.is_interrupted, bool(result.doubt), [*opening, *result.excuses]
-    )
+    folder = FindFolder(out)
+    lines = [_saved(find, folder, [script, *again]) for find in result.finds]
+    summary = result.summary
+    if not result.casting.doubt and (
+        reached := folder.save("reached.png", partial(_draw_reach, result))
+    ):
+        summary += f" {reached} shows where it went."
+    opening = [*conclusions_of(result.casting), *result.excuses]
+    is_void, unsaved = bool(result.doubt), folder.error or acceptance.error
+    return Report(lines, summary, result.is_interrupted, is_void, opening, unsaved)
 
 
-def _saved(result: GameHunt, out: str | None, game: list[str]) -> tuple[list[_Line], Path]:
+def _saved(find: GameFind, folder: FindFolder, game: list[str]) -> _Line:
+    stem = folder.next_stem(find.fault.kind)
+    if (file := folder.save(stem + FIND_SUFFIX, partial(save_find, find.recording))) is None:
+        return _Line(find, None, None, None)
+    view = view_of(file, find.recording.fault)
+    picture = folder.save(f"{stem}.png", lambda path: figure.save(str(path), view, is_told=False))
+    return _Line(find, file, picture, command_line("run", *game, "--replay", file))
+
+
+def _draw_reach(result: GameHunt, path: Path) -> Path | None:
     # Imported here, as no other hunt needs the painters.
     from visualizer.figures.scene.reach_map import reach_png
 
-    folder, lines = FindFolder(out), []
-    for find in result.finds:
-        file, picture = (
-            folder.name_for(find.fault.kind, suffix) for suffix in (FIND_SUFFIX, ".png")
-        )
-        folder.note_saved(file, save_find(find.recording, file))
-        figure.save(str(picture), view_of(file, find.recording.fault), is_told=False)
-        folder.note_saved(picture, None)
-        lines.append(_Line(find, file, picture, command_line("run", *game, "--replay", file)))
-    reached = folder.path / "reached.png"
-    folder.note_saved(reached, save_output(reached, reach_png(result)))
-    folder.clear_earlier()
-    return lines, reached
+    return save_output(path, reach_png(result))
 
 
 def view_of(
@@ -171,22 +179,25 @@ def view_of(
     return View(find, TraceSettings(), moment=moment, appearance=look, presentation=caption)
 
 
-class _Replayed(NamedTuple):
+class _ReplayLine(NamedTuple):
     file: str
-    kind: str
-    outcome: Outcome
-    find: GameFind | None
+    result: Replayed
 
     def to_dict(self) -> dict[str, Any]:
-        now = self.find.to_dict() if self.find else {}
-        return now | {"scene": self.file, "outcome": self.outcome}
+        outcome, find, _, gone = self.result
+        now = find.to_dict() if find else {}
+        return now | {"scene": self.file, "outcome": outcome, "missing": list(gone)}
 
     def __str__(self) -> str:
-        words = f"{self.file}: {self.outcome}."
-        if self.outcome == "no longer reached":
-            words += f" Its keys no longer lead to the place of the {self.kind}, so hunt again."
-        if find := self.find:
-            other = "" if self.outcome == "still there" else " there is another fault"
+        outcome, find, doubt, gone = self.result
+        words = f"{self.file}: {outcome}."
+        if gone:
+            names = ", ".join(f"`{name}`" for name in gone)
+            doubt = f"The find relies on {names}, which the game no longer has"
+        if doubt:
+            words += f" {doubt}, so hunt again."
+        if find:
+            other = "" if outcome == "still there" else " there is another fault"
             words += f" In frame {find.recording.fault.tick}{other}: {find.fault.explanation}"
         return words
 
@@ -195,8 +206,10 @@ def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[s
     game, choices = game_of(script, {name: given[name] for name in GAME_FIELDS[:4]})
     recording = with_choices(read_recording(given["replay"]), choices, given["replay"])
     with blame(script):
-        outcome, find = replayed(game, recording)
-    show(_Replayed(given["replay"], recording.fault.kind, outcome, find), as_json)
+        outcome, find, _, gone = result = replayed(game, recording)
+    show(line := _ReplayLine(given["replay"], result), as_json)
+    if gone and as_json:
+        tell(str(line))
     if figure_file and find:
         with tempfile.TemporaryDirectory() as folder:
             save_find(find.recording, file := Path(folder) / f"now{FIND_SUFFIX}")
@@ -204,7 +217,7 @@ def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[s
     elif figure_file:
         warn(f"{figure_file} is not written, as there is no fault to draw.")
     if not given["check"]:
-        return 0
+        return BAD_INPUT if gone else 0
     if find and find.fault.is_serious:
         return DIFFERENT
     return BAD_INPUT if outcome == "no longer reached" else 0

@@ -1,6 +1,6 @@
 """The `hunt` command."""
 
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from visualizer.cli.output import (
     BAD_INPUT,
     DIFFERENT,
     INTERRUPTED,
+    complain,
     mention,
     progress_line,
     say,
@@ -38,23 +39,25 @@ from visualizer.hunts.hunting import USUAL_MOVES, HuntOptions, hunt
 
 class _Line(NamedTuple):
     find: Find
-    file: Path
+    file: Path | None
+    """None if it could not be written."""
 
     @property
-    def replay(self) -> str:
-        return scene_options.replay_command(self.file, self.find.scene.found_with)
+    def replay(self) -> str | None:
+        found_with = self.find.scene.found_with
+        return scene_options.replay_command(self.file, found_with) if self.file else None
 
     def to_dict(self) -> dict[str, Any]:
-        return self.find.to_dict() | {"scene": str(self.file), "replay": self.replay}
+        return self.find.to_dict() | {"scene": self.file and str(self.file), "replay": self.replay}
 
     def __str__(self) -> str:
         find, fault = self.find, self.find.fault
         replay = "It did not repeat. Its scene" if find.repeats is False else "Replay it"
-        cure = f"  The usual cure: {find.cure}\n" if find.cure else ""
+        cure = f"\n  The usual cure: {find.cure}" if find.cure else ""
+        saved = f"\n  {replay}, at tick {find.tick}: {self.replay}" if self.file else ""
         return (
             f"{find.origin.title} ({fault.severity}), seen {count(find.count, 'time')}, as from "
-            f"{pair(find.start.origin)}\n  {fault.explanation}\n{cure}"
-            f"  {replay}, at tick {find.tick}: {self.replay}"
+            f"{pair(find.start.origin)}\n  {fault.explanation}{cure}{saved}"
         )
 
 
@@ -106,13 +109,16 @@ def command(
     for line in report.lines:
         show(line, as_json)
     words(report.summary)
+    if report.unsaved:
+        complain(report.unsaved)
     if check and any(line.find.fault.is_serious for line in report.lines):
         return DIFFERENT
-    return INTERRUPTED if report.is_interrupted else BAD_INPUT if check and report.is_void else 0
+    if report.is_interrupted:
+        return INTERRUPTED
+    return BAD_INPUT if report.unsaved or (check and report.is_void) else 0
 
 
 def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Report:
-    """Everything is saved before anything is printed, in case it cannot be."""
     if level_file is not None and is_game_file(level_file):
         return game.hunt(level_file, out, flags)
     game.warn_of_idle(flags, level_file or "the course")
@@ -134,16 +140,11 @@ def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Re
     with blame(level_file), progress_line("Hunting") as progress:
         result = hunt(scene, asked, progress)
     result = without_accepted(result, acceptance)
-    lines = _saved(result.finds, out, level_file) if result.finds or out is not None else []
+    folder, lines = FindFolder(out, level_file), []
+    for find in result.finds:
+        name = folder.next_stem(find.fault.kind) + ".toml"
+        lines.append(_Line(find, folder.save(name, partial(save_scene, find.scene))))
     if scene.move and result.is_unsteady:
         tell(unsteadiness_of(scene.move))
-    return Report(lines, result.summary, result.stop == "interrupted", not result.has_met_a_solid)
-
-
-def _saved(finds: Sequence[Find], out: str | None, level_file: str | None) -> list[_Line]:
-    folder, lines = FindFolder(out, level_file), []
-    for find in finds:
-        lines.append(_Line(find, file := folder.name_for(find.fault.kind, ".toml")))
-        folder.note_saved(file, save_scene(find.scene, file))
-    folder.clear_earlier()
-    return lines
+    is_interrupted, unsaved = result.stop == "interrupted", folder.error or acceptance.error
+    return Report(lines, result.summary, is_interrupted, bool(result.doubt), (), unsaved)

@@ -11,6 +11,7 @@ import click
 
 from visualizer.cli.hunt import command, hunted
 from visualizer.cli.hunt_report import SavedFind
+from visualizer.cli.output import complain
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.files import PathLike
 from visualizer.formats.game_choices import is_game_file
@@ -68,6 +69,8 @@ def hunt(
         report = hunted(given["level_file"], given["out"], given)
     if report.is_interrupted:
         raise KeyboardInterrupt
+    if report.unsaved:
+        complain(report.unsaved)
     if report.is_void and not any(line.find.fault.is_serious for line in report.lines):
         raise InputError(report.summary)
     return list(map(Find, report.lines))

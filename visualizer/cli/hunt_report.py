@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from visualizer.cli.accepting import Acceptance
+from visualizer.core.errors import InputError
 from visualizer.formats.accepted import Known
 from visualizer.hunts.finds import Find
 from visualizer.hunts.game.finds import GameFind
@@ -28,6 +29,8 @@ class Report(NamedTuple):
     is_void: bool
     """Whether a pass would mean nothing."""
     opening: Sequence[str] = ()
+    unsaved: InputError | None = None
+    """Why a file could not be written."""
 
 
 def without_accepted(result: AnyHunt, acceptance: Acceptance) -> AnyHunt:

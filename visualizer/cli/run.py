@@ -128,6 +128,8 @@ class _Command:
         )
         for serial, group in enumerate(new if self.only_faults else ()):
             show(_Line(file, group, "" if serial else run.title), self.as_json)
+        if self.acceptance.error:
+            raise self.acceptance.error
         return (first, last), Verdict(run.cast(first, last), total, new, len(groups) - len(new))
 
     def _view(self, path: Path, run: AnyRun, first: int, last: int) -> View:

@@ -46,7 +46,7 @@ GAME_HUNT = Range(1, 1_000_000_000)
 GAME_FRAMES = Range(1, 1_000_000)
 """From a game's start to a find."""
 CALL_SECONDS = 3.0
-"""For one call of a function of the user's, or one frame of their game."""
+"""For one call of a function of the user's."""
 LOAD_SECONDS = 30
 TILEMAPS = 2000
 MASKS = 16
@@ -98,6 +98,11 @@ WEB_FRAMES = 10_000
 FRAMES = 2000
 ANIMATION_PIXELS = 600_000_000
 FIGURE_BODY_TICKS = 5_000_000
+
+
+def frame_seconds() -> float:
+    """For one frame of a game, which may load a level. Other programs' time is left out."""
+    return 5 * CALL_SECONDS
 
 
 def fits_an_image(width: float, height: float) -> bool:

@@ -1,21 +1,26 @@
 """The file of causes that a team knows of, and means."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from visualizer.core.errors import blame
+from visualizer.core.errors import InputError, blame
 from visualizer.core.files import is_file, read_text
 from visualizer.core.limits import Range
 from visualizer.core.saving import save_document
 from visualizer.core.tables import Table, check_version
 from visualizer.formats.toml import parse_toml, toml_lines
-from visualizer.referee.groups import SETTINGS, Origin
+from visualizer.referee.groups import SETTINGS, Line, Origin
 from visualizer.referee.kinds import FAULT_KINDS
+from visualizer.referee.twins import bare_code
 
 VERSION = 1
 _MOST_CAUSES = 10_000
-_TEXTS = ("file", "code", "body", "phase", "how")
+_FIELDS = ("kind", "involves", "file", "code", "function", "twins", "body", "phase", "how")
+# Version 0.2 stored the deciding line, and the line to mend only in the note.
+_ROOT_IN_A_NOTE = re.compile(r"It begins earlier: .*?line \d+ of (.+?\.pyw?) .*?, in `(.*)`")
 
 
 class Known(NamedTuple):
@@ -24,58 +29,94 @@ class Known(NamedTuple):
     note: str = ""
 
 
+class _Entry(NamedTuple):
+    origin: Origin
+    """With no lines."""
+    file: str
+    code: str
+    function: str
+    twins: int | None
+    """How many lines above it have the same code: in its function, if that is given."""
+    is_serious: bool
+
+
 class Accepted:
-    def __init__(self, path: Path, may_be_new: bool) -> None:
-        self.path, self._known = path, dict[Origin, Known]()
-        self._text = ""
+    def __init__(self, path: Path, may_be_new: bool, sources: Path | None = None) -> None:
+        """`sources` is the folder from which the files of causes are named."""
+        self.path, self._sources, self._entries, self._text = path, sources, list[_Entry](), ""
         if is_file(path) or not may_be_new:
             with blame(path):
                 self._text = read_text(path)
-                self._known = {_key(each.origin): each for each in _causes_in(self._text)}
+                self._entries = _entries_in(self._text)
 
     def covers(self, origin: Origin, is_serious: bool) -> bool:
         """A cause that was accepted as minor fails again once it is serious."""
-        known = self._known.get(_key(origin))
-        return known is not None and known.is_serious >= is_serious
+        bare, line = origin._replace(line=Line(), root=None), origin.root or origin.line
+        alike = (e for e in self._entries if e.origin == bare and e.is_serious >= is_serious)
+        return any(self._is_of(line, entry) for entry in alike)
+
+    def _is_of(self, line: Line, entry: _Entry) -> bool:
+        if bare_code(line.file, line.code) != bare_code(entry.file, entry.code):
+            return False
+        above, function, above_in_function = line.twins
+        if entry.function and function:
+            is_that_twin = (function, above_in_function) == (entry.function, entry.twins)
+        else:
+            is_that_twin = entry.twins in (above, None)
+        return is_that_twin and (line.file == entry.file or self._has_left_its_file(entry))
+
+    def _has_left_its_file(self, entry: _Entry) -> bool:
+        if self._sources is None:
+            return False
+        code, lines = bare_code(entry.file, entry.code), []
+        with suppress(InputError):
+            lines = read_text(self._sources / entry.file).split("\n")
+        return bool(lines) and all(bare_code(entry.file, line) != code for line in lines)
 
     def add(self, causes: Iterable[Known]) -> int:
         """At the end, so that what the team wrote stays as it is. Returns how many were new."""
-        fresh = {
-            _key(c.origin): c
-            for c in sorted(causes, key=lambda c: c.is_serious)
-            if not self.covers(*c[:2])
-        }
         text = self._text.rstrip("\n") + "\n" if self._text else f"version = {VERSION}\n"
-        for origin, is_serious, note in fresh.values():
-            fields = {name: value for name, value in origin._asdict().items() if value}
-            fields |= {"severity": "serious" if is_serious else "minor", "note": note}
-            text += "\n".join(["", "[[cause]]", *toml_lines(fields), ""])
-        if fresh or not self._text:
+        before = len(self._entries)
+        for known in sorted(causes, key=lambda known: not known.is_serious):
+            if not self.covers(*known[:2]):
+                text += "\n".join(["", "[[cause]]", *toml_lines(fields := _fields_of(known)), ""])
+                self._entries.append(_entry_in(fields))
+        if len(self._entries) > before or not self._text:
             as_opened = self.path.read_bytes() if self._text else b""
             save_document(self.path, text.encode(), as_opened)
-        self._known, self._text = self._known | fresh, text
-        return len(fresh)
+            self._text = text
+        return len(self._entries) - before
 
 
-def _key(origin: Origin) -> Origin:
-    """A formatter may change the spaces in a line."""
-    return origin._replace(file=origin.file.replace("\\", "/"), code="".join(origin.code.split()))
+def _fields_of(known: Known) -> dict[str, Any]:
+    origin = known.origin
+    file, code, (above, function, above_in_function) = origin.root or origin.line
+    place = file, code, function, above_in_function if function else above
+    values = origin.kind, origin.involves, *place, origin.body, origin.phase, origin.how
+    fields = {name: value for name, value in zip(_FIELDS, values, strict=True) if value}
+    return fields | {"severity": "serious" if known.is_serious else "minor", "note": known.note}
 
 
-def _causes_in(text: str) -> list[Known]:
-    raw = parse_toml(text)
+def _entries_in(text: str) -> list[_Entry]:
+    raw, entries = parse_toml(text), []
     check_version(raw, VERSION)
-    causes = []
     for place, fields in Table(raw, ("version", "cause")).each("cause", _MOST_CAUSES):
         with blame(place):
-            table = Table(fields, (*Origin._fields, "severity", "note"))
-            table.require("kind")
-            texts: dict[str, Any] = {name: table.text(name, "") for name in _TEXTS}
-            kind, involves = (
-                table.word("kind", "", FAULT_KINDS),
-                table.word("involves", "", SETTINGS),
-            )
-            origin = Origin(kind, involves, twins=table.whole("twins", 0, Range(0, 1e6)), **texts)
-            severity = table.word("severity", "serious", ("serious", "minor"))
-            causes.append(Known(origin, severity == "serious"))
-    return sorted(causes, key=lambda known: known.is_serious)
+            entries.append(_entry_in(fields))
+    return entries
+
+
+def _entry_in(fields: Any) -> _Entry:
+    table = Table(fields, (*_FIELDS, "severity", "note"))
+    table.require("kind")
+    file, code, function, body, phase, how, note = (
+        table.text(name, "") for name in ("file", "code", "function", *_FIELDS[-3:], "note")
+    )
+    kind, involves = table.word("kind", "", FAULT_KINDS), table.word("involves", "", SETTINGS)
+    twins: int | None = table.whole("twins", 0, Range(0, 1e6))
+    root = _ROOT_IN_A_NOTE.search(note)
+    if root and root[2] != code and f"`{code[:80]}`. It begins earlier" in note:
+        file, code, twins = root[1], root[2], None
+    is_serious = table.word("severity", "serious", ("serious", "minor")) == "serious"
+    origin = Origin(kind, involves, body=body, phase=phase, how=how)
+    return _Entry(origin, file.replace("\\", "/"), code, function, twins, is_serious)

@@ -1,5 +1,6 @@
 """A find in a game, as one JSON file. Reading it runs nothing."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -39,7 +40,22 @@ def read_recording(path: PathLike) -> Recording:
             or not 0 <= recording.first_tick <= fault.tick <= fault.last_tick <= sum(lengths)
         ):
             raise InputError("it is damaged: its fault is not within its frames")
+        if not all(
+            abs(part) <= limits.COORDINATE.high for box in _boxes_in(recording) for part in box
+        ):
+            raise InputError("it is damaged: one of its boxes is at no place that a game can have")
         return recording
+
+
+def _boxes_in(recording: Recording) -> Iterator[Sequence[float]]:
+    for shot in recording.frames:
+        yield from filter(None, (shot.player, shot.mask, *(box for _, _, box in shot.solids or ())))
+    yield from (line.player for line in recording.detail.lines)
+    if solid := recording.fault.solid:
+        yield (*solid.box, *solid.movement)
+    if picture := recording.detail.picture:
+        yield picture.left, picture.top
+    yield (*recording.cast.inset, recording.fault.size)
 
 
 def read_find(path: PathLike) -> GameRun:

@@ -137,8 +137,11 @@ def _found_with(spec: str, folder: Path) -> str:
         return ""
     with blame("found_with"):
         file, name = split_spec(spec, MOVE.usual_name)
-        path = referred_to(file, folder)
-    return f"{normalised(path) if is_file(path) else file}:{name}"
+        # A later hunt moves it one folder down.
+        path = next(
+            filter(is_file, (referred_to(file, at) for at in (folder, folder / ".."))), None
+        )
+    return f"{normalised(path) if path else file}:{name}"
 
 
 def _tilemap(table: Table) -> Tilemap:

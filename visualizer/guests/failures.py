@@ -30,16 +30,22 @@ _TEMPLATES = {
     "raised": "raised {error}{at}: {message}",
     "exited": "called {exit}{at}",
     "hung": "was stopped after {seconds} seconds{at}",
-    "died": "ended the process that it was running in",
+    "died": "ended the process that it was running in{at}",
     "state": "left {message} in its state, which may hold only numbers, text, lists and tables",
     "greedy": "was stopped after {message} tests",
 }
 
 
-def failure_of(mishap: Mishap, source: SourceLine | None, own_file: str) -> Failure:
+def failure_of(
+    mishap: Mishap, source: SourceLine | None, own_file: str, seconds: float = 0
+) -> Failure:
     at = f" at line {source.number}" if source else ""
     at += f" of {source.file}" if source and source.file != own_file else ""
-    facts = {"error": mishap.error, "message": mishap.message, "seconds": limits.CALL_SECONDS}
+    facts = {
+        "error": mishap.error,
+        "message": mishap.message,
+        "seconds": seconds or limits.CALL_SECONDS,
+    }
     facts["exit"] = "sys.exit" if mishap.error == "SystemExit" else mishap.error
     words = phrase(_TEMPLATES.get(mishap.kind, "could not be loaded again"), at=at, **facts)
     return Failure(mishap.kind, words, source, mishap.error)

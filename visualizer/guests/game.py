@@ -2,9 +2,6 @@
 
 import math
 import os
-import shutil
-import tempfile
-import weakref
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
@@ -12,6 +9,7 @@ import msgspec
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
+from visualizer.guests.game_failures import Failures
 from visualizer.guests.game_protocol import (
     About,
     Back,
@@ -23,16 +21,17 @@ from visualizer.guests.game_protocol import (
     TakeCensus,
     Watched,
 )
-from visualizer.guests.game_script import Game, why_it_did_not_start
-from visualizer.guests.inputs import Route, holds_of
+from visualizer.guests.game_scratch import Scratch
+from visualizer.guests.game_script import Game, is_its_own_fault, why_it_did_not_start
+from visualizer.guests.inputs import IDLE, Route, holds_of
 from visualizer.guests.languages import PYTHON_AGENT
 from visualizer.guests.process import AgentProcess
 from visualizer.guests.protocol import Mishap, Request
 
 _REPLIES = msgspec.json.Decoder(GameReply)
 _MOST_MARKS = 8
-# Following a frame's values takes up to this many times as long as playing it.
-_FOLLOWING_FACTOR = 10
+# The agent tells a hang by the game's own time. We wait long enough for a very busy machine.
+_PATIENCE_FACTOR = 10
 NO_FORK = "COLLISION_VISUALIZER_NO_FORK"
 """Set this in the environment to play as on Windows and macOS, which have no checkpoints."""
 
@@ -40,18 +39,25 @@ NO_FORK = "COLLISION_VISUALIZER_NO_FORK"
 class Session:
     """It keeps checkpoints where the system can fork, and otherwise starts the game again."""
 
-    def __init__(self, game: Game, is_followable: bool = False, is_live: bool = False) -> None:
+    def __init__(
+        self,
+        game: Game,
+        failures: Failures | None = None,
+        is_followable: bool = False,
+        is_live: bool = False,
+    ) -> None:
         self.game, self._ways = game, (is_followable, is_live)
+        self.failures = failures or Failures()
         self.watched: Watched | None = None
         self.home: Route = ()
         """How most routes begin, which is worth a checkpoint."""
         self.frames = 0
         """How many it has played in all."""
         self.has_scrolled = False
-        self.crash: Mishap | None = None
-        """The first exception that the game raised while it was being played."""
         self._process: AgentProcess | None = None
-        self._scratch, self._is_closed = "", False
+        self._scratch: Scratch | None = None
+        self._failed_start: Mishap | None = None
+        self._is_closed = False
         self._at: Route | None = None
         self._marks: list[Route] = []
         self._about: About | None = None
@@ -61,6 +67,9 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+        if scratch := self._scratch:
+            self._scratch = None
+            scratch.remove()
 
     @property
     def about(self) -> About:
@@ -77,7 +86,13 @@ class Session:
         """
         if (early := self._go_to(route[:since], mark)) is not None:
             return msgspec.structs.replace(early, played=early.played - since, frames=[])
-        reply = self._play(route[since:], sampled=len(route) - since, **asked)
+        reply = self._play(route, since, sampled=len(route) - since, **asked)
+        # Frames that were lost with its process may show other faults.
+        is_lost = reply.failure and reply.played > 1 and not (reply.frames or asked.get("followed"))
+        if is_lost and self._go_to(route[:since], mark) is None:
+            before = reply.played - 1
+            again = self._play(route[: since + before], since, sampled=before, **asked)
+            reply = msgspec.structs.replace(reply, frames=again.frames, sorts=again.sorts)
         # Following leaves marks on the game's numbers, so it cannot go on from there.
         self._at = None if reply.has_ended or reply.failure or asked.get("followed") else route
         return reply
@@ -90,6 +105,8 @@ class Session:
 
     def live(self, reach: float) -> Iterator[GameReply]:
         self._start()
+        if self._failed_start:
+            raise InputError(why_it_did_not_start(self.game, self._failed_start))
         assert self._process is not None and self.watched is not None
         self._process.send([Live(self.watched, reach, seconds=limits.LOAD_SECONDS)])
         while not (reply := self._receive(math.inf)).has_ended and not reply.failure:
@@ -110,7 +127,6 @@ class Session:
         process, self._process, self._at, self._marks = self._process, None, None, []
         if process:
             process.end()
-            self._tidy()
 
     def _start(self) -> About:
         self.close()
@@ -124,29 +140,32 @@ class Session:
             )
         except OSError as error:
             raise InputError(f"--python: {game.python} cannot be run ({error.strerror})") from None
-        self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="game-"))
-        self._tidy = weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
-        where = str(game.script), str(game.folder), self._scratch
-        reply = self._ask(Start(*where, game.seed, *self._ways, seconds=seconds))
+        scratch = self._scratch = self._scratch or Scratch(game)
+        where = game.script, game.folder, scratch.path, scratch.count_file, scratch.stack_file
+        script, folder, copy, count, stack = map(str, where)
+        reply = self._ask(
+            Start(script, folder, copy, count, stack, game.seed, *self._ways, seconds=seconds)
+        )
+        self._about, self._at, self._failed_start = reply.about or About(), (), reply.failure
         if reply.about is None:
             self.close()
-            raise InputError(why_it_did_not_start(game, reply.failure))
-        self._about, self._at = reply.about, ()
-        return reply.about
+            if not (reply.failure and is_its_own_fault(reply.failure, reply.has_opened)):
+                self._about = self._failed_start = None
+                raise InputError(why_it_did_not_start(game, reply.failure))
+            self.failures.add((IDLE,), reply.failure)
+        return self._about
 
     def _go_to(self, route: Route, mark: bool) -> GameReply | None:
         """Returns a reply only if the game ended on the way, with how far it got."""
         kept = sum(route[: len(each)] == each for each in self._marks)
-        if self._at is None or route[: len(self._at)] != self._at:
-            if (
-                kept
-                and not self._ask(
-                    Back(len(self._marks) - kept, seconds=limits.CALL_SECONDS)
-                ).failure
-            ):
+        if not self._failed_start and (self._at is None or route[: len(self._at)] != self._at):
+            back = Back(len(self._marks) - kept, seconds=limits.LOAD_SECONDS)
+            if kept and not self._ask(back).failure:
                 self._marks, self._at = self._marks[:kept], self._marks[kept - 1]
             else:
                 self._start()
+        if self._failed_start:
+            return GameReply(self._failed_start, played=1)
         assert self._at is not None
         if not self._marks:
             self._mark(self._at)
@@ -157,7 +176,7 @@ class Session:
             return early
         done = len(self._at or ())
         if done < len(route):
-            reply = self._play(route[done:])
+            reply = self._play(route, done)
             self._at = None if reply.has_ended or reply.failure else route
             if self._at is None:
                 return msgspec.structs.replace(reply, played=done + reply.played)
@@ -166,37 +185,43 @@ class Session:
         return None
 
     def _mark(self, route: Route) -> None:
-        if self.can_fork and not self._ask(Mark(seconds=limits.CALL_SECONDS)).failure:
+        if self.can_fork and self._ask(Mark(seconds=limits.LOAD_SECONDS)).is_marked:
             self._marks.append(route)
 
-    def _play(self, route: Route, **asked: Any) -> GameReply:
-        seconds = limits.CALL_SECONDS * (_FOLLOWING_FACTOR if asked.get("followed") else 1)
-        request = Play(holds_of(route), self.watched, **asked, seconds=seconds)
-        reply = self._ask(request, limits.LOAD_SECONDS + seconds + len(route) / 10)
+    def _play(self, route: Route, since: int, **asked: Any) -> GameReply:
+        seconds, hangs = limits.frame_seconds(), tuple(self.failures.known_hangs)
+        holds = holds_of(route[since:])
+        request = Play(holds, self.watched, **asked, known_hangs=hangs, seconds=seconds)
+        reply = self._ask(request, seconds + (len(route) - since) / 10)
         self.frames += reply.played
         self.has_scrolled |= any(reply.scroll)
-        if reply.failure and reply.failure.kind == "raised":
-            self.crash = self.crash or reply.failure
+        if reply.failure:
+            self.failures.add(route[: since + reply.played] or (IDLE,), reply.failure)
         return reply
 
     def _ask(self, request: Request, seconds: float = 0) -> GameReply:
         if self._process is None:
             return GameReply(Mishap("died"))
         self._process.send([request])
-        return self._receive(seconds or request.seconds)
+        return self._receive(_PATIENCE_FACTOR * (seconds or request.seconds))
 
     def _receive(self, seconds: float) -> GameReply:
-        assert self._process is not None
+        assert self._process is not None and self._scratch is not None
         try:
             line = self._process.receive(seconds)
         except BaseException:
             self.close()
             raise
-        reply = _REPLIES.decode(line) if line else GameReply(self._process.mishap)
         if self._is_closed:
             self.close()
             raise InputError("the game was stopped")
+        if line:
+            reply = _REPLIES.decode(line)
+        else:
+            mishap = self._scratch.explained(self._process.mishap)
+            reply = GameReply(mishap, played=self._scratch.played)
         if reply.failure and reply.failure.kind == "ours":
+            self.close()
             raise InputError(
                 f"we could not read the game's state: {reply.failure.error}: "
                 f"{reply.failure.message}"

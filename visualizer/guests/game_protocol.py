@@ -32,6 +32,11 @@ class Start(Request, tag="start"):
     script: str
     folder: str
     scratch: str
+    """A folder for the private copy of its project. What an earlier run left may be there."""
+    count_file: str
+    """Kept up with how many frames of a request have begun, as a number of 8 bytes."""
+    stack_file: str
+    """For Python's fault handler. These two are read if the process dies."""
     seed: int
     is_followable: bool
     is_live: bool
@@ -52,6 +57,8 @@ class Play(Request, tag="play"):
     """Whether to look for solids afresh in each frame, and report the player's tests."""
     reach: float = 0
     """How far round the player to look, if more than is needed to judge it."""
+    known_hangs: tuple[tuple[str, int], ...] = ()
+    """The files and lines at which it has hung before."""
 
 
 class Live(Request, tag="live"):
@@ -67,7 +74,7 @@ class TakeCensus(Request, tag="census"):
 
 
 class Mark(Request, tag="mark"):
-    """Keep a checkpoint here. Only if the agent `can_fork`."""
+    """Keep a checkpoint here. The reply says whether that could be done."""
 
 
 class Back(Request, tag="back"):
@@ -77,14 +84,14 @@ class Back(Request, tag="back"):
 
 
 class About(Struct):
-    keys: list[str]
+    keys: list[str] = []
     """Those that the game names or has polled, as pygame names them after `K_`, in lower case."""
-    all_keys: list[str]
-    has_mouse: bool
-    has_masks: bool
-    screen: Vec
-    can_fork: bool
-    files: list[str]
+    all_keys: list[str] = []
+    has_mouse: bool = False
+    has_masks: bool = False
+    screen: Vec = ZERO
+    can_fork: bool = False
+    files: list[str] = []
 
 
 class Single(Struct):
@@ -149,6 +156,9 @@ class Picture(Struct):
 class GameReply(Struct):
     failure: Mishap | None = None
     has_ended: bool = False
+    has_opened: bool = False
+    """Of a game that has ended or failed: whether it had opened its window."""
+    is_marked: bool = False
     played: int = 0
     """How many frames were begun."""
     frames: list[RawFrame] = []

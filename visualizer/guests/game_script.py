@@ -12,6 +12,8 @@ from visualizer.core.errors import InputError
 from visualizer.core.files import find_file, is_file, read_text
 from visualizer.guests.protocol import Mishap
 
+_SETUP_ERRORS = ("ModuleNotFoundError", "ImportError", "FileNotFoundError", "pygame.error")
+
 
 @dataclass(frozen=True)
 class Game:
@@ -26,9 +28,11 @@ class Game:
         return Path(os.path.relpath(self.folder / file, self.script.parent)).as_posix()
 
     def told(self, mishap: Mishap) -> str:
-        """An exception, with its place."""
+        """An exception, or why we cannot run it, with its place."""
         at = mishap.at
-        return mishap.error + (f" at line {at.number} of {self.name_of(at.file)}" if at else "")
+        place = f" at line {at.number} of {self.name_of(at.file)}" if at else ""
+        is_ours = mishap.kind == "unsupported"
+        return f"we cannot run it{place}, as {mishap.message}" if is_ours else mishap.error + place
 
     def lines_in(self, file: str) -> tuple[str, ...]:
         with suppress(InputError):
@@ -42,10 +46,18 @@ def usual_python(script: Path, folder: Path) -> str:
     return str(next(filter(is_file, ways), sys.executable))
 
 
+def is_its_own_fault(mishap: Mishap, has_opened: bool) -> bool:
+    """Of a failure before the first frame, which is often of how the game was started."""
+    is_of_the_setup = mishap.kind == "unsupported" or mishap.error in _SETUP_ERRORS
+    return (has_opened or (mishap.kind == "died" and mishap.at is not None)) and not is_of_the_setup
+
+
 def why_it_did_not_start(game: Game, mishap: Mishap | None) -> str:
     other = "Name the interpreter that has the game's packages with --python"
     if mishap and mishap.kind == "missing":
         return f"{game.python} has no pygame. {other}, or install pygame-ce."
+    if mishap and mishap.kind == "unsupported":
+        return f"{game.told(mishap)}."
     if mishap and mishap.kind == "died":
         return (
             f"{game.python} ended before the game's first frame. It must be Python 3.10 or "
@@ -63,7 +75,7 @@ def why_it_did_not_start(game: Game, mishap: Mishap | None) -> str:
     said = f"it raised {game.told(mishap)} before its first frame: {mishap.message.rstrip('.')}."
     if mishap.error == "ModuleNotFoundError":
         return f"{said} {other}."
-    if mishap.error == "FileNotFoundError" or mishap.error == "error":
+    if mishap.error in ("FileNotFoundError", "pygame.error"):
         return f"{said} {_where_the_file_is(game, mishap.message)}"
     return said
 

@@ -162,7 +162,7 @@ def _merge_aftermaths(by_cause: dict[Origin, Find]) -> None:
         entry = by_cause.get(origin._replace(kind=INSIDE.name))
         if (
             origin.kind == TUNNEL.name
-            and origin.file
+            and origin.line.file
             and find.tick > 1
             and entry
             and entry.fault.is_serious

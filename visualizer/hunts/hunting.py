@@ -26,7 +26,7 @@ USUAL_MAX_STEP = 16.0
 USUAL_MOVES = 50_000
 _MOVES_IN_A_BATCH = 900
 _MOST_SYMPTOMS = 40
-_SEARCH_SHARE = 0.9
+_SEARCH_SHARE, _LEAST_SHARE_TRIED = 0.9, 0.1
 _SECONDS_TO_SHRINK, _SECONDS_TO_SHRINK_IN_HASTE = 8.0, 0.5
 _STOPS = {
     "hung": "the function hung or ended its process, and each further time would be as slow to see",
@@ -76,9 +76,13 @@ class Hunt:
         return sum(find.fault.is_serious for find in self.finds)
 
     @property
-    def has_met_a_solid(self) -> bool:
-        """The walk that shows bias is made in empty space."""
-        return self.moves > WALK_TICKS or (self.moves > 0 and self.stop is not None)
+    def doubt(self) -> str:
+        """Why finding nothing would mean nothing."""
+        if self.stop and self.moves < _LEAST_SHARE_TRIED * self.asked:
+            return "That is under a tenth of the moves"
+        # The walk that shows bias is made in empty space.
+        has_met_a_solid = self.moves > WALK_TICKS or (self.moves > 0 and self.stop is not None)
+        return "" if has_met_a_solid else "None was near a solid"
 
     @property
     def _speed(self) -> str:
@@ -100,13 +104,13 @@ class Hunt:
             tried += (
                 f": {count(self.serious, 'serious fault')}{f' and {minor} minor' * bool(minor)}."
             )
-        elif self.has_met_a_solid:
+        elif not self.doubt:
             tried += (
                 f", and found no {'new ' * bool(self.accepted)}serious fault. Other moves may "
                 "still fail."
             )
         else:
-            tried += ". None was near a solid, so there is no verdict."
+            tried += f". {self.doubt}, so there is no verdict."
         if self.stop:
             tried += (
                 f" It stopped early, short of {count(self.asked, 'move')}: {_STOPS[self.stop]}."

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from visualizer.core.phrases import Phrase
+from visualizer.referee.twins import Twins
 from visualizer.solids.sides import Side
 from visualizer.solids.solid import Solid
 
@@ -22,12 +23,11 @@ class Cause(Struct, frozen=True):
     """That line's text."""
     deed: str = ""
     """What it did, as one of `line_blame.Deed`."""
-    twins: int = 0
-    """How many lines above it have the same text."""
+    twins: Twins = Twins()
     condition: Phrase | None = None
     """What was unusual in the tick, such as a long frame."""
-    began_at: tuple[str, int] | None = None
-    """The file and number of an earlier line that led to this one."""
+    root: "Cause | None" = None
+    """An earlier line that led to this one."""
 
 
 class Fault(Struct, frozen=True):

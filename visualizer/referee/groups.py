@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from visualizer.core.text import count
-from visualizer.referee.fault import Fault
+from visualizer.referee.fault import Cause, Fault
 from visualizer.referee.spans import Span
+from visualizer.referee.twins import Twins
 
 SETTINGS = {
     "one-way": "on one-way platforms",
@@ -21,15 +22,27 @@ _MOST_TICKS = 100
 _ANYWHERE = ("bias", "error")
 
 
+class Line(NamedTuple):
+    """Of the user's code. It has no number, as edits move those."""
+
+    file: str = ""
+    code: str = ""
+    twins: Twins = Twins()
+
+    @staticmethod
+    def of(cause: Cause) -> "Line":
+        return Line(cause.file or "", cause.code or f"line {cause.line}", cause.twins)
+
+
 class Origin(NamedTuple):
-    """What tells one cause from another. It holds no line number, as edits move those."""
+    """What tells one cause from another."""
 
     kind: str
     involves: str = ""
     """One of SETTINGS."""
-    file: str = ""
-    code: str = ""
-    twins: int = 0
+    line: Line = Line()
+    root: Line | None = None
+    """The earlier line that it begins with, which is the one to mend."""
     body: str = ""
     """With no line to go by: the body's name less its number, the phase, and how it came about."""
     phase: str = ""
@@ -42,9 +55,8 @@ class Origin(NamedTuple):
             involves = "long frame" if cause.condition else fault.solid.sort if fault.solid else ""
         involves = "" if fault.kind in _ANYWHERE else involves
         if cause.file:
-            return Origin(
-                fault.kind, involves, cause.file, cause.code or f"line {cause.line}", cause.twins
-            )
+            root = Line.of(cause.root) if cause.root else None
+            return Origin(fault.kind, involves, Line.of(cause), root)
         body = re.sub(r"[\W\d_]+$", "", fault.body) or fault.body
         return Origin(
             fault.kind, involves, body=body, phase=cause.phase, how=cause.deed or fault.reason

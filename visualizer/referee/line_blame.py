@@ -13,6 +13,7 @@ from visualizer.core.phrases import phrase
 from visualizer.referee.fault import Cause, Fault
 from visualizer.referee.flow import Flow, Skipped, Test, Write
 from visualizer.referee.move import AXES, Axis, Move, side_towards
+from visualizer.referee.twins import twins_of
 from visualizer.solids.clearance import TOUCHING_PX
 from visualizer.solids.sides import OPPOSITE, WAY_OUT, escapes
 
@@ -49,7 +50,7 @@ class Culprit(NamedTuple):
             other=self.other_line,
             text=text[:_LONGEST_QUOTE],
         )
-        twins = sum(each.strip() == text for each in lines[: self.at.line - 1])
+        twins = twins_of(file, lines, self.at.line)
         return Cause(phase, why, step, file, self.at.line, text, self.deed, twins)
 
 

@@ -78,10 +78,10 @@ def _blamed_lines(ui: Ui, source: SourceLine) -> tuple[int, int]:
     mode = ui.workspace.mode
     faults = mode.playhead.frame.faults() if isinstance(mode, RunMode) else ()
     causes = [fault.cause for fault in sorted(faults, key=lambda fault: not fault.is_serious)]
-    roots = (cause.began_at for cause in causes if cause.began_at)
+    roots = (cause.root for cause in causes if cause.root)
     return (
         next((cause.line or 0 for cause in causes if cause.file == source.file), 0),
-        next((line for file, line in roots if file == source.file), 0),
+        next((root.line or 0 for root in roots if root.file == source.file), 0),
     )
 
 

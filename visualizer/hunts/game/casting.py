@@ -47,6 +47,15 @@ class Casting(NamedTuple):
     census: Census = Census()
     files: Sequence[str] = ()
     """Of the game's own code."""
+    doubt: str = ""
+    """Why the game could not be worked out. Only its errors can then be found."""
+
+    @staticmethod
+    def undecided(error: InputError) -> "Casting":
+        roles, census = Roles(controls := Controls({})), getattr(error, "census", Census())
+        explorer, watched = Explorer((), controls, roles, 0), Watched("None")
+        nothing = Casting((), watched, controls, roles, explorer, Box(0, 0, 0, 0), (), [], True)
+        return nothing._replace(census=census, doubt=str(error))
 
     @property
     def cast(self) -> Cast:
@@ -56,7 +65,7 @@ class Casting(NamedTuple):
 
 def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
     for key in choices.keys:
-        if key not in session.about.all_keys:
+        if session.about.all_keys and key not in session.about.all_keys:
             raise InputError(
                 f"--keys: pygame has no key '{key}'. {suggest(key, session.about.all_keys)}"
             )
@@ -64,7 +73,7 @@ def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
     for opening in openings(session):
         if casting := audition.best_at(opening):
             return casting
-        if audition.is_over:
+        if audition.is_over or session.failures.unsupported:
             break
         session.watched = None
     raise audition.failure
@@ -75,25 +84,24 @@ class _Audition:
 
     def __init__(self, session: Session, choices: GameChoices, seed: int) -> None:
         self._session, self._choices, self._seed = session, choices, seed
-        self._deadline, self._tries = time.monotonic() + _MOST_SECONDS, 0
+        self._began, self._tries = _seconds(session, choices), 0
         self._complaint = self._steered = ""
         self._censuses: list[Census] = []
         self._undecided: UndecidedError | None = None
 
     @property
     def is_over(self) -> bool:
-        return self._tries >= _MOST_TRIES or time.monotonic() > self._deadline
+        is_late = _seconds(self._session, self._choices) > self._began + _MOST_SECONDS
+        return self._tries >= _MOST_TRIES or is_late
 
     @property
     def failure(self) -> InputError:
+        if lacking := self._session.failures.unsupported:
+            return InputError(f"{self._session.game.told(lacking)}.")
         if self._complaint and not self._censuses:
             return InputError(self._complaint)
         fullest = max(self._censuses, key=lambda census: len(census.singles), default=Census())
-        error = self._undecided or no_player(fullest, self._steered, self._choices)
-        if crash := self._session.crash:
-            words = f"{error} Some keys also made it raise {self._session.game.told(crash)}."
-            return UndecidedError(words, error.census, error.player)
-        return error
+        return self._undecided or no_player(fullest, self._steered, self._choices)
 
     def best_at(self, opening: Route) -> Casting | None:
         partly_seen = None
@@ -136,6 +144,11 @@ class _Audition:
                     return
 
 
+def _seconds(session: Session, choices: GameChoices) -> float:
+    """Less the waits for hangs. A hunt of so many frames takes no notice of the clock."""
+    return 0 if choices.frames else time.monotonic() - session.failures.seconds_waited
+
+
 def _with_solids(
     session: Session,
     opening: Route,
@@ -153,8 +166,9 @@ def _with_solids(
         session.restart()  # A scroll is measured from the game's start.
         session.watched, session.home, session.has_scrolled = watched, opening[:-LEAD_IN], False
         roles = Roles(controls, is_told=bool(choices.solids))
-        explorer, played, began = Explorer(opening, controls, roles, seed), 0, time.monotonic()
-        while not _has_learned(roles, played, time.monotonic() - began):
+        explorer, played = Explorer(opening, controls, roles, seed), 0
+        began = _seconds(session, choices)
+        while not _has_learned(roles, played, _seconds(session, choices) - began):
             since, routes = explorer.next_visit(session.can_fork)
             for route in routes:
                 frames = frames_in(

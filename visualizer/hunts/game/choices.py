@@ -18,6 +18,8 @@ class GameChoices:
     solids: str = ""
     keys: tuple[str, ...] = ()
     frames: int = 0
+    is_thorough: bool = False
+    """Whether to examine each example of a symptom, as a known cause may hide a new one."""
 
 
 class UndecidedError(InputError):

@@ -22,6 +22,8 @@ _TITLES = {
 
 
 def conclusions_of(casting: Casting) -> list[str]:
+    if casting.doubt:
+        return []
     roles, watched, player = casting.roles, casting.watched, casting.player
     firm = (sort for sort, role in roles.known.items() if role != "prop")
     by_mask = ", by its mask" * any(sort.sources in roles.masked for sort in firm)

@@ -1,16 +1,14 @@
 """Turning suspicions into finds, and playing a find again on the game as it now is."""
 
-import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 from visualizer.core.geometry import Box
 from visualizer.core.text import tidy
 from visualizer.guests.game import Session
-from visualizer.guests.game_script import Game
 from visualizer.guests.inputs import Route, holds_of, in_words, route_of
 from visualizer.guests.protocol import Mishap
 from visualizer.hunts.game.shrinking import shrink
@@ -29,7 +27,6 @@ from visualizer.runs.game.recording import Detail, Recording, ToldFault
 VERSION = 1
 _SHOWN_BEFORE = 30
 _SURE_KINDS = ("teleport", "tunnel", "inside", "error")
-Outcome = Literal["fixed", "still there", "no longer reached"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,9 @@ class GameFind:
 
     @property
     def start(self) -> Box | None:
-        return _start_of(self.recording, self.recording.fault.tick)
+        recording = self.recording
+        shots = recording.frames[: max(recording.fault.tick - recording.first_tick, 1)]
+        return shots[-1].player if shots else None
 
     @property
     def cure(self) -> str:
@@ -69,7 +68,7 @@ class GameFind:
         return FAULT_KINDS[fault.kind].cure if fits else ""
 
     def to_dict(self) -> dict[str, Any]:
-        start, recording = self.start, self.recording
+        start, recording, root = self.start, self.recording, self.recording.fault.root
         return self.fault.to_dict() | {
             "x": tidy(start.left) if start else None,
             "y": tidy(start.top) if start else None,
@@ -79,24 +78,19 @@ class GameFind:
             "repeats": recording.repeats,
             "involves": self.origin.involves or None,
             "keys": in_words(self.route),
-            "root": msgspec.to_builtins(recording.fault.root),
+            "root": root
+            and {name: getattr(root, name) for name in ("file", "line", "code", "tick")},
         }
 
 
-def _start_of(recording: Recording, tick: int) -> Box | None:
-    shots = recording.frames[: max(tick - recording.first_tick, 1)]
-    return shots[-1].player if shots else None
-
-
 def confirmed(
-    examiner: Examiner, game: Game, symptom: Symptom, route: Route, lasted: int = 12
+    examiner: Examiner, symptom: Symptom, route: Route, lasted: int = 12
 ) -> GameFind | bool:
     """True if it happens again and the game means it; False if it does not happen again."""
-    replay = examiner.replay(
-        route, LEAD_FRAMES if symptom.kind == "bias" else _SHOWN_BEFORE + lasted
-    )
+    lead = LEAD_FRAMES if symptom.kind == "bias" else _SHOWN_BEFORE + lasted
+    replay = examiner.replay(route, lead)
     if symptom.kind == "error" and replay.failure and symptom_of(replay.failure[1]) == symptom:
-        return GameFind(_recording(examiner, game, replay, *_told(game, replay)), symptom)
+        return failure_find(examiner, replay)
     alike = [
         s
         for s in replay.spans
@@ -104,59 +98,46 @@ def confirmed(
     ]
     for span in alike:
         if verdict := examiner.verdict(replay, span):
-            return GameFind(_recording(examiner, game, replay, *verdict), symptom)
+            return find_in(examiner, replay, symptom, *verdict)
     return bool(alike)
 
 
-def _told(game: Game, replay: Replay) -> tuple[ToldFault, Detail]:
+def failure_find(examiner: Examiner, replay: Replay) -> GameFind:
     assert replay.failure is not None
-    return told_failure(game, *replay.failure, replay.frames[-1].player if replay.frames else None)
+    player = replay.frames[-1].player if replay.frames else None
+    told = told_failure(examiner.game, *replay.failure, player)
+    return find_in(examiner, replay, symptom_of(replay.failure[1]), *told)
 
 
-def _recording(
-    examiner: Examiner, game: Game, replay: Replay, fault: ToldFault, detail: Detail
-) -> Recording:
-    first = max(
-        fault.tick - (LEAD_FRAMES if fault.kind == "bias" else _SHOWN_BEFORE), replay.first_tick
-    )
-    shots = shots_of(replay.frames[first - replay.first_tick :], examiner.roles)
-    return Recording(
-        VERSION,
-        game.script.name,
-        game.seed,
-        fault,
-        holds_of(replay.route),
-        examiner.cast,
-        first,
-        shots,
-        detail,
+def find_in(
+    examiner: Examiner, replay: Replay, symptom: Symptom, fault: ToldFault, detail: Detail
+) -> GameFind:
+    lead = LEAD_FRAMES if fault.kind == "bias" else _SHOWN_BEFORE
+    first = min(max(fault.tick - lead, replay.first_tick), fault.tick)
+    shots = shots_of(replay.at(first, len(replay.frames)), examiner.roles)
+    played = holds_of(replay.route), examiner.cast, first, shots
+    game = examiner.game
+    return GameFind(
+        Recording(VERSION, game.script.name, game.seed, fault, *played, detail), symptom
     )
 
 
-def as_it_was_seen(examiner: Examiner, game: Game, seen: Sighting) -> GameFind | None:
+def as_it_was_seen(examiner: Examiner, seen: Sighting) -> GameFind | None:
     """For a game that does not repeat. With no second look, only the plainest kinds are sure."""
-    tick, frames, detail = len(seen.route), seen.frames, Detail()
+    tick, frames, detail = len(seen.route), list(seen.frames), Detail()
     if isinstance(seen.what, Mishap):
-        fault, detail = told_failure(game, tick, seen.what, frames[-1].player if frames else None)
+        player = frames[-1].player if frames else None
+        fault, detail = told_failure(examiner.game, tick, seen.what, player)
     elif seen.symptom.kind in _SURE_KINDS and seen.symptom.is_serious:
         cause = Cause("game", LINE_UNKNOWN, deed="unknown")
         fault = ToldFault.of(seen.what.worst.blamed(PLAYER, cause), tick, tick)
     else:
         return None
-    first = tick - len(frames) + (seen.symptom.kind != "error")
-    recording = Recording(
-        VERSION,
-        game.script.name,
-        game.seed,
-        fault,
-        holds_of(seen.route),
-        examiner.cast,
-        first,
-        shots_of(frames, examiner.roles),
-        detail,
-        False,
+    first = tick - len(frames) + (not isinstance(seen.what, Mishap))
+    find = find_in(
+        examiner, Replay(seen.route, first, frames, [], {}, None), seen.symptom, fault, detail
     )
-    return GameFind(recording, seen.symptom)
+    return GameFind(replace(find.recording, repeats=False), seen.symptom)
 
 
 def shrunk(
@@ -165,7 +146,7 @@ def shrunk(
     """It stays as it was, unless the shorter route has the same cause."""
 
     def check(route: Route, changed: int) -> Route | None:
-        since = max(min(changed, len(route) - LEAD_FRAMES), fixed) - 3
+        since = max(min(changed, len(route) - LEAD_FRAMES), fixed, 3) - 3
         reply = session.play(route, since)
         frames = frames_in(reply, route[since:])
         examiner.roles.note_sorts(frames)
@@ -177,47 +158,7 @@ def shrunk(
         return find  # Each try would take seconds, or tell nothing.
     whole = route_of(find.recording.keys)[: min(told.last_tick, told.tick + 12)]
     route = shrink(whole, fixed, check, has_time)
-    again = confirmed(examiner, session.game, find.symptom, route) if route != whole else None
+    again = confirmed(examiner, find.symptom, route) if route != whole else None
     if isinstance(again, GameFind) and again.origin == find.origin:
         return GameFind(again.recording, find.symptom, find.count)
     return find
-
-
-def replayed(game: Game, recording: Recording) -> tuple[Outcome, GameFind | None]:
-    """With whatever serious fault the keys now lead to."""
-    told = recording.fault
-    # Once its cause is mended, the player is never inside the wall that it was thrown from.
-    began = max(told.root.tick, recording.first_tick + 1) if told.root else told.tick
-    start = _start_of(recording, began)
-    route = route_of(recording.keys)[: min(told.last_tick, told.tick + LEAD_FRAMES // 2)]
-    with Session(dataclasses.replace(game, seed=recording.seed), is_followable=True) as session:
-        examiner = Examiner(session, recording.cast)
-        replay = examiner.replay(route, LEAD_FRAMES + len(route) - told.tick)
-        if replay.failure:
-            find = GameFind(
-                _recording(examiner, session.game, replay, *_told(game, replay)),
-                symptom_of(replay.failure[1]),
-            )
-            return "still there" if told.kind == "error" else "no longer reached", find
-        other = None
-        for span in sorted(
-            replay.spans,
-            key=lambda span: (span.first.kind != told.kind, abs(span.tick - told.tick)),
-        ):
-            is_the_same = span.first.kind == told.kind and span.is_serious >= told.is_serious
-            if (is_the_same or span.is_serious) and (verdict := examiner.verdict(replay, span)):
-                other = GameFind(
-                    _recording(examiner, session.game, replay, *verdict), symptom_of(span)
-                )
-                if is_the_same:
-                    return "still there", other
-                break
-    now = [frame.player for frame in replay.at(began - 1)]
-    is_there = start is None or any(
-        box and (box.origin - start.origin).length <= min(start.size) / 2 for box in now
-    )
-    is_judged = any(
-        examiner.roles.of(t.sort) != "prop" for frame in replay.frames for t in frame.near
-    )
-    is_fixed = is_there and recording.repeats and (is_judged or told.kind == "error")
-    return "fixed" if is_fixed else "no longer reached", other

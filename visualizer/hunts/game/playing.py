@@ -11,7 +11,7 @@ from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.game_script import Game
 from visualizer.guests.inputs import Input
 from visualizer.hunts.game.casting import Casting
-from visualizer.hunts.game.finds import GameFind, confirmed
+from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed
 from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in
 from visualizer.runs.game.details import shots_of
 from visualizer.runs.game.examining import (
@@ -32,13 +32,14 @@ class Playing:
     """Its shots and finds are for another thread to take, as they come."""
 
     def __init__(self, game: Game, casting: Casting) -> None:
-        self._game, self._casting = game, casting
+        self._casting = casting
         self.route: list[Input] = []
         self.shots, self.finds = deque[Shot](), deque[GameFind]()
         self.complaint = ""
         self._frames, self._told_until = deque[GameFrame](maxlen=LEAD_FRAMES + _JUDGED_EVERY), 0
         self._suspects = SimpleQueue[Sighting | None]()
-        self._live, self._watcher = Session(game, is_live=True), Session(game, is_followable=True)
+        self._live = Session(game, is_live=True)
+        self._plain, self._followed = Session(game), Session(game, is_followable=True)
         self._threads = [
             threading.Thread(target=work, daemon=True) for work in (self._play, self._examine)
         ]
@@ -58,8 +59,8 @@ class Playing:
         self._live.interrupt()
 
     def abandon(self) -> None:
-        self._live.interrupt()
-        self._watcher.interrupt()
+        for session in (self._live, self._plain, self._followed):
+            session.interrupt()
 
     def _play(self) -> None:
         self._live.watched, reply = self._casting.watched, GameReply()
@@ -69,6 +70,8 @@ class Playing:
                     self._take_in(reply)
         except InputError as error:
             self.complaint = "" if self.route else str(error)
+        if reply.failure and reply.failure.kind == "unsupported":
+            self.complaint = self._live.game.told(reply.failure)
         self._judge(reply, is_last=True)
         self._suspects.put(None)
 
@@ -87,27 +90,22 @@ class Playing:
         frames, route, casting = list(self._frames), tuple(self.route), self._casting
         casting.roles.learn(frames[-2 * _JUDGED_EVERY :])
         since, until = len(route) - len(frames), len(route) - AFTER_FRAMES * (not is_last)
-        failed = GameReply(
-            reply.failure if reply.failure and reply.failure.kind == "raised" else None
-        )
+        failed = GameReply(reply.failure)
         for seen in sightings_in(route, since, failed, frames, casting.roles, casting.controls):
-            if self._told_until < len(seen.route) <= until:
+            if self._told_until < len(seen.route) <= until or seen.what is reply.failure:
                 self._suspects.put(seen)
         self._told_until = until
 
     def _examine(self) -> None:
         tries, known = Counter[Symptom](), set[Symptom]()
-        with suppress(InputError), self._watcher as session:
+        examiner = Examiner(self._plain, self._followed, self._casting.cast)
+        with suppress(InputError), self._plain, self._followed:
             while seen := self._suspects.get():
                 tries[seen.symptom] += 1
                 if seen.symptom not in known and tries[seen.symptom] <= _MOST_TRIES:
-                    found = confirmed(
-                        Examiner(session, self._casting.cast),
-                        self._game,
-                        seen.symptom,
-                        seen.route,
-                        seen.lasted,
-                    )
+                    found = confirmed(examiner, seen.symptom, seen.route, seen.lasted)
+                    if found is False and seen.symptom.kind == "error":
+                        found = as_it_was_seen(examiner, seen) or False
                     if isinstance(found, GameFind):
                         known.add(seen.symptom)
                         self.finds.append(found)

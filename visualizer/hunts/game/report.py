@@ -31,6 +31,8 @@ class GameHunt:
     stop: str = ""
     """Why it ended early."""
     accepted: int = 0
+    lacking: str = ""
+    """What some keys made it do that we cannot run."""
 
     @property
     def is_interrupted(self) -> bool:
@@ -46,6 +48,7 @@ class GameHunt:
         return next(self._doubts(), "")
 
     def _doubts(self) -> Iterator[str]:
+        yield from filter(None, (self.casting.doubt.rstrip("."), self.lacking))
         roles = self.casting.roles
         firm = [sort for sort, role in roles.known.items() if role != "prop"]
         if not firm:
@@ -80,6 +83,9 @@ class GameHunt:
 
     @property
     def summary(self) -> str:
+        if doubt := self.casting.doubt:
+            errors = count(len(self.finds), "new error" if self.accepted else "error")
+            return f"Found {errors} in {self.script}. Its collisions were not judged, as {doubt}"
         words = f"Played {count(self.frames, 'frame')} of {self.script}"
         if (reach := self.reach).solids:
             share, solids = (

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from visualizer.guests.game_failures import identity_of
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.inputs import Route, holds_of
 from visualizer.guests.protocol import Mishap
@@ -48,9 +49,7 @@ class Sighting(NamedTuple):
 
 def symptom_of(what: Span | Mishap) -> Symptom:
     if isinstance(what, Mishap):
-        return Symptom(
-            "error", True, (what.kind, what.error, what.at and (what.at.file, what.at.number))
-        )
+        return Symptom("error", True, identity_of(what))
     fault = what.first
     detail = fault.side, fault.solid and fault.solid.sort, bool(fault.cause.condition)
     rank = int(math.log2(max(fault.size, 1))) if fault.kind == "teleport" else 0
@@ -68,7 +67,7 @@ def sightings_in(
     for span in spans_in(frames, since + 1, roles, controls)[0]:
         shown = frames[max(span.worst_tick - since - _KEPT_FRAMES, 0) : span.worst_tick - since]
         yield Sighting(symptom_of(span), route[: span.worst_tick], span, shown)
-    if reply.failure:
+    if reply.failure and reply.failure.kind != "unsupported":
         played = route[: max(since + reply.played, 1)] if reply.played else route
         yield Sighting(symptom_of(reply.failure), played, reply.failure, frames[-_KEPT_FRAMES:])
 

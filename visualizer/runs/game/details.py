@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from visualizer.core import limits
 from visualizer.core.geometry import Box
 from visualizer.core.phrases import phrase
 from visualizer.guests.failures import failure_of
@@ -70,9 +71,8 @@ def told_failure(
         if at
         else None
     )
-    cause = replace(
-        cause, why=phrase("the game {failed}", failed=failure_of(mishap, source, "").words)
-    )
+    failure = failure_of(mishap, source, "", limits.frame_seconds())
+    cause = replace(cause, why=phrase("the game {failed}", failed=failure.words))
     if at and source:
         cause = replace(
             cause,

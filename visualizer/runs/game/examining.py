@@ -1,9 +1,12 @@
 """Playing a suspect frame again with its values followed: which line did it?"""
 
 import dataclasses
+from contextlib import suppress
+from typing import Any
 
 from msgspec.structs import replace
 
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.phrases import Phrase, phrase
 from visualizer.guests.game import Session
@@ -28,10 +31,10 @@ _FOLLOWED_FRAMES = 2
 
 
 class Examiner:
-    def __init__(self, session: Session, cast: Cast) -> None:
-        """The session must be one that can follow values."""
-        self._session, self._game, self.cast = session, session.game, cast
-        session.watched = cast.watched
+    def __init__(self, plain: Session, followed: Session, cast: Cast) -> None:
+        """What happens is taken from the `plain` session. The other only explains it."""
+        self._plain, self._followed, self.game, self.cast = plain, followed, plain.game, cast
+        plain.watched = followed.watched = cast.watched
         self.roles = Roles(cast.controls, not cast.roles, given=dict(cast.roles), inset=cast.inset)
         self.meant: list[Fault] = []
         """The leaps that it has excused, for the user to check."""
@@ -39,30 +42,33 @@ class Examiner:
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
         """It goes on a little, with the last keys held."""
         since, whole = max(len(route) - lead, 0), route + (holding(*route[-1].keys),) * after
-        reply = self._session.play(whole, since, True, is_exact=True, reach=SHOWN_REACH_PX)
+        reply = self._plain.play(whole, since, True, is_exact=True, reach=SHOWN_REACH_PX)
         frames = frames_in(reply, whole[since:])
         self.roles.note_sorts(frames)
         spans, moves = spans_in(frames, since + 1, self.roles, self.cast.controls)
-        failure = (max(since + reply.played, 1), reply.failure) if reply.failure else None
+        mishap = reply.failure if reply.failure and reply.failure.kind != "unsupported" else None
+        failure = (max(since + reply.played, 1), mishap) if mishap else None
         return Replay(whole, since + 1, frames, spans, moves, failure)
 
-    def verdict(self, replay: Replay, span: Span) -> tuple[ToldFault, Detail] | None:
-        """None if the game seems to mean it."""
+    def verdict(
+        self, replay: Replay, span: Span, is_known: bool = False
+    ) -> tuple[ToldFault, Detail] | None:
+        """None if the game seems to mean it, unless it `is_known` not to."""
         span = self._past_any_scroll(replay, span)
         fault, move = replace(span.first, is_serious=span.is_serious), replay.moves.get(span.tick)
-        reply = self._watch(replay.route[: span.tick])
+        reply = self._watch(replay, span.tick)
         culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None
-        suspect = Suspect(self._session, self.cast, self.roles, replay, span, culprit, reply)
-        if move and not suspect.is_unmeant():
+        suspect = Suspect(self._plain, self.cast, self.roles, replay, span, culprit, reply)
+        if move and not (is_known or suspect.is_unmeant()):
             self._note_as_meant(fault, culprit)
             return None
-        history = History(replay, self.roles, lambda tick: self._watch(replay.route[:tick]).flow)
+        history = History(replay, self.roles, lambda tick: self._watch(replay, tick).flow)
         root = (
             history.root_of(span.tick, reply.flow, culprit)
             if reply.flow and fault.kind != "bias"
             else None
         )
-        detail, steps = detail_in(self._game, reply, move, culprit, root)
+        detail, steps = detail_in(self.game, reply, move, culprit, root)
         cause = Cause("game", LINE_UNKNOWN, deed="unknown")
         if culprit and move:
             cause = self._cause(culprit, steps.get(culprit.at.step))
@@ -82,14 +88,14 @@ class Examiner:
         if (
             is_a_lasting_gap
             and self.cast.watched.anchor
-            and any(self._watch(replay.route[: span.tick]).scroll)
+            and any(self._watch(replay, span.tick).scroll)
         ):
             return dataclasses.replace(span, tick=span.tick + 1)
         return span
 
     def _cause(self, culprit: Culprit, step: int | None = None) -> Cause:
         file = culprit.at.file
-        return culprit.cause("game", self._game.name_of(file), self._game.lines_in(file), step)
+        return culprit.cause("game", self.game.name_of(file), self.game.lines_in(file), step)
 
     def _note_as_meant(self, fault: Fault, culprit: Culprit | None) -> None:
         is_a_leap = fault.kind == "teleport" and not fault.cause.condition
@@ -98,19 +104,26 @@ class Examiner:
 
     def detail_of(self, route: Route) -> Detail:
         """Of its last frame."""
-        reply = self._watch(route)
+        reply = self._watch(self.replay(route, _FOLLOWED_FRAMES, 0), len(route))
         boxes = [frame.player for frame in reply.frames[-2:] if frame.player]
         return detail_in(
-            self._game, reply, Move(boxes[0], boxes[-1], None) if boxes else None, None
+            self.game, reply, Move(boxes[0], boxes[-1], None) if boxes else None, None
         )[0]
 
-    def _watch(self, route: Route) -> GameReply:
-        asked = {
-            "followed": min(_FOLLOWED_FRAMES, len(route)),
+    def _watch(self, replay: Replay, tick: int) -> GameReply:
+        """Empty if following the game's values changed what it did."""
+        since = max(tick - _FOLLOWED_FRAMES, 0)
+        asked: dict[str, Any] = {
+            "followed": tick - since,
             "is_exact": True,
             "reach": SHOWN_REACH_PX,
         }
-        return self._session.play(route, max(len(route) - _FOLLOWED_FRAMES, 0), False, **asked)
+        with suppress(InputError):
+            reply = self._followed.play(replay.route[:tick], since, **asked)
+            plain = [frame.player for frame in replay.at(since + 1, tick - since)]
+            if plain and plain == [frame.player for frame in reply.frames][-len(plain) :]:
+                return reply
+        return GameReply()
 
 
 def _culprit(fault: Fault, move: Move, flow: Flow, scroll: Vec) -> Culprit | None:

@@ -1,5 +1,6 @@
 """Faults that the referee would need the true wish to see, and that the keys show instead."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from visualizer.referee.fault import Fault
 from visualizer.referee.kinds import BIAS, GAP
 from visualizer.referee.move import AXES, Move, side_towards
 from visualizer.runs.game.controls import Controls
+from visualizer.runs.game.frames import GameFrame
 from visualizer.runs.game.surroundings import Surroundings
 from visualizer.solids.sides import escapes
 
@@ -35,6 +37,18 @@ class BiasWatch:
         words = "moves {far} px a frame {here} but {other} {there}"
         what = phrase(words, far=steady_speed, here=here, other=other, there=there)
         return BIAS.fault(what, 1, None, side_towards(0, way), is_excused=other >= 10)
+
+
+def walks_both_ways(frames: Sequence[GameFrame], controls: Controls) -> bool:
+    """For long enough each way, on one key, that a bias would show."""
+    ways = [
+        way
+        if (way := controls.way(0, now.held.keys)) * (now.player.left - was.player.left) > 0
+        else 0
+        for was, now in itertools.pairwise(frames)
+        if was.player and now.player
+    ]
+    return {-1, 1} <= {way for way, run in itertools.groupby(ways) if len([*run]) >= _STEADY_FRAMES}
 
 
 def find_rebound(

@@ -37,7 +37,8 @@ class Replay(NamedTuple):
     failure: tuple[int, Mishap] | None
 
     def at(self, tick: int, count: int = 1) -> list[GameFrame]:
-        return self.frames[max(tick - self.first_tick, 0) : tick - self.first_tick + count]
+        first = tick - self.first_tick
+        return self.frames[max(first, 0) : max(first + count, 0)]
 
 
 @dataclass
@@ -53,6 +54,9 @@ class Suspect:
 
     def is_unmeant(self) -> bool:
         kind, side = self.span.first.kind, self.span.first.side
+        if self.watched.flow is None and kind not in ("inside", "tunnel"):
+            # With no values to show that it is meant, it stands. Only a stop needs more than that.
+            return kind not in STOPS or (self._stays and self._has_hit)
         if kind == "teleport":
             if self.watched.flow and stale_copy(self.watched.flow):
                 return True
@@ -124,7 +128,7 @@ class Suspect:
             return False
         axis = int(abs(move.moved.y) > abs(move.moved.x))
         if flow is None or (end := flow.ends[axis]) is None:
-            return True
+            return flow is not None
         behind = (flow.writes[index] for index in flow.shares({end: 1}) if index >= flow.first)
         changes = (w.value - w.old for w in behind if w.old is not None and self._moves_on(w))
         return not any(change / move.moved[axis] > 0.5 for change in changes)

@@ -7,6 +7,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.phrases import Phrase, phrase
 from visualizer.guests.game_protocol import Hold, Picture, Sort, Watched
 from visualizer.referee.fault import Cause, Fault
+from visualizer.referee.twins import Twins
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.evidence import Role
 from visualizer.solids.sides import Side
@@ -60,6 +61,7 @@ class RootLine(Struct, frozen=True):
     line: int
     code: str
     tick: int
+    twins: Twins = Twins()
 
 
 class ToldFault(Struct):
@@ -80,7 +82,8 @@ class ToldFault(Struct):
     line: int | None = None
     code: str = ""
     deed: str = ""
-    twins: int = 0
+    twins: Twins | int = 0
+    """Version 0.2 stored only the first of its parts."""
     root: RootLine | None = None
 
     @staticmethod
@@ -103,14 +106,19 @@ class ToldFault(Struct):
         what, why, condition = (
             phrase("{words}", words=w) if w else None for w in (self.what, self.why, self.condition)
         )
-        where = self.step, self.file, self.line, self.code, self.deed, self.twins
-        began_at = (self.root.file, self.root.line) if self.root else None
+        twins, root = Twins(self.twins) if isinstance(self.twins, int) else self.twins, self.root
+        where = self.step, self.file, self.line, self.code, self.deed, twins
+        began = (
+            Cause(file=root.file, line=root.line, code=root.code, twins=root.twins)
+            if root
+            else None
+        )
         seen = (
             self.size,
             self.solid,
             self.side,
             body,
-            Cause("game", why, *where, condition, began_at),
+            Cause("game", why, *where, condition, began),
         )
         return Fault(self.kind, self.is_serious, what or phrase(""), *seen)
 

@@ -112,7 +112,9 @@ def with_root(cause: Cause, root: Root, own: Cause, tick: int) -> tuple[Cause, R
     if is_the_same:
         return cause, None
     why = phrase("{why}. It begins earlier: {told}", why=cause.why, told=told)
-    return replace(cause, why=why), RootLine(own.file, own.line, own.code, root.tick or tick)
+    return replace(cause, why=why), RootLine(
+        own.file, own.line, own.code, root.tick or tick, own.twins
+    )
 
 
 def _stale(flow: Flow) -> Root | None:

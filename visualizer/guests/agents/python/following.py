@@ -24,6 +24,7 @@ from .marked import (
     source_of,
     terms_after,
     terms_of,
+    unmarked_type,
 )
 from .rewriting import AXES, NAME, SITES, Site
 from .values import Message, line_of
@@ -163,6 +164,8 @@ class Follower:
         if terms_of(value):
             self._compared.append(value)
         return value
+
+    unmarked_type = staticmethod(unmarked_type)
 
     def mark_operands(self) -> int:
         return len(self._operands)

@@ -36,6 +36,10 @@ def marked(value: Any, terms: Terms) -> Any:
     return number
 
 
+def unmarked_type(kind: Any) -> Any:
+    return kind.__base__ if kind is _Float or kind is _Int else kind
+
+
 def terms_of(value: object) -> Terms:
     return value.terms if isinstance(value, _Float | _Int) else {}
 

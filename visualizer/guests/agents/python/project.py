@@ -18,6 +18,7 @@ MORE_PATHS = "COLLISION_VISUALIZER_PATH"
 HUNTED = "the rest of this script is its hunt"
 _OURS = Path(__file__).parents[3]
 _LIBRARIES = (Path(os.__file__).parent, _OURS)
+Rewrite = Callable[[ast.Module], ast.Module]
 
 
 class _RewritingLoader(SourceFileLoader):
@@ -34,12 +35,14 @@ class Project:
             self.root = self.root.parent
         self._folders = (self.root, *more_folders)
         self.on_import: Callable[[str], None] | None = None
+        self.original: Callable[[str], str] = str
+        """Turns the paths of a private copy into the user's own."""
         self._owned: dict[str, bool] = {}
 
     def owns(self, file: str) -> bool:
         """A library is not the user's own, even in a virtual environment inside their folder."""
         if (known := self._owned.get(file)) is None:
-            path = Path(os.path.normpath(Path(file).absolute()))
+            path = Path(os.path.normpath(self.original(str(Path(file).absolute()))))
             is_library = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
             is_inside = any(map(path.is_relative_to, self._folders)) and file[:1] != "<"
             is_library |= any(map(path.is_relative_to, _LIBRARIES))
@@ -67,17 +70,18 @@ class Project:
         return next(map(line_of, self.frames(frame)), None)
 
     def failure(self, error: BaseException) -> Message:
-        stack = traceback.walk_tb(error.__traceback__)
+        kind, stack = type(error), traceback.walk_tb(error.__traceback__)
         own = [place for place in stack if self.owns(place[0].f_code.co_filename)]
         return {
             "kind": "exited" if isinstance(error, SystemExit) else "raised",
-            "error": type(error).__name__,
+            # pygame and several standard modules each have a class that is called just that.
+            "error": f"{kind.__module__}.error" if kind.__name__ == "error" else kind.__name__,
             # The message may go into a saved find, which is no place for their folders' names.
-            "message": str(error).replace(f"{self.root}{os.sep}", "")[:500],
+            "message": self.original(str(error)).replace(f"{self.root}{os.sep}", "")[:500],
             "at": line_of(*own[-1]) if own else None,
         }
 
-    def begin(self, is_followable: bool, rewriter: ast.NodeTransformer | None = None) -> None:
+    def begin(self, is_followable: bool, rewrite: Rewrite | None = None) -> None:
         """A neighbour hides a module of its name, even one that we have imported for ourselves."""
         folders = list(dict.fromkeys((self.script.parent, self.root)))
         sys.path[:0], sys.argv[:] = map(str, folders), [str(self.script)]
@@ -89,14 +93,15 @@ class Project:
             is_a_file = getattr(getattr(module, "__spec__", None), "has_location", False)
             if is_a_file and any(map(Path.is_file, ways)):
                 del sys.modules[name]
-        self._is_followable, self._rewriter = is_followable, rewriter
+        self._is_followable, self._rewrite = is_followable, rewrite
         finders: list[Any] = sys.meta_path
         finders.insert(finders.index(PathFinder), self)
 
     def compile(self, source: str | bytes, file: str) -> CodeType:
+        file = self.original(file)
         tree, profiler = ast.parse(source, file), sys.getprofile()
         sys.setprofile(None)  # It would make the rewriting several times slower.
-        tree = self._rewriter.visit(tree) if self._rewriter else tree
+        tree = self._rewrite(tree) if self._rewrite else tree
         tree = followable(tree) if self._is_followable else tree
         sys.setprofile(profiler)
         return compile(tree, file, "exec", dont_inherit=True)

@@ -58,8 +58,17 @@ SITES: list[Site] = []
 
 
 def followable(tree: ast.Module) -> ast.Module:
-    tree.body = _block(tree.body, _Context())
+    tree.body = _block(_Types().visit(tree).body, _Context())
     return ast.fix_missing_locations(tree)
+
+
+class _Types(ast.NodeTransformer):
+    """A followed number is of a subclass, which `type(x) is int` must not see."""
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        is_a_type = isinstance(node.func, ast.Name) and node.func.id == "type"
+        return ast.copy_location(_call("unmarked_type", node), node) if is_a_type else node
 
 
 class _Context(NamedTuple):

@@ -5,7 +5,7 @@ import itertools
 import math
 import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -23,8 +23,12 @@ _PLACES = ("Rect", "FRect", "Vector2", "list", "tuple")
 
 
 class _Brief(reprlib.Repr):
+    original: Callable[[str], str] = str
+    """Turns the paths of a private copy into the user's own."""
+
     def repr1(self, x: Any, level: int) -> str:
         """A number that is being followed is shown like any other."""
+        x = self.original(x) if type(x) is str else x
         return super().repr1(float(x) if isinstance(x, float) else x, level)
 
     def repr_float(self, value: float, level: int) -> str:
@@ -33,6 +37,7 @@ class _Brief(reprlib.Repr):
     def repr_instance(self, value: object, level: int) -> str:
         """Without the zeros that pygame.FRect pads its numbers with."""
         text = re.sub(r"(\.\d*[1-9])0+\b|\.0+\b", r"\1", _WHOLE.repr_instance(value, level))
+        text = self.original(text)
         return text if len(text) <= self.maxstring else f"{text[: self.maxstring - 3]}..."
 
 

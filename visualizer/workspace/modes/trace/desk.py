@@ -28,9 +28,10 @@ from visualizer.guests.inputs import Route, route_of
 from visualizer.hunts.game.casting import Casting
 from visualizer.hunts.game.choices import UndecidedError
 from visualizer.hunts.game.conclusions import conclusions_of
-from visualizer.hunts.game.finds import GameFind, Outcome, replayed
+from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
+from visualizer.hunts.game.replaying import Outcome, Replayed, replayed
 from visualizer.hunts.game.report import GameHunt
 from visualizer.runs.game.examining import Examiner
 from visualizer.runs.game.recording import Detail
@@ -69,14 +70,18 @@ class GameDesk:
         """`picking` is "player" or "solids" while a click chooses that."""
         self._played = self._run = GameRun.idle(script, WELCOME)
         self._watch, self._folder = FileWatch(script), tempfile.TemporaryDirectory(prefix="finds-")
-        self._viewer, self._viewing = GameSession(self.game, is_followable=True), threading.Lock()
+        self._viewers, self._viewing = self._new_viewers(), threading.Lock()
 
     def close(self) -> None:
         for lane in _LANES:
             self._session.jobs.cancel(lane)
         if self.playing:
             self.playing.abandon()
-        self._viewer.interrupt()
+        for viewer in self._viewers:
+            viewer.interrupt()
+
+    def _new_viewers(self) -> tuple[GameSession, GameSession]:
+        return GameSession(self.game), GameSession(self.game, is_followable=True)
 
     def choose(self, **changes: str) -> None:
         """In place of what we work out: `player`, `solids` or `keys`."""
@@ -160,6 +165,8 @@ class GameDesk:
         if self.playing:
             self.playing.abandon()
         self.casting, self.census, self.picking = casting, casting.census, ""
+        if casting.doubt:
+            self.casting, self.doubt = None, f"{self.script.name}: {casting.doubt}"
         self.conclusions = conclusions_of(casting)
         self.result, self.playing, self.finds, self.outcomes = None, None, [], {}
         self._watch.reported.update({path: stamp_of(path) for path in map(Path, casting.files)})
@@ -167,8 +174,9 @@ class GameDesk:
     def poll(self) -> bool:
         """Call a few times a second. True if there is anything new."""
         if self._watch.changed():
-            self._viewer.interrupt()
-            self._viewer, self.casting = GameSession(self.game, is_followable=True), None
+            for viewer in self._viewers:
+                viewer.interrupt()
+            self._viewers, self.casting = self._new_viewers(), None
             if self.finds:
                 self.retry()
             return True
@@ -198,16 +206,16 @@ class GameDesk:
         if not finds:
             raise InputError("There is nothing to retry until a hunt (H) has found something.")
 
-        def work(progress: Progress) -> list[tuple[Outcome, GameFind | None]]:
+        def work(progress: Progress) -> list[Replayed]:
             replays = []
             for index, find in enumerate(finds):
                 progress(index / len(finds))
                 replays.append(replayed(game, find.recording))
             return replays
 
-        def done(replays: list[tuple[Outcome, GameFind | None]]) -> None:
-            self.outcomes = {index: outcome for index, (outcome, _) in enumerate(replays)}
-            for index, (outcome, again) in enumerate(replays):
+        def done(replays: list[Replayed]) -> None:
+            self.outcomes = {index: each.outcome for index, each in enumerate(replays)}
+            for index, (outcome, again, *_) in enumerate(replays):
                 if again and outcome == "still there":  # With the lines as they now are.
                     self.finds[index] = replace(again, count=finds[index].count)
             if self.opened is not None and self.outcomes.get(self.opened) == "still there":
@@ -215,6 +223,8 @@ class GameDesk:
             else:
                 self.show_overview()
             self._session.notices.post(self._retried)
+            if gone := next((each.gone for each in replays if each.gone), ()):
+                self.doubt = f"{self.script.name} no longer has {', '.join(gone)}. Hunt again."
 
         self._start("Retrying the finds", work, done)
 
@@ -244,14 +254,15 @@ class GameDesk:
 
     def watch_frame(self, tick: int, then: Callable[[], None]) -> None:
         """Play it again for its picture and its lines, unless the code has changed since."""
-        run, viewer, casting = self._run, self._viewer, self.casting
+        run, viewers, casting = self._run, self._viewers, self.casting
         if casting is None or run.has_detail(tick) or not 0 < tick <= len(route := self._route):
             return
 
         def work(_: Progress) -> Detail:
             with self._viewing:
-                viewer.home = route[: (tick - 4) // _CHECKPOINT_EVERY * _CHECKPOINT_EVERY]
-                return Examiner(viewer, casting.cast).detail_of(route[:tick])
+                for viewer in viewers:
+                    viewer.home = route[: (tick - 4) // _CHECKPOINT_EVERY * _CHECKPOINT_EVERY]
+                return Examiner(*viewers, casting.cast).detail_of(route[:tick])
 
         def done(detail: Detail) -> None:
             run.add_detail(tick, detail)

@@ -12,6 +12,7 @@ import pygame
 from ..project import Project
 from ..values import Message
 from .boxes import RECTS, box_of, fields_of, is_container, members_of, player_box, upright
+from .display import screen
 from .levels import CurrentLevel, LookUps, names_the_current_level, with_level_properties
 from .loose import (
     Scope,
@@ -192,8 +193,7 @@ class Census:
             )
 
     def _add_loose(self, scope: Scope) -> None:
-        screen = pygame.display.get_surface()
-        largest = min(screen.get_size()) / 2 if screen else 0
+        largest = min(window.get_size()) / 2 if (window := screen()) else 0
         for stem, place in places_in(scope):
             size = size_of(stem, scope, {}, largest) or size_tested_at(place, self._tested)
             texts, values = zip(

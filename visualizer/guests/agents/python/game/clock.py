@@ -4,23 +4,36 @@ import selectors
 import threading
 import time
 from collections.abc import Callable
+from datetime import date, datetime, timezone
 from functools import partial
 from time import perf_counter, sleep
-from typing import Any
+from typing import Any, NamedTuple
 
 import pygame
 
+from .patching import replace_methods
+
 _EPOCH_SECONDS = 1_700_000_000
-_USUAL_RATE = 60
+_USUAL_MS = 17
 # A game that reads the time this often in one frame is waiting for it to pass.
 _PATIENCE = 5000
+_TICKS_FOR_A_RATE = 10
+_TURN_SECONDS, _TURN_LOOKS = 0.0002, 250
+
+
+class _Sleeper(NamedTuple):
+    due: float
+    alarm: threading.Event
 
 
 class Time:
     def __init__(self, is_live: bool, on_pause: Callable[[], None]) -> None:
         self.ms, self._is_live, self._on_pause = 0.0, is_live, on_pause
-        self._rate, self._slept, self._reads = float(_USUAL_RATE), 0.0, 0
+        self._period, self._reads, self._ticks = _USUAL_MS, 0, 0
+        self._slept = self._paced = 0.0
+        """How much of this frame's time has passed in sleeps, and in its first tick."""
         self._pacer, self._began = pygame.time.Clock(), perf_counter()
+        self._sleepers: dict[threading.Thread, _Sleeper] = {}
 
     def measured(self) -> int:
         """Of a game that is being played: how many milliseconds its frame really took."""
@@ -28,8 +41,10 @@ class Time:
         return min(max(round((self._began - before) * 1000), 1), 1000)
 
     def begin_frame(self, ms: float) -> None:
-        self.ms += max((ms or round(1000 / self._rate)) - self._slept, 0)
-        self._slept = self._reads = 0
+        self.ms += max((ms or self._period - self._paced) - self._slept, 0)
+        self._slept = self._paced = self._reads = self._ticks = 0
+        if self._sleepers:
+            self._wake_threads()
 
     def seconds(self) -> float:
         self._reads += 1
@@ -38,42 +53,78 @@ class Time:
         return self.ms / 1000 + min(self._reads, _PATIENCE) * 2e-7 + 1e-9
 
     def sleep(self, seconds: float) -> None:
-        is_main = threading.current_thread() is threading.main_thread()
-        if self._is_live or not is_main:
+        if (thread := threading.current_thread()) is not threading.main_thread():
+            # Real time also ends it, as the game may be waiting for this thread.
+            self._sleepers[thread] = _Sleeper(self.ms + seconds * 1000, alarm := threading.Event())
+            if not alarm.wait(seconds):
+                self._sleepers.pop(thread, None)
+            return
+        if self._is_live:
             sleep(max(seconds, 0))
-        if is_main:
-            self.ms, self._slept = self.ms + seconds * 1000, self._slept + seconds * 1000
-            self._on_pause()
+        self.ms, self._slept = self.ms + seconds * 1000, self._slept + seconds * 1000
+        self._on_pause()
 
-    def pace(self, rate: float) -> None:
-        self._rate = min(max(rate, 1), 1000) if rate > 0 else self._rate
+    def _wake_threads(self) -> None:
+        """Each has its turn, until it sleeps again or ends."""
+        for thread, (due, alarm) in list(self._sleepers.items()):
+            if due <= self.ms:
+                self._sleepers.pop(thread, None)
+                alarm.set()
+                for _ in range(_TURN_LOOKS):
+                    if thread.is_alive() and thread not in self._sleepers:
+                        sleep(_TURN_SECONDS)
+
+    def pace(self, rate: float, since: float) -> None:
+        """Wait until a frame's time has passed `since` a clock's last tick."""
         if self._is_live:
             self._pacer.tick(rate)
+        if rate > 0:
+            self._period = round(1000 / min(max(rate, 1), 1000))
+            wait = max(since + self._period - self.ms, 0)
+            self.ms += wait
+            if self._ticks:
+                self._slept += wait
+            else:
+                self._paced = wait
+            self._ticks += 1
         self._on_pause()
 
     def take_over(self) -> None:
-        ours, select = self, selectors.DefaultSelector.select
+        self._take_over_pygames()
+        self._take_over_pythons()
+
+    def _take_over_pygames(self) -> None:
+        ours = self
 
         class Clock:
             def __init__(self) -> None:
-                self._last, self._taken = int(ours.ms), round(1000 / _USUAL_RATE)
+                self._last, self._taken, self._ticks = int(ours.ms), 0, 0
 
             def tick(self, framerate: float = 0) -> int:
-                ours.pace(framerate)
+                ours.pace(framerate, self._last)
                 self._taken, self._last = max(int(ours.ms) - self._last, 1), int(ours.ms)
+                self._ticks += 1
                 return self._taken
 
             def get_time(self) -> int:
                 return self._taken
 
             def get_fps(self) -> float:
-                return 1000 / self._taken
+                return 1000 / self._taken if self._ticks > _TICKS_FOR_A_RATE else 0.0
 
             tick_busy_loop, get_rawtime = tick, get_time
 
         def wait(ms: float) -> int:
-            self.sleep(ms / 1000)
-            return int(ms)
+            self.sleep(max(ms, 0) / 1000)
+            return int(max(ms, 0))
+
+        vars(pygame.time).update(Clock=Clock, wait=wait, delay=wait)
+        vars(pygame.time)["get_ticks"] = lambda: int(self.seconds() * 1000)
+        if hasattr(pygame, "Clock"):
+            vars(pygame)["Clock"] = Clock
+
+    def _take_over_pythons(self) -> None:
+        select, strftime = selectors.DefaultSelector.select, time.strftime
 
         def select_at_once(selector: Any, timeout: float | None = None) -> Any:
             """This is how asyncio sleeps."""
@@ -82,16 +133,36 @@ class Time:
                 timeout = 0
             return select(selector, timeout)
 
-        vars(pygame.time).update(Clock=Clock, wait=wait, delay=wait)
-        vars(pygame.time)["get_ticks"] = lambda: int(self.seconds() * 1000)
-        vars(pygame)["Clock"] = Clock
+        def run_timer(timer: threading.Timer) -> None:
+            self.sleep(timer.interval)
+            if not timer.finished.is_set():
+                timer.function(*timer.args, **timer.kwargs)
+            timer.finished.set()
+
+        def now(kind: Any, tz: Any = None) -> Any:
+            return kind.fromtimestamp(time.time(), tz)
+
         vars(time).update(sleep=self.sleep, time=lambda: _EPOCH_SECONDS + self.seconds())
         for name in ("monotonic", "perf_counter", "process_time"):
             vars(time)[name] = self.seconds
-        for name in ("time", "monotonic", "perf_counter"):
+        for name in ("time", "monotonic", "perf_counter", "process_time"):
             vars(time)[f"{name}_ns"] = partial(_in_nanoseconds, vars(time)[name])
+        for name in ("localtime", "gmtime", "ctime"):
+            vars(time)[name] = partial(_of_now, vars(time)[name])
+        vars(time)["strftime"] = lambda form, when=None: strftime(form, when or time.localtime())
+        replace_methods(date, today=classmethod(lambda kind: kind.fromtimestamp(time.time())))
+        replace_methods(
+            datetime,
+            now=classmethod(now),
+            utcnow=classmethod(lambda kind: now(kind, timezone.utc).replace(tzinfo=None)),
+        )
         selectors.DefaultSelector.select = select_at_once  # type: ignore[method-assign,assignment]
+        threading.Timer.run = run_timer  # type: ignore[method-assign,assignment]
 
 
 def _in_nanoseconds(read: Callable[[], float]) -> int:
     return int(read() * 1e9)
+
+
+def _of_now(convert: Callable[[float], Any], seconds: float | None = None) -> Any:
+    return convert(time.time() if seconds is None else seconds)

@@ -1,11 +1,10 @@
 """Runs the game's script, and takes our requests each time that it ends a frame."""
 
-import asyncio
-import gc
+import ast
 import json
 import math
+import mmap
 import os
-import random
 import re
 import sys
 import threading
@@ -18,113 +17,129 @@ from typing import Any, NoReturn
 import pygame
 
 from ..following import FOLLOWER
-from ..pipe import Pipe, end_everything
+from ..pipe import Pipe
 from ..project import Project
 from ..values import BRIEF, Message
 from .boxes import RECTS, Disc, members_of, player_box
 from .census import Census
+from .checkpoints import go_back, keep_checkpoint
 from .clock import Time
-from .controls import CODES, NAMES, Controls
+from .confinement import Confinement, start_no_programs
+from .display import Display, screen
 from .drawing import Drawing
+from .endings import Endings, note_handlers
+from .events import Events
+from .keyboard import CODES, NAMES, Keyboard
 from .levels import LookUps
+from .mirror import Mirror
+from .mouse import Mouse
 from .names import Names
+from .person import Person
 from .picture import Blits
-from .quiet import seed_chance, silence
 from .sampling import Sampler
-from .scratch import Scratch
+from .sound import MIXER
 from .spy import SpiedCalls, Spy, Test
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
 _MOST_FLIPS = 50
 _MOST_REPEATS, _ASIDE_PX = 2, 160
-_BACK = 64
-"""A child's exit status, plus the number of further checkpoints to give up."""
 
 
 class Driver:
-    def __init__(self, pipe: Pipe, project: Project, request: Message) -> None:
-        self._pipe, self._project, self._request = pipe, project, request
+    def __init__(self, pipe: Pipe, project: Project, mirror: Mirror, request: Message) -> None:
+        self._pipe, self._project, self._mirror, self._request = pipe, project, mirror, request
         self._is_live = request["is_live"]
+        self._endings = Endings(project, self._finish)
+        self._confinement = Confinement(mirror, self._endings.excuse)
         self._time = Time(self._is_live, self._on_pause)
-        self._controls = Controls(self._time, self._on_look, self._end_frame)
-        self._names, self._spy, self._scratch = Names(project), Spy(), Scratch(request["scratch"])
+        self._events = Events(self._time, self._on_look, self._end_frame)
+        self._keyboard, self._mouse = Keyboard(self._time, self._events), Mouse(self._events)
+        self._display = Display(self._is_live, self._events, self._on_flip, self._endings.refuse)
+        self._names, self._spy, self._drawing = Names(project), Spy(), Drawing(self._is_live)
         self._sampler, self._blits = Sampler(self._names, self._spy), Blits()
-        self._drawing = Drawing()
         self._pauses = self._looks = self._flips = 0
-        self._has_quit = self._is_ours = False
+        self._is_ours = False
         self._reply: Message = {}
         self._tested: list[Test] = []
-        pipe.progress = lambda: {"played": self._reply.get("played", 0)}
+        with Path(request["count_file"]).open("r+b") as file:
+            self._played = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
+        pipe.progress = self._so_far
         self._work: Iterator[None] = self._serve()
 
     def run(self) -> NoReturn:
-        project, script = self._project, str(self._project.script)
+        project, script = self._project, self._mirror.copy_of(self._project.script)
         self._take_over()
         module = sys.modules["__main__"] = ModuleType("__main__")
-        module.__file__ = script
-        project.begin(self._request["is_followable"], SpiedCalls())
+        sys.argv[0] = module.__file__ = script
         self._pipe.allow(self._request["seconds"])
         try:
             exec(project.compile(Path(script).read_bytes(), script), vars(module))
         except BaseException as error:
             FOLLOWER.__exit__()
-            # Many games go on for a few lines after pygame.quit, and fail harmlessly there.
-            if self._is_ours or not (isinstance(error, SystemExit) or self._has_quit):
-                self._reply["failure"] = project.failure(error) | (
-                    {"kind": "ours"} if self._is_ours else {}
-                )
-        self._reply["has_ended"] = True
+            if self._is_ours:
+                self._finish(project.failure(error) | {"kind": "ours"})
+            self._finish(self._endings.failure_in(error))
+        self._finish(self._endings.failure_in(None))
+
+    def _finish(self, failure: Message | None) -> NoReturn:
+        FOLLOWER.__exit__()
+        self._reply |= {"failure": failure, "has_opened": self._display.has_opened}
         while True:
+            self._reply["has_ended"] = True
             self._send()
             if (request := json.loads(self._pipe.receive())[0])["do"] == "back":
-                self._go_back(request["marks"])
-            self._reply = {"has_ended": True}
+                go_back(request["marks"])
+
+    def _so_far(self) -> Message:
+        """For the reply that says that it hung."""
+        if self._is_ours:
+            return {"failure": {"kind": "ours", "error": "TimeoutError", "message": "too slow"}}
+        sorts = list(self._sampler.sorts)
+        return self._reply | {"sorts": sorts, "has_opened": self._display.has_opened}
 
     # Where the game hands over to us
 
     def _take_over(self) -> None:
-        flip, set_mode, leave = pygame.display.flip, pygame.display.set_mode, pygame.quit
-
-        def show(*_: object) -> None:
-            if self._is_live:
-                flip()
-            # A game may update several parts of its window in one frame.
-            self._flips += 1
-            if self._pauses or self._looks or self._flips >= _MOST_FLIPS:
-                self._end_frame()
-
-        def open_window(size: Any = (0, 0), flags: int = 0, *more: Any, **named: Any) -> Any:
-            self._has_quit = False
-            if self._is_live:
-                return set_mode(size, flags, *more, **named)
-            return set_mode(size, flags & pygame.OPENGL)
-
-        def end() -> None:
-            self._has_quit = True
-            leave()
-
-        vars(pygame.display).update(flip=show, update=show, set_mode=open_window)
-        vars(pygame)["quit"] = end
-        seed_chance(self._request["seed"])
+        project, mirror = self._project, self._mirror
         if not self._is_live:
-            silence()
-        for part in (self._time, self._controls, self._spy, self._scratch, self._drawing):
+            start_no_programs()
+            MIXER.take_over(self._time, self._events, Path(mirror.scratch))
+        devices = self._time, self._events, self._keyboard, self._mouse, self._display
+        for part in (*devices, self._drawing, self._spy, self._endings, self._confinement):
             part.take_over()
+        project.begin(self._request["is_followable"], self._rewritten)
+        sys.path[:] = (
+            mirror.copy_of(each) if Path(each).is_absolute() and project.owns(f"{each}/_") else each
+            for each in sys.path
+        )
+
+    def _rewritten(self, module: ast.Module) -> ast.Module:
+        self._drawing.look_through(module)
+        note_handlers(module)
+        SpiedCalls().visit(module)
+        return module
+
+    def _on_flip(self) -> None:
+        # A game may update several parts of its window in one frame.
+        self._flips += 1
+        if self._pauses or self._looks or self._flips >= _MOST_FLIPS:
+            self._end_frame()
 
     def _on_pause(self) -> None:
         self._pauses += 1
-        if self._pauses >= _MOST_PAUSES and pygame.display.get_surface():
+        if self._pauses >= _MOST_PAUSES and screen():
             self._end_frame()
 
     def _on_look(self) -> None:
         self._looks += 1
-        if self._looks >= _MOST_LOOKS and pygame.display.get_surface():
+        if self._looks >= _MOST_LOOKS and screen():
             self._end_frame()
 
     def _end_frame(self) -> None:
         if self._is_ours or threading.current_thread() is not threading.main_thread():
             return
+        self._endings.end_frame()
         self._is_ours, self._frame = True, sys._getframe()
         FOLLOWER.__exit__()
         next(self._work)
@@ -136,8 +151,6 @@ class Driver:
 
     def _serve(self) -> Iterator[None]:
         self._names.modules = self._project.modules()
-        if not self._is_live:
-            self._drawing.leave_out_unless_read(self._sources())
         self._reply = self._about()
         while True:
             self._send()
@@ -152,7 +165,7 @@ class Driver:
             elif request["do"] == "mark":
                 self._mark()
             else:
-                self._go_back(request["marks"])
+                go_back(request["marks"])
 
     def _send(self) -> None:
         reply, self._reply = self._reply, {}
@@ -163,24 +176,30 @@ class Driver:
         return [_text_of(file) for file in files if file.endswith(".py")]
 
     def _about(self) -> Message:
-        text, screen = "\n".join(self._sources()), pygame.display.get_surface()
+        text, window = "\n".join(self._sources()), screen()
         named = (name.lower() for name in re.findall(r"\bK_(\w+)", text))
-        polled = (NAMES[code] for code in sorted(self._controls.asked) if code in NAMES)
+        polled = (NAMES[code] for code in sorted(self._keyboard.asked) if code in NAMES)
         about = {
             "keys": list(dict.fromkeys(name for name in (*polled, *named) if name in CODES)),
             "all_keys": list(CODES),
-            "has_mouse": bool(re.search(r"MOUSEBUTTON|mouse\.get_pressed", text)),
+            "has_mouse": bool(
+                re.search(r"MOUSEBUTTON|mouse\.get_(just_)?(pressed|released)", text)
+            ),
             "has_masks": "mask" in text,
-            "screen": screen.get_size() if screen else (0, 0),
-            # The watch on the pipe is the second thread.
-            "can_fork": sys.platform == "linux" and threading.active_count() <= 2,
-            "files": [names["__file__"] for names in self._names.modules],
+            "screen": window.get_size() if window else (0, 0),
+            "can_fork": _can_fork(),
+            "files": [self._mirror.original(names["__file__"]) for names in self._names.modules],
         }
         return {"about": about}
 
     def _begin_frame(self, keys: list[str], mouse: Any, ms: float, is_drawn: bool) -> None:
+        self._endings.begin_frame()
+        self._played[0] += 1
         self._time.begin_frame(ms)
-        self._controls.begin_frame(keys, mouse)
+        self._keyboard.begin_frame(keys)
+        self._mouse.begin_frame(mouse, keys)
+        self._events.fire_timers()
+        MIXER.begin_frame()
         self._drawing.begin_frame(is_drawn)
 
     def _after_frame(self, watched: Message | None, is_sampled: bool) -> None:
@@ -194,6 +213,7 @@ class Driver:
     def _play(self, request: Message) -> Iterator[None]:
         watched, left = request["watched"], sum(hold[0] for hold in request["holds"])
         self._reply, self._spy.is_on = {"frames": []}, False
+        self._played[0], self._pipe.known_hangs = 0, request["known_hangs"]
         if watched:
             self._sampler.begin(watched, request["is_exact"], request["reach"])
         lines, self._spy.keeps_misses = set[str](), bool(watched and watched["uses_tests"])
@@ -205,7 +225,7 @@ class Driver:
                 self._spy.is_on = is_wanted and bool(watched or not left)
                 self._begin_frame(keys, mouse, ms, is_followed)
                 self._pipe.allow_again(request["seconds"])
-                self._reply["played"] = self._reply.get("played", 0) + 1
+                self._reply["played"] = self._played[0]
                 if is_followed:
                     self._follow(is_first=left == request["followed"] - 1, is_last=not left)
                 elif left < request["covered"]:
@@ -220,12 +240,12 @@ class Driver:
 
     def _live(self, request: Message) -> Iterator[None]:
         """A person plays, and each frame is sent as it ends."""
-        watched = request["watched"]
+        watched, person = request["watched"], Person(self._events)
         self._spy.is_on = self._spy.keeps_misses = watched["uses_tests"]
         self._pipe.allow(math.inf)
         self._sampler.begin(watched, False, request["reach"])
         while True:
-            (keys, mouse), ms = self._controls.read_the_player(), self._time.measured()
+            (keys, mouse), ms = person.read(), self._time.measured()
             self._reply = {"frames": [], "held": (1, keys, mouse, ms)}
             self._begin_frame(keys, mouse, ms, True)
             yield
@@ -291,28 +311,17 @@ class Driver:
                 said = f"{type(error).__name__}: {error}"
             self._reply.setdefault("complaints", []).append(said)
 
-    # Checkpoints
-
     def _mark(self) -> None:
-        """This process waits where it is. A child of it goes on, and then another."""
-        chance, loop = random.getstate(), asyncio._get_running_loop()
-        self._pipe.allow(math.inf)
-        gc.freeze()  # Or a child's first collection would copy all of its memory.
-        while child := os.fork():
-            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            if status < _BACK:
-                end_everything()
-            if status > _BACK:
-                self._go_back(status - _BACK - 1)
-        self._pipe.watch()
-        self._scratch.begin_afresh()
-        # Python gives a child fresh chance, and takes its event loop away.
-        random.setstate(chance)
-        asyncio._set_running_loop(loop)
+        if _can_fork():
+            self._pipe.allow(math.inf)
+            self._confinement.unwatched(keep_checkpoint, self._mirror)
+            self._pipe.watch()
+            self._endings.process, self._reply = os.getpid(), {"is_marked": True}
 
-    def _go_back(self, marks: int) -> NoReturn:
-        self._scratch.discard()
-        os._exit(_BACK + marks)
+
+def _can_fork() -> bool:
+    """A child would lack the game's threads. The watch on the pipe is the second."""
+    return sys.platform == "linux" and threading.active_count() <= 2
 
 
 @cache

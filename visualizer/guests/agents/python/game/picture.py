@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pygame
 
 from ..values import Message
+from .display import screen
 
 _SMALLEST_CANVAS = 96
 _MOST_BLITS = 20_000
@@ -42,9 +43,9 @@ class Blits:
 
     def picture(self, player: pygame.Rect, solids: list[pygame.Rect]) -> Message | None:
         """`left` and `top` are in the coordinates of the boxes."""
-        if (screen := pygame.display.get_surface()) is None:
+        if (window := screen()) is None:
             return None
-        canvas, (across, down) = self._camera(screen, player, solids)
+        canvas, (across, down) = self._camera(window, player, solids)
         if not canvas.get_rect().colliderect(player.move(across, down)):
             return None
         file = io.BytesIO()
@@ -52,7 +53,7 @@ class Blits:
         return {"png": base64.b64encode(file.getvalue()).decode(), "left": -across, "top": -down}
 
     def _camera(
-        self, screen: pygame.Surface, player: pygame.Rect, solids: list[pygame.Rect]
+        self, window: pygame.Surface, player: pygame.Rect, solids: list[pygame.Rect]
     ) -> tuple[pygame.Surface, tuple[int, int]]:
         """The offset by which most solids were drawn, and something like the player as well."""
         uses = Counter(id(blit.image) for blit in self._blits if blit.image is not blit.canvas)
@@ -62,7 +63,7 @@ class Blits:
             if uses[id(blit.image)] <= 2
             and all(0.6 < blit.box.size[i] / player.size[i] < 4 for i in (0, 1))
         ]
-        votes: Any = Counter({(screen, (0, 0)): 1.5})
+        votes: Any = Counter({(window, (0, 0)): 1.5})
         for blit in self._blits:
             alike = (solid for solid in solids[:24] if solid.size == blit.box.size)
             votes.update(
@@ -81,7 +82,7 @@ class Blits:
             """A row of tiles fits at many offsets, and only the player tells those apart."""
             centre = player.move(view[1]).center
             drawn = [h.box for h in heroes if h.canvas is view[0] and h.box.collidepoint(centre)]
-            is_plain = view == (screen, (0, 0)) and screen.get_rect().contains(player)
+            is_plain = view == (window, (0, 0)) and window.get_rect().contains(player)
             miss = min((math.dist(box.center, centre) for box in drawn), default=0)
             is_backed = bool(drawn) and (is_plain or votes[view] >= max(most / 3, 1))
             return is_backed, is_plain or bool(drawn), -round(miss / 6), votes[view]

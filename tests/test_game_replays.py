@@ -1,0 +1,121 @@
+"""`fixed` is earned, and a find or an accepted cause outlives edits that mend nothing.
+
+The finds and the accepted causes here were written by version 0.2.0.
+"""
+
+import json
+import shutil
+
+import pytest
+
+from tests.helpers import DATA
+
+STORED = DATA / "stored-by-0.2.0"
+TOWERS, CEILING, OLD_BUG = (
+    (STORED / f"{name}.py").read_text() for name in ("towers", "thin_ceiling", "old_bug")
+)
+MENDED = TOWERS.replace(" and dy < 3", "")
+WIND = OLD_BUG.replace(" and dy < 3", "").replace(
+    "    screen.fill", "    if fall > 3:\n        hero.x += 3\n    screen.fill"
+)
+
+
+def with_move_moved(source, folder):
+    """To a file of its own."""
+    start, end = source.index("def move"), source.index("while not")
+    (folder / "physics.py").write_text(f"from __main__ import *\n{source[start:end]}")
+    return f"{source[:start]}from physics import move\n{source[end:]}"
+
+
+def after_the_level(code):
+    return TOWERS.replace("hero =", f"{code}\nhero =")
+
+
+@pytest.fixture
+def replayed(cli, tmp_path):
+    def run(source, find=STORED / "towers.find.json"):
+        (tmp_path / "main.py").write_text(source)
+        outcome = cli("run", tmp_path / "main.py", "--replay", find, "--check", "--json")
+        return outcome.status, outcome.lines[0]["outcome"], outcome.lines[0]["missing"]
+
+    return run
+
+
+UNMENDED = {
+    "as it was": TOWERS,
+    "comments": "# One.\n" + TOWERS.replace("    box.y", "    # Two.\n\n    box.y"),
+    "a list renamed": TOWERS.replace("towers", "pillars"),
+    "lists joined": OLD_BUG,
+    "a list split": after_the_level("more = walls[5:]; del walls[5:]").replace("+ t", "+ more + t"),
+    "lists swapped": after_the_level("walls, towers = towers, walls"),
+    "a solid moved to the other list": after_the_level("walls.append(towers.pop())"),
+}
+
+
+@pytest.mark.parametrize("edit", UNMENDED)
+def test_an_edit_that_mends_nothing_leaves_the_fault_there(replayed, edit):
+    assert replayed(UNMENDED[edit])[:2] == (1, "still there")
+
+
+def test_so_does_a_move_to_another_file(replayed, tmp_path):
+    assert replayed(with_move_moved(TOWERS, tmp_path))[:2] == (1, "still there")
+
+
+def test_so_does_a_comment_above_a_test_that_never_fires(replayed):
+    find = STORED / "thin_ceiling.find.json"
+    assert replayed("# One.\n" + CEILING, find)[:2] == (1, "still there")
+
+
+@pytest.mark.parametrize("source", [MENDED, "# One.\n" + MENDED.replace("towers", "pillars")])
+def test_a_mended_line_is_fixed(replayed, source):
+    assert replayed(source)[:2] == (0, "fixed")
+
+
+DODGED = {
+    "the solid has gone": TOWERS.replace("[pygame.Rect(288, 192, 64, 128)]", "[]"),
+    "the solid has moved": TOWERS.replace("Rect(288, 192", "Rect(488, 192"),
+    "the solid no longer stops it": TOWERS.replace("walls + towers", "walls"),
+    "the player starts elsewhere": TOWERS.replace("Rect(64, 290", "Rect(40, 290"),
+    "the player is slower": TOWERS.replace("4 * (keys", "2 * (keys"),
+    "the game ends": TOWERS.replace("frame += 1", "frame += 1\n    if frame > 70: break"),
+}
+
+
+@pytest.mark.parametrize("edit", DODGED)
+def test_a_fault_that_is_only_dodged_is_not_fixed(replayed, edit):
+    status, outcome, _ = replayed(DODGED[edit])
+    assert status != 0 and outcome != "fixed"
+
+
+def test_a_name_that_has_gone_is_told(cli, replayed, tmp_path):
+    assert replayed(TOWERS.replace("hero", "knight")) == (2, "no longer reached", ["hero"])
+    again = "run", tmp_path / "main.py", "--replay", STORED / "towers.find.json"
+    assert (cli(*again).status, "`hero`" in cli(*again).out) == (2, True)
+    assert cli(*again, "--player", "knight", "--check").status == 1
+
+
+@pytest.mark.parametrize("is_of_0_2", [True, False])
+def test_an_accepted_cause_is_known_by_its_line_to_mend(cli, tmp_path, is_of_0_2):
+    known = tmp_path / "known.toml"
+
+    def status_of(source, *flags):
+        (tmp_path / "old_bug.py").write_text(source)
+        usual = "--frames", 1500, "--out", tmp_path / "finds", "--accept", known, "--check"
+        return cli("hunt", tmp_path / "old_bug.py", *usual, *flags).status
+
+    if is_of_0_2:
+        shutil.copy(STORED / "known.toml", known)
+    else:
+        known.write_text("version = 1  # Ours.\n")
+        assert (status_of(OLD_BUG, "--accept-all"), "# Ours." in known.read_text()) == (0, True)
+    edited = with_move_moved(OLD_BUG.replace("+= dx", "+= dx  # Across."), tmp_path)
+    assert [status_of(edited), status_of(WIND)] == [0, 1]
+
+
+@pytest.mark.parametrize("number", [1e300, -1e12])
+def test_a_find_with_a_box_beyond_any_level_is_damaged(cli, tmp_path, number):
+    find = json.loads((STORED / "towers.find.json").read_text())
+    find["frames"][-2][0][0] = number
+    (path := tmp_path / "far.find.json").write_text(json.dumps(find))
+    outcome = cli("run", path, "--figure", tmp_path / "f.svg")
+    assert (outcome.status, "it is damaged" in outcome.err) == (2, True)
