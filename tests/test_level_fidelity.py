@@ -125,10 +125,10 @@ def test_any_drawn_hazard_hurts_only_where_it_is(written, shape, inside, outside
     assert (hurts_at(scene, *inside), hurts_at(scene, *outside)) == (True, False)
 
 
-def test_too_many_shaped_hazards_hurt_as_cells_with_a_warning(written):
+def test_thousands_of_shaped_hazards_keep_their_shapes(written):
     path = written(document(layer([2] * 6000, 100), tiles=[tile_of(TOP, type="spikes")]))
     scene = load_scene(path)
-    assert (hurts_at(scene, 16, 20), "as whole cells" in " ".join(scene.notes)) == (True, True)
+    assert (hurts_at(scene, 16, 2), hurts_at(scene, 16, 20)) == (True, False)
 
 
 @pytest.mark.parametrize("outline", [[[0, 0]], [[0, 0], [2, 1]], [1, 2]])

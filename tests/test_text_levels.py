@@ -61,6 +61,7 @@ def drawn(path, **choices):
         ("a.csv", ",A,B,C,D\n1,0,0,0,0\n2,1,0,0,0\n3,1,12,1,0"),
         ("a.py", "E = 0\nMAP = [[E, E, E, E], [1, E, E, E], [True, 12, 1, None]]"),
         ("a.txt", 'MAP = ["....", "#...", "###."]\nfor row in MAP:\n    print(row)'),
+        ("a.py", 'RGB = [(255, 0, 0), (0, 9, 0)]\ndef one():\n return ["....", "#...", "###."]'),
         ("a.json", json.dumps([[0, 0, 0, 0], [1, 0, 0, 0], [1, 12, 1, 0]], indent=1)),
     ],
 )
@@ -91,11 +92,20 @@ def test_the_guess(level, text, wanted):
         ("a.txt", "Level 1\n###\nLevel 2\n###", "line 3, 'Level 2', looks like words"),
         ("a.txt", "Caves\n=====\n#   #\n#####", "line 2 may belong to the title"),
         ("a.txt", "1-1\n#   #\n#####", "'1-1' looks like a title"),
-        ("a.txt", "3 2\n0 0 0\n1 1 1", "line 1 may give the level's size"),
+        ("a.txt", "3 2\n0 0 0\n1 1 1", "line 1 may give a size"),
+        ("a.txt", "0 0 0\n1 1 1\n1 1 1\n20 40", "line 4 may give a size or a position"),
+        ("a.txt", "#     #\n#######\n#######\n2 3\n(8, 9)", "line 5 may give a size"),
+        ("a.csv", "0,300,100,10\n100,60,50,10", "look like points or boxes"),
+        ("a.txt", "wall 60 720\nfloor 150 840", "each line has words"),
+        ("a.txt", "1,1,1,1,0,1,1,1,1", "only one row"),
+        ("a.py", "NOTES = ['C2', 'F#2']\nSTART = [[0, 0, 1], None, [1, 1, 1]]", "no list in it"),
+        ("a.py", "WAYS = [(0, 1), (1, 0), (0, -1)]\nBOXES = [[0, 300, 90, 10]]", "no list in it"),
+        ("a.py", 'ART = ["run_1.png", "run_2.png"]\nMENU = ["EASY", "NORMAL"]', "no list in it"),
+        ("a.lua", "a = {{0, 0, 1}, {1, 1, 1}}\nb[1] = {{1, 0, 1}, {1, 1, 1}}", "line 2 works"),
         ("a.txt", "# #\n###\n\n#  #\n####", "line 3 is blank"),
         ("a.csv", "0,0\n,\n1,1", "line 2 is blank"),
         ("a.txt", "#####\n#   #  <- room\n#####", "line 2, '#   #  <- room', looks like words"),
-        ("a.py", '"""My game.\nIt is new."""\nimport os', "no list of rows"),
+        ("a.py", '"""My game.\nIt is new."""\nimport os', "no list in it"),
         ("a.csv", "0,0\n\n1,1", "line 2 is blank"),
         ("a.txt", "W W W\nW G W", "its spaces may be empty cells"),
         ("a.csv", "0,1,2\n0,0,0\n1,1,1", "line 1 is a heading"),
@@ -108,11 +118,12 @@ def test_the_guess(level, text, wanted):
         ("a.txt", "####\n#\t#", "line 2 has a tab"),
         ("a.txt", '{"tick": 1}\n{"tick": 2}', "Name a trace .jsonl"),
         ("a.txt", 'MAP = ["#" * 9, "#  #"]\nNAMES = ["one", "two"]', "line 1 works out rows"),
-        ("a.py", "MAP = [[0, 0], [1, 1]]\nMAP[0][1] = 1", "line 2 works out rows"),
-        ("a.py", "MAP = [[0, 0], [1, 1]]\nMAP[0] = [1, 1]", "line 2 works out rows"),
-        ("a.js", "const m = [[0, 0], [1, 1]];\nm.push([1, 1]);", "line 2 works out rows"),
+        ("a.py", "MAP = [[0, 0, 0], [1, 1, 1]]\nMAP[0][1] = 1", "line 2 works out rows"),
+        ("a.py", "MAP = [[0, 0, 0], [1, 1, 1]]\nMAP[0] = [1, 1, 1]", "line 2 works out rows"),
+        ("a.js", "const m = [[0, 0, 0], [1, 1, 1]];\nm.push([1, 1, 1]);", "line 2 works out rows"),
         ("a.txt", 'MAP = [\n"##",\n"##"', "line 1 cannot be read as code"),
         ("a.txt", 'ONE = ["# ", "##"]\nTWO = [" #", "##"]', "--level: one, two"),
+        ("a.py", "M = [['W', 'W', 'W'], ['W', 'P1', 'W']]", "row 2, cell 2: 'P1'"),
         ("a.grid", "##\n##", "end its name with .csv or .txt"),
     ],
 )
@@ -145,12 +156,9 @@ def test_long_rows_of_spaced_numbers_are_not_taken_for_characters(tmp_path):
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
-        ('level = [\n "#  /\\\\ #",\n # "# # #",\n "######",\n]', (7, 2)),
         ('level = [r"# /\\ #", "# /\\ #"]', (6, 2)),
-        ("  P   \n\n  ##\n\n######", (6, 5)),
-        ("1,1,1,1\n1,,,1\n,,,\n,,,", (4, 4)),
         ("1,1,,\n1,,,", (4, 2)),
-        ("# # # #\n# P # #\n# # # #", (7, 3)),
+        ("0,0,0\n0,0,0\n1,1,1,1", (4, 3)),
         ("|   |\n| P |", (5, 2)),
         (".....\nLEGGO\nRAMPS", (5, 3)),
         ('def main():\n    """Go."""\n    m = [["###"], ["# #"]]', (3, 2)),
@@ -163,9 +171,29 @@ def test_no_row_or_column_is_gained_or_lost(level, text, wanted):
     assert (mask.width, mask.height) == wanted
 
 
+@pytest.mark.parametrize(
+    ("suffix", "text", "wanted"),
+    [
+        ("txt", 'level = [\n "#   #",\n # "# # #",\n "#####",\n]\n', "#...#/#####"),
+        ("txt", 'level = [\n "#  /\\\\  #",\n "########",\n]\n', "#......#/########"),
+        ("txt", 'LEVEL = """\n#   #\n#####\n"""\n', "#...#/#####"),
+        ("txt", "  P   \n\n  ##\n\n######\n", "....../....../..##../....../######"),
+        ("txt", "# # # #\n# P # #\n# # # #\n", "#.#.#.#/#...#.#/#.#.#.#"),
+        ("txt", "Level 1\n#####\n#   #\n#####\n", "#####/#...#/#####"),
+        ("csv", "1,1,1,1\n1,,,1\n,,,\n,,,\n", "####/#..#/..../...."),
+        ("csv", ",0,1,2\n0,0,0,0\n1,0,0,0\n2,1,1,1\n", ".../.../###"),
+    ],
+)
+def test_only_the_tiles_are_read_and_all_of_them(level, suffix, text, wanted):
+    assert drawn(level(text, f"a.{suffix}"), free=["name:/", "name:\\"] * ("/" in text)) == wanted
+
+
 def test_one_of_several_levels_is_chosen_by_name_or_number(level):
     assert drawn(level('ONE = ["# ", "##"]\nTWO = [" #", "##"]', "a.py"), level="TWO") == ".#/##"
-    assert drawn(level("[[[1, 0], [1, 1]], [[0, 1], [1, 1]]]", "a.json"), level="2") == ".#/##"
+    text = "[[[1, 0, 0], [1, 1, 1]], [[0, 0, 1], [1, 1, 1]]]"
+    assert drawn(level(text, "a.json"), level="2") == "..#/###"
+    text = 'if hard:\n  m = ["# ", "##"]\nelse:\n  m = [" #", "##"]'
+    assert drawn(level(text, "a.py"), level="2") == ".#/##"
 
 
 def test_a_program_is_never_run(level, tmp_path):

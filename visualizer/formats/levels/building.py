@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame, warning
+from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec
 from visualizer.formats.importing import Notes, tally, tilemap_of
 from visualizer.formats.levels import meanings
@@ -24,7 +24,6 @@ from visualizer.scenes.model.tiles import Tilemap
 from visualizer.solids.shapes import SOLID, Tile
 
 _MOST_PIECES = 10 * limits.BODIES
-_MOST_HAZARDS = limits.BODIES // 4
 _LINE_PX = 1.0
 
 
@@ -35,7 +34,7 @@ class Builder:
         self.bodies: list[Body] = []
         self.ground: list[Outline] = []
         """What is no tile and no upright rectangle."""
-        self._pieces = self._hazards = 0
+        self._pieces = 0
         for grid in parts.grids:
             with blame(f"layer '{grid.name}'"):
                 self._add_grid(grid)
@@ -96,9 +95,8 @@ class Builder:
                 tile.solid or not shape.slope
             ):
                 tiles.append(_shaped(tile, shape))
-            elif is_a_hazard and not self._has_room_for_hazards(amount * len(outlines)):
-                tiles.append(tile)
             elif is_a_hazard:
+                self._count_pieces(amount * len(outlines))
                 hazards += _in_each_cell(grid, cell, outlines)
             else:
                 self._count_pieces(amount * len(outlines))
@@ -112,14 +110,6 @@ class Builder:
         self._pieces += amount
         if self._pieces > _MOST_PIECES:
             raise InputError(f"more tiles than the limit of {_MOST_PIECES:,} are part of a cell")
-
-    def _has_room_for_hazards(self, amount: int) -> bool:
-        if self._hazards + amount > _MOST_HAZARDS:
-            words = f"over {_MOST_HAZARDS:,} shapes of tiles hurt, so some hurt as whole cells."
-            self._notes.say(warning(words))
-            return False
-        self._hazards += amount
-        return True
 
     def _add_hazards(self, name: str, outlines: Iterable[Outline]) -> None:
         boxes = []

@@ -1,7 +1,7 @@
 """The cells of a text level, each of which is a number or one character."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from visualizer.formats.importing import Cells
 
 NUMBER = re.compile(r"[-+]?\d{1,10}(?:[.,]\d*)?(?:[eE][-+]?0?\d)?", re.ASCII)
 _FLIP_BITS_FROM = 1 << 28
+_MOST_FIELDS, _MOST_KINDS, _LEAST_PIXELS = 6, 8, 100
 
 Rows = dict[str, Sequence[str]]
 """Each row's cells, by its place in the file, such as "line 3". A text is a row of characters."""
@@ -45,7 +46,17 @@ def grid_of(rows: Rows) -> Grid:
         own[: len(words)] = np.fromiter(map(numbers.__getitem__, words), np.uint32, len(words))
     if len(symbols) == 1:
         raise InputError("it has no tiles")
+    if len(rows) == 1:
+        raise InputError("it has only one row. If that is the whole level, break it into its rows")
     return Grid(cells, tuple(symbols), not all(isinstance(row, str) for row in rows.values()))
+
+
+def are_measures(rows: Collection[Sequence[str]]) -> bool:
+    """Points, boxes and colours are short rows of large or varied numbers."""
+    if any(isinstance(row, str) or len(row) > _MOST_FIELDS for row in rows):
+        return False
+    numbers = {abs(int(own)) for row in rows for own in map(_symbol, row) if own and own[1:]}
+    return len(numbers) > _MOST_KINDS or max(numbers, default=0) >= _LEAST_PIXELS
 
 
 def _symbol(word: str) -> str | None:

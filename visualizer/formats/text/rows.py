@@ -2,17 +2,19 @@
 
 import itertools
 import re
+import statistics
 import string
 from collections.abc import Sequence
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.formats.importing import Notes
-from visualizer.formats.text.cells import NUMBER, Rows
+from visualizer.formats.text.cells import NUMBER, Rows, are_measures
 from visualizer.formats.text.separators import SEPARATORS, split_rows
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _SPOKEN = re.compile(r"(?i:[aeiouy]|lvl)|[^A-Za-z]")
+_FIGURE = re.compile(r"(?<![^\s(=:])-?\d{1,4}(?![^\s,x)])")
 _SERIAL = re.compile(r"(?:[#;/]+ *|[A-Z])?\d[-\d.: x]{0,9}")
 _TITLE = r"(?!.*[,;\t|]\w)[^\w\t,]{0,20}(?:[A-Z][a-z]{2}|[A-Za-z]{3,}(?:[:\]]| *= *\w| \w))"
 _REMARK = re.compile(rf'"?sep=|{_TITLE}|\s*\S+ *[=:-] +[A-Za-z]{{3}}|(?:#|//|;|--) .*[a-z]{{4}}')
@@ -33,19 +35,33 @@ def typed_rows(text: str, is_a_table: bool, notes: Notes) -> Rows:
         _refuse_gaps([place for place in rows if not lines[place].strip(gap)], "its empty cells")
     else:
         rows = _characters(lines)
-    (first, head), *rest = rows.items() or [("", "")]
-    numbers = re.findall(r"\d+", head if isinstance(head, str) else " ".join(head))
-    sizes = {str(len(rest)), str(width := max((len(row) for _, row in rest), default=0))}
-    if len(head) != width and 0 < len(numbers) < 3 and {*numbers} <= sizes and rest[1:]:
-        raise InputError(f"{first} may give the level's size. Delete it. {_IF_TILES}")
+    _refuse_figures(rows)
+    if are_measures(rows.values()):
+        raise InputError("its rows look like points or boxes, and not like tiles")
     return rows
+
+
+def _refuse_figures(rows: Rows) -> None:
+    """A size, a count or a start may stand above or below the rows, and has another length."""
+    filled = {place: row for place, row in rows.items() if row}
+    usual = max(statistics.multimode(map(len, filled.values())), default=0)
+    odd = [
+        place
+        for place, row in filled.items()
+        if (len(row) != usual and _FIGURE.search(row) if isinstance(row, str) else len(row) < usual)
+    ]
+    for place in [*filled][:1] + [*filled][-1:]:
+        if place in odd and (2 * len(odd) < len(filled) or len(filled[place]) < 3 < usual):
+            raise InputError(f"{place} may give a size or a position. Delete it. {_IF_TILES}")
 
 
 def _without_remarks(lines: dict[str, str], notes: Notes) -> dict[str, str]:
     """A title or a legend has words, in characters that the other lines do not use."""
-    worded = {place: text for place, text in lines.items() if _has_words(text)}
+    worded = {place: text for place, text in lines.items() if has_words(text)}
     plain = [text for place, text in lines.items() if place not in worded]
     known, widths = set("".join(plain)) - {" "}, set(map(len, plain))
+    if not known and re.search("[a-z]{3}", "".join(worded.values())):
+        raise InputError("each line has words. If these are tiles, put commas between them")
 
     def is_foreign(place: str, text: str) -> bool:
         signs = re.sub(f"[ {SEPARATORS}]", "", text)
@@ -68,7 +84,7 @@ def _without_remarks(lines: dict[str, str], notes: Notes) -> dict[str, str]:
     return rows
 
 
-def _has_words(text: str) -> bool:
+def has_words(text: str) -> bool:
     words = _WORD.findall(text[:200])
     return text.startswith("```") or any(len({*own}) > 2 and _SPOKEN.search(own) for own in words)
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, choose
-from visualizer.formats.text.cells import Rows
+from visualizer.formats.text.cells import Rows, are_measures
 from visualizer.formats.text.dialects import as_python
+from visualizer.formats.text.rows import has_words
 from visualizer.formats.text.separators import split_rows
 
 _CELL = re.compile(r"-?\d\d?|.?")
@@ -57,9 +58,10 @@ def _levels_in_any_language(text: str) -> dict[str, list[Any]]:
 
 def _flattened(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
     for own in statements:
-        yield from (
-            _flattened(own.body) if isinstance(own, ast.FunctionDef | ast.ClassDef) else [own]
-        )
+        if isinstance(own, ast.FunctionDef | ast.ClassDef | ast.If):
+            yield from _flattened(own.body + getattr(own, "orelse", []))
+        else:
+            yield own
 
 
 def _levels_of(statements: list[ast.stmt]) -> dict[str, list[Any]]:
@@ -71,6 +73,8 @@ def _levels_of(statements: list[ast.stmt]) -> dict[str, list[Any]]:
                     name = ast.unparse(target)
                 case ast.AnnAssign(target, _, ast.expr() as value):
                     name = ast.unparse(target)
+                case ast.Return(ast.expr() as value):
+                    name = "level"
                 case ast.Expr(value):
                     own = _value(value, known)
                     bare.append(own[0] if isinstance(value, ast.Tuple) and len(own) == 1 else own)
@@ -78,26 +82,37 @@ def _levels_of(statements: list[ast.stmt]) -> dict[str, list[Any]]:
                 case _:
                     raise ValueError
             known[name] = _value(value, known)
-            found |= {repr(rows): (name, rows) for rows in _levels(known[name])}
+            found |= {repr(rows): (name, rows) for rows in filter(_are_tiles, _levels(known[name]))}
         except (ValueError, TypeError):
             _refuse_if_it_makes_a_level(statement, [name for name, _ in found.values()])
     # Beside other code, a bare text is a docstring.
     levels = (
-        [("", rows) for rows in _levels(bare)]
+        [("", rows) for rows in filter(_are_tiles, _levels(bare))]
         if len(bare) == len(statements)
         else [*found.values()]
     )
     if not levels:
-        raise InputError("no list of rows is written out in this program")
+        raise InputError("no list in it has rows of tiles")
     names = [name for name, _ in levels]
     is_named = len({*map(str.lower, names)}) == len(names)
     return {name.lower() if is_named else str(n): rows for n, (name, rows) in enumerate(levels, 1)}
 
 
+def _are_tiles(rows: list[Any]) -> bool:
+    """A program also lists pairs, colours, names and files."""
+    widths = {*map(len, rows)}
+    words = [row for row in rows if isinstance(row, str) and has_words(row)]
+    if 2 * len(words) > len(rows):
+        return len(widths) == 1 and "".join(words).isupper()
+    is_of_pairs = widths == {2} and not isinstance(rows[0], str)
+    is_of_codes = len(widths) != 1 and max(widths, default=0) < 4
+    return not (is_of_pairs or is_of_codes or are_measures(rows))
+
+
 def _refuse_if_it_makes_a_level(statement: ast.stmt, names: list[str]) -> None:
     code = ast.unparse(statement)
     is_changed = any(re.search(rf"(?<![\w.]){re.escape(name)}{_CHANGE}", code) for name in names)
-    if is_changed or re.match(r"""[^=\n]* = (.*[ (])?(\[[\[('"]|['"].*\\n)""", code):
+    if is_changed or re.match(r"""[^=\n]* = (.*[ (])?(\[[\[('"]|\{[{b]|['"].*\\n)""", code):
         raise InputError(f"line {statement.lineno} works out rows, and we never run code")
 
 
@@ -136,18 +151,22 @@ def _levels(value: Any) -> Iterator[list[Any]]:
         inner = [rows for part in parts for rows in _levels(part)]
         if any(rows[1:] for rows in inner) or len(inner) == 1 or isinstance(value, dict):
             yield from inner
-        else:
+        elif all(isinstance(row, str | list) for row in value):
             yield [rows[0] for rows in inner] or [_row(row) for row in value]
 
 
 def _are_cells(values: Any) -> bool:
-    return isinstance(values, _Cells) or all(
-        _CELL.fullmatch(own) if isinstance(own, str) else not isinstance(own, list | dict)
-        for own in values
+    """Beside a number or a lone character, a longer text is a cell too, and not a row."""
+    if isinstance(values, _Cells):
+        return True
+    has_a_cell = any(
+        not isinstance(own, str) or len(own) == 1 == len(own.strip()) for own in values
     )
+    is_flat = not any(isinstance(own, list | dict) for own in values)
+    return is_flat and (has_a_cell or all(map(_CELL.fullmatch, values)))
 
 
 def _row(row: Any) -> str | list[str]:
-    if not isinstance(row, list):
-        return str(row).removesuffix("\n")
+    if isinstance(row, str):
+        return row.removesuffix("\n")
     return ["" if cell is None else str(+cell if isinstance(cell, bool) else cell) for cell in row]
