@@ -85,7 +85,8 @@ def check_trace(path):
             ("hero", "error")
         ]
     assert "late" not in [step.phase for step in trace.frame(4).steps]
-    assert trace.notes == []
+    assert (trace.scenery_at(4).boxes, len(trace.notes)) == ({}, 1)
+    assert "overlong list is left out" in trace.notes[0]
 
 
 def check_awkward_values(host, folder):

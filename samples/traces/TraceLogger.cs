@@ -96,6 +96,8 @@ public sealed class TraceLogger : IDisposable
             if (json.Length <= end) continue;
             json.Length = start;
             Say(key + " is left out: it is too long");
+            // Or the old scenery would pass for the new.
+            if (key == "scenery") json.Append(start > 1 ? "," : "").Append("\"scenery\":{\"overlong list\":true}");
         }
         try { writer.Write(json.Append("}\n").ToString()); }
         catch (Exception error)

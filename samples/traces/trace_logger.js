@@ -124,7 +124,11 @@
         if (field?.length <= most) {
           fields.push(field);
           room -= field.length + 1;
-        } else this._say(`${key} is left out: it is too long`);
+        } else {
+          this._say(`${key} is left out: it is too long`);
+          // Or the old scenery would pass for the new.
+          if (key === "scenery") fields.push('"scenery":{"overlong list":true}');
+        }
       }
       this._put(`{${fields}}\n`);
     }

@@ -110,7 +110,11 @@ return function(path, heading)
       local ok, value = pcall(json, line[key], { room = most, is_place = is_place, holders = {} }, 0)
       local field = ok and quoted(key) .. ":" .. value
       line[key] = nil
-      if not ok or #field > most then return say(text(key) .. " is left out: it is too long") end
+      if not ok or #field > most then
+        say(text(key) .. " is left out: it is too long")
+        if key ~= "scenery" then return end
+        field = '"scenery":{"overlong list":true}' -- Or the old scenery would pass for the new.
+      end
       fields[#fields + 1], room = field, room - #field - 1
     end
     -- The places go first, so that nothing can crowd them out.

@@ -72,6 +72,8 @@ class TraceLogger:
                     fields[key], room = field, room - len(field) - 2
                     continue
             self._say(f"{key} is left out: it is too long")
+            if key == "scenery":  # Or the old scenery would pass for the new.
+                fields[key] = '"scenery": {"overlong list": true}'
         try:
             self._file.write("{" + ", ".join(fields[key] for key in line if key in fields) + "}\n")
         except Exception as error:

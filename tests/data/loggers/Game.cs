@@ -48,6 +48,7 @@ class Game
             trace.Wish("hero", new[] { left, 2, 3, 4 }, 0, 0);
         }
         trace.Wish("nobody", null, 0, 0);
+        trace.Log("level", new { scenery = new[] { new string('x', 1000000) } });
         trace.Dispose();
         trace.Log("late");
         trace.Dispose();

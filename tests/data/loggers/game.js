@@ -25,6 +25,7 @@ for (const left of [NaN, Infinity]) {
   trace.wish("hero", [left, 2, 3, 4], [0, 0]);
 }
 trace.wish("nobody", null);
+trace.log("level", { scenery: ["x".repeat(1e6)] });
 trace.close();
 trace.log("late");
 trace.close();

@@ -24,6 +24,7 @@ for _, left in ipairs({ 0 / 0, math.huge }) do
   trace.wish("hero", { left, 2, 3, 4 }, 0, 0)
 end
 trace.wish("nobody", nil)
+trace.log("level", { scenery = { ("x"):rep(1000000) } })
 trace.close()
 trace.log("late")
 trace.close()

@@ -42,6 +42,7 @@ for left in (float("nan"), np.float32("inf")):
     trace.next_tick()
     trace.wish("hero", (left, 2, 3, 4), (0, 0))
 trace.wish("nobody", None, None)
+trace.log("level", scenery=["x" * 1_000_000])
 trace.close()
 trace.log("late")
 trace.close()
