@@ -92,6 +92,7 @@ def test_points_as_people_save_them(tmp_path, content):
         ("1,2\n#N/A,3", "line 2"),
         ("x,y\n", "no points"),
         ("1,5,2,5", "more values"),
+        ("1,240,170\n2,300,160\n", "may be an id or x"),
         ("id,a,b\n1,240,170", "which of the columns id, a, b"),
         ("ball_x,ball_y,hero_x,hero_y\n1,2,3,4", "ball_x and hero_x"),
     ],
@@ -107,7 +108,6 @@ def test_bad_points(tmp_path, content, words):
     [
         ("x,y\n1,2\nSum,9\n", "line 3 is a row of totals"),
         ("10,20\n35,41\n45,61\n", "sum of the others"),
-        ("1,240,170\n2,300,160\n", "counts the rows"),
         ("x=240,y=170\n300,160\n", "line 1 is taken for a heading"),
     ],
 )

@@ -4,7 +4,7 @@ import csv
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from visualizer.core import limits
@@ -64,19 +64,18 @@ def read_points(path: PathLike, warn: Callable[[str], object] = lambda _: None) 
                     points.append(_point(cells, columns or _Columns(), width, separator))
         if not points:
             raise InputError("there are no points; each line should be x,y or x,y,previous")
-        for doubt in _doubts(points, is_named=columns is not None):
-            warn(f"{path}: {doubt}")
+        if columns is None and _are_numbered(points):
+            raise InputError("the first column may be an id or x; add a header, such as id,x,y")
+        *others, last = (point.at for point in points)
+        if len(others) > 1 and (sum(others, ZERO) - last).length < 0.02 and all(last):
+            warn(f"{path}: the last point is the sum of the others. If it is a total, take it out.")
         return points
 
 
-def _doubts(points: list[Point], is_named: bool) -> Iterator[str]:
-    *others, last = (point.at for point in points)
-    if len(others) > 1 and (sum(others, ZERO) - last).length < 0.02 and all(last):
-        yield "the last point is the sum of the others. If it is a row of totals, take it out."
+def _are_numbered(points: list[Point]) -> bool:
     firsts = [point.at.x for point in points]
     is_counting = firsts[0] in (0, 1) and all(b - a == 1 for a, b in itertools.pairwise(firsts))
-    if others and is_counting and not is_named and all(p.previous_deg is not None for p in points):
-        yield "the first column counts the rows, but is read as x. If it is an id, add a header."
+    return len(points) > 1 and is_counting and all(p.previous_deg is not None for p in points)
 
 
 def _separator(lines: list[str]) -> str:
