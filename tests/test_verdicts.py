@@ -136,8 +136,8 @@ def test_an_odd_entry_costs_only_itself_and_the_json_stays_json(checked, cli, tm
 @pytest.mark.parametrize(
     "damage", [lambda text: text[:-9], lambda text: text.replace(", 20, 20]", "]")]
 )
-@pytest.mark.parametrize(("every", "status"), [(2, 2), (8, 2), (50, 0)])
-def test_too_much_unread_is_no_pass(checked, damage, every, status):
+@pytest.mark.parametrize("every", [2, 500])
+def test_a_line_that_is_unread_is_no_pass(checked, damage, every):
     def edit(text):
         lines = text.splitlines()
         return (
@@ -146,7 +146,7 @@ def test_too_much_unread_is_no_pass(checked, damage, every, status):
         )
 
     walk = [{"tick": t, "boxes": {"hero": [t / 4, 140, 20, 20]}} for t in range(200)]
-    assert checked(walk, edit=edit).status == status
+    assert checked(walk, edit=edit).status == 2
 
 
 def test_a_solid_that_cannot_be_read_is_no_pass_but_a_fault_is_still_a_fault(checked):

@@ -12,6 +12,7 @@ from visualizer.core.limits import Range
 from visualizer.core.saving import save_document
 from visualizer.core.tables import Table, check_version
 from visualizer.formats.toml import parse_toml, toml_lines
+from visualizer.formats.toml_edits import as_in
 from visualizer.referee.groups import SETTINGS, Line, Origin
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.referee.twins import bare_code
@@ -82,8 +83,7 @@ class Accepted:
                 text += "\n".join(["", "[[cause]]", *toml_lines(fields := _fields_of(known)), ""])
                 self._entries.append(_entry_in(fields))
         if len(self._entries) > before or not self._text:
-            as_opened = self.path.read_bytes() if self._text else b""
-            save_document(self.path, text.encode(), as_opened)
+            save_document(self.path, as_in(self.path, text), self._text.encode())
             self._text = text
         return len(self._entries) - before
 

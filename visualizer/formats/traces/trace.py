@@ -28,8 +28,6 @@ from visualizer.scenes.model.scene import Scene
 
 _MOST_NOTES = 5
 _SCENERY_KEYS = {spelled for key in KEYS for spelled in (key, key.title(), key.upper())}
-# With more than this share of its lines unread, the fault may well be in one of those.
-_MOST_UNREAD = 0.1
 # What a running game logs between two looks is far less. More would hold up the window.
 _MOST_BYTES_AT_ONCE = 1 << 18
 _LIKE_BOXES = re.compile(r".*(box|rect|bod(y|ies)|bound|object|entit|pos).*", re.IGNORECASE)
@@ -73,7 +71,7 @@ class Trace(LoggedRun):
             keys = (key for line in self.frame(first).steps for key in line.state)
             if typed := next(filter(_LIKE_BOXES.fullmatch, keys), None):
                 doubts[0] += f' (did you mean "boxes", where the lines have "{typed}"?)'
-        if self._unread > _MOST_UNREAD * self._lines:
+        if self._unread:  # The fault may be in just those.
             doubts.append(f"{self._unread:,} of its {self._lines:,} lines could not be read whole")
         if self._scenery.lost:
             doubts.append(f"{count(len(self._scenery.lost), 'solid')} could not be read")

@@ -76,10 +76,13 @@ class Project:
             "kind": "exited" if isinstance(error, SystemExit) else "raised",
             # pygame and several standard modules each have a class that is called just that.
             "error": f"{kind.__module__}.error" if kind.__name__ == "error" else kind.__name__,
-            # The message may go into a saved find, which is no place for their folders' names.
-            "message": self.original(str(error)).replace(f"{self.root}{os.sep}", "")[:500],
+            "message": self._without_folders(self.original(str(error)))[:500],
             "at": line_of(*own[-1]) if own else None,
         }
+
+    def _without_folders(self, message: str) -> str:
+        """It may go into a saved find, which is no place for the names of the user's folders."""
+        return message.replace(f"{self.root}{os.sep}", "").replace(f"'{self.root}'", "'.'")
 
     def begin(self, is_followable: bool, rewrite: Rewrite | None = None) -> None:
         """A neighbour hides a module of its name, even one that we have imported for ourselves."""
