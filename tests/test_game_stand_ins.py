@@ -82,6 +82,12 @@ def test_time_and_chance_repeat(session_of):
     assert sum(box.height > 40 for box in first) == 3
 
 
+def test_a_wait_for_another_program_takes_no_frames(session_of):
+    then = "import subprocess\nsubprocess.run(['sleep', '0.05'], timeout=9)\nhero.x += 1"
+    frames = session_of(games.game("", then)).play((IDLE,) * 3, 0).frames
+    assert [frame.player.left for frame in frames] == [66, 67, 68]
+
+
 def test_a_throw_is_found_behind_every_stand_in(hunted):
     """It can be reached only if each of them works."""
     setup = """

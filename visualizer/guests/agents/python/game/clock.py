@@ -1,12 +1,14 @@
 """The game's time, which passes only as its frames do, so that a run repeats."""
 
 import selectors
+import subprocess
 import threading
 import time
 from collections.abc import Callable
 from datetime import date, datetime, timezone
 from functools import partial
 from time import perf_counter, sleep
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import pygame
@@ -142,6 +144,8 @@ class Time:
         def now(kind: Any, tz: Any = None) -> Any:
             return kind.fromtimestamp(time.time(), tz)
 
+        # To wait for another program, as `SysFont` does, takes none of the game's time.
+        vars(subprocess)["time"] = SimpleNamespace(**vars(time))
         vars(time).update(sleep=self.sleep, time=lambda: _EPOCH_SECONDS + self.seconds())
         for name in ("monotonic", "perf_counter", "process_time"):
             vars(time)[name] = self.seconds
