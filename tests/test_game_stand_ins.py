@@ -1,5 +1,6 @@
 """What a hunt puts in the place of the clock, keys, mouse, sound and window acts like pygame."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -8,9 +9,12 @@ import pytest
 
 from tests import games
 from tests.helpers import DATA
+from visualizer.guests.game import Session
+from visualizer.guests.game_protocol import Watched
 from visualizer.guests.inputs import IDLE, Input, holding
 
 PROBE = DATA / "pygame_probe.py"
+DRIVERS = {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy", "SDL_VIDEO_WINDOW_POS": "0,0"}
 AT = 40, 30
 DEEDS = [
     ("keydown a", holding("a")),
@@ -32,8 +36,7 @@ DEEDS = [
 
 
 def seen_for_real(python, folder, display):
-    drivers = {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy", "SDL_VIDEO_WINDOW_POS": "0,0"}
-    env = os.environ | drivers | {"DISPLAY": display, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    env = os.environ | DRIVERS | {"DISPLAY": display, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     subprocess.run(["xdotool", "mousemove", "9", "9"], env=env, check=True)
     with subprocess.Popen([python, "main.py"], cwd=folder, env=env, stdout=subprocess.PIPE) as real:
         try:
@@ -61,6 +64,19 @@ def test_one_program_sees_the_same_both_ways(session_of, python, display):
     ours, real = seen_in_a_hunt(session), seen_for_real(python, session.game.folder, display)
     assert len(real["input"]) == len(DEEDS) - 1
     assert ours == real
+
+
+def test_what_a_person_presses_is_what_a_hunt_would(session_of, display, monkeypatch):
+    for name, value in {"DISPLAY": display, **DRIVERS}.items():
+        monkeypatch.setenv(name, value)
+    with Session(session_of(games.game()).game, is_live=True) as session:
+        session.watched = Watched("hero")
+        frames = (Input(*reply.held[1:3]) for reply in session.live(reach=99))
+        next(frames)
+        subprocess.run(["xdotool", "mousemove", "9", "9"], check=True)
+        for words, held in DEEDS[:-2]:
+            subprocess.run(["xdotool", *words.split()], check=True)
+            assert held in itertools.islice(frames, 1000), words
 
 
 CHANCY = """

@@ -44,8 +44,8 @@ def game_controls(ui: Ui, desk: GameDesk) -> None:
     elif is_new:
         widgets.note(
             ui,
-            "Both run the game's code. What it saves through Python goes to a scratch "
-            "folder, but this is no sandbox: run only a game that you trust.",
+            "Both run the game in a private copy of its folder, so your saves are safe. This is "
+            "no sandbox: run only a game that you trust.",
         )
 
 
