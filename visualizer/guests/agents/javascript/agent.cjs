@@ -6,12 +6,13 @@ const os = require("node:os");
 const { fileURLToPath } = require("node:url");
 const { Worker } = require("node:worker_threads");
 const { isObject, plain, kept, revived } = require("./values.cjs");
-const { exportsOf, isOwn } = require("./loading.cjs");
+const { badLineIn, exportsOf, isOwn } = require("./loading.cjs");
 
 const MOST_EVENTS = 60000;
 const MOST_LINES = 2000;
 const LINES_BETWEEN_LOOKS = 2048;
 const { stringify, parse } = JSON;
+const { Buffer, Map } = globalThis; // A game may take these names for itself.
 const clock = performance.now.bind(performance);
 const finish = process.exit.bind(process);
 
@@ -102,13 +103,14 @@ function failureOf(error) {
   const places = String(error?.stack).matchAll(/^(?:\s+at (?:.*? \()?)?(.+?):(\d+)(?::\d+\)?)?$/gm);
   const pathOf = (name) => (name.startsWith("file:") ? fileURLToPath(name) : name);
   const place = [...places].find(([, file]) => isOwn(pathOf(file)));
+  const at = place && { file: pathOf(place[1]), number: Number(place[2]) };
   const message = String(error?.message ?? (isObject(error) ? stringify(plain(error, 1)) : error)).split("\n")[0].slice(0, 500);
   const isForABrowser = /^(document|window|requestAnimationFrame) is not defined/.test(message);
   return {
     kind: error instanceof Exit ? "exited" : "raised",
     error: error instanceof Exit ? "process.exit" : String(error?.name ?? "an error"),
     message: message + (isForABrowser ? ". There is no browser here, so give the function a file of its own" : ""),
-    at: place && { file: pathOf(place[1]), number: Number(place[2]) },
+    at: at ?? (error instanceof SyntaxError ? badLineIn(sources) : undefined),
   };
 }
 
@@ -122,12 +124,11 @@ async function load({ file, name, role }) {
       sources.set(path, receive());
     }
     // A plain script exports nothing, so we add a way to its own names.
-    const isSought = path === file && /^[\w$]+$/.test(first);
-    return sources.get(path) + (isSought ? `\n;__cv.top = () => ${first}` : "");
+    return sources.get(path) + (path === file ? "\n;__cv.top = (__name) => eval(__name)" : "");
   });
   const whole = exports.default;
   let holder = [exports, whole].find((each) => Object(each)[first] !== undefined);
-  let found = holder ? holder[first] : attempt(cv.top);
+  let found = holder ? holder[first] : attempt(() => cv.top(first));
   if (typeof found !== "function" && typeof whole === "function" && name === "move") found = whole;
   for (const part of rest) [holder, found] = [found, found?.[part]];
   if (typeof found !== "function") {

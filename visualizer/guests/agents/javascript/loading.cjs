@@ -6,16 +6,26 @@ const Module = require("node:module");
 const { fileURLToPath, pathToFileURL } = require("node:url");
 const vm = require("node:vm");
 
-const isOwn = (file) => /\.[cm]?js$/i.test(file) && !/[/\\]node_modules[/\\]/.test(file) && !file.startsWith(__dirname);
+const isLibrary = (file) => /[/\\]node_modules[/\\]/.test(file) || file.startsWith(__dirname);
+const isOwn = (file) => file === entry || (/\.[cm]?js$/i.test(file) && !isLibrary(file));
 const isImported = (context) => ![...(context.conditions ?? [])].includes("require");
-let textOf;
+let entry, textOf;
 
 /** A browser game's files have no package.json to say so. */
 function isModule(text) {
   try {
     vm.compileFunction(text);
-  } catch (error) {
-    return /\b(import|export|await)\b/.test(error.message);
+  } catch {
+    return /\b(import|export|await)\b/.test(text);
+  }
+}
+
+/** Node.js says where a module's syntax is wrong only when that ends a process. */
+function badLineIn(sources) {
+  for (const [file, input] of [...sources].filter(([, text]) => isModule(text))) {
+    const { stderr } = require("node:child_process").spawnSync(process.execPath, ["--check", "--input-type=module"], { input });
+    const number = /^\[stdin\]:(\d+)/.exec(stderr)?.[1];
+    if (number) return { file, number: Number(number) };
   }
 }
 
@@ -52,9 +62,15 @@ async function exportsOf(file, sourceOf) {
   Module.prototype._compile = function (text, name, ...rest) {
     return compile.call(this, isOwn(name) ? sourceOf(name) : text, name, ...rest);
   };
-  textOf = sourceOf;
-  if (Module.registerHooks) Module.registerHooks({ resolve, load });
-  else {
+  [entry, textOf] = [file, sourceOf];
+  Module.registerHooks?.({ resolve, load });
+  try {
+    // Importing takes much longer to start.
+    if (!isModule(sourceOf(file))) return { default: require(file) };
+  } catch (error) {
+    if (error?.code !== "ERR_REQUIRE_ESM") throw error;
+  }
+  if (!Module.registerHooks) {
     const { port1, port2 } = new MessageChannel();
     port1.on("message", ([name, asker]) => asker.postMessage(sourceOf(name)));
     Module.register?.(pathToFileURL(__filename), { data: port2, transferList: [port2] });
@@ -63,4 +79,4 @@ async function exportsOf(file, sourceOf) {
   return require.cache[file] ? { default: require.cache[file].exports } : namespace;
 }
 
-module.exports = { exportsOf, isOwn, initialize, resolve, load };
+module.exports = { badLineIn, exportsOf, isOwn, initialize, resolve, load };

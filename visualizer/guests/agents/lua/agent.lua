@@ -106,19 +106,15 @@ local function use_folder(folder)
   function _G.dofile(name) return assert(_G.loadfile(name))() end
 end
 
-local function failure_of(problem)
+local function failure_of(problem, file, line)
   local is_syntax = getmetatable(problem) == SYNTAX_ERROR
   local told = type(problem) == "table" and (rawget(problem, "message") or not getmetatable(problem) and plain(problem, 1))
-  local text, file, line, level = tostring(told or problem):match("[^\n]*"), nil, nil, 2
+  local text = tostring(told or problem):match("[^\n]*")
   -- Lua's own word comes first, as it sees into coroutines. It cuts the start off a long name.
   for ending, number in text:gmatch("%.*(.-):(%d+): ") do
     for _, each in pairs(own) do
       if each:sub(-#ending) == ending then file, line = each, number end
     end
-  end
-  while not file and debug.getinfo(level, "") do
-    local frame = debug.getinfo(level, "Sl")
-    file, line, level = own[frame.source], frame.currentline, level + 1
   end
   return ('{"kind":"%s","error":%s,"message":%s,"at":%s}'):format(
     problem == EXIT and "exited" or "raised",
@@ -126,6 +122,20 @@ local function failure_of(problem)
     quoted(text:gsub("^.*%.lua:%d+: ", ""):sub(1, 500)),
     file and ('{"file":%s,"number":%d}'):format(quoted(file), tonumber(line)) or "null"
   )
+end
+
+-- The handler does little, as the stack may have overflowed.
+local function attempt(action)
+  local file, line, level = nil, nil, 2
+  local is_done, result = xpcall(action, function(problem)
+    while not file and debug.getinfo(level, "") do
+      local frame = debug.getinfo(level, "Sl")
+      file, line, level = own[frame.source], frame.currentline, level + 1
+    end
+    return problem
+  end)
+  if is_done then return true, result end
+  return false, failure_of(result, file, line)
 end
 
 local function function_names(...)
@@ -146,13 +156,14 @@ local function module_in(file)
   for space, copy in pairs(before) do
     for key, value in pairs(space) do copy[key] = value end
   end
-  local is_loaded, module = xpcall(function() return chunk_of(file)(name) end, failure_of)
+  local function run() return chunk_of(file)(name) end
+  local is_loaded, module = attempt(run)
   if is_loaded or not module:find("global 'love'") then return is_loaded, module end
   for space, copy in pairs(before) do
     for key in pairs(space) do space[key] = copy[key] end
   end
   setmetatable(_G, nil).love = setmetatable({}, { __index = function() return {} end })
-  return xpcall(function() return chunk_of(file)(name) end, failure_of)
+  return attempt(run)
 end
 
 local handlers = {}
@@ -185,8 +196,9 @@ local function answer_of(...)
   local first, parts = ..., {}
   if cv.on then note("null", logged, ...) end
   cv.on = false
-  local given = type(first) == "table" and { first.x or first[1], first.y or first[2] } or { ... }
-  for i = 1, type(first) == "table" and 2 or select("#", ...) do parts[i] = plain(given[i], 1) end
+  local is_a_pair = type(first) == "table" or type(first) == "cdata" and select("#", ...) == 1
+  local given = is_a_pair and { first.x or first[1], first.y or first[2] } or { ... }
+  for i = 1, is_a_pair and 2 or select("#", ...) do parts[i] = plain(given[i], 1) end
   return '"value":[' .. concat(parts, ",") .. "]"
 end
 
@@ -204,8 +216,8 @@ function handlers.move(request)
     events, ids, id_count, lines_left, cv.on = {}, {}, 0, MOST_LINES, true
     for _, input in ipairs({ box, step, unpack(solids) }) do logged(input) end
   end
-  local answer = answer_of(move(box, step, solids, state or nil))
-  if not state then return answer end
+  if not state then return answer_of(move(box, step, solids)) end
+  local answer = answer_of(move(box, step, solids, state))
   local is_kept, text = pcall(values.kept, state, 0)
   if is_kept then return answer .. ',"state":' .. quoted(text) end
   return ('"failure":{"kind":"state","message":%s}'):format(quoted(text))
@@ -219,7 +231,7 @@ while true do
   for _, request in ipairs(host.decode(host.receive())) do
     host.allow(request.seconds)
     deadline, events = host.clock() + request.seconds, nil
-    local is_done, fields = xpcall(function() return handlers[request["do"]](request) end, failure_of)
+    local is_done, fields = attempt(function() return handlers[request["do"]](request) end)
     cv.on = false
     local log = events and ',"events":[' .. concat(events, ",") .. "]" or ""
     host.send("{" .. (is_done and "" or '"failure":') .. fields .. log .. "}")

@@ -12,7 +12,7 @@ local function run(part, ...)
 end
 
 -- LÖVE adds Lua 5.3's `utf8` to LuaJIT.
-function package.preload.utf8()
+local function make_utf8()
   local utf8 = { charpattern = "[%z\1-\127\194-\244][\128-\191]*" }
   for _, name in ipairs({ "char", "codepoint", "len", "offset" }) do
     utf8[name] = function(...) return select(2, assert(host.utf8(name, ...))) end
@@ -25,5 +25,7 @@ function package.preload.utf8()
   end
   return utf8
 end
+-- Last, so that a game's own utf8.lua comes first.
+table.insert(package.searchers or package.loaders, function(name) return name == "utf8" and make_utf8 or nil end)
 
 run("agent", host, run("values"))
