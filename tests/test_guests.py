@@ -179,6 +179,8 @@ def test_a_slow_function_cuts_the_hunt_short_and_that_is_said(monkeypatch):
     ).search(1)
     hunted = Hunt("mine", size, Vec(16, 16), 0, 9, asked=5000, is_finished=True).plus(batch)
     assert "stopped early, short of 5,000 moves: the function is too slow" in hunted.summary
+    assert "no verdict" in hunted.summary
+    assert [bool(replace(hunted, moves=moves).doubt) for moves in (499, 500)] == [True, False]
 
 
 NOTES_ITS_PROCESSES = """
