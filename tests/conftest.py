@@ -99,6 +99,7 @@ def display():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         unavailable("Xvfb and xdotool are not installed")
     command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24"]
+    command += ["-ardelay", "60000"]  # On a slow machine, a held key would begin to repeat.
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as server:

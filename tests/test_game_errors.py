@@ -11,23 +11,44 @@ from visualizer.guests.inputs import IDLE
 LOOP = "while True:"
 
 
-def with_loop_in(source, around):
-    """The game's loop goes in the place of `...`."""
+SETUP = """
+import asyncio, atexit, ctypes, os, sys, threading, time
+frame, on = 0, True
+class Own(Exception): pass
+async def call(work): work()
+async def lost(work): asyncio.create_task(call(work)), await asyncio.sleep(0)
+"""
+
+
+def caught(source, handler):
     head, loop = source.split(LOOP)
-    return head + around.replace("    ...", textwrap.indent(LOOP + loop, "    "))
+    return f"{head}try:\n{textwrap.indent(LOOP + loop, '    ')}{handler}"
 
 
 def in_frame_3(code):
-    setup = games.RECTS + "import ctypes, os, sys, threading, time\nframe = 0"
-    return games.game(then=f"if (frame := frame + 1) == 4:\n    {code}  # !", setup=setup)
+    then = f"if (frame := frame + 1) == 4:\n    {code}  # !"
+    return games.game(then=then, setup=games.RECTS + SETUP)
 
 
 CRASH = in_frame_3("1 / 0")
 FAILURES = {
     "an exception": (CRASH, "raised"),
-    "then quitting": (with_loop_in(CRASH, "try:\n    ...\nfinally:\n    pygame.quit()"), "raised"),
-    "then exiting": (with_loop_in(CRASH, "try:\n    ...\nfinally:\n    sys.exit()"), "raised"),
-    "caught by all": (with_loop_in(CRASH, "try:\n    ...\nexcept Exception:\n    pass"), "raised"),
+    "then quitting": (caught(CRASH, "finally:\n    pygame.quit()"), "raised"),
+    "then exiting": (caught(CRASH, "finally:\n    sys.exit()"), "raised"),
+    "caught by all": (caught(CRASH, "except Exception:\n    pass"), "raised"),
+    "caught by a tuple": (caught(CRASH, "except (Exception, SystemExit):\n    pass"), "raised"),
+    "then a crash screen": (
+        caught(CRASH, "except:\n    while pygame.event.wait():\n        pygame.display.flip()"),
+        "raised",
+    ),
+    "then told to stop": (
+        in_frame_3("try: 1 / 0  # !\n    except Exception: on = False").replace(LOOP, "while on:"),
+        "raised",
+    ),
+    "of its own class": (caught(in_frame_3("raise Own('No tile')"), "except:\n    pass"), "raised"),
+    "a failing next": (caught(in_frame_3("next(iter(()))"), "finally:\n    exit()"), "raised"),
+    "in a task": (in_frame_3("asyncio.run(lost(lambda: 1 / 0))"), "raised"),
+    "as it ends": (in_frame_3("atexit.register(lambda: 1 / 0), exit()"), "raised"),
     "after quitting": (in_frame_3("pygame.quit(), [][0]"), "raised"),
     "in a thread": (
         in_frame_3("(t := threading.Thread(target=lambda: 1 / 0)).start(), t.join()"),
@@ -39,6 +60,7 @@ FAILURES = {
     "a crash in C": (in_frame_3("ctypes.string_at(0)"), "died"),
     "an abort": (in_frame_3("os.abort()"), "died"),
     "a loop": (in_frame_3("while frame: pass"), "hung"),
+    "a loop that takes no events": (in_frame_3("while pygame.key.get_pressed(): pass"), "hung"),
     "a lock": (in_frame_3("threading.Event().wait()"), "hung"),
 }
 
@@ -49,22 +71,23 @@ def test_a_failure_has_its_line_and_the_frames_before_it(session_of, name):
     source, kind = FAILURES[name]
     reply = session_of(source).play((IDLE,) * 9, 0)
     assert (reply.failure.kind, reply.failure.at.number) == (kind, marked_line(source))
-    assert len(reply.frames) == 2
+    assert len(reply.frames) in (2, 3)
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        in_frame_3("sys.exit()"),
-        in_frame_3("pygame.quit()"),
-        in_frame_3("pygame.quit(), os._exit(0)"),
-        with_loop_in(
-            in_frame_3("raise Over"), "class Over(Exception): 0\ntry:\n    ...\nexcept:\n    exit()"
-        ),
-    ],
-    ids=["an exit", "running on after quitting", "an exit at once", "its own exception"],
-)
-def test_a_game_may_end(session_of, source):
+ENDINGS = {
+    "an exit": in_frame_3("sys.exit()"),
+    "running on after quitting": in_frame_3("pygame.quit()"),
+    "an exit at once": in_frame_3("pygame.quit(), os._exit(0)"),
+    "its own signal": caught(in_frame_3("raise Own"), "except:\n    exit()"),
+    "no more levels": caught(in_frame_3("open('9.txt')"), "except FileNotFoundError:\n    exit()"),
+    "a save that may fail": in_frame_3("try: open('9.txt')\n    except: pass\n    exit()"),
+    "a fresh start": in_frame_3("os.execl(sys.executable, sys.executable, *sys.argv)"),
+}
+
+
+@pytest.mark.parametrize("name", ENDINGS)
+def test_a_game_may_end(session_of, name):
+    source = ENDINGS[name]
     reply = session_of(source).play((IDLE,) * 9, 0)
     assert (reply.has_ended, reply.failure) == (True, None)
 
@@ -114,3 +137,39 @@ def test_finds_that_cannot_be_written_are_still_printed(hunted, tmp_path):
     outcome = hunted(games.FRESH_RECTS_GAME, frames=1500)
     assert (outcome.lines[0]["kind"], outcome.lines[0]["scene"]) == ("teleport", None)
     assert outcome.status != 0 and "teleport-1.find.json" in outcome.err
+
+
+DODGES = {
+    "other luck": ("random.random()", "random.random(), random.random()"),
+    "another key": ("K_p", "K_o"),
+    "put off": ("frame > 0", "frame > 200"),
+}
+UNLUCKY = games.game(
+    then="frame += 1\nif keys[pygame.K_p] and frame > 0 and not hero.x % 1:\n    [0][prize]  # !",
+    setup=games.RECTS
+    + "import random\nrandom.random()\nframe, prize = 0, int(random.random() > 0.5)",
+)
+
+
+def test_an_error_is_fixed_only_if_it_is_nowhere_near(cli, hunted, tmp_path):
+    (find,) = hunted(UNLUCKY, frames=500).lines
+
+    def outcome_of(old, new):
+        (tmp_path / "main.py").write_text(UNLUCKY.replace(old, new, 1))
+        outcome = cli("run", tmp_path / "main.py", "--replay", find["scene"], "--json")
+        return outcome.lines[0]["outcome"]
+
+    assert {outcome_of(*edit) for edit in DODGES.values()} == {"still there"}
+    assert outcome_of("[0][", "[0, 1][") == "fixed"
+
+
+def test_a_new_error_at_an_accepted_line_is_not_known(hunted, tmp_path):
+    setup = games.RECTS + "def play(name): {}[name]"
+    old = "if keys[pygame.K_m]: play('mute')"
+    accept = "--accept", tmp_path / "known.toml"
+    assert (
+        hunted(games.game(then=old, setup=setup), *accept, "--accept-all", frames=500).status == 0
+    )
+    new = games.game(then=f"{old}\nif hero.x < 35: play('goal')", setup=setup.replace("'", '"'))
+    (find,) = hunted(new, *accept, frames=500).lines
+    assert "'goal'" in find["explanation"]

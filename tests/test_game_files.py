@@ -38,6 +38,9 @@ assert not os.path.exists("levels/one.txt") and "save.txt" not in os.listdir()
 Path("~/.config/game").expanduser().mkdir(), Path("~/.score").expanduser().write_text("0")
 assert open("../art/hero.txt").read() == "art"
 open("../art/hero.txt", "w").write("gone")
+(beside := (HERE / "../art/a.txt").resolve()).write_text("a"), os.replace(beside, beside.stem)
+assert open(os.path.expanduser("~/.config/mine")).read() == "set"
+pygame.image.save(screen, "PROJECT/full.png"), os.remove("full.png")
 assert open(ELSEWHERE, "a+").write("!") and open(ELSEWHERE).read() == "far!"
 with open("huge.bin", "r+b") as huge:
     assert huge.read(1) == b"\\0" and huge.seek(0) == 0 and huge.write(b"!")
@@ -54,6 +57,7 @@ def files(session_of, tmp_path, monkeypatch):
         "work/game/levels/one.txt": "one",
         "work/art/hero.txt": "art",
         "home/.score": "99",
+        "home/.config/mine": "set",
         "far/away.txt": "far",
     }
     for name, text in texts.items():
@@ -76,8 +80,8 @@ def pressed(session, wait=1):
 
 
 @pytest.mark.usefixtures("with_and_without_fork")
-def test_each_run_starts_from_the_users_files_and_changes_none(session_of, files, python):
-    session = session_of(on_x(VANDAL), python)
+def test_each_run_starts_from_the_users_files_and_changes_none(session_of, files, python, tmp_path):
+    session = session_of(on_x(VANDAL.replace("PROJECT", f"{tmp_path}/work/game")), python)
     before = files()
     for wait in (1, 2, 1):
         reply = pressed(session, wait)
@@ -92,6 +96,13 @@ def test_a_checkpoint_has_the_files_of_its_own_time(session_of):
     routes = [((x, IDLE, x, x), 2), ((x, IDLE, IDLE, x), 2), ((x, IDLE, x, x), 3), ((IDLE, x), 1)]
     sizes = [session.play(*each, mark=True).frames[-1].player.width for each in routes]
     assert sizes == [7, 6, 7, 5]
+
+
+@pytest.mark.usefixtures("files")
+def test_so_has_a_file_with_no_name(session_of):
+    source = on_x("log.seek(0)\nassert not log.read() and log.write(b'!')\nlog.flush()")
+    session = session_of(source.replace('open("log.txt", "w")', "tempfile.TemporaryFile()"))
+    assert [pressed(session, wait).failure for wait in (1, 2)] == [None, None]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +141,7 @@ def test_a_large_project_is_not_copied(session_of, files, tmp_path):
 
 
 def test_the_copy_goes_when_the_session_does(session_of, files):
-    with session_of(on_x(VANDAL)) as session:
+    with session_of(on_x("log.write('!')")) as session:
         pressed(session)
         scratch = session._scratch.path
     assert not os.path.lexists(scratch)

@@ -104,6 +104,25 @@ def test_a_wait_for_another_program_takes_no_frames(session_of):
     assert [frame.player.left for frame in frames] == [66, 67, 68]
 
 
+def test_a_thread_keeps_step_with_the_frames(session_of):
+    setup = """
+import threading
+def walk(own=pygame.time.Clock()):
+    while own.tick(30):
+        hero.x += 1
+threading.Thread(target=walk, daemon=True).start()
+"""
+    session = session_of(games.game("", "hero.y = pygame.time.get_ticks()", games.RECTS + setup))
+    last = session.play((IDLE,) * 60, 0).frames[-1].player
+    assert (last.left - 64, last.top) == (pytest.approx(25, abs=10), pytest.approx(1020, abs=20))
+
+
+def test_a_script_in_a_package_may_import_its_neighbours(session_of):
+    session = session_of(games.game(setup=games.RECTS + "from . import WIDE\nhero.w = WIDE"))
+    (session.game.folder / "__init__.py").write_text("WIDE = 7")
+    assert session.play((IDLE,), 0).frames[0].player.width == 7
+
+
 def test_a_throw_is_found_behind_every_stand_in(hunted):
     """It can be reached only if each of them works."""
     setup = """
@@ -157,6 +176,8 @@ def test_a_fault_stands_though_following_changes_the_game(cli, hunted, tmp_path,
         ("pygame.Window(opengl=True)", "OpenGL"),
         ("import pyglet.window", "draws with pyglet"),
         ("pygame.joystick.Joystick(7)", "joystick"),
+        ("import os; os.system('python level.py')", "another Python script"),
+        ("import subprocess; subprocess.run(['python', 'level.py'])", "another Python script"),
         ("input('Name?')", "typed at the terminal"),
     ],
 )

@@ -97,7 +97,8 @@ def queue():
     one, two = pygame.USEREVENT + 40, pygame.USEREVENT + 41
     for kind in (one, two, one):
         pygame.event.post(pygame.event.Event(kind))
-    taken = [pygame.event.peek(two), len(pygame.event.get(one)), pygame.event.peek(one)]
+    taken = [type(pygame.event.peek()) is bool]
+    taken += [pygame.event.peek(two), len(pygame.event.get(one)), pygame.event.peek(one)]
     pygame.event.clear(two)
     pygame.event.set_blocked(one)
     return [*taken, pygame.event.post(pygame.event.Event(one)), kinds(frame(), one, two)]
@@ -177,10 +178,13 @@ def take_input():
         codes = pygame.K_a, pygame.K_LEFT, pygame.K_LSHIFT, pygame.K_ESCAPE
         step = {
             "held": [code for code in codes if keys[code]],
+            "same again": keys == pygame.key.get_pressed(),
             "mods": pygame.key.get_mods(),
             "buttons": pygame.mouse.get_pressed(),
         }
-        if IS_CE:
+        if not IS_CE:
+            step["by scancode"] = [keys.count(True), any(keys) and keys.index(True)]
+        else:
             step["just"] = [code for code in codes if pygame.key.get_just_pressed()[code]]
             step["just clicked"] = pygame.mouse.get_just_pressed()[:3]
         for event in events:  # Only the newest pygame-ce says where the wheel was turned.

@@ -53,7 +53,9 @@ class Accepted:
     def covers(self, origin: Origin, is_serious: bool) -> bool:
         """A cause that was accepted as minor fails again once it is serious."""
         bare, line = origin._replace(line=Line(), root=None), origin.root or origin.line
-        alike = (e for e in self._entries if e.origin == bare and e.is_serious >= is_serious)
+        # An entry that does not say how a line fails covers all its ways.
+        ways = bare, bare._replace(how="" if line.file else bare.how)
+        alike = (e for e in self._entries if e.origin in ways and e.is_serious >= is_serious)
         return any(self._is_of(line, entry) for entry in alike)
 
     def _is_of(self, line: Line, entry: _Entry) -> bool:

@@ -43,11 +43,12 @@ def failure_of(
     at += f" of {source.file}" if source and source.file != own_file else ""
     facts = {
         "error": mishap.error,
-        "message": mishap.message,
+        "message": mishap.message.removesuffix("."),
         "seconds": seconds or limits.CALL_SECONDS,
     }
     facts["exit"] = "sys.exit" if mishap.error == "SystemExit" else mishap.error
-    words = phrase(_TEMPLATES.get(mishap.kind, "could not be loaded again"), at=at, **facts)
+    template = _TEMPLATES.get(mishap.kind, "could not be loaded again")
+    words = phrase(template.removesuffix(": {message}" * (not mishap.message)), at=at, **facts)
     return Failure(mishap.kind, words, source, mishap.error)
 
 

@@ -1,15 +1,24 @@
 """Every way in which a game has failed, whichever session played it and for whatever purpose."""
 
+import re
+
 from visualizer.core import limits
 from visualizer.guests.inputs import Route
 from visualizer.guests.protocol import Mishap
 
 # Waiting for a hang takes many seconds, and for one that is known a small part of that.
 _MOST_NEW_HANGS, _MOST_HANGS = 3, 40
+_GIST_LETTERS = 80
+
+
+def gist_of(mishap: Mishap) -> str:
+    """What tells two errors at one line apart. Numbers differ each time that one bug shows."""
+    words = re.sub(r"-?\d[\w.]*", "N", mishap.message)[:_GIST_LETTERS]
+    return ": ".join(filter(None, (mishap.error or mishap.kind, words)))
 
 
 def identity_of(mishap: Mishap) -> tuple[object, ...]:
-    return mishap.kind, mishap.error, mishap.at and (mishap.at.file, mishap.at.number)
+    return mishap.at and (mishap.at.file, mishap.at.number), gist_of(mishap)
 
 
 class Failures:

@@ -21,10 +21,11 @@ class Twins(NamedTuple):
 
 
 def bare_code(file: str, text: str) -> str:
-    """Without its comment, and without the spaces that a formatter may change."""
+    """Without its comment, or what a formatter may change: its spaces, and its sort of quotes."""
     mark = _COMMENT_MARKS.get(PurePath(file).suffix.lower(), "#")
     comment = rf"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|{mark}.*"""
-    return "".join((re.sub(comment, r"\1", text) if mark in text else text).split())
+    code = re.sub(comment, r"\1", text) if mark in text else text
+    return "".join(code.replace("'", '"').split())
 
 
 def twins_of(file: str, lines: Sequence[str], number: int) -> Twins:
@@ -32,7 +33,7 @@ def twins_of(file: str, lines: Sequence[str], number: int) -> Twins:
     alike = [
         at
         for at, line in enumerate(lines, 1)
-        if code and code[0] in line[:80] and bare_code(file, line) == code
+        if code and code[0] in line[:80].replace("'", '"') and bare_code(file, line) == code
     ]
     if len(alike) < 2:
         return Twins()

@@ -41,7 +41,8 @@ class GameFind:
 
     @property
     def origin(self) -> Origin:
-        return Origin.of(self.fault)
+        origin = Origin.of(self.fault)
+        return origin._replace(how=self.recording.fault.gist or origin.how)
 
     @property
     def route(self) -> Route:

@@ -33,7 +33,7 @@ from visualizer.runs.game.examining import Examiner
 from visualizer.runs.game.frames import frames_in
 
 SEARCH_SECONDS = 16.0
-_MOST_MINOR_SYMPTOMS = 24
+_MOST_MINOR_SYMPTOMS, _MOST_ERRORS_AT_A_LINE = 24, 5
 _SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 6000
 _EXAMINING_SECONDS, _SHRINKING_SECONDS = 8.0, 7.0
 _SEARCH_SHARE = 0.7
@@ -202,6 +202,7 @@ class _Hunter:
         symptoms = (each for each in fresh if not (each.kind == BIAS.name and is_even))
         ranked = sorted(symptoms, key=lambda each: (not each.is_serious, -each.rank))
         ranked = [s for at, s in enumerate(ranked) if s.is_serious or at < _MOST_MINOR_SYMPTOMS]
+        ranked = [s for at, s in enumerate(ranked) if not _has_many_alike(s, ranked[:at])]
         examined = self._each(partial(self._examine, examiners), ranked, max(self._share, 0.85))
         return list(itertools.chain.from_iterable(examined))
 
@@ -279,6 +280,12 @@ def hunt_game(
         except KeyboardInterrupt:
             hunter.stop = INTERRUPTED
         return hunter.so_far(hunter.finds())
+
+
+def _has_many_alike(symptom: Symptom, before: Sequence[Symptom]) -> bool:
+    """One bug may raise errors in very many words, all at one line."""
+    alike = (each.kind == "error" and each.detail[0] == symptom.detail[0] for each in before)
+    return sum(alike) >= _MOST_ERRORS_AT_A_LINE
 
 
 def _by_cause(finds: list[GameFind]) -> list[GameFind]:

@@ -15,19 +15,21 @@ from visualizer.core.geometry import Box
 from visualizer.guests.game import Session
 from visualizer.guests.game_protocol import Census, Sort
 from visualizer.guests.game_script import Game
-from visualizer.guests.inputs import Route, route_of
-from visualizer.hunts.game.finds import GameFind, failure_find, find_in
+from visualizer.guests.inputs import IDLE, Route, holding, route_of
+from visualizer.hunts.game.finds import GameFind, confirmed, failure_find, find_in
 from visualizer.hunts.game.suspects import symptom_of
 from visualizer.referee.spans import Span
+from visualizer.referee.twins import bare_code
 from visualizer.runs.game.evidence import Role
-from visualizer.runs.game.examining import LEAD_FRAMES, Examiner
+from visualizer.runs.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
 from visualizer.runs.game.frames import GameFrame
 from visualizer.runs.game.habits import walks_both_ways
 from visualizer.runs.game.intent import Replay
-from visualizer.runs.game.recording import Cast, Recording
+from visualizer.runs.game.recording import Cast, Recording, ToldFault
 
 Outcome = Literal["fixed", "still there", "no longer reached"]
 _SAME_PX, _TOUCHING_PX = 0.5, 2
+_SEEDS, _LATER_FRAMES = 16, 900
 
 
 class Replayed(NamedTuple):
@@ -46,7 +48,36 @@ def replayed(game: Game, recording: Recording) -> Replayed:
         result = _Retrial(recording, plain, followed).result()
         if (lacking := plain.failures.unsupported) and result.outcome != "still there":
             raise InputError(f"{game.told(lacking)}.")
-        return result
+    if result.outcome == "fixed" and recording.fault.kind == "error":
+        again = next(_same_errors_nearby(game, recording), None)
+        return Replayed("still there", again) if again else result
+    return result
+
+
+def _same_errors_nearby(game: Game, recording: Recording) -> Iterator[GameFind]:
+    """An edit may only have put it off, moved it to another key, or changed the luck."""
+    told, cast = recording.fault, recording.cast
+    route = route_of(recording.keys)[: told.tick]
+    for seed in range(game.seed, game.seed + _SEEDS):
+        lucky = dataclasses.replace(game, seed=seed)
+        with Session(lucky) as plain, Session(lucky, is_followable=True) as followed:
+            tries = [route + (holding(*route[-1].keys),) * AFTER_FRAMES]
+            if seed == game.seed:
+                tries += [route + (held,) * _LATER_FRAMES for held in (IDLE, route[-1])]
+                for key in plain.about.keys:
+                    tries.append(route[:-1] + (holding(key),) * 3 + (IDLE,) * AFTER_FRAMES)
+            for each in tries:
+                plain.play(each, len(route) - 1, mark=True)
+            for failed, mishap in list(plain.failures.faults.values()):
+                examiner = Examiner(plain, followed, cast)
+                find = confirmed(examiner, symptom_of(mishap), failed)
+                if isinstance(find, GameFind) and _is_the_same_error(find.recording.fault, told):
+                    yield find
+
+
+def _is_the_same_error(now: ToldFault, was: ToldFault) -> bool:
+    codes = {bare_code(each.file or "", each.code) for each in (now, was)}
+    return len(codes) == 1 or now.gist == was.gist
 
 
 class _Retrial:
@@ -191,7 +222,9 @@ class _Retrial:
         told, first = self._told, self._recording.first_tick
         # It was already shaking, or resting too deep, and a cure changes that.
         slack = (
-            _SAME_PX + max(self._recording.cast.inset) + (told.kind == "jitter") * (told.size + 1)
+            _SAME_PX
+            + max(self._recording.cast.inset)
+            + (told.kind == "jitter") * (2 * told.size + 1)
         )
         ticks = range(max(self._began - 2, first), self._began)
         shots = self._recording.frames[ticks.start - first : ticks.stop - first]

@@ -8,6 +8,7 @@ from visualizer.core import limits
 from visualizer.core.geometry import Box
 from visualizer.core.phrases import phrase
 from visualizer.guests.failures import failure_of
+from visualizer.guests.game_failures import gist_of
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.game_script import Game
 from visualizer.guests.protocol import Mishap
@@ -83,9 +84,8 @@ def told_failure(
         )
         ran = [RanLine(source.file, at.number, at.function, at.variables, player)] if player else []
         detail = Detail(ran, None, _sources_of(game, [(at.file, at.number)]))
-    return ToldFault.of(
-        ERROR.fault(phrase("cannot be played on")).blamed(PLAYER, cause), tick, tick
-    ), detail
+    fault = ERROR.fault(phrase("cannot be played on")).blamed(PLAYER, cause)
+    return replace(ToldFault.of(fault, tick, tick), gist=gist_of(mishap)), detail
 
 
 def _sources_of(game: Game, lines: Sequence[tuple[str, int]]) -> dict[str, dict[int, str]]:

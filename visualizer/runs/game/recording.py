@@ -85,6 +85,8 @@ class ToldFault(Struct):
     twins: Twins | int = 0
     """Version 0.2 stored only the first of its parts."""
     root: RootLine | None = None
+    gist: str = ""
+    """Of an error: its kind and its words."""
 
     @staticmethod
     def of(fault: Fault, tick: int, last_tick: int) -> "ToldFault":

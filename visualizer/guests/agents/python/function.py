@@ -75,7 +75,7 @@ class Agent:
         project = self._project = Project(Path(request["file"]))
         module = sys.modules[_MODULE] = ModuleType(_MODULE)
         module.__file__ = request["file"]
-        module.__package__ = ".".join(project.script.parent.relative_to(project.root).parts)
+        module.__package__ = project.package
         self._is_followed = request["role"] == "followed"
         project.begin(self._is_followed)
         if request["role"] != "judged":

@@ -33,6 +33,7 @@ class Project:
         self.script, self.root = script, script.parent
         while (self.root / "__init__.py").is_file() and self.root != self.root.parent:
             self.root = self.root.parent
+        self.package = ".".join(script.parent.relative_to(self.root).parts)
         self._folders = (self.root, *more_folders)
         self.on_import: Callable[[str], None] | None = None
         self.original: Callable[[str], str] = str

@@ -39,15 +39,23 @@ def go_back(marks: int) -> NoReturn:
     _exit(_BACK + marks)
 
 
+def holds_a_nameless_file() -> bool:
+    """Such as a temporary one, which a snapshot would miss."""
+    return any(not each.stat().st_nlink for each in _open_files())
+
+
+def _open_files() -> list[os.DirEntry[str]]:
+    listed = list(os.scandir("/proc/self/fd"))
+    return [each for each in listed if each.is_file() and int(each.name) > 2]
+
+
 def _release_open_files() -> dict[int, int]:
     """A child shares their offsets, which are returned, and would be kept out by our locks."""
     offsets: dict[int, int] = {}
     if sys.platform == "linux":
         import fcntl
 
-        for each in list(os.scandir("/proc/self/fd")):
-            if each.is_file() and int(each.name) > 2:
-                descriptor = int(each.name)
-                offsets[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
-                fcntl.lockf(descriptor, fcntl.LOCK_UN)
+        for descriptor in (int(each.name) for each in _open_files()):
+            offsets[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
+            fcntl.lockf(descriptor, fcntl.LOCK_UN)
     return offsets

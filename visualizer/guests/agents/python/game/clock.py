@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from datetime import date, datetime, timezone
 from functools import partial
-from time import perf_counter, sleep
+from time import perf_counter, process_time, sleep, thread_time
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -20,7 +20,9 @@ _USUAL_MS = 17
 # A game that reads the time this often in one frame is waiting for it to pass.
 _PATIENCE = 5000
 _TICKS_FOR_A_RATE = 10
-_TURN_SECONDS, _TURN_LOOKS = 0.0002, 250
+_TURN_SECONDS, _TURN_LOOKS, _STALL_SECONDS = 0.0002, 250, 0.25
+OUR_THREADS = 2
+"""The main one, and the watch on the pipe."""
 
 
 class _Sleeper(NamedTuple):
@@ -29,7 +31,10 @@ class _Sleeper(NamedTuple):
 
 
 class Time:
-    def __init__(self, is_live: bool, on_pause: Callable[[], None]) -> None:
+    def __init__(
+        self, is_live: bool, on_pause: Callable[[], None], is_stopped: Callable[[], bool]
+    ) -> None:
+        self._is_stopped, self._stalled_at = is_stopped, -1.0
         self.ms, self._is_live, self._on_pause = 0.0, is_live, on_pause
         self._period, self._reads, self._ticks = _USUAL_MS, 0, 0
         self._slept = self._paced = 0.0
@@ -45,8 +50,6 @@ class Time:
     def begin_frame(self, ms: float) -> None:
         self.ms += max((ms or self._period - self._paced) - self._slept, 0)
         self._slept = self._paced = self._reads = self._ticks = 0
-        if self._sleepers:
-            self._wake_threads()
 
     def seconds(self) -> float:
         self._reads += 1
@@ -55,29 +58,46 @@ class Time:
         return self.ms / 1000 + min(self._reads, _PATIENCE) * 2e-7 + 1e-9
 
     def sleep(self, seconds: float) -> None:
-        if (thread := threading.current_thread()) is not threading.main_thread():
-            # Real time also ends it, as the game may be waiting for this thread.
-            self._sleepers[thread] = _Sleeper(self.ms + seconds * 1000, alarm := threading.Event())
-            if not alarm.wait(seconds):
-                self._sleepers.pop(thread, None)
+        if threading.current_thread() is not threading.main_thread():
+            self._sleep_in_thread(seconds)
             return
         if self._is_live:
             sleep(max(seconds, 0))
         self.ms, self._slept = self.ms + seconds * 1000, self._slept + seconds * 1000
         self._on_pause()
 
-    def _wake_threads(self) -> None:
-        """Each has its turn, until it sleeps again or ends."""
-        for thread, (due, alarm) in list(self._sleepers.items()):
-            if due <= self.ms:
+    def _sleep_in_thread(self, seconds: float) -> None:
+        """Real time ends it only if no frame comes, as the game may be waiting for this thread."""
+        thread, alarm, seen = threading.current_thread(), threading.Event(), self.ms
+        self._sleepers[thread] = _Sleeper(self.ms + seconds * 1000, alarm)
+        while not alarm.wait(seconds + _STALL_SECONDS * (self._stalled_at != self.ms)):
+            if self._is_stopped():
+                self._stalled_at = -1
+            elif seen == self.ms:
+                self._stalled_at = seen
                 self._sleepers.pop(thread, None)
-                alarm.set()
-                for _ in range(_TURN_LOOKS):
-                    if thread.is_alive() and thread not in self._sleepers:
-                        sleep(_TURN_SECONDS)
+                return
+            seen = self.ms
+
+    def give_threads_a_turn(self) -> None:
+        """Until each sleeps again or ends. Our frames would otherwise outrun one that is busy."""
+        woken = [thread for thread, each in list(self._sleepers.items()) if each.due <= self.ms]
+        for sleeper in filter(None, (self._sleepers.pop(thread, None) for thread in woken)):
+            sleeper.alarm.set()
+        for _ in range(1 if self._is_live else _TURN_LOOKS):
+            if threading.active_count() <= OUR_THREADS + len(self._sleepers):
+                break
+            before = process_time() - thread_time()
+            sleep(_TURN_SECONDS)
+            is_busy = process_time() - thread_time() - before > _TURN_SECONDS / 2
+            if not (is_busy or any(t.is_alive() and t not in self._sleepers for t in woken)):
+                break
 
     def pace(self, rate: float, since: float) -> None:
         """Wait until a frame's time has passed `since` a clock's last tick."""
+        if threading.current_thread() is not threading.main_thread():
+            self._sleep_in_thread((since + 1000 // max(rate, 1) * (rate > 0) - self.ms) / 1000)
+            return
         if self._is_live:
             self._pacer.tick(rate)
         if rate > 0:

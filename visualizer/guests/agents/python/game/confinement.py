@@ -4,6 +4,7 @@ Python tells an audit hook of each write before it happens. On Linux the kernel 
 that the hook cannot see. This guards against accidents, and is no sandbox.
 """
 
+import ast
 import builtins
 import ctypes
 import errno
@@ -39,7 +40,8 @@ _RIGHTS_TO_CHANGE, _RIGHT_TO_TRUNCATE = 0x3FF2, 0x4000
 
 class Confinement:
     def __init__(self, mirror: Mirror, on_refusal: Callable[[str], None]) -> None:
-        self._mirror, self._on_refusal, self._open = mirror, on_refusal, open
+        self._mirror, self._on_refusal = mirror, on_refusal
+        self._open, self._realpath = open, os.path.realpath
         self._threads_at_work: set[int] = set()
 
     def take_over(self) -> None:
@@ -54,6 +56,7 @@ class Confinement:
                 os.environ[name] = os.path.join(home, "AppData", folder)
         tempfile.tempdir = None
         vars(builtins)["open"] = vars(io)["open"] = self._opened
+        vars(os.path)["realpath"] = self._resolved
         sys.addaudithook(self._audit)
         if sys.platform == "linux":
             _landlock(self._mirror.scratch, "/dev", os.environ.get("XDG_RUNTIME_DIR", ""))
@@ -93,9 +96,23 @@ class Confinement:
                 if is_written:
                     self.unwatched(mirror.bring_in, mirror.copy_of(path), path)
                 file = copy if os.path.exists(copy := mirror.copy_of(path)) or is_written else file
-            elif path.startswith(mirror.home) and not os.path.exists(os.path.dirname(path)):
+            elif path.startswith(mirror.home) and not os.path.exists(path):
                 self.unwatched(mirror.bring_in, path, mirror.original(path))
         return self._open(file, mode, *more, **named)
+
+    def _resolved(self, path: Any, **named: Any) -> Any:
+        """The links that we made must not lead the game out of the copy."""
+        real, holds = self._realpath(path, **named), self._mirror.holds
+        is_asked_by_the_game = threading.get_ident() not in self._threads_at_work
+        if is_asked_by_the_game and isinstance(real, str) and not holds(real):
+            return whole if holds(whole := os.path.abspath(path)) else real
+        return real
+
+    def redirect_paths(self, module: ast.AST) -> None:
+        """Many a game spells out the full path of its own folder."""
+        for node in ast.walk(module):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                node.value = self._mirror.within_copy(node.value)
 
 
 def announced(save: Callable[..., Any]) -> Callable[..., Any]:
@@ -109,10 +126,11 @@ def announced(save: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def start_no_programs() -> None:
-    """Such as a browser, or one that plays a sound."""
+def start_no_programs(on_program: Callable[[object], int]) -> None:
+    """Such as a browser, or one that plays a sound. `subprocess` has too many uses to stop."""
     vars(webbrowser).update(dict.fromkeys(("open", "open_new", "open_new_tab"), _done))
-    vars(os).update(system=_done, startfile=_done)
+    vars(os).update(system=on_program, startfile=_done)
+    sys.addaudithook(lambda event, given: event == "subprocess.Popen" and on_program(given[1]))
 
 
 def _done(*_: object, **__: object) -> int:

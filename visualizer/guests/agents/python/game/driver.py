@@ -22,14 +22,15 @@ from ..project import Project
 from ..values import BRIEF, Message
 from .boxes import RECTS, Disc, members_of, player_box
 from .census import Census
-from .checkpoints import go_back, keep_checkpoint
-from .clock import Time
+from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
+from .clock import OUR_THREADS, Time
 from .confinement import Confinement, start_no_programs
 from .display import Display, screen
 from .drawing import Drawing
-from .endings import Endings, note_handlers
+from .endings import Endings
 from .events import Events
-from .keyboard import CODES, NAMES, Keyboard
+from .handlers import note_handlers
+from .keyboard import ASKED, CODES, NAMES, Keyboard
 from .levels import LookUps
 from .mirror import Mirror
 from .mouse import Mouse
@@ -42,7 +43,7 @@ from .spy import SpiedCalls, Spy, Test
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
-_MOST_FLIPS = 50
+_MOST_FLIPS, _MOST_FLIPS_ELSEWHERE = 50, 600
 _MOST_REPEATS, _ASIDE_PX = 2, 160
 
 
@@ -52,7 +53,7 @@ class Driver:
         self._is_live = request["is_live"]
         self._endings = Endings(project, self._finish)
         self._confinement = Confinement(mirror, self._endings.excuse)
-        self._time = Time(self._is_live, self._on_pause)
+        self._time = Time(self._is_live, self._on_pause, lambda: self._is_ours)
         self._events = Events(self._time, self._on_look, self._end_frame)
         self._keyboard, self._mouse = Keyboard(self._time, self._events), Mouse(self._events)
         self._display = Display(self._is_live, self._events, self._on_flip, self._endings.refuse)
@@ -72,6 +73,7 @@ class Driver:
         self._take_over()
         module = sys.modules["__main__"] = ModuleType("__main__")
         sys.argv[0] = module.__file__ = script
+        module.__package__ = project.package
         self._pipe.allow(self._request["seconds"])
         try:
             exec(project.compile(Path(script).read_bytes(), script), vars(module))
@@ -79,8 +81,8 @@ class Driver:
             FOLLOWER.__exit__()
             if self._is_ours:
                 self._finish(project.failure(error) | {"kind": "ours"})
-            self._finish(self._endings.failure_in(error))
-        self._finish(self._endings.failure_in(None))
+            self._finish(self._endings.after_script(error))
+        self._finish(self._endings.after_script(None))
 
     def _finish(self, failure: Message | None) -> NoReturn:
         FOLLOWER.__exit__()
@@ -103,7 +105,7 @@ class Driver:
     def _take_over(self) -> None:
         project, mirror = self._project, self._mirror
         if not self._is_live:
-            start_no_programs()
+            start_no_programs(self._endings.on_program)
             MIXER.take_over(self._time, self._events, Path(mirror.scratch))
         devices = self._time, self._events, self._keyboard, self._mouse, self._display
         for part in (*devices, self._drawing, self._spy, self._endings, self._confinement):
@@ -116,6 +118,7 @@ class Driver:
 
     def _rewritten(self, module: ast.Module) -> ast.Module:
         self._drawing.look_through(module)
+        self._confinement.redirect_paths(module)
         note_handlers(module)
         SpiedCalls().visit(module)
         return module
@@ -123,6 +126,8 @@ class Driver:
     def _on_flip(self) -> None:
         # A game may update several parts of its window in one frame.
         self._flips += 1
+        if self._flips > _MOST_FLIPS_ELSEWHERE:
+            self._endings.refuse("its loop runs in a thread, and not in the main program")
         if self._pauses or self._looks or self._flips >= _MOST_FLIPS:
             self._end_frame()
 
@@ -131,14 +136,17 @@ class Driver:
         if self._pauses >= _MOST_PAUSES and screen():
             self._end_frame()
 
-    def _on_look(self) -> None:
-        self._looks += 1
+    def _on_look(self, may_change: bool = True) -> None:
+        """A loop that waits on what cannot change is a hang."""
+        self._looks += may_change or not self._looks
         if self._looks >= _MOST_LOOKS and screen():
             self._end_frame()
 
     def _end_frame(self) -> None:
         if self._is_ours or threading.current_thread() is not threading.main_thread():
             return
+        if threading.active_count() > OUR_THREADS:
+            self._time.give_threads_a_turn()
         self._endings.end_frame()
         self._is_ours, self._frame = True, sys._getframe()
         FOLLOWER.__exit__()
@@ -178,7 +186,7 @@ class Driver:
     def _about(self) -> Message:
         text, window = "\n".join(self._sources()), screen()
         named = (name.lower() for name in re.findall(r"\bK_(\w+)", text))
-        polled = (NAMES[code] for code in sorted(self._keyboard.asked) if code in NAMES)
+        polled = (NAMES[code] for code in sorted(ASKED) if code in NAMES)
         about = {
             "keys": list(dict.fromkeys(name for name in (*polled, *named) if name in CODES)),
             "all_keys": list(CODES),
@@ -312,7 +320,7 @@ class Driver:
             self._reply.setdefault("complaints", []).append(said)
 
     def _mark(self) -> None:
-        if _can_fork():
+        if _can_fork() and not holds_a_nameless_file():
             self._pipe.allow(math.inf)
             self._confinement.unwatched(keep_checkpoint, self._mirror)
             self._pipe.watch()
@@ -320,8 +328,8 @@ class Driver:
 
 
 def _can_fork() -> bool:
-    """A child would lack the game's threads. The watch on the pipe is the second."""
-    return sys.platform == "linux" and threading.active_count() <= 2
+    """A child would lack the game's threads."""
+    return sys.platform == "linux" and threading.active_count() <= OUR_THREADS
 
 
 @cache

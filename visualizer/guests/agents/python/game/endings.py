@@ -1,42 +1,44 @@
 """How a game ended: by choice, by a fault of its own, or for want of what we cannot give it."""
 
-import ast
+import asyncio
+import atexit
 import builtins
 import errno
 import os
+import re
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from os import _exit
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import pygame
 
 from ..project import Project
 from ..values import Message
 from .display import is_lacking
-from .hangs import whiles_round
+from .handlers import Handlers
+from .patching import replace_methods
 
-_NAME = "__caught__"
+_LAST_WORK_SECONDS = 1
 _OPENGL_MODULES = ("pyglet.window", "pyglet.gl", "panda3d.core")
 
 
 class Endings:
     def __init__(self, project: Project, finish: Callable[[Message | None], NoReturn]) -> None:
         self._project, self._finish, self.process = project, finish, os.getpid()
-        self._has_quit = False
+        self._handlers, self._has_quit, self._excuse = Handlers(project), False, ""
         self._elsewhere: list[Message | None] = []
-        """How another thread has ended the game."""
-        self.begin_frame()
+        """How another thread or task has ended the game."""
 
     def begin_frame(self) -> None:
         self._excuse = ""
-        self._caught: tuple[BaseException, int] | None = None
+        self._handlers.begin_frame()
 
     def end_frame(self) -> None:
-        if self._elsewhere:
-            self._finish(self._elsewhere[0])
+        is_a_crash_screen = (crash := self._handlers.crash) and crash is sys.exc_info()[1]
+        if self._elsewhere or (is_a_crash_screen and self._failure_in(None)):
+            self._finish(self._failure_in(None))
 
     def excuse(self, reason: str) -> None:
         """A failure in this frame is our doing."""
@@ -47,14 +49,27 @@ class Endings:
         at = self._project.line_at(sys._getframe())
         self._end({"kind": "unsupported", "message": reason, "at": at})
 
-    def failure_in(self, error: BaseException | None) -> Message | None:
+    def after_script(self, error: BaseException | None) -> Message | None:
         """None if the game meant to end. `error` is what left its script, if anything did."""
+        if failure := self._failure_in(error):
+            return failure
+        # A game may save as it ends, which Python would now let it do.
+        for thread in threading.enumerate():
+            if not (thread.daemon or thread is threading.main_thread()):
+                thread.join(_LAST_WORK_SECONDS)
+        sys.unraisablehook = lambda about: self._note_elsewhere(about.exc_value)
+        atexit._run_exitfuncs()
+        return next(iter(self._elsewhere), None)
+
+    def _failure_in(self, error: BaseException | None) -> Message | None:
         if self._elsewhere:
             return self._elsewhere[0]
         # `finally: sys.exit()` hides the exception that led to it.
         while error and self._is_meant(error) and not isinstance(error.__context__, SystemExit):
-            error = None if self._is_a_signal(error.__context__) else error.__context__
-        error = self._crash_that_was_caught() or (None if self._is_meant(error) else error)
+            hidden = error.__context__
+            error = None if hidden is None or self._handlers.is_meant(hidden) else hidden
+        errors = self._handlers.crash, error
+        error = next((each for each in errors if each and not self._is_meant(each)), None)
         if error is None:
             return None
         failure = self._project.failure(error)
@@ -70,29 +85,6 @@ class Endings:
             return not error.code
         return self._has_quit and isinstance(error, pygame.error) and not pygame.display.get_init()
 
-    def _is_a_signal(self, error: BaseException | None) -> bool:
-        """A game may leave its loop with an exception of its own class."""
-        module = getattr(sys.modules.get(type(error).__module__), "__file__", None)
-        is_its_own = module is not None and self._project.owns(module)
-        return is_its_own or isinstance(error, StopIteration) or not isinstance(error, Exception)
-
-    def _crash_that_was_caught(self) -> BaseException | None:
-        """One that broke out of a loop to a handler of all exceptions, in the game's last frame."""
-        if self._caught is None:
-            return None
-        error, first = self._caught
-        if self._is_a_signal(error) or self._is_meant(error):
-            return None
-        for depth, (frame, line) in enumerate(traceback.walk_tb(error.__traceback__)):
-            top = frame.f_code.co_firstlineno if depth else first
-            if self._project.owns(frame.f_code.co_filename) and whiles_round(frame, top, line):
-                return error
-        return None
-
-    def _note_caught(self, first_line: int) -> None:
-        if (error := sys.exc_info()[1]) and not self._crash_that_was_caught():
-            self._caught = error, first_line
-
     def _end(self, failure: Message | None) -> NoReturn:
         if threading.current_thread() is threading.main_thread():
             self._finish(failure)
@@ -105,15 +97,18 @@ class Endings:
         at = self._project.line_at(sys._getframe())
         failure = {"kind": "exited", "error": "os._exit", "at": at}
         self._end(
-            self.failure_in(sys.exc_info()[1])
+            self._failure_in(sys.exc_info()[1])
             or (failure if status or not self._has_quit else None)
         )
 
-    def _on_thread_error(self, about: Any) -> None:
-        if not isinstance(about.exc_value, SystemExit) and (
-            own := self.failure_in(about.exc_value)
-        ):
+    def _note_elsewhere(self, error: BaseException | None) -> None:
+        if error and not self._handlers.is_meant(error) and (own := self._failure_in(error)):
             self._elsewhere.append(own)
+
+    def on_program(self, command: object) -> int:
+        if re.search(r"\.pyw?\b", str(command)):
+            self.refuse("it starts another Python script. If that is the game, hunt it instead")
+        return 0
 
     def _on_import(self, name: str) -> None:
         if name in _OPENGL_MODULES:
@@ -131,15 +126,11 @@ class Endings:
             raise EOFError
 
         vars(pygame)["quit"], vars(os)["_exit"] = quit_pygame, self._exit_at_once
-        vars(builtins).update({_NAME: self._note_caught, "input": ask})
-        threading.excepthook, self._project.on_import = self._on_thread_error, self._on_import
-
-
-def note_handlers(module: ast.AST) -> None:
-    """Make each handler of all exceptions tell us what it has caught."""
-    for node in [each for each in ast.walk(module) if isinstance(each, ast.Try)]:
-        for handler in node.handlers:
-            if handler.type is None or getattr(handler.type, "id", "").endswith("Exception"):
-                call = ast.Call(ast.Name(_NAME, ast.Load()), [ast.Constant(node.lineno)], [])
-                note = ast.copy_location(ast.Expr(call), handler.body[0])
-                handler.body.insert(0, ast.fix_missing_locations(note))
+        vars(builtins)["input"], self._project.on_import = ask, self._on_import
+        # A game starts itself afresh with these, and so this run is over.
+        vars(os).update(dict.fromkeys(("execv", "execve"), lambda *_: self._end(None)))
+        threading.excepthook = lambda about: self._note_elsewhere(about.exc_value)
+        replace_methods(
+            asyncio.BaseEventLoop,
+            default_exception_handler=lambda _, about: self._note_elsewhere(about.get("exception")),
+        )

@@ -8,6 +8,7 @@ import pygame
 from pygame.event import Event
 
 from .clock import Time
+from .patching import IS_CE
 
 _MOST_EVENTS = 2000
 
@@ -21,7 +22,7 @@ class _Timer(NamedTuple):
 
 class Events:
     def __init__(
-        self, time: Time, on_look: Callable[[], None], on_wait: Callable[[], None]
+        self, time: Time, on_look: Callable[..., None], on_wait: Callable[[], None]
     ) -> None:
         self._time, self.on_look, self._on_wait = time, on_look, on_wait
         self._queue = deque[Event](maxlen=_MOST_EVENTS)
@@ -85,8 +86,10 @@ class Events:
             self._on_wait()
         return self.poll()
 
-    def peek(self, eventtype: Any = None, pump: bool = True) -> bool:
+    def peek(self, eventtype: Any = None, pump: bool = True) -> bool | Event:
         self._look(pump)
+        if eventtype is None and not IS_CE:
+            return self._queue[0] if self._queue else Event(pygame.NOEVENT)
         return any(_is_of(event, eventtype, True) for event in self._queue)
 
     def set_timer(self, event: Any, millis: float, loops: int = 0) -> None:

@@ -1,6 +1,7 @@
 """The game's keys, which are pressed by us, as on a keyboard with the layout of the US."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import pygame
 from pygame.event import Event
@@ -15,15 +16,19 @@ _MODIFIERS = {
     for name in ("lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt")
 }
 _SHIFTED = str.maketrans("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?')
-_IS_A_SCANCODE = 1 << 30
+_IS_A_SCANCODE, _SCANCODES = 1 << 30, 512
+ASKED: set[int] = set()
+"""The keys that the game has polled."""
 
 
+@dataclass(frozen=True, repr=False)
 class _Pressed:
-    def __init__(self, codes: set[int], asked: set[int]) -> None:
-        self._codes, self._asked = codes, asked
+    """As pygame's own, it is indexed by a key's code, and is otherwise a tuple by scancode."""
+
+    _codes: frozenset[int]
 
     def __getitem__(self, code: int) -> bool:
-        self._asked.add(code)
+        ASKED.add(code)
         return code in self._codes
 
     def __repr__(self) -> str:
@@ -34,14 +39,18 @@ class _Pressed:
         return (index in down for index in range(len(self)))
 
     def __len__(self) -> int:
-        return 512
+        return _SCANCODES
+
+    def count(self, value: bool) -> int:
+        return tuple(self).count(value)
+
+    def index(self, value: bool) -> int:
+        return tuple(self).index(value)
 
 
 class Keyboard:
     def __init__(self, time: Time, events: Events) -> None:
         self._time, self._events = time, events
-        self.asked: set[int] = set()
-        """The keys that the game has polled."""
         self._held: set[int] = set()
         self._names: Sequence[str] = ()
         self._mods, self._is_typing = 0, True
@@ -82,8 +91,8 @@ class Keyboard:
             self._events.post(Event(pygame.TEXTINPUT, text=letter, window=None))
 
     def _pressed(self, codes: set[int]) -> _Pressed:
-        self._events.on_look()
-        return _Pressed(codes, self.asked)
+        self._events.on_look(may_change=False)
+        return _Pressed(frozenset(codes))
 
     def take_over(self) -> None:
         vars(pygame.key).update(

@@ -49,6 +49,16 @@ class Mirror:
         drive = [] if anchor == self._anchor else ["".join(filter(str.isalnum, anchor))]
         return os.path.join(self._files, *drive, *parts)
 
+    def within_copy(self, text: str) -> str:
+        """If it is a full path into the project."""
+        for folder in map(str, self._folders):
+            is_within = os.path.normcase(text + os.sep).startswith(
+                os.path.normcase(folder + os.sep)
+            )
+            if is_within:
+                return self.copy_of(folder) + text[len(folder) :]
+        return text
+
     def original(self, text: str) -> str:
         """With the user's own paths in the place of ours."""
         text = text.replace(self._files + os.sep, self._anchor)
