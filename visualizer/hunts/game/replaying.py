@@ -49,12 +49,14 @@ def replayed(game: Game, recording: Recording) -> Replayed:
         if (lacking := plain.failures.unsupported) and result.outcome != "still there":
             raise InputError(f"{game.told(lacking)}.")
     if result.outcome == "fixed" and recording.fault.kind == "error":
-        again = next(_same_errors_nearby(game, recording), None)
-        return Replayed("still there", again) if again else result
+        for find in _errors_nearby(game, recording):
+            if _code_of(find.recording.fault) == _code_of(recording.fault):
+                return Replayed("still there", find)
+            result = result._replace(find=result.find or find)
     return result
 
 
-def _same_errors_nearby(game: Game, recording: Recording) -> Iterator[GameFind]:
+def _errors_nearby(game: Game, recording: Recording) -> Iterator[GameFind]:
     """An edit may only have put it off, moved it to another key, or changed the luck."""
     told, cast = recording.fault, recording.cast
     route = route_of(recording.keys)[: told.tick]
@@ -71,13 +73,12 @@ def _same_errors_nearby(game: Game, recording: Recording) -> Iterator[GameFind]:
             for failed, mishap in list(plain.failures.faults.values()):
                 examiner = Examiner(plain, followed, cast)
                 find = confirmed(examiner, symptom_of(mishap), failed)
-                if isinstance(find, GameFind) and _is_the_same_error(find.recording.fault, told):
+                if isinstance(find, GameFind):
                     yield find
 
 
-def _is_the_same_error(now: ToldFault, was: ToldFault) -> bool:
-    codes = {bare_code(each.file or "", each.code) for each in (now, was)}
-    return len(codes) == 1 or now.gist == was.gist
+def _code_of(fault: ToldFault) -> str:
+    return bare_code(fault.file or "", fault.code)
 
 
 class _Retrial:
