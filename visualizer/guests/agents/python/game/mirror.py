@@ -138,7 +138,7 @@ class Mirror:
                 # A time of its own, so that even the very next write will show.
                 os.utime(path, (self._kept_at, self._kept_at))
                 kept = os.path.join(self.scratch, f"kept-{os.getpid()}-{len(tree)}")
-                tree[path] = Entry(_stamp(os.stat(path)), shutil.copy2(path, kept))
+                tree[path] = Entry(_stamp(os.stat(path)), _copy(path, kept))
             else:
                 tree[path] = Entry(stamp, stamp or "")
         self._tree = tree
@@ -153,9 +153,11 @@ class Mirror:
         self._tree, now = tree, dict(self._stamps(self._root))
         for path, stamp in reversed(list(now.items())):
             wanted = tree.get(path, Entry(""))
-            if wanted.stamp != stamp and not (
-                type(stamp) is type(wanted.stamp) is tuple and not _is_shared(path)
-            ):
+            is_shared = wanted.stamp != stamp and _is_shared(path)
+            is_a_copy = type(stamp) is type(wanted.stamp) is tuple and not is_shared
+            if is_shared and wanted.stamp == wanted.source != "":
+                now[path] = wanted.stamp
+            elif wanted.stamp != stamp and not is_a_copy:
                 (os.rmdir if stamp is None else os.unlink)(path)
                 del now[path]
         for path, (stamp, source) in tree.items():
@@ -196,7 +198,7 @@ class Mirror:
     def _detach(self, path: str) -> None:
         """A linked folder becomes a folder of links."""
         if _is_shared(path):
-            os.replace(shutil.copy2(path, path + ".private"), path)
+            os.replace(_copy(path, path + ".private"), path)
         elif _target_of(path) and not self.holds(source := os.path.realpath(path)):
             os.unlink(path)
             if os.path.isfile(source):
@@ -242,7 +244,15 @@ def _make(path: str, stamp: Stamp, source: str) -> None:
     elif isinstance(stamp, str):
         _link(source, path)
     else:
-        os.chmod(shutil.copy2(source, path), os.stat(source).st_mode | 0o600)
+        _copy(source, path)
+
+
+def _copy(source: str, path: str) -> str:
+    """With its time, and with leave for us to rewrite it."""
+    status = os.stat(source)
+    os.chmod(shutil.copyfile(source, path), status.st_mode | 0o600)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    return path
 
 
 def _link(source: str, path: str) -> None:
@@ -251,8 +261,10 @@ def _link(source: str, path: str) -> None:
     elif os.path.isdir(source):  # A symbolic link needs a privilege there.
         with suppress(OSError):
             __import__("_winapi").CreateJunction(source, path)
-    else:
+    elif os.access(source, os.W_OK):
         try:
             os.link(source, path)
         except OSError:  # It is on another drive.
-            _make(path, (0, 0), source)
+            _copy(source, path)
+    else:  # A hard link to a read-only file could not be removed.
+        _copy(source, path)

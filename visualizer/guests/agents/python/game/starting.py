@@ -30,7 +30,12 @@ def start() -> None:
 
     project = Project(Path(request["script"]), folder := Path(request["folder"]))
     mirror = Mirror(request["scratch"], [project.root, folder])
-    mirror.begin()
+    try:
+        mirror.begin()
+    except OSError as error:
+        message = f"its private copy could not be made ({error})"
+        pipe.send({"failure": {"kind": "unsupported", "message": message}})
+        end_everything()
     project.original = BRIEF.original = mirror.original
     os.chdir(mirror.copy_of(folder))
     # A process that dies cannot reply, but it can leave its stack here.
