@@ -6,6 +6,7 @@ import pytest
 
 from tests import games
 from tests.games import marked_line
+from tests.helpers import slow
 from visualizer.guests.inputs import IDLE
 
 LOOP = "while True:"
@@ -102,7 +103,7 @@ def test_the_time_that_a_busy_machine_takes_is_no_hang(session_of):
 
 
 @pytest.mark.usefixtures("short_patience")
-@pytest.mark.parametrize("code", ["os.abort()", "while True: pass"])
+@pytest.mark.parametrize("code", ["os.abort()", slow("while True: pass")])
 def test_other_finds_survive_a_process_that_is_lost(hunted, code):
     then = f"    import os\n    if hero.pos[0] > 240:\n        {code}  # <\n    pygame.display"
     source = games.FRESH_RECTS_GAME.replace("    pygame.display", then)
@@ -151,6 +152,7 @@ UNLUCKY = games.game(
 )
 
 
+@pytest.mark.slow
 def test_an_error_is_fixed_only_if_it_is_nowhere_near(cli, hunted, tmp_path):
     (find,) = hunted(UNLUCKY, frames=500).lines
 
@@ -163,6 +165,7 @@ def test_an_error_is_fixed_only_if_it_is_nowhere_near(cli, hunted, tmp_path):
     assert outcome_of("[0][", "[0, 1][") == "fixed"
 
 
+@pytest.mark.slow
 def test_a_new_error_at_an_accepted_line_is_not_known(hunted, tmp_path):
     setup = games.RECTS + "def play(name): {}[name]"
     old = "if keys[pygame.K_m]: play('mute')"

@@ -51,6 +51,7 @@ def test_from_a_find_to_its_fix(cli, hunted, board, tmp_path):
     assert str(tmp_path) not in (tmp_path / find["scene"]).read_text()
 
 
+@pytest.mark.slow
 def test_a_sound_game_passes_and_its_files_are_left_alone(cli, tmp_path):
     shutil.copytree(GAMES / "caves", folder := tmp_path / "game")
     (folder / "score.txt").write_text("99")
@@ -105,7 +106,8 @@ def test_a_floor_that_is_only_ever_leapt_gets_no_verdict_until_it_is_called_soli
     assert ("tunnel", marked_line(source)) in found
 
 
-@pytest.mark.parametrize("name", slow_but_for_one(flawed_games.BY_ROOT, "a stale position"))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", flawed_games.BY_ROOT)
 def test_a_throw_names_the_line_that_it_began_with(hunted, name):
     source = flawed_games.BY_ROOT[name]
     outcome = hunted(source, frames=6000 if name == "a ladder" else 1500)
@@ -198,6 +200,7 @@ def test_a_sound_game_of_another_style_is_understood(hunted, name):
     assert re.search(r"Solid: (walls \(|what move in|Block in blocks \()", outcome.err)
 
 
+@pytest.mark.slow
 def test_a_game_whose_ground_is_mostly_unseen_does_not_pass(hunted):
     outcome = hunted(games.HALF_SEEN_GAME)
     assert (outcome.status, "where we see no solid" in outcome.err) == (2, True), outcome.err

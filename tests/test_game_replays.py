@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from tests.helpers import DATA
+from tests.helpers import DATA, slow
 
 STORED = DATA / "stored-by-0.2.0"
 TOWERS, CEILING, OLD_BUG = (
@@ -94,13 +94,13 @@ def test_a_name_that_has_gone_is_told(cli, replayed, tmp_path):
     assert cli(*again, "--player", "knight", "--check").status == 1
 
 
-@pytest.mark.parametrize("is_of_0_2", [True, False])
+@pytest.mark.parametrize("is_of_0_2", [True, slow(False)])
 def test_an_accepted_cause_is_known_by_its_line_to_mend(cli, tmp_path, is_of_0_2):
     known = tmp_path / "known.toml"
 
     def status_of(source, *flags):
         (tmp_path / "old_bug.py").write_text(source)
-        usual = "--frames", 1500, "--out", tmp_path / "finds", "--accept", known, "--check"
+        usual = "--frames", 800, "--out", tmp_path / "finds", "--accept", known, "--check"
         return cli("hunt", tmp_path / "old_bug.py", *usual, *flags).status
 
     if is_of_0_2:

@@ -119,14 +119,14 @@ def test_live_play_rewinds_goes_on_and_saves_an_exact_replay(tmp_path):
     assert replay.scene.playhead.frame.after == mode.playhead.frame.after
 
 
-def test_saving_over_comments_keeps_a_copy(tmp_path):
+def test_saving_keeps_comments(tmp_path):
     path, text = tmp_path / "s.toml", "# mine\n" + (SCENES / "seam.toml").read_text()
     path.write_text(text)
     workspace = Workspace()
     workspace.open(path)
     for _ in range(2):
         workspace.files.save_scene(path)
-    assert (tmp_path / "s.toml.bak").read_text() == text
+    assert path.read_text() == text
 
 
 def test_painting_beyond_the_map_leaves_the_old_cells_in_place():
