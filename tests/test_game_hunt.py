@@ -215,11 +215,10 @@ def test_with_no_fork_and_the_same_seed(hunted, monkeypatch):
 
 @pytest.mark.slow
 def test_a_game_that_does_not_repeat_still_fails(hunted):
-    outcome = hunted(
-        games.FRESH_RECTS_GAME.replace(
-            "[64, 130]", "[40 + __import__('os').urandom(1)[0] / 4, 130]"
-        )
-    )
+    # Three numbers, so that two runs are most unlikely to be alike.
+    chancy = "[40 + luck(64), 130], (21 - luck(8), 30 - luck(8))"
+    luck = "import os\ndef luck(n): return os.urandom(1)[0] % n"
+    outcome = hunted(luck + games.FRESH_RECTS_GAME.replace("[64, 130], (20, 30)", chancy))
     assert (outcome.status, "do not always play the same" in outcome.err) == (1, True)
 
 
