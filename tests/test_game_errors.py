@@ -55,6 +55,13 @@ FAILURES = {
         in_frame_3("(t := threading.Thread(target=lambda: 1 / 0)).start(), t.join()"),
         "raised",
     ),
+    "raised again in a thread": (
+        in_frame_3(
+            "def work():\n        try: 1 / 0  # !\n        except ZeroDivisionError: raise\n"
+            "    (t := threading.Thread(target=work)).start(), t.join()"
+        ),
+        "raised",
+    ),
     "an exit with words": (in_frame_3("pygame.quit(), sys.exit('fatal')"), "exited"),
     "an exit with a status": (in_frame_3("sys.exit(3)"), "exited"),
     "an exit at once": (in_frame_3("os._exit(3)"), "exited"),

@@ -102,7 +102,7 @@ class Endings:
         )
 
     def _note_elsewhere(self, error: BaseException | None) -> None:
-        if error and not self._handlers.is_meant(error) and (own := self._failure_in(error)):
+        if isinstance(error, Exception) and (own := self._failure_in(error)):
             self._elsewhere.append(own)
 
     def on_program(self, command: object) -> int:
