@@ -1,4 +1,4 @@
-"""Dropping what the user's code prints, in a process that only repeats its calls."""
+"""Dropping what the user's code prints, where no one is meant to read it."""
 
 import os
 

@@ -8,6 +8,7 @@ import signal
 import sys
 from pathlib import Path
 
+from ..hush import hush
 from ..pipe import Pipe, end_everything
 from ..project import Project
 from ..values import BRIEF
@@ -21,8 +22,7 @@ def start() -> None:
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     if not request["is_live"]:
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
-        for stream in (1, 2):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+        hush()
     if sys.version_info < (3, 10) or importlib.util.find_spec("pygame") is None:
         pipe.send({"failure": {"kind": "missing", "names": ["pygame"]}})
         end_everything()
