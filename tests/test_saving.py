@@ -10,10 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
-from tests.helpers import HEAD, HILLS, SAMPLES, SCENES, unavailable
-from visualizer import record
+from tests.helpers import HEAD, HILLS, SAMPLES, SCENES, finish_jobs, unavailable
+from visualizer import load_scene, record
+from visualizer.cli.find_files import FindFolder
 from visualizer.core.saving import holds, save_output
 from visualizer.tutorials.fields import figure_of
+from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.outputs import Output
 from visualizer.tutorials.storyboard import read_storyboard
 from visualizer.workspace.workspace import Workspace
@@ -105,6 +107,26 @@ def test_an_earlier_hunts_finds_do_not_pass_for_new_ones(cli, here):
     assert (sorted(other.parent.iterdir()), other.read_text()) == ([aside, other], "not a find")
     assert {path.name: path.read_text() for path in aside.iterdir()} == finds
     assert (len(finds) > 1, finds[edited.name], aside.name in outcome.err) == (True, text, True)
+
+
+def test_a_find_that_was_edited_is_kept_whole_when_its_image_must_be_renamed(here):
+    shutil.copy(HILLS, here)
+    (here / "finds").mkdir()
+    text = 'version = 1\nGravity = 0.50\n[[mask]]\nimage = "../hills.png"\n'
+    (here / "finds" / "gap-1.toml").write_text(text)
+    FindFolder("finds")
+    moved = here / "finds" / "earlier-001" / "gap-1.toml"
+    assert load_scene(moved).terrains[0].mask.width == 480
+    assert moved.with_suffix(".toml.bak").read_text() == text
+
+
+def test_the_window_says_which_file_a_storyboard_has_kept(board, here):
+    (here / "a.png").write_bytes(b"mine")
+    guide = Guide(workspace := Workspace())
+    guide.open(board('out = "a.png"\nsize = [96, 96]'))
+    guide.record_storyboard()
+    finish_jobs(workspace.jobs)
+    assert "a.png.bak" in workspace.notices.current()[-1].text
 
 
 @pytest.mark.slow

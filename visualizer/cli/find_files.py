@@ -10,7 +10,8 @@ from pathlib import Path
 
 from visualizer.cli.output import tell, tell_written
 from visualizer.core.errors import InputError
-from visualizer.core.files import is_file, unused_path, write_whole, writing
+from visualizer.core.files import is_file, unused_path, writing
+from visualizer.core.saving import save_output
 from visualizer.core.text import count
 from visualizer.formats.scene_files import read_scene
 from visualizer.formats.scene_writer import scene_bytes
@@ -80,5 +81,5 @@ def _move(path: Path, to: Path) -> None:
         if scene and (scene.art or any(not terrain.outlines for terrain in scene.terrains)):
             revised = scene_bytes(scene, to, path)
     path.rename(to)
-    if revised:
-        write_whole(to, revised)
+    if revised and (copy := save_output(to, revised)):
+        tell_written(to, copy)

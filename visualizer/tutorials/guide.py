@@ -24,6 +24,7 @@ from visualizer.tutorials import storyboard_edits
 from visualizer.tutorials.fields import cells_of, figure_of, refuse_code
 from visualizer.tutorials.figure_update import changes_to, snapshot
 from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_lesson
+from visualizer.tutorials.outputs import KeptAsCopy
 from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.recording import record
 from visualizer.tutorials.saving import fields_to_save
@@ -257,7 +258,7 @@ class Guide:
             def done(paths: list[Path]) -> None:
                 files = count(len(paths), "file")
                 # Its other warnings were posted when it was opened.
-                kept = "".join(f"\n{words}" for words in said if "is kept as" in words)
+                kept = "".join(f"\n{words}" for words in said if isinstance(words, KeptAsCopy))
                 self.workspace.notices.post(f"Wrote {files} to {board.path.parent}{kept}")
 
             self.workspace.jobs.start("record", "Recording the storyboard", work, done)

@@ -62,6 +62,10 @@ class Output:
                 yield path, pages.figure_page(self.film, path.stem, share)
 
 
+class KeptAsCopy(str):
+    """A warning that a person's file now has another name."""
+
+
 def deliver(
     files: Iterable[tuple[Path, bytes]], leftovers: Iterable[Path], tell: Callable[[str], object]
 ) -> list[Path]:
@@ -69,11 +73,11 @@ def deliver(
     written, removed = [], 0
     for path, data in files:
         if copy := save_output(path, data):
-            tell(f"{path} was not ours, or had been changed. It is kept as {copy}.")
+            tell(KeptAsCopy(f"{path} was not ours, or had been changed. It is kept as {copy}."))
         written.append(path)
     for path in leftovers:
         if copy := set_aside(path):
-            tell(f"{path} is not a frame of this run. It is kept as {copy}.")
+            tell(KeptAsCopy(f"{path} is not a frame of this run. It is kept as {copy}."))
         removed += not copy
     if removed:
         tell(f"Removed {count(removed, 'frame')} left from a longer run.")
