@@ -11,7 +11,7 @@ from hypothesis import settings
 from tests.helpers import HEAD, ROOT, unavailable
 from visualizer.cli import main
 from visualizer.core import limits
-from visualizer.guests.game import NO_FORK, Session
+from visualizer.guests.game import NO_FORK, GameProcess
 from visualizer.guests.game_protocol import Watched
 from visualizer.guests.game_script import Game
 from visualizer.normals.methods import CUSTOM, METHODS
@@ -77,7 +77,7 @@ def session_of(tmp_path):
 
         def start(source, python=sys.executable):
             (folder / "main.py").write_text(source)
-            session = stack.enter_context(Session(Game(folder / "main.py", folder, python)))
+            session = stack.enter_context(GameProcess(Game(folder / "main.py", folder, python)))
             session.watched = Watched("hero")
             return session
 

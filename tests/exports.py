@@ -26,7 +26,7 @@ from visualizer.masks.mask import Mask
 from visualizer.masks.sprite import Sprite
 from visualizer.motion.surface import nearest_pixel_point
 from visualizer.normals.export.source import export_source
-from visualizer.normals.export.tuning import Tuning
+from visualizer.normals.export.tuning import ExportOptions
 from visualizer.normals.probing import SearchSettings
 
 PYTHON = """
@@ -242,7 +242,7 @@ def check_answers(runtime, settings, folder, monkeypatch):
     language, suffix, driver, commands = RUNTIMES[runtime]
     monkeypatch.setattr("visualizer.audit.vectors._COUNT", 600)
     checks = checks_from(load_mask(DATA / "listing-cases.png"), settings)
-    tuning = Tuning(*((1, 0) if settings.radius == 8 else (0.8, 0.05)), HOOK_AND_DOT)
+    tuning = ExportOptions(*((1, 0) if settings.radius == 8 else (0.8, 0.05)), HOOK_AND_DOT)
     bounce = either_bounce(in_python(folder, settings, tuning=tuning))
     name, rng = f"n.{suffix}", random.Random(1)
     mask, rows, is_solid = walled("cave.png")

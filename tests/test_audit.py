@@ -12,7 +12,7 @@ from tests.helpers import DATA, HILLS, SAMPLES, edge, mask_of, off_by, slow_but_
 from visualizer import Mask, audit_mask, load_mask, probe, tune_mask
 from visualizer.audit.auditing import deviations, trace_and_audit
 from visualizer.audit.reference import reference_of
-from visualizer.audit.trials import Trial, try_settings
+from visualizer.audit.trials import Score, try_settings
 from visualizer.audit.tuning import Tuning
 from visualizer.core import limits
 from visualizer.core.geometry import Vec, direction
@@ -296,7 +296,7 @@ def test_tune_says_when_its_pick_is_worse():
 
 def test_a_pick_whose_audit_is_over_the_budget_gives_way():
     dear, cheap = SearchSettings(step=1), SearchSettings(step=16)
-    trials = Trial(dear, 1, 9, 0), Trial(cheap, 2, 9, 0)
+    trials = Score(dear, 1, 9, 0), Score(cheap, 2, 9, 0)
     tuning = Tuning(trials, max_tests=10).with_picks_audited(reference_of(load_mask(HILLS)))
     assert tuning.to_dict()["step"] == 16
 

@@ -37,7 +37,7 @@ from visualizer.masks.mask import Mask
 from visualizer.motion.ball import Ball
 from visualizer.motion.surface import nearest_pixel_point
 from visualizer.normals.export.source import EXPORTABLE, LANGUAGES, export_source
-from visualizer.normals.export.tuning import Tuning
+from visualizer.normals.export.tuning import ExportOptions
 from visualizer.normals.probing import SearchSettings
 from visualizer.workspace.workspace import Workspace
 
@@ -290,7 +290,7 @@ def covered(sprite, x, y):
 def test_no_ball_leaves_a_thin_walled_room(seed, tmp_path):
     rng, bounces = random.Random(seed), 0
     for law in LAWS:
-        bounce = in_python(tmp_path, tuning=Tuning(*law))["bounce"]
+        bounce = in_python(tmp_path, tuning=ExportOptions(*law))["bounce"]
         for _ in range(12):
             (is_solid, is_inside), radius = thin_cell(rng), rng.choice([0, 0.3, 1, 2.5, 4])
             x, y = ZERO
@@ -353,7 +353,7 @@ def test_a_bounce_follows_the_law_of_our_ball(cli, tmp_path, restitution, fricti
 @pytest.mark.slow
 @pytest.mark.parametrize("radius", [4, 0], ids=["ball", "sprite"])
 def test_restitution_and_friction_slow_a_falling_body_to_a_creep(tmp_path, radius):
-    bounce = either_bounce(in_python(tmp_path, tuning=Tuning(0.5, 1, CRATE)))
+    bounce = either_bounce(in_python(tmp_path, tuning=ExportOptions(0.5, 1, CRATE)))
     _, _, is_solid = walled("hills.png")
     for x in range(20, 460, 40):
         flight = list(fly(bounce, is_solid, (x, 20), radius, (1, 0), 900, gravity=0.2))
@@ -364,7 +364,7 @@ def test_restitution_and_friction_slow_a_falling_body_to_a_creep(tmp_path, radiu
 def test_no_sprite_ends_in_solid_or_leaves_a_thin_walled_room(seed, tmp_path):
     rng, bounces = random.Random(seed), 0
     for sprite, law in zip(SPRITES, rng.sample(LAWS, 4), strict=True):
-        bounce_shape = in_python(tmp_path, tuning=Tuning(*law, sprite))["bounce_shape"]
+        bounce_shape = in_python(tmp_path, tuning=ExportOptions(*law, sprite))["bounce_shape"]
         for _ in range(10):
             (is_wall, is_inside), x, y = thin_cell(rng), 0, 0
             specks = {(rng.randint(-9, 9), rng.randint(-9, 9)) for _ in range(8)}
@@ -397,12 +397,12 @@ def test_no_sprite_ends_in_solid_or_leaves_a_thin_walled_room(seed, tmp_path):
     ],
 )
 def test_a_crate(tmp_path, is_solid, call, after):
-    bounce_shape = in_python(tmp_path, tuning=Tuning(sprite=CRATE))["bounce_shape"]
+    bounce_shape = in_python(tmp_path, tuning=ExportOptions(sprite=CRATE))["bounce_shape"]
     assert bounce_shape(is_solid, *call) == (after and pytest.approx(after, abs=1e-12))
 
 
 def test_a_sprite_leaves_a_slope_as_from_a_mirror(tmp_path):
-    bounce = either_bounce(in_python(tmp_path, tuning=Tuning(sprite=CRATE)))
+    bounce = either_bounce(in_python(tmp_path, tuning=ExportOptions(sprite=CRATE)))
     rng, offs = random.Random(3), []
     for _ in range(100):
         normal = direction(rng.uniform(0, 360))
@@ -467,7 +467,7 @@ def test_the_window_exports_its_ball_and_its_rule(tmp_path):
 @pytest.mark.parametrize("lua", slow_but_for_one(["lua5.4", "luajit"], "lua5.4"))
 def test_two_lua_exports_keep_their_own_functions(tmp_path, lua):
     files = {
-        f"{name}.lua": export_source("lua", SearchSettings(), "godot", tuning=Tuning(share))
+        f"{name}.lua": export_source("lua", SearchSettings(), "godot", tuning=ExportOptions(share))
         for name, share in (("lively", 1), ("dull", 0.5))
     }
     files["game.lua"] = """

@@ -9,7 +9,7 @@ import pytest
 
 from tests import games
 from tests.helpers import DATA
-from visualizer.guests.game import Session
+from visualizer.guests.game import GameProcess
 from visualizer.guests.game_protocol import Watched
 from visualizer.guests.inputs import IDLE, Input, holding
 
@@ -69,7 +69,7 @@ def test_one_program_sees_the_same_both_ways(session_of, python, display):
 def test_what_a_person_presses_is_what_a_hunt_would(session_of, display, monkeypatch):
     for name, value in {"DISPLAY": display, **DRIVERS}.items():
         monkeypatch.setenv(name, value)
-    with Session(session_of(games.game()).game, is_live=True) as session:
+    with GameProcess(session_of(games.game()).game, is_live=True) as session:
         session.watched = Watched("hero")
         frames = (Input(*reply.held[1:3]) for reply in session.live(reach=99))
         next(frames)

@@ -165,7 +165,7 @@ def test_the_ghost_parts_at_the_bug_and_state_is_plotted():
     workspace.open(SAMPLES / "traces" / "tiny-game.jsonl")
     mode = workspace.trace
     mode.change(ghost="repaired", plot="on_ground")
-    mode.go_to_parting()
+    mode.go_to_divergence()
     assert (mode.playhead.tick_number, state_in(mode.lines_so_far)) == (91, {"on_ground": False})
     words = {getattr(mark, "text", "") for pane in workspace.drawing().panes for mark in pane.marks}
     assert {

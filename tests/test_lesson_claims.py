@@ -242,8 +242,8 @@ def test_14_levels():
 def test_15_the_trace():
     moved, landed = page("15", 2), page("15", 3)
     tower = moved.run.scenery_at(1).boxes["tower"]
-    assert moved.depiction.logged.boxes["hero"].right - tower.left == 2
-    assert landed.depiction.logged.boxes["hero"].bottom == tower.top
+    assert moved.tick_view.logged.boxes["hero"].right - tower.left == 2
+    assert landed.tick_view.logged.boxes["hero"].bottom == tower.top
     scene = moved.run.scene_at(moved.playhead.tick_number)
     assert next(run_scene(scene, 1)).boxes["hero"].right == pytest.approx(tower.left, abs=0.01)
 
@@ -261,7 +261,7 @@ def test_16_the_hunt():
 
 
 def test_17_the_game():
-    before, after_it = page("17", 2).depiction, page("17", 3).depiction
+    before, after_it = page("17", 2).tick_view, page("17", 3).tick_view
     assert (before.source.number, after_it.source.number) == (43, 44)
     assert after_it.source.text == "box.bottom = wall.top"
 

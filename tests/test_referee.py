@@ -9,7 +9,7 @@ from tests.helpers import SCENES
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.phrases import phrase
 from visualizer.hunts.course import course
-from visualizer.hunts.cures import Evidence
+from visualizer.hunts.cures import CureTests
 from visualizer.hunts.trial import Stage, Trial
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.kinds import FAULT_KINDS, Kind
@@ -177,7 +177,7 @@ def test_a_new_kind_needs_only_its_line_and_its_test(monkeypatch, cli, tmp_path)
     trial = Trial(Box(0, 0, 9, 9), Vec(1, 1), ())
     stage = Stage(replace(course(), rule_set="repaired"))
     (tick,) = stage.ticks_of(trial, explains=True)
-    assert Evidence(stage, trial, next(tick.faults()), 1).cure() == "Hold it still."
+    assert CureTests(stage, trial, next(tick.faults()), 1).cure() == "Hold it still."
 
 
 @pytest.mark.parametrize(("has_seam", "kinds"), [(False, []), (True, ["snag"])])

@@ -145,14 +145,14 @@ def test_the_window_finds_the_cure_of_each_classic_fault(path):
     scene, kind, workspace = load_scene(path), path.stem.split("-")[0], Workspace()
     workspace.open(path)
     workspace.scene.playhead.work(math.inf)
-    inquiry = workspace.scene.inquiry
+    what_if = workspace.scene.what_if
     kinds = [span.first.kind for span in workspace.scene.run.faults]
     workspace.scene.playhead.go_to_fault(kinds.index(kind))
     assert workspace.scene.playhead.current_step.phase != "commit"
     assert any(character.isdigit() for character in workspace.scene.caption())
-    inquiry.investigate()
-    assert set(scene.cure) <= {cure.rule for cure in inquiry.cures}
-    assert inquiry.sweep[0, 0]
+    what_if.investigate()
+    assert set(scene.cure) <= {cure.rule for cure in what_if.cures}
+    assert what_if.sweep[0, 0]
 
 
 def test_the_gallery_has_many_kinds_and_sound_scenes_have_none():
@@ -168,7 +168,7 @@ def test_the_ghost_parts_at_the_deciding_step():
     mode = workspace.scene
     mode.editor.change_scene(rule_set="repaired")
     mode.change(ghost="article")
-    mode.go_to_parting()
+    mode.go_to_divergence()
     assert (mode.playhead.tick_number, mode.playhead.current_step.phase) == (2, "repair")
 
 

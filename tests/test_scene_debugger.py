@@ -183,6 +183,6 @@ def test_a_breakpoint_on_a_fault_offers_what_would_remove_it():
     mode.playhead.breakpoints.kinds = {"crush"}
     mode.playhead.toggle_play()
     mode.playhead.advance(60, Preferences())
-    mode.inquiry.forget_if_stale()
-    mode.inquiry.investigate()
-    assert "repair" in {cure.rule for cure in mode.inquiry.cures}
+    mode.what_if.forget_if_stale()
+    mode.what_if.investigate()
+    assert "repair" in {cure.rule for cure in mode.what_if.cures}

@@ -114,7 +114,7 @@ def test_stepping_into_the_test_opens_its_probe_and_the_scene_saves(tmp_path):
     workspace.scene.playhead.seek_tick(85)
     workspace.scene.playhead.go_to_phase("vertical")
     made = workspace.scene.probe
-    workspace.crossings.step_into_probe()
+    workspace.conversions.step_into_probe()
     assert (workspace.mode.name, workspace.probe.result.lookups) == ("probe", made.lookups)
     assert same_run_when_saved(workspace.scene.editor.scene, tmp_path, 100)
 

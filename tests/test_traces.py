@@ -114,7 +114,7 @@ def test_our_pipeline_stops_the_hero_that_the_game_teleports():
     workspace = Workspace()
     workspace.open(GAME)
     workspace.trace.playhead.go_to_fault(0)
-    workspace.crossings.trace_as_scene()
+    workspace.conversions.trace_as_scene()
     [tick] = run_scene(workspace.scene.editor.scene, 1)
     assert tick.boxes["hero"][:2] == pytest.approx((196, 85.5), abs=0.01)
 

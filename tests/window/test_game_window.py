@@ -32,7 +32,7 @@ def test_hunt_open_a_find_and_fix_it(user, tmp_path):
     user.finish_jobs()
     user.click("Find list/0")
     mode = user.workspace.trace
-    assert mode.depiction.source.number == mode.desk.finds[0].fault.cause.line
+    assert mode.tick_view.source.number == mode.hunter.finds[0].fault.cause.line
     user.press("LSHIFT+LEFT")
     assert until(user, lambda: len(mode.playhead.frame.steps) > 1)
     script.write_text(
@@ -41,8 +41,8 @@ def test_hunt_open_a_find_and_fix_it(user, tmp_path):
         )
     )
     os.utime(script, (time.time() + 5,) * 2)
-    assert until(user, lambda: "fixed" in mode.desk.outcomes.values())
-    assert mode.desk.opened is None and "fixed" in mode.caption()
+    assert until(user, lambda: "fixed" in mode.hunter.outcomes.values())
+    assert mode.hunter.opened is None and "fixed" in mode.caption()
 
 
 def test_a_dropped_script_is_not_run_and_a_find_opens_at_its_line(user, tmp_path):
@@ -58,7 +58,7 @@ def test_a_dropped_script_is_not_run_and_a_find_opens_at_its_line(user, tmp_path
     )
     user.send("on_file_drop", 0, 0, [str(SAMPLES / "games" / "tower.find.json")])
     user.finish_jobs()
-    assert user.workspace.trace.depiction.source.text == "box.bottom = wall.top"
+    assert user.workspace.trace.tick_view.source.text == "box.bottom = wall.top"
 
 
 @pytest.mark.slow
@@ -67,13 +67,13 @@ def test_a_click_says_what_is_solid(tmp_path):
     (script := tmp_path / "main.py").write_text(ghostly)
     workspace = Workspace()
     workspace.open(script)
-    desk = workspace.trace.desk
-    desk.hunt(frames=1000)
-    assert (desk.picking, "could not tell what is solid" in desk.doubt) == ("solids", True)
-    desk.pick(Vec(170, 110))
-    desk.hunt(frames=1000)
-    assert (desk.choices.solids, desk.finds[0].fault.is_serious) == ("walls", True)
+    hunter = workspace.trace.hunter
+    hunter.hunt(frames=1000)
+    assert (hunter.picking, "could not tell what is solid" in hunter.doubt) == ("solids", True)
+    hunter.pick(Vec(170, 110))
+    hunter.hunt(frames=1000)
+    assert (hunter.choices.solids, hunter.finds[0].fault.is_serious) == ("walls", True)
     (tmp_path / "collision.toml").write_text("version = 1\n# Mine.\nframes = 900\n")
-    desk.save_choices()
+    hunter.save_choices()
     assert game_of(script, {})[1] == GameChoices(solids="walls", frames=900)
     assert "# Mine." in (tmp_path / "collision.toml").read_text()

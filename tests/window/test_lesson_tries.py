@@ -153,7 +153,7 @@ def open_the_probe(user):
 
 def ask_for_cures(user):
     user.click("Faults list/0", "What would remove it?")
-    assert "first_axis" in {cure.rule for cure in user.workspace.mode.inquiry.cures}
+    assert "first_axis" in {cure.rule for cure in user.workspace.mode.what_if.cures}
 
 
 def open_as_a_scene(user):

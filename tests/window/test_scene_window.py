@@ -82,7 +82,7 @@ def test_a_fault_is_explained_and_cured_by_clicks(user, mode):
     assert "snags on the left face of tile (2,2)" in mode.caption()
     user.click("What would remove it?")
     user.wait(3)
-    assert 0 < sum(mode.inquiry.sweep.values()) <= 81
+    assert 0 < sum(mode.what_if.sweep.values()) <= 81
     user.click("Cures/0")
     assert mode.run.faults == []
 

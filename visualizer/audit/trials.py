@@ -23,7 +23,7 @@ STEPS = (1, 2, 4, 8, 16)
 _SAMPLE = 1500
 
 
-class Trial(NamedTuple):
+class Score(NamedTuple):
     settings: SearchSettings
     score_deg: float
     """The sample's mean deviation on, outside or inside the outline, whichever is worst."""
@@ -46,7 +46,7 @@ def try_settings(
     progress: Progress = unwatched,
     slack: float = USUAL_SLACK_PX,
     method: str | None = None,
-) -> tuple[Trial, ...]:
+) -> tuple[Score, ...]:
     """Each is judged by its worst: on the outline, `slack` pixels out, and as far in.
 
     All are judged on the same points, so a radius too large for the image is left out.
@@ -68,7 +68,7 @@ def try_settings(
         normal_deg, tests, _ = estimate_all(outline.mask, points, previous, settings, share)
         off = deviations(normal_deg.reshape(len(shifts), -1), outline.normal_deg[sample])
         measures = (off, tests.reshape(off.shape), off > TROUBLE_FROM_DEG)
-        trials.append(Trial(settings, *(float(each.mean(axis=1).max()) for each in measures)))
+        trials.append(Score(settings, *(float(each.mean(axis=1).max()) for each in measures)))
     return tuple(trials)
 
 

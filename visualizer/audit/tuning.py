@@ -7,7 +7,7 @@ from typing import Any
 from visualizer.audit.auditing import TROUBLE_FROM_DEG, Headline, run_audit
 from visualizer.audit.effort import audit_cost, shared_out
 from visualizer.audit.reference import Reference, reference_of
-from visualizer.audit.trials import USUAL_SLACK_PX, Trial, try_settings
+from visualizer.audit.trials import USUAL_SLACK_PX, Score, try_settings
 from visualizer.core import limits
 from visualizer.core.errors import choose
 from visualizer.core.progress import Progress, unwatched
@@ -45,20 +45,20 @@ class Tuning:
     Scores only rank the settings. What is promised of a pick comes from its own whole audit.
     """
 
-    trials: tuple[Trial, ...] = field(repr=False)
+    trials: tuple[Score, ...] = field(repr=False)
     max_tests: float | None = None
     slack: float = USUAL_SLACK_PX
     current: Headline | None = None
     """The audit of the settings that the user has now."""
     audited: Mapping[SearchSettings, Headline] = field(default_factory=dict, repr=False)
 
-    def _tests(self, trial: Trial) -> float:
+    def _tests(self, trial: Score) -> float:
         """The whole outline may need a little more than the sample did."""
         headline = self.audited.get(trial.settings)
         return max(trial.mean_tests, headline.mean_tests if headline else 0)
 
     @property
-    def best(self) -> Trial | None:
+    def best(self) -> Score | None:
         budget = self.max_tests
         allowed = [t for t in self.trials if budget is None or self._tests(t) <= budget]
         least = min((trial.score_deg for trial in allowed), default=0)
@@ -66,12 +66,12 @@ class Tuning:
         return min(close, key=lambda trial: trial.mean_tests, default=None)
 
     @property
-    def best_exportable(self) -> Trial | None:
+    def best_exportable(self) -> Score | None:
         trials = tuple(trial for trial in self.trials if trial.settings.method in EXPORTABLE)
         return replace(self, trials=trials).best
 
     @property
-    def picks(self) -> list[Trial]:
+    def picks(self) -> list[Score]:
         """The best, and then the best that can be exported, if the best cannot."""
         best = self.best
         needs_another = best is not None and best.settings.method not in EXPORTABLE
@@ -103,7 +103,7 @@ class Tuning:
             and best.troubled_share <= _GOOD_TROUBLED_SHARE
         )
 
-    def drawbacks(self, pick: Trial) -> dict[str, str]:
+    def drawbacks(self, pick: Score) -> dict[str, str]:
         """Where its audit is worse than that of the current settings: a JSON key, and words."""
         now, then, worse = self.current, self.audited[pick.settings], {}
         if now and then.spots > now.spots:
@@ -115,7 +115,7 @@ class Tuning:
             )
         return worse
 
-    def warning(self, pick: Trial) -> str:
+    def warning(self, pick: Score) -> str:
         worse = " and ".join(self.drawbacks(pick).values())
         return worse and f"Warning: this raises {worse}."
 
@@ -154,7 +154,7 @@ class Tuning:
     def contact(self) -> str:
         return f"up to {number(self.slack)} px off the outline" if self.slack else "on the outline"
 
-    def _way_out(self, best: Trial) -> str:
+    def _way_out(self, best: Score) -> str:
         if self.max_tests is not None and replace(self, max_tests=None).is_good:
             return "Allow more tests."
         if self.slack and "radius" not in METHODS[best.settings.method].uses:

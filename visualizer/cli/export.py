@@ -21,7 +21,7 @@ from visualizer.formats.sprite_files import read_sprite
 from visualizer.masks.mask import Mask
 from visualizer.masks.rules import SolidRule
 from visualizer.normals.export.source import LANGUAGES, export_source, save_source
-from visualizer.normals.export.tuning import Solidity, Tuning
+from visualizer.normals.export.tuning import ExportOptions, Solidity
 
 
 @click.command()
@@ -62,7 +62,7 @@ def command(
     mask, solidity = _terrain(image, reading)
     sprite = None if shape is None else read_sprite(shape, shape_crop)
     refuse_to_overwrite(out, filter(None, (image, shape)))
-    tuning = Tuning(flags["restitution"], flags["friction"], sprite, solidity)
+    tuning = ExportOptions(flags["restitution"], flags["friction"], sprite, solidity)
     checks = checks_from(mask, settings) if mask else ()
     source = export_source(language, settings, convention, checks, out, tuning)
     tell_written(out, save_source(source, language, Path(out)))

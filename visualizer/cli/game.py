@@ -143,11 +143,11 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> Report:
     folder = FindFolder(out)
     lines = [_saved(find, folder, [script, *again]) for find in result.finds]
     summary = result.summary
-    if not result.casting.doubt and (
+    if not result.understanding.doubt and (
         reached := folder.save("reached.png", partial(_draw_reach, result))
     ):
         summary += f" {reached} shows where it went."
-    opening = [*conclusions_of(result.casting), *result.excuses]
+    opening = [*conclusions_of(result.understanding), *result.excuses]
     is_void, unsaved = bool(result.doubt), folder.error or acceptance.error
     return Report(lines, summary, result.is_interrupted, is_void, opening, unsaved)
 

@@ -33,12 +33,12 @@ from visualizer.formats.scene_files import read_scene
 from visualizer.formats.scene_writer import save_scene
 from visualizer.guests.moving import unsteadiness_of
 from visualizer.hunts.course import EXTRAS, USUAL_BODY, course
-from visualizer.hunts.finds import Find
+from visualizer.hunts.finds import FunctionFind
 from visualizer.hunts.hunting import USUAL_MOVES, HuntOptions, hunt
 
 
 class _Line(NamedTuple):
-    find: Find
+    find: FunctionFind
     file: Path | None
     """None if it could not be written."""
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from visualizer.cli.accepting import Acceptance
 from visualizer.core.errors import InputError
 from visualizer.formats.accepted import Known
-from visualizer.hunts.finds import Find
+from visualizer.hunts.finds import FunctionFind
 from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.report import GameHunt
 from visualizer.hunts.hunting import Hunt
@@ -17,7 +17,7 @@ AnyHunt = TypeVar("AnyHunt", Hunt, GameHunt)
 
 class SavedFind(Protocol):
     @property
-    def find(self) -> Find | GameFind: ...
+    def find(self) -> FunctionFind | GameFind: ...
 
     def to_dict(self) -> dict[str, Any]: ...
 

@@ -10,7 +10,7 @@ from visualizer.cli import figure, options, probe_options
 from visualizer.cli.options import option, pair_of
 from visualizer.cli.output import show, warn
 from visualizer.core.geometry import Vec
-from visualizer.formats.points import Point, read_points
+from visualizer.formats.points import ProbePoint, read_points
 from visualizer.normals.placing import probe
 from visualizer.workspace.modes.probe.settings import ProbeSettings
 from visualizer.workspace.view import View
@@ -37,7 +37,7 @@ def command(
     """Estimate the surface normal at points of an image."""
     if not at and points is None:
         raise click.UsageError("Give a point with --at X,Y, or a file of them with --points.")
-    wanted = [Point(point, None) for point in at] + (
+    wanted = [ProbePoint(point, None) for point in at] + (
         [] if points is None else read_points(points, warn)
     )
     reading, search = options.reading(flags), probe_options.search(flags)

@@ -13,7 +13,7 @@ from visualizer.core.saving import save_document
 from visualizer.core.tables import Table, check_version
 from visualizer.formats.toml import parse_toml, toml_lines
 from visualizer.formats.toml_edits import as_in
-from visualizer.referee.groups import SETTINGS, Line, Origin
+from visualizer.referee.groups import SETTINGS, CodeLine, Origin
 from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.referee.twins import bare_code
 
@@ -52,13 +52,13 @@ class Accepted:
 
     def covers(self, origin: Origin, is_serious: bool) -> bool:
         """A cause that was accepted as minor fails again once it is serious."""
-        bare, line = origin._replace(line=Line(), root=None), origin.root or origin.line
+        bare, line = origin._replace(line=CodeLine(), root=None), origin.root or origin.line
         # An entry that does not say how a line fails covers all its ways.
         ways = bare, bare._replace(how="" if line.file else bare.how)
         alike = (e for e in self._entries if e.origin in ways and e.is_serious >= is_serious)
         return any(self._is_of(line, entry) for entry in alike)
 
-    def _is_of(self, line: Line, entry: _Entry) -> bool:
+    def _is_of(self, line: CodeLine, entry: _Entry) -> bool:
         if bare_code(line.file, line.code) != bare_code(entry.file, entry.code):
             return False
         above, function, above_in_function = line.twins

@@ -8,7 +8,7 @@ from visualizer.core.files import PathLike
 from visualizer.formats.open_options import OpenOptions, open_options
 from visualizer.formats.scene_files import is_scene_file, read_scene
 from visualizer.masks.decode import read_picture
-from visualizer.masks.guess import Guess, guess_rule
+from visualizer.masks.guess import RuleGuess, guess_rule
 from visualizer.masks.mask import Mask, make_mask
 from visualizer.masks.picture import Picture
 from visualizer.scenes.model.level import LevelOptions
@@ -17,7 +17,7 @@ from visualizer.scenes.model.level import LevelOptions
 class Masked(NamedTuple):
     picture: Picture
     """After the crop."""
-    choice: Guess
+    choice: RuleGuess
     """The rule in force, which is never `auto`, and why `auto` chose it."""
     mask: Mask
 
@@ -37,7 +37,7 @@ def read_sheet(path: PathLike, level: LevelOptions) -> Picture:
 
 def masked(sheet: Picture, options: OpenOptions) -> Masked:
     """`auto` looks at the whole sheet, so that every cell of it gets the same rule."""
-    choice = guess_rule(sheet) if options.solid.kind == "auto" else Guess(options.solid, "")
+    choice = guess_rule(sheet) if options.solid.kind == "auto" else RuleGuess(options.solid, "")
     picture = sheet.cropped(options.crop)
     mask = make_mask(picture, choice.rule, options.invert, options.outside, options.clean)
     return Masked(picture, choice, mask)

@@ -24,7 +24,7 @@ _COMMENT = re.compile(r"\s*(sep=|#(?!N/A|[A-Z/0]+[!?]))")
 _NUMBER = re.compile(r"[-+−]?([\d.,]*\d[\d.,]*(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
 
 
-class Point(NamedTuple):
+class ProbePoint(NamedTuple):
     at: Vec
     previous_deg: float | None
 
@@ -36,7 +36,7 @@ class _Columns(NamedTuple):
     is_in_radians: bool = False
 
 
-def read_points(path: PathLike, warn: Callable[[str], object] = lambda _: None) -> list[Point]:
+def read_points(path: PathLike, warn: Callable[[str], object] = lambda _: None) -> list[ProbePoint]:
     """`warn` hears of each row that is left out, or that may not mean what it is taken for."""
     with blame(path):
         with noting_guesses() as guesses:
@@ -72,7 +72,7 @@ def read_points(path: PathLike, warn: Callable[[str], object] = lambda _: None) 
         return points
 
 
-def _are_numbered(points: list[Point]) -> bool:
+def _are_numbered(points: list[ProbePoint]) -> bool:
     firsts = [point.at.x for point in points]
     is_counting = firsts[0] in (0, 1) and all(b - a == 1 for a, b in itertools.pairwise(firsts))
     return len(points) > 1 and is_counting and all(p.previous_deg is not None for p in points)
@@ -140,7 +140,7 @@ def _column_of(axis: tuple[str, ...], names: list[list[str]], cells: list[str]) 
     return next(iter(found or (i for i, w in enumerate(names) if " ".join(w) in axis)), None)
 
 
-def _point(cells: list[str], columns: _Columns, header_width: int, separator: str) -> Point:
+def _point(cells: list[str], columns: _Columns, header_width: int, separator: str) -> ProbePoint:
     def value(column: int | None) -> float | None:
         text = cells[column] if column is not None and column < len(cells) else ""
         if separator == "," and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
@@ -157,4 +157,4 @@ def _point(cells: list[str], columns: _Columns, header_width: int, separator: st
     if previous is not None:
         limits.finite("previous", previous)
         previous = math.degrees(previous) if columns.is_in_radians else previous
-    return Point(limits.vector("the point", (x, y)), previous)
+    return ProbePoint(limits.vector("the point", (x, y)), previous)

@@ -12,7 +12,7 @@ from visualizer.core.files import PathLike, is_file, read_text
 from visualizer.scenes.model.parts import USES
 
 
-class Format(NamedTuple):
+class SceneFormat(NamedTuple):
     reader: str
     """A module with `read(path, options)`, which is imported only when it is needed."""
     options: tuple[str, ...] = ()
@@ -20,13 +20,13 @@ class Format(NamedTuple):
 
 
 _CHOICES = ("layers", *USES, "top_down")
-SCENE = Format("scene_reader")
-TRACE = Format("traces.trace")
-SUPERTUX = Format("supertux.level", ("sector", "tileset"))
-TILED = Format("tiled.level", _CHOICES)
-LDTK_PROJECT = Format("ldtk.level", ("level", *_CHOICES))
-LDTK_LEVEL = Format("ldtk.level", _CHOICES)
-TEXT = Format("text.level", ("level", "tile_size", *_CHOICES))
+SCENE = SceneFormat("scene_reader")
+TRACE = SceneFormat("traces.trace")
+SUPERTUX = SceneFormat("supertux.level", ("sector", "tileset"))
+TILED = SceneFormat("tiled.level", _CHOICES)
+LDTK_PROJECT = SceneFormat("ldtk.level", ("level", *_CHOICES))
+LDTK_LEVEL = SceneFormat("ldtk.level", _CHOICES)
+TEXT = SceneFormat("text.level", ("level", "tile_size", *_CHOICES))
 SCENE_FORMATS = {
     ".toml": SCENE,
     ".stl": SUPERTUX,
@@ -40,7 +40,7 @@ SCENE_FORMATS = {
 _VERSION = re.compile(r"""^[ \t]*["']?version["']?[ \t]*=""", re.IGNORECASE | re.MULTILINE)
 
 
-def format_of(path: PathLike) -> Format:
+def format_of(path: PathLike) -> SceneFormat:
     """By its suffix, or by its text where formats share one. Its reader reports a bad file."""
     suffix = Path(path).suffix.lower()
     usual = SCENE_FORMATS.get(suffix, SCENE)
@@ -53,7 +53,7 @@ def format_of(path: PathLike) -> Format:
     return usual
 
 
-def _json_format(text: str) -> Format:
+def _json_format(text: str) -> SceneFormat:
     if text.lstrip().startswith("["):
         return TEXT
     keys = msgspec.json.decode(text, type=dict[str, msgspec.Raw])

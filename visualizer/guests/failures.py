@@ -5,13 +5,13 @@ from msgspec import Struct
 from visualizer.core import limits
 from visualizer.core.phrases import Phrase, phrase
 from visualizer.core.text import pair
-from visualizer.guests.protocol import Mishap, Reply
+from visualizer.guests.protocol import RawFailure, Reply
 from visualizer.guests.source import SourceLine
 
 
 class Failure(Struct, frozen=True):
     kind: str
-    """A mishap's, or "answered" for a result that we cannot use."""
+    """That of the `RawFailure`, or "answered" for a result that we cannot use."""
     words: Phrase
     """To follow the function's name."""
     source: SourceLine | None = None
@@ -37,19 +37,19 @@ _TEMPLATES = {
 
 
 def failure_of(
-    mishap: Mishap, source: SourceLine | None, own_file: str, seconds: float = 0
+    raw_failure: RawFailure, source: SourceLine | None, own_file: str, seconds: float = 0
 ) -> Failure:
     at = f" at line {source.number}" if source else ""
     at += f" of {source.file}" if source and source.file != own_file else ""
     facts = {
-        "error": mishap.error,
-        "message": mishap.message.removesuffix("."),
+        "error": raw_failure.error,
+        "message": raw_failure.message.removesuffix("."),
         "seconds": seconds or limits.CALL_SECONDS,
     }
-    facts["exit"] = "sys.exit" if mishap.error == "SystemExit" else mishap.error
-    template = _TEMPLATES.get(mishap.kind, "could not be loaded again")
-    words = phrase(template.removesuffix(": {message}" * (not mishap.message)), at=at, **facts)
-    return Failure(mishap.kind, words, source, mishap.error)
+    facts["exit"] = "sys.exit" if raw_failure.error == "SystemExit" else raw_failure.error
+    template = _TEMPLATES.get(raw_failure.kind, "could not be loaded again")
+    words = phrase(template.removesuffix(": {message}" * (not raw_failure.message)), at=at, **facts)
+    return Failure(raw_failure.kind, words, source, raw_failure.error)
 
 
 def bad_answer(reply: Reply, wanted: str, source: SourceLine | None) -> Failure:

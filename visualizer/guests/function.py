@@ -14,9 +14,9 @@ from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.files import normalised, read_text
 from visualizer.core.samples import referred_to
 from visualizer.guests.failures import Failure, failure_of
-from visualizer.guests.guest import Guest
+from visualizer.guests.guest import FunctionProcess
 from visualizer.guests.languages import LANGUAGES, PYTHON, Language
-from visualizer.guests.protocol import Load, Mishap, ReachedLine, Reply, Role
+from visualizer.guests.protocol import Load, RawFailure, ReachedLine, Reply, Role
 from visualizer.guests.scripts.program import Program
 from visualizer.guests.source import SourceLine
 
@@ -60,23 +60,25 @@ class Function:
         return _lines_in(self.texts, file)
 
     def failure_in(self, reply: Reply) -> Failure | None:
-        if (mishap := reply.failure) is None:
+        if (raw_failure := reply.failure) is None:
             return None
-        return failure_of(mishap, self.source_of(mishap.at) if mishap.at else None, self.file.name)
+        return failure_of(
+            raw_failure, self.source_of(raw_failure.at) if raw_failure.at else None, self.file.name
+        )
 
 
-_guests: WeakKeyDictionary[Function, dict[Role, Guest]] = WeakKeyDictionary()
+_processes: WeakKeyDictionary[Function, dict[Role, FunctionProcess]] = WeakKeyDictionary()
 
 
-def guest_of(function: Function, role: Role = "judged") -> Guest:
+def process_of(function: Function, role: Role = "judged") -> FunctionProcess:
     """Its process lasts for as long as anything holds the function."""
-    if role not in (guests := _guests.setdefault(function, {})):
+    if role not in (guests := _processes.setdefault(function, {})):
         file, language, texts = str(function.file), function.language, function.texts
         takes, seconds = function.contract.takes, limits.LOAD_SECONDS
         load = Load(file, "\n".join(texts[file]), function.name, takes, role, seconds=seconds)
         rewriter, lines_in = language.rewriter, partial(_lines_in, texts)
         program = Program(rewriter, lines_in, role == "followed") if rewriter else None
-        guests[role] = Guest(language.command(texts[file][0]), load, program)
+        guests[role] = FunctionProcess(language.command(texts[file][0]), load, program)
         weakref.finalize(function, guests[role].end)
     return guests[role]
 
@@ -113,7 +115,7 @@ def load_function(spec: str, contract: Contract) -> Function:
         function = Function(path, name, contract, texts)
         if contract.is_for_python_only and function.language is not PYTHON:
             raise InputError(f"{contract.usual_name} must be written in Python")
-        loaded = guest_of(function).start()
+        loaded = process_of(function).start()
         function.takes_state = loaded.takes_state
         for neighbour in loaded.files:
             function.lines_in(neighbour)
@@ -122,13 +124,13 @@ def load_function(spec: str, contract: Contract) -> Function:
     return function
 
 
-def _refusal(function: Function, mishap: Mishap, loaded: Reply) -> str:
+def _refusal(function: Function, raw_failure: RawFailure, loaded: Reply) -> str:
     name, takes = function.name, ", ".join(function.contract.takes)
-    match mishap.kind:
+    match raw_failure.kind:
         case "missing":
-            return f"there is no function '{name}'. {suggest(name, mishap.names)}"
+            return f"there is no function '{name}'. {suggest(name, raw_failure.names)}"
         case "signature":
-            return f"{name} must take ({takes}), but: {mishap.message}"
+            return f"{name} must take ({takes}), but: {raw_failure.message}"
         case "async":
             return f"{name} is async. Give a plain function, which returns its answer at once"
         case "loops":

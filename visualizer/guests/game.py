@@ -18,7 +18,7 @@ from visualizer.guests.game_protocol import (
     Mark,
     Play,
     Start,
-    TakeCensus,
+    TakeInventory,
     Watched,
 )
 from visualizer.guests.game_scratch import Scratch
@@ -26,7 +26,7 @@ from visualizer.guests.game_script import Game, is_its_own_fault, why_it_did_not
 from visualizer.guests.inputs import IDLE, Route, holds_of
 from visualizer.guests.languages import PYTHON_AGENT
 from visualizer.guests.process import AgentProcess
-from visualizer.guests.protocol import Mishap, Request
+from visualizer.guests.protocol import RawFailure, Request
 
 _REPLIES = msgspec.json.Decoder(GameReply)
 _MOST_MARKS = 8
@@ -36,7 +36,7 @@ NO_FORK = "COLLISION_VISUALIZER_NO_FORK"
 """Set this in the environment to play as on Windows and macOS, which have no checkpoints."""
 
 
-class Session:
+class GameProcess:
     """It keeps checkpoints where the system can fork, and otherwise starts the game again."""
 
     def __init__(
@@ -56,7 +56,7 @@ class Session:
         self.has_scrolled = False
         self._process: AgentProcess | None = None
         self._scratch: Scratch | None = None
-        self._failed_start: Mishap | None = None
+        self._failed_start: RawFailure | None = None
         self._is_closed = False
         self._at: Route | None = None
         self._marks: list[Route] = []
@@ -97,9 +97,9 @@ class Session:
         self._at = None if reply.has_ended or reply.failure or asked.get("followed") else route
         return reply
 
-    def census(self, checks: Sequence[str] = ()) -> GameReply:
+    def inventory(self, checks: Sequence[str] = ()) -> GameReply:
         """Of where the last route ended."""
-        reply = self._ask(TakeCensus(list(checks), seconds=limits.LOAD_SECONDS))
+        reply = self._ask(TakeInventory(list(checks), seconds=limits.LOAD_SECONDS))
         self._about = reply.about or self._about
         return reply
 
@@ -201,7 +201,7 @@ class Session:
 
     def _ask(self, request: Request, seconds: float = 0) -> GameReply:
         if self._process is None:
-            return GameReply(Mishap("died"))
+            return GameReply(RawFailure("died"))
         self._process.send([request])
         return self._receive(_PATIENCE_FACTOR * (seconds or request.seconds))
 
@@ -218,8 +218,8 @@ class Session:
         if line:
             reply = _REPLIES.decode(line)
         else:
-            mishap = self._scratch.explained(self._process.mishap)
-            reply = GameReply(mishap, played=self._scratch.played)
+            raw_failure = self._scratch.explained(self._process.raw_failure)
+            reply = GameReply(raw_failure, played=self._scratch.played)
         if reply.failure and reply.failure.kind == "ours":
             self.close()
             raise InputError(

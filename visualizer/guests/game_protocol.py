@@ -6,7 +6,7 @@ The agent takes requests between two frames of the game, and answers each with o
 from msgspec import Struct
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.guests.protocol import Mishap, ReachedLine, Request
+from visualizer.guests.protocol import RawFailure, ReachedLine, Request
 from visualizer.referee.flow import Flow
 
 Mouse = tuple[int, int, bool]
@@ -68,7 +68,7 @@ class Live(Request, tag="live"):
     reach: float
 
 
-class TakeCensus(Request, tag="census"):
+class TakeInventory(Request, tag="inventory"):
     checks: list[str]
     """Expressions that should have boxes. The reply has a complaint, or nothing, for each."""
 
@@ -102,7 +102,7 @@ class Single(Struct):
     """Of one of the groups."""
 
 
-class Census(Struct):
+class Inventory(Struct):
     """All the boxes that the game's names lead to, by expression."""
 
     singles: dict[str, Single] = {}
@@ -147,14 +147,14 @@ class RawFrame(Struct, array_like=True):
     """Whether the player is a circle, which `mask` then stands for."""
 
 
-class Picture(Struct):
+class Screenshot(Struct):
     png: bytes
     left: float
     top: float
 
 
 class GameReply(Struct):
-    failure: Mishap | None = None
+    failure: RawFailure | None = None
     has_ended: bool = False
     has_opened: bool = False
     """Of a game that has ended or failed: whether it had opened its window."""
@@ -164,14 +164,14 @@ class GameReply(Struct):
     frames: list[RawFrame] = []
     sorts: list[Sort] = []
     about: About | None = None
-    census: Census | None = None
+    inventory: Inventory | None = None
     complaints: list[str] = []
     covered: list[str] = []
     pointed_at: list[Box] = []
     """What the last frame tested a point against, if it was exact."""
     flow: Flow | None = None
     lines: list[ReachedLine] = []
-    picture: Picture | None = None
+    picture: Screenshot | None = None
     scroll: Vec = ZERO
     held: Hold | None = None
     """What a person held in this frame."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from visualizer.guests.agents.python.game.mirror import SCRATCH_PREFIX
 from visualizer.guests.game_script import Game
-from visualizer.guests.protocol import Mishap, ReachedLine
+from visualizer.guests.protocol import RawFailure, ReachedLine
 
 _COUNT_BYTES = 8
 _STACK_LINE = re.compile(r'File "(.+)", line (\d+) in (.+)')
@@ -31,7 +31,7 @@ class Scratch:
         """How many frames of the last request were begun."""
         return int.from_bytes(self.count_file.read_bytes(), sys.byteorder)
 
-    def explained(self, mishap: Mishap) -> Mishap:
+    def explained(self, raw_failure: RawFailure) -> RawFailure:
         """By what Python's fault handler wrote. A stack with no fatal error is from our alarm."""
         stack, folders = (
             self.stack_file.read_text("latin-1"),
@@ -43,7 +43,7 @@ class Scratch:
             if any(map(Path(file).is_relative_to, folders)) and "site-packages" not in file
         )
         is_late = stack and "Fatal Python error" not in stack
-        return Mishap("hung" if is_late else mishap.kind, at=next(own, None))
+        return RawFailure("hung" if is_late else raw_failure.kind, at=next(own, None))
 
 
 def _temporary_folder_near(file: Path) -> str | None:

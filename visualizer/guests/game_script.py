@@ -10,7 +10,7 @@ from pathlib import Path
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.files import find_file, is_file, read_text
-from visualizer.guests.protocol import Mishap
+from visualizer.guests.protocol import RawFailure
 
 _SETUP_ERRORS = ("ModuleNotFoundError", "ImportError", "FileNotFoundError", "pygame.error")
 
@@ -27,12 +27,14 @@ class Game:
         """From the script's folder."""
         return Path(os.path.relpath(self.folder / file, self.script.parent)).as_posix()
 
-    def told(self, mishap: Mishap) -> str:
+    def told(self, failure: RawFailure) -> str:
         """An exception, or why we cannot run it, with its place."""
-        at = mishap.at
+        at = failure.at
         place = f" at line {at.number} of {self.name_of(at.file)}" if at else ""
-        is_ours = mishap.kind == "unsupported"
-        return f"we cannot run it{place}, as {mishap.message}" if is_ours else mishap.error + place
+        is_ours = failure.kind == "unsupported"
+        return (
+            f"we cannot run it{place}, as {failure.message}" if is_ours else failure.error + place
+        )
 
     def lines_in(self, file: str) -> tuple[str, ...]:
         with suppress(InputError):
@@ -46,25 +48,27 @@ def usual_python(script: Path, folder: Path) -> str:
     return str(next(filter(is_file, ways), sys.executable))
 
 
-def is_its_own_fault(mishap: Mishap, has_opened: bool) -> bool:
+def is_its_own_fault(failure: RawFailure, has_opened: bool) -> bool:
     """Of a failure before the first frame, which is often of how the game was started."""
-    is_of_the_setup = mishap.kind == "unsupported" or mishap.error in _SETUP_ERRORS
-    return (has_opened or (mishap.kind == "died" and mishap.at is not None)) and not is_of_the_setup
+    is_of_the_setup = failure.kind == "unsupported" or failure.error in _SETUP_ERRORS
+    return (
+        has_opened or (failure.kind == "died" and failure.at is not None)
+    ) and not is_of_the_setup
 
 
-def why_it_did_not_start(game: Game, mishap: Mishap | None) -> str:
+def why_it_did_not_start(game: Game, failure: RawFailure | None) -> str:
     other = "Name the interpreter that has the game's packages with --python"
-    if mishap and mishap.kind == "missing":
+    if failure and failure.kind == "missing":
         return f"{game.python} has no pygame. {other}, or install pygame-ce."
-    if mishap and mishap.kind == "unsupported":
-        return f"{game.told(mishap)}."
-    if mishap and mishap.kind == "died":
+    if failure and failure.kind == "unsupported":
+        return f"{game.told(failure)}."
+    if failure and failure.kind == "died":
         return (
             f"{game.python} ended before the game's first frame. It must be Python 3.10 or "
             "later; see --python."
         )
-    if mishap is None or mishap.kind == "hung":
-        how = f"ran for {limits.LOAD_SECONDS} seconds" if mishap else "ended"
+    if failure is None or failure.kind == "hung":
+        how = f"ran for {limits.LOAD_SECONDS} seconds" if failure else "ended"
         main = game.script.with_name("main.py")
         likely = f", which may be {main.name}" * (main != game.script and is_file(main))
         return (
@@ -72,11 +76,11 @@ def why_it_did_not_start(game: Game, mishap: Mishap | None) -> str:
             f"game{likely}. For "
             "a game that is not on pygame, log a trace, or hunt its function with --move."
         )
-    said = f"it raised {game.told(mishap)} before its first frame: {mishap.message.rstrip('.')}."
-    if mishap.error == "ModuleNotFoundError":
+    said = f"it raised {game.told(failure)} before its first frame: {failure.message.rstrip('.')}."
+    if failure.error == "ModuleNotFoundError":
         return f"{said} {other}."
-    if mishap.error in ("FileNotFoundError", "pygame.error"):
-        return f"{said} {_where_the_file_is(game, mishap.message)}"
+    if failure.error in ("FileNotFoundError", "pygame.error"):
+        return f"{said} {_where_the_file_is(game, failure.message)}"
     return said
 
 

@@ -16,7 +16,7 @@ _REPLIES = msgspec.json.Decoder(Reply)
 _ENVIRONMENT = {"PYTHONHASHSEED": "0"}
 
 
-class Guest:
+class FunctionProcess:
     """Its process starts when it is first needed, and again after it has hung or died."""
 
     def __init__(self, command: Sequence[str], load: Load, program: Program | None) -> None:
@@ -67,7 +67,7 @@ class Guest:
             try:
                 reply = _REPLIES.decode(process.receive(request.seconds))
             except msgspec.DecodeError:
-                return Reply(failure=process.mishap)
+                return Reply(failure=process.raw_failure)
             if reply.imports and self.program:
                 process.send(self.program.source(reply.imports))
             elif reply.wants and pixels:

@@ -9,7 +9,7 @@ from visualizer.core import limits
 from visualizer.core.errors import warning
 from visualizer.core.geometry import Box, Vec
 from visualizer.guests.failures import Failure, bad_answer
-from visualizer.guests.function import Contract, Function, guest_of, load_function
+from visualizer.guests.function import Contract, Function, load_function, process_of
 from visualizer.guests.protocol import CallMove, ReachedLine, Reply, Role
 from visualizer.guests.source import SourceLine
 from visualizer.referee.flow import Flow
@@ -66,7 +66,7 @@ def call_among(box: Box, step: Vec, ordered: Sequence[Solid], state: str) -> Cal
 
 
 def ask_moves(function: Function, calls: Sequence[CallMove], role: Role = "judged") -> list[Answer]:
-    return [_answer_in(reply, function) for reply in guest_of(function, role).ask(calls)]
+    return [_answer_in(reply, function) for reply in process_of(function, role).ask(calls)]
 
 
 def _answer_in(reply: Reply, function: Function) -> Answer:

@@ -10,7 +10,7 @@ from contextlib import suppress
 import msgspec
 
 from visualizer.core.processes import end_child, kill_child, start_child
-from visualizer.guests.protocol import Mishap
+from visualizer.guests.protocol import RawFailure
 
 # An agent says for itself where it hung. Only one that cannot even do that is killed.
 _GRACE_SECONDS = 0.4
@@ -33,7 +33,7 @@ class AgentProcess:
             self._child.stdin.flush()
 
     def receive(self, seconds: float) -> bytes:
-        """Empty if it has ended, and `mishap` then says how."""
+        """Empty if it has ended, and `raw_failure` then says how."""
         assert self._child.stdout is not None
         self._deadline, line = time.monotonic() + seconds + _GRACE_SECONDS, b""
         with suppress(OSError, ValueError):
@@ -42,8 +42,8 @@ class AgentProcess:
         return line if line.endswith(b"\n") else b""
 
     @property
-    def mishap(self) -> Mishap:
-        return Mishap("hung" if self._was_late else "died")
+    def raw_failure(self) -> RawFailure:
+        return RawFailure("hung" if self._was_late else "died")
 
     def kill(self) -> None:
         """From any thread."""

@@ -74,7 +74,7 @@ class ReachedLine(Struct):
     """Of the variables that hold a number, a pair or a rectangle."""
 
 
-class Mishap(Struct):
+class RawFailure(Struct):
     kind: Literal[
         "raised",
         "exited",
@@ -104,7 +104,7 @@ class Reply(Struct):
     """What the function returned, as far as JSON can hold it."""
     shown: str = ""
     """The same as its language would print it, unless it is a plain pair of numbers."""
-    failure: Mishap | None = None
+    failure: RawFailure | None = None
     lines: list[ReachedLine | None] = []
     last: ReachedLine | None = None
     """Where a watched call returned."""

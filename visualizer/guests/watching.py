@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from visualizer.guests.function import Function, guest_of
+from visualizer.guests.function import Function, process_of
 from visualizer.guests.moving import Answer, ask_moves
 from visualizer.guests.protocol import CallMove
 
@@ -30,14 +30,16 @@ def placed(function: Function, call: CallMove, plain: Answer) -> Answer:
 
 def is_unsteady(function: Function, call: CallMove, plain: Answer) -> bool:
     """Whether the code as it was written gives another answer. A lost process shows nothing."""
-    losses = guest_of(function, "spare").losses
+    losses = process_of(function, "spare").losses
     answers = ask_moves(function, [call, call], "spare")
-    return guest_of(function, "spare").losses == losses and not all(map(plain.agrees_with, answers))
+    return process_of(function, "spare").losses == losses and not all(
+        map(plain.agrees_with, answers)
+    )
 
 
 def _followed(function: Function, *calls: CallMove) -> list[Answer]:
     # Each loss has cost the wait for a hang, or for the code to be loaded.
-    if guest_of(function, "followed").losses < _MOST_LOSSES:
+    if process_of(function, "followed").losses < _MOST_LOSSES:
         with suppress(Exception):  # No rewriter knows all of its language.
             return ask_moves(function, calls, "followed")
     return []

@@ -40,7 +40,7 @@ _CHECKED = ("snag", "tunnel", "inside", "jitter", "floating", "teleport", "gap",
 """Any other kind is given its usual cure."""
 
 
-class Evidence:
+class CureTests:
     """Variations on one shrunk trial."""
 
     def __init__(self, stage: Stage, trial: Trial, fault: Fault, tick: int) -> None:

@@ -64,7 +64,7 @@ class Sighting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Find:
+class FunctionFind:
     fault: Fault
     scene: Scene
     """It names the user's function, and does not run it."""
@@ -101,7 +101,7 @@ class Find:
         )
 
 
-def find_of(seen: Sighting, scene: Scene, repeats: bool | None, cure: str = "") -> Find:
+def find_of(seen: Sighting, scene: Scene, repeats: bool | None, cure: str = "") -> FunctionFind:
     fault, failure = seen.fault, seen.failure
     origin = Origin.of(fault, _sort_needed(scene) if seen.trial.solids else None)
     if failure:
@@ -113,12 +113,12 @@ def find_of(seen: Sighting, scene: Scene, repeats: bool | None, cure: str = "") 
     # What a minor fault goes on to is another find, and would make its replay serious.
     ticks = max(seen.tick + 4, 12) if fault.is_serious else seen.tick
     kept = replace(scene, move=None, found_with=spec, about=about, ticks=ticks)
-    return Find(
+    return FunctionFind(
         fault, kept, seen.tick, seen.times, seen.spots, cure, origin, repeats, seen.trial.shift
     )
 
 
-def aftermath_of(tick: int, entry: Fault, seen: Sighting, scene: Scene) -> Find:
+def aftermath_of(tick: int, entry: Fault, seen: Sighting, scene: Scene) -> FunctionFind:
     """Sound lines go wrong too on a body that another line has pushed to a place inside a solid."""
     words = "it was left inside a solid in tick {tick}, and {why}"
     cause = change(entry.cause, why=phrase(words, tick=tick, why=entry.cause.why), step=None)
@@ -130,9 +130,9 @@ def _is_thrown_in_the_open(fault: Fault, scene: Scene) -> bool:
     return fault.kind == "teleport" and not (scene.tilemaps or scene.terrains or scene.bodies[1:])
 
 
-def grouped(finds: Iterable[Find]) -> list[Find]:
+def grouped(finds: Iterable[FunctionFind]) -> list[FunctionFind]:
     """One for each cause, the worst first. A serious one hides the minor ones of its kind."""
-    by_cause: dict[Origin, Find] = {}
+    by_cause: dict[Origin, FunctionFind] = {}
     for find in sorted(
         finds,
         key=lambda find: (
@@ -156,7 +156,7 @@ def grouped(finds: Iterable[Find]) -> list[Find]:
     return sorted(kept, key=lambda find: (not find.fault.is_serious, -find.count))
 
 
-def _merge_aftermaths(by_cause: dict[Origin, Find]) -> None:
+def _merge_aftermaths(by_cause: dict[Origin, FunctionFind]) -> None:
     """A line that lets a body into a solid also lets it out at the far side, some ticks later."""
     for origin, find in list(by_cause.items()):
         entry = by_cause.get(origin._replace(kind=INSIDE.name))

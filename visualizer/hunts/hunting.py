@@ -12,7 +12,7 @@ from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import count, number, pair
 from visualizer.hunts.aiming import Aim
 from visualizer.hunts.course import USUAL_BODY
-from visualizer.hunts.finds import Find, Sighting, Symptom, find_of, grouped
+from visualizer.hunts.finds import FunctionFind, Sighting, Symptom, find_of, grouped
 from visualizer.hunts.pool import WORKERS, Pool
 from visualizer.hunts.reach import Reach
 from visualizer.hunts.trial import WALK_TICKS, Stage
@@ -60,7 +60,7 @@ class Hunt:
     """Why it ended before it had tried the moves that were asked for."""
     is_unsteady: bool = False
     """Whether the function gave two answers to one move."""
-    finds: Sequence[Find] = ()
+    finds: Sequence[FunctionFind] = ()
     accepted: int = 0
     """How many more there were, which are known and meant."""
     sightings: Mapping[Symptom, Sighting] = field(default_factory=dict)
@@ -187,11 +187,11 @@ def _worst(result: Hunt) -> list[tuple[Symptom, Sighting]]:
 
 def _described(
     result: Hunt, pool: Pool, seconds: float, waiting: Callable[[], object]
-) -> list[Find]:
+) -> list[FunctionFind]:
     return list(pool.answers("describe", [(*each, seconds) for each in _worst(result)], waiting))
 
 
-def _finished(result: Hunt, finds: list[Find]) -> Hunt:
+def _finished(result: Hunt, finds: list[FunctionFind]) -> Hunt:
     is_unsteady = result.is_unsteady or any(find.repeats is False for find in finds)
     return replace(
         result, is_finished=True, is_unsteady=is_unsteady, finds=grouped(finds), sightings={}
@@ -211,7 +211,7 @@ def _finished_in_haste(result: Hunt, brief: Brief) -> Hunt:
     )
 
 
-def still_fails(find: Find, level: Scene) -> bool:
+def still_fails(find: FunctionFind, level: Scene) -> bool:
     """Under the level's present function or rules. Any other serious fault counts too."""
     scene = replace(find.scene, move=level.move, rule_set=level.rule_set, overrides=level.overrides)
     ticks = ticks_from(scene, first_world(scene), find.tick)

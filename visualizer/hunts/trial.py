@@ -15,7 +15,7 @@ from visualizer.scenes.model.tiles import EMPTY, Tilemap
 from visualizer.scenes.model.world import first_world
 from visualizer.scenes.result import Tick
 from visualizer.scenes.tick import calculate_destinations, run_tick
-from visualizer.solids.grid import Grid
+from visualizer.solids.grid import SpatialHash
 from visualizer.solids.shapes import SOLID, Tile
 from visualizer.solids.solid import Solid
 
@@ -71,7 +71,7 @@ class Stage:
         self.has_odd_solids = any(tile.slope or tile.one_way for tile in tiles) or any(
             any(self._first.wishes[i]) for i in fixed
         )
-        self._near = TickSolids(self._first, Grid(self._first.starts, fixed))
+        self._near = TickSolids(self._first, SpatialHash(self._first.starts, fixed))
 
     def solids_in(self, area: Box) -> tuple[Solid, ...]:
         """Each where it starts, with the move that it will make."""

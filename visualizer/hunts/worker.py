@@ -16,10 +16,10 @@ from msgspec.structs import replace
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.processes import ENDING_SIGNALS, on_signals
-from visualizer.guests.function import guest_of
+from visualizer.guests.function import process_of
 from visualizer.hunts.aiming import Aim, can_reach, follow_ups, shift_for, trials
-from visualizer.hunts.cures import Evidence
-from visualizer.hunts.finds import Find, Sighting, Symptom, aftermath_of, find_of
+from visualizer.hunts.cures import CureTests
+from visualizer.hunts.finds import FunctionFind, Sighting, Symptom, aftermath_of, find_of
 from visualizer.hunts.reach import Reach
 from visualizer.hunts.screening import doubtful
 from visualizer.hunts.shrinking import shrink
@@ -101,13 +101,13 @@ class Worker:
             return doubtful(move, trials)
         return ((trial, {}) for trial in trials)
 
-    def describe(self, symptom: Symptom, seen: Sighting, seconds: float) -> Find:
+    def describe(self, symptom: Symptom, seen: Sighting, seconds: float) -> FunctionFind:
         """Shrunk for at most that long, and with its cause; or as it was, if it will not repeat."""
         trial, deadline, level = seen.trial, time.monotonic() + seconds, self._brief.level
         if seen.failure and seen.failure.is_fatal:
             return find_of(seen, self._stage.scene_of(trial), None)
         if level.move and not self._is_fresh:
-            self._is_fresh = bool(guest_of(level.move).start())
+            self._is_fresh = bool(process_of(level.move).start())
 
         def fails(tried: Trial) -> bool:
             is_possible = tried.is_walk or self._aim.allows(tried)
@@ -137,7 +137,7 @@ class Worker:
             ((t.tick, f) for t in ticks for f in t.faults() if f.kind == INSIDE.name), None
         )
         at = entry[0] if entry and symptom.kind == INSIDE.name else best.tick
-        cure = "" if best.failure else Evidence(self._stage, trial, best.fault, at).cure()
+        cure = "" if best.failure else CureTests(self._stage, trial, best.fault, at).cure()
         is_later = entry and entry[0] < best.tick and symptom.kind == TELEPORT.name
         if entry and is_later and entry[1].cause.deed == "pushes":
             return aftermath_of(*entry, best, ticks[0].scene)
@@ -165,7 +165,7 @@ class Worker:
             home = Box(*Vec(*self._sites[len(self._sites) // 2].round().tolist()), *brief.aim.size)
             yield [Trial(home, ZERO, (), WALK_TICKS, is_walk=True)]
 
-    def run_the_level(self, keys: bytes) -> list[Find]:
+    def run_the_level(self, keys: bytes) -> list[FunctionFind]:
         """With its own bodies and input, so that a hunt finds at least what a run shows."""
         scene, log, failure = dataclasses.replace(self._brief.level, keys=keys), FaultLog(), None
         length = min(max(scene.ticks, len(keys)), _MOST_BODY_TICKS // max(len(scene.bodies), 1))

@@ -21,7 +21,7 @@ _CORNER_DEG = 50
 _NEIGHBOURS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
-class Contact(NamedTuple):
+class ContactPatch(NamedTuple):
     point: Vec
     """On the terrain's outline, unless the sprite is so deep that it covers none of that."""
     facing: Vec
@@ -35,7 +35,7 @@ class Overlap:
     centre: Vec
     pixels: Bits = field(repr=False)
     """Of the sprite's."""
-    contacts: tuple[Contact, ...] = ()
+    contacts: tuple[ContactPatch, ...] = ()
     """The largest first."""
     way_out: Vec | None = ZERO
     """None if there is no room nearby."""
@@ -120,12 +120,12 @@ class _Edges(NamedTuple):
 
 def contacts_at(
     terrain: Mask, sprite: Sprite, left: int, top: int, out: Vec
-) -> tuple[Contact, ...]:
+) -> tuple[ContactPatch, ...]:
     """`out` is the way by which the sprite leaves."""
     pixels = sprite.overlap(terrain, left, top)
     (height, width), pad = pixels.shape, _BLUR_PX
     ground = terrain.region((left - pad, top - pad, left + width + pad, top + height + pad))
-    labels, found = _labelled(pixels), list[Contact]()
+    labels, found = _labelled(pixels), list[ContactPatch]()
     sizes = np.bincount(labels[pixels])
     for label in np.argsort(-sizes)[: min(np.count_nonzero(sizes), _MOST_CONTACTS)]:
         own = np.argwhere(pixels & (labels == label))[:, ::-1]
@@ -188,14 +188,14 @@ def _distances(points: NDArray[Any], edges: _Edges) -> Floats:
     return np.asarray(np.abs(points[:, None] - some).sum(2).min(1, initial=np.inf))
 
 
-def _contact(own: NDArray[np.int64], edges: _Edges) -> Contact:
+def _contact(own: NDArray[np.int64], edges: _Edges) -> ContactPatch:
     """The point of the outline that is nearest to the middle of the pixels."""
     middle = own.mean(0) + 0.5
     if not len(edges.middles):
-        return Contact(Vec(*middle.tolist()), ZERO, len(own))
+        return ContactPatch(Vec(*middle.tolist()), ZERO, len(own))
     half = 0.5 - np.abs(edges.faces) / 2
     points = np.clip(middle, edges.middles - half, edges.middles + half)
     best = np.hypot(*(points - middle).T).argmin()
-    return Contact(
+    return ContactPatch(
         Vec(*points[best].round(3).tolist()), Vec(*edges.normals[best].tolist()), len(own)
     )

@@ -96,7 +96,7 @@ class Bounce:
         }
 
 
-class Fault(NamedTuple):
+class BallFault(NamedTuple):
     kind: str
     at: Vec
     explanation: str
@@ -112,7 +112,7 @@ class BallTick:
     status: str
     """flying, sliding, resting, stuck, or outside the image."""
     bounces: tuple[Bounce, ...] = ()
-    fault: Fault | None = None
+    fault: BallFault | None = None
     note: str = ""
 
     def to_dict(self) -> dict[str, Any]:

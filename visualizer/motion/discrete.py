@@ -9,7 +9,7 @@ from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.text import number
 from visualizer.masks.mask import Mask
 from visualizer.masks.overlap import overlap_at
-from visualizer.motion.ball import Ball, BallTick, Bounce, Fault
+from visualizer.motion.ball import Ball, BallFault, BallTick, Bounce
 from visualizer.motion.surface import first_touch, nearest_pixel_point
 from visualizer.normals.probing import SearchSettings, probe_from
 
@@ -89,10 +89,10 @@ def _backed_out(mask: Mask, at: Vec, normal: Vec, ball: Ball) -> Vec:
     return at
 
 
-def _gain(ball: Ball, gained: float, at: Vec, depth: float) -> Fault | None:
+def _gain(ball: Ball, gained: float, at: Vec, depth: float) -> BallFault | None:
     if not ball.gravity or (height := gained / abs(ball.gravity)) < _NOTICEABLE_GAIN_PX:
         return None
-    return Fault(
+    return BallFault(
         "gained-energy",
         at,
         f"The {ball.noun} sank {number(depth)} px in, and was lifted out by whole pixels at "
@@ -101,18 +101,18 @@ def _gain(ball: Ball, gained: float, at: Vec, depth: float) -> Fault | None:
     )
 
 
-def _stuck(mask: Mask, ball: Ball, at: Vec) -> Fault:
+def _stuck(mask: Mask, ball: Ball, at: Vec) -> BallFault:
     cause = "each push along the estimated normal leaves it inside another part of the surface"
     if mask.is_solid(*at.pixel):
         cause = "it went so deep in one move that the probe finds no way out"
-    return Fault(
+    return BallFault(
         "stuck",
         at,
         f"The {ball.noun} has been inside solid for {_STUCK_FROM_TICKS} ticks: {cause}.",
     )
 
 
-def _tunnel(mask: Mask, ball: Ball, before: Vec, after: Vec, velocity: Vec) -> Fault | None:
+def _tunnel(mask: Mask, ball: Ball, before: Vec, after: Vec, velocity: Vec) -> BallFault | None:
     """Whether the centre has gone through solid since it was last in the air."""
     if (after - before).length > 4 * velocity.length + 4 * ball.reach:
         before = after - velocity * 4
@@ -120,7 +120,7 @@ def _tunnel(mask: Mask, ball: Ball, before: Vec, after: Vec, velocity: Vec) -> F
     if touch is None:
         return None
     size = "" if ball.sprite else f" with a radius of {number(ball.radius)}"
-    return Fault(
+    return BallFault(
         "tunnelled",
         touch.point,
         f"The {ball.noun} moves {number(velocity.length, 1)} px a tick{size}. "

@@ -13,7 +13,7 @@ from visualizer.core.conventions import CONVENTIONS, Convention
 from visualizer.core.geometry import Vec
 from visualizer.core.listing import Listing
 from visualizer.guests.failures import bad_answer
-from visualizer.guests.function import Contract, Function, guest_of, load_function
+from visualizer.guests.function import Contract, Function, load_function, process_of
 from visualizer.guests.protocol import CallNormal, Patch
 from visualizer.masks.mask import Mask
 from visualizer.normals.circle import aim
@@ -55,7 +55,7 @@ def _estimate(own: Function, answers: Answers, search: Search) -> Estimate:
     convention = answers.convention
     previous = convention.angle(aim(search))
     call = CallNormal(search.point, previous, search.is_watched, seconds=limits.CALL_SECONDS)
-    (reply,) = guest_of(own).ask([call], partial(_patch_round, search.mask))
+    (reply,) = process_of(own).ask([call], partial(_patch_round, search.mask))
     for pixel, line in itertools.zip_longest(reply.reads, reply.lines):
         search.test(Read(pixel, source=own.source_of(line) if line else None))
     answer, last = reply.value, own.source_of(reply.last) if reply.last else None

@@ -7,7 +7,7 @@ from visualizer.core import limits
 from visualizer.core.geometry import Vec, wrap
 from visualizer.masks.mask import Mask
 from visualizer.masks.outline import nearest_outline_point
-from visualizer.masks.overlap import Contact, overlap_at
+from visualizer.masks.overlap import ContactPatch, overlap_at
 from visualizer.masks.sprite import Sprite, as_sprite
 from visualizer.normals.probing import Probe, SearchSettings, probe_from, run_probe
 from visualizer.normals.steps import Begun, Concluded, SpriteStage
@@ -70,7 +70,7 @@ def probe_with(
     )
 
 
-def probe_contact(mask: Mask, contact: Contact, settings: SearchSettings) -> Probe:
+def probe_contact(mask: Mask, contact: ContactPatch, settings: SearchSettings) -> Probe:
     facing = contact.facing.degrees if any(contact.facing) else None
     # A hair off the surface, so that rounding cannot put only one detector in solid.
     return probe_from(mask, contact.point + contact.facing * _HAIR, settings, facing)

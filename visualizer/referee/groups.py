@@ -22,7 +22,7 @@ _MOST_TICKS = 100
 _ANYWHERE = ("bias", "error")
 
 
-class Line(NamedTuple):
+class CodeLine(NamedTuple):
     """Of the user's code. It has no number, as edits move those."""
 
     file: str = ""
@@ -30,8 +30,8 @@ class Line(NamedTuple):
     twins: Twins = Twins()
 
     @staticmethod
-    def of(cause: Cause) -> "Line":
-        return Line(cause.file or "", cause.code or f"line {cause.line}", cause.twins)
+    def of(cause: Cause) -> "CodeLine":
+        return CodeLine(cause.file or "", cause.code or f"line {cause.line}", cause.twins)
 
 
 class Origin(NamedTuple):
@@ -40,8 +40,8 @@ class Origin(NamedTuple):
     kind: str
     involves: str = ""
     """One of SETTINGS."""
-    line: Line = Line()
-    root: Line | None = None
+    line: CodeLine = CodeLine()
+    root: CodeLine | None = None
     """The earlier line that it begins with, which is the one to mend."""
     body: str = ""
     """With no line to go by: the body's name less its number, the phase, and how it came about."""
@@ -55,8 +55,8 @@ class Origin(NamedTuple):
             involves = "long frame" if cause.condition else fault.solid.sort if fault.solid else ""
         involves = "" if fault.kind in _ANYWHERE else involves
         if cause.file:
-            root = Line.of(cause.root) if cause.root else None
-            return Origin(fault.kind, involves, Line.of(cause), root)
+            root = CodeLine.of(cause.root) if cause.root else None
+            return Origin(fault.kind, involves, CodeLine.of(cause), root)
         body = re.sub(r"[\W\d_]+$", "", fault.body) or fault.body
         return Origin(
             fault.kind, involves, body=body, phase=cause.phase, how=cause.deed or fault.reason

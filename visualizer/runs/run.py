@@ -9,7 +9,7 @@ from visualizer.core.progress import Progress
 from visualizer.guests.failures import Failure
 from visualizer.referee.fault import Fault
 from visualizer.referee.spans import Span
-from visualizer.runs.verdict import Cast
+from visualizer.runs.verdict import Coverage
 from visualizer.scenes.model.scene import Scene
 
 
@@ -49,7 +49,7 @@ class Event(NamedTuple):
         return Event(span.tick, span.first.kind, span.body)
 
 
-class Parting(NamedTuple):
+class Divergence(NamedTuple):
     """Where a run and its ghost first differ."""
 
     tick: int
@@ -105,7 +105,7 @@ class Run(ABC, Generic[F]):
         return range(len(frame.steps))
 
     @abstractmethod
-    def cast(self, first: int, last: int) -> Cast:
+    def cast(self, first: int, last: int) -> Coverage:
         """What is judged in these ticks."""
 
     @abstractmethod
@@ -117,7 +117,7 @@ class Run(ABC, Generic[F]):
         """Where the bodies are at the end of a tick, if one of our rule sets moves them."""
 
     @abstractmethod
-    def parting(self, rule_set: str, shown_tick: int) -> Callable[[Progress], Parting | None]:
+    def divergence(self, rule_set: str, shown_tick: int) -> Callable[[Progress], Divergence | None]:
         """A search that may run on another thread."""
 
     # A run that is still being made

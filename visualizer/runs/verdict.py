@@ -9,7 +9,7 @@ from visualizer.referee.groups import FaultGroup
 _MOST_NAMED = 6
 
 
-class Cast(NamedTuple):
+class Coverage(NamedTuple):
     bodies: Sequence[str]
     solids: int
     doubts: Sequence[str] = ()
@@ -21,7 +21,7 @@ class Cast(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    cast: Cast
+    cast: Coverage
     ticks: int
     faults: Sequence[FaultGroup]
     accepted: int = 0

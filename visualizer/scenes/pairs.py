@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from visualizer.core import limits
 from visualizer.scenes.model.tick_state import OverloadError, TickState
-from visualizer.solids.grid import Grid, neighbours_of
+from visualizer.solids.grid import SpatialHash, neighbours_of
 
 _MARGIN_PX = 8
 
@@ -28,7 +28,7 @@ def touching_pairs(tick: TickState, members: list[int]) -> Iterator[tuple[int, i
 def _pairs_after(
     tick: TickState, members: list[int], last: tuple[int, int]
 ) -> Iterator[tuple[int, int]]:
-    grid, looked_at = Grid(tick.destinations, members), 0
+    grid, looked_at = SpatialHash(tick.destinations, members), 0
     for index in members[bisect.bisect_left(members, last[0]) :]:
         other = last[1] if index == last[0] else index
         while later := [i for i in grid.touching(tick.destinations[index]) if i > other]:

@@ -9,9 +9,9 @@ from visualizer.core.text import pair, tidy_list
 from visualizer.referee.fault import Fault
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import Step
-from visualizer.scenes.model.world import Report, World
+from visualizer.scenes.model.world import BodyReport, World
 
-_NOTHING = Report()
+_NOTHING = BodyReport()
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Tick:
     scene: Scene = field(repr=False)
     before: World = field(repr=False)
     after: World = field(repr=False)
-    reports: dict[int, Report] = field(repr=False)
+    reports: dict[int, BodyReport] = field(repr=False)
     steps: list[Step] = field(repr=False)
     is_unsteady: bool = field(repr=False, default=False)
     """Whether the user's function gave two answers to one of its moves."""
@@ -35,7 +35,7 @@ class Tick:
         """Where each body is after the tick, by name."""
         return {b.name: s.box for b, s in zip(self.scene.bodies, self.after.states, strict=True)}
 
-    def report(self, index: int) -> Report:
+    def report(self, index: int) -> BodyReport:
         return self.reports.get(index, _NOTHING)
 
     def faults(self) -> Iterator[Fault]:

@@ -21,7 +21,7 @@ from visualizer.scenes.resolvers.riding import carries_from_last_tick
 from visualizer.scenes.resolvers.shortcut import can_take_shortcuts, take_shortcut
 from visualizer.scenes.resolvers.verdicts import one_way_blocks
 from visualizer.scenes.result import Tick
-from visualizer.solids.grid import Grid
+from visualizer.solids.grid import SpatialHash
 from visualizer.solids.sides import OPPOSITE, OUTWARD, escapes
 from visualizer.solids.solid import Solid
 
@@ -132,7 +132,7 @@ def touchable_phase(tick: TickState) -> None:
     """Step 4: coins and the like are reported, and block nothing."""
     boxes = tick.destinations
     touchables = [index for index, group in enumerate(tick.groups) if group == "touchable"]
-    grid = Grid(boxes, touchables)
+    grid = SpatialHash(boxes, touchables)
     for index in tick.movers if touchables else ():
         if GROUPS[tick.groups[index]].meets_pairs or tick.rules.only_static_touches:
             for other in grid.touching(boxes[index]):

@@ -13,7 +13,7 @@ _MOST_CELLS = 64
 _MOST_ABREAST = 256
 
 
-class Grid:
+class SpatialHash:
     """Finds members of a list of boxes by place. Call `moved` after changing a member's box."""
 
     def __init__(self, boxes: Sequence[Box], members: Sequence[int]) -> None:

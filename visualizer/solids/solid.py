@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.solids.grid import Grid
+from visualizer.solids.grid import SpatialHash
 from visualizer.solids.shapes import Slope, Tile, slope_of
 from visualizer.solids.sides import escapes
 
@@ -92,7 +92,7 @@ class ListedSolids:
         self._names = {solid.owner: name for name, solid in listed}
         self._solids, self._others = [solid for _, solid in listed], others
         swept = [solid.box.union(solid.box.moved(-solid.movement)) for solid in self._solids]
-        self._grid = Grid(swept, range(len(swept)))
+        self._grid = SpatialHash(swept, range(len(swept)))
         moves = [abs(part) for solid in self._solids if solid.is_firm for part in solid.movement]
         self.fastest: float = max([*moves, others.fastest if others else 0.0])
         self.body = ""

@@ -9,7 +9,7 @@ from visualizer.tutorials.idle_fields import PRESENTATION
 from visualizer.tutorials.outputs import is_animated
 from visualizer.tutorials.shot import plays_ticks
 from visualizer.tutorials.staging import capture_fields
-from visualizer.tutorials.storyboard import Entry
+from visualizer.tutorials.storyboard import FigureEntry
 from visualizer.workspace.view import Moment
 from visualizer.workspace.workspace import Workspace
 
@@ -22,7 +22,7 @@ def snapshot(workspace: Workspace) -> Fields:
     return capture_fields(workspace) | own
 
 
-def changes_to(figure: Entry, before: Fields, workspace: Workspace) -> Fields:
+def changes_to(figure: FigureEntry, before: Fields, workspace: Workspace) -> Fields:
     """`before` is a snapshot. None takes a field away."""
     if "strip" in figure.fields:
         raise InputError(f"{figure.out} is a strip, which only the file can describe")

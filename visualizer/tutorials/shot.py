@@ -40,7 +40,7 @@ _LEGEND_HEIGHT = 44
 _EVEN_PIXELS_FROM_ZOOM = 4
 
 
-class Frame(NamedTuple):
+class FilmFrame(NamedTuple):
     tick: int | None
     step: float | None
     """None for the last."""
@@ -93,7 +93,7 @@ class Shot:
         library.note_shown(view, self.mode)
         self._crop, self._presentation = view.appearance.crop, view.presentation
         self.style = replace(workspace.preferences.style, transparent=view.presentation.transparent)
-        self.frames = [Frame(None, self.playhead.steps.position, 0)]
+        self.frames = [FilmFrame(None, self.playhead.steps.position, 0)]
         self._opening = self.playhead.tick_number, self.playhead.steps.index
         self.view, self._web = view, web
         if is_animated:
@@ -233,7 +233,7 @@ class Shot:
             playhead.ticks.playing = frame.is_running and index < len(self.frames) - 1
         playhead.steps.seek(playhead.steps.last if frame.step is None else frame.step)
 
-    def _animation(self, view: View) -> list[Frame]:
+    def _animation(self, view: View) -> list[FilmFrame]:
         moment, pace, steps = view.moment, view.presentation.pace, self.playhead.steps
         first, last = moment.ticks or (1, 0)
         if _plays_whole_path(view):
@@ -247,7 +247,7 @@ class Shot:
         is_cut_short = not self._web and (moment.phase is not None or moment.at_step is not None)
         return self._steps(steps.index if is_cut_short else steps.last, pace)
 
-    def _ticks(self, ticks: range, pace: float) -> list[Frame]:
+    def _ticks(self, ticks: range, pace: float) -> list[FilmFrame]:
         if self.mode.subject == "scene":
             limits.check_figure_ticks(ticks[-1], len(self._workspace.scene.editor.scene.bodies))
         each = _TICK_MS / pace * max(1, 100 / len(ticks))
@@ -262,17 +262,17 @@ class Shot:
         shown = [*ticks[:-1:stride], ticks[-1]]
         is_running = len(shown) > _FEW_TICKS
         if not self._web:
-            return [Frame(tick, None, each * stride, is_running=is_running) for tick in shown]
+            return [FilmFrame(tick, None, each * stride, is_running=is_running) for tick in shown]
         marks, frames = self._marks(ticks) if len(ticks) > 1 else {}, []
         for tick in _with_marked(shown, marks, self._web.frames):
             if self.playhead.has_phases and len(ticks) <= _MOST_TICKS_WITH_STEPS:
                 self.playhead.seek_tick(tick)
                 # They can be stepped through, and playing passes over them.
                 steps = range(min(self.playhead.steps.last, self._web.frames // len(ticks) - 1))
-                frames += [Frame(tick, step, 0) for step in steps]
+                frames += [FilmFrame(tick, step, 0) for step in steps]
             mark = marks.get(tick)
             length = max(1, each * stride)
-            frames.append(Frame(tick, None, length, True, is_running and not mark, mark))
+            frames.append(FilmFrame(tick, None, length, True, is_running and not mark, mark))
         return frames
 
     def _marks(self, ticks: range) -> dict[int, str]:
@@ -281,10 +281,10 @@ class Shot:
         marks = sorted(self.playhead.marks(), key=lambda mark: mark.colour == "failure")
         return {tick: colour for tick, colour in marks if tick in ticks}
 
-    def _steps(self, last: int, pace: float) -> list[Frame]:
+    def _steps(self, last: int, pace: float) -> list[FilmFrame]:
         """Each step moves into place, and then stays for as long as it takes to read."""
         stride = math.ceil((last + 1) / _MOST_STEPS_SHOWN)
-        frames: list[Frame] = []
+        frames: list[FilmFrame] = []
         is_read = self._web or "{sentence}" in (self._presentation.caption or "")
         seconds = self.mode.reading_seconds if is_read else self.mode.watching_seconds
         for index in sorted({*range(0, last, stride), *range(max(0, last - 3), last + 1)}):
@@ -292,8 +292,8 @@ class Shot:
             most = 2 * self._web.has_tweens if self._web else 5
             tweens = min(most, int(stay / 1.5 // _TWEEN_MS)) if index and stride == 1 else 0
             frames += [
-                Frame(None, index - 1 + part / (tweens + 1), _TWEEN_MS, is_stop=False)
+                FilmFrame(None, index - 1 + part / (tweens + 1), _TWEEN_MS, is_stop=False)
                 for part in range(1, tweens + 1)
             ]
-            frames.append(Frame(None, index, max(_SHORTEST_MS, stay - tweens * _TWEEN_MS)))
+            frames.append(FilmFrame(None, index, max(_SHORTEST_MS, stay - tweens * _TWEEN_MS)))
         return frames

@@ -45,7 +45,7 @@ class Library:
     def note_shown(self, view: View, mode: AnyMode) -> None:
         """Call when the mode is at the last tick that the view shows."""
         self._shown.append((view.path, mode))
-        if isinstance(mode, RunMode) and (failure := mode.depiction.failure):
+        if isinstance(mode, RunMode) and (failure := mode.tick_view.failure):
             self._failures.append(f"{view.path.name}: {failure}")
 
     def refuse_failures(self) -> None:

@@ -22,7 +22,7 @@ VERSION = 1
 _OTHER_KINDS = {"page": "lesson", "object": "scene", "tilemap": "scene"}
 
 
-class Entry(NamedTuple):
+class FigureEntry(NamedTuple):
     """One [[figure]]."""
 
     place: str
@@ -37,7 +37,7 @@ class Storyboard:
     path: Path
     title: str
     defaults: Fields
-    figures: tuple[Entry, ...] = ()
+    figures: tuple[FigureEntry, ...] = ()
     warnings: tuple[str, ...] = ()
 
 
@@ -80,7 +80,7 @@ def read_storyboard(file: PathLike) -> Storyboard:
                 raise InputError(f"this is a {kind}, not a storyboard of [[figure]] tables")
         head, defaults = read_head(path, "figure")
         tables = list(_figures(head, path.parent))
-        figures = [Entry(place, out, merged(defaults, own)) for place, out, own in tables]
+        figures = [FigureEntry(place, out, merged(defaults, own)) for place, out, own in tables]
         idle = idle_fields(
             defaults,
             [(at, own, ANIMATION if is_animated(out) else STILL) for at, out, own in tables],

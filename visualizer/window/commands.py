@@ -256,13 +256,13 @@ COMMANDS = {
     "as mask": Command(
         "Use the scene as terrain",
         "Ctrl+K",
-        lambda ui: ui.workspace.crossings.scene_as_mask(),
+        lambda ui: ui.workspace.conversions.scene_as_mask(),
         subjects=("scene",),
     ),
     "into probe": Command(
         "Open the probe",
         "I",
-        lambda ui: ui.workspace.crossings.step_into_probe(),
+        lambda ui: ui.workspace.conversions.step_into_probe(),
         subjects=("scene",),
     ),
     "hunt": Command("Hunt for bugs", "H", _hunt, subjects=("scene", "trace")),

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from visualizer.workspace.workspace import Workspace
 
 
-class Crossings:
+class Conversions:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 

@@ -133,8 +133,8 @@ class OpenFiles:
     def reload_if_saved(self) -> bool:
         workspace = self._workspace
         mode, watch = workspace.mode, self._watches.get(workspace.mode.subject)
-        if mode is workspace.trace and (desk := workspace.trace.desk) and desk.is_hunting:
-            return desk.take_a_glimpse()
+        if mode is workspace.trace and (hunter := workspace.trace.hunter) and hunter.is_hunting:
+            return hunter.take_a_glimpse()
         if watch is None or workspace.jobs.busy:
             return False
         if mode is workspace.trace and not workspace.trace.trace.was_rewritten():

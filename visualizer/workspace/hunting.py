@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from visualizer.core.errors import InputError
 from visualizer.core.samples import default_scene
 from visualizer.hunts.course import course
-from visualizer.workspace.modes.trace.desk import GameDesk
+from visualizer.workspace.modes.trace.desk import GameHunter
 
 if TYPE_CHECKING:
     from visualizer.workspace.workspace import Workspace
@@ -40,7 +40,7 @@ class Hunting:
     def hunt(self) -> None:
         workspace = self._workspace
         if workspace.mode is workspace.trace:
-            self._desk.hunt()
+            self._hunter.hunt()
             return
         self.back_to_level()
         workspace.scene.playhead.seek_tick(1)
@@ -49,13 +49,13 @@ class Hunting:
 
     def retry(self) -> None:
         workspace = self._workspace
-        (self._desk if workspace.mode is workspace.trace else workspace.scene.hunter).retry()
+        (self._hunter if workspace.mode is workspace.trace else workspace.scene.hunter).retry()
 
     @property
-    def _desk(self) -> GameDesk:
-        if (desk := self._workspace.trace.desk) is None:
+    def _hunter(self) -> GameHunter:
+        if (hunter := self._workspace.trace.hunter) is None:
             raise InputError("Only a game can be hunted here. Open its script, such as main.py.")
-        return desk
+        return hunter
 
     def open_find(self, index: int) -> None:
         workspace = self._workspace

@@ -9,7 +9,7 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike
 from visualizer.formats.mask_files import masked, read_sheet
 from visualizer.formats.open_options import OpenOptions
-from visualizer.masks.guess import Guess
+from visualizer.masks.guess import RuleGuess
 from visualizer.masks.mask import Mask, no_surface_warning
 from visualizer.masks.picture import Picture
 from visualizer.masks.rules import HALF, THRESHOLD_KINDS, SolidRule
@@ -22,7 +22,7 @@ class OpenImage:
     """Before any crop."""
     options: OpenOptions
     picture: Picture
-    choice: Guess
+    choice: RuleGuess
     mask: Mask
     solid_pixels: int
     is_on_disk: bool = True

@@ -29,7 +29,7 @@ _SECONDS_BETWEEN_COPIES = 1.0
 _SUFFIXES = {"scene": ".toml", "image": ".png"}
 
 
-class Label(msgspec.Struct):
+class CopyLabel(msgspec.Struct):
     """What a copy cannot say for itself."""
 
     version: Literal[1]
@@ -55,7 +55,7 @@ class Copy:
 
         return FileLock(self.path.with_suffix(".lock"), timeout=0, thread_local=False)
 
-    def write(self, label: Label, write_work: Callable[[Path], None]) -> None:
+    def write(self, label: CopyLabel, write_work: Callable[[Path], None]) -> None:
         make_folder(self.path.parent)
         if not self.lock.is_locked:
             self.lock.acquire()
@@ -156,25 +156,27 @@ class Recovery:
                 snapshot = self._scene() if subject == "scene" else self._terrain()
                 yield partial(copy.write, *snapshot)
 
-    def _scene(self) -> tuple[Label, Callable[[Path], None]]:
+    def _scene(self) -> tuple[CopyLabel, Callable[[Path], None]]:
         scene, path = self._workspace.scene.editor.unsaved_work
-        label = Label(1, "scene", path.name if path else "a new scene", str(path) if path else None)
+        label = CopyLabel(
+            1, "scene", path.name if path else "a new scene", str(path) if path else None
+        )
         return label, lambda copy: write_whole(copy, scene_text(scene, None).encode())
 
-    def _terrain(self) -> tuple[Label, Callable[[Path], None]]:
+    def _terrain(self) -> tuple[CopyLabel, Callable[[Path], None]]:
         image, pixels = self._workspace.session.image, self._workspace.terrain.as_saved()
         options = image.options
         reading = str(image.rule), options.invert, options.outside, options.crop
-        label = Label(1, "image", image.path.name, str(image.path), *reading)
+        label = CopyLabel(1, "image", image.path.name, str(image.path), *reading)
         return label, lambda path: write_whole(path, png_bytes(pixels))
 
 
-def _left_behind(folder: Path) -> Iterator[tuple[Copy, Label]]:
+def _left_behind(folder: Path) -> Iterator[tuple[Copy, CopyLabel]]:
     """A label that cannot be read, as one from a later version, is left alone."""
     with suppress(OSError):
         for path in sorted(folder.glob("*.json"), key=lambda path: -path.stat().st_mtime):
             with suppress(InputError, OSError, ValueError):
-                label = msgspec.convert(json.loads(read_text(path)), Label)
+                label = msgspec.convert(json.loads(read_text(path)), CopyLabel)
                 copy = Copy(path.with_suffix(_SUFFIXES[label.subject]))
                 copy.lock.acquire()
                 yield copy, label

@@ -12,7 +12,7 @@ from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
 
 
-class Finding(NamedTuple):
+class AuditedProbe(NamedTuple):
     """A probe that the audit made, and what it said of it."""
 
     at: Vec
@@ -25,7 +25,7 @@ class Session:
     def __init__(
         self,
         preferences: Preferences,
-        open_finding: Callable[[Finding], None],
+        open_finding: Callable[[AuditedProbe], None],
         blast: Callable[[Vec, float], None],
         open_find: Callable[[int], None],
     ) -> None:

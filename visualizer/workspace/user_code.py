@@ -11,7 +11,7 @@ from visualizer.core.saving import kept_words
 from visualizer.guests.moving import load_move
 from visualizer.normals.custom import use_function
 from visualizer.normals.export.source import export_source, save_source
-from visualizer.normals.export.tuning import Solidity, Tuning
+from visualizer.normals.export.tuning import ExportOptions, Solidity
 from visualizer.normals.methods import CUSTOM
 from visualizer.workspace.modes.ball.settings import BallSettings
 from visualizer.workspace.modes.mode import AnyMode
@@ -66,7 +66,7 @@ class UserCode:
 
         def work(_: object) -> str:
             checks = checks_from(mask, settings) if mask else ()
-            tuning = Tuning(ball.restitution, ball.friction, ball.sprite, _solidity(image))
+            tuning = ExportOptions(ball.restitution, ball.friction, ball.sprite, _solidity(image))
             return export_source(language, settings, convention, checks, file_name, tuning)
 
         session.jobs.start("export", "Exporting", work, use)

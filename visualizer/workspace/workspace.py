@@ -16,7 +16,7 @@ from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.tiles import Tilemap
 from visualizer.solids.shapes import SOLID
 from visualizer.workspace.canvas import Canvas
-from visualizer.workspace.crossings import Crossings
+from visualizer.workspace.crossings import Conversions
 from visualizer.workspace.files import OpenFiles
 from visualizer.workspace.gestures import Gesture
 from visualizer.workspace.hunting import Hunting
@@ -31,7 +31,7 @@ from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.trace.mode import TraceMode
 from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
-from visualizer.workspace.session import Finding, Session
+from visualizer.workspace.session import AuditedProbe, Session
 from visualizer.workspace.sources import SUBJECTS, OpenFile
 from visualizer.workspace.sprite_picker import SpritePicker
 from visualizer.workspace.terrain_editor import TerrainEditor
@@ -42,7 +42,11 @@ from visualizer.workspace.watch import FileWatch
 class Workspace:
     def __init__(self, preferences: Preferences | None = None) -> None:
         self.preferences = preferences or Preferences()
-        self.files, self.crossings, self.hunting = OpenFiles(self), Crossings(self), Hunting(self)
+        self.files, self.conversions, self.hunting = (
+            OpenFiles(self),
+            Conversions(self),
+            Hunting(self),
+        )
         self.sprites = SpritePicker(self)
         self.session = Session(
             self.preferences,
@@ -90,8 +94,8 @@ class Workspace:
     def set_mode(self, name: str) -> None:
         """A mode with nothing to show takes the user's scene as its mask, or opens a sample."""
         mode = self.modes[name]
-        if mode.subject == "image" and self.crossings.scene_displaces_sample:
-            self.crossings.scene_as_mask(mode)
+        if mode.subject == "image" and self.conversions.scene_displaces_sample:
+            self.conversions.scene_as_mask(mode)
         elif self.files.is_open(mode.subject):
             self.switch_to(mode)
         else:
@@ -112,7 +116,7 @@ class Workspace:
         self.switch_to(self.probe)
         self.probe.playhead.steps.restart()
 
-    def open_finding(self, finding: Finding) -> None:
+    def open_finding(self, finding: AuditedProbe) -> None:
         """At its end, where the failure shows."""
         self.open_probe(finding.at, finding.previous_deg)
         self.probe.finding = finding

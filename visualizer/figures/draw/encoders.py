@@ -13,7 +13,7 @@ from visualizer.figures.draw.frames import Frames, painted
 from visualizer.figures.draw.svg_painter import paint_svg
 
 
-class Format(NamedTuple):
+class PictureFormat(NamedTuple):
     is_animated: bool
     encode: Callable[[Frames, int, Progress], bytes]
     """A still format encodes the frame that it is given; an animated one, all."""
@@ -35,11 +35,11 @@ def _svg(frames: Frames, index: int, _: Progress) -> bytes:
 
 
 FORMATS = {
-    ".png": Format(False, _png),
-    ".svg": Format(False, _svg),
-    ".gif": Format(True, animations.gif),
-    ".apng": Format(True, animations.apng),
-    ".webp": Format(True, animations.webp),
-    ".mp4": Format(True, partial(video.encode, "mp4"), video.find_ffmpeg),
-    ".webm": Format(True, partial(video.encode, "webm"), video.find_ffmpeg),
+    ".png": PictureFormat(False, _png),
+    ".svg": PictureFormat(False, _svg),
+    ".gif": PictureFormat(True, animations.gif),
+    ".apng": PictureFormat(True, animations.apng),
+    ".webp": PictureFormat(True, animations.webp),
+    ".mp4": PictureFormat(True, partial(video.encode, "mp4"), video.find_ffmpeg),
+    ".webm": PictureFormat(True, partial(video.encode, "webm"), video.find_ffmpeg),
 }

@@ -2,7 +2,7 @@
 
 import math
 
-from visualizer.audit.trials import STEPS, Trial
+from visualizer.audit.trials import STEPS, Score
 from visualizer.audit.tuning import Tuning
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.limits import Range
@@ -22,7 +22,7 @@ _BOTH_FROM_PX = 560
 class TuneCharts:
     def __init__(self, tuning: Tuning, current: SearchSettings, box: Box, style: Style) -> None:
         self._tuning, self._current, self._style = tuning, current, style
-        self._targets: list[tuple[Vec, Trial]] = []
+        self._targets: list[tuple[Vec, Score]] = []
         if box.width < _BOTH_FROM_PX:
             self.panes = [self._heat_map(box)]
             return
@@ -30,7 +30,7 @@ class TuneCharts:
         foot = Box(box.left, left.bottom, box.width, _FOOT_PX)
         self.panes = [self._heat_map(left), self._scatter(right), self._footnote(foot)]
 
-    def trial_near(self, at: Vec) -> Trial | None:
+    def trial_near(self, at: Vec) -> Score | None:
         place, trial = min(self._targets, key=lambda target: (target[0] - at).length)
         return trial if (place - at).length < 24 else None
 

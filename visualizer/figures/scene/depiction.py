@@ -23,7 +23,7 @@ class Ghost(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Depiction(ABC, Generic[R, F]):
+class TickView(ABC, Generic[R, F]):
     """One frame, at one of its steps."""
 
     run: R

@@ -6,7 +6,7 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
-from visualizer.figures.scene.depiction import Depiction, Ghost
+from visualizer.figures.scene.depiction import Ghost, TickView
 from visualizer.figures.scene.tick import SceneFigure, body_at, boxes_after, step_extent
 from visualizer.figures.scene.tick_words import (
     PHASE_TITLES,
@@ -20,7 +20,7 @@ from visualizer.scenes.model.steps import BodyStep, Step, source_of
 from visualizer.scenes.result import Tick
 
 
-class TickDepiction(Depiction[SimulatedRun, Tick]):
+class SceneView(TickView[SimulatedRun, Tick]):
     @property
     def _step(self) -> Step:
         return self.frame.steps[self.index]

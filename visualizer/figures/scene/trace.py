@@ -14,7 +14,7 @@ from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.theme import Colour, Theme
 from visualizer.figures.scene.art import art_shapes
-from visualizer.figures.scene.depiction import Depiction, Ghost
+from visualizer.figures.scene.depiction import Ghost, TickView
 from visualizer.figures.scene.ground import ground_shapes
 from visualizer.figures.scene.outcomes import fault_shapes, ghost_shapes
 from visualizer.figures.scene.tick_words import source_listing
@@ -22,7 +22,7 @@ from visualizer.guests.source import SourceLine
 from visualizer.runs.game.judging import PLAYER
 from visualizer.runs.game.run import GameRun
 from visualizer.runs.logged.frame import LoggedTick
-from visualizer.runs.logged.lines import Four, Line, displacement, upright
+from visualizer.runs.logged.lines import Four, LogLine, displacement, upright
 from visualizer.runs.logged.run import LoggedRun
 from visualizer.runs.logged.scenery import Scenery
 
@@ -32,7 +32,7 @@ _MOST_LABELS = 12
 _MOST_OUTLINES = 400
 
 
-class Logged(NamedTuple):
+class LoggedItems(NamedTuple):
     """All that a tick has logged so far. A later line replaces what has the same name."""
 
     boxes: dict[str, Box]
@@ -40,18 +40,18 @@ class Logged(NamedTuple):
     vectors: dict[str, Four]
 
     @staticmethod
-    def of(lines: Sequence[Line]) -> "Logged":
-        return Logged(
+    def of(lines: Sequence[LogLine]) -> "LoggedItems":
+        return LoggedItems(
             {name: upright(box) for line in lines for name, box in line.boxes.items()},
             {name: Vec(*point) for line in lines for name, point in line.points.items()},
             {name: vector for line in lines for name, vector in line.vectors.items()},
         )
 
 
-class LoggedDepiction(Depiction[LoggedRun, LoggedTick]):
+class TraceView(TickView[LoggedRun, LoggedTick]):
     @cached_property
-    def logged(self) -> Logged:
-        return Logged.of(self.frame.steps[: self.index + 1])
+    def logged(self) -> LoggedItems:
+        return LoggedItems.of(self.frame.steps[: self.index + 1])
 
     def shapes(
         self, camera: Camera, style: Style, ghost: Ghost | None, interactive: bool
@@ -135,7 +135,7 @@ class LoggedDepiction(Depiction[LoggedRun, LoggedTick]):
         return min(found, key=lambda name: boxes[name].width * boxes[name].height, default="")
 
 
-def tell_line(lines: Sequence[Line], index: int) -> StepText:
+def tell_line(lines: Sequence[LogLine], index: int) -> StepText:
     line, moves = lines[index], []
     for name, box in list(line.boxes.items())[:2]:
         earlier = (lines[i].boxes[name] for i in reversed(range(index)) if name in lines[i].boxes)
@@ -156,14 +156,14 @@ def tell_line(lines: Sequence[Line], index: int) -> StepText:
 
 def trace_shapes(
     trace: LoggedRun,
-    lines: Sequence[Line],
+    lines: Sequence[LogLine],
     index: int,
     progress: float,
     camera: Camera,
     style: Style,
 ) -> Iterator[Shape]:
     theme, view, line = style.theme, camera.visible, lines[index]
-    before, now = Logged.of(lines[:index]), Logged.of(lines[: index + 1])
+    before, now = LoggedItems.of(lines[:index]), LoggedItems.of(lines[: index + 1])
     art = trace.art_at(line.tick)
     yield from art_shapes(art, style)
     fixed = trace.scenery_at(line.tick)

@@ -17,7 +17,7 @@ _FLIPS = {1: Image.Transpose.FLIP_LEFT_RIGHT, 2: Image.Transpose.FLIP_TOP_BOTTOM
 
 
 def level_art(
-    level: model.Level, definitions: model.Definitions, folder: Path, notes: Notes
+    level: model.LdtkLevel, definitions: model.LdtkDefinitions, folder: Path, notes: Notes
 ) -> tuple[Stamp, ...]:
     images, stamps = Images(notes), []
     if (
@@ -60,7 +60,7 @@ def level_art(
     return tuple(stamps)
 
 
-def _paste(canvas: Image.Image, layer: model.Layer, sheet: Image.Image, side: int) -> None:
+def _paste(canvas: Image.Image, layer: model.LdtkLayer, sheet: Image.Image, side: int) -> None:
     @cache
     def sprite(left: int, top: int, flips: int, opacity: float) -> Image.Image:
         image = sheet.crop((left, top, left + side, top + side))

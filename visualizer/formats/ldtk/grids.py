@@ -10,18 +10,18 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.formats.importing import Cells, tally
 from visualizer.formats.ldtk import model
-from visualizer.scenes.model.parts import GAPLESS_FROM, CellLayer, Project, Sort
+from visualizer.scenes.model.parts import GAPLESS_FROM, CellLayer, LevelProject, PartType
 
-_Sorts = dict[int, tuple[Sort, ...]]
+_Sorts = dict[int, tuple[PartType, ...]]
 
 
-def grid_of(layer: model.Layer, definitions: model.Definitions) -> CellLayer:
+def grid_of(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> CellLayer:
     cells, sorts = (_int_grid if layer.kind == "IntGrid" else _tiles)(layer, definitions)
     offset = Vec(layer.offset_x, layer.offset_y)
     return CellLayer(layer.name, cells, sorts, Vec(layer.grid, layer.grid), offset)
 
 
-def _int_grid(layer: model.Layer, definitions: model.Definitions) -> tuple[Cells, _Sorts]:
+def _int_grid(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tuple[Cells, _Sorts]:
     if layer.int_grid_csv is None:
         raise InputError("it has no intGridCsv; save the project again in LDtk 1.0 or later")
     if (given := len(layer.int_grid_csv)) != (needed := layer.columns * layer.rows):
@@ -34,8 +34,8 @@ def _int_grid(layer: model.Layer, definitions: model.Definitions) -> tuple[Cells
 
 
 def _values(
-    layer: str, uid: int, values: Iterable[int], definitions: model.Definitions
-) -> dict[int, Sort]:
+    layer: str, uid: int, values: Iterable[int], definitions: model.LdtkDefinitions
+) -> dict[int, PartType]:
     """A value's group is its class."""
     own = next((each for each in definitions.layers if each.uid == uid), model.LayerDefinition(uid))
     groups = {
@@ -45,10 +45,12 @@ def _values(
         each.value: (each.identifier or "", groups.get(each.group_uid or 0, ()))
         for each in own.int_grid_values
     }
-    return {value: Sort(layer, "cell", *named.get(value, ("", ())), id=value) for value in values}
+    return {
+        value: PartType(layer, "cell", *named.get(value, ("", ())), id=value) for value in values
+    }
 
 
-def _tags(uid: int | None, definitions: model.Definitions) -> dict[int, tuple[str, ...]]:
+def _tags(uid: int | None, definitions: model.LdtkDefinitions) -> dict[int, tuple[str, ...]]:
     tags = defaultdict[int, tuple[str, ...]](tuple)
     for tileset in definitions.tilesets:
         for tag in tileset.enum_tags if tileset.uid == uid else ():
@@ -57,11 +59,11 @@ def _tags(uid: int | None, definitions: model.Definitions) -> dict[int, tuple[st
     return dict(tags)
 
 
-def _tiles(layer: model.Layer, definitions: model.Definitions) -> tuple[Cells, _Sorts]:
+def _tiles(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tuple[Cells, _Sorts]:
     """A tile's enum tags are its classes. It has no id, so `id:` means IntGrid values alone."""
     tags = _tags(layer.tileset_uid, definitions)
-    sort_with = cache(lambda classes: Sort(layer.name, "tile", classes=classes))
-    stacks: dict[tuple[int, int], tuple[Sort, ...]] = {}
+    sort_with = cache(lambda classes: PartType(layer.name, "tile", classes=classes))
+    stacks: dict[tuple[int, int], tuple[PartType, ...]] = {}
     for tile in (*layer.auto_layer_tiles, *layer.grid_tiles):
         column, row = tile.px[0] // layer.grid, tile.px[1] // layer.grid
         if 0 <= column < layer.columns and 0 <= row < layer.rows:
@@ -74,25 +76,29 @@ def _tiles(layer: model.Layer, definitions: model.Definitions) -> tuple[Cells, _
     return cells, {number: stack for stack, number in numbers.items()}
 
 
-def project_of(levels: Sequence[model.Level], definitions: model.Definitions) -> Project:
+def project_of(
+    levels: Sequence[model.LdtkLevel], definitions: model.LdtkDefinitions
+) -> LevelProject:
     """Levels in files of their own are not read: all that is defined counts as used in them."""
     if not levels or any(level.layer_instances is None for level in levels):
-        return Project(
+        return LevelProject(
             [sort for own in definitions.layers[::-1] for sort in _defined(own, definitions)]
         )
-    by_name = defaultdict[str, list[model.Layer]](list)
+    by_name = defaultdict[str, list[model.LdtkLayer]](list)
     for level in levels:
         for layer in (level.layer_instances or [])[::-1]:
             by_name[layer.name].append(layer)
-    sorts, gapless = list[Sort](), set[str]()
+    sorts, gapless = list[PartType](), set[str]()
     for name, layers in by_name.items():
         own, filled = _used(layers, definitions)
         sorts += own
         gapless |= {name} if filled >= GAPLESS_FROM else set()
-    return Project(sorts, gapless)
+    return LevelProject(sorts, gapless)
 
 
-def _used(layers: list[model.Layer], definitions: model.Definitions) -> tuple[list[Sort], float]:
+def _used(
+    layers: list[model.LdtkLayer], definitions: model.LdtkDefinitions
+) -> tuple[list[PartType], float]:
     """What one layer holds in all the levels, and the share of its cells that are filled."""
     values, tagged, filled, cells = set[int](), set[tuple[str, ...]](), 0, 0
     for layer in layers:
@@ -108,12 +114,12 @@ def _used(layers: list[model.Layer], definitions: model.Definitions) -> tuple[li
         filled, cells = filled + amount, cells + layer.columns * layer.rows * bool(amount)
     name, uid = layers[0].name, layers[0].layer_def_uid
     sorts = list(_values(name, uid, sorted(values - {0}), definitions).values())
-    sorts += [Sort(name, "tile", classes=classes) for classes in sorted(tagged)]
+    sorts += [PartType(name, "tile", classes=classes) for classes in sorted(tagged)]
     return sorts, filled / max(cells, 1)
 
 
-def _defined(layer: model.LayerDefinition, definitions: model.Definitions) -> list[Sort]:
+def _defined(layer: model.LayerDefinition, definitions: model.LdtkDefinitions) -> list[PartType]:
     if values := [each.value for each in layer.int_grid_values]:
         return list(_values(layer.identifier, layer.uid, values, definitions).values())
     tagged = set(_tags(layer.tileset_def_uid, definitions).values())
-    return [Sort(layer.identifier, "tile", classes=classes) for classes in sorted(tagged)]
+    return [PartType(layer.identifier, "tile", classes=classes) for classes in sorted(tagged)]

@@ -17,7 +17,7 @@ from visualizer.formats.levels.meanings import plain
 from visualizer.formats.scene_formats import LDTK_LEVEL, LDTK_PROJECT, format_of
 from visualizer.scenes.model.level import Art, LevelOptions
 from visualizer.scenes.model.outlines import Outline
-from visualizer.scenes.model.parts import Item, Parts, Project, Sort
+from visualizer.scenes.model.parts import Item, LevelProject, Parts, PartType
 from visualizer.scenes.model.scene import Scene
 
 
@@ -29,18 +29,20 @@ def read_level_file(path: Path, wanted: str | None) -> LevelFile:
     notes, is_alone = Notes(), format_of(path) == LDTK_LEVEL
     project_path = _project_file(path) if is_alone else path
     with blame(project_path if is_alone else ""):
-        project = model.read_file(project_path, model.Project) if project_path else None
+        project = model.read_file(project_path, model.LdtkProject) if project_path else None
     if project is None:
         notes.say(
             warning("its .ldtk project is in no folder above it, so its values have no names.")
         )
     levels = _levels_of(project) if project and not is_alone else {}
     name = "" if is_alone else _level_name(wanted, list(levels))
-    level = model.read_file(path, model.Level) if is_alone else _whole(levels[name], path.parent)
+    level = (
+        model.read_file(path, model.LdtkLevel) if is_alone else _whole(levels[name], path.parent)
+    )
     if others := [other for other in levels if other != name]:
         listed = first_few(others, 12)
         notes.say(f"This is the level {name}. --level chooses among the others: {listed}.")
-    definitions = project.defs if project else model.Definitions()
+    definitions = project.defs if project else model.LdtkDefinitions()
     everywhere = project_of(list(_levels_of(project).values()) if project else [], definitions)
     with blame(f"level {level.identifier}"):
         parts = _parts(level, definitions, everywhere)
@@ -58,7 +60,7 @@ def _project_file(level: Path) -> Path | None:
     return next(named, None) or next(iter(others), None)
 
 
-def _levels_of(project: model.Project) -> dict[str, model.Level]:
+def _levels_of(project: model.LdtkProject) -> dict[str, model.LdtkLevel]:
     """A name that two worlds share is led by its world's."""
     found = [("", level) for level in project.levels]
     found += [(world.identifier, level) for world in project.worlds for level in world.levels]
@@ -77,15 +79,17 @@ def _level_name(wanted: str | None, names: list[str]) -> str:
     raise InputError(f"there is no level '{wanted}'. The project has: {', '.join(names[:40])}")
 
 
-def _whole(level: model.Level, folder: Path) -> model.Level:
+def _whole(level: model.LdtkLevel, folder: Path) -> model.LdtkLevel:
     if level.layer_instances is not None or not level.external_rel_path:
         return level
     path = find_file(folder, level.external_rel_path)
     with blame(path):
-        return model.read_file(path, model.Level)
+        return model.read_file(path, model.LdtkLevel)
 
 
-def _parts(level: model.Level, definitions: model.Definitions, project: Project) -> Parts:
+def _parts(
+    level: model.LdtkLevel, definitions: model.LdtkDefinitions, project: LevelProject
+) -> Parts:
     layers, grids, items = (level.layer_instances or [])[::-1], [], []
     cells = sum(layer.columns * layer.rows for layer in layers if layer.kind != "Entities")
     limits.check_cells(cells, limits.LEVEL_CELLS)
@@ -102,7 +106,7 @@ def _parts(level: model.Level, definitions: model.Definitions, project: Project)
     return Parts(names, grids, items, Vec(side, side), extent, project)
 
 
-def _item(entity: model.Entity, layer: str, offset: Vec) -> Item:
+def _item(entity: model.LdtkEntity, layer: str, offset: Vec) -> Item:
     size = Vec(entity.width, entity.height)
     box = Box(
         *Vec(*entity.px) + offset - Vec(size.x * entity.pivot[0], size.y * entity.pivot[1]), *size
@@ -113,7 +117,7 @@ def _item(entity: model.Entity, layer: str, offset: Vec) -> Item:
         if isinstance(each.value, str | int | float)
     }
     outlines = (Outline(box.corners),) if min(size) > 0 else ()
-    sort = Sort(
+    sort = PartType(
         layer, "entity", entity.name, (entity.name, *entity.tags), properties, outlines=outlines
     )
     return Item(sort, box)

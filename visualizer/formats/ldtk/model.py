@@ -16,19 +16,19 @@ Share = Annotated[float, Meta(ge=-1e4, le=1e4)]
 T = TypeVar("T")
 
 
-class Field(Struct):
+class LdtkField(Struct):
     name: str = field(name="__identifier")
     value: Any = field(default=None, name="__value")
 
 
-class Entity(Struct, rename="camel", kw_only=True):
+class LdtkEntity(Struct, rename="camel", kw_only=True):
     name: str = field(name="__identifier")
     pivot: tuple[Share, Share] = field(default=(0, 0), name="__pivot")
     tags: list[str] = field(default_factory=list, name="__tags")
     px: tuple[Whole, Whole]
     width: Count = 0
     height: Count = 0
-    field_instances: list[Field] = []
+    field_instances: list[LdtkField] = []
 
 
 class PlacedTile(Struct, gc=False):
@@ -41,7 +41,7 @@ class PlacedTile(Struct, gc=False):
     a: Share = 1
 
 
-class Layer(Struct, rename="camel", kw_only=True):
+class LdtkLayer(Struct, rename="camel", kw_only=True):
     name: str = field(name="__identifier")
     kind: str = field(name="__type")
     columns: Count = field(name="__cWid")
@@ -57,28 +57,28 @@ class Layer(Struct, rename="camel", kw_only=True):
     int_grid_csv: list[Count] | None = None
     grid_tiles: list[PlacedTile] = []
     auto_layer_tiles: list[PlacedTile] = []
-    entity_instances: list[Entity] = []
+    entity_instances: list[LdtkEntity] = []
 
 
-class Backdrop(Struct, rename="camel"):
+class LdtkBackdrop(Struct, rename="camel"):
     crop_rect: tuple[float, float, float, float]
     scale: tuple[Share, Share]
     top_left_px: tuple[float, float]
 
 
-class Level(Struct, rename="camel", kw_only=True):
+class LdtkLevel(Struct, rename="camel", kw_only=True):
     identifier: str
     px_wid: Count = 0
     px_hei: Count = 0
     external_rel_path: str | None = None
     bg_rel_path: str | None = None
-    backdrop: Backdrop | None = field(default=None, name="__bgPos")
-    layer_instances: list[Layer] | None = None
+    backdrop: LdtkBackdrop | None = field(default=None, name="__bgPos")
+    layer_instances: list[LdtkLayer] | None = None
 
 
-class World(Struct):
+class LdtkWorld(Struct):
     identifier: str = ""
-    levels: list[Level] = []
+    levels: list[LdtkLevel] = []
 
 
 class Value(Struct, rename="camel"):
@@ -105,21 +105,21 @@ class EnumTag(Struct, rename="camel"):
     tile_ids: list[int] = []
 
 
-class Tileset(Struct, rename="camel"):
+class LdtkTileset(Struct, rename="camel"):
     uid: int
     tile_grid_size: Side = 16
     enum_tags: list[EnumTag] = []
 
 
-class Definitions(Struct):
+class LdtkDefinitions(Struct):
     layers: list[LayerDefinition] = []
-    tilesets: list[Tileset] = []
+    tilesets: list[LdtkTileset] = []
 
 
-class Project(Struct):
-    defs: Definitions
-    levels: list[Level] = []
-    worlds: list[World] = []
+class LdtkProject(Struct):
+    defs: LdtkDefinitions
+    levels: list[LdtkLevel] = []
+    worlds: list[LdtkWorld] = []
 
 
 def read_file(path: Path, kind: type[T]) -> T:

@@ -18,7 +18,7 @@ from visualizer.formats.levels.shapes import (
     tile_with_corners,
 )
 from visualizer.scenes.model.outlines import Outline
-from visualizer.scenes.model.parts import CellLayer, Item, Parts, Ruling, Sort
+from visualizer.scenes.model.parts import CellLayer, Item, Parts, PartType, Ruling
 from visualizer.scenes.model.scene import GROUPS, Body
 from visualizer.scenes.model.tiles import Tilemap
 from visualizer.solids.shapes import SOLID, Tile
@@ -28,7 +28,7 @@ _LINE_PX = 1.0
 
 
 class Builder:
-    def __init__(self, parts: Parts, rulings: Mapping[Sort, Ruling], notes: Notes) -> None:
+    def __init__(self, parts: Parts, rulings: Mapping[PartType, Ruling], notes: Notes) -> None:
         self._parts, self._rulings, self._notes = parts, rulings, notes
         self.tilemaps: list[Tilemap] = []
         self.bodies: list[Body] = []
@@ -42,7 +42,7 @@ class Builder:
             if not meanings.is_spawn(item.sort):
                 self._add_item(item)
 
-    def _plain_tile(self, sort: Sort) -> Tile:
+    def _plain_tile(self, sort: PartType) -> Tile:
         use = self._rulings[sort].use
         attributes = tuple(
             a for a in meanings.attributes_of(sort) if use == "hurts" or a not in meanings.HARMS
@@ -79,7 +79,7 @@ class Builder:
         hazards: list[Outline],
     ) -> list[Tile]:
         """Those of one number, the solid first. What is only part of a cell joins the lists."""
-        alike: defaultdict[Tile, list[Sort]] = defaultdict(list)
+        alike: defaultdict[Tile, list[PartType]] = defaultdict(list)
         for sort in grid.sorts[cell]:
             alike[tile := self._plain_tile(sort)].append(sort)
             # A text level has no art to show that it is there.
@@ -202,7 +202,7 @@ def _in_each_cell(grid: CellLayer, cell: int, outlines: Sequence[Outline]) -> It
         yield from (outline.moved(corner) for outline in outlines)
 
 
-def _in_its_group(body: Body, sort: Sort) -> Body:
+def _in_its_group(body: Body, sort: PartType) -> Body:
     group = sort.properties.get("group", "")
     return replace(body, group=group) if group in GROUPS else body
 

@@ -25,7 +25,7 @@ from visualizer.formats.levels.symbol_guess import guess_symbols
 from visualizer.formats.toml import parse_toml
 from visualizer.formats.toml_edits import editing, set_field
 from visualizer.scenes.model.level import LevelOptions, a_tile_size
-from visualizer.scenes.model.parts import USES, Guess, Parts, Ruling, Sort, Use
+from visualizer.scenes.model.parts import USES, LevelGuess, Parts, PartType, Ruling, Use
 
 FILE_NAME = "collision.toml"
 VERSION = 1
@@ -110,7 +110,7 @@ def _unmatched(what: str, parts: Parts) -> InputError:
     return InputError(f"{what} matches nothing. The level has: {what_there_is(parts) or 'nothing'}")
 
 
-def guess_for(parts: Parts, choices: LevelOptions) -> Guess | None:
+def guess_for(parts: Parts, choices: LevelOptions) -> LevelGuess | None:
     """Any `walls` turns the guess off."""
     layers = None if choices.layers is None else _named_layers(choices.layers, parts.layer_names)
     if choices.walls and layers is None:
@@ -118,7 +118,9 @@ def guess_for(parts: Parts, choices: LevelOptions) -> Guess | None:
     return guess_symbols(parts.grids[0]) if parts.is_text else guess_uses(parts, layers)
 
 
-def rule_on(parts: Parts, choices: LevelOptions, guess: Guess | None) -> dict[Sort, Ruling]:
+def rule_on(
+    parts: Parts, choices: LevelOptions, guess: LevelGuess | None
+) -> dict[PartType, Ruling]:
     why = "nothing suggests that it is solid" if guess else "no selector takes it in"
     guessed, unsaid = guess.rulings if guess else {}, Ruling("free", why)
     rulings = {sort: guessed.get(sort, unsaid) for sort in parts.sorts}

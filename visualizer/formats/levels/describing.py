@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from visualizer.core.text import first_few
 from visualizer.formats.levels.selectors import covering
-from visualizer.scenes.model.parts import Guess, Parts, Ruling, Sort
+from visualizer.scenes.model.parts import LevelGuess, Parts, PartType, Ruling
 
 _TITLES = {"walls": "solid", "one_way": "one-way", "hurts": "hurting", "free": "free"}
 _MOST_CLOSE_CHOICES, _MOST_NAMED, _MOST_SORTS = 3, 5, 50
 
 
-def describe_guess(rulings: Mapping[Sort, Ruling]) -> str:
+def describe_guess(rulings: Mapping[PartType, Ruling]) -> str:
     told = []
     for use in ("walls", "one_way", "hurts"):
         sorts = [sort for sort, ruling in rulings.items() if ruling.use == use]
@@ -23,12 +23,12 @@ def describe_guess(rulings: Mapping[Sort, Ruling]) -> str:
     return f"Guessed to be {'; '.join(told)}."
 
 
-def _symbol(sort: Sort) -> str:
+def _symbol(sort: PartType) -> str:
     return f"'{sort.name}'" if sort.id is None else sort.name
 
 
-def _part_of(layer: str, sorts: Iterable[Sort]) -> str:
-    def name_of(sort: Sort) -> str:
+def _part_of(layer: str, sorts: Iterable[PartType]) -> str:
+    def name_of(sort: PartType) -> str:
         plain = "tiles" if sort.form == "tile" else "shapes"
         number = plain if sort.id is None else f"{sort.form} {sort.id}"
         return sort.label or number
@@ -38,7 +38,7 @@ def _part_of(layer: str, sorts: Iterable[Sort]) -> str:
 
 
 def describe_close_choices(
-    guess: Guess, rulings: Mapping[Sort, Ruling], parts: Parts
+    guess: LevelGuess, rulings: Mapping[PartType, Ruling], parts: Parts
 ) -> tuple[str, ...]:
     """Each is named by selectors, so that the user can take it. What they chose is not in doubt."""
     told = list[str]()

@@ -15,14 +15,21 @@ from visualizer.formats.levels.signs import (
     within_named_layers,
 )
 from visualizer.formats.levels.starts import possible_starts
-from visualizer.scenes.model.parts import CellLayer, CloseChoice, Guess, Parts, Ruling, Sort
+from visualizer.scenes.model.parts import (
+    CellLayer,
+    CloseChoice,
+    LevelGuess,
+    Parts,
+    PartType,
+    Ruling,
+)
 
 _ENOUGH_OF_THE_WIDTH = 0.5
 _CELLS_TO_JUDGE_BY = 48
 _LIKE_A_PLATFORM = Ruling("one_way", "it is named like a platform, beside other walls")
 
 
-def guess_uses(parts: Parts, layers: Collection[str] | None) -> Guess:
+def guess_uses(parts: Parts, layers: Collection[str] | None) -> LevelGuess:
     """`layers` are the solid ones, if the user has named them."""
     sorts, rulings = _with_the_project(parts), _round_the_start(parts)
     rulings |= {sort: ruling for sort in sorts if (ruling := _never_a_wall(sort))}
@@ -52,20 +59,20 @@ def guess_uses(parts: Parts, layers: Collection[str] | None) -> Guess:
     if art := _art_of_platforms(parts, rulings):
         rulings |= dict.fromkeys(art, Ruling("free", "it is art, which colliders already cover"))
         close.insert(0, CloseChoice(art, "one_way", "it is named like a platform"))
-    return Guess(rulings, close)
+    return LevelGuess(rulings, close)
 
 
-def _with_the_project(parts: Parts) -> list[Sort]:
+def _with_the_project(parts: Parts) -> list[PartType]:
     """The level's own sorts, and those that only the project's other levels have."""
 
-    def key(sort: Sort) -> Hashable:
+    def key(sort: PartType) -> Hashable:
         return sort.layer, sort.form, sort.id, sort.classes
 
     own = {key(sort): sort for sort in parts.sorts}
     return [*dict.fromkeys((*(own.get(key(s), s) for s in parts.project.sorts), *parts.sorts))]
 
 
-def _round_the_start(parts: Parts) -> dict[Sort, Ruling]:
+def _round_the_start(parts: Parts) -> dict[PartType, Ruling]:
     starts, rulings = [item.box.centre for item in possible_starts(parts)[:1]], {}
     for sort, box in parts.items:
         is_plain = sort.form == "shape" and not meanings.said_solid(sort.properties)
@@ -75,7 +82,7 @@ def _round_the_start(parts: Parts) -> dict[Sort, Ruling]:
     return rulings
 
 
-def _never_a_wall(sort: Sort) -> Ruling | None:
+def _never_a_wall(sort: PartType) -> Ruling | None:
     attributes, said = meanings.attributes_of(sort), meanings.said_solid(sort.properties)
     if meanings.HARMS.intersection(attributes):
         return Ruling("hurts", "it is named or marked so")
@@ -89,14 +96,16 @@ def _never_a_wall(sort: Sort) -> Ruling | None:
     return None
 
 
-def _is_a_platform(sort: Sort) -> bool:
+def _is_a_platform(sort: PartType) -> bool:
     words = own_words(sort) or [layer_word(sort)]
     return sort.form != "picture" and any(map(PLATFORM.search, words)) and not is_marked_solid(sort)
 
 
-def _walls(parts: Parts, candidates: list[Sort]) -> tuple[dict[Sort, str], list[CloseChoice]]:
+def _walls(
+    parts: Parts, candidates: list[PartType]
+) -> tuple[dict[PartType, str], list[CloseChoice]]:
     """Each with the reason; and the signs that were outweighed."""
-    walls, close, has_ground = dict[Sort, str](), list[CloseChoice](), False
+    walls, close, has_ground = dict[PartType, str](), list[CloseChoice](), False
     for weight, why, found, against in signs_among(candidates, parts):
         has_tiles = any(sort.is_in_a_grid for sort in walls)
         counts = {"statement": True, "hint": not has_ground, "doubt": False}
@@ -109,7 +118,7 @@ def _walls(parts: Parts, candidates: list[Sort]) -> tuple[dict[Sort, str], list[
     return walls, close
 
 
-def _is_all_the_ground(walls: Collection[Sort], parts: Parts) -> bool:
+def _is_all_the_ground(walls: Collection[PartType], parts: Parts) -> bool:
     """One invisible wall, or a single marked crate, is not all the ground that there is."""
     if any(s.is_in_a_grid and (parts.project.sorts or is_in_a_solid_layer(s)) for s in walls):
         return True
@@ -118,7 +127,7 @@ def _is_all_the_ground(walls: Collection[Sort], parts: Parts) -> bool:
     return bool(boxes) and Box.covering(boxes).width >= _ENOUGH_OF_THE_WIDTH * whole.width
 
 
-def _art_of_platforms(parts: Parts, rulings: dict[Sort, Ruling]) -> list[Sort]:
+def _art_of_platforms(parts: Parts, rulings: dict[PartType, Ruling]) -> list[PartType]:
     """Tiles that only their layer's name makes one-way, and whose colliders lie in another."""
     named = {s for s, ruling in rulings.items() if ruling == _LIKE_A_PLATFORM and s.form == "tile"}
     colliders = {
@@ -133,7 +142,7 @@ def _art_of_platforms(parts: Parts, rulings: dict[Sort, Ruling]) -> list[Sort]:
 
 
 def _is_covered(
-    grid: CellLayer, sorts: Container[Sort], colliders: Container[Sort], parts: Parts
+    grid: CellLayer, sorts: Container[PartType], colliders: Container[PartType], parts: Parts
 ) -> bool:
     """Whether most of the tops of some tiles meet a collider."""
     if not (cells := grid.holding(sorts)):

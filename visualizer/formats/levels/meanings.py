@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from visualizer.scenes.model.parts import Sort
+from visualizer.scenes.model.parts import PartType
 from visualizer.solids.shapes import CORNERS, PARTS, Tile
 from visualizer.solids.sides import SIDES, Side
 
@@ -60,15 +60,15 @@ def is_true(value: str) -> bool:
     return value not in _NO
 
 
-def own_words(sort: Sort) -> list[str]:
+def own_words(sort: PartType) -> list[str]:
     return [plain(word) for word in (sort.name, *sort.classes) if word]
 
 
-def layer_word(sort: Sort) -> str:
+def layer_word(sort: PartType) -> str:
     return plain(sort.layer.rpartition("/")[2])
 
 
-def _said(sort: Sort) -> dict[str, str]:
+def _said(sort: PartType) -> dict[str, str]:
     """A name or a class, such as Water, counts as a property that is true."""
     words = dict.fromkeys((layer_word(sort), *own_words(sort)), "true")
     return {**words, **sort.layer_properties, **sort.properties}
@@ -83,7 +83,7 @@ def said_solid(properties: Mapping[str, str]) -> bool | None:
     return True if "bodytype" in properties else None
 
 
-def is_marked_solid(sort: Sort) -> bool:
+def is_marked_solid(sort: PartType) -> bool:
     return bool(said_solid(sort.properties) or any(word in SOLID for word in own_words(sort)))
 
 
@@ -91,7 +91,7 @@ def is_a_harm(word: str) -> bool:
     return any(_ATTRIBUTES[harm].fullmatch(plain(word)) for harm in HARMS)
 
 
-def one_way_face(sort: Sort) -> Side | None:
+def one_way_face(sort: PartType) -> Side | None:
     said = _said(sort)
     values = [value for name, value in said.items() if _ONE_WAY.search(name)]
     values += ["true" for name in SOLID if _ONE_WAY.search(plain(said.get(name, "")))]
@@ -110,7 +110,7 @@ def named_slope(properties: Mapping[str, str]) -> Tile | None:
     return Tile(True, corner, part if part in PARTS else "whole")
 
 
-def attributes_of(sort: Sort) -> tuple[str, ...]:
+def attributes_of(sort: PartType) -> tuple[str, ...]:
     """Those that we know by any of their names, and any other property that is true."""
     names = [name for name, value in _said(sort).items() if value in _YES]
     listed = re.findall(r"[^\s,;]+", sort.properties.get("attributes", ""))
@@ -123,14 +123,14 @@ def attributes_of(sort: Sort) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def role_of(sort: Sort) -> str:
+def role_of(sort: PartType) -> str:
     words = (sort.properties.get("role", ""), *own_words(sort), layer_word(sort))
     return next(
         (role for word in words for role, own in _ROLES.items() if own.fullmatch(word)), "none"
     )
 
 
-def is_spawn(sort: Sort) -> bool:
+def is_spawn(sort: PartType) -> bool:
     """By its own name or class, or with neither by its layer's name."""
     return not sort.is_in_a_grid and any(
         map(SPAWN.fullmatch, own_words(sort) or [layer_word(sort)])

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from visualizer.core.errors import InputError, choose
 from visualizer.core.text import first_few
 from visualizer.formats.levels.meanings import is_true, plain
-from visualizer.scenes.model.parts import Parts, Sort
+from visualizer.scenes.model.parts import Parts, PartType
 
 KINDS = ("layer", "class", "name", "property", "id", "value")
 _JOIN = re.compile(rf"\s*\+\s*(?=(?:{'|'.join(KINDS)})\s*:)", re.IGNORECASE)
@@ -38,7 +38,7 @@ def checked_selector(selector: str) -> str:
     return selector.strip()
 
 
-def matches(selector: str, sort: Sort) -> bool:
+def matches(selector: str, sort: PartType) -> bool:
     terms = _terms(selector)
     if sort.is_blank and not any(kind in ("id", "name", "value") for kind, _ in terms):
         return False
@@ -50,7 +50,7 @@ def is_in_layer(layer: str, name: str) -> bool:
     return f"/{name.casefold()}/" in f"/{layer.casefold()}/"
 
 
-def _holds(kind: str, text: str, sort: Sort) -> bool:
+def _holds(kind: str, text: str, sort: PartType) -> bool:
     match kind:
         case "layer":
             return is_in_layer(sort.layer, text)
@@ -86,7 +86,7 @@ def finds_anything(selector: str, parts: Parts) -> bool:
     return any(matches(selector, sort) for sort in parts.sorts)
 
 
-def selectors_like(sort: Sort) -> list[str]:
+def selectors_like(sort: PartType) -> list[str]:
     """Those that take in this sort, the most natural first."""
     if sort.form == "symbol":
         named = f"name:{sort.name}" if sort.id is None else f"id:{sort.id}"
@@ -99,7 +99,7 @@ def selectors_like(sort: Sort) -> list[str]:
     return [selector for selector in offered if _is_sound(selector, sort)]
 
 
-def _is_sound(selector: str, sort: Sort) -> bool:
+def _is_sound(selector: str, sort: PartType) -> bool:
     """A name may itself look like a selector, or be blank."""
     with suppress(InputError):
         return matches(selector, sort)
@@ -123,7 +123,9 @@ def what_there_is(parts: Parts) -> str:
     )
 
 
-def covering(wanted: Collection[Sort], allowed: Collection[Sort], parts: Parts) -> list[str]:
+def covering(
+    wanted: Collection[PartType], allowed: Collection[PartType], parts: Parts
+) -> list[str]:
     """Few selectors that take in all the wanted sorts, and if they can, only allowed ones."""
     others, left, chosen = [sort for sort in parts.sorts if sort not in allowed], list(wanted), []
     is_safe = cache(lambda selector: not any(matches(selector, other) for other in others))

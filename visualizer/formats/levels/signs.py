@@ -17,7 +17,7 @@ from visualizer.formats.levels.meanings import (
     own_words,
     plain,
 )
-from visualizer.scenes.model.parts import GAPLESS_FROM, Parts, Sort
+from visualizer.scenes.model.parts import GAPLESS_FROM, Parts, PartType
 
 _GROUNDLIKE = re.compile(f"{GROUND.pattern}|slope|ramp|platform|ceiling")
 _FEWEST_COLLIDERS = 3
@@ -27,34 +27,34 @@ class Sign(NamedTuple):
     weight: Literal["statement", "hint", "weak hint", "last resort", "doubt"]
     """Every statement counts. Hints count until the level has ground, and a doubt never does."""
     why: str
-    sorts: list[Sort]
+    sorts: list[PartType]
     against: str = ""
     """Why they might be free all the same."""
 
 
-def is_in_a_solid_layer(sort: Sort) -> bool:
+def is_in_a_solid_layer(sort: PartType) -> bool:
     said = {name: value for name, value in sort.layer_properties.items() if name != "static"}
     return bool(meanings.said_solid(said) or SURELY_SOLID.search(plain(sort.layer)))
 
 
-def is_scenery(sort: Sort) -> bool:
+def is_scenery(sort: PartType) -> bool:
     return bool(meanings.SCENERY.search(plain(sort.layer))) and not is_in_a_solid_layer(sort)
 
 
-def _is_a_region(sort: Sort) -> bool:
+def _is_a_region(sort: PartType) -> bool:
     words = (*own_words(sort), layer_word(sort))
     return not sort.is_in_a_grid and any(map(meanings.REGION.search, words))
 
 
-def _is_in_the_ground(sort: Sort) -> bool:
+def _is_in_the_ground(sort: PartType) -> bool:
     return bool(GROUND.search(plain(sort.layer)) or PLATFORM.search(layer_word(sort)))
 
 
-def _is_like_ground(sort: Sort) -> bool:
+def _is_like_ground(sort: PartType) -> bool:
     return all(map(_GROUNDLIKE.search, own_words(sort)))
 
 
-def signs_among(candidates: list[Sort], parts: Parts) -> Iterator[Sign]:
+def signs_among(candidates: list[PartType], parts: Parts) -> Iterator[Sign]:
     front = [sort for sort in candidates if not is_scenery(sort) and not _is_a_region(sort)]
     cells = [sort for sort in candidates if sort.form == "cell"]
     all_tiles = [sort for sort in candidates if sort.form == "tile"]
@@ -104,10 +104,10 @@ def _gapless_layers(parts: Parts) -> Container[str]:
     return {grid.name for grid in full}
 
 
-def _value_signs(cells: list[Sort], gapless: Container[str]) -> Iterator[Sign]:
+def _value_signs(cells: list[PartType], gapless: Container[str]) -> Iterator[Sign]:
     """Of IntGrid values."""
 
-    def named(pattern: re.Pattern[str], among: Collection[Sort]) -> list[Sort]:
+    def named(pattern: re.Pattern[str], among: Collection[PartType]) -> list[PartType]:
         return [sort for sort in among if any(map(pattern.search, own_words(sort)))]
 
     barriers, rock = named(meanings.BARRIER, cells), named(meanings.ROCK, cells)
@@ -143,14 +143,14 @@ def _value_signs(cells: list[Sort], gapless: Container[str]) -> Iterator[Sign]:
     yield Sign("doubt", "it shares its IntGrid layer with walls", others)
 
 
-def _marked_and_shaped(tiles: list[Sort]) -> list[Sort]:
+def _marked_and_shaped(tiles: list[PartType]) -> list[PartType]:
     """Whoever marks some tiles as solid means the plain ones beside them not to be."""
     layers = {sort.layer for sort in tiles if is_marked_solid(sort) and not sort.is_marked_apart}
     return [s for s in tiles if s.layer in layers and (is_marked_solid(s) or s.outlines)]
 
 
-def _mostly_shaped(parts: Parts, tiles: list[Sort]) -> list[Sort]:
-    found, shaped = list[Sort](), {sort for sort in tiles if sort.outlines}
+def _mostly_shaped(parts: Parts, tiles: list[PartType]) -> list[PartType]:
+    found, shaped = list[PartType](), {sort for sort in tiles if sort.outlines}
     for grid in parts.grids:
         cells = grid.holding(shaped)
         if cells and 2 * np.isin(grid.cells, cells).sum() > np.count_nonzero(grid.cells):
@@ -158,7 +158,7 @@ def _mostly_shaped(parts: Parts, tiles: list[Sort]) -> list[Sort]:
     return found
 
 
-def within_named_layers(sorts: list[Sort]) -> Iterator[Sort]:
+def within_named_layers(sorts: list[PartType]) -> Iterator[PartType]:
     """The walls among those of the layers that the user has named as solid."""
     marked = _marked_and_shaped([s for s in sorts if s.is_in_a_grid and not is_in_a_solid_layer(s)])
     choosy, kept = {sort.layer for sort in marked}, set(marked)

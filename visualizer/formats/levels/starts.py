@@ -6,7 +6,7 @@ from typing import Literal
 from visualizer.formats.importing import Notes
 from visualizer.formats.levels import meanings
 from visualizer.formats.levels.meanings import SPAWN, layer_word, own_words, plain
-from visualizer.scenes.model.parts import Item, Parts, Sort
+from visualizer.scenes.model.parts import Item, Parts, PartType
 
 _PLAYER = re.compile(r"player|hero|^p[12]$")
 _NEUTRAL = re.compile(r"(default|main|entr(y|ance)|point|marker|location|entity|object|)\d*")
@@ -39,7 +39,7 @@ def possible_starts(parts: Parts) -> list[Item]:
     return sorted(found, key=lambda item: (not own_words(item.sort), _whose(item.sort) != "player"))
 
 
-def _whose(sort: Sort) -> Whose:
+def _whose(sort: PartType) -> Whose:
     words, made = own_words(sort), list(map(plain, _things_made(sort)))
     if any(map(_PLAYER.search, (*words, *made))):
         return "player"
@@ -54,10 +54,10 @@ def _whose(sort: Sort) -> Whose:
     return "other" if _OTHERS.search(layer_word(sort)) else "unsaid"
 
 
-def _things_made(sort: Sort) -> list[str]:
+def _things_made(sort: PartType) -> list[str]:
     said = (value for key, value in sort.properties.items() if _WHAT_IT_MAKES.search(key))
     return [value for value in said if not _NO_NAME.fullmatch(value)]
 
 
-def _label(sort: Sort) -> str:
+def _label(sort: PartType) -> str:
     return next(iter(_things_made(sort)), sort.label or sort.layer)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from visualizer.scenes.model.parts import CellLayer, CloseChoice, Guess, Ruling, Sort, Use
+from visualizer.scenes.model.parts import CellLayer, CloseChoice, LevelGuess, PartType, Ruling, Use
 
 _USES: dict[str, Use] = {"wall": "walls", "slope": "walls", "one-way": "one_way", "spikes": "hurts"}
 
 
-def guess_symbols(grid: CellLayer) -> Guess:
+def guess_symbols(grid: CellLayer) -> LevelGuess:
     joined = _in_runs(grid)
     rulings = {sort: _ruling(sort, cell in joined) for cell, (sort,) in grid.sorts.items()}
     unknown = [sort for sort in rulings if not (sort.classes or sort.is_blank)]
@@ -18,10 +18,10 @@ def guess_symbols(grid: CellLayer) -> Guess:
     if any(sort.name == "-1" for sort in rulings):
         zeros = [sort for sort in unknown if sort.id == 0]
         close.append(CloseChoice(zeros, "free", "some games take 0 to be empty, as well as -1"))
-    return Guess(rulings, close)
+    return LevelGuess(rulings, close)
 
 
-def _ruling(sort: Sort, is_in_runs: bool) -> Ruling:
+def _ruling(sort: PartType, is_in_runs: bool) -> Ruling:
     if sort.classes:
         return Ruling(_USES.get(sort.classes[0], "free"), f"it usually means '{sort.classes[0]}'")
     if sort.is_blank:

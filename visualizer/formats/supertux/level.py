@@ -12,7 +12,7 @@ from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import parse_number
 from visualizer.formats.importing import Cells, Notes, tilemap_of
-from visualizer.formats.supertux.lisp import Entry, read_lisp
+from visualizer.formats.supertux.lisp import SExpression, read_lisp
 from visualizer.formats.supertux.paths import TICKS_A_SECOND, Travel, place_of, travel_of
 from visualizer.formats.supertux.tileset import Defined, find_data_file, read_tileset
 from visualizer.masks.decode import read_picture
@@ -43,7 +43,7 @@ _USED = ("name", "gravity", "tilemap", "path", "spawnpoint")
 
 def read(path: Path, options: LevelOptions) -> Scene:
     level = read_lisp(path, "supertux-level")
-    sectors: dict[str, Entry] = {}
+    sectors: dict[str, SExpression] = {}
     for serial, sector in enumerate(level.each("sector"), 1):
         own = sector.text("name", "unnamed")
         sectors[f"{own} {serial}" if own in sectors else own] = sector
@@ -84,7 +84,7 @@ def _sector_name(wanted: str | None, names: list[str]) -> str:
 
 
 class _Sector:
-    def __init__(self, sector: Entry, tiles: dict[int, Defined], tileset: Path) -> None:
+    def __init__(self, sector: SExpression, tiles: dict[int, Defined], tileset: Path) -> None:
         self._sector, self._tiles, self._tileset = sector, tiles, tileset
         self._paths = {path.text("name"): path for path in sector.each("path")}
         self._sizes: dict[str, Vec | None] = {}
@@ -113,7 +113,7 @@ class _Sector:
             self.notes.say("There is no clear spawn point, so the player starts at a free spot.")
         return replace(scene, notes=self.notes.told())
 
-    def _tilemap(self, entry: Entry) -> Tilemap:
+    def _tilemap(self, entry: SExpression) -> Tilemap:
         width, height = (int(entry.number(side, 0, _SIDE)) for side in ("width", "height"))
         self._cells += max(width, 1) * height
         limits.check_cells(self._cells)
@@ -134,7 +134,7 @@ class _Sector:
             return None
         return tile
 
-    def _body(self, entry: Entry) -> Body | None:
+    def _body(self, entry: SExpression) -> Body | None:
         kind = entry.name
         if kind == "invisible_wall":
             size = Vec(entry.number("width", 32), entry.number("height", 32))
@@ -166,7 +166,7 @@ class _Sector:
 
 def _size_of(file: Path, notes: Notes) -> Vec | None:
     if file.suffix.lower() == ".sprite":
-        action = read_lisp(file, "supertux-sprite").first("action") or Entry()
+        action = read_lisp(file, "supertux-sprite").first("action") or SExpression()
         if action.flag("unisolid"):
             notes.count("Solid from every side, though its sprite is unisolid", file.name)
         if (hitbox := action.first("hitbox")) and len(hitbox.words) == 4:

@@ -18,17 +18,17 @@ _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
 @dataclass(slots=True)
-class Entry:
+class SExpression:
     """A list such as `(name word word (inner ...))`."""
 
     name: str = ""
     words: list[str] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[SExpression] = field(default_factory=list)
 
-    def each(self, name: str) -> Iterator[Entry]:
+    def each(self, name: str) -> Iterator[SExpression]:
         return (entry for entry in self.entries if entry.name == name)
 
-    def first(self, name: str) -> Entry | None:
+    def first(self, name: str) -> SExpression | None:
         return next(self.each(name), None)
 
     def text(self, name: str, default: str = "") -> str:
@@ -54,19 +54,19 @@ class Entry:
             raise InputError(f"{name} must hold only whole numbers") from None
 
 
-def read_lisp(path: PathLike, root: str) -> Entry:
+def read_lisp(path: PathLike, root: str) -> SExpression:
     found = parse_lisp(read_text(path)).entries
     if not found or found[0].name != root:
         raise InputError(f"this is not a SuperTux file that begins with ({root}")
     return found[0]
 
 
-def parse_lisp(text: str) -> Entry:
-    stack = [Entry("file")]
+def parse_lisp(text: str) -> SExpression:
+    stack = [SExpression("file")]
     for token in _TOKEN.finditer(text):
         word, entry, trouble = token[0], stack[-1], ""
         if word == "(":
-            stack.append(Entry())
+            stack.append(SExpression())
             entry.entries.append(stack[-1])
             if len(stack) > limits.NESTING:
                 trouble = f"brackets are nested deeper than the limit of {limits.NESTING}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from visualizer.core import limits
 from visualizer.core.geometry import Vec, clamp
 from visualizer.formats.importing import Notes
-from visualizer.formats.supertux.lisp import Entry
+from visualizer.formats.supertux.lisp import SExpression
 from visualizer.scenes.model.route import Route
 
 TICKS_A_SECOND = 64
@@ -18,11 +18,13 @@ class Travel(NamedTuple):
     route: Route | None = None
 
 
-def place_of(entry: Entry) -> Vec:
+def place_of(entry: SExpression) -> Vec:
     return Vec(entry.number("x"), entry.number("y"))
 
 
-def travel_of(owner: Entry, named_paths: dict[str, Entry], notes: Notes) -> Travel | None:
+def travel_of(
+    owner: SExpression, named_paths: dict[str, SExpression], notes: Notes
+) -> Travel | None:
     """None for something with no path."""
     path = owner.first("path")
     if reference := owner.text("path-ref"):
@@ -63,7 +65,7 @@ def travel_of(owner: Entry, named_paths: dict[str, Entry], notes: Notes) -> Trav
     return Travel(start, route if stops else None)
 
 
-def _is_curved(node: Entry) -> bool:
+def _is_curved(node: SExpression) -> bool:
     handles = (
         node.number(f"bezier_{end}_{axis}", node.number(axis)) != node.number(axis)
         for end in ("before", "after")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import find_file, is_file
-from visualizer.formats.supertux.lisp import Entry, read_lisp
+from visualizer.formats.supertux.lisp import SExpression, read_lisp
 from visualizer.solids.shapes import CORNERS, ONE_WAY_FACES, PARTS, Tile
 
 _SOLID, _ONE_WAY, _SLOPE = 1, 2, 16
@@ -43,7 +43,7 @@ def read_tileset(path: Path, opened: list[Path] | None = None) -> dict[int, Defi
     return tiles
 
 
-def _own(entry: Entry) -> Iterator[tuple[int, Defined]]:
+def _own(entry: SExpression) -> Iterator[tuple[int, Defined]]:
     if entry.name == "tile":
         bits, data = 0, int(entry.number("data"))
         for name, bit in _FLAGS.items():
@@ -59,7 +59,7 @@ def _own(entry: Entry) -> Iterator[tuple[int, Defined]]:
                 yield tile_id + offset, Defined(_tile(bits, data))
 
 
-def _imported(entry: Entry, path: Path, opened: list[Path]) -> Iterator[tuple[int, Defined]]:
+def _imported(entry: SExpression, path: Path, opened: list[Path]) -> Iterator[tuple[int, Defined]]:
     file = find_data_file(path, entry.text("file"))
     if file is None:
         raise InputError(f"the tileset '{entry.text('file')}' that it imports was not found")

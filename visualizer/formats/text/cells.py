@@ -18,14 +18,14 @@ Rows = dict[str, Sequence[str]]
 """Each row's cells, by its place in the file, such as "line 3". A text is a row of characters."""
 
 
-class Grid(NamedTuple):
+class CellGrid(NamedTuple):
     cells: Cells
     symbols: tuple[str, ...]
     """What each number in `cells` stands for. The first is the empty text."""
     is_separated: bool
 
 
-def grid_of(rows: Rows) -> Grid:
+def grid_of(rows: Rows) -> CellGrid:
     """A short row ends in empty cells."""
     limits.check_cells(len(rows) * (width := max(map(len, rows.values()), default=0)))
     cells = np.zeros((len(rows), width), np.uint32)
@@ -48,7 +48,7 @@ def grid_of(rows: Rows) -> Grid:
         raise InputError("it has no tiles")
     if len(rows) == 1:
         raise InputError("it has only one row. If that is the whole level, break it into its rows")
-    return Grid(cells, tuple(symbols), not all(isinstance(row, str) for row in rows.values()))
+    return CellGrid(cells, tuple(symbols), not all(isinstance(row, str) for row in rows.values()))
 
 
 def are_measures(rows: Collection[Sequence[str]]) -> bool:

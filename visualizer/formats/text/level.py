@@ -12,13 +12,13 @@ from visualizer.core.text import number
 from visualizer.formats.importing import Notes
 from visualizer.formats.levels.choices import tile_size_for
 from visualizer.formats.levels.level_scene import LevelFile, level_scene
-from visualizer.formats.text.cells import Grid, grid_of
+from visualizer.formats.text.cells import CellGrid, grid_of
 from visualizer.formats.text.dialects import SOURCE
 from visualizer.formats.text.rows import typed_rows
 from visualizer.formats.text.source import listed_rows
 from visualizer.formats.text.symbols import LAYER, sorts_of
 from visualizer.scenes.model.level import LevelOptions
-from visualizer.scenes.model.parts import CellLayer, Item, Parts, Sort
+from visualizer.scenes.model.parts import CellLayer, Item, Parts, PartType
 from visualizer.scenes.model.scene import Scene
 
 _USUAL_SIZE = Vec(32, 32)
@@ -36,7 +36,7 @@ def read(path: Path, options: LevelOptions) -> Scene:
     return level_scene(path, LevelFile(_parts(grid, size), None, notes), options)
 
 
-def _grid(text: str, suffix: str, name: str | None, notes: Notes) -> Grid:
+def _grid(text: str, suffix: str, name: str | None, notes: Notes) -> CellGrid:
     if re.match(r'\s*(\{\s*"\w+"\s*:|<\?xml)', text):
         raise InputError(
             "this is JSON or XML, not rows of tiles. Name a trace .jsonl, and a map .json or .tmx"
@@ -48,12 +48,12 @@ def _grid(text: str, suffix: str, name: str | None, notes: Notes) -> Grid:
     return grid_of(typed_rows(text, suffix in (".csv", ".tsv"), notes))
 
 
-def _parts(grid: Grid, size: Vec) -> Parts:
+def _parts(grid: CellGrid, size: Vec) -> Parts:
     amounts = np.bincount(grid.cells.ravel()).tolist()
     sorts = sorts_of(dict(zip(grid.symbols, amounts, strict=True)), size)
     in_order = sorted(sorts.values(), key=lambda sort: (sort.id is None, sort.id, sort.name))
     numbers = {symbol: cell for cell, symbol in enumerate(grid.symbols)}
-    stacks: dict[int, tuple[Sort, ...]] = {numbers[sort.name]: (sort,) for sort in in_order}
+    stacks: dict[int, tuple[PartType, ...]] = {numbers[sort.name]: (sort,) for sort in in_order}
     starts = [_start(grid, numbers[s.name], size) for s in in_order if "player" in s.classes]
     rows, columns = grid.cells.shape
     extent = Box(0, 0, columns * size.x, rows * size.y)
@@ -61,8 +61,8 @@ def _parts(grid: Grid, size: Vec) -> Parts:
     return Parts((LAYER,), [layer], starts, size, extent, is_text=True)
 
 
-def _start(grid: Grid, cell: int, size: Vec) -> Item:
+def _start(grid: CellGrid, cell: int, size: Vec) -> Item:
     """A point at the player's feet."""
     ((row, column),) = np.argwhere(grid.cells == cell).tolist()
     feet = Box((column + 0.5) * size.x, (row + 1) * size.y, 0, 0)
-    return Item(Sort(LAYER, "shape", classes=("player",)), feet)
+    return Item(PartType(LAYER, "shape", classes=("player",)), feet)

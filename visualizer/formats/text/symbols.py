@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from visualizer.core.geometry import Vec
 from visualizer.scenes.model.outlines import Outline
-from visualizer.scenes.model.parts import Sort
+from visualizer.scenes.model.parts import PartType
 
 LAYER, WALLS = "tiles", "#Xx=█▓■"
 _CLASSES = {
@@ -24,7 +24,7 @@ _FEWEST_SPACES, _LEAST_AIR = 0.05, 0.2
 """Shares of the cells. A few empty ones may be only the ends of short rows."""
 
 
-def sorts_of(amounts: Mapping[str, int], size: Vec) -> dict[str, Sort]:
+def sorts_of(amounts: Mapping[str, int], size: Vec) -> dict[str, PartType]:
     """`amounts` says how many cells hold each symbol. The empty text is among them."""
     blanks = _blanks(amounts)
     player = next((symbol for symbol in _PLAYERS if amounts.get(symbol) == 1), None)
@@ -33,7 +33,7 @@ def sorts_of(amounts: Mapping[str, int], size: Vec) -> dict[str, Sort]:
     for symbol in filter(None, amounts):
         classes = [name for name, own in _CLASSES.items() if symbol in own and symbol not in blanks]
         top = corners.get(symbol)
-        sorts[symbol] = Sort(
+        sorts[symbol] = PartType(
             LAYER,
             "symbol",
             symbol,

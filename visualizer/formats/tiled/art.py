@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from visualizer.core.geometry import Box, clamp
-from visualizer.formats.tiled.layers import Layer, TiledMap
+from visualizer.formats.tiled.layers import MapLayer, TiledMap
 from visualizer.formats.tiled.objects import stays_put
 from visualizer.scenes.model.level import Art, Stamp, TileArt
 
@@ -14,7 +14,7 @@ def art_of(tiled: TiledMap) -> Art | None:
     return Art(tiled.path.absolute(), pieces) if pieces else None
 
 
-def _pieces(tiled: TiledMap, layer: Layer) -> Iterator[Stamp | TileArt]:
+def _pieces(tiled: TiledMap, layer: MapLayer) -> Iterator[Stamp | TileArt]:
     fields, opacity = layer.fields, clamp(layer.opacity, 0, 1)
     if (
         fields.tintcolor

@@ -25,7 +25,7 @@ _KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
 _ALTERNATIVES = (("ellipse", "capsule", "point", "polygon", "polyline", "text"), ("type", "class"))
 
 
-class Thing(NamedTuple):
+class MapObject(NamedTuple):
     """An object at its place in the world."""
 
     fields: model.Object
@@ -44,7 +44,7 @@ class Thing(NamedTuple):
 
 
 @dataclass(eq=False)
-class Layer:
+class MapLayer:
     name: str
     """With those of its groups, as in `level/ground`."""
     fields: model.LayerFields
@@ -53,7 +53,7 @@ class Layer:
     """Zero when it is hidden."""
     properties: model.Properties = field(default_factory=dict)
     cells: Cells = field(default_factory=lambda: np.zeros((0, 0), np.uint32))
-    things: list[Thing] = field(default_factory=list)
+    things: list[MapObject] = field(default_factory=list)
 
     @cached_property
     def gids(self) -> list[int]:
@@ -84,7 +84,7 @@ class TiledMap:
         self.tilesets = Tilesets(fields.tilesets, path.parent, self.images)
         self._templates: dict[str, tuple[Raw, Tilesets]] = {}
         self._cells = 0
-        self.layers = list(self._flatten(fields.layers, Layer("", model.LayerFields()), 1))
+        self.layers = list(self._flatten(fields.layers, MapLayer("", model.LayerFields()), 1))
 
     def cell_place(self, tile: MapTile) -> Box:
         """Relative to its cell. A larger tile reaches up and to the right."""
@@ -93,12 +93,12 @@ class TiledMap:
         return tile.drawn_in(Box(0, self.tile_size.y - size.y, *size))
 
     def _flatten(
-        self, layers: list[model.LayerFields], group: Layer, depth: int
-    ) -> Iterator[Layer]:
+        self, layers: list[model.LayerFields], group: MapLayer, depth: int
+    ) -> Iterator[MapLayer]:
         if depth > limits.NESTING:
             raise InputError(f"groups are nested deeper than the limit of {limits.NESTING}")
         for fields in layers:
-            layer = Layer(
+            layer = MapLayer(
                 "/".join(filter(None, (group.name, fields.name or "unnamed"))),
                 fields,
                 group.offset + Vec(fields.offsetx, fields.offsety),
@@ -115,7 +115,7 @@ class TiledMap:
                 else [layer]
             )
 
-    def _fill(self, layer: Layer) -> None:
+    def _fill(self, layer: MapLayer) -> None:
         fields = layer.fields
         if fields.type not in _KINDS:
             raise InputError(f"its type '{fields.type}' is none of {', '.join(_KINDS)}")
@@ -130,7 +130,7 @@ class TiledMap:
             layer.offset += Vec(extent.left * self.tile_size.x, extent.top * self.tile_size.y)
         layer.things = [self._thing(raw, layer.offset) for raw in fields.objects]
 
-    def _thing(self, raw: Raw, offset: Vec) -> Thing:
+    def _thing(self, raw: Raw, offset: Vec) -> MapObject:
         base, tilesets = self._template(str(raw["template"])) if "template" in raw else ({}, None)
         fields = model.convert(_filled_in(raw, base), model.Object)
         tile = (tilesets if tilesets and "gid" not in raw else self.tilesets).tile(fields.gid)
@@ -143,7 +143,7 @@ class TiledMap:
             anchor = _anchor(tile, size)
         corner = offset + Vec(fields.x, fields.y) - turned(anchor, -fields.rotation)
         local = tile.drawn_in(Box(0, 0, *size)) if tile else Box(0, 0, *size)
-        return Thing(
+        return MapObject(
             fields,
             tile,
             properties,

@@ -8,13 +8,13 @@ from visualizer.formats.levels.level_scene import LevelFile, level_scene
 from visualizer.formats.levels.meanings import named_slope
 from visualizer.formats.levels.shapes import CELL
 from visualizer.formats.tiled.art import art_of
-from visualizer.formats.tiled.layers import Layer, TiledMap
+from visualizer.formats.tiled.layers import MapLayer, TiledMap
 from visualizer.formats.tiled.objects import items_of
 from visualizer.formats.tiled.pieces import pieces_of
 from visualizer.formats.tiled.tilesets import ID_BITS, MapTile
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.outlines import Outline
-from visualizer.scenes.model.parts import CellLayer, Parts, Sort
+from visualizer.scenes.model.parts import CellLayer, Parts, PartType
 from visualizer.scenes.model.scene import Scene
 from visualizer.solids.shapes import slope_of
 from visualizer.solids.sides import OUTWARD, SIDES, Side
@@ -31,13 +31,13 @@ def read(path: Path, options: LevelOptions) -> Scene:
     return level_scene(path, LevelFile(parts, art_of(tiled), tiled.notes), options)
 
 
-def _grid(tiled: TiledMap, layer: Layer) -> CellLayer:
+def _grid(tiled: TiledMap, layer: MapLayer) -> CellLayer:
     sorts = {gid: _tile_sorts(tiled, layer, gid) for gid in layer.gids}
     return CellLayer(layer.name, layer.cells, sorts, tiled.tile_size, layer.offset)
 
 
-def _tile_sorts(tiled: TiledMap, layer: Layer, gid: int) -> tuple[Sort, ...]:
-    sort = Sort(layer.name, "tile", layer_properties=layer.properties, id=gid & ID_BITS)
+def _tile_sorts(tiled: TiledMap, layer: MapLayer, gid: int) -> tuple[PartType, ...]:
+    sort = PartType(layer.name, "tile", layer_properties=layer.properties, id=gid & ID_BITS)
     if (tile := tiled.tilesets.tile(gid)) is None:
         tiled.notes.count("In no tileset", f"tile id {gid}")
         return (sort,)
@@ -60,7 +60,7 @@ def _tile_sorts(tiled: TiledMap, layer: Layer, gid: int) -> tuple[Sort, ...]:
     return tuple(_with_its_named_slope(piece, tile, tiled.tile_size) for piece in pieces)
 
 
-def _with_its_named_slope(sort: Sort, tile: MapTile, size: Vec) -> Sort:
+def _with_its_named_slope(sort: PartType, tile: MapTile, size: Vec) -> PartType:
     if (slope := named_slope(sort.properties)) is None:
         return sort
     corners = map(tile.flipped, slope_of(slope, CELL).region)

@@ -48,7 +48,7 @@ class Described(Struct):
         return self.class_ or self.type
 
 
-class Point(Struct):
+class TiledPoint(Struct):
     x: Number = 0
     y: Number = 0
 
@@ -65,8 +65,8 @@ class Object(Described):
     ellipse: bool = False
     capsule: bool = False
     point: bool = False
-    polygon: list[Point] | None = None
-    polyline: list[Point] | None = None
+    polygon: list[TiledPoint] | None = None
+    polyline: list[TiledPoint] | None = None
     text: Any = None
 
     @property
@@ -125,7 +125,7 @@ class TileEntry(Described):
     objectgroup: Shapes | None = None
 
 
-class Tileset(Described):
+class TilesetFields(Described):
     tilewidth: Count = 0
     tileheight: Count = 0
     spacing: Count = 0
@@ -137,7 +137,7 @@ class Tileset(Described):
     objectalignment: str = ""
     tilerendersize: str = ""
     fillmode: str = ""
-    tileoffset: Point = field(default_factory=Point)
+    tileoffset: TiledPoint = field(default_factory=TiledPoint)
     tiles: list[TileEntry] | dict[int, TileEntry] = []
     tileproperties: dict[int, dict[str, Any]] = {}
     """Where JSON kept them before Tiled 1.2."""

@@ -4,16 +4,16 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.formats.levels import meanings
 from visualizer.formats.levels.shapes import CELL
 from visualizer.formats.tiled.classes import Classes
-from visualizer.formats.tiled.layers import Layer, Thing
+from visualizer.formats.tiled.layers import MapLayer, MapObject
 from visualizer.formats.tiled.pieces import pieces_of
 from visualizer.formats.tiled.shapes import outline_of
 from visualizer.formats.tiled.tilesets import ID_BITS
 from visualizer.scenes.model.level import turned, turned_bounds
 from visualizer.scenes.model.outlines import Outline
-from visualizer.scenes.model.parts import Item, Sort
+from visualizer.scenes.model.parts import Item, PartType
 
 
-def items_of(thing: Thing, layer: Layer, classes: Classes) -> list[Item]:
+def items_of(thing: MapObject, layer: MapLayer, classes: Classes) -> list[Item]:
     """Several for a tile whose shapes differ in meaning, unless it acts as one, as a coin does."""
     whole = _whole(thing, layer)
     if not thing.tile or meanings.is_spawn(whole.sort) or meanings.role_of(whole.sort) != "none":
@@ -25,12 +25,12 @@ def items_of(thing: Thing, layer: Layer, classes: Classes) -> list[Item]:
     ]
 
 
-def _place(thing: Thing, x: float, y: float) -> Vec:
+def _place(thing: MapObject, x: float, y: float) -> Vec:
     box = thing.box
     return box.origin + turned(Vec(x * box.width, y * box.height), thing.degrees)
 
 
-def _whole(thing: Thing, layer: Layer) -> Item:
+def _whole(thing: MapObject, layer: MapLayer) -> Item:
     fields, tile = thing.fields, thing.tile
     outlines: tuple[Outline, ...] = ()
     if tile and tile.shapes:
@@ -42,7 +42,7 @@ def _whole(thing: Thing, layer: Layer) -> Item:
         outlines = (Outline(tuple(_place(thing, *corner) for corner in CELL.corners)),)
     elif fields.shape not in ("point", "text"):
         outlines = (outline_of(fields).moved(layer.offset),)
-    sort = Sort(
+    sort = PartType(
         layer.name,
         "picture" if fields.gid else "shape",
         fields.name,
@@ -56,7 +56,7 @@ def _whole(thing: Thing, layer: Layer) -> Item:
     return Item(sort, outlines[0].bounds if is_drawn else turned_bounds(thing.box, thing.degrees))
 
 
-def stays_put(thing: Thing, layer: Layer) -> bool:
+def stays_put(thing: MapObject, layer: MapLayer) -> bool:
     sort = _whole(thing, layer).sort
     is_loose = sort.properties.get("bodytype") == "dynamic"
     return not (is_loose or meanings.is_spawn(sort) or meanings.role_of(sort) == "coin")

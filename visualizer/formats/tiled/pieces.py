@@ -10,13 +10,15 @@ from visualizer.formats.tiled.classes import Classes
 from visualizer.formats.tiled.shapes import outline_of
 from visualizer.formats.tiled.tilesets import MapTile
 from visualizer.scenes.model.outlines import Outline
-from visualizer.scenes.model.parts import Sort
+from visualizer.scenes.model.parts import PartType
 
 Place = Callable[[float, float], Vec]
 """Where a point goes that is given in shares of the tile's size."""
 
 
-def pieces_of(whole: Sort, tile: MapTile, place: Place, classes: Classes) -> tuple[Sort, ...]:
+def pieces_of(
+    whole: PartType, tile: MapTile, place: Place, classes: Classes
+) -> tuple[PartType, ...]:
     """One for each group of like shapes, such as a block and the spikes on top of it."""
     groups = defaultdict[tuple[tuple[str, ...], tuple[tuple[str, str], ...]], list[Outline]](list)
     for shape in tile.shapes:
@@ -26,7 +28,7 @@ def pieces_of(whole: Sort, tile: MapTile, place: Place, classes: Classes) -> tup
         groups[words, said].append(Outline(points, drawn.is_open))
     pieces = []
     for (words, said), outlines in groups.items():
-        own = Sort("", whole.form, classes=words, properties=dict(said))
+        own = PartType("", whole.form, classes=words, properties=dict(said))
         is_a_base = len(groups) > 1 and _is_to_stand_on(own)
         shared = _harmless(whole) if is_a_base else whole
         first, last = (shared, own) if len(groups) > 1 else (own, shared)
@@ -42,11 +44,11 @@ def pieces_of(whole: Sort, tile: MapTile, place: Place, classes: Classes) -> tup
     return tuple(pieces) or (whole,)
 
 
-def _is_to_stand_on(shape: Sort) -> bool:
+def _is_to_stand_on(shape: PartType) -> bool:
     return meanings.is_marked_solid(shape) or meanings.one_way_face(shape) is not None
 
 
-def _harmless(tile: Sort) -> Sort:
+def _harmless(tile: PartType) -> PartType:
     """A tile of the class Spikes may still have a base that is marked as solid."""
     return replace(
         tile,

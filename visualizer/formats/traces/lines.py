@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
-from visualizer.runs.logged.lines import Four, Line, Number
+from visualizer.runs.logged.lines import Four, LogLine, Number
 
 _OBJECTS = msgspec.json.Decoder(dict[str, Any])
-_LINES = msgspec.json.Decoder(Line)
+_LINES = msgspec.json.Decoder(LogLine)
 _SOURCE = re.compile(r"@?(.+\.\w+):(\d{1,9})")
 # JSON has no word for these numbers, so each language writes its own.
 _STRING_OR_ODD_NUMBER = re.compile(
@@ -29,7 +29,7 @@ def plain_key(key: str) -> str:
 
 _FIELDS = {
     plain_key(name): name
-    for name in Line.__struct_fields__
+    for name in LogLine.__struct_fields__
     if name not in ("state", "lost", "source")
 }
 
@@ -49,7 +49,7 @@ class LineReader:
         self._is_plain = True
         """Whether the last line had only our own keys, as we spell them."""
 
-    def read(self, text: str) -> tuple[Line, Sequence[str]]:
+    def read(self, text: str) -> tuple[LogLine, Sequence[str]]:
         """With the names of the boxes that could not be read. Raises DecodeError with no tick."""
         if self._is_plain:
             try:
@@ -64,7 +64,7 @@ class LineReader:
         state = fields["state"] = {key: raw[key] for key in own}
         self._is_plain = not state and fields.keys() > raw.keys()
         try:
-            line, unread = msgspec.convert(fields, Line), list[str]()
+            line, unread = msgspec.convert(fields, LogLine), list[str]()
         except msgspec.ValidationError:
             line, unread = _salvaged(fields)
         if source and (place := _SOURCE.fullmatch(str(raw[source]))):
@@ -82,9 +82,9 @@ def _sorted_keys(keys: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str
     return list(known.items()), [key for key in keys if key not in ours], source
 
 
-def _salvaged(fields: dict[str, Any]) -> tuple[Line, list[str]]:
+def _salvaged(fields: dict[str, Any]) -> tuple[LogLine, list[str]]:
     line = msgspec.convert(
-        {key: fields[key] for key in ("tick", "state") if key in fields}, Line, strict=False
+        {key: fields[key] for key in ("tick", "state") if key in fields}, LogLine, strict=False
     )
     phase, note, alert = (fields.get(name) for name in ("phase", "note", "alert"))
     note = alert if isinstance(alert, str) and not note else note

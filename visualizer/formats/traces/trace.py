@@ -22,7 +22,7 @@ from visualizer.formats.traces.lines import LineReader
 from visualizer.formats.traces.scenery import KEYS, SceneryReader
 from visualizer.runs.logged.run import LoggedRun
 from visualizer.runs.logged.scenery import Scenery
-from visualizer.runs.verdict import Cast
+from visualizer.runs.verdict import Coverage
 from visualizer.scenes.model.level import LevelOptions
 from visualizer.scenes.model.scene import Scene
 
@@ -64,7 +64,7 @@ class Trace(LoggedRun):
             notes.append(warning(f"line {serial:,} is left out: it is cut off."))
         return [*notes, *super().notes, *self._art_notes, *self._stopped]
 
-    def cast(self, first: int, last: int) -> Cast:
+    def cast(self, first: int, last: int) -> Coverage:
         cast = super().cast(first, last)
         doubts = list(cast.doubts)
         if not self.roles.records:

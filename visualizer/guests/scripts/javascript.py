@@ -6,9 +6,9 @@ from dataclasses import replace
 import tree_sitter_javascript
 from tree_sitter import Language, Node
 
-from visualizer.guests.scripts.rewriter import OPERATORS, Logged, Rewriter, Target
-from visualizer.guests.scripts.sites import Key, Return, Store
-from visualizer.guests.scripts.skips import Branching, Write
+from visualizer.guests.scripts.rewriter import OPERATORS, Rewriter, Rewritten, Target
+from visualizer.guests.scripts.sites import Key, ReturnSite, StoreSite
+from visualizer.guests.scripts.skips import Branching, GuardedWrite
 from visualizer.guests.scripts.trees import child, children, text_of
 
 # Its test says when one of the first three runs, and the rest do nothing where they stand.
@@ -19,19 +19,20 @@ _NO_LINE = (
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
 
-def _writes_in(node: Node) -> Iterator[Write]:
+def _writes_in(node: Node) -> Iterator[GuardedWrite]:
     line, inner = node.start_point.row + 1, children(node)[:1]
     if node.type == "return_statement" and inner:
-        yield Write(line, None, inner)
+        yield GuardedWrite(line, None, inner)
     elif node.type == "expression_statement" and inner[0].type.endswith("assignment_expression"):
         target, value = children(inner[0])
         operator = text_of(inner[0].child_by_field_name("operator")).removesuffix("=")
         if target.type == "array_pattern" and value.type == "array":
             yield from (
-                Write(line, t, [v]) for t, v in zip(children(target), children(value), strict=False)
+                GuardedWrite(line, t, [v])
+                for t, v in zip(children(target), children(value), strict=False)
             )
         elif operator in ("", *OPERATORS):
-            yield Write(line, target, [value], operator)
+            yield GuardedWrite(line, target, [value], operator)
 
 
 def _leaves(pattern: Node, key: Key | None = None) -> Iterator[tuple[Node, Key | None]]:
@@ -95,11 +96,11 @@ class JavaScriptRewriter(Rewriter):
             elif part.type == "shorthand_property_identifier":
                 yield text_of(part), part
 
-    def value(self, node: Node) -> Logged:
+    def value(self, node: Node) -> Rewritten:
         if node.type != "shorthand_property_identifier":
             return super().value(node)
         read = self.read(node)
-        return Logged(f"{text_of(node)}:{read.text}", read.site)
+        return Rewritten(f"{text_of(node)}:{read.text}", read.site)
 
     def line_call(self, number: int, variables: Sequence[str]) -> str:
         # In a function, since reading a variable too early would throw.
@@ -167,7 +168,7 @@ class JavaScriptRewriter(Rewriter):
 
     def _returned(self, node: Node) -> str:
         part = self.value(node)
-        return self.log(Return(line=self._line, parts=[part.site]), [part.text])
+        return self.log(ReturnSite(line=self._line, parts=[part.site]), [part.text])
 
     def on_return_statement(self, node: Node) -> str:
         return self.spliced(node, {each: " " + self._returned(each) for each in children(node)})
@@ -198,7 +199,7 @@ class JavaScriptRewriter(Rewriter):
     on_for_in_statement = on_for_statement
 
     def on_variable_declarator(self, node: Node) -> str:
-        store = Store([], is_new=True, line=self._line)
+        store = StoreSite([], is_new=True, line=self._line)
         text = self.with_parts(node, store, node.children_by_field_name("value"))
         targets = self._declared(child(node, "name"))
         store.slots = [each.slot for each in targets]
@@ -216,7 +217,7 @@ class JavaScriptRewriter(Rewriter):
         operator = text_of(node.child_by_field_name("operator"))
         name = "add" if not right else OPERATORS.get(operator.removesuffix("="), "")
         slots = [replace(t.slot, key=key) for t, (_, key) in zip(targets, leaves, strict=True)]
-        store = Store(slots, operator=name, line=self._line)
+        store = StoreSite(slots, operator=name, line=self._line)
         text = self.with_parts(node, store, right)
         if name:
             old = self.read(left)

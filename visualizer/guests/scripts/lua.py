@@ -7,8 +7,8 @@ import tree_sitter_lua
 from tree_sitter import Language, Node
 
 from visualizer.guests.scripts.rewriter import Rewriter
-from visualizer.guests.scripts.sites import Key, Return, Store
-from visualizer.guests.scripts.skips import Branching, Write
+from visualizer.guests.scripts.sites import Key, ReturnSite, StoreSite
+from visualizer.guests.scripts.skips import Branching, GuardedWrite
 from visualizer.guests.scripts.trees import child, children, text_of
 
 # Its test says when one of the first three runs, and nothing may follow a block's last label.
@@ -23,12 +23,12 @@ def _sides_of(assignment: Node) -> tuple[list[Node], list[Node]]:
     return targets.children_by_field_name("name"), children(values)
 
 
-def _writes_in(node: Node) -> Iterator[Write]:
+def _writes_in(node: Node) -> Iterator[GuardedWrite]:
     line = node.start_point.row + 1
     if node.type == "assignment_statement":
-        yield from (Write(line, t, [v]) for t, v in zip(*_sides_of(node), strict=False))
+        yield from (GuardedWrite(line, t, [v]) for t, v in zip(*_sides_of(node), strict=False))
     elif node.type == "return_statement" and children(node):
-        yield Write(line, None, children(children(node)[0]))
+        yield GuardedWrite(line, None, children(children(node)[0]))
 
 
 class LuaRewriter(Rewriter):
@@ -140,7 +140,7 @@ class LuaRewriter(Rewriter):
         return self._stored(node, *_sides_of(node), is_new=False)
 
     def _stored(self, node: Node, names: list[Node], values: list[Node], is_new: bool) -> str:
-        store = Store([], is_new, line=self._line)
+        store = StoreSite([], is_new, line=self._line)
         text = self.with_parts(node, store, values)
         found = [self.declare(text_of(n), n) if is_new else self.target(n) for n in names]
         # One target may be the table or the key of another, which could then not be read again.
@@ -159,6 +159,6 @@ class LuaRewriter(Rewriter):
     def on_return_statement(self, node: Node) -> str:
         if not children(node) or not self._function:
             return self.spliced(node, {})
-        listed, site = children(node)[0], Return(line=self._line)
+        listed, site = children(node)[0], ReturnSite(line=self._line)
         text = self.with_parts(listed, site, children(listed))
         return self.spliced(node, {listed: " " + self.log(site, [text], "all")})

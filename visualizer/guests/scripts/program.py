@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from visualizer.core.text import number
 from visualizer.guests.agents.python.values import numbers_of
 from visualizer.guests.protocol import CallMove, ReachedLine, Reply, Request
-from visualizer.guests.scripts.replay import Replay
-from visualizer.guests.scripts.sites import Line, Site
+from visualizer.guests.scripts.replay import FlowBuilder
+from visualizer.guests.scripts.sites import Site, Statement
 
 if TYPE_CHECKING:
     from visualizer.guests.scripts.rewriter import Rewriter
@@ -28,7 +28,7 @@ class Program:
         self, rewriter: str, lines_in: Callable[[str], Sequence[str]], is_followed: bool
     ) -> None:
         self._rewriter_name, self._lines_in, self._is_followed = rewriter, lines_in, is_followed
-        self._sites: list[Site | Line] = []
+        self._sites: list[Site | Statement] = []
 
     @cached_property
     def _rewriter(self) -> "type[Rewriter]":
@@ -50,14 +50,14 @@ class Program:
             return reply
         lines, replay = (
             list[ReachedLine](),
-            Replay(request) if isinstance(request, CallMove) else None,
+            FlowBuilder(request) if isinstance(request, CallMove) else None,
         )
         flow = None
         for index, *values in reply.events:
             assert replay is not None
             if index is None:
                 flow = replay.flow(values)
-            elif isinstance(site := self._sites[index], Line):
+            elif isinstance(site := self._sites[index], Statement):
                 has_room = len(lines) < _MOST_LINES
                 replay.begin(site, len(lines) if has_room else None)
                 lines += [self._reached(site, values)] if has_room else []
@@ -65,7 +65,7 @@ class Program:
                 replay.note(site, values)
         if (failure := reply.failure) and failure.site is not None:
             line = self._sites[failure.site]
-            assert isinstance(line, Line)
+            assert isinstance(line, Statement)
             failure = replace(failure, at=ReachedLine(line.file, line.number, line.function))
         if failure and (at := failure.at):
             seen = (e for e in reversed(lines) if (e.file, e.number) == (at.file, at.number))
@@ -74,7 +74,7 @@ class Program:
         last = own[-1] if own else None
         return replace(reply, lines=[*lines], last=last, flow=flow, failure=failure, events=[])
 
-    def _reached(self, line: Line, values: list[Any]) -> ReachedLine:
+    def _reached(self, line: Statement, values: list[Any]) -> ReachedLine:
         named = {n: v for n, v in zip(line.variables, values, strict=False) if v != _FUNCTION}
         briefs = {name: self.brief(value) for name, value in named.items()}
         numbers = {name: tuple(found) for name, v in named.items() if (found := numbers_of(v))}

@@ -19,19 +19,19 @@ from visualizer.guests.agents.python.marked import (
 )
 from visualizer.guests.protocol import CallMove
 from visualizer.guests.scripts.sites import (
-    Call,
-    Enter,
+    CallSite,
+    EnterSite,
     Key,
-    Line,
-    Operation,
-    Read,
-    Return,
+    OperationSite,
+    ReadSite,
+    ReturnSite,
     Site,
-    Skip,
+    SkipSite,
     Slot,
-    Store,
-    Table,
-    Test,
+    Statement,
+    StoreSite,
+    TableSite,
+    TestSite,
 )
 from visualizer.referee.flow import Flow
 
@@ -39,7 +39,7 @@ Address = str | tuple[int, Key]
 _PAIRS: tuple[tuple[Key, Key], ...] = (("x", "y"), (0, 1), (1, 2))
 
 
-class Replay:
+class FlowBuilder:
     """A table is logged as a list that holds its number. Those of the inputs come first."""
 
     def __init__(self, call: CallMove) -> None:
@@ -50,27 +50,27 @@ class Replay:
         self._arguments: list[Any] = [[0], [1]]
         self._returned: list[Any] = []
         self._compared: list[Any] = []
-        self._begun: dict[Line, tuple[int | None, int]] = {}
+        self._begun: dict[Statement, tuple[int | None, int]] = {}
         """Each line's last step, and how many numbers had been compared by then."""
-        self._user: Line | None = None
+        self._user: Statement | None = None
         inputs = [("start", call.box), ("wish", call.step), *(("solid", s) for s in call.solids)]
         for table, (origin, numbers) in enumerate(inputs):
             for key, number in zip("xy", self._ledger.given(origin, numbers), strict=False):
                 self._remember((table, key), number)
 
-    def begin(self, line: Line, step: int | None) -> None:
+    def begin(self, line: Statement, step: int | None) -> None:
         self._begun[line] = step, len(self._compared)
 
     def note(self, site: Site, values: list[Any]) -> None:
         self._user = self._user if site.line.is_implicit else site.line
-        if isinstance(site, Enter):
+        if isinstance(site, EnterSite):
             self._enter(site, values)
             return
         parts = [self._results.pop(part, []) if part else [] for part in site.parts]
         match site:
-            case Store():
+            case StoreSite():
                 self._store(site, values, parts)
-            case Test():
+            case TestSite():
                 self._test(site, bool(values[0]), parts)
             case _:
                 self._keep(site, self._result(site, values, parts))
@@ -84,7 +84,7 @@ class Replay:
         return msgspec.json.decode(json.dumps(flow), type=Flow)
 
     def _keep(self, site: Site, result: list[Any]) -> None:
-        if site.call and (isinstance(site, Operation) or site.chooses):
+        if site.call and (isinstance(site, OperationSite) or site.chooses):
             result = [self._write(site, each) for each in result]
         self._results[site] = result
         if site.is_compared and terms_of(result[0] if result else None):
@@ -96,28 +96,28 @@ class Replay:
     def _result(self, site: Site, values: list[Any], parts: list[list[Any]]) -> list[Any]:
         value, operands = values[0] if values else None, _spread(parts)
         match site:
-            case Read():
+            case ReadSite():
                 address, value = next(_addresses([site.slot], values))
                 return [self._recall(address, site.slot.key, value)]
-            case Table():
+            case TableSite():
                 for key, part in zip(site.keys, operands, strict=False):
                     if key is not None and isinstance(value, list) and is_number(part):
                         self._remember((value[0], key), self._write(site, part))
                 return values
-            case Return():
+            case ReturnSite():
                 self._returned = [self._write(site, each) for each in _matched(values, operands)]
                 return self._returned
-            case Skip():
+            case SkipSite():
                 return self._skipped(site, operands)
-            case Call() if self._returned and self._returned == values:
+            case CallSite() if self._returned and self._returned == values:
                 return self._returned
-            case Operation():
+            case OperationSite():
                 return [_worked_out(site.operator, operands, value)]
         sources = [each for each in operands if terms_of(each)]
         terms = inferred(values[0], sources) if is_number(value) else {}
         return [marked(value, terms), *values[1:]] if terms else values
 
-    def _enter(self, site: Enter, values: list[Any]) -> None:
+    def _enter(self, site: EnterSite, values: list[Any]) -> None:
         for slot, at, value in zip(site.slots, site.positions, values, strict=False):
             # A method may be given its `self` in one place and not name it in the other.
             near = (
@@ -126,7 +126,7 @@ class Replay:
             given = (self._part_of(each, slot.key) for each in near)
             self._memory[slot.variable] = next((n for n in given if n == value), value)
 
-    def _store(self, site: Store, values: list[Any], parts: list[list[Any]]) -> None:
+    def _store(self, site: StoreSite, values: list[Any], parts: list[list[Any]]) -> None:
         operands, stored = _spread(parts), []
         for at, (address, value) in enumerate(_addresses(site.slots, values)):
             key, old = site.slots[at].key, None if site.is_new else self._memory.get(address)
@@ -144,7 +144,7 @@ class Replay:
                     else new
                 )
             stored.append((address, self._write(site, new, old)))
-            if site.parts and isinstance(site.parts[-1], Table | Call) and old != new:
+            if site.parts and isinstance(site.parts[-1], TableSite | CallSite) and old != new:
                 self._replace_pair(site, new, old)
         for address, new in stored:
             self._remember(address, new)
@@ -156,7 +156,7 @@ class Replay:
                 if (part := self._part_of(new, key)) is not None:
                     self._remember((new[0], key), self._write(site, part, self._part_of(old, key)))
 
-    def _skipped(self, site: Skip, operands: list[Any]) -> list[Any]:
+    def _skipped(self, site: SkipSite, operands: list[Any]) -> list[Any]:
         if site.is_a_return:
             pair = enumerate(self._pair_in(operands))
             return [skipped_write(site.number, new, None, axis) for axis, new in pair]
@@ -167,10 +167,10 @@ class Replay:
             new = _worked_out(site.operator, operands, getattr(operator, site.operator)(now, new))
         return [skipped_write(site.number, new, now, None)] if new != now else []
 
-    def _test(self, site: Test, outcome: bool, parts: list[list[Any]]) -> None:
+    def _test(self, site: TestSite, outcome: bool, parts: list[list[Any]]) -> None:
         pairs = zip(site.parts, parts, strict=True)
         skipped = [
-            e for s, part in pairs if isinstance(s, Skip) and s.outcome == outcome for e in part
+            e for s, part in pairs if isinstance(s, SkipSite) and s.outcome == outcome for e in part
         ]
         if skipped and site.line in self._begun:
             self._ledger.test(

@@ -12,19 +12,19 @@ from typing import ClassVar, NamedTuple
 from tree_sitter import Language, Node, Parser
 
 from visualizer.guests.scripts.sites import (
-    Call,
-    Enter,
+    CallSite,
+    EnterSite,
     Key,
-    Line,
-    Operation,
-    Read,
+    OperationSite,
+    ReadSite,
     Site,
-    Skip,
+    SkipSite,
     Slot,
-    Table,
-    Test,
+    Statement,
+    TableSite,
+    TestSite,
 )
-from visualizer.guests.scripts.skips import Branching, Write
+from visualizer.guests.scripts.skips import Branching, GuardedWrite
 from visualizer.guests.scripts.trees import children, is_within, text_of
 
 OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv"}
@@ -37,7 +37,7 @@ _LONGEST_TABLE = 16
 Changes = Mapping[Node, str]
 
 
-class Logged(NamedTuple):
+class Rewritten(NamedTuple):
     text: str
     site: Site | None = None
 
@@ -64,12 +64,12 @@ class Rewriter(ABC):
     LIST: ClassVar[str]
     """How values are shown."""
 
-    def __init__(self, file: str, sites: list[Site | Line]) -> None:
+    def __init__(self, file: str, sites: list[Site | Statement]) -> None:
         self._file, self._sites = file, sites
         self._scopes: list[dict[str, Slot]] = []
         self._function: Node | None = None
         self._function_name, self._is_implicit = "", False
-        self._line = Line(file, 1, "", [], False, False)
+        self._line = Statement(file, 1, "", [], False, False)
 
     @abstractmethod
     def field_of(self, node: Node) -> tuple[Node, Node | str] | None:
@@ -110,7 +110,7 @@ class Rewriter(ABC):
             at = child.end_byte - start
         return "".join(pieces) + source[at:].decode()
 
-    def number_of(self, site: Site | Line) -> int:
+    def number_of(self, site: Site | Statement) -> int:
         if isinstance(site, Site):
             site.chooses |= any(part.chooses for part in site.parts if part)
         self._sites.append(site)
@@ -173,7 +173,7 @@ class Rewriter(ABC):
         names = list(dict.fromkeys(name for scope in self._scopes for name in scope))
         names, number = names[-_MOST_VARIABLES:], node.start_point.row + 1
         is_conditional = self.branching.is_conditional(node, self._function)
-        self._line = Line(
+        self._line = Statement(
             self._file, number, self._function_name, names, is_conditional, self._is_implicit
         )
         return self.line_call(self.number_of(self._line), names)
@@ -181,58 +181,62 @@ class Rewriter(ABC):
     def entry(self, node: Node, parameters: Sequence[tuple[int, Target]]) -> str:
         self.line(node)
         slots, positions = [each.slot for _, each in parameters], [at for at, _ in parameters]
-        return self.log(Enter(slots, positions, line=self._line), (t.text for _, t in parameters))
+        return self.log(
+            EnterSite(slots, positions, line=self._line), (t.text for _, t in parameters)
+        )
 
     def test(self, statement: Node, condition: Node) -> str:
         line, skips = self.line(condition), list[str]()
-        test, site = self.value(condition).text, Test(line=self._line)
+        test, site = self.value(condition).text, TestSite(line=self._line)
         for outcome, write in self.branching.skipped(statement, self._function, self.is_harmless):
             skips.append(self._skip(site, outcome, write))
         return self.test_call(self.number_of(site), line, test, skips)
 
-    def _skip(self, test: Test, outcome: bool, write: Write) -> str:
+    def _skip(self, test: TestSite, outcome: bool, write: GuardedWrite) -> str:
         parts = [self.value(each) for each in (write.target, *write.values) if each]
         operator = OPERATORS.get(write.operator, "")
-        site = Skip(write.line, outcome, not write.target, operator, line=test.line)
+        site = SkipSite(write.line, outcome, not write.target, operator, line=test.line)
         site.parts = [part.site for part in parts]
         test.parts.append(site)
         return self.log(site, (part.text for part in parts))
 
     # Expressions
 
-    def value(self, node: Node) -> Logged:
+    def value(self, node: Node) -> Rewritten:
         """An expression, made to log what it comes to."""
         if not self._function or node.type in self.UNLOGGED:
-            return Logged(self.emit(node))
+            return Rewritten(self.emit(node))
         if node.type == "parenthesized_expression":
             inner = self.value(children(node)[0])
-            return Logged(self.spliced(node, {children(node)[0]: inner.text}), inner.site)
+            return Rewritten(self.spliced(node, {children(node)[0]: inner.text}), inner.site)
         if (node.type == "identifier" or self.field_of(node)) and self.is_harmless(node):
             return self.read(node)
         site, operands = self._site_of(node)
         text = self.with_parts(node, site, operands) if operands else self.emit(node)
         text = f"({text})" if node.type == "sequence_expression" else text
-        return Logged(self.log(site, [text], "all" if isinstance(site, Call) else "log"), site)
+        return Rewritten(
+            self.log(site, [text], "all" if isinstance(site, CallSite) else "log"), site
+        )
 
-    def read(self, node: Node) -> Logged:
+    def read(self, node: Node) -> Rewritten:
         target = self.target(node)
         assert target is not None
-        site = Read(target.slot, line=self._line)
-        return Logged(self.log(site, [target.text]), site)
+        site = ReadSite(target.slot, line=self._line)
+        return Rewritten(self.log(site, [target.text]), site)
 
     def _site_of(self, node: Node) -> tuple[Site, list[Node]]:
         line, operands = self._line, children(node)
         operator = text_of(node.child_by_field_name("operator"))
         if node.type in self.CALLS:
             chooses = text_of(operands[0]).rpartition(".")[2] in ("min", "max")
-            return Call(line=line, chooses=chooses), self.arguments_of(node)
+            return CallSite(line=line, chooses=chooses), self.arguments_of(node)
         if node.type in self.TABLES and len(operands) <= _LONGEST_TABLE:
             fields = list(self.fields_in(node))
-            return Table([key for key, _ in fields], line=line), [value for _, value in fields]
+            return TableSite([key for key, _ in fields], line=line), [value for _, value in fields]
         if node.type == "binary_expression" and operator in OPERATORS:
-            return Operation(OPERATORS[operator], line=line), operands
+            return OperationSite(OPERATORS[operator], line=line), operands
         if node.type == "unary_expression" and operator == "-":
-            return Operation("neg", line=line), operands
+            return OperationSite("neg", line=line), operands
         if node.type == "ternary_expression":
             return Site(line=line, chooses=True), operands[1:]
         if node.type == "binary_expression" or operator in ("~", "+", "!", "not"):
@@ -249,9 +253,9 @@ class Rewriter(ABC):
         site.parts = [part.site for part in parts]
         is_compared = text_of(node.child_by_field_name("operator")) in _COMPARISONS
         for part in filter(None, site.parts):
-            part.call, part.is_compared = site if isinstance(site, Call) else None, is_compared
+            part.call, part.is_compared = site if isinstance(site, CallSite) else None, is_compared
         return self.spliced(node, {n: part.text for n, part in zip(operands, parts, strict=True)})
 
     def call(self, node: Node) -> str:
         """One whose result is not logged. Its arguments still are."""
-        return self.with_parts(node, Call(line=self._line), self.arguments_of(node))
+        return self.with_parts(node, CallSite(line=self._line), self.arguments_of(node))

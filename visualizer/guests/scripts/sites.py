@@ -6,7 +6,7 @@ Key = str | float
 
 
 @dataclass(eq=False)
-class Line:
+class Statement:
     """A statement, or the test of one. It logs its variables."""
 
     file: str
@@ -33,7 +33,7 @@ class Slot:
 class Site:
     """An expression whose value is one of its parts, rounded perhaps, or else is its own."""
 
-    line: Line
+    line: Statement
     parts: list["Site | None"] = field(default_factory=list)
     chooses: bool = False
     """Whether it, or a part of it, picks among values as `min` does."""
@@ -43,28 +43,28 @@ class Site:
 
 
 @dataclass(eq=False)
-class Read(Site):
+class ReadSite(Site):
     slot: Slot
 
 
 @dataclass(eq=False)
-class Operation(Site):
+class OperationSite(Site):
     operator: str
     """As Python's `operator` names it."""
 
 
 @dataclass(eq=False)
-class Call(Site):
+class CallSite(Site):
     pass
 
 
 @dataclass(eq=False)
-class Table(Site):
+class TableSite(Site):
     keys: list[Key | None]
 
 
 @dataclass(eq=False)
-class Enter(Site):
+class EnterSite(Site):
     """The top of a function."""
 
     slots: list[Slot]
@@ -73,7 +73,7 @@ class Enter(Site):
 
 
 @dataclass(eq=False)
-class Store(Site):
+class StoreSite(Site):
     """Just after an assignment. With an operator, its parts are the old value and the operand."""
 
     slots: list[Slot]
@@ -82,12 +82,12 @@ class Store(Site):
 
 
 @dataclass(eq=False)
-class Return(Site):
+class ReturnSite(Site):
     pass
 
 
 @dataclass(eq=False)
-class Skip(Site):
+class SkipSite(Site):
     """What a store or a return would have done. A store's parts are its target and its value."""
 
     number: int
@@ -98,5 +98,5 @@ class Skip(Site):
 
 
 @dataclass(eq=False)
-class Test(Site):
+class TestSite(Site):
     pass

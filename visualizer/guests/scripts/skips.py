@@ -11,7 +11,7 @@ from visualizer.guests.scripts.trees import ancestors, children
 _MOST_SKIPS = 10
 
 
-class Write(NamedTuple):
+class GuardedWrite(NamedTuple):
     line: int
     target: Node | None
     """None for a return."""
@@ -26,7 +26,7 @@ class Branching(NamedTuple):
     branches: tuple[str, ...]
     loops: tuple[str, ...]
     continues: tuple[str, ...]
-    writes_in: Callable[[Node], Iterable[Write]]
+    writes_in: Callable[[Node], Iterable[GuardedWrite]]
     """Of a simple statement."""
 
     def is_conditional(self, node: Node, function: Node | None) -> bool:
@@ -34,7 +34,7 @@ class Branching(NamedTuple):
 
     def skipped(
         self, test: Node, function: Node | None, is_harmless: Callable[[Node], bool]
-    ) -> Iterator[tuple[bool, Write]]:
+    ) -> Iterator[tuple[bool, GuardedWrite]]:
         """Each with the outcome under which it does not run."""
         if function is None:
             return
@@ -68,7 +68,7 @@ class Branching(NamedTuple):
         statements = (n for n in outers if n.parent and n.parent.type in self.blocks)
         return [later for each in statements for later in _after(each)]
 
-    def _writes(self, node: Node) -> Iterator[Write]:
+    def _writes(self, node: Node) -> Iterator[GuardedWrite]:
         if node.type in (*self.blocks, *self.branches, *self.loops):
             for inner in children(node):
                 yield from self._writes(inner)

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.guests.game import Session
-from visualizer.guests.game_protocol import Census
+from visualizer.guests.game import GameProcess
+from visualizer.guests.game_protocol import Inventory
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 from visualizer.hunts.game.steering import PROBE_FRAMES
 
@@ -24,7 +24,7 @@ class Candidates(NamedTuple):
     players: list[str]
     """The likeliest first."""
     anchor: str
-    census: Census
+    inventory: Inventory
     steered: str
     """An x and a y that the keys move, but that have no size."""
     moved: Collection[str]
@@ -32,7 +32,7 @@ class Candidates(NamedTuple):
 
     def sources_for(self, player: str) -> tuple[str, ...]:
         """Where its solids may be. Its sensors, and a list of what it now touches, are not that."""
-        groups, singles = self.census.groups, self.census.singles
+        groups, singles = self.inventory.groups, self.inventory.singles
         owner = player.rpartition(".")[0] if player.endswith(("rect", "box")) else player
         own = (f"{owner}.", f"{owner}[") if owner not in ("", "self") else ()
         reach = body.box.grown(max(body.box.size)) if (body := singles.get(player)) else None
@@ -53,25 +53,25 @@ class Candidates(NamedTuple):
         return *lists[:_MOST_GROUPS], *loose[:_MOST_SINGLES]
 
 
-def candidates_at(session: Session, opening: Route, keys: Sequence[str]) -> Candidates:
-    def census_after(held: Input) -> Census:
+def candidates_at(session: GameProcess, opening: Route, keys: Sequence[str]) -> Candidates:
+    def inventory_after(held: Input) -> Inventory:
         session.play(opening + (held,) * PROBE_FRAMES, len(opening), True, is_exact=True)
-        return session.census().census or Census()
+        return session.inventory().inventory or Inventory()
 
     session.play(opening, len(opening), mark=True)
-    first = session.census().census or Census()
-    idle, moves, anchors = census_after(IDLE), dict[str, set[Vec]](), Counter[str]()
+    first = session.inventory().inventory or Inventory()
+    idle, moves, anchors = inventory_after(IDLE), dict[str, set[Vec]](), Counter[str]()
     shifts, in_the_world = Counter[str](), dict[str, str]()
     for serial, key in enumerate(keys):
         if serial >= 4 and any(len(each) > 1 for each in moves.values()):
             break
-        census, scroll = census_after(holding(key)), ZERO
-        for name, boxes in sorted(census.groups.items(), key=lambda group: len(group[1])):
+        inventory, scroll = inventory_after(holding(key)), ZERO
+        for name, boxes in sorted(inventory.groups.items(), key=lambda group: len(group[1])):
             if shift := _common_shift(idle.groups.get(name, []), boxes):
                 anchors[name], scroll = len(boxes), shift
-        in_the_world |= census.in_the_world
-        shifts.update(n for n, at in census.places.items() if at != idle.places.get(n, at))
-        for name, single in census.singles.items():
+        in_the_world |= inventory.in_the_world
+        shifts.update(n for n, at in inventory.places.items() if at != idle.places.get(n, at))
+        for name, single in inventory.singles.items():
             was = idle.singles.get(name)
             if was and (move := single.box.origin - was.box.origin - scroll).length >= 1.5:
                 moves.setdefault(name, set()).add(move)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.geometry import Box
-from visualizer.guests.game import Session
-from visualizer.guests.game_protocol import Census, Watched
+from visualizer.guests.game import GameProcess
+from visualizer.guests.game_protocol import Inventory, Watched
 from visualizer.guests.inputs import Route, holding
 from visualizer.hunts.game.candidates import candidates_at
 from visualizer.hunts.game.choices import GameChoices, UndecidedError, no_player, no_solids
@@ -19,8 +19,8 @@ from visualizer.hunts.game.opening import openings, without_detours
 from visualizer.hunts.game.steering import controls_at, keys_to_try
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import Thing, frames_in
-from visualizer.runs.game.recording import Cast
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.recording import GameSetup
+from visualizer.runs.game.roles import GameRoles
 
 _FEWEST_FRAMES, _MOST_FRAMES = 700, 4000
 _EXACT_FRAMES = 200
@@ -32,11 +32,11 @@ _LEARNING_SECONDS, _SEEKING_SECONDS, _MOST_SECONDS = 6, 20, 60
 _WHOLE_LEVEL_PX = 50_000
 
 
-class Casting(NamedTuple):
+class Understanding(NamedTuple):
     opening: Route
     watched: Watched
     controls: Controls
-    roles: Roles
+    roles: GameRoles
     explorer: Explorer
     player: Box
     level: Sequence[Thing]
@@ -44,49 +44,54 @@ class Casting(NamedTuple):
     usual_tests: list[int]
     repeats: bool
     scrolls: bool = False
-    census: Census = Census()
+    inventory: Inventory = Inventory()
     files: Sequence[str] = ()
     """Of the game's own code."""
     doubt: str = ""
     """Why the game could not be worked out. Only its errors can then be found."""
 
     @staticmethod
-    def undecided(error: InputError) -> "Casting":
-        roles, census = Roles(controls := Controls({})), getattr(error, "census", Census())
+    def undecided(error: InputError) -> "Understanding":
+        roles, inventory = (
+            GameRoles(controls := Controls({})),
+            getattr(error, "inventory", Inventory()),
+        )
         explorer, watched = Explorer((), controls, roles, 0), Watched("None")
-        nothing = Casting((), watched, controls, roles, explorer, Box(0, 0, 0, 0), (), [], True)
-        return nothing._replace(census=census, doubt=str(error))
+        nothing = Understanding(
+            (), watched, controls, roles, explorer, Box(0, 0, 0, 0), (), [], True
+        )
+        return nothing._replace(inventory=inventory, doubt=str(error))
 
     @property
-    def cast(self) -> Cast:
+    def cast(self) -> GameSetup:
         roles = list(self.roles.known.items())
-        return Cast(self.watched, self.controls, roles, self.roles.inset, self.usual_tests)
+        return GameSetup(self.watched, self.controls, roles, self.roles.inset, self.usual_tests)
 
 
-def cast_game(session: Session, choices: GameChoices, seed: int) -> Casting:
+def understand_game(session: GameProcess, choices: GameChoices, seed: int) -> Understanding:
     for key in choices.keys:
         if session.about.all_keys and key not in session.about.all_keys:
             raise InputError(
                 f"--keys: pygame has no key '{key}'. {suggest(key, session.about.all_keys)}"
             )
-    audition = _Audition(session, choices, seed)
+    search = _PlayerSearch(session, choices, seed)
     for opening in openings(session):
-        if casting := audition.best_at(opening):
-            return casting
-        if audition.is_over or session.failures.unsupported:
+        if understanding := search.best_at(opening):
+            return understanding
+        if search.is_over or session.failures.unsupported:
             break
         session.watched = None
-    raise audition.failure
+    raise search.failure
 
 
-class _Audition:
+class _PlayerSearch:
     """It tries the likeliest players on one screen after another."""
 
-    def __init__(self, session: Session, choices: GameChoices, seed: int) -> None:
+    def __init__(self, session: GameProcess, choices: GameChoices, seed: int) -> None:
         self._session, self._choices, self._seed = session, choices, seed
         self._began, self._tries = _seconds(session, choices), 0
         self._complaint = self._steered = ""
-        self._censuses: list[Census] = []
+        self._inventories: list[Inventory] = []
         self._undecided: UndecidedError | None = None
 
     @property
@@ -98,17 +103,21 @@ class _Audition:
     def failure(self) -> InputError:
         if lacking := self._session.failures.unsupported:
             return InputError(f"{self._session.game.told(lacking)}.")
-        if self._complaint and not self._censuses:
+        if self._complaint and not self._inventories:
             return InputError(self._complaint)
-        fullest = max(self._censuses, key=lambda census: len(census.singles), default=Census())
+        fullest = max(
+            self._inventories, key=lambda inventory: len(inventory.singles), default=Inventory()
+        )
         return self._undecided or no_player(fullest, self._steered, self._choices)
 
-    def best_at(self, opening: Route) -> Casting | None:
+    def best_at(self, opening: Route) -> Understanding | None:
         partly_seen = None
-        for casting in self._castings_at(opening) if self._has_what_was_said(opening) else ():
-            if not casting.roles.unseen_faces:
-                return casting
-            partly_seen = partly_seen or casting
+        for understanding in (
+            self._understandings_at(opening) if self._has_what_was_said(opening) else ()
+        ):
+            if not understanding.roles.unseen_faces:
+                return understanding
+            partly_seen = partly_seen or understanding
         if partly_seen:  # It may still show faults, though it cannot pass.
             self._session.restart()
         return partly_seen
@@ -117,46 +126,46 @@ class _Audition:
         flags = {"--player": self._choices.player, "--solids": self._choices.solids}
         given = {flag: expression for flag, expression in flags.items() if expression}
         self._session.play(opening, len(opening))
-        said = zip(given, self._session.census(list(given.values())).complaints, strict=False)
+        said = zip(given, self._session.inventory(list(given.values())).complaints, strict=False)
         self._complaint = next((f"{flag}: {words}" for flag, words in said if words), "")
         return not self._complaint
 
-    def _castings_at(self, opening: Route) -> Iterator[Casting]:
+    def _understandings_at(self, opening: Route) -> Iterator[Understanding]:
         session, choices = self._session, self._choices
         keys = keys_to_try(session, choices.keys)
         found = candidates_at(session, opening, keys)
-        self._censuses.append(census := found.census)
+        self._inventories.append(inventory := found.inventory)
         self._steered = self._steered or found.steered
         for player in [choices.player] if choices.player else found.players[:_MOST_PLAYERS]:
             solids = (choices.solids,) if choices.solids else found.sources_for(player)
             watched = Watched(player, solids, found.anchor)
             if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
                 shortest = without_detours(session, opening, watched, controls.movers[0])
-                if casting := _with_solids(
+                if understanding := _with_solids(
                     session, shortest, watched, controls, choices, self._seed
                 ):
-                    yield casting._replace(census=census, files=session.about.files)
+                    yield understanding._replace(inventory=inventory, files=session.about.files)
                 self._undecided = self._undecided or no_solids(
-                    census, player, choices, session.about.has_masks
+                    inventory, player, choices, session.about.has_masks
                 )
                 self._tries += 1
                 if self.is_over:
                     return
 
 
-def _seconds(session: Session, choices: GameChoices) -> float:
+def _seconds(session: GameProcess, choices: GameChoices) -> float:
     """Less the waits for hangs. A hunt of so many frames takes no notice of the clock."""
     return 0 if choices.frames else time.monotonic() - session.failures.seconds_waited
 
 
 def _with_solids(
-    session: Session,
+    session: GameProcess,
     opening: Route,
     watched: Watched,
     controls: Controls,
     choices: GameChoices,
     seed: int,
-) -> Casting | None:
+) -> Understanding | None:
     # Watching a game's tests is slow, and is needed only if some solid is in no list.
     tries, tested = [watched], replace(watched, uses_tests=True)
     if not choices.solids:
@@ -165,7 +174,7 @@ def _with_solids(
     for serial, watched in enumerate(tries):
         session.restart()  # A scroll is measured from the game's start.
         session.watched, session.home, session.has_scrolled = watched, opening[:-LEAD_IN], False
-        roles = Roles(controls, is_told=bool(choices.solids))
+        roles = GameRoles(controls, is_told=bool(choices.solids))
         explorer, played = Explorer(opening, controls, roles, seed), 0
         began = _seconds(session, choices)
         while not _has_learned(roles, played, _seconds(session, choices) - began):
@@ -198,7 +207,7 @@ def _with_solids(
 
 
 def _tests_unlisted_boxes(
-    session: Session, opening: Route, watched: Watched, controls: Controls
+    session: GameProcess, opening: Route, watched: Watched, controls: Controls
 ) -> bool:
     session.watched = watched
     for key in controls.movers:
@@ -211,7 +220,7 @@ def _tests_unlisted_boxes(
     return False
 
 
-def _anchor_among(roles: Roles, watched: Watched) -> str:
+def _anchor_among(roles: GameRoles, watched: Watched) -> str:
     """The largest list that has only solids, or else the one that has the fewest other things."""
     firm = [sort for sort, role in roles.known.items() if role != "prop"]
     if watched.uses_tests or not firm:
@@ -226,24 +235,24 @@ def _anchor_among(roles: Roles, watched: Watched) -> str:
     return best if watched.anchor else ""
 
 
-def _has_learned(roles: Roles, frames: int, seconds: float) -> bool:
+def _has_learned(roles: GameRoles, frames: int, seconds: float) -> bool:
     if _has_solids(roles):
         return frames >= _FEWEST_FRAMES or seconds > _LEARNING_SECONDS
     return frames >= _MOST_FRAMES or seconds > _SEEKING_SECONDS
 
 
-def _has_solids(roles: Roles) -> bool:
+def _has_solids(roles: GameRoles) -> bool:
     return any(role != "prop" for role in roles.known.values())
 
 
 def _surveyed(
-    session: Session,
+    session: GameProcess,
     opening: Route,
     watched: Watched,
     controls: Controls,
-    roles: Roles,
+    roles: GameRoles,
     explorer: Explorer,
-) -> Casting | None:
+) -> Understanding | None:
     whole = frames_in(
         session.play(opening, len(opening) - 1, is_exact=True, reach=_WHOLE_LEVEL_PX), opening[-1:]
     )
@@ -257,6 +266,6 @@ def _surveyed(
     again = session.play(route, len(opening)).frames
     repeats = [frame.player for frame in frames] == [frame.player for frame in again]
     usual = sorted(set.intersection(*tested)) if tested else []
-    return Casting(
+    return Understanding(
         opening, watched, controls, roles, explorer, whole[0].player, whole[0].near, usual, repeats
     )

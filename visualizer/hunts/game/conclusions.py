@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from visualizer.core.text import first_few, number, pair
 from visualizer.guests.game_protocol import Sort
 from visualizer.guests.inputs import in_words
-from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.casting import Understanding
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.evidence import Role
 from visualizer.solids.sides import SIDES
@@ -21,18 +21,18 @@ _TITLES = {
 }
 
 
-def conclusions_of(casting: Casting) -> list[str]:
-    if casting.doubt:
+def conclusions_of(understanding: Understanding) -> list[str]:
+    if understanding.doubt:
         return []
-    roles, watched, player = casting.roles, casting.watched, casting.player
+    roles, watched, player = understanding.roles, understanding.watched, understanding.player
     firm = (sort for sort, role in roles.known.items() if role != "prop")
     by_mask = ", by its mask" * any(sort.sources in roles.masked for sort in firm)
     size = f"{number(player.width)}x{number(player.height)}"
-    said = [f"The player is {watched.player}, {size}{by_mask}.", _steering(casting.controls)]
-    if any(held.keys or held.mouse for held in casting.opening):
-        said.append(f"To get into the game: {', '.join(in_words(casting.opening))}.")
-    said += _things(casting)
-    if casting.scrolls:
+    said = [f"The player is {watched.player}, {size}{by_mask}.", _steering(understanding.controls)]
+    if any(held.keys or held.mouse for held in understanding.opening):
+        said.append(f"To get into the game: {', '.join(in_words(understanding.opening))}.")
+    said += _things(understanding)
+    if understanding.scrolls:
         said.append(f"It scrolls by moving {watched.anchor}, so places are measured from those.")
     if any(inset := roles.inset):
         said.append(f"It always rests {pair(inset)} px inside solids, which is taken to be meant.")
@@ -50,17 +50,18 @@ def _steering(controls: Controls) -> str:
     return steered + f", and also moved with {actions}" * bool(actions) + "."
 
 
-def _things(casting: Casting) -> Iterator[str]:
-    roles, kinds = casting.roles, defaultdict[str, Counter[str]](Counter)
-    sizes = Counter(source for thing in casting.level for source in thing.sort.sources)
-    amounts = Counter((thing.sort, roles.is_moving(thing)) for thing in casting.level)
+def _things(understanding: Understanding) -> Iterator[str]:
+    roles, kinds = understanding.roles, defaultdict[str, Counter[str]](Counter)
+    sizes = Counter(source for thing in understanding.level for source in thing.sort.sources)
+    amounts = Counter((thing.sort, roles.is_moving(thing)) for thing in understanding.level)
     for sort, role in roles.known.items():
         place = min(sort.sources, key=sizes.__getitem__)
         name = " in ".join(filter(None, (sort.class_name, place)))
         # Boxes that are made afresh for each test cannot be counted.
-        is_listed = place in casting.watched.solids
+        is_listed = place in understanding.watched.solids
         if role != "prop" or (
-            is_listed and (sort.class_name or (place in casting.census.groups and "[" not in place))
+            is_listed
+            and (sort.class_name or (place in understanding.inventory.groups and "[" not in place))
         ):
             ways = [each for each in (False, True) if amounts[sort, each]] or [roles.may_move(sort)]
             for is_moving in ways:

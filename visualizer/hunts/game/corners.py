@@ -23,7 +23,7 @@ _SLOW_PX, _AGAIN_COST = 6, 3
 _LONGEST_JUMP, _SURE_JUMPS = 60, 3
 
 
-class Aim(NamedTuple):
+class CornerAim(NamedTuple):
     cost: float
     route: Route
     """It ends as the player passes the corner's height."""
@@ -44,7 +44,7 @@ class _Jump(NamedTuple):
 class Corners:
     def __init__(self, controls: Controls) -> None:
         self._controls, self._speed = controls, 1.0
-        self._aims: dict[tuple[float, ...], list[Aim]] = {}
+        self._aims: dict[tuple[float, ...], list[CornerAim]] = {}
         """By the way and the speed at which it would come, as rare ones find the most."""
         self._faces = defaultdict[tuple[int, int], list[tuple[Box, int]]](list)
         """By the way that a player meets it and its height: each solid, and the way to its side."""
@@ -91,7 +91,9 @@ class Corners:
                 )
                 is_wanted = is_near and (len(kept) < _MOST_KEPT or cost < kept[-1].cost)
                 if is_wanted and (steering := self._steering(frames, index, solid, way)):
-                    self._keep((way, round(rise)), solid, Aim(cost, route[:length], *steering))
+                    self._keep(
+                        (way, round(rise)), solid, CornerAim(cost, route[:length], *steering)
+                    )
 
     def _note_jump(self, frames: Sequence[GameFrame], top: int) -> None:
         """The highest is the one that nothing cut short."""
@@ -130,14 +132,14 @@ class Corners:
                 self._keep(
                     (way, 0),
                     solid,
-                    Aim(cost, route[:length] + jump.keys, len(jump.keys), needed, key),
+                    CornerAim(cost, route[:length] + jump.keys, len(jump.keys), needed, key),
                 )
 
     def _has_room(self, box: Box, across: float, height: float) -> bool:
         swept = box.union(box.moved(Vec(across, -height)))
         return not any(map(swept.overlap, self._solids))
 
-    def _keep(self, approach: tuple[int, int], solid: Box, aim: Aim) -> None:
+    def _keep(self, approach: tuple[int, int], solid: Box, aim: CornerAim) -> None:
         """One that has been tried at the same corner costs more, as it may not be possible."""
         self._kept_at[approach, solid] += 1
         aim = aim._replace(cost=aim.cost + _AGAIN_COST * self._kept_at[approach, solid])
@@ -169,7 +171,7 @@ class Corners:
         aim = self._aims[approach].pop(0)
         return len(aim.route) - aim.back, list(self._routes(aim))
 
-    def _routes(self, aim: Aim) -> Iterator[Route]:
+    def _routes(self, aim: CornerAim) -> Iterator[Route]:
         """A player that gathers speed needs more frames than one that has it at once."""
         steering = self._controls.directions.get("left"), self._controls.directions.get("right")
         start = aim.route[: -aim.back]

@@ -12,7 +12,7 @@ from visualizer.hunts.game.corners import Corners
 from visualizer.hunts.game.hitches import LONG_FRAME_MS, Hitches
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import GameFrame, Thing
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.roles import GameRoles
 from visualizer.solids.sides import SIDES
 
 LEAD_IN = 3
@@ -43,7 +43,7 @@ class Visit(NamedTuple):
 
 
 class Explorer:
-    def __init__(self, opening: Route, controls: Controls, roles: Roles, seed: int) -> None:
+    def __init__(self, opening: Route, controls: Controls, roles: GameRoles, seed: int) -> None:
         self._opening, self._controls, self._roles, self._chance = (
             opening,
             controls,

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from visualizer.core.geometry import Box
 from visualizer.core.text import tidy
-from visualizer.guests.game import Session
+from visualizer.guests.game import GameProcess
 from visualizer.guests.inputs import Route, holds_of, in_words, route_of
-from visualizer.guests.protocol import Mishap
+from visualizer.guests.protocol import RawFailure
 from visualizer.hunts.game.shrinking import shrink
 from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in, symptom_of
 from visualizer.referee.fault import Cause, Fault
@@ -126,7 +126,7 @@ def find_in(
 def as_it_was_seen(examiner: Examiner, seen: Sighting) -> GameFind | None:
     """For a game that does not repeat. With no second look, only the plainest kinds are sure."""
     tick, frames, detail = len(seen.route), list(seen.frames), Detail()
-    if isinstance(seen.what, Mishap):
+    if isinstance(seen.what, RawFailure):
         player = frames[-1].player if frames else None
         fault, detail = told_failure(examiner.game, tick, seen.what, player)
     elif seen.symptom.kind in _SURE_KINDS and seen.symptom.is_serious:
@@ -134,7 +134,7 @@ def as_it_was_seen(examiner: Examiner, seen: Sighting) -> GameFind | None:
         fault = ToldFault.of(seen.what.worst.blamed(PLAYER, cause), tick, tick)
     else:
         return None
-    first = tick - len(frames) + (not isinstance(seen.what, Mishap))
+    first = tick - len(frames) + (not isinstance(seen.what, RawFailure))
     find = find_in(
         examiner, Replay(seen.route, first, frames, [], {}, None), seen.symptom, fault, detail
     )
@@ -142,7 +142,11 @@ def as_it_was_seen(examiner: Examiner, seen: Sighting) -> GameFind | None:
 
 
 def shrunk(
-    session: Session, examiner: Examiner, find: GameFind, fixed: int, has_time: Callable[[], bool]
+    session: GameProcess,
+    examiner: Examiner,
+    find: GameFind,
+    fixed: int,
+    has_time: Callable[[], bool],
 ) -> GameFind:
     """It stays as it was, unless the shorter route has the same cause."""
 

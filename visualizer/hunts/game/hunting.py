@@ -13,12 +13,12 @@ from typing import Any, TypeVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.progress import Progress, unwatched
-from visualizer.guests.game import Session
+from visualizer.guests.game import GameProcess
 from visualizer.guests.game_failures import Failures
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.game_script import Game
-from visualizer.guests.protocol import Mishap
-from visualizer.hunts.game.casting import Casting, cast_game
+from visualizer.guests.protocol import RawFailure
+from visualizer.hunts.game.casting import Understanding, understand_game
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.exploring import LEAD_IN, Visit
 from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed, shrunk
@@ -48,9 +48,11 @@ class _Hunter:
     ) -> None:
         self._game, self._choices, self._progress, self._share = game, choices, progress, 0.0
         self._failures = Failures()
-        self._players = [stack.enter_context(Session(game, self._failures)) for _ in range(WORKERS)]
+        self._players = [
+            stack.enter_context(GameProcess(game, self._failures)) for _ in range(WORKERS)
+        ]
         self._watchers = [
-            stack.enter_context(Session(game, is_followable=True)) for _ in range(WORKERS)
+            stack.enter_context(GameProcess(game, is_followable=True)) for _ in range(WORKERS)
         ]
         # One thread for each pair of sessions, which keeps their work in order.
         self._threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(WORKERS)]
@@ -74,33 +76,38 @@ class _Hunter:
             self._progress(self._share)
         return work.result()
 
-    def cast(self) -> Casting:
-        work = self._threads[0].submit(cast_game, self._players[0], self._choices, self._game.seed)
+    def cast(self) -> Understanding:
+        work = self._threads[0].submit(
+            understand_game, self._players[0], self._choices, self._game.seed
+        )
         while wait([work], _POLL_SECONDS).not_done:
             self._progress(0)
             if self._failures.hangs_too_often:
                 self._players[0].interrupt()
-        self.casting = work.result()
+        self.understanding = work.result()
         for session in self._players:
-            session.watched, session.home = self.casting.watched, self.casting.opening[:-LEAD_IN]
-        return self.casting
+            session.watched, session.home = (
+                self.understanding.watched,
+                self.understanding.opening[:-LEAD_IN],
+            )
+        return self.understanding
 
-    def do_without_a_cast(self, error: InputError, stack: ExitStack) -> None:
+    def do_without_a_player(self, error: InputError, stack: ExitStack) -> None:
         """What went wrong while the game was being worked out is still a fault."""
         if not self._failures.faults:
             raise error
         if self._failures.hangs_too_often or not self._players[0].about.all_keys:
             error = InputError("it fails too soon, or too often.")
-        self.casting = Casting.undecided(error)
-        self._players[0] = stack.enter_context(Session(self._game, self._failures))
+        self.understanding = Understanding.undecided(error)
+        self._players[0] = stack.enter_context(GameProcess(self._game, self._failures))
 
     def so_far(self, finds: Sequence[GameFind] = ()) -> GameHunt:
-        casting = self.casting._replace(scrolls=self.has_scrolled)
+        understanding = self.understanding._replace(scrolls=self.has_scrolled)
         name, lacking = self._game.script.name, self._failures.unsupported
         return GameHunt(
             name,
-            casting,
-            GameReach.of(casting),
+            understanding,
+            GameReach.of(understanding),
             self.frames,
             self.seconds,
             finds,
@@ -119,7 +126,7 @@ class _Hunter:
             done = asked / frames if frames else (self._now - began) / SEARCH_SECONDS
             self._share = _SEARCH_SHARE * min(done, 1)
             if done < 1 and not self.stop:
-                visit, worker = self.casting.explorer.next_visit(can_fork), serial % WORKERS
+                visit, worker = self.understanding.explorer.next_visit(can_fork), serial % WORKERS
                 asked += visit.since + sum(len(route) - visit.since for route in visit.routes)
                 queue.append(
                     (visit, self._threads[worker].submit(self._visit, self._players[worker], visit))
@@ -137,7 +144,7 @@ class _Hunter:
                     show(self.so_far())
                     shown = time.monotonic()
 
-    def _visit(self, session: Session, visit: Visit) -> list[GameReply]:
+    def _visit(self, session: GameProcess, visit: Visit) -> list[GameReply]:
         replies = []
         for route in visit.routes:
             if self.stop or self._now > self._deadline:
@@ -148,19 +155,21 @@ class _Hunter:
         return replies
 
     def _take_in(self, visit: Visit, replies: list[GameReply]) -> None:
-        casting, since = self.casting, visit.since
+        understanding, since = self.understanding, visit.since
         self.frames += since * bool(replies)
         for route, reply in zip(visit.routes, replies, strict=False):
             frames = frames_in(reply, route[since:])
             self.frames += len(frames)
             self.has_scrolled |= any(reply.scroll)
-            casting.roles.learn(frames)
-            casting.explorer.note(route, since, frames)
-            for seen in sightings_in(route, since, reply, frames, casting.roles, casting.controls):
+            understanding.roles.learn(frames)
+            understanding.explorer.note(route, since, frames)
+            for seen in sightings_in(
+                route, since, reply, frames, understanding.roles, understanding.controls
+            ):
                 self.suspicions[seen.symptom].add(seen)
                 is_new = seen.symptom.kind == INSIDE.name and len(seen.route) > since + LEAD_IN + 1
                 if is_new and not seen.symptom.is_serious:
-                    casting.explorer.note_lead(seen.route)
+                    understanding.explorer.note_lead(seen.route)
         if self._failures.hangs_too_often:
             self.stop = self.stop or "the game hangs"
 
@@ -178,7 +187,9 @@ class _Hunter:
 
     def finds(self) -> list[GameFind]:
         pairs = zip(self._players, self._watchers, strict=True)
-        examiners = [Examiner(plain, followed, self.casting.cast) for plain, followed in pairs]
+        examiners = [
+            Examiner(plain, followed, self.understanding.cast) for plain, followed in pairs
+        ]
         for session in self._players:  # A find must show in a fresh process.
             session.close()
         self._deadline = self._deadline_in(_EXAMINING_SECONDS)
@@ -193,10 +204,10 @@ class _Hunter:
         return found
 
     def _newly_examined(self, examiners: Sequence[Examiner]) -> list[GameFind]:
-        for route, mishap in list(self._failures.faults.values()):
-            if (symptom := symptom_of(mishap)) not in self.suspicions:
-                self.suspicions[symptom].add(Sighting(symptom, route, mishap, ()))
-        is_even = self.casting.roles.is_even
+        for route, raw_failure in list(self._failures.faults.values()):
+            if (symptom := symptom_of(raw_failure)) not in self.suspicions:
+                self.suspicions[symptom].add(Sighting(symptom, route, raw_failure, ()))
+        is_even = self.understanding.roles.is_even
         fresh = [each for each in self.suspicions if each not in self._examined]
         self._examined.update(fresh)
         symptoms = (each for each in fresh if not (each.kind == BIAS.name and is_even))
@@ -214,7 +225,7 @@ class _Hunter:
         self, examiners: Sequence[Examiner], worker: int, symptom: Symptom
     ) -> list[GameFind]:
         examiner, suspicion, has_repeated = examiners[worker], self.suspicions[symptom], False
-        is_a_failure = isinstance(suspicion.examples[0].what, Mishap)
+        is_a_failure = isinstance(suspicion.examples[0].what, RawFailure)
         finds = list[GameFind]()
         for serial, seen in enumerate(suspicion.examples):
             # However slow the game, time must not hide a serious symptom or make a pass.
@@ -247,7 +258,9 @@ class _Hunter:
             return is_early and not self._failures.hangs_too_often
 
         with suppress(InputError):
-            return shrunk(session, examiners[worker], find, len(self.casting.opening), has_time)
+            return shrunk(
+                session, examiners[worker], find, len(self.understanding.opening), has_time
+            )
         return find
 
     def _plays_the_same(self, worker: int, seen: Sighting) -> bool:
@@ -256,7 +269,7 @@ class _Hunter:
         return bool(frames and seen.frames) and frames[-1].player == seen.frames[-1].player
 
 
-def work_out(game: Game, choices: GameChoices, progress: Progress = unwatched) -> Casting:
+def work_out(game: Game, choices: GameChoices, progress: Progress = unwatched) -> Understanding:
     with ExitStack() as stack:
         return _Hunter(game, choices, progress, stack).cast()
 
@@ -273,7 +286,7 @@ def hunt_game(
         try:
             hunter.cast()
         except InputError as error:
-            hunter.do_without_a_cast(error, stack)
+            hunter.do_without_a_player(error, stack)
             return hunter.so_far(hunter.finds())
         try:
             hunter.search(show)

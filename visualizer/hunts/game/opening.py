@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.guests.game import Session
+from visualizer.guests.game import GameProcess
 from visualizer.guests.game_protocol import Watched
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 
@@ -18,7 +18,7 @@ _FIRST_KEYS = ("return", "space")
 NEVER_PRESSED = ("escape", "f4", "f11", "lalt", "ralt")
 
 
-def openings(session: Session) -> Iterator[Route]:
+def openings(session: GameProcess) -> Iterator[Route]:
     """Routes that end on different screens, the likeliest to be the game itself first."""
     screens, dead_ends = _Screens(session), list[Route]()
     screens.try_out((), iter([()]))
@@ -33,7 +33,7 @@ def openings(session: Session) -> Iterator[Route]:
         dead_ends = [*dead_ends, route][:_MOST_DEAD_ENDS]
 
 
-def without_detours(session: Session, opening: Route, watched: Watched, key: str) -> Route:
+def without_detours(session: GameProcess, opening: Route, watched: Watched, key: str) -> Route:
     """Less each key or click that makes no difference to where `key` then takes the player."""
 
     def start_after(route: Route) -> list[Box | None]:
@@ -52,7 +52,7 @@ def without_detours(session: Session, opening: Route, watched: Watched, key: str
 
 
 class _Screens:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: GameProcess) -> None:
         self._session, self._seen, self._serials = session, set[str](), itertools.count()
         self.queue: list[tuple[int, int, Route]] = []
 
@@ -82,25 +82,25 @@ class _Screens:
         return set() if reply.has_ended or reply.failure else {*reply.covered, _ALIVE}
 
 
-def _clicks_all_over(session: Session) -> Iterator[Route]:
+def _clicks_all_over(session: GameProcess) -> Iterator[Route]:
     """A menu may compare the mouse's place with bare numbers."""
     width, height = session.about.screen
     for across, down in itertools.product((3, 1, 5, 2, 4), range(1, 16)):
         yield _click(int(width * across / 6), int(height * down / 16))
 
 
-def _actions(session: Session, route: Route) -> Iterator[Route]:
+def _actions(session: GameProcess, route: Route) -> Iterator[Route]:
     def tap(key: str) -> Route:
         return (holding(key),) * 3 + (IDLE,) * 12
 
     session.play(route, len(route))
-    census, about = session.census().census, session.about
+    inventory, about = session.inventory().inventory, session.about
     keys = [
         key for key in dict.fromkeys((*_FIRST_KEYS, *about.keys, "a")) if key not in NEVER_PRESSED
     ]
     yield from map(tap, _FIRST_KEYS)
     if about.has_mouse:
-        screen, singles = Box(0, 0, *about.screen), census.singles if census else {}
+        screen, singles = Box(0, 0, *about.screen), inventory.singles if inventory else {}
         named = sorted(
             singles, key=lambda name: not any(w in name.lower() for w in ("start", "play"))
         )

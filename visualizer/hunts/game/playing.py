@@ -6,11 +6,11 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from visualizer.core.errors import InputError
-from visualizer.guests.game import Session
+from visualizer.guests.game import GameProcess
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.game_script import Game
 from visualizer.guests.inputs import Input
-from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.casting import Understanding
 from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed
 from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in
 from visualizer.runs.game.details import shots_of
@@ -21,7 +21,7 @@ from visualizer.runs.game.examining import (
     Examiner,
 )
 from visualizer.runs.game.frames import GameFrame, frames_in
-from visualizer.runs.game.recording import Shot
+from visualizer.runs.game.recording import Snapshot
 
 _JUDGED_EVERY = 40
 _MOST_TRIES = 4
@@ -31,15 +31,15 @@ _MOST_TRIES = 4
 class Playing:
     """Its shots and finds are for another thread to take, as they come."""
 
-    def __init__(self, game: Game, casting: Casting) -> None:
-        self._casting = casting
+    def __init__(self, game: Game, understanding: Understanding) -> None:
+        self._understanding = understanding
         self.route: list[Input] = []
-        self.shots, self.finds = deque[Shot](), deque[GameFind]()
+        self.shots, self.finds = deque[Snapshot](), deque[GameFind]()
         self.complaint = ""
         self._frames, self._told_until = deque[GameFrame](maxlen=LEAD_FRAMES + _JUDGED_EVERY), 0
         self._suspects = SimpleQueue[Sighting | None]()
-        self._live = Session(game, is_live=True)
-        self._plain, self._followed = Session(game), Session(game, is_followable=True)
+        self._live = GameProcess(game, is_live=True)
+        self._plain, self._followed = GameProcess(game), GameProcess(game, is_followable=True)
         self._threads = [
             threading.Thread(target=work, daemon=True) for work in (self._play, self._examine)
         ]
@@ -63,7 +63,7 @@ class Playing:
             session.interrupt()
 
     def _play(self) -> None:
-        self._live.watched, reply = self._casting.watched, GameReply()
+        self._live.watched, reply = self._understanding.watched, GameReply()
         try:
             with self._live:
                 for reply in self._live.live(SHOWN_REACH_PX):
@@ -82,23 +82,25 @@ class Playing:
         self.route.append(held)
         for frame in frames_in(reply, [held], before.near if before else ()):
             self._frames.append(frame)
-            self.shots += shots_of([frame], self._casting.roles, before)
+            self.shots += shots_of([frame], self._understanding.roles, before)
         if len(self.route) % _JUDGED_EVERY == 0:
             self._judge(GameReply(), is_last=False)
 
     def _judge(self, reply: GameReply, is_last: bool) -> None:
-        frames, route, casting = list(self._frames), tuple(self.route), self._casting
-        casting.roles.learn(frames[-2 * _JUDGED_EVERY :])
+        frames, route, understanding = list(self._frames), tuple(self.route), self._understanding
+        understanding.roles.learn(frames[-2 * _JUDGED_EVERY :])
         since, until = len(route) - len(frames), len(route) - AFTER_FRAMES * (not is_last)
         failed = GameReply(reply.failure)
-        for seen in sightings_in(route, since, failed, frames, casting.roles, casting.controls):
+        for seen in sightings_in(
+            route, since, failed, frames, understanding.roles, understanding.controls
+        ):
             if self._told_until < len(seen.route) <= until or seen.what is reply.failure:
                 self._suspects.put(seen)
         self._told_until = until
 
     def _examine(self) -> None:
         tries, known = Counter[Symptom](), set[Symptom]()
-        examiner = Examiner(self._plain, self._followed, self._casting.cast)
+        examiner = Examiner(self._plain, self._followed, self._understanding.cast)
         with suppress(InputError), self._plain, self._followed:
             while seen := self._suspects.get():
                 tries[seen.symptom] += 1

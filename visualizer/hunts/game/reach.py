@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.casting import Understanding
 
 
 class GameReach(NamedTuple):
@@ -18,13 +18,15 @@ class GameReach(NamedTuple):
     places: list[Box]
 
     @staticmethod
-    def of(casting: Casting) -> "GameReach":
-        roles, places = casting.roles, casting.explorer.places()
+    def of(understanding: Understanding) -> "GameReach":
+        roles, places = understanding.roles, understanding.explorer.places()
         fixed = (
-            t.box for t in casting.level if roles.of(t.sort) != "prop" and not roles.is_moving(t)
+            t.box
+            for t in understanding.level
+            if roles.of(t.sort) != "prop" and not roles.is_moving(t)
         )
-        solids = _in_the_open(every := {*fixed, *casting.explorer.solids})
-        touched = _touched(solids, places, casting.player)
+        solids = _in_the_open(every := {*fixed, *understanding.explorer.solids})
+        touched = _touched(solids, places, understanding.player)
         return GameReach(solids, touched, sorted(every.difference(solids)), places)
 
     @property

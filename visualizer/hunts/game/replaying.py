@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
-from visualizer.guests.game import Session
-from visualizer.guests.game_protocol import Census, Sort
+from visualizer.guests.game import GameProcess
+from visualizer.guests.game_protocol import Inventory, Sort
 from visualizer.guests.game_script import Game
 from visualizer.guests.inputs import IDLE, Route, holding, route_of
 from visualizer.hunts.game.finds import GameFind, confirmed, failure_find, find_in
@@ -25,7 +25,7 @@ from visualizer.runs.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
 from visualizer.runs.game.frames import GameFrame
 from visualizer.runs.game.habits import walks_both_ways
 from visualizer.runs.game.intent import Replay
-from visualizer.runs.game.recording import Cast, Recording, ToldFault
+from visualizer.runs.game.recording import GameSetup, Recording, ToldFault
 
 Outcome = Literal["fixed", "still there", "no longer reached"]
 _SAME_PX, _TOUCHING_PX = 0.5, 2
@@ -44,7 +44,7 @@ class Replayed(NamedTuple):
 
 def replayed(game: Game, recording: Recording) -> Replayed:
     game = dataclasses.replace(game, seed=recording.seed)
-    with Session(game) as plain, Session(game, is_followable=True) as followed:
+    with GameProcess(game) as plain, GameProcess(game, is_followable=True) as followed:
         result = _Retrial(recording, plain, followed).result()
         if (lacking := plain.failures.unsupported) and result.outcome != "still there":
             raise InputError(f"{game.told(lacking)}.")
@@ -62,7 +62,7 @@ def _errors_nearby(game: Game, recording: Recording) -> Iterator[GameFind]:
     route = route_of(recording.keys)[: told.tick]
     for seed in range(game.seed, game.seed + _SEEDS):
         lucky = dataclasses.replace(game, seed=seed)
-        with Session(lucky) as plain, Session(lucky, is_followable=True) as followed:
+        with GameProcess(lucky) as plain, GameProcess(lucky, is_followable=True) as followed:
             tries = [route + (holding(*route[-1].keys),) * AFTER_FRAMES]
             if seed == game.seed:
                 tries += [route + (held,) * _LATER_FRAMES for held in (IDLE, route[-1])]
@@ -70,9 +70,9 @@ def _errors_nearby(game: Game, recording: Recording) -> Iterator[GameFind]:
                     tries.append(route[:-1] + (holding(key),) * 3 + (IDLE,) * AFTER_FRAMES)
             for each in tries:
                 plain.play(each, len(route) - 1, mark=True)
-            for failed, mishap in list(plain.failures.faults.values()):
+            for failed, raw_failure in list(plain.failures.faults.values()):
                 examiner = Examiner(plain, followed, cast)
-                find = confirmed(examiner, symptom_of(mishap), failed)
+                find = confirmed(examiner, symptom_of(raw_failure), failed)
                 if isinstance(find, GameFind):
                     yield find
 
@@ -82,7 +82,7 @@ def _code_of(fault: ToldFault) -> str:
 
 
 class _Retrial:
-    def __init__(self, recording: Recording, plain: Session, followed: Session) -> None:
+    def __init__(self, recording: Recording, plain: GameProcess, followed: GameProcess) -> None:
         self._recording, self._plain, self._followed = recording, plain, followed
         told = self._told = recording.fault
         # Once its cause is mended, the player is never inside the wall that it was thrown from.
@@ -94,8 +94,8 @@ class _Retrial:
         cast, gone = self._recording.cast, list[str]()
         examiner, replay = self._played_with(cast)
         if not replay.frames or self._misses_anything(examiner, replay):
-            census, gone = self._census()
-            if regrouped := self._regrouped(census, gone):
+            inventory, gone = self._inventory()
+            if regrouped := self._regrouped(inventory, gone):
                 examiner, replay = self._played_with(regrouped)
         examiner.cast = replace(examiner.cast, usual_tests=self._usual_tests(replay))
         if again := self._the_same_fault(examiner, replay):
@@ -108,7 +108,7 @@ class _Retrial:
             return Replayed("no longer reached", other, doubt, gone)
         return Replayed("fixed", other)
 
-    def _played_with(self, cast: Cast) -> tuple[Examiner, Replay]:
+    def _played_with(self, cast: GameSetup) -> tuple[Examiner, Replay]:
         examiner = Examiner(self._plain, self._followed, cast)
         lead = max(LEAD_FRAMES, self._told.tick - self._recording.first_tick + 1)
         return examiner, examiner.replay(self._route, lead + len(self._route) - self._told.tick)
@@ -128,23 +128,27 @@ class _Retrial:
         pairs = list(self._pairs(replay))
         return not pairs or any(solids.keys() - _firm(frame, examiner) for frame, solids in pairs)
 
-    def _census(self) -> tuple[Census, list[str]]:
+    def _inventory(self) -> tuple[Inventory, list[str]]:
         watched, route = self._recording.cast.watched, self._route[: self._began - 1]
         if self._plain.play(route, len(route)).failure or not self._recording.cast.controls.movers:
-            return Census(), []
+            return Inventory(), []
         names = [watched.player, *filter(None, dict.fromkeys((*watched.solids, watched.anchor)))]
-        reply = self._plain.census(names)
+        reply = self._plain.inventory(names)
         gone = [name for name, words in zip(names, reply.complaints, strict=False) if words]
-        return reply.census or Census(), gone
+        return reply.inventory or Inventory(), gone
 
-    def _regrouped(self, census: Census, gone: Sequence[str]) -> Cast | None:
+    def _regrouped(self, inventory: Inventory, gone: Sequence[str]) -> GameSetup | None:
         """Whatever now holds the boxes that were solid is solid, under any name."""
         cast, shots = self._recording.cast, self._recording.frames
         sizes = {box.size for shot in shots for _, _, box in shot.solids or ()}
-        holders = {name: [each.box] for name, each in census.singles.items() if not each.is_member}
+        holders = {
+            name: [each.box] for name, each in inventory.singles.items() if not each.is_member
+        }
         holders.pop(cast.watched.player, None)
         likely = (
-            n for n, boxes in (holders | census.groups).items() if sizes & {b.size for b in boxes}
+            n
+            for n, boxes in (holders | inventory.groups).items()
+            if sizes & {b.size for b in boxes}
         )
         kept = (name for name in cast.watched.solids if name not in gone)
         watched = replace(cast.watched, solids=tuple(dict.fromkeys((*kept, *likely))))

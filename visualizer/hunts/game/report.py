@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from visualizer.core.text import count, first_few
 from visualizer.guests.game_protocol import Sort
-from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.casting import Understanding
 from visualizer.hunts.game.choices import likeliest_solids
 from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.reach import GameReach
@@ -20,7 +20,7 @@ _MOST_MEANT = 3
 @dataclass(frozen=True)
 class GameHunt:
     script: str
-    casting: Casting
+    understanding: Understanding
     reach: GameReach
     frames: int
     seconds: float
@@ -48,8 +48,8 @@ class GameHunt:
         return next(self._doubts(), "")
 
     def _doubts(self) -> Iterator[str]:
-        yield from filter(None, (self.casting.doubt.rstrip("."), self.lacking))
-        roles = self.casting.roles
+        yield from filter(None, (self.understanding.doubt.rstrip("."), self.lacking))
+        roles = self.understanding.roles
         firm = [sort for sort, role in roles.known.items() if role != "prop"]
         if not firm:
             yield "nothing was seen to stop the player"
@@ -61,16 +61,16 @@ class GameHunt:
             yield (
                 f"{count(faces, 'face')} stopped the player where we see no solid. Give its hitbox "
                 "with --player, or what is solid, as in --solids "
-                f'"{likeliest_solids(self.casting.census)}"'
+                f'"{likeliest_solids(self.understanding.inventory)}"'
             )
         if leapt := roles.leapt:
             yield (
                 f"the player jumped clean through {_named(leapt)}, and we cannot tell a one-way "
                 "platform from a tunnel. If that is solid all round, say so with --solids"
             )
-        if fickle := roles.fickle:
+        if unsure := roles.inconsistent:
             yield (
-                f"the player is stopped by {_named(fickle)} at some times and goes through at "
+                f"the player is stopped by {_named(unsure)} at some times and goes through at "
                 "others. If that should be solid, say so with --solids"
             )
         if buried := roles.buried_in:
@@ -83,7 +83,7 @@ class GameHunt:
 
     @property
     def summary(self) -> str:
-        if doubt := self.casting.doubt:
+        if doubt := self.understanding.doubt:
             errors = count(len(self.finds), "new error" if self.accepted else "error")
             return f"Found {errors} in {self.script}. Its collisions were not judged, as {doubt}"
         words = f"Played {count(self.frames, 'frame')} of {self.script}"
@@ -116,12 +116,12 @@ class GameHunt:
                     f"{times} of the finds go back to line {line} of {file}, and may have one "
                     "cause."
                 )
-        if not (self.serious or self.doubt) and (sides := self.casting.roles.never_stopped):
+        if not (self.serious or self.doubt) and (sides := self.understanding.roles.never_stopped):
             ways = " or ".join(WAY_OUT[OPPOSITE[side]] for side in sides)
             yield f"No solid was seen to stop the player going {ways}, so that is untested."
-        if not self.serious and any(sort.is_sloped for sort in self.casting.roles.known):
+        if not self.serious and any(sort.is_sloped for sort in self.understanding.roles.known):
             yield "It did not judge the slopes."
-        if not (self.casting.repeats and all(find.recording.repeats for find in self.finds)):
+        if not (self.understanding.repeats and all(find.recording.repeats for find in self.finds)):
             yield "The same keys do not always play the same, so faults are as they were seen."
         if self.stop:
             yield f"It stopped early, as {self.stop}."

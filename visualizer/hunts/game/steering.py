@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.guests.game import Session
+from visualizer.guests.game import GameProcess
 from visualizer.guests.game_protocol import Watched
 from visualizer.guests.inputs import IDLE, Input, Route, holding
 from visualizer.hunts.game.opening import NEVER_PRESSED
@@ -23,7 +23,7 @@ _PARTNERS = {key: pad[index ^ 1] for pad in _PADS for index, key in enumerate(pa
 _MOST_KEYS = 24
 
 
-def keys_to_try(session: Session, asked: Sequence[str]) -> list[str]:
+def keys_to_try(session: GameProcess, asked: Sequence[str]) -> list[str]:
     """A game may take its keys from a file, and so name none."""
     named = [key for key in session.about.keys if key not in NEVER_PRESSED]
     usual = [key for key in _USUAL_KEYS if key in named or len(named) < 2]
@@ -31,7 +31,7 @@ def keys_to_try(session: Session, asked: Sequence[str]) -> list[str]:
 
 
 def controls_at(
-    session: Session, opening: Route, watched: Watched, keys: Sequence[str], is_told: bool
+    session: GameProcess, opening: Route, watched: Watched, keys: Sequence[str], is_told: bool
 ) -> Controls | None:
     """None if no key steers the player."""
     session.watched = watched
@@ -43,7 +43,7 @@ def controls_at(
 class _Trials:
     """Each starts from the opening."""
 
-    def __init__(self, session: Session, opening: Route, keys: Sequence[str]) -> None:
+    def __init__(self, session: GameProcess, opening: Route, keys: Sequence[str]) -> None:
         self._session, self._opening, self._keys = session, opening, keys
         idle = self._path([IDLE] * PROBE_FRAMES)
         paths = {key: self._path([holding(key)] * PROBE_FRAMES) for key in keys}

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from visualizer.guests.game_failures import identity_of
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.inputs import Route, holds_of
-from visualizer.guests.protocol import Mishap
+from visualizer.guests.protocol import RawFailure
 from visualizer.referee.spans import Span
 from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import GameFrame
 from visualizer.runs.game.judging import spans_in
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.roles import GameRoles
 
 _MOST_EXAMPLES = 3
 _KEPT_FRAMES = 40
@@ -33,7 +33,7 @@ class Sighting(NamedTuple):
     symptom: Symptom
     route: Route
     """Up to its worst frame."""
-    what: Span | Mishap
+    what: Span | RawFailure
     frames: Sequence[GameFrame]
     """The last of the route, to show should it not repeat."""
 
@@ -47,8 +47,8 @@ class Sighting(NamedTuple):
         return len(holds_of(self.route)) + len(self.route) / 40
 
 
-def symptom_of(what: Span | Mishap) -> Symptom:
-    if isinstance(what, Mishap):
+def symptom_of(what: Span | RawFailure) -> Symptom:
+    if isinstance(what, RawFailure):
         return Symptom("error", True, identity_of(what))
     fault = what.first
     detail = fault.side, fault.solid and fault.solid.sort, bool(fault.cause.condition)
@@ -61,7 +61,7 @@ def sightings_in(
     since: int,
     reply: GameReply,
     frames: Sequence[GameFrame],
-    roles: Roles,
+    roles: GameRoles,
     controls: Controls,
 ) -> Iterator[Sighting]:
     for span in spans_in(frames, since + 1, roles, controls)[0]:

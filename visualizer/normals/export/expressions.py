@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from visualizer.normals.export.listing import Listing, fields_of
+from visualizer.normals.export.listing import Logic, fields_of
 
 CHOICE, OR, AND, COMPARISON, SUM, PRODUCT, PREFIX, ATOM = range(8)
 _ARITHMETIC = {
@@ -49,7 +49,7 @@ class Expressions:
     """A pattern for each function of Python's that has another name here."""
     remainder = Code("{0} - {1} * Math.floor({0} / {1})", SUM)
 
-    def __init__(self, listing: Listing) -> None:
+    def __init__(self, listing: Logic) -> None:
         self.listing = listing
 
     def name(self, name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from visualizer.masks.picture import Bits
-from visualizer.normals.export.tuning import Tuning
+from visualizer.normals.export.tuning import ExportOptions
 from visualizer.normals.probing import SearchSettings
 
 MODULES_OF = {
@@ -42,24 +42,24 @@ class Constant:
 
 
 @dataclass(frozen=True)
-class Table:
+class ConstantTable:
     name: str
     numbers: list[int]
     comments: list[str]
 
 
 @dataclass(frozen=True)
-class Listing:
+class Logic:
     constants: list[Constant]
-    tables: list[Table]
+    tables: list[ConstantTable]
     records: dict[str, Definition[ast.ClassDef]]
     functions: dict[str, Definition[ast.FunctionDef]]
     public: list[str]
 
 
-def listing_for(settings: SearchSettings, convention: str, tuning: Tuning) -> Listing:
+def listing_for(settings: SearchSettings, convention: str, tuning: ExportOptions) -> Logic:
     wrapper = [] if convention == "gamemaker" else [f"{convention}_normal"]
-    listing = Listing([], [], {}, {}, ["surface_normal", "bounce", *wrapper])
+    listing = Logic([], [], {}, {}, ["surface_normal", "bounce", *wrapper])
     tuned = {"RADIUS": settings.radius, "STEP": settings.step, "TOLERANCE": settings.tolerance}
     tuned |= {"RESTITUTION": tuning.restitution, "FRICTION": tuning.friction}
     modules, tables = [*MODULES_OF[settings.method], "contact", "bouncing"], {}
@@ -80,7 +80,7 @@ def listing_for(settings: SearchSettings, convention: str, tuning: Tuning) -> Li
                     listing.constants.append(Constant(name, value, comments))
                 case ast.Assign([ast.Name(name)], ast.List()):
                     comments = Definition(node, lines).comments_above(node)
-                    listing.tables.append(Table(name, tables[name], comments))
+                    listing.tables.append(ConstantTable(name, tables[name], comments))
                 case ast.ClassDef(name):
                     listing.records[name] = Definition(node, lines)
                 case ast.FunctionDef(name) if module != "engines" or name in wrapper:

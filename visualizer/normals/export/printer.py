@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from visualizer.normals.export.expressions import SUM, Expressions, literal
-from visualizer.normals.export.listing import Constant, Definition, Table
+from visualizer.normals.export.listing import Constant, ConstantTable, Definition
 
 Lines = Iterator[str]
 WIDTH = 100
@@ -28,7 +28,7 @@ class Printer(Expressions):
     def constant(self, constant: Constant) -> str:
         return self.patterns["constant"].format(self.name(constant.name), literal(constant.value))
 
-    def table(self, table: Table) -> list[str]:
+    def table(self, table: ConstantTable) -> list[str]:
         room = WIDTH - len(self.indent.expandtabs(4)) * (self.margin + 1)
         rows = textwrap.wrap(" ".join(f"{each}," for each in table.numbers), room)
         body = "\n".join(self.indent + row for row in rows)

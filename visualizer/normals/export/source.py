@@ -19,25 +19,25 @@ from visualizer.normals.export.languages.python import Python
 from visualizer.normals.export.listing import MODULES_OF, listing_for
 from visualizer.normals.export.printer import Printer
 from visualizer.normals.export.solid_example import solid_notes, solid_test
-from visualizer.normals.export.tuning import Tuning
+from visualizer.normals.export.tuning import ExportOptions
 from visualizer.normals.methods import METHODS
 from visualizer.normals.probing import Probe, SearchSettings
 
 EXPORTABLE = tuple(MODULES_OF)
 
 
-class Language(NamedTuple):
+class ExportLanguage(NamedTuple):
     title: str
     file_name: str
     printer: type[Printer]
 
 
 LANGUAGES = {
-    "lua": Language("Lua", "surface_normal.lua", Lua),
-    "python": Language("Python", "surface_normal.py", Python),
-    "javascript": Language("JavaScript", "surface_normal.mjs", Script),
-    "gdscript": Language("GDScript", "surface_normal.gd", GDScript),
-    "csharp": Language("C#", "PixelTerrain.cs", CSharp),
+    "lua": ExportLanguage("Lua", "surface_normal.lua", Lua),
+    "python": ExportLanguage("Python", "surface_normal.py", Python),
+    "javascript": ExportLanguage("JavaScript", "surface_normal.mjs", Script),
+    "gdscript": ExportLanguage("GDScript", "surface_normal.gd", GDScript),
+    "csharp": ExportLanguage("C#", "PixelTerrain.cs", CSharp),
 }
 
 
@@ -47,7 +47,7 @@ def export_source(
     convention: str,
     checks: Sequence[Probe] = (),
     file_name: str = "",
-    tuning: Tuning | None = None,
+    tuning: ExportOptions | None = None,
 ) -> str:
     """`checks` become test vectors, which the exported `self_test` replays."""
     if settings.method not in EXPORTABLE:
@@ -55,7 +55,7 @@ def export_source(
             f"{settings.method} cannot be exported; choose from {', '.join(EXPORTABLE)}"
         )
     is_module = language == "javascript" and file_name.lower().endswith(".mjs")
-    tuning = tuning or Tuning()
+    tuning = tuning or ExportOptions()
     listing, solidity = listing_for(settings, convention, tuning), tuning.solidity
     printer = (Module if is_module else LANGUAGES[language].printer)(listing)
     parts = {

@@ -22,7 +22,7 @@ class Solidity:
 
 
 @dataclass(frozen=True)
-class Tuning:
+class ExportOptions:
     restitution: float = 1.0
     friction: float = 0.0
     sprite: Sprite | None = None

@@ -64,7 +64,7 @@ class Contacts:
                     if min(was) <= 0 and not self._is_put_back(index, side, box):
                         yield Pass(side, sort)
 
-    def burials(self) -> Iterator[set[Sort]]:
+    def deep_overlaps(self) -> Iterator[set[Sort]]:
         """For some of its frames, the things that the middle of the player is in."""
         for frame in self._frames[::_GLANCE_FRAMES]:
             if frame.player:

@@ -11,7 +11,7 @@ from visualizer.guests.failures import failure_of
 from visualizer.guests.game_failures import gist_of
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.game_script import Game
-from visualizer.guests.protocol import Mishap
+from visualizer.guests.protocol import RawFailure
 from visualizer.guests.source import SourceLine
 from visualizer.referee.fault import Cause
 from visualizer.referee.flow import places_by_step
@@ -21,8 +21,8 @@ from visualizer.referee.move import Move
 from visualizer.runs.game.evidence import Role
 from visualizer.runs.game.frames import GameFrame, name_of
 from visualizer.runs.game.judging import PLAYER
-from visualizer.runs.game.recording import Detail, RanLine, Shot, ToldFault
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.recording import Detail, RanLine, Snapshot, ToldFault
+from visualizer.runs.game.roles import GameRoles
 from visualizer.runs.game.roots import Root
 
 _NEIGHBOURS = 7
@@ -64,15 +64,15 @@ def detail_in(
 
 
 def told_failure(
-    game: Game, tick: int, mishap: Mishap, player: Box | None
+    game: Game, tick: int, raw_failure: RawFailure, player: Box | None
 ) -> tuple[ToldFault, Detail]:
-    at, cause, detail = mishap.at, Cause("game", deed=mishap.kind), Detail()
+    at, cause, detail = raw_failure.at, Cause("game", deed=raw_failure.kind), Detail()
     source = (
         SourceLine(game.name_of(at.file), game.lines_in(at.file), at.number, at.function, ())
         if at
         else None
     )
-    failure = failure_of(mishap, source, "", limits.frame_seconds())
+    failure = failure_of(raw_failure, source, "", limits.frame_seconds())
     cause = replace(cause, why=phrase("the game {failed}", failed=failure.words))
     if at and source:
         cause = replace(
@@ -85,7 +85,7 @@ def told_failure(
         ran = [RanLine(source.file, at.number, at.function, at.variables, player)] if player else []
         detail = Detail(ran, None, _sources_of(game, [(at.file, at.number)]))
     fault = ERROR.fault(phrase("cannot be played on")).blamed(PLAYER, cause)
-    return replace(ToldFault.of(fault, tick, tick), gist=gist_of(mishap)), detail
+    return replace(ToldFault.of(fault, tick, tick), gist=gist_of(raw_failure)), detail
 
 
 def _sources_of(game: Game, lines: Sequence[tuple[str, int]]) -> dict[str, dict[int, str]]:
@@ -101,8 +101,8 @@ def _sources_of(game: Game, lines: Sequence[tuple[str, int]]) -> dict[str, dict[
 
 
 def shots_of(
-    frames: Sequence[GameFrame], roles: Roles, before: GameFrame | None = None
-) -> list[Shot]:
+    frames: Sequence[GameFrame], roles: GameRoles, before: GameFrame | None = None
+) -> list[Snapshot]:
     shots, near = [], before.near if before else None
     for frame in frames:
         told: list[tuple[str, Role, Box]] = [
@@ -112,6 +112,6 @@ def shots_of(
         ]
         is_same, near = near is not None and list(frame.near) == list(near), frame.near
         shots.append(
-            Shot(frame.player, None if is_same else told, frame.mask[0] if frame.mask else None)
+            Snapshot(frame.player, None if is_same else told, frame.mask[0] if frame.mask else None)
         )
     return shots

@@ -8,7 +8,7 @@ from visualizer.solids.sides import SIDES, Side
 
 Role = Literal["solid", "one-way", "prop"]
 """A prop may stop the player, but is not known to."""
-_FEWEST_STOPS, _FEWEST_FICKLE = 2, 8
+_FEWEST_STOPS, _FEWEST_INCONSISTENT = 2, 8
 
 
 class Evidence:
@@ -37,10 +37,10 @@ class Evidence:
         return is_passed and self.role == "one-way"
 
     @property
-    def is_fickle(self) -> bool:
+    def is_inconsistent(self) -> bool:
         """Whether it has been a wall too often for chance, however often it is passed."""
         stops = sum(self.sole_stops[side] for side in (SIDES[:2] if self._has_floors else SIDES))
-        return stops >= max(_FEWEST_FICKLE, self.passes.total() / 4)
+        return stops >= max(_FEWEST_INCONSISTENT, self.passes.total() / 4)
 
     def _blocks(self, side: Side) -> bool:
         return self.stops[side] >= max(_FEWEST_STOPS, 2 * self.passes[side] + 1)

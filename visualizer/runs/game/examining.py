@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.phrases import Phrase, phrase
-from visualizer.guests.game import Session
+from visualizer.guests.game import GameProcess
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.inputs import Route, holding
 from visualizer.referee.fault import Cause, Fault
@@ -21,9 +21,9 @@ from visualizer.runs.game.details import detail_in
 from visualizer.runs.game.frames import frames_in
 from visualizer.runs.game.intent import Replay, Suspect
 from visualizer.runs.game.judging import PLAYER, spans_in
-from visualizer.runs.game.recording import Cast, Detail, ToldFault
-from visualizer.runs.game.roles import Roles
-from visualizer.runs.game.roots import History, with_root
+from visualizer.runs.game.recording import Detail, GameSetup, ToldFault
+from visualizer.runs.game.roles import GameRoles
+from visualizer.runs.game.roots import RootFinder, with_root
 
 LEAD_FRAMES, AFTER_FRAMES = 100, 12
 SHOWN_REACH_PX = 240
@@ -31,11 +31,13 @@ _FOLLOWED_FRAMES = 2
 
 
 class Examiner:
-    def __init__(self, plain: Session, followed: Session, cast: Cast) -> None:
+    def __init__(self, plain: GameProcess, followed: GameProcess, cast: GameSetup) -> None:
         """What happens is taken from the `plain` session. The other only explains it."""
         self._plain, self._followed, self.game, self.cast = plain, followed, plain.game, cast
         plain.watched = followed.watched = cast.watched
-        self.roles = Roles(cast.controls, not cast.roles, given=dict(cast.roles), inset=cast.inset)
+        self.roles = GameRoles(
+            cast.controls, not cast.roles, given=dict(cast.roles), inset=cast.inset
+        )
         self.meant: list[Fault] = []
         """The leaps that it has excused, for the user to check."""
 
@@ -46,8 +48,10 @@ class Examiner:
         frames = frames_in(reply, whole[since:])
         self.roles.note_sorts(frames)
         spans, moves = spans_in(frames, since + 1, self.roles, self.cast.controls)
-        mishap = reply.failure if reply.failure and reply.failure.kind != "unsupported" else None
-        failure = (max(since + reply.played, 1), mishap) if mishap else None
+        raw_failure = (
+            reply.failure if reply.failure and reply.failure.kind != "unsupported" else None
+        )
+        failure = (max(since + reply.played, 1), raw_failure) if raw_failure else None
         return Replay(whole, since + 1, frames, spans, moves, failure)
 
     def verdict(
@@ -62,7 +66,7 @@ class Examiner:
         if move and not (is_known or suspect.is_unmeant()):
             self._note_as_meant(fault, culprit)
             return None
-        history = History(replay, self.roles, lambda tick: self._watch(replay, tick).flow)
+        history = RootFinder(replay, self.roles, lambda tick: self._watch(replay, tick).flow)
         root = (
             history.root_of(span.tick, reply.flow, culprit)
             if reply.flow and fault.kind != "bias"

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from visualizer.guests.game import Session
+from visualizer.guests.game import GameProcess
 from visualizer.guests.game_protocol import GameReply
 from visualizer.guests.inputs import IDLE, Route, holding
-from visualizer.guests.protocol import Mishap
+from visualizer.guests.protocol import RawFailure
 from visualizer.referee.flow import Write
 from visualizer.referee.line_blame import Culprit
 from visualizer.referee.move import Move
 from visualizer.referee.spans import Span
 from visualizer.runs.game.frames import GameFrame, Thing
 from visualizer.runs.game.judging import STOPS
-from visualizer.runs.game.recording import Cast
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.recording import GameSetup
+from visualizer.runs.game.roles import GameRoles
 from visualizer.runs.game.stale_copies import stale_copy
 from visualizer.runs.logged.lines import displacement
 from visualizer.solids.sides import OUTWARD
@@ -34,7 +34,7 @@ class Replay(NamedTuple):
     frames: list[GameFrame]
     spans: list[Span]
     moves: dict[int, Move]
-    failure: tuple[int, Mishap] | None
+    failure: tuple[int, RawFailure] | None
 
     def at(self, tick: int, count: int = 1) -> list[GameFrame]:
         first = tick - self.first_tick
@@ -43,9 +43,9 @@ class Replay(NamedTuple):
 
 @dataclass
 class Suspect:
-    session: Session
-    cast: Cast
-    roles: Roles
+    session: GameProcess
+    cast: GameSetup
+    roles: GameRoles
     replay: Replay
     span: Span
     culprit: Culprit | None

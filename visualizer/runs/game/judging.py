@@ -19,7 +19,7 @@ from visualizer.runs.game.controls import Controls
 from visualizer.runs.game.frames import GameFrame
 from visualizer.runs.game.habits import BiasWatch, find_rebound
 from visualizer.runs.game.hindsight import is_explained
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.roles import GameRoles
 from visualizer.runs.game.surroundings import Surroundings
 from visualizer.runs.game.wishes import USUAL_MS, Wishes
 from visualizer.runs.logged.lines import displacement
@@ -34,7 +34,7 @@ _LONGEST_STEP_PX = 200
 class GameJudge:
     """It is given the frames of one route, in order."""
 
-    def __init__(self, roles: Roles, controls: Controls) -> None:
+    def __init__(self, roles: GameRoles, controls: Controls) -> None:
         self._roles, self._controls = roles, controls
         self._inset = roles.inset if any(roles.inset) else ZERO
         self._before: GameFrame | None = None
@@ -160,7 +160,7 @@ class GameJudge:
 
 
 def spans_in(
-    frames: Sequence[GameFrame], first_tick: int, roles: Roles, controls: Controls
+    frames: Sequence[GameFrame], first_tick: int, roles: GameRoles, controls: Controls
 ) -> tuple[list[Span], dict[int, Move]]:
     referee, log = GameJudge(roles, controls), FaultLog()
     for tick, frame in enumerate(frames, first_tick):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.phrases import Phrase, phrase
-from visualizer.guests.game_protocol import Hold, Picture, Sort, Watched
+from visualizer.guests.game_protocol import Hold, Screenshot, Sort, Watched
 from visualizer.referee.fault import Cause, Fault
 from visualizer.referee.twins import Twins
 from visualizer.runs.game.controls import Controls
@@ -16,7 +16,7 @@ from visualizer.solids.solid import Solid
 _PLACE = ("step", "file", "line", "code", "deed", "twins")
 
 
-class Cast(Struct, frozen=True):
+class GameSetup(Struct, frozen=True):
     """What was worked out about a game."""
 
     watched: Watched
@@ -27,7 +27,7 @@ class Cast(Struct, frozen=True):
     """The lines of the collision tests that are made of the player in every ordinary frame."""
 
 
-class Shot(Struct, array_like=True):
+class Snapshot(Struct, array_like=True):
     """One frame."""
 
     player: Box | None
@@ -49,7 +49,7 @@ class Detail(Struct):
     """One frame, played again and watched."""
 
     lines: list[RanLine] = []
-    picture: Picture | None = None
+    picture: Screenshot | None = None
     sources: dict[str, dict[int, str]] = {}
     """The text of those lines and of their neighbours, by file and number."""
 
@@ -141,8 +141,8 @@ class Recording(Struct):
     fault: ToldFault
     keys: list[Hold]
     """From the game's start to the last of the frames."""
-    cast: Cast
+    cast: GameSetup
     first_tick: int
-    frames: list[Shot]
+    frames: list[Snapshot]
     detail: Detail
     repeats: bool = True

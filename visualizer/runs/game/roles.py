@@ -27,7 +27,7 @@ class _Rests:
         self.against: set[Sort] = set()
 
 
-class Roles:
+class GameRoles:
     def __init__(
         self,
         controls: Controls,
@@ -50,7 +50,7 @@ class Roles:
         self._moving: set[tuple[Sort, Vec]] = set()
         """One list may have both walls and lifts, which only their sizes tell apart."""
         self._paces = Counter[float]()
-        self._burials = Counter[frozenset[Sort]]()
+        self._deep_overlaps = Counter[frozenset[Sort]]()
 
     def of(self, sort: Sort) -> Role:
         if (role := self.known.get(sort)) is None:
@@ -117,18 +117,18 @@ class Roles:
         return [sort for sort, each in about.items() if each.leaps and not each.passes]
 
     @property
-    def fickle(self) -> list[Sort]:
+    def inconsistent(self) -> list[Sort]:
         """Those that are not judged as walls, though they may be faulty ones."""
         unjudged = (sort for sort, role in self.known.items() if role != "solid")
-        return [sort for sort in unjudged if self._evidence[_plain(sort)].is_fickle]
+        return [sort for sort in unjudged if self._evidence[_plain(sort)].is_inconsistent]
 
     @property
     def buried_in(self) -> list[Sort]:
         """Solids that it is so often inside that they cannot all be solid."""
         times = Counter[Sort]()
-        for sorts, count in self._burials.items():
+        for sorts, count in self._deep_overlaps.items():
             times.update({s: count for s in sorts if self.of(s) == "solid" and not s.is_ragged})
-        return list(times) if times.total() > _MOST_BURIED * self._burials.total() else []
+        return list(times) if times.total() > _MOST_BURIED * self._deep_overlaps.total() else []
 
     def learn(self, frames: Sequence[GameFrame]) -> None:
         self.note_sorts(frames)
@@ -137,7 +137,7 @@ class Roles:
             for evidence in self._about(sort):
                 evidence.passes[side] += 1
         self._paces.update(round(pace, 1) for pace in contacts.paces())
-        self._burials.update(map(frozenset, contacts.burials()))
+        self._deep_overlaps.update(map(frozenset, contacts.deep_overlaps()))
         for sort in contacts.leaps():
             self._evidence[_family(sort)].leaps += 1
         for stop in (*contacts.stops(), *contacts.throws()):

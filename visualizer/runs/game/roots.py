@@ -20,7 +20,7 @@ from visualizer.referee.overlaps import INSIDE_FROM_PX
 from visualizer.runs.game.frames import GameFrame
 from visualizer.runs.game.intent import Replay
 from visualizer.runs.game.recording import RootLine
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.roles import GameRoles
 from visualizer.runs.game.stale_copies import stale_copy
 from visualizer.solids.clearance import TOUCHING_PX
 from visualizer.solids.sides import OPPOSITE, WAY_OUT, escapes
@@ -39,10 +39,12 @@ class Root(NamedTuple):
     """If that is before the fault's own."""
 
 
-class History:
+class RootFinder:
     """The frames that led up to a fault."""
 
-    def __init__(self, replay: Replay, roles: Roles, flow_in: Callable[[int], Flow | None]) -> None:
+    def __init__(
+        self, replay: Replay, roles: GameRoles, flow_in: Callable[[int], Flow | None]
+    ) -> None:
         self._replay, self._roles, self._flow_in = replay, roles, flow_in
 
     def root_of(self, tick: int, flow: Flow, culprit: Culprit | None) -> Root | None:

@@ -10,16 +10,16 @@ from PIL import Image
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
-from visualizer.guests.game_protocol import Picture
+from visualizer.guests.game_protocol import Screenshot
 from visualizer.guests.inputs import IDLE, Input, route_of
 from visualizer.referee.fault import Fault
 from visualizer.referee.spans import Span
 from visualizer.runs.game.judging import PLAYER
-from visualizer.runs.game.recording import Detail, Recording, Shot, ToldFault
+from visualizer.runs.game.recording import Detail, Recording, Snapshot, ToldFault
 from visualizer.runs.logged.frame import LoggedTick
 from visualizer.runs.logged.heading import Heading, Role
 from visualizer.runs.logged.judging import Memory
-from visualizer.runs.logged.lines import Line
+from visualizer.runs.logged.lines import LogLine
 from visualizer.runs.logged.run import LoggedRun
 from visualizer.runs.logged.scenery import Scenery
 from visualizer.scenes.model.level import Art, Stamp
@@ -52,7 +52,7 @@ class GameRun(LoggedRun):
         for tick, shot in enumerate(recording.frames, recording.first_tick):
             run.add_shot(tick, shot, route[tick - 1] if 0 < tick <= len(route) else IDLE)
         if not run.ticks or run.length < fault.tick:
-            run.add(Line(fault.tick, "frame"))
+            run.add(LogLine(fault.tick, "frame"))
         run.add_fault(fault, recording.detail)
         run.settle()
         places = [shot.player for shot in recording.frames if shot.player]
@@ -63,7 +63,7 @@ class GameRun(LoggedRun):
     def idle(script: Path, words: str, bounds: Box | None = None) -> "GameRun":
         """One that has no frame of the game yet."""
         run = GameRun(script, script.name)
-        run.add(Line(0, "game", note=words))
+        run.add(LogLine(0, "game", note=words))
         run.settle()
         run.bounds = bounds or run.bounds
         return run
@@ -72,11 +72,11 @@ class GameRun(LoggedRun):
         has_grown, self._read = len(self.ticks) > self._read, len(self.ticks)
         return has_grown
 
-    def add_shot(self, tick: int, shot: Shot, held: Input) -> None:
+    def add_shot(self, tick: int, shot: Snapshot, held: Input) -> None:
         boxes = {name: box for name, box in ((PLAYER, shot.player), (_PIXELS, shot.mask)) if box}
         keys = " + ".join(held.keys) or "none"
         self.add(
-            Line(
+            LogLine(
                 tick,
                 "keys",
                 dict(boxes),
@@ -120,7 +120,7 @@ class GameRun(LoggedRun):
             known.get(n, "") for n in range(1, min(max(known, default=0), limits.TRACE_LINE) + 1)
         )
 
-    def _judged(self, lines: Sequence[Line], scenery: Scenery) -> tuple[list[Fault], Memory]:
+    def _judged(self, lines: Sequence[LogLine], scenery: Scenery) -> tuple[list[Fault], Memory]:
         for name in lines[0].boxes:
             self.roles.meet(name, lines[0].tick).has_wished = True
         return [], self._memory
@@ -129,7 +129,7 @@ class GameRun(LoggedRun):
         (last,), _ = super().frame(tick)
         detail = self._details[last.tick][0] if last.tick in self._details else Detail()
         lines = [
-            Line(
+            LogLine(
                 last.tick,
                 ran.function,
                 {PLAYER: ran.player},
@@ -159,7 +159,7 @@ class GameRun(LoggedRun):
         return ["This did not happen again when its keys were played again."] if is_unsteady else []
 
 
-def _art_of(picture: Picture | None, path: Path) -> Art | None:
+def _art_of(picture: Screenshot | None, path: Path) -> Art | None:
     if picture is None:
         return None
     try:

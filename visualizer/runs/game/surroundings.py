@@ -6,13 +6,13 @@ from visualizer.core.geometry import Box
 from visualizer.core.text import pair
 from visualizer.runs.game.evidence import Role
 from visualizer.runs.game.frames import Thing, name_of
-from visualizer.runs.game.roles import Roles
+from visualizer.runs.game.roles import GameRoles
 from visualizer.runs.logged.scenery import LEDGE
 from visualizer.solids.solid import FewSolids, Owner, Solid
 
 
 class Surroundings(FewSolids):
-    def __init__(self, things: Sequence[Thing], roles: Roles) -> None:
+    def __init__(self, things: Sequence[Thing], roles: GameRoles) -> None:
         self.things, self._roles, solids = things, roles, []
         for index, (sort, box, movement) in enumerate(things):
             role = roles.of(sort)

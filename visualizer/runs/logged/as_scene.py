@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.runs.logged.courses import Course
-from visualizer.runs.logged.lines import Line, displacement, upright
+from visualizer.runs.logged.courses import Trajectory
+from visualizer.runs.logged.lines import LogLine, displacement, upright
 from visualizer.scenes.authoring.assembling import scene_of
 from visualizer.scenes.model.rules import Rules
 from visualizer.scenes.model.scene import Body, Scene
@@ -24,20 +24,26 @@ _FOOTING_PX = 2
 
 def scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
     """`near` leaves out the scenery elsewhere."""
-    scenery, courses = run.scenery_at(tick), run.courses_at(tick)
+    scenery, trajectories = run.scenery_at(tick), run.trajectories_at(tick)
     things = [
         (Body(name, box, "static"), scenery.role_of(name))
         for name, box in scenery.boxes.items()
         if near is None or near.touches(box)
     ]
     later = run.frame(run.tick_beside(tick, 1)).steps if tick < run.length else []
-    for name, course in courses.items():
+    for name, trajectory in trajectories.items():
         role = run.roles.of(name)
-        wish = course.wish if run.believes_wishes and role == "body" else None
-        velocity = wish or _first_move(name, course, tick, later)
-        is_mover = role == "body" and velocity is not None and (wish or not _bears(course, courses))
+        wish = trajectory.wish if run.believes_wishes and role == "body" else None
+        velocity = wish or _first_move(name, trajectory, tick, later)
+        is_mover = (
+            role == "body"
+            and velocity is not None
+            and (wish or not _bears(trajectory, trajectories))
+        )
         step = limits.vector(f"the velocity of {name}", velocity or ZERO, limits.SPEED)
-        things.append((Body(name, course.start, "moving" if is_mover else "static", step), role))
+        things.append(
+            (Body(name, trajectory.start, "moving" if is_mover else "static", step), role)
+        )
     kept = [(body, role) for body, role in things if min(body.box.size) >= limits.SIZE.low]
     ledges = [_ledge(body) for body, role in kept if role == "one-way"]
     ledges += [
@@ -67,24 +73,26 @@ def scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
     )
 
 
-def _first_move(name: str, course: Course, tick: int, later: list[Line]) -> Vec | None:
-    for change in course.changes:
+def _first_move(name: str, trajectory: Trajectory, tick: int, later: list[LogLine]) -> Vec | None:
+    for change in trajectory.changes:
         if any(change.moved):
             return change.moved
     for line in later:
-        if name in line.boxes and any(move := displacement(course.end, upright(line.boxes[name]))):
+        if name in line.boxes and any(
+            move := displacement(trajectory.end, upright(line.boxes[name]))
+        ):
             return move * (1 / (line.tick - tick))
     return None
 
 
-def _bears(ground: Course, courses: dict[str, Course]) -> bool:
+def _bears(ground: Trajectory, trajectories: dict[str, Trajectory]) -> bool:
     """Whether a narrower box stands on this one, which is then a lift."""
     top = ground.start
     return any(
         abs(rider.bottom - top.top) <= _FOOTING_PX
         and rider.width < top.width
         and top.left < rider.centre.x < top.right
-        for rider in (course.start for course in courses.values())
+        for rider in (trajectory.start for trajectory in trajectories.values())
     )
 
 

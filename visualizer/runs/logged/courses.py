@@ -6,10 +6,10 @@ from typing import NamedTuple
 from visualizer.core.geometry import Box, Vec
 from visualizer.referee.blame import Change
 from visualizer.runs.logged.heading import Heading
-from visualizer.runs.logged.lines import Line, displacement, upright, velocities_in
+from visualizer.runs.logged.lines import LogLine, displacement, upright, velocities_in
 
 
-class Course(NamedTuple):
+class Trajectory(NamedTuple):
     """One box through one tick."""
 
     changes: list[Change]
@@ -30,9 +30,9 @@ class Course(NamedTuple):
         return self.wish is not None or any(c.has_grown or any(c.moved) for c in self.changes)
 
 
-def courses_in(
-    lines: Sequence[Line], before: Mapping[str, Box], heading: Heading
-) -> dict[str, Course]:
+def trajectories_in(
+    lines: Sequence[LogLine], before: Mapping[str, Box], heading: Heading
+) -> dict[str, Trajectory]:
     changes: dict[str, list[Change]] = {}
     for step, line in enumerate(lines):
         for name, four in line.boxes.items():
@@ -40,11 +40,11 @@ def courses_in(
             was = own[-1].box if own else before.get(name, box)
             has_grown = box[2] > was[2] or box[3] > was[3]
             own.append(Change(step, box, displacement(was, box), has_grown))
-    velocities, courses = velocities_in(lines), {}
+    velocities, trajectories = velocities_in(lines), {}
     for name, own in changes.items():
         moved = own[0].moved
         for change in own[1:]:
             moved += change.moved
         wish = velocities[name] * heading.seconds_in(lines) if name in velocities else None
-        courses[name] = Course(own, moved, wish)
-    return courses
+        trajectories[name] = Trajectory(own, moved, wish)
+    return trajectories

@@ -8,13 +8,13 @@ import msgspec
 from visualizer.core.geometry import Box
 from visualizer.core.text import pair
 from visualizer.referee.fault import Fault
-from visualizer.runs.logged.lines import Line, state_in, upright
+from visualizer.runs.logged.lines import LogLine, state_in, upright
 
 _UNPRINTED = ("state", "lost", "source")
 
 
 class LoggedTick(NamedTuple):
-    steps: list[Line]
+    steps: list[LogLine]
     """In world coordinates."""
     found: list[Fault]
 
@@ -58,5 +58,5 @@ class LoggedTick(NamedTuple):
         return "\n".join(told)
 
 
-def alert_of(line: Line) -> str:
+def alert_of(line: LogLine) -> str:
     return line.note or line.phase or "alert"

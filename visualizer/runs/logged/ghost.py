@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from visualizer.core.geometry import ZERO, Box
 from visualizer.core.progress import Progress
 from visualizer.runs.logged.as_scene import scene_of_tick
-from visualizer.runs.run import Parting
+from visualizer.runs.run import Divergence
 from visualizer.scenes.running import run_scene
 
 if TYPE_CHECKING:
@@ -24,15 +24,15 @@ _APART_PX = 1.01
 
 def ghost_boxes(run: LoggedRun, tick: int, rule_set: str) -> dict[str, Box]:
     """Where the bodies would end this tick."""
-    courses = run.courses_at(tick)
+    trajectories = run.trajectories_at(tick)
     reaches = [
-        c.start.grown((c.wish or ZERO).length + c.moved.length + 32) for c in courses.values()
+        c.start.grown((c.wish or ZERO).length + c.moved.length + 32) for c in trajectories.values()
     ]
     if not reaches:
         return {}
     scene = replace(scene_of_tick(run, tick, Box.covering(reaches)), rule_set=rule_set)
     # The game's bodies may well pass through each other, and stand still in this tick.
-    moving = {name for name, c in courses.items() if c.wish or any(c.moved)}
+    moving = {name for name, c in trajectories.items() if c.wish or any(c.moved)}
     bodies = tuple(
         replace(body, group="moving-only-static") if body.group == "moving" else body
         for body in scene.bodies
@@ -42,14 +42,14 @@ def ghost_boxes(run: LoggedRun, tick: int, rule_set: str) -> dict[str, Box]:
     return {body.name: ends[body.name] for body in bodies if body.group != "static"}
 
 
-def next_parting(
+def next_divergence(
     run: LoggedRun, rule_set: str, ticks: Sequence[int], progress: Progress
-) -> Parting | None:
+) -> Divergence | None:
     """The first of these ticks in which a body ends elsewhere."""
     for done, tick in enumerate(ticks):
         progress(done / len(ticks))
         frame = run.frame(tick)
         for name, box in ghost_boxes(run, tick, rule_set).items():
             if max(map(abs, box.origin - frame.boxes.get(name, box).origin)) > _APART_PX:
-                return Parting(tick, name, len(frame.steps) - 1)
+                return Divergence(tick, name, len(frame.steps) - 1)
     return None

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from visualizer.runs.logged.lines import Line
+from visualizer.runs.logged.lines import LogLine
 
 Role = Literal["body", "solid", "one-way", "prop", "none"]
 """A prop may stop a body, but is not sure to, and is not judged itself."""
@@ -26,7 +26,7 @@ class Heading:
                 return role
         return None
 
-    def seconds_in(self, lines: Sequence[Line]) -> float:
+    def seconds_in(self, lines: Sequence[LogLine]) -> float:
         """What turns a logged velocity into pixels in the tick of these lines."""
         if not self.is_per_second:
             return 1

@@ -17,10 +17,10 @@ from visualizer.referee.kinds import ERROR, INSIDE
 from visualizer.referee.move import AXES, Move, Watch
 from visualizer.referee.overlaps import deepest
 from visualizer.runs.frame_times import FrameTimes
-from visualizer.runs.logged.courses import Course, courses_in
+from visualizer.runs.logged.courses import Trajectory, trajectories_in
 from visualizer.runs.logged.heading import Heading
-from visualizer.runs.logged.lines import Line
-from visualizer.runs.logged.roles import Roles
+from visualizer.runs.logged.lines import LogLine
+from visualizer.runs.logged.roles import BoxRoles
 from visualizer.runs.logged.scenery import LEDGE, Scenery
 from visualizer.runs.logged.shortcut import Shortcut
 from visualizer.solids.clearance import TOUCHING_PX
@@ -49,7 +49,7 @@ class LogJudge:
     """It also judges boxes that are not yet known for bodies, in case they prove to be."""
 
     def __init__(self, heading: Heading, source_lines: Callable[[str], Sequence[str]]) -> None:
-        self._heading, self.roles, self._source_lines = heading, Roles(heading), source_lines
+        self._heading, self.roles, self._source_lines = heading, BoxRoles(heading), source_lines
         self._rests = defaultdict[str, Rests](Rests)
         self._shortcut: Shortcut | None = None
         self._ticks_seen = 0
@@ -70,7 +70,7 @@ class LogJudge:
         return self.roles.of(fault.body) == "body" and not fault.is_respawn
 
     def faults_in(
-        self, lines: Sequence[Line], scenery: Scenery, memory: Memory
+        self, lines: Sequence[LogLine], scenery: Scenery, memory: Memory
     ) -> tuple[list[Fault], Memory]:
         tick = lines[0].tick
         before, watches = memory[1:3] if tick == memory.tick + 1 else ({}, {})
@@ -80,27 +80,29 @@ class LogJudge:
                 break
         if tick == memory.tick + 1 and (plain := self._passed_quickly(lines, scenery, memory)):
             return [], Memory(tick, plain[0], plain[1], *memory[3:])
-        courses = courses_in(lines, before, self._heading)
-        boxes = {name: course.end for name, course in courses.items()}
+        trajectories = trajectories_in(lines, before, self._heading)
+        boxes = {name: trajectory.end for name, trajectory in trajectories.items()}
         # A game may log the tile that it is testing.
-        courses = {
-            name: course for name, course in courses.items() if _is_a_thing(course.end, scenery)
+        trajectories = {
+            name: trajectory
+            for name, trajectory in trajectories.items()
+            if _is_a_thing(trajectory.end, scenery)
         }
-        records = {name: self.roles.meet(name, tick) for name in courses}
-        around, faults, after = ListedSolids(self._solids(courses), scenery.solids), [], {}
-        for name, course in courses.items():
+        records = {name: self.roles.meet(name, tick) for name in trajectories}
+        around, faults, after = ListedSolids(self._solids(trajectories), scenery.solids), [], {}
+        for name, trajectory in trajectories.items():
             record, around.body = records[name], name
-            record.is_alive = record.is_alive or course.is_lively
-            record.has_wished = record.has_wished or course.wish is not None
+            record.is_alive = record.is_alive or trajectory.is_lively
+            record.has_wished = record.has_wished or trajectory.wish is not None
             if record.role != "body" and not (record.is_hinted and record.is_alive):
                 continue
             if record.is_hinted:
-                self.roles.weigh(name, courses, around)
-            memory = _doubting(memory, course, around)
-            is_whole = name in before or len(course.changes) > 1
-            wish = course.wish if is_whole and memory.speed_per_second is None else None
-            move = self._move_of(course, wish, lines, scenery.inset, around)
-            self._rests[name].watch(move.end, course.moved, wish, around.near(move.end))
+                self.roles.weigh(name, trajectories, around)
+            memory = _doubting(memory, trajectory, around)
+            is_whole = name in before or len(trajectory.changes) > 1
+            wish = trajectory.wish if is_whole and memory.speed_per_second is None else None
+            move = self._move_of(trajectory, wish, lines, scenery.inset, around)
+            self._rests[name].watch(move.end, trajectory.moved, wish, around.near(move.end))
             found, watch = judge(move, watches.get(name, UNSEEN), around)
             after[name] = watch if is_whole else msgspec.structs.replace(watch, moved=None)
             for fault in found:
@@ -109,12 +111,12 @@ class LogJudge:
                 fault = (
                     fault if record.is_alive else msgspec.structs.replace(fault, is_serious=False)
                 )
-                faults.append(fault.blamed(name, self._cause_of(fault, course, lines, memory)))
+                faults.append(fault.blamed(name, self._cause_of(fault, trajectory, lines, memory)))
         faults += self._lost_in(lines)
         return faults, memory._replace(tick=tick, boxes=boxes, watches=after)
 
     def _passed_quickly(
-        self, lines: Sequence[Line], scenery: Scenery, memory: Memory
+        self, lines: Sequence[LogLine], scenery: Scenery, memory: Memory
     ) -> tuple[dict[str, Box], dict[str, Watch]] | None:
         """Some plain ticks are judged in full too, as they show how the game usually behaves."""
         self._ticks_seen += 1
@@ -126,9 +128,17 @@ class LogJudge:
         return self._shortcut.passes(lines, memory.boxes, memory.watches, scale)
 
     def _move_of(
-        self, course: Course, wish: Vec | None, lines: Sequence[Line], inset: Vec, around: Solids
+        self,
+        trajectory: Trajectory,
+        wish: Vec | None,
+        lines: Sequence[LogLine],
+        inset: Vec,
+        around: Solids,
     ) -> Move:
-        moves, is_by_collision = [change for change in course.changes if any(change.moved)], False
+        moves, is_by_collision = (
+            [change for change in trajectory.changes if any(change.moved)],
+            False,
+        )
         if len(moves) > 1:
             last, phase = moves[-1], lines[moves[-1].step].phase
             is_by_collision, was = phase in self._pushing_phases, moves[-2].box
@@ -136,12 +146,14 @@ class LogJudge:
                 depths = [deepest(box, around.near(box))[0] for box in (was, last.box)]
                 self._pushing_phases |= {phase} if depths[0] > TOUCHING_PX >= depths[1] else set()
         tried = [change.box for change in moves] if len(moves) > 1 else ()
-        return Move(course.start, course.end, wish, ZERO, None, True, inset, tried, is_by_collision)
+        return Move(
+            trajectory.start, trajectory.end, wish, ZERO, None, True, inset, tried, is_by_collision
+        )
 
     def _cause_of(
-        self, fault: Fault, course: Course, lines: Sequence[Line], memory: Memory
+        self, fault: Fault, trajectory: Trajectory, lines: Sequence[LogLine], memory: Memory
     ) -> Cause:
-        change, deed = blame(fault, course.changes)
+        change, deed = blame(fault, trajectory.changes)
         line, why = lines[change.step], deed_of(fault, change, deed, _doer(lines, change.step))
         cause = Cause(line.phase, why, change.step, condition=memory.frames.long_one())
         if line.source is None:
@@ -150,10 +162,12 @@ class LogJudge:
         code = "".join(self._source_lines(file)[number - 1 : number]).strip()
         return msgspec.structs.replace(cause, file=file, line=number, code=code or line.phase)
 
-    def _solids(self, courses: Mapping[str, Course]) -> Iterator[tuple[str, Solid]]:
-        for index, (name, course) in enumerate(courses.items() if len(courses) > 1 else ()):
+    def _solids(self, trajectories: Mapping[str, Trajectory]) -> Iterator[tuple[str, Solid]]:
+        for index, (name, trajectory) in enumerate(
+            trajectories.items() if len(trajectories) > 1 else ()
+        ):
             if (role := self.roles.of(name)) != "none":
-                box, moved = course.end, course.moved
+                box, moved = trajectory.end, trajectory.moved
                 moved = moved if moved.length <= _FURTHEST_MOVE * max(box.size) else ZERO
                 owner, is_firm = Owner("logged", index), role in ("solid", "one-way")
                 yield (
@@ -167,7 +181,7 @@ class LogJudge:
                     ),
                 )
 
-    def _lost_in(self, lines: Sequence[Line]) -> Iterable[Fault]:
+    def _lost_in(self, lines: Sequence[LogLine]) -> Iterable[Fault]:
         faults: dict[str, Fault] = {}
         for step, line in enumerate(lines):
             for name, shown in line.lost.items():
@@ -184,20 +198,20 @@ def _is_a_thing(box: Box, scenery: Scenery) -> bool:
     return box[2] > 0 and box[3] > 0 and box not in scenery.known_boxes
 
 
-def _doer(lines: Sequence[Line], step: int) -> str:
+def _doer(lines: Sequence[LogLine], step: int) -> str:
     if source := lines[step].source:
         return f"line {source[1]} of {source[0]}"
     return f"the phase {lines[step].phase}" if lines[step].phase else f"line {step + 1} of the tick"
 
 
-def _doubting(memory: Memory, course: Course, around: Solids) -> Memory:
-    if memory.trusts_wishes or memory.speed_per_second is not None or course.wish is None:
+def _doubting(memory: Memory, trajectory: Trajectory, around: Solids) -> Memory:
+    if memory.trusts_wishes or memory.speed_per_second is not None or trajectory.wish is None:
         return memory
-    for axis, (wished, moved) in enumerate(zip(course.wish, course.moved, strict=True)):
+    for axis, (wished, moved) in enumerate(zip(trajectory.wish, trajectory.moved, strict=True)):
         if abs(wished) >= 1 and abs(moved - wished) < 0.5 * abs(wished):
             return memory._replace(trusts_wishes=True)
         if abs(wished) >= _PER_SECOND_FROM_PX and 0 < moved / wished < _PER_SECOND_SHARE:
-            ahead = course.end.moved(AXES[axis] * math.copysign(2, wished))
+            ahead = trajectory.end.moved(AXES[axis] * math.copysign(2, wished))
             if all(s.depth(ahead) <= 0 for s in around.near(ahead)):
                 return memory._replace(speed_per_second=abs(wished))
     return memory

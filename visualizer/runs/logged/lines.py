@@ -16,7 +16,7 @@ Four = tuple[Number, Number, Number, Number]
 _DEEPEST_STATE = 3
 
 
-class Line(Struct, omit_defaults=True, forbid_unknown_fields=True):
+class LogLine(Struct, omit_defaults=True, forbid_unknown_fields=True):
     tick: Annotated[int, Meta(ge=0, le=int(limits.TRACE_TICK.high))]
     phase: str = ""
     boxes: dict[str, Four] = {}
@@ -38,7 +38,7 @@ def is_number(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) <= limits.COORDINATE.high
 
 
-def in_the_world(line: Line, camera: Vec) -> Line:
+def in_the_world(line: LogLine, camera: Vec) -> LogLine:
     """A line that was logged in screen coordinates."""
     if not any(camera):
         return line
@@ -50,7 +50,7 @@ def in_the_world(line: Line, camera: Vec) -> Line:
     return msgspec.structs.replace(line, **places)
 
 
-def state_in(lines: Sequence[Line]) -> dict[str, Any]:
+def state_in(lines: Sequence[LogLine]) -> dict[str, Any]:
     """As it stands after them. Nested keys are named like `hero.on_ground`."""
     return {key: to for line in lines for key, to in _flattened(line.state, "", _DEEPEST_STATE)}
 
@@ -79,7 +79,7 @@ def displacement(before: Box, after: Box) -> Vec:
     return Vec(*(clamp(0, min(pair), max(pair)) for pair in edges))
 
 
-def velocities_in(lines: Sequence[Line]) -> dict[str, Vec]:
+def velocities_in(lines: Sequence[LogLine]) -> dict[str, Vec]:
     """The first for each box. One belongs to the smallest box that it starts in."""
     found: dict[str, Vec] = {}
     boxes: dict[str, Four] = {}

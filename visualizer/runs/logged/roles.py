@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from visualizer.core.geometry import ZERO
 from visualizer.referee.overlaps import INSIDE_FROM_PX, deepest
-from visualizer.runs.logged.courses import Course
+from visualizer.runs.logged.courses import Trajectory
 from visualizer.runs.logged.heading import Heading, Role
 from visualizer.solids.clearance import TOUCHING_PX
 from visualizer.solids.sides import OUTWARD
@@ -22,7 +22,7 @@ _NEXT_TO_PX = 1.0
 
 
 @dataclass
-class Record:
+class BoxRecord:
     """All that is known of one box."""
 
     role: Role
@@ -49,39 +49,43 @@ class Record:
         return not all(hints) and (not hints[-1] or self.withheld != {"inside"})
 
 
-class Roles:
+class BoxRoles:
     def __init__(self, heading: Heading) -> None:
         self._heading = heading
-        self.records: dict[str, Record] = {}
+        self.records: dict[str, BoxRecord] = {}
 
     def of(self, name: str) -> Role:
         """A box that was never met has no area, or is a piece of the scenery."""
         return self.records[name].role if name in self.records else "none"
 
-    def meet(self, name: str, tick: int) -> Record:
+    def meet(self, name: str, tick: int) -> BoxRecord:
         if (record := self.records.get(name)) is None:
             words = re.sub(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower().split()
             listed, hint = self._heading.listed_role(name), _hint_in(words)
-            record = Record(listed or hint or "body", tick, tick, bool(hint and not listed), words)
+            record = BoxRecord(
+                listed or hint or "body", tick, tick, bool(hint and not listed), words
+            )
             record.is_alive = listed == "body"
             self.records[name] = record
         record.last_tick = tick
         return record
 
-    def weigh(self, name: str, courses: Mapping[str, Course], around: Solids) -> None:
+    def weigh(self, name: str, trajectories: Mapping[str, Trajectory], around: Solids) -> None:
         """A box that a solid stops is a body, whatever it is called."""
-        record, course = self.records[name], courses[name]
-        near = course.end.grown(2 * _NEXT_TO_PX)
-        beside = {other: c for other, c in courses.items() if other != name and near.touches(c.end)}
-        if any(course.moved):
+        record, trajectory = self.records[name], trajectories[name]
+        near = trajectory.end.grown(2 * _NEXT_TO_PX)
+        beside = {
+            other: c for other, c in trajectories.items() if other != name and near.touches(c.end)
+        }
+        if any(trajectory.moved):
             record.solitude += -1 if any(self.of(other) == "body" for other in beside) else 1
         # A sensor stops where the larger box that carries it does.
         is_carried = any(
-            (other.moved - course.moved).length < TOUCHING_PX
-            and math.prod(other.end.size) > math.prod(course.end.size)
+            (other.moved - trajectory.moved).length < TOUCHING_PX
+            and math.prod(other.end.size) > math.prod(trajectory.end.size)
             for other in beside.values()
         )
-        if not is_carried and _is_stopped(course, around.near(near)):
+        if not is_carried and _is_stopped(trajectory, around.near(near)):
             record.role, record.is_hinted = "body", False
 
 
@@ -89,14 +93,18 @@ def _hint_in(words: Sequence[str]) -> Role | None:
     return next((role for role, hint in _HINTS.items() if any(map(hint.fullmatch, words))), None)
 
 
-def _is_stopped(course: Course, near: Sequence[Solid]) -> bool:
+def _is_stopped(trajectory: Trajectory, near: Sequence[Solid]) -> bool:
     """Whether it ends clear of all solids, against one that it wished or began to go into."""
-    end = course.end
+    end = trajectory.end
     if deepest(end, near)[0] > INSIDE_FROM_PX:
         return False
-    tried = [course.wish or ZERO, *itertools.accumulate(change.moved for change in course.changes)]
+    tried = [
+        trajectory.wish or ZERO,
+        *itertools.accumulate(change.moved for change in trajectory.changes),
+    ]
     return any(
-        max(each.dot(outward) for each in tried) > max(course.moved.dot(outward), 0) + TOUCHING_PX
+        max(each.dot(outward) for each in tried)
+        > max(trajectory.moved.dot(outward), 0) + TOUCHING_PX
         and any(s.is_firm and s.depth(end.moved(outward * _NEXT_TO_PX)) > TOUCHING_PX for s in near)
         for outward in OUTWARD.values()
     )

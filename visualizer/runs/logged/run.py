@@ -24,23 +24,23 @@ from visualizer.core.text import first_few, number
 from visualizer.referee.fault import Fault
 from visualizer.referee.spans import FaultLog, Span
 from visualizer.runs.logged.as_scene import scene_of_tick
-from visualizer.runs.logged.courses import Course, courses_in
+from visualizer.runs.logged.courses import Trajectory, trajectories_in
 from visualizer.runs.logged.frame import LoggedTick, alert_of
-from visualizer.runs.logged.ghost import ghost_boxes, next_parting
+from visualizer.runs.logged.ghost import ghost_boxes, next_divergence
 from visualizer.runs.logged.heading import Heading
 from visualizer.runs.logged.judging import LogJudge, Memory
-from visualizer.runs.logged.lines import Line, in_the_world, upright
+from visualizer.runs.logged.lines import LogLine, in_the_world, upright
 from visualizer.runs.logged.scenery import Scenery
-from visualizer.runs.logged.shelf import Shelf
-from visualizer.runs.run import Event, Parting, Run
-from visualizer.runs.verdict import Cast
+from visualizer.runs.logged.shelf import RecordFile
+from visualizer.runs.run import Divergence, Event, Run
+from visualizer.runs.verdict import Coverage
 from visualizer.scenes.model.level import Art
 from visualizer.scenes.model.scene import Scene
 
 _MOST_ALERTS = 10_000
 _SAMPLED_TICKS = 100
 _MOST_NAMED = 4
-_ENCODE, _DECODE = msgspec.json.Encoder().encode, msgspec.json.Decoder(list[Line]).decode
+_ENCODE, _DECODE = msgspec.json.Encoder().encode, msgspec.json.Decoder(list[LogLine]).decode
 
 
 class LoggedRun(Run[LoggedTick]):
@@ -56,7 +56,7 @@ class LoggedRun(Run[LoggedTick]):
         self.bounds = Box(0, 0, 320, 192)
         self._judge = LogJudge(self.heading, self.source_lines)
         self.roles = self._judge.roles
-        self._ticks, self._alerts, self._shelf = array("q"), list[Event](), Shelf()
+        self._ticks, self._alerts, self._closed = array("q"), list[Event](), RecordFile()
         self._logs = defaultdict[str | None, FaultLog](FaultLog)
         """A box that is not known for a body has a log of its own, under its name."""
         # The last tick stays open, as more of its lines may come.
@@ -66,7 +66,7 @@ class LoggedRun(Run[LoggedTick]):
         self._sources: dict[str, tuple[str, ...]] = {}
         self._respawns = array("q")
 
-    def add(self, line: Line) -> None:
+    def add(self, line: LogLine) -> None:
         steps = self._open.steps
         if not steps or line.tick != steps[0].tick:
             self._begin_tick(line.tick)
@@ -124,7 +124,7 @@ class LoggedRun(Run[LoggedTick]):
         steps, scenery = self._open.steps, self._sceneries[-1][1]
         self._open.found[:], self._latest = self._judged(steps, scenery)
 
-    def _judged(self, lines: Sequence[Line], scenery: Scenery) -> tuple[list[Fault], Memory]:
+    def _judged(self, lines: Sequence[LogLine], scenery: Scenery) -> tuple[list[Fault], Memory]:
         return self._judge.faults_in(lines, scenery, self._memory)
 
     def _close_tick(self) -> None:
@@ -140,7 +140,7 @@ class LoggedRun(Run[LoggedTick]):
             )
             self._logs[name].add(self._ticks[-1], fault)
         faults = pickle.dumps(self._open.found) if self._open.found else b""
-        self._shelf.append(_ENCODE(self._open.steps) + b"\n" + faults)
+        self._closed.append(_ENCODE(self._open.steps) + b"\n" + faults)
         self._open, self._memory = LoggedTick([], []), self._latest
 
     def _measure(self) -> None:
@@ -202,8 +202,8 @@ class LoggedRun(Run[LoggedTick]):
     def frame(self, tick: int) -> LoggedTick:
         index = self.index_of(tick)
         lines, faults = self._open
-        if index < len(self._shelf):
-            text, _, pickled = self._shelf[index].partition(b"\n")
+        if index < len(self._closed):
+            text, _, pickled = self._closed[index].partition(b"\n")
             lines, faults = _DECODE(text), pickle.loads(pickled) if pickled else []
         return LoggedTick(list(lines), [fault for fault in faults if self._judge.counts(fault)])
 
@@ -224,7 +224,7 @@ class LoggedRun(Run[LoggedTick]):
             itertools.chain((f.cause.step or 0 for f in faults), alerts), len(frame.steps) - 1
         )
 
-    def cast(self, first: int, last: int) -> Cast:
+    def cast(self, first: int, last: int) -> Coverage:
         records = self.roles.records.items()
         present = {n: r for n, r in records if r.first_tick <= last and first <= r.last_tick}
         bodies = [name for name, record in present.items() if record.role == "body"]
@@ -262,12 +262,12 @@ class LoggedRun(Run[LoggedTick]):
             self._respawns, first
         )
         respawns += sum(f.is_respawn for f in self._open.found if last >= self._ticks[-1])
-        return Cast(bodies, solids, doubts, unjudged, has_wishes, respawns)
+        return Coverage(bodies, solids, doubts, unjudged, has_wishes, respawns)
 
-    def courses_at(self, tick: int) -> dict[str, Course]:
+    def trajectories_at(self, tick: int) -> dict[str, Trajectory]:
         frame, earlier = self.frame(tick), self.frame(tick - 1)
         before = earlier.boxes if earlier.tick == frame.tick - 1 else {}
-        return courses_in(frame.steps, before, self.heading)
+        return trajectories_in(frame.steps, before, self.heading)
 
     def scene_at(self, tick: int) -> Scene:
         return scene_of_tick(self, self.frame(tick).tick)
@@ -275,10 +275,10 @@ class LoggedRun(Run[LoggedTick]):
     def ghost(self, tick: int, rule_set: str, at_start: bool = False) -> dict[str, Box]:
         return ghost_boxes(self, tick, rule_set)
 
-    def parting(self, rule_set: str, shown_tick: int) -> Callable[[Progress], Parting | None]:
+    def divergence(self, rule_set: str, shown_tick: int) -> Callable[[Progress], Divergence | None]:
         """The next after the tick that is shown, as each tick begins where the game's began."""
         index = self.index_of(shown_tick)
-        return partial(next_parting, self, rule_set, self._ticks[index + bool(index) :])
+        return partial(next_divergence, self, rule_set, self._ticks[index + bool(index) :])
 
 
 def _per_second_hint(speed: float, heading: Heading) -> str:

@@ -8,7 +8,7 @@ from array import array
 from visualizer.core.errors import InputError
 
 
-class Shelf:
+class RecordFile:
     def __init__(self) -> None:
         self._ends = array("q", [0])
         self._lock = threading.Lock()

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from visualizer.core.geometry import Box, Vec
 from visualizer.referee.judge import after_a_plain_move
 from visualizer.referee.move import Watch
-from visualizer.runs.logged.lines import Four, Line
-from visualizer.runs.logged.roles import Record
+from visualizer.runs.logged.lines import Four, LogLine
+from visualizer.runs.logged.roles import BoxRecord
 from visualizer.runs.logged.scenery import Scenery
 
 _HAIR = 0.01
@@ -20,14 +20,14 @@ _new = tuple.__new__
 
 
 class Shortcut:
-    def __init__(self, scenery: Scenery, records: Mapping[str, Record]) -> None:
+    def __init__(self, scenery: Scenery, records: Mapping[str, BoxRecord]) -> None:
         self.scenery, self._records = scenery, records
         self._surroundings: dict[str, tuple[_Edges, list[_Edges] | None]] = {}
         """For each body: an area, and its solids if they are all plain blocks."""
 
     def passes(
         self,
-        lines: Sequence[Line],
+        lines: Sequence[LogLine],
         before: Mapping[str, Box],
         watches: Mapping[str, Watch],
         scale: float | None,

@@ -1,7 +1,7 @@
 """Where two runs of one scene first differ."""
 
 from visualizer.core.progress import Progress
-from visualizer.runs.run import Parting
+from visualizer.runs.run import Divergence
 from visualizer.runs.simulated.events import involves
 from visualizer.scenes.model.scene import Scene
 from visualizer.scenes.model.steps import BodyStep, Step, Tested
@@ -13,7 +13,9 @@ from visualizer.scenes.tick import run_tick
 _APART_PX = 0.01
 
 
-def first_parting(ours: Scene, theirs: Scene, count: int, progress: Progress) -> Parting | None:
+def first_divergence(
+    ours: Scene, theirs: Scene, count: int, progress: Progress
+) -> Divergence | None:
     """The first tick in which they move a body, or report on it, differently."""
     for ticks in zip(*(ticks_from(s, first_world(s), count) for s in (ours, theirs)), strict=True):
         progress((number := ticks[0].tick) / count)
@@ -26,11 +28,11 @@ def first_parting(ours: Scene, theirs: Scene, count: int, progress: Progress) ->
                 one, other = (
                     run_tick(t.scene, t.before, ours.keys_in(number), True) for t in ticks
                 )
-                return Parting(number, body.name, _parting_step(one, other, index))
+                return Divergence(number, body.name, _divergence_step(one, other, index))
     return None
 
 
-def _parting_step(ours: Tick, theirs: Tick, body: int) -> int:
+def _divergence_step(ours: Tick, theirs: Tick, body: int) -> int:
     """The index of our first step for a body that has no like in the other run."""
     others = [step for step in theirs.steps if involves(step, body)]
     own = ((index, step) for index, step in enumerate(ours.steps) if involves(step, body))

@@ -11,11 +11,11 @@ from visualizer.core.geometry import Box
 from visualizer.core.progress import Progress
 from visualizer.guests.moving import unsteadiness_of
 from visualizer.referee.spans import Span
-from visualizer.runs.run import Event, Parting, Run
+from visualizer.runs.run import Divergence, Event, Run
 from visualizer.runs.simulated.events import EVENT_KINDS, deciding_step, involves
 from visualizer.runs.simulated.history import History
-from visualizer.runs.simulated.parting import first_parting
-from visualizer.runs.verdict import Cast
+from visualizer.runs.simulated.parting import first_divergence
+from visualizer.runs.verdict import Coverage
 from visualizer.scenes.authoring.edits import start_from
 from visualizer.scenes.model.scene import GROUPS, Scene
 from visualizer.scenes.model.steps import Milestone
@@ -90,7 +90,7 @@ class SimulatedRun(Run[Tick]):
         steps = enumerate(frame.steps)
         return [i for i, step in steps if isinstance(step, Milestone) or involves(step, index)]
 
-    def cast(self, first: int, last: int) -> Cast:
+    def cast(self, first: int, last: int) -> Coverage:
         scene = self.history.scene
         movers = [body.name for body in scene.bodies if GROUPS[body.group].meets_solids]
         doubts = {
@@ -99,7 +99,9 @@ class SimulatedRun(Run[Tick]):
             "it was found with a function that is not running": scene.found_with and not scene.move,
             f"the run was cut short, as {self.failure}": self.failure,
         }
-        return Cast(movers, scene.solid_count, [doubt for doubt, holds in doubts.items() if holds])
+        return Coverage(
+            movers, scene.solid_count, [doubt for doubt, holds in doubts.items() if holds]
+        )
 
     def scene_at(self, tick: int) -> Scene:
         return (
@@ -117,10 +119,10 @@ class SimulatedRun(Run[Tick]):
             if GROUPS[body.group].meets_solids and not state.gone
         }
 
-    def parting(self, rule_set: str, shown_tick: int) -> Callable[[Progress], Parting | None]:
+    def divergence(self, rule_set: str, shown_tick: int) -> Callable[[Progress], Divergence | None]:
         """From the start, as the two never meet again once they have parted."""
         count = max(self.length, self.history.known)
-        return partial(first_parting, self.scene, self._under(rule_set), count)
+        return partial(first_divergence, self.scene, self._under(rule_set), count)
 
     def _under(self, rule_set: str) -> Scene:
         return replace(self.scene, rule_set=rule_set, overrides={}, move=None)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.scenes.model.scene import Keys
 from visualizer.scenes.model.tick_state import TickState
-from visualizer.scenes.model.world import Report, State
+from visualizer.scenes.model.world import BodyReport, State
 from visualizer.solids.sides import Side
 
 _FASTEST_FALL = 12.0
@@ -25,7 +25,7 @@ class Behaviour(NamedTuple):
     summary: str
     wish: Callable[[TickState, int], State]
     """The state whose velocity is the step that the body asks for."""
-    react: Callable[[TickState, int, Report], State]
+    react: Callable[[TickState, int, BodyReport], State]
 
 
 def _unchanged(tick: TickState, index: int, *_: object) -> State:
@@ -53,7 +53,7 @@ def _fall(tick: TickState, index: int) -> State:
     return replace(state, velocity=Vec(across, faster))
 
 
-def _blocked_sides(report: Report) -> set[Side]:
+def _blocked_sides(report: BodyReport) -> set[Side]:
     """Some rule sets report a side on every slope, which is no reason to stop running."""
     return {
         side
@@ -63,7 +63,7 @@ def _blocked_sides(report: Report) -> set[Side]:
     }
 
 
-def _land(tick: TickState, index: int, report: Report) -> State:
+def _land(tick: TickState, index: int, report: BodyReport) -> State:
     state, blocked = tick.states[index], _blocked_sides(report)
     across, down = state.velocity
     if ("right" if across > 0 else "left") in blocked:
@@ -74,7 +74,7 @@ def _land(tick: TickState, index: int, report: Report) -> State:
     return replace(state, velocity=velocity, grounded=grounded, footing=report.attributes)
 
 
-def _patrol(tick: TickState, index: int, report: Report) -> State:
+def _patrol(tick: TickState, index: int, report: BodyReport) -> State:
     across = tick.states[index].velocity[0]
     state = _land(tick, index, report)
     ahead: Side = "right" if across > 0 else "left"
@@ -130,7 +130,7 @@ def _walk(tick: TickState, index: int) -> State:
     return replace(state, velocity=velocity, hurt=max(state.hurt - 1, 0))
 
 
-def _play(tick: TickState, index: int, report: Report) -> State:
+def _play(tick: TickState, index: int, report: BodyReport) -> State:
     scene, state = tick.scene, _land(tick, index, report)
     is_hurt = "hurts" in report.attributes or "fire" in report.attributes
     for contact in report.contacts:

@@ -30,7 +30,7 @@ Kind = Literal[
 ]
 
 
-class Verdict(Struct, frozen=True):
+class Demand(Struct, frozen=True):
     """The result of testing a box against one obstacle."""
 
     kind: Kind
@@ -60,7 +60,7 @@ class ConstraintSet:
         self.flags: set[Side] = set()
         self.normal: Vec | None = None
 
-    def add(self, verdict: Verdict, solid: Solid) -> None:
+    def add(self, verdict: Demand, solid: Solid) -> None:
         for side, at in verdict.constraints.items():
             old = self.tightest.get(side)
             tighter_by = (old.at - at) * sum(OUTWARD[side]) if old else 1

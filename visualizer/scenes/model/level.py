@@ -17,7 +17,7 @@ from visualizer.core.geometry import Box, Vec, direction
 from visualizer.core.settings import a_flag, a_text, setting, some_texts
 from visualizer.core.tables import Table, to_vector
 from visualizer.core.text import parse_number, parse_pair
-from visualizer.scenes.model.parts import Parts, Ruling, Sort
+from visualizer.scenes.model.parts import Parts, PartType, Ruling
 
 
 def a_tile_size(table: Table, name: str) -> Vec:
@@ -67,7 +67,7 @@ class Level:
     solid_layers: tuple[str, ...] = ()
     extent: Box | None = None
     parts: Parts | None = None
-    rulings: Mapping[Sort, Ruling] = field(default_factory=dict)
+    rulings: Mapping[PartType, Ruling] = field(default_factory=dict)
     in_force: LevelOptions = field(default_factory=LevelOptions)
     """With what collision.toml adds."""
     guess: str = ""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from visualizer.core.geometry import Box
 from visualizer.scenes.model.tiles import Tilemap
-from visualizer.solids.grid import Grid
+from visualizer.solids.grid import SpatialHash
 
 _SCAN_UP_TO = 3
 _DISTRICT_PX = 96
@@ -18,7 +18,7 @@ class MapIndex:
         self.offsets = [tilemap.offset for tilemap in tilemaps]
         self.has_attributes = any(t.attributes for m in tilemaps for t in m.legend.values())
         still = sorted({*self.all} - {*self.moving})
-        self._grid = Grid([tilemap.bounds(tilemap.offset) for tilemap in tilemaps], still)
+        self._grid = SpatialHash([tilemap.bounds(tilemap.offset) for tilemap in tilemaps], still)
         self._by_district: dict[tuple[float, float], list[int]] = {}
 
     def near(self, box: Box) -> Sequence[int]:

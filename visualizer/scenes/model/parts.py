@@ -20,7 +20,7 @@ GAPLESS_FROM = 0.95
 
 
 @dataclass(frozen=True, eq=False)
-class Sort:
+class PartType:
     """One object, or all the tiles of one id in one layer, or the like shapes of either."""
 
     layer: str
@@ -69,38 +69,38 @@ class Ruling(NamedTuple):
 class CloseChoice(NamedTuple):
     """Another use that the guess could have given to some sorts."""
 
-    sorts: Sequence[Sort]
+    sorts: Sequence[PartType]
     use: Use
     why: str
 
 
-class Guess(NamedTuple):
-    rulings: Mapping[Sort, Ruling]
+class LevelGuess(NamedTuple):
+    rulings: Mapping[PartType, Ruling]
     close_choices: Sequence[CloseChoice] = ()
 
 
 class CellLayer(NamedTuple):
     name: str
     cells: NDArray[np.uint32]
-    sorts: Mapping[int, tuple[Sort, ...]]
+    sorts: Mapping[int, tuple[PartType, ...]]
     """All that lies in a cell of each number: the tiles of a stack, or the pieces of a tile."""
     tile_size: Vec
     offset: Vec
 
-    def holding(self, sorts: Container[Sort]) -> list[int]:
+    def holding(self, sorts: Container[PartType]) -> list[int]:
         """The numbers of the cells that have any of these."""
         return [i for i, own in self.sorts.items() if any(sort in sorts for sort in own)]
 
 
 class Item(NamedTuple):
-    sort: Sort
+    sort: PartType
     box: Box
 
 
-class Project(NamedTuple):
+class LevelProject(NamedTuple):
     """What all the levels of a project hold, so that each of them gets the same guess."""
 
-    sorts: Sequence[Sort] = ()
+    sorts: Sequence[PartType] = ()
     gapless_layers: Container[str] = ()
 
 
@@ -111,15 +111,15 @@ class Parts:
     items: Sequence[Item]
     tile_size: Vec
     extent: Box | None
-    project: Project = field(default_factory=Project)
+    project: LevelProject = field(default_factory=LevelProject)
     is_text: bool = False
 
     @cached_property
-    def sorts(self) -> list[Sort]:
+    def sorts(self) -> list[PartType]:
         of_tiles = (sort for grid in self.grids for own in grid.sorts.values() for sort in own)
         return [*dict.fromkeys(of_tiles), *(item.sort for item in self.items)]
 
-    def at(self, point: Vec) -> list[Sort]:
+    def at(self, point: Vec) -> list[PartType]:
         """The smallest object first, and then the tiles from the front."""
         items = (item for item in self.items if item.box.grown(2).contains(point))
         found = [item.sort for item in sorted(items, key=lambda item: sum(item.box.size))]
@@ -130,7 +130,7 @@ class Parts:
                 found += grid.sorts.get(int(grid.cells[row, column]), ())
         return found
 
-    def boxes_of(self, sorts: Container[Sort], view: Box | None = None) -> Iterator[Box]:
+    def boxes_of(self, sorts: Container[PartType], view: Box | None = None) -> Iterator[Box]:
         """With no view, only the two cells that span each layer's tiles."""
         for item in self.items:
             if item.sort in sorts and (view is None or view.touches(item.box)):

@@ -7,7 +7,7 @@ from msgspec import Struct
 from visualizer.core.geometry import Box, Vec
 from visualizer.guests.failures import Failure
 from visualizer.guests.source import SourceLine
-from visualizer.scenes.model.constraints import Constraints, Verdict
+from visualizer.scenes.model.constraints import Constraints, Demand
 from visualizer.scenes.model.world import Hit
 from visualizer.solids.sides import Side
 from visualizer.solids.solid import Solid
@@ -52,7 +52,7 @@ class Wished(BodyStep, frozen=True):
 class Tested(BodyStep, frozen=True):
     tested: Box
     solid: Solid
-    verdict: Verdict
+    verdict: Demand
     constraints: Constraints
     is_second_round: bool
 

@@ -11,11 +11,11 @@ from visualizer.guests.moving import Answer
 from visualizer.guests.protocol import CallMove
 from visualizer.referee.fault import Fault
 from visualizer.referee.move import Watch
-from visualizer.scenes.model.constraints import Verdict
+from visualizer.scenes.model.constraints import Demand
 from visualizer.scenes.model.scene import GROUPS, Scene
 from visualizer.scenes.model.steps import Milestone, Phase, Step
-from visualizer.scenes.model.world import Report, World
-from visualizer.solids.grid import Grid
+from visualizer.scenes.model.world import BodyReport, World
+from visualizer.solids.grid import SpatialHash
 from visualizer.solids.shapes import SOLID
 from visualizer.solids.solid import Owner, Solid
 
@@ -29,7 +29,7 @@ class Meeting(NamedTuple):
 
     phase: Phase
     solid: Solid
-    verdict: Verdict
+    verdict: Demand
 
 
 MoveAnswers = dict[tuple[int, int], Answer]
@@ -46,7 +46,7 @@ class TickState:
         self.starts = [state.box for state in world.states]
         self.wishes = [ZERO] * len(self.starts)
         self.destinations = list(self.starts)
-        self.reports: defaultdict[int, Report] = defaultdict(Report)
+        self.reports: defaultdict[int, BodyReport] = defaultdict(BodyReport)
         self.before_pairs: dict[int, Box] = {}
         """Of the bodies that another pushed."""
         self.rides: dict[tuple[Owner, int], None] = {}
@@ -106,8 +106,8 @@ class TickState:
         has_riders = any(self.groups[index] != "static" for index in self.obstacles)
         return 2 * most if has_riders else most
 
-    def obstacle_grid(self, boxes: list[Box]) -> Grid:
-        return Grid(boxes, self.obstacles)
+    def obstacle_grid(self, boxes: list[Box]) -> SpatialHash:
+        return SpatialHash(boxes, self.obstacles)
 
     def cells_in(self, box: Box, all_tick: bool = False) -> Iterator[Solid]:
         """Every tile that a box enters, solid or not; or that it enters at any time in the tick."""
@@ -146,7 +146,9 @@ class TickState:
 class TickSolids:
     """A tick's solids, as one body meets them."""
 
-    def __init__(self, tick: TickState, grid: Grid, body: int = -1, fastest: float = 0) -> None:
+    def __init__(
+        self, tick: TickState, grid: SpatialHash, body: int = -1, fastest: float = 0
+    ) -> None:
         self._tick, self._grid, self.body, self.fastest = tick, grid, body, fastest
 
     def near(self, box: Box) -> list[Solid]:

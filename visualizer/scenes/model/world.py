@@ -64,7 +64,7 @@ class Contact(Struct, frozen=True):
     side: Side
 
 
-class Report(Struct):
+class BodyReport(Struct):
     """What happened to one body in one tick."""
 
     hits: list[Hit] = []

@@ -4,23 +4,23 @@ import math
 from collections.abc import Callable, Iterator
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.scenes.model.constraints import ConstraintSet, Verdict
+from visualizer.scenes.model.constraints import ConstraintSet, Demand
 from visualizer.scenes.model.steps import Phase, Tested
 from visualizer.scenes.model.tick_state import Meeting, TickSolids, TickState
 from visualizer.scenes.resolvers.pixels import PixelTest
 from visualizer.scenes.resolvers.verdicts import against_rectangle, against_slope, one_way_blocks
-from visualizer.solids.grid import Grid
+from visualizer.solids.grid import SpatialHash
 from visualizer.solids.shapes import slope_of
 from visualizer.solids.solid import Owner, Solid
 
-Review = Callable[[Solid, Box, Verdict], Verdict]
+Review = Callable[[Solid, Box, Demand], Demand]
 """A resolver's chance to overrule the test of a box against a tile."""
 
 
 class Mover:
     """One body in the solid phase."""
 
-    def __init__(self, tick: TickState, index: int, grid: Grid) -> None:
+    def __init__(self, tick: TickState, index: int, grid: SpatialHash) -> None:
         self.tick, self.rules, self.index = tick, tick.rules, index
         self.start, self.wish = tick.starts[index], tick.wishes[index]
         self.box = tick.destinations[index]
@@ -87,7 +87,7 @@ class Mover:
 
     def _add(
         self,
-        verdict: Verdict,
+        verdict: Demand,
         solid: Solid,
         box: Box,
         constraints: ConstraintSet,
@@ -103,12 +103,12 @@ class Mover:
             step = Tested(phase, self.index, self.box, box, solid, verdict, so_far, is_second_round)
             self.tick.record(step)
 
-    def _verdict(self, solid: Solid, box: Box, hint: Vec) -> Verdict:
+    def _verdict(self, solid: Solid, box: Box, hint: Vec) -> Demand:
         rules, tile = self.rules, solid.tile
         if tile and tile.one_way:
             relative = hint - self.tick.movement_of(solid.owner)
             if not one_way_blocks(tile, solid.box, self.start, relative, rules):
-                return Verdict("one-way")
+                return Demand("one-way")
         if tile and tile.slope:
             return against_slope(box, slope_of(tile, solid.box), rules)
         faces = solid.box.grown(rules.epsilon) if rules.grow_obstacles else solid.box
@@ -116,10 +116,10 @@ class Mover:
         # An object is asked only about a real hit, so it cannot call off a light touch.
         is_asked = tile is None and verdict.kind == "hit"
         if is_asked and self.tick.scene.bodies[solid.owner.index].response == "abort-move":
-            return Verdict("aborted", escapes=verdict.escapes)
+            return Demand("aborted", escapes=verdict.escapes)
         return verdict
 
-    def _note_ground(self, solid: Solid, verdict: Verdict) -> None:
+    def _note_ground(self, solid: Solid, verdict: Demand) -> None:
         tick = self.tick
         if self.rules.carry == "next-tick":
             if "bottom" in verdict.flags:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.normals.probing import Probe
-from visualizer.scenes.model.constraints import Verdict
+from visualizer.scenes.model.constraints import Demand
 from visualizer.scenes.model.rules import Rules
 from visualizer.scenes.model.terrain import Terrain
 from visualizer.solids.sides import OUTWARD, SIDES, Side, edge
@@ -27,11 +27,11 @@ class WayOut(NamedTuple):
     """The one that the box would then touch."""
     probe: Probe
 
-    def verdict(self, is_taken: bool = True) -> Verdict:
+    def verdict(self, is_taken: bool = True) -> Demand:
         at = edge(self.box, self.side) - self.distance * sum(OUTWARD[self.side])
         if is_taken:
-            return Verdict("pixels", {self.side: at}, (self.side,), probe=self.probe)
-        return Verdict("steep", probe=self.probe)
+            return Demand("pixels", {self.side: at}, (self.side,), probe=self.probe)
+        return Demand("steep", probe=self.probe)
 
 
 class PixelTest(NamedTuple):
@@ -41,7 +41,7 @@ class PixelTest(NamedTuple):
     wish: Vec
     rules: Rules
 
-    def run(self, phase: str) -> tuple[WayOut, Verdict] | None:
+    def run(self, phase: str) -> tuple[WayOut, Demand] | None:
         if not self.terrain.overlaps(self.box):
             return None
         if self.rules.first_axis == "vertical" and phase == "vertical":
@@ -54,7 +54,7 @@ class PixelTest(NamedTuple):
             way = self._way_out(self.box._replace(top=self.start.top), _ACROSS) or way
         return way and (way, way.verdict())
 
-    def _vertically(self) -> tuple[WayOut, Verdict] | None:
+    def _vertically(self) -> tuple[WayOut, Demand] | None:
         terrain, (across, down) = self.terrain, map(abs, self.wish)
         slant = math.tan(math.radians(terrain.steepest))
         whole = self._way_out(self.box, _UPRIGHT)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.scenes.model.constraints import Verdict
+from visualizer.scenes.model.constraints import Demand
 from visualizer.scenes.model.rules import Rules
 from visualizer.scenes.model.steps import Repaired
 from visualizer.scenes.model.tick_state import TickSolids, TickState
@@ -26,7 +26,7 @@ from visualizer.solids.clearance import (
     forbidden_by,
     places_near,
 )
-from visualizer.solids.grid import Grid
+from visualizer.solids.grid import SpatialHash
 from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, Side, escapes
 from visualizer.solids.solid import Solid
 
@@ -58,7 +58,7 @@ def _rules_for(rules: Rules, side: float) -> Rules:
     return replace(rules, carry="none", light_touch=min(rules.light_touch, side / 3))
 
 
-def _defer_if_unsure(mover: Mover, solid: Solid, box: Box, verdict: Verdict) -> Verdict:
+def _defer_if_unsure(mover: Mover, solid: Solid, box: Box, verdict: Demand) -> Demand:
     """What the passes get wrong: a slope's line past its end, and a face that was not come at."""
     tile, slope = solid.tile, verdict.slope
     if slope:
@@ -73,7 +73,7 @@ def _defer_if_unsure(mover: Mover, solid: Solid, box: Box, verdict: Verdict) -> 
             is_unsure |= (
                 min(ways_out) <= TOUCHING_PX and ways_out.of(side) > mover.rules.light_touch + 1
             )
-    return Verdict("deferred", slope=slope) if is_unsure else verdict
+    return Demand("deferred", slope=slope) if is_unsure else verdict
 
 
 def _finish_the_step(mover: Mover) -> None:
@@ -103,7 +103,7 @@ def repair_pushes(tick: TickState) -> None:
         _repair(tick, index, tick.starts[index], grid, wish=None)
 
 
-def _regions_in(tick: TickState, index: int, area: Box, grid: Grid) -> list[Forbidden]:
+def _regions_in(tick: TickState, index: int, area: Box, grid: SpatialHash) -> list[Forbidden]:
     """Of the solids that cross an area in this tick, and the one-way ones that the body faces."""
     start, regions = tick.starts[index], []
     for solid in TickSolids(tick, grid, index).firm_near(area.grown(tick.fastest)):
@@ -116,7 +116,7 @@ def _regions_in(tick: TickState, index: int, area: Box, grid: Grid) -> list[Forb
     return regions
 
 
-def _repair(tick: TickState, index: int, start: Box, grid: Grid, wish: Vec | None) -> None:
+def _repair(tick: TickState, index: int, start: Box, grid: SpatialHash, wish: Vec | None) -> None:
     """`wish` is the body's own step; None after a push, which may go any way."""
     box = tick.destinations[index]
     swept = _regions_in(tick, index, start.union(box), grid)
@@ -158,7 +158,7 @@ def _advances(begin: Vec, end: Vec, wish: Vec | None) -> bool:
 
 class _Search:
     def __init__(
-        self, tick: TickState, index: int, start: Box, grid: Grid, wish: Vec | None
+        self, tick: TickState, index: int, start: Box, grid: SpatialHash, wish: Vec | None
     ) -> None:
         self._tick, self._index, self._wish = tick, index, wish
         box, rules, movement = tick.destinations[index], tick.rules, tick.wishes[index]

@@ -10,7 +10,7 @@ from visualizer.scenes.model.tick_state import TickState
 from visualizer.scenes.model.world import Hit
 from visualizer.scenes.resolvers.passes import ROUNDS
 from visualizer.solids.clearance import TOUCHING_PX
-from visualizer.solids.grid import Grid
+from visualizer.solids.grid import SpatialHash
 from visualizer.solids.sides import SIDES, TIE
 
 Block = tuple[float, float, float, float]
@@ -29,7 +29,7 @@ def can_take_shortcuts(tick: TickState) -> bool:
     return is_usual and tick.steps is None and not tick.scene.terrains
 
 
-def take_shortcut(tick: TickState, index: int, grid: Grid) -> bool:
+def take_shortcut(tick: TickState, index: int, grid: SpatialHash) -> bool:
     """Moves the body and returns True, or else changes nothing."""
     start, goal = tick.starts[index], tick.destinations[index]
     area = start.union(goal)

@@ -1,13 +1,13 @@
 """What one rectangle or slope demands of a moving box."""
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.scenes.model.constraints import Verdict
+from visualizer.scenes.model.constraints import Demand
 from visualizer.scenes.model.rules import Rules
 from visualizer.solids.shapes import Slope, Tile, slope_of
 from visualizer.solids.sides import OPPOSITE, OUTWARD, SIDES, TIE, Side, edge, escapes
 
 
-def against_rectangle(box: Box, movement: Vec, solid: Box, rules: Rules) -> Verdict:
+def against_rectangle(box: Box, movement: Vec, solid: Box, rules: Rules) -> Demand:
     """`movement` only hints at which way a light touch should nudge the box."""
     ways_out = escapes(box, solid)
     across: tuple[Side, Side] = ("bottom", "top")
@@ -15,27 +15,27 @@ def against_rectangle(box: Box, movement: Vec, solid: Box, rules: Rules) -> Verd
         across = ("right", "left")
     for side in across:
         if ways_out.of(side) < rules.light_touch - TIE:
-            return Verdict("light", {side: edge(solid, OPPOSITE[side])}, (), ways_out)
+            return Demand("light", {side: edge(solid, OPPOSITE[side])}, (), ways_out)
     side = ways_out.shortest()
-    return Verdict("hit", {side: edge(solid, OPPOSITE[side])}, (side,), ways_out)
+    return Demand("hit", {side: edge(solid, OPPOSITE[side])}, (side,), ways_out)
 
 
-def against_slope(box: Box, slope: Slope, rules: Rules) -> Verdict:
+def against_slope(box: Box, slope: Slope, rules: Rules) -> Demand:
     corner = slope.corner_of(box)
     depth = slope.depth(corner)
     if depth < 0:
-        return Verdict("above-slope", slope=slope)
+        return Demand("above-slope", slope=slope)
     if not slope.part.grown(rules.slope_margin).contains(corner):
         # The engine does not check that the box overlaps the part, so this can pull it in.
         ways_out = escapes(box, slope.part)
         side = ways_out.shortest()
         constraint = {side: edge(slope.part, OPPOSITE[side])}
-        return Verdict("slope-as-block", constraint, (side,), ways_out, slope)
+        return Demand("slope-as-block", constraint, (side,), ways_out, slope)
     pushed = corner + slope.normal * (depth + rules.slope_push)
     across: Side = "right" if slope.is_right else "left"
     down: Side = "bottom" if slope.is_bottom else "top"
     flags = (across, down) if rules.slope_side_hits else (down,)
-    return Verdict("slope", {across: pushed.x, down: pushed.y}, flags, slope=slope)
+    return Demand("slope", {across: pushed.x, down: pushed.y}, flags, slope=slope)
 
 
 def one_way_blocks(tile: Tile, cell: Box, box: Box, movement: Vec, rules: Rules) -> bool:

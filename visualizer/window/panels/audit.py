@@ -3,7 +3,7 @@
 from functools import partial
 
 from visualizer.audit.auditing import TROUBLE_FROM_DEG
-from visualizer.audit.trials import Trial
+from visualizer.audit.trials import Score
 from visualizer.audit.trouble import CAUSES
 from visualizer.audit.tuning import Tuning, in_words
 from visualizer.core.limits import Range
@@ -63,7 +63,7 @@ def _tuning(ui: Ui, mode: AuditMode) -> None:
         widgets.wide_button(ui, name, partial(mode.apply, pick), tip, lit=is_best)
 
 
-def _promise(ui: Ui, tuning: Tuning, pick: Trial) -> None:
+def _promise(ui: Ui, tuning: Tuning, pick: Score) -> None:
     """What the results will read after Apply, beside what they read now."""
     then, now = tuning.audited[pick.settings], tuning.current
     figures = [

@@ -26,7 +26,7 @@ def ghost_picker(ui: Ui, mode: RunMode[Any, Any]) -> None:
     tip = "A dashed outline, which shows where other rules would have put the body"
     widgets.optional_picker(ui, "Ghost", mode.settings.ghost, options, mode.setter("ghost"), tip)
     if mode.settings.ghost:
-        widgets.wide_button(ui, "Go to where they part", mode.go_to_parting)
+        widgets.wide_button(ui, "Go to where they part", mode.go_to_divergence)
 
 
 def breakpoint_switches(ui: Ui, mode: RunMode[Any, Any]) -> None:
@@ -61,8 +61,8 @@ def find_row(index: int, fault: Fault, times: int, outcome: str | None) -> str:
 
 def fault_list(ui: Ui) -> None:
     mode = ui.workspace.scene
-    inquiry, scene = mode.inquiry, mode.editor.run.history.scene
-    inquiry.forget_if_stale()
+    what_if, scene = mode.what_if, mode.editor.run.history.scene
+    what_if.forget_if_stale()
     if mode.playhead.ticks.playing and scene.has_player:
         return
     entries = mode.run.faults
@@ -72,12 +72,12 @@ def fault_list(ui: Ui) -> None:
         widgets.wide_button(
             ui, "Cure", mode.editor.apply_cure, tip, face=f"Cure: {describe_changes(scene.cure)}"
         )
-    if inquiry.chosen and inquiry.cures is None and not scene.move:
+    if what_if.chosen and what_if.cures is None and not scene.move:
         tip = "Try each single change of rule, and nearby starts"
-        widgets.wide_button(ui, "What would remove it?", inquiry.investigate, tip)
-    if inquiry.sweep:
-        _sweep(ui, inquiry.sweep)
-    if (cures := inquiry.cures) is not None:
+        widgets.wide_button(ui, "What would remove it?", what_if.investigate, tip)
+    if what_if.sweep:
+        _sweep(ui, what_if.sweep)
+    if (cures := what_if.cures) is not None:
         widgets.note(
             ui,
             "Each of these removes it. Click to apply:"

@@ -15,32 +15,32 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS, ask_where_to_save
 from visualizer.window.panels.faults import find_row
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.trace.desk import GameDesk
+from visualizer.workspace.modes.trace.desk import GameHunter
 
 _MOST_HOLDS_SHOWN = 30
 
 
-def game_controls(ui: Ui, desk: GameDesk) -> None:
-    widgets.text(desk.script.name)
-    is_new = desk.casting is None and not desk.finds
+def game_controls(ui: Ui, hunter: GameHunter) -> None:
+    widgets.text(hunter.script.name)
+    is_new = hunter.understanding is None and not hunter.finds
     widgets.wide_button(
         ui,
         "Hunt",
-        desk.hunt,
+        hunter.hunt,
         "Play it with no window for half a minute, and list what goes wrong (H)",
         lit=is_new,
     )
-    if desk.playing and desk.playing.is_running:
-        widgets.wide_button(ui, "Stop playing", desk.playing.stop)
+    if hunter.playing and hunter.playing.is_running:
+        widgets.wide_button(ui, "Stop playing", hunter.playing.stop)
     else:
         widgets.wide_button(
             ui,
             "Play",
-            desk.play,
+            hunter.play,
             "Play it yourself in its own window, while its faults gather here",
         )
-    if desk.doubt:
-        widgets.note(ui, desk.doubt, ui.theme.warning)
+    if hunter.doubt:
+        widgets.note(ui, hunter.doubt, ui.theme.warning)
     elif is_new:
         widgets.note(
             ui,
@@ -49,50 +49,50 @@ def game_controls(ui: Ui, desk: GameDesk) -> None:
         )
 
 
-def player_and_solids(ui: Ui, desk: GameDesk) -> None:
-    for sentence in desk.conclusions if desk.casting or desk.glimpse else ():
+def player_and_solids(ui: Ui, hunter: GameHunter) -> None:
+    for sentence in hunter.conclusions if hunter.understanding or hunter.glimpse else ():
         widgets.note(ui, sentence)
-    choices = desk.choices
+    choices = hunter.choices
     for name, value, tip in (
         ("player", choices.player, "Python that gives the player's sprite or box"),
         ("solids", choices.solids, "Python that gives the solids' sprites or boxes"),
         ("keys", ",".join(choices.keys), "Such as left,right,space"),
     ):
-        widgets.field(ui, name.title(), value, partial(_choose, desk, name), tip, "worked out")
-    for name in ("player", "solids") if desk.census.singles or desk.census.groups else ():
+        widgets.field(ui, name.title(), value, partial(_choose, hunter, name), tip, "worked out")
+    for name in ("player", "solids") if hunter.inventory.singles or hunter.inventory.groups else ():
         widgets.wide_button(
-            ui, f"Click the {name}", partial(desk.pick_next, name), lit=desk.picking == name
+            ui, f"Click the {name}", partial(hunter.pick_next, name), lit=hunter.picking == name
         )
     if choices.player or choices.solids or choices.keys:
         tip = "In the game's collision.toml, for later hunts here and on the command line"
-        widgets.wide_button(ui, "Save these choices", desk.save_choices, tip)
+        widgets.wide_button(ui, "Save these choices", hunter.save_choices, tip)
 
 
-def _choose(desk: GameDesk, name: str, value: str) -> None:
-    desk.choose(**{name: value.strip()})
+def _choose(hunter: GameHunter, name: str, value: str) -> None:
+    hunter.choose(**{name: value.strip()})
 
 
-def game_finds(ui: Ui, desk: GameDesk) -> None:
-    finds = desk.finds
+def game_finds(ui: Ui, hunter: GameHunter) -> None:
+    finds = hunter.finds
     if not finds:
         return
     widgets.heading(ui, "Finds")
 
     def row(index: int) -> str:
-        fault, outcome = finds[index].fault, desk.outcomes.get(index)
+        fault, outcome = finds[index].fault, hunter.outcomes.get(index)
         return find_row(
             index, fault, finds[index].count, "FIXED" if outcome == "fixed" else outcome
         )
 
-    current = -1 if desk.opened is None else desk.opened
-    widgets.rows(ui, "Find list", len(finds), current, row, desk.open_find, 6)
-    if desk.outcomes.get(current, "still there") != "still there":
+    current = -1 if hunter.opened is None else hunter.opened
+    widgets.rows(ui, "Find list", len(finds), current, row, hunter.open_find, 6)
+    if hunter.outcomes.get(current, "still there") != "still there":
         widgets.note(ui, "This is the run and the code from before your change.", ui.theme.warning)
     retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
-    widgets.button(ui, "Retry all", desk.retry, retry.tip, "Is it fixed?", width=half)
+    widgets.button(ui, "Retry all", hunter.retry, retry.tip, "Is it fixed?", width=half)
     imgui.same_line(spacing=4)
-    back = "Back to the map" if desk.result else "Back to the play"
-    widgets.button(ui, back, desk.show_overview, width=half, enabled=desk.opened is not None)
+    back = "Back to the map" if hunter.result else "Back to the play"
+    widgets.button(ui, back, hunter.show_overview, width=half, enabled=hunter.opened is not None)
 
 
 def find_facts(ui: Ui, recording: Recording) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from visualizer.core.samples import is_sample
 from visualizer.core.saving import kept_words
 from visualizer.core.text import pair
-from visualizer.figures.scene.trace import Logged
+from visualizer.figures.scene.trace import LoggedItems
 from visualizer.formats.traces.loggers import LOGGERS, Logger
 from visualizer.referee.groups import by_cause
 from visualizer.runs.game.run import GameRun
@@ -41,12 +41,12 @@ def sections(ui: Ui, mode: TraceMode) -> list[Section | None]:
 
 def _opener(ui: Ui, mode: TraceMode) -> None:
     tip = "The script of a pygame game, such as main.py, or the log of any other"
-    is_next = is_sample(mode.file.path) and mode.desk is None
+    is_next = is_sample(mode.file.path) and mode.hunter is None
     widgets.wide_button(ui, "Open my game", partial(ask_for_a_game, ui), tip, lit=is_next)
 
 
 def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> list[Section | None]:
-    desk, tick = mode.desk, mode.playhead.tick_number
+    hunter, tick = mode.hunter, mode.playhead.tick_number
     shown = [
         Section("", partial(find_facts, ui, run.recording), look="result")
         if run.recording
@@ -55,18 +55,20 @@ def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> list[Section | None]:
         if tick and mode.playhead.steps.last
         else None,
     ]
-    if desk is None:
+    if hunter is None:
         words = f"This is a recording of {run.heading.title}. Open that to hunt it or play it."
         return [Section("", partial(widgets.note, ui, words), look="plain"), *shown]
     return [
-        Section("", partial(game_controls, ui, desk), ("Hunt", "Play"), "plain"),
-        Section("", partial(game_finds, ui, desk), look="result"),
+        Section("", partial(game_controls, ui, hunter), ("Hunt", "Play"), "plain"),
+        Section("", partial(game_finds, ui, hunter), look="result"),
         *shown,
         Section(
             "Player and solids",
-            partial(player_and_solids, ui, desk),
-            matters=desk.doubt
-            or ((desk.casting or desk.glimpse) and not desk.finds and desk.conclusions),
+            partial(player_and_solids, ui, hunter),
+            matters=hunter.doubt
+            or (
+                (hunter.understanding or hunter.glimpse) and not hunter.finds and hunter.conclusions
+            ),
         ),
     ]
 
@@ -104,11 +106,13 @@ def _verdict(ui: Ui, mode: TraceMode) -> None:
 def _compare(ui: Ui, mode: TraceMode) -> None:
     ghost_picker(ui, mode)
     tip = "See what the built-in rules do with this tick's boxes"
-    widgets.wide_button(ui, "Open this tick as a scene", ui.workspace.crossings.trace_as_scene, tip)
+    widgets.wide_button(
+        ui, "Open this tick as a scene", ui.workspace.conversions.trace_as_scene, tip
+    )
 
 
 def _logged(ui: Ui, mode: TraceMode) -> None:
-    logged, state = Logged.of(mode.lines_so_far), state_in(mode.lines_so_far)
+    logged, state = LoggedItems.of(mode.lines_so_far), state_in(mode.lines_so_far)
     boxes = sorted(logged.boxes.items(), key=lambda named: named[0] != mode.settings.body)
     facts = [(name, f"{pair(box.origin, 3)}, size {pair(box.size)}") for name, box in boxes]
     facts += [(name, pair(point, 3)) for name, point in logged.points.items()]

@@ -26,12 +26,12 @@ from .marked import (
     terms_of,
     unmarked_type,
 )
-from .rewriting import AXES, NAME, SITES, Site
+from .rewriting import AXES, NAME, SITES, CodePlace
 from .values import Message, line_of
 
 _MOST_LINES, _MOST_HITS = 2000, 12
 _MOST_WRITES = 300_000
-_UNSITED = Site(False, False, True)
+_UNSITED = CodePlace(False, False, True)
 
 
 class Follower:
@@ -50,7 +50,7 @@ class Follower:
         """For each of pygame's objects that has been met, its x and y as marked numbers."""
         self._operands: list[Any] = []
         self._compared: list[Any] = []
-        self._pending: list[tuple[Site, Any, list[tuple[int, Any, Any]]]] = []
+        self._pending: list[tuple[CodePlace, Any, list[tuple[int, Any, Any]]]] = []
         return self.next_frame()
 
     def next_frame(self, with_lines: bool = True) -> list[Message]:
@@ -226,7 +226,7 @@ class Follower:
                 self._report_line(frame)
         return self._stored_in(SITES[site], value, slot, frame)
 
-    def _stored_in(self, site: Site, value: Any, slot: Any, frame: FrameType) -> Any:
+    def _stored_in(self, site: CodePlace, value: Any, slot: Any, frame: FrameType) -> Any:
         if isinstance(slot, list):
             parts = [*self.parts_of(value), *tuple(value)[2:]] if is_holder(value) else value
             if not isinstance(parts, tuple | list) or len(parts) != len(slot):
@@ -254,7 +254,7 @@ class Follower:
             self._shadows[id(holder)] = holder, shadow
         self._pending = []
 
-    def _written(self, site: Site, value: Any, old: Any) -> Any:
+    def _written(self, site: CodePlace, value: Any, old: Any) -> Any:
         if is_number(value):
             return self._write(site, value, old if is_number(old) else None)
         if not site.is_fresh or value is old:
@@ -273,7 +273,7 @@ class Follower:
                 vars(value).update(x=parts[0], y=parts[1])
         return value
 
-    def _write(self, site: Site, value: Any, old: Any) -> Any:
+    def _write(self, site: CodePlace, value: Any, old: Any) -> Any:
         if len(self.ledger.writes) > _MOST_WRITES:
             self.is_on = self._is_whole = False
         manner = {"is_conditional": site.is_conditional, "chooses": site.chooses}

@@ -27,7 +27,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 N = TypeVar("N", bound=ast.AST)
 
 
-class Site(NamedTuple):
+class CodePlace(NamedTuple):
     """A place in the code that stores a value, hands one on or tests one."""
 
     is_conditional: bool
@@ -35,13 +35,13 @@ class Site(NamedTuple):
     """Whether it picks among values, as `min` does."""
     is_fresh: bool
     """Whether its value is made on the spot, and so is not shared with anything else."""
-    skips: tuple[Sequence["Skip"], Sequence["Skip"]] = ((), ())
+    skips: tuple[Sequence["SkippedStore"], Sequence["SkippedStore"]] = ((), ())
     """Of a test: the stores that do not run when it is false, and when it is true."""
     copies: str = ""
     """The name that its whole value is, if it always runs."""
 
 
-class Skip:
+class SkippedStore:
     """A store, as two expressions that say what it would have done."""
 
     def __init__(self, line: int, target: ast.expr | None, value: ast.expr) -> None:
@@ -54,7 +54,7 @@ class Skip:
         return compile(ast.fix_missing_locations(tree), "<skipped>", "eval")
 
 
-SITES: list[Site] = []
+SITES: list[CodePlace] = []
 
 
 def followable(tree: ast.Module) -> ast.Module:
@@ -187,11 +187,11 @@ def _test(node: ast.If | ast.While, context: _Context) -> ast.expr:
 
     if_false = [*node.body, *given_up(node.orelse)]
     if_true = [*node.orelse, *given_up(node.body)] if isinstance(node, ast.If) else []
-    SITES.append(Site(True, False, False, (list(_skips(if_false)), list(_skips(if_true)))))
+    SITES.append(CodePlace(True, False, False, (list(_skips(if_false)), list(_skips(if_true)))))
     return _call("tested", len(SITES) - 1, _call("mark_tests"), _expression(node.test))
 
 
-def _skips(body: Sequence[ast.stmt]) -> Iterator[Skip]:
+def _skips(body: Sequence[ast.stmt]) -> Iterator[SkippedStore]:
     for node in body:
         pairs: list[tuple[ast.expr | None, ast.expr]] = []
         if isinstance(node, ast.AugAssign):
@@ -206,7 +206,7 @@ def _skips(body: Sequence[ast.stmt]) -> Iterator[Skip]:
             yield from _skips([*node.body, *node.orelse])
         for slot, value in pairs:
             if _is_harmless(value) and (slot is None or _is_harmless(slot)):
-                yield Skip(node.lineno, slot, value)
+                yield SkippedStore(node.lineno, slot, value)
 
 
 def _site(value: ast.expr, is_conditional: bool) -> int:
@@ -216,7 +216,7 @@ def _site(value: ast.expr, is_conditional: bool) -> int:
     )
     is_fresh = isinstance(value, ast.Tuple | ast.List | ast.BinOp | ast.Call)
     copies = value.id if isinstance(value, ast.Name) and not is_conditional else ""
-    SITES.append(Site(is_conditional, chooses, is_fresh, copies=copies))
+    SITES.append(CodePlace(is_conditional, chooses, is_fresh, copies=copies))
     return len(SITES) - 1
 
 

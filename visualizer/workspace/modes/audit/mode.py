@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from visualizer.audit.auditing import Audit, run_audit, trace_and_audit
 from visualizer.audit.reference import Reference, reference_of
-from visualizer.audit.trials import Trial, try_settings
+from visualizer.audit.trials import Score, try_settings
 from visualizer.audit.tuning import Tuning
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress
@@ -22,7 +22,7 @@ from visualizer.masks.mask import Mask
 from visualizer.workspace.modes.audit.settings import AuditSettings
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.pointing import Pointer
-from visualizer.workspace.session import Finding, Session
+from visualizer.workspace.session import AuditedProbe, Session
 from visualizer.workspace.view import Moment
 
 _USUAL_BUDGET = 30.0
@@ -114,11 +114,11 @@ class AuditMode(ImageMode[AuditSettings]):
     def tune(self) -> None:
         mask, known, slack = self.session.image.mask, self._reference, self.settings.slack
 
-        def work(progress: Progress) -> tuple[Reference, tuple[Trial, ...]]:
+        def work(progress: Progress) -> tuple[Reference, tuple[Score, ...]]:
             outline = known or reference_of(mask)
             return outline, try_settings(outline, progress, slack)
 
-        def done(found: tuple[Reference, tuple[Trial, ...]]) -> None:
+        def done(found: tuple[Reference, tuple[Score, ...]]) -> None:
             self._reference, trials = found
             self._take_tuning(Tuning(trials, slack=slack))
             self.audit_picks()
@@ -130,7 +130,7 @@ class AuditMode(ImageMode[AuditSettings]):
             work = partial(self.tuning.with_picks_audited, self._reference)
             self.session.jobs.start("tune", "Auditing the recommendation", work, self._take_tuning)
 
-    def apply(self, trial: Trial | None) -> None:
+    def apply(self, trial: Score | None) -> None:
         if trial and trial.settings != self.session.preferences.search:
             self.session.preferences.search = trial.settings
             self.refresh()
@@ -138,7 +138,9 @@ class AuditMode(ImageMode[AuditSettings]):
     def open_trouble(self, index: int) -> None:
         if self.shown:
             spot = self.shown.trouble[index]
-            self.session.open_finding(Finding(spot.at, spot.previous_deg, spot.cause, spot.advice))
+            self.session.open_finding(
+                AuditedProbe(spot.at, spot.previous_deg, spot.cause, spot.advice)
+            )
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         overlay = (
@@ -182,5 +184,5 @@ class AuditMode(ImageMode[AuditSettings]):
         if (outline := self._reference) and len(outline.points):
             index = outline.nearest(pointer.at)
             self.session.open_finding(
-                Finding(outline.point(index), float(outline.previous_deg[index]))
+                AuditedProbe(outline.point(index), float(outline.previous_deg[index]))
             )

@@ -29,7 +29,7 @@ from visualizer.normals.probing import Probe, tilted_start
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.probe.settings import ProbeSettings
-from visualizer.workspace.session import Finding, Session
+from visualizer.workspace.session import AuditedProbe, Session
 
 _INVITATION = (
     "Click near a surface to find its normal, then drag to slide along it. "
@@ -69,7 +69,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         """A previous normal that every click starts from, in place of the preferred start."""
         self.shows_example = True
         """Whether a made-up vector is reflected, while the user gives none."""
-        self.finding: Finding | None = None
+        self.finding: AuditedProbe | None = None
         self._is_aim_ours, self._played = False, set[bool]()
         self._held: str | None = None
         self._grip = ZERO

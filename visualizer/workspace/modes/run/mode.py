@@ -11,12 +11,12 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.step_text import StepText
 from visualizer.figures.draw.style import Style
-from visualizer.figures.scene.depiction import Depiction, Ghost
-from visualizer.figures.scene.tick_depiction import TickDepiction
-from visualizer.figures.scene.trace import LoggedDepiction
+from visualizer.figures.scene.depiction import Ghost, TickView
+from visualizer.figures.scene.tick_depiction import SceneView
+from visualizer.figures.scene.trace import TraceView
 from visualizer.runs.breakpoints import Breakpoints
 from visualizer.runs.logged.frame import LoggedTick
-from visualizer.runs.run import Frame, Parting, Run
+from visualizer.runs.run import Divergence, Frame, Run
 from visualizer.scenes.model.rules import DEFAULT_RULES
 from visualizer.scenes.result import Tick
 from visualizer.workspace.modes.mode import Mode
@@ -27,9 +27,9 @@ from visualizer.workspace.session import Session
 S = TypeVar("S", bound=RunSettings)
 F = TypeVar("F", bound=Frame)
 
-DEPICTIONS: dict[type[Frame], type[Depiction[Any, Any]]] = {
-    Tick: TickDepiction,
-    LoggedTick: LoggedDepiction,
+TICK_VIEWS: dict[type[Frame], type[TickView[Any, Any]]] = {
+    Tick: SceneView,
+    LoggedTick: TraceView,
 }
 
 _OPENING_SIZE = Vec(640, 400)
@@ -66,34 +66,34 @@ class RunMode(Mode[S], Generic[S, F]):
         rule_set, tick = self.settings.ghost, self.playhead.tick_number
         return Ghost(rule_set, self.run.ghost(tick, rule_set, at_start)) if rule_set else None
 
-    def go_to_parting(self) -> None:
+    def go_to_divergence(self) -> None:
         run, playhead = self.run, self.playhead
 
-        def done(parting: Parting | None) -> None:
-            if parting is None:
+        def done(divergence: Divergence | None) -> None:
+            if divergence is None:
                 self.session.notices.post(f"The two runs do not part before tick {run.length:,}.")
             elif self.run is run:
-                playhead.seek_tick(parting.tick)
-                self.select(parting.body)
-                playhead.go_to_step(parting.step)
+                playhead.seek_tick(divergence.tick)
+                self.select(divergence.body)
+                playhead.go_to_step(divergence.step)
 
-        search = run.parting(self.settings.ghost or DEFAULT_RULES, playhead.tick_number)
-        self.session.jobs.start("parting", "Comparing the runs", search, done)
+        search = run.divergence(self.settings.ghost or DEFAULT_RULES, playhead.tick_number)
+        self.session.jobs.start("divergence", "Comparing the runs", search, done)
 
     # What is shown
 
     @property
-    def depiction(self) -> Depiction[Any, F]:
+    def tick_view(self) -> TickView[Any, F]:
         at = self.playhead
         moment = at.step_index, self.settings.body, at.steps.progress, at.ticks.playing
-        return DEPICTIONS[type(at.frame)](at.run, at.frame, *moment)
+        return TICK_VIEWS[type(at.frame)](at.run, at.frame, *moment)
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         ghost = self.ghost(at_start=self.playhead.step_index == 0)
-        return self.depiction.shapes(camera, style, ghost, interactive)
+        return self.tick_view.shapes(camera, style, ghost, interactive)
 
     def tell(self, index: int) -> StepText:
-        return self.depiction.tell(self.playhead.index_in_tick(index))
+        return self.tick_view.tell(self.playhead.index_in_tick(index))
 
     def caption(self) -> str:
         arrival = self.playhead.arrival
@@ -106,13 +106,13 @@ class RunMode(Mode[S], Generic[S, F]):
         return f"Breakpoint: {summary.lower()}. {super().caption()}"
 
     def listing(self) -> Listing:
-        return self.depiction.listing()
+        return self.tick_view.listing()
 
     def values(self) -> dict[str, str | float | None]:
-        return super().values() | {"tick": self.playhead.tick_number} | self.depiction.values()
+        return super().values() | {"tick": self.playhead.tick_number} | self.tick_view.values()
 
     def what_is_at(self, point: Vec) -> str:
-        return self.depiction.what_is_at(point)
+        return self.tick_view.what_is_at(point)
 
     # Framing a world that may be too large to see whole
 
@@ -129,11 +129,11 @@ class RunMode(Mode[S], Generic[S, F]):
         return False
 
     def focus(self) -> Box | None:
-        return self.depiction.focus()
+        return self.tick_view.focus()
 
     @property
     def magnifies(self) -> bool:
-        return super().magnifies and self.depiction.is_detail
+        return super().magnifies and self.tick_view.is_detail
 
     def must_show(self) -> Box | None:
         """A body that a fault has thrown."""
@@ -144,7 +144,7 @@ class RunMode(Mode[S], Generic[S, F]):
         return boxes[0].grown(max(boxes[0].size) * 0.4) if is_a_place else None
 
     def subject_of_tick(self) -> Box | None:
-        return self.depiction.subject(self.ghost())
+        return self.tick_view.subject(self.ghost())
 
     def opening_view(self) -> Box | None:
         """A level too large to read whole opens on what is followed."""

@@ -91,8 +91,8 @@ class SceneEditor:
         stays = keep_place and playhead.tick_number * len(scene.bodies) <= _MOST_TO_RUN_AGAIN
         tick, phase = (playhead.tick_number, playhead.current_step.phase) if stays else (1, "start")
         further = playhead.steps.index - playhead.first_of(phase) if stays else 0
-        is_same_cast = keep_place and len(scene.bodies) == len(self.run.history.scene.bodies)
-        selected = self.selected if is_same_cast else None
+        is_same_setup = keep_place and len(scene.bodies) == len(self.run.history.scene.bodies)
+        selected = self.selected if is_same_setup else None
         self.run = SimulatedRun(
             scene if scene.move is self.move else replace(scene, move=self.move)
         )

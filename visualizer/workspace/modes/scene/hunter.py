@@ -12,7 +12,7 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.theme import Theme
 from visualizer.figures.scene.hunt_map import hunt_shapes
-from visualizer.hunts.finds import Find
+from visualizer.hunts.finds import FunctionFind
 from visualizer.hunts.hunting import USUAL_MAX_STEP, Hunt, HuntOptions, hunt, still_fails
 from visualizer.referee.kinds import INSIDE
 from visualizer.runs.run import Event
@@ -21,7 +21,7 @@ from visualizer.workspace.modes.scene.editor import SceneEditor
 from visualizer.workspace.session import Session
 
 
-class Hunter:
+class FunctionHunter:
     def __init__(self, session: Session, editor: SceneEditor) -> None:
         self._session, self._editor = session, editor
         self.options, self._hunted = HuntOptions(), ""
@@ -47,7 +47,7 @@ class Hunter:
         return move.spec if move else self._editor.level.rule_set
 
     @property
-    def finds(self) -> Sequence[Find]:
+    def finds(self) -> Sequence[FunctionFind]:
         return self.result.finds if self.result else ()
 
     def set_max_step(self, axis: int, pixels: float) -> None:

@@ -9,7 +9,7 @@ from visualizer.workspace.modes.scene.editor import SceneEditor
 from visualizer.workspace.session import Session
 
 
-class SceneInquiry:
+class WhatIf:
     def __init__(self, session: Session, editor: SceneEditor) -> None:
         self._jobs, self._editor, self._run = session.jobs, editor, editor.run
         self.chosen: Event | None = None
@@ -40,8 +40,8 @@ class SceneInquiry:
         def done(found: tuple[list[Cure], dict[Vec, bool]]) -> None:
             self.cures, self.sweep = found
 
-        self._jobs.start("inquiry", "Trying other rules", work, done)
+        self._jobs.start("what_if", "Trying other rules", work, done)
 
     def _choose(self, fault: Event | None) -> None:
-        self._jobs.cancel("inquiry")
+        self._jobs.cancel("what_if")
         self.chosen, self.cures, self.sweep = fault, None, None

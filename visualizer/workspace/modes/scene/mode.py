@@ -26,8 +26,8 @@ from visualizer.workspace.modes.run.mode import RunMode
 from visualizer.workspace.modes.run.settings import SceneSettings
 from visualizer.workspace.modes.scene.document import SceneDocument
 from visualizer.workspace.modes.scene.editor import UNTITLED, SceneEditor
-from visualizer.workspace.modes.scene.hunter import Hunter
-from visualizer.workspace.modes.scene.inquiry import SceneInquiry
+from visualizer.workspace.modes.scene.hunter import FunctionHunter
+from visualizer.workspace.modes.scene.inquiry import WhatIf
 from visualizer.workspace.modes.scene.tools import WALLS, SceneTools
 from visualizer.workspace.modes.scene.wall_picker import WallPicker
 from visualizer.workspace.session import Session
@@ -56,9 +56,9 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         super().__init__(session, Breakpoints({ERROR.name}, minor_too=True, any_body=False))
         self.editor = SceneEditor(self)
         self.tools = SceneTools(self.editor)
-        self.inquiry = SceneInquiry(session, self.editor)
+        self.what_if = WhatIf(session, self.editor)
         self.walls = WallPicker(lambda: self.editor.run.history.scene.level)
-        self.hunter = Hunter(session, self.editor)
+        self.hunter = FunctionHunter(session, self.editor)
         self.playhead.on_played = self._tell_of_respawns
 
     @property

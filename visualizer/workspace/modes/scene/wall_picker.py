@@ -10,7 +10,7 @@ from visualizer.figures.draw.theme import Theme
 from visualizer.formats.levels.choices import choosing
 from visualizer.formats.levels.selectors import matches, selectors_like
 from visualizer.scenes.model.level import Level, LevelOptions
-from visualizer.scenes.model.parts import USES, Sort, Use
+from visualizer.scenes.model.parts import USES, PartType, Use
 
 _MOST_OUTLINED = 1500
 
@@ -30,12 +30,12 @@ class WallPicker:
         self.depth, self.like = depth, None
 
     @property
-    def found(self) -> list[Sort]:
+    def found(self) -> list[PartType]:
         parts = self._level().parts
         return parts.at(self.point) if parts and self.point else []
 
     @property
-    def sort(self) -> Sort | None:
+    def sort(self) -> PartType | None:
         found = self.found
         return found[min(self.depth, len(found) - 1)] if found else None
 

@@ -22,10 +22,10 @@ from visualizer.core.text import count
 from visualizer.formats.game_choices import game_of, write_game_choices
 from visualizer.formats.game_finds import save_find
 from visualizer.formats.scene_files import FIND_SUFFIX
-from visualizer.guests.game import Session as GameSession
-from visualizer.guests.game_protocol import Census
+from visualizer.guests.game import GameProcess
+from visualizer.guests.game_protocol import Inventory
 from visualizer.guests.inputs import Route, route_of
-from visualizer.hunts.game.casting import Casting
+from visualizer.hunts.game.casting import Understanding
 from visualizer.hunts.game.choices import UndecidedError
 from visualizer.hunts.game.conclusions import conclusions_of
 from visualizer.hunts.game.finds import GameFind
@@ -46,7 +46,7 @@ _LANES = ("game", "game frame")
 _CHECKPOINT_EVERY = 600
 
 
-class GameDesk:
+class GameHunter:
     def __init__(
         self,
         session: Session,
@@ -56,7 +56,7 @@ class GameDesk:
     ) -> None:
         self._session, self.script, self._flags, self._show = session, script, flags, show
         self.game, self.choices = game_of(script, flags)
-        self.casting: Casting | None = None
+        self.understanding: Understanding | None = None
         self.conclusions: list[str] = []
         self.result: GameHunt | None = None
         self.glimpse: GameHunt | None = None
@@ -66,7 +66,7 @@ class GameDesk:
         self.finds: list[GameFind] = []
         self.outcomes: dict[int, Outcome] = {}
         self.opened: int | None = None
-        self.census, self.picking, self.doubt = Census(), "", ""
+        self.inventory, self.picking, self.doubt = Inventory(), "", ""
         """`picking` is "player" or "solids" while a click chooses that."""
         self._played = self._run = GameRun.idle(script, WELCOME)
         self._watch, self._folder = FileWatch(script), tempfile.TemporaryDirectory(prefix="finds-")
@@ -80,14 +80,14 @@ class GameDesk:
         for viewer in self._viewers:
             viewer.interrupt()
 
-    def _new_viewers(self) -> tuple[GameSession, GameSession]:
-        return GameSession(self.game), GameSession(self.game, is_followable=True)
+    def _new_viewers(self) -> tuple[GameProcess, GameProcess]:
+        return GameProcess(self.game), GameProcess(self.game, is_followable=True)
 
     def choose(self, **changes: str) -> None:
         """In place of what we work out: `player`, `solids` or `keys`."""
         flags = self._flags | {name: to or None for name, to in changes.items()}
         self.game, self.choices = game_of(self.script, flags)
-        self._flags, self.casting, self.picking = flags, None, ""
+        self._flags, self.understanding, self.picking = flags, None, ""
 
     def save_choices(self) -> None:
         if is_sample(self.script):
@@ -101,13 +101,13 @@ class GameDesk:
         game, choices = self.game, replace(self.choices, frames=frames or self.choices.frames)
 
         def done(result: GameHunt) -> None:
-            self._begin(result.casting)
+            self._begin(result.understanding)
             self.result, self.finds = result, list(result.finds)
             self.conclusions += result.excuses
             self.show_overview()
 
         def show(glimpse: GameHunt) -> None:
-            self._glimpses.append((glimpse, conclusions_of(glimpse.casting)))
+            self._glimpses.append((glimpse, conclusions_of(glimpse.understanding)))
 
         self.glimpse = None
         self._glimpses.clear()
@@ -135,14 +135,14 @@ class GameDesk:
         return True
 
     def play(self) -> None:
-        def done(casting: Casting) -> None:
-            self._begin(casting)
-            self.playing = Playing(self.game, casting)
+        def done(understanding: Understanding) -> None:
+            self._begin(understanding)
+            self.playing = Playing(self.game, understanding)
             self._played = GameRun.idle(self.script, "The game is starting in its own window")
             self.show_overview()
 
-        if self.casting:
-            done(self.casting)
+        if self.understanding:
+            done(self.understanding)
         else:
             self._start(
                 "Getting to know the game", partial(work_out, self.game, self.choices), done
@@ -152,7 +152,7 @@ class GameDesk:
         def failed(error: InputError) -> None:
             self.doubt = f"{self.script.name}: {error}"
             if isinstance(error, UndecidedError):
-                self.census = error.census
+                self.inventory = error.inventory
                 self.pick_next("solids" if error.player else "player")
 
         self.doubt = ""
@@ -161,22 +161,28 @@ class GameDesk:
         except InputError as error:
             failed(error)
 
-    def _begin(self, casting: Casting) -> None:
+    def _begin(self, understanding: Understanding) -> None:
         if self.playing:
             self.playing.abandon()
-        self.casting, self.census, self.picking = casting, casting.census, ""
-        if casting.doubt:
-            self.casting, self.doubt = None, f"{self.script.name}: {casting.doubt}"
-        self.conclusions = conclusions_of(casting)
+        self.understanding, self.inventory, self.picking = (
+            understanding,
+            understanding.inventory,
+            "",
+        )
+        if understanding.doubt:
+            self.understanding, self.doubt = None, f"{self.script.name}: {understanding.doubt}"
+        self.conclusions = conclusions_of(understanding)
         self.result, self.playing, self.finds, self.outcomes = None, None, [], {}
-        self._watch.reported.update({path: stamp_of(path) for path in map(Path, casting.files)})
+        self._watch.reported.update(
+            {path: stamp_of(path) for path in map(Path, understanding.files)}
+        )
 
     def poll(self) -> bool:
         """Call a few times a second. True if there is anything new."""
         if self._watch.changed():
             for viewer in self._viewers:
                 viewer.interrupt()
-            self._viewers, self.casting = self._new_viewers(), None
+            self._viewers, self.understanding = self._new_viewers(), None
             if self.finds:
                 self.retry()
             return True
@@ -254,15 +260,19 @@ class GameDesk:
 
     def watch_frame(self, tick: int, then: Callable[[], None]) -> None:
         """Play it again for its picture and its lines, unless the code has changed since."""
-        run, viewers, casting = self._run, self._viewers, self.casting
-        if casting is None or run.has_detail(tick) or not 0 < tick <= len(route := self._route):
+        run, viewers, understanding = self._run, self._viewers, self.understanding
+        if (
+            understanding is None
+            or run.has_detail(tick)
+            or not 0 < tick <= len(route := self._route)
+        ):
             return
 
         def work(_: Progress) -> Detail:
             with self._viewing:
                 for viewer in viewers:
                     viewer.home = route[: (tick - 4) // _CHECKPOINT_EVERY * _CHECKPOINT_EVERY]
-                return Examiner(*viewers, casting.cast).detail_of(route[:tick])
+                return Examiner(*viewers, understanding.cast).detail_of(route[:tick])
 
         def done(detail: Detail) -> None:
             run.add_detail(tick, detail)
@@ -291,15 +301,15 @@ class GameDesk:
 
     @property
     def candidates(self) -> list[tuple[str, Box]]:
-        singles = [(name, single.box) for name, single in self.census.singles.items()]
-        members = [(name, box) for name, boxes in self.census.groups.items() for box in boxes]
-        guesses = filter(None, self.census.grids.values())
+        singles = [(name, single.box) for name, single in self.inventory.singles.items()]
+        members = [(name, box) for name, boxes in self.inventory.groups.items() for box in boxes]
+        guesses = filter(None, self.inventory.grids.values())
         members += [(walls, box) for walls, boxes in guesses for box in boxes]
         return singles if self.picking == "player" else members or singles
 
     def pick(self, at: Vec) -> None:
         """The smallest box there, of the smallest group."""
-        sizes = {name: len(boxes) for name, boxes in self.census.groups.items()}
+        sizes = {name: len(boxes) for name, boxes in self.inventory.groups.items()}
         under = [
             (box.width * box.height, sizes.get(name, math.inf), name)
             for name, box in self.candidates

@@ -15,7 +15,7 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.scene.reach_map import candidate_shapes, reach_shapes
 from visualizer.figures.scene.state_chart import state_chart
-from visualizer.figures.scene.trace import LoggedDepiction
+from visualizer.figures.scene.trace import TraceView
 from visualizer.formats.game_choices import is_game_file
 from visualizer.guests.source import SourceLine, at_rest
 from visualizer.referee.kinds import FAULT_KINDS
@@ -23,12 +23,12 @@ from visualizer.runs.breakpoints import Breakpoints
 from visualizer.runs.game.judging import PLAYER
 from visualizer.runs.game.run import GameRun
 from visualizer.runs.logged.frame import LoggedTick
-from visualizer.runs.logged.lines import Line
+from visualizer.runs.logged.lines import LogLine
 from visualizer.runs.logged.run import LoggedRun
 from visualizer.workspace.modes.pointing import Pointer
 from visualizer.workspace.modes.run.mode import RunMode
 from visualizer.workspace.modes.run.settings import TraceSettings
-from visualizer.workspace.modes.trace.desk import GameDesk
+from visualizer.workspace.modes.trace.desk import GameHunter
 from visualizer.workspace.modes.trace.plot import series_of, ticks_round
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import OpenFile
@@ -54,7 +54,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         # A log is opened to see its bug, so play stops at any that a player would notice.
         kinds = {*FAULT_KINDS, *LoggedRun.event_kinds}
         super().__init__(session, Breakpoints(kinds, minor_too=False, any_body=True))
-        self.desk: GameDesk | None = None
+        self.hunter: GameHunter | None = None
         """While a game's script is open."""
         self.on_new_run: Callable[[], None] = lambda: None
 
@@ -64,17 +64,19 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     def open(self, file: OpenFile, keep_place: bool = False) -> None:
         assert isinstance(file.source, LoggedRun)
-        if self.desk:
-            self.desk.close()
-        self.trace, self._options, playhead, self.desk = (
+        if self.hunter:
+            self.hunter.close()
+        self.trace, self._options, playhead, self.hunter = (
             file.source,
             file.options,
             self.playhead,
             None,
         )
         if is_game_file(file.path):
-            self.desk = GameDesk(self.session, file.path, dict(file.options.game), self._show_game)
-            self.desk.show_overview()
+            self.hunter = GameHunter(
+                self.session, file.path, dict(file.options.game), self._show_game
+            )
+            self.hunter.show_overview()
             return
         was_at_end = keep_place and playhead.tick_number == playhead.ticks.last
         place = playhead.tick_number if keep_place else 0
@@ -94,14 +96,14 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     def poll(self) -> bool:
         """Take in a running game's new frames. True if there were any, or anything else new."""
-        has_news, playhead = bool(self.desk and self.desk.poll()), self.playhead
+        has_news, playhead = bool(self.hunter and self.hunter.poll()), self.playhead
         has_news |= playhead.read_on()
-        is_live = self.desk and self.desk.playing and self.desk.playing.is_running
+        is_live = self.hunter and self.hunter.playing and self.hunter.playing.is_running
         is_at_rest = not playhead.playing and not (
             is_live and playhead.tick_number == self.run.length
         )
-        if self.desk and is_at_rest and not self.session.jobs.busy:
-            self.desk.watch_frame(
+        if self.hunter and is_at_rest and not self.session.jobs.busy:
+            self.hunter.watch_frame(
                 playhead.tick_number, partial(self._reload_tick, playhead.tick_number)
             )
         return has_news
@@ -111,10 +113,10 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
             self.playhead.seek_tick(tick)
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
-        if self.desk and self.desk.picking:
-            return list(candidate_shapes(self.desk.candidates, style.theme))
-        if self.desk and (hunt := self.desk.map):
-            return list(reach_shapes(hunt, style.theme, self.desk.outcomes))
+        if self.hunter and self.hunter.picking:
+            return list(candidate_shapes(self.hunter.candidates, style.theme))
+        if self.hunter and (hunt := self.hunter.map):
+            return list(reach_shapes(hunt, style.theme, self.hunter.outcomes))
         return super().shapes(camera, style, interactive)
 
     def caption(self) -> str:
@@ -124,18 +126,21 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         words = (
             self.playhead.frame.steps[0].note.rstrip(".") + "." if is_idle else super().caption()
         )
-        if is_idle and (desk := self.desk):
-            words += " Click a find in the list to see its line." * bool(desk.finds)
-            if desk.is_hunting:
+        if is_idle and (hunter := self.hunter):
+            words += " Click a find in the list to see its line." * bool(hunter.finds)
+            if hunter.is_hunting:
                 so_far = (
-                    desk.glimpse and f" It has played {count(desk.glimpse.frames, 'frame')} so far."
+                    hunter.glimpse
+                    and f" It has played {count(hunter.glimpse.frames, 'frame')} so far."
                 )
                 words = _HUNTING + (so_far or "")
         return words[0].upper() + words[1:]
 
     def opening_view(self) -> Box | None:
-        if (desk := self.desk) and self.playhead.tick_number == 0:
-            player = desk.casting.player if desk.playing and desk.casting else None
+        if (hunter := self.hunter) and self.playhead.tick_number == 0:
+            player = (
+                hunter.understanding.player if hunter.playing and hunter.understanding else None
+            )
             return Box.around(player.centre, max(240, 6 * max(player.size))) if player else None
         return super().opening_view()
 
@@ -155,24 +160,26 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         self.playhead.seek_tick(moment.ticks[1] if moment.ticks else tick)
 
     @property
-    def lines_so_far(self) -> list[Line]:
+    def lines_so_far(self) -> list[LogLine]:
         return self.playhead.frame.steps[: self.playhead.step_index + 1]
 
     def can_grab(self, pointer: Pointer) -> bool:
         return self.what_is_at(pointer.at) in self.playhead.frame.boxes
 
     def press(self, pointer: Pointer) -> None:
-        desk = self.desk
+        hunter = self.hunter
         starts = (
-            [find.start for find in desk.finds] if desk and desk.map and not desk.is_hunting else []
+            [find.start for find in hunter.finds]
+            if hunter and hunter.map and not hunter.is_hunting
+            else []
         )
         found = [
             index for index, start in enumerate(starts) if start and pointer.is_on(start.centre)
         ]
-        if desk and desk.picking:
-            desk.pick(pointer.at)
-        elif desk and found:
-            desk.open_find(found[0])
+        if hunter and hunter.picking:
+            hunter.pick(pointer.at)
+        elif hunter and found:
+            hunter.open_find(found[0])
         elif not isinstance(self.run, GameRun):
             self.select(self.what_is_at(pointer.at) if self.can_grab(pointer) else None)
 
@@ -194,11 +201,11 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     @property
     def source(self) -> SourceLine | None:
-        depiction = self.depiction
-        if not isinstance(depiction, LoggedDepiction):
+        tick_view = self.tick_view
+        if not isinstance(tick_view, TraceView):
             return None
-        others = (replace(depiction, index=i).source for i in range(len(depiction.frame.steps)))
-        return depiction.source or next((at_rest(each) for each in others if each), None)
+        others = (replace(tick_view, index=i).source for i in range(len(tick_view.frame.steps)))
+        return tick_view.source or next((at_rest(each) for each in others if each), None)
 
     @property
     def tick_word(self) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from visualizer.runs.logged.lines import Line, state_in
+from visualizer.runs.logged.lines import LogLine, state_in
 from visualizer.runs.logged.run import LoggedRun
 
 SPAN = 240
 
 
-def values_in(lines: Sequence[Line]) -> dict[str, Any]:
+def values_in(lines: Sequence[LogLine]) -> dict[str, Any]:
     """All that can be plotted, as it stands after these lines."""
     values: dict[str, Any] = {}
     for line in lines:

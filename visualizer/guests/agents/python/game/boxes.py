@@ -19,15 +19,15 @@ _DEEPEST = 3
 _getters: dict[type, Callable[[Any], Any]] = {}
 
 
-class Disc(tuple[float, ...]):
+class RoundBox(tuple[float, ...]):
     """The box round something that is round."""
 
     centre: tuple[float, float]
     """The game's own numbers, which can be followed."""
 
     @staticmethod
-    def about(x: float, y: float, radius: float) -> "Disc":
-        disc = Disc((x - radius, y - radius, 2 * radius, 2 * radius))
+    def about(x: float, y: float, radius: float) -> "RoundBox":
+        disc = RoundBox((x - radius, y - radius, 2 * radius, 2 * radius))
         disc.centre = x, y
         return disc
 
@@ -140,7 +140,7 @@ def _in_fields(thing: Any) -> Any:
         if is_plain_number(width) and is_plain_number(height):
             return x, y, width, height
     radius = next(filter(is_plain_number, map(measure, RADII)), None)
-    return Disc.about(x, y, radius) if radius else None
+    return RoundBox.about(x, y, radius) if radius else None
 
 
 def _parts_of(pair: Any) -> tuple[Any, Any]:
@@ -163,7 +163,7 @@ def upright(box: Any) -> Any:
 def player_box(value: Any) -> Any:
     """Three numbers are a circle here, though anywhere else they would be a colour."""
     is_a_circle = type(value) is tuple and len(value) == 3 and all(map(is_plain_number, value))
-    return Disc.about(*value) if is_a_circle else box_of(value)
+    return RoundBox.about(*value) if is_a_circle else box_of(value)
 
 
 def is_container(value: object) -> bool:

@@ -32,7 +32,7 @@ _PLAYERS = re.compile(r"player|hero", re.IGNORECASE)
 _NEAR_PX, _FEWEST_COPIES = 16, 3
 
 
-class Census:
+class InventoryTaker:
     def __init__(
         self,
         project: Project,
@@ -76,7 +76,7 @@ class Census:
                 and (picked or names_the_current_level(path))
             ):
                 given = self._project, self._names, self._tested, self._look_ups
-                return Census(*given, CurrentLevel.of(path, value)).taken()
+                return InventoryTaker(*given, CurrentLevel.of(path, value)).taken()
             # Another's name for the player, such as an enemy's target, may not last.
             known = paths.get(id(value))
             if known is None or (

@@ -26,7 +26,7 @@ _GIVES_A_RECT = {
 }
 
 
-class Drawing:
+class DrawSkipper:
     def __init__(self, is_live: bool) -> None:
         self._is_needed = is_live
         self._makes_masks = self._is_left_out = False

@@ -20,13 +20,13 @@ from ..following import FOLLOWER
 from ..pipe import Pipe
 from ..project import Project
 from ..values import BRIEF, Message
-from .boxes import RECTS, Disc, members_of, player_box
-from .census import Census
+from .boxes import RECTS, RoundBox, members_of, player_box
+from .census import InventoryTaker
 from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
 from .clock import OUR_THREADS, Time
 from .confinement import Confinement, start_no_programs
 from .display import Display, screen
-from .drawing import Drawing
+from .drawing import DrawSkipper
 from .endings import Endings
 from .events import Events
 from .handlers import note_handlers
@@ -39,7 +39,7 @@ from .person import Person
 from .picture import Blits
 from .sampling import Sampler
 from .sound import MIXER
-from .spy import SpiedCalls, Spy, Test
+from .spy import CollisionTest, SpiedCalls, Spy
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
@@ -57,12 +57,12 @@ class Driver:
         self._events = Events(self._time, self._on_look, self._end_frame)
         self._keyboard, self._mouse = Keyboard(self._time, self._events), Mouse(self._events)
         self._display = Display(self._is_live, self._events, self._on_flip, self._endings.refuse)
-        self._names, self._spy, self._drawing = Names(project), Spy(), Drawing(self._is_live)
+        self._names, self._spy, self._drawing = Names(project), Spy(), DrawSkipper(self._is_live)
         self._sampler, self._blits = Sampler(self._names, self._spy), Blits()
         self._pauses = self._looks = self._flips = 0
         self._is_ours = False
         self._reply: Message = {}
-        self._tested: list[Test] = []
+        self._tested: list[CollisionTest] = []
         with Path(request["count_file"]).open("r+b") as file:
             self._played = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
         pipe.progress = self._so_far
@@ -168,8 +168,8 @@ class Driver:
                 yield from self._play(request)
             elif request["do"] == "live":
                 yield from self._live(request)
-            elif request["do"] == "census":
-                self._take_census(request)
+            elif request["do"] == "inventory":
+                self._take_inventory(request)
             elif request["do"] == "mark":
                 self._mark()
             else:
@@ -294,19 +294,19 @@ class Driver:
             picture |= {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
         self._reply |= {
             "flow": FOLLOWER.flow_to(
-                held.centre if isinstance(held, Disc) else held, scroll.anchor
+                held.centre if isinstance(held, RoundBox) else held, scroll.anchor
             ),
             "lines": self._lines,
             "picture": picture,
         }
 
-    def _take_census(self, request: Message) -> None:
+    def _take_inventory(self, request: Message) -> None:
         self._names.modules = self._project.modules()
         self._names.look_from(self._frame)
         tested = [box for test in self._tested for box in test.boxes]
         look_ups = LookUps("\n".join(self._sources()), self._names)
-        census = Census(self._project, self._names, tested, look_ups).taken()
-        self._reply = self._about() | {"census": census}
+        inventory = InventoryTaker(self._project, self._names, tested, look_ups).taken()
+        self._reply = self._about() | {"inventory": inventory}
         for expression in request["checks"]:
             try:
                 value = self._names.value_of(expression)

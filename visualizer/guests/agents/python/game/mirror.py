@@ -24,13 +24,13 @@ Stamp = tuple[int, int] | str | None
 """A file's size and time, a link's target, or None for a folder."""
 
 
-class Entry(NamedTuple):
+class FileState(NamedTuple):
     stamp: Stamp = None
     source: str = ""
     """What to make a file or a link from."""
 
 
-Tree = dict[str, Entry]
+Tree = dict[str, FileState]
 """By path, with each folder before what it holds."""
 
 
@@ -71,37 +71,37 @@ class Mirror:
 
     def begin(self) -> None:
         """What an earlier run left is used again, as far as it is still right."""
-        tree: Tree = {self.temp: Entry()}
+        tree: Tree = {self.temp: FileState()}
         homes = [Path(self.home, name) for name in _HOME_FOLDERS]
         for folder in (*homes, *(Path(self.copy_of(each)) for each in self._folders)):
             for each in (*reversed(folder.parents), folder):
                 if str(each).startswith(self._root + os.sep):
-                    tree[str(each)] = Entry()
+                    tree[str(each)] = FileState()
         for path, entry in self._project_entries():
             tree.setdefault(self.copy_of(path), entry)
         for path in self._neighbours():
-            tree.setdefault(self.copy_of(path), Entry(path, path))
+            tree.setdefault(self.copy_of(path), FileState(path, path))
         if self._real_home in self._folders[0].parents:  # The game may name itself by `~`.
             name = self._folders[0].relative_to(self._real_home).parts[0]
             top, link = self.copy_of(self._real_home / name), os.path.join(self.home, name)
             tree = {p: e for p, e in tree.items() if not p.startswith(link + os.sep)}
-            tree |= {link: Entry(top, top)}
+            tree |= {link: FileState(top, top)}
         os.makedirs(self._root, exist_ok=True)
         self.restore(dict(sorted(tree.items(), key=lambda each: each[0].count(os.sep))))
 
-    def _project_entries(self) -> Iterator[tuple[str, Entry]]:
+    def _project_entries(self) -> Iterator[tuple[str, FileState]]:
         """The nearest folders and the smallest files are copied, until there are too many."""
-        queue, found = deque(map(str, self._folders)), dict[str, Entry]()
+        queue, found = deque(map(str, self._folders)), dict[str, FileState]()
         sizes = list[tuple[int, int, str]]()
         while queue:
             entries = _entries_in(folder := queue.popleft())
             if len(found) + len(entries) > _MOST_ENTRIES and folder in found:
                 continue
-            found[folder] = Entry()
+            found[folder] = FileState()
             for each in entries:
                 if each.path in found or each.name == "__pycache__":
                     continue
-                found[each.path] = Entry(each.path, each.path)
+                found[each.path] = FileState(each.path, each.path)
                 if each.is_file():
                     sizes.append((*_stamp(each.stat()), each.path))
                 elif self._is_the_games(each):
@@ -109,7 +109,7 @@ class Mirror:
         room = _MOST_COPIED_BYTES
         for size, time, path in sorted(sizes)[:_MOST_ENTRIES]:
             if (room := room - size) >= 0:
-                found[path] = Entry((size, time), path)
+                found[path] = FileState((size, time), path)
         yield from found.items()
 
     def _is_the_games(self, folder: os.DirEntry[str]) -> bool:
@@ -138,9 +138,9 @@ class Mirror:
                 # A time of its own, so that even the very next write will show.
                 os.utime(path, (self._kept_at, self._kept_at))
                 kept = os.path.join(self.scratch, f"kept-{os.getpid()}-{len(tree)}")
-                tree[path] = Entry(_stamp(os.stat(path)), _copy(path, kept))
+                tree[path] = FileState(_stamp(os.stat(path)), _copy(path, kept))
             else:
-                tree[path] = Entry(stamp, stamp or "")
+                tree[path] = FileState(stamp, stamp or "")
         self._tree = tree
         return tree
 
@@ -152,7 +152,7 @@ class Mirror:
         """A file is rewritten in place, as the game may have it open."""
         self._tree, now = tree, dict(self._stamps(self._root))
         for path, stamp in reversed(list(now.items())):
-            wanted = tree.get(path, Entry(""))
+            wanted = tree.get(path, FileState(""))
             is_shared = wanted.stamp != stamp and _is_shared(path)
             is_a_copy = type(stamp) is type(wanted.stamp) is tuple and not is_shared
             if is_shared and wanted.stamp == wanted.source != "":

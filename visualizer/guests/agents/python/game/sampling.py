@@ -8,11 +8,11 @@ from typing import Any
 import pygame
 
 from ..values import Message
-from .boxes import Disc, box_of, members_of, player_box, upright
+from .boxes import RoundBox, box_of, members_of, player_box, upright
 from .names import Names
 from .scrolling import Scroll
-from .sorting import Sort, Sorter
-from .spy import Spy, Test
+from .sorting import Sorter, SortFields
+from .spy import CollisionTest, Spy
 
 _GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
 _FRESH_FRAMES, _CLOSE_FRAMES = 32, 4
@@ -63,7 +63,7 @@ class Sampler:
             each: self._sources.get(each) or _Source(each) for each in watched["solids"]
         }
         self._owner = match[1] if (match := _OWNED.fullmatch(watched["player"])) else ""
-        self.sorts: dict[Sort, int] = {}
+        self.sorts: dict[SortFields, int] = {}
         self._near: Any = None
         self._sorter.forget()
         self.told: list[Any] = [None]
@@ -110,7 +110,7 @@ class Sampler:
         place = box[0] - scroll.x, box[1] - scroll.y, box[2], box[3]
         mask = self._mask_of_player(owner, found) if self._spy.masked else None
         tests = sorted({(test.line, test.is_hit) for test in own}) if self._is_exact else None
-        if isinstance(held, Disc):
+        if isinstance(held, RoundBox):
             met = [solid[1:] for solid in self.told if _cuts_into(place, solid[1:])]
             return [place, solids, (place, met), tests, "", True]
         return [place, solids, mask, tests] if mask or tests else [place, solids]
@@ -127,7 +127,7 @@ class Sampler:
         return pygame.Rect(left, top, right - left, bottom - top)
 
     def _tested(
-        self, tests: list[Test], places: list[Four], window: pygame.Rect, known: list[Any]
+        self, tests: list[CollisionTest], places: list[Four], window: pygame.Rect, known: list[Any]
     ) -> list[Any]:
         """For a game that makes its solids afresh for each test."""
         listed = {each[1:] for each in known}
@@ -144,7 +144,8 @@ class Sampler:
             and window.colliderect(box)
         }
         return [
-            (Sort("", (place,), variant=f"{box[2]}x{box[3]}"), box) for box, place in found.items()
+            (SortFields("", (place,), variant=f"{box[2]}x{box[3]}"), box)
+            for box, place in found.items()
         ]
 
     def _mask_of_player(self, sprite: Any, near: dict[int, tuple[Any, list[str]]]) -> Any:
@@ -173,7 +174,7 @@ def _cuts_into(disc: Four, solid: Four) -> bool:
     return math.dist(middle, nearest) < radius - 1
 
 
-def _met_in(test: Test, places: list[Four]) -> list[tuple[float, ...]]:
+def _met_in(test: CollisionTest, places: list[Four]) -> list[tuple[float, ...]]:
     """Without the box that moves, which may be that of an enemy that looks like the player."""
     unlike = [box for box in test.boxes if not any(_is_the_player(box, at) for at in places)]
     return unlike or test.boxes

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pygame
 
-from .boxes import RECTS, Disc, box_of, fields_of, is_plain_number
+from .boxes import RECTS, RoundBox, box_of, fields_of, is_plain_number
 from .spy import Spy
 
 _TELLING = re.compile(
@@ -21,7 +21,7 @@ _GEOMETRY = re.compile(
 _MOST_KEPT = 1000
 
 
-class Sort(NamedTuple):
+class SortFields(NamedTuple):
     """`game_protocol.Sort` explains the fields."""
 
     class_name: str
@@ -45,12 +45,12 @@ class Sorter:
     def __init__(self, spy: Spy) -> None:
         self._spy = spy
         self._shapes: dict[int, tuple[Any, Shape]] = {}
-        self._sorts: dict[int, tuple[Any, list[str], Any, Sort]] = {}
+        self._sorts: dict[int, tuple[Any, list[str], Any, SortFields]] = {}
 
     def forget(self) -> None:
         self._sorts = {}
 
-    def sort_of(self, member: Any, sources: list[str]) -> tuple[Sort, Any]:
+    def sort_of(self, member: Any, sources: list[str]) -> tuple[SortFields, Any]:
         """With its box. It is described again only when one of its fields has changed."""
         fields, known = getattr(member, "__dict__", None), self._sorts.get(id(member))
         with contextlib.suppress(Exception):  # Their own `==` may raise.
@@ -62,7 +62,7 @@ class Sorter:
             self._sorts[id(member)] = member, sources, fields and dict(fields), sort
         return sort, box
 
-    def _described(self, member: Any, sources: list[str]) -> tuple[Sort, Any]:
+    def _described(self, member: Any, sources: list[str]) -> tuple[SortFields, Any]:
         box, is_listed = box_of(member), type(member) in (tuple, list)
         fields = (
             {}
@@ -86,10 +86,10 @@ class Sorter:
         named = (str(field) for field, value in fields.items() if isinstance(value, str) and value)
         is_sloped = any(map(_SLOPED.search, (name, flags, variant, *sources, *named)))
         by_mask = type(member) in self._spy.masked or id(fields.get("mask")) in self._spy.masked
-        is_ragged = is_sloped or isinstance(box, Disc)
+        is_ragged = is_sloped or isinstance(box, RoundBox)
         if by_mask and (shape := self.shape_of(member)):
             _, box, is_ragged = shape
-        return Sort(
+        return SortFields(
             name, tuple(sources), flags, variant, is_rect, by_mask, is_ragged, is_sloped
         ), box
 

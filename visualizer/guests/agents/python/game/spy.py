@@ -20,7 +20,7 @@ _TESTS = (
 _MOST_TESTS, _NEAR_PX = 5000, 160
 
 
-class Test(NamedTuple):
+class CollisionTest(NamedTuple):
     file: str
     function: str
     line: int
@@ -34,7 +34,7 @@ class Spy:
     def __init__(self) -> None:
         self.is_on = False
         self.keeps_misses = False
-        self.tests: list[Test] = []
+        self.tests: list[CollisionTest] = []
         self._missed: set[tuple[FrameType, int]] = set()
         self.pointed_at: list[tuple[float, ...]] = []
         """The rectangles that a point was tested against, as a menu tests the mouse."""
@@ -73,7 +73,9 @@ class Spy:
             is_hit = result >= 0 if name == "collidelist" else bool(result)
             code, others = frame.f_code, given[0] if name in _LISTS and given else ()
             caller = getattr(code, "co_qualname", code.co_name)  # New in Python 3.11.
-            self.tests.append(Test(code.co_filename, caller, frame.f_lineno, boxes, others, is_hit))
+            self.tests.append(
+                CollisionTest(code.co_filename, caller, frame.f_lineno, boxes, others, is_hit)
+            )
         return result
 
     def take_over(self) -> None:
