@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from visualizer import Mask, probe, tune_mask
-from visualizer.audit.auditing import deviations
-from visualizer.audit.reference import reference_of
 from visualizer.core.geometry import direction, turn_between
-from visualizer.masks.picture import Bits, Floats
-from visualizer.normals.batch import Points, estimate_all
-from visualizer.normals.methods import BUILT_IN
+from visualizer.terrain.audit.auditing import deviations
+from visualizer.terrain.audit.reference import reference_of
+from visualizer.terrain.masks.picture import Bits, Floats
+from visualizer.terrain.normals.batch import Points, estimate_all
+from visualizer.terrain.normals.methods import BUILT_IN
 
 # Each takes a pixel's height above the point and its distance along the surface.
 PROFILES: dict[str, Callable[[Floats, Floats], Bits]] = {

@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.measure import best_times, compare, python, report, terrain
 from visualizer import Mask, audit_mask
-from visualizer.audit.reference import Reference, reference_of
-from visualizer.normals.batch import estimate_all
-from visualizer.normals.export.source import export_source
-from visualizer.normals.probing import SearchSettings
+from visualizer.terrain.audit.reference import Reference, reference_of
+from visualizer.terrain.export.source import export_source
+from visualizer.terrain.normals.batch import estimate_all
+from visualizer.terrain.normals.probing import SearchSettings
 
 _LUA = """
 local normal, side = dofile("normal.lua"), %d

@@ -11,7 +11,7 @@ from visualizer import record
 from visualizer.core.geometry import Vec
 from visualizer.tutorials.outputs import Output
 from visualizer.tutorials.staging import Library
-from visualizer.workspace.modes.probe.settings import ProbeSettings
+from visualizer.workspace.settings import ProbeSettings
 from visualizer.workspace.view import Figure, View
 
 STORYBOARD = 'version = 1\nimage = "sample:hills.png"\nat = [240, 170]\nprevious = "tilted"\n'

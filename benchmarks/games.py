@@ -7,11 +7,11 @@ from pathlib import Path
 
 from benchmarks.measure import python, report
 from visualizer.core.samples import sample_games
-from visualizer.guests.game_script import Game
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
 from visualizer.hunts.pool import WORKERS
+from visualizer.usercode.game.script import Game
 
 # No window, no waiting and no drawing, with keys that change at random. It watches nothing.
 _BARE = """

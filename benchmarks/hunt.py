@@ -10,10 +10,10 @@ from pathlib import Path
 
 from benchmarks.measure import best_times, compare, python, report
 from visualizer.core.samples import sample_moves, samples_folder, starter_move
-from visualizer.guests.agents.python.function import GivenSolid
-from visualizer.guests.moving import load_move
-from visualizer.hunts.course import course
-from visualizer.hunts.hunting import Hunt, HuntOptions, hunt
+from visualizer.hunts.function.course import course
+from visualizer.hunts.function.hunting import Hunt, HuntOptions, hunt
+from visualizer.usercode.agents.python.function import GivenSolid
+from visualizer.usercode.moving import load_move
 
 
 def timed(path: Path, options: HuntOptions) -> tuple[Hunt, float, float]:

@@ -13,8 +13,8 @@ from benchmarks.measure import best_times, compare, report
 from benchmarks.window import frame_times, playing
 from visualizer import load_scene
 from visualizer.core.samples import samples_folder
-from visualizer.formats.traces.trace import read_trace
-from visualizer.runs.logged.run import LoggedRun
+from visualizer.platformer.traces.reader import read_trace
+from visualizer.platformer.traces.run import LoggedRun
 from visualizer.workspace.workspace import Workspace
 
 LEVELS = samples_folder() / "levels"

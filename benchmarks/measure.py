@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from visualizer.masks.picture import Bits
+from visualizer.terrain.masks.picture import Bits
 
 
 def report(name: str, value: float, goal: float | None, detail: str = "") -> None:

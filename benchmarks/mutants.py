@@ -11,13 +11,13 @@ from benchmarks.measure import report
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.samples import samples_folder
-from visualizer.guests.function import Function
-from visualizer.guests.moving import ask_moves, load_move, move_call
-from visualizer.hunts.aiming import Aim, trials
-from visualizer.hunts.course import USUAL_BODY, course
-from visualizer.hunts.hunting import HuntOptions, hunt
-from visualizer.hunts.reach import Reach
-from visualizer.hunts.trial import Stage
+from visualizer.hunts.function.aiming import Aim, trials
+from visualizer.hunts.function.course import USUAL_BODY, course
+from visualizer.hunts.function.hunting import HuntOptions, hunt
+from visualizer.hunts.function.reach import Reach
+from visualizer.hunts.function.trial import Stage
+from visualizer.usercode.function import Function
+from visualizer.usercode.moving import ask_moves, load_move, move_call
 
 _OURS, _MORE = samples_folder() / "moves", Path(__file__).parents[1] / "tests" / "movers"
 MOVERS = {

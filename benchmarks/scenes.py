@@ -14,11 +14,11 @@ from benchmarks.window import frame_times, playing
 from visualizer import Scene, load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.samples import samples_folder
-from visualizer.formats.scene_writer import scene_text
-from visualizer.runs.simulated.history import History
-from visualizer.scenes.model.scene import Body
-from visualizer.scenes.model.tiles import Tilemap
-from visualizer.solids.shapes import SOLID
+from visualizer.platformer.runs.simulated import History
+from visualizer.platformer.scene_writer import scene_text
+from visualizer.platformer.scenes.scene import Body
+from visualizer.platformer.scenes.tiles import Tilemap
+from visualizer.referee.solids import SOLID
 
 PLAYGROUND = samples_folder() / "scenes" / "playground.toml"
 

@@ -14,7 +14,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import lacks_display, open_window
-from visualizer.workspace.modes.pointing import Pointer
+from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 

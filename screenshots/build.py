@@ -7,8 +7,8 @@ from PIL import Image
 from visualizer import record
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.tables import Table
+from visualizer.core.toml import parse_toml
 from visualizer.figures.draw.encoders import png_bytes
-from visualizer.formats.toml import parse_toml
 from visualizer.tutorials.fields import FIELDS, merged, read_fields, view_of
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.staging import Library, apply_view

@@ -4,7 +4,7 @@ import random
 
 from tests.helpers import scene_of
 from visualizer.core.geometry import Box
-from visualizer.solids.shapes import CORNERS, PARTS
+from visualizer.referee.solids import CORNERS, PARTS
 
 SLOPES = {
     chr(ord("a") + i): {"slope": corner, "part": part}

@@ -11,10 +11,10 @@ from hypothesis import settings
 from tests.helpers import HEAD, ROOT, unavailable
 from visualizer.cli import main
 from visualizer.core import limits
-from visualizer.guests.game import NO_FORK, GameProcess
-from visualizer.guests.game_protocol import Watched
-from visualizer.guests.game_script import Game
-from visualizer.normals.methods import CUSTOM, METHODS
+from visualizer.terrain.normals.methods import CUSTOM, METHODS
+from visualizer.usercode.game.process import NO_FORK, GameProcess
+from visualizer.usercode.game.protocol import Watched
+from visualizer.usercode.game.script import Game
 
 _SEEDED = settings(derandomize=True, deadline=None, database=None)
 settings.register_profile("quick", _SEEDED, max_examples=20)

@@ -16,8 +16,8 @@ from PIL import Image, ImageSequence
 from visualizer import InputError, Mask, load_scene, run_scene
 from visualizer.core.geometry import Box, direction, turn_between
 from visualizer.figures.draw.png_painter import paint_image
-from visualizer.formats.scene_reader import scene_from
-from visualizer.formats.scene_writer import write_scene
+from visualizer.platformer.scene_reader import scene_from
+from visualizer.platformer.scene_writer import write_scene
 from visualizer.workspace.workspace import Workspace
 
 ROOT = Path(__file__).parent.parent

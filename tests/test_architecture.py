@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from tests.helpers import SCENES, installed, scene_of
 from visualizer import load_scene, run_scene
-from visualizer.guests import function
-from visualizer.guests.languages import Language
-from visualizer.guests.moving import load_move
-from visualizer.scenes.model.world import first_world
-from visualizer.scenes.resolvers.registry import RESOLVERS, Resolver
-from visualizer.scenes.tick import run_tick
+from visualizer.platformer.pipeline.resolvers import RESOLVERS, Resolver
+from visualizer.platformer.pipeline.tick import run_tick
+from visualizer.platformer.scenes.world import first_world
+from visualizer.usercode import function
+from visualizer.usercode.languages import Language
+from visualizer.usercode.moving import load_move
 
 
 def test_a_tick_takes_the_wikis_steps_in_its_order():
@@ -69,7 +69,7 @@ def test_a_resolver_is_one_entry(monkeypatch):
 NEW_MODE = """
 import sys
 from dataclasses import dataclass
-from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.captions import StepText
 from visualizer.core.settings import a_text, setting
 from visualizer.workspace.modes import registry
 from visualizer.workspace.modes.image_mode import ImageMode

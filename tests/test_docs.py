@@ -8,10 +8,10 @@ import pytest
 
 import visualizer
 from tests.helpers import ROOT, SAMPLES, slow
-from visualizer.guests.moving import load_move
-from visualizer.normals.methods import METHODS
-from visualizer.scenes.model.rules import RULE_SETS, RULE_SPECS
+from visualizer.platformer.scenes.rules import RULE_SETS, RULE_SPECS
+from visualizer.terrain.normals.methods import METHODS
 from visualizer.tutorials.fields import FIELDS
+from visualizer.usercode.moving import load_move
 from visualizer.window.commands import COMMANDS
 from visualizer.workspace.modes.registry import OVERLAYS
 

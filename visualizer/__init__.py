@@ -4,20 +4,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from visualizer.audit.auditing import audit_mask
-    from visualizer.audit.tuning import tune_mask
     from visualizer.cli.hunt_api import Find, hunt
     from visualizer.core.errors import InputError
-    from visualizer.formats.mask_files import load_mask
-    from visualizer.formats.scene_files import load_scene
-    from visualizer.masks.mask import Mask
-    from visualizer.motion.flight import bounce
-    from visualizer.motion.walker import walk
-    from visualizer.normals.placing import probe
-    from visualizer.normals.probing import Probe
-    from visualizer.scenes.model.scene import Scene
-    from visualizer.scenes.result import Tick
-    from visualizer.scenes.running import run_scene
+    from visualizer.platformer.as_mask import load_mask
+    from visualizer.platformer.files import load_scene
+    from visualizer.platformer.pipeline.result import Tick
+    from visualizer.platformer.pipeline.tick import run_scene
+    from visualizer.platformer.scenes.scene import Scene
+    from visualizer.terrain.audit.auditing import audit_mask
+    from visualizer.terrain.audit.tuning import tune_mask
+    from visualizer.terrain.masks.mask import Mask
+    from visualizer.terrain.motion.flight import bounce
+    from visualizer.terrain.motion.walker import walk
+    from visualizer.terrain.normals.probing import Probe, probe
     from visualizer.tutorials.recording import record
 
 __all__ = [
@@ -43,18 +42,17 @@ __all__ = [
 _HOMES = {
     "cli.hunt_api": ("Find", "hunt"),
     "core.errors": ("InputError",),
-    "masks.mask": ("Mask",),
-    "formats.mask_files": ("load_mask",),
-    "normals.probing": ("Probe",),
-    "normals.placing": ("probe",),
-    "audit.auditing": ("audit_mask",),
-    "audit.tuning": ("tune_mask",),
-    "motion.flight": ("bounce",),
-    "motion.walker": ("walk",),
-    "formats.scene_files": ("load_scene",),
-    "scenes.model.scene": ("Scene",),
-    "scenes.result": ("Tick",),
-    "scenes.running": ("run_scene",),
+    "terrain.masks.mask": ("Mask",),
+    "platformer.as_mask": ("load_mask",),
+    "terrain.normals.probing": ("Probe", "probe"),
+    "terrain.audit.auditing": ("audit_mask",),
+    "terrain.audit.tuning": ("tune_mask",),
+    "terrain.motion.flight": ("bounce",),
+    "terrain.motion.walker": ("walk",),
+    "platformer.files": ("load_scene",),
+    "platformer.scenes.scene": ("Scene",),
+    "platformer.pipeline.result": ("Tick",),
+    "platformer.pipeline.tick": ("run_scene",),
     "tutorials.recording": ("record",),
 }
 

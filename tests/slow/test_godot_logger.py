@@ -9,10 +9,10 @@ from statistics import median
 import pytest
 
 from tests.hosts import located, run_in
-from tests.loggers import GAMES
+from tests.platformer.loggers import GAMES
 from visualizer.core.geometry import Box
-from visualizer.formats.traces.loggers import LOGGERS
-from visualizer.formats.traces.trace import read_trace
+from visualizer.platformer.traces.loggers import LOGGERS
+from visualizer.platformer.traces.reader import read_trace
 
 pytestmark = pytest.mark.slow
 

@@ -9,12 +9,12 @@ import pytest
 from PIL import Image
 
 from tests.helpers import HILLS, installed
-from tests.lesson_tries import ON_THE_PAGE, PAGES, Drag, Press, Seek, Set
+from tests.tutorials.lesson_tries import ON_THE_PAGE, PAGES, Drag, Press, Seek, Set
 from visualizer import load_mask, probe, record
 from visualizer.core.progress import unwatched
+from visualizer.tutorials.fields import spoken
 from visualizer.tutorials.lessons import bundled_lessons, bundled_path, read_lesson
 from visualizer.tutorials.recording import record_lessons
-from visualizer.tutorials.vary import spoken
 
 pytestmark = pytest.mark.slow
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import SAMPLES, installed
 from tests.hosts import run_in
-from tests.loggers import (
+from tests.platformer.loggers import (
     GAMES,
     UNWRITABLE,
     check_awkward_values,

@@ -6,7 +6,9 @@ import sys
 import pytest
 from PIL import Image
 
-from tests.exports import (
+from tests.helpers import SAMPLES
+from tests.hosts import love_game, run_in
+from tests.terrain.exports import (
     READINGS,
     RUNTIMES,
     SETTINGS,
@@ -15,10 +17,8 @@ from tests.exports import (
     run_files,
     solid_rows,
 )
-from tests.helpers import SAMPLES
-from tests.hosts import love_game, run_in
 from visualizer.core.conventions import CONVENTIONS
-from visualizer.normals.export.source import EXPORTABLE
+from visualizer.terrain.export.definitions import EXPORTABLE
 
 pytestmark = pytest.mark.slow
 

@@ -15,8 +15,8 @@ from tests.helpers import HILLS, SAMPLES, finish_jobs
 from tests.window.user import User
 from visualizer import Mask, Scene
 from visualizer.core.geometry import Vec
-from visualizer.formats.traces.trace import Trace
-from visualizer.hunts.hunting import HuntOptions
+from visualizer.hunts.function.hunting import HuntOptions
+from visualizer.platformer.traces.reader import Trace
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import open_window

@@ -6,7 +6,7 @@ from PIL import Image
 
 from tests.helpers import SAMPLES
 from visualizer.core.geometry import Vec
-from visualizer.hunts.hunting import HuntOptions
+from visualizer.hunts.function.hunting import HuntOptions
 from visualizer.workspace.sample_menu import sample_groups
 
 

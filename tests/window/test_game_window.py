@@ -5,11 +5,10 @@ import time
 
 import pytest
 
-from tests import games
 from tests.helpers import SAMPLES
+from tests.hunts import games
 from visualizer.core.geometry import Vec
-from visualizer.formats.game_choices import game_of
-from visualizer.hunts.game.choices import GameChoices
+from visualizer.hunts.game.choices import GameChoices, game_of
 from visualizer.workspace.workspace import Workspace
 
 

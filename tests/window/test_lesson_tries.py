@@ -6,7 +6,7 @@ import pytest
 from imgui_bundle import imgui
 
 from tests.helpers import SAMPLES
-from tests.lesson_tries import ON_THE_PAGE, PAGES, SEARCHING, Drag, Press, Seek, Set
+from tests.tutorials.lesson_tries import ON_THE_PAGE, PAGES, SEARCHING, Drag, Press, Seek, Set
 from visualizer.core.geometry import Vec, direction
 from visualizer.figures.draw.drawing import Text
 

@@ -1,5 +1,5 @@
 from tests.helpers import SAMPLES
-from visualizer.formats.traces.loggers import LOGGERS
+from visualizer.platformer.traces.loggers import LOGGERS
 
 
 def test_each_logger_is_saved_from_the_trace_tab(user, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 from imgui_bundle import imgui
 
 from tests.helpers import SCENES
-from visualizer.window import launch, macos
+from visualizer.window import launch, mends
 from visualizer.window.widgets import literal
 from visualizer.workspace.recovery import Recovery
 from visualizer.workspace.workspace import Workspace
@@ -105,7 +105,7 @@ def test_quitting_from_the_dock_asks_first(user, monkeypatch):
     loop = SimpleNamespace(NSApp=SimpleNamespace(setDelegate_=delegates.append), appdelegate="it")
     monkeypatch.setitem(sys.modules, "pyglet.app.cocoa", cocoa)
     monkeypatch.setattr(pyglet.app, "platform_event_loop", loop)
-    macos.ask_before_quitting(user.app.may_quit)
+    mends.ask_before_quitting(user.app.may_quit)
     monkeypatch.undo()
     should_terminate = methods["applicationShouldTerminate_"]
     edit_a_scene(user)
@@ -120,7 +120,7 @@ def test_the_idle_timer_is_slowed(monkeypatch):
     intervals = []
     loop = SimpleNamespace(nsapp_start=intervals.append)
     monkeypatch.setattr(pyglet.app, "platform_event_loop", loop)
-    macos.slow_the_idle_timer(0.01)
+    mends.slow_the_idle_timer(0.01)
     loop.nsapp_start(0)
     assert intervals == [0.01]
 

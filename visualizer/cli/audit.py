@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from visualizer.audit.auditing import trace_and_audit
-from visualizer.audit.trouble import CAUSES
 from visualizer.cli import figure, options, probe_options
 from visualizer.cli.options import one_of, option
 from visualizer.cli.output import progress_line, show
-from visualizer.workspace.modes.audit.settings import AuditSettings
+from visualizer.terrain.audit.auditing import trace_and_audit
+from visualizer.terrain.audit.trouble import CAUSES
+from visualizer.workspace.settings import AuditSettings
 from visualizer.workspace.view import View
 
 

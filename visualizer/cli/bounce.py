@@ -10,9 +10,9 @@ from visualizer.cli import figure, options, probe_options
 from visualizer.cli.options import number_in, one_of, option, pair_of
 from visualizer.cli.output import show, tell
 from visualizer.core import limits
-from visualizer.motion.ball import MOTIONS
-from visualizer.motion.flight import fly
-from visualizer.workspace.modes.ball.settings import BallSettings
+from visualizer.terrain.motion.ball import MOTIONS
+from visualizer.terrain.motion.flight import fly
+from visualizer.workspace.settings import BallSettings
 from visualizer.workspace.view import View
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from visualizer.audit.vectors import checks_from
 from visualizer.cli import options, probe_options
 from visualizer.cli.options import Parsed, number_in, one_of, option
 from visualizer.cli.output import tell_written
@@ -15,13 +14,14 @@ from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite
 from visualizer.core.geometry import Box
 from visualizer.core.text import parse_box
-from visualizer.formats.mask_files import read_sheet
-from visualizer.formats.open_options import OpenOptions
-from visualizer.formats.sprite_files import read_sprite
-from visualizer.masks.mask import Mask
-from visualizer.masks.rules import SolidRule
-from visualizer.normals.export.source import LANGUAGES, export_source, save_source
-from visualizer.normals.export.tuning import ExportOptions, Solidity
+from visualizer.platformer.as_mask import read_sheet
+from visualizer.platformer.options import OpenOptions
+from visualizer.terrain.audit.vectors import checks_from
+from visualizer.terrain.export.options import ExportOptions, Solidity
+from visualizer.terrain.export.source import LANGUAGES, export_source, save_source
+from visualizer.terrain.masks.mask import Mask
+from visualizer.terrain.masks.rules import SolidRule
+from visualizer.terrain.masks.sprite import read_sprite
 
 
 @click.command()

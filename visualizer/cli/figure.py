@@ -8,7 +8,7 @@ from visualizer.cli.output import progress_line, tell
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite
-from visualizer.guests.function import Function
+from visualizer.usercode.function import Function
 from visualizer.workspace.view import Figure, Presentation, View
 
 _HELP = "Draw the result: .png, .svg; .gif, .apng, .webp, .mp4, .webm; or .html, to play with."

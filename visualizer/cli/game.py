@@ -10,9 +10,7 @@ from typing import Any, NamedTuple
 import click
 
 from visualizer.cli import figure
-from visualizer.cli.accepting import Acceptance
-from visualizer.cli.find_files import FindFolder
-from visualizer.cli.hunt_report import Report, without_accepted
+from visualizer.cli.finds import Acceptance, FindFolder, Report, without_accepted
 from visualizer.cli.options import together
 from visualizer.cli.output import (
     BAD_INPUT,
@@ -28,18 +26,17 @@ from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.saving import save_output
 from visualizer.core.text import count, pair
-from visualizer.formats.game_choices import game_of, with_choices
-from visualizer.formats.game_finds import read_recording, save_find
-from visualizer.formats.levels.choices import GAME_FIELDS
-from visualizer.formats.scene_files import FIND_SUFFIX
-from visualizer.guests.inputs import in_words
-from visualizer.hunts.game.conclusions import conclusions_of
+from visualizer.hunts.game.choices import game_of, with_choices
+from visualizer.hunts.game.find_file import read_recording, save_find
 from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.hunting import hunt_game
+from visualizer.hunts.game.recording import ToldFault
 from visualizer.hunts.game.replaying import Replayed, replayed
-from visualizer.hunts.game.report import GameHunt
-from visualizer.runs.game.recording import ToldFault
-from visualizer.workspace.modes.run.settings import TraceSettings
+from visualizer.hunts.game.report import GameHunt, conclusions_of
+from visualizer.platformer.files import FIND_SUFFIX
+from visualizer.platformer.levels.choices import GAME_FIELDS
+from visualizer.usercode.game.protocol import in_words
+from visualizer.workspace.settings import TraceSettings
 from visualizer.workspace.view import Appearance, Moment, Presentation, View
 
 _NOT_FOR_GAMES = (
@@ -163,7 +160,7 @@ def _saved(find: GameFind, folder: FindFolder, game: list[str]) -> _Line:
 
 def _draw_reach(result: GameHunt, path: Path) -> Path | None:
     # Imported here, as no other hunt needs the painters.
-    from visualizer.figures.scene.reach_map import reach_png
+    from visualizer.figures.hunts import reach_png
 
     return save_output(path, reach_png(result))
 

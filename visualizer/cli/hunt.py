@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from visualizer.cli import accepting, game, options, scene_options
-from visualizer.cli.accepting import Acceptance
-from visualizer.cli.find_files import FindFolder
-from visualizer.cli.hunt_report import Report, without_accepted
+from visualizer.cli import finds, game, options, scene_options
+from visualizer.cli.finds import Acceptance, FindFolder, Report, without_accepted
 from visualizer.cli.options import Parsed, number_in, option, pair_of
 from visualizer.cli.output import (
     BAD_INPUT,
@@ -28,13 +26,13 @@ from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.geometry import Vec
 from visualizer.core.text import count, pair, parse_number, parse_pair
-from visualizer.formats.game_choices import is_game_file
-from visualizer.formats.scene_files import read_scene
-from visualizer.formats.scene_writer import save_scene
-from visualizer.guests.moving import unsteadiness_of
-from visualizer.hunts.course import EXTRAS, USUAL_BODY, course
-from visualizer.hunts.finds import FunctionFind
-from visualizer.hunts.hunting import USUAL_MOVES, HuntOptions, hunt
+from visualizer.hunts.function.course import EXTRAS, USUAL_BODY, course
+from visualizer.hunts.function.finds import FunctionFind
+from visualizer.hunts.function.hunting import USUAL_MOVES, HuntOptions, hunt
+from visualizer.hunts.game.choices import is_game_file
+from visualizer.platformer.files import read_scene
+from visualizer.platformer.scene_writer import save_scene
+from visualizer.usercode.moving import unsteadiness_of
 
 
 class _Line(NamedTuple):
@@ -92,7 +90,7 @@ def _top_speeds(text: str) -> Vec:
 )
 @game.flags
 @game.hunt_flags
-@accepting.flags
+@finds.flags
 @options.level_options
 @options.json_option
 def command(

@@ -9,14 +9,14 @@ from unittest.mock import patch
 
 import click
 
+from visualizer.cli.finds import SavedFind
 from visualizer.cli.hunt import command, hunted
-from visualizer.cli.hunt_report import SavedFind
 from visualizer.cli.output import complain
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.files import PathLike
-from visualizer.formats.game_choices import is_game_file
-from visualizer.guests.agents.python.project import HUNTED, MORE_PATHS
-from visualizer.guests.function import names_a_function
+from visualizer.hunts.game.choices import is_game_file
+from visualizer.usercode.agents.python.project import HUNTED, MORE_PATHS
+from visualizer.usercode.function import names_a_function
 
 MoveFunction = Callable[..., object]
 

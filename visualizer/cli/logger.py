@@ -6,7 +6,7 @@ import click
 
 from visualizer.cli.options import one_of
 from visualizer.cli.output import tell_written
-from visualizer.formats.traces.loggers import LOGGERS
+from visualizer.platformer.traces.loggers import LOGGERS
 
 
 @click.command(epilog=f"LANGUAGE is one of {', '.join(LOGGERS)}.")

@@ -9,13 +9,12 @@ import numpy as np
 
 from visualizer.cli import options
 from visualizer.cli.output import for_each_file, show, tell_written
-from visualizer.core.files import refuse_to_overwrite
+from visualizer.core.files import Reads, noting_reads, refuse_to_overwrite
 from visualizer.core.geometry import ZERO
-from visualizer.core.reads import Reads, noting_reads
 from visualizer.core.saving import save_output
 from visualizer.core.text import tidy_list
-from visualizer.formats.mask_files import read_sheet
-from visualizer.masks.picture import ONE_WAY
+from visualizer.platformer.as_mask import read_sheet
+from visualizer.terrain.masks.picture import ONE_WAY
 
 
 @dataclass(frozen=True)

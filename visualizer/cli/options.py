@@ -12,13 +12,13 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, choose, ignored
 from visualizer.core.settings import Fields, built, spelled
 from visualizer.core.text import parse_box, parse_number, parse_pair
-from visualizer.formats.levels.selectors import checked_selector
-from visualizer.formats.mask_files import masked, read_sheet
-from visualizer.formats.open_options import OpenOptions, cell_box, options_for
-from visualizer.masks.mask import OUTSIDES, Mask
-from visualizer.masks.picture import Picture
-from visualizer.masks.rules import SolidRule
-from visualizer.scenes.model.level import parse_tile_size
+from visualizer.platformer.as_mask import masked, read_sheet
+from visualizer.platformer.levels.selectors import checked_selector
+from visualizer.platformer.options import OpenOptions, cell_box, options_for
+from visualizer.platformer.scenes.level import parse_tile_size
+from visualizer.terrain.masks.mask import OUTSIDES, Mask
+from visualizer.terrain.masks.picture import Picture
+from visualizer.terrain.masks.rules import SolidRule
 
 F = TypeVar("F", bound=Callable[..., Any])
 _FLAGS = {"sprite": "crop", "overrides": "set"}

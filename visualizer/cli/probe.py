@@ -10,9 +10,9 @@ from visualizer.cli import figure, options, probe_options
 from visualizer.cli.options import option, pair_of
 from visualizer.cli.output import show, warn
 from visualizer.core.geometry import Vec
-from visualizer.formats.points import ProbePoint, read_points
-from visualizer.normals.placing import probe
-from visualizer.workspace.modes.probe.settings import ProbeSettings
+from visualizer.terrain.normals.points import ProbePoint, read_points
+from visualizer.terrain.normals.probing import probe
+from visualizer.workspace.settings import ProbeSettings
 from visualizer.workspace.view import View
 
 

@@ -11,10 +11,10 @@ from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import blame, choose, ignored
 from visualizer.core.settings import Fields
 from visualizer.core.text import parse_number
-from visualizer.guests.function import names_a_function
-from visualizer.normals.custom import use_function
-from visualizer.normals.methods import BUILT_IN, CUSTOM
-from visualizer.normals.probing import SearchSettings
+from visualizer.terrain.normals.methods import BUILT_IN, CUSTOM
+from visualizer.terrain.normals.own_function import use_function
+from visualizer.terrain.normals.probing import SearchSettings
+from visualizer.usercode.function import names_a_function
 
 
 def _parse_method(text: str) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from visualizer.cli import accepting, figure, game, options, scene_options
-from visualizer.cli.accepting import Acceptance
+from visualizer.cli import figure, finds, game, options, scene_options
+from visualizer.cli.finds import Acceptance
 from visualizer.cli.output import (
     BAD_INPUT,
     DIFFERENT,
@@ -21,21 +21,21 @@ from visualizer.cli.output import (
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite
-from visualizer.formats.accepted import Known
-from visualizer.formats.game_choices import is_game_file
-from visualizer.formats.open_options import OpenOptions
-from visualizer.formats.scene_files import is_trace_file, read_scene
-from visualizer.formats.scene_writer import check_scene_name, save_scene
-from visualizer.formats.traces.trace import read_trace
-from visualizer.guests.function import Function
-from visualizer.referee.groups import by_cause
-from visualizer.referee.spans import FaultLog
-from visualizer.runs.game.run import GameRun
-from visualizer.runs.logged.run import LoggedRun
-from visualizer.runs.run import AnyRun
-from visualizer.runs.simulated.run import SimulatedRun
-from visualizer.runs.verdict import Verdict
-from visualizer.workspace.modes.run.settings import SceneSettings, TraceSettings
+from visualizer.hunts.game.choices import is_game_file
+from visualizer.hunts.game.find_file import read_find
+from visualizer.hunts.game.run import GameRun
+from visualizer.platformer.files import is_find_file, is_trace_file, read_scene
+from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.runs.run import AnyRun, Verdict
+from visualizer.platformer.runs.simulated import SimulatedRun
+from visualizer.platformer.scene_writer import check_scene_name, save_scene
+from visualizer.platformer.scenes.scene import Scene
+from visualizer.platformer.traces.reader import read_trace
+from visualizer.platformer.traces.run import LoggedRun
+from visualizer.referee.accepted import Known
+from visualizer.referee.groups import FaultLog, by_cause
+from visualizer.usercode.function import Function
+from visualizer.workspace.settings import SceneSettings, TraceSettings
 from visualizer.workspace.view import Moment, View
 
 
@@ -97,9 +97,11 @@ class _Command:
 
     def _open(self, file: str) -> AnyRun:
         is_trace = is_trace_file(file)
-        source = (
-            read_trace(file, self.reading) if is_trace else read_scene(file, self.reading.level)
-        )
+        source: LoggedRun | Scene
+        if is_trace:
+            source = read_find(file) if is_find_file(file) else read_trace(file, self.reading)
+        else:
+            source = read_scene(file, self.reading.level)
         options.warn_of_idle(self.reading, "trace" if is_trace and not self.save else "scene", file)
         if isinstance(source, LoggedRun):
             return source
@@ -169,7 +171,7 @@ class _Command:
 @click.option("--save", metavar="SCENE.toml", help="Also save the level or trace as a scene.")
 @click.option("--replay", metavar="FIND", help="Play this find's keys on GAME.py as it is now.")
 @game.flags
-@accepting.flags
+@finds.flags
 @figure.option
 @options.json_option
 def command(

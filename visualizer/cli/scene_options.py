@@ -8,11 +8,11 @@ import click
 from visualizer.cli.options import Parsed, one_of, option, together
 from visualizer.cli.output import command_line, warn
 from visualizer.core.errors import InputError, blame, ignored
-from visualizer.formats.open_options import OpenOptions
-from visualizer.guests.function import split_spec
-from visualizer.guests.moving import load_move
-from visualizer.scenes.model.rules import RULE_SETS, RuleValue, check_rule
-from visualizer.scenes.model.scene import Scene, with_rules
+from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.scenes.rules import RULE_SETS, RuleValue, check_rule
+from visualizer.platformer.scenes.scene import Scene, with_rules
+from visualizer.usercode.function import split_spec
+from visualizer.usercode.moving import load_move
 
 
 def _parse_override(text: str) -> tuple[str, RuleValue]:

@@ -4,15 +4,14 @@ from typing import Any
 
 import click
 
-from visualizer.audit.auditing import trace_and_audit
-from visualizer.audit.trials import USUAL_SLACK_PX, try_settings
-from visualizer.audit.tuning import Tuning
 from visualizer.cli import options
 from visualizer.cli.options import number_in, one_of, option
 from visualizer.cli.output import progress_line, show
 from visualizer.core import limits
-from visualizer.normals.methods import BUILT_IN
-from visualizer.normals.probing import SearchSettings
+from visualizer.terrain.audit.auditing import trace_and_audit
+from visualizer.terrain.audit.tuning import USUAL_SLACK_PX, Tuning, try_settings
+from visualizer.terrain.normals.methods import BUILT_IN
+from visualizer.terrain.normals.probing import SearchSettings
 
 
 @click.command()

@@ -10,8 +10,8 @@ from visualizer.cli import figure, options, probe_options
 from visualizer.cli.options import number_in, option, pair_of
 from visualizer.cli.output import show
 from visualizer.core import limits
-from visualizer.motion.walker import follow
-from visualizer.workspace.modes.walk.settings import WalkSettings
+from visualizer.terrain.motion.walker import follow
+from visualizer.workspace.settings import WalkSettings
 from visualizer.workspace.view import View
 
 

@@ -13,11 +13,11 @@ from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.samples import default_sample
-from visualizer.formats.game_choices import is_game_file
-from visualizer.formats.levels.choices import GAME_FIELDS
-from visualizer.hunts.course import course
-from visualizer.scenes.model.scene import with_rules
-from visualizer.workspace.modes.probe.settings import ProbeSettings
+from visualizer.hunts.function.course import course
+from visualizer.hunts.game.choices import is_game_file
+from visualizer.platformer.levels.choices import GAME_FIELDS
+from visualizer.platformer.scenes.scene import with_rules
+from visualizer.workspace.settings import ProbeSettings
 
 _EXAMPLES = {
     "Probe an image in the window": "terrain.png",

@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing files whole or not at all."""
+"""Reading text as people save it, noting what was read, and writing a file whole or not at all."""
 
 import itertools
 import os
@@ -8,18 +8,94 @@ import stat
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
-from visualizer.core import limits
-from visualizer.core.encodings import encoding_of, note_encoding
-from visualizer.core.errors import InputError
-from visualizer.core.reads import note_read
+import charset_normalizer
 
+from visualizer.core import limits
+from visualizer.core.errors import InputError, WarningNote, warning
+
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_GUESSES = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
+
+_notes: ContextVar[list[WarningNote] | None] = ContextVar("notes", default=None)
+Stamp = tuple[int, int, int] | None
+"""Differs after a save. None for a file that is not there."""
+Reads = dict[Path, Stamp]
+
+_reads: ContextVar[Reads | None] = ContextVar("reads", default=None)
 PathLike = str | os.PathLike[str]
 
 
 BACKSLASH_HINT = "in double quotes a backslash begins an escape, so write a path with /"
+
+
+def encoding_of(data: bytes) -> str:
+    """Which encoding a text file is in. Nothing else decides that."""
+    # Given one character to judge by, it takes the first encoding that fits. With more it would
+    # weigh their looks, and a row of tiles or a lone accent does not look like any language.
+    matches = charset_normalizer.from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        cp_isolation=[*_UNICODE, *_GUESSES],
+        preemptive_behaviour=False,
+    )
+    return next(iter(matches)).encoding
+
+
+def guess_notes(path: Path, encoding: str) -> list[WarningNote]:
+    """Unicode shows itself in its bytes. Any other encoding is a guess."""
+    if encoding not in _GUESSES:
+        return []
+    return [
+        warning(
+            f"{path.name} is not UTF-8, so it was read as {_GUESSES[encoding]}. If its names look "
+            "wrong, save it as UTF-8."
+        )
+    ]
+
+
+def note_encoding(path: Path, encoding: str) -> None:
+    if (notes := _notes.get()) is not None:
+        notes += [note for note in guess_notes(path, encoding) if note not in notes]
+
+
+@contextmanager
+def noting_guesses() -> Iterator[list[WarningNote]]:
+    """Gives a list, which gets a note for each file read inside whose encoding is a guess."""
+    notes: list[WarningNote] = []
+    token = _notes.set(notes)
+    try:
+        yield notes
+    finally:
+        _notes.reset(token)
+
+
+def stamp_of(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def note_read(path: Path) -> None:
+    if (reads := _reads.get()) is not None:
+        reads.setdefault(path.absolute(), stamp_of(path))
+
+
+@contextmanager
+def noting_reads(reads: Reads) -> Iterator[None]:
+    """Adds each file that is opened inside, as it was just before, even if opening fails."""
+    token = _reads.set(reads)
+    try:
+        yield
+    finally:
+        _reads.reset(token)
 
 
 def normalised(path: Path) -> Path:

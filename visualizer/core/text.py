@@ -1,7 +1,9 @@
-"""Numbers as people read and type them."""
+"""Numbers as people read and type them, and phrases that keep their facts apart until shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
@@ -62,3 +64,24 @@ def parse_pair(name: str, text: str) -> Vec:
 def with_quotes(sentence: str) -> str:
     """For a picture or a window, where backticks round code would be taken for a mistake."""
     return re.sub(r"`([^`]+)`", r"“\1”", sentence)
+
+
+class Phrase(Struct, frozen=True):
+    """Two that have one template say the same thing, of other places and amounts."""
+
+    template: str
+    facts: Mapping[str, object]
+
+    def __str__(self) -> str:
+        return self.template.format_map({name: _shown(fact) for name, fact in self.facts.items()})
+
+
+def phrase(template: str, /, **facts: object) -> Phrase:
+    """Users' text goes in a fact and never in the template, where a brace would be read."""
+    return Phrase(template, facts)
+
+
+def _shown(fact: object) -> str:
+    if isinstance(fact, float):
+        return number(fact)
+    return pair(fact) if isinstance(fact, tuple) else str(fact)

@@ -1,1 +1,1 @@
-"""Searching a level for moves that break a resolver."""
+"""Hunting for bugs: search, confirm, shrink, group and report."""

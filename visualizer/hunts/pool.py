@@ -14,14 +14,15 @@ from typing import Any, Self
 
 from visualizer.core.errors import InputError
 from visualizer.core.processes import end_child, start_child
-from visualizer.hunts.worker import Brief
+from visualizer.hunts.function.worker import Brief
 
 WORKERS = 2
 """Fixed, so that a seed means the same on every machine, even for code that keeps state."""
 _POLL_SECONDS = 0.05
 _SECONDS_TO_END = 1
 _START = (
-    "import sys; sys.path[:] = sys.argv[1:]; from visualizer.hunts.worker import serve; serve()"
+    "import sys; sys.path[:] = sys.argv[1:]; "
+    "from visualizer.hunts.function.worker import serve; serve()"
 )
 _HOME = str(Path(__file__).parents[2])
 

@@ -1,1 +1,1 @@
-"""Judging a move from geometry alone, whatever code made it."""
+"""Solids, and judging a move among them from geometry alone, whatever code made it."""

@@ -1,18 +1,22 @@
-"""Which step put a body where the referee faults it.
+"""Which step put a body where the referee faults it, and whether its tick was a long one.
 
 A step may be a phase in a game's log, a line of the user's function or one of our own passes.
 """
 
 import itertools
+import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.core.phrases import Phrase, phrase
-from visualizer.referee.fault import Fault
+from visualizer.core.text import Phrase, phrase
+from visualizer.referee.faults import Fault
 from visualizer.referee.overlaps import INSIDE_FROM_PX
-from visualizer.solids.sides import OUTWARD
-from visualizer.solids.solid import Solid
+from visualizer.referee.solids import OUTWARD, Solid
+
+_REMEMBERED = 9
+_LONG_FROM = 1.9
+"""Times the usual."""
 
 
 class Change(NamedTuple):
@@ -53,3 +57,21 @@ def _entry_into(solid: Solid, changes: Sequence[Change]) -> tuple[Change, str]:
     if grown := next((change for change in reversed(inside) if change.has_grown), None):
         return grown, "{doer} grew its box to {size}, which reaches into it"
     return changes[-1], "it began the tick inside, and {doer} left it so"
+
+
+class FrameTimes(NamedTuple):
+    seconds: tuple[float, ...] = ()
+
+    def then(self, seconds: float) -> "FrameTimes":
+        return FrameTimes((*self.seconds[1 - _REMEMBERED :], seconds))
+
+    def long_one(self) -> Phrase | None:
+        """This frame, or the last, which may have left the body where this one goes wrong."""
+        usual = statistics.median_low(self.seconds) if self.seconds else 0
+        for which, seconds in zip(
+            ("That frame", "The frame before"), self.seconds[::-1], strict=False
+        ):
+            if seconds >= _LONG_FROM * usual > 0:
+                words = which + " took {seconds} s, which is {times} times the usual"
+                return phrase(words, seconds=seconds, times=round(seconds / usual, 1))
+        return None

@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.referee.climbs import judge_climb
-from visualizer.referee.fault import Fault
-from visualizer.referee.habits import (
+from visualizer.referee.faults import Fault
+from visualizer.referee.jitter_and_bias import (
     JITTER_FROM,
     find_bias,
     find_jitter,
@@ -13,7 +12,6 @@ from visualizer.referee.habits import (
     paces_after,
     shaking_after,
 )
-from visualizer.referee.leaps import find_teleport
 from visualizer.referee.move import Move, Watch, inset_by
 from visualizer.referee.overlaps import (
     INSIDE_FROM_PX,
@@ -22,9 +20,10 @@ from visualizer.referee.overlaps import (
     find_inside,
     pressing_on,
 )
-from visualizer.referee.passages import find_fall_through, find_slow_tunnel, find_tunnel
-from visualizer.referee.stops import find_stop
-from visualizer.solids.solid import Solids
+from visualizer.referee.solids import Solids
+from visualizer.referee.stops import find_stop, judge_climb
+from visualizer.referee.teleports import find_teleport
+from visualizer.referee.tunnels import find_fall_through, find_slow_tunnel, find_tunnel
 
 UNSEEN = Watch()
 

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, clamp
-from visualizer.core.phrases import phrase
-from visualizer.referee.fault import Cause, Fault
+from visualizer.core.text import phrase
+from visualizer.referee.clearance import TOUCHING_PX
+from visualizer.referee.faults import Cause, Fault
 from visualizer.referee.flow import Flow, Skipped, Test, Write
 from visualizer.referee.move import AXES, Axis, Move, side_towards
+from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
 from visualizer.referee.twins import twins_of
-from visualizer.solids.clearance import TOUCHING_PX
-from visualizer.solids.sides import OPPOSITE, WAY_OUT, escapes
 
 Deed = Literal["pushes", "moves", "stops", "skips", "lets by", "overhangs", "rounds"]
 _WORDS: dict[Deed, str] = {

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.referee.fault import Cause
-from visualizer.solids.sides import SIDES, Side
+from visualizer.referee.faults import Cause
+from visualizer.referee.solids import SIDES, Side
 
 Axis = int
 AXES = (Vec(1, 0), Vec(0, 1))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from visualizer.core.settings import Fields
-from visualizer.scenes.model.rules import RULE_SPECS
+from visualizer.platformer.scenes.rules import RULE_SPECS
 
 # As the window has them, so that one sentence serves in both places.
 _TITLES = {

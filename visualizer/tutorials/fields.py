@@ -1,11 +1,15 @@
 """The fields of storyboards and lessons, and the views that they describe."""
 
 import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame, choose
+from visualizer.core.errors import InputError, blame, choose, ignored
+from visualizer.core.geometry import ZERO
 from visualizer.core.samples import referred_to
 from visualizer.core.settings import (
     Fields,
@@ -17,20 +21,79 @@ from visualizer.core.settings import (
     readers_of,
     spelled,
 )
-from visualizer.core.tables import Table
-from visualizer.formats.levels.choices import selectors_in
-from visualizer.guests.function import split_spec
-from visualizer.guests.moving import MOVE
-from visualizer.normals.methods import CUSTOM
-from visualizer.scenes.model.parts import USES
-from visualizer.scenes.model.rules import RULE_SPECS, RuleValue, check_rule
-from visualizer.tutorials.vary import combinations, read_vary
+from visualizer.core.tables import Table, field_name
+from visualizer.core.text import number
+from visualizer.platformer.levels.choices import selectors_in
+from visualizer.platformer.options import options_for
+from visualizer.platformer.scenes.level import USES
+from visualizer.platformer.scenes.rules import RULE_SPECS, RuleValue, check_rule
+from visualizer.terrain.normals.methods import CUSTOM
+from visualizer.usercode.function import split_spec
+from visualizer.usercode.moving import MOVE
 from visualizer.workspace.modes.registry import MODES, OVERLAYS, mode_of
 from visualizer.workspace.sources import SUBJECTS
 from visualizer.workspace.view import Figure, Presentation, View
 
 FILES = (*SUBJECTS, "tileset", "shape")
 _IMAGE_MODES = {mode.name: mode for mode in MODES if mode.subject == "image"}
+PRESENTATION = spelled(Presentation())
+STILL, ANIMATION, PAGE = "a still", "an animation", "a lesson's page"
+
+
+def read_vary(raw: Mapping[str, Any], readers: Mapping[str, Reader]) -> dict[str, list[Any]]:
+    with blame("vary"):
+        table = Table(raw, readers)
+        listed = {name: _listed(name, table.raw(name)) for name in map(field_name, raw)}
+        if (total := math.prod(map(len, listed.values()))) > limits.VARIANTS:
+            sizes = " times ".join(f"{len(values):,}" for values in listed.values())
+            raise InputError(
+                f"{sizes} values make {total:,} variants; the limit is {limits.VARIANTS}"
+            )
+        return {
+            name: [readers[name](Table({name: value}, [name]), name) for value in values]
+            for name, values in listed.items()
+        }
+
+
+def _listed(name: str, raw: object) -> Sequence[Any]:
+    if isinstance(raw, Mapping) and any(isinstance(end, list) for end in raw.values()):
+        return _along_a_line(Table(raw, ("from", "to", "count")))
+    if isinstance(raw, Mapping):
+        span = Table(raw, ("from", "to", "by"))
+        span.require("from", "to")
+        first, last = (span.number(end, 0, limits.COORDINATE) for end in ("from", "to"))
+        by = math.copysign(span.number("by", 1, limits.SIZE), last - first)
+        if (total := math.floor((last - first) / by + 1e-9) + 1) > limits.VARIANTS:
+            raise InputError(f"{name} takes {total:,} values; the limit is {limits.VARIANTS}")
+        return [round(first + by * index, 9) for index in range(total)]
+    if not isinstance(raw, list) or not raw:
+        raise InputError(f"{name} must be a list of values, or {{ from = 2, to = 24, by = 2 }}")
+    return raw
+
+
+def _along_a_line(span: Table) -> list[list[float]]:
+    span.require("from", "to", "count")
+    first, last = span.vector("from", ZERO), span.vector("to", ZERO)
+    total = span.whole("count", 2, limits.Range(2, limits.VARIANTS))
+    points = (first.towards(last, index / (total - 1)) for index in range(total))
+    return [[round(part, 2) for part in point] for point in points]
+
+
+def combinations(vary: Mapping[str, Sequence[Any]]) -> list[Fields]:
+    return [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
+
+
+def spoken(value: object) -> str:
+    """A value as a label shows it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, int | float):
+        return number(value, 4)
+    return f"({', '.join(map(spoken, value))})" if isinstance(value, tuple) else str(value)
+
+
+def described(variant: Fields) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {spoken(value)}" for name, value in variant.items())
 
 
 def _overlays(table: Table, name: str) -> tuple[str, ...]:
@@ -167,3 +230,75 @@ def fields_of(view: View) -> dict[str, Any]:
     mode, fields = mode_of(view.settings), spelled(view)
     del fields["path"], fields["settings"]
     return {"mode": mode.name, mode.subject: view.path, **spelled(view.settings), **fields}
+
+
+def unfit_for(name: str, view: View, medium: str) -> str | None:
+    """What it is about a view that leaves a field with nothing to do, if anything does."""
+    mode, own = mode_of(view.settings), spelled(view.settings)
+    is_image = mode.subject == "image"
+    if name == "vary":
+        return None
+    if name in RULE_SPECS:
+        return unfit_for("overrides", view, medium)
+    if name in PRESENTATION or name == "strip":
+        is_timing = name in ("pace", "hold")
+        is_for_the_web = name in ("size", "alt", "pace", "caption")
+        return (
+            medium
+            if (medium == PAGE and not is_for_the_web) or (medium == STILL and is_timing)
+            else None
+        )
+    if name in spelled(view.body_change):
+        return None if mode.subject == "scene" else f"{mode.name} mode"
+    if name in spelled(view.options):
+        return None if name in options_for(mode.subject, view.path) else view.path.name
+    if name in spelled(view.search) and is_image:
+        is_used = own.get("all_methods") or own.get("compare") or "tilted" in own.values()
+        is_idle = name in view.search.idle and not is_used
+        return f"the method {view.search.method}" if is_idle else None
+    if name == "phase" and name in mode.moment_fields and view.moment.at_step is not None:
+        return "a view whose 'at_step' names the step"
+    if name == "slack" and name in own and own["max_tests"] is None and medium != PAGE:
+        return "an audit with no 'max_tests'"
+    if name == "ball" and own.get("shape"):
+        return "a view with a 'shape'"
+    if name == "view" and not is_image:
+        return f"{mode.name} mode"
+    if name in own or name in mode.moment_fields:
+        # On a page, the reader may yet click.
+        needs_place = is_image and medium != PAGE and mode.place_field
+        is_unplaced = needs_place and getattr(view.settings, needs_place) is None
+        return (
+            f"a {mode.name} with no '{next(n for n in own if 'shape' not in n)}'"
+            if is_unplaced
+            else None
+        )
+    is_common = (
+        name in spelled(view.appearance) or name == mode.subject or (name == "mode" and is_image)
+    )
+    return None if is_common else f"{mode.name} mode"
+
+
+def idle_fields(defaults: Fields, tables: Iterable[tuple[str, Fields, str]]) -> Iterator[str]:
+    """A sentence for each. A table is its name in messages, its own fields and its medium."""
+    everywhere: list[tuple[View, str]] = []
+    for place, own, medium in tables:
+        fields = merged(defaults, own)
+        with suppress(InputError):  # Said when it is shown.
+            figure = figure_of(fields)
+            views = [(view, medium) for view in itertools.chain(figure.views, *figure.variants)]
+            yield from _idle(place, own, views)
+            yield from _idle(f"{place}: vary", own.get("vary") or {}, views)
+            for index, cell in enumerate(own.get("strip") or ()):
+                yield from _idle(f"{place}: strip cell {index + 1}", cell, [views[index]])
+            if own.get("columns") and not {"strip", "vary"} & fields.keys() and medium != PAGE:
+                yield ignored(f"{place}: columns", "a figure with no strip")
+            everywhere += views
+    yield from _idle("defaults", defaults, everywhere)
+
+
+def _idle(place: str, fields: Fields, views: Sequence[tuple[View, str]]) -> Iterator[str]:
+    for name, value in fields.items():
+        causes = dict.fromkeys(unfit_for(name, view, medium) for view, medium in views)
+        if value is not None and value is not False and causes and None not in causes:
+            yield ignored(f"{place}: {name}", " or ".join(filter(None, causes)))

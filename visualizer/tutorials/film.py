@@ -11,9 +11,9 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.captions import caption_height, caption_pane, wrapped
 from visualizer.figures.draw.drawing import Drawing, Pane
+from visualizer.tutorials.fields import combinations, described, spoken
 from visualizer.tutorials.shot import Shot, WebShare
 from visualizer.tutorials.staging import Library
-from visualizer.tutorials.vary import combinations, described, spoken
 from visualizer.workspace.view import Figure, Presentation, View
 
 _ALONE = Vec(640, 440)

@@ -3,6 +3,7 @@
 import filecmp
 import itertools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -13,28 +14,75 @@ from visualizer.core.errors import InputError
 from visualizer.core.files import PathLike, unused_path, write_whole
 from visualizer.core.progress import Progress
 from visualizer.core.samples import default_sample
-from visualizer.core.settings import Fields
+from visualizer.core.settings import Fields, spelled
 from visualizer.core.text import count
 from visualizer.figures.draw.encoders import png_bytes
-from visualizer.formats.open_options import OpenOptions
-from visualizer.formats.scene_writer import write_scene
-from visualizer.normals.methods import CUSTOM
-from visualizer.scenes.model.scene import Scene
-from visualizer.tutorials import storyboard_edits
-from visualizer.tutorials.fields import cells_of, figure_of, refuse_code
-from visualizer.tutorials.figure_update import changes_to, snapshot
+from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.scene_writer import write_scene
+from visualizer.platformer.scenes.scene import Scene
+from visualizer.terrain.normals.methods import CUSTOM
+from visualizer.tutorials import storyboard as storyboard_edits
+from visualizer.tutorials.fields import PRESENTATION, cells_of, figure_of, refuse_code, view_of
 from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_lesson
-from visualizer.tutorials.outputs import KeptAsCopy
+from visualizer.tutorials.outputs import KeptAsCopy, is_animated
 from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.recording import record
 from visualizer.tutorials.saving import fields_to_save
-from visualizer.tutorials.staging import Library, apply_view, preferences_of
-from visualizer.tutorials.storyboard import Storyboard, is_meant_to_have, read_storyboard
+from visualizer.tutorials.shot import plays_ticks
+from visualizer.tutorials.staging import Library, apply_view, capture_fields, preferences_of
+from visualizer.tutorials.storyboard import (
+    FigureEntry,
+    Storyboard,
+    is_meant_to_have,
+    read_storyboard,
+)
 from visualizer.workspace.modes.registry import mode_of
-from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.preferences import Preferences
-from visualizer.workspace.sources import Source
+from visualizer.workspace.sources import OpenImage, Source
+from visualizer.workspace.view import Moment
 from visualizer.workspace.workspace import Workspace
+
+_MOMENT = spelled(Moment())
+
+
+def snapshot(workspace: Workspace) -> Fields:
+    """For comparing. The window's size, and the camera's own following, make no difference."""
+    own = {"crop": workspace.canvas.reframings, "magnifier": workspace.preferences.magnifier}
+    return capture_fields(workspace) | own
+
+
+def changes_to(figure: FigureEntry, before: Fields, workspace: Workspace) -> Fields:
+    """`before` is a snapshot. None takes a field away."""
+    if "strip" in figure.fields:
+        raise InputError(f"{figure.out} is a strip, which only the file can describe")
+    now, after, view = capture_fields(workspace), snapshot(workspace), view_of(figure.fields)
+    names = {name for name in (*before, *after) if before.get(name) != after.get(name)}
+    if varied := sorted(names & figure.fields.get("vary", {}).keys()):
+        raise InputError(f"{figure.out} varies {', '.join(varied)}: change its values in the file")
+    if type(view.settings) is not type(workspace.mode.settings):
+        names |= {"crop", "tick", *figure.fields} - {"theme", "convention", "magnifier"}
+    names -= {*PRESENTATION, "vary"}
+    moment = replace(view.moment, bounce=now.get("bounce"))
+    updated = replace(view, settings=workspace.mode.settings, moment=moment)
+    if "bounce" in names:
+        names |= {"bounce", "ticks", "crop"}
+        names -= {"tick"}
+        now = {name: to for name, to in now.items() if name != "crop"}
+    elif is_animated(figure.out) and plays_ticks(updated):
+        names -= _MOMENT.keys()
+    elif "tick" in names:
+        names |= _MOMENT.keys()
+        # The camera may have followed the action out of the old crop.
+        names |= {"crop"} if view.appearance.crop and workspace.mode.followed() else set()
+    elif "at_step" in names:
+        names |= {"phase", "together"}
+    if is_animated(figure.out) and not {"at_step", "phase"} & figure.fields.keys():
+        names.discard("at_step")  # It plays them all, wherever the playhead is.
+    if "crop" in names:
+        names.add("zoom")
+    if {"hide", "show"} & names and "overlays" in figure.fields:
+        names |= {"hide", "show", "overlays"}
+    return {name: now.get(name) for name in (*now, *figure.fields) if name in names}
 
 
 class Guide:

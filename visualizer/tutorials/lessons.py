@@ -1,24 +1,116 @@
-"""Lesson files: pages of text, most with a view that they talk about."""
+"""Lessons: pages of text, most with a view; their glossary; and the course of bundled ones."""
 
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from visualizer.core import limits
-from visualizer.core.encodings import noting_guesses
 from visualizer.core.errors import InputError, blame, suggest
+from visualizer.core.files import noting_guesses, read_text
 from visualizer.core.samples import samples_folder
 from visualizer.core.settings import Fields, built
 from visualizer.core.tables import Table
-from visualizer.normals.export.source import LANGUAGES, export_source
-from visualizer.normals.probing import SearchSettings
-from visualizer.tutorials.course import course
-from visualizer.tutorials.fields import FIELDS, merged, read_fields
-from visualizer.tutorials.glossary import Glossary, read_glossary
-from visualizer.tutorials.idle_fields import PAGE, idle_fields
+from visualizer.core.toml import parse_toml
+from visualizer.terrain.export.source import LANGUAGES, export_source
+from visualizer.terrain.normals.probing import SearchSettings
+from visualizer.tutorials.fields import FIELDS, PAGE, idle_fields, merged, read_fields
 from visualizer.tutorials.storyboard import read_head
 from visualizer.workspace.sources import SUBJECTS
 
+Glossary = Mapping[str, str]
+_MARKUP = re.compile(r"`(?P<code>[^`\n]+)`|\[(?P<words>[^\[\]]+)\]\((?P<link>[^\s()]*)\)")
+# One of three schemes, or a relative address, which has no colon and so can hide no other.
+_SAFE_LINK = re.compile(r"(https?://|mailto:).+|[^:]+", re.IGNORECASE)
 PAGE_FIELDS = ("title", "text", "try", "needs_program", "play", "export", "figure")
+
+
+@cache
+def glossary() -> dict[str, str]:
+    raw = parse_toml(read_text(samples_folder() / "glossary.toml"))
+    return dict(sorted(raw["terms"].items()))
+
+
+def read_glossary(head: Table) -> Glossary:
+    """Ours with a lesson's own terms. `false` takes out one term, or all."""
+    if head.raw("glossary") is False:
+        return {}
+    own = {term.strip().lower(): meaning for term, meaning in head.mapping("glossary").items()}
+    with blame("glossary"):
+        for term, meaning in own.items():
+            if meaning is not False and not isinstance(meaning, str):
+                raise InputError(f"'{term}' must be text in quotes, or false")
+    return {term: said for term, said in sorted((glossary() | own).items()) if term and said}
+
+
+def with_terms(
+    text: str, terms: Glossary | None = None, seen: set[str] | None = None
+) -> Iterator[tuple[str, str | None]]:
+    """The text in pieces. The first use of each term is a piece of its own, with that term."""
+    terms, seen = glossary() if terms is None else terms, set() if seen is None else seen
+    choices, done = "|".join(map(re.escape, sorted(terms, key=len, reverse=True))), 0
+    for found in re.finditer(rf"(?<![\w-])({choices})(?:e?s)?(?![\w-])", text, re.IGNORECASE):
+        if (term := found[1].lower()) in terms and term not in seen:
+            seen.add(term)
+            yield from ((text[done : found.start()], None), (found[0], term))
+            done = found.end()
+    yield text[done:], None
+
+
+class Piece(NamedTuple):
+    words: str
+    term: str | None = None
+    link: str | None = None
+    is_code: bool = False
+
+
+def pieces_of(text: str, terms: Glossary) -> Iterator[Piece]:
+    """`[words]()` is neither a link nor a term. A link that is not safe stays as it was typed."""
+    done, seen = 0, set[str]()
+    for found in _MARKUP.finditer(text):
+        if found["link"] and not _SAFE_LINK.fullmatch(found["link"]):
+            continue
+        yield from (Piece(*each) for each in with_terms(text[done : found.start()], terms, seen))
+        words = found["code"] or found["words"]
+        yield Piece(words, link=found["link"] or None, is_code=bool(found["code"]))
+        done = found.end()
+    yield from (Piece(*each) for each in with_terms(text[done:], terms, seen))
+
+
+class Track(NamedTuple):
+    number: int
+    title: str
+    introduction: str
+    lessons: dict[str, str]
+    """The name of each one's file, with its number, such as 2.1."""
+
+
+class Course(NamedTuple):
+    title: str
+    introduction: str
+    tracks: tuple[Track, ...]
+
+    @property
+    def numbers(self) -> dict[str, str]:
+        """Of all the lessons, in order."""
+        return {name: number for track in self.tracks for name, number in track.lessons.items()}
+
+
+@cache
+def course() -> Course:
+    raw = parse_toml(read_text(samples_folder() / "tracks.toml"))
+    tracks = (
+        Track(
+            number,
+            own["title"],
+            own["introduction"],
+            {name: f"{number}.{serial}" for serial, name in enumerate(own["lessons"], 1)},
+        )
+        for number, own in enumerate(raw["track"], 1)
+    )
+    return Course(raw["title"], raw["introduction"], tuple(tracks))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from visualizer.core.text import count
 from visualizer.figures.draw.encoders import FORMATS
 from visualizer.tutorials.film import Film
 from visualizer.tutorials.staging import Library
-from visualizer.tutorials.web import pages
+from visualizer.tutorials.web import player
 from visualizer.workspace.view import Figure
 
 WEB = ".html"
@@ -59,7 +59,7 @@ class Output:
             if self._format:
                 yield path, self._format.encode(self.film, index, share)
             else:
-                yield path, pages.figure_page(self.film, path.stem, share)
+                yield path, player.figure_page(self.film, path.stem, share)
 
 
 class KeptAsCopy(str):

@@ -7,8 +7,8 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.geometry import Vec
 from visualizer.core.settings import Fields
-from visualizer.scenes.model.rules import RULE_SPECS
-from visualizer.scenes.model.scene import Scene
+from visualizer.platformer.scenes.rules import RULE_SPECS
+from visualizer.platformer.scenes.scene import Scene
 from visualizer.tutorials.fields import cells_of, fields_of, figure_of, view_of
 from visualizer.tutorials.staging import Library
 

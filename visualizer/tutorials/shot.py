@@ -9,22 +9,21 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.samples import is_sample
-from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.camera import ZOOM, Camera
-from visualizer.figures.draw.captions import Values, fill_in
+from visualizer.figures.draw.captions import StepText, Values, fill_in
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.layout import LEGEND_FROM_PX
-from visualizer.figures.draw.step_text import StepText
+from visualizer.figures.draw.shapes import AuthorMark
 from visualizer.figures.draw.style import Style
-from visualizer.scenes.model.scene import Scene
+from visualizer.platformer.scenes.scene import Scene
 from visualizer.tutorials.controls import named_in
 from visualizer.tutorials.staging import Library, apply_view, preferences_of
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.path_mode import PathMode
 from visualizer.workspace.modes.registry import mode_of
-from visualizer.workspace.modes.run.mode import RunMode
-from visualizer.workspace.modes.run.settings import SceneSettings
+from visualizer.workspace.modes.run import RunMode
 from visualizer.workspace.preferences import Preferences
+from visualizer.workspace.settings import SceneSettings
 from visualizer.workspace.view import FIGURE_APPEARANCE, View
 from visualizer.workspace.workspace import Workspace
 

@@ -7,22 +7,21 @@ from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, WarningNote, blame, suggest
+from visualizer.core.files import Reads, noting_reads
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import unwatched
-from visualizer.core.reads import Reads, noting_reads
 from visualizer.core.samples import is_sample
 from visualizer.figures.draw.style import COMMON_OVERLAYS, EXTRA_OVERLAYS
-from visualizer.formats.open_options import OpenOptions
-from visualizer.guests.function import Function, split_spec
-from visualizer.guests.moving import load_move
-from visualizer.scenes.authoring.edits import change_body
-from visualizer.scenes.model.scene import Scene, with_rules
-from visualizer.tutorials.fields import fields_of
-from visualizer.tutorials.idle_fields import PRESENTATION, STILL, unfit_for
+from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.scenes.edits import change_body
+from visualizer.platformer.scenes.scene import Scene, with_rules
+from visualizer.tutorials.fields import PRESENTATION, STILL, fields_of, unfit_for
+from visualizer.usercode.function import Function, split_spec
+from visualizer.usercode.moving import load_move
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.registry import OVERLAYS, mode_of
-from visualizer.workspace.modes.run.mode import RunMode
-from visualizer.workspace.modes.sprite_choice import SpriteChoice
+from visualizer.workspace.modes.run import RunMode
+from visualizer.workspace.settings import SpriteChoice
 from visualizer.workspace.sources import SUBJECTS, OpenFile, Source
 from visualizer.workspace.view import Appearance, BodyChange, Moment, View
 from visualizer.workspace.workspace import Workspace

@@ -1,30 +1,35 @@
 """The running window: when to draw a frame, and what happens around one."""
 
 import sys
+import tempfile
 import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pyglet
 from imgui_bundle import imgui
+from OpenGL import GL
 from PIL import Image
 
+from visualizer.core.errors import InputError
 from visualizer.core.files import unused_path
-from visualizer.core.geometry import clamp
+from visualizer.core.geometry import Box, clamp
 from visualizer.core.processes import ENDING_SIGNALS, on_signals
 from visualizer.core.saving import save_output
 from visualizer.figures.draw.encoders import png_bytes
-from visualizer.figures.draw.theme import Theme
-from visualizer.normals.probing import Probe
+from visualizer.figures.draw.style import Colour, Theme
+from visualizer.terrain.normals.probing import Probe
 from visualizer.tutorials.guide import Guide
-from visualizer.window import look, macos, widgets
+from visualizer.window import look, mends, widgets
 from visualizer.window.backend import Backend
 from visualizer.window.commands import COMMANDS, run_pressed
-from visualizer.window.endings import rescue_work
 from visualizer.window.export_dialog import ExportDialog
 from visualizer.window.file_dialog import FileDialog
-from visualizer.window.framebuffer import clear, off_screen
 from visualizer.window.hooks import Hooks
+from visualizer.window.look import floats
 from visualizer.window.painter import Painter
 from visualizer.window.screen import lay_out_window
 from visualizer.window.ui import Ui
@@ -40,6 +45,54 @@ _WAKING_EVENTS = [
     *("on_key_press", "on_key_release", "on_text", "on_file_drop"),
     *("on_resize", "on_scale", "on_expose", "on_activate", "on_deactivate"),
 ]
+
+
+def clear(colour: Colour, canvas: Box, canvas_colour: Colour) -> None:
+    """Without a graphics card, clearing is many times quicker than drawing backgrounds."""
+    io = imgui.get_io()
+    GL.glClearColor(*floats(colour))
+    GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+    upside_down = canvas._replace(top=io.display_size.y - canvas.bottom)
+    GL.glEnable(GL.GL_SCISSOR_TEST)
+    GL.glScissor(*(round(part * io.display_framebuffer_scale.x) for part in upside_down))
+    GL.glClearColor(*floats(canvas_colour))
+    GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+    GL.glDisable(GL.GL_SCISSOR_TEST)
+
+
+@contextmanager
+def off_screen(width: int, height: int) -> Iterator[Callable[[], Image.Image]]:
+    """Draw into a buffer of any size, and get a function that reads it."""
+
+    def read() -> Image.Image:
+        data = GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
+        return Image.frombytes("RGB", (width, height), bytes(data), "raw", "RGBX", 0, -1)
+
+    if max(width, height) > (most := int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))):
+        raise InputError(f"this graphics card draws at most {most} pixels on a side")
+    framebuffer, colours = GL.glGenFramebuffers(1), GL.glGenRenderbuffers(1)
+    GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, colours)
+    GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_RGBA8, width, height)
+    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+    GL.glFramebufferRenderbuffer(
+        GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_RENDERBUFFER, colours
+    )
+    try:
+        yield read
+    finally:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+        GL.glDeleteFramebuffers(1, [framebuffer])
+        GL.glDeleteRenderbuffers(1, [colours])
+
+
+def rescue_work(ui: Ui) -> None:
+    """There is no asking, so keep a copy and say where."""
+    copies = ui.recovery.keep_now() if ui.recovery else []
+    if ui.recovery is None or ui.recovery.failure:
+        folder = Path(tempfile.gettempdir()) / f"collision-visualizer-{uuid.uuid4().hex[:8]}"
+        copies = Recovery(ui.workspace, folder).keep_now()
+    for path in copies:
+        ui.hooks.tell(f"Your unsaved work is kept as {path}")
 
 
 class App:
@@ -72,8 +125,8 @@ class App:
         pyglet.clock.schedule_interval(self._tick, _FRAME_SECONDS)
         pyglet.clock.schedule_interval(self._watch, _WATCH_SECONDS)
         if sys.platform == "darwin":
-            macos.ask_before_quitting(self.may_quit)
-            macos.slow_the_idle_timer(_FRAME_SECONDS / 2)
+            mends.ask_before_quitting(self.may_quit)
+            mends.slow_the_idle_timer(_FRAME_SECONDS / 2)
         on_signals(self._interrupt, "SIGINT", *ENDING_SIGNALS)
         try:
             pyglet.app.run(None)

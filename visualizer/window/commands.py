@@ -11,8 +11,8 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from visualizer.formats.scene_formats import SCENE_FORMATS
-from visualizer.scenes.model.scene import Keys
+from visualizer.platformer.files import SCENE_FORMATS
+from visualizer.platformer.scenes.scene import Keys
 from visualizer.window.ui import FileRequest, Ui
 from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.playhead import Playhead

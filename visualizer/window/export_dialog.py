@@ -16,9 +16,9 @@ from visualizer.core.geometry import Box, Region, Vec
 from visualizer.core.limits import Range
 from visualizer.core.settings import checked
 from visualizer.core.text import pair, parse_pair
-from visualizer.figures.draw.author_marks import AuthorMark
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Drawing, Pane, Raster
+from visualizer.figures.draw.shapes import AuthorMark
 from visualizer.tutorials.saving import (
     NUMBERED_FRAMES,
     Preview,
@@ -30,7 +30,7 @@ from visualizer.tutorials.saving import (
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS, add_to_storyboard
 from visualizer.window.painter import Painter
-from visualizer.window.panels.marks import text_size_slider
+from visualizer.window.panels.guide import text_size_slider
 from visualizer.window.ui import FileRequest, Ui
 from visualizer.workspace.view import Presentation
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from visualizer.normals.probing import Probe
+from visualizer.terrain.normals.probing import Probe
 from visualizer.workspace.preferences import Preferences
 
 

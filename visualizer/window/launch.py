@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pyglet
 
 from visualizer.core.errors import InputError
-from visualizer.window.x11 import accept_short_offers
+from visualizer.window.mends import accept_short_offers
 
 if TYPE_CHECKING:
     from visualizer.tutorials.guide import Guide

@@ -10,11 +10,8 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 from visualizer.core.geometry import Box, clamp
 from visualizer.core.text import with_quotes
 from visualizer.figures.draw.fonts import shortened
-from visualizer.figures.draw.theme import Colour
-from visualizer.tutorials.course import course
-from visualizer.tutorials.glossary import Glossary, glossary
-from visualizer.tutorials.lessons import Lesson, Page
-from visualizer.tutorials.prose import Piece, pieces_of
+from visualizer.figures.draw.style import Colour
+from visualizer.tutorials.lessons import Glossary, Lesson, Page, Piece, course, glossary, pieces_of
 from visualizer.window import widgets
 from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui

@@ -8,7 +8,7 @@ from functools import lru_cache
 from imgui_bundle import imgui
 
 from visualizer.figures.draw import fonts
-from visualizer.figures.draw.theme import Colour, Theme
+from visualizer.figures.draw.style import Colour, Theme
 
 TEXT_SIZE = 16.0
 SMALL_SIZE = 14.0

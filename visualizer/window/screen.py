@@ -1,32 +1,52 @@
-"""The layout of the window: which part goes where."""
+"""The layout of the window, and what lies over the canvas: the banner, notices and help."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from imgui_bundle import imgui
+from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
-from visualizer.core.geometry import Box, clamp
+from visualizer.core.geometry import ZERO, Box, Vec, clamp
+from visualizer.core.text import with_quotes
 from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.style import Colour
 from visualizer.window import widgets
-from visualizer.window.banner import doubt_banner
-from visualizer.window.canvas import canvas
-from visualizer.window.help import help_panel
+from visualizer.window.commands import COMMANDS, GESTURES, STEERING
+from visualizer.window.dialogs import code_export, move_dialog, questions
 from visualizer.window.lesson_bar import exported_code, glossary_panel, lesson_bar
 from visualizer.window.look import packed
-from visualizer.window.menus import menu_bar
-from visualizer.window.move_dialog import move_dialog
+from visualizer.window.menus import menu_bar, tool_row
 from visualizer.window.painter import Painter
 from visualizer.window.panels import audit, ball, probe, scene, trace, walk
-from visualizer.window.panels.guide import storyboard_card, unsaved_work_card, welcome_card
-from visualizer.window.panels.marks import marks_panel
-from visualizer.window.places import tool_row
-from visualizer.window.questions import code_export, questions
+from visualizer.window.panels.guide import (
+    marks_panel,
+    storyboard_card,
+    unsaved_work_card,
+    welcome_card,
+)
 from visualizer.window.sections import draw_sections
 from visualizer.window.source_pane import source_pane
-from visualizer.window.toasts import toasts
 from visualizer.window.transport import TRANSPORT_HEIGHT, caption, caption_height, transport
 from visualizer.window.ui import Ui
 
+_HEIGHT = 38
+_WHEEL_ZOOM = 2**0.25
+_BUTTONS = (
+    imgui.ButtonFlags_.mouse_button_left
+    | imgui.ButtonFlags_.mouse_button_right
+    | imgui.ButtonFlags_.mouse_button_middle
+)
+_FLAGS = (
+    imgui.WindowFlags_.no_decoration
+    | imgui.WindowFlags_.always_auto_resize
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_focus_on_appearing
+)
+_SOURCES = (
+    "The two detectors come from Pixelthief's article on the surface normals of a collision mask.",
+    "A scene's phases come from SuperTux's wiki. The rule set named article follows that page.",
+)
 # Each has sections(ui, mode).
 PANELS = {
     "probe": probe,
@@ -37,6 +57,132 @@ PANELS = {
     "trace": trace,
 }
 _PANEL_WIDTH = 300
+
+
+def doubt_banner(ui: Ui, canvas: Box) -> Box:
+    """Returns what is left for the canvas."""
+    workspace, masking = ui.workspace, ui.workspace.masking
+    if workspace.mode.subject != "image" or not masking.is_in_doubt or canvas.height < 3 * _HEIGHT:
+        return canvas
+    strip, is_dark = canvas._replace(height=_HEIGHT), workspace.session.image.rule.kind == "dark"
+    with widgets.region("Doubt", strip, widgets.NO_SCROLLING, Vec(12, 7)):
+        tint = packed(ui.theme.warning.faded(0.16))
+        imgui.get_background_draw_list().add_rect_filled(strip.origin, strip.end, tint)
+        widgets.button(ui, "Invert it", partial(masking.change, invert=True), lit=True)
+        imgui.same_line()
+        widgets.button(ui, "It is right", partial(setattr, masking, "is_rule_accepted", True))
+        imgui.same_line(spacing=10)
+        guess = "dark is solid" if is_dark else "the border's colour is air"
+        widgets.text(f"A guess: {guess}. It could be the opposite.", wrap=False)
+    return Box(canvas.left, strip.bottom, canvas.width, canvas.height - _HEIGHT)
+
+
+def canvas(ui: Ui, box: Box, painter: Painter) -> Pane:
+    """Returns the main pane, placed in the window, whose background is still to be cleared."""
+    with widgets.region("Canvas", box, widgets.NO_SCROLLING, padding=ZERO):
+        ui.workspace.canvas.box = Box(0, 0, box.width, box.height)
+        imgui.invisible_button("canvas", box.size, _BUTTONS)
+        widgets.describe(ui, "The canvas")
+        ui.do(_handle_mouse, ui, Vec(*imgui.get_io().mouse_pos) - box.origin)
+        drawing = ui.workspace.drawing()
+        painter.paint(drawing, box.origin)
+    return Pane(box, drawing.panes[0].background, ())
+
+
+def _handle_mouse(ui: Ui, at: Vec) -> None:
+    io, workspace = imgui.get_io(), ui.workspace
+    canvas, mode = workspace.canvas, workspace.mode
+    is_hovered, moved = imgui.is_item_hovered(), Vec(*io.mouse_delta)
+    left = imgui.MouseButton_.left
+
+    if is_hovered and imgui.is_mouse_clicked(left):
+        workspace.press(at, io.key_shift)
+    elif not imgui.is_mouse_down(left):
+        workspace.release()
+        if imgui.is_item_active() and not imgui.is_item_activated() and moved.length:
+            canvas.pan(mode, moved)
+    elif moved.length:
+        workspace.drag(at, io.key_shift)
+    if is_hovered and io.mouse_wheel:
+        canvas.zoom(mode, _WHEEL_ZOOM ** max(-8, min(8, io.mouse_wheel)), at)
+
+    pointer = (
+        canvas.pointer(mode, at) if is_hovered and canvas.viewport(mode).contains(at) else None
+    )
+    workspace.hover = pointer.at if pointer else None
+    if pointer and (workspace.masking.picking or (not workspace.brush and mode.can_grab(pointer))):
+        imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
+
+
+def toasts(ui: Ui, canvas: Box) -> None:
+    """Notices and progress bars, stacked in the top left corner of the canvas."""
+    workspace, theme = ui.workspace, ui.theme
+    top, width = canvas.top + 12, min(460, canvas.width - 90)
+
+    @contextmanager
+    def toast(name: str, words: str, border: Colour) -> Iterator[None]:
+        nonlocal top
+        imgui.set_next_window_pos((canvas.left + 12, top))
+        imgui.push_style_color(imgui.Col_.border, packed(border))
+        imgui.begin(name, None, _FLAGS)
+        imgui.pop_style_color()
+        imgui.align_text_to_frame_padding()
+        imgui.push_text_wrap_pos(width)
+        imgui.text_unformatted(widgets.printable(with_quotes(words)))
+        imgui.pop_text_wrap_pos()
+        imgui.same_line(spacing=10)
+        yield
+        top += imgui.get_window_height() + 6
+        imgui.end()
+
+    for index, job in enumerate(workspace.jobs.visible()):
+        with toast(f"Job {index}", job.title, theme.border):
+            # A negative share makes imgui's bar sweep to and fro.
+            imgui.progress_bar(job.progress or -imgui.get_time(), (90, 0), "")
+            imgui.same_line()
+            widgets.button(ui, "Cancel", job.cancel)
+    for index, notice in enumerate(workspace.notices.current()):
+        with toast(
+            f"Notice {index}", notice.text, theme.failure if notice.is_error else theme.border
+        ):
+            dismiss = partial(workspace.notices.dismiss, notice)
+            widgets.button(ui, "Dismiss", dismiss, "Dismiss (Esc)", icons.ICON_FA_XMARK)
+
+
+def help_panel(ui: Ui) -> None:
+    """The panel that lists the keys and the mouse."""
+    if not ui.show_help:
+        return
+    screen = imgui.get_io().display_size
+    imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.appearing, (0.5, 0.5))
+    imgui.set_next_window_size_constraints((0, 0), (screen.x - 24, screen.y - 24))
+    flags = imgui.WindowFlags_.always_auto_resize | imgui.WindowFlags_.no_collapse
+    ui.show_help = bool(imgui.begin("Keys and mouse", True, flags)[1])
+    _table(ui, "Mouse", list(GESTURES.items()), columns=1)
+    keys = [(command.keys_shown, command.title) for command in COMMANDS.values()]
+    _table(ui, "Keys", keys, columns=4 if screen.x >= 1000 else 3)
+    steering = [
+        (" or ".join(keys), str(button.name).capitalize()) for button, keys in STEERING.items()
+    ]
+    _table(ui, "While a scene with a player runs", steering, columns=3)
+    widgets.heading(ui, "Sources")
+    for source in _SOURCES:
+        widgets.text(source, ui.theme.muted, wrap=False)
+    imgui.end()
+
+
+def _table(ui: Ui, title: str, entries: list[tuple[str, str]], columns: int) -> None:
+    widgets.heading(ui, title)
+    if imgui.begin_table(title, 2 * columns, imgui.TableFlags_.sizing_fixed_fit):
+        rows = -(-len(entries) // columns)
+        for row in range(rows):
+            imgui.table_next_row()
+            for keys, action in entries[row::rows]:
+                imgui.table_next_column()
+                widgets.text(keys + "  ", ui.theme.left, wrap=False)
+                imgui.table_next_column()
+                widgets.text(action + "   ", wrap=False)
+        imgui.end_table()
 
 
 def lay_out_window(ui: Ui, painter: Painter) -> Pane:

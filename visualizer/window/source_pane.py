@@ -13,12 +13,12 @@ from pygments.lexers.special import TextLexer
 from pygments.token import Token
 
 from visualizer.core.geometry import Vec
-from visualizer.figures.draw.theme import Colour
-from visualizer.guests.source import SourceLine
+from visualizer.figures.draw.style import Colour
+from visualizer.usercode.protocol import SourceLine
 from visualizer.window import widgets
 from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.run.mode import RunMode
+from visualizer.workspace.modes.run import RunMode
 
 _FONT_SIZE = 15
 _ROW_PX = 18

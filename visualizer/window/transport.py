@@ -13,10 +13,8 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, in_font, packed
 from visualizer.window.ui import Ui
-from visualizer.workspace.mask_editor import CELL
-from visualizer.workspace.playhead import Playhead, TickMark
-from visualizer.workspace.terrain_editor import BRUSH_TOOLS
-from visualizer.workspace.timeline import Timeline
+from visualizer.workspace.mask_editor import BRUSH_TOOLS, CELL
+from visualizer.workspace.playhead import Playhead, TickMark, Timeline
 
 TRANSPORT_HEIGHT = 42
 _AFTER_TRACK = 380

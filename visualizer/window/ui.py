@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import ParamSpec
 
 from visualizer.core.geometry import Box
-from visualizer.figures.draw.theme import THEMES, Theme
+from visualizer.figures.draw.style import THEMES, Theme
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.look import Fonts

@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
 from visualizer.core.text import number, pair, parse_number, parse_pair, with_quotes
-from visualizer.figures.draw.theme import Colour, rgb
+from visualizer.figures.draw.style import Colour, rgb
 from visualizer.window.look import SMALL_SIZE, floats, in_font, packed
 from visualizer.window.ui import Ui
 

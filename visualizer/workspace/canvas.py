@@ -1,26 +1,27 @@
-"""The canvas without its window: a camera, a magnifier, and where the pointer falls."""
+"""The canvas without its window: a camera, a magnifier, and what presses and drags do."""
 
 import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.figures.draw.author_marks import AuthorMark, mark_shapes
 from visualizer.figures.draw.camera import Camera
-from visualizer.figures.draw.code_pane import code_pane
+from visualizer.figures.draw.captions import code_pane
 from visualizer.figures.draw.drawing import Drawing, Pane, Path
 from visualizer.figures.draw.layout import lay_out
-from visualizer.figures.draw.shapes import Shape, outline
+from visualizer.figures.draw.shapes import AuthorMark, Shape, mark_shapes, outline
 from visualizer.figures.draw.style import Style
 from visualizer.workspace.modes.image_mode import ImageMode
-from visualizer.workspace.modes.mode import AnyMode
-from visualizer.workspace.modes.pointing import Pointer
+from visualizer.workspace.modes.mode import AnyMode, Pointer
 
 _MARGIN = 12
 _LENS_SHARE = 0.22
 _LEGIBLE_PX = 170
 """A probe's focus needs this much of the screen to show its search."""
+# A press that wanders less than this is a click.
+_DRAG_FROM_PX = 4
 
 
 class Canvas:
@@ -210,3 +211,40 @@ class Canvas:
                     self._lens_corner = index
                     return corners[index]
         return Box(*room.origin, 1, 1)
+
+
+class Tool(Protocol):
+    """Takes the pointer in the mode's place."""
+
+    def press(self, pointer: Pointer) -> None: ...
+    def drag(self, pointer: Pointer) -> None: ...
+    def release(self) -> None: ...
+
+
+class Gesture:
+    """From a press to its release."""
+
+    def __init__(self, mode: AnyMode, canvas: Canvas, at: Vec, tool: Tool | None) -> None:
+        self._tool = tool or mode
+        self._mode, self._canvas, self._start = mode, canvas, at
+        self._is_dragging = False
+        strip = canvas.chart_strip(mode)
+        self._charts: Box | None = strip if strip and strip.contains(at) else None
+
+    def press(self, shift: bool) -> None:
+        if self._charts:
+            self._mode.press_chart(self._charts, self._start)
+        else:
+            self._canvas.hold(self._mode, self._start)
+            self._tool.press(self._canvas.pointer(self._mode, self._start, shift))
+
+    def drag(self, at: Vec, shift: bool) -> None:
+        self._is_dragging |= (at - self._start).length >= _DRAG_FROM_PX
+        if self._charts:
+            self._mode.press_chart(self._charts, at)
+        elif self._is_dragging:
+            self._tool.drag(self._canvas.pointer(self._mode, at, shift))
+
+    def release(self) -> None:
+        self._canvas.let_go()
+        self._tool.release()

@@ -11,13 +11,18 @@ from visualizer.core.errors import InputError, WarningNote
 from visualizer.core.files import PathLike
 from visualizer.core.samples import is_sample
 from visualizer.core.saving import kept_words
-from visualizer.formats.open_options import OpenOptions
-from visualizer.scenes.model.scene import Scene
+from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.scenes.scene import Scene
+from visualizer.workspace.mask_editor import TerrainEditor
 from visualizer.workspace.modes.scene.editor import SceneEditor
-from visualizer.workspace.open_image import OpenImage
-from visualizer.workspace.sources import OpenFile, Source, read_noting, subject_of
-from visualizer.workspace.terrain_editor import TerrainEditor
-from visualizer.workspace.watch import FileWatch
+from visualizer.workspace.sources import (
+    FileWatch,
+    OpenFile,
+    OpenImage,
+    Source,
+    read_noting,
+    subject_of,
+)
 
 if TYPE_CHECKING:
     from visualizer.workspace.workspace import Workspace

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from visualizer.core.errors import InputError
 from visualizer.core.samples import default_scene
-from visualizer.hunts.course import course
-from visualizer.workspace.modes.trace.desk import GameHunter
+from visualizer.hunts.function.course import course
+from visualizer.workspace.modes.game_hunter import GameHunter
 
 if TYPE_CHECKING:
     from visualizer.workspace.workspace import Workspace

@@ -6,10 +6,9 @@ from typing import Any
 
 from visualizer.core.errors import InputError
 from visualizer.core.samples import is_sample
-from visualizer.formats.levels.choices import FILE_NAME, choices_file, write_choices
-from visualizer.scenes.model.level import LevelOptions
-from visualizer.workspace.sources import OpenFile, Source, read_noting
-from visualizer.workspace.watch import FileWatch
+from visualizer.platformer.levels.choices import FILE_NAME, choices_file, write_choices
+from visualizer.platformer.scenes.level import LevelOptions
+from visualizer.workspace.sources import FileWatch, OpenFile, Source, read_noting
 from visualizer.workspace.workspace import Workspace
 
 

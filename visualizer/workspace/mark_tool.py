@@ -8,10 +8,9 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.settings import a_text
 from visualizer.core.tables import Table
-from visualizer.figures.draw.author_marks import AuthorMark
-from visualizer.figures.draw.shapes import Marker, Shape
-from visualizer.figures.draw.theme import Theme
-from visualizer.workspace.modes.pointing import Pointer
+from visualizer.figures.draw.shapes import AuthorMark, Marker, Shape
+from visualizer.figures.draw.style import Theme
+from visualizer.workspace.modes.mode import Pointer
 
 
 class MarkTool:

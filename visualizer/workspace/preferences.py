@@ -17,11 +17,10 @@ from visualizer.core.errors import InputError, choose
 from visualizer.core.files import read_text, write_whole
 from visualizer.core.limits import Range
 from visualizer.core.saving import keep_copy
-from visualizer.figures.draw.style import EXTRA_OVERLAYS, USUAL_TEXT_SIZE, Style
-from visualizer.figures.draw.theme import THEMES
-from visualizer.figures.mask.layer import VIEWS
-from visualizer.normals.methods import BUILT_IN
-from visualizer.normals.probing import SearchSettings
+from visualizer.figures.draw.style import EXTRA_OVERLAYS, THEMES, USUAL_TEXT_SIZE, Style
+from visualizer.figures.terrain.layer import VIEWS
+from visualizer.terrain.normals.methods import BUILT_IN
+from visualizer.terrain.normals.probing import SearchSettings
 
 VERSION = 1
 USUAL_SPEED = 6.0

@@ -16,10 +16,10 @@ import msgspec
 from visualizer.core.errors import InputError
 from visualizer.core.files import make_folder, read_text, write_whole
 from visualizer.figures.draw.encoders import png_bytes
-from visualizer.formats.open_options import open_options
-from visualizer.formats.scene_files import load_scene
-from visualizer.formats.scene_writer import scene_text
-from visualizer.workspace.open_image import OpenImage
+from visualizer.platformer.files import load_scene
+from visualizer.platformer.options import open_options
+from visualizer.platformer.scene_writer import scene_text
+from visualizer.workspace.sources import OpenImage
 from visualizer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

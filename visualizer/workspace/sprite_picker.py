@@ -13,12 +13,12 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
 from visualizer.core.samples import is_sample
-from visualizer.formats.open_options import cell_box
-from visualizer.formats.sprite_files import read_sprite
-from visualizer.masks.decode import read_picture
-from visualizer.masks.outline import nearest_outline_point
-from visualizer.workspace.modes.sprite_choice import SpriteChoice
-from visualizer.workspace.open_image import OpenImage
+from visualizer.platformer.options import cell_box
+from visualizer.terrain.masks.outline import nearest_outline_point
+from visualizer.terrain.masks.picture import read_picture
+from visualizer.terrain.masks.sprite import read_sprite
+from visualizer.workspace.settings import SpriteChoice
+from visualizer.workspace.sources import OpenImage
 
 if TYPE_CHECKING:
     from visualizer.workspace.workspace import Workspace

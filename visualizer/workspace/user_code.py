@@ -5,20 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from visualizer.audit.vectors import checks_from
-from visualizer.core.reads import Reads, noting_reads
+from visualizer.core.files import Reads, noting_reads
 from visualizer.core.saving import kept_words
-from visualizer.guests.moving import load_move
-from visualizer.normals.custom import use_function
-from visualizer.normals.export.source import export_source, save_source
-from visualizer.normals.export.tuning import ExportOptions, Solidity
-from visualizer.normals.methods import CUSTOM
-from visualizer.workspace.modes.ball.settings import BallSettings
+from visualizer.terrain.audit.vectors import checks_from
+from visualizer.terrain.export.options import ExportOptions, Solidity
+from visualizer.terrain.export.source import export_source, save_source
+from visualizer.terrain.normals.methods import CUSTOM
+from visualizer.terrain.normals.own_function import use_function
+from visualizer.usercode.moving import load_move
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.scene.mode import SceneMode
-from visualizer.workspace.open_image import OpenImage
 from visualizer.workspace.session import Session
-from visualizer.workspace.watch import FileWatch
+from visualizer.workspace.settings import BallSettings
+from visualizer.workspace.sources import FileWatch, OpenImage
 
 
 class _Loaded(NamedTuple):

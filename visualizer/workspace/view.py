@@ -23,15 +23,14 @@ from visualizer.core.settings import (
     some_texts,
 )
 from visualizer.core.tables import Table
-from visualizer.figures.draw.author_marks import AuthorMark
-from visualizer.figures.draw.style import USUAL_TEXT_SIZE
-from visualizer.figures.draw.theme import THEMES
-from visualizer.figures.mask.layer import VIEWS
-from visualizer.figures.scene.tick_words import PHASE_TITLES
-from visualizer.formats.open_options import OpenOptions
-from visualizer.normals.probing import SearchSettings
-from visualizer.scenes.model.scene import GROUPS, RESPONSES
-from visualizer.scenes.model.steps import Phase
+from visualizer.figures.draw.shapes import AuthorMark
+from visualizer.figures.draw.style import THEMES, USUAL_TEXT_SIZE
+from visualizer.figures.platformer.tick_words import PHASE_TITLES
+from visualizer.figures.terrain.layer import VIEWS
+from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.pipeline.steps import Phase
+from visualizer.platformer.scenes.scene import GROUPS, RESPONSES
+from visualizer.terrain.normals.probing import SearchSettings
 
 
 def _at_step(table: Table, name: str) -> int | str | None:

@@ -10,33 +10,29 @@ from visualizer.core.geometry import Vec
 from visualizer.core.progress import unwatched
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.shapes import Circle
-from visualizer.figures.mask.layer import sheet_grid
-from visualizer.formats.open_options import OpenOptions
-from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.tiles import Tilemap
-from visualizer.solids.shapes import SOLID
-from visualizer.workspace.canvas import Canvas
-from visualizer.workspace.crossings import Conversions
+from visualizer.figures.terrain.layer import sheet_grid
+from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.scenes.scene import Scene
+from visualizer.platformer.scenes.tiles import Tilemap
+from visualizer.referee.solids import SOLID
+from visualizer.workspace.canvas import Canvas, Gesture
+from visualizer.workspace.conversions import Conversions
 from visualizer.workspace.files import OpenFiles
-from visualizer.workspace.gestures import Gesture
 from visualizer.workspace.hunting import Hunting
 from visualizer.workspace.mark_tool import MarkTool
-from visualizer.workspace.mask_editor import CELL, MaskEditor
+from visualizer.workspace.mask_editor import CELL, MaskEditor, TerrainEditor
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import AnyMode
-from visualizer.workspace.modes.probe.mode import ProbeMode
+from visualizer.workspace.modes.probe import ProbeMode
 from visualizer.workspace.modes.registry import MODES, PLACES
 from visualizer.workspace.modes.scene.editor import UNTITLED
 from visualizer.workspace.modes.scene.mode import SceneMode
-from visualizer.workspace.modes.trace.mode import TraceMode
-from visualizer.workspace.open_image import OpenImage
+from visualizer.workspace.modes.trace import TraceMode
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.session import AuditedProbe, Session
-from visualizer.workspace.sources import SUBJECTS, OpenFile
+from visualizer.workspace.sources import SUBJECTS, FileWatch, OpenFile, OpenImage
 from visualizer.workspace.sprite_picker import SpritePicker
-from visualizer.workspace.terrain_editor import TerrainEditor
 from visualizer.workspace.user_code import UserCode
-from visualizer.workspace.watch import FileWatch
 
 
 class Workspace:

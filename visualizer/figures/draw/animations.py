@@ -1,25 +1,118 @@
-"""GIF, APNG and WebP, a frame at a time. Pillow's own writers would hold every frame."""
+"""GIF, APNG, WebP, MP4 and WebM, a frame at a time. Pillow's own writers would hold every frame."""
 
 import io
 import itertools
+import shutil
 import struct
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import Region
 from visualizer.core.progress import Progress
 from visualizer.core.saving import png_chunk
-from visualizer.figures.draw.frames import Frames, each_painted, painted
-from visualizer.figures.draw.gif_palette import CLEAR_INDEX, GifPalette
+from visualizer.figures.draw.drawing import Drawing
+from visualizer.figures.draw.png_painter import paint_image
 
+CLEAR_INDEX = 255
+_EXACT_COLOURS = 128
+_OPAQUE_FROM = 128
 _PALETTE_SAMPLES = 5
 _LONGEST_MS = 65_000
 _KEEP, _CLEAR = 1, 2
 """What a GIF does with a frame before it draws the next."""
+_FRAMES_A_SECOND = 50
+_CODECS = {
+    "mp4": "-c:v libx264 -crf 18 -preset fast -tune animation -movflags +faststart",
+    "webm": "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline good -cpu-used 5",
+}
+# Players want even sides and this pixel format. The rest keeps the colours, and the same bytes.
+# The colours are named in the filter, as a newer ffmpeg takes them from the frames and not flags.
+_OUTPUT = (
+    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={},"
+    "scale=out_color_matrix=bt709,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
+    "-threads 2 -fflags +bitexact -flags +bitexact"
+)
+
+
+class Frames(Protocol):
+    """What an encoder is given: drawings on demand, so that only one or two are ever held."""
+
+    scale: int
+    alt: str
+    milliseconds: Sequence[int]
+    """How long each frame shows."""
+
+    def drawing(self, index: int) -> Drawing: ...
+
+
+def painted(frames: Frames, index: int) -> Image.Image:
+    return paint_image(frames.drawing(index), frames.scale)
+
+
+def each_painted(frames: Frames, progress: Progress) -> Iterator[tuple[Image.Image, int]]:
+    """With its milliseconds."""
+    for index, milliseconds in enumerate(frames.milliseconds):
+        progress(index / len(frames.milliseconds))
+        yield painted(frames, index), milliseconds
+
+
+class GifPalette:
+    """One for a whole GIF, so that nothing flickers. The commonest colours are kept exactly."""
+
+    def __init__(self, samples: Sequence[Image.Image]) -> None:
+        counts: Counter[tuple[int, ...]] = Counter()
+        for sample in samples:
+            found = sample.convert("RGB").getcolors(sample.width * sample.height) or []
+            counts.update({colour: count for count, colour in found if isinstance(colour, tuple)})
+        ranked = np.array([colour for colour, _ in counts.most_common()], np.uint8)
+        if len(ranked) > CLEAR_INDEX:
+            rare = Image.fromarray(ranked[None, _EXACT_COLOURS:])
+            merged = rare.quantize(CLEAR_INDEX - _EXACT_COLOURS).getpalette() or []
+            ranked = np.vstack([ranked[:_EXACT_COLOURS], np.array(merged, np.uint8).reshape(-1, 3)])
+        self._colours = ranked[:CLEAR_INDEX].astype(np.float32)
+        # Unused entries must differ from every colour, or Pillow would merge them with it.
+        taken = set(map(bytes, ranked[:CLEAR_INDEX]))
+        spare = [
+            colour for n in range(512) if (colour := bytes([255, n >> 8, n & 255])) not in taken
+        ]
+        self.table = (ranked[:CLEAR_INDEX].tobytes() + b"".join(spare))[: 3 * 256]
+        self._last: tuple[NDArray[np.uint32], NDArray[np.uint8]] | None = None
+
+    def indexed(self, frame: Image.Image) -> Image.Image:
+        """Only the pixels that differ from the frame before are looked up."""
+        pixels = np.frombuffer(frame.convert("RGBA").tobytes(), "<u4")
+        before, indices = self._last or (~pixels, np.zeros(pixels.size, np.uint8))
+        changed = np.flatnonzero(pixels != before)
+        colours, places = np.unique(pixels[changed], return_inverse=True)
+        indices[changed] = self._nearest(colours.view(np.uint8).reshape(-1, 4))[places]
+        self._last = pixels, indices
+        image = Image.frombytes("P", frame.size, indices.tobytes())
+        image.putpalette(self.table)
+        return image
+
+    def _nearest(self, rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        nearest = np.empty(len(rgba), np.uint8)
+        lengths = (self._colours**2).sum(axis=1)
+        for start in range(0, len(rgba), 1 << 14):
+            # Every number here is a whole one under 2**24, so float32 gives the same
+            # on any machine.
+            block = rgba[start : start + (1 << 14), :3].astype(np.float32)
+            nearest[start : start + len(block)] = (lengths - 2 * block @ self._colours.T).argmin(
+                axis=1
+            )
+        nearest[rgba[:, 3] < _OPAQUE_FROM] = CLEAR_INDEX
+        return nearest
 
 
 class _Change(NamedTuple):
@@ -118,3 +211,41 @@ def webp(frames: Frames, _: int, progress: Progress) -> bytes:
         file, "WEBP", save_all=True, loop=0, duration=delays, lossless=True, quality=30, method=1
     )
     return file.getvalue()
+
+
+def find_ffmpeg() -> str:
+    if (program := shutil.which("ffmpeg")) is None:
+        raise InputError(
+            "a video needs ffmpeg, which is not on the PATH. Get it with `winget install ffmpeg` "
+            "on Windows, `brew install ffmpeg` on macOS, or `apt install ffmpeg` on Debian and "
+            "Ubuntu. Without it, .webp and .gif still work"
+        )
+    return program
+
+
+def encode(kind: str, frames: Frames, _: int, progress: Progress) -> bytes:
+    width, height = painted(frames, 0).size
+    source = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {_FRAMES_A_SECOND} -i -"
+    options = f"-v error {source} {_OUTPUT.format(width % 2, height % 2)} {_CODECS[kind]}".split()
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        out = Path(folder) / f"video.{kind}"
+        command = [find_ffmpeg(), *options, str(out)]
+        with (
+            suppress(BrokenPipeError),  # Its own message says more.
+            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log) as ffmpeg,
+        ):
+            assert ffmpeg.stdin is not None
+            ffmpeg.stdin.writelines(_at_a_steady_rate(frames, progress))
+        if ffmpeg.returncode or not out.exists():
+            log.seek(0)
+            raise InputError(f"ffmpeg failed: {log.read().decode(errors='replace').strip()[-300:]}")
+        return out.read_bytes()
+
+
+def _at_a_steady_rate(frames: Frames, progress: Progress) -> Iterator[bytes]:
+    elapsed = written = 0
+    for image, milliseconds in each_painted(frames, progress):
+        elapsed += milliseconds
+        due = max(written + 1, round(elapsed * _FRAMES_A_SECOND / 1000))
+        yield from itertools.repeat(image.convert("RGB").tobytes(), due - written)
+        written = due

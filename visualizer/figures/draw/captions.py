@@ -1,12 +1,15 @@
-"""Captions: live values put into a template, and the result wrapped under a figure."""
+"""The words beside a picture: a step's text, a caption with live values, and lit pseudo-code."""
 
+import math
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from visualizer.core.errors import InputError, suggest
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.listing import Listing
 from visualizer.core.text import number
-from visualizer.figures.draw.drawing import Pane, Text
+from visualizer.figures.draw.drawing import Mark, Pane, Rects, Text
 from visualizer.figures.draw.fonts import text_width
 from visualizer.figures.draw.style import Style
 
@@ -16,6 +19,17 @@ _SIZE = 14.5
 _LINE = 20
 _MARGIN = 10
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_]+)(?::\.(\d)f)?\}")
+_CODE_MARGIN = 12
+
+
+class StepText(NamedTuple):
+    """One step in words."""
+
+    line: str
+    """The name of its line of pseudo-code."""
+    brief: str
+    """For a list of steps."""
+    sentence: str
 
 
 def fill_in(template: str, values: Values) -> str:
@@ -70,3 +84,30 @@ def caption_pane(words: str, box: Box, style: Style) -> Pane:
         place = Box(box.centre.x - width / 2, top + index * pitch, width, pitch)
         marks += [Text(place, line, style.theme.text, size)] if line else []
     return Pane(box, None if style.transparent else style.theme.panel, marks)
+
+
+def _indent(text: str, size: float) -> float:
+    return (len(text) - len(text.lstrip())) * size / 2
+
+
+def code_size(listing: Listing, size: float) -> Vec:
+    """The room that it needs."""
+    widths = (_indent(text, size) + text_width(text.strip(), size) for text, _ in listing.lines)
+    inside = Vec(max(widths, default=0), len(listing.lines) * size * 1.6)
+    return Vec(*(math.ceil(side + 2 * _CODE_MARGIN) for side in inside))
+
+
+def code_pane(listing: Listing, current: str, box: Box, style: Style) -> Pane:
+    needed, theme = code_size(listing, style.text_size), style.theme
+    size = style.text_size * min(1, box.width / needed.x, box.height / needed.y)
+    pitch, marks = size * 1.6, list[Mark]()
+    top = box.centre.y - len(listing.lines) * pitch / 2
+    for index, (text, name) in enumerate(listing.lines):
+        row = Box(box.left + 5, top + index * pitch, box.width - 10, pitch)
+        if name and name == current:
+            marks.insert(0, Rects([row], theme.accent.faded(0.25), 3))
+        left, words = box.left + _CODE_MARGIN + _indent(text, size), text.strip()
+        marks.append(
+            Text(Box(left, row.top, text_width(words, size), pitch), words, theme.text, size)
+        )
+    return Pane(box, None if style.transparent else theme.panel, marks)

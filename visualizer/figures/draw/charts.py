@@ -9,8 +9,7 @@ from visualizer.core.limits import Range
 from visualizer.core.text import number
 from visualizer.figures.draw.drawing import Mark, Pane, Path, Rects, Text
 from visualizer.figures.draw.fonts import text_width
-from visualizer.figures.draw.style import Style
-from visualizer.figures.draw.theme import Colour
+from visualizer.figures.draw.style import Colour, Style
 
 _SIZE = 11.5
 

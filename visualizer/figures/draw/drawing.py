@@ -10,7 +10,7 @@ from PIL import Image
 from visualizer.core.geometry import Box, Region, Vec
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import PixelSource
-from visualizer.figures.draw.theme import Colour
+from visualizer.figures.draw.style import Colour
 
 
 class Path(Struct, frozen=True):

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from PIL import Image
 
 from visualizer.core.progress import Progress
-from visualizer.figures.draw import animations, video
-from visualizer.figures.draw.frames import Frames, painted
+from visualizer.figures.draw import animations
+from visualizer.figures.draw import animations as video
+from visualizer.figures.draw.animations import Frames, painted
 from visualizer.figures.draw.svg_painter import paint_svg
 
 

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.drawing import Disc, Drawing, Mark, Pane, Path, Raster, Rects, Text
 from visualizer.figures.draw.fonts import CAP_HEIGHT, roboto
-from visualizer.figures.draw.theme import Colour
+from visualizer.figures.draw.style import Colour
 
 # Small text is drawn large and shrunk, or hinting would space its letters unevenly.
 _TEXT_FROM_PX = 48

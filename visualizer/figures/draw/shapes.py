@@ -1,14 +1,14 @@
 """What a figure is made of. Positions are in the world; widths and sizes are in screen pixels."""
 
 import math
-from collections.abc import Sequence
-from typing import Literal, Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 from PIL import Image
 
 from visualizer.core.geometry import Box, Region, Vec, direction
-from visualizer.figures.draw.theme import Colour
+from visualizer.figures.draw.style import Colour, Theme
 
 Symbol = Literal["dot", "square", "diamond", "triangle", "cross", "line", "dashes", "dashed box"]
 
@@ -119,3 +119,25 @@ def arc_points(centre: Vec, radius: float, start_deg: float, end_deg: float) -> 
         centre + direction(start_deg + (end_deg - start_deg) * piece / pieces) * radius
         for piece in range(pieces + 1)
     ]
+
+
+class AuthorMark(NamedTuple):
+    at: Vec
+    text: str = ""
+    to: Vec | None = None
+    """With this, an arrow runs from the text to there."""
+
+    def is_within(self, view: Box) -> bool:
+        return view.contains(self.at) and view.contains(self.to or self.at)
+
+
+def mark_shapes(marks: Iterable[AuthorMark], theme: Theme) -> Iterator[Shape]:
+    for at, text, to in marks:
+        has_arrow = to is not None and to != at
+        yield (
+            arrow(at, to, theme.text, 2) if to and has_arrow else Marker(at, "dot", theme.text, 3.5)
+        )
+        if text.strip():
+            yield Label(
+                at, text, theme.text, at - to if to and has_arrow else Vec(1, -1), is_authors=True
+            )

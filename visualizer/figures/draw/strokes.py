@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.drawing import Disc, Mark, Path
 from visualizer.figures.draw.shapes import Line, Symbol
-from visualizer.figures.draw.theme import Colour
+from visualizer.figures.draw.style import Colour
 
 _CASING_PX = 2.5
 _POLYGONS: dict[Symbol, tuple[Vec, ...]] = {

@@ -14,9 +14,8 @@ from PIL import Image
 from visualizer.core.geometry import Box
 from visualizer.core.text import number
 from visualizer.figures.draw.drawing import Disc, Drawing, Mark, Path, Raster, Rects, Text
-from visualizer.figures.draw.fonts import CAP_HEIGHT, text_width
-from visualizer.figures.draw.glyphs import UNITS_PER_EM, glyph_of
-from visualizer.figures.draw.theme import Colour
+from visualizer.figures.draw.fonts import CAP_HEIGHT, UNITS_PER_EM, glyph_of, text_width
+from visualizer.figures.draw.style import Colour
 
 # Not every viewer keeps an enlarged bitmap crisp, so few pixels are drawn as rectangles.
 _MOST_VECTOR_PIXELS = 20_000

@@ -1,1 +1,1 @@
-"""Hunting a whole game: getting into it, working out what is what, and exploring it."""
+"""The hunt of a whole game, which presses its keys."""

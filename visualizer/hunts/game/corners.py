@@ -12,9 +12,8 @@ from random import Random
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.guests.inputs import Route, holding
-from visualizer.runs.game.controls import Controls
-from visualizer.runs.game.frames import GameFrame
+from visualizer.hunts.game.frames import Controls, GameFrame
+from visualizer.usercode.game.protocol import Route, holding
 
 _MOST_FRAMES_BACK, _FRAMES_AFTER = 24, 10
 _MOST_KEPT, _FASTEST = 8, 40

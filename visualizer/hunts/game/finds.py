@@ -8,21 +8,19 @@ from msgspec.structs import replace
 
 from visualizer.core.geometry import Box
 from visualizer.core.text import tidy
-from visualizer.guests.game import GameProcess
-from visualizer.guests.inputs import Route, holds_of, in_words, route_of
-from visualizer.guests.protocol import RawFailure
+from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner, shots_of, told_failure
+from visualizer.hunts.game.frames import frames_in
+from visualizer.hunts.game.guessing.intent import Replay
+from visualizer.hunts.game.judging import PLAYER
+from visualizer.hunts.game.recording import Detail, Recording, ToldFault
 from visualizer.hunts.game.shrinking import shrink
 from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in, symptom_of
-from visualizer.referee.fault import Cause, Fault
+from visualizer.referee.faults import FAULT_KINDS, Cause, Fault
 from visualizer.referee.groups import Origin
-from visualizer.referee.kinds import FAULT_KINDS
 from visualizer.referee.line_blame import LINE_UNKNOWN
-from visualizer.runs.game.details import shots_of, told_failure
-from visualizer.runs.game.examining import LEAD_FRAMES, Examiner
-from visualizer.runs.game.frames import frames_in
-from visualizer.runs.game.intent import Replay
-from visualizer.runs.game.judging import PLAYER
-from visualizer.runs.game.recording import Detail, Recording, ToldFault
+from visualizer.usercode.game.process import GameProcess
+from visualizer.usercode.game.protocol import Route, holds_of, in_words, route_of
+from visualizer.usercode.protocol import RawFailure
 
 VERSION = 1
 _SHOWN_BEFORE = 30

@@ -13,24 +13,21 @@ from typing import Any, TypeVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.progress import Progress, unwatched
-from visualizer.guests.game import GameProcess
-from visualizer.guests.game_failures import Failures
-from visualizer.guests.game_protocol import GameReply
-from visualizer.guests.game_script import Game
-from visualizer.guests.protocol import RawFailure
-from visualizer.hunts.game.casting import Understanding, understand_game
 from visualizer.hunts.game.choices import GameChoices
+from visualizer.hunts.game.examining import Examiner
 from visualizer.hunts.game.exploring import LEAD_IN, Visit
 from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed, shrunk
-from visualizer.hunts.game.reach import GameReach
-from visualizer.hunts.game.report import INTERRUPTED, GameHunt
+from visualizer.hunts.game.frames import frames_in
+from visualizer.hunts.game.guessing.understanding import Understanding, understand_game
+from visualizer.hunts.game.report import INTERRUPTED, GameHunt, GameReach
 from visualizer.hunts.game.suspects import Sighting, Suspicion, Symptom, sightings_in, symptom_of
 from visualizer.hunts.pool import WORKERS
-from visualizer.referee.fault import Fault
+from visualizer.referee.faults import BIAS, INSIDE, Fault
 from visualizer.referee.groups import Origin
-from visualizer.referee.kinds import BIAS, INSIDE
-from visualizer.runs.game.examining import Examiner
-from visualizer.runs.game.frames import frames_in
+from visualizer.usercode.game.process import Failures, GameProcess
+from visualizer.usercode.game.protocol import GameReply
+from visualizer.usercode.game.script import Game
+from visualizer.usercode.protocol import RawFailure
 
 SEARCH_SECONDS = 16.0
 _MOST_MINOR_SYMPTOMS, _MOST_ERRORS_AT_A_LINE = 24, 5

@@ -6,22 +6,21 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from visualizer.core.errors import InputError
-from visualizer.guests.game import GameProcess
-from visualizer.guests.game_protocol import GameReply
-from visualizer.guests.game_script import Game
-from visualizer.guests.inputs import Input
-from visualizer.hunts.game.casting import Understanding
-from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed
-from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in
-from visualizer.runs.game.details import shots_of
-from visualizer.runs.game.examining import (
+from visualizer.hunts.game.examining import (
     AFTER_FRAMES,
     LEAD_FRAMES,
     SHOWN_REACH_PX,
     Examiner,
+    shots_of,
 )
-from visualizer.runs.game.frames import GameFrame, frames_in
-from visualizer.runs.game.recording import Snapshot
+from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed
+from visualizer.hunts.game.frames import GameFrame, frames_in
+from visualizer.hunts.game.guessing.understanding import Understanding
+from visualizer.hunts.game.recording import Snapshot
+from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in
+from visualizer.usercode.game.process import GameProcess
+from visualizer.usercode.game.protocol import GameReply, Input
+from visualizer.usercode.game.script import Game
 
 _JUDGED_EVERY = 40
 _MOST_TRIES = 4

@@ -12,20 +12,19 @@ from msgspec.structs import replace
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
-from visualizer.guests.game import GameProcess
-from visualizer.guests.game_protocol import Inventory, Sort
-from visualizer.guests.game_script import Game
-from visualizer.guests.inputs import IDLE, Route, holding, route_of
+from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
 from visualizer.hunts.game.finds import GameFind, confirmed, failure_find, find_in
+from visualizer.hunts.game.frames import GameFrame
+from visualizer.hunts.game.guessing.evidence import Role
+from visualizer.hunts.game.guessing.intent import Replay
+from visualizer.hunts.game.judging import walks_both_ways
+from visualizer.hunts.game.recording import GameSetup, Recording, ToldFault
 from visualizer.hunts.game.suspects import symptom_of
-from visualizer.referee.spans import Span
+from visualizer.referee.groups import Span
 from visualizer.referee.twins import bare_code
-from visualizer.runs.game.evidence import Role
-from visualizer.runs.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
-from visualizer.runs.game.frames import GameFrame
-from visualizer.runs.game.habits import walks_both_ways
-from visualizer.runs.game.intent import Replay
-from visualizer.runs.game.recording import GameSetup, Recording, ToldFault
+from visualizer.usercode.game.process import GameProcess
+from visualizer.usercode.game.protocol import IDLE, Inventory, Route, Sort, holding, route_of
+from visualizer.usercode.game.script import Game
 
 Outcome = Literal["fixed", "still there", "no longer reached"]
 _SAME_PX, _TOUCHING_PX = 0.5, 2

@@ -1,24 +1,150 @@
-"""What a hunt of a game came to: its finds, its reach, and whether a pass means anything."""
+"""What a hunt of a game came to: what it understood, how far it got, and its verdict."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from visualizer.core.text import count, first_few
-from visualizer.guests.game_protocol import Sort
-from visualizer.hunts.game.casting import Understanding
+import numpy as np
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.text import count, first_few, number, pair
 from visualizer.hunts.game.choices import likeliest_solids
 from visualizer.hunts.game.finds import GameFind
-from visualizer.hunts.game.reach import GameReach
-from visualizer.referee.fault import Fault
-from visualizer.solids.sides import OPPOSITE, WAY_OUT
+from visualizer.hunts.game.frames import Controls
+from visualizer.hunts.game.guessing.evidence import Role
+from visualizer.hunts.game.guessing.understanding import Understanding
+from visualizer.referee.faults import Fault
+from visualizer.referee.solids import OPPOSITE, SIDES, WAY_OUT
+from visualizer.usercode.game.protocol import Sort, in_words
 
+_TITLES = {
+    "solid": "Solid",
+    "moving": "Solid and moving",
+    "one-way": "Seen to stop it only from above",
+    "ragged": "Solid but not shaped like its box, so that only throws are judged",
+    "sloped": "Slopes, whose surface we cannot see and do not judge",
+    "prop": "Not seen to stop it",
+}
 INTERRUPTED = "it was interrupted"
 _MOST_MEANT = 3
 
 
+class GameReach(NamedTuple):
+    """How much of a game's level a hunt has reached."""
+
+    solids: list[Box]
+    """Those at rest that have a face in the open."""
+    touched: list[Box]
+    buried: list[Box]
+    """The others, which the player could not touch."""
+    places: list[Box]
+
+    @staticmethod
+    def of(understanding: Understanding) -> "GameReach":
+        roles, places = understanding.roles, understanding.explorer.places()
+        fixed = (
+            t.box
+            for t in understanding.level
+            if roles.of(t.sort) != "prop" and not roles.is_moving(t)
+        )
+        solids = _in_the_open(every := {*fixed, *understanding.explorer.solids})
+        touched = _touched(solids, places, understanding.player)
+        return GameReach(solids, touched, sorted(every.difference(solids)), places)
+
+    @property
+    def bounds(self) -> Box:
+        return Box.covering([*self.solids, *self.places] or [Box(0, 0, 320, 192)])
+
+
+def _in_the_open(boxes: set[Box]) -> list[Box]:
+    """Without the tiles that have a neighbour, or the level's edge, on each side."""
+    whole = Box.covering(boxes) if boxes else Box(0, 0, 0, 0)
+
+    def is_open(box: Box, across: int, down: int) -> bool:
+        beside = box.moved(Vec(across * box.width, down * box.height))
+        return beside not in boxes and (beside.overlap(whole) is not None or down < 0)
+
+    return sorted(
+        b for b in boxes if any(is_open(b, *way) for way in ((0, -1), (0, 1), (-1, 0), (1, 0)))
+    )
+
+
+def _touched(solids: Sequence[Box], places: Sequence[Box], player: Box) -> list[Box]:
+    middles = np.array([place.centre for place in places]).reshape(-1, 2)
+    reach = np.array(player.size) / 2 + (places[0].width if places else 0)
+    return [
+        box
+        for box in solids
+        if (np.abs(middles - box.centre) <= reach + np.array(box.size) / 2).all(axis=1).any()
+    ]
+
+
+def conclusions_of(understanding: Understanding) -> list[str]:
+    """What was worked out about a game, in words for the user to check."""
+    if understanding.doubt:
+        return []
+    roles, watched, player = understanding.roles, understanding.watched, understanding.player
+    firm = (sort for sort, role in roles.known.items() if role != "prop")
+    by_mask = ", by its mask" * any(sort.sources in roles.masked for sort in firm)
+    size = f"{number(player.width)}x{number(player.height)}"
+    said = [f"The player is {watched.player}, {size}{by_mask}.", _steering(understanding.controls)]
+    if any(held.keys or held.mouse for held in understanding.opening):
+        said.append(f"To get into the game: {', '.join(in_words(understanding.opening))}.")
+    said += _things(understanding)
+    if understanding.scrolls:
+        said.append(f"It scrolls by moving {watched.anchor}, so places are measured from those.")
+    if any(inset := roles.inset):
+        said.append(f"It always rests {pair(inset)} px inside solids, which is taken to be meant.")
+    return said
+
+
+def _steering(controls: Controls) -> str:
+    keys = [controls.directions[side] for side in SIDES if side in controls.directions]
+    actions = ", ".join(controls.actions)
+    steered = f"It is steered with {', '.join(keys)}"
+    if not keys:
+        return f"It goes along by itself, and is moved with {actions}."
+    if controls.turns:
+        steered = f"It is turned with {', '.join(keys[:2])} and driven with {', '.join(keys[2:])}"
+    return steered + f", and also moved with {actions}" * bool(actions) + "."
+
+
+def _things(understanding: Understanding) -> Iterator[str]:
+    roles, kinds = understanding.roles, defaultdict[str, Counter[str]](Counter)
+    sizes = Counter(source for thing in understanding.level for source in thing.sort.sources)
+    amounts = Counter((thing.sort, roles.is_moving(thing)) for thing in understanding.level)
+    for sort, role in roles.known.items():
+        place = min(sort.sources, key=sizes.__getitem__)
+        name = " in ".join(filter(None, (sort.class_name, place)))
+        # Boxes that are made afresh for each test cannot be counted.
+        is_listed = place in understanding.watched.solids
+        if role != "prop" or (
+            is_listed
+            and (sort.class_name or (place in understanding.inventory.groups and "[" not in place))
+        ):
+            ways = [each for each in (False, True) if amounts[sort, each]] or [roles.may_move(sort)]
+            for is_moving in ways:
+                kinds[_title(sort, role, is_moving)][name] += amounts[sort, is_moving] * is_listed
+    for title, words in _TITLES.items():
+        if named := [
+            f"{name} ({n:,})" if n > 1 else name for name, n in kinds[title].most_common()
+        ]:
+            yield f"{words}: {first_few(named, 6)}."
+
+
+def _title(sort: Sort, role: Role, is_moving: bool) -> str:
+    if sort.is_sloped:
+        return "sloped"
+    if role != "prop" and sort.is_ragged:
+        return "ragged"
+    return "moving" if role == "solid" and is_moving else role
+
+
 @dataclass(frozen=True)
 class GameHunt:
+    """What a hunt of a game came to: its finds, its reach, and whether a pass means anything."""
+
     script: str
     understanding: Understanding
     reach: GameReach

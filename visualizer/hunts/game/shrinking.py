@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator
 
-from visualizer.guests.inputs import Route, holding, holds_of
+from visualizer.usercode.game.protocol import Route, holding, holds_of
 
 Check = Callable[[Route, int], Route | None]
 """Given a route and the first frame that was changed: the route up to its fault, if it has one."""

@@ -4,15 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from visualizer.guests.game_failures import identity_of
-from visualizer.guests.game_protocol import GameReply
-from visualizer.guests.inputs import Route, holds_of
-from visualizer.guests.protocol import RawFailure
-from visualizer.referee.spans import Span
-from visualizer.runs.game.controls import Controls
-from visualizer.runs.game.frames import GameFrame
-from visualizer.runs.game.judging import spans_in
-from visualizer.runs.game.roles import GameRoles
+from visualizer.hunts.game.frames import Controls, GameFrame
+from visualizer.hunts.game.guessing.roles import GameRoles
+from visualizer.hunts.game.judging import spans_in
+from visualizer.referee.groups import Span
+from visualizer.usercode.game.process import identity_of
+from visualizer.usercode.game.protocol import GameReply, Route, holds_of
+from visualizer.usercode.protocol import RawFailure
 
 _MOST_EXAMPLES = 3
 _KEPT_FRAMES = 40

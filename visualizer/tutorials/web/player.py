@@ -1,20 +1,23 @@
-"""One figure as HTML: its recorded drawings, packed, and the controls that play them."""
+"""One figure as HTML: its packed drawings, the controls that play them, and a page round it."""
 
 import base64
 import gzip
+import hashlib
 import json
 from collections.abc import Iterator
+from functools import cache
 from html import escape
+from importlib import resources
 from string import Template
 from typing import Any, NamedTuple
 
 from visualizer.core.progress import Progress
 from visualizer.core.text import number
-from visualizer.figures.draw.theme import Colour
+from visualizer.figures.draw.fonts import web_font
+from visualizer.figures.draw.style import Colour
 from visualizer.tutorials.controls import title_of
+from visualizer.tutorials.fields import spoken
 from visualizer.tutorials.film import PHONE, Film
-from visualizer.tutorials.vary import spoken
-from visualizer.tutorials.web.assets import asset
 from visualizer.tutorials.web.reel import Reel
 
 _COLOURS = ("panel", "text", "muted", "accent", "control", "border")
@@ -24,6 +27,31 @@ _LONGEST_UNPACKED = 80_000
 """The opening picture is also written out, for readers with no scripts, unless it is this long."""
 _SMALLEST_SCALE = 0.96
 """At which the smallest label is still 11 px."""
+# What is in the head is left behind when the body is pasted into another page.
+_PAGE = Template("""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>$title</title>
+<link rel="icon" href="data:,">
+<style>html { color-scheme: $scheme; } body { margin: 0; background: $background; }</style>
+</head>
+<body>
+<style>
+$style</style>
+$body
+<script>
+$script</script>
+</body>
+</html>
+""")
+
+
+@cache
+def asset(name: str) -> str:
+    """The files that every page holds a copy of."""
+    return (resources.files(__package__) / name).read_text("utf-8")
 
 
 class Button(NamedTuple):
@@ -138,3 +166,36 @@ def _choice(choice: dict[str, Any]) -> str:
             f'<output style="min-width:{max(9, *map(len, labels))}ch"></output>'
         )
     return f'<div class="cv-row cv-choice"><span>{title}</span>{control}</div>'
+
+
+def page(
+    title: str,
+    body: str,
+    letters: set[str],
+    background: str = "#fff",
+    style: str = "",
+    script: str = "",
+) -> bytes:
+    """`letters` are those in its drawings, which get a font of their own."""
+    # Named by its letters, so that the fonts of two figures on one page cannot be mixed up.
+    family = "cv" + hashlib.sha256(ascii(sorted(letters)).encode()).hexdigest()[:8]
+    for weight in ("normal", "bold") if letters else ():
+        font = base64.b64encode(web_font(sorted(letters), weight == "bold")).decode()
+        source = f"url(data:font/woff;base64,{font})"
+        style += f"@font-face {{ font-family: {family}; font-weight: {weight}; src: {source}; }}\n"
+    html = _PAGE.substitute(
+        title=escape(title),
+        background=background,
+        # A browser puts a slab behind a frame whose scheme is not that of its host.
+        scheme="light dark" if background == "none" else "normal",
+        style=style,
+        body=body.replace("<svg class=", f'<svg font-family="{family}, sans-serif" class='),
+        script=asset("player.js") + script,
+    )
+    return html.encode(errors="replace")
+
+
+def figure_page(film: Film, title: str, progress: Progress) -> bytes:
+    player, style = player_of(film, progress), film.leads[0].style
+    background = "none" if style.transparent else hex_of(style.theme.panel)
+    return page(title, player.html, player.letters, background)

@@ -1,18 +1,97 @@
-"""A film as the data that the page's script plays."""
+"""A film as the data that the page's script plays: its drawings, its words and its handles."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
+from visualizer.core.geometry import Vec
 from visualizer.core.listing import Listing
 from visualizer.core.progress import Progress
-from visualizer.core.text import number
+from visualizer.core.text import count, number, with_quotes
 from visualizer.figures.draw.drawing import Drawing, Mark, Pane, Raster, Rects, Text
 from visualizer.figures.draw.svg_painter import svg_fragment
-from visualizer.tutorials.film import Film
-from visualizer.tutorials.web.handles import handles_of
-from visualizer.tutorials.web.narration import narrate
+from visualizer.hunts.function.hunting import Hunt
+from visualizer.tutorials.film import Film, Layout
+from visualizer.tutorials.shot import Shot
+from visualizer.workspace.modes.audit import AuditMode
+from visualizer.workspace.modes.ball import BallMode
+from visualizer.workspace.modes.image_mode import ImageMode
+from visualizer.workspace.modes.probe import ProbeMode
+from visualizer.workspace.modes.run import RunMode
+from visualizer.workspace.modes.scene.mode import SceneMode
 
+_LONGEST_AIM_PX = 60
+_MARGIN_PX = 10
 _NO_CODE = Listing(())
+
+
+def handles_of(film: Film, take: int, layout: Layout) -> list[list[float] | None]:
+    """For each field, x and y, and then those of the point that it aims from, if it does."""
+    shot = film.leads[take]
+    if len(layout.boxes) > 1 or any(other.subject != shot.subject for other in film.leads):
+        return [None] * len(film.vary)  # The picture would move under the pointer.
+    room = layout.boxes[0].grown(-_MARGIN_PX)
+    camera = shot.camera(len(shot.frames) - 1, layout.boxes[0], layout.is_narrow)
+    mode, variant, places = shot.mode, film.variants[take], dict[str, list[Vec]]()
+    if isinstance(mode, ProbeMode) and (story := mode.story):
+        figure = story.figure(story.last, 1, camera, shot.style, True)
+        places = {name: [camera.to_screen(at)] for name, at in figure.handles().items()}
+        centre = mode.settings.at if mode.settings.shape else None
+        places["at"] = [camera.to_screen(centre or story.probe.point)]
+    elif isinstance(mode, BallMode) and mode.settings.start:
+        start = camera.to_screen(mode.settings.start)
+        fastest = max(each.length for each in film.vary.get("velocity", [Vec(1, 0)])) or 1
+        places["velocity"] = [start + mode.settings.velocity * (_LONGEST_AIM_PX / fastest), start]
+    elif isinstance(mode, SceneMode) and "start_at" in variant:
+        scene = mode.editor.scene
+        box = scene.bodies[scene.index_of(shot.view.body_change.name) or 0].box
+        places["start_at"] = [camera.to_screen(box.centre)]
+    if "from" in variant:
+        places["from"] = [camera.to_screen(variant["from"])]
+    return [
+        [round(part, 1) for at in places.get(name, ()) for part in room.nearest(at)] or None
+        for name in film.vary
+    ]
+
+
+class Narration(NamedTuple):
+    sentence: str
+    line: str = ""
+    listing: Listing = Listing(())
+    phase: str | None = None
+
+
+def narrate(shot: Shot, frame: int) -> Narration:
+    told, mode = shot.told(frame), shot.mode
+    if isinstance(mode, SceneMode) and (hunt := mode.hunter.result):
+        return Narration(_results_of(hunt))
+    if isinstance(mode, AuditMode) and mode.tuning:
+        return Narration(mode.tuning.paragraph)
+    if isinstance(mode, ImageMode) and mode.place_field and not _is_placed(mode, mode.place_field):
+        width, height = mode.bounds().size
+        return Narration(f"A mask of {width:g} by {height:g} pixels.")
+    sentence, phase = told.sentence, None
+    if isinstance(mode, RunMode):
+        phase, faults = mode.playhead.current_step.phase, list(mode.playhead.frame.faults())
+        if shot.frames[frame].mark and faults:
+            worst = max(faults, key=lambda fault: fault.is_serious)
+            sentence = f"{mode.tick_word} {mode.playhead.tick_number}: {worst.explanation}"
+    if not shot.shows_steps:
+        return Narration(with_quotes(sentence))
+    listing = mode.listing()
+    return Narration(with_quotes(sentence), told.line, listing, phase)
+
+
+def _is_placed(mode: ImageMode[object], field: str) -> bool:
+    return getattr(mode.settings, field) is not None
+
+
+def _results_of(hunt: Hunt) -> str:
+    lines = [hunt.summary]
+    for serial, find in enumerate(hunt.finds, 1):
+        line = f" at line {find.fault.cause.line}" if find.fault.cause.line else ""
+        minor = "" if find.fault.is_serious else " (minor)"
+        lines.append(f"{serial}. {find.fault.kind}{minor}{line}, {count(find.count, 'time')}")
+    return "\n".join(lines)
 
 
 class Reel:

@@ -2,19 +2,18 @@
 
 from functools import partial
 
-from visualizer.audit.auditing import TROUBLE_FROM_DEG
-from visualizer.audit.trials import Score
-from visualizer.audit.trouble import CAUSES
-from visualizer.audit.tuning import Tuning, in_words
 from visualizer.core.limits import Range
 from visualizer.core.text import count, number
-from visualizer.figures.mask.audit import COLOURINGS
+from visualizer.figures.terrain.audit import COLOURINGS
+from visualizer.terrain.audit.auditing import TROUBLE_FROM_DEG
+from visualizer.terrain.audit.trouble import CAUSES
+from visualizer.terrain.audit.tuning import Score, Tuning, in_words
 from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_sections
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.audit.mode import AuditMode
+from visualizer.workspace.modes.audit import AuditMode
 
 _REFERENCE = (
     "A PNG has no true normals. The reference is a fit to the outline on each side of a point, "

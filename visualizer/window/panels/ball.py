@@ -4,17 +4,16 @@ from functools import partial
 
 from visualizer.core.limits import Range
 from visualizer.core.text import count, pair
-from visualizer.figures.mask.probe_story import ProbeStory
-from visualizer.motion.ball import MOTIONS, Bounce
+from visualizer.figures.terrain.probe_words import ProbeStory
+from visualizer.terrain.motion.ball import MOTIONS, Bounce
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_sections
-from visualizer.window.panels.search import method_section
-from visualizer.window.panels.sprite import shape_picker
+from visualizer.window.panels.search import method_section, shape_picker
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.ball.mode import BallMode
+from visualizer.workspace.modes.ball import BallMode
 
 _SLIDERS = {
     "radius": ("Ball size", "The ball's radius, in pixels"),

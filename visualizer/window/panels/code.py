@@ -5,7 +5,8 @@ from functools import partial
 from imgui_bundle import imgui
 
 from visualizer.core.text import number
-from visualizer.normals.export.source import EXPORTABLE, LANGUAGES, described
+from visualizer.terrain.export.definitions import EXPORTABLE
+from visualizer.terrain.export.source import LANGUAGES, described
 from visualizer.window import widgets
 from visualizer.window.commands import ask_where_to_save, usual_folder
 from visualizer.window.ui import FileRequest, Ui

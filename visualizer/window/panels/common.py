@@ -11,8 +11,8 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.limits import Range
 from visualizer.figures.draw.style import COMMON_OVERLAYS
-from visualizer.normals.methods import CUSTOM, METHODS
-from visualizer.normals.probing import SearchSettings
+from visualizer.terrain.normals.methods import CUSTOM, METHODS
+from visualizer.terrain.normals.probing import SearchSettings
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import in_font, packed

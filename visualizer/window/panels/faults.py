@@ -7,15 +7,14 @@ from imgui_bundle import imgui
 
 from visualizer.core.geometry import Vec
 from visualizer.core.text import count
-from visualizer.referee.fault import Fault
-from visualizer.referee.kinds import FAULT_KINDS
-from visualizer.runs.simulated.what_if import SWEEP_OFFSETS, Cure
-from visualizer.scenes.model.rules import RULE_SETS, describe_changes
+from visualizer.platformer.runs.what_if import SWEEP_OFFSETS, Cure
+from visualizer.platformer.scenes.rules import RULE_SETS, describe_changes
+from visualizer.referee.faults import FAULT_KINDS, Fault
 from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.panels import common
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.run.mode import RunMode
+from visualizer.workspace.modes.run import RunMode
 
 _CELL = 7
 RULE_FACES = {"article": "article (SuperTux's wiki)"}

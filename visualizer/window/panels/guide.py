@@ -1,4 +1,4 @@
-"""The panel's cards: unsaved work, a storyboard, and a first welcome."""
+"""The panel's cards: unsaved work, a storyboard, the author's labels, and a first welcome."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from functools import partial
 from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
+from visualizer.core.limits import Range
 from visualizer.core.text import number
 from visualizer.tutorials.storyboard import Storyboard
 from visualizer.window import widgets
@@ -94,3 +95,33 @@ def _storyboard(ui: Ui, board: Storyboard) -> None:
             widgets.wide_button(
                 ui, "Use in all, and record", guide.change_all_figures, tip, lit=True
             )
+
+
+def text_size_slider(ui: Ui) -> None:
+    preferences, tip = ui.workspace.preferences, "Of labels and captions, in pixels"
+    size, usual = preferences.text_size, Range(10, 24)
+    widgets.slider(ui, "Text size", size, usual, preferences.set_text_size, tip, 1)
+
+
+def marks_panel(ui: Ui) -> None:
+    tool, marks = ui.workspace.marking, ui.workspace.canvas.marks
+    if not tool.is_on:
+        return
+    widgets.heading(ui, "Labels and arrows")
+    widgets.note(ui, "Click to add a label. Drag from where it should stand to what it points at.")
+    for index, mark in enumerate(list(marks)):
+        if tool.to_name == index:
+            imgui.set_keyboard_focus_here()
+            tool.to_name = None
+        imgui.set_next_item_width(-36)
+        widgets.field(ui, f"#Label {index + 1}", mark.text, partial(tool.set_text, index))
+        imgui.same_line(spacing=3)
+        remove = partial(tool.remove, index)
+        widgets.wide_button(ui, f"Remove {index + 1}", remove, "Remove", face=icons.ICON_FA_XMARK)
+    text_size_slider(ui)
+    widgets.wide_button(ui, "Done", partial(_finish, ui), lit=True)
+
+
+def _finish(ui: Ui) -> None:
+    ui.workspace.marking.is_on = False
+    ui.show_export, ui.returns_to_export = ui.returns_to_export, False

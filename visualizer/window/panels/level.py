@@ -7,8 +7,7 @@ from functools import partial
 from visualizer.core.errors import WarningNote
 from visualizer.core.geometry import Vec
 from visualizer.core.text import number
-from visualizer.scenes.model.level import Level, LevelOptions, parse_tile_size
-from visualizer.scenes.model.parts import Use
+from visualizer.platformer.scenes.level import Level, LevelOptions, Use, parse_tile_size
 from visualizer.window import widgets
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui

@@ -1,4 +1,4 @@
-"""The settings that say what is solid."""
+"""The settings that say what is solid, and the brush."""
 
 from functools import partial
 
@@ -6,20 +6,39 @@ from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core import limits
+from visualizer.core.limits import Range
 from visualizer.core.text import number, pair, parse_box
-from visualizer.figures.draw.theme import rgb
-from visualizer.figures.mask.layer import VIEWS
-from visualizer.masks.mask import OUTSIDES
-from visualizer.masks.rules import RULE_KINDS, THRESHOLD_KINDS, SolidRule
+from visualizer.figures.draw.style import rgb
+from visualizer.figures.terrain.layer import VIEWS
+from visualizer.terrain.masks.mask import OUTSIDES
+from visualizer.terrain.masks.rules import RULE_KINDS, THRESHOLD_KINDS, SolidRule
 from visualizer.window import widgets
+from visualizer.window.commands import save_work
+from visualizer.window.panels import common
 from visualizer.window.panels.level import notes_section
-from visualizer.window.panels.terrain import terrain_tools
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
-from visualizer.workspace.mask_editor import AIR, CELL, SOLID
+from visualizer.workspace.mask_editor import AIR, BRUSH_TOOLS, CELL, SOLID
+
+
+def terrain_tools(ui: Ui) -> None:
+    """The brush, cleaning, and saving the changed image."""
+    terrain = ui.workspace.terrain
+    widgets.segments(ui, terrain.tool, BRUSH_TOOLS, terrain.choose)
+    tip = "Its radius, in pixels"
+    widgets.slider(
+        ui, "Brush", terrain.radius, Range(0.5, 64), terrain.set_radius, tip, 1, True, " px"
+    )
+    size, tip = terrain.speck_pixels, "Clean takes specks and holes of fewer pixels than this"
+    widgets.slider(ui, "Specks", size, Range(2, 200), terrain.set_speck_pixels, tip, 0, True)
+    common.undo_buttons(ui)
+    widgets.wide_button(ui, "Clean specks", terrain.clean, tip)
+    tip = "With its art, under a name that you choose"
+    widgets.wide_button(ui, "Save as PNG", partial(save_work, ui, ask=True), tip)
 
 
 def mask_sections(ui: Ui) -> list[Section | None]:
+    """The settings that say what is solid."""
     workspace = ui.workspace
     image, names = workspace.session.image, ("Solid is", "Threshold", "Outside", "Invert")
     is_in_doubt = workspace.masking.is_in_doubt or image.warning

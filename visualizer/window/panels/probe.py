@@ -4,20 +4,19 @@ from functools import partial
 
 from imgui_bundle import imgui, imgui_ctx
 
-from visualizer.audit.comparing import Comparison
 from visualizer.core.text import number, parse_number, parse_pair
-from visualizer.figures.mask.comparison import method_look
-from visualizer.normals.methods import METHODS
+from visualizer.figures.terrain.tuning import method_look
+from visualizer.terrain.audit.comparing import Comparison
+from visualizer.terrain.normals.methods import METHODS
 from visualizer.window import widgets
 from visualizer.window.look import SMALL_SIZE, in_font
 from visualizer.window.panels import common
 from visualizer.window.panels.code import own_function
 from visualizer.window.panels.mask import mask_sections
-from visualizer.window.panels.search import method_section, probe_result
-from visualizer.window.panels.sprite import shape_picker
+from visualizer.window.panels.search import method_section, probe_result, shape_picker
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.probe.mode import ProbeMode
+from visualizer.workspace.modes.probe import ProbeMode
 from visualizer.workspace.preferences import STARTS
 
 _START_FACES = {

@@ -1,4 +1,4 @@
-"""One probe's result, code and steps, as far as the playhead has come."""
+"""One probe's result, code and steps, and choosing a sprite in the place of a point."""
 
 from functools import partial
 from typing import Any
@@ -6,21 +6,23 @@ from typing import Any
 from imgui_bundle import imgui
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
-from visualizer.audit.auditing import TROUBLE_FROM_DEG
 from visualizer.core.geometry import turn_between
+from visualizer.core.samples import is_sample, sample_sprites
 from visualizer.core.text import count, number, pair
-from visualizer.figures.mask.probe import SEARCH_OVERLAYS, status_colour
-from visualizer.figures.mask.probe_story import ProbeStory
-from visualizer.figures.mask.sprite import SPRITE_OVERLAYS
-from visualizer.normals.methods import CUSTOM, METHODS
+from visualizer.figures.terrain.probe import SEARCH_OVERLAYS, status_colour
+from visualizer.figures.terrain.probe_words import ProbeStory
+from visualizer.figures.terrain.sprite import SPRITE_OVERLAYS
+from visualizer.terrain.audit.auditing import TROUBLE_FROM_DEG
+from visualizer.terrain.normals.methods import CUSTOM, METHODS
 from visualizer.window import widgets
-from visualizer.window.commands import COMMANDS
+from visualizer.window.commands import COMMANDS, IMAGES, usual_folder
 from visualizer.window.panels import common
 from visualizer.window.sections import Section
-from visualizer.window.ui import Ui
+from visualizer.window.ui import FileRequest, Ui
 from visualizer.workspace.modes.image_mode import ImageMode
 
 _PENDING = "..."
+_OWN = "My own sprite…"
 
 
 def method_section(ui: Ui, mode: ImageMode[Any]) -> Section:
@@ -91,3 +93,34 @@ def probe_result(ui: Ui, mode: ImageMode[Any], story: ProbeStory, with_reference
         widgets.note(ui, "Space pauses, and End goes to the answer.")
     elif probe.status != "ok":
         widgets.note(ui, probe.explanation, colour)
+
+
+def shape_picker(ui: Ui, plain: str) -> None:
+    """`plain` is what the tool uses when there is no sprite."""
+    sprites = ui.workspace.sprites
+    path, crop = sprites.choice.shape, sprites.choice.shape_crop
+    files = {each.name: each for each in (*sample_sprites(), *filter(None, [path]))}
+
+    def choose(name: str) -> None:
+        if name == _OWN:
+            ui.file_request = FileRequest("Choose a sprite", IMAGES, sprites.use, usual_folder(ui))
+        else:
+            sprites.use(files.get(name))
+
+    tip = "The solid pixels of a second image can be the body. You can also drop one on the window."
+    widgets.picker(ui, "Shape", path.name if path else plain, [plain, *files, _OWN], choose, tip)
+    if path is None or is_sample(path):
+        return
+    tip = "If the image is a sheet: the width and height of one cell"
+    widgets.pair_field(
+        ui, "Cell size", crop.size if crop else None, sprites.set_cell_size, tip, "only for a sheet"
+    )
+    if crop:
+        widgets.label(ui, "Cell")
+        for name, by, face in (
+            ("Previous sprite", -1, icons.ICON_FA_ANGLE_LEFT),
+            ("Next sprite", 1, icons.ICON_FA_ANGLE_RIGHT),
+        ):
+            widgets.button(ui, name, partial(sprites.next_cell, by), name, face, width=40)
+            imgui.same_line(spacing=3)
+        imgui.new_line()

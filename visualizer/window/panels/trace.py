@@ -7,22 +7,21 @@ from pathlib import Path
 from visualizer.core.samples import is_sample
 from visualizer.core.saving import kept_words
 from visualizer.core.text import pair
-from visualizer.figures.scene.trace import LoggedItems
-from visualizer.formats.traces.loggers import LOGGERS, Logger
+from visualizer.figures.platformer.trace import LoggedItems
+from visualizer.hunts.game.run import GameRun
+from visualizer.platformer.runs.run import Verdict
+from visualizer.platformer.traces.lines import state_in
+from visualizer.platformer.traces.loggers import LOGGERS, Logger
 from visualizer.referee.groups import by_cause
-from visualizer.runs.game.run import GameRun
-from visualizer.runs.logged.lines import state_in
-from visualizer.runs.verdict import Verdict
 from visualizer.window import widgets
 from visualizer.window.commands import ask_for_a_game, ask_where_to_save
 from visualizer.window.panels import common
 from visualizer.window.panels.faults import breakpoint_switches, ghost_picker, span_list
-from visualizer.window.panels.game import find_facts, game_controls, game_finds, player_and_solids
+from visualizer.window.panels.hunt import find_facts, game_controls, game_finds, player_and_solids
 from visualizer.window.panels.level import notes_section
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.trace.mode import TraceMode
-from visualizer.workspace.modes.trace.plot import values_in
+from visualizer.workspace.modes.trace import TraceMode, values_in
 
 _MOST_KEYS = 200
 

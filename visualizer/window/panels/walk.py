@@ -3,14 +3,14 @@
 from functools import partial
 
 from visualizer.core.limits import Range
-from visualizer.normals.methods import METHODS
+from visualizer.terrain.normals.methods import METHODS
 from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_sections
 from visualizer.window.panels.search import method_section, probe_result
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
-from visualizer.workspace.modes.walk.mode import WalkMode
+from visualizer.workspace.modes.walk import WalkMode
 
 
 def sections(ui: Ui, mode: WalkMode) -> list[Section | None]:

@@ -1,1 +1,1 @@
-"""One folder for each mode, with its settings and its actions; `registry` lists them."""
+"""Each mode, with what it shows and what the user can do in it. `registry` lists them."""

@@ -7,13 +7,12 @@ from visualizer.core.listing import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
-from visualizer.figures.mask.layer import mask_shapes
-from visualizer.figures.mask.probe_story import ProbeStory
-from visualizer.guests.source import SourceLine
-from visualizer.normals.methods import METHODS
+from visualizer.figures.terrain.layer import mask_shapes
+from visualizer.figures.terrain.probe_words import ProbeStory
+from visualizer.terrain.normals.methods import METHODS
+from visualizer.usercode.protocol import SourceLine
 from visualizer.workspace.modes.mode import Mode
-from visualizer.workspace.open_image import OpenImage
-from visualizer.workspace.sources import OpenFile
+from visualizer.workspace.sources import OpenFile, OpenImage
 
 S = TypeVar("S")
 

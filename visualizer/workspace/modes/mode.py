@@ -1,30 +1,164 @@
-"""A mode: an open file, a playhead over its steps, and each step in words."""
+"""A mode: its settings, its open file, a playhead over its steps, and what the pointer does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
 
-from visualizer.core.geometry import ZERO, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.listing import Listing
+from visualizer.core.settings import revised
 from visualizer.core.text import with_quotes
-from visualizer.figures.draw.code_pane import code_size
-from visualizer.figures.draw.step_text import StepText
-from visualizer.guests.source import SourceLine
-from visualizer.normals.probing import Probe
-from visualizer.workspace.modes.pointing import Pointable
-from visualizer.workspace.modes.settable import Settable
-from visualizer.workspace.modes.viewable import Viewable
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.captions import StepText, code_size
+from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.style import Style
+from visualizer.terrain.normals.probing import Probe
+from visualizer.usercode.protocol import SourceLine
 from visualizer.workspace.playhead import Playhead
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import OpenFile
 from visualizer.workspace.view import Moment
 
+_GRAB_PX = 11
 S = TypeVar("S")
 _REPEATED = ("turn", "halve", "row", "aim", "read")
 _LETTERS_A_SECOND = 30
 
 
+@dataclass(frozen=True)
+class Pointer:
+    at: Vec
+    """In the world."""
+    camera: Camera
+    shift: bool = False
+
+    def is_on(self, point: Vec) -> bool:
+        return (point - self.at).length * self.camera.zoom <= _GRAB_PX
+
+
+class Pointable:
+    """What the pointer does to a mode."""
+
+    @abstractmethod
+    def press(self, pointer: Pointer) -> None: ...
+
+    def drag(self, pointer: Pointer) -> None:
+        """The pointer has moved since `press`."""
+
+    def release(self) -> None:
+        """The drag is over."""
+
+    def can_grab(self, pointer: Pointer) -> bool:
+        """Whether a press here would take hold of a handle."""
+        return False
+
+    @abstractmethod
+    def what_is_at(self, point: Vec) -> str:
+        """A word for the status bar."""
+
+
+class Settable(Generic[S]):
+    """A mode's settings: changing them, and lending them to a lesson or a figure."""
+
+    first_settings: ClassVar[Any]
+    """Those that the window begins with."""
+
+    place_field: ClassVar[str | None] = None
+    """The setting that points at something in the open file."""
+
+    def __init__(self) -> None:
+        self.settings: S = self.first_settings
+        self._own_settings: S | None = None
+        """The user's, while a lesson or a figure shows others."""
+
+    def change(self, **changes: Any) -> None:
+        self.settings = revised(self.settings, changes)
+        self.refresh()
+
+    def setter(self, name: str) -> Callable[[Any], None]:
+        return lambda value: self.change(**{name: value})
+
+    def borrow(self, settings: S) -> None:
+        self._own_settings, self.settings = self._own_settings or self.settings, settings
+
+    def start_afresh(self) -> None:
+        """For another file: the user's own settings, without their place in the last one."""
+        own, self._own_settings = self._own_settings or self.settings, None
+        self.settings = revised(own, {self.place_field: None} if self.place_field else {})
+
+    @property
+    def shown_settings(self) -> S:
+        """Those that bring back what is on the canvas."""
+        return self.settings
+
+    def refresh(self) -> None:
+        """The image or a setting has changed."""
+
+
+class Viewable:
+    """What a camera needs from a mode: its shapes, and which part of them matters."""
+
+    lens_side: ClassVar[int] = 420
+
+    legible_zoom: ClassVar[float] = float("inf")
+    """From this zoom on, the main view needs no magnifier."""
+
+    @property
+    def labels_beside_lens(self) -> bool:
+        return True
+
+    def opening_view(self) -> Box | None:
+        """None for everything."""
+        return None
+
+    @abstractmethod
+    def bounds(self) -> Box:
+        """All that there is to see."""
+
+    def focus(self) -> Box | None:
+        """The part that matters at this step, which the magnifier shows."""
+        return None
+
+    @abstractmethod
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]: ...
+
+    def must_show(self) -> Box | None:
+        """What a fitted view widens to take in."""
+        return None
+
+    def followed(self) -> Vec | None:
+        """A point for the camera to keep in view."""
+        return None
+
+    @property
+    def chart_height(self) -> int:
+        return 0
+
+    def charts(self, box: Box, style: Style) -> list[Pane]:
+        """Drawn in a strip under the main view."""
+        return []
+
+    def press_chart(self, box: Box, at: Vec) -> None:
+        """The pointer is held on the strip, at a point of the screen."""
+
+    def framing(self) -> Box:
+        """What a figure shows when it is given no crop."""
+        return self.focus() or self.bounds()
+
+    def close_framing(self) -> Box | None:
+        """The same, for a figure that stays within one tick."""
+        return None
+
+    def tracking(self, framing: Box) -> Box:
+        """The framing, moved along if the action has left it."""
+        return framing
+
+
 class Mode(Settable[S], Viewable, Pointable, ABC):
+    """A mode: an open file, a playhead over its steps, and each step in words."""
+
     name: ClassVar[str]
     tool_name: ClassVar[str]
     place_name: ClassVar[str]

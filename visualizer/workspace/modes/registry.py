@@ -1,13 +1,13 @@
 """The modes, in the order of their tabs and keys."""
 
 from visualizer.figures.draw.style import COMMON_OVERLAYS
-from visualizer.workspace.modes.audit.mode import AuditMode
-from visualizer.workspace.modes.ball.mode import BallMode
+from visualizer.workspace.modes.audit import AuditMode
+from visualizer.workspace.modes.ball import BallMode
 from visualizer.workspace.modes.mode import AnyMode
-from visualizer.workspace.modes.probe.mode import ProbeMode
+from visualizer.workspace.modes.probe import ProbeMode
 from visualizer.workspace.modes.scene.mode import SceneMode
-from visualizer.workspace.modes.trace.mode import TraceMode
-from visualizer.workspace.modes.walk.mode import WalkMode
+from visualizer.workspace.modes.trace import TraceMode
+from visualizer.workspace.modes.walk import WalkMode
 
 MODES: tuple[type[AnyMode], ...] = (
     ProbeMode,

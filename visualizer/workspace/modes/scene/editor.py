@@ -1,21 +1,23 @@
-"""Editing a scene. Each change is to how it starts, and the run is then made again."""
+"""Editing a scene, with undo. Each change is to how it starts, and the run is then made again."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
-from visualizer.core.saving import kept_words
-from visualizer.guests.function import Function
-from visualizer.runs.simulated.run import SimulatedRun
-from visualizer.scenes.authoring import edits
-from visualizer.scenes.model.rules import RULE_SETS, RuleValue
-from visualizer.scenes.model.scene import Scene, with_rules
-from visualizer.scenes.result import Tick
-from visualizer.workspace.modes.run.mode import RunMode
-from visualizer.workspace.modes.run.settings import SceneSettings
-from visualizer.workspace.modes.scene.document import SceneDocument
+from visualizer.core.samples import is_sample
+from visualizer.core.saving import kept_words, save_document
+from visualizer.platformer.pipeline.result import Tick
+from visualizer.platformer.runs.simulated import SimulatedRun
+from visualizer.platformer.scene_writer import scene_bytes
+from visualizer.platformer.scenes import edits
+from visualizer.platformer.scenes.rules import RULE_SETS, RuleValue
+from visualizer.platformer.scenes.scene import Scene, with_rules
+from visualizer.usercode.function import Function
+from visualizer.workspace.modes.run import RunMode
+from visualizer.workspace.settings import SceneSettings
 
+_MOST_UNDOS = 500
 UNTITLED = Path("untitled.toml")
 
 _OPENING_SECONDS = 0.04
@@ -23,7 +25,72 @@ _OPENING_SECONDS = 0.04
 _MOST_TO_RUN_AGAIN = 60_000
 
 
+class SceneDocument:
+    """A scene being worked on: its file, its undo history, and whether it is saved."""
+
+    def __init__(self, scene: Scene, path: Path | None) -> None:
+        self.scene = scene
+        self._saved: Scene | None = scene
+        self.path = path
+        self._undo: list[Scene] = []
+        self._redo: list[Scene] = []
+        self._gesture: object = None
+
+    @property
+    def is_changed(self) -> bool:
+        return self.scene is not self._saved
+
+    @property
+    def can_save_in_place(self) -> bool:
+        return (
+            self.path is not None
+            and self.path.suffix.lower() == ".toml"
+            and not is_sample(self.path)
+        )
+
+    def mark_unsaved(self) -> None:
+        self._saved = None
+
+    def change(self, scene: Scene, gesture: object = None) -> None:
+        """Changes in a row with the same `gesture`, as in one drag, are undone together."""
+        if gesture is None or gesture != self._gesture:
+            self._undo = [*self._undo[-_MOST_UNDOS:], self.scene]
+        self.scene, self._gesture = scene, gesture
+        self._redo.clear()
+
+    def take(self, keys: bytes) -> None:
+        """Recorded keys are no edit: they stay through undo, unless an edit itself changed them."""
+        old = self.scene.keys
+
+        def with_keys(scene: Scene) -> Scene:
+            return replace(scene, keys=keys) if scene.keys == old else scene
+
+        self.scene, self._gesture = with_keys(self.scene), None
+        self._undo, self._redo = [*map(with_keys, self._undo)], [*map(with_keys, self._redo)]
+
+    def undo(self) -> None:
+        self._shift(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._shift(self._redo, self._undo)
+
+    def save(self, path: Path) -> Path | None:
+        """Returns the copy of a file that held something that this would lose."""
+        known = scene_bytes(self._saved, path, None) if self._saved and path == self.path else b""
+        source = self.path if self.can_save_in_place else None
+        copy = save_document(path, scene_bytes(self.scene, path, source), known)
+        self.path, self._saved, self._gesture = path, self.scene, None
+        return copy
+
+    def _shift(self, source: list[Scene], target: list[Scene]) -> None:
+        if source:
+            target.append(self.scene)
+            self.scene, self._gesture = source.pop(), None
+
+
 class SceneEditor:
+    """Editing a scene. Each change is to how it starts, and the run is then made again."""
+
     def __init__(self, mode: RunMode[SceneSettings, Tick]) -> None:
         self._mode, self.playhead = mode, mode.playhead
         self.document = SceneDocument(Scene(), None)

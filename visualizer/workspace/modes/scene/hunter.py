@@ -10,13 +10,13 @@ from visualizer.core.progress import Progress
 from visualizer.core.text import count
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
-from visualizer.figures.draw.theme import Theme
-from visualizer.figures.scene.hunt_map import hunt_shapes
-from visualizer.hunts.finds import FunctionFind
-from visualizer.hunts.hunting import USUAL_MAX_STEP, Hunt, HuntOptions, hunt, still_fails
-from visualizer.referee.kinds import INSIDE
-from visualizer.runs.run import Event
-from visualizer.workspace.modes.pointing import Pointer
+from visualizer.figures.draw.style import Theme
+from visualizer.figures.hunts import hunt_shapes
+from visualizer.hunts.function.finds import FunctionFind
+from visualizer.hunts.function.hunting import USUAL_MAX_STEP, Hunt, HuntOptions, hunt, still_fails
+from visualizer.platformer.runs.run import Event
+from visualizer.referee.faults import INSIDE
+from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.modes.scene.editor import SceneEditor
 from visualizer.workspace.session import Session
 

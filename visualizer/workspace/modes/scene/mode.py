@@ -7,32 +7,70 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.files import normalised
 from visualizer.core.geometry import Box, Vec
+from visualizer.core.progress import Progress, part_of
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
-from visualizer.figures.scene.tick_words import phases_of
-from visualizer.formats.open_options import OpenOptions
-from visualizer.guests.moving import unsteadiness_of
-from visualizer.guests.protocol import ReachedLine
-from visualizer.guests.source import SourceLine
-from visualizer.normals.probing import Probe
-from visualizer.referee.kinds import ERROR
-from visualizer.runs.breakpoints import Breakpoints
-from visualizer.scenes.model.scene import Scene
-from visualizer.scenes.model.steps import Step, Tested, source_of
-from visualizer.scenes.result import Tick
-from visualizer.workspace.modes.pointing import Pointer
-from visualizer.workspace.modes.run.mode import RunMode
-from visualizer.workspace.modes.run.settings import SceneSettings
-from visualizer.workspace.modes.scene.document import SceneDocument
-from visualizer.workspace.modes.scene.editor import UNTITLED, SceneEditor
+from visualizer.figures.platformer.tick_words import phases_of
+from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.pipeline.result import Tick
+from visualizer.platformer.pipeline.steps import Step, Tested, source_of
+from visualizer.platformer.runs.run import Breakpoints, Event
+from visualizer.platformer.runs.what_if import LEAD_TICKS, Cure, Retrial, find_cures, sweep_start
+from visualizer.platformer.scenes.scene import Scene
+from visualizer.referee.faults import ERROR, FAULT_KINDS
+from visualizer.terrain.normals.probing import Probe
+from visualizer.usercode.moving import unsteadiness_of
+from visualizer.usercode.protocol import ReachedLine, SourceLine
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.run import RunMode
+from visualizer.workspace.modes.scene.editor import UNTITLED, SceneDocument, SceneEditor
 from visualizer.workspace.modes.scene.hunter import FunctionHunter
-from visualizer.workspace.modes.scene.inquiry import WhatIf
-from visualizer.workspace.modes.scene.tools import WALLS, SceneTools
-from visualizer.workspace.modes.scene.wall_picker import WallPicker
+from visualizer.workspace.modes.scene.tools import WALLS, SceneTools, WallPicker
 from visualizer.workspace.session import Session
+from visualizer.workspace.settings import SceneSettings
 from visualizer.workspace.sources import OpenFile
 from visualizer.workspace.view import Moment
+
+
+class WhatIf:
+    """Asking what would remove the fault that the playhead has been brought to."""
+
+    def __init__(self, session: Session, editor: SceneEditor) -> None:
+        self._jobs, self._editor, self._run = session.jobs, editor, editor.run
+        self.chosen: Event | None = None
+        self.cures: list[Cure] | None = None
+        self.sweep: dict[Vec, bool] | None = None
+
+    def forget_if_stale(self) -> None:
+        """Answers belong to one fault of one run."""
+        run, arrival = self._editor.run, self._editor.playhead.arrival
+        if run is not self._run or (self.chosen and self.chosen not in map(Event.of, run.faults)):
+            self._run = run
+            self._choose(None)
+        if arrival and arrival[0].kind in FAULT_KINDS and arrival[0] != self.chosen:
+            self._choose(arrival[0])
+
+    def investigate(self) -> None:
+        """Try every single change of rule on the chosen fault, and sweep its start."""
+        self.forget_if_stale()
+        if (fault := self.chosen) is None:
+            return
+        world = self._run.history.world_after(max(0, fault.tick - LEAD_TICKS))
+        retrial = Retrial(self._run.scene, world, fault)
+
+        def work(progress: Progress) -> tuple[list[Cure], dict[Vec, bool]]:
+            cures = find_cures(retrial, part_of(progress, 0, 2))
+            return cures, sweep_start(retrial, part_of(progress, 1, 2))
+
+        def done(found: tuple[list[Cure], dict[Vec, bool]]) -> None:
+            self.cures, self.sweep = found
+
+        self._jobs.start("what_if", "Trying other rules", work, done)
+
+    def _choose(self, fault: Event | None) -> None:
+        self._jobs.cancel("what_if")
+        self.chosen, self.cures, self.sweep = fault, None, None
 
 
 class SceneMode(RunMode[SceneSettings, Tick]):

@@ -1,0 +1,225 @@
+"""The hunt finds every bug of the gallery and nothing in sound code, and its finds replay."""
+
+import random
+
+import pytest
+
+from tests.helpers import SAMPLES, SCENES, scene_of, slow, slow_but_for_one
+from visualizer import load_scene
+from visualizer.core.geometry import Box, Vec
+from visualizer.hunts.function.course import course
+from visualizer.hunts.function.screening import is_plain_move
+from visualizer.platformer.pipeline.steps import source_of
+from visualizer.platformer.scene_writer import scene_text, write_scene
+from visualizer.referee.judge import UNSEEN, judge
+from visualizer.referee.move import Move
+from visualizer.referee.solids import FewSolids, Owner, Solid
+from visualizer.workspace.workspace import Workspace
+
+MOVES = SAMPLES / "moves"
+BUGS = {
+    "both_axes_at_once": "teleport",
+    "cancels_the_move": "snag",
+    "corners_only": "inside",
+    "cut_to_whole_pixels": "bias",
+    "divides_by_the_step": "error",
+    "first_solid_only": "inside",
+    "no_ceiling": "inside",
+    "pushed_too_far": "jitter",
+    "shortest_way_out": "snag",
+    "stops_short": "gap",
+    "touching_counts": "teleport",
+    "width_for_height": "inside",
+}
+
+
+@pytest.fixture
+def hunted(cli, tmp_path):
+    def run(*flags, moves=5000):
+        return cli(
+            "hunt", *flags, "--moves", moves, "--out", tmp_path / "finds", "--json", "--check"
+        )
+
+    return run
+
+
+def test_every_bug_of_the_gallery_is_listed_here():
+    assert {path.stem for path in MOVES.glob("bug_*.py")} == {f"bug_{name}" for name in BUGS}
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [bug if n % 4 == 0 else slow(*bug) for n, bug in enumerate(BUGS.items())]
+)
+def test_a_bug_is_found_shrunk_and_replayed(cli, hunted, name, kind):
+    spec = f"{MOVES}/bug_{name}.py:move"
+    outcome = hunted("--move", spec)
+    assert (outcome.status, kind in {line["kind"] for line in outcome.lines}) == (1, True)
+    for line in outcome.lines:
+        replay = cli("run", line["scene"], "--move", spec, "--ticks", line["tick"], "--json").lines
+        faults = [f for tick in replay for f in tick["objects"]["hero"].get("faults", ())]
+        assert line["line"] in {f["line"] for f in faults}
+        assert line["kind"] in {f["kind"] for f in replay[-1]["objects"]["hero"]["faults"]}
+        scene = load_scene(line["scene"])
+        assert len(scene.bodies) - 1 + sum(t.solid_cells().sum() for t in scene.tilemaps) <= 3
+
+
+@pytest.mark.parametrize(
+    "path",
+    slow_but_for_one(
+        [*sorted(MOVES.glob("sound_*.py")), MOVES / "with_pygame.py"], MOVES / "sound_swept.py"
+    ),
+    ids=lambda p: p.stem,
+)
+def test_sound_code_gets_no_find_and_no_certificate(hunted, path):
+    outcome = hunted("--move", path)
+    assert (outcome.status, outcome.lines, "may still fail" in outcome.err) == (0, [], True)
+
+
+@pytest.mark.slow
+def test_speed_finds_the_tunnel_and_a_seed_repeats(hunted):
+    flags = "--move", MOVES / "sound_while_slow.py", "--max-step", 40, "--seed", 3
+    first = hunted(*flags)
+    assert ({line["kind"] for line in first.lines}, first.out) == ({"tunnel"}, hunted(*flags).out)
+
+
+@pytest.mark.slow
+def test_repaired_holds_where_the_wikis_rules_do_not(hunted):
+    extras = "--with-slopes", "--with-one-way", "--with-moving"
+    assert [hunted("--rules", rules, *extras).status for rules in ("repaired", "article")] == [0, 1]
+
+
+@pytest.mark.slow
+def test_a_sealed_pocket_is_not_hunted(hunted, tmp_path):
+    (tmp_path / "m.py").write_text(
+        (MOVES / "sound_while_slow.py")
+        .read_text()
+        .replace("    dx, dy = step", "    dx, dy = step\n    assert x < 128 or not solids")
+    )
+    for door, status in (("#", 0), (".", 1)):
+        rows = ["#########", "#...#...#", f"#...{door}...#", "#########"]
+        write_scene(
+            scene_of(rows, {"box": [40, 40, 24, 30], "behaviour": "player"}), tmp_path / "s.toml"
+        )
+        assert hunted(tmp_path / "s.toml", "--move", tmp_path / "m.py", moves=2000).status == status
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ("while solids: print(1)", 1, "was stopped"),
+        ("import os; os._exit(3)", 1, "ended the process"),
+    ],
+)
+@pytest.mark.slow
+def test_code_that_never_returns(hunted, tmp_path, body, status, words):
+    (tmp_path / "m.py").write_text(
+        f"def move(box, step, solids):\n    {body}\n    return box[:2]\n"
+    )
+    outcome = hunted("--move", tmp_path / "m.py", moves=50_000)
+    assert (outcome.status, words in outcome.out + outcome.err) == (status, True)
+
+
+def test_a_find_opens_at_its_line_and_a_retry_shows_the_fix(tmp_path):
+    path, workspace = tmp_path / "mine.py", Workspace()
+    path.write_text((MOVES / "bug_both_axes_at_once.py").read_text())
+    workspace.hunting.use_move(str(path))
+    mode = workspace.scene
+    mode.editor.set_gravity(0.5)
+    mode.hunter.start(1500)
+    workspace.hunting.open_find(0)
+    assert (source_of(mode.step).number, mode.editor.is_unsaved) == (
+        mode.hunter.finds[0].fault.cause.line,
+        True,
+    )
+    mode.hunter.retry()
+    assert not any(mode.hunter.is_fixed)
+    path.write_text((MOVES / "sound_swept.py").read_text())
+    workspace.reload_if_saved(), workspace.reload_if_saved()
+    mode.hunter.retry()
+    workspace.hunting.back_to_level()
+    assert (set(mode.hunter.is_fixed), mode.editor.scene.gravity) == ({True}, 0.5)
+
+
+def test_the_sample_course_is_the_built_in_one():
+    assert (SCENES / "course.toml").read_text() == scene_text(course())
+
+
+def test_a_level_of_an_ldtk_project_is_hunted(cli):
+    project = SAMPLES / "levels" / "halls.ldtk"
+    other = load_scene(project).level.sectors[-1]
+    outcome = cli(
+        "hunt", project, "--level", other, "--rules", "repaired", "--moves", 900, "--check"
+    )
+    assert (outcome.status, f"This is the level {other}" in outcome.err) == (0, True)
+
+
+AXES = """
+def move(box, step, solids):
+    x, y, w, h = box
+    def hit(solid):
+        left, top, width, height = solid
+        return x < left + width and left < x + w and y < top + height and top < y + h
+    x += step[0]
+    for solid in solids:
+        if not solid.one_way and step[0] and hit(solid):
+            x = solid[0] - w if step[0] > 0 else solid[0] + solid[2]
+    feet = y + h
+    y += step[1]
+    for solid in solids:
+        if step[1] > 0 and (not solid.one_way or feet <= solid[1]) and hit(solid):
+            y = solid[1] - h - {margin}
+        elif step[1] < 0 and not solid.one_way and hit(solid):
+            y = solid[1] + solid[3]
+    return {answer}
+"""
+
+
+def serious_finds(cli, tmp_path, *flags, margin=0, answer="x, y"):
+    (tmp_path / "m.py").write_text(AXES.format(margin=margin, answer=answer))
+    move = ("--move", f"{tmp_path / 'm.py'}:move", "--moves", 3000, "--out", tmp_path, "--json")
+    return [line for line in cli("hunt", *move, *flags).lines if line["severity"] == "serious"]
+
+
+@pytest.mark.slow
+def test_feet_a_hair_below_a_one_way_top_may_fall(cli, tmp_path):
+    assert serious_finds(cli, tmp_path, "--with-one-way") == []
+
+
+@pytest.mark.parametrize("answer", [slow("x + w / 2, y + h / 2"), "None", slow("x, y, w, h")])
+def test_a_wrong_answer_is_one_find_that_says_what_to_return(cli, tmp_path, answer):
+    finds = serious_finds(cli, tmp_path, answer=answer)
+    (cure,) = {line["cure"] for line in finds}
+    assert "return x, y" in cure
+    assert not any("= box`" in line["explanation"] for line in finds)
+
+
+def test_one_typo_is_not_blamed_on_the_sound_lines_that_it_upsets(cli, tmp_path):
+    source = (MOVES / "bug_pushed_too_far.py").read_text().replace("- h - 1", "- w")
+    (tmp_path / "m.py").write_text(source)
+    outcome = cli("hunt", "--move", tmp_path / "m.py", "--moves", 3000, "--out", tmp_path, "--json")
+    assert {source.split("\n")[line["line"] - 1].split()[0] for line in outcome.lines} == {"y"}
+    assert len({line["line"] for line in outcome.lines}) == 1
+
+
+def test_jitter_is_blamed_on_the_push_and_not_on_the_fall(cli, tmp_path):
+    jitters = [line for line in serious_finds(cli, tmp_path, margin=1) if line["kind"] == "jitter"]
+    assert jitters
+    assert all("y = solid[1] - h - 1" in line["explanation"] for line in jitters)
+    assert all("no margin" in line["cure"] for line in jitters)
+
+
+def test_the_referee_faults_no_move_that_screening_calls_plain():
+    chance, passed = random.Random(1), 0
+    edges = [0, 0.005, 0.25, 1, 7.75, 8, 8.5, 16, 24, 32, 40]
+    for _ in range(6000):
+        corners = [[chance.choice(edges) * chance.choice((-1, 1)) for _ in "xy"] for _ in range(5)]
+        start, wish = Box(*corners[0], 8, 8), Vec(*corners[1])
+        solids = [Solid(Box(*at, 8, 16), Owner("object", i)) for i, at in enumerate(corners[2:])]
+        stops = [
+            chance.choice([start[axis] + wish[axis]] * 2 + [start[axis], corners[2][axis] - 8])
+            for axis in (0, 1)
+        ]
+        if is_plain_move(start, end := Box(*stops, 8, 8), wish, solids):
+            passed += end != start.moved(wish)
+            assert judge(Move(start, end, wish), UNSEEN, FewSolids(solids))[0] == []
+    assert passed > 20

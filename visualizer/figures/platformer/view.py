@@ -1,0 +1,88 @@
+"""What a mode needs in order to show a run's tick, and what every kind of run draws alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.listing import Listing
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.captions import StepText
+from visualizer.figures.draw.shapes import Area, Key, Label, Shape, outline
+from visualizer.figures.draw.style import Style, Theme
+from visualizer.referee.faults import Fault
+from visualizer.usercode.protocol import Failure
+
+R = TypeVar("R")
+F = TypeVar("F")
+
+
+class Ghost(NamedTuple):
+    rule_set: str
+    boxes: Mapping[str, Box]
+
+
+@dataclass(frozen=True)
+class TickView(ABC, Generic[R, F]):
+    """One frame, at one of its steps."""
+
+    run: R
+    frame: F
+    index: int
+    body: str | None
+    """The one that is followed."""
+    progress: float = 1
+    is_running: bool = False
+    """While ticks go by there is no time to read annotations."""
+
+    @abstractmethod
+    def shapes(
+        self, camera: Camera, style: Style, ghost: Ghost | None, interactive: bool
+    ) -> list[Shape]: ...
+
+    @abstractmethod
+    def tell(self, index: int) -> StepText: ...
+
+    def listing(self) -> Listing:
+        return Listing(())
+
+    @abstractmethod
+    def subject(self, ghost: Ghost | None) -> Box | None:
+        """All that the tick does to the body that it is about."""
+
+    @abstractmethod
+    def focus(self) -> Box | None:
+        """What the magnifier shows."""
+
+    @property
+    @abstractmethod
+    def is_detail(self) -> bool:
+        """Whether this step is worth magnifying."""
+
+    @abstractmethod
+    def values(self) -> dict[str, str | float | None]:
+        """What a caption may quote."""
+
+    @abstractmethod
+    def what_is_at(self, point: Vec) -> str: ...
+
+    @property
+    def failure(self) -> Failure | None:
+        """What has ended the run, in this tick or before."""
+        return None
+
+
+def fault_shapes(fault: Fault, box: Box, theme: Theme) -> Iterator[Shape]:
+    colour = theme.failure if fault.is_serious else theme.warning
+    if fault.solid:
+        yield outline(fault.solid.box, colour, 1.5, dash=4)
+    at = box.nearest(fault.solid.box.centre) if fault.solid else box.centre
+    yield Label(at, fault.kind, colour, at - box.centre)
+
+
+def ghost_shapes(ghost: Ghost, camera: Camera, theme: Theme) -> Iterator[Shape]:
+    for box in filter(camera.visible.touches, ghost.boxes.values()):
+        yield Area(box.corners, theme.reflected.faded(0.1))
+        yield outline(box, theme.reflected, 1.8, dash=10)
+    yield Key(f"ghost: where the rules “{ghost.rule_set}” put it", "dashes", theme.reflected)

@@ -1,0 +1,96 @@
+"""A mask and its art as pixels to draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from visualizer.core.geometry import Box, Region, Vec
+from visualizer.figures.draw.shapes import Backdrop, Blocks, Pixels, Shape, outline
+from visualizer.figures.draw.style import Colour, Style, Theme
+from visualizer.terrain.masks.mask import Mask
+from visualizer.terrain.masks.picture import Picture
+
+VIEWS = {
+    "art": "The image as it was painted",
+    "mask": "Only what is solid",
+    "both": "The art where it is solid, and a ghost of it where it is not",
+}
+
+# When shrinking, this many samples a side keep thin walls visible at a bounded cost.
+_SAMPLES = 4
+# How far art is pulled towards the theme's solid colour, by its luma. Shades near the paper's
+# would vanish, and those near the lines' would hide them.
+_PULL_ON_DARK = np.interp(range(256), (0, 70, 140, 255), (235, 45, 50, 170)).round().tolist()
+_PULL_ON_LIGHT = np.interp(range(256), (0, 180, 255), (85, 60, 190)).round().tolist()
+# From far away a thin wall covers little of a pixel, and would fade out.
+_BOLDER = [min(255, 3 * level) for level in range(256)]
+_GHOST_OPACITY = 0.05
+_MOST_GRID_LINES = 600
+
+
+@dataclass(frozen=True)
+class MaskLayer:
+    mask: Mask
+    picture: Picture | None
+    view: str
+    theme: Theme
+    transparent: bool
+
+    @property
+    def bounds(self) -> Box:
+        return self.mask.bounds
+
+    @property
+    def is_opaque(self) -> bool:
+        return not self.transparent
+
+    def render(self, region: Region, shrink: int) -> Image.Image:
+        stride = max(1, shrink // _SAMPLES)
+        left, top, right, bottom = region
+        solid = self.mask.solid[top:bottom:stride, left:right:stride]
+        coverage = Image.fromarray(solid.view(np.uint8) * np.uint8(255)).reduce(shrink // stride)
+        if shrink > 1:
+            coverage = coverage.point(_BOLDER)
+        paper = self._flat(coverage, self.theme.paper.faded(0 if self.transparent else 1))
+        ground = self._flat(coverage, self.theme.solid)
+        if self.picture is not None and self.view != "mask":
+            art = Image.fromarray(self.picture.rgba(region, stride)).reduce(shrink // stride)
+            if self.view == "art":
+                return Image.alpha_composite(paper, art)
+            painted = Image.alpha_composite(ground, art)
+            pull = _PULL_ON_DARK if self.theme.paper.green < 128 else _PULL_ON_LIGHT
+            ground = Image.composite(ground, painted, painted.convert("L").point(pull))
+            if not self.transparent:
+                paper = Image.blend(paper, Image.alpha_composite(paper, art), _GHOST_OPACITY)
+        ground.putalpha(coverage)
+        return Image.alpha_composite(paper, ground)
+
+    @staticmethod
+    def _flat(like: Image.Image, colour: Colour) -> Image.Image:
+        return Image.new("RGBA", like.size, colour)
+
+
+def mask_shapes(mask: Mask, picture: Picture | None, style: Style, visible: Box) -> list[Shape]:
+    theme, bounds = style.theme, mask.bounds
+    shapes: list[Shape] = [Pixels(MaskLayer(mask, picture, style.view, theme, style.transparent))]
+    if mask.outside == "solid":
+        around = visible.union(bounds).grown(1)
+        beyond = [
+            Box(around.left, around.top, around.width, -around.top),
+            Box(around.left, bounds.bottom, around.width, around.bottom - bounds.bottom),
+            Box(around.left, 0, -around.left, bounds.height),
+            Box(bounds.right, 0, around.right - bounds.right, bounds.height),
+        ]
+        shapes.append(Blocks(beyond, theme.solid.faded(0.45)))
+    if not style.transparent:
+        shapes += [Backdrop(theme.canvas), outline(bounds, theme.border, 1)]
+    return shapes
+
+
+def sheet_grid(bounds: Box, cell: Vec, style: Style) -> list[Shape]:
+    """The cells of a sprite sheet, unless there are too many to tell apart."""
+    columns, rows = np.arange(0, bounds.width, cell.x), np.arange(0, bounds.height, cell.y)
+    lines = [Box(x, 0, 0, bounds.height) for x in columns.tolist()]
+    lines += [Box(0, y, bounds.width, 0) for y in rows.tolist()]
+    return [Blocks(lines, style.theme.accent)] if len(lines) <= _MOST_GRID_LINES else []

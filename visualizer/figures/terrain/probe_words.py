@@ -1,0 +1,323 @@
+"""A probe's steps in words, and in the beats that the playhead shows."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import assert_never
+
+from visualizer.core.conventions import Convention
+from visualizer.core.geometry import turn_between
+from visualizer.core.text import count, number, pair
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.captions import StepText
+from visualizer.figures.draw.style import Style
+from visualizer.figures.terrain.probe import ProbeFigure
+from visualizer.terrain.audit.comparing import reference_for
+from visualizer.terrain.masks.mask import Mask
+from visualizer.terrain.masks.overlap import Overlap, furthest_way_out
+from visualizer.terrain.normals import steps
+from visualizer.terrain.normals.probing import Probe
+from visualizer.terrain.normals.steps import DETECTOR_NAMES, SpriteStage
+from visualizer.usercode.protocol import SourceLine
+
+
+def tell_sprite_stage(probe: Probe, stage: SpriteStage, convention: Convention) -> StepText:
+    assert probe.overlap is not None
+    overlap = probe.overlap
+    if stage.name == "overlap":
+        brief = f"{count(overlap.count, 'pixel')} of overlap"
+        sentence = f"At {pair(overlap.centre)}, the sprite and the terrain have {brief}."
+    elif stage.name == "contact":
+        brief, sentence = count(len(overlap.contacts), "contact"), _contacts(overlap)
+    elif stage.name == "usual":
+        brief, sentence = "the usual answers", _usual(probe, overlap, convention)
+    elif (out := overlap.way_out) is None:
+        brief = "no way out"
+        sentence = f"No place within {furthest_way_out(overlap.sprite)} px has room for the sprite."
+    else:
+        brief = f"way out {convention.vector_text(out, 2)}"
+        sentence = (
+            f"The shortest way out is {convention.vector_text(out, 2)}, or {number(out.length, 1)} "
+            "px. Move the sprite by that, and it overlaps nothing."
+        )
+    return StepText(stage.name, brief, sentence)
+
+
+def sprite_values(overlap: Overlap) -> dict[str, str | float | None]:
+    return {
+        "overlap_pixels": overlap.count,
+        "contact": pair(overlap.contacts[0].point) if overlap.contacts else None,
+        "way_out": overlap.way_out and pair(overlap.way_out),
+    }
+
+
+def _contacts(overlap: Overlap) -> str:
+    first, *others = overlap.contacts
+    if not any(first.facing):
+        return (
+            "The sprite is so deep that it covers none of the outline, so there is no true contact."
+        )
+    if others:
+        return (
+            f"It touches in {len(overlap.contacts)} places, and each has its own normal. "
+            f"The search goes to the largest, at {pair(first.point)}."
+        )
+    return (
+        f"The contact is {pair(first.point)}, the point of the outline nearest to the overlap's "
+        "middle."
+    )
+
+
+def _usual(probe: Probe, overlap: Overlap, convention: Convention) -> str:
+    away = ((overlap.first_pixel or probe.point) - probe.point).length
+    first = (
+        f"Games often take the first overlapping pixel, which is {number(away, 0)} px from the "
+        "contact."
+    )
+    if not any(overlap.gradient):
+        return (
+            f"{first} Or they shift by a pixel and compare overlaps, which here gives no direction."
+        )
+    degrees = overlap.gradient.degrees
+    off = (
+        ""
+        if probe.normal_deg is None
+        else f", {abs(turn_between(degrees, probe.normal_deg)):.0f}° from the normal"
+    )
+    return (
+        f"{first} Or they shift by a pixel and compare overlaps, which gives "
+        f"{convention.angle_text(degrees)}{off}."
+    )
+
+
+def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepText:
+    step, angle = probe.steps[index], convention.angle_text
+    match step:
+        case steps.Begun():
+            where = pair(probe.point)
+            sentence = f"We want the normal at {where}: the direction straight out of the surface."
+            return StepText("begin", f"begin at {where}", sentence)
+        case steps.SpriteStage():
+            return tell_sprite_stage(probe, step, convention)
+        case steps.RingSample():
+            return StepText(
+                "aim",
+                f"sample {angle(step.degrees)}: {_state(step.solid)}",
+                "Eight samples on the circle find the open side. "
+                f"At {angle(step.degrees)}, pixel {pair(step.pixel)} is {_state(step.solid)}.",
+            )
+        case steps.Aimed():
+            has_detectors = any(isinstance(other, steps.Look) for other in probe.steps)
+            sides = " A detector starts 90° to each side of it." * has_detectors
+            source = "A rough guess" if step.guessed or probe.is_aim_ours else "The previous normal"
+            return StepText(
+                "aim",
+                f"aim at {angle(step.degrees)}",
+                f"{source} is {angle(step.degrees)}.{sides}",
+            )
+        case steps.Look():
+            brief = f"{DETECTOR_NAMES[step.side]} {angle(step.degrees)}: {_state(step.solid)}"
+            return StepText(step.stage, brief, _look_sentence(probe, index, step, convention))
+        case steps.Stopped(side=side, degrees=None):
+            sentence = (
+                f"The {DETECTOR_NAMES[side]} detector has covered half the circle and found no "
+                "surface."
+            )
+            return StepText("stop", f"{DETECTOR_NAMES[side]} gives up", sentence)
+        case steps.Stopped():
+            at = angle(step.degrees or 0)
+            sentence = (
+                f"The {DETECTOR_NAMES[step.side]} detector stops at {at}, on the free side of "
+                "the surface."
+            )
+            return StepText("stop", f"{DETECTOR_NAMES[step.side]} stops at {at}", sentence)
+        case steps.Chord():
+            return StepText(
+                "chord", "chord", "The chord between the detectors runs along the surface."
+            )
+        case steps.Read():
+            if step.side:
+                who = f"The {DETECTOR_NAMES[step.side]} detector follows the surface inwards"
+            else:
+                who = f"Line {step.source.number} of your code asks" if step.source else "It asks"
+            found = f"{pair(step.pixel)}: {_state(step.solid)}"
+            return StepText(
+                "read",
+                f"pixel {found}",
+                f"{who}: pixel {pair(step.pixel)} is {_state(step.solid)}.",
+            )
+        case steps.Fitted():
+            sentence = (
+                f"A line through these {len(step.points)} pixel edges gives the slope; where none "
+                "fits, a circle does."
+            )
+            return StepText("fit", "fit", sentence)
+        case steps.RowSummed():
+            row, solid = step.first[1], f"{sum(step.solid)} of {len(step.solid)}"
+            return StepText(
+                "row",
+                f"row {row}: {solid} solid",
+                f"In row {row}, {solid} pixels are solid. Each pushes the sum away from itself, "
+                f"which makes it {convention.vector_text(step.total)}.",
+            )
+        case steps.Concluded(normal_deg=None):
+            return StepText("normal", "no surface", f"No surface. {probe.explanation}")
+        case steps.Concluded():
+            at = angle(step.normal_deg or 0)
+            sentence = f"The normal is {at}, found in {count(probe.tests, 'test')}."
+            doubt = "" if probe.status == "ok" else f" {probe.explanation}"
+            return StepText("normal", f"normal {at}", sentence + doubt)
+        case steps.Reflected():
+            return StepText("reflect", "reflect", _reflection_sentence(probe, step, convention))
+        case _:
+            assert_never(step)
+
+
+def tell_both_detectors(probe: Probe, indices: Sequence[int], convention: Convention) -> StepText:
+    told = [tell_probe_step(probe, index, convention) for index in indices]
+    line = next((each.line for each in told if each.line != "stop"), "stop")
+    brief = ", ".join(each.brief for each in told)
+    own = [probe.steps[index] for index in indices]
+    if line == "turn" and all(_is_as_before(probe, index) for index in indices):
+        sentence = "Each detector turns a little, and tests the pixel that it comes to."
+    elif all(isinstance(step, steps.Stopped) and step.degrees is not None for step in own):
+        sentence = "Both detectors stop, just on the free side of the surface."
+    else:
+        sentence = " ".join(_clause(probe, index, convention) for index in indices)
+    return StepText(line, brief, sentence)
+
+
+def _is_as_before(probe: Probe, index: int) -> bool:
+    step, before = probe.steps[index], probe.steps[index - 1]
+    return (
+        isinstance(step, steps.Look)
+        and isinstance(before, steps.Look)
+        and step.solid == before.solid
+    )
+
+
+def _clause(probe: Probe, index: int, convention: Convention) -> str:
+    """Short enough for two to share a caption."""
+    step, before = probe.steps[index], probe.steps[index - 1]
+    if not isinstance(step, steps.Look):
+        return tell_probe_step(probe, index, convention).sentence
+    who, at = f"The {DETECTOR_NAMES[step.side]} detector", convention.angle_text(step.degrees)
+    if step.stage == "start" or not isinstance(before, steps.Look):
+        plan = "in solid, and will climb out" if step.solid else "in the air, and will turn down"
+        return f"{who} starts {plan}."
+    if step.stage == "halve":
+        return f"{who} halves its gap at {at}: {_state(step.solid)}."
+    outcome = "still" if step.solid == before.solid else "now"
+    return f"{who} turns to {at}: {outcome} {_state(step.solid)}."
+
+
+def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float | None]:
+    angles = {
+        "normal": probe.normal_deg,
+        "left": probe.left_deg,
+        "right": probe.right_deg,
+        "previous": probe.previous_deg,
+        "exact": probe.exact_deg,
+    }
+    return {
+        **{
+            name: None if degrees is None else convention.angle_text(degrees)
+            for name, degrees in angles.items()
+        },
+        **{f"{name}_deg": degrees for name, degrees in angles.items()},
+        **{name: getattr(probe, name) for name in ("x", "y", "tests", "status", "explanation")},
+        **vars(probe.settings),
+        **(sprite_values(probe.overlap) if probe.overlap else {}),
+        "reflection": probe.reflection and convention.vector_text(probe.reflection, 2),
+    }
+
+
+def _state(solid: bool) -> str:
+    return "solid" if solid else "free"
+
+
+def _look_sentence(probe: Probe, index: int, look: steps.Look, convention: Convention) -> str:
+    who, at = f"The {DETECTOR_NAMES[look.side]} detector", convention.angle_text(look.degrees)
+    found = f"pixel {pair(look.pixel)} is {_state(look.solid)}"
+    before = probe.steps[index - 1]
+    if look.stage == "start" or not isinstance(before, steps.Look):
+        plan = "towards the normal until it is free" if look.solid else "away until it meets solid"
+        return f"{who} starts at {at}: {found}, so it will turn {plan}."
+    if look.stage == "halve":
+        return f"{who} tests the middle of the gap, {at}: {found}, which halves the gap."
+    turned = number(abs(look.degrees - before.degrees))
+    outcome = "as before" if look.solid == before.solid else "so it has crossed the surface"
+    return f"{who} turns {turned}° to {at}: {found}, {outcome}."
+
+
+def _reflection_sentence(probe: Probe, step: steps.Reflected, convention: Convention) -> str:
+    incoming, outgoing = (convention.vector_text(v, 2) for v in (step.incoming, step.outgoing))
+    if not probe.approaching:
+        return (
+            f"{incoming} is not heading into the surface, so a game should not bounce it: "
+            f"the formula would give {outgoing}."
+        )
+    lean = number(abs(turn_between(probe.normal_deg or 0, step.outgoing.degrees)), 0)
+    doubt = "" if probe.status == "ok" else f" Doubtful: {probe.explanation}"
+    if probe.is_example:
+        return (
+            f"A {'sprite' if probe.overlap else 'ball'} that comes in {lean}° from the normal "
+            f"leaves {lean}° the other side.{doubt}"
+        )
+    mirrored = f"comes in {lean}° from the normal and leaves as {outgoing}, {lean}° the other side"
+    return f"{incoming} {mirrored}.{doubt}"
+
+
+class ProbeStory:
+    """A probe as the playhead sees it: in beats, each one step or one step of each detector."""
+
+    def __init__(self, probe: Probe, mask: Mask, together: bool) -> None:
+        self.probe, self.together, self._mask = probe, together, mask
+        self._beats = _paired(probe) if together else [(i,) for i in range(len(probe.steps))]
+        self._ends = list(itertools.accumulate(map(len, self._beats)))
+        self._told = replace(probe, steps=tuple(probe.steps[i] for b in self._beats for i in b))
+        self.last = len(self._beats) - 1
+        ends = (probe.steps[beat[-1]] for beat in self._beats)
+        self.concluded = next(i for i, end in enumerate(ends) if isinstance(end, steps.Concluded))
+        """The beat that gives the answer."""
+
+    @cached_property
+    def reference_deg(self) -> float | None:
+        return reference_for(self._mask, self.probe)
+
+    @property
+    def deviation_deg(self) -> float | None:
+        if self.probe.normal_deg is None or self.reference_deg is None:
+            return None
+        return abs(turn_between(self.probe.normal_deg, self.reference_deg))
+
+    def source(self, beat: int) -> SourceLine | None:
+        """Where the user's function is. Once it has returned, it stays there."""
+        step = self.probe.steps[self._beats[min(beat, self.concluded)][-1]]
+        return step.source if isinstance(step, steps.Read | steps.Concluded) else None
+
+    def figure(
+        self, beat: int, progress: float, camera: Camera, style: Style, with_handles: bool = False
+    ) -> ProbeFigure:
+        index, moving = self._ends[beat] - 1, len(self._beats[beat])
+        reference = self.reference_deg if style.shows("reference") else None
+        return ProbeFigure(
+            self._told, index, progress, camera, style, with_handles, moving, reference
+        )
+
+    def tell(self, beat: int, convention: Convention) -> StepText:
+        indices = self._beats[beat]
+        if len(indices) == 1:
+            return tell_probe_step(self.probe, indices[0], convention)
+        return tell_both_detectors(self.probe, indices, convention)
+
+
+def _paired(probe: Probe) -> list[tuple[int, ...]]:
+    """Neither detector waits for the other, so this changes only the order of telling."""
+    sides = [s.side if isinstance(s, steps.Look | steps.Stopped) else None for s in probe.steps]
+    left, right = ([i for i, own in enumerate(sides) if own == s] for s in ("left", "right"))
+    alone = [(index,) for index, side in enumerate(sides) if side is None]
+    pairs = [tuple(filter(None, pair)) for pair in itertools.zip_longest(left, right)]
+    first = min(left + right, default=0)
+    return [*alone[:first], *pairs, *alone[first:]]

@@ -1,1 +1,0 @@
-"""The text files that users write and keep."""

@@ -1,1 +1,0 @@
-"""Reading a trace: the file in which a game logs its collision code."""

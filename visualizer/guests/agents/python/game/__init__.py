@@ -1,8 +1,0 @@
-"""Runs the user's pygame game unchanged, as `guests/game_protocol.py` describes."""
-
-
-def serve() -> None:
-    # Imported here, as the rest needs pygame, and it is the agent that must say if there is none.
-    from .starting import start
-
-    start()

@@ -1,0 +1,1 @@
+"""The hunt of one move function or rule set, which tries single moves near solids."""

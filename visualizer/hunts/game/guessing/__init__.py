@@ -1,0 +1,1 @@
+"""Guessing a game's player, its keys, its solids and what it does on purpose."""

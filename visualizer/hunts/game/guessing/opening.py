@@ -1,0 +1,122 @@
+"""Getting past a game's menus, by trying whatever makes it run lines that it has not run yet."""
+
+import heapq
+import itertools
+from collections.abc import Iterator
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.usercode.game.process import GameProcess
+from visualizer.usercode.game.protocol import IDLE, Input, Route, Watched, holding
+
+_SETTLE, _LONG_WAIT = (IDLE,) * 30, (IDLE,) * 330
+_MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS, _MOST_DEAD_ENDS = 24, 24, 10, 2
+_SOON_FRAMES = 7
+_ALIVE = ""
+"""It stands for the lines of a screen that waits for a key, and so runs none."""
+_FIRST_KEYS = ("return", "space")
+NEVER_PRESSED = ("escape", "f4", "f11", "lalt", "ralt")
+
+
+def openings(session: GameProcess) -> Iterator[Route]:
+    """Routes that end on different screens, the likeliest to be the game itself first."""
+    screens, dead_ends = _Screens(session), list[Route]()
+    screens.try_out((), iter([()]))
+    for _ in range(_MOST_SCREENS):
+        while dead_ends and not screens.queue and session.about.has_mouse:
+            screens.try_out(dead_ends.pop(0), _clicks_all_over(session))
+        if not screens.queue:
+            return
+        route = heapq.heappop(screens.queue)[2]
+        yield route
+        screens.try_out(route, _actions(session, route))
+        dead_ends = [*dead_ends, route][:_MOST_DEAD_ENDS]
+
+
+def without_detours(session: GameProcess, opening: Route, watched: Watched, key: str) -> Route:
+    """Less each key or click that makes no difference to where `key` then takes the player."""
+
+    def start_after(route: Route) -> list[Box | None]:
+        reply = session.play(route + (holding(key),) * _SOON_FRAMES, len(route) - 1)
+        return [frame.player for frame in reply.frames]
+
+    session.watched = watched
+    if len({*(wanted := start_after(opening))}) < 2:
+        return opening
+    presses = [at for at in range(1, len(opening)) if opening[at - 1] == IDLE != opening[at]]
+    for first, last in reversed(list(itertools.pairwise(presses))):
+        # Its time may still be needed, as a screen may be fading.
+        tries = (opening[:first] + wait + opening[last:] for wait in ((), (IDLE,) * (last - first)))
+        opening = next((each for each in tries if start_after(each) == wanted), opening)
+    return opening
+
+
+class _Screens:
+    def __init__(self, session: GameProcess) -> None:
+        self._session, self._seen, self._serials = session, set[str](), itertools.count()
+        self.queue: list[tuple[int, int, Route]] = []
+
+    def try_out(self, route: Route, actions: Iterator[Route]) -> None:
+        for action in actions:
+            whole = route + action + _SETTLE
+            # A key that joins a game, or types a letter, shows only in the frame of its press.
+            pressed = self._lines(whole[: len(route) + 1], len(route))
+            early = self._lines(soon := whole[: len(route) + _SOON_FRAMES], len(route) + 1)
+            late = self._lines(whole, len(soon))
+            fresh = self._add(whole, late | pressed if late else set())
+            # A game that is lost within a second of its start is on its next screen by then.
+            if len(early - late) > len(early) / 2 and soon[-1] == IDLE:
+                fresh += self._add(soon, early)
+            if fresh > len(self._seen) / 3:
+                break  # So much that is new is very likely the next screen.
+
+    def _add(self, route: Route, lines: set[str]) -> int:
+        if fresh := len(lines - self._seen):
+            self._seen |= lines
+            heapq.heappush(self.queue, (-fresh, next(self._serials), route))
+        return fresh
+
+    def _lines(self, route: Route, since: int) -> set[str]:
+        """Of its last frames. There are none if the game ends."""
+        reply = self._session.play(route, since, mark=len(route) == since + 1, covered=2)
+        return set() if reply.has_ended or reply.failure else {*reply.covered, _ALIVE}
+
+
+def _clicks_all_over(session: GameProcess) -> Iterator[Route]:
+    """A menu may compare the mouse's place with bare numbers."""
+    width, height = session.about.screen
+    for across, down in itertools.product((3, 1, 5, 2, 4), range(1, 16)):
+        yield _click(int(width * across / 6), int(height * down / 16))
+
+
+def _actions(session: GameProcess, route: Route) -> Iterator[Route]:
+    def tap(key: str) -> Route:
+        return (holding(key),) * 3 + (IDLE,) * 12
+
+    session.play(route, len(route))
+    inventory, about = session.inventory().inventory, session.about
+    keys = [
+        key for key in dict.fromkeys((*_FIRST_KEYS, *about.keys, "a")) if key not in NEVER_PRESSED
+    ]
+    yield from map(tap, _FIRST_KEYS)
+    if about.has_mouse:
+        screen, singles = Box(0, 0, *about.screen), inventory.singles if inventory else {}
+        named = sorted(
+            singles, key=lambda name: not any(w in name.lower() for w in ("start", "play"))
+        )
+        buttons = [
+            singles[name].box.centre for name in named if screen.contains(singles[name].box.centre)
+        ]
+        # The mouse is pressed in a corner, as some menus look at their buttons only then.
+        press = route + _click(int(screen.width) - 1, int(screen.height) - 1)[:3]
+        tested = session.play(press, len(route), mark=True, is_exact=True).pointed_at
+        buttons = [*(box.centre for box in tested[:_MOST_BUTTONS]), *buttons[:_MOST_BUTTONS]]
+        column = [Vec(screen.centre.x, screen.height * share / 10) for share in (5, 4, 6, 3, 7, 8)]
+        for x, y in dict.fromkeys(at.pixel for at in (*buttons, *column)):
+            yield _click(x, y)
+    yield _LONG_WAIT
+    yield from map(tap, keys[len(_FIRST_KEYS) : _MOST_KEYS])
+    yield tap("down") + tap("return")
+
+
+def _click(x: int, y: int) -> Route:
+    return tuple(Input((), (x, y, is_down)) for is_down in (False, False, True, True, False))

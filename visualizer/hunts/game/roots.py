@@ -1,0 +1,180 @@
+"""The earlier line that a fault began with.
+
+The line that throws a player is often sound. It is handed a player that another line has left
+inside a wall, and that other line is the one to mend.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from visualizer.core.geometry import Box
+from visualizer.core.text import Phrase, phrase
+from visualizer.hunts.game.frames import GameFrame
+from visualizer.hunts.game.guessing.intent import Replay
+from visualizer.hunts.game.guessing.roles import GameRoles
+from visualizer.hunts.game.guessing.stale_copies import stale_copy
+from visualizer.hunts.game.recording import RootLine
+from visualizer.referee.clearance import TOUCHING_PX
+from visualizer.referee.faults import Cause
+from visualizer.referee.flow import Flow, Write
+from visualizer.referee.line_blame import Culprit
+from visualizer.referee.move import AXES, Axis, Move, inset_by, side_towards
+from visualizer.referee.overlaps import INSIDE_FROM_PX
+from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
+
+# Gravity may take this long to press a resting player on the floor again.
+_MOST_FRAMES_AT_REST = 6
+
+
+class Root(NamedTuple):
+    write: Write
+    axis: Axis
+    deed: Phrase
+    """What its line does."""
+    is_stale: bool = False
+    tick: int | None = None
+    """If that is before the fault's own."""
+
+
+class RootFinder:
+    """The frames that led up to a fault."""
+
+    def __init__(
+        self, replay: Replay, roles: GameRoles, flow_in: Callable[[int], Flow | None]
+    ) -> None:
+        self._replay, self._roles, self._flow_in = replay, roles, flow_in
+
+    def root_of(self, tick: int, flow: Flow, culprit: Culprit | None) -> Root | None:
+        if root := _stale(flow):
+            return root
+        frames, own = self._replay.frames, tick - self._replay.first_tick
+        index = own
+        while index > 0 and self._is_inside(frames[index - 1]):
+            index -= 1
+        before, after = frames[index - 1].player, frames[index].player
+        if not (index and before and after):
+            return None
+        move, walls = Move(before, after, None), self._walls(frames[index])
+        if index < own:
+            earlier = self._flow_in(tick := tick - own + index)
+            root = (_stale(earlier) or _entry(earlier, move, walls)) if earlier else None
+            return root and root._replace(tick=tick)
+        if culprit and (rest := self._sunken_rest(tick, flow, culprit, before, walls)):
+            return rest
+        if culprit and isinstance(culprit.at, Write) and culprit.deed != "moves":
+            return _entry(flow, move, walls, culprit)
+        return _entry(flow, move, walls) if culprit is None or before.size != after.size else None
+
+    def _sunken_rest(
+        self, tick: int, flow: Flow, push: Culprit, start: Box, walls: Sequence[Box]
+    ) -> Root | None:
+        """To rest a pixel inside the floor is harmless, until the floor is taken for a wall."""
+        axis: Axis = 0 if push.axis else 1
+        floors = [wall for wall in walls if min(escapes(start, wall)) > TOUCHING_PX]
+        depth = self._roles.inset[axis]
+        if not (depth and isinstance(push.at, Write) and _is_placed_by(flow, push.at, floors)):
+            return None
+        deed = phrase("puts it {depth} px inside a solid", depth=depth)
+        for then in range(tick - 1, max(tick - 1 - _MOST_FRAMES_AT_REST, 0), -1):
+            if (earlier := self._flow_in(then)) is None:
+                break
+            for write in earlier.track(axis, math.inf):
+                if _is_placed_by(earlier, write, walls):
+                    return Root(write, axis, deed, tick=then)
+        return None
+
+    def _walls(self, frame: GameFrame) -> list[Box]:
+        """None for a player that is not a box, as its box may overlap anything."""
+        return [t.box for t in frame.near if self._roles.of(t.sort) == "solid" and not frame.mask]
+
+    def _is_inside(self, frame: GameFrame) -> bool:
+        body = frame.player and inset_by(frame.player, self._roles.inset)
+        return body is not None and _is_in_any(body, self._walls(frame))
+
+
+def with_root(cause: Cause, root: Root, own: Cause, tick: int) -> tuple[Cause, RootLine | None]:
+    """`own` names the root's line, which stands for the deciding one where that is not known."""
+    assert own.file is not None and own.line is not None
+    words = "line {line} of {file} {deed}, in `{code}`"
+    if root.tick:
+        words = (
+            "in frame {tick}, line {line} of {file} {deed}"
+            + " and it is left there" * (not root.is_stale)
+            + ", in `{code}`"
+        )
+    told = phrase(
+        words, tick=root.tick, line=own.line, file=own.file, deed=root.deed, code=own.code
+    )
+    is_the_same = (cause.file, cause.line) == (own.file, own.line)
+    if cause.line is None or (is_the_same and root.is_stale):
+        return replace(own, why=told, step=cause.step, condition=cause.condition), None
+    if is_the_same:
+        return cause, None
+    why = phrase("{why}. It begins earlier: {told}", why=cause.why, told=told)
+    return replace(cause, why=why), RootLine(
+        own.file, own.line, own.code, root.tick or tick, own.twins
+    )
+
+
+def _stale(flow: Flow) -> Root | None:
+    if (copy := stale_copy(flow)) is None:
+        return None
+    words = "undoes the push of line {line}, from a copy of its place that was not pushed"
+    return Root(copy.write, copy.axis, phrase(words, line=copy.push.line), is_stale=True)
+
+
+def _is_in_any(box: Box, solids: Sequence[Box]) -> bool:
+    return any(min(escapes(box, solid)) > INSIDE_FROM_PX for solid in solids)
+
+
+def _is_placed_by(flow: Flow, write: Write, solids: Sequence[Box]) -> bool:
+    """Whether it works the place out from one of these, and not from where the player was."""
+    places = {id(each) for axis in (0, 1) for each in flow.track(axis, math.inf)}
+    behind = ((index, flow.writes[index]) for index in flow.shares(write.terms))
+    if any(each.old is not None and (id(each) in places or i < flow.first) for i, each in behind):
+        return False
+    return write.old is not None and not flow.boxes_behind(write.terms).isdisjoint(solids)
+
+
+def _entry(
+    flow: Flow, move: Move, solids: Sequence[Box], push: Culprit | None = None
+) -> Root | None:
+    """The line that took the player into a solid that it is in at the end, or before `push`."""
+    tracks = [flow.track(axis, 2 * max(move.start.size) + move.moved.length) for axis in (0, 1)]
+    order = {id(write): index for index, write in flow.writes.items()}
+    writes = sorted(
+        ((w, axis) for axis in (0, 1) for w in tracks[axis]), key=lambda each: order[id(each[0])]
+    )
+    box, steps = move.start, list[tuple[Write, Axis, Box, float]]()
+    for write, axis in writes:
+        if push and order[id(write)] >= order[id(push.at)]:
+            break
+        by = move.end[axis] + write.value - tracks[axis][-1].value - box[axis]
+        steps.append((write, axis, box, by))
+        box = box.moved(AXES[axis] * by)
+    met = [solid for solid in solids if _is_in_any(box, [solid])]
+    # To step into a solid and be pushed back along the same axis is what sound code does.
+    own = [
+        w
+        for w, axis, _, by in steps
+        if push and axis == push.axis and abs(by) > 0.5 and not w.is_conditional
+    ]
+    for write, axis, before, by in reversed(steps if met else ()):
+        if not _is_in_any(before, met):
+            if push and axis == push.axis and not (own and order[id(own[-1])] > order[id(write)]):
+                return None
+            later = (w for w, a, _, _ in steps if a == axis and order[id(w)] > order[id(write)])
+            if short := next((w for w in later if _is_placed_by(flow, w, met)), None):
+                return Root(short, axis, phrase("puts it back to a place inside the solid"))
+            # A push may only pass it on from one solid to the next.
+            sooner = Culprit(write, "pushes", axis)
+            if _is_placed_by(flow, write, solids) and (root := _entry(flow, move, solids, sooner)):
+                return root
+            has_grown = move.end[2 + axis] > move.start[2 + axis]
+            way = WAY_OUT[OPPOSITE[side_towards(axis, by)]]
+            words = "makes it grow into a solid" if has_grown else "moves it {way} into a solid"
+            return Root(flow.step_behind(write, by), axis, phrase(words, way=way))
+    return None

@@ -1,0 +1,112 @@
+"""What the readers of other programs' levels share."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from visualizer.core import limits
+from visualizer.core.errors import InputError, warning
+from visualizer.core.files import find_file
+from visualizer.core.geometry import Vec
+from visualizer.platformer.scenes.edits import new_character
+from visualizer.platformer.scenes.tiles import EMPTY, Tilemap
+from visualizer.referee.solids import Tile
+from visualizer.terrain.masks.picture import read_picture
+
+Cells = NDArray[np.uint32]
+"""Tile ids, indexed [row, column]."""
+
+_MOST_NAMED = 40
+_MOST_WARNINGS = 3
+
+
+class Notes:
+    """Collects what a scene cannot hold, so that nothing is dropped silently."""
+
+    def __init__(self) -> None:
+        self._sentences: dict[str, None] = {}
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def say(self, sentence: str) -> None:
+        self._sentences[sentence] = None
+
+    def count(self, heading: str, thing: str, amount: int = 1) -> None:
+        self._counts[heading][thing] += amount
+
+    def leave_out(self, thing: str, amount: int = 1) -> None:
+        self.count("Left out", thing, amount)
+
+    def told(self) -> tuple[str, ...]:
+        lists = []
+        for heading, things in self._counts.items():
+            named = [f"{name} ({n:,})" if n > 1 else name for name, n in things.most_common()]
+            more = f" and {len(named) - _MOST_NAMED:,} more" if len(named) > _MOST_NAMED else ""
+            lists.append(f"{heading}: {', '.join(named[:_MOST_NAMED])}{more}.")
+        return (*self._sentences, *lists)
+
+
+def tally(cells: Cells) -> dict[int, int]:
+    """How often each id occurs, but for the empty one."""
+    ids, counts = np.unique(cells, return_counts=True)
+    return {i: count for i, count in zip(ids.tolist(), counts.tolist(), strict=True) if i}
+
+
+def tilemap_of(
+    cells: Cells, tile_for: Callable[[int, int], Tile | None], size: Vec, offset: Vec
+) -> Tilemap:
+    """`tile_for` is asked once about each id, and is told how many cells hold it."""
+    legend: dict[str, Tile] = {}
+    characters: dict[Tile | None, str] = {None: EMPTY, Tile(): EMPTY}
+    ids, codes = [0], [ord(EMPTY)]
+    for tile_id, amount in tally(cells).items():
+        if (tile := tile_for(tile_id, amount)) and tile not in characters:
+            if len(legend) >= limits.TILE_KINDS:
+                raise InputError(f"there are more kinds of tile than the limit of {len(legend):,}")
+            characters[tile] = new_character(tile, legend)
+            legend[characters[tile]] = tile
+        ids.append(tile_id)
+        codes.append(ord(characters[tile]))
+    lines = np.array(codes, "<u4")[np.searchsorted(ids, cells)]
+    return Tilemap(
+        tuple(line.tobytes().decode("utf-32-le") for line in lines), legend, size, offset
+    )
+
+
+class Images:
+    """Each is read once. One that cannot be read is a warning."""
+
+    def __init__(self, notes: Notes) -> None:
+        self._notes = notes
+        self._read: dict[tuple[Path, str, str], Image.Image | None] = {}
+        self._pixels = self._failures = 0
+
+    def get(self, folder: Path, reference: str, clear_colour: str) -> Image.Image | None:
+        key = folder, reference, clear_colour
+        if key not in self._read:
+            self._read[key] = None
+            try:
+                self._read[key] = self._load(find_file(folder, reference), clear_colour)
+            except InputError as error:
+                if self._failures < _MOST_WARNINGS:
+                    self._notes.say(warning(f"some art is not drawn. {error.brief}."))
+                else:
+                    self._notes.leave_out("further image that cannot be read")
+                self._failures += 1
+        return self._read[key]
+
+    def _load(self, path: Path, clear_colour: str) -> Image.Image:
+        picture = read_picture(path)
+        self._pixels += picture.width * picture.height
+        if self._pixels > limits.ART_PIXELS:
+            raise InputError(f"{path}: the art is over the limit of {limits.ART_PIXELS:,} pixels")
+        image = picture.rgba_image()
+        if digits := re.fullmatch(r"#?(?:..)?([0-9a-fA-F]{6})", clear_colour):
+            pixels = np.array(image)
+            pixels[(pixels[..., :3] == list(bytes.fromhex(digits[1]))).all(axis=2)] = 0
+            return Image.fromarray(pixels)
+        return image

@@ -1,0 +1,205 @@
+"""Testing one mover against the solids around it, and being carried by one that moves."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.platformer.pipeline.demands import (
+    PixelTest,
+    against_rectangle,
+    against_slope,
+    one_way_blocks,
+)
+from visualizer.platformer.pipeline.state import Meeting, TickSolids, TickState
+from visualizer.platformer.pipeline.steps import Carried, ConstraintSet, Demand, Phase, Tested
+from visualizer.referee.clearance import TOUCHING_PX
+from visualizer.referee.solids import Owner, Solid, slope_of
+from visualizer.referee.spatial_hash import SpatialHash
+
+Review = Callable[[Solid, Box, Demand], Demand]
+"""A resolver's chance to overrule the test of a box against a tile."""
+_FOOTING_PX = 0.5
+
+
+class Mover:
+    """One body in the solid phase."""
+
+    def __init__(self, tick: TickState, index: int, grid: SpatialHash) -> None:
+        self.tick, self.rules, self.index = tick, tick.rules, index
+        self.start, self.wish = tick.starts[index], tick.wishes[index]
+        self.box = tick.destinations[index]
+        self.ground_movement = ZERO
+        self.pressure = {"vertical": 0.0, "horizontal": 0.0}
+        self.grid = grid
+        self.review: Review | None = None
+
+    @property
+    def solids(self) -> TickSolids:
+        return TickSolids(self.tick, self.grid, self.index)
+
+    def gather(
+        self,
+        constraints: ConstraintSet,
+        phase: Phase,
+        hint: Vec,
+        rectangles_see: Box | None = None,
+        is_second_round: bool = False,
+    ) -> None:
+        """Add the constraints from every obstacle in the way."""
+        for solid, box in self.obstacles(rectangles_see or self.box):
+            self.test(solid, box, constraints, phase, hint, is_second_round)
+        self.test_masks(constraints, phase, is_second_round)
+
+    def test_masks(
+        self, constraints: ConstraintSet, phase: Phase, is_second_round: bool = False
+    ) -> None:
+        for index, terrain in enumerate(self.tick.scene.terrains):
+            test = PixelTest(terrain, self.start, self.box, self.wish, self.rules)
+            if found := test.run(phase):
+                way, verdict = found
+                solid = self.tick.pixel_solid(index, way.pixel)
+                self._add(verdict, solid, way.box, constraints, phase, is_second_round)
+
+    def obstacles(self, box: Box) -> Iterator[tuple[Solid, Box]]:
+        """Tiles, then objects, each with the box to test. Slopes always see the whole move."""
+        tick = self.tick
+        is_whole = box is self.box
+        for cell in tick.cells_in(box if is_whole else box.union(self.box)):
+            if cell.tile and cell.tile.solid:
+                seen = self.box if cell.tile.slope else box
+                if is_whole or cell.box.overlap(seen):
+                    yield cell, seen
+        reach = box.grown(self.rules.epsilon) if self.rules.grow_obstacles else box
+        others = [index for index in self.grid.touching(reach) if index != self.index]
+        if self.rules.sort_by_entry and len(others) > 1:
+            others.sort(key=lambda index: self._entry_time(self.grid.boxes[index]))
+        yield from ((Solid(self.grid.boxes[i], Owner("object", i)), box) for i in others)
+
+    def test(
+        self,
+        solid: Solid,
+        box: Box,
+        constraints: ConstraintSet,
+        phase: Phase,
+        hint: Vec,
+        is_second_round: bool = False,
+    ) -> None:
+        verdict = self._verdict(solid, box, hint)
+        if self.review:
+            verdict = self.review(solid, box, verdict)
+        self._add(verdict, solid, box, constraints, phase, is_second_round)
+
+    def _add(
+        self,
+        verdict: Demand,
+        solid: Solid,
+        box: Box,
+        constraints: ConstraintSet,
+        phase: Phase,
+        is_second_round: bool,
+    ) -> None:
+        constraints.add(verdict, solid)
+        self.tick.meetings[self.index].append(Meeting(phase, solid, verdict))
+        if verdict.flags:
+            self._note_ground(solid, verdict)
+        if self.tick.steps is not None:
+            so_far = dict(constraints.tightest)
+            step = Tested(phase, self.index, self.box, box, solid, verdict, so_far, is_second_round)
+            self.tick.record(step)
+
+    def _verdict(self, solid: Solid, box: Box, hint: Vec) -> Demand:
+        rules, tile = self.rules, solid.tile
+        if tile and tile.one_way:
+            relative = hint - self.tick.movement_of(solid.owner)
+            if not one_way_blocks(tile, solid.box, self.start, relative, rules):
+                return Demand("one-way")
+        if tile and tile.slope:
+            return against_slope(box, slope_of(tile, solid.box), rules)
+        faces = solid.box.grown(rules.epsilon) if rules.grow_obstacles else solid.box
+        verdict = against_rectangle(box, hint, faces, rules)
+        # An object is asked only about a real hit, so it cannot call off a light touch.
+        is_asked = tile is None and verdict.kind == "hit"
+        if is_asked and self.tick.scene.bodies[solid.owner.index].response == "abort-move":
+            return Demand("aborted", escapes=verdict.escapes)
+        return verdict
+
+    def _note_ground(self, solid: Solid, verdict: Demand) -> None:
+        tick = self.tick
+        if self.rules.carry == "next-tick":
+            if "bottom" in verdict.flags:
+                tick.rides[solid.owner, self.index] = None
+            elif (
+                "top" in verdict.flags
+                and solid.tile is None
+                and tick.groups[self.index] == "moving-static"
+            ):
+                tick.rides[Owner("object", self.index), solid.owner.index] = None
+        elif self.rules.carry == "same-tick" and any(movement := tick.movement_of(solid.owner)):
+            if solid.tile is None:
+                self.ground_movement = movement
+            else:
+                # A rising tilemap has already pushed the box up.
+                so_far = self.ground_movement if self.rules.carry_per_tile else ZERO
+                self.ground_movement = so_far + Vec(movement.x, max(movement.y, 0))
+
+    def _entry_time(self, solid: Box) -> float:
+        """The share of the move at which the box first reaches an obstacle."""
+        start, times = self.start, [0.0]
+        for step, ahead, behind in (
+            (self.wish.x, solid.left - start.right, solid.right - start.left),
+            (self.wish.y, solid.top - start.bottom, solid.bottom - start.top),
+        ):
+            if step:
+                times.append((ahead if step > 0 else behind) / step)
+            elif ahead > 0 or behind < 0:
+                times.append(math.inf)
+        return max(times)
+
+
+def ride_along(mover: Mover) -> None:
+    if any(carry := carry_of(mover)):
+        mover.box, mover.tick.carries[mover.index] = mover.box.moved(carry), carry
+        mover.tick.record(Carried("destinations", mover.index, mover.box, carry))
+
+
+def carry_of(mover: Mover) -> Vec:
+    """A body that jumps is not held down by a floor that sinks."""
+    tick, start = mover.tick, mover.start
+    if not tick.fastest:
+        return ZERO
+    feet = Box(start.left, start.bottom - _FOOTING_PX, start.width, 2 * _FOOTING_PX)
+    offers = []
+    for solid in mover.solids.firm_near(feet.grown(tick.fastest)):
+        stood = start.moved(solid.movement)
+        is_floor = solid.one_way in (None, "top", "slope")
+        is_under = solid.depth(stood.moved(Vec(0, _FOOTING_PX))) > TOUCHING_PX
+        if is_floor and is_under and solid.depth(stood) <= TOUCHING_PX:
+            offers.append(solid.movement)
+    # The floor that ends highest bears the body, and one at rest before one that slides.
+    carry = min(offers, key=lambda offer: (offer.y, abs(offer.x)), default=ZERO)
+    return Vec(carry.x, min(carry.y, 0)) if mover.wish.y < 0 else carry
+
+
+def carries_from_last_tick(tick: TickState, wanted: list[Vec]) -> dict[int, Vec]:
+    """Platforms offer their step to last tick's riders, who pass it on up the stack."""
+    riders = defaultdict(list)
+    for ground, rider in tick.world.rides:
+        riders[ground].append(rider)
+    sources = [
+        (Owner("object", i), wanted[i]) for i, group in enumerate(tick.groups) if group == "static"
+    ]
+    moving = zip(tick.scene.maps.moving, tick.map_moves, strict=True)
+    sources += [(Owner("tilemap", layer), step) for layer, step in moving if any(step)]
+
+    offers: defaultdict[int, dict[Owner, Vec]] = defaultdict(dict)
+    for source, step in sources:
+        grounds = [source]
+        while grounds:
+            ground = grounds.pop()
+            for rider in riders.get(ground, ()):
+                # Only the first offer from each ground counts.
+                if ground not in offers[rider]:
+                    offers[rider][ground] = step
+                    grounds.append(Owner("object", rider))
+    return {rider: min(made.values(), key=lambda step: step.y) for rider, made in offers.items()}

@@ -1,0 +1,1 @@
+"""What a scene is: its tiles, bodies and rules, and edits to it."""

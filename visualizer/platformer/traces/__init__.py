@@ -1,0 +1,1 @@
+"""A trace is the file in which a game logs its collision code. Here it is read and judged."""

@@ -1,0 +1,160 @@
+"""A fault, its cause, and the kinds of fault.
+
+Breakpoints, the hunt and `run` all learn of a kind from its line here.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from visualizer.core.text import Phrase
+from visualizer.referee.solids import Side, Solid
+from visualizer.referee.twins import Twins
+
+FAULT_KINDS: dict[str, "Kind"] = {}
+
+
+class Cause(Struct, frozen=True):
+    phase: str = ""
+    why: Phrase | None = None
+    step: int | None = None
+    """Among the steps of its tick, where those are at hand."""
+    file: str | None = None
+    line: int | None = None
+    """Of the user's code."""
+    code: str = ""
+    """That line's text."""
+    deed: str = ""
+    """What it did, as one of `line_blame.Deed`."""
+    twins: Twins = Twins()
+    condition: Phrase | None = None
+    """What was unusual in the tick, such as a long frame."""
+    root: "Cause | None" = None
+    """An earlier line that led to this one."""
+
+
+class Fault(Struct, frozen=True):
+    """The referee knows only geometry. Whoever asked it then adds the body and the cause."""
+
+    kind: str
+    is_serious: bool
+    what: Phrase
+    """To follow the body's name."""
+    size: float = 0
+    """In pixels, to tell the worst tick of a fault that lasts."""
+    solid: Solid | None = None
+    side: Side | None = None
+    """Of the body: the one that was stopped, or that led the way."""
+    body: str = ""
+    cause: Cause = Cause()
+    is_respawn: bool = False
+    """Whether the game seems to have put the body there on purpose."""
+
+    @property
+    def severity(self) -> str:
+        return "serious" if self.is_serious else "minor"
+
+    @property
+    def explanation(self) -> str:
+        why = f": {self.cause.why}" if self.cause.why else ""
+        condition = f" {self.cause.condition}." if self.cause.condition else ""
+        return f"{self.body} {self.what}{why}.{condition}"
+
+    @property
+    def reason(self) -> str:
+        """The same for two faults that came about in one way."""
+        return (self.cause.why or self.what).template
+
+    def blamed(self, body: str, cause: Cause) -> "Fault":
+        return msgspec.structs.replace(self, body=body, cause=cause)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "severity": self.severity,
+            "phase": self.cause.phase,
+            "explanation": self.explanation,
+            "file": self.cause.file,
+            "line": self.cause.line,
+        }
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    summary: str
+    cure: str
+    serious_from_px: float = 0
+    """A player would not notice a smaller one."""
+
+    def __post_init__(self) -> None:
+        FAULT_KINDS[self.name] = self
+
+    def fault(
+        self,
+        what: Phrase,
+        size: float = 0,
+        solid: Solid | None = None,
+        side: Side | None = None,
+        is_excused: bool = False,
+    ) -> Fault:
+        """One that is excused is minor whatever its size, as sound code may do the same."""
+        is_serious = size >= self.serious_from_px and not is_excused
+        return Fault(self.name, is_serious, what, size, solid, side)
+
+
+CRUSH = Kind(
+    "crush",
+    "A body is crushed",
+    "Crush only when there is no clear place nearby, as the rule set repaired does.",
+)
+SNAG = Kind(
+    "snag",
+    "A body is stopped by a face that no one can see",
+    "Deal with each axis on its own, so that a floor never stops a sideways step.",
+)
+TUNNEL = Kind(
+    "tunnel",
+    "A body passes through a solid",
+    "Test all of the area that the box sweeps, or split the step into parts that are shorter "
+    "than the body.",
+)
+INSIDE = Kind(
+    "inside",
+    "A body ends a tick inside a solid",
+    "Push it out to the solid's edge on each axis in turn, and test every solid, by whole "
+    "rectangles and not by corners.",
+)
+JITTER = Kind(
+    "jitter",
+    "A body shakes to and fro",
+    "Push it out to just touching, with no margin.",
+    serious_from_px=0.5,
+)
+FLOATING = Kind(
+    "floating", "A body stands on nothing", "Test the slope's own triangle, and not its cell."
+)
+TELEPORT = Kind(
+    "teleport",
+    "A body ends far from anywhere that its step could have put it",
+    "Check that the body is pushed back to the edge that it came from. That needs one axis at a "
+    "time, and touching must not count as overlapping.",
+)
+GAP = Kind(
+    "gap",
+    "A body is stopped short of the solid that stopped it",
+    "Put the body against the solid's edge, and do not just cancel its step.",
+    serious_from_px=2,
+)
+BIAS = Kind(
+    "bias",
+    "A body moves further one way than the other on the same wish",
+    "Keep the position in floats, as pygame.FRect does, and round only to draw.",
+)
+ERROR = Kind(
+    "error",
+    "Your code fails, or puts a body at something that is no place",
+    "Make the function cope with this input.",
+)

@@ -1,0 +1,108 @@
+"""Bodies that end far from anywhere that their step could have put them."""
+
+import math
+
+from msgspec.structs import replace
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.text import phrase
+from visualizer.referee.clearance import TOUCHING_PX
+from visualizer.referee.faults import TELEPORT, Fault
+from visualizer.referee.move import Axis, Move, Watch, side_towards
+from visualizer.referee.overlaps import INSIDE_FROM_PX, deepest
+from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Side, Solid, Solids, edge, escapes
+
+_MARGIN_PX = 2.01
+"""Some code leaves this much between a body and a solid."""
+_STEEPEST = 2.0
+"""Of the slopes that tiles have, as rise over run."""
+
+
+def find_teleport(move: Move, watch: Watch, around: Solids) -> Fault | None:
+    start, moved = move.start, move.moved
+    far = Vec(start[2] / 2 - TOUCHING_PX, start[3] / 2 - TOUCHING_PX)
+    if abs(moved[0]) < far[0] and abs(moved[1]) < far[1]:
+        return None
+    known = (move.wish, watch.wished, watch.moved) if move.is_logged else (move.wish,)
+    steps = [step for step in known if step is not None]
+    span = Box.enclosing((ZERO, *steps))
+    beyond = moved - span.nearest(moved)
+    if abs(beyond.x) < far.x and abs(beyond.y) < far.y and move.wish is not None:
+        return None
+
+    asked = Box(*start.origin + span.origin, *start.size + span.size)
+    near = around.near(asked.grown(1))
+    give = _give(move, span, near)
+    lifted = _lifted_along(move, near) if move.wish is None else None
+    for axis in (1, 0):
+        distance = abs(moved[axis] if lifted == axis else beyond[axis])
+        if distance - give[axis] < far[axis] or not (steps or lifted == axis):
+            continue
+        side = side_towards(axis, moved[axis])
+        behind = _solid_behind(move.end.moved(-move.pushed), side, around)
+        met = [
+            s for s in near if any(s.depth(box) > -TOUCHING_PX for box in (asked, *move.tried[:-1]))
+        ]
+        is_straight = abs(beyond[1 - axis]) < far[1 - axis]
+        # Code that throws a body puts it in line with a face of what it met, wherever that is.
+        lined_up = next((s for s in met if _is_in_line(move.end, side, s)), None)
+        entered = deepest(move.tried[-2], met)[1] if len(move.tried) > 1 else None
+        behind = behind if met and is_straight else None
+        behind = behind or lined_up or (entered if is_straight and move.is_by_collision else None)
+        is_ejected = behind is not None
+        if move.is_logged and not is_ejected and distance <= 2 * far[axis] + 1:
+            continue
+        words = "jumps {far} px {way}" + " on a step of {wish}" * (move.wish is not None)
+        if behind and is_ejected:
+            is_clear = behind.depth(move.end) <= INSIDE_FROM_PX
+            at_face = (
+                ", to the {side} face of {solid}"
+                if _is_in_line(move.end, side, behind) or behind.is_sloping
+                else ", from {solid}"
+            )
+            words += at_face if is_clear else ", along {solid}"
+        elif move.is_logged:
+            words += ", with no solid to blame, as when the game places it"
+        way, name = WAY_OUT[OPPOSITE[side]], behind and around.name_of(behind)
+        what = phrase(words, far=abs(moved[axis]), way=way, wish=move.wish, side=side, solid=name)
+        is_placed = move.is_logged and not is_ejected
+        return replace(
+            TELEPORT.fault(what, distance, behind, side, is_placed), is_respawn=is_placed
+        )
+    return None
+
+
+def _give(move: Move, span: Box, near: list[Solid]) -> Vec:
+    """How far beyond its step, on each axis, the solids may rightly put a body."""
+    give = ZERO
+    for across, down in {solid.movement for solid in near}:
+        give += Vec(abs(across), abs(down))
+    depth, solid = deepest(move.start, (solid for solid in near if not any(solid.movement)))
+    if solid and solid.is_sloping:
+        give += Vec(depth, depth) * math.hypot(1, _STEEPEST)
+    elif solid:
+        way_out = OUTWARD[escapes(move.start, solid.box).shortest()]
+        give += Vec(abs(way_out.x), abs(way_out.y)) * depth
+    if any(solid.is_sloping for solid in near):
+        give += Vec(span.size.length, _STEEPEST * (span.width + give.x))
+    return give
+
+
+def _lifted_along(move: Move, near: list[Solid]) -> Axis | None:
+    """With no wish to go by: the axis of a wall that the body is in, and so could be run along."""
+    depth, solid = deepest(move.start, near)
+    if solid is None or solid.is_sloping or depth <= INSIDE_FROM_PX:
+        return None
+    is_in_a_wall = escapes(move.start, solid.box).shortest() in ("left", "right")
+    return 1 if is_in_a_wall else None
+
+
+def _is_in_line(end: Box, side: Side, solid: Solid) -> bool:
+    return abs(edge(end, OPPOSITE[side]) - edge(solid.box, side)) <= _MARGIN_PX
+
+
+def _solid_behind(end: Box, side: Side, around: Solids) -> Solid | None:
+    """One that the body has just come out of, or is still in."""
+    feeler = end.moved(OUTWARD[side] * -1.5)
+    solids = around.near(feeler)
+    return next((solid for solid in solids if solid.depth(feeler) > TOUCHING_PX), None)

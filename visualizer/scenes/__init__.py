@@ -1,1 +1,0 @@
-"""Platformer scenes, and the collision pipeline that runs them one tick at a time."""

@@ -1,1 +1,0 @@
-"""Ways of moving one body past the solids. `registry` lists them."""

@@ -1,0 +1,39 @@
+"""Every method at one point."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from visualizer.core.geometry import Vec, turn_between
+from visualizer.terrain.audit.reference import reference_at
+from visualizer.terrain.masks.mask import Mask
+from visualizer.terrain.masks.outline import edge_at, nearest_outline_point
+from visualizer.terrain.normals.methods import METHODS
+from visualizer.terrain.normals.probing import Probe, run_probe
+
+
+class Comparison(NamedTuple):
+    probes: dict[str, Probe]
+    reference_deg: float | None
+    """At the nearest point of the outline, if that is within the circle."""
+
+    def deviation_deg(self, method: str) -> float | None:
+        normal_deg = self.probes[method].normal_deg
+        if normal_deg is None or self.reference_deg is None:
+            return None
+        return abs(turn_between(normal_deg, self.reference_deg))
+
+
+def compare_methods(mask: Mask, probe: Probe) -> Comparison:
+    probes = {
+        name: run_probe(mask, probe.point, replace(probe.settings, method=name), probe.previous_deg)
+        for name in METHODS
+    }
+    return Comparison(probes, reference_for(mask, probe))
+
+
+def reference_for(mask: Mask, probe: Probe) -> float | None:
+    nearest = nearest_outline_point(mask, probe.point) if probe.crossings else None
+    if nearest is None:
+        return None
+    edge = edge_at(mask, nearest)
+    return reference_at(mask, edge.middle, Vec(edge.out_x, edge.out_y))

@@ -1,0 +1,178 @@
+"""The registry of estimators, and the per-pixel ones. A new one needs a function and an entry."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from visualizer.core.conventions import Convention
+from visualizer.core.geometry import ZERO, Vec
+from visualizer.core.listing import Listing
+from visualizer.terrain.masks.picture import Bits
+from visualizer.terrain.normals import detectors
+from visualizer.terrain.normals.refined import refined
+from visualizer.terrain.normals.steps import Estimate, RowSummed, Search
+
+
+def disc(search: Search) -> Estimate:
+    reach = math.floor(search.radius)
+    total = ZERO
+    for down in range(-reach, reach + 1):
+        half = math.floor(math.sqrt(search.radius**2 - down**2))
+        solid = _read_row(search, down, half)
+        across = np.arange(-half, half + 1)[solid]
+        total -= Vec(int(across.sum()), down * across.size)
+        _record(search, down, solid, total)
+    return _from_sum(total)
+
+
+def sobel(search: Search) -> Estimate:
+    total = ZERO
+    for down in (-1, 0, 1):
+        solid = _read_row(search, down, 1)
+        left, middle, right = solid.tolist()
+        total -= Vec((right - left) * (1 if down else 2), down * (left + 2 * middle + right))
+        _record(search, down, solid, total)
+    return _from_sum(total)
+
+
+def _read_row(search: Search, down: int, half: int) -> Bits:
+    column, row = search.point.pixel
+    search.tests += 2 * half + 1
+    return search.mask.region((column - half, row + down, column + half + 1, row + down + 1))[0, :]
+
+
+def _record(search: Search, down: int, solid: Bits, total: Vec) -> None:
+    column, row = search.point.pixel
+    search.steps.append(RowSummed((column - solid.size // 2, row + down), solid.tobytes(), total))
+
+
+def _from_sum(total: Vec) -> Estimate:
+    return Estimate(total.degrees) if total.length else Estimate(None, trouble="balanced")
+
+
+@dataclass
+class Answers:
+    """How the user's function spells its angles, which is lost once they are ours."""
+
+    convention: Convention
+    largest: float = 0
+
+
+@dataclass(frozen=True)
+class Method:
+    summary: str
+    estimate: Callable[[Search], Estimate]
+    uses: tuple[str, ...]
+    """Which of radius, step, tolerance and previous change its answer."""
+    listing: Listing
+    miss: str = (
+        "turned half a circle without finding the surface: it stepped over something thin, "
+        "or the previous normal was too far off."
+    )
+    """What to say of a detector that finds nothing, though the circle meets the outline."""
+    answers: Answers | None = None
+
+
+def _circle_listing(search: str) -> Listing:
+    return Listing.parse(f"""
+        put a circle round the point       | begin
+        aim = previous normal, or a guess  | aim
+        for detectors at aim -90°, +90°:
+          test the pixel there             | start
+          way = to aim if solid, else away {search}
+          stop on the free side            | stop
+        chord = line between the two       | chord
+        normal = chord turned by 90°       | normal
+        out = in - 2 (in · normal) normal  | reflect
+    """)
+
+
+def _sum_listing(area: str, weight: str) -> Listing:
+    return Listing.parse(f"""
+        sum = (0, 0)                       | begin
+        for each row of the {area}:
+          for each solid pixel in it:
+            sum -= {weight}                | row
+        normal = direction of sum          | normal
+        out = in - 2 (in · normal) normal  | reflect
+    """)
+
+
+_FIXED = """
+          until it flips, or for 180°:
+            turn that way by step; test      | turn"""
+_DOUBLING = """
+          until it flips, or for 180°:
+            turn; test; double the step    | turn"""
+_OPPOSITE = """
+          turn 180° that way; test          | turn"""
+_HALVING = """
+          while the gap > tolerance:
+            test its middle, keep a half   | halve"""
+
+METHODS = {
+    "linear": Method(
+        "Each detector turns by a fixed step.",
+        partial(detectors.estimate, detectors.linear),
+        ("radius", "step", "previous"),
+        _circle_listing(_FIXED),
+    ),
+    "growing": Method(
+        "The step doubles each turn: quick at a cliff, but coarse.",
+        partial(detectors.estimate, detectors.growing),
+        ("radius", "step", "previous"),
+        _circle_listing(_DOUBLING),
+    ),
+    "bisect": Method(
+        "Binary search over the half circle: the same cost everywhere.",
+        partial(detectors.estimate, detectors.bisect),
+        ("radius", "tolerance", "previous"),
+        _circle_listing(_OPPOSITE + _HALVING),
+        "found the same at both ends of its half detectors, so binary search has nothing to close "
+        "in on. This happens when the previous normal is nearly right; gallop avoids it.",
+    ),
+    "gallop": Method(
+        "Doubling steps to find the surface, then binary search.",
+        partial(detectors.estimate, detectors.gallop),
+        ("radius", "step", "tolerance", "previous"),
+        _circle_listing(_DOUBLING + _HALVING),
+    ),
+    "disc": Method(
+        "Sums every pixel in the circle: accurate, and dear.",
+        disc,
+        ("radius",),
+        _sum_listing("circle", "its offset"),
+    ),
+    "sobel": Method(
+        "The gradient of 3x3 pixels: cheap, and rough.",
+        sobel,
+        (),
+        _sum_listing("3x3 block", "its weighted offset"),
+    ),
+    "refined": Method(
+        "Ours: as accurate as the pixels allow, and seldom fooled by thin walls.",
+        refined,
+        ("radius", "previous"),
+        Listing.parse("""
+            put a circle round the point       | begin
+            aim = previous normal, or a guess  | aim
+            for left, right at aim -66°, +66°:
+              test the pixel there             | start
+              way = to aim if solid, else away
+              until it flips, or for 180°:
+                go one pixel that way; test    | turn
+              stop on the free side            | stop
+            chord = line between the two       | chord
+            follow the surface inwards         | read
+            fit a line, or else a circle       | fit
+            normal = square to the fit         | normal
+            out = in - 2 (in · normal) normal  | reflect
+        """),
+    ),
+}
+BUILT_IN = tuple(METHODS)
+CUSTOM = "custom"
+"""The name that the user's own function has, once `custom.use_function` has loaded one."""

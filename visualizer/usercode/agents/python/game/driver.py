@@ -1,0 +1,346 @@
+"""Runs the game's script, and takes our requests each time that it ends a frame."""
+
+import ast
+import json
+import math
+import mmap
+import os
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
+
+import pygame
+
+from ..following import FOLLOWER
+from ..pipe import Pipe
+from ..project import Project
+from ..values import BRIEF, Message
+from .boxes import RECTS, RoundBox, members_of, player_box
+from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
+from .clock import OUR_THREADS, Time
+from .confinement import Confinement, start_no_programs
+from .devices import ASKED, CODES, NAMES, Keyboard, Mouse, Person
+from .display import Display, DrawSkipper, screen
+from .endings import Endings, note_handlers
+from .events import Events
+from .inventory import InventoryTaker
+from .levels import LookUps
+from .mirror import Mirror
+from .names import Names
+from .picture import Blits
+from .sampling import Sampler
+from .sound import MIXER
+from .spy import CollisionTest, SpiedCalls, Spy
+
+# A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
+_MOST_PAUSES, _MOST_LOOKS = 3, 200
+_MOST_FLIPS, _MOST_FLIPS_ELSEWHERE = 50, 600
+_MOST_REPEATS, _ASIDE_PX = 2, 160
+
+
+class Driver:
+    def __init__(self, pipe: Pipe, project: Project, mirror: Mirror, request: Message) -> None:
+        self._pipe, self._project, self._mirror, self._request = pipe, project, mirror, request
+        self._is_live = request["is_live"]
+        self._endings = Endings(project, self._finish)
+        self._confinement = Confinement(mirror, self._endings.excuse)
+        self._time = Time(self._is_live, self._on_pause, lambda: self._is_ours)
+        self._events = Events(self._time, self._on_look, self._end_frame)
+        self._keyboard, self._mouse = Keyboard(self._time, self._events), Mouse(self._events)
+        self._display = Display(self._is_live, self._events, self._on_flip, self._endings.refuse)
+        self._names, self._spy, self._drawing = Names(project), Spy(), DrawSkipper(self._is_live)
+        self._sampler, self._blits = Sampler(self._names, self._spy), Blits()
+        self._pauses = self._looks = self._flips = 0
+        self._is_ours = False
+        self._reply: Message = {}
+        self._tested: list[CollisionTest] = []
+        with Path(request["count_file"]).open("r+b") as file:
+            self._played = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
+        pipe.progress = self._so_far
+        self._work: Iterator[None] = self._serve()
+
+    def run(self) -> NoReturn:
+        project, script = self._project, self._mirror.copy_of(self._project.script)
+        self._take_over()
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        sys.argv[0] = module.__file__ = script
+        module.__package__ = project.package
+        self._pipe.allow(self._request["seconds"])
+        try:
+            exec(project.compile(Path(script).read_bytes(), script), vars(module))
+        except BaseException as error:
+            FOLLOWER.__exit__()
+            if self._is_ours:
+                self._finish(project.failure(error) | {"kind": "ours"})
+            self._finish(self._endings.after_script(error))
+        self._finish(self._endings.after_script(None))
+
+    def _finish(self, failure: Message | None) -> NoReturn:
+        FOLLOWER.__exit__()
+        self._reply |= {"failure": failure, "has_opened": self._display.has_opened}
+        while True:
+            self._reply["has_ended"] = True
+            self._send()
+            if (request := json.loads(self._pipe.receive())[0])["do"] == "back":
+                go_back(request["marks"])
+
+    def _so_far(self) -> Message:
+        """For the reply that says that it hung."""
+        if self._is_ours:
+            return {"failure": {"kind": "ours", "error": "TimeoutError", "message": "too slow"}}
+        sorts = list(self._sampler.sorts)
+        return self._reply | {"sorts": sorts, "has_opened": self._display.has_opened}
+
+    # Where the game hands over to us
+
+    def _take_over(self) -> None:
+        project, mirror = self._project, self._mirror
+        if not self._is_live:
+            start_no_programs(self._endings.on_program)
+            MIXER.take_over(self._time, self._events, Path(mirror.scratch))
+        devices = self._time, self._events, self._keyboard, self._mouse, self._display
+        for part in (*devices, self._drawing, self._spy, self._endings, self._confinement):
+            part.take_over()
+        project.begin(self._request["is_followable"], self._rewritten)
+        sys.path[:] = (
+            mirror.copy_of(each) if Path(each).is_absolute() and project.owns(f"{each}/_") else each
+            for each in sys.path
+        )
+
+    def _rewritten(self, module: ast.Module) -> ast.Module:
+        self._drawing.look_through(module)
+        self._confinement.redirect_paths(module)
+        note_handlers(module)
+        SpiedCalls().visit(module)
+        return module
+
+    def _on_flip(self) -> None:
+        # A game may update several parts of its window in one frame.
+        self._flips += 1
+        if self._flips > _MOST_FLIPS_ELSEWHERE:
+            self._endings.refuse("its loop runs in a thread, and not in the main program")
+        if self._pauses or self._looks or self._flips >= _MOST_FLIPS:
+            self._end_frame()
+
+    def _on_pause(self) -> None:
+        self._pauses += 1
+        if self._pauses >= _MOST_PAUSES and screen():
+            self._end_frame()
+
+    def _on_look(self, may_change: bool = True) -> None:
+        """A loop that waits on what cannot change is a hang."""
+        self._looks += may_change or not self._looks
+        if self._looks >= _MOST_LOOKS and screen():
+            self._end_frame()
+
+    def _end_frame(self) -> None:
+        if self._is_ours or threading.current_thread() is not threading.main_thread():
+            return
+        if threading.active_count() > OUR_THREADS:
+            self._time.give_threads_a_turn()
+        self._endings.end_frame()
+        self._is_ours, self._frame = True, sys._getframe()
+        FOLLOWER.__exit__()
+        next(self._work)
+        self._is_ours = False
+        self._pauses = self._looks = self._flips = 0
+        self._spy.begin_frame()
+
+    # The requests. Each `yield` lets the game run for one frame.
+
+    def _serve(self) -> Iterator[None]:
+        self._names.modules = self._project.modules()
+        self._reply = self._about()
+        while True:
+            self._send()
+            (request,) = json.loads(self._pipe.receive())
+            self._pipe.allow(request["seconds"])
+            if request["do"] == "play":
+                yield from self._play(request)
+            elif request["do"] == "live":
+                yield from self._live(request)
+            elif request["do"] == "inventory":
+                self._take_inventory(request)
+            elif request["do"] == "mark":
+                self._mark()
+            else:
+                go_back(request["marks"])
+
+    def _send(self) -> None:
+        reply, self._reply = self._reply, {}
+        self._pipe.send(reply | ({"sorts": list(self._sampler.sorts)} if "frames" in reply else {}))
+
+    def _sources(self) -> list[str]:
+        files = dict.fromkeys(names["__file__"] for names in self._names.modules)
+        return [_text_of(file) for file in files if file.endswith(".py")]
+
+    def _about(self) -> Message:
+        text, window = "\n".join(self._sources()), screen()
+        named = (name.lower() for name in re.findall(r"\bK_(\w+)", text))
+        polled = (NAMES[code] for code in sorted(ASKED) if code in NAMES)
+        about = {
+            "keys": list(dict.fromkeys(name for name in (*polled, *named) if name in CODES)),
+            "all_keys": list(CODES),
+            "has_mouse": bool(
+                re.search(r"MOUSEBUTTON|mouse\.get_(just_)?(pressed|released)", text)
+            ),
+            "has_masks": "mask" in text,
+            "screen": window.get_size() if window else (0, 0),
+            "can_fork": _can_fork(),
+            "files": [self._mirror.original(names["__file__"]) for names in self._names.modules],
+        }
+        return {"about": about}
+
+    def _begin_frame(self, keys: list[str], mouse: Any, ms: float, is_drawn: bool) -> None:
+        self._endings.begin_frame()
+        self._played[0] += 1
+        self._time.begin_frame(ms)
+        self._keyboard.begin_frame(keys)
+        self._mouse.begin_frame(mouse, keys)
+        self._events.fire_timers()
+        MIXER.begin_frame()
+        self._drawing.begin_frame(is_drawn)
+
+    def _after_frame(self, watched: Message | None, is_sampled: bool) -> None:
+        if watched and (is_sampled or watched["anchor"]):
+            self._names.look_from(self._frame)
+            if watched["anchor"]:
+                self._sampler.scroll.follow(self._names.value_or_none(watched["anchor"]))
+            if is_sampled:
+                self._reply["frames"].append(self._sampler.sample())
+
+    def _play(self, request: Message) -> Iterator[None]:
+        watched, left = request["watched"], sum(hold[0] for hold in request["holds"])
+        self._reply, self._spy.is_on = {"frames": []}, False
+        self._played[0], self._pipe.known_hangs = 0, request["known_hangs"]
+        if watched:
+            self._sampler.begin(watched, request["is_exact"], request["reach"])
+        lines, self._spy.keeps_misses = set[str](), bool(watched and watched["uses_tests"])
+        for frames, keys, mouse, ms in request["holds"]:
+            for _ in range(frames):
+                left -= 1
+                is_sampled, is_followed = left < request["sampled"], left < request["followed"]
+                is_wanted = is_sampled and (request["is_exact"] or self._spy.keeps_misses)
+                self._spy.is_on = is_wanted and bool(watched or not left)
+                self._begin_frame(keys, mouse, ms, is_followed)
+                self._pipe.allow_again(request["seconds"])
+                self._reply["played"] = self._played[0]
+                if is_followed:
+                    self._follow(is_first=left == request["followed"] - 1, is_last=not left)
+                elif left < request["covered"]:
+                    self._cover(lines)
+                yield
+                self._after_frame(watched, is_sampled)
+        self._reply["scroll"] = self._sampler.scroll.x, self._sampler.scroll.y
+        self._reply["covered"], self._tested = sorted(lines), self._spy.tests
+        self._reply["pointed_at"] = self._spy.pointed_at
+        if request["followed"]:
+            self._report_the_flow()
+
+    def _live(self, request: Message) -> Iterator[None]:
+        """A person plays, and each frame is sent as it ends."""
+        watched, person = request["watched"], Person(self._events)
+        self._spy.is_on = self._spy.keeps_misses = watched["uses_tests"]
+        self._pipe.allow(math.inf)
+        self._sampler.begin(watched, False, request["reach"])
+        while True:
+            (keys, mouse), ms = person.read(), self._time.measured()
+            self._reply = {"frames": [], "held": (1, keys, mouse, ms)}
+            self._begin_frame(keys, mouse, ms, True)
+            yield
+            self._after_frame(watched, True)
+            self._send()
+
+    def _cover(self, lines: set[str]) -> None:
+        def note(frame: FrameType, event: str, _: object) -> Any:
+            if not self._project.owns(file := frame.f_code.co_filename):
+                return None
+            lines.add(f"{file}:{frame.f_lineno}")
+            return note
+
+        for frame in self._project.frames(self._frame):
+            frame.f_trace = note
+        sys.settrace(note)
+
+    def _follow(self, is_first: bool, is_last: bool) -> None:
+        if is_first:
+            FOLLOWER.begin(self._project.owns, _MOST_REPEATS)
+        self._blits = Blits()
+        FOLLOWER.on_call, self._lines = self._blits.on_call, FOLLOWER.next_frame(is_last)
+        self._names.look_from(self._frame)
+        player = self._sampler.player()
+        FOLLOWER.is_aside = partial(_is_far_from, pygame.Rect(tuple(player))) if player else None
+        FOLLOWER.__enter__()
+
+    def _report_the_flow(self) -> None:
+        self._names.look_from(self._frame)
+        FOLLOWER.is_on = True  # The player's box may be made by a method of the game's.
+        held, FOLLOWER.is_on = self._sampler.player(), False
+        if held is None:
+            return
+        scroll, told = self._sampler.scroll, self._sampler.told
+        solids = [pygame.Rect(each[1:]).move(scroll.x, scroll.y) for each in told if each]
+        solids.sort(key=lambda solid: math.dist(solid.center, tuple(held)[:2]))
+        if picture := self._blits.picture(pygame.Rect(tuple(held)), solids):
+            picture |= {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
+        self._reply |= {
+            "flow": FOLLOWER.flow_to(
+                held.centre if isinstance(held, RoundBox) else held, scroll.anchor
+            ),
+            "lines": self._lines,
+            "picture": picture,
+        }
+
+    def _take_inventory(self, request: Message) -> None:
+        self._names.modules = self._project.modules()
+        self._names.look_from(self._frame)
+        tested = [box for test in self._tested for box in test.boxes]
+        look_ups = LookUps("\n".join(self._sources()), self._names)
+        inventory = InventoryTaker(self._project, self._names, tested, look_ups).taken()
+        self._reply = self._about() | {"inventory": inventory}
+        for expression in request["checks"]:
+            try:
+                value = self._names.value_of(expression)
+                said = (
+                    ""
+                    if members_of(value) or player_box(value)
+                    else f"it is {BRIEF.repr(value)}, which has no box"
+                )
+            except Exception as error:
+                said = f"{type(error).__name__}: {error}"
+            self._reply.setdefault("complaints", []).append(said)
+
+    def _mark(self) -> None:
+        if _can_fork() and not holds_a_nameless_file():
+            self._pipe.allow(math.inf)
+            self._confinement.unwatched(keep_checkpoint, self._mirror)
+            self._pipe.watch()
+            self._endings.process, self._reply = os.getpid(), {"is_marked": True}
+
+
+def _can_fork() -> bool:
+    """A child would lack the game's threads."""
+    return sys.platform == "linux" and threading.active_count() <= OUR_THREADS
+
+
+@cache
+def _text_of(file: str) -> str:
+    return Path(file).read_text("latin-1")
+
+
+def _is_far_from(player: pygame.Rect, frame: FrameType) -> bool:
+    """Whether a method is of some other sprite. Most of a frame's work is often for those."""
+    code = frame.f_code
+    if code.co_varnames[:1] != ("self",) or code.co_name.startswith("__"):
+        return False
+    own = getattr(frame.f_locals.get("self"), "__dict__", {})
+    box = own.get("rect", own.get("_Sprite__rect"))
+    # A sprite's rectangle may be on the screen, and its hitbox in the world.
+    if any(isinstance(each, RECTS) and each == player for each in own.values()):
+        return False
+    return isinstance(box, RECTS) and not player.inflate(_ASIDE_PX, _ASIDE_PX).colliderect(box)

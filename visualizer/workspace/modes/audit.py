@@ -1,0 +1,187 @@
+"""What audit mode shows, and what the user can do in it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.progress import Progress
+from visualizer.core.settings import revised
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.captions import StepText
+from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.style import Style
+from visualizer.figures.terrain.audit import SPOT_MARGIN_PX, audit_shapes
+from visualizer.figures.terrain.tuning import TuneCharts
+from visualizer.terrain.audit.auditing import Audit, run_audit, trace_and_audit
+from visualizer.terrain.audit.reference import Reference, reference_of
+from visualizer.terrain.audit.tuning import Score, Tuning, try_settings
+from visualizer.terrain.masks.mask import Mask
+from visualizer.workspace.modes.image_mode import ImageMode
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.session import AuditedProbe, Session
+from visualizer.workspace.settings import AuditSettings
+from visualizer.workspace.view import Moment
+
+_USUAL_BUDGET = 30.0
+
+
+class AuditMode(ImageMode[AuditSettings]):
+    name, tool_name = "audit", "Audit"
+    summary = "Probe the whole outline, and find the best settings"
+    overlays: ClassVar = {
+        "field": "The estimated normals, as short lines along the outline",
+        "trouble": "The trouble spots, numbered from the worst",
+        "charts": "The tuning charts under the picture",
+    }
+    first_settings = AuditSettings()
+    implied_by = "colour_by"
+    follows_strokes = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.audit: Audit | None = None
+        self.shown: Audit | None = None
+        """With the spots of the chosen cause."""
+        self.tuning: Tuning | None = None
+        self._version: tuple[Mask | None, int] = None, 0
+        self._reference: Reference | None = None
+
+    @property
+    def budget(self) -> float:
+        return self.settings.max_tests or _USUAL_BUDGET
+
+    @property
+    def shown_settings(self) -> AuditSettings:
+        return replace(self.settings, max_tests=self.budget if self.tuning else None)
+
+    def change(self, **changes: Any) -> None:
+        """None of our own settings calls for a new audit."""
+        before, self.settings = self.settings, revised(self.settings, changes)
+        self.shown = self.audit and self.audit.only(self.settings.cause)
+        if self.settings.slack != before.slack:
+            self._forget_tuning()
+        self._take_tuning(self.tuning)
+        if self.settings.max_tests != before.max_tests:
+            self.audit_picks()
+
+    def _take_tuning(self, tuning: Tuning | None) -> None:
+        current = self.audit.headline if self.audit else None
+        self.tuning = tuning and replace(tuning, max_tests=self.budget, current=current)
+
+    def go_to(self, moment: Moment) -> None:
+        if self.settings.max_tests:
+            self.tune()
+
+    def start_afresh(self) -> None:
+        super().start_afresh()
+        self._forget()
+        self.change(cause=None)
+        self._version = None, 0
+
+    def _forget(self, keeps_audit: bool = False) -> None:
+        self._reference = None
+        if not keeps_audit:
+            self.audit = self.shown = None
+        self.session.jobs.cancel("audit")
+        self._forget_tuning()
+
+    def _forget_tuning(self) -> None:
+        self.tuning = None
+        self.session.jobs.cancel("tune")
+
+    def refresh(self) -> None:
+        mask, settings = self.session.image.mask, self.session.preferences.search
+        if self._version != (version := (mask, len(mask.edits))):
+            # After a stroke, the old audit stays on show until the new one is ready.
+            self._forget(keeps_audit=self._version[0] is mask)
+            self._version = version
+        known = self._reference
+
+        def work(progress: Progress) -> Audit:
+            if known:
+                return run_audit(known, settings, progress)
+            return trace_and_audit(mask, settings, progress)
+
+        def done(audit: Audit) -> None:
+            self.audit, self._reference = audit, audit.reference
+            self.change()
+
+        self.session.jobs.start("audit", "Auditing", work, done)
+
+    def tune(self) -> None:
+        mask, known, slack = self.session.image.mask, self._reference, self.settings.slack
+
+        def work(progress: Progress) -> tuple[Reference, tuple[Score, ...]]:
+            outline = known or reference_of(mask)
+            return outline, try_settings(outline, progress, slack)
+
+        def done(found: tuple[Reference, tuple[Score, ...]]) -> None:
+            self._reference, trials = found
+            self._take_tuning(Tuning(trials, slack=slack))
+            self.audit_picks()
+
+        self.session.jobs.start("tune", "Trying settings", work, done)
+
+    def audit_picks(self) -> None:
+        if self.tuning and self.tuning.unaudited and self._reference:
+            work = partial(self.tuning.with_picks_audited, self._reference)
+            self.session.jobs.start("tune", "Auditing the recommendation", work, self._take_tuning)
+
+    def apply(self, trial: Score | None) -> None:
+        if trial and trial.settings != self.session.preferences.search:
+            self.session.preferences.search = trial.settings
+            self.refresh()
+
+    def open_trouble(self, index: int) -> None:
+        if self.shown:
+            spot = self.shown.trouble[index]
+            self.session.open_finding(
+                AuditedProbe(spot.at, spot.previous_deg, spot.cause, spot.advice)
+            )
+
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        overlay = (
+            audit_shapes(self.shown, self.settings.colour_by, camera, style) if self.shown else ()
+        )
+        return [*self.backdrop(camera, style), *overlay]
+
+    def tell(self, index: int) -> StepText:
+        return StepText("", "", self.audit.summary if self.audit else "The audit is not finished.")
+
+    def values(self) -> dict[str, str | float | None]:
+        facts = self.audit.to_dict() if self.audit else {}
+        facts.pop("trouble", None)
+        advice = self.tuning.paragraph if self.tuning else None
+        return super().values() | {"spots": 0} | facts | {"recommendation": advice}
+
+    @property
+    def chart_height(self) -> int:
+        is_shown = "charts" not in self.session.preferences.hidden
+        return 220 if self.tuning and self.tuning.trials and is_shown else 0
+
+    def charts(self, box: Box, style: Style) -> list[Pane]:
+        search = self.session.preferences.search
+        return TuneCharts(self.tuning, search, box, style).panes if self.tuning else []
+
+    def press_chart(self, box: Box, at: Vec) -> None:
+        search, style = self.session.preferences.search, self.session.preferences.style
+        if self.tuning:
+            self.apply(TuneCharts(self.tuning, search, box, style).trial_near(at))
+
+    def press(self, pointer: Pointer) -> None:
+        """Opens a spot's worst probe, or else the one that the audit made nearest to here."""
+        spots, margin = (
+            self.shown.trouble if self.shown else [],
+            SPOT_MARGIN_PX / pointer.camera.zoom,
+        )
+        for index, spot in enumerate(spots):
+            if max(spot.area.size) < 12 * margin and spot.area.grown(margin).contains(pointer.at):
+                self.open_trouble(index)
+                return
+        if (outline := self._reference) and len(outline.points):
+            index = outline.nearest(pointer.at)
+            self.session.open_finding(
+                AuditedProbe(outline.point(index), float(outline.previous_deg[index]))
+            )

@@ -1,1 +1,0 @@
-"""Audit mode: the whole outline probed at once, and settings tuned for it."""

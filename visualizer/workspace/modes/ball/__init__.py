@@ -1,1 +1,0 @@
-"""Ball mode: aim, fly, and open up any bounce."""

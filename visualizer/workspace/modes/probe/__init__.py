@@ -1,1 +1,0 @@
-"""Probe mode: one point, its normal, and the steps that found it."""

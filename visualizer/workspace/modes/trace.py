@@ -1,0 +1,238 @@
+"""The Trace tab: a logged run or a game, and a chart of one of its values."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any, ClassVar
+
+from visualizer.core.errors import InputError
+from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.core.text import count
+from visualizer.figures.draw.camera import Camera
+from visualizer.figures.draw.charts import chart_area
+from visualizer.figures.draw.drawing import Pane
+from visualizer.figures.draw.shapes import Shape
+from visualizer.figures.draw.style import Style
+from visualizer.figures.hunts import candidate_shapes, reach_shapes
+from visualizer.figures.platformer.trace import TraceView, state_chart
+from visualizer.hunts.game.choices import is_game_file
+from visualizer.hunts.game.judging import PLAYER
+from visualizer.hunts.game.run import GameRun
+from visualizer.platformer.runs.run import Breakpoints
+from visualizer.platformer.traces.lines import LoggedTick, LogLine, state_in
+from visualizer.platformer.traces.run import LoggedRun
+from visualizer.referee.faults import FAULT_KINDS
+from visualizer.usercode.protocol import SourceLine, at_rest
+from visualizer.workspace.modes.game_hunter import GameHunter
+from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.run import RunMode
+from visualizer.workspace.session import Session
+from visualizer.workspace.settings import TraceSettings
+from visualizer.workspace.sources import OpenFile
+from visualizer.workspace.view import Moment
+
+SPAN = 240
+_HUNTING = "Your game is being played out of sight. This takes about half a minute."
+
+
+def values_in(lines: Sequence[LogLine]) -> dict[str, Any]:
+    """All that can be plotted, as it stands after these lines."""
+    values: dict[str, Any] = {}
+    for line in lines:
+        places = {name: box[:2] for name, box in line.boxes.items()}
+        pairs = places | line.points | {name: vector[2:] for name, vector in line.vectors.items()}
+        values |= {
+            f"{name}.{axis}": v
+            for name, at in pairs.items()
+            for axis, v in zip("xy", at, strict=True)
+        }
+    return values | state_in(lines)
+
+
+@lru_cache(maxsize=2)
+def series_of(trace: LoggedRun, key: str, ticks: tuple[int, ...]) -> list[Any]:
+    return [values_in(trace.frame(tick).steps).get(key) for tick in ticks]
+
+
+def ticks_round(trace: LoggedRun, tick: int) -> tuple[int, ...]:
+    """It moves by jumps, so that playing does not read it all again in every frame."""
+    index = trace.index_of(tick)
+    first = max(0, min((index // (SPAN // 2)) * (SPAN // 2) - SPAN // 4, len(trace.ticks) - SPAN))
+    return tuple(trace.ticks[first : first + SPAN])
+
+
+class TraceMode(RunMode[TraceSettings, LoggedTick]):
+    """The Trace tab: a logged run, and a chart of one of its values."""
+
+    name = subject = "trace"
+    tool_name = "Your game"
+    summary = "Find the bugs in your pygame game, or in the log of any other"
+    overlays: ClassVar = {
+        "start": "Where each body began the tick",
+        "names": "The bodies' names",
+        "art": "A level's own art, under the collision shapes",
+    }
+    first_settings = TraceSettings()
+    moment_fields = ("tick", "ticks", "at_step")
+    trace: LoggedRun
+
+    def __init__(self, session: Session) -> None:
+        # A log is opened to see its bug, so play stops at any that a player would notice.
+        kinds = {*FAULT_KINDS, *LoggedRun.event_kinds}
+        super().__init__(session, Breakpoints(kinds, minor_too=False, any_body=True))
+        self.hunter: GameHunter | None = None
+        """While a game's script is open."""
+        self.on_new_run: Callable[[], None] = lambda: None
+
+    @property
+    def file(self) -> OpenFile:
+        return OpenFile(self.trace, self.trace.path, self._options)
+
+    def open(self, file: OpenFile, keep_place: bool = False) -> None:
+        assert isinstance(file.source, LoggedRun)
+        if self.hunter:
+            self.hunter.close()
+        self.trace, self._options, playhead, self.hunter = (
+            file.source,
+            file.options,
+            self.playhead,
+            None,
+        )
+        if is_game_file(file.path):
+            self.hunter = GameHunter(
+                self.session, file.path, dict(file.options.game), self._show_game
+            )
+            self.hunter.show_overview()
+            return
+        was_at_end = keep_place and playhead.tick_number == playhead.ticks.last
+        place = playhead.tick_number if keep_place else 0
+        playhead.load(self.trace, self.trace.length if was_at_end else place)
+        if not keep_place:
+            self.select(next(iter(playhead.frame.boxes), None))
+            if isinstance(self.trace, GameRun) and self.trace.told:
+                playhead.go_to_fault(0)
+
+    def _show_game(self, run: GameRun) -> None:
+        self.trace = run
+        self.playhead.load(run, run.length)
+        self.select(PLAYER)
+        if run.recording:
+            self.playhead.go_to_fault(0)
+        self.on_new_run()
+
+    def poll(self) -> bool:
+        """Take in a running game's new frames. True if there were any, or anything else new."""
+        has_news, playhead = bool(self.hunter and self.hunter.poll()), self.playhead
+        has_news |= playhead.read_on()
+        is_live = self.hunter and self.hunter.playing and self.hunter.playing.is_running
+        is_at_rest = not playhead.playing and not (
+            is_live and playhead.tick_number == self.run.length
+        )
+        if self.hunter and is_at_rest and not self.session.jobs.busy:
+            self.hunter.watch_frame(
+                playhead.tick_number, partial(self._reload_tick, playhead.tick_number)
+            )
+        return has_news
+
+    def _reload_tick(self, tick: int) -> None:
+        if self.playhead.tick_number == tick and not self.playhead.playing:
+            self.playhead.seek_tick(tick)
+
+    def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
+        if self.hunter and self.hunter.picking:
+            return list(candidate_shapes(self.hunter.candidates, style.theme))
+        if self.hunter and (hunt := self.hunter.map):
+            return list(reach_shapes(hunt, style.theme, self.hunter.outcomes))
+        return super().shapes(camera, style, interactive)
+
+    def caption(self) -> str:
+        if not isinstance(self.run, GameRun):
+            return super().caption()
+        is_idle = self.playhead.tick_number == 0
+        words = (
+            self.playhead.frame.steps[0].note.rstrip(".") + "." if is_idle else super().caption()
+        )
+        if is_idle and (hunter := self.hunter):
+            words += " Click a find in the list to see its line." * bool(hunter.finds)
+            if hunter.is_hunting:
+                so_far = (
+                    hunter.glimpse
+                    and f" It has played {count(hunter.glimpse.frames, 'frame')} so far."
+                )
+                words = _HUNTING + (so_far or "")
+        return words[0].upper() + words[1:]
+
+    def opening_view(self) -> Box | None:
+        if (hunter := self.hunter) and self.playhead.tick_number == 0:
+            player = (
+                hunter.understanding.player if hunter.playing and hunter.understanding else None
+            )
+            return Box.around(player.centre, max(240, 6 * max(player.size))) if player else None
+        return super().opening_view()
+
+    def close_framing(self) -> Box | None:
+        """A game's frame is told by what is round the player."""
+        subject = super().close_framing()
+        return (
+            subject.grown(max(40, 0.3 * max(subject.size)))
+            if subject and isinstance(self.run, GameRun)
+            else subject
+        )
+
+    def go_to(self, moment: Moment) -> None:
+        first, last = self.trace.ticks[0], self.trace.length
+        if not first <= (tick := first if moment.tick is None else moment.tick) <= last:
+            raise InputError(f"tick: the trace runs from tick {first} to {last}")
+        self.playhead.seek_tick(moment.ticks[1] if moment.ticks else tick)
+
+    @property
+    def lines_so_far(self) -> list[LogLine]:
+        return self.playhead.frame.steps[: self.playhead.step_index + 1]
+
+    def can_grab(self, pointer: Pointer) -> bool:
+        return self.what_is_at(pointer.at) in self.playhead.frame.boxes
+
+    def press(self, pointer: Pointer) -> None:
+        hunter = self.hunter
+        starts = (
+            [find.start for find in hunter.finds]
+            if hunter and hunter.map and not hunter.is_hunting
+            else []
+        )
+        found = [
+            index for index, start in enumerate(starts) if start and pointer.is_on(start.centre)
+        ]
+        if hunter and hunter.picking:
+            hunter.pick(pointer.at)
+        elif hunter and found:
+            hunter.open_find(found[0])
+        elif not isinstance(self.run, GameRun):
+            self.select(self.what_is_at(pointer.at) if self.can_grab(pointer) else None)
+
+    # The chart
+
+    @property
+    def chart_height(self) -> int:
+        return 130 if self.settings.plot else 0
+
+    def charts(self, box: Box, style: Style) -> list[Pane]:
+        key, now = self.settings.plot or "", self.playhead.tick_number
+        ticks = ticks_round(self.trace, now)
+        return [state_chart(key, ticks, series_of(self.trace, key, ticks), now, box, style)]
+
+    def press_chart(self, box: Box, at: Vec) -> None:
+        ticks, area = ticks_round(self.trace, self.playhead.tick_number), chart_area(box)
+        share = clamp((at.x - area.left) / area.width, 0, 1)
+        self.playhead.seek_tick(round(ticks[0] + share * (ticks[-1] - ticks[0])))
+
+    @property
+    def source(self) -> SourceLine | None:
+        tick_view = self.tick_view
+        if not isinstance(tick_view, TraceView):
+            return None
+        others = (replace(tick_view, index=i).source for i in range(len(tick_view.frame.steps)))
+        return tick_view.source or next((at_rest(each) for each in others if each), None)
+
+    @property
+    def tick_word(self) -> str:
+        return "Frame" if isinstance(self.run, GameRun) else "Tick"
