@@ -10,7 +10,7 @@ from visualizer.core.samples import sample_games
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
-from visualizer.hunts.pool import WORKERS
+from visualizer.hunts.pipeline import WORKERS
 from visualizer.usercode.game.script import Game
 
 # No window, no waiting and no drawing, with keys that change at random. It watches nothing.

@@ -11,20 +11,20 @@ from pathlib import Path
 from benchmarks.measure import best_times, compare, python, report
 from visualizer.core.samples import sample_moves, samples_folder, starter_move
 from visualizer.hunts.function.course import course
-from visualizer.hunts.function.hunting import Hunt, HuntOptions, hunt
+from visualizer.hunts.function.hunting import FunctionHunt, HuntOptions, hunt_function
 from visualizer.usercode.agents.python.function import GivenSolid
 from visualizer.usercode.moving import load_move
 
 
-def timed(path: Path, options: HuntOptions) -> tuple[Hunt, float, float]:
+def timed(path: Path, options: HuntOptions) -> tuple[FunctionHunt, float, float]:
     """Also the seconds to its first serious fault, and to its end."""
     start, sightings = time.perf_counter(), []
 
-    def note(so_far: Hunt) -> None:
+    def note(so_far: FunctionHunt) -> None:
         if any(is_serious for _, is_serious in so_far.spots):
             sightings.append(time.perf_counter() - start)
 
-    result = hunt(replace(course(), move=load_move(str(path))), options, report=note)
+    result = hunt_function(replace(course(), move=load_move(str(path))), options, report=note)
     return result, min(sightings, default=float("inf")), time.perf_counter() - start
 
 

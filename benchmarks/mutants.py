@@ -13,7 +13,7 @@ from visualizer.core.geometry import Vec
 from visualizer.core.samples import samples_folder
 from visualizer.hunts.function.aiming import Aim, trials
 from visualizer.hunts.function.course import USUAL_BODY, course
-from visualizer.hunts.function.hunting import HuntOptions, hunt
+from visualizer.hunts.function.hunting import HuntOptions, hunt_function
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.trial import Stage
 from visualizer.usercode.function import Function
@@ -105,7 +105,11 @@ def run(scratch: Path) -> None:
             if not any(b is None or a is None or (a - b).length > _VISIBLE_PX for a, b in ends):
                 continue
             level = replace(course(USUAL_BODY, extras), move=function)
-            finds = [f for f in hunt(level, HuntOptions(moves=_MOVES)).finds if f.fault.is_serious]
+            finds = [
+                f
+                for f in hunt_function(level, HuntOptions(moves=_MOVES)).finds
+                if f.fault.is_serious
+            ]
             lines = [find.fault.cause.line for find in finds]
             tally.update(changed=1, found=bool(finds), blamed=bool(fed & {*lines}))
             tally.update(first=bool(lines) and lines[0] in fed)

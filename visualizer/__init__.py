@@ -4,8 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from visualizer.cli.hunt_api import Find, hunt
+    from visualizer.cli.hunt_api import hunt
     from visualizer.core.errors import InputError
+    from visualizer.hunts.finds import Find
     from visualizer.platformer.as_mask import load_mask
     from visualizer.platformer.files import load_scene
     from visualizer.platformer.pipeline.result import Tick
@@ -40,7 +41,8 @@ __all__ = [
 
 # Each name is imported when first used, so that a command pays only for what it needs.
 _HOMES = {
-    "cli.hunt_api": ("Find", "hunt"),
+    "cli.hunt_api": ("hunt",),
+    "hunts.finds": ("Find",),
     "core.errors": ("InputError",),
     "terrain.masks.mask": ("Mask",),
     "platformer.as_mask": ("load_mask",),

@@ -132,12 +132,12 @@ def test_a_find_opens_at_its_line_and_a_retry_shows_the_fix(tmp_path):
         True,
     )
     mode.hunter.retry()
-    assert not any(mode.hunter.is_fixed)
+    assert set(mode.hunter.outcomes.values()) == {"still there"}
     path.write_text((MOVES / "sound_swept.py").read_text())
     workspace.reload_if_saved(), workspace.reload_if_saved()
     mode.hunter.retry()
     workspace.hunting.back_to_level()
-    assert (set(mode.hunter.is_fixed), mode.editor.scene.gravity) == ({True}, 0.5)
+    assert (set(mode.hunter.outcomes.values()), mode.editor.scene.gravity) == ({"fixed"}, 0.5)
 
 
 def test_the_sample_course_is_the_built_in_one():

@@ -15,12 +15,10 @@ import pytest
 
 from tests.helpers import SAMPLES, SCENES, slow
 from visualizer import load_scene
-from visualizer.core.geometry import Vec
-from visualizer.hunts.function.aiming import Aim
 from visualizer.hunts.function.course import course
-from visualizer.hunts.function.hunting import Hunt
-from visualizer.hunts.function.reach import Reach
-from visualizer.hunts.function.worker import Brief, Worker
+from visualizer.hunts.function.hunting import HuntOptions, hunt_function
+from visualizer.hunts.function.pool import Pool
+from visualizer.hunts.function.worker import Worker
 from visualizer.usercode.moving import load_move
 from visualizer.workspace.workspace import Workspace
 
@@ -172,14 +170,15 @@ def test_we_ourselves_run_in_a_folder_with_such_a_neighbour(mine, tmp_path):
 
 
 def test_a_slow_function_cuts_the_hunt_short_and_that_is_said(monkeypatch):
+    def answers_from_this_process(pool, name, requests):
+        worker = Worker(pool._brief)
+        return (getattr(worker, name)(*each) for each in requests)
+
     monkeypatch.setattr("visualizer.hunts.function.worker._LONGEST_BATCH_SECONDS", 0)
-    level, size = replace(course(), move=load_move(str(SOUND))), Vec(24, 30)
-    batch = Worker(
-        Brief(level, Aim(size, Vec(16, 16)), 0, Reach(level, size, None), True, False)
-    ).search(1)
-    hunted = Hunt("mine", size, Vec(16, 16), 0, 9, asked=5000, is_finished=True).plus(batch)
-    assert "stopped early, short of 5,000 moves: the function is too slow" in hunted.summary
-    assert "no verdict" in hunted.summary
+    monkeypatch.setattr(Pool, "answers", answers_from_this_process)
+    hunted = hunt_function(replace(course(), move=load_move(str(SOUND))), HuntOptions(moves=5000))
+    assert "stopped early, as the function is too slow" in hunted.summary
+    assert "no verdict, as that is under a tenth of the 5,000 moves" in hunted.summary
     assert [bool(replace(hunted, moves=moves).doubt) for moves in (499, 500)] == [True, False]
 
 

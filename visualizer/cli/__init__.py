@@ -13,7 +13,7 @@ import click
 
 from visualizer.cli.output import (
     BAD_INPUT,
-    INTERRUPTED,
+    CTRL_C,
     PROGRAM,
     abandon_standard_output,
     complain,
@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             complain(InputError(f"standard output cannot be written ({cause})"))
             status = BAD_INPUT
     except KeyboardInterrupt:
-        status = INTERRUPTED
+        status = CTRL_C
     sys.exit(status)
 
 

@@ -5,10 +5,10 @@ import re
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -17,11 +17,10 @@ from visualizer.cli.output import tell, tell_written
 from visualizer.core.errors import InputError
 from visualizer.core.files import is_file, unused_path, writing
 from visualizer.core.saving import save_output
-from visualizer.core.text import count
-from visualizer.hunts.function.finds import FunctionFind
-from visualizer.hunts.function.hunting import Hunt
-from visualizer.hunts.game.finds import GameFind
-from visualizer.hunts.game.report import GameHunt
+from visualizer.core.text import capitalised, count, pair
+from visualizer.hunts.finds import Find
+from visualizer.hunts.game.judging import PLAYER
+from visualizer.hunts.pipeline import H, Hunt
 from visualizer.platformer.files import read_scene
 from visualizer.platformer.scene_writer import scene_bytes
 from visualizer.platformer.scenes.level import LevelOptions
@@ -37,7 +36,6 @@ flags = together(
     click.option("--accept-all", is_flag=True, help="Add the present causes to that file."),
 )
 _OF_A_HUNT = re.compile(rf"({'|'.join(FAULT_KINDS)})-\d+\.(toml|png|find\.json)|reached\.png")
-AnyHunt = TypeVar("AnyHunt", Hunt, GameHunt)
 
 
 class Acceptance:
@@ -53,6 +51,12 @@ class Acceptance:
         if self._adds and file is None:
             raise click.UsageError("--accept-all needs --accept FILE, to say where to write.")
         self._file = None if file is None else Accepted(Path(file), self._adds, sources)
+
+    def leave_out(self, hunt: H) -> H:
+        new = self.new_among(
+            hunt.finds, lambda f: Known(f.origin, f.is_serious, f.fault.explanation)
+        )
+        return replace(hunt, finds=new, accepted=len(hunt.finds) - len(new))
 
     def new_among(self, found: Sequence[T], known_as: Callable[[T], Known]) -> list[T]:
         if (file := self._file) is None:
@@ -133,26 +137,39 @@ def _move(path: Path, to: Path) -> None:
         tell_written(to, copy)
 
 
-class SavedFind(Protocol):
-    @property
-    def find(self) -> FunctionFind | GameFind: ...
+@dataclass(frozen=True, repr=False)
+class SavedFind(Find[Any]):
+    """One that has been written to a file. It has the keys of `hunt --json` as attributes."""
 
-    def to_dict(self) -> dict[str, Any]: ...
+    directions: Sequence[str] = ()
+    """How to see it again."""
+
+    @staticmethod
+    def of(find: Find[Any], directions: Sequence[str], **keys: object) -> "SavedFind":
+        named = {name: value and str(value) for name, value in keys.items()}
+        fields: dict[str, Any] = vars(find) | {"more_keys": {**find.more_keys, **named}}
+        return SavedFind(**fields, directions=directions)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in (keys := self.to_dict()):
+            raise AttributeError(f"a find has no '{name}'")
+        return keys[name]
+
+    def __repr__(self) -> str:
+        fault, times = self.fault, count(self.count, "time")
+        where = f", from {pair(self.start.origin)}" if self.start else ""
+        head = (
+            f"{self.origin.title} ({fault.severity}), seen {times}, as in {fault.unit} {self.tick}"
+        )
+        what = capitalised(fault.explanation) if fault.body == PLAYER else fault.explanation
+        cure = [f"The usual cure: {self.cure}"] if self.cure else []
+        return "\n  ".join([head + where, what, *cure, *self.directions])
 
 
-class Report(NamedTuple):
-    lines: Sequence[SavedFind]
+class HuntReport(NamedTuple):
+    hunt: Hunt[Any]
+    finds: Sequence[SavedFind]
     summary: str
-    is_interrupted: bool
-    is_void: bool
-    """Whether a pass would mean nothing."""
-    opening: Sequence[str] = ()
-    unsaved: InputError | None = None
+    unsaved: InputError | None
     """Why a file could not be written."""
-
-
-def without_accepted(result: AnyHunt, acceptance: Acceptance) -> AnyHunt:
-    new = acceptance.new_among(
-        result.finds, lambda f: Known(f.origin, f.fault.is_serious, f.fault.explanation)
-    )
-    return replace(result, finds=new, accepted=len(result.finds) - len(new))
+    opening: Sequence[str] = ()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import click
 
 from visualizer.cli import figure
-from visualizer.cli.finds import Acceptance, FindFolder, Report, without_accepted
+from visualizer.cli.finds import Acceptance, FindFolder, HuntReport, SavedFind
 from visualizer.cli.options import together
 from visualizer.cli.output import (
     BAD_INPUT,
@@ -25,17 +25,15 @@ from visualizer.core import limits
 from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.saving import save_output
-from visualizer.core.text import count, pair
+from visualizer.hunts.finds import Retry
 from visualizer.hunts.game.choices import game_of, with_choices
-from visualizer.hunts.game.find_file import read_recording, save_find
-from visualizer.hunts.game.finds import GameFind
+from visualizer.hunts.game.find_file import read_find, save_find
 from visualizer.hunts.game.hunting import hunt_game
-from visualizer.hunts.game.recording import ToldFault
-from visualizer.hunts.game.replaying import Replayed, replayed
+from visualizer.hunts.game.recording import GameFind, Recording
+from visualizer.hunts.game.replaying import retry
 from visualizer.hunts.game.report import GameHunt, conclusions_of
 from visualizer.platformer.files import FIND_SUFFIX
 from visualizer.platformer.levels.choices import GAME_FIELDS
-from visualizer.usercode.game.protocol import in_words
 from visualizer.workspace.settings import TraceSettings
 from visualizer.workspace.view import Appearance, Moment, Presentation, View
 
@@ -87,45 +85,7 @@ def warn_of_idle(given: Mapping[str, Any], file: str) -> None:
         warn(ignored(f"--{name}", file))
 
 
-class _Line(NamedTuple):
-    find: GameFind
-    file: Path | None
-    """None if it could not be written, and so is the picture."""
-    picture: Path | None
-    replay: str | None
-
-    def to_dict(self) -> dict[str, Any]:
-        file, picture = (path and str(path) for path in (self.file, self.picture))
-        return self.find.to_dict() | {"scene": file, "picture": picture, "replay": self.replay}
-
-    def __str__(self) -> str:
-        find, fault, keys = self.find, self.find.fault, in_words(self.find.route)
-        held = (
-            ", ".join(keys)
-            if len(keys) <= _MOST_HOLDS_SHOWN
-            else f"{len(keys)} changes, which are in the find"
-        )
-        where = f", from {pair(find.start.origin)}" if find.start else ""
-        lines = [
-            fault.explanation[0].upper() + fault.explanation[1:],
-            *([f"The usual cure: {find.cure}"] if find.cure else []),
-            f"The keys: {held}.",
-        ]
-        if self.file:
-            picture = f"{self.picture}, or " if self.picture else ""
-            lines.append(f"See it: {picture}{command_line(self.file)}")
-        if not find.recording.repeats:
-            lines.append("It did not repeat.")
-        elif self.replay:
-            lines.append(f"Try it on your code: {self.replay}")
-        head = (
-            f"{find.origin.title} ({fault.severity}), seen {count(find.count, 'time')}, as in "
-            f"frame {find.recording.fault.tick}{where}"
-        )
-        return "\n  ".join([head, *lines])
-
-
-def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> Report:
+def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> HuntReport:
     for name in (name for name in _NOT_FOR_GAMES if given.get(name)):
         warn(ignored(f"--{name.replace('_', '-')}", "a game"))
     game, choices = game_of(script, {name: given[name] for name in (*GAME_FIELDS, "seed")})
@@ -135,27 +95,34 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> Report:
         make_folder(out)
     with blame(script), progress_line("Hunting") as progress:
         result = hunt_game(game, choices, progress)
-    result = without_accepted(result, acceptance)
+    result = acceptance.leave_out(result)
     again = [word for name in GAME_FIELDS[:4] if given[name] for word in (f"--{name}", given[name])]
     folder = FindFolder(out)
-    lines = [_saved(find, folder, [script, *again]) for find in result.finds]
+    finds = [_saved(find, folder, [script, *again]) for find in result.finds]
     summary = result.summary
     if not result.understanding.doubt and (
         reached := folder.save("reached.png", partial(_draw_reach, result))
     ):
         summary += f" {reached} shows where it went."
     opening = [*conclusions_of(result.understanding), *result.excuses]
-    is_void, unsaved = bool(result.doubt), folder.error or acceptance.error
-    return Report(lines, summary, result.is_interrupted, is_void, opening, unsaved)
+    return HuntReport(result, finds, summary, folder.error or acceptance.error, opening)
 
 
-def _saved(find: GameFind, folder: FindFolder, game: list[str]) -> _Line:
-    stem = folder.next_stem(find.fault.kind)
-    if (file := folder.save(stem + FIND_SUFFIX, partial(save_find, find.recording))) is None:
-        return _Line(find, None, None, None)
-    view = view_of(file, find.recording.fault)
-    picture = folder.save(f"{stem}.png", lambda path: figure.save(str(path), view, is_told=False))
-    return _Line(find, file, picture, command_line("run", *game, "--replay", file))
+def _saved(find: GameFind, folder: FindFolder, game: list[str]) -> SavedFind:
+    stem, keys = folder.next_stem(find.fault.kind), find.more_keys["keys"]
+    directions = [f"The keys: {', '.join(keys)}."]
+    if len(keys) > _MOST_HOLDS_SHOWN:
+        directions = [f"The keys: {len(keys)} changes, which are in the find."]
+    picture = replay = None
+    if file := folder.save(stem + FIND_SUFFIX, partial(save_find, find)):
+        view, replay = view_of(file, find), command_line("run", *game, "--replay", file)
+        picture = folder.save(f"{stem}.png", lambda to: figure.save(str(to), view, is_told=False))
+        directions.append(f"See it: {f'{picture}, or ' if picture else ''}{command_line(file)}")
+    if not find.repeats:
+        directions.append("It did not repeat.")
+    elif replay:
+        directions.append(f"Try it on your code: {replay}")
+    return SavedFind.of(find, directions, scene=file, picture=picture, replay=replay)
 
 
 def _draw_reach(result: GameHunt, path: Path) -> Path | None:
@@ -166,19 +133,20 @@ def _draw_reach(result: GameHunt, path: Path) -> Path | None:
 
 
 def view_of(
-    find: Path, fault: ToldFault, whole: Moment | None = None, figure_file: str = ".png"
+    file: Path, find: GameFind, whole: Moment | None = None, figure_file: str = ".png"
 ) -> View:
     """A still shows the deciding line, and an animation all the frames."""
     if whole and Path(figure_file).suffix.lower() not in (".png", ".svg"):
-        return View(find, TraceSettings(), moment=whole)
-    moment, code = Moment(tick=fault.tick, at_step=fault.step), ("code",) * (fault.step is not None)
-    look, caption = Appearance(show=code), Presentation(caption="{sentence}")
-    return View(find, TraceSettings(), moment=moment, appearance=look, presentation=caption)
+        return View(file, TraceSettings(), moment=whole)
+    step = find.fault.cause.step
+    moment, caption = Moment(tick=find.tick, at_step=step), Presentation(caption="{sentence}")
+    look = Appearance(show=() if step is None else ("code",))
+    return View(file, TraceSettings(), moment=moment, appearance=look, presentation=caption)
 
 
 class _ReplayLine(NamedTuple):
     file: str
-    result: Replayed
+    result: Retry[Recording]
 
     def to_dict(self) -> dict[str, Any]:
         outcome, find, _, gone = self.result
@@ -195,22 +163,22 @@ class _ReplayLine(NamedTuple):
             words += f" {doubt}, so hunt again."
         if find:
             other = "" if outcome == "still there" else " there is another fault"
-            words += f" In frame {find.recording.fault.tick}{other}: {find.fault.explanation}"
+            words += f" In frame {find.tick}{other}: {find.fault.explanation}"
         return words
 
 
 def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[str, Any]) -> int:
     game, choices = game_of(script, {name: given[name] for name in GAME_FIELDS[:4]})
-    recording = with_choices(read_recording(given["replay"]), choices, given["replay"])
+    stored = with_choices(read_find(given["replay"]), choices, given["replay"])
     with blame(script):
-        outcome, find, _, gone = result = replayed(game, recording)
+        outcome, find, _, gone = result = retry(stored, game)
     show(line := _ReplayLine(given["replay"], result), as_json)
     if gone and as_json:
         tell(str(line))
     if figure_file and find:
         with tempfile.TemporaryDirectory() as folder:
-            save_find(find.recording, file := Path(folder) / f"now{FIND_SUFFIX}")
-            figure.save(figure_file, view_of(file, find.recording.fault))
+            save_find(find, file := Path(folder) / f"now{FIND_SUFFIX}")
+            figure.save(figure_file, view_of(file, find))
     elif figure_file:
         warn(f"{figure_file} is not written, as there is no fault to draw.")
     if not given["check"]:

@@ -1,18 +1,17 @@
-"""The `hunt` command."""
+"""The `hunt_function` command."""
 
 from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
 from visualizer.cli import finds, game, options, scene_options
-from visualizer.cli.finds import Acceptance, FindFolder, Report, without_accepted
+from visualizer.cli.finds import Acceptance, FindFolder, HuntReport, SavedFind
 from visualizer.cli.options import Parsed, number_in, option, pair_of
 from visualizer.cli.output import (
     BAD_INPUT,
+    CTRL_C,
     DIFFERENT,
-    INTERRUPTED,
     complain,
     mention,
     progress_line,
@@ -25,38 +24,17 @@ from visualizer.core import limits
 from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.geometry import Vec
-from visualizer.core.text import count, pair, parse_number, parse_pair
+from visualizer.core.text import parse_number, parse_pair
 from visualizer.hunts.function.course import EXTRAS, USUAL_BODY, course
 from visualizer.hunts.function.finds import FunctionFind
-from visualizer.hunts.function.hunting import USUAL_MOVES, HuntOptions, hunt
+from visualizer.hunts.function.hunting import USUAL_MOVES, HuntOptions, hunt_function
 from visualizer.hunts.game.choices import is_game_file
+from visualizer.hunts.pipeline import INTERRUPTED
 from visualizer.platformer.files import read_scene
+from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.scene_writer import save_scene
+from visualizer.platformer.scenes.scene import Scene
 from visualizer.usercode.moving import unsteadiness_of
-
-
-class _Line(NamedTuple):
-    find: FunctionFind
-    file: Path | None
-    """None if it could not be written."""
-
-    @property
-    def replay(self) -> str | None:
-        found_with = self.find.scene.found_with
-        return scene_options.replay_command(self.file, found_with) if self.file else None
-
-    def to_dict(self) -> dict[str, Any]:
-        return self.find.to_dict() | {"scene": self.file and str(self.file), "replay": self.replay}
-
-    def __str__(self) -> str:
-        find, fault = self.find, self.find.fault
-        replay = "It did not repeat. Its scene" if find.repeats is False else "Replay it"
-        cure = f"\n  The usual cure: {find.cure}" if find.cure else ""
-        saved = f"\n  {replay}, at tick {find.tick}: {self.replay}" if self.file else ""
-        return (
-            f"{find.origin.title} ({fault.severity}), seen {count(find.count, 'time')}, as from "
-            f"{pair(find.start.origin)}\n  {fault.explanation}{cure}{saved}"
-        )
 
 
 def _top_speeds(text: str) -> Vec:
@@ -104,45 +82,54 @@ def command(
     words = tell if as_json else say
     for sentence in report.opening:
         words(sentence)
-    for line in report.lines:
-        show(line, as_json)
+    for find in report.finds:
+        show(find, as_json)
     words(report.summary)
     if report.unsaved:
         complain(report.unsaved)
-    if check and any(line.find.fault.is_serious for line in report.lines):
+    if check and report.hunt.serious:
         return DIFFERENT
-    if report.is_interrupted:
-        return INTERRUPTED
-    return BAD_INPUT if report.unsaved or (check and report.is_void) else 0
+    if report.hunt.stop == INTERRUPTED:
+        return CTRL_C
+    return BAD_INPUT if report.unsaved or (check and report.hunt.doubt) else 0
 
 
-def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Report:
+def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> HuntReport:
     if level_file is not None and is_game_file(level_file):
         return game.hunt(level_file, out, flags)
     game.warn_of_idle(flags, level_file or "the course")
     reading, asked = options.reading(flags), options.given(HuntOptions, flags)
     acceptance = Acceptance(flags)
-    extras = [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]
-    if level_file is None:
-        scene = course(asked.body or USUAL_BODY, extras, flags["tile"] or 0)
-        options.warn_of_idle(reading, "scene", "the course")
-    else:
-        scene = read_scene(level_file, reading.level)
-        options.warn_of_idle(reading, "scene", level_file)
-        mention(level_file, scene.notes)
-        for name in (*(f"with-{name}" for name in extras), *["tile"] * bool(flags["tile"])):
-            warn(ignored(f"--{name}", "a level"))
-    scene = scene_options.prepared(scene, reading)
+    scene = scene_options.prepared(_level(level_file, reading, asked, flags), reading)
     if out is not None:
         make_folder(out)
     with blame(level_file), progress_line("Hunting") as progress:
-        result = hunt(scene, asked, progress)
-    result = without_accepted(result, acceptance)
-    folder, lines = FindFolder(out, level_file), []
-    for find in result.finds:
-        name = folder.next_stem(find.fault.kind) + ".toml"
-        lines.append(_Line(find, folder.save(name, partial(save_scene, find.scene))))
+        result = hunt_function(scene, asked, progress)
+    result, folder = acceptance.leave_out(result), FindFolder(out, level_file)
+    finds = [_saved(find, folder) for find in result.finds]
     if scene.move and result.is_unsteady:
         tell(unsteadiness_of(scene.move))
-    is_interrupted, unsaved = result.stop == "interrupted", folder.error or acceptance.error
-    return Report(lines, result.summary, is_interrupted, bool(result.doubt), (), unsaved)
+    return HuntReport(result, finds, result.summary, folder.error or acceptance.error)
+
+
+def _level(
+    file: str | None, reading: OpenOptions, asked: HuntOptions, flags: dict[str, Any]
+) -> Scene:
+    extras = [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]
+    if file is None:
+        options.warn_of_idle(reading, "scene", "the course")
+        return course(asked.body or USUAL_BODY, extras, flags["tile"] or 0)
+    scene = read_scene(file, reading.level)
+    options.warn_of_idle(reading, "scene", file)
+    mention(file, scene.notes)
+    for name in [f"with-{name}" for name in extras] + (["tile"] if flags["tile"] else []):
+        warn(ignored(f"--{name}", "a level"))
+    return scene
+
+
+def _saved(find: FunctionFind, folder: FindFolder) -> SavedFind:
+    name = folder.next_stem(find.fault.kind) + ".toml"
+    file = folder.save(name, partial(save_scene, find.case))
+    replay = file and scene_options.replay_command(file, find.case.found_with)
+    how = "It did not repeat. Its scene" if find.repeats is False else "Replay it"
+    return SavedFind.of(find, [f"{how}: {replay}"] if file else [], scene=file, replay=replay)

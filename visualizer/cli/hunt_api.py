@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 from unittest.mock import patch
 
@@ -15,32 +14,11 @@ from visualizer.cli.output import complain
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.files import PathLike
 from visualizer.hunts.game.choices import is_game_file
+from visualizer.hunts.pipeline import INTERRUPTED
 from visualizer.usercode.agents.python.project import HUNTED, MORE_PATHS
 from visualizer.usercode.function import names_a_function
 
 MoveFunction = Callable[..., object]
-
-
-@dataclass(frozen=True)
-class Find:
-    """One cause that a hunt found. It has the keys of `hunt --json` as attributes."""
-
-    _saved: SavedFind = field(repr=False)
-
-    @property
-    def is_serious(self) -> bool:
-        return self._saved.find.fault.is_serious
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._saved.to_dict()
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in (fields := self.to_dict()):
-            raise AttributeError(f"a find has no '{name}'")
-        return fields[name]
-
-    def __repr__(self) -> str:
-        return str(self._saved)
 
 
 def hunt(
@@ -48,7 +26,7 @@ def hunt(
     *,
     move: PathLike | MoveFunction | None = None,
     **flags: Any,
-) -> list[Find]:
+) -> list[SavedFind]:
     """Hunt a move function, a level or a game, and return the finds, the worst first.
 
     It raises `InputError` if nothing could be judged, so that an empty list is a true pass.
@@ -67,13 +45,13 @@ def hunt(
         raise InputError(error.format_message()) from None
     with patch.dict(os.environ, {MORE_PATHS: os.pathsep.join(map(os.path.abspath, sys.path))}):
         report = hunted(given["level_file"], given["out"], given)
-    if report.is_interrupted:
+    if report.hunt.stop == INTERRUPTED:
         raise KeyboardInterrupt
     if report.unsaved:
         complain(report.unsaved)
-    if report.is_void and not any(line.find.fault.is_serious for line in report.lines):
+    if report.hunt.doubt and not report.hunt.serious:
         raise InputError(report.summary)
-    return list(map(Find, report.lines))
+    return list(report.finds)
 
 
 def _spec_of(function: MoveFunction) -> str:

@@ -20,7 +20,7 @@ PROGRAM = "collision-visualizer"
 DIFFERENT = 1
 BAD_INPUT = 2
 """Also when `--check` could judge nothing."""
-INTERRUPTED = 130
+CTRL_C = 130
 
 
 class Result(Protocol):

@@ -22,7 +22,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite
 from visualizer.hunts.game.choices import is_game_file
-from visualizer.hunts.game.find_file import read_find
+from visualizer.hunts.game.find_file import open_find
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.files import is_find_file, is_trace_file, read_scene
 from visualizer.platformer.options import OpenOptions
@@ -99,7 +99,7 @@ class _Command:
         is_trace = is_trace_file(file)
         source: LoggedRun | Scene
         if is_trace:
-            source = read_find(file) if is_find_file(file) else read_trace(file, self.reading)
+            source = open_find(file) if is_find_file(file) else read_trace(file, self.reading)
         else:
             source = read_scene(file, self.reading.level)
         options.warn_of_idle(self.reading, "trace" if is_trace and not self.save else "scene", file)
@@ -132,12 +132,12 @@ class _Command:
             show(_Line(file, group, "" if serial else run.title), self.as_json)
         if self.acceptance.error:
             raise self.acceptance.error
-        return (first, last), Verdict(run.cast(first, last), total, new, len(groups) - len(new))
+        return (first, last), Verdict(run.coverage(first, last), total, new, len(groups) - len(new))
 
     def _view(self, path: Path, run: AnyRun, first: int, last: int) -> View:
         moment = Moment(ticks=(first, last)) if last > first else Moment(tick=first)
-        if isinstance(run, GameRun) and self.first is None and self.count is None:
-            return game.view_of(path, run.told[0], moment, self.figure_file or "")
+        if isinstance(run, GameRun) and run.find and self.first is None and self.count is None:
+            return game.view_of(path, run.find, moment, self.figure_file or "")
         if not isinstance(run, SimulatedRun):
             return View(path, TraceSettings(), self.reading, moment=moment)
         reading = replace(self.reading, move=self.move.spec if self.move else None)

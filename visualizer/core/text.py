@@ -85,3 +85,8 @@ def _shown(fact: object) -> str:
     if isinstance(fact, float):
         return number(fact)
     return pair(fact) if isinstance(fact, tuple) else str(fact)
+
+
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return words[:1].upper() + words[1:]

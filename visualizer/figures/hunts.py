@@ -1,6 +1,7 @@
 """A hunt as a map over its level: where it went, where it failed, and a badge for each find."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.camera import Camera
@@ -10,7 +11,8 @@ from visualizer.figures.draw.layout import lay_out
 from visualizer.figures.draw.png_painter import paint_image
 from visualizer.figures.draw.shapes import Blocks, Key, Label, Marker, Shape, outline
 from visualizer.figures.draw.style import Colour, Style, Theme
-from visualizer.hunts.function.hunting import Hunt
+from visualizer.hunts.finds import Find, Outcome
+from visualizer.hunts.function.hunting import FunctionHunt
 from visualizer.hunts.game.report import GameHunt
 
 _DOT_PX = 1.8
@@ -18,35 +20,45 @@ _WIDEST, _TALLEST, _MARGIN = 1600, 800, 60
 
 
 def hunt_shapes(
-    result: Hunt, is_fixed: Sequence[bool], camera: Camera, theme: Theme
+    result: FunctionHunt, outcomes: Mapping[int, Outcome], camera: Camera, theme: Theme
 ) -> Iterator[Shape]:
-    """A hunt as a map over its level: a dot for each failing start, and a badge for each find."""
-
-    def colour_of(is_serious: bool, is_cured: bool = False) -> Colour:
-        if is_cured:
-            return theme.normal
-        return theme.failure if is_serious else theme.warning
+    """A dot for each failing start."""
 
     def dots(spots: Iterable[Vec], colour: Colour) -> Blocks:
         return Blocks([Box.around(at, _DOT_PX / camera.zoom) for at in spots], colour.faded(0.7))
 
     for is_serious in (False, True):
-        yield dots((at for at, is_so in result.spots if is_so == is_serious), colour_of(is_serious))
-    cured = [*is_fixed, *[False] * len(result.finds)]
-    for find, is_cured in zip(result.finds, cured, strict=False):
-        yield dots(find.spots, colour_of(find.fault.is_serious, is_cured))
-    for serial, (find, is_cured) in enumerate(zip(result.finds, cured, strict=False), 1):
-        colour, start = colour_of(find.fault.is_serious, is_cured), find.marker
-        yield outline(start, colour, 1.6)
-        yield Marker(start.centre, "diamond", colour, 6, hollow=is_cured)
-        words = f"{serial} {find.fault.kind}{': fixed' * is_cured}"
-        yield Label(Vec(start.centre.x, start.top), words, colour)
+        spots = (at for at, is_so in result.spots if is_so == is_serious)
+        yield dots(spots, _colour_of(is_serious, None, theme))
+    for index, find in enumerate(result.finds):
+        yield dots(find.spots, _colour_of(find.is_serious, outcomes.get(index), theme))
+    yield from _badges(result.finds, outcomes, theme)
     if result.spots or result.finds:
-        yield Key("a start that fails", "square", colour_of(True, bool(is_fixed) and all(is_fixed)))
+        is_mended = set(outcomes.values()) == {"fixed"}
+        yield Key("a start that fails", "square", theme.normal if is_mended else theme.failure)
+
+
+def _badges(
+    finds: Sequence[Find[Any]], outcomes: Mapping[int, Outcome], theme: Theme
+) -> Iterator[Shape]:
+    for index, find in enumerate(finds):
+        if start := find.marker:
+            outcome, words = outcomes.get(index), f"{index + 1}. {find.fault.kind}"
+            colour = _colour_of(find.is_serious, outcome, theme)
+            yield outline(start, colour, 1.6)
+            yield Marker(start.centre, "diamond", colour, 6, hollow=outcome == "fixed")
+            words = f"{words}, {outcome}" if outcome else words
+            yield Label(Vec(start.centre.x, start.top), words, colour)
+
+
+def _colour_of(is_serious: bool, outcome: Outcome | None, theme: Theme) -> Colour:
+    if outcome in (None, "still there"):
+        return theme.failure if is_serious else theme.warning
+    return theme.normal if outcome == "fixed" else theme.muted
 
 
 def reach_shapes(
-    result: GameHunt, theme: Theme, outcomes: Mapping[int, str] = {}
+    result: GameHunt, theme: Theme, outcomes: Mapping[int, Outcome] = {}
 ) -> Iterator[Shape]:
     touched, path = theme.muted, theme.normal.faded(0.16)
     yield Blocks(result.reach.buried, theme.solid.faded(0.35))
@@ -56,19 +68,7 @@ def reach_shapes(
     yield Key("a solid that was touched", "square", touched)
     yield Key("one that was not", "square", theme.solid)
     yield Key("where the player came near a solid", "square", theme.normal.faded(0.4))
-    for serial, find in enumerate(result.finds, 1):
-        if start := find.start:
-            colour = theme.failure if find.fault.is_serious else theme.warning
-            outcome = outcomes.get(serial - 1)
-            colour = {"fixed": theme.normal, "no longer reached": theme.muted}.get(
-                outcome or "", colour
-            )
-            yield Marker(start.centre, "diamond", colour, 6)
-            yield Label(
-                start.centre,
-                f"{serial}. {find.fault.kind}" + f", {outcome}" * bool(outcome),
-                colour,
-            )
+    yield from _badges(result.finds, outcomes, theme)
 
 
 def reach_png(result: GameHunt) -> bytes:

@@ -21,7 +21,7 @@ from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.pipeline.behaviours import BEHAVIOURS
 from visualizer.platformer.scenes.ground import Outline, Terrain
 from visualizer.platformer.scenes.level import LevelOptions
-from visualizer.platformer.scenes.route import Route
+from visualizer.platformer.scenes.route import Tour
 from visualizer.platformer.scenes.rules import rule_changes
 from visualizer.platformer.scenes.scene import Body, Keys, Scene
 from visualizer.platformer.scenes.tiles import EMPTY, Tilemap
@@ -220,7 +220,7 @@ def _tile(table: Table) -> Tile:
     )
 
 
-def _route(table: Table) -> Route | None:
+def _route(table: Table) -> Tour | None:
     if "path" not in table:
         if "leg_ticks" in table or "once" in table:
             raise InputError("leg_ticks and once need a path")
@@ -234,7 +234,7 @@ def _route(table: Table) -> Route | None:
         raise InputError("leg_ticks contradicts speed; give one")
     if "leg_ticks" in table and len(ticks) != (legs := len(points) + (not once)):
         raise InputError(f"leg_ticks must have a number for each of the path's {legs} legs")
-    return Route(points, table.number("speed", Route.speed, limits.PACE), ticks, once)
+    return Tour(points, table.number("speed", Tour.speed, limits.PACE), ticks, once)
 
 
 def _body(table: Table) -> Body:

@@ -17,7 +17,7 @@ from visualizer.core.saving import save_output
 from visualizer.core.toml import Draft, as_in, parse_toml, revise_table, toml_lines, toml_value
 from visualizer.platformer.scene_reader import KEY_NAMES, VERSION, scene_from
 from visualizer.platformer.scenes.ground import Terrain
-from visualizer.platformer.scenes.route import Route
+from visualizer.platformer.scenes.route import Tour
 from visualizer.platformer.scenes.scene import Body, Scene
 from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.usercode.function import split_spec
@@ -117,7 +117,7 @@ def _held_runs(keys: bytes) -> list[dict[str, object]]:
     return runs
 
 
-def _route(route: Route | None) -> dict[str, object]:
+def _route(route: Tour | None) -> dict[str, object]:
     if route is None:
         return {}
     pace = {"leg_ticks": route.leg_ticks} if route.leg_ticks else {"speed": route.speed}

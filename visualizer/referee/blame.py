@@ -28,7 +28,7 @@ class Change(NamedTuple):
     has_grown: bool = False
 
 
-def blame(fault: Fault, changes: Sequence[Change]) -> tuple[Change, str]:
+def deciding_change(fault: Fault, changes: Sequence[Change]) -> tuple[Change, str]:
     """The change that did it, and a template of what it did. Its `doer` is the step."""
     if fault.kind in ("inside", "crush") and fault.solid:
         return _entry_into(fault.solid, changes)

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from visualizer.core.text import Phrase
+from visualizer.core.text import Phrase, count
 from visualizer.referee.solids import Side, Solid
 from visualizer.referee.twins import Twins
 
@@ -33,6 +33,8 @@ class Cause(Struct, frozen=True):
     """What was unusual in the tick, such as a long frame."""
     root: "Cause | None" = None
     """An earlier line that led to this one."""
+    tick: int | None = None
+    """That in which its line ran, if that is not the fault's own or it is a root."""
 
 
 class Fault(Struct, frozen=True):
@@ -51,6 +53,8 @@ class Fault(Struct, frozen=True):
     cause: Cause = Cause()
     is_respawn: bool = False
     """Whether the game seems to have put the body there on purpose."""
+    unit: str = "tick"
+    """What its run calls a tick on screen. A whole game says "frame"."""
 
     @property
     def severity(self) -> str:
@@ -158,3 +162,9 @@ ERROR = Kind(
     "Your code fails, or puts a body at something that is no place",
     "Make the function cope with this input.",
 )
+
+
+def tally(serious: int, total: int, noun: str) -> str:
+    """Such as "2 serious finds and 1 minor"."""
+    words = count(serious, f"serious {noun}")
+    return f"{words} and {total - serious:,} minor" if total > serious else words

@@ -43,8 +43,8 @@ class Span:
 
     @property
     def when(self) -> str:
-        lasts = self.last_tick > self.tick
-        return f"ticks {self.tick}-{self.last_tick}" if lasts else f"tick {self.tick}"
+        unit, lasts = self.first.unit, self.last_tick > self.tick
+        return f"{unit}s {self.tick}-{self.last_tick}" if lasts else f"{unit} {self.tick}"
 
     @property
     def explanation(self) -> str:

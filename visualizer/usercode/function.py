@@ -30,8 +30,8 @@ from visualizer.usercode.protocol import (
     ReachedLine,
     Reply,
     Request,
-    Role,
     SourceLine,
+    Use,
     failure_of,
 )
 from visualizer.usercode.scripts.program import Program
@@ -149,10 +149,10 @@ class Function:
         )
 
 
-_processes: WeakKeyDictionary[Function, dict[Role, FunctionProcess]] = WeakKeyDictionary()
+_processes: WeakKeyDictionary[Function, dict[Use, FunctionProcess]] = WeakKeyDictionary()
 
 
-def process_of(function: Function, role: Role = "judged") -> FunctionProcess:
+def process_of(function: Function, role: Use = "judged") -> FunctionProcess:
     """Its process lasts for as long as anything holds the function."""
     if role not in (processes := _processes.setdefault(function, {})):
         file, language, texts = str(function.file), function.language, function.texts

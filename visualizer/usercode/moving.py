@@ -20,8 +20,8 @@ from visualizer.usercode.protocol import (
     Failure,
     ReachedLine,
     Reply,
-    Role,
     SourceLine,
+    Use,
     bad_answer,
 )
 
@@ -77,7 +77,7 @@ def call_among(box: Box, step: Vec, ordered: Sequence[Solid], state: str) -> Cal
     return CallMove(box, step, boxes, shapes, False, state, seconds=limits.CALL_SECONDS)
 
 
-def ask_moves(function: Function, calls: Sequence[CallMove], role: Role = "judged") -> list[Answer]:
+def ask_moves(function: Function, calls: Sequence[CallMove], role: Use = "judged") -> list[Answer]:
     return [_answer_in(reply, function) for reply in process_of(function, role).ask(calls)]
 
 

@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
-from visualizer.core.text import number, pair, parse_number, parse_pair, with_quotes
+from visualizer.core.text import capitalised, number, pair, parse_number, parse_pair, with_quotes
 from visualizer.figures.draw.style import Colour, rgb
 from visualizer.window.look import SMALL_SIZE, floats, in_font, packed
 from visualizer.window.ui import Ui
@@ -180,7 +180,7 @@ def segments(ui: Ui, current: str, options: Mapping[str, str], apply: Apply[str]
     for index, (name, tip) in enumerate(options.items()):
         if index:
             imgui.same_line(spacing=2)
-        face = name[0].upper() + name[1:]
+        face = capitalised(name)
         button(ui, face, partial(apply, name), tip, lit=name == current, width=width)
     imgui.pop_style_var()
 

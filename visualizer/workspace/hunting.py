@@ -60,10 +60,9 @@ class Hunting:
     def open_find(self, index: int) -> None:
         workspace = self._workspace
         workspace.scene.hunter.open(index)
+        start = workspace.scene.hunter.finds[index].start
         if subject := workspace.scene.subject_of_tick():
-            workspace.canvas.frame(
-                subject.union(workspace.scene.hunter.finds[index].start).grown(24)
-            )
+            workspace.canvas.frame(subject.union(start or subject).grown(24))
 
     def back_to_level(self) -> None:
         workspace = self._workspace

@@ -12,7 +12,7 @@ from visualizer.core.files import PathLike, Reads, noting_reads, stamp_of
 from visualizer.core.progress import Progress
 from visualizer.core.samples import default_sample, default_scene, default_trace
 from visualizer.hunts.game.choices import game_of, is_game_file
-from visualizer.hunts.game.find_file import read_find
+from visualizer.hunts.game.find_file import open_find
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.as_mask import masked, read_sheet
 from visualizer.platformer.files import is_find_file, is_scene_file, is_trace_file, read_scene
@@ -115,7 +115,7 @@ def _read_run(path: PathLike, options: OpenOptions, progress: Progress) -> Logge
     """A game's script is not run."""
     if is_game_file(path):
         return GameRun.idle(game_of(path, {})[0].script, "")
-    return read_find(path) if is_find_file(path) else read_trace(path, options, progress)
+    return open_find(path) if is_find_file(path) else read_trace(path, options, progress)
 
 
 class Subject(NamedTuple):

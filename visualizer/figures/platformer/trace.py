@@ -88,19 +88,13 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
             yield Label(Vec(end.centre.x, end.top), "it ends here", colour, optional=True)
 
     def tell(self, index: int) -> StepText:
-        told, faults = tell_line(self.frame.steps, index), self.frame.faults_at(index)
+        when = f"{self.frame.unit.title()} {self.frame.tick}"
+        told, faults = _tell_line(self.frame.steps, index, when), self.frame.faults_at(index)
         if isinstance(self.run, GameRun) and (source := self._source_at(index)):
             brief = f"{source.number}: {source.text[:120]}"
-            told = StepText(
-                told.line, brief, f"Frame {self.frame.tick}: {source.file} comes to line {brief}"
-            )
+            told = StepText(told.line, brief, f"{when}: {source.file} comes to line {brief}")
         if worst := max(faults, key=lambda fault: (fault.is_serious, fault.size), default=None):
-            return StepText(
-                told.line,
-                told.brief,
-                f"{'Frame' if isinstance(self.run, GameRun) else 'Tick'} {self.frame.tick}: "
-                f"{worst.explanation}",
-            )
+            return StepText(told.line, told.brief, f"{when}: {worst.explanation}")
         return told
 
     @property
@@ -143,7 +137,7 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
         return min(found, key=lambda name: boxes[name].width * boxes[name].height, default="")
 
 
-def tell_line(lines: Sequence[LogLine], index: int) -> StepText:
+def _tell_line(lines: Sequence[LogLine], index: int, when: str) -> StepText:
     line, moves = lines[index], []
     for name, box in list(line.boxes.items())[:2]:
         earlier = (lines[i].boxes[name] for i in reversed(range(index)) if name in lines[i].boxes)
@@ -158,7 +152,7 @@ def tell_line(lines: Sequence[LogLine], index: int) -> StepText:
     return StepText(
         f"line {line.source[1]}" if line.source else line.phase.lower(),
         f"{phase}: {line.note}" if line.note else phase,
-        f"Tick {line.tick}, {phase}: {sentence}.",
+        f"{when}, {phase}: {sentence}.",
     )
 
 

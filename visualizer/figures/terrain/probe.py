@@ -40,7 +40,7 @@ SEARCH_OVERLAYS = {
 
 DETAIL_FROM_PX = 44
 """The circle's radius on screen from which there is room to show the search."""
-_SYMBOLS: dict[steps.Side, Symbol] = {"left": "triangle", "right": "diamond"}
+_SYMBOLS: dict[steps.DetectorSide, Symbol] = {"left": "triangle", "right": "diamond"}
 _SIDES_KEY = "−90°, +90°: left and right, if you face the surface"
 _ARROW_REACH = 1.45
 _PREVIOUS_REACH = 0.78
@@ -292,7 +292,7 @@ class ProbeFigure:
         if self._has_detectors:
             yield Key(_SIDES_KEY, "triangle", self._theme.left, second=self._theme.right)
 
-    def _waiting(self, side: steps.Side) -> Iterator[Shape]:
+    def _waiting(self, side: steps.DetectorSide) -> Iterator[Shape]:
         """A detector where it will start."""
         looks = (s for s in self.probe.steps if isinstance(s, steps.Look) and s.side == side)
         if first := next(looks, None):

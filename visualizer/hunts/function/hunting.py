@@ -1,26 +1,25 @@
-"""A whole hunt: search, shrink, and group by cause."""
+"""A move function or a rule set as the source of a hunt. Workers search it in batches."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, unwatched
 from visualizer.core.text import count, number, pair
+from visualizer.hunts.finds import Symptom
 from visualizer.hunts.function.aiming import Aim
 from visualizer.hunts.function.course import USUAL_BODY
-from visualizer.hunts.function.finds import FunctionFind, Sighting, Symptom, find_of, grouped
+from visualizer.hunts.function.finds import FunctionFind, TrialSighting, find_of
+from visualizer.hunts.function.pool import Pool
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.trial import WALK_TICKS, Stage
-from visualizer.hunts.function.worker import Batch, Brief
-from visualizer.hunts.pool import WORKERS, Pool
-from visualizer.platformer.pipeline.tick import ticks_from
+from visualizer.hunts.function.worker import Brief
+from visualizer.hunts.pipeline import INTERRUPTED, WORKERS, Hunt, HuntSource
 from visualizer.platformer.scenes.level import Level
 from visualizer.platformer.scenes.scene import GROUPS, Scene
-from visualizer.platformer.scenes.world import first_world
 
 USUAL_MAX_STEP = 16.0
 USUAL_MOVES = 50_000
@@ -30,8 +29,7 @@ _SEARCH_SHARE, _LEAST_SHARE_TRIED = 0.9, 0.1
 _SECONDS_TO_SHRINK, _SECONDS_TO_SHRINK_IN_HASTE = 8.0, 0.5
 _STOPS = {
     "hung": "the function hung or ended its process, and each further time would be as slow to see",
-    "slow": "the function is too slow to try them all; another seed tries other moves",
-    "interrupted": "it was interrupted",
+    "slow": "the function is too slow to try all the moves; another seed tries others",
 }
 
 
@@ -47,7 +45,8 @@ class HuntOptions:
 
 
 @dataclass(frozen=True)
-class Hunt:
+class FunctionHunt(Hunt[Scene]):
+    tries = "moves"
     title: str
     size: Vec
     max_step: Vec
@@ -55,164 +54,110 @@ class Hunt:
     solids: int
     asked: int
     moves: int = 0
-    is_finished: bool = False
-    stop: str | None = None
-    """Why it ended before it had tried the moves that were asked for."""
     is_unsteady: bool = False
     """Whether the function gave two answers to one move."""
-    finds: Sequence[FunctionFind] = ()
-    accepted: int = 0
-    """How many more there were, which are known and meant."""
-    sightings: Mapping[Symptom, Sighting] = field(default_factory=dict)
-    """What it has seen, until that is made into finds."""
+    spots: Sequence[tuple[Vec, bool]] = ()
+    """While it searches: where faults have shown, and whether each was serious."""
 
-    @property
-    def spots(self) -> list[tuple[Vec, bool]]:
-        """Where faults have shown, and whether each was serious."""
-        return [(at, s.is_serious) for s, seen in self.sightings.items() for at in seen.spots]
-
-    @property
-    def serious(self) -> int:
-        return sum(find.fault.is_serious for find in self.finds)
-
-    @property
-    def doubt(self) -> str:
-        """Why finding nothing would mean nothing."""
-        if self.stop and self.moves < _LEAST_SHARE_TRIED * self.asked:
-            return "That is under a tenth of the moves"
-        # The walk that shows bias is made in empty space.
-        has_met_a_solid = self.moves > WALK_TICKS or (self.moves > 0 and self.stop is not None)
-        return "" if has_met_a_solid else "None was near a solid"
-
-    @property
-    def _speed(self) -> str:
+    def _effort(self) -> str:
         across, down = map(number, self.max_step)
         axes = "a tick on each axis" if across == down else f"a tick across and {down} up or down"
         unit = f", in steps of {number(self.step_unit)}" if self.step_unit else ""
-        return f"{across} px {axes}{unit}"
-
-    @property
-    def summary(self) -> str:
-        tried = (
+        return (
             f"Tried {count(self.moves, 'move')} of a {number(self.size.x)}x{number(self.size.y)} "
-            f"body under {self.title}, among {count(self.solids, 'solid')}, at up to {self._speed}"
-        )
-        if not self.is_finished:
-            return f"{tried}, so far."
-        if self.serious:
-            minor = len(self.finds) - self.serious
-            tried += (
-                f": {count(self.serious, 'serious fault')}{f' and {minor} minor' * bool(minor)}."
-            )
-        elif not self.doubt:
-            tried += (
-                f", and found no {'new ' * bool(self.accepted)}serious fault. Other moves may "
-                "still fail."
-            )
-        else:
-            tried += f". {self.doubt}, so there is no verdict."
-        if self.stop:
-            tried += (
-                f" It stopped early, short of {count(self.asked, 'move')}: {_STOPS[self.stop]}."
-            )
-        return tried
-
-    def plus(self, batch: Batch) -> "Hunt":
-        sightings = dict(self.sightings)
-        for symptom, seen in batch.sightings.items():
-            sightings[symptom] = sightings[symptom].plus(seen) if symptom in sightings else seen
-        is_unsteady, moves = self.is_unsteady or batch.is_unsteady, self.moves + batch.moves
-        return replace(
-            self,
-            moves=moves,
-            sightings=sightings,
-            stop=self.stop or batch.stop,
-            is_unsteady=is_unsteady,
+            f"body under {self.title}, among {count(self.solids, 'solid')}, at up to "
+            f"{across} px {axes}{unit}"
         )
 
+    def _doubts(self) -> Iterator[str]:
+        if self.stop and self.moves < _LEAST_SHARE_TRIED * self.asked:
+            yield f"that is under a tenth of the {count(self.asked, 'move')} asked for"
+        # The walk that shows bias is made in empty space.
+        if self.moves <= WALK_TICKS and not self.stop:
+            yield "no move was near a solid"
 
-def hunt(
-    level: Scene,
-    options: HuntOptions,
-    progress: Progress = unwatched,
-    report: Callable[[Hunt], object] = lambda _: None,
-) -> Hunt:
-    """`report` hears how it stands after each batch. Ctrl+C ends it with what it has found."""
+
+class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
+    def __init__(self, level: Scene, options: HuntOptions, progress: Progress) -> None:
+        super().__init__(progress)
+        self._level, self._brief = level, _brief_for(level, options)
+        size, max_step, unit, *_ = self._brief.aim
+        # A rule set's own cap stays, as it is part of what is judged.
+        reached = Vec(*(min(most, level.rules.speed_cap) for most in max_step))
+        self._result = FunctionHunt(
+            level.resolver_title, size, reached, unit, level.solid_count, options.moves
+        )
+        self._moves, self._is_unsteady = 0, False
+        self.pool = Pool(self._brief, self._while_waiting)
+
+    def search(self) -> Iterator[None]:
+        batches = math.ceil(self._result.asked / _MOVES_IN_A_BATCH)
+        serials = [(serial,) for serial in range(batches)]
+        for done, batch in enumerate(self.pool.answers("search", serials), 1):
+            for symptom, suspicion in batch.suspicions.items():
+                self.suspicions[symptom].merge(suspicion)
+            self._moves += batch.moves
+            self._is_unsteady |= batch.is_unsteady
+            if batch.stop:
+                self.stop = self.stop or _STOPS[batch.stop]
+                del serials[done + WORKERS :]
+            self._share = _SEARCH_SHARE * done / batches
+            self._while_waiting()
+            yield
+        if not (self.stop or self._brief.is_course):
+            (self.finds,) = self.pool.answers("run_the_level", [(self._level.keys,)])
+
+    def examine(self, symptoms: list[Symptom]) -> list[FunctionFind]:
+        suspicions = [self.suspicions[each] for each in symptoms[:_MOST_SYMPTOMS]]
+        self.suspicions.clear()
+        finds = self._examined([each.examples[0] for each in suspicions])
+        self._is_unsteady |= any(find.repeats is False for find in finds)
+        pairs = zip(finds, suspicions, strict=True)
+        finds = [replace(find, count=each.times, spots=each.spots) for find, each in pairs]
+        return sorted(finds, key=lambda find: (-round(find.fault.size / 16), find.tick))
+
+    def _examined(self, sightings: list[TrialSighting]) -> list[FunctionFind]:
+        """After Ctrl+C it is done in haste, and a second gives the faults as they were seen."""
+        if self.stop != INTERRUPTED:
+            with suppress(KeyboardInterrupt):
+                asked = [(seen, _SECONDS_TO_SHRINK) for seen in sightings]
+                return list(self.pool.answers("examine", asked))
+        self.stop = INTERRUPTED
+        with suppress(KeyboardInterrupt):
+            self.pool.close()
+            asked = [(seen, _SECONDS_TO_SHRINK_IN_HASTE) for seen in sightings]
+            return list(self.pool.answers("examine", asked))
+        stage = Stage(self._brief.level)
+        return [find_of(seen, stage.scene_of(seen.trial), None) for seen in sightings]
+
+    def so_far(self) -> FunctionHunt:
+        spots = [(at, s.is_serious) for s, each in self.suspicions.items() for at in each.spots]
+        return replace(self._result, moves=self._moves, is_unsteady=self._is_unsteady, spots=spots)
+
+
+def _brief_for(level: Scene, options: HuntOptions) -> Brief:
     movers = [body for body in level.bodies if GROUPS[body.group].meets_solids]
     player = next((body for body in movers if body.behaviour == "player"), next(iter(movers), None))
-    size = options.body or (player.box.size if player else USUAL_BODY)
-    usual = max(min(USUAL_MAX_STEP, *size), options.step_unit)
+    size, unit = options.body or (player.box.size if player else USUAL_BODY), options.step_unit
+    usual = max(min(USUAL_MAX_STEP, *size), unit)
     max_step = options.max_step or Vec(usual, usual)
-    if max(max_step) < options.step_unit:
+    if max(max_step) < unit:
         raise InputError("no step can be made, as the step unit is more than the max step")
     reach = Reach(level, size, player.box.origin if player else None)
     if not level.has_ground or not len(reach.edges()):
         raise InputError(f"there is no solid that a body of {pair(size)} can get to")
-    # A rule set's own cap stays, as it is part of what is judged.
-    reached = Vec(*(min(most, level.rules.speed_cap) for most in max_step))
-    bare, unit = replace(level, art=None, level=Level(), keys=b""), options.step_unit
+    bare = replace(level, art=None, level=Level(), keys=b"")
     aim = Aim(size, max_step, unit, has_state=bool(level.move and level.move.takes_state))
     is_described = bool(options.max_step or unit)
-    brief = Brief(bare, aim, options.seed, reach, level.level.is_course, is_described)
-    result = Hunt(level.resolver_title, size, reached, unit, level.solid_count, options.moves)
-    batches, share = math.ceil(options.moves / _MOVES_IN_A_BATCH), 0.0
-    try:
-        with Pool(brief) as pool:
-            serials = [(serial,) for serial in range(batches)]
-            for done, batch in enumerate(
-                pool.answers("search", serials, lambda: progress(share)), 1
-            ):
-                result = result.plus(batch)
-                progress(share := _SEARCH_SHARE * done / batches)
-                report(result)
-                if batch.stop:
-                    del serials[done + WORKERS :]
-            waiting = partial(progress, share)
-            finds = _described(result, pool, _SECONDS_TO_SHRINK, waiting)
-            if not (result.stop or level.level.is_course):
-                (shown,) = pool.answers("run_the_level", [(level.keys,)], waiting)
-                known = {(f.fault.kind, f.fault.cause.line) for f in finds if f.fault.is_serious}
-                finds += [f for f in shown if (f.fault.kind, f.fault.cause.line) not in known]
-            return _finished(result, finds)
-    except KeyboardInterrupt:
-        return _finished_in_haste(replace(result, stop="interrupted"), brief)
+    return Brief(bare, aim, options.seed, reach, level.level.is_course, is_described)
 
 
-def _worst(result: Hunt) -> list[tuple[Symptom, Sighting]]:
-    ranked = sorted(
-        result.sightings.items(), key=lambda item: (not item[0].is_serious, -item[1].times)
-    )
-    return ranked[:_MOST_SYMPTOMS]
-
-
-def _described(
-    result: Hunt, pool: Pool, seconds: float, waiting: Callable[[], object]
-) -> list[FunctionFind]:
-    return list(pool.answers("describe", [(*each, seconds) for each in _worst(result)], waiting))
-
-
-def _finished(result: Hunt, finds: list[FunctionFind]) -> Hunt:
-    is_unsteady = result.is_unsteady or any(find.repeats is False for find in finds)
-    return replace(
-        result, is_finished=True, is_unsteady=is_unsteady, finds=grouped(finds), sightings={}
-    )
-
-
-def _finished_in_haste(result: Hunt, brief: Brief) -> Hunt:
-    """After Ctrl+C. A second one gives the faults as they were seen."""
-    if result.sightings:
-        with suppress(KeyboardInterrupt), Pool(brief) as pool:
-            return _finished(
-                result, _described(result, pool, _SECONDS_TO_SHRINK_IN_HASTE, lambda: None)
-            )
-    stage = Stage(brief.level)
-    return _finished(
-        result, [find_of(seen, stage.scene_of(seen.trial), None) for _, seen in _worst(result)]
-    )
-
-
-def still_fails(find: FunctionFind, level: Scene) -> bool:
-    """Under the level's present function or rules. Any other serious fault counts too."""
-    scene = replace(find.scene, move=level.move, rule_set=level.rule_set, overrides=level.overrides)
-    ticks = ticks_from(scene, first_world(scene), find.tick)
-    return any(f.is_serious or f.kind == find.fault.kind for tick in ticks for f in tick.faults())
+def hunt_function(
+    level: Scene,
+    options: HuntOptions,
+    progress: Progress = unwatched,
+    show: Callable[[FunctionHunt], object] | None = None,
+) -> FunctionHunt:
+    source = _FunctionSource(level, options, progress)
+    with closing(source.pool):
+        return source.hunt(show)

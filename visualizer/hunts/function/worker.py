@@ -7,7 +7,7 @@ import random
 import sys
 import time
 import traceback
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -16,9 +16,16 @@ from msgspec.structs import replace
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.processes import ENDING_SIGNALS, on_signals
+from visualizer.hunts.finds import Suspicion, Symptom
 from visualizer.hunts.function.aiming import Aim, can_reach, follow_ups, shift_for, trials
 from visualizer.hunts.function.cures import CureTests
-from visualizer.hunts.function.finds import FunctionFind, Sighting, Symptom, aftermath_of, find_of
+from visualizer.hunts.function.finds import (
+    FunctionFind,
+    TrialSighting,
+    aftermath_of,
+    find_of,
+    sighting_of,
+)
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.screening import doubtful
 from visualizer.hunts.function.trial import WALK_SPEED, WALK_TICKS, Stage, Trial, is_legal, shrink
@@ -26,7 +33,7 @@ from visualizer.platformer.pipeline.state import MoveAnswers
 from visualizer.platformer.pipeline.tick import ticks_from
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.scenes.world import World, first_world
-from visualizer.referee.faults import CRUSH, ERROR, INSIDE, TELEPORT, TUNNEL
+from visualizer.referee.faults import CRUSH, ERROR, INSIDE, TELEPORT, TUNNEL, Fault
 from visualizer.referee.groups import FaultLog, by_cause
 from visualizer.usercode.function import process_of
 
@@ -52,7 +59,7 @@ class Brief(NamedTuple):
 
 class Batch(NamedTuple):
     moves: int
-    sightings: dict[Symptom, Sighting]
+    suspicions: dict[Symptom, Suspicion[TrialSighting]]
     stop: Literal["hung", "slow"] | None = None
     """Why there is no sense in going on."""
     is_unsteady: bool = False
@@ -72,25 +79,29 @@ class Worker:
         self._is_fresh = False
 
     def search(self, serial: int) -> Batch:
-        moves, sightings = 0, dict[Symptom, Sighting]()
+        moves, suspicions = 0, defaultdict[Symptom, Suspicion[TrialSighting]](Suspicion)
         deadline = time.monotonic() + _LONGEST_BATCH_SECONDS
-        rounds, followed = deque([] if self._stop else self._rounds(serial)), Counter[Symptom]()
+        rounds = deque([] if self._stop else self._rounds(serial))
         while rounds and not self._stop:
             moves += sum(trial.ticks for trial in rounds[0])
-            for trial, answers in self._doubtful(rounds.popleft()):
-                for symptom, seen in self._sightings(trial, answers).items():
-                    sightings[symptom] = (
-                        sightings[symptom].plus(seen) if symptom in sightings else seen
-                    )
-                    self._stop = "hung" if seen.failure and seen.failure.is_fatal else self._stop
-                    followed[symptom] += symptom.kind == INSIDE.name and not trial.known_ticks
-                    if 0 < followed[symptom] <= _FOLLOWED_IN_A_BATCH and not trial.known_ticks:
-                        rounds.append(list(follow_ups(trial, seen.tick, self._aim)))
-                self._stop = self._stop or ("slow" if time.monotonic() > deadline else None)
-                if self._stop:
-                    break
-            self._stop = self._stop or ("slow" if time.monotonic() > deadline else None)
-        return Batch(moves, sightings, self._stop, self._stop != "hung" and self._is_unsteady())
+            for seen in self._sightings_in(rounds.popleft(), deadline):
+                suspicions[seen.symptom].add(seen)
+                is_a_lead = seen.symptom.kind == INSIDE.name and not seen.trial.known_ticks
+                if is_a_lead and suspicions[seen.symptom].times <= _FOLLOWED_IN_A_BATCH:
+                    rounds.append(list(follow_ups(seen.trial, seen.tick, self._aim)))
+        return Batch(moves, suspicions, self._stop, self._stop != "hung" and self._is_unsteady())
+
+    def _sightings_in(self, trials: list[Trial], deadline: float) -> Iterator[TrialSighting]:
+        """Until the function hangs, or proves too slow."""
+        for trial, answers in self._doubtful(trials):
+            yield from (sightings := self._sightings(trial, answers).values())
+            if any(seen.failure and seen.failure.is_fatal for seen in sightings):
+                self._stop = "hung"
+                return
+            if time.monotonic() > deadline:
+                break
+        if time.monotonic() > deadline:
+            self._stop = "slow"
 
     def _doubtful(self, trials: list[Trial]) -> Iterator[tuple[Trial, MoveAnswers]]:
         """The first few are run in full, so that they can be asked again."""
@@ -99,47 +110,43 @@ class Worker:
             return doubtful(move, trials)
         return ((trial, {}) for trial in trials)
 
-    def describe(self, symptom: Symptom, seen: Sighting, seconds: float) -> FunctionFind:
+    def examine(self, seen: TrialSighting, seconds: float) -> FunctionFind:
         """Shrunk for at most that long, and with its cause; or as it was, if it will not repeat."""
-        trial, deadline, level = seen.trial, time.monotonic() + seconds, self._brief.level
         if seen.failure and seen.failure.is_fatal:
-            return find_of(seen, self._stage.scene_of(trial), None)
-        if level.move and not self._is_fresh:
-            self._is_fresh = bool(process_of(level.move).start())
+            return find_of(seen, self._stage.scene_of(seen.trial), None)
+        if (move := self._brief.level.move) and not self._is_fresh:
+            self._is_fresh = bool(process_of(move).start())
+        trial, symptom = self._shrunk(seen, time.monotonic() + seconds), seen.symptom
+        ticks = list(self._stage.ticks_of(trial, explains=True))
+        shown = [sighting_of(trial, f, t.tick, t.after.failure) for t in ticks for f in t.faults()]
+        later = (each for each in shown if each.tick > trial.known_ticks)
+        again = next((s for s in later if (s.fault.kind, s.fault.is_serious) == symptom[:2]), None)
+        if again is None or any(tick.is_unsteady for tick in ticks):
+            return find_of(seen, self._stage.scene_of(seen.trial), False)
+        entry = next((each for each in shown if each.fault.kind == INSIDE.name), again)
+        is_aftermath = symptom.kind == TELEPORT.name and entry.tick < again.tick
+        if is_aftermath and entry.fault.cause.deed == "pushes":
+            return aftermath_of(entry, again, ticks[0].scene)
+        # A body that stays inside is there because of the tick in which it went in.
+        at = entry.tick if symptom.kind == INSIDE.name else again.tick
+        cure = "" if again.failure else CureTests(self._stage, trial, again.fault, at).cure()
+        return find_of(again, ticks[0].scene, True, cure)
 
+    def _shrunk(self, seen: TrialSighting, deadline: float) -> Trial:
         def fails(tried: Trial) -> bool:
-            is_possible = tried.is_walk or self._aim.allows(tried)
-            return is_possible and time.monotonic() < deadline and symptom in self._sightings(tried)
+            is_possible = (tried.is_walk or self._aim.allows(tried)) and time.monotonic() < deadline
+            return is_possible and seen.symptom in self._sightings(tried)
 
         def is_allowed(box: Box) -> bool:
-            home = replace(trial, box=box, solids=solids).shifted(-trial.shift)
-            return is_legal(box, solids) and can_reach(home.box, home.solids, self._brief.reach)
+            home = replace(trial, box=box).shifted(-trial.shift)
+            in_reach = can_reach(home.box, home.solids, self._brief.reach)
+            return in_reach and is_legal(box, trial.solids)
 
-        if any(trial.shift) and fails(home := trial.shifted(-trial.shift)):
-            trial = home
-        solids = trial.solids
-        if not trial.is_walk and fails(trial) and fails(trial):
-            trial = shrink(trial, fails, is_allowed)
-        ticks = list(self._stage.ticks_of(trial, explains=True))
-        again = [
-            Sighting.of(trial, fault, tick)
-            for tick in ticks
-            for fault in tick.faults()
-            if (fault.kind, fault.is_serious) == symptom[:2] and tick.tick > trial.known_ticks
-        ]
-        if not again or any(tick.is_unsteady for tick in ticks):
-            return find_of(seen, self._stage.scene_of(seen.trial), False)
-        best = again[0]._replace(times=seen.times, spots=seen.spots)
-        # A body that stays inside is there because of the tick in which it went in.
-        entry = next(
-            ((t.tick, f) for t in ticks for f in t.faults() if f.kind == INSIDE.name), None
-        )
-        at = entry[0] if entry and symptom.kind == INSIDE.name else best.tick
-        cure = "" if best.failure else CureTests(self._stage, trial, best.fault, at).cure()
-        is_later = entry and entry[0] < best.tick and symptom.kind == TELEPORT.name
-        if entry and is_later and entry[1].cause.deed == "pushes":
-            return aftermath_of(*entry, best, ticks[0].scene)
-        return find_of(best, ticks[0].scene, True, cure)
+        trial = seen.trial
+        if any(trial.shift) and fails(unshifted := trial.shifted(-trial.shift)):
+            trial = unshifted
+        is_steady = not trial.is_walk and fails(trial) and fails(trial)
+        return shrink(trial, fails, is_allowed) if is_steady else trial
 
     def _rounds(self, serial: int) -> Iterator[list[Trial]]:
         """The function is asked about all of a round at once."""
@@ -181,17 +188,19 @@ class Worker:
             span, start = group.worst, scene.bodies[scene.index_of(group.worst.body) or 0].box
             fault = replace(span.first, is_serious=True)
             own = failure if fault.kind == ERROR.name else None
-            seen = Sighting(Trial(start, ZERO, ()), fault, span.tick, own, len(group.spans), [])
-            find = find_of(seen, scene, None)
-            whole = dataclasses.replace(find.scene, ticks=span.last_tick + 4)
-            finds.append(dataclasses.replace(find, scene=whole, is_shrunk=False))
+            find = find_of(sighting_of(Trial(start, ZERO, ()), fault, span.tick, own), scene, None)
+            whole, times = (
+                dataclasses.replace(find.case, ticks=span.last_tick + 4),
+                len(group.spans),
+            )
+            finds.append(dataclasses.replace(find, case=whole, count=times, is_shrunk=False))
         return finds
 
     def _sightings(
         self, trial: Trial, answers: MoveAnswers | None = None
-    ) -> dict[Symptom, Sighting]:
+    ) -> dict[Symptom, TrialSighting]:
         """Up to the first tick that has a serious fault: what follows is only its aftermath."""
-        found: dict[Symptom, Sighting] = {}
+        found: dict[Symptom, TrialSighting] = {}
         has_failed = False
         for tick in self._stage.ticks_of(trial, answers=answers):
             if tick.tick == 1 and len(self._earliest) < _TRIALS_ASKED_AGAIN:
@@ -202,13 +211,9 @@ class Worker:
                 continue
             # A body that is thrown often lands in a solid, or beyond one, for that one reason.
             for fault in [f for f in faults if f.kind == TELEPORT.name] or faults:
-                is_news = fault.kind in _OUTCOMES or (fault.kind == INSIDE.name and not has_failed)
-                if (
-                    fault.is_serious and is_news
-                    if trial.known_ticks
-                    else fault.is_serious or fault.kind != CRUSH.name
-                ):
-                    found.setdefault(Symptom.of(fault, tick), Sighting.of(trial, fault, tick))
+                if _is_news(fault, trial, has_failed):
+                    seen = sighting_of(trial, fault, tick.tick, tick.after.failure)
+                    found.setdefault(seen.symptom, seen)
             if any(symptom.is_serious for symptom in found):
                 break
         return found
@@ -222,6 +227,14 @@ class Worker:
         trial = Trial(aim.start(Vec(100.3, 100.3)), aim.step(Vec(1.4, 1.4)), ())
         end = next(self._stage.ticks_of(trial)).after.states[0].box
         return end.left % 1 == 0 or end.top % 1 == 0
+
+
+def _is_news(fault: Fault, trial: Trial, has_failed: bool) -> bool:
+    """A trial that follows on from a fault counts only for what that leads to."""
+    if not trial.known_ticks:
+        return fault.is_serious or fault.kind != CRUSH.name
+    is_worse = fault.kind in _OUTCOMES or (fault.kind == INSIDE.name and not has_failed)
+    return fault.is_serious and is_worse
 
 
 def serve() -> None:

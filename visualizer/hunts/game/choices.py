@@ -1,6 +1,7 @@
 """What the user says of a game, in flags or its collision.toml, and how we ask when in doubt."""
 
 import ast
+import dataclasses
 import re
 import shutil
 from collections.abc import Mapping
@@ -14,7 +15,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, find_file, normalised, open_for_reading
 from visualizer.core.text import count, first_few
-from visualizer.hunts.game.recording import Recording
+from visualizer.hunts.game.recording import GameFind
 from visualizer.platformer.levels.choices import (
     FILE_NAME,
     choices_file,
@@ -210,9 +211,9 @@ def _parsed(expression: str) -> ast.AST:
         ) from None
 
 
-def with_choices(recording: Recording, choices: GameChoices, file: PathLike) -> Recording:
+def with_choices(find: GameFind, choices: GameChoices, file: PathLike) -> GameFind:
     """A find may come from anyone, so its own expressions are held to the same rule as a file's."""
-    watched, roles = recording.cast.watched, recording.cast.roles
+    watched, roles = find.case.setup.watched, find.case.setup.roles
     watched = replace(watched, player=choices.player or watched.player)
     if choices.solids and watched.solids != (choices.solids,):
         watched, roles = replace(watched, solids=(choices.solids,)), []
@@ -222,4 +223,5 @@ def with_choices(recording: Recording, choices: GameChoices, file: PathLike) -> 
                 check_harmless(
                     expression, "--player" if expression == watched.player else "--solids"
                 )
-    return replace(recording, cast=replace(recording.cast, watched=watched, roles=roles))
+    setup = replace(find.case.setup, watched=watched, roles=roles)
+    return dataclasses.replace(find, case=replace(find.case, setup=setup))

@@ -1,30 +1,39 @@
-"""Playing a suspect frame again with its values followed: which line did it?"""
+"""Playing a sighting again to make a find of it: does it repeat, and which line did it?"""
 
 import dataclasses
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Self
 
 from msgspec.structs import replace
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.text import Phrase, phrase
-from visualizer.hunts.game.frames import GameFrame, frames_in, name_of
-from visualizer.hunts.game.guessing.evidence import Role
+from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.guessing.intent import Replay, Suspect
 from visualizer.hunts.game.guessing.roles import GameRoles
 from visualizer.hunts.game.judging import PLAYER, spans_in
-from visualizer.hunts.game.recording import Detail, GameSetup, RanLine, Snapshot, ToldFault
-from visualizer.hunts.game.roots import Root, RootFinder, with_root
+from visualizer.hunts.game.recording import (
+    Detail,
+    GameFind,
+    GameSetup,
+    RanLine,
+    Recording,
+    game_find,
+    snapshots_of,
+)
+from visualizer.hunts.game.roots import RootFinder, with_root
+from visualizer.hunts.game.sightings import RouteSighting, symptom_of
 from visualizer.referee.faults import ERROR, Cause, Fault
-from visualizer.referee.flow import Flow, places_by_step
+from visualizer.referee.flow import Flow, Test, Write, places_by_step
 from visualizer.referee.groups import Span
 from visualizer.referee.line_blame import LINE_UNKNOWN, Culprit, deciding_line
 from visualizer.referee.move import Move
-from visualizer.usercode.game.process import GameProcess, gist_of
-from visualizer.usercode.game.protocol import GameReply, Route, holding
+from visualizer.referee.solids import Solid
+from visualizer.usercode.game.process import Failures, GameProcess, gist_of
+from visualizer.usercode.game.protocol import GameReply, Route, holding, holds_of
 from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure, SourceLine, failure_of
 
@@ -32,66 +41,9 @@ _NEIGHBOURS = 7
 LEAD_FRAMES, AFTER_FRAMES = 100, 12
 SHOWN_REACH_PX = 240
 _FOLLOWED_FRAMES = 2
-
-
-def detail_in(
-    game: Game,
-    reply: GameReply,
-    move: Move | None,
-    culprit: Culprit | None,
-    root: Root | None = None,
-) -> tuple[Detail, dict[int | None, int]]:
-    """Only the lines of functions that move the player. Also their new places in the list."""
-    flow, lines = reply.flow, reply.lines
-    if move is None or flow is None:
-        return Detail([], reply.picture), {}
-    places = places_by_step(flow, move.start, move.end, len(lines))
-    reach = 2 * max(move.start.size) + move.moved.length
-    steps = [write.step for axis in (0, 1) for write in flow.track(axis, reach)]
-    steps += [culprit.at.step] if culprit else []
-    wanted = {(lines[step].file, lines[step].function) for step in steps if step is not None}
-    kept = [i for i, line in enumerate(lines) if (line.file, line.function) in wanted]
-    ran = [
-        RanLine(
-            game.name_of(lines[i].file),
-            lines[i].number,
-            lines[i].function,
-            lines[i].variables,
-            places[i],
-        )
-        for i in kept
-    ]
-    quoted = [(lines[i].file, lines[i].number) for i in kept]
-    quoted += [(culprit.at.file, culprit.at.line)] if culprit else []
-    quoted += [(root.write.file, root.write.line)] if root else []
-    return Detail(ran, reply.picture, _sources_of(game, quoted)), {
-        i: at for at, i in enumerate(kept)
-    }
-
-
-def told_failure(
-    game: Game, tick: int, raw_failure: RawFailure, player: Box | None
-) -> tuple[ToldFault, Detail]:
-    at, cause, detail = raw_failure.at, Cause("game", deed=raw_failure.kind), Detail()
-    source = (
-        SourceLine(game.name_of(at.file), game.lines_in(at.file), at.number, at.function, ())
-        if at
-        else None
-    )
-    failure = failure_of(raw_failure, source, "", limits.frame_seconds())
-    cause = replace(cause, why=phrase("the game {failed}", failed=failure.words))
-    if at and source:
-        cause = replace(
-            cause,
-            step=0 if player else None,
-            file=source.file,
-            line=source.number,
-            code=source.text,
-        )
-        ran = [RanLine(source.file, at.number, at.function, at.variables, player)] if player else []
-        detail = Detail(ran, None, _sources_of(game, [(at.file, at.number)]))
-    fault = ERROR.fault(phrase("cannot be played on")).blamed(PLAYER, cause)
-    return replace(ToldFault.of(fault, tick, tick), gist=gist_of(raw_failure)), detail
+_SHOWN_BEFORE = 30
+_SURE_KINDS = ("teleport", "tunnel", "inside", "error")
+_UNKNOWN = Cause("game", LINE_UNKNOWN, deed="unknown")
 
 
 def _sources_of(game: Game, lines: Sequence[tuple[str, int]]) -> dict[str, dict[int, str]]:
@@ -106,87 +58,169 @@ def _sources_of(game: Game, lines: Sequence[tuple[str, int]]) -> dict[str, dict[
     return found
 
 
-def shots_of(
-    frames: Sequence[GameFrame], roles: GameRoles, before: GameFrame | None = None
-) -> list[Snapshot]:
-    shots, near = [], before.near if before else None
-    for frame in frames:
-        told: list[tuple[str, Role, Box]] = [
-            (name_of(t.sort), role, t.box)
-            for t in frame.near
-            if (role := roles.of(t.sort)) != "prop"
-        ]
-        is_same, near = near is not None and list(frame.near) == list(near), frame.near
-        shots.append(
-            Snapshot(frame.player, None if is_same else told, frame.mask[0] if frame.mask else None)
-        )
-    return shots
-
-
 class Examiner:
-    def __init__(self, plain: GameProcess, followed: GameProcess, cast: GameSetup) -> None:
-        """What happens is taken from the `plain` session. The other only explains it."""
-        self._plain, self._followed, self.game, self.cast = plain, followed, plain.game, cast
-        plain.watched = followed.watched = cast.watched
-        self.roles = GameRoles(
-            cast.controls, not cast.roles, given=dict(cast.roles), inset=cast.inset
-        )
+    """What happens is taken from a plain process. A second follows the values, to explain it."""
+
+    def __init__(self, game: Game, failures: Failures | None = None) -> None:
+        self.game, self.plain = game, GameProcess(game, failures)
+        self._followed = GameProcess(game, is_followable=True)
         self.meant: list[Fault] = []
         """The leaps that it has excused, for the user to check."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self.plain, self._followed:
+            pass
+
+    def interrupt(self) -> None:
+        self.plain.interrupt()
+        self._followed.interrupt()
+
+    def use(self, setup: GameSetup) -> Self:
+        self.setup, given = setup, dict(setup.roles)
+        self.plain.watched = self._followed.watched = setup.watched
+        self.roles = GameRoles(setup.controls, not given, given=given, inset=setup.inset)
+        return self
 
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
         """It goes on a little, with the last keys held."""
         since, whole = max(len(route) - lead, 0), route + (holding(*route[-1].keys),) * after
-        reply = self._plain.play(whole, since, True, is_exact=True, reach=SHOWN_REACH_PX)
+        reply = self.plain.play(whole, since, True, is_exact=True, reach=SHOWN_REACH_PX)
         frames = frames_in(reply, whole[since:])
         self.roles.note_sorts(frames)
-        spans, moves = spans_in(frames, since + 1, self.roles, self.cast.controls)
-        raw_failure = (
-            reply.failure if reply.failure and reply.failure.kind != "unsupported" else None
-        )
-        failure = (max(since + reply.played, 1), raw_failure) if raw_failure else None
+        spans, moves = spans_in(frames, since + 1, self.roles)
+        failure = None
+        if reply.failure and reply.failure.kind != "unsupported":
+            failure = max(since + reply.played, 1), reply.failure
         return Replay(whole, since + 1, frames, spans, moves, failure)
 
-    def verdict(
-        self, replay: Replay, span: Span, is_known: bool = False
-    ) -> tuple[ToldFault, Detail] | None:
+    def confirm(self, seen: RouteSighting, lasted: int | None = None) -> GameFind | bool:
+        """True if it happens again and the game means it; False if it does not happen again."""
+        symptom, end = seen.symptom, len(seen.route)
+        if lasted is None:
+            lasted = seen.what.worst_tick - seen.what.tick if isinstance(seen.what, Span) else 0
+        lead = LEAD_FRAMES if symptom.kind == "bias" else _SHOWN_BEFORE + lasted
+        replay = self.replay(seen.route, lead)
+        if replay.failure and symptom_of(replay.failure[1]) == symptom:
+            return self.failure_find(replay)
+        alike = [span for span in replay.spans if symptom_of(span)[:2] == symptom[:2]]
+        alike = [span for span in alike if span.tick <= end <= span.last_tick + 1]
+        finds = (self.find_of(replay, span) for span in alike)
+        return next(filter(None, finds), None) or bool(alike)
+
+    def as_it_was_seen(self, seen: RouteSighting) -> GameFind | None:
+        """For a game that does not repeat. With no second look, only the plain kinds are sure."""
+        tick, frames = len(seen.route), list(seen.frames)
+        if isinstance(seen.what, RawFailure):
+            replay = Replay(seen.route, tick - len(frames), frames, [], {}, (tick, seen.what))
+            return dataclasses.replace(self.failure_find(replay), repeats=False)
+        if seen.symptom.kind not in _SURE_KINDS or not seen.symptom.is_serious:
+            return None
+        replay = Replay(seen.route, tick - len(frames) + 1, frames, [], {}, None)
+        find = self._recorded(replay, seen.what.worst.blamed(PLAYER, _UNKNOWN), (tick, tick))
+        return dataclasses.replace(find, repeats=False)
+
+    def failure_find(self, replay: Replay) -> GameFind:
+        assert replay.failure is not None
+        (tick, failure), game = replay.failure, self.game
+        player = replay.frames[-1].player if replay.frames else None
+        cause, detail, source = Cause("game", deed=failure.kind), Detail(), None
+        if at := failure.at:
+            file = game.name_of(at.file)
+            source = SourceLine(file, game.lines_in(at.file), at.number, at.function, ())
+            ran = [RanLine(file, at.number, at.function, at.variables, player)] if player else []
+            step = 0 if ran else None
+            cause = replace(cause, step=step, file=file, line=at.number, code=source.text)
+            detail = Detail(ran, None, _sources_of(game, [(at.file, at.number)]))
+        words = failure_of(failure, source, "", limits.frame_seconds()).words
+        cause = replace(cause, why=phrase("the game {failed}", failed=words))
+        fault = ERROR.fault(phrase("cannot be played on")).blamed(PLAYER, cause)
+        return self._recorded(replay, fault, (tick, tick), detail, gist_of(failure))
+
+    def find_of(self, replay: Replay, span: Span, is_known: bool = False) -> GameFind | None:
         """None if the game seems to mean it, unless it `is_known` not to."""
         span = self._past_any_scroll(replay, span)
         fault, move = replace(span.first, is_serious=span.is_serious), replay.moves.get(span.tick)
         reply = self._watch(replay, span.tick)
         culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None
-        suspect = Suspect(self._plain, self.cast, self.roles, replay, span, culprit, reply)
+        suspect = Suspect(self.plain, self.setup, self.roles, replay, span, culprit, reply)
         if move and not (is_known or suspect.is_unmeant()):
             self._note_as_meant(fault, culprit)
             return None
-        history = RootFinder(replay, self.roles, lambda tick: self._watch(replay, tick).flow)
-        root = (
-            history.root_of(span.tick, reply.flow, culprit)
-            if reply.flow and fault.kind != "bias"
-            else None
-        )
-        detail, steps = detail_in(self.game, reply, move, culprit, root)
-        cause = Cause("game", LINE_UNKNOWN, deed="unknown")
+        root = None
+        if reply.flow and fault.kind != "bias":
+            finder = RootFinder(replay, self.roles, lambda tick: self._watch(replay, tick).flow)
+            root = finder.root_of(span.tick, reply.flow, culprit)
+        blamed = [each for each in (culprit and culprit.at, root and root.write) if each]
+        detail, steps = self._detail(reply, move, culprit and culprit.at.step, blamed)
+        cause = _UNKNOWN
         if culprit and move:
             cause = self._cause(culprit, steps.get(culprit.at.step))
             fault = _with_its_wish(fault, move, culprit)
-        cause, line = replace(cause, condition=span.first.cause.condition), None
+        cause = replace(cause, condition=span.first.cause.condition)
         if root:
             own = self._cause(Culprit(root.write, "moves", root.axis))
-            cause, line = with_root(cause, root, own, span.tick)
-        told = ToldFault.of(
-            _with_its_worst(fault, span).blamed(PLAYER, cause), span.tick, span.last_tick
+            cause = with_root(cause, root, own, span.tick)
+        fault = _with_its_worst(fault, span).blamed(PLAYER, cause)
+        return self._recorded(replay, fault, (span.tick, span.last_tick), detail)
+
+    def detail_of(self, route: Route, home: Route) -> Detail:
+        """Of its last frame. A checkpoint is kept at `home`."""
+        self.plain.home = self._followed.home = home
+        reply = self._watch(self.replay(route, _FOLLOWED_FRAMES, 0), len(route))
+        boxes = [frame.player for frame in reply.frames[-2:] if frame.player]
+        return self._detail(reply, Move(boxes[0], boxes[-1], None) if boxes else None)[0]
+
+    def _recorded(
+        self,
+        replay: Replay,
+        fault: Fault,
+        ticks: tuple[int, int],
+        detail: Detail | None = None,
+        gist: str = "",
+    ) -> GameFind:
+        lead = LEAD_FRAMES if fault.kind == "bias" else _SHOWN_BEFORE
+        first = min(max(ticks[0] - lead, replay.first_tick), ticks[0])
+        frames = list(snapshots_of(replay.at(first, len(replay.frames)), self.roles.of))
+        played = holds_of(replay.route), self.setup, first, frames, detail or Detail()
+        # What a game's solid is, is only our guess, and is no part of the cause.
+        solid = fault.solid and Solid(fault.solid.box, fault.solid.owner)
+        fault = replace(fault, what=_in_frames(fault.what), solid=solid)
+        return game_find(
+            fault, ticks, Recording(self.game.script.name, self.game.seed, *played), gist
         )
-        return replace(told, root=line), detail
+
+    def _detail(
+        self,
+        reply: GameReply,
+        move: Move | None,
+        deciding: int | None = None,
+        blamed: Sequence[Write | Test] = (),
+    ) -> tuple[Detail, dict[int | None, int]]:
+        """Only the lines of functions that move the player. Also their new places in the list."""
+        flow, lines = reply.flow, reply.lines
+        if move is None or flow is None:
+            return Detail([], reply.picture), {}
+        places = places_by_step(flow, move.start, move.end, len(lines))
+        reach = 2 * max(move.start.size) + move.moved.length
+        steps = [deciding, *(write.step for axis in (0, 1) for write in flow.track(axis, reach))]
+        wanted = {(lines[step].file, lines[step].function) for step in steps if step is not None}
+        kept = {i: line for i, line in enumerate(lines) if (line.file, line.function) in wanted}
+        ran = [
+            RanLine(self.game.name_of(at.file), at.number, at.function, at.variables, places[step])
+            for step, at in kept.items()
+        ]
+        quoted = [(at.file, at.number) for at in kept.values()]
+        sources = _sources_of(self.game, quoted + [(each.file, each.line) for each in blamed])
+        return Detail(ran, reply.picture, sources), {step: at for at, step in enumerate(kept)}
 
     def _past_any_scroll(self, replay: Replay, span: Span) -> Span:
         """A scroll may follow the player a frame late, and so seem to be what stopped it."""
         is_a_lasting_gap = span.first.kind == "gap" and span.last_tick > span.tick + 2
-        if (
-            is_a_lasting_gap
-            and self.cast.watched.anchor
-            and any(self._watch(replay, span.tick).scroll)
-        ):
+        may_scroll = is_a_lasting_gap and self.setup.watched.anchor
+        if may_scroll and any(self._watch(replay, span.tick).scroll):
             return dataclasses.replace(span, tick=span.tick + 1)
         return span
 
@@ -199,28 +233,23 @@ class Examiner:
         if fault.is_serious and (is_a_leap or fault.kind == "tunnel") and culprit:
             self.meant.append(fault.blamed(PLAYER, self._cause(culprit)))
 
-    def detail_of(self, route: Route) -> Detail:
-        """Of its last frame."""
-        reply = self._watch(self.replay(route, _FOLLOWED_FRAMES, 0), len(route))
-        boxes = [frame.player for frame in reply.frames[-2:] if frame.player]
-        return detail_in(
-            self.game, reply, Move(boxes[0], boxes[-1], None) if boxes else None, None
-        )[0]
-
     def _watch(self, replay: Replay, tick: int) -> GameReply:
         """Empty if following the game's values changed what it did."""
-        since = max(tick - _FOLLOWED_FRAMES, 0)
-        asked: dict[str, Any] = {
-            "followed": tick - since,
-            "is_exact": True,
-            "reach": SHOWN_REACH_PX,
-        }
+        since, route = max(tick - _FOLLOWED_FRAMES, 0), replay.route[:tick]
         with suppress(InputError):
-            reply = self._followed.play(replay.route[:tick], since, **asked)
+            reply = self._followed.play(
+                route, since, followed=tick - since, is_exact=True, reach=SHOWN_REACH_PX
+            )
             plain = [frame.player for frame in replay.at(since + 1, tick - since)]
             if plain and plain == [frame.player for frame in reply.frames][-len(plain) :]:
                 return reply
         return GameReply()
+
+
+def _in_frames(what: Phrase) -> Phrase:
+    """The referee's tick is a game's frame."""
+    inner = {name: _in_frames(to) for name, to in what.facts.items() if isinstance(to, Phrase)}
+    return Phrase(what.template.replace(" tick", " frame"), {**what.facts, **inner})
 
 
 def _culprit(fault: Fault, move: Move, flow: Flow, scroll: Vec) -> Culprit | None:

@@ -1,72 +1,141 @@
 """A find in a game, as one JSON file. Reading it runs nothing."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, read_text
 from visualizer.core.saving import LAST_JSON_KEY, save_output
 from visualizer.core.tables import check_version
-from visualizer.hunts.game.finds import VERSION
-from visualizer.hunts.game.recording import Recording
+from visualizer.core.text import Phrase, phrase
+from visualizer.hunts.game.judging import PLAYER
+from visualizer.hunts.game.recording import GameFind, Recording, game_find
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.scenes.level import LevelOptions
 from visualizer.platformer.scenes.scene import Scene
-from visualizer.referee.faults import FAULT_KINDS
+from visualizer.referee.faults import ERROR, FAULT_KINDS, Cause, Fault
+from visualizer.referee.solids import Side, Solid
+from visualizer.referee.twins import Twins
+
+VERSION = 1
+_PLACE = ("step", "file", "line", "code", "deed", "twins")
 
 
-def save_find(recording: Recording, path: Path) -> Path | None:
+class _StoredRoot(Struct):
+    file: str
+    line: int
+    code: str
+    tick: int
+    twins: Twins = Twins()
+
+
+class _StoredFault(Struct):
+    """With its words as they were shown. The names of the fields are the file's keys."""
+
+    tick: int
+    last_tick: int
+    kind: str
+    is_serious: bool
+    what: str
+    size: float = 0
+    solid: Solid | None = None
+    side: Side | None = None
+    why: str = ""
+    condition: str = ""
+    step: int | None = None
+    file: str | None = None
+    line: int | None = None
+    code: str = ""
+    deed: str = ""
+    twins: Twins | int = 0
+    """Version 0.2 stored only the first of its parts."""
+    root: _StoredRoot | None = None
+    gist: str = ""
+    """Of an error: its kind and its words."""
+
+    def as_fault(self) -> Fault:
+        why, condition = (_words(each) if each else None for each in (self.why, self.condition))
+        twins = Twins(self.twins) if isinstance(self.twins, int) else self.twins
+        root = Cause(**msgspec.structs.asdict(self.root)) if self.root else None
+        where = self.step, self.file, self.line, self.code, self.deed, twins
+        seen = self.kind, self.is_serious, _words(self.what), self.size, self.solid, self.side
+        return Fault(*seen, PLAYER, Cause("game", why, *where, condition, root))
+
+
+class _Heading(Struct):
+    """What the file holds beside the fields of a `Recording`."""
+
+    fault: _StoredFault
+    repeats: bool = True
+
+
+def _words(text: str) -> Phrase:
+    return phrase("{words}", words=text)
+
+
+def save_find(find: GameFind, path: Path) -> Path | None:
     """One field to a line. Returns the copy of a file that had to be kept."""
-    fields = msgspec.structs.asdict(recording).items()
-    lines = (
-        b"%b: %b" % (msgspec.json.encode(name), msgspec.json.encode(to)) for name, to in fields
-    )
+    fault, cause = find.fault, find.fault.cause
+    seen = fault.kind, fault.is_serious, str(fault.what), fault.size, fault.solid, fault.side
+    words = str(cause.why or ""), str(cause.condition or "")
+    where = {name: getattr(cause, name) for name in _PLACE}
+    root = msgspec.convert(cause.root, _StoredRoot | None, from_attributes=True)
+    gist = find.origin.how if fault.kind == ERROR.name else ""
+    stored = _StoredFault(find.tick, find.last_tick, *seen, *words, **where, root=root, gist=gist)
+    fields = {"version": VERSION, "fault": stored, "repeats": bool(find.repeats)}
+    fields |= msgspec.to_builtins(find.case)
+    lines = (b"%b: %b" % tuple(map(msgspec.json.encode, field)) for field in fields.items())
     return save_output(path, b"{" + b",\n".join(lines), LAST_JSON_KEY)
 
 
-def read_recording(path: PathLike) -> Recording:
+def read_find(path: PathLike) -> GameFind:
     with blame(path):
         text = read_text(path)
         try:
             check_version(msgspec.json.decode(text, type=dict), VERSION)
             recording = msgspec.json.decode(text, type=Recording)
+            heading = msgspec.json.decode(text, type=_Heading)
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(f"this is not a find, or it is damaged: {error}") from None
-        fault, lengths = recording.fault, [hold[0] for hold in recording.keys]
-        limits.GAME_FRAMES.check("the number of frames in its keys", sum(map(abs, lengths)))
-        if (
-            fault.kind not in FAULT_KINDS
-            or not 0 <= recording.first_tick <= fault.tick <= fault.last_tick <= sum(lengths)
-        ):
-            raise InputError("it is damaged: its fault is not within its frames")
-        if not all(
-            abs(part) <= limits.COORDINATE.high for box in _boxes_in(recording) for part in box
-        ):
-            raise InputError("it is damaged: one of its boxes is at no place that a game can have")
-        return recording
+        _check(stored := heading.fault, recording)
+    find = game_find(stored.as_fault(), (stored.tick, stored.last_tick), recording, stored.gist)
+    return replace(find, repeats=heading.repeats)
 
 
-def _boxes_in(recording: Recording) -> Iterator[Sequence[float]]:
+def _check(fault: _StoredFault, recording: Recording) -> None:
+    lengths = [hold[0] for hold in recording.keys]
+    limits.GAME_FRAMES.check("the number of frames in its keys", sum(map(abs, lengths)))
+    is_within = 0 <= recording.first_tick <= fault.tick <= fault.last_tick <= sum(lengths)
+    if fault.kind not in FAULT_KINDS or not is_within:
+        raise InputError("it is damaged: its fault is not within its frames")
+    numbers = (part for box in _boxes_in(fault, recording) for part in box)
+    if not all(abs(part) <= limits.COORDINATE.high for part in numbers):
+        raise InputError("it is damaged: one of its boxes is at no place that a game can have")
+
+
+def _boxes_in(fault: _StoredFault, recording: Recording) -> Iterator[Sequence[float]]:
     for shot in recording.frames:
         yield from filter(None, (shot.player, shot.mask, *(box for _, _, box in shot.solids or ())))
     yield from (line.player for line in recording.detail.lines)
-    if solid := recording.fault.solid:
+    if solid := fault.solid:
         yield (*solid.box, *solid.movement)
     if picture := recording.detail.picture:
         yield picture.left, picture.top
-    yield (*recording.cast.inset, recording.fault.size)
+    yield (*recording.setup.inset, fault.size)
 
 
-def read_find(path: PathLike) -> GameRun:
-    recording = read_recording(path)
+def open_find(path: PathLike) -> GameRun:
+    find = read_find(path)
     with blame(path):
-        return GameRun.of(recording, Path(path).absolute())
+        return GameRun.of(find, Path(path).absolute())
 
 
 def read(path: Path, _: LevelOptions) -> Scene:
     """Its first frame, where a scene is wanted."""
-    run = read_find(path)
+    run = open_find(path)
     return run.scene_at(run.ticks[0])

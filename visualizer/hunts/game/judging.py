@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import pair, phrase
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing, name_of
-from visualizer.hunts.game.guessing.evidence import Role
+from visualizer.hunts.game.guessing.evidence import GameRole
 from visualizer.hunts.game.guessing.roles import GameRoles
 from visualizer.hunts.game.guessing.wishes import USUAL_MS, Wishes
 from visualizer.platformer.traces.lines import displacement
@@ -59,7 +59,7 @@ class Surroundings(FewSolids):
     def name_of(self, solid: Solid) -> str:
         return f"the {name_of(self.things[solid.owner.index].sort)} at {pair(solid.box.origin)}"
 
-    def role_of(self, solid: Solid) -> Role:
+    def role_of(self, solid: Solid) -> GameRole:
         return self._roles.of(self.things[solid.owner.index].sort)
 
     def is_moving_at(self, box: Box) -> bool:
@@ -145,8 +145,8 @@ def find_rebound(
 class GameJudge:
     """It is given the frames of one route, in order."""
 
-    def __init__(self, roles: GameRoles, controls: Controls) -> None:
-        self._roles, self._controls = roles, controls
+    def __init__(self, roles: GameRoles) -> None:
+        self._roles, self._controls = roles, roles.controls
         self._inset = roles.inset if any(roles.inset) else ZERO
         self._before: GameFrame | None = None
         self._around = Surroundings((), roles)
@@ -271,9 +271,9 @@ class GameJudge:
 
 
 def spans_in(
-    frames: Sequence[GameFrame], first_tick: int, roles: GameRoles, controls: Controls
+    frames: Sequence[GameFrame], first_tick: int, roles: GameRoles
 ) -> tuple[list[Span], dict[int, Move]]:
-    referee, log = GameJudge(roles, controls), FaultLog()
+    referee, log = GameJudge(roles), FaultLog()
     for tick, frame in enumerate(frames, first_tick):
         for fault in referee.faults_in(tick, frame):
             if not is_explained(fault, frames, tick - first_tick):

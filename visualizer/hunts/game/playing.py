@@ -6,18 +6,12 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from visualizer.core.errors import InputError
-from visualizer.hunts.game.examining import (
-    AFTER_FRAMES,
-    LEAD_FRAMES,
-    SHOWN_REACH_PX,
-    Examiner,
-    shots_of,
-)
-from visualizer.hunts.game.finds import GameFind, as_it_was_seen, confirmed
+from visualizer.hunts.finds import Find, Symptom
+from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, SHOWN_REACH_PX, Examiner
 from visualizer.hunts.game.frames import GameFrame, frames_in
 from visualizer.hunts.game.guessing.understanding import Understanding
-from visualizer.hunts.game.recording import Snapshot
-from visualizer.hunts.game.suspects import Sighting, Symptom, sightings_in
+from visualizer.hunts.game.recording import GameFind, Snapshot, snapshots_of
+from visualizer.hunts.game.sightings import RouteSighting, sightings_in
 from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import GameReply, Input
 from visualizer.usercode.game.script import Game
@@ -36,9 +30,8 @@ class Playing:
         self.shots, self.finds = deque[Snapshot](), deque[GameFind]()
         self.complaint = ""
         self._frames, self._told_until = deque[GameFrame](maxlen=LEAD_FRAMES + _JUDGED_EVERY), 0
-        self._suspects = SimpleQueue[Sighting | None]()
-        self._live = GameProcess(game, is_live=True)
-        self._plain, self._followed = GameProcess(game), GameProcess(game, is_followable=True)
+        self._suspects = SimpleQueue[RouteSighting | None]()
+        self._live, self._examiner = GameProcess(game, is_live=True), Examiner(game)
         self._threads = [
             threading.Thread(target=work, daemon=True) for work in (self._play, self._examine)
         ]
@@ -58,8 +51,8 @@ class Playing:
         self._live.interrupt()
 
     def abandon(self) -> None:
-        for session in (self._live, self._plain, self._followed):
-            session.interrupt()
+        self._live.interrupt()
+        self._examiner.interrupt()
 
     def _play(self) -> None:
         self._live.watched, reply = self._understanding.watched, GameReply()
@@ -81,7 +74,7 @@ class Playing:
         self.route.append(held)
         for frame in frames_in(reply, [held], before.near if before else ()):
             self._frames.append(frame)
-            self.shots += shots_of([frame], self._understanding.roles, before)
+            self.shots += snapshots_of([frame], self._understanding.roles.of, before)
         if len(self.route) % _JUDGED_EVERY == 0:
             self._judge(GameReply(), is_last=False)
 
@@ -90,23 +83,21 @@ class Playing:
         understanding.roles.learn(frames[-2 * _JUDGED_EVERY :])
         since, until = len(route) - len(frames), len(route) - AFTER_FRAMES * (not is_last)
         failed = GameReply(reply.failure)
-        for seen in sightings_in(
-            route, since, failed, frames, understanding.roles, understanding.controls
-        ):
+        for seen in sightings_in(route, since, failed, frames, understanding.roles):
             if self._told_until < len(seen.route) <= until or seen.what is reply.failure:
                 self._suspects.put(seen)
         self._told_until = until
 
     def _examine(self) -> None:
-        tries, known = Counter[Symptom](), set[Symptom]()
-        examiner = Examiner(self._plain, self._followed, self._understanding.cast)
-        with suppress(InputError), self._plain, self._followed:
+        tries = Counter[Symptom]()
+        with suppress(InputError), self._examiner.use(self._understanding.setup) as examiner:
             while seen := self._suspects.get():
                 tries[seen.symptom] += 1
-                if seen.symptom not in known and tries[seen.symptom] <= _MOST_TRIES:
-                    found = confirmed(examiner, seen.symptom, seen.route, seen.lasted)
-                    if found is False and seen.symptom.kind == "error":
-                        found = as_it_was_seen(examiner, seen) or False
-                    if isinstance(found, GameFind):
-                        known.add(seen.symptom)
-                        self.finds.append(found)
+                if tries[seen.symptom] > _MOST_TRIES:
+                    continue
+                found = examiner.confirm(seen)
+                if found is False and seen.symptom.kind == "error":
+                    found = examiner.as_it_was_seen(seen) or False
+                if isinstance(found, Find):
+                    tries[seen.symptom] = _MOST_TRIES
+                    self.finds.append(found)

@@ -6,229 +6,221 @@ It is only if the same player meets the same solid in the same way, and has no f
 import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
+from visualizer.hunts.finds import Find, Retry
 from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
-from visualizer.hunts.game.finds import GameFind, confirmed, failure_find, find_in
 from visualizer.hunts.game.frames import GameFrame
-from visualizer.hunts.game.guessing.evidence import Role
+from visualizer.hunts.game.guessing.evidence import GameRole
 from visualizer.hunts.game.guessing.intent import Replay
 from visualizer.hunts.game.judging import walks_both_ways
-from visualizer.hunts.game.recording import GameSetup, Recording, ToldFault
-from visualizer.hunts.game.suspects import symptom_of
+from visualizer.hunts.game.recording import GameFind, GameSetup, Recording
+from visualizer.hunts.game.sightings import sighted
+from visualizer.referee.faults import Cause
 from visualizer.referee.groups import Span
 from visualizer.referee.twins import bare_code
-from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import IDLE, Inventory, Route, Sort, holding, route_of
 from visualizer.usercode.game.script import Game
 
-Outcome = Literal["fixed", "still there", "no longer reached"]
 _SAME_PX, _TOUCHING_PX = 0.5, 2
 _SEEDS, _LATER_FRAMES = 16, 900
 
 
-class Replayed(NamedTuple):
-    outcome: Outcome
-    find: GameFind | None = None
-    """The fault as it now is, or another serious one that the keys lead to."""
-    doubt: str = ""
-    """Why it cannot be called fixed."""
-    gone: Sequence[str] = ()
-    """The find's expressions that no longer give a box."""
-
-
-def replayed(game: Game, recording: Recording) -> Replayed:
-    game = dataclasses.replace(game, seed=recording.seed)
-    with GameProcess(game) as plain, GameProcess(game, is_followable=True) as followed:
-        result = _Retrial(recording, plain, followed).result()
-        if (lacking := plain.failures.unsupported) and result.outcome != "still there":
+def retry(find: GameFind, game: Game) -> Retry[Recording]:
+    game = dataclasses.replace(game, seed=find.case.seed)
+    with Examiner(game) as examiner:
+        result = _Retrial(find, examiner).result()
+        if (lacking := examiner.plain.failures.unsupported) and result.outcome != "still there":
             raise InputError(f"{game.told(lacking)}.")
-    if result.outcome == "fixed" and recording.fault.kind == "error":
-        for find in _errors_nearby(game, recording):
-            if _code_of(find.recording.fault) == _code_of(recording.fault):
-                return Replayed("still there", find)
-            result = result._replace(find=result.find or find)
+    if result.outcome == "fixed" and find.fault.kind == "error":
+        for error in _errors_nearby(find, game):
+            if _code_of(error.fault.cause) == _code_of(find.fault.cause):
+                return Retry("still there", error)
+            result = result._replace(find=result.find or error)
     return result
 
 
-def _errors_nearby(game: Game, recording: Recording) -> Iterator[GameFind]:
+def _code_of(cause: Cause) -> str:
+    return bare_code(cause.file or "", cause.code)
+
+
+def _errors_nearby(find: GameFind, game: Game) -> Iterator[GameFind]:
     """An edit may only have put it off, moved it to another key, or changed the luck."""
-    told, cast = recording.fault, recording.cast
-    route = route_of(recording.keys)[: told.tick]
+    route = route_of(find.case.keys)[: find.tick]
     for seed in range(game.seed, game.seed + _SEEDS):
-        lucky = dataclasses.replace(game, seed=seed)
-        with GameProcess(lucky) as plain, GameProcess(lucky, is_followable=True) as followed:
+        with Examiner(dataclasses.replace(game, seed=seed)) as examiner:
             tries = [route + (holding(*route[-1].keys),) * AFTER_FRAMES]
             if seed == game.seed:
                 tries += [route + (held,) * _LATER_FRAMES for held in (IDLE, route[-1])]
-                for key in plain.about.keys:
+                for key in examiner.plain.about.keys:
                     tries.append(route[:-1] + (holding(key),) * 3 + (IDLE,) * AFTER_FRAMES)
             for each in tries:
-                plain.play(each, len(route) - 1, mark=True)
-            for failed, raw_failure in list(plain.failures.faults.values()):
-                examiner = Examiner(plain, followed, cast)
-                find = confirmed(examiner, symptom_of(raw_failure), failed)
-                if isinstance(find, GameFind):
-                    yield find
-
-
-def _code_of(fault: ToldFault) -> str:
-    return bare_code(fault.file or "", fault.code)
+                examiner.plain.play(each, len(route) - 1, mark=True)
+            for failed in list(examiner.plain.failures.faults.values()):
+                if isinstance(
+                    error := examiner.use(find.case.setup).confirm(sighted(*failed)), Find
+                ):
+                    yield error
 
 
 class _Retrial:
-    def __init__(self, recording: Recording, plain: GameProcess, followed: GameProcess) -> None:
-        self._recording, self._plain, self._followed = recording, plain, followed
-        told = self._told = recording.fault
+    def __init__(self, find: GameFind, examiner: Examiner) -> None:
+        self._find, self._fault, self._recording = find, find.fault, find.case
+        self._examiner, root = examiner, find.fault.cause.root
         # Once its cause is mended, the player is never inside the wall that it was thrown from.
-        self._began = max(told.root.tick, recording.first_tick + 1) if told.root else told.tick
-        last = min(told.last_tick, told.tick + LEAD_FRAMES // 2)
-        self._route: Route = route_of(recording.keys)[: max(last, 1)]
+        self._began = max(root.tick or 0, find.case.first_tick + 1) if root else find.tick
+        last = min(find.last_tick, find.tick + LEAD_FRAMES // 2)
+        self._route: Route = route_of(find.case.keys)[: max(last, 1)]
 
-    def result(self) -> Replayed:
-        cast, gone = self._recording.cast, list[str]()
-        examiner, replay = self._played_with(cast)
-        if not replay.frames or self._misses_anything(examiner, replay):
+    def result(self) -> Retry[Recording]:
+        replay, gone = self._played_with(self._recording.setup), list[str]()
+        if not replay.frames or self._misses_anything(replay):
             inventory, gone = self._inventory()
-            if regrouped := self._regrouped(inventory, gone):
-                examiner, replay = self._played_with(regrouped)
-        examiner.cast = replace(examiner.cast, usual_tests=self._usual_tests(replay))
-        if again := self._the_same_fault(examiner, replay):
-            return Replayed("still there", again)
-        others = list(self._other_faults(examiner, replay))
+            replay = self._played_with(self._regrouped(inventory, gone) or self._recording.setup)
+        self._examiner.setup = replace(self._examiner.setup, usual_tests=self._usual_tests(replay))
+        if again := self._the_same_fault(replay):
+            return Retry("still there", again)
+        others = list(self._other_faults(replay))
         if changed := next(filter(self._is_at_the_same_solid, others), None):
-            return Replayed("still there", changed)
+            return Retry("still there", changed)
         other = next(iter(others), None)
-        if doubt := next(self._doubts(examiner, replay), ""):
-            return Replayed("no longer reached", other, doubt, gone)
-        return Replayed("fixed", other)
+        if doubt := next(self._doubts(replay), ""):
+            return Retry("no longer reached", other, doubt, gone)
+        return Retry("fixed", other)
 
-    def _played_with(self, cast: GameSetup) -> tuple[Examiner, Replay]:
-        examiner = Examiner(self._plain, self._followed, cast)
-        lead = max(LEAD_FRAMES, self._told.tick - self._recording.first_tick + 1)
-        return examiner, examiner.replay(self._route, lead + len(self._route) - self._told.tick)
+    def _played_with(self, setup: GameSetup) -> Replay:
+        lead = max(LEAD_FRAMES, self._find.tick - self._recording.first_tick + 1)
+        return self._examiner.use(setup).replay(
+            self._route, lead + len(self._route) - self._find.tick
+        )
 
     # Finding the solids again
 
-    def _pairs(self, replay: Replay) -> Iterator[tuple[GameFrame, dict[Box, Role]]]:
+    def _pairs(self, replay: Replay) -> Iterator[tuple[GameFrame, dict[Box, GameRole]]]:
         """Each frame before the fault in which the player is where it was, with the solids then."""
-        solids: dict[Box, Role] = {}
+        solids: dict[Box, GameRole] = {}
         for tick, shot in enumerate(self._recording.frames, self._recording.first_tick):
             solids = solids if shot.solids is None else {b: role for _, role, b in shot.solids}
             for frame in replay.at(tick) if tick < self._began else ():
                 if frame.player == shot.player:
                     yield frame, solids
 
-    def _misses_anything(self, examiner: Examiner, replay: Replay) -> bool:
+    def _misses_anything(self, replay: Replay) -> bool:
         pairs = list(self._pairs(replay))
-        return not pairs or any(solids.keys() - _firm(frame, examiner) for frame, solids in pairs)
+        return not pairs or any(solids.keys() - self._firm(frame) for frame, solids in pairs)
 
     def _inventory(self) -> tuple[Inventory, list[str]]:
-        watched, route = self._recording.cast.watched, self._route[: self._began - 1]
-        if self._plain.play(route, len(route)).failure or not self._recording.cast.controls.movers:
+        watched, route = self._recording.setup.watched, self._route[: self._began - 1]
+        if (
+            self._examiner.plain.play(route, len(route)).failure
+            or not self._recording.setup.controls.movers
+        ):
             return Inventory(), []
         names = [watched.player, *filter(None, dict.fromkeys((*watched.solids, watched.anchor)))]
-        reply = self._plain.inventory(names)
+        reply = self._examiner.plain.inventory(names)
         gone = [name for name, words in zip(names, reply.complaints, strict=False) if words]
         return reply.inventory or Inventory(), gone
 
     def _regrouped(self, inventory: Inventory, gone: Sequence[str]) -> GameSetup | None:
         """Whatever now holds the boxes that were solid is solid, under any name."""
-        cast, shots = self._recording.cast, self._recording.frames
+        setup, shots = self._recording.setup, self._recording.frames
         sizes = {box.size for shot in shots for _, _, box in shot.solids or ()}
         holders = {
             name: [each.box] for name, each in inventory.singles.items() if not each.is_member
         }
-        holders.pop(cast.watched.player, None)
+        holders.pop(setup.watched.player, None)
         likely = (
             n
             for n, boxes in (holders | inventory.groups).items()
             if sizes & {b.size for b in boxes}
         )
-        kept = (name for name in cast.watched.solids if name not in gone)
-        watched = replace(cast.watched, solids=tuple(dict.fromkeys((*kept, *likely))))
-        votes = defaultdict[Sort, Counter[Role]](Counter)
-        for frame, solids in self._pairs(self._played_with(replace(cast, watched=watched))[1]):
+        kept = (name for name in setup.watched.solids if name not in gone)
+        watched = replace(setup.watched, solids=tuple(dict.fromkeys((*kept, *likely))))
+        votes = defaultdict[Sort, Counter[GameRole]](Counter)
+        for frame, solids in self._pairs(self._played_with(replace(setup, watched=watched))):
             for thing in frame.near:
                 votes[thing.sort][solids.get(thing.box, "prop")] += 1
         roles = [(sort, each.most_common(1)[0][0]) for sort, each in votes.items()]
-        return replace(cast, watched=watched, roles=roles) if roles else None
+        return replace(setup, watched=watched, roles=roles) if roles else None
 
     def _usual_tests(self, replay: Replay) -> list[int]:
         """Afresh, as edits move their lines."""
         before = replay.frames[: max(self._began - 1 - replay.first_tick, 0)]
         tested = [lines for frame in before if (lines := {line for line, _ in frame.tests})]
         return (
-            sorted(set.intersection(*tested)) if tested and self._recording.cast.usual_tests else []
+            sorted(set.intersection(*tested))
+            if tested and self._recording.setup.usual_tests
+            else []
         )
 
     # What happens now
 
-    def _the_same_fault(self, examiner: Examiner, replay: Replay) -> GameFind | None:
-        told = self._told
-        if told.kind == "error" and replay.failure:
-            return failure_find(examiner, replay)
-        alike = (
-            s for s in replay.spans if s.first.kind == told.kind and s.is_serious >= told.is_serious
-        )
-        for span in sorted(alike, key=lambda span: abs(span.tick - told.tick)):
+    def _the_same_fault(self, replay: Replay) -> GameFind | None:
+        fault = self._fault
+        if fault.kind == "error" and replay.failure:
+            return self._examiner.failure_find(replay)
+        for span in self._nearest_first(replay):
+            is_alike = span.first.kind == fault.kind and span.is_serious >= fault.is_serious
             # It was found not to be meant when it was first seen, and that holds.
-            if verdict := examiner.verdict(replay, span, is_known=self._is_as_recorded(span)):
-                return find_in(examiner, replay, symptom_of(span), *verdict)
+            if is_alike and (
+                find := self._examiner.find_of(replay, span, self._is_as_recorded(span))
+            ):
+                return find
         return None
 
+    def _nearest_first(self, replay: Replay) -> list[Span]:
+        return sorted(replay.spans, key=lambda span: abs(span.tick - self._find.tick))
+
     def _is_as_recorded(self, span: Span) -> bool:
-        was, now = self._told.solid, span.first.solid
-        is_then = span.tick <= self._told.last_tick and self._told.tick <= span.last_tick
+        was, now = self._fault.solid, span.first.solid
+        is_then = span.tick <= self._find.last_tick and self._find.tick <= span.last_tick
         return is_then or bool(was and now and was.box.overlap(now.box))
 
     def _is_at_the_same_solid(self, find: GameFind) -> bool:
         """A fault that has only changed its kind is not mended."""
-        was, now = self._told.solid, find.recording.fault
-        is_then = now.last_tick >= self._began
-        return is_then and bool(was and now.solid and was.box.overlap(now.solid.box))
+        was, now = self._fault.solid, find.fault.solid
+        return find.last_tick >= self._began and bool(was and now and was.box.overlap(now.box))
 
-    def _other_faults(self, examiner: Examiner, replay: Replay) -> Iterator[GameFind]:
+    def _other_faults(self, replay: Replay) -> Iterator[GameFind]:
         if replay.failure:
-            yield failure_find(examiner, replay)
-        for span in sorted(replay.spans, key=lambda span: abs(span.tick - self._told.tick)):
-            if span.is_serious and (verdict := examiner.verdict(replay, span)):
-                yield find_in(examiner, replay, symptom_of(span), *verdict)
+            yield self._examiner.failure_find(replay)
+        for span in self._nearest_first(replay):
+            if span.is_serious and (find := self._examiner.find_of(replay, span)):
+                yield find
 
-    def _doubts(self, examiner: Examiner, replay: Replay) -> Iterator[str]:
-        told, recording = self._told, self._recording
-        if not recording.repeats:
+    def _doubts(self, replay: Replay) -> Iterator[str]:
+        fault, recording = self._fault, self._recording
+        if not self._find.repeats:
             yield "The same keys did not always play the same"
-        if replay.failure or not replay.at(told.tick):
-            yield f"The game now ends before it gets past the {told.kind}"
-        if told.kind == "error" and told.tick == 1:
+        if replay.failure or not replay.at(self._find.tick):
+            yield f"The game now ends before it gets past the {fault.kind}"
+        if fault.kind == "error" and self._find.tick == 1:
             return
-        if told.kind == "bias":
-            if not walks_both_ways(replay.frames, recording.cast.controls):
+        if fault.kind == "bias":
+            if not walks_both_ways(replay.frames, recording.setup.controls):
                 yield "The player no longer walks far enough each way to be measured"
             return
         if not self._comes_the_same_way(replay):
-            yield f"Its keys no longer lead to the place of the {told.kind} in the same way"
-        if told.kind == "error":
+            yield f"Its keys no longer lead to the place of the {fault.kind} in the same way"
+        if fault.kind == "error":
             return
         after = replay.at(self._began - 1, len(replay.frames))
-        if not all(frame.player for frame in replay.at(told.tick)) or (
-            told.solid and not self._meets(told.solid.box, after, examiner)
+        if not all(frame.player for frame in replay.at(self._find.tick)) or (
+            fault.solid and not self._meets(fault.solid.box, after)
         ):
-            yield f"The player no longer meets the solid of the {told.kind}"
+            yield f"The player no longer meets the solid of the {fault.kind}"
 
     def _comes_the_same_way(self, replay: Replay) -> bool:
         """A pixel to one side is enough to miss many faults, and so proves nothing."""
-        told, first = self._told, self._recording.first_tick
+        fault, first = self._fault, self._recording.first_tick
         # It was already shaking, or resting too deep, and a cure changes that.
         slack = (
             _SAME_PX
-            + max(self._recording.cast.inset)
-            + (told.kind == "jitter") * (2 * told.size + 1)
+            + max(self._recording.setup.inset)
+            + (fault.kind == "jitter") * (2 * fault.size + 1)
         )
         ticks = range(max(self._began - 2, first), self._began)
         shots = self._recording.frames[ticks.start - first : ticks.stop - first]
@@ -238,18 +230,17 @@ class _Retrial:
             for was, now in pairs
         )
 
-    def _meets(self, solid: Box, frames: Sequence[GameFrame], examiner: Examiner) -> bool:
+    def _meets(self, solid: Box, frames: Sequence[GameFrame]) -> bool:
         """It must be where it was, though it may now be made of other pieces."""
-        (then,) = frames[self._told.tick - self._began + 1 :][:1]
-        parts = filter(None, map(solid.overlap, _firm(then, examiner)))
+        (then,) = frames[self._find.tick - self._began + 1 :][:1]
+        parts = filter(None, map(solid.overlap, self._firm(then)))
         if sum(part.width * part.height for part in parts) < 0.999 * solid.width * solid.height:
             return False
         return any(
             frame.player and frame.player.grown(_TOUCHING_PX).touches(box) and box.overlap(solid)
             for frame in frames
-            for box in _firm(frame, examiner)
+            for box in self._firm(frame)
         )
 
-
-def _firm(frame: GameFrame, examiner: Examiner) -> set[Box]:
-    return {thing.box for thing in frame.near if examiner.roles.of(thing.sort) != "prop"}
+    def _firm(self, frame: GameFrame) -> set[Box]:
+        return {thing.box for thing in frame.near if self._examiner.roles.of(thing.sort) != "prop"}

@@ -10,10 +10,11 @@ import numpy as np
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import count, first_few, number, pair
 from visualizer.hunts.game.choices import likeliest_solids
-from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.frames import Controls
-from visualizer.hunts.game.guessing.evidence import Role
+from visualizer.hunts.game.guessing.evidence import GameRole
 from visualizer.hunts.game.guessing.understanding import Understanding
+from visualizer.hunts.game.recording import GameFind, Recording
+from visualizer.hunts.pipeline import Hunt
 from visualizer.referee.faults import Fault
 from visualizer.referee.solids import OPPOSITE, SIDES, WAY_OUT
 from visualizer.usercode.game.protocol import Sort, in_words
@@ -26,7 +27,6 @@ _TITLES = {
     "sloped": "Slopes, whose surface we cannot see and do not judge",
     "prop": "Not seen to stop it",
 }
-INTERRUPTED = "it was interrupted"
 _MOST_MEANT = 3
 
 
@@ -133,7 +133,7 @@ def _things(understanding: Understanding) -> Iterator[str]:
             yield f"{words}: {first_few(named, 6)}."
 
 
-def _title(sort: Sort, role: Role, is_moving: bool) -> str:
+def _title(sort: Sort, role: GameRole, is_moving: bool) -> str:
     if sort.is_sloped:
         return "sloped"
     if role != "prop" and sort.is_ragged:
@@ -142,7 +142,8 @@ def _title(sort: Sort, role: Role, is_moving: bool) -> str:
 
 
 @dataclass(frozen=True)
-class GameHunt:
+class GameHunt(Hunt[Recording]):
+    tries = "keys"
     """What a hunt of a game came to: its finds, its reach, and whether a pass means anything."""
 
     script: str
@@ -151,27 +152,10 @@ class GameHunt:
     frames: int
     seconds: float
     """That the search for those took."""
-    finds: Sequence[GameFind] = ()
     meant: Sequence[Fault] = ()
     """Leaps that the game seems to make on purpose."""
-    stop: str = ""
-    """Why it ended early."""
-    accepted: int = 0
     lacking: str = ""
     """What some keys made it do that we cannot run."""
-
-    @property
-    def is_interrupted(self) -> bool:
-        return self.stop == INTERRUPTED
-
-    @property
-    def serious(self) -> int:
-        return sum(find.fault.is_serious for find in self.finds)
-
-    @property
-    def doubt(self) -> str:
-        """Why finding nothing would mean nothing."""
-        return next(self._doubts(), "")
 
     def _doubts(self) -> Iterator[str]:
         yield from filter(None, (self.understanding.doubt.rstrip("."), self.lacking))
@@ -212,28 +196,17 @@ class GameHunt:
         if doubt := self.understanding.doubt:
             errors = count(len(self.finds), "new error" if self.accepted else "error")
             return f"Found {errors} in {self.script}. Its collisions were not judged, as {doubt}"
-        words = f"Played {count(self.frames, 'frame')} of {self.script}"
-        if (reach := self.reach).solids:
-            share, solids = (
-                len(reach.touched) / len(reach.solids),
-                count(len(reach.solids), "solid"),
-            )
-            words += (
-                f", and touched {len(reach.touched):,} of the {solids} at its surface ({share:.0%})"
-            )
-        if self.serious:
-            minor = len(self.finds) - self.serious
-            words += (
-                f": {count(self.serious, 'serious fault')}{f' and {minor} minor' * bool(minor)}."
-            )
-        elif self.doubt:
-            words += f". There is no verdict, as {self.doubt}."
-        else:
-            words += (
-                f". It found no {'new ' * bool(self.accepted)}serious fault; other keys may "
-                "still fail."
-            )
-        return " ".join([words, *self._remarks()])
+        return super().summary
+
+    def _effort(self) -> str:
+        played = f"Played {count(self.frames, 'frame')} of {self.script}"
+        touched, solids = len(self.reach.touched), len(self.reach.solids)
+        if not solids:
+            return played
+        share = (
+            f"{touched:,} of the {count(solids, 'solid')} at its surface ({touched / solids:.0%})"
+        )
+        return f"{played}, and touched {share}"
 
     def _remarks(self) -> Iterator[str]:
         for (file, line), times in Counter(_first_lines(self.finds)).most_common(1):
@@ -247,10 +220,8 @@ class GameHunt:
             yield f"No solid was seen to stop the player going {ways}, so that is untested."
         if not self.serious and any(sort.is_sloped for sort in self.understanding.roles.known):
             yield "It did not judge the slopes."
-        if not (self.understanding.repeats and all(find.recording.repeats for find in self.finds)):
+        if not (self.understanding.repeats and all(find.repeats for find in self.finds)):
             yield "The same keys do not always play the same, so faults are as they were seen."
-        if self.stop:
-            yield f"It stopped early, as {self.stop}."
 
     @property
     def excuses(self) -> list[str]:
@@ -266,10 +237,10 @@ def _named(sorts: Sequence[Sort]) -> str:
 
 def _first_lines(finds: Sequence[GameFind]) -> Iterator[tuple[str | None, int | None]]:
     """For each, the end of the chain of lines that it began with."""
-    faults = [find.recording.fault for find in finds]
-    roots = {(f.file, f.line): (f.root.file, f.root.line) for f in faults[::-1] if f.root}
-    for fault in faults:
-        chain = [(fault.file, fault.line)]
+    causes = [find.fault.cause for find in finds]
+    roots = {(f.file, f.line): (f.root.file, f.root.line) for f in causes[::-1] if f.root}
+    for cause in causes:
+        chain = [(cause.file, cause.line)]
         while chain[-1] in roots and roots[chain[-1]] not in chain:
             chain.append(roots[chain[-1]])
         yield chain[-1]

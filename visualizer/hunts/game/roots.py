@@ -16,7 +16,6 @@ from visualizer.hunts.game.frames import GameFrame
 from visualizer.hunts.game.guessing.intent import Replay
 from visualizer.hunts.game.guessing.roles import GameRoles
 from visualizer.hunts.game.guessing.stale_copies import stale_copy
-from visualizer.hunts.game.recording import RootLine
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import Cause
 from visualizer.referee.flow import Flow, Write
@@ -95,28 +94,20 @@ class RootFinder:
         return body is not None and _is_in_any(body, self._walls(frame))
 
 
-def with_root(cause: Cause, root: Root, own: Cause, tick: int) -> tuple[Cause, RootLine | None]:
+def with_root(cause: Cause, root: Root, own: Cause, tick: int) -> Cause:
     """`own` names the root's line, which stands for the deciding one where that is not known."""
-    assert own.file is not None and own.line is not None
-    words = "line {line} of {file} {deed}, in `{code}`"
+    words = "line {line} of {file} {deed}"
     if root.tick:
-        words = (
-            "in frame {tick}, line {line} of {file} {deed}"
-            + " and it is left there" * (not root.is_stale)
-            + ", in `{code}`"
-        )
-    told = phrase(
-        words, tick=root.tick, line=own.line, file=own.file, deed=root.deed, code=own.code
-    )
+        words = "in frame {tick}, " + words + ("" if root.is_stale else " and it is left there")
+    facts = {"line": own.line, "file": own.file, "deed": root.deed, "code": own.code}
+    told = phrase(words + ", in `{code}`", tick=root.tick, **facts)
     is_the_same = (cause.file, cause.line) == (own.file, own.line)
     if cause.line is None or (is_the_same and root.is_stale):
-        return replace(own, why=told, step=cause.step, condition=cause.condition), None
+        return replace(own, why=told, step=cause.step, condition=cause.condition)
     if is_the_same:
-        return cause, None
+        return cause
     why = phrase("{why}. It begins earlier: {told}", why=cause.why, told=told)
-    return replace(cause, why=why), RootLine(
-        own.file, own.line, own.code, root.tick or tick, own.twins
-    )
+    return replace(cause, why=why, root=replace(own, tick=root.tick or tick))
 
 
 def _stale(flow: Flow) -> Root | None:

@@ -1,23 +1,23 @@
 """A game's frames as a run, with the faults that examining them has confirmed."""
 
+import bisect
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import astuple, replace
 from PIL import Image
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
 from visualizer.hunts.game.judging import PLAYER
-from visualizer.hunts.game.recording import Detail, Recording, Snapshot, ToldFault
+from visualizer.hunts.game.recording import Detail, GameFind, Snapshot
+from visualizer.platformer.runs.run import Coverage, Event
 from visualizer.platformer.scenes.level import Art, Stamp
-from visualizer.platformer.traces.judging import Memory
-from visualizer.platformer.traces.lines import Heading, LoggedTick, LogLine, Role
+from visualizer.platformer.traces.lines import Four, Heading, LoggedTick, LogLine, Role
 from visualizer.platformer.traces.run import LoggedRun
 from visualizer.platformer.traces.scenery import Scenery
-from visualizer.referee.faults import Fault
 from visualizer.referee.groups import Span
 from visualizer.usercode.game.protocol import IDLE, Input, Screenshot, route_of
 
@@ -27,73 +27,62 @@ _MARGIN_PX = 120
 
 
 class GameRun(LoggedRun):
+    """It keeps each frame as it was reported, and spells one as lines only to show it."""
+
     title = "game"
 
     def __init__(self, path: Path, script: str) -> None:
-        roles: Mapping[Role, list[str]] = {
-            "body": [PLAYER],
-            "one-way": ["one-way *"],
-            "none": [_PIXELS],
-        }
-        super().__init__(path, Scenery(Heading(script, patterns=roles)), None)
-        self.recording: Recording | None = None
-        """Of a find."""
-        self._read = 0
-        self.told: list[ToldFault] = []
+        super().__init__(path, Scenery(Heading(script)), None)
+        self.find: GameFind | None = None
+        """If it shows one, and not a game that is being played."""
+        self._frames: dict[int, tuple[Snapshot, Input]] = {}
+        self._spans: list[Span] = []
         self._details: dict[int, tuple[Detail, Art | None]] = {}
+        self._words, self._read = "", 0
 
     @staticmethod
-    def of(recording: Recording, path: Path) -> "GameRun":
-        run, route = GameRun(path, recording.script), route_of(recording.keys)
-        run.recording, fault = recording, recording.fault
+    def of(find: GameFind, path: Path) -> "GameRun":
+        recording, route = find.case, route_of(find.case.keys)
+        run = GameRun(path, recording.script)
         for tick, shot in enumerate(recording.frames, recording.first_tick):
-            run.add_shot(tick, shot, route[tick - 1] if 0 < tick <= len(route) else IDLE)
-        if not run.ticks or run.length < fault.tick:
-            run.add(LogLine(fault.tick, "frame"))
-        run.add_fault(fault, recording.detail)
-        run.settle()
+            run.add_frame(tick, shot, route[tick - 1] if 0 < tick <= len(route) else IDLE)
+        if not run.ticks or run.length < find.tick:  # The game failed before that frame ended.
+            run._ticks.append(find.tick)
+        run.add_find(find)
         places = [shot.player for shot in recording.frames if shot.player]
-        run.bounds = Box.covering(places).grown(_MARGIN_PX) if places else run.bounds
+        run.find, run.bounds = (
+            find,
+            Box.covering(places).grown(_MARGIN_PX) if places else run.bounds,
+        )
         return run
 
     @staticmethod
     def idle(script: Path, words: str, bounds: Box | None = None) -> "GameRun":
         """One that has no frame of the game yet."""
         run = GameRun(script, script.name)
-        run.add(LogLine(0, "game", note=words))
-        run.settle()
-        run.bounds = bounds or run.bounds
+        run._ticks.append(0)
+        run._words, run.bounds = words, bounds or run.bounds
         return run
 
-    def read_on(self) -> bool:
-        has_grown, self._read = len(self.ticks) > self._read, len(self.ticks)
-        return has_grown
-
-    def add_shot(self, tick: int, shot: Snapshot, held: Input) -> None:
-        boxes = {name: box for name, box in ((PLAYER, shot.player), (_PIXELS, shot.mask)) if box}
-        keys = " + ".join(held.keys) or "none"
-        self.add(
-            LogLine(
-                tick,
-                "keys",
-                dict(boxes),
-                note=keys,
-                state={"keys": keys} | ({"ms": held.ms} if held.ms else {}),
-            )
-        )
+    def add_frame(self, tick: int, shot: Snapshot, held: Input) -> None:
+        self._ticks.append(tick)
+        self._frames[tick] = shot, held
+        self.bounds = self.bounds.union(shot.player or self.bounds)
         if shot.solids is not None:
             named = {
-                f"{'one-way ' * (role == 'one-way')}{name} {box.left:g},{box.top:g}": box
-                for name, role, box in shot.solids
+                f"{name} {box.left:g},{box.top:g}": (role, box) for name, role, box in shot.solids
             }
-            self.change_scenery(Scenery(self.heading, named))
+            boxes = {name: box for name, (_, box) in named.items()}
+            roles = {name: role for name, (role, _) in named.items()}
+            self.change_scenery(Scenery(self.heading, boxes, roles=roles))
 
-    def add_fault(self, fault: ToldFault, detail: Detail) -> None:
-        self.told = sorted([*self.told, fault], key=lambda each: each.tick)
-        self.add_detail(fault.tick, detail)
+    def add_find(self, find: GameFind) -> None:
+        span = Span(find.tick, find.last_tick, find.fault, find.fault, find.tick)
+        bisect.insort(self._spans, span, key=lambda each: each.tick)
+        self.add_detail(find.tick, find.case.detail)
 
     def add_detail(self, tick: int, detail: Detail) -> None:
-        spare = [each for each in self._details if all(each != told.tick for told in self.told)]
+        spare = [each for each in self._details if all(each != span.tick for span in self._spans)]
         for each in spare[:-_MOST_DETAILS]:
             del self._details[each]
         self._details[tick] = detail, _art_of(detail.picture, self.path)
@@ -101,58 +90,68 @@ class GameRun(LoggedRun):
     def has_detail(self, tick: int) -> bool:
         return tick in self._details
 
+    def read_on(self) -> bool:
+        has_grown, self._read = len(self.ticks) > self._read, len(self.ticks)
+        return has_grown
+
+    def frame(self, tick: int) -> LoggedTick:
+        tick = self._ticks[self.index_of(tick)]
+        ran = self._details[tick][0].lines if tick in self._details else []
+        lines = [
+            LogLine(tick, function, {PLAYER: box}, source=(file, number), state=variables)
+            for file, number, function, variables, box in map(astuple, ran)
+        ]
+        faults = []
+        for span in (each for each in self._spans if each.tick <= tick <= each.last_tick):
+            step = span.first.cause.step
+            if span.tick != tick or step is None or step > len(lines):
+                step = len(lines)
+            faults.append(span.first.blamed(PLAYER, replace(span.first.cause, step=step)))
+        return LoggedTick([*lines, self._last_line(tick)], faults, "frame")
+
+    def _last_line(self, tick: int) -> LogLine:
+        if tick not in self._frames:
+            return LogLine(tick, "frame" if tick else "game", note=self._words)
+        shot, held = self._frames[tick]
+        boxes = {PLAYER: shot.player, _PIXELS: shot.mask}
+        keys = " + ".join(held.keys) or "none"
+        state = {"keys": keys, "ms": held.ms} if held.ms else {"keys": keys}
+        shown: dict[str, Four] = {name: box for name, box in boxes.items() if box}
+        return LogLine(tick, "keys", shown, note=keys, state=state)
+
     def art_at(self, tick: int) -> Art | None:
         """A find has one picture, which stands for all its frames."""
-        tick = self.recording.fault.tick if self.recording and tick not in self._details else tick
+        tick = self.find.tick if self.find and tick not in self._details else tick
         return self._details[tick][1] if tick in self._details else None
 
     def source_lines(self, file: str) -> tuple[str, ...]:
         """As they were when the frame was played. No file is read."""
-        known = {
-            n: text
-            for d, _ in self._details.values()
-            for n, text in d.sources.get(file, {}).items()
-        }
-        return tuple(
-            known.get(n, "") for n in range(1, min(max(known, default=0), limits.TRACE_LINE) + 1)
-        )
+        known: dict[int, str] = {}
+        for detail, _ in self._details.values():
+            known |= detail.sources.get(file, {})
+        last = min(max(known, default=0), limits.TRACE_LINE)
+        return tuple(known.get(number, "") for number in range(1, last + 1))
 
-    def _judged(self, lines: Sequence[LogLine], scenery: Scenery) -> tuple[list[Fault], Memory]:
-        for name in lines[0].boxes:
-            self.roles.meet(name, lines[0].tick).has_wished = True
-        return [], self._memory
+    def role_of(self, name: str) -> Role:
+        return "body" if name == PLAYER else "none"
 
-    def frame(self, tick: int) -> LoggedTick:
-        (last,), _ = super().frame(tick)
-        detail = self._details[last.tick][0] if last.tick in self._details else Detail()
-        lines = [
-            LogLine(
-                last.tick,
-                ran.function,
-                {PLAYER: ran.player},
-                source=(ran.file, ran.number),
-                state=ran.variables,
-            )
-            for ran in detail.lines
-        ]
-        faults = []
-        for told in (each for each in self.told if each.tick <= last.tick <= each.last_tick):
-            is_known = told.tick == last.tick and told.step is not None and told.step < len(lines)
-            faults.append(
-                msgspec.structs.replace(told, step=told.step if is_known else len(lines)).fault(
-                    PLAYER
-                )
-            )
-        return LoggedTick([*lines, last], faults)
+    def coverage(self, first: int, last: int) -> Coverage:
+        solids = self._most_solids(last)
+        has_a_player = any(shot.player for shot, _ in self._frames.values())
+        doubts = [] if solids and has_a_player else ["the player is near no solid"]
+        return Coverage([PLAYER] if has_a_player else [], solids, doubts, unit="frame")
 
     @property
     def faults(self) -> Sequence[Span]:
-        pairs = ((told, told.fault(PLAYER)) for told in self.told)
-        return [Span(told.tick, told.last_tick, fault, fault, told.tick) for told, fault in pairs]
+        return self._spans
+
+    @property
+    def events(self) -> Sequence[Event]:
+        return ()
 
     @property
     def notes(self) -> list[str]:
-        is_unsteady = self.recording and not self.recording.repeats
+        is_unsteady = self.find and not self.find.repeats
         return ["This did not happen again when its keys were played again."] if is_unsteady else []
 
 

@@ -2,14 +2,48 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from visualizer.usercode.game.protocol import Route, holding, holds_of
+from visualizer.hunts.finds import Find
+from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner
+from visualizer.hunts.game.frames import frames_in
+from visualizer.hunts.game.recording import GameFind
+from visualizer.hunts.game.sightings import RouteSighting, sightings_in
+from visualizer.usercode.game.protocol import Route, holding, holds_of, route_of
+
+_LASTING_FRAMES = 12
 
 Check = Callable[[Route, int], Route | None]
 """Given a route and the first frame that was changed: the route up to its fault, if it has one."""
 
 
-def shrink(route: Route, fixed: int, check: Check, has_time: Callable[[], bool]) -> Route:
+def shrunk(
+    examiner: Examiner, find: GameFind, fixed: int, has_time: Callable[[], bool]
+) -> GameFind:
+    """It stays as it was, unless the shorter route has the same cause."""
+    if find.fault.cause.deed in ("hung", "died") or not (find.repeats and find.symptom):
+        return find  # Each try would take seconds, or tell nothing.
+    symptom, shortest = find.symptom, dict[Route, RouteSighting]()
+
+    def check(route: Route, changed: int) -> Route | None:
+        since = max(min(changed, len(route) - LEAD_FRAMES), fixed, 3) - 3
+        frames = frames_in(reply := examiner.plain.play(route, since), route[since:])
+        examiner.roles.note_sorts(frames)
+        for seen in sightings_in(route, since, reply, frames, examiner.roles):
+            if symptom.is_like(seen.symptom):
+                shortest[seen.route] = seen
+                return seen.route
+        return None
+
+    whole = route_of(find.case.keys)[: min(find.last_tick, find.tick + _LASTING_FRAMES)]
+    route = _simplest(whole, fixed, check, has_time)
+    again = route != whole and examiner.confirm(shortest[route], _LASTING_FRAMES)
+    if isinstance(again, Find) and again.origin == find.origin:
+        return replace(again, count=find.count)
+    return find
+
+
+def _simplest(route: Route, fixed: int, check: Check, has_time: Callable[[], bool]) -> Route:
     """The first `fixed` frames get into the game, and stay."""
     is_better = True
     while is_better:

@@ -10,7 +10,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec
 from visualizer.platformer.levels import meanings
-from visualizer.platformer.levels.importing import Notes, tally, tilemap_of
+from visualizer.platformer.levels.importing import Notes, id_counts, tilemap_of
 from visualizer.platformer.levels.shapes import (
     CELL,
     is_upright_rectangle,
@@ -57,7 +57,7 @@ class Builder:
         hazards: list[Outline] = []
         stacks = {
             cell: self._tiles_for(grid, cell, amount, boxes, hazards)
-            for cell, amount in tally(grid.cells).items()
+            for cell, amount in id_counts(grid.cells).items()
         }
         has_walls = any(self._rulings[s].use == "walls" for own in grid.sorts.values() for s in own)
         # A cell of a tilemap holds one tile, so what else lies there goes into another.

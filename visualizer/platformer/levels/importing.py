@@ -50,7 +50,7 @@ class Notes:
         return (*self._sentences, *lists)
 
 
-def tally(cells: Cells) -> dict[int, int]:
+def id_counts(cells: Cells) -> dict[int, int]:
     """How often each id occurs, but for the empty one."""
     ids, counts = np.unique(cells, return_counts=True)
     return {i: count for i, count in zip(ids.tolist(), counts.tolist(), strict=True) if i}
@@ -63,7 +63,7 @@ def tilemap_of(
     legend: dict[str, Tile] = {}
     characters: dict[Tile | None, str] = {None: EMPTY, Tile(): EMPTY}
     ids, codes = [0], [ord(EMPTY)]
-    for tile_id, amount in tally(cells).items():
+    for tile_id, amount in id_counts(cells).items():
         if (tile := tile_for(tile_id, amount)) and tile not in characters:
             if len(legend) >= limits.TILE_KINDS:
                 raise InputError(f"there are more kinds of tile than the limit of {len(legend):,}")

@@ -12,7 +12,7 @@ from visualizer.core.geometry import Box
 from visualizer.core.progress import Progress
 from visualizer.core.text import count, first_few
 from visualizer.platformer.scenes.scene import Scene
-from visualizer.referee.faults import ERROR, Fault
+from visualizer.referee.faults import ERROR, Fault, tally
 from visualizer.referee.groups import FaultGroup, Span
 from visualizer.usercode.protocol import Failure
 
@@ -28,12 +28,13 @@ class Coverage(NamedTuple):
     """Boxes that moved, and that their names alone kept from being judged."""
     has_wishes: bool = True
     respawns: int = 0
+    unit: str = "tick"
 
 
 class Verdict(NamedTuple):
     """What a run shows. A pass means that bodies were judged against solids, and were sound."""
 
-    cast: Coverage
+    coverage: Coverage
     ticks: int
     faults: Sequence[FaultGroup]
     accepted: int = 0
@@ -45,32 +46,34 @@ class Verdict(NamedTuple):
 
     @property
     def is_a_pass(self) -> bool:
-        return not self.serious and not self.cast.doubts
+        return not self.serious and not self.coverage.doubts
 
     def __str__(self) -> str:
-        cast, minor = self.cast, len(self.faults) - self.serious
-        bodies = first_few(cast.bodies, _MOST_NAMED) or "no body"
-        bodies += f" ({len(cast.bodies):,} bodies)" * (len(cast.bodies) > _MOST_NAMED)
-        judged = f"{count(self.ticks, 'tick')} of {bodies} against {count(cast.solids, 'solid')}"
+        return " ".join([self._outcome(), *self._remarks()])
+
+    def _outcome(self) -> str:
+        coverage, minor = self.coverage, len(self.faults) - self.serious
+        bodies = first_few(coverage.bodies, _MOST_NAMED) or "no body"
+        if len(coverage.bodies) > _MOST_NAMED:
+            bodies += f" ({len(coverage.bodies):,} bodies)"
+        ticks, solids = count(self.ticks, coverage.unit), count(coverage.solids, "solid")
+        judged = f"{ticks} of {bodies} against {solids}"
         if self.serious:
-            found = count(self.serious, "serious fault") + f" and {minor:,} minor" * bool(minor)
-            words = f"found {found} in {judged}."
-        elif cast.doubts:
-            words = f"no verdict on {judged}: {'; and '.join(cast.doubts)}."
-        elif minor:
-            words = f"no serious fault was found in {judged}, and {minor:,} minor."
-        else:
-            words = f"no {'new ' * bool(self.accepted)}fault was found in {judged}."
-        if cast.respawns:
-            words += (
-                f" The game put a body somewhere else {count(cast.respawns, 'time')}, as at a "
-                "respawn."
-            )
-        if cast.unjudged:
-            words += f" Not judged, because of its name: {first_few(cast.unjudged, _MOST_NAMED)}."
-        if cast.bodies and not cast.has_wishes:
-            words += " With no velocity to go by, a snag, a gap or a bias could not be seen."
-        return words
+            return f"found {tally(self.serious, len(self.faults), 'fault')} in {judged}."
+        if coverage.doubts:
+            return f"no verdict on {judged}: {'; and '.join(coverage.doubts)}."
+        if minor:
+            return f"no serious fault was found in {judged}, and {minor:,} minor."
+        return f"no {'new fault' if self.accepted else 'fault'} was found in {judged}."
+
+    def _remarks(self) -> Iterator[str]:
+        coverage = self.coverage
+        if times := coverage.respawns:
+            yield f"The game put a body somewhere else {count(times, 'time')}, as at a respawn."
+        if coverage.unjudged:
+            yield f"Not judged, because of its name: {first_few(coverage.unjudged, _MOST_NAMED)}."
+        if coverage.bodies and not coverage.has_wishes:
+            yield "With no velocity to go by, a snag, a gap or a bias could not be seen."
 
 
 class Step(Protocol):
@@ -165,7 +168,7 @@ class Run(ABC, Generic[F]):
         return range(len(frame.steps))
 
     @abstractmethod
-    def cast(self, first: int, last: int) -> Coverage:
+    def coverage(self, first: int, last: int) -> Coverage:
         """What is judged in these ticks."""
 
     @abstractmethod

@@ -20,7 +20,7 @@ from visualizer.platformer.runs.run import Coverage, Divergence, Event, Run
 from visualizer.platformer.scenes.edits import start_from
 from visualizer.platformer.scenes.scene import GROUPS, Scene
 from visualizer.platformer.scenes.world import World, first_world
-from visualizer.referee.blame import Change, blame
+from visualizer.referee.blame import Change, deciding_change
 from visualizer.referee.faults import Fault
 from visualizer.referee.groups import FaultLog, Span
 from visualizer.referee.solids import SIDES
@@ -62,7 +62,7 @@ def deciding_step(tick: Tick, event: Event) -> int:
         tests = [i for i, step in own if _tests_for(step, fault)]
         changes = list(_changes(tick.before.states[body].box, body, own))
         found = tests if fault.kind in ("snag", "floating") else tests[::-1]
-        found += [blame(fault, changes)[0].step] if changes else []
+        found += [deciding_change(fault, changes)[0].step] if changes else []
     return found[0] if found else len(tick.steps) - 1
 
 
@@ -306,7 +306,7 @@ class SimulatedRun(Run[Tick]):
         steps = enumerate(frame.steps)
         return [i for i, step in steps if isinstance(step, Milestone) or involves(step, index)]
 
-    def cast(self, first: int, last: int) -> Coverage:
+    def coverage(self, first: int, last: int) -> Coverage:
         scene = self.history.scene
         movers = [body.name for body in scene.bodies if GROUPS[body.group].meets_solids]
         doubts = {

@@ -8,7 +8,7 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.platformer.scenes.route import Route
+from visualizer.platformer.scenes.route import Tour
 from visualizer.platformer.scenes.scene import Body, Scene
 from visualizer.platformer.scenes.tiles import EMPTY, Tilemap
 from visualizer.platformer.scenes.world import World
@@ -19,9 +19,9 @@ PRESETS = {
     for body in (
         Body("box", Box(0, 0, 30, 30)),
         Body("player", Box(0, 0, 24, 30), behaviour="player"),
-        Body("lift", Box(0, 0, 64, 12), "static", behaviour="path", route=Route((Vec(0, -96),))),
+        Body("lift", Box(0, 0, 64, 12), "static", behaviour="path", route=Tour((Vec(0, -96),))),
         Body(
-            "crusher", Box(0, 0, 48, 48), "static", behaviour="path", route=Route((Vec(0, 96),), 3)
+            "crusher", Box(0, 0, 48, 48), "static", behaviour="path", route=Tour((Vec(0, 96),), 3)
         ),
         Body("coin", Box(0, 0, 16, 16), "touchable", role="coin"),
     )
@@ -39,7 +39,7 @@ def change_body(scene: Scene, index: int, **changes: Any) -> Scene:
     limits.vector("the size", body.box.size, limits.SIZE)
     limits.vector("the velocity", body.velocity, limits.SPEED)
     if body.behaviour == "path":
-        route = body.route or Route((body.box.origin + Vec(96, 0),))
+        route = body.route or Tour((body.box.origin + Vec(96, 0),))
         body = replace(body, route=route, velocity=ZERO)
     else:
         body = replace(body, route=None)

@@ -8,7 +8,7 @@ from visualizer.core.geometry import ZERO, Vec
 
 
 @dataclass(frozen=True)
-class Route:
+class Tour:
     points: tuple[Vec, ...]
     """Visited in order from wherever the traveller starts, and then back to that start."""
     speed: float = 1.0
@@ -17,7 +17,7 @@ class Route:
     once: bool = False
     """Whether it stops at the last point."""
 
-    def from_tick(self, start: Vec, tick: int) -> "Route":
+    def from_tick(self, start: Vec, tick: int) -> "Tour":
         """The rest of the same tour, for a traveller that starts where this one then is."""
         stops, spans, remaining = self._progress(start, tick)
         if not spans:

@@ -15,7 +15,7 @@ from visualizer.core.settings import a_flag, a_number, a_vector, a_whole, a_word
 from visualizer.core.tables import Table, to_vector
 from visualizer.platformer.scenes.ground import Outline, Terrain
 from visualizer.platformer.scenes.level import Art, Level
-from visualizer.platformer.scenes.route import Route
+from visualizer.platformer.scenes.route import Tour
 from visualizer.platformer.scenes.rules import (
     DEFAULT_RULES,
     RULE_SETS,
@@ -130,7 +130,7 @@ class Body:
     behaviour: str = "constant"
     response: str = setting("continue", a_word(RESPONSES))
     role: str = setting("none", a_word(ROLES))
-    route: Route | None = None
+    route: Tour | None = None
     speed: float = setting(3.6, a_number(limits.PACE))
     """A player's top running speed."""
     jump: float = setting(7.6, a_number(limits.PACE))

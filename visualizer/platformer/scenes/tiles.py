@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.platformer.scenes.route import Route
+from visualizer.platformer.scenes.route import Tour
 from visualizer.referee.solids import Tile
 from visualizer.terrain.masks.picture import Bits
 
@@ -26,7 +26,7 @@ class Tilemap:
     tile_size: Vec = Vec(32, 32)
     offset: Vec = ZERO
     velocity: Vec = ZERO
-    route: Route | None = None
+    route: Tour | None = None
 
     @cached_property
     def columns(self) -> int:

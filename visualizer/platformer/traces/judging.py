@@ -13,7 +13,7 @@ from visualizer.platformer.traces.lines import Heading, LogLine, Trajectory, tra
 from visualizer.platformer.traces.roles import BoxRoles
 from visualizer.platformer.traces.scenery import LEDGE, Scenery
 from visualizer.platformer.traces.shortcut import Shortcut
-from visualizer.referee.blame import FrameTimes, blame, deed_of
+from visualizer.referee.blame import FrameTimes, deciding_change, deed_of
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import ERROR, INSIDE, Cause, Fault
 from visualizer.referee.judge import UNSEEN, judge
@@ -148,7 +148,7 @@ class LogJudge:
     def _cause_of(
         self, fault: Fault, trajectory: Trajectory, lines: Sequence[LogLine], memory: Memory
     ) -> Cause:
-        change, deed = blame(fault, trajectory.changes)
+        change, deed = deciding_change(fault, trajectory.changes)
         line, why = lines[change.step], deed_of(fault, change, deed, _doer(lines, change.step))
         cause = Cause(line.phase, why, change.step, condition=memory.frames.long_one())
         if line.source is None:

@@ -181,6 +181,7 @@ class LoggedTick(NamedTuple):
     steps: list[LogLine]
     """In world coordinates."""
     found: list[Fault]
+    unit: str = "tick"
 
     @property
     def tick(self) -> int:
@@ -212,7 +213,7 @@ class LoggedTick(NamedTuple):
         return always | {key: value for key, value in more.items() if value}
 
     def __str__(self) -> str:
-        told = [f"tick {self.tick}"]
+        told = [f"{self.unit} {self.tick}"]
         for step, line in enumerate(self.steps):
             facts = [f"{name} at {pair(box[:2], 3)}" for name, box in line.boxes.items()]
             facts += filter(None, [f"ALERT: {alert_of(line)}" if line.alert else line.note])

@@ -20,17 +20,13 @@ from visualizer.core.samples import referred_to
 from visualizer.core.tables import check_version
 from visualizer.core.text import count, first_few
 from visualizer.platformer.as_mask import masked
-from visualizer.platformer.files import (
-    is_scene_file,
-    is_trace_file,
-    read_art,
-    read_scene,
-)
+from visualizer.platformer.files import is_scene_file, is_trace_file, read_art, read_scene
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.runs.run import Coverage
 from visualizer.platformer.scenes.ground import Terrain
 from visualizer.platformer.scenes.level import LevelOptions
 from visualizer.platformer.scenes.scene import Scene
+from visualizer.platformer.traces.judged_run import JudgedRun
 from visualizer.platformer.traces.line_reader import (
     GrowingFile,
     LineReader,
@@ -38,7 +34,6 @@ from visualizer.platformer.traces.line_reader import (
     plain_key,
 )
 from visualizer.platformer.traces.lines import Four, Heading, Number, Role, is_number, upright
-from visualizer.platformer.traces.run import LoggedRun
 from visualizer.platformer.traces.scenery import Scenery
 from visualizer.terrain.masks.picture import read_picture
 
@@ -162,7 +157,7 @@ class SceneryReader:
             self.notes.append(warning(words))
 
 
-class Trace(LoggedRun):
+class Trace(JudgedRun):
     """It keeps its own copy of the lines, so the game may write the next run meanwhile."""
 
     def __init__(self, file: PathLike, options: OpenOptions, progress: Progress) -> None:
@@ -193,9 +188,9 @@ class Trace(LoggedRun):
             notes.append(warning(f"line {serial:,} is left out: it is cut off."))
         return [*notes, *super().notes, *self._art_notes, *self._stopped]
 
-    def cast(self, first: int, last: int) -> Coverage:
-        cast = super().cast(first, last)
-        doubts = list(cast.doubts)
+    def coverage(self, first: int, last: int) -> Coverage:
+        coverage = super().coverage(first, last)
+        doubts = list(coverage.doubts)
         if not self.roles.records:
             keys = (key for line in self.frame(first).steps for key in line.state)
             if typed := next(filter(_LIKE_BOXES.fullmatch, keys), None):
@@ -204,7 +199,7 @@ class Trace(LoggedRun):
             doubts.append(f"{self._unread:,} of its {self._lines:,} lines could not be read whole")
         if self._scenery.lost:
             doubts.append(f"{count(len(self._scenery.lost), 'solid')} could not be read")
-        return cast._replace(doubts=doubts)
+        return coverage._replace(doubts=doubts)
 
     def was_rewritten(self) -> bool:
         return self._file.was_rewritten()
@@ -259,7 +254,7 @@ class Trace(LoggedRun):
 
 def read_trace(
     path: PathLike, options: OpenOptions | None = None, progress: Progress = unwatched
-) -> LoggedRun:
+) -> Trace:
     """The options are for its terrain."""
     with blame(path):
         return Trace(path, options or OpenOptions(), progress)

@@ -1,135 +1,80 @@
-"""A game's log, judged as its lines come, and kept on disk."""
+"""Ticks that a game has reported, as a run, and what our own pipeline makes of one of them."""
+
+from __future__ import annotations
 
 import bisect
 import itertools
 import math
-import pickle
-import tempfile
-import threading
-import weakref
+from abc import abstractmethod
 from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
 from typing import ClassVar
 
-import msgspec
-
 from visualizer.core import limits
-from visualizer.core.errors import InputError, warning
-from visualizer.core.files import find_file, is_file, normalised, read_text
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.core.progress import Progress
-from visualizer.core.text import first_few, number
-from visualizer.platformer.runs.run import Coverage, Divergence, Event, Run
+from visualizer.platformer.levels.assembling import scene_of
+from visualizer.platformer.pipeline.tick import run_scene
+from visualizer.platformer.runs.run import Divergence, Event, Run
 from visualizer.platformer.scenes.level import Art
-from visualizer.platformer.scenes.scene import Scene
-from visualizer.platformer.traces.as_scene import ghost_boxes, next_divergence, scene_of_tick
-from visualizer.platformer.traces.judging import LogJudge, Memory
+from visualizer.platformer.scenes.rules import Rules
+from visualizer.platformer.scenes.scene import Body, Scene
+from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.platformer.traces.lines import (
-    Heading,
     LoggedTick,
     LogLine,
+    Role,
     Trajectory,
     alert_of,
-    in_the_world,
+    displacement,
     trajectories_in,
     upright,
 )
 from visualizer.platformer.traces.scenery import Scenery
-from visualizer.referee.faults import Fault
-from visualizer.referee.groups import FaultLog, Span
+from visualizer.referee.solids import Tile
 
-_MOST_ALERTS = 10_000
-_SAMPLED_TICKS = 100
-_MOST_NAMED = 4
-_ENCODE, _DECODE = msgspec.json.Encoder().encode, msgspec.json.Decoder(list[LogLine]).decode
-
-
-class RecordFile:
-    """Records kept in a temporary file, so that a long trace takes little memory."""
-
-    def __init__(self) -> None:
-        self._ends = array("q", [0])
-        self._lock = threading.Lock()
-        self._is_at_end = True
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the shelf)
-        weakref.finalize(self, self._file.close)
-
-    def __len__(self) -> int:
-        return len(self._ends) - 1
-
-    def __getitem__(self, index: int) -> bytes:
-        with self._lock:
-            self._is_at_end = False
-            self._file.seek(self._ends[index])
-            return self._file.read(self._ends[index + 1] - self._ends[index])
-
-    def append(self, record: bytes) -> None:
-        with self._lock:
-            try:
-                if not self._is_at_end:
-                    self._file.seek(self._ends[-1])
-                self._is_at_end = True
-                self._ends.append(self._ends[-1] + self._file.write(record))
-            except OSError as error:
-                raise InputError(f"it cannot be copied for reading ({error.strerror})") from None
+_FOOTING_PX = 2
+# A game that keeps whole pixels differs from us by less than this in any tick.
+_APART_PX = 1.01
 
 
 class LoggedRun(Run[LoggedTick]):
-    """Its reader calls `add` for each line, and then `settle`."""
+    """A trace, or the frames of a whole game."""
 
-    title = "trace"
     event_kinds: ClassVar = {"alert": "The game flagged a line"}
 
     def __init__(self, path: Path, scenery: Scenery, art: Art | None) -> None:
         self.path, self.heading, self.art = path, scenery.heading, art
+        self.bounds, self._ticks = Box(0, 0, 320, 192), array("q")
         self._sceneries = [(0, scenery)]
         """Each with the first tick that it holds for."""
-        self.bounds = Box(0, 0, 320, 192)
-        self._judge = LogJudge(self.heading, self.source_lines)
-        self.roles = self._judge.roles
-        self._ticks, self._alerts, self._closed = array("q"), list[Event](), RecordFile()
-        self._logs = defaultdict[str | None, FaultLog](FaultLog)
-        """A box that is not known for a body has a log of its own, under its name."""
-        # The last tick stays open, as more of its lines may come.
-        self._open, self._camera = LoggedTick([], []), ZERO
-        self._memory = self._latest = Memory()
-        self._measured = 0
-        self._sources: dict[str, tuple[str, ...]] = {}
-        self._respawns = array("q")
 
-    def add(self, line: LogLine) -> None:
-        steps = self._open.steps
-        if not steps or line.tick != steps[0].tick:
-            self._begin_tick(line.tick)
-            steps = self._open.steps
-        elif len(steps) >= limits.TRACE_STEPS:
-            raise InputError(
-                f"tick {line.tick} has more lines than the limit of {limits.TRACE_STEPS:,}"
-            )
-        if line.camera_offset:
-            self._camera = Vec(*line.camera_offset)
-        if line.alert and len(self._alerts) < _MOST_ALERTS:
-            self._alerts.append(Event(line.tick, "alert", detail=alert_of(line)))
-        steps.append(line if self._camera is ZERO else in_the_world(line, self._camera))
+    @abstractmethod
+    def role_of(self, name: str) -> Role: ...
 
-    def _begin_tick(self, tick: int) -> None:
-        if self._ticks:
-            if tick < self._ticks[-1]:
-                raise InputError(
-                    f"tick {tick} comes after tick {self._ticks[-1]}; begin a new file for each run"
-                )
-            self._close_tick()
-        self._ticks.append(tick)
+    @abstractmethod
+    def source_lines(self, file: str) -> tuple[str, ...]: ...
+
+    @property
+    def believes_wishes(self) -> bool:
+        return True
 
     def change_scenery(self, scenery: Scenery) -> None:
         """From the tick of the last line on."""
         if scenery is not self._sceneries[-1][1]:
             self._sceneries.append((self._ticks[-1], scenery))
+
+    def _most_solids(self, last_tick: int) -> int:
+        return max(scenery.count for start, scenery in self._sceneries if start <= last_tick)
+
+    @property
+    def ticks(self) -> Sequence[int]:
+        return self._ticks
 
     def scenery_at(self, tick: int) -> Scenery:
         return self._sceneries[bisect.bisect_right(self._sceneries, tick, key=itemgetter(0)) - 1][1]
@@ -141,107 +86,9 @@ class LoggedRun(Run[LoggedTick]):
         """Whether its file has begun again, as opposed to being added to."""
         return False
 
-    def source_lines(self, file: str) -> tuple[str, ...]:
-        """Of a file that the log names, if it lies beside the log or below it."""
-        if file not in self._sources:
-            self._sources[file] = ()
-            with suppress(InputError):
-                path = normalised(find_file(self.path.parent, file))
-                if path.is_relative_to(self.path.parent) and is_file(path):
-                    self._sources[file] = tuple(read_text(path).split("\n"))
-        return self._sources[file]
-
-    def settle(self) -> None:
-        if self._open.steps:
-            self._judge_open_tick()
-            self._measure()
-
-    def _judge_open_tick(self) -> None:
-        steps, scenery = self._open.steps, self._sceneries[-1][1]
-        self._open.found[:], self._latest = self._judged(steps, scenery)
-
-    def _judged(self, lines: Sequence[LogLine], scenery: Scenery) -> tuple[list[Fault], Memory]:
-        return self._judge.faults_in(lines, scenery, self._memory)
-
-    def _close_tick(self) -> None:
-        self._judge_open_tick()
-        for fault in self._open.found:
-            if fault.is_respawn:
-                self._respawns.extend([self._ticks[-1]] * (self.roles.of(fault.body) == "body"))
-                continue
-            name = (
-                fault.body
-                if self.roles.records[fault.body].is_hinted or fault.body in self._logs
-                else None
-            )
-            self._logs[name].add(self._ticks[-1], fault)
-        faults = pickle.dumps(self._open.found) if self._open.found else b""
-        self._closed.append(_ENCODE(self._open.steps) + b"\n" + faults)
-        self._open, self._memory = LoggedTick([], []), self._latest
-
-    def _measure(self) -> None:
-        """From some of the ticks, as it only frames the view."""
-        sceneries = [scenery for _, scenery in self._sceneries[:: len(self._sceneries) // 20 + 1]]
-        boxes = [box for scenery in sceneries for box in scenery.outlines.values()]
-        boxes += [each.bounds for each in (self.art, *(s.terrain for s in sceneries)) if each]
-        boxes = [self.bounds] if self._measured else boxes
-        fresh = self._ticks[max(self._measured - 1, 0) :]
-        for tick in fresh[:: max(math.ceil(len(fresh) / _SAMPLED_TICKS), 8 * bool(self._measured))]:
-            for line in self.frame(tick).steps:
-                boxes += map(upright, line.boxes.values())
-                boxes += [
-                    Box(at[0], at[1], 0, 0)
-                    for at in (*line.points.values(), *line.vectors.values())
-                ]
-        self.bounds, self._measured = Box.covering(boxes or [self.bounds]), len(self._ticks)
-
-    @property
-    def ticks(self) -> Sequence[int]:
-        return self._ticks
-
-    @property
-    def events(self) -> Sequence[Event]:
-        return self._alerts
-
-    @property
-    def faults(self) -> Sequence[Span]:
-        proved = [name for name in self._logs if name is not None and self.roles.of(name) == "body"]
-        latest = self.frame(self._ticks[-1]).found
-        plain = [fault for fault in latest if fault.body not in proved]
-        spans = self._logs[None].with_tick(self._ticks[-1], plain)
-        for name in proved:
-            own = [fault for fault in latest if fault.body == name]
-            spans = sorted(
-                [*spans, *self._logs[name].with_tick(self._ticks[-1], own)], key=lambda s: s.tick
-            )
-        return [span for span in spans if self._judge.counts(span.worst)]
-
-    @property
-    def notes(self) -> list[str]:
-        speed = self._latest.speed_per_second
-        notes: list[str] = [warning(_per_second_hint(speed, self.heading))] if speed else []
-        for name, inset in self._judge.insets().items():
-            notes.append(
-                f"{name} rests {number(max(inset))} px inside every solid that it meets, so "
-                "that is taken to be meant."
-            )
-        return notes
-
-    @property
-    def believes_wishes(self) -> bool:
-        return self._latest.speed_per_second is None
-
     def index_of(self, tick: int) -> int:
         """Of the last tick that is not later; a game need not log every one."""
         return max(bisect.bisect_right(self._ticks, tick) - 1, 0)
-
-    def frame(self, tick: int) -> LoggedTick:
-        index = self.index_of(tick)
-        lines, faults = self._open
-        if index < len(self._closed):
-            text, _, pickled = self._closed[index].partition(b"\n")
-            lines, faults = _DECODE(text), pickle.loads(pickled) if pickled else []
-        return LoggedTick(list(lines), [fault for fault in faults if self._judge.counts(fault)])
 
     def frames(self, first: int | None, count: int | None) -> Iterator[LoggedTick]:
         ticks = self._ticks[bisect.bisect_left(self._ticks, first or 0) :][:count]
@@ -260,68 +107,130 @@ class LoggedRun(Run[LoggedTick]):
             itertools.chain((f.cause.step or 0 for f in faults), alerts), len(frame.steps) - 1
         )
 
-    def cast(self, first: int, last: int) -> Coverage:
-        records = self.roles.records.items()
-        present = {n: r for n, r in records if r.first_tick <= last and first <= r.last_tick}
-        bodies = [name for name, record in present.items() if record.role == "body"]
-        solids = max(scenery.count for start, scenery in self._sceneries if start <= last) + sum(
-            r.role in ("solid", "one-way") for r in present.values()
-        )
-        unjudged = [
-            name for name, record in present.items() if record.is_hinted and record.is_alive
-        ]
-        doubtful = [name for name, record in present.items() if record.is_in_doubt]
-        if not any(present[name].is_alive for name in bodies):
-            doubtful += [name for name in bodies if present[name].withheld]
-        doubts = []
-        if not bodies:
-            doubts.append(
-                'no box is a body; list yours under "bodies" in the heading'
-                if present
-                else 'no line has a body in its "boxes"'
-            )
-        if not solids:
-            doubts.append(
-                'there is no solid; give the heading "scenery", or list names under "solid"'
-                if not self.heading.background
-                else (
-                    'there is no solid, as the "background" is only drawn; name it as "terrain" too'
-                )
-            )
-        if bodies and doubtful:
-            doubts.append(
-                f"{first_few(doubtful, _MOST_NAMED)} would have a serious fault as a body, and has "
-                'not shown whether it is one; list it under "bodies" or "ignore" in the heading'
-            )
-        has_wishes = self.believes_wishes and any(present[name].has_wished for name in bodies)
-        respawns = bisect.bisect_right(self._respawns, last) - bisect.bisect_left(
-            self._respawns, first
-        )
-        respawns += sum(f.is_respawn for f in self._open.found if last >= self._ticks[-1])
-        return Coverage(bodies, solids, doubts, unjudged, has_wishes, respawns)
-
     def trajectories_at(self, tick: int) -> dict[str, Trajectory]:
         frame, earlier = self.frame(tick), self.frame(tick - 1)
         before = earlier.boxes if earlier.tick == frame.tick - 1 else {}
         return trajectories_in(frame.steps, before, self.heading)
 
     def scene_at(self, tick: int) -> Scene:
-        return scene_of_tick(self, self.frame(tick).tick)
+        return _scene_of_tick(self, self.frame(tick).tick)
 
     def ghost(self, tick: int, rule_set: str, at_start: bool = False) -> dict[str, Box]:
-        return ghost_boxes(self, tick, rule_set)
+        return _ghost_boxes(self, tick, rule_set)
 
     def divergence(self, rule_set: str, shown_tick: int) -> Callable[[Progress], Divergence | None]:
         """The next after the tick that is shown, as each tick begins where the game's began."""
         index = self.index_of(shown_tick)
-        return partial(next_divergence, self, rule_set, self._ticks[index + bool(index) :])
+        return partial(_next_divergence, self, rule_set, self._ticks[index + bool(index) :])
 
 
-def _per_second_hint(speed: float, heading: Heading) -> str:
-    if heading.is_per_second:
-        return "the velocities are far longer than the moves, so they are not used to judge them."
-    return (
-        f"a velocity of {number(speed)} looks like a speed per second, so the velocities are not "
-        'used. If they are, put "velocities": "per second" in the heading, and "ticks_per_second" '
-        "if that is not 60."
+def _scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
+    """`near` leaves out the scenery elsewhere."""
+    scenery, trajectories = run.scenery_at(tick), run.trajectories_at(tick)
+    things = [
+        (Body(name, box, "static"), scenery.role_of(name))
+        for name, box in scenery.boxes.items()
+        if near is None or near.touches(box)
+    ]
+    later = run.frame(run.tick_beside(tick, 1)).steps if tick < run.length else []
+    for name, trajectory in trajectories.items():
+        role = run.role_of(name)
+        wish = trajectory.wish if run.believes_wishes and role == "body" else None
+        velocity = wish or _first_move(name, trajectory, tick, later)
+        is_mover = (
+            role == "body"
+            and velocity is not None
+            and (wish or not _bears(trajectory, trajectories))
+        )
+        step = limits.vector(f"the velocity of {name}", velocity or ZERO, limits.SPEED)
+        things.append(
+            (Body(name, trajectory.start, "moving" if is_mover else "static", step), role)
+        )
+    kept = [(body, role) for body, role in things if min(body.box.size) >= limits.SIZE.low]
+    ledges = [_ledge(body) for body, role in kept if role == "one-way"]
+    ledges += [
+        Tilemap(("a",), {"a": solid.tile}, solid.box.size, solid.box.origin)
+        for name, solid in scenery.pieces
+        if name in scenery.polygons
+        and solid.tile
+        and min(solid.box.size) >= limits.TILE_SIZE.low
+        and (near is None or near.touches(solid.box))
+    ]
+    terrain = scenery.terrain or Scene()
+    bodies = [body for body, role in kept if role not in ("one-way", "none")]
+    scene = scene_of([*terrain.tilemaps, *ledges], [*bodies, *terrain.bodies])
+    note = (
+        f"Made from tick {tick} of {run.path.name}. Boxes that stand still or "
+        "bear another are static; boxes with no area, points, vectors and notes are left out."
     )
+    fastest = max((body.velocity.length for body, _ in kept), default=0)
+    overrides = {"speed_cap": min(math.ceil(fastest), 1e6)} if fastest > Rules.speed_cap else {}
+    return replace(
+        scene,
+        art=run.art,
+        terrains=terrain.terrains,
+        notes=(note, *run.notes),
+        ticks=30,
+        overrides=overrides,
+    )
+
+
+def _first_move(name: str, trajectory: Trajectory, tick: int, later: list[LogLine]) -> Vec | None:
+    for change in trajectory.changes:
+        if any(change.moved):
+            return change.moved
+    for line in later:
+        if name in line.boxes and any(
+            move := displacement(trajectory.end, upright(line.boxes[name]))
+        ):
+            return move * (1 / (line.tick - tick))
+    return None
+
+
+def _bears(ground: Trajectory, trajectories: dict[str, Trajectory]) -> bool:
+    """Whether a narrower box stands on this one, which is then a lift."""
+    top = ground.start
+    return any(
+        abs(rider.bottom - top.top) <= _FOOTING_PX
+        and rider.width < top.width
+        and top.left < rider.centre.x < top.right
+        for rider in (trajectory.start for trajectory in trajectories.values())
+    )
+
+
+def _ledge(body: Body) -> Tilemap:
+    size = Vec(*map(limits.TILE_SIZE.clamp, body.box.size))
+    return Tilemap(("-",), {"-": Tile(True, one_way="top")}, size, body.box.origin, body.velocity)
+
+
+def _ghost_boxes(run: LoggedRun, tick: int, rule_set: str) -> dict[str, Box]:
+    """Where our rules would end this tick, from its start: later wishes depend on the game's."""
+    trajectories = run.trajectories_at(tick)
+    reaches = [
+        c.start.grown((c.wish or ZERO).length + c.moved.length + 32) for c in trajectories.values()
+    ]
+    if not reaches:
+        return {}
+    scene = replace(_scene_of_tick(run, tick, Box.covering(reaches)), rule_set=rule_set)
+    # The game's bodies may well pass through each other, and stand still in this tick.
+    moving = {name for name, c in trajectories.items() if c.wish or any(c.moved)}
+    bodies = tuple(
+        replace(body, group="moving-only-static") if body.group == "moving" else body
+        for body in scene.bodies
+        if body.name in moving or run.role_of(body.name) != "body"
+    )
+    ends = next(run_scene(replace(scene, bodies=bodies), 1)).boxes
+    return {body.name: ends[body.name] for body in bodies if body.group != "static"}
+
+
+def _next_divergence(
+    run: LoggedRun, rule_set: str, ticks: Sequence[int], progress: Progress
+) -> Divergence | None:
+    """The first of these ticks in which a body ends elsewhere."""
+    for done, tick in enumerate(ticks):
+        progress(done / len(ticks))
+        frame = run.frame(tick)
+        for name, box in _ghost_boxes(run, tick, rule_set).items():
+            if max(map(abs, box.origin - frame.boxes.get(name, box).origin)) > _APART_PX:
+                return Divergence(tick, name, len(frame.steps) - 1)
+    return None

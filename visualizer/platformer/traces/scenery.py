@@ -66,9 +66,11 @@ class Scenery:
     terrain: Scene | None = None
     """It has only solids that stand still."""
     inset: Vec = ZERO
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    """Those that are known, in place of what the heading lists."""
 
     def role_of(self, name: str) -> Role:
-        role = self.heading.listed_role(name)
+        role = self.roles.get(name) or self.heading.listed_role(name)
         return role if role and role != "body" else "solid"
 
     @cached_property

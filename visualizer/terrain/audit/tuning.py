@@ -106,7 +106,7 @@ def _candidates(radii: list[int], only: str | None) -> Iterator[SearchSettings]:
                 yield SearchSettings(method, radius, step)
 
 
-def in_words(settings: SearchSettings) -> str:
+def described(settings: SearchSettings) -> str:
     parts = {
         "radius": f"radius {number(settings.radius)} px",
         "step": f"step {number(settings.step)} degrees between tests",
@@ -219,9 +219,9 @@ class Tuning:
             cheapest = number(min(map(self._tests, self.trials)), 1)
             return f"No setting needs so few pixel tests; the cheapest needs {cheapest} per probe."
         if self.is_good:
-            return f"Use {in_words(best.settings)}."
+            return f"Use {described(best.settings)}."
         return (
-            f"No setting is good here. The least bad is {in_words(best.settings)}. "
+            f"No setting is good here. The least bad is {described(best.settings)}. "
             f"With the contact {self.contact}, {best.troubled_share:.0%} of the sampled points "
             f"are over {TROUBLE_FROM_DEG} degrees off. "
             f"{self._way_out(best)}{_ROUGH * (best.settings.radius <= _SMALL_RADIUS)}"
@@ -245,14 +245,14 @@ class Tuning:
         best, *others = self.picks
         lines += [f"Its audit shows {_shown(self.audited[best.settings])}.", self.warning(best)]
         if (now := self.current) and now.settings != best.settings:
-            lines.append(f"The current settings ({in_words(now.settings)}) show {_shown(now)}.")
+            lines.append(f"The current settings ({described(now.settings)}) show {_shown(now)}.")
         lines.append(
             f"It was picked for its score of {number(best.score_deg)} degrees, which is "
             f"the mean deviation of a sample of points, with the contact {self.contact}."
         )
         for other in others:
             lines += [
-                f"That method cannot be exported. To export, use {in_words(other.settings)}, "
+                f"That method cannot be exported. To export, use {described(other.settings)}, "
                 f"whose audit shows {_shown(self.audited[other.settings])}.",
                 self.warning(other),
             ]

@@ -7,12 +7,12 @@ from visualizer.core.geometry import ZERO, Vec, direction, turn_between, wrap
 from visualizer.terrain.normals.steps import (
     Aimed,
     Chord,
+    DetectorSide,
     Estimate,
     Look,
     RingSample,
     Search,
-    Side,
-    Stage,
+    SpritePhase,
     Stopped,
 )
 
@@ -29,7 +29,7 @@ Bracket = tuple[float, float]
 class Detector:
     """Tests its start, then turns: out of solid towards the normal, or out of air away from it."""
 
-    def __init__(self, search: Search, side: Side, normal_deg: float) -> None:
+    def __init__(self, search: Search, side: DetectorSide, normal_deg: float) -> None:
         self.search = search
         self._side = side
         towards_normal = 1 if side == "left" else -1
@@ -37,7 +37,7 @@ class Detector:
         self._began_solid = self._look(self._start_deg, "start")
         self._turning = towards_normal if self._began_solid else -towards_normal
 
-    def is_across(self, offset: float, stage: Stage = "turn") -> bool:
+    def is_across(self, offset: float, stage: SpritePhase = "turn") -> bool:
         """Whether the pixel this far round lies across the surface from the start."""
         return self._look(self._start_deg + self._turning * offset, stage) != self._began_solid
 
@@ -50,7 +50,7 @@ class Detector:
         self.search.steps.append(Stopped(self._side, degrees))
         return degrees
 
-    def _look(self, degrees: float, stage: Stage) -> bool:
+    def _look(self, degrees: float, stage: SpritePhase) -> bool:
         return self.search.test(Look(self._side, stage, degrees, ring_pixel(self.search, degrees)))
 
 
@@ -109,7 +109,7 @@ def estimate(find_surface: Callable[[Detector], Bracket | None], search: Search)
     """Run both detectors with one of the searches above, and turn their chord into a normal."""
     aim_deg = aim(search)
 
-    def run(side: Side) -> float | None:
+    def run(side: DetectorSide) -> float | None:
         detector = Detector(search, side, aim_deg)
         return detector.stop(find_surface(detector))
 

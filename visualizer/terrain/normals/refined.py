@@ -8,12 +8,12 @@ from visualizer.core.geometry import Vec, turn_between, wrap
 from visualizer.terrain.normals.detectors import aim, ring_pixel
 from visualizer.terrain.normals.steps import (
     Chord,
+    DetectorSide,
     Estimate,
     Fitted,
     Look,
     Read,
     Search,
-    Side,
     Stopped,
 )
 
@@ -87,7 +87,7 @@ def refined(search: Search) -> Estimate:
     return Estimate(normal_deg, left_deg, right_deg, "crossed" if crossed else None)
 
 
-def _descend(search: Search, side: Side, degrees: float) -> _Crossing | None:
+def _descend(search: Search, side: DetectorSide, degrees: float) -> _Crossing | None:
     """Round the ring pixel by pixel, and never diagonally, which would slip through a thin wall."""
     pixel = ring_pixel(search, degrees)
     began_solid = search.test(Look(side, "start", degrees, pixel))
@@ -114,7 +114,9 @@ def _next_on_ring(search: Search, pixel: Pixel, way: int) -> Pixel:
     return across if off[0] <= off[1] + 1e-9 else down
 
 
-def _follow(search: Search, axes: _Axes, side: Side, end: _Crossing, slope: float) -> list[Vec]:
+def _follow(
+    search: Search, axes: _Axes, side: DetectorSide, end: _Crossing, slope: float
+) -> list[Vec]:
     """The height of the surface in a few columns, from one end of the chord inwards."""
     inwards, at = -1 if side == "left" else 1, _centre(end.solid)
     points: list[Vec] = []
@@ -129,7 +131,7 @@ def _follow(search: Search, axes: _Axes, side: Side, end: _Crossing, slope: floa
     return points
 
 
-def _top_of_column(search: Search, side: Side, at: Vec, up: Vec) -> Vec | None:
+def _top_of_column(search: Search, side: DetectorSide, at: Vec, up: Vec) -> Vec | None:
     def is_solid(centre: Vec) -> bool:
         return search.test(Read(centre.pixel, side=side))
 

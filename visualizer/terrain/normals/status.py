@@ -9,7 +9,7 @@ from visualizer.core.geometry import Vec, direction
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.normals.steps import Estimate
 
-Cause = Literal["frame", "rough", "thin", "crowded"]
+Doubt = Literal["frame", "rough", "thin", "crowded"]
 
 # Crossings closer than this belong to one ragged edge.
 _RAGGED_PX = 2.5
@@ -18,7 +18,7 @@ Status = Literal["ok", "doubtful", "no-surface"]
 _ASKEW_DEG = 60
 _PLAIN_WITHIN_DEG = 20
 _ROUNDING_DEG = 1e-5
-_CAUSES: dict[Cause, str] = {
+_CAUSES: dict[Doubt, str] = {
     "thin": "this wall is thinner than the radius, so its far side can be taken for the near one",
     "crowded": "a second surface or a stray pixel lies within the radius",
     "rough": "the edge is ragged here, so the answer depends on which crossing was found",
@@ -32,7 +32,7 @@ class Ring:
     """The angles at which the circle passes between solid and free, in order."""
     solid_at_zero: bool
     """Whether the arc before the first crossing is solid."""
-    cause: Cause | None
+    cause: Doubt | None
     """Why there are more than two crossings, when there are."""
 
     @property
@@ -47,7 +47,7 @@ def check_ring(mask: Mask, point: Vec, radius: float) -> Ring:
     solid = [mask.is_solid(*pixel) for _, pixel in arcs]
     changes = [index for index in range(len(arcs)) if solid[index] != solid[index - 1]]
     crossings = tuple(arcs[index][0] for index in changes)
-    cause: Cause | None = None
+    cause: Doubt | None = None
     if len(crossings) > 2:
         inside = [i for i in changes if mask.covers(*arcs[i][1]) and mask.covers(*arcs[i - 1][1])]
         if len(inside) <= 2:

@@ -13,10 +13,10 @@ from visualizer.core.geometry import Vec
 from visualizer.terrain.masks.mask import Mask
 from visualizer.usercode.protocol import SourceLine
 
-Side = Literal["left", "right"]
-DETECTOR_NAMES: dict[Side, str] = {"left": "−90°", "right": "+90°"}
+DetectorSide = Literal["left", "right"]
+DETECTOR_NAMES: dict[DetectorSide, str] = {"left": "−90°", "right": "+90°"}
 """By where each starts. The article's names are as seen facing the surface, and so look swapped."""
-Stage = Literal["start", "turn", "halve"]
+SpritePhase = Literal["start", "turn", "halve"]
 Trouble = Literal["exhausted", "met", "crossed", "balanced", "broken"]
 
 
@@ -42,8 +42,8 @@ class Aimed(Struct, frozen=True):
 class Look(Struct, frozen=True):
     """A detector tested a pixel."""
 
-    side: Side
-    stage: Stage
+    side: DetectorSide
+    stage: SpritePhase
     degrees: float
     pixel: tuple[int, int]
     solid: bool = False
@@ -54,7 +54,7 @@ class Read(Struct, frozen=True):
 
     pixel: tuple[int, int]
     solid: bool = False
-    side: Side | None = None
+    side: DetectorSide | None = None
     source: SourceLine | None = None
 
 
@@ -67,7 +67,7 @@ class Fitted(Struct, frozen=True):
 class Stopped(Struct, frozen=True):
     """A detector's search ended at a free angle, or found no surface."""
 
-    side: Side
+    side: DetectorSide
     degrees: float | None
 
 

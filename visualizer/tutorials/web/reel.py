@@ -9,7 +9,7 @@ from visualizer.core.progress import Progress
 from visualizer.core.text import count, number, with_quotes
 from visualizer.figures.draw.drawing import Drawing, Mark, Pane, Raster, Rects, Text
 from visualizer.figures.draw.svg_painter import svg_fragment
-from visualizer.hunts.function.hunting import Hunt
+from visualizer.hunts.function.hunting import FunctionHunt
 from visualizer.tutorials.film import Film, Layout
 from visualizer.tutorials.shot import Shot
 from visualizer.workspace.modes.audit import AuditMode
@@ -85,7 +85,7 @@ def _is_placed(mode: ImageMode[object], field: str) -> bool:
     return getattr(mode.settings, field) is not None
 
 
-def _results_of(hunt: Hunt) -> str:
+def _results_of(hunt: FunctionHunt) -> str:
     lines = [hunt.summary]
     for serial, find in enumerate(hunt.finds, 1):
         line = f" at line {find.fault.cause.line}" if find.fault.cause.line else ""

@@ -7,7 +7,7 @@ from visualizer.core.text import count, number
 from visualizer.figures.terrain.audit import COLOURINGS
 from visualizer.terrain.audit.auditing import TROUBLE_FROM_DEG
 from visualizer.terrain.audit.trouble import CAUSES
-from visualizer.terrain.audit.tuning import Score, Tuning, in_words
+from visualizer.terrain.audit.tuning import Score, Tuning, described
 from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_sections
@@ -56,7 +56,7 @@ def _tuning(ui: Ui, mode: AuditMode) -> None:
     for pick, name in zip(tuning.picks, ("Apply", "Apply the best to export"), strict=False):
         is_best = pick == tuning.best
         if not is_best:
-            widgets.note(ui, f"To export, use {in_words(pick.settings)}.", ui.theme.text)
+            widgets.note(ui, f"To export, use {described(pick.settings)}.", ui.theme.text)
         _promise(ui, tuning, pick)
         tip = "You can also click any setting in the charts"
         widgets.wide_button(ui, name, partial(mode.apply, pick), tip, lit=is_best)

@@ -6,10 +6,9 @@ from typing import Any
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Vec
-from visualizer.core.text import count
 from visualizer.platformer.runs.what_if import SWEEP_OFFSETS, Cure
 from visualizer.platformer.scenes.rules import RULE_SETS, describe_changes
-from visualizer.referee.faults import FAULT_KINDS, Fault
+from visualizer.referee.faults import FAULT_KINDS
 from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.panels import common
@@ -50,12 +49,6 @@ def span_list(ui: Ui, mode: RunMode[Any, Any]) -> None:
         )
 
     common.moment_list(ui, "Faults", [group.worst.tick for group in groups], row, choose, most=4)
-
-
-def find_row(index: int, fault: Fault, times: int, outcome: str | None) -> str:
-    line = f" at line {fault.cause.line}" if fault.cause.line else ""
-    state = outcome or f"seen {count(times, 'time')}"
-    return f"{index + 1}. {'minor ' * (not fault.is_serious)}{fault.kind}{line}, {state}"
 
 
 def fault_list(ui: Ui) -> None:

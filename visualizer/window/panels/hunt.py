@@ -1,7 +1,9 @@
 """The hunts: of the user's move function or their whole game, and the finds of either."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from imgui_bundle import imgui
 
@@ -9,15 +11,14 @@ from visualizer.core.limits import Range
 from visualizer.core.saving import kept_words
 from visualizer.core.text import count
 from visualizer.hunts.game.find_file import save_find
-from visualizer.hunts.game.recording import Recording
+from visualizer.hunts.game.recording import GameFind
 from visualizer.platformer.files import FIND_SUFFIX, is_find_file
-from visualizer.usercode.game.protocol import in_words, route_of
 from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS, ask_where_to_save
 from visualizer.window.dialogs import ask_for_a_move
-from visualizer.window.panels.faults import find_row
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.game_hunter import GameHunter
+from visualizer.workspace.modes.hunter import Hunter
 from visualizer.workspace.modes.scene.mode import SceneMode
 
 _MOST_HOLDS_SHOWN = 30
@@ -53,29 +54,47 @@ def hunt_settings(ui: Ui, mode: SceneMode) -> None:
 
 
 def find_list(ui: Ui, mode: SceneMode) -> None:
-    hunter, finds = mode.hunter, mode.hunter.finds
+    hunter, hunting = mode.hunter, ui.workspace.hunting
+    _finds(ui, hunter, hunting.open_find, "Back to the map", hunting.back_to_level)
+
+
+def game_finds(ui: Ui, hunter: GameHunter) -> None:
+    back = "Back to the map" if hunter.result else "Back to the play"
+    _finds(ui, hunter, hunter.open_find, back, hunter.show_overview)
+    if hunter.opened is not None and hunter.outcomes.get(hunter.opened) not in (
+        None,
+        "still there",
+    ):
+        widgets.note(ui, "This is the run and the code from before your change.", ui.theme.warning)
+
+
+def _finds(
+    ui: Ui, hunter: Hunter[Any], choose: Callable[[int], None], back: str, go: Callable[[], None]
+) -> None:
+    finds, opened = hunter.finds, hunter.opened
     if not finds:
         return
-    widgets.heading(ui, "Finds")
 
     def row(index: int) -> str:
-        find, is_fixed = finds[index], hunter.is_fixed and hunter.is_fixed[index]
-        return find_row(index, find.fault, find.count, "FIXED" if is_fixed else None)
+        find, outcome = finds[index], hunter.outcomes.get(index)
+        kind = find.fault.kind if find.is_serious else f"minor {find.fault.kind}"
+        line = f" at line {find.fault.cause.line}" if find.fault.cause.line else ""
+        state = "FIXED" if outcome == "fixed" else outcome or f"seen {count(find.count, 'time')}"
+        return f"{index + 1}. {kind}{line}, {state}"
 
-    current = -1 if hunter.opened is None else hunter.opened
-    widgets.rows(ui, "Find list", len(finds), current, row, ui.workspace.hunting.open_find, 8)
-    if hunter.is_fixed:
-        left = hunter.is_fixed.count(False)
+    widgets.heading(ui, "Finds")
+    widgets.rows(ui, "Find list", len(finds), -1 if opened is None else opened, row, choose, 7)
+    if hunter.outcomes:
+        left = list(hunter.outcomes.values()).count("still there")
         widgets.note(
             ui, f"Still failing: {left} of {len(finds)}", ui.theme.warning if left else None
         )
-    retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
-    widgets.button(ui, "Retry all", partial(retry.run, ui), retry.tip, "Is it fixed?", width=half)
+    tip, half = COMMANDS["retry"].tip, imgui.get_content_region_avail().x / 2 - 2
+    widgets.button(ui, "Retry all", hunter.retry, tip, "Is it fixed?", width=half)
     imgui.same_line(spacing=4)
-    back = ui.workspace.hunting.back_to_level
-    widgets.button(ui, "Back to the map", back, width=half, enabled=hunter.opened is not None)
-    if hunter.opened is not None and finds[hunter.opened].cure:
-        widgets.note(ui, f"The usual cure: {finds[hunter.opened].cure}")
+    widgets.button(ui, back, go, width=half, enabled=opened is not None)
+    if opened is not None and finds[opened].cure:
+        widgets.note(ui, f"The usual cure: {finds[opened].cure}")
 
 
 def game_controls(ui: Ui, hunter: GameHunter) -> None:
@@ -130,41 +149,18 @@ def _choose(hunter: GameHunter, name: str, value: str) -> None:
     hunter.choose(**{name: value.strip()})
 
 
-def game_finds(ui: Ui, hunter: GameHunter) -> None:
-    finds = hunter.finds
-    if not finds:
-        return
-    widgets.heading(ui, "Finds")
-
-    def row(index: int) -> str:
-        fault, outcome = finds[index].fault, hunter.outcomes.get(index)
-        return find_row(
-            index, fault, finds[index].count, "FIXED" if outcome == "fixed" else outcome
-        )
-
-    current = -1 if hunter.opened is None else hunter.opened
-    widgets.rows(ui, "Find list", len(finds), current, row, hunter.open_find, 6)
-    if hunter.outcomes.get(current, "still there") != "still there":
-        widgets.note(ui, "This is the run and the code from before your change.", ui.theme.warning)
-    retry, half = COMMANDS["retry"], imgui.get_content_region_avail().x / 2 - 2
-    widgets.button(ui, "Retry all", hunter.retry, retry.tip, "Is it fixed?", width=half)
-    imgui.same_line(spacing=4)
-    back = "Back to the map" if hunter.result else "Back to the play"
-    widgets.button(ui, back, hunter.show_overview, width=half, enabled=hunter.opened is not None)
-
-
-def find_facts(ui: Ui, recording: Recording) -> None:
-    steps = in_words(route_of(recording.keys)[: recording.fault.tick])
+def find_facts(ui: Ui, find: GameFind) -> None:
+    steps = find.more_keys["keys"]
     skipped = len(steps) - _MOST_HOLDS_SHOWN
-    earlier = f"After {count(skipped, 'other change')}: " * (skipped > 0)
+    earlier = f"After {count(skipped, 'other change')}: " if skipped > 0 else ""
     widgets.note(ui, f"The keys that do it: {earlier}{', '.join(steps[-_MOST_HOLDS_SHOWN:])}.")
-    name, save = recording.fault.kind + FIND_SUFFIX, partial(_save, ui, recording)
+    name, save = find.fault.kind + FIND_SUFFIX, partial(_save, ui, find)
     ask = partial(ask_where_to_save, ui, "Save the find", name, save)
     widgets.wide_button(
         ui, "Save this find", ask, "One file, for a bug report. Opening it runs no code"
     )
 
 
-def _save(ui: Ui, recording: Recording, path: Path) -> None:
+def _save(ui: Ui, find: GameFind, path: Path) -> None:
     path = path if is_find_file(path) else path.with_suffix(FIND_SUFFIX)
-    ui.workspace.notices.post(f"Saved {path}.{kept_words(save_find(recording, path))}")
+    ui.workspace.notices.post(f"Saved {path}.{kept_words(save_find(find, path))}")

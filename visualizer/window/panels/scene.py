@@ -16,7 +16,7 @@ from visualizer.figures.platformer.tick_words import PHASE_TITLES, scene_listing
 from visualizer.platformer.pipeline.behaviours import BEHAVIOURS
 from visualizer.platformer.pipeline.steps import Milestone
 from visualizer.platformer.scenes.edits import PRESETS
-from visualizer.platformer.scenes.route import Route
+from visualizer.platformer.scenes.route import Tour
 from visualizer.platformer.scenes.rules import RULE_SETS, RULE_SPECS, describe_changes
 from visualizer.platformer.scenes.scene import GROUPS, RESPONSES, ROLES, how_they_meet
 from visualizer.referee.solids import CORNERS, PARTS
@@ -79,7 +79,7 @@ def body_editor(ui: Ui) -> None:
     widgets.wide_button(ui, "Delete body", partial(delete.run, ui), delete.tip)
 
 
-def _route(ui: Ui, route: Route) -> None:
+def _route(ui: Ui, route: Tour) -> None:
     change = ui.workspace.scene.editor.change_selected
 
     def set_points(typed: str) -> None:

@@ -1,12 +1,13 @@
 """The sections for the user's own game: its script, a find in it, or its log."""
 
 import json
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from visualizer.core.samples import is_sample
 from visualizer.core.saving import kept_words
-from visualizer.core.text import pair
+from visualizer.core.text import capitalised, pair
 from visualizer.figures.platformer.trace import LoggedItems
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.runs.run import Verdict
@@ -44,32 +45,22 @@ def _opener(ui: Ui, mode: TraceMode) -> None:
     widgets.wide_button(ui, "Open my game", partial(ask_for_a_game, ui), tip, lit=is_next)
 
 
-def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> list[Section | None]:
+def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> Iterator[Section]:
     hunter, tick = mode.hunter, mode.playhead.tick_number
-    shown = [
-        Section("", partial(find_facts, ui, run.recording), look="result")
-        if run.recording
-        else None,
-        Section(f"Frame {tick}", partial(common.step_list, ui), look="result")
-        if tick and mode.playhead.steps.last
-        else None,
-    ]
-    if hunter is None:
+    if hunter:
+        yield Section("", partial(game_controls, ui, hunter), ("Hunt", "Play"), "plain")
+        yield Section("", partial(game_finds, ui, hunter), look="result")
+    else:
         words = f"This is a recording of {run.heading.title}. Open that to hunt it or play it."
-        return [Section("", partial(widgets.note, ui, words), look="plain"), *shown]
-    return [
-        Section("", partial(game_controls, ui, hunter), ("Hunt", "Play"), "plain"),
-        Section("", partial(game_finds, ui, hunter), look="result"),
-        *shown,
-        Section(
-            "Player and solids",
-            partial(player_and_solids, ui, hunter),
-            matters=hunter.doubt
-            or (
-                (hunter.understanding or hunter.glimpse) and not hunter.finds and hunter.conclusions
-            ),
-        ),
-    ]
+        yield Section("", partial(widgets.note, ui, words), look="plain")
+    if run.find:
+        yield Section("", partial(find_facts, ui, run.find), look="result")
+    if tick and mode.playhead.steps.last:
+        yield Section(f"Frame {tick}", partial(common.step_list, ui), look="result")
+    if hunter:
+        is_news = (hunter.understanding or hunter.glimpse) and not hunter.finds
+        matters = hunter.doubt or (is_news and hunter.conclusions)
+        yield Section("Player and solids", partial(player_and_solids, ui, hunter), matters=matters)
 
 
 def _of_a_log(ui: Ui, mode: TraceMode) -> list[Section | None]:
@@ -94,9 +85,9 @@ def _verdict(ui: Ui, mode: TraceMode) -> None:
     run, alerts = mode.run, mode.run.events
     widgets.heading(ui, "A sample log" if is_sample(mode.file.path) else "Log")
     widgets.text(mode.trace.heading.title or mode.title())
-    verdict = Verdict(run.cast(run.ticks[0], run.length), len(run.ticks), by_cause(run.faults))
-    words, is_void = str(verdict), verdict.cast.doubts and not verdict.serious
-    widgets.note(ui, words[0].upper() + words[1:], ui.theme.warning if is_void else None)
+    verdict = Verdict(run.coverage(run.ticks[0], run.length), len(run.ticks), by_cause(run.faults))
+    words, is_void = str(verdict), verdict.coverage.doubts and not verdict.serious
+    widgets.note(ui, capitalised(words), ui.theme.warning if is_void else None)
     span_list(ui, mode)
     entries = [(alert.tick, alert.detail) for alert in alerts]
     common.tick_list(ui, "Alerts", entries, lambda i: mode.playhead.go_to_event(alerts[i]), most=4)

@@ -18,21 +18,20 @@ from visualizer.core.files import stamp_of
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress
 from visualizer.core.samples import is_sample
-from visualizer.core.text import count
+from visualizer.hunts.finds import Retry
 from visualizer.hunts.game.choices import UndecidedError, game_of, write_game_choices
 from visualizer.hunts.game.examining import Examiner
 from visualizer.hunts.game.find_file import save_find
-from visualizer.hunts.game.finds import GameFind
 from visualizer.hunts.game.guessing.understanding import Understanding
 from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
-from visualizer.hunts.game.recording import Detail
-from visualizer.hunts.game.replaying import Outcome, Replayed, replayed
+from visualizer.hunts.game.recording import Detail, GameFind, Recording
+from visualizer.hunts.game.replaying import retry
 from visualizer.hunts.game.report import GameHunt, conclusions_of
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.files import FIND_SUFFIX
-from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import Inventory, Route, route_of
+from visualizer.workspace.modes.hunter import Hunter
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import FileWatch
 
@@ -43,7 +42,9 @@ _LANES = ("game", "game frame")
 _CHECKPOINT_EVERY = 600
 
 
-class GameHunter:
+class GameHunter(Hunter[Recording]):
+    tries, lane = GameHunt.tries, "game"
+
     def __init__(
         self,
         session: Session,
@@ -51,7 +52,8 @@ class GameHunter:
         flags: dict[str, object],
         show: Callable[[GameRun], None],
     ) -> None:
-        self._session, self.script, self._flags, self._show = session, script, flags, show
+        super().__init__(session)
+        self.script, self._flags, self._show = script, flags, show
         self.game, self.choices = game_of(script, flags)
         self.understanding: Understanding | None = None
         self.conclusions: list[str] = []
@@ -60,25 +62,23 @@ class GameHunter:
         """Of the hunt that is going on."""
         self._glimpses = deque[tuple[GameHunt, list[str]]](maxlen=1)
         self.playing: Playing | None = None
-        self.finds: list[GameFind] = []
-        self.outcomes: dict[int, Outcome] = {}
-        self.opened: int | None = None
+        self._finds: list[GameFind] = []
         self.inventory, self.picking, self.doubt = Inventory(), "", ""
         """`picking` is "player" or "solids" while a click chooses that."""
         self._played = self._run = GameRun.idle(script, WELCOME)
         self._watch, self._folder = FileWatch(script), tempfile.TemporaryDirectory(prefix="finds-")
-        self._viewers, self._viewing = self._new_viewers(), threading.Lock()
+        self._viewer, self._viewing = Examiner(self.game), threading.Lock()
+
+    @property
+    def finds(self) -> list[GameFind]:
+        return self._finds
 
     def close(self) -> None:
         for lane in _LANES:
             self._session.jobs.cancel(lane)
         if self.playing:
             self.playing.abandon()
-        for viewer in self._viewers:
-            viewer.interrupt()
-
-    def _new_viewers(self) -> tuple[GameProcess, GameProcess]:
-        return GameProcess(self.game), GameProcess(self.game, is_followable=True)
+        self._viewer.interrupt()
 
     def choose(self, **changes: str) -> None:
         """In place of what we work out: `player`, `solids` or `keys`."""
@@ -99,7 +99,7 @@ class GameHunter:
 
         def done(result: GameHunt) -> None:
             self._begin(result.understanding)
-            self.result, self.finds = result, list(result.finds)
+            self.result, self._finds = result, list(result.finds)
             self.conclusions += result.excuses
             self.show_overview()
 
@@ -154,7 +154,7 @@ class GameHunter:
 
         self.doubt = ""
         try:
-            self._session.jobs.start("game", title, work, done, failed)
+            self._session.jobs.start(self.lane, title, work, done, failed)
         except InputError as error:
             failed(error)
 
@@ -169,7 +169,7 @@ class GameHunter:
         if understanding.doubt:
             self.understanding, self.doubt = None, f"{self.script.name}: {understanding.doubt}"
         self.conclusions = conclusions_of(understanding)
-        self.result, self.playing, self.finds, self.outcomes = None, None, [], {}
+        self.result, self.playing, self._finds, self.outcomes = None, None, [], {}
         self._watch.reported.update(
             {path: stamp_of(path) for path in map(Path, understanding.files)}
         )
@@ -177,65 +177,40 @@ class GameHunter:
     def poll(self) -> bool:
         """Call a few times a second. True if there is anything new."""
         if self._watch.changed():
-            for viewer in self._viewers:
-                viewer.interrupt()
-            self._viewers, self.understanding = self._new_viewers(), None
+            self._viewer.interrupt()
+            self._viewer, self.understanding = Examiner(self.game), None
             if self.finds:
                 self.retry()
             return True
-        if (playing := self.playing) is None or not (
-            playing.shots or playing.complaint or playing.finds
-        ):
+        playing, run = self.playing, self._played
+        if playing is None or not (playing.shots or playing.complaint or playing.finds):
             return False
         self.doubt, playing.complaint = playing.complaint, ""
-        run = self._played
         while playing.shots:
-            run.add_shot(tick := run.length + 1, playing.shots.popleft(), playing.route[tick - 1])
+            run.add_frame(run.length + 1, playing.shots.popleft(), playing.route[run.length])
         while playing.finds:
-            find = playing.finds.popleft()
-            run.add_fault(find.recording.fault, find.recording.detail)
-            known = next(
-                (i for i, each in enumerate(self.finds) if each.origin == find.origin), None
+            run.add_find(find := playing.finds.popleft())
+            by_cause = {each.origin: each for each in self._finds}
+            known = by_cause.get(find.origin)
+            self._finds = list(
+                (by_cause | {find.origin: known.plus(find) if known else find}).values()
             )
-            if known is None:
-                self.finds.append(find)
-            else:
-                self.finds[known] = replace(self.finds[known], count=self.finds[known].count + 1)
-        run.settle()
         return True
 
-    def retry(self) -> None:
-        game, finds = self.game, list(self.finds)
-        if not finds:
-            raise InputError("There is nothing to retry until a hunt (H) has found something.")
+    def _retrier(self) -> Callable[[GameFind], Retry[Recording]]:
+        return partial(retry, game=self.game)
 
-        def work(progress: Progress) -> list[Replayed]:
-            replays = []
-            for index, find in enumerate(finds):
-                progress(index / len(finds))
-                replays.append(replayed(game, find.recording))
-            return replays
-
-        def done(replays: list[Replayed]) -> None:
-            self.outcomes = {index: each.outcome for index, each in enumerate(replays)}
-            for index, (outcome, again, *_) in enumerate(replays):
-                if again and outcome == "still there":  # With the lines as they now are.
-                    self.finds[index] = replace(again, count=finds[index].count)
-            if self.opened is not None and self.outcomes.get(self.opened) == "still there":
-                self.open_find(self.opened)
-            else:
-                self.show_overview()
-            self._session.notices.post(self._retried)
-            if gone := next((each.gone for each in replays if each.gone), ()):
-                self.doubt = f"{self.script.name} no longer has {', '.join(gone)}. Hunt again."
-
-        self._start("Retrying the finds", work, done)
-
-    @property
-    def _retried(self) -> str:
-        outcomes = list(self.outcomes.values())
-        more = " Hunt again (H), as other keys may fail." * ("still there" not in outcomes)
-        return f"{outcomes.count('fixed')} of {count(len(outcomes), 'find')} fixed.{more}"
+    def _take_retries(self, retries: list[Retry[Recording]]) -> None:
+        super()._take_retries(retries)
+        for index, (outcome, again, *_) in enumerate(retries):
+            if again and outcome == "still there":  # With the lines as they now are.
+                self._finds[index] = replace(again, count=self._finds[index].count)
+        if self.opened is not None and self.outcomes[self.opened] == "still there":
+            self.open_find(self.opened)
+        else:
+            self.show_overview()
+        if gone := next((each.gone for each in retries if each.gone), ()):
+            self.doubt = f"{self.script.name} no longer has {', '.join(gone)}. Hunt again."
 
     # What is shown
 
@@ -251,13 +226,13 @@ class GameHunter:
         """From a file of its own, so that a figure of it can name that."""
         find = self.finds[index]
         path = Path(self._folder.name) / f"{find.fault.kind}-{index + 1}{FIND_SUFFIX}"
-        save_find(find.recording, path)
-        self.opened, self.picking, self._run = index, "", GameRun.of(find.recording, path)
+        save_find(find, path)
+        self.opened, self.picking, self._run = index, "", GameRun.of(find, path)
         self._show(self._run)
 
     def watch_frame(self, tick: int, then: Callable[[], None]) -> None:
         """Play it again for its picture and its lines, unless the code has changed since."""
-        run, viewers, understanding = self._run, self._viewers, self.understanding
+        run, viewer, understanding = self._run, self._viewer, self.understanding
         if (
             understanding is None
             or run.has_detail(tick)
@@ -266,10 +241,9 @@ class GameHunter:
             return
 
         def work(_: Progress) -> Detail:
+            home = route[: (tick - 4) // _CHECKPOINT_EVERY * _CHECKPOINT_EVERY]
             with self._viewing:
-                for viewer in viewers:
-                    viewer.home = route[: (tick - 4) // _CHECKPOINT_EVERY * _CHECKPOINT_EVERY]
-                return Examiner(*viewers, understanding.cast).detail_of(route[:tick])
+                return viewer.use(understanding.setup).detail_of(route[:tick], home)
 
         def done(detail: Detail) -> None:
             run.add_detail(tick, detail)
@@ -279,8 +253,8 @@ class GameHunter:
 
     @property
     def _route(self) -> Route:
-        if recording := self._run.recording:
-            return route_of(recording.keys)
+        if find := self._run.find:
+            return route_of(find.case.keys)
         return tuple(self.playing.route) if self.playing else ()
 
     # Pointing at the player and the solids

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec, clamp
-from visualizer.core.text import count
+from visualizer.core.text import capitalised, count
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.charts import chart_area
 from visualizer.figures.draw.drawing import Pane
@@ -109,14 +109,14 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         playhead.load(self.trace, self.trace.length if was_at_end else place)
         if not keep_place:
             self.select(next(iter(playhead.frame.boxes), None))
-            if isinstance(self.trace, GameRun) and self.trace.told:
+            if isinstance(self.trace, GameRun) and self.trace.find:
                 playhead.go_to_fault(0)
 
     def _show_game(self, run: GameRun) -> None:
         self.trace = run
         self.playhead.load(run, run.length)
         self.select(PLAYER)
-        if run.recording:
+        if run.find:
             self.playhead.go_to_fault(0)
         self.on_new_run()
 
@@ -148,19 +148,20 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
     def caption(self) -> str:
         if not isinstance(self.run, GameRun):
             return super().caption()
-        is_idle = self.playhead.tick_number == 0
-        words = (
-            self.playhead.frame.steps[0].note.rstrip(".") + "." if is_idle else super().caption()
+        if self.playhead.tick_number:
+            return capitalised(super().caption())
+        hunter, words = (
+            self.hunter,
+            capitalised(self.playhead.frame.steps[0].note.rstrip(".") + "."),
         )
-        if is_idle and (hunter := self.hunter):
-            words += " Click a find in the list to see its line." * bool(hunter.finds)
-            if hunter.is_hunting:
-                so_far = (
-                    hunter.glimpse
-                    and f" It has played {count(hunter.glimpse.frames, 'frame')} so far."
-                )
-                words = _HUNTING + (so_far or "")
-        return words[0].upper() + words[1:]
+        if hunter and hunter.is_hunting:
+            played = hunter.glimpse and count(hunter.glimpse.frames, "frame")
+            return f"{_HUNTING} It has played {played} so far." if played else _HUNTING
+        return (
+            f"{words} Click a find in the list to see its line."
+            if hunter and hunter.finds
+            else words
+        )
 
     def opening_view(self) -> Box | None:
         if (hunter := self.hunter) and self.playhead.tick_number == 0:
@@ -193,21 +194,15 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         return self.what_is_at(pointer.at) in self.playhead.frame.boxes
 
     def press(self, pointer: Pointer) -> None:
-        hunter = self.hunter
-        starts = (
-            [find.start for find in hunter.finds]
-            if hunter and hunter.map and not hunter.is_hunting
-            else []
-        )
-        found = [
-            index for index, start in enumerate(starts) if start and pointer.is_on(start.centre)
-        ]
-        if hunter and hunter.picking:
+        if (hunter := self.hunter) is None:
+            if not isinstance(self.run, GameRun):
+                self.select(self.what_is_at(pointer.at) if self.can_grab(pointer) else None)
+        elif hunter.picking:
             hunter.pick(pointer.at)
-        elif hunter and found:
-            hunter.open_find(found[0])
-        elif not isinstance(self.run, GameRun):
-            self.select(self.what_is_at(pointer.at) if self.can_grab(pointer) else None)
+        elif (
+            hunter.map and not hunter.is_hunting and (at := hunter.find_under(pointer)) is not None
+        ):
+            hunter.open_find(at)
 
     # The chart
 
@@ -235,4 +230,4 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     @property
     def tick_word(self) -> str:
-        return "Frame" if isinstance(self.run, GameRun) else "Tick"
+        return self.playhead.frame.unit.title()

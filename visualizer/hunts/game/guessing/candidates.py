@@ -52,13 +52,13 @@ class Candidates(NamedTuple):
         return *lists[:_MOST_GROUPS], *loose[:_MOST_SINGLES]
 
 
-def candidates_at(session: GameProcess, opening: Route, keys: Sequence[str]) -> Candidates:
+def candidates_at(process: GameProcess, opening: Route, keys: Sequence[str]) -> Candidates:
     def inventory_after(held: Input) -> Inventory:
-        session.play(opening + (held,) * PROBE_FRAMES, len(opening), True, is_exact=True)
-        return session.inventory().inventory or Inventory()
+        process.play(opening + (held,) * PROBE_FRAMES, len(opening), True, is_exact=True)
+        return process.inventory().inventory or Inventory()
 
-    session.play(opening, len(opening), mark=True)
-    first = session.inventory().inventory or Inventory()
+    process.play(opening, len(opening), mark=True)
+    first = process.inventory().inventory or Inventory()
     idle, moves, anchors = inventory_after(IDLE), dict[str, set[Vec]](), Counter[str]()
     shifts, in_the_world = Counter[str](), dict[str, str]()
     for serial, key in enumerate(keys):
@@ -76,7 +76,7 @@ def candidates_at(session: GameProcess, opening: Route, keys: Sequence[str]) -> 
                 moves.setdefault(name, set()).add(move)
 
     def merit(name: str) -> float:
-        single, screen = idle.singles[name], session.about.screen
+        single, screen = idle.singles[name], process.about.screen
         is_large = single.box.width > screen.x / 2 or single.box.height > screen.y / 2
         hints = (
             3 * bool(_LIKELY.search(name))

@@ -6,7 +6,7 @@ from typing import Literal
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import Sort
 
-Role = Literal["solid", "one-way", "prop"]
+GameRole = Literal["solid", "one-way", "prop"]
 """A prop may stop the player, but is not known to."""
 _FEWEST_STOPS, _FEWEST_INCONSISTENT = 2, 8
 
@@ -24,7 +24,7 @@ class Evidence:
         self.leaps = 0
 
     @property
-    def role(self) -> Role:
+    def role(self) -> GameRole:
         if self._is_mostly_a_wall or self._holds_on_several_sides:
             return "solid"
         if not self._blocks("bottom"):

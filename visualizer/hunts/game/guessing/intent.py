@@ -42,8 +42,8 @@ class Replay(NamedTuple):
 
 @dataclass
 class Suspect:
-    session: GameProcess
-    cast: GameSetup
+    process: GameProcess
+    setup: GameSetup
     roles: GameRoles
     replay: Replay
     span: Span
@@ -69,7 +69,7 @@ class Suspect:
             )
         if self.culprit is None:
             return kind == "bias"
-        if kind in STOPS and (side in ("left", "right") or self.cast.controls.is_top_down):
+        if kind in STOPS and (side in ("left", "right") or self.setup.controls.is_top_down):
             is_plain = self._stays and self._has_hit and (kind == "gap" or self._is_opaque)
             return (self._is_from_a_solid or is_plain) and not self._follows_another_action
         if kind in STOPS:
@@ -165,7 +165,7 @@ class Suspect:
     @property
     def _has_hit(self) -> bool:
         """Or whether the game's tests are its own arithmetic, which we do not see."""
-        return any(is_hit for _, is_hit in self._frame.tests) or not self.cast.usual_tests
+        return any(is_hit for _, is_hit in self._frame.tests) or not self.setup.usual_tests
 
     @property
     def _goes_its_way(self) -> bool:
@@ -173,7 +173,7 @@ class Suspect:
         side = self.span.first.side
         axis = int(side in ("top", "bottom"))
         return bool(
-            side and self.cast.controls.way(axis, self._frame.held.keys) == OUTWARD[side][axis]
+            side and self.setup.controls.way(axis, self._frame.held.keys) == OUTWARD[side][axis]
         )
 
     @property
@@ -182,13 +182,13 @@ class Suspect:
             set(each.keys)
             for each in self.replay.route[max(self.span.tick - 3, 0) : self.span.tick]
         ]
-        return bool(set().union(*held) - held[0] - set(self.cast.controls.directions.values()))
+        return bool(set().union(*held) - held[0] - set(self.setup.controls.directions.values()))
 
     @property
     def _follows_another_action(self) -> bool:
         """Such as an attack, which may root the player to the spot."""
         frames = self.replay.at(self.span.tick - _ACTION_FRAMES, _ACTION_FRAMES + 1)
-        controls = self.cast.controls
+        controls = self.setup.controls
         keys = {*controls.others, *(controls.actions if controls.is_top_down else ())}
         return any(not keys.isdisjoint(frame.held.keys) for frame in frames)
 
@@ -207,19 +207,19 @@ class Suspect:
     def _is_colliding(self) -> bool:
         """Its usual tests still run, or else its keys still steer it."""
         span, replay = self.span, self.replay
-        if usual := set(self.cast.usual_tests):
+        if usual := set(self.setup.usual_tests):
             frames = replay.at(span.tick, span.worst_tick - span.tick + 1)
             return all(2 * len(usual & {line for line, _ in f.tests}) > len(usual) for f in frames)
-        start, keys = replay.route[: span.tick], self.cast.controls.movers
+        start, keys = replay.route[: span.tick], self.setup.controls.movers
         routes = (start + (holding(key),) * _STEERED_FRAMES for key in keys)
-        replies = [self.session.play(route, len(route) - 1) for route in routes]
+        replies = [self.process.play(route, len(route) - 1) for route in routes]
         ends = {reply.frames[-1].player if reply.frames else None for reply in replies}
         return len(ends) > 1 or self._frame.player in ends
 
     @property
     def _skips_its_tests(self) -> bool:
         """As a dash or a knock may. A death or a pipe ends elsewhere, and a ladder is seen."""
-        span, controls, usual = self.span, self.cast.controls, set(self.cast.usual_tests)
+        span, controls, usual = self.span, self.setup.controls, set(self.setup.usual_tests)
         moved, player = self.replay.moves[span.tick].moved, self._frame.player
         assert player is not None
         is_at_a_prop = any(
@@ -228,7 +228,7 @@ class Suspect:
         if is_at_a_prop or not (abs(moved.x) > abs(moved.y) or controls.is_top_down):
             return False
         route = self.replay.route[: span.worst_tick] + (IDLE,) * _RECOVERY_FRAMES
-        reply = self.session.play(route, span.worst_tick - 1, is_exact=True)
+        reply = self.process.play(route, span.worst_tick - 1, is_exact=True)
         for before, frame in itertools.pairwise(reply.frames):
             if not (before.player and frame.player):
                 break

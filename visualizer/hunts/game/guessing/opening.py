@@ -17,29 +17,29 @@ _FIRST_KEYS = ("return", "space")
 NEVER_PRESSED = ("escape", "f4", "f11", "lalt", "ralt")
 
 
-def openings(session: GameProcess) -> Iterator[Route]:
+def openings(process: GameProcess) -> Iterator[Route]:
     """Routes that end on different screens, the likeliest to be the game itself first."""
-    screens, dead_ends = _Screens(session), list[Route]()
+    screens, dead_ends = _Screens(process), list[Route]()
     screens.try_out((), iter([()]))
     for _ in range(_MOST_SCREENS):
-        while dead_ends and not screens.queue and session.about.has_mouse:
-            screens.try_out(dead_ends.pop(0), _clicks_all_over(session))
+        while dead_ends and not screens.queue and process.about.has_mouse:
+            screens.try_out(dead_ends.pop(0), _clicks_all_over(process))
         if not screens.queue:
             return
         route = heapq.heappop(screens.queue)[2]
         yield route
-        screens.try_out(route, _actions(session, route))
+        screens.try_out(route, _actions(process, route))
         dead_ends = [*dead_ends, route][:_MOST_DEAD_ENDS]
 
 
-def without_detours(session: GameProcess, opening: Route, watched: Watched, key: str) -> Route:
+def without_detours(process: GameProcess, opening: Route, watched: Watched, key: str) -> Route:
     """Less each key or click that makes no difference to where `key` then takes the player."""
 
     def start_after(route: Route) -> list[Box | None]:
-        reply = session.play(route + (holding(key),) * _SOON_FRAMES, len(route) - 1)
+        reply = process.play(route + (holding(key),) * _SOON_FRAMES, len(route) - 1)
         return [frame.player for frame in reply.frames]
 
-    session.watched = watched
+    process.watched = watched
     if len({*(wanted := start_after(opening))}) < 2:
         return opening
     presses = [at for at in range(1, len(opening)) if opening[at - 1] == IDLE != opening[at]]
@@ -51,8 +51,8 @@ def without_detours(session: GameProcess, opening: Route, watched: Watched, key:
 
 
 class _Screens:
-    def __init__(self, session: GameProcess) -> None:
-        self._session, self._seen, self._serials = session, set[str](), itertools.count()
+    def __init__(self, process: GameProcess) -> None:
+        self._process, self._seen, self._serials = process, set[str](), itertools.count()
         self.queue: list[tuple[int, int, Route]] = []
 
     def try_out(self, route: Route, actions: Iterator[Route]) -> None:
@@ -77,23 +77,23 @@ class _Screens:
 
     def _lines(self, route: Route, since: int) -> set[str]:
         """Of its last frames. There are none if the game ends."""
-        reply = self._session.play(route, since, mark=len(route) == since + 1, covered=2)
+        reply = self._process.play(route, since, mark=len(route) == since + 1, covered=2)
         return set() if reply.has_ended or reply.failure else {*reply.covered, _ALIVE}
 
 
-def _clicks_all_over(session: GameProcess) -> Iterator[Route]:
+def _clicks_all_over(process: GameProcess) -> Iterator[Route]:
     """A menu may compare the mouse's place with bare numbers."""
-    width, height = session.about.screen
+    width, height = process.about.screen
     for across, down in itertools.product((3, 1, 5, 2, 4), range(1, 16)):
         yield _click(int(width * across / 6), int(height * down / 16))
 
 
-def _actions(session: GameProcess, route: Route) -> Iterator[Route]:
+def _actions(process: GameProcess, route: Route) -> Iterator[Route]:
     def tap(key: str) -> Route:
         return (holding(key),) * 3 + (IDLE,) * 12
 
-    session.play(route, len(route))
-    inventory, about = session.inventory().inventory, session.about
+    process.play(route, len(route))
+    inventory, about = process.inventory().inventory, process.about
     keys = [
         key for key in dict.fromkeys((*_FIRST_KEYS, *about.keys, "a")) if key not in NEVER_PRESSED
     ]
@@ -108,7 +108,7 @@ def _actions(session: GameProcess, route: Route) -> Iterator[Route]:
         ]
         # The mouse is pressed in a corner, as some menus look at their buttons only then.
         press = route + _click(int(screen.width) - 1, int(screen.height) - 1)[:3]
-        tested = session.play(press, len(route), mark=True, is_exact=True).pointed_at
+        tested = process.play(press, len(route), mark=True, is_exact=True).pointed_at
         buttons = [*(box.centre for box in tested[:_MOST_BUTTONS]), *buttons[:_MOST_BUTTONS]]
         column = [Vec(screen.centre.x, screen.height * share / 10) for share in (5, 4, 6, 3, 7, 8)]
         for x, y in dict.fromkeys(at.pixel for at in (*buttons, *column)):

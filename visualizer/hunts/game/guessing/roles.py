@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from visualizer.core.geometry import ZERO, Vec
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.guessing.contacts import Contacts, Stop
-from visualizer.hunts.game.guessing.evidence import Evidence, Role
+from visualizer.hunts.game.guessing.evidence import Evidence, GameRole
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import Sort
 
@@ -31,19 +31,19 @@ class GameRoles:
         self,
         controls: Controls,
         is_told: bool = False,
-        given: Mapping[Sort, Role] = {},
+        given: Mapping[Sort, GameRole] = {},
         inset: Vec | None = None,
     ) -> None:
         """`is_told` means that the user has said that all these things are solid.
 
         `given` and `inset` are what was learned before, and are not learned again.
         """
-        self._controls, self._is_told, self._inset = controls, is_told, inset
+        self.controls, self._is_told, self._inset = controls, is_told, inset
         self._given = {_plain(sort): role for sort, role in given.items()}
         self._evidence = defaultdict[Sort, Evidence](lambda: Evidence(not controls.is_top_down))
         self._rests = defaultdict[tuple[Side, int], _Rests](_Rests)
         self._depths = defaultdict[Side, Counter[float]](Counter)
-        self.known: dict[Sort, Role] = {}
+        self.known: dict[Sort, GameRole] = {}
         self.masked: set[tuple[str, ...]] = set()
         """The sources whose members are collided by mask."""
         self._moving: set[tuple[Sort, Vec]] = set()
@@ -51,12 +51,12 @@ class GameRoles:
         self._paces = Counter[float]()
         self._deep_overlaps = Counter[frozenset[Sort]]()
 
-    def of(self, sort: Sort) -> Role:
+    def of(self, sort: Sort) -> GameRole:
         if (role := self.known.get(sort)) is None:
             role = self.known[sort] = self._worked_out(sort)
         return role
 
-    def _worked_out(self, sort: Sort) -> Role:
+    def _worked_out(self, sort: Sort) -> GameRole:
         if given := self._given.get(_plain(sort)):
             return given
         # A block whose timer has begun, or whose class has gained a field, is like its family.
@@ -131,7 +131,7 @@ class GameRoles:
 
     def learn(self, frames: Sequence[GameFrame]) -> None:
         self.note_sorts(frames)
-        contacts = Contacts(frames, self._controls)
+        contacts = Contacts(frames, self.controls)
         for side, sort in contacts.passes():
             for evidence in self._about(sort):
                 evidence.passes[side] += 1
@@ -179,7 +179,7 @@ class GameRoles:
             for evidence in self._about(sort):
                 evidence.stops[stop.side] += 1
                 evidence.sole_stops.update([stop.side] * (len(families) == 1 and not stop.is_brief))
-        is_a_bump = stop.side == "top" and not self._controls.is_top_down
+        is_a_bump = stop.side == "top" and not self.controls.is_top_down
         if stop.rooms and not (stop.is_by_mask or is_a_bump):
             self._depths[stop.side][round(max(-nearest, 0), 1)] += 1
 

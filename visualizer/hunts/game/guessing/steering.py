@@ -21,19 +21,19 @@ _PARTNERS = {key: pad[index ^ 1] for pad in _PADS for index, key in enumerate(pa
 _MOST_KEYS = 24
 
 
-def keys_to_try(session: GameProcess, asked: Sequence[str]) -> list[str]:
+def keys_to_try(process: GameProcess, asked: Sequence[str]) -> list[str]:
     """A game may take its keys from a file, and so name none."""
-    named = [key for key in session.about.keys if key not in NEVER_PRESSED]
+    named = [key for key in process.about.keys if key not in NEVER_PRESSED]
     usual = [key for key in _USUAL_KEYS if key in named or len(named) < 2]
     return list(asked or dict.fromkeys((*usual, *named)))[:_MOST_KEYS]
 
 
 def controls_at(
-    session: GameProcess, opening: Route, watched: Watched, keys: Sequence[str], is_told: bool
+    process: GameProcess, opening: Route, watched: Watched, keys: Sequence[str], is_told: bool
 ) -> Controls | None:
     """None if no key steers the player."""
-    session.watched = watched
-    trials = _Trials(session, opening, keys)
+    process.watched = watched
+    trials = _Trials(process, opening, keys)
     steering = trials.as_a_tank() or trials.as_a_walker() or trials.as_a_runner()
     return steering and trials.completed(steering, is_told)
 
@@ -41,8 +41,8 @@ def controls_at(
 class _Trials:
     """Each starts from the opening."""
 
-    def __init__(self, session: GameProcess, opening: Route, keys: Sequence[str]) -> None:
-        self._session, self._opening, self._keys = session, opening, keys
+    def __init__(self, process: GameProcess, opening: Route, keys: Sequence[str]) -> None:
+        self._process, self._opening, self._keys = process, opening, keys
         idle = self._path([IDLE] * PROBE_FRAMES)
         paths = {key: self._path([holding(key)] * PROBE_FRAMES) for key in keys}
         self._moves = {key: list(map(displacement, idle, path)) for key, path in paths.items()}
@@ -52,7 +52,7 @@ class _Trials:
         }
 
     def _path(self, held: Iterable[Input]) -> list[Box]:
-        reply = self._session.play(self._opening + tuple(held), len(self._opening), mark=True)
+        reply = self._process.play(self._opening + tuple(held), len(self._opening), mark=True)
         return [frame.player for frame in reply.frames if frame.player]
 
     def _end(self, held: Iterable[Input]) -> Vec:
@@ -106,8 +106,8 @@ class _Trials:
     def as_a_runner(self) -> Controls | None:
         """It can only jump or fly, while it goes past things by itself or they go past it."""
         route = self._opening + (IDLE,) * 2
-        reply = self._session.play(
-            route, len(self._opening), mark=True, reach=self._session.about.screen.x
+        reply = self._process.play(
+            route, len(self._opening), mark=True, reach=self._process.about.screen.x
         )
         frames = frames_in(reply, route[-2:])
         lefts = {frame.player.left for frame in frames if frame.player}

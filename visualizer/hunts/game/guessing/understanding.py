@@ -61,46 +61,46 @@ class Understanding(NamedTuple):
         return nothing._replace(inventory=inventory, doubt=str(error))
 
     @property
-    def cast(self) -> GameSetup:
+    def setup(self) -> GameSetup:
         roles = list(self.roles.known.items())
         return GameSetup(self.watched, self.controls, roles, self.roles.inset, self.usual_tests)
 
 
-def understand_game(session: GameProcess, choices: GameChoices, seed: int) -> Understanding:
+def understand_game(process: GameProcess, choices: GameChoices, seed: int) -> Understanding:
     for key in choices.keys:
-        if session.about.all_keys and key not in session.about.all_keys:
+        if process.about.all_keys and key not in process.about.all_keys:
             raise InputError(
-                f"--keys: pygame has no key '{key}'. {suggest(key, session.about.all_keys)}"
+                f"--keys: pygame has no key '{key}'. {suggest(key, process.about.all_keys)}"
             )
-    search = _PlayerSearch(session, choices, seed)
-    for opening in openings(session):
+    search = _PlayerSearch(process, choices, seed)
+    for opening in openings(process):
         if understanding := search.best_at(opening):
             return understanding
-        if search.is_over or session.failures.unsupported:
+        if search.is_over or process.failures.unsupported:
             break
-        session.watched = None
+        process.watched = None
     raise search.failure
 
 
 class _PlayerSearch:
     """It tries the likeliest players on one screen after another."""
 
-    def __init__(self, session: GameProcess, choices: GameChoices, seed: int) -> None:
-        self._session, self._choices, self._seed = session, choices, seed
-        self._began, self._tries = _seconds(session, choices), 0
+    def __init__(self, process: GameProcess, choices: GameChoices, seed: int) -> None:
+        self._process, self._choices, self._seed = process, choices, seed
+        self._began, self._tries = _seconds(process, choices), 0
         self._complaint = self._steered = ""
         self._inventories: list[Inventory] = []
         self._undecided: UndecidedError | None = None
 
     @property
     def is_over(self) -> bool:
-        is_late = _seconds(self._session, self._choices) > self._began + _MOST_SECONDS
+        is_late = _seconds(self._process, self._choices) > self._began + _MOST_SECONDS
         return self._tries >= _MOST_TRIES or is_late
 
     @property
     def failure(self) -> InputError:
-        if lacking := self._session.failures.unsupported:
-            return InputError(f"{self._session.game.told(lacking)}.")
+        if lacking := self._process.failures.unsupported:
+            return InputError(f"{self._process.game.told(lacking)}.")
         if self._complaint and not self._inventories:
             return InputError(self._complaint)
         fullest = max(
@@ -117,47 +117,47 @@ class _PlayerSearch:
                 return understanding
             partly_seen = partly_seen or understanding
         if partly_seen:  # It may still show faults, though it cannot pass.
-            self._session.restart()
+            self._process.restart()
         return partly_seen
 
     def _has_what_was_said(self, opening: Route) -> bool:
         flags = {"--player": self._choices.player, "--solids": self._choices.solids}
         given = {flag: expression for flag, expression in flags.items() if expression}
-        self._session.play(opening, len(opening))
-        said = zip(given, self._session.inventory(list(given.values())).complaints, strict=False)
+        self._process.play(opening, len(opening))
+        said = zip(given, self._process.inventory(list(given.values())).complaints, strict=False)
         self._complaint = next((f"{flag}: {words}" for flag, words in said if words), "")
         return not self._complaint
 
     def _understandings_at(self, opening: Route) -> Iterator[Understanding]:
-        session, choices = self._session, self._choices
-        keys = keys_to_try(session, choices.keys)
-        found = candidates_at(session, opening, keys)
+        process, choices = self._process, self._choices
+        keys = keys_to_try(process, choices.keys)
+        found = candidates_at(process, opening, keys)
         self._inventories.append(inventory := found.inventory)
         self._steered = self._steered or found.steered
         for player in [choices.player] if choices.player else found.players[:_MOST_PLAYERS]:
             solids = (choices.solids,) if choices.solids else found.sources_for(player)
             watched = Watched(player, solids, found.anchor)
-            if controls := controls_at(session, opening, watched, keys, bool(choices.keys)):
-                shortest = without_detours(session, opening, watched, controls.movers[0])
+            if controls := controls_at(process, opening, watched, keys, bool(choices.keys)):
+                shortest = without_detours(process, opening, watched, controls.movers[0])
                 if understanding := _with_solids(
-                    session, shortest, watched, controls, choices, self._seed
+                    process, shortest, watched, controls, choices, self._seed
                 ):
-                    yield understanding._replace(inventory=inventory, files=session.about.files)
+                    yield understanding._replace(inventory=inventory, files=process.about.files)
                 self._undecided = self._undecided or no_solids(
-                    inventory, player, choices, session.about.has_masks
+                    inventory, player, choices, process.about.has_masks
                 )
                 self._tries += 1
                 if self.is_over:
                     return
 
 
-def _seconds(session: GameProcess, choices: GameChoices) -> float:
+def _seconds(process: GameProcess, choices: GameChoices) -> float:
     """Less the waits for hangs. A hunt of so many frames takes no notice of the clock."""
-    return 0 if choices.frames else time.monotonic() - session.failures.seconds_waited
+    return 0 if choices.frames else time.monotonic() - process.failures.seconds_waited
 
 
 def _with_solids(
-    session: GameProcess,
+    process: GameProcess,
     opening: Route,
     watched: Watched,
     controls: Controls,
@@ -167,23 +167,23 @@ def _with_solids(
     # Watching a game's tests is slow, and is needed only if some solid is in no list.
     tries, tested = [watched], replace(watched, uses_tests=True)
     if not choices.solids:
-        is_needed = _tests_unlisted_boxes(session, opening, tested, controls)
+        is_needed = _tests_unlisted_boxes(process, opening, tested, controls)
         tries = [tested] if is_needed else [watched, tested]
     for serial, watched in enumerate(tries):
-        session.restart()  # A scroll is measured from the game's start.
-        session.watched, session.home, session.has_scrolled = watched, opening[:-LEAD_IN], False
+        process.restart()  # A scroll is measured from the game's start.
+        process.watched, process.home, process.has_scrolled = watched, opening[:-LEAD_IN], False
         roles = GameRoles(controls, is_told=bool(choices.solids))
         explorer, played = Explorer(opening, controls, roles, seed), 0
-        began = _seconds(session, choices)
-        while not _has_learned(roles, played, _seconds(session, choices) - began):
-            since, routes = explorer.next_visit(session.can_fork)
+        began = _seconds(process, choices)
+        while not _has_learned(roles, played, _seconds(process, choices) - began):
+            since, routes = explorer.next_visit(process.can_fork)
             for route in routes:
                 frames = frames_in(
-                    session.play(
+                    process.play(
                         route,
                         since,
                         True,
-                        is_exact=session.about.has_masks and played < _EXACT_FRAMES,
+                        is_exact=process.about.has_masks and played < _EXACT_FRAMES,
                     ),
                     route[since:],
                 )
@@ -194,23 +194,23 @@ def _with_solids(
         is_listed = all({*sort.sources} <= {*watched.solids} for sort in firm)
         tried, watched = watched, replace(watched, uses_tests=not is_listed)
         anchor = _anchor_among(roles, watched)
-        if session.has_scrolled and anchor != watched.anchor and len(tries) < _MOST_TRIES:
+        if process.has_scrolled and anchor != watched.anchor and len(tries) < _MOST_TRIES:
             # What was taken to be the world moves against it, as clouds do.
             tries.insert(serial + 1, replace(tried, anchor=anchor))
         elif _has_solids(roles):
-            session.restart()
-            session.watched = replace(watched, anchor=anchor)
-            return _surveyed(session, opening, session.watched, controls, roles, explorer)
+            process.restart()
+            process.watched = replace(watched, anchor=anchor)
+            return _surveyed(process, opening, process.watched, controls, roles, explorer)
     return None
 
 
 def _tests_unlisted_boxes(
-    session: GameProcess, opening: Route, watched: Watched, controls: Controls
+    process: GameProcess, opening: Route, watched: Watched, controls: Controls
 ) -> bool:
-    session.watched = watched
+    process.watched = watched
     for key in controls.movers:
         route = opening + (holding(key),) * _WALK_FRAMES
-        reply = session.play(route, len(route) - _GLANCE_FRAMES)
+        reply = process.play(route, len(route) - _GLANCE_FRAMES)
         for frame in frames_in(reply, route[-_GLANCE_FRAMES:]):
             unlisted = (t.box for t in frame.near if t.sort.sources[0] not in watched.solids)
             if len({*unlisted}) > 1:
@@ -244,7 +244,7 @@ def _has_solids(roles: GameRoles) -> bool:
 
 
 def _surveyed(
-    session: GameProcess,
+    process: GameProcess,
     opening: Route,
     watched: Watched,
     controls: Controls,
@@ -252,16 +252,16 @@ def _surveyed(
     explorer: Explorer,
 ) -> Understanding | None:
     whole = frames_in(
-        session.play(opening, len(opening) - 1, is_exact=True, reach=_WHOLE_LEVEL_PX), opening[-1:]
+        process.play(opening, len(opening) - 1, is_exact=True, reach=_WHOLE_LEVEL_PX), opening[-1:]
     )
     if not whole or whole[0].player is None:
         return None
     keys = [*controls.directions.values(), *controls.actions[:1]]
     route = opening + tuple(holding(key) for key in keys for _ in range(10))
-    frames = frames_in(session.play(route, len(opening), is_exact=True), route[len(opening) :])
+    frames = frames_in(process.play(route, len(opening), is_exact=True), route[len(opening) :])
     tested = [{line for line, _ in frame.tests} for frame in frames]
-    session.close()
-    again = session.play(route, len(opening)).frames
+    process.close()
+    again = process.play(route, len(opening)).frames
     repeats = [frame.player for frame in frames] == [frame.player for frame in again]
     usual = sorted(set.intersection(*tested)) if tested else []
     return Understanding(

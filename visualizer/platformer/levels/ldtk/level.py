@@ -14,7 +14,7 @@ from visualizer.core.files import find_file, is_file, normalised
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.text import first_few
 from visualizer.platformer.files import LDTK_LEVEL, LDTK_PROJECT, format_of
-from visualizer.platformer.levels.importing import Cells, Images, Notes, tally
+from visualizer.platformer.levels.importing import Cells, Images, Notes, id_counts
 from visualizer.platformer.levels.ldtk import model
 from visualizer.platformer.levels.level_scene import LevelFile, level_scene
 from visualizer.platformer.levels.meanings import plain
@@ -50,7 +50,7 @@ def _int_grid(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tup
             f"it has {given:,} values, but {layer.columns} by {layer.rows} needs {needed:,}"
         )
     cells = np.array(layer.int_grid_csv, np.uint32).reshape(layer.rows, layer.columns)
-    sorts = _values(layer.name, layer.layer_def_uid, tally(cells), definitions)
+    sorts = _values(layer.name, layer.layer_def_uid, id_counts(cells), definitions)
     return cells, {value: (sort,) for value, sort in sorts.items()}
 
 

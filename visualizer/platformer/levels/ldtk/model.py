@@ -11,7 +11,7 @@ from visualizer.core.files import read_text
 
 Whole = Annotated[int, Meta(ge=-(10**8), le=10**8)]
 Count = Annotated[int, Meta(ge=0, le=10**8)]
-Side = Annotated[int, Meta(ge=1, le=65536)]
+_Length = Annotated[int, Meta(ge=1, le=65536)]
 Share = Annotated[float, Meta(ge=-1e4, le=1e4)]
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class LdtkLayer(Struct, rename="camel", kw_only=True):
     kind: str = field(name="__type")
     columns: Count = field(name="__cWid")
     rows: Count = field(name="__cHei")
-    grid: Side = field(name="__gridSize")
+    grid: _Length = field(name="__gridSize")
     opacity: Share = field(default=1, name="__opacity")
     offset_x: Whole = field(default=0, name="__pxTotalOffsetX")
     offset_y: Whole = field(default=0, name="__pxTotalOffsetY")
@@ -107,7 +107,7 @@ class EnumTag(Struct, rename="camel"):
 
 class LdtkTileset(Struct, rename="camel"):
     uid: int
-    tile_grid_size: Side = 16
+    tile_grid_size: _Length = 16
     enum_tags: list[EnumTag] = []
 
 

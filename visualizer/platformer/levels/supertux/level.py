@@ -18,7 +18,7 @@ from visualizer.platformer.levels.importing import Cells, Notes, tilemap_of
 from visualizer.platformer.levels.supertux.lisp import SExpression, read_lisp
 from visualizer.platformer.levels.supertux.tileset import Defined, find_data_file, read_tileset
 from visualizer.platformer.scenes.level import Level, LevelOptions
-from visualizer.platformer.scenes.route import Route
+from visualizer.platformer.scenes.route import Tour
 from visualizer.platformer.scenes.scene import Body, Scene
 from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.referee.solids import SOLID, Tile
@@ -46,7 +46,7 @@ _USED = ("name", "gravity", "tilemap", "path", "spawnpoint")
 
 class Travel(NamedTuple):
     start: Vec
-    route: Route | None = None
+    route: Tour | None = None
 
 
 def place_of(entry: SExpression) -> Vec:
@@ -88,7 +88,7 @@ def travel_of(
     timed = map(min, itertools.pairwise(order)) if mode == "pingpong" else order[:-1]
     seconds = (nodes[index].number("time", 1, _SECONDS) for index in timed)
     stops = order[1:] if mode == "oneshot" else order[1:-1]
-    route = Route(
+    route = Tour(
         tuple(place_of(nodes[index]) for index in stops),
         leg_ticks=tuple(time * TICKS_A_SECOND for time in seconds),
         once=mode == "oneshot",

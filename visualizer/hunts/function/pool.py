@@ -10,21 +10,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, Self
+from typing import Any
 
 from visualizer.core.errors import InputError
 from visualizer.core.processes import end_child, start_child
 from visualizer.hunts.function.worker import Brief
+from visualizer.hunts.pipeline import WORKERS
 
-WORKERS = 2
-"""Fixed, so that a seed means the same on every machine, even for code that keeps state."""
 _POLL_SECONDS = 0.05
 _SECONDS_TO_END = 1
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; "
     "from visualizer.hunts.function.worker import serve; serve()"
 )
-_HOME = str(Path(__file__).parents[2])
+_HOME = str(Path(__file__).parents[3])
 
 
 class _WorkerProcess:
@@ -68,29 +67,28 @@ class _WorkerProcess:
 
 
 class Pool:
-    def __init__(self, brief: Brief) -> None:
-        self._brief, self._workers = brief, list[_WorkerProcess]()
+    """Its workers start when they are first needed. `waiting` may raise, to end the hunt."""
 
-    def __enter__(self) -> Self:
-        self._workers = [_WorkerProcess() for _ in range(WORKERS)]
-        for worker in self._workers:
-            worker.ask(self._brief)
-        return self
+    def __init__(self, brief: Brief, waiting: Callable[[], object]) -> None:
+        self._brief, self._waiting, self._workers = brief, waiting, list[_WorkerProcess]()
 
-    def __exit__(self, *_: object) -> None:
-        for worker in self._workers:
+    def close(self) -> None:
+        workers, self._workers = self._workers, []
+        for worker in workers:
             worker.ask_to_end()
-        for worker in self._workers:
+        for worker in workers:
             worker.end()
 
-    def answers(
-        self, name: str, requests: Sequence[tuple[Any, ...]], waiting: Callable[[], object]
-    ) -> Iterator[Any]:
-        """In order. `waiting` may raise to end the hunt, and `requests` may be cut short."""
+    def answers(self, name: str, requests: Sequence[tuple[Any, ...]]) -> Iterator[Any]:
+        """In order. `requests` may be cut short meanwhile."""
+        if not self._workers:
+            self._workers = [_WorkerProcess() for _ in range(WORKERS)]
+            for worker in self._workers:
+                worker.ask(self._brief)
         serial = -1
         while (serial := serial + 1) < len(requests) + WORKERS:
             worker, has_asked = self._workers[serial % WORKERS], serial >= WORKERS
-            answer = worker.answer(waiting) if has_asked else None
+            answer = worker.answer(self._waiting) if has_asked else None
             if serial < len(requests):
                 worker.ask((name, requests[serial]))
             if has_asked:
