@@ -15,6 +15,7 @@ from visualizer import load_scene
 from visualizer.core.samples import samples_folder
 from visualizer.platformer.traces.reader import read_trace
 from visualizer.platformer.traces.run import LoggedRun
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.workspace import Workspace
 
 LEVELS = samples_folder() / "levels"
@@ -56,13 +57,13 @@ def ldtk(path: Path, columns: int) -> Path:
 def following(path: Path) -> Callable[[], object]:
     """A game adds a second's lines, and the window reads on."""
     workspace, ticks = Workspace(), itertools.count(10**6)
-    workspace.open(path)
+    open_file(workspace, path)
 
     def grow() -> None:
         with path.open("a") as file:
             for tick in itertools.islice(ticks, 60):
                 print(json.dumps({"tick": tick, "boxes": {"a": [5, 40.5, 20, 20]}}), file=file)
-        assert workspace.reload_if_saved()
+        assert reload_if_saved(workspace)
 
     return grow
 

@@ -7,6 +7,7 @@ from benchmarks.measure import best_times, compare, terrain
 from visualizer import Mask, bounce, walk
 from visualizer.core.geometry import Vec
 from visualizer.core.samples import default_sample
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 
@@ -25,7 +26,7 @@ def run(scratch: Path) -> None:
         compare(f"{name} on 8192x8192 / on 512x512", large, small, 1.2)
 
     workspace = Workspace()
-    workspace.open(default_sample())
+    open_file(workspace, default_sample())
     workspace.set_mode("ball")
     workspace.jobs.threaded = True
 

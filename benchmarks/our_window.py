@@ -10,8 +10,8 @@ import pyglet
 import visualizer.cli.window  # noqa: F401 (the real command pays for this import too)
 from visualizer.core.geometry import Vec
 from visualizer.tutorials.guide import Guide
-from visualizer.window.hooks import Hooks
-from visualizer.window.launch import lacks_display, open_window
+from visualizer.window.launch import Hooks, lacks_display, open_window
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 _IDLE_SECONDS = 4
@@ -19,7 +19,7 @@ _IDLE_SECONDS = 4
 
 def main(file: str, task: str, how: str = "") -> None:
     workspace = Workspace()
-    workspace.open(file)
+    open_file(workspace, file)
     app = open_window(Guide(workspace), Hooks(Path()), lacks_display())
     app.window.set_vsync(False)
     if task == "idle":

@@ -12,8 +12,9 @@ from PIL import Image
 from benchmarks.measure import compare, terrain
 from visualizer.core.geometry import Box, Vec
 from visualizer.tutorials.guide import Guide
-from visualizer.window.hooks import Hooks
-from visualizer.window.launch import lacks_display, open_window
+from visualizer.window.launch import Hooks, lacks_display, open_window
+from visualizer.workspace import sprites
+from visualizer.workspace.files import open_file
 from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
@@ -27,7 +28,7 @@ _ROUNDS = 60
 def _frame_times(path: Path, view: Box) -> tuple[float, float]:
     """With the brush still, and with it digging."""
     workspace = Workspace(Preferences(welcomed=True))
-    workspace.open(path)
+    open_file(workspace, path)
     app = open_window(Guide(workspace), Hooks(path.parent), lacks_display())
     app.window.set_vsync(False)
     workspace.canvas.frame(view)
@@ -62,11 +63,11 @@ def _show_a_frame(app: "App") -> None:
 def _drag_times(path: Path, sprite: Path) -> tuple[float, float]:
     """With the sprite still, and with it dragged along the ground."""
     workspace = Workspace(Preferences(welcomed=True))
-    workspace.open(path)
+    open_file(workspace, path)
     app = open_window(Guide(workspace), Hooks(path.parent), lacks_display())
     app.window.set_vsync(False)
     workspace.canvas.frame(Box(0, 0, 512, 256))
-    workspace.sprites.use(sprite)
+    sprites.use(workspace, sprite)
     times: tuple[list[float], list[float]] = [], []
     for turn in range(_ROUNDS):
         for drags, taken in enumerate(times):

@@ -18,6 +18,7 @@ from visualizer.core.geometry import Box, direction, turn_between
 from visualizer.figures.draw.png_painter import paint_image
 from visualizer.platformer.scene_reader import scene_from
 from visualizer.platformer.scene_writer import write_scene
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 ROOT = Path(__file__).parent.parent
@@ -89,7 +90,7 @@ def opens_or_is_refused(path):
     """It opens, draws and can be saved, or the message names it. Anything else raises."""
     workspace = Workspace()
     try:
-        workspace.open(path)
+        open_file(workspace, path)
     except InputError as error:
         return str(error).startswith(str(path))
     workspace.canvas.box = Box(0, 0, 160, 120)

@@ -18,6 +18,8 @@ from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.outputs import Output
 from visualizer.tutorials.storyboard import read_storyboard
+from visualizer.workspace import files
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 MOVES = SAMPLES / "moves"
@@ -86,11 +88,11 @@ def test_windows_line_ends_are_no_edit(here):
 
 def test_a_scene_saved_in_the_window_is_a_persons_work(cli, here):
     workspace = Workspace()
-    workspace.open(SCENES / "corner.toml")
+    open_file(workspace, SCENES / "corner.toml")
     for gravity in (0.5, 0.75):
         workspace.scene.editor.set_gravity(gravity)
-        workspace.files.save_scene(here / "mine.toml")
-        workspace.open(here / "mine.toml")
+        files.save_scene(workspace, here / "mine.toml")
+        open_file(workspace, here / "mine.toml")
     assert list(here.glob("*.bak")) == []
     cli("run", SCENES / "gap.toml", "--save", "mine.toml")
     assert "gravity = 0.75" in (here / "mine.toml.bak").read_text()
@@ -208,7 +210,7 @@ def test_a_find_knows_its_function(cli, here):
     assert (replayed.status, find["kind"] in {line["kind"] for line in replayed.lines}) == (1, True)
     assert cli("run", find["scene"], "--rules", "repaired", "--check").status == 0
     workspace = Workspace()
-    workspace.open(find["scene"])
+    open_file(workspace, find["scene"])
     assert "found with my move.py:move" in workspace.notices.current()[0].text
 
 

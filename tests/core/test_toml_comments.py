@@ -12,6 +12,8 @@ from visualizer.core.toml import parse_toml
 from visualizer.platformer.levels.choices import write_fields
 from visualizer.platformer.scene_writer import save_scene, scene_text
 from visualizer.tutorials.storyboard import change_everywhere, read_storyboard, update_figure
+from visualizer.workspace import files
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 CHOICES = """# Our game
@@ -91,10 +93,10 @@ def test_a_storyboard(board):
 
 def test_a_scene_in_the_window_changes_only_where_it_was_edited(scene_file):
     workspace = Workspace()
-    workspace.open(scene_file)
+    open_file(workspace, scene_file)
     workspace.scene.editor.set_gravity(0.75)
     for path in (scene_file, scene_file.with_name("other.toml")):
-        workspace.files.save_scene(path)
+        files.save_scene(workspace, path)
         assert path.read_text() == SCENE.replace("0.5", "0.75")
     assert not list(scene_file.parent.glob("*.bak"))
 

@@ -14,6 +14,8 @@ from visualizer.platformer.scene_writer import scene_text, write_scene
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.move import Move
 from visualizer.referee.solids import FewSolids, Owner, Solid
+from visualizer.workspace import hunting
+from visualizer.workspace.files import reload_if_saved
 from visualizer.workspace.workspace import Workspace
 
 MOVES = SAMPLES / "moves"
@@ -122,11 +124,11 @@ def test_code_that_never_returns(hunted, tmp_path, body, status, words):
 def test_a_find_opens_at_its_line_and_a_retry_shows_the_fix(tmp_path):
     path, workspace = tmp_path / "mine.py", Workspace()
     path.write_text((MOVES / "bug_both_axes_at_once.py").read_text())
-    workspace.hunting.use_move(str(path))
+    hunting.use_move(workspace, str(path))
     mode = workspace.scene
     mode.editor.set_gravity(0.5)
     mode.hunter.start(1500)
-    workspace.hunting.open_find(0)
+    workspace.open_find(0)
     assert (source_of(mode.step).number, mode.editor.is_unsaved) == (
         mode.hunter.finds[0].fault.cause.line,
         True,
@@ -134,9 +136,9 @@ def test_a_find_opens_at_its_line_and_a_retry_shows_the_fix(tmp_path):
     mode.hunter.retry()
     assert set(mode.hunter.outcomes.values()) == {"still there"}
     path.write_text((MOVES / "sound_swept.py").read_text())
-    workspace.reload_if_saved(), workspace.reload_if_saved()
+    reload_if_saved(workspace), reload_if_saved(workspace)
     mode.hunter.retry()
-    workspace.hunting.back_to_level()
+    workspace.back_to_level()
     assert (set(mode.hunter.outcomes.values()), mode.editor.scene.gravity) == ({"fixed"}, 0.5)
 
 

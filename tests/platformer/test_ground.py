@@ -18,6 +18,7 @@ from visualizer.platformer.scenes.rules import RULE_SETS
 from visualizer.platformer.scenes.scene import Body, Keys
 from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.referee.solids import CORNERS, PARTS, SOLID
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 Y, X = np.mgrid[:400, :400] + 0.5
@@ -110,11 +111,11 @@ def test_random_play_never_enters_the_pixels(name):
 
 def test_stepping_into_the_test_opens_its_probe_and_the_scene_saves(tmp_path):
     workspace = Workspace()
-    workspace.open(SCENES / "painted-hills.toml")
+    open_file(workspace, SCENES / "painted-hills.toml")
     workspace.scene.playhead.seek_tick(85)
     workspace.scene.playhead.go_to_phase("vertical")
     made = workspace.scene.probe
-    workspace.conversions.step_into_probe()
+    workspace.step_into_probe()
     assert (workspace.mode.name, workspace.probe.result.lookups) == ("probe", made.lookups)
     assert same_run_when_saved(workspace.scene.editor.scene, tmp_path, 100)
 

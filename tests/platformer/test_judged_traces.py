@@ -11,6 +11,7 @@ from tests.helpers import DATA, SAMPLES
 from visualizer import load_scene, run_scene
 from visualizer.platformer.traces.lines import state_in
 from visualizer.platformer.traces.reader import read_trace
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.workspace import Workspace
 
 FAULTS = DATA / "faults"
@@ -148,21 +149,21 @@ def test_the_window_follows_a_running_game_stops_at_its_fault_and_sees_it_restar
     lines = (SAMPLES / "traces" / "tiny-game.jsonl").read_text().splitlines(keepends=True)
     path, workspace = tmp_path / "t.jsonl", Workspace()
     path.write_text("".join(lines[:20]))
-    workspace.open(path)
+    open_file(workspace, path)
     run, first = workspace.trace.playhead, workspace.trace.run
     run.finish()
     for end in range(30, len(lines), 10):
         path.write_text("".join(lines[:end]))
-        assert workspace.reload_if_saved()
+        assert reload_if_saved(workspace)
     assert (run.run, run.tick_number, run.current_step.phase) == (first, 91, "land")
     path.write_text("".join(lines[:9]))
-    workspace.reload_if_saved()
+    reload_if_saved(workspace)
     assert run.ticks.last == 3
 
 
 def test_the_ghost_parts_at_the_bug_and_state_is_plotted():
     workspace = Workspace()
-    workspace.open(SAMPLES / "traces" / "tiny-game.jsonl")
+    open_file(workspace, SAMPLES / "traces" / "tiny-game.jsonl")
     mode = workspace.trace
     mode.change(ghost="repaired", plot="on_ground")
     mode.go_to_divergence()

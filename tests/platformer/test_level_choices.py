@@ -23,7 +23,7 @@ from tests.mutations import mutated
 from tests.platformer.test_tiled_maps import document, layer, objects, properties, shaped
 from visualizer import InputError, load_mask, load_scene, run_scene
 from visualizer.core.geometry import Vec
-from visualizer.workspace.level_choices import choose_for_level, save_level_choices
+from visualizer.workspace.files import choose_for_level, open_file, save_level_choices
 from visualizer.workspace.workspace import Workspace
 
 FAULTS, HALLS = DATA / "faults", SAMPLES / "levels" / "halls.ldtk"
@@ -166,7 +166,7 @@ def test_pointing_changes_only_what_was_pointed_at_and_is_saved_for_the_game(tmp
     shutil.copytree(HALLS.parent, tmp_path, dirs_exist_ok=True)
     (tmp_path / "collision.toml").write_text("# ours\nversion = 1\n")
     workspace = Workspace()
-    workspace.open(tmp_path / HALLS.name)
+    open_file(workspace, tmp_path / HALLS.name)
     picker = workspace.scene.walls
 
     def uses(scene):

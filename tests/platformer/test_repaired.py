@@ -13,6 +13,7 @@ from visualizer import load_scene, run_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.platformer.options import OpenOptions
 from visualizer.referee.solids import slope_of
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 LEGEND = {"#": {"solid": True}, **SLOPES}
@@ -143,7 +144,7 @@ def test_each_classic_fault_shows_and_is_cured(path):
 @pytest.mark.parametrize("path", slow_but_for_one(GALLERY, GALLERY[0]), ids=lambda path: path.stem)
 def test_the_window_finds_the_cure_of_each_classic_fault(path):
     scene, kind, workspace = load_scene(path), path.stem.split("-")[0], Workspace()
-    workspace.open(path)
+    open_file(workspace, path)
     workspace.scene.playhead.work(math.inf)
     what_if = workspace.scene.what_if
     kinds = [span.first.kind for span in workspace.scene.run.faults]
@@ -164,7 +165,7 @@ def test_the_gallery_has_many_kinds_and_sound_scenes_have_none():
 
 def test_the_ghost_parts_at_the_deciding_step():
     workspace = Workspace()
-    workspace.open(SCENES / "wedge-slope-and-wall.toml")
+    open_file(workspace, SCENES / "wedge-slope-and-wall.toml")
     mode = workspace.scene
     mode.editor.change_scene(rule_set="repaired")
     mode.change(ghost="article")
@@ -226,7 +227,7 @@ def test_it_does_not_float_on_a_peak():
 def test_each_of_its_steps_lights_a_line_of_its_own_pseudo_code():
     workspace, lit = Workspace(), set()
     for name in ("crusher", "wedge-slope-and-wall"):
-        workspace.open(SCENES / f"{name}.toml", OpenOptions(rules="repaired"))
+        open_file(workspace, SCENES / f"{name}.toml", OpenOptions(rules="repaired"))
         for tick in range(1, 45):
             workspace.scene.playhead.seek_tick(tick)
             lit |= {

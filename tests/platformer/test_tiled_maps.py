@@ -27,6 +27,7 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.platformer.ground import art_shapes
 from visualizer.platformer.options import OpenOptions
 from visualizer.referee.solids import CORNERS, PARTS, SOLID, Tile, slope_of
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.workspace import Workspace
 
 MEADOW = SAMPLES / "levels" / "meadow.tmx"
@@ -404,9 +405,9 @@ def test_the_files_that_a_map_names_are_watched_and_never_written_over(cli, tmp_
     assert "would be lost" in outcome.err
     assert "Guessed to be solid" in outcome.err
     workspace = Workspace()
-    workspace.open(path, OpenOptions(rules="repaired"))
+    open_file(workspace, path, OpenOptions(rules="repaired"))
     tileset.write_text(tileset.read_text().replace("hurts", "fire"))
-    assert [workspace.reload_if_saved() for _ in range(3)] == [False, True, False]
+    assert [reload_if_saved(workspace) for _ in range(3)] == [False, True, False]
     scene = workspace.scene.editor.scene
     assert (scene.rule_set, Tile(attributes=("fire",)) in scene.tilemaps[0].legend.values()) == (
         "repaired",

@@ -10,6 +10,7 @@ from tests.arenas import room
 from tests.helpers import DATA, SAMPLES
 from visualizer.platformer.pipeline.tick import run_scene
 from visualizer.usercode.moving import load_move
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 REFEREE = DATA / "referee"
@@ -106,7 +107,7 @@ def test_a_source_line_is_blamed_and_shown(judged, tmp_path):
         True,
     )
     workspace = Workspace()
-    workspace.open(tmp_path / "t.jsonl")
+    open_file(workspace, tmp_path / "t.jsonl")
     workspace.trace.playhead.go_to_fault(0)
     assert (
         "  2  land()",

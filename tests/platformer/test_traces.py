@@ -9,6 +9,7 @@ from tests.helpers import SAMPLES, examples, opens_or_is_refused
 from tests.mutations import mutated
 from visualizer import InputError, load_scene, record, run_scene
 from visualizer.platformer.traces.reader import read_trace
+from visualizer.workspace.files import open_file
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -31,7 +32,7 @@ def opened(file):
     def open_text(text):
         file.write_text(text)
         workspace = Workspace()
-        workspace.open(file)
+        open_file(workspace, file)
         return workspace.trace
 
     return open_text
@@ -112,9 +113,9 @@ def test_the_game_may_overwrite_an_open_trace(opened, file):
 
 def test_our_pipeline_stops_the_hero_that_the_game_teleports():
     workspace = Workspace()
-    workspace.open(GAME)
+    open_file(workspace, GAME)
     workspace.trace.playhead.go_to_fault(0)
-    workspace.conversions.trace_as_scene()
+    workspace.trace_as_scene()
     [tick] = run_scene(workspace.scene.editor.scene, 1)
     assert tick.boxes["hero"][:2] == pytest.approx((196, 85.5), abs=0.01)
 

@@ -19,6 +19,7 @@ from visualizer.terrain.audit.tuning import Score, Tuning, try_settings
 from visualizer.terrain.normals.batch import estimate_all
 from visualizer.terrain.normals.methods import BUILT_IN
 from visualizer.terrain.normals.probing import SearchSettings
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.preferences import PreferencesFile
 from visualizer.workspace.workspace import Workspace
 
@@ -204,11 +205,11 @@ def test_a_broken_function_is_shown_and_not_fatal(cli, own_file, request, body, 
 def test_a_function_reloads_on_save_and_is_never_remembered(own_file, tmp_path):
     own_file.write_text("def surface_normal(*_): return 10")
     workspace = Workspace()
-    workspace.open(HILLS)
+    open_file(workspace, HILLS)
     workspace.code.use_function(str(own_file))
     workspace.open_probe(direction(0) * 9, 90)
     own_file.write_text("def surface_normal(*_): return 200")
-    assert [workspace.reload_if_saved() for _ in range(2)] == [False, True]
+    assert [reload_if_saved(workspace) for _ in range(2)] == [False, True]
     assert workspace.probe.result.normal_deg == 200
     PreferencesFile(tmp_path / "s.json").save(workspace.preferences)
     assert json.loads((tmp_path / "s.json").read_text())["probe"]["method"] == "linear"
@@ -245,7 +246,7 @@ def test_the_spots_of_one_cause(cli):
 
 def test_a_spot_opens_on_its_failure():
     workspace = Workspace()
-    workspace.open(SAMPLES / "shapes.png")
+    open_file(workspace, SAMPLES / "shapes.png")
     workspace.set_mode("audit")
     audit = workspace.mode
     audit.change(cause="corner")
@@ -319,7 +320,7 @@ def test_progress_follows_the_slow_work(monkeypatch):
 
 def words_in_the_audit_of(path):
     workspace = Workspace()
-    workspace.open(path)
+    open_file(workspace, path)
     workspace.set_mode("audit")
     marks = (mark for pane in workspace.drawing().panes for mark in pane.marks)
     words = [mark.text for mark in marks if hasattr(mark, "text")]

@@ -40,6 +40,7 @@ from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.motion.ball import Ball
 from visualizer.terrain.motion.bounce import nearest_pixel_point
 from visualizer.terrain.normals.probing import SearchSettings
+from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 
 MASKS = ["hills.png", "cave.png", "cliffs.png", "shapes.png", "thin-walls.png", "loop.png"]
@@ -452,7 +453,7 @@ def test_the_example_says_what_it_cannot_do(cli, tmp_path):
 
 def test_the_window_exports_its_ball_and_its_rule(tmp_path):
     image, workspace, sources = SAMPLES / "keyed-sprite.png", Workspace(), []
-    workspace.open(image, open_options(invert=True, outside="solid"))
+    open_file(workspace, image, open_options(invert=True, outside="solid"))
     finish_jobs(workspace.jobs)
     ball = {"restitution": 0.25, "friction": 0.5, "shape": str(image), "shape_crop": [40, 40, 6, 5]}
     workspace.modes["ball"].change(**ball)

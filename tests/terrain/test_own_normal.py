@@ -12,6 +12,7 @@ from visualizer.core.geometry import Vec
 from visualizer.platformer.options import OpenOptions
 from visualizer.terrain.normals.methods import BUILT_IN
 from visualizer.terrain.normals.own_function import use_function
+from visualizer.workspace.files import reload_if_saved
 from visualizer.workspace.sources import OpenImage
 from visualizer.workspace.workspace import Workspace
 
@@ -142,7 +143,7 @@ def test_neighbours_are_imported_watched_and_guarded(tmp_path, importing, short_
     assert workspace.probe.result.normal_deg == 80
     for body, words in (("1 / 0", "at line 2 of aid.py"), ("while True: x = 1", "stopped after")):
         (folder / "aid.py").write_text(f"def up():\n    {body}")
-        assert any([workspace.reload_if_saved() for _ in range(2)])  # noqa: C419 (both must run)
+        assert any([reload_if_saved(workspace) for _ in range(2)])  # noqa: C419 (both must run)
         assert words in workspace.probe.result.explanation
     assert (sys.path, list(folder.glob("__pycache__"))) == (search_path, [])
 

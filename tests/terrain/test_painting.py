@@ -15,6 +15,8 @@ from visualizer.core.geometry import Vec
 from visualizer.platformer.options import open_options
 from visualizer.terrain.masks.mask import cleaned
 from visualizer.tutorials.guide import Guide
+from visualizer.workspace import files
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -30,7 +32,7 @@ def stroke(workspace, tool, *points):
 
 def opened(path, **options):
     workspace = Workspace(Preferences(magnifier=False))
-    workspace.open(path, open_options(**options))
+    open_file(workspace, path, open_options(**options))
     return workspace
 
 
@@ -78,7 +80,7 @@ def test_cleaning_in_the_window_is_undone_and_a_cleaned_mask_is_saved_clean(spec
     assert not workspace.session.image.mask.is_solid(20, 16)
     workspace.terrain.undo()
     assert (workspace.session.image.mask.solid == load_mask(speckled).solid).all()
-    opened(speckled, clean=5).files.save_terrain(tmp_path / "out.png")
+    files.save_terrain(opened(speckled, clean=5), tmp_path / "out.png")
     assert (load_mask(tmp_path / "out.png").solid == load_mask(speckled, clean=5).solid).all()
 
 
@@ -115,7 +117,7 @@ def test_edits_are_saved_as_they_show_and_undone_whole(tmp_path_factory, mode, o
         for _ in edits:
             move()
         assert (workspace.session.image.mask.solid == wanted).all()
-    workspace.files.save_terrain(folder / "out.png")
+    files.save_terrain(workspace, folder / "out.png")
     saved = load_mask(folder / "out.png", **{**options, "solid": str(image.rule)})
     assert (saved.solid == after).all()
     assert (folder / "in.png").read_bytes() == original
@@ -157,12 +159,12 @@ def test_unsaved_terrain_outlasts_a_new_rule_a_reload_and_another_file(tmp_path)
     stroke(workspace, "dig", (240, 250))
     workspace.masking.change(outside="solid")
     level.write_bytes((SAMPLES / "cave.png").read_bytes())
-    assert any([workspace.reload_if_saved() for _ in range(2)])  # noqa: C419 (both must run)
-    workspace.open(HILLS)
-    assert (workspace.mode.title(), workspace.files.awaiting_consent[0]) == ("level.png", "image")
+    assert any([reload_if_saved(workspace) for _ in range(2)])  # noqa: C419 (both must run)
+    open_file(workspace, HILLS)
+    assert (workspace.mode.title(), workspace.unsaved.question[0]) == ("level.png", "image")
     assert not workspace.session.image.mask.is_solid(240, 250)
     with pytest.raises(InputError, match="png"):
-        workspace.files.save_terrain(tmp_path / "level.jpg")
+        files.save_terrain(workspace, tmp_path / "level.jpg")
     assert workspace.terrain.is_unsaved
 
 

@@ -9,6 +9,8 @@ from visualizer import InputError, record
 from visualizer.platformer.scene_writer import write_scene
 from visualizer.platformer.scenes.scene import Keys
 from visualizer.tutorials.guide import Guide
+from visualizer.workspace import hunting
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.workspace import Workspace
 
 CLIMB = SCENES / "wall-climb.toml"
@@ -87,8 +89,8 @@ def test_the_deciding_line_is_found_inside_a_helper_and_through_pygame(cli, tmp_
 
 def test_its_lines_are_steps_with_their_rectangles():
     workspace = Workspace()
-    workspace.open(CLIMB)
-    workspace.hunting.use_move(str(BUGGY))
+    open_file(workspace, CLIMB)
+    hunting.use_move(workspace, str(BUGGY))
     workspace.scene.playhead.go_to_fault(0)
     step = workspace.scene.playhead.current_step
     assert (step.source.text, dict(step.source.variables)["x"]) == ("y = solid[1] - h", "9")
@@ -97,7 +99,7 @@ def test_its_lines_are_steps_with_their_rectangles():
 
 def test_saving_replays_the_same_keys_and_a_broken_save_keeps_the_old_code(mine):
     workspace = Workspace()
-    workspace.hunting.use_move(mine("return box[0] + step[0], box[1]"))
+    hunting.use_move(workspace, mine("return box[0] + step[0], box[1]"))
     playhead = workspace.scene.playhead
     for tick in range(1, 6):
         workspace.scene.run.press(tick, Keys.RIGHT)
@@ -105,7 +107,7 @@ def test_saving_replays_the_same_keys_and_a_broken_save_keeps_the_old_code(mine)
     gone = playhead.frame.boxes["hero"].left - 33
     for body in ("return box[0] + 2 * step[0], box[1]", "return ("):
         mine(body)
-        workspace.reload_if_saved(), workspace.reload_if_saved()
+        reload_if_saved(workspace), reload_if_saved(workspace)
         assert playhead.frame.boxes["hero"].left - 33 == pytest.approx(2 * gone) != 0
 
 

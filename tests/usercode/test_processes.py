@@ -20,6 +20,7 @@ from visualizer.hunts.function.hunting import HuntOptions, hunt_function
 from visualizer.hunts.function.pool import Pool
 from visualizer.hunts.function.worker import Worker
 from visualizer.usercode.moving import load_move
+from visualizer.workspace import hunting
 from visualizer.workspace.workspace import Workspace
 
 SOUND = SAMPLES / "moves" / "sound_axis_by_axis.py"
@@ -106,8 +107,8 @@ def test_a_steady_function_is_not_called_unsteady(cli):
 
 def test_the_window_shows_one_place_on_every_visit_and_says_why(mine):
     workspace = Workspace()
-    workspace.hunting.use_move(
-        str(mine("import random\ndef move(b, s, _): return random.random(), 9"))
+    hunting.use_move(
+        workspace, str(mine("import random\ndef move(b, s, _): return random.random(), 9"))
     )
     mode, places = workspace.scene, set()
     for tick in (5, 70, 5, 1, 5):

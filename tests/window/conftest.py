@@ -2,8 +2,8 @@ import pytest
 
 from tests.helpers import HILLS, unavailable
 from visualizer.tutorials.guide import Guide
-from visualizer.window.hooks import Hooks
-from visualizer.window.launch import NoWindowError, lacks_display, open_window
+from visualizer.window.launch import Hooks, NoWindowError, lacks_display, open_window
+from visualizer.workspace.files import open_file
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -12,7 +12,7 @@ from visualizer.workspace.workspace import Workspace
 def user(tmp_path):
     """Someone at the real window, which is headless where there is no display."""
     workspace = Workspace(Preferences(window_size=(1280, 800), welcomed=True))
-    workspace.open(HILLS)
+    open_file(workspace, HILLS)
     finished = []
     try:
         app = open_window(

@@ -18,8 +18,9 @@ from visualizer.core.geometry import Vec
 from visualizer.hunts.function.hunting import HuntOptions
 from visualizer.platformer.traces.reader import Trace
 from visualizer.tutorials.guide import Guide
-from visualizer.window.hooks import Hooks
-from visualizer.window.launch import open_window
+from visualizer.window.launch import Hooks, open_window
+from visualizer.workspace import hunting
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.recovery import Recovery
 from visualizer.workspace.workspace import Workspace
@@ -118,18 +119,18 @@ class Monkey:
         self.user.send("on_key_press", key.D, 0)
         self.user.wait(3, seconds=0.2)
         self.user.send("on_key_release", key.D, 0)
-        self.user.workspace.reload_if_saved()
+        reload_if_saved(self.user.workspace)
 
     def file(self):
         self.user.send("on_file_drop", 0, 0, [str(self.chance.choice(self.files))])
 
     def code(self):
         workspace = self.user.workspace
-        self.user.ui.do(workspace.hunting.use_move, str(self.chance.choice(self.moves)))
+        self.user.ui.do(hunting.use_move, workspace, str(self.chance.choice(self.moves)))
         if self.chance.random() < 0.15:
             workspace.scene.hunter.options = HuntOptions(moves=900)
             workspace.jobs.threaded = False
-            self.user.ui.do(workspace.hunting.hunt)
+            self.user.ui.do(hunting.hunt, workspace)
             workspace.jobs.threaded = True
         self.user.wait()
 
@@ -154,7 +155,7 @@ class Monkey:
         workspace.terrain.forget()
         workspace.show_new_scene(Scene())
         workspace.set_mode("probe")
-        workspace.open(HILLS)
+        open_file(workspace, HILLS)
         user.wait(4)
         gc.collect()
         large = sum(type(thing) in (Mask, Scene, Trace) for thing in gc.get_objects())
@@ -169,7 +170,7 @@ def run(folder, seed, actions):
     shutil.copytree(SAMPLES, folder / "files", ignore=shutil.ignore_patterns("__pycache__"))
     os.chdir(folder)
     workspace = Workspace()
-    workspace.open(HILLS)
+    open_file(workspace, HILLS)
     app = open_window(Guide(workspace), Hooks(folder / "shots", unsaved_folder=folder / "unsaved"))
     monkey, jobs = Monkey(User(app, []), folder / "files", seed), workspace.jobs
 

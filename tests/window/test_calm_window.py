@@ -7,6 +7,8 @@ from PIL import Image
 from tests.helpers import SAMPLES
 from visualizer.core.geometry import Vec
 from visualizer.hunts.function.hunting import HuntOptions
+from visualizer.workspace import hunting
+from visualizer.workspace.files import open_file
 from visualizer.workspace.sample_menu import sample_groups
 
 
@@ -85,9 +87,9 @@ def test_a_hunt_with_none_of_the_users_code_asks_first(user):
 
 
 def test_the_blamed_line_is_shown_and_the_thrown_box_is_in_view(user):
-    user.workspace.open(SAMPLES / "scenes" / "wall-climb.toml")
+    open_file(user.workspace, SAMPLES / "scenes" / "wall-climb.toml")
     user.wait()
-    user.workspace.hunting.use_move("sample:moves/bug_both_axes_at_once.py")
+    hunting.use_move(user.workspace, "sample:moves/bug_both_axes_at_once.py")
     user.wait(3)
     user.click("Faults list/0")
     mode = user.workspace.mode

@@ -9,13 +9,14 @@ from tests.helpers import SAMPLES
 from tests.hunts import games
 from visualizer.core.geometry import Vec
 from visualizer.hunts.game.choices import GameChoices, game_of
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.workspace import Workspace
 
 
 def until(user, is_done):
     deadline = time.monotonic() + 60
     while not is_done() and time.monotonic() < deadline:
-        user.workspace.reload_if_saved()
+        reload_if_saved(user.workspace)
         user.wait()
     return is_done()
 
@@ -50,7 +51,7 @@ def test_a_dropped_script_is_not_run_and_a_find_opens_at_its_line(user, tmp_path
     )
     user.send("on_file_drop", 0, 0, [str(script)])
     user.finish_jobs()
-    user.workspace.reload_if_saved()
+    reload_if_saved(user.workspace)
     assert ("runs its code" in user.workspace.mode.caption(), (tmp_path / "ran").exists()) == (
         True,
         False,
@@ -65,7 +66,7 @@ def test_a_click_says_what_is_solid(tmp_path):
     ghostly = games.game("    hero.x += dx", setup=games.RECTS.replace("130", "100"))
     (script := tmp_path / "main.py").write_text(ghostly)
     workspace = Workspace()
-    workspace.open(script)
+    open_file(workspace, script)
     hunter = workspace.trace.hunter
     hunter.hunt(frames=1000)
     assert (hunter.picking, "could not tell what is solid" in hunter.doubt) == ("solids", True)

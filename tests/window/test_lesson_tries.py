@@ -34,7 +34,7 @@ def reader(user, monkeypatch):
 def open_page(user, key):
     user.ui.guide.start(*PAGES[key])
     user.finish_jobs()
-    assert user.workspace.files.awaiting_consent is None, "a try asked to be saved"
+    assert user.workspace.unsaved.question is None, "a try asked to be saved"
     assert (user.ui.guide.lesson, user.ui.guide.page_index) == PAGES[key]
     playhead = user.workspace.mode.playhead
     assert playhead.playing == PAGES[key][0].pages[PAGES[key][1]].plays, key

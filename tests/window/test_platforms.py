@@ -10,6 +10,7 @@ from imgui_bundle import imgui
 from tests.helpers import SCENES
 from visualizer.window import launch, mends
 from visualizer.window.widgets import literal
+from visualizer.workspace.files import open_file
 from visualizer.workspace.recovery import Recovery
 from visualizer.workspace.workspace import Workspace
 
@@ -30,7 +31,7 @@ def dialogs(monkeypatch):
 
 
 def edit_a_scene(user):
-    user.workspace.open(SCENES / "corner.toml")
+    open_file(user.workspace, SCENES / "corner.toml")
     user.wait()
     user.workspace.scene.editor.set_gravity(1)
 
@@ -139,7 +140,7 @@ def test_a_name_with_hashes_is_shown_whole(user, name):
 
 def test_unsaved_work_is_offered_on_the_first_screen(user, tmp_path):
     earlier = Workspace()
-    earlier.open(SCENES / "corner.toml")
+    open_file(earlier, SCENES / "corner.toml")
     earlier.scene.editor.set_gravity(1)
     Recovery(earlier, tmp_path).keep_now()
     user.ui.recovery = Recovery(user.workspace, tmp_path)

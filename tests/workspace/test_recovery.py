@@ -11,6 +11,8 @@ from tests.helpers import HILLS, SAMPLES, SCENES
 from visualizer import load_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.platformer.options import OpenOptions
+from visualizer.workspace import files
+from visualizer.workspace.files import open_file
 from visualizer.workspace.recovery import Recovery
 from visualizer.workspace.workspace import Workspace
 
@@ -19,7 +21,7 @@ def after_a_crash(workspace, folder):
     Recovery(workspace, folder).keep_now()
     gc.collect()  # Its locks go with it, as they would with the process.
     fresh = Workspace()
-    fresh.open(HILLS)
+    open_file(fresh, HILLS)
     return fresh, Recovery(fresh, folder)
 
 
@@ -29,7 +31,7 @@ def after_a_crash(workspace, folder):
 def test_edits_and_keys_come_back_unsaved(tmp_path, name):
     shutil.copytree(SAMPLES, tmp_path / "game")
     workspace, path = Workspace(), tmp_path / "game" / name
-    workspace.open(path)
+    open_file(workspace, path)
     workspace.scene.editor.change_scene(gravity=0.75, keys=bytes([1, 1, 2, 0]))
     fresh, recovery = after_a_crash(workspace, tmp_path / "kept")
     recovery.restore(0)
@@ -40,15 +42,15 @@ def test_edits_and_keys_come_back_unsaved(tmp_path, name):
         path,
     )
     assert (mode.editor.is_unsaved, recovery.offers) == (True, [])
-    fresh.files.save_scene(tmp_path / "saved.toml")
+    files.save_scene(fresh, tmp_path / "saved.toml")
     assert recovery.keep_now() == list((tmp_path / "kept").iterdir()) == []
-    fresh.open(tmp_path / "saved.toml")
+    open_file(fresh, tmp_path / "saved.toml")
     assert bool(fresh.scene.editor.scene.art) == name.startswith("levels")
 
 
 def test_terrain_comes_back_with_its_rule_and_crop(tmp_path):
     workspace = Workspace()
-    workspace.open(HILLS, OpenOptions(invert=True, crop=Box(100, 0, 200, 250)))
+    open_file(workspace, HILLS, OpenOptions(invert=True, crop=Box(100, 0, 200, 250)))
     workspace.terrain.blast(Vec(20, 20), 9)
     fresh, recovery = after_a_crash(workspace, tmp_path)
     recovery.restore(0)
@@ -58,7 +60,7 @@ def test_terrain_comes_back_with_its_rule_and_crop(tmp_path):
 
 def test_an_offer_waits_until_it_is_answered(tmp_path):
     workspace = Workspace()
-    workspace.open(SCENES / "corner.toml")
+    open_file(workspace, SCENES / "corner.toml")
     workspace.scene.editor.set_gravity(1)
     (tmp_path / "later.json").write_text(json.dumps({"version": 2}))
     after_a_crash(workspace, tmp_path)[1].forget()
@@ -71,7 +73,7 @@ def test_an_offer_waits_until_it_is_answered(tmp_path):
 
 def test_a_copy_that_failed_is_not_taken_for_made(tmp_path):
     workspace, folder = Workspace(), tmp_path / "kept"
-    workspace.open(SCENES / "corner.toml")
+    open_file(workspace, SCENES / "corner.toml")
     workspace.scene.editor.set_gravity(1)
     folder.write_text("a file in the folder's way")
     recovery = Recovery(workspace, folder)

@@ -10,6 +10,8 @@ from visualizer.platformer.scenes import edits
 from visualizer.platformer.scenes.rules import RULE_SETS
 from visualizer.platformer.scenes.scene import Keys
 from visualizer.referee.solids import Tile
+from visualizer.workspace import files
+from visualizer.workspace.files import open_file
 from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
@@ -17,7 +19,7 @@ from visualizer.workspace.workspace import Workspace
 
 def opened(name):
     workspace = Workspace()
-    workspace.open(SCENES / f"{name}.toml")
+    open_file(workspace, SCENES / f"{name}.toml")
     return workspace
 
 
@@ -111,10 +113,10 @@ def test_live_play_rewinds_goes_on_and_saves_an_exact_replay(tmp_path):
         mode.playhead.toggle_play()
     assert mode.playhead.tick_number == 90
     assert mode.editor.is_unsaved
-    workspace.files.save_scene(tmp_path / "bug.toml")
+    files.save_scene(workspace, tmp_path / "bug.toml")
     assert not mode.editor.is_unsaved
     replay = Workspace()
-    replay.open(tmp_path / "bug.toml")
+    open_file(replay, tmp_path / "bug.toml")
     replay.scene.playhead.seek_tick(90)
     assert replay.scene.playhead.frame.after == mode.playhead.frame.after
 
@@ -123,9 +125,9 @@ def test_saving_keeps_comments(tmp_path):
     path, text = tmp_path / "s.toml", "# mine\n" + (SCENES / "seam.toml").read_text()
     path.write_text(text)
     workspace = Workspace()
-    workspace.open(path)
+    open_file(workspace, path)
     for _ in range(2):
-        workspace.files.save_scene(path)
+        files.save_scene(workspace, path)
     assert path.read_text() == text
 
 
@@ -146,10 +148,10 @@ def test_starting_from_here_gives_the_same_ticks():
 
 def test_saving_over_another_programs_change_keeps_a_copy(tmp_path):
     workspace, path = opened("seam"), tmp_path / "s.toml"
-    workspace.files.save_scene(path)
+    files.save_scene(workspace, path)
     path.write_text("version = 1\n")
     os.utime(path, (1, 1))
-    workspace.files.save_scene(path)
+    files.save_scene(workspace, path)
     assert (tmp_path / "s.toml.bak").read_text() == "version = 1\n"
 
 

@@ -6,6 +6,7 @@ import pytest
 from tests.helpers import HILLS, SAMPLES, finish_jobs, off_by, scene_of
 from visualizer import InputError
 from visualizer.core.geometry import Vec
+from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.playhead import Timeline
 from visualizer.workspace.preferences import Preferences, PreferencesFile
 from visualizer.workspace.session import Jobs
@@ -15,13 +16,13 @@ from visualizer.workspace.workspace import Workspace
 @pytest.fixture
 def workspace():
     opened = Workspace()
-    opened.open(HILLS)
+    open_file(opened, HILLS)
     return opened
 
 
 def settle_watch(workspace):
     for _ in range(2):
-        workspace.reload_if_saved()
+        reload_if_saved(workspace)
         finish_jobs(workspace.jobs)
 
 
@@ -37,7 +38,7 @@ def test_a_bad_file_or_setting_leaves_the_work_alone(workspace):
     workspace.probe.place(Vec(240, 160), snap=True)
     before = workspace.probe.result
     with pytest.raises(InputError):
-        workspace.open("missing.png")
+        open_file(workspace, "missing.png")
     with pytest.raises(InputError):
         workspace.change_search(radius=0)
     assert workspace.probe.result is before
@@ -47,7 +48,7 @@ def test_a_bad_file_or_setting_leaves_the_work_alone(workspace):
 def test_a_save_reloads_and_half_a_save_does_not(workspace, tmp_path):
     level, cliffs = tmp_path / "level.png", (SAMPLES / "cliffs.png").read_bytes()
     level.write_bytes(HILLS.read_bytes())
-    workspace.open(level)
+    open_file(workspace, level)
     workspace.jobs.threaded = True
     workspace.probe.place(Vec(144, 252), snap=False)
     good = workspace.session.image

@@ -77,16 +77,10 @@ def _dispatch(arguments: list[str]) -> int:
         name = arguments.pop(0)
         shown += f" {name}"
     command = load_command(name)
+    word = arguments[0] if name == "window" and arguments else ""
     try:
-        if (
-            name == "window"
-            and arguments
-            and arguments[0].isalpha()
-            and not Path(arguments[0]).exists()
-        ):
-            raise InputError(
-                f"{arguments[0]}: no such file or command. {suggest(arguments[0], COMMANDS)}"
-            )
+        if word.isalpha() and not Path(word).exists():
+            raise InputError(f"{word}: no such file or command. {suggest(word, COMMANDS)}")
         with command.make_context(shown, arguments, help_option_names=["-h", "--help"]) as context:
             return int(command.invoke(context) or 0)
     except click.exceptions.Exit as stop:

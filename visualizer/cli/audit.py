@@ -29,9 +29,8 @@ def command(image: str, figure_file: str | None, as_json: bool, **flags: Any) ->
     """Probe the whole outline, and say where the normals go wrong."""
     reading, search = options.reading(flags), probe_options.search(flags)
     mask = options.read_mask(image, reading)
-    figure.save(
-        figure_file, View(Path(image), options.given(AuditSettings, flags), reading, search)
-    )
+    settings = options.given(AuditSettings, flags)
+    figure.save(figure_file, View(Path(image), settings, reading, search))
     with progress_line("Auditing") as progress:
         audit = trace_and_audit(mask, search, progress)
     show(audit.only(flags["cause"]), as_json)

@@ -7,13 +7,11 @@ from typing import Any
 import click
 
 from visualizer.cli import options, probe_options
-from visualizer.cli.options import Parsed, number_in, one_of, option
+from visualizer.cli.options import box_of, number_in, one_of, option, text_option
 from visualizer.cli.output import tell_written
 from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite
-from visualizer.core.geometry import Box
-from visualizer.core.text import parse_box
 from visualizer.platformer.as_mask import read_sheet
 from visualizer.platformer.options import OpenOptions
 from visualizer.terrain.audit.vectors import checks_from
@@ -26,7 +24,7 @@ from visualizer.terrain.masks.sprite import read_sprite
 
 @click.command()
 @option("--language", one_of("language", LANGUAGES), f"{', '.join(LANGUAGES)}.", required=True)
-@click.option("--out", metavar="FILE", required=True, help="The file to write.")
+@text_option("--out", "FILE", "The file to write.", required=True)
 @probe_options.built_in
 @option(
     "--convention",
@@ -36,26 +34,13 @@ from visualizer.terrain.masks.sprite import read_sprite
 )
 @option("--restitution", number_in(limits.RESTITUTION, "E"), "Default 1.", default=1.0)
 @option("--friction", number_in(limits.FRICTION, "F"), "Default 0.", default=0.0)
-@click.option("--shape", metavar="SPRITE", help="Add a bounce_shape for this image's solid pixels.")
-@option(
-    "--shape-crop",
-    Parsed("X,Y,W,H", lambda text: parse_box("it", text)),
-    "The sprite's cell, if its image is a sheet.",
-)
-@click.option(
-    "--test-vectors", "image", metavar="IMAGE", help="Add a self-test made from this mask."
-)
+@text_option("--shape", "SPRITE", "Add a bounce_shape for this image's solid pixels.")
+@option("--shape-crop", box_of("X,Y,W,H"), "The sprite's cell, if its image is a sheet.")
+@text_option("--test-vectors", "IMAGE", "Add a self-test made from this mask.", "image")
 @options.mask_options
-def command(
-    language: str,
-    out: str,
-    convention: str,
-    image: str | None,
-    shape: str | None,
-    shape_crop: Box | None,
-    **flags: Any,
-) -> None:
+def command(language: str, out: str, convention: str, image: str | None, **flags: Any) -> None:
     """Write a normal and a bounce as code for your game, by linear, gallop or refined."""
+    shape, shape_crop = flags["shape"], flags["shape_crop"]
     if shape_crop and shape is None:
         raise click.UsageError("--shape-crop needs --shape.")
     reading, settings = options.reading(flags), probe_options.search(flags)

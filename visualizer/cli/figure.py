@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-import click
-
+from visualizer.cli.options import text_option
 from visualizer.cli.output import progress_line, tell
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
@@ -12,7 +11,7 @@ from visualizer.usercode.function import Function
 from visualizer.workspace.view import Figure, Presentation, View
 
 _HELP = "Draw the result: .png, .svg; .gif, .apng, .webp, .mp4, .webm; or .html, to play with."
-option = click.option("--figure", "figure_file", metavar="FILE", help=_HELP)
+option = text_option("--figure", "FILE", _HELP, "figure_file")
 
 
 def save(
@@ -28,10 +27,8 @@ def save(
     with blame("--figure"):
         if len(views) > limits.STRIP_CELLS:
             raise InputError(f"a figure shows at most {limits.STRIP_CELLS} results side by side")
-        library = Library([move])
-        output = Output(
-            Figure(views, Presentation() if len(views) > 1 else None), Path(file), library
-        )
+        library, strip = Library([move]), Presentation() if len(views) > 1 else None
+        output = Output(Figure(views, strip), Path(file), library)
         for path in output.paths:
             refuse_to_overwrite(path, library.files)
     with progress_line("Drawing") as progress:

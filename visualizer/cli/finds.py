@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from visualizer.cli.options import together
+from visualizer.cli.options import flag, text_option, together
 from visualizer.cli.output import tell, tell_written
 from visualizer.core.errors import InputError
 from visualizer.core.files import is_file, unused_path, writing
@@ -30,10 +30,8 @@ from visualizer.referee.faults import FAULT_KINDS
 T = TypeVar("T")
 
 flags = together(
-    click.option(
-        "--accept", metavar="FILE", help="A TOML file of known causes, which do not fail --check."
-    ),
-    click.option("--accept-all", is_flag=True, help="Add the present causes to that file."),
+    text_option("--accept", "FILE", "A TOML file of known causes, which do not fail --check."),
+    flag("--accept-all", "Add the present causes to that file."),
 )
 _OF_A_HUNT = re.compile(rf"({'|'.join(FAULT_KINDS)})-\d+\.(toml|png|find\.json)|reached\.png")
 

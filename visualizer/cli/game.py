@@ -7,11 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import click
-
 from visualizer.cli import figure
 from visualizer.cli.finds import Acceptance, FindFolder, HuntReport, SavedFind
-from visualizer.cli.options import together
+from visualizer.cli.options import text_option, together, whole_option
 from visualizer.cli.output import (
     BAD_INPUT,
     DIFFERENT,
@@ -26,6 +24,7 @@ from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.saving import save_output
 from visualizer.hunts.finds import Retry
+from visualizer.hunts.function.course import EXTRAS
 from visualizer.hunts.game.choices import game_of, with_choices
 from visualizer.hunts.game.find_file import read_find, save_find
 from visualizer.hunts.game.hunting import hunt_game
@@ -37,45 +36,27 @@ from visualizer.platformer.levels.choices import GAME_FIELDS
 from visualizer.workspace.settings import TraceSettings
 from visualizer.workspace.view import Appearance, Moment, Presentation, View
 
-_NOT_FOR_GAMES = (
-    "move",
-    "rules",
-    "body",
-    "max_step",
-    "step_unit",
-    "tile",
-    "moves",
-    "with_slopes",
-    "with_one_way",
-    "with_moving",
-)
+_NOT_FOR_GAMES = ("move", "rules", "body", "max_step", "step_unit", "tile", "moves")
 _MOST_HOLDS_SHOWN = 24
 
 flags = together(
-    click.option(
-        "--python",
-        metavar="EXE",
-        help="That has the game's packages (default: a .venv beside it, or ours).",
+    text_option(
+        "--python", "EXE", "That has the game's packages (default: a .venv beside it, or ours)."
     ),
-    click.option(
-        "--cwd", metavar="DIR", help="Where the game runs (default: its script's folder)."
-    ),
-    click.option("--player", metavar="EXPR", help="Python that gives the player's sprite or box."),
-    click.option(
-        "--solids", metavar="EXPR", help="Python that gives the solids' sprites or boxes."
-    ),
+    text_option("--cwd", "DIR", "Where the game runs (default: its script's folder)."),
+    text_option("--player", "EXPR", "Python that gives the player's sprite or box."),
+    text_option("--solids", "EXPR", "Python that gives the solids' sprites or boxes."),
 )
 hunt_flags = together(
-    click.option(
+    text_option(
         "--keys",
-        metavar="KEY,...",
-        help="To press, such as left,right,space (default: those that the game reads).",
+        "KEY,...",
+        "To press, such as left,right,space (default: those that the game reads).",
     ),
-    click.option(
+    whole_option(
         "--frames",
-        type=click.IntRange(1, int(limits.GAME_HUNT.high)),
-        metavar="N",
-        help="How many of a game's to search (default: as many as 16 seconds allow).",
+        limits.GAME_HUNT,
+        "How many of a game's to search (default: as many as 16 seconds allow).",
     ),
 )
 
@@ -86,7 +67,8 @@ def warn_of_idle(given: Mapping[str, Any], file: str) -> None:
 
 
 def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> HuntReport:
-    for name in (name for name in _NOT_FOR_GAMES if given.get(name)):
+    extras = (f"with_{name.replace('-', '_')}" for name in EXTRAS)
+    for name in filter(given.get, (*_NOT_FOR_GAMES, *extras)):
         warn(ignored(f"--{name.replace('_', '-')}", "a game"))
     game, choices = game_of(script, {name: given[name] for name in (*GAME_FIELDS, "seed")})
     acceptance = Acceptance(given, game.script.parent)

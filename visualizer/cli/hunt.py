@@ -7,7 +7,15 @@ import click
 
 from visualizer.cli import finds, game, options, scene_options
 from visualizer.cli.finds import Acceptance, FindFolder, HuntReport, SavedFind
-from visualizer.cli.options import Parsed, number_in, option, pair_of
+from visualizer.cli.options import (
+    Parsed,
+    flag,
+    number_in,
+    option,
+    pair_of,
+    text_option,
+    whole_option,
+)
 from visualizer.cli.output import (
     BAD_INPUT,
     CTRL_C,
@@ -50,22 +58,13 @@ def _top_speeds(text: str) -> Vec:
 @option("--max-step", Parsed("PX|X,Y", _top_speeds), "The most on each axis (default 16).")
 @option("--step-unit", number_in(limits.HUNT_STEP), "Starts and steps are multiples of this.")
 @option("--tile", number_in(limits.HUNT_BODY), "Make the course of whole tiles of this size.")
-@click.option("--seed", type=int, metavar="N", help="Try other moves (default 0).")
-@click.option(
-    "--moves",
-    type=click.IntRange(1, int(limits.HUNT_MOVES.high)),
-    metavar="N",
-    help=f"About how many to try (default {USUAL_MOVES:,}).",
-)
-@click.option("--with-slopes", is_flag=True, help=f"{EXTRAS['slopes']}.")
-@click.option("--with-one-way", is_flag=True, help=f"{EXTRAS['one-way']}.")
-@click.option("--with-moving", is_flag=True, help=f"{EXTRAS['moving']}.")
-@click.option("--out", metavar="DIR", help="For each find's file (default: a temporary folder).")
-@click.option(
-    "--check",
-    is_flag=True,
-    help="Exit with 1 on a serious fault, and 2 if nothing could be judged.",
-)
+@text_option("--seed", "N", "Try other moves (default 0).", type=int)
+@whole_option("--moves", limits.HUNT_MOVES, f"About how many to try (default {USUAL_MOVES:,}).")
+@flag("--with-slopes", f"{EXTRAS['slopes']}.")
+@flag("--with-one-way", f"{EXTRAS['one-way']}.")
+@flag("--with-moving", f"{EXTRAS['moving']}.")
+@text_option("--out", "DIR", "For each find's file (default: a temporary folder).")
+@options.check_option
 @game.flags
 @game.hunt_flags
 @finds.flags

@@ -8,6 +8,7 @@ import click
 import numpy as np
 
 from visualizer.cli import options
+from visualizer.cli.options import text_option
 from visualizer.cli.output import for_each_file, show, tell_written
 from visualizer.core.files import Reads, noting_reads, refuse_to_overwrite
 from visualizer.core.geometry import ZERO
@@ -32,18 +33,17 @@ class _MaskReport:
 
     def __str__(self) -> str:
         share = self.solid_pixels / (self.width * self.height)
-        return (
-            f"{self.file}: {self.width}x{self.height}, rule {self.rule}"
-            f"{', inverted' if self.invert else ''}, {self.solid_pixels} solid pixels ({share:.1%})"
-            + f", {self.level.get('one_way_pixels')} of them one-way"
-            * bool(self.level.get("one_way_pixels"))
-        )
+        rule = f"{self.rule}, inverted" if self.invert else self.rule
+        solid = f"{self.solid_pixels} solid pixels ({share:.1%})"
+        if one_way := self.level.get("one_way_pixels"):
+            solid += f", {one_way} of them one-way"
+        return f"{self.file}: {self.width}x{self.height}, rule {rule}, {solid}"
 
 
 @click.command()
 @click.argument("images", metavar="IMAGE...", nargs=-1, required=True)
 @options.mask_options
-@click.option("--out", metavar="BW.png", help="Save the mask: black is solid, white is free.")
+@text_option("--out", "BW.png", "Save the mask: black is solid, white is free.")
 @options.json_option
 def command(images: tuple[str, ...], out: str | None, as_json: bool, **flags: Any) -> int:
     """Say what is solid in each image."""
@@ -60,9 +60,8 @@ def command(images: tuple[str, ...], out: str | None, as_json: bool, **flags: An
         mask, level = options.mask_of(image, sheet, reading), dict[str, Any]()
         if sheet.origin is not None:
             kinds = np.asarray(sheet.cropped(reading.crop).image)
-            level["origin"] = tidy_list(
-                sheet.origin + (reading.crop.origin if reading.crop else ZERO)
-            )
+            corner = reading.crop.origin if reading.crop else ZERO
+            level["origin"] = tidy_list(sheet.origin + corner)
             level["one_way_pixels"] = int((mask.solid & (kinds == ONE_WAY)).sum())
         if out is not None:
             refuse_to_overwrite(out, sources)

@@ -41,6 +41,10 @@ def pair_of(name: str = "X,Y", allowed: limits.Range = limits.COORDINATE) -> Par
     return Parsed(name, lambda text: limits.vector("it", parse_pair("it", text), allowed))
 
 
+def box_of(name: str) -> Parsed:
+    return Parsed(name, partial(parse_box, "it"))
+
+
 def number_in(allowed: limits.Range, name: str = "N") -> Parsed:
     return Parsed(name, lambda text: allowed.check("it", parse_number(text)))
 
@@ -53,6 +57,21 @@ def option(name: str, kind: Parsed, tip: str, *aliases: str, **more: Any) -> Cal
     return click.option(name, *aliases, type=kind, help=tip, **more)
 
 
+def text_option(name: str, metavar: str, tip: str, *aliases: str, **more: Any) -> Callable[[F], F]:
+    return click.option(name, *aliases, metavar=metavar, help=tip, **more)
+
+
+def whole_option(
+    name: str, allowed: limits.Range, tip: str, *aliases: str, **more: Any
+) -> Callable[[F], F]:
+    kind = click.IntRange(int(allowed.low), int(allowed.high))
+    return click.option(name, *aliases, type=kind, help=tip, **{"metavar": "N", **more})
+
+
+def flag(name: str, tip: str, *aliases: str) -> Callable[[F], F]:
+    return click.option(name, *aliases, is_flag=True, help=tip)
+
+
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for decorator in reversed(decorators):
@@ -63,10 +82,8 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 
 
 sprite_options = together(
-    click.option(
-        "--shape", type=Path, metavar="SPRITE.png", help="An image whose solid pixels are the body."
-    ),
-    option("--shape-crop", Parsed("X,Y,W,H", partial(parse_box, "it")), "One cell of that image."),
+    text_option("--shape", "SPRITE.png", "An image whose solid pixels are the body.", type=Path),
+    option("--shape-crop", box_of("X,Y,W,H"), "One cell of that image."),
 )
 
 
@@ -79,9 +96,8 @@ def reading(flags: Fields) -> OpenOptions:
     cell, grid, crop = (flags.get(name) for name in ("cell", "grid", "crop"))
     if (cell is None) != (grid is None) or (cell and crop):
         raise click.UsageError("--cell and --grid go together, and take the place of --crop.")
-    options: OpenOptions = given(
-        OpenOptions, {**flags, "sprite": cell_box(cell, grid) if cell and grid else crop}
-    )
+    crop = cell_box(cell, grid) if cell and grid else crop
+    options: OpenOptions = given(OpenOptions, {**flags, "sprite": crop})
     return options
 
 
@@ -107,15 +123,16 @@ def mask_of(image: str, sheet: Picture, options: OpenOptions) -> Mask:
     return mask
 
 
+check_option = flag("--check", "Exit with 1 on a serious fault, and 2 if nothing could be judged.")
 level_options = together(
-    click.option("--sector", metavar="NAME", help="Of a SuperTux level (default main)."),
+    text_option("--sector", "NAME", "Of a SuperTux level (default main)."),
     option("--tileset", Parsed("FILE", Path), "A SuperTux level's .strf, if it is not found."),
     option(
         "--layers",
         Parsed("NAME,...", lambda text: tuple(filter(None, map(str.strip, text.split(","))))),
         "The solid layers of a Tiled map (default: a guess).",
     ),
-    click.option("--level", metavar="NAME", help="Of a file that has several (LDtk: its first)."),
+    text_option("--level", "NAME", "Of a file that has several (LDtk: its first)."),
     *(
         option(f"--{use}", Parsed("SELECTOR", checked_selector), tip, multiple=True)
         for use, tip in {
@@ -136,15 +153,9 @@ level_options = together(
     ),
 )
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+json_option = flag("--json", "Print one JSON object a line.", "as_json")
 
-ticks_option = click.option(
-    "--ticks",
-    type=click.IntRange(1, int(limits.TICKS.high)),
-    required=True,
-    metavar="N",
-    help="How many ticks to run.",
-)
+ticks_option = whole_option("--ticks", limits.TICKS, "How many ticks to run.", required=True)
 
 mask_options = together(
     option(
@@ -153,24 +164,15 @@ mask_options = together(
         "What is solid: auto (default), alpha[:T], dark[:T], light[:T], key:#RRGGBB, "
         "colour:#RRGGBB[,...] or index:N[,...].",
     ),
-    click.option("--invert", is_flag=True, help="Swap solid and free."),
+    flag("--invert", "Swap solid and free."),
     option(
         "--outside",
         one_of("outside", OUTSIDES),
         "What lies beyond the image: air (default), solid or extend.",
     ),
-    option(
-        "--crop",
-        Parsed("L,T,W,H", lambda text: parse_box("it", text)),
-        "Use only this part, whose corner becomes 0,0.",
-    ),
+    option("--crop", box_of("L,T,W,H"), "Use only this part, whose corner becomes 0,0."),
     option("--cell", pair_of("COLUMN,ROW"), "Use only this cell of a sheet, from 0,0."),
     option("--grid", pair_of("W,H", limits.TILE_SIZE), "The size of a sheet's cells."),
-    click.option(
-        "--clean",
-        type=click.IntRange(0, int(limits.SPECK_PIXELS.high)),
-        metavar="N",
-        help="Remove specks and holes of fewer than N pixels.",
-    ),
+    whole_option("--clean", limits.SPECK_PIXELS, "Remove specks and holes of fewer than N pixels."),
     level_options,
 )

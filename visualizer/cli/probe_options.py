@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-import click
-
-from visualizer.cli.options import Parsed, number_in, one_of, option, pair_of, together
+from visualizer.cli.options import Parsed, flag, number_in, one_of, option, pair_of, together
 from visualizer.cli.output import warn
 from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
@@ -36,7 +34,7 @@ def search(flags: Fields, usual: SearchSettings | None = None) -> SearchSettings
         typed["method"] = CUSTOM
     settings = replace(usual or SearchSettings(), **typed)
     idle = [name for name in settings.idle if name in typed]
-    for name in idle + ["convention"] * bool(flags.get("convention") and not function):
+    for name in [*idle, "convention"] if flags.get("convention") and not function else idle:
         warn(ignored(f"--{name}", f"the method {settings.method}"))
     return settings
 
@@ -71,7 +69,7 @@ method = together(
     ),
 )
 placement = together(
-    click.option("--snap", is_flag=True, help="Move each point to the nearest outline first."),
+    flag("--snap", "Move each point to the nearest outline first."),
     option(
         "--previous",
         Parsed("DEG", lambda text: limits.finite("it", parse_number(text))),

@@ -8,6 +8,7 @@ import click
 
 from visualizer.cli import figure, finds, game, options, scene_options
 from visualizer.cli.finds import Acceptance
+from visualizer.cli.options import flag, text_option, whole_option
 from visualizer.cli.output import (
     BAD_INPUT,
     DIFFERENT,
@@ -84,11 +85,8 @@ class _Command:
         self.views.append(self._view(Path(file), run, *shown))
         if self.save is not None:
             scene = run.scene_at(shown[0])
-            scene = (
-                scene
-                if isinstance(run, SimulatedRun)
-                else scene_options.prepared(scene, self.reading)
-            )
+            if not isinstance(run, SimulatedRun):
+                scene = scene_options.prepared(scene, self.reading)
             tell_written(self.save, save_scene(scene, Path(self.save)))
         if run.failure and not self.check:
             raise InputError(f"{file}: tick {shown[1]}: {run.failure}")
@@ -146,41 +144,23 @@ class _Command:
 
 @click.command()
 @click.argument("scenes", metavar="SCENE...", nargs=-1, required=True)
-@click.option(
-    "--ticks",
-    type=click.IntRange(1, int(limits.TICKS.high)),
-    metavar="N",
-    help="How many ticks to run (default: the file's own length).",
-)
-@click.option(
-    "--from",
-    "first",
-    type=click.IntRange(0, int(limits.TRACE_TICK.high)),
-    metavar="TICK",
-    help="Print, save and draw from this tick on.",
+@whole_option("--ticks", limits.TICKS, "How many ticks to run (default: the file's own length).")
+@whole_option(
+    "--from", limits.TRACE_TICK, "Print, save and draw from this tick on.", "first", metavar="TICK"
 )
 @scene_options.move
 @scene_options.rules
 @options.mask_options
-@click.option("--faults", is_flag=True, help="Print only the faults, one entry for each cause.")
-@click.option(
-    "--check",
-    is_flag=True,
-    help="Exit with 1 on a serious fault, and 2 if nothing could be judged.",
-)
-@click.option("--save", metavar="SCENE.toml", help="Also save the level or trace as a scene.")
-@click.option("--replay", metavar="FIND", help="Play this find's keys on GAME.py as it is now.")
+@flag("--faults", "Print only the faults, one entry for each cause.")
+@options.check_option
+@text_option("--save", "SCENE.toml", "Also save the level or trace as a scene.")
+@text_option("--replay", "FIND", "Play this find's keys on GAME.py as it is now.")
 @game.flags
 @finds.flags
 @figure.option
 @options.json_option
 def command(
-    scenes: tuple[str, ...],
-    ticks: int | None,
-    save: str | None,
-    figure_file: str | None,
-    as_json: bool,
-    **flags: Any,
+    scenes: tuple[str, ...], save: str | None, figure_file: str | None, as_json: bool, **flags: Any
 ) -> int:
     """Run scenes, levels or traces, and print what happens to each body in each tick."""
     if flags["replay"] or any(map(is_game_file, scenes)):
@@ -196,8 +176,8 @@ def command(
         check_scene_name(Path(save))
         refuse_to_overwrite(save, scenes)
     reading = options.reading(flags)
-    asked = flags["first"], ticks, save, figure_file, flags["faults"], flags["check"], as_json
-    work = _Command(reading, *asked, Acceptance(flags))
+    asked = flags["first"], flags["ticks"], save, figure_file, flags["faults"], flags["check"]
+    work = _Command(reading, *asked, as_json, Acceptance(flags))
     status = for_each_file(scenes, work)
     figure.save(figure_file, *work.views, move=work.move)
     if status or not work.check or all(verdict.is_a_pass for verdict in work.verdicts):

@@ -3,9 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-import click
-
-from visualizer.cli.options import Parsed, one_of, option, together
+from visualizer.cli.options import Parsed, one_of, option, text_option, together
 from visualizer.cli.output import command_line, warn
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.platformer.options import OpenOptions
@@ -37,10 +35,10 @@ rules = together(
     ),
 )
 
-move = click.option(
+move = text_option(
     "--move",
-    metavar="FILE:FUNCTION",
-    help="Your own move(box, step, solids), in Python, Lua or JavaScript. This runs the file.",
+    "FILE:FUNCTION",
+    "Your own move(box, step, solids), in Python, Lua or JavaScript. This runs the file.",
 )
 
 

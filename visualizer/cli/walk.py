@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from visualizer.cli import figure, options, probe_options
-from visualizer.cli.options import number_in, option, pair_of
+from visualizer.cli.options import flag, number_in, option, pair_of
 from visualizer.cli.output import show
 from visualizer.core import limits
 from visualizer.terrain.motion.walker import follow
@@ -24,7 +24,7 @@ from visualizer.workspace.view import View
     "Pixels a tick. Positive goes right on a floor; negative, the other way.",
     required=True,
 )
-@click.option("--steer", is_flag=True, help="Move by the normal, as a game would, not on rails.")
+@flag("--steer", "Move by the normal, as a game would, not on rails.")
 @options.ticks_option
 @probe_options.method
 @options.mask_options

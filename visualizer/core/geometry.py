@@ -46,6 +46,9 @@ class Vec(NamedTuple):
         length = self.length
         return Vec(self.x / length, self.y / length) if length else self
 
+    def rounded(self, decimals: int | None = None) -> Vec:
+        return Vec(round(self.x, decimals), round(self.y, decimals))
+
     def perpendicular(self) -> Vec:
         """A quarter turn anticlockwise."""
         return Vec(self.y, -self.x)

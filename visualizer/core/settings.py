@@ -85,24 +85,21 @@ def read_settings(kind: Any, table: Table) -> dict[str, Any]:
     return {own.name: own.metadata["read"](table, _name(own)) for own in given}
 
 
+def read_one(read: Reader, name: str, value: object) -> Any:
+    """A value from the code or the window is held to the same limits as a file's."""
+    return read(Table({name: value}, [name]), name)
+
+
 def checked(kind: Any, values: Fields) -> dict[str, Any]:
-    """Values from the code or the window are held to the same limits as a file's."""
-    readers = {own.name: (_name(own), own.metadata["read"]) for own in fields(kind)}
-    given = ((key, *readers[key], to) for key, to in values.items() if to is not None)
-    return {
-        **values,
-        **{key: read(Table({name: to}, [name]), name) for key, name, read, to in given},
-    }
+    known = {own.name: (own.metadata["read"], _name(own)) for own in fields(kind)}
+    return {key: None if to is None else read_one(*known[key], to) for key, to in values.items()}
 
 
 def built(kind: Any, given: Fields) -> Any:
     """From those of the fields that are its own. A field made by a factory is a nested value."""
-    values = {_name(own): own for own in fields(kind)}
-    parts = {o.name: o.default_factory for o in fields(kind) if is_dataclass(o.default_factory)}
-    plain = {
-        o.name: given[name] for name, o in values.items() if name in given and o.name not in parts
-    }
-    return kind(**plain, **{name: built(part, given) for name, part in parts.items()})
+    plain = {own.name: given[_name(own)] for own in fields(kind) if _name(own) in given}
+    nested = (own for own in fields(kind) if is_dataclass(own.default_factory))
+    return kind(**plain | {own.name: built(own.default_factory, given) for own in nested})
 
 
 def spelled(value: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import msgspec
 from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.files import PathLike, is_file, noting_guesses, read_text
 from visualizer.core.samples import referred_to
-from visualizer.core.tables import Table
+from visualizer.core.settings import read_one
 from visualizer.platformer.scenes.level import USES, Art, LevelOptions, Stamp, a_tile_size
 from visualizer.terrain.masks.picture import read_picture
 
@@ -113,8 +113,7 @@ def level_options(
     file = None if tileset is None else Path(tileset)
     named = None if layers is None else listed(layers)
     lists = listed(walls), listed(one_way), listed(hurts), listed(free)
-    given = Table({"tile_size": tile_size}, ["tile_size"])
-    size = None if tile_size is None else a_tile_size(given, "tile_size")
+    size = None if tile_size is None else read_one(a_tile_size, "tile_size", tile_size)
     return LevelOptions(sector, file, named, level, *lists, top_down, size)
 
 

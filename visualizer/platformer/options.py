@@ -56,6 +56,14 @@ def cell_box(cell: Vec, grid: Vec) -> Box:
     return Box(cell.x * grid.x, cell.y * grid.y, *grid)
 
 
+def cell_after(crop: Box, by: int, grid: Vec, sheet: Vec) -> Box:
+    """So many cells on from the one at its corner, in reading order, round and round."""
+    columns, rows = max(1, sheet.x // grid.x), max(1, sheet.y // grid.y)
+    index = crop.top // grid.y * columns + crop.left // grid.x + by
+    row, column = divmod(index % (columns * rows), columns)
+    return cell_box(Vec(column, row), grid)
+
+
 def open_options(
     solid: str = "auto",
     invert: bool = False,

@@ -18,6 +18,7 @@ from visualizer.core.settings import (
     a_text,
     a_word,
     built,
+    read_one,
     readers_of,
     spelled,
 )
@@ -38,6 +39,9 @@ FILES = (*SUBJECTS, "tileset", "shape")
 _IMAGE_MODES = {mode.name: mode for mode in MODES if mode.subject == "image"}
 PRESENTATION = spelled(Presentation())
 STILL, ANIMATION, PAGE = "a still", "an animation", "a lesson's page"
+_OF_THE_WHOLE = {"strip", "columns", "size", "scale", "transparent", "alt", "hold", "vary"}
+_NEVER_VARIED = {*FILES, "move", "caption", "marks", "overrides", "pace", "zoom"}
+_ON_A_PAGE = ("size", "alt", "pace", "caption")
 
 
 def read_vary(raw: Mapping[str, Any], readers: Mapping[str, Reader]) -> dict[str, list[Any]]:
@@ -46,13 +50,9 @@ def read_vary(raw: Mapping[str, Any], readers: Mapping[str, Reader]) -> dict[str
         listed = {name: _listed(name, table.raw(name)) for name in map(field_name, raw)}
         if (total := math.prod(map(len, listed.values()))) > limits.VARIANTS:
             sizes = " times ".join(f"{len(values):,}" for values in listed.values())
-            raise InputError(
-                f"{sizes} values make {total:,} variants; the limit is {limits.VARIANTS}"
-            )
-        return {
-            name: [readers[name](Table({name: value}, [name]), name) for value in values]
-            for name, values in listed.items()
-        }
+            limit = f"the limit is {limits.VARIANTS}"
+            raise InputError(f"{sizes} values make {total:,} variants; {limit}")
+        return {name: [read_one(readers[name], name, v) for v in listed[name]] for name in listed}
 
 
 def _listed(name: str, raw: object) -> Sequence[Any]:
@@ -121,22 +121,9 @@ FIELDS: dict[str, Reader] = {
     "strip": _strip,
     "vary": lambda table, name: read_vary(table.mapping(name), _VARIABLE),
 }
-_OF_A_CELL = FIELDS.keys() - {
-    "strip",
-    "columns",
-    "size",
-    "scale",
-    "transparent",
-    "alt",
-    "hold",
-    "vary",
-}
-_VARIABLE: dict[str, Reader] = {
-    name: FIELDS[name]
-    for name in sorted(
-        _OF_A_CELL - {*FILES, "move", "caption", "marks", "overrides", "pace", "zoom"}
-    )
-} | dict.fromkeys(RULE_SPECS, _a_rule)
+_OF_A_CELL = FIELDS.keys() - _OF_THE_WHOLE
+_VARIABLE: dict[str, Reader] = {name: FIELDS[name] for name in sorted(_OF_A_CELL - _NEVER_VARIED)}
+_VARIABLE |= dict.fromkeys(RULE_SPECS, _a_rule)
 
 
 def read_fields(table: Table, folder: Path) -> dict[str, Any]:
@@ -207,14 +194,12 @@ def view_of(fields: Fields) -> View:
 
 def figure_of(fields: Fields) -> Figure:
     whole, vary = built(Presentation, fields) if "strip" in fields else None, fields.get("vary", {})
-    variants = [
-        [view_of(_varied(cell, variant)) for cell in cells_of(fields)]
-        for variant in combinations(vary)
-    ]
+    cells = cells_of(fields)
+    variants = [[view_of(_varied(cell, each)) for cell in cells] for each in combinations(vary)]
     # Where a figure gives a varied field a value of its own, that is where it opens.
     own = {**dict(fields.get("overrides", ())), **fields}
     first = {name: own.get(name, values[0]) for name, values in vary.items()}
-    views = [view_of(_varied(cell, first)) for cell in cells_of(fields)]
+    views = [view_of(_varied(cell, first)) for cell in cells]
     return Figure(views, whole, vary, variants if vary else ())
 
 
@@ -234,49 +219,41 @@ def fields_of(view: View) -> dict[str, Any]:
 
 def unfit_for(name: str, view: View, medium: str) -> str | None:
     """What it is about a view that leaves a field with nothing to do, if anything does."""
-    mode, own = mode_of(view.settings), spelled(view.settings)
-    is_image = mode.subject == "image"
-    if name == "vary":
-        return None
-    if name in RULE_SPECS:
-        return unfit_for("overrides", view, medium)
-    if name in PRESENTATION or name == "strip":
-        is_timing = name in ("pace", "hold")
-        is_for_the_web = name in ("size", "alt", "pace", "caption")
-        return (
-            medium
-            if (medium == PAGE and not is_for_the_web) or (medium == STILL and is_timing)
-            else None
-        )
-    if name in spelled(view.body_change):
-        return None if mode.subject == "scene" else f"{mode.name} mode"
+    mode, name = mode_of(view.settings), "overrides" if name in RULE_SPECS else name
+    if name in (*PRESENTATION, "strip"):
+        is_idle = {PAGE: name not in _ON_A_PAGE, STILL: name in ("pace", "hold")}
+        return medium if is_idle.get(medium) else None
     if name in spelled(view.options):
         return None if name in options_for(mode.subject, view.path) else view.path.name
-    if name in spelled(view.search) and is_image:
-        is_used = own.get("all_methods") or own.get("compare") or "tilted" in own.values()
-        is_idle = name in view.search.idle and not is_used
-        return f"the method {view.search.method}" if is_idle else None
-    if name == "phase" and name in mode.moment_fields and view.moment.at_step is not None:
+    if name in spelled(view.search) and mode.subject == "image":
+        return _unfit_for_the_search(name, view)
+    if name in spelled(view.settings) or name in mode.moment_fields:
+        return _unfit_for_the_mode(name, view, medium)
+    common = {"vary", mode.subject, *spelled(view.appearance)} - {"view"}
+    own = {"image": ("mode", "view"), "scene": spelled(view.body_change)}.get(mode.subject, ())
+    return None if name in common or name in own else f"{mode.name} mode"
+
+
+def _unfit_for_the_search(name: str, view: View) -> str | None:
+    own = spelled(view.settings)
+    is_used = own.get("all_methods") or own.get("compare") or "tilted" in own.values()
+    return f"the method {view.search.method}" if name in view.search.idle and not is_used else None
+
+
+def _unfit_for_the_mode(name: str, view: View, medium: str) -> str | None:
+    mode, own = mode_of(view.settings), spelled(view.settings)
+    if name == "phase" and view.moment.at_step is not None:
         return "a view whose 'at_step' names the step"
-    if name == "slack" and name in own and own["max_tests"] is None and medium != PAGE:
-        return "an audit with no 'max_tests'"
     if name == "ball" and own.get("shape"):
         return "a view with a 'shape'"
-    if name == "view" and not is_image:
-        return f"{mode.name} mode"
-    if name in own or name in mode.moment_fields:
-        # On a page, the reader may yet click.
-        needs_place = is_image and medium != PAGE and mode.place_field
-        is_unplaced = needs_place and getattr(view.settings, needs_place) is None
-        return (
-            f"a {mode.name} with no '{next(n for n in own if 'shape' not in n)}'"
-            if is_unplaced
-            else None
-        )
-    is_common = (
-        name in spelled(view.appearance) or name == mode.subject or (name == "mode" and is_image)
-    )
-    return None if is_common else f"{mode.name} mode"
+    if medium == PAGE:  # The reader may yet click.
+        return None
+    if name == "slack" and own["max_tests"] is None:
+        return "an audit with no 'max_tests'"
+    place = mode.place_field
+    if mode.subject == "image" and place and getattr(view.settings, place) is None:
+        return f"a {mode.name} with no '{next(each for each in own if 'shape' not in each)}'"
+    return None
 
 
 def idle_fields(defaults: Fields, tables: Iterable[tuple[str, Fields, str]]) -> Iterator[str]:

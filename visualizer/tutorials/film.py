@@ -14,7 +14,7 @@ from visualizer.figures.draw.drawing import Drawing, Pane
 from visualizer.tutorials.fields import combinations, described, spoken
 from visualizer.tutorials.shot import Shot, WebShare
 from visualizer.tutorials.staging import Library
-from visualizer.workspace.view import Figure, Presentation, View
+from visualizer.workspace.view import Figure, View
 
 _ALONE = Vec(640, 440)
 _IN_A_STRIP = Vec(340, 340)
@@ -41,64 +41,69 @@ class Film:
     ) -> None:
         if is_tiled := bool(figure.vary) and not is_animated:
             figure = _as_a_strip(figure)
-        views, strip, vary, variants = figure
-        whole = strip or views[0].presentation
-        self.scale, self.vary = whole.scale, vary
+        self._figure, self._whole = figure, figure.strip or figure.views[0].presentation
+        self.scale, self.vary, self.variants = (
+            self._whole.scale,
+            figure.vary,
+            combinations(figure.vary),
+        )
+        self._is_web = is_web
         # An animation of variants shows each one at rest. A web page can play each one.
-        plays_steps = is_web or (is_animated and not vary)
-        self.opening_take = variants.index(views) if views in variants else 0
-        self.takes = []
-        for take, each in enumerate(variants or [views]):
-            share = WebShare(limits.WEB_FRAMES // (len(variants) or 1), take == self.opening_take)
-            web = share if is_web else None
-            self.takes.append(_shots(each, library, plays_steps, web, bool(strip)))
-        for alike in self.takes if is_tiled else zip(*self.takes, strict=True):
-            _frame_alike(alike, 6 if is_web and vary.keys() & _DRAGGED_FAR else 2)
-        self.leads = [max(shots, key=lambda shot: len(shot.frames)) for shots in self.takes]
-        self.frames = [
-            (take, i) for take, lead in enumerate(self.leads) for i in range(len(lead.frames))
-        ]
-        self._check_length(is_web)
-        lengths = [self.leads[take].frames[index].milliseconds for take, index in self.frames]
-        if vary and not is_web:
-            lengths = [clamp(_SWEEP_MS / len(lengths), 120, 1200) / whole.pace] * len(lengths)
-        self.milliseconds: Sequence[int] = _whole_delays(lengths, whole.hold)
-        is_story = (
-            plays_steps
-            and not strip
-            and self.leads[0].playhead.has_phases
-            and not views[0].moment.ticks
-        )
-        usual = "{sentence}" if is_story and not is_web else ""
-        self.variants = combinations(vary)
-        template = usual if whole.caption is None else whole.caption
-        self.captions = [self._said(self.leads[take], template, take, i) for take, i in self.frames]
-        if vary and not is_web and whole.caption is None:
-            self.captions = [described(variant) for variant in self.variants]
-        self._cell_captions = [
-            [
-                self._said(self.takes[t][cell], (strip and view.presentation.caption) or "", t, i)
-                for t, i in self.frames
-            ]
-            for cell, view in enumerate(views)
-        ]
-        self.caption, last = self.captions[-1], self.frames[-1][1]
-        alt, shots = (
-            ("{sentence}", self.takes[-1]) if whole.alt is None else (whole.alt, self.leads[-1:])
-        )
-        self.alt = " ".join(shot.say("alt", alt, last, self._varied(-1)) for shot in shots)
-        self._whole = whole
-        self.layouts = [self._arranged(whole, is_web)]
+        self._is_a_sweep = bool(figure.vary) and not is_web
+        self._plays_steps = is_web or (is_animated and not figure.vary)
+        self._shoot(library, is_tiled)
+        self._check_length()
+        self.milliseconds: Sequence[int] = self._timed()
+        self._write_words()
+        self.layouts = [self._arranged()]
         """On a web page, one that is too wide for a phone is followed by one that is not."""
         self.size = self.layouts[0].size
         if is_web and self.size.x > PHONE.x:
             self.layouts.append(self._narrowed())
-        self._check_size(is_web)
+        self._check_size()
 
-    def _said(self, shot: Shot, template: str, take: int, frame: int) -> str:
+    def _shoot(self, library: Library, is_tiled: bool) -> None:
+        """A take is the shots of one variant, and its lead is the longest of them."""
+        views, strip, vary, variants = self._figure
+        self.opening_take = variants.index(views) if views in variants else 0
+        self.takes, most = list[list[Shot]](), limits.WEB_FRAMES // (len(variants) or 1)
+        for take, each in enumerate(variants or [views]):
+            web = WebShare(most, take == self.opening_take) if self._is_web else None
+            self.takes.append(_shots(each, library, self._plays_steps, web, bool(strip)))
+        for alike in self.takes if is_tiled else zip(*self.takes, strict=True):
+            _frame_alike(alike, 6 if self._is_web and vary.keys() & _DRAGGED_FAR else 2)
+        self.leads = [max(shots, key=lambda shot: len(shot.frames)) for shots in self.takes]
+        leads = enumerate(self.leads)
+        self.frames = [(take, index) for take, lead in leads for index in range(len(lead.frames))]
+
+    def _timed(self) -> list[int]:
+        lengths = [self.leads[take].frames[index].milliseconds for take, index in self.frames]
+        if self._is_a_sweep:
+            lengths = [clamp(_SWEEP_MS / len(lengths), 120, 1200) / self._whole.pace] * len(lengths)
+        return _whole_delays(lengths, self._whole.hold)
+
+    def _write_words(self) -> None:
+        (views, strip, *_), whole = self._figure, self._whole
+        is_one_tick = self.leads[0].playhead.has_phases and not views[0].moment.ticks
+        is_a_story = is_one_tick and self._plays_steps and not (strip or self._is_web)
+        usual = "{sentence}" if is_a_story else ""
+        self.captions = self._said(self.leads, usual if whole.caption is None else whole.caption)
+        if self._is_a_sweep and whole.caption is None:
+            self.captions = [described(variant) for variant in self.variants]
+        templates = [(view.presentation.caption or "") if strip else "" for view in views]
+        self._cell_captions = list(map(self._said, zip(*self.takes, strict=True), templates))
+        self.caption, last = self.captions[-1], self.frames[-1][1]
+        self.alt = self.own_alt(-1) or ""
+        if whole.alt is None:
+            self.alt = " ".join(shot.say("alt", "{sentence}", last) for shot in self.takes[-1])
+
+    def _said(self, shots: Sequence[Shot], template: str) -> list[str]:
+        """For each frame. There is a shot for each take."""
         if "{" not in template and "}" not in template:
-            return template
-        return shot.say("caption", template, frame, self._varied(take))
+            return [template] * len(self.frames)
+        return [
+            shots[t].say("caption", template, index, self._varied(t)) for t, index in self.frames
+        ]
 
     def _varied(self, take: int) -> dict[str, str]:
         return {name: spoken(value) for name, value in self.variants[take].items()}
@@ -137,11 +142,11 @@ class Film:
         captions = [caption for own in self._cell_captions for caption in own]
         return _height_for(captions, width, self.takes[0][0].style.text_scale)
 
-    def _arranged(self, whole: Presentation, is_web: bool) -> Layout:
+    def _arranged(self) -> Layout:
+        whole, is_web = self._whole, self._is_web
         count, scale = len(self.takes[0]), self.takes[0][0].style.text_scale
-        columns = min(
-            count, whole.columns or (count if count <= 4 else math.ceil(math.sqrt(count)))
-        )
+        usual_columns = count if count <= 4 else math.ceil(math.sqrt(count))
+        columns = min(count, whole.columns or usual_columns)
         rows = math.ceil(count / columns)
         is_wide = any(lead.subject.width > PHONE.x for lead in self.leads)
         alone = (_WIDE_ON_A_PAGE if is_wide else PHONE) if is_web else _ALONE
@@ -166,21 +171,21 @@ class Film:
         ]
         return Layout(Vec(width, height), boxes[:count], under_all, under_each)
 
-    def _check_length(self, is_web: bool) -> None:
-        if len(self.frames) > (most := limits.WEB_FRAMES if is_web else limits.FRAMES):
+    def _check_length(self) -> None:
+        if len(self.frames) > (most := limits.WEB_FRAMES if self._is_web else limits.FRAMES):
             raise InputError(
                 f"{len(self.frames):,} frames in all are over the limit of {most:,}; "
                 "use fewer variants or fewer ticks"
             )
 
-    def _check_size(self, is_web: bool) -> None:
+    def _check_size(self) -> None:
         width, height = (int(side * self.scale) for side in self.size)
         if max(width, height) > limits.FIGURE_SIDE.high:
             raise InputError(
                 f"size, zoom and scale make {width:,}x{height:,} pixels; "
                 f"the limit is {limits.FIGURE_SIDE.high:,} on a side"
             )
-        if not is_web and width * height * len(self.milliseconds) > limits.ANIMATION_PIXELS:
+        if not self._is_web and width * height * len(self.frames) > limits.ANIMATION_PIXELS:
             raise InputError(
                 f"size: {len(self.milliseconds):,} frames of {width}x{height} are over "
                 f"the limit of {limits.ANIMATION_PIXELS:,} pixels in all"

@@ -21,7 +21,6 @@ from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.scene_writer import write_scene
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.terrain.normals.methods import CUSTOM
-from visualizer.tutorials import storyboard as storyboard_edits
 from visualizer.tutorials.fields import PRESENTATION, cells_of, figure_of, refuse_code, view_of
 from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_lesson
 from visualizer.tutorials.outputs import KeptAsCopy, is_animated
@@ -31,11 +30,17 @@ from visualizer.tutorials.saving import fields_to_save
 from visualizer.tutorials.shot import plays_ticks
 from visualizer.tutorials.staging import Library, apply_view, capture_fields, preferences_of
 from visualizer.tutorials.storyboard import (
+    SEARCH,
     FigureEntry,
     Storyboard,
+    add_figure,
+    change_everywhere,
     is_meant_to_have,
     read_storyboard,
+    update_figure,
 )
+from visualizer.workspace.files import open_file
+from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.registry import mode_of
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.sources import OpenImage, Source
@@ -62,20 +67,11 @@ def changes_to(figure: FigureEntry, before: Fields, workspace: Workspace) -> Fie
     if type(view.settings) is not type(workspace.mode.settings):
         names |= {"crop", "tick", *figure.fields} - {"theme", "convention", "magnifier"}
     names -= {*PRESENTATION, "vary"}
-    moment = replace(view.moment, bounce=now.get("bounce"))
-    updated = replace(view, settings=workspace.mode.settings, moment=moment)
     if "bounce" in names:
-        names |= {"bounce", "ticks", "crop"}
-        names -= {"tick"}
-        now = {name: to for name, to in now.items() if name != "crop"}
-    elif is_animated(figure.out) and plays_ticks(updated):
-        names -= _MOMENT.keys()
-    elif "tick" in names:
-        names |= _MOMENT.keys()
-        # The camera may have followed the action out of the old crop.
-        names |= {"crop"} if view.appearance.crop and workspace.mode.followed() else set()
-    elif "at_step" in names:
-        names |= {"phase", "together"}
+        names = (names | {"ticks", "crop"}) - {"tick"}
+        now.pop("crop", None)
+    else:
+        names = _with_the_moment(names, figure, workspace.mode)
     if is_animated(figure.out) and not {"at_step", "phase"} & figure.fields.keys():
         names.discard("at_step")  # It plays them all, wherever the playhead is.
     if "crop" in names:
@@ -83,6 +79,20 @@ def changes_to(figure: FigureEntry, before: Fields, workspace: Workspace) -> Fie
     if {"hide", "show"} & names and "overlays" in figure.fields:
         names |= {"hide", "show", "overlays"}
     return {name: now.get(name) for name in (*now, *figure.fields) if name in names}
+
+
+def _with_the_moment(names: set[str], figure: FigureEntry, mode: AnyMode) -> set[str]:
+    """The fields that say where the playhead stands change together, or not at all."""
+    view = view_of(figure.fields)
+    moment = replace(view.moment, bounce=mode.chosen_bounce)
+    if is_animated(figure.out) and plays_ticks(
+        replace(view, settings=mode.settings, moment=moment)
+    ):
+        return names - _MOMENT.keys()
+    if "tick" in names:
+        # The camera may have followed the action out of the old crop.
+        return {*names, *_MOMENT, *(["crop"] if view.appearance.crop and mode.followed() else [])}
+    return names | {"phase", "together"} if "at_step" in names else names
 
 
 class Guide:
@@ -116,13 +126,12 @@ class Guide:
         elif is_meant_to_have(path, "page"):
             lesson = read_lesson(Path(path).absolute())
             if not 1 <= page <= len(lesson.pages):
-                raise InputError(
-                    f"{lesson.name} has {count(len(lesson.pages), 'page')}, not {page}"
-                )
+                pages = count(len(lesson.pages), "page")
+                raise InputError(f"{lesson.name} has {pages}, not {page}")
             self.start(lesson, page - 1)
             self._warn(path, lesson.warnings)
         else:
-            self.workspace.open(path, options)
+            open_file(self.workspace, path, options)
             if self.lesson:
                 self.close_lesson()
 
@@ -145,7 +154,7 @@ class Guide:
             then()
 
         def loaded(source: Source) -> None:
-            workspace.files.with_consent(partial(apply, source), mode_of(view.settings).subject)
+            workspace.with_consent(partial(apply, source), mode_of(view.settings).subject)
 
         workspace.jobs.start("open", "Opening", lambda _: library.source_of(view), loaded)
 
@@ -163,7 +172,7 @@ class Guide:
     def start(self, lesson: Lesson, page_index: int = 0) -> None:
         page: Page = lesson.pages[page_index]
         fields = page.fields
-        if not (fields or self.workspace.files.is_open(self.workspace.mode.subject)):
+        if not (fields or self.workspace.mode.subject in self.workspace.watches):
             # A page of text leaves the canvas as it is, but the canvas cannot be empty.
             others = (other.fields for other in lesson.pages if other.fields)
             fields = next(others, {"image": default_sample()})
@@ -174,7 +183,7 @@ class Guide:
             if not fields:
                 self.workspace.mode.playhead.pause()
                 return
-            self.workspace.files.begin_exercise(self.workspace.mode.subject)
+            self.workspace.unsaved.set_exercise(self.workspace.mode.subject, True)
             if page.plays and page.fields:
                 playhead = self.workspace.mode.playhead
                 playhead.reading_seconds = self.workspace.mode.reading_seconds
@@ -202,7 +211,7 @@ class Guide:
 
     def close_lesson(self) -> None:
         self.lesson, self.workspace.preferences.welcomed = None, True
-        self.workspace.files.end_exercises()
+        self.workspace.unsaved.end_exercises()
         self._give_back_preferences()
         self.workspace.mode.refresh()
 
@@ -228,7 +237,7 @@ class Guide:
     ) -> None:
         refuse_code(shown := fields_to_save(self.workspace, suffix, fields))
         shown[self.workspace.mode.subject], copied = self._stored_source(path)
-        self.storyboard = storyboard_edits.add_figure(path, shown, suffix, name)
+        self.storyboard = add_figure(path, shown, suffix, name)
         self._choose(len(self.storyboard.figures) - 1)
         self.workspace.notices.post(f"Added {self.storyboard.figures[-1].out} to {path}{copied}")
 
@@ -240,7 +249,7 @@ class Guide:
             if source != figure.fields.get(workspace.mode.subject):
                 changes = {**changes, workspace.mode.subject: source}
             if changes:
-                self.storyboard = storyboard_edits.update_figure(board, self.figure_index, changes)
+                self.storyboard = update_figure(board, self.figure_index, changes)
             self._choose(self.figure_index)
             done = "Updated" if changes else "Nothing has changed in"
             workspace.notices.post(f"{done} {figure.out}{copied}")
@@ -257,14 +266,13 @@ class Guide:
         return {
             name: to
             for name, to in (vars(search) if "image" in shown else {}).items()
-            if to != shown.get(name, storyboard_edits.SEARCH[name])
-            and shown.get(name) == fields.get(name)
+            if to != shown.get(name, SEARCH[name]) and shown.get(name) == fields.get(name)
         }
 
     def change_all_figures(self) -> None:
         changes = self.search_changes
         if board := self._board_afresh():
-            self.storyboard = storyboard_edits.change_everywhere(board, self.figure_index, changes)
+            self.storyboard = change_everywhere(board, self.figure_index, changes)
             self.record_storyboard()
 
     def _board_afresh(self) -> Storyboard | None:
@@ -294,10 +302,8 @@ class Guide:
 
     def record_storyboard(self) -> None:
         if board := self.storyboard:
-            own, is_named = (
-                self.workspace.session.own_move,
-                any("move" in f.fields for f in board.figures),
-            )
+            own = self.workspace.session.own_move
+            is_named = any("move" in figure.fields for figure in board.figures)
             move, said = [own.spec] if own and is_named else [], list[str]()
 
             def work(progress: Progress) -> list[Path]:

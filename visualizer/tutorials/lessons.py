@@ -101,15 +101,10 @@ class Course(NamedTuple):
 @cache
 def course() -> Course:
     raw = parse_toml(read_text(samples_folder() / "tracks.toml"))
-    tracks = (
-        Track(
-            number,
-            own["title"],
-            own["introduction"],
-            {name: f"{number}.{serial}" for serial, name in enumerate(own["lessons"], 1)},
-        )
-        for number, own in enumerate(raw["track"], 1)
-    )
+    tracks = []
+    for number, own in enumerate(raw["track"], 1):
+        lessons = {name: f"{number}.{serial}" for serial, name in enumerate(own["lessons"], 1)}
+        tracks.append(Track(number, own["title"], own["introduction"], lessons))
     return Course(raw["title"], raw["introduction"], tuple(tracks))
 
 
@@ -174,12 +169,6 @@ def _page(table: Table, own: Fields, fields: Fields) -> Page:
     code = export_source(language, search, convention or "gamemaker") if language else ""
     # A page that describes a view has forgotten its file, which is said when it is shown.
     is_viewed = bool(fields.keys() & SUBJECTS.keys()) or (any(own.values()) and not language)
-    return Page(
-        table.text("text", ""),
-        table.text("try", ""),
-        table.flag("play", False),
-        fields if table.flag("figure", is_viewed) else {},
-        code,
-        table.text("title", ""),
-        table.flag("needs_program", None),
-    )
+    text, to_try, title = (table.text(name, "") for name in ("text", "try", "title"))
+    plays, shown = table.flag("play", False), fields if table.flag("figure", is_viewed) else {}
+    return Page(text, to_try, plays, shown, code, title, table.flag("needs_program", None))

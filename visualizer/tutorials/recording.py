@@ -147,7 +147,7 @@ def _page(board: Storyboard, outputs: list[Output], folder: Path) -> str:
     for output in outputs:
         film, is_picture = output.film, output.out.suffix.lower() not in (WEB, ".mp4", ".webm")
         link = quote(Path(os.path.relpath(output.paths[-1], folder)).as_posix())
-        blocks.append(f"{'!' * is_picture}[{_plain(film.alt)}]({link})")
+        blocks.append(f"{'!' if is_picture else ''}[{_plain(film.alt)}]({link})")
         blocks += [f"*{_plain(film.caption)}*"] if film.caption.strip() else []
     return "\n\n".join(blocks) + "\n"
 

@@ -80,10 +80,8 @@ def save_figure(
 ) -> None:
     """A name that is taken gets a number, so nothing is written over."""
     plan, is_numbered = _planner(workspace, kind, fields), kind == NUMBERED_FRAMES
-    stem, suffix = (
-        name or workspace.mode.file.path.stem.replace("#", ""),
-        "" if is_numbered else kind,
-    )
+    stem = name or workspace.mode.file.path.stem.replace("#", "")
+    suffix = "" if is_numbered else kind
 
     def free_path() -> Path:
         is_free = name and not os.path.lexists(folder / f"{name}{suffix}")

@@ -97,20 +97,20 @@ class Shot:
         self.view, self._web = view, web
         if is_animated:
             self.frames = self._animation(view)
+        self._choose_subject(view)
+
+    def _choose_subject(self, view: View) -> None:
         is_opened_up = view.moment.bounce is not None or view.moment.at_step is not None
         is_one_tick = self.frames[0].tick is None and (is_opened_up or self.playhead.has_phases)
         close = self.mode.close_framing() if is_one_tick else None
         self._is_fixed = bool(self._crop or close)
         self.subject: Box = self._crop or close or self.mode.framing()
-        if web and is_one_tick and not self._crop and isinstance(self.mode, RunMode):
+        if self._web and is_one_tick and not self._crop and isinstance(self.mode, RunMode):
             self.subject, self._is_fixed = self._with_all_that_is_named(self.mode), True
         if not self._crop and not all(m.is_within(self.subject) for m in view.appearance.marks):
             self.subject = self._with_marks(view.appearance.marks)
-        self._is_on_probe = (
-            self.mode.probe is not None
-            and not self.playhead.has_phases
-            and (bool(close) or not self.playhead.has_ticks)
-        )
+        has_a_probe = self.mode.probe is not None and not self.playhead.has_phases
+        self._is_on_probe = has_a_probe and (bool(close) or not self.playhead.has_ticks)
 
     def _with_marks(self, marks: Sequence[AuthorMark]) -> Box:
         ends = Box.enclosing(end for mark in marks for end in (mark.at, mark.to or mark.at))
@@ -160,11 +160,8 @@ class Shot:
             size = self.subject.size * self._camera(Box(0, 0, *roomy)).zoom
         else:
             size = room
-        if self.mode.chart_height:
-            size = Vec(
-                max(size.x, room.x),
-                max(size.y, 1.25 * self.mode.chart_height) + self.mode.chart_height,
-            )
+        if charts := self.mode.chart_height:
+            size = Vec(max(size.x, room.x), max(size.y, 1.25 * charts) + charts)
         code = self.mode.code_room
         size = Vec(size.x + code.x, max(size.y, code.y))
         return Vec(*(max(math.ceil(side - 1e-6), limits.FIGURE_SIDE.low) for side in size))

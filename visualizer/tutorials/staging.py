@@ -100,14 +100,9 @@ def _with_changed_body(scene: Scene, change: BodyChange) -> Scene:
         hint = suggest(change.name or "", [body.name for body in scene.bodies])
         raise InputError(f"change_body must name the body of the scene that changes. {hint}")
     body = scene.bodies[index]
-    return change_body(
-        scene,
-        index,
-        group=change.group or body.group,
-        response=change.response or body.response,
-        box=Box(*(change.start_at or body.box.origin), *body.box.size),
-        velocity=change.start_velocity or body.velocity,
-    )
+    box = Box(*(change.start_at or body.box.origin), *body.box.size)
+    given = {"group": change.group, "response": change.response, "velocity": change.start_velocity}
+    return change_body(scene, index, box=box, **{name: to for name, to in given.items() if to})
 
 
 def _key(view: View) -> tuple[str, Path, OpenOptions]:

@@ -98,11 +98,8 @@ def read_storyboard(file: PathLike) -> Storyboard:
         head, defaults = read_head(path, "figure")
         tables = list(_figures(head, path.parent))
         figures = [FigureEntry(place, out, merged(defaults, own)) for place, out, own in tables]
-        idle = idle_fields(
-            defaults,
-            [(at, own, ANIMATION if is_animated(out) else STILL) for at, out, own in tables],
-        )
-        warnings = (*(guess.words for guess in guesses), *idle)
+        media = [(at, own, ANIMATION if is_animated(out) else STILL) for at, out, own in tables]
+        warnings = (*(guess.words for guess in guesses), *idle_fields(defaults, media))
         return Storyboard(path, head.text("title", ""), defaults, tuple(figures), warnings)
 
 

@@ -142,11 +142,9 @@ class Function:
         return _lines_in(self.texts, file)
 
     def failure_in(self, reply: Reply) -> Failure | None:
-        if (raw_failure := reply.failure) is None:
+        if (raw := reply.failure) is None:
             return None
-        return failure_of(
-            raw_failure, self.source_of(raw_failure.at) if raw_failure.at else None, self.file.name
-        )
+        return failure_of(raw, self.source_of(raw.at) if raw.at else None, self.file.name)
 
 
 _processes: WeakKeyDictionary[Function, dict[Use, FunctionProcess]] = WeakKeyDictionary()
@@ -206,13 +204,13 @@ def load_function(spec: str, contract: Contract) -> Function:
     return function
 
 
-def _refusal(function: Function, raw_failure: RawFailure, loaded: Reply) -> str:
+def _refusal(function: Function, raw: RawFailure, loaded: Reply) -> str:
     name, takes = function.name, ", ".join(function.contract.takes)
-    match raw_failure.kind:
+    match raw.kind:
         case "missing":
-            return f"there is no function '{name}'. {suggest(name, raw_failure.names)}"
+            return f"there is no function '{name}'. {suggest(name, raw.names)}"
         case "signature":
-            return f"{name} must take ({takes}), but: {raw_failure.message}"
+            return f"{name} must take ({takes}), but: {raw.message}"
         case "async":
             return f"{name} is async. Give a plain function, which returns its answer at once"
         case "loops":

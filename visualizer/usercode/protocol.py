@@ -179,23 +179,19 @@ _TEMPLATES = {
 
 
 def failure_of(
-    raw_failure: RawFailure, source: SourceLine | None, own_file: str, seconds: float = 0
+    raw: RawFailure, source: SourceLine | None, own_file: str, seconds: float = 0
 ) -> Failure:
     at = f" at line {source.number}" if source else ""
     at += f" of {source.file}" if source and source.file != own_file else ""
-    facts = {
-        "error": raw_failure.error,
-        "message": raw_failure.message.removesuffix("."),
-        "seconds": seconds or limits.CALL_SECONDS,
-    }
-    facts["exit"] = "sys.exit" if raw_failure.error == "SystemExit" else raw_failure.error
-    template = _TEMPLATES.get(raw_failure.kind, "could not be loaded again")
-    words = phrase(template.removesuffix(": {message}" * (not raw_failure.message)), at=at, **facts)
-    return Failure(raw_failure.kind, words, source, raw_failure.error)
+    facts = {"error": raw.error, "message": raw.message.removesuffix("."), "at": at}
+    facts["exit"] = "sys.exit" if raw.error == "SystemExit" else raw.error
+    template = _TEMPLATES.get(raw.kind, "could not be loaded again")
+    template = template if raw.message else template.removesuffix(": {message}")
+    words = phrase(template, seconds=seconds or limits.CALL_SECONDS, **facts)
+    return Failure(raw.kind, words, source, raw.error)
 
 
 def bad_answer(reply: Reply, wanted: str, source: SourceLine | None) -> Failure:
     shown = reply.shown or pair(reply.value)
-    return Failure(
-        "answered", phrase("returned {shown}, {wanted}", shown=shown, wanted=wanted), source
-    )
+    words = phrase("returned {shown}, {wanted}", shown=shown, wanted=wanted)
+    return Failure("answered", words, source)

@@ -28,11 +28,12 @@ from visualizer.window.backend import Backend
 from visualizer.window.commands import COMMANDS, run_pressed
 from visualizer.window.export_dialog import ExportDialog
 from visualizer.window.file_dialog import FileDialog
-from visualizer.window.hooks import Hooks
+from visualizer.window.launch import Hooks
 from visualizer.window.look import floats
 from visualizer.window.painter import Painter
 from visualizer.window.screen import lay_out_window
 from visualizer.window.ui import Ui
+from visualizer.workspace.files import reload_if_saved
 from visualizer.workspace.recovery import Recovery
 
 _FRAME_SECONDS = 1 / 60
@@ -204,7 +205,7 @@ class App:
             ui.screenshot_scale = 0
             ui.do(self._save_screenshot, scale)
         self._report_probe()
-        unsaved = "*" if workspace.files.is_unsaved(workspace.mode.subject) else ""
+        unsaved = "*" if workspace.mode.subject in workspace.unsaved else ""
         if (title := widgets.printable(workspace.mode.title()) + unsaved) != self.title:
             self.title = title
             self.window.set_caption(f"{title} - Collision Visualizer")
@@ -252,7 +253,7 @@ class App:
     def _watch(self, seconds: float) -> None:
         if self._is_in_frame:
             return
-        if self.workspace.reload_if_saved():
+        if reload_if_saved(self.workspace):
             self._wake()
         if recovery := self.ui.recovery:
             recovery.keep_soon()

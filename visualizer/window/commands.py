@@ -13,15 +13,18 @@ from imgui_bundle import imgui
 
 from visualizer.platformer.files import SCENE_FORMATS
 from visualizer.platformer.scenes.scene import Keys
-from visualizer.window.ui import FileRequest, Ui
+from visualizer.window.ui import Ui
+from visualizer.window.widgets import Action
+from visualizer.workspace import files, hunting
+from visualizer.workspace.mask_editor import TerrainEditor
 from visualizer.workspace.modes.registry import MODES
+from visualizer.workspace.modes.scene.editor import SceneEditor
 from visualizer.workspace.playhead import Playhead
 from visualizer.workspace.sources import SUBJECTS
+from visualizer.workspace.workspace import Workspace
 
-_IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
-OPENABLE = tuple(f"*{suffix}" for suffix in (*SCENE_FORMATS, *_IMAGE_SUFFIXES))
-IMAGES = tuple(f"*{suffix}" for suffix in _IMAGE_SUFFIXES)
-_EDITABLE = ("image", "scene")
+IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
+_IMAGE, _SCENE, _EDITABLE = ("image",), ("scene",), ("image", "scene")
 ZOOM_STEP = 2**0.5
 
 GESTURES = {
@@ -87,50 +90,32 @@ class Command:
 
 @cache
 def _imgui_keys(key: str) -> list[imgui.Key]:
-    return [
-        imgui.Key[name] for name in _KEYS.get(key, (f"_{key}" if key.isdigit() else key.lower(),))
-    ]
-
-
-def usual_folder(ui: Ui) -> Path:
-    recent = ui.workspace.preferences.recent
-    return Path(recent[0]).parent if recent else Path.cwd()
-
-
-def ask_where_to_save(ui: Ui, title: str, name: str, save: Callable[[Path], None]) -> None:
-    patterns = (f"*{Path(name).suffix}",)
-    ui.file_request = FileRequest(title, patterns, save, usual_folder(ui) / name, saving=True)
-
-
-def _open(ui: Ui) -> None:
-    ui.file_request = FileRequest("Open", OPENABLE, ui.guide.open, usual_folder(ui))
+    usual = f"_{key}" if key.isdigit() else key.lower()
+    return [imgui.Key[name] for name in _KEYS.get(key, (usual,))]
 
 
 def ask_for_a_game(ui: Ui) -> None:
-    ui.file_request = FileRequest(
-        "Open your game's script or log",
-        ("*.py", "*.jsonl", "*.json"),
-        ui.guide.open,
-        usual_folder(ui),
-    )
+    ui.ask_for_a_file("Open your game's script or log", (".py", ".jsonl", ".json"), ui.guide.open)
+
+
+def _open(ui: Ui) -> None:
+    ui.ask_for_a_file("Open", (*SCENE_FORMATS, *IMAGE_SUFFIXES), ui.guide.open)
 
 
 def _hunt(ui: Ui) -> None:
-    if ui.workspace.hunting.is_target_in_doubt and not ui.guide.lesson:
+    if hunting.is_target_in_doubt(ui.workspace) and not ui.guide.lesson:
         ui.asks_what_to_hunt = True
     else:
-        ui.workspace.hunting.hunt()
+        hunting.hunt(ui.workspace)
 
 
-def save_work(
-    ui: Ui, ask: bool = False, subject: str = "", then: Callable[[], object] = lambda: None
-) -> None:
+def save_work(ui: Ui, ask: bool = False, subject: str = "", then: Action = lambda: None) -> None:
     """An image is written only where the user has chosen to save it."""
     workspace, document = ui.workspace, ui.workspace.scene.editor.document
     is_scene = (subject or workspace.mode.subject) == "scene"
 
     def save(path: Path) -> None:
-        (workspace.files.save_scene if is_scene else workspace.files.save_terrain)(path)
+        (files.save_scene if is_scene else files.save_terrain)(workspace, path)
         then()
 
     if is_scene:
@@ -142,19 +127,7 @@ def save_work(
     if known and not ask:
         save(known)
     else:
-        ask_where_to_save(ui, title, name, save)
-
-
-def _undo(ui: Ui) -> None:
-    ui.workspace.files.editor_of(ui.workspace.mode.subject).undo()
-
-
-def _redo(ui: Ui) -> None:
-    ui.workspace.files.editor_of(ui.workspace.mode.subject).redo()
-
-
-def _retry(ui: Ui) -> None:
-    ui.workspace.hunting.retry()
+        ui.ask_where_to_save(title, name, save)
 
 
 def _toggle_marks(ui: Ui) -> None:
@@ -174,14 +147,11 @@ def add_to_storyboard(ui: Ui, suffix: str = ".png", **fields: Any) -> None:
     if ui.guide.storyboard:
         add(ui.guide.storyboard.path)
     else:
-        suggestion = usual_folder(ui) / "storyboard.toml"
-        ui.file_request = FileRequest(
-            "Choose a storyboard", ("*.toml",), add, suggestion, saving=True, replaces=False
-        )
+        ui.ask_where_to_save("Choose a storyboard", "storyboard.toml", add, replaces=False)
 
 
 def _quit(ui: Ui) -> None:
-    leave, asking = partial(setattr, ui, "wants_to_quit", True), ui.workspace.files.with_consent
+    leave, asking = partial(setattr, ui, "wants_to_quit", True), ui.workspace.with_consent
     asking(partial(asking, leave, "image"), "scene")
 
 
@@ -210,8 +180,20 @@ def _flip(owner: object, name: str) -> None:
     setattr(owner, name, not getattr(owner, name))
 
 
-def _set_mode(name: str, ui: Ui) -> None:
-    ui.workspace.set_mode(name)
+def _acting(action: Callable[[Workspace], object]) -> Callable[[Ui], object]:
+    return lambda ui: action(ui.workspace)
+
+
+def _editor(ui: Ui) -> SceneEditor | TerrainEditor:
+    return ui.workspace.unsaved.editors[ui.workspace.mode.subject]
+
+
+def _delete(ui: Ui) -> None:
+    ui.workspace.scene.editor.delete_selected()
+
+
+def _retry(ui: Ui) -> None:
+    hunting.hunter_in(ui.workspace).retry()
 
 
 def _moving(move: Callable[..., None], *by: int) -> Callable[[Ui], None]:
@@ -232,7 +214,7 @@ COMMANDS = {
         "Export code for my game",
         "Ctrl+Shift+E",
         lambda ui: _flip(ui, "show_code_export"),
-        subjects=("image",),
+        subjects=_IMAGE,
     ),
     "marks": Command(
         "Labels and arrows", "L", _toggle_marks, is_on=lambda ui: ui.workspace.marking.is_on
@@ -243,27 +225,16 @@ COMMANDS = {
     "new": Command("New scene", "Ctrl+N", lambda ui: ui.workspace.new_scene()),
     "save": Command("Save", "Ctrl+S", save_work, subjects=_EDITABLE),
     "save as": Command("Save as", "Ctrl+Shift+S", partial(save_work, ask=True), subjects=_EDITABLE),
-    "undo": Command("Undo", "Ctrl+Z", _undo, True, subjects=_EDITABLE),
-    "redo": Command("Redo", "Ctrl+Y", _redo, True, subjects=_EDITABLE),
-    "add": Command("Add terrain", "B", partial(_toggle_brush, "add"), subjects=("image",)),
-    "dig": Command("Dig terrain", "E", partial(_toggle_brush, "dig"), subjects=("image",)),
-    "delete": Command(
-        "Delete the body",
-        "Delete",
-        lambda ui: ui.workspace.scene.editor.delete_selected(),
-        subjects=("scene",),
-    ),
+    "undo": Command("Undo", "Ctrl+Z", lambda ui: _editor(ui).undo(), True, subjects=_EDITABLE),
+    "redo": Command("Redo", "Ctrl+Y", lambda ui: _editor(ui).redo(), True, subjects=_EDITABLE),
+    "add": Command("Add terrain", "B", partial(_toggle_brush, "add"), subjects=_IMAGE),
+    "dig": Command("Dig terrain", "E", partial(_toggle_brush, "dig"), subjects=_IMAGE),
+    "delete": Command("Delete the body", "Delete", _delete, subjects=_SCENE),
     "as mask": Command(
-        "Use the scene as terrain",
-        "Ctrl+K",
-        lambda ui: ui.workspace.conversions.scene_as_mask(),
-        subjects=("scene",),
+        "Use the scene as terrain", "Ctrl+K", _acting(Workspace.scene_as_mask), subjects=_SCENE
     ),
     "into probe": Command(
-        "Open the probe",
-        "I",
-        lambda ui: ui.workspace.conversions.step_into_probe(),
-        subjects=("scene",),
+        "Open the probe", "I", _acting(Workspace.step_into_probe), subjects=_SCENE
     ),
     "hunt": Command("Hunt for bugs", "H", _hunt, subjects=("scene", "trace")),
     "retry": Command("Try the finds on your code again", "R", _retry, subjects=("scene", "trace")),
@@ -279,7 +250,9 @@ COMMANDS = {
     "last": Command("Go to the end", "End", _moving(Playhead.finish)),
     **{
         mode.name: Command(
-            f"{mode.place_name}: {mode.tool_name}", str(serial), partial(_set_mode, mode.name)
+            f"{mode.place_name}: {mode.tool_name}",
+            str(serial),
+            _acting(partial(Workspace.set_mode, name=mode.name)),
         )
         for serial, mode in enumerate(MODES, 1)
     },
@@ -321,9 +294,8 @@ def run_pressed(ui: Ui) -> None:
     steering = itertools.chain(*STEERING.values())
     held = {key for key in steering if any(map(imgui.is_key_down, _imgui_keys(key)))}
     is_free = not is_busy and not imgui.get_io().key_ctrl
-    scene.playhead.keys = (
-        sum(button for button, keys in STEERING.items() if held & set(keys)) if is_free else 0
-    )
+    pressed = (button for button, keys in STEERING.items() if held & set(keys))
+    scene.playhead.keys = sum(pressed) if is_free else 0
     # A key still held from steering must not start stepping when the run stops.
     ui.spent_keys = held if is_steering else ui.spent_keys & held
     for name, command in COMMANDS.items():

@@ -1,6 +1,6 @@
 """What the window asks before it acts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -10,12 +10,14 @@ from visualizer.core.samples import starter_move
 from visualizer.core.saving import kept_words, save_document
 from visualizer.usercode.languages import LANGUAGES
 from visualizer.window import widgets
-from visualizer.window.commands import ask_for_a_game, ask_where_to_save, save_work, usual_folder
+from visualizer.window.commands import ask_for_a_game, save_work
 from visualizer.window.look import in_font
 from visualizer.window.panels.code import export_code
-from visualizer.window.ui import FileRequest, Ui
+from visualizer.window.ui import Ui
+from visualizer.window.widgets import Action
+from visualizer.workspace import hunting, sprites
 
-Answers = Mapping[str, Callable[[], object]]
+Answers = Mapping[str, Action]
 _CONTRACTS = {
     ".py": (
         "def move(box, step, solids):\n    ...\n    return left, top",
@@ -33,12 +35,7 @@ _CONTRACTS = {
 
 
 def modal(
-    ui: Ui,
-    title: str,
-    contents: Callable[[], object],
-    answers: Answers,
-    close: Callable[[], object],
-    width: float = 460,
+    ui: Ui, title: str, contents: Action, answers: Answers, close: Action, width: float = 460
 ) -> None:
     """The first answer is the usual one. `close` is called before any, and on Esc."""
     if not imgui.is_popup_open(title):
@@ -51,7 +48,7 @@ def modal(
     imgui.spacing()
     chosen = ["Cancel"] if imgui.is_key_pressed(imgui.Key.escape) else []
     for index, name in enumerate((*answers, "Cancel")):
-        widgets.button(ui, name, partial(chosen.append, name), lit=index == 0)
+        ui.button(name, partial(chosen.append, name), lit=index == 0)
         imgui.same_line()
     imgui.new_line()
     if chosen:
@@ -68,16 +65,15 @@ def ask_for_a_move(ui: Ui) -> None:
 
 def move_dialog(ui: Ui) -> None:
     if suffix := ui.move_suffix:
-        answers = {
-            "Choose my file": partial(_choose, ui),
-            "Save a starter file": partial(_start, ui, suffix),
-        }
+        use = partial(hunting.use_move, ui.workspace)
+        choose = partial(ui.ask_for_a_file, "Run your own move function", LANGUAGES, use)
+        answers = {"Choose my file": choose, "Save a starter file": partial(_start, ui, suffix)}
         close = partial(setattr, ui, "move_suffix", "")
         modal(ui, "Use my move function", partial(_contract, ui, suffix), answers, close, 640)
 
 
 def _contract(ui: Ui, suffix: str) -> None:
-    widgets.text(
+    ui.text(
         "Put your collision code in one function. It is given a body, the step that the body "
         "wants to make and the solids near it, and it returns where the body ends up."
     )
@@ -86,37 +82,29 @@ def _contract(ui: Ui, suffix: str) -> None:
     def show(title: str) -> None:
         ui.move_suffix = suffixes[title]
 
-    widgets.segments(ui, LANGUAGES[suffix].title, dict.fromkeys(suffixes, ""), show)
+    ui.segments(LANGUAGES[suffix].title, dict.fromkeys(suffixes, ""), show)
     outline, words = _CONTRACTS[suffix]
     with in_font(ui.fonts.mono, 15):
-        widgets.text(outline)
-    widgets.note(ui, f"{words} A solid also has one_way, and corners if it is a slope.")
-    widgets.note(ui, "To remember things between ticks, take a fourth argument, state.")
-
-
-def _choose(ui: Ui) -> None:
-    def use(path: Path) -> None:
-        ui.workspace.hunting.use_move(str(path))
-
-    patterns = tuple(f"*{suffix}" for suffix in LANGUAGES)
-    ui.file_request = FileRequest("Run your own move function", patterns, use, usual_folder(ui))
+        ui.text(outline)
+    ui.note(f"{words} A solid also has one_way, and corners if it is a slope.")
+    ui.note("To remember things between ticks, take a fourth argument, state.")
 
 
 def _start(ui: Ui, suffix: str) -> None:
     def save(path: Path) -> None:
         copy = save_document(path, starter_move(suffix).read_bytes())
-        ui.workspace.hunting.use_move(str(path))
+        hunting.use_move(ui.workspace, path)
         ui.workspace.notices.post(
             f"Saved {path}.{kept_words(copy)} Edit it, and it is run again each time you save."
         )
 
-    ask_where_to_save(ui, "Save a starter file", f"move{suffix}", save)
+    ui.ask_where_to_save("Save a starter file", f"move{suffix}", save)
 
 
 def questions(ui: Ui) -> None:
-    if ui.workspace.files.awaiting_consent:
+    if ui.workspace.unsaved.question:
         _unsaved(ui)
-    elif ui.workspace.sprites.question:
+    elif ui.workspace.small_image:
         _sprite_or_terrain(ui)
     elif ui.asks_what_to_hunt:
         _what_to_hunt(ui)
@@ -124,32 +112,33 @@ def questions(ui: Ui) -> None:
 
 def _unsaved(ui: Ui) -> None:
     workspace = ui.workspace
-    assert workspace.files.awaiting_consent is not None
-    subject, proceed = workspace.files.awaiting_consent
+    assert workspace.unsaved.question is not None
+    subject, proceed = workspace.unsaved.question
     if subject == "scene":
         words = f"{workspace.scene.title()} has changes or recorded play that are not saved."
     else:
         words = f"The terrain of {workspace.probe.title()} has changes that are not saved."
-    answers: Answers = {
-        "Save": partial(save_work, ui, subject=subject, then=proceed),
-        "Discard": proceed,
-    }
-    close = partial(setattr, workspace.files, "awaiting_consent", None)
-    modal(ui, "Unsaved changes", partial(widgets.text, words), answers, close)
+    save = partial(save_work, ui, subject=subject, then=proceed)
+    answers: Answers = {"Save": save, "Discard": proceed}
+    close = partial(setattr, workspace.unsaved, "question", None)
+    modal(ui, "Unsaved changes", partial(ui.text, words), answers, close)
 
 
 def _sprite_or_terrain(ui: Ui) -> None:
-    sprites = ui.workspace.sprites
-    assert sprites.question is not None
-    path, as_terrain = sprites.question
+    assert ui.workspace.small_image is not None
+    path, as_terrain = ui.workspace.small_image
     words = f"{path.name} is small. Is it a sprite to move over this terrain, or a new terrain?"
-    answers: Answers = {"It is a sprite": partial(sprites.use, path), "It is terrain": as_terrain}
-    close = partial(setattr, sprites, "question", None)
-    modal(ui, "Sprite or terrain", partial(widgets.text, words), answers, close)
+    as_sprite = partial(sprites.use, ui.workspace, path)
+    answers: Answers = {
+        "It is a sprite": as_sprite,
+        "It is terrain": as_terrain,
+    }
+    close = partial(setattr, ui.workspace, "small_image", None)
+    modal(ui, "Sprite or terrain", partial(ui.text, words), answers, close)
 
 
 def _what_to_hunt(ui: Ui) -> None:
-    hunting, rules = ui.workspace.hunting, ui.workspace.scene.editor.level.rule_set
+    rules = ui.workspace.scene.editor.level.rule_set
     words = (
         "A hunt tries thousands of moves to break some collision code, and none of yours is "
         f"loaded. The built-in rules, which are called {rules} here, are a model of SuperTux's. "
@@ -158,19 +147,16 @@ def _what_to_hunt(ui: Ui) -> None:
     answers: Answers = {
         "My move function": partial(ask_for_a_move, ui),
         "My pygame game": partial(ask_for_a_game, ui),
-        "The built-in rules": hunting.hunt,
+        "The built-in rules": partial(hunting.hunt, ui.workspace),
     }
     close = partial(setattr, ui, "asks_what_to_hunt", False)
-    modal(ui, "What should be hunted?", partial(widgets.text, words), answers, close, 540)
+    modal(ui, "What should be hunted?", partial(ui.text, words), answers, close, 540)
 
 
 def code_export(ui: Ui) -> None:
     if not ui.show_code_export or ui.workspace.mode.subject != "image":
         return
-    imgui.set_next_window_pos(
-        imgui.get_main_viewport().get_center(), imgui.Cond_.appearing, (0.5, 0.6)
-    )
-    imgui.set_next_window_size((380, 0))
+    widgets.place_dialog(380, middle=0.6)
     flags = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_resize
     ui.show_code_export = bool(imgui.begin("Export code for my game", True, flags)[1])
     export_code(ui)

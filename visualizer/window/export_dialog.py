@@ -27,11 +27,11 @@ from visualizer.tutorials.saving import (
     preview_figure,
     save_figure,
 )
-from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS, add_to_storyboard
 from visualizer.window.painter import Painter
 from visualizer.window.panels.guide import text_size_slider
 from visualizer.window.ui import FileRequest, Ui
+from visualizer.window.widgets import setter
 from visualizer.workspace.view import Presentation
 
 _KINDS = {
@@ -97,17 +97,14 @@ class ExportDialog:
             self.ticks = self._previewed = self._pixels = None
             return
         screen = imgui.get_io().display_size
-        if self._previewed is None and not all(
-            self._is_close(ui, m) for m in ui.workspace.canvas.marks
-        ):
+        if self._previewed is None and _close_marks(ui) != ui.workspace.canvas.marks:
             self.framing = "As shown"
         imgui.set_next_window_pos((screen.x / 2, 60), imgui.Cond_.appearing, (0.5, 0))
         imgui.set_next_window_size((_PREVIEW.x + _CHOICES_WIDTH + 36, 0))
         flags = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_resize
         ui.show_export = bool(imgui.begin("Save a figure", True, flags)[1])
-        with imgui_ctx.begin_child(
-            "Choices", imgui.ImVec2(_CHOICES_WIDTH, 0), imgui.ChildFlags_.auto_resize_y
-        ):
+        size = imgui.ImVec2(_CHOICES_WIDTH, 0)
+        with imgui_ctx.begin_child("Choices", size, imgui.ChildFlags_.auto_resize_y):
             self._choices(ui)
             self._buttons(ui)
         imgui.same_line(spacing=12)
@@ -120,53 +117,42 @@ class ExportDialog:
     def _formats(self) -> dict[str, str]:
         return _FORMATS[self.kind]
 
-    @staticmethod
-    def _is_close(ui: Ui, mark: AuthorMark) -> bool:
-        """Whether a label was placed in the close-up."""
-        mode = ui.workspace.mode
-        return mark.is_within(mode.close_framing() or mode.framing())
-
     def _choices(self, ui: Ui) -> None:
-        widgets.segments(ui, self.kind, _KINDS, partial(setattr, self, "kind"))
+        ui.segments(self.kind, _KINDS, setter(self, "kind"))
         self.format = self.format if self.format in self._formats else next(iter(self._formats))
         if len(self._formats) > 1:
-            widgets.picker(
-                ui, "Format", self.format, list(self._formats), partial(setattr, self, "format")
-            )
+            ui.picker("Format", self.format, list(self._formats), setter(self, "format"))
         if self.kind != "Screenshot":
             self._playing(ui)
             self._look(ui)
-        widgets.label(ui, "Scale")
-        widgets.segments(ui, self.scale, _SCALES, partial(setattr, self, "scale"))
+        ui.label("Scale")
+        ui.segments(self.scale, _SCALES, setter(self, "scale"))
         choose = partial(_set_folder, ui)
-        widgets.label(ui, "Folder")
+        ui.label("Folder")
         imgui.set_next_item_width(-84)
-        widgets.field(ui, "#Folder", str(ui.figure_folder), choose, str(ui.figure_folder))
+        ui.field("#Folder", str(ui.figure_folder), choose, str(ui.figure_folder))
         imgui.same_line(spacing=4)
         request = FileRequest("Choose a folder", (), choose, ui.figure_folder, is_for_a_folder=True)
-        widgets.wide_button(ui, "Choose…", partial(setattr, ui, "file_request", request))
+        ui.wide_button("Choose…", partial(setattr, ui, "file_request", request))
         if self.kind != "Screenshot":
-            tip, usual = (
-                "With no name, or one that is taken, it gets a number",
-                ui.workspace.mode.file.path.stem,
-            )
-            widgets.field(ui, "File name", self.name, self._set_name, tip, usual)
+            tip = "With no name, or one that is taken, it gets a number"
+            ui.field("File name", self.name, self._set_name, tip, ui.workspace.mode.file.path.stem)
 
     def _playing(self, ui: Ui) -> None:
         playhead = ui.workspace.mode.playhead
         if self.kind == "Picture":
             return
         if playhead.ticks.last and playhead.steps.last:
-            widgets.label(ui, "Plays")
-            widgets.segments(ui, self.plays, _PLAYS, partial(setattr, self, "plays"))
+            ui.label("Plays")
+            ui.segments(self.plays, _PLAYS, setter(self, "plays"))
         elif not (playhead.ticks.last or playhead.steps.last):
-            widgets.note(ui, "Nothing moves yet. Click in the picture first.", ui.theme.warning)
+            ui.note("Nothing moves yet. Click in the picture first.", ui.theme.warning)
         if self._plays_ticks(ui):
             now, ticks = playhead.tick_number, playhead.ticks
             self.ticks = self.ticks or Vec(max(ticks.first, now - 600), min(ticks.last, now + 240))
-            widgets.pair_field(ui, "Ticks", self.ticks, self._set_ticks, "The first and the last")
+            ui.pair_field("Ticks", self.ticks, self._set_ticks, "The first and the last")
         tip = "At 1, there is time to read each sentence"
-        widgets.slider(ui, "Speed", self.pace, Range(0.25, 8), self._set_pace, tip, 2, True, "×")
+        ui.slider("Speed", self.pace, Range(0.25, 8), self._set_pace, tip, 2, True, "×")
 
     def _plays_ticks(self, ui: Ui) -> bool:
         playhead = ui.workspace.mode.playhead
@@ -174,35 +160,35 @@ class ExportDialog:
         return self.kind != "Picture" and playhead.ticks.last > 0 and is_wanted
 
     def _look(self, ui: Ui) -> None:
-        widgets.label(ui, "Shows")
-        widgets.segments(ui, self.framing, _FRAMINGS, partial(setattr, self, "framing"))
-        if not all(self._is_close(ui, mark) for mark in ui.workspace.canvas.marks):
-            widgets.note(ui, "You have a label outside the close-up, which only As shown includes.")
-        widgets.picker(ui, "Caption", self.caption, _CAPTIONS, partial(setattr, self, "caption"))
+        ui.label("Shows")
+        ui.segments(self.framing, _FRAMINGS, setter(self, "framing"))
+        if _close_marks(ui) != ui.workspace.canvas.marks:
+            ui.note("You have a label outside the close-up, which only As shown includes.")
+        ui.picker("Caption", self.caption, _CAPTIONS, setter(self, "caption"))
         if self.caption == "My own words":
             tip = "A name in braces, such as {normal} or {tick}, is replaced by its value"
-            widgets.field(ui, "Words", self.own_words, partial(setattr, self, "own_words"), tip)
+            ui.field("Words", self.own_words, setter(self, "own_words"), tip)
         mark = COMMANDS["marks"]
-        widgets.label(ui, "Labels")
-        widgets.wide_button(ui, "Add labels and arrows", partial(_label, ui), mark.tip)
+        ui.label("Labels")
+        ui.wide_button("Add labels and arrows", partial(_label, ui), mark.tip)
         text_size_slider(ui)
         size, tip = pair(self.size)[1:-1] if self.size else "", "Width and height, with the caption"
-        widgets.field(ui, "Size", size, self._set_size, tip, "automatic")
+        ui.field("Size", size, self._set_size, tip, "automatic")
 
     def _set_pace(self, pace: float) -> None:
         self.pace = checked(Presentation, {"pace": pace})["pace"]
 
     def _buttons(self, ui: Ui) -> None:
         imgui.dummy((0, 4))
-        widgets.wide_button(ui, "Save figure", partial(self._save, ui), face="Save", lit=True)
+        ui.wide_button("Save figure", partial(self._save, ui), face="Save", lit=True)
         can_add = self.kind != "Screenshot" and self._formats[self.format] != NUMBERED_FRAMES
         tip = "So that it can be recorded again, with your other figures"
-        widgets.wide_button(ui, "Add to a storyboard", partial(self._add, ui), tip, enabled=can_add)
+        ui.wide_button("Add to a storyboard", partial(self._add, ui), tip, enabled=can_add)
 
     def _preview(self, ui: Ui, painter: Painter) -> None:
         workspace, kind = ui.workspace, self._formats[self.format]
         if self.kind == "Screenshot":
-            widgets.note(ui, "The window is saved as it is, without this panel.")
+            ui.note("The window is saved as it is, without this panel.")
             return
         if not workspace.mode.playhead.playing and not imgui.is_any_mouse_down():
             edits = workspace.session.opened_image and workspace.session.image.mask.edits
@@ -212,13 +198,12 @@ class ExportDialog:
                 ui.do(preview_figure, workspace, kind, self._fields(ui), self._take_preview)
         box, corner = Box(0, 0, *_PREVIEW), Vec(*imgui.get_cursor_screen_pos())
         imgui.dummy(_PREVIEW)
-        widgets.describe(ui, "Preview")
+        ui.describe("Preview")
         if pixels := self._pixels:
-            camera = Camera(
-                box, pixels.bounds.centre, 1 / imgui.get_io().display_framebuffer_scale.x
-            )
+            zoom = 1 / imgui.get_io().display_framebuffer_scale.x
+            camera = Camera(box, pixels.bounds.centre, zoom)
             painter.paint(Drawing(_PREVIEW, [Pane(box, None, [Raster(pixels, camera)])]), corner)
-        widgets.note(ui, self._facts, None if self._pixels else ui.theme.failure)
+        ui.note(self._facts, None if self._pixels else ui.theme.failure)
 
     def _take_preview(self, found: Preview | InputError) -> None:
         if isinstance(found, InputError):
@@ -226,9 +211,8 @@ class ExportDialog:
             return
         image, frames, seconds = found
         self._facts = f"{image.width}×{image.height}"
-        self._facts += f", {frames:,} frames, {seconds:.1f} s. The last frame is shown." * (
-            frames > 1
-        )
+        if frames > 1:
+            self._facts += f", {frames:,} frames, {seconds:.1f} s. The last frame is shown."
         room = _PREVIEW * imgui.get_io().display_framebuffer_scale.x
         image.thumbnail((round(room.x), round(room.y)), Image.Resampling.LANCZOS)
         self._pixels = _PreviewPixels(image)
@@ -244,24 +228,27 @@ class ExportDialog:
         self.name = file_stem(typed)
 
     def _fields(self, ui: Ui) -> dict[str, Any]:
-        plays_ticks = self._plays_ticks(ui)
-        # A page says the sentence already, and those of passing ticks could not be read.
-        usual = (
-            ""
-            if self.kind == "Web page"
-            else _OF_TICKS.get(ui.workspace.mode.name, "Tick {tick}")
-            if plays_ticks
-            else "{sentence}"
-        )
-        caption = {"What is happening": usual, "My own words": self.own_words}.get(self.caption, "")
-        fields: dict[str, Any] = {"scale": int(self.scale[0]), "caption": caption}
+        fields: dict[str, Any] = {"scale": int(self.scale[0]), "caption": self._caption(ui)}
         if self.framing == "Close-up":
-            marks = tuple(mark for mark in ui.workspace.canvas.marks if self._is_close(ui, mark))
+            marks = tuple(_close_marks(ui))
             fields |= {"crop": None, "size": None, "magnifier": False, "marks": marks}
-        fields |= {"size": self.size} if self.size else {}
-        fields |= {"pace": self.pace} if self.kind != "Picture" else {}
-        return fields | (
-            {"ticks": tuple(map(int, self.ticks))} if plays_ticks and self.ticks else {}
+        if self.size:
+            fields["size"] = self.size
+        if self.kind != "Picture":
+            fields["pace"] = self.pace
+        if self._plays_ticks(ui) and self.ticks:
+            fields["ticks"] = tuple(map(int, self.ticks))
+        return fields
+
+    def _caption(self, ui: Ui) -> str:
+        """A page says the sentence already, and those of passing ticks could not be read."""
+        if self.caption == "My own words":
+            return self.own_words
+        if self.caption == "None" or self.kind == "Web page":
+            return ""
+        usual = ui.workspace.mode.tick_word + " {tick}"
+        return (
+            _OF_TICKS.get(ui.workspace.mode.name, usual) if self._plays_ticks(ui) else "{sentence}"
         )
 
     def _save(self, ui: Ui) -> None:
@@ -280,6 +267,12 @@ class ExportDialog:
         add_to_storyboard(ui, self._formats[self.format], name=self.name, **self._fields(ui))
 
 
+def _close_marks(ui: Ui) -> list[AuthorMark]:
+    """The labels that were placed in the close-up."""
+    mode, marks = ui.workspace.mode, ui.workspace.canvas.marks
+    return [mark for mark in marks if mark.is_within(mode.close_framing() or mode.framing())]
+
+
 def _label(ui: Ui) -> None:
     COMMANDS["marks"].run(ui)
     ui.returns_to_export = True
@@ -296,7 +289,7 @@ def _news(ui: Ui) -> None:
     for job in ui.workspace.jobs.visible():
         imgui.progress_bar(job.progress or -imgui.get_time(), (200, 0), job.title)
         imgui.same_line()
-        widgets.button(ui, "Cancel", job.cancel)
+        ui.button("Cancel", job.cancel)
     for notice in (each for each in ui.workspace.notices.current() if each.is_error):
-        widgets.text(notice.text, ui.theme.failure)
-        widgets.describe(ui, "Figure error")
+        ui.text(notice.text, ui.theme.failure)
+        ui.describe("Figure error")

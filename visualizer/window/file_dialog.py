@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
@@ -28,6 +29,19 @@ def _with_suffix(path: Path, request: FileRequest) -> Path:
     if is_whole or not request.saving:
         return path
     return path.with_name(path.name + request.suggestion.suffix)
+
+
+def _system_dialog(request: FileRequest) -> Any:
+    dialogs, title, start = portable_file_dialogs, request.title, str(request.suggestion)
+    filters = ["Supported files", " ".join(request.patterns), "All files", "*"]
+    if request.is_for_a_folder:
+        return dialogs.select_folder(title, start)
+    if not request.saving:
+        return dialogs.open_file(title, start + os.sep, filters)
+    # macOS takes all that it is given for the file's name.
+    start = request.suggestion.name if sys.platform == "darwin" else start
+    asking = dialogs.opt.none if request.replaces else dialogs.opt.force_overwrite
+    return dialogs.save_file(title, start, filters, asking)
 
 
 class FileDialog:
@@ -63,31 +77,12 @@ class FileDialog:
             ui.do(request.chosen, whole)
 
     def _begin(self, request: FileRequest) -> None:
-        self._request, start = request, str(request.suggestion)
+        self._request, suggestion = request, request.suggestion
         if has_system_dialog():
-            filters = ["Supported files", " ".join(request.patterns), "All files", "*"]
-            if request.is_for_a_folder:
-                self._native = portable_file_dialogs.select_folder(request.title, start)
-            elif request.saving:
-                # macOS takes all that it is given for the file's name.
-                start = request.suggestion.name if sys.platform == "darwin" else start
-                asking = (
-                    portable_file_dialogs.opt.none
-                    if request.replaces
-                    else portable_file_dialogs.opt.force_overwrite
-                )
-                self._native = portable_file_dialogs.save_file(
-                    request.title, start, filters, asking
-                )
-            else:
-                self._native = portable_file_dialogs.open_file(
-                    request.title, start + os.sep, filters
-                )
+            self._native = _system_dialog(request)
         else:
-            self._enter(
-                request.suggestion.parent if request.saving else request.suggestion, request
-            )
-            self._typed = request.suggestion.name if request.saving else ""
+            self._enter(suggestion.parent if request.saving else suggestion, request)
+            self._typed = suggestion.name if request.saving else ""
             imgui.open_popup(request.title)
 
     def _poll_native(self) -> str | None:
@@ -100,17 +95,12 @@ class FileDialog:
     def _enter(self, folder: Path, request: FileRequest) -> None:
         folder = next(filter(os.path.isdir, (folder, *folder.parents)), folder)
         self._folder, self._replacing = normalised(folder), None
-        try:
-            found = [
-                (path, path.is_dir()) for path in self._folder.iterdir() if path.name[0] != "."
-            ]
-        except OSError:
-            found = []
-        wanted = [
-            (path, is_folder)
-            for path, is_folder in found
-            if is_folder or any(fnmatch(path.name.lower(), pattern) for pattern in request.patterns)
-        ]
+        wanted = []
+        with suppress(OSError):
+            for path in (each for each in self._folder.iterdir() if each.name[0] != "."):
+                is_known = any(fnmatch(path.name.lower(), each) for each in request.patterns)
+                if is_known or path.is_dir():
+                    wanted.append((path, path.is_dir()))
         wanted.sort(key=lambda entry: (not entry[1], entry[0].name.lower()))
         self._entries = [(self._folder / "..", True), *wanted]
 
@@ -121,30 +111,25 @@ class FileDialog:
         if not imgui.begin_popup_modal(request.title, None, imgui.WindowFlags_.no_resize)[0]:
             return ""
         picked: list[Path] = []
-        widgets.note(ui, str(self._folder))
+        ui.note(str(self._folder))
         entries = self._entries
 
         def row(index: int) -> str:
             path, is_folder = entries[index]
             return f"{icons.ICON_FA_FOLDER if is_folder else icons.ICON_FA_FILE}  {path.name}"
 
-        widgets.rows(ui, "Files", len(entries), -1, row, lambda i: picked.append(entries[i][0]), 16)
+        ui.rows("Files", len(entries), -1, row, lambda i: picked.append(entries[i][0]), 16)
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
-        entered, self._typed = imgui.input_text_with_hint(
-            "##path", "A name or a path", self._typed, flags
-        )
+        hint = "A name or a path"
+        entered, self._typed = imgui.input_text_with_hint("##path", hint, self._typed, flags)
         if self._replacing:
-            widgets.note(
-                ui, f"{self._replacing.name} exists. Save again to replace it.", ui.theme.warning
-            )
-        verb = (
-            "Use this folder" if request.is_for_a_folder else "Save" if request.saving else "Open"
-        )
-        entered |= imgui.button(verb)
-        widgets.describe(ui, "Confirm")
+            ui.note(f"{self._replacing.name} exists. Save again to replace it.", ui.theme.warning)
+        verb = "Save" if request.saving else "Open"
+        entered |= imgui.button("Use this folder" if request.is_for_a_folder else verb)
+        ui.describe("Confirm")
         if entered and self._typed.strip():
             picked.append(self._folder / os.path.expanduser(self._typed.strip()))  # noqa: PTH111
         imgui.same_line()
@@ -161,18 +146,12 @@ class FileDialog:
 
     def _accept(self, path: Path, request: FileRequest) -> str | None:
         path = _with_suffix(path, request)
+        would_replace = request.saving and request.replaces and os.path.lexists(path)
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a closed folder)
             self._enter(path, request)
-        elif (
-            request.saving
-            and request.replaces
-            and os.path.lexists(path)
-            and self._replacing != path
-        ):
-            self._replacing, self._typed = (
-                path,
-                widgets.printable(os.path.relpath(path, self._folder)),
-            )
+        elif would_replace and self._replacing != path:
+            self._replacing = path
+            self._typed = widgets.printable(os.path.relpath(path, self._folder))
         else:
             return str(path)
         return None

@@ -28,14 +28,13 @@ def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
     room = min(screen.x - _BUTTONS_WIDTH - 52, _WIDEST_TEXT)
     longest = max(_height_of(each, room) for each in lesson.pages)
     box = Box(0, top, screen.x, round(clamp(longest + 20, 74, max(74, screen.y * _MOST_SHARE))))
-    tint = packed(ui.theme.accent.faded(0.12))
-    imgui.get_background_draw_list().add_rect_filled(box.origin, box.end, tint)
+    widgets.fill(box, ui.theme.accent.faded(0.12))
     with widgets.region("Lesson", box._replace(width=_BUTTONS_WIDTH + 24), widgets.NO_SCROLLING):
         _buttons(ui, lesson)
     with widgets.region("Page", Box(_BUTTONS_WIDTH + 24, top, room + 24, box.height)):
         if page.title:
             with in_font(ui.fonts.bold, 0):
-                widgets.text(page.title)
+                ui.text(page.title)
         _prose(ui, page.text, lesson.glossary, room)
         if page.to_try:
             _prose(ui, page.to_try, {}, room, ui.theme.normal)
@@ -54,18 +53,18 @@ def _buttons(ui: Ui, lesson: Lesson) -> None:
     number = course().numbers[lesson.name] if lesson in guide.lessons else ""
     title = f"{number} {lesson.title}".lstrip()
     with in_font(ui.fonts.bold, 0):
-        widgets.text(shortened(title, imgui.get_font_size(), _TITLE_WIDTH), wrap=False)
-    widgets.describe(ui, "Lesson title", widgets.printable(title))
+        ui.text(shortened(title, imgui.get_font_size(), _TITLE_WIDTH), wrap=False)
+    ui.describe("Lesson title", widgets.printable(title))
     beyond = "Next lesson" if guide.next_lesson else "Finish"
     onward = beyond if index == len(lesson.pages) - 1 else "Next"
-    widgets.button(ui, "Back", partial(guide.turn_page, -1), width=50, enabled=index > 0)
+    ui.button("Back", partial(guide.turn_page, -1), width=50, enabled=index > 0)
     imgui.same_line(spacing=3)
-    widgets.button(ui, "Next", partial(guide.turn_page, 1), face=onward, lit=True, width=96)
+    ui.button("Next", partial(guide.turn_page, 1), face=onward, lit=True, width=96)
     imgui.same_line()
-    widgets.text(f"{index + 1} of {len(lesson.pages)}", ui.theme.muted, wrap=False)
+    ui.text(f"{index + 1} of {len(lesson.pages)}", ui.theme.muted, wrap=False)
     imgui.same_line(_BUTTONS_WIDTH - 14)
     tip = "Close. Lessons stay in the menu."
-    widgets.button(ui, "Close", guide.close_lesson, tip, icons.ICON_FA_XMARK, width=26)
+    ui.button("Close", guide.close_lesson, tip, icons.ICON_FA_XMARK, width=26)
 
 
 def _prose(ui: Ui, text: str, terms: Glossary, room: float, ink: Colour | None = None) -> None:
@@ -86,7 +85,7 @@ def _prose(ui: Ui, text: str, terms: Glossary, room: float, ink: Colour | None =
             else:
                 used = 0
             used, is_line_empty = used + width, False
-            widgets.text(word, ui.theme.left if piece.link else ink, wrap=False)
+            ui.text(word, ui.theme.left if piece.link else ink, wrap=False)
             if piece.term or piece.link:
                 _underline(ui, piece, terms)
     imgui.pop_style_var()
@@ -99,12 +98,12 @@ def _underline(ui: Ui, piece: Piece, terms: Glossary) -> None:
     for x in range(int(corner.x), int(end.x), 3):
         target.add_rect_filled((x, end.y - 1), (x + (1.5 if piece.term else 3), end.y), ink)
     if piece.term:
-        widgets.describe(ui, f"term {piece.term}", widgets.printable(terms[piece.term]))
+        ui.describe(f"term {piece.term}", widgets.printable(terms[piece.term]))
     elif piece.link:
         # A relative address means something only on the web.
         if imgui.is_item_clicked() and ":" in piece.link:
             webbrowser.open(piece.link)
-        widgets.describe(ui, f"link {piece.words}", piece.link)
+        ui.describe(f"link {piece.words}", piece.link)
 
 
 def exported_code(ui: Ui, code: str) -> None:
@@ -112,23 +111,21 @@ def exported_code(ui: Ui, code: str) -> None:
         imgui.set_clipboard_text(code)
         ui.workspace.notices.post("Copied the code")
 
-    widgets.heading(ui, "The exported code")
-    widgets.wide_button(ui, "Copy the code", copy, lit=True)
+    ui.heading("The exported code")
+    ui.wide_button("Copy the code", copy, lit=True)
     imgui.begin_child("Exported", window_flags=imgui.WindowFlags_.horizontal_scrollbar)
     with in_font(ui.fonts.mono, 14):
-        widgets.text(code, wrap=False)
+        ui.text(code, wrap=False)
     imgui.end_child()
 
 
 def glossary_panel(ui: Ui) -> None:
     if not ui.show_glossary:
         return
-    screen = imgui.get_io().display_size
-    imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.appearing, (0.5, 0.5))
-    imgui.set_next_window_size((640, screen.y * 0.75), imgui.Cond_.appearing)
+    widgets.place_dialog(640, imgui.get_io().display_size.y * 0.75)
     ui.show_glossary = bool(imgui.begin("Glossary", True, imgui.WindowFlags_.no_collapse)[1])
     for term, meaning in (ui.guide.lesson.glossary if ui.guide.lesson else glossary()).items():
-        widgets.text(term, ui.theme.left, wrap=False)
+        ui.text(term, ui.theme.left, wrap=False)
         imgui.same_line(136)
-        widgets.text(meaning)
+        ui.text(meaning)
     imgui.end()

@@ -11,6 +11,8 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.dialogs import ask_for_a_move
 from visualizer.window.ui import Ui
+from visualizer.window.widgets import Action, Apply
+from visualizer.workspace import hunting, sprites
 from visualizer.workspace.modes.registry import PLACES
 from visualizer.workspace.sample_menu import Sample, sample_groups
 
@@ -28,18 +30,14 @@ def place_tabs(ui: Ui) -> None:
     for index, place in enumerate(PLACES):
         imgui.set_cursor_pos((left + index * _TAB_WIDTH, 5))
         go, is_here = partial(workspace.go_to_place, place), place == workspace.mode.place_name
-        widgets.button(ui, place, go, _SUMMARIES[place], lit=is_here, width=_TAB_WIDTH - 2)
+        ui.button(place, go, _SUMMARIES[place], lit=is_here, width=_TAB_WIDTH - 2)
 
 
 def tool_row(ui: Ui) -> None:
     workspace = ui.workspace
-    modes = {
-        kind.tool_name: workspace.modes[kind.name] for kind in PLACES[workspace.mode.place_name]
-    }
+    modes = {kind.tool_name: kind for kind in PLACES[workspace.mode.place_name]}
     tips = {name: f"{mode.summary} ({COMMANDS[mode.name].keys})" for name, mode in modes.items()}
-    widgets.segments(
-        ui, workspace.mode.tool_name, tips, lambda to: workspace.set_mode(modes[to].name)
-    )
+    ui.segments(workspace.mode.tool_name, tips, lambda to: workspace.set_mode(modes[to].name))
     imgui.dummy((0, 2))
 
 
@@ -56,13 +54,7 @@ def menu_bar(ui: Ui) -> float:
         return 0
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (14, 8))
     _menu(ui, "File", _file)
-    _menu(
-        ui,
-        "Edit",
-        lambda ui: _commands(
-            ui, "undo", "redo", "add", "dig", "marks", "delete", "as mask", "hunt"
-        ),
-    )
+    _menu(ui, "Edit", _edit)
     _menu(ui, "Samples", _samples)
     _menu(ui, "View", _view)
     _menu(ui, "Lessons", _lessons)
@@ -77,21 +69,21 @@ def menu_bar(ui: Ui) -> float:
 def _menu(ui: Ui, title: str, contents: Callable[[Ui], None], enabled: bool = True) -> None:
     if imgui.begin_menu(title, enabled):
         contents(ui)
-        widgets.close_on_escape()
+        ui.close_on_escape()
         imgui.end_menu()
-    widgets.describe(ui, title)
+    ui.describe(title)
 
 
 def _item(
     ui: Ui,
     title: str,
-    action: Callable[[], object],
+    action: Action,
     keys: str = "",
     on: bool = False,
     tip: str = "",
 ) -> None:
     chosen = imgui.menu_item_simple(widgets.literal(title), keys, on)
-    widgets.describe(ui, title, widgets.printable(tip))
+    ui.describe(title, widgets.printable(tip))
     if chosen:
         ui.do(action)
 
@@ -116,6 +108,10 @@ def _file(ui: Ui) -> None:
     _commands(ui, "quit")
 
 
+def _edit(ui: Ui) -> None:
+    _commands(ui, "undo", "redo", "add", "dig", "marks", "delete", "as mask", "hunt")
+
+
 def _recent(ui: Ui) -> None:
     for name in ui.workspace.preferences.recent:
         imgui.push_id(widgets.printable(name))
@@ -124,16 +120,16 @@ def _recent(ui: Ui) -> None:
 
 
 def _samples(ui: Ui) -> None:
-    hunting = ui.workspace.hunting
-    openers: dict[str, Callable[[Path], object]] = {
-        "Sprites": ui.workspace.sprites.use,
-        "Move functions": lambda path: hunting.use_move(str(path)),
+    openers: dict[str, Apply[Path]] = {
+        "Sprites": partial(sprites.use, ui.workspace),
+        "Move functions": partial(hunting.use_move, ui.workspace),
     }
     for place, groups in sample_groups().items():
         imgui.separator_text(place)
         for title, own in groups.items():
             _menu(ui, title, partial(_sample_items, own, openers.get(title, ui.guide.open)))
-    _item(ui, "The hunt's course", hunting.open_course, tip="Each place where collision code fails")
+    open_course = partial(hunting.open_course, ui.workspace)
+    _item(ui, "The hunt's course", open_course, tip="Each place where collision code fails")
 
 
 def _sample_items(samples: Sequence[Sample], use: Callable[[Path], object], ui: Ui) -> None:

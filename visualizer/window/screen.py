@@ -66,14 +66,13 @@ def doubt_banner(ui: Ui, canvas: Box) -> Box:
         return canvas
     strip, is_dark = canvas._replace(height=_HEIGHT), workspace.session.image.rule.kind == "dark"
     with widgets.region("Doubt", strip, widgets.NO_SCROLLING, Vec(12, 7)):
-        tint = packed(ui.theme.warning.faded(0.16))
-        imgui.get_background_draw_list().add_rect_filled(strip.origin, strip.end, tint)
-        widgets.button(ui, "Invert it", partial(masking.change, invert=True), lit=True)
+        widgets.fill(strip, ui.theme.warning.faded(0.16))
+        ui.button("Invert it", partial(masking.change, invert=True), lit=True)
         imgui.same_line()
-        widgets.button(ui, "It is right", partial(setattr, masking, "is_rule_accepted", True))
+        ui.button("It is right", partial(setattr, masking, "is_rule_accepted", True))
         imgui.same_line(spacing=10)
         guess = "dark is solid" if is_dark else "the border's colour is air"
-        widgets.text(f"A guess: {guess}. It could be the opposite.", wrap=False)
+        ui.text(f"A guess: {guess}. It could be the opposite.", wrap=False)
     return Box(canvas.left, strip.bottom, canvas.width, canvas.height - _HEIGHT)
 
 
@@ -82,7 +81,7 @@ def canvas(ui: Ui, box: Box, painter: Painter) -> Pane:
     with widgets.region("Canvas", box, widgets.NO_SCROLLING, padding=ZERO):
         ui.workspace.canvas.box = Box(0, 0, box.width, box.height)
         imgui.invisible_button("canvas", box.size, _BUTTONS)
-        widgets.describe(ui, "The canvas")
+        ui.describe("The canvas")
         ui.do(_handle_mouse, ui, Vec(*imgui.get_io().mouse_pos) - box.origin)
         drawing = ui.workspace.drawing()
         painter.paint(drawing, box.origin)
@@ -106,9 +105,8 @@ def _handle_mouse(ui: Ui, at: Vec) -> None:
     if is_hovered and io.mouse_wheel:
         canvas.zoom(mode, _WHEEL_ZOOM ** max(-8, min(8, io.mouse_wheel)), at)
 
-    pointer = (
-        canvas.pointer(mode, at) if is_hovered and canvas.viewport(mode).contains(at) else None
-    )
+    is_over = is_hovered and canvas.viewport(mode).contains(at)
+    pointer = canvas.pointer(mode, at) if is_over else None
     workspace.hover = pointer.at if pointer else None
     if pointer and (workspace.masking.picking or (not workspace.brush and mode.can_grab(pointer))):
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
@@ -140,13 +138,12 @@ def toasts(ui: Ui, canvas: Box) -> None:
             # A negative share makes imgui's bar sweep to and fro.
             imgui.progress_bar(job.progress or -imgui.get_time(), (90, 0), "")
             imgui.same_line()
-            widgets.button(ui, "Cancel", job.cancel)
+            ui.button("Cancel", job.cancel)
     for index, notice in enumerate(workspace.notices.current()):
-        with toast(
-            f"Notice {index}", notice.text, theme.failure if notice.is_error else theme.border
-        ):
+        border = theme.failure if notice.is_error else theme.border
+        with toast(f"Notice {index}", notice.text, border):
             dismiss = partial(workspace.notices.dismiss, notice)
-            widgets.button(ui, "Dismiss", dismiss, "Dismiss (Esc)", icons.ICON_FA_XMARK)
+            ui.button("Dismiss", dismiss, "Dismiss (Esc)", icons.ICON_FA_XMARK)
 
 
 def help_panel(ui: Ui) -> None:
@@ -154,34 +151,32 @@ def help_panel(ui: Ui) -> None:
     if not ui.show_help:
         return
     screen = imgui.get_io().display_size
-    imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.appearing, (0.5, 0.5))
+    widgets.place_dialog()
     imgui.set_next_window_size_constraints((0, 0), (screen.x - 24, screen.y - 24))
     flags = imgui.WindowFlags_.always_auto_resize | imgui.WindowFlags_.no_collapse
     ui.show_help = bool(imgui.begin("Keys and mouse", True, flags)[1])
     _table(ui, "Mouse", list(GESTURES.items()), columns=1)
     keys = [(command.keys_shown, command.title) for command in COMMANDS.values()]
     _table(ui, "Keys", keys, columns=4 if screen.x >= 1000 else 3)
-    steering = [
-        (" or ".join(keys), str(button.name).capitalize()) for button, keys in STEERING.items()
-    ]
+    steering = [(" or ".join(keys), str(way.name).capitalize()) for way, keys in STEERING.items()]
     _table(ui, "While a scene with a player runs", steering, columns=3)
-    widgets.heading(ui, "Sources")
+    ui.heading("Sources")
     for source in _SOURCES:
-        widgets.text(source, ui.theme.muted, wrap=False)
+        ui.text(source, ui.theme.muted, wrap=False)
     imgui.end()
 
 
 def _table(ui: Ui, title: str, entries: list[tuple[str, str]], columns: int) -> None:
-    widgets.heading(ui, title)
+    ui.heading(title)
     if imgui.begin_table(title, 2 * columns, imgui.TableFlags_.sizing_fixed_fit):
         rows = -(-len(entries) // columns)
         for row in range(rows):
             imgui.table_next_row()
             for keys, action in entries[row::rows]:
                 imgui.table_next_column()
-                widgets.text(keys + "  ", ui.theme.left, wrap=False)
+                ui.text(keys + "  ", ui.theme.left, wrap=False)
                 imgui.table_next_column()
-                widgets.text(action + "   ", wrap=False)
+                ui.text(action + "   ", wrap=False)
         imgui.end_table()
 
 
@@ -216,17 +211,17 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
     rules = [Box(0, y - 1, width, 1) for y in (top, bottom)]
     rules += [Box(x, top, 1, bottom - top) for x in (left - 1, right)]
     for rule in rules:
-        imgui.get_background_draw_list().add_rect_filled(
-            rule.origin, rule.end, packed(ui.theme.border)
-        )
+        widgets.fill(rule, ui.theme.border)
     return backdrop
 
 
 def _panel(ui: Ui) -> None:
     if ui.guide.lesson is None:
         tool_row(ui)
-        unsaved_work_card(ui)
-        storyboard_card(ui)
+        if ui.recovery and ui.recovery.offers:
+            unsaved_work_card(ui, ui.recovery)
+        if ui.guide.storyboard:
+            storyboard_card(ui, ui.guide.storyboard)
     marks_panel(ui)
     mode = ui.workspace.mode
     draw_sections(ui, PANELS[mode.name].sections(ui, mode))

@@ -45,31 +45,31 @@ class _Row(NamedTuple):
 
 def source_pane(ui: Ui, source: SourceLine) -> None:
     blamed, root = _blamed_lines(ui, source)
-    widgets.heading(ui, "Your code")
-    widgets.text(f"{source.file}, in {source.function}" if source.function else source.file)
+    ui.heading("Your code")
+    ui.text(f"{source.file}, in {source.function}" if source.function else source.file)
     if blamed:
         imgui.same_line(spacing=14)
-        widgets.text(f"Line {blamed} {'does it' if root else 'is to blame'}", ui.theme.failure)
-        widgets.describe(ui, "blamed line")
+        ui.text(f"Line {blamed} {'does it' if root else 'is to blame'}", ui.theme.failure)
+        ui.describe("blamed line")
     if root:
         imgui.same_line(spacing=14)
-        widgets.text(f"It begins at line {root}", ui.theme.warning)
-        widgets.describe(ui, "root line")
+        ui.text(f"It begins at line {root}", ui.theme.warning)
+        ui.describe("root line")
     room = imgui.get_content_region_avail().y
     with in_font(ui.fonts.mono, _FONT_SIZE):
         imgui.begin_child("Source", (0, room * 0.7))
         _lines(ui, source, blamed, root)
         imgui.end_child()
-    widgets.heading(ui, "Variables")
+    ui.heading("Variables")
     imgui.begin_child("Variables")
     if not source.number:
-        widgets.note(ui, "Press Left or Right to go through your lines.")
+        ui.note("Press Left or Right to go through your lines.")
     with in_font(ui.fonts.mono, _FONT_SIZE - 1):
         for name, value in source.variables:
-            widgets.text(name, ui.theme.left, wrap=False)
+            ui.text(name, ui.theme.left, wrap=False)
             imgui.same_line()
-            widgets.text(f"= {value}")
-            widgets.describe(ui, f"variable {name}")
+            ui.text(f"= {value}")
+            ui.describe(f"variable {name}")
     imgui.end_child()
 
 
@@ -126,12 +126,8 @@ def _add_values(rows: list[_Row], source: SourceLine, columns: int) -> None:
     if sum(len(text) for text, _ in row.pieces) + len(values) + 3 <= columns:
         rows[last] = row._replace(pieces=[*row.pieces, (f"   {values}", "incoming")])
     else:
-        under = textwrap.wrap(
-            values, columns, initial_indent="    ", subsequent_indent="    ", max_lines=3
-        )
-        rows[last + 1 : last + 1] = (
-            _Row(row.number, False, [(part, "incoming")]) for part in under
-        )
+        under = [f"    {part}" for part in textwrap.wrap(values, columns - 4, max_lines=3)]
+        rows[last + 1 : last + 1] = (_Row(row.number, False, [(p, "incoming")]) for p in under)
 
 
 @lru_cache(8)

@@ -13,6 +13,7 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, in_font, packed
 from visualizer.window.ui import Ui
+from visualizer.window.widgets import Apply
 from visualizer.workspace.mask_editor import BRUSH_TOOLS, CELL
 from visualizer.workspace.playhead import Playhead, TickMark, Timeline
 
@@ -49,7 +50,7 @@ def caption(ui: Ui, box: Box) -> None:
         with in_font(ui.fonts.regular, 0 if fits else SMALL_SIZE):
             height = imgui.calc_text_size(words, wrap_width=room).y
             imgui.set_cursor_pos_y(max(0, (box.height - height) // 2))
-            widgets.text(words)
+            ui.text(words)
 
 
 def transport(ui: Ui, box: Box) -> None:
@@ -59,7 +60,7 @@ def transport(ui: Ui, box: Box) -> None:
         if not mode.moment_fields:
             imgui.align_text_to_frame_padding()
             words = f"{_status(ui)}     Click the outline to open the probe there."
-            widgets.text(words, ui.theme.muted, wrap=False)
+            ui.text(words, ui.theme.muted, wrap=False)
             return
         _buttons(ui, playhead)
         if playhead.has_ticks:
@@ -68,7 +69,7 @@ def transport(ui: Ui, box: Box) -> None:
         else:
             _track(ui, "Search", playhead.steps, playhead.steps.index, playhead.seek_step)
         _speeds(ui, playhead)
-        widgets.text(_status(ui), ui.theme.muted, wrap=False)
+        ui.text(_status(ui), ui.theme.muted, wrap=False)
 
 
 def _buttons(ui: Ui, playhead: Playhead) -> None:
@@ -77,23 +78,23 @@ def _buttons(ui: Ui, playhead: Playhead) -> None:
         if playhead.has_ticks or "tick" not in name:
             face = icons.ICON_FA_PAUSE if name == "play" and playhead.playing else face
             run, tip = partial(COMMANDS[name].run, ui), COMMANDS[name].tip
-            widgets.button(ui, name, run, tip, face, name == "play", 34, is_ready)
+            ui.button(name, run, tip, face, name == "play", 34, is_ready)
             imgui.same_line(spacing=3)
 
 
 def _speeds(ui: Ui, playhead: Playhead) -> None:
     preferences = ui.workspace.preferences
-    widgets.button(ui, "Playing speed", partial(imgui.open_popup, "Speeds"), face="Speed")
+    ui.button("Playing speed", partial(imgui.open_popup, "Speeds"), face="Speed")
     imgui.same_line(spacing=12)
     imgui.set_next_window_size((300, 0))
     if not imgui.begin_popup("Speeds"):
         return
     if playhead.has_ticks:
         tip, rate = "Ticks a second. A tick is one frame of a game.", preferences.tick_rate
-        widgets.slider(ui, "Ticks/s", rate, Range(1, 240), preferences.set_tick_rate, tip, 1, True)
+        ui.slider("Ticks/s", rate, Range(1, 240), preferences.set_tick_rate, tip, 1, True)
     tip, pace = "How fast a search plays, or the inside of one tick", preferences.speed
-    widgets.slider(ui, "Tests/s", pace, Range(0.5, 200), preferences.set_speed, tip, 1, True)
-    widgets.close_on_escape()
+    ui.slider("Tests/s", pace, Range(0.5, 200), preferences.set_speed, tip, 1, True)
+    ui.close_on_escape()
     imgui.end_popup()
 
 
@@ -102,7 +103,7 @@ def _track(
     name: str,
     timeline: Timeline,
     current: int,
-    seek: Callable[[int], object],
+    seek: Apply[int],
     marks: Callable[[float], Iterable[TickMark]] | None = None,
 ) -> None:
     theme, target = ui.theme, imgui.get_window_draw_list()
@@ -116,7 +117,7 @@ def _track(
 
     imgui.invisible_button(name, size)
     tip = "Marks show where something begins. Red is a fault." if marks else ""
-    widgets.describe(ui, f"{name} track", tip)
+    ui.describe(f"{name} track", tip)
     if imgui.is_item_active() and timeline.last:
         share = clamp((imgui.get_io().mouse_pos.x - start.x) / (end.x - start.x), 0, 1)
         ui.do(seek, min(timeline.first + round(share * span), timeline.last))
@@ -124,28 +125,20 @@ def _track(
     knob = place(timeline.position)
     for until, colour in ((end, theme.control), (knob, theme.accent)):
         target.add_rect_filled(start - Vec(2, 2), until + Vec(2, 2), packed(colour), 2)
-    for index in (
-        range(timeline.first, timeline.last + 1) if timeline.last and span <= size.x / 8 else ()
-    ):
-        target.add_rect_filled(
-            place(index) + Vec(0, 5), place(index) + Vec(1, 8), packed(theme.border)
-        )
+    if timeline.last and span <= size.x / 8:
+        for at in map(place, range(timeline.first, timeline.last + 1)):
+            target.add_rect_filled(at + Vec(0, 5), at + Vec(1, 8), packed(theme.border))
     for tick, ink in marks(size.x) if marks else ():
-        top = -12 if ink == "failure" else -9
-        target.add_rect_filled(
-            place(tick) + Vec(-1, top), place(tick) + Vec(1, -4), packed(getattr(theme, ink))
-        )
+        at, top = place(tick), -12 if ink == "failure" else -9
+        target.add_rect_filled(at + Vec(-1, top), at + Vec(1, -4), packed(getattr(theme, ink)))
     target.add_circle_filled(knob, 6.5, packed(theme.accent if timeline.last else theme.border))
 
     imgui.same_line()
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
     total = f" / {timeline.last}" if timeline.last < 100_000 else ""
-    widgets.text(
-        f"{ui.workspace.mode.tick_word} {current}{total}" if marks else f"{current}{total}",
-        theme.muted,
-        wrap=False,
-    )
+    unit = f"{ui.workspace.mode.tick_word} " if marks else ""
+    ui.text(f"{unit}{current}{total}", theme.muted, wrap=False)
     imgui.same_line(left + 116)
 
 

@@ -1,27 +1,22 @@
 """What the panels share: the workspace, and the state that belongs to the window alone."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import ParamSpec
 
-from visualizer.core.geometry import Box
-from visualizer.figures.draw.style import THEMES, Theme
 from visualizer.tutorials.guide import Guide
-from visualizer.window.hooks import Hooks
+from visualizer.window.launch import Hooks
 from visualizer.window.look import Fonts
+from visualizer.window.widgets import Apply, Widgets
 from visualizer.workspace.playhead import TickMark
 from visualizer.workspace.recovery import Recovery
-from visualizer.workspace.workspace import Workspace
-
-P = ParamSpec("P")
 
 
 @dataclass(frozen=True)
 class FileRequest:
     title: str
     patterns: tuple[str, ...]
-    chosen: Callable[[Path], None]
+    chosen: Apply[Path]
     suggestion: Path
     """A folder to open from, or a file to save as."""
     saving: bool = False
@@ -30,63 +25,45 @@ class FileRequest:
     is_for_a_folder: bool = False
 
 
-@dataclass
-class Ui:
-    guide: Guide
-    hooks: Hooks
-    fonts: Fonts
+class Ui(Widgets):
+    show_panels = show_toasts = True
+    show_help = show_glossary = show_export = show_code_export = False
+    asks_what_to_hunt = wants_to_quit = with_vectors = False
     recovery: Recovery | None = None
-    show_help: bool = False
-    show_glossary: bool = False
-    show_panels: bool = True
-    show_export: bool = False
-    move_suffix: str = ""
-    """Of the language that the move dialog shows, while it is open."""
-    language: str = "lua"
-    with_vectors: bool = False
-    show_toasts: bool = True
-    screenshot_scale: int = 0
-    """Asks for a screenshot when it is not 0."""
-    wants_to_quit: bool = False
     file_request: FileRequest | None = None
-    landmarks: dict[str, Box] = field(default_factory=dict)
-    """Where each named control was drawn in the last frame, for driving the window by script."""
-    drafts: dict[int, str] = field(default_factory=dict)
-    """Text being typed, by field."""
-    spent_keys: set[str] = field(default_factory=set)
-    unfolded: dict[str, bool] = field(default_factory=dict)
-    unfolded_for: dict[str, object] = field(default_factory=dict)
-    """Why each section last unfolded by itself."""
-    shows_all_controls: bool = False
+    language = "lua"
+    move_suffix = ""
+    """Of the language that the move dialog shows, while it is open."""
+    screenshot_scale = 0
+    """Asks for a screenshot when it is not 0."""
+    shows_all_controls = False
     """In a lesson."""
-    returns_to_export: bool = False
+    returns_to_export = False
     """Once the labels have been placed."""
-    show_code_export: bool = False
-    asks_what_to_hunt: bool = False
-    tick_marks: tuple[object, list[TickMark]] = (None, [])
-    """The timeline's marks, and the version that they were made for."""
-    clicked_rows: dict[str, int] = field(default_factory=dict)
-    followed: dict[str, object] = field(default_factory=dict)
-    """The row that each list last scrolled to."""
 
-    @property
-    def workspace(self) -> Workspace:
-        return self.guide.workspace
+    def __init__(self, guide: Guide, hooks: Hooks, fonts: Fonts) -> None:
+        super().__init__(guide.workspace, fonts)
+        self.guide, self.hooks = guide, hooks
+        self.spent_keys, self.clicked_rows = set[str](), dict[str, int]()
+        self.unfolded_for: dict[str, object] = {}
+        """Why each section last unfolded by itself."""
+        self.tick_marks: tuple[object, list[TickMark]] = None, []
+        """The timeline's marks, and the version that they were made for."""
 
     @property
     def figure_folder(self) -> Path:
-        chosen = self.workspace.preferences.figure_folder
-        return (
-            Path(chosen)
-            if chosen and not self.hooks.is_shots_folder_given
-            else self.hooks.shots_folder
-        )
+        chosen, hooks = self.workspace.preferences.figure_folder, self.hooks
+        return Path(chosen) if chosen and not hooks.is_shots_folder_given else hooks.shots_folder
 
     @property
-    def theme(self) -> Theme:
-        return THEMES[self.workspace.preferences.theme]
+    def _usual_folder(self) -> Path:
+        recent = self.workspace.preferences.recent
+        return Path(recent[0]).parent if recent else Path.cwd()
 
-    def do(self, action: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
-        """Run an action; bad input becomes a notice."""
-        with self.workspace.notices.reporting():
-            action(*args, **kwargs)
+    def ask_for_a_file(self, title: str, suffixes: Iterable[str], use: Apply[Path]) -> None:
+        patterns = tuple(f"*{suffix}" for suffix in suffixes)
+        self.file_request = FileRequest(title, patterns, use, self._usual_folder)
+
+    def ask_where_to_save(self, title: str, name: str, save: Apply[Path], **how: bool) -> None:
+        patterns, path = (f"*{Path(name).suffix}",), self._usual_folder / name
+        self.file_request = FileRequest(title, patterns, save, path, saving=True, **how)

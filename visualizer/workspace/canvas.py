@@ -124,9 +124,8 @@ class Canvas:
         focus, camera = mode.focus(), self.camera(mode)
         if focus is None or not mode.magnifies:
             return None
-        box = self._pinned_lens or self._lens_box(
-            camera.viewport, camera.box_to_screen(focus), mode.lens_side
-        )
+        on_screen = camera.box_to_screen(focus)
+        box = self._pinned_lens or self._lens_box(camera.viewport, on_screen, mode.lens_side)
         lens = Camera.fitting(box, focus)
         if lens.zoom >= 8:
             lens = replace(lens, zoom=round(lens.zoom))
@@ -177,9 +176,8 @@ class Canvas:
         tether = Path((start, frame.nearest(start)), theme.text.faded(0.4))
         border = Path(lens.viewport.grown(0.5).corners, theme.muted, closed=True)
         marks = [*main.marks, tether, border]
-        inside = lay_out(
-            [*mode.shapes(lens, style, interactive), *mark_shapes(close, theme)], lens, style
-        )
+        magnified = [*mode.shapes(lens, style, interactive), *mark_shapes(close, theme)]
+        inside = lay_out(magnified, lens, style)
         return Drawing(self.box.size, [Pane(main.box, main.background, marks), inside, *charts])
 
     def _fitted(self, mode: AnyMode) -> Camera:

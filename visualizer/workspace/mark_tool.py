@@ -6,9 +6,8 @@ from typing import Any
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
-from visualizer.core.settings import a_text
-from visualizer.core.tables import Table
-from visualizer.figures.draw.shapes import AuthorMark, Marker, Shape
+from visualizer.core.settings import a_text, read_one
+from visualizer.figures.draw.shapes import AuthorMark, Shape, handle
 from visualizer.figures.draw.style import Theme
 from visualizer.workspace.modes.mode import Pointer
 
@@ -28,13 +27,12 @@ class MarkTool:
             yield index, "at", mark.at
 
     def handle_shapes(self, theme: Theme) -> list[Shape]:
-        return [Marker(at, "dot", theme.accent, 5.5, hollow=True) for _, _, at in self._ends()]
+        return [handle(at, theme.accent) for _, _, at in self._ends()]
 
     def press(self, pointer: Pointer) -> None:
         marks = self._marks()
-        self._held = next(
-            ((i, end, False) for i, end, at in self._ends() if pointer.is_on(at)), None
-        )
+        under = ((index, end, False) for index, end, at in self._ends() if pointer.is_on(at))
+        self._held = next(under, None)
         if self._held is None:
             if len(marks) >= limits.MARKS:
                 raise InputError(f"A figure holds at most {limits.MARKS} marks.")
@@ -55,11 +53,11 @@ class MarkTool:
             marks[index] = marks[index]._replace(**changes)
 
     def set_text(self, index: int, text: str) -> None:
-        self.change(index, text=a_text(Table({"text": text}, ["text"]), "text"))
+        self.change(index, text=read_one(a_text, "text", text))
 
     def remove(self, index: int) -> None:
         del self._marks()[index]
 
 
 def _rounded(pointer: Pointer) -> Vec:
-    return Vec(*(round(part, 2) for part in limits.vector("the mark", pointer.at)))
+    return limits.vector("the mark", pointer.at).rounded(2)

@@ -13,7 +13,7 @@ from visualizer.core.geometry import ZERO, Box, Region, Vec
 from visualizer.core.saving import save_document
 from visualizer.core.text import count
 from visualizer.figures.draw.encoders import png_bytes
-from visualizer.platformer.options import OpenOptions, cell_box
+from visualizer.platformer.options import OpenOptions, cell_after, cell_box
 from visualizer.platformer.scenes.level import LevelOptions
 from visualizer.terrain.masks.mask import cleaned
 from visualizer.terrain.masks.painting import Ink, inks_of, saveable, stroke
@@ -265,12 +265,8 @@ class MaskEditor:
         """`view` is in the coordinates of the part now shown."""
         image = self._session.image
         if seen := view.overlap(image.picture.bounds):
-            corner = image.options.crop.origin if image.options.crop else Vec(0, 0)
-            self.change(
-                crop=Box(
-                    *map(round, seen.moved(corner).origin), *(max(1, int(s)) for s in seen.size)
-                )
-            )
+            corner = (seen.origin + _corner_of(image)).rounded()
+            self.change(crop=Box(*corner, *(max(1, int(side)) for side in seen.size)))
 
     def set_grid(self, size: Vec) -> None:
         self.grid = Vec(*map(round, limits.vector("the grid", size, limits.TILE_SIZE)))
@@ -280,25 +276,18 @@ class MaskEditor:
         self.picking = CELL
 
     def next_cell(self, by: int) -> None:
-        """In reading order, round and round."""
-        sheet, crop = self._session.image.sheet, self.options.crop
-        columns, rows = (
-            max(1, int(sheet.width // self.grid.x)),
-            max(1, int(sheet.height // self.grid.y)),
-        )
-        index = crop.top // self.grid.y * columns + crop.left // self.grid.x + by if crop else 0
-        row, column = divmod(index % (columns * rows), columns)
-        self._crop_to_cell(Vec(column, row))
+        sheet, crop = self._session.image.sheet.bounds, self.options.crop
+        self._crop_to_cell(cell_after(crop or sheet, by if crop else 0, self.grid, sheet.size))
 
     def pick(self, at: Vec, add: bool) -> None:
         image, kind = self._session.image, self.picking
         if kind is None or not image.mask.covers(*at.pixel):
             return
         if kind == CELL:
-            self._crop_to_cell(Vec(at.x // self.grid.x, at.y // self.grid.y))
+            self._crop_to_cell(cell_box(Vec(at.x // self.grid.x, at.y // self.grid.y), self.grid))
         else:
             self.apply(image.options_marking(at.pixel, kind == SOLID, add))
         self.picking = kind if add and kind != CELL else None
 
-    def _crop_to_cell(self, cell: Vec) -> None:
-        self.change(crop=cell_box(cell, self.grid).overlap(self._session.image.sheet.bounds))
+    def _crop_to_cell(self, cell: Box) -> None:
+        self.change(crop=cell.overlap(self._session.image.sheet.bounds))

@@ -97,9 +97,8 @@ class PreferencesFile:
     """A damaged field costs only itself, and a file that we cannot wholly read is kept."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = (
-            path or platformdirs.user_config_path("collision-visualizer", False) / "settings.json"
-        )
+        folder = platformdirs.user_config_path("collision-visualizer", False)
+        self.path = path or folder / "settings.json"
         self.complaint = ""
         self._unknown: dict[str, Any] = {}
         self._is_newer = False
@@ -114,9 +113,8 @@ class PreferencesFile:
             return Preferences()
         version = stored.pop("version", VERSION)
         self._is_newer = isinstance(version, int) and version > VERSION
-        self._unknown = {
-            k: v for k, v in stored.items() if k not in Preferences.__struct_encode_fields__
-        }
+        known = Preferences.__struct_encode_fields__
+        self._unknown = {name: value for name, value in stored.items() if name not in known}
         bad = [name for name, value in stored.items() if not _is_valid(name, value)]
         if self._is_newer:
             self.complaint = "The settings are from a newer version, so changes will not be saved."
@@ -127,9 +125,8 @@ class PreferencesFile:
     def save(self, preferences: Preferences) -> None:
         if preferences.search.method not in BUILT_IN:
             # The user's own code runs only when asked for, so it is never remembered.
-            preferences = msgspec.structs.replace(
-                preferences, search=replace(preferences.search, method="linear")
-            )
+            search = replace(preferences.search, method="linear")
+            preferences = msgspec.structs.replace(preferences, search=search)
         if not self._is_newer:
             known = msgspec.to_builtins(preferences, order="deterministic")
             stored = {"version": VERSION, **self._unknown, **known}

@@ -75,8 +75,7 @@ class Recovery:
     def __init__(self, workspace: Workspace, folder: Path) -> None:
         self._workspace = workspace
         self._own = {
-            subject: Copy(folder / f"{uuid.uuid4().hex}{suffix}")
-            for subject, suffix in _SUFFIXES.items()
+            name: Copy(folder / (uuid.uuid4().hex + end)) for name, end in _SUFFIXES.items()
         }
         self._copied: dict[str, tuple[object, object]] = {}
         """For each subject, the edit and the amount of it that its copy holds."""
@@ -121,7 +120,7 @@ class Recovery:
             self._own[label.subject] = copy
             self.offers.remove((copy, label))
 
-        workspace.files.with_consent(take_over, label.subject)
+        workspace.with_consent(take_over, label.subject)
 
     def discard(self, index: int) -> None:
         self.offers.pop(index)[0].remove()
@@ -145,8 +144,8 @@ class Recovery:
 
     def _writes_due(self) -> Iterator[Callable[[], None]]:
         for subject, copy in self._own.items():
-            editor = self._workspace.files.editor_of(subject)
-            if not self._workspace.files.is_unsaved(subject):
+            editor = self._workspace.unsaved.editors[subject]
+            if subject not in self._workspace.unsaved:
                 self._copied.pop(subject, None)
                 copy.remove()
                 continue
@@ -158,9 +157,8 @@ class Recovery:
 
     def _scene(self) -> tuple[CopyLabel, Callable[[Path], None]]:
         scene, path = self._workspace.scene.editor.unsaved_work
-        label = CopyLabel(
-            1, "scene", path.name if path else "a new scene", str(path) if path else None
-        )
+        title, original = (path.name, str(path)) if path else ("a new scene", None)
+        label = CopyLabel(1, "scene", title, original)
         return label, lambda copy: write_whole(copy, scene_text(scene, None).encode())
 
     def _terrain(self) -> tuple[CopyLabel, Callable[[Path], None]]:

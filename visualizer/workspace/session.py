@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, unwatched
+from visualizer.core.saving import kept_words
 from visualizer.usercode.function import Function
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.sources import OpenImage
@@ -42,6 +44,9 @@ class Notices:
         others = [notice for notice in self.current() if notice.text != text]
         self._posted = [*others, Notice(text, is_error, expires)][-_MOST:]
 
+    def saved(self, path: Path, copy: Path | None = None) -> None:
+        self.post(f"Saved {path}.{kept_words(copy)}")
+
     def dismiss(self, notice: Notice | None = None) -> None:
         """One notice, or all of them."""
         self._posted = [other for other in self._posted if notice and other is not notice]
@@ -59,20 +64,18 @@ class _CancelledError(Exception):
     pass
 
 
+@dataclass
 class Job:
-    def __init__(
-        self,
-        title: str,
-        work: Callable[[Progress], Any],
-        done: Callable[[Any], None],
-        failed: Callable[[InputError], None],
-    ) -> None:
-        self.title = title
-        self.progress = 0.0
-        self.cancelled = False
-        self._work, self._done, self._failed = work, done, failed
-        self._result: Any = None
-        self._error: Exception | None = None
+    title: str
+    _work: Callable[[Progress], Any]
+    _done: Callable[[Any], None]
+    _failed: Callable[[InputError], None]
+    progress: float = 0
+    cancelled: bool = False
+    _result: Any = None
+    _error: Exception | None = None
+
+    def __post_init__(self) -> None:
         self.thread = threading.Thread(target=self._run, daemon=True)
 
     def cancel(self) -> None:
@@ -169,21 +172,19 @@ class AuditedProbe(NamedTuple):
     advice: str = ""
 
 
+@dataclass
 class Session:
-    def __init__(
-        self,
-        preferences: Preferences,
-        open_finding: Callable[[AuditedProbe], None],
-        blast: Callable[[Vec, float], None],
-        open_find: Callable[[int], None],
-    ) -> None:
-        self.preferences, self.open_finding, self.blast = preferences, open_finding, blast
-        self.open_find = open_find
-        self.own_move: Function | None = None
-        """The one that the user chose, which moves the bodies of each scene that they open."""
+    preferences: Preferences
+    open_audited: Callable[[AuditedProbe], None]
+    blast: Callable[[Vec, float], None]
+    open_find: Callable[[int], None]
+    own_move: Function | None = None
+    """The one that the user chose, which moves the bodies of each scene that they open."""
+    opened_image: OpenImage | None = None
+
+    def __post_init__(self) -> None:
         self.notices = Notices()
         self.jobs = Jobs(lambda error: self.notices.post(str(error), is_error=True))
-        self.opened_image: OpenImage | None = None
 
     @property
     def image(self) -> OpenImage:

@@ -1,12 +1,11 @@
 """Writing the estimator out as code, and running the user's own functions as they are saved."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from visualizer.core.files import Reads, noting_reads
-from visualizer.core.saving import kept_words
 from visualizer.terrain.audit.vectors import checks_from
 from visualizer.terrain.export.options import ExportOptions, Solidity
 from visualizer.terrain.export.source import export_source, save_source
@@ -28,14 +27,9 @@ class _Loaded(NamedTuple):
 
 class UserCode:
     def __init__(
-        self,
-        session: Session,
-        scene: SceneMode,
-        modes: Mapping[str, AnyMode],
-        refresh: Callable[[], None],
+        self, session: Session, scene: SceneMode, ball: AnyMode, refresh: Callable[[], None]
     ) -> None:
-        self._session, self._scene, self._refresh = session, scene, refresh
-        self._ball = modes["ball"]
+        self._session, self._scene, self._ball, self._refresh = session, scene, ball, refresh
         self.convention = "gamemaker"
         """Of the angles that the function takes and returns."""
         self._loaded: dict[str, _Loaded] = {}
@@ -49,9 +43,7 @@ class UserCode:
 
     def export(self, language: str, with_vectors: bool, path: Path) -> None:
         def save(source: str) -> None:
-            self._session.notices.post(
-                f"Saved {path}.{kept_words(save_source(source, language, path))}"
-            )
+            self._session.notices.saved(path, save_source(source, language, path))
 
         self.with_source(language, with_vectors, path.name, save)
 
@@ -100,9 +92,8 @@ class UserCode:
                     path = load(spec)
                     notices.dismiss()
                     can_retry = use == "move" and bool(self._scene.hunter.finds)
-                    notices.post(
-                        f"Reloaded {path.name}." + " Press R to retry the finds." * can_retry
-                    )
+                    hint = " Press R to retry the finds." if can_retry else ""
+                    notices.post(f"Reloaded {path.name}.{hint}")
                     self._refresh()
                 return True
         return False

@@ -1,24 +1,27 @@
-"""The one object that holds what is open. It and its parts have a method for each action."""
+"""The one object that holds what is open. `files`, `hunting` and `sprites` act on it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from visualizer.core.files import PathLike
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
+from visualizer.core.limits import fits_an_image
 from visualizer.core.progress import unwatched
+from visualizer.core.samples import is_sample
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.shapes import Circle
 from visualizer.figures.terrain.layer import sheet_grid
 from visualizer.platformer.options import OpenOptions
+from visualizer.platformer.pipeline.steps import Tested
+from visualizer.platformer.scenes.raster import image_box, picture_of
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.referee.solids import SOLID
+from visualizer.terrain.masks.rules import SolidRule
 from visualizer.workspace.canvas import Canvas, Gesture
-from visualizer.workspace.conversions import Conversions
-from visualizer.workspace.files import OpenFiles
-from visualizer.workspace.hunting import Hunting
 from visualizer.workspace.mark_tool import MarkTool
 from visualizer.workspace.mask_editor import CELL, MaskEditor, TerrainEditor
 from visualizer.workspace.modes.image_mode import ImageMode
@@ -31,24 +34,15 @@ from visualizer.workspace.modes.trace import TraceMode
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.session import AuditedProbe, Session
 from visualizer.workspace.sources import SUBJECTS, FileWatch, OpenFile, OpenImage
-from visualizer.workspace.sprite_picker import SpritePicker
+from visualizer.workspace.unsaved import UnsavedWork
 from visualizer.workspace.user_code import UserCode
 
 
 class Workspace:
     def __init__(self, preferences: Preferences | None = None) -> None:
         self.preferences = preferences or Preferences()
-        self.files, self.conversions, self.hunting = (
-            OpenFiles(self),
-            Conversions(self),
-            Hunting(self),
-        )
-        self.sprites = SpritePicker(self)
         self.session = Session(
-            self.preferences,
-            self.open_finding,
-            lambda *at: self.terrain.blast(*at),
-            self.hunting.open_find,
+            self.preferences, self.open_audited, lambda *at: self.terrain.blast(*at), self.open_find
         )
         self.terrain: TerrainEditor = TerrainEditor(self.session, self._terrain_changed)
         self.notices, self.jobs = self.session.notices, self.session.jobs
@@ -60,7 +54,12 @@ class Workspace:
         self.mode: AnyMode = self.probe
         self.marking = MarkTool(lambda: self.canvas.marks)
         self.masking = MaskEditor(self.session, self.replace_image)
-        self.code = UserCode(self.session, self.scene, self.modes, lambda: self.mode.refresh())
+        self.code = UserCode(self.session, self.scene, self.modes["ball"], self._refresh)
+        self.unsaved = UnsavedWork(self.scene.editor, self.terrain)
+        self.watches: dict[str, FileWatch | None] = {}
+        """For each subject that is open."""
+        self.small_image: tuple[Path, Callable[[], object]] | None = None
+        """One that was opened and may be a sprite, and what would make it the terrain."""
         self.hover: Vec | None = None
         """The point of the world under the mouse."""
         self._canvases = {subject: Canvas() for subject in SUBJECTS}
@@ -90,9 +89,9 @@ class Workspace:
     def set_mode(self, name: str) -> None:
         """A mode with nothing to show takes the user's scene as its mask, or opens a sample."""
         mode = self.modes[name]
-        if mode.subject == "image" and self.conversions.scene_displaces_sample:
-            self.conversions.scene_as_mask(mode)
-        elif self.files.is_open(mode.subject):
+        if mode.subject == "image" and self._scene_displaces_sample:
+            self.scene_as_mask(mode)
+        elif mode.subject in self.watches:
             self.switch_to(mode)
         else:
             path, options = SUBJECTS[mode.subject].sample(), OpenOptions()
@@ -112,10 +111,10 @@ class Workspace:
         self.switch_to(self.probe)
         self.probe.playhead.steps.restart()
 
-    def open_finding(self, finding: AuditedProbe) -> None:
+    def open_audited(self, audited: AuditedProbe) -> None:
         """At its end, where the failure shows."""
-        self.open_probe(finding.at, finding.previous_deg)
-        self.probe.finding = finding
+        self.open_probe(audited.at, audited.previous_deg)
+        self.probe.audited = audited
         self.probe.playhead.finish()
 
     def switch_to(self, mode: AnyMode) -> None:
@@ -126,12 +125,23 @@ class Workspace:
 
     # Files
 
-    def open(self, path: PathLike, options: OpenOptions | None = None) -> None:
-        self.files.open(path, options)
+    def with_consent(self, action: Callable[[], object], subject: str = "scene") -> None:
+        """Do something that drops what is open: at once if it is saved, or else once asked."""
+        if (
+            subject == "scene"
+            and subject in self.unsaved
+            and not self.scene.editor.document.is_changed
+        ):
+            self.back_to_level()  # It is the level that would be saved, not its find.
+        if subject in self.unsaved:
+            self.mode.playhead.pause()
+            self.unsaved.question = subject, action
+        else:
+            action()
 
-    def reload_if_saved(self) -> bool:
-        """Call a few times a second. True when another program's save was noticed."""
-        return self.code.reload_if_saved() or self.files.reload_if_saved()
+    def note_shown(self, subject: str, watch: FileWatch | None) -> None:
+        self.watches[subject] = watch
+        self.unsaved.set_exercise(subject, False)
 
     def mode_for(self, subject: str) -> AnyMode:
         return next(mode for mode in (self.mode, *self.modes.values()) if mode.subject == subject)
@@ -141,12 +151,12 @@ class Workspace:
         self.jobs.cancel("reload")
         self.release()
         self._start_afresh(mode.subject)
-        self.files.note_shown(mode.subject, None)
+        self.note_shown(mode.subject, None)
         if isinstance(file.source, OpenImage):
             self.jobs.cancel("mask")
             self.terrain.forget()
             self.masking.is_rule_accepted = False
-            self.files.note_shown(mode.subject, FileWatch(file.path))
+            self.note_shown(mode.subject, FileWatch(file.path))
             self.masking.options = file.options
         mode.open(file)
         if settings:
@@ -177,12 +187,80 @@ class Workspace:
 
     def new_scene(self) -> None:
         room = Tilemap(("." * 12,) * 7 + ("#" * 12,), {"#": SOLID})
-        self.files.with_consent(partial(self.show_new_scene, Scene(tilemaps=(room,))))
+        self.with_consent(partial(self.show_new_scene, Scene(tilemaps=(room,))))
+
+    # One kind of thing as another
+
+    @property
+    def _scene_displaces_sample(self) -> bool:
+        image, path = self.session.opened_image, self.scene.editor.document.path
+        return (
+            self.mode.subject == "scene"
+            and not (path and is_sample(path))
+            and (image is None or (is_sample(image.path) and not self.terrain.is_unsaved))
+            and fits_an_image(*image_box(self.scene.editor.scene).size)
+        )
+
+    def scene_as_mask(self, then: AnyMode | None = None) -> None:
+        """Open the scene's solids as an image, to probe, bounce on and audit."""
+        mode, scene = self.scene, self.scene.editor.scene
+        path, corner = mode.editor.document.path, image_box(scene).origin
+        is_on_disk = path is not None and not mode.editor.document.is_changed
+        options, view = OpenOptions(level=scene.level.options), self.canvas.camera(mode).visible
+
+        def work(_: object) -> OpenImage:
+            return OpenImage.of(path or Path(mode.title()), picture_of(scene), options, is_on_disk)
+
+        def done(image: OpenImage) -> None:
+            self.show_image(image, then)
+            if mode.opening_view():
+                self.canvas.frame(view.moved(-corner))
+            if any(corner):
+                self.notices.post(image.mask.notes[0])
+
+        self.with_consent(partial(self.jobs.start, "open", "Making the mask", work, done), "image")
+
+    def step_into_probe(self) -> None:
+        """Open the probe that the scene's current test made of a painted terrain."""
+        step, probe, scene = self.scene.step, self.scene.probe, self.scene.editor.scene
+        terrain = scene.terrain_of(step.solid) if isinstance(step, Tested) else None
+        if terrain is None or probe is None:
+            raise InputError("This step made no probe. Only a test against a [[mask]] does.")
+        mask = terrain.mask
+        options = OpenOptions(SolidRule.parse(mask.rule), terrain.invert, mask.outside)
+
+        def go() -> None:
+            self.show_image(OpenImage.of(terrain.path, terrain.picture, options))
+            self.preferences.search = probe.settings
+            self.open_probe(probe.point, probe.previous_deg)
+            self.notices.post("Platformer, at the top, goes back to where you were.")
+
+        self.with_consent(go, "image")
+
+    def trace_as_scene(self) -> None:
+        scene = self.trace.run.scene_at(self.trace.playhead.tick_number)
+        self.with_consent(partial(self.show_new_scene, scene))
+
+    # Finds
+
+    def open_find(self, index: int) -> None:
+        self.scene.hunter.open(index)
+        start = self.scene.hunter.finds[index].start
+        if subject := self.scene.subject_of_tick():
+            self.canvas.frame(subject.union(start or subject).grown(24))
+
+    def back_to_level(self) -> None:
+        if self.scene.hunter.opened is not None:
+            self.scene.hunter.back_to_level()
+            self.canvas.fit()
 
     # Settings
 
     def change_search(self, **changes: Any) -> None:
         self.preferences.search = replace(self.preferences.search, **changes)
+        self.mode.refresh()
+
+    def _refresh(self) -> None:
         self.mode.refresh()
 
     def _terrain_changed(self, is_finished: bool) -> None:

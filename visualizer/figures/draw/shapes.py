@@ -141,3 +141,8 @@ def mark_shapes(marks: Iterable[AuthorMark], theme: Theme) -> Iterator[Shape]:
             yield Label(
                 at, text, theme.text, at - to if to and has_arrow else Vec(1, -1), is_authors=True
             )
+
+
+def handle(at: Vec, colour: Colour) -> Marker:
+    """A round one, which the pointer can take hold of."""
+    return Marker(at, "dot", colour, 5.5, hollow=True)

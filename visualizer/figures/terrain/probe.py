@@ -20,6 +20,7 @@ from visualizer.figures.draw.shapes import (
     Symbol,
     arc_points,
     arrow,
+    handle,
     outline,
 )
 from visualizer.figures.draw.style import Colour, Style, Theme
@@ -257,7 +258,7 @@ class ProbeFigure:
             yield Line(ends, colour.faded(0.8), 1, dash=3)
         yield Line((self.probe.point, tip), colour, 1.8, dash=5, arrow=not has_handle)
         if has_handle:
-            yield Marker(tip, "dot", colour, 5.5, hollow=True)
+            yield handle(tip, colour)
         name = "previous" if self._is_aim_given else "guess"
         yield Label(tip, name, colour, direction(aimed.degrees + 60), optional=True)
 

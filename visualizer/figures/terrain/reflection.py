@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from visualizer.core.geometry import Vec, direction, turn_between
 from visualizer.core.text import number
-from visualizer.figures.draw.shapes import Area, Label, Line, Marker, Shape, arc_points, arrow
+from visualizer.figures.draw.shapes import Area, Label, Line, Shape, arc_points, arrow, handle
 from visualizer.figures.draw.style import Colour, Theme
 from visualizer.terrain.normals.probing import Probe
 from visualizer.terrain.normals.steps import Reflected
@@ -40,7 +40,7 @@ class ReflectionFigure:
             source,
         )
         if with_handle:
-            yield Marker(tail, "dot", theme.incoming, 5.5, hollow=True)
+            yield handle(tail, theme.incoming)
         if grown > 0.5:
             dash, name = (0, "reflected") if self.probe.approaching else (5, "not approaching")
             yield arrow(point, point.towards(tip, 2 * grown - 1), theme.reflected, 2.2, dash)

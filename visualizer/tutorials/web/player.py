@@ -169,14 +169,10 @@ def _choice(choice: dict[str, Any]) -> str:
 
 
 def page(
-    title: str,
-    body: str,
-    letters: set[str],
-    background: str = "#fff",
-    style: str = "",
-    script: str = "",
+    title: str, body: str, letters: set[str], background: str = "#fff", kind: str = ""
 ) -> bytes:
-    """`letters` are those in its drawings, which get a font of their own."""
+    """`letters` are those in its drawings. A `kind` of page has a style sheet and a script."""
+    style, script = (asset(f"{kind}.{suffix}") if kind else "" for suffix in ("css", "js"))
     # Named by its letters, so that the fonts of two figures on one page cannot be mixed up.
     family = "cv" + hashlib.sha256(ascii(sorted(letters)).encode()).hexdigest()[:8]
     for weight in ("normal", "bold") if letters else ():

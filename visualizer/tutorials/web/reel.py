@@ -1,12 +1,13 @@
 """A film as the data that the page's script plays: its drawings, its words and its handles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from visualizer.core.geometry import Vec
 from visualizer.core.listing import Listing
 from visualizer.core.progress import Progress
 from visualizer.core.text import count, number, with_quotes
+from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Drawing, Mark, Pane, Raster, Rects, Text
 from visualizer.figures.draw.svg_painter import svg_fragment
 from visualizer.hunts.function.hunting import FunctionHunt
@@ -31,26 +32,29 @@ def handles_of(film: Film, take: int, layout: Layout) -> list[list[float] | None
         return [None] * len(film.vary)  # The picture would move under the pointer.
     room = layout.boxes[0].grown(-_MARGIN_PX)
     camera = shot.camera(len(shot.frames) - 1, layout.boxes[0], layout.is_narrow)
-    mode, variant, places = shot.mode, film.variants[take], dict[str, list[Vec]]()
+    places = _places_in(shot, camera, film.vary.get("velocity", [Vec(1, 0)]))
+    if start := film.variants[take].get("from"):
+        places["from"] = [camera.to_screen(start)]
+    kept = ([room.nearest(at).rounded(1) for at in places.get(name, ())] for name in film.vary)
+    return [[part for at in own for part in at] or None for own in kept]
+
+
+def _places_in(shot: Shot, camera: Camera, velocities: Sequence[Vec]) -> dict[str, list[Vec]]:
+    mode, places = shot.mode, dict[str, Vec]()
+    if isinstance(mode, BallMode) and mode.settings.start:
+        start, fastest = camera.to_screen(mode.settings.start), max(v.length for v in velocities)
+        aim = mode.settings.velocity * (_LONGEST_AIM_PX / (fastest or 1))
+        return {"velocity": [start + aim, start]}
     if isinstance(mode, ProbeMode) and (story := mode.story):
-        figure = story.figure(story.last, 1, camera, shot.style, True)
-        places = {name: [camera.to_screen(at)] for name, at in figure.handles().items()}
         centre = mode.settings.at if mode.settings.shape else None
-        places["at"] = [camera.to_screen(centre or story.probe.point)]
-    elif isinstance(mode, BallMode) and mode.settings.start:
-        start = camera.to_screen(mode.settings.start)
-        fastest = max(each.length for each in film.vary.get("velocity", [Vec(1, 0)])) or 1
-        places["velocity"] = [start + mode.settings.velocity * (_LONGEST_AIM_PX / fastest), start]
-    elif isinstance(mode, SceneMode) and "start_at" in variant:
+        places = story.figure(story.last, 1, camera, shot.style, True).handles()
+        places = places | {"at": centre or story.probe.point}
+    elif isinstance(mode, SceneMode) and shot.view.body_change.start_at:
         scene = mode.editor.scene
-        box = scene.bodies[scene.index_of(shot.view.body_change.name) or 0].box
-        places["start_at"] = [camera.to_screen(box.centre)]
-    if "from" in variant:
-        places["from"] = [camera.to_screen(variant["from"])]
-    return [
-        [round(part, 1) for at in places.get(name, ()) for part in room.nearest(at)] or None
-        for name in film.vary
-    ]
+        places["start_at"] = scene.bodies[
+            scene.index_of(shot.view.body_change.name) or 0
+        ].box.centre
+    return {name: [camera.to_screen(at)] for name, at in places.items()}
 
 
 class Narration(NamedTuple):

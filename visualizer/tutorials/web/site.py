@@ -20,7 +20,7 @@ from visualizer.tutorials.lessons import (
 )
 from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.staging import Library
-from visualizer.tutorials.web.player import asset, buttons_of, page, player_of
+from visualizer.tutorials.web.player import buttons_of, page, player_of
 
 GET_THE_PROGRAM = (
     '<h2 id="get-the-program">Get the program</h2>'
@@ -109,7 +109,7 @@ class LessonPage:
             parts += [listing(each.code)] if each.code else []
             sections.append(f'<section id="page-{index + 1}">{"".join(parts)}</section>\n')
         pieces = (p for each in lesson.pages for p in pieces_of(each.text, lesson.glossary))
-        ending = GET_THE_PROGRAM * any(map(self.needs_program, range(len(lesson.pages))))
+        ending = GET_THE_PROGRAM if any(map(self.needs_program, range(len(lesson.pages)))) else ""
         ending += glossary_list({piece.term for piece in pieces if piece.term}, lesson.glossary)
         title, nav = f"{number} {lesson.title}".lstrip(), f"<nav>{links}</nav>" if links else ""
         body = f"{nav}{over}<h1>{escape(title)}</h1>{''.join(sections)}{nav}{ending}"
@@ -138,7 +138,7 @@ class LessonPage:
 
 def framed(title: str, body: str, letters: set[str]) -> bytes:
     main = f'<main class="cv-lesson">{body}</main>'
-    return page(title, main, letters, style=asset("lesson.css"), script=asset("lesson.js"))
+    return page(title, main, letters, kind="lesson")
 
 
 def site(progress: Progress) -> Iterator[tuple[str, bytes]]:

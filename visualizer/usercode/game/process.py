@@ -49,14 +49,14 @@ NO_FORK = "COLLISION_VISUALIZER_NO_FORK"
 """Set this in the environment to play as on Windows and macOS, which have no checkpoints."""
 
 
-def gist_of(raw_failure: RawFailure) -> str:
+def gist_of(raw: RawFailure) -> str:
     """What tells two errors at one line apart. Numbers differ each time that one bug shows."""
-    words = re.sub(r"-?\d[\w.]*", "N", raw_failure.message)[:_GIST_LETTERS]
-    return ": ".join(filter(None, (raw_failure.error or raw_failure.kind, words)))
+    words = re.sub(r"-?\d[\w.]*", "N", raw.message)[:_GIST_LETTERS]
+    return ": ".join(filter(None, (raw.error or raw.kind, words)))
 
 
-def identity_of(raw_failure: RawFailure) -> tuple[object, ...]:
-    return raw_failure.at and (raw_failure.at.file, raw_failure.at.number), gist_of(raw_failure)
+def identity_of(raw: RawFailure) -> tuple[object, ...]:
+    return raw.at and (raw.at.file, raw.at.number), gist_of(raw)
 
 
 class Failures:
@@ -67,25 +67,21 @@ class Failures:
         """The first that came of what we cannot give it."""
         self._hangs = self._new_hangs = 0
 
-    def add(self, route: Route, raw_failure: RawFailure) -> None:
-        if raw_failure.kind == "unsupported":
-            self.unsupported = self.unsupported or raw_failure
+    def add(self, route: Route, raw: RawFailure) -> None:
+        if raw.kind == "unsupported":
+            self.unsupported = self.unsupported or raw
             return
-        known = self.faults.get(identity := identity_of(raw_failure))
+        known = self.faults.get(identity := identity_of(raw))
         if known is None or len(route) < len(known[0]):
-            self.faults[identity] = route, raw_failure
-        if raw_failure.kind == "hung":
+            self.faults[identity] = route, raw
+        if raw.kind == "hung":
             self._hangs += 1
-            self._new_hangs += not (known and raw_failure.at)
+            self._new_hangs += not (known and raw.at)
 
     @property
     def known_hangs(self) -> list[tuple[str, int]]:
-        raw_failures = (raw_failure for _, raw_failure in list(self.faults.values()))
-        return [
-            (each.at.file, each.at.number)
-            for each in raw_failures
-            if each.kind == "hung" and each.at
-        ]
+        raws = (raw for _, raw in list(self.faults.values()))
+        return [(each.at.file, each.at.number) for each in raws if each.kind == "hung" and each.at]
 
     @property
     def seconds_waited(self) -> float:
@@ -112,7 +108,7 @@ class Scratch:
         """How many frames of the last request were begun."""
         return int.from_bytes(self.count_file.read_bytes(), sys.byteorder)
 
-    def explained(self, raw_failure: RawFailure) -> RawFailure:
+    def explained(self, raw: RawFailure) -> RawFailure:
         """By what Python's fault handler wrote. A stack with no fatal error is from our alarm."""
         stack, folders = (
             self.stack_file.read_text("latin-1"),
@@ -124,7 +120,7 @@ class Scratch:
             if any(map(Path(file).is_relative_to, folders)) and "site-packages" not in file
         )
         is_late = stack and "Fatal Python error" not in stack
-        return RawFailure("hung" if is_late else raw_failure.kind, at=next(own, None))
+        return RawFailure("hung" if is_late else raw.kind, at=next(own, None))
 
 
 def _temporary_folder_near(file: Path) -> str | None:
@@ -318,8 +314,8 @@ class GameProcess:
         if line:
             reply = _REPLIES.decode(line)
         else:
-            raw_failure = self._scratch.explained(self._process.raw_failure)
-            reply = GameReply(raw_failure, played=self._scratch.played)
+            raw = self._scratch.explained(self._process.raw_failure)
+            reply = GameReply(raw, played=self._scratch.played)
         if reply.failure and reply.failure.kind == "ours":
             self.close()
             raise InputError(

@@ -1,9 +1,8 @@
 """Going through the values that a watched call logged, to see what each was made from."""
 
-import json
 import operator
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 import msgspec
@@ -81,8 +80,7 @@ class FlowBuilder:
         ends = self._pair_in(self._returned if self._returned == values else values)
         if not ends:
             return None
-        flow = self._ledger.flow([source_of(end) for end in ends], [None, None])
-        return msgspec.json.decode(json.dumps(flow), type=Flow)
+        return msgspec.convert(self._ledger.flow(list(map(source_of, ends)), [None, None]), Flow)
 
     def _keep(self, site: Site, result: list[Any]) -> None:
         if site.call and (isinstance(site, OperationSite) or site.chooses):
@@ -121,10 +119,8 @@ class FlowBuilder:
     def _enter(self, site: EnterSite, values: list[Any]) -> None:
         for slot, at, value in zip(site.slots, site.positions, values, strict=False):
             # A method may be given its `self` in one place and not name it in the other.
-            near = (
-                self._arguments[i] for i in (at, at - 1, at + 1) if 0 <= i < len(self._arguments)
-            )
-            given = (self._part_of(each, slot.key) for each in near)
+            near = (i for i in (at, at - 1, at + 1) if 0 <= i < len(self._arguments))
+            given = (self._part_of(self._arguments[i], slot.key) for i in near)
             self._memory[slot.variable] = next((n for n in given if n == value), value)
 
     def _store(self, site: StoreSite, values: list[Any], parts: list[list[Any]]) -> None:
@@ -134,16 +130,10 @@ class FlowBuilder:
             if site.operator:
                 new = _worked_out(site.operator, [*operands, 1][:2], value)
             else:
-                (new,) = _matched(
-                    [value], [self._part_of(n, key) for n in operands[at * (key is None) :]]
-                )
-                new = (
-                    new
-                    if terms_of(new)
-                    else self._by_key.get((key, value), new)
-                    if key is not None and is_number(value)
-                    else new
-                )
+                sources = operands[at:] if key is None else operands
+                (new,) = _matched([value], [self._part_of(each, key) for each in sources])
+                if not terms_of(new) and key is not None and is_number(value):
+                    new = self._by_key.get((key, value), new)
             stored.append((address, self._write(site, new, old)))
             if site.parts and isinstance(site.parts[-1], TableSite | CallSite) and old != new:
                 self._replace_pair(site, new, old)
@@ -170,21 +160,17 @@ class FlowBuilder:
 
     def _test(self, site: TestSite, outcome: bool, parts: list[list[Any]]) -> None:
         pairs = zip(site.parts, parts, strict=True)
-        skipped = [
-            e for s, part in pairs if isinstance(s, SkipSite) and s.outcome == outcome for e in part
-        ]
-        if skipped and site.line in self._begun:
-            self._ledger.test(
-                self._place(site), skipped, self._compared[self._begun[site.line][1] :]
-            )
+        unrun = (part for s, part in pairs if isinstance(s, SkipSite) and s.outcome == outcome)
+        if (skipped := list(chain.from_iterable(unrun))) and site.line in self._begun:
+            compared = self._compared[self._begun[site.line][1] :]
+            self._ledger.test(self._place(site), skipped, compared)
 
     def _write(self, site: Site, value: Any, old: Any = None) -> Any:
         if not is_number(value):
             return value
         manner = {"is_conditional": site.line.is_conditional, "chooses": site.chooses}
-        return self._ledger.write(
-            self._place(site) | manner, value, old if is_number(old) else None
-        )
+        old = old if is_number(old) else None
+        return self._ledger.write(self._place(site) | manner, value, old)
 
     def _place(self, site: Site) -> dict[str, Any]:
         line = self._user or site.line
@@ -211,9 +197,7 @@ class FlowBuilder:
 
     def _pair_in(self, values: Sequence[Any]) -> list[Any]:
         pairs = [list(values[:2])]
-        pairs += (
-            [self._part_of(table, key) for key in keys] for table in values[:1] for keys in _PAIRS
-        )
+        pairs += ([self._part_of(values[0], key) for key in keys] for keys in _PAIRS if values)
         return next((p for p in pairs if len(p) == 2 and all(map(is_number, p))), [])
 
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from visualizer.core.text import number
+from visualizer.referee.flow import Flow
 from visualizer.usercode.agents.python.values import numbers_of
-from visualizer.usercode.protocol import CallMove, ReachedLine, Reply, Request
+from visualizer.usercode.protocol import CallMove, RawFailure, ReachedLine, Reply, Request
 from visualizer.usercode.scripts.flow import FlowBuilder
 from visualizer.usercode.scripts.sites import Site, Statement
 
@@ -41,38 +42,41 @@ class Program:
 
     def explained(self, reply: Reply, request: Request) -> Reply:
         """With the lines, the flow and the words that an agent in Python would have sent."""
-        if not (
-            isinstance(reply.value, list)
-            and [type(n) in (int, float) for n in reply.value] == [True, True]
-        ):
+        parts = reply.value if isinstance(reply.value, list) else []
+        if [type(part) in (int, float) for part in parts] != [True, True]:
             reply.shown = self.brief(reply.value)
-        if not (reply.events or reply.failure):
-            return reply
-        lines, replay = (
-            list[ReachedLine](),
-            FlowBuilder(request) if isinstance(request, CallMove) else None,
-        )
-        flow = None
-        for index, *values in reply.events:
-            assert replay is not None
+        lines = list[ReachedLine]()
+        if reply.events and isinstance(request, CallMove):
+            reply.flow = self._follow(reply.events, FlowBuilder(request), lines)
+            own = [e for e in lines if (e.file, e.function) == (lines[0].file, lines[0].function)]
+            reply.last = own[-1] if own else None
+        return replace(reply, lines=[*lines], failure=self._placed(reply.failure, lines), events=[])
+
+    def _follow(
+        self, events: list[list[Any]], builder: FlowBuilder, lines: list[ReachedLine]
+    ) -> Flow | None:
+        for index, *values in events:
             if index is None:
-                flow = replay.flow(values)
-            elif isinstance(site := self._sites[index], Statement):
-                has_room = len(lines) < _MOST_LINES
-                replay.begin(site, len(lines) if has_room else None)
-                lines += [self._reached(site, values)] if has_room else []
+                return builder.flow(values)
+            if not isinstance(site := self._sites[index], Statement):
+                builder.note(site, values)
+            elif len(lines) < _MOST_LINES:
+                builder.begin(site, len(lines))
+                lines.append(self._reached(site, values))
             else:
-                replay.note(site, values)
-        if (failure := reply.failure) and failure.site is not None:
+                builder.begin(site, None)
+        return None
+
+    def _placed(self, failure: RawFailure | None, lines: list[ReachedLine]) -> RawFailure | None:
+        """With the variables that its line last had."""
+        if failure and failure.site is not None:
             line = self._sites[failure.site]
             assert isinstance(line, Statement)
-            failure = replace(failure, at=ReachedLine(line.file, line.number, line.function))
+            failure.at = ReachedLine(line.file, line.number, line.function)
         if failure and (at := failure.at):
             seen = (e for e in reversed(lines) if (e.file, e.number) == (at.file, at.number))
-            failure = replace(failure, at=next(seen, at))
-        own = [e for e in lines if (e.file, e.function) == (lines[0].file, lines[0].function)]
-        last = own[-1] if own else None
-        return replace(reply, lines=[*lines], last=last, flow=flow, failure=failure, events=[])
+            failure.at = next(seen, at)
+        return failure
 
     def _reached(self, line: Statement, values: list[Any]) -> ReachedLine:
         named = {n: v for n, v in zip(line.variables, values, strict=False) if v != _FUNCTION}
@@ -83,11 +87,8 @@ class Program:
     def brief(self, value: Any) -> str:
         if isinstance(value, dict):
             keys = sorted(value, key=lambda key: ("xywh".find(key) % 5, key))
-            parts = [
-                self._rewriter.PAIR.format(key, self.brief(value[key]))
-                for key in keys
-                if value[key] is not None
-            ]
+            keys = [key for key in keys if value[key] is not None]
+            parts = [self._rewriter.PAIR.format(key, self.brief(value[key])) for key in keys]
         elif isinstance(value, list):
             parts = list(map(self.brief, value))
         elif isinstance(value, bool | str) or value is None:

@@ -1,5 +1,6 @@
 """Audit mode's panels."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from visualizer.core.limits import Range
@@ -8,7 +9,6 @@ from visualizer.figures.terrain.audit import COLOURINGS
 from visualizer.terrain.audit.auditing import TROUBLE_FROM_DEG
 from visualizer.terrain.audit.trouble import CAUSES
 from visualizer.terrain.audit.tuning import Score, Tuning, described
-from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_sections
 from visualizer.window.sections import Section
@@ -21,45 +21,38 @@ _REFERENCE = (
 )
 
 
-def sections(ui: Ui, mode: AuditMode) -> list[Section | None]:
-    colours = partial(
-        widgets.segments, ui, mode.settings.colour_by, COLOURINGS, mode.setter("colour_by")
-    )
+def sections(ui: Ui, mode: AuditMode) -> Iterator[Section]:
+    yield common.search_section(ui)
+    yield Section("Mean deviation", partial(_findings, ui, mode), look="result")
     names = ("Max tests", "Distance", "Apply", "Find the best settings")
-    return [
-        common.search_section(ui),
-        Section("Mean deviation", partial(_findings, ui, mode), look="result"),
-        Section("Tune", partial(_tuning, ui, mode), names, matters=mode.tuning is not None),
-        Section("Colour the outline by", colours),
-        *mask_sections(ui),
-        common.overlay_section(ui),
-    ]
+    yield Section("Tune", partial(_tuning, ui, mode), names, matters=mode.tuning is not None)
+    colours = partial(ui.segments, mode.settings.colour_by, COLOURINGS, mode.setter("colour_by"))
+    yield Section("Colour the outline by", colours)
+    yield from mask_sections(ui)
 
 
 def _tuning(ui: Ui, mode: AuditMode) -> None:
     tip, change = "The most pixels that one probe may test, on average", mode.setter("max_tests")
-    widgets.slider(ui, "Max tests", mode.budget, Range(4, 500), change, tip, 0, True)
+    ui.slider("Max tests", mode.budget, Range(4, 500), change, tip, 0, True)
     tip = "How many pixels inside or outside the outline your game's contact point may be"
-    widgets.slider(ui, "Distance", mode.settings.slack, Range(0, 6), mode.setter("slack"), tip, 1)
+    ui.slider("Distance", mode.settings.slack, Range(0, 6), mode.setter("slack"), tip, 1)
     if (tuning := mode.tuning) is None:
-        widgets.note(ui, f"Distance is {tip[0].lower()}{tip[1:]}.")
+        ui.note(f"Distance is {tip[0].lower()}{tip[1:]}.")
         tip = "Try every method, at many radii and angles between tests"
-        widgets.wide_button(
-            ui, "Find the best settings", mode.tune, tip, enabled=mode.audit is not None
-        )
+        ui.wide_button("Find the best settings", mode.tune, tip, enabled=mode.audit is not None)
         return
-    widgets.note(ui, tuning.verdict, ui.theme.text if tuning.is_good else ui.theme.warning)
+    ui.note(tuning.verdict, ui.theme.text if tuning.is_good else ui.theme.warning)
     if tuning.unaudited:
         tip, is_idle = "Measure what Apply would show", not ui.workspace.jobs.busy
-        widgets.wide_button(ui, "Audit these settings", mode.audit_picks, tip, enabled=is_idle)
+        ui.wide_button("Audit these settings", mode.audit_picks, tip, enabled=is_idle)
         return
     for pick, name in zip(tuning.picks, ("Apply", "Apply the best to export"), strict=False):
         is_best = pick == tuning.best
         if not is_best:
-            widgets.note(ui, f"To export, use {described(pick.settings)}.", ui.theme.text)
+            ui.note(f"To export, use {described(pick.settings)}.", ui.theme.text)
         _promise(ui, tuning, pick)
         tip = "You can also click any setting in the charts"
-        widgets.wide_button(ui, name, partial(mode.apply, pick), tip, lit=is_best)
+        ui.wide_button(name, partial(mode.apply, pick), tip, lit=is_best)
 
 
 def _promise(ui: Ui, tuning: Tuning, pick: Score) -> None:
@@ -74,30 +67,28 @@ def _promise(ui: Ui, tuning: Tuning, pick: Score) -> None:
         f"{name}: {after}" + "".join(f" (now {value})" for value in before)
         for name, after, *before in zip(names, *figures, strict=True)
     )
-    widgets.note(ui, "\n".join(lines))
+    ui.note("\n".join(lines))
     if warning := tuning.warning(pick):
-        widgets.note(ui, warning, ui.theme.warning)
+        ui.note(warning, ui.theme.warning)
 
 
 def _findings(ui: Ui, mode: AuditMode) -> None:
     audit = mode.audit
     if audit is None or (headline := audit.headline) is None:
-        widgets.note(ui, mode.caption())
+        ui.note(mode.caption())
         return
-    widgets.headline(ui, f"{number(headline.mean_deviation_deg)}°", ui.theme.text)
-    widgets.describe(ui, "Deviation figure", _REFERENCE)
-    widgets.note(
-        ui, "How far the normals are, on average, from those of a curve fitted to the outline."
-    )
+    ui.headline(f"{number(headline.mean_deviation_deg)}°", ui.theme.text)
+    ui.describe("Deviation figure", _REFERENCE)
+    ui.note("How far the normals are, on average, from those of a curve fitted to the outline.")
     tests = f"{number(headline.mean_tests, 1)} per probe"
-    widgets.fact(ui, "Tests", tests, "How many pixels one probe tests, on average")
+    ui.fact("Tests", tests, "How many pixels one probe tests, on average")
     tip = "One probe is made at each pixel edge of the outline"
-    widgets.fact(ui, "Points", f"{audit.is_counted.sum():,} counted", tip)
+    ui.fact("Points", f"{audit.is_counted.sum():,} counted", tip)
     tip = "Within one radius of the image's border, a normal depends on what lies outside the image"
-    widgets.fact(ui, "Left out", f"{(~audit.is_counted).sum():,} near the border", tip)
-    widgets.heading(ui, count(audit.spots, "trouble spot") if audit.spots else "No trouble spots")
-    cut = f" The worst {len(audit.trouble)} are listed." * (audit.spots > len(audit.trouble))
-    widgets.note(ui, f"A spot is a group of points over {TROUBLE_FROM_DEG}° off.{cut}")
+    ui.fact("Left out", f"{(~audit.is_counted).sum():,} near the border", tip)
+    ui.heading(count(audit.spots, "trouble spot") if audit.spots else "No trouble spots")
+    cut = f" The worst {len(audit.trouble)} are listed." if audit.spots > len(audit.trouble) else ""
+    ui.note(f"A spot is a group of points over {TROUBLE_FROM_DEG}° off.{cut}")
     if len(audit.causes) > 1 or mode.settings.cause:
         tips = {"all": "", **{cause: CAUSES[cause] for cause in audit.causes if cause in CAUSES}}
         faces = {cause: f"{cause} ({spots})" for cause, spots in audit.causes.items()}
@@ -105,9 +96,9 @@ def _findings(ui: Ui, mode: AuditMode) -> None:
         def choose(cause: str) -> None:
             mode.change(cause=None if cause == "all" else cause)
 
-        widgets.picker(ui, "Cause", mode.settings.cause or "all", tips, choose, faces=faces)
+        ui.picker("Cause", mode.settings.cause or "all", tips, choose, faces=faces)
     if spots := mode.shown.trouble if mode.shown else []:
         worst = f"Click one to see it fail. The worst: {spots[0].cause}. {spots[0].advice}"
-        widgets.note(ui, worst, ui.theme.warning if audit.mistake else None)
+        ui.note(worst, ui.theme.warning if audit.mistake else None)
         rows = [f"{i}   {s.cause}, up to {s.worst_deg:.0f}° off" for i, s in enumerate(spots, 1)]
-        widgets.rows(ui, "Trouble", len(rows), -1, rows.__getitem__, mode.open_trouble, 6)
+        ui.rows("Trouble", len(rows), -1, rows.__getitem__, mode.open_trouble, 6)

@@ -1,7 +1,7 @@
 """Sections that several modes show."""
 
 import bisect
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Literal
 
@@ -9,23 +9,21 @@ from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.conventions import CONVENTIONS
+from visualizer.core.errors import WarningNote
 from visualizer.core.limits import Range
 from visualizer.figures.draw.style import COMMON_OVERLAYS
 from visualizer.terrain.normals.methods import CUSTOM, METHODS
 from visualizer.terrain.normals.probing import SearchSettings
-from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import in_font, packed
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
+from visualizer.window.widgets import Apply, setter
 
+_RADIUS_TIP = "Of the circle, in pixels. Larger is smoother, but blurs corners."
 # Each slider's usual range, unit and tooltip. Typing reaches the full range.
 _SLIDERS = {
-    "radius": (
-        Range(1, 64),
-        " px",
-        "Of the circle, in pixels. Larger is smoother, but blurs corners.",
-    ),
+    "radius": (Range(1, 64), " px", _RADIUS_TIP),
     "step": (Range(0.5, 45), "°", "How far a detector turns between two tests"),
     "tolerance": (Range(0.05, 45), "°", "Halving stops once the gap is this many degrees or less."),
 }
@@ -44,43 +42,31 @@ def _search(ui: Ui) -> None:
     def change(name: str, value: object) -> None:
         workspace.change_search(**{name: value})
 
-    widgets.label(ui, "Method")
+    ui.label("Method")
     imgui.set_next_item_width(-36)
-    widgets.picker(ui, "#Method", settings.method, summaries, partial(change, "method"))
+    ui.picker("#Method", settings.method, summaries, partial(change, "method"))
     imgui.same_line(spacing=4)
-    reset, tip = (
-        partial(workspace.change_search, **vars(usual)),
-        "Back to the usual method, radius and step",
-    )
-    widgets.wide_button(
-        ui, "Reset", reset, tip, face=icons.ICON_FA_ROTATE_LEFT, enabled=settings != usual
-    )
+    reset = partial(workspace.change_search, **vars(usual))
+    tip = "Back to the usual method, radius and step"
+    ui.wide_button("Reset", reset, tip, face=icons.ICON_FA_ROTATE_LEFT, enabled=settings != usual)
     for name, (span, unit, tip) in _SLIDERS.items():
         if name in METHODS[settings.method].uses:
             value, decimals = getattr(settings, name), 1 if name == "radius" else 2
-            widgets.slider(
-                ui, name.capitalize(), value, span, partial(change, name), tip, decimals, True, unit
+            ui.slider(
+                name.capitalize(), value, span, partial(change, name), tip, decimals, True, unit
             )
     if settings.method == CUSTOM:
         code, tip = workspace.code, "The angles that your function takes and returns"
         tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
-        widgets.picker(ui, "Its angles", code.convention, tips, code.set_convention, tip)
+        ui.picker("Its angles", code.convention, tips, code.set_convention, tip)
 
 
 def convention_picker(ui: Ui) -> None:
     preferences = ui.workspace.preferences
     tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
     faces = {name: convention.engines for name, convention in CONVENTIONS.items()}
-    choose = partial(setattr, preferences, "convention")
-    widgets.picker(ui, "Angles as", preferences.convention, tips, choose, faces=faces)
-
-
-def overlay_section(ui: Ui) -> Section:
-    def draw() -> None:
-        tips, style = ui.workspace.mode.overlays | COMMON_OVERLAYS, ui.workspace.preferences.style
-        switch_grid(ui, tips, set(filter(style.shows, tips)), ui.workspace.show_overlay)
-
-    return Section("What is drawn", draw)
+    choose = setter(preferences, "convention")
+    ui.picker("Angles as", preferences.convention, tips, choose, faces=faces)
 
 
 def switch_grid(
@@ -90,26 +76,22 @@ def switch_grid(
     for index, (name, tip) in enumerate(tips.items()):
         if index % 2:
             imgui.same_line(middle)
-        widgets.switch(
-            ui, name.capitalize().replace("-", " "), name in on, partial(apply, name), tip
-        )
+        ui.switch(name.capitalize().replace("-", " "), name in on, partial(apply, name), tip)
 
 
 def undo_buttons(ui: Ui) -> None:
     """They begin a row."""
     for name, face in (("undo", icons.ICON_FA_ROTATE_LEFT), ("redo", icons.ICON_FA_ROTATE_RIGHT)):
         command = COMMANDS[name]
-        widgets.button(ui, name, partial(command.run, ui), command.tip, face, width=32)
+        ui.button(name, partial(command.run, ui), command.tip, face, width=32)
         imgui.same_line(spacing=3)
 
 
 def pseudo_code(ui: Ui) -> None:
     mode, theme = ui.workspace.mode, ui.theme
     current = mode.tell(mode.playhead.steps.index).line
-    with (
-        in_font(ui.fonts.mono, 14.5),
-        imgui_ctx.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(0, 3)),
-    ):
+    spacing = imgui.StyleVar_.item_spacing, imgui.ImVec2(0, 3)
+    with in_font(ui.fonts.mono, 14.5), imgui_ctx.push_style_var(*spacing):
         for words, name in mode.listing().lines:
             is_lit = bool(name) and name == current
             if is_lit:
@@ -118,9 +100,7 @@ def pseudo_code(ui: Ui) -> None:
                 lit = packed(theme.accent.faded(0.35))
                 imgui.get_window_draw_list().add_rect_filled((left - 4, top - 1), end, lit, 3)
             is_comment = words.lstrip().startswith("#")
-            widgets.text(
-                words, theme.muted if is_comment and not is_lit else theme.text, wrap=False
-            )
+            ui.text(words, theme.muted if is_comment and not is_lit else theme.text, wrap=False)
 
 
 def step_list(ui: Ui, most: int = 8) -> None:
@@ -128,14 +108,14 @@ def step_list(ui: Ui, most: int = 8) -> None:
     mode, playhead = ui.workspace.mode, ui.workspace.mode.playhead
     steps, seek = playhead.steps, playhead.seek_step
     count = 1 + (steps.last if playhead.has_phases else steps.index)
-    widgets.rows(ui, "Step list", count, steps.index, lambda i: mode.tell(i).brief, seek, most)
+    ui.rows("Step list", count, steps.index, lambda i: mode.tell(i).brief, seek, most)
 
 
 def tick_list(
     ui: Ui,
     title: str,
     entries: Sequence[tuple[int, str]],
-    choose: Callable[[int], object],
+    choose: Apply[int],
     most: int,
 ) -> None:
     def row(index: int) -> str:
@@ -149,12 +129,12 @@ def moment_list(
     title: str,
     ticks: Sequence[int],
     row: Callable[[int], str],
-    choose: Callable[[int], object],
+    choose: Apply[int],
     most: int,
 ) -> None:
     """The last so far is lit, or the one that was clicked, where a tick has several."""
     if ticks:
-        widgets.heading(ui, title)
+        ui.heading(title)
         now, clicked = ui.workspace.mode.playhead.tick_number, ui.clicked_rows.get(title, -1)
         is_still_there = 0 <= clicked < len(ticks) and ticks[clicked] == now
         current = clicked if is_still_there else bisect.bisect_right(ticks, now) - 1
@@ -163,4 +143,30 @@ def moment_list(
             ui.clicked_rows[title] = index
             choose(index)
 
-        widgets.rows(ui, f"{title} list", len(ticks), current, row, click, most)
+        ui.rows(f"{title} list", len(ticks), current, row, click, most)
+
+
+def cell_buttons(ui: Ui, noun: str, go: Apply[int], width: float) -> None:
+    """For the cells of a sheet. The row goes on after them."""
+    faces = {"Previous": icons.ICON_FA_ANGLE_LEFT, "Next": icons.ICON_FA_ANGLE_RIGHT}
+    for by, (way, face) in zip((-1, 1), faces.items(), strict=True):
+        ui.button(f"{way} {noun}", partial(go, by), f"{way} {noun}", face, width=width)
+        imgui.same_line(spacing=3)
+
+
+def last_sections(ui: Ui, notes: Sequence[str]) -> Iterator[Section]:
+    """With which every mode's panel ends."""
+
+    def draw() -> None:
+        for note in notes:
+            ui.note(note, ui.theme.warning if isinstance(note, WarningNote) else None)
+
+    if notes:
+        warning = next((str(note) for note in notes if isinstance(note, WarningNote)), None)
+        yield Section("Notes on this file", draw, matters=warning)
+    yield Section("What is drawn", partial(_overlays, ui))
+
+
+def _overlays(ui: Ui) -> None:
+    tips, style = ui.workspace.mode.overlays | COMMON_OVERLAYS, ui.workspace.preferences.style
+    switch_grid(ui, tips, set(filter(style.shows, tips)), ui.workspace.show_overlay)

@@ -9,10 +9,10 @@ from visualizer.core.geometry import Vec
 from visualizer.platformer.runs.what_if import SWEEP_OFFSETS, Cure
 from visualizer.platformer.scenes.rules import RULE_SETS, describe_changes
 from visualizer.referee.faults import FAULT_KINDS
-from visualizer.window import widgets
 from visualizer.window.look import packed
 from visualizer.window.panels import common
 from visualizer.window.ui import Ui
+from visualizer.window.widgets import setter
 from visualizer.workspace.modes.run import RunMode
 
 _CELL = 7
@@ -22,19 +22,19 @@ RULE_FACES = {"article": "article (SuperTux's wiki)"}
 def ghost_picker(ui: Ui, mode: RunMode[Any, Any]) -> None:
     options = {name: known.summary for name, known in RULE_SETS.items()}
     tip = "A dashed outline, which shows where other rules would have put the body"
-    widgets.optional_picker(ui, "Ghost", mode.settings.ghost, options, mode.setter("ghost"), tip)
+    ui.optional_picker("Ghost", mode.settings.ghost, options, mode.setter("ghost"), tip)
     if mode.settings.ghost:
-        widgets.wide_button(ui, "Go to where they part", mode.go_to_divergence)
+        ui.wide_button("Go to where they part", mode.go_to_divergence)
 
 
 def breakpoint_switches(ui: Ui, mode: RunMode[Any, Any]) -> None:
     stops, faults = mode.playhead.breakpoints, {k.name: k.summary for k in FAULT_KINDS.values()}
     who = "any body" if stops.any_body else mode.settings.body or "any body"
-    widgets.note(ui, f"Stop playing when this begins for {who}:")
+    ui.note(f"Stop playing when this begins for {who}:")
     common.switch_grid(
         ui, {**faults, **mode.run.event_kinds}, stops.kinds, lambda kind, _: stops.toggle(kind)
     )
-    widgets.switch(ui, "Minor faults too", stops.minor_too, partial(setattr, stops, "minor_too"))
+    ui.switch("Minor faults too", stops.minor_too, setter(stops, "minor_too"))
 
 
 def span_list(ui: Ui, mode: RunMode[Any, Any]) -> None:
@@ -42,18 +42,16 @@ def span_list(ui: Ui, mode: RunMode[Any, Any]) -> None:
 
     def row(index: int) -> str:
         group, span = groups[index], groups[index].worst
-        times = f", {len(group.spans)} times" * (len(group.spans) > 1)
-        return (
-            f"{span.when}: {span.body}, "
-            f"{span.first.kind}{' (minor)' * (not span.is_serious)}{times}"
-        )
+        times = f", {len(group.spans)} times" if len(group.spans) > 1 else ""
+        minor = "" if span.is_serious else " (minor)"
+        return f"{span.when}: {span.body}, {span.first.kind}{minor}{times}"
 
     common.moment_list(ui, "Faults", [group.worst.tick for group in groups], row, choose, most=4)
 
 
 def fault_list(ui: Ui) -> None:
     mode = ui.workspace.scene
-    what_if, scene = mode.what_if, mode.editor.run.history.scene
+    what_if, scene = mode.what_if, mode.editor.setup
     what_if.forget_if_stale()
     if mode.playhead.ticks.playing and scene.has_player:
         return
@@ -61,23 +59,19 @@ def fault_list(ui: Ui) -> None:
     span_list(ui, mode)
     if entries and scene.cure:
         tip = "The change that this sample's author suggests"
-        widgets.wide_button(
-            ui, "Cure", mode.editor.apply_cure, tip, face=f"Cure: {describe_changes(scene.cure)}"
+        ui.wide_button(
+            "Cure", mode.editor.apply_cure, tip, face=f"Cure: {describe_changes(scene.cure)}"
         )
     if what_if.chosen and what_if.cures is None and not scene.move:
         tip = "Try each single change of rule, and nearby starts"
-        widgets.wide_button(ui, "What would remove it?", what_if.investigate, tip)
+        ui.wide_button("What would remove it?", what_if.investigate, tip)
     if what_if.sweep:
         _sweep(ui, what_if.sweep)
     if (cures := what_if.cures) is not None:
-        widgets.note(
-            ui,
-            "Each of these removes it. Click to apply:"
-            if cures
-            else "No single change of rule removes it.",
-        )
+        offer = "Each of these removes it. Click to apply:"
+        ui.note(offer if cures else "No single change of rule removes it.")
         choose = partial(_apply, ui, cures)
-        widgets.rows(ui, "Cures", len(cures), -1, lambda i: str(cures[i]), choose, 4)
+        ui.rows("Cures", len(cures), -1, lambda i: str(cures[i]), choose, 4)
 
 
 def _apply(ui: Ui, cures: list[Cure], index: int) -> None:
@@ -88,14 +82,9 @@ def _sweep(ui: Ui, sweep: dict[Vec, bool]) -> None:
     corner, side = Vec(*imgui.get_cursor_screen_pos()), _CELL * len(SWEEP_OFFSETS)
     for shift, happens in sweep.items():
         at = corner + Vec(*map(SWEEP_OFFSETS.index, shift)) * _CELL
-        colour = ui.theme.failure if happens else ui.theme.control
-        imgui.get_window_draw_list().add_rect_filled(
-            at, at + Vec(_CELL - 1, _CELL - 1), packed(colour)
-        )
+        colour = packed(ui.theme.failure if happens else ui.theme.control)
+        imgui.get_window_draw_list().add_rect_filled(at, at + Vec(_CELL - 1, _CELL - 1), colour)
     imgui.dummy((side, side))
     imgui.same_line()
-    widgets.note(
-        ui,
-        f"It happens from {sum(sweep.values())} of {len(sweep)} starts, a quarter of a pixel "
-        "apart.",
-    )
+    share = f"{sum(sweep.values())} of {len(sweep)}"
+    ui.note(f"It happens from {share} starts, a quarter of a pixel apart.")

@@ -1,6 +1,6 @@
 """The panel's cards: unsaved work, a storyboard, the author's labels, and a first welcome."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -10,21 +10,11 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 from visualizer.core.limits import Range
 from visualizer.core.text import number
 from visualizer.tutorials.storyboard import Storyboard
-from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
+from visualizer.window.widgets import Action
 from visualizer.workspace.recovery import Recovery
-
-
-def unsaved_work_card(ui: Ui) -> None:
-    if ui.recovery and ui.recovery.offers:
-        _unsaved_work(ui, ui.recovery)
-
-
-def storyboard_card(ui: Ui) -> None:
-    if ui.guide.storyboard:
-        _storyboard(ui, ui.guide.storyboard)
 
 
 def welcome_card(ui: Ui) -> None:
@@ -34,25 +24,25 @@ def welcome_card(ui: Ui) -> None:
     imgui.dummy((0, 8))
     with _card(ui, "New here?", guide.close_lesson):
         tip = "A PNG to probe. You can also drop a file on the window."
-        widgets.wide_button(ui, "Open my own image", partial(COMMANDS["open"].run, ui), tip)
+        ui.wide_button("Open my own image", partial(COMMANDS["open"].run, ui), tip)
         tip = "Two minutes on how two detectors find a surface's normal"
-        widgets.wide_button(ui, "Start the lesson", partial(guide.start, guide.lessons[0]), tip)
+        ui.wide_button("Start the lesson", partial(guide.start, guide.lessons[0]), tip)
         tip = "Play your game, see the fault, and go to its line"
-        widgets.wide_button(ui, "Find a bug in my game", partial(workspace.set_mode, "trace"), tip)
+        ui.wide_button("Find a bug in my game", partial(workspace.set_mode, "trace"), tip)
 
 
-def _unsaved_work(ui: Ui, recovery: Recovery) -> None:
+def unsaved_work_card(ui: Ui, recovery: Recovery) -> None:
     _, label = recovery.offers[0]
     with _card(ui, "Unsaved work", partial(recovery.offers.pop, 0), "Ask me next time"):
-        widgets.text(f"A window ended before your changes to {label.title} were saved.")
-        widgets.button(ui, "Restore", partial(recovery.restore, 0), lit=True, width=120)
+        ui.text(f"A window ended before your changes to {label.title} were saved.")
+        ui.button("Restore", partial(recovery.restore, 0), lit=True, width=120)
         imgui.same_line(spacing=4)
-        widgets.wide_button(ui, "Discard them", partial(recovery.discard, 0))
+        ui.wide_button("Discard them", partial(recovery.discard, 0))
 
 
 @contextmanager
 def _card(
-    ui: Ui, title: str, close: Callable[[], object], tip: str = "Close. Lessons stay in the menu."
+    ui: Ui, title: str, close: Action, tip: str = "Close. Lessons stay in the menu."
 ) -> Iterator[None]:
     imgui.push_style_color(imgui.Col_.child_bg, packed(ui.theme.accent.faded(0.12)))
     imgui.push_style_var(imgui.StyleVar_.window_padding, (10, 8))
@@ -64,62 +54,60 @@ def _card(
     right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 26
     imgui.align_text_to_frame_padding()
     with in_font(ui.fonts.bold, 0):
-        widgets.text(title, wrap=False)
+        ui.text(title, wrap=False)
     imgui.same_line(right)
-    widgets.button(ui, "Close", close, tip, icons.ICON_FA_XMARK, width=26)
+    ui.button("Close", close, tip, icons.ICON_FA_XMARK, width=26)
     yield
     imgui.pop_style_color()
     imgui.end_child()
 
 
-def _storyboard(ui: Ui, board: Storyboard) -> None:
+def storyboard_card(ui: Ui, board: Storyboard) -> None:
     guide, figures = ui.guide, board.figures
     with _card(ui, board.title or board.path.name, guide.close_storyboard):
         outs, current = [figure.out for figure in figures], guide.figure_index
-        widgets.rows(ui, "Figures", len(outs), current, outs.__getitem__, guide.show_figure, 8)
+        ui.rows("Figures", len(outs), current, outs.__getitem__, guide.show_figure, 8)
         add = COMMANDS["add to storyboard"]
-        widgets.button(ui, "Add this view", partial(add.run, ui), add.tip, "Add")
+        ui.button("Add this view", partial(add.run, ui), add.tip, "Add")
         imgui.same_line(spacing=3)
         tip = "Make the chosen figure show what the canvas shows now"
-        widgets.button(ui, "Update", guide.update_figure, tip, enabled=guide.figure_index >= 0)
+        ui.button("Update", guide.update_figure, tip, enabled=guide.figure_index >= 0)
         imgui.same_line(spacing=3)
         tip = "Build every figure as the file describes it, beside the storyboard"
-        widgets.wide_button(ui, "Record all", guide.record_storyboard, tip)
+        ui.wide_button("Record all", guide.record_storyboard, tip)
         if changes := guide.search_changes:
-            words = ", ".join(
-                f"{name} {to if isinstance(to, str) else number(to)}"
-                for name, to in changes.items()
-            )
-            widgets.note(ui, f"The file does not have {words} yet.", ui.theme.warning)
+            shown = {
+                name: to if isinstance(to, str) else number(to) for name, to in changes.items()
+            }
+            words = ", ".join(f"{name} {to}" for name, to in shown.items())
+            ui.note(f"The file does not have {words} yet.", ui.theme.warning)
             tip = "Change every figure that has the same value as this one had, and record them all"
-            widgets.wide_button(
-                ui, "Use in all, and record", guide.change_all_figures, tip, lit=True
-            )
+            ui.wide_button("Use in all, and record", guide.change_all_figures, tip, lit=True)
 
 
 def text_size_slider(ui: Ui) -> None:
     preferences, tip = ui.workspace.preferences, "Of labels and captions, in pixels"
     size, usual = preferences.text_size, Range(10, 24)
-    widgets.slider(ui, "Text size", size, usual, preferences.set_text_size, tip, 1)
+    ui.slider("Text size", size, usual, preferences.set_text_size, tip, 1)
 
 
 def marks_panel(ui: Ui) -> None:
     tool, marks = ui.workspace.marking, ui.workspace.canvas.marks
     if not tool.is_on:
         return
-    widgets.heading(ui, "Labels and arrows")
-    widgets.note(ui, "Click to add a label. Drag from where it should stand to what it points at.")
+    ui.heading("Labels and arrows")
+    ui.note("Click to add a label. Drag from where it should stand to what it points at.")
     for index, mark in enumerate(list(marks)):
         if tool.to_name == index:
             imgui.set_keyboard_focus_here()
             tool.to_name = None
         imgui.set_next_item_width(-36)
-        widgets.field(ui, f"#Label {index + 1}", mark.text, partial(tool.set_text, index))
+        ui.field(f"#Label {index + 1}", mark.text, partial(tool.set_text, index))
         imgui.same_line(spacing=3)
         remove = partial(tool.remove, index)
-        widgets.wide_button(ui, f"Remove {index + 1}", remove, "Remove", face=icons.ICON_FA_XMARK)
+        ui.wide_button(f"Remove {index + 1}", remove, "Remove", face=icons.ICON_FA_XMARK)
     text_size_slider(ui)
-    widgets.wide_button(ui, "Done", partial(_finish, ui), lit=True)
+    ui.wide_button("Done", partial(_finish, ui), lit=True)
 
 
 def _finish(ui: Ui) -> None:

@@ -8,13 +8,11 @@ from typing import Any
 from imgui_bundle import imgui
 
 from visualizer.core.limits import Range
-from visualizer.core.saving import kept_words
 from visualizer.core.text import count
 from visualizer.hunts.game.find_file import save_find
 from visualizer.hunts.game.recording import GameFind
 from visualizer.platformer.files import FIND_SUFFIX, is_find_file
-from visualizer.window import widgets
-from visualizer.window.commands import COMMANDS, ask_where_to_save
+from visualizer.window.commands import COMMANDS
 from visualizer.window.dialogs import ask_for_a_move
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.game_hunter import GameHunter
@@ -27,35 +25,32 @@ _MOST_HOLDS_SHOWN = 30
 def own_move(ui: Ui, mode: SceneMode) -> None:
     """In the place of the rules, when there is one."""
     if move := mode.editor.move:
-        widgets.fact(
-            ui, "Moved by", move.title, f"{move.spec}. It is loaded again when you save it."
-        )
+        ui.fact("Moved by", move.title, f"{move.spec}. It is loaded again when you save it.")
         if mode.unsteadiness:
-            widgets.note(ui, mode.unsteadiness, ui.theme.warning)
-        widgets.wide_button(ui, "Back to the built-in rules", ui.workspace.code.drop_move)
+            ui.note(mode.unsteadiness, ui.theme.warning)
+        ui.wide_button("Back to the built-in rules", ui.workspace.code.drop_move)
 
 
 def hunt_buttons(ui: Ui, mode: SceneMode) -> None:
     command, tip = COMMANDS["hunt"], "Run your own collision code, in Python, Lua or JavaScript"
-    widgets.button(ui, "Use my move function", partial(ask_for_a_move, ui), tip, width=180)
+    ui.button("Use my move function", partial(ask_for_a_move, ui), tip, width=180)
     imgui.same_line(spacing=4)
     tip = f"Try many moves in this level, and show those that go wrong ({command.keys})"
     is_next = mode.editor.move is not None and mode.hunter.result is None
-    widgets.wide_button(ui, "Hunt", partial(command.run, ui), tip, lit=is_next)
+    ui.wide_button("Hunt", partial(command.run, ui), tip, lit=is_next)
 
 
 def hunt_settings(ui: Ui, mode: SceneMode) -> None:
     hunter = mode.hunter
     for axis, title in enumerate(("Top speed x", "Top speed y")):
         change, tip = partial(hunter.set_max_step, axis), "In your game, in pixels a tick"
-        widgets.slider(ui, title, hunter.max_step[axis], Range(1, 128), change, tip, 0, True, " px")
+        ui.slider(title, hunter.max_step[axis], Range(1, 128), change, tip, 0, True, " px")
     tip, is_on = "Try only starts and moves that are whole pixels", bool(hunter.options.step_unit)
-    widgets.switch(ui, "Whole pixels", is_on, hunter.set_whole_pixels, tip)
+    ui.switch("Whole pixels", is_on, hunter.set_whole_pixels, tip)
 
 
 def find_list(ui: Ui, mode: SceneMode) -> None:
-    hunter, hunting = mode.hunter, ui.workspace.hunting
-    _finds(ui, hunter, hunting.open_find, "Back to the map", hunting.back_to_level)
+    _finds(ui, mode.hunter, ui.workspace.open_find, "Back to the map", ui.workspace.back_to_level)
 
 
 def game_finds(ui: Ui, hunter: GameHunter) -> None:
@@ -65,7 +60,7 @@ def game_finds(ui: Ui, hunter: GameHunter) -> None:
         None,
         "still there",
     ):
-        widgets.note(ui, "This is the run and the code from before your change.", ui.theme.warning)
+        ui.note("This is the run and the code from before your change.", ui.theme.warning)
 
 
 def _finds(
@@ -82,45 +77,40 @@ def _finds(
         state = "FIXED" if outcome == "fixed" else outcome or f"seen {count(find.count, 'time')}"
         return f"{index + 1}. {kind}{line}, {state}"
 
-    widgets.heading(ui, "Finds")
-    widgets.rows(ui, "Find list", len(finds), -1 if opened is None else opened, row, choose, 7)
+    ui.heading("Finds")
+    ui.rows("Find list", len(finds), -1 if opened is None else opened, row, choose, 7)
     if hunter.outcomes:
         left = list(hunter.outcomes.values()).count("still there")
-        widgets.note(
-            ui, f"Still failing: {left} of {len(finds)}", ui.theme.warning if left else None
-        )
+        ui.note(f"Still failing: {left} of {len(finds)}", ui.theme.warning if left else None)
     tip, half = COMMANDS["retry"].tip, imgui.get_content_region_avail().x / 2 - 2
-    widgets.button(ui, "Retry all", hunter.retry, tip, "Is it fixed?", width=half)
+    ui.button("Retry all", hunter.retry, tip, "Is it fixed?", width=half)
     imgui.same_line(spacing=4)
-    widgets.button(ui, back, go, width=half, enabled=opened is not None)
+    ui.button(back, go, width=half, enabled=opened is not None)
     if opened is not None and finds[opened].cure:
-        widgets.note(ui, f"The usual cure: {finds[opened].cure}")
+        ui.note(f"The usual cure: {finds[opened].cure}")
 
 
 def game_controls(ui: Ui, hunter: GameHunter) -> None:
-    widgets.text(hunter.script.name)
+    ui.text(hunter.script.name)
     is_new = hunter.understanding is None and not hunter.finds
-    widgets.wide_button(
-        ui,
+    ui.wide_button(
         "Hunt",
         hunter.hunt,
         "Play it with no window for half a minute, and list what goes wrong (H)",
         lit=is_new,
     )
     if hunter.playing and hunter.playing.is_running:
-        widgets.wide_button(ui, "Stop playing", hunter.playing.stop)
+        ui.wide_button("Stop playing", hunter.playing.stop)
     else:
-        widgets.wide_button(
-            ui,
+        ui.wide_button(
             "Play",
             hunter.play,
             "Play it yourself in its own window, while its faults gather here",
         )
     if hunter.doubt:
-        widgets.note(ui, hunter.doubt, ui.theme.warning)
+        ui.note(hunter.doubt, ui.theme.warning)
     elif is_new:
-        widgets.note(
-            ui,
+        ui.note(
             "Both run the game in a private copy of its folder, so your saves are safe. This is "
             "no sandbox: run only a game that you trust.",
         )
@@ -128,21 +118,21 @@ def game_controls(ui: Ui, hunter: GameHunter) -> None:
 
 def player_and_solids(ui: Ui, hunter: GameHunter) -> None:
     for sentence in hunter.conclusions if hunter.understanding or hunter.glimpse else ():
-        widgets.note(ui, sentence)
+        ui.note(sentence)
     choices = hunter.choices
     for name, value, tip in (
         ("player", choices.player, "Python that gives the player's sprite or box"),
         ("solids", choices.solids, "Python that gives the solids' sprites or boxes"),
         ("keys", ",".join(choices.keys), "Such as left,right,space"),
     ):
-        widgets.field(ui, name.title(), value, partial(_choose, hunter, name), tip, "worked out")
+        ui.field(name.title(), value, partial(_choose, hunter, name), tip, "worked out")
     for name in ("player", "solids") if hunter.inventory.singles or hunter.inventory.groups else ():
-        widgets.wide_button(
-            ui, f"Click the {name}", partial(hunter.pick_next, name), lit=hunter.picking == name
+        ui.wide_button(
+            f"Click the {name}", partial(hunter.pick_next, name), lit=hunter.picking == name
         )
     if choices.player or choices.solids or choices.keys:
         tip = "In the game's collision.toml, for later hunts here and on the command line"
-        widgets.wide_button(ui, "Save these choices", hunter.save_choices, tip)
+        ui.wide_button("Save these choices", hunter.save_choices, tip)
 
 
 def _choose(hunter: GameHunter, name: str, value: str) -> None:
@@ -153,14 +143,12 @@ def find_facts(ui: Ui, find: GameFind) -> None:
     steps = find.more_keys["keys"]
     skipped = len(steps) - _MOST_HOLDS_SHOWN
     earlier = f"After {count(skipped, 'other change')}: " if skipped > 0 else ""
-    widgets.note(ui, f"The keys that do it: {earlier}{', '.join(steps[-_MOST_HOLDS_SHOWN:])}.")
+    ui.note(f"The keys that do it: {earlier}{', '.join(steps[-_MOST_HOLDS_SHOWN:])}.")
     name, save = find.fault.kind + FIND_SUFFIX, partial(_save, ui, find)
-    ask = partial(ask_where_to_save, ui, "Save the find", name, save)
-    widgets.wide_button(
-        ui, "Save this find", ask, "One file, for a bug report. Opening it runs no code"
-    )
+    ask = partial(ui.ask_where_to_save, "Save the find", name, save)
+    ui.wide_button("Save this find", ask, "One file, for a bug report. Opening it runs no code")
 
 
 def _save(ui: Ui, find: GameFind, path: Path) -> None:
     path = path if is_find_file(path) else path.with_suffix(FIND_SUFFIX)
-    ui.workspace.notices.post(f"Saved {path}.{kept_words(save_find(find, path))}")
+    ui.workspace.notices.saved(path, save_find(find, path))

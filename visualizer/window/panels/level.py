@@ -1,17 +1,14 @@
 """The choices of a level from another program, and what was left out of it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from visualizer.core.errors import WarningNote
 from visualizer.core.geometry import Vec
 from visualizer.core.text import number
 from visualizer.platformer.scenes.level import Level, LevelOptions, Use, parse_tile_size
-from visualizer.window import widgets
-from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
-from visualizer.workspace.level_choices import choose_for_level, reread_level, save_level_choices
+from visualizer.window.widgets import setter
+from visualizer.workspace.files import choose_for_level, reread_level, save_level_choices
 from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.scene.tools import WALLS
 
@@ -20,18 +17,13 @@ _FACES: dict[str, Use] = {"wall": "walls", "one-way": "one_way", "hurts": "hurts
 
 def level_choices(ui: Ui) -> None:
     workspace = ui.workspace
-    level = workspace.scene.editor.run.history.scene.level
+    level = workspace.scene.editor.setup.level
     if (path := workspace.scene.editor.document.path) is None or path.suffix.lower() == ".toml":
         return
     if len(level.sectors) > 1:
         title, field = ("Level", "name") if level.parts else ("Sector", "sector")
-        widgets.picker(
-            ui,
-            title,
-            level.sector,
-            level.sectors,
-            lambda to: reread_level(workspace, **{field: to}),
-        )
+        choose = partial(reread_level, workspace, field)
+        ui.picker(title, level.sector, level.sectors, choose)
     if level.parts:
         _walls(ui, workspace.scene, level)
 
@@ -40,34 +32,20 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
     workspace, picker = ui.workspace, mode.walls
     toggle = partial(setattr, mode.tools, "tool", "select" if mode.is_picking else WALLS)
     tip = "Click a tile or an object, see why it is solid or not, and say what all like it are"
-    widgets.wide_button(
-        ui,
-        "Choose what is solid",
-        toggle,
-        tip,
-        face="Done" if mode.is_picking else "",
-        lit=mode.is_picking,
-    )
+    face = "Done" if mode.is_picking else ""
+    ui.wide_button("Choose what is solid", toggle, tip, face=face, lit=mode.is_picking)
     if mode.is_picking and (sort := picker.sort) and picker.selector:
         if len(found := picker.found) > 1:
             faces = {str(depth): each.title for depth, each in enumerate(found)}
-            widgets.picker(
-                ui,
-                "This",
-                str(found.index(sort)),
-                list(faces),
-                lambda to: picker.go_deeper(int(to)),
-                faces=faces,
-            )
-        widgets.picker(
-            ui, "All like", picker.selector, picker.offered, partial(setattr, picker, "like")
-        )
+            depth = str(found.index(sort))
+            ui.picker("This", depth, list(faces), lambda to: picker.go_deeper(int(to)), faces=faces)
+        ui.picker("All like", picker.selector, picker.offered, setter(picker, "like"))
         faces, now = dict.fromkeys(_FACES, ""), level.rulings[sort].use
         current = next(face for face, use in _FACES.items() if use == now)
-        widgets.segments(ui, current, faces, lambda face: _choose(ui, _FACES[face]))
+        ui.segments(current, faces, lambda face: _choose(ui, _FACES[face]))
     elif level.guess:
         for words in (level.guess, *level.close_choices[:1]):
-            widgets.note(ui, words)
+            ui.note(words)
     if level.parts and level.parts.is_text:
         _tile_size(ui, level.in_force, level.parts.tile_size)
 
@@ -75,11 +53,11 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
         choose_for_level(workspace, replace(level.in_force, top_down=is_on, is_whole=True))
 
     tip = "The player walks in eight directions, and nothing falls"
-    widgets.switch(ui, "Seen from above", bool(level.in_force.top_down), set_top_down, tip)
+    ui.switch("Seen from above", bool(level.in_force.top_down), set_top_down, tip)
     if replace(level.options, name=None, layers=None) != LevelOptions():
         tip = "Write them to collision.toml, for every level in its folder, here and in commands"
-        widgets.wide_button(
-            ui, "Save for the whole game", partial(save_level_choices, workspace), tip, lit=True
+        ui.wide_button(
+            "Save for the whole game", partial(save_level_choices, workspace), tip, lit=True
         )
 
 
@@ -89,17 +67,8 @@ def _tile_size(ui: Ui, choices: LevelOptions, size: Vec) -> None:
         choose_for_level(ui.workspace, resized)
 
     shown = ", ".join(map(number, size[: 1 + (size.x != size.y)]))
-    widgets.field(ui, "Tile size", shown, resize, "In pixels: one number, or a width and a height")
+    ui.field("Tile size", shown, resize, "In pixels: one number, or a width and a height")
 
 
 def _choose(ui: Ui, use: Use) -> None:
     choose_for_level(ui.workspace, ui.workspace.scene.walls.choices_with(use))
-
-
-def notes_section(ui: Ui, notes: Sequence[str]) -> Section | None:
-    def draw() -> None:
-        for note in notes:
-            widgets.note(ui, note, ui.theme.warning if isinstance(note, WarningNote) else None)
-
-    warning = next((str(note) for note in notes if isinstance(note, WarningNote)), None)
-    return Section("Notes on this file", draw, matters=warning) if notes else None

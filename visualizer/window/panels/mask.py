@@ -1,5 +1,6 @@
 """The settings that say what is solid, and the brush."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from imgui_bundle import imgui
@@ -12,50 +13,41 @@ from visualizer.figures.draw.style import rgb
 from visualizer.figures.terrain.layer import VIEWS
 from visualizer.terrain.masks.mask import OUTSIDES
 from visualizer.terrain.masks.rules import RULE_KINDS, THRESHOLD_KINDS, SolidRule
-from visualizer.window import widgets
 from visualizer.window.commands import save_work
 from visualizer.window.panels import common
-from visualizer.window.panels.level import notes_section
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
+from visualizer.window.widgets import setter
 from visualizer.workspace.mask_editor import AIR, BRUSH_TOOLS, CELL, SOLID
 
 
 def terrain_tools(ui: Ui) -> None:
     """The brush, cleaning, and saving the changed image."""
     terrain = ui.workspace.terrain
-    widgets.segments(ui, terrain.tool, BRUSH_TOOLS, terrain.choose)
+    ui.segments(terrain.tool, BRUSH_TOOLS, terrain.choose)
     tip = "Its radius, in pixels"
-    widgets.slider(
-        ui, "Brush", terrain.radius, Range(0.5, 64), terrain.set_radius, tip, 1, True, " px"
-    )
+    ui.slider("Brush", terrain.radius, Range(0.5, 64), terrain.set_radius, tip, 1, True, " px")
     size, tip = terrain.speck_pixels, "Clean takes specks and holes of fewer pixels than this"
-    widgets.slider(ui, "Specks", size, Range(2, 200), terrain.set_speck_pixels, tip, 0, True)
+    ui.slider("Specks", size, Range(2, 200), terrain.set_speck_pixels, tip, 0, True)
     common.undo_buttons(ui)
-    widgets.wide_button(ui, "Clean specks", terrain.clean, tip)
+    ui.wide_button("Clean specks", terrain.clean, tip)
     tip = "With its art, under a name that you choose"
-    widgets.wide_button(ui, "Save as PNG", partial(save_work, ui, ask=True), tip)
+    ui.wide_button("Save as PNG", partial(save_work, ui, ask=True), tip)
 
 
-def mask_sections(ui: Ui) -> list[Section | None]:
-    """The settings that say what is solid."""
-    workspace = ui.workspace
-    image, names = workspace.session.image, ("Solid is", "Threshold", "Outside", "Invert")
-    is_in_doubt = workspace.masking.is_in_doubt or image.warning
-    return [
-        Section(
-            "What is solid", partial(_solid_rule, ui), names, matters=is_in_doubt and image.path
-        ),
-        Section("Edit the terrain", partial(terrain_tools, ui), ("Brush", "Dig")),
-        notes_section(ui, image.mask.notes),
-    ]
+def mask_sections(ui: Ui) -> Iterator[Section]:
+    image, names = ui.workspace.session.image, ("Solid is", "Threshold", "Outside", "Invert")
+    matters = (ui.workspace.masking.is_in_doubt or image.warning) and image.path
+    yield Section("What is solid", partial(_solid_rule, ui), names, matters=matters)
+    yield Section("Edit the terrain", partial(terrain_tools, ui), ("Brush", "Dig"))
+    yield from common.last_sections(ui, image.mask.notes)
 
 
 def _solid_rule(ui: Ui) -> None:
     workspace = ui.workspace
     image, options = workspace.session.image, workspace.masking.options
     if image.warning:
-        widgets.note(ui, f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {image.warning}", ui.theme.warning)
+        ui.note(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {image.warning}", ui.theme.warning)
     rule = image.rule if options.solid.kind == "auto" else options.solid
     change = workspace.masking.change
 
@@ -63,30 +55,28 @@ def _solid_rule(ui: Ui) -> None:
         change(solid=SolidRule.parse(f"{rule.kind}:{number(value, 0)}"))
 
     preferences = workspace.preferences
-    widgets.segments(ui, preferences.view, VIEWS, partial(setattr, preferences, "view"))
+    ui.segments(preferences.view, VIEWS, setter(preferences, "view"))
     kinds = {k: tip for k, tip in RULE_KINDS.items() if k != "index" or image.picture.has_palette}
-    widgets.picker(ui, "Solid is", options.solid.kind, kinds, workspace.masking.choose_rule)
+    ui.picker("Solid is", options.solid.kind, kinds, workspace.masking.choose_rule)
     if rule.kind in THRESHOLD_KINDS:
         tip = f"Solid is {RULE_KINDS[rule.kind]}"
-        widgets.slider(ui, "Threshold", rule.values[0], limits.THRESHOLD, set_threshold, tip, 0)
+        ui.slider("Threshold", rule.values[0], limits.THRESHOLD, set_threshold, tip, 0)
     else:
-        widgets.label(ui, "Rule")
+        ui.label("Rule")
         if rule.kind != "index":
-            widgets.swatch(rgb(rule.values[0]))
+            ui.swatch(rgb(rule.values[0]))
             imgui.same_line()
             imgui.set_next_item_width(-1)
-        widgets.field(ui, "#Rule", str(rule), lambda typed: change(solid=SolidRule.parse(typed)))
+        ui.field("#Rule", str(rule), lambda typed: change(solid=SolidRule.parse(typed)))
     tip = "What a test outside the image finds"
-    widgets.picker(ui, "Outside", options.outside, OUTSIDES, lambda to: change(outside=to), tip)
-    widgets.switch(
-        ui, "Invert", options.invert, lambda on: change(invert=on), "Swap solid and free"
-    )
+    ui.picker("Outside", options.outside, OUTSIDES, lambda to: change(outside=to), tip)
+    ui.switch("Invert", options.invert, lambda on: change(invert=on), "Swap solid and free")
     _eyedroppers(ui)
     why = f", because {image.choice.reason}" if image.choice.reason else ""
     size = f"{image.mask.width}×{image.mask.height}"
     share = image.solid_pixels / image.mask.solid.size
-    widgets.note(ui, f"Using {image.rule}{why}. {size}, {share:.1%} solid.")
-    if widgets.fold(ui, "Use part of the image"):
+    ui.note(f"Using {image.rule}{why}. {size}, {share:.1%} solid.")
+    if ui.fold("Use part of the image"):
         _sprite_sheet(ui)
 
 
@@ -100,21 +90,14 @@ def _sprite_sheet(ui: Ui) -> None:
     def crop_to_view() -> None:
         masking.crop_to(workspace.canvas.camera(workspace.mode).visible)
 
-    widgets.pair_field(ui, "Grid", masking.grid, masking.set_grid, "The width and height of a cell")
-    for name, by, face in (
-        ("Previous cell", -1, icons.ICON_FA_ANGLE_LEFT),
-        ("Next cell", 1, icons.ICON_FA_ANGLE_RIGHT),
-    ):
-        widgets.button(ui, name, partial(masking.next_cell, by), name, face, width=32)
-        imgui.same_line(spacing=3)
-    widgets.wide_button(
-        ui, "Pick a cell", masking.start_picking_a_cell, lit=masking.picking == CELL
-    )
+    ui.pair_field("Grid", masking.grid, masking.set_grid, "The width and height of a cell")
+    common.cell_buttons(ui, "cell", masking.next_cell, 32)
+    ui.wide_button("Pick a cell", masking.start_picking_a_cell, lit=masking.picking == CELL)
     shown = pair(crop)[1:-1] if crop else ""
-    widgets.field(ui, "Crop", shown, set_crop, "Left, top, width and height", "the whole image")
-    widgets.button(ui, "Crop to the view", crop_to_view, "Keep only what the canvas shows")
+    ui.field("Crop", shown, set_crop, "Left, top, width and height", "the whole image")
+    ui.button("Crop to the view", crop_to_view, "Keep only what the canvas shows")
     imgui.same_line(spacing=3)
-    widgets.wide_button(ui, "Uncrop", partial(set_crop, ""), enabled=crop is not None)
+    ui.wide_button("Uncrop", partial(set_crop, ""), enabled=crop is not None)
 
 
 def _eyedroppers(ui: Ui) -> None:
@@ -124,7 +107,7 @@ def _eyedroppers(ui: Ui) -> None:
         name, armed = f"This is {kind}", masking.picking == kind
         arm = partial(setattr, masking, "picking", None if armed else kind)
         tip, face = f"Then click a colour that is {kind}", f"{icons.ICON_FA_EYE_DROPPER} {name}"
-        widgets.button(ui, name, arm, tip, face, armed, width)
+        ui.button(name, arm, tip, face, armed, width)
         imgui.same_line(spacing=3)
     imgui.new_line()
     imgui.pop_style_var()

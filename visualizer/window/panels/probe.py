@@ -1,14 +1,15 @@
 """Probe mode's panels."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from imgui_bundle import imgui, imgui_ctx
 
 from visualizer.core.text import number, parse_number, parse_pair
+from visualizer.figures.draw.style import Colour
 from visualizer.figures.terrain.tuning import method_look
 from visualizer.terrain.audit.comparing import Comparison
 from visualizer.terrain.normals.methods import METHODS
-from visualizer.window import widgets
 from visualizer.window.look import SMALL_SIZE, in_font
 from visualizer.window.panels import common
 from visualizer.window.panels.code import own_function
@@ -26,22 +27,15 @@ _START_FACES = {
 }
 
 
-def sections(ui: Ui, mode: ProbeMode) -> list[Section | None]:
+def sections(ui: Ui, mode: ProbeMode) -> Iterator[Section]:
+    yield common.search_section(ui)
+    yield Section("", partial(_result, ui, mode), look="result")
+    picker = partial(shape_picker, ui, "A point")
+    yield Section("Probe with a sprite", picker, ("Shape",), matters=mode.settings.shape)
+    yield method_section(ui, mode)
     names = ("Point", "Incoming", "Previous", "Compare all methods", "Angles as")
-    return [
-        common.search_section(ui),
-        Section("", partial(_result, ui, mode), look="result"),
-        Section(
-            "Probe with a sprite",
-            partial(shape_picker, ui, "A point"),
-            ("Shape",),
-            matters=mode.settings.shape,
-        ),
-        method_section(ui, mode),
-        Section("More settings", partial(_more, ui, mode), names),
-        *mask_sections(ui),
-        common.overlay_section(ui),
-    ]
+    yield Section("More settings", partial(_more, ui, mode), names)
+    yield from mask_sections(ui)
 
 
 def _more(ui: Ui, mode: ProbeMode) -> None:
@@ -52,7 +46,7 @@ def _more(ui: Ui, mode: ProbeMode) -> None:
     _placement(ui, mode)
     common.convention_picker(ui)
     tip = "Every method at this point, beside the reference"
-    widgets.switch(ui, "Compare all methods", mode.settings.all_methods, compare, tip)
+    ui.switch("Compare all methods", mode.settings.all_methods, compare, tip)
     own_function(ui)
 
 
@@ -72,21 +66,21 @@ def _placement(ui: Ui, mode: ProbeMode) -> None:
         preferences.start, mode.first_previous_deg = start, None
 
     place = partial(mode.place, snap=False)
-    widgets.pair_field(ui, "Point", mode.settings.at, place, "An exact point, in image pixels")
+    ui.pair_field("Point", mode.settings.at, place, "An exact point, in image pixels")
     incoming = mode.settings.incoming
     shown = convention.vector_text(incoming)[1:-1] if incoming else ""
     tip = "The velocity of a ball that hits here. Drag its round handle, or type your own."
     hint = "an example is shown" if result and result.is_example else "dx, dy"
-    widgets.field(ui, "Incoming", shown, set_incoming, tip, hint)
+    ui.field("Incoming", shown, set_incoming, tip, hint)
     if "previous" in METHODS[preferences.search.method].uses:
         previous = result.previous_deg if result and not result.is_aim_ours else None
         shown = "" if previous is None else number(convention.angle(previous), 3)
         tip = "The normal that the search starts from. In a game, it is the last frame's."
         imgui.begin_disabled(result is None)
-        widgets.field(ui, "Previous", shown, set_previous, tip, "none")
+        ui.field("Previous", shown, set_previous, tip, "none")
         imgui.end_disabled()
         tip = f"Where the search of a new click starts. {STARTS[preferences.start]}."
-        widgets.picker(ui, "Start", preferences.start, STARTS, set_start, tip, _START_FACES)
+        ui.picker("Start", preferences.start, STARTS, set_start, tip, _START_FACES)
 
 
 def _result(ui: Ui, mode: ProbeMode) -> None:
@@ -95,32 +89,23 @@ def _result(ui: Ui, mode: ProbeMode) -> None:
         with_reference = mode.is_from_the_audit or "reference" in ui.workspace.preferences.extras
         probe_result(ui, mode, story, with_reference)
     else:
-        widgets.headline(ui, "Click near the ground", ui.theme.muted)
-        widgets.note(ui, "You will see how its normal is found: the direction straight out of it.")
+        ui.headline("Click near the ground", ui.theme.muted)
+        ui.note("You will see how its normal is found: the direction straight out of it.")
     if mode.comparison and mode.is_answered:
         _comparison(ui, mode.comparison)
     imgui.dummy((0, 6))
 
 
 def _comparison(ui: Ui, comparison: Comparison) -> None:
-    angle = ui.workspace.preferences.style.convention.angle_text
-    with (
-        in_font(ui.fonts.regular, SMALL_SIZE),
-        imgui_ctx.begin_table("Methods", 4) as is_shown,
-    ):
-        for title in ("Method", "Normal", "Tests", "Deviation") if is_shown else ():
+    angle, muted = ui.workspace.mode.convention.angle_text, ui.theme.muted
+    cells: list[tuple[str, Colour | None]]
+    cells = [(title, muted) for title in ("Method", "Normal", "Tests", "Deviation")]
+    for name, probe in comparison.probes.items():
+        off = comparison.deviation_deg(name)
+        normal = "none" if probe.normal_deg is None else angle(probe.normal_deg)
+        facts = normal, f"{probe.tests:,}", "" if off is None else f"{number(off, 1)}°"
+        cells += [(name, method_look(name, ui.theme)[0]), *((fact, None) for fact in facts)]
+    with in_font(ui.fonts.regular, SMALL_SIZE), imgui_ctx.begin_table("Methods", 4) as is_shown:
+        for words, colour in cells if is_shown else ():
             imgui.table_next_column()
-            widgets.text(title, ui.theme.muted, wrap=False)
-        for name, probe in comparison.probes.items() if is_shown else ():
-            off = comparison.deviation_deg(name)
-            normal = "none" if probe.normal_deg is None else angle(probe.normal_deg)
-            for cell in (
-                name,
-                normal,
-                f"{probe.tests:,}",
-                "" if off is None else f"{number(off, 1)}°",
-            ):
-                imgui.table_next_column()
-                widgets.text(
-                    cell, method_look(name, ui.theme)[0] if cell is name else None, wrap=False
-                )
+            ui.text(words, colour, wrap=False)

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from visualizer.core.samples import is_sample
-from visualizer.core.saving import kept_words
 from visualizer.core.text import capitalised, pair
 from visualizer.figures.platformer.trace import LoggedItems
 from visualizer.hunts.game.run import GameRun
@@ -14,12 +13,10 @@ from visualizer.platformer.runs.run import Verdict
 from visualizer.platformer.traces.lines import state_in
 from visualizer.platformer.traces.loggers import LOGGERS, Logger
 from visualizer.referee.groups import by_cause
-from visualizer.window import widgets
-from visualizer.window.commands import ask_for_a_game, ask_where_to_save
+from visualizer.window.commands import ask_for_a_game
 from visualizer.window.panels import common
 from visualizer.window.panels.faults import breakpoint_switches, ghost_picker, span_list
 from visualizer.window.panels.hunt import find_facts, game_controls, game_finds, player_and_solids
-from visualizer.window.panels.level import notes_section
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.trace import TraceMode, values_in
@@ -27,22 +24,18 @@ from visualizer.workspace.modes.trace import TraceMode, values_in
 _MOST_KEYS = 200
 
 
-def sections(ui: Ui, mode: TraceMode) -> list[Section | None]:
+def sections(ui: Ui, mode: TraceMode) -> Iterator[Section]:
+    yield Section("", partial(_opener, ui, mode), ("Open my game",), "plain")
     run = mode.run
-    own = _of_a_game(ui, mode, run) if isinstance(run, GameRun) else _of_a_log(ui, mode)
-    return [
-        Section("", partial(_opener, ui, mode), ("Open my game",), "plain"),
-        *own,
-        Section("My game is not on pygame", partial(_loggers, ui)),
-        notes_section(ui, mode.notes()),
-        common.overlay_section(ui),
-    ]
+    yield from _of_a_game(ui, mode, run) if isinstance(run, GameRun) else _of_a_log(ui, mode)
+    yield Section("My game is not on pygame", partial(_loggers, ui))
+    yield from common.last_sections(ui, mode.notes())
 
 
 def _opener(ui: Ui, mode: TraceMode) -> None:
     tip = "The script of a pygame game, such as main.py, or the log of any other"
     is_next = is_sample(mode.file.path) and mode.hunter is None
-    widgets.wide_button(ui, "Open my game", partial(ask_for_a_game, ui), tip, lit=is_next)
+    ui.wide_button("Open my game", partial(ask_for_a_game, ui), tip, lit=is_next)
 
 
 def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> Iterator[Section]:
@@ -52,7 +45,7 @@ def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> Iterator[Section]:
         yield Section("", partial(game_finds, ui, hunter), look="result")
     else:
         words = f"This is a recording of {run.heading.title}. Open that to hunt it or play it."
-        yield Section("", partial(widgets.note, ui, words), look="plain")
+        yield Section("", partial(ui.note, words), look="plain")
     if run.find:
         yield Section("", partial(find_facts, ui, run.find), look="result")
     if tick and mode.playhead.steps.last:
@@ -63,31 +56,23 @@ def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> Iterator[Section]:
         yield Section("Player and solids", partial(player_and_solids, ui, hunter), matters=matters)
 
 
-def _of_a_log(ui: Ui, mode: TraceMode) -> list[Section | None]:
-    compare = ("Ghost", "Open this tick as a scene")
-    return [
-        Section("", partial(_verdict, ui, mode), look="result"),
-        Section(f"Tick {mode.playhead.tick_number}", partial(common.step_list, ui), look="result"),
-        Section(
-            "What is logged", partial(_logged, ui, mode), ("Plot",), matters=mode.settings.plot
-        ),
-        Section(
-            "Compare with other rules",
-            partial(_compare, ui, mode),
-            compare,
-            matters=mode.settings.ghost,
-        ),
-        Section("Breakpoints", partial(breakpoint_switches, ui, mode)),
-    ]
+def _of_a_log(ui: Ui, mode: TraceMode) -> Iterator[Section]:
+    yield Section("", partial(_verdict, ui, mode), look="result")
+    yield Section(f"Tick {mode.playhead.tick_number}", partial(common.step_list, ui), look="result")
+    logged, compare = partial(_logged, ui, mode), partial(_compare, ui, mode)
+    yield Section("What is logged", logged, ("Plot",), matters=mode.settings.plot)
+    names = ("Ghost", "Open this tick as a scene")
+    yield Section("Compare with other rules", compare, names, matters=mode.settings.ghost)
+    yield Section("Breakpoints", partial(breakpoint_switches, ui, mode))
 
 
 def _verdict(ui: Ui, mode: TraceMode) -> None:
     run, alerts = mode.run, mode.run.events
-    widgets.heading(ui, "A sample log" if is_sample(mode.file.path) else "Log")
-    widgets.text(mode.trace.heading.title or mode.title())
+    ui.heading("A sample log" if is_sample(mode.file.path) else "Log")
+    ui.text(mode.trace.heading.title or mode.title())
     verdict = Verdict(run.coverage(run.ticks[0], run.length), len(run.ticks), by_cause(run.faults))
     words, is_void = str(verdict), verdict.coverage.doubts and not verdict.serious
-    widgets.note(ui, capitalised(words), ui.theme.warning if is_void else None)
+    ui.note(capitalised(words), ui.theme.warning if is_void else None)
     span_list(ui, mode)
     entries = [(alert.tick, alert.detail) for alert in alerts]
     common.tick_list(ui, "Alerts", entries, lambda i: mode.playhead.go_to_event(alerts[i]), most=4)
@@ -96,9 +81,7 @@ def _verdict(ui: Ui, mode: TraceMode) -> None:
 def _compare(ui: Ui, mode: TraceMode) -> None:
     ghost_picker(ui, mode)
     tip = "See what the built-in rules do with this tick's boxes"
-    widgets.wide_button(
-        ui, "Open this tick as a scene", ui.workspace.conversions.trace_as_scene, tip
-    )
+    ui.wide_button("Open this tick as a scene", ui.workspace.trace_as_scene, tip)
 
 
 def _logged(ui: Ui, mode: TraceMode) -> None:
@@ -117,21 +100,20 @@ def _logged(ui: Ui, mode: TraceMode) -> None:
 
     keys = dict.fromkeys([*values_in(mode.playhead.frame.steps)][:_MOST_KEYS], "")
     tip = "Chart a logged value over time"
-    widgets.optional_picker(ui, "Plot", mode.settings.plot, keys, mode.setter("plot"), tip)
-    widgets.rows(ui, "Logged", len(facts), -1, lambda i: ": ".join(facts[i]), choose)
+    ui.optional_picker("Plot", mode.settings.plot, keys, mode.setter("plot"), tip)
+    ui.rows("Logged", len(facts), -1, lambda i: ": ".join(facts[i]), choose)
 
 
 def _loggers(ui: Ui) -> None:
-    widgets.note(
-        ui,
+    ui.note(
         "Copy a logger into your game, and open the log that it writes. "
         "The log is followed while the game runs.",
     )
     for logger in LOGGERS.values():
         save = partial(_save_logger, ui, logger)
-        ask = partial(ask_where_to_save, ui, "Save the logger", logger.file_name, save)
-        widgets.wide_button(ui, f"Save the {logger.title} logger", ask)
+        ask = partial(ui.ask_where_to_save, "Save the logger", logger.file_name, save)
+        ui.wide_button(f"Save the {logger.title} logger", ask)
 
 
 def _save_logger(ui: Ui, logger: Logger, path: Path) -> None:
-    ui.workspace.notices.post(f"Saved {path}.{kept_words(logger.save(path))}")
+    ui.workspace.notices.saved(path, logger.save(path))

@@ -1,10 +1,10 @@
 """Walk mode's panels."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from visualizer.core.limits import Range
 from visualizer.terrain.normals.methods import METHODS
-from visualizer.window import widgets
 from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_sections
 from visualizer.window.panels.search import method_section, probe_result
@@ -13,34 +13,31 @@ from visualizer.window.ui import Ui
 from visualizer.workspace.modes.walk import WalkMode
 
 
-def sections(ui: Ui, mode: WalkMode) -> list[Section | None]:
+def sections(ui: Ui, mode: WalkMode) -> Iterator[Section]:
+    yield common.search_section(ui)
+    yield Section("This tick", partial(_result, ui, mode), look="result")
+    yield method_section(ui, mode)
     names = ("Start", "Speed", "Ticks", "Steer by the normal", "Against")
-    return [
-        common.search_section(ui),
-        Section("This tick", partial(_result, ui, mode), look="result"),
-        method_section(ui, mode),
-        Section("More settings", partial(_more, ui, mode), names),
-        *mask_sections(ui),
-        common.overlay_section(ui),
-    ]
+    yield Section("More settings", partial(_more, ui, mode), names)
+    yield from mask_sections(ui)
 
 
 def _more(ui: Ui, mode: WalkMode) -> None:
     tip = "It starts on the surface nearest to this"
-    widgets.pair_field(ui, "Start", mode.settings.start, mode.place, tip)
+    ui.pair_field("Start", mode.settings.start, mode.place, tip)
     tip = "Pixels a tick. Positive goes right on a floor, and negative the other way."
-    widgets.slider(ui, "Speed", mode.settings.speed, Range(-8, 8), mode.setter("speed"), tip, 1)
+    ui.slider("Speed", mode.settings.speed, Range(-8, 8), mode.setter("speed"), tip, 1)
     tip, longest = "The most that it walks. It also stops after one lap.", Range(10, 20_000)
-    widgets.slider(ui, "Ticks", mode.duration, longest, mode.setter("duration"), tip, 0, True)
+    ui.slider("Ticks", mode.duration, longest, mode.setter("duration"), tip, 0, True)
     tip = "Move by the normal, as a game would, so that a bad one can lose the surface"
-    widgets.switch(ui, "Steer by the normal", mode.settings.steer, mode.setter("steer"), tip)
+    ui.switch("Steer by the normal", mode.settings.steer, mode.setter("steer"), tip)
     tip = "A second method, for the charts"
     others, compare = dict.fromkeys(METHODS, ""), mode.setter("compare")
-    widgets.optional_picker(ui, "Against", mode.settings.compare, others, compare, tip)
+    ui.optional_picker("Against", mode.settings.compare, others, compare, tip)
 
 
 def _result(ui: Ui, mode: WalkMode) -> None:
     if mode.story is None:
-        widgets.note(ui, mode.tick_sentence())
+        ui.note(mode.tick_sentence())
         return
     probe_result(ui, mode, mode.story, "reference" in ui.workspace.preferences.extras)

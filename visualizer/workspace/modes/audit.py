@@ -92,7 +92,7 @@ class AuditMode(ImageMode[AuditSettings]):
         self.session.jobs.cancel("tune")
 
     def refresh(self) -> None:
-        mask, settings = self.session.image.mask, self.session.preferences.search
+        mask, settings = self.mask, self.preferences.search
         if self._version != (version := (mask, len(mask.edits))):
             # After a stroke, the old audit stays on show until the new one is ready.
             self._forget(keeps_audit=self._version[0] is mask)
@@ -111,7 +111,7 @@ class AuditMode(ImageMode[AuditSettings]):
         self.session.jobs.start("audit", "Auditing", work, done)
 
     def tune(self) -> None:
-        mask, known, slack = self.session.image.mask, self._reference, self.settings.slack
+        mask, known, slack = self.mask, self._reference, self.settings.slack
 
         def work(progress: Progress) -> tuple[Reference, tuple[Score, ...]]:
             outline = known or reference_of(mask)
@@ -130,21 +130,19 @@ class AuditMode(ImageMode[AuditSettings]):
             self.session.jobs.start("tune", "Auditing the recommendation", work, self._take_tuning)
 
     def apply(self, trial: Score | None) -> None:
-        if trial and trial.settings != self.session.preferences.search:
-            self.session.preferences.search = trial.settings
+        if trial and trial.settings != self.preferences.search:
+            self.preferences.search = trial.settings
             self.refresh()
 
     def open_trouble(self, index: int) -> None:
         if self.shown:
             spot = self.shown.trouble[index]
-            self.session.open_finding(
-                AuditedProbe(spot.at, spot.previous_deg, spot.cause, spot.advice)
-            )
+            audited = AuditedProbe(spot.at, spot.previous_deg, spot.cause, spot.advice)
+            self.session.open_audited(audited)
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
-        overlay = (
-            audit_shapes(self.shown, self.settings.colour_by, camera, style) if self.shown else ()
-        )
+        shown = self.shown
+        overlay = audit_shapes(shown, self.settings.colour_by, camera, style) if shown else ()
         return [*self.backdrop(camera, style), *overlay]
 
     def tell(self, index: int) -> StepText:
@@ -158,30 +156,26 @@ class AuditMode(ImageMode[AuditSettings]):
 
     @property
     def chart_height(self) -> int:
-        is_shown = "charts" not in self.session.preferences.hidden
+        is_shown = "charts" not in self.preferences.hidden
         return 220 if self.tuning and self.tuning.trials and is_shown else 0
 
     def charts(self, box: Box, style: Style) -> list[Pane]:
-        search = self.session.preferences.search
+        search = self.preferences.search
         return TuneCharts(self.tuning, search, box, style).panes if self.tuning else []
 
     def press_chart(self, box: Box, at: Vec) -> None:
-        search, style = self.session.preferences.search, self.session.preferences.style
+        search, style = self.preferences.search, self.preferences.style
         if self.tuning:
             self.apply(TuneCharts(self.tuning, search, box, style).trial_near(at))
 
     def press(self, pointer: Pointer) -> None:
         """Opens a spot's worst probe, or else the one that the audit made nearest to here."""
-        spots, margin = (
-            self.shown.trouble if self.shown else [],
-            SPOT_MARGIN_PX / pointer.camera.zoom,
-        )
-        for index, spot in enumerate(spots):
+        margin = SPOT_MARGIN_PX / pointer.camera.zoom
+        for index, spot in enumerate(self.shown.trouble if self.shown else ()):
             if max(spot.area.size) < 12 * margin and spot.area.grown(margin).contains(pointer.at):
                 self.open_trouble(index)
                 return
         if (outline := self._reference) and len(outline.points):
             index = outline.nearest(pointer.at)
-            self.session.open_finding(
-                AuditedProbe(outline.point(index), float(outline.previous_deg[index]))
-            )
+            previous = float(outline.previous_deg[index])
+            self.session.open_audited(AuditedProbe(outline.point(index), previous))

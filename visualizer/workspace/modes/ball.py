@@ -8,7 +8,7 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.text import pair
 from visualizer.figures.draw.camera import Camera
-from visualizer.figures.draw.shapes import Circle, Label, Line, Marker, Shape
+from visualizer.figures.draw.shapes import Circle, Label, Line, Shape, handle
 from visualizer.figures.draw.style import Style
 from visualizer.figures.terrain.ball import (
     body_shape,
@@ -90,12 +90,12 @@ class BallMode(PathMode[BallSettings, BallTick]):
         self.run.start([flight, *(flight for _, flight in self.sprayed)])
 
     def _launch(self, ball: Ball) -> LazyRun[BallTick]:
-        mask, explodes = self.session.image.mask, self.settings.crater > 0
+        mask, explodes = self.mask, self.settings.crater > 0
 
         def is_last(tick: BallTick) -> bool:
             return is_gone(mask, ball, tick) or (explodes and impact_of(tick) is not None)
 
-        ticks = fly(mask, ball, self.session.preferences.search)
+        ticks = fly(mask, ball, self.preferences.search)
         return LazyRun(up_to(ticks, is_last), self.duration)
 
     @property
@@ -111,7 +111,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
     def ending(self) -> str:
         if self.impact:
             return "Play the flight to blast the crater."
-        if is_gone(self.session.image.mask, self.settings.ball, self.run.items[-1]):
+        if is_gone(self.mask, self.settings.ball, self.run.items[-1]):
             return (
                 "It will not come back, so the run ends. To keep it in, open What is solid, and "
                 "set Outside to solid."
@@ -170,7 +170,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
             return self.problem or self.session.image.warning or _INVITATION
         if bounce is None or now.fault:
             return tell_ball_tick(now, self.settings.ball.noun)
-        normal = self.session.preferences.style.convention.angle_text(bounce.normal_deg)
+        normal = self.convention.angle_text(bounce.normal_deg)
         return (
             f"Tick {now.tick}: {pair(bounce.incoming)} bounces off a normal of {normal} "
             f"and leaves as {pair(bounce.outgoing)}. {bounce.fallback or bounce.probe.explanation}"
@@ -199,20 +199,15 @@ class BallMode(PathMode[BallSettings, BallTick]):
         elif now := self.run.now:
             shapes += flight_shapes(ball, self.run.items, now.tick, camera.zoom, style, interactive)
         if impact := self.impact:
-            shapes.append(Circle(impact, self.settings.crater, theme.warning, 1.4))
-            shapes.append(
-                Label(impact + Vec(0, self.settings.crater), "crater", theme.warning, Vec(0, 1))
-            )
+            radius, down = self.settings.crater, Vec(0, 1)
+            shapes.append(Circle(impact, radius, theme.warning, 1.4))
+            shapes.append(Label(impact + down * radius, "crater", theme.warning, down))
         if self.problem:
-            shapes += [
-                body_shape(ball, ball.start, style, is_a_trace=True),
-                Label(ball.start, "no room", theme.failure),
-            ]
+            shapes.append(body_shape(ball, ball.start, style, is_a_trace=True))
+            shapes.append(Label(ball.start, "no room", theme.failure))
         if self.settings.start and interactive:
             shapes.append(Line((ball.start, self._handles["aim"]), theme.incoming, 2, bold=True))
-            shapes += [
-                Marker(at, "dot", theme.incoming, 5.5, hollow=True) for at in self._handles.values()
-            ]
+            shapes += [handle(at, theme.incoming) for at in self._handles.values()]
         return shapes
 
     # The pointer
@@ -230,23 +225,18 @@ class BallMode(PathMode[BallSettings, BallTick]):
         self._held = grabbed or "aim"
         self.run.seek_tick(1)
         if grabbed is None:
-            self.change(start=_rounded(pointer.at, 1))
+            self.change(start=pointer.at.rounded(1))
 
     def drag(self, pointer: Pointer) -> None:
         if self._held == "start":
-            self.change(start=_rounded(pointer.at, 1))
+            self.change(start=pointer.at.rounded(1))
         elif self._held == "aim":
-            self.change(
-                velocity=_rounded((pointer.at - self.settings.ball.start) * (1 / _AIM_TICKS), 2)
-            )
+            aim = pointer.at - self.settings.ball.start
+            self.change(velocity=(aim * (1 / _AIM_TICKS)).rounded(2))
 
     def release(self) -> None:
         self._held = None
         self.run.ticks.playing = bool(self.run.items) and not self.sprayed
-
-
-def _rounded(vector: Vec, decimals: int) -> Vec:
-    return Vec(round(vector.x, decimals), round(vector.y, decimals))
 
 
 def _mark_colour(tick: BallTick) -> str | None:

@@ -9,6 +9,7 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.terrain.layer import mask_shapes
 from visualizer.figures.terrain.probe_words import ProbeStory
+from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.normals.methods import METHODS
 from visualizer.usercode.protocol import SourceLine
 from visualizer.workspace.modes.mode import Mode
@@ -24,11 +25,15 @@ class ImageMode(Mode[S]):
     _story: ProbeStory | None = None
 
     @property
+    def mask(self) -> Mask:
+        return self.session.image.mask
+
+    @property
     def story(self) -> ProbeStory | None:
         """Of the probe whose steps are on the timeline."""
-        probe, together, known = self.probe, self.session.preferences.together, self._story
+        probe, together, known = self.probe, self.preferences.together, self._story
         if known is None or known.probe is not probe or known.together != together:
-            self._story = ProbeStory(probe, self.session.image.mask, together) if probe else None
+            self._story = ProbeStory(probe, self.mask, together) if probe else None
         return self._story
 
     @property
@@ -43,7 +48,7 @@ class ImageMode(Mode[S]):
         return story.source(self.playhead.steps.index) or story.source(story.concluded)
 
     def listing(self) -> Listing:
-        return METHODS[self.session.preferences.search.method].listing
+        return METHODS[self.preferences.search.method].listing
 
     @property
     def file(self) -> OpenFile:
@@ -59,10 +64,10 @@ class ImageMode(Mode[S]):
         return [*image.mask.notes, *filter(None, [image.warning])]
 
     def bounds(self) -> Box:
-        return self.session.image.mask.bounds
+        return self.mask.bounds
 
     def what_is_at(self, point: Vec) -> str:
-        return "solid" if self.session.image.mask.is_solid(*point.pixel) else "free"
+        return "solid" if self.mask.is_solid(*point.pixel) else "free"
 
     def backdrop(self, camera: Camera, style: Style) -> list[Shape]:
         image = self.session.image

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from visualizer.core.conventions import CONVENTIONS, Convention
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.listing import Listing
 from visualizer.core.settings import revised
@@ -17,6 +18,7 @@ from visualizer.figures.draw.style import Style
 from visualizer.terrain.normals.probing import Probe
 from visualizer.usercode.protocol import SourceLine
 from visualizer.workspace.playhead import Playhead
+from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import OpenFile
 from visualizer.workspace.view import Moment
@@ -179,6 +181,14 @@ class Mode(Settable[S], Viewable, Pointable, ABC):
         """To the tick of a view, at the step that it shows if it names none."""
         self.playhead.finish()
 
+    @property
+    def preferences(self) -> Preferences:
+        return self.session.preferences
+
+    @property
+    def convention(self) -> Convention:
+        return CONVENTIONS[self.preferences.convention]
+
     # The file
 
     @property
@@ -219,7 +229,7 @@ class Mode(Settable[S], Viewable, Pointable, ABC):
 
     @property
     def magnifies(self) -> bool:
-        return self.session.preferences.magnifier
+        return self.preferences.magnifier
 
     @property
     def probe(self) -> Probe | None:
@@ -248,7 +258,7 @@ class Mode(Settable[S], Viewable, Pointable, ABC):
 
     @property
     def code_room(self) -> Vec:
-        preferences = self.session.preferences
+        preferences = self.preferences
         is_shown = "code" in preferences.extras and self.listing().lines
         return code_size(self.listing(), preferences.text_size) if is_shown else ZERO
 

@@ -181,12 +181,11 @@ class PathMode(ImageMode[S], Generic[S, T]):
     def tell(self, index: int) -> StepText:
         if self.story is None:
             return StepText("", "", self.tick_sentence())
-        told = self.story.tell(index, self.session.preferences.style.convention)
-        return (
-            told._replace(sentence=self.tick_sentence()) if index == self.run.steps.last else told
-        )
+        told, is_last = self.story.tell(index, self.convention), index == self.run.steps.last
+        return told._replace(sentence=self.tick_sentence()) if is_last else told
 
     def values(self) -> dict[str, str | float | None]:
-        preferences = self.session.preferences
-        own = probe_values(self.probe, preferences.style.convention) if self.probe else {}
-        return super().values() | own | vars(preferences.search) | {"tick": self.run.tick_number}
+        own = probe_values(self.probe, self.convention) if self.probe else {}
+        return (
+            super().values() | own | vars(self.preferences.search) | {"tick": self.run.tick_number}
+        )

@@ -68,7 +68,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         """A previous normal that every click starts from, in place of the preferred start."""
         self.shows_example = True
         """Whether a made-up vector is reflected, while the user gives none."""
-        self.finding: AuditedProbe | None = None
+        self.audited: AuditedProbe | None = None
         self._is_aim_ours, self._played = False, set[bool]()
         self._held: str | None = None
         self._grip = ZERO
@@ -78,13 +78,13 @@ class ProbeMode(ImageMode[ProbeSettings]):
         """Start a new probe, and play it."""
         if self.settings.shape:
             self.shows_example = True
-            self.change(at=Vec(*map(round, self._placed(point, False))), snap=False, previous=None)
+            self.change(at=self._placed(point, False).rounded(), snap=False, previous=None)
             self._play()
             return
-        start, point = self.session.preferences.start, self._placed(point, snap)
+        start, point = self.preferences.start, self._placed(point, snap)
         previous, self.shows_example = self.first_previous_deg, True
         if previous is None and start == "tilted":
-            previous = tilted_start(self.session.image.mask, point, self.session.preferences.search)
+            previous = tilted_start(self.mask, point, self.preferences.search)
         elif previous is None and start == "last" and self.result:
             previous = self.result.normal_deg
         self._is_aim_ours = self.first_previous_deg is None
@@ -93,7 +93,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
 
     def _play(self) -> None:
         """The first search of each kind is slow enough to be read."""
-        if "detectors" in self.session.preferences.hidden:
+        if "detectors" in self.preferences.hidden:
             self.playhead.finish()  # Its steps would be about what cannot be seen.
             return
         kind = self.settings.shape is None
@@ -108,7 +108,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
     def slide(self, point: Vec, snap: bool) -> None:
         """Move on as a game object would: the last answer is the next previous normal."""
         if self.settings.shape:
-            self.change(at=Vec(*map(round, self._placed(point, False))), previous=None)
+            self.change(at=self._placed(point, False).rounded(), previous=None)
             self.playhead.finish()
             return
         point = self._placed(point, snap)
@@ -123,7 +123,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         point = limits.vector("the point", point)
         point = self._snapped(point) if snap else point
         # What the window shows of a point is then all there is, and can be typed elsewhere.
-        return Vec(round(point.x, 3), round(point.y, 3))
+        return point.rounded(3)
 
     def _snapped(self, point: Vec) -> Vec:
         image = self.session.image
@@ -131,7 +131,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
 
     def borrow(self, settings: ProbeSettings) -> None:
         super().borrow(settings)
-        self.first_previous_deg = self.result = self.finding = None
+        self.first_previous_deg = self.result = self.audited = None
         self._is_aim_ours = False
 
     @property
@@ -139,28 +139,23 @@ class ProbeMode(ImageMode[ProbeSettings]):
         settings, result = self.settings, self.result
         if result is None:
             return settings
-        mask, search = self.session.image.mask, self.session.preferences.search
-        if (
-            self._is_aim_ours
-            and settings.previous is not None
-            and settings.previous == tilted_start(mask, result.point, search)
-        ):
+        is_ours, search = (
+            self._is_aim_ours and settings.previous is not None,
+            self.preferences.search,
+        )
+        if is_ours and settings.previous == tilted_start(self.mask, result.point, search):
             settings = replace(settings, previous="tilted")
         return replace(settings, incoming=result.incoming)
 
     def refresh(self) -> None:
         """Keeps our place on the timeline."""
         self.result = result = self.settings.at and self._run(self.settings.at)
-        mask, is_compared = self.session.image.mask, self.settings.all_methods
+        mask, is_compared = self.mask, self.settings.all_methods
         self.comparison = compare_methods(mask, result) if result and is_compared else None
         self.playhead.steps.resize(self.story.last if self.story else 0)
 
     def _run(self, at: Vec) -> Probe:
-        mask, preferences, settings = (
-            self.session.image.mask,
-            self.session.preferences,
-            self.settings,
-        )
+        mask, preferences, settings = self.mask, self.preferences, self.settings
         point, previous = self._snapped(at) if settings.snap else at, settings.previous
         if previous == "tilted":
             previous = tilted_start(mask, point, preferences.search)
@@ -172,9 +167,8 @@ class ProbeMode(ImageMode[ProbeSettings]):
             return result.reflecting(settings.incoming)
         wants_example = self.shows_example and "reflection" not in preferences.hidden
         if wants_example and result.normal_deg is not None:
-            return result.reflecting(
-                self._example_at(result.point, result.normal_deg), is_example=True
-            )
+            example = self._example_at(result.point, result.normal_deg)
+            return result.reflecting(example, is_example=True)
         return result
 
     def _example_at(self, point: Vec, normal_deg: float) -> Vec:
@@ -182,7 +176,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if self.result and self.result.point == point and self.result.is_example:
             return self.result.incoming or ZERO
         example = direction(normal_deg - _EXAMPLE_LEAN_DEG) * -_EXAMPLE_SPEED
-        return Vec(round(example.x, 1), round(example.y, 1))
+        return example.rounded(1)
 
     @property
     def probe(self) -> Probe | None:
@@ -199,10 +193,8 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if self.result and self.comparison and self.playhead.steps.at_end:
             radius = probe_radius(self.result)
             if style.is_close_up or radius * camera.zoom >= DETAIL_FROM_PX:
-                return [
-                    *self.backdrop(camera, style),
-                    *comparison_shapes(self.comparison, self.result.point, radius, style),
-                ]
+                fan = comparison_shapes(self.comparison, self.result.point, radius, style)
+                return [*self.backdrop(camera, style), *fan]
         figure = self._figure(camera, style, interactive)
         return self.backdrop(camera, style) + (figure.shapes() if figure else [])
 
@@ -210,24 +202,22 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if self.story is None:
             invitation = _SPRITE_INVITATION if self.settings.shape else _INVITATION
             return StepText("", "", self.session.image.warning or invitation)
-        return self.story.tell(index, self.session.preferences.style.convention)
+        return self.story.tell(index, self.convention)
 
     @property
     def is_from_the_audit(self) -> bool:
-        return self.finding is not None and self.finding.at == self.settings.at
+        return self.audited is not None and self.audited.at == self.settings.at
 
     def caption(self) -> str:
-        story, finding = self.story, self.finding
-        if not (story and finding and self.is_from_the_audit and self.is_answered):
+        story, audited = self.story, self.audited
+        if not (story and audited and self.is_from_the_audit and self.is_answered):
             return super().caption()
         off = story.deviation_deg
-        verdict = (
+        said = (
             "There is no answer" if off is None else f"The normal is {off:.0f}° off the reference"
         )
-        is_bad = finding.cause and (off is None or off > TROUBLE_FROM_DEG)
-        return (
-            f"{verdict} here: {finding.cause}. {finding.advice}" if is_bad else f"{verdict} here."
-        )
+        is_bad = audited.cause and (off is None or off > TROUBLE_FROM_DEG)
+        return f"{said} here: {audited.cause}. {audited.advice}" if is_bad else f"{said} here."
 
     def listing(self) -> Listing:
         search = super().listing()
@@ -236,7 +226,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         return Listing((*_BEFORE_THE_SEARCH.lines, *search.lines[1:], *_AFTER_THE_SEARCH.lines))
 
     def values(self) -> dict[str, str | float | None]:
-        mask, convention = self.session.image.mask, self.session.preferences.style.convention
+        mask, convention = self.mask, self.convention
         bare = {"sentence": f"A mask of {mask.width} by {mask.height} pixels."}
         own = probe_values(self.result, convention) if self.result else bare
         return {**super().values(), **own, "rule": mask.rule}
@@ -272,14 +262,14 @@ class ProbeMode(ImageMode[ProbeSettings]):
         self._held = None
 
     def _figure(self, camera: Camera, style: Style, interactive: bool) -> ProbeFigure | None:
+        if (story := self.story) is None:
+            return None
         if self.is_from_the_audit:
             style = replace(style, extras=style.extras | {"reference"})
-        story, steps = self.story, self.playhead.steps
-        return (
-            story.figure(steps.index, steps.progress, camera, style, interactive) if story else None
-        )
+        steps = self.playhead.steps
+        return story.figure(steps.index, steps.progress, camera, style, interactive)
 
     def _handle_under(self, pointer: Pointer) -> str | None:
-        figure = self._figure(pointer.camera, self.session.preferences.style, True)
+        figure = self._figure(pointer.camera, self.preferences.style, True)
         handles = figure.handles() if figure and not self.comparison else {}
         return next((name for name, at in handles.items() if pointer.is_on(at)), None)

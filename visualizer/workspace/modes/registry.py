@@ -9,14 +9,7 @@ from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.trace import TraceMode
 from visualizer.workspace.modes.walk import WalkMode
 
-MODES: tuple[type[AnyMode], ...] = (
-    ProbeMode,
-    BallMode,
-    WalkMode,
-    AuditMode,
-    SceneMode,
-    TraceMode,
-)
+MODES: tuple[type[AnyMode], ...] = (ProbeMode, BallMode, WalkMode, AuditMode, SceneMode, TraceMode)
 OVERLAYS = {name: tip for mode in MODES for name, tip in mode.overlays.items()} | COMMON_OVERLAYS
 
 

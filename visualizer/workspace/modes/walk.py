@@ -47,28 +47,21 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
         self.run.seek_tick(1)
 
     def refresh(self) -> None:
-        search = self.session.preferences.search
+        search = self.preferences.search
         self.run.start([self._walk(replace(search, method=method)) for method in self._methods])
 
     @property
     def _methods(self) -> list[str]:
-        chosen = self.session.preferences.search.method
+        chosen = self.preferences.search.method
         return list(dict.fromkeys((chosen, self.settings.compare or chosen)))
 
     def _walk(self, search: SearchSettings) -> LazyRun[WalkTick]:
         """One lap is all there is to see."""
-        if self.settings.start is None:
+        if (start := self.settings.start) is None:
             return LazyRun()
-        ticks = follow(
-            self.session.image.mask,
-            self.settings.start,
-            self.settings.speed,
-            search,
-            self.settings.steer,
-        )
-        return LazyRun(
-            itertools.takewhile(lambda tick: tick.laps == 0 or tick.tick == 1, ticks), self.duration
-        )
+        ticks = follow(self.mask, start, self.settings.speed, search, self.settings.steer)
+        lap = itertools.takewhile(lambda tick: tick.laps == 0 or tick.tick == 1, ticks)
+        return LazyRun(lap, self.duration)
 
     @property
     def probe(self) -> Probe | None:
@@ -86,12 +79,10 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
             return self.session.image.warning or _INVITATION
         if now.stopped or now.probe is None or now.normal_deg is None:
             return f"Tick {now.tick}: {now.explanation}"
-        normal = self.session.preferences.style.convention.angle_text(now.normal_deg)
+        normal = self.convention.angle_text(now.normal_deg)
         doubt = "" if now.status == "ok" else f" {now.explanation}"
-        return (
-            f"Tick {now.tick}: the normal is {normal}, after "
-            f"{count(now.probe.tests, 'test')}.{doubt}"
-        )
+        tests = count(now.probe.tests, "test")
+        return f"Tick {now.tick}: the normal is {normal}, after {tests}.{doubt}"
 
     def ending(self) -> str:
         if self.run.items[-1].stopped:
@@ -101,16 +92,14 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         shapes = self.backdrop(camera, style)
         if self.run.now:
-            is_close = self.is_close(camera, style)
-            shapes += walker_shapes(
-                self.run.items[: self.run.now.tick], camera.zoom, style, not is_close
-            )
+            is_close, trail = self.is_close(camera, style), self.run.items[: self.run.now.tick]
+            shapes += walker_shapes(trail, camera.zoom, style, not is_close)
             shapes += self.probe_shapes(camera, style) if is_close else []
         return shapes
 
     @property
     def chart_height(self) -> int:
-        is_shown = self.settings.start and "charts" not in self.session.preferences.hidden
+        is_shown = self.settings.start and "charts" not in self.preferences.hidden
         return 170 if is_shown else 0
 
     def charts(self, box: Box, style: Style) -> list[Pane]:
@@ -123,7 +112,7 @@ class WalkMode(PathMode[WalkSettings, WalkTick]):
         self.run.seek_tick(round(1 + (at.x - area.left) / area.width * (longest - 1)))
 
     def press(self, pointer: Pointer) -> None:
-        self.place(Vec(round(pointer.at.x, 1), round(pointer.at.y, 1)))
+        self.place(pointer.at.rounded(1))
 
     def drag(self, pointer: Pointer) -> None:
         self.press(pointer)

@@ -112,8 +112,8 @@ class Ledger:
     def write(self, place: Message, value: Any, old: Any) -> Any:
         """Returns the number, marked as this write."""
         terms, replaced = dict(terms_of(value)), source_of(old)
-        write = place | {"value": value, "rounded": terms.pop(ROUNDED, 0), "terms": terms}
-        write |= {"old": old, "replaced": replaced}
+        write = place | {"value": _plain(value), "rounded": terms.pop(ROUNDED, 0), "terms": terms}
+        write |= {"old": _plain(old), "replaced": replaced}
         # A line that writes one place again and again, as in a loop, has made one change.
         if replaced is not None and replaced >= self._first:
             last = self.writes[replaced]
@@ -153,8 +153,13 @@ class Ledger:
 
 
 def skipped_write(line: int, new: Any, now: Any, axis: int | None) -> Message:
-    return _reading(new) | {"line": line, "slot": source_of(now), "now": now, "axis": axis}
+    return _reading(new) | {"line": line, "slot": source_of(now), "now": _plain(now), "axis": axis}
 
 
 def _reading(value: Any) -> Message:
-    return {"value": value, "terms": {k: v for k, v in terms_of(value).items() if k != ROUNDED}}
+    terms = {source: share for source, share in terms_of(value).items() if source != ROUNDED}
+    return {"value": _plain(value), "terms": terms}
+
+
+def _plain(value: Any) -> Any:
+    return value.real if isinstance(value, _Float | _Int) else value

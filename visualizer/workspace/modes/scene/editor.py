@@ -6,7 +6,7 @@ from typing import Any
 
 from visualizer.core import limits
 from visualizer.core.samples import is_sample
-from visualizer.core.saving import kept_words, save_document
+from visualizer.core.saving import save_document
 from visualizer.platformer.pipeline.result import Tick
 from visualizer.platformer.runs.simulated import SimulatedRun
 from visualizer.platformer.scene_writer import scene_bytes
@@ -42,11 +42,8 @@ class SceneDocument:
 
     @property
     def can_save_in_place(self) -> bool:
-        return (
-            self.path is not None
-            and self.path.suffix.lower() == ".toml"
-            and not is_sample(self.path)
-        )
+        path = self.path
+        return path is not None and path.suffix.lower() == ".toml" and not is_sample(path)
 
     def mark_unsaved(self) -> None:
         self._saved = None
@@ -89,8 +86,6 @@ class SceneDocument:
 
 
 class SceneEditor:
-    """Editing a scene. Each change is to how it starts, and the run is then made again."""
-
     def __init__(self, mode: RunMode[SceneSettings, Tick]) -> None:
         self._mode, self.playhead = mode, mode.playhead
         self.document = SceneDocument(Scene(), None)
@@ -107,16 +102,21 @@ class SceneEditor:
         return self.run.scene
 
     @property
+    def setup(self) -> Scene:
+        """The same without its keys, which is quicker to get."""
+        return self.run.history.scene
+
+    @property
     def level(self) -> Scene:
         """The one that is hunted, whichever of its finds is open."""
         return replace(self._level.scene, move=self.move) if self._level else self.scene
 
     @property
     def selected(self) -> int | None:
-        return self.run.history.scene.index_of(self._mode.settings.body)
+        return self.setup.index_of(self._mode.settings.body)
 
     def select(self, index: int | None) -> None:
-        self._mode.select(None if index is None else self.run.history.scene.bodies[index].name)
+        self._mode.select(None if index is None else self.setup.bodies[index].name)
 
     # Which scene it is
 
@@ -143,7 +143,7 @@ class SceneEditor:
     def save(self, path: Path) -> None:
         self._keep_recording()
         copy = self.document.save(path)
-        self._mode.session.notices.post(f"Saved {path}.{kept_words(copy)}")
+        self._mode.session.notices.saved(path, copy)
 
     def _show(self, document: SceneDocument, keep_place: bool = False) -> None:
         self.document = document
@@ -158,11 +158,10 @@ class SceneEditor:
         stays = keep_place and playhead.tick_number * len(scene.bodies) <= _MOST_TO_RUN_AGAIN
         tick, phase = (playhead.tick_number, playhead.current_step.phase) if stays else (1, "start")
         further = playhead.steps.index - playhead.first_of(phase) if stays else 0
-        is_same_setup = keep_place and len(scene.bodies) == len(self.run.history.scene.bodies)
+        is_same_setup = keep_place and len(scene.bodies) == len(self.setup.bodies)
         selected = self.selected if is_same_setup else None
-        self.run = SimulatedRun(
-            scene if scene.move is self.move else replace(scene, move=self.move)
-        )
+        moved = scene if scene.move is self.move else replace(scene, move=self.move)
+        self.run = SimulatedRun(moved)
         playhead.load(self.run, tick)
         if self.selected is None:
             self.select(selected)  # It may have a new name.

@@ -95,7 +95,7 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         self.editor = SceneEditor(self)
         self.tools = SceneTools(self.editor)
         self.what_if = WhatIf(session, self.editor)
-        self.walls = WallPicker(lambda: self.editor.run.history.scene.level)
+        self.walls = WallPicker(lambda: self.editor.setup.level)
         self.hunter = FunctionHunter(session, self.editor)
         self.playhead.on_played = self._tell_of_respawns
 
@@ -104,10 +104,8 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         scene, path = self.editor.scene, self.editor.document.path or UNTITLED
         rules, overrides = scene.rule_set, tuple(scene.overrides.items())
         move = scene.move.spec if scene.move else None
-        options = OpenOptions(
-            level=scene.level.options, rules=rules, overrides=overrides, move=move
-        )
-        return OpenFile(scene, path, options)
+        options = OpenOptions(level=scene.level.options, rules=rules, overrides=overrides)
+        return OpenFile(scene, path, replace(options, move=move))
 
     def open(self, file: OpenFile, keep_place: bool = False) -> None:
         scene, path, _ = file
@@ -134,9 +132,8 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         self.playhead.seek_tick(tick)
         if phase := moment.phase:
             if phase not in (phases := phases_of(scene)):
-                raise InputError(
-                    f"phase: these rules have no phase '{phase}'. {suggest(phase, phases)}"
-                )
+                hint = suggest(phase, phases)
+                raise InputError(f"phase: these rules have no phase '{phase}'. {hint}")
             self.playhead.go_to_phase(phase)
         if self.settings.hunt:
             self.hunter.start(self.settings.hunt)
@@ -151,7 +148,7 @@ class SceneMode(RunMode[SceneSettings, Tick]):
     @property
     def opening_scale(self) -> float:
         """A large player needs a large view."""
-        bodies = self.editor.run.history.scene.bodies
+        bodies = self.editor.setup.bodies
         return max([1, *(min(b.box.size) / 48 for b in bodies if b.behaviour == "player")])
 
     def opening_view(self) -> Box | None:
@@ -181,16 +178,13 @@ class SceneMode(RunMode[SceneSettings, Tick]):
     def _tell_of_respawns(self, frame: Tick) -> None:
         for index, report in frame.reports.items():
             if "respawned" in report.events:
-                why = (
-                    "was crushed" if frame.before.states[index].crushed else "fell out of the level"
-                )
-                self.session.notices.post(
-                    f"{frame.scene.bodies[index].name} {why}, and starts again."
-                )
+                name, state = frame.scene.bodies[index].name, frame.before.states[index]
+                why = "was crushed" if state.crushed else "fell out of the level"
+                self.session.notices.post(f"{name} {why}, and starts again.")
 
     @property
     def is_picking(self) -> bool:
-        return self.tools.tool == WALLS and self.editor.run.history.scene.level.parts is not None
+        return self.tools.tool == WALLS and self.editor.setup.level.parts is not None
 
     @property
     def unsteadiness(self) -> str:
@@ -221,13 +215,9 @@ class SceneMode(RunMode[SceneSettings, Tick]):
             return f"Left and Right or A and D run; Up or W jumps; Space pauses. {state}"
         if self.is_picking:
             return self.walls.sentence
-        if (
-            hunted
-            and self.hunter.opened is None
-            and playhead.tick_number == 1
-            and not playhead.arrival
-        ):
-            return hunted.summary + " Click a find to open it." * bool(hunted.finds)
+        is_at_the_start = playhead.tick_number == 1 and not playhead.arrival
+        if hunted and self.hunter.opened is None and is_at_the_start:
+            return f"{hunted.summary} Click a find to open it." if hunted.finds else hunted.summary
         return super().caption()
 
     # The pointer

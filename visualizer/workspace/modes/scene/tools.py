@@ -9,7 +9,7 @@ from typing import Any
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import pair
-from visualizer.figures.draw.shapes import Blocks, Key, Label, Line, Marker, Shape, outline
+from visualizer.figures.draw.shapes import Blocks, Key, Label, Line, Marker, Shape, handle, outline
 from visualizer.figures.draw.style import Theme
 from visualizer.figures.platformer.tick import body_at
 from visualizer.platformer.levels.choices import choosing
@@ -76,10 +76,10 @@ class SceneTools:
             if "size" in handles:
                 yield Marker(handles["size"], "square", theme.accent, 5)
             for index in range(len(body.route.points) if body.route else 0):
-                yield Marker(handles[f"stop {index}"], "dot", theme.accent, 5.5, hollow=True)
+                yield handle(handles[f"stop {index}"], theme.accent)
             if tip := handles.get("velocity"):
                 yield Line((body.box.corners[1], tip), theme.accent, 1.5, dash=3)
-                yield Marker(tip, "dot", theme.accent, 5.5, hollow=True)
+                yield handle(tip, theme.accent)
                 words = f"velocity {pair(body.velocity)}"
                 yield Label(tip, words, theme.accent, body.velocity, optional=True)
 
@@ -102,32 +102,28 @@ class SceneTools:
         else:
             if part is None:
                 self._editor.select(body_at(playhead.frame, playhead.step_index, pointer.at))
-            if self._editor.selected is not None:
-                self._drag = _Drag(
-                    part or "body", pointer.at, self._scene.bodies[self._editor.selected]
-                )
+            if (index := self._editor.selected) is not None:
+                self._drag = _Drag(part or "body", pointer.at, self._scene.bodies[index])
 
     def drag(self, pointer: Pointer) -> None:
         drag, index = self._drag, self._editor.selected
         if drag and drag.part == "paint":
             self._paint_line(drag, pointer)
         elif drag and drag.body and index is not None and index < len(self._scene.bodies):
-            body, by = drag.body, _snapped(pointer.at - drag.origin, pointer)
-            if drag.part == "velocity":
-                step = by * (1 / _ARROW_TICKS) + body.velocity
-                scene = edits.change_body(
-                    self._scene, index, velocity=Vec(round(step.x, 3), round(step.y, 3))
-                )
-            elif drag.part.startswith("stop") and body.route:
-                points = list(body.route.points)
-                points[int(drag.part.split()[1])] += by
-                route = replace(body.route, points=tuple(points))
-                scene = edits.change_body(self._scene, index, route=route)
-            elif drag.part == "span" and by.length * pointer.camera.zoom < _CLICK_PX:
-                return
-            else:
-                scene = edits.change_body(self._scene, index, box=self._dragged_box(drag, body, by))
-            self._edit(scene, self._gesture)
+            by = _snapped(pointer.at - drag.origin, pointer)
+            if drag.part != "span" or by.length * pointer.camera.zoom >= _CLICK_PX:
+                changes = self._dragged(drag, drag.body, by)
+                self._edit(edits.change_body(self._scene, index, **changes), self._gesture)
+
+    def _dragged(self, drag: _Drag, body: Body, by: Vec) -> dict[str, Any]:
+        if drag.part == "velocity":
+            return {"velocity": (by * (1 / _ARROW_TICKS) + body.velocity).rounded(3)}
+        if drag.part.startswith("stop") and body.route:
+            points = list(body.route.points)
+            points[int(drag.part.split()[1])] += by
+            return {"route": replace(body.route, points=tuple(points))}
+        box = self._dragged_box(drag, body, by)
+        return {"box": Box(*box.origin.rounded(3), *(max(1, side) for side in box.size.rounded(3)))}
 
     def release(self) -> None:
         self._drag = None
@@ -143,13 +139,9 @@ class SceneTools:
     def _handles(self) -> dict[str, Vec]:
         """But for a path's, they belong to a body's start, and show only while it is there."""
         playhead = self._playhead
-        if (
-            self._editor.selected is None
-            or self._picked is not self._editor.document
-            or self.tool != "select"
-            or playhead.ticks.playing
-            or isinstance(playhead.current_step, BodyStep)
-        ):
+        is_picked = self._picked is self._editor.document and self.tool == "select"
+        is_busy = playhead.ticks.playing or isinstance(playhead.current_step, BodyStep)
+        if self._editor.selected is None or is_busy or not is_picked:
             return {}
         body = self._scene.bodies[self._editor.selected]
         points = enumerate(body.route.points if body.route else ())
@@ -160,25 +152,18 @@ class SceneTools:
         return {"size": body.box.end} | aim | stops
 
     def _dragged_box(self, drag: _Drag, body: Body, by: Vec) -> Box:
-        playhead = self._playhead
         if drag.part == "span":
-            box = Box.enclosing((drag.origin, drag.origin + by))
-        elif drag.part == "size":
-            box = Box(*body.box.origin, *body.box.size + by)
-        else:
-            shown = playhead.frame.before.states[self._editor.selected or 0].box
-            if (
-                playhead.frame.tick > 1
-                and shown != self._scene.bodies[self._editor.selected or 0].box
-            ):
-                # It has travelled since the start. Where it is dropped becomes its new start.
-                drag.body = body = replace(body, box=shown)
-                playhead.seek_tick(1)
-                playhead.go_to_phase("start")
-            box = body.box.moved(by)
-        return Box(
-            round(box.left, 3), round(box.top, 3), *(max(1, round(side, 3)) for side in box.size)
-        )
+            return Box.enclosing((drag.origin, drag.origin + by))
+        if drag.part == "size":
+            return Box(*body.box.origin, *body.box.size + by)
+        playhead, index = self._playhead, self._editor.selected or 0
+        shown = playhead.frame.before.states[index].box
+        if playhead.tick_number > 1 and shown != self._scene.bodies[index].box:
+            # It has travelled since the start. Where it is dropped becomes its new start.
+            drag.body = body = replace(body, box=shown)
+            playhead.seek_tick(1)
+            playhead.go_to_phase("start")
+        return body.box.moved(by)
 
     def _paint_line(self, drag: _Drag, pointer: Pointer) -> None:
         """Every cell between the last point and this one, however fast the pointer went."""
@@ -199,7 +184,7 @@ class SceneTools:
 
 def _snapped(vector: Vec, pointer: Pointer) -> Vec:
     """To whole pixels, or with Shift to tenths."""
-    return Vec(*(round(part, 1 if pointer.shift else 0) for part in vector))
+    return vector.rounded(1 if pointer.shift else 0)
 
 
 class WallPicker:
@@ -259,10 +244,8 @@ class WallPicker:
         colours = {"walls": theme.left, "one_way": theme.normal, "hurts": theme.failure}
         for use, colour in colours.items():
             own = {sort for sort, ruling in level.rulings.items() if ruling.use == use}
-            yield Blocks(
-                list(itertools.islice(parts.boxes_of(own, view), 4 * _MOST_OUTLINED)),
-                colour.faded(0.3),
-            )
+            boxes = itertools.islice(parts.boxes_of(own, view), 4 * _MOST_OUTLINED)
+            yield Blocks(list(boxes), colour.faded(0.3))
             yield Key(use.replace("_", "-"), "square", colour)
         # With no art, nothing else would show that these are there.
         unseen = (s for s in parts.sorts if s.form not in ("tile", "cell") and not s.is_blank)
