@@ -108,7 +108,7 @@ def parse_lines(path: Path) -> None:
 def scrub(opened: LoggedRun) -> None:
     chance = random.Random(1)
     for _ in range(1000):
-        opened.frame(chance.randrange(len(opened.ticks)))
+        opened.tick(chance.randrange(len(opened.ticks)))
 
 
 def run(scratch: Path) -> None:

@@ -74,17 +74,15 @@ def check_trace(path):
     scenery = trace.scenery_at(1)
     assert scenery.boxes == {"floor": (0, 20, 99, 5)}
     assert scenery.polygons == {"ramp": ((50, 20), (60, 10), (60, 20))}
-    wish, move = trace.frame(1).steps
+    wish, move = trace.tick(1).steps
     assert wish.boxes == {"hero": (1.5, 2, 3, 4), "coin": (9, 2, 1, 1)}
     assert wish.vectors == {"velocity": (3, 4, 0.5, 0)}
     assert (wish.state["loop"]["self"], "huge" in wish.state) == ("...", False)
     assert (move.boxes, move.note) == ({"hero": (2, 2, 3, 4)}, 'a "b"\n\\é')
     assert move.state["on_ground"] is True
     for tick in (3, 4):
-        assert [(fault.body, fault.kind) for fault in trace.frame(tick).found] == [
-            ("hero", "error")
-        ]
-    assert "late" not in [step.phase for step in trace.frame(4).steps]
+        assert [(fault.body, fault.kind) for fault in trace.tick(tick).found] == [("hero", "error")]
+    assert "late" not in [step.phase for step in trace.tick(4).steps]
     assert (trace.scenery_at(4).boxes, len(trace.notes)) == ({}, 1)
     assert "overlong list is left out" in trace.notes[0]
 

@@ -142,7 +142,7 @@ def test_a_file_read_in_any_pieces_is_the_file_read_whole(tmp_path_factory, cuts
         live.read_on()
     whole = read_trace(path)
     assert (live.ticks, live.faults, live.notes) == (whole.ticks, whole.faults, [])
-    assert all(live.frame(tick) == whole.frame(tick) for tick in whole.ticks)
+    assert all(live.tick(tick) == whole.tick(tick) for tick in whole.ticks)
 
 
 def test_the_window_follows_a_running_game_stops_at_its_fault_and_sees_it_restart(tmp_path):

@@ -59,7 +59,7 @@ def test_a_trace_as_windows_saves_it(file, encoding, end):
         (HEAD + logged(1, note="x") + "\n").replace('x"', 'é"').replace("\n", end).encode(encoding)
     )
     trace = read_trace(file)
-    assert (trace.frame(0).steps[0].note, trace.notes) == ("é", [])
+    assert (trace.tick(0).steps[0].note, trace.notes) == ("é", [])
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_the_game_may_overwrite_an_open_trace(opened, file):
     mode = opened(HEAD + logged(1) + logged(2, 5))
     file.write_text("")
     mode.playhead.seek_tick(2)
-    assert mode.playhead.frame.boxes["a"].left == 5
+    assert mode.playhead.tick.boxes["a"].left == 5
 
 
 def test_our_pipeline_stops_the_hero_that_the_game_teleports():
@@ -146,7 +146,7 @@ def test_loose_types_lose_nothing(file):
         '{"version": 1, "background": null}\n' + logged(1, phase=2, note=None, alert="stuck")
     )
     trace = read_trace(file)
-    assert (trace.frame(0).steps[0].phase, trace.events[0].detail, trace.notes) == (
+    assert (trace.tick(0).steps[0].phase, trace.events[0].detail, trace.notes) == (
         "2",
         "stuck",
         [],

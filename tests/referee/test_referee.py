@@ -139,7 +139,8 @@ ROWS |= HABITS
 
 
 @pytest.mark.parametrize(
-    "name", [n for n, row in ROWS.items() if not any(s.sort for s in row[0])] + ["a walk up a ramp"]
+    "name",
+    [n for n, row in ROWS.items() if not any(s.feature for s in row[0])] + ["a walk up a ramp"],
 )
 def test_pixels_are_judged_as_blocks_are(name):
     solids, start, ticks, expected = ROWS[name]

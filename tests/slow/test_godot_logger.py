@@ -100,7 +100,7 @@ def test_the_scenery_is_what_the_body_can_meet(play, kind):
 
 def test_the_wish_is_the_velocity_before_the_move(play):
     trace = read_trace(written(play(ticks=600)))
-    ticks = [trace.frame(tick).steps for tick in trace.ticks[1:]]
+    ticks = [trace.tick(tick).steps for tick in trace.ticks[1:]]
     standing = [
         wish.vectors["velocity"][3]
         for wish, move in ticks

@@ -99,7 +99,7 @@ def test_05a_the_exported_code_gives_the_normal_that_was_watched():
 
 def test_06_phases():
     mode = page("06", 2)
-    tests = [step for step in mode.playhead.frame.steps if isinstance(step, steps.Tested)]
+    tests = [step for step in mode.playhead.tick.steps if isinstance(step, steps.Tested)]
     assert mode.playhead.current_step is tests[0]
     assert [list(test.verdict.constraints) for test in tests] == [["bottom"], ["right"]]
     assert all(list(t.verdict.constraints) == [t.verdict.escapes.shortest()] for t in tests)
@@ -110,21 +110,21 @@ def test_06_phases():
     assert "on a tile marked hurts" in after(spikes, groups={"block": "disabled"})[1]
     pushes = [
         (any(s.push), any(s.other_push))
-        for s in page("06", 5).playhead.frame.steps
+        for s in page("06", 5).playhead.tick.steps
         if isinstance(s, steps.Paired)
     ]
     assert len(set(pushes)) == 3
 
 
 def test_06a_groups():
-    assert page("06a", 1).playhead.frame.boxes["disabled"].left > 352
+    assert page("06a", 1).playhead.tick.boxes["disabled"].left > 352
     coin = page("06a", 2)
     assert after(coin) == ((108, 65.9, 30, 30), ["meets coin (right)"])
     assert after(coin, groups={"coin": "static"})[0].right < 128
     through = page("06a", 3)
     assert after(through)[0].left == 88 > after(through, groups={"only-static": "moving"})[0].left
     rock = page("06a", 4)
-    assert rock.playhead.frame.boxes["rock"].bottom == pytest.approx(96, abs=0.01)
+    assert rock.playhead.tick.boxes["rock"].bottom == pytest.approx(96, abs=0.01)
     assert after(rock)[0].right < 216 < after(rock, groups={"rock": "moving"})[0].right
 
 
@@ -158,7 +158,7 @@ def test_08_the_light_touch():
 
 def test_08a_the_triangle_test():
     mode = page("08a", 1)
-    tests = [step for step in mode.playhead.frame.steps if isinstance(step, steps.Tested)]
+    tests = [step for step in mode.playhead.tick.steps if isinstance(step, steps.Tested)]
     slope = tests[0].verdict.slope
     assert slope.corner_of(tests[0].tested) == tests[0].tested.end
     assert set(tests[0].verdict.constraints) == {"bottom", "right"}
@@ -171,12 +171,12 @@ def test_08a_the_triangle_test():
 
 def test_09_crushes():
     squeezed = page("09", 1, ticks=None).playhead
-    hero, press = (squeezed.frame.boxes[name] for name in ("hero", "press"))
+    hero, press = (squeezed.tick.boxes[name] for name in ("hero", "press"))
     assert hero.centre.x == pytest.approx((press.right + 128) / 2, abs=0.01)
     crushed = [t.report(0).crushed for t in run_scene(page("09", 2).editor.scene, 44)]
     assert crushed[39:] == [False, False, True, True, True]
     wedge = page("09", 3)
-    assert wedge.playhead.frame.report(0).crushed
+    assert wedge.playhead.tick.report(0).crushed
     slower = edits.change_body(wedge.editor.scene, 0, velocity=Vec(1, 4))
     assert not any(tick.report(0).crushed for tick in run_scene(slower, 12))
 
@@ -218,11 +218,11 @@ def ghost_tick(mode):
 
 def test_13_ghosts():
     snag, wedge = page("13", 2), page("13", 3)
-    assert ["SNAG" in t.happenings(0) for t in (snag.playhead.frame, ghost_tick(snag))] == [
+    assert ["SNAG" in t.happenings(0) for t in (snag.playhead.tick, ghost_tick(snag))] == [
         True,
         False,
     ]
-    assert [t.report(0).crushed for t in (wedge.playhead.frame, ghost_tick(wedge))] == [
+    assert [t.report(0).crushed for t in (wedge.playhead.tick, ghost_tick(wedge))] == [
         True,
         False,
     ]

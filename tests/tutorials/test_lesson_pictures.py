@@ -39,7 +39,7 @@ def named_boxes(shot, words):
     """The bodies, tiles and places that some words name."""
     playhead, boxes = shot.playhead, {}
     if playhead.has_phases:
-        everybody = playhead.frame.boxes
+        everybody = playhead.tick.boxes
         boxes = {name: everybody[name] for name in named_in(words, everybody)}
     for name, *cell in re.findall(r"((?:tile|slope) \((\d+),(\d+)\))", words):
         boxes[name] = Box(*Vec(*map(int, cell)) * 32, 32, 32)

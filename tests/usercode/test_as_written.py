@@ -72,7 +72,7 @@ UPSET_BY_REWRITING = {
 @pytest.mark.parametrize("name", UPSET_BY_REWRITING)
 def test_what_cannot_be_followed_is_judged_as_written_and_no_line_is_blamed(save, name):
     run = run_of(save({name: moving_left_by_v(name, *UPSET_BY_REWRITING[name])}), box=START)
-    frame = run.frame(1)
+    frame = run.tick(1)
     (fault,) = frame.faults()
     assert (frame.boxes["hero"].left, fault.kind) == (-300, "teleport")
     assert (lines_of(frame), fault.cause.line, run.history.is_unsteady) == ([], None, False)
@@ -80,18 +80,18 @@ def test_what_cannot_be_followed_is_judged_as_written_and_no_line_is_blamed(save
 
 def test_lines_that_only_the_followed_code_ran_are_not_shown(save):
     body = "if box[0].__class__ is float:\n        v = 1\n    else:\n        v = 2 - 1"
-    assert lines_of(run_of(save({"a.py": moving_left_by_v("py", body)})).frame(1)) == []
+    assert lines_of(run_of(save({"a.py": moving_left_by_v("py", body)})).tick(1)) == []
 
 
 def test_one_move_that_cannot_be_followed_does_not_spoil_the_next(save):
     body = f"v = 100 if box.x == -200 then {UPSET_BY_REWRITING['newindex.lua'][0]} end"
     run = run_of(save({"a.lua": moving_left_by_v("lua", body)}), box=START)
-    assert [bool(lines_of(run.frame(tick))) for tick in (1, 2)] == [False, True]
+    assert [bool(lines_of(run.tick(tick))) for tick in (1, 2)] == [False, True]
 
 
 def test_new_without_brackets_is_followed(save):
     path = save({"a.js": moving_left_by_v("js", "v = 1; if (solids.length) box.seen = new Set")})
-    assert 4 in lines_of(run_of(path).frame(1))
+    assert 4 in lines_of(run_of(path).tick(1))
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_the_code_that_is_followed_is_the_code_that_was_loaded(save):
     files = {"a.lua": moving_left_by_v("lua", "v = aid()", "local aid = require 'aid'")}
     run = run_of(save(files | {"aid.lua": "return function()\nreturn 1 end"}))
     save({"a.lua": ")", "aid.lua": ")"})
-    assert {2, 3, 4} <= set(lines_of(run.frame(1)))
+    assert {2, 3, 4} <= set(lines_of(run.tick(1)))
 
 
 LUA = {
@@ -175,7 +175,7 @@ def test_javascript_is_loaded_as_this_node_loads_it_and_is_followed(save, files)
     path = save(files | {name: f"{text}\nconsole.log(JSON.stringify(move({{x: 15, y: 40}})))"})
     if not (plain := subprocess.run(["node", path], capture_output=True).stdout):
         pytest.skip("this Node.js is too old to run it")
-    frame = run_of(save(files | {name: text})).frame(1)
+    frame = run_of(save(files | {name: text})).tick(1)
     assert list(frame.boxes["hero"].origin) == json.loads(plain)
     assert 4 in lines_of(frame)
 

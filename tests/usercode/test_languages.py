@@ -92,7 +92,7 @@ exports.land = (b, s) => {
 
 def test_the_line_is_named_in_whichever_file_and_can_be_stepped_to(write):
     write("aid", **AID)
-    frame = run_of(write(**LANDS_ON_WALLS)).frame(1)
+    frame = run_of(write(**LANDS_ON_WALLS)).tick(1)
     (fault,) = (each for each in frame.faults() if each.kind == "teleport")
     assert (fault.cause.file, fault.cause.line) == (f"aid.{write.language}", 3)
     ran = [step for step in frame.steps if isinstance(step, Ran)]
@@ -132,7 +132,7 @@ function move({x, y, w}, step, solids) {
   return [x, y] }
 """,
     )
-    (fault,) = run_of(path, (8, 0), (10, 40, 24, 30)).frame(1).faults()
+    (fault,) = run_of(path, (8, 0), (10, 40, 24, 30)).tick(1).faults()
     assert (fault.kind, fault.cause.line, fault.cause.deed) == ("gap", 3, "skips")
 
 
@@ -156,7 +156,7 @@ def one_liner(write, py, lua, js, takes="box, step, solids"):
 )
 def test_a_failure_has_its_line(write, monkeypatch, kind, bodies):
     monkeypatch.setattr(limits, "CALL_SECONDS", 0.2)
-    failure = run_of(one_liner(write, *bodies)).frame(1).after.failure
+    failure = run_of(one_liner(write, *bodies)).tick(1).after.failure
     assert (failure.kind, failure.source.number) == (kind, 2)
 
 
@@ -190,12 +190,12 @@ KEEPS_ITS_REMAINDER = (
 def test_state_is_exact_after_rewinding_and_in_a_scene_cut_from_the_run(write, tmp_path):
     path = one_liner(write, *KEEPS_ITS_REMAINDER, takes="box, step, solids, state")
     run = run_of(path, (-0.375, 0), (0, 0, 24, 30))
-    lefts = [run.frame(tick).boxes["hero"].left for tick in (80, 3, 67, 8, 80)]
+    lefts = [run.tick(tick).boxes["hero"].left for tick in (80, 3, 67, 8, 80)]
     assert lefts == [-30, -2, -26, -3, -30]
     assert not run.history.is_unsteady
     save_scene(run.scene_at(4), saved := tmp_path / "rest.toml")
     rest = SimulatedRun(replace(visualizer.load_scene(saved), move=run.scene.move))
-    assert rest.frame(5).boxes["hero"].left == -3
+    assert rest.tick(5).boxes["hero"].left == -3
 
 
 def test_any_plain_state_comes_back_as_it_was(write):

@@ -104,11 +104,11 @@ def test_saving_replays_the_same_keys_and_a_broken_save_keeps_the_old_code(mine)
     for tick in range(1, 6):
         workspace.scene.run.press(tick, Keys.RIGHT)
     playhead.seek_tick(5)
-    gone = playhead.frame.boxes["hero"].left - 33
+    gone = playhead.tick.boxes["hero"].left - 33
     for body in ("return box[0] + 2 * step[0], box[1]", "return ("):
         mine(body)
         reload_if_saved(workspace), reload_if_saved(workspace)
-        assert playhead.frame.boxes["hero"].left - 33 == pytest.approx(2 * gone) != 0
+        assert playhead.tick.boxes["hero"].left - 33 == pytest.approx(2 * gone) != 0
 
 
 def test_a_storyboard_runs_code_only_if_the_user_says_so(board, mine, tmp_path):

@@ -113,7 +113,7 @@ def test_the_window_shows_one_place_on_every_visit_and_says_why(mine):
     mode, places = workspace.scene, set()
     for tick in (5, 70, 5, 1, 5):
         mode.playhead.seek_tick(tick)
-        places |= {mode.playhead.frame.boxes["hero"]} if tick == 5 else set()
+        places |= {mode.playhead.tick.boxes["hero"]} if tick == 5 else set()
     assert (len(places), "gives different answers" in mode.unsteadiness) == (1, True)
 
 

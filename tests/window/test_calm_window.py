@@ -95,7 +95,7 @@ def test_the_blamed_line_is_shown_and_the_thrown_box_is_in_view(user):
     mode = user.workspace.mode
     assert "blamed line" in user.ui.landmarks
     assert user.workspace.canvas.camera(mode).visible.contains(
-        mode.playhead.frame.boxes["hero"].origin
+        mode.playhead.tick.boxes["hero"].origin
     )
 
 

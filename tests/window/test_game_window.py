@@ -34,7 +34,7 @@ def test_hunt_open_a_find_and_fix_it(user, tmp_path):
     mode = user.workspace.trace
     assert mode.tick_view.source.number == mode.hunter.finds[0].fault.cause.line
     user.press("LSHIFT+LEFT")
-    assert until(user, lambda: len(mode.playhead.frame.steps) > 1)
+    assert until(user, lambda: len(mode.playhead.tick.steps) > 1)
     script.write_text(
         source.replace(
             "if dy > 1 or box.bottom - wall.top <= 1:", "if box.bottom - wall.top <= dy:"

@@ -94,7 +94,7 @@ def drag_handle(user, control, value):
         start, handle = mode.settings.start, mode._handles["aim"]
         user.drag(handle, start + Vec(*value) * (handle - start).length * 0.7)
     elif control == "Box":
-        centre, hero = mode.playhead.frame.boxes["hero"].centre, mode.editor.scene.bodies[0]
+        centre, hero = mode.playhead.tick.boxes["hero"].centre, mode.editor.scene.bodies[0]
         user.drag(centre, centre + Vec(*value) - hero.box.origin)
     else:
         lens, point = user.workspace.canvas.lens(mode), mode.result.point
@@ -128,7 +128,7 @@ def tune(user):
 
 def run_about(user):
     def player():
-        return next(iter(user.workspace.mode.playhead.frame.boxes.values()))
+        return next(iter(user.workspace.mode.playhead.tick.boxes.values()))
 
     before = player()
     user.press("SPACE")

@@ -54,7 +54,7 @@ def test_the_keyboard_plays(user, mode):
     user.send("on_key_press", user.keys.RIGHT, 0, frames=30)
     user.send("on_key_release", user.keys.RIGHT, 0)
     assert mode.playhead.playing
-    assert mode.playhead.frame.boxes["hero"].left > 140
+    assert mode.playhead.tick.boxes["hero"].left > 140
 
 
 def test_unsaved_work_is_not_dropped_without_asking(user, mode, tmp_path, monkeypatch):

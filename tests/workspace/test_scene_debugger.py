@@ -118,7 +118,7 @@ def test_live_play_rewinds_goes_on_and_saves_an_exact_replay(tmp_path):
     replay = Workspace()
     open_file(replay, tmp_path / "bug.toml")
     replay.scene.playhead.seek_tick(90)
-    assert replay.scene.playhead.frame.after == mode.playhead.frame.after
+    assert replay.scene.playhead.tick.after == mode.playhead.tick.after
 
 
 def test_saving_keeps_comments(tmp_path):
@@ -141,9 +141,9 @@ def test_painting_beyond_the_map_leaves_the_old_cells_in_place():
 def test_starting_from_here_gives_the_same_ticks():
     mode = opened("wedge-slope-and-wall").scene
     mode.playhead.seek_tick(4)
-    expected = mode.playhead.frame.to_dict()["objects"]
+    expected = mode.playhead.tick.to_dict()["objects"]
     mode.editor.start_from_here()
-    assert (mode.playhead.tick_number, mode.playhead.frame.to_dict()["objects"]) == (1, expected)
+    assert (mode.playhead.tick_number, mode.playhead.tick.to_dict()["objects"]) == (1, expected)
 
 
 def test_saving_over_another_programs_change_keeps_a_copy(tmp_path):

@@ -1,4 +1,4 @@
-"""The `hunt_function` command."""
+"""The `hunt` command."""
 
 from functools import partial
 from typing import Any

@@ -114,11 +114,11 @@ class _Command:
     def _print(self, file: str, run: AnyRun) -> tuple[tuple[int, int], Verdict]:
         """Returns its first and last ticks too."""
         log, total, first, last = FaultLog(), 0, 0, 0
-        for total, frame in enumerate(run.frames(self.first, self.count), 1):
-            first, last = frame.tick if total == 1 else first, frame.tick
-            for fault in frame.faults():
-                log.add(frame.tick, fault)
-            line = _Line(file, frame, run.title if total == 1 else "")
+        for total, tick in enumerate(run.play(self.first, self.count), 1):
+            first, last = tick.tick if total == 1 else first, tick.tick
+            for fault in tick.faults():
+                log.add(tick.tick, fault)
+            line = _Line(file, tick, run.title if total == 1 else "")
             is_read = self.only_faults or show(line, self.as_json)
             if not (is_read or self.check or self.figure_file):
                 break

@@ -1,6 +1,7 @@
 """Numbers as people read and type them, and phrases that keep their facts apart until shown."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
@@ -90,3 +91,8 @@ def _shown(fact: object) -> str:
 def capitalised(words: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters as they are."""
     return words[:1].upper() + words[1:]
+
+
+def with_counts(things: Counter[str]) -> list[str]:
+    """The commonest first."""
+    return [f"{name} ({n:,})" if n > 1 else name for name, n in things.most_common()]

@@ -13,7 +13,8 @@ from visualizer.referee.faults import tally
 WORKERS = 2
 """Fixed, so that a seed means the same on every machine, even for code that keeps state."""
 INTERRUPTED = "it was interrupted"
-_MOST_MINOR_SYMPTOMS = 24
+MOST_SYMPTOMS = 40
+"""Beyond so many, only serious ones may be examined."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +109,7 @@ class HuntSource(ABC, Generic[Seen, Case, H]):
         ranked = sorted(
             symptoms, key=lambda s: (not s.is_serious, -s.rank, -self.suspicions[s].times)
         )
-        return [s for at, s in enumerate(ranked) if s.is_serious or at < _MOST_MINOR_SYMPTOMS]
+        return [s for at, s in enumerate(ranked) if s.is_serious or at < MOST_SYMPTOMS]
 
     def _while_waiting(self) -> None:
         """This raises if the hunt is no longer wanted."""

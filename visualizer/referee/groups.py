@@ -131,7 +131,9 @@ class Origin(NamedTuple):
     def of(fault: Fault, involves: str | None = None) -> "Origin":
         cause = fault.cause
         if involves is None:
-            involves = "long frame" if cause.condition else fault.solid.sort if fault.solid else ""
+            involves = (
+                "long frame" if cause.condition else fault.solid.feature if fault.solid else ""
+            )
         involves = "" if fault.kind in _ANYWHERE else involves
         if cause.file:
             root = CodeLine.of(cause.root) if cause.root else None
@@ -172,7 +174,7 @@ class FaultGroup:
         if len(spans) == 1:
             return words
         bodies = len({span.body for span in spans})
-        who = f", to {bodies} bodies" * (bodies > 1)
+        who = f", to {bodies} bodies" if bodies > 1 else ""
         when = f"from tick {spans[0].tick} to {max(span.last_tick for span in spans)}"
         return f"{words} It happens {count(len(spans), 'time')} {when}{who}, and this is the worst."
 

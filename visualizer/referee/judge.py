@@ -20,7 +20,7 @@ from visualizer.referee.overlaps import (
     find_inside,
     pressing_on,
 )
-from visualizer.referee.solids import Solids
+from visualizer.referee.solids import Solid, Solids
 from visualizer.referee.stops import find_stop, judge_climb
 from visualizer.referee.teleports import find_teleport
 from visualizer.referee.tunnels import find_fall_through, find_slow_tunnel, find_tunnel
@@ -34,66 +34,71 @@ def judge(move: Move, watch: Watch, around: Solids) -> tuple[list[Fault], Watch]
         move = replace(move, start=start, end=end)
     start, end, wish = move.start, move.end, move.wish
     near = around.near(start.union(end))
-    depth, solid = depth_of(end, near, around)
-    is_inside = depth > INSIDE_FROM_PX
     may_be_pressed = move.crushed or (near and (around.fastest or watch.is_squeezed))
     pressing = pressing_on(move, watch.is_squeezed, around) if may_be_pressed else []
     if move.crushed or (pressing and move.crushed is None):
         return [find_crush(pressing, around)], Watch(is_squeezed=bool(pressing))
 
-    found: list[Fault | None] = []
-    inside_ticks = watch.inside_ticks + 1 if is_inside else 0
-    leap = find_teleport(move, watch, around)
-    if solid and is_inside:
-        inside = find_inside(move, depth, solid, inside_ticks, around)
-        found.append(replace(inside, is_serious=True) if leap and leap.is_serious else inside)
-    found.append(leap)
-    if leap and not leap.is_serious:
-        return list(filter(None, found)), UNSEEN
-
-    whole = Vec(end[0] - start[0], end[1] - start[1])
-    is_sinking = False
-    if near:
-        tunnel, is_sinking = find_fall_through(move, watch.is_sinking, near, around)
-        if max(abs(whole[0]), abs(whole[1])) + around.fastest > min(end[2], end[3]) / 2:
-            tunnel = find_tunnel(move, near, around) or tunnel
-        found.append(tunnel)
-    entered_from = None
-    if solid and is_inside:
-        entered_from = watch.entered_from if watch.inside_ticks else start
-        entered_from = entered_from and entered_from.moved(solid.movement)
-    elif watch.entered_from and not (leap or (near and found[-1])):
-        found.append(find_slow_tunnel(watch.entered_from, end, watch.inside_ticks, around))
-
-    held, paces, climb = ZERO, watch.paces, watch.climb
+    moved = Vec(end[0] - start[0], end[1] - start[1])
+    found, leap = list[Fault | None](), find_teleport(move, watch, around)
+    after = Watch(moved, wish, last_seen(moved, watch), shaking_after(wish, moved, watch))
+    after.is_squeezed, after.paces, after.climb = bool(pressing), watch.paces, watch.climb
+    found += _judge_overlap(move, watch, after, leap, near, around), leap
+    if leap:
+        if not leap.is_serious:
+            return list(filter(None, found)), UNSEEN
+        after.moved = after.entered_from = None
+    if near or watch.entered_from:
+        found.append(_judge_passage(move, watch, after, near, around))
     if wish is not None and not leap and not pressing:
-        across, lost_across = find_stop(move, 0, watch.held[0], around)
-        down, lost_down = find_stop(move, 1, watch.held[1], around)
-        if any(each.is_sloping for each in around.near(end.grown(1))):
-            stall, climb = judge_climb(move, climb, around)
-            across = across or stall
-        found += (across, None if across and down and across.kind == down.kind else down)
-        held = Vec(lost_across, lost_down)
-        if paces or not (end[0] % 1 and end[1] % 1):
-            paces = paces_after(move, watch)
-            found.append(find_bias(move, paces))
-
-    after = Watch(
-        moved=None if leap else whole,
-        wished=wish,
-        shaken=last_seen(whole, watch),
-        shaking=shaking_after(wish, whole, watch),
-        inside_ticks=inside_ticks,
-        is_squeezed=bool(pressing),
-        is_sinking=is_sinking,
-        held=held,
-        paces=paces,
-        entered_from=None if leap else entered_from,
-        climb=climb,
-    )
+        found += _judge_stops(move, watch, after, around)
     if after.shaking:
         found.append(find_jitter(move, after, around))
     return list(filter(None, found)), after
+
+
+# Each of these three fills in its own part of the watch that comes `after` the move.
+
+
+def _judge_overlap(
+    move: Move, watch: Watch, after: Watch, leap: Fault | None, near: list[Solid], around: Solids
+) -> Fault | None:
+    depth, solid = depth_of(move.end, near, around)
+    if solid is None or depth <= INSIDE_FROM_PX:
+        return None
+    entered_from = watch.entered_from if watch.inside_ticks else move.start
+    after.entered_from = entered_from and entered_from.moved(solid.movement)
+    after.inside_ticks = watch.inside_ticks + 1
+    inside = find_inside(move, depth, solid, after.inside_ticks, around)
+    return replace(inside, is_serious=True) if leap and leap.is_serious else inside
+
+
+def _judge_passage(
+    move: Move, watch: Watch, after: Watch, near: list[Solid], around: Solids
+) -> Fault | None:
+    (x, y, width, height), tunnel = move.end, None
+    if near:
+        tunnel, after.is_sinking = find_fall_through(move, watch.is_sinking, near, around)
+        furthest = max(abs(x - move.start[0]), abs(y - move.start[1])) + around.fastest
+        if furthest > min(width, height) / 2:
+            tunnel = find_tunnel(move, near, around) or tunnel
+    has_come_out = after.moved is not None and not after.inside_ticks
+    if watch.entered_from and has_come_out and not tunnel:
+        return find_slow_tunnel(watch.entered_from, move.end, watch.inside_ticks, around)
+    return tunnel
+
+
+def _judge_stops(move: Move, watch: Watch, after: Watch, around: Solids) -> list[Fault | None]:
+    across, lost_across = find_stop(move, 0, watch.held[0], around)
+    down, lost_down = find_stop(move, 1, watch.held[1], around)
+    after.held, end, bias = Vec(lost_across, lost_down), move.end, None
+    if any(each.is_sloping for each in around.near(end.grown(1))):
+        stall, after.climb = judge_climb(move, watch.climb, around)
+        across = across or stall
+    if watch.paces or not (end[0] % 1 and end[1] % 1):
+        after.paces = paces_after(move, watch)
+        bias = find_bias(move, after.paces)
+    return [across, None if across and down and across.kind == down.kind else down, bias]
 
 
 def after_a_plain_move(start: Box, end: Box, wish: Vec | None, watch: Watch) -> Watch | None:

@@ -57,8 +57,8 @@ class Climb(Struct, frozen=True):
     """In how many of its last climbs in a row it lost no speed."""
 
 
-class Watch(Struct, frozen=True):
-    """What the referee remembers of one body."""
+class Watch(Struct):
+    """What the referee remembers of one body. Only `judge` changes one, as it makes it."""
 
     moved: Vec | None = None
     """In the last tick, unless it leapt."""

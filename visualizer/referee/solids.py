@@ -171,7 +171,7 @@ class Solid(Struct, frozen=True):
         return self.owner.kind == "mask" or bool(self.tile and self.tile.slope)
 
     @property
-    def sort(self) -> str:
+    def feature(self) -> str:
         """What it is, if it is not a plain block at rest."""
         signs = {
             "one-way": self.one_way,

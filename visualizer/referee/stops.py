@@ -8,7 +8,7 @@ To a mover that knows nothing of slopes they are walls, so a stop counts only af
 
 import math
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import phrase
 from visualizer.referee.clearance import TOUCHING_PX, blocking_face, forbidden_by
 from visualizer.referee.faults import FLOATING, GAP, SNAG, Fault
@@ -52,18 +52,31 @@ def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Faul
     unseen = next((s for s in touching if _is_aligned(lane, side, s)), None)
     if unseen and _clips_a_corner(lane, axis, unseen, touching):
         return None, 0
-    is_rounded_away = abs(wished) < 1 and not (move.end[0] % 1 or move.end[1] % 1)
-    total = held + lost if is_still and not carried and not is_rounded_away else 0
+    total = _total_loss(move, axis, held + lost) if is_still and not carried else 0
     if lost - carried <= slack and not (unseen and total > _HELD_PX):
         return None, total
     if ahead and room <= abs(wished) and not unseen:
         what = phrase("stops {room} px short of {solid}", room=room, solid=around.name_of(ahead))
         is_slowing = move.is_logged and moved * way > 0 and room > lost
         return GAP.fault(what, room, ahead, side, is_slowing), total
-    is_undone = any((box[axis] - move.end[axis]) * way > lost / 2 for box in move.tried)
-    if move.is_logged and not unseen and not (touching and (held or is_undone) and is_still):
+    # A game may stop its player on purpose, so a log must show that a solid had a part in it.
+    is_held = touching and is_still and (held or _is_undone(move, axis, way * lost))
+    if move.is_logged and not (unseen or is_held):
         return None, total
     return _stopped_by(unseen, move, side, lost, around), total
+
+
+def _is_undone(move: Move, axis: Axis, lost: float) -> bool:
+    """Whether it had made half of what it lost, and was put back."""
+    return any((box[axis] - move.end[axis]) / lost > 0.5 for box in move.tried)
+
+
+def _total_loss(move: Move, axis: Axis, lost: float) -> float:
+    """None of a step that whole pixels round away counts towards being held."""
+    is_rounded_away = abs((move.wish or ZERO)[axis]) < 1 and not (
+        move.end[0] % 1 or move.end[1] % 1
+    )
+    return 0 if is_rounded_away else lost
 
 
 def _clips_a_corner(lane: Box, axis: Axis, solid: Solid, touching: list[Solid]) -> bool:
@@ -72,7 +85,7 @@ def _clips_a_corner(lane: Box, axis: Axis, solid: Solid, touching: list[Solid]) 
     ends = lane[across] + lane[across + 2], box[across] + box[across + 2]
     is_in_its_way = lane[across] < ends[1] and box[across] < ends[0]
     beside = (each for each in touching if each != solid and each.depth(lane) > -TOUCHING_PX)
-    return is_in_its_way and not solid.sort and not any(True for _ in beside)
+    return is_in_its_way and not solid.feature and not any(True for _ in beside)
 
 
 def _stopped_by(unseen: Solid | None, move: Move, side: Side, lost: float, around: Solids) -> Fault:
@@ -152,47 +165,48 @@ def judge_climb(
 ) -> tuple[Fault | None, Climb | None]:
     if move.wish is None or abs(move.wish.x) < 1:
         return None, climb
-    wish, moved, end = move.wish, move.moved, move.end
-    way = math.copysign(1, wish.x)
-    near = around.near(end.grown(4 * _LOOK_AHEAD_PX[-1]))
-    ground = _ground_under(end, way, near)
-    if (
-        ground is None
-        or deepest(move.start.moved(Vec(0, _FOOTING_PX)), around.near(move.start.grown(1)))[0] <= 0
-    ):
+    way, near = math.copysign(1, move.wish.x), around.near(move.end.grown(4 * _LOOK_AHEAD_PX[-1]))
+    ground, feet = _ground_under(move.end, way, near), move.start.moved(Vec(0, _FOOTING_PX))
+    if ground is None or deepest(feet, around.near(move.start.grown(1)))[0] <= 0:
         return None, climb
-    run, rise = moved.x * way, min(wish.y, 0) - moved.y
-    lost = abs(wish.x) - run
-    if ground.slope:
-        gradient = ground.slope.part.height / ground.slope.part.width
-    else:
-        gradient = (rise - 1) / run if run >= _SHORTEST_RUN_ON_PIXELS else 0
-    keeps_speed = climb is not None and climb.brisk_ticks >= _BRISK_TICKS
-    if run > 0 and gradient > 0 and rise > 0.9 * gradient * run:
-        steepest = max(gradient, climb.gradient) if climb else gradient
-        climb = Climb(steepest, min(climb.brisk_ticks + 1, _BRISK_TICKS) if climb else 1)
-    if climb and lost > TOUCHING_PX:
-        climb = Climb(climb.gradient, 0)
-    gradient = gradient if ground.slope or not climb else climb.gradient
-    if (
-        climb is None
-        or gradient > climb.gradient + 1e-6
-        or not _is_held(move, keeps_speed, gradient, lost)
-    ):
-        return None, climb
-    ahead = [
-        end.moved(Vec(way, -gradient) * far - Vec(0, 2 * TOUCHING_PX)) for far in _LOOK_AHEAD_PX
-    ]
-    # At the joint of two slopes it may be a hair inside both.
-    if any(s.depth(box) > max(s.depth(end), 0) + TOUCHING_PX for s in near for box in ahead):
-        return None, climb
-    # A solid that has moved out of the way in this tick may still have held it.
-    if any(s.depth(b.moved(s.movement)) > 0 for s in near if any(s.movement) for b in ahead):
+    run, rise = move.moved.x * way, min(move.wish.y, 0) - move.moved.y
+    lost, keeps_speed = abs(move.wish.x) - run, bool(climb and climb.brisk_ticks >= _BRISK_TICKS)
+    if (climb := _climb_after(climb, ground, run, rise, lost)) is None:
+        return None, None
+    gradient = _gradient_of(ground, run, rise) if ground.slope else climb.gradient
+    is_held = gradient <= climb.gradient + 1e-6 and _is_held(move, keeps_speed, gradient, lost)
+    if not is_held or _is_blocked(move.end, Vec(way, -gradient), near):
         return None, climb
     side = side_towards(0, way)
     words = "is stopped part of the way up {solid}, and loses {lost} px of its step {way}"
     what = phrase(words, solid=around.name_of(ground), lost=lost, way=WAY_OUT[OPPOSITE[side]])
     return SNAG.fault(what, lost, ground, side, is_excused=lost < 1), climb
+
+
+def _gradient_of(ground: Solid, run: float, rise: float) -> float:
+    if ground.slope:
+        return ground.slope.part.height / ground.slope.part.width
+    return (rise - 1) / run if run >= _SHORTEST_RUN_ON_PIXELS else 0
+
+
+def _climb_after(
+    climb: Climb | None, ground: Solid, run: float, rise: float, lost: float
+) -> Climb | None:
+    gradient, known = _gradient_of(ground, run, rise), climb or Climb(0, 0)
+    if run > 0 and gradient > 0 and rise > 0.9 * gradient * run:
+        climb = Climb(max(gradient, known.gradient), min(known.brisk_ticks + 1, _BRISK_TICKS))
+    return Climb(climb.gradient, 0) if climb and lost > TOUCHING_PX else climb
+
+
+def _is_blocked(box: Box, uphill: Vec, near: list[Solid]) -> bool:
+    for ahead in (box.moved(uphill * far - Vec(0, 2 * TOUCHING_PX)) for far in _LOOK_AHEAD_PX):
+        # At the joint of two slopes it may be a hair inside both.
+        if any(s.depth(ahead) > max(s.depth(box), 0) + TOUCHING_PX for s in near):
+            return True
+        # A solid that has moved out of the way in this tick may still have held it.
+        if any(s.depth(ahead.moved(s.movement)) > 0 for s in near if any(s.movement)):
+            return True
+    return False
 
 
 def _ground_under(box: Box, way: float, near: list[Solid]) -> Solid | None:

@@ -5,7 +5,7 @@ import math
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.core.text import phrase
+from visualizer.core.text import Phrase, phrase
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import TELEPORT, Fault
 from visualizer.referee.move import Axis, Move, Watch, side_towards
@@ -24,52 +24,64 @@ def find_teleport(move: Move, watch: Watch, around: Solids) -> Fault | None:
     if abs(moved[0]) < far[0] and abs(moved[1]) < far[1]:
         return None
     known = (move.wish, watch.wished, watch.moved) if move.is_logged else (move.wish,)
-    steps = [step for step in known if step is not None]
+    steps = list(filter(None, known))
     span = Box.enclosing((ZERO, *steps))
     beyond = moved - span.nearest(moved)
     if abs(beyond.x) < far.x and abs(beyond.y) < far.y and move.wish is not None:
         return None
-
     asked = Box(*start.origin + span.origin, *start.size + span.size)
     near = around.near(asked.grown(1))
-    give = _give(move, span, near)
-    lifted = _lifted_along(move, near) if move.wish is None else None
-    for axis in (1, 0):
+    give, lifted = _give(move, span, near), _lifted_along(move, near)
+    for axis in (each for each in (1, 0) if steps or lifted == each):
         distance = abs(moved[axis] if lifted == axis else beyond[axis])
-        if distance - give[axis] < far[axis] or not (steps or lifted == axis):
+        if distance - give[axis] < far[axis]:
             continue
-        side = side_towards(axis, moved[axis])
-        behind = _solid_behind(move.end.moved(-move.pushed), side, around)
-        met = [
-            s for s in near if any(s.depth(box) > -TOUCHING_PX for box in (asked, *move.tried[:-1]))
-        ]
-        is_straight = abs(beyond[1 - axis]) < far[1 - axis]
-        # Code that throws a body puts it in line with a face of what it met, wherever that is.
-        lined_up = next((s for s in met if _is_in_line(move.end, side, s)), None)
-        entered = deepest(move.tried[-2], met)[1] if len(move.tried) > 1 else None
-        behind = behind if met and is_straight else None
-        behind = behind or lined_up or (entered if is_straight and move.is_by_collision else None)
-        is_ejected = behind is not None
-        if move.is_logged and not is_ejected and distance <= 2 * far[axis] + 1:
-            continue
-        words = "jumps {far} px {way}" + " on a step of {wish}" * (move.wish is not None)
-        if behind and is_ejected:
-            is_clear = behind.depth(move.end) <= INSIDE_FROM_PX
-            at_face = (
-                ", to the {side} face of {solid}"
-                if _is_in_line(move.end, side, behind) or behind.is_sloping
-                else ", from {solid}"
-            )
-            words += at_face if is_clear else ", along {solid}"
-        elif move.is_logged:
-            words += ", with no solid to blame, as when the game places it"
-        way, name = WAY_OUT[OPPOSITE[side]], behind and around.name_of(behind)
-        what = phrase(words, far=abs(moved[axis]), way=way, wish=move.wish, side=side, solid=name)
-        is_placed = move.is_logged and not is_ejected
-        return replace(
-            TELEPORT.fault(what, distance, behind, side, is_placed), is_respawn=is_placed
-        )
+        side, is_straight = side_towards(axis, moved[axis]), abs(beyond[1 - axis]) < far[1 - axis]
+        thrower = _thrower(move, side, is_straight, _met(move, asked, near), around)
+        if thrower or not move.is_logged or distance > 2 * far[axis] + 1:
+            is_placed = move.is_logged and not thrower
+            what = _words_for(move, axis, thrower, around)
+            fault = TELEPORT.fault(what, distance, thrower, side, is_placed)
+            return replace(fault, is_respawn=is_placed)
     return None
+
+
+def _met(move: Move, asked: Box, near: list[Solid]) -> list[Solid]:
+    boxes = asked, *move.tried[:-1]
+    return [solid for solid in near if any(solid.depth(box) > -TOUCHING_PX for box in boxes)]
+
+
+def _thrower(
+    move: Move, side: Side, is_straight: bool, met: list[Solid], around: Solids
+) -> Solid | None:
+    """The solid that the body was put out of, if any was."""
+    if (
+        met
+        and is_straight
+        and (behind := _solid_behind(move.end.moved(-move.pushed), side, around))
+    ):
+        return behind
+    # Code that throws a body puts it in line with a face of what it met, wherever that is.
+    if lined_up := next((solid for solid in met if _is_in_line(move.end, side, solid)), None):
+        return lined_up
+    was_pushed_out = is_straight and move.is_by_collision and len(move.tried) > 1
+    return deepest(move.tried[-2], met)[1] if was_pushed_out else None
+
+
+def _words_for(move: Move, axis: Axis, thrower: Solid | None, around: Solids) -> Phrase:
+    side, words = side_towards(axis, move.moved[axis]), "jumps {far} px {way}"
+    if move.wish is not None:
+        words += " on a step of {wish}"
+    if thrower is None:
+        words += ", with no solid to blame, as when the game places it" if move.is_logged else ""
+    elif thrower.depth(move.end) > INSIDE_FROM_PX:
+        words += ", along {solid}"
+    elif _is_in_line(move.end, side, thrower) or thrower.is_sloping:
+        words += ", to the {side} face of {solid}"
+    else:
+        words += ", from {solid}"
+    facts = {"wish": move.wish, "side": side, "solid": thrower and around.name_of(thrower)}
+    return phrase(words, far=abs(move.moved[axis]), way=WAY_OUT[OPPOSITE[side]], **facts)
 
 
 def _give(move: Move, span: Box, near: list[Solid]) -> Vec:
@@ -90,7 +102,7 @@ def _give(move: Move, span: Box, near: list[Solid]) -> Vec:
 
 def _lifted_along(move: Move, near: list[Solid]) -> Axis | None:
     """With no wish to go by: the axis of a wall that the body is in, and so could be run along."""
-    depth, solid = deepest(move.start, near)
+    depth, solid = deepest(move.start, near if move.wish is None else ())
     if solid is None or solid.is_sloping or depth <= INSIDE_FROM_PX:
         return None
     is_in_a_wall = escapes(move.start, solid.box).shortest() in ("left", "right")

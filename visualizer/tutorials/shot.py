@@ -120,7 +120,7 @@ class Shot:
         """A page tells every step, and some are about other bodies."""
         subject = self.subject
         for frame in (index for index, frame in enumerate(self.frames) if frame.is_stop):
-            sentence, boxes = self.told(frame).sentence, mode.playhead.frame.boxes
+            sentence, boxes = self.told(frame).sentence, mode.playhead.tick.boxes
             named = [boxes[name].grown(8) for name in named_in(sentence, boxes)]
             seen = [box for box in named if all(map(math.isfinite, box))]
             subject = Box.covering([subject, mode.close_framing() or subject, *seen])

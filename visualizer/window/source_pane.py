@@ -76,7 +76,7 @@ def source_pane(ui: Ui, source: SourceLine) -> None:
 def _blamed_lines(ui: Ui, source: SourceLine) -> tuple[int, int]:
     """The line that does it and the one that it begins with, or 0 if that is in another file."""
     mode = ui.workspace.mode
-    faults = mode.playhead.frame.faults() if isinstance(mode, RunMode) else ()
+    faults = mode.playhead.tick.faults() if isinstance(mode, RunMode) else ()
     causes = [fault.cause for fault in sorted(faults, key=lambda fault: not fault.is_serious)]
     roots = (cause.root for cause in causes if cause.root)
     return (

@@ -315,31 +315,31 @@ class SceneView(TickView[SimulatedRun, Tick]):
 
     @property
     def _step(self) -> Step:
-        return self.frame.steps[self.index]
+        return self.tick.steps[self.index]
 
     @property
     def _followed(self) -> int | None:
-        return self.frame.scene.index_of(self.body)
+        return self.tick.scene.index_of(self.body)
 
     def shapes(
         self, camera: Camera, style: Style, ghost: Ghost | None, interactive: bool
     ) -> list[Shape]:
         at, selected = (
-            (self.frame, self.index, self.progress),
+            (self.tick, self.index, self.progress),
             self._followed if interactive else None,
         )
         return SceneFigure(*at, camera, style, selected, self.is_running, ghost).shapes()
 
     def tell(self, index: int) -> StepText:
-        return tell_scene_step(self.frame, index)
+        return tell_scene_step(self.tick, index)
 
     def listing(self) -> Listing:
         source = source_of(self._step)
-        return source_listing(source) if source else scene_listing(self.frame.scene)
+        return source_listing(source) if source else scene_listing(self.tick.scene)
 
     def subject(self, ghost: Ghost | None) -> Box | None:
         """The body that this step is about, or the followed one, or else all that moves."""
-        tick, step = self.frame, self._step
+        tick, step = self.tick, self._step
         body = step.body if isinstance(step, BodyStep) else self._followed
         own = [s for s in tick.steps if isinstance(s, BodyStep) and body in (None, s.body)]
         boxes = [step_extent(tick, each) for each in own]
@@ -349,9 +349,9 @@ class SceneView(TickView[SimulatedRun, Tick]):
 
     def focus(self) -> Box | None:
         if isinstance(step := self._step, BodyStep):
-            extent = step_extent(self.frame, step)
+            extent = step_extent(self.tick, step)
         elif (followed := self._followed) is not None:
-            extent = boxes_after(self.frame, self.index)[followed].grown(16)
+            extent = boxes_after(self.tick, self.index)[followed].grown(16)
         else:
             return None
         return Box.around(extent.centre, max(extent.size) * 0.72 + 6)
@@ -361,7 +361,7 @@ class SceneView(TickView[SimulatedRun, Tick]):
         return isinstance(self._step, BodyStep)
 
     def values(self) -> dict[str, str | float | None]:
-        tick, index = self.frame, self._followed or 0
+        tick, index = self.tick, self._followed or 0
         box = tick.after.states[index].box if tick.after.states else None
         return {
             "phase": PHASE_TITLES[self._step.phase].lower(),
@@ -372,12 +372,12 @@ class SceneView(TickView[SimulatedRun, Tick]):
         }
 
     def what_is_at(self, point: Vec) -> str:
-        scene, index = self.frame.scene, body_at(self.frame, self.index, point)
+        scene, index = self.tick.scene, body_at(self.tick, self.index, point)
         if index is not None:
             return scene.bodies[index].name
-        cells = (t.cell_at(point, t.offset_at(self.frame.tick)) for t in scene.tilemaps)
+        cells = (t.cell_at(point, t.offset_at(self.tick.tick)) for t in scene.tilemaps)
         return next((f"({column},{row})" for column, row in cells), "")
 
     @property
     def failure(self) -> Failure | None:
-        return self.frame.after.failure
+        return self.tick.after.failure

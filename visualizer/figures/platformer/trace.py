@@ -23,6 +23,7 @@ from visualizer.hunts.game.judging import PLAYER
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.traces.lines import (
     Four,
+    Lines,
     LoggedTick,
     LogLine,
     displacement,
@@ -48,7 +49,7 @@ class LoggedItems(NamedTuple):
     vectors: dict[str, Four]
 
     @staticmethod
-    def of(lines: Sequence[LogLine]) -> "LoggedItems":
+    def of(lines: Lines) -> "LoggedItems":
         return LoggedItems(
             {name: upright(box) for line in lines for name, box in line.boxes.items()},
             {name: Vec(*point) for line in lines for name, point in line.points.items()},
@@ -59,15 +60,15 @@ class LoggedItems(NamedTuple):
 class TraceView(TickView[LoggedRun, LoggedTick]):
     @cached_property
     def logged(self) -> LoggedItems:
-        return LoggedItems.of(self.frame.steps[: self.index + 1])
+        return LoggedItems.of(self.tick.steps[: self.index + 1])
 
     def shapes(
         self, camera: Camera, style: Style, ghost: Ghost | None, interactive: bool
     ) -> list[Shape]:
-        lines, boxes, theme = self.frame.steps, self.logged.boxes, style.theme
+        lines, boxes, theme = self.tick.steps, self.logged.boxes, style.theme
         shapes = list(trace_shapes(self.run, lines, self.index, self.progress, camera, style))
         shapes += ghost_shapes(ghost, camera, theme) if ghost else ()
-        for fault in self.frame.faults():
+        for fault in self.tick.faults():
             if (fault.cause.step or 0) <= self.index and (box := boxes.get(fault.body)):
                 shapes += fault_shapes(fault, box, theme)
         shapes += self._foreseen(style) if isinstance(self.run, GameRun) else ()
@@ -77,19 +78,16 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
 
     def _foreseen(self, style: Style) -> Iterator[Shape]:
         """While a game's lines run: the faulty place that they will end in."""
-        now, end, colour = (
-            self.logged.boxes.get(PLAYER),
-            self.frame.boxes.get(PLAYER),
-            style.theme.failure,
-        )
-        if now and end and now != end and self.frame.found:
+        now, end = self.logged.boxes.get(PLAYER), self.tick.boxes.get(PLAYER)
+        colour = style.theme.failure
+        if now and end and now != end and self.tick.found:
             yield outline(end, colour, 1.8, dash=5)
             yield arrow(now.centre, end.centre, colour, 2)
             yield Label(Vec(end.centre.x, end.top), "it ends here", colour, optional=True)
 
     def tell(self, index: int) -> StepText:
-        when = f"{self.frame.unit.title()} {self.frame.tick}"
-        told, faults = _tell_line(self.frame.steps, index, when), self.frame.faults_at(index)
+        when = f"{self.tick.unit.title()} {self.tick.tick}"
+        told, faults = _tell_line(self.tick.steps, index, when), self.tick.faults_at(index)
         if isinstance(self.run, GameRun) and (source := self._source_at(index)):
             brief = f"{source.number}: {source.text[:120]}"
             told = StepText(told.line, brief, f"{when}: {source.file} comes to line {brief}")
@@ -102,7 +100,7 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
         return self._source_at(self.index)
 
     def _source_at(self, index: int) -> SourceLine | None:
-        line = self.frame.steps[index]
+        line = self.tick.steps[index]
         if line.source is None or not (text := self.run.source_lines(line.source[0])):
             return None
         variables = tuple(
@@ -115,7 +113,7 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
 
     def subject(self, ghost: Ghost | None) -> Box | None:
         name = self.body or ""
-        places = [Box(*line.boxes[name]) for line in self.frame.steps if name in line.boxes]
+        places = [Box(*line.boxes[name]) for line in self.tick.steps if name in line.boxes]
         places += filter(None, [ghost and ghost.boxes.get(name)])
         return Box.covering(places) if places else None
 
@@ -125,19 +123,19 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
 
     @property
     def is_detail(self) -> bool:
-        return self.index < len(self.frame.steps) - 1
+        return self.index < len(self.tick.steps) - 1
 
     def values(self) -> dict[str, str | float | None]:
-        line, box = self.frame.steps[self.index], self.logged.boxes.get(self.body or "")
+        line, box = self.tick.steps[self.index], self.logged.boxes.get(self.body or "")
         return {"phase": line.phase, "note": line.note, "x": box and box.left, "y": box and box.top}
 
     def what_is_at(self, point: Vec) -> str:
-        boxes = {**self.run.scenery_at(self.frame.tick).outlines, **self.logged.boxes}
+        boxes = {**self.run.scenery_at(self.tick.tick).outlines, **self.logged.boxes}
         found = (name for name, box in boxes.items() if box.contains(point))
         return min(found, key=lambda name: boxes[name].width * boxes[name].height, default="")
 
 
-def _tell_line(lines: Sequence[LogLine], index: int, when: str) -> StepText:
+def _tell_line(lines: Lines, index: int, when: str) -> StepText:
     line, moves = lines[index], []
     for name, box in list(line.boxes.items())[:2]:
         earlier = (lines[i].boxes[name] for i in reversed(range(index)) if name in lines[i].boxes)
@@ -157,58 +155,65 @@ def _tell_line(lines: Sequence[LogLine], index: int, when: str) -> StepText:
 
 
 def trace_shapes(
-    trace: LoggedRun,
-    lines: Sequence[LogLine],
-    index: int,
-    progress: float,
-    camera: Camera,
-    style: Style,
+    trace: LoggedRun, lines: Lines, index: int, progress: float, camera: Camera, style: Style
 ) -> Iterator[Shape]:
-    theme, view, line = style.theme, camera.visible, lines[index]
-    before, now = LoggedItems.of(lines[:index]), LoggedItems.of(lines[: index + 1])
-    art = trace.art_at(line.tick)
+    line, now = lines[index], LoggedItems.of(lines[: index + 1])
+    yield from _scenery_shapes(trace, line, camera, style)
+    before = LoggedItems.of(lines[:index]).boxes
+    boxes = {name: box for name, box in now.boxes.items() if camera.visible.touches(box)}
+    for name, box in boxes.items():
+        is_new, was = name in line.boxes, before.get(name, box)
+        colour = style.theme.failure if line.alert and is_new else _colour_of(name, style.theme)
+        if has_moved := displacement(was, box).length * camera.zoom > 1.5:
+            box = box.moved((was.origin - box.origin) * (1 - progress))
+        yield from _start_shapes(was, box, has_moved, style.theme) if style.shows("start") else ()
+        yield Area(box.corners, colour.faded(0.22 if is_new else 0.08))
+        yield outline(box, colour, 2 if is_new else 1.2)
+        if style.shows("names") and len(boxes) <= _MOST_LABELS:
+            yield Label(Vec(box.centre.x, box.top), name, colour, optional=True)
+    yield from _point_and_vector_shapes(now, camera, style)
+
+
+def _start_shapes(was: Box, box: Box, has_moved: bool, theme: Theme) -> Iterator[Shape]:
+    if has_moved or was.size != box.size:
+        yield outline(was, theme.muted, 1.2, dash=2.5)
+    if has_moved:
+        yield arrow(was.centre, box.centre, theme.text, 2)
+        yield Key("where it was", "dashed box", theme.muted)
+
+
+def _scenery_shapes(
+    trace: LoggedRun, line: LogLine, camera: Camera, style: Style
+) -> Iterator[Shape]:
+    theme, art, fixed = style.theme, trace.art_at(line.tick), trace.scenery_at(line.tick)
     yield from art_shapes(art, style)
-    fixed = trace.scenery_at(line.tick)
     yield from _terrain_shapes(fixed, camera, style)
-    scenery = {name: box for name, box in fixed.boxes.items() if view.touches(box)}
-    roles = {name: fixed.role_of(name) for name in scenery}
-    walls = [box for name, box in scenery.items() if roles[name] == "solid"]
+    scenery = {name: box for name, box in fixed.boxes.items() if camera.visible.touches(box)}
+    walls = [box for name, box in scenery.items() if fixed.role_of(name) == "solid"]
     yield Blocks(walls, theme.solid.faded(0.35 if art else 1))
-    for name, box in scenery.items():
-        if roles[name] == "one-way":
-            yield Area(box.corners, theme.solid.faded(0.35))
-            yield Blocks([box._replace(height=min(box.height, 2.5 / camera.zoom))], theme.muted)
+    for box in (box for name, box in scenery.items() if fixed.role_of(name) == "one-way"):
+        yield Area(box.corners, theme.solid.faded(0.35))
+        yield Blocks([box._replace(height=min(box.height, 2.5 / camera.zoom))], theme.muted)
     if len(scenery) <= _MOST_OUTLINES:
         # A game's solids are named only by their places.
         active = [] if isinstance(trace, GameRun) else [upright(box) for box in line.boxes.values()]
         yield from _seams_and_names(scenery, active, style)
-    boxes = {name: box for name, box in now.boxes.items() if view.touches(box)}
-    for name, box in boxes.items():
-        colour = theme.failure if line.alert and name in line.boxes else _colour_of(name, theme)
-        was = before.boxes.get(name, box)
-        if was.size != box.size and style.shows("start"):
-            yield outline(was, theme.muted, 1.2, dash=2.5)
-        if displacement(was, box).length * camera.zoom > 1.5:
-            box = box.moved((was.origin - box.origin) * (1 - progress))
-            if style.shows("start"):
-                yield outline(was, theme.muted, 1.2, dash=2.5)
-                yield arrow(was.centre, box.centre, theme.text, 2)
-                yield Key("where it was", "dashed box", theme.muted)
-        yield Area(box.corners, colour.faded(0.22 if name in line.boxes else 0.08))
-        yield outline(box, colour, 2 if name in line.boxes else 1.2)
-        if style.shows("names") and len(boxes) <= _MOST_LABELS:
-            yield Label(Vec(box.centre.x, box.top), name, colour, optional=True)
+
+
+def _point_and_vector_shapes(now: LoggedItems, camera: Camera, style: Style) -> Iterator[Shape]:
+    theme, view = style.theme, camera.visible
     is_named = style.shows("names") and len(now.points) + len(now.vectors) <= _MOST_LABELS
     for name, point in now.points.items():
         if view.contains(point):
             yield Marker(point, "diamond", theme.right, 4)
-            yield from [Label(point, name, theme.right, Vec(0, 1))] * is_named
+            yield from [Label(point, name, theme.right, Vec(0, 1))] if is_named else []
     for name, (x, y, across, down) in now.vectors.items():
         start, step = Vec(x, y), Vec(across, down)
         if step.length and view.contains(start):
             tip = start + step.unit() * max(step.length, _SHORTEST_ARROW_PX / camera.zoom)
             yield arrow(start, tip, theme.incoming, 2)
-            yield from [Label(tip, f"{name} {pair(step)}", theme.incoming, step)] * is_named
+            if is_named:
+                yield Label(tip, f"{name} {pair(step)}", theme.incoming, step)
 
 
 def _terrain_shapes(scenery: Scenery, camera: Camera, style: Style) -> Iterator[Shape]:

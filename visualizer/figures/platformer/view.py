@@ -25,10 +25,10 @@ class Ghost(NamedTuple):
 
 @dataclass(frozen=True)
 class TickView(ABC, Generic[R, F]):
-    """One frame, at one of its steps."""
+    """One tick, at one of its steps."""
 
     run: R
-    frame: F
+    tick: F
     index: int
     body: str | None
     """The one that is followed."""

@@ -69,52 +69,62 @@ def trials(
     chance: Random, stage: Stage, reach: Reach, sites: NDArray[np.float64], aim: Aim
 ) -> Iterator[Trial]:
     """A few at one site."""
-    places = (
-        Vec(*sites[chance.randrange(len(sites))].tolist()) for _ in range(_SITES_TO_CHOOSE_FROM)
-    )
-    choices = [Box(*place, *aim.size) for place in places]
-    # Solids other than blocks are few, and have more than their share of bugs.
-    odd = (box for box in choices if any(s.sort for s in stage.solids_in(box.grown(4))))
-    site = next(odd, choices[0]) if stage.has_odd_solids and chance.random() < 0.6 else choices[0]
-    play = max(aim.size) / 2 + max(aim.max_step) / 2
+    site, play = _site(chance, stage, sites, aim), max(aim.size) / 2 + max(aim.max_step) / 2
     # Runs are slow, and so go about as far as one long step.
     solids = stage.solids_in(site.grown(play + max(*aim.max_step, 2 * RUN_TICKS) + max(aim.size)))
     near = [solid.box for solid in solids if solid.box.touches(site.grown(play))]
     slopes = [solid for solid in solids if solid.slope and solid.box in near]
+
+    def attempt(target: Box) -> Trial | None:
+        if chance.random() < _SHARE_OF_SLIDES:
+            box, step = _slide(chance, target, aim)
+            return Trial(box, step, solids) if _can_start(box, solids, reach) else None
+        box = aim.start([_coordinate(chance, axis, site, target, play) for axis in (0, 1)])
+        if is_a_jump := chance.random() < _SHARE_OF_JUMPS:
+            on_top = box._replace(top=target.top - box.height)
+            box = aim.start(on_top.origin) if aim.unit else on_top
+        if not _can_start(box, solids, reach):
+            return None
+        return _towards(chance, target, box, solids, aim, is_a_jump)
+
     for _ in range(_TRIALS_AT_A_SITE if near else 0):
-        if slopes and chance.random() < _SHARE_ON_SLOPES:
-            walk = _walk_up(chance, chance.choice(slopes), solids, aim)
-            if walk and can_reach(walk.box, solids, reach):
-                yield walk
-                continue
-        for _ in range(_ATTEMPTS):
-            target = _pick(chance, near)
-            if chance.random() < _SHARE_OF_SLIDES:
-                box, step = _slide(chance, target, aim)
-                if is_legal(box, solids) and can_reach(box, solids, reach):
-                    yield Trial(box, step, solids)
-                    break
-                continue
-            box = aim.start([_coordinate(chance, axis, site, target, play) for axis in (0, 1)])
-            if is_a_jump := chance.random() < _SHARE_OF_JUMPS:
-                on_top = box._replace(top=target.top - box.height)
-                box = aim.start(on_top.origin) if aim.unit else on_top
-            if is_legal(box, solids) and can_reach(box, solids, reach):
-                is_run = chance.random() < _SHARE_OF_RUNS
-                fastest = [min(2, most) if is_run else most for most in aim.max_step]
-                step = Vec(*[_speed(chance, axis, box, target, fastest[axis]) for axis in (0, 1)])
-                step = aim.step(Vec(step.x, -abs(step.y)) if is_a_jump else step)
-                lead = _past(chance, aim) if aim.has_state else ()
-                yield Trial(box, step, solids, len(lead) + (RUN_TICKS if is_run else 1), lead=lead)
-                break
+        is_a_walk = slopes and chance.random() < _SHARE_ON_SLOPES
+        walk = _walk_up(chance, chance.choice(slopes), solids, aim) if is_a_walk else None
+        if walk and can_reach(walk.box, solids, reach):
+            yield walk
+        else:
+            attempts = (attempt(_pick(chance, near)) for _ in range(_ATTEMPTS))
+            yield from itertools.islice(filter(None, attempts), 1)
+
+
+def _site(chance: Random, stage: Stage, sites: NDArray[np.float64], aim: Aim) -> Box:
+    places = (sites[chance.randrange(len(sites))].tolist() for _ in range(_SITES_TO_CHOOSE_FROM))
+    choices = [Box(*Vec(*place), *aim.size) for place in places]
+    # Solids other than blocks are few, and have more than their share of bugs.
+    odd = (box for box in choices if any(s.feature for s in stage.solids_in(box.grown(4))))
+    return next(odd, choices[0]) if stage.has_odd_solids and chance.random() < 0.6 else choices[0]
+
+
+def _can_start(box: Box, solids: tuple[Solid, ...], reach: Reach) -> bool:
+    return is_legal(box, solids) and can_reach(box, solids, reach)
+
+
+def _towards(
+    chance: Random, target: Box, box: Box, solids: tuple[Solid, ...], aim: Aim, is_a_jump: bool
+) -> Trial:
+    is_run = chance.random() < _SHARE_OF_RUNS
+    fastest = [min(2, most) if is_run else most for most in aim.max_step]
+    step = Vec(*[_speed(chance, axis, box, target, fastest[axis]) for axis in (0, 1)])
+    step = aim.step(Vec(step.x, -abs(step.y)) if is_a_jump else step)
+    lead = _past(chance, aim) if aim.has_state else ()
+    return Trial(box, step, solids, len(lead) + (RUN_TICKS if is_run else 1), lead=lead)
 
 
 def _slide(chance: Random, target: Box, aim: Aim) -> tuple[Box, Vec]:
     """On to a face, and along it past its end. Rounding at the first makes a wall of the second."""
     corner, step, face = [0.0, 0.0], [0.0, 0.0], chance.randrange(2)
-    for axis, share in zip(
-        (face, 1 - face), sorted((chance.random(), chance.random())), strict=True
-    ):
+    shares = sorted((chance.random(), chance.random()))
+    for axis, share in zip((face, 1 - face), shares, strict=True):
         way, low, size = chance.choice((-1, 1)), target[axis], aim.size[axis]
         step[axis] = way * round(chance.uniform(0.3, 1) * aim.max_step[axis], 1)
         touch = low - size if way > 0 else low + target[axis + 2]
@@ -138,11 +148,9 @@ def _walk_up(chance: Random, ramp: Solid, solids: tuple[Solid, ...], aim: Aim) -
     box = aim.start(Vec(corner.x, math.floor(corner.y)) if aim.is_whole or aim.unit else corner)
     speed = chance.choice(_SMALL_STEPS[2:]) * (1 if slope.is_right else -1)
     is_clear = all(each.one_way or each.depth(box) <= 1e-9 for each in solids)
-    return (
-        Trial(box, aim.step(Vec(speed, chance.choice((0, 0.25)))), solids, RUN_TICKS)
-        if is_clear
-        else None
-    )
+    if not is_clear:
+        return None
+    return Trial(box, aim.step(Vec(speed, chance.choice((0, 0.25)))), solids, RUN_TICKS)
 
 
 def shift_for(chance: Random, site: Vec, cell: float) -> Vec:
@@ -181,12 +189,8 @@ def can_reach(box: Box, solids: Iterable[Solid], reach: Reach) -> bool:
 
 def _coordinate(chance: Random, axis: int, site: Box, target: Box, play: float) -> float:
     """With an edge of the body at, or a hair from, one of the solid's; or anywhere near."""
-    low, high, size, home = (
-        target[axis],
-        target[axis] + target[axis + 2],
-        site[axis + 2],
-        site[axis],
-    )
+    low, high = target[axis], target[axis] + target[axis + 2]
+    size, home = site[axis + 2], site[axis]
     lined_up = [at for at in (low - size, high, low, high - size) if abs(at - home) <= play]
     if lined_up and chance.random() < 0.7:
         return _pick(chance, lined_up) + _pick(chance, _OFFSETS)

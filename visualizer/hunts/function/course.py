@@ -61,7 +61,7 @@ def course(body: Vec = USUAL_BODY, extras: Collection[str] = (), tile: float = 0
     """
     tiles_in_a_cell = math.ceil(max(body) / tile) if tile else 1
     cell = tile * tiles_in_a_cell or float(2 ** math.ceil(math.log2(max(*body, 1))))
-    bays = ["shelves"] * (not tile) + [name for name in EXTRAS if name in extras]
+    bays = ([] if tile else ["shelves"]) + [name for name in EXTRAS if name in extras]
     rows, solids = [row[:-1] for row in _ROOM], list[Body]()
     for bay in bays:
         left = len(rows[0]) * cell
@@ -69,16 +69,12 @@ def course(body: Vec = USUAL_BODY, extras: Collection[str] = (), tile: float = 0
         drawn = ["#" * _BAY_WIDTH, *inner, "#" * _BAY_WIDTH]
         rows = [row + more for row, more in zip(rows, drawn, strict=True)]
         made = {"shelves": _shelves, "moving": _movers}.get(bay)
-        solids += (
-            [replace(b, box=_tiled(b.box.moved(Vec(left, 0)), tile)) for b in made(cell, body)]
-            if made
-            else []
-        )
+        for each in made(cell, body) if made else ():
+            solids.append(replace(each, box=_tiled(each.box.moved(Vec(left, 0)), tile)))
     limits.check_cells(len(rows) * len(rows[0]) * tiles_in_a_cell**2)
     side = cell / tiles_in_a_cell
-    tilemap = Tilemap(
-        _enlarged([f"{row}#" for row in rows], tiles_in_a_cell), _LEGEND, Vec(side, side)
-    )
+    walled = _enlarged([f"{row}#" for row in rows], tiles_in_a_cell)
+    tilemap = Tilemap(walled, _LEGEND, Vec(side, side))
     start = Box(cell + 1, 8 * cell - body.y - 1, *body)
     bodies = (Body("hero", start, behaviour="player"), *solids)
     about = "The course. Press Space to play it, or H to hunt."

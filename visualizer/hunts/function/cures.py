@@ -54,7 +54,7 @@ class CureTests:
         tests: tuple[tuple[str, Callable[[], object]], ...] = (
             (RETURN_THE_CORNER, lambda: fault.kind == "teleport" and not trial.solids),
             (_THE_BOX, lambda: fault.cause.deed == "overhangs"),
-            *((cure, partial(self._ignores, sort)) for sort, cure in _IGNORED.items()),
+            *((cure, partial(self._ignores, feature)) for feature, cure in _IGNORED.items()),
             (_MOVED_IN, self._was_moved_into),
             (_TOLERANCE, lambda: fault.kind != "gap" and self._needs_touch()),
             (usual, self._fits_the_usual),
@@ -70,8 +70,8 @@ class CureTests:
         whole = replace(self._whole, ticks=self._tick - 1)
         ticks = list(self._stage.ticks_of(whole))
         box = ticks[-1].after.states[0].box if ticks else whole.box
-        return replace(
-            whole, box=box, wish=whole.wish_in(self._tick), lead=(), known_ticks=0, ticks=1
+        return Trial(
+            box, whole.wish_in(self._tick), whole.solids, 1, whole.is_walk, shift=whole.shift
         )
 
     def _is_sound(self, trial: Trial) -> bool:
@@ -80,23 +80,18 @@ class CureTests:
     def _end(self, trial: Trial) -> Box:
         return list(self._stage.ticks_of(trial))[-1].after.states[0].box
 
-    def _ignores(self, sort: str) -> bool:
+    def _ignores(self, feature: str) -> bool:
         """Whether the function does just the same with a block in that solid's place."""
         trial, solid = self._trial, self._fault.solid
-        if not (self._stage.level.move and any(each.sort == sort for each in trial.solids)):
+        if not (self._stage.level.move and any(each.feature == feature for each in trial.solids)):
             return False
-        blocks = tuple(
-            replace(each, tile=SOLID) if each.sort == sort else each for each in trial.solids
+        blocks = (
+            replace(each, tile=SOLID) if each.feature == feature else each for each in trial.solids
         )
-        plain = replace(trial, solids=blocks)
+        plain = replace(trial, solids=tuple(blocks))
+        is_a_ledge = solid is not None and solid.feature == feature == "one-way" and not solid.slope
         is_the_same = self._end(plain) == self._end(trial) and self._is_sound(plain)
-        return is_the_same or (
-            sort == "one-way"
-            and self._fault.kind == "tunnel"
-            and solid is not None
-            and solid.sort == sort
-            and not solid.slope
-        )
+        return is_the_same or (is_a_ledge and self._fault.kind == "tunnel")
 
     def _was_moved_into(self) -> bool:
         trial = self._trial
@@ -109,10 +104,8 @@ class CureTests:
         touched = (s for s in trial.solids if abs(s.depth(trial.box)) < TOUCHING_PX and not s.slope)
         sides = {escapes(trial.box, solid.box).shortest() for solid in touched}
         away = sum((OUTWARD[side] * -_HAIR_PX for side in sides), ZERO)
-        is_thrown = self._fault.kind == "teleport" or self._end(trial) != trial.box.moved(
-            trial.wish
-        )
-        if self._fault.kind in ("tunnel", "inside") and not is_thrown:
+        is_free = self._end(trial) == trial.box.moved(trial.wish)
+        if self._fault.kind in ("tunnel", "inside") and is_free:
             return False
         clear = replace(trial, box=trial.box.moved(away))
         if self._fault.kind == "jitter":  # No single tick shows it, so the ends are compared.
@@ -120,22 +113,16 @@ class CureTests:
         return any(away) and self._is_sound(clear)
 
     def _fits_the_usual(self) -> bool:
-        trial, fault = self._trial, self._fault
-        if fault.kind == "tunnel":
-            return (
-                self._is_sound(replace(trial, wish=trial.wish * 0.25, ticks=4)) and self._tick == 1
-            )
-        if fault.kind == "gap":
-            return any(
-                a == b
-                for a, b, w in zip(self._end(trial), trial.box, trial.wish, strict=False)
-                if w
-            )
-        if fault.kind == "floating":
-            return not self._stage.level.move
-        return fault.kind in ("jitter", "bias") and (
-            fault.cause.deed in ("pushes", "rounds") or not self._stage.level.move
-        )
+        trial, kind, is_ours = self._trial, self._fault.kind, not self._stage.level.move
+        if kind == "tunnel":
+            in_small_steps = replace(trial, wish=trial.wish * 0.25, ticks=4)
+            return self._is_sound(in_small_steps) and self._tick == 1
+        if kind == "gap":
+            end = self._end(trial)
+            return any(end[axis] == trial.box[axis] for axis in (0, 1) if trial.wish[axis])
+        if kind in ("jitter", "bias"):
+            return is_ours or self._fault.cause.deed in ("pushes", "rounds")
+        return is_ours and kind == "floating"
 
     def _mixes_axes(self) -> bool:
         trial, (across, down) = self._trial, self._trial.wish
@@ -146,13 +133,12 @@ class CureTests:
     def _needs_two_blocks(self) -> bool:
         solids = self._trial.solids
         alone = (replace(self._trial, solids=(solid,)) for solid in solids)
-        return (
-            len(solids) > 1 and not any(s.sort for s in solids) and all(map(self._is_sound, alone))
-        )
+        are_blocks = len(solids) > 1 and not any(solid.feature for solid in solids)
+        return are_blocks and all(map(self._is_sound, alone))
 
     def _needs_a_thin_solid(self) -> bool:
         trial = self._trial
-        if len(trial.solids) != 1 or (solid := trial.solids[0]).sort:
+        if len(trial.solids) != 1 or (solid := trial.solids[0]).feature:
             return False
         box, size = solid.box, trial.box.size
         thin = [Vec(size.x, 0)] * (box.width <= size.x) + [Vec(0, size.y)] * (box.height <= size.y)

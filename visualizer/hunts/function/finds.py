@@ -31,7 +31,7 @@ def sighting_of(trial: Trial, fault: Fault, tick: int, failure: Failure | None) 
         symptom = Symptom(fault.kind, True, (failure.kind, failure.error, fault.cause.line))
     else:
         size = round(math.log2(max(fault.size, 8) / 8) / 2)
-        detail = fault.solid and fault.solid.sort, fault.side, size
+        detail = fault.solid and fault.solid.feature, fault.side, size
         symptom = Symptom(fault.kind, fault.is_serious, detail)
     return TrialSighting(
         trial, fault, tick, failure, symptom=symptom, cost=trial.ticks, spot=trial.spot
@@ -43,7 +43,7 @@ def find_of(
 ) -> FunctionFind:
     """Its scene names the user's function, and does not run it."""
     fault, failure, tick = seen.fault, seen.failure, seen.tick
-    origin = Origin.of(fault, _sort_needed(scene) if seen.trial.solids else None)
+    origin = Origin.of(fault, _feature_needed(scene) if seen.trial.solids else None)
     if failure:
         cure = RETURN_THE_CORNER if failure.kind == "answered" else ERROR.cure
         origin = origin._replace(how=failure.error or failure.kind)
@@ -81,7 +81,7 @@ def retry(find: FunctionFind, level: Scene) -> Retry[Scene]:
     return Retry("still there" if fails else "fixed")
 
 
-def _sort_needed(scene: Scene) -> str:
+def _feature_needed(scene: Scene) -> str:
     """Of a solid that is not a plain block, if shrinking could not do without one."""
     tiles = [tile for tilemap in scene.tilemaps for tile in tilemap.legend.values()]
     signs = {

@@ -17,14 +17,13 @@ from visualizer.hunts.function.pool import Pool
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.trial import WALK_TICKS, Stage
 from visualizer.hunts.function.worker import Brief
-from visualizer.hunts.pipeline import INTERRUPTED, WORKERS, Hunt, HuntSource
+from visualizer.hunts.pipeline import INTERRUPTED, MOST_SYMPTOMS, WORKERS, Hunt, HuntSource
 from visualizer.platformer.scenes.level import Level
 from visualizer.platformer.scenes.scene import GROUPS, Scene
 
 USUAL_MAX_STEP = 16.0
 USUAL_MOVES = 50_000
 _MOVES_IN_A_BATCH = 900
-_MOST_SYMPTOMS = 40
 _SEARCH_SHARE, _LEAST_SHARE_TRIED = 0.9, 0.1
 _SECONDS_TO_SHRINK, _SECONDS_TO_SHRINK_IN_HASTE = 8.0, 0.5
 _STOPS = {
@@ -108,7 +107,7 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
             (self.finds,) = self.pool.answers("run_the_level", [(self._level.keys,)])
 
     def examine(self, symptoms: list[Symptom]) -> list[FunctionFind]:
-        suspicions = [self.suspicions[each] for each in symptoms[:_MOST_SYMPTOMS]]
+        suspicions = [self.suspicions[each] for each in symptoms[:MOST_SYMPTOMS]]
         self.suspicions.clear()
         finds = self._examined([each.examples[0] for each in suspicions])
         self._is_unsteady |= any(find.repeats is False for find in finds)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.function.trial import Trial
 from visualizer.platformer.pipeline.state import MoveAnswers
-from visualizer.referee.judge import UNSEEN, after_a_plain_move, judge
+from visualizer.referee.judge import after_a_plain_move, judge
 from visualizer.referee.move import Move, Watch
 from visualizer.referee.solids import FewSolids, Solid
 from visualizer.usercode.function import Function
@@ -22,7 +22,7 @@ class _Runner(Struct):
     trial: Trial
     around: FewSolids
     box: Box
-    watch: Watch = UNSEEN
+    watch: Watch = field(default_factory=Watch)
     state: str = ""
     near: Sequence[Solid] = ()
     answers: MoveAnswers = {}
@@ -55,13 +55,8 @@ def is_plain_move(start: Box, end: Box, wish: Vec, near: Sequence[Solid]) -> boo
     is_held_across, is_held_down = abs(x + dx - end_x) > _HAIR, abs(y + dy - end_y) > _HAIR
     for solid in near:
         at, level, across, down = solid.box
-        is_in_column, is_in_row = (
-            at < right and left < at + across,
-            level < bottom and top < level + down,
-        )
-        if (is_in_column and is_in_row) or (
-            solid.tile and (solid.tile.slope or solid.tile.one_way)
-        ):
+        is_in_the_way = at < right and left < at + across and level < bottom and top < level + down
+        if is_in_the_way or (solid.tile and (solid.tile.slope or solid.tile.one_way)):
             return False
         if is_held_across and level < end_y + height - 0.01 and end_y + 0.01 < level + down:
             is_held_across = abs(end_x + width - at if dx > 0 else end_x - at - across) > _HAIR

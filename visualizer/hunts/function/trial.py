@@ -63,15 +63,10 @@ class Stage:
         calculate_destinations(self._first)
         self._first.offsets = list(level.maps.offsets)
         fixed = [i for i, body in enumerate(level.bodies) if body.group == "static"]
-        tiles = [
-            tile
-            for t in level.tilemaps
-            for sign, tile in t.legend.items()
-            if any(sign in row for row in t.rows)
-        ]
-        self.has_odd_solids = any(tile.slope or tile.one_way for tile in tiles) or any(
-            any(self._first.wishes[i]) for i in fixed
-        )
+        legends = ((each.legend, "".join(each.rows)) for each in level.tilemaps)
+        tiles = (legend[sign] for legend, signs in legends for sign in legend if sign in signs)
+        is_moving = any(any(self._first.wishes[i]) for i in fixed)
+        self.has_odd_solids = is_moving or any(tile.slope or tile.one_way for tile in tiles)
         self._near = TickSolids(self._first, SpatialHash(self._first.starts, fixed))
 
     def solids_in(self, area: Box) -> tuple[Solid, ...]:
@@ -198,23 +193,18 @@ def _rounder(value: float) -> Iterator[float]:
         scaled = value * per_pixel
         if abs(scaled - round(scaled)) < 1e-9 and round(scaled) / per_pixel == value:
             return
-        nearest_first = sorted(
-            {math.floor(scaled), math.ceil(scaled)}, key=lambda n: abs(n - scaled)
-        )
+        wholes = {math.floor(scaled), math.ceil(scaled)}
+        nearest_first = sorted(wholes, key=lambda whole: abs(whole - scaled))
         yield from (whole / per_pixel for whole in nearest_first)
 
 
 def _rounder_starts(trial: Trial, axis: int) -> Iterator[Trial]:
-    name = Box._fields[axis]
-    return (
-        replace(trial, box=trial.box._replace(**{name: to})) for to in _rounder(trial.box[axis])
-    )
+    for to in _rounder(trial.box[axis]):
+        yield replace(trial, box=trial.box._replace(**{Box._fields[axis]: to}))
 
 
 def _rounder_steps(trial: Trial, axis: int) -> Iterator[Trial]:
     now = trial.wish[axis]
-    slower = (
-        math.copysign(n, now) + 0.0 if n else 0.0 for n in range(math.ceil(min(abs(now), 64)))
-    )
+    slower = (math.copysign(n, now) + 0.0 for n in range(math.ceil(min(abs(now), 64))))
     for to in (*slower, *(to for to in _rounder(now) if abs(to) <= abs(now))):
         yield replace(trial, wish=trial.wish._replace(**{Vec._fields[axis]: to}))

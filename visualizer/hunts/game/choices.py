@@ -6,7 +6,7 @@ import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from msgspec.structs import replace
@@ -52,55 +52,35 @@ class UndecidedError(InputError):
 
 
 def no_player(inventory: Inventory, steered: str, choices: GameChoices) -> UndecidedError:
+    singles = inventory.singles
+    likely = first_few(sorted(singles, key=lambda name: singles[name].is_member), 6)
     if choices.player:
-        return UndecidedError(
-            f"no key that we tried moves {choices.player} sideways. Name its keys with "
-            "--keys, as in --keys left,right,space.",
-            inventory,
-            "",
-        )
-    if steered:
-        return UndecidedError(
-            f"the keys move {steered}, but we could not tell the player's size. Give its box in "
-            f'pixels with --player, as in --player "({steered}, 24, 32)".',
-            inventory,
-            "",
-        )
-    likely = first_few(
-        sorted(inventory.singles, key=lambda name: inventory.singles[name].is_member), 6
-    )
-    seen = f" The game has these boxes: {likely}." if likely else ""
-    return UndecidedError(
-        "we could not tell which is the player, as no key that we tried moves a box "
-        f"sideways.{seen} "
-        "Say it with --player, as in --player '(x, y, 24, 32)', and its keys with --keys.",
-        inventory,
-        "",
-    )
+        words = f"no key that we tried moves {choices.player} sideways. "
+        words += "Name its keys with --keys, as in --keys left,right,space."
+    elif steered:
+        words = f"the keys move {steered}, but we could not tell the player's size. "
+        words += f'Give its box in pixels with --player, as in --player "({steered}, 24, 32)".'
+    else:
+        words = "we could not tell which is the player, as no key that we tried moves a box "
+        words += f"sideways. The game has these boxes: {likely}. " if likely else "sideways. "
+        words += "Say it with --player, as in --player '(x, y, 24, 32)', and its keys with --keys."
+    return UndecidedError(words, inventory, "")
 
 
 def no_solids(
     inventory: Inventory, player: str, choices: GameChoices, has_masks: bool
 ) -> UndecidedError:
     if choices.solids:
-        return UndecidedError(
-            f"{player} never came near any of {choices.solids}, so nothing could be judged.",
-            inventory,
-            player,
-        )
-    groups = [
-        f"{name} ({count(len(boxes), 'box', 'boxes')})" for name, boxes in inventory.groups.items()
-    ]
-    likely = first_few([*(f"{name} (a grid)" for name in inventory.grids), *groups], 6)
-    return UndecidedError(
-        f"the player is {player}, but we could not tell what is solid, as no box was seen to "
-        "stop it."
-        + f" The likely places are: {likely}." * bool(likely)
-        + f' Say it with --solids, as in --solids "{likeliest_solids(inventory)}".'
-        + " A level that is one large mask cannot be judged." * has_masks,
-        inventory,
-        player,
-    )
+        words = f"{player} never came near any of {choices.solids}, so nothing could be judged."
+        return UndecidedError(words, inventory, player)
+    places = [f"{name} (a grid)" for name in inventory.grids]
+    places += (f"{name} ({count(len(b), 'box', 'boxes')})" for name, b in inventory.groups.items())
+    words = f"the player is {player}, but we could not tell what is solid, "
+    words += "as no box was seen to stop it."
+    words += f" The likely places are: {first_few(places, 6)}." if places else ""
+    words += f' Say it with --solids, as in --solids "{likeliest_solids(inventory)}".'
+    words += " A level that is one large mask cannot be judged." if has_masks else ""
+    return UndecidedError(words, inventory, player)
 
 
 def likeliest_solids(inventory: Inventory) -> str:
@@ -128,16 +108,10 @@ def game_of(file: PathLike, flags: Mapping[str, Any]) -> tuple[Game, GameChoices
     for name in ("player", "solids"):
         with blame(f"--{name}"):
             _parsed(given.get(name, "None"))
-    keys = (
-        key.strip().lower().removeprefix("k_") for key in re.split(r"[,\s]+", given.get("keys", ""))
-    )
+    keys = (key.removeprefix("k_") for key in re.split(r"[,\s]+", given.get("keys", "").lower()))
     named = tuple(_OTHER_NAMES.get(key, key) for key in keys if key)
-    choices = GameChoices(
-        given.get("player", "").strip(),
-        given.get("solids", "").strip(),
-        named,
-        given.get("frames", 0),
-    )
+    player, solids = (given.get(name, "").strip() for name in ("player", "solids"))
+    choices = GameChoices(player, solids, named, given.get("frames", 0))
     return Game(script, folder, python, given.get("seed", 0)), choices
 
 
@@ -146,27 +120,20 @@ def _saved(script: Path) -> dict[str, Any]:
         return {}
     with blame(path):
         table = choices_table(path)
-        saved: dict[str, Any] = {
-            name: table.text(name, "")
-            for name in ("player", "solids", "cwd", "python")
-            if name in table
-        }
+        texts = ("player", "solids", "cwd", "python")
+        saved: dict[str, Any] = {name: table.text(name, "") for name in texts if name in table}
         for name in saved.keys() & {"player", "solids"}:
             with blame(name):
                 check_harmless(saved[name], f"--{name}")
-        if "python" in saved and not _INTERPRETER.fullmatch(
-            Path(saved["python"].replace("\\", "/")).name
-        ):
+        if not _INTERPRETER.fullmatch(PureWindowsPath(saved.get("python", "python")).name):
             raise InputError(
                 "python must name an interpreter; give any other program with --python"
             )
         for name in saved.keys() & {"cwd", "python"}:
             is_a_command = name == "python" and _INTERPRETER.fullmatch(saved[name])
             saved[name] = saved[name] if is_a_command else find_file(path.parent, saved[name])
-        return saved | {
-            "keys": ",".join(table.texts("keys")),
-            "frames": table.whole("frames", 0, limits.GAME_HUNT),
-        }
+        frames = table.whole("frames", 0, limits.GAME_HUNT)
+        return saved | {"keys": ",".join(table.texts("keys")), "frames": frames}
 
 
 def write_game_choices(script: Path, choices: GameChoices) -> Path:
@@ -181,25 +148,21 @@ def write_game_choices(script: Path, choices: GameChoices) -> Path:
 
 def check_harmless(expression: str, flag: str) -> None:
     """One from a file may only read the game's names, as nobody has asked for it to be run."""
-    for node in ast.walk(_parsed(expression)):
-        is_a_call = (
-            isinstance(node, ast.Call) and getattr(node.func, "id", "") not in _HARMLESS_CALLS
-        )
-        is_hidden = (
-            isinstance(node, ast.Attribute)
-            and node.attr.startswith("__")
-            and node.attr != "__name__"
-        )
-        stored = node.target if isinstance(node, ast.comprehension) else None
-        is_a_store = stored is not None and any(
-            isinstance(part, ast.Attribute | ast.Subscript)
-            or getattr(part, "id", "") in _HARMLESS_CALLS
-            for part in ast.walk(stored)
-        )
-        if is_a_call or is_hidden or is_a_store or isinstance(node, ast.Lambda | ast.NamedExpr):
-            raise InputError(
-                f"`{expression}` would run code, which a file may not ask for. Give it with {flag}"
-            )
+    if any(map(_could_run_code, ast.walk(_parsed(expression)))):
+        refusal = "would run code, which a file may not ask for"
+        raise InputError(f"`{expression}` {refusal}. Give it with {flag}")
+
+
+def _could_run_code(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "id", "") not in _HARMLESS_CALLS
+    if isinstance(node, ast.Attribute):
+        return node.attr.startswith("__") and node.attr != "__name__"
+    if isinstance(node, ast.comprehension):
+        stored = list(ast.walk(node.target))
+        is_a_field = any(isinstance(part, ast.Attribute | ast.Subscript) for part in stored)
+        return is_a_field or any(getattr(part, "id", "") in _HARMLESS_CALLS for part in stored)
+    return isinstance(node, ast.Lambda | ast.NamedExpr)
 
 
 def _parsed(expression: str) -> ast.AST:
@@ -220,8 +183,7 @@ def with_choices(find: GameFind, choices: GameChoices, file: PathLike) -> GameFi
     with blame(file):
         for expression in (watched.player, watched.anchor or "None", *watched.solids):
             if expression not in (choices.player, choices.solids):
-                check_harmless(
-                    expression, "--player" if expression == watched.player else "--solids"
-                )
+                flag = "--player" if expression == watched.player else "--solids"
+                check_harmless(expression, flag)
     setup = replace(find.case.setup, watched=watched, roles=roles)
     return dataclasses.replace(find, case=replace(find.case, setup=setup))

@@ -85,12 +85,8 @@ class Visit(NamedTuple):
 
 class Explorer:
     def __init__(self, opening: Route, controls: Controls, roles: GameRoles, seed: int) -> None:
-        self._opening, self._controls, self._roles, self._chance = (
-            opening,
-            controls,
-            roles,
-            Random(seed),
-        )
+        self._opening, self._controls, self._roles = opening, controls, roles
+        self._chance = Random(seed)
         self._cells: dict[tuple[object, ...], _Cell] = {}
         self._places, self._corners = [_Cell(opening, len(opening), 0)], Corners(controls)
         self._hitches = Hitches()
@@ -115,9 +111,8 @@ class Explorer:
                 self._corners.survey(self.solids)
             shared, routes = self._corners.next_routes(chance)
             if routes:
-                return Visit(
-                    shared - LEAD_IN, routes if can_fork else [routes[0] + self._branch(600)]
-                )
+                routes = routes if can_fork else [routes[0] + self._branch(600)]
+                return Visit(shared - LEAD_IN, routes)
         # The newest are the likeliest to be at the edge of what is known.
         drawn = [*chance.choices(self._places, k=5), *chance.choices(self._places[-20:], k=2)]
         cell = min(drawn, key=lambda each: each.visits)
@@ -138,9 +133,8 @@ class Explorer:
         steered = holding(*(key for key in route[-1].keys if key not in controls.actions))
         starts = dict.fromkeys((route, (*route[:before], steered)))
         routes = [start + (held,) * 6 for start in starts for held in tries]
-        return Visit(
-            before - LEAD_IN, self._chance.sample(routes, min(len(routes), 12 if can_fork else 2))
-        )
+        most = min(len(routes), 12 if can_fork else 2)
+        return Visit(before - LEAD_IN, self._chance.sample(routes, most))
 
     def _branch(self, frames: int) -> Route:
         chance, controls, branch = self._chance, self._controls, list[Input]()
@@ -154,11 +148,10 @@ class Explorer:
             axes[1] = [controls.climbs[0], controls.climbs[-1], None]
         eagerness = 0.1 if controls.is_top_down else chance.choice((0.3, 0.6))
         while len(branch) < frames:
-            keys = [
-                key
-                for axis, odds in zip(axes, weights, strict=True)
-                if (key := chance.choices(axis, odds)[0])
-            ]
+            drawn = (
+                chance.choices(axis, odds)[0] for axis, odds in zip(axes, weights, strict=True)
+            )
+            keys = list(filter(None, drawn))
             length, pressed = chance.choice(_HOLDS), 0
             pool = controls.others if chance.random() < _SHARE_OF_OTHER_KEYS else controls.actions
             if pool and chance.random() < eagerness:
@@ -175,41 +168,36 @@ class Explorer:
         solids, before, has_moved = list[Box](), None, False
         strays = {*self._controls.others} - {*self._controls.climbs}
         cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
-        for length, frame in enumerate(frames, since + 1):
+        for length, frame in enumerate(frames[: max(_LONGEST_ROUTE - since, 0)], since + 1):
             if frame.held.ms or not strays.isdisjoint(frame.held.keys):
                 return  # What follows would be hard for a person to play again.
             cost += (frame.held is not route[length - 2]) + 1 / 40
             if frame.near is not near:
-                near, roles = frame.near, self._roles
-                solids = [
-                    t.box for t in near if roles.of(t.sort) != "prop" and not roles.is_moving(t)
-                ]
-                self.solids.update(solids if len(self.solids) < 10 * _MOST_CELLS else ())
+                solids = self._solids_among(near := frame.near)
             box, was, before = frame.player, before, frame.player
-            if (
-                box is None
-                or was is None
-                or not near
-                or (box == was and not has_moved)
-                or length > _LONGEST_ROUTE
-            ):
+            if not (box and was and near and (box != was or has_moved)):
                 continue
-            (x, y, width, height), has_moved = box, box != was
-            if solids:
-                self.spots.add(
-                    (int((x + width / 2) // _SPOT_PX), int((y + height / 2) // _SPOT_PX))
-                )
-            side, rise = clamp(max(width, height), 24, 64), (y > was[1]) - (y < was[1])
-            # The first solid near it tells one level from the next.
-            self._reach((x // side, y // side, rise, *solids[:1]), route, length, cost)
+            has_moved, index = box != was, length - since - 1
+            self._reach(self._cell_of(box, was, solids), route, length, cost)
             if length > len(self._opening) + 1:
-                self._corners.note(route, length, frames, index := length - since - 1, cost)
-                if (
-                    self._controls.minds_time
-                    and index > 1
-                    and (earlier := frames[index - 2].player)
-                ):
+                self._corners.note(route, length, frames, index, cost)
+                earlier = frames[index - 2].player if index > 1 else None
+                if earlier and self._controls.minds_time:
                     self._hitches.note(route, length, (earlier, was, box))
+
+    def _solids_among(self, things: Sequence[Thing]) -> list[Box]:
+        roles = self._roles
+        solids = [t.box for t in things if roles.of(t.sort) != "prop" and not roles.is_moving(t)]
+        self.solids.update(solids if len(self.solids) < 10 * _MOST_CELLS else ())
+        return solids
+
+    def _cell_of(self, box: Box, was: Box, solids: list[Box]) -> tuple[object, ...]:
+        """The first solid near it tells one level from the next. Its spot is noted too."""
+        x, y, width, height = box
+        if solids:
+            self.spots.add((int((x + width / 2) // _SPOT_PX), int((y + height / 2) // _SPOT_PX)))
+        side, rise = clamp(max(width, height), 24, 64), (y > was[1]) - (y < was[1])
+        return x // side, y // side, rise, *solids[:1]
 
     def _reach(self, key: tuple[object, ...], route: Route, length: int, cost: float) -> None:
         if cell := self._cells.get(key):

@@ -169,15 +169,8 @@ class GameJudge:
         if before is None or before.player is None or frame.player is None:
             self._forget()
             return []
-        self._same_keys = self._same_keys + 1 if frame.held.keys == before.held.keys else 0
-        is_still = frame.player == before.player and frame.near is before.near
-        self._calm = self._calm + 1 if is_still and self._same_keys else 0
-        if self._calm > _CALM_FRAMES and not self._watch.inside_ticks:
+        if self._is_at_rest(before, frame):
             return []
-        if frame.near is not self._around.things:
-            self._around = Surroundings(frame.near, self._roles)
-        if self._controls.minds_time:
-            self._times = self._times.then((frame.held.ms or USUAL_MS) / 1000)
         moved, last = displacement(before.player, frame.player), self._moved
         wish = last and self._wishes.guess(
             (before, frame), last, moved, self._times, self._same_keys
@@ -185,37 +178,43 @@ class GameJudge:
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         move, found = self._judged(move, frame)
         found += filter(None, [self._biased(tick, frame, move)])
-        is_thrown = any(fault.kind == TELEPORT.name for fault in found)
-        self._moved = None if is_thrown else moved
+        throws = [fault for fault in found if fault.kind == TELEPORT.name]
+        self._moved = None if throws else moved
         if moved.length > _LONGEST_STEP_PX:  # A respawn inside a floor has not gone in by a face.
             self._moved, self._watch = None, replace(self._watch, entered_from=None)
         # A body that is thrown often lands in a solid, or beyond one, for that one reason.
-        found = [f for f in found if f.kind == TELEPORT.name or not is_thrown]
-        if found := [fault for fault in found if self._counts(fault, move, frame)]:
+        if found := [fault for fault in throws or found if self._counts(fault, move, frame)]:
             self.moves[tick] = move
         return [fault.blamed(PLAYER, Cause(condition=self._times.long_one())) for fault in found]
+
+    def _is_at_rest(self, before: GameFrame, frame: GameFrame) -> bool:
+        """If it has not long been, this takes in the frame's solids and its length."""
+        self._same_keys = self._same_keys + 1 if frame.held.keys == before.held.keys else 0
+        is_still = frame.player == before.player and frame.near is before.near
+        self._calm = self._calm + 1 if is_still and self._same_keys else 0
+        if self._calm > _CALM_FRAMES and not self._watch.inside_ticks:
+            return True
+        if frame.near is not self._around.things:
+            self._around = Surroundings(frame.near, self._roles)
+        if self._controls.minds_time:
+            self._times = self._times.then((frame.held.ms or USUAL_MS) / 1000)
+        return False
 
     def _judged(self, move: Move, frame: GameFrame) -> tuple[Move, list[Fault]]:
         """With the move under the wish that shows its faults."""
         controls, keys, last = self._controls, frame.held.keys, self._moved
         # A player that hops under a low ceiling is not being shaken.
-        if self._watch.shaking and (
-            self._same_keys < 2 or not {*keys}.isdisjoint(controls.actions)
-        ):
+        if self._watch.shaking and (self._same_keys < 2 or {*keys} & {*controls.actions}):
             self._watch = replace(self._watch, shaking=0)
         found, self._watch = judge(move, self._watch, self._around)
-        if (
-            not found
-            and last
-            and (rebound := find_rebound(move, last, keys, controls, self._around))
-        ):
+        rebound = last and not found and find_rebound(move, last, keys, controls, self._around)
+        if isinstance(rebound, Fault):
             move, found = replace(move, wish=last), [rebound]
         elif found and (tunnels := self._leapt_through(move, found, frame)):
             move, found = replace(move, wish=move.moved), tunnels
         if frame.is_round or self._is_by_mask(frame):
-            found = [f for f in found if f.kind == TELEPORT.name] or self._by_mask(
-                frame, move.moved
-            )
+            throws = [fault for fault in found if fault.kind == TELEPORT.name]
+            found = throws or self._by_mask(frame, move.moved)
         # The move before a long frame is no guide to the wish.
         unsure = (BIAS.name, *(STOPS if found and self._times.long_one() else ()))
         return move, [fault for fault in found if fault.kind not in unsure]
@@ -247,11 +246,8 @@ class GameJudge:
         keys, across = frame.held.keys, move.moved.x
         # Another key may make it run or crouch, and a platform may carry it.
         is_plain = len(keys) == 1 and not self._around.is_moving_at(move.end)
-        way = (
-            self._controls.way(0, keys)
-            if is_plain and self._moved and across == self._moved.x
-            else 0
-        )
+        is_steady = self._moved is not None and across == self._moved.x
+        way = self._controls.way(0, keys) if is_plain and is_steady else 0
         return self._bias.fault_in(tick, way, across * way)
 
     def _counts(self, fault: Fault, move: Move, frame: GameFrame) -> bool:
@@ -260,9 +256,8 @@ class GameJudge:
             return not self._controls.asks_for(fault.side, frame.held.keys)
         if fault.solid is None or fault.is_respawn:
             return fault.kind == BIAS.name
-        if fault.kind == TUNNEL.name and (
-            not fault.is_serious or move.moved.length > _LONGEST_STEP_PX
-        ):
+        is_a_door = move.moved.length > _LONGEST_STEP_PX
+        if fault.kind == TUNNEL.name and (is_a_door or not fault.is_serious):
             return False
         role = self._around.role_of(fault.solid)
         if role == "one-way" and fault.kind in STOPS and fault.side != "bottom":

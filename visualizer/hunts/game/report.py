@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.text import count, first_few, number, pair
+from visualizer.core.text import count, first_few, number, pair, with_counts
 from visualizer.hunts.game.choices import likeliest_solids
 from visualizer.hunts.game.frames import Controls
 from visualizer.hunts.game.guessing.evidence import GameRole
@@ -73,11 +73,8 @@ def _in_the_open(boxes: set[Box]) -> list[Box]:
 def _touched(solids: Sequence[Box], places: Sequence[Box], player: Box) -> list[Box]:
     middles = np.array([place.centre for place in places]).reshape(-1, 2)
     reach = np.array(player.size) / 2 + (places[0].width if places else 0)
-    return [
-        box
-        for box in solids
-        if (np.abs(middles - box.centre) <= reach + np.array(box.size) / 2).all(axis=1).any()
-    ]
+    within = (np.abs(middles - box.centre) <= reach + np.array(box.size) / 2 for box in solids)
+    return [box for box, near in zip(solids, within, strict=True) if near.all(axis=1).any()]
 
 
 def conclusions_of(understanding: Understanding) -> list[str]:
@@ -86,7 +83,7 @@ def conclusions_of(understanding: Understanding) -> list[str]:
         return []
     roles, watched, player = understanding.roles, understanding.watched, understanding.player
     firm = (sort for sort, role in roles.known.items() if role != "prop")
-    by_mask = ", by its mask" * any(sort.sources in roles.masked for sort in firm)
+    by_mask = ", by its mask" if any(sort.sources in roles.masked for sort in firm) else ""
     size = f"{number(player.width)}x{number(player.height)}"
     said = [f"The player is {watched.player}, {size}{by_mask}.", _steering(understanding.controls)]
     if any(held.keys or held.mouse for held in understanding.opening):
@@ -107,7 +104,7 @@ def _steering(controls: Controls) -> str:
         return f"It goes along by itself, and is moved with {actions}."
     if controls.turns:
         steered = f"It is turned with {', '.join(keys[:2])} and driven with {', '.join(keys[2:])}"
-    return steered + f", and also moved with {actions}" * bool(actions) + "."
+    return f"{steered}, and also moved with {actions}." if actions else f"{steered}."
 
 
 def _things(understanding: Understanding) -> Iterator[str]:
@@ -127,10 +124,8 @@ def _things(understanding: Understanding) -> Iterator[str]:
             for is_moving in ways:
                 kinds[_title(sort, role, is_moving)][name] += amounts[sort, is_moving] * is_listed
     for title, words in _TITLES.items():
-        if named := [
-            f"{name} ({n:,})" if n > 1 else name for name, n in kinds[title].most_common()
-        ]:
-            yield f"{words}: {first_few(named, 6)}."
+        if kinds[title]:
+            yield f"{words}: {first_few(with_counts(kinds[title]), 6)}."
 
 
 def _title(sort: Sort, role: GameRole, is_moving: bool) -> str:

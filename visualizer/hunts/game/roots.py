@@ -6,6 +6,7 @@ inside a wall, and that other line is the one to mend.
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -130,42 +131,51 @@ def _is_placed_by(flow: Flow, write: Write, solids: Sequence[Box]) -> bool:
     return write.old is not None and not flow.boxes_behind(write.terms).isdisjoint(solids)
 
 
+class _Step(NamedTuple):
+    """One write to the player's place."""
+
+    write: Write
+    axis: Axis
+    before: Box
+    by: float
+
+
+def _steps_of(flow: Flow, move: Move, until: object) -> list[_Step]:
+    """In the order in which they were made, up to that write."""
+    tracks = [flow.track(axis, 2 * max(move.start.size) + move.moved.length) for axis in (0, 1)]
+    box, steps = move.start, []
+    for write in takewhile(lambda w: w is not until, (flow.writes[i] for i in sorted(flow.writes))):
+        for axis in (axis for axis in (0, 1) if any(write is each for each in tracks[axis])):
+            by = move.end[axis] + write.value - tracks[axis][-1].value - box[axis]
+            steps.append(_Step(write, axis, box, by))
+            box = box.moved(AXES[axis] * by)
+    return steps
+
+
 def _entry(
     flow: Flow, move: Move, solids: Sequence[Box], push: Culprit | None = None
 ) -> Root | None:
     """The line that took the player into a solid that it is in at the end, or before `push`."""
-    tracks = [flow.track(axis, 2 * max(move.start.size) + move.moved.length) for axis in (0, 1)]
-    order = {id(write): index for index, write in flow.writes.items()}
-    writes = sorted(
-        ((w, axis) for axis in (0, 1) for w in tracks[axis]), key=lambda each: order[id(each[0])]
-    )
-    box, steps = move.start, list[tuple[Write, Axis, Box, float]]()
-    for write, axis in writes:
-        if push and order[id(write)] >= order[id(push.at)]:
-            break
-        by = move.end[axis] + write.value - tracks[axis][-1].value - box[axis]
-        steps.append((write, axis, box, by))
-        box = box.moved(AXES[axis] * by)
-    met = [solid for solid in solids if _is_in_any(box, [solid])]
+    if not (steps := _steps_of(flow, move, push and push.at)):
+        return None
+    end = steps[-1].before.moved(AXES[steps[-1].axis] * steps[-1].by)
+    met = [solid for solid in solids if _is_in_any(end, [solid])]
+    clear = [index for index, step in enumerate(steps) if not _is_in_any(step.before, met)]
+    if not (met and clear):
+        return None
+    write, axis, _, by = steps[clear[-1]]
+    later = [step for step in steps[clear[-1] + 1 :] if step.axis == axis]
     # To step into a solid and be pushed back along the same axis is what sound code does.
-    own = [
-        w
-        for w, axis, _, by in steps
-        if push and axis == push.axis and abs(by) > 0.5 and not w.is_conditional
-    ]
-    for write, axis, before, by in reversed(steps if met else ()):
-        if not _is_in_any(before, met):
-            if push and axis == push.axis and not (own and order[id(own[-1])] > order[id(write)]):
-                return None
-            later = (w for w, a, _, _ in steps if a == axis and order[id(w)] > order[id(write)])
-            if short := next((w for w in later if _is_placed_by(flow, w, met)), None):
-                return Root(short, axis, phrase("puts it back to a place inside the solid"))
-            # A push may only pass it on from one solid to the next.
-            sooner = Culprit(write, "pushes", axis)
-            if _is_placed_by(flow, write, solids) and (root := _entry(flow, move, solids, sooner)):
-                return root
-            has_grown = move.end[2 + axis] > move.start[2 + axis]
-            way = WAY_OUT[OPPOSITE[side_towards(axis, by)]]
-            words = "makes it grow into a solid" if has_grown else "moves it {way} into a solid"
-            return Root(flow.step_behind(write, by), axis, phrase(words, way=way))
-    return None
+    steps_again = any(abs(step.by) > 0.5 and not step.write.is_conditional for step in later)
+    if push and axis == push.axis and not steps_again:
+        return None
+    if short := next((step for step in later if _is_placed_by(flow, step.write, met)), None):
+        return Root(short.write, axis, phrase("puts it back to a place inside the solid"))
+    # A push may only pass it on from one solid to the next.
+    sooner = Culprit(write, "pushes", axis)
+    if _is_placed_by(flow, write, solids) and (root := _entry(flow, move, solids, sooner)):
+        return root
+    has_grown = move.end[2 + axis] > move.start[2 + axis]
+    words = "makes it grow into a solid" if has_grown else "moves it {way} into a solid"
+    way = WAY_OUT[OPPOSITE[side_towards(axis, by)]]
+    return Root(flow.step_behind(write, by), axis, phrase(words, way=way))

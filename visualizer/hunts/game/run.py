@@ -94,7 +94,7 @@ class GameRun(LoggedRun):
         has_grown, self._read = len(self.ticks) > self._read, len(self.ticks)
         return has_grown
 
-    def frame(self, tick: int) -> LoggedTick:
+    def tick(self, tick: int) -> LoggedTick:
         tick = self._ticks[self.index_of(tick)]
         ran = self._details[tick][0].lines if tick in self._details else []
         lines = [

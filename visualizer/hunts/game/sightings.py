@@ -35,7 +35,7 @@ def symptom_of(what: Span | RawFailure) -> Symptom:
     if isinstance(what, RawFailure):
         return Symptom("error", True, identity_of(what))
     fault = what.first
-    detail = fault.side, fault.solid and fault.solid.sort, bool(fault.cause.condition)
+    detail = fault.side, fault.solid and fault.solid.feature, bool(fault.cause.condition)
     rank = int(math.log2(max(fault.size, 1))) if fault.kind == "teleport" else 0
     return Symptom(fault.kind, what.is_serious, detail, rank)
 

@@ -13,6 +13,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, warning
 from visualizer.core.files import find_file
 from visualizer.core.geometry import Vec
+from visualizer.core.text import with_counts
 from visualizer.platformer.scenes.edits import new_character
 from visualizer.platformer.scenes.tiles import EMPTY, Tilemap
 from visualizer.referee.solids import Tile
@@ -44,7 +45,7 @@ class Notes:
     def told(self) -> tuple[str, ...]:
         lists = []
         for heading, things in self._counts.items():
-            named = [f"{name} ({n:,})" if n > 1 else name for name, n in things.most_common()]
+            named = with_counts(things)
             more = f" and {len(named) - _MOST_NAMED:,} more" if len(named) > _MOST_NAMED else ""
             lists.append(f"{heading}: {', '.join(named[:_MOST_NAMED])}{more}.")
         return (*self._sentences, *lists)

@@ -81,7 +81,7 @@ class Step(Protocol):
     def phase(self) -> str: ...
 
 
-class Frame(Protocol):
+class RunTick(Protocol):
     """One tick. Its `str` and its `to_dict` are what `run` prints."""
 
     @property
@@ -120,7 +120,7 @@ class Divergence(NamedTuple):
     step: int
 
 
-F = TypeVar("F", bound=Frame)
+F = TypeVar("F", bound=RunTick)
 
 
 class Run(ABC, Generic[F]):
@@ -150,11 +150,11 @@ class Run(ABC, Generic[F]):
         """What its user should know before believing it."""
 
     @abstractmethod
-    def frame(self, tick: int) -> F:
+    def tick(self, tick: int) -> F:
         """The nearest that there is, with its steps."""
 
     @abstractmethod
-    def frames(self, first: int | None, count: int | None) -> Iterator[F]:
+    def play(self, first: int | None, count: int | None) -> Iterator[F]:
         """In order and in little memory, perhaps without steps. By default, the whole run."""
 
     @abstractmethod
@@ -162,10 +162,10 @@ class Run(ABC, Generic[F]):
         """The same tick, where there is no other."""
 
     @abstractmethod
-    def deciding_step(self, frame: F, event: Event) -> int: ...
+    def deciding_step(self, shown: F, event: Event) -> int: ...
 
-    def steps_about(self, frame: F, body: str) -> Sequence[int]:
-        return range(len(frame.steps))
+    def steps_about(self, shown: F, body: str) -> Sequence[int]:
+        return range(len(shown.steps))
 
     @abstractmethod
     def coverage(self, first: int, last: int) -> Coverage:

@@ -277,12 +277,12 @@ class SimulatedRun(Run[Tick]):
             notes.append(unsteadiness_of(scene.move))
         return notes
 
-    def frame(self, tick: int) -> Tick:
-        frame = self.history.tick(int(limits.TICKS.clamp(tick)))
+    def tick(self, tick: int) -> Tick:
+        shown = self.history.tick(int(limits.TICKS.clamp(tick)))
         self.failure = self.history.failure
-        return frame
+        return shown
 
-    def frames(self, first: int | None, count: int | None) -> Iterator[Tick]:
+    def play(self, first: int | None, count: int | None) -> Iterator[Tick]:
         """One that fails is the last, even if it comes before the first that was asked for."""
         scene, first = self.scene, first or 1
         last = int(limits.TICKS.check("the last tick", first + (count or self.length) - 1))
@@ -297,13 +297,13 @@ class SimulatedRun(Run[Tick]):
     def tick_beside(self, tick: int, by: int) -> int:
         return int(limits.TICKS.clamp(tick + by))
 
-    def deciding_step(self, frame: Tick, event: Event) -> int:
-        return deciding_step(frame, event)
+    def deciding_step(self, shown: Tick, event: Event) -> int:
+        return deciding_step(shown, event)
 
-    def steps_about(self, frame: Tick, body: str) -> Sequence[int]:
-        if (index := frame.scene.index_of(body)) is None:
-            return range(len(frame.steps))
-        steps = enumerate(frame.steps)
+    def steps_about(self, shown: Tick, body: str) -> Sequence[int]:
+        if (index := shown.scene.index_of(body)) is None:
+            return range(len(shown.steps))
+        steps = enumerate(shown.steps)
         return [i for i, step in steps if isinstance(step, Milestone) or involves(step, index)]
 
     def coverage(self, first: int, last: int) -> Coverage:

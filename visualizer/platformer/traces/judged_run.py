@@ -143,12 +143,8 @@ class JudgedRun(LoggedRun):
             if fault.is_respawn:
                 self._respawns.extend([self._ticks[-1]] * (self.roles.of(fault.body) == "body"))
                 continue
-            name = (
-                fault.body
-                if self.roles.records[fault.body].is_hinted or fault.body in self._logs
-                else None
-            )
-            self._logs[name].add(self._ticks[-1], fault)
+            is_apart = self.roles.records[fault.body].is_hinted or fault.body in self._logs
+            self._logs[fault.body if is_apart else None].add(self._ticks[-1], fault)
         faults = pickle.dumps(self._open.found) if self._open.found else b""
         self._closed.append(_ENCODE(self._open.steps) + b"\n" + faults)
         self._open, self._memory = LoggedTick([], []), self._latest
@@ -161,12 +157,10 @@ class JudgedRun(LoggedRun):
         boxes = [self.bounds] if self._measured else boxes
         fresh = self._ticks[max(self._measured - 1, 0) :]
         for tick in fresh[:: max(math.ceil(len(fresh) / _SAMPLED_TICKS), 8 * bool(self._measured))]:
-            for line in self.frame(tick).steps:
+            for line in self.tick(tick).steps:
                 boxes += map(upright, line.boxes.values())
-                boxes += [
-                    Box(at[0], at[1], 0, 0)
-                    for at in (*line.points.values(), *line.vectors.values())
-                ]
+                places = *line.points.values(), *line.vectors.values()
+                boxes += [Box(at[0], at[1], 0, 0) for at in places]
         self.bounds, self._measured = Box.covering(boxes or [self.bounds]), len(self._ticks)
 
     @property
@@ -176,14 +170,13 @@ class JudgedRun(LoggedRun):
     @property
     def faults(self) -> Sequence[Span]:
         proved = [name for name in self._logs if name is not None and self.roles.of(name) == "body"]
-        latest = self.frame(self._ticks[-1]).found
+        latest = self.tick(self._ticks[-1]).found
         plain = [fault for fault in latest if fault.body not in proved]
         spans = self._logs[None].with_tick(self._ticks[-1], plain)
         for name in proved:
             own = [fault for fault in latest if fault.body == name]
-            spans = sorted(
-                [*spans, *self._logs[name].with_tick(self._ticks[-1], own)], key=lambda s: s.tick
-            )
+            more = self._logs[name].with_tick(self._ticks[-1], own)
+            spans = sorted([*spans, *more], key=lambda span: span.tick)
         return [span for span in spans if self._judge.counts(span.worst)]
 
     @property
@@ -201,7 +194,7 @@ class JudgedRun(LoggedRun):
     def believes_wishes(self) -> bool:
         return self._latest.speed_per_second is None
 
-    def frame(self, tick: int) -> LoggedTick:
+    def tick(self, tick: int) -> LoggedTick:
         index = self.index_of(tick)
         lines, faults, _ = self._open
         if index < len(self._closed):

@@ -9,7 +9,7 @@ import msgspec
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import phrase
-from visualizer.platformer.traces.lines import Heading, LogLine, Trajectory, trajectories_in
+from visualizer.platformer.traces.lines import Heading, Lines, Trajectory, trajectories_in
 from visualizer.platformer.traces.roles import BoxRoles
 from visualizer.platformer.traces.scenery import LEDGE, Scenery
 from visualizer.platformer.traces.shortcut import Shortcut
@@ -56,62 +56,57 @@ class LogJudge:
 
     def counts(self, fault: Fault) -> bool:
         """By all that is known now, which may be more than was known in its tick."""
-        if (
-            fault.kind == INSIDE.name
-            and fault.body in self._rests
-            and fault.size <= max(self._rests[fault.body].inset) + 0.05
-        ):
+        rests = self._rests.get(fault.body)
+        if fault.kind == INSIDE.name and rests and fault.size <= max(rests.inset) + 0.05:
             return False
         return self.roles.of(fault.body) == "body" and not fault.is_respawn
 
     def faults_in(
-        self, lines: Sequence[LogLine], scenery: Scenery, memory: Memory
+        self, lines: Lines, scenery: Scenery, memory: Memory
     ) -> tuple[list[Fault], Memory]:
-        tick = lines[0].tick
-        before, watches = memory[1:3] if tick == memory.tick + 1 else ({}, {})
+        tick, follows = lines[0].tick, lines[0].tick == memory.tick + 1
         for line in lines:
             if line.dt:
                 memory = memory._replace(frames=memory.frames.then(line.dt))
                 break
-        if tick == memory.tick + 1 and (plain := self._passed_quickly(lines, scenery, memory)):
+        if not follows:
+            memory = memory._replace(boxes={}, watches={})
+        elif plain := self._passed_quickly(lines, scenery, memory):
             return [], Memory(tick, plain[0], plain[1], *memory[3:])
-        trajectories = trajectories_in(lines, before, self._heading)
-        boxes = {name: trajectory.end for name, trajectory in trajectories.items()}
+        everything = trajectories_in(lines, memory.boxes, self._heading)
         # A game may log the tile that it is testing.
-        trajectories = {
-            name: trajectory
-            for name, trajectory in trajectories.items()
-            if _is_a_thing(trajectory.end, scenery)
-        }
-        records = {name: self.roles.meet(name, tick) for name in trajectories}
-        around, faults, after = ListedSolids(self._solids(trajectories), scenery.solids), [], {}
-        for name, trajectory in trajectories.items():
+        things = {name: way for name, way in everything.items() if _is_a_thing(way.end, scenery)}
+        records = {name: self.roles.meet(name, tick) for name in things}
+        around, faults, after = ListedSolids(self._solids(things), scenery.solids), [], {}
+        for name, trajectory in things.items():
             record, around.body = records[name], name
-            record.is_alive = record.is_alive or trajectory.is_lively
-            record.has_wished = record.has_wished or trajectory.wish is not None
-            if record.role != "body" and not (record.is_hinted and record.is_alive):
+            if not record.may_be_a_body(trajectory):
                 continue
             if record.is_hinted:
-                self.roles.weigh(name, trajectories, around)
+                self.roles.weigh(name, things, around)
             memory = _doubting(memory, trajectory, around)
-            is_whole = name in before or len(trajectory.changes) > 1
-            wish = trajectory.wish if is_whole and memory.speed_per_second is None else None
-            move = self._move_of(trajectory, wish, lines, scenery.inset, around)
-            self._rests[name].watch(move.end, trajectory.moved, wish, around.near(move.end))
-            found, watch = judge(move, watches.get(name, UNSEEN), around)
-            after[name] = watch if is_whole else msgspec.structs.replace(watch, moved=None)
-            for fault in found:
-                if fault.is_serious and (record.is_hinted or not record.is_alive):
-                    record.withheld.add(fault.kind)
-                fault = (
-                    fault if record.is_alive else msgspec.structs.replace(fault, is_serious=False)
-                )
+            found, after[name] = self._judged(
+                name, trajectory, lines, scenery.inset, around, memory
+            )
+            for fault in map(record.weighed, found):
                 faults.append(fault.blamed(name, self._cause_of(fault, trajectory, lines, memory)))
-        faults += self._lost_in(lines)
-        return faults, memory._replace(tick=tick, boxes=boxes, watches=after)
+        boxes = {name: trajectory.end for name, trajectory in everything.items()}
+        return [*faults, *self._lost_in(lines)], memory._replace(
+            tick=tick, boxes=boxes, watches=after
+        )
+
+    def _judged(
+        self, name: str, way: Trajectory, lines: Lines, inset: Vec, around: Solids, memory: Memory
+    ) -> tuple[list[Fault], Watch]:
+        is_whole = name in memory.boxes or len(way.changes) > 1
+        wish = way.wish if is_whole and memory.speed_per_second is None else None
+        move = self._move_of(way, wish, lines, inset, around)
+        self._rests[name].watch(move.end, way.moved, wish, around.near(move.end))
+        found, watch = judge(move, memory.watches.get(name, UNSEEN), around)
+        return found, watch if is_whole else msgspec.structs.replace(watch, moved=None)
 
     def _passed_quickly(
-        self, lines: Sequence[LogLine], scenery: Scenery, memory: Memory
+        self, lines: Lines, scenery: Scenery, memory: Memory
     ) -> tuple[dict[str, Box], dict[str, Watch]] | None:
         """Some plain ticks are judged in full too, as they show how the game usually behaves."""
         self._ticks_seen += 1
@@ -126,7 +121,7 @@ class LogJudge:
         self,
         trajectory: Trajectory,
         wish: Vec | None,
-        lines: Sequence[LogLine],
+        lines: Lines,
         inset: Vec,
         around: Solids,
     ) -> Move:
@@ -146,7 +141,7 @@ class LogJudge:
         )
 
     def _cause_of(
-        self, fault: Fault, trajectory: Trajectory, lines: Sequence[LogLine], memory: Memory
+        self, fault: Fault, trajectory: Trajectory, lines: Lines, memory: Memory
     ) -> Cause:
         change, deed = deciding_change(fault, trajectory.changes)
         line, why = lines[change.step], deed_of(fault, change, deed, _doer(lines, change.step))
@@ -164,19 +159,10 @@ class LogJudge:
             if (role := self.roles.of(name)) != "none":
                 box, moved = trajectory.end, trajectory.moved
                 moved = moved if moved.length <= _FURTHEST_MOVE * max(box.size) else ZERO
-                owner, is_firm = Owner("logged", index), role in ("solid", "one-way")
-                yield (
-                    name,
-                    Solid(
-                        box,
-                        owner,
-                        LEDGE if role == "one-way" else None,
-                        movement=moved,
-                        is_firm=is_firm,
-                    ),
-                )
+                tile, is_firm = LEDGE if role == "one-way" else None, role in ("solid", "one-way")
+                yield name, Solid(box, Owner("logged", index), tile, (0, 0), moved, is_firm)
 
-    def _lost_in(self, lines: Sequence[LogLine]) -> Iterable[Fault]:
+    def _lost_in(self, lines: Lines) -> Iterable[Fault]:
         faults: dict[str, Fault] = {}
         for step, line in enumerate(lines):
             for name, shown in line.lost.items():
@@ -193,7 +179,7 @@ def _is_a_thing(box: Box, scenery: Scenery) -> bool:
     return box[2] > 0 and box[3] > 0 and box not in scenery.known_boxes
 
 
-def _doer(lines: Sequence[LogLine], step: int) -> str:
+def _doer(lines: Lines, step: int) -> str:
     if source := lines[step].source:
         return f"line {source[1]} of {source[0]}"
     return f"the phase {lines[step].phase}" if lines[step].phase else f"line {step + 1} of the tick"

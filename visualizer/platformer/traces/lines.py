@@ -44,6 +44,10 @@ class LogLine(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The boxes that are at no place, such as NaN, each as it was logged."""
 
 
+Lines = Sequence[LogLine]
+"""Of one tick."""
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) <= limits.COORDINATE.high
 
@@ -60,7 +64,7 @@ def in_the_world(line: LogLine, camera: Vec) -> LogLine:
     return msgspec.structs.replace(line, **places)
 
 
-def state_in(lines: Sequence[LogLine]) -> dict[str, Any]:
+def state_in(lines: Lines) -> dict[str, Any]:
     """As it stands after them. Nested keys are named like `hero.on_ground`."""
     return {key: to for line in lines for key, to in _flattened(line.state, "", _DEEPEST_STATE)}
 
@@ -89,7 +93,7 @@ def displacement(before: Box, after: Box) -> Vec:
     return Vec(*(clamp(0, min(pair), max(pair)) for pair in edges))
 
 
-def velocities_in(lines: Sequence[LogLine]) -> dict[str, Vec]:
+def velocities_in(lines: Lines) -> dict[str, Vec]:
     """The first for each box. One belongs to the smallest box that it starts in."""
     found: dict[str, Vec] = {}
     boxes: dict[str, Four] = {}
@@ -126,7 +130,7 @@ class Heading:
                 return role
         return None
 
-    def seconds_in(self, lines: Sequence[LogLine]) -> float:
+    def seconds_in(self, lines: Lines) -> float:
         """What turns a logged velocity into pixels in the tick of these lines."""
         if not self.is_per_second:
             return 1
@@ -156,7 +160,7 @@ class Trajectory(NamedTuple):
 
 
 def trajectories_in(
-    lines: Sequence[LogLine], before: Mapping[str, Box], heading: Heading
+    lines: Lines, before: Mapping[str, Box], heading: Heading
 ) -> dict[str, Trajectory]:
     changes: dict[str, list[Change]] = {}
     for step, line in enumerate(lines):

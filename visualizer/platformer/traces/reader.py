@@ -192,7 +192,7 @@ class Trace(JudgedRun):
         coverage = super().coverage(first, last)
         doubts = list(coverage.doubts)
         if not self.roles.records:
-            keys = (key for line in self.frame(first).steps for key in line.state)
+            keys = (key for line in self.tick(first).steps for key in line.state)
             if typed := next(filter(_LIKE_BOXES.fullmatch, keys), None):
                 doubts[0] += f' (did you mean "boxes", where the lines have "{typed}"?)'
         if self._unread:  # The fault may be in just those.

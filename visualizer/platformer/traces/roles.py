@@ -6,9 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from visualizer.core.geometry import ZERO
 from visualizer.platformer.traces.lines import Heading, Role, Trajectory
 from visualizer.referee.clearance import TOUCHING_PX
+from visualizer.referee.faults import Fault
 from visualizer.referee.overlaps import INSIDE_FROM_PX, deepest
 from visualizer.referee.solids import OUTWARD, Solid, Solids
 
@@ -36,6 +39,17 @@ class BoxRecord:
     """How many more of its moves were away from every body than beside one."""
     withheld: set[str] = field(default_factory=set)
     """The kinds of fault that would be serious if it were known for a body."""
+
+    def may_be_a_body(self, latest: Trajectory) -> bool:
+        self.is_alive = self.is_alive or latest.is_lively
+        self.has_wished = self.has_wished or latest.wish is not None
+        return self.role == "body" or (self.is_hinted and self.is_alive)
+
+    def weighed(self, fault: Fault) -> Fault:
+        """A box that has never moved has only minor faults."""
+        if fault.is_serious and (self.is_hinted or not self.is_alive):
+            self.withheld.add(fault.kind)
+        return fault if self.is_alive else replace(fault, is_serious=False)
 
     @property
     def is_in_doubt(self) -> bool:

@@ -39,6 +39,7 @@ from visualizer.platformer.traces.scenery import Scenery
 from visualizer.referee.solids import Tile
 
 _FOOTING_PX = 2
+_EVERYWHERE = Box.around(ZERO, 1e18)
 # A game that keeps whole pixels differs from us by less than this in any tick.
 _APART_PX = 1.01
 
@@ -90,30 +91,30 @@ class LoggedRun(Run[LoggedTick]):
         """Of the last tick that is not later; a game need not log every one."""
         return max(bisect.bisect_right(self._ticks, tick) - 1, 0)
 
-    def frames(self, first: int | None, count: int | None) -> Iterator[LoggedTick]:
+    def play(self, first: int | None, count: int | None) -> Iterator[LoggedTick]:
         ticks = self._ticks[bisect.bisect_left(self._ticks, first or 0) :][:count]
         if not ticks:
             raise InputError(f"--from: the trace ends at tick {self._ticks[-1]}")
-        return map(self.frame, ticks)
+        return map(self.tick, ticks)
 
     def tick_beside(self, tick: int, by: int) -> int:
         return self._ticks[int(clamp(self.index_of(tick) + by, 0, len(self._ticks) - 1))]
 
-    def deciding_step(self, frame: LoggedTick, event: Event) -> int:
-        faults = (f for f in frame.found if (f.kind, f.body) == (event.kind, event.body))
-        lines = enumerate(frame.steps)
+    def deciding_step(self, shown: LoggedTick, event: Event) -> int:
+        faults = (f for f in shown.found if (f.kind, f.body) == (event.kind, event.body))
+        lines = enumerate(shown.steps)
         alerts = (step for step, line in lines if line.alert and alert_of(line) == event.detail)
         return next(
-            itertools.chain((f.cause.step or 0 for f in faults), alerts), len(frame.steps) - 1
+            itertools.chain((f.cause.step or 0 for f in faults), alerts), len(shown.steps) - 1
         )
 
     def trajectories_at(self, tick: int) -> dict[str, Trajectory]:
-        frame, earlier = self.frame(tick), self.frame(tick - 1)
-        before = earlier.boxes if earlier.tick == frame.tick - 1 else {}
-        return trajectories_in(frame.steps, before, self.heading)
+        shown, earlier = self.tick(tick), self.tick(tick - 1)
+        before = earlier.boxes if earlier.tick == shown.tick - 1 else {}
+        return trajectories_in(shown.steps, before, self.heading)
 
     def scene_at(self, tick: int) -> Scene:
-        return _scene_of_tick(self, self.frame(tick).tick)
+        return _scene_of_tick(self, self.tick(tick).tick)
 
     def ghost(self, tick: int, rule_set: str, at_start: bool = False) -> dict[str, Box]:
         return _ghost_boxes(self, tick, rule_set)
@@ -126,53 +127,41 @@ class LoggedRun(Run[LoggedTick]):
 
 def _scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
     """`near` leaves out the scenery elsewhere."""
-    scenery, trajectories = run.scenery_at(tick), run.trajectories_at(tick)
-    things = [
-        (Body(name, box, "static"), scenery.role_of(name))
-        for name, box in scenery.boxes.items()
-        if near is None or near.touches(box)
-    ]
-    later = run.frame(run.tick_beside(tick, 1)).steps if tick < run.length else []
-    for name, trajectory in trajectories.items():
-        role = run.role_of(name)
-        wish = trajectory.wish if run.believes_wishes and role == "body" else None
-        velocity = wish or _first_move(name, trajectory, tick, later)
-        is_mover = (
-            role == "body"
-            and velocity is not None
-            and (wish or not _bears(trajectory, trajectories))
-        )
-        step = limits.vector(f"the velocity of {name}", velocity or ZERO, limits.SPEED)
-        things.append(
-            (Body(name, trajectory.start, "moving" if is_mover else "static", step), role)
-        )
+    scenery, area = run.scenery_at(tick), near or _EVERYWHERE
+    fixed = (Body(name, box, "static") for name, box in scenery.boxes.items() if area.touches(box))
+    things = [*((body, scenery.role_of(body.name)) for body in fixed), *_bodies_in(run, tick)]
     kept = [(body, role) for body, role in things if min(body.box.size) >= limits.SIZE.low]
     ledges = [_ledge(body) for body, role in kept if role == "one-way"]
-    ledges += [
-        Tilemap(("a",), {"a": solid.tile}, solid.box.size, solid.box.origin)
-        for name, solid in scenery.pieces
-        if name in scenery.polygons
-        and solid.tile
-        and min(solid.box.size) >= limits.TILE_SIZE.low
-        and (near is None or near.touches(solid.box))
-    ]
-    terrain = scenery.terrain or Scene()
     bodies = [body for body, role in kept if role not in ("one-way", "none")]
-    scene = scene_of([*terrain.tilemaps, *ledges], [*bodies, *terrain.bodies])
+    terrain = scenery.terrain or Scene()
+    tilemaps = [*terrain.tilemaps, *ledges, *_polygons_in(scenery, area)]
     note = (
         f"Made from tick {tick} of {run.path.name}. Boxes that stand still or "
         "bear another are static; boxes with no area, points, vectors and notes are left out."
     )
     fastest = max((body.velocity.length for body, _ in kept), default=0)
     overrides = {"speed_cap": min(math.ceil(fastest), 1e6)} if fastest > Rules.speed_cap else {}
-    return replace(
-        scene,
-        art=run.art,
-        terrains=terrain.terrains,
-        notes=(note, *run.notes),
-        ticks=30,
-        overrides=overrides,
-    )
+    scene = replace(scene_of(tilemaps, [*bodies, *terrain.bodies]), terrains=terrain.terrains)
+    return replace(scene, art=run.art, notes=(note, *run.notes), ticks=30, overrides=overrides)
+
+
+def _bodies_in(run: LoggedRun, tick: int) -> Iterator[tuple[Body, Role]]:
+    trajectories = run.trajectories_at(tick)
+    later = run.tick(run.tick_beside(tick, 1)).steps if tick < run.length else []
+    for name, way in trajectories.items():
+        role = run.role_of(name)
+        wish = way.wish if run.believes_wishes and role == "body" else None
+        velocity = wish or _first_move(name, way, tick, later)
+        is_mover = role == "body" and velocity and (wish or not _bears(way, trajectories))
+        step = limits.vector(f"the velocity of {name}", velocity or ZERO, limits.SPEED)
+        yield Body(name, way.start, "moving" if is_mover else "static", step), role
+
+
+def _polygons_in(scenery: Scenery, area: Box) -> Iterator[Tilemap]:
+    for name, solid in scenery.pieces:
+        is_large = min(solid.box.size) >= limits.TILE_SIZE.low
+        if name in scenery.polygons and solid.tile and is_large and area.touches(solid.box):
+            yield Tilemap(("a",), {"a": solid.tile}, solid.box.size, solid.box.origin)
 
 
 def _first_move(name: str, trajectory: Trajectory, tick: int, later: list[LogLine]) -> Vec | None:
@@ -229,8 +218,8 @@ def _next_divergence(
     """The first of these ticks in which a body ends elsewhere."""
     for done, tick in enumerate(ticks):
         progress(done / len(ticks))
-        frame = run.frame(tick)
+        shown = run.tick(tick)
         for name, box in _ghost_boxes(run, tick, rule_set).items():
-            if max(map(abs, box.origin - frame.boxes.get(name, box).origin)) > _APART_PX:
-                return Divergence(tick, name, len(frame.steps) - 1)
+            if max(map(abs, box.origin - shown.boxes.get(name, box).origin)) > _APART_PX:
+                return Divergence(tick, name, len(shown.steps) - 1)
     return None

@@ -3,10 +3,10 @@
 It passes only what the referee would, and leaves every other case to it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.platformer.traces.lines import Four, LogLine
+from visualizer.platformer.traces.lines import Four, Lines
 from visualizer.platformer.traces.roles import BoxRecord
 from visualizer.platformer.traces.scenery import Scenery
 from visualizer.referee.judge import after_a_plain_move
@@ -27,7 +27,7 @@ class Shortcut:
 
     def passes(
         self,
-        lines: Sequence[LogLine],
+        lines: Lines,
         before: Mapping[str, Box],
         watches: Mapping[str, Watch],
         scale: float | None,
@@ -64,11 +64,8 @@ class Shortcut:
 
     def _is_plain(self, name: str, start: Box, end: Box, wish: Vec | None) -> bool:
         x, y, width, height = end
-        across, down, half = (
-            x - start[0],
-            y - start[1],
-            (width if width < height else height) / 2 - _HAIR,
-        )
+        across, down = x - start[0], y - start[1]
+        half = (width if width < height else height) / 2 - _HAIR
         if not (-half < across < half and -half < down < half) or start[2:] != end[2:]:
             return False
         right, bottom = x + width, y + height
@@ -84,13 +81,9 @@ class Shortcut:
             if left + _HAIR < right and x + _HAIR < end_x:
                 if is_abreast:
                     return False
-                is_y_told = (
-                    is_y_told or -_HAIR < (bottom - top if lost_y > 0 else y - end_y) < _HAIR
-                )
+                is_y_told |= -_HAIR < (bottom - top if lost_y > 0 else y - end_y) < _HAIR
             elif is_abreast:
-                is_x_told = (
-                    is_x_told or -_HAIR < (right - left if lost_x > 0 else x - end_x) < _HAIR
-                )
+                is_x_told |= -_HAIR < (right - left if lost_x > 0 else x - end_x) < _HAIR
         # A part of a pixel that is lost on the move may be rounding, which the referee counts.
         is_rounded = (_HAIR < abs(lost_x) < 1) or (down and _HAIR < abs(lost_y) < 1)
         return is_x_told and is_y_told and not is_rounded
@@ -99,6 +92,6 @@ class Shortcut:
         area = box.grown(_REACH_PX)
         near = self.scenery.solids.near(area.grown(max(box.size)))
         blocks = [(*solid.box.origin, *solid.box.end) for solid in near]
-        is_plain = not any(solid.sort for solid in near) and not any(self.scenery.inset)
+        is_plain = not any(solid.feature for solid in near) and not any(self.scenery.inset)
         known = self._surroundings[name] = (*area.origin, *area.end), blocks if is_plain else None
         return known

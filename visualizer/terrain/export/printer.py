@@ -23,7 +23,7 @@ _ARITHMETIC = {
     ast.Div: ("/", PRODUCT),
 }
 _ORDERS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-Lines = Iterator[str]
+CodeLines = Iterator[str]
 WIDTH = 100
 
 
@@ -230,7 +230,7 @@ class Printer(Expressions):
         )
         return self.gap.join(texts)
 
-    def function(self, definition: Definition[ast.FunctionDef]) -> Lines:
+    def function(self, definition: Definition[ast.FunctionDef]) -> CodeLines:
         self._definition, node = definition, definition.node
         self.writes = Counter(_written_names(node))
         summary = ast.get_docstring(node)
@@ -239,7 +239,7 @@ class Printer(Expressions):
         yield from self._block(node.body[bool(summary) :], {each.arg for each in node.args.args})
         yield from self._line("end")
 
-    def assigned(self, names: Sequence[str], values: Sequence[str], known: set[str]) -> Lines:
+    def assigned(self, names: Sequence[str], values: Sequence[str], known: set[str]) -> CodeLines:
         for name, value in zip(names, values, strict=True):
             if name in known:
                 yield from self._line("assign", self.name(name), value)
@@ -258,10 +258,10 @@ class Printer(Expressions):
         start = self.text(first) if first else "0"
         return self.patterns["count"].format(self.name(name), start, limit)
 
-    def _line(self, pattern: str, *parts: str) -> Lines:
+    def _line(self, pattern: str, *parts: str) -> CodeLines:
         return iter(self.patterns[pattern].format(*parts).splitlines())
 
-    def _block(self, statements: Sequence[ast.stmt], outer: set[str]) -> Lines:
+    def _block(self, statements: Sequence[ast.stmt], outer: set[str]) -> CodeLines:
         known = set(outer)
         for statement in statements:
             remarks = self.remarks(*self._definition.comments_above(statement))
@@ -269,7 +269,7 @@ class Printer(Expressions):
                 self.indent + line for line in (*remarks, *self._statement(statement, known))
             )
 
-    def _statement(self, node: ast.stmt, known: set[str]) -> Lines:
+    def _statement(self, node: ast.stmt, known: set[str]) -> CodeLines:
         match node:
             case ast.Assign([ast.Name(name)], value):
                 yield from self.assigned([name], [self.text(value)], known)
@@ -308,7 +308,7 @@ class Printer(Expressions):
                 return self.counting(name, first[0] if first else None, stop)
         return self.patterns["each"].format(self.text(node.target), self.text(node.iter))
 
-    def _branches(self, node: ast.If, known: set[str]) -> Lines:
+    def _branches(self, node: ast.If, known: set[str]) -> CodeLines:
         test = self.text(node.test)
         is_exit = len(node.body) == 1 and isinstance(node.body[0], ast.Return | ast.Break)
         if is_exit and not node.orelse and "guard" in self.patterns:

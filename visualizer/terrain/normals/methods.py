@@ -131,7 +131,7 @@ METHODS = {
         partial(detectors.estimate, detectors.bisect),
         ("radius", "tolerance", "previous"),
         _circle_listing(_OPPOSITE + _HALVING),
-        "found the same at both ends of its half detectors, so binary search has nothing to close "
+        "found the same at both ends of its half circle, so binary search has nothing to close "
         "in on. This happens when the previous normal is nearly right; gallop avoids it.",
     ),
     "gallop": Method(

@@ -75,7 +75,7 @@ def narrate(shot: Shot, frame: int) -> Narration:
         return Narration(f"A mask of {width:g} by {height:g} pixels.")
     sentence, phase = told.sentence, None
     if isinstance(mode, RunMode):
-        phase, faults = mode.playhead.current_step.phase, list(mode.playhead.frame.faults())
+        phase, faults = mode.playhead.current_step.phase, list(mode.playhead.tick.faults())
         if shot.frames[frame].mark and faults:
             worst = max(faults, key=lambda fault: fault.is_serious)
             sentence = f"{mode.tick_word} {mode.playhead.tick_number}: {worst.explanation}"

@@ -160,10 +160,10 @@ def tick_list(ui: Ui, mode: SceneMode) -> None:
     now, rows = playhead.steps.index, list[_Row]()
     for phase, steps in playhead.phases():
         rows.append(_Row(steps[0], phase))
-        is_empty = isinstance(playhead.frame.steps[playhead.index_in_tick(steps[0])], Milestone)
+        is_empty = isinstance(playhead.tick.steps[playhead.index_in_tick(steps[0])], Milestone)
         rows += map(_Row, steps if now in steps and not is_empty else ())
     current = max(index for index, row in enumerate(rows) if row.step <= now)
-    titles, code = dict[str, str](PHASE_TITLES.items()), scene_listing(playhead.frame.scene).lines
+    titles, code = dict[str, str](PHASE_TITLES.items()), scene_listing(playhead.tick.scene).lines
 
     def words(index: int) -> str:
         step, phase = rows[index]
@@ -265,7 +265,7 @@ def _body(ui: Ui, mode: SceneMode) -> None:
 
 
 def _inspector(ui: Ui, mode: SceneMode) -> None:
-    tick, index = mode.playhead.frame, mode.editor.selected
+    tick, index = mode.playhead.tick, mode.editor.selected
     if index is None:
         return
     state = tick.after.states[index]

@@ -98,7 +98,7 @@ def _logged(ui: Ui, mode: TraceMode) -> None:
         elif name in state:
             mode.change(plot=name)
 
-    keys = dict.fromkeys([*values_in(mode.playhead.frame.steps)][:_MOST_KEYS], "")
+    keys = dict.fromkeys([*values_in(mode.playhead.tick.steps)][:_MOST_KEYS], "")
     tip = "Chart a logged value over time"
     ui.optional_picker("Plot", mode.settings.plot, keys, mode.setter("plot"), tip)
     ui.rows("Logged", len(facts), -1, lambda i: ": ".join(facts[i]), choose)

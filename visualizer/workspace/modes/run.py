@@ -18,7 +18,7 @@ from visualizer.figures.platformer.tick import SceneView
 from visualizer.figures.platformer.trace import TraceView
 from visualizer.figures.platformer.view import Ghost, TickView
 from visualizer.platformer.pipeline.result import Tick
-from visualizer.platformer.runs.run import Breakpoints, Divergence, Event, Frame, Run, Step
+from visualizer.platformer.runs.run import Breakpoints, Divergence, Event, Run, RunTick, Step
 from visualizer.platformer.scenes.rules import DEFAULT_RULES
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.traces.lines import LoggedTick
@@ -31,10 +31,10 @@ from visualizer.workspace.settings import RunSettings
 _PREPARE_SECONDS = 0.006
 _MARK_COLOURS = {"attribute": "left", "contact": "normal", "alert": "warning"}
 
-F = TypeVar("F", bound=Frame)
+F = TypeVar("F", bound=RunTick)
 S = TypeVar("S", bound=RunSettings)
 
-TICK_VIEWS: dict[type[Frame], type[TickView[Any, Any]]] = {
+TICK_VIEWS: dict[type[RunTick], type[TickView[Any, Any]]] = {
     Tick: SceneView,
     LoggedTick: TraceView,
 }
@@ -47,10 +47,10 @@ class RunPlayhead(Playhead, Generic[F]):
 
     has_ticks = has_phases = True
     run: Run[F]
-    frame: F
+    tick: F
 
     def __init__(self, breakpoints: Breakpoints, select: Callable[[str], None]) -> None:
-        super().__init__(lambda index: self.frame.steps[self._shown[index]].phase)
+        super().__init__(lambda index: self.tick.steps[self._shown[index]].phase)
         self.breakpoints, self._select = breakpoints, select
         self.followed: str | None = None
         self.arrival: tuple[Event, float] | None = None
@@ -59,7 +59,7 @@ class RunPlayhead(Playhead, Generic[F]):
         """The player's keys, as held now."""
         self.is_live = False
         """Whether the keyboard has taken over from the recording."""
-        self.on_played: Callable[[F], None] = lambda frame: None
+        self.on_played: Callable[[F], None] = lambda tick: None
         self._skips_others = False
         self._shown: Sequence[int] = [0]
 
@@ -81,7 +81,7 @@ class RunPlayhead(Playhead, Generic[F]):
 
     @property
     def current_step(self) -> Step:
-        return self.frame.steps[self.step_index]
+        return self.tick.steps[self.step_index]
 
     def index_in_tick(self, shown_index: int) -> int:
         return self._shown[shown_index]
@@ -94,7 +94,7 @@ class RunPlayhead(Playhead, Generic[F]):
     def first_of(self, phase: str) -> int:
         """The followed body's turn in that phase, or else the first."""
         found = [i for i in range(len(self._shown)) if self._phase_of(i) == phase]
-        own = set(self.run.steps_about(self.frame, self.followed) if self.followed else ())
+        own = set(self.run.steps_about(self.tick, self.followed) if self.followed else ())
         return next(iter([i for i in found if self._shown[i] in own] or found), self.steps.index)
 
     # Moving about
@@ -112,7 +112,7 @@ class RunPlayhead(Playhead, Generic[F]):
         self.seek_tick(event.tick)
         if event.body and self.followed not in (None, event.body):
             self._select(event.body)
-        self.go_to_step(self.run.deciding_step(self.frame, event))
+        self.go_to_step(self.run.deciding_step(self.tick, event))
         self.arrival = event, self.steps.position
 
     @property
@@ -146,8 +146,8 @@ class RunPlayhead(Playhead, Generic[F]):
         return True
 
     def _load(self, number: int) -> int:
-        self.frame = self.run.frame(number)
-        self.tick_number, self.ticks.last = self.frame.tick, self.run.ticks[-1]
+        self.tick = self.run.tick(number)
+        self.tick_number, self.ticks.last = self.tick.tick, self.run.ticks[-1]
         return self._filter()
 
     def _play(self, number: int) -> None:
@@ -155,7 +155,7 @@ class RunPlayhead(Playhead, Generic[F]):
         if self.is_live:
             self.run.press(number, self.keys)
         super()._play(number)
-        self.on_played(self.frame)
+        self.on_played(self.tick)
         self._stop_in(range(number, number + 1))
 
     def _stop_in(self, ticks: range) -> None:
@@ -195,13 +195,13 @@ class RunPlayhead(Playhead, Generic[F]):
 
     def _filter(self) -> int:
         body = self.followed if self._skips_others else None
-        everything = range(len(self.frame.steps))
-        self._shown = self.run.steps_about(self.frame, body) if body else everything
+        everything = range(len(self.tick.steps))
+        self._shown = self.run.steps_about(self.tick, body) if body else everything
         return len(self._shown) - 1
 
 
 class RunMode(Mode[S], Generic[S, F]):
-    """Showing a run: its frame at the playhead, the body that is followed, and a ghost."""
+    """A run with its playhead, the body that is followed, and a ghost."""
 
     place_name, place_field = "Platformer", "body"
     legible_zoom = 3
@@ -253,7 +253,7 @@ class RunMode(Mode[S], Generic[S, F]):
     def tick_view(self) -> TickView[Any, F]:
         at = self.playhead
         moment = at.step_index, self.settings.body, at.steps.progress, at.ticks.playing
-        return TICK_VIEWS[type(at.frame)](at.run, at.frame, *moment)
+        return TICK_VIEWS[type(at.tick)](at.run, at.tick, *moment)
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         ghost = self.ghost(at_start=self.playhead.step_index == 0)
@@ -266,7 +266,7 @@ class RunMode(Mode[S], Generic[S, F]):
         arrival = self.playhead.arrival
         if arrival is None or arrival[1] != self.playhead.steps.position:
             return super().caption()
-        event, faults = arrival[0], self.playhead.frame.faults()
+        event, faults = arrival[0], self.playhead.tick.faults()
         if fault := next((f for f in faults if (f.kind, f.body) == (event.kind, event.body)), None):
             return fault.explanation
         summary = self.run.event_kinds.get(event.kind, "A fault was seen here before")
@@ -288,7 +288,7 @@ class RunMode(Mode[S], Generic[S, F]):
         return bounds.grown(max(1, min(16, max(bounds.size) * 0.12)))
 
     def followed(self) -> Vec | None:
-        box = self.playhead.frame.boxes.get(self.settings.body) if self.settings.body else None
+        box = self.playhead.tick.boxes.get(self.settings.body) if self.settings.body else None
         return box.centre if box else None
 
     @property
@@ -304,9 +304,9 @@ class RunMode(Mode[S], Generic[S, F]):
 
     def must_show(self) -> Box | None:
         """A body that a fault has thrown."""
-        frame = self.playhead.frame
-        faults = () if self.playhead.ticks.playing else frame.faults()
-        boxes = [frame.boxes[fault.body] for fault in faults if fault.body in frame.boxes]
+        shown = self.playhead.tick
+        faults = () if self.playhead.ticks.playing else shown.faults()
+        boxes = [shown.boxes[fault.body] for fault in faults if fault.body in shown.boxes]
         is_a_place = bool(boxes) and all(map(math.isfinite, boxes[0]))
         return boxes[0].grown(max(boxes[0].size) * 0.4) if is_a_place else None
 

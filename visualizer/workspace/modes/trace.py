@@ -1,6 +1,6 @@
 """The Trace tab: a logged run or a game, and a chart of one of its values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, ClassVar
@@ -19,7 +19,7 @@ from visualizer.hunts.game.choices import is_game_file
 from visualizer.hunts.game.judging import PLAYER
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.runs.run import Breakpoints
-from visualizer.platformer.traces.lines import LoggedTick, LogLine, state_in
+from visualizer.platformer.traces.lines import Lines, LoggedTick, LogLine, state_in
 from visualizer.platformer.traces.run import LoggedRun
 from visualizer.referee.faults import FAULT_KINDS
 from visualizer.usercode.protocol import SourceLine, at_rest
@@ -35,7 +35,7 @@ SPAN = 240
 _HUNTING = "Your game is being played out of sight. This takes about half a minute."
 
 
-def values_in(lines: Sequence[LogLine]) -> dict[str, Any]:
+def values_in(lines: Lines) -> dict[str, Any]:
     """All that can be plotted, as it stands after these lines."""
     values: dict[str, Any] = {}
     for line in lines:
@@ -51,7 +51,7 @@ def values_in(lines: Sequence[LogLine]) -> dict[str, Any]:
 
 @lru_cache(maxsize=2)
 def series_of(trace: LoggedRun, key: str, ticks: tuple[int, ...]) -> list[Any]:
-    return [values_in(trace.frame(tick).steps).get(key) for tick in ticks]
+    return [values_in(trace.tick(tick).steps).get(key) for tick in ticks]
 
 
 def ticks_round(trace: LoggedRun, tick: int) -> tuple[int, ...]:
@@ -108,7 +108,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         place = playhead.tick_number if keep_place else 0
         playhead.load(self.trace, self.trace.length if was_at_end else place)
         if not keep_place:
-            self.select(next(iter(playhead.frame.boxes), None))
+            self.select(next(iter(playhead.tick.boxes), None))
             if isinstance(self.trace, GameRun) and self.trace.find:
                 playhead.go_to_fault(0)
 
@@ -152,7 +152,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
             return capitalised(super().caption())
         hunter, words = (
             self.hunter,
-            capitalised(self.playhead.frame.steps[0].note.rstrip(".") + "."),
+            capitalised(self.playhead.tick.steps[0].note.rstrip(".") + "."),
         )
         if hunter and hunter.is_hunting:
             played = hunter.glimpse and count(hunter.glimpse.frames, "frame")
@@ -188,10 +188,10 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     @property
     def lines_so_far(self) -> list[LogLine]:
-        return self.playhead.frame.steps[: self.playhead.step_index + 1]
+        return self.playhead.tick.steps[: self.playhead.step_index + 1]
 
     def can_grab(self, pointer: Pointer) -> bool:
-        return self.what_is_at(pointer.at) in self.playhead.frame.boxes
+        return self.what_is_at(pointer.at) in self.playhead.tick.boxes
 
     def press(self, pointer: Pointer) -> None:
         if (hunter := self.hunter) is None:
@@ -225,9 +225,9 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         tick_view = self.tick_view
         if not isinstance(tick_view, TraceView):
             return None
-        others = (replace(tick_view, index=i).source for i in range(len(tick_view.frame.steps)))
+        others = (replace(tick_view, index=i).source for i in range(len(tick_view.tick.steps)))
         return tick_view.source or next((at_rest(each) for each in others if each), None)
 
     @property
     def tick_word(self) -> str:
-        return self.playhead.frame.unit.title()
+        return self.playhead.tick.unit.title()

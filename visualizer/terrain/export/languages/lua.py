@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import ClassVar
 
-from visualizer.terrain.export.printer import AND, OR, PREFIX, PRODUCT, Code, Lines, Printer
+from visualizer.terrain.export.printer import AND, OR, PREFIX, PRODUCT, Code, CodeLines, Printer
 
 
 class Lua(Printer):
@@ -59,7 +59,7 @@ class Lua(Printer):
         names = ", ".join(each.arg for each in function.args.args)
         return f"local function {function.name}({names})"
 
-    def assigned(self, names: Sequence[str], values: Sequence[str], known: set[str]) -> Lines:
+    def assigned(self, names: Sequence[str], values: Sequence[str], known: set[str]) -> CodeLines:
         return super().assigned([", ".join(names)], [", ".join(values)], known)
 
     def returned(self, value: ast.expr) -> str:

@@ -96,7 +96,7 @@ class FunctionHunter(Hunter[Scene]):
         entry = find.fault.cause.tick
         tick, kind = (entry, INSIDE.name) if entry else (find.tick, find.fault.kind)
         playhead.seek_tick(tick)
-        if any(fault.kind == kind for fault in playhead.frame.faults()):
+        if any(fault.kind == kind for fault in playhead.tick.faults()):
             playhead.go_to_event(Event(tick, kind, find.fault.body))
 
     def back_to_level(self) -> None:

@@ -161,7 +161,7 @@ class SceneMode(RunMode[SceneSettings, Tick]):
 
     @property
     def step(self) -> Step:
-        return self.playhead.frame.steps[self.playhead.step_index]
+        return self.playhead.tick.steps[self.playhead.step_index]
 
     @property
     def probe(self) -> Probe | None:
@@ -169,16 +169,16 @@ class SceneMode(RunMode[SceneSettings, Tick]):
 
     @property
     def source(self) -> SourceLine | None:
-        if (move := self.playhead.frame.scene.move) is None:
+        if (move := self.playhead.tick.scene.move) is None:
             return None
-        blamed = (fault.cause.file for fault in self.playhead.frame.faults() if fault.cause.file)
+        blamed = (fault.cause.file for fault in self.playhead.tick.faults() if fault.cause.file)
         file = normalised(move.file.parent / next(blamed, move.file.name))
         return source_of(self.step) or move.source_of(ReachedLine(str(file), 0))
 
-    def _tell_of_respawns(self, frame: Tick) -> None:
-        for index, report in frame.reports.items():
+    def _tell_of_respawns(self, shown: Tick) -> None:
+        for index, report in shown.reports.items():
             if "respawned" in report.events:
-                name, state = frame.scene.bodies[index].name, frame.before.states[index]
+                name, state = shown.scene.bodies[index].name, shown.before.states[index]
                 why = "was crushed" if state.crushed else "fell out of the level"
                 self.session.notices.post(f"{name} {why}, and starts again.")
 
@@ -210,7 +210,7 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         playhead, hunted = self.playhead, self.hunter.result
         if playhead.steers:
             state = "Recording your keys." if playhead.is_live else "A key takes over from here."
-            if playhead.frame.scene.top_down:
+            if playhead.tick.scene.top_down:
                 return f"The arrow keys or W, A, S and D walk; Space pauses. {state}"
             return f"Left and Right or A and D run; Up or W jumps; Space pauses. {state}"
         if self.is_picking:

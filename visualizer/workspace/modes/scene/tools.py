@@ -101,7 +101,7 @@ class SceneTools:
             self._drag, self.tool = _Drag("span", corner, self._scene.bodies[-1]), "select"
         else:
             if part is None:
-                self._editor.select(body_at(playhead.frame, playhead.step_index, pointer.at))
+                self._editor.select(body_at(playhead.tick, playhead.step_index, pointer.at))
             if (index := self._editor.selected) is not None:
                 self._drag = _Drag(part or "body", pointer.at, self._scene.bodies[index])
 
@@ -146,7 +146,7 @@ class SceneTools:
         body = self._scene.bodies[self._editor.selected]
         points = enumerate(body.route.points if body.route else ())
         stops = {f"stop {index}": point + body.box.size * 0.5 for index, point in points}
-        if playhead.frame.before.states[self._editor.selected].box != body.box:
+        if playhead.tick.before.states[self._editor.selected].box != body.box:
             return stops
         aim = {} if body.route else {"velocity": body.box.corners[1] + body.velocity * _ARROW_TICKS}
         return {"size": body.box.end} | aim | stops
@@ -157,7 +157,7 @@ class SceneTools:
         if drag.part == "size":
             return Box(*body.box.origin, *body.box.size + by)
         playhead, index = self._playhead, self._editor.selected or 0
-        shown = playhead.frame.before.states[index].box
+        shown = playhead.tick.before.states[index].box
         if playhead.tick_number > 1 and shown != self._scene.bodies[index].box:
             # It has travelled since the start. Where it is dropped becomes its new start.
             drag.body = body = replace(body, box=shown)
@@ -175,7 +175,7 @@ class SceneTools:
         for piece in range(1, pieces + 1):
             tilemap = scene.tilemaps[self.layer] if scene.tilemaps else Tilemap((), {})
             at = drag.origin.towards(pointer.at, piece / pieces)
-            offset = tilemap.offset_at(self._playhead.frame.tick - (self._playhead.step_index == 0))
+            offset = tilemap.offset_at(self._playhead.tick.tick - (self._playhead.step_index == 0))
             scene = edits.paint(scene, self.layer, *tilemap.cell_at(at, offset), tile)
         drag.origin = pointer.at
         if scene is not before:
