@@ -101,8 +101,8 @@ def test_06_phases():
     mode = page("06", 2)
     tests = [step for step in mode.playhead.tick.steps if isinstance(step, steps.Tested)]
     assert mode.playhead.current_step is tests[0]
-    assert [list(test.verdict.constraints) for test in tests] == [["bottom"], ["right"]]
-    assert all(list(t.verdict.constraints) == [t.verdict.escapes.shortest()] for t in tests)
+    assert [list(test.demand.constraints) for test in tests] == [["bottom"], ["right"]]
+    assert all(list(t.demand.constraints) == [t.demand.escapes.shortest()] for t in tests)
     assert page("06", 3).playhead.current_step.phase == "crush"
     assert page("06", 6).playhead.current_step.phase == "commit"
     spikes = page("06", 4)
@@ -130,7 +130,7 @@ def test_06a_groups():
 
 def test_06b_gathering():
     tile, block, moved = (page("06b", number).playhead.current_step for number in (1, 2, 3))
-    assert (tile.verdict.escapes.bottom, block.verdict.escapes.bottom) == (6, 11)
+    assert (tile.demand.escapes.bottom, block.demand.escapes.bottom) == (6, 11)
     assert tile.box == block.box != moved.box
     assert (tile.constraints["bottom"].at, block.constraints["bottom"].at) == (64, 59)
     gathered, in_turn = (after(page("06b", 4), resolver=r)[1] for r in ("limits", "each-in-turn"))
@@ -139,7 +139,7 @@ def test_06b_gathering():
 
 
 def test_07_one_rule_makes_the_snag():
-    assert page("07", 1).playhead.current_step.verdict.escapes.shortest() == "right"
+    assert page("07", 1).playhead.current_step.demand.escapes.shortest() == "right"
     sideways, vertical = page("07", 2), page("07", 3)
     rules = [vars(mode.editor.scene.rules).items() for mode in (sideways, vertical)]
     assert dict(rules[0] - rules[1]) == {"first_axis": "horizontal"}
@@ -159,9 +159,9 @@ def test_08_the_light_touch():
 def test_08a_the_triangle_test():
     mode = page("08a", 1)
     tests = [step for step in mode.playhead.tick.steps if isinstance(step, steps.Tested)]
-    slope = tests[0].verdict.slope
+    slope = tests[0].demand.slope
     assert slope.corner_of(tests[0].tested) == tests[0].tested.end
-    assert set(tests[0].verdict.constraints) == {"bottom", "right"}
+    assert set(tests[0].demand.constraints) == {"bottom", "right"}
     first, second = (slope.depth(test.tested.end) for test in tests[:2])
     assert second == pytest.approx(first / 2, abs=0.15)
     assert after(mode)[0].left < 20

@@ -49,7 +49,7 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 def tell_written(file: PathLike, copy: Path | None) -> None:
-    tell(f"Wrote {file}" + "." * bool(copy) + kept_words(copy))
+    tell(f"Wrote {file}.{kept_words(copy)}" if copy else f"Wrote {file}")
 
 
 def command_line(*words: object) -> str:

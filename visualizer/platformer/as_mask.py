@@ -25,9 +25,8 @@ def read_sheet(path: PathLike, level: LevelOptions) -> Picture:
     """The whole picture, before any crop."""
     if not is_scene_file(path):
         return read_picture(path)
-    from visualizer.platformer.scenes.raster import (
-        picture_of,  # Here, so that images need not wait for it.
-    )
+    # Here, so that images need not wait for it.
+    from visualizer.platformer.scenes.raster import picture_of
 
     scene = read_scene(path, level)
     with blame(path):

@@ -74,10 +74,8 @@ def open_options(
 ) -> OpenOptions:
     if crop is not None and len(crop) != 4:
         raise InputError("crop must be four numbers: left, top, width and height")
-    box = (
-        None
-        if crop is None
-        else Box(*limits.vector("crop", crop[:2]), *limits.vector("crop", crop[2:]))
-    )
+    box = None
+    if crop is not None:
+        box = Box(*limits.vector("crop", crop[:2]), *limits.vector("crop", crop[2:]))
     fewest = int(limits.SPECK_PIXELS.check("clean", clean))
     return OpenOptions(SolidRule.parse(solid), invert, outside, box, fewest, level_options(**level))

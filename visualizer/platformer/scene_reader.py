@@ -38,32 +38,11 @@ _READ_KEYS = {**KEY_NAMES, "up": Keys.JUMP}
 SPECIAL_ATTRIBUTES = ("ice", "water", "hurts", "fire")
 
 _TABLES = ("overrides", "cure", "tilemap", "object", "mask")
-_SCENE = (
-    "version",
-    "about",
-    "rules",
-    "gravity",
-    "ticks",
-    "input",
-    "art",
-    "art_level",
-    "top_down",
-    "notes",
-    "found_with",
-    *_TABLES,
-)
+_PLAY = ("rules", "gravity", "ticks", "input", "top_down")
+_SCENE = ("version", "about", *_PLAY, "art", "art_level", "notes", "found_with", *_TABLES)
 _ROUTE = ("path", "speed", "leg_ticks", "once")
-_MASK = (
-    "image",
-    "polygons",
-    "lines",
-    "offset",
-    "solid",
-    "invert",
-    "outside",
-    "steepest",
-    *vars(SearchSettings()),
-)
+_IMAGE = ("image", "solid", "invert", "outside", *vars(SearchSettings()))
+_MASK = (*_IMAGE, "polygons", "lines", "offset", "steepest")
 _TILEMAP = ("tile_size", "rows", "legend", "offset", "velocity", *_ROUTE)
 _TILE = ("solid", "slope", "part", "one_way", "attributes")
 _OBJECT = ("name", "box", "behaviour", *readers_of(Body), *_ROUTE)
@@ -110,11 +89,9 @@ def scene_from(raw: Mapping[str, Any], folder: Path = Path()) -> Scene:
     for place, fields in table.each("mask", limits.MASKS):
         with blame(place):
             terrains.append(_terrain(Table(fields, _MASK), folder))
-    art, warnings = (
-        read_art(table.text("art", ""), folder, table.text("art_level", None))
-        if "art" in table
-        else (None, ())
-    )
+    art, warnings = None, tuple[str, ...]()
+    if "art" in table:
+        art, warnings = read_art(table.text("art", ""), folder, table.text("art_level", None))
     return Scene(
         terrains=tuple(terrains),
         art=art,
@@ -137,9 +114,8 @@ def _found_with(spec: str, folder: Path) -> str:
     with blame("found_with"):
         file, name = split_spec(spec, MOVE.usual_name)
         # A later hunt moves it one folder down.
-        path = next(
-            filter(is_file, (referred_to(file, at) for at in (folder, folder / ".."))), None
-        )
+        places = (referred_to(file, at) for at in (folder, folder / ".."))
+        path = next(filter(is_file, places), None)
     return f"{normalised(path) if path else file}:{name}"
 
 
@@ -173,10 +149,10 @@ def _tilemap(table: Table) -> Tilemap:
 
 
 def _terrain(table: Table, folder: Path) -> Terrain:
+    steepest = table.number("steepest", Terrain.steepest, limits.STEEPEST)
     if "polygons" in table or "lines" in table:
         if "image" in table:
             raise InputError("image contradicts polygons and lines; give one or the others")
-        steepest = table.number("steepest", Terrain.steepest, limits.STEEPEST)
         return replace(Terrain.drawn(_outlines(table)), steepest=steepest)
     table.require("image")
     path = referred_to(table.text("image", ""), folder).absolute()
@@ -184,10 +160,8 @@ def _terrain(table: Table, folder: Path) -> Terrain:
     table.word("method", None, BUILT_IN)  # A scene never runs the user's own.
     settings = SearchSettings(**read_settings(SearchSettings, table))
     picture, _, mask = masked(read_picture(path), options)
-    steepest = table.number("steepest", Terrain.steepest, limits.STEEPEST)
-    return Terrain(
-        path, picture, mask, options.invert, table.vector("offset", ZERO), settings, steepest
-    )
+    offset = table.vector("offset", ZERO)
+    return Terrain(path, picture, mask, options.invert, offset, settings, steepest)
 
 
 def _outlines(table: Table) -> list[Outline]:
@@ -215,9 +189,8 @@ def _tile(table: Table) -> Tile:
             'on a slope one_way must be "slope"' if slope else 'one_way = "slope" needs a slope'
         )
     names = (n.lower() if n.lower() in SPECIAL_ATTRIBUTES else n for n in table.texts("attributes"))
-    return Tile(
-        solid, slope, table.word("part", "whole", PARTS), one_way, tuple(dict.fromkeys(names))
-    )
+    part = table.word("part", "whole", PARTS)
+    return Tile(solid, slope, part, one_way, tuple(dict.fromkeys(names)))
 
 
 def _route(table: Table) -> Tour | None:
@@ -249,13 +222,8 @@ def _body(table: Table) -> Body:
             raise InputError(f"{name} applies only to the behaviour {' or '.join(users)}")
     # On a path, the speed is the path's.
     given: dict[str, Any] = read_settings(Body, table) | ({"speed": Body.speed} if route else {})
-    return Body(
-        table.text("name", ""),
-        table.box("box", Box(0, 0, 1, 1)),
-        behaviour=behaviour,
-        route=route,
-        **given,
-    )
+    name, box = table.text("name", ""), table.box("box", Box(0, 0, 1, 1))
+    return Body(name, box, behaviour=behaviour, route=route, **given)
 
 
 def _keys(scene: Table) -> bytes:
@@ -266,9 +234,8 @@ def _keys(scene: Table) -> bytes:
             table.require("from", "keys")
             first = table.whole("from", 1, limits.TICKS)
             last = table.whole("to", first, Range(first, limits.TICKS.high))
-            held = sum(
-                {_READ_KEYS[choose("key", name, _READ_KEYS)] for name in table.texts("keys")}
-            )
+            names = (choose("key", name, _READ_KEYS) for name in table.texts("keys"))
+            held = sum({_READ_KEYS[name] for name in names})
             keys += bytes(max(0, last - len(keys)))
             also_held = bytes(before | held for before in range(256))
             keys[first - 1 : last] = keys[first - 1 : last].translate(also_held)

@@ -83,9 +83,8 @@ class GifPalette:
         self._colours = ranked[:CLEAR_INDEX].astype(np.float32)
         # Unused entries must differ from every colour, or Pillow would merge them with it.
         taken = set(map(bytes, ranked[:CLEAR_INDEX]))
-        spare = [
-            colour for n in range(512) if (colour := bytes([255, n >> 8, n & 255])) not in taken
-        ]
+        reds = (bytes([255, n >> 8, n & 255]) for n in range(512))
+        spare = [colour for colour in reds if colour not in taken]
         self.table = (ranked[:CLEAR_INDEX].tobytes() + b"".join(spare))[: 3 * 256]
         self._last: tuple[NDArray[np.uint32], NDArray[np.uint8]] | None = None
 
@@ -108,9 +107,8 @@ class GifPalette:
             # Every number here is a whole one under 2**24, so float32 gives the same
             # on any machine.
             block = rgba[start : start + (1 << 14), :3].astype(np.float32)
-            nearest[start : start + len(block)] = (lengths - 2 * block @ self._colours.T).argmin(
-                axis=1
-            )
+            distances = lengths - 2 * block @ self._colours.T
+            nearest[start : start + len(block)] = distances.argmin(axis=1)
         nearest[rgba[:, 3] < _OPAQUE_FROM] = CLEAR_INDEX
         return nearest
 
@@ -129,9 +127,7 @@ def _changes(timed: Iterable[tuple[Image.Image, int]]) -> Iterator[_Change]:
     before = None
     for image, milliseconds in timed:
         pixels = np.atleast_3d(np.asarray(image))
-        differs = (
-            np.ones(pixels.shape[:2], np.bool_) if before is None else (pixels != before).any(2)
-        )
+        differs = (pixels != (~pixels if before is None else before)).any(2)
         before = pixels
         if held and not differs.any() and held.milliseconds + milliseconds <= _LONGEST_MS:
             held = held._replace(milliseconds=held.milliseconds + milliseconds)
@@ -169,9 +165,8 @@ def apng(frames: Frames, _: int, progress: Progress) -> bytes:
         (part := image.crop(region)).save(file := io.BytesIO(), "PNG")
         chunks = list(_chunks(file.getvalue()))
         pixels = b"".join(data for kind, data in chunks if kind == b"IDAT")
-        control = struct.pack(
-            ">5I2H2B", next(serials), *part.size, *region[:2], milliseconds, 1000, 0, 0
-        )
+        place, delay = (*part.size, *region[:2]), (milliseconds, 1000)
+        control = struct.pack(">5I2H2B", next(serials), *place, *delay, 0, 0)
         body.append(png_chunk(b"fcTL", control))
         if count:
             body.append(png_chunk(b"fdAT", struct.pack(">I", next(serials)) + pixels))
@@ -223,7 +218,7 @@ def find_ffmpeg() -> str:
     return program
 
 
-def encode(kind: str, frames: Frames, _: int, progress: Progress) -> bytes:
+def video(kind: str, frames: Frames, _: int, progress: Progress) -> bytes:
     width, height = painted(frames, 0).size
     source = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {_FRAMES_A_SECOND} -i -"
     options = f"-v error {source} {_OUTPUT.format(width % 2, height % 2)} {_CODECS[kind]}".split()

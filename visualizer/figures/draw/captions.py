@@ -107,7 +107,6 @@ def code_pane(listing: Listing, current: str, box: Box, style: Style) -> Pane:
         if name and name == current:
             marks.insert(0, Rects([row], theme.accent.faded(0.25), 3))
         left, words = box.left + _CODE_MARGIN + _indent(text, size), text.strip()
-        marks.append(
-            Text(Box(left, row.top, text_width(words, size), pitch), words, theme.text, size)
-        )
+        place = Box(left, row.top, text_width(words, size), pitch)
+        marks.append(Text(place, words, theme.text, size))
     return Pane(box, None if style.transparent else theme.panel, marks)

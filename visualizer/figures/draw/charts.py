@@ -28,9 +28,8 @@ def round_ticks(span: Range, most: int) -> list[float]:
     rough = (span.high - span.low) / max(most, 1) or 1
     power = 10 ** math.floor(math.log10(rough))
     pitch = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-    return [
-        pitch * n for n in range(math.ceil(span.low / pitch), math.floor(span.high / pitch) + 1)
-    ]
+    first, last = math.ceil(span.low / pitch), math.floor(span.high / pitch)
+    return [pitch * n for n in range(first, last + 1)]
 
 
 @dataclass
@@ -56,9 +55,8 @@ class Chart:
     ) -> float:
         """`align` is 0 for left, 0.5 for centred and 1 for right. Returns the width."""
         width = text_width(words, _SIZE, bold)
-        self.marks.append(
-            Text(Box(at.x - width * align, at.y - 8, width, 16), words, colour, _SIZE, bold)
-        )
+        place = Box(at.x - width * align, at.y - 8, width, 16)
+        self.marks.append(Text(place, words, colour, _SIZE, bold))
         return width
 
     def heading(self, title: str, keys: Sequence[tuple[str, Colour]] = ()) -> None:
@@ -74,9 +72,8 @@ class Chart:
         theme, area = self.style.theme, self.area
         for y in ys:
             level = round(self.place(0, y).y)
-            self.marks.append(
-                Rects([Box(area.left, level, area.width, 1)], theme.border.faded(0.7))
-            )
+            line = Box(area.left, level, area.width, 1)
+            self.marks.append(Rects([line], theme.border.faded(0.7)))
             self.write(spell(y), Vec(area.left - 6, level), theme.muted, align=1)
         for x in xs:
             self.write(spell(x), Vec(self.place(x, 0).x, area.bottom + 11), theme.muted, align=0.5)
@@ -99,6 +96,5 @@ class Chart:
         self.marks.append(Rects([line], self.style.theme.text))
 
     def pane(self) -> Pane:
-        return Pane(
-            self.box, None if self.style.transparent else self.style.theme.panel, self.marks
-        )
+        background = None if self.style.transparent else self.style.theme.panel
+        return Pane(self.box, background, self.marks)

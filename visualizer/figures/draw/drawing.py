@@ -59,9 +59,8 @@ class Raster(Struct, frozen=True):
         if (region := self.region(shrink)) is None:
             return None
         left, top, right, bottom = region
-        return self.source.render(region, shrink), self.camera.box_to_screen(
-            Box(left, top, right - left, bottom - top)
-        )
+        place = self.camera.box_to_screen(Box(left, top, right - left, bottom - top))
+        return self.source.render(region, shrink), place
 
     def region(self, align: int) -> Region | None:
         """The visible source pixels, widened to multiples of `align`."""

@@ -9,7 +9,6 @@ from PIL import Image
 
 from visualizer.core.progress import Progress
 from visualizer.figures.draw import animations
-from visualizer.figures.draw import animations as video
 from visualizer.figures.draw.animations import Frames, painted
 from visualizer.figures.draw.svg_painter import paint_svg
 
@@ -41,6 +40,6 @@ FORMATS = {
     ".gif": PictureFormat(True, animations.gif),
     ".apng": PictureFormat(True, animations.apng),
     ".webp": PictureFormat(True, animations.webp),
-    ".mp4": PictureFormat(True, partial(video.encode, "mp4"), video.find_ffmpeg),
-    ".webm": PictureFormat(True, partial(video.encode, "webm"), video.find_ffmpeg),
+    ".mp4": PictureFormat(True, partial(animations.video, "mp4"), animations.find_ffmpeg),
+    ".webm": PictureFormat(True, partial(animations.video, "webm"), animations.find_ffmpeg),
 }

@@ -82,7 +82,8 @@ def glyph_of(character: str, bold: bool) -> Glyph | None:
         pen = SVGPathPen(glyphs := font.getGlyphSet(), ntos=lambda value: number(value, 0))
         glyphs[name].draw(pen)
     # The same letter has the same name in every figure, so several can share one web page.
-    return Glyph(f"roboto{'-bold' * bold}-{ord(character):x}", pen.getCommands())
+    family = "roboto-bold" if bold else "roboto"
+    return Glyph(f"{family}-{ord(character):x}", pen.getCommands())
 
 
 def web_font(characters: Iterable[str], bold: bool) -> bytes:

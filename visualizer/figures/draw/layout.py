@@ -48,10 +48,7 @@ class LabelPlacer:
         self._ink += itertools.pairwise(points)
 
     def avoid_marker(self, at: Vec, size: float) -> None:
-        self._ink += [
-            (at - Vec(size, 0), at + Vec(size, 0)),
-            (at - Vec(0, size), at + Vec(0, size)),
-        ]
+        self._ink += [(at - arm, at + arm) for arm in (Vec(size, 0), Vec(0, size))]
 
     def legend(self, keys: Sequence[Key]) -> list[Mark]:
         """Rows of keys in the bottom left corner."""
@@ -90,24 +87,16 @@ class LabelPlacer:
         most = room if label.is_authors else min(room, 26 * self._size)
         text = shortened(label.text, self._size, most, bold=True)
         width = text_width(text, self._size, bold=True)
-        box = self._best(
-            self._candidates(label, anchor, Vec(width + 2 * _PADDING, self._height)), label
-        )
+        size = Vec(width + 2 * _PADDING, self._height)
+        box = self._best(self._candidates(label, anchor, size), label)
         if box is None and label.is_authors:
-            box = next(self._candidates(label, anchor, Vec(width + 2 * _PADDING, self._height)))
+            box = next(self._candidates(label, anchor, size))
         if box is None:
             return []
         self._taken.append(box)
-        marks: list[Mark] = [
-            Rects([box], self._theme.paper.faded(0.86), 4),
-            Text(
-                Box(box.left + _PADDING, box.top, width, self._height),
-                text,
-                label.colour,
-                self._size,
-                True,
-            ),
-        ]
+        plate = Rects([box], self._theme.paper.faded(0.86), 4)
+        inside = Box(box.left + _PADDING, box.top, width, self._height)
+        marks: list[Mark] = [plate, Text(inside, text, label.colour, self._size, bold=True)]
         if (box.nearest(anchor) - anchor).length > _NEAR_GAPS[-1] + 6:
             marks.insert(0, Path((anchor, box.nearest(anchor)), label.colour.faded(0.7)))
         return marks
@@ -129,10 +118,8 @@ class LabelPlacer:
             for turn in _TURNS:
                 out = direction(preferred + turn)
                 # From the plate's centre to its edge, in this direction.
-                reach = min(
-                    half / 2 / abs(part) if part else math.inf
-                    for half, part in zip(size, out, strict=True)
-                )
+                sides = zip(size, out, strict=True)
+                reach = min(side / 2 / abs(part) for side, part in sides if part)
                 corner = anchor + out * (gap + reach) - size * 0.5
                 left = clamp(round(corner.x), room.left, room.right - size.x)
                 yield Box(left, clamp(round(corner.y), room.top, room.bottom - size.y), *size)
@@ -164,10 +151,8 @@ def lay_out(
                 centre, radius = camera.to_screen(shape.centre), shape.radius * camera.zoom
                 marks.append(Disc(centre, radius, shape.colour, shape.width, shape.fill))
             case Marker():
-                at, size = camera.to_screen(shape.at), shape.size
-                marks += symbol_marks(
-                    shape.symbol, at, size, shape.colour, shape.hollow, theme.paper
-                )
+                at, size, colour = camera.to_screen(shape.at), shape.size, shape.colour
+                marks += symbol_marks(shape.symbol, at, size, colour, shape.hollow, theme.paper)
                 placer.avoid_marker(at, size)
             case Pixels():
                 local = replace(camera, centre=camera.centre - shape.origin)

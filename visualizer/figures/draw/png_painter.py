@@ -62,12 +62,8 @@ class _PanePainter:
                 left, top, right, bottom = map(round, self._flat((seen.origin, seen.end)))
                 across, down = pixels.width / place.width, pixels.height / place.height
                 part = seen.moved(-place.origin)
-                source = (
-                    part.left * across,
-                    part.top * down,
-                    min(part.right * across, pixels.width),
-                    min(part.bottom * down, pixels.height),
-                )
+                end = min(part.right * across, pixels.width), min(part.bottom * down, pixels.height)
+                source = part.left * across, part.top * down, *end
                 is_enlarged = across <= self._scale
                 method = Image.Resampling.NEAREST if is_enlarged else Image.Resampling.BILINEAR
                 sized = pixels.resize((max(right - left, 1), max(bottom - top, 1)), method, source)

@@ -115,10 +115,8 @@ def outline(box: Box, colour: Colour, width: float = 1.5, dash: float = 0) -> Li
 
 def arc_points(centre: Vec, radius: float, start_deg: float, end_deg: float) -> list[Vec]:
     pieces = max(1, math.ceil(abs(end_deg - start_deg) / 4))
-    return [
-        centre + direction(start_deg + (end_deg - start_deg) * piece / pieces) * radius
-        for piece in range(pieces + 1)
-    ]
+    angles = (start_deg + (end_deg - start_deg) * piece / pieces for piece in range(pieces + 1))
+    return [centre + direction(degrees) * radius for degrees in angles]
 
 
 class AuthorMark(NamedTuple):
@@ -133,14 +131,10 @@ class AuthorMark(NamedTuple):
 
 def mark_shapes(marks: Iterable[AuthorMark], theme: Theme) -> Iterator[Shape]:
     for at, text, to in marks:
-        has_arrow = to is not None and to != at
-        yield (
-            arrow(at, to, theme.text, 2) if to and has_arrow else Marker(at, "dot", theme.text, 3.5)
-        )
+        tip = None if to == at else to
+        yield arrow(at, tip, theme.text, 2) if tip else Marker(at, "dot", theme.text, 3.5)
         if text.strip():
-            yield Label(
-                at, text, theme.text, at - to if to and has_arrow else Vec(1, -1), is_authors=True
-            )
+            yield Label(at, text, theme.text, at - tip if tip else Vec(1, -1), is_authors=True)
 
 
 def handle(at: Vec, colour: Colour) -> Marker:

@@ -65,10 +65,8 @@ def _dashes(points: Sequence[Vec], dash: float, viewport: Box) -> Iterator[tuple
             for index in range(math.floor(enter / period), math.ceil(leave / period)):
                 on, off = max(enter, index * period), min(leave, index * period + dash)
                 if on < off:
-                    yield (
-                        start.towards(end, (on - travelled) / length),
-                        start.towards(end, (off - travelled) / length),
-                    )
+                    first, last = (on - travelled) / length, (off - travelled) / length
+                    yield start.towards(end, first), start.towards(end, last)
         travelled += length
 
 

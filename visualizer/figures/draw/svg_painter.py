@@ -70,10 +70,8 @@ def _outline(parent: Element, text: Text, letters: Element) -> None:
             if letters.find(f"path[@id='{glyph.name}']") is None:
                 SubElement(letters, "path", id=glyph.name, d=glyph.outline)
             # Measured to the letter's end and back, so that its kerning counts.
-            end, own = (
-                text_width(t, UNITS_PER_EM, text.bold)
-                for t in (text.text[: index + 1], text.text[index])
-            )
+            end = text_width(text.text[: index + 1], UNITS_PER_EM, text.bold)
+            own = text_width(text.text[index], UNITS_PER_EM, text.bold)
             SubElement(group, "use", href=f"#{glyph.name}", x=number(end - own, 0))
 
 
@@ -84,9 +82,8 @@ def _paint(parent: Element, mark: Mark, view: Box) -> None:
             element = SubElement(parent, "polygon" if mark.closed else "polyline", points=points)
             _ink(element, mark.fill, mark.stroke, mark.width)
         case Disc():
-            element = _set(
-                SubElement(parent, "circle"), cx=mark.centre.x, cy=mark.centre.y, r=mark.radius
-            )
+            element = SubElement(parent, "circle")
+            _set(element, cx=mark.centre.x, cy=mark.centre.y, r=mark.radius)
             _ink(element, mark.fill, mark.stroke, mark.width)
         case Rects() if mark.rounding:
             for box in mark.boxes:
@@ -95,9 +92,8 @@ def _paint(parent: Element, mark: Mark, view: Box) -> None:
             _blocks(parent, [box for box in mark.boxes if box.touches(view)], mark.fill)
         case Text():
             baseline = mark.box.centre.y + mark.size * CAP_HEIGHT / 2
-            element = _set(
-                SubElement(parent, "text"), x=mark.box.left, y=baseline, font_size=mark.size
-            )
+            element = SubElement(parent, "text")
+            _set(element, x=mark.box.left, y=baseline, font_size=mark.size)
             # Any other font is fitted to the room that was reserved.
             _set(element, textLength=mark.box.width, lengthAdjust="spacingAndGlyphs")
             _ink(_set(element, font_weight="bold") if mark.bold else element, mark.colour)

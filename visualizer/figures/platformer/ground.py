@@ -51,9 +51,8 @@ class _ArtPixels:
     def render(self, region: Region, shrink: int) -> Image.Image:
         left, top, right, bottom = region
         view = Box(left, top, right - left, bottom - top).moved(self.corner)
-        canvas = Image.new(
-            "RGBA", (math.ceil(view.width / shrink), math.ceil(view.height / shrink))
-        )
+        size = math.ceil(view.width / shrink), math.ceil(view.height / shrink)
+        canvas = Image.new("RGBA", size)
         for layer in self.art.layers:
             if isinstance(layer, Stamp):
                 _stamp(canvas, layer, view, shrink)
@@ -72,9 +71,8 @@ def _stamp(canvas: Image.Image, stamp: Stamp, view: Box, shrink: int) -> None:
     right, bottom = (math.ceil(part / shrink) for part in seen.end - view.origin)
     source = stamp.image
     if source.width * source.height <= _MOST_SMOOTHED:
-        source = source.reduce(
-            int(clamp(shrink * source.width / stamp.box.width, 1, min(source.size)))
-        )
+        factor = clamp(shrink * source.width / stamp.box.width, 1, min(source.size))
+        source = source.reduce(int(factor))
     scale = source.width / stamp.box.width, source.height / stamp.box.height
     start = view.origin + Vec(left, top) * shrink - stamp.box.origin
     steps = [turned(v, -stamp.degrees) for v in (Vec(shrink, 0), Vec(0, shrink), start)]
@@ -87,10 +85,8 @@ def _stamp(canvas: Image.Image, stamp: Stamp, view: Box, shrink: int) -> None:
 def _paste_tiles(canvas: Image.Image, layer: TileArt, view: Box, shrink: int) -> None:
     (width, height), near = layer.tile_size, view.grown(layer.overhang).moved(-layer.offset)
     first_column, first_row = max(0, int(near.left // width)), max(0, int(near.top // height))
-    cells = layer.cells[
-        first_row : max(0, math.ceil(near.bottom / height)),
-        first_column : max(0, math.ceil(near.right / width)),
-    ]
+    end_column, end_row = math.ceil(near.right / width), math.ceil(near.bottom / height)
+    cells = layer.cells[first_row : max(0, end_row), first_column : max(0, end_column)]
     sprites: dict[int, Image.Image] = {}
     for row, column in np.argwhere(cells).tolist():
         if stamp := layer.stamps.get(cell := int(cells[row, column])):
@@ -101,9 +97,8 @@ def _paste_tiles(canvas: Image.Image, layer: TileArt, view: Box, shrink: int) ->
                 _stamp(canvas, stamp._replace(box=box), view, shrink)
                 continue
             if cell not in sprites:
-                sprites[cell] = _faded(
-                    stamp.image.resize(size, Image.Resampling.BOX), stamp.opacity
-                )
+                sized = stamp.image.resize(size, Image.Resampling.BOX)
+                sprites[cell] = _faded(sized, stamp.opacity)
             canvas.alpha_composite(sprites[cell], ((box.origin - view.origin) * (1 / shrink)).pixel)
 
 
@@ -113,10 +108,8 @@ def _flat_tiles(layer: TileArt, view: Box, shrink: int) -> Image.Image:
         ((low + np.arange(math.ceil(span / shrink)) * shrink) // side).astype(np.intp)
         for low, span, side in zip(local.origin, local.size, layer.tile_size, strict=True)
     )
-    in_rows, in_columns = (
-        rows.clip(0, len(layer.cells) - 1),
-        columns.clip(0, layer.cells.shape[1] - 1),
-    )
+    height, width = layer.cells.shape
+    in_rows, in_columns = rows.clip(0, height - 1), columns.clip(0, width - 1)
     cells = layer.cells[np.ix_(in_rows, in_columns)]
     cells[rows != in_rows] = cells[:, columns != in_columns] = 0
     known, places = np.unique(cells, return_inverse=True)
@@ -195,9 +188,8 @@ def _cells(
             if tile := tilemap.legend.get(run[1]):
                 first = tilemap.cell_box(run.start(), row, offset)
                 if not tile.slope and (fill := _fill(tile, theme)).alpha:
-                    blocks.setdefault(fill, []).append(
-                        first._replace(width=first.width * len(run[0]))
-                    )
+                    stretch = first._replace(width=first.width * len(run[0]))
+                    blocks.setdefault(fill, []).append(stretch)
                 if tile != SOLID:
                     for column in range(*run.span()):
                         cell = tilemap.cell_box(column, row, offset)
@@ -208,18 +200,15 @@ def _cells(
     if is_rimmed:
         details.append(Blocks(list(_rim(tilemap, offset, columns, rows)), theme.muted))
     elif style.shows("grid"):
-        seen = tilemap.cell_box(columns[0], rows[0], offset).union(
-            tilemap.cell_box(columns[-1], rows[-1], offset)
-        )
-        width, height = tilemap.tile_size
-        lines = [
-            Box(seen.left + n * width, seen.top, 0, seen.height) for n in range(len(columns) + 1)
-        ]
-        lines += [
-            Box(seen.left, seen.top + n * height, seen.width, 0) for n in range(len(rows) + 1)
-        ]
-        details.append(Blocks(lines, theme.muted.faded(0.22)))
+        details.append(Blocks(_grid_lines(tilemap, offset, columns, rows), theme.muted.faded(0.22)))
     return (*shapes, *details)
+
+
+def _grid_lines(tilemap: Tilemap, offset: Vec, columns: range, rows: range) -> list[Box]:
+    first = tilemap.cell_box(columns[0], rows[0], offset)
+    left, top, width, height = first.union(tilemap.cell_box(columns[-1], rows[-1], offset))
+    upright = [Box(left + n * first.width, top, 0, height) for n in range(len(columns) + 1)]
+    return upright + [Box(left, top + n * first.height, width, 0) for n in range(len(rows) + 1)]
 
 
 def _details(tile: Tile, cell: Box, theme: Theme) -> Iterator[Shape]:
@@ -237,23 +226,17 @@ def _details(tile: Tile, cell: Box, theme: Theme) -> Iterator[Shape]:
         # A chevron points the way that a body may pass.
         way = OUTWARD[face] * (min(cell.size) * 0.09)
         wing = way.perpendicular() * 2
-        yield Line(
-            [cell.centre - way + wing, cell.centre + way, cell.centre - way - wing], theme.muted
-        )
+        back = cell.centre - way
+        yield Line([back + wing, cell.centre + way, back - wing], theme.muted)
     for name in tile.attributes:
         if name == "hurts":
             for left in (0, 1 / 3, 2 / 3):
-                yield Area(
-                    [at(left, 1), at(left + 1 / 6, 0.3), at(left + 1 / 3, 1)],
-                    theme.failure.faded(0.85),
-                )
+                spike = [at(left, 1), at(left + 1 / 6, 0.3), at(left + 1 / 3, 1)]
+                yield Area(spike, theme.failure.faded(0.85))
         elif name == "fire":
-            yield Area(
-                [at(0.5, 0.12), at(0.8, 0.66), at(0.68, 1), at(0.32, 1), at(0.2, 0.66)], theme.right
-            )
-            yield Area(
-                [at(0.5, 0.55), at(0.62, 0.85), at(0.5, 1), at(0.38, 0.85)], theme.paper.faded(0.6)
-            )
+            flame = [at(0.5, 0.12), at(0.8, 0.66), at(0.68, 1), at(0.32, 1), at(0.2, 0.66)]
+            core = [at(0.5, 0.55), at(0.62, 0.85), at(0.5, 1), at(0.38, 0.85)]
+            yield from (Area(flame, theme.right), Area(core, theme.paper.faded(0.6)))
         elif name == "water":
             wave = [at(n / 8, 0.3 + 0.05 * math.sin(n * math.pi / 2)) for n in range(9)]
             yield Line(wave, theme.left.faded(0.6), 1.2)
@@ -262,6 +245,12 @@ def _details(tile: Tile, cell: Box, theme: Theme) -> Iterator[Shape]:
                 yield Line([at(left, 0.55), at(left + 0.25, 0.25)], theme.paper.faded(0.6))
         else:
             yield Marker(cell.centre, "diamond", theme.muted, 3, hollow=True)
+
+
+def _flat_colour(tile: Tile, theme: Theme) -> Colour:
+    if "hurts" in tile.attributes or "fire" in tile.attributes:
+        return theme.failure
+    return theme.muted if tile.one_way else _fill(tile, theme)
 
 
 @dataclass(frozen=True)
@@ -278,15 +267,7 @@ class _TilePixels:
 
     def render(self, region: Region, shrink: int) -> Image.Image:
         tilemap, theme, (left, top, right, bottom) = self.tilemap, self.theme, region
-        harms = {"hurts", "fire"}
-        colours = {
-            ord(c): theme.failure
-            if harms & set(tile.attributes)
-            else theme.muted
-            if tile.one_way
-            else _fill(tile, theme)
-            for c, tile in tilemap.legend.items()
-        }
+        colours = {ord(c): _flat_colour(tile, theme) for c, tile in tilemap.legend.items()}
         columns = (np.arange(left, right, shrink) / tilemap.tile_size.x).astype(int)
         rows = (np.arange(top, bottom, shrink) / tilemap.tile_size.y).astype(int)
         first, last = int(columns[0]), int(columns[-1]) + 1

@@ -25,6 +25,8 @@ from visualizer.platformer.scenes.world import Hit
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, WAY_OUT, edge
 from visualizer.terrain.normals.probing import Probe
 
+_WITH_CONSTRAINTS = steps.Tested, steps.Adjusted, steps.Reported, steps.RoomChecked
+
 
 class StepFigure:
     def __init__(self, scene: Scene, camera: Camera, style: Style) -> None:
@@ -40,9 +42,8 @@ class StepFigure:
                 yield from self._move(step.box, step.box.origin - step.before.origin)
             case steps.Repaired():
                 yield from self._move(step.box, step.box.origin - step.before.origin, "repaired")
-                yield from (
-                    self.hit(step.box, Hit(SIDES, crush=True), True) if step.is_crushed else ()
-                )
+                if step.is_crushed:
+                    yield from self.hit(step.box, Hit(SIDES, crush=True), labelled=True)
             case steps.Carried():
                 yield from self._move(step.box, step.by, "carried")
             case steps.Reported():
@@ -60,9 +61,7 @@ class StepFigure:
                 yield from self._overlap(step.box, boxes[step.other], "touch")
             case steps.Paired():
                 yield from self._pair(step)
-        if isinstance(
-            step, steps.Tested | steps.Adjusted | steps.Reported | steps.RoomChecked
-        ) and self._style.shows("limits"):
+        if isinstance(step, _WITH_CONSTRAINTS) and self._style.shows("limits"):
             is_told = not isinstance(step, steps.Reported) or step.hit.crush
             yield from self._constraints(step.constraints, step.box, is_told and self._is_full)
 
@@ -96,36 +95,35 @@ class StepFigure:
         yield Area(box.corners, colour.faded(0.14))
         yield outline(box, colour, 2)
         if name:
-            yield Label(
-                box.nearest(box.centre + away.unit() * min(box.size) * 0.2), name, colour, away
-            )
+            at = box.nearest(box.centre + away.unit() * min(box.size) * 0.2)
+            yield Label(at, name, colour, away)
 
     def _test(self, step: steps.Tested) -> Iterator[Shape]:
-        theme, verdict, box, solid = self._theme, step.verdict, step.tested, step.solid.box
-        colour = theme.right if verdict.flags else theme.muted
-        if verdict.kind == "light":
+        theme, demand, box, solid = self._theme, step.demand, step.tested, step.solid.box
+        colour = theme.right if demand.flags else theme.muted
+        if demand.kind == "light":
             colour = theme.left
         if (box.origin - step.box.origin).length > 0.01:
             yield outline(box, theme.text, 1.5, dash=3)
             yield Key("the box that is tested", "dashed box", theme.text)
-        if verdict.escapes and self._style.shows("escapes"):
-            faces = verdict.slope.part if verdict.slope else solid
+        if demand.escapes and self._style.shows("escapes"):
+            faces = demand.slope.part if demand.slope else solid
             yield from self._escapes(step, faces, colour)
         name = self._scene.name_of(step.solid) if self._is_full else ""
         yield from self._highlight(solid, name, colour, solid.centre - box.centre)
-        if verdict.probe and (terrain := self._scene.terrain_of(step.solid)):
-            yield from self._probe(verdict.probe, terrain.offset)
-        if slope := verdict.slope:
+        if demand.probe and (terrain := self._scene.terrain_of(step.solid)):
+            yield from self._probe(demand.probe, terrain.offset)
+        if slope := demand.slope:
             corner = slope.corner_of(box)
             yield Line(slope.surface, colour, 2.5, bold=True)
-            if verdict.kind == "slope":
+            if demand.kind == "slope":
                 foot = corner + slope.normal * slope.depth(corner)
                 tip = foot + slope.normal * (44 * self._pixel)
                 yield Line((corner, foot), theme.text, 1.5, dash=3)
                 yield arrow(foot, tip, theme.text, 2)
                 yield Label(tip, "normal", theme.text, slope.normal)
             yield Marker(corner, "dot", colour, 5)
-            depth = f", {number(slope.depth(corner))} deep" if verdict.kind == "slope" else ""
+            depth = f", {number(slope.depth(corner))} deep" if demand.kind == "slope" else ""
             yield Label(corner, f"tested corner{depth}", colour, -slope.normal)
 
     def _probe(self, probe: Probe, offset: Vec) -> Iterator[Shape]:
@@ -142,30 +140,21 @@ class StepFigure:
 
     def _escapes(self, step: steps.Tested, faces: Box, colour: Colour) -> Iterator[Shape]:
         """From each edge of the box to the face that it would have to reach."""
-        box, escapes = step.tested, step.verdict.escapes
+        box, escapes = step.tested, step.demand.escapes
         middle = (box.overlap(faces) or Box(*faces.nearest(box.centre), 0, 0)).centre
-        for side in sorted(SIDES, key=lambda side: side not in step.verdict.constraints):
-            outward, is_taken = OUTWARD[side], side in step.verdict.constraints
+        for side in sorted(SIDES, key=lambda side: side not in step.demand.constraints):
+            outward, is_taken = OUTWARD[side], side in step.demand.constraints
             # The longer of two opposite arrows steps aside, so that both can be seen.
-            aside = (
-                (faces.centre - middle)
-                if escapes and escapes.of(side) > escapes.of(OPPOSITE[side])
-                else Vec(0, 0)
-            )
-            lane = middle + Vec(
-                *(10 * self._pixel * (1 if part >= 0 else -1) * bool(any(aside)) for part in aside)
-            )
+            lane, aside = middle, faces.centre - middle
+            if escapes and escapes.of(side) > escapes.of(OPPOSITE[side]) and any(aside):
+                lane += Vec(*(1 if part >= 0 else -1 for part in aside)) * (10 * self._pixel)
             start, end = (
                 Vec(at, lane.y) if outward.x else Vec(lane.x, at)
                 for at in (edge(box, side), edge(faces, OPPOSITE[side]))
             )
             faint = self._theme.muted.faded(1 if self._is_full else 0.55)
             ink = colour if is_taken else faint
-            yield (
-                arrow(start, end, ink, 2.5)
-                if is_taken
-                else Line((start, end), ink, 1.2, arrow=True)
-            )
+            yield Line((start, end), ink, 2.5 if is_taken else 1.2, arrow=True, bold=is_taken)
             if is_taken or self._is_full:
                 distance = number(escapes.of(side) if escapes else 0)
                 yield Label(end, f"{WAY_OUT[side]} {distance}", ink, -outward)

@@ -112,9 +112,8 @@ def _portrait(body: Body, state: State, box: Box, colour: Colour, theme: Theme) 
             eye = Vec(centre.x + (side * 0.17 + facing * 0.13) * unit, box.top + 0.38 * unit)
             yield Circle(eye, unit * 0.075, None, fill=ink)
             if body.role == "enemy":
-                yield Line(
-                    [eye + Vec(side * 0.13, -0.2) * unit, eye + Vec(side * -0.1, -0.1) * unit], ink
-                )
+                brow = Vec(side * 0.13, -0.2), Vec(side * -0.1, -0.1)
+                yield Line([eye + end * unit for end in brow], ink)
     elif body.role == "coin":
         yield Circle(centre, unit * 0.36, None, fill=theme.warning)
     elif body.role == "hazard":
@@ -143,8 +142,8 @@ def step_extent(tick: Tick, step: BodyStep) -> Box:
     extent = step.box.union(tick.before.states[step.body].box)
     near = extent.grown(max(extent.size) * 0.7)
     others = [step.solid.box] if isinstance(step, Tested) else []
-    if isinstance(step, Tested) and step.verdict.probe:
-        others.append(step.solid.box.grown(step.verdict.probe.settings.radius))
+    if isinstance(step, Tested) and step.demand.probe:
+        others.append(step.solid.box.grown(step.demand.probe.settings.radius))
     if isinstance(step, Ran | Returned):
         # The same for all of a call's lines, so that the view holds still.
         lines = (each for each in tick.steps if isinstance(each, Ran) and each.body == step.body)
@@ -171,27 +170,22 @@ class SceneFigure:
     ghost: Ghost | None = None
 
     def shapes(self) -> list[Shape]:
-        scene, step = self.tick.scene, self._step
-        shapes = list(
-            ground_shapes(
-                self.tick.scene, self.tick.tick - (self.index == 0), self.camera, self.style
-            )
-        )
+        scene, step, theme = self.tick.scene, self._step, self.style.theme
+        moment = self.tick.tick - (self.index == 0)
+        shapes = list(ground_shapes(scene, moment, self.camera, self.style))
         for index in self._annotated:
             shapes += self._intent(index)
         for index in self._visible:
-            state = (self.tick.after if step.phase == "commit" else self.tick.before).states[index]
-            shapes += body_shapes(
-                scene.bodies[index], state, self._boxes[index], self.camera.zoom, self.style.theme
-            )
-        shapes += ghost_shapes(self.ghost, self.camera, self.style.theme) if self.ghost else ()
+            state, box = self._states[index], self._boxes[index]
+            shapes += body_shapes(scene.bodies[index], state, box, self.camera.zoom, theme)
+        shapes += ghost_shapes(self.ghost, self.camera, theme) if self.ghost else ()
         steps = StepFigure(scene, self.camera, self.style)
         if isinstance(step, BodyStep):
             shapes += [*self._foreseen(step), *steps.shapes(step, self._boxes)]
         elif step.phase == "commit":
             shapes += self._outcomes(steps)
         groups = {scene.bodies[index].group for index in self._visible}
-        keys = [group_key(group, self.style.theme) for group in GROUPS if group in groups]
+        keys = [group_key(group, theme) for group in GROUPS if group in groups]
         return [*keys, *shapes, *self._names()]
 
     @property
@@ -209,12 +203,13 @@ class SceneFigure:
         ]
 
     @cached_property
+    def _states(self) -> tuple[State, ...]:
+        return (self.tick.after if self._step.phase == "commit" else self.tick.before).states
+
+    @cached_property
     def _visible(self) -> list[int]:
-        world = self.tick.after if self._step.phase == "commit" else self.tick.before
-        view = self.camera.visible
-        return [
-            i for i, box in enumerate(self._boxes) if view.touches(box) and not world.states[i].gone
-        ]
+        view, states = self.camera.visible, self._states
+        return [i for i, box in enumerate(self._boxes) if view.touches(box) and not states[i].gone]
 
     @cached_property
     def _annotated(self) -> list[int]:
@@ -223,20 +218,16 @@ class SceneFigure:
             return []
         if isinstance(step, BodyStep):
             return [step.body, step.other] if isinstance(step, Touched | Paired) else [step.body]
-        return (
-            self._visible
-            if len(self._visible) <= _FEW
-            else [i for i in self._visible if i == self.selected]
-        )
+        is_few = len(self._visible) <= _FEW
+        return [index for index in self._visible if is_few or index == self.selected]
 
     def _routes(self) -> Iterator[Shape]:
         scene, style = self.tick.scene, self.style
         for index in self._visible if style.shows("paths") else ():
             body = scene.bodies[index]
             if body.route:
-                stops = [
-                    stop + body.box.size * 0.5 for stop in (body.box.origin, *body.route.points)
-                ]
+                corners = body.box.origin, *body.route.points
+                stops = [corner + body.box.size * 0.5 for corner in corners]
                 yield Line(stops, style.theme.muted.faded(0.5), 1, dash=3, closed=len(stops) > 2)
                 yield from (Marker(stop, "dot", style.theme.muted, 2.5) for stop in stops)
 
@@ -273,11 +264,7 @@ class SceneFigure:
     def _outcomes(self, steps: StepFigure) -> Iterator[Shape]:
         theme = self.style.theme
         for index in self._visible:
-            report, state, box = (
-                self.tick.report(index),
-                self.tick.after.states[index],
-                self._boxes[index],
-            )
+            report, state, box = self.tick.report(index), self._states[index], self._boxes[index]
             for hit in dict.fromkeys(report.hits):
                 if hit.crush or index in self._annotated:
                     yield from steps.hit(box, hit, labelled=False)
@@ -324,10 +311,8 @@ class SceneView(TickView[SimulatedRun, Tick]):
     def shapes(
         self, camera: Camera, style: Style, ghost: Ghost | None, interactive: bool
     ) -> list[Shape]:
-        at, selected = (
-            (self.tick, self.index, self.progress),
-            self._followed if interactive else None,
-        )
+        at = self.tick, self.index, self.progress
+        selected = self._followed if interactive else None
         return SceneFigure(*at, camera, style, selected, self.is_running, ghost).shapes()
 
     def tell(self, index: int) -> StepText:

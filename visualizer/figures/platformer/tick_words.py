@@ -12,9 +12,11 @@ from visualizer.platformer.pipeline import steps
 from visualizer.platformer.pipeline.causes import describe_gap
 from visualizer.platformer.pipeline.resolvers import resolver_of
 from visualizer.platformer.pipeline.result import Tick
+from visualizer.platformer.scenes.rules import Rules
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.solids import OPPOSITE, WAY_OUT, Side
+from visualizer.terrain.normals.probing import Probe
 from visualizer.usercode.protocol import SourceLine
 
 PHASE_TITLES: dict[steps.Phase, str] = {
@@ -83,9 +85,8 @@ def scene_listing(scene: Scene) -> Listing:
         lines["destinations"].append("  add its ground's own move | destinations move")
         lines["horizontal"][1] = "  move sideways to fit them | horizontal move"
         lines["pairs"].append("repair each that was pushed")
-    return Listing.parse(
-        "\n".join(line for phase in phases_of(scene) for line in lines.get(phase, ()))
-    )
+    shown = (line for phase in phases_of(scene) for line in lines.get(phase, ()))
+    return Listing.parse("\n".join(shown))
 
 
 def tell_scene_step(tick: Tick, index: int) -> StepText:
@@ -99,7 +100,7 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
         case steps.Wished():
             return StepText(step.phase, f"{name} wants {pair(step.wish)}", _wished(step, name))
         case steps.Tested():
-            brief = f"{name}, {scene.name_of(step.solid)}: {_KINDS[step.verdict.kind]}"
+            brief = f"{name}, {scene.name_of(step.solid)}: {_KINDS[step.demand.kind]}"
             return StepText(line, brief, _tested(step, name, scene))
         case steps.Adjusted():
             moved = _distance(step.box.origin - step.before.origin)
@@ -114,38 +115,18 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
             if step.hit.crush:
                 gap = describe_gap(step.constraints, "left", step.box.width, scene)
                 return StepText(line, f"{name}: crushed", f"{name} is crushed: {gap}.")
-            return StepText(
-                line, f"{name}: hit {sides}", f"{name} is told that its {sides} side hit a solid."
-            )
+            sentence = f"{name} is told that its {sides} side hit a solid."
+            return StepText(line, f"{name}: hit {sides}", sentence)
         case steps.RoomChecked():
-            verdict = "crushed" if step.hit and step.hit.crush else "no crush found"
-            return StepText(line, f"{name}: {verdict}", _room_checked(step, name, scene))
+            outcome = "crushed" if step.hit and step.hit.crush else "no crush found"
+            return StepText(line, f"{name}: {outcome}", _room_checked(step, name, scene))
         case steps.Repaired():
-            if step.is_crushed:
-                return StepText(
-                    "repair crush",
-                    f"{name}: crushed",
-                    f"{name} is crushed: there is no clear place within {number(step.reach)} px.",
-                )
-            if (step.box.origin - step.before.origin).length <= TOUCHING_PX:
-                sentence = f"{name} is clear of every solid, and could get here, so it stays."
-                return StepText("repair keep", f"{name}: needs no repair", sentence)
-            by = pair(step.box.origin - step.before.origin)
-            if step.went_on:
-                sentence = f"{name} was stopped with nothing next to it, so it goes on by {by}."
-                return StepText("repair on", f"{name}: goes on by {by}", sentence)
-            return StepText(
-                "repair move",
-                f"{name}: repaired by {by}",
-                f"{name} could not stay there, so it moves {by} to the nearest clear place "
-                "that it can reach.",
-            )
+            return _repaired(step, name)
         case steps.Ran():
             source = step.source
             brief = f"{source.number}: {source.text[:120]}"
-            return StepText(
-                f"line {source.number}", brief, f"For {name}, {source.file} comes to line {brief}"
-            )
+            sentence = f"For {name}, {source.file} comes to line {brief}"
+            return StepText(f"line {source.number}", brief, sentence)
         case steps.Returned() if step.failure:
             return StepText("move", f"{name}: error", f"Your function {step.failure}.")
         case steps.Returned():
@@ -154,26 +135,19 @@ def tell_scene_step(tick: Tick, index: int) -> StepText:
             sentence = f"Your function puts {name} at {place}{hit}."
             return StepText("move", f"{name}: to {place}", sentence)
         case steps.Felt():
-            cells = "; ".join(
-                f"{scene.name_of(cell)} is marked {' and '.join(felt)}"
-                for cell, felt in step.cells[:4]
-            )
+            marks = ((scene.name_of(cell), " and ".join(felt)) for cell, felt in step.cells[:4])
+            cells = "; ".join(f"{cell} is marked {felt}" for cell, felt in marks)
             names = ", ".join(tick.report(step.body).attributes)
-            return StepText(
-                step.phase,
-                f"{name}: on a tile marked {names}",
-                f"Where {name} ends up, it is told what the tiles are: {cells}.",
-            )
+            sentence = f"Where {name} ends up, it is told what the tiles are: {cells}."
+            return StepText(step.phase, f"{name}: on a tile marked {names}", sentence)
         case steps.Touched():
             other = scene.bodies[step.other].name
-            sentence = (
-                f"{name}'s {step.side} side touches {other}. Both are told, and neither moves."
-            )
+            told = "Both are told, and neither moves."
+            sentence = f"{name}'s {step.side} side touches {other}. {told}"
             return StepText(step.phase, f"{name} touches {other}", sentence)
         case steps.Paired():
-            return StepText(
-                step.phase, f"{name} meets {scene.bodies[step.other].name}", _paired(step, scene)
-            )
+            other = scene.bodies[step.other].name
+            return StepText(step.phase, f"{name} meets {other}", _paired(step, scene))
         case _:
             assert_never(step)
 
@@ -207,11 +181,8 @@ def _milestone(tick: Tick, phase: steps.Phase) -> StepText:
     for index in tick.reports:
         if len(told) < 3 and (happened := tick.happenings(index)):
             told.append(f" {tick.scene.bodies[index].name}: {', '.join(happened)}.")
-    return StepText(
-        phase,
-        "commit",
-        f"Tick {tick.tick} ends: every body moves to its destination.{''.join(told)}",
-    )
+    sentence = f"Tick {tick.tick} ends: every body moves to its destination.{''.join(told)}"
+    return StepText(phase, "commit", sentence)
 
 
 def _distance(by: Vec) -> str:
@@ -231,59 +202,76 @@ def _wished(step: steps.Wished, name: str) -> str:
     )
 
 
+def _repaired(step: steps.Repaired, name: str) -> StepText:
+    moved = step.box.origin - step.before.origin
+    if step.is_crushed:
+        sentence = f"{name} is crushed: there is no clear place within {number(step.reach)} px."
+        return StepText("repair crush", f"{name}: crushed", sentence)
+    if moved.length <= TOUCHING_PX:
+        sentence = f"{name} is clear of every solid, and could get here, so it stays."
+        return StepText("repair keep", f"{name}: needs no repair", sentence)
+    by = pair(moved)
+    if step.went_on:
+        sentence = f"{name} was stopped with nothing next to it, so it goes on by {by}."
+        return StepText("repair on", f"{name}: goes on by {by}", sentence)
+    move = f"it moves {by} to the nearest clear place that it can reach"
+    sentence = f"{name} could not stay there, so {move}."
+    return StepText("repair move", f"{name}: repaired by {by}", sentence)
+
+
 def _tested(step: steps.Tested, name: str, scene: Scene) -> str:
-    verdict, solid, rules = step.verdict, scene.name_of(step.solid), scene.rules
-    again = "Second round: " if step.is_second_round else ""
-    edges = " and ".join(f"{side} edge to {number(at)}" for side, at in verdict.constraints.items())
-    demand = f"{again}{solid} constrains {name}'s {edges}"
-    if verdict.kind == "one-way":
-        return f"{again}{solid} is one-way, and {name} does not come at its blocking face."
-    if verdict.kind == "deferred" and not verdict.slope:
-        return f"{again}{name} did not come at that face of {solid}, which is left to the repair."
-    if verdict.kind == "deferred":
-        return (
-            f"{again}{name}'s tested corner is off the end of {solid}, which is left to the repair."
-        )
-    if verdict.kind == "aborted":
-        return f"{again}{solid} calls the meeting off, so it does not block {name}."
-    if verdict.probe:
-        normal = verdict.probe.normal
-        found = "The probe there finds no surface"
-        if normal:
-            tilt = math.degrees(math.acos(min(1, abs(normal.y))))
-            found = f"The probe there finds a surface {number(tilt, 0)}° from level"
-        if verdict.kind == "steep":
-            return (
-                f"{again}{name} meets {solid}. {found}; it cannot stand there, so this is left "
-                "to the horizontal pass."
-            )
-        return f"{demand}. {found}."
-    if verdict.slope and not verdict.escapes:
-        depth = verdict.slope.depth(verdict.slope.corner_of(step.tested))
-        if verdict.kind == "above-slope":
-            return f"{again}{name}'s tested corner is {number(-depth)} px clear of {solid}."
-        return (
-            f"{demand}: its corner is {number(depth)} px deep, and is pushed out along the normal."
-        )
-    side = next(iter(verdict.constraints))
-    escape = f"{number(verdict.escapes.of(side) if verdict.escapes else 0)} px {WAY_OUT[side]}"
-    if verdict.kind == "light":
-        return (
-            f"{demand}. The way out, {escape}, is under {number(rules.light_touch)} px. So "
-            "small an overlap is a light touch: it nudges the box, and is no hit."
-        )
-    if verdict.slope:
-        return (
-            f"{demand}. The corner is over {number(rules.slope_margin)} px off the slope, so it "
-            f"acts as a block: {escape}."
-        )
-    return f"{demand}. The shortest way out is {escape}, which counts as a hit."
+    again, solid = "Second round: " if step.is_second_round else "", scene.name_of(step.solid)
+    if not step.demand.constraints:
+        return again + _why_no_constraint(step, name, solid)
+    constraints = step.demand.constraints.items()
+    edges = " and ".join(f"{side} edge to {number(at)}" for side, at in constraints)
+    return f"{again}{solid} constrains {name}'s {edges}{_why_constrained(step, scene.rules)}."
+
+
+def _why_no_constraint(step: steps.Tested, name: str, solid: str) -> str:
+    demand = step.demand
+    if demand.kind == "one-way":
+        return f"{solid} is one-way, and {name} does not come at its blocking face."
+    if demand.kind == "aborted":
+        return f"{solid} calls the meeting off, so it does not block {name}."
+    if demand.probe:
+        left = "it cannot stand there, so this is left to the horizontal pass"
+        return f"{name} meets {solid}. {_probed(demand.probe)}; {left}."
+    if not demand.slope:
+        return f"{name} did not come at that face of {solid}, which is left to the repair."
+    if demand.kind == "deferred":
+        return f"{name}'s tested corner is off the end of {solid}, which is left to the repair."
+    depth = demand.slope.depth(demand.slope.corner_of(step.tested))
+    return f"{name}'s tested corner is {number(-depth)} px clear of {solid}."
+
+
+def _why_constrained(step: steps.Tested, rules: Rules) -> str:
+    demand, side = step.demand, next(iter(step.demand.constraints))
+    if demand.probe:
+        return f". {_probed(demand.probe)}"
+    if demand.slope and not demand.escapes:
+        depth = demand.slope.depth(demand.slope.corner_of(step.tested))
+        return f": its corner is {number(depth)} px deep, and is pushed out along the normal"
+    escape = f"{number(demand.escapes.of(side) if demand.escapes else 0)} px {WAY_OUT[side]}"
+    if demand.kind == "light":
+        light = "So small an overlap is a light touch: it nudges the box, and is no hit"
+        return f". The way out, {escape}, is under {number(rules.light_touch)} px. {light}"
+    if demand.slope:
+        margin = number(rules.slope_margin)
+        return f". The corner is over {margin} px off the slope, so it acts as a block: {escape}"
+    return f". The shortest way out is {escape}, which counts as a hit"
+
+
+def _probed(probe: Probe) -> str:
+    if not probe.normal:
+        return "The probe there finds no surface"
+    tilt = math.degrees(math.acos(min(1, abs(probe.normal.y))))
+    return f"The probe there finds a surface {number(tilt, 0)}° from level"
 
 
 def _adjusted(step: steps.Adjusted, name: str, scene: Scene) -> str:
-    sides: tuple[Side, Side] = (
-        ("right", "left") if step.phase == "horizontal" else ("bottom", "top")
-    )
+    is_across = step.phase == "horizontal"
+    sides: tuple[Side, Side] = ("right", "left") if is_across else ("bottom", "top")
     moved = _distance(step.box.origin - step.before.origin)
     pushed = f"pushed {moved}" if moved else "it already fits"
     if step.how == "free":
@@ -296,13 +284,10 @@ def _adjusted(step: steps.Adjusted, name: str, scene: Scene) -> str:
             f"{scene.name_of(constraint.solid)} constrains {name}'s {side} edge to "
             f"{number(constraint.at)}: {pushed}."
         )
-    size = step.box.width if step.phase == "horizontal" else step.box.height
+    size = step.box.width if is_across else step.box.height
     gap = describe_gap(step.constraints, sides[1], size, scene)
-    return (
-        f"{name} is centred ({pushed}): {gap}."
-        if step.how == "centred"
-        else f"{name} stays put: {gap}."
-    )
+    outcome = f"is centred ({pushed})" if step.how == "centred" else "stays put"
+    return f"{name} {outcome}: {gap}."
 
 
 def _room_checked(step: steps.RoomChecked, name: str, scene: Scene) -> str:
@@ -314,13 +299,10 @@ def _room_checked(step: steps.RoomChecked, name: str, scene: Scene) -> str:
     size = step.box.height if step.low == "top" else step.box.width
     gap = str(describe_gap(step.constraints, step.low, size, scene))
     if step.hit and step.pressure is not None:
-        gap += (
-            f". The pressure is {number(step.pressure)}, and over "
-            f"{number(scene.rules.crush_pressure)} crushes"
-        )
-    return (
-        f"{name} is {'crushed' if step.hit and step.hit.crush else 'not crushed this way'}: {gap}."
-    )
+        most = number(scene.rules.crush_pressure)
+        gap += f". The pressure is {number(step.pressure)}, and over {most} crushes"
+    outcome = "crushed" if step.hit and step.hit.crush else "not crushed this way"
+    return f"{name} is {outcome}: {gap}."
 
 
 def _paired(step: steps.Paired, scene: Scene) -> str:
@@ -342,6 +324,5 @@ def source_listing(source: SourceLine) -> Listing:
     """The user's own lines round the one that is running, in the place of pseudo-code."""
     first = max(0, min(source.number - _LINES_SHOWN // 2, len(source.lines) - _LINES_SHOWN))
     shown = textwrap.dedent("\n".join(source.lines[first : first + _LINES_SHOWN])).split("\n")
-    return Listing(
-        tuple((f"{n:>3}  {text[:68]}", f"line {n}") for n, text in enumerate(shown, first + 1))
-    )
+    numbered = enumerate(shown, first + 1)
+    return Listing(tuple((f"{n:>3}  {text[:68]}", f"line {n}") for n, text in numbered))

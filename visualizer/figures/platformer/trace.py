@@ -103,9 +103,8 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
         line = self.tick.steps[index]
         if line.source is None or not (text := self.run.source_lines(line.source[0])):
             return None
-        variables = tuple(
-            (name, str(to)) for name, to in line.state.items() if name.lower() != "source"
-        )
+        own = (name for name in line.state if name.lower() != "source")
+        variables = tuple((name, str(line.state[name])) for name in own)
         return SourceLine(line.source[0], text, line.source[1], line.phase, variables)
 
     def listing(self) -> Listing:
@@ -245,15 +244,9 @@ def state_chart(
     key: str, ticks: Sequence[int], values: Sequence[Any], now: int, box: Box, style: Style
 ) -> Pane:
     """Numbers are plotted as they are. Words, and true and false, each get a level."""
-    known = [value for value in values if value is not None]
-    is_numeric = all(is_number(value) and not isinstance(value, bool) for value in known)
-    words = [] if is_numeric else sorted({_word(value) for value in known})
-    levels = [
-        (tick, value if is_numeric else words.index(_word(value)))
-        for tick, value in zip(ticks, values, strict=True)
-        if value is not None
-    ]
-    low, high = (pick((level for _, level in levels), default=0) for pick in (min, max))
+    known = {tick: value for tick, value in zip(ticks, values, strict=True) if value is not None}
+    levels, words = _levels_of(list(known.values()))
+    low, high = min(levels, default=0), max(levels, default=0)
     margin = (high - low) * 0.1 or 1
     across, up = Range(ticks[0], ticks[-1]), Range(low - margin, high + margin)
     chart = Chart(box, style, across, up)
@@ -264,7 +257,7 @@ def state_chart(
     else:
         chart.axes([], round_ticks(up, 4))
     points: list[Vec] = []
-    for tick, level in levels:
+    for tick, level in zip(known, levels, strict=True):
         place = chart.place(tick, level)
         points += [Vec(place.x, points[-1].y), place] if words and points else [place]
     if len(points) > 1:
@@ -273,5 +266,10 @@ def state_chart(
     return chart.pane()
 
 
-def _word(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
+def _levels_of(values: list[Any]) -> tuple[list[float], list[str]]:
+    """Each value's height, and the word for each height unless all are numbers."""
+    if all(is_number(value) and not isinstance(value, bool) for value in values):
+        return values, []
+    spelled = [value if isinstance(value, str) else json.dumps(value) for value in values]
+    words = sorted(set(spelled))
+    return [words.index(word) for word in spelled], words

@@ -35,9 +35,8 @@ def ramp(theme: Theme) -> tuple[Colour, ...]:
 def audit_shapes(audit: Audit, colouring: str, camera: Camera, style: Style) -> tuple[Shape, ...]:
     points, view, theme = audit.reference.points, camera.visible.grown(1), style.theme
     x, y = points.real, points.imag
-    seen = np.flatnonzero(
-        (x >= view.left) & (x <= view.right) & (y >= view.top) & (y <= view.bottom)
-    )
+    is_across, is_down = (x >= view.left) & (x <= view.right), (y >= view.top) & (y <= view.bottom)
+    seen = np.flatnonzero(is_across & is_down)
     grades, keys = _grades(audit, colouring, theme)
     shapes: list[Shape] = []
     if style.shows("field"):
@@ -47,19 +46,15 @@ def audit_shapes(audit: Audit, colouring: str, camera: Camera, style: Style) -> 
                 tip = at + direction(normal_deg) * (12 / camera.zoom)
                 shapes.append(Line((at, tip), keys[grades[index]].colour.faded(0.75), 1.1))
     # Worst first, so that the worst of each screen cell is the one kept.
-    dots, pitch = _thinned(
-        audit, seen[np.argsort(-grades[seen], kind="stable")], 1.5 / camera.zoom, _MOST_DOTS
-    )
+    ranked = seen[np.argsort(-grades[seen], kind="stable")]
+    dots, pitch = _thinned(audit, ranked, 1.5 / camera.zoom, _MOST_DOTS)
     for grade, key in enumerate(keys):
         # Worse is also bolder, so colour is not the only sign.
         reach = max(pitch / 2, (0.9 + 0.28 * grade) / camera.zoom, 0.22)
-        boxes = [
-            Box.around(Vec(p.real, p.imag), reach)
-            for p in points[dots[grades[dots] == grade]].tolist()
-        ]
-        shapes += (
-            [Blocks(boxes, key.colour), key] if boxes or (colouring != "cost" and grade) else []
-        )
+        own = points[dots[grades[dots] == grade]].tolist()
+        if own or (colouring != "cost" and grade):
+            boxes = [Box.around(Vec(point.real, point.imag), reach) for point in own]
+            shapes += [Blocks(boxes, key.colour), key]
     return (*shapes, *(_spots(audit, camera, style) if style.shows("trouble") else ()))
 
 
@@ -68,24 +63,17 @@ def _grades(audit: Audit, colouring: str, theme: Theme) -> tuple[NDArray[np.intp
     colours = ramp(theme)
     if colouring == "status":
         grades = np.where(np.isnan(audit.estimates.normal_deg), 2, audit.is_doubtful)
-        names, colours = (
-            ["ok", "doubtful", "no surface"],
-            (theme.normal, theme.warning, theme.failure),
-        )
+        names = ["ok", "doubtful", "no surface"]
+        colours = theme.normal, theme.warning, theme.failure
     else:
         is_cost = colouring == "cost"
-        bounds, unit = (
-            ((8, 16, 32, 64), " tests") if is_cost else ((2, 5, 10, TROUBLE_FROM_DEG), "° off")
-        )
-        grades = np.digitize(
-            audit.estimates.tests if is_cost else audit.deviation_deg, bounds, right=True
-        )
+        bounds = (8, 16, 32, 64) if is_cost else (2, 5, 10, TROUBLE_FROM_DEG)
+        values = audit.estimates.tests if is_cost else audit.deviation_deg
+        grades, unit = np.digitize(values, bounds, right=True), " tests" if is_cost else "° off"
         names = [*(f"up to {bound}{unit}" for bound in bounds), f"over {bounds[-1]}{unit}"]
     keys = [Key(name, "square", colour) for name, colour in zip(names, colours, strict=True)]
-    return np.where(audit.is_counted, grades + 1, 0), [
-        Key("near the border: not counted", "square", theme.muted),
-        *keys,
-    ]
+    uncounted = Key("near the border: not counted", "square", theme.muted)
+    return np.where(audit.is_counted, grades + 1, 0), [uncounted, *keys]
 
 
 def _thinned(
@@ -94,9 +82,8 @@ def _thinned(
     """The first point in each cell of a grid that is coarse enough, and that grid's pitch."""
     while True:
         points = audit.reference.points[indices]
-        cells = (points.real // pitch).astype(np.int64) << 32 | (points.imag // pitch).astype(
-            np.int64
-        )
+        columns, rows = ((part // pitch).astype(np.int64) for part in (points.real, points.imag))
+        cells = columns << 32 | rows
         indices = indices[np.sort(np.unique(cells, return_index=True)[1])]
         if len(indices) <= most:
             return indices, pitch
@@ -106,9 +93,8 @@ def _thinned(
 def _spots(audit: Audit, camera: Camera, style: Style) -> Iterator[Shape]:
     """Every spot that the audit counts has its number, or is counted in a note."""
     view, colour = camera.visible, style.theme.failure
-    in_view = [
-        (rank, spot) for rank, spot in enumerate(audit.trouble, 1) if spot.area.touches(view)
-    ]
+    ranked = enumerate(audit.trouble, 1)
+    in_view = [(rank, spot) for rank, spot in ranked if spot.area.touches(view)]
     room = camera.viewport.width * camera.viewport.height / _ROOM_FOR_A_NUMBER_PX**2
     numbered = in_view[: min(_MOST_NUMBERED, int(room))]
     labels = []

@@ -42,12 +42,10 @@ def flight_shapes(
             yield Key("tested here", "dot", theme.left, hollow=True)
     shown = ticks if shows_future else past
     bounces = [bounce for tick in shown for bounce in tick.bounces][:_MOST_MARKED]
+    usual = Key("a bounce, and its normal", "dot", theme.normal)
+    unused = Key("the estimate was not used", "diamond", theme.warning)
     for bounce in bounces if style.shows("bounces") else ():
-        key = (
-            Key("the estimate was not used", "diamond", theme.warning)
-            if bounce.fallback
-            else Key("a bounce, and its normal", "dot", theme.normal)
-        )
+        key = unused if bounce.fallback else usual
         yield from (Marker(bounce.contact, key.symbol, key.colour, 3.2), key)
     made = [bounce for tick in past for bounce in tick.bounces] if style.shows("bounces") else []
     yield from _named_bounces(made, zoom, style)
@@ -105,10 +103,8 @@ def tell_ball_tick(tick: BallTick, noun: str) -> str:
     if tick.fault:
         return f"Tick {tick.tick}: {tick.fault.kind.replace('-', ' ')}. {tick.fault.explanation}"
     state = "outside the image" if tick.status == "outside" else tick.status
-    facts = (
-        f"at {pair(tick.at)} with velocity {pair(tick.velocity)}, speed "
-        f"{number(tick.velocity.length)}"
-    )
+    speed = number(tick.velocity.length)
+    facts = f"at {pair(tick.at)} with velocity {pair(tick.velocity)}, speed {speed}"
     return f"Tick {tick.tick}: the {noun} is {state}, {facts}. {tick.note}".rstrip()
 
 
@@ -118,11 +114,8 @@ def fallback_shapes(bounce: Bounce, style: Style) -> list[Shape]:
         return []
     theme, at, length = style.theme, bounce.contact, 1.1 * probe_radius(bounce.probe)
     used = f"used instead: {style.convention.angle_text(bounce.normal_deg)}"
-    normal, source, target = (
-        direction(bounce.normal_deg),
-        -bounce.incoming.unit(),
-        bounce.outgoing.unit(),
-    )
+    normal = direction(bounce.normal_deg)
+    source, target = -bounce.incoming.unit(), bounce.outgoing.unit()
     return [
         arrow(at + source * length, at, theme.incoming, 2),
         Label(at + source * length, "incoming", theme.incoming, source),

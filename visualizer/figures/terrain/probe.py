@@ -89,16 +89,12 @@ class ProbeFigure:
             return self._search()
         stages = {step.name for step in self._done if isinstance(step, steps.SpriteStage)}
         is_searching = overlap.contacts and self.index > 1
-        shown = {*stages, *["normal"] * bool(self._latest(steps.Concluded))}
-        # By then the search has had its turn, and would only crowd the answers.
-        style = (
-            self.style.without("pixels", "detectors", "chord", "previous", "circle")
-            if "usual" in stages
-            else self.style
-        )
-        style = (
-            style.without("reflection") if "usual" in stages and self.probe.is_example else style
-        )
+        shown = {*stages, "normal"} if self._latest(steps.Concluded) else stages
+        style = self.style
+        if "usual" in stages:
+            # By then the search has had its turn, and would only crowd the answers.
+            style = style.without("pixels", "detectors", "chord", "previous", "circle")
+            style = style.without("reflection") if self.probe.is_example else style
         length = self._arrow_length if self._detailed else 48 / self.camera.zoom
         return [
             *overlap_shapes(self.probe, shown, style),
@@ -264,12 +260,9 @@ class ProbeFigure:
 
     def _detectors(self) -> Iterator[Shape]:
         point, done = self.probe.point, self._done
+        turns = [step for step in done if isinstance(step, steps.Look | steps.Stopped)]
         for side, symbol in _SYMBOLS.items():
-            own = [
-                step
-                for step in done
-                if isinstance(step, steps.Look | steps.Stopped) and step.side == side
-            ]
+            own = [step for step in turns if step.side == side]
             angles = [step.degrees for step in own if step.degrees is not None]
             if not angles:
                 yield from self._waiting(side) if self._latest(steps.Aimed) else ()

@@ -75,20 +75,14 @@ def _usual(probe: Probe, overlap: Overlap, convention: Convention) -> str:
         f"Games often take the first overlapping pixel, which is {number(away, 0)} px from the "
         "contact."
     )
+    second = "Or they shift by a pixel and compare overlaps"
     if not any(overlap.gradient):
-        return (
-            f"{first} Or they shift by a pixel and compare overlaps, which here gives no direction."
-        )
+        return f"{first} {second}, which here gives no direction."
     degrees = overlap.gradient.degrees
-    off = (
-        ""
-        if probe.normal_deg is None
-        else f", {abs(turn_between(degrees, probe.normal_deg)):.0f}° from the normal"
-    )
-    return (
-        f"{first} Or they shift by a pixel and compare overlaps, which gives "
-        f"{convention.angle_text(degrees)}{off}."
-    )
+    gives = convention.angle_text(degrees)
+    if probe.normal_deg is not None:
+        gives += f", {abs(turn_between(degrees, probe.normal_deg)):.0f}° from the normal"
+    return f"{first} {second}, which gives {gives}."
 
 
 def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepText:
@@ -101,52 +95,35 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
         case steps.SpriteStage():
             return tell_sprite_stage(probe, step, convention)
         case steps.RingSample():
-            return StepText(
-                "aim",
-                f"sample {angle(step.degrees)}: {_state(step.solid)}",
-                "Eight samples on the circle find the open side. "
-                f"At {angle(step.degrees)}, pixel {pair(step.pixel)} is {_state(step.solid)}.",
-            )
+            at, purpose = angle(step.degrees), "Eight samples on the circle find the open side"
+            sentence = f"{purpose}. At {at}, {_found(step)}."
+            return StepText("aim", f"sample {at}: {_state(step.solid)}", sentence)
         case steps.Aimed():
             has_detectors = any(isinstance(other, steps.Look) for other in probe.steps)
-            sides = " A detector starts 90° to each side of it." * has_detectors
+            sides = " A detector starts 90° to each side of it." if has_detectors else ""
             source = "A rough guess" if step.guessed or probe.is_aim_ours else "The previous normal"
-            return StepText(
-                "aim",
-                f"aim at {angle(step.degrees)}",
-                f"{source} is {angle(step.degrees)}.{sides}",
-            )
+            at = angle(step.degrees)
+            return StepText("aim", f"aim at {at}", f"{source} is {at}.{sides}")
         case steps.Look():
             brief = f"{DETECTOR_NAMES[step.side]} {angle(step.degrees)}: {_state(step.solid)}"
             return StepText(step.stage, brief, _look_sentence(probe, index, step, convention))
         case steps.Stopped(side=side, degrees=None):
-            sentence = (
-                f"The {DETECTOR_NAMES[side]} detector has covered half the circle and found no "
-                "surface."
-            )
+            sentence = f"{_detector(side)} has covered half the circle and found no surface."
             return StepText("stop", f"{DETECTOR_NAMES[side]} gives up", sentence)
         case steps.Stopped():
             at = angle(step.degrees or 0)
-            sentence = (
-                f"The {DETECTOR_NAMES[step.side]} detector stops at {at}, on the free side of "
-                "the surface."
-            )
+            sentence = f"{_detector(step.side)} stops at {at}, on the free side of the surface."
             return StepText("stop", f"{DETECTOR_NAMES[step.side]} stops at {at}", sentence)
         case steps.Chord():
-            return StepText(
-                "chord", "chord", "The chord between the detectors runs along the surface."
-            )
+            sentence = "The chord between the detectors runs along the surface."
+            return StepText("chord", "chord", sentence)
         case steps.Read():
             if step.side:
-                who = f"The {DETECTOR_NAMES[step.side]} detector follows the surface inwards"
+                who = f"{_detector(step.side)} follows the surface inwards"
             else:
                 who = f"Line {step.source.number} of your code asks" if step.source else "It asks"
-            found = f"{pair(step.pixel)}: {_state(step.solid)}"
-            return StepText(
-                "read",
-                f"pixel {found}",
-                f"{who}: pixel {pair(step.pixel)} is {_state(step.solid)}.",
-            )
+            brief = f"pixel {pair(step.pixel)}: {_state(step.solid)}"
+            return StepText("read", brief, f"{who}: {_found(step)}.")
         case steps.Fitted():
             sentence = (
                 f"A line through these {len(step.points)} pixel edges gives the slope; where none "
@@ -190,11 +167,9 @@ def tell_both_detectors(probe: Probe, indices: Sequence[int], convention: Conven
 
 def _is_as_before(probe: Probe, index: int) -> bool:
     step, before = probe.steps[index], probe.steps[index - 1]
-    return (
-        isinstance(step, steps.Look)
-        and isinstance(before, steps.Look)
-        and step.solid == before.solid
-    )
+    if isinstance(step, steps.Look) and isinstance(before, steps.Look):
+        return step.solid == before.solid
+    return False
 
 
 def _clause(probe: Probe, index: int, convention: Convention) -> str:
@@ -202,7 +177,7 @@ def _clause(probe: Probe, index: int, convention: Convention) -> str:
     step, before = probe.steps[index], probe.steps[index - 1]
     if not isinstance(step, steps.Look):
         return tell_probe_step(probe, index, convention).sentence
-    who, at = f"The {DETECTOR_NAMES[step.side]} detector", convention.angle_text(step.degrees)
+    who, at = _detector(step.side), convention.angle_text(step.degrees)
     if step.stage == "start" or not isinstance(before, steps.Look):
         plan = "in solid, and will climb out" if step.solid else "in the air, and will turn down"
         return f"{who} starts {plan}."
@@ -221,10 +196,7 @@ def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float 
         "exact": probe.exact_deg,
     }
     return {
-        **{
-            name: None if degrees is None else convention.angle_text(degrees)
-            for name, degrees in angles.items()
-        },
+        **{name: None if at is None else convention.angle_text(at) for name, at in angles.items()},
         **{f"{name}_deg": degrees for name, degrees in angles.items()},
         **{name: getattr(probe, name) for name in ("x", "y", "tests", "status", "explanation")},
         **vars(probe.settings),
@@ -233,14 +205,21 @@ def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float 
     }
 
 
+def _detector(side: steps.DetectorSide) -> str:
+    return f"The {DETECTOR_NAMES[side]} detector"
+
+
+def _found(test: steps.RingSample | steps.Look | steps.Read) -> str:
+    return f"pixel {pair(test.pixel)} is {_state(test.solid)}"
+
+
 def _state(solid: bool) -> str:
     return "solid" if solid else "free"
 
 
 def _look_sentence(probe: Probe, index: int, look: steps.Look, convention: Convention) -> str:
-    who, at = f"The {DETECTOR_NAMES[look.side]} detector", convention.angle_text(look.degrees)
-    found = f"pixel {pair(look.pixel)} is {_state(look.solid)}"
-    before = probe.steps[index - 1]
+    who, at = _detector(look.side), convention.angle_text(look.degrees)
+    found, before = _found(look), probe.steps[index - 1]
     if look.stage == "start" or not isinstance(before, steps.Look):
         plan = "towards the normal until it is free" if look.solid else "away until it meets solid"
         return f"{who} starts at {at}: {found}, so it will turn {plan}."
@@ -302,9 +281,8 @@ class ProbeStory:
     ) -> ProbeFigure:
         index, moving = self._ends[beat] - 1, len(self._beats[beat])
         reference = self.reference_deg if style.shows("reference") else None
-        return ProbeFigure(
-            self._told, index, progress, camera, style, with_handles, moving, reference
-        )
+        moment = self._told, index, progress
+        return ProbeFigure(*moment, camera, style, with_handles, moving, reference)
 
     def tell(self, beat: int, convention: Convention) -> StepText:
         indices = self._beats[beat]

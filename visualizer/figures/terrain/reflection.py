@@ -33,12 +33,8 @@ class ReflectionFigure:
             for ray, colour in ((source, theme.incoming), (target, theme.reflected)):
                 yield from self._angle_to_normal(ray, colour.faded(grown))
         yield arrow(tail, tail.towards(point, min(0.96, 2 * grown)), theme.incoming, 2.2)
-        yield Label(
-            tail,
-            "a ball comes in" if self.probe.is_example and not self.probe.overlap else "incoming",
-            theme.incoming,
-            source,
-        )
+        is_a_ball = self.probe.is_example and not self.probe.overlap
+        yield Label(tail, "a ball comes in" if is_a_ball else "incoming", theme.incoming, source)
         if with_handle:
             yield handle(tail, theme.incoming)
         if grown > 0.5:
@@ -49,10 +45,8 @@ class ReflectionFigure:
     def _angle_to_normal(self, ray: Vec, colour: Colour) -> Iterator[Shape]:
         point, normal_deg, radius = self.probe.point, self.probe.normal_deg or 0, self.length * 0.27
         turn = turn_between(normal_deg, ray.degrees)
-        arc, middle = (
-            arc_points(point, radius, normal_deg, normal_deg + turn),
-            direction(normal_deg + turn * 0.5),
-        )
+        arc = arc_points(point, radius, normal_deg, normal_deg + turn)
+        middle = direction(normal_deg + turn * 0.5)
         yield Area([point, *arc], colour.faded(0.25))
         yield Line(arc, colour, 1.5)
         words = f"{number(abs(turn), 0)}°"

@@ -10,6 +10,7 @@ from visualizer.core.geometry import Box, Region, Vec
 from visualizer.core.text import number
 from visualizer.figures.draw.shapes import Blocks, Key, Label, Marker, Pixels, Shape, arrow
 from visualizer.figures.draw.style import Colour, Style
+from visualizer.terrain.masks.overlap import Overlap
 from visualizer.terrain.masks.picture import Bits
 from visualizer.terrain.masks.sprite import Sprite
 from visualizer.terrain.normals.probing import Probe
@@ -35,9 +36,8 @@ class SpriteLayer:
 
     def render(self, region: Region, shrink: int) -> Image.Image:
         picture, solid = self.sprite.picture, self.sprite.mask.region(region)
-        pixels = np.array(
-            picture.rgba(region) if picture else np.empty((*solid.shape, 4), np.uint8)
-        )
+        art = picture.rgba(region) if picture else np.empty((*solid.shape, 4), np.uint8)
+        pixels = np.array(art)
         # Art that is one grey all over is only a mask, and might not show against the paper.
         if picture is None or (solid.any() and not np.ptp(pixels[solid][:, :3])):
             pixels[:] = self.plain
@@ -76,27 +76,23 @@ def answer_shapes(
     for other in probe.others if "normal" in stages and style.shows("normal") else ():
         if other.normal and other.normal_deg is not None:
             yield arrow(other.point, tip := other.point + other.normal * length, theme.normal, 2.2)
-            yield Label(
-                tip, style.convention.angle_text(other.normal_deg), theme.normal, other.normal
-            )
-    if is_close and "usual" in stages and style.shows("usual") and (first := overlap.first_pixel):
-        yield Marker(first + Vec(0.5, 0.5), "square", theme.previous, 4.5)
-        yield Key("first overlapping pixel", "square", theme.previous)
-        if any(overlap.gradient):
-            yield arrow(
-                probe.point,
-                probe.point + overlap.gradient.unit() * (0.8 * length),
-                theme.previous,
-                1.6,
-                dash=4,
-            )
-            yield Key("the way that the overlap shrinks", "dashes", theme.previous)
+            angle = style.convention.angle_text(other.normal_deg)
+            yield Label(tip, angle, theme.normal, other.normal)
+    if is_close and "usual" in stages and style.shows("usual"):
+        yield from _usual_answers(overlap, probe.point, 0.8 * length, theme.previous)
     if "way out" in stages and style.shows("way-out") and (out := overlap.way_out) and any(out):
-        yield arrow(overlap.centre, overlap.centre + out, theme.text, 2)
+        yield arrow(overlap.centre, tip := overlap.centre + out, theme.text, 2)
         if is_close:
-            yield Label(
-                overlap.centre + out, f"way out, {number(out.length, 1)} px", theme.text, out
-            )
+            yield Label(tip, f"way out, {number(out.length, 1)} px", theme.text, out)
+
+
+def _usual_answers(overlap: Overlap, point: Vec, length: float, colour: Colour) -> Iterator[Shape]:
+    if first := overlap.first_pixel:
+        yield Marker(first + Vec(0.5, 0.5), "square", colour, 4.5)
+        yield Key("first overlapping pixel", "square", colour)
+        if any(overlap.gradient):
+            yield arrow(point, point + overlap.gradient.unit() * length, colour, 1.6, dash=4)
+            yield Key("the way that the overlap shrinks", "dashes", colour)
 
 
 def _runs(pixels: Bits, corner: Vec) -> list[Box]:

@@ -22,16 +22,8 @@ _BOTH_FROM_PX = 560
 
 
 def method_look(method: str, theme: Theme) -> tuple[Colour, Symbol]:
-    colours = (
-        theme.left,
-        theme.right,
-        theme.previous,
-        theme.incoming,
-        theme.reflected,
-        theme.muted,
-        theme.normal,
-        theme.failure,
-    )
+    first = theme.left, theme.right, theme.previous, theme.incoming
+    colours = *first, theme.reflected, theme.muted, theme.normal, theme.failure
     index = list(METHODS).index(method)
     return colours[index % len(colours)], _SYMBOLS[index % len(_SYMBOLS)]
 
@@ -98,34 +90,27 @@ class TuneCharts:
         least = max(min(trial.score_deg for trial in trials), 0.05)
         for trial in trials:
             column, row = radii.index(trial.settings.radius), STEPS.index(int(trial.settings.step))
-            cell = Box.enclosing(
-                (chart.place(column, row), chart.place(column + 1, row + 1))
-            ).grown(-1)
+            corners = chart.place(column, row), chart.place(column + 1, row + 1)
+            cell = Box.enclosing(corners).grown(-1)
             badness = clamp(math.log(max(trial.score_deg / least, 1), 4), 0, 1)
-            chart.marks.append(
-                Rects([cell], theme.left.mixed(theme.right, badness).faded(0.55 - 0.3 * badness), 3)
-            )
+            colour = theme.left.mixed(theme.right, badness).faded(0.55 - 0.3 * badness)
+            chart.marks.append(Rects([cell], colour, 3))
             if trial.settings == current:
                 chart.marks.append(Path(cell.corners, theme.text, 1.5, closed=True))
             off = trial.score_deg
             chart.write(f"{off:.{1 if off < 10 else 0}f}°", cell.centre, theme.text, 0.5)
             self._targets.append((cell.centre, trial))
         for column, radius in enumerate(radii):
-            chart.write(
-                f"{number(radius)} px", chart.place(column + 0.5, 0) + Vec(0, 11), theme.muted, 0.5
-            )
+            below = chart.place(column + 0.5, 0) + Vec(0, 11)
+            chart.write(f"{number(radius)} px", below, theme.muted, 0.5)
         for row, step in enumerate(STEPS):
             chart.write(f"{step}°", chart.place(0, row + 0.5) - Vec(6, 0), theme.muted, 1)
         return chart.pane()
 
     def _scatter(self, box: Box) -> Pane:
-        theme, tuning = self._style.theme, self._tuning
-        logs = [
-            (math.log10(t.mean_tests), math.log10(max(t.score_deg, 0.1))) for t in tuning.trials
-        ]
-        across, up = (
-            Range(min(values) - 0.08, max(values) + 0.08) for values in zip(*logs, strict=True)
-        )
+        theme, tuning, trials = self._style.theme, self._tuning, self._tuning.trials
+        logs = [(math.log10(t.mean_tests), math.log10(max(t.score_deg, 0.1))) for t in trials]
+        across, up = (Range(min(own) - 0.08, max(own) + 0.08) for own in zip(*logs, strict=True))
         chart = Chart(box, self._style, across, up)
         chart.area = chart.area._replace(width=max(chart.area.width - 58, 1))
         self._head(chart, "Score by pixel tests per probe", "ring: recommended")
@@ -139,14 +124,10 @@ class TuneCharts:
             chart.marks += symbol_marks(symbol, at, 3, colour, False, theme.panel)
             self._targets.append((at, trial))
         if best := tuning.best:
-            chart.marks.append(
-                Disc(chart.place(*logs[tuning.trials.index(best)]), 8, theme.text, 1.6)
-            )
+            chart.marks.append(Disc(chart.place(*logs[trials.index(best)]), 8, theme.text, 1.6))
         for row, method in enumerate(BUILT_IN):
-            (colour, symbol), at = (
-                method_look(method, theme),
-                Vec(box.right - 62, chart.area.top + 6 + 13 * row),
-            )
+            colour, symbol = method_look(method, theme)
+            at = Vec(box.right - 62, chart.area.top + 6 + 13 * row)
             chart.marks += symbol_marks(symbol, at, 3, colour, False, theme.panel)
             chart.write(method, at + Vec(8, 0), colour)
         return chart.pane()

@@ -58,9 +58,7 @@ def walk_charts(
     """`walks` holds each method's ticks; the first is the chosen one."""
     colours = dict(zip(walks, (style.theme.left, style.theme.right), strict=False))
     ticks = Range(1, max(10, *map(len, walks.values())))
-    tests = {
-        name: [tick.probe.tests for tick in walk if tick.probe] for name, walk in walks.items()
-    }
+    tests = {name: [t.probe.tests for t in walk if t.probe] for name, walk in walks.items()}
     most = Range(0, max(10, *(max(counts, default=0) for counts in tests.values())) * 1.05)
     left, right = side_by_side(box, 2)
     angles = _unwound([[tick.normal_deg for tick in walk] for walk in walks.values()])
@@ -71,9 +69,8 @@ def walk_charts(
 
     normal.heading("Normal by tick", list(colours.items()))
     means = {name: number(sum(counts) / max(len(counts), 1), 1) for name, counts in tests.items()}
-    cost.heading(
-        "Tests", [(f"{name}: mean {means[name]}", colour) for name, colour in colours.items()]
-    )
+    keys = [(f"{name}: mean {means[name]}", colour) for name, colour in colours.items()]
+    cost.heading("Tests", keys)
     normal.axes(round_ticks(ticks, 5), [])
     normal.axes([], range(low, high + 1, pitch), lambda degrees: f"{degrees % 360:.0f}°")
     cost.axes(round_ticks(ticks, 5), round_ticks(most, 4))

@@ -39,17 +39,17 @@ class Builder:
             with blame(f"layer '{grid.name}'"):
                 self._add_grid(grid)
         for item in parts.items:
-            if not meanings.is_spawn(item.sort):
+            if not meanings.is_spawn(item.type):
                 self._add_item(item)
 
-    def _plain_tile(self, sort: PartType) -> Tile:
-        use = self._rulings[sort].use
-        attributes = tuple(
-            a for a in meanings.attributes_of(sort) if use == "hurts" or a not in meanings.HARMS
-        )
-        if use == "hurts" and not meanings.HARMS.intersection(attributes):
+    def _plain_tile(self, part: PartType) -> Tile:
+        use = self._rulings[part].use
+        attributes = meanings.attributes_of(part)
+        if use != "hurts":
+            attributes = tuple(name for name in attributes if name not in meanings.HARMS)
+        elif not meanings.HARMS.intersection(attributes):
             attributes += ("hurts",)
-        face = (meanings.one_way_face(sort) or "top") if use == "one_way" else None
+        face = (meanings.one_way_face(part) or "top") if use == "one_way" else None
         return Tile(use in ("walls", "one_way"), one_way=face, attributes=attributes)
 
     def _add_grid(self, grid: CellLayer) -> None:
@@ -59,7 +59,7 @@ class Builder:
             cell: self._tiles_for(grid, cell, amount, boxes, hazards)
             for cell, amount in id_counts(grid.cells).items()
         }
-        has_walls = any(self._rulings[s].use == "walls" for own in grid.sorts.values() for s in own)
+        has_walls = any(self._rulings[s].use == "walls" for own in grid.types.values() for s in own)
         # A cell of a tilemap holds one tile, so what else lies there goes into another.
         for depth in range(max(has_walls, *map(len, stacks.values()), 0)):
             tiles = {cell: stack[depth] for cell, stack in stacks.items() if stack[depth:]}
@@ -80,20 +80,20 @@ class Builder:
     ) -> list[Tile]:
         """Those of one number, the solid first. What is only part of a cell joins the lists."""
         alike: defaultdict[Tile, list[PartType]] = defaultdict(list)
-        for sort in grid.sorts[cell]:
-            alike[tile := self._plain_tile(sort)].append(sort)
+        for part in grid.types[cell]:
+            alike[tile := self._plain_tile(part)].append(part)
             # A text level has no art to show that it is there.
-            if sort.form == "symbol" and tile == Tile() and not sort.is_blank:
-                self._notes.leave_out(sort.title, amount)
+            if part.form == "symbol" and tile == Tile() and not part.is_blank:
+                self._notes.leave_out(part.title, amount)
         tiles = []
-        for tile, sorts in alike.items():
-            outlines = [outline for sort in sorts for outline in sort.outlines]
-            is_a_hazard = self._rulings[sorts[0]].use == "hurts"
-            if not (tile.solid or is_a_hazard) or not all(sort.outlines for sort in sorts):
+        for tile, types in alike.items():
+            outlines = [outline for part in types for outline in part.outlines]
+            is_a_hazard = self._rulings[types[0]].use == "hurts"
+            if not (tile.solid or is_a_hazard) or not all(part.outlines for part in types):
                 tiles.append(tile)
-            elif (shape := _whole_tile(outlines, grid.tile_size)) and (
-                tile.solid or not shape.slope
-            ):
+                continue
+            shape = _whole_tile(outlines, grid.tile_size)
+            if shape and (tile.solid or not shape.slope):
                 tiles.append(_shaped(tile, shape))
             elif is_a_hazard:
                 self._count_pieces(amount * len(outlines))
@@ -115,9 +115,8 @@ class Builder:
         boxes = []
         for outline in outlines:
             box = outline.bounds
-            box = Box(
-                *box.origin, *(side if side >= limits.SIZE.low else _LINE_PX for side in box.size)
-            )
+            size = (side if side >= limits.SIZE.low else _LINE_PX for side in box.size)
+            box = Box(*box.origin, *size)
             if not outline.is_open and is_upright_rectangle(outline.points):
                 boxes.append(box)
                 continue
@@ -131,26 +130,26 @@ class Builder:
         self.bodies += [Body(name, box, "touchable", role="hazard") for box in _joined(boxes)]
 
     def _add_item(self, item: Item) -> None:
-        sort, tile, role = item.sort, self._plain_tile(item.sort), meanings.role_of(item.sort)
-        name = sort.label or sort.layer.rpartition("/")[2]
+        part, tile, role = item.type, self._plain_tile(item.type), meanings.role_of(item.type)
+        name = part.label or part.layer.rpartition("/")[2]
         tile = replace(tile, attributes=tuple(a for a in tile.attributes if a in meanings.FELT))
         if tile.solid:
             body = Body(name, item.box, "static")
-            if sort.properties.get("bodytype") == "dynamic":
+            if part.properties.get("bodytype") == "dynamic":
                 body = replace(body, group="moving-static", behaviour="falling")
-            for outline in sort.outlines:
+            for outline in part.outlines:
                 for box, shape in self._boxes_for(outline, tile, may_stretch=True):
-                    self._add_box(_in_its_group(replace(body, box=box), sort), _shaped(tile, shape))
-        elif self._rulings[sort].use == "hurts" and sort.outlines:
-            self._add_hazards(name, sort.outlines)
+                    self._add_box(_in_its_group(replace(body, box=box), part), _shaped(tile, shape))
+        elif self._rulings[part].use == "hurts" and part.outlines:
+            self._add_hazards(name, part.outlines)
         elif min(item.box.size) < limits.SIZE.low:
             self._notes.leave_out("point or line")
-        elif self._rulings[sort].use == "hurts":
+        elif self._rulings[part].use == "hurts":
             self.bodies.append(Body(name, item.box, "touchable", role="hazard"))
-        elif sort.form == "picture" and role == "none":
+        elif part.form == "picture" and role == "none":
             self._notes.count("Drawn, but no part of collision", "tile object")
         else:
-            body = _in_its_group(Body(name, item.box, "touchable", role=role), sort)
+            body = _in_its_group(Body(name, item.box, "touchable", role=role), part)
             self._add_box(body, tile if role == "none" else Tile())
 
     def _boxes_for(
@@ -202,8 +201,8 @@ def _in_each_cell(grid: CellLayer, cell: int, outlines: Sequence[Outline]) -> It
         yield from (outline.moved(corner) for outline in outlines)
 
 
-def _in_its_group(body: Body, sort: PartType) -> Body:
-    group = sort.properties.get("group", "")
+def _in_its_group(body: Body, part: PartType) -> Body:
+    group = part.properties.get("group", "")
     return replace(body, group=group) if group in GROUPS else body
 
 
@@ -226,13 +225,9 @@ def _joined(boxes: list[Box]) -> list[Box]:
     """Neighbours in a row become one, or a body would meet their seams."""
     joined: list[Box] = []
     for box in sorted(boxes, key=lambda box: (box.top, box.height, box.left)):
-        last = joined[-1] if joined else None
-        if (
-            last
-            and (last.top, last.height) == (box.top, box.height)
-            and last.right >= box.left - 1e-6
-        ):
-            joined[-1] = last.union(box)
+        is_in_line = joined and (joined[-1].top, joined[-1].height) == (box.top, box.height)
+        if is_in_line and joined[-1].right >= box.left - 1e-6:
+            joined[-1] = joined[-1].union(box)
         else:
             joined.append(box)
     return joined

@@ -128,11 +128,11 @@ def rule_on(
 ) -> dict[PartType, Ruling]:
     why = "nothing suggests that it is solid" if guess else "no selector takes it in"
     guessed, unsaid = guess.rulings if guess else {}, Ruling("free", why)
-    rulings = {sort: guessed.get(sort, unsaid) for sort in parts.sorts}
+    rulings = {part: guessed.get(part, unsaid) for part in parts.types}
     for use in USES:
         for selector in getattr(choices, use):
             ruling = Ruling(use, f"you chose {selector}", is_chosen=True)
-            rulings |= {sort: ruling for sort in parts.sorts if matches(selector, sort)}
+            rulings |= {part: ruling for part in parts.types if matches(selector, part)}
     return rulings
 
 
@@ -148,14 +148,14 @@ def _named_layers(names: Iterable[str], known: Sequence[str]) -> set[str]:
 
 def choosing(parts: Parts, choices: LevelOptions, selector: str, use: Use) -> LevelOptions:
     """Those under which all that a selector takes in has this use, and nothing else changes."""
-    taken = [sort for sort in parts.sorts if matches(selector, sort)]
+    taken = [part for part in parts.types if matches(selector, part)]
     before = rule_on(parts, choices, guess_for(parts, choices))
-    wanted = {sort: ruling.use for sort, ruling in before.items()} | dict.fromkeys(taken, use)
+    wanted = {part: ruling.use for part, ruling in before.items()} | dict.fromkeys(taken, use)
     order = list(USES)
 
     def is_in_the_way(other: str, its_use: Use) -> bool:
         outranks = order.index(its_use) > order.index(use)
-        return other == selector or (outranks and any(matches(other, sort) for sort in taken))
+        return other == selector or (outranks and any(matches(other, part) for part in taken))
 
     lists: dict[str, Any] = {
         own: tuple(other for other in getattr(choices, own) if not is_in_the_way(other, own))
@@ -166,8 +166,8 @@ def choosing(parts: Parts, choices: LevelOptions, selector: str, use: Use) -> Le
     # What the guess or a dropped selector had taken in must now be said.
     for rank, own in enumerate(order):
         now = rule_on(parts, chosen, guess_for(parts, chosen))
-        if lost := [sort for sort in wanted if wanted[sort] == own != now[sort].use]:
-            allowed = {sort for sort in wanted if wanted[sort] in (own, *order[rank:-1])}
+        if lost := [part for part in wanted if wanted[part] == own != now[part].use]:
+            allowed = {part for part in wanted if wanted[part] in (own, *order[rank:-1])}
             more: dict[str, Any] = {own: (*getattr(chosen, own), *covering(lost, allowed, parts))}
             chosen = replace(chosen, **more)
     return chosen

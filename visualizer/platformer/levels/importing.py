@@ -73,9 +73,8 @@ def tilemap_of(
         ids.append(tile_id)
         codes.append(ord(characters[tile]))
     lines = np.array(codes, "<u4")[np.searchsorted(ids, cells)]
-    return Tilemap(
-        tuple(line.tobytes().decode("utf-32-le") for line in lines), legend, size, offset
-    )
+    rows = tuple(line.tobytes().decode("utf-32-le") for line in lines)
+    return Tilemap(rows, legend, size, offset)
 
 
 class Images:

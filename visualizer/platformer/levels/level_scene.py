@@ -28,7 +28,7 @@ from visualizer.platformer.scenes.rules import Rules
 from visualizer.platformer.scenes.scene import Body, Scene
 
 _TITLES = {"walls": "solid", "one_way": "one-way", "hurts": "hurting", "free": "free"}
-_MOST_CLOSE_CHOICES, _MOST_NAMED, _MOST_SORTS = 3, 5, 50
+_MOST_CLOSE_CHOICES, _MOST_NAMED, _MOST_TYPES = 3, 5, 50
 _ADVICE = "If not, give --walls, or click Choose what is solid in the window."
 _USUAL_SIDE = 30
 _SMALL_BELOW = 0.75
@@ -38,27 +38,27 @@ _DISTANCES = ("light_touch", "crush_tolerance", "one_way_slack", "slope_margin",
 def describe_guess(rulings: Mapping[PartType, Ruling]) -> str:
     told = []
     for use in ("walls", "one_way", "hurts"):
-        sorts = [sort for sort, ruling in rulings.items() if ruling.use == use]
-        layers = dict.fromkeys(sort.layer for sort in sorts if sort.form != "symbol")
-        mixed = {sort.layer for sort, ruling in rulings.items() if ruling.use != use}
-        names = [_part_of(layer, sorts) if layer in mixed else layer for layer in layers]
-        listed = first_few(names, 6) or first_few([_symbol(sort) for sort in sorts], 12)
+        types = [part for part, ruling in rulings.items() if ruling.use == use]
+        layers = dict.fromkeys(part.layer for part in types if part.form != "symbol")
+        mixed = {part.layer for part, ruling in rulings.items() if ruling.use != use}
+        names = [_part_of(layer, types) if layer in mixed else layer for layer in layers]
+        listed = first_few(names, 6) or first_few([_symbol(part) for part in types], 12)
         if listed or use == "walls":
             told.append(f"{_TITLES[use]}: {listed or 'nothing'}")
     return f"Guessed to be {'; '.join(told)}."
 
 
-def _symbol(sort: PartType) -> str:
-    return f"'{sort.name}'" if sort.id is None else sort.name
+def _symbol(part: PartType) -> str:
+    return f"'{part.name}'" if part.id is None else part.name
 
 
-def _part_of(layer: str, sorts: Iterable[PartType]) -> str:
-    def name_of(sort: PartType) -> str:
-        plain = "tiles" if sort.form == "tile" else "shapes"
-        number = plain if sort.id is None else f"{sort.form} {sort.id}"
-        return sort.label or number
+def _part_of(layer: str, types: Iterable[PartType]) -> str:
+    def name_of(part: PartType) -> str:
+        plain = "tiles" if part.form == "tile" else "shapes"
+        number = plain if part.id is None else f"{part.form} {part.id}"
+        return part.label or number
 
-    names = list(dict.fromkeys(name_of(sort) for sort in sorts if sort.layer == layer))
+    names = list(dict.fromkeys(name_of(part) for part in types if part.layer == layer))
     return f"{' and '.join(names)} in {layer}" if len(names) <= 2 else f"part of {layer}"
 
 
@@ -67,12 +67,12 @@ def describe_close_choices(
 ) -> tuple[str, ...]:
     """Each is named by selectors, so that the user can take it. What they chose is not in doubt."""
     told = list[str]()
-    settled = {sort for sort, ruling in rulings.items() if ruling.is_chosen}
-    for sorts, use, why in guess.close_choices:
-        own = [s for s in sorts if s in rulings and s not in settled and rulings[s].use != use]
+    settled = {part for part, ruling in rulings.items() if ruling.is_chosen}
+    for types, use, why in guess.close_choices:
+        own = [s for s in types if s in rulings and s not in settled and rulings[s].use != use]
         if own and len(told) < _MOST_CLOSE_CHOICES:
-            allowed = {*own, *(sort for sort, ruling in rulings.items() if ruling.use == use)}
-            found = covering(own[:_MOST_SORTS], allowed, parts)
+            allowed = {*own, *(part for part, ruling in rulings.items() if ruling.use == use)}
+            found = covering(own[:_MOST_TYPES], allowed, parts)
             named = " or ".join(found[:_MOST_NAMED] + ["another"] * (len(found) > _MOST_NAMED))
             told.append(f"A close choice: {named} could be {_TITLES[use]}, since {why}.")
         settled.update(own)
@@ -97,7 +97,7 @@ def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
     guess = "" if guessed is None or choices.layers is not None else describe_guess(rulings)
     close = describe_close_choices(guessed, rulings, parts) if guessed and guess else ()
     built = Builder(parts, rulings, notes)
-    solid = {sort.layer for sort, ruling in rulings.items() if ruling.use in ("walls", "one_way")}
+    solid = {part.layer for part, ruling in rulings.items() if ruling.use in ("walls", "one_way")}
     level = Level(
         options,
         file.levels,

@@ -68,18 +68,18 @@ def is_true(value: str) -> bool:
     return value not in _NO
 
 
-def own_words(sort: PartType) -> list[str]:
-    return [plain(word) for word in (sort.name, *sort.classes) if word]
+def own_words(part: PartType) -> list[str]:
+    return [plain(word) for word in (part.name, *part.classes) if word]
 
 
-def layer_word(sort: PartType) -> str:
-    return plain(sort.layer.rpartition("/")[2])
+def layer_word(part: PartType) -> str:
+    return plain(part.layer.rpartition("/")[2])
 
 
-def _said(sort: PartType) -> dict[str, str]:
+def _said(part: PartType) -> dict[str, str]:
     """A name or a class, such as Water, counts as a property that is true."""
-    words = dict.fromkeys((layer_word(sort), *own_words(sort)), "true")
-    return {**words, **sort.layer_properties, **sort.properties}
+    words = dict.fromkeys((layer_word(part), *own_words(part)), "true")
+    return {**words, **part.layer_properties, **part.properties}
 
 
 def said_solid(properties: Mapping[str, str]) -> bool | None:
@@ -91,23 +91,23 @@ def said_solid(properties: Mapping[str, str]) -> bool | None:
     return True if "bodytype" in properties else None
 
 
-def is_marked_solid(sort: PartType) -> bool:
-    return bool(said_solid(sort.properties) or any(word in SOLID for word in own_words(sort)))
+def is_marked_solid(part: PartType) -> bool:
+    return bool(said_solid(part.properties) or any(word in SOLID for word in own_words(part)))
 
 
 def is_a_harm(word: str) -> bool:
     return any(_ATTRIBUTES[harm].fullmatch(plain(word)) for harm in HARMS)
 
 
-def one_way_face(sort: PartType) -> Side | None:
-    said = _said(sort)
+def one_way_face(part: PartType) -> Side | None:
+    said = _said(part)
     values = [value for name, value in said.items() if _ONE_WAY.search(name)]
     values += ["true" for name in SOLID if _ONE_WAY.search(plain(said.get(name, "")))]
     if not values or not is_true(values[-1]):
         return None
     face: Side = next((side for side in SIDES if side == values[-1]), "top")
-    is_its_own = any(_ONE_WAY.search(name) for name in (*sort.properties, *own_words(sort)))
-    return sort.flipped_faces.get(face, face) if is_its_own else face
+    is_its_own = any(_ONE_WAY.search(name) for name in (*part.properties, *own_words(part)))
+    return part.flipped_faces.get(face, face) if is_its_own else face
 
 
 def named_slope(properties: Mapping[str, str]) -> Tile | None:
@@ -118,44 +118,41 @@ def named_slope(properties: Mapping[str, str]) -> Tile | None:
     return Tile(True, corner, part if part in PARTS else "whole")
 
 
-def attributes_of(sort: PartType) -> tuple[str, ...]:
+def attributes_of(part: PartType) -> tuple[str, ...]:
     """Those that we know by any of their names, and any other property that is true."""
-    names = [name for name, value in _said(sort).items() if value in _YES]
-    listed = re.findall(r"[^\s,;]+", sort.properties.get("attributes", ""))
+    names = [name for name, value in _said(part).items() if value in _YES]
+    listed = re.findall(r"[^\s,;]+", part.properties.get("attributes", ""))
     found = []
     for name in (*names, *listed):
         known = next((own for own, words in _ATTRIBUTES.items() if words.fullmatch(name)), None)
-        is_given = name in sort.properties or name in sort.layer_properties or name in listed
+        is_given = name in part.properties or name in part.layer_properties or name in listed
         if known or (is_given and name not in (*SOLID, *_NOT_SOLID) and not _ONE_WAY.search(name)):
             found.append(known or name)
     return tuple(dict.fromkeys(found))
 
 
-def role_of(sort: PartType) -> str:
-    words = (sort.properties.get("role", ""), *own_words(sort), layer_word(sort))
-    return next(
-        (role for word in words for role, own in _ROLES.items() if own.fullmatch(word)), "none"
-    )
+def role_of(part: PartType) -> str:
+    words = (part.properties.get("role", ""), *own_words(part), layer_word(part))
+    roles = (role for word in words for role, own in _ROLES.items() if own.fullmatch(word))
+    return next(roles, "none")
 
 
-def is_spawn(sort: PartType) -> bool:
+def is_spawn(part: PartType) -> bool:
     """By its own name or class, or with neither by its layer's name."""
-    return not sort.is_in_a_grid and any(
-        map(SPAWN.fullmatch, own_words(sort) or [layer_word(sort)])
-    )
+    words = own_words(part) or [layer_word(part)]
+    return not part.is_in_a_grid and any(map(SPAWN.fullmatch, words))
 
 
 def player_start(parts: Parts, notes: Notes) -> Item | None:
-    spawns = [item for item in parts.items if is_spawn(item.sort)]
+    spawns = [item for item in parts.items if is_spawn(item.type)]
     for item in spawns:
-        if _whose(item.sort) == "other":
-            notes.count("Left out, as spawn points of something else", _label(item.sort))
+        if _whose(item.type) == "other":
+            notes.count("Left out, as spawn points of something else", _label(item.type))
     if not (found := possible_starts(parts)):
         return None
-    if _whose(found[0].sort) == "unsaid":
-        notes.say(
-            f"The player starts at the {found[0].sort.title}, which does not say whose it is."
-        )
+    if _whose(found[0].type) == "unsaid":
+        title = found[0].type.title
+        notes.say(f"The player starts at the {title}, which does not say whose it is.")
     if found[1:]:
         notes.leave_out("further spawn point", len(found) - 1)
     return found[0]
@@ -163,29 +160,29 @@ def player_start(parts: Parts, notes: Notes) -> Item | None:
 
 def possible_starts(parts: Parts) -> list[Item]:
     """The likeliest first."""
-    found = [i for i in parts.items if is_spawn(i.sort) and _whose(i.sort) != "other"]
-    return sorted(found, key=lambda item: (not own_words(item.sort), _whose(item.sort) != "player"))
+    found = [i for i in parts.items if is_spawn(i.type) and _whose(i.type) != "other"]
+    return sorted(found, key=lambda item: (not own_words(item.type), _whose(item.type) != "player"))
 
 
-def _whose(sort: PartType) -> Whose:
-    words, made = own_words(sort), list(map(plain, _things_made(sort)))
+def _whose(part: PartType) -> Whose:
+    words, made = own_words(part), list(map(plain, _things_made(part)))
     if any(map(_PLAYER.search, (*words, *made))):
         return "player"
-    if any("spawn" not in word for word in words or [layer_word(sort)] if SPAWN.fullmatch(word)):
+    if any("spawn" not in word for word in words or [layer_word(part)] if SPAWN.fullmatch(word)):
         return "player"
     # An entity's other classes are tags, such as "actor", which say nothing of what it makes.
-    names = [*(words[:1] if sort.form == "entity" else words), *made]
+    names = [*(words[:1] if part.form == "entity" else words), *made]
     if not all(SPAWN.fullmatch(name) or _NEUTRAL.fullmatch(name) for name in names):
         return "other"
-    if _PLAYER.search(layer_word(sort)):
+    if _PLAYER.search(layer_word(part)):
         return "player"
-    return "other" if _OTHERS.search(layer_word(sort)) else "unsaid"
+    return "other" if _OTHERS.search(layer_word(part)) else "unsaid"
 
 
-def _things_made(sort: PartType) -> list[str]:
-    said = (value for key, value in sort.properties.items() if _WHAT_IT_MAKES.search(key))
+def _things_made(part: PartType) -> list[str]:
+    said = (value for key, value in part.properties.items() if _WHAT_IT_MAKES.search(key))
     return [value for value in said if not _NO_NAME.fullmatch(value)]
 
 
-def _label(sort: PartType) -> str:
-    return next(iter(_things_made(sort)), sort.label or sort.layer)
+def _label(part: PartType) -> str:
+    return next(iter(_things_made(part)), part.label or part.layer)

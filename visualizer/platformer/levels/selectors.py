@@ -38,11 +38,11 @@ def checked_selector(selector: str) -> str:
     return selector.strip()
 
 
-def matches(selector: str, sort: PartType) -> bool:
+def matches(selector: str, part: PartType) -> bool:
     terms = _terms(selector)
-    if sort.is_blank and not any(kind in ("id", "name", "value") for kind, _ in terms):
+    if part.is_blank and not any(kind in ("id", "name", "value") for kind, _ in terms):
         return False
-    return all(_holds(kind, text, sort) for kind, text in terms)
+    return all(_holds(kind, text, part) for kind, text in terms)
 
 
 def is_in_layer(layer: str, name: str) -> bool:
@@ -50,26 +50,25 @@ def is_in_layer(layer: str, name: str) -> bool:
     return f"/{name.casefold()}/" in f"/{layer.casefold()}/"
 
 
-def _holds(kind: str, text: str, sort: PartType) -> bool:
+def _holds(kind: str, text: str, part: PartType) -> bool:
     match kind:
         case "layer":
-            return is_in_layer(sort.layer, text)
+            return is_in_layer(part.layer, text)
         case "class":
-            return text.casefold() in map(str.casefold, sort.classes)
-        case "name" | "value" if sort.form == "symbol":
-            return text == sort.name
+            return text.casefold() in map(str.casefold, part.classes)
+        case "name" | "value" if part.form == "symbol":
+            return text == part.name
         case "name" | "value":
-            return (sort.form == "cell") == (
-                kind == "value"
-            ) and text.casefold() == sort.name.casefold()
+            its_kind = "value" if part.form == "cell" else "name"
+            return kind == its_kind and text.casefold() == part.name.casefold()
         case "id":
             ends = [int(end) for end in text.split("-")]
-            return sort.id is not None and min(ends) <= sort.id <= max(ends)
+            return part.id is not None and min(ends) <= part.id <= max(ends)
     key, equals, wanted = text.partition("=")
-    said = sort.properties.get(plain(key), sort.layer_properties.get(plain(key)))
-    return said is not None and (
-        _is_same(said, wanted.strip().lower()) if equals else is_true(said)
-    )
+    said = part.properties.get(plain(key), part.layer_properties.get(plain(key)))
+    if said is None:
+        return False
+    return _is_same(said, wanted.strip().lower()) if equals else is_true(said)
 
 
 def _is_same(said: str, wanted: str) -> bool:
@@ -83,38 +82,38 @@ def finds_anything(selector: str, parts: Parts) -> bool:
     (kind, text), *more = _terms(selector)
     if kind == "layer" and not more:
         return any(is_in_layer(layer, text) for layer in parts.layer_names)
-    return any(matches(selector, sort) for sort in parts.sorts)
+    return any(matches(selector, part) for part in parts.types)
 
 
-def selectors_like(sort: PartType) -> list[str]:
-    """Those that take in this sort, the most natural first."""
-    if sort.form == "symbol":
-        named = f"name:{sort.name}" if sort.id is None else f"id:{sort.id}"
-        return [own for own in (named, f"layer:{sort.layer}") if _is_sound(own, sort)]
-    layer, named = f"layer:{sort.layer}", "value" if sort.form == "cell" else "name"
-    own = [f"class:{name}" for name in sort.classes] + [f"{named}:{sort.name}"] * bool(sort.name)
-    said = [f"property:{key}" for key, value in sort.properties.items() if value == "true"]
-    by_id = [f"{layer}+id:{sort.id}"] * (sort.id is not None)
+def selectors_like(part: PartType) -> list[str]:
+    """Those that take in this type, the most natural first."""
+    if part.form == "symbol":
+        named = f"name:{part.name}" if part.id is None else f"id:{part.id}"
+        return [own for own in (named, f"layer:{part.layer}") if _is_sound(own, part)]
+    layer, named = f"layer:{part.layer}", "value" if part.form == "cell" else "name"
+    own = [f"class:{name}" for name in part.classes] + [f"{named}:{part.name}"] * bool(part.name)
+    said = [f"property:{key}" for key, value in part.properties.items() if value == "true"]
+    by_id = [f"{layer}+id:{part.id}"] * (part.id is not None)
     offered = [*own, *said, *by_id, layer, *(f"{layer}+{each}" for each in (*own, *said))]
-    return [selector for selector in offered if _is_sound(selector, sort)]
+    return [selector for selector in offered if _is_sound(selector, part)]
 
 
-def _is_sound(selector: str, sort: PartType) -> bool:
+def _is_sound(selector: str, part: PartType) -> bool:
     """A name may itself look like a selector, or be blank."""
     with suppress(InputError):
-        return matches(selector, sort)
+        return matches(selector, part)
     return False
 
 
 def what_there_is(parts: Parts) -> str:
-    sorts = parts.sorts
-    ids = [sort.id for sort in sorts if sort.id is not None]
+    types = parts.types
+    ids = [part.id for part in types if part.id is not None]
     found = {
         "layers": parts.layer_names,
-        "classes": [name for sort in sorts for name in sort.classes],
-        "names": [sort.name for sort in sorts if sort.form != "cell" and sort.name != str(sort.id)],
-        "values": [sort.name for sort in sorts if sort.form == "cell"],
-        "properties": [key for sort in sorts for key in (*sort.properties, *sort.layer_properties)],
+        "classes": [name for part in types for name in part.classes],
+        "names": [part.name for part in types if part.form != "cell" and part.name != str(part.id)],
+        "values": [part.name for part in types if part.form == "cell"],
+        "properties": [key for part in types for key in (*part.properties, *part.layer_properties)],
         "ids": [f"{min(ids)}-{max(ids)}"] if ids else [],
     }
     lists = {title: list(dict.fromkeys(filter(None, names))) for title, names in found.items()}
@@ -126,14 +125,14 @@ def what_there_is(parts: Parts) -> str:
 def covering(
     wanted: Collection[PartType], allowed: Collection[PartType], parts: Parts
 ) -> list[str]:
-    """Few selectors that take in all the wanted sorts, and if they can, only allowed ones."""
-    others, left, chosen = [sort for sort in parts.sorts if sort not in allowed], list(wanted), []
+    """Few selectors that take in all the wanted types, and if they can, only allowed ones."""
+    others, left, chosen = [part for part in parts.types if part not in allowed], list(wanted), []
     is_safe = cache(lambda selector: not any(matches(selector, other) for other in others))
     while left:
-        sort = left[0]
+        part = left[0]
         # A game's other text levels may hold other symbols, which their one layer would take in.
-        whole = "" if parts.is_text else f"layer:{sort.layer}"
-        offered = sorted(selectors_like(sort), key=lambda selector: selector != whole)
+        whole = "" if parts.is_text else f"layer:{part.layer}"
+        offered = sorted(selectors_like(part), key=lambda selector: selector != whole)
         chosen += [next(filter(is_safe, offered), offered[-1])] if offered else []
         left = [other for other in left[1:] if not (offered and matches(chosen[-1], other))]
     return chosen

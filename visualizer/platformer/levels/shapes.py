@@ -55,10 +55,8 @@ def _candidates() -> dict[Tile, Bits]:
 
 def _coverage(polygon: Polygon) -> Bits:
     # Off the centres a little, so that no sample lies on a diagonal.
-    xs, ys = (
-        (np.arange(_SAMPLES) + 0.51) / _SAMPLES,
-        (np.arange(_SAMPLES)[:, None] + 0.5) / _SAMPLES,
-    )
+    xs = (np.arange(_SAMPLES) + 0.51) / _SAMPLES
+    ys = (np.arange(_SAMPLES)[:, None] + 0.5) / _SAMPLES
     inside = np.zeros((_SAMPLES, _SAMPLES), np.bool_)
     for start, end in itertools.pairwise([*polygon, polygon[0]]):
         if abs(end.y - start.y) > 1e-12:

@@ -154,9 +154,8 @@ def _play(tick: TickState, index: int, report: BodyReport) -> State:
     if is_lost or state.crushed == 1:
         report.events.append("respawned")
         tick.watches.pop(index, None)
-        return State(
-            scene.bodies[index].box, ZERO, hurt=_SAFE_TICKS, coins=state.coins, won=state.won
-        )
+        start = scene.bodies[index].box
+        return State(start, ZERO, hurt=_SAFE_TICKS, coins=state.coins, won=state.won)
     return replace(state, crushed=_CRUSHED_TICKS if report.crushed else max(state.crushed - 1, 0))
 
 

@@ -88,7 +88,7 @@ def _why_inside(tick: TickState, index: int, fault: Fault) -> Phrase:
     solid, rules, scene = fault.solid, tick.rules, tick.scene
     name, end, depth = scene.name_of(solid), tick.destinations[index], fault.size - TOUCHING_PX
     side = escapes(end, solid.box).shortest()
-    opposing = (m for m in tick.meetings[index] if OPPOSITE[side] in m.verdict.constraints)
+    opposing = (m for m in tick.meetings[index] if OPPOSITE[side] in m.demand.constraints)
     other = next((m.solid for m in opposing if m.solid.box != solid.box), None)
     if other and _leaves_no_room(end, side, fault.size, other, tick):
         words = "it and {other} leave too little room, " + _who_wins(tick, side, fault.size)
@@ -96,25 +96,26 @@ def _why_inside(tick: TickState, index: int, fault: Fault) -> Phrase:
     if solid.owner.kind == "object" and not rules.obstacles_at_destination:
         stood = Solid(tick.starts[solid.owner.index], solid.owner)
         if stood.depth(end) < depth:
-            return phrase(
-                "{name} is tested where it stood, and only then makes its own move", name=name
-            )
+            words = "{name} is tested where it stood, and only then makes its own move"
+            return phrase(words, name=name)
     carried = tick.carries.get(index, ZERO)
     if solid.depth(end.moved(-carried)) < depth:
         words = "its ground carries it {by} after the vertical constraints are fitted"
         return phrase(words, by=carried)
     if rules.resolver != "limits":
         return phrase("each solid pushes it out in turn, and a later push undid an earlier one")
-    tests = [
-        m for m in _tests_of(tick, index, solid) if m.phase != "crush" and m.verdict.constraints
-    ]
+    return _why_the_passes_left_it(_tests_of(tick, index, solid))
+
+
+def _why_the_passes_left_it(meetings: list[Meeting]) -> Phrase:
+    tests = [each for each in meetings if each.phase != "crush" and each.demand.constraints]
     if not tests:
         return phrase("the push out of another solid put it there, after that one's last test")
     last = tests[-1]
-    if last.verdict.slope:
+    if last.demand.slope:
         return phrase("a slope frees only part of the depth in each round")
-    way = next(iter(last.verdict.constraints))
-    touch = "a light touch" if last.verdict.kind == "light" else "a hit"
+    way = next(iter(last.demand.constraints))
+    touch = "a light touch" if last.demand.kind == "light" else "a hit"
     if (way in ("top", "bottom")) != (last.phase == "vertical"):
         words = (
             f"the {last.phase} pass found {touch} whose way out is {{way}}, but moves only along "
@@ -141,9 +142,8 @@ def _who_wins(tick: TickState, side: Side, depth: float) -> str:
     winner = "it is centred" if side in ("left", "right") else "the floor wins"
     if depth <= rules.crush_tolerance:
         return f"{winner}, and the crush tolerance of {{crush_tolerance}} allows it"
-    return (
-        f"{winner}, and the crush check misses it, as it does not find a constraint on both sides"
-    )
+    missed = "the crush check misses it, as it does not find a constraint on both sides"
+    return f"{winner}, and {missed}"
 
 
 def _why_through(tick: TickState, index: int, fault: Fault) -> Phrase:
@@ -151,12 +151,11 @@ def _why_through(tick: TickState, index: int, fault: Fault) -> Phrase:
     tests, step = _tests_of(tick, index, fault.solid), tick.wishes[index]
     movement = tick.movement_of(fault.solid.owner)
     moving = ", with the solid's own {movement}," if any(movement) else ""
-    if tests and all(test.verdict.kind == "one-way" for test in tests):
+    if tests and all(test.demand.kind == "one-way" for test in tests):
         words = "it began more than {slack} px past the face, or leaving it"
         return phrase(words, slack=tick.rules.one_way_slack)
-    outcome = (
-        "the shortest way out is not the way that it came" if tests else "it is beyond the solid"
-    )
+    pushed_on = "the shortest way out is not the way that it came"
+    outcome = pushed_on if tests else "it is beyond the solid"
     words = f"only the destination is tested, and after a step of {{step}}{moving} {outcome}"
     return phrase(words, step=step, movement=movement)
 
@@ -166,16 +165,16 @@ def _why_stopped(tick: TickState, index: int, side: Side | None) -> Cause:
     stops = [
         meeting
         for meeting in tick.meetings[index]
-        if side in meeting.verdict.constraints and meeting.phase in (own, "push-out")
+        if side in meeting.demand.constraints and meeting.phase in (own, "push-out")
     ]
     if side is None or not stops:
         return Cause("repair" if tick.rules.repair else "solids")
     way = sum(OUTWARD[side])
-    phase, solid, verdict = min(stops, key=lambda m: m.verdict.constraints[side] * way)
+    phase, solid, demand = min(stops, key=lambda m: m.demand.constraints[side] * way)
     how = {
         "light": "a light touch nudged it out of",
         "slope": "it was pushed along the normal of",
         "slope-as-block": "its corner was off the slope, so it met the whole cell of",
-    }.get(verdict.kind, "that was the shortest way out of")
+    }.get(demand.kind, "that was the shortest way out of")
     why = phrase(f"in the {phase} pass {how} {{solid}}", solid=tick.scene.name_of(solid))
     return Cause(phase, why)

@@ -80,7 +80,7 @@ class WayOut(NamedTuple):
     """The one that the box would then touch."""
     probe: Probe
 
-    def verdict(self, is_taken: bool = True) -> Demand:
+    def demand(self, is_taken: bool = True) -> Demand:
         at = edge(self.box, self.side) - self.distance * sum(OUTWARD[self.side])
         if is_taken:
             return Demand("pixels", {self.side: at}, (self.side,), probe=self.probe)
@@ -111,7 +111,7 @@ class PixelTest(NamedTuple):
         if phase in ("horizontal", "push-out") and not (way and way.distance <= self.wish.length):
             # In an inside corner no one side frees the box, so the wall is taken on its own.
             way = self._way_out(self.box._replace(top=self.start.top), _ACROSS) or way
-        return way and (way, way.verdict())
+        return way and (way, way.demand())
 
     def _vertically(self) -> tuple[WayOut, Demand] | None:
         terrain, (across, down) = self.terrain, map(abs, self.wish)
@@ -119,14 +119,14 @@ class PixelTest(NamedTuple):
         whole = self._way_out(self.box, _UPRIGHT)
         climb = down + max(self.rules.light_touch, across * slant + 1)
         if whole and whole.distance <= climb and terrain.is_gentle(whole.probe):
-            return whole, whole.verdict()
+            return whole, whole.demand()
         # A wall is in the way, but there may be a floor or a ceiling as well.
         upright = self._way_out(self.box._replace(left=self.start.left), _UPRIGHT)
         if upright is None:
-            return whole and (whole, whole.verdict(is_taken=False))
+            return whole and (whole, whole.demand(is_taken=False))
         slide = across + down / slant + 1
         can_slide = any(terrain.escape(self.box, side, slide) <= slide for side in _ACROSS)
-        return upright, upright.verdict(terrain.is_gentle(upright.probe) or not can_slide)
+        return upright, upright.demand(terrain.is_gentle(upright.probe) or not can_slide)
 
     def _way_out(self, box: Box, sides: tuple[Side, ...]) -> WayOut | None:
         """Back the way that it came if that is enough, or else the shortest."""

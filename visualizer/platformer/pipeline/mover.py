@@ -57,9 +57,9 @@ class Mover:
         for index, terrain in enumerate(self.tick.scene.terrains):
             test = PixelTest(terrain, self.start, self.box, self.wish, self.rules)
             if found := test.run(phase):
-                way, verdict = found
+                way, demand = found
                 solid = self.tick.pixel_solid(index, way.pixel)
-                self._add(verdict, solid, way.box, constraints, phase, is_second_round)
+                self._add(demand, solid, way.box, constraints, phase, is_second_round)
 
     def obstacles(self, box: Box) -> Iterator[tuple[Solid, Box]]:
         """Tiles, then objects, each with the box to test. Slopes always see the whole move."""
@@ -85,30 +85,30 @@ class Mover:
         hint: Vec,
         is_second_round: bool = False,
     ) -> None:
-        verdict = self._verdict(solid, box, hint)
+        demand = self._demand_of(solid, box, hint)
         if self.review:
-            verdict = self.review(solid, box, verdict)
-        self._add(verdict, solid, box, constraints, phase, is_second_round)
+            demand = self.review(solid, box, demand)
+        self._add(demand, solid, box, constraints, phase, is_second_round)
 
     def _add(
         self,
-        verdict: Demand,
+        demand: Demand,
         solid: Solid,
         box: Box,
         constraints: ConstraintSet,
         phase: Phase,
         is_second_round: bool,
     ) -> None:
-        constraints.add(verdict, solid)
-        self.tick.meetings[self.index].append(Meeting(phase, solid, verdict))
-        if verdict.flags:
-            self._note_ground(solid, verdict)
+        constraints.add(demand, solid)
+        self.tick.meetings[self.index].append(Meeting(phase, solid, demand))
+        if demand.flags:
+            self._note_ground(solid, demand)
         if self.tick.steps is not None:
             so_far = dict(constraints.tightest)
-            step = Tested(phase, self.index, self.box, box, solid, verdict, so_far, is_second_round)
+            step = Tested(phase, self.index, self.box, box, solid, demand, so_far, is_second_round)
             self.tick.record(step)
 
-    def _verdict(self, solid: Solid, box: Box, hint: Vec) -> Demand:
+    def _demand_of(self, solid: Solid, box: Box, hint: Vec) -> Demand:
         rules, tile = self.rules, solid.tile
         if tile and tile.one_way:
             relative = hint - self.tick.movement_of(solid.owner)
@@ -117,23 +117,20 @@ class Mover:
         if tile and tile.slope:
             return against_slope(box, slope_of(tile, solid.box), rules)
         faces = solid.box.grown(rules.epsilon) if rules.grow_obstacles else solid.box
-        verdict = against_rectangle(box, hint, faces, rules)
+        demand = against_rectangle(box, hint, faces, rules)
         # An object is asked only about a real hit, so it cannot call off a light touch.
-        is_asked = tile is None and verdict.kind == "hit"
+        is_asked = tile is None and demand.kind == "hit"
         if is_asked and self.tick.scene.bodies[solid.owner.index].response == "abort-move":
-            return Demand("aborted", escapes=verdict.escapes)
-        return verdict
+            return Demand("aborted", escapes=demand.escapes)
+        return demand
 
-    def _note_ground(self, solid: Solid, verdict: Demand) -> None:
+    def _note_ground(self, solid: Solid, demand: Demand) -> None:
         tick = self.tick
         if self.rules.carry == "next-tick":
-            if "bottom" in verdict.flags:
+            can_bear_it = solid.tile is None and tick.groups[self.index] == "moving-static"
+            if "bottom" in demand.flags:
                 tick.rides[solid.owner, self.index] = None
-            elif (
-                "top" in verdict.flags
-                and solid.tile is None
-                and tick.groups[self.index] == "moving-static"
-            ):
+            elif "top" in demand.flags and can_bear_it:
                 tick.rides[Owner("object", self.index), solid.owner.index] = None
         elif self.rules.carry == "same-tick" and any(movement := tick.movement_of(solid.owner)):
             if solid.tile is None:
@@ -186,9 +183,8 @@ def carries_from_last_tick(tick: TickState, wanted: list[Vec]) -> dict[int, Vec]
     riders = defaultdict(list)
     for ground, rider in tick.world.rides:
         riders[ground].append(rider)
-    sources = [
-        (Owner("object", i), wanted[i]) for i, group in enumerate(tick.groups) if group == "static"
-    ]
+    platforms = (index for index, group in enumerate(tick.groups) if group == "static")
+    sources = [(Owner("object", index), wanted[index]) for index in platforms]
     moving = zip(tick.scene.maps.moving, tick.map_moves, strict=True)
     sources += [(Owner("tilemap", layer), step) for layer, step in moving if any(step)]
 

@@ -53,11 +53,8 @@ def resolve(mover: Mover) -> Box:
         return mover.start
     start, step = mover.start, mover.wish
     if any(carry := carry_of(mover)):
-        start, step, tick.carries[index] = (
-            start.moved(Vec(0, carry.y)),
-            step + Vec(carry.x, 0),
-            carry,
-        )
+        start, step = start.moved(Vec(0, carry.y)), step + Vec(carry.x, 0)
+        tick.carries[index] = carry
         tick.record(Carried("destinations", index, start.moved(step), carry))
     solids = mover.solids.firm_near(start.union(start.moved(step)).grown(max(start.size)))
     call = tick.calls[index] = move_call(start, step, solids, tick.states[index].memory)
@@ -112,15 +109,11 @@ def _fail(mover: Mover, own: Function, failure: Failure) -> None:
     tick, source = mover.tick, failure.source
     why = phrase("{function} {failure}", function=own.title, failure=failure.words)
     tick.failure = msgspec.structs.replace(failure, words=why)
-    cause = (
-        Cause("move", why, None, source.file, source.number, source.text)
-        if source
-        else Cause("move", why)
-    )
-    fault = ERROR.fault(phrase("cannot be moved"))
-    tick.reports[mover.index].faults.append(
-        fault.blamed(tick.scene.bodies[mover.index].name, cause)
-    )
+    cause = Cause("move", why)
+    if source:
+        cause = Cause("move", why, None, source.file, source.number, source.text)
+    fault, body = ERROR.fault(phrase("cannot be moved")), tick.scene.bodies[mover.index]
+    tick.reports[mover.index].faults.append(fault.blamed(body.name, cause))
     tick.record(Returned("move", mover.index, mover.start, source, (), failure))
 
 

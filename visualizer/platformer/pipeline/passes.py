@@ -74,9 +74,8 @@ def _adjust_horizontally(mover: Mover, constraints: ConstraintSet) -> How:
         return back_off(mover, constraints, "right", "left")
     if HORIZONTAL.shortfall(mover.box, constraints) > mover.rules.crush_tolerance + TIE:
         return "squeezed"
-    mover.box = mover.box._replace(
-        left=(tightest["left"].at + tightest["right"].at - mover.box.width) / 2
-    )
+    left = (tightest["left"].at + tightest["right"].at - mover.box.width) / 2
+    mover.box = mover.box._replace(left=left)
     return "centred"
 
 

@@ -55,22 +55,21 @@ def _rules_for(rules: Rules, side: float) -> Rules:
     return replace(rules, carry="none", light_touch=min(rules.light_touch, side / 3))
 
 
-def _defer_if_unsure(mover: Mover, solid: Solid, box: Box, verdict: Demand) -> Demand:
+def _defer_if_unsure(mover: Mover, solid: Solid, box: Box, demand: Demand) -> Demand:
     """What the passes get wrong: a slope's line past its end, and a face that was not come at."""
-    tile, slope = solid.tile, verdict.slope
+    tile, slope = solid.tile, demand.slope
     if slope:
         is_off = not slope.part.left <= slope.corner_of(box).x <= slope.part.right
-        is_unsure = verdict.kind == "slope-as-block" or (verdict.kind == "slope" and is_off)
+        is_unsure = demand.kind == "slope-as-block" or (demand.kind == "slope" and is_off)
     else:
-        faces = (OPPOSITE[side] for side in verdict.constraints)
+        faces = (OPPOSITE[side] for side in demand.constraints)
         is_unsure = bool(tile and tile.one_way and any(face != tile.one_way for face in faces))
-        if verdict.kind == "hit":
+        if demand.kind == "hit":
             start = mover.start.moved(mover.tick.displacement_of(solid.owner))
-            ways_out, (side,) = escapes(start, solid.box), verdict.constraints
-            is_unsure |= (
-                min(ways_out) <= TOUCHING_PX and ways_out.of(side) > mover.rules.light_touch + 1
-            )
-    return Demand("deferred", slope=slope) if is_unsure else verdict
+            ways_out, (side,) = escapes(start, solid.box), demand.constraints
+            began_clear = min(ways_out) <= TOUCHING_PX
+            is_unsure |= began_clear and ways_out.of(side) > mover.rules.light_touch + 1
+    return Demand("deferred", slope=slope) if is_unsure else demand
 
 
 def _finish_the_step(mover: Mover) -> None:
@@ -132,12 +131,7 @@ def _repair(tick: TickState, index: int, start: Box, grid: SpatialHash, wish: Ve
     place = search.best(search.regions)
     if place is None:
         # Other movers can still give way, so they are no reason to crush.
-        fixed = [
-            r
-            for r in search.regions
-            if r.solid.tile or tick.groups[r.solid.owner.index] == "static"
-        ]
-        place = search.best(fixed)
+        place = search.best([r for r in search.regions if _is_fixed(r.solid, tick)])
     if place is None:
         squeezing = [region.solid for region in search.regions if region.holds(end)]
         tick.reports[index].hits.append(Hit(search.squeezed_sides(), crush=True))
@@ -146,6 +140,10 @@ def _repair(tick: TickState, index: int, start: Box, grid: SpatialHash, wish: Ve
         tick.destinations[index] = Box(*place, *box.size)
         search.report_stops(place)
     tick.record(Repaired("repair", index, tick.destinations[index], box, search.reach, not place))
+
+
+def _is_fixed(solid: Solid, tick: TickState) -> bool:
+    return solid.tile is not None or tick.groups[solid.owner.index] == "static"
 
 
 def _advances(begin: Vec, end: Vec, wish: Vec | None) -> bool:
@@ -172,14 +170,9 @@ class _Search:
         # What the body already overlaps cannot bar its way out.
         walls = [region for region in regions if not region.holds(begin + region.movement)]
         for place in self._candidates(regions, walls):
-            is_allowed = (place - begin).length <= self.reach and _advances(
-                begin, place, self._wish
-            )
-            if (
-                is_allowed
-                and not any(r.holds(place) for r in regions)
-                and can_get(begin, place, walls)
-            ):
+            if (place - begin).length > self.reach or not _advances(begin, place, self._wish):
+                continue
+            if not any(r.holds(place) for r in regions) and can_get(begin, place, walls):
                 return place
         return None
 
@@ -195,15 +188,12 @@ class _Search:
         places = [begin, *shoved, *places_near(end, regions, 2 * self.reach)]
         shares = [share for wall in walls if (share := wall.entry(begin, end)) is not None]
         if shares and begin != end:
-            places.append(
-                begin.towards(end, max(0, min(shares) - 2 * TOUCHING_PX / (end - begin).length))
-            )
+            just_short = min(shares) - 2 * TOUCHING_PX / (end - begin).length
+            places.append(begin.towards(end, max(0, just_short)))
         # Better to stop short than to be thrown aside.
         goal = begin + Vec(across, down) + self._tick.carries.get(self._index, ZERO)
         span = Box.enclosing((begin, goal, *shoved)).grown(self._light_touch)
-        yield from sorted(
-            places, key=lambda place: (not span.contains(place), (place - end).length)
-        )
+        yield from sorted(places, key=lambda at: (not span.contains(at), (at - end).length))
 
     def report_stops(self, place: Vec) -> None:
         """The body is told of the sides on which it was really stopped, and loses that speed."""
@@ -224,11 +214,8 @@ class _Search:
 
     def squeezed_sides(self) -> tuple[Side, ...]:
         inside = [region for region in self.regions if region.holds(self._end)]
-        way_out = min(
-            (f for region in inside for f in region.faces),
-            key=lambda f: f.depth(self._end),
-            default=None,
-        )
+        faces = (face for region in inside for face in region.faces)
+        way_out = min(faces, key=lambda face: face.depth(self._end), default=None)
         if way_out is None:
             return SIDES
         return SIDES[:2] if abs(way_out.normal.x) > abs(way_out.normal.y) else SIDES[2:]

@@ -68,9 +68,7 @@ class Tick:
     def happenings(self, index: int) -> list[str]:
         """What happened to one body, in a few words each."""
         report, scene = self.report(index), self.scene
-        words = [
-            f"{'CRUSHED' if hit.crush else 'hit'} {'+'.join(hit.sides)}" for hit in report.hits
-        ]
+        words = [f"{'CRUSHED' if h.crush else 'hit'} {'+'.join(h.sides)}" for h in report.hits]
         words += [f"on a tile marked {name}" for name in report.attributes]
         words += [f"meets {scene.bodies[c.other].name} ({c.side})" for c in report.contacts]
         faults = (fault for fault in report.faults if fault.kind != "crush" or not report.crushed)
@@ -79,13 +77,9 @@ class Tick:
 
     def __str__(self) -> str:
         lines = [f"tick {self.tick}"]
-        for index, (body, state) in enumerate(
-            zip(self.scene.bodies, self.after.states, strict=True)
-        ):
-            happened = self.happenings(index)
-            if happened or self.tick == 1 or state.box != self.before.states[index].box:
-                lines.append(
-                    f"  {body.name} at {pair(state.box.origin, 3)}  {', '.join(happened)}".rstrip()
-                )
+        for index, body in enumerate(self.scene.bodies):
+            box, happened = self.after.states[index].box, ", ".join(self.happenings(index))
+            if happened or self.tick == 1 or box != self.before.states[index].box:
+                lines.append(f"  {body.name} at {pair(box.origin, 3)}  {happened}".rstrip())
             lines += [f"    {fault.explanation}" for fault in self.report(index).faults]
         return "\n".join(lines) if len(lines) > 1 else f"{lines[0]}  nothing moves"

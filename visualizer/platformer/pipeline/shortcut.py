@@ -35,42 +35,51 @@ def take_shortcut(tick: TickState, index: int, grid: SpatialHash) -> bool:
     area = start.union(goal)
     if tick.obstacles and any(i != index for i in grid.touching(area.grown(_MARGIN))):
         return False
-    blocks = _blocks_in(tick, area)
-    if not blocks:
-        if blocks is not None:
-            tick.undisturbed.add(index)
-        return blocks is not None
-
-    rules, (across, down), (left, top, width, height) = tick.rules, tick.wishes[index], goal
-    light, epsilon = rules.light_touch - TIE, rules.epsilon
-    seen = start[0] if rules.first_pass_one_axis else left
-    _, _, ceiling, ground, flags = _gather(blocks, seen, top, width, height, down != 0, light)
-    if ground < inf and ceiling > -inf:
+    if (blocks := _blocks_in(tick, area)) is None:
         return False
-    if ground < inf or ceiling > -inf:
-        for _ in range(ROUNDS):
-            top -= top + height - ground + epsilon if ground < inf else top - ceiling - epsilon
-        if _enters(blocks, seen, top, width, height) or not _within(area, 1, top, height):
+    if blocks:
+        fitted = _fitted(tick, index, blocks, area)
+        if fitted is None or not _is_beyond_doubt(blocks, start, fitted[0], goal):
             return False
-    *walls, _, _, later = _gather(blocks, left, top, width, height, abs(down) > abs(across), light)
-    if walls[1] < inf or walls[0] > -inf:
-        for _ in range(ROUNDS):
-            left -= (
-                left + width - walls[1] + epsilon if walls[1] < inf else left - walls[0] - epsilon
-            )
-    is_squeezed = walls[1] < inf and walls[0] > -inf
-    if flags < 0 or later < 0 or is_squeezed or not _within(area, 0, left, width):
-        return False
-    if _enters(blocks, left, top, width, height):
-        return False
-    end = Box(left, top, width, height)
-    if not _is_beyond_doubt(blocks, start, end, goal):
-        return False
-    tick.destinations[index] = end
-    if hits := [_HITS[bits] for bits in (flags & (_TOP | _BOTTOM), later) if bits]:
-        tick.reports[index].hits += hits
+        tick.destinations[index], hits = fitted
+        if hits:
+            tick.reports[index].hits += hits
     tick.undisturbed.add(index)
     return True
+
+
+def _fitted(
+    tick: TickState, index: int, blocks: list[Block], area: Box
+) -> tuple[Box, list[Hit]] | None:
+    """After both passes. None if it is squeezed, still overlaps, or has left the area."""
+    rules, (across, down) = tick.rules, tick.wishes[index]
+    left, top, width, height = tick.destinations[index]
+    light, epsilon = rules.light_touch - TIE, rules.epsilon
+    seen = tick.starts[index][0] if rules.first_pass_one_axis else left
+    _, _, ceiling, ground, first = _gather(blocks, seen, top, width, height, down != 0, light)
+    if first < 0 or (ground < inf and ceiling > -inf):
+        return None
+    if ground < inf or ceiling > -inf:
+        top = _backed_off(top, height, ceiling, ground, epsilon)
+        if _enters(blocks, seen, top, width, height) or not _within(area, 1, top, height):
+            return None
+    low, high, _, _, later = _gather(
+        blocks, left, top, width, height, abs(down) > abs(across), light
+    )
+    if later < 0 or (high < inf and low > -inf):
+        return None
+    if high < inf or low > -inf:
+        left = _backed_off(left, width, low, high, epsilon)
+    if not _within(area, 0, left, width) or _enters(blocks, left, top, width, height):
+        return None
+    hits = [_HITS[bits] for bits in (first & (_TOP | _BOTTOM), later) if bits]
+    return Box(left, top, width, height), hits
+
+
+def _backed_off(at: float, size: float, low: float, high: float, epsilon: float) -> float:
+    for _ in range(ROUNDS):
+        at -= at + size - high + epsilon if high < inf else at - low - epsilon
+    return at
 
 
 def _blocks_in(tick: TickState, area: Box) -> list[Block] | None:

@@ -27,7 +27,7 @@ class Meeting(NamedTuple):
 
     phase: Phase
     solid: Solid
-    verdict: Demand
+    demand: Demand
 
 
 MoveAnswers = dict[tuple[int, int], Answer]
@@ -154,10 +154,8 @@ class TickSolids:
         found = [cell for cell in tick.cells_in(box, all_tick=True) if cell.is_firm]
         found += tick.pixels_in(box)
         for other in self.objects_near(box):
-            end, is_firm = (
-                tick.destinations[other],
-                tick.scene.bodies[other].response != "abort-move",
-            )
+            end = tick.destinations[other]
+            is_firm = tick.scene.bodies[other].response != "abort-move"
             movement = end.origin - tick.starts[other].origin
             found.append(Solid(end, Owner("object", other), movement=movement, is_firm=is_firm))
         return found

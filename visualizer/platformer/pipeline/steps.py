@@ -69,18 +69,18 @@ class ConstraintSet:
         self.flags: set[Side] = set()
         self.normal: Vec | None = None
 
-    def add(self, verdict: Demand, solid: Solid) -> None:
-        for side, at in verdict.constraints.items():
+    def add(self, demand: Demand, solid: Solid) -> None:
+        for side, at in demand.constraints.items():
             old = self.tightest.get(side)
             tighter_by = (old.at - at) * sum(OUTWARD[side]) if old else 1
             # Of two equal constraints, the real hit is the one worth showing.
-            if tighter_by > 0 or (tighter_by == 0 and old and old.is_light and verdict.flags):
-                self.tightest[side] = Constraint(at, solid, verdict.kind == "light")
-        self.flags.update(verdict.flags)
-        if verdict.kind == "slope" and verdict.slope:
-            self.normal = verdict.slope.normal
-        elif verdict.probe and {"top", "bottom"}.intersection(verdict.flags):
-            self.normal = verdict.probe.normal
+            if tighter_by > 0 or (tighter_by == 0 and old and old.is_light and demand.flags):
+                self.tightest[side] = Constraint(at, solid, demand.kind == "light")
+        self.flags.update(demand.flags)
+        if demand.kind == "slope" and demand.slope:
+            self.normal = demand.slope.normal
+        elif demand.probe and {"top", "bottom"}.intersection(demand.flags):
+            self.normal = demand.probe.normal
 
     def room(self, low: Side, high: Side) -> float:
         if low in self.tightest and high in self.tightest:
@@ -115,7 +115,7 @@ class Wished(BodyStep, frozen=True):
 class Tested(BodyStep, frozen=True):
     tested: Box
     solid: Solid
-    verdict: Demand
+    demand: Demand
     constraints: Constraints
     is_second_round: bool
 

@@ -4,7 +4,7 @@ import bisect
 import math
 from collections.abc import Callable, Iterator, Mapping
 
-import msgspec
+from msgspec.structs import replace
 
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Vec
@@ -22,7 +22,7 @@ from visualizer.platformer.scenes.scene import GROUPS, Scene, with_rules
 from visualizer.platformer.scenes.world import Contact, World, first_world
 from visualizer.referee.faults import INSIDE, TUNNEL, Cause, Fault
 from visualizer.referee.judge import UNSEEN, after_a_plain_move, judge
-from visualizer.referee.move import Move
+from visualizer.referee.move import Move, Watch
 from visualizer.referee.solids import OPPOSITE, OUTWARD, Solid, escapes
 from visualizer.referee.spatial_hash import SpatialHash, neighbours_of
 from visualizer.usercode.moving import inset_kept_by
@@ -68,10 +68,9 @@ def calculate_destinations(tick: TickState) -> None:
     for index, body in enumerate(tick.scene.bodies):
         if not tick.states[index].gone:
             tick.states[index] = BEHAVIOURS[body.behaviour].wish(tick, index)
-            is_scripted = tick.number <= len(body.wishes)
-            wanted[index] = (
-                body.wishes[tick.number - 1] if is_scripted else tick.states[index].velocity
-            )
+            wanted[index] = tick.states[index].velocity
+            if tick.number <= len(body.wishes):
+                wanted[index] = body.wishes[tick.number - 1]
     carries = carries_from_last_tick(tick, wanted) if tick.world.rides else {}
     cap = tick.rules.speed_cap
     for index, wish in enumerate(wanted):
@@ -112,10 +111,8 @@ def tile_attribute_phase(tick: TickState) -> None:
     for index in tick.movers if tick.scene.maps.has_attributes else ():
         box = tick.destinations[index]
         reach = box._replace(height=box.height + tick.rules.ice_reach)
-        cells = tuple(
-            (cell, felt) for cell in tick.cells_in(reach) if (felt := _felt(tick, index, cell))
-        )
-        if cells:
+        near = tick.cells_in(reach)
+        if cells := tuple((cell, felt) for cell in near if (felt := _felt(tick, index, cell))):
             names = {name for _, felt in cells for name in felt}
             tick.reports[index].attributes = tuple(sorted(names))
             tick.record(Felt("attributes", index, box, cells))
@@ -193,7 +190,7 @@ def move_to_destinations(tick: TickState) -> World:
         return World(tick.number, tick.world.states, failure=tick.failure)
     for index, box in enumerate(tick.destinations):
         if box is not tick.starts[index]:
-            tick.states[index] = msgspec.structs.replace(tick.states[index], box=box)
+            tick.states[index] = replace(tick.states[index], box=box)
     for index, body in enumerate(tick.scene.bodies):
         if body.behaviour != "constant" and not tick.states[index].gone:
             tick.states[index] = BEHAVIOURS[body.behaviour].react(tick, index, tick.reports[index])
@@ -225,9 +222,8 @@ def _pairs_after(
         while later := [i for i in grid.touching(tick.destinations[index]) if i > other]:
             other, looked_at = later[0], looked_at + len(later)
             if looked_at > limits.PILE:
-                raise OverloadError(
-                    f"a pile of bodies has over {limits.PILE:,} overlaps to look at"
-                )
+                most = f"{limits.PILE:,}"
+                raise OverloadError(f"a pile of bodies has over {most} overlaps to look at")
             yield index, other
             grid.moved(other)
 
@@ -250,27 +246,38 @@ def referee_phase(tick: TickState, explain: Explain | None) -> None:
         if is_plain and (after := after_a_plain_move(start, end, wish, watch)):
             tick.watches[index] = after
             continue
-        report, unpushed = tick.reports[index], tick.before_pairs.get(index)
-        pushed = end.origin - unpushed.origin if unpushed else ZERO
-        move = Move(start, end, wish, pushed, None if tick.scene.move else report.crushed)
-        found, tick.watches[index] = judge(move, watch, around)
-        if tick.scene.move and any(fault.kind == INSIDE.name for fault in found):
-            inset = inset_kept_by(tick.scene.move, start.size)
-            found, tick.watches[index] = judge(
-                msgspec.structs.replace(move, inset=inset), watch, around
-            )
+        found, tick.watches[index] = _judged(tick, index, watch, around)
         for fault in found:
-            if fault.kind == "crush" and report.crushed:
-                fault = msgspec.structs.replace(fault, what=tick.crushes[index].what)
-            # A body that stays in a solid, or comes out beyond it, is there because it went in.
-            if watch.entry and fault.kind in (INSIDE.name, TUNNEL.name):
-                cause = watch.entry
-            else:
-                cause = explain(tick, index, fault) if explain else Cause()
-            if fault.kind == INSIDE.name and tick.scene.move:
-                entry = msgspec.structs.replace(cause, step=None)
-                tick.watches[index] = msgspec.structs.replace(tick.watches[index], entry=entry)
-            report.faults.append(fault.blamed(tick.scene.bodies[index].name, cause))
+            _report_fault(tick, index, fault, watch.entry, explain)
+
+
+def _judged(
+    tick: TickState, index: int, watch: Watch, around: TickSolids
+) -> tuple[list[Fault], Watch]:
+    start, end, function = tick.starts[index], tick.destinations[index], tick.scene.move
+    report, unpushed = tick.reports[index], tick.before_pairs.get(index)
+    pushed = end.origin - unpushed.origin if unpushed else ZERO
+    move = Move(start, end, tick.wishes[index], pushed, None if function else report.crushed)
+    found, after = judge(move, watch, around)
+    if function and any(fault.kind == INSIDE.name for fault in found):
+        # The user's function may keep a hitbox that is smaller than the body.
+        return judge(replace(move, inset=inset_kept_by(function, start.size)), watch, around)
+    return found, after
+
+
+def _report_fault(
+    tick: TickState, index: int, fault: Fault, entry: Cause | None, explain: Explain | None
+) -> None:
+    if fault.kind == "crush" and tick.reports[index].crushed:
+        fault = replace(fault, what=tick.crushes[index].what)
+    # A body that stays in a solid, or comes out beyond it, is there because it went in.
+    if entry and fault.kind in (INSIDE.name, TUNNEL.name):
+        cause = entry
+    else:
+        cause = explain(tick, index, fault) if explain else Cause()
+    if fault.kind == INSIDE.name and tick.scene.move:
+        tick.watches[index] = replace(tick.watches[index], entry=replace(cause, step=None))
+    tick.reports[index].faults.append(fault.blamed(tick.scene.bodies[index].name, cause))
 
 
 def _solids_all_tick(tick: TickState) -> TickSolids:

@@ -52,9 +52,6 @@ def _check_room(mover: Mover, axis: Axis, pressure: float | None) -> None:
         mover.tick.reports[mover.index].hits.append(hit)
         if hit.crush:
             blame_crush(mover.tick, mover.index, "crush", constraints.tightest, axis.low)
-    room = constraints.room(axis.low, axis.high)
-    mover.tick.record(
-        RoomChecked(
-            "crush", mover.index, mover.box, constraints.tightest, axis.low, room, hit, pressure
-        )
-    )
+    room, tightest = constraints.room(axis.low, axis.high), constraints.tightest
+    step = RoomChecked("crush", mover.index, mover.box, tightest, axis.low, room, hit, pressure)
+    mover.tick.record(step)

@@ -76,7 +76,7 @@ class Verdict(NamedTuple):
             yield "With no velocity to go by, a snag, a gap or a bias could not be seen."
 
 
-class Step(Protocol):
+class RunStep(Protocol):
     @property
     def phase(self) -> str: ...
 
@@ -88,7 +88,7 @@ class RunTick(Protocol):
     def tick(self) -> int: ...
 
     @property
-    def steps(self) -> Sequence[Step]: ...
+    def steps(self) -> Sequence[RunStep]: ...
 
     @property
     def boxes(self) -> Mapping[str, Box]:
@@ -237,7 +237,5 @@ T = TypeVar("T", Span, Event)
 
 
 def _within(items: Sequence[T], ticks: range) -> Sequence[T]:
-    first, end = (
-        bisect.bisect_left(items, at, key=attrgetter("tick")) for at in (ticks.start, ticks.stop)
-    )
-    return items[first:end]
+    first = bisect.bisect_left(items, ticks.start, key=attrgetter("tick"))
+    return items[first : bisect.bisect_left(items, ticks.stop, key=attrgetter("tick"))]

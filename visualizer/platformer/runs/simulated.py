@@ -14,7 +14,7 @@ from visualizer.core.progress import Progress
 from visualizer.platformer.pipeline import steps
 from visualizer.platformer.pipeline.result import Tick
 from visualizer.platformer.pipeline.state import MoveAnswers
-from visualizer.platformer.pipeline.steps import BodyStep, Milestone, Step, Tested
+from visualizer.platformer.pipeline.steps import Milestone
 from visualizer.platformer.pipeline.tick import run_tick, ticks_from
 from visualizer.platformer.runs.run import Coverage, Divergence, Event, Run
 from visualizer.platformer.scenes.edits import start_from
@@ -34,6 +34,7 @@ EVENT_KINDS: dict[str, str] = {
 }
 CHECKPOINT_EVERY = 64
 _APART_PX = 0.01
+_NumberedSteps = list[tuple[int, steps.Step]]
 
 
 def conditions(tick: Tick) -> Iterator[tuple[str, str, str]]:
@@ -58,15 +59,20 @@ def deciding_step(tick: Tick, event: Event) -> int:
     elif fault is None or (fault.kind == "crush" and tick.report(body).crushed):
         found = [index for index, step in own if _causes(step, event.kind, other)]
     else:
-        # The test that let it happen, or else the step that moved the body there.
-        tests = [i for i, step in own if _tests_for(step, fault)]
-        changes = list(_changes(tick.before.states[body].box, body, own))
-        found = tests if fault.kind in ("snag", "floating") else tests[::-1]
-        found += [deciding_change(fault, changes)[0].step] if changes else []
+        found = _steps_behind(fault, tick, body, own)
     return found[0] if found else len(tick.steps) - 1
 
 
-def _changes(box: Box, body: int, own: list[tuple[int, steps.Step]]) -> Iterator[Change]:
+def _steps_behind(fault: Fault, tick: Tick, body: int, own: _NumberedSteps) -> list[int]:
+    """The tests that let it happen, and then the step that moved the body there."""
+    tests = [index for index, step in own if _tests_for(step, fault)]
+    found = tests if fault.kind in ("snag", "floating") else tests[::-1]
+    if changes := list(_changes(tick.before.states[body].box, body, own)):
+        found.append(deciding_change(fault, changes)[0].step)
+    return found
+
+
+def _changes(box: Box, body: int, own: _NumberedSteps) -> Iterator[Change]:
     for index, step in own:
         if isinstance(step, steps.BodyStep) and step.body == body:
             was, box = box, step.box
@@ -168,11 +174,9 @@ class History:
         """Follow another run's input, keeping what came before the first difference."""
         if keys != self.keys:
             pairs = enumerate(zip(keys, self.keys, strict=False))
-            same = (
-                len(self.keys)
-                if keys.startswith(self.keys)
-                else next((i for i, (a, b) in pairs if a != b), len(keys))
-            )
+            same = len(self.keys)
+            if not keys.startswith(self.keys):
+                same = next((index for index, (new, old) in pairs if new != old), len(keys))
             self.press(same + 1, 0)
             self.keys = bytearray(keys)
 
@@ -200,13 +204,11 @@ def first_divergence(
         progress((number := ticks[0].tick) / count)
         for index, body in enumerate(ours.bodies):
             here, there = (tick.after.states[index].box.origin for tick in ticks)
-            told = [
-                {(s, hit.crush) for hit in t.report(index).hits for s in hit.sides} for t in ticks
-            ]
+            hits = (tick.report(index).hits for tick in ticks)
+            told = [{(side, hit.crush) for hit in own for side in hit.sides} for own in hits]
             if (here - there).length > _APART_PX or told[0] != told[1]:
-                one, other = (
-                    run_tick(t.scene, t.before, ours.keys_in(number), True) for t in ticks
-                )
+                keys = ours.keys_in(number)
+                one, other = (run_tick(t.scene, t.before, keys, record=True) for t in ticks)
                 return Divergence(number, body.name, _divergence_step(one, other, index))
     return None
 
@@ -215,27 +217,22 @@ def _divergence_step(ours: Tick, theirs: Tick, body: int) -> int:
     """The index of our first step for a body that has no like in the other run."""
     others = [step for step in theirs.steps if involves(step, body)]
     own = ((index, step) for index, step in enumerate(ours.steps) if involves(step, body))
-    return next(
-        (i for i, step in own if not any(_alike(step, other) for other in others)),
-        len(ours.steps) - 1,
-    )
+    unlike = (index for index, step in own if not any(_alike(step, other) for other in others))
+    return next(unlike, len(ours.steps) - 1)
 
 
-def _alike(one: Step, other: Step) -> bool:
-    if type(one) is not type(other) or one.phase != other.phase:
+def _alike(one: steps.Step, other: steps.Step) -> bool:
+    if not (isinstance(one, steps.BodyStep) and isinstance(other, steps.BodyStep)):
         return False
-    if isinstance(one, Tested) and isinstance(other, Tested):
-        sights = [
-            (s.solid.owner, s.solid.cell, s.verdict.kind, list(s.verdict.constraints))
-            for s in (one, other)
-        ]
-        if sights[0] != sights[1]:
-            return False
-    return (
-        isinstance(one, BodyStep)
-        and isinstance(other, BodyStep)
-        and (one.box.origin - other.box.origin).length <= _APART_PX
-    )
+    is_near = (one.box.origin - other.box.origin).length <= _APART_PX
+    return is_near and _signature(one) == _signature(other)
+
+
+def _signature(step: steps.BodyStep) -> tuple[object, ...]:
+    if not isinstance(step, steps.Tested):
+        return type(step), step.phase
+    solid, demand = step.solid, step.demand
+    return step.phase, solid.owner, solid.cell, demand.kind, list(demand.constraints)
 
 
 class SimulatedRun(Run[Tick]):
@@ -315,14 +312,13 @@ class SimulatedRun(Run[Tick]):
             "it was found with a function that is not running": scene.found_with and not scene.move,
             f"the run was cut short, as {self.failure}": self.failure,
         }
-        return Coverage(
-            movers, scene.solid_count, [doubt for doubt, holds in doubts.items() if holds]
-        )
+        holding = [doubt for doubt, holds in doubts.items() if holds]
+        return Coverage(movers, scene.solid_count, holding)
 
     def scene_at(self, tick: int) -> Scene:
-        return (
-            start_from(self.scene, self.history.world_after(tick - 1)) if tick > 1 else self.scene
-        )
+        if tick <= 1:
+            return self.scene
+        return start_from(self.scene, self.history.world_after(tick - 1))
 
     def ghost(self, tick: int, rule_set: str, at_start: bool = False) -> dict[str, Box]:
         if self._ghost is None or self._ghost.scene.rule_set != rule_set:

@@ -57,9 +57,8 @@ class Cure(NamedTuple):
 
     def __str__(self) -> str:
         effects = (("brings", self.brings), ("leaves", self.leaves))
-        return describe_changes({self.rule: self.value}) + "".join(
-            f" ({verb} {', '.join(kinds)})" for verb, kinds in effects if kinds
-        )
+        told = (f" ({verb} {', '.join(kinds)})" for verb, kinds in effects if kinds)
+        return describe_changes({self.rule: self.value}) + "".join(told)
 
 
 def find_cures(retrial: Retrial, progress: Progress = unwatched) -> list[Cure]:
@@ -69,13 +68,11 @@ def find_cures(retrial: Retrial, progress: Progress = unwatched) -> list[Cure]:
     for index, (rule, value) in enumerate(changes):
         progress(index / len(changes))
         if rule not in cures or cures[rule].brings:
-            found = retrial.faults(
-                replace(scene, overrides={**scene.overrides, rule: value}), retrial.world
-            )
+            changed = replace(scene, overrides={**scene.overrides, rule: value})
+            found = retrial.faults(changed, retrial.world)
             if retrial.fault.kind not in found and (rule not in cures or found <= known):
-                cures[rule] = Cure(
-                    rule, value, tuple(sorted(found - known)), tuple(sorted(found & known))
-                )
+                brings, leaves = tuple(sorted(found - known)), tuple(sorted(found & known))
+                cures[rule] = Cure(rule, value, brings, leaves)
     return sorted(cures.values(), key=lambda cure: (len(cure.brings), len(cure.leaves)))
 
 
@@ -84,9 +81,8 @@ def _single_changes(rules: Rules) -> Iterator[tuple[str, RuleValue]]:
         now = getattr(rules, name)
         if isinstance(allowed, Range):
             usual = [float(getattr(known.rules, name)) for known in RULE_SETS.values()]
-            values: list[RuleValue] = [
-                allowed.clamp(v) for v in (*usual, now * 2, now / 2, now * 8, now / 4)
-            ]
+            scaled = now * 2, now / 2, now * 8, now / 4
+            values: list[RuleValue] = [allowed.clamp(value) for value in (*usual, *scaled)]
             values += [0.0] if allowed.low == 0 else []
         else:
             values = [not now] if allowed is None else list(allowed)
@@ -101,7 +97,6 @@ def sweep_start(retrial: Retrial, progress: Progress = unwatched) -> dict[Vec, b
         progress(index / len(shifts))
         states = list(world.states)
         states[body] = msgspec.structs.replace(states[body], box=states[body].box.moved(shift))
-        found[shift] = retrial.fault.kind in retrial.faults(
-            retrial.scene, msgspec.structs.replace(world, states=tuple(states))
-        )
+        shifted = msgspec.structs.replace(world, states=tuple(states))
+        found[shift] = retrial.fault.kind in retrial.faults(retrial.scene, shifted)
     return found

@@ -14,15 +14,14 @@ from visualizer.platformer.scenes.tiles import EMPTY, Tilemap
 from visualizer.platformer.scenes.world import World
 from visualizer.referee.solids import Tile
 
+_DOWN_AND_BACK = Tour((Vec(0, 96),), speed=3)
 PRESETS = {
     body.name: body
     for body in (
         Body("box", Box(0, 0, 30, 30)),
         Body("player", Box(0, 0, 24, 30), behaviour="player"),
         Body("lift", Box(0, 0, 64, 12), "static", behaviour="path", route=Tour((Vec(0, -96),))),
-        Body(
-            "crusher", Box(0, 0, 48, 48), "static", behaviour="path", route=Tour((Vec(0, 96),), 3)
-        ),
+        Body("crusher", Box(0, 0, 48, 48), "static", behaviour="path", route=_DOWN_AND_BACK),
         Body("coin", Box(0, 0, 16, 16), "touchable", role="coin"),
     )
 }
@@ -101,36 +100,29 @@ def paint(scene: Scene, layer: int, column: int, row: int, tile: Tile | None) ->
         # The file gave "." a meaning, but new cells must be empty.
         renamed = _character_for(filler, legend)
         legend[renamed] = filler
-        tilemap = replace(
-            tilemap, rows=tuple(line.replace(EMPTY, renamed) for line in tilemap.rows)
-        )
+        respelled = tuple(line.replace(EMPTY, renamed) for line in tilemap.rows)
+        tilemap = replace(tilemap, rows=respelled)
     character = EMPTY if tile is None else _character_for(tile, legend)
     rows = [""] * top + [EMPTY * left + line for line in tilemap.rows]
     rows = [line.ljust(width, EMPTY) for line in rows + [""] * (height - len(rows))]
     line = rows[row + top]
     rows[row + top] = line[: column + left] + character + line[column + left + 1 :]
     shift = Vec(-left * tilemap.tile_size.x, -top * tilemap.tile_size.y)
-    route = tilemap.route and replace(
-        tilemap.route, points=tuple(p + shift for p in tilemap.route.points)
-    )
+    offset, route = tilemap.offset + shift, tilemap.route
+    route = route and replace(route, points=tuple(point + shift for point in route.points))
     legend |= {character: tile} if tile else {}
-    painted = replace(
-        tilemap, rows=tuple(rows), legend=legend, offset=tilemap.offset + shift, route=route
-    )
+    painted = replace(tilemap, rows=tuple(rows), legend=legend, offset=offset, route=route)
     return replace(scene, tilemaps=(*tilemaps[:layer], painted, *tilemaps[layer + 1 :]))
 
 
 def _character_for(tile: Tile, legend: dict[str, Tile]) -> str:
-    return next((c for c, known in legend.items() if known == tile), None) or new_character(
-        tile, legend
-    )
+    known = (character for character, each in legend.items() if each == tile)
+    return next(known, None) or new_character(tile, legend)
 
 
 def new_character(tile: Tile, legend: dict[str, Tile]) -> str:
     """An unused character, which looks like its tile where it can."""
-    likeness = [
-        _ATTRIBUTE_CHARACTERS[name] for name in tile.attributes if name in _ATTRIBUTE_CHARACTERS
-    ]
+    likeness = list(filter(None, map(_ATTRIBUTE_CHARACTERS.get, tile.attributes)))
     if not tile.slope and not tile.attributes:
         likeness.append("-" if tile.one_way else "#")
     beyond_ascii = map(chr, itertools.count(0x100 + len(legend)))

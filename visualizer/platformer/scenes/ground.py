@@ -77,16 +77,13 @@ def paint_outline(solid: Bits, corner: Vec, outline: Outline) -> None:
         rows = np.arange(*(math.ceil(y - 0.5) for y in sorted((start.y, end.y))))
         if len(rows):
             across = start.x + (rows + 0.5 - start.y) * (end.x - start.x) / (end.y - start.y)
-            flips[rows - top, np.ceil(across - 0.5).astype(np.intp).clip(left, right) - left] ^= (
-                True
-            )
+            columns = np.ceil(across - 0.5).astype(np.intp).clip(left, right)
+            flips[rows - top, columns - left] ^= True
     solid[top:bottom, left:right] |= np.logical_xor.accumulate(flips, axis=1)[:, :-1]
 
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """A mask as the ground of a scene, and what its pixels are to a box."""
-
     path: Path
     picture: Picture
     mask: Mask

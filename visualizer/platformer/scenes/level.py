@@ -61,9 +61,8 @@ class PartType:
     def title(self) -> str:
         if self.form == "symbol":
             return f"character '{self.name}'" if self.id is None else f"tile {self.id}"
-        what = {"cell": "value", "shape": "object", "picture": "tile object"}.get(
-            self.form, self.form
-        )
+        nouns = {"cell": "value", "shape": "object", "picture": "tile object"}
+        what = nouns.get(self.form, self.form)
         words = (what, "" if self.id is None else str(self.id), self.label and f"'{self.label}'")
         return f"{' '.join(filter(None, words))} in {self.layer}"
 
@@ -75,9 +74,9 @@ class Ruling(NamedTuple):
 
 
 class CloseChoice(NamedTuple):
-    """Another use that the guess could have given to some sorts."""
+    """Another use that the guess could have given to some types."""
 
-    sorts: Sequence[PartType]
+    types: Sequence[PartType]
     use: Use
     why: str
 
@@ -90,25 +89,25 @@ class LevelGuess(NamedTuple):
 class CellLayer(NamedTuple):
     name: str
     cells: NDArray[np.uint32]
-    sorts: Mapping[int, tuple[PartType, ...]]
+    types: Mapping[int, tuple[PartType, ...]]
     """All that lies in a cell of each number: the tiles of a stack, or the pieces of a tile."""
     tile_size: Vec
     offset: Vec
 
-    def holding(self, sorts: Container[PartType]) -> list[int]:
+    def holding(self, types: Container[PartType]) -> list[int]:
         """The numbers of the cells that have any of these."""
-        return [i for i, own in self.sorts.items() if any(sort in sorts for sort in own)]
+        return [i for i, own in self.types.items() if any(part in types for part in own)]
 
 
 class Item(NamedTuple):
-    sort: PartType
+    type: PartType
     box: Box
 
 
 class LevelProject(NamedTuple):
     """What all the levels of a project hold, so that each of them gets the same guess."""
 
-    sorts: Sequence[PartType] = ()
+    types: Sequence[PartType] = ()
     gapless_layers: Container[str] = ()
 
 
@@ -123,42 +122,39 @@ class Parts:
     is_text: bool = False
 
     @cached_property
-    def sorts(self) -> list[PartType]:
-        of_tiles = (sort for grid in self.grids for own in grid.sorts.values() for sort in own)
-        return [*dict.fromkeys(of_tiles), *(item.sort for item in self.items)]
+    def types(self) -> list[PartType]:
+        of_tiles = (part for grid in self.grids for own in grid.types.values() for part in own)
+        return [*dict.fromkeys(of_tiles), *(item.type for item in self.items)]
 
     def at(self, point: Vec) -> list[PartType]:
         """The smallest object first, and then the tiles from the front."""
         items = (item for item in self.items if item.box.grown(2).contains(point))
-        found = [item.sort for item in sorted(items, key=lambda item: sum(item.box.size))]
+        found = [item.type for item in sorted(items, key=lambda item: sum(item.box.size))]
         for grid in reversed(self.grids):
             inside, (rows, columns) = point - grid.offset, grid.cells.shape
             column, row = Vec(inside.x / grid.tile_size.x, inside.y / grid.tile_size.y).pixel
             if 0 <= row < rows and 0 <= column < columns:
-                found += grid.sorts.get(int(grid.cells[row, column]), ())
+                found += grid.types.get(int(grid.cells[row, column]), ())
         return found
 
-    def boxes_of(self, sorts: Container[PartType], view: Box | None = None) -> Iterator[Box]:
+    def boxes_of(self, types: Container[PartType], view: Box | None = None) -> Iterator[Box]:
         """With no view, only the two cells that span each layer's tiles."""
         for item in self.items:
-            if item.sort in sorts and (view is None or view.touches(item.box)):
+            if item.type in types and (view is None or view.touches(item.box)):
                 yield item.box
         for grid in self.grids:
-            ids = grid.holding(sorts)
+            ids = grid.holding(types)
             width, height = grid.tile_size
             near = (view or Box(*grid.offset, 1e18, 1e18)).moved(-grid.offset)
             left, top = max(0, int(near.left // width)), max(0, int(near.top // height))
-            seen = grid.cells[
-                top : max(0, int(near.bottom // height) + 1),
-                left : max(0, int(near.right // width) + 1),
-            ]
+            right, bottom = int(near.right // width) + 1, int(near.bottom // height) + 1
+            seen = grid.cells[top : max(0, bottom), left : max(0, right)]
             places = np.argwhere(np.isin(seen, ids)) if ids else np.zeros((0, 2))
             if view is None and len(places):
                 places = np.array([places.min(axis=0), places.max(axis=0)])
             for row, column in places.tolist():
-                yield Box((left + column) * width, (top + row) * height, width, height).moved(
-                    grid.offset
-                )
+                corner = Vec((left + column) * width, (top + row) * height)
+                yield Box(*corner + grid.offset, width, height)
 
 
 def a_tile_size(table: Table, name: str) -> Vec:
@@ -247,9 +243,8 @@ class TileArt(NamedTuple):
     @property
     def overhang(self) -> float:
         cell = Box(0, 0, *self.tile_size)
-        return max(
-            (max(s.box.union(cell).size - cell.size) for s in self.stamps.values()), default=0
-        )
+        overhangs = (stamp.box.union(cell).size - cell.size for stamp in self.stamps.values())
+        return max(map(max, overhangs), default=0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,13 +11,20 @@ from visualizer.core.tables import Table
 from visualizer.core.text import number, parse_number
 
 RuleValue = bool | float | str
-_DISTANCE = Range(0, 1e6)
 
 
 class RuleSpec(NamedTuple):
     summary: str
     allowed: Range | tuple[str, ...] | None
     """None for a switch that is on or off."""
+
+
+def _switch(default: bool, summary: str) -> bool:
+    return setting(default, a_flag, summary=summary)
+
+
+def _distance(default: float, summary: str) -> float:
+    return setting(default, a_number(Range(0, 1e6)), summary=summary)
 
 
 @dataclass(frozen=True)
@@ -32,74 +39,46 @@ class Rules:
     first_axis: str = setting(
         "vertical", a_word(("vertical", "horizontal")), summary="Which constraints come first"
     )
-    first_pass_one_axis: bool = setting(
-        False,
-        a_flag,
-        summary="The first pass tests rectangles against the box moved along its own axis only",
+    first_pass_one_axis: bool = _switch(
+        False, "The first pass tests rectangles against the box moved along its own axis only"
     )
-    light_touch: float = setting(
-        7.0, a_number(_DISTANCE), summary="An overlap under this is nudged aside, with no hit"
-    )
-    crush_tolerance: float = setting(
-        7.0, a_number(_DISTANCE), summary="A gap may be this much too small"
-    )
-    pressure: bool = setting(
-        False, a_flag, summary="A squeezed box stays put and builds up pressure"
-    )
-    crush_pressure: float = setting(
-        16.0, a_number(_DISTANCE), summary="With pressure, more than this crushes"
-    )
-    repair: bool = setting(
-        False,
-        a_flag,
-        summary="Afterwards, move to the nearest clear place; crush only if there is none",
+    light_touch: float = _distance(7.0, "An overlap under this is nudged aside, with no hit")
+    crush_tolerance: float = _distance(7.0, "A gap may be this much too small")
+    pressure: bool = _switch(False, "A squeezed box stays put and builds up pressure")
+    crush_pressure: float = _distance(16.0, "With pressure, more than this crushes")
+    repair: bool = _switch(
+        False, "Afterwards, move to the nearest clear place; crush only if there is none"
     )
     speed_cap: float = setting(
         16.0, a_number(Range(0.001, 1e6)), summary="The longest step in one tick"
     )
-    cap_every_direction: bool = setting(
-        False, a_flag, summary="The cap also holds for steps up and to the left"
-    )
+    cap_every_direction: bool = _switch(False, "The cap also holds for steps up and to the left")
     epsilon: float = setting(
         0.002, a_number(Range(0, 16)), summary="The gap left between a box and what stopped it"
     )
-    grow_obstacles: bool = setting(
-        False, a_flag, summary="Obstacles are larger by epsilon all round"
+    grow_obstacles: bool = _switch(False, "Obstacles are larger by epsilon all round")
+    obstacles_at_destination: bool = _switch(
+        False, "Objects block where they go, not where they stood"
     )
-    obstacles_at_destination: bool = setting(
-        False, a_flag, summary="Objects block where they go, not where they stood"
-    )
-    sort_by_entry: bool = setting(
-        False, a_flag, summary="Objects are tested in the order the move would reach them"
+    sort_by_entry: bool = _switch(
+        False, "Objects are tested in the order the move would reach them"
     )
     carry: str = setting(
         "same-tick", a_word(("same-tick", "next-tick")), summary="When ground carries a rider"
     )
-    carry_per_tile: bool = setting(
-        True, a_flag, summary="A moving tilemap carries once for each tile that is hit"
+    carry_per_tile: bool = _switch(True, "A moving tilemap carries once for each tile that is hit")
+    slope_push: float = _distance(0.2, "A slope pushes this much more than the depth")
+    slope_margin: float = _distance(3.0, "With the corner this far off, a slope acts as a block")
+    slope_side_hits: bool = _switch(False, "A slope reports a side as well as top or bottom")
+    one_way_slack: float = _distance(7.0, "A one-way face still blocks a box this far past it")
+    one_way_forgiving: bool = _switch(
+        False, "One-way faces also block a box that retreats by epsilon"
     )
-    slope_push: float = setting(
-        0.2, a_number(_DISTANCE), summary="A slope pushes this much more than the depth"
+    one_way_attributes: bool = _switch(
+        True, "A one-way tile gives attributes even when passed through"
     )
-    slope_margin: float = setting(
-        3.0, a_number(_DISTANCE), summary="With the corner this far off, a slope acts as a block"
-    )
-    slope_side_hits: bool = setting(
-        False, a_flag, summary="A slope reports a side as well as top or bottom"
-    )
-    one_way_slack: float = setting(
-        7.0, a_number(_DISTANCE), summary="A one-way face still blocks a box this far past it"
-    )
-    one_way_forgiving: bool = setting(
-        False, a_flag, summary="One-way faces also block a box that retreats by epsilon"
-    )
-    one_way_attributes: bool = setting(
-        True, a_flag, summary="A one-way tile gives attributes even when passed through"
-    )
-    ice_reach: float = setting(7.0, a_number(_DISTANCE), summary="Ice is felt this far below a box")
-    only_static_touches: bool = setting(
-        False, a_flag, summary="Moving-only-static bodies meet touchables"
-    )
+    ice_reach: float = _distance(7.0, "Ice is felt this far below a box")
+    only_static_touches: bool = _switch(False, "Moving-only-static bodies meet touchables")
 
     def changed(self, changes: Mapping[str, RuleValue]) -> "Rules":
         values: dict[str, Any] = dict(check_rule(name, value) for name, value in changes.items())
@@ -160,10 +139,10 @@ def check_rule(name: str, value: object) -> tuple[str, RuleValue]:
     """A rule's proper name and value, from a file's value or from typed text."""
     name, text = choose("rule", name.replace("-", "_"), RULE_SPECS), str(value)
     allowed = RULE_SPECS[name].allowed
-    typed = parse_number(text) if isinstance(allowed, Range) else text
-    return name, checked(
-        Rules, {name: typed if allowed else _SWITCH_WORDS.get(text.lower(), text)}
-    )[name]
+    typed: object = parse_number(text) if isinstance(allowed, Range) else text
+    if allowed is None:
+        typed = _SWITCH_WORDS.get(text.lower(), text)
+    return name, checked(Rules, {name: typed})[name]
 
 
 def describe_changes(changes: Mapping[str, RuleValue]) -> str:

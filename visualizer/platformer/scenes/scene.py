@@ -145,9 +145,8 @@ class Body:
     def outline_in(self, box: Box) -> Outline | None:
         if not self.outline or self.group != "touchable":
             return None
-        return Outline(
-            tuple(box.origin + Vec(x * box.width, y * box.height) for x, y in self.outline)
-        )
+        points = (box.origin + Vec(x * box.width, y * box.height) for x, y in self.outline)
+        return Outline(tuple(points))
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,9 +46,8 @@ class World(Struct, frozen=True):
 
 
 def first_world(scene: Scene) -> World:
-    return World(
-        0, tuple(State(body.box, body.velocity, memory=body.state) for body in scene.bodies)
-    )
+    states = (State(body.box, body.velocity, memory=body.state) for body in scene.bodies)
+    return World(0, tuple(states))
 
 
 class Hit(Struct, frozen=True):

@@ -49,7 +49,7 @@ class RecordFile:
         self._ends = array("q", [0])
         self._lock = threading.Lock()
         self._is_at_end = True
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the shelf)
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as this does)
         weakref.finalize(self, self._file.close)
 
     def __len__(self) -> int:
@@ -208,9 +208,7 @@ class JudgedRun(LoggedRun):
         bodies = {name: record for name, record in present.items() if record.role == "body"}
         firm = sum(record.role in ("solid", "one-way") for record in present.values())
         solids = firm + self._most_solids(last)
-        unjudged = [
-            name for name, record in present.items() if record.is_hinted and record.is_alive
-        ]
+        unjudged = [name for name, each in present.items() if each.is_hinted and each.is_alive]
         has_wishes = self.believes_wishes and any(each.has_wished for each in bodies.values())
         respawns = bisect.bisect(self._respawns, last) - bisect.bisect_left(self._respawns, first)
         if last >= self._ticks[-1]:

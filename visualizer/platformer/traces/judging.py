@@ -78,6 +78,7 @@ class LogJudge:
         things = {name: way for name, way in everything.items() if _is_a_thing(way.end, scenery)}
         records = {name: self.roles.meet(name, tick) for name in things}
         around, faults, after = ListedSolids(self._solids(things), scenery.solids), [], {}
+        inset = scenery.inset
         for name, trajectory in things.items():
             record, around.body = records[name], name
             if not record.may_be_a_body(trajectory):
@@ -85,15 +86,12 @@ class LogJudge:
             if record.is_hinted:
                 self.roles.weigh(name, things, around)
             memory = _doubting(memory, trajectory, around)
-            found, after[name] = self._judged(
-                name, trajectory, lines, scenery.inset, around, memory
-            )
+            found, after[name] = self._judged(name, trajectory, lines, inset, around, memory)
             for fault in map(record.weighed, found):
                 faults.append(fault.blamed(name, self._cause_of(fault, trajectory, lines, memory)))
         boxes = {name: trajectory.end for name, trajectory in everything.items()}
-        return [*faults, *self._lost_in(lines)], memory._replace(
-            tick=tick, boxes=boxes, watches=after
-        )
+        faults += self._lost_in(lines)
+        return faults, memory._replace(tick=tick, boxes=boxes, watches=after)
 
     def _judged(
         self, name: str, way: Trajectory, lines: Lines, inset: Vec, around: Solids, memory: Memory
@@ -118,27 +116,19 @@ class LogJudge:
         return self._shortcut.passes(lines, memory.boxes, memory.watches, scale)
 
     def _move_of(
-        self,
-        trajectory: Trajectory,
-        wish: Vec | None,
-        lines: Lines,
-        inset: Vec,
-        around: Solids,
+        self, way: Trajectory, wish: Vec | None, lines: Lines, inset: Vec, around: Solids
     ) -> Move:
-        moves, is_by_collision = (
-            [change for change in trajectory.changes if any(change.moved)],
-            False,
-        )
-        if len(moves) > 1:
-            last, phase = moves[-1], lines[moves[-1].step].phase
-            is_by_collision, was = phase in self._pushing_phases, moves[-2].box
-            if not is_by_collision and last.moved.length < min(was.size) / 2:
-                depths = [deepest(box, around.near(box))[0] for box in (was, last.box)]
-                self._pushing_phases |= {phase} if depths[0] > TOUCHING_PX >= depths[1] else set()
-        tried = [change.box for change in moves] if len(moves) > 1 else ()
-        return Move(
-            trajectory.start, trajectory.end, wish, ZERO, None, True, inset, tried, is_by_collision
-        )
+        moves = [change for change in way.changes if any(change.moved)]
+        if len(moves) < 2:
+            return Move(way.start, way.end, wish, ZERO, None, True, inset, (), False)
+        was, last, phase = moves[-2].box, moves[-1], lines[moves[-1].step].phase
+        is_by_collision = phase in self._pushing_phases
+        if not is_by_collision and last.moved.length < min(was.size) / 2:
+            before, after = (deepest(box, around.near(box))[0] for box in (was, last.box))
+            if before > TOUCHING_PX >= after:
+                self._pushing_phases.add(phase)
+        tried = [change.box for change in moves]
+        return Move(way.start, way.end, wish, ZERO, None, True, inset, tried, is_by_collision)
 
     def _cause_of(
         self, fault: Fault, trajectory: Trajectory, lines: Lines, memory: Memory
@@ -153,9 +143,9 @@ class LogJudge:
         return msgspec.structs.replace(cause, file=file, line=number, code=code or line.phase)
 
     def _solids(self, trajectories: Mapping[str, Trajectory]) -> Iterator[tuple[str, Solid]]:
-        for index, (name, trajectory) in enumerate(
-            trajectories.items() if len(trajectories) > 1 else ()
-        ):
+        if len(trajectories) < 2:
+            return
+        for index, (name, trajectory) in enumerate(trajectories.items()):
             if (role := self.roles.of(name)) != "none":
                 box, moved = trajectory.end, trajectory.moved
                 moved = moved if moved.length <= _FURTHEST_MOVE * max(box.size) else ZERO

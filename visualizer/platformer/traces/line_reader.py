@@ -165,14 +165,11 @@ def _sorted_keys(keys: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str
 
 
 def _salvaged(fields: dict[str, Any]) -> tuple[LogLine, list[str]]:
-    line = msgspec.convert(
-        {key: fields[key] for key in ("tick", "state") if key in fields}, LogLine, strict=False
-    )
+    essentials = {key: fields[key] for key in ("tick", "state") if key in fields}
+    line = msgspec.convert(essentials, LogLine, strict=False)
     phase, note, alert = (fields.get(name) for name in ("phase", "note", "alert"))
     note = alert if isinstance(alert, str) and not note else note
-    line.phase, line.note = (
-        "" if words in (None, [], {}) else str(words) for words in (phase, note)
-    )
+    line.phase, line.note = ("" if text in (None, [], {}) else str(text) for text in (phase, note))
     line.alert, line.dt = bool(alert), _converted(fields.get("dt"), Number)
     line.camera_offset = _converted(fields.get("camera_offset"), _PLACES["points"])
     unread = []
@@ -200,10 +197,6 @@ def _converted(value: object, kind: Any) -> Any:
 
 def _is_no_place(box: object) -> bool:
     """JavaScript writes a NaN as null."""
-    return (
-        isinstance(box, list)
-        and len(box) == 4
-        and all(
-            _converted(part, float) is not None or _NO_NUMBER.fullmatch(str(part)) for part in box
-        )
-    )
+    if not isinstance(box, list) or len(box) != 4:
+        return False
+    return all(_NO_NUMBER.fullmatch(str(part)) for part in box if _converted(part, float) is None)

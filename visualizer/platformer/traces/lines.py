@@ -202,13 +202,11 @@ class LoggedTick(NamedTuple):
         return [fault for fault in self.found if fault.cause.step == step]
 
     def to_dict(self) -> dict[str, Any]:
-        objects: dict[str, dict[str, Any]] = {
-            name: {"box": box} for line in self.steps for name, box in line.boxes.items()
-        }
+        boxes = (each for line in self.steps for each in line.boxes.items())
+        objects: dict[str, dict[str, Any]] = {name: {"box": box} for name, box in boxes}
         for fault in self.found:
-            objects.setdefault(fault.body, {"box": None}).setdefault("faults", []).append(
-                fault.to_dict()
-            )
+            body = objects.setdefault(fault.body, {"box": None})
+            body.setdefault("faults", []).append(fault.to_dict())
         printed = msgspec.to_builtins(self.steps)
         steps = [{k: v for k, v in line.items() if k not in _UNPRINTED} for line in printed]
         alerts = [alert_of(line) for line in self.steps if line.alert]

@@ -101,9 +101,8 @@ class SceneryReader:
 
     def changed(self, scenery: Scenery, given: Mapping[str, Any]) -> Scenery:
         """A game may use one of these keys for something of its own, such as `"terrain": "ice"`."""
-        fresh = {
-            key: given[key] for key in KEYS if key in given and given[key] != self._last.get(key)
-        }
+        ours = (key for key in KEYS if key in given)
+        fresh = {key: given[key] for key in ours if given[key] != self._last.get(key)}
         self._last |= fresh
         if isinstance(listed := fresh.get("scenery"), dict | list):
             scenery = self._with_shapes(scenery, listed)
@@ -145,9 +144,8 @@ class SceneryReader:
     def _standing_in(self, level: Scene) -> Scene:
         """Only the game knows where the level's moving solids are."""
         self.notes += level.notes
-        bodies = (
-            b for b in level.bodies if b.group == "static" and not (b.route or any(b.velocity))
-        )
+        statics = (body for body in level.bodies if body.group == "static")
+        bodies = (body for body in statics if not (body.route or any(body.velocity)))
         tilemaps = (t for t in level.tilemaps if not (t.route or any(t.velocity)))
         return replace(level, bodies=tuple(bodies), tilemaps=tuple(tilemaps))
 
@@ -240,11 +238,8 @@ class Trace(JudgedRun):
             self.change_scenery(self._scenery.changed(self.scenery_at(line.tick), given))
         self._lines += 1
         if unread:
-            names = first_few(unread, 3)
-            self._note_damage(
-                f"line {serial:,} is read without {names}: a box is "
-                "[left, top, width, height], under its name."
-            )
+            form = "a box is [left, top, width, height], under its name"
+            self._note_damage(f"line {serial:,} is read without {first_few(unread, 3)}: {form}.")
 
     def _note_damage(self, words: str) -> None:
         self._unread += 1

@@ -74,9 +74,8 @@ class BoxRoles:
         if (record := self.records.get(name)) is None:
             words = re.sub(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower().split()
             listed, hint = self._heading.listed_role(name), _hint_in(words)
-            record = BoxRecord(
-                listed or hint or "body", tick, tick, bool(hint and not listed), words
-            )
+            is_hinted = bool(hint and not listed)
+            record = BoxRecord(listed or hint or "body", tick, tick, is_hinted, words)
             record.is_alive = listed == "body"
             self.records[name] = record
         record.last_tick = tick
@@ -86,9 +85,8 @@ class BoxRoles:
         """A box that a solid stops is a body, whatever it is called."""
         record, trajectory = self.records[name], trajectories[name]
         near = trajectory.end.grown(2 * _NEXT_TO_PX)
-        beside = {
-            other: c for other, c in trajectories.items() if other != name and near.touches(c.end)
-        }
+        beside = {other: way for other, way in trajectories.items() if near.touches(way.end)}
+        beside.pop(name, None)
         if any(trajectory.moved):
             record.solitude += -1 if any(self.of(other) == "body" for other in beside) else 1
         # A sensor stops where the larger box that carries it does.
@@ -110,13 +108,10 @@ def _is_stopped(trajectory: Trajectory, near: Sequence[Solid]) -> bool:
     end = trajectory.end
     if deepest(end, near)[0] > INSIDE_FROM_PX:
         return False
-    tried = [
-        trajectory.wish or ZERO,
-        *itertools.accumulate(change.moved for change in trajectory.changes),
-    ]
-    return any(
-        max(each.dot(outward) for each in tried)
-        > max(trajectory.moved.dot(outward), 0) + TOUCHING_PX
-        and any(s.is_firm and s.depth(end.moved(outward * _NEXT_TO_PX)) > TOUCHING_PX for s in near)
-        for outward in OUTWARD.values()
-    )
+    tried = [trajectory.wish or ZERO, *itertools.accumulate(c.moved for c in trajectory.changes)]
+    for outward in OUTWARD.values():
+        furthest, ahead = max(each.dot(outward) for each in tried), end.moved(outward * _NEXT_TO_PX)
+        fell_short = furthest > max(trajectory.moved.dot(outward), 0) + TOUCHING_PX
+        if fell_short and any(solid.is_firm and solid.depth(ahead) > TOUCHING_PX for solid in near):
+            return True
+    return False

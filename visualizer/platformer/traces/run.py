@@ -104,9 +104,8 @@ class LoggedRun(Run[LoggedTick]):
         faults = (f for f in shown.found if (f.kind, f.body) == (event.kind, event.body))
         lines = enumerate(shown.steps)
         alerts = (step for step, line in lines if line.alert and alert_of(line) == event.detail)
-        return next(
-            itertools.chain((f.cause.step or 0 for f in faults), alerts), len(shown.steps) - 1
-        )
+        found = itertools.chain((fault.cause.step or 0 for fault in faults), alerts)
+        return next(found, len(shown.steps) - 1)
 
     def trajectories_at(self, tick: int) -> dict[str, Trajectory]:
         shown, earlier = self.tick(tick), self.tick(tick - 1)
@@ -168,10 +167,8 @@ def _first_move(name: str, trajectory: Trajectory, tick: int, later: list[LogLin
     for change in trajectory.changes:
         if any(change.moved):
             return change.moved
-    for line in later:
-        if name in line.boxes and any(
-            move := displacement(trajectory.end, upright(line.boxes[name]))
-        ):
+    for line in (line for line in later if name in line.boxes):
+        if any(move := displacement(trajectory.end, upright(line.boxes[name]))):
             return move * (1 / (line.tick - tick))
     return None
 
@@ -195,9 +192,8 @@ def _ledge(body: Body) -> Tilemap:
 def _ghost_boxes(run: LoggedRun, tick: int, rule_set: str) -> dict[str, Box]:
     """Where our rules would end this tick, from its start: later wishes depend on the game's."""
     trajectories = run.trajectories_at(tick)
-    reaches = [
-        c.start.grown((c.wish or ZERO).length + c.moved.length + 32) for c in trajectories.values()
-    ]
+    ways = trajectories.values()
+    reaches = [way.start.grown((way.wish or ZERO).length + way.moved.length + 32) for way in ways]
     if not reaches:
         return {}
     scene = replace(_scene_of_tick(run, tick, Box.covering(reaches)), rule_set=rule_set)

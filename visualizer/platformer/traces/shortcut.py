@@ -33,28 +33,16 @@ class Shortcut:
         scale: float | None,
     ) -> tuple[dict[str, Box], dict[str, Watch]] | None:
         """`scale` turns a velocity into a wish, and is None until those can be trusted."""
-        ends: dict[str, Four] = {}
-        wishes: dict[str, Vec] = {}
-        for line in lines:
-            if line.lost:
-                return None
-            ends |= line.boxes
-            if line.vectors:
-                if scale is None or len(line.boxes) != 1 or list(line.vectors) != ["velocity"]:
-                    return None
-                (x, y, across, down), ((name, box),) = line.vectors["velocity"], line.boxes.items()
-                if name in wishes or not (0 <= x - box[0] <= box[2] and 0 <= y - box[1] <= box[3]):
-                    return None
-                wishes[name] = _new(Vec, (across * scale, down * scale))
-        boxes, after = {}, {}
+        if (logged := _ends_and_wishes(lines, scale)) is None:
+            return None
+        (ends, wishes), boxes, after = logged, {}, {}
         for name, four in ends.items():
             watch, wish = watches.get(name), wishes.get(name)
             if watch is None or watch.inside_ticks or watch.is_squeezed or watch.is_sinking:
                 return None
             record, start, end = self._records[name], before[name], _new(Box, four)
-            is_settled = (
-                record.role == "body" and record.is_alive and record.has_wished >= bool(wish)
-            )
+            is_known = record.role == "body" and record.is_alive
+            is_settled = is_known and (record.has_wished or wish is None)
             if not (is_settled and self._is_plain(name, start, end, wish)):
                 return None
             if (later := after_a_plain_move(start, end, wish, watch)) is None:
@@ -95,3 +83,23 @@ class Shortcut:
         is_plain = not any(solid.feature for solid in near) and not any(self.scenery.inset)
         known = self._surroundings[name] = (*area.origin, *area.end), blocks if is_plain else None
         return known
+
+
+def _ends_and_wishes(
+    lines: Lines, scale: float | None
+) -> tuple[dict[str, Four], dict[str, Vec]] | None:
+    """None unless each velocity plainly belongs to the one box of its line."""
+    ends: dict[str, Four] = {}
+    wishes: dict[str, Vec] = {}
+    for line in lines:
+        if line.lost:
+            return None
+        ends |= line.boxes
+        if line.vectors:
+            if scale is None or len(line.boxes) != 1 or list(line.vectors) != ["velocity"]:
+                return None
+            (x, y, across, down), ((name, box),) = line.vectors["velocity"], line.boxes.items()
+            if name in wishes or not (0 <= x - box[0] <= box[2] and 0 <= y - box[1] <= box[3]):
+                return None
+            wishes[name] = _new(Vec, (across * scale, down * scale))
+    return ends, wishes

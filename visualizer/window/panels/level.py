@@ -34,13 +34,13 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
     tip = "Click a tile or an object, see why it is solid or not, and say what all like it are"
     face = "Done" if mode.is_picking else ""
     ui.wide_button("Choose what is solid", toggle, tip, face=face, lit=mode.is_picking)
-    if mode.is_picking and (sort := picker.sort) and picker.selector:
+    if mode.is_picking and (part := picker.type) and picker.selector:
         if len(found := picker.found) > 1:
             faces = {str(depth): each.title for depth, each in enumerate(found)}
-            depth = str(found.index(sort))
+            depth = str(found.index(part))
             ui.picker("This", depth, list(faces), lambda to: picker.go_deeper(int(to)), faces=faces)
         ui.picker("All like", picker.selector, picker.offered, setter(picker, "like"))
-        faces, now = dict.fromkeys(_FACES, ""), level.rulings[sort].use
+        faces, now = dict.fromkeys(_FACES, ""), level.rulings[part].use
         current = next(face for face, use in _FACES.items() if use == now)
         ui.segments(current, faces, lambda face: _choose(ui, _FACES[face]))
     elif level.guess:

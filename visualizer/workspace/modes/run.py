@@ -18,7 +18,7 @@ from visualizer.figures.platformer.tick import SceneView
 from visualizer.figures.platformer.trace import TraceView
 from visualizer.figures.platformer.view import Ghost, TickView
 from visualizer.platformer.pipeline.result import Tick
-from visualizer.platformer.runs.run import Breakpoints, Divergence, Event, Run, RunTick, Step
+from visualizer.platformer.runs.run import Breakpoints, Divergence, Event, Run, RunStep, RunTick
 from visualizer.platformer.scenes.rules import DEFAULT_RULES
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.traces.lines import LoggedTick
@@ -80,7 +80,7 @@ class RunPlayhead(Playhead, Generic[F]):
         return self._shown[self.steps.index]
 
     @property
-    def current_step(self) -> Step:
+    def current_step(self) -> RunStep:
         return self.tick.steps[self.step_index]
 
     def index_in_tick(self, shown_index: int) -> int:

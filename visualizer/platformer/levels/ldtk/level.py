@@ -1,7 +1,7 @@
 """One level of an LDtk project as a scene, with its art. Its top left corner is (0, 0)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -32,17 +32,17 @@ from visualizer.platformer.scenes.level import (
 )
 from visualizer.platformer.scenes.scene import Scene
 
-_Sorts = dict[int, tuple[PartType, ...]]
+_Types = dict[int, tuple[PartType, ...]]
 _FLIPS = {1: Image.Transpose.FLIP_LEFT_RIGHT, 2: Image.Transpose.FLIP_TOP_BOTTOM}
 
 
 def grid_of(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> CellLayer:
-    cells, sorts = (_int_grid if layer.kind == "IntGrid" else _tiles)(layer, definitions)
+    cells, types = (_int_grid if layer.kind == "IntGrid" else _tiles)(layer, definitions)
     offset = Vec(layer.offset_x, layer.offset_y)
-    return CellLayer(layer.name, cells, sorts, Vec(layer.grid, layer.grid), offset)
+    return CellLayer(layer.name, cells, types, Vec(layer.grid, layer.grid), offset)
 
 
-def _int_grid(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tuple[Cells, _Sorts]:
+def _int_grid(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tuple[Cells, _Types]:
     if layer.int_grid_csv is None:
         raise InputError("it has no intGridCsv; save the project again in LDtk 1.0 or later")
     if (given := len(layer.int_grid_csv)) != (needed := layer.columns * layer.rows):
@@ -50,8 +50,8 @@ def _int_grid(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tup
             f"it has {given:,} values, but {layer.columns} by {layer.rows} needs {needed:,}"
         )
     cells = np.array(layer.int_grid_csv, np.uint32).reshape(layer.rows, layer.columns)
-    sorts = _values(layer.name, layer.layer_def_uid, id_counts(cells), definitions)
-    return cells, {value: (sort,) for value, sort in sorts.items()}
+    types = _values(layer.name, layer.layer_def_uid, id_counts(cells), definitions)
+    return cells, {value: (part,) for value, part in types.items()}
 
 
 def _values(
@@ -80,16 +80,16 @@ def _tags(uid: int | None, definitions: model.LdtkDefinitions) -> dict[int, tupl
     return dict(tags)
 
 
-def _tiles(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tuple[Cells, _Sorts]:
+def _tiles(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tuple[Cells, _Types]:
     """A tile's enum tags are its classes. It has no id, so `id:` means IntGrid values alone."""
     tags = _tags(layer.tileset_uid, definitions)
-    sort_with = cache(lambda classes: PartType(layer.name, "tile", classes=classes))
+    type_with = cache(lambda classes: PartType(layer.name, "tile", classes=classes))
     stacks: dict[tuple[int, int], tuple[PartType, ...]] = {}
     for tile in (*layer.auto_layer_tiles, *layer.grid_tiles):
         column, row = tile.px[0] // layer.grid, tile.px[1] // layer.grid
         if 0 <= column < layer.columns and 0 <= row < layer.rows:
-            sort, beneath = sort_with(tags.get(tile.t, ())), stacks.get((row, column), ())
-            stacks[row, column] = beneath if sort in beneath else (sort, *beneath)
+            part, beneath = type_with(tags.get(tile.t, ())), stacks.get((row, column), ())
+            stacks[row, column] = beneath if part in beneath else (part, *beneath)
     numbers = {stack: n for n, stack in enumerate(dict.fromkeys(stacks.values()), 1)}
     cells = np.zeros((layer.rows, layer.columns), np.uint32)
     for place, stack in stacks.items():
@@ -102,19 +102,18 @@ def project_of(
 ) -> LevelProject:
     """Levels in files of their own are not read: all that is defined counts as used in them."""
     if not levels or any(level.layer_instances is None for level in levels):
-        return LevelProject(
-            [sort for own in definitions.layers[::-1] for sort in _defined(own, definitions)]
-        )
+        defined = (_defined(layer, definitions) for layer in definitions.layers[::-1])
+        return LevelProject([part for own in defined for part in own])
     by_name = defaultdict[str, list[model.LdtkLayer]](list)
     for level in levels:
         for layer in (level.layer_instances or [])[::-1]:
             by_name[layer.name].append(layer)
-    sorts, gapless = list[PartType](), set[str]()
+    types, gapless = list[PartType](), set[str]()
     for name, layers in by_name.items():
         own, filled = _used(layers, definitions)
-        sorts += own
+        types += own
         gapless |= {name} if filled >= GAPLESS_FROM else set()
-    return LevelProject(sorts, gapless)
+    return LevelProject(types, gapless)
 
 
 def _used(
@@ -134,9 +133,9 @@ def _used(
             amount = len({tile.px for tile in tiles})
         filled, cells = filled + amount, cells + layer.columns * layer.rows * bool(amount)
     name, uid = layers[0].name, layers[0].layer_def_uid
-    sorts = list(_values(name, uid, sorted(values - {0}), definitions).values())
-    sorts += [PartType(name, "tile", classes=classes) for classes in sorted(tagged)]
-    return sorts, filled / max(cells, 1)
+    types = list(_values(name, uid, sorted(values - {0}), definitions).values())
+    types += [PartType(name, "tile", classes=classes) for classes in sorted(tagged)]
+    return types, filled / max(cells, 1)
 
 
 def _defined(layer: model.LayerDefinition, definitions: model.LdtkDefinitions) -> list[PartType]:
@@ -149,30 +148,13 @@ def _defined(layer: model.LayerDefinition, definitions: model.LdtkDefinitions) -
 def level_art(
     level: model.LdtkLevel, definitions: model.LdtkDefinitions, folder: Path, notes: Notes
 ) -> tuple[Stamp, ...]:
-    images, stamps = Images(notes), []
-    if (
-        level.bg_rel_path
-        and level.backdrop
-        and (image := images.get(folder, level.bg_rel_path, ""))
-    ):
-        crop, (across, down) = Box(*level.backdrop.crop_rect), level.backdrop.scale
-        if (
-            (seen := crop.overlap(Box(0, 0, *image.size)))
-            and min(seen.size) >= 1
-            and min(across, down) > 0
-        ):
-            corner = limits.vector("the background's place", level.backdrop.top_left_px)
-            part = image.crop((*seen.origin.pixel, *seen.end.pixel))
-            stamps.append(Stamp(part, Box(*corner, part.width * across, part.height * down)))
-    shown = [
-        layer
-        for layer in (level.layer_instances or [])[::-1]
-        if layer.visible and layer.tileset_path
-    ]
+    images = Images(notes)
+    stamps = list(_backdrop(level, images, folder))
     sheets = [
         (layer, sheet)
-        for layer in shown
-        if (sheet := images.get(folder, layer.tileset_path or "", ""))
+        for layer in (level.layer_instances or [])[::-1]
+        if layer.visible and layer.tileset_path
+        if (sheet := images.get(folder, layer.tileset_path, ""))
     ]
     if level.px_wid * level.px_hei > limits.ART_PIXELS:
         notes.say(warning(f"the art is not drawn, as it is over {limits.ART_PIXELS:,} pixels."))
@@ -180,14 +162,21 @@ def level_art(
         canvas = Image.new("RGBA", (level.px_wid, level.px_hei))
         sides = {tileset.uid: tileset.tile_grid_size for tileset in definitions.tilesets}
         for layer, sheet in sheets:
-            _paste(
-                canvas,
-                layer,
-                sheet,
-                min(sides.get(layer.tileset_uid or -1, layer.grid), *sheet.size),
-            )
+            side = min(sides.get(layer.tileset_uid or -1, layer.grid), *sheet.size)
+            _paste(canvas, layer, sheet, side)
         stamps.append(Stamp(canvas, Box(0, 0, *canvas.size)))
     return tuple(stamps)
+
+
+def _backdrop(level: model.LdtkLevel, images: Images, folder: Path) -> Iterator[Stamp]:
+    if not (level.bg_rel_path and level.backdrop):
+        return
+    image, (across, down) = images.get(folder, level.bg_rel_path, ""), level.backdrop.scale
+    seen = image and Box(*level.backdrop.crop_rect).overlap(Box(0, 0, *image.size))
+    if image and seen and min(seen.size) >= 1 and min(across, down) > 0:
+        corner = limits.vector("the background's place", level.backdrop.top_left_px)
+        cropped = image.crop((*seen.origin.pixel, *seen.end.pixel))
+        yield Stamp(cropped, Box(*corner, cropped.width * across, cropped.height * down))
 
 
 def _paste(canvas: Image.Image, layer: model.LdtkLayer, sheet: Image.Image, side: int) -> None:
@@ -203,9 +192,8 @@ def _paste(canvas: Image.Image, layer: model.LdtkLayer, sheet: Image.Image, side
         place = tile.px[0] + layer.offset_x, tile.px[1] + layer.offset_y
         is_seen = -side < place[0] < canvas.width and -side < place[1] < canvas.height
         if is_seen and min(tile.src) >= 0:
-            canvas.alpha_composite(
-                sprite(*tile.src, tile.f & 3, clamp(tile.a * layer.opacity, 0, 1)), place
-            )
+            opacity = clamp(tile.a * layer.opacity, 0, 1)
+            canvas.alpha_composite(sprite(*tile.src, tile.f & 3, opacity), place)
 
 
 def read(path: Path, options: LevelOptions) -> Scene:
@@ -218,14 +206,14 @@ def read_level_file(path: Path, wanted: str | None) -> LevelFile:
     with blame(project_path if is_alone else ""):
         project = model.read_file(project_path, model.LdtkProject) if project_path else None
     if project is None:
-        notes.say(
-            warning("its .ldtk project is in no folder above it, so its values have no names.")
-        )
+        trouble = "its .ldtk project is in no folder above it, so its values have no names."
+        notes.say(warning(trouble))
     levels = _levels_of(project) if project and not is_alone else {}
-    name = "" if is_alone else _level_name(wanted, list(levels))
-    level = (
-        model.read_file(path, model.LdtkLevel) if is_alone else _whole(levels[name], path.parent)
-    )
+    if is_alone:
+        name, level = "", model.read_file(path, model.LdtkLevel)
+    else:
+        name = _level_name(wanted, list(levels))
+        level = _whole(levels[name], path.parent)
     if others := [other for other in levels if other != name]:
         listed = first_few(others, 12)
         notes.say(f"This is the level {name}. --level chooses among the others: {listed}.")
@@ -252,7 +240,11 @@ def _levels_of(project: model.LdtkProject) -> dict[str, model.LdtkLevel]:
     found = [("", level) for level in project.levels]
     found += [(world.identifier, level) for world in project.worlds for level in world.levels]
     uses = Counter(level.identifier for _, level in found)
-    return {f"{world}/" * (uses[own.identifier] > 1) + own.identifier: own for world, own in found}
+    shared = {name for name, amount in uses.items() if amount > 1}
+    return {
+        f"{world}/{level.identifier}" if level.identifier in shared else level.identifier: level
+        for world, level in found
+    }
 
 
 def _level_name(wanted: str | None, names: list[str]) -> str:
@@ -295,16 +287,13 @@ def _parts(
 
 def _item(entity: model.LdtkEntity, layer: str, offset: Vec) -> Item:
     size = Vec(entity.width, entity.height)
-    box = Box(
-        *Vec(*entity.px) + offset - Vec(size.x * entity.pivot[0], size.y * entity.pivot[1]), *size
-    )
+    pivot = Vec(size.x * entity.pivot[0], size.y * entity.pivot[1])
+    box = Box(*Vec(*entity.px) + offset - pivot, *size)
     properties = {
         plain(each.name): str(each.value).strip().lower()
         for each in entity.field_instances
         if isinstance(each.value, str | int | float)
     }
     outlines = (Outline(box.corners),) if min(size) > 0 else ()
-    sort = PartType(
-        layer, "entity", entity.name, (entity.name, *entity.tags), properties, outlines=outlines
-    )
-    return Item(sort, box)
+    classes = entity.name, *entity.tags
+    return Item(PartType(layer, "entity", entity.name, classes, properties, outlines=outlines), box)

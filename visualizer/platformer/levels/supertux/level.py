@@ -78,7 +78,11 @@ def travel_of(
     if any(_is_curved(node) for node in nodes):
         notes.count("Moving from node to node, with no curve or easing", owner.name)
 
-    mode = path.text("mode", "circular")
+    return Travel(start, _tour(nodes, first, path.text("mode", "circular")))
+
+
+def _tour(nodes: list[SExpression], first: int, mode: str) -> Tour | None:
+    last = len(nodes) - 1
     order = list(range(first, last + 1))
     if mode == "pingpong":
         order += [*range(last - 1, 0, -1), *range(first + 1)]
@@ -88,12 +92,9 @@ def travel_of(
     timed = map(min, itertools.pairwise(order)) if mode == "pingpong" else order[:-1]
     seconds = (nodes[index].number("time", 1, _SECONDS) for index in timed)
     stops = order[1:] if mode == "oneshot" else order[1:-1]
-    route = Tour(
-        tuple(place_of(nodes[index]) for index in stops),
-        leg_ticks=tuple(time * TICKS_A_SECOND for time in seconds),
-        once=mode == "oneshot",
-    )
-    return Travel(start, route if stops else None)
+    points = tuple(place_of(nodes[index]) for index in stops)
+    ticks = tuple(time * TICKS_A_SECOND for time in seconds)
+    return Tour(points, leg_ticks=ticks, once=mode == "oneshot") if stops else None
 
 
 def _is_curved(node: SExpression) -> bool:
@@ -112,12 +113,9 @@ def read(path: Path, options: LevelOptions) -> Scene:
         own = sector.text("name", "unnamed")
         sectors[f"{own} {serial}" if own in sectors else own] = sector
     if not sectors:
-        is_old = level.number("version", 1) < 2
-        raise InputError(
-            "levels of version 1 are not read; save it again in SuperTux's editor"
-            if is_old
-            else "the level has no sector"
-        )
+        if level.number("version", 1) < 2:
+            raise InputError("levels of version 1 are not read; save it again in SuperTux's editor")
+        raise InputError("the level has no sector")
     name = _sector_name(options.sector, list(sectors))
     reference = level.text("tileset", "images/tiles.strf")
     tileset = options.tileset or find_data_file(path, reference)
@@ -131,11 +129,8 @@ def read(path: Path, options: LevelOptions) -> Scene:
         reader.notes.say(f"This is the sector {name}. The others: {', '.join(others)}.")
     with blame(f"sector {name}"):
         scene = reader.scene()
-    return replace(
-        scene,
-        about=f"{level.text('name', path.stem)}. {scene.about}",
-        level=Level(options, tuple(sectors), name),
-    )
+    about = f"{level.text('name', path.stem)}. {scene.about}"
+    return replace(scene, about=about, level=Level(options, tuple(sectors), name))
 
 
 def _sector_name(wanted: str | None, names: list[str]) -> str:

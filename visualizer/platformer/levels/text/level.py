@@ -14,7 +14,7 @@ from visualizer.platformer.levels.importing import Notes
 from visualizer.platformer.levels.level_scene import LevelFile, level_scene
 from visualizer.platformer.levels.text.rows import CellGrid, grid_of, typed_rows
 from visualizer.platformer.levels.text.source import SOURCE, listed_rows
-from visualizer.platformer.levels.text.symbols import LAYER, sorts_of
+from visualizer.platformer.levels.text.symbols import LAYER, types_of
 from visualizer.platformer.scenes.level import CellLayer, Item, LevelOptions, Parts, PartType
 from visualizer.platformer.scenes.scene import Scene
 
@@ -47,10 +47,10 @@ def _grid(text: str, suffix: str, name: str | None, notes: Notes) -> CellGrid:
 
 def _parts(grid: CellGrid, size: Vec) -> Parts:
     amounts = np.bincount(grid.cells.ravel()).tolist()
-    sorts = sorts_of(dict(zip(grid.symbols, amounts, strict=True)), size)
-    in_order = sorted(sorts.values(), key=lambda sort: (sort.id is None, sort.id, sort.name))
+    types = types_of(dict(zip(grid.symbols, amounts, strict=True)), size)
+    in_order = sorted(types.values(), key=lambda part: (part.id is None, part.id, part.name))
     numbers = {symbol: cell for cell, symbol in enumerate(grid.symbols)}
-    stacks: dict[int, tuple[PartType, ...]] = {numbers[sort.name]: (sort,) for sort in in_order}
+    stacks: dict[int, tuple[PartType, ...]] = {numbers[part.name]: (part,) for part in in_order}
     starts = [_start(grid, numbers[s.name], size) for s in in_order if "player" in s.classes]
     rows, columns = grid.cells.shape
     extent = Box(0, 0, columns * size.x, rows * size.y)

@@ -91,12 +91,9 @@ def split_rows(lines: Mapping[str, str], is_a_table: bool = False) -> Rows | Non
     sample = [_start_of(text) for text in lines.values() if text.strip()][:_ROWS_TO_JUDGE_BY]
     mark = max(SEPARATORS, key=lambda mark: sum(text.count(mark) for text in sample))
     if not _separates(mark, sample, is_a_table):
-        is_spaced = sample and _is_spaced(sample)
-        return (
-            {at: text.split(None, limits.CELLS) for at, text in lines.items()}
-            if is_spaced
-            else None
-        )
+        if sample and _is_spaced(sample):
+            return {at: text.split(None, limits.CELLS) for at, text in lines.items()}
+        return None
     # Before splitting, so that a file that is too large is refused at once.
     limits.check_cells(len(lines) * max(text.count(mark) for text in lines.values()))
     texts = [text.removeprefix("|") if mark == "|" else text for text in lines.values()]
@@ -127,16 +124,20 @@ def _separates(mark: str, sample: list[str], is_a_table: bool) -> bool:
 def _is_spaced(sample: list[str]) -> bool:
     """Spaces are air, unless another symbol is or they lie between numbers."""
     words = [text.split() for text in sample]
-    has_air = any(_AIR.fullmatch(word) for row in words for word in row if row[1:])
+    split = [row for row in words if len(row) > 1]
+    has_air = any(map(_AIR.fullmatch, itertools.chain(*split)))
     is_even = not any("  " in text.strip() for text in sample)
-    numeric = [row for row in words if row[1:] and all(map(NUMBER.fullmatch, row))]
+    numeric = [row for row in split if all(map(NUMBER.fullmatch, row))]
     is_lined_up = len({*map(len, words)}) == 1 and len(words[0]) > 2
     if 2 * len(numeric) > len(words):
         return has_air or is_lined_up or (is_even and min(map(len, words)) > 1)
-    has_walls = any(word in WALLS for row in words for word in row)
-    if is_even and is_lined_up and _are_cells(words) and not (has_air or has_walls):
+    if not _are_cells(words):
+        return False
+    if has_air:
+        return is_even or is_lined_up
+    if is_even and is_lined_up and not any(word in WALLS for word in itertools.chain(*words)):
         raise InputError("its spaces may be empty cells or separators. Write '.' or use commas")
-    return has_air and (is_even or is_lined_up) and _are_cells(words)
+    return False
 
 
 def _are_cells(rows: Iterable[list[str]]) -> bool:
@@ -177,7 +178,7 @@ def _refuse_figures(rows: Rows) -> None:
             raise InputError(f"{place} may give a size or a position. Delete it. {_IF_TILES}")
 
 
-def _without_remarks(lines: dict[str, str], notes: Notes) -> dict[str, str]:
+def _places_of_remarks(lines: dict[str, str]) -> list[str]:
     """A title or a legend has words, in characters that the other lines do not use."""
     worded = {place: text for place, text in lines.items() if has_words(text)}
     plain = [text for place, text in lines.items() if place not in worded]
@@ -191,13 +192,16 @@ def _without_remarks(lines: dict[str, str], notes: Notes) -> dict[str, str]:
         is_shaped_alike = len(text) in widths and (is_dense or {text[0], text[-1]} <= known)
         return 2 * sum(sign not in known for sign in signs) >= len(signs) and not is_shaped_alike
 
-    foreign = [place for place, text in worded.items() if known and is_foreign(place, text)]
-    if not foreign:
+    return [place for place, text in worded.items() if known and is_foreign(place, text)]
+
+
+def _without_remarks(lines: dict[str, str], notes: Notes) -> dict[str, str]:
+    if not (foreign := _places_of_remarks(lines)):
         return lines
     for above, place in itertools.pairwise(lines):
         if above in foreign and re.fullmatch(f"[={SEPARATORS}]{{2,}}|-+", lines[place]):
             raise InputError(f"{place} may belong to the title. Delete the title")
-    rows = _trimmed({place: text * (place not in foreign) for place, text in lines.items()})
+    rows = _trimmed({place: "" if place in foreign else text for place, text in lines.items()})
     for place in foreign:
         said = f"{place}, '{lines[place].strip()[:40]}',"
         if place in rows or not _REMARK.match(lines[place]):
@@ -248,13 +252,19 @@ def _without_labels(rows: Rows, notes: Notes) -> Rows:
     if has_no_corner and len(labels) + len(index) > 3 and _counts(labels) and _counts(index):
         notes.say(f"The first column and {first} number the cells, and are left out.")
         return {place: row[1:] for place, row in body.items()}
-    is_named = len({*head}) == len(head) > 1 and all(map(str.isalpha, head))
-    is_named = is_named and all(NUMBER.fullmatch(w or "0") for row in body.values() for w in row)
-    if is_named or (len(head) > 2 and _counts(head) and {*map(tuple, body.values())} != {(*head,)}):
+    if _is_a_heading(head, body.values()):
         raise InputError(f"{first} is a heading, by its looks. Delete it. {_IF_TILES}")
     if len(rows) > 2 and _counts([*head[:1], *index]):
         raise InputError(f"the first column seems to number the rows. Delete it. {_IF_TILES}")
     return rows
+
+
+def _is_a_heading(head: Sequence[str], body: Collection[Sequence[str]]) -> bool:
+    """Names above numbers, or the columns' own numbers."""
+    has_names = len({*head}) == len(head) > 1 and all(map(str.isalpha, head))
+    if has_names and all(NUMBER.fullmatch(word or "0") for row in body for word in row):
+        return True
+    return len(head) > 2 and _counts(head) and {*map(tuple, body)} != {tuple(head)}
 
 
 def _counts(labels: Sequence[str]) -> bool:

@@ -44,11 +44,12 @@ def _respelled(token: re.Match[str]) -> str:
     breaks = "\n" * token[0].count("\n")
     if token["numbers"]:
         cells = " ".join(token["numbers"].replace(",", " ").split())
-        return f"({breaks}b'{cells}'){',' * (token['no_comma'] is not None)}"
+        comma = "" if token["no_comma"] is None else ","
+        return f"({breaks}b'{cells}'){comma}"
     if token["name"] or token["result"]:
         return f"{token['name'] or 'level'} = " + breaks.replace("\n", "\\\n")
     if text := token["text"] or token["raw"]:
-        return f"{'r' * bool(token['raw'])}'''{text}'''"
+        return f"{'r' if token['raw'] else ''}'''{text}'''"
     return token["same"] or breaks
 
 
@@ -115,11 +116,13 @@ def _levels_of(statements: list[ast.stmt]) -> dict[str, list[Any]]:
         except (ValueError, TypeError):
             _refuse_if_it_makes_a_level(statement, [name for name, _ in found.values()])
     # Beside other code, a bare text is a docstring.
-    levels = (
-        [("", rows) for rows in filter(_are_tiles, _levels(bare))]
-        if len(bare) == len(statements)
-        else [*found.values()]
-    )
+    if len(bare) == len(statements):
+        return _by_name([("", rows) for rows in filter(_are_tiles, _levels(bare))])
+    return _by_name(list(found.values()))
+
+
+def _by_name(levels: list[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
+    """They are numbered unless each has a name of its own."""
     if not levels:
         raise InputError("no list in it has rows of tiles")
     names = [name for name, _ in levels]

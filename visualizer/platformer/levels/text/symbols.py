@@ -24,16 +24,16 @@ _FEWEST_SPACES, _LEAST_AIR = 0.05, 0.2
 """Shares of the cells. A few empty ones may be only the ends of short rows."""
 
 
-def sorts_of(amounts: Mapping[str, int], size: Vec) -> dict[str, PartType]:
+def types_of(amounts: Mapping[str, int], size: Vec) -> dict[str, PartType]:
     """`amounts` says how many cells hold each symbol. The empty text is among them."""
     blanks = _blanks(amounts)
     player = next((symbol for symbol in _PLAYERS if amounts.get(symbol) == 1), None)
     corners = {"/": Vec(size.x, 0), "\\": Vec(0, 0)}
-    sorts = {}
+    types = {}
     for symbol in filter(None, amounts):
         classes = [name for name, own in _CLASSES.items() if symbol in own and symbol not in blanks]
         top = corners.get(symbol)
-        sorts[symbol] = PartType(
+        types[symbol] = PartType(
             LAYER,
             "symbol",
             symbol,
@@ -42,7 +42,7 @@ def sorts_of(amounts: Mapping[str, int], size: Vec) -> dict[str, PartType]:
             outlines=() if top is None else (Outline((top, size, Vec(0, size.y))),),
             is_blank=symbol in blanks or symbol == player,
         )
-    return sorts
+    return types
 
 
 def _blanks(amounts: Mapping[str, int]) -> set[str]:

@@ -24,7 +24,6 @@ _DEEPEST = 8
 
 
 def read_document(path: Path) -> Raw:
-    """Reads any of Tiled's files into the shape that its JSON has."""
     text = read_text(path).lstrip()
     if text.startswith("<"):
         root = _parse_xml(text)
@@ -128,21 +127,16 @@ class Classes:
     def __init__(self, level: Path, notes: Notes) -> None:
         self._notes, self._members = notes, dict[str, list[model.Property]]()
         folder = normalised(level).parent
-        found = (
-            path
-            for each in (folder, *folder.parents)
-            for path in sorted(each.glob("*.tiled-project"))
-        )
-        if path := next(found, None):
+        found = (sorted(each.glob("*.tiled-project")) for each in (folder, *folder.parents))
+        if path := next(itertools.chain.from_iterable(found), None):
             try:
                 with blame(path):
                     project = model.convert(read_document(path), _Project)
             except InputError as error:
                 notes.say(warning(f"the defaults of classes are left out. {error.brief}."))
             else:
-                self._members = {
-                    c.name: c.members for c in project.property_types if c.type == "class"
-                }
+                classes = (each for each in project.property_types if each.type == "class")
+                self._members = {each.name: each.members for each in classes}
 
     def properties_of(self, thing: model.Described) -> model.Properties:
         """The members of a property that is a class count as properties themselves."""
@@ -153,10 +147,9 @@ class Classes:
 
     def own_properties(self, thing: model.Described) -> model.Properties:
         given = thing.properties or []
-        listed = (
-            itertools.starmap(model.Property, given.items()) if isinstance(given, dict) else given
-        )
-        return self._flattened(listed, 0)
+        if isinstance(given, dict):
+            given = list(itertools.starmap(model.Property, given.items()))
+        return self._flattened(given, 0)
 
     def _flattened(self, properties: Iterable[model.Property], depth: int) -> model.Properties:
         found: model.Properties = {}
@@ -164,9 +157,8 @@ class Classes:
             if each.type == "list" or isinstance(each.value, list):
                 self._notes.leave_out(f"the list property {each.name}")
             elif each.type == "class" or isinstance(each.value, dict):
-                members = (
-                    each.value.items() if isinstance(each.value, dict) and depth < _DEEPEST else ()
-                )
+                has_members = isinstance(each.value, dict) and depth < _DEEPEST
+                members = each.value.items() if has_members else ()
                 found |= self.defaults_of(each.propertytype or each.property_type, depth + 1)
                 found |= self._flattened(itertools.starmap(model.Property, members), depth + 1)
             elif each.value is not None:

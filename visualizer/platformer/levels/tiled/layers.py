@@ -136,13 +136,10 @@ class TiledMap:
     def __init__(self, path: Path) -> None:
         self.path, self.notes = path, Notes()
         raw = read_document(path)
-        if (kind := raw.get("type", "map")) != "map" or "tilewidth" not in raw:
-            what = (
-                f"a Tiled {kind}, not a map"
-                if kind in ("tileset", "template", "world")
-                else "not a Tiled map"
-            )
-            raise InputError(f"this is {what}")
+        if (kind := raw.get("type", "map")) in ("tileset", "template", "world"):
+            raise InputError(f"this is a Tiled {kind}, not a map")
+        if kind != "map" or "tilewidth" not in raw:
+            raise InputError("this is not a Tiled map")
         if (orientation := raw.get("orientation", "orthogonal")) != "orthogonal":
             raise InputError(f"this map is {orientation}; only orthogonal maps can be opened")
         self._fields = fields = model.convert(raw, model.Map)
@@ -180,11 +177,10 @@ class TiledMap:
             )
             with blame(f"layer '{layer.name}'"):
                 self._fill(layer)
-            yield from (
-                self._flatten(fields.layers, layer, depth + 1)
-                if fields.type == "group"
-                else [layer]
-            )
+            if fields.type == "group":
+                yield from self._flatten(fields.layers, layer, depth + 1)
+            else:
+                yield layer
 
     def _fill(self, layer: MapLayer) -> None:
         fields = layer.fields
@@ -193,9 +189,8 @@ class TiledMap:
         if fields.type == "tilelayer":
             chunks = chunks_of(fields, self._fields.infinite)
             extent = extent_of(chunks)
-            self._cells += int(
-                max(extent.width * extent.height, sum(c.width * c.height for c in chunks))
-            )
+            in_chunks = sum(chunk.width * chunk.height for chunk in chunks)
+            self._cells += int(max(extent.width * extent.height, in_chunks))
             limits.check_cells(self._cells, limits.LEVEL_CELLS)
             layer.cells = cells_of(fields, chunks)
             layer.offset += Vec(extent.left * self.tile_size.x, extent.top * self.tile_size.y)
@@ -214,12 +209,8 @@ class TiledMap:
             anchor = _anchor(tile, size)
         corner = offset + Vec(fields.x, fields.y) - turned(anchor, -fields.rotation)
         local = tile.drawn_in(Box(0, 0, *size)) if tile else Box(0, 0, *size)
-        return MapObject(
-            fields,
-            tile,
-            properties,
-            Box(*corner + turned(local.origin, -fields.rotation), *local.size),
-        )
+        box = Box(*corner + turned(local.origin, -fields.rotation), *local.size)
+        return MapObject(fields, tile, properties, box)
 
     def _template(self, reference: str) -> tuple[Raw, Tilesets]:
         if reference not in self._templates:
@@ -227,10 +218,8 @@ class TiledMap:
             with blame(f"template {path}"):
                 template = model.convert(read_document(path), model.Template)
                 links = [template.tileset] if template.tileset else []
-                self._templates[reference] = (
-                    template.object,
-                    Tilesets(links, path.parent, self.images),
-                )
+                tilesets = Tilesets(links, path.parent, self.images)
+                self._templates[reference] = template.object, tilesets
         return self._templates[reference]
 
 

@@ -43,23 +43,16 @@ def outline_of(shape: model.Object) -> Outline:
     if shape.ellipse or shape.capsule:
         radii = Vec(*[min(box.size) / 2] * 2) if shape.capsule else box.size * 0.5
         straight = box.size * 0.5 - radii
-        points = [
-            box.centre
-            + Vec(
-                x * radii.x + math.copysign(straight.x, x),
-                y * radii.y + math.copysign(straight.y, y),
-            )
-            for x, y in (direction(degrees + 2.5) for degrees in range(0, 360, 5))
-        ]
+        points = []
+        for x, y in (direction(degrees + 2.5) for degrees in range(0, 360, 5)):
+            across = x * radii.x + math.copysign(straight.x, x)
+            points.append(box.centre + Vec(across, y * radii.y + math.copysign(straight.y, y)))
     is_shut = len(points) > 3 and (points[0] - points[-1]).length <= _CLOSED_WITHIN_PX
     is_open = len(points) < 3 or (shape.shape == "polyline" and not is_shut)
     kept = points[:-1] if is_shut and drawn else points
-    return Outline(
-        tuple(
-            Vec(shape.x, shape.y) + turned(p, -shape.rotation) for p in kept * (1 + (len(kept) < 2))
-        ),
-        is_open,
-    )
+    placed = tuple(Vec(shape.x, shape.y) + turned(point, -shape.rotation) for point in kept)
+    # A single point is a line of no length.
+    return Outline(placed if len(placed) > 1 else placed * 2, is_open)
 
 
 def pieces_of(
@@ -107,12 +100,12 @@ def _harmless(tile: PartType) -> PartType:
 def items_of(thing: MapObject, layer: MapLayer, classes: Classes) -> list[Item]:
     """Several for a tile whose shapes differ in meaning, unless it acts as one, as a coin does."""
     whole = _whole(thing, layer)
-    if not thing.tile or meanings.is_spawn(whole.sort) or meanings.role_of(whole.sort) != "none":
+    if not thing.tile or meanings.is_spawn(whole.type) or meanings.role_of(whole.type) != "none":
         return [whole]
-    pieces = pieces_of(whole.sort, thing.tile, lambda x, y: _place(thing, x, y), classes)
+    pieces = pieces_of(whole.type, thing.tile, lambda x, y: _place(thing, x, y), classes)
     return [
-        Item(sort, Box.covering(o.bounds for o in sort.outlines) if pieces[1:] else whole.box)
-        for sort in pieces
+        Item(part, Box.covering(o.bounds for o in part.outlines) if pieces[1:] else whole.box)
+        for part in pieces
     ]
 
 
@@ -133,7 +126,7 @@ def _whole(thing: MapObject, layer: MapLayer) -> Item:
         outlines = (Outline(tuple(_place(thing, *corner) for corner in CELL.corners)),)
     elif fields.shape not in ("point", "text"):
         outlines = (outline_of(fields).moved(layer.offset),)
-    sort = PartType(
+    part = PartType(
         layer.name,
         "picture" if fields.gid else "shape",
         fields.name,
@@ -144,17 +137,16 @@ def _whole(thing: MapObject, layer: MapLayer) -> Item:
         outlines,
     )
     is_drawn = outlines and not fields.gid
-    return Item(sort, outlines[0].bounds if is_drawn else turned_bounds(thing.box, thing.degrees))
+    return Item(part, outlines[0].bounds if is_drawn else turned_bounds(thing.box, thing.degrees))
 
 
 def stays_put(thing: MapObject, layer: MapLayer) -> bool:
-    sort = _whole(thing, layer).sort
-    is_loose = sort.properties.get("bodytype") == "dynamic"
-    return not (is_loose or meanings.is_spawn(sort) or meanings.role_of(sort) == "coin")
+    part = _whole(thing, layer).type
+    is_loose = part.properties.get("bodytype") == "dynamic"
+    return not (is_loose or meanings.is_spawn(part) or meanings.role_of(part) == "coin")
 
 
 def art_of(tiled: TiledMap) -> Art | None:
-    """What a map looks like."""
     shown = (layer for layer in tiled.layers if layer.opacity > 0)
     pieces = tuple(piece for layer in shown for piece in _pieces(tiled, layer))
     return Art(tiled.path.absolute(), pieces) if pieces else None
@@ -162,16 +154,11 @@ def art_of(tiled: TiledMap) -> Art | None:
 
 def _pieces(tiled: TiledMap, layer: MapLayer) -> Iterator[Stamp | TileArt]:
     fields, opacity = layer.fields, clamp(layer.opacity, 0, 1)
-    if (
-        fields.tintcolor
-        or fields.repeatx
-        or fields.repeaty
-        or (fields.parallaxx, fields.parallaxy) != (1, 1)
-    ):
+    has_parallax = (fields.parallaxx, fields.parallaxy) != (1, 1)
+    if fields.tintcolor or fields.repeatx or fields.repeaty or has_parallax:
         tiled.notes.count("Drawn with no tint, repeat or parallax", layer.name)
-    if fields.image and (
-        image := tiled.images.get(tiled.path.parent, fields.image, fields.transparentcolor)
-    ):
+    folder = tiled.path.parent
+    if fields.image and (image := tiled.images.get(folder, fields.image, fields.transparentcolor)):
         yield Stamp(image, Box(*layer.offset, *image.size), 0, opacity)
     stamps = {
         gid: Stamp(tile.image, tiled.cell_place(tile), 0, opacity)
@@ -186,7 +173,6 @@ def _pieces(tiled: TiledMap, layer: MapLayer) -> Iterator[Stamp | TileArt]:
 
 
 def read(path: Path, options: LevelOptions) -> Scene:
-    """A Tiled map as a scene."""
     tiled = TiledMap(path)
     layers = [layer for layer in tiled.layers if layer.fields.type != "imagelayer"]
     grids = [_grid(tiled, layer) for layer in layers if layer.cells.size]
@@ -198,40 +184,36 @@ def read(path: Path, options: LevelOptions) -> Scene:
 
 
 def _grid(tiled: TiledMap, layer: MapLayer) -> CellLayer:
-    sorts = {gid: _tile_sorts(tiled, layer, gid) for gid in layer.gids}
-    return CellLayer(layer.name, layer.cells, sorts, tiled.tile_size, layer.offset)
+    types = {gid: _tile_types(tiled, layer, gid) for gid in layer.gids}
+    return CellLayer(layer.name, layer.cells, types, tiled.tile_size, layer.offset)
 
 
-def _tile_sorts(tiled: TiledMap, layer: MapLayer, gid: int) -> tuple[PartType, ...]:
-    sort = PartType(layer.name, "tile", layer_properties=layer.properties, id=gid & ID_BITS)
+def _tile_types(tiled: TiledMap, layer: MapLayer, gid: int) -> tuple[PartType, ...]:
+    part = PartType(layer.name, "tile", layer_properties=layer.properties, id=gid & ID_BITS)
     if (tile := tiled.tilesets.tile(gid)) is None:
         tiled.notes.count("In no tileset", f"tile id {gid}")
-        return (sort,)
+        return (part,)
     if tile.tileset.is_built_in:
         tiled.notes.leave_out("Tiled's own tiles for automapping")
         return ()
     place = tiled.cell_place(tile)
     whole = replace(
-        sort,
+        part,
         classes=tuple(filter(None, [tile.entry.kind])),
         properties=tiled.classes.properties_of(tile.entry),
         flipped_faces={side: _flipped_face(tile, side) for side in SIDES},
     )
-    pieces = pieces_of(
-        whole,
-        tile,
-        lambda x, y: place.origin + Vec(x * place.width, y * place.height),
-        tiled.classes,
-    )
+    corner, (width, height) = place.origin, place.size
+    pieces = pieces_of(whole, tile, lambda x, y: corner + Vec(x * width, y * height), tiled.classes)
     return tuple(_with_its_named_slope(piece, tile, tiled.tile_size) for piece in pieces)
 
 
-def _with_its_named_slope(sort: PartType, tile: MapTile, size: Vec) -> PartType:
-    if (slope := named_slope(sort.properties)) is None:
-        return sort
+def _with_its_named_slope(part: PartType, tile: MapTile, size: Vec) -> PartType:
+    if (slope := named_slope(part.properties)) is None:
+        return part
     corners = map(tile.flipped, slope_of(slope, CELL).region)
     outline = Outline(tuple(Vec(x * size.x, y * size.y) for x, y in corners))
-    return replace(sort, outlines=(outline,))
+    return replace(part, outlines=(outline,))
 
 
 def _flipped_face(tile: MapTile, face: Side) -> Side:

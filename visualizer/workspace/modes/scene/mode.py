@@ -165,7 +165,7 @@ class SceneMode(RunMode[SceneSettings, Tick]):
 
     @property
     def probe(self) -> Probe | None:
-        return self.step.verdict.probe if isinstance(self.step, Tested) else None
+        return self.step.demand.probe if isinstance(self.step, Tested) else None
 
     @property
     def source(self) -> SourceLine | None:

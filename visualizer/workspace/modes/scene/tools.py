@@ -209,13 +209,13 @@ class WallPicker:
         return parts.at(self.point) if parts and self.point else []
 
     @property
-    def sort(self) -> PartType | None:
+    def type(self) -> PartType | None:
         found = self.found
         return found[min(self.depth, len(found) - 1)] if found else None
 
     @property
     def offered(self) -> list[str]:
-        return selectors_like(sort) if (sort := self.sort) else []
+        return selectors_like(part) if (part := self.type) else []
 
     @property
     def selector(self) -> str | None:
@@ -224,11 +224,11 @@ class WallPicker:
 
     @property
     def sentence(self) -> str:
-        if (sort := self.sort) is None:
+        if (part := self.type) is None:
             return "Click a tile or an object, to see why it is solid or not, and to change that."
-        use, why, _ = self._level().rulings[sort]
+        use, why, _ = self._level().rulings[part]
         verb = "" if use == "hurts" else "is "
-        return f"The {sort.title} {verb}{USES[use]}: {why}."
+        return f"The {part.title} {verb}{USES[use]}: {why}."
 
     def choices_with(self, use: Use) -> LevelOptions:
         level, selector = self._level(), self.selector
@@ -243,18 +243,18 @@ class WallPicker:
             return
         colours = {"walls": theme.left, "one_way": theme.normal, "hurts": theme.failure}
         for use, colour in colours.items():
-            own = {sort for sort, ruling in level.rulings.items() if ruling.use == use}
+            own = {part for part, ruling in level.rulings.items() if ruling.use == use}
             boxes = itertools.islice(parts.boxes_of(own, view), 4 * _MOST_OUTLINED)
             yield Blocks(list(boxes), colour.faded(0.3))
             yield Key(use.replace("_", "-"), "square", colour)
         # With no art, nothing else would show that these are there.
-        unseen = (s for s in parts.sorts if s.form not in ("tile", "cell") and not s.is_blank)
-        free = {sort for sort in unseen if level.rulings[sort].use == "free"}
+        unseen = (s for s in parts.types if s.form not in ("tile", "cell") and not s.is_blank)
+        free = {part for part in unseen if level.rulings[part].use == "free"}
         for box in itertools.islice(parts.boxes_of(free, view), _MOST_OUTLINED):
             yield outline(box, theme.muted, 1)
         yield Key("free", "square", theme.muted, hollow=True)
         if selector:
-            alike = {sort for sort in parts.sorts if matches(selector, sort)}
+            alike = {part for part in parts.types if matches(selector, part)}
             for box in itertools.islice(parts.boxes_of(alike, view), _MOST_OUTLINED):
                 yield outline(box, theme.warning, 1.3)
             yield Key(selector[:60], "square", theme.warning, hollow=True)
