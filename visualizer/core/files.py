@@ -51,12 +51,8 @@ def guess_notes(path: Path, encoding: str) -> list[WarningNote]:
     """Unicode shows itself in its bytes. Any other encoding is a guess."""
     if encoding not in _GUESSES:
         return []
-    return [
-        warning(
-            f"{path.name} is not UTF-8, so it was read as {_GUESSES[encoding]}. If its names look "
-            "wrong, save it as UTF-8."
-        )
-    ]
+    guess = f"{path.name} is not UTF-8, so it was read as {_GUESSES[encoding]}."
+    return [warning(f"{guess} If its names look wrong, save it as UTF-8.")]
 
 
 def note_encoding(path: Path, encoding: str) -> None:
@@ -183,9 +179,8 @@ def refuse_to_overwrite(output: PathLike, sources: Iterable[PathLike]) -> None:
     for source in sources:
         with suppress(OSError):
             if Path(output).samefile(source):
-                raise InputError(
-                    f"{output}: this is the input, which would be lost; pick another name"
-                )
+                trouble = "this is the input, which would be lost"
+                raise InputError(f"{output}: {trouble}; pick another name")
 
 
 def find_file(folder: Path, reference: str) -> Path:
@@ -198,9 +193,8 @@ def find_file(folder: Path, reference: str) -> Path:
     for part in Path(reference.replace("\\", "/")).parts:
         with suppress(OSError):
             if part != ".." and not (path / part).exists():
-                part = next(
-                    (p.name for p in path.iterdir() if p.name.lower() == part.lower()), part
-                )
+                alike = (each.name for each in path.iterdir() if each.name.lower() == part.lower())
+                part = next(alike, part)
         path /= part
     with suppress(OSError):
         if path.exists() and not path.is_file() and not path.is_dir():

@@ -33,9 +33,8 @@ def starter_move(suffix: str) -> Path:
 
 
 def sample_games() -> list[Path]:
-    return [
-        samples_folder() / "games" / name for name in ("tower.py", "scroller.py", "caves/main.py")
-    ]
+    folder = samples_folder() / "games"
+    return [folder / name for name in ("tower.py", "scroller.py", "caves/main.py")]
 
 
 def default_trace() -> Path:
@@ -65,6 +64,5 @@ def reference_to(file: Path, folder: Path | None) -> str:
     try:
         return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
     except ValueError:  # On Windows, another drive.
-        raise InputError(
-            f"{file.name} is on another drive than {folder}; save on its drive"
-        ) from None
+        trouble = f"{file.name} is on another drive than {folder}"
+        raise InputError(f"{trouble}; save on its drive") from None

@@ -75,9 +75,7 @@ class Table:
             raise InputError(f"{name} must be [left, top, width, height], not {_brief(values)}")
         ranges = (limits.COORDINATE, limits.COORDINATE, limits.SIZE, limits.SIZE)
         parts = zip(Box._fields, values, ranges, strict=True)
-        return Box(
-            *(to_number(f"the {part} of {name}", value, span) for part, value, span in parts)
-        )
+        return Box(*(to_number(f"the {part} of {name}", at, span) for part, at, span in parts))
 
     def items(self, name: str) -> list[Any]:
         return self._typed(name, [], list, "a list in square brackets")
@@ -125,9 +123,8 @@ def check_version(raw: Mapping[str, Any], newest: int) -> None:
 def to_number(name: str, value: object, allowed: Range) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise InputError(f"{name} must be a number, not {_brief(value)}")
-    return float(
-        allowed.check(name, limits.finite(name, value) if isinstance(value, float) else value)
-    )
+    finite = limits.finite(name, value) if isinstance(value, float) else value
+    return float(allowed.check(name, finite))
 
 
 def to_vector(name: str, value: object, allowed: Range = limits.COORDINATE) -> Vec:

@@ -86,11 +86,12 @@ class Draft:
             if str(serial) in kept:
                 orphans[str(serial)], gone = gone, ""
             else:
-                gone += above * ("#" in above) + f"{end.lstrip()}\n" * ("#" in end)
+                gone += "".join(text for text in (above, f"{end.lstrip()}\n") if "#" in text)
         whole = []
         for code, own in lines:
             above, end = self._comments[int(own)] if own else ("", "")
-            whole.append(f"{orphans[own]}{above}{code}{end}\n" if code else "\n" * (not own))
+            if code or not own:
+                whole.append(f"{orphans[own]}{above}{code}{end}\n")
         return "".join(whole) + gone + self._below
 
 

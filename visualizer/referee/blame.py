@@ -68,9 +68,8 @@ class FrameTimes(NamedTuple):
     def long_one(self) -> Phrase | None:
         """This frame, or the last, which may have left the body where this one goes wrong."""
         usual = statistics.median_low(self.seconds) if self.seconds else 0
-        for which, seconds in zip(
-            ("That frame", "The frame before"), self.seconds[::-1], strict=False
-        ):
+        names = "That frame", "The frame before"
+        for which, seconds in zip(names, reversed(self.seconds), strict=False):
             if seconds >= _LONG_FROM * usual > 0:
                 words = which + " took {seconds} s, which is {times} times the usual"
                 return phrase(words, seconds=seconds, times=round(seconds / usual, 1))

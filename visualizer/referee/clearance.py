@@ -54,9 +54,8 @@ def forbidden_by(solid: Solid, size: Vec, movement: Vec = ZERO) -> Forbidden:
     if solid.tile and solid.tile.slope:
         slope = slope_of(solid.tile, box)
         box, normal = Box.enclosing(slope.region), slope.normal
-        faces.append(
-            Face(normal, normal.dot(slope.part.centre - slope.corner_of(Box(0, 0, *size))))
-        )
+        tested_corner = slope.corner_of(Box(0, 0, *size))
+        faces.append(Face(normal, normal.dot(slope.part.centre - tested_corner)))
     faces += [
         Face(Vec(0, -1), size.y - box.top),
         Face(Vec(0, 1), box.bottom),
@@ -95,11 +94,8 @@ def can_get(start: Vec, end: Vec, regions: Sequence[Forbidden]) -> bool:
 
 def places_near(point: Vec, regions: Sequence[Forbidden], within: float) -> Iterator[Vec]:
     """Every place that could be the nearest clear one: on one face, or where two cross."""
-    faces = [
-        face
-        for face in dict.fromkeys(f for r in regions for f in r.faces)
-        if abs(face.depth(point)) <= within
-    ]
+    every = dict.fromkeys(face for region in regions for face in region.faces)
+    faces = [face for face in every if abs(face.depth(point)) <= within]
     yield point
     yield from (point + face.normal * face.depth(point) for face in faces)
     yield from filter(None, itertools.starmap(_crossing, itertools.combinations(faces, 2)))

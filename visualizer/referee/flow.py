@@ -120,13 +120,11 @@ class Flow(Struct):
         while index is not None and index >= self.first and not self.writes[index].origin:
             found.append(write := self.writes[index])
             sources = [i for i, factor in write.terms.items() if abs(factor - 1) < _NONE]
-            copied = [
-                i
-                for i in sources
-                if self.writes[i].value == write.value and self.writes[i].old is not None
-            ]
-            near = [i for i in sources if abs(self.writes[i].value - write.value) <= reach]
-            nearest = min(near, key=lambda i: abs(self.writes[i].value - write.value), default=None)
+            gaps = {i: abs(self.writes[i].value - write.value) for i in sources}
+            copied = [i for i in sources if not gaps[i] and self.writes[i].old is not None]
+            nearest = min(
+                (i for i in sources if gaps[i] <= reach), key=gaps.__getitem__, default=None
+            )
             index = copied[0] if copied else nearest if write.replaced is None else write.replaced
         return found[::-1]
 

@@ -50,10 +50,10 @@ class Span:
     def explanation(self) -> str:
         if self.worst.size < self.first.size + 1:
             return self.first.explanation
+        then = f"{self.first.unit} {self.worst_tick}"
         if self.first.reason == self.worst.reason or self.first.kind != "inside":
-            size = number(self.worst.size)
-            return f"{self.first.explanation} It reaches {size} px in tick {self.worst_tick}."
-        return f"{self.first.explanation} By tick {self.worst_tick}, {self.worst.explanation}"
+            return f"{self.first.explanation} It reaches {number(self.worst.size)} px in {then}."
+        return f"{self.first.explanation} By {then}, {self.worst.explanation}"
 
     def to_dict(self) -> dict[str, Any]:
         span = {"object": self.body, "tick": self.tick, "last_tick": self.last_tick}
@@ -131,17 +131,15 @@ class Origin(NamedTuple):
     def of(fault: Fault, involves: str | None = None) -> "Origin":
         cause = fault.cause
         if involves is None:
-            involves = (
-                "long frame" if cause.condition else fault.solid.feature if fault.solid else ""
-            )
+            feature = fault.solid.feature if fault.solid else ""
+            involves = "long frame" if cause.condition else feature
         involves = "" if fault.kind in _ANYWHERE else involves
         if cause.file:
             root = CodeLine.of(cause.root) if cause.root else None
             return Origin(fault.kind, involves, CodeLine.of(cause), root)
         body = re.sub(r"[\W\d_]+$", "", fault.body) or fault.body
-        return Origin(
-            fault.kind, involves, body=body, phase=cause.phase, how=cause.deed or fault.reason
-        )
+        how = cause.deed or fault.reason
+        return Origin(fault.kind, involves, body=body, phase=cause.phase, how=how)
 
     @property
     def title(self) -> str:
@@ -175,7 +173,7 @@ class FaultGroup:
             return words
         bodies = len({span.body for span in spans})
         who = f", to {bodies} bodies" if bodies > 1 else ""
-        when = f"from tick {spans[0].tick} to {max(span.last_tick for span in spans)}"
+        when = f"from {worst.first.unit} {spans[0].tick} to {max(span.last_tick for span in spans)}"
         return f"{words} It happens {count(len(spans), 'time')} {when}{who}, and this is the worst."
 
 

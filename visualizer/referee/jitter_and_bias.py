@@ -70,11 +70,8 @@ def paces_after(move: Move, watch: Watch) -> tuple[Pace, ...]:
             pace = Pace(axis, round(wished, 3), round(moved, 3))
             earlier = next((p.ticks for p in watch.paces if _is_same(p, pace)), 0)
             fresh.append(replace(pace, ticks=min(earlier + 1, _STEADY_TICKS)))
-    steady = [
-        pace
-        for pace in watch.paces
-        if pace.ticks == _STEADY_TICKS and not any(_is_same(pace, new) for new in fresh)
-    ]
+    older = (pace for pace in watch.paces if not any(_is_same(pace, new) for new in fresh))
+    steady = [pace for pace in older if pace.ticks == _STEADY_TICKS]
     return (*steady[-_MOST_PACES:], *fresh)
 
 
@@ -90,14 +87,9 @@ def find_bias(move: Move, paces: tuple[Pace, ...]) -> Fault | None:
         if is_now and is_mirror and (difference := abs(now.moved + other.moved)) > TOUCHING_PX:
             sides = [side_towards(now.axis, pace.wished) for pace in (now, other)]
             here, there = (WAY_OUT[OPPOSITE[side]] for side in sides)
-            what = phrase(
-                "moves {far} px a tick {here} but {other} {there}, on the same wish of {wish}",
-                far=abs(now.moved),
-                here=here,
-                other=abs(other.moved),
-                there=there,
-                wish=abs(now.wished),
-            )
+            words = "moves {far} px a tick {here} but {other} {there}, on the same wish of {wish}"
+            far, other_far, wish = abs(now.moved), abs(other.moved), abs(now.wished)
+            what = phrase(words, far=far, here=here, other=other_far, there=there, wish=wish)
             is_slight = difference < _SERIOUS_SHARE * abs(now.wished)
             return BIAS.fault(what, difference, None, sides[0], is_slight)
     return None

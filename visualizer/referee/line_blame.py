@@ -118,10 +118,9 @@ class _Trail:
         """`is_rough` means that the wish, and so the error, is only an estimate."""
         self._is_rough = is_rough
         self._flow, self._writes, self._end, self._axis = flow, flow.writes, end, axis
-        anchor = flow.anchors[axis]
-        place = {end: 1.0} | (
-            {anchor: -1.0} if anchor is not None and flow.writes[anchor].line else {}
-        )
+        anchor, place = flow.anchors[axis], {end: 1.0}
+        if anchor is not None and flow.writes[anchor].line:
+            place[anchor] = -1.0
         self._direct, self._all = flow.shares(place), flow.shares(place, with_replaced=True)
         # On a slope the height follows from x, but a line that sets x does not set the height.
         own, other = (flow.track(each, math.inf) for each in (axis, 1 - axis))
@@ -129,11 +128,8 @@ class _Trail:
         self._ignored = {*map(id, other)} - self._track
         # A loop that backs a body out by a pixel at a time has made one change, in its last turn.
         last_turns = {(w.file, w.line, w.replaced): w for _, w in sorted(flow.writes.items())}
-        self._ignored |= {
-            id(w)
-            for w in flow.writes.values()
-            if w.replaced is not None and last_turns[w.file, w.line, w.replaced] is not w
-        }
+        turns = (w for w in flow.writes.values() if w.replaced is not None)
+        self._ignored |= {id(w) for w in turns if last_turns[w.file, w.line, w.replaced] is not w}
 
     def _effects(self, shares: Mapping[int, float], error: float) -> dict[int, float]:
         """Of the writes without which less than half of the error would be left."""
@@ -185,21 +181,16 @@ class _Trail:
         index, found = self._end, None
         while (write := self._writes[index]).line:
             if (source := self._copied(write)) is not None:
-                is_a_choice = (
-                    write.chooses or write.is_conditional > self._writes[source].is_conditional
-                )
-                if is_a_choice and not (self._is_the_start(source) and not write.chooses):
+                is_guarded = write.is_conditional and not self._writes[source].is_conditional
+                if write.chooses or (is_guarded and not self._is_the_start(source)):
                     found = write
                     break
                 index = source
                 continue
             found = write
             parts = {i: self._writes[i].value * factor for i, factor in write.terms.items()}
-            carriers = [
-                i
-                for i, part in parts.items()
-                if self._is_worked_out(i) and min(abs(part - error), abs(part - moved)) < 1e-6
-            ]
+            alike = (i for i, by in parts.items() if min(abs(by - error), abs(by - moved)) < 1e-6)
+            carriers = list(filter(self._is_worked_out, alike))
             if len(parts) < 2 or not carriers:
                 break
             index = max(carriers)
@@ -213,17 +204,15 @@ class _Trail:
         is_a_sum = len(parts) == 2 and abs(sum(parts) - write.value) < 1e-6 and not write.chooses
         inputs = (each.origin for each, _ in self._flow.inputs_of(write.terms))
         is_aimed = not {"solid", "held"}.isdisjoint(inputs)
-        return (
-            is_a_sum and not is_aimed and abs(moved) < abs(error) and abs(moved) in map(abs, parts)
-        )
+        adds_the_move = abs(moved) < abs(error) and abs(moved) in map(abs, parts)
+        return is_a_sum and adds_the_move and not is_aimed
 
     def _copied(self, write: Write) -> int | None:
         if list(write.terms.values()) != [1]:
             return None
         (source,) = write.terms
-        return (
-            source if abs(self._writes[source].value + write.rounded - write.value) < 1e-6 else None
-        )
+        is_same = abs(self._writes[source].value + write.rounded - write.value) < 1e-6
+        return source if is_same else None
 
     def _original(self, index: int) -> Write:
         while (source := self._copied(self._writes[index])) is not None:
@@ -248,11 +237,8 @@ class _Trail:
                 break
             index = source
         write = self._flow.step_behind(self._writes[index], moved)
-        return (
-            Culprit(write, "moves", self._axis)
-            if write.line and index >= self._flow.first
-            else None
-        )
+        is_in_this_tick = write.line and index >= self._flow.first
+        return Culprit(write, "moves", self._axis) if is_in_this_tick else None
 
     def rounding(self) -> Culprit | None:
         shares = ((i, share) for i, share in self._direct.items() if i >= self._flow.first)
@@ -301,11 +287,8 @@ class _Trail:
         way = math.copysign(1, move.moved[self._axis])
         for test, skip, gain in self._skips():
             place = move.end.moved(AXES[self._axis] * gain)
-            is_flush = (
-                solid.depth(place)
-                <= TOUCHING_PX
-                < solid.depth(place.moved(AXES[self._axis] * (way * _FLUSH_PX)))
-            )
+            beyond = place.moved(AXES[self._axis] * (way * _FLUSH_PX))
+            is_flush = solid.depth(place) <= TOUCHING_PX < solid.depth(beyond)
             if is_flush and solid.box in self._flow.boxes_behind(skip.terms):
                 return Culprit(test, "lets by", self._axis, other_line=skip.line)
         return None

@@ -37,12 +37,11 @@ def depth_of(box: Box, near: list[Solid], around: Solids) -> tuple[float, Solid 
     left, right, top, bottom = (_way_out(box, side, runs, reach) for side in SIDES)
     across, down = min(left, right), min(top, bottom)
     # From a slope, the shortest way out is along neither axis.
-    whole = (
-        min(across, down) if _is_square(box, pixels) else across * down / math.hypot(across, down)
-    )
-    return (
-        (whole, max(pixels, key=lambda each: each.depth(box))) if whole >= depth else (depth, solid)
-    )
+    is_square = _is_square(box, pixels)
+    whole = min(across, down) if is_square else across * down / math.hypot(across, down)
+    if whole < depth:
+        return depth, solid
+    return whole, max(pixels, key=lambda each: each.depth(box))
 
 
 def _way_out(box: Box, side: Side, runs: list[Box], reach: float) -> float:
@@ -73,14 +72,11 @@ def find_inside(move: Move, depth: float, solid: Solid, ticks: int, around: Soli
     if is_a_slope and move.crushed is None:
         # Many games stand the middle of a box on a slope, and let its corner sink.
         spine = Box(end.centre.x - 0.05, end.top, 0.1, end.height)
-        sunk = (
-            spine.overlap(s.box) if not s.slope else None for s in around.near(spine) if s.is_wall
-        )
+        sunk = (spine.overlap(s.box) for s in around.near(spine) if s.is_wall and not s.slope)
         in_pixels = sum(part.height for part in sunk if part)
         is_serious &= max(deepest(spine, around.near(spine))[0], in_pixels - 1) >= _SEEN_PX
-    what = phrase(
-        "ends the tick {depth} px inside {solid}", depth=depth, solid=around.name_of(solid)
-    )
+    name = around.name_of(solid)
+    what = phrase("ends the tick {depth} px inside {solid}", depth=depth, solid=name)
     return INSIDE.fault(what, depth, solid, is_excused=not is_serious)
 
 

@@ -105,9 +105,8 @@ class Slope(NamedTuple):
 
     def corner_of(self, box: Box) -> Vec:
         """The one corner of a box that this slope tests: the one named like its solid corner."""
-        return Vec(
-            box.right if self.is_right else box.left, box.bottom if self.is_bottom else box.top
-        )
+        x = box.right if self.is_right else box.left
+        return Vec(x, box.bottom if self.is_bottom else box.top)
 
     def depth(self, point: Vec) -> float:
         """How far a point is behind the surface line; negative on the open side."""
@@ -124,12 +123,8 @@ class Slope(NamedTuple):
 
 def slope_of(tile: Tile, cell: Box) -> Slope:
     share, corner = PARTS[tile.part], tile.slope or ""
-    part = Box(
-        cell.left + share.left * cell.width,
-        cell.top + share.top * cell.height,
-        share.width * cell.width,
-        share.height * cell.height,
-    )
+    left, top = cell.left + share.left * cell.width, cell.top + share.top * cell.height
+    part = Box(left, top, share.width * cell.width, share.height * cell.height)
     return Slope(cell, part, corner.endswith("right"), corner.startswith("bottom"))
 
 
@@ -240,9 +235,8 @@ class FewSolids:
             left, top, width, height = solid.box
             if solid.movement is not ZERO:
                 left, top, width, height = solid.box.union(solid.box.moved(-solid.movement))
-                self.fastest = max(
-                    self.fastest, *(abs(part) * solid.is_firm for part in solid.movement)
-                )
+                if solid.is_firm:
+                    self.fastest = max(self.fastest, *map(abs, solid.movement))
             self._edges.append((left, top, left + width, top + height, solid))
 
     def near(self, box: Box) -> list[Solid]:

@@ -71,9 +71,8 @@ def neighbours_of(
         if not (is_abreast := left[apart:] <= right[:-apart]).any():
             break
         is_abreast &= (top[apart:] <= bottom[:-apart]) & (top[:-apart] <= bottom[apart:])
-        pairs += zip(
-            names[apart:][is_abreast].tolist(), names[:-apart][is_abreast].tolist(), strict=True
-        )
+        rights, lefts = names[apart:][is_abreast], names[:-apart][is_abreast]
+        pairs += zip(rights.tolist(), lefts.tolist(), strict=True)
         if apart > _MOST_ABREAST or len(pairs) > _SCAN_UP_TO * len(members):
             return None
     found = defaultdict(list)

@@ -73,10 +73,8 @@ def _is_undone(move: Move, axis: Axis, lost: float) -> bool:
 
 def _total_loss(move: Move, axis: Axis, lost: float) -> float:
     """None of a step that whole pixels round away counts towards being held."""
-    is_rounded_away = abs((move.wish or ZERO)[axis]) < 1 and not (
-        move.end[0] % 1 or move.end[1] % 1
-    )
-    return 0 if is_rounded_away else lost
+    is_on_whole_pixels = not (move.end[0] % 1 or move.end[1] % 1)
+    return 0 if is_on_whole_pixels and abs((move.wish or ZERO)[axis]) < 1 else lost
 
 
 def _clips_a_corner(lane: Box, axis: Axis, solid: Solid, touching: list[Solid]) -> bool:

@@ -55,11 +55,8 @@ def _thrower(
     move: Move, side: Side, is_straight: bool, met: list[Solid], around: Solids
 ) -> Solid | None:
     """The solid that the body was put out of, if any was."""
-    if (
-        met
-        and is_straight
-        and (behind := _solid_behind(move.end.moved(-move.pushed), side, around))
-    ):
+    unpushed = move.end.moved(-move.pushed)
+    if met and is_straight and (behind := _solid_behind(unpushed, side, around)):
         return behind
     # Code that throws a body puts it in line with a face of what it met, wherever that is.
     if lined_up := next((solid for solid in met if _is_in_line(move.end, side, solid)), None):

@@ -56,9 +56,8 @@ def _crossed(
         # A body may climb a peak and come down the far side within one tick.
         entries = [(share, r) for r in regions if (share := r.entry(begin, goal)) is not None]
         share, met = min(entries, key=lambda entry: entry[0])
-        is_hilly = any(solid.slope for solid in near) or _is_a_hill(
-            first.moved((goal - begin) * share), goal - begin, near
-        )
+        way, has_slopes = goal - begin, any(solid.slope for solid in near)
+        is_hilly = has_slopes or _is_a_hill(first.moved(way * share), way, near)
         rise = abs(goal.x - begin.x) if is_hilly else 0
         span = Box.enclosing((begin, goal)).grown(1)
         span = Box(span.left, span.top - rise, span.width, span.height + 2 * rise)
@@ -97,10 +96,8 @@ def _floods_to(begin: Vec, goal: Vec, regions: list[Forbidden], within: Box) -> 
     """For ragged ground: a flood over a grid, too fine for any wall to lie between two points."""
     pitch = max(0.5, max(within.size) / _MOST_GRID_POINTS)
     xs, ys = (
-        begin[axis]
-        + pitch
-        * np.arange(math.floor((low - begin[axis]) / pitch), (high - begin[axis]) / pitch + 1)
-        for axis, (low, high) in enumerate(zip(within.origin, within.end, strict=True))
+        at + pitch * np.arange(math.floor((low - at) / pitch), (high - at) / pitch + 1)
+        for at, low, high in zip(begin, within.origin, within.end, strict=True)
     )
     free = np.ones((len(ys), len(xs)), np.bool_)
     for region in regions:
@@ -165,8 +162,5 @@ def _is_over(place: Vec, face: Face, size: Vec, one_ways: list[Solid]) -> bool:
     """Whether a body that was brought straight to a face from here would have its core on it."""
     rim = min(size) / 4
     landed = core_of(Box(*place + face.normal * (face.depth(place) - 1.5 * rim - 0.1), *size))
-    return any(
-        solid.depth(landed) > 0
-        and abs(blocking_face(solid, size).offset - face.offset) < TOUCHING_PX
-        for solid in one_ways
-    )
+    faces = (blocking_face(solid, size) for solid in one_ways if solid.depth(landed) > 0)
+    return any(abs(each.offset - face.offset) < TOUCHING_PX for each in faces)

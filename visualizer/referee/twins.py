@@ -21,7 +21,7 @@ class Twins(NamedTuple):
 
 
 def bare_code(file: str, text: str) -> str:
-    """Without its comment, or what a formatter may change: its spaces, and its sort of quotes."""
+    """Without its comment, or what a formatter may change: its spaces, and its kind of quotes."""
     mark = _COMMENT_MARKS.get(PurePath(file).suffix.lower(), "#")
     comment = rf"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|{mark}.*"""
     code = re.sub(comment, r"\1", text) if mark in text else text
@@ -38,9 +38,8 @@ def twins_of(file: str, lines: Sequence[str], number: int) -> Twins:
     if len(alike) < 2:
         return Twins()
     function, above = _function_round(file, lines, number), [at for at in alike if at < number]
-    return Twins(
-        len(above), function, sum(_function_round(file, lines, at) == function for at in above)
-    )
+    in_function = sum(_function_round(file, lines, at) == function for at in above)
+    return Twins(len(above), function, in_function)
 
 
 def _function_round(file: str, lines: Sequence[str], number: int) -> str:

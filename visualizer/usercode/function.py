@@ -39,8 +39,6 @@ from visualizer.usercode.scripts.program import Program
 PixelSource = Callable[[int, int], Patch]
 
 _REPLIES = msgspec.json.Decoder(Reply)
-# So that a set of strings has the same order in each of a function's processes.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0"}
 
 
 class FunctionProcess:
@@ -57,7 +55,7 @@ class FunctionProcess:
         """Afresh, with none of what the user's code has remembered. Returns how loading went."""
         with self._lock:
             self.end()
-            self._process = AgentProcess(self._command, _ENVIRONMENT)
+            self._process = AgentProcess(self._command)
             (reply,) = self.ask([self._load])
             if reply.failure:
                 self.end()
@@ -177,10 +175,8 @@ def names_a_function(text: str) -> bool:
 
 def split_spec(spec: str, usual_name: str) -> tuple[str, str]:
     if not names_a_function(spec):
-        raise InputError(
-            f"write it as FILE:FUNCTION, with a file that ends in {', '.join(LANGUAGES)}, "
-            f"not '{spec}'"
-        )
+        form = f"FILE:FUNCTION, with a file that ends in {', '.join(LANGUAGES)}"
+        raise InputError(f"write it as {form}, not '{spec}'")
     is_bare = Path(spec).suffix.lower() in LANGUAGES
     file, _, name = (spec, "", "") if is_bare else spec.rpartition(":")
     return file, name or usual_name

@@ -45,10 +45,8 @@ class Answer(Struct, frozen=True):
     state: str = ""
 
     def agrees_with(self, other: "Answer") -> bool:
-        failures = [
-            each.failure and (each.failure.kind, each.failure.error) for each in (self, other)
-        ]
-        return (self.place, self.sides, failures[0]) == (other.place, other.sides, failures[1])
+        ours, theirs = (f and (f.kind, f.error) for f in (self.failure, other.failure))
+        return (self.place, self.sides, ours) == (other.place, other.sides, theirs)
 
 
 def load_move(spec: str) -> Function:
@@ -86,10 +84,8 @@ def _answer_in(reply: Reply, function: Function) -> Answer:
         x, y = reply.value
         if _is_coordinate(x) and _is_coordinate(y):
             return Answer(Vec(float(x), float(y)), state=reply.state)
-    lines, last = (
-        list(filter(None, reply.lines)),
-        function.source_of(reply.last) if reply.last else None,
-    )
+    lines = list(filter(None, reply.lines))
+    last = function.source_of(reply.last) if reply.last else None
     if failure := function.failure_in(reply):
         return Answer(failure=failure, lines=lines)
     parts = reply.value if isinstance(reply.value, list) else []
@@ -102,9 +98,8 @@ def _answer_in(reply: Reply, function: Function) -> Answer:
         wanted = f"whose third part is not the sides that were hit; name them {', '.join(SIDES)}"
     else:
         sides = None if said is None else tuple(side for side in SIDES if side in said)
-        return Answer(
-            Vec(float(parts[0]), float(parts[1])), sides, None, lines, last, reply.flow, reply.state
-        )
+        place = Vec(float(parts[0]), float(parts[1]))
+        return Answer(place, sides, None, lines, last, reply.flow, reply.state)
     return Answer(failure=bad_answer(reply, wanted, last), lines=lines)
 
 
@@ -172,9 +167,8 @@ def is_unsteady(function: Function, call: CallMove, plain: Answer) -> bool:
     """Whether the code as it was written gives another answer. A lost process shows nothing."""
     losses = process_of(function, "spare").losses
     answers = ask_moves(function, [call, call], "spare")
-    return process_of(function, "spare").losses == losses and not all(
-        map(plain.agrees_with, answers)
-    )
+    was_lost = process_of(function, "spare").losses != losses
+    return not was_lost and not all(map(plain.agrees_with, answers))
 
 
 def _followed(function: Function, *calls: CallMove) -> list[Answer]:

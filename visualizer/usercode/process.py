@@ -4,7 +4,7 @@ import math
 import os
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
@@ -18,11 +18,10 @@ _LOOK_SECONDS = 0.1
 
 
 class AgentProcess:
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str] = {}) -> None:
-        self._child, self._ended = (
-            start_child(command, {**os.environ, **environment}),
-            threading.Event(),
-        )
+    def __init__(self, command: Sequence[str]) -> None:
+        # So that a set of strings has the same order in each process.
+        self._child = start_child(command, {**os.environ, "PYTHONHASHSEED": "0"})
+        self._ended = threading.Event()
         self._deadline, self._was_late = math.inf, False
         threading.Thread(target=self._watch, daemon=True).start()
 

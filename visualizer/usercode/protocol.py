@@ -97,21 +97,12 @@ class ReachedLine(Struct):
     """Of the variables that hold a number, a pair or a rectangle."""
 
 
+_InACall = Literal["raised", "exited", "hung", "died", "greedy", "state"]
+_InLoading = Literal["missing", "signature", "async", "loops"]
+
+
 class RawFailure(Struct):
-    kind: Literal[
-        "raised",
-        "exited",
-        "hung",
-        "died",
-        "greedy",
-        "missing",
-        "signature",
-        "async",
-        "loops",
-        "state",
-        "ours",
-        "unsupported",
-    ]
+    kind: Literal[_InACall, _InLoading, "ours", "unsupported"]
     error: str = ""
     """The exception's type."""
     message: str = ""

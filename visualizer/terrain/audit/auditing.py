@@ -43,6 +43,8 @@ class Mistake(NamedTuple):
     name: str
     advice: str
     undo: Callable[[Floats], Floats]
+    alternative: str = ""
+    """A convention under which it would be right."""
 
 
 def _from_radians(degrees: Floats) -> Floats:
@@ -62,11 +64,11 @@ def _in_degrees(convention: Convention) -> list[Mistake]:
     more, less = ("Subtract", "Add") if convention.clockwise else ("Add", "Subtract")
     quarter = "pi / 2" if convention.radians else "90"
     mirrored = f"Its angles turn the other way: with y running down, use {angle}."
-    mirrored += _or_choose(replace(convention, clockwise=not convention.clockwise))
+    other_way = _or_choose(replace(convention, clockwise=not convention.clockwise))
     swapped = f"Use {angle}, with y first."
     inward = "It points into the solid: negate the vector."
     return [
-        Mistake("mirrored y", mirrored, lambda a: -a),
+        Mistake("mirrored y", mirrored, lambda a: -a, other_way),
         Mistake("turned by 180 degrees", inward, lambda a: a + 180),
         Mistake("turned by 90 degrees", f"{_TANGENT} {more} {quarter}.", lambda a: a + 90),
         Mistake("turned by 90 degrees", f"{_TANGENT} {less} {quarter}.", lambda a: a - 90),
@@ -77,18 +79,15 @@ def _in_degrees(convention: Convention) -> list[Mistake]:
 
 
 def _or_choose(wanted: Convention) -> str:
-    fitting = (
-        name
-        for name, other in CONVENTIONS.items()
-        if (other.clockwise, other.radians) == (wanted.clockwise, wanted.radians)
-    )
-    name = next(fitting, None)
-    return f" Or, if your engine wants it as it is, choose the convention {name}." if name else ""
+    for name, other in CONVENTIONS.items():
+        if (other.clockwise, other.radians) == (wanted.clockwise, wanted.radians):
+            return f" Or, if your engine wants it as it is, choose the convention {name}."
+    return ""
 
 
 def _in_radians(convention: Convention) -> list[Mistake]:
     def both(other: Mistake) -> Mistake:
-        advice = f"Convert it to degrees. {other.advice.partition(' Or, ')[0]}"
+        advice = f"Convert it to degrees. {other.advice}"
         return Mistake(f"radians, {other.name}", advice, lambda a: other.undo(_from_radians(a)))
 
     advice = "It returns radians: convert them with math.degrees."
@@ -126,12 +125,12 @@ def find_mistake(
     best, *others = (mistake for left, mistake in tried if left <= 1.25 * least + 0.5)
     if rival := next((m.name for m in others if m.name != best.name), None):
         doubt = f"It could as well be {rival}: a mask with more kinds of slope would tell."
-        return best.name, f"{best.advice} {doubt}"
-    return best.name, best.advice
+        return best.name, f"{best.advice}{best.alternative} {doubt}"
+    return best.name, best.advice + best.alternative
 
 
 def deviations(normal_deg: Floats, reference_deg: Floats) -> Floats:
-    return np.nan_to_num(np.abs((normal_deg - reference_deg + 180) % 360 - 180), nan=NO_ANSWER_DEG)
+    return np.nan_to_num(np.abs(_signed(normal_deg - reference_deg)), nan=NO_ANSWER_DEG)
 
 
 class Headline(NamedTuple):
@@ -219,7 +218,7 @@ class Audit:
         share, spots = off / counted, count(self.spots, "trouble spot")
         is_cut = self.spots > MOST_SPOTS
         if self.cause and self.spots:
-            among = f" of the worst {MOST_SPOTS}" * is_cut
+            among = f" of the worst {MOST_SPOTS}" if is_cut else ""
             spots += f", {len(self.trouble) or 'none'}{among} with the chosen cause"
         elif is_cut:
             spots += f", of which the worst {MOST_SPOTS} are listed"
@@ -238,13 +237,11 @@ class Audit:
     def __str__(self) -> str:
         lines = [self.summary]
         if apart := int((~self.is_counted).sum()):
-            lines.append(
-                f"Not counted: {count(apart, 'point')} within one radius of the image's border."
-            )
+            points = count(apart, "point")
+            lines.append(f"Not counted: {points} within one radius of the image's border.")
         if len(self.causes) > 1:
-            lines.append(
-                f"Spots by cause: {', '.join(f'{c} {n}' for c, n in self.causes.items())}."
-            )
+            causes = ", ".join(f"{cause} {spots}" for cause, spots in self.causes.items())
+            lines.append(f"Spots by cause: {causes}.")
         lines += [
             f"{rank:>3}. {spot}. {'' if self.mistake else spot.advice}".rstrip()
             for rank, spot in enumerate(self.trouble[:_LISTED], 1)

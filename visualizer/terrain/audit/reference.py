@@ -50,9 +50,8 @@ class Reference:
 
     def clear_of_frame(self, distance: float) -> Bits:
         x, y = self.points.real, self.points.imag
-        return (np.minimum(x, self.mask.width - x) > distance) & (
-            np.minimum(y, self.mask.height - y) > distance
-        )
+        across, down = np.minimum(x, self.mask.width - x), np.minimum(y, self.mask.height - y)
+        return (across > distance) & (down > distance)
 
     def nearest(self, point: Vec) -> int:
         return int(np.abs(self.points - complex(*point)).argmin())
@@ -103,9 +102,8 @@ def _normals_at(mask: Mask, middles: Points, outwards: Points) -> tuple[Floats, 
         list(itertools.islice(_trace(mask, middles, outwards, way), reach)) for way in (1j, -1j)
     )
     around = np.stack([*behind[::-1], middles, *ahead], axis=1) - middles[:, None]
-    is_speck = (around[:, reach + 1 : reach + 1 + _SPECK_EDGES] == 0).any(axis=1) & (
-        ahead[0] != middles
-    )
+    comes_back = (around[:, reach + 1 : reach + 1 + _SPECK_EDGES] == 0).any(axis=1)
+    is_speck = comes_back & (ahead[0] != middles)
 
     tangents, fitting = outwards * 1j, np.arange(len(middles))
     for stretch in _STRETCHES:
@@ -134,7 +132,7 @@ def _fit(stretches: Points) -> tuple[Points, Floats]:
 
 
 def _trace(mask: Mask, middles: Points, outwards: Points, way: complex) -> Iterator[Points]:
-    """`masks.tracing.trace` for many edges at once. At the image's frame an edge stays put."""
+    """`outline.trace` for many edges at once. At the image's frame an edge stays put."""
     while True:
         onwards = outwards * way
         next_pixel = middles - outwards / 2 + onwards

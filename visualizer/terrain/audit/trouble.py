@@ -118,10 +118,8 @@ class Trouble:
         }
 
     def __str__(self) -> str:
-        return (
-            f"{self.cause} at {pair(self.at)}: {count(self.points, 'point')}, up to "
-            f"{number(self.worst_deg, 0)} degrees off"
-        )
+        points, worst = count(self.points, "point"), number(self.worst_deg, 0)
+        return f"{self.cause} at {pair(self.at)}: {points}, up to {worst} degrees off"
 
 
 def find_trouble(
@@ -182,9 +180,8 @@ def _causes(
     reach, tilt = max(radius, 4), np.exp(1j * np.radians(90 - _CORNER_DEG))
     is_bent = np.zeros(len(points), np.bool_)
     for lean in (tilt, tilt.conjugate()):
-        is_bent |= mask.solid_at(points + outwards * lean * reach) | ~mask.solid_at(
-            points - outwards * lean * reach
-        )
+        arm = outwards * lean * reach
+        is_bent |= mask.solid_at(points + arm) | ~mask.solid_at(points - arm)
     is_crowded = crossings != 2
     signs = [
         reference.is_speck[bad],
@@ -198,9 +195,8 @@ def _causes(
 
 def _groups(points: Points, reach: float) -> NDArray[np.intp]:
     """Numbers the clumps of points whose grid cells touch."""
-    cells, places = np.unique(
-        np.floor(points.real / reach) + 1j * np.floor(points.imag / reach), return_inverse=True
-    )
+    gridded = np.floor(points.real / reach) + 1j * np.floor(points.imag / reach)
+    cells, places = np.unique(gridded, return_inverse=True)
     unvisited = {cell: index for index, cell in enumerate(cells.tolist())}
     neighbours = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
     labels, group = np.empty(len(cells), np.intp), 0
@@ -209,10 +205,7 @@ def _groups(points: Points, reach: float) -> NDArray[np.intp]:
         while pending:
             cell, index = pending.pop()
             labels[index] = group
-            pending += [
-                (cell + step, unvisited.pop(cell + step))
-                for step in neighbours
-                if cell + step in unvisited
-            ]
+            around = (cell + step for step in neighbours)
+            pending += [(other, unvisited.pop(other)) for other in around if other in unvisited]
         group += 1
     return labels[places]

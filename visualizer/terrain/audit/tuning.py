@@ -48,12 +48,10 @@ class Score(NamedTuple):
     @property
     def name(self) -> str:
         method, uses = self.settings.method, METHODS[self.settings.method].uses
-        numbers = [
-            f"{key} {number(getattr(self.settings, key))}"
-            for key in ("radius", "step")
-            if key in uses
-        ]
-        return ", ".join([method, *numbers])
+        used = (key for key in ("radius", "step") if key in uses)
+        return ", ".join(
+            [method, *(f"{key} {number(getattr(self.settings, key))}" for key in used)]
+        )
 
 
 def try_settings(
@@ -173,12 +171,9 @@ class Tuning:
 
     @property
     def is_good(self) -> bool:
-        best = self.best
-        return (
-            best is not None
-            and best.score_deg <= _GOOD_DEVIATION_DEG
-            and best.troubled_share <= _GOOD_TROUBLED_SHARE
-        )
+        if (best := self.best) is None:
+            return False
+        return best.score_deg <= _GOOD_DEVIATION_DEG and best.troubled_share <= _GOOD_TROUBLED_SHARE
 
     def drawbacks(self, pick: Score) -> dict[str, str]:
         """Where its audit is worse than that of the current settings: a JSON key, and words."""
@@ -186,10 +181,8 @@ class Tuning:
         if now and then.spots > now.spots:
             worse["spots"] = f"the trouble spots from {now.spots:,} to {then.spots:,}"
         if now and round(then.mean_deviation_deg, 2) > round(now.mean_deviation_deg, 2):
-            worse["mean_deviation_deg"] = (
-                f"the mean deviation from {number(now.mean_deviation_deg)} to "
-                f"{number(then.mean_deviation_deg)} degrees"
-            )
+            before, after = number(now.mean_deviation_deg), number(then.mean_deviation_deg)
+            worse["mean_deviation_deg"] = f"the mean deviation from {before} to {after} degrees"
         return worse
 
     def warning(self, pick: Score) -> str:
@@ -224,7 +217,7 @@ class Tuning:
             f"No setting is good here. The least bad is {described(best.settings)}. "
             f"With the contact {self.contact}, {best.troubled_share:.0%} of the sampled points "
             f"are over {TROUBLE_FROM_DEG} degrees off. "
-            f"{self._way_out(best)}{_ROUGH * (best.settings.radius <= _SMALL_RADIUS)}"
+            f"{self._way_out(best)}{_ROUGH if best.settings.radius <= _SMALL_RADIUS else ''}"
         )
 
     @property

@@ -17,9 +17,5 @@ def checks_from(mask: Mask, settings: SearchSettings) -> list[Probe]:
         raise InputError("the mask has no outline to take test vectors from")
     previous = outline.previous_deg
     chosen = np.unique(np.linspace(0, len(outline.points) - 1, _COUNT).astype(int)).tolist()
-    return [
-        run_probe(
-            mask, outline.point(index), settings, float(previous[index]) if serial % 4 else None
-        )
-        for serial, index in enumerate(chosen)
-    ]
+    aims = {index: float(previous[index]) if n % 4 else None for n, index in enumerate(chosen)}
+    return [run_probe(mask, outline.point(index), settings, aim) for index, aim in aims.items()]

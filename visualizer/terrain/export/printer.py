@@ -168,7 +168,7 @@ class Expressions:
 
 
 class Printer(Expressions):
-    """Spelling the logic's statements in another language. The defaults are those of C's family."""
+    """The statements, round those expressions."""
 
     indent = "  "
     comment = "//"
@@ -265,9 +265,8 @@ class Printer(Expressions):
         known = set(outer)
         for statement in statements:
             remarks = self.remarks(*self._definition.comments_above(statement))
-            yield from (
-                self.indent + line for line in (*remarks, *self._statement(statement, known))
-            )
+            for line in (*remarks, *self._statement(statement, known)):
+                yield self.indent + line
 
     def _statement(self, node: ast.stmt, known: set[str]) -> CodeLines:
         match node:

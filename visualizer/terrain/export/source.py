@@ -46,10 +46,8 @@ def solid_test(solidity: Solidity, printer: Printer) -> list[str]:
 def solid_notes(solidity: Solidity, printer: Printer) -> str:
     """The rule's name, and whatever the example leaves to the user."""
     rule = "alpha" if solidity.rule.kind == "auto" else solidity.rule
-    notes = [
-        f"The example below follows the solid rule {rule}{', inverted' * solidity.invert}, "
-        f"with the outside as {solidity.outside}."
-    ]
+    named = f"the solid rule {rule}, inverted" if solidity.invert else f"the solid rule {rule}"
+    notes = [f"The example below follows {named}, with the outside as {solidity.outside}."]
     if "palette_index" in _test(solidity):
         notes.append(
             f"You must write {printer.name('palette_index')}, "
@@ -73,7 +71,7 @@ def _test(solidity: Solidity) -> str:
         by_index = " or ".join(f"palette_index(column, row) == {index}" for index in values)
         return _by_colour(values, solidity.picture) or by_index
     colours = " or ".join(_has(*colour.to_bytes(3, "big")) for colour in values)
-    return f"a >= {HALF} and {'not ' * (kind == 'key')}({colours})"
+    return f"a >= {HALF} and {'not ' if kind == 'key' else ''}({colours})"
 
 
 def _by_colour(indices: tuple[int, ...], picture: Picture | None) -> str | None:
@@ -118,9 +116,8 @@ def export_source(
 ) -> str:
     """`checks` become test vectors, which the exported `self_test` replays."""
     if settings.method not in EXPORTABLE:
-        raise InputError(
-            f"{settings.method} cannot be exported; choose from {', '.join(EXPORTABLE)}"
-        )
+        choices = ", ".join(EXPORTABLE)
+        raise InputError(f"{settings.method} cannot be exported; choose from {choices}")
     is_module = language == "javascript" and file_name.lower().endswith(".mjs")
     tuning = tuning or ExportOptions()
     listing, solidity = listing_for(settings, convention, tuning), tuning.solidity

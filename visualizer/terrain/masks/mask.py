@@ -39,9 +39,8 @@ def _small_runs(solid: Bits, value: bool, fewest: int, goes_on: bool) -> Indices
     rows, firsts, lasts, groups = connected_runs(solid, value, corner=int(value))
     sizes = np.bincount(groups, lasts - firsts)
     if goes_on:
-        sizes[groups[(rows == 0) | (rows == height - 1) | (firsts == 0) | (lasts == width)]] = (
-            fewest
-        )
+        is_at_frame = (rows == 0) | (rows == height - 1) | (firsts == 0) | (lasts == width)
+        sizes[groups[is_at_frame]] = fewest
     return np.stack([rows, firsts, lasts], axis=1)[sizes[groups] < fewest]
 
 
@@ -180,9 +179,8 @@ def make_mask(
     solid = rule.solid_pixels(picture)
     if invert:
         np.logical_not(solid, out=solid)
-    mask = Mask(
-        cleaned(solid, clean, outside) if clean > 1 else solid, outside=outside, rule=str(rule)
-    )
+    solid = cleaned(solid, clean, outside) if clean > 1 else solid
+    mask = Mask(solid, outside=outside, rule=str(rule))
     mask.exact_normal = None if invert else picture.exact_normal
     mask.notes = picture.notes
     return mask

@@ -195,6 +195,5 @@ def _contact(own: NDArray[np.int64], edges: _Edges) -> ContactPatch:
     half = 0.5 - np.abs(edges.faces) / 2
     points = np.clip(middle, edges.middles - half, edges.middles + half)
     best = np.hypot(*(points - middle).T).argmin()
-    return ContactPatch(
-        Vec(*points[best].round(3).tolist()), Vec(*edges.normals[best].tolist()), len(own)
-    )
+    point, facing = Vec(*points[best].round(3).tolist()), Vec(*edges.normals[best].tolist())
+    return ContactPatch(point, facing, len(own))

@@ -124,7 +124,6 @@ def pixels_where(image: Image.Image, test: Callable[[Image.Image], Bits]) -> Bit
 
 
 def read_picture(path: PathLike) -> Picture:
-    """Reading image files, with the cases put right that Pillow's own conversion gets wrong."""
     with blame(path), open_for_reading(path) as opened, _our_limits():
         file = opened if opened.seekable() else io.BytesIO(opened.read())
         header = file.read(_PNG_DEPTH_AT + 1)

@@ -35,8 +35,6 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 
 @dataclass(frozen=True)
 class SolidRule:
-    """The rules that say which pixels of a picture are solid."""
-
     kind: str = "auto"
     values: tuple[int, ...] = ()
     """One threshold, or colours as 0xRRGGBB, or palette indices, according to `kind`."""

@@ -78,8 +78,7 @@ def _read(path: Path, crop: Box | None, _: Stamp) -> Sprite:
         # A crate is opaque all over, and neither its frame nor its paint is a background.
         is_blank = guess.rule.kind == "dark" and not mask.solid.any()
         is_a_key = guess.rule == SolidRule("key", (MAGENTA,))
-        if is_blank or (
-            sheet.image.has_transparency_data and guess.rule.kind != "alpha" and not is_a_key
-        ):
+        ignores_alpha = sheet.image.has_transparency_data and guess.rule.kind != "alpha"
+        if is_blank or (ignores_alpha and not is_a_key):
             mask = make_mask(picture, SolidRule("alpha", (HALF,)), False, "air")
         return Sprite(mask, picture)

@@ -130,9 +130,8 @@ class BallTick:
         }
 
     def __str__(self) -> str:
-        lines = [
-            f"tick {self.tick}: {pair(self.at)}, velocity {pair(self.velocity)}, {self.status}"
-        ]
+        motion = f"{pair(self.at)}, velocity {pair(self.velocity)}"
+        lines = [f"tick {self.tick}: {motion}, {self.status}"]
         for bounce in self.bounces:
             where = f"bounce at {pair(bounce.contact)}, normal {number(bounce.normal_deg, 1)} deg"
             lines.append(f"{where}. {bounce.fallback}" if bounce.fallback else where)

@@ -103,9 +103,8 @@ def _against_edges(pixels: Bits, start: Vec, move: Vec, radius: float) -> Touch 
 def _against_corners(pixels: Bits, start: Vec, move: Vec, radius: float) -> Touch | None:
     """Only corners that stick out can be met before an edge is."""
     solid = pixels.view(np.uint8)
-    rows, columns = np.nonzero(
-        solid[:-1, :-1] + solid[:-1, 1:] + solid[1:, :-1] + solid[1:, 1:] == 1
-    )
+    solid_round_corner = solid[:-1, :-1] + solid[:-1, 1:] + solid[1:, :-1] + solid[1:, 1:]
+    rows, columns = np.nonzero(solid_round_corner == 1)
     length, heading = move.length, move.unit()
     across, down = columns + 1 - start.x, rows + 1 - start.y
     along, aside = across * heading.x + down * heading.y, across * heading.y - down * heading.x
@@ -139,11 +138,8 @@ class BallMove:
         for _ in range(_MOST_CONTACTS):
             remaining = self._climbed(remaining)
             move = self.velocity * remaining
-            touch = (
-                first_touch(self._mask, self.at, move, self._ball.radius)
-                if move.length > _HAIR**2
-                else None
-            )
+            is_moving = move.length > _HAIR**2
+            touch = first_touch(self._mask, self.at, move, self._ball.radius) if is_moving else None
             if touch is None:
                 self.at += move
                 break
@@ -157,9 +153,8 @@ class BallMove:
         if self.has_slid:
             self._gain_nothing(start)
         elif (self.bounces or self._has_climbed) and self._ball.gravity:
-            self.velocity = self._ball.keeping(
-                self._energy, self.at, self.velocity, self._has_climbed
-            )
+            has_climbed = self._has_climbed
+            self.velocity = self._ball.keeping(self._energy, self.at, self.velocity, has_climbed)
         return self._climb
 
     def _climbed(self, remaining: float) -> float:

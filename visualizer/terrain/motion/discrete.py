@@ -27,9 +27,8 @@ def fly_discrete(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[B
         at, bounce, fault = at + velocity, None, None
         if sunk := _sinking(mask, at, ball):
             contact, outwards, depth = sunk
-            probe = probe_from(
-                mask, contact, settings, (outwards if outwards.length else -velocity).degrees
-            )
+            aim = outwards if outwards.length else -velocity
+            probe = probe_from(mask, contact, settings, aim.degrees)
             if probe.normal and probe.normal_deg is not None:
                 if velocity.dot(probe.normal) < 0:
                     outgoing = ball.rebound(velocity, probe.normal)
@@ -44,10 +43,8 @@ def fly_discrete(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[B
         if ticks_inside == _STUCK_FROM_TICKS:
             fault = _stuck(mask, ball, at + core)
         if not mask.is_solid(*(at + core).pixel):
-            fault = (
-                last_free and _tunnel(mask, ball, last_free + core, at + core, velocity)
-            ) or fault
-            last_free = at
+            tunnel = last_free and _tunnel(mask, ball, last_free + core, at + core, velocity)
+            fault, last_free = tunnel or fault, at
         status = "stuck" if ticks_inside >= _STUCK_FROM_TICKS else "flying"
         yield BallTick(tick, at, velocity, status, (bounce,) if bounce else (), fault)
 
@@ -92,24 +89,17 @@ def _backed_out(mask: Mask, at: Vec, normal: Vec, ball: Ball) -> Vec:
 def _gain(ball: Ball, gained: float, at: Vec, depth: float) -> BallFault | None:
     if not ball.gravity or (height := gained / abs(ball.gravity)) < _NOTICEABLE_GAIN_PX:
         return None
-    return BallFault(
-        "gained-energy",
-        at,
-        f"The {ball.noun} sank {number(depth)} px in, and was lifted out by whole pixels at "
-        "no cost in "
-        f"speed. It can now rise {number(height)} px higher than before, so it never settles.",
-    )
+    cause = f"sank {number(depth)} px in, and was lifted out by whole pixels at no cost in speed"
+    effect = f"It can now rise {number(height)} px higher than before, so it never settles."
+    return BallFault("gained-energy", at, f"The {ball.noun} {cause}. {effect}")
 
 
 def _stuck(mask: Mask, ball: Ball, at: Vec) -> BallFault:
     cause = "each push along the estimated normal leaves it inside another part of the surface"
     if mask.is_solid(*at.pixel):
         cause = "it went so deep in one move that the probe finds no way out"
-    return BallFault(
-        "stuck",
-        at,
-        f"The {ball.noun} has been inside solid for {_STUCK_FROM_TICKS} ticks: {cause}.",
-    )
+    effect = f"The {ball.noun} has been inside solid for {_STUCK_FROM_TICKS} ticks"
+    return BallFault("stuck", at, f"{effect}: {cause}.")
 
 
 def _tunnel(mask: Mask, ball: Ball, before: Vec, after: Vec, velocity: Vec) -> BallFault | None:
@@ -120,9 +110,6 @@ def _tunnel(mask: Mask, ball: Ball, before: Vec, after: Vec, velocity: Vec) -> B
     if touch is None:
         return None
     size = "" if ball.sprite else f" with a radius of {number(ball.radius)}"
-    return BallFault(
-        "tunnelled",
-        touch.point,
-        f"The {ball.noun} moves {number(velocity.length, 1)} px a tick{size}. "
-        "No tick found it on the near side of this wall, so it came out on the far side.",
-    )
+    cause = f"The {ball.noun} moves {number(velocity.length, 1)} px a tick{size}."
+    effect = "No tick found it on the near side of this wall, so it came out on the far side."
+    return BallFault("tunnelled", touch.point, f"{cause} {effect}")

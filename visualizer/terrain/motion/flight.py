@@ -29,10 +29,8 @@ _SPRAY_DEG = 1.5
 def fly_swept(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
     """Motion that finds each contact exactly, and asks the estimator only which way to bounce."""
     at = _clear_start(mask, ball)
-    note = (
-        "" if at == ball.start else f"The {ball.noun} overlapped solid, so it starts at {pair(at)}."
-    )
-    return _ticks(mask, ball, settings, at, note)
+    moved = f"The {ball.noun} overlapped solid, so it starts at {pair(at)}."
+    return _ticks(mask, ball, settings, at, "" if at == ball.start else moved)
 
 
 def _clear_start(mask: Mask, ball: Ball) -> Vec:
@@ -78,9 +76,9 @@ def _ticks(
         at, velocity = move.at, ZERO if is_asleep else move.velocity
         moving = "sliding" if move.has_slid else "flying"
         status = "resting" if is_asleep else moving
-        said = (note if tick == 1 else move.note) or (
-            _why_held(mask, ball, settings, at) if is_asleep and not ball.sprite else ""
-        )
+        said = note if tick == 1 else move.note
+        if not said and is_asleep and not ball.sprite:
+            said = _why_held(mask, ball, settings, at)
         yield BallTick(tick, at, velocity, status, tuple(move.bounces), note=said)
 
 
@@ -95,9 +93,8 @@ def _why_held(mask: Mask, ball: Ball, settings: SearchSettings, at: Vec) -> str:
     tilt = abs(turn_between(probe.normal_deg, 90 if ball.gravity > 0 else 270))
     if tilt <= math.degrees(math.atan(ball.friction)) + settings.step:
         return ""
-    return (
-        f"A stair of pixels holds the ball. On a smooth slope of {number(tilt, 0)}° it would slide."
-    )
+    slope = f"a smooth slope of {number(tilt, 0)}°"
+    return f"A stair of pixels holds the ball. On {slope} it would slide."
 
 
 def fly(mask: Mask, ball: Ball, settings: SearchSettings) -> Iterator[BallTick]:
@@ -132,13 +129,8 @@ def spray(ball: Ball, shots: int) -> list[Ball]:
     for shot in range(shots):
         turn = ((shot * (math.sqrt(5) - 1) / 2 + 0.5) % 1 - 0.5) * 2 * _SPRAY_DEG
         start = ball.start + ball.velocity.unit() * (min(speed, 64) * shot / shots)
-        velocity = direction(heading + turn) * speed
-        rounded = [Vec(*(round(part, 2) for part in vector)) for vector in (start, velocity)]
-        balls.append(
-            replace(
-                ball, start=rounded[0], velocity=Vec(*map(limits.BALL_VELOCITY.clamp, rounded[1]))
-            )
-        )
+        velocity = map(limits.BALL_VELOCITY.clamp, (direction(heading + turn) * speed).rounded(2))
+        balls.append(replace(ball, start=start.rounded(2), velocity=Vec(*velocity)))
     return balls
 
 

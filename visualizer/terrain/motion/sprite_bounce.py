@@ -97,9 +97,8 @@ class SpriteSweep:
             # Both axes may cross at once, straight into a pixel's corner.
             if len(beside) == 1 and move[other] and axis == 1:
                 onwards = beside[0] + (1 if move[other] > 0 else -1)
-                beside += (
-                    [] if self._is_blocked((onwards, entered + round(face[axis]))) else [onwards]
-                )
+                if not self._is_blocked((onwards, entered + round(face[axis]))):
+                    beside.append(onwards)
             for line in beside:
                 if self._is_blocked(place := (line, entered) if axis else (entered, line)):
                     return Block(share, Vec(*face), place)
@@ -208,9 +207,8 @@ class SpriteMove:
             outgoing, shown = ball.rebound(incoming, estimate), probe.reflecting(incoming)
             return Bounce(self.at, contact, incoming, outgoing, probe.normal_deg, shown)
         why = f"Fell back on the direction that frees the sprite: {doubt}."
-        return Bounce(
-            self.at, contact, incoming, ball.rebound(incoming, normal), normal.degrees, probe, why
-        )
+        outgoing = ball.rebound(incoming, normal)
+        return Bounce(self.at, contact, incoming, outgoing, normal.degrees, probe, why)
 
     def _goes_round(self, block: Block, normal: Vec) -> bool:
         """A slope of pixels is a staircase. This moves along the stair's face, to its edge."""

@@ -90,9 +90,8 @@ def steer(mask: Mask, start: Vec, speed: float, settings: SearchSettings) -> Ite
         if at is None:
             sought = "air" if lookups[0][1] else "ground"
             why = f"After its step, it felt {reach} px along its normal and found no {sought}."
-            yield WalkTick(
-                tick, stepped, None, f"{_LOST} {why} {_blame(mask, probe)}", laps, lookups
-            )
+            stopped = f"{_LOST} {why} {_blame(mask, probe)}"
+            yield WalkTick(tick, stepped, None, stopped, laps, lookups)
             return
         before, probe = normal, run_probe(mask, at, settings, probe.normal_deg)
         if probe.normal is None:
@@ -168,9 +167,7 @@ def _on_rails(
             return
         probe = probe_from(mask, path.at, settings, previous)
         if probe.normal is None:
-            yield WalkTick(
-                tick, path.at, probe, f"The walker lost the surface. {probe.explanation}"
-            )
+            yield WalkTick(tick, path.at, probe, f"{_LOST} {probe.explanation}")
             return
         yield WalkTick(tick, path.at, probe, laps=path.laps)
         # An answer that points into the ground would only breed more like it.
@@ -224,7 +221,5 @@ def walk(
     """Follow the outline from its nearest point. The options are those of the command line."""
     limits.TICKS.check("ticks", ticks)
     limits.WALK_SPEED.check("speed", speed)
-    ticking = follow(
-        mask, limits.vector("the start", start), speed, SearchSettings(**probe_options), steer
-    )
-    return itertools.islice(ticking, ticks)
+    at, settings = limits.vector("the start", start), SearchSettings(**probe_options)
+    return itertools.islice(follow(mask, at, speed, settings, steer), ticks)

@@ -79,10 +79,8 @@ def _circle(
         middle = (near[wide] + far[wide]) / 2
         tried = centres[wide] + _arms(start_deg[wide] + turning[wide] * middle, settings.radius)
         is_across = mask.solid_at(tried) != began_solid[wide]
-        near[wide], far[wide] = (
-            np.where(is_across, near[wide], middle),
-            np.where(is_across, middle, far[wide]),
-        )
+        near[wide] = np.where(is_across, near[wide], middle)
+        far[wide] = np.where(is_across, middle, far[wide])
         tests[wide] += 1
 
     stops = start_deg + turning * np.where(began_solid, far, near)
@@ -142,9 +140,8 @@ def _sum(mask: Mask, points: Points, weights: dict[complex, complex]) -> Estimat
     for offset, weight in weights.items():
         total -= mask.solid_at(centres + offset) * weight
     normal_deg = np.where(total == 0, np.nan, _wrapped(-np.angle(total, deg=True)))
-    return Estimates(
-        normal_deg, np.full(len(points), len(weights), np.int32), np.zeros(len(points), np.bool_)
-    )
+    tests = np.full(len(points), len(weights), np.int32)
+    return Estimates(normal_deg, tests, np.zeros(len(points), np.bool_))
 
 
 def _disc(mask: Mask, points: Points, previous_deg: Floats, settings: SearchSettings) -> Estimates:
@@ -157,9 +154,8 @@ def _disc(mask: Mask, points: Points, previous_deg: Floats, settings: SearchSett
 
 def _sobel(mask: Mask, points: Points, previous_deg: Floats, settings: SearchSettings) -> Estimates:
     block = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
-    return _sum(
-        mask, points, {complex(x, y): complex(x * (2 - abs(y)), y * (2 - abs(x))) for x, y in block}
-    )
+    weights = {complex(x, y): complex(x * (2 - abs(y)), y * (2 - abs(x))) for x, y in block}
+    return _sum(mask, points, weights)
 
 
 def _one_by_one(
@@ -167,10 +163,8 @@ def _one_by_one(
 ) -> Estimates:
     estimate, count, breaks = METHODS[settings.method].estimate, len(points), 0
     found = Estimates(np.full(count, np.nan), np.zeros(count, np.int32), np.zeros(count, np.bool_))
-    for index, (point, previous) in enumerate(
-        zip(points.tolist(), previous_deg.tolist(), strict=True)
-    ):
-        search = settings.search(mask, Vec(point.real, point.imag), previous)
+    for index, point in enumerate(points.tolist()):
+        search = settings.search(mask, Vec(point.real, point.imag), float(previous_deg[index]))
         result = estimate(search)
         breaks = breaks + 1 if result.trouble == "broken" else 0
         if breaks == _MOST_BREAKS:

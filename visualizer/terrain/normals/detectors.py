@@ -8,11 +8,11 @@ from visualizer.terrain.normals.steps import (
     Aimed,
     Chord,
     DetectorSide,
+    DetectorStage,
     Estimate,
     Look,
     RingSample,
     Search,
-    SpritePhase,
     Stopped,
 )
 
@@ -37,7 +37,7 @@ class Detector:
         self._began_solid = self._look(self._start_deg, "start")
         self._turning = towards_normal if self._began_solid else -towards_normal
 
-    def is_across(self, offset: float, stage: SpritePhase = "turn") -> bool:
+    def is_across(self, offset: float, stage: DetectorStage = "turn") -> bool:
         """Whether the pixel this far round lies across the surface from the start."""
         return self._look(self._start_deg + self._turning * offset, stage) != self._began_solid
 
@@ -50,7 +50,7 @@ class Detector:
         self.search.steps.append(Stopped(self._side, degrees))
         return degrees
 
-    def _look(self, degrees: float, stage: SpritePhase) -> bool:
+    def _look(self, degrees: float, stage: DetectorStage) -> bool:
         return self.search.test(Look(self._side, stage, degrees, ring_pixel(self.search, degrees)))
 
 

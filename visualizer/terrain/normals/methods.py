@@ -175,4 +175,4 @@ METHODS = {
 }
 BUILT_IN = tuple(METHODS)
 CUSTOM = "custom"
-"""The name that the user's own function has, once `custom.use_function` has loaded one."""
+"""The name that the user's own function has, once `use_function` has loaded one."""

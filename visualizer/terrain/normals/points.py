@@ -42,33 +42,42 @@ def read_points(path: PathLike, warn: Callable[[str], object] = lambda _: None) 
             text = read_text(path)
         for guess in guesses:
             warn(guess.words)
-        lines = {
-            line_number: _BRACKETED.sub(r"\2", line)
-            for line_number, line in enumerate(text.split("\n"), 1)
-            if line.strip(' \t\xa0,;|"[]') and not _COMMENT.match(line)
-        }
-        separator = _separator(list(lines.values()))
-        rows = {line_number: _cells(line, separator) for line_number, line in lines.items()}
-        header_line, columns = _header(rows)
-        points = []
-        for line_number, cells in rows.items():
-            if line_number <= header_line:
-                if columns is None and sum(bool(re.search(r"\d", cell)) for cell in cells) > 1:
-                    warn(f"{path}: line {line_number} is taken for a heading, and left out.")
-            elif any(map(_TOTAL.fullmatch, cells)):
-                warn(f"{path}: line {line_number} is a row of totals, and is left out.")
-            elif cells != rows.get(header_line):
-                with blame(f"line {line_number}"):
-                    width = len(rows.get(header_line, ""))
-                    points.append(_point(cells, columns or _Columns(), width, separator))
-        if not points:
-            raise InputError("there are no points; each line should be x,y or x,y,previous")
-        if columns is None and _are_numbered(points):
-            raise InputError("the first column may be an id or x; add a header, such as id,x,y")
-        *others, last = (point.at for point in points)
-        if len(others) > 1 and (sum(others, ZERO) - last).length < 0.02 and all(last):
-            warn(f"{path}: the last point is the sum of the others. If it is a total, take it out.")
-        return points
+        points = _points_in(text, lambda words: warn(f"{path}: {words}"))
+    *others, last = (point.at for point in points)
+    if len(others) > 1 and (sum(others, ZERO) - last).length < 0.02 and all(last):
+        warn(f"{path}: the last point is the sum of the others. If it is a total, take it out.")
+    return points
+
+
+def _points_in(text: str, warn: Callable[[str], object]) -> list[ProbePoint]:
+    rows, separator = _rows(text)
+    header_line, columns = _header(rows)
+    header, points = rows.get(header_line, []), []
+    for line_number, cells in rows.items():
+        if line_number <= header_line:
+            if columns is None and sum(bool(re.search(r"\d", cell)) for cell in cells) > 1:
+                warn(f"line {line_number} is taken for a heading, and left out.")
+        elif any(map(_TOTAL.fullmatch, cells)):
+            warn(f"line {line_number} is a row of totals, and is left out.")
+        elif cells != header:
+            with blame(f"line {line_number}"):
+                points.append(_point(cells, columns or _Columns(), len(header), separator))
+    if not points:
+        raise InputError("there are no points; each line should be x,y or x,y,previous")
+    if columns is None and _are_numbered(points):
+        raise InputError("the first column may be an id or x; add a header, such as id,x,y")
+    return points
+
+
+def _rows(text: str) -> tuple[dict[int, list[str]], str]:
+    """The cells of each line that has any, by its number, and what separates them."""
+    lines = {
+        line_number: _BRACKETED.sub(r"\2", line)
+        for line_number, line in enumerate(text.split("\n"), 1)
+        if line.strip(' \t\xa0,;|"[]') and not _COMMENT.match(line)
+    }
+    separator = _separator(list(lines.values()))
+    return {line_number: _cells(line, separator) for line_number, line in lines.items()}, separator
 
 
 def _are_numbered(points: list[ProbePoint]) -> bool:

@@ -183,10 +183,8 @@ class Probe:
             out = pair(overlap.way_out) if overlap.way_out else "not found"
             where = " and ".join(pair(contact.point) for contact in overlap.contacts)
             facts.append(f"{count(overlap.count, 'pixel')} overlap, contact {where}, way out {out}")
-        line = (
-            f"{pair(overlap.centre if overlap else self.point, 3)}: {', '.join(facts)}, "
-            f"{self.tests} tests"
-        )
+        place = pair(overlap.centre if overlap else self.point, 3)
+        line = f"{place}: {', '.join(facts)}, {self.tests} tests"
         return line if self.status == "ok" else f"{line}\n  {self.explanation}"
 
 
@@ -310,9 +308,8 @@ def probe_with(
     search = (step for step in first.steps if not isinstance(step, Begun))
     steps = SpriteStage("overlap"), SpriteStage("contact"), *search
     steps += SpriteStage("usual"), SpriteStage("way out")
-    return replace(
-        first, is_aim_ours=previous_deg is None, steps=steps, overlap=overlap, others=tuple(others)
-    )
+    first = replace(first, is_aim_ours=previous_deg is None, steps=steps)
+    return replace(first, overlap=overlap, others=tuple(others))
 
 
 def probe_contact(mask: Mask, contact: ContactPatch, settings: SearchSettings) -> Probe:

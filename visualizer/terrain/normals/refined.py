@@ -77,12 +77,9 @@ def refined(search: Search) -> Estimate:
     if all(ends):
         points = ends[0] + ends[1]
         search.steps.append(Fitted(tuple(map(axes.world, points))))
-        fitted = _fit(points)
-        if (
-            fitted is not None
-            and abs(turn_between(normal_deg, axes.normal_deg(fitted))) <= _MOST_BEND_DEG
-        ):
-            normal_deg = axes.normal_deg(fitted)
+        fitted_deg = normal_deg if (fitted := _fit(points)) is None else axes.normal_deg(fitted)
+        if abs(turn_between(normal_deg, fitted_deg)) <= _MOST_BEND_DEG:
+            normal_deg = fitted_deg
     crossed = not 0 < right.degrees - left.degrees < 360
     return Estimate(normal_deg, left_deg, right_deg, "crossed" if crossed else None)
 
@@ -96,9 +93,9 @@ def _descend(search: Search, side: DetectorSide, degrees: float) -> _Crossing | 
         after = _next_on_ring(search, pixel, way)
         turned = degrees + turn_between(degrees, (_centre(after) - search.point).degrees)
         if search.test(Look(side, "turn", turned, after)) != began_solid:
-            crossing = (
-                _Crossing(after, pixel, turned) if began_solid else _Crossing(pixel, after, degrees)
-            )
+            crossing = _Crossing(free=pixel, solid=after, degrees=degrees)
+            if began_solid:
+                crossing = _Crossing(free=after, solid=pixel, degrees=turned)
             search.steps.append(Stopped(side, crossing.degrees))
             return crossing
         pixel, degrees = after, turned
@@ -159,9 +156,8 @@ def _fit(points: list[Vec]) -> float | None:
         return (low + high) / 2 if math.isfinite(low) else None
 
     def spread(one: list[float], other: list[float]) -> float:
-        return sum(a * b for a, b in zip(one, other, strict=True)) - sum(one) * sum(other) / len(
-            one
-        )
+        products = sum(a * b for a, b in zip(one, other, strict=True))
+        return products - sum(one) * sum(other) / len(one)
 
     x, y, bend = [p.x for p in points], [p.y for p in points], [p.dot(p) for p in points]
     determinant = spread(x, x) * spread(bend, bend) - spread(x, bend) ** 2

@@ -16,7 +16,7 @@ from visualizer.usercode.protocol import SourceLine
 DetectorSide = Literal["left", "right"]
 DETECTOR_NAMES: dict[DetectorSide, str] = {"left": "−90°", "right": "+90°"}
 """By where each starts. The article's names are as seen facing the surface, and so look swapped."""
-SpritePhase = Literal["start", "turn", "halve"]
+DetectorStage = Literal["start", "turn", "halve"]
 Trouble = Literal["exhausted", "met", "crossed", "balanced", "broken"]
 
 
@@ -43,7 +43,7 @@ class Look(Struct, frozen=True):
     """A detector tested a pixel."""
 
     side: DetectorSide
-    stage: SpritePhase
+    stage: DetectorStage
     degrees: float
     pixel: tuple[int, int]
     solid: bool = False
@@ -101,20 +101,8 @@ class Reflected(Struct, frozen=True):
     outgoing: Vec
 
 
-Step = (
-    Begun
-    | RingSample
-    | Aimed
-    | Look
-    | Read
-    | Fitted
-    | Stopped
-    | Chord
-    | RowSummed
-    | SpriteStage
-    | Concluded
-    | Reflected
-)
+_SearchStep = RingSample | Aimed | Look | Read | Fitted | Stopped | Chord | RowSummed
+Step = Begun | _SearchStep | SpriteStage | Concluded | Reflected
 
 
 @dataclass

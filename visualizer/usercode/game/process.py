@@ -110,10 +110,8 @@ class Scratch:
 
     def explained(self, raw: RawFailure) -> RawFailure:
         """By what Python's fault handler wrote. A stack with no fatal error is from our alarm."""
-        stack, folders = (
-            self.stack_file.read_text("latin-1"),
-            (self._game.script.parent, self._game.folder),
-        )
+        stack = self.stack_file.read_text("latin-1")
+        folders = self._game.script.parent, self._game.folder
         own = (
             ReachedLine(file, int(line), function)
             for file, line, function in _STACK_LINE.findall(stack)
@@ -230,18 +228,14 @@ class GameProcess:
             raise InputError("the game was stopped")
         game, seconds = self.game, limits.LOAD_SECONDS
         try:
-            # The order of a set of strings must be the same in each run.
-            self._process = AgentProcess(
-                [game.python, *PYTHON_AGENT, "game"], {"PYTHONHASHSEED": "0"}
-            )
+            self._process = AgentProcess([game.python, *PYTHON_AGENT, "game"])
         except OSError as error:
             raise InputError(f"--python: {game.python} cannot be run ({error.strerror})") from None
         scratch = self._scratch = self._scratch or Scratch(game)
         where = game.script, game.folder, scratch.path, scratch.count_file, scratch.stack_file
         script, folder, copy, count, stack = map(str, where)
-        reply = self._ask(
-            Start(script, folder, copy, count, stack, game.seed, *self._ways, seconds=seconds)
-        )
+        start = Start(script, folder, copy, count, stack, game.seed, *self._ways, seconds=seconds)
+        reply = self._ask(start)
         self._about, self._at, self._failed_start = reply.about or About(), (), reply.failure
         if reply.about is None:
             self.close()
@@ -253,21 +247,15 @@ class GameProcess:
 
     def _go_to(self, route: Route, mark: bool) -> GameReply | None:
         """Returns a reply only if the game ended on the way, with how far it got."""
-        kept = sum(route[: len(each)] == each for each in self._marks)
         if not self._failed_start and (self._at is None or route[: len(self._at)] != self._at):
-            back = Back(len(self._marks) - kept, seconds=limits.LOAD_SECONDS)
-            if kept and not self._ask(back).failure:
-                self._marks, self._at = self._marks[:kept], self._marks[kept - 1]
-            else:
-                self._start()
+            self._rewind_for(route)
         if self._failed_start:
             return GameReply(self._failed_start, played=1)
         assert self._at is not None
         if not self._marks:
             self._mark(self._at)
-        is_by_home = (
-            len(self._at) < len(self.home) < len(route) and route[: len(self.home)] == self.home
-        )
+        home = len(self.home)
+        is_by_home = len(self._at) < home < len(route) and route[:home] == self.home
         if is_by_home and (early := self._go_to(self.home, mark=True)) is not None:
             return early
         done = len(self._at or ())
@@ -279,6 +267,15 @@ class GameProcess:
         if mark and route not in self._marks[-1:] and len(self._marks) < _MOST_MARKS:
             self._mark(route)
         return None
+
+    def _rewind_for(self, route: Route) -> None:
+        """To the last checkpoint on its way, or else to a new start."""
+        kept = sum(route[: len(each)] == each for each in self._marks)
+        back = Back(len(self._marks) - kept, seconds=limits.LOAD_SECONDS)
+        if kept and not self._ask(back).failure:
+            self._marks, self._at = self._marks[:kept], self._marks[kept - 1]
+        else:
+            self._start()
 
     def _mark(self, route: Route) -> None:
         if self.can_fork and self._ask(Mark(seconds=limits.LOAD_SECONDS)).is_marked:
@@ -318,10 +315,8 @@ class GameProcess:
             reply = GameReply(raw, played=self._scratch.played)
         if reply.failure and reply.failure.kind == "ours":
             self.close()
-            raise InputError(
-                f"we could not read the game's state: {reply.failure.error}: "
-                f"{reply.failure.message}"
-            )
+            cause = f"{reply.failure.error}: {reply.failure.message}"
+            raise InputError(f"we could not read the game's state: {cause}")
         if reply.failure and reply.failure.kind in ("hung", "died"):
             self.close()
         return reply

@@ -31,10 +31,9 @@ class Game:
         """An exception, or why we cannot run it, with its place."""
         at = failure.at
         place = f" at line {at.number} of {self.name_of(at.file)}" if at else ""
-        is_ours = failure.kind == "unsupported"
-        return (
-            f"we cannot run it{place}, as {failure.message}" if is_ours else failure.error + place
-        )
+        if failure.kind == "unsupported":
+            return f"we cannot run it{place}, as {failure.message}"
+        return failure.error + place
 
     def lines_in(self, file: str) -> tuple[str, ...]:
         with suppress(InputError):
@@ -51,9 +50,8 @@ def usual_python(script: Path, folder: Path) -> str:
 def is_its_own_fault(failure: RawFailure, has_opened: bool) -> bool:
     """Of a failure before the first frame, which is often of how the game was started."""
     is_of_the_setup = failure.kind == "unsupported" or failure.error in _SETUP_ERRORS
-    return (
-        has_opened or (failure.kind == "died" and failure.at is not None)
-    ) and not is_of_the_setup
+    died_in_its_code = failure.kind == "died" and failure.at is not None
+    return (has_opened or died_in_its_code) and not is_of_the_setup
 
 
 def why_it_did_not_start(game: Game, failure: RawFailure | None) -> str:
@@ -70,11 +68,11 @@ def why_it_did_not_start(game: Game, failure: RawFailure | None) -> str:
     if failure is None or failure.kind == "hung":
         how = f"ran for {limits.LOAD_SECONDS} seconds" if failure else "ended"
         main = game.script.with_name("main.py")
-        likely = f", which may be {main.name}" * (main != game.script and is_file(main))
+        likely = f", which may be {main.name}" if main != game.script and is_file(main) else ""
         return (
             f"it {how} without showing a pygame frame. Give the script that starts the "
-            f"game{likely}. For "
-            "a game that is not on pygame, log a trace, or hunt its function with --move."
+            f"game{likely}. For a game that is not on pygame, log a trace, or hunt its function "
+            "with --move."
         )
     said = f"it raised {game.told(failure)} before its first frame: {failure.message.rstrip('.')}."
     if failure.error == "ModuleNotFoundError":

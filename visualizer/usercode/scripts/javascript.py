@@ -24,6 +24,7 @@ _NO_LINE = (
     *("if_statement", "while_statement", "do_statement", "statement_block", "hash_bang_line"),
     *("function_declaration", "generator_function_declaration", "import_statement"),
 )
+_HOLDERS = ("variable_declarator", "pair", "assignment_expression")
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
 
@@ -35,10 +36,8 @@ def _writes_in(node: Node) -> Iterator[GuardedWrite]:
         target, value = children(inner[0])
         operator = text_of(inner[0].child_by_field_name("operator")).removesuffix("=")
         if target.type == "array_pattern" and value.type == "array":
-            yield from (
-                GuardedWrite(line, t, [v])
-                for t, v in zip(children(target), children(value), strict=False)
-            )
+            for place, part in zip(children(target), children(value), strict=False):
+                yield GuardedWrite(line, place, [part])
         elif operator in ("", *OPERATORS):
             yield GuardedWrite(line, target, [value], operator)
 
@@ -139,19 +138,14 @@ class JavaScriptRewriter(Rewriter):
             return self._statements(node, children(node))
 
     def on_switch_case(self, node: Node) -> str:
-        return self._statements(
-            node, [n for n in node.children_by_field_name("body") if not n.is_extra]
-        )
+        body = node.children_by_field_name("body")
+        return self._statements(node, [each for each in body if not each.is_extra])
 
     on_switch_default = on_switch_case
 
     def on_function_expression(self, node: Node) -> str:
         holder = children(node.parent)[0] if node.parent else None
-        is_put_in = node.parent and node.parent.type in (
-            "variable_declarator",
-            "pair",
-            "assignment_expression",
-        )
+        is_put_in = node.parent and node.parent.type in _HOLDERS
         name = text_of(node.child_by_field_name("name") or (holder if is_put_in else None))
         listed = children(node.child_by_field_name("parameters"))
         listed, body = listed or node.children_by_field_name("parameter"), child(node, "body")

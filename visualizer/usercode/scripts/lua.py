@@ -81,9 +81,9 @@ class LuaRewriter(Rewriter):
         return self.spliced(node, {each: self._statement(each) for each in children(node)})
 
     def _statement(self, node: Node) -> str:
-        return (
-            self.emit(node) if node.type in _NO_LINE else f" {self.line(node)};{self.emit(node)} "
-        )
+        if node.type in _NO_LINE:
+            return self.emit(node)
+        return f" {self.line(node)};{self.emit(node)} "
 
     def on_chunk(self, node: Node) -> str:
         # A module may put its globals out of reach.
@@ -96,21 +96,16 @@ class LuaRewriter(Rewriter):
     def on_function_definition(self, node: Node) -> str:
         name, listed = node.child_by_field_name("name"), child(node, "parameters")
         # An unnamed one goes by the field or the variable that it is put in.
-        holder = (
-            node.parent
-            if node.parent and node.parent.type == "field"
-            else node.parent and node.parent.parent
-        )
+        parent = node.parent
+        holder = parent.parent if parent and parent.type != "field" else parent
         title = text_of(name) or text_of(holder).partition("=")[0].strip()
         title = title if title.replace(".", "").replace(":", "").isidentifier() else ""
         last = title.replace(":", ".").rpartition(".")[2]
         with self.function(node, title, last.startswith("__") or last in ("new", "init")):
             if name and name.type == "method_index_expression":
                 self.declare("self", name)
-            names = listed.children_by_field_name("name")
-            entry = self.entry(
-                node, [(i, self.declare(text_of(n), n)) for i, n in enumerate(names)]
-            )
+            names = enumerate(listed.children_by_field_name("name"))
+            entry = self.entry(node, [(at, self.declare(text_of(n), n)) for at, n in names])
             return self.spliced(node, {listed: f"{text_of(listed)} {entry} "})
 
     on_function_declaration = on_function_definition
@@ -136,9 +131,9 @@ class LuaRewriter(Rewriter):
     def on_variable_declaration(self, node: Node) -> str:
         inner = children(node)[0]
         has_values = inner.type == "assignment_statement"
-        names, values = (
-            _sides_of(inner) if has_values else (inner.children_by_field_name("name"), [])
-        )
+        names, values = inner.children_by_field_name("name"), list[Node]()
+        if has_values:
+            names, values = _sides_of(inner)
         return self._stored(node, names, values, is_new=True)
 
     def on_assignment_statement(self, node: Node) -> str:
