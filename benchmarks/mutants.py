@@ -15,7 +15,7 @@ from visualizer.hunts.function.aiming import Aim, trials
 from visualizer.hunts.function.course import USUAL_BODY, course
 from visualizer.hunts.function.hunting import HuntOptions, hunt_function
 from visualizer.hunts.function.reach import Reach
-from visualizer.hunts.function.trial import Stage
+from visualizer.hunts.function.trial import TrialScenes
 from visualizer.usercode.function import Function
 from visualizer.usercode.moving import ask_moves, load_move, move_call
 
@@ -82,9 +82,9 @@ def _lines_fed(tree: ast.Module, line: int) -> set[int]:
 
 def places(function: Function, extras: list[str], is_whole: bool) -> list[Vec | None]:
     level, chance = course(USUAL_BODY, extras), random.Random(1)
-    stage, reach = Stage(level), Reach(level, USUAL_BODY, None)
+    scenes, reach = TrialScenes(level), Reach(level, USUAL_BODY, None)
     aim = Aim(USUAL_BODY, Vec(16, 16), is_whole=is_whole)
-    tried = [t for _ in range(150) for t in trials(chance, stage, reach, reach.edges(), aim)]
+    tried = [t for _ in range(150) for t in trials(chance, scenes, reach, reach.edges(), aim)]
     answers = ask_moves(function, [move_call(t.box, t.wish, t.solids) for t in tried])
     return [answer.place for answer in answers]
 

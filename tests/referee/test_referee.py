@@ -10,7 +10,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import phrase
 from visualizer.hunts.function.course import course
 from visualizer.hunts.function.cures import CureTests
-from visualizer.hunts.function.trial import Stage, Trial
+from visualizer.hunts.function.trial import Trial, TrialScenes
 from visualizer.platformer.scenes.ground import Outline, Terrain
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.traces.lines import Heading
@@ -174,7 +174,7 @@ def test_a_new_kind_needs_only_its_line_and_its_test(monkeypatch, cli, tmp_path)
     outcome = cli("run", SCENES / "ramp.toml", "--faults", "--check", "--json")
     assert (outcome.status, "drift" in {line["kind"] for line in outcome.lines}) == (1, True)
     trial = Trial(Box(0, 0, 9, 9), Vec(1, 1), ())
-    stage = Stage(replace(course(), rule_set="repaired"))
+    stage = TrialScenes(replace(course(), rule_set="repaired"))
     (tick,) = stage.ticks_of(trial, explains=True)
     assert CureTests(stage, trial, next(tick.faults()), 1).cure() == "Hold it still."
 

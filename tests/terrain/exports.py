@@ -21,8 +21,8 @@ from tests.helpers import DATA, SAMPLES
 from tests.hosts import love_game, run_in
 from visualizer import load_mask
 from visualizer.core.geometry import Vec, direction
-from visualizer.terrain.audit.vectors import checks_from
-from visualizer.terrain.export.options import ExportOptions
+from visualizer.terrain.audit.comparing import checks_from
+from visualizer.terrain.export.definitions import ExportOptions
 from visualizer.terrain.export.source import export_source
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.sprite import Sprite
@@ -240,7 +240,7 @@ def example_and_mask(cli, folder, language, rule, invert, outside):
 
 def check_answers(runtime, settings, folder, monkeypatch):
     language, suffix, driver, commands = RUNTIMES[runtime]
-    monkeypatch.setattr("visualizer.terrain.audit.vectors._COUNT", 600)
+    monkeypatch.setattr("visualizer.terrain.audit.comparing._COUNT", 600)
     checks = checks_from(load_mask(DATA / "listing-cases.png"), settings)
     tuning = ExportOptions(*((1, 0) if settings.radius == 8 else (0.8, 0.05)), HOOK_AND_DOT)
     bounce = either_bounce(in_python(folder, settings, tuning=tuning))

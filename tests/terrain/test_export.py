@@ -33,8 +33,7 @@ from tests.terrain.exports import (
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.geometry import ZERO, Vec, direction, turn_between
 from visualizer.platformer.options import open_options
-from visualizer.terrain.export.definitions import EXPORTABLE
-from visualizer.terrain.export.options import ExportOptions
+from visualizer.terrain.export.definitions import EXPORTABLE, ExportOptions
 from visualizer.terrain.export.source import LANGUAGES, export_source
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.motion.ball import Ball

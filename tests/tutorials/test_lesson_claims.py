@@ -10,9 +10,9 @@ from visualizer import run_scene
 from visualizer.core.geometry import Vec
 from visualizer.platformer.pipeline import steps
 from visualizer.platformer.scenes import edits
+from visualizer.tutorials.controls import with_own_values
 from visualizer.tutorials.fields import merged, view_of
 from visualizer.tutorials.lessons import bundled_lessons, read_lesson
-from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.shot import Shot
 from visualizer.tutorials.staging import Library
 

@@ -7,10 +7,9 @@ import pytest
 from tests.tutorials.lesson_tries import ON_THE_PAGE, PAGES, SEARCHING
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.drawing import Text
-from visualizer.tutorials.controls import named_in
+from visualizer.tutorials.controls import named_in, with_own_values
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.film import PHONE, Film
-from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.web.reel import narrate
 

@@ -14,8 +14,8 @@ from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.files import refuse_to_overwrite
 from visualizer.platformer.as_mask import read_sheet
 from visualizer.platformer.options import OpenOptions
-from visualizer.terrain.audit.vectors import checks_from
-from visualizer.terrain.export.options import ExportOptions, Solidity
+from visualizer.terrain.audit.comparing import checks_from
+from visualizer.terrain.export.definitions import ExportOptions, Solidity
 from visualizer.terrain.export.source import LANGUAGES, export_source, save_source
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.rules import SolidRule

@@ -21,9 +21,9 @@ _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _GUESSES = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
 
 _notes: ContextVar[list[WarningNote] | None] = ContextVar("notes", default=None)
-Stamp = tuple[int, int, int] | None
+FileStamp = tuple[int, int, int] | None
 """Differs after a save. None for a file that is not there."""
-Reads = dict[Path, Stamp]
+Reads = dict[Path, FileStamp]
 
 _reads: ContextVar[Reads | None] = ContextVar("reads", default=None)
 PathLike = str | os.PathLike[str]
@@ -71,7 +71,7 @@ def noting_guesses() -> Iterator[list[WarningNote]]:
         _notes.reset(token)
 
 
-def stamp_of(path: Path) -> Stamp:
+def stamp_of(path: Path) -> FileStamp:
     try:
         status = path.stat()
     except (OSError, ValueError):

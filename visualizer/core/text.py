@@ -1,8 +1,12 @@
-"""Numbers as people read and type them, and phrases that keep their facts apart until shown."""
+"""Numbers as people read and type them, phrases that keep their facts apart, and pseudo-code."""
+
+from __future__ import annotations
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -96,3 +100,17 @@ def capitalised(words: str) -> str:
 def with_counts(things: Counter[str]) -> list[str]:
     """The commonest first."""
     return [f"{name} ({n:,})" if n > 1 else name for name, n in things.most_common()]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Pseudo-code whose lines can be lit by name."""
+
+    lines: tuple[tuple[str, str], ...]
+    """Each line's text, and the name that steps know it by."""
+
+    @staticmethod
+    def parse(source: str) -> Listing:
+        """Reads lines of `text | name`; the name is optional."""
+        parts = (line.partition("|") for line in textwrap.dedent(source).strip().splitlines())
+        return Listing(tuple((text.rstrip(), name.strip()) for text, _, name in parts))

@@ -21,10 +21,10 @@ from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.scene_writer import write_scene
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.terrain.normals.methods import CUSTOM
+from visualizer.tutorials.controls import with_own_values
 from visualizer.tutorials.fields import PRESENTATION, cells_of, figure_of, refuse_code, view_of
 from visualizer.tutorials.lessons import Lesson, Page, bundled_lessons, read_lesson
 from visualizer.tutorials.outputs import KeptAsCopy, is_animated
-from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.recording import record
 from visualizer.tutorials.saving import fields_to_save
 from visualizer.tutorials.shot import plays_ticks

@@ -12,10 +12,10 @@ from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import PathLike, refuse_to_overwrite
 from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.saving import holds
+from visualizer.tutorials.controls import with_own_values
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.lessons import read_lesson
 from visualizer.tutorials.outputs import WEB, Output, deliver
-from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.storyboard import Storyboard, is_meant_to_have, read_storyboard
 from visualizer.tutorials.web.site import LessonPage, site

@@ -26,17 +26,17 @@ from visualizer.usercode.protocol import (
     Failure,
     Load,
     Patch,
+    ProcessRole,
     RawFailure,
     ReachedLine,
     Reply,
     Request,
     SourceLine,
-    Use,
     failure_of,
 )
 from visualizer.usercode.scripts.program import Program
 
-PixelSource = Callable[[int, int], Patch]
+PatchSource = Callable[[int, int], Patch]
 
 _REPLIES = msgspec.json.Decoder(Reply)
 
@@ -61,7 +61,7 @@ class FunctionProcess:
                 self.end()
             return reply
 
-    def ask(self, requests: Sequence[Request], pixels: PixelSource | None = None) -> list[Reply]:
+    def ask(self, requests: Sequence[Request], pixels: PatchSource | None = None) -> list[Reply]:
         """There is no reply to those after one that ends the process."""
         with self._lock:
             if self._process is None and (loaded := self.start()).failure:
@@ -86,7 +86,7 @@ class FunctionProcess:
             process.end()
 
     def _reply_to(
-        self, process: AgentProcess, request: Request, pixels: PixelSource | None
+        self, process: AgentProcess, request: Request, pixels: PatchSource | None
     ) -> Reply:
         while True:
             try:
@@ -145,10 +145,10 @@ class Function:
         return failure_of(raw, self.source_of(raw.at) if raw.at else None, self.file.name)
 
 
-_processes: WeakKeyDictionary[Function, dict[Use, FunctionProcess]] = WeakKeyDictionary()
+_processes: WeakKeyDictionary[Function, dict[ProcessRole, FunctionProcess]] = WeakKeyDictionary()
 
 
-def process_of(function: Function, role: Use = "judged") -> FunctionProcess:
+def process_of(function: Function, role: ProcessRole = "judged") -> FunctionProcess:
     """Its process lasts for as long as anything holds the function."""
     if role not in (processes := _processes.setdefault(function, {})):
         file, language, texts = str(function.file), function.language, function.texts

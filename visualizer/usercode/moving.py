@@ -18,10 +18,10 @@ from visualizer.usercode.function import Contract, Function, load_function, proc
 from visualizer.usercode.protocol import (
     CallMove,
     Failure,
+    ProcessRole,
     ReachedLine,
     Reply,
     SourceLine,
-    Use,
     bad_answer,
 )
 
@@ -75,7 +75,9 @@ def call_among(box: Box, step: Vec, ordered: Sequence[Solid], state: str) -> Cal
     return CallMove(box, step, boxes, shapes, False, state, seconds=limits.CALL_SECONDS)
 
 
-def ask_moves(function: Function, calls: Sequence[CallMove], role: Use = "judged") -> list[Answer]:
+def ask_moves(
+    function: Function, calls: Sequence[CallMove], role: ProcessRole = "judged"
+) -> list[Answer]:
     return [_answer_in(reply, function) for reply in process_of(function, role).ask(calls)]
 
 

@@ -13,7 +13,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import Phrase, pair, phrase
 from visualizer.referee.flow import Flow
 
-Use = Literal["judged", "spare", "followed"]
+ProcessRole = Literal["judged", "spare", "followed"]
 """A function has a process for each. The first two run it as it was written, and the spare takes
 the calls that are no part of the run. Only the last is watched, and only the first may print."""
 
@@ -51,7 +51,7 @@ class Load(Request, tag="load"):
     source: str
     name: str
     takes: tuple[str, ...]
-    role: Use
+    role: ProcessRole
 
 
 class CallMove(Request, tag="move"):

@@ -17,7 +17,7 @@ from visualizer.window.ui import Ui
 from visualizer.window.widgets import Action
 from visualizer.workspace import hunting, sprites
 
-Answers = Mapping[str, Action]
+DialogButtons = Mapping[str, Action]
 _CONTRACTS = {
     ".py": (
         "def move(box, step, solids):\n    ...\n    return left, top",
@@ -35,7 +35,7 @@ _CONTRACTS = {
 
 
 def modal(
-    ui: Ui, title: str, contents: Action, answers: Answers, close: Action, width: float = 460
+    ui: Ui, title: str, contents: Action, answers: DialogButtons, close: Action, width: float = 460
 ) -> None:
     """The first answer is the usual one. `close` is called before any, and on Esc."""
     if not imgui.is_popup_open(title):
@@ -119,7 +119,7 @@ def _unsaved(ui: Ui) -> None:
     else:
         words = f"The terrain of {workspace.probe.title()} has changes that are not saved."
     save = partial(save_work, ui, subject=subject, then=proceed)
-    answers: Answers = {"Save": save, "Discard": proceed}
+    answers: DialogButtons = {"Save": save, "Discard": proceed}
     close = partial(setattr, workspace.unsaved, "question", None)
     modal(ui, "Unsaved changes", partial(ui.text, words), answers, close)
 
@@ -129,7 +129,7 @@ def _sprite_or_terrain(ui: Ui) -> None:
     path, as_terrain = ui.workspace.small_image
     words = f"{path.name} is small. Is it a sprite to move over this terrain, or a new terrain?"
     as_sprite = partial(sprites.use, ui.workspace, path)
-    answers: Answers = {
+    answers: DialogButtons = {
         "It is a sprite": as_sprite,
         "It is terrain": as_terrain,
     }
@@ -144,7 +144,7 @@ def _what_to_hunt(ui: Ui) -> None:
         f"loaded. The built-in rules, which are called {rules} here, are a model of SuperTux's. "
         "Their faults say nothing about your game."
     )
-    answers: Answers = {
+    answers: DialogButtons = {
         "My move function": partial(ask_for_a_move, ui),
         "My pygame game": partial(ask_for_a_game, ui),
         "The built-in rules": partial(hunting.hunt, ui.workspace),

@@ -33,14 +33,14 @@ _INKS = {
     Token.Name.Function: "left",
     Token.Name.Builtin: "left",
 }
-Piece = tuple[str, str]
+_Token = tuple[str, str]
 """Text, and the field of the theme that colours it."""
 
 
 class _Row(NamedTuple):
     number: int
     is_first: bool
-    pieces: list[Piece]
+    pieces: list[_Token]
 
 
 def source_pane(ui: Ui, source: SourceLine) -> None:
@@ -148,9 +148,9 @@ def _rows(file: str, lines: tuple[str, ...], columns: int) -> tuple[_Row, ...]:
     return tuple(rows)
 
 
-def _coloured(file: str, lines: tuple[str, ...]) -> Iterator[list[Piece]]:
+def _coloured(file: str, lines: tuple[str, ...]) -> Iterator[list[_Token]]:
     lexer = (find_lexer_class_for_filename(file) or TextLexer)(stripnl=False)
-    pieces: list[Piece] = []
+    pieces: list[_Token] = []
     for kind, text in lex("\n".join(line.expandtabs(4)[:_LONGEST_LINE] for line in lines), lexer):
         ink = next((ink for family, ink in _INKS.items() if kind in family), "text")
         *whole, rest = text.split("\n")

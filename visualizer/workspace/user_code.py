@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from visualizer.core.files import Reads, noting_reads
-from visualizer.terrain.audit.vectors import checks_from
-from visualizer.terrain.export.options import ExportOptions, Solidity
+from visualizer.terrain.audit.comparing import checks_from
+from visualizer.terrain.export.definitions import ExportOptions, Solidity
 from visualizer.terrain.export.source import export_source, save_source
 from visualizer.terrain.normals.methods import CUSTOM
 from visualizer.terrain.normals.own_function import use_function

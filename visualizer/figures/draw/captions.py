@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.listing import Listing
-from visualizer.core.text import number
+from visualizer.core.text import Listing, number
 from visualizer.figures.draw.drawing import Mark, Pane, Rects, Text
 from visualizer.figures.draw.fonts import text_width
 from visualizer.figures.draw.style import Style

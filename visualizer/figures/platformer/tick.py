@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.listing import Listing
+from visualizer.core.text import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import (
@@ -38,8 +38,8 @@ from visualizer.platformer.pipeline.steps import (
     Paired,
     Ran,
     Returned,
-    Step,
     Tested,
+    TickStep,
     Touched,
     Wished,
     source_of,
@@ -189,7 +189,7 @@ class SceneFigure:
         return [*keys, *shapes, *self._names()]
 
     @property
-    def _step(self) -> Step:
+    def _step(self) -> TickStep:
         return self.tick.steps[self.index]
 
     @cached_property
@@ -301,7 +301,7 @@ class SceneView(TickView[SimulatedRun, Tick]):
     """A simulated tick, for a mode to show."""
 
     @property
-    def _step(self) -> Step:
+    def _step(self) -> TickStep:
         return self.tick.steps[self.index]
 
     @property

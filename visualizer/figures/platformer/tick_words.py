@@ -5,8 +5,7 @@ import textwrap
 from typing import assert_never
 
 from visualizer.core.geometry import Vec
-from visualizer.core.listing import Listing
-from visualizer.core.text import number, pair
+from visualizer.core.text import Listing, number, pair
 from visualizer.figures.draw.captions import StepText
 from visualizer.platformer.pipeline import steps
 from visualizer.platformer.pipeline.causes import describe_gap

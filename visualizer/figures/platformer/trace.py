@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
-from visualizer.core.listing import Listing
-from visualizer.core.text import pair
+from visualizer.core.text import Listing, pair
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.charts import Chart, round_ticks

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.listing import Listing
+from visualizer.core.text import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Area, Key, Label, Shape, outline

@@ -49,7 +49,7 @@ _MOST_PIXELS_MARKED = 700
 _SMALLEST_MARK_PX = 7
 _MARKS_FROM_PX = 28
 
-StepT = TypeVar("StepT", bound=steps.Step)
+StepT = TypeVar("StepT", bound=steps.ProbeStep)
 
 
 def probe_radius(probe: Probe) -> float:
@@ -151,7 +151,7 @@ class ProbeFigure:
         return min(reach, 0.42 * min(self.camera.visible.size))
 
     @property
-    def _done(self) -> tuple[steps.Step, ...]:
+    def _done(self) -> tuple[steps.ProbeStep, ...]:
         return self.probe.steps[: self.index + 1]
 
     def _on_ring(self, degrees: float, share: float = 1) -> Vec:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.function.reach import Reach
-from visualizer.hunts.function.trial import Stage, Trial, is_legal
+from visualizer.hunts.function.trial import Trial, TrialScenes, is_legal
 from visualizer.referee.clearance import can_get, forbidden_by
 from visualizer.referee.solids import Solid
 
@@ -66,12 +66,12 @@ class Aim(NamedTuple):
 
 
 def trials(
-    chance: Random, stage: Stage, reach: Reach, sites: NDArray[np.float64], aim: Aim
+    chance: Random, scenes: TrialScenes, reach: Reach, sites: NDArray[np.float64], aim: Aim
 ) -> Iterator[Trial]:
     """A few at one site."""
-    site, play = _site(chance, stage, sites, aim), max(aim.size) / 2 + max(aim.max_step) / 2
+    site, play = _site(chance, scenes, sites, aim), max(aim.size) / 2 + max(aim.max_step) / 2
     # Runs are slow, and so go about as far as one long step.
-    solids = stage.solids_in(site.grown(play + max(*aim.max_step, 2 * RUN_TICKS) + max(aim.size)))
+    solids = scenes.solids_in(site.grown(play + max(*aim.max_step, 2 * RUN_TICKS) + max(aim.size)))
     near = [solid.box for solid in solids if solid.box.touches(site.grown(play))]
     slopes = [solid for solid in solids if solid.slope and solid.box in near]
 
@@ -97,12 +97,12 @@ def trials(
             yield from itertools.islice(filter(None, attempts), 1)
 
 
-def _site(chance: Random, stage: Stage, sites: NDArray[np.float64], aim: Aim) -> Box:
+def _site(chance: Random, scenes: TrialScenes, sites: NDArray[np.float64], aim: Aim) -> Box:
     places = (sites[chance.randrange(len(sites))].tolist() for _ in range(_SITES_TO_CHOOSE_FROM))
     choices = [Box(*Vec(*place), *aim.size) for place in places]
     # Solids other than blocks are few, and have more than their share of bugs.
-    odd = (box for box in choices if any(s.feature for s in stage.solids_in(box.grown(4))))
-    return next(odd, choices[0]) if stage.has_odd_solids and chance.random() < 0.6 else choices[0]
+    odd = (box for box in choices if any(s.feature for s in scenes.solids_in(box.grown(4))))
+    return next(odd, choices[0]) if scenes.has_odd_solids and chance.random() < 0.6 else choices[0]
 
 
 def _can_start(box: Box, solids: tuple[Solid, ...], reach: Reach) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.hunts.function.trial import Stage, Trial
+from visualizer.hunts.function.trial import Trial, TrialScenes
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import FAULT_KINDS, Fault
 from visualizer.referee.solids import OUTWARD, SOLID, escapes
@@ -41,8 +41,8 @@ _CHECKED = ("snag", "tunnel", "inside", "jitter", "floating", "teleport", "gap",
 class CureTests:
     """Variations on one shrunk trial."""
 
-    def __init__(self, stage: Stage, trial: Trial, fault: Fault, tick: int) -> None:
-        self._stage, self._whole, self._fault, self._tick = stage, trial, fault, tick
+    def __init__(self, scenes: TrialScenes, trial: Trial, fault: Fault, tick: int) -> None:
+        self._scenes, self._whole, self._fault, self._tick = scenes, trial, fault, tick
 
     def cure(self) -> str:
         fault, trial = self._fault, self._trial
@@ -68,22 +68,22 @@ class CureTests:
     def _trial(self) -> Trial:
         """The deciding tick alone."""
         whole = replace(self._whole, ticks=self._tick - 1)
-        ticks = list(self._stage.ticks_of(whole))
+        ticks = list(self._scenes.ticks_of(whole))
         box = ticks[-1].after.states[0].box if ticks else whole.box
         return Trial(
             box, whole.wish_in(self._tick), whole.solids, 1, whole.is_walk, shift=whole.shift
         )
 
     def _is_sound(self, trial: Trial) -> bool:
-        return not any(True for tick in self._stage.ticks_of(trial) for _ in tick.faults())
+        return not any(True for tick in self._scenes.ticks_of(trial) for _ in tick.faults())
 
     def _end(self, trial: Trial) -> Box:
-        return list(self._stage.ticks_of(trial))[-1].after.states[0].box
+        return list(self._scenes.ticks_of(trial))[-1].after.states[0].box
 
     def _ignores(self, feature: str) -> bool:
         """Whether the function does just the same with a block in that solid's place."""
         trial, solid = self._trial, self._fault.solid
-        if not (self._stage.level.move and any(each.feature == feature for each in trial.solids)):
+        if not (self._scenes.level.move and any(each.feature == feature for each in trial.solids)):
             return False
         blocks = (
             replace(each, tile=SOLID) if each.feature == feature else each for each in trial.solids
@@ -96,7 +96,7 @@ class CureTests:
     def _was_moved_into(self) -> bool:
         trial = self._trial
         moved = (each.box.moved(each.movement) for each in trial.solids if any(each.movement))
-        return bool(self._stage.level.move) and any(map(trial.box.overlap, moved))
+        return bool(self._scenes.level.move) and any(map(trial.box.overlap, moved))
 
     def _needs_touch(self) -> bool:
         """Whether it is sound from a hair further off what it touches, and does meet that."""
@@ -113,7 +113,7 @@ class CureTests:
         return any(away) and self._is_sound(clear)
 
     def _fits_the_usual(self) -> bool:
-        trial, kind, is_ours = self._trial, self._fault.kind, not self._stage.level.move
+        trial, kind, is_ours = self._trial, self._fault.kind, not self._scenes.level.move
         if kind == "tunnel":
             in_small_steps = replace(trial, wish=trial.wish * 0.25, ticks=4)
             return self._is_sound(in_small_steps) and self._tick == 1

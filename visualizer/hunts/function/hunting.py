@@ -15,8 +15,8 @@ from visualizer.hunts.function.course import USUAL_BODY
 from visualizer.hunts.function.finds import FunctionFind, TrialSighting, find_of
 from visualizer.hunts.function.pool import Pool
 from visualizer.hunts.function.reach import Reach
-from visualizer.hunts.function.trial import WALK_TICKS, Stage
-from visualizer.hunts.function.worker import Brief
+from visualizer.hunts.function.trial import WALK_TICKS, TrialScenes
+from visualizer.hunts.function.worker import WorkerSetup
 from visualizer.hunts.pipeline import INTERRUPTED, MOST_SYMPTOMS, WORKERS, Hunt, HuntSource
 from visualizer.platformer.scenes.level import Level
 from visualizer.platformer.scenes.scene import GROUPS, Scene
@@ -79,15 +79,15 @@ class FunctionHunt(Hunt[Scene]):
 class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
     def __init__(self, level: Scene, options: HuntOptions, progress: Progress) -> None:
         super().__init__(progress)
-        self._level, self._brief = level, _brief_for(level, options)
-        size, max_step, unit, *_ = self._brief.aim
+        self._level, self._setup = level, _brief_for(level, options)
+        size, max_step, unit, *_ = self._setup.aim
         # A rule set's own cap stays, as it is part of what is judged.
         reached = Vec(*(min(most, level.rules.speed_cap) for most in max_step))
         self._result = FunctionHunt(
             level.resolver_title, size, reached, unit, level.solid_count, options.moves
         )
         self._moves, self._is_unsteady = 0, False
-        self.pool = Pool(self._brief, self._while_waiting)
+        self.pool = Pool(self._setup, self._while_waiting)
 
     def search(self) -> Iterator[None]:
         batches = math.ceil(self._result.asked / _MOVES_IN_A_BATCH)
@@ -103,7 +103,7 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
             self._share = _SEARCH_SHARE * done / batches
             self._while_waiting()
             yield
-        if not (self.stop or self._brief.is_course):
+        if not (self.stop or self._setup.is_course):
             (self.finds,) = self.pool.answers("run_the_level", [(self._level.keys,)])
 
     def examine(self, symptoms: list[Symptom]) -> list[FunctionFind]:
@@ -126,15 +126,15 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
             self.pool.close()
             asked = [(seen, _SECONDS_TO_SHRINK_IN_HASTE) for seen in sightings]
             return list(self.pool.answers("examine", asked))
-        stage = Stage(self._brief.level)
-        return [find_of(seen, stage.scene_of(seen.trial), None) for seen in sightings]
+        scenes = TrialScenes(self._setup.level)
+        return [find_of(seen, scenes.scene_of(seen.trial), None) for seen in sightings]
 
     def so_far(self) -> FunctionHunt:
         spots = [(at, s.is_serious) for s, each in self.suspicions.items() for at in each.spots]
         return replace(self._result, moves=self._moves, is_unsteady=self._is_unsteady, spots=spots)
 
 
-def _brief_for(level: Scene, options: HuntOptions) -> Brief:
+def _brief_for(level: Scene, options: HuntOptions) -> WorkerSetup:
     movers = [body for body in level.bodies if GROUPS[body.group].meets_solids]
     player = next((body for body in movers if body.behaviour == "player"), next(iter(movers), None))
     size, unit = options.body or (player.box.size if player else USUAL_BODY), options.step_unit
@@ -148,7 +148,7 @@ def _brief_for(level: Scene, options: HuntOptions) -> Brief:
     bare = replace(level, art=None, level=Level(), keys=b"")
     aim = Aim(size, max_step, unit, has_state=bool(level.move and level.move.takes_state))
     is_described = bool(options.max_step or unit)
-    return Brief(bare, aim, options.seed, reach, level.level.is_course, is_described)
+    return WorkerSetup(bare, aim, options.seed, reach, level.level.is_course, is_described)
 
 
 def hunt_function(

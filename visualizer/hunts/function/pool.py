@@ -14,7 +14,7 @@ from typing import Any
 
 from visualizer.core.errors import InputError
 from visualizer.core.processes import end_child, start_child
-from visualizer.hunts.function.worker import Brief
+from visualizer.hunts.function.worker import WorkerSetup
 from visualizer.hunts.pipeline import WORKERS
 
 _POLL_SECONDS = 0.05
@@ -69,8 +69,8 @@ class _WorkerProcess:
 class Pool:
     """Its workers start when they are first needed. `waiting` may raise, to end the hunt."""
 
-    def __init__(self, brief: Brief, waiting: Callable[[], object]) -> None:
-        self._brief, self._waiting, self._workers = brief, waiting, list[_WorkerProcess]()
+    def __init__(self, setup: WorkerSetup, waiting: Callable[[], object]) -> None:
+        self._setup, self._waiting, self._workers = setup, waiting, list[_WorkerProcess]()
 
     def close(self) -> None:
         workers, self._workers = self._workers, []
@@ -84,7 +84,7 @@ class Pool:
         if not self._workers:
             self._workers = [_WorkerProcess() for _ in range(WORKERS)]
             for worker in self._workers:
-                worker.ask(self._brief)
+                worker.ask(self._setup)
         serial = -1
         while (serial := serial + 1) < len(requests) + WORKERS:
             worker, has_asked = self._workers[serial % WORKERS], serial >= WORKERS

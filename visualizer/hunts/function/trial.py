@@ -53,7 +53,7 @@ class Trial(Struct, frozen=True):
         return self.box.centre - self.shift
 
 
-class Stage:
+class TrialScenes:
     """Makes trials' scenes, with the level's own cells and under its rules."""
 
     def __init__(self, level: Scene) -> None:

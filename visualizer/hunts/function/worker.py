@@ -28,7 +28,14 @@ from visualizer.hunts.function.finds import (
 )
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.screening import doubtful
-from visualizer.hunts.function.trial import WALK_SPEED, WALK_TICKS, Stage, Trial, is_legal, shrink
+from visualizer.hunts.function.trial import (
+    WALK_SPEED,
+    WALK_TICKS,
+    Trial,
+    TrialScenes,
+    is_legal,
+    shrink,
+)
 from visualizer.platformer.pipeline.state import MoveAnswers
 from visualizer.platformer.pipeline.tick import ticks_from
 from visualizer.platformer.scenes.scene import Scene
@@ -47,7 +54,7 @@ _MOST_BODY_TICKS = 20_000
 _QUICK_SECONDS = 0.05
 
 
-class Brief(NamedTuple):
+class WorkerSetup(NamedTuple):
     level: Scene
     aim: Aim
     seed: int
@@ -66,9 +73,13 @@ class Batch(NamedTuple):
 
 
 class Worker:
-    def __init__(self, brief: Brief) -> None:
-        self._brief, self._sites, self._stage = brief, brief.reach.edges(), Stage(brief.level)
-        self._aim = brief.aim._replace(is_whole=self._keeps_whole_pixels())
+    def __init__(self, setup: WorkerSetup) -> None:
+        self._setup, self._sites, self._scenes = (
+            setup,
+            setup.reach.edges(),
+            TrialScenes(setup.level),
+        )
+        self._aim = setup.aim._replace(is_whole=self._keeps_whole_pixels())
         began = time.monotonic()
         self._keeps_whole_pixels()
         self._is_quick = time.monotonic() - began < _QUICK_SECONDS
@@ -105,7 +116,7 @@ class Worker:
 
     def _doubtful(self, trials: list[Trial]) -> Iterator[tuple[Trial, MoveAnswers]]:
         """The first few are run in full, so that they can be asked again."""
-        move = self._brief.level.move
+        move = self._setup.level.move
         if move and self._is_quick and len(self._earliest) >= _TRIALS_ASKED_AGAIN:
             return doubtful(move, trials)
         return ((trial, {}) for trial in trials)
@@ -113,23 +124,23 @@ class Worker:
     def examine(self, seen: TrialSighting, seconds: float) -> FunctionFind:
         """Shrunk for at most that long, and with its cause; or as it was, if it will not repeat."""
         if seen.failure and seen.failure.is_fatal:
-            return find_of(seen, self._stage.scene_of(seen.trial), None)
-        if (move := self._brief.level.move) and not self._is_fresh:
+            return find_of(seen, self._scenes.scene_of(seen.trial), None)
+        if (move := self._setup.level.move) and not self._is_fresh:
             self._is_fresh = bool(process_of(move).start())
         trial, symptom = self._shrunk(seen, time.monotonic() + seconds), seen.symptom
-        ticks = list(self._stage.ticks_of(trial, explains=True))
+        ticks = list(self._scenes.ticks_of(trial, explains=True))
         shown = [sighting_of(trial, f, t.tick, t.after.failure) for t in ticks for f in t.faults()]
         later = (each for each in shown if each.tick > trial.known_ticks)
         again = next((s for s in later if (s.fault.kind, s.fault.is_serious) == symptom[:2]), None)
         if again is None or any(tick.is_unsteady for tick in ticks):
-            return find_of(seen, self._stage.scene_of(seen.trial), False)
+            return find_of(seen, self._scenes.scene_of(seen.trial), False)
         entry = next((each for each in shown if each.fault.kind == INSIDE.name), again)
         is_aftermath = symptom.kind == TELEPORT.name and entry.tick < again.tick
         if is_aftermath and entry.fault.cause.deed == "pushes":
             return aftermath_of(entry, again, ticks[0].scene)
         # A body that stays inside is there because of the tick in which it went in.
         at = entry.tick if symptom.kind == INSIDE.name else again.tick
-        cure = "" if again.failure else CureTests(self._stage, trial, again.fault, at).cure()
+        cure = "" if again.failure else CureTests(self._scenes, trial, again.fault, at).cure()
         return find_of(again, ticks[0].scene, True, cure)
 
     def _shrunk(self, seen: TrialSighting, deadline: float) -> Trial:
@@ -139,7 +150,7 @@ class Worker:
 
         def is_allowed(box: Box) -> bool:
             home = replace(trial, box=box).shifted(-trial.shift)
-            in_reach = can_reach(home.box, home.solids, self._brief.reach)
+            in_reach = can_reach(home.box, home.solids, self._setup.reach)
             return in_reach and is_legal(box, trial.solids)
 
         trial = seen.trial
@@ -150,13 +161,13 @@ class Worker:
 
     def _rounds(self, serial: int) -> Iterator[list[Trial]]:
         """The function is asked about all of a round at once."""
-        brief, chance = self._brief, random.Random(f"{self._brief.seed} {serial}")
+        setup, chance = self._setup, random.Random(f"{self._setup.seed} {serial}")
         gathered: list[Trial] = []
         for site in range(1, _SITES_IN_A_BATCH + 1):
-            aimed = list(trials(chance, self._stage, brief.reach, self._sites, self._aim))
-            if aimed and brief.is_course:
-                shift = shift_for(chance, aimed[0].box.origin, brief.level.tilemaps[0].tile_size.x)
-                shift = shift if brief.aim.start(shift).origin == shift else ZERO
+            aimed = list(trials(chance, self._scenes, setup.reach, self._sites, self._aim))
+            if aimed and setup.is_course:
+                shift = shift_for(chance, aimed[0].box.origin, setup.level.tilemaps[0].tile_size.x)
+                shift = shift if setup.aim.start(shift).origin == shift else ZERO
                 solids = aimed[0].shifted(shift).solids
                 aimed = [
                     replace(t, box=t.box.moved(shift), solids=solids, shift=shift) for t in aimed
@@ -166,18 +177,18 @@ class Worker:
             if site % _SITES_IN_A_ROUND == 0 or not self._is_quick or (serial < 2 and site == 1):
                 yield gathered
                 gathered = []
-        if serial == 0 and not brief.aim.unit and brief.aim.max_step.x >= WALK_SPEED:
-            home = Box(*Vec(*self._sites[len(self._sites) // 2].round().tolist()), *brief.aim.size)
+        if serial == 0 and not setup.aim.unit and setup.aim.max_step.x >= WALK_SPEED:
+            home = Box(*Vec(*self._sites[len(self._sites) // 2].round().tolist()), *setup.aim.size)
             yield [Trial(home, ZERO, (), WALK_TICKS, is_walk=True)]
 
     def run_the_level(self, keys: bytes) -> list[FunctionFind]:
         """With its own bodies and input, so that a hunt finds at least what a run shows."""
-        scene, log, failure = dataclasses.replace(self._brief.level, keys=keys), FaultLog(), None
+        scene, log, failure = dataclasses.replace(self._setup.level, keys=keys), FaultLog(), None
         length = min(max(scene.ticks, len(keys)), _MOST_BODY_TICKS // max(len(scene.bodies), 1))
         deadline = time.monotonic() + _LONGEST_BATCH_SECONDS
         for tick in ticks_from(scene, first_world(scene), length):
             wishes = (watch.wished for watch in tick.after.watches.values() if watch.wished)
-            if self._brief.is_described and any(self._aim.step(wish) != wish for wish in wishes):
+            if self._setup.is_described and any(self._aim.step(wish) != wish for wish in wishes):
                 break
             for fault in tick.faults():
                 log.add(tick.tick, fault)
@@ -202,7 +213,7 @@ class Worker:
         """Up to the first tick that has a serious fault: what follows is only its aftermath."""
         found: dict[Symptom, TrialSighting] = {}
         has_failed = False
-        for tick in self._stage.ticks_of(trial, answers=answers):
+        for tick in self._scenes.ticks_of(trial, answers=answers):
             if tick.tick == 1 and len(self._earliest) < _TRIALS_ASKED_AGAIN:
                 self._earliest.setdefault(trial, tick.after)
             faults = list(tick.faults())
@@ -219,13 +230,13 @@ class Worker:
         return found
 
     def _is_unsteady(self) -> bool:
-        earliest = reversed(self._earliest.items()) if self._brief.level.move else ()
-        return any(next(self._stage.ticks_of(t)).after.states != end.states for t, end in earliest)
+        earliest = reversed(self._earliest.items()) if self._setup.level.move else ()
+        return any(next(self._scenes.ticks_of(t)).after.states != end.states for t, end in earliest)
 
     def _keeps_whole_pixels(self) -> bool:
-        aim = self._brief.aim
+        aim = self._setup.aim
         trial = Trial(aim.start(Vec(100.3, 100.3)), aim.step(Vec(1.4, 1.4)), ())
-        end = next(self._stage.ticks_of(trial)).after.states[0].box
+        end = next(self._scenes.ticks_of(trial)).after.states[0].box
         return end.left % 1 == 0 or end.top % 1 == 0
 
 
@@ -238,7 +249,7 @@ def _is_news(fault: Fault, trial: Trial, has_failed: bool) -> bool:
 
 
 def serve() -> None:
-    """Reads a brief, and then requests: each is the name of a method, and its arguments."""
+    """Reads its setup, and then requests: each is the name of a method, and its arguments."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     on_signals(sys.exit, *ENDING_SIGNALS)
     # What the user's code prints in so many calls would bury the finds.

@@ -19,7 +19,7 @@ from visualizer.referee.solids import OUTWARD, SIDES, TIE, Side, edge
 ROUNDS = 2
 
 
-class Axis(NamedTuple):
+class PassAxis(NamedTuple):
     phase: Phase
     low: Side
     high: Side
@@ -34,7 +34,7 @@ class Axis(NamedTuple):
 
 
 def run_pass(
-    mover: Mover, axis: Axis, if_squeezed: Callable[[Mover, Axis, ConstraintSet], None]
+    mover: Mover, axis: PassAxis, if_squeezed: Callable[[Mover, PassAxis, ConstraintSet], None]
 ) -> None:
     """Gather constraints and move to fit them, twice."""
     rules, constraints = mover.rules, ConstraintSet()
@@ -79,8 +79,8 @@ def _adjust_horizontally(mover: Mover, constraints: ConstraintSet) -> How:
     return "centred"
 
 
-VERTICAL = Axis("vertical", "top", "bottom", _adjust_vertically)
-HORIZONTAL = Axis("horizontal", "left", "right", _adjust_horizontally)
+VERTICAL = PassAxis("vertical", "top", "bottom", _adjust_vertically)
+HORIZONTAL = PassAxis("horizontal", "left", "right", _adjust_horizontally)
 
 
 def back_off(mover: Mover, constraints: ConstraintSet, *sides: Side) -> How:

@@ -6,7 +6,7 @@ from typing import Any
 
 from visualizer.core.geometry import Box
 from visualizer.core.text import pair, tidy_list
-from visualizer.platformer.pipeline.steps import Step
+from visualizer.platformer.pipeline.steps import TickStep
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.scenes.world import BodyReport, World
 from visualizer.referee.faults import Fault
@@ -22,7 +22,7 @@ class Tick:
     before: World = field(repr=False)
     after: World = field(repr=False)
     reports: dict[int, BodyReport] = field(repr=False)
-    steps: list[Step] = field(repr=False)
+    steps: list[TickStep] = field(repr=False)
     is_unsteady: bool = field(repr=False, default=False)
     """Whether the user's function gave two answers to one of its moves."""
 

@@ -13,7 +13,7 @@ from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.solids import SIDES, TIE
 from visualizer.referee.spatial_hash import SpatialHash
 
-Block = tuple[float, float, float, float]
+_Block = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 1, 2, 4, 8
@@ -49,7 +49,7 @@ def take_shortcut(tick: TickState, index: int, grid: SpatialHash) -> bool:
 
 
 def _fitted(
-    tick: TickState, index: int, blocks: list[Block], area: Box
+    tick: TickState, index: int, blocks: list[_Block], area: Box
 ) -> tuple[Box, list[Hit]] | None:
     """After both passes. None if it is squeezed, still overlaps, or has left the area."""
     rules, (across, down) = tick.rules, tick.wishes[index]
@@ -82,7 +82,7 @@ def _backed_off(at: float, size: float, low: float, high: float, epsilon: float)
     return at
 
 
-def _blocks_in(tick: TickState, area: Box) -> list[Block] | None:
+def _blocks_in(tick: TickState, area: Box) -> list[_Block] | None:
     """None if any other kind of solid is there."""
     blocks = []
     for layer in tick.scene.maps.near(area):
@@ -113,7 +113,7 @@ def _blocks_in(tick: TickState, area: Box) -> list[Block] | None:
 
 
 def _gather(
-    blocks: list[Block],
+    blocks: list[_Block],
     x: float,
     y: float,
     width: float,
@@ -151,7 +151,7 @@ def _gather(
     return left, right, top, bottom, flags
 
 
-def _enters(blocks: list[Block], x: float, y: float, width: float, height: float) -> bool:
+def _enters(blocks: list[_Block], x: float, y: float, width: float, height: float) -> bool:
     right, bottom = x + width + TIE, y + height + TIE
     for block in blocks:
         if block[1] < bottom and block[0] < right and block[2] > x - TIE and block[3] > y - TIE:
@@ -163,7 +163,7 @@ def _within(area: Box, axis: int, at: float, size: float) -> bool:
     return area[axis] - _MARGIN < at and at + size < area[axis] + area[axis + 2] + _MARGIN
 
 
-def _is_beyond_doubt(blocks: list[Block], start: Box, end: Box, goal: Box) -> bool:
+def _is_beyond_doubt(blocks: list[_Block], start: Box, end: Box, goal: Box) -> bool:
     """Whether the referee would pass it: too short to tunnel, and stopped only by what is there."""
     (x, y, width, height), half = end, (end[2] if end[2] < end[3] else end[3]) / 2
     if not (-half <= x - start[0] <= half and -half <= y - start[1] <= half):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.platformer.pipeline.steps import Demand, Milestone, Phase, Step
+from visualizer.platformer.pipeline.steps import Demand, Milestone, Phase, TickStep
 from visualizer.platformer.scenes.scene import GROUPS, Scene
 from visualizer.platformer.scenes.world import BodyReport, World
 from visualizer.referee.faults import Fault
@@ -35,7 +35,7 @@ MoveAnswers = dict[tuple[int, int], Answer]
 
 
 class TickState:
-    def __init__(self, scene: Scene, world: World, keys: int, steps: list[Step] | None) -> None:
+    def __init__(self, scene: Scene, world: World, keys: int, steps: list[TickStep] | None) -> None:
         self.scene, self.rules, self.world = scene, scene.rules, world
         self.number, self.keys = world.tick + 1, keys
         self.steps = steps
@@ -76,7 +76,7 @@ class TickState:
         self.undisturbed: set[int] = set()
         """The bodies that met nothing but plain tiles, with a plain outcome."""
 
-    def record(self, step: Step) -> None:
+    def record(self, step: TickStep) -> None:
         if self.steps is not None:
             self.steps.append(step)
 

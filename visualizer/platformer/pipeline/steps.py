@@ -10,7 +10,7 @@ from visualizer.referee.solids import OUTWARD, SIDES, Escapes, Side, Slope, Soli
 from visualizer.terrain.normals.probing import Probe
 from visualizer.usercode.protocol import Failure, SourceLine
 
-Kind = Literal[
+DemandKind = Literal[
     "light",
     "hit",
     "slope",
@@ -42,7 +42,7 @@ How = Literal["free", "moved", "centred", "squeezed"]
 class Demand(Struct, frozen=True):
     """The result of testing a box against one obstacle."""
 
-    kind: Kind
+    kind: DemandKind
     constraints: dict[Side, float] = {}
     """The furthest that edges of the box may go."""
     flags: tuple[Side, ...] = ()
@@ -184,9 +184,9 @@ class Paired(BodyStep, frozen=True):
 
 
 _SolidStep = Tested | Adjusted | Carried | Reported | RoomChecked | Repaired | Ran | Returned
-Step = Milestone | Wished | _SolidStep | Felt | Touched | Paired
+TickStep = Milestone | Wished | _SolidStep | Felt | Touched | Paired
 
 
-def source_of(step: Step) -> SourceLine | None:
+def source_of(step: TickStep) -> SourceLine | None:
     """The line of the user's that it is at."""
     return step.source if isinstance(step, Ran | Returned) else None

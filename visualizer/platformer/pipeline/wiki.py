@@ -3,7 +3,7 @@
 from visualizer.core.geometry import Box
 from visualizer.platformer.pipeline.causes import blame_crush
 from visualizer.platformer.pipeline.mover import Mover
-from visualizer.platformer.pipeline.passes import HORIZONTAL, VERTICAL, Axis, report, run_pass
+from visualizer.platformer.pipeline.passes import HORIZONTAL, VERTICAL, PassAxis, report, run_pass
 from visualizer.platformer.pipeline.steps import ConstraintSet, RoomChecked
 from visualizer.platformer.scenes.world import Hit
 from visualizer.referee.solids import SIDES, TIE
@@ -35,7 +35,7 @@ def check_for_a_crush(mover: Mover) -> None:
             _check_room(mover, axis, pressure)
 
 
-def _press_or_crush(mover: Mover, axis: Axis, constraints: ConstraintSet) -> None:
+def _press_or_crush(mover: Mover, axis: PassAxis, constraints: ConstraintSet) -> None:
     if mover.rules.pressure:
         mover.pressure[axis.phase] += axis.shortfall(mover.box, constraints)
     else:
@@ -43,7 +43,7 @@ def _press_or_crush(mover: Mover, axis: Axis, constraints: ConstraintSet) -> Non
         report(mover, axis.phase, Hit((axis.low, axis.high), crush=True), constraints)
 
 
-def _check_room(mover: Mover, axis: Axis, pressure: float | None) -> None:
+def _check_room(mover: Mover, axis: PassAxis, pressure: float | None) -> None:
     rules, constraints, hit = mover.rules, ConstraintSet(), None
     mover.gather(constraints, "crush", mover.wish)
     if axis.shortfall(mover.box, constraints) > rules.crush_tolerance + TIE:

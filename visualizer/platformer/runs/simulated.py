@@ -34,7 +34,7 @@ EVENT_KINDS: dict[str, str] = {
 }
 CHECKPOINT_EVERY = 64
 _APART_PX = 0.01
-_NumberedSteps = list[tuple[int, steps.Step]]
+_NumberedSteps = list[tuple[int, steps.TickStep]]
 
 
 def conditions(tick: Tick) -> Iterator[tuple[str, str, str]]:
@@ -84,19 +84,19 @@ def _changes(box: Box, body: int, own: _NumberedSteps) -> Iterator[Change]:
             yield Change(index, box, box.origin - was.origin)
 
 
-def _tests_for(step: steps.Step, fault: Fault) -> bool:
+def _tests_for(step: steps.TickStep, fault: Fault) -> bool:
     is_in_phase = fault.cause.phase in (step.phase, "solids")
     if not (is_in_phase and isinstance(step, steps.Tested) and fault.solid):
         return False
     return (step.solid.owner, step.solid.cell) == (fault.solid.owner, fault.solid.cell)
 
 
-def involves(step: steps.Step, body: int) -> bool:
+def involves(step: steps.TickStep, body: int) -> bool:
     is_other = isinstance(step, steps.Touched | steps.Paired) and step.other == body
     return is_other or (isinstance(step, steps.BodyStep) and step.body == body)
 
 
-def _causes(step: steps.Step, kind: str, other: int | None) -> bool:
+def _causes(step: steps.TickStep, kind: str, other: int | None) -> bool:
     if isinstance(step, steps.Returned):
         return kind in step.sides
     if isinstance(step, steps.Repaired):
@@ -221,7 +221,7 @@ def _divergence_step(ours: Tick, theirs: Tick, body: int) -> int:
     return next(unlike, len(ours.steps) - 1)
 
 
-def _alike(one: steps.Step, other: steps.Step) -> bool:
+def _alike(one: steps.TickStep, other: steps.TickStep) -> bool:
     if not (isinstance(one, steps.BodyStep) and isinstance(other, steps.BodyStep)):
         return False
     is_near = (one.box.origin - other.box.origin).length <= _APART_PX

@@ -11,21 +11,15 @@ from numpy.typing import NDArray
 
 from visualizer.core.conventions import CONVENTIONS, Convention
 from visualizer.core.geometry import Vec
-from visualizer.core.progress import Progress, part_of, unwatched
+from visualizer.core.progress import Progress, part_of, shared_out, unwatched
 from visualizer.core.text import count, number
-from visualizer.terrain.audit.effort import (
-    REFERENCE_COST,
-    audit_cost,
-    probe_cost,
-    ring_cost,
-    shared_out,
-)
+from visualizer.terrain.audit.effort import REFERENCE_COST, audit_cost, probe_cost, ring_cost
 from visualizer.terrain.audit.reference import Reference, reference_of
-from visualizer.terrain.audit.trouble import MOST_SPOTS, Trouble, find_trouble
+from visualizer.terrain.audit.trouble import MOST_SPOTS, TroubleSpot, find_trouble
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.picture import Bits, Floats
 from visualizer.terrain.normals.batch import Estimates, estimate_all
-from visualizer.terrain.normals.methods import METHODS, Answers
+from visualizer.terrain.normals.methods import METHODS, OwnAngles
 from visualizer.terrain.normals.probing import SearchSettings
 from visualizer.terrain.normals.status import misdirection, pixel_arcs
 
@@ -96,7 +90,7 @@ def _in_radians(convention: Convention) -> list[Mistake]:
 
 
 def find_mistake(
-    normal_deg: Floats, reference_deg: Floats, answers: Answers
+    normal_deg: Floats, reference_deg: Floats, answers: OwnAngles
 ) -> tuple[str, str] | None:
     """The name of the slip whose undoing brings most answers to the reference, and its cure."""
     answered = np.flatnonzero(~np.isnan(normal_deg))
@@ -157,7 +151,7 @@ class Audit:
     is_doubtful: Bits = field(repr=False)
     is_counted: Bits = field(repr=False)
     """False within a radius of the image's frame, where the answer depends on what lies outside."""
-    trouble: list[Trouble]
+    trouble: list[TroubleSpot]
     spots: int
     """All that were found. `trouble` holds only the worst, or those of one cause."""
     mistake: tuple[str, str] | None = None

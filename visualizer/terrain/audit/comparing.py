@@ -1,14 +1,19 @@
-"""Every method at one point."""
+"""Probes along the reference: every method at one point, and test vectors for exported code."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
+from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec, turn_between
-from visualizer.terrain.audit.reference import reference_at
+from visualizer.terrain.audit.reference import reference_at, reference_of
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.outline import edge_at, nearest_outline_point
 from visualizer.terrain.normals.methods import METHODS
-from visualizer.terrain.normals.probing import Probe, run_probe
+from visualizer.terrain.normals.probing import Probe, SearchSettings, run_probe
+
+_COUNT = 24
 
 
 class Comparison(NamedTuple):
@@ -37,3 +42,14 @@ def reference_for(mask: Mask, probe: Probe) -> float | None:
         return None
     edge = edge_at(mask, nearest)
     return reference_at(mask, edge.middle, Vec(edge.out_x, edge.out_y))
+
+
+def checks_from(mask: Mask, settings: SearchSettings) -> list[Probe]:
+    """Spread along the outline; every fourth has no previous normal."""
+    outline = reference_of(mask)
+    if not len(outline.points):
+        raise InputError("the mask has no outline to take test vectors from")
+    previous = outline.previous_deg
+    chosen = np.unique(np.linspace(0, len(outline.points) - 1, _COUNT).astype(int)).tolist()
+    aims = {index: float(previous[index]) if n % 4 else None for n, index in enumerate(chosen)}
+    return [run_probe(mask, outline.point(index), settings, aim) for index, aim in aims.items()]

@@ -3,10 +3,6 @@
 The costs are rough microseconds for one point. Only their ratios matter.
 """
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
-
-from visualizer.core.progress import Progress
 from visualizer.terrain.normals.methods import CUSTOM
 from visualizer.terrain.normals.probing import SearchSettings
 
@@ -28,13 +24,3 @@ def ring_cost(radius: float) -> float:
 
 def audit_cost(settings: SearchSettings) -> float:
     return probe_cost(settings) + ring_cost(settings.radius)
-
-
-def shared_out(progress: Progress, costs: Sequence[float]) -> list[Progress]:
-    """A Progress for each part, which fills as much of the bar as its cost deserves."""
-    total = sum(costs)
-
-    def between(start: float, end: float) -> Progress:
-        return lambda share: progress((start + (end - start) * share) / total)
-
-    return [between(start, end) for start, end in pairwise([0, *accumulate(costs)])]

@@ -96,7 +96,7 @@ def shape_near(mask: Mask, point: Vec, reach: float) -> str | None:
 
 
 @dataclass(frozen=True)
-class Trouble:
+class TroubleSpot:
     at: Vec
     """Its worst point."""
     previous_deg: float
@@ -129,7 +129,7 @@ def find_trouble(
     crossings: NDArray[np.int32],
     settings: SearchSettings,
     mistake: tuple[str, str] | None,
-) -> tuple[list[Trouble], int]:
+) -> tuple[list[TroubleSpot], int]:
     """The worst spots, by the sum of their deviations, and how many there are in all.
 
     A mistake is the cause of them all.
@@ -156,7 +156,7 @@ def find_trouble(
             name = "your function"
         name, cure = mistake or (name, advice[name])
         start, largest = float(previous[worst]), float(deviation[members].max())
-        spots.append(Trouble(at, start, name, len(members), largest, area, cure))
+        spots.append(TroubleSpot(at, start, name, len(members), largest, area, cure))
     return spots, int(groups.max()) + 1
 
 

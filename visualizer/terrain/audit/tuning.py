@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from visualizer.core import limits
 from visualizer.core.errors import choose
-from visualizer.core.progress import Progress, unwatched
+from visualizer.core.progress import Progress, shared_out, unwatched
 from visualizer.core.text import count, number
 from visualizer.terrain.audit.auditing import TROUBLE_FROM_DEG, Headline, deviations, run_audit
-from visualizer.terrain.audit.effort import audit_cost, probe_cost, shared_out
+from visualizer.terrain.audit.effort import audit_cost, probe_cost
 from visualizer.terrain.audit.reference import Reference, reference_of
 from visualizer.terrain.export.definitions import EXPORTABLE
 from visualizer.terrain.masks.mask import Mask

@@ -1,14 +1,16 @@
-"""The definitions that one export holds, read from the logic's source."""
+"""What one export takes from the user's work, and the definitions that it holds."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import resources
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from visualizer.terrain.export.options import ExportOptions
-from visualizer.terrain.masks.picture import Bits
+from visualizer.core.geometry import Box
+from visualizer.terrain.masks.picture import Bits, Picture
+from visualizer.terrain.masks.rules import SolidRule
+from visualizer.terrain.masks.sprite import Sprite
 from visualizer.terrain.normals.probing import SearchSettings
 
 MODULES_OF = {
@@ -17,6 +19,27 @@ MODULES_OF = {
     "refined": ("ring", "refined"),
 }
 Node = TypeVar("Node", bound=ast.stmt, covariant=True)
+
+
+@dataclass(frozen=True)
+class Solidity:
+    """How an image became a mask."""
+
+    rule: SolidRule = field(default_factory=SolidRule)
+    invert: bool = False
+    outside: str = "air"
+    crop: Box | None = None
+    clean: int = 0
+    picture: Picture | None = None
+    """For the colours of its palette."""
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    restitution: float = 1.0
+    friction: float = 0.0
+    sprite: Sprite | None = None
+    solidity: Solidity = field(default_factory=Solidity)
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,12 @@ from typing import NamedTuple
 from visualizer.core.errors import InputError
 from visualizer.core.saving import save_output
 from visualizer.core.text import number
-from visualizer.terrain.export.definitions import EXPORTABLE, listing_for
+from visualizer.terrain.export.definitions import EXPORTABLE, ExportOptions, Solidity, listing_for
 from visualizer.terrain.export.languages.csharp import CSharp
 from visualizer.terrain.export.languages.gdscript import GDScript
 from visualizer.terrain.export.languages.javascript import Module, Script
 from visualizer.terrain.export.languages.lua import Lua
 from visualizer.terrain.export.languages.python import Python
-from visualizer.terrain.export.options import ExportOptions, Solidity
 from visualizer.terrain.export.printer import Printer
 from visualizer.terrain.masks.picture import Picture
 from visualizer.terrain.masks.rules import HALF

@@ -8,7 +8,7 @@ import numpy as np
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
-from visualizer.core.files import PathLike, Stamp, note_read, stamp_of
+from visualizer.core.files import FileStamp, PathLike, note_read, stamp_of
 from visualizer.core.geometry import Box, Vec
 from visualizer.terrain.masks.mask import Mask, make_mask
 from visualizer.terrain.masks.picture import Bits, Picture, read_picture
@@ -68,7 +68,7 @@ def read_sprite(path: PathLike, crop: Box | None = None) -> Sprite:
 
 
 @lru_cache(8)
-def _read(path: Path, crop: Box | None, _: Stamp) -> Sprite:
+def _read(path: Path, crop: Box | None, _: FileStamp) -> Sprite:
     sheet = read_picture(path)
     with blame(path):
         picture = sheet.cropped(crop)

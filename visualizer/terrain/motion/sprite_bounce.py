@@ -25,31 +25,31 @@ _SLOPE_REACH = 6
 # A rise of more than this in one pixel is a wall, and not the next stair of a slope.
 _TALLEST_STAIR = 6
 
-Place = tuple[int, int]
+_Place = tuple[int, int]
 _MOST_BLOCKS = 24
 _MOST_STAIRS = 400
 _HAIR = 1e-6
 
 
-class Block(NamedTuple):
+class Blockage(NamedTuple):
     share: float
     """Of the move, at which it happens."""
     face: Vec
     """Out of the pixel that is in the way, along one axis."""
-    place: Place
+    place: _Place
     """Where the sprite's corner cannot go."""
 
 
 class SpriteSweep:
     def __init__(self, terrain: Mask, sprite: Sprite) -> None:
         self._terrain, self._sprite = terrain, sprite
-        self._blocked: dict[Place, bool] = {}
+        self._blocked: dict[_Place, bool] = {}
 
     def is_clear(self, centre: Vec) -> bool:
         spans = map(_span, self._sprite.box_at(centre).origin)
         return not any(map(self._is_blocked, itertools.product(*spans)))  # type: ignore[arg-type]
 
-    def first_block(self, centre: Vec, move: Vec) -> Block | None:
+    def first_block(self, centre: Vec, move: Vec) -> Blockage | None:
         """For a sprite that starts clear."""
         if len(self._blocked) > _MOST_REMEMBERED:
             self._blocked.clear()
@@ -61,7 +61,7 @@ class SpriteSweep:
                 return block._replace(share=(piece + block.share) / pieces)
         return None
 
-    def normal_at(self, block: Block) -> Vec:
+    def normal_at(self, block: Blockage) -> Vec:
         """Of the surface that the two shapes make together, with its stairs smoothed."""
         heights, along = {0: 0}, block.face.perpendicular()
         for way in (-1, 1):
@@ -73,10 +73,10 @@ class SpriteSweep:
         slopes = [(high - low) / (far - near) for (near, low), (far, high) in pairs]
         return (block.face - along * statistics.median(slopes or [0])).unit()
 
-    def contact_at(self, block: Block) -> Vec:
+    def contact_at(self, block: Blockage) -> Vec:
         return contacts_at(self._terrain, self._sprite, *block.place, block.face)[0].point
 
-    def _height(self, block: Block, aside: Vec, near: int) -> int | None:
+    def _height(self, block: Blockage, aside: Vec, near: int) -> int | None:
         """Of the last blocked place along the face's normal, found from its neighbour's."""
 
         def is_blocked(height: int) -> bool:
@@ -88,7 +88,7 @@ class SpriteSweep:
             return next((height for height in rises if not is_blocked(height + 1)), None)
         return next(filter(is_blocked, range(near - 1, near - _TALLEST_STAIR - 1, -1)), None)
 
-    def _crossing(self, corner: Vec, move: Vec) -> Block | None:
+    def _crossing(self, corner: Vec, move: Vec) -> Blockage | None:
         crossings = sorted(itertools.chain(*(_lines(corner, move, axis) for axis in (0, 1))))
         for share, axis, entered in crossings:
             other, face = 1 - axis, [0.0, 0.0]
@@ -101,7 +101,7 @@ class SpriteSweep:
                     beside.append(onwards)
             for line in beside:
                 if self._is_blocked(place := (line, entered) if axis else (entered, line)):
-                    return Block(share, Vec(*face), place)
+                    return Blockage(share, Vec(*face), place)
         return None
 
     def _has_solid(self, area: Box) -> bool:
@@ -109,7 +109,7 @@ class SpriteSweep:
             return False
         return bool(self._terrain.region((*area.origin.pixel, *area.grown(1).end.pixel)).any())
 
-    def _is_blocked(self, place: Place) -> bool:
+    def _is_blocked(self, place: _Place) -> bool:
         if (known := self._blocked.get(place)) is None:
             known = self._blocked[place] = bool(self._sprite.overlap(self._terrain, *place).any())
         return known
@@ -164,13 +164,13 @@ class SpriteMove:
             self.velocity = self._ball.keeping(self._energy, self.at, self.velocity, True)
         return climb
 
-    def _advance(self, velocity: Vec, ticks: float) -> Block | None:
+    def _advance(self, velocity: Vec, ticks: float) -> Blockage | None:
         block = self._sweep.first_block(self.at, move := velocity * ticks)
         share = block.share if block else 1
         self.at, self._remaining = self.at + move * share, max(0, self._remaining - ticks * share)
         return block
 
-    def _respond(self, block: Block) -> None:
+    def _respond(self, block: Blockage) -> None:
         normal = self._sweep.normal_at(block)
         self._rebound(block, normal, may_estimate=True)
         if self.velocity.dot(block.face) < -(_HAIR**2) and not self._goes_round(block, normal):
@@ -178,7 +178,7 @@ class SpriteMove:
         if -(_HAIR**2) <= (into := self.velocity.dot(block.face)) < 0:
             self.velocity -= block.face * into
 
-    def _rebound(self, block: Block, normal: Vec, may_estimate: bool) -> None:
+    def _rebound(self, block: Blockage, normal: Vec, may_estimate: bool) -> None:
         ball, before = self._ball, self.velocity
         if (into := -before.dot(normal)) <= 0:
             return
@@ -189,7 +189,7 @@ class SpriteMove:
         self.velocity = bounce.outgoing
         self._energy -= (before.length**2 - self.velocity.length**2) / 2
 
-    def _bounce(self, block: Block, normal: Vec, may_estimate: bool) -> Bounce:
+    def _bounce(self, block: Blockage, normal: Vec, may_estimate: bool) -> Bounce:
         ball, incoming, contact = self._ball, self.velocity, self._sweep.contact_at(block)
         probe = probe_from(self._mask, contact + normal * _HAIR, self._settings, normal.degrees)
         if (estimate := probe.normal) is None or probe.normal_deg is None:
@@ -210,7 +210,7 @@ class SpriteMove:
         outgoing = ball.rebound(incoming, normal)
         return Bounce(self.at, contact, incoming, outgoing, normal.degrees, probe, why)
 
-    def _goes_round(self, block: Block, normal: Vec) -> bool:
+    def _goes_round(self, block: Blockage, normal: Vec) -> bool:
         """A slope of pixels is a staircase. This moves along the stair's face, to its edge."""
         along = block.face.perpendicular()
         along *= math.copysign(1, along.dot(normal))

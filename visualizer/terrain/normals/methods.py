@@ -9,7 +9,7 @@ import numpy as np
 
 from visualizer.core.conventions import Convention
 from visualizer.core.geometry import ZERO, Vec
-from visualizer.core.listing import Listing
+from visualizer.core.text import Listing
 from visualizer.terrain.masks.picture import Bits
 from visualizer.terrain.normals import detectors
 from visualizer.terrain.normals.refined import refined
@@ -54,7 +54,7 @@ def _from_sum(total: Vec) -> Estimate:
 
 
 @dataclass
-class Answers:
+class OwnAngles:
     """How the user's function spells its angles, which is lost once they are ours."""
 
     convention: Convention
@@ -73,7 +73,7 @@ class Method:
         "or the previous normal was too far off."
     )
     """What to say of a detector that finds nothing, though the circle meets the outline."""
-    answers: Answers | None = None
+    answers: OwnAngles | None = None
 
 
 def _circle_listing(search: str) -> Listing:

@@ -11,10 +11,10 @@ import numpy as np
 from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS, Convention
 from visualizer.core.geometry import Vec
-from visualizer.core.listing import Listing
+from visualizer.core.text import Listing
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.normals.detectors import aim
-from visualizer.terrain.normals.methods import CUSTOM, METHODS, Answers, Method
+from visualizer.terrain.normals.methods import CUSTOM, METHODS, Method, OwnAngles
 from visualizer.terrain.normals.steps import Estimate, Read, Search
 from visualizer.usercode.function import Contract, Function, load_function, process_of
 from visualizer.usercode.protocol import CallNormal, Patch, bad_answer
@@ -38,7 +38,7 @@ _LISTING = Listing.parse("""
 def use_function(spec: str, convention: str = "gamemaker") -> Path:
     """Load FILE.py:FUNCTION as the method `custom`, and return its file."""
     own = load_function(spec, _CONTRACT)
-    answers = Answers(CONVENTIONS[convention])
+    answers = OwnAngles(CONVENTIONS[convention])
     METHODS[CUSTOM] = Method(
         f"Your {own.name} in {own.file.name}. The radius is used only to draw and to judge it.",
         partial(_estimate, own, answers),
@@ -49,7 +49,7 @@ def use_function(spec: str, convention: str = "gamemaker") -> Path:
     return own.file
 
 
-def _estimate(own: Function, answers: Answers, search: Search) -> Estimate:
+def _estimate(own: Function, answers: OwnAngles, search: Search) -> Estimate:
     convention = answers.convention
     previous = convention.angle(aim(search))
     call = CallNormal(search.point, previous, search.is_watched, seconds=limits.CALL_SECONDS)

@@ -22,13 +22,13 @@ from visualizer.terrain.normals.steps import (
     Begun,
     Concluded,
     Look,
+    ProbeStep,
     Read,
     Reflected,
     RingSample,
     RowSummed,
     Search,
     SpriteStage,
-    Step,
 )
 
 _HAIR = 1e-6
@@ -75,7 +75,7 @@ class Probe:
     incoming: Vec | None
     settings: SearchSettings = field(repr=False)
     crossings: tuple[float, ...] = field(repr=False)
-    steps: tuple[Step, ...] = field(repr=False)
+    steps: tuple[ProbeStep, ...] = field(repr=False)
     exact_deg: float | None = None
     """The true normal, on a slope of a mask that was made from a scene."""
     is_example: bool = field(default=False, repr=False, compare=False)

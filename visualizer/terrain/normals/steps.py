@@ -17,7 +17,7 @@ DetectorSide = Literal["left", "right"]
 DETECTOR_NAMES: dict[DetectorSide, str] = {"left": "−90°", "right": "+90°"}
 """By where each starts. The article's names are as seen facing the surface, and so look swapped."""
 DetectorStage = Literal["start", "turn", "halve"]
-Trouble = Literal["exhausted", "met", "crossed", "balanced", "broken"]
+SearchTrouble = Literal["exhausted", "met", "crossed", "balanced", "broken"]
 
 
 class Begun(Struct, frozen=True):
@@ -102,7 +102,7 @@ class Reflected(Struct, frozen=True):
 
 
 _SearchStep = RingSample | Aimed | Look | Read | Fitted | Stopped | Chord | RowSummed
-Step = Begun | _SearchStep | SpriteStage | Concluded | Reflected
+ProbeStep = Begun | _SearchStep | SpriteStage | Concluded | Reflected
 
 
 @dataclass
@@ -118,7 +118,7 @@ class Search:
     is_watched: bool = False
     """Whether its steps will be shown, so that it is worth noting the user's variables."""
     tests: int = 0
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ProbeStep] = field(default_factory=list)
     seen: dict[tuple[int, int], bool] | None = None
     """For a method that reads no pixel twice."""
 
@@ -140,7 +140,7 @@ class Estimate:
     normal_deg: float | None
     left_deg: float | None = None
     right_deg: float | None = None
-    trouble: Trouble | None = None
+    trouble: SearchTrouble | None = None
     message: str = ""
     """Why there is no answer, where the method itself knows."""
     source: SourceLine | None = None

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from visualizer.core.geometry import Vec
-from visualizer.core.listing import Listing
 from visualizer.core.progress import Progress
-from visualizer.core.text import count, number, with_quotes
+from visualizer.core.text import Listing, count, number, with_quotes
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Drawing, Mark, Pane, Raster, Rects, Text
 from visualizer.figures.draw.svg_painter import svg_fragment

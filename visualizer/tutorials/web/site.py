@@ -5,7 +5,7 @@ from html import escape
 
 from visualizer.core.errors import blame
 from visualizer.core.progress import Progress, part_of
-from visualizer.tutorials.controls import named_in, titles_of
+from visualizer.tutorials.controls import named_in, titles_of, with_own_values
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.film import Film
 from visualizer.tutorials.lessons import (
@@ -18,7 +18,6 @@ from visualizer.tutorials.lessons import (
     glossary,
     pieces_of,
 )
-from visualizer.tutorials.own_values import with_own_values
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.web.player import buttons_of, page, player_of
 

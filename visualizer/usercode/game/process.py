@@ -22,8 +22,8 @@ from visualizer.usercode.game.protocol import (
     About,
     Back,
     GameReply,
+    KeepCheckpoint,
     Live,
-    Mark,
     Play,
     Route,
     Start,
@@ -278,7 +278,7 @@ class GameProcess:
             self._start()
 
     def _mark(self, route: Route) -> None:
-        if self.can_fork and self._ask(Mark(seconds=limits.LOAD_SECONDS)).is_marked:
+        if self.can_fork and self._ask(KeepCheckpoint(seconds=limits.LOAD_SECONDS)).is_marked:
             self._marks.append(route)
 
     def _play(self, route: Route, since: int, **asked: Any) -> GameReply:

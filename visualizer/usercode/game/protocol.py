@@ -15,15 +15,15 @@ from visualizer.core.text import count
 from visualizer.referee.flow import Flow
 from visualizer.usercode.protocol import RawFailure, ReachedLine, Request
 
-Mouse = tuple[int, int, bool]
+MouseState = tuple[int, int, bool]
 """Its place, and whether its button is down."""
-Hold = tuple[int, tuple[str, ...], Mouse | None, int]
+Hold = tuple[int, tuple[str, ...], MouseState | None, int]
 """A number of frames, the keys held in them, the mouse, and each frame's milliseconds or 0."""
 
 
 class Input(NamedTuple):
     keys: tuple[str, ...] = ()
-    mouse: Mouse | None = None
+    mouse: MouseState | None = None
     ms: int = 0
     """How long the frame takes, if not as long as the game asks."""
 
@@ -118,7 +118,7 @@ class TakeInventory(Request, tag="inventory"):
     """Expressions that should have boxes. The reply has a complaint, or nothing, for each."""
 
 
-class Mark(Request, tag="mark"):
+class KeepCheckpoint(Request, tag="mark"):
     """Keep a checkpoint here. The reply says whether that could be done."""
 
 

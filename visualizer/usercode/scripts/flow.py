@@ -22,7 +22,7 @@ from visualizer.usercode.protocol import CallMove
 from visualizer.usercode.scripts.sites import (
     CallSite,
     EnterSite,
-    Key,
+    FieldKey,
     OperationSite,
     ReadSite,
     ReturnSite,
@@ -35,8 +35,8 @@ from visualizer.usercode.scripts.sites import (
     TestSite,
 )
 
-Address = str | tuple[int, Key]
-_PAIRS: tuple[tuple[Key, Key], ...] = (("x", "y"), (0, 1), (1, 2))
+Address = str | tuple[int, FieldKey]
+_PAIRS: tuple[tuple[FieldKey, FieldKey], ...] = (("x", "y"), (0, 1), (1, 2))
 
 
 class FlowBuilder:
@@ -44,7 +44,7 @@ class FlowBuilder:
 
     def __init__(self, call: CallMove) -> None:
         self._ledger, self._memory = Ledger(), dict[Address, Any]()
-        self._by_key: dict[tuple[Key, float], Any] = {}
+        self._by_key: dict[tuple[FieldKey, float], Any] = {}
         """For a field that got its number in a way that we did not see, such as a copy."""
         self._results: dict[Site, list[Any]] = {}
         self._arguments: list[Any] = [[0], [1]]
@@ -181,7 +181,7 @@ class FlowBuilder:
         if not isinstance(address, str) and terms_of(value):
             self._by_key[address[1], value] = value
 
-    def _recall(self, address: Address, key: Key | None, value: Any) -> Any:
+    def _recall(self, address: Address, key: FieldKey | None, value: Any) -> Any:
         known = self._memory.get(address)
         if known != value or not terms_of(known):
             key = key if isinstance(address, str) else address[1]
@@ -190,7 +190,7 @@ class FlowBuilder:
             self._memory[address] = known
         return known
 
-    def _part_of(self, value: Any, key: Key | None) -> Any:
+    def _part_of(self, value: Any, key: FieldKey | None) -> Any:
         if key is None:
             return value
         return self._memory.get((value[0], key)) if isinstance(value, list) else None

@@ -17,7 +17,7 @@ from visualizer.usercode.scripts.rewriter import (
     children,
     text_of,
 )
-from visualizer.usercode.scripts.sites import Key, ReturnSite, StoreSite
+from visualizer.usercode.scripts.sites import FieldKey, ReturnSite, StoreSite
 
 # Its test says when one of the first three runs, and the rest do nothing where they stand.
 _NO_LINE = (
@@ -42,7 +42,7 @@ def _writes_in(node: Node) -> Iterator[GuardedWrite]:
             yield GuardedWrite(line, target, [value], operator)
 
 
-def _leaves(pattern: Node, key: Key | None = None) -> Iterator[tuple[Node, Key | None]]:
+def _leaves(pattern: Node, key: FieldKey | None = None) -> Iterator[tuple[Node, FieldKey | None]]:
     """What a pattern stores in, each with the key that it is taken from."""
     if pattern.type == "array_pattern":
         for place, part in enumerate(children(pattern)):
@@ -94,7 +94,7 @@ class JavaScriptRewriter(Rewriter):
             return child(node, "object"), child(node, "index")
         return None
 
-    def fields_in(self, table: Node) -> Iterator[tuple[Key | None, Node]]:
+    def fields_in(self, table: Node) -> Iterator[tuple[FieldKey | None, Node]]:
         for place, part in enumerate(children(table)):
             if table.type == "array":
                 yield place, part

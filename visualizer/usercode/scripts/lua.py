@@ -14,7 +14,7 @@ from visualizer.usercode.scripts.rewriter import (
     children,
     text_of,
 )
-from visualizer.usercode.scripts.sites import Key, ReturnSite, StoreSite
+from visualizer.usercode.scripts.sites import FieldKey, ReturnSite, StoreSite
 
 # Its test says when one of the first three runs, and nothing may follow a block's last label.
 _NO_LINE = (
@@ -62,7 +62,7 @@ class LuaRewriter(Rewriter):
             return child(node, "table"), child(node, "field")
         return None
 
-    def fields_in(self, table: Node) -> Iterator[tuple[Key | None, Node]]:
+    def fields_in(self, table: Node) -> Iterator[tuple[FieldKey | None, Node]]:
         place = 0
         for field in children(table):
             name = field.child_by_field_name("name")

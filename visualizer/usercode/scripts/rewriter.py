@@ -15,7 +15,7 @@ from tree_sitter import Language, Node, Parser
 from visualizer.usercode.scripts.sites import (
     CallSite,
     EnterSite,
-    Key,
+    FieldKey,
     OperationSite,
     ReadSite,
     Site,
@@ -173,7 +173,7 @@ class Rewriter(ABC):
         """Of a field that is read: its table, and its name or the expression for its key."""
 
     @abstractmethod
-    def fields_in(self, table: Node) -> Iterator[tuple[Key | None, Node]]: ...
+    def fields_in(self, table: Node) -> Iterator[tuple[FieldKey | None, Node]]: ...
 
     @abstractmethod
     def line_call(self, number: int, variables: Sequence[str]) -> str: ...
@@ -233,7 +233,7 @@ class Rewriter(ABC):
             yield
         self._function, self._function_name, self._is_implicit, self._line = outer
 
-    def declare(self, name: str, at: Node, key: Key | None = None) -> Target:
+    def declare(self, name: str, at: Node, key: FieldKey | None = None) -> Target:
         if self._function:
             self._scopes[-1][name] = Slot(f"{name} {self._file} {at.start_byte}", key)
         return Target(self._variable(name), name)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-Key = str | float
+FieldKey = str | float
 
 
 @dataclass(eq=False)
@@ -24,7 +24,7 @@ class Slot:
 
     variable: str = ""
     """Unique among those of one name."""
-    key: Key | None = None
+    key: FieldKey | None = None
     """Of the field that it is, or that a pattern takes it from."""
     is_a_field: bool = False
 
@@ -60,7 +60,7 @@ class CallSite(Site):
 
 @dataclass(eq=False)
 class TableSite(Site):
-    keys: list[Key | None]
+    keys: list[FieldKey | None]
 
 
 @dataclass(eq=False)

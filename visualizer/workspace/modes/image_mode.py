@@ -3,7 +3,7 @@
 from typing import ClassVar, TypeVar
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.listing import Listing
+from visualizer.core.text import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style

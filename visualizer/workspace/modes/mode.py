@@ -7,9 +7,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from visualizer.core.conventions import CONVENTIONS, Convention
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.core.listing import Listing
 from visualizer.core.settings import revised
-from visualizer.core.text import with_quotes
+from visualizer.core.text import Listing, with_quotes
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText, code_size
 from visualizer.figures.draw.drawing import Pane

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from visualizer.core import limits
 from visualizer.core.geometry import ZERO, Box, Vec, direction, wrap
-from visualizer.core.listing import Listing
+from visualizer.core.text import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Shape

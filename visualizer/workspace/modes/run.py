@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.listing import Listing
+from visualizer.core.text import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Shape

@@ -8,9 +8,8 @@ from msgspec import Meta, Struct, field
 
 from visualizer.core.errors import InputError
 from visualizer.core.files import read_text
+from visualizer.platformer.levels.importing import Count, Whole
 
-Whole = Annotated[int, Meta(ge=-(10**8), le=10**8)]
-Count = Annotated[int, Meta(ge=0, le=10**8)]
 _Length = Annotated[int, Meta(ge=1, le=65536)]
 Share = Annotated[float, Meta(ge=-1e4, le=1e4)]
 T = TypeVar("T")

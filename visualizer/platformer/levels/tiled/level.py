@@ -32,7 +32,7 @@ from visualizer.platformer.scenes.scene import Scene
 from visualizer.referee.solids import OUTWARD, SIDES, Side, slope_of
 
 _CLOSED_WITHIN_PX = 0.5
-Place = Callable[[float, float], Vec]
+_Placing = Callable[[float, float], Vec]
 """Where a point goes that is given in shares of the tile's size."""
 
 
@@ -56,7 +56,7 @@ def outline_of(shape: model.Object) -> Outline:
 
 
 def pieces_of(
-    whole: PartType, tile: MapTile, place: Place, classes: Classes
+    whole: PartType, tile: MapTile, place: _Placing, classes: Classes
 ) -> tuple[PartType, ...]:
     """One for each group of like shapes, such as a block and the spikes on top of it."""
     groups = defaultdict[tuple[tuple[str, ...], tuple[tuple[str, str], ...]], list[Outline]](list)

@@ -8,11 +8,10 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from visualizer.core.errors import InputError
+from visualizer.platformer.levels.importing import Count, Whole
 
 T = TypeVar("T")
-Number = Annotated[float, Meta(ge=-1e8, le=1e8)]
-Whole = Annotated[int, Meta(ge=-(10**8), le=10**8)]
-Count = Annotated[int, Meta(ge=0, le=10**8)]
+_Number = Annotated[float, Meta(ge=-1e8, le=1e8)]
 TileSide = Annotated[int, Meta(ge=1, le=65536)]
 Gid = Annotated[int, Meta(ge=0, lt=1 << 32)]
 Properties = dict[str, str]
@@ -49,16 +48,16 @@ class Described(Struct):
 
 
 class TiledPoint(Struct):
-    x: Number = 0
-    y: Number = 0
+    x: _Number = 0
+    y: _Number = 0
 
 
 class Object(Described):
-    x: Number = 0
-    y: Number = 0
-    width: Number = 0
-    height: Number = 0
-    rotation: Number = 0
+    x: _Number = 0
+    y: _Number = 0
+    width: _Number = 0
+    height: _Number = 0
+    rotation: _Number = 0
     """Clockwise, about (x, y)."""
     gid: Gid = 0
     visible: bool = True
@@ -92,11 +91,11 @@ class LayerFields(Described):
     chunks: list[Chunk] | None = None
     encoding: str = ""
     compression: str = ""
-    offsetx: Number = 0
-    offsety: Number = 0
-    parallaxx: Number = 1
-    parallaxy: Number = 1
-    opacity: Number = 1
+    offsetx: _Number = 0
+    offsety: _Number = 0
+    parallaxx: _Number = 1
+    parallaxy: _Number = 1
+    opacity: _Number = 1
     visible: bool = True
     tintcolor: str = ""
     repeatx: bool = False

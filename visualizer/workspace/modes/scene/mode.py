@@ -14,7 +14,7 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.platformer.tick_words import phases_of
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.pipeline.result import Tick
-from visualizer.platformer.pipeline.steps import Step, Tested, source_of
+from visualizer.platformer.pipeline.steps import Tested, TickStep, source_of
 from visualizer.platformer.runs.run import Breakpoints, Event
 from visualizer.platformer.runs.what_if import LEAD_TICKS, Cure, Retrial, find_cures, sweep_start
 from visualizer.platformer.scenes.scene import Scene
@@ -160,7 +160,7 @@ class SceneMode(RunMode[SceneSettings, Tick]):
     # What is shown
 
     @property
-    def step(self) -> Step:
+    def step(self) -> TickStep:
         return self.playhead.tick.steps[self.playhead.step_index]
 
     @property

@@ -20,7 +20,7 @@ _SHIFTED = str.maketrans("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?')
 _IS_A_SCANCODE, _SCANCODES = 1 << 30, 512
 ASKED: set[int] = set()
 """The keys that the game has polled."""
-Pointer = tuple[int, int, bool]
+_MouseState = tuple[int, int, bool]
 """Its place, and whether its left button is down."""
 BUTTONS = {"middle click": 2, "right click": 3, "wheel up": 4, "wheel down": 5}
 """The others, which are held like keys. The wheel turns a notch in each frame."""
@@ -133,7 +133,7 @@ class Mouse:
         self.place = self._last_read = 0, 0
         self._held: set[int] = set()
 
-    def begin_frame(self, pointer: Pointer | None, names: Sequence[str]) -> None:
+    def begin_frame(self, pointer: _MouseState | None, names: Sequence[str]) -> None:
         if pointer:
             self._move_to(pointer[:2])
         before, self._held = self._held, {BUTTONS[name] for name in names if name in BUTTONS}
@@ -191,7 +191,7 @@ class Person:
     def __init__(self, events: Events) -> None:
         self._events, self._held, self._place = events, set[str](), (0, 0)
 
-    def read(self) -> tuple[list[str], Pointer | None]:
+    def read(self) -> tuple[list[str], _MouseState | None]:
         """A tap that is shorter than a frame lasts for one."""
         tapped, was = set[str](), self._place
         for event in self._events.from_the_window() if pygame.display.get_init() else ():

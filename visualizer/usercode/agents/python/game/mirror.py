@@ -20,12 +20,12 @@ _HOME_FOLDERS = [".cache", ".config", ".local/share", "AppData/Local", "AppData/
 _HOME_FOLDERS += ["Documents", "Library/Application Support", "Saved Games"]
 _LONG_AGO = 10**9
 
-Stamp = tuple[int, int] | str | None
+EntryStamp = tuple[int, int] | str | None
 """A file's size and time, a link's target, or None for a folder."""
 
 
 class FileState(NamedTuple):
-    stamp: Stamp = None
+    stamp: EntryStamp = None
     source: str = ""
     """What to make a file or a link from."""
 
@@ -165,7 +165,7 @@ class Mirror:
                 with suppress(FileNotFoundError, PermissionError):  # The game could not read it.
                     _make(path, stamp, source)
 
-    def _stamps(self, folder: str) -> Iterator[tuple[str, Stamp]]:
+    def _stamps(self, folder: str) -> Iterator[tuple[str, EntryStamp]]:
         for each in _entries_in(folder):
             if each.is_file(follow_symlinks=False):
                 yield each.path, _stamp(each.stat())
@@ -238,7 +238,7 @@ def _is_shared(path: str) -> bool:
     return os.path.isfile(path) and os.lstat(path).st_nlink > 1
 
 
-def _make(path: str, stamp: Stamp, source: str) -> None:
+def _make(path: str, stamp: EntryStamp, source: str) -> None:
     if stamp is None:
         os.mkdir(path)
     elif isinstance(stamp, str):

@@ -18,7 +18,7 @@ _GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
 _FRESH_FRAMES, _CLOSE_FRAMES = 32, 4
 _OWNED = re.compile(r"(.+)\.\w+")
 _NOWHERE = pygame.Rect(-(2**30), -(2**30), 1, 1)
-Four = tuple[float, float, float, float]
+_Four = tuple[float, float, float, float]
 
 
 class _Source:
@@ -115,7 +115,7 @@ class Sampler:
             return [place, solids, (place, met), tests, "", True]
         return [place, solids, mask, tests] if mask or tests else [place, solids]
 
-    def _window(self, box: Four) -> pygame.Rect:
+    def _window(self, box: _Four) -> pygame.Rect:
         """On a grid, so that the same boxes are near for many frames."""
         rect = pygame.Rect(box)
         last, self._last = self._last, rect
@@ -127,7 +127,7 @@ class Sampler:
         return pygame.Rect(left, top, right - left, bottom - top)
 
     def _tested(
-        self, tests: list[CollisionTest], places: list[Four], window: pygame.Rect, known: list[Any]
+        self, tests: list[CollisionTest], places: list[_Four], window: pygame.Rect, known: list[Any]
     ) -> list[Any]:
         """For a game that makes its solids afresh for each test."""
         listed = {each[1:] for each in known}
@@ -160,12 +160,12 @@ class Sampler:
         return tuple(own.box.move(scroll)), met
 
 
-def _is_a_copy(member: Any, player: Four) -> bool:
+def _is_a_copy(member: Any, player: _Four) -> bool:
     """A list that is made from a table of all the game's things has the player in it too."""
     return type(member) is tuple and member == player
 
 
-def _cuts_into(disc: Four, solid: Four) -> bool:
+def _cuts_into(disc: _Four, solid: _Four) -> bool:
     radius = disc[2] / 2
     middle = disc[0] + radius, disc[1] + radius
     nearest = [
@@ -174,13 +174,13 @@ def _cuts_into(disc: Four, solid: Four) -> bool:
     return math.dist(middle, nearest) < radius - 1
 
 
-def _met_in(test: CollisionTest, places: list[Four]) -> list[tuple[float, ...]]:
+def _met_in(test: CollisionTest, places: list[_Four]) -> list[tuple[float, ...]]:
     """Without the box that moves, which may be that of an enemy that looks like the player."""
     unlike = [box for box in test.boxes if not any(_is_the_player(box, at) for at in places)]
     return unlike or test.boxes
 
 
-def _is_the_player(box: tuple[float, ...], player: Four, reach: float = 1.5) -> bool:
+def _is_the_player(box: tuple[float, ...], player: _Four, reach: float = 1.5) -> bool:
     """Or a box that it is tried at. A tile may be of the same size, but is not so near."""
     is_alike = abs(box[2] - player[2]) <= 4 and abs(box[3] - player[3]) <= 4
     return (

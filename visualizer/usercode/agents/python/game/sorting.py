@@ -34,7 +34,7 @@ class SortFields(NamedTuple):
     is_sloped: bool = False
 
 
-class Shape(NamedTuple):
+class MaskShape(NamedTuple):
     mask: Any
     box: pygame.Rect
     """Round its solid pixels."""
@@ -44,7 +44,7 @@ class Shape(NamedTuple):
 class Sorter:
     def __init__(self, spy: Spy) -> None:
         self._spy = spy
-        self._shapes: dict[int, tuple[Any, Shape]] = {}
+        self._shapes: dict[int, tuple[Any, MaskShape]] = {}
         self._sorts: dict[int, tuple[Any, list[str], Any, SortFields]] = {}
 
     def forget(self) -> None:
@@ -93,7 +93,7 @@ class Sorter:
             name, tuple(sources), flags, variant, is_rect, by_mask, is_ragged, is_sloped
         ), box
 
-    def shape_of(self, sprite: Any) -> Shape | None:
+    def shape_of(self, sprite: Any) -> MaskShape | None:
         source = getattr(sprite, "mask", None) or getattr(sprite, "image", None)
         rect = getattr(sprite, "rect", None)
         if not isinstance(source, pygame.mask.Mask | pygame.Surface) or not isinstance(rect, RECTS):
@@ -107,7 +107,7 @@ class Sorter:
             self._shapes = {} if len(self._shapes) > _MOST_KEPT else self._shapes
             self._shapes[id(source)] = (
                 source,
-                Shape(mask, whole, mask.count() < 0.9 * whole.w * whole.h),
+                MaskShape(mask, whole, mask.count() < 0.9 * whole.w * whole.h),
             )
         shape = self._shapes[id(source)][1]
         return shape._replace(box=shape.box.move(int(rect.x), int(rect.y)))
