@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from benchmarks.measure import python, report
-from visualizer.core.samples import sample_games
+from visualizer.core.samples import samples_folder
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
@@ -53,7 +53,7 @@ def compare_with_bare(game: Game, scratch: Path) -> None:
 
 
 def run(scratch: Path) -> None:
-    script = sample_games()[-1]
+    script = samples_folder() / "games" / "caves" / "main.py"
     game = Game(script, script.parent, sys.executable)
     compare_with_bare(game, scratch)
     peaks = []
@@ -68,7 +68,7 @@ def run(scratch: Path) -> None:
     )
 
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
-    tower = Game(sample_games()[0], script.parent, sys.executable)
+    tower = Game(samples_folder() / "games" / "tower.py", script.parent, sys.executable)
     playing = Playing(tower, work_out(tower, GameChoices()))
     time.sleep(2)
     first = len(playing.route)

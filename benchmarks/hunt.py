@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import best_times, compare, python, report
-from visualizer.core.samples import sample_moves, samples_folder, starter_move
+from visualizer.core.samples import samples_folder, starter_move
 from visualizer.hunts.function.course import course
 from visualizer.hunts.function.hunting import FunctionHunt, HuntOptions, hunt_function
 from visualizer.usercode.agents.python.function import GivenSolid
@@ -52,7 +52,7 @@ def run(scratch: Path) -> None:
     in_python, *others = best_times(*(partial(timed, s, HuntOptions()) for s in starters), rounds=3)
     for name, seconds in zip(("Lua", "JavaScript"), others, strict=True):
         compare(f"a default hunt in {name} / in Python", seconds, in_python, 1.5)
-    bugs = (path for path in sample_moves() if path.name.startswith("bug_"))
+    bugs = sorted((samples_folder() / "moves").glob("bug_*.py"))
     firsts = [timed(path, HuntOptions(moves=9000))[1] for path in bugs]
     slowest = f"the slowest of {len(firsts)}: {max(firsts):.2f}"
     report("seconds to the first find, median", statistics.median(firsts), None, slowest)

@@ -35,6 +35,11 @@ ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
 
 
+def solid_layers(scene):
+    solid = {t.layer for t, how in scene.level.rulings.items() if how.use in ("walls", "one_way")}
+    return tuple(name for name in scene.level.layers if name in solid)
+
+
 def packed(ids, compression=""):
     return base64.b64encode(PACKERS[compression](struct.pack(f"<{len(ids)}I", *ids))).decode()
 
@@ -123,7 +128,7 @@ def test_an_infinite_map_in_groups_with_offsets(tmj):
         (-27, 7),
         (16, 8),
     )
-    assert scene.level.solid_layers == ("g/ground",)
+    assert solid_layers(scene) == ("g/ground",)
 
 
 @pytest.mark.parametrize("size", [(32, 32), (24, 12)])
@@ -185,7 +190,7 @@ def test_properties_give_attributes_and_say_what_is_solid(tmj):
     ],
 )
 def test_the_guess_at_solid_layers(tmj, names, guessed):
-    assert tmj(*(layer([0, 1], name=name) for name in names)).level.solid_layers == guessed
+    assert solid_layers(tmj(*(layer([0, 1], name=name) for name in names))) == guessed
 
 
 def test_the_user_picks_the_layers(tmj):

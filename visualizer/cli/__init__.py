@@ -11,14 +11,7 @@ from typing import NoReturn
 
 import click
 
-from visualizer.cli.output import (
-    BAD_INPUT,
-    CTRL_C,
-    PROGRAM,
-    abandon_standard_output,
-    complain,
-    is_closed_pipe,
-)
+from visualizer.cli import output
 from visualizer.cli.registry import COMMANDS, load_command
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.processes import ENDING_SIGNALS, on_signals
@@ -37,15 +30,17 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _dispatch(list(arguments))
         sys.stdout.flush()
     except OSError as error:
-        if not is_closed_pipe(error) and (error.errno not in _WRITE_ERRORS or error.filename):
+        if not output.is_closed_pipe(error) and (
+            error.errno not in _WRITE_ERRORS or error.filename
+        ):
             raise
-        abandon_standard_output()
-        if not is_closed_pipe(error):
+        output.abandon_standard_output()
+        if not output.is_closed_pipe(error):
             cause = "it is closed" if error.errno == errno.EBADF else error.strerror
-            complain(InputError(f"standard output cannot be written ({cause})"))
-            status = BAD_INPUT
+            output.complain(InputError(f"standard output cannot be written ({cause})"))
+            status = output.BAD_INPUT
     except KeyboardInterrupt:
-        status = CTRL_C
+        status = output.CTRL_C
     sys.exit(status)
 
 
@@ -72,7 +67,7 @@ def _prepare_streams() -> None:
 
 def _dispatch(arguments: list[str]) -> int:
     """A first argument that names no command is a file for the window."""
-    name, shown = "window", PROGRAM
+    name, shown = "window", output.PROGRAM
     if arguments and arguments[0] in COMMANDS:
         name = arguments.pop(0)
         shown += f" {name}"
@@ -88,5 +83,5 @@ def _dispatch(arguments: list[str]) -> int:
     except click.ClickException as error:
         error.show()
     except InputError as error:
-        complain(error)
-    return BAD_INPUT
+        output.complain(error)
+    return output.BAD_INPUT

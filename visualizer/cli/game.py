@@ -7,18 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from visualizer.cli import figure
+from visualizer.cli import figure, output
 from visualizer.cli.finds import Acceptance, FindFolder, HuntReport, SavedFind
 from visualizer.cli.options import text_option, together, whole_option
-from visualizer.cli.output import (
-    BAD_INPUT,
-    DIFFERENT,
-    command_line,
-    progress_line,
-    show,
-    tell,
-    warn,
-)
 from visualizer.core import limits
 from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
@@ -63,19 +54,19 @@ hunt_flags = together(
 
 def warn_of_idle(given: Mapping[str, Any], file: str) -> None:
     for name in (name for name in GAME_FIELDS if given.get(name) is not None):
-        warn(ignored(f"--{name}", file))
+        output.warn(ignored(f"--{name}", file))
 
 
 def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> HuntReport:
     extras = (f"with_{name.replace('-', '_')}" for name in EXTRAS)
     for name in filter(given.get, (*_NOT_FOR_GAMES, *extras)):
-        warn(ignored(f"--{name.replace('_', '-')}", "a game"))
+        output.warn(ignored(f"--{name.replace('_', '-')}", "a game"))
     game, choices = game_of(script, {name: given[name] for name in (*GAME_FIELDS, "seed")})
     acceptance = Acceptance(given, game.script.parent)
     choices = replace(choices, is_thorough=given["accept"] is not None)
     if out is not None:
         make_folder(out)
-    with blame(script), progress_line("Hunting") as progress:
+    with blame(script), output.progress_line("Hunting") as progress:
         result = hunt_game(game, choices, progress)
     result = acceptance.leave_out(result)
     again = [word for name in GAME_FIELDS[:4] if given[name] for word in (f"--{name}", given[name])]
@@ -97,9 +88,11 @@ def _saved(find: GameFind, folder: FindFolder, game: list[str]) -> SavedFind:
         directions = [f"The keys: {len(keys)} changes, which are in the find."]
     picture = replay = None
     if file := folder.save(stem + FIND_SUFFIX, partial(save_find, find)):
-        view, replay = view_of(file, find), command_line("run", *game, "--replay", file)
+        view, replay = view_of(file, find), output.command_line("run", *game, "--replay", file)
         picture = folder.save(f"{stem}.png", lambda to: figure.save(str(to), view, is_told=False))
-        directions.append(f"See it: {f'{picture}, or ' if picture else ''}{command_line(file)}")
+        directions.append(
+            f"See it: {f'{picture}, or ' if picture else ''}{output.command_line(file)}"
+        )
     if not find.repeats:
         directions.append("It did not repeat.")
     elif replay:
@@ -154,17 +147,17 @@ def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[s
     stored = with_choices(read_find(given["replay"]), choices, given["replay"])
     with blame(script):
         outcome, find, _, gone = result = retry(stored, game)
-    show(line := _ReplayLine(given["replay"], result), as_json)
+    output.show(line := _ReplayLine(given["replay"], result), as_json)
     if gone and as_json:
-        tell(str(line))
+        output.tell(str(line))
     if figure_file and find:
         with tempfile.TemporaryDirectory() as folder:
             save_find(find, file := Path(folder) / f"now{FIND_SUFFIX}")
             figure.save(figure_file, view_of(file, find))
     elif figure_file:
-        warn(f"{figure_file} is not written, as there is no fault to draw.")
+        output.warn(f"{figure_file} is not written, as there is no fault to draw.")
     if not given["check"]:
-        return BAD_INPUT if gone else 0
+        return output.BAD_INPUT if gone else 0
     if find and find.fault.is_serious:
-        return DIFFERENT
-    return BAD_INPUT if outcome == "no longer reached" else 0
+        return output.DIFFERENT
+    return output.BAD_INPUT if outcome == "no longer reached" else 0

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from visualizer.cli import finds, game, options, scene_options
+from visualizer.cli import finds, game, options, output, scene_options
 from visualizer.cli.finds import Acceptance, FindFolder, HuntReport, SavedFind
 from visualizer.cli.options import (
     Parsed,
@@ -15,18 +15,6 @@ from visualizer.cli.options import (
     pair_of,
     text_option,
     whole_option,
-)
-from visualizer.cli.output import (
-    BAD_INPUT,
-    CTRL_C,
-    DIFFERENT,
-    complain,
-    mention,
-    progress_line,
-    say,
-    show,
-    tell,
-    warn,
 )
 from visualizer.core import limits
 from visualizer.core.errors import blame, ignored
@@ -78,19 +66,19 @@ def command(
     Or search LEVEL, or a built-in course, for moves that break a function or a rule set.
     """
     report = hunted(level_file, out, flags)
-    words = tell if as_json else say
+    words = output.tell if as_json else output.say
     for sentence in report.opening:
         words(sentence)
     for find in report.finds:
-        show(find, as_json)
+        output.show(find, as_json)
     words(report.summary)
     if report.unsaved:
-        complain(report.unsaved)
+        output.complain(report.unsaved)
     if check and report.hunt.serious:
-        return DIFFERENT
+        return output.DIFFERENT
     if report.hunt.stop == INTERRUPTED:
-        return CTRL_C
-    return BAD_INPUT if report.unsaved or (check and report.hunt.doubt) else 0
+        return output.CTRL_C
+    return output.BAD_INPUT if report.unsaved or (check and report.hunt.doubt) else 0
 
 
 def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> HuntReport:
@@ -102,12 +90,12 @@ def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Hu
     scene = scene_options.prepared(_level(level_file, reading, asked, flags), reading)
     if out is not None:
         make_folder(out)
-    with blame(level_file), progress_line("Hunting") as progress:
+    with blame(level_file), output.progress_line("Hunting") as progress:
         result = hunt_function(scene, asked, progress)
     result, folder = acceptance.leave_out(result), FindFolder(out, level_file)
     finds = [_saved(find, folder) for find in result.finds]
     if scene.move and result.is_unsteady:
-        tell(unsteadiness_of(scene.move))
+        output.tell(unsteadiness_of(scene.move))
     return HuntReport(result, finds, result.summary, folder.error or acceptance.error)
 
 
@@ -120,9 +108,9 @@ def _level(
         return course(asked.body or USUAL_BODY, extras, flags["tile"] or 0)
     scene = read_scene(file, reading.level)
     options.warn_of_idle(reading, "scene", file)
-    mention(file, scene.notes)
+    output.mention(file, scene.notes)
     for name in [f"with-{name}" for name in extras] + (["tile"] if flags["tile"] else []):
-        warn(ignored(f"--{name}", "a level"))
+        output.warn(ignored(f"--{name}", "a level"))
     return scene
 
 

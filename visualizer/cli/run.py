@@ -6,19 +6,9 @@ from typing import Any
 
 import click
 
-from visualizer.cli import figure, finds, game, options, scene_options
+from visualizer.cli import figure, finds, game, options, output, scene_options
 from visualizer.cli.finds import Acceptance
 from visualizer.cli.options import flag, text_option, whole_option
-from visualizer.cli.output import (
-    BAD_INPUT,
-    DIFFERENT,
-    Result,
-    for_each_file,
-    mention,
-    show,
-    tell,
-    tell_written,
-)
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite
@@ -43,7 +33,7 @@ from visualizer.workspace.view import Moment, View
 @dataclass(frozen=True)
 class _Line:
     scene: str
-    result: Result
+    result: output.Result
     heading: str
 
     def to_dict(self) -> dict[str, Any]:
@@ -72,26 +62,26 @@ class _Command:
 
     def __call__(self, file: str) -> None:
         run = self._open(file)
-        mention(file, notes := list(run.notes))
+        output.mention(file, notes := list(run.notes))
         found_with = run.scene.found_with if isinstance(run, SimulatedRun) else ""
         if is_misread := found_with and not self.move:
-            tell(f"Replay it with: {scene_options.replay_command(Path(file), found_with)}")
+            output.tell(f"Replay it with: {scene_options.replay_command(Path(file), found_with)}")
         with blame(file):
             shown, verdict = self._print(file, run)
-        mention(file, (note for note in run.notes if note not in notes))
+        output.mention(file, (note for note in run.notes if note not in notes))
         if self.only_faults or self.check:
-            tell(f"{file}: {verdict}")
+            output.tell(f"{file}: {verdict}")
         self.verdicts.append(verdict._replace(faults=()) if is_misread else verdict)
         self.views.append(self._view(Path(file), run, *shown))
         if self.save is not None:
             scene = run.scene_at(shown[0])
             if not isinstance(run, SimulatedRun):
                 scene = scene_options.prepared(scene, self.reading)
-            tell_written(self.save, save_scene(scene, Path(self.save)))
+            output.tell_written(self.save, save_scene(scene, Path(self.save)))
         if run.failure and not self.check:
             raise InputError(f"{file}: tick {shown[1]}: {run.failure}")
         if run.failure:
-            tell(f"{file}: tick {shown[1]}: {run.failure}")
+            output.tell(f"{file}: tick {shown[1]}: {run.failure}")
 
     def _open(self, file: str) -> AnyRun:
         is_trace = is_trace_file(file)
@@ -119,7 +109,7 @@ class _Command:
             for fault in tick.faults():
                 log.add(tick.tick, fault)
             line = _Line(file, tick, run.title if total == 1 else "")
-            is_read = self.only_faults or show(line, self.as_json)
+            is_read = self.only_faults or output.show(line, self.as_json)
             if not (is_read or self.check or self.figure_file):
                 break
         groups = by_cause(log.spans)
@@ -127,7 +117,7 @@ class _Command:
             groups, lambda g: Known(g.origin, g.is_serious, g.worst.explanation)
         )
         for serial, group in enumerate(new if self.only_faults else ()):
-            show(_Line(file, group, "" if serial else run.title), self.as_json)
+            output.show(_Line(file, group, "" if serial else run.title), self.as_json)
         if self.acceptance.error:
             raise self.acceptance.error
         return (first, last), Verdict(run.coverage(first, last), total, new, len(groups) - len(new))
@@ -178,8 +168,10 @@ def command(
     reading = options.reading(flags)
     asked = flags["first"], flags["ticks"], save, figure_file, flags["faults"], flags["check"]
     work = _Command(reading, *asked, as_json, Acceptance(flags))
-    status = for_each_file(scenes, work)
+    status = output.for_each_file(scenes, work)
     figure.save(figure_file, *work.views, move=work.move)
     if status or not work.check or all(verdict.is_a_pass for verdict in work.verdicts):
         return status
-    return DIFFERENT if any(verdict.serious for verdict in work.verdicts) else BAD_INPUT
+    return (
+        output.DIFFERENT if any(verdict.serious for verdict in work.verdicts) else output.BAD_INPUT
+    )

@@ -23,18 +23,8 @@ def default_sample() -> Path:
     return samples_folder() / "hills.png"
 
 
-def sample_moves() -> list[Path]:
-    folder = samples_folder() / "moves"
-    return sorted([*folder.glob("bug_*.py"), *folder.glob("sound_*.py")])
-
-
 def starter_move(suffix: str) -> Path:
     return samples_folder() / "moves" / f"starter{suffix}"
-
-
-def sample_games() -> list[Path]:
-    folder = samples_folder() / "games"
-    return [folder / name for name in ("tower.py", "scroller.py", "caves/main.py")]
 
 
 def default_trace() -> Path:

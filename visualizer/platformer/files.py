@@ -14,7 +14,8 @@ from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.files import PathLike, is_file, noting_guesses, read_text
 from visualizer.core.samples import referred_to
 from visualizer.core.settings import read_one
-from visualizer.platformer.scenes.level import USES, Art, LevelOptions, Stamp, a_tile_size
+from visualizer.platformer.scenes.art import Art, Stamp
+from visualizer.platformer.scenes.level import USES, LevelOptions, a_tile_size
 from visualizer.terrain.masks.picture import read_picture
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.referee import overlaps
 from visualizer.referee.faults import Fault
 from visualizer.referee.jitter_and_bias import (
     JITTER_FROM,
@@ -13,13 +14,6 @@ from visualizer.referee.jitter_and_bias import (
     shaking_after,
 )
 from visualizer.referee.move import Move, Watch, inset_by
-from visualizer.referee.overlaps import (
-    INSIDE_FROM_PX,
-    depth_of,
-    find_crush,
-    find_inside,
-    pressing_on,
-)
 from visualizer.referee.solids import Solid, Solids
 from visualizer.referee.stops import find_stop, judge_climb
 from visualizer.referee.teleports import find_teleport
@@ -35,9 +29,9 @@ def judge(move: Move, watch: Watch, around: Solids) -> tuple[list[Fault], Watch]
     start, end, wish = move.start, move.end, move.wish
     near = around.near(start.union(end))
     may_be_pressed = move.crushed or (near and (around.fastest or watch.is_squeezed))
-    pressing = pressing_on(move, watch.is_squeezed, around) if may_be_pressed else []
+    pressing = overlaps.pressing_on(move, watch.is_squeezed, around) if may_be_pressed else []
     if move.crushed or (pressing and move.crushed is None):
-        return [find_crush(pressing, around)], Watch(is_squeezed=bool(pressing))
+        return [overlaps.find_crush(pressing, around)], Watch(is_squeezed=bool(pressing))
 
     moved = Vec(end[0] - start[0], end[1] - start[1])
     found, leap = list[Fault | None](), find_teleport(move, watch, around)
@@ -63,13 +57,13 @@ def judge(move: Move, watch: Watch, around: Solids) -> tuple[list[Fault], Watch]
 def _judge_overlap(
     move: Move, watch: Watch, after: Watch, leap: Fault | None, near: list[Solid], around: Solids
 ) -> Fault | None:
-    depth, solid = depth_of(move.end, near, around)
-    if solid is None or depth <= INSIDE_FROM_PX:
+    depth, solid = overlaps.depth_of(move.end, near, around)
+    if solid is None or depth <= overlaps.INSIDE_FROM_PX:
         return None
     entered_from = watch.entered_from if watch.inside_ticks else move.start
     after.entered_from = entered_from and entered_from.moved(solid.movement)
     after.inside_ticks = watch.inside_ticks + 1
-    inside = find_inside(move, depth, solid, after.inside_ticks, around)
+    inside = overlaps.find_inside(move, depth, solid, after.inside_ticks, around)
     return replace(inside, is_serious=True) if leap and leap.is_serious else inside
 
 

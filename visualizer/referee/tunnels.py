@@ -6,14 +6,7 @@ import numpy as np
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import phrase
-from visualizer.referee.clearance import (
-    TOUCHING_PX,
-    Face,
-    Forbidden,
-    blocking_face,
-    can_get,
-    forbidden_by,
-)
+from visualizer.referee import clearance
 from visualizer.referee.faults import TUNNEL, Fault
 from visualizer.referee.move import Move, core_of, side_towards
 from visualizer.referee.overlaps import INSIDE_FROM_PX
@@ -42,8 +35,10 @@ def find_tunnel(move: Move, near: list[Solid], around: Solids) -> Fault | None:
 def _crossed(
     start: Box, end: Box, movement: Vec, near: list[Solid], around: Solids
 ) -> Solid | None:
-    def regions_of(solids: list[Solid], size: Vec) -> list[Forbidden]:
-        return [forbidden_by(s, size) for s in solids if s.is_wall and s.movement == movement]
+    def regions_of(solids: list[Solid], size: Vec) -> list[clearance.Forbidden]:
+        return [
+            clearance.forbidden_by(s, size) for s in solids if s.is_wall and s.movement == movement
+        ]
 
     cores = core_of(start), core_of(end)
     centres = Box.around(start.centre, _SPECK_PX / 2), Box.around(end.centre, _SPECK_PX / 2)
@@ -51,7 +46,7 @@ def _crossed(
         begin, goal, regions = first.origin, last.origin, regions_of(near, last.size)
         if any(region.holds(begin) or region.holds(goal) for region in regions):
             continue
-        if can_get(begin, goal, regions):
+        if clearance.can_get(begin, goal, regions):
             return None
         # A body may climb a peak and come down the far side within one tick.
         entries = [(share, r) for r in regions if (share := r.entry(begin, goal)) is not None]
@@ -75,7 +70,7 @@ def _is_a_hill(box: Box, way: Vec, near: list[Solid]) -> bool:
     return bool(parts) and Box.covering(parts).height < max(box.height / 2, 1)
 
 
-def _has_route(begin: Vec, goal: Vec, regions: list[Forbidden], within: Box) -> bool:
+def _has_route(begin: Vec, goal: Vec, regions: list[clearance.Forbidden], within: Box) -> bool:
     """A shortest route bends only at the corners of regions, so those are all that need trying."""
     corners = dict.fromkeys(c for region in regions for c in region.corners() if within.contains(c))
     unreached = [goal, *(c for c in corners if not any(region.holds(c) for region in regions))]
@@ -92,7 +87,7 @@ def _has_route(begin: Vec, goal: Vec, regions: list[Forbidden], within: Box) -> 
     return False
 
 
-def _floods_to(begin: Vec, goal: Vec, regions: list[Forbidden], within: Box) -> bool:
+def _floods_to(begin: Vec, goal: Vec, regions: list[clearance.Forbidden], within: Box) -> bool:
     """For ragged ground: a flood over a grid, too fine for any wall to lie between two points."""
     pitch = max(0.5, max(within.size) / _MOST_GRID_POINTS)
     xs, ys = (
@@ -102,7 +97,7 @@ def _floods_to(begin: Vec, goal: Vec, regions: list[Forbidden], within: Box) -> 
     free = np.ones((len(ys), len(xs)), np.bool_)
     for region in regions:
         depths = (f.offset - f.normal.x * xs - f.normal.y * ys[:, None] for f in region.faces)
-        free &= ~np.logical_and.reduce([depth > TOUCHING_PX for depth in depths])
+        free &= ~np.logical_and.reduce([depth > clearance.TOUCHING_PX for depth in depths])
     reached = np.zeros_like(free)
     reached[np.abs(ys - begin.y).argmin(), np.abs(xs - begin.x).argmin()] = True
     is_goal = (np.abs(ys - goal.y) <= pitch)[:, None] & (np.abs(xs - goal.x) <= pitch)
@@ -137,7 +132,7 @@ def find_fall_through(
     rim, is_sinking = min(move.end.size) / 4, False
     one_ways = [solid for solid in near if solid.is_firm and solid.one_way]
     for solid in one_ways:
-        face = blocking_face(solid, move.end.size)
+        face = clearance.blocking_face(solid, move.end.size)
         begin, end = move.start.origin + solid.movement, move.end.origin
         before, after = face.depth(begin), face.depth(end)
         if after <= _PAST_PX or (before > _PAST_PX and not (was_sinking and before <= rim)):
@@ -158,9 +153,9 @@ def find_fall_through(
     return None, is_sinking
 
 
-def _is_over(place: Vec, face: Face, size: Vec, one_ways: list[Solid]) -> bool:
+def _is_over(place: Vec, face: clearance.Face, size: Vec, one_ways: list[Solid]) -> bool:
     """Whether a body that was brought straight to a face from here would have its core on it."""
     rim = min(size) / 4
     landed = core_of(Box(*place + face.normal * (face.depth(place) - 1.5 * rim - 0.1), *size))
-    faces = (blocking_face(solid, size) for solid in one_ways if solid.depth(landed) > 0)
-    return any(abs(each.offset - face.offset) < TOUCHING_PX for each in faces)
+    faces = (clearance.blocking_face(solid, size) for solid in one_ways if solid.depth(landed) > 0)
+    return any(abs(each.offset - face.offset) < clearance.TOUCHING_PX for each in faces)

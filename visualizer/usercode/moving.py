@@ -14,16 +14,8 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.referee.flow import Flow
 from visualizer.referee.overlaps import DEEPEST_SHARE, Rests
 from visualizer.referee.solids import OUTWARD, SIDES, Owner, Side, Solid
+from visualizer.usercode import protocol
 from visualizer.usercode.function import Contract, Function, load_function, process_of
-from visualizer.usercode.protocol import (
-    CallMove,
-    Failure,
-    ProcessRole,
-    ReachedLine,
-    Reply,
-    SourceLine,
-    bad_answer,
-)
 
 MOVE = Contract("move", ("box", "step", "solids"))
 
@@ -37,9 +29,9 @@ class Answer(Struct, frozen=True):
     place: Vec | None = None
     sides: tuple[Side, ...] | None = None
     """Those that were hit, if it says."""
-    failure: Failure | None = None
-    lines: Sequence[ReachedLine] = ()
-    last: SourceLine | None = None
+    failure: protocol.Failure | None = None
+    lines: Sequence[protocol.ReachedLine] = ()
+    last: protocol.SourceLine | None = None
     """Where a watched call returned."""
     flow: Flow | None = None
     state: str = ""
@@ -53,7 +45,7 @@ def load_move(spec: str) -> Function:
     return load_function(spec, MOVE)
 
 
-def move_call(box: Box, step: Vec, solids: Iterable[Solid], state: str = "") -> CallMove:
+def move_call(box: Box, step: Vec, solids: Iterable[Solid], state: str = "") -> protocol.CallMove:
     return call_among(box, step, in_given_order(solids), state)
 
 
@@ -62,7 +54,7 @@ def in_given_order(solids: Iterable[Solid]) -> list[Solid]:
     return sorted(solids, key=lambda s: (_RANKS[s.owner.kind], s.owner.index, s.cell[::-1]))
 
 
-def call_among(box: Box, step: Vec, ordered: Sequence[Solid], state: str) -> CallMove:
+def call_among(box: Box, step: Vec, ordered: Sequence[Solid], state: str) -> protocol.CallMove:
     boxes = [solid.box for solid in ordered]
     shapes: list[tuple[int, str | None, list[Vec] | None]] = []
     for index, solid in enumerate(ordered):
@@ -72,16 +64,16 @@ def call_among(box: Box, step: Vec, ordered: Sequence[Solid], state: str) -> Cal
             boxes[index] = Box.enclosing(slope.region)
         elif tile and tile.one_way:
             shapes.append((index, tile.one_way, None))
-    return CallMove(box, step, boxes, shapes, False, state, seconds=limits.CALL_SECONDS)
+    return protocol.CallMove(box, step, boxes, shapes, False, state, seconds=limits.CALL_SECONDS)
 
 
 def ask_moves(
-    function: Function, calls: Sequence[CallMove], role: ProcessRole = "judged"
+    function: Function, calls: Sequence[protocol.CallMove], role: protocol.ProcessRole = "judged"
 ) -> list[Answer]:
     return [_answer_in(reply, function) for reply in process_of(function, role).ask(calls)]
 
 
-def _answer_in(reply: Reply, function: Function) -> Answer:
+def _answer_in(reply: protocol.Reply, function: Function) -> Answer:
     if not (reply.shown or reply.failure or reply.lines):
         x, y = reply.value
         if _is_coordinate(x) and _is_coordinate(y):
@@ -102,7 +94,7 @@ def _answer_in(reply: Reply, function: Function) -> Answer:
         sides = None if said is None else tuple(side for side in SIDES if side in said)
         place = Vec(float(parts[0]), float(parts[1]))
         return Answer(place, sides, None, lines, last, reply.flow, reply.state)
-    return Answer(failure=bad_answer(reply, wanted, last), lines=lines)
+    return Answer(failure=protocol.bad_answer(reply, wanted, last), lines=lines)
 
 
 def _is_coordinate(value: Any) -> bool:
@@ -148,7 +140,7 @@ def _measured(function: Function, box: Box) -> Vec:
     return rests.inset
 
 
-def explained(function: Function, call: CallMove, plain: Answer) -> Answer | None:
+def explained(function: Function, call: protocol.CallMove, plain: Answer) -> Answer | None:
     """With its lines and its flow. None unless the rewritten code gives the same, twice over."""
     answers = _followed(function, call, replace(call, is_watched=True))
     if list(map(plain.agrees_with, answers)) != [True, True]:
@@ -158,14 +150,14 @@ def explained(function: Function, call: CallMove, plain: Answer) -> Answer | Non
     return watched if is_worded_alike else replace(watched, failure=plain.failure)
 
 
-def placed(function: Function, call: CallMove, plain: Answer) -> Answer:
+def placed(function: Function, call: protocol.CallMove, plain: Answer) -> Answer:
     """Plain Lua or JavaScript cannot say where it hangs, and the rewritten code can."""
     has_no_line = plain.failure and plain.failure.kind == "hung" and not plain.failure.source
     answers = _followed(function, call) if has_no_line and function.language.rewriter else []
     return next(filter(plain.agrees_with, answers), plain)
 
 
-def is_unsteady(function: Function, call: CallMove, plain: Answer) -> bool:
+def is_unsteady(function: Function, call: protocol.CallMove, plain: Answer) -> bool:
     """Whether the code as it was written gives another answer. A lost process shows nothing."""
     losses = process_of(function, "spare").losses
     answers = ask_moves(function, [call, call], "spare")
@@ -173,7 +165,7 @@ def is_unsteady(function: Function, call: CallMove, plain: Answer) -> bool:
     return not was_lost and not all(map(plain.agrees_with, answers))
 
 
-def _followed(function: Function, *calls: CallMove) -> list[Answer]:
+def _followed(function: Function, *calls: protocol.CallMove) -> list[Answer]:
     # Each loss has cost the wait for a hang, or for the code to be loaded.
     if process_of(function, "followed").losses < _MOST_LOSSES:
         with suppress(Exception):  # No rewriter knows all of its language.

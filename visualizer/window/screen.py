@@ -18,13 +18,7 @@ from visualizer.window.lesson_bar import exported_code, glossary_panel, lesson_b
 from visualizer.window.look import packed
 from visualizer.window.menus import menu_bar, tool_row
 from visualizer.window.painter import Painter
-from visualizer.window.panels import audit, ball, probe, scene, trace, walk
-from visualizer.window.panels.guide import (
-    marks_panel,
-    storyboard_card,
-    unsaved_work_card,
-    welcome_card,
-)
+from visualizer.window.panels import audit, ball, guide, probe, scene, trace, walk
 from visualizer.window.sections import draw_sections
 from visualizer.window.source_pane import source_pane
 from visualizer.window.transport import TRANSPORT_HEIGHT, caption, caption_height, transport
@@ -219,13 +213,13 @@ def _panel(ui: Ui) -> None:
     if ui.guide.lesson is None:
         tool_row(ui)
         if ui.recovery and ui.recovery.offers:
-            unsaved_work_card(ui, ui.recovery)
+            guide.unsaved_work_card(ui, ui.recovery)
         if ui.guide.storyboard:
-            storyboard_card(ui, ui.guide.storyboard)
-    marks_panel(ui)
+            guide.storyboard_card(ui, ui.guide.storyboard)
+    guide.marks_panel(ui)
     mode = ui.workspace.mode
     draw_sections(ui, PANELS[mode.name].sections(ui, mode))
-    welcome_card(ui)
+    guide.welcome_card(ui)
 
 
 def _code_beside(ui: Ui) -> Callable[[], None] | None:

@@ -14,7 +14,7 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Area, Blocks, Line, Marker, Pixels, Shape
 from visualizer.figures.draw.style import Colour, Style, Theme
 from visualizer.figures.terrain.layer import MaskLayer
-from visualizer.platformer.scenes.level import Art, Stamp, TileArt, turned
+from visualizer.platformer.scenes.art import Art, Stamp, TileArt, turned
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.scenes.tiles import RUNS, Tilemap
 from visualizer.referee.solids import OUTWARD, SIDES, SOLID, Tile, slope_of

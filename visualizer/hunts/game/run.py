@@ -14,7 +14,7 @@ from visualizer.core.geometry import Box
 from visualizer.hunts.game.judging import PLAYER
 from visualizer.hunts.game.recording import Detail, GameFind, Snapshot
 from visualizer.platformer.runs.run import Coverage, Event
-from visualizer.platformer.scenes.level import Art, Stamp
+from visualizer.platformer.scenes.art import Art, Stamp
 from visualizer.platformer.traces.lines import Four, Heading, LoggedTick, LogLine, Role
 from visualizer.platformer.traces.run import LoggedRun
 from visualizer.platformer.traces.scenery import Scenery

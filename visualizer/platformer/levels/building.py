@@ -9,14 +9,8 @@ import numpy as np
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec
-from visualizer.platformer.levels import meanings
+from visualizer.platformer.levels import meanings, shapes
 from visualizer.platformer.levels.importing import Notes, id_counts, tilemap_of
-from visualizer.platformer.levels.shapes import (
-    CELL,
-    is_upright_rectangle,
-    nearest_tile,
-    tile_with_corners,
-)
 from visualizer.platformer.scenes.ground import Outline
 from visualizer.platformer.scenes.level import CellLayer, Item, Parts, PartType, Ruling
 from visualizer.platformer.scenes.scene import GROUPS, Body
@@ -117,7 +111,7 @@ class Builder:
             box = outline.bounds
             size = (side if side >= limits.SIZE.low else _LINE_PX for side in box.size)
             box = Box(*box.origin, *size)
-            if not outline.is_open and is_upright_rectangle(outline.points):
+            if not outline.is_open and shapes.is_upright_rectangle(outline.points):
                 boxes.append(box)
                 continue
             # A line is a polygon that goes there and back.
@@ -157,10 +151,12 @@ class Builder:
     ) -> Iterator[tuple[Box, Tile]]:
         """Each with the shape that fills it. What fits no box is added to the ground."""
         if not outline.is_open and min(outline.bounds.size) >= limits.SIZE.low:
-            if is_upright_rectangle(outline.points):
+            if shapes.is_upright_rectangle(outline.points):
                 yield outline.bounds, SOLID
                 return
-            if (may_stretch or tile.one_way) and (shape := tile_with_corners(outline.points)):
+            if (may_stretch or tile.one_way) and (
+                shape := shapes.tile_with_corners(outline.points)
+            ):
                 yield outline.bounds, shape
                 return
         if not tile.one_way:
@@ -214,10 +210,10 @@ def _shaped(tile: Tile, shape: Tile) -> Tile:
 def _whole_tile(outlines: Sequence[Outline], size: Vec) -> Tile | None:
     """The block or slope that some outlines are, if they are one."""
     shares = [[Vec(x / size.x, y / size.y) for x, y in outline.points] for outline in outlines]
-    fits = all(CELL.grown(0.05).contains(point) for polygon in shares for point in polygon)
+    fits = all(shapes.CELL.grown(0.05).contains(point) for polygon in shares for point in polygon)
     if not fits or any(outline.is_open for outline in outlines):
         return None
-    tile, is_same = nearest_tile(shares)
+    tile, is_same = shapes.nearest_tile(shares)
     return tile if is_same else None
 
 

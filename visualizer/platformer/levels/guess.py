@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Hashable
 import numpy as np
 
 from visualizer.core.geometry import Box
-from visualizer.platformer.levels import meanings
+from visualizer.platformer.levels import meanings, signs
 from visualizer.platformer.levels.meanings import (
     PLATFORM,
     is_marked_solid,
@@ -14,12 +14,6 @@ from visualizer.platformer.levels.meanings import (
     possible_starts,
 )
 from visualizer.platformer.levels.shapes import is_upright_rectangle
-from visualizer.platformer.levels.signs import (
-    is_in_a_solid_layer,
-    is_scenery,
-    signs_among,
-    within_named_layers,
-)
 from visualizer.platformer.scenes.level import (
     CellLayer,
     CloseChoice,
@@ -43,10 +37,10 @@ def guess_uses(parts: Parts, layers: Collection[str] | None) -> LevelGuess:
     candidates = [part for part in types if part not in rulings]
     if layers is None:
         walls, close = _walls(parts, candidates)
-        others = [part for part in candidates if not is_scenery(part)]
+        others = [part for part in candidates if not signs.is_scenery(part)]
     else:
         others, close = [part for part in candidates if part.layer in layers], []
-        walls = dict.fromkeys(within_named_layers(others), "its layer was named as solid")
+        walls = dict.fromkeys(signs.within_named_layers(others), "its layer was named as solid")
     are_platforms_one_way = layers is None and not all(map(_is_a_platform, walls))
     for part in dict.fromkeys((*walls, *others)):
         if ruling := _as_a_solid(part, walls.get(part), are_platforms_one_way):
@@ -121,7 +115,7 @@ def _walls(
 ) -> tuple[dict[PartType, str], list[CloseChoice]]:
     """Each with the reason; and the signs that were outweighed."""
     walls, close, has_ground = dict[PartType, str](), list[CloseChoice](), False
-    for weight, why, found, against in signs_among(candidates, parts):
+    for weight, why, found, against in signs.signs_among(candidates, parts):
         has_tiles = any(part.is_in_a_grid for part in walls)
         counts = {"statement": True, "hint": not has_ground, "doubt": False}
         if not counts.get(weight, not (has_ground or has_tiles)):
@@ -135,7 +129,7 @@ def _walls(
 
 def _is_all_the_ground(walls: Collection[PartType], parts: Parts) -> bool:
     """One invisible wall, or a single marked crate, is not all the ground that there is."""
-    if any(s.is_in_a_grid and (parts.project.types or is_in_a_solid_layer(s)) for s in walls):
+    if any(s.is_in_a_grid and (parts.project.types or signs.is_in_a_solid_layer(s)) for s in walls):
         return True
     whole = parts.extent or Box.covering([Box(0, 0, 0, 0), *parts.boxes_of({*parts.types})])
     boxes = list(parts.boxes_of(walls))
@@ -146,7 +140,9 @@ def _art_of_platforms(parts: Parts, rulings: dict[PartType, Ruling]) -> list[Par
     """Tiles that only their layer's name makes one-way, and whose colliders lie in another."""
     named = {s for s, ruling in rulings.items() if ruling == _LIKE_A_PLATFORM and s.form == "tile"}
     solid = {part for part, ruling in rulings.items() if ruling.use in ("walls", "one_way")}
-    colliders = {part for part in solid - named if part.form != "tile" or is_in_a_solid_layer(part)}
+    colliders = {
+        part for part in solid - named if part.form != "tile" or signs.is_in_a_solid_layer(part)
+    }
     covered = {grid.name for grid in parts.grids if _is_covered(grid, named, colliders, parts)}
     return [part for part in parts.types if part in named and part.layer in covered]
 

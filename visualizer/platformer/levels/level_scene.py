@@ -13,9 +13,9 @@ from visualizer.platformer.levels.choices import guess_for, in_force, rule_on
 from visualizer.platformer.levels.importing import Notes, scene_of, with_player
 from visualizer.platformer.levels.meanings import player_start
 from visualizer.platformer.levels.selectors import covering
+from visualizer.platformer.scenes.art import Art
 from visualizer.platformer.scenes.ground import Terrain
 from visualizer.platformer.scenes.level import (
-    Art,
     Level,
     LevelGuess,
     LevelOptions,
@@ -96,13 +96,11 @@ def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
     guess = "" if guessed is None or choices.layers is not None else describe_guess(rulings)
     close = describe_close_choices(guessed, rulings, parts) if guessed and guess else ()
     built = Builder(parts, rulings, notes)
-    solid = {part.layer for part, ruling in rulings.items() if ruling.use in ("walls", "one_way")}
     level = Level(
         options,
         file.levels,
         file.level,
         parts.layer_names,
-        tuple(name for name in parts.layer_names if name in solid),
         parts.extent,
         parts,
         rulings,

@@ -5,12 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.platformer.pipeline.demands import (
-    PixelTest,
-    against_rectangle,
-    against_slope,
-    one_way_blocks,
-)
+from visualizer.platformer.pipeline import demands
 from visualizer.platformer.pipeline.state import Meeting, TickSolids, TickState
 from visualizer.platformer.pipeline.steps import Carried, ConstraintSet, Demand, Phase, Tested
 from visualizer.referee.clearance import TOUCHING_PX
@@ -55,7 +50,7 @@ class Mover:
         self, constraints: ConstraintSet, phase: Phase, is_second_round: bool = False
     ) -> None:
         for index, terrain in enumerate(self.tick.scene.terrains):
-            test = PixelTest(terrain, self.start, self.box, self.wish, self.rules)
+            test = demands.PixelTest(terrain, self.start, self.box, self.wish, self.rules)
             if found := test.run(phase):
                 way, demand = found
                 solid = self.tick.pixel_solid(index, way.pixel)
@@ -112,12 +107,12 @@ class Mover:
         rules, tile = self.rules, solid.tile
         if tile and tile.one_way:
             relative = hint - self.tick.movement_of(solid.owner)
-            if not one_way_blocks(tile, solid.box, self.start, relative, rules):
+            if not demands.one_way_blocks(tile, solid.box, self.start, relative, rules):
                 return Demand("one-way")
         if tile and tile.slope:
-            return against_slope(box, slope_of(tile, solid.box), rules)
+            return demands.against_slope(box, slope_of(tile, solid.box), rules)
         faces = solid.box.grown(rules.epsilon) if rules.grow_obstacles else solid.box
-        demand = against_rectangle(box, hint, faces, rules)
+        demand = demands.against_rectangle(box, hint, faces, rules)
         # An object is asked only about a real hit, so it cannot call off a light touch.
         is_asked = tile is None and demand.kind == "hit"
         if is_asked and self.tick.scene.bodies[solid.owner.index].response == "abort-move":

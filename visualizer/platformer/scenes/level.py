@@ -9,11 +9,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import Box, Vec, direction
+from visualizer.core.geometry import Box, Vec
 from visualizer.core.settings import a_flag, a_text, setting, some_texts
 from visualizer.core.tables import Table, to_vector
 from visualizer.core.text import parse_number, parse_pair
@@ -201,7 +200,6 @@ class Level:
     """Or the levels of an LDtk project."""
     sector: str = ""
     layers: tuple[str, ...] = ()
-    solid_layers: tuple[str, ...] = ()
     extent: Box | None = None
     parts: Parts | None = None
     rulings: Mapping[PartType, Ruling] = field(default_factory=dict)
@@ -212,59 +210,3 @@ class Level:
     """What else the guess could have been."""
     is_course: bool = False
     """Our own course could be anywhere, so a hunt also tries it at other coordinates."""
-
-
-class Stamp(NamedTuple):
-    """An RGBA image, stretched over a box and then turned about the box's top left corner."""
-
-    image: Image.Image
-    box: Box
-    degrees: float = 0
-    opacity: float = 1
-
-    @property
-    def bounds(self) -> Box:
-        return turned_bounds(self.box, self.degrees)
-
-
-class TileArt(NamedTuple):
-    cells: NDArray[np.uint32]
-    stamps: Mapping[int, Stamp]
-    """For each value in `cells`, placed relative to the cell's top left corner."""
-    tile_size: Vec
-    offset: Vec
-
-    @property
-    def bounds(self) -> Box:
-        rows, columns = self.cells.shape
-        grid = Box(*self.offset, columns * self.tile_size.x, rows * self.tile_size.y)
-        return grid.grown(self.overhang)
-
-    @property
-    def overhang(self) -> float:
-        cell = Box(0, 0, *self.tile_size)
-        overhangs = (stamp.box.union(cell).size - cell.size for stamp in self.stamps.values())
-        return max(map(max, overhangs), default=0)
-
-
-@dataclass(frozen=True, eq=False)
-class Art:
-    path: Path
-    """The Tiled map or the image that it came from."""
-    layers: tuple[Stamp | TileArt, ...]
-    level: str | None = None
-
-    @cached_property
-    def bounds(self) -> Box:
-        return Box.covering(layer.bounds for layer in self.layers)
-
-
-def turned(vector: Vec, degrees: float) -> Vec:
-    # Rounded, so that a quarter turn is exact.
-    across = Vec(*(round(part, 12) for part in direction(degrees)))
-    return across * vector.x - across.perpendicular() * vector.y
-
-
-def turned_bounds(box: Box, degrees: float) -> Box:
-    """Of a box turned about its top left corner."""
-    return Box.enclosing(box.origin + turned(c - box.origin, degrees) for c in box.corners)

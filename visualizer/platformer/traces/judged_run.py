@@ -20,7 +20,7 @@ from visualizer.core.files import find_file, is_file, normalised, read_text
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import first_few, number
 from visualizer.platformer.runs.run import Coverage, Event
-from visualizer.platformer.scenes.level import Art
+from visualizer.platformer.scenes.art import Art
 from visualizer.platformer.traces.judging import LogJudge, Memory
 from visualizer.platformer.traces.lines import (
     Heading,

@@ -21,7 +21,7 @@ from visualizer.core.progress import Progress
 from visualizer.platformer.levels.importing import scene_of
 from visualizer.platformer.pipeline.tick import run_scene
 from visualizer.platformer.runs.run import Divergence, Event, Run
-from visualizer.platformer.scenes.level import Art
+from visualizer.platformer.scenes.art import Art
 from visualizer.platformer.scenes.rules import Rules
 from visualizer.platformer.scenes.scene import Body, Scene
 from visualizer.platformer.scenes.tiles import Tilemap

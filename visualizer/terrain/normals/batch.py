@@ -14,13 +14,7 @@ from visualizer.core.geometry import Vec
 from visualizer.core.progress import Progress, unwatched
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.picture import Bits, Floats
-from visualizer.terrain.normals.detectors import (
-    NUDGE,
-    ROUNDING,
-    SWEEP_DEG,
-    doubling_offsets,
-    fixed_offsets,
-)
+from visualizer.terrain.normals import detectors
 from visualizer.terrain.normals.methods import METHODS
 from visualizer.terrain.normals.probing import SearchSettings
 
@@ -67,7 +61,7 @@ def _circle(
 ) -> Estimates:
     """All the left detectors, then all the right ones, in one array."""
     count = len(points)
-    centres = np.tile(points + complex(NUDGE, NUDGE), 2)
+    centres = np.tile(points + complex(detectors.NUDGE, detectors.NUDGE), 2)
     start_deg = np.concatenate([previous_deg - 90, previous_deg + 90])
     arms = _arms(previous_deg - 90, settings.radius)
     arms = np.concatenate([arms, -arms])
@@ -88,7 +82,9 @@ def _circle(
     span = right - left
     crossed = (span <= 0) | (span >= 360)
     normal_deg = _wrapped((left + right) / 2 + 180 * crossed)
-    normal_deg[(np.abs(span) < ROUNDING) | (np.abs(span - 360) < ROUNDING)] = np.nan
+    normal_deg[(np.abs(span) < detectors.ROUNDING) | (np.abs(span - 360) < detectors.ROUNDING)] = (
+        np.nan
+    )
     return Estimates(normal_deg, tests[:count] + tests[count:], crossed)
 
 
@@ -175,10 +171,10 @@ def _one_by_one(
 
 
 _BATCHED: dict[str, Callable[[Mask, Points, Floats, SearchSettings], Estimates]] = {
-    "linear": partial(_circle, fixed_offsets, False),
-    "growing": partial(_circle, doubling_offsets, False),
-    "bisect": partial(_circle, lambda step: [SWEEP_DEG], True),
-    "gallop": partial(_circle, doubling_offsets, True),
+    "linear": partial(_circle, detectors.fixed_offsets, False),
+    "growing": partial(_circle, detectors.doubling_offsets, False),
+    "bisect": partial(_circle, lambda step: [detectors.SWEEP_DEG], True),
+    "gallop": partial(_circle, detectors.doubling_offsets, True),
     "disc": _disc,
     "sobel": _sobel,
 }

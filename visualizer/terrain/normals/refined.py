@@ -5,17 +5,8 @@ import math
 from typing import NamedTuple
 
 from visualizer.core.geometry import Vec, turn_between, wrap
+from visualizer.terrain.normals import steps
 from visualizer.terrain.normals.detectors import aim, ring_pixel
-from visualizer.terrain.normals.steps import (
-    Chord,
-    DetectorSide,
-    Estimate,
-    Fitted,
-    Look,
-    Read,
-    Search,
-    Stopped,
-)
 
 # Starting this far up in the air keeps a detector on the near side of a thin wall.
 _LIFT_DEG = 24
@@ -55,18 +46,18 @@ class _Axes(NamedTuple):
         return (self.up - self.along * slope).degrees
 
 
-def refined(search: Search) -> Estimate:
+def refined(search: steps.Search) -> steps.Estimate:
     search.seen = {}
     aim_deg = aim(search)
     left = _descend(search, "left", aim_deg - 90 + _LIFT_DEG)
     right = _descend(search, "right", aim_deg + 90 - _LIFT_DEG)
     left_deg, right_deg = (wrap(end.degrees) if end else None for end in (left, right))
     if left is None or right is None:
-        return Estimate(None, left_deg, right_deg, "exhausted")
+        return steps.Estimate(None, left_deg, right_deg, "exhausted")
     chord = left.middle - right.middle
     if not chord.length:
-        return Estimate(None, left_deg, right_deg, "met")
-    search.steps.append(Chord(left.degrees, right.degrees))
+        return steps.Estimate(None, left_deg, right_deg, "met")
+    search.steps.append(steps.Chord(left.degrees, right.degrees))
 
     rough = chord.perpendicular()
     is_level = abs(rough.y) >= abs(rough.x)
@@ -76,34 +67,34 @@ def refined(search: Search) -> Estimate:
     normal_deg = axes.normal_deg(slope)
     if all(ends):
         points = ends[0] + ends[1]
-        search.steps.append(Fitted(tuple(map(axes.world, points))))
+        search.steps.append(steps.Fitted(tuple(map(axes.world, points))))
         fitted_deg = normal_deg if (fitted := _fit(points)) is None else axes.normal_deg(fitted)
         if abs(turn_between(normal_deg, fitted_deg)) <= _MOST_BEND_DEG:
             normal_deg = fitted_deg
     crossed = not 0 < right.degrees - left.degrees < 360
-    return Estimate(normal_deg, left_deg, right_deg, "crossed" if crossed else None)
+    return steps.Estimate(normal_deg, left_deg, right_deg, "crossed" if crossed else None)
 
 
-def _descend(search: Search, side: DetectorSide, degrees: float) -> _Crossing | None:
+def _descend(search: steps.Search, side: steps.DetectorSide, degrees: float) -> _Crossing | None:
     """Round the ring pixel by pixel, and never diagonally, which would slip through a thin wall."""
     pixel = ring_pixel(search, degrees)
-    began_solid = search.test(Look(side, "start", degrees, pixel))
+    began_solid = search.test(steps.Look(side, "start", degrees, pixel))
     way = 1 if began_solid == (side == "left") else -1
     for _ in range(int(4 * search.radius) + 2):
         after = _next_on_ring(search, pixel, way)
         turned = degrees + turn_between(degrees, (_centre(after) - search.point).degrees)
-        if search.test(Look(side, "turn", turned, after)) != began_solid:
+        if search.test(steps.Look(side, "turn", turned, after)) != began_solid:
             crossing = _Crossing(free=pixel, solid=after, degrees=degrees)
             if began_solid:
                 crossing = _Crossing(free=after, solid=pixel, degrees=turned)
-            search.steps.append(Stopped(side, crossing.degrees))
+            search.steps.append(steps.Stopped(side, crossing.degrees))
             return crossing
         pixel, degrees = after, turned
-    search.steps.append(Stopped(side, None))
+    search.steps.append(steps.Stopped(side, None))
     return None
 
 
-def _next_on_ring(search: Search, pixel: Pixel, way: int) -> Pixel:
+def _next_on_ring(search: steps.Search, pixel: Pixel, way: int) -> Pixel:
     (column, row), out = pixel, _centre(pixel) - search.point
     across = column + (1 if out.y * way > 0 else -1), row
     down = column, row + (-1 if out.x * way > 0 else 1)
@@ -112,7 +103,7 @@ def _next_on_ring(search: Search, pixel: Pixel, way: int) -> Pixel:
 
 
 def _follow(
-    search: Search, axes: _Axes, side: DetectorSide, end: _Crossing, slope: float
+    search: steps.Search, axes: _Axes, side: steps.DetectorSide, end: _Crossing, slope: float
 ) -> list[Vec]:
     """The height of the surface in a few columns, from one end of the chord inwards."""
     inwards, at = -1 if side == "left" else 1, _centre(end.solid)
@@ -128,9 +119,9 @@ def _follow(
     return points
 
 
-def _top_of_column(search: Search, side: DetectorSide, at: Vec, up: Vec) -> Vec | None:
+def _top_of_column(search: steps.Search, side: steps.DetectorSide, at: Vec, up: Vec) -> Vec | None:
     def is_solid(centre: Vec) -> bool:
-        return search.test(Read(centre.pixel, side=side))
+        return search.test(steps.Read(centre.pixel, side=side))
 
     for _ in range(3):
         if is_solid(at + up):

@@ -23,13 +23,7 @@ from visualizer.platformer.scenes.scene import GROUPS, RESPONSES, ROLES, how_the
 from visualizer.referee.solids import CORNERS, PARTS
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, in_font
-from visualizer.window.panels import common
-from visualizer.window.panels.faults import (
-    RULE_FACES,
-    breakpoint_switches,
-    fault_list,
-    ghost_picker,
-)
+from visualizer.window.panels import common, faults
 from visualizer.window.panels.hunt import find_list, hunt_buttons, hunt_settings, own_move
 from visualizer.window.panels.level import level_choices
 from visualizer.window.sections import Section
@@ -190,12 +184,12 @@ def sections(ui: Ui, mode: SceneMode) -> Iterator[Section]:
         yield Section("Selected body", partial(_body, ui, mode), fields)
     tools = ("Gravity", "Start from here", "Paint")
     yield Section("Edit the scene", partial(_tools, ui, mode), tools)
-    compare, names = partial(ghost_picker, ui, mode), ("Ghost", "Go to where they part")
+    compare, names = partial(faults.ghost_picker, ui, mode), ("Ghost", "Go to where they part")
     yield Section("Compare with other rules", compare, names, matters=mode.settings.ghost)
     if mode.hunter.result or editor.move:
         names = ("Top speed", "Whole pixels")
         yield Section("What the hunt tries", partial(hunt_settings, ui, mode), names)
-    yield Section("Breakpoints", partial(breakpoint_switches, ui, mode))
+    yield Section("Breakpoints", partial(faults.breakpoint_switches, ui, mode))
     if not editor.move:
         rules = tuple(name.replace("_", " ") for name in RULE_SPECS)
         yield Section("Rules one by one", partial(rule_switches, ui), rules)
@@ -210,7 +204,7 @@ def _rules(ui: Ui, mode: SceneMode) -> None:
     else:
         summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
         choose = partial(_choose_rules, mode)
-        ui.picker("Rules", scene.rule_set, summaries, choose, faces=RULE_FACES)
+        ui.picker("Rules", scene.rule_set, summaries, choose, faces=faults.RULE_FACES)
     if scene.overrides:
         ui.note(f"With {describe_changes(scene.overrides)}")
     level_choices(ui)
@@ -255,7 +249,7 @@ def _findings(ui: Ui, mode: SceneMode) -> None:
         ui.wide_button(into.title, partial(into.run, ui), into.tip, lit=True)
     find_list(ui, mode)
     if mode.hunter.opened is None:
-        fault_list(ui)
+        faults.fault_list(ui)
 
 
 def _body(ui: Ui, mode: SceneMode) -> None:

@@ -18,17 +18,16 @@ from visualizer.platformer.levels.importing import Cells, Images, Notes, id_coun
 from visualizer.platformer.levels.ldtk import model
 from visualizer.platformer.levels.level_scene import LevelFile, level_scene
 from visualizer.platformer.levels.meanings import plain
+from visualizer.platformer.scenes.art import Art, Stamp
 from visualizer.platformer.scenes.ground import Outline
 from visualizer.platformer.scenes.level import (
     GAPLESS_FROM,
-    Art,
     CellLayer,
     Item,
     LevelOptions,
     LevelProject,
     Parts,
     PartType,
-    Stamp,
 )
 from visualizer.platformer.scenes.scene import Scene
 

@@ -20,7 +20,7 @@ from visualizer.platformer.levels.tiled import model
 from visualizer.platformer.levels.tiled.documents import Classes, Raw, read_document
 from visualizer.platformer.levels.tiled.model import Chunk, LayerFields
 from visualizer.platformer.levels.tiled.tilesets import MapTile, Tilesets
-from visualizer.platformer.scenes.level import turned
+from visualizer.platformer.scenes.art import turned
 
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 _KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")

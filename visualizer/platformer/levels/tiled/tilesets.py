@@ -26,7 +26,6 @@ _FLIPS = {
 
 @dataclass(frozen=True, eq=False)
 class Tileset:
-    first_gid: int
     fields: model.TilesetFields
     folder: Path
     images: Images
@@ -37,12 +36,12 @@ class Tileset:
     def read(raw: Raw, folder: Path, images: Images) -> "Tileset":
         link, path = model.convert(raw, model.TilesetLink), None
         if link.source.startswith(_BUILT_IN):
-            return Tileset(link.firstgid, model.TilesetFields(), folder, images, is_built_in=True)
+            return Tileset(model.TilesetFields(), folder, images, is_built_in=True)
         if link.source:
             path = find_file(folder, link.source)
         with blame(f"tileset {path or raw.get('name', '')}"):
             fields = model.convert(read_document(path) if path else raw, model.TilesetFields)
-        return Tileset(link.firstgid, fields, path.parent if path else folder, images)
+        return Tileset(fields, path.parent if path else folder, images)
 
     @cached_property
     def entries(self) -> dict[int, model.TileEntry]:
