@@ -4,8 +4,10 @@ import pytest
 
 from tests.helpers import SCENES
 from visualizer import load_scene
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
+from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Text
+from visualizer.figures.draw.style import Style
 from visualizer.platformer.scenes import edits
 from visualizer.platformer.scenes.rules import RULE_SETS
 from visualizer.platformer.scenes.scene import Keys
@@ -13,6 +15,7 @@ from visualizer.referee.solids import Tile
 from visualizer.workspace import files
 from visualizer.workspace.files import open_file
 from visualizer.workspace.modes.mode import Pointer
+from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
@@ -80,6 +83,20 @@ def test_every_step_can_be_told_and_drawn(name, rules):
             mode.playhead.seek_step(index)
             assert mode.tell(index).line in lines
             assert workspace.drawing().panes[0].marks
+
+
+@pytest.mark.parametrize("overlay", sorted(SceneMode.overlays.keys() - {"art"}))
+def test_each_overlay_changes_the_picture_at_some_step(overlay):
+    mode = opened("crusher").scene
+    camera = Camera.fitting(Box(0, 0, 800, 600), mode.run.bounds)
+    shown = Style(extras=frozenset({overlay}))
+    differences = []
+    mode.playhead.seek_tick(44)
+    for index in range(mode.playhead.steps.last + 1):
+        mode.playhead.seek_step(index)
+        on, off = (mode.shapes(camera, s, False) for s in (shown, Style().without(overlay)))
+        differences.append(on != off)
+    assert any(differences)
 
 
 def test_a_breakpoint_stops_on_the_deciding_step_and_lets_go():

@@ -172,7 +172,7 @@ class SceneFigure:
     def shapes(self) -> list[Shape]:
         scene, step, theme = self.tick.scene, self._step, self.style.theme
         moment = self.tick.tick - (self.index == 0)
-        shapes = list(ground_shapes(scene, moment, self.camera, self.style))
+        shapes = [*ground_shapes(scene, moment, self.camera, self.style), *self._routes()]
         for index in self._annotated:
             shapes += self._intent(index)
         for index in self._visible:
@@ -230,6 +230,7 @@ class SceneFigure:
                 stops = [corner + body.box.size * 0.5 for corner in corners]
                 yield Line(stops, style.theme.muted.faded(0.5), 1, dash=3, closed=len(stops) > 2)
                 yield from (Marker(stop, "dot", style.theme.muted, 2.5) for stop in stops)
+                yield Key("its path", "dashes", style.theme.muted)
 
     def _foreseen(self, step: BodyStep) -> Iterator[Shape]:
         """While the user's lines run: the faulty place that they will end in."""
