@@ -10,7 +10,8 @@ import pyglet
 import visualizer.cli.window  # noqa: F401 (the real command pays for this import too)
 from visualizer.core.geometry import Vec
 from visualizer.tutorials.guide import Guide
-from visualizer.window.launch import Hooks, lacks_display, open_window
+from visualizer.window.hooks import Hooks
+from visualizer.window.launch import lacks_display, open_window
 from visualizer.workspace.files import open_file
 from visualizer.workspace.workspace import Workspace
 

@@ -12,7 +12,8 @@ from PIL import Image
 from benchmarks.measure import compare, terrain
 from visualizer.core.geometry import Box, Vec
 from visualizer.tutorials.guide import Guide
-from visualizer.window.launch import Hooks, lacks_display, open_window
+from visualizer.window.hooks import Hooks
+from visualizer.window.launch import lacks_display, open_window
 from visualizer.workspace import sprites
 from visualizer.workspace.files import open_file
 from visualizer.workspace.modes.mode import Pointer

@@ -12,7 +12,8 @@ from visualizer.figures.draw.encoders import png_bytes
 from visualizer.tutorials.fields import FIELDS, merged, read_fields, view_of
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.staging import Library, apply_view
-from visualizer.window.launch import Hooks, lacks_display, open_window
+from visualizer.window.hooks import Hooks
+from visualizer.window.launch import lacks_display, open_window
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 

@@ -1,9 +1,16 @@
-"""The recipes of docs/architecture.md are followed, and work."""
+"""What docs/architecture.md says of the code is so, and its recipes work."""
 
+import ast
 import pickle
+import re
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import grimp
 
 from tests.helpers import SCENES, installed, scene_of
 from visualizer import load_scene, run_scene
@@ -13,6 +20,42 @@ from visualizer.platformer.scenes.world import first_world
 from visualizer.usercode import function
 from visualizer.usercode.languages import Language
 from visualizer.usercode.moving import load_move
+
+ROOT = Path(__file__).parent.parent
+SOURCES = {path: path.read_text("utf-8") for path in (ROOT / "visualizer").rglob("*.py")}
+
+
+def test_every_file_and_name_on_the_page_exists():
+    quoted = set(re.findall(r"`([\w./]+)`", (ROOT / "docs/architecture.md").read_text("utf-8")))
+    paths = {word for word in quoted if "/" in word or word.endswith(".py")}
+    ours = {path.as_posix() for path in SOURCES}
+    is_there = {p for p in paths if (ROOT / p).exists() or any(f"/{p}" in own for own in ours)}
+    assert paths - is_there == set()
+    words = set(re.findall(r"\w+", " ".join(SOURCES.values())))
+    assert {word for word in quoted - paths if word.isidentifier()} - words == set()
+
+
+def type_names(source):
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Assign):
+            yield from filter(
+                re.compile(r"[A-Z][a-z]\w*").fullmatch, map(ast.unparse, node.targets)
+            )
+
+
+def test_a_public_type_has_a_name_that_no_other_has():
+    own = (source for path, source in SOURCES.items() if path.parent.name != "logic")
+    uses = Counter(name for source in own for name in type_names(source) if name[0] != "_")
+    assert [name for name, times in uses.items() if times > 1] == []
+
+
+def test_no_imports_run_in_a_circle():
+    """Those for type checking count, and those inside functions."""
+    graph = grimp.build_graph("visualizer", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(imports)
 
 
 def test_a_tick_takes_the_wikis_steps_in_its_order():

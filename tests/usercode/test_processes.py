@@ -172,7 +172,7 @@ def test_we_ourselves_run_in_a_folder_with_such_a_neighbour(mine, tmp_path):
 
 def test_a_slow_function_cuts_the_hunt_short_and_that_is_said(monkeypatch):
     def answers_from_this_process(pool, name, requests):
-        worker = Worker(pool._brief)
+        worker = Worker(pool._setup)
         return (getattr(worker, name)(*each) for each in requests)
 
     monkeypatch.setattr("visualizer.hunts.function.worker._LONGEST_BATCH_SECONDS", 0)

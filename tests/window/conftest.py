@@ -2,7 +2,8 @@ import pytest
 
 from tests.helpers import HILLS, unavailable
 from visualizer.tutorials.guide import Guide
-from visualizer.window.launch import Hooks, NoWindowError, lacks_display, open_window
+from visualizer.window.hooks import Hooks
+from visualizer.window.launch import NoWindowError, lacks_display, open_window
 from visualizer.workspace.files import open_file
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace

@@ -18,7 +18,8 @@ from visualizer.core.geometry import Vec
 from visualizer.hunts.function.hunting import HuntOptions
 from visualizer.platformer.traces.reader import Trace
 from visualizer.tutorials.guide import Guide
-from visualizer.window.launch import Hooks, open_window
+from visualizer.window.hooks import Hooks
+from visualizer.window.launch import open_window
 from visualizer.workspace import hunting
 from visualizer.workspace.files import open_file, reload_if_saved
 from visualizer.workspace.modes.registry import MODES

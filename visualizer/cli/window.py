@@ -67,7 +67,8 @@ def command(file: str | None, lesson: str | None, shots: str | None, **flags: An
     # Imported here, so that --help and --version are quick and load no GL.
     from visualizer.tutorials.guide import Guide
     from visualizer.tutorials.lessons import bundled_path
-    from visualizer.window.launch import Hooks, NoWindowError, open_window
+    from visualizer.window.hooks import Hooks
+    from visualizer.window.launch import NoWindowError, open_window
     from visualizer.workspace.workspace import Workspace
 
     if lesson is not None:

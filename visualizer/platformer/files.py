@@ -1,4 +1,4 @@
-"""Which format a file is in, and reading any that opens as a scene or as art."""
+"""Which format a file is in, and reading any that opens as a scene."""
 
 import importlib
 import re
@@ -10,13 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from visualizer.core.errors import InputError, blame, warning
+from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, is_file, noting_guesses, read_text
-from visualizer.core.samples import referred_to
 from visualizer.core.settings import read_one
-from visualizer.platformer.scenes.art import Art, Stamp
 from visualizer.platformer.scenes.level import USES, LevelOptions, a_tile_size
-from visualizer.terrain.masks.picture import read_picture
 
 if TYPE_CHECKING:
     from visualizer.platformer.scenes.scene import Scene
@@ -121,26 +118,3 @@ def level_options(
 def load_scene(path: PathLike, **choices: Any) -> "Scene":
     """Read a scene file or a level. The options are those of `run`, such as `walls` and `level`."""
     return read_scene(path, level_options(**choices))
-
-
-def read_art(
-    reference: str, folder: Path, level: str | None = None
-) -> tuple[Art | None, tuple[str, ...]]:
-    """An image or a level; and a warning in its place if it cannot be read."""
-    try:
-        path = referred_to(reference, folder).absolute()
-        if (kind := format_of(path)) == TILED:
-            from visualizer.platformer.levels.tiled.layers import TiledMap
-            from visualizer.platformer.levels.tiled.level import art_of
-
-            with blame(path):
-                return art_of(TiledMap(path)), ()
-        if kind in (LDTK_PROJECT, LDTK_LEVEL):
-            from visualizer.platformer.levels.ldtk.level import read_level_file
-
-            with blame(path):
-                return read_level_file(path, level).art, ()
-        picture = read_picture(path)
-        return Art(path, (Stamp(picture.rgba_image(), picture.bounds),)), ()
-    except InputError as error:
-        return None, (warning(f"the art is not drawn. {error.brief}."),)

@@ -1,4 +1,4 @@
-"""Reading scene files."""
+"""Reading scene files, and the images and levels that they name."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError, blame, choose
+from visualizer.core.errors import InputError, blame, choose, warning
 from visualizer.core.files import is_file, normalised, read_text
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.limits import Range
@@ -16,9 +16,10 @@ from visualizer.core.settings import read_settings, readers_of
 from visualizer.core.tables import Table, check_version, to_number, to_vector
 from visualizer.core.toml import parse_toml
 from visualizer.platformer.as_mask import masked
-from visualizer.platformer.files import read_art
+from visualizer.platformer.files import LDTK_LEVEL, LDTK_PROJECT, TILED, format_of
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.pipeline.behaviours import BEHAVIOURS
+from visualizer.platformer.scenes.art import Art, Stamp
 from visualizer.platformer.scenes.ground import Outline, Terrain
 from visualizer.platformer.scenes.level import LevelOptions
 from visualizer.platformer.scenes.route import Tour
@@ -240,3 +241,26 @@ def _keys(scene: Table) -> bytes:
             also_held = bytes(before | held for before in range(256))
             keys[first - 1 : last] = keys[first - 1 : last].translate(also_held)
     return bytes(keys)
+
+
+def read_art(
+    reference: str, folder: Path, level: str | None = None
+) -> tuple[Art | None, tuple[str, ...]]:
+    """An image or a level; and a warning in its place if it cannot be read."""
+    try:
+        path = referred_to(reference, folder).absolute()
+        if (kind := format_of(path)) == TILED:
+            from visualizer.platformer.levels.tiled.layers import TiledMap
+            from visualizer.platformer.levels.tiled.level import art_of
+
+            with blame(path):
+                return art_of(TiledMap(path)), ()
+        if kind in (LDTK_PROJECT, LDTK_LEVEL):
+            from visualizer.platformer.levels.ldtk.level import read_level_file
+
+            with blame(path):
+                return read_level_file(path, level).art, ()
+        picture = read_picture(path)
+        return Art(path, (Stamp(picture.rgba_image(), picture.bounds),)), ()
+    except InputError as error:
+        return None, (warning(f"the art is not drawn. {error.brief}."),)

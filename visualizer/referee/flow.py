@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from visualizer.core.geometry import Box
 
-Terms = dict[int, float]
+_Terms = dict[int, float]
 """For each write that a number was made from, how far the number moves if that one grows by 1."""
 _NONE = 1e-9
 
@@ -19,7 +19,7 @@ class Write(Struct):
     """A number that a line stored or handed on. An input is one too, with no line."""
 
     value: float
-    terms: Terms = {}
+    terms: _Terms = {}
     file: str = ""
     line: int = 0
     step: int | None = None
@@ -42,7 +42,7 @@ class Write(Struct):
 
 class Reading(Struct):
     value: float
-    terms: Terms
+    terms: _Terms
 
 
 class Skipped(Reading):

@@ -28,7 +28,7 @@ from visualizer.window.backend import Backend
 from visualizer.window.commands import COMMANDS, run_pressed
 from visualizer.window.export_dialog import ExportDialog
 from visualizer.window.file_dialog import FileDialog
-from visualizer.window.launch import Hooks
+from visualizer.window.hooks import Hooks
 from visualizer.window.look import floats
 from visualizer.window.painter import Painter
 from visualizer.window.screen import lay_out_window

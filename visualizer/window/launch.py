@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyglet
 
 from visualizer.core.errors import InputError
-from visualizer.terrain.normals.probing import Probe
+from visualizer.window.hooks import Hooks
 from visualizer.window.mends import accept_short_offers
-from visualizer.workspace.preferences import Preferences
 
 if TYPE_CHECKING:
     from visualizer.tutorials.guide import Guide
@@ -23,20 +19,6 @@ if TYPE_CHECKING:
 MINIMUM_SIZE = (860, 540)
 # Window managers on Linux fit a window to the free part of the screen themselves.
 _SURROUNDINGS = {"win32": (16, 104), "darwin": (0, 140)}
-
-
-@dataclass(frozen=True)
-class Hooks:
-    """How the program that opened the window hears from it."""
-
-    shots_folder: Path
-    probe_finished: Callable[[Probe], None] = lambda probe: None
-    tell: Callable[[str], None] = lambda message: None
-    save_preferences: Callable[[Preferences], None] = lambda preferences: None
-    unsaved_folder: Path | None = None
-    """Where copies of unsaved work go."""
-    is_shots_folder_given: bool = False
-    """By a flag, which then counts for more than the folder that was last chosen."""
 
 
 class NoWindowError(InputError):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from visualizer.tutorials.guide import Guide
-from visualizer.window.launch import Hooks
+from visualizer.window.hooks import Hooks
 from visualizer.window.look import Fonts
 from visualizer.window.widgets import Apply, Widgets
 from visualizer.workspace.playhead import TickMark

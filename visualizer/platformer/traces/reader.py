@@ -20,9 +20,10 @@ from visualizer.core.samples import referred_to
 from visualizer.core.tables import check_version
 from visualizer.core.text import count, first_few
 from visualizer.platformer.as_mask import masked
-from visualizer.platformer.files import is_scene_file, is_trace_file, read_art, read_scene
+from visualizer.platformer.files import is_scene_file, is_trace_file, read_scene
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.runs.run import Coverage
+from visualizer.platformer.scene_reader import read_art
 from visualizer.platformer.scenes.ground import Terrain
 from visualizer.platformer.scenes.level import LevelOptions
 from visualizer.platformer.scenes.scene import Scene
