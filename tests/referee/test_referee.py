@@ -11,7 +11,8 @@ from visualizer.core.text import phrase
 from visualizer.hunts.function.course import course
 from visualizer.hunts.function.cures import CureTests
 from visualizer.hunts.function.trial import Trial, TrialScenes
-from visualizer.platformer.scenes.ground import Outline, Terrain
+from visualizer.platformer.scenes.ground import Terrain
+from visualizer.platformer.scenes.outlines import Outline
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.traces.lines import Heading
 from visualizer.platformer.traces.scenery import Scenery

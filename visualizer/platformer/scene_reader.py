@@ -20,8 +20,9 @@ from visualizer.platformer.files import LDTK_LEVEL, LDTK_PROJECT, TILED, format_
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.pipeline.behaviours import BEHAVIOURS
 from visualizer.platformer.scenes.art import Art, Stamp
-from visualizer.platformer.scenes.ground import Outline, Terrain
+from visualizer.platformer.scenes.ground import Terrain
 from visualizer.platformer.scenes.level import LevelOptions
+from visualizer.platformer.scenes.outlines import Outline
 from visualizer.platformer.scenes.route import Tour
 from visualizer.platformer.scenes.rules import rule_changes
 from visualizer.platformer.scenes.scene import Body, Keys, Scene

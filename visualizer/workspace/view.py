@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
@@ -25,7 +25,6 @@ from visualizer.core.settings import (
 from visualizer.core.tables import Table
 from visualizer.figures.draw.shapes import AuthorMark
 from visualizer.figures.draw.style import THEMES, USUAL_TEXT_SIZE
-from visualizer.figures.platformer.tick_words import PHASE_TITLES
 from visualizer.figures.terrain.layer import VIEWS
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.pipeline.steps import Phase
@@ -71,7 +70,7 @@ class Moment:
     tick: int | None = setting(None, a_whole(limits.TRACE_TICK))
     ticks: tuple[int, int] | None = setting(None, _ticks)
     """The first and the last that an animation plays."""
-    phase: Phase | None = setting(None, a_word(PHASE_TITLES))
+    phase: Phase | None = setting(None, a_word(get_args(Phase)))
     bounce: int | None = setting(None, a_whole(limits.PATH_TICKS))
     at_step: int | str | None = setting(None, _at_step)
     together: bool | None = setting(None, a_flag)

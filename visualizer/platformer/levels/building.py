@@ -10,9 +10,10 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec
 from visualizer.platformer.levels import meanings, shapes
-from visualizer.platformer.levels.importing import Notes, id_counts, tilemap_of
-from visualizer.platformer.scenes.ground import Outline
+from visualizer.platformer.levels.importing import id_counts, tilemap_of
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.scenes.level import CellLayer, Item, Parts, PartType, Ruling
+from visualizer.platformer.scenes.outlines import Outline
 from visualizer.platformer.scenes.scene import GROUPS, Body
 from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.referee.solids import SOLID, Tile

@@ -12,7 +12,7 @@ from visualizer.core.geometry import Vec
 from visualizer.core.tables import Table, check_version
 from visualizer.core.toml import editing, parse_toml, set_field
 from visualizer.platformer.levels.guess import guess_symbols, guess_uses
-from visualizer.platformer.levels.importing import Notes
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.selectors import (
     checked_selector,
     covering,

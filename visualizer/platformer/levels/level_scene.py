@@ -8,10 +8,11 @@ from typing import NamedTuple
 from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.text import first_few
+from visualizer.platformer.levels.assembling import scene_of, with_player
 from visualizer.platformer.levels.building import Builder
 from visualizer.platformer.levels.choices import guess_for, in_force, rule_on
-from visualizer.platformer.levels.importing import Notes, scene_of, with_player
 from visualizer.platformer.levels.meanings import player_start
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.selectors import covering
 from visualizer.platformer.scenes.art import Art
 from visualizer.platformer.scenes.ground import Terrain

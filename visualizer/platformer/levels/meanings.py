@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal
 
-from visualizer.platformer.levels.importing import Notes
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.scenes.level import Item, Parts, PartType
 from visualizer.referee.solids import CORNERS, PARTS, SIDES, Side, Tile
 

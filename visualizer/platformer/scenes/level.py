@@ -16,7 +16,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.settings import a_flag, a_text, setting, some_texts
 from visualizer.core.tables import Table, to_vector
 from visualizer.core.text import parse_number, parse_pair
-from visualizer.platformer.scenes.ground import Outline
+from visualizer.platformer.scenes.outlines import Outline
 from visualizer.referee.solids import Side
 
 Use = Literal["walls", "one_way", "hurts", "free"]

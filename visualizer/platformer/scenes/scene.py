@@ -14,8 +14,9 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.settings import a_flag, a_number, a_vector, a_whole, a_word, setting
 from visualizer.core.tables import Table, to_vector
 from visualizer.platformer.scenes.art import Art
-from visualizer.platformer.scenes.ground import Outline, Terrain
+from visualizer.platformer.scenes.ground import Terrain
 from visualizer.platformer.scenes.level import Level
+from visualizer.platformer.scenes.outlines import Outline
 from visualizer.platformer.scenes.route import Tour
 from visualizer.platformer.scenes.rules import (
     DEFAULT_RULES,

@@ -18,7 +18,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.core.progress import Progress
-from visualizer.platformer.levels.importing import scene_of
+from visualizer.platformer.levels.assembling import scene_of
 from visualizer.platformer.pipeline.tick import run_scene
 from visualizer.platformer.runs.run import Divergence, Event, Run
 from visualizer.platformer.scenes.art import Art

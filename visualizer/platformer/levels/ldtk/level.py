@@ -14,12 +14,12 @@ from visualizer.core.files import find_file, is_file, normalised
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.text import first_few
 from visualizer.platformer.files import LDTK_LEVEL, LDTK_PROJECT, format_of
-from visualizer.platformer.levels.importing import Cells, Images, Notes, id_counts
+from visualizer.platformer.levels.importing import Cells, Images, id_counts
 from visualizer.platformer.levels.ldtk import model
 from visualizer.platformer.levels.level_scene import LevelFile, level_scene
 from visualizer.platformer.levels.meanings import plain
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.scenes.art import Art, Stamp
-from visualizer.platformer.scenes.ground import Outline
 from visualizer.platformer.scenes.level import (
     GAPLESS_FROM,
     CellLayer,
@@ -29,6 +29,7 @@ from visualizer.platformer.scenes.level import (
     Parts,
     PartType,
 )
+from visualizer.platformer.scenes.outlines import Outline
 from visualizer.platformer.scenes.scene import Scene
 
 _Types = dict[int, tuple[PartType, ...]]

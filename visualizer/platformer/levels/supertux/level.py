@@ -13,7 +13,9 @@ from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.core.text import parse_number
-from visualizer.platformer.levels.importing import Cells, Notes, scene_of, tilemap_of, with_player
+from visualizer.platformer.levels.assembling import scene_of, with_player
+from visualizer.platformer.levels.importing import Cells, tilemap_of
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.supertux.lisp import SExpression, read_lisp
 from visualizer.platformer.levels.supertux.tileset import Defined, find_data_file, read_tileset
 from visualizer.platformer.scenes.level import Level, LevelOptions

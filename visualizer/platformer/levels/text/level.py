@@ -10,8 +10,8 @@ from visualizer.core.files import read_text
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import number
 from visualizer.platformer.levels.choices import tile_size_for
-from visualizer.platformer.levels.importing import Notes
 from visualizer.platformer.levels.level_scene import LevelFile, level_scene
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.text.rows import CellGrid, grid_of, typed_rows
 from visualizer.platformer.levels.text.source import SOURCE, listed_rows
 from visualizer.platformer.levels.text.symbols import LAYER, types_of

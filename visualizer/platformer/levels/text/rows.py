@@ -12,7 +12,8 @@ import numpy as np
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
-from visualizer.platformer.levels.importing import Cells, Notes
+from visualizer.platformer.levels.importing import Cells
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.text.symbols import WALLS
 
 NUMBER = re.compile(r"[-+]?\d{1,10}(?:[.,]\d*)?(?:[eE][-+]?0?\d)?", re.ASCII)

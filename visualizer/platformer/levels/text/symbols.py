@@ -6,8 +6,8 @@ These are conventions; docs/levels.md lists them.
 from collections.abc import Mapping
 
 from visualizer.core.geometry import Vec
-from visualizer.platformer.scenes.ground import Outline
 from visualizer.platformer.scenes.level import PartType
+from visualizer.platformer.scenes.outlines import Outline
 
 LAYER, WALLS = "tiles", "#Xx=█▓■"
 _CLASSES = {

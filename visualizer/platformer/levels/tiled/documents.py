@@ -13,8 +13,8 @@ from msgspec import Struct
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, warning
 from visualizer.core.files import normalised, read_text
-from visualizer.platformer.levels.importing import Notes
 from visualizer.platformer.levels.meanings import plain
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.tiled import model
 
 Raw = dict[str, Any]

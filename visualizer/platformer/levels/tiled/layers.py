@@ -15,7 +15,8 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.platformer.levels.importing import Cells, Images, Notes, id_counts
+from visualizer.platformer.levels.importing import Cells, Images, id_counts
+from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.tiled import model
 from visualizer.platformer.levels.tiled.documents import Classes, Raw, read_document
 from visualizer.platformer.levels.tiled.model import Chunk, LayerFields

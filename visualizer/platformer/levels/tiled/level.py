@@ -16,8 +16,8 @@ from visualizer.platformer.levels.tiled.documents import Classes
 from visualizer.platformer.levels.tiled.layers import MapLayer, MapObject, TiledMap
 from visualizer.platformer.levels.tiled.tilesets import ID_BITS, MapTile
 from visualizer.platformer.scenes.art import Art, Stamp, TileArt, turned, turned_bounds
-from visualizer.platformer.scenes.ground import Outline
 from visualizer.platformer.scenes.level import CellLayer, Item, LevelOptions, Parts, PartType
+from visualizer.platformer.scenes.outlines import Outline
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.referee.solids import OUTWARD, SIDES, Side, slope_of
 
