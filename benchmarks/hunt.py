@@ -24,7 +24,7 @@ def timed(path: Path, options: HuntOptions) -> tuple[FunctionHunt, float, float]
         if any(is_serious for _, is_serious in so_far.spots):
             sightings.append(time.perf_counter() - start)
 
-    result = hunt_function(replace(course(), move=load_move(str(path))), options, report=note)
+    result = hunt_function(replace(course(), move=load_move(str(path))), options, show=note)
     return result, min(sightings, default=float("inf")), time.perf_counter() - start
 
 
