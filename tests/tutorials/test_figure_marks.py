@@ -12,7 +12,7 @@ from tests.helpers import DATA, HEAD, HILLS, frames_of, texts_of
 from visualizer import InputError, record
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw import drawing
-from visualizer.figures.draw.animations import painted
+from visualizer.figures.draw.encoders import painted
 from visualizer.figures.draw.png_painter import paint_image
 from visualizer.figures.draw.style import THEMES
 from visualizer.tutorials.fields import figure_of
@@ -140,7 +140,7 @@ def test_an_animation_holds_only_a_few_frames(board, monkeypatch, kind):
         most.append(sum(ref() is not None for ref in alive))
         return image
 
-    monkeypatch.setattr("visualizer.figures.draw.animations.paint_image", paint)
+    monkeypatch.setattr("visualizer.figures.draw.encoders.paint_image", paint)
     record(board(f'out = "f.{kind}"\nsize = [64, 64]\nprevious = "tilted"'))
     assert max(most) < 10 < len(most) / 3
 

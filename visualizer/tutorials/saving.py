@@ -14,8 +14,7 @@ from visualizer.core.files import unused_path
 from visualizer.core.progress import Progress
 from visualizer.core.saving import save_output
 from visualizer.core.settings import Fields
-from visualizer.figures.draw.animations import painted
-from visualizer.figures.draw.encoders import FORMATS
+from visualizer.figures.draw.encoders import FORMATS, painted
 from visualizer.tutorials.fields import merged, view_of
 from visualizer.tutorials.outputs import WEB, Output
 from visualizer.tutorials.staging import Library, capture_fields

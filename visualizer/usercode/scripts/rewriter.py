@@ -270,17 +270,15 @@ class Rewriter(ABC):
         names = list(dict.fromkeys(name for scope in self._scopes for name in scope))
         names, number = names[-_MOST_VARIABLES:], node.start_point.row + 1
         is_conditional = self.branching.is_conditional(node, self._function)
-        self._line = Statement(
-            self._file, number, self._function_name, names, is_conditional, self._is_implicit
-        )
+        place = self._file, number, self._function_name
+        self._line = Statement(*place, names, is_conditional, self._is_implicit)
         return self.line_call(self.number_of(self._line), names)
 
     def entry(self, node: Node, parameters: Sequence[tuple[int, Target]]) -> str:
         self.line(node)
         slots, positions = [each.slot for _, each in parameters], [at for at, _ in parameters]
-        return self.log(
-            EnterSite(slots, positions, line=self._line), (t.text for _, t in parameters)
-        )
+        site = EnterSite(slots, positions, line=self._line)
+        return self.log(site, (target.text for _, target in parameters))
 
     def test(self, statement: Node, condition: Node) -> str:
         line, skips = self.line(condition), list[str]()
@@ -311,9 +309,8 @@ class Rewriter(ABC):
         site, operands = self._site_of(node)
         text = self.with_parts(node, site, operands) if operands else self.emit(node)
         text = f"({text})" if node.type == "sequence_expression" else text
-        return Rewritten(
-            self.log(site, [text], "all" if isinstance(site, CallSite) else "log"), site
-        )
+        logger = "all" if isinstance(site, CallSite) else "log"
+        return Rewritten(self.log(site, [text], logger), site)
 
     def read(self, node: Node) -> Rewritten:
         target = self.target(node)

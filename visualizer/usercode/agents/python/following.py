@@ -143,22 +143,19 @@ class Follower:
         work = getattr(operator, name)
         if is_number(one) and is_number(other):
             value = work(one, other)
-            return (
-                marked(value, terms_after(name, one, other, value)) if is_number(value) else value
-            )
+            if not is_number(value):
+                return value
+            return marked(value, terms_after(name, one, other, value))
         if not (is_holder(one) or is_holder(other)):
             return work(one, other)
-        left, right = (
-            [each] * 2 if is_number(each) else self.parts_of(each) for each in (one, other)
-        )
+        left = [one, one] if is_number(one) else self.parts_of(one)
+        right = [other, other] if is_number(other) else self.parts_of(other)
         value = work(one, other)
         if is_holder(value) and left and right:
             terms = map(terms_after, [name] * 2, left, right, value)
             olds = left if value is one else [None, None]
-            self._shadows[id(value)] = (
-                value,
-                list(map(self._write, [_UNSITED] * 2, map(marked, value, terms), olds)),
-            )
+            writes = map(self._write, [_UNSITED] * 2, map(marked, value, terms), olds)
+            self._shadows[id(value)] = value, list(writes)
         return value
 
     def compared(self, value: Any) -> Any:
@@ -204,10 +201,8 @@ class Follower:
             terms = inferred(holder[axis], sources)
             if not terms and old[0] is None and len(pairs) > 1 and pairs[-1]:
                 terms = terms_of(pairs[-1][axis])  # As in `get_rect(center=...)`.
-            is_same = was == holder[axis]
-            shadow.append(
-                was if is_same else self._write(_UNSITED, marked(holder[axis], terms), was)
-            )
+            now = holder[axis]
+            shadow.append(was if was == now else self._write(_UNSITED, marked(now, terms), was))
             if was is None and len(holder) == 4:
                 self.ledger.writes[-1]["box"] = tuple(holder)
         self._shadows[id(holder)] = holder, shadow
@@ -301,10 +296,8 @@ class Follower:
             return False
         source = source_of(frame.f_locals.get(name))
         write = {} if source is None else self.ledger.writes[source]
-        return (write.get("file"), write.get("line")) == (
-            caller.f_code.co_filename,
-            caller.f_lineno,
-        )
+        place = write.get("file"), write.get("line")
+        return place == (caller.f_code.co_filename, caller.f_lineno)
 
     # Tests
 
@@ -323,11 +316,9 @@ class Follower:
                     pairs = list(zip(self.parts_of(would), (None, None), (0, 1), strict=False))
                 else:
                     pairs = [(would, now, None)] if is_number(would) and terms_of(now) else []
-                skipped += [
-                    skipped_write(skip.line, new, was, axis)
-                    for new, was, axis in pairs
-                    if new != was
-                ]
+                for new, was, axis in pairs:
+                    if new != was:
+                        skipped.append(skipped_write(skip.line, new, was, axis))
         if skipped:
             self.ledger.test(self._place(), skipped, compared)
         return outcome

@@ -59,9 +59,8 @@ def _kept(value: Any, depth: int) -> Any:
     name = {dict: "pairs"}.get(kind, "tuple" if kind.__name__ == "GivenSolid" else kind.__name__)
     if kind is not list and name not in _MAKERS:
         raise NotPlainError(f"a {kind.__name__}")
-    parts = [
-        _kept(part, depth + 1) for part in (map(list, value.items()) if kind is dict else value)
-    ]
+    members = map(list, value.items()) if kind is dict else value
+    parts = [_kept(part, depth + 1) for part in members]
     return parts if kind is list else {"!": [name, parts]}
 
 
@@ -202,9 +201,8 @@ class Agent:
             reads.append((column, row))
             if request["is_watched"]:
                 # Past these, showing each line's variables would take longer than a call may.
-                lines.append(
-                    self._project.line_at(sys._getframe()) if len(lines) < _MOST_SHOWN else None
-                )
+                is_shown = len(lines) < _MOST_SHOWN
+                lines.append(self._project.line_at(sys._getframe()) if is_shown else None)
             return self._pixel(column, row, patches)
 
         entered: list[FrameType] = []

@@ -1,5 +1,6 @@
 """Numbers that know where they came from, and the ledger of a watched call's writes and tests."""
 
+from itertools import combinations
 from typing import Any
 
 from .values import Message
@@ -72,9 +73,7 @@ def source_of(value: object) -> int | None:
 def inferred(value: float, operands: list[Any]) -> Terms:
     """How code that we cannot see made a number: as one operand, or the sum of two, rounded."""
     sums = [[(one, sign)] for sign in (1, -1) for one in operands]
-    sums += [
-        [(a, 1), (b, 1)] for index, a in enumerate(operands[:8]) for b in operands[index + 1 : 8]
-    ]
+    sums += [[(one, 1), (other, 1)] for one, other in combinations(operands[:8], 2)]
     misses = [value - sum(number * sign for number, sign in each) for each in sums]
     best = min(range(len(sums)), key=lambda index: abs(misses[index]), default=None)
     if best is None or abs(misses[best]) >= 1:

@@ -54,9 +54,8 @@ class Project:
     def modules(self) -> list[dict[str, Any]]:
         """The names in each of those that have been imported."""
         spaces = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
-        return [
-            s for s in spaces if isinstance(s.get("__file__"), str) and self.owns(s["__file__"])
-        ]
+        of_files = (names for names in spaces if isinstance(names.get("__file__"), str))
+        return [names for names in of_files if self.owns(names["__file__"])]
 
     def frames(self, frame: FrameType | None) -> list[FrameType]:
         """Those of the user's on a stack, from the innermost out."""
@@ -91,9 +90,8 @@ class Project:
         sys.path[:0], sys.argv[:] = map(str, folders), [str(self.script)]
         for name, module in list(sys.modules.items()):
             top = name.partition(".")[0]
-            ways = (
-                folder / way for folder in folders for way in (f"{top}.py", f"{top}/__init__.py")
-            )
+            files = f"{top}.py", f"{top}/__init__.py"
+            ways = (folder / file for folder in folders for file in files)
             is_a_file = getattr(getattr(module, "__spec__", None), "has_location", False)
             if is_a_file and any(map(Path.is_file, ways)):
                 del sys.modules[name]

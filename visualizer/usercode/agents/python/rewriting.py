@@ -84,16 +84,12 @@ class _Context(NamedTuple):
 
 def _block(body: list[ast.stmt], context: _Context) -> list[ast.stmt]:
     """A new one, as a test looks at the statements that follow it as they were written."""
-    return [
-        _statement(
-            node,
-            context._replace(
-                rest_of_loop=[*body[index + 1 :], *context.rest_of_loop],
-                rest=[*body[index + 1 :], *context.rest],
-            ),
-        )
-        for index, node in enumerate(body)
-    ]
+    block = []
+    for index, node in enumerate(body):
+        after = body[index + 1 :]
+        rest, rest_of_loop = [*after, *context.rest], [*after, *context.rest_of_loop]
+        block.append(_statement(node, context._replace(rest=rest, rest_of_loop=rest_of_loop)))
+    return block
 
 
 def _statement(written: ast.stmt, context: _Context) -> ast.stmt:
@@ -101,9 +97,8 @@ def _statement(written: ast.stmt, context: _Context) -> ast.stmt:
     if isinstance(node, _FUNCTIONS):
         # A compiler such as numba's could not read the rewritten code.
         is_compiled = any("jit" in ast.unparse(each) for each in node.decorator_list)
-        own = _Context(
-            only_stores=all(map(_is_a_store, node.body[bool(ast.get_docstring(node)) :]))
-        )
+        code = node.body[1:] if ast.get_docstring(node) else node.body
+        own = _Context(only_stores=all(map(_is_a_store, code)))
         node.body = node.body if is_compiled else _block(node.body, own)
         return node
     if isinstance(node, ast.ClassDef):

@@ -89,13 +89,9 @@ def scope_of(frame: FrameType) -> tuple[str, dict[str, Any]]:
         if caller.f_code.co_filename != frame.f_code.co_filename:
             break
         outer, values = caller, {**caller.f_locals, **values}
-    return outer.f_code.co_name, {
-        name: value
-        for name, value in values.items()
-        if name.isidentifier()
-        and name[:2] != "__"
-        and not (callable(value) or isinstance(value, ModuleType))
-    }
+    named = ((name, to) for name, to in values.items() if name.isidentifier() and name[:2] != "__")
+    data = {name: to for name, to in named if not (callable(to) or isinstance(to, ModuleType))}
+    return outer.f_code.co_name, data
 
 
 def _unfolded(values: dict[str, Any]) -> dict[str, Any]:

@@ -306,11 +306,8 @@ class Driver:
         for expression in request["checks"]:
             try:
                 value = self._names.value_of(expression)
-                said = (
-                    ""
-                    if members_of(value) or player_box(value)
-                    else f"it is {BRIEF.repr(value)}, which has no box"
-                )
+                has_boxes = members_of(value) or player_box(value)
+                said = "" if has_boxes else f"it is {BRIEF.repr(value)}, which has no box"
             except Exception as error:
                 said = f"{type(error).__name__}: {error}"
             self._reply.setdefault("complaints", []).append(said)

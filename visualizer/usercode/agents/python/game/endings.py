@@ -57,9 +57,8 @@ class Handlers:
         last = error.__traceback__
         while last and last.tb_next:
             last = last.tb_next
-        by_raise = (
-            last and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
-        )
+        operation = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] if last else ""
+        by_raise = operation == "RAISE_VARARGS"
         module = getattr(sys.modules.get(type(error).__module__), "__file__", None)
         is_a_signal = isinstance(error, StopIteration) or (module and self._project.owns(module))
         return bool(by_raise and is_a_signal and not error.args)
@@ -163,9 +162,9 @@ class Endings:
         failure = self._project.failure(error)
         if is_lacking(error) or getattr(error, "errno", 0) == errno.EACCES:
             self.excuse(f"it needs what a hunt does not allow: {failure['message']}")
-        return (
-            failure | {"kind": "unsupported", "message": self._excuse} if self._excuse else failure
-        )
+        if self._excuse:
+            return failure | {"kind": "unsupported", "message": self._excuse}
+        return failure
 
     def _is_meant(self, error: BaseException | None) -> bool:
         """Many games run on for a few lines after `pygame.quit`, until pygame objects."""
@@ -184,10 +183,8 @@ class Endings:
             _exit(status)
         at = self._project.line_at(sys._getframe())
         failure = {"kind": "exited", "error": "os._exit", "at": at}
-        self._end(
-            self._failure_in(sys.exc_info()[1])
-            or (failure if status or not self._has_quit else None)
-        )
+        is_orderly = self._has_quit and not status
+        self._end(self._failure_in(sys.exc_info()[1]) or (None if is_orderly else failure))
 
     def _note_elsewhere(self, error: BaseException | None) -> None:
         if isinstance(error, Exception) and (own := self._failure_in(error)):

@@ -38,9 +38,8 @@ class Mirror:
     def __init__(self, scratch: str, folders: Sequence[Path]) -> None:
         self.scratch, self._folders, self._real_home = scratch, folders, Path.home()
         self._root, self._anchor = os.path.join(scratch, "live"), folders[0].anchor
-        self._files, self.home, self.temp = (
-            os.path.join(self._root, name) for name in ("files", "home", "temp")
-        )
+        self._files = os.path.join(self._root, "files")
+        self.home, self.temp = os.path.join(self._root, "home"), os.path.join(self._root, "temp")
         self._tree: Tree = {}
         self._kept_at = _LONG_AGO
 
@@ -52,10 +51,7 @@ class Mirror:
     def within_copy(self, text: str) -> str:
         """If it is a full path into the project."""
         for folder in map(str, self._folders):
-            is_within = os.path.normcase(text + os.sep).startswith(
-                os.path.normcase(folder + os.sep)
-            )
-            if is_within:
+            if os.path.normcase(text + os.sep).startswith(os.path.normcase(folder + os.sep)):
                 return self.copy_of(folder) + text[len(folder) :]
         return text
 
