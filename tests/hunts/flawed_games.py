@@ -29,7 +29,7 @@ JUMP_THROUGH_A_CEILING = game(
     _KEPT_ON_SCREEN + "\nhero.y = 150 if hero.y == 86 else hero.y",
     _LEDGES,
 )
-# This one always misses it, and so may as well be meant.
+# This one always misses it. Only a slower start shows that it is not one-way.
 JUMP_THROUGH_A_FLOOR = game(
     _FAST_JUMP.replace("-12 *", "-37 *"),
     _KEPT_ON_SCREEN + "\nfall = max(fall, -3) if hero.y < 90 else fall",
@@ -143,6 +143,7 @@ NO_CAP_ON_TIME = game(
 )
 
 BY_KIND = {
+    "a floor that is only ever leapt": (JUMP_THROUGH_A_FLOOR, {"tunnel"}),
     "a push back that goes too far": (PUT_BACK_TOO_FAR, {"gap"}),
     "a dash that makes no tests": (DASH_WITH_NO_TESTS, {"inside"}),
     "a loop that backs out the wrong way": (BACKED_OUT_UPWARDS, {"teleport"}),

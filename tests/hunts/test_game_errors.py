@@ -124,9 +124,7 @@ STAGES = {
     "before the first frame": games.game(setup=games.RECTS + "1 / 0  # !"),
     "at the first key": games.game(then="1 / (not dx)  # !"),
     "at the first key, a hang": games.game(then="while dx:  # !\n    hero.y += 0"),
-    "where no solid is known": games.GRID_GAME.replace("  # !", "").replace(
-        "    for _ in", "    1 / (player_x > 50)  # !\n    for _ in"
-    ),
+    "where no solid is known": games.game("    hero.x += dx\n", "1 / (hero.x > 0)  # !"),
 }
 
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.helpers import SAMPLES, slow_but_for_one
+from tests.helpers import SAMPLES, slow, slow_but_for_one
 from tests.hunts import flawed_games, games
 from tests.hunts.games import marked_line
 from visualizer import record
@@ -75,6 +75,7 @@ STYLES = {
         (GAMES / "scroller.py").read_text().replace("dx = 0", "dx = 0  # !"),
         "gap",
     ),
+    "a grid and loose numbers": (games.GRID_GAME, "gap"),
     "an exception": (games.game(then="1 / (hero.x > 35)  # !"), "error"),
 }
 
@@ -93,17 +94,10 @@ def test_the_line_is_named(hunted, style):
 def test_a_fault_that_looks_like_a_feature_does_not_pass(hunted, name):
     source, kinds = flawed_games.BY_KIND[name]
     outcome = hunted(source, frames=4000)
-    lines = {find["line"] for find in outcome.lines if find["kind"] in kinds}
+    lines = {
+        each["line"] for f in outcome.lines if f["kind"] in kinds for each in (f, f["root"] or f)
+    }
     assert (outcome.status, marked_line(source) in lines) == (1, True), outcome.out + outcome.err
-
-
-@pytest.mark.slow
-def test_a_floor_that_is_only_ever_leapt_gets_no_verdict_until_it_is_called_solid(hunted):
-    source = flawed_games.JUMP_THROUGH_A_FLOOR
-    outcome = hunted(source)
-    assert (outcome.status, "jumped clean through walls" in outcome.err) == (2, True), outcome.err
-    found = {(find["kind"], find["line"]) for find in hunted(source, "--solids", "walls").lines}
-    assert ("tunnel", marked_line(source)) in found
 
 
 @pytest.mark.slow
@@ -132,7 +126,7 @@ def test_a_push_is_blamed_and_not_the_line_that_copies_it(hunted):
     [
         (games.TWO_LEVELS_GAME, "world.current_level.walls"),
         (games.ROOMS_GAME, "rooms[room_no]"),
-        (games.HOUSES_GAME, "[part for each in houses for part in each.walls]"),
+        (games.HOUSES_GAME, "[each.walls for each in houses]"),
         (games.LOOP_VARIABLE_GAME, "world.things[0].walls"),
     ],
     ids=["levels", "rooms", "houses", "a loop's variable"],
@@ -144,10 +138,16 @@ def test_only_what_the_game_collides_with_is_solid(hunted, source, solids):
 
 
 @pytest.mark.slow
-def test_a_pass_says_which_way_was_never_stopped(hunted):
-    outcome = hunted(games.game(), frames=3000)
-    assert outcome.status == 0
-    assert "to stop the player going up, so that is untested" in outcome.err
+def test_a_side_that_was_never_met_counts_against_the_pass(hunted):
+    """The game puts back a player that is above a line, so nothing can land on the shelf."""
+    shelf = "walls, shelves = walls[:0] + [w for w in walls if w.x != 160 or w.y == 160], [Shelf()]"
+    kind = "class Shelf:\n    rect = property(lambda self: pygame.Rect(120, 60, 60, 20))\n"
+    move = games.SOUND_MOVE.replace("in walls", "in walls + [each.rect for each in shelves]")
+    source = games.game(move, "hero.y = 130 if hero.y < 70 else hero.y", games.RECTS + kind + shelf)
+    outcome = hunted(source)
+    assert (outcome.status, "never met Shelf in shelves going" in outcome.err) == (2, True), (
+        outcome.err
+    )
 
 
 @pytest.mark.slow
@@ -155,34 +155,22 @@ def test_a_player_that_lives_inside_its_solids_does_not_pass(hunted):
     setup = games.RECTS + "sheets, sheet = [walls, [pygame.Rect(0, 0, 320, 200)]], 0\ndel walls"
     move = games.SOUND_MOVE.replace("walls", "sheets[sheet]")
     outcome = hunted(games.game(move, setup=setup), "--solids", "sheets")
-    assert (outcome.status, "for much of the time" in outcome.err) == (2, True), outcome.err
-
-
-@pytest.mark.slow
-def test_a_guess_at_a_grid_takes_the_size_of_a_tile_from_its_owner(hunted):
-    owned = "import types\nboard = types.SimpleNamespace(cells=GRID, tile_size=32)\ndel GRID\n"
-    source = games.GRID_GAME.replace("GRID[int", "board.cells[int")
-    assert "x * board.tile_size" in hunted(source.replace("while True", owned + "while True")).err
+    assert (outcome.status, "starts inside sheets" in outcome.err) == (2, True), outcome.err
 
 
 @pytest.mark.slow
 def test_boxes_that_are_only_numbers_are_found(hunted):
     outcome = hunted(games.TABLES_GAME)
-    assert (outcome.status, "is (*pos[0], *size[0]), 20x30" in outcome.err) == (0, True), (
-        outcome.err
-    )
+    assert (outcome.status, "is (pos[0][0], pos[0][1], 20, 30), 20x30" in outcome.err) == (
+        0,
+        True,
+    ), outcome.err
     outcome = hunted(flawed_games.ROUND_TANK.replace("speed > 0", "speed"))
     assert (outcome.status, outcome.lines, "turned with left, right" in outcome.err) == (
         0,
         [],
         True,
     )
-
-
-@pytest.mark.slow
-def test_a_player_of_unknown_size_is_named(hunted):
-    outcome = hunted(games.GRID_GAME.replace("player_w, player_h", "wide, tall"))
-    assert (outcome.status, '--player "(player_x, player_y, ' in outcome.err) == (2, True)
 
 
 @pytest.mark.slow
@@ -197,7 +185,7 @@ def test_what_a_game_means_is_no_fault(hunted, name):
 def test_a_sound_game_of_another_style_is_understood(hunted, name):
     outcome = hunted(games.SOUND[name], frames=2000)
     assert (outcome.status, outcome.lines) == (0, []), outcome.err
-    assert re.search(r"Solid: (walls \(|what move in|Block in blocks \()", outcome.err)
+    assert re.search(r"Solid: (walls \(|GRID \(|Block in blocks \()", outcome.err)
 
 
 @pytest.mark.slow
@@ -223,17 +211,13 @@ def test_a_game_that_does_not_repeat_still_fails(hunted):
 
 
 @pytest.mark.slow
-def test_a_grid_is_named_and_can_then_be_given(hunted, tmp_path):
-    outcome = hunted(games.GRID_GAME)
-    assert (outcome.status, "GRID (a grid)" in outcome.err, "--solids" in outcome.err) == (
-        2,
-        True,
-        True,
-    )
-    solids = outcome.err.split('"')[1]
-    (tmp_path / "collision.toml").write_text(f'version = 1\nsolids = "{solids}"')
+def test_solids_that_cannot_be_taken_away_are_still_judged(hunted, tmp_path):
+    """As version 0.2 suggested them for a grid."""
+    cells = "for y, row in enumerate(GRID) for x, tile in enumerate(row) if tile in [1]"
+    said = f'solids = "[(x * 32, y * 32, 32, 32) {cells}]"\nplayer = "player_x, player_y, 20, 30"'
+    (tmp_path / "collision.toml").write_text(f"version = 1\n{said}")
     found = {(find["kind"], find["line"]) for find in hunted(games.GRID_GAME).lines}
-    assert ("gap", marked_line(games.GRID_GAME)) in found
+    assert found == {("gap", marked_line(games.GRID_GAME))}
 
 
 @pytest.mark.parametrize(
@@ -253,15 +237,19 @@ def test_a_game_that_does_not_start_gets_the_flag_that_helps(hunted, source, wor
 
 @pytest.mark.parametrize(
     "code",
-    ["open('ran', 'w')", "[0 for next in [open] for _ in [next('ran', 'w')]]", "hero.__class__"],
+    [
+        slow("open('ran', 'w')"),
+        "[0 for next in [open] for _ in [next('ran', 'w')]]",
+        slow("hero.__class__"),
+    ],
 )
 def test_a_file_cannot_ask_for_code_to_be_run(cli, hunted, tmp_path, code):
     find = json.loads((GAMES / "tower.find.json").read_text())
     find["cast"]["watched"]["player"] = code
     (tmp_path / "a.find.json").write_text(json.dumps(find))
-    assert (
-        "would run code" in cli("run", GAMES / "tower.py", "--replay", tmp_path / "a.find.json").err
-    )
+    (tmp_path / "main.py").write_text(games.game("    pass"))  # So that the find's names are tried.
+    said = cli("run", tmp_path / "main.py", "--replay", tmp_path / "a.find.json").out
+    assert "can no longer be worked out" in said
     (tmp_path / "collision.toml").write_text(f'version = 1\nplayer = "{code}"')
     assert "would run code" in hunted(games.game()).err
 

@@ -8,7 +8,8 @@ import shutil
 
 import pytest
 
-from tests.helpers import DATA, slow
+from tests.helpers import DATA, slow, slow_but_for_one
+from tests.hunts.planted import disguised
 
 STORED = DATA / "stored-by-0.2.0"
 TOWERS, CEILING, OLD_BUG = (
@@ -52,20 +53,23 @@ UNMENDED = {
 }
 
 
-@pytest.mark.parametrize("edit", UNMENDED)
+@pytest.mark.parametrize("edit", slow_but_for_one(UNMENDED, "a list split"))
 def test_an_edit_that_mends_nothing_leaves_the_fault_there(replayed, edit):
     assert replayed(UNMENDED[edit])[:2] == (1, "still there")
 
 
+@pytest.mark.slow
 def test_so_does_a_move_to_another_file(replayed, tmp_path):
     assert replayed(with_move_moved(TOWERS, tmp_path))[:2] == (1, "still there")
 
 
+@pytest.mark.slow
 def test_so_does_a_comment_above_a_test_that_never_fires(replayed):
     find = STORED / "thin_ceiling.find.json"
     assert replayed("# One.\n" + CEILING, find)[:2] == (1, "still there")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [MENDED, "# One.\n" + MENDED.replace("towers", "pillars")])
 def test_a_mended_line_is_fixed(replayed, source):
     assert replayed(source)[:2] == (0, "fixed")
@@ -81,17 +85,24 @@ DODGED = {
 }
 
 
-@pytest.mark.parametrize("edit", DODGED)
+@pytest.mark.parametrize("edit", slow_but_for_one(DODGED, "the solid no longer stops it"))
 def test_a_fault_that_is_only_dodged_is_not_fixed(replayed, edit):
     status, outcome, _ = replayed(DODGED[edit])
     assert status != 0 and outcome != "fixed"
 
 
-def test_a_name_that_has_gone_is_told(cli, replayed, tmp_path):
-    assert replayed(TOWERS.replace("hero", "knight")) == (2, "no longer reached", ["hero"])
-    again = "run", tmp_path / "main.py", "--replay", STORED / "towers.find.json"
-    assert (cli(*again).status, "`hero`" in cli(*again).out) == (2, True)
-    assert cli(*again, "--player", "knight", "--check").status == 1
+def test_a_find_outlives_a_change_of_every_name(replayed):
+    assert replayed(disguised(TOWERS)) == (1, "still there", [])
+    assert replayed(disguised(MENDED)) == (0, "fixed", [])
+
+
+@pytest.mark.slow
+def test_a_game_that_can_no_longer_be_worked_out_is_not_fixed(replayed):
+    assert replayed(TOWERS.replace("4 * (keys", "0 * (keys").replace("K_SPACE", "K_F4")) == (
+        2,
+        "no longer reached",
+        ["hero"],
+    )
 
 
 @pytest.mark.parametrize("is_of_0_2", [True, slow(False)])

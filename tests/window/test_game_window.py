@@ -1,5 +1,6 @@
 """A game in the window: opening it runs nothing, a hunt finds its line, and a save retries."""
 
+import math
 import os
 import time
 
@@ -75,5 +76,5 @@ def test_a_click_says_what_is_solid(tmp_path):
     assert (hunter.choices.solids, hunter.finds[0].fault.is_serious) == ("walls", True)
     (tmp_path / "collision.toml").write_text("version = 1\n# Mine.\nframes = 900\n")
     hunter.save_choices()
-    assert game_of(script, {})[1] == GameChoices(solids="walls", frames=900)
+    assert game_of(script, {})[1] == GameChoices(solids="walls", frames=900, seconds=math.inf)
     assert "# Mine." in (tmp_path / "collision.toml").read_text()

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from visualizer.cli import figure, output
 from visualizer.cli.finds import Acceptance, FindFolder, HuntReport, SavedFind
-from visualizer.cli.options import text_option, together, whole_option
+from visualizer.cli.options import number_in, option, pair_of, text_option, together, whole_option
 from visualizer.core import limits
 from visualizer.core.errors import blame, ignored
 from visualizer.core.files import make_folder
 from visualizer.core.saving import save_output
 from visualizer.hunts.finds import Retry
 from visualizer.hunts.function.course import EXTRAS
-from visualizer.hunts.game.choices import game_of, with_choices
+from visualizer.hunts.game.choices import USUAL_SECONDS, game_of
 from visualizer.hunts.game.find_file import read_find, save_find
 from visualizer.hunts.game.hunting import hunt_game
 from visualizer.hunts.game.recording import GameFind, Recording
@@ -47,13 +47,25 @@ hunt_flags = together(
     whole_option(
         "--frames",
         limits.GAME_HUNT,
-        "How many of a game's to search (default: as many as 16 seconds allow).",
+        "How many of a game's to search (default: fewer, the more its code does in one).",
+    ),
+    option(
+        "--seconds",
+        number_in(limits.GAME_SECONDS),
+        f"The most that it may take (default {USUAL_SECONDS}, or no limit with --frames).",
+    ),
+    text_option("--opening", "STEP,...", "What gets past its menus, such as return,click:320,200."),
+    option(
+        "--start",
+        pair_of("X,Y", limits.COORDINATE),
+        "A place to put the player and search from. May be repeated.",
+        multiple=True,
     ),
 )
 
 
 def warn_of_idle(given: Mapping[str, Any], file: str) -> None:
-    for name in (name for name in GAME_FIELDS if given.get(name) is not None):
+    for name in (name for name in GAME_FIELDS if given.get(name) not in (None, ())):
         output.warn(ignored(f"--{name}", file))
 
 
@@ -129,11 +141,8 @@ class _ReplayLine(NamedTuple):
         return now | {"scene": self.file, "outcome": outcome, "missing": list(gone)}
 
     def __str__(self) -> str:
-        outcome, find, doubt, gone = self.result
+        outcome, find, doubt, _ = self.result
         words = f"{self.file}: {outcome}."
-        if gone:
-            names = ", ".join(f"`{name}`" for name in gone)
-            doubt = f"The find relies on {names}, which the game no longer has"
         if doubt:
             words += f" {doubt}, so hunt again."
         if find:
@@ -144,9 +153,9 @@ class _ReplayLine(NamedTuple):
 
 def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[str, Any]) -> int:
     game, choices = game_of(script, {name: given[name] for name in GAME_FIELDS[:4]})
-    stored = with_choices(read_find(given["replay"]), choices, given["replay"])
+    stored = read_find(given["replay"])
     with blame(script):
-        outcome, find, _, gone = result = retry(stored, game)
+        outcome, find, _, gone = result = retry(stored, game, choices)
     output.show(line := _ReplayLine(given["replay"], result), as_json)
     if gone and as_json:
         output.tell(str(line))

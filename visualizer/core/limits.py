@@ -43,6 +43,7 @@ HUNT_BODY = Range(1, 1024)
 HUNT_STEP = Range(0.01, 1024)
 HUNT_MOVES = Range(1, 100_000_000)
 GAME_HUNT = Range(1, 1_000_000_000)
+GAME_SECONDS = Range(1, 1_000_000)
 GAME_FRAMES = Range(1, 1_000_000)
 """From a game's start to a find."""
 CALL_SECONDS = 3.0

@@ -1,7 +1,7 @@
 """What the user says of a game, in flags or its collision.toml, and how we ask when in doubt."""
 
 import ast
-import dataclasses
+import math
 import re
 import shutil
 from collections.abc import Mapping
@@ -9,23 +9,23 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from msgspec.structs import replace
-
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, find_file, normalised, open_for_reading
-from visualizer.core.text import count, first_few
-from visualizer.hunts.game.recording import GameFind
+from visualizer.core.geometry import Vec
+from visualizer.core.text import first_few, parse_pair
 from visualizer.platformer.levels.choices import (
     FILE_NAME,
     choices_file,
     choices_table,
     write_fields,
 )
-from visualizer.usercode.game.protocol import Inventory
+from visualizer.usercode.game.protocol import IDLE, GameState, Route, click, tap
 from visualizer.usercode.game.script import Game, usual_python
 
-_LIKE_SOLIDS = re.compile(r"wall|platform|solid|tile|block|obstacle|terrain|colli", re.IGNORECASE)
+USUAL_SECONDS = 90
+_SETTLE_FRAMES = 30
+_CLICK = re.compile(r"click\s*:\s*(\d{1,5})\s*,\s*(\d{1,5})|([^,\s]+)")
 _HARMLESS_CALLS = ("next", "type", "list", "enumerate", "range", "len", "zip", "int")
 _OTHER_NAMES = {"enter": "return", "esc": "escape", "shift": "lshift", "ctrl": "lctrl"}
 _INTERPRETER = re.compile(r"(python|pypy)[\d.]*w?(\.exe)?", re.IGNORECASE)
@@ -39,6 +39,9 @@ class GameChoices:
     solids: str = ""
     keys: tuple[str, ...] = ()
     frames: int = 0
+    seconds: float = USUAL_SECONDS
+    opening: Route = ()
+    starts: tuple[Vec, ...] = ()
     is_thorough: bool = False
     """Whether to examine each example of a symptom, as a known cause may hide a new one."""
 
@@ -46,48 +49,29 @@ class GameChoices:
 class UndecidedError(InputError):
     """The player or the solids could not be told, and the user must say."""
 
-    def __init__(self, message: str, inventory: Inventory, player: str) -> None:
+    def __init__(self, message: str, state: GameState, player: str) -> None:
         super().__init__(message)
-        self.inventory, self.player = inventory, player
+        self.state, self.player = state, player
 
 
-def no_player(inventory: Inventory, steered: str, choices: GameChoices) -> UndecidedError:
-    singles = inventory.singles
-    likely = first_few(sorted(singles, key=lambda name: singles[name].is_member), 6)
+def no_player(state: GameState, choices: GameChoices) -> UndecidedError:
     if choices.player:
-        words = f"no key that we tried moves {choices.player} sideways. "
-        words += "Name its keys with --keys, as in --keys left,right,space."
-    elif steered:
-        words = f"the keys move {steered}, but we could not tell the player's size. "
-        words += f'Give its box in pixels with --player, as in --player "({steered}, 24, 32)".'
+        words = f"no key that we tried moves {choices.player} sideways. Name its keys with --keys"
     else:
-        words = "we could not tell which is the player, as no key that we tried moves a box "
-        words += f"sideways. The game has these boxes: {likely}. " if likely else "sideways. "
-        words += "Say it with --player, as in --player '(x, y, 24, 32)', and its keys with --keys."
-    return UndecidedError(words, inventory, "")
+        words = "we could not tell which is the player, as no key that we tried moves anything "
+        words += "sideways. Name it with --player, and its keys with --keys"
+    return UndecidedError(f"{words}. If a menu is in the way, give --opening.", state, "")
 
 
-def no_solids(
-    inventory: Inventory, player: str, choices: GameChoices, has_masks: bool
-) -> UndecidedError:
+def no_solids(state: GameState, player: str, choices: GameChoices) -> UndecidedError:
+    """It suggests no expression, as any that we could think of has been tried."""
     if choices.solids:
-        words = f"{player} never came near any of {choices.solids}, so nothing could be judged."
-        return UndecidedError(words, inventory, player)
-    places = [f"{name} (a grid)" for name in inventory.grids]
-    places += (f"{name} ({count(len(b), 'box', 'boxes')})" for name, b in inventory.groups.items())
-    words = f"the player is {player}, but we could not tell what is solid, "
-    words += "as no box was seen to stop it."
-    words += f" The likely places are: {first_few(places, 6)}." if places else ""
-    words += f' Say it with --solids, as in --solids "{likeliest_solids(inventory)}".'
-    words += " A level that is one large mask cannot be judged." if has_masks else ""
-    return UndecidedError(words, inventory, player)
-
-
-def likeliest_solids(inventory: Inventory) -> str:
-    grids = [each for each in inventory.grids.values() if each]
-    named = [each for each in inventory.groups.items() if _LIKE_SOLIDS.search(each[0])]
-    guesses = [*(named or inventory.groups.items()), *grids]
-    return max(guesses, key=lambda each: len(each[1]), default=("[(0, 400, 640, 32)]", []))[0]
+        words = f"{choices.solids} has no box at the game's start, so nothing could be judged."
+        return UndecidedError(words, state, player)
+    words = f"the player is {player}, but we could not tell what is solid, as nothing held it back"
+    words += f". We tried {first_few(list(state.tables), 6)}" if state.tables else ""
+    words += ". If something should have, name it with --solids."
+    return UndecidedError(words, state, player)
 
 
 def is_game_file(path: PathLike) -> bool:
@@ -99,7 +83,9 @@ def game_of(file: PathLike, flags: Mapping[str, Any]) -> tuple[Game, GameChoices
     script = normalised(Path(file))
     with blame(file):
         open_for_reading(script).close()
-    given = _saved(script) | {name: value for name, value in flags.items() if value is not None}
+    given = _saved(script) | {
+        name: value for name, value in flags.items() if value not in (None, ())
+    }
     folder = normalised(Path(given.get("cwd", script.parent)))
     if not folder.is_dir():
         raise InputError(f"--cwd: {given['cwd']} is not a folder")
@@ -108,11 +94,39 @@ def game_of(file: PathLike, flags: Mapping[str, Any]) -> tuple[Game, GameChoices
     for name in ("player", "solids"):
         with blame(f"--{name}"):
             _parsed(given.get(name, "None"))
-    keys = (key.removeprefix("k_") for key in re.split(r"[,\s]+", given.get("keys", "").lower()))
-    named = tuple(_OTHER_NAMES.get(key, key) for key in keys if key)
-    player, solids = (given.get(name, "").strip() for name in ("player", "solids"))
-    choices = GameChoices(player, solids, named, given.get("frames", 0))
+    keys = tuple(map(_key_named, re.findall(r"[^,\s]+", given.get("keys", ""))))
+    player, solids = (_operand(given.get(name, "").strip()) for name in ("player", "solids"))
+    frames, opening = given.get("frames", 0), _opening_of(given.get("opening", ""))
+    seconds = given.get("seconds") or (math.inf if frames else USUAL_SECONDS)
+    starts = tuple(Vec(*each) for each in given.get("start", ()))
+    choices = GameChoices(player, solids, keys, frames, seconds, opening, starts)
     return Game(script, folder, python, given.get("seed", 0)), choices
+
+
+def _key_named(word: str) -> str:
+    name = word.lower().removeprefix("k_")
+    return _OTHER_NAMES.get(name, name)
+
+
+def _operand(expression: str) -> str:
+    """So that an index or a field may follow it."""
+    is_whole = ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.List | ast.ListComp
+    node = _parsed(expression or "_").body
+    return (
+        expression
+        if isinstance(node, is_whole)
+        else ast.unparse(ast.Attribute(node, "_")).removesuffix("._")
+    )
+
+
+def _opening_of(text: str) -> Route:
+    """Such as "down,return,click:320,200". The game is given time before and after each."""
+    steps = (
+        tap(_key_named(key)) if key else click(int(x), int(y))
+        for x, y, key in _CLICK.findall(text.lower())
+    )
+    route = tuple(held for step in steps for held in (*(IDLE,) * _SETTLE_FRAMES, *step))
+    return route and route + (IDLE,) * _SETTLE_FRAMES
 
 
 def _saved(script: Path) -> dict[str, Any]:
@@ -120,7 +134,7 @@ def _saved(script: Path) -> dict[str, Any]:
         return {}
     with blame(path):
         table = choices_table(path)
-        texts = ("player", "solids", "cwd", "python")
+        texts = ("player", "solids", "cwd", "python", "opening")
         saved: dict[str, Any] = {name: table.text(name, "") for name in texts if name in table}
         for name in saved.keys() & {"player", "solids"}:
             with blame(name):
@@ -133,6 +147,10 @@ def _saved(script: Path) -> dict[str, Any]:
             is_a_command = name == "python" and _INTERPRETER.fullmatch(saved[name])
             saved[name] = saved[name] if is_a_command else find_file(path.parent, saved[name])
         frames = table.whole("frames", 0, limits.GAME_HUNT)
+        if "seconds" in table:
+            saved["seconds"] = table.number("seconds", 0, limits.GAME_SECONDS)
+        places = (parse_pair("start", text) for text in table.texts("start"))
+        saved["start"] = [limits.vector("start", place, limits.COORDINATE) for place in places]
         return saved | {"keys": ",".join(table.texts("keys")), "frames": frames}
 
 
@@ -165,25 +183,10 @@ def _could_run_code(node: ast.AST) -> bool:
     return isinstance(node, ast.Lambda | ast.NamedExpr)
 
 
-def _parsed(expression: str) -> ast.AST:
+def _parsed(expression: str) -> ast.Expression:
     try:
         return ast.parse(expression.strip(), mode="eval")
     except (SyntaxError, ValueError, RecursionError) as error:
         raise InputError(
             f"`{expression}` is not a Python expression: {getattr(error, 'msg', error)}"
         ) from None
-
-
-def with_choices(find: GameFind, choices: GameChoices, file: PathLike) -> GameFind:
-    """A find may come from anyone, so its own expressions are held to the same rule as a file's."""
-    watched, roles = find.case.setup.watched, find.case.setup.roles
-    watched = replace(watched, player=choices.player or watched.player)
-    if choices.solids and watched.solids != (choices.solids,):
-        watched, roles = replace(watched, solids=(choices.solids,)), []
-    with blame(file):
-        for expression in (watched.player, watched.anchor or "None", *watched.solids):
-            if expression not in (choices.player, choices.solids):
-                flag = "--player" if expression == watched.player else "--solids"
-                check_harmless(expression, flag)
-    setup = replace(find.case.setup, watched=watched, roles=roles)
-    return dataclasses.replace(find, case=replace(find.case, setup=setup))

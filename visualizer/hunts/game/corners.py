@@ -81,8 +81,10 @@ class Corners:
             self._note_jump(frames, index - 1)
         if self._jump and (rise == 0 or self._jump.is_from_the_air):
             self._aim_a_jump(route, length, box, self._jump, cost)
-        down, edge = (1, box[3]) if rise > 0 else (-1, 0)
-        for face in range(round(was[1] + edge), round(box[1] + edge), down)[:_FASTEST]:
+        # A falling body is also aimed at a side, with its head level with the top.
+        down, edges = (1, (box[3], 0)) if rise > 0 else (-1, (0,))
+        spans = (range(round(was[1] + edge), round(box[1] + edge), down) for edge in edges)
+        for face in itertools.chain.from_iterable(span[:_FASTEST] for span in spans):
             for solid, way in self._faces.get((down, face), ()):
                 kept = self._aims.setdefault((way, round(rise)), [])
                 is_near = (

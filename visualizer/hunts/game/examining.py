@@ -11,21 +11,24 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Vec
 from visualizer.core.text import Phrase, phrase
+from visualizer.hunts.game.experiments.lab import Lab
+from visualizer.hunts.game.experiments.suspects import Replay, Suspect
+from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import frames_in
-from visualizer.hunts.game.guessing.intent import Replay, Suspect
-from visualizer.hunts.game.guessing.roles import GameRoles
 from visualizer.hunts.game.judging import PLAYER, spans_in
 from visualizer.hunts.game.recording import (
+    Cast,
     Detail,
     GameFind,
-    GameSetup,
+    GameNames,
     RanLine,
     Recording,
     game_find,
     snapshots_of,
 )
-from visualizer.hunts.game.roots import RootFinder, with_root
+from visualizer.hunts.game.roots import RootFinder, misplaced_mask, with_root
 from visualizer.hunts.game.sightings import RouteSighting, symptom_of
+from visualizer.hunts.game.stale_copies import stale_copy
 from visualizer.referee.faults import ERROR, Cause, Fault
 from visualizer.referee.flow import Flow, Test, Write, places_by_step
 from visualizer.referee.groups import Span
@@ -33,7 +36,7 @@ from visualizer.referee.line_blame import LINE_UNKNOWN, Culprit, deciding_line
 from visualizer.referee.move import Move
 from visualizer.referee.solids import Solid
 from visualizer.usercode.game.process import Failures, GameProcess, gist_of
-from visualizer.usercode.game.protocol import GameReply, Route, holding, holds_of
+from visualizer.usercode.game.protocol import GameReply, Place, Route, edits_in, holding, holds_of
 from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure, SourceLine, failure_of
 
@@ -78,10 +81,11 @@ class Examiner:
         self.plain.interrupt()
         self._followed.interrupt()
 
-    def use(self, setup: GameSetup) -> Self:
-        self.setup, given = setup, dict(setup.roles)
-        self.plain.watched = self._followed.watched = setup.watched
-        self.roles = GameRoles(setup.controls, not given, given=given, inset=setup.inset)
+    def use(self, known: Understanding) -> Self:
+        self.kinds, self.controls = known.kinds, known.controls
+        self.plain.watched = self._followed.watched = known.watched
+        self._lab = Lab(self.plain)
+        self._lab.watched, self._lab.controls = known.watched, known.controls
         return self
 
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
@@ -89,8 +93,7 @@ class Examiner:
         since, whole = max(len(route) - lead, 0), route + (holding(*route[-1].keys),) * after
         reply = self.plain.play(whole, since, True, is_exact=True, reach=SHOWN_REACH_PX)
         frames = frames_in(reply, whole[since:])
-        self.roles.note_sorts(frames)
-        spans, moves = spans_in(frames, since + 1, self.roles)
+        spans, moves = spans_in(frames, since + 1, self.kinds, self.controls)
         failure = None
         if reply.failure and reply.failure.kind != "unsupported":
             failure = max(since + reply.played, 1), reply.failure
@@ -143,16 +146,25 @@ class Examiner:
         """None if the game seems to mean it, unless it `is_known` not to."""
         span = self._past_any_scroll(replay, span)
         fault, move = replace(span.first, is_serious=span.is_serious), replay.moves.get(span.tick)
+        is_meant = move and not (
+            is_known or Suspect(self._lab, self.kinds, replay, span).is_unmeant()
+        )
+        if is_meant and not (fault.is_serious and fault.kind in ("teleport", "tunnel")):
+            return None
         reply = self._watch(replay, span.tick)
         culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None
-        suspect = Suspect(self.plain, self.setup, self.roles, replay, span, culprit, reply)
-        if move and not (is_known or suspect.is_unmeant()):
-            self._note_as_meant(fault, culprit)
+        # A place that was never pushed out needs no solid to throw the player when it is copied.
+        if is_meant and not (reply.flow and stale_copy(reply.flow)):
+            if culprit and not fault.cause.condition:
+                self.meant.append(fault.blamed(PLAYER, self._cause(culprit)))
             return None
         root = None
         if reply.flow and fault.kind != "bias":
-            finder = RootFinder(replay, self.roles, lambda tick: self._watch(replay, tick).flow)
+            finder = RootFinder(replay, self.kinds, lambda tick: self._watch(replay, tick).flow)
             root = finder.root_of(span.tick, reply.flow, culprit)
+        if move and fault.solid and self._lab.watched.mask and not root:
+            thing = replay.at(span.tick)[0].near[fault.solid.owner.index]
+            root = misplaced_mask(reply.tests, move, thing)
         blamed = [each for each in (culprit and culprit.at, root and root.write) if each]
         detail, steps = self._detail(reply, move, culprit and culprit.at.step, blamed)
         cause = _UNKNOWN
@@ -183,9 +195,12 @@ class Examiner:
     ) -> GameFind:
         lead = LEAD_FRAMES if fault.kind == "bias" else _SHOWN_BEFORE
         first = min(max(ticks[0] - lead, replay.first_tick), ticks[0])
-        frames = list(snapshots_of(replay.at(first, len(replay.frames)), self.roles.of))
-        played = holds_of(replay.route), self.setup, first, frames, detail or Detail()
-        # What a game's solid is, is only our guess, and is no part of the cause.
+        frames = list(snapshots_of(replay.at(first, len(replay.frames)), self.kinds.of))
+        watched, edits = self._lab.watched, edits_in(replay.route)
+        cast = Cast(GameNames(watched.player, tuple(source.holder for source in watched.solids)))
+        places = {at: edit for at in edits for edit in edits[at] if isinstance(edit, Place)}
+        played = holds_of(replay.route), cast, first, frames, detail or Detail(), places
+        # What a game's solid is, is no part of the cause.
         solid = fault.solid and Solid(fault.solid.box, fault.solid.owner)
         fault = replace(fault, what=_in_frames(fault.what), solid=solid)
         return game_find(
@@ -219,7 +234,7 @@ class Examiner:
     def _past_any_scroll(self, replay: Replay, span: Span) -> Span:
         """A scroll may follow the player a frame late, and so seem to be what stopped it."""
         is_a_lasting_gap = span.first.kind == "gap" and span.last_tick > span.tick + 2
-        may_scroll = is_a_lasting_gap and self.setup.watched.anchor
+        may_scroll = is_a_lasting_gap and self._lab.watched.anchor
         if may_scroll and any(self._watch(replay, span.tick).scroll):
             return dataclasses.replace(span, tick=span.tick + 1)
         return span
@@ -228,17 +243,17 @@ class Examiner:
         file = culprit.at.file
         return culprit.cause("game", self.game.name_of(file), self.game.lines_in(file), step)
 
-    def _note_as_meant(self, fault: Fault, culprit: Culprit | None) -> None:
-        is_a_leap = fault.kind == "teleport" and not fault.cause.condition
-        if fault.is_serious and (is_a_leap or fault.kind == "tunnel") and culprit:
-            self.meant.append(fault.blamed(PLAYER, self._cause(culprit)))
-
     def _watch(self, replay: Replay, tick: int) -> GameReply:
         """Empty if following the game's values changed what it did."""
         since, route = max(tick - _FOLLOWED_FRAMES, 0), replay.route[:tick]
         with suppress(InputError):
             reply = self._followed.play(
-                route, since, followed=tick - since, is_exact=True, reach=SHOWN_REACH_PX
+                route,
+                since,
+                followed=tick - since,
+                spied=int(bool(self._lab.watched.mask)),
+                is_exact=True,
+                reach=SHOWN_REACH_PX,
             )
             plain = [frame.player for frame in replay.at(since + 1, tick - since)]
             if plain and plain == [frame.player for frame in reply.frames][-len(plain) :]:

@@ -7,12 +7,23 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from visualizer.core.geometry import Box, clamp
+from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.hunts.game.corners import Corners
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
-from visualizer.hunts.game.guessing.roles import GameRoles
+from visualizer.hunts.game.judging import SETTLING_FRAMES
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.sightings import PLACING_COST
+from visualizer.hunts.game.tolerances import FLUSH_PX, reach_of
 from visualizer.referee.solids import SIDES
-from visualizer.usercode.game.protocol import Input, Route, holding
+from visualizer.usercode.game.protocol import (
+    IDLE,
+    Input,
+    Place,
+    Route,
+    SolidKind,
+    holding,
+    is_tampered,
+)
 
 LONG_FRAME_MS = 100
 _SLOWEST_PX, _HITCH_SPOT_PX, _MOST_KEPT = 2, 64, 2000
@@ -22,10 +33,12 @@ LEAD_IN = 3
 _LONGEST_ROUTE, _MOST_CELLS = 5000, 6000
 _HOLDS, _TAPS = (2, 3, 5, 8, 12, 18, 26, 40), (1, 3, 8, 14, 30)
 _SHARE_OF_LEADS, _MOST_LEADS = 0.12, 50
-_BRANCH_FRAMES, _SPOT_PX = 240, 8
+_BRANCH_FRAMES, _SHORT_FRAMES, _WALK_FRAMES, _SPOT_PX = 240, 40, 50, 8
 _SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.015
 _SHARE_OF_HITCHES, _LONG_FRAME_EVERY = 0.2, 23
-_SHARE_WITH_CLIMBS = 0.25
+_SHARE_WITH_CLIMBS, _SHARE_WITH_A_KEY_KEPT, _SHARE_OF_OPPOSITES = 0.25, 0.3, 0.03
+_SHARE_OF_PLACINGS, _SHARE_AT_MOVERS, _SHARE_OF_WAITS = 0.25, 0.25, 0.1
+_WAIT_FRAMES = 600
 _TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
 """Of left, right and neither; and of forwards, back and neither."""
 
@@ -83,22 +96,64 @@ class Visit(NamedTuple):
     """They are the same up to `since`."""
 
 
+def _to_and_fro(controls: Controls) -> list[Route]:
+    """A bias shows only in a long walk each way, which random keys seldom make."""
+    left, right, up, down = map(controls.directions.get, SIDES)
+    pairs = [
+        ([right], [left]),
+        ([down], [up]),
+        ([right, down], [left, up]),
+        ([right, up], [left, down]),
+    ]
+    ways = (pair for pair in pairs if all(pair[0] + pair[1]) and not controls.turns)
+    walks = (
+        [holding(*filter(None, keys)) for keys in (there, back, there)] for there, back in ways
+    )
+    return [tuple(held for held in walk for _ in range(_WALK_FRAMES)) for walk in walks]
+
+
 class Explorer:
-    def __init__(self, opening: Route, controls: Controls, roles: GameRoles, seed: int) -> None:
-        self._opening, self._controls, self._roles = opening, controls, roles
+    def __init__(self, opening: Route, controls: Controls, kinds: Kinds, seed: int) -> None:
+        self._opening, self._controls, self._kinds = opening, controls, kinds
         self._chance = Random(seed)
         self._cells: dict[tuple[object, ...], _Cell] = {}
         self._places, self._corners = [_Cell(opening, len(opening), 0)], Corners(controls)
         self._hitches = Hitches()
         self._leads: list[Route] = []
         self._surveyed = 0
+        self._paces = _to_and_fro(controls)
+        self._placings: list[Place] = []
+        self._placed: list[_Cell] = []
+        self._at_movers: list[_Cell] = []
+        self._waits: list[_Cell] = []
+        self.moving: set[tuple[SolidKind, Vec]] = set()
+        """By kind and size, as one list may have both walls and lifts."""
         self.spots: set[tuple[int, int]] = set()
         """Where the player's middle has been, on a grid."""
         self.solids: set[Box] = set()
         """Those at rest that it has been near."""
 
+    def search_from(self, places: Sequence[Place]) -> None:
+        self._placings[:0] = places[::-1]
+
     def next_visit(self, can_fork: bool) -> Visit:
         chance = self._chance
+        if self._paces:
+            return Visit(len(self._opening), [self._opening + self._paces.pop()])
+        if self._placed:
+            return self._on_from(self._placed.pop(), can_fork)
+        if self._placings and (self._placings[-1].is_asked or chance.random() < _SHARE_OF_PLACINGS):
+            # It goes on from there only once it has been seen to stay.
+            settling = IDLE.after(self._placings.pop()), *(IDLE,) * (SETTLING_FRAMES + LEAD_IN)
+            return Visit(len(self._opening), [self._opening + settling])
+        if self._waits and chance.random() < _SHARE_OF_WAITS:
+            cell = self._waits.pop()
+            return Visit(
+                cell.length - LEAD_IN, [cell.route[: cell.length] + (IDLE,) * _WAIT_FRAMES]
+            )
+        if self._at_movers and chance.random() < _SHARE_AT_MOVERS:
+            cell = min(chance.choices(self._at_movers, k=3), key=lambda each: each.visits)
+            return self._on_from(cell, can_fork, _SHORT_FRAMES)
         if self._leads and chance.random() < _SHARE_OF_LEADS:
             return self._follow_up(self._leads.pop(), can_fork)
         if self._controls.minds_time and chance.random() < _SHARE_OF_HITCHES:
@@ -115,11 +170,13 @@ class Explorer:
                 return Visit(shared - LEAD_IN, routes)
         # The newest are the likeliest to be at the edge of what is known.
         drawn = [*chance.choices(self._places, k=5), *chance.choices(self._places[-20:], k=2)]
-        cell = min(drawn, key=lambda each: each.visits)
+        return self._on_from(min(drawn, key=lambda each: each.visits), can_fork)
+
+    def _on_from(self, cell: _Cell, can_fork: bool, each: int = _BRANCH_FRAMES) -> Visit:
         cell.visits += 1
         start, frames = cell.route[: cell.length], int(clamp(2 * cell.length, 480, 1500))
-        lengths = [_BRANCH_FRAMES] * (frames // _BRANCH_FRAMES) if can_fork else [3 * frames]
-        return Visit(cell.length - LEAD_IN, [start + self._branch(each) for each in lengths])
+        lengths = [each] * (frames // each) if can_fork else [3 * frames]
+        return Visit(cell.length - LEAD_IN, [start + self._branch(length) for length in lengths])
 
     def note_lead(self, route: Route) -> None:
         """One that ends in a small fault, which may lead to a large one."""
@@ -132,7 +189,7 @@ class Explorer:
         tries = [holding(*way, *action) for way in ways for action in ((), *zip(controls.actions))]
         steered = holding(*(key for key in route[-1].keys if key not in controls.actions))
         starts = dict.fromkeys((route, (*route[:before], steered)))
-        routes = [start + (held,) * 6 for start in starts for held in tries]
+        routes = [start + (held,) * 10 for start in starts for held in tries]
         most = min(len(routes), 12 if can_fork else 2)
         return Visit(before - LEAD_IN, self._chance.sample(routes, most))
 
@@ -147,11 +204,15 @@ class Explorer:
         if controls.climbs and chance.random() < _SHARE_WITH_CLIMBS:
             axes[1] = [controls.climbs[0], controls.climbs[-1], None]
         eagerness = 0.1 if controls.is_top_down else chance.choice((0.3, 0.6))
+        # A run key is held all along, and through a jump.
+        is_kept = controls.actions and chance.random() < _SHARE_WITH_A_KEY_KEPT
+        kept = [chance.choice(controls.actions)] if is_kept else []
         while len(branch) < frames:
             drawn = (
                 chance.choices(axis, odds)[0] for axis, odds in zip(axes, weights, strict=True)
             )
-            keys = list(filter(None, drawn))
+            is_torn = chance.random() < _SHARE_OF_OPPOSITES
+            keys = list(filter(None, (*drawn, *kept, *chance.choice(axes) * is_torn)))
             length, pressed = chance.choice(_HOLDS), 0
             pool = controls.others if chance.random() < _SHARE_OF_OTHER_KEYS else controls.actions
             if pool and chance.random() < eagerness:
@@ -165,17 +226,22 @@ class Explorer:
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         near: Sequence[Thing] = ()
-        solids, before, has_moved = list[Box](), None, False
+        solids, movers, before, has_moved = list[Box](), list[Thing](), None, False
         strays = {*self._controls.others} - {*self._controls.climbs}
         cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
+        cost += PLACING_COST * is_tampered(route)
+        if frames and frames[0].held.edits and len(route) - since == SETTLING_FRAMES + LEAD_IN + 1:
+            self._note_placing(route, frames[-1], cost)
         for length, frame in enumerate(frames[: max(_LONGEST_ROUTE - since, 0)], since + 1):
             if frame.held.ms or not strays.isdisjoint(frame.held.keys):
                 return  # What follows would be hard for a person to play again.
             cost += (frame.held is not route[length - 2]) + 1 / 40
             if frame.near is not near:
-                solids = self._solids_among(near := frame.near)
+                solids, movers = self._solids_among(near := frame.near)
             box, was, before = frame.player, before, frame.player
-            if not (box and was and near and (box != was or has_moved)):
+            if box and movers and solids:
+                self._note_junction(box, box == was, movers[0], solids, _Cell(route, length, cost))
+            if not (box and was and (box != was or has_moved)) or frame.held.edits:
                 continue
             has_moved, index = box != was, length - since - 1
             self._reach(self._cell_of(box, was, solids), route, length, cost)
@@ -185,11 +251,37 @@ class Explorer:
                 if earlier and self._controls.minds_time:
                     self._hitches.note(route, length, (earlier, was, box))
 
-    def _solids_among(self, things: Sequence[Thing]) -> list[Box]:
-        roles = self._roles
-        solids = [t.box for t in things if roles.of(t.sort) != "prop" and not roles.is_moving(t)]
+    def _note_placing(self, route: Route, last: GameFrame, cost: float) -> None:
+        (place,) = route[len(self._opening)].edits
+        assert isinstance(place, Place)
+        miss = last.player.origin - Vec(place.x or 0, place.y or 0) if last.player else None
+        if place.is_asked or (miss and max(map(abs, miss)) <= FLUSH_PX):
+            self._placed.append(cell := _Cell(route, len(route), cost))
+            self._places.append(cell)
+
+    def _note_junction(
+        self, box: Box, is_at_rest: bool, mover: Thing, solids: Sequence[Box], cell: _Cell
+    ) -> None:
+        """A body may be caught where a moving solid closes on a still one, so it waits for that."""
+        ahead = mover.box.moved(mover.movement.unit() * 2 * reach_of(box))
+        is_closing = any(ahead.overlap(each) and not mover.box.overlap(each) for each in solids)
+        spot = (box.origin * (1 / _SPOT_PX)).pixel
+        phase = (mover.box.origin * (1 / _SPOT_PX)).pixel if is_closing else ()
+        if (key := ("junction", spot, phase)) in self._cells or len(self._cells) >= _MOST_CELLS:
+            return
+        if is_closing:
+            self._at_movers.append(self._cells.setdefault(key, cell))
+        elif is_at_rest:
+            self._waits.append(self._cells.setdefault(key, cell))
+
+    def _solids_among(self, things: Sequence[Thing]) -> tuple[list[Box], list[Thing]]:
+        """Those at rest, and those that are moving."""
+        firm = [thing for thing in things if self._kinds.of(thing.kind) != "prop"]
+        movers = [thing for thing in firm if thing.movement is not ZERO]
+        self.moving.update((thing.kind, thing.box.size) for thing in movers)
+        solids = [t.box for t in firm if (t.kind, t.box.size) not in self.moving]
         self.solids.update(solids if len(self.solids) < 10 * _MOST_CELLS else ())
-        return solids
+        return solids, movers
 
     def _cell_of(self, box: Box, was: Box, solids: list[Box]) -> tuple[object, ...]:
         """The first solid near it tells one level from the next. Its spot is noted too."""

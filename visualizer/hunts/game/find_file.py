@@ -22,7 +22,8 @@ from visualizer.referee.faults import ERROR, FAULT_KINDS, Cause, Fault
 from visualizer.referee.solids import Side, Solid
 from visualizer.referee.twins import Twins
 
-VERSION = 1
+VERSION = 2
+"""Version 1 never put the player anywhere, and said more in `cast`, which is not needed."""
 _PLACE = ("step", "file", "line", "code", "deed", "twins")
 
 
@@ -126,7 +127,8 @@ def _boxes_in(fault: _StoredFault, recording: Recording) -> Iterator[Sequence[fl
         yield (*solid.box, *solid.movement)
     if picture := recording.detail.picture:
         yield picture.left, picture.top
-    yield (*recording.setup.inset, fault.size)
+    yield from ((place.x or 0, place.y or 0) for place in recording.places.values())
+    yield (fault.size,)
 
 
 def open_find(path: PathLike) -> GameRun:

@@ -1,21 +1,29 @@
 """One frame of a game as its agent reports it, and what the keys in it ask for."""
 
+import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.hunts.game.tolerances import FULL_SHARE
 from visualizer.referee.solids import SIDES, Side
-from visualizer.usercode.game.protocol import GameReply, Input, Sort
+from visualizer.usercode.game.protocol import GameReply, Input, PackedMask, RawFrame, SolidKind
 
 _FURTHEST_MOVE_PX = 24
+_PLAIN_CLASSES = ("Rect", "FRect", "ZRect", "tuple", "list", "dict", "int", "str", "bool", "float")
 
 
 class Thing(NamedTuple):
-    sort: Sort
+    kind: SolidKind
     box: Box
     movement: Vec = ZERO
+    mask: PackedMask | None = None
+    """If it is not shaped like its box."""
 
 
 class GameFrame(NamedTuple):
@@ -23,10 +31,9 @@ class GameFrame(NamedTuple):
     player: Box | None
     near: Sequence[Thing] = ()
     """The same object for as long as nothing in it changes."""
-    mask: tuple[Box, list[Box]] | None = None
-    tests: Sequence[tuple[int, bool]] = ()
+    core: Box | None = None
+    """Of a player that is a mask or a circle: a box that it fills."""
     lost: str = ""
-    is_round: bool = False
 
 
 def frames_in(
@@ -36,15 +43,17 @@ def frames_in(
     frames, is_moving = [], any(thing.movement is not ZERO for thing in near)
     for raw, keys in zip(reply.frames, held, strict=False):
         if raw.near is not None:
-            near = _with_movements(
-                [Thing(reply.sorts[each[0]], Box(*each[1:])) for each in raw.near], near
-            )
+            things = [
+                Thing(reply.kinds[kind], Box(x, y, width, height))
+                if mask is None
+                else _shaped(reply.kinds[kind], Vec(x, y), reply.masks[mask])
+                for kind, x, y, width, height, mask in raw.near
+            ]
+            near = _with_movements(things, near)
             is_moving = any(thing.movement is not ZERO for thing in near)
         elif is_moving:
-            near, is_moving = [Thing(*thing[:2]) for thing in near], False
-        frames.append(
-            GameFrame(keys, raw.player, near, raw.mask, raw.tests or (), raw.lost, raw.is_round)
-        )
+            near, is_moving = [thing._replace(movement=ZERO) for thing in near], False
+        frames.append(GameFrame(keys, raw.player, near, _core_of(raw, reply), raw.lost))
     return frames
 
 
@@ -52,19 +61,70 @@ def _with_movements(things: list[Thing], before: Sequence[Thing]) -> list[Thing]
     """A box that is new has moved from one like it, close by, that has gone."""
     was, now = {thing.box for thing in before}, {thing.box for thing in things}
     gone = [thing for thing in before if thing.box not in now]
-    for index, (sort, box, _) in enumerate(things if gone else ()):
-        if box not in was:
-            reach = min(max(box.size) / 2, _FURTHEST_MOVE_PX)
-            alike = (t.box for t in gone if t.box[2:] == box[2:] and t.sort.sources == sort.sources)
-            move = min(
-                (box.origin - old.origin for old in alike), key=lambda v: v.length, default=None
-            )
-            things[index] = Thing(sort, box, move if move and move.length < reach else ZERO)
+    for index, thing in enumerate(things if gone else ()):
+        if (box := thing.box) not in was:
+            alike = (t for t in gone if t.box[2:] == box[2:] and t.kind.holder == thing.kind.holder)
+            move = min((box.origin - t.box.origin for t in alike), key=_length, default=None)
+            if move and move.length < min(max(box.size) / 2, _FURTHEST_MOVE_PX):
+                things[index] = thing._replace(movement=move)
     return things
 
 
-def name_of(sort: Sort) -> str:
-    return sort.class_name or "solid"
+def _length(move: Vec) -> float:
+    return move.length
+
+
+@lru_cache(256)
+def pixels_of(mask: PackedMask) -> NDArray[np.bool_]:
+    return np.frombuffer(zlib.decompress(mask.pixels), np.uint8).reshape(mask.height, -1) > 0
+
+
+@lru_cache(256)
+def _trimmed(mask: PackedMask, share: float) -> Box:
+    """Its box, less one edge after another, until each edge has more than that share of pixels."""
+    pixels, (left, top, right, bottom) = pixels_of(mask), (0, 0, mask.width, mask.height)
+    while right - left > 1 and bottom - top > 1:
+        part = pixels[top:bottom, left:right]
+        filled = [edge.mean() for edge in (part[:, 0], part[0], part[:, -1], part[-1])]
+        if min(filled) > share:
+            break
+        side = filled.index(min(filled))
+        left, top = left + (side == 0), top + (side == 1)
+        right, bottom = right - (side == 2), bottom - (side == 3)
+    return Box(left, top, right - left, bottom - top)
+
+
+@lru_cache(256)
+def _is_a_block(mask: PackedMask) -> bool:
+    """A large mask may be mostly rock, and is no block for that."""
+    left, top, width, height = map(int, _trimmed(mask, 0))
+    part = pixels_of(mask)[top : top + height, left : left + width]
+    rim = max(min(width, height) // 8, 1)
+    return bool(part.mean() >= FULL_SHARE and part[rim:-rim, rim:-rim].all())
+
+
+def _shaped(kind: SolidKind, origin: Vec, mask: PackedMask) -> Thing:
+    if _is_a_block(mask):
+        return Thing(kind, _trimmed(mask, 0).moved(origin))
+    return Thing(kind, Box(*origin, mask.width, mask.height), ZERO, mask)
+
+
+def _core_of(raw: RawFrame, reply: GameReply) -> Box | None:
+    if raw.player is None or (raw.mask is None and not raw.is_round):
+        return None
+    if raw.mask is None:
+        return Box.around(raw.player.centre, raw.player.width / 8**0.5)
+    return _trimmed(reply.masks[raw.mask], 0.999).moved(raw.player.origin)
+
+
+def class_of(kind: SolidKind) -> str:
+    """If it is one of the game's own."""
+    name = str(kind.values[0]) if kind.values else ""
+    return "" if name in _PLAIN_CLASSES or name.startswith(("int", "uint")) else name
+
+
+def name_of(kind: SolidKind) -> str:
+    return class_of(kind) or "solid"
 
 
 class Controls(Struct, frozen=True):
@@ -82,6 +142,8 @@ class Controls(Struct, frozen=True):
     """Whether left and right turn it, as they do a tank, while up and down drive it."""
     climbs: tuple[str, ...] = ()
     """Those of the others that are its up and down, which may be for a ladder or a door."""
+    jump: str = ""
+    """The one of its actions that lifts it most."""
 
     def way(self, axis: int, keys: Sequence[str], heading: float = 0) -> int:
         """That the keys send it along an axis. `heading` is how it last moved along that."""
@@ -91,6 +153,11 @@ class Controls(Struct, frozen=True):
             )
             return (heading > 0) - (heading < 0) if is_straight else 0
         return self._pressed(axis, keys)
+
+    def steering(self, keys: Sequence[str]) -> Vec:
+        """Zero if another key is held too, which may make it run or crouch."""
+        is_plain = not self.turns and all(key in self.directions.values() for key in keys)
+        return Vec(self._pressed(0, keys), self._pressed(1, keys)) if is_plain else ZERO
 
     def asks_for(self, side: Side, keys: Sequence[str]) -> bool:
         """Whether gravity or a key takes it that way."""

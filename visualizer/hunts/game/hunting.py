@@ -1,7 +1,6 @@
 """A whole game as the source of a hunt. It is worked out first, and then played by two workers."""
 
 import itertools
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -9,32 +8,39 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from visualizer.core.errors import InputError
+from visualizer.core.geometry import Box
 from visualizer.core.progress import Progress, unwatched
 from visualizer.hunts.finds import Find, Symptom, grouped
 from visualizer.hunts.game.choices import GameChoices
+from visualizer.hunts.game.coverage import GameCoverage, GameReach
 from visualizer.hunts.game.examining import Examiner
-from visualizer.hunts.game.exploring import LEAD_IN, Visit
+from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
+from visualizer.hunts.game.exploring import LEAD_IN, Explorer, Visit
 from visualizer.hunts.game.frames import frames_in
-from visualizer.hunts.game.guessing.understanding import Understanding, understand_game
 from visualizer.hunts.game.recording import GameFind, Recording
-from visualizer.hunts.game.report import GameHunt, GameReach
+from visualizer.hunts.game.report import GameHunt
 from visualizer.hunts.game.shrinking import shrunk
 from visualizer.hunts.game.sightings import RouteSighting, sighted, sightings_in
 from visualizer.hunts.pipeline import WORKERS, HuntSource
-from visualizer.referee.faults import BIAS, INSIDE
+from visualizer.referee.faults import INSIDE
 from visualizer.usercode.game.process import Failures, GameProcess
-from visualizer.usercode.game.protocol import GameReply
+from visualizer.usercode.game.protocol import GameReply, Place, Watched
 from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure
 
-SEARCH_SECONDS = 16.0
+# A game is searched for as many frames as take a fixed number of its own lines.
+_SEARCHED_LINES, _OUR_LINES = 100_000_000, 800
+_FEWEST_FRAMES = 12_000
 _MOST_ERRORS_AT_A_LINE = 5
 _SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 6000
-_EXAMINING_SECONDS, _SHRINKING_SECONDS = 8.0, 7.0
-_SEARCH_SHARE, _CONFIRMED_SHARE = 0.7, 0.85
+_PLACING_FROM, _LOOKS_AT_STOPS = 0.3, (0.15, 0.5)
+_LEAST_SEARCHED = 0.1
+# Where each stage ends, as shares of the whole: for the clock, and for the progress that is shown.
+_UNDERSTOOD, _SEARCHED, _CONFIRMED, _SHRUNK = 0.25, 0.7, 0.85, 0.95
+_USUAL_UNDERSTANDING_FRAMES = 10_000
 _POLL_SECONDS, _GLIMPSE_SECONDS = 0.05, 1.0
 
 T = TypeVar("T")
@@ -51,19 +57,29 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         self._threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(WORKERS)]
         for examiner in self._examiners:
             stack.callback(examiner.interrupt)
-        self._frames, self._seconds = 0, 0.0
-        self._has_failed = self._has_scrolled = False
+        self._frames, self._seconds, self._began = 0, 0.0, time.monotonic()
+        self._has_scrolled = self._is_too_short = False
+        self._cut_short, self._coverage = "", cast(GameCoverage | None, None)
 
     def understand(self) -> Understanding:
         process = self._examiners[0].plain
-        work = self._threads[0].submit(understand_game, process, self._choices, self._game.seed)
+        work = self._threads[0].submit(understand_game, process, self._choices)
         while wait([work], _POLL_SECONDS).not_done:
+            done = process.frames / (process.frames + _USUAL_UNDERSTANDING_FRAMES)
+            self._share = _UNDERSTOOD * done
             self._while_waiting()
-            if self._failures.hangs_too_often:
+            if self._failures.hangs_too_often or self._is_past(_CONFIRMED):
                 process.interrupt()
+        if work.exception() and self._is_past(_CONFIRMED):
+            raise InputError("there was no time to work the game out. Allow more with --seconds.")
         known = self._known = work.result()
         for examiner in self._examiners:
-            examiner.plain.watched, examiner.plain.home = known.watched, known.opening[:-LEAD_IN]
+            examiner.plain.home = known.opening[:-LEAD_IN]
+        self._explorer = Explorer(known.opening, known.controls, known.kinds, self._game.seed)
+        self._explorer.search_from([Place(*at, is_asked=True) for at in self._choices.starts])
+        if self._choices.starts and not known.watched.handles:
+            raise InputError(f"--start: we found no way to move {known.watched.player}")
+        self._coverage = GameCoverage(known, self._explorer, Box(0, 0, *process.about.screen))
         return known
 
     def do_without_a_player(self, error: InputError) -> None:
@@ -76,70 +92,92 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         self._stack.callback(self._examiners[0].interrupt)
 
     def so_far(self) -> GameHunt:
-        known, lacking = (
-            self._known._replace(scrolls=self._has_scrolled),
-            self._failures.unsupported,
-        )
-        meant = [fault for examiner in self._examiners for fault in examiner.meant]
-        played = GameReach.of(known), self._frames, self._seconds, meant
+        coverage, lacking = self._coverage, self._failures.unsupported
         return GameHunt(
-            self._game.script.name, known, *played, self._game.told(lacking) if lacking else ""
+            self._game.script.name,
+            self._known._replace(scrolls=self._has_scrolled),
+            coverage.reach if coverage else GameReach(),
+            self._frames,
+            self._seconds,
+            [fault for examiner in self._examiners for fault in examiner.meant],
+            self._game.told(lacking) if lacking else "",
+            list(coverage.untried()) if coverage else (),
+            coverage.unseen if coverage else (),
+            self._cut_short,
+            self._is_too_short,
         )
 
     # The search
 
     def search(self) -> Iterator[None]:
         """Each worker has its next visit in hand while its last is judged here."""
-        if self._known.doubt:
+        if (coverage := self._coverage) is None:
             return
-        began, shown, queue = self._now, 0.0, deque[tuple[Visit, Future[list[GameReply]]]]()
-        self._deadline = self._deadline_in(SEARCH_SECONDS)
-        visits = self._visits(began)
-        queue += itertools.islice(visits, 2 * WORKERS)
-        while queue:
-            visit, work = queue.popleft()
-            try:
-                self._take_in(visit, self._result_of(work))
-            except InputError as error:  # What has been seen so far still counts.
-                self.stop = self.stop or str(error).rstrip(".")
-            queue += itertools.islice(visits, 1)
-            if time.monotonic() > shown + _GLIMPSE_SECONDS:
-                yield
-                shown = time.monotonic()
-        self._seconds = self._now - began
+        began, shown = time.monotonic(), 0.0
+        visits = self._visits(coverage)
+        queue = deque(itertools.islice(visits, 2 * WORKERS))
+        try:
+            while queue:
+                visit, work = queue.popleft()
+                self._take_in(visit, self._result_of(work), coverage)
+                queue += itertools.islice(visits, 1)
+                if time.monotonic() > shown + _GLIMPSE_SECONDS:
+                    yield
+                    shown = time.monotonic()
+            self._seconds = time.monotonic() - began
+            self._in_the_lab(coverage.look_into_stops, False)
+        except InputError as error:  # What has been seen so far still counts.
+            self.stop = self.stop or str(error).rstrip(".")
 
-    def _visits(self, began: float) -> Iterator[tuple[Visit, Future[list[GameReply]]]]:
-        """Each is begun as it is taken, until the frames or the time are used up."""
-        asked, most, can_fork = 0, self._choices.frames, self._examiners[0].plain.can_fork
+    def _visits(self, coverage: GameCoverage) -> Iterator[tuple[Visit, Future[list[GameReply]]]]:
+        """Each is begun as it is taken, until the frames are used up."""
+        assert self._known.survey is not None
+        usual = _SEARCHED_LINES / (self._known.survey.lines_a_frame + _OUR_LINES)
+        most = self._choices.frames or max(usual, _FEWEST_FRAMES)
+        done, can_fork = 0.0, self._examiners[0].plain.can_fork
         for thread, examiner in itertools.cycle(zip(self._threads, self._examiners, strict=True)):
-            done = asked / most if most else (self._now - began) / SEARCH_SECONDS
-            self._share = _SEARCH_SHARE * min(done, 1)
-            if done >= 1 or self.stop:
+            self._share = _UNDERSTOOD + (_SEARCHED - _UNDERSTOOD) * min(done, 1)
+            if done < 1 and self._is_past(_SEARCHED):
+                self._cut_short = "to finish the search"
+                self._is_too_short = self._frames < _LEAST_SEARCHED * most
+            if done >= 1 or self.stop or self._cut_short:
                 return
-            visit = self._known.explorer.next_visit(can_fork)
-            asked += visit.since + sum(len(route) - visit.since for route in visit.routes)
-            yield visit, thread.submit(self._play, examiner.plain, visit)
+            visit, before = self._explorer.next_visit(can_fork), done
+            done += (visit.since + sum(len(route) - visit.since for route in visit.routes)) / most
+            yield visit, thread.submit(self._play, examiner.plain, self._known.watched, visit)
+            if before < _PLACING_FROM <= done:
+                self._explorer.search_from(coverage.placings())
+            if any(before < share <= done for share in _LOOKS_AT_STOPS):
+                self._in_the_lab(coverage.look_into_stops, True)
 
-    def _play(self, process: GameProcess, visit: Visit) -> list[GameReply]:
-        replies = []
+    def _in_the_lab(self, work: Callable[..., None], *given: Any) -> None:
+        """The survey uses the first worker's process."""
+        if not self._is_past(_SEARCHED):
+            self._result_of(self._threads[0].submit(work, *given))
+
+    def _play(self, process: GameProcess, watched: Watched, visit: Visit) -> list[GameReply]:
+        process.watched, replies = watched, []
         for route in visit.routes:
-            if self.stop or self._now > self._deadline:
+            if self.stop or self._is_past(_SEARCHED):
                 break
             replies.append(reply := process.play(route, visit.since, mark=True))
             if reply.failure and reply.failure.kind in ("hung", "died"):
                 break
         return replies
 
-    def _take_in(self, visit: Visit, replies: list[GameReply]) -> None:
-        roles, explorer, since = self._known.roles, self._known.explorer, visit.since
+    def _take_in(self, visit: Visit, replies: list[GameReply], coverage: GameCoverage) -> None:
+        known, explorer, since = self._known, self._explorer, visit.since
+        assert known.survey is not None
         self._frames += since if replies else 0
         for route, reply in zip(visit.routes, replies, strict=False):
             frames = frames_in(reply, route[since:])
             self._frames += len(frames)
             self._has_scrolled |= any(reply.scroll)
-            roles.learn(frames)
+            for start, thing in coverage.new_kinds(route, since, frames):
+                self._in_the_lab(known.survey.try_kind, start, thing)
             explorer.note(route, since, frames)
-            for seen in sightings_in(route, since, reply, frames, roles):
+            coverage.note(route, since, frames)
+            for seen in sightings_in(route, since, reply, frames, known.kinds, known.controls):
                 self.suspicions[seen.symptom].add(seen)
                 is_new = seen.symptom.kind == INSIDE.name and len(seen.route) > since + LEAD_IN + 1
                 if is_new and not seen.symptom.is_serious:
@@ -154,16 +192,14 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         for route, failure in list(self._failures.faults.values()):
             if (seen := sighted(route, failure)).symptom not in self.suspicions:
                 self.suspicions[seen.symptom].add(seen)
-        is_even = self._known.roles.is_even
-        return [each for each in self.suspicions if not (each.kind == BIAS.name and is_even)]
+        return list(self.suspicions)
 
     def examine(self, symptoms: list[Symptom]) -> list[GameFind]:
         """Shrinking is slow, so only the best of each cause is shrunk."""
         for examiner in self._examiners:
-            examiner.use(self._known.setup).plain.close()  # A find must show in a fresh process.
-        self._deadline = self._deadline_in(_EXAMINING_SECONDS)
+            examiner.use(self._known).plain.close()  # A find must show in a fresh process.
         symptoms = [s for at, s in enumerate(symptoms) if not _has_many_alike(s, symptoms[:at])]
-        confirmed = self._each(self._confirm, symptoms, max(self._share, _CONFIRMED_SHARE))
+        confirmed = self._each(self._confirm, symptoms, max(self._share, _CONFIRMED))
         finds = grouped(sorted(itertools.chain(*confirmed), key=lambda find: -find.fault.size))
         if self.stop:
             return finds
@@ -173,15 +209,16 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         suspicion, is_thorough = self.suspicions[symptom], self._choices.is_thorough
         is_a_failure = isinstance(suspicion.examples[0].what, RawFailure)
         finds, has_repeated = list[GameFind](), False
-        for serial, seen in enumerate(suspicion.examples):
-            # However slow the game, time must not hide a serious symptom or make a pass.
-            is_spare = serial and self._has_failed and not is_thorough
-            if self._now > self._deadline and (is_spare or not symptom.is_serious):
+        for seen in suspicion.examples[: None if symptom.is_serious else 1]:
+            if self._is_past(_SHRUNK) and not is_a_failure:
+                # Time must not hide a serious symptom and so make a pass.
+                self._cut_short = "to examine all that was seen"
+                self._is_too_short |= symptom.is_serious
+                has_repeated = True
                 break
             with suppress(InputError):  # It then stands as it was seen.
                 found = examiner.confirm(seen)
                 if isinstance(found, Find):
-                    self._has_failed |= found.is_serious
                     finds.append(found)
                     if is_a_failure or not is_thorough:
                         break
@@ -194,11 +231,11 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
     def _shrink(self, shares: int, examiner: Examiner, find: GameFind) -> GameFind:
         process = examiner.plain
         until = process.frames + max(_SHRINKING_SHARE * self._frames / shares, _FEWEST_TO_SHRINK)
-        deadline = self._deadline_in(_SHRINKING_SECONDS * WORKERS / shares)
 
         def has_time() -> bool:
-            is_early = process.frames < until and self._now < deadline
-            return is_early and not self._failures.hangs_too_often
+            if is_late := self._is_past(_SHRUNK):
+                self._cut_short = self._cut_short or "to shorten the keys"
+            return process.frames < until and not is_late and not self._failures.hangs_too_often
 
         with suppress(InputError):
             return shrunk(examiner, find, len(self._known.opening), has_time)
@@ -225,13 +262,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             self._while_waiting()
         return work.result()
 
-    @property
-    def _now(self) -> float:
-        return time.monotonic() - self._failures.seconds_waited
-
-    def _deadline_in(self, seconds: float) -> float:
-        """A number of frames gives the same finds each time, and a time keeps a slow game short."""
-        return math.inf if self._choices.frames else self._now + seconds
+    def _is_past(self, share: float) -> bool:
+        return time.monotonic() - self._began > share * self._choices.seconds
 
 
 def _plays_the_same(process: GameProcess, seen: RouteSighting) -> bool:

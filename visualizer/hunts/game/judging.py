@@ -10,16 +10,23 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.core.text import pair, phrase
-from visualizer.hunts.game.frames import Controls, GameFrame, Thing, name_of
-from visualizer.hunts.game.guessing.evidence import GameRole
-from visualizer.hunts.game.guessing.roles import GameRoles
-from visualizer.hunts.game.guessing.wishes import USUAL_MS, Wishes
+from visualizer.core.text import phrase
+from visualizer.hunts.game.frames import Controls, GameFrame
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.surroundings import Surroundings
+from visualizer.hunts.game.tolerances import (
+    FLUSH_PX,
+    KEPT_SPEED_SHARE,
+    PIXEL,
+    WHOLE_CELL_SHARE,
+    longest_step_of,
+)
+from visualizer.hunts.game.wishes import USUAL_MS, Wishes
 from visualizer.platformer.traces.lines import displacement
-from visualizer.platformer.traces.scenery import LEDGE
 from visualizer.referee.blame import FrameTimes
 from visualizer.referee.faults import (
     BIAS,
+    CRUSH,
     ERROR,
     GAP,
     INSIDE,
@@ -32,39 +39,17 @@ from visualizer.referee.faults import (
 from visualizer.referee.groups import FaultLog, Span
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.move import AXES, Move, side_towards
-from visualizer.referee.solids import OUTWARD, FewSolids, Owner, Solid, escapes
+from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, escapes
+from visualizer.referee.teleports import find_teleport
 
 _LOOK_AHEAD = 3
 _STEADY_FRAMES, _PACE_MEMORY = 8, 80
-_LEAST_REBOUND_PX = 3
 PLAYER = "the player"
 STOPS = ("snag", "gap", "floating")
 _CALM_FRAMES = 12
-_LONGEST_STEP_PX = 200
-"""Any further is a door, or a wrap round the screen."""
-
-
-class Surroundings(FewSolids):
-    """The things near a game's player, as the referee's solids."""
-
-    def __init__(self, things: Sequence[Thing], roles: GameRoles) -> None:
-        self.things, self._roles, solids = things, roles, []
-        for index, (sort, box, movement) in enumerate(things):
-            role = roles.of(sort)
-            is_firm = role != "prop" and not sort.is_ragged
-            tile = LEDGE if role == "one-way" else None
-            solids.append(Solid(box, Owner("logged", index), tile, (0, 0), movement, is_firm))
-        super().__init__(solids)
-
-    def name_of(self, solid: Solid) -> str:
-        return f"the {name_of(self.things[solid.owner.index].sort)} at {pair(solid.box.origin)}"
-
-    def role_of(self, solid: Solid) -> GameRole:
-        return self._roles.of(self.things[solid.owner.index].sort)
-
-    def is_moving_at(self, box: Box) -> bool:
-        touching = self.near(box.grown(2)) if self.fastest else ()
-        return any(any(solid.movement) for solid in touching if solid.is_firm)
+_SEEN_FRAMES = 8
+SETTLING_FRAMES = 6
+"""What happens so soon after we have put the player somewhere is our doing."""
 
 
 def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
@@ -86,40 +71,46 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
         earlier is not None and displacement(earlier, now).dot(way) <= 1 and fault.side == "top"
     )
     # A leap that keeps its speed is a jump or a dash. A game may take two steps in one frame.
-    return is_put_back or (bool(ahead) and ahead[0] > 0.4 * fault.size)
+    return is_put_back or (bool(ahead) and ahead[0] > KEPT_SPEED_SHARE * fault.size)
 
 
 class BiasWatch:
     """For a player that goes a pixel faster one way than the other."""
 
     def __init__(self) -> None:
-        self._steady, self._speeds = 0, dict[int, tuple[float, int]]()
+        self._steady, self._speeds = 0, dict[Vec, tuple[Vec, int]]()
 
-    def fault_in(self, tick: int, way: int, steady_speed: float) -> Fault | None:
-        """`steady_speed` is 0 unless one key alone moves it that way, as in the last frame."""
-        self._steady = self._steady + 1 if steady_speed > 0 else 0
+    def fault_in(self, tick: int, way: Vec, moved: Vec) -> Fault | None:
+        """`way` is zero unless only its steering keys move it, and as far as in the last frame."""
+        speeds = Vec(moved.x * way.x, moved.y * way.y)
+        is_free = any(way) and all(speed > 0 for speed, by in zip(speeds, way, strict=True) if by)
+        self._steady = self._steady + 1 if is_free else 0
         if self._steady < _STEADY_FRAMES:
             return None
-        self._speeds[way] = steady_speed, tick
-        other, when = self._speeds.get(-way, (0, -_PACE_MEMORY))
-        if tick - when >= _PACE_MEMORY or steady_speed - other != 1:
-            return None
-        here, there = ("right", "left")[::way]
-        words = "moves {far} px a frame {here} but {other} {there}"
-        what = phrase(words, far=steady_speed, here=here, other=other, there=there)
-        return BIAS.fault(what, 1, None, side_towards(0, way), is_excused=other >= 10)
+        self._speeds[way] = speeds, tick
+        others, when = self._speeds.get(-way, (ZERO, -_PACE_MEMORY))
+        for axis in (0, 1) if tick - when < _PACE_MEMORY else ():
+            if speeds[axis] - others[axis] == PIXEL:
+                side = side_towards(axis, way[axis])
+                words = "moves {far} px a frame {here} but {other} {there}"
+                words += ", on a diagonal" if all(way) else ""
+                here, there = WAY_OUT[OPPOSITE[side]], WAY_OUT[side]
+                what = phrase(words, far=speeds[axis], here=here, other=others[axis], there=there)
+                return BIAS.fault(what, 1, None, side, is_excused=others[axis] >= 10)
+        return None
 
 
 def walks_both_ways(frames: Sequence[GameFrame], controls: Controls) -> bool:
-    """For long enough each way, on one key, that a bias would show."""
+    """For long enough each way that a bias would show."""
     ways = [
         way
-        if (way := controls.way(0, now.held.keys)) * (now.player.left - was.player.left) > 0
-        else 0
+        if (way := controls.steering(now.held.keys)).dot(displacement(was.player, now.player)) > 0
+        else ZERO
         for was, now in itertools.pairwise(frames)
         if was.player and now.player
     ]
-    return {-1, 1} <= {way for way, run in itertools.groupby(ways) if len([*run]) >= _STEADY_FRAMES}
+    steady = {way for way, run in itertools.groupby(ways) if len([*run]) >= _STEADY_FRAMES}
+    return any(-way in steady for way in steady - {ZERO})
 
 
 def find_rebound(
@@ -127,7 +118,7 @@ def find_rebound(
 ) -> Fault | None:
     """It comes to a solid, and is put back further than it came."""
     for axis, step in enumerate(last):
-        if abs(step) < 1 or move.moved[axis] * math.copysign(1, step) > -_LEAST_REBOUND_PX:
+        if abs(step) < 1 or move.moved[axis] * math.copysign(1, step) >= -FLUSH_PX:
             continue
         if not controls.asks_for(side := side_towards(axis, step), keys):
             continue
@@ -145,18 +136,18 @@ def find_rebound(
 class GameJudge:
     """It is given the frames of one route, in order."""
 
-    def __init__(self, roles: GameRoles) -> None:
-        self._roles, self._controls = roles, roles.controls
-        self._inset = roles.inset if any(roles.inset) else ZERO
+    def __init__(self, kinds: Kinds, controls: Controls) -> None:
+        self._kinds, self._controls = kinds, controls
+        self._inset = kinds.inset if any(kinds.inset) else ZERO
         self._before: GameFrame | None = None
-        self._around = Surroundings((), roles)
+        self._around = Surroundings((), kinds)
         self.moves: dict[int, Move] = {}
         """Of the frames that had a fault."""
         self._times = FrameTimes((USUAL_MS / 1000,) * 5)
         self._forget()
 
     def _forget(self) -> None:
-        self._watch = self._mask_watch = UNSEEN
+        self._watch = self._core_watch = UNSEEN
         self._moved: Vec | None = None
         self._wishes, self._bias = Wishes(self._controls), BiasWatch()
         self._same_keys = self._calm = 0
@@ -166,7 +157,7 @@ class GameJudge:
         if frame.lost:
             what = phrase("is at {box}, which is no place", box=frame.lost)
             return [ERROR.fault(what).blamed(PLAYER, Cause())]
-        if before is None or before.player is None or frame.player is None:
+        if before is None or before.player is None or frame.player is None or frame.held.edits:
             self._forget()
             return []
         if self._is_at_rest(before, frame):
@@ -180,7 +171,8 @@ class GameJudge:
         found += filter(None, [self._biased(tick, frame, move)])
         throws = [fault for fault in found if fault.kind == TELEPORT.name]
         self._moved = None if throws else moved
-        if moved.length > _LONGEST_STEP_PX:  # A respawn inside a floor has not gone in by a face.
+        # A respawn inside a floor has not gone in by a face.
+        if moved.length > longest_step_of(move.end):
             self._moved, self._watch = None, replace(self._watch, entered_from=None)
         # A body that is thrown often lands in a solid, or beyond one, for that one reason.
         if found := [fault for fault in throws or found if self._counts(fault, move, frame)]:
@@ -195,7 +187,7 @@ class GameJudge:
         if self._calm > _CALM_FRAMES and not self._watch.inside_ticks:
             return True
         if frame.near is not self._around.things:
-            self._around = Surroundings(frame.near, self._roles)
+            self._around = Surroundings(frame.near, self._kinds)
         if self._controls.minds_time:
             self._times = self._times.then((frame.held.ms or USUAL_MS) / 1000)
         return False
@@ -207,17 +199,31 @@ class GameJudge:
         if self._watch.shaking and (self._same_keys < 2 or {*keys} & {*controls.actions}):
             self._watch = replace(self._watch, shaking=0)
         found, self._watch = judge(move, self._watch, self._around)
+        if found and found[0].kind == CRUSH.name:  # Being squeezed is no leave to be thrown.
+            found = list(filter(None, [find_teleport(move, UNSEEN, self._around)]))
+        if any(fault.is_respawn for fault in found) and (throw := self._thrown_from_afar(move)):
+            move, found = throw
         rebound = last and not found and find_rebound(move, last, keys, controls, self._around)
         if isinstance(rebound, Fault):
             move, found = replace(move, wish=last), [rebound]
         elif found and (tunnels := self._leapt_through(move, found, frame)):
             move, found = replace(move, wish=move.moved), tunnels
-        if frame.is_round or self._is_by_mask(frame):
+        if core := self._core_of(frame, move):
             throws = [fault for fault in found if fault.kind == TELEPORT.name]
-            found = throws or self._by_mask(frame, move.moved)
+            found = throws or self._by_its_core(core, move)
+        else:
+            self._core_watch = UNSEEN
         # The move before a long frame is no guide to the wish.
         unsure = (BIAS.name, *(STOPS if found and self._times.long_one() else ()))
         return move, [fault for fault in found if fault.kind not in unsure]
+
+    def _thrown_from_afar(self, move: Move) -> tuple[Move, list[Fault]] | None:
+        """A jump or a dash along one axis may take it to a solid that throws it along the other."""
+        for wish in (Vec(0, move.moved.y), Vec(move.moved.x, 0)):
+            leap = find_teleport(guess := replace(move, wish=wish), UNSEEN, self._around)
+            if leap and leap.solid:
+                return guess, [leap]
+        return None
 
     def _leapt_through(self, move: Move, found: Sequence[Fault], frame: GameFrame) -> list[Fault]:
         """A leap may be a dash, or a long frame's step. Its line will tell it from a door."""
@@ -227,28 +233,38 @@ class GameJudge:
         faults = judge(replace(move, wish=move.moved), UNSEEN, self._around)[0]
         return [f for f in faults if f.kind == TUNNEL.name and self._counts(f, move, frame)]
 
-    def _is_by_mask(self, frame: GameFrame) -> bool:
-        roles = self._roles
-        firm = (thing.sort for thing in frame.near if roles.of(thing.sort) != "prop")
-        return bool(frame.mask) and any(sort.sources in roles.masked for sort in firm)
+    def _core_of(self, frame: GameFrame, move: Move) -> Box | None:
+        """All that must stay clear, where the rest of its box may rightly overlap a solid."""
+        box, inset = move.end, self._inset
+        if self._around.is_sloping_at(box.union(move.start).grown(FLUSH_PX)):
+            inset = Vec(box.width, inset.y)  # Many games stand only its middle on a slope.
+        elif frame.core or (3 * inset.x <= box.width and 3 * inset.y <= box.height):
+            return frame.core or (box if self._around.has_masks else None)
+        across, down = (
+            min(by, side / 2 - PIXEL / 2) for by, side in zip(inset, box.size, strict=False)
+        )
+        return Box(box.left + across, box.top + down, box.width - 2 * across, box.height - 2 * down)
 
-    def _by_mask(self, frame: GameFrame, moved: Vec) -> list[Fault]:
-        """A sprite's clear margins may overlap anything, and its outline changes as it is drawn."""
-        assert frame.mask is not None
-        box, met = frame.mask
-        move = Move(box.moved(-moved), box, None, is_logged=True)
-        found, self._mask_watch = judge(move, self._mask_watch, self._around)
-        if not met:
-            self._mask_watch = replace(self._mask_watch, inside_ticks=0, entered_from=None)
-        return [f for f in found if f.kind == TUNNEL.name or (f.kind == INSIDE.name and met)]
+    def _by_its_core(self, core: Box, whole: Move) -> list[Fault]:
+        move = Move(core.moved(-whole.moved), core, None, is_logged=True)
+        found, self._core_watch = judge(move, self._core_watch, self._around)
+        is_lasting = self._core_watch.inside_ticks >= _SEEN_FRAMES
+        return [
+            fault
+            if fault.kind == TUNNEL.name or is_lasting or 4 * fault.size >= min(whole.end.size)
+            else replace(fault, is_serious=False)
+            for fault in found
+            if fault.kind in (TUNNEL.name, INSIDE.name)
+        ]
 
     def _biased(self, tick: int, frame: GameFrame, move: Move) -> Fault | None:
-        keys, across = frame.held.keys, move.moved.x
-        # Another key may make it run or crouch, and a platform may carry it.
-        is_plain = len(keys) == 1 and not self._around.is_moving_at(move.end)
-        is_steady = self._moved is not None and across == self._moved.x
-        way = self._controls.way(0, keys) if is_plain and is_steady else 0
-        return self._bias.fault_in(tick, way, across * way)
+        way, last = self._controls.steering(frame.held.keys), self._moved
+        # A platform may carry it.
+        is_steady = last and all(
+            a == b for a, b, by in zip(move.moved, last, way, strict=False) if by
+        )
+        is_plain = is_steady and not self._around.is_moving_at(move.end)
+        return self._bias.fault_in(tick, way if is_plain else ZERO, move.moved)
 
     def _counts(self, fault: Fault, move: Move, frame: GameFrame) -> bool:
         """Much can stop or move a player on purpose, so only what a solid did is counted."""
@@ -256,22 +272,40 @@ class GameJudge:
             return not self._controls.asks_for(fault.side, frame.held.keys)
         if fault.solid is None or fault.is_respawn:
             return fault.kind == BIAS.name
-        is_a_door = move.moved.length > _LONGEST_STEP_PX
+        is_a_door = move.moved.length > longest_step_of(move.end)
         if fault.kind == TUNNEL.name and (is_a_door or not fault.is_serious):
+            return False
+        axis = int(fault.side in ("top", "bottom"))
+        cell = self._kinds.lattice[axis]
+        is_a_step = fault.kind in STOPS or (
+            fault.kind == TELEPORT.name and abs(move.moved[axis]) <= cell
+        )
+        if is_a_step and cell >= WHOLE_CELL_SHARE * move.end[2 + axis]:
             return False
         role = self._around.role_of(fault.solid)
         if role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
-            return False  # It is likelier to be a solid that has not been met from that side.
-        return role != "prop" and fault.kind != "crush"
+            return False
+        return role != "prop"
 
 
 def spans_in(
-    frames: Sequence[GameFrame], first_tick: int, roles: GameRoles
+    frames: Sequence[GameFrame], first_tick: int, kinds: Kinds, controls: Controls
 ) -> tuple[list[Span], dict[int, Move]]:
-    referee, log = GameJudge(roles), FaultLog()
+    referee, log, placed = GameJudge(kinds, controls), FaultLog(), list[range]()
     for tick, frame in enumerate(frames, first_tick):
+        if frame.held.edits:
+            placed.append(range(tick, tick + SETTLING_FRAMES))
         for fault in referee.faults_in(tick, frame):
             if not is_explained(fault, frames, tick - first_tick):
                 log.add(tick, fault)
-    # What is already so in the first frames began before them, or where the game put the player.
-    return [span for span in log.spans if span.tick > first_tick + 1], referee.moves
+
+    def is_the_games(span: Span) -> bool:
+        """What is so in the first frames began before them. Up or Down may lead through a floor."""
+        keys, move = frames[span.tick - first_tick].held.keys, referee.moves.get(span.tick)
+        is_upright = move and (not move.moved.x or (span.first.solid and span.first.solid.one_way))
+        is_climbing = is_upright and not {*keys}.isdisjoint(controls.climbs)
+        is_on_a_ladder = is_climbing and span.first.kind in (INSIDE.name, TUNNEL.name)
+        is_ours = any(span.tick in each for each in placed)
+        return span.tick > first_tick + 1 and not (is_ours or is_on_a_ladder)
+
+    return list(filter(is_the_games, log.spans)), referee.moves

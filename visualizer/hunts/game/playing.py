@@ -8,8 +8,8 @@ from queue import SimpleQueue
 from visualizer.core.errors import InputError
 from visualizer.hunts.finds import Find, Symptom
 from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, SHOWN_REACH_PX, Examiner
+from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import GameFrame, frames_in
-from visualizer.hunts.game.guessing.understanding import Understanding
 from visualizer.hunts.game.recording import GameFind, Snapshot, snapshots_of
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in
 from visualizer.usercode.game.process import GameProcess
@@ -74,23 +74,24 @@ class Playing:
         self.route.append(held)
         for frame in frames_in(reply, [held], before.near if before else ()):
             self._frames.append(frame)
-            self.shots += snapshots_of([frame], self._understanding.roles.of, before)
+            self.shots += snapshots_of([frame], self._understanding.kinds.of, before)
         if len(self.route) % _JUDGED_EVERY == 0:
             self._judge(GameReply(), is_last=False)
 
     def _judge(self, reply: GameReply, is_last: bool) -> None:
         frames, route, understanding = list(self._frames), tuple(self.route), self._understanding
-        understanding.roles.learn(frames[-2 * _JUDGED_EVERY :])
         since, until = len(route) - len(frames), len(route) - AFTER_FRAMES * (not is_last)
         failed = GameReply(reply.failure)
-        for seen in sightings_in(route, since, failed, frames, understanding.roles):
+        for seen in sightings_in(
+            route, since, failed, frames, understanding.kinds, understanding.controls
+        ):
             if self._told_until < len(seen.route) <= until or seen.what is reply.failure:
                 self._suspects.put(seen)
         self._told_until = until
 
     def _examine(self) -> None:
         tries = Counter[Symptom]()
-        with suppress(InputError), self._examiner.use(self._understanding.setup) as examiner:
+        with suppress(InputError), self._examiner.use(self._understanding) as examiner:
             while seen := self._suspects.get():
                 tries[seen.symptom] += 1
                 if tries[seen.symptom] > _MOST_TRIES:

@@ -2,27 +2,37 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box
 from visualizer.hunts.finds import Find
-from visualizer.hunts.game.frames import Controls, GameFrame, name_of
-from visualizer.hunts.game.guessing.evidence import GameRole
+from visualizer.hunts.game.frames import GameFrame, name_of
+from visualizer.hunts.game.kinds import GameRole
+from visualizer.hunts.game.surroundings import runs_in
+from visualizer.hunts.game.tolerances import reach_of
 from visualizer.referee.faults import FAULT_KINDS, Fault
 from visualizer.referee.groups import Origin
-from visualizer.usercode.game.protocol import Hold, Screenshot, Sort, Watched, in_words, route_of
+from visualizer.usercode.game.protocol import (
+    Hold,
+    Input,
+    Place,
+    Route,
+    Screenshot,
+    SolidKind,
+    in_words,
+)
 
 
-class GameSetup(Struct, frozen=True):
-    """What was worked out about a game."""
+class GameNames(Struct, frozen=True):
+    """What the game called its player and its solids. A replay finds both again by experiment."""
 
-    watched: Watched
-    controls: Controls
-    roles: list[tuple[Sort, GameRole]] = []
-    inset: Vec = Vec(0, 0)
-    usual_tests: list[int] = []
-    """The lines of the collision tests that are made of the player in every ordinary frame."""
+    player: str = ""
+    solids: tuple[str, ...] = ()
+
+
+class Cast(Struct, frozen=True):
+    watched: GameNames = GameNames()
 
 
 class Snapshot(Struct, array_like=True):
@@ -58,10 +68,20 @@ class Recording(Struct):
     seed: int
     keys: list[Hold]
     """From the game's start to the last of the frames."""
-    setup: GameSetup = field(name="cast")
+    cast: Cast
     first_tick: int
     frames: list[Snapshot]
     detail: Detail
+    places: dict[int, Place] = {}
+    """Where the player is put, by the index of the frame that follows."""
+
+    @property
+    def route(self) -> Route:
+        frames = (held for hold in self.keys for held in (Input(*hold[1:]),) * hold[0])
+        places = self.places
+        return tuple(
+            held.after(places[i]) if i in places else held for i, held in enumerate(frames)
+        )
 
 
 GameFind = Find[Recording]
@@ -78,7 +98,7 @@ def game_find(
     # What also happens in frames of the usual length is not caused by a long one.
     follows = origin._replace(involves="", root=None) if origin.involves else None
     more_keys = {
-        "keys": in_words(route_of(recording.keys)[: ticks[0]]),
+        "keys": in_words(recording.route[: ticks[0]]),
         "root": root and {name: getattr(root, name) for name in ("file", "line", "code", "tick")},
     }
     origin, cure = origin._replace(how=gist or origin.how), _cure_for(fault)
@@ -99,12 +119,20 @@ def _cure_for(fault: Fault) -> str:
 
 def snapshots_of(
     frames: Sequence[GameFrame],
-    role_of: Callable[[Sort], GameRole],
+    role_of: Callable[[SolidKind], GameRole],
     before: GameFrame | None = None,
 ) -> Iterator[Snapshot]:
     near = before and list(before.near)
     for frame in frames:
-        solids = [(name_of(t.sort), role_of(t.sort), t.box) for t in frame.near]
+        around = frame.player.grown(reach_of(frame.player)) if frame.player else None
+        solids = [
+            (name_of(thing.kind), role_of(thing.kind), box)
+            for thing in frame.near
+            for box in (runs_in(thing, around) if thing.mask and around else [thing.box])
+        ]
         firm = [solid for solid in solids if solid[1] != "prop"]
-        has_changed, near = list(frame.near) != near, list(frame.near)
-        yield Snapshot(frame.player, firm if has_changed else None, frame.mask and frame.mask[0])
+        has_changed, near = (
+            list(frame.near) != near or any(t.mask for t in frame.near),
+            list(frame.near),
+        )
+        yield Snapshot(frame.player, firm if has_changed else None, frame.core)

@@ -4,52 +4,87 @@ It is only if the same player meets the same solid in the same way, and has no f
 """
 
 import dataclasses
-from collections import Counter, defaultdict
+import itertools
 from collections.abc import Iterator, Sequence
-
-from msgspec.structs import replace
+from contextlib import suppress
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
 from visualizer.hunts.finds import Find, Retry
+from visualizer.hunts.game.choices import GameChoices, UndecidedError, check_harmless
 from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
+from visualizer.hunts.game.experiments.suspects import Replay
+from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
 from visualizer.hunts.game.frames import GameFrame
-from visualizer.hunts.game.guessing.evidence import GameRole
-from visualizer.hunts.game.guessing.intent import Replay
 from visualizer.hunts.game.judging import walks_both_ways
-from visualizer.hunts.game.recording import GameFind, GameSetup, Recording
+from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.sightings import sighted
+from visualizer.hunts.game.surroundings import runs_in
+from visualizer.hunts.game.tolerances import FLUSH_PX, SAME_PX
 from visualizer.referee.faults import Cause
 from visualizer.referee.groups import Span
 from visualizer.referee.twins import bare_code
-from visualizer.usercode.game.protocol import IDLE, Inventory, Route, Sort, holding, route_of
+from visualizer.usercode.game.protocol import IDLE, Route, holding
 from visualizer.usercode.game.script import Game
 
-_SAME_PX, _TOUCHING_PX = 0.5, 2
 _SEEDS, _LATER_FRAMES = 16, 900
+_SHORTEST_WAIT, _LONGEST_WAIT, _MOST_SCREENS = 2, 45, 8
 
 
-def retry(find: GameFind, game: Game) -> Retry[Recording]:
+def retry(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
     game = dataclasses.replace(game, seed=find.case.seed)
     with Examiner(game) as examiner:
-        result = _Retrial(find, examiner).result()
+        known = _understood_again(find, examiner, choices)
+        result = _Retrial(find, examiner, known).result()
         if (lacking := examiner.plain.failures.unsupported) and result.outcome != "still there":
             raise InputError(f"{game.told(lacking)}.")
     if result.outcome == "fixed" and find.fault.kind == "error":
-        for error in _errors_nearby(find, game):
+        for error in _errors_nearby(find, game, known):
             if _code_of(error.fault.cause) == _code_of(find.fault.cause):
                 return Retry("still there", error)
             result = result._replace(find=result.find or error)
     return result
 
 
+def _understood_again(find: GameFind, examiner: Examiner, choices: GameChoices) -> Understanding:
+    """By what the game does. Only if that fails are the find's own names tried, as the user's."""
+    names, routes = find.case.cast.watched, _screens_on_the_way(find)
+    try:
+        return understand_game(examiner.plain, choices, routes)
+    except UndecidedError as error:
+        undecided = Understanding.undecided(error)
+    with suppress(InputError):
+        player, solids = names.player, "".join(names.solids[:1])
+        check_harmless(f"{player}, {solids}", "")  # A find may come from anyone.
+        told = dataclasses.replace(
+            choices, player=choices.player or player, solids=choices.solids or solids
+        )
+        return understand_game(examiner.plain, told, routes)
+    return undecided
+
+
+def _screens_on_the_way(find: GameFind) -> list[Route]:
+    """Each menu that the hunt got past was followed by a wait."""
+    route, holds = find.case.route, find.case.keys
+    latest = min([max(find.tick - 2, 1), *find.case.places])
+    starts = itertools.accumulate((hold[0] for hold in holds), initial=0)
+    waits = (
+        min(start + frames, latest)
+        if frames > 7 * _LONGEST_WAIT
+        else min(start + min(frames, _LONGEST_WAIT), latest)
+        for start, (frames, keys, mouse, _) in zip(starts, holds, strict=False)
+        if frames > _SHORTEST_WAIT and not (keys or mouse)
+    )
+    return [route[:end] for end in dict.fromkeys(waits)][:_MOST_SCREENS] or [route[:1]]
+
+
 def _code_of(cause: Cause) -> str:
     return bare_code(cause.file or "", cause.code)
 
 
-def _errors_nearby(find: GameFind, game: Game) -> Iterator[GameFind]:
+def _errors_nearby(find: GameFind, game: Game, known: Understanding) -> Iterator[GameFind]:
     """An edit may only have put it off, moved it to another key, or changed the luck."""
-    route = route_of(find.case.keys)[: find.tick]
+    route = find.case.route[: find.tick]
     for seed in range(game.seed, game.seed + _SEEDS):
         with Examiner(dataclasses.replace(game, seed=seed)) as examiner:
             tries = [route + (holding(*route[-1].keys),) * AFTER_FRAMES]
@@ -60,27 +95,29 @@ def _errors_nearby(find: GameFind, game: Game) -> Iterator[GameFind]:
             for each in tries:
                 examiner.plain.play(each, len(route) - 1, mark=True)
             for failed in list(examiner.plain.failures.faults.values()):
-                if isinstance(
-                    error := examiner.use(find.case.setup).confirm(sighted(*failed)), Find
-                ):
+                if isinstance(error := examiner.use(known).confirm(sighted(*failed)), Find):
                     yield error
 
 
 class _Retrial:
-    def __init__(self, find: GameFind, examiner: Examiner) -> None:
+    def __init__(self, find: GameFind, examiner: Examiner, known: Understanding) -> None:
+        self._known = known
         self._find, self._fault, self._recording = find, find.fault, find.case
         self._examiner, root = examiner, find.fault.cause.root
         # Once its cause is mended, the player is never inside the wall that it was thrown from.
         self._began = max(root.tick or 0, find.case.first_tick + 1) if root else find.tick
         last = min(find.last_tick, find.tick + LEAD_FRAMES // 2)
-        self._route: Route = route_of(find.case.keys)[: max(last, 1)]
+        self._route: Route = find.case.route[: max(last, 1)]
 
     def result(self) -> Retry[Recording]:
-        replay, gone = self._played_with(self._recording.setup), list[str]()
-        if not replay.frames or self._misses_anything(replay):
-            inventory, gone = self._inventory()
-            replay = self._played_with(self._regrouped(inventory, gone) or self._recording.setup)
-        self._examiner.setup = replace(self._examiner.setup, usual_tests=self._usual_tests(replay))
+        replay, survey = self._played(), self._known.survey
+        if survey and self._fault.solid and not self._is_firm(self._fault.solid.box, replay):
+            # It may be of a level that the game had not yet made.
+            survey.look_at(start := self._route[: max(self._began - 2, 1)], [])
+            for thing in {t.kind: t for t in survey.lab.everything(start)[1]}.values():
+                if thing.kind not in survey.kinds.known:
+                    survey.try_kind(start, thing)
+            replay = self._played()
         if again := self._the_same_fault(replay):
             return Retry("still there", again)
         others = list(self._other_faults(replay))
@@ -88,72 +125,14 @@ class _Retrial:
             return Retry("still there", changed)
         other = next(iter(others), None)
         if doubt := next(self._doubts(replay), ""):
+            gone = [self._recording.cast.watched.player] if self._known.doubt else []
             return Retry("no longer reached", other, doubt, gone)
         return Retry("fixed", other)
 
-    def _played_with(self, setup: GameSetup) -> Replay:
+    def _played(self) -> Replay:
         lead = max(LEAD_FRAMES, self._find.tick - self._recording.first_tick + 1)
-        return self._examiner.use(setup).replay(
+        return self._examiner.use(self._known).replay(
             self._route, lead + len(self._route) - self._find.tick
-        )
-
-    # Finding the solids again
-
-    def _pairs(self, replay: Replay) -> Iterator[tuple[GameFrame, dict[Box, GameRole]]]:
-        """Each frame before the fault in which the player is where it was, with the solids then."""
-        solids: dict[Box, GameRole] = {}
-        for tick, shot in enumerate(self._recording.frames, self._recording.first_tick):
-            solids = solids if shot.solids is None else {b: role for _, role, b in shot.solids}
-            for frame in replay.at(tick) if tick < self._began else ():
-                if frame.player == shot.player:
-                    yield frame, solids
-
-    def _misses_anything(self, replay: Replay) -> bool:
-        pairs = list(self._pairs(replay))
-        return not pairs or any(solids.keys() - self._firm(frame) for frame, solids in pairs)
-
-    def _inventory(self) -> tuple[Inventory, list[str]]:
-        watched, route = self._recording.setup.watched, self._route[: self._began - 1]
-        if (
-            self._examiner.plain.play(route, len(route)).failure
-            or not self._recording.setup.controls.movers
-        ):
-            return Inventory(), []
-        names = [watched.player, *filter(None, dict.fromkeys((*watched.solids, watched.anchor)))]
-        reply = self._examiner.plain.inventory(names)
-        gone = [name for name, words in zip(names, reply.complaints, strict=False) if words]
-        return reply.inventory or Inventory(), gone
-
-    def _regrouped(self, inventory: Inventory, gone: Sequence[str]) -> GameSetup | None:
-        """Whatever now holds the boxes that were solid is solid, under any name."""
-        setup, shots = self._recording.setup, self._recording.frames
-        sizes = {box.size for shot in shots for _, _, box in shot.solids or ()}
-        holders = {
-            name: [each.box] for name, each in inventory.singles.items() if not each.is_member
-        }
-        holders.pop(setup.watched.player, None)
-        likely = (
-            n
-            for n, boxes in (holders | inventory.groups).items()
-            if sizes & {b.size for b in boxes}
-        )
-        kept = (name for name in setup.watched.solids if name not in gone)
-        watched = replace(setup.watched, solids=tuple(dict.fromkeys((*kept, *likely))))
-        votes = defaultdict[Sort, Counter[GameRole]](Counter)
-        for frame, solids in self._pairs(self._played_with(replace(setup, watched=watched))):
-            for thing in frame.near:
-                votes[thing.sort][solids.get(thing.box, "prop")] += 1
-        roles = [(sort, each.most_common(1)[0][0]) for sort, each in votes.items()]
-        return replace(setup, watched=watched, roles=roles) if roles else None
-
-    def _usual_tests(self, replay: Replay) -> list[int]:
-        """Afresh, as edits move their lines."""
-        before = replay.frames[: max(self._began - 1 - replay.first_tick, 0)]
-        tested = [lines for frame in before if (lines := {line for line, _ in frame.tests})]
-        return (
-            sorted(set.intersection(*tested))
-            if tested and self._recording.setup.usual_tests
-            else []
         )
 
     # What happens now
@@ -192,7 +171,9 @@ class _Retrial:
                 yield find
 
     def _doubts(self, replay: Replay) -> Iterator[str]:
-        fault, recording = self._fault, self._recording
+        fault = self._fault
+        if self._known.doubt and fault.kind != "error":
+            yield "The game's player and its solids can no longer be worked out"
         if not self._find.repeats:
             yield "The same keys did not always play the same"
         if replay.failure or not replay.at(self._find.tick):
@@ -200,7 +181,7 @@ class _Retrial:
         if fault.kind == "error" and self._find.tick == 1:
             return
         if fault.kind == "bias":
-            if not walks_both_ways(replay.frames, recording.setup.controls):
+            if not walks_both_ways(replay.frames, self._known.controls):
                 yield "The player no longer walks far enough each way to be measured"
             return
         if not self._comes_the_same_way(replay):
@@ -209,7 +190,8 @@ class _Retrial:
             return
         after = replay.at(self._began - 1, len(replay.frames))
         if not all(frame.player for frame in replay.at(self._find.tick)) or (
-            fault.solid and not self._meets(fault.solid.box, after)
+            fault.solid
+            and not (self._is_firm(fault.solid.box, replay) and self._meets(fault.solid.box, after))
         ):
             yield f"The player no longer meets the solid of the {fault.kind}"
 
@@ -218,9 +200,7 @@ class _Retrial:
         fault, first = self._fault, self._recording.first_tick
         # It was already shaking, or resting too deep, and a cure changes that.
         slack = (
-            _SAME_PX
-            + max(self._recording.setup.inset)
-            + (fault.kind == "jitter") * (2 * fault.size + 1)
+            SAME_PX + max(self._known.kinds.inset) + (fault.kind == "jitter") * (2 * fault.size + 1)
         )
         ticks = range(max(self._began - 2, first), self._began)
         shots = self._recording.frames[ticks.start - first : ticks.stop - first]
@@ -230,17 +210,19 @@ class _Retrial:
             for was, now in pairs
         )
 
-    def _meets(self, solid: Box, frames: Sequence[GameFrame]) -> bool:
+    def _is_firm(self, solid: Box, replay: Replay) -> bool:
         """It must be where it was, though it may now be made of other pieces."""
-        (then,) = frames[self._find.tick - self._began + 1 :][:1]
-        parts = filter(None, map(solid.overlap, self._firm(then)))
-        if sum(part.width * part.height for part in parts) < 0.999 * solid.width * solid.height:
-            return False
+        boxes = (box for frame in replay.at(self._find.tick) for box in self._firm(frame, solid))
+        parts = filter(None, map(solid.overlap, boxes))
+        return sum(part.width * part.height for part in parts) >= 0.999 * solid.width * solid.height
+
+    def _meets(self, solid: Box, frames: Sequence[GameFrame]) -> bool:
         return any(
-            frame.player and frame.player.grown(_TOUCHING_PX).touches(box) and box.overlap(solid)
+            frame.player and frame.player.grown(FLUSH_PX).touches(box) and box.overlap(solid)
             for frame in frames
-            for box in self._firm(frame)
+            for box in self._firm(frame, solid)
         )
 
-    def _firm(self, frame: GameFrame) -> set[Box]:
-        return {thing.box for thing in frame.near if self._examiner.roles.of(thing.sort) != "prop"}
+    def _firm(self, frame: GameFrame, area: Box) -> set[Box]:
+        things = (thing for thing in frame.near if self._known.kinds.of(thing.kind) != "prop")
+        return {box for t in things for box in (runs_in(t, area) if t.mask else [t.box])}

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import ZERO, Box
 from visualizer.core.text import Phrase, phrase
-from visualizer.hunts.game.frames import GameFrame
-from visualizer.hunts.game.guessing.intent import Replay
-from visualizer.hunts.game.guessing.roles import GameRoles
-from visualizer.hunts.game.guessing.stale_copies import stale_copy
+from visualizer.hunts.game.experiments.suspects import Replay
+from visualizer.hunts.game.frames import GameFrame, Thing
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.stale_copies import stale_copy
+from visualizer.hunts.game.tolerances import FLUSH_PX
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import Cause
 from visualizer.referee.flow import Flow, Write
@@ -24,6 +25,7 @@ from visualizer.referee.line_blame import Culprit
 from visualizer.referee.move import AXES, Axis, Move, inset_by, side_towards
 from visualizer.referee.overlaps import INSIDE_FROM_PX
 from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
+from visualizer.usercode.game.protocol import CollisionTest
 
 # Gravity may take this long to press a resting player on the floor again.
 _MOST_FRAMES_AT_REST = 6
@@ -42,10 +44,8 @@ class Root(NamedTuple):
 class RootFinder:
     """The frames that led up to a fault."""
 
-    def __init__(
-        self, replay: Replay, roles: GameRoles, flow_in: Callable[[int], Flow | None]
-    ) -> None:
-        self._replay, self._roles, self._flow_in = replay, roles, flow_in
+    def __init__(self, replay: Replay, kinds: Kinds, flow_in: Callable[[int], Flow | None]) -> None:
+        self._replay, self._kinds, self._flow_in = replay, kinds, flow_in
 
     def root_of(self, tick: int, flow: Flow, culprit: Culprit | None) -> Root | None:
         if root := _stale(flow):
@@ -74,7 +74,7 @@ class RootFinder:
         """To rest a pixel inside the floor is harmless, until the floor is taken for a wall."""
         axis: Axis = 0 if push.axis else 1
         floors = [wall for wall in walls if min(escapes(start, wall)) > TOUCHING_PX]
-        depth = self._roles.inset[axis]
+        depth = self._kinds.inset[axis]
         if not (depth and isinstance(push.at, Write) and _is_placed_by(flow, push.at, floors)):
             return None
         deed = phrase("puts it {depth} px inside a solid", depth=depth)
@@ -88,10 +88,11 @@ class RootFinder:
 
     def _walls(self, frame: GameFrame) -> list[Box]:
         """None for a player that is not a box, as its box may overlap anything."""
-        return [t.box for t in frame.near if self._roles.of(t.sort) == "solid" and not frame.mask]
+        conducts = ((t, self._kinds.conduct_of(t.kind)) for t in frame.near if not frame.core)
+        return [t.box for t, c in conducts if c.is_a_wall and not (t.mask or c.surface)]
 
     def _is_inside(self, frame: GameFrame) -> bool:
-        body = frame.player and inset_by(frame.player, self._roles.inset)
+        body = frame.player and inset_by(frame.player, self._kinds.inset)
         return body is not None and _is_in_any(body, self._walls(frame))
 
 
@@ -109,6 +110,21 @@ def with_root(cause: Cause, root: Root, own: Cause, tick: int) -> Cause:
         return cause
     why = phrase("{why}. It begins earlier: {told}", why=cause.why, told=told)
     return replace(cause, why=why, root=replace(own, tick=root.tick or tick))
+
+
+def misplaced_mask(tests: Sequence[CollisionTest], move: Move, thing: Thing) -> Root | None:
+    """A mask that is tested at the wrong offset agrees with itself, and only the boxes disagree."""
+    misses = [
+        (test, (own.origin - other.origin) - (move.end.origin - thing.box.origin))
+        for test in tests
+        for own, other in ((test.one, test.other), (test.other, test.one))
+        if test.is_by_mask and (own.size, other.size) == (move.end.size, thing.box.size)
+    ]
+    test, miss = min(misses, key=lambda each: each[1].length, default=(None, ZERO))
+    if test is None or test.written_at is None or miss.length <= move.moved.length + FLUSH_PX:
+        return None
+    deed = phrase("has its mask tested about {far} px from where it is", far=round(miss.length))
+    return Root(Write(0, {}, *test.written_at), 0, deed)
 
 
 def _stale(flow: Flow) -> Root | None:

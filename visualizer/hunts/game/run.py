@@ -19,9 +19,9 @@ from visualizer.platformer.traces.lines import Four, Heading, LoggedTick, LogLin
 from visualizer.platformer.traces.run import LoggedRun
 from visualizer.platformer.traces.scenery import Scenery
 from visualizer.referee.groups import Span
-from visualizer.usercode.game.protocol import IDLE, Input, Screenshot, route_of
+from visualizer.usercode.game.protocol import IDLE, Input, Screenshot
 
-_PIXELS = "its pixels"
+_PIXELS = "its core"
 _MOST_DETAILS = 12
 _MARGIN_PX = 120
 
@@ -42,7 +42,7 @@ class GameRun(LoggedRun):
 
     @staticmethod
     def of(find: GameFind, path: Path) -> "GameRun":
-        recording, route = find.case, route_of(find.case.keys)
+        recording, route = find.case, find.case.route
         run = GameRun(path, recording.script)
         for tick, shot in enumerate(recording.frames, recording.first_tick):
             run.add_frame(tick, shot, route[tick - 1] if 0 < tick <= len(route) else IDLE)

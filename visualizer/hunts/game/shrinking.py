@@ -7,9 +7,10 @@ from dataclasses import replace
 from visualizer.hunts.finds import Find
 from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner
 from visualizer.hunts.game.frames import frames_in
+from visualizer.hunts.game.judging import SETTLING_FRAMES
 from visualizer.hunts.game.recording import GameFind
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in
-from visualizer.usercode.game.protocol import Route, holding, holds_of, route_of
+from visualizer.usercode.game.protocol import Route, holding, holds_of
 
 _LASTING_FRAMES = 12
 
@@ -28,14 +29,14 @@ def shrunk(
     def check(route: Route, changed: int) -> Route | None:
         since = max(min(changed, len(route) - LEAD_FRAMES), fixed, 3) - 3
         frames = frames_in(reply := examiner.plain.play(route, since), route[since:])
-        examiner.roles.note_sorts(frames)
-        for seen in sightings_in(route, since, reply, frames, examiner.roles):
+        for seen in sightings_in(route, since, reply, frames, examiner.kinds, examiner.controls):
             if symptom.is_like(seen.symptom):
                 shortest[seen.route] = seen
                 return seen.route
         return None
 
-    whole = route_of(find.case.keys)[: min(find.last_tick, find.tick + _LASTING_FRAMES)]
+    whole = find.case.route[: min(find.last_tick, find.tick + _LASTING_FRAMES)]
+    fixed = max([fixed, *(index + SETTLING_FRAMES for index in find.case.places)])
     route = _simplest(whole, fixed, check, has_time)
     again = route != whole and examiner.confirm(shortest[route], _LASTING_FRAMES)
     if isinstance(again, Find) and again.origin == find.origin:

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from visualizer.hunts.finds import Sighting, Symptom
-from visualizer.hunts.game.frames import GameFrame
-from visualizer.hunts.game.guessing.roles import GameRoles
+from visualizer.hunts.game.frames import Controls, GameFrame
 from visualizer.hunts.game.judging import spans_in
+from visualizer.hunts.game.kinds import Kinds
 from visualizer.referee.groups import Span
 from visualizer.usercode.game.process import identity_of
-from visualizer.usercode.game.protocol import GameReply, Route, holds_of
+from visualizer.usercode.game.protocol import GameReply, Route, holds_of, is_tampered
 from visualizer.usercode.protocol import RawFailure
 
 _KEPT_FRAMES = 40
+PLACING_COST = 1000
+"""Any keys are easier for a person to follow than a place that they cannot put the player in."""
 
 
 class RouteSighting(Sighting):
@@ -27,8 +30,15 @@ def sighted(
     route: Route, what: Span | RawFailure, frames: Sequence[GameFrame] = ()
 ) -> RouteSighting:
     solid = what.first.solid if isinstance(what, Span) else None
-    cost, place = len(holds_of(route)) + len(route) / 40, solid.box if solid else len(route)
-    return RouteSighting(route, what, frames, symptom=symptom_of(what), cost=cost, place=place)
+    cost = len(holds_of(route)) + len(route) / 40 + PLACING_COST * is_tampered(route)
+    symptom, place = symptom_of(what), solid.box if solid else len(route)
+    if isinstance(what, Span) and solid and frames:
+        # What is meant at one kind of solid must not crowd out a fault at another.
+        things = (thing for thing in frames[-1].near if thing.box.overlap(solid.box))
+        symptom = symptom._replace(
+            detail=(*symptom.detail, *(t.kind[0] for t in islice(things, 1)))
+        )
+    return RouteSighting(route, what, frames, symptom=symptom, cost=cost, place=place)
 
 
 def symptom_of(what: Span | RawFailure) -> Symptom:
@@ -41,12 +51,18 @@ def symptom_of(what: Span | RawFailure) -> Symptom:
 
 
 def sightings_in(
-    route: Route, since: int, reply: GameReply, frames: Sequence[GameFrame], roles: GameRoles
+    route: Route,
+    since: int,
+    reply: GameReply,
+    frames: Sequence[GameFrame],
+    kinds: Kinds,
+    controls: Controls,
 ) -> Iterator[RouteSighting]:
     """`frames` are those of the route from that index on."""
-    for span in spans_in(frames, since + 1, roles)[0]:
+    for span in spans_in(frames, since + 1, kinds, controls)[0]:
         shown = frames[max(span.worst_tick - since - _KEPT_FRAMES, 0) : span.worst_tick - since]
         yield sighted(route[: span.worst_tick], span, shown)
     if reply.failure and reply.failure.kind != "unsupported":
         played = route[: max(since + reply.played, 1)] if reply.played else route
-        yield sighted(played, reply.failure, frames[-_KEPT_FRAMES:])
+        if not is_tampered(played):
+            yield sighted(played, reply.failure, frames[-_KEPT_FRAMES:])

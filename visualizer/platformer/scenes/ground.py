@@ -24,6 +24,18 @@ COLOURS = np.zeros((256, 4), np.uint8)
 COLOURS[1:3] = (110, 124, 148, 255), (150, 170, 200, 255)
 
 
+def runs_of(pixels: Bits, left: float, top: float) -> Iterator[Box]:
+    """Its solid pixels, as few upright rectangles."""
+    if not pixels.any():
+        return
+    changes = np.flatnonzero((pixels[:, 1:] != pixels[:, :-1]).any(axis=0)) + 1
+    firsts = [0, *changes.tolist()]
+    for first, end in zip(firsts, [*firsts[1:], pixels.shape[1]], strict=True):
+        ends = np.flatnonzero(np.diff(pixels[:, first], prepend=False, append=False))
+        for begin, stop in ends.reshape(-1, 2).tolist():
+            yield Box(left + first, top + begin, end - first, stop - begin)
+
+
 @dataclass(frozen=True, eq=False)
 class Terrain:
     path: Path
@@ -63,14 +75,7 @@ class Terrain:
     def runs_in(self, box: Box) -> Iterator[Box]:
         """The solid pixels that a box enters, as few upright rectangles."""
         pixels, left, top = self._under(box)
-        if not pixels.any():
-            return
-        changes = np.flatnonzero((pixels[:, 1:] != pixels[:, :-1]).any(axis=0)) + 1
-        firsts = [0, *changes.tolist()]
-        for first, end in zip(firsts, [*firsts[1:], pixels.shape[1]], strict=True):
-            ends = np.flatnonzero(np.diff(pixels[:, first], prepend=False, append=False))
-            for begin, stop in ends.reshape(-1, 2).tolist():
-                yield Box(left + first, top + begin, end - first, stop - begin).moved(self.offset)
+        return (run.moved(self.offset) for run in runs_of(pixels, left, top))
 
     def escape(self, box: Box, side: Side, reach: float) -> float:
         """How far a box must back off from that side to be clear; infinite beyond `reach`."""

@@ -26,10 +26,12 @@ from visualizer.usercode.game.protocol import (
     Live,
     Play,
     Route,
+    Scan,
     Start,
-    TakeInventory,
     Watched,
+    edits_in,
     holds_of,
+    is_tampered,
 )
 from visualizer.usercode.game.script import Game, is_its_own_fault, why_it_did_not_start
 from visualizer.usercode.languages import PYTHON_AGENT
@@ -45,6 +47,8 @@ _REPLIES = msgspec.json.Decoder(GameReply)
 _MOST_MARKS = 8
 # The agent tells a hang by the game's own time. We wait long enough for a very busy machine.
 _PATIENCE_FACTOR = 10
+_EXPERIMENT_SHARE = 0.1
+"""Of a frame's time. A game that we have changed may hang through no fault of its own."""
 NO_FORK = "COLLISION_VISUALIZER_NO_FORK"
 """Set this in the environment to play as on Windows and macOS, which have no checkpoints."""
 
@@ -131,7 +135,10 @@ def _temporary_folder_near(file: Path) -> str | None:
 
 
 class GameProcess:
-    """It keeps checkpoints where the system can fork, and otherwise starts the game again."""
+    """It keeps checkpoints where the system can fork, and otherwise starts the game again.
+
+    Experiments are too many for that, and so make do with rough checkpoints.
+    """
 
     def __init__(
         self,
@@ -154,6 +161,7 @@ class GameProcess:
         self._is_closed = False
         self._at: Route | None = None
         self._marks: list[Route] = []
+        self._is_rough = self._has_been_rough = False
         self._about: About | None = None
 
     def __enter__(self) -> Self:
@@ -173,28 +181,35 @@ class GameProcess:
     def can_fork(self) -> bool:
         return self.about.can_fork and not os.environ.get(NO_FORK)
 
-    def play(self, route: Route, since: int, mark: bool = False, **asked: Any) -> GameReply:
+    def play(
+        self, route: Route, since: int, mark: bool = False, is_rough: bool = False, **asked: Any
+    ) -> GameReply:
         """Play to the route's end, and report its frames from that index on.
 
         `mark` keeps a checkpoint at `since`, for other routes that begin the same.
         """
+        self._is_rough = is_rough
+        if self._has_been_rough and not is_rough:
+            self.close()
         if (early := self._go_to(route[:since], mark)) is not None:
             return msgspec.structs.replace(early, played=early.played - since, frames=[])
         reply = self._play(route, since, sampled=len(route) - since, **asked)
         # Frames that were lost with its process may show other faults.
         is_lost = reply.failure and reply.played > 1 and not (reply.frames or asked.get("followed"))
-        if is_lost and self._go_to(route[:since], mark) is None:
+        if is_lost and not is_rough and self._go_to(route[:since], mark) is None:
             before = reply.played - 1
             again = self._play(route[: since + before], since, sampled=before, **asked)
-            reply = msgspec.structs.replace(reply, frames=again.frames, sorts=again.sorts)
+            reply = msgspec.structs.replace(again, failure=reply.failure, played=reply.played)
         # Following leaves marks on the game's numbers, so it cannot go on from there.
         self._at = None if reply.has_ended or reply.failure or asked.get("followed") else route
         return reply
 
-    def inventory(self, checks: Sequence[str] = ()) -> GameReply:
-        """Of where the last route ended."""
-        reply = self._ask(TakeInventory(list(checks), seconds=limits.LOAD_SECONDS))
-        self._about = reply.about or self._about
+    def scan(self, first: Sequence[str] = (), most_members: int = 8) -> GameReply:
+        """Of where the last route ended. It runs the game's properties, so that route is over."""
+        if self._at is None:
+            return GameReply()
+        reply = self._ask(Scan(list(first), most_members, seconds=limits.LOAD_SECONDS))
+        self._about, self._at = reply.about or self._about, None
         return reply
 
     def live(self, reach: float) -> Iterator[GameReply]:
@@ -219,6 +234,7 @@ class GameProcess:
 
     def close(self) -> None:
         process, self._process, self._at, self._marks = self._process, None, None, []
+        self._has_been_rough = False
         if process:
             process.end()
 
@@ -272,24 +288,28 @@ class GameProcess:
         """To the last checkpoint on its way, or else to a new start."""
         kept = sum(route[: len(each)] == each for each in self._marks)
         back = Back(len(self._marks) - kept, seconds=limits.LOAD_SECONDS)
-        if kept and not self._ask(back).failure:
+        if kept and self._ask(back).is_marked:
             self._marks, self._at = self._marks[:kept], self._marks[kept - 1]
         else:
             self._start()
 
     def _mark(self, route: Route) -> None:
-        if self.can_fork and self._ask(KeepCheckpoint(seconds=limits.LOAD_SECONDS)).is_marked:
+        is_rough = self._is_rough and bool(route) and (self._has_been_rough or not self.can_fork)
+        request = KeepCheckpoint(is_rough, seconds=limits.LOAD_SECONDS)
+        if (is_rough or self.can_fork) and self._ask(request).is_marked:
             self._marks.append(route)
+            self._has_been_rough = is_rough
 
     def _play(self, route: Route, since: int, **asked: Any) -> GameReply:
         seconds, hangs = limits.frame_seconds(), tuple(self.failures.known_hangs)
-        holds = holds_of(route[since:])
-        request = Play(holds, self.watched, **asked, known_hangs=hangs, seconds=seconds)
+        holds, edits = holds_of(route[since:]), edits_in(route[since:])
+        seconds *= _EXPERIMENT_SHARE if self._is_rough and edits else 1
+        request = Play(holds, edits, self.watched, **asked, known_hangs=hangs, seconds=seconds)
         reply = self._ask(request, seconds + (len(route) - since) / 10)
         self.frames += reply.played
         self.has_scrolled |= any(reply.scroll)
-        if reply.failure:
-            self.failures.add(route[: since + reply.played] or (IDLE,), reply.failure)
+        if reply.failure and not is_tampered(played := route[: since + reply.played]):
+            self.failures.add(played or (IDLE,), reply.failure)
         return reply
 
     def _ask(self, request: Request, seconds: float = 0) -> GameReply:

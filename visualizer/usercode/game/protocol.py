@@ -4,9 +4,10 @@ The agent takes requests between two frames of the game, and answers each with o
 """
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -20,12 +21,72 @@ MouseState = tuple[int, int, bool]
 Hold = tuple[int, tuple[str, ...], MouseState | None, int]
 """A number of frames, the keys held in them, the mouse, and each frame's milliseconds or 0."""
 
+Scalar = bool | int | float | str | None
+Cell = Scalar | Box
+"""One value of the game's, as it is reported."""
+
+
+class Source(Struct, frozen=True):
+    """A collection of the game's that may hold solids, and how to read its members.
+
+    An *accessor* is an expression in `each`, which is a member, and `at`, the numbers in its keys.
+    `look(NAME)[key]` is what another of the game's dicts holds under the same key.
+    """
+
+    holder: str
+    """An expression in the game's own names."""
+    box: str = "None"
+    """An accessor, as is `mask`."""
+    mask: str = ""
+    fields: tuple[str, ...] = ()
+    """The accessors that tell one kind of member from another. The first is of its class."""
+    props: tuple[tuple[Scalar, ...], ...] = ()
+    """Their values for the kinds that are not solid, which are left out and left alone."""
+    blank: tuple[Scalar, ...] | None = None
+    """Of a grid: the kind of cell to put in the place of one that is taken away."""
+    pitch: float = 0
+    """Of a grid whose boxes depend on `at` alone: how far apart they are."""
+    removal: Literal["remove", "move", "clear"] = "remove"
+    """How a member is taken away: out of its holder, far off, or by clearing its mask."""
+
+
+class Nudge(Struct, frozen=True, tag=True):
+    number: str
+    by: float
+
+
+class Place(Struct, frozen=True, tag=True):
+    """Put the player's top left corner here. None leaves it where it is on that axis."""
+
+    x: float | None
+    y: float | None
+    is_asked: bool = False
+    """By the user, who vouches that the player can be there."""
+
+
+class TakeAway(Struct, frozen=True, tag=True):
+    source: Source
+    area: Box | None = None
+    """Only the members that reach into this."""
+    spared: Box | None = None
+    """And not those that reach into this."""
+    most: int | None = None
+    """Only so many, from the first."""
+
+
+Edit = Nudge | Place | TakeAway
+
 
 class Input(NamedTuple):
     keys: tuple[str, ...] = ()
     mouse: MouseState | None = None
     ms: int = 0
     """How long the frame takes, if not as long as the game asks."""
+    edits: tuple[Edit, ...] = ()
+    """What is done to the game just before it."""
+
+    def after(self, *edits: Edit) -> "Input":
+        return self._replace(edits=(*self.edits, *edits))
 
 
 Route = tuple[Input, ...]
@@ -39,12 +100,27 @@ def holding(*keys: str) -> Input:
     return Input(tuple(sorted(set(keys))))
 
 
+def tap(key: str) -> Route:
+    return (holding(key),) * 3 + (IDLE,) * 12
+
+
+def click(x: int, y: int) -> Route:
+    return tuple(Input((), (x, y, is_down)) for is_down in (False, False, True, True, False))
+
+
 def holds_of(route: Iterable[Input]) -> list[Hold]:
-    return [(len(list(frames)), *held) for held, frames in itertools.groupby(route)]
+    groups = itertools.groupby(route, key=itemgetter(0, 1, 2))
+    return [(len(list(frames)), keys, mouse, ms) for (keys, mouse, ms), frames in groups]
 
 
-def route_of(holds: Iterable[Hold]) -> Route:
-    return tuple(itertools.chain.from_iterable((Input(*hold[1:]),) * hold[0] for hold in holds))
+def edits_in(route: Iterable[Input]) -> dict[int, tuple[Edit, ...]]:
+    return {index: held.edits for index, held in enumerate(route) if held.edits}
+
+
+def is_tampered(route: Iterable[Input]) -> bool:
+    """Whether it changes the game in a way that the user has not asked for."""
+    edits = (edit for held in route for edit in held.edits)
+    return not all(isinstance(edit, Place) and edit.is_asked for edit in edits)
 
 
 def in_words(route: Sequence[Input], long_from_ms: int = 50) -> list[str]:
@@ -52,23 +128,38 @@ def in_words(route: Sequence[Input], long_from_ms: int = 50) -> list[str]:
         mouse = held.mouse if held.mouse and held.mouse[2] else None
         return Input(held.keys, mouse, held.ms if held.ms >= long_from_ms else 0)
 
-    steps = []
-    for frames, keys, mouse, ms in holds_of(map(plain, route)):
-        parts = [*keys, *([f"a click at {mouse[0]},{mouse[1]}"] if mouse else [])]
-        length = count(frames, "frame") + (f" of {ms} ms" if ms else "")
-        steps.append(f"{' + '.join(parts) or 'nothing'} for {length}")
+    steps, edits = [], edits_in(route)
+    for first, end in itertools.pairwise([0, *edits, len(route)]):
+        places = (edit for edit in edits.get(first, ()) if isinstance(edit, Place) and end > first)
+        steps += [f"the player is put at ({at.x:g}, {at.y:g})" for at in places]
+        for frames, keys, mouse, ms in holds_of(map(plain, route[first:end])):
+            parts = [*keys, *([f"a click at {mouse[0]},{mouse[1]}"] if mouse else [])]
+            length = count(frames, "frame") + (f" of {ms} ms" if ms else "")
+            steps.append(f"{' + '.join(parts) or 'nothing'} for {length}")
     return steps
+
+
+class Handle(NamedTuple):
+    """A number that holds the player's place."""
+
+    number: str
+    axis: int
+    per_px: float = 1
 
 
 class Watched(Struct, frozen=True):
     """What to report of each frame, as expressions in the game's own names."""
 
     player: str
-    solids: tuple[str, ...] = ()
-    anchor: str = ""
-    """Of a game that scrolls by moving its tiles: those tiles. Places are measured from them."""
-    uses_tests: bool = False
-    """Whether any rectangle that the player is tested against counts too."""
+    """A rectangle, four numbers, or the x, y and radius of a circle."""
+    solids: tuple[Source, ...] = ()
+    anchor: Source | None = None
+    """For a game that may scroll by moving its tiles. Places are measured from these."""
+    handles: tuple[Handle, ...] = ()
+    place: str = ""
+    """The x and y to follow from line to line, if the box is only worked out from them."""
+    mask: str = ""
+    """The player's, or its image, if it collides by its pixels."""
 
 
 class Start(Request, tag="start"):
@@ -91,6 +182,8 @@ class Play(Request, tag="play"):
     """`seconds` is for each frame."""
 
     holds: list[Hold]
+    edits: dict[int, tuple[Edit, ...]]
+    """By the index of the frame that they come before."""
     watched: Watched | None = None
     sampled: int = 0
     """How many of the last frames to report."""
@@ -98,8 +191,14 @@ class Play(Request, tag="play"):
     """In how many of the last to follow values. The very last has its lines and picture too."""
     covered: int = 0
     """For how many of the last to list the lines that ran."""
+    spied: int = 0
+    """For how many of the last to list the collision tests. The very last has what it drew too."""
+    read: tuple[str, ...] = ()
+    """Expressions to report the values of, for each frame that is sampled."""
+    taken: tuple[str, ...] = ()
+    """Accessors to report the values of, for the last member that was taken away."""
     is_exact: bool = False
-    """Whether to look for solids afresh in each frame, and report the player's tests."""
+    """Whether to look for solids afresh in each frame."""
     reach: float = 0
     """How far round the player to look, if more than is needed to judge it."""
     known_hangs: tuple[tuple[str, int], ...] = ()
@@ -113,13 +212,17 @@ class Live(Request, tag="live"):
     reach: float
 
 
-class TakeInventory(Request, tag="inventory"):
-    checks: list[str]
-    """Expressions that should have boxes. The reply has a complaint, or nothing, for each."""
+class Scan(Request, tag="scan"):
+    first: list[str]
+    """The user's expressions. The reply has what to say of each, should it have no box."""
+    most_members: int
 
 
 class KeepCheckpoint(Request, tag="mark"):
     """Keep a checkpoint here. The reply says whether that could be done."""
+
+    is_rough: bool
+    """One that needs no fork, and is good enough only for experiments."""
 
 
 class Back(Request, tag="back"):
@@ -139,57 +242,68 @@ class About(Struct):
     files: list[str] = []
 
 
-class Single(Struct):
-    box: Box
-    tests: int
-    """In how many of the last frame's collision tests it seemed to be."""
-    is_member: bool
-    """Of one of the groups."""
+class MemberTable(Struct):
+    """The members of one collection."""
+
+    columns: dict[str, list[Cell]]
+    """By accessor. The first is of their classes."""
+    is_grid: bool = False
+    is_nested: bool = False
+
+    @property
+    def count(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    @property
+    def rows(self) -> Iterator[dict[str, Cell]]:
+        cells = zip(*self.columns.values(), strict=True)
+        return (dict(zip(self.columns, row, strict=True)) for row in cells)
 
 
-class Inventory(Struct):
-    """All the boxes that the game's names lead to, by expression."""
+class GameState(Struct):
+    """All that the game's names lead to, by expression, the nearest first."""
 
-    singles: dict[str, Single] = {}
-    groups: dict[str, list[Box]] = {}
-    grids: dict[str, tuple[str, list[Box]] | None] = {}
-    """Tables that may be a level, and hold no boxes. Each may have a guess at its walls."""
-    places: dict[str, Vec] = {}
-    """Pairs of numbers that may be an x and a y, but have no size that we can see."""
-    in_the_world: dict[str, str] = {}
-    """The true box of each thing whose rectangle is on the screen by now, with that thing."""
+    numbers: dict[str, int | float | None] = {}
+    boxes: dict[str, Box] = {}
+    masks: dict[str, Vec] = {}
+    """Their sizes."""
+    tables: dict[str, MemberTable] = {}
 
 
-class Sort(Struct, frozen=True, array_like=True):
-    """Things of one sort are taken to behave alike."""
+class SolidKind(NamedTuple):
+    """Things of one kind are taken to behave alike."""
 
-    class_name: str
-    sources: tuple[str, ...]
-    flags: str
-    """Its fields that are True."""
-    variant: str
-    """Its type or name, if it has such a field."""
-    is_rect: bool
-    """Whether its box is one of pygame's, so that values can be followed from it."""
-    by_mask: bool
-    is_ragged: bool
-    """Whether much of its box is clear, as that of a mask or a circle may be."""
-    is_sloped: bool = False
-    """Whether its names call it a ramp or a slope."""
+    holder: str
+    values: tuple[Scalar, ...]
+    """Of its source's fields."""
+
+
+class PackedMask(NamedTuple):
+    width: int
+    height: int
+    pixels: bytes
+    """A byte for each, compressed."""
+
+
+class CollisionTest(NamedTuple):
+    """Of two masks, the first is at 0 and the other at its offset."""
+
+    one: Box
+    other: Box
+    is_hit: bool
+    is_by_mask: bool
+    written_at: tuple[str, int] | None
+    """The file and the line that worked that offset out, if values were followed."""
 
 
 class RawFrame(Struct, array_like=True):
     player: Box | None
-    near: list[tuple[int, float, float, float, float]] | None = None
-    """A sort's index and a box for each. None if they are as in the frame before."""
-    mask: tuple[Box, list[Box]] | None = None
-    """The box round the player's pixels, and those of the things that it shares a pixel with."""
-    tests: list[tuple[int, bool]] | None = None
-    """The line of each collision test of the player, and whether it hit."""
+    near: list[tuple[int, float, float, float, float, int | None]] | None = None
+    """The index of a kind, a box and the index of a mask. None if as in the frame before."""
+    mask: int | None = None
+    is_round: bool = False
     lost: str = ""
     """The player's box, if that is no place."""
-    is_round: bool = False
-    """Whether the player is a circle, which `mask` then stands for."""
 
 
 class Screenshot(Struct):
@@ -207,13 +321,20 @@ class GameReply(Struct):
     played: int = 0
     """How many frames were begun."""
     frames: list[RawFrame] = []
-    sorts: list[Sort] = []
+    kinds: list[SolidKind] = []
+    masks: list[PackedMask] = []
+    readings: list[list[Cell]] = []
+    taken: list[Cell] = []
     about: About | None = None
-    inventory: Inventory | None = None
+    state: GameState | None = None
     complaints: list[str] = []
-    covered: list[str] = []
+    covered: dict[str, int] = {}
+    """How often each line ran."""
+    tests: list[CollisionTest] = []
+    drawn: list[tuple[Box, bool]] = []
+    """Each with whether it is a circle."""
     pointed_at: list[Box] = []
-    """What the last frame tested a point against, if it was exact."""
+    """What the last frame tested a point against."""
     flow: Flow | None = None
     lines: list[ReachedLine] = []
     picture: Screenshot | None = None

@@ -126,7 +126,7 @@ def player_and_solids(ui: Ui, hunter: GameHunter) -> None:
         ("keys", ",".join(choices.keys), "Such as left,right,space"),
     ):
         ui.field(name.title(), value, partial(_choose, hunter, name), tip, "worked out")
-    for name in ("player", "solids") if hunter.inventory.singles or hunter.inventory.groups else ():
+    for name in ("player", "solids") if hunter.state.boxes or hunter.state.tables else ():
         ui.wide_button(
             f"Click the {name}", partial(hunter.pick_next, name), lit=hunter.picking == name
         )

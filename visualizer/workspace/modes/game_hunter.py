@@ -3,10 +3,9 @@
 Opening its script runs nothing. Only Hunt and Play do.
 """
 
-import math
 import tempfile
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -21,8 +20,9 @@ from visualizer.core.samples import is_sample
 from visualizer.hunts.finds import Retry
 from visualizer.hunts.game.choices import UndecidedError, game_of, write_game_choices
 from visualizer.hunts.game.examining import Examiner
+from visualizer.hunts.game.experiments.layouts import boxes_in
+from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.find_file import save_find
-from visualizer.hunts.game.guessing.understanding import Understanding
 from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
 from visualizer.hunts.game.recording import Detail, GameFind, Recording
@@ -30,7 +30,7 @@ from visualizer.hunts.game.replaying import retry
 from visualizer.hunts.game.report import GameHunt, conclusions_of
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.files import FIND_SUFFIX
-from visualizer.usercode.game.protocol import Inventory, Route, route_of
+from visualizer.usercode.game.protocol import GameState, Route
 from visualizer.workspace.modes.hunter import Hunter
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import FileWatch
@@ -63,7 +63,7 @@ class GameHunter(Hunter[Recording]):
         self._glimpses = deque[tuple[GameHunt, list[str]]](maxlen=1)
         self.playing: Playing | None = None
         self._finds: list[GameFind] = []
-        self.inventory, self.picking, self.doubt = Inventory(), "", ""
+        self.state, self.picking, self.doubt = GameState(), "", ""
         """`picking` is "player" or "solids" while a click chooses that."""
         self._played = self._run = GameRun.idle(script, WELCOME)
         self._watch, self._folder = FileWatch(script), tempfile.TemporaryDirectory(prefix="finds-")
@@ -149,7 +149,7 @@ class GameHunter(Hunter[Recording]):
         def failed(error: InputError) -> None:
             self.doubt = f"{self.script.name}: {error}"
             if isinstance(error, UndecidedError):
-                self.inventory = error.inventory
+                self.state = error.state
                 self.pick_next("solids" if error.player else "player")
 
         self.doubt = ""
@@ -161,11 +161,7 @@ class GameHunter(Hunter[Recording]):
     def _begin(self, understanding: Understanding) -> None:
         if self.playing:
             self.playing.abandon()
-        self.understanding, self.inventory, self.picking = (
-            understanding,
-            understanding.inventory,
-            "",
-        )
+        self.understanding, self.state, self.picking = understanding, understanding.state, ""
         if understanding.doubt:
             self.understanding, self.doubt = None, f"{self.script.name}: {understanding.doubt}"
         self.conclusions = conclusions_of(understanding)
@@ -198,7 +194,7 @@ class GameHunter(Hunter[Recording]):
         return True
 
     def _retrier(self) -> Callable[[GameFind], Retry[Recording]]:
-        return partial(retry, game=self.game)
+        return partial(retry, game=self.game, choices=self.choices)
 
     def _take_retries(self, retries: list[Retry[Recording]]) -> None:
         super()._take_retries(retries)
@@ -209,8 +205,6 @@ class GameHunter(Hunter[Recording]):
             self.open_find(self.opened)
         else:
             self.show_overview()
-        if gone := next((each.gone for each in retries if each.gone), ()):
-            self.doubt = f"{self.script.name} no longer has {', '.join(gone)}. Hunt again."
 
     # What is shown
 
@@ -243,7 +237,7 @@ class GameHunter(Hunter[Recording]):
         def work(_: Progress) -> Detail:
             home = route[: (tick - 4) // _CHECKPOINT_EVERY * _CHECKPOINT_EVERY]
             with self._viewing:
-                return viewer.use(understanding.setup).detail_of(route[:tick], home)
+                return viewer.use(understanding).detail_of(route[:tick], home)
 
         def done(detail: Detail) -> None:
             run.add_detail(tick, detail)
@@ -254,7 +248,7 @@ class GameHunter(Hunter[Recording]):
     @property
     def _route(self) -> Route:
         if find := self._run.find:
-            return route_of(find.case.keys)
+            return find.case.route
         return tuple(self.playing.route) if self.playing else ()
 
     # Pointing at the player and the solids
@@ -272,17 +266,16 @@ class GameHunter(Hunter[Recording]):
 
     @property
     def candidates(self) -> list[tuple[str, Box]]:
-        singles = [(name, single.box) for name, single in self.inventory.singles.items()]
-        members = [(name, box) for name, boxes in self.inventory.groups.items() for box in boxes]
-        guesses = filter(None, self.inventory.grids.values())
-        members += [(walls, box) for walls, boxes in guesses for box in boxes]
+        singles = list(self.state.boxes.items())
+        tables = ((name, boxes_in(table).values()) for name, table in self.state.tables.items())
+        members = [(name, box) for name, columns in tables for boxes in columns for box in boxes]
         return singles if self.picking == "player" else members or singles
 
     def pick(self, at: Vec) -> None:
         """The smallest box there, of the smallest group."""
-        sizes = {name: len(boxes) for name, boxes in self.inventory.groups.items()}
+        sizes = Counter(name for name, _ in self.candidates)
         under = [
-            (box.width * box.height, sizes.get(name, math.inf), name)
+            (box.width * box.height, sizes[name], name)
             for name, box in self.candidates
             if box.contains(at)
         ]

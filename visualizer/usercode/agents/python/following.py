@@ -38,7 +38,6 @@ _UNSITED = CodePlace(False, False, True)
 class Follower:
     def __init__(self) -> None:
         self.is_on = False
-        self.on_call: Callable[[str, list[Any], Any], None] = lambda name, operands, value: None
         self.is_aside: Callable[[FrameType], bool] | None = None
         """Whether a call is about something else, and need not be followed."""
         self.begin(lambda file: False)
@@ -111,7 +110,7 @@ class Follower:
         """The marked x and y of any kind of place."""
         if is_holder(value):
             shadow = self._shadows.get(id(value), (value, []))[1]
-            if shadow != [value[0], value[1]]:
+            if shadow != [*value][:2]:
                 shadow = list(self.ledger.given("held", tuple(value))[:2])
                 self._shadows[id(value)] = value, shadow
             return shadow
@@ -177,7 +176,6 @@ class Follower:
     def result(self, name: str, mark: int, value: Any) -> Any:
         """A call has ended. If it was into C, guess from its operands what it did."""
         operands, self._operands[mark:] = self._operands[mark:], []
-        self.on_call(name, operands, value)
         if terms_of(value):
             return value
         if is_number(value):
@@ -186,7 +184,7 @@ class Follower:
         made = [value] if is_holder(value) and id(value) not in self._shadows else []
         for holder in (*made, *filter(is_holder, operands)):
             old = self._shadows.get(id(holder), (holder, [None, None]))[1]
-            if old != [holder[0], holder[1]]:
+            if old != [*holder][:2]:
                 self._infer(holder, old, operands)
         if name in ("tuple", "list") and len(operands) == 1 and is_holder(operands[0]):
             return type(value)([*self.parts_of(operands[0]), *value[2:]])
@@ -198,12 +196,11 @@ class Follower:
         shadow = []
         for axis, was in enumerate(old):
             sources = [pair[axis] for pair in (*pairs, numbers[:2]) if len(pair) == 2]
-            terms = inferred(holder[axis], sources)
+            terms = inferred(now := [*holder][axis], sources)
             if not terms and old[0] is None and len(pairs) > 1 and pairs[-1]:
                 terms = terms_of(pairs[-1][axis])  # As in `get_rect(center=...)`.
-            now = holder[axis]
             shadow.append(was if was == now else self._write(_UNSITED, marked(now, terms), was))
-            if was is None and len(holder) == 4:
+            if was is None and len([*holder]) == 4:
                 self.ledger.writes[-1]["box"] = tuple(holder)
         self._shadows[id(holder)] = holder, shadow
 
@@ -244,9 +241,10 @@ class Follower:
         for site, holder, changes in self._pending:
             shadow = list(self._shadows[id(holder)][1])
             for axis, new, old in changes:
-                cut = holder[axis] - new if abs(holder[axis] - new) < 1 else 0
+                now = [*holder][axis]
+                cut = now - new if abs(now - new) < 1 else 0
                 terms = combined((terms_of(new), 1), ({ROUNDED: cut}, 1))
-                shadow[axis] = self._write(site, marked(holder[axis], terms), old)
+                shadow[axis] = self._write(site, marked(now, terms), old)
             self._shadows[id(holder)] = holder, shadow
         self._pending = []
 

@@ -27,7 +27,7 @@ class _Int(int):
 
 
 _MARKED = {float: _Float, _Float: _Float, int: _Int, _Int: _Int}
-_HOLDERS = ("Rect", "FRect", "Vector2")
+_HOLDERS = ("Rect", "FRect", "Vector2", "ZRect", "Actor")
 
 
 def is_number(value: object) -> bool:
@@ -57,9 +57,9 @@ def combined(*scaled: tuple[Terms, float]) -> Terms:
 
 
 def is_holder(value: object) -> bool:
-    """One of pygame's, which keeps its numbers in C, where they lose their marks."""
+    """One of pygame's or Pygame Zero's, in whose own code its numbers lose their marks."""
     return any(
-        kind.__name__ in _HOLDERS and kind.__module__.startswith("pygame")
+        kind.__name__ in _HOLDERS and kind.__module__.startswith(("pygame", "pgzero"))
         for kind in type(value).__mro__[-2:-1]
     )
 
@@ -76,7 +76,8 @@ def inferred(value: float, operands: list[Any]) -> Terms:
     sums += [[(one, 1), (other, 1)] for one, other in combinations(operands[:8], 2)]
     misses = [value - sum(number * sign for number, sign in each) for each in sums]
     best = min(range(len(sums)), key=lambda index: abs(misses[index]), default=None)
-    if best is None or abs(misses[best]) >= 1:
+    # Only a whole number can have been rounded by so much.
+    if best is None or abs(misses[best]) >= (1 if value % 1 == 0 else 0.01):
         return {}
     parts = ((terms_of(number), sign) for number, sign in sums[best])
     return combined(*parts, ({ROUNDED: misses[best]}, 1))

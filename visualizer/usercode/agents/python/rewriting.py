@@ -16,7 +16,7 @@ AXES = {
     **dict.fromkeys(("x", "left", "right", "centerx"), (0,)),
     **dict.fromkeys(("y", "top", "bottom", "centery"), (1,)),
     **dict.fromkeys(("xy", "center", "topleft", "topright", "bottomleft", "bottomright"), (0, 1)),
-    **dict.fromkeys(("midtop", "midbottom", "midleft", "midright"), (0, 1)),
+    **dict.fromkeys(("midtop", "midbottom", "midleft", "midright", "pos"), (0, 1)),
 }
 """The attributes of pygame's rectangles and vectors, and the axes that each holds."""
 _OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv"}

@@ -25,7 +25,7 @@ _windows: list[Any] = []
 """Those of pygame-ce's class `Window` that the game draws on."""
 _READS_PIXELS = {
     *("get_at", "get_at_mapped", "get_view", "get_buffer", "get_bounding_rect", "get_clip"),
-    *("surfarray", "pixelcopy", "PixelArray", "tobytes", "tostring"),
+    *("surfarray", "pixelcopy", "PixelArray", "image.tobytes", "image.tostring"),
     *("average_color", "threshold", "from_threshold"),
 }
 _GIVES_A_RECT = {
@@ -149,6 +149,10 @@ class DrawSkipper:
         """As each file is imported. It may read pixels, or keep the rectangle of what it drew."""
         nodes = list(ast.walk(module))
         names = {getattr(node, field, "") for node in nodes for field in ("attr", "id", "name")}
+        fields = (node for node in nodes if isinstance(node, ast.Attribute))
+        names |= {
+            ".".join(ast.unparse(each).split(".")[-2:]) for each in fields if each.attr[:2] == "to"
+        }
         dropped = {node.value for node in nodes if isinstance(node, ast.Expr)}
         used = (node.func for node in nodes if isinstance(node, ast.Call) and node not in dropped)
         self._makes_masks |= "from_surface" in names

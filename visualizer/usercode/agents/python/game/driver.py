@@ -1,6 +1,7 @@
 """Runs the game's script, and takes our requests each time that it ends a frame."""
 
 import ast
+import contextlib
 import json
 import math
 import mmap
@@ -8,6 +9,7 @@ import os
 import re
 import sys
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -20,27 +22,32 @@ from ..following import FOLLOWER
 from ..pipe import Pipe
 from ..project import Project
 from ..values import BRIEF, Message
-from .boxes import RECTS, RoundBox, members_of, player_box
+from .boxes import RECTS, plain
 from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
 from .clock import OUR_THREADS, Time
 from .confinement import Confinement, start_no_programs
 from .devices import ASKED, CODES, NAMES, Keyboard, Mouse, Person
 from .display import Display, DrawSkipper, screen
+from .editing import Editor
 from .endings import Endings, note_handlers
 from .events import Events
-from .inventory import InventoryTaker
-from .levels import LookUps
+from .holders import TESTED
 from .mirror import Mirror
 from .names import Names
 from .picture import Blits
+from .rewinding import RoughCheckpoint
 from .sampling import Sampler
+from .scanning import Scanner, note_look_ups
 from .sound import MIXER
-from .spy import CollisionTest, SpiedCalls, Spy
+from .spy import Spy
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
 _MOST_FLIPS, _MOST_FLIPS_ELSEWHERE = 50, 600
+_Lines = Counter[tuple[str, int]]
 _MOST_REPEATS, _ASIDE_PX = 2, 160
+_KEY_NAME = r"\b(?:K_|keyboard\.)(\w+)"
+"""As pygame spells one, or Pygame Zero."""
 
 
 class Driver:
@@ -54,11 +61,12 @@ class Driver:
         self._keyboard, self._mouse = Keyboard(self._time, self._events), Mouse(self._events)
         self._display = Display(self._is_live, self._events, self._on_flip, self._endings.refuse)
         self._names, self._spy, self._drawing = Names(project), Spy(), DrawSkipper(self._is_live)
-        self._sampler, self._blits = Sampler(self._names, self._spy), Blits()
+        self._sampler = Sampler(self._names, self._spy)
+        self._editor = Editor(self._names, self._sampler, self._spy)
+        self._rough_checkpoints: list[RoughCheckpoint] = []
         self._pauses = self._looks = self._flips = 0
         self._is_ours = False
         self._reply: Message = {}
-        self._tested: list[CollisionTest] = []
         with Path(request["count_file"]).open("r+b") as file:
             self._played = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
         pipe.progress = self._so_far
@@ -87,14 +95,13 @@ class Driver:
             self._reply["has_ended"] = True
             self._send()
             if (request := json.loads(self._pipe.receive())[0])["do"] == "back":
-                go_back(request["marks"])
+                self._go_back(request["marks"], can_go_on=False)
 
     def _so_far(self) -> Message:
         """For the reply that says that it hung."""
         if self._is_ours:
             return {"failure": {"kind": "ours", "error": "TimeoutError", "message": "too slow"}}
-        sorts = list(self._sampler.sorts)
-        return self._reply | {"sorts": sorts, "has_opened": self._display.has_opened}
+        return self._whole(self._reply) | {"has_opened": self._display.has_opened}
 
     # Where the game hands over to us
 
@@ -104,7 +111,7 @@ class Driver:
             start_no_programs(self._endings.on_program)
             MIXER.take_over(self._time, self._events, Path(mirror.scratch))
         devices = self._time, self._events, self._keyboard, self._mouse, self._display
-        for part in (*devices, self._drawing, self._spy, self._endings, self._confinement):
+        for part in (*devices, self._drawing, self._endings, self._confinement):
             part.take_over()
         project.begin(self._request["is_followable"], self._rewritten)
         sys.path[:] = (
@@ -116,7 +123,7 @@ class Driver:
         self._drawing.look_through(module)
         self._confinement.redirect_paths(module)
         note_handlers(module)
-        SpiedCalls().visit(module)
+        note_look_ups(module)
         return module
 
     def _on_flip(self) -> None:
@@ -149,11 +156,12 @@ class Driver:
         next(self._work)
         self._is_ours = False
         self._pauses = self._looks = self._flips = 0
-        self._spy.begin_frame()
 
     # The requests. Each `yield` lets the game run for one frame.
 
     def _serve(self) -> Iterator[None]:
+        # Pygame Zero writes its own names over the script's.
+        sys.modules["__main__"].__file__ = self._mirror.copy_of(self._project.script)
         self._names.modules = self._project.modules()
         self._reply = self._about()
         while True:
@@ -164,16 +172,21 @@ class Driver:
                 yield from self._play(request)
             elif request["do"] == "live":
                 yield from self._live(request)
-            elif request["do"] == "inventory":
-                self._take_inventory(request)
+            elif request["do"] == "scan":
+                self._scan(request)
             elif request["do"] == "mark":
-                self._mark()
+                self._mark(request["is_rough"])
             else:
-                go_back(request["marks"])
+                self._go_back(request["marks"], can_go_on=True)
 
     def _send(self) -> None:
         reply, self._reply = self._reply, {}
-        self._pipe.send(reply | ({"sorts": list(self._sampler.sorts)} if "frames" in reply else {}))
+        self._pipe.send(self._whole(reply))
+
+    def _whole(self, reply: Message) -> Message:
+        if not reply.get("frames"):
+            return reply
+        return reply | {"kinds": list(self._sampler.kinds), "masks": list(self._sampler.masks)}
 
     def _sources(self) -> list[str]:
         files = dict.fromkeys(names["__file__"] for names in self._names.modules)
@@ -181,7 +194,7 @@ class Driver:
 
     def _about(self) -> Message:
         text, window = "\n".join(self._sources()), screen()
-        named = (name.lower() for name in re.findall(r"\bK_(\w+)", text))
+        named = (name.lower() for name in re.findall(_KEY_NAME, text))
         polled = (NAMES[code] for code in sorted(ASKED) if code in NAMES)
         about = {
             "keys": list(dict.fromkeys(name for name in (*polled, *named) if name in CODES)),
@@ -189,7 +202,9 @@ class Driver:
             "has_mouse": bool(
                 re.search(r"MOUSEBUTTON|mouse\.get_(just_)?(pressed|released)", text)
             ),
-            "has_masks": "mask" in text,
+            "has_masks": bool(
+                re.search(r"\b(from_surface|from_threshold|collide_mask|Mask)\b", text)
+            ),
             "screen": window.get_size() if window else (0, 0),
             "can_fork": _can_fork(),
             "files": [self._mirror.original(names["__file__"]) for names in self._names.modules],
@@ -206,27 +221,36 @@ class Driver:
         MIXER.begin_frame()
         self._drawing.begin_frame(is_drawn)
 
+    def _watch(self, watched: Message | None, is_exact: bool, reach: float) -> bool:
+        """Returns whether the game's tests are needed in every frame that is sampled."""
+        if watched is None:
+            return False
+        self._sampler.begin(watched, is_exact, reach)
+        self._after_frame(watched, is_sampled=False)
+        return any(source["holder"] == TESTED for source in watched["solids"])
+
     def _after_frame(self, watched: Message | None, is_sampled: bool) -> None:
         if watched and (is_sampled or watched["anchor"]):
             self._names.look_from(self._frame)
-            if watched["anchor"]:
-                self._sampler.scroll.follow(self._names.value_or_none(watched["anchor"]))
+            self._sampler.scroll.follow()
             if is_sampled:
                 self._reply["frames"].append(self._sampler.sample())
 
     def _play(self, request: Message) -> Iterator[None]:
-        watched, left = request["watched"], sum(hold[0] for hold in request["holds"])
-        self._reply, self._spy.is_on = {"frames": []}, False
+        watched, total = request["watched"], sum(hold[0] for hold in request["holds"])
+        self._reply, left, lines = {"frames": [], "readings": []}, total, _Lines()
         self._played[0], self._pipe.known_hangs = 0, request["known_hangs"]
-        if watched:
-            self._sampler.begin(watched, request["is_exact"], request["reach"])
-        lines, self._spy.keeps_misses = set[str](), bool(watched and watched["uses_tests"])
+        needs_tests = self._watch(watched, request["is_exact"], request["reach"])
         for frames, keys, mouse, ms in request["holds"]:
             for _ in range(frames):
+                if edits := request["edits"].get(str(total - left)):
+                    self._edit(edits, request["taken"])
                 left -= 1
                 is_sampled, is_followed = left < request["sampled"], left < request["followed"]
-                is_wanted = is_sampled and (request["is_exact"] or self._spy.keeps_misses)
-                self._spy.is_on = is_wanted and bool(watched or not left)
+                is_spied = left < request["spied"]
+                self._spy.begin_frame(
+                    is_spied or (needs_tests and is_sampled), not left and (is_spied or is_followed)
+                )
                 self._begin_frame(keys, mouse, ms, is_followed)
                 self._pipe.allow_again(request["seconds"])
                 self._reply["played"] = self._played[0]
@@ -236,31 +260,55 @@ class Driver:
                     self._cover(lines)
                 yield
                 self._after_frame(watched, is_sampled)
+                if is_sampled and request["read"]:
+                    self._names.look_from(self._frame)
+                    values = map(self._names.value_or_none, request["read"])
+                    self._reply["readings"].append([*map(plain, values)])
+                if is_spied:
+                    self._report_the_spy(is_last=not left)
         self._reply["scroll"] = self._sampler.scroll.x, self._sampler.scroll.y
-        self._reply["covered"], self._tested = sorted(lines), self._spy.tests
-        self._reply["pointed_at"] = self._spy.pointed_at
+        self._reply["covered"] = {f"{file}:{line}": times for (file, line), times in lines.items()}
         if request["followed"]:
             self._report_the_flow()
+
+    def _edit(self, edits: list[Message], accessors: list[str]) -> None:
+        for edit in edits:
+            self._names.look_from(self._frame)
+            with contextlib.suppress(Exception):  # The experiment then shows no difference.
+                self._editor.apply(edit)
+        self._reply.setdefault("taken", self._editor.cells_of_last(accessors))
+
+    def _report_the_spy(self, is_last: bool) -> None:
+        """The tests that missed are many, so only the last frame's are sent."""
+        spy = self._spy
+        tests = (
+            (*test[:4], test.written_at)
+            for test in dict.fromkeys(spy.tests)
+            if test.is_hit or is_last
+        )
+        self._reply.setdefault("tests", []).extend(tests)
+        self._reply["drawn"] = [(tuple(each.box), each.is_round) for each in spy.drawn]
+        self._reply["pointed_at"] = spy.pointed_at
 
     def _live(self, request: Message) -> Iterator[None]:
         """A person plays, and each frame is sent as it ends."""
         watched, person = request["watched"], Person(self._events)
-        self._spy.is_on = self._spy.keeps_misses = watched["uses_tests"]
+        needs_tests = self._watch(watched, False, request["reach"])
         self._pipe.allow(math.inf)
-        self._sampler.begin(watched, False, request["reach"])
         while True:
             (keys, mouse), ms = person.read(), self._time.measured()
             self._reply = {"frames": [], "held": (1, keys, mouse, ms)}
+            self._spy.begin_frame(needs_tests, False)
             self._begin_frame(keys, mouse, ms, True)
             yield
             self._after_frame(watched, True)
             self._send()
 
-    def _cover(self, lines: set[str]) -> None:
+    def _cover(self, lines: _Lines) -> None:
         def note(frame: FrameType, event: str, _: object) -> Any:
             if not self._project.owns(file := frame.f_code.co_filename):
                 return None
-            lines.add(f"{file}:{frame.f_lineno}")
+            lines[file, frame.f_lineno] += 1
             return note
 
         for frame in self._project.frames(self._frame):
@@ -270,54 +318,67 @@ class Driver:
     def _follow(self, is_first: bool, is_last: bool) -> None:
         if is_first:
             FOLLOWER.begin(self._project.owns, _MOST_REPEATS)
-        self._blits = Blits()
-        FOLLOWER.on_call, self._lines = self._blits.on_call, FOLLOWER.next_frame(is_last)
+        self._lines = FOLLOWER.next_frame(is_last)
         self._names.look_from(self._frame)
         player = self._sampler.player()
-        FOLLOWER.is_aside = partial(_is_far_from, pygame.Rect(tuple(player))) if player else None
+        FOLLOWER.is_aside = partial(_is_far_from, pygame.Rect(player)) if player else None
         FOLLOWER.__enter__()
 
     def _report_the_flow(self) -> None:
+        sampler, scroll = self._sampler, self._sampler.scroll
         self._names.look_from(self._frame)
-        FOLLOWER.is_on = True  # The player's box may be made by a method of the game's.
-        held, FOLLOWER.is_on = self._sampler.player(), False
-        if held is None:
+        if (box := sampler.player()) is None:
             return
-        scroll, told = self._sampler.scroll, self._sampler.told
-        solids = [pygame.Rect(each[1:]).move(scroll.x, scroll.y) for each in told if each]
-        solids.sort(key=lambda solid: math.dist(solid.center, tuple(held)[:2]))
-        if picture := self._blits.picture(pygame.Rect(tuple(held)), solids):
+        FOLLOWER.is_on = True  # The player's box may be made by a method of the game's.
+        place = self._names.value_or_none(sampler.watched["place"] or sampler.watched["player"])
+        FOLLOWER.is_on = False
+        solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
+        solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))
+        if picture := Blits(self._spy.drawn).picture(pygame.Rect(box), solids):
             picture |= {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
-        self._reply |= {
-            "flow": FOLLOWER.flow_to(
-                held.centre if isinstance(held, RoundBox) else held, scroll.anchor
-            ),
-            "lines": self._lines,
-            "picture": picture,
-        }
+        flow = FOLLOWER.flow_to(place, scroll.anchor)
+        self._reply |= {"flow": flow, "lines": self._lines, "picture": picture}
 
-    def _take_inventory(self, request: Message) -> None:
+    def _scan(self, request: Message) -> None:
         self._names.modules = self._project.modules()
         self._names.look_from(self._frame)
-        tested = [box for test in self._tested for box in test.boxes]
-        look_ups = LookUps("\n".join(self._sources()), self._names)
-        inventory = InventoryTaker(self._project, self._names, tested, look_ups).taken()
-        self._reply = self._about() | {"inventory": inventory}
-        for expression in request["checks"]:
+        scanner = Scanner(self._project, self._names, request["most_members"])
+        self._reply = self._about() | {"state": scanner.state(request["first"]), "complaints": []}
+        for expression in request["first"]:
             try:
-                value = self._names.value_of(expression)
-                has_boxes = members_of(value) or player_box(value)
-                said = "" if has_boxes else f"it is {BRIEF.repr(value)}, which has no box"
+                said = f"it is {BRIEF.repr(self._names.value_of(expression))}, which has no box"
             except Exception as error:
                 said = f"{type(error).__name__}: {error}"
-            self._reply.setdefault("complaints", []).append(said)
+            self._reply["complaints"].append(said)
 
-    def _mark(self) -> None:
-        if _can_fork() and not holds_a_nameless_file():
+    def _mark(self, is_rough: bool) -> None:
+        if is_rough:
+            ours = (
+                self._time,
+                self._events,
+                self._keyboard,
+                self._mouse,
+                self._sampler.scroll,
+                MIXER,
+            )
+            frames = self._project.frames(self._frame)
+            self._rough_checkpoints.append(RoughCheckpoint(self._project, frames, ours))
+            self._reply = {"is_marked": True}
+        elif _can_fork() and not holds_a_nameless_file():
             self._pipe.allow(math.inf)
             self._confinement.unwatched(keep_checkpoint, self._mirror)
             self._pipe.watch()
             self._endings.process, self._reply = os.getpid(), {"is_marked": True}
+
+    def _go_back(self, marks: int, can_go_on: bool) -> None:
+        """The rough checkpoints are the latest. The reply says if the game is at one again."""
+        kept = self._rough_checkpoints
+        if marks >= len(kept):
+            go_back(marks - len(kept))
+        del kept[len(kept) - marks :]
+        is_back = can_go_on and kept[-1].restore(self._project.frames(self._frame))
+        self._reply, self._spy.is_gone = {"is_marked": is_back}, None
+        self._sampler.forget()
 
 
 def _can_fork() -> bool:

@@ -183,7 +183,9 @@ class Endings:
             _exit(status)
         at = self._project.line_at(sys._getframe())
         failure = {"kind": "exited", "error": "os._exit", "at": at}
-        is_orderly = self._has_quit and not status
+        # pygame-menu makes sure of a plain `sys.exit()` in this way.
+        is_leaving = isinstance(error := sys.exc_info()[1], SystemExit) and not error.code
+        is_orderly = is_leaving or (self._has_quit and not status)
         self._end(self._failure_in(sys.exc_info()[1]) or (None if is_orderly else failure))
 
     def _note_elsewhere(self, error: BaseException | None) -> None:

@@ -2,9 +2,11 @@
 
 import ast
 import builtins
+import ctypes
 import dis
 import itertools
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable
 from functools import cache
 from types import CodeType, FrameType
 from typing import Any
@@ -54,32 +56,70 @@ def _loops_in(code: CodeType) -> list[tuple[str, range]]:
     ]
 
 
+def keep_locals(frame: FrameType) -> None:
+    """Before Python 3.13, `f_locals` is only a copy."""
+    if sys.version_info < (3, 13):
+        ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), ctypes.c_int(0))
+
+
 class Names:
+    """A name that an inner function hides, as `self` often is, is reached as `self_`."""
+
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self._project, self.reader = project, cache(self._reader)
         self.modules: list[dict[str, Any]] = []
-        self.spaces: list[Mapping[str, Any]] = []
+        self.frames: list[FrameType] = []
+        self._spaces: list[dict[str, Any]] = []
         """From the innermost function out, and then the modules."""
-        self._frames: list[FrameType] = []
 
     def look_from(self, frame: FrameType) -> None:
-        frames = self._frames = self._project.frames(frame)
-        self.spaces = [*(f.f_locals for f in frames), *(f.f_globals for f in frames), *self.modules]
+        frames = self.frames = self._project.frames(frame)
+        self._spaces = [*(f.f_locals for f in frames), *(f.f_globals for f in frames)]
+        self._spaces += self.modules
+
+    def everything(self) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for space in self._spaces:
+            for name, value in space.items():
+                if found.setdefault(name, value) is not value:
+                    found.setdefault(f"{name}_", value)
+        return found
 
     def left_by_loops(self) -> set[str]:
         """The variables of loops that have ended, which hold whatever happened to come last."""
-        loops = [(n, f.f_lasti in span) for f in self._frames for n, span in _loops_in(f.f_code)]
+        loops = [(n, f.f_lasti in span) for f in self.frames for n, span in _loops_in(f.f_code)]
         return {name for name, _ in loops} - {name for name, is_running in loops if is_running}
 
     def value_of(self, expression: str) -> Any:
         code, names = _compiled(expression, FOLLOWER.is_on)
         scope: dict[str, Any] = {"__builtins__": builtins, _FOLLOWER: FOLLOWER}
         for name in names:
-            for space in self.spaces:
+            for space in self._spaces:
                 if name in space:
                     scope[name] = space[name]
                     break
+            else:
+                if name.endswith("_") and (values := self._values_of(name[:-1])):
+                    scope[name] = next((v for v in values if v is not values[0]), values[0])
         return eval(code, scope)
+
+    def _reader(self, accessor: str) -> Callable[[Any], Any]:
+        """Of one member of a collection. It gives None where that has no such thing."""
+        read = eval(f"lambda each, at, key: {accessor}", {"look": self.value_of})
+        is_keyed = "at[" in accessor or "[key]" in accessor
+
+        def safely(member: Any) -> Any:
+            try:
+                if is_keyed:
+                    return read(member.value, member.at, member.keys[-1])
+                return read(member.value, None, None)
+            except Exception:
+                return None
+
+        return safely
+
+    def _values_of(self, name: str) -> list[Any]:
+        return [space[name] for space in self._spaces if name in space]
 
     def value_or_none(self, expression: str) -> Any:
         """A name may be gone, as on a game's title screen."""
@@ -87,3 +127,32 @@ class Names:
             return self.value_of(expression)
         except Exception:
             return None
+
+    def assign(self, expression: str, value: Any) -> None:
+        """A tuple that the value is a part of is made afresh."""
+        target = ast.parse(expression.strip(), mode="eval").body
+        if isinstance(target, ast.Name):
+            self._rebind(target.id, value)
+            return
+        assert isinstance(target, ast.Attribute | ast.Subscript)
+        owner = self.value_of(home := ast.unparse(target.value))
+        if isinstance(target, ast.Attribute):
+            if isinstance(owner, tuple):
+                self.assign(home, owner._replace(**{target.attr: value}))  # type: ignore[attr-defined]
+            else:
+                setattr(owner, target.attr, value)
+            return
+        key = self.value_of(ast.unparse(target.slice))
+        if isinstance(owner, tuple):
+            self.assign(home, (*owner[:key], value, *owner[key + 1 :]))
+        else:
+            owner[key] = value
+
+    def _rebind(self, name: str, value: Any) -> None:
+        """Also in each module that has imported it."""
+        old = self.value_of(name)
+        for space in self._spaces:
+            if name in space and space[name] is old:
+                space[name] = value
+        for frame in self.frames:
+            keep_locals(frame)

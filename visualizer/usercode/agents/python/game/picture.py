@@ -4,42 +4,22 @@ import base64
 import io
 import math
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import pygame
 
 from ..values import Message
 from .display import screen
+from .spy import Drawn
 
 _SMALLEST_CANVAS = 96
-_MOST_BLITS = 20_000
-
-
-class _Blit(NamedTuple):
-    canvas: pygame.Surface
-    image: pygame.Surface
-    box: pygame.Rect
 
 
 class Blits:
     """What the game drew where, which shows where its camera was."""
 
-    def __init__(self) -> None:
-        self._blits: list[_Blit] = []
-
-    def on_call(self, name: str, operands: list[Any], result: Any) -> None:
-        surfaces = [each for each in operands if isinstance(each, pygame.Surface)]
-        if (
-            not surfaces
-            or min(surfaces[0].get_size()) < _SMALLEST_CANVAS
-            or len(self._blits) > _MOST_BLITS
-        ):
-            return
-        if name == "blit" and len(surfaces) > 1 and len(operands) > 2:
-            place = operands[2][0], operands[2][1]
-            self._blits.append(_Blit(surfaces[0], surfaces[1], surfaces[1].get_rect(topleft=place)))
-        elif name == "rect" and isinstance(result, pygame.Rect) and len(operands) > 3:
-            self._blits.append(_Blit(surfaces[0], surfaces[0], pygame.Rect(operands[3])))
+    def __init__(self, drawn: list[Drawn]) -> None:
+        self._blits = [each for each in drawn if min(each.canvas.get_size()) >= _SMALLEST_CANVAS]
 
     def picture(self, player: pygame.Rect, solids: list[pygame.Rect]) -> Message | None:
         """`left` and `top` are in the coordinates of the boxes."""
@@ -56,7 +36,7 @@ class Blits:
         self, window: pygame.Surface, player: pygame.Rect, solids: list[pygame.Rect]
     ) -> tuple[pygame.Surface, tuple[int, int]]:
         """The offset by which most solids were drawn, and something like the player as well."""
-        uses = Counter(id(blit.image) for blit in self._blits if blit.image is not blit.canvas)
+        uses = Counter(id(blit.image) for blit in self._blits if blit.image)
         heroes = [
             blit
             for blit in self._blits

@@ -3,54 +3,64 @@
 from collections import Counter
 from typing import Any
 
-import pygame
+from ..values import Message
+from .boxes import box_of
+from .members import Member, members_of
+from .names import Names
 
-from .boxes import box_of, members_of
-
-_FRESH_FRAMES = 32
+_FRESH_FRAMES, _MOST_FOLLOWED = 32, 12
+_MOST = 0.6
+"""Of the tiles must move alike, or else they move each by itself."""
 
 
 class Scroll:
-    """How far the game has moved all its tiles, if that is how it scrolls."""
+    """How far the game has moved all the members of one source."""
 
-    def __init__(self) -> None:
-        self.x = self.y = 0.0
-        self._container, self._length, self._age = None, 0, 0
-        self._seen: dict[int, tuple[Any, float, float]] = {}
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self.begin(None)
+
+    def begin(self, source: Message | None) -> None:
+        self.source, self.x, self.y = source, 0.0, 0.0
+        self._holder, self._length, self._age = None, 0, 0
+        self._seen: dict[int, tuple[Member, float, float]] = {}
+
+    def follow(self) -> None:
+        """It costs almost nothing in a game that does not scroll."""
+        if self.source is None:
+            return
+        holder = self._names.value_or_none(self.source["holder"])
+        length = len(holder) if hasattr(holder, "__len__") else -1
+        is_same = holder is self._holder and length == self._length and self._age < _FRESH_FRAMES
+        if is_same and (first := next(iter(self._seen.values()), None)):
+            self._age += 1
+            if self._place_of(first[0]) == first[1:]:
+                return
+        self._holder, self._length, self._age = holder, length, 0
+        members = members_of(holder)
+        present = {id(member.value) for member in members}
+        moves = Counter(
+            (now[0] - x, now[1] - y)
+            for key, (member, x, y) in self._seen.items()
+            if key in present and (now := self._place_of(member))
+        )
+        if moves:
+            (across, down), times = moves.most_common(1)[0]
+            if times > _MOST * moves.total():
+                self.x, self.y = self.x + across, self.y + down
+        elif members:
+            self.x = self.y = 0  # A new level.
+        some = members[:: len(members) // _MOST_FOLLOWED + 1]
+        places = ((member, self._place_of(member)) for member in some)
+        if members:
+            self._seen = {id(member.value): (member, *at) for member, at in places if at}
 
     @property
     def anchor(self) -> Any:
-        """The box of one of the tiles."""
-        return next((box_of(each) for each, _, _ in self._seen.values()), None)
+        """The rectangle of one of the tiles."""
+        members = (member for member, _, _ in self._seen.values())
+        return self.source and next(map(self._names.reader(self.source["box"]), members), None)
 
-    def follow(self, container: Any) -> None:
-        """It costs almost nothing in a game that does not scroll."""
-        length = len(container) if hasattr(container, "__len__") else -1
-        first = next(iter(self._seen.values()), None)
-        if (
-            first
-            and container is self._container
-            and length == self._length
-            and self._age < _FRESH_FRAMES
-        ):
-            box, self._age = box_of(first[0]), self._age + 1
-            if box and (box[0], box[1]) == first[1:]:
-                return
-        self._container, self._length, self._age = container, length, 0
-        listed = (
-            list(container) if isinstance(container, list | pygame.sprite.AbstractGroup) else []
-        )
-        some = members_of(listed[:: len(listed) // 6 + 1] if listed else container)[:12]
-        seen = {id(each): (each, *box_of(each)[:2]) for each in some}
-        present = {*map(id, listed)} if seen.keys().isdisjoint(self._seen) else seen
-        moves = Counter(
-            (box[0] - x, box[1] - y)
-            for key, (each, x, y) in self._seen.items()
-            if key in present and (box := box_of(each))
-        )
-        if moves:
-            ((across, down), times), self._seen = moves.most_common(1)[0], seen
-            if times > 0.7 * moves.total():  # Or else they move each by itself.
-                self.x, self.y = self.x + across, self.y + down
-        elif seen:
-            self.x, self.y, self._seen = 0, 0, seen  # A new level.
+    def _place_of(self, member: Member) -> tuple[float, float] | None:
+        box = box_of(self._names.reader(self.source["box"])(member)) if self.source else None
+        return box and box[:2]

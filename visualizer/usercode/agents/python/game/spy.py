@@ -1,116 +1,181 @@
-"""Sees the game's collision tests. pygame's are in C, so the calls to them are rewritten."""
+"""Sees the boxes that the game tests and draws. It costs nothing while it is off."""
 
-import ast
-import builtins
-import copy
+import ctypes
 import sys
-from types import FrameType
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import pygame
 
-from .boxes import RECTS, box_of, upright
+from ..following import FOLLOWER
+from ..ledger import source_of
+from .boxes import RECTS, Four, box_of
+from .patching import replace_methods
 
-_NAME = "__spy__"
-_LISTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
-_TESTS = (
-    *("colliderect", "collidepoint", *_LISTS, "overlap", "overlap_area"),
-    *("spritecollide", "spritecollideany", "collide_rect", "collide_mask"),
-)
-_MOST_TESTS, _NEAR_PX = 5000, 160
+_LIST_TESTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
+_MOST_SEEN, _MOST_FAR, _NEAR_PX = 20_000, 50, 32
+FAR_PX = 1_000_000
+_Hook = Callable[..., Any]
 
 
-class CollisionTest(NamedTuple):
-    file: str
-    function: str
-    line: int
-    boxes: list[tuple[float, ...]]
-    others: Any
-    """The list that it was tested against, if it was."""
+class Test(NamedTuple):
+    one: Four
+    other: Four
     is_hit: bool
+    is_by_mask: bool
+    function: str
+    written_at: tuple[str, int] | None = None
+
+
+class Drawn(NamedTuple):
+    canvas: pygame.Surface
+    image: pygame.Surface | None
+    box: pygame.Rect
+    is_round: bool = False
 
 
 class Spy:
     def __init__(self) -> None:
-        self.is_on = False
-        self.keeps_misses = False
-        self.tests: list[CollisionTest] = []
-        self._missed: set[tuple[FrameType, int]] = set()
+        self.tests: list[Test] = []
+        self.drawn: list[Drawn] = []
         self.pointed_at: list[tuple[float, ...]] = []
         """The rectangles that a point was tested against, as a menu tests the mouse."""
-        self.masked: set[Any] = set()
-        """The classes that have been collided by mask, and the ids of masks."""
+        self.is_gone: Callable[[Four], bool] | None = None
+        """Such a rectangle is moved far off as it is tested, even one that has just been made."""
+        self._hooks: list[tuple[Any, str, _Hook]] = []
+        self._originals: list[Any] = []
 
-    def begin_frame(self) -> None:
-        self.tests, self.pointed_at, self._missed = [], [], set()
+    def begin_frame(self, is_on: bool, sees_drawing: bool) -> None:
+        self.tests, self.drawn, self.pointed_at = [], [], []
+        self._far = defaultdict[object, int](int)
+        is_wanted = is_on or self.is_gone is not None
+        hooks = (
+            [*self._test_hooks() * is_wanted, *self._drawing_hooks() * sees_drawing]
+            if (is_wanted or sees_drawing)
+            else []
+        )
+        if len(hooks) != len(self._hooks):
+            for (owner, name, _), original in zip(self._hooks, self._originals, strict=True):
+                _replace(owner, name, original)
+            self._hooks, self._originals = hooks, [getattr(owner, n) for owner, n, _ in hooks]
+            for (owner, name, hook), original in zip(hooks, self._originals, strict=True):
+                _replace(owner, name, _hooked(hook, original))
 
-    def called(self, function: Any, *given: Any, **named: Any) -> Any:
-        result, frame = function(*given, **named), sys._getframe(1)
-        own, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
-        if name == "collidepoint":
-            if isinstance(own, RECTS) and len(self.pointed_at) < _MOST_TESTS:
-                self.pointed_at.append(_in_the_window(own, given if len(given) == 2 else given[0]))
-            return result
-        # A loop over a thousand walls says nothing new after its first miss.
-        if result is False and not (self.keeps_misses and _is_near(own, name, given)):
-            if (place := (frame, frame.f_lasti)) in self._missed:
-                return result
-            self._missed.add(place)
-        if isinstance(own, pygame.mask.Mask) and given and len(self.masked) < _MOST_TESTS:
-            self.masked |= {id(own), id(given[0])}
-        if len(self.tests) < _MOST_TESTS:
-            parts = [own, given] if len(given) == 4 and box_of(given) else [own, *given]
-            parts = (
-                [own, (*given[0], *given[1])]
-                if name == "colliderect" and len(given) == 2
-                else parts
-            )
-            boxes = [
-                upright(box)
-                for box in map(box_of, parts[: 1 if name in _LISTS else 3])
-                if box is not None
-            ]
-            is_hit = result >= 0 if name == "collidelist" else bool(result)
-            code, others = frame.f_code, given[0] if name in _LISTS and given else ()
-            caller = getattr(code, "co_qualname", code.co_name)  # New in Python 3.11.
-            self.tests.append(
-                CollisionTest(code.co_filename, caller, frame.f_lineno, boxes, others, is_hit)
-            )
+    def _test_hooks(self) -> list[tuple[Any, str, _Hook]]:
+        hooks: list[tuple[Any, str, _Hook]] = [
+            (pygame.mask.Mask, "overlap", self._overlap),
+            (pygame.mask.Mask, "overlap_area", self._overlap),
+        ]
+        for kind in dict.fromkeys(RECTS):
+            hooks += [(kind, "colliderect", self._pair), (kind, "collidepoint", self._point)]
+            hooks += [(kind, name, self._many) for name in _LIST_TESTS if hasattr(kind, name)]
+        return hooks
+
+    def _drawing_hooks(self) -> list[tuple[Any, str, _Hook]]:
+        batches = [name for name in ("blits", "fblits") if hasattr(pygame.Surface, name)]
+        return [
+            (pygame.Surface, "blit", self._blit),
+            *((pygame.Surface, name, self._blits) for name in batches),
+            *((pygame.draw, name, self._shape) for name in ("rect", "ellipse")),
+            (pygame.draw, "circle", self._circle),
+        ]
+
+    # Each hook is given pygame's own function, and then what the game gave it.
+
+    def _pair(self, test: Any, own: Any, *given: Any) -> Any:
+        self._note(own, given[0] if len(given) == 1 else given)
+        return test(own, *given)
+
+    def _many(self, test: Any, own: Any, others: Any, *given: Any, **named: Any) -> Any:
+        for other in others if isinstance(others, list | tuple) else ():
+            self._note(own, other)
+        return test(own, others, *given, **named)
+
+    def _point(self, test: Any, own: Any, *given: Any) -> Any:
+        self._remove_if_gone(own)
+        is_hit, point = test(own, *given), given if len(given) == 2 else given[0]
+        # A menu that is drawn small and scaled up scales the mouse's place down to match.
+        mouse = pygame.mouse.get_pos()
+        x, y = (mouse[axis] / point[axis] if point[axis] > 0 else 1 for axis in (0, 1))
+        if len(self.pointed_at) < _MOST_SEEN:
+            self.pointed_at.append((own.x * x, own.y * y, own.w * x, own.h * y))
+        return is_hit
+
+    def _overlap(self, test: Any, own: Any, other: Any, offset: Any) -> Any:
+        result, one, two = test(own, other, offset), own.get_size(), other.get_size()
+        index = source_of(offset[0])
+        write = {} if index is None else FOLLOWER.ledger.writes[index]
+        at = (write["file"], write["line"]) if "line" in write else None
+        placed = float(offset[0]), float(offset[1]), two[0], two[1]
+        self.tests.append(Test((0, 0, one[0], one[1]), placed, bool(result), True, "", at))
         return result
 
-    def take_over(self) -> None:
-        collide_mask = pygame.sprite.collide_mask
+    def _note(self, own: Any, other: Any) -> None:
+        if not isinstance(other, RECTS):
+            other = getattr(other, "rect", other)
+        if self.is_gone:
+            self._remove_if_gone(own)
+            self._remove_if_gone(other)
+        # Every enemy may be tested against every wall, and the far ones say nothing new.
+        if isinstance(other, RECTS) and abs(own.x - other.x) > _NEAR_PX + own.w + other.w:
+            self._far[own.size, other.size] += 1
+            if self._far[own.size, other.size] > _MOST_FAR:
+                return
+        if isinstance(other, tuple | list) and len(other) == 2:
+            other = *other[0], *other[1]
+        one, two = box_of(own), box_of(other)
+        if one and two and len(self.tests) < _MOST_SEEN:
+            is_hit = all(-one[2 + i] < one[i] - two[i] < two[2 + i] for i in (0, 1))
+            self.tests.append(Test(one, two, is_hit, False, sys._getframe(3).f_code.co_name))
 
-        def by_mask(left: Any, right: Any) -> Any:
-            self.masked.add(type(right))
-            self.masked.add(type(left))
-            return collide_mask(left, right)
+    def _remove_if_gone(self, rect: Any) -> None:
+        if self.is_gone and isinstance(rect, RECTS) and self.is_gone(box_of(rect) or (0, 0, 0, 0)):
+            rect.x += FAR_PX
 
-        vars(pygame.sprite)["collide_mask"] = by_mask
-        setattr(builtins, _NAME, self)
+    def _blit(self, blit: Any, canvas: Any, image: Any, *given: Any, **named: Any) -> Any:
+        result = blit(canvas, image, *given, **named)
+        self._note_image(canvas, image, *given or (named.get("dest", (0, 0)),))
+        return result
+
+    def _blits(self, blits: Any, canvas: Any, sequence: Any, *given: Any, **named: Any) -> Any:
+        result = blits(canvas, listed := list(sequence), *given, **named)
+        for each in listed:
+            self._note_image(canvas, *each)
+        return result
+
+    def _note_image(self, canvas: Any, image: Any, place: Any, part: Any = None, *_: Any) -> None:
+        size = pygame.Rect(part).size if part else image.get_size()
+        x, y = pygame.Rect(place).topleft if hasattr(place, "topleft") else place[:2]
+        self._note_drawn(Drawn(canvas, image, pygame.Rect((x, y), size)))
+
+    def _shape(self, draw: Any, canvas: Any, *given: Any, **named: Any) -> Any:
+        result = draw(canvas, *given, **named)
+        box = pygame.Rect(given[1] if len(given) > 1 else named["rect"])
+        self._note_drawn(Drawn(canvas, None, box))
+        return result
+
+    def _circle(self, draw: Any, canvas: Any, *given: Any, **named: Any) -> Any:
+        result = draw(canvas, *given, **named)
+        parts = dict(zip(("color", "center", "radius"), given, strict=False)) | named
+        (x, y), radius = parts["center"], parts["radius"]
+        box = pygame.Rect(x - radius, y - radius, 2 * radius, 2 * radius)
+        self._note_drawn(Drawn(canvas, None, box, is_round=True))
+        return result
+
+    def _note_drawn(self, drawn: Drawn) -> None:
+        if len(self.drawn) < _MOST_SEEN:
+            self.drawn.append(drawn)
 
 
-def _in_the_window(button: Any, point: Any) -> tuple[float, ...]:
-    """A menu that is drawn small and scaled up scales the mouse's place down to match."""
-    mouse = pygame.mouse.get_pos()
-    x, y = (mouse[axis] / point[axis] if point[axis] > 0 else 1 for axis in (0, 1))
-    return button.x * x, button.y * y, button.w * x, button.h * y
+def _hooked(hook: _Hook, original: Any) -> _Hook:
+    return lambda *given, **named: hook(original, *given, **named)
 
 
-def _is_near(own: Any, name: str, given: tuple[Any, ...]) -> bool:
-    is_plain = name == "colliderect" and isinstance(own, RECTS)
-    return not is_plain or bool(own.inflate(_NEAR_PX, _NEAR_PX).colliderect(*given))
-
-
-class SpiedCalls(ast.NodeTransformer):
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        self.generic_visit(node)
-        if getattr(node.func, "attr", getattr(node.func, "id", "")) not in _TESTS:
-            return node
-        is_on, called = (
-            ast.Attribute(ast.Name(_NAME, ast.Load()), name, ast.Load())
-            for name in ("is_on", "called")
-        )
-        twin = copy.deepcopy(node)
-        spied = ast.Call(called, [twin.func, *twin.args], twin.keywords)
-        return ast.fix_missing_locations(ast.copy_location(ast.IfExp(is_on, spied, node), node))
+def _replace(owner: Any, name: str, function: Any) -> None:
+    if isinstance(owner, type):
+        replace_methods(owner, **{name: function})
+        # Code that has already run remembers the old method, until its class is said to change.
+        ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
+    else:
+        setattr(owner, name, function)

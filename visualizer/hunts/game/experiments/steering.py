@@ -5,15 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.hunts.game.frames import Controls, frames_in
-from visualizer.hunts.game.guessing.opening import NEVER_PRESSED
-from visualizer.hunts.game.guessing.wishes import USUAL_MS
+from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
+from visualizer.hunts.game.experiments.opening import NEVER_PRESSED
+from visualizer.hunts.game.frames import Controls
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
+from visualizer.hunts.game.wishes import USUAL_MS
 from visualizer.platformer.traces.lines import displacement
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, Side
 from visualizer.usercode.game.process import GameProcess
-from visualizer.usercode.game.protocol import IDLE, Input, Route, Watched, holding
+from visualizer.usercode.game.protocol import IDLE, Input, Place, Route, holding
 
-PROBE_FRAMES = 14
+_JUMP_UP_FRAMES, _RUN_UP_FRAMES, _RUN_FRAMES = 4, 60, 20
 _USUAL_KEYS = ("right", "left", "d", "a", "space", "up", "w", "down", "s")
 _JUMP_KEYS = ("space", "up", "w", "z", "x", "k")
 _PADS = (("left", "right", "up", "down"), ("a", "d", "w", "s"), ("h", "l", "k", "j"))
@@ -28,21 +30,18 @@ def keys_to_try(process: GameProcess, asked: Sequence[str]) -> list[str]:
     return list(asked or dict.fromkeys((*usual, *named)))[:_MOST_KEYS]
 
 
-def controls_at(
-    process: GameProcess, opening: Route, watched: Watched, keys: Sequence[str], is_told: bool
-) -> Controls | None:
+def controls_at(lab: Lab, opening: Route, keys: Sequence[str], is_told: bool) -> Controls | None:
     """None if no key steers the player."""
-    process.watched = watched
-    trials = _Trials(process, opening, keys)
+    trials = _KeyTrials(lab, opening, keys)
     steering = trials.as_a_tank() or trials.as_a_walker() or trials.as_a_runner()
     return steering and trials.completed(steering, is_told)
 
 
-class _Trials:
+class _KeyTrials:
     """Each starts from the opening."""
 
-    def __init__(self, process: GameProcess, opening: Route, keys: Sequence[str]) -> None:
-        self._process, self._opening, self._keys = process, opening, keys
+    def __init__(self, lab: Lab, opening: Route, keys: Sequence[str]) -> None:
+        self._lab, self._opening, self._keys = lab, opening, keys
         idle = self._path([IDLE] * PROBE_FRAMES)
         paths = {key: self._path([holding(key)] * PROBE_FRAMES) for key in keys}
         self._moves = {key: list(map(displacement, idle, path)) for key, path in paths.items()}
@@ -52,8 +51,7 @@ class _Trials:
         }
 
     def _path(self, held: Iterable[Input]) -> list[Box]:
-        reply = self._process.play(self._opening + tuple(held), len(self._opening), mark=True)
-        return [frame.player for frame in reply.frames if frame.player]
+        return self._lab.path(self._opening, tuple(held))
 
     def _end(self, held: Iterable[Input]) -> Vec:
         return next((box.centre for box in self._path(held)[-1:]), ZERO)
@@ -65,6 +63,9 @@ class _Trials:
         for side, key in list(directions.items()):
             if _PARTNERS.get(key) in self._keys:
                 directions.setdefault(OPPOSITE[side], _PARTNERS[key])
+        pad = next((each for each in _PADS if {*each} & {*directions.values()}), ())
+        if len(directions) == 2 and {*pad} <= {*self._keys} and pad and self._floats():
+            return Controls(dict(zip(OUTWARD, pad, strict=True)))  # It starts in a corridor.
         across = {side: directions[side] for side in SIDES[:2] if side in directions}
         is_top_down = {"top", "bottom"} <= {*directions} and not self._falls(directions["top"])
         return Controls(directions if is_top_down else across) if across else None
@@ -81,10 +82,20 @@ class _Trials:
             keys, key=lambda key: key == "space", default=""
         )  # A shot's recoil moves it too.
 
+    def _floats(self) -> bool:
+        """Whether it stays where it is when it is lifted, and no key makes it jump."""
+        for spot in self._path([IDLE]):
+            lifted = spot.top - 3 * FLUSH_PX
+            path = self._path([IDLE.after(Place(None, lifted)), *[IDLE] * PROBE_FRAMES])
+            rises = (key for key, end in self._ends.items() if end.y < -PIXEL)
+            is_lifted = bool(path) and path[-1].top < spot.top - FLUSH_PX
+            return is_lifted and path[-1] == path[0] and not any(map(self._falls, rises))
+        return False
+
     def _falls(self, up: str) -> bool:
         """Whether it comes down by itself after going up, as in a game seen from the side."""
         path = self._path([holding(up)] * PROBE_FRAMES + [IDLE] * 4 * PROBE_FRAMES)
-        return not path or path[-1].top > min(box.top for box in path) + 2
+        return not path or path[-1].top > min(box.top for box in path) + FLUSH_PX
 
     def as_a_tank(self) -> Controls | None:
         """Its left and right move it nowhere, but change the way that its up drives it."""
@@ -98,23 +109,15 @@ class _Trials:
                 continue
             one, other = (self._end([holding(key, pad[2])] * 2 * PROBE_FRAMES) for key in pad[:2])
             is_a_jump = ahead.y < -abs(ahead.x) and self._falls(pad[2])
-            if (one - other).length > 2 and not is_a_jump:
+            if (one - other).length > FLUSH_PX and not is_a_jump:
                 named = zip(OUTWARD, pad, strict=True)
                 return Controls({side: key for side, key in named if key in self._keys}, turns=True)
         return None
 
     def as_a_runner(self) -> Controls | None:
         """It can only jump or fly, while it goes past things by itself or they go past it."""
-        route = self._opening + (IDLE,) * 2
-        reply = self._process.play(
-            route, len(self._opening), mark=True, reach=self._process.about.screen.x
-        )
-        frames = frames_in(reply, route[-2:])
-        lefts = {frame.player.left for frame in frames if frame.player}
-        is_passing = len(lefts) > 1 or any(t.movement.x for frame in frames for t in frame.near)
-        return (
-            Controls({}) if is_passing and any(end.y < -1 for end in self._ends.values()) else None
-        )
+        is_lifted = any(end.y < -PIXEL for end in self._ends.values())
+        return Controls({}) if is_lifted else None
 
     def completed(self, steering: Controls, is_told: bool) -> Controls:
         """With what the other keys do, and a longer frame."""
@@ -128,11 +131,16 @@ class _Trials:
             actions = [key for key in rest if key in _JUMP_KEYS]
         roomiest = sorted(own, key=lambda key: -self._ends.get(key, ZERO).length)[:1]
         # A key may do nothing alone, as one that makes the player run, or dash in the air.
-        for held in dict.fromkeys((holding(*roomiest), holding(*roomiest, *actions[:1]))):
+        leads = {
+            holding(*roomiest, *actions[:1]): _JUMP_UP_FRAMES,
+            holding(*roomiest): _RUN_UP_FRAMES,
+        }
+        for held, frames in leads.items():
             spare = [
                 k for k in rest if k not in actions and not (steering.turns and k in _PARTNERS)
             ]
-            actions += self._changing(held, spare)
+            actions += self._changing(held, frames, spare, steering.is_top_down)
+        lifts = {key: -min((move.y for move in moves[key]), default=0) for key in actions}
         others = tuple(key for key in rest if key not in actions)
         run = [holding(*roomiest or actions[:1])] * 4
         slow = [held._replace(ms=3 * USUAL_MS) for held in run]
@@ -140,17 +148,25 @@ class _Trials:
             steering,
             actions=tuple(actions),
             others=others,
-            minds_time=(self._end(run) - self._end(slow)).length > 2,
+            jump="" if steering.is_top_down else max(lifts, key=lifts.__getitem__, default=""),
+            minds_time=(self._end(run) - self._end(slow)).length > FLUSH_PX,
             climbs=tuple(key for pad in _PADS if pad[0] in own for key in pad[2:] if key in others),
         )
 
-    def _changing(self, held: Input, keys: Sequence[str]) -> Iterator[str]:
-        """The keys that change a move which is under way, and do not pause or restart the game."""
-        usual = self._path([held] * PROBE_FRAMES)
-        for key in keys if len(usual) == PROBE_FRAMES else ():
-            path = self._path([held] * 4 + [holding(key, *held.keys)] * (PROBE_FRAMES - 4))
-            if len(path) == PROBE_FRAMES and path[-1] != path[-3]:
-                far, changed = (each[-1].centre - usual[3].centre for each in (usual, path))
-                ahead = Vec(far.x, 0) if far.x else far
-                if (changed - far).length >= 1 and changed.dot(ahead) > 0.75 * ahead.dot(ahead):
+    def _changing(
+        self, held: Input, lead: int, keys: Sequence[str], is_top_down: bool
+    ) -> Iterator[str]:
+        """The keys that change a move which is under way, and do not pause or restart the game.
+
+        The player runs on the spot, so that it has room to reach its top speed.
+        """
+        for spot in self._path([IDLE]) if keys else ():
+            kept = Place(spot.left, spot.top if is_top_down else None)
+            start = self._opening + (held.after(kept),) * lead
+            usual = self._lab.path(start, (held.after(kept),) * _RUN_FRAMES)
+            for key in keys if usual else ():
+                path = self._lab.path(start, (holding(key, *held.keys).after(kept),) * _RUN_FRAMES)
+                gains = (displacement(was, now) for was, now in zip(usual, path, strict=False))
+                first = next((gain for gain in gains if gain.length >= PIXEL), None)
+                if first and first.dot((usual[0].origin - spot.origin).unit()) > -PIXEL / 2:
                     yield key

@@ -1,14 +1,15 @@
-"""Getting past a game's menus, by trying whatever makes it run lines that it has not run yet."""
+"""Getting past a game's menus, by trying whatever makes it run or draw something new."""
 
 import heapq
 import itertools
 from collections.abc import Iterator
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.usercode.game.process import GameProcess
-from visualizer.usercode.game.protocol import IDLE, Input, Route, Watched, holding
+from visualizer.usercode.game.protocol import IDLE, Route, click, holding, tap
 
-_SETTLE, _LONG_WAIT = (IDLE,) * 30, (IDLE,) * 330
+_SETTLE, _SHORT_WAIT, _LONG_WAIT = (IDLE,) * 30, (IDLE,) * 120, (IDLE,) * 330
 _MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS, _MOST_DEAD_ENDS = 24, 24, 10, 2
 _SOON_FRAMES = 7
 _ALIVE = ""
@@ -17,29 +18,30 @@ _FIRST_KEYS = ("return", "space")
 NEVER_PRESSED = ("escape", "f4", "f11", "lalt", "ralt")
 
 
-def openings(process: GameProcess) -> Iterator[Route]:
+def openings(lab: Lab) -> Iterator[Route]:
     """Routes that end on different screens, the likeliest to be the game itself first."""
-    screens, dead_ends = _Screens(process), list[Route]()
+    process, screens, dead_ends = lab.process, _Screens(lab.process), list[Route]()
     screens.try_out((), iter([()]))
     for _ in range(_MOST_SCREENS):
         while dead_ends and not screens.queue and process.about.has_mouse:
             screens.try_out(dead_ends.pop(0), _clicks_all_over(process))
         if not screens.queue:
             return
-        route = heapq.heappop(screens.queue)[2]
+        novelty, _, route = heapq.heappop(screens.queue)
         yield route
-        screens.try_out(route, _actions(process, route))
+        if screens.is_much(-novelty) and len(route) > len(_SETTLE):
+            yield route + _SHORT_WAIT  # A level may take no keys until it has faded in.
+        screens.try_out(route, _actions(lab, route))
         dead_ends = [*dead_ends, route][:_MOST_DEAD_ENDS]
 
 
-def without_detours(process: GameProcess, opening: Route, watched: Watched, key: str) -> Route:
-    """Less each key or click that makes no difference to where `key` then takes the player."""
+def without_detours(lab: Lab, opening: Route) -> Route:
+    """Less each key or click that makes no difference to where a key then takes the player."""
 
     def start_after(route: Route) -> list[Box | None]:
-        reply = process.play(route + (holding(key),) * _SOON_FRAMES, len(route) - 1)
+        reply = lab.run(route, (holding(lab.controls.movers[0]),) * _SOON_FRAMES)
         return [frame.player for frame in reply.frames]
 
-    process.watched = watched
     if len({*(wanted := start_after(opening))}) < 2:
         return opening
     presses = [at for at in range(1, len(opening)) if opening[at - 1] == IDLE != opening[at]]
@@ -66,8 +68,12 @@ class _Screens:
             # A game that is lost within a second of its start is on its next screen by then.
             if len(early - late) > len(early) / 2 and soon[-1] == IDLE:
                 fresh += self._add(soon, early)
-            if fresh > len(self._seen) / 3:
-                break  # So much that is new is very likely the next screen.
+            if self.is_much(fresh):
+                break
+
+    def is_much(self, fresh: int) -> bool:
+        """So much that is new is very likely the next screen."""
+        return fresh > len(self._seen) / 3
 
     def _add(self, route: Route, lines: set[str]) -> int:
         if fresh := len(lines - self._seen):
@@ -76,47 +82,39 @@ class _Screens:
         return fresh
 
     def _lines(self, route: Route, since: int) -> set[str]:
-        """Of its last frames. There are none if the game ends."""
-        reply = self._process.play(route, since, mark=len(route) == since + 1, covered=2)
-        return set() if reply.has_ended or reply.failure else {*reply.covered, _ALIVE}
+        """Of its last frames, and the sizes that it drew, as a library's submenus share lines."""
+        is_first = len(route) == since + 1
+        reply = self._process.play(route, since, is_first, is_rough=True, covered=2, spied=1)
+        sizes = {str(box.size) for box, _ in reply.drawn}
+        return set() if reply.has_ended or reply.failure else {*reply.covered, *sizes, _ALIVE}
 
 
 def _clicks_all_over(process: GameProcess) -> Iterator[Route]:
     """A menu may compare the mouse's place with bare numbers."""
     width, height = process.about.screen
     for across, down in itertools.product((3, 1, 5, 2, 4), range(1, 16)):
-        yield _click(int(width * across / 6), int(height * down / 16))
+        yield click(int(width * across / 6), int(height * down / 16))
 
 
-def _actions(process: GameProcess, route: Route) -> Iterator[Route]:
-    def tap(key: str) -> Route:
-        return (holding(key),) * 3 + (IDLE,) * 12
-
-    process.play(route, len(route))
-    inventory, about = process.inventory().inventory, process.about
+def _actions(lab: Lab, route: Route) -> Iterator[Route]:
+    state, about = lab.scan(route).state, lab.process.about
     keys = [
         key for key in dict.fromkeys((*_FIRST_KEYS, *about.keys, "a")) if key not in NEVER_PRESSED
     ]
     yield from map(tap, _FIRST_KEYS)
+    # What follows a menu often moves on by itself.
+    is_first = len(route) <= len(_SETTLE)
+    yield from [_LONG_WAIT] * (not is_first)
     if about.has_mouse:
-        screen, singles = Box(0, 0, *about.screen), inventory.singles if inventory else {}
-        named = sorted(
-            singles, key=lambda name: not any(w in name.lower() for w in ("start", "play"))
-        )
-        buttons = [
-            singles[name].box.centre for name in named if screen.contains(singles[name].box.centre)
-        ]
+        screen, boxes = Box(0, 0, *about.screen), state.boxes.values() if state else ()
+        buttons = [box.centre for box in boxes if screen.contains(box.centre)]
         # The mouse is pressed in a corner, as some menus look at their buttons only then.
-        press = route + _click(int(screen.width) - 1, int(screen.height) - 1)[:3]
-        tested = process.play(press, len(route), mark=True, is_exact=True).pointed_at
+        press = click(int(screen.width) - 1, int(screen.height) - 1)[:3]
+        tested = lab.run(route, press, spied=1).pointed_at
         buttons = [*(box.centre for box in tested[:_MOST_BUTTONS]), *buttons[:_MOST_BUTTONS]]
         column = [Vec(screen.centre.x, screen.height * share / 10) for share in (5, 4, 6, 3, 7, 8)]
         for x, y in dict.fromkeys(at.pixel for at in (*buttons, *column)):
-            yield _click(x, y)
-    yield _LONG_WAIT
+            yield click(x, y)
+    yield from [_LONG_WAIT] * is_first
     yield from map(tap, keys[len(_FIRST_KEYS) : _MOST_KEYS])
     yield tap("down") + tap("return")
-
-
-def _click(x: int, y: int) -> Route:
-    return tuple(Input((), (x, y, is_down)) for is_down in (False, False, True, True, False))

@@ -1,0 +1,1 @@
+"""Working a game out by experiment: change one thing in a copy of it, and see what differs."""

@@ -1,0 +1,175 @@
+"""Finding the player: two numbers that keys move and that stay nudged, and the boxes on them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.hunts.game.experiments.lab import Lab
+from visualizer.hunts.game.experiments.nudging import Effect, Nudger
+from visualizer.hunts.game.experiments.steered import SteeredNumbers, owner_of
+from visualizer.hunts.game.tolerances import SENSOR_SHARE
+from visualizer.usercode.game.protocol import CollisionTest, Handle, Route, Watched
+
+_POINT = Box(0, 0, 1, 1)
+
+
+class LoosePlace(NamedTuple):
+    """Two of the game's numbers, with the pixels in one of their units."""
+
+    x: str
+    y: str
+    scale: float = 1
+
+    def with_box(self, box: Box) -> str:
+        """An expression for a box that is measured from it."""
+        times = "" if self.scale == 1 else f" * {self.scale:g}"
+        x, y = (f" {'-' if by < 0 else '+'} {abs(by):g}" if by else "" for by in box.origin)
+        return f"({self.x}{times}{x}, {self.y}{times}{y}, {box.width:g}, {box.height:g})"
+
+    def with_radius(self, radius: float) -> str:
+        times = "" if self.scale == 1 else f" * {self.scale:g}"
+        return f"({self.x}{times}, {self.y}{times}, {radius:g})"
+
+
+class PlayerBox(NamedTuple):
+    """One of the boxes that go with the player."""
+
+    watched: Watched
+    size: Vec
+    tests: int = 0
+    """In how many of a frame's collision tests it was."""
+    unsized: LoosePlace | None = None
+    """If no box was seen, so that it must be measured by where it stops."""
+
+    def as_its_feet(self) -> "PlayerBox":
+        rect = self.watched.player
+        feet = LoosePlace(f"{rect}.centerx", f"{rect}.bottom")
+        watched = replace(self.watched, player=feet.with_box(_POINT), place=rect)
+        return PlayerBox(watched, _POINT.size, unsized=feet)
+
+
+class PlayerFinder:
+    def __init__(self, lab: Lab, opening: Route, keys: Sequence[str], told: str) -> None:
+        self._numbers = SteeredNumbers(lab, opening, keys, told)
+        self.idle, self._nudger = self._numbers.idle, Nudger(lab, opening, self._numbers)
+
+    def players(self) -> list[list[PlayerBox]]:
+        """The likeliest first, each as all the boxes that go with it."""
+        numbers, effect_of = self._numbers, self._nudger.effect_of
+        effects = {x: effect for x in numbers.likely_xs if (effect := effect_of(x, 0))}
+        groups = {x: boxes for x in effects if (boxes := self._boxes_with(x, effects[x]))}
+
+        def rank(x: str) -> tuple[bool, bool, bool]:
+            owner = owner_of(owner_of(x))  # An enemy that chases the player drifts too.
+            is_a_speed = any(
+                each in groups and each.startswith(owner) for each in effects[x].drifts
+            )
+            return is_a_speed, not any(box.tests for box in groups[x]), bool(groups[x][0].unsized)
+
+        if groups:
+            return [groups[x] for x in sorted(groups, key=rank)]
+        # A player that cannot be nudged, as one that a physics library holds, may still be judged.
+        rects = [name for name in numbers.bodies if numbers.told or numbers.is_steered(name)]
+        anchored = (Watched(name, anchor=numbers.anchor_for(name)) for name in rects[:1])
+        return [[PlayerBox(each, self.idle.boxes[each.player].size)] for each in anchored]
+
+    def _boxes_with(self, x: str, across: Effect) -> list[PlayerBox]:
+        numbers = self._numbers
+        if rects := [
+            b for b in numbers.bodies if across.shares.get(numbers.corner_of(b)[0], 0) > 0
+        ]:
+            return self._rects_with(x, across, rects)
+        is_allowed = x.startswith(numbers.told) and numbers.told not in self.idle.boxes
+        partners = numbers.partners_of(x) if is_allowed and across.may_be_a_place(0) else []
+        for y in (y for y, down in self._nudger.lasting(partners) if down.may_be_a_place(1)):
+            place = LoosePlace(x, y, _scale_of(across, isinstance(numbers.values[x], int)))
+            handles = Handle(x, 0, 1 / place.scale), Handle(y, 1, 1 / place.scale)
+            watched = Watched(place.with_box(_POINT), handles=handles, place=f"({x}, {y})")
+            seen = list(self._made_afresh(watched, place, ZERO, across))
+            return seen or [PlayerBox(watched, _POINT.size, unsized=place)]
+        return []
+
+    def _rects_with(self, x: str, across: Effect, rects: list[str]) -> list[PlayerBox]:
+        numbers, boxes = self._numbers, list[PlayerBox]()
+        (left, top), partners = numbers.corner_of(rects[0]), numbers.partners_of(x)
+        ys = self._nudger.lasting([*partners[:1], *numbers.numbers_within(rects[0], 1), *partners])
+        of_ys = (_handles(down, top, y, 1) for y, down in ys if down.shares.get(top, 0) > 0)
+        handles = _handles(across, left, x, 0) + next(of_ys, (Handle(top, 1),))
+        for rect in rects:
+            size, anchor = self.idle.boxes[rect].size, numbers.anchor_for(rects[0])
+            watched = Watched(rect, (), anchor, handles, mask=self._mask_of(rect, size))
+            boxes.append(PlayerBox(watched, size, _tests_of(size, across.before.tests)))
+        if numbers.told in self.idle.boxes:
+            return boxes[:1]
+        made = self._made_afresh(boxes[0].watched, LoosePlace(left, top), boxes[0].size, across)
+        sizes = {box.size for box in boxes}
+        return boxes + [each for each in made if each.tests and each.size not in sizes]
+
+    def _made_afresh(
+        self, watched: Watched, place: LoosePlace, outer: Vec, effect: Effect
+    ) -> Iterator[PlayerBox]:
+        """The boxes that are made from a place, to test or draw. `outer` is its own box's size."""
+        origin = Vec(effect.values.get(place.x, 0), effect.values.get(place.y, 0)) * place.scale
+        followers = [seen for seen, shift in effect.seen.items() if shift.x > 0]
+        for size in filter(
+            self._numbers.is_body_sized, dict.fromkeys(b.size for b, _ in followers)
+        ):
+            own = [
+                (box.origin - origin, is_round) for box, is_round in followers if box.size == size
+            ]
+            # The place is a corner or the middle. A test is made a step on, and a camera may move.
+            xs, ys = ((0, spare / 2, spare) for spare in outer - size)
+            fits = (((at - Vec(x, y)).length, Vec(x, y)) for at, _ in own for x in xs for y in ys)
+            miss, offset = min(fits)
+            text = place.with_box(Box(*offset if miss <= max(size) else ZERO, *size))
+            if any(is_round for _, is_round in own) and not any(outer):
+                text = place.with_radius(size.x / 2)
+            followed, mask = f"({place.x}, {place.y})", self._mask_of(place.x, size)
+            made = replace(watched, player=text, place=followed, mask=mask)
+            yield PlayerBox(made, size, _tests_of(size, effect.before.tests))
+
+    def _mask_of(self, box: str, size: Vec) -> str:
+        """What it would collide by, should it collide by its pixels."""
+        owner = owner_of(box)
+        masks = (name for name, own in self.idle.masks.items() if own == size)
+        if mask := min(masks, key=lambda name: not name.startswith(owner), default=""):
+            return mask
+        return f"{owner}.image" if box == f"{owner}.rect" else ""  # As `collide_mask` does.
+
+
+def hitbox_among(boxes: Sequence[PlayerBox], hits: Sequence[Sequence[CollisionTest]]) -> PlayerBox:
+    """`hits` are the tests that hit something while the player was stopped, for each side."""
+    largest = max((b.size.x * b.size.y for b in boxes if b.tests), default=0)
+
+    def merit(box: PlayerBox) -> tuple[bool, int, int, float]:
+        area, sides = box.size.x * box.size.y, sum(bool(_tests_of(box.size, each)) for each in hits)
+        # Of two rectangles that only arithmetic tests, the larger is the picture's.
+        return (
+            area >= SENSOR_SHARE * largest,
+            sides,
+            box.tests,
+            area if box.watched.place else -area,
+        )
+
+    return max(boxes, key=merit)
+
+
+def _scale_of(across: Effect, is_whole: bool) -> float:
+    shares = (shift.x for shift in across.seen.values() if shift.x)
+    scale = abs(max(shares, key=lambda share: share > 0, default=1))
+    # A pixel is lost to rounding, but a picture is a whole number of whole units wide.
+    units = next((box.width / scale for box, _ in across.seen), 0)
+    return scale * units / round(units) if scale != 1 and is_whole and units >= 1 else scale
+
+
+def _handles(effect: Effect, corner: str, number: str, axis: int) -> tuple[Handle, ...]:
+    """Its copies are moved with it, as a game may test one before it has copied the place."""
+    share = effect.shares[corner]
+    copies = (name for name, own in effect.shares.items() if own == share and name != number)
+    return Handle(number, axis, 1 / share), *(Handle(name, axis) for name in copies)
+
+
+def _tests_of(size: Vec, tests: Sequence[CollisionTest]) -> int:
+    return sum(size in (test.one.size, test.other.size) for test in tests)

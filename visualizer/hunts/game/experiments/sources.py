@@ -1,0 +1,109 @@
+"""All that might hold a game's solids, the likeliest first. Experiments then say which do."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec.structs import replace
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.hunts.game.experiments.layouts import (
+    BoxLayout,
+    boxes_in,
+    numbers_in,
+    plainest_layout,
+    telling_fields,
+)
+from visualizer.hunts.game.experiments.steered import owner_of
+from visualizer.usercode.agents.python.game.holders import TESTED
+from visualizer.usercode.game.protocol import CollisionTest, GameState, MemberTable, Source
+
+_MOST_SOURCES, _MOST_BLANKS, _MOST_ALIKE = 24, 3, 3
+WHATEVER_IS_TESTED = Source(TESTED, "each[0]", fields=("'Rect'", "each[1]"), removal="move")
+
+
+class Candidates:
+    def __init__(
+        self, state: GameState, later: GameState, tests: Sequence[CollisionTest], told: str
+    ) -> None:
+        """`later` is a few frames on. If the user has `told` the solids, nothing else counts."""
+        self._state, self._later, self._tests, self._told = state, later, tests, told
+        self.tables = {name: table for name, table in state.tables.items() if told in ("", name)}
+        self.tested = {box for test in tests for box in (test.one, test.other)}
+
+    def with_boxes(self) -> Iterator[Source]:
+        """Those that the game was seen to test come first, and then the largest."""
+        ranked = []
+        for holder, table in self.tables.items():
+            if layout := plainest_layout(table, self.tested):
+                is_untested = self.tested.isdisjoint(map(layout.box_of, table.rows))
+                rank = table.is_nested, is_untested, not layout.rect, -table.count
+                ranked.append((rank, self.laid_out(holder, layout)))
+        yield from (
+            source for _, source in sorted(ranked, key=lambda each: each[0])[:_MOST_SOURCES]
+        )
+        members = {
+            box for t in self.tables.values() for each in boxes_in(t).values() for box in each
+        }
+        singles = {n: box for n, box in self._state.boxes.items() if self._told in ("", n)}
+        lone = (name for name, box in singles.items() if box not in members)
+        for name in sorted(lone, key=lambda n: singles[n] not in self.tested)[:_MOST_SOURCES]:
+            yield Source(name, "each", fields=("'Rect'",), removal="move")
+
+    def laid_out(self, holder: str, layout: BoxLayout) -> Source:
+        table = self.tables[holder]
+        source = Source(holder, layout.accessor, fields=self._fields_of(holder, layout))
+        if table.is_grid and layout.rect:
+            return replace(source, removal="move")
+        return (
+            replace(source, pitch=layout.pitch) if table.is_grid and layout.is_by_index else source
+        )
+
+    def masks(self, body: Vec) -> Iterator[Source]:
+        """A mask has no place, but the game keeps a rectangle of its size in order to draw it."""
+        state, by_mask = self._state, [test for test in self._tests if test.is_by_mask]
+        tested = {box.size for test in by_mask for box in (test.one, test.other)} - {body}
+        sprites = {n: box.size for n, box in state.boxes.items() if n == f"{owner_of(n)}.rect"}
+        images = {
+            f"{owner_of(n)}.image": s for n, s in sprites.items() if s not in state.masks.values()
+        }
+        shapes = {n: size for n, size in (state.masks | images).items() if size in tested}
+        alike = Counter(shapes.values())
+        for name, size in shapes.items() if not self._told else ():
+            rects = (each for each, box in state.boxes.items() if box.size == size)
+            at_zero = str(tuple(Box(0, 0, *size)))
+            rect = min(rects, key=lambda each: owner_of(each) != owner_of(name), default=at_zero)
+            removal: Literal["clear", "move"] = "clear" if name in state.masks else "move"
+            if alike[size] <= _MOST_ALIKE:  # Or else they are tiles, and are in a list.
+                yield Source(
+                    f"[({rect}, {name})]", "each[0]", "each[1]", ("'Mask'",), removal=removal
+                )
+
+    def without_boxes(self, with_rects: bool) -> Iterator[Source]:
+        """A grid's commonest cell is not always its empty one, so several are tried."""
+        likely = [name for name, table in self.tables.items() if _has_places(table, with_rects)]
+        for holder in sorted(likely, key=lambda name: -self.tables[name].count)[:_MOST_SOURCES]:
+            table, fields = self.tables[holder], self._fields_of(holder, None)
+            if table.is_grid or ("each" in fields and "at[0]" in table.columns):
+                kinds = Counter(zip(*(table.columns[field] for field in fields), strict=True))
+                for blank, _ in kinds.most_common(_MOST_BLANKS):
+                    yield Source(holder, fields=fields, blank=blank)
+            yield Source(holder, fields=fields)
+
+    def mask_accessor(self, holder: str) -> str:
+        """A mask is reported as None, and `collide_mask` makes do with a sprite's image."""
+        columns = self.tables[holder].columns if holder in self.tables else {}
+        return next((name for name, cells in columns.items() if {*cells} == {None}), "each.image")
+
+    def has_moved(self, name: str) -> bool:
+        state, later = self._state, self._later
+        if name in state.tables and name in later.tables:
+            return boxes_in(state.tables[name]) != boxes_in(later.tables[name])
+        return state.boxes.get(name) != later.boxes.get(name)
+
+    def _fields_of(self, holder: str, layout: BoxLayout | None) -> tuple[str, ...]:
+        return telling_fields(self.tables[holder], self._later.tables.get(holder), layout)
+
+
+def _has_places(table: MemberTable, with_rects: bool) -> bool:
+    return (with_rects or table.is_grid) if boxes_in(table) else len(numbers_in(table)) > 1

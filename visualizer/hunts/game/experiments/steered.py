@@ -1,0 +1,106 @@
+"""The game's numbers that differ between a key and none, and which of them may be a place."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+from visualizer.core.geometry import ZERO, Vec
+from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
+from visualizer.hunts.game.experiments.layouts import boxes_in
+from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL
+from visualizer.usercode.game.protocol import IDLE, GameState, Input, Route, Source, holding
+
+_MOST_KEYS, _MOST_XS, _MOST_PARTNERS, _FEWEST_TILES = 9, 24, 6, 3
+_SIDEWAYS = ("left", "right", "a", "d")
+_LAST_STEP = re.compile(r"\.\w+$|\[[^\[\]]*\]$|^\w+$")
+
+
+def owner_of(expression: str) -> str:
+    return _LAST_STEP.sub("", expression)
+
+
+class SteeredNumbers:
+    def __init__(self, lab: Lab, opening: Route, keys: Sequence[str], told: str) -> None:
+        def state_after(held: Input) -> GameState:
+            reply = lab.scan(opening, (held,) * PROBE_FRAMES, [told] if told else [])
+            return reply.state or GameState()
+
+        self.idle, self.told = state_after(IDLE), told
+        self.values = {name: at for name, at in self.idle.numbers.items() if at is not None}
+        self.moves: dict[str, dict[str, float]] = {}
+        """For each number that is steered, what each key does to it."""
+        self._anchor: Source | None = None
+        self._changed: set[str] = set()
+        for key in keys[:_MOST_KEYS]:
+            self._note_moves(key, state_after(holding(key)))
+        self.largest = lab.process.about.screen * LARGEST_BODY_SHARE
+        boxes = ((name, box.size) for name, box in self.idle.boxes.items() if name.startswith(told))
+        self.bodies = [name for name, size in boxes if self.is_body_sized(size)]
+        self.likely_xs = list(dict.fromkeys(self._likely_xs()))[:_MOST_XS]
+
+    def is_body_sized(self, size: Vec) -> bool:
+        return 0 < size.x <= self.largest.x and 0 < size.y <= self.largest.y
+
+    def corner_of(self, box: str) -> tuple[str, str]:
+        is_a_rect = f"{box}.left" in self.values
+        return (f"{box}.left", f"{box}.top") if is_a_rect else (f"{box}[0]", f"{box}[1]")
+
+    def is_steered(self, box: str) -> bool:
+        return not self.moves.keys().isdisjoint(self.corner_of(box))
+
+    def anchor_for(self, box: str) -> Source | None:
+        """The tiles that go past it, if it does not itself move."""
+        return None if self.corner_of(box)[0] in self._changed else self._anchor
+
+    def numbers_within(self, name: str, axis: int) -> list[str]:
+        """A box's own corner, and those of its owner's numbers that may be another copy of that."""
+        box, owner = self.idle.boxes[name], owner_of(name)
+        low, high = box[axis] - PIXEL, box.end[axis] + PIXEL
+        near = (
+            n for n, value in self.values.items() if n.startswith(owner) and low <= value <= high
+        )
+        return [self.corner_of(name)[axis], *itertools.islice(near, _MOST_PARTNERS)]
+
+    def partners_of(self, x: str) -> list[str]:
+        """What may be its y."""
+        later = itertools.dropwhile(lambda name: name != x, self.values)
+        siblings = [name for name in later if name != x and owner_of(name) == owner_of(x)]
+        steered = [name for name in siblings if name in self.moves]
+        return list(dict.fromkeys((*siblings[:1], *steered, *siblings)))[:_MOST_PARTNERS]
+
+    def _note_moves(self, key: str, state: GameState) -> None:
+        """Where all the tiles move together, a box that stays put has been steered past them."""
+        scroll, tiles = max(self._shifts_in(state), key=lambda s: abs(s[0].x), default=(ZERO, None))
+        self._anchor = tiles if scroll.x else self._anchor or tiles
+        corners = (zip(self.corner_of(box), scroll, strict=True) for box in state.boxes)
+        scrolled = dict(itertools.chain.from_iterable(corners))
+        for name, before in self.values.items():
+            if (now := state.numbers.get(name)) is None:
+                continue
+            if now != before:
+                self._changed.add(name)
+            if move := now - before - scrolled.get(name, 0):
+                self.moves.setdefault(name, {})[key] = move
+
+    def _shifts_in(self, state: GameState) -> Iterator[tuple[Vec, Source]]:
+        for holder, table in state.tables.items():
+            was = boxes_in(self.idle.tables[holder]) if holder in self.idle.tables else {}
+            for accessor, boxes in boxes_in(table).items():
+                pairs = list(zip(was.get(accessor, ()), boxes, strict=False))
+                shifts = {after.origin - before.origin for before, after in pairs}
+                if len(pairs) >= _FEWEST_TILES and len(shifts) == 1 and ZERO not in shifts:
+                    yield shifts.pop(), Source(holder, accessor)
+
+    def _likely_xs(self) -> Iterator[str]:
+        """A player that runs by itself has only its y steered, and its x is kept next to that."""
+
+        def ways_of(name: str) -> int:
+            return len({by > 0 for key, by in self.moves[name].items() if key in _SIDEWAYS})
+
+        steered = sorted(filter(self.moves.get, self.values), key=ways_of, reverse=True)
+        yield from steered[: _MOST_XS * 2 // 3]
+        for box in filter(self.is_steered, self.bodies):
+            yield from self.numbers_within(box, 0)
+        earlier = {name: before for before, name in itertools.pairwise(self.values)}
+        yield from itertools.islice(filter(None, map(earlier.get, steered)), _MOST_PARTNERS)
+        yield from steered

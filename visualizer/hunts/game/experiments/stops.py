@@ -1,0 +1,207 @@
+"""Where the player is held still though its keys or its weight ask it to go on."""
+
+import math
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.hunts.game.experiments.lab import Lab, edited
+from visualizer.hunts.game.experiments.layouts import Contact
+from visualizer.hunts.game.frames import Controls, GameFrame, Thing
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.tolerances import (
+    FLUSH_PX,
+    PIXEL,
+    SAME_PX,
+    leap_of,
+    longest_step_of,
+    reach_of,
+)
+from visualizer.referee.move import side_towards
+from visualizer.referee.solids import OUTWARD, Side, edge
+from visualizer.usercode.game.protocol import (
+    IDLE,
+    Cell,
+    Edit,
+    GameReply,
+    Input,
+    MemberTable,
+    Place,
+    Route,
+    Source,
+    TakeAway,
+    holding,
+)
+
+_STILL_FRAMES, _PRESSED_FRAMES, _RETURN_FRAMES = 4, 8, 30
+_WALKS, _WALK_FRAMES, _HOLD_FRAMES = 5, 120, 20
+_MOST_STEP_PX = 16
+_SPOT_PX = 64
+
+
+class Stop(NamedTuple):
+    route: Route
+    """It ends with the player at rest, still pressing."""
+    side: Side
+    box: Box
+    near: Sequence[Thing]
+    step: float
+    """Its last along that axis. A game that cancels a step may leave it so far short."""
+    held: Input
+    """What presses it there, which is nothing where its weight does."""
+
+    @property
+    def line(self) -> tuple[Side, int]:
+        return self.side, round(edge(self.box, self.side))
+
+    @property
+    def spot(self) -> tuple[object, ...]:
+        return self.line, self.box[self.side in ("left", "right")] // _SPOT_PX
+
+    @property
+    def pressing(self) -> Route:
+        return (self.held,) * _PRESSED_FRAMES
+
+    def is_inside(self, level: Box) -> bool:
+        """Whether there is room beyond it, so that it is not at the level's edge."""
+        beyond = self.box.moved(OUTWARD[self.side] * reach_of(self.box)).centre
+        axis = int(self.side in ("top", "bottom"))
+        return level[axis] <= beyond[axis] <= level.end[axis]
+
+    @property
+    def ahead(self) -> Box:
+        """Where whatever holds it must be."""
+        far = self.box.moved(OUTWARD[self.side] * (self.step + FLUSH_PX))
+        return self.box.union(far).grown(-SAME_PX / 2)
+
+
+def stops_in(
+    route: Route, since: int, frames: Sequence[GameFrame], controls: Controls
+) -> Iterator[Stop]:
+    """`frames` are those of the route from that index on."""
+    still, steps = [0, 0], [0.0, 0.0]
+    for index in range(1, len(frames)):
+        (was_held, was, *_), (held, box, near, *_) = frames[index - 1], frames[index]
+        for axis in (0, 1) if box and was else ():
+            assert box is not None and was is not None
+            if moved := box[axis] - was[axis]:
+                still[axis], steps[axis] = (
+                    0,
+                    moved if abs(moved) > abs(steps[axis]) / 2 else steps[axis] * 0.9,
+                )
+                continue
+            is_weighed = axis == 1 and not controls.is_top_down
+            still[axis] = still[axis] + 1 if is_weighed or held.keys == was_held.keys else 0
+            is_due = still[axis] == _STILL_FRAMES or (
+                is_weighed and still[axis] % _HOLD_FRAMES == 0
+            )
+            if is_due and (way := 1 if is_weighed else controls.way(axis, held.keys, steps[axis])):
+                step = min(abs(steps[axis]), longest_step_of(box) / 4) or leap_of(box, axis)
+                side = side_towards(axis, way)
+                own = held.keys if controls.turns else filter(None, [controls.directions.get(side)])
+                keys = holding(*own)
+                yield Stop(route[: since + index + 1], side, box, near, step, keys)
+
+
+def wander(lab: Lab, opening: Route) -> tuple[list[Stop], list[Box]]:
+    """The stops of a few walks, each at another spot; and all the player's boxes."""
+    controls, chance, stops, places = lab.controls, Random(0), dict[object, Stop](), list[Box]()
+    for walk in range(_WALKS):
+        keys, then = list(controls.directions.values()) or [""], Route()
+        while len(then) < _WALK_FRAMES:
+            is_first = not then and walk < len(keys)
+            way = (
+                keys[walk % len(keys)] if is_first or chance.random() < 0.5 else chance.choice(keys)
+            )
+            more = [controls.directions.get("top", "")] if controls.turns else []
+            held = holding(*filter(None, (way, *more * (chance.random() < 0.7))))
+            if controls.jump and not is_first:
+                then += (holding(controls.jump, *held.keys),) * (_HOLD_FRAMES // 2)
+            then += (held,) * (_HOLD_FRAMES * (4 if is_first else 1)) + (IDLE,) * _PRESSED_FRAMES
+        frames = lab.frames(opening, then)
+        places += (frame.player for frame in frames if frame.player)
+        for stop in stops_in(opening + then, len(opening), frames, controls):
+            stops.setdefault(stop.spot, stop)
+    return list(stops.values()), places
+
+
+def lattice_of(places: Sequence[Box], is_top_down: bool) -> Vec:
+    offsets = zip(*(box.origin - places[0].origin for box in places), strict=True)
+    steps = [0 if any(by % 1 for by in each) else math.gcd(*map(int, each)) for each in offsets]
+    across, down = steps or (0, 0)
+    # A corridor may have kept it to one axis.
+    return Vec(across or down, down or across) if is_top_down else Vec(across, down)
+
+
+def _pressed_on(
+    lab: Lab, stop: Stop, *edits: Edit, taken: Sequence[str] = ()
+) -> tuple[float, GameReply]:
+    """How much further it gets."""
+    is_across = stop.side in ("left", "right")
+    # It is kept in line, or else it might fall round what stops it once the floor has gone.
+    kept = Place(None, stop.box.top) if is_across else Place(stop.box.left, None)
+    pressing = [held.after(kept) for held in stop.pressing]
+    reply = lab.run(stop.route, edited(pressing, *edits), taken=tuple(taken))
+    boxes = (frame.player for frame in reply.frames if frame.player)
+    gains = ((box.origin - stop.box.origin).dot(OUTWARD[stop.side]) for box in boxes)
+    return max(gains, default=0), reply
+
+
+def _from_further_back(lab: Lab, stop: Stop, by: float, frames: int) -> list[Box]:
+    start = stop.box.moved(OUTWARD[stop.side] * -by)
+    return lab.path(stop.route, edited(stop.pressing[:1] * frames, Place(*start.origin)))
+
+
+def is_at_a_face(lab: Lab, stop: Stop) -> bool:
+    """A player that has died, or is rooted by an attack, does not come back to the same line."""
+    if _pressed_on(lab, stop)[0] >= PIXEL:
+        return False
+    if not lab.watched.handles:
+        return True
+    back = stop.step + 2 * FLUSH_PX
+    path = _from_further_back(lab, stop, back, _RETURN_FRAMES)
+    gains = [(box.origin - stop.box.origin).dot(OUTWARD[stop.side]) for box in path]
+    return (
+        len(gains) == _RETURN_FRAMES
+        and -max(stop.step, FLUSH_PX) < gains[-1] <= stop.step + FLUSH_PX
+    )
+
+
+def _closest(lab: Lab, stop: Stop) -> Box:
+    """A game that cancels a step stops short, but from one start or another it just fits."""
+    best, way = stop.box, OUTWARD[stop.side]
+    for back in range(1, min(math.ceil(stop.step), _MOST_STEP_PX) if lab.watched.handles else 0):
+        path = _from_further_back(lab, stop, back, _PRESSED_FRAMES)
+        gain = (path[-1].origin - stop.box.origin).dot(way) if path else 0
+        if gain == 0 and back == 1:
+            break  # It is pushed out to the face.
+        if (best.origin - stop.box.origin).dot(way) < gain < stop.step:
+            best = stop.box.moved(way * gain)
+    return best
+
+
+def solids_at(stop: Stop, kinds: Kinds) -> list[Thing]:
+    ahead = stop.ahead
+    return [t for t in stop.near if t.box.overlap(ahead) and kinds.of(t.kind) != "prop"]
+
+
+def frees(lab: Lab, source: Source, stop: Stop) -> bool:
+    """Whether the player goes on with all of it taken away."""
+    return _pressed_on(lab, stop, TakeAway(source))[0] >= PIXEL
+
+
+def contact_at(lab: Lab, stop: Stop, source: Source, table: MemberTable) -> Contact | None:
+    """By bisection: the member that is the last to go, of the fewest that must."""
+    if not frees(lab, source, stop):
+        return None
+    low, high, cells = 0, 2 * table.count, list[Cell]()  # It may have grown since it was counted.
+    while high - low > 1:
+        middle = (low + high) // 2
+        gain, reply = _pressed_on(lab, stop, TakeAway(source, most=middle), taken=[*table.columns])
+        if gain >= PIXEL:
+            high, cells = middle, reply.taken
+        else:
+            low = middle
+    member = dict(zip(table.columns, cells, strict=False))
+    return Contact(stop.side, _closest(lab, stop), member) if cells else None

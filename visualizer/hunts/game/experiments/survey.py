@@ -1,0 +1,271 @@
+"""Finding all that is solid in a game, and how each kind of it holds the player.
+
+What has a box is tried where it stands. What has none, such as a grid or a mask, is found from a
+place where the player was stopped: take it away, see the player go on, and bisect to the member.
+"""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from visualizer.core.geometry import Box
+from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
+from visualizer.hunts.game.experiments.layouts import best_layout, measured
+from visualizer.hunts.game.experiments.player import PlayerBox, hitbox_among
+from visualizer.hunts.game.experiments.sources import WHATEVER_IS_TESTED, Candidates
+from visualizer.hunts.game.experiments.stops import (
+    Stop,
+    contact_at,
+    frees,
+    is_at_a_face,
+    lattice_of,
+    solids_at,
+    wander,
+)
+from visualizer.hunts.game.experiments.trials import Trials
+from visualizer.hunts.game.frames import Thing
+from visualizer.hunts.game.kinds import Conduct, Kinds
+from visualizer.hunts.game.tolerances import BLINK_SHARE, PIXEL
+from visualizer.referee.solids import SIDES, Side
+from visualizer.usercode.game.protocol import IDLE, GameState, Route, SolidKind, Source
+
+_MOST_MEMBERS, _MOST_KINDS, _STOPS_A_SIDE, _FEWEST_TILES = 20_000, 48, 3, 4
+_MOST_EXPERIMENTS = 1200
+"""In one look at a game. The likeliest things come first."""
+_SPARE_LINES, _FEWEST_SPARE = 1_000_000, 12
+"""Once solids are known, a slow game has fewer experiments for what it was not seen to test."""
+_SPIED_FRAMES = 3
+_PROP = Conduct("prop")
+
+
+class Survey:
+    def __init__(self, lab: Lab, opening: Route, boxes: Sequence[PlayerBox], told: str) -> None:
+        self.lab, self.kinds, self._opening, self._told = lab, Kinds(), opening, told
+        self.props = Counter[SolidKind]()
+        """What was tried, and is in no source of solids."""
+        self.unmet: dict[SolidKind, list[Thing]] = {}
+        """What the game tests the player against, but that it could not be brought to."""
+        self.untried: list[str] = []
+        """The holders that there were no experiments left for."""
+        self._tried: set[Source] = set()
+        self.lines_a_frame = sum(lab.run(opening, (IDLE,), covered=1).covered.values())
+        """Of the game's own code, which tells how slow it is without a clock."""
+        self._wandered_with, (stops, places) = lab.watched, wander(lab, opening)
+        self.kinds.lattice = lattice_of(places, lab.controls.is_top_down)
+        self._choose_the_hitbox(boxes, stops, [box.width * box.height for box in places])
+        self.look_at(opening, stops)
+
+    def _choose_the_hitbox(
+        self, boxes: Sequence[PlayerBox], stops: Sequence[Stop], areas: Sequence[float]
+    ) -> None:
+        firsts = {stop.side: stop for stop in stops[::-1]}.values()
+        pressed = ((stop.route, stop.pressing[:_SPIED_FRAMES]) for stop in firsts)
+        tests = [self.lab.run(*each, spied=_SPIED_FRAMES).tests for each in pressed]
+        self._tests = [test for each in tests for test in each]
+        self._player = hitbox_among(boxes, [[t for t in each if t.is_hit] for each in tests])
+        if not self._player.tests and min(areas, default=0) < BLINK_SHARE * max(areas, default=0):
+            self._player = self._player.as_its_feet()
+        self.lab.watched = replace(self._player.watched, mask="")
+
+    def look_at(self, start: Route, stops: Sequence[Stop]) -> None:
+        """At all that the game holds at the end of a route, and at what causes these stops."""
+        lab, first = self.lab, [self._told] if self._told else []
+        self._start, self._until = start, lab.experiments + _MOST_EXPERIMENTS
+        scans = (lab.scan(start, (IDLE,) * n, first, _MOST_MEMBERS) for n in (0, PROBE_FRAMES))
+        state, later = (reply.state or GameState() for reply in scans)
+        self._candidates = Candidates(state, later, self._tests, self._told)
+        sized = list(self._candidates.with_boxes())
+        listed = [source for source in sized if source.removal == "remove"]
+        self._try_all(listed, only_tested=True)
+        stops = self._explain(stops)
+        if self.kinds.solid:
+            spare = max(_SPARE_LINES // (self.lines_a_frame + 1), _FEWEST_SPARE)
+            self._until = min(self._until, lab.experiments + spare)
+        self._try_all(listed)
+        # This is slow, and is for what no list was found for: a lone wall, or one made afresh.
+        is_sure = bool(self.kinds.solid and self._player.tests)
+        self._try_all([replace(source, removal="move") for source in sized], only_tested=is_sure)
+        freed = (frees(lab, WHATEVER_IS_TESTED, s) for s in stops if self.if_unexplained(s))
+        if not self._told and (not lab.watched.solids or any(freed)):
+            self._try_all([WHATEVER_IS_TESTED])
+        self._settle()
+
+    def try_kind(self, start: Route, thing: Thing) -> None:
+        """One that has turned up in play."""
+        body, things = self.lab.everything(start)
+        members, conduct = [each for each in things if each.kind == thing.kind], None
+        if body and members and self.lab.watched.handles and not thing.mask:
+            conduct = Trials(self.lab, start, body, bool(self._told)).conduct_of(members, things)
+        self.kinds.known[thing.kind] = self._as_told(conduct) or self.kinds.conduct_of(thing.kind)
+        self._settle()
+
+    @property
+    def movers(self) -> list[str]:
+        """What else was seen to move, and was tried without being found solid."""
+        holders = dict.fromkeys(kind.holder for kind in self.props)
+        return list(filter(self._candidates.has_moved, holders))
+
+    # Things that have boxes
+
+    def _everything_with(self, sources: Sequence[Source]) -> tuple[Box | None, Sequence[Thing]]:
+        known = self.lab.watched
+        self.lab.watch(solids=(*known.solids, *sources))
+        found, self.lab.watched = self.lab.everything(self._start), known
+        return found
+
+    def _try_all(self, sources: Sequence[Source], only_tested: bool = False) -> None:
+        held, tested = {each.holder for each in self.lab.watched.solids}, self._candidates.tested
+        fresh = [each for each in sources if each not in self._tried and each.holder not in held]
+        if not fresh or (only_tested and not tested):
+            return
+        body, things = self._everything_with(fresh)
+        for source in fresh:
+            # The same thing may be in several lists, with a box for its picture in one of them.
+            solid = {t.box.centre for t in things if self.kinds.of(t.kind) != "prop"}
+            own = [t for t in things if t.kind.holder == source.holder and t.kind not in self.props]
+            own = [thing for thing in own if thing.box.centre not in solid]
+            own = [t for t in own if body and (self._told or t.box.overlap(body) != body)]
+            if not (body and own) or (only_tested and tested.isdisjoint(t.box for t in own)):
+                continue
+            if self.lab.experiments < self._until:
+                self._tried.add(source)
+                self._try(source, body, own, things)
+            elif source.holder not in self.untried:
+                self.untried.append(source.holder)
+
+    def _try(
+        self, source: Source, body: Box, own: Sequence[Thing], things: Sequence[Thing]
+    ) -> bool:
+        """It is added to what is watched if any kind of its members is solid."""
+        lab, known, by_kind = self.lab, self.lab.watched, defaultdict[SolidKind, list[Thing]](list)
+        lab.watch(solids=(*known.solids, source))
+        is_first = self._start is self._opening and not known.solids
+        if (
+            is_first
+            and len(own) >= _FEWEST_TILES
+            and source.removal == "remove"
+            and not source.pitch
+        ):
+            lab.watch(anchor=Source(source.holder, source.box))
+        for thing in own:
+            by_kind[thing.kind].append(thing)
+        others = [*own, *(thing for thing in things if self.kinds.of(thing.kind) != "prop")]
+        trials, found = Trials(lab, self._start, body, bool(self._told)), dict[SolidKind, Conduct]()
+        for kind in sorted(by_kind, key=lambda each: -len(by_kind[each]))[:_MOST_KINDS]:
+            conduct = _PROP if kind.values == source.blank else None
+            if known.handles and not conduct:
+                conduct = self._as_told(trials.conduct_of(by_kind[kind], others))
+            if conduct := conduct or self._as_told(None):
+                found[kind] = conduct
+            elif self._is_tested_against(by_kind[kind][0].box):
+                self.unmet[kind] = by_kind[kind]
+        if all(conduct.role == "prop" for conduct in found.values()):
+            self.props |= Counter({kind: len(by_kind[kind]) for kind in found})
+            lab.watched = known
+            return False
+        mask = self._candidates.mask_accessor(source.holder) if trials.is_by_mask else ""
+        self._keep(replace(source, mask=mask), found)
+        return True
+
+    def _is_tested_against(self, box: Box) -> bool:
+        pairs = (pair for t in self._tests for pair in ((t.one, t.other), (t.other, t.one)))
+        return any(own.size == self._player.size and other == box for own, other in pairs)
+
+    def _as_told(self, conduct: Conduct | None) -> Conduct | None:
+        if self._told and (conduct is None or conduct.role == "prop"):
+            return Conduct("solid", conduct.depths if conduct else {}, is_proven=False)
+        return conduct
+
+    def _keep(self, source: Source, found: Mapping[SolidKind, Conduct]) -> None:
+        self.kinds.known |= found
+        self.unmet = {k: each for k, each in self.unmet.items() if k.holder != source.holder}
+        self.props = Counter({k: n for k, n in self.props.items() if k.holder != source.holder})
+        others = (each for each in self.lab.watched.solids if each.holder != source.holder)
+        self.lab.watch(solids=(*others, source))
+        if source.mask:
+            self.lab.watch(mask=self._player.watched.mask)
+
+    def _settle(self) -> None:
+        """What is known not to be solid is no longer reported, nor taken away."""
+        watched = self.lab.watched
+        if not watched.mask:
+            self.kinds.learn_the_inset(self._player.size)
+        props = [kind for kind, conduct in self.kinds.known.items() if conduct.role == "prop"]
+        own = (tuple(k.values for k in props if k.holder == s.holder) for s in watched.solids)
+        sources = (replace(s, props=each) for s, each in zip(watched.solids, own, strict=True))
+        self.lab.watch(solids=tuple(sources))
+
+    # Things that have none
+
+    def if_unexplained(self, stop: Stop) -> Stop | None:
+        """It is played again, as the player's box, the solids and the scroll may all be new."""
+        if self.lab.watched == self._wandered_with:
+            return stop
+        for frame in self.lab.frames(stop.route[:-1], stop.route[-1:], is_exact=True):
+            now = stop._replace(box=frame.player or stop.box, near=frame.near)
+            return None if solids_at(now, self.kinds) else now
+        return None
+
+    def _unexplained(self, stops: Sequence[Stop]) -> list[Stop]:
+        """A few for each side, on as many lines as can be."""
+        found: list[Stop] = []
+        for side in SIDES:
+            by_line = defaultdict[object, list[Stop]](list)
+            for stop in (each for each in stops if each.side == side):
+                by_line[stop.line].append(stop)
+            in_turn = filter(None, itertools.chain(*itertools.zip_longest(*by_line.values())))
+            tried = map(self.if_unexplained, itertools.islice(in_turn, 2 * _STOPS_A_SIDE))
+            found += itertools.islice(filter(None, tried), _STOPS_A_SIDE)
+        return found
+
+    def _explain(self, stops: Sequence[Stop]) -> list[Stop]:
+        """Returns those that are left."""
+        lab, left, sides = self.lab, self._unexplained(stops), set[Side]()
+        # The edge of a level that has solids is often only a number in the code.
+        if left and self.kinds.solid:
+            level = Box.covering([*(t.box for t in lab.everything(self._start)[1]), left[0].box])
+            left = [stop for stop in left if stop.is_inside(level)]
+        left = [stop for stop in left if is_at_a_face(lab, stop)]
+        sources = [*self._candidates.masks(self._player.size)]
+        sources += self._candidates.without_boxes(with_rects=not self._player.tests)
+        # One stop at a time, as to go from one to another means playing up to it.
+        while probe := next((stop for stop in left[::-1] if stop.side not in sides), None):
+            sides.add(probe.side)
+            freeing = (s for s in sources if lab.experiments < self._until and frees(lab, s, probe))
+            if any(self._lay_out(source, left) for source in freeing):
+                left = self._unexplained(left)
+        return left
+
+    def _lay_out(self, source: Source, stops: Sequence[Stop]) -> bool:
+        """It is added to what is watched, if the places of its members can be worked out."""
+        if source.mask:
+            self._keep(source, {SolidKind(source.holder, ("Mask",)): Conduct("solid")})
+            return True
+        lab, known, unsized = self.lab, self.lab.watched, self._player.unsized
+        table = self._candidates.tables[source.holder]
+        contacts = [each for stop in stops if (each := contact_at(lab, stop, source, table))]
+        if not contacts or (best := best_layout(table, contacts, not unsized)) is None:
+            return False
+        layout, box = best[0], measured(best[1])
+        sized = self._candidates.laid_out(source.holder, layout)
+        if source.blank is not None:
+            sized = replace(sized, fields=source.fields, blank=source.blank, removal="remove")
+        lab.watch(player=unsized.with_box(box) if unsized else known.player)
+        body, things = self._everything_with([sized])
+        own = [thing for thing in things if thing.kind.holder == source.holder]
+        if layout.is_ragged or not known.handles:  # It cannot be tried, and so is as it was met.
+            met = {tuple(each.member[field] for field in sized.fields) for each in contacts}
+            conduct = Conduct("solid", is_ragged=layout.is_ragged)
+            self._keep(sized, {t.kind: conduct if t.kind.values in met else _PROP for t in own})
+        elif not (body and self._try(sized, body, own, things)):
+            lab.watched = known
+            return False
+        if unsized and body:
+            self._player = self._player._replace(size=box.size, unsized=None)
+            solid = next((thing for thing in own if self.kinds.of(thing.kind) == "solid"), None)
+            may_be_round = box.width == box.height and box.centre.length <= PIXEL
+            if solid and may_be_round and Trials(lab, self._start, body).is_round(solid):
+                lab.watch(player=unsized.with_radius(box.width / 2))
+        return True

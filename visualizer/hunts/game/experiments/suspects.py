@@ -1,0 +1,164 @@
+"""Telling a fault from what a game means, by asking the game.
+
+The referee sees only geometry, in which a respawn looks like a throw and an attack like a gap.
+So the frame is played again without the solid, or with the player put elsewhere.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from visualizer.core.geometry import Box
+from visualizer.hunts.game.experiments.lab import Lab, edited, parting
+from visualizer.hunts.game.experiments.trials import Trials
+from visualizer.hunts.game.frames import GameFrame, Thing
+from visualizer.hunts.game.judging import STOPS
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, leap_of, reach_of
+from visualizer.referee.faults import BIAS, INSIDE, JITTER, TELEPORT, TUNNEL, Fault
+from visualizer.referee.groups import Span
+from visualizer.referee.move import Move
+from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES
+from visualizer.usercode.game.protocol import Edit, Place, Route, holding
+from visualizer.usercode.protocol import RawFailure
+
+_AFTER_FRAMES, _PRESSED_FRAMES, _PACED_FRAMES = 2, 30, 60
+_SURE_FRAMES = 3
+
+
+class Replay(NamedTuple):
+    """The frames round the end of a route."""
+
+    route: Route
+    first_tick: int
+    frames: list[GameFrame]
+    spans: list[Span]
+    moves: dict[int, Move]
+    failure: tuple[int, RawFailure] | None
+
+    def at(self, tick: int, count: int = 1) -> list[GameFrame]:
+        first = tick - self.first_tick
+        return self.frames[max(first, 0) : max(first + count, 0)]
+
+
+@dataclass
+class Suspect:
+    lab: Lab
+    kinds: Kinds
+    replay: Replay
+    span: Span
+
+    def is_unmeant(self) -> bool:
+        kind = self._fault.kind
+        if kind == BIAS.name:
+            return self._is_uneven()
+        if not all(self.kinds.conduct_of(thing.kind).is_proven for thing in self._solids):
+            # Nothing can be taken away. It stands, unless it is a stop that is over at once.
+            return kind not in STOPS or self.span.last_tick >= self.span.tick + _SURE_FRAMES
+        if kind == TELEPORT.name:
+            return self._is_thrown()
+        if kind == TUNNEL.name:
+            # A slow one is told as it comes out, and by then a death may be over.
+            inside = self._fault.what.facts.get("ticks", 0)
+            before = self.span.tick - max(inside - 1, 1) if isinstance(inside, int) else 0
+            return self._is_its_own_step() and self._is_solid_after(before)
+        if kind == INSIDE.name:
+            return self._was_there_before() and self._is_solid_after(self.span.tick)
+        return self._is_shaken() if kind == JITTER.name else self._is_held_back()
+
+    @property
+    def _fault(self) -> Fault:
+        return self.span.first
+
+    @property
+    def _move(self) -> Move:
+        return self.replay.moves[self.span.tick]
+
+    @cached_property
+    def _solids(self) -> list[Thing]:
+        """The fault's own, or else all that are near."""
+        near = self.replay.at(self.span.tick)[0].near
+        solids = [thing for thing in near if self.kinds.of(thing.kind) != "prop"]
+        own = self._fault.solid
+        return [near[own.owner.index]] if own else solids
+
+    def _again(self, back: int, *edits: Edit, after: int = 0) -> list[Box]:
+        """The player's path from so many frames before the fault's end, with those edits."""
+        route, tick = self.replay.route, self.span.tick
+        return self.lab.path(
+            route[: tick - back], edited(route[tick - back : tick + after], *edits)
+        )
+
+    def _is_thrown(self) -> bool:
+        """With the solids away there is no leap. A door, a respawn and a dash all need none."""
+        move, way = self._move, OUTWARD[self._fault.side or "top"]
+        clearing = self.lab.clearing(move.start.union(move.end).grown(reach_of(move.end)))
+        # Some games push in one frame, and move the player's box only in the next.
+        for back in (1, 2):
+            path = self._again(back, *clearing)
+            if path and (move.end.origin - path[-1].origin).dot(way) >= self._fault.size / 2:
+                return True
+        return False
+
+    def _is_held_back(self) -> bool:
+        """With the solid away it goes on. An attack or a death would hold it just the same."""
+        move, solid, way = self._move, self._solids[0].box, OUTWARD[self._fault.side or "top"]
+        ahead = move.end.union(move.end.moved(way * (self._fault.size + FLUSH_PX)))
+        clearing = [
+            *self.lab.clearing(solid.grown(-SAME_PX)),
+            *self.lab.clearing(ahead.grown(-SAME_PX)),
+        ]
+        one, other = (
+            self._again(1, after=_AFTER_FRAMES),
+            self._again(1, *clearing, after=_AFTER_FRAMES),
+        )
+        gains = [(b.origin - a.origin).dot(way) for a, b in zip(one, other, strict=False)]
+        return max(gains[:2], default=0) >= PIXEL
+
+    def _is_shaken(self) -> bool:
+        clearing = self.lab.clearing(self._move.end.grown(reach_of(self._move.end)))
+        return parting(self._again(2), self._again(2, *clearing)) is not None
+
+    def _is_its_own_step(self) -> bool:
+        """From further back it makes the same leap, as it would not through a door or a wrap."""
+        move = self._move
+        axis = int(abs(move.moved.y) > abs(move.moved.x))
+        if abs(move.moved[axis]) < leap_of(move.end, axis) or not self.lab.watched.handles:
+            return True
+        start = move.start.moved(move.moved.unit() * -reach_of(move.start))
+        clearing = self.lab.clearing(start.union(move.end).grown(FLUSH_PX))
+        path = self._again(1, *clearing, Place(*start.origin))
+        miss = path[0].origin - start.origin - move.moved if path else move.moved
+        return abs(miss[axis]) < min(reach_of(start), abs(move.moved[axis])) / 2
+
+    def _was_there_before(self) -> bool:
+        """A bomb, or the next level's wall, may appear where the player already is."""
+        (thing,), before = self._solids, self.replay.at(self.span.tick - 1)
+        was = thing.box.moved(-thing.movement)
+        return any(each.box == was for frame in before for each in frame.near)
+
+    def _is_solid_after(self, tick: int) -> bool:
+        """It is not while the player is dying or in a pipe, or once its level has been left."""
+        lab, start, (thing,) = self.lab, self.replay.route[:tick], self._solids
+        if lab.watched.handles and not thing.mask:
+            return Trials(lab, start, self._move.end).holds_at_all(thing)
+        for key in lab.controls.movers:
+            then = (holding(key),) * _PRESSED_FRAMES
+            free = lab.path(start, edited(then, *lab.clearing(thing.box)))
+            if parting(lab.path(start, then), free) is not None:
+                return True
+        return False
+
+    def _is_uneven(self) -> bool:
+        """At its top speed each way, on the spot, so that it meets nothing."""
+        lab, tick, box = self.lab, self.span.tick, self._move.start
+        keys, directions = self.replay.route[tick - 1].keys, lab.controls.directions
+        mirrored = [directions.get(OPPOSITE[s], "") for s in directions if directions[s] in keys]
+        if not lab.watched.handles:
+            return True
+        axis, paces = int(self._fault.side in SIDES[2:]), []
+        for held in (holding(*keys), holding(*mirrored)):
+            then = (held.after(Place(*box.origin)),) * _PACED_FRAMES
+            last = lab.path(self.replay.route[: tick - 1], then)[-_PACED_FRAMES // 4 :]
+            paces.append(sum(abs(each[axis] - box[axis]) for each in last) / max(len(last), 1))
+        return SAME_PX <= paces[0] - paces[1] <= PIXEL + SAME_PX

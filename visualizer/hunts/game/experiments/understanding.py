@@ -1,0 +1,136 @@
+"""Working out a game from what it does: how to get in, who the player is, and what is solid."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from visualizer.core.errors import InputError, suggest
+from visualizer.core.geometry import Box
+from visualizer.hunts.game.choices import GameChoices, UndecidedError, no_player, no_solids
+from visualizer.hunts.game.experiments.lab import Lab
+from visualizer.hunts.game.experiments.opening import openings, without_detours
+from visualizer.hunts.game.experiments.player import PlayerFinder
+from visualizer.hunts.game.experiments.steering import controls_at, keys_to_try
+from visualizer.hunts.game.experiments.survey import Survey
+from visualizer.hunts.game.frames import Controls, Thing
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.usercode.game.process import GameProcess
+from visualizer.usercode.game.protocol import GameReply, GameState, Route, Watched, holding
+
+_MOST_PLAYERS, _MOST_SURVEYS = 3, 3
+_SHOWN_MEMBERS, _TRIED_FRAMES = 4000, 10
+
+
+class Understanding(NamedTuple):
+    opening: Route = ()
+    controls: Controls = Controls({})
+    survey: Survey | None = None
+    player: Box = Box(0, 0, 0, 0)
+    level: Sequence[Thing] = ()
+    """All the things that are watched, as they are at the opening."""
+    repeats: bool = True
+    state: GameState = GameState()
+    files: Sequence[str] = ()
+    scrolls: bool = False
+    doubt: str = ""
+    """Why the game could not be worked out. Only its errors can then be found."""
+
+    @staticmethod
+    def undecided(error: InputError) -> "Understanding":
+        return Understanding(state=getattr(error, "state", GameState()), doubt=str(error))
+
+    @property
+    def watched(self) -> Watched:
+        return self.survey.lab.watched if self.survey else Watched("None")
+
+    @property
+    def kinds(self) -> Kinds:
+        return self.survey.kinds if self.survey else Kinds()
+
+
+def understand_game(
+    process: GameProcess, choices: GameChoices, ways_in: Iterable[Route] = ()
+) -> Understanding:
+    """It tries one screen after another, unless it is given the routes to try."""
+    for key in (*choices.keys, *(key for held in choices.opening for key in held.keys)):
+        if process.about.all_keys and key not in process.about.all_keys:
+            flag, known = "--keys" if key in choices.keys else "--opening", process.about.all_keys
+            raise InputError(f"{flag}: pygame has no key '{key}'. {suggest(key, known)}")
+    search, lab = _PlayerSearch(process, choices), Lab(process)
+    given = ways_in or ([choices.opening] if choices.opening else ())
+    for opening in given or openings(lab):
+        if understanding := search.best_at(opening, may_shorten=not given):
+            return understanding
+        if search.surveys >= _MOST_SURVEYS or process.failures.unsupported:
+            break
+    raise search.failure
+
+
+class _PlayerSearch:
+    def __init__(self, process: GameProcess, choices: GameChoices) -> None:
+        self._process, self._choices, self.surveys = process, choices, 0
+        self._complaint, self._fullest = "", GameState()
+        self._undecided: UndecidedError | None = None
+
+    @property
+    def failure(self) -> InputError:
+        if lacking := self._process.failures.unsupported:
+            return InputError(f"{self._process.game.told(lacking)}.")
+        if self._complaint and not self._fullest.numbers:
+            return InputError(self._complaint)
+        return self._undecided or no_player(self._fullest, self._choices)
+
+    def best_at(self, opening: Route, may_shorten: bool) -> Understanding | None:
+        lab, choices = Lab(self._process), self._choices
+        if not self._has_what_was_said(lab, opening):
+            return None
+        keys = keys_to_try(self._process, choices.keys)
+        finder = PlayerFinder(lab, opening, keys, choices.player)
+        self._fullest = max(self._fullest, finder.idle, key=lambda state: len(state.numbers))
+        for boxes in itertools.islice(finder.players(), _MOST_PLAYERS):
+            lab.watched = replace(boxes[0].watched, mask="")
+            if self.surveys >= _MOST_SURVEYS:
+                break
+            if controls := controls_at(lab, opening, keys, bool(choices.keys)):
+                lab.controls, self.surveys = controls, self.surveys + 1
+                start = without_detours(lab, opening) if may_shorten else opening
+                survey = Survey(lab, start, boxes, choices.solids)
+                state = lab.scan(start, most=_SHOWN_MEMBERS).state or GameState()
+                if survey.kinds.solid and (understanding := self._completed(start, survey, state)):
+                    return understanding
+                self._undecided = self._undecided or no_solids(state, lab.watched.player, choices)
+        return None
+
+    def _has_what_was_said(self, lab: Lab, opening: Route) -> bool:
+        flags = {"--player": self._choices.player, "--solids": self._choices.solids}
+        given = {flag: expression for flag, expression in flags.items() if expression}
+        reply = lab.scan(opening, first=list(given.values())) if given else GameReply()
+        state = reply.state or GameState()
+        parts = (name for name in state.numbers if name not in given.values())
+        found = (*state.boxes, *state.tables, *parts)
+        complaints = (
+            f"{flag}: {words}"
+            for (flag, said), words in zip(given.items(), reply.complaints, strict=False)
+            if not any(name.startswith(said) for name in found)
+        )
+        self._complaint = next(complaints, "")
+        return not self._complaint
+
+    def _completed(self, opening: Route, survey: Survey, state: GameState) -> Understanding | None:
+        """From a fresh start, as a scroll is measured from there."""
+        lab, process = survey.lab, self._process
+        keys = [*lab.controls.directions.values(), *lab.controls.actions[:1]]
+        then = tuple(holding(key) for key in keys for _ in range(_TRIED_FRAMES))
+        process.watched = lab.watched
+        process.restart()
+        first = process.play(opening + then, len(opening))
+        process.close()
+        again = process.play(opening + then, len(opening), mark=True)
+        repeats = [each.player for each in first.frames] == [each.player for each in again.frames]
+        player, level = lab.everything(opening)
+        if player is None:
+            return None
+        facts = player, level, repeats, state, process.about.files
+        return Understanding(opening, lab.controls, survey, *facts)

@@ -1,0 +1,80 @@
+"""What each kind of thing in a game does to its player, as experiments have shown."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from visualizer.core.geometry import ZERO, Vec
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
+from visualizer.referee.solids import SIDES, Side
+from visualizer.usercode.game.protocol import SolidKind
+
+GameRole = Literal["solid", "one-way", "prop"]
+"""A prop does not hold the player back."""
+
+
+class Conduct(NamedTuple):
+    role: GameRole
+    depths: Mapping[Side, float | None] = MappingProxyType({})
+    """For each side of the player that was tried: how far in it was held, or None if it was not."""
+    surface: tuple[float, float] | None = None
+    """If that is not the top of its box: how far down it is at each end, in shares of the box."""
+    is_ragged: bool = False
+    """Whether its shape could not be learned, so that only a throw can be judged."""
+    is_proven: bool = True
+    """False for what the user calls solid, though taking it away changed nothing."""
+
+    @property
+    def is_a_wall(self) -> bool:
+        """Whether the player is not meant to walk into it."""
+        across = (self.depths.get(side) for side in SIDES[:2])
+        return self.role == "solid" or any(depth is not None for depth in across)
+
+
+class Kinds:
+    def __init__(self) -> None:
+        self.known: dict[SolidKind, Conduct] = {}
+        self.met = defaultdict[SolidKind, set[Side]](set)
+        """The sides of the player that each has been seen to stop in play."""
+        self.inset = ZERO
+        """How far the game means the player's box to go into solids, on each axis."""
+        self.lattice = ZERO
+        """All the player's places are multiples of this apart."""
+
+    def conduct_of(self, kind: SolidKind) -> Conduct:
+        """One that has not been tried is like the others of its holder and class, if they agree."""
+        if known := self.known.get(kind):
+            return known
+        kin = {
+            conduct.role
+            for other, conduct in list(self.known.items())
+            if (other.holder, other.values[:1]) == (kind.holder, kind.values[:1])
+        }
+        return Conduct(kin.pop() if len(kin) == 1 else "prop")
+
+    def of(self, kind: SolidKind) -> GameRole:
+        return self.conduct_of(kind).role
+
+    @property
+    def solid(self) -> list[SolidKind]:
+        return [kind for kind, conduct in list(self.known.items()) if conduct.role != "prop"]
+
+    def learn_the_inset(self, body: Vec) -> None:
+        """A box that goes equally far into every solid from both sides is larger than the body."""
+        blocks = [c.depths for c in self.known.values() if c.role != "prop" and not c.is_ragged]
+        depths = {s: [d for each in blocks if (d := each.get(s)) is not None] for s in SIDES}
+        least, inset = {side: min(each) for side, each in depths.items() if each}, []
+        for size, sides in zip(body, (SIDES[:2], SIDES[2:]), strict=True):
+            held = [least[side] for side in sides if side in least]
+            is_even = len(held) == 2 and max(held) <= size / 2 + PIXEL
+            inset.append(max(0, min(held) if is_even else 0, *(d for d in held if d <= FLUSH_PX)))
+        self.inset = Vec(*inset).rounded(1)
+        for kind, conduct in self.known.items():
+            across = min(conduct.depths.get(side) or 0 for side in SIDES[:2])
+            is_flat = conduct.surface and conduct.surface[0] == conduct.surface[1]
+            # A top that is lower than its box is a shape if other tops are not, or else a bug.
+            if is_flat and least.get("bottom", 0) > FLUSH_PX:
+                self.known[kind] = conduct._replace(surface=None)
+            elif self.inset.x + FLUSH_PX < across < body.x - PIXEL and not conduct.surface:
+                self.known[kind] = conduct._replace(is_ragged=True)  # It is narrower than its box.

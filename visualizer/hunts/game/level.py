@@ -1,0 +1,101 @@
+"""The space that a game's solids leave open to its player, and the places where it could stand."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.hunts.game.frames import Thing
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.tolerances import PIXEL, SAME_PX
+from visualizer.referee.solids import OUTWARD, SIDES, Side
+from visualizer.referee.spatial_hash import SpatialHash
+
+_MOST_CELLS = 60_000
+
+
+def beside(body: Box, side: Side, solid: Box, room: float = 0) -> Box:
+    """The body with that side of it so far from the middle of the solid's face."""
+    way = OUTWARD[side]
+    apart = abs(way.dot(body.size + solid.size)) / 2 + room
+    return body.moved(solid.centre - way * apart - body.centre)
+
+
+class OpenSpace:
+    """It is flooded from the player's start, with no thought of gravity or of how high it jumps."""
+
+    def __init__(self, things: Sequence[Thing], kinds: Kinds, body: Box, screen: Vec) -> None:
+        self._body, self._kinds = body, kinds
+        self.solids = [thing for thing in things if kinds.of(thing.kind) != "prop"]
+        self._walls = [t.box for t in self.solids if kinds.of(t.kind) == "solid" and not t.mask]
+        self._index = SpatialHash(self._walls, range(len(self._walls)))
+        window = [Box(0, 0, *screen)] if Box(0, 0, *screen).overlap(body) else []
+        self._bounds = Box.covering([body, *window, *(thing.box for thing in self.solids)])
+        area = self._bounds.width * self._bounds.height
+        self._pitch = max(min(body.size) / 2, math.sqrt(area / _MOST_CELLS), 1)
+        self._open = self._flooded()
+
+    def _cells_in(self, box: Box) -> list[tuple[int, int]]:
+        inner, origin = box.grown(-SAME_PX / 2), self._bounds.origin
+        low, high = (((at - origin) * (1 / self._pitch)).pixel for at in (inner.origin, inner.end))
+        return [(x, y) for x in range(low[0], high[0] + 1) for y in range(low[1], high[1] + 1)]
+
+    def _flooded(self) -> set[tuple[int, int]]:
+        free = {*self._cells_in(self._bounds)}
+        free -= {cell for wall in self._walls for cell in self._cells_in(wall)}
+        reached = free.intersection(self._cells_in(self._body))
+        waiting = list(reached)
+        while waiting:
+            x, y = waiting.pop()
+            fresh = free.intersection(((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))) - reached
+            reached |= fresh
+            waiting += fresh
+        return reached
+
+    def has_room_for(self, body: Box) -> bool:
+        inner = body.grown(-SAME_PX / 2)
+        if any(self._walls[index].overlap(inner) for index in self._index.touching(inner)):
+            return False
+        return self._bounds.overlap(inner) == inner and not self._open.isdisjoint(
+            self._cells_in(body)
+        )
+
+    def open_sides(self, solid: Box) -> list[Side]:
+        """Those of the player with which it could meet this."""
+        return [side for side in SIDES if self.has_room_for(beside(self._body, side, solid))]
+
+    def standing_places(self, is_top_down: bool) -> Iterator[tuple[Thing, Box]]:
+        """Each solid, with a place by its middle."""
+        for thing in self._blocks():
+            for side in SIDES if is_top_down else SIDES[3:]:
+                room = abs(OUTWARD[side].dot(self._kinds.lattice)) / 2 if is_top_down else 0
+                if body := self._on_the_lattice(
+                    beside(self._body, side, thing.box, room), is_top_down
+                ):
+                    yield thing, body
+                    break
+
+    def junctions(self) -> Iterator[Box]:
+        """Places on the brink of a still solid that a moving one is level with, and may come to."""
+        for mover in (thing.box for thing in self.solids if thing.movement.x):
+            lane = Box(self._bounds.left, mover.top, self._bounds.width, mover.height)
+            level = [t.box for t in self._blocks() if t.box.overlap(lane) and not any(t.movement)]
+            for still in sorted(
+                level, key=lambda box: (box.nearest(mover.centre) - mover.centre).length
+            )[:2]:
+                top = beside(self._body, "bottom", still)
+                brink = top.moved(Vec(still.nearest(mover.centre).x - top.centre.x, 0))
+                yield from filter(None, [self._on_the_lattice(brink, is_top_down=False)])
+
+    def _blocks(self) -> Iterator[Thing]:
+        """None among masks, where the flood does not tell what is open."""
+        conducts = ((thing, self._kinds.conduct_of(thing.kind)) for thing in self.solids)
+        has_masks = any(thing.mask for thing in self.solids)
+        return (t for t, c in conducts if not (has_masks or c.surface or c.is_ragged))
+
+    def _on_the_lattice(self, body: Box, is_top_down: bool) -> Box | None:
+        """The nearest place that the keys could lead to, if there is room there."""
+        move = body.origin - self._body.origin
+        steps = (step or PIXEL for step in self._kinds.lattice)
+        x, y = (round(by / step) * step for by, step in zip(move, steps, strict=True))
+        body = self._body.moved(Vec(x, y if is_top_down else move.y))
+        return body if self.has_room_for(body) else None

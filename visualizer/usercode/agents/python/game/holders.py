@@ -1,0 +1,4 @@
+"""What both sides of the pipe must know, and can without pygame."""
+
+TESTED = "what it is tested against"
+"""In the place of a holder, for a game that makes its solids afresh for each test."""
