@@ -14,6 +14,7 @@ NAMES = (
     "hunt",
     "mutants",
     "games",
+    "verdicts",
     "levels",
     "figures",
     "motion",

@@ -29,6 +29,7 @@ from visualizer.hunts.game.recording import (
 from visualizer.hunts.game.roots import RootFinder, misplaced_mask, with_root
 from visualizer.hunts.game.sightings import RouteSighting, symptom_of
 from visualizer.hunts.game.stale_copies import stale_copy
+from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.referee.faults import ERROR, Cause, Fault
 from visualizer.referee.flow import Flow, Test, Write, places_by_step
 from visualizer.referee.groups import Span
@@ -158,6 +159,8 @@ class Examiner:
             if culprit and not fault.cause.condition:
                 self.meant.append(fault.blamed(PLAYER, self._cause(culprit)))
             return None
+        if fault.kind == "bias" and fault.size > PIXEL and not (culprit or is_known):
+            return None  # With no rounding to show, it may as well be a wind.
         root = None
         if reply.flow and fault.kind != "bias":
             finder = RootFinder(replay, self.kinds, lambda tick: self._watch(replay, tick).flow)

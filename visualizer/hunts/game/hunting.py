@@ -137,7 +137,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         done, can_fork = 0.0, self._examiners[0].plain.can_fork
         for thread, examiner in itertools.cycle(zip(self._threads, self._examiners, strict=True)):
             self._share = _UNDERSTOOD + (_SEARCHED - _UNDERSTOOD) * min(done, 1)
-            if done < 1 and self._is_past(_SEARCHED):
+            if done < 1 and self._is_search_late:
                 self._cut_short = "to finish the search"
                 self._is_too_short = self._frames < _LEAST_SEARCHED * most
             if done >= 1 or self.stop or self._cut_short:
@@ -152,13 +152,13 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
 
     def _in_the_lab(self, work: Callable[..., None], *given: Any) -> None:
         """The survey uses the first worker's process."""
-        if not self._is_past(_SEARCHED):
+        if not self._is_search_late:
             self._result_of(self._threads[0].submit(work, *given))
 
     def _play(self, process: GameProcess, watched: Watched, visit: Visit) -> list[GameReply]:
         process.watched, replies = watched, []
         for route in visit.routes:
-            if self.stop or self._is_past(_SEARCHED):
+            if self.stop or self._is_search_late:
                 break
             replies.append(reply := process.play(route, visit.since, mark=True))
             if reply.failure and reply.failure.kind in ("hung", "died"):
@@ -261,6 +261,12 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         while wait([work], _POLL_SECONDS).not_done:
             self._while_waiting()
         return work.result()
+
+    @property
+    def _is_search_late(self) -> bool:
+        """With nothing to examine, it may have that time too."""
+        has_suspects = any(symptom.is_serious for symptom in list(self.suspicions))
+        return self._is_past(_SEARCHED if has_suspects else _CONFIRMED)
 
     def _is_past(self, share: float) -> bool:
         return time.monotonic() - self._began > share * self._choices.seconds

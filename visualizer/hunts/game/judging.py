@@ -75,7 +75,7 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
 
 
 class BiasWatch:
-    """For a player that goes a pixel faster one way than the other."""
+    """For a player that goes a pixel or two faster one way than the other."""
 
     def __init__(self) -> None:
         self._steady, self._speeds = 0, dict[Vec, tuple[Vec, int]]()
@@ -90,13 +90,19 @@ class BiasWatch:
         self._speeds[way] = speeds, tick
         others, when = self._speeds.get(-way, (ZERO, -_PACE_MEMORY))
         for axis in (0, 1) if tick - when < _PACE_MEMORY else ():
-            if speeds[axis] - others[axis] == PIXEL:
+            if speeds[axis] - others[axis] in (PIXEL, 2 * PIXEL):  # It may take two steps a frame.
                 side = side_towards(axis, way[axis])
                 words = "moves {far} px a frame {here} but {other} {there}"
                 words += ", on a diagonal" if all(way) else ""
                 here, there = WAY_OUT[OPPOSITE[side]], WAY_OUT[side]
                 what = phrase(words, far=speeds[axis], here=here, other=others[axis], there=there)
-                return BIAS.fault(what, 1, None, side, is_excused=others[axis] >= 10)
+                return BIAS.fault(
+                    what,
+                    (speeds - others)[axis],
+                    None,
+                    side,
+                    is_excused=others[axis] >= 10 * (speeds - others)[axis],
+                )
         return None
 
 

@@ -69,7 +69,8 @@ class Kinds:
             held = [least[side] for side in sides if side in least]
             is_even = len(held) == 2 and max(held) <= size / 2 + PIXEL
             inset.append(max(0, min(held) if is_even else 0, *(d for d in held if d <= FLUSH_PX)))
-        self.inset = Vec(*inset).rounded(1)
+        # Less than a pixel is only a fall that has not yet been rounded.
+        self.inset = Vec(*(round(by, 1) if by >= PIXEL else 0 for by in inset))
         for kind, conduct in self.known.items():
             across = min(conduct.depths.get(side) or 0 for side in SIDES[:2])
             is_flat = conduct.surface and conduct.surface[0] == conduct.surface[1]

@@ -28,7 +28,7 @@ from visualizer.usercode.game.protocol import IDLE, Route, holding
 from visualizer.usercode.game.script import Game
 
 _SEEDS, _LATER_FRAMES = 16, 900
-_SHORTEST_WAIT, _LONGEST_WAIT, _MOST_SCREENS = 2, 45, 8
+_SHORTEST_WAIT, _USUAL_WAIT, _MOST_SCREENS = 2, 45, 12
 
 
 def retry(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
@@ -69,11 +69,10 @@ def _screens_on_the_way(find: GameFind) -> list[Route]:
     latest = min([max(find.tick - 2, 1), *find.case.places])
     starts = itertools.accumulate((hold[0] for hold in holds), initial=0)
     waits = (
-        min(start + frames, latest)
-        if frames > 7 * _LONGEST_WAIT
-        else min(start + min(frames, _LONGEST_WAIT), latest)
+        min(start + length, latest)
         for start, (frames, keys, mouse, _) in zip(starts, holds, strict=False)
         if frames > _SHORTEST_WAIT and not (keys or mouse)
+        for length in (min(frames, _USUAL_WAIT), frames)
     )
     return [route[:end] for end in dict.fromkeys(waits)][:_MOST_SCREENS] or [route[:1]]
 

@@ -1,14 +1,14 @@
 """What a hunt of a game came to: what it understood, how far it got, and its verdict."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from visualizer.core.text import count, first_few, number, pair, with_counts
 from visualizer.hunts.game.coverage import GameReach
 from visualizer.hunts.game.experiments.stops import Stop
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.frames import Controls, class_of
+from visualizer.hunts.game.frames import Controls, Thing, class_of
 from visualizer.hunts.game.kinds import Conduct
 from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.pipeline import Hunt
@@ -59,12 +59,14 @@ def _steering(controls: Controls) -> str:
     return f"{steered}, and also moved with {actions}." if actions else f"{steered}."
 
 
-def _things(known: Understanding, props: Counter[SolidKind]) -> Iterator[str]:
+def _things(known: Understanding, props: Mapping[SolidKind, Sequence[Thing]]) -> Iterator[str]:
     named, amounts = defaultdict[str, Counter[str]](Counter), Counter(t.kind for t in known.level)
     for kind in known.kinds.solid:
         named[_title(known.kinds.known[kind])][_name_of(kind)] += amounts[kind]
-    for kind, amount in props.items():
-        if amount > 1 or class_of(kind):
+    solid = {thing.box.centre for thing in known.level}
+    for kind, things in props.items():
+        amount = sum(thing.box.centre not in solid for thing in things)
+        if amount > (0 if class_of(kind) else 1):
             named["prop"][_name_of(kind)] += amount
     for title, words in _TITLES.items():
         if named[title]:

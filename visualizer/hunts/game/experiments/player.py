@@ -1,5 +1,6 @@
 """Finding the player: two numbers that keys move and that stay nudged, and the boxes on them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -69,11 +70,24 @@ class PlayerFinder:
             return is_a_speed, not any(box.tests for box in groups[x]), bool(groups[x][0].unsized)
 
         if groups:
-            return [groups[x] for x in sorted(groups, key=rank)]
+            return self._merged({x: groups[x] for x in sorted(groups, key=rank)})
         # A player that cannot be nudged, as one that a physics library holds, may still be judged.
         rects = [name for name in numbers.bodies if numbers.told or numbers.is_steered(name)]
         anchored = (Watched(name, anchor=numbers.anchor_for(name)) for name in rects[:1])
         return [[PlayerBox(each, self.idle.boxes[each.player].size)] for each in anchored]
+
+    def _merged(self, groups: dict[str, list[PlayerBox]]) -> list[list[PlayerBox]]:
+        """A game may move each of the player's rectangles by itself, all by the same step."""
+        alike = defaultdict[object, list[PlayerBox]](list)
+        for x, boxes in groups.items():
+            moves = tuple(self._numbers.moves.get(x, {}).items())
+            is_a_rect = moves and not boxes[0].watched.place
+            alike[(owner_of(owner_of(x)), moves) if is_a_rect else x] += boxes
+        merged = []
+        for boxes in alike.values():
+            handles = tuple(dict.fromkeys(h for box in boxes for h in box.watched.handles))
+            merged.append([b._replace(watched=replace(b.watched, handles=handles)) for b in boxes])
+        return merged
 
     def _boxes_with(self, x: str, across: Effect) -> list[PlayerBox]:
         numbers = self._numbers
@@ -143,14 +157,16 @@ def hitbox_among(boxes: Sequence[PlayerBox], hits: Sequence[Sequence[CollisionTe
     """`hits` are the tests that hit something while the player was stopped, for each side."""
     largest = max((b.size.x * b.size.y for b in boxes if b.tests), default=0)
 
-    def merit(box: PlayerBox) -> tuple[bool, int, int, float]:
+    def merit(box: PlayerBox) -> tuple[bool, bool, int, int, float]:
         area, sides = box.size.x * box.size.y, sum(bool(_tests_of(box.size, each)) for each in hits)
         # Of two rectangles that only arithmetic tests, the larger is the picture's.
+        fit = area if box.watched.place else -area
         return (
+            sides > 1,
             area >= SENSOR_SHARE * largest,
             sides,
             box.tests,
-            area if box.watched.place else -area,
+            fit,
         )
 
     return max(boxes, key=merit)

@@ -15,7 +15,7 @@ from visualizer.hunts.game.experiments.layouts import (
     telling_fields,
 )
 from visualizer.hunts.game.experiments.steered import owner_of
-from visualizer.usercode.agents.python.game.holders import TESTED
+from visualizer.usercode.agents.python.game.spellings import TESTED
 from visualizer.usercode.game.protocol import CollisionTest, GameState, MemberTable, Source
 
 _MOST_SOURCES, _MOST_BLANKS, _MOST_ALIKE = 24, 3, 3

@@ -12,6 +12,7 @@ from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
 from visualizer.hunts.game.wishes import USUAL_MS
 from visualizer.platformer.traces.lines import displacement
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, Side
+from visualizer.usercode.agents.python.game.spellings import TAPPED
 from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import IDLE, Input, Place, Route, holding
 
@@ -34,7 +35,7 @@ def controls_at(lab: Lab, opening: Route, keys: Sequence[str], is_told: bool) ->
     """None if no key steers the player."""
     trials = _KeyTrials(lab, opening, keys)
     steering = trials.as_a_tank() or trials.as_a_walker() or trials.as_a_runner()
-    return steering and trials.completed(steering, is_told)
+    return steering and trials.tapped_if_need_be(trials.completed(steering, is_told))
 
 
 class _KeyTrials:
@@ -85,7 +86,8 @@ class _KeyTrials:
     def _floats(self) -> bool:
         """Whether it stays where it is when it is lifted, and no key makes it jump."""
         for spot in self._path([IDLE]):
-            lifted = spot.top - 3 * FLUSH_PX
+            units = (1 / handle.per_px for handle in self._lab.watched.handles)
+            lifted = spot.top - max(3 * FLUSH_PX, *units, 0)
             path = self._path([IDLE.after(Place(None, lifted)), *[IDLE] * PROBE_FRAMES])
             rises = (key for key, end in self._ends.items() if end.y < -PIXEL)
             is_lifted = bool(path) and path[-1].top < spot.top - FLUSH_PX
@@ -151,6 +153,21 @@ class _KeyTrials:
             jump="" if steering.is_top_down else max(lifts, key=lifts.__getitem__, default=""),
             minds_time=(self._end(run) - self._end(slow)).length > FLUSH_PX,
             climbs=tuple(key for pad in _PADS if pad[0] in own for key in pad[2:] if key in others),
+        )
+
+    def tapped_if_need_be(self, controls: Controls) -> Controls:
+        """A player may take one step for each press, however long the key is held."""
+        for key in controls.directions.values():
+            if len({*self._moves[key][2:]}) > 1:
+                return controls
+        keys = list(controls.directions.values())
+        ends = (
+            (self._end([holding(k + end)] * PROBE_FRAMES) for end in ("", TAPPED)) for k in keys
+        )
+        if all(held == tapped for held, tapped in ends):
+            return controls
+        return replace(
+            controls, directions={s: key + TAPPED for s, key in controls.directions.items()}
         )
 
     def _changing(

@@ -1,5 +1,6 @@
 """Where the player is held still though its keys or its weight ask it to go on."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -19,10 +20,11 @@ from visualizer.hunts.game.tolerances import (
     reach_of,
 )
 from visualizer.referee.move import side_towards
-from visualizer.referee.solids import OUTWARD, Side, edge
+from visualizer.referee.solids import OUTWARD, Side, edge, escapes
 from visualizer.usercode.game.protocol import (
     IDLE,
     Cell,
+    CollisionTest,
     Edit,
     GameReply,
     Input,
@@ -63,6 +65,13 @@ class Stop(NamedTuple):
     def pressing(self) -> Route:
         return (self.held,) * _PRESSED_FRAMES
 
+    def is_shown_by(self, test: CollisionTest) -> bool:
+        """Whether it is of a box that has gone a step into another, and not of a view or a foe."""
+        depths = (
+            escapes(a, b).of(self.side) for a, b in ((test.one, test.other), (test.other, test.one))
+        )
+        return test.is_hit and (test.is_by_mask or min(depths) <= self.step + FLUSH_PX)
+
     def is_inside(self, level: Box) -> bool:
         """Whether there is room beyond it, so that it is not at the level's edge."""
         beyond = self.box.moved(OUTWARD[self.side] * reach_of(self.box)).centre
@@ -80,45 +89,49 @@ def stops_in(
     route: Route, since: int, frames: Sequence[GameFrame], controls: Controls
 ) -> Iterator[Stop]:
     """`frames` are those of the route from that index on."""
-    still, steps = [0, 0], [0.0, 0.0]
-    for index in range(1, len(frames)):
-        (was_held, was, *_), (held, box, near, *_) = frames[index - 1], frames[index]
-        for axis in (0, 1) if box and was else ():
-            assert box is not None and was is not None
-            if moved := box[axis] - was[axis]:
-                still[axis], steps[axis] = (
-                    0,
-                    moved if abs(moved) > abs(steps[axis]) / 2 else steps[axis] * 0.9,
-                )
+    for axis in (0, 1):
+        is_weighed, still, step = axis == 1 and not controls.is_top_down, 0, 0.0
+        rest = math.inf
+        for length, (before, frame) in enumerate(itertools.pairwise(frames), since + 2):
+            if not (box := frame.player) or not before.player:
                 continue
-            is_weighed = axis == 1 and not controls.is_top_down
-            still[axis] = still[axis] + 1 if is_weighed or held.keys == was_held.keys else 0
-            is_due = still[axis] == _STILL_FRAMES or (
-                is_weighed and still[axis] % _HOLD_FRAMES == 0
-            )
-            if is_due and (way := 1 if is_weighed else controls.way(axis, held.keys, steps[axis])):
-                step = min(abs(steps[axis]), longest_step_of(box) / 4) or leap_of(box, axis)
+            moved = box[axis] - before.player[axis]
+            if (
+                not 0 <= box[axis] - rest < (PIXEL if is_weighed else SAME_PX / 10)
+            ):  # A place in floats may creep, and be put back.
+                # Its last step is cut short, and the one before says how fast it came.
+                still, step = 0, moved if abs(moved) > abs(step) / 2 else step * 0.9
+                rest = box[axis] // PIXEL if is_weighed else box[axis]
+                continue
+            still = still + 1 if is_weighed or frame.held.keys == before.held.keys else 0
+            is_due = still == _STILL_FRAMES or (is_weighed and still % _HOLD_FRAMES == 0)
+            if is_due and (way := 1 if is_weighed else controls.way(axis, frame.held.keys, step)):
                 side = side_towards(axis, way)
-                own = held.keys if controls.turns else filter(None, [controls.directions.get(side)])
-                keys = holding(*own)
-                yield Stop(route[: since + index + 1], side, box, near, step, keys)
+                far = min(abs(step), longest_step_of(box) / 4) or leap_of(box, axis)
+                keys = frame.held.keys if controls.turns else [controls.directions.get(side, "")]
+                yield Stop(route[:length], side, box, frame.near, far, holding(*filter(None, keys)))
+
+
+def _walk(controls: Controls, serial: int, chance: Random) -> Route:
+    """The first few go a long way with one key each. All end each stretch with a rest."""
+    keys, route = list(controls.directions.values()) or [""], Route()
+    while len(route) < _WALK_FRAMES:
+        is_long = not route and serial < len(keys)
+        way = keys[serial % len(keys)] if is_long or chance.random() < 0.5 else chance.choice(keys)
+        drive = (
+            controls.directions.get("top", "") if controls.turns and chance.random() < 0.7 else ""
+        )
+        held = holding(*filter(None, (way, drive)))
+        if controls.jump and not is_long:
+            route += (holding(controls.jump, *held.keys),) * (_HOLD_FRAMES // 2)
+        route += (held,) * (_HOLD_FRAMES * (4 if is_long else 1)) + (IDLE,) * _PRESSED_FRAMES
+    return route
 
 
 def wander(lab: Lab, opening: Route) -> tuple[list[Stop], list[Box]]:
     """The stops of a few walks, each at another spot; and all the player's boxes."""
     controls, chance, stops, places = lab.controls, Random(0), dict[object, Stop](), list[Box]()
-    for walk in range(_WALKS):
-        keys, then = list(controls.directions.values()) or [""], Route()
-        while len(then) < _WALK_FRAMES:
-            is_first = not then and walk < len(keys)
-            way = (
-                keys[walk % len(keys)] if is_first or chance.random() < 0.5 else chance.choice(keys)
-            )
-            more = [controls.directions.get("top", "")] if controls.turns else []
-            held = holding(*filter(None, (way, *more * (chance.random() < 0.7))))
-            if controls.jump and not is_first:
-                then += (holding(controls.jump, *held.keys),) * (_HOLD_FRAMES // 2)
-            then += (held,) * (_HOLD_FRAMES * (4 if is_first else 1)) + (IDLE,) * _PRESSED_FRAMES
+    for then in (_walk(controls, serial, chance) for serial in range(_WALKS)):
         frames = lab.frames(opening, then)
         places += (frame.player for frame in frames if frame.player)
         for stop in stops_in(opening + then, len(opening), frames, controls):

@@ -5,7 +5,7 @@ place where the player was stopped: take it away, see the player go on, and bise
 """
 
 import itertools
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
@@ -43,7 +43,7 @@ _PROP = Conduct("prop")
 class Survey:
     def __init__(self, lab: Lab, opening: Route, boxes: Sequence[PlayerBox], told: str) -> None:
         self.lab, self.kinds, self._opening, self._told = lab, Kinds(), opening, told
-        self.props = Counter[SolidKind]()
+        self.props: dict[SolidKind, list[Thing]] = {}
         """What was tried, and is in no source of solids."""
         self.unmet: dict[SolidKind, list[Thing]] = {}
         """What the game tests the player against, but that it could not be brought to."""
@@ -64,7 +64,8 @@ class Survey:
         pressed = ((stop.route, stop.pressing[:_SPIED_FRAMES]) for stop in firsts)
         tests = [self.lab.run(*each, spied=_SPIED_FRAMES).tests for each in pressed]
         self._tests = [test for each in tests for test in each]
-        self._player = hitbox_among(boxes, [[t for t in each if t.is_hit] for each in tests])
+        hits = [[*filter(stop.is_shown_by, each)] for stop, each in zip(firsts, tests, strict=True)]
+        self._player = hitbox_among(boxes, hits)
         if not self._player.tests and min(areas, default=0) < BLINK_SHARE * max(areas, default=0):
             self._player = self._player.as_its_feet()
         self.lab.watched = replace(self._player.watched, mask="")
@@ -162,7 +163,7 @@ class Survey:
             elif self._is_tested_against(by_kind[kind][0].box):
                 self.unmet[kind] = by_kind[kind]
         if all(conduct.role == "prop" for conduct in found.values()):
-            self.props |= Counter({kind: len(by_kind[kind]) for kind in found})
+            self.props |= {kind: by_kind[kind] for kind in found}
             lab.watched = known
             return False
         mask = self._candidates.mask_accessor(source.holder) if trials.is_by_mask else ""
@@ -181,7 +182,7 @@ class Survey:
     def _keep(self, source: Source, found: Mapping[SolidKind, Conduct]) -> None:
         self.kinds.known |= found
         self.unmet = {k: each for k, each in self.unmet.items() if k.holder != source.holder}
-        self.props = Counter({k: n for k, n in self.props.items() if k.holder != source.holder})
+        self.props = {k: each for k, each in self.props.items() if k.holder != source.holder}
         others = (each for each in self.lab.watched.solids if each.holder != source.holder)
         self.lab.watch(solids=(*others, source))
         if source.mask:

@@ -161,4 +161,4 @@ class Suspect:
             then = (held.after(Place(*box.origin)),) * _PACED_FRAMES
             last = lab.path(self.replay.route[: tick - 1], then)[-_PACED_FRAMES // 4 :]
             paces.append(sum(abs(each[axis] - box[axis]) for each in last) / max(len(last), 1))
-        return SAME_PX <= paces[0] - paces[1] <= PIXEL + SAME_PX
+        return SAME_PX <= paces[0] - paces[1] <= self._fault.size + SAME_PX

@@ -11,6 +11,7 @@ import pygame
 RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))
 Four = tuple[float, float, float, float]
 _LONGEST_TEXT = 40
+_SPRITES = {"_Sprite__rect": "rect", "_Sprite__image": "image"}
 
 
 @cache
@@ -70,6 +71,6 @@ def fields_of(thing: Any) -> Mapping[str, Any]:
     named = {name: getattr(thing, name, None) for name in (*slots, *getattr(thing, "_fields", ()))}
     named |= getattr(thing, "__dict__", {})
     # pygame keeps a sprite's groups in private, and pygame-ce also its rectangle and its image.
-    named |= {n: named[f"_Sprite__{n}"] for n in ("rect", "image") if f"_Sprite__{n}" in named}
+    named = {_SPRITES.get(name, name): value for name, value in named.items()}
     hidden = ("__", "_Sprite__", "_rect") if is_a_rect(thing) else ("__", "_Sprite__")
     return {n: value for n, value in named.items() if n.isidentifier() and not n.startswith(hidden)}

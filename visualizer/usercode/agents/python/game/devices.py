@@ -9,6 +9,7 @@ from pygame.event import Event
 
 from .clock import Time
 from .events import Events
+from .spellings import TAPPED
 
 CODES = {name[2:].lower(): code for name, code in vars(pygame).items() if name.startswith("K_")}
 NAMES = {code: name for name, code in reversed(CODES.items())}
@@ -67,10 +68,11 @@ class Keyboard:
         self._repeating, self._repeat_at = 0, 0.0
 
     def begin_frame(self, names: Sequence[str]) -> None:
-        if names is not self._names:
-            before = self._held
-            self._names, self._held = names, {CODES[name] for name in names if name in CODES}
-            for code in sorted(before - self._held):
+        tapped = {CODES.get(name.removesuffix(TAPPED), 0) for name in names if TAPPED in name}
+        if names is not self._names or tapped:
+            was, before = self._held, self._held - tapped
+            self._names, self._held = names, {CODES[n] for n in names if n in CODES} | tapped
+            for code in sorted(was - (self._held - tapped)):
                 self._mods &= ~_MODIFIERS.get(code, 0)
                 self._post(pygame.KEYUP, code)
             # A person presses Shift first.

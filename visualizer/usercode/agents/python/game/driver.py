@@ -31,7 +31,6 @@ from .display import Display, DrawSkipper, screen
 from .editing import Editor
 from .endings import Endings, note_handlers
 from .events import Events
-from .holders import TESTED
 from .mirror import Mirror
 from .names import Names
 from .picture import Blits
@@ -39,6 +38,7 @@ from .rewinding import RoughCheckpoint
 from .sampling import Sampler
 from .scanning import Scanner, note_look_ups
 from .sound import MIXER
+from .spellings import TESTED
 from .spy import Spy
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
@@ -60,7 +60,11 @@ class Driver:
         self._events = Events(self._time, self._on_look, self._end_frame)
         self._keyboard, self._mouse = Keyboard(self._time, self._events), Mouse(self._events)
         self._display = Display(self._is_live, self._events, self._on_flip, self._endings.refuse)
-        self._names, self._spy, self._drawing = Names(project), Spy(), DrawSkipper(self._is_live)
+        self._names, self._spy, self._drawing = (
+            Names(project),
+            Spy(project.owns),
+            DrawSkipper(self._is_live),
+        )
         self._sampler = Sampler(self._names, self._spy)
         self._editor = Editor(self._names, self._sampler, self._spy)
         self._rough_checkpoints: list[RoughCheckpoint] = []

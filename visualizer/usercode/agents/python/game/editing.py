@@ -4,10 +4,10 @@ from typing import Any
 
 from ..values import Message
 from .boxes import Four, box_of, is_a_rect, plain
-from .holders import TESTED
 from .members import Member, members_of, remove
 from .names import Names
 from .sampling import Sampler, kind_of
+from .spellings import TESTED
 from .spy import FAR_PX, Spy
 
 
@@ -37,7 +37,8 @@ class Editor:
         olds = [self._names.value_or_none(number) for number, _, _ in handles]
         for (number, axis, per_px), old in zip(handles, olds, strict=True):
             # One may only be another name for a number that has just been changed.
-            if (to := goal[axis]) is not None and self._names.value_or_none(number) == old != None:  # noqa: E711
+            is_fresh = old is not None and self._names.value_or_none(number) == old
+            if is_fresh and (to := goal[axis]) is not None:
                 self._add(number, round(to + (scroll.x, scroll.y)[axis] - box[axis]) * per_px)
 
     def _take_away(self, edit: Message) -> None:

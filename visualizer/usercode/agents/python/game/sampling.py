@@ -10,10 +10,10 @@ import pygame
 
 from ..values import Message
 from .boxes import Four, box_of, plain
-from .holders import TESTED
 from .members import Member, is_a_grid, members_of
 from .names import Names
 from .scrolling import Scroll
+from .spellings import TESTED
 from .spy import Spy
 
 _GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
@@ -57,14 +57,15 @@ class Nearby:
         if not (self.source["pitch"] and is_a_grid(holder)):
             return members_of(holder)
         first, next_row = (self.box_of(Member(None, None, (row, 0))) for row in (0, 1))
-        spans = [
-            range(max(int(low), 0), max(int(high) + 1, 0))
-            for axis in ((1, 0) if first[0] == next_row[0] else (0, 1))
-            for low in [(self._area[axis] - first[axis]) / self.source["pitch"]]
-            for high in [low + self._area[axis + 2] / self.source["pitch"]]
-        ]
-        rows = ((row, holder[row]) for row in spans[0][: max(len(holder) - spans[0].start, 0)])
-        return [Member(row[b], row, (a, b)) for a, row in rows for b in spans[1] if b < len(row)]
+        axes = (1, 0) if first[0] == next_row[0] else (0, 1)
+        rows, cells = (self._span(axis, first[axis]) for axis in axes)
+        near = ((index, holder[index]) for index in rows if index < len(holder))
+        return [Member(row[b], row, (a, b)) for a, row in near for b in cells if b < len(row)]
+
+    def _span(self, axis: int, origin: float) -> range:
+        low, size = self._area[axis] - origin, self._area[axis + 2]
+        first, last = (int(at // self.source["pitch"]) for at in (low, low + size))
+        return range(max(first, 0), last + 1)
 
     def _touching(self, area: pygame.Rect, members: list[Member]) -> list[Member]:
         boxes = zip(members, map(box_of, map(self.box_of, members)), strict=True)

@@ -36,7 +36,8 @@ class Drawn(NamedTuple):
 
 
 class Spy:
-    def __init__(self) -> None:
+    def __init__(self, owns: Callable[[str], bool]) -> None:
+        self._owns = owns
         self.tests: list[Test] = []
         self.drawn: list[Drawn] = []
         self.pointed_at: list[tuple[float, ...]] = []
@@ -49,12 +50,8 @@ class Spy:
     def begin_frame(self, is_on: bool, sees_drawing: bool) -> None:
         self.tests, self.drawn, self.pointed_at = [], [], []
         self._far = defaultdict[object, int](int)
-        is_wanted = is_on or self.is_gone is not None
-        hooks = (
-            [*self._test_hooks() * is_wanted, *self._drawing_hooks() * sees_drawing]
-            if (is_wanted or sees_drawing)
-            else []
-        )
+        hooks = self._test_hooks() if is_on or self.is_gone else []
+        hooks += self._drawing_hooks() if sees_drawing else []
         if len(hooks) != len(self._hooks):
             for (owner, name, _), original in zip(self._hooks, self._originals, strict=True):
                 _replace(owner, name, original)
@@ -125,9 +122,12 @@ class Spy:
         if isinstance(other, tuple | list) and len(other) == 2:
             other = *other[0], *other[1]
         one, two = box_of(own), box_of(other)
-        if one and two and len(self.tests) < _MOST_SEEN:
+        caller = sys._getframe(3)
+        # A library that draws a map tests rectangles too.
+        is_theirs = self._owns(caller.f_code.co_filename) or caller.f_globals is vars(pygame.sprite)
+        if one and two and is_theirs and len(self.tests) < _MOST_SEEN:
             is_hit = all(-one[2 + i] < one[i] - two[i] < two[2 + i] for i in (0, 1))
-            self.tests.append(Test(one, two, is_hit, False, sys._getframe(3).f_code.co_name))
+            self.tests.append(Test(one, two, is_hit, False, caller.f_code.co_name))
 
     def _remove_if_gone(self, rect: Any) -> None:
         if self.is_gone and isinstance(rect, RECTS) and self.is_gone(box_of(rect) or (0, 0, 0, 0)):

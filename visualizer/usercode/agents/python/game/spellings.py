@@ -2,3 +2,5 @@
 
 TESTED = "what it is tested against"
 """In the place of a holder, for a game that makes its solids afresh for each test."""
+TAPPED = " (tapped)"
+"""After the name of a key that is let go and pressed again in every frame."""
