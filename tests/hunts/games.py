@@ -448,3 +448,7 @@ LOOP_VARIABLE_GAME = game(
     RECTS + "class Thing:\n    def __init__(self, walls): self.walls = walls\n"
     "world = Thing([])\nworld.things = [Thing(walls)]\ndel walls",
 )
+MEANT["a jump from just above the floor, which a ceiling ends at once"] = """
+    if fall > 5 and keys[pygame.K_x] and hero.move(0, 12).collidelist(walls) >= 0:
+        hero.y, fall = hero.y - fall - 6, -1
+"""

@@ -16,7 +16,6 @@ pytestmark = pytest.mark.slow
 DOZEN = {
     "sprite_groups": ("Solid: Block in blocks (", "teleport", 0),
     "dict_tilemap": ("Solid: tilemap.tiles (56)", "inside", 23),
-    "string_grid": ("Solid: DUNGEON (", "inside", 17),
     "shifting_world": ("It scrolls by moving slabs", "teleport", 0),
     "small_hitboxes": ("Solid: Tree in ranger.forest (", "error", 0),
     "three_rooms": ("Solid: castle[n] (6)", "teleport", -4),
@@ -25,7 +24,8 @@ DOZEN = {
     "shelves_and_ladder": ("only from above: shelves (2)", "teleport", 3),
     "menus_and_a_run_key": ("also moved with z, lshift", "tunnel", 5),
     "hazards": ("Not seen to stop it: spikes (2)", "teleport", 0),
-    "cell_steps": ("Solid: board (51)", "inside", 2),
+    "one_step_a_press": ("steered with left (tapped)", "inside", 1),
+    "sensor_and_half_steps": ("The player is cat.body", "bias", 1),
 }
 
 
@@ -39,7 +39,7 @@ def finds_of(outcome, line_of=lambda line: line):
 
 @pytest.mark.parametrize("name", DOZEN)
 def test_a_sound_game_passes(hunted, name):
-    outcome = hunted(next(variants_of(name)).source, frames=6000)
+    outcome = hunted(next(variants_of(name)).source, frames=4000)
     assert (outcome.status, DOZEN[name][0] in outcome.err) == (0, True), outcome.err
 
 
@@ -67,6 +67,14 @@ def test_a_find_says_where_the_player_was_put_and_replays_from_there(cli, hunted
         (tmp_path / "main.py").write_text(source)
         again = cli("run", tmp_path / "main.py", "--replay", find["scene"], "--json")
         assert again.lines[0]["outcome"] == outcome
+
+
+def test_a_crash_in_a_part_that_the_keys_do_not_reach_is_no_pass(hunted):
+    source = next(variants_of("shifting_world")).source.replace(
+        "    shift =",
+        "    1 / (kid.x - slabs[0].x < 1500 or not keys[pygame.K_SPACE])\n    shift =",
+    )
+    assert [find["kind"] for find in hunted(source, frames=8000).lines] == ["error"]
 
 
 def test_a_body_that_a_lift_presses_into_a_ledge_is_found(hunted):

@@ -10,19 +10,19 @@ from typing import NamedTuple
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.hunts.game.corners import Corners
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
-from visualizer.hunts.game.judging import SETTLING_FRAMES
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.sightings import PLACING_COST
 from visualizer.hunts.game.tolerances import FLUSH_PX, reach_of
 from visualizer.referee.solids import SIDES
 from visualizer.usercode.game.protocol import (
     IDLE,
+    SETTLING_FRAMES,
     Input,
     Place,
     Route,
     SolidKind,
+    has_edits,
     holding,
-    is_tampered,
 )
 
 LONG_FRAME_MS = 100
@@ -229,7 +229,7 @@ class Explorer:
         solids, movers, before, has_moved = list[Box](), list[Thing](), None, False
         strays = {*self._controls.others} - {*self._controls.climbs}
         cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
-        cost += PLACING_COST * is_tampered(route)
+        cost += PLACING_COST * has_edits(route)
         if frames and frames[0].held.edits and len(route) - since == SETTLING_FRAMES + LEAD_IN + 1:
             self._note_placing(route, frames[-1], cost)
         for length, frame in enumerate(frames[: max(_LONGEST_ROUTE - since, 0)], since + 1):

@@ -41,6 +41,7 @@ from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.move import AXES, Move, side_towards
 from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, escapes
 from visualizer.referee.teleports import find_teleport
+from visualizer.usercode.game.protocol import SETTLING_FRAMES
 
 _LOOK_AHEAD = 3
 _STEADY_FRAMES, _PACE_MEMORY = 8, 80
@@ -48,8 +49,6 @@ PLAYER = "the player"
 STOPS = ("snag", "gap", "floating")
 _CALM_FRAMES = 12
 _SEEN_FRAMES = 8
-SETTLING_FRAMES = 6
-"""What happens so soon after we have put the player somewhere is our doing."""
 
 
 def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:

@@ -7,10 +7,9 @@ from dataclasses import replace
 from visualizer.hunts.finds import Find
 from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner
 from visualizer.hunts.game.frames import frames_in
-from visualizer.hunts.game.judging import SETTLING_FRAMES
 from visualizer.hunts.game.recording import GameFind
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in
-from visualizer.usercode.game.protocol import Route, holding, holds_of
+from visualizer.usercode.game.protocol import SETTLING_FRAMES, Route, holding, holds_of
 
 _LASTING_FRAMES = 12
 

@@ -10,7 +10,7 @@ from visualizer.hunts.game.judging import spans_in
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.referee.groups import Span
 from visualizer.usercode.game.process import identity_of
-from visualizer.usercode.game.protocol import GameReply, Route, holds_of, is_tampered
+from visualizer.usercode.game.protocol import GameReply, Route, has_edits, holds_of, is_unsettled
 from visualizer.usercode.protocol import RawFailure
 
 _KEPT_FRAMES = 40
@@ -30,7 +30,7 @@ def sighted(
     route: Route, what: Span | RawFailure, frames: Sequence[GameFrame] = ()
 ) -> RouteSighting:
     solid = what.first.solid if isinstance(what, Span) else None
-    cost = len(holds_of(route)) + len(route) / 40 + PLACING_COST * is_tampered(route)
+    cost = len(holds_of(route)) + len(route) / 40 + PLACING_COST * has_edits(route)
     symptom, place = symptom_of(what), solid.box if solid else len(route)
     if isinstance(what, Span) and solid and frames:
         # What is meant at one kind of solid must not crowd out a fault at another.
@@ -64,5 +64,5 @@ def sightings_in(
         yield sighted(route[: span.worst_tick], span, shown)
     if reply.failure and reply.failure.kind != "unsupported":
         played = route[: max(since + reply.played, 1)] if reply.played else route
-        if not is_tampered(played):
+        if not is_unsettled(played):
             yield sighted(played, reply.failure, frames[-_KEPT_FRAMES:])

@@ -30,8 +30,9 @@ from visualizer.usercode.game.protocol import (
     Start,
     Watched,
     edits_in,
+    has_edits,
     holds_of,
-    is_tampered,
+    is_unsettled,
 )
 from visualizer.usercode.game.script import Game, is_its_own_fault, why_it_did_not_start
 from visualizer.usercode.languages import PYTHON_AGENT
@@ -76,7 +77,7 @@ class Failures:
             self.unsupported = self.unsupported or raw
             return
         known = self.faults.get(identity := identity_of(raw))
-        if known is None or len(route) < len(known[0]):
+        if known is None or (has_edits(route), len(route)) < (has_edits(known[0]), len(known[0])):
             self.faults[identity] = route, raw
         if raw.kind == "hung":
             self._hangs += 1
@@ -308,7 +309,9 @@ class GameProcess:
         reply = self._ask(request, seconds + (len(route) - since) / 10)
         self.frames += reply.played
         self.has_scrolled |= any(reply.scroll)
-        if reply.failure and not is_tampered(played := route[: since + reply.played]):
+        played = route[: since + reply.played] if reply.failure else ()
+        is_our_doing = is_unsettled(played) or (self._is_rough and has_edits(played))
+        if reply.failure and not is_our_doing:
             self.failures.add(played or (IDLE,), reply.failure)
         return reply
 

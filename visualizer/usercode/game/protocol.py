@@ -92,6 +92,8 @@ class Input(NamedTuple):
 Route = tuple[Input, ...]
 """From the game's start, with one for each frame."""
 IDLE = Input()
+SETTLING_FRAMES = 6
+"""What happens so soon after we have put the player somewhere is our doing."""
 
 
 @cache
@@ -117,10 +119,14 @@ def edits_in(route: Iterable[Input]) -> dict[int, tuple[Edit, ...]]:
     return {index: held.edits for index, held in enumerate(route) if held.edits}
 
 
-def is_tampered(route: Iterable[Input]) -> bool:
-    """Whether it changes the game in a way that the user has not asked for."""
-    edits = (edit for held in route for edit in held.edits)
+def is_unsettled(route: Sequence[Input]) -> bool:
+    """Whether it ends just after an edit that the user has not asked for."""
+    edits = (edit for held in route[-SETTLING_FRAMES:] for edit in held.edits)
     return not all(isinstance(edit, Place) and edit.is_asked for edit in edits)
+
+
+def has_edits(route: Iterable[Input]) -> bool:
+    return any(held.edits for held in route)
 
 
 def in_words(route: Sequence[Input], long_from_ms: int = 50) -> list[str]:

@@ -64,7 +64,11 @@ class Suspect:
             return self._is_its_own_step() and self._is_solid_after(before)
         if kind == INSIDE.name:
             return self._was_there_before() and self._is_solid_after(self.span.tick)
-        return self._is_shaken() if kind == JITTER.name else self._is_held_back()
+        return (
+            self._is_shaken()
+            if kind == JITTER.name
+            else self._is_held_back() and not self._is_a_jump()
+        )
 
     @property
     def _fault(self) -> Fault:
@@ -114,6 +118,18 @@ class Suspect:
         )
         gains = [(b.origin - a.origin).dot(way) for a, b in zip(one, other, strict=False)]
         return max(gains[:2], default=0) >= PIXEL
+
+    def _is_a_jump(self) -> bool:
+        """A jump needs the floor too, but without its key the player is not sent back."""
+        route, tick, move = self.replay.route, self.span.tick, self._move
+        way, steering = OUTWARD[self._fault.side or "top"], self.lab.controls.directions.values()
+        then = [
+            holding(*(k for k in held.keys if k in steering)) for held in route[tick - 1 : tick]
+        ]
+        if move.moved.dot(way) >= 0 or then[0].keys == route[tick - 1].keys:
+            return False
+        path = self.lab.path(route[: tick - 1], then)
+        return bool(path) and (path[0].origin - move.start.origin).dot(way) >= 0
 
     def _is_shaken(self) -> bool:
         clearing = self.lab.clearing(self._move.end.grown(reach_of(self._move.end)))
