@@ -5,7 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from visualizer.core.geometry import Box
-from visualizer.hunts.game.experiments.layouts import Contact, best_layout, measured, telling_fields
+from visualizer.hunts.game.experiments.layouts import (
+    MemberContact,
+    best_layout,
+    measured,
+    telling_fields,
+)
 from visualizer.hunts.game.level import beside
 from visualizer.usercode.game.protocol import MemberTable
 
@@ -20,7 +25,7 @@ MET = [("left", 5, 0), ("right", 6, 7), ("right", 2, 11), ("bottom", 8, 3), ("bo
 def contacts(body, cell_at, seen=lambda box: box):
     for side, row, column in MET:
         box = seen(beside(body, side, cell_at(row, column)))
-        yield Contact(side, box, {"at[0]": row, "at[1]": column})
+        yield MemberContact(side, box, {"at[0]": row, "at[1]": column})
 
 
 @given(st.integers(8, 96), st.sampled_from([0, 130, -200]), st.booleans())

@@ -26,7 +26,7 @@ Cell = Scalar | Box
 """One value of the game's, as it is reported."""
 
 
-class Source(Struct, frozen=True):
+class SolidSource(Struct, frozen=True):
     """A collection of the game's that may hold solids, and how to read its members.
 
     An *accessor* is an expression in `each`, which is a member, and `at`, the numbers in its keys.
@@ -65,7 +65,7 @@ class Place(Struct, frozen=True, tag=True):
 
 
 class TakeAway(Struct, frozen=True, tag=True):
-    source: Source
+    source: SolidSource
     area: Box | None = None
     """Only the members that reach into this."""
     spared: Box | None = None
@@ -158,8 +158,8 @@ class Watched(Struct, frozen=True):
 
     player: str
     """A rectangle, four numbers, or the x, y and radius of a circle."""
-    solids: tuple[Source, ...] = ()
-    anchor: Source | None = None
+    solids: tuple[SolidSource, ...] = ()
+    anchor: SolidSource | None = None
     """For a game that may scroll by moving its tiles. Places are measured from these."""
     handles: tuple[Handle, ...] = ()
     place: str = ""

@@ -20,7 +20,7 @@ _LARGEST_PITCH = 160
 _INSET_COST, _ORIGIN_COST = 0.05, 2.0
 
 
-class Contact(NamedTuple):
+class MemberContact(NamedTuple):
     side: Side
     body: Box
     member: Mapping[str, Cell]
@@ -185,7 +185,7 @@ def _spacing_of(values: Sequence[float]) -> float:
 
 
 def best_layout(
-    table: MemberTable, contacts: Sequence[Contact], is_sized: bool
+    table: MemberTable, contacts: Sequence[MemberContact], is_sized: bool
 ) -> tuple[BoxLayout, dict[Side, float]] | None:
     """With how far beyond the members' faces each side of the body is held."""
     best, least = None, math.inf
@@ -215,18 +215,18 @@ def _oddness_of(body: Box) -> float:
     return 10 * sum(misses) + abs(body.width - body.height) / 10
 
 
-def _offset(box: Box, contact: Contact) -> float:
+def _offset(box: Box, contact: MemberContact) -> float:
     return edge(contact.body, contact.side) - edge(box, OPPOSITE[contact.side])
 
 
-def _offsets(boxes: Sequence[Box], contacts: Sequence[Contact]) -> dict[Side, float]:
+def _offsets(boxes: Sequence[Box], contacts: Sequence[MemberContact]) -> dict[Side, float]:
     pairs = list(zip(boxes, contacts, strict=True))
     found = {side: [_offset(*each) for each in pairs if each[1].side == side] for side in SIDES}
     return {side: statistics.median(offsets) for side, offsets in found.items() if offsets}
 
 
 def _origin_of(
-    pitch: float, boxes: Sequence[Box], contacts: Sequence[Contact], is_sized: bool
+    pitch: float, boxes: Sequence[Box], contacts: Sequence[MemberContact], is_sized: bool
 ) -> Vec:
     """A body that is held deeper on one side than the other has a bug, which is no origin."""
     offsets, origin = _offsets(boxes, contacts), []
@@ -248,7 +248,10 @@ def _origin_of(
 
 
 def _error(
-    boxes: Sequence[Box], contacts: Sequence[Contact], offsets: Mapping[Side, float], is_sized: bool
+    boxes: Sequence[Box],
+    contacts: Sequence[MemberContact],
+    offsets: Mapping[Side, float],
+    is_sized: bool,
 ) -> float:
     """Each side must be held at one depth, by a member that is in front of it."""
     error = 0.0

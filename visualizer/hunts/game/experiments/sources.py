@@ -16,10 +16,10 @@ from visualizer.hunts.game.experiments.layouts import (
 )
 from visualizer.hunts.game.experiments.steered import owner_of
 from visualizer.usercode.agents.python.game.spellings import TESTED
-from visualizer.usercode.game.protocol import CollisionTest, GameState, MemberTable, Source
+from visualizer.usercode.game.protocol import CollisionTest, GameState, MemberTable, SolidSource
 
 _MOST_SOURCES, _MOST_BLANKS, _MOST_ALIKE = 24, 3, 3
-WHATEVER_IS_TESTED = Source(TESTED, "each[0]", fields=("'Rect'", "each[1]"), removal="move")
+WHATEVER_IS_TESTED = SolidSource(TESTED, "each[0]", fields=("'Rect'", "each[1]"), removal="move")
 
 
 class Candidates:
@@ -31,7 +31,7 @@ class Candidates:
         self.tables = {name: table for name, table in state.tables.items() if told in ("", name)}
         self.tested = {box for test in tests for box in (test.one, test.other)}
 
-    def with_boxes(self) -> Iterator[Source]:
+    def with_boxes(self) -> Iterator[SolidSource]:
         """Those that the game was seen to test come first, and then the largest."""
         ranked = []
         for holder, table in self.tables.items():
@@ -48,18 +48,18 @@ class Candidates:
         singles = {n: box for n, box in self._state.boxes.items() if self._told in ("", n)}
         lone = (name for name, box in singles.items() if box not in members)
         for name in sorted(lone, key=lambda n: singles[n] not in self.tested)[:_MOST_SOURCES]:
-            yield Source(name, "each", fields=("'Rect'",), removal="move")
+            yield SolidSource(name, "each", fields=("'Rect'",), removal="move")
 
-    def laid_out(self, holder: str, layout: BoxLayout) -> Source:
+    def laid_out(self, holder: str, layout: BoxLayout) -> SolidSource:
         table = self.tables[holder]
-        source = Source(holder, layout.accessor, fields=self._fields_of(holder, layout))
+        source = SolidSource(holder, layout.accessor, fields=self._fields_of(holder, layout))
         if table.is_grid and layout.rect:
             return replace(source, removal="move")
         return (
             replace(source, pitch=layout.pitch) if table.is_grid and layout.is_by_index else source
         )
 
-    def masks(self, body: Vec) -> Iterator[Source]:
+    def masks(self, body: Vec) -> Iterator[SolidSource]:
         """A mask has no place, but the game keeps a rectangle of its size in order to draw it."""
         state, by_mask = self._state, [test for test in self._tests if test.is_by_mask]
         tested = {box.size for test in by_mask for box in (test.one, test.other)} - {body}
@@ -75,11 +75,11 @@ class Candidates:
             rect = min(rects, key=lambda each: owner_of(each) != owner_of(name), default=at_zero)
             removal: Literal["clear", "move"] = "clear" if name in state.masks else "move"
             if alike[size] <= _MOST_ALIKE:  # Or else they are tiles, and are in a list.
-                yield Source(
+                yield SolidSource(
                     f"[({rect}, {name})]", "each[0]", "each[1]", ("'Mask'",), removal=removal
                 )
 
-    def without_boxes(self, with_rects: bool) -> Iterator[Source]:
+    def without_boxes(self, with_rects: bool) -> Iterator[SolidSource]:
         """A grid's commonest cell is not always its empty one, so several are tried."""
         likely = [name for name, table in self.tables.items() if _has_places(table, with_rects)]
         for holder in sorted(likely, key=lambda name: -self.tables[name].count)[:_MOST_SOURCES]:
@@ -87,8 +87,8 @@ class Candidates:
             if table.is_grid or ("each" in fields and "at[0]" in table.columns):
                 kinds = Counter(zip(*(table.columns[field] for field in fields), strict=True))
                 for blank, _ in kinds.most_common(_MOST_BLANKS):
-                    yield Source(holder, fields=fields, blank=blank)
-            yield Source(holder, fields=fields)
+                    yield SolidSource(holder, fields=fields, blank=blank)
+            yield SolidSource(holder, fields=fields)
 
     def mask_accessor(self, holder: str) -> str:
         """A mask is reported as None, and `collide_mask` makes do with a sprite's image."""

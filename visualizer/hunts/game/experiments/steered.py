@@ -8,7 +8,7 @@ from visualizer.core.geometry import ZERO, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.experiments.layouts import boxes_in
 from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL
-from visualizer.usercode.game.protocol import IDLE, GameState, Input, Route, Source, holding
+from visualizer.usercode.game.protocol import IDLE, GameState, Input, Route, SolidSource, holding
 
 _MOST_KEYS, _MOST_XS, _MOST_PARTNERS, _FEWEST_TILES = 9, 24, 6, 3
 _SIDEWAYS = ("left", "right", "a", "d")
@@ -29,7 +29,7 @@ class SteeredNumbers:
         self.values = {name: at for name, at in self.idle.numbers.items() if at is not None}
         self.moves: dict[str, dict[str, float]] = {}
         """For each number that is steered, what each key does to it."""
-        self._anchor: Source | None = None
+        self._anchor: SolidSource | None = None
         self._changed: set[str] = set()
         for key in keys[:_MOST_KEYS]:
             self._note_moves(key, state_after(holding(key)))
@@ -48,7 +48,7 @@ class SteeredNumbers:
     def is_steered(self, box: str) -> bool:
         return not self.moves.keys().isdisjoint(self.corner_of(box))
 
-    def anchor_for(self, box: str) -> Source | None:
+    def anchor_for(self, box: str) -> SolidSource | None:
         """The tiles that go past it, if it does not itself move."""
         return None if self.corner_of(box)[0] in self._changed else self._anchor
 
@@ -82,14 +82,14 @@ class SteeredNumbers:
             if move := now - before - scrolled.get(name, 0):
                 self.moves.setdefault(name, {})[key] = move
 
-    def _shifts_in(self, state: GameState) -> Iterator[tuple[Vec, Source]]:
+    def _shifts_in(self, state: GameState) -> Iterator[tuple[Vec, SolidSource]]:
         for holder, table in state.tables.items():
             was = boxes_in(self.idle.tables[holder]) if holder in self.idle.tables else {}
             for accessor, boxes in boxes_in(table).items():
                 pairs = list(zip(was.get(accessor, ()), boxes, strict=False))
                 shifts = {after.origin - before.origin for before, after in pairs}
                 if len(pairs) >= _FEWEST_TILES and len(shifts) == 1 and ZERO not in shifts:
-                    yield shifts.pop(), Source(holder, accessor)
+                    yield shifts.pop(), SolidSource(holder, accessor)
 
     def _likely_xs(self) -> Iterator[str]:
         """A player that runs by itself has only its y steered, and its x is kept next to that."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.experiments.lab import Lab, edited
-from visualizer.hunts.game.experiments.layouts import Contact
+from visualizer.hunts.game.experiments.layouts import MemberContact
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.tolerances import (
@@ -31,7 +31,7 @@ from visualizer.usercode.game.protocol import (
     MemberTable,
     Place,
     Route,
-    Source,
+    SolidSource,
     TakeAway,
     holding,
 )
@@ -199,12 +199,14 @@ def solids_at(stop: Stop, kinds: Kinds) -> list[Thing]:
     return [t for t in stop.near if t.box.overlap(ahead) and kinds.of(t.kind) != "prop"]
 
 
-def frees(lab: Lab, source: Source, stop: Stop) -> bool:
+def frees(lab: Lab, source: SolidSource, stop: Stop) -> bool:
     """Whether the player goes on with all of it taken away."""
     return _pressed_on(lab, stop, TakeAway(source))[0] >= PIXEL
 
 
-def contact_at(lab: Lab, stop: Stop, source: Source, table: MemberTable) -> Contact | None:
+def contact_at(
+    lab: Lab, stop: Stop, source: SolidSource, table: MemberTable
+) -> MemberContact | None:
     """By bisection: the member that is the last to go, of the fewest that must."""
     if not frees(lab, source, stop):
         return None
@@ -217,4 +219,4 @@ def contact_at(lab: Lab, stop: Stop, source: Source, table: MemberTable) -> Cont
         else:
             low = middle
     member = dict(zip(table.columns, cells, strict=False))
-    return Contact(stop.side, _closest(lab, stop), member) if cells else None
+    return MemberContact(stop.side, _closest(lab, stop), member) if cells else None

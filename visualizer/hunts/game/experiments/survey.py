@@ -29,7 +29,7 @@ from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.kinds import Conduct, Kinds
 from visualizer.hunts.game.tolerances import BLINK_SHARE, PIXEL
 from visualizer.referee.solids import SIDES, Side
-from visualizer.usercode.game.protocol import IDLE, GameState, Route, SolidKind, Source
+from visualizer.usercode.game.protocol import IDLE, GameState, Route, SolidKind, SolidSource
 
 _MOST_MEMBERS, _MOST_KINDS, _STOPS_A_SIDE, _FEWEST_TILES = 20_000, 48, 3, 4
 _MOST_EXPERIMENTS = 1200
@@ -49,7 +49,7 @@ class Survey:
         """What the game tests the player against, but that it could not be brought to."""
         self.untried: list[str] = []
         """The holders that there were no experiments left for."""
-        self._tried: set[Source] = set()
+        self._tried: set[SolidSource] = set()
         self.lines_a_frame = sum(lab.run(opening, (IDLE,), covered=1).covered.values())
         """Of the game's own code, which tells how slow it is without a clock."""
         self._wandered_with, (stops, places) = lab.watched, wander(lab, opening)
@@ -110,13 +110,15 @@ class Survey:
 
     # Things that have boxes
 
-    def _everything_with(self, sources: Sequence[Source]) -> tuple[Box | None, Sequence[Thing]]:
+    def _everything_with(
+        self, sources: Sequence[SolidSource]
+    ) -> tuple[Box | None, Sequence[Thing]]:
         known = self.lab.watched
         self.lab.watch(solids=(*known.solids, *sources))
         found, self.lab.watched = self.lab.everything(self._start), known
         return found
 
-    def _try_all(self, sources: Sequence[Source], only_tested: bool = False) -> None:
+    def _try_all(self, sources: Sequence[SolidSource], only_tested: bool = False) -> None:
         held, tested = {each.holder for each in self.lab.watched.solids}, self._candidates.tested
         fresh = [each for each in sources if each not in self._tried and each.holder not in held]
         if not fresh or (only_tested and not tested):
@@ -137,7 +139,7 @@ class Survey:
                 self.untried.append(source.holder)
 
     def _try(
-        self, source: Source, body: Box, own: Sequence[Thing], things: Sequence[Thing]
+        self, source: SolidSource, body: Box, own: Sequence[Thing], things: Sequence[Thing]
     ) -> bool:
         """It is added to what is watched if any kind of its members is solid."""
         lab, known, by_kind = self.lab, self.lab.watched, defaultdict[SolidKind, list[Thing]](list)
@@ -149,7 +151,7 @@ class Survey:
             and source.removal == "remove"
             and not source.pitch
         ):
-            lab.watch(anchor=Source(source.holder, source.box))
+            lab.watch(anchor=SolidSource(source.holder, source.box))
         for thing in own:
             by_kind[thing.kind].append(thing)
         others = [*own, *(thing for thing in things if self.kinds.of(thing.kind) != "prop")]
@@ -179,7 +181,7 @@ class Survey:
             return Conduct("solid", conduct.depths if conduct else {}, is_proven=False)
         return conduct
 
-    def _keep(self, source: Source, found: Mapping[SolidKind, Conduct]) -> None:
+    def _keep(self, source: SolidSource, found: Mapping[SolidKind, Conduct]) -> None:
         self.kinds.known |= found
         self.unmet = {k: each for k, each in self.unmet.items() if k.holder != source.holder}
         self.props = {k: each for k, each in self.props.items() if k.holder != source.holder}
@@ -239,7 +241,7 @@ class Survey:
                 left = self._unexplained(left)
         return left
 
-    def _lay_out(self, source: Source, stops: Sequence[Stop]) -> bool:
+    def _lay_out(self, source: SolidSource, stops: Sequence[Stop]) -> bool:
         """It is added to what is watched, if the places of its members can be worked out."""
         if source.mask:
             self._keep(source, {SolidKind(source.holder, ("Mask",)): Conduct("solid")})

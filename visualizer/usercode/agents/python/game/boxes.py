@@ -9,7 +9,7 @@ from typing import Any
 import pygame
 
 RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))
-Four = tuple[float, float, float, float]
+PlainBox = tuple[float, float, float, float]
 _LONGEST_TEXT = 40
 _SPRITES = {"_Sprite__rect": "rect", "_Sprite__image": "image"}
 
@@ -36,7 +36,7 @@ def is_a_number(value: object) -> bool:
     return _is_a_number_type(kind)
 
 
-def box_of(value: Any) -> Four | None:
+def box_of(value: Any) -> PlainBox | None:
     """Of a rectangle, or of four numbers. Three are a circle's x, y and radius."""
     if not is_a_rect(value):
         if not (isinstance(value, tuple | list) and all(map(is_a_number, value))):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..values import Message
-from .boxes import Four, box_of, is_a_rect, plain
+from .boxes import PlainBox, box_of, is_a_rect, plain
 from .members import Member, members_of, remove
 from .names import Names
 from .sampling import Sampler, kind_of
@@ -49,7 +49,7 @@ class Editor:
             for box in (edit["area"], edit["spared"])
         )
 
-        def is_taken(box: Four | None) -> bool:
+        def is_taken(box: PlainBox | None) -> bool:
             if box is None:
                 return area is None
             return (not area or _overlap(box, area)) and not (spared and _overlap(box, spared))
@@ -94,5 +94,5 @@ class Editor:
         )
 
 
-def _overlap(one: Four, other: Four) -> bool:
+def _overlap(one: PlainBox, other: PlainBox) -> bool:
     return all(-one[axis + 2] < one[axis] - other[axis] < other[axis + 2] for axis in (0, 1))

@@ -9,7 +9,7 @@ from typing import Any
 import pygame
 
 from ..values import Message
-from .boxes import Four, box_of, plain
+from .boxes import PlainBox, box_of, plain
 from .members import Member, is_a_grid, members_of
 from .names import Names
 from .scrolling import Scroll
@@ -96,7 +96,7 @@ class Sampler:
         """After we have changed the game."""
         self._nearby, self._last = [Nearby(self._names, each.source) for each in self._nearby], None
 
-    def player(self) -> Four | None:
+    def player(self) -> PlainBox | None:
         return box_of(self._names.value_or_none(self.watched["player"]))
 
     def holders_of_the_player(self) -> set[int]:
@@ -104,7 +104,7 @@ class Sampler:
         owners = _owners_in(self.watched["player"])
         return {id(self._names.value_or_none(each)) for each in owners} - {id(None)}
 
-    def holder_of(self, source: Message, player: Four) -> Any:
+    def holder_of(self, source: Message, player: PlainBox) -> Any:
         if source["holder"] != TESTED:
             return self._names.value_or_none(source["holder"])
         return [
@@ -142,7 +142,7 @@ class Sampler:
             [place, things, self._index_of(mask), is_round] if mask or is_round else [place, things]
         )
 
-    def _told_of(self, source: Message, member: Member, kind: list[Any], box: Four) -> Any:
+    def _told_of(self, source: Message, member: Member, kind: list[Any], box: PlainBox) -> Any:
         index = self.kinds.setdefault((source["holder"], tuple(kind)), len(self.kinds))
         mask = (
             self._index_of(self._names.reader(source["mask"])(member)) if source["mask"] else None
@@ -163,7 +163,7 @@ class Sampler:
             self._pixels[id(shape)] = known
         return self.masks.setdefault(known[2], len(self.masks))
 
-    def _window(self, box: Four) -> pygame.Rect:
+    def _window(self, box: PlainBox) -> pygame.Rect:
         """On a grid, so that the same boxes are near for many frames."""
         rect = pygame.Rect(box)
         last, self._last = self._last, rect
@@ -182,7 +182,7 @@ def _owners_in(expression: str) -> list[str]:
     return [expression, *(ast.unparse(step.value) for step in steps)]
 
 
-def _is_further(box: Four, own: Four, player: Four) -> bool:
+def _is_further(box: PlainBox, own: PlainBox, player: PlainBox) -> bool:
     """A tile may be of the player's size, but is not so near to where the player is."""
     one, other = (abs(each[0] - player[0]) + abs(each[1] - player[1]) for each in (box, own))
     return other < 2 * max(player[2:]) and (box[2:] != player[2:] or one > other)

@@ -10,7 +10,7 @@ import pygame
 
 from ..following import FOLLOWER
 from ..ledger import source_of
-from .boxes import RECTS, Four, box_of
+from .boxes import RECTS, PlainBox, box_of
 from .patching import replace_methods
 
 _LIST_TESTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
@@ -19,9 +19,9 @@ FAR_PX = 1_000_000
 _Hook = Callable[..., Any]
 
 
-class Test(NamedTuple):
-    one: Four
-    other: Four
+class SeenTest(NamedTuple):
+    one: PlainBox
+    other: PlainBox
     is_hit: bool
     is_by_mask: bool
     function: str
@@ -38,11 +38,11 @@ class Drawn(NamedTuple):
 class Spy:
     def __init__(self, owns: Callable[[str], bool]) -> None:
         self._owns = owns
-        self.tests: list[Test] = []
+        self.tests: list[SeenTest] = []
         self.drawn: list[Drawn] = []
         self.pointed_at: list[tuple[float, ...]] = []
         """The rectangles that a point was tested against, as a menu tests the mouse."""
-        self.is_gone: Callable[[Four], bool] | None = None
+        self.is_gone: Callable[[PlainBox], bool] | None = None
         """Such a rectangle is moved far off as it is tested, even one that has just been made."""
         self._hooks: list[tuple[Any, str, _Hook]] = []
         self._originals: list[Any] = []
@@ -105,7 +105,7 @@ class Spy:
         write = {} if index is None else FOLLOWER.ledger.writes[index]
         at = (write["file"], write["line"]) if "line" in write else None
         placed = float(offset[0]), float(offset[1]), two[0], two[1]
-        self.tests.append(Test((0, 0, one[0], one[1]), placed, bool(result), True, "", at))
+        self.tests.append(SeenTest((0, 0, one[0], one[1]), placed, bool(result), True, "", at))
         return result
 
     def _note(self, own: Any, other: Any) -> None:
@@ -127,7 +127,7 @@ class Spy:
         is_theirs = self._owns(caller.f_code.co_filename) or caller.f_globals is vars(pygame.sprite)
         if one and two and is_theirs and len(self.tests) < _MOST_SEEN:
             is_hit = all(-one[2 + i] < one[i] - two[i] < two[2 + i] for i in (0, 1))
-            self.tests.append(Test(one, two, is_hit, False, caller.f_code.co_name))
+            self.tests.append(SeenTest(one, two, is_hit, False, caller.f_code.co_name))
 
     def _remove_if_gone(self, rect: Any) -> None:
         if self.is_gone and isinstance(rect, RECTS) and self.is_gone(box_of(rect) or (0, 0, 0, 0)):
