@@ -96,7 +96,7 @@ def game_controls(ui: Ui, hunter: GameHunter) -> None:
     ui.wide_button(
         "Hunt",
         hunter.hunt,
-        "Play it with no window for half a minute, and list what goes wrong (H)",
+        "Play it with no window for about a minute, and list what goes wrong (H)",
         lit=is_new,
     )
     if hunter.playing and hunter.playing.is_running:

@@ -32,7 +32,7 @@ from visualizer.workspace.sources import OpenFile
 from visualizer.workspace.view import Moment
 
 SPAN = 240
-_HUNTING = "Your game is being played out of sight. This takes about half a minute."
+_HUNTING = "Your game is being played out of sight. This may take a minute."
 
 
 def values_in(lines: Lines) -> dict[str, Any]:
