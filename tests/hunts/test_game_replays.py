@@ -91,6 +91,7 @@ def test_a_fault_that_is_only_dodged_is_not_fixed(replayed, edit):
     assert status != 0 and outcome != "fixed"
 
 
+@pytest.mark.slow
 def test_a_find_outlives_a_change_of_every_name(replayed):
     assert replayed(disguised(TOWERS)) == (1, "still there", [])
     assert replayed(disguised(MENDED)) == (0, "fixed", [])

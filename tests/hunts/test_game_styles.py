@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PIL import Image
 
 from tests.helpers import ROOT, unavailable
 from tests.hunts import games
@@ -114,9 +115,8 @@ def test_a_slower_diagonal_is_a_bias(hunted):
 def test_pygame_zero(hunted, tmp_path):
     if not (python := ROOT / ".venv" / "pygame" / "bin" / "python").exists():
         unavailable("there is no environment with Pygame Zero")
-    pygame = pytest.importorskip("pygame")
     (tmp_path / "images").mkdir()
-    pygame.image.save(pygame.Surface((30, 40)), tmp_path / "images" / "elf.png")
+    Image.new("RGB", (30, 40)).save(tmp_path / "images" / "elf.png")
     source = """
 import pgzrun
 WIDTH, HEIGHT = 400, 300

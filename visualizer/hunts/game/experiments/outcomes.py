@@ -71,11 +71,15 @@ class Approach:
         if max(steps[:first], default=0) > reach or not path[first].overlap(
             self._boxes[first].grown(reach)
         ):
-            return PASSES  # It has respawned, or been sent elsewhere.
+            # It has been sent elsewhere. That says nothing of a thing that it would have missed.
+            return PASSES if any(map(Box.overlap, free, self._boxes)) else None
         if self._is_thrown(first, free[first]):
             return TrialOutcome(0, is_thrown=True)
-        after = self._rooms[first : len(path)]
-        if (free[-1].origin - path[-1].origin).dot(OUTWARD[self._side]) <= 0:
+        after, outward = self._rooms[first : len(path)], OUTWARD[self._side]
+        # The free run counts only until the game sends it elsewhere, as it may beyond a solid.
+        leaps = (at for at in range(first, len(path) - 1) if steps[at] > reach_of(path[first]))
+        last = next(leaps, -1)
+        if (free[last].origin - path[last].origin).dot(outward) <= 0:
             return PASSES
         if is_rising:  # It does not stay there, and the thing may break.
             return TrialOutcome(-min(after)) if min(after[1:] or after) > -step else PASSES
