@@ -193,9 +193,9 @@ def test_an_exported_function_debugs_like_the_built_in(cli, own_file):
         ("raise SystemExit", "sys.exit"),
     ],
 )
-def test_a_broken_function_is_shown_and_not_fatal(cli, own_file, request, body, words):
-    if "stopped" in words:
-        request.getfixturevalue("short_patience")
+def test_a_broken_function_is_shown_and_not_fatal(cli, own_file, monkeypatch, body, words):
+    # On a busy machine the clock must not stop a function before its count of tests does.
+    monkeypatch.setattr(limits, "CALL_SECONDS", 0.3 if "stopped" in words else 60)
     own_file.write_text(f"def f(is_solid, x, y, previous):\n    {body}\n")
     outcome = cli("probe", HILLS, "--at", "240,170", "--json", "--method", f"{own_file}:f")
     assert (outcome.status, outcome.lines[0]["status"]) == (0, "no-surface")
