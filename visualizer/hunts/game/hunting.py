@@ -125,7 +125,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                     yield
                     shown = time.monotonic()
             self._seconds = time.monotonic() - began
-            self._in_the_lab(coverage.look_into_stops, False)
+            # A pass rests on this last look, so the clock may not skip it.
+            self._result_of(self._threads[0].submit(coverage.look_into_stops, False))
         except InputError as error:  # What has been seen so far still counts.
             self.stop = self.stop or str(error).rstrip(".")
 
