@@ -1,14 +1,23 @@
 """How long work reports its progress, and learns that it is no longer wanted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from typing import TypeVar
 
+T = TypeVar("T")
 Progress = Callable[[float], None]
 """Called with the share that is done, from 0 to 1. It raises to cancel the work."""
 
 
 def unwatched(share: float) -> None:
     """The Progress of work that nobody is watching."""
+
+
+def tracked(items: Sequence[T], progress: Progress) -> Iterator[T]:
+    """Each item, after reporting how many came before it."""
+    for index, item in enumerate(items):
+        progress(index / len(items))
+        yield item
 
 
 def part_of(progress: Progress, index: int, count: int) -> Progress:

@@ -11,6 +11,7 @@ from typing import Any
 
 from imgui_bundle import imgui
 
+from visualizer.core.text import tidy_list
 from visualizer.platformer.files import SCENE_FORMATS
 from visualizer.platformer.scenes.scene import Keys
 from visualizer.window.ui import Ui
@@ -163,10 +164,9 @@ def _copy(ui: Ui) -> None:
             record["engine"] = {
                 "name": convention.engines,
                 "angle": round(convention.angle(result.normal_deg), 6),
-                "normal": [round(part, 6) + 0.0 for part in convention.vector(result.normal)],
+                "normal": tidy_list(convention.vector(result.normal)),
             }
-        imgui.set_clipboard_text(json.dumps(record))
-        ui.workspace.notices.post("Copied the result as JSON")
+        ui.copy(json.dumps(record), "the result as JSON")
 
 
 def _escape(ui: Ui) -> None:
@@ -178,6 +178,10 @@ def _escape(ui: Ui) -> None:
 
 def _flip(owner: object, name: str) -> None:
     setattr(owner, name, not getattr(owner, name))
+
+
+def _flipping(name: str) -> Callable[[Ui], None]:
+    return lambda ui: _flip(ui, name)
 
 
 def _acting(action: Callable[[Workspace], object]) -> Callable[[Ui], object]:
@@ -209,12 +213,9 @@ COMMANDS = {
     "screenshot": Command(
         "Save a screenshot", "F12", lambda ui: setattr(ui, "screenshot_scale", 1)
     ),
-    "export": Command("Save a figure", "Ctrl+E", lambda ui: _flip(ui, "show_export")),
+    "export": Command("Save a figure", "Ctrl+E", _flipping("show_export")),
     "export code": Command(
-        "Export code for my game",
-        "Ctrl+Shift+E",
-        lambda ui: _flip(ui, "show_code_export"),
-        subjects=_IMAGE,
+        "Export code for my game", "Ctrl+Shift+E", _flipping("show_code_export"), subjects=_IMAGE
     ),
     "marks": Command(
         "Labels and arrows", "L", _toggle_marks, is_on=lambda ui: ui.workspace.marking.is_on
@@ -272,16 +273,14 @@ COMMANDS = {
         lambda ui: ui.workspace.preferences.toggle_overlay("grid"),
         is_on=lambda ui: "grid" not in ui.workspace.preferences.hidden,
     ),
-    "panels": Command(
-        "Side panel", "P", lambda ui: _flip(ui, "show_panels"), is_on=lambda ui: ui.show_panels
-    ),
+    "panels": Command("Side panel", "P", _flipping("show_panels"), is_on=lambda ui: ui.show_panels),
     "theme": Command(
         "Light theme",
         "T",
         lambda ui: ui.workspace.preferences.toggle_theme(),
         is_on=lambda ui: ui.workspace.preferences.theme == "light",
     ),
-    "help": Command("Keys and mouse", "F1", lambda ui: _flip(ui, "show_help")),
+    "help": Command("Keys and mouse", "F1", _flipping("show_help")),
     "escape": Command("Dismiss or cancel", "Esc", _escape),
 }
 

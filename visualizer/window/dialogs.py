@@ -78,11 +78,8 @@ def _contract(ui: Ui, suffix: str) -> None:
         "wants to make and the solids near it, and it returns where the body ends up."
     )
     suffixes = {LANGUAGES[each].title: each for each in _CONTRACTS}
-
-    def show(title: str) -> None:
-        ui.move_suffix = suffixes[title]
-
-    ui.segments(LANGUAGES[suffix].title, dict.fromkeys(suffixes, ""), show)
+    tips = dict.fromkeys(suffixes, "")
+    ui.segments(LANGUAGES[suffix].title, tips, lambda to: setattr(ui, "move_suffix", suffixes[to]))
     outline, words = _CONTRACTS[suffix]
     with in_font(ui.fonts.mono, 15):
         ui.text(outline)
@@ -129,10 +126,7 @@ def _sprite_or_terrain(ui: Ui) -> None:
     path, as_terrain = ui.workspace.small_image
     words = f"{path.name} is small. Is it a sprite to move over this terrain, or a new terrain?"
     as_sprite = partial(sprites.use, ui.workspace, path)
-    answers: DialogButtons = {
-        "It is a sprite": as_sprite,
-        "It is terrain": as_terrain,
-    }
+    answers: DialogButtons = {"It is a sprite": as_sprite, "It is terrain": as_terrain}
     close = partial(setattr, ui.workspace, "small_image", None)
     modal(ui, "Sprite or terrain", partial(ui.text, words), answers, close)
 

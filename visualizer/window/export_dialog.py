@@ -246,10 +246,8 @@ class ExportDialog:
             return self.own_words
         if self.caption == "None" or self.kind == "Web page":
             return ""
-        usual = ui.workspace.mode.tick_word + " {tick}"
-        return (
-            _OF_TICKS.get(ui.workspace.mode.name, usual) if self._plays_ticks(ui) else "{sentence}"
-        )
+        mode, is_running = ui.workspace.mode, self._plays_ticks(ui)
+        return _OF_TICKS.get(mode.name, mode.tick_word + " {tick}") if is_running else "{sentence}"
 
     def _save(self, ui: Ui) -> None:
         """The dialog stays until the file is written, so that it can say what went wrong."""

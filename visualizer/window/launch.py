@@ -64,16 +64,15 @@ def _create_window(size: tuple[int, int], headless: bool) -> Any:
             scale = screen.get_scale() if sys.platform != "darwin" else 1
             width, height = fitted(size, screen.width / scale, screen.height / scale)
         colours = {"red_size": 8, "green_size": 8, "blue_size": 8, "double_buffer": True}
-        config = pyglet.gl.Config(
-            major_version=3, minor_version=3, forward_compatible=True, **colours
-        )
+        version = {"major_version": 3, "minor_version": 3, "forward_compatible": True}
+        config = pyglet.gl.Config(**version, **colours)
         window = pyglet.window.Window(
             width, height, "Collision Visualizer", resizable=True, config=config, file_drops=True
         )
     except Exception as error:
-        cause = str(error) or type(error).__name__
+        why = str(error) or type(error).__name__
         raise NoWindowError(
-            f"the window needs OpenGL 3.3, which is not available ({cause})"
+            f"the window needs OpenGL 3.3, which is not available ({why})"
         ) from None
     window.set_minimum_size(*(round(side * scale) for side in MINIMUM_SIZE))
     if sys.platform == "win32":

@@ -4,7 +4,7 @@ import re
 import webbrowser
 from functools import partial
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.geometry import Box, clamp
@@ -107,16 +107,11 @@ def _underline(ui: Ui, piece: Piece, terms: Glossary) -> None:
 
 
 def exported_code(ui: Ui, code: str) -> None:
-    def copy() -> None:
-        imgui.set_clipboard_text(code)
-        ui.workspace.notices.post("Copied the code")
-
     ui.heading("The exported code")
-    ui.wide_button("Copy the code", copy, lit=True)
-    imgui.begin_child("Exported", window_flags=imgui.WindowFlags_.horizontal_scrollbar)
-    with in_font(ui.fonts.mono, 14):
+    ui.wide_button("Copy the code", partial(ui.copy, code, "the code"), lit=True)
+    flags = imgui.WindowFlags_.horizontal_scrollbar
+    with imgui_ctx.begin_child("Exported", window_flags=flags), in_font(ui.fonts.mono, 14):
         ui.text(code, wrap=False)
-    imgui.end_child()
 
 
 def glossary_panel(ui: Ui) -> None:

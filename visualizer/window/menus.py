@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 
 from visualizer.tutorials.lessons import Track, course
 from visualizer.window import widgets
@@ -75,12 +75,7 @@ def _menu(ui: Ui, title: str, contents: Callable[[Ui], None], enabled: bool = Tr
 
 
 def _item(
-    ui: Ui,
-    title: str,
-    action: Action,
-    keys: str = "",
-    on: bool = False,
-    tip: str = "",
+    ui: Ui, title: str, action: Action, keys: str = "", on: bool = False, tip: str = ""
 ) -> None:
     chosen = imgui.menu_item_simple(widgets.literal(title), keys, on)
     ui.describe(title, widgets.printable(tip))
@@ -114,9 +109,8 @@ def _edit(ui: Ui) -> None:
 
 def _recent(ui: Ui) -> None:
     for name in ui.workspace.preferences.recent:
-        imgui.push_id(widgets.printable(name))
-        _item(ui, Path(name).name, partial(ui.guide.open, name), tip=name)
-        imgui.pop_id()
+        with imgui_ctx.push_id(widgets.printable(name)):
+            _item(ui, Path(name).name, partial(ui.guide.open, name), tip=name)
 
 
 def _samples(ui: Ui) -> None:

@@ -15,7 +15,6 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS, GESTURES, STEERING
 from visualizer.window.dialogs import code_export, move_dialog, questions
 from visualizer.window.lesson_bar import exported_code, glossary_panel, lesson_bar
-from visualizer.window.look import packed
 from visualizer.window.menus import menu_bar, tool_row
 from visualizer.window.painter import Painter
 from visualizer.window.panels import audit, ball, guide, probe, scene, trace, walk
@@ -115,13 +114,10 @@ def toasts(ui: Ui, canvas: Box) -> None:
     def toast(name: str, words: str, border: Colour) -> Iterator[None]:
         nonlocal top
         imgui.set_next_window_pos((canvas.left + 12, top))
-        imgui.push_style_color(imgui.Col_.border, packed(border))
-        imgui.begin(name, None, _FLAGS)
-        imgui.pop_style_color()
+        with widgets.in_colour(border, imgui.Col_.border):
+            imgui.begin(name, None, _FLAGS)
         imgui.align_text_to_frame_padding()
-        imgui.push_text_wrap_pos(width)
-        imgui.text_unformatted(widgets.printable(with_quotes(words)))
-        imgui.pop_text_wrap_pos()
+        widgets.wrapped_text(with_quotes(words), width)
         imgui.same_line(spacing=10)
         yield
         top += imgui.get_window_height() + 6

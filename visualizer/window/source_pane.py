@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from imgui_bundle import imgui
+from imgui_bundle import ImVec2, imgui, imgui_ctx
 from pygments import lex
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.lexers.special import TextLexer
@@ -56,10 +56,8 @@ def source_pane(ui: Ui, source: SourceLine) -> None:
         ui.text(f"It begins at line {root}", ui.theme.warning)
         ui.describe("root line")
     room = imgui.get_content_region_avail().y
-    with in_font(ui.fonts.mono, _FONT_SIZE):
-        imgui.begin_child("Source", (0, room * 0.7))
+    with in_font(ui.fonts.mono, _FONT_SIZE), imgui_ctx.begin_child("Source", ImVec2(0, room * 0.7)):
         _lines(ui, source, blamed, root)
-        imgui.end_child()
     ui.heading("Variables")
     imgui.begin_child("Variables")
     if not source.number:

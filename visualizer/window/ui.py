@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from imgui_bundle import imgui
+
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
 from visualizer.window.look import Fonts
@@ -59,6 +61,10 @@ class Ui(Widgets):
     def _usual_folder(self) -> Path:
         recent = self.workspace.preferences.recent
         return Path(recent[0]).parent if recent else Path.cwd()
+
+    def copy(self, text: str, what: str) -> None:
+        imgui.set_clipboard_text(text)
+        self.workspace.notices.post(f"Copied {what}")
 
     def ask_for_a_file(self, title: str, suffixes: Iterable[str], use: Apply[Path]) -> None:
         patterns = tuple(f"*{suffix}" for suffix in suffixes)

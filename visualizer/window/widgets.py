@@ -1,11 +1,11 @@
 """Controls in the house style. Each takes its value, and a function to call with a new one."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import Range
@@ -74,6 +74,17 @@ def literal(words: str) -> str:
     return printable(words).replace("#", "#\N{ZERO WIDTH SPACE}")
 
 
+def wrapped_text(words: str, right: float) -> None:
+    """It wraps at `right`: 0 is the edge of the window, and -1 nowhere."""
+    imgui.push_text_wrap_pos(right)
+    imgui.text_unformatted(printable(words))
+    imgui.pop_text_wrap_pos()
+
+
+def in_colour(colour: Colour, slot: int = imgui.Col_.text) -> AbstractContextManager[object]:
+    return imgui_ctx.push_style_color(slot, floats(colour))
+
+
 def _cut_to(words: str, width: float) -> str:
     if imgui.calc_text_size(words := printable(words)[:200]).x <= width:
         return words
@@ -113,9 +124,7 @@ class Widgets:
         corner = imgui.get_item_rect_min()
         self.landmarks[name] = Box(corner.x, corner.y, *imgui.get_item_rect_size())
         if tip and not imgui.is_item_active() and imgui.begin_item_tooltip():
-            imgui.push_text_wrap_pos(320)
-            imgui.text_unformatted(printable(tip))
-            imgui.pop_text_wrap_pos()
+            wrapped_text(tip, 320)
             imgui.end_tooltip()
 
     def note(self, words: str, colour: Colour | None = None) -> None:
@@ -132,17 +141,14 @@ class Widgets:
         with in_font(self.fonts.bold, 22):
             self.text(words, colour)
 
-    def fold(self, title: str, opened: bool = False) -> bool:
+    def fold(self, title: str) -> bool:
         """A section that stays out of the way until it is wanted."""
-        is_open = self.unfolded.setdefault(title, opened)
+        is_open = self.unfolded.setdefault(title, False)
         imgui.dummy((0, 1))
-        imgui.push_style_color(
-            imgui.Col_.text, packed(self.theme.text if is_open else self.theme.muted)
-        )
-        with in_font(self.fonts.bold if is_open else self.fonts.regular, 15):
+        font = self.fonts.bold if is_open else self.fonts.regular
+        with in_colour(self.theme.text if is_open else self.theme.muted), in_font(font, 15):
             if imgui.selectable(title, False)[0]:
                 self.unfolded[title] = not is_open
-        imgui.pop_style_color()
         self._chevron(down=is_open)
         self.describe(title)
         return is_open
@@ -151,13 +157,9 @@ class Widgets:
         """At the right end of the control just drawn."""
         middle = (imgui.get_item_rect_min().y + imgui.get_item_rect_max().y) / 2
         centre = Vec(imgui.get_item_rect_max().x - 12, middle)
-        stroke = [Vec(-4, -2), Vec(0, 2), Vec(4, -2)]
-        points: list[imgui.ImVec2Like] = [
-            centre + (p if down else p.perpendicular()) for p in stroke
-        ]
-        imgui.get_window_draw_list().add_polyline(
-            points, packed(self.theme.muted), thickness=1.6, flags=0
-        )
+        stroke = [p if down else p.perpendicular() for p in (Vec(-4, -2), Vec(0, 2), Vec(4, -2))]
+        target, ink = imgui.get_window_draw_list(), packed(self.theme.muted)
+        target.add_polyline([centre + point for point in stroke], ink, thickness=1.6, flags=0)
 
     def label(self, name: str) -> None:
         """Starts a row; the next control fills the rest of it."""
@@ -167,11 +169,10 @@ class Widgets:
         imgui.set_next_item_width(-1)
 
     def fact(self, name: str, value: str, tip: str = "", wrap: bool = True) -> None:
-        imgui.begin_group()
-        self.text(name, self.theme.muted, wrap=False)
-        imgui.same_line(LABEL_WIDTH + 6)
-        self.text(value, wrap=wrap)
-        imgui.end_group()
+        with imgui_ctx.begin_group():
+            self.text(name, self.theme.muted, wrap=False)
+            imgui.same_line(LABEL_WIDTH + 6)
+            self.text(value, wrap=wrap)
         self.describe(f"fact {name}", tip)
 
     def button(
@@ -256,10 +257,8 @@ class Widgets:
         apply: Apply[str | None],
         tip: str,
     ) -> None:
-        options = {"none": "", **tips}
-        self.picker(
-            name, current or "none", options, lambda to: apply(to if to in tips else None), tip
-        )
+        options, shown = {"none": "", **tips}, current or "none"
+        self.picker(name, shown, options, lambda to: apply(to if to in tips else None), tip)
 
     def field(
         self, name: str, value: str, apply: Apply[str], tip: str = "", hint: str = ""
@@ -336,12 +335,10 @@ class Widgets:
         clipper.begin(count, pitch)
         while clipper.step():
             for index in range(clipper.display_start, clipper.display_end):
-                colour = self.theme.muted if 0 <= current < index else self.theme.text
                 words = literal(row_text(index))
-                imgui.push_style_color(imgui.Col_.text, packed(colour))
-                if imgui.selectable(f"{words}###{index}", index == current)[0]:
-                    chosen = index
-                imgui.pop_style_color()
+                with in_colour(self.theme.muted if 0 <= current < index else self.theme.text):
+                    if imgui.selectable(f"{words}###{index}", index == current)[0]:
+                        chosen = index
                 is_cut = imgui.calc_text_size(words).x > imgui.get_content_region_avail().x
                 self.describe(f"{name}/{index}", words if is_cut else row_tip(index))
         imgui.pop_style_var()
@@ -351,13 +348,8 @@ class Widgets:
             self.do(choose, chosen)
 
     def text(self, words: str, colour: Colour | None = None, wrap: bool = True) -> None:
-        if colour:
-            imgui.push_style_color(imgui.Col_.text, packed(colour))
-        imgui.push_text_wrap_pos(0 if wrap else -1)
-        imgui.text_unformatted(printable(words))
-        imgui.pop_text_wrap_pos()
-        if colour:
-            imgui.pop_style_color()
+        with in_colour(colour) if colour else nullcontext():
+            wrapped_text(words, 0 if wrap else -1)
 
     def swatch(self, colour: Colour) -> None:
         imgui.color_button(f"##{colour}", floats(colour), imgui.ColorEditFlags_.no_tooltip)

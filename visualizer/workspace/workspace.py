@@ -127,11 +127,8 @@ class Workspace:
 
     def with_consent(self, action: Callable[[], object], subject: str = "scene") -> None:
         """Do something that drops what is open: at once if it is saved, or else once asked."""
-        if (
-            subject == "scene"
-            and subject in self.unsaved
-            and not self.scene.editor.document.is_changed
-        ):
+        is_a_scene = subject == "scene" and subject in self.unsaved
+        if is_a_scene and not self.scene.editor.document.is_changed:
             self.back_to_level()  # It is the level that would be saved, not its find.
         if subject in self.unsaved:
             self.mode.playhead.pause()
@@ -174,11 +171,11 @@ class Workspace:
     def show_image(self, image: OpenImage, mode: AnyMode | None = None) -> None:
         self.show(OpenFile(image, image.path, image.options), mode or self.mode_for("image"))
 
-    def show_new_scene(self, scene: Scene) -> None:
-        self.show(OpenFile(scene, UNTITLED, OpenOptions()), self.scene)
+    def show_new_scene(self, scene: Scene, path: Path | None = None) -> None:
+        self.show(OpenFile(scene, path or UNTITLED, OpenOptions()), self.scene)
 
     def show_unsaved_scene(self, scene: Scene, path: Path | None) -> None:
-        self.show(OpenFile(scene, path or UNTITLED, OpenOptions()), self.scene)
+        self.show_new_scene(scene, path)
         self.scene.editor.document.mark_unsaved()
 
     def show_unsaved_image(self, image: OpenImage) -> None:

@@ -19,7 +19,7 @@ from PIL import GifImagePlugin, Image
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Region
-from visualizer.core.progress import Progress
+from visualizer.core.progress import Progress, tracked
 from visualizer.core.saving import png_chunk
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.png_painter import paint_image
@@ -64,8 +64,7 @@ def painted(frames: Frames, index: int) -> Image.Image:
 
 def each_painted(frames: Frames, progress: Progress) -> Iterator[tuple[Image.Image, int]]:
     """With its milliseconds."""
-    for index, milliseconds in enumerate(frames.milliseconds):
-        progress(index / len(frames.milliseconds))
+    for index, milliseconds in enumerate(tracked(frames.milliseconds, progress)):
         yield painted(frames, index), milliseconds
 
 

@@ -218,8 +218,8 @@ class Breakpoints:
     any_body: bool
     """Or else only the one that is followed."""
 
-    def toggle(self, kind: str) -> None:
-        self.kinds ^= {kind}
+    def set_kind(self, kind: str, stops: bool) -> None:
+        self.kinds = self.kinds | {kind} if stops else self.kinds - {kind}
 
     def first_in(self, run: AnyRun, ticks: range, followed: str | None) -> Event | None:
         """A fault comes before any other event."""

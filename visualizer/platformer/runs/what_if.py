@@ -8,7 +8,7 @@ import msgspec
 
 from visualizer.core.geometry import Vec
 from visualizer.core.limits import Range
-from visualizer.core.progress import Progress, unwatched
+from visualizer.core.progress import Progress, tracked, unwatched
 from visualizer.platformer.pipeline.tick import ticks_from
 from visualizer.platformer.runs.run import Event
 from visualizer.platformer.scenes.rules import (
@@ -65,8 +65,7 @@ def find_cures(retrial: Retrial, progress: Progress = unwatched) -> list[Cure]:
     """Each single change of rule that removes the fault; those with no side effect first."""
     scene, cures = retrial.scene, dict[str, Cure]()
     known, changes = retrial.faults(scene, retrial.world), list(_single_changes(scene.rules))
-    for index, (rule, value) in enumerate(changes):
-        progress(index / len(changes))
+    for rule, value in tracked(changes, progress):
         if rule not in cures or cures[rule].brings:
             changed = replace(scene, overrides={**scene.overrides, rule: value})
             found = retrial.faults(changed, retrial.world)
@@ -92,9 +91,7 @@ def _single_changes(rules: Rules) -> Iterator[tuple[str, RuleValue]]:
 def sweep_start(retrial: Retrial, progress: Progress = unwatched) -> dict[Vec, bool]:
     """Whether the fault happens, for each small shift of the body's start."""
     world, body, found = retrial.world, retrial.body, {}
-    shifts = [Vec(x, y) for y in SWEEP_OFFSETS for x in SWEEP_OFFSETS]
-    for index, shift in enumerate(shifts):
-        progress(index / len(shifts))
+    for shift in tracked([Vec(x, y) for y in SWEEP_OFFSETS for x in SWEEP_OFFSETS], progress):
         states = list(world.states)
         states[body] = msgspec.structs.replace(states[body], box=states[body].box.moved(shift))
         shifted = msgspec.structs.replace(world, states=tuple(states))

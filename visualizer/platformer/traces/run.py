@@ -17,7 +17,7 @@ from typing import ClassVar
 from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
-from visualizer.core.progress import Progress
+from visualizer.core.progress import Progress, tracked
 from visualizer.platformer.levels.assembling import scene_of
 from visualizer.platformer.pipeline.tick import run_scene
 from visualizer.platformer.runs.run import Divergence, Event, Run
@@ -212,8 +212,7 @@ def _next_divergence(
     run: LoggedRun, rule_set: str, ticks: Sequence[int], progress: Progress
 ) -> Divergence | None:
     """The first of these ticks in which a body ends elsewhere."""
-    for done, tick in enumerate(ticks):
-        progress(done / len(ticks))
+    for tick in tracked(ticks, progress):
         shown = run.tick(tick)
         for name, box in _ghost_boxes(run, tick, rule_set).items():
             if max(map(abs, box.origin - shown.boxes.get(name, box).origin)) > _APART_PX:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from visualizer.core.conventions import CONVENTIONS, Convention
 from visualizer.core.geometry import Vec
-from visualizer.core.progress import Progress, part_of, shared_out, unwatched
+from visualizer.core.progress import Progress, part_of, shared_out, tracked, unwatched
 from visualizer.core.text import count, number
 from visualizer.terrain.audit.effort import REFERENCE_COST, audit_cost, probe_cost, ring_cost
 from visualizer.terrain.audit.reference import Reference, reference_of
@@ -283,8 +283,7 @@ def _rings(
         corners = outline.points[chosen] - complex(*middle) + complex(0.5, 0.5)
         ring = pixel_arcs(middle, radius)
         before = outline.mask.solid_at(corners + complex(*ring[-1][1]))
-        for index, (degrees, pixel) in enumerate(ring):
-            part_of(progress, half, 2)(index / len(ring))
+        for degrees, pixel in tracked(ring, part_of(progress, half, 2)):
             solid = outline.mask.solid_at(corners + complex(*pixel))
             changed = np.flatnonzero(solid != before)
             crossings[chosen[changed]] += 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from visualizer.core.geometry import Vec
-from visualizer.core.progress import Progress
+from visualizer.core.progress import Progress, tracked
 from visualizer.core.text import Listing, count, number, with_quotes
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Drawing, Mark, Pane, Raster, Rects, Text
@@ -115,8 +115,7 @@ class Reel:
             }
             for take, lead in enumerate(film.leads)
         ]
-        for index, (take, _) in enumerate(film.frames):
-            progress(index / len(film.frames))
+        for index, (take, _) in enumerate(tracked(film.frames, progress)):
             self.takes[take]["frames"].append(self._frame(index))
         for each in self.takes:
             self._keep_lit_listings(each["frames"])

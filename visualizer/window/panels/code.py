@@ -48,5 +48,4 @@ def own_function(ui: Ui) -> None:
 
 
 def _copy(ui: Ui, source: str) -> None:
-    imgui.set_clipboard_text(source)
-    ui.workspace.notices.post(f"Copied {len(source.splitlines())} lines")
+    ui.copy(source, f"{len(source.splitlines())} lines")

@@ -52,9 +52,8 @@ def _search(ui: Ui) -> None:
     for name, (span, unit, tip) in _SLIDERS.items():
         if name in METHODS[settings.method].uses:
             value, decimals = getattr(settings, name), 1 if name == "radius" else 2
-            ui.slider(
-                name.capitalize(), value, span, partial(change, name), tip, decimals, True, unit
-            )
+            apply = partial(change, name)
+            ui.slider(name.capitalize(), value, span, apply, tip, decimals, True, unit)
     if settings.method == CUSTOM:
         code, tip = workspace.code, "The angles that your function takes and returns"
         tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
@@ -112,16 +111,10 @@ def step_list(ui: Ui, most: int = 8) -> None:
 
 
 def tick_list(
-    ui: Ui,
-    title: str,
-    entries: Sequence[tuple[int, str]],
-    choose: Apply[int],
-    most: int,
+    ui: Ui, title: str, entries: Sequence[tuple[int, str]], choose: Apply[int], most: int
 ) -> None:
-    def row(index: int) -> str:
-        return "tick {}: {}".format(*entries[index])
-
-    moment_list(ui, title, [tick for tick, _ in entries], row, choose, most)
+    ticks = [tick for tick, _ in entries]
+    moment_list(ui, title, ticks, lambda i: "tick {}: {}".format(*entries[i]), choose, most)
 
 
 def moment_list(

@@ -1,12 +1,11 @@
 """A run's faults and breakpoints, what would cure them, and the ghost."""
 
-from functools import partial
 from typing import Any
 
 from imgui_bundle import imgui
 
 from visualizer.core.geometry import Vec
-from visualizer.platformer.runs.what_if import SWEEP_OFFSETS, Cure
+from visualizer.platformer.runs.what_if import SWEEP_OFFSETS
 from visualizer.platformer.scenes.rules import RULE_SETS, describe_changes
 from visualizer.referee.faults import FAULT_KINDS
 from visualizer.window.look import packed
@@ -31,9 +30,7 @@ def breakpoint_switches(ui: Ui, mode: RunMode[Any, Any]) -> None:
     stops, faults = mode.playhead.breakpoints, {k.name: k.summary for k in FAULT_KINDS.values()}
     who = "any body" if stops.any_body else mode.settings.body or "any body"
     ui.note(f"Stop playing when this begins for {who}:")
-    common.switch_grid(
-        ui, {**faults, **mode.run.event_kinds}, stops.kinds, lambda kind, _: stops.toggle(kind)
-    )
+    common.switch_grid(ui, {**faults, **mode.run.event_kinds}, stops.kinds, stops.set_kind)
     ui.switch("Minor faults too", stops.minor_too, setter(stops, "minor_too"))
 
 
@@ -55,13 +52,11 @@ def fault_list(ui: Ui) -> None:
     what_if.forget_if_stale()
     if mode.playhead.ticks.playing and scene.has_player:
         return
-    entries = mode.run.faults
     span_list(ui, mode)
-    if entries and scene.cure:
+    if mode.run.faults and scene.cure:
         tip = "The change that this sample's author suggests"
-        ui.wide_button(
-            "Cure", mode.editor.apply_cure, tip, face=f"Cure: {describe_changes(scene.cure)}"
-        )
+        face = f"Cure: {describe_changes(scene.cure)}"
+        ui.wide_button("Cure", mode.editor.apply_cure, tip, face=face)
     if what_if.chosen and what_if.cures is None and not scene.move:
         tip = "Try each single change of rule, and nearby starts"
         ui.wide_button("What would remove it?", what_if.investigate, tip)
@@ -70,12 +65,8 @@ def fault_list(ui: Ui) -> None:
     if (cures := what_if.cures) is not None:
         offer = "Each of these removes it. Click to apply:"
         ui.note(offer if cures else "No single change of rule removes it.")
-        choose = partial(_apply, ui, cures)
-        ui.rows("Cures", len(cures), -1, lambda i: str(cures[i]), choose, 4)
-
-
-def _apply(ui: Ui, cures: list[Cure], index: int) -> None:
-    ui.workspace.scene.editor.set_rule(cures[index].rule, cures[index].value)
+        apply = mode.editor.set_rule
+        ui.rows("Cures", len(cures), -1, lambda i: str(cures[i]), lambda i: apply(*cures[i][:2]), 4)
 
 
 def _sweep(ui: Ui, sweep: dict[Vec, bool]) -> None:

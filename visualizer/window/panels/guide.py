@@ -76,10 +76,8 @@ def storyboard_card(ui: Ui, board: Storyboard) -> None:
         tip = "Build every figure as the file describes it, beside the storyboard"
         ui.wide_button("Record all", guide.record_storyboard, tip)
         if changes := guide.search_changes:
-            shown = {
-                name: to if isinstance(to, str) else number(to) for name, to in changes.items()
-            }
-            words = ", ".join(f"{name} {to}" for name, to in shown.items())
+            shown = (to if isinstance(to, str) else number(to) for to in changes.values())
+            words = ", ".join(map("{} {}".format, changes, shown))
             ui.note(f"The file does not have {words} yet.", ui.theme.warning)
             tip = "Change every figure that has the same value as this one had, and record them all"
             ui.wide_button("Use in all, and record", guide.change_all_figures, tip, lit=True)

@@ -56,10 +56,8 @@ def find_list(ui: Ui, mode: SceneMode) -> None:
 def game_finds(ui: Ui, hunter: GameHunter) -> None:
     back = "Back to the map" if hunter.result else "Back to the play"
     _finds(ui, hunter, hunter.open_find, back, hunter.show_overview)
-    if hunter.opened is not None and hunter.outcomes.get(hunter.opened) not in (
-        None,
-        "still there",
-    ):
+    outcome = None if hunter.opened is None else hunter.outcomes.get(hunter.opened)
+    if outcome not in (None, "still there"):
         ui.note("This is the run and the code from before your change.", ui.theme.warning)
 
 
@@ -93,20 +91,13 @@ def _finds(
 def game_controls(ui: Ui, hunter: GameHunter) -> None:
     ui.text(hunter.script.name)
     is_new = hunter.understanding is None and not hunter.finds
-    ui.wide_button(
-        "Hunt",
-        hunter.hunt,
-        "Play it with no window for about a minute, and list what goes wrong (H)",
-        lit=is_new,
-    )
+    tip = "Play it with no window for about a minute, and list what goes wrong (H)"
+    ui.wide_button("Hunt", hunter.hunt, tip, lit=is_new)
     if hunter.playing and hunter.playing.is_running:
         ui.wide_button("Stop playing", hunter.playing.stop)
     else:
-        ui.wide_button(
-            "Play",
-            hunter.play,
-            "Play it yourself in its own window, while its faults gather here",
-        )
+        tip = "Play it yourself in its own window, while its faults gather here"
+        ui.wide_button("Play", hunter.play, tip)
     if hunter.doubt:
         ui.note(hunter.doubt, ui.theme.warning)
     elif is_new:
@@ -127,9 +118,8 @@ def player_and_solids(ui: Ui, hunter: GameHunter) -> None:
     ):
         ui.field(name.title(), value, partial(_choose, hunter, name), tip, "worked out")
     for name in ("player", "solids") if hunter.state.boxes or hunter.state.tables else ():
-        ui.wide_button(
-            f"Click the {name}", partial(hunter.pick_next, name), lit=hunter.picking == name
-        )
+        pick = partial(hunter.pick_next, name)
+        ui.wide_button(f"Click the {name}", pick, lit=hunter.picking == name)
     if choices.player or choices.solids or choices.keys:
         tip = "In the game's collision.toml, for later hunts here and on the command line"
         ui.wide_button("Save these choices", hunter.save_choices, tip)

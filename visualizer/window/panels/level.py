@@ -42,7 +42,8 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
         ui.picker("All like", picker.selector, picker.offered, setter(picker, "like"))
         faces, now = dict.fromkeys(_FACES, ""), level.rulings[part].use
         current = next(face for face, use in _FACES.items() if use == now)
-        ui.segments(current, faces, lambda face: _choose(ui, _FACES[face]))
+        choose = partial(choose_for_level, workspace)
+        ui.segments(current, faces, lambda face: choose(picker.choices_with(_FACES[face])))
     elif level.guess:
         for words in (level.guess, *level.close_choices[:1]):
             ui.note(words)
@@ -56,9 +57,8 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
     ui.switch("Seen from above", bool(level.in_force.top_down), set_top_down, tip)
     if replace(level.options, name=None, layers=None) != LevelOptions():
         tip = "Write them to collision.toml, for every level in its folder, here and in commands"
-        ui.wide_button(
-            "Save for the whole game", partial(save_level_choices, workspace), tip, lit=True
-        )
+        save = partial(save_level_choices, workspace)
+        ui.wide_button("Save for the whole game", save, tip, lit=True)
 
 
 def _tile_size(ui: Ui, choices: LevelOptions, size: Vec) -> None:
@@ -68,7 +68,3 @@ def _tile_size(ui: Ui, choices: LevelOptions, size: Vec) -> None:
 
     shown = ", ".join(map(number, size[: 1 + (size.x != size.y)]))
     ui.field("Tile size", shown, resize, "In pixels: one number, or a width and a height")
-
-
-def _choose(ui: Ui, use: Use) -> None:
-    choose_for_level(ui.workspace, ui.workspace.scene.walls.choices_with(use))

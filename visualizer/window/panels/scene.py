@@ -57,10 +57,8 @@ def body_editor(ui: Ui) -> None:
     choice("Response", "response", RESPONSES)
     choice("Moves as", "behaviour", {name: way.summary for name, way in BEHAVIOURS.items()})
     choice("Role", "role", ROLES)
-    box = body.box
-    ui.pair_field(
-        "Start at", box.origin, lambda to: change(box=Box(*to, *box.size)), "Left and top"
-    )
+    box, tip = body.box, "Left and top"
+    ui.pair_field("Start at", box.origin, lambda to: change(box=Box(*to, *box.size)), tip)
     ui.pair_field("Size", box.size, lambda to: change(box=Box(*box.origin, *to)))
     if body.route:
         _route(ui, body.route)
@@ -203,15 +201,11 @@ def _rules(ui: Ui, mode: SceneMode) -> None:
         own_move(ui, mode)
     else:
         summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
-        choose = partial(_choose_rules, mode)
-        ui.picker("Rules", scene.rule_set, summaries, choose, faces=faults.RULE_FACES)
+        change, faces = mode.editor.change_scene, faults.RULE_FACES
+        ui.picker("Rules", scene.rule_set, summaries, lambda to: change(rule_set=to), faces=faces)
     if scene.overrides:
         ui.note(f"With {describe_changes(scene.overrides)}")
     level_choices(ui)
-
-
-def _choose_rules(mode: SceneMode, name: str) -> None:
-    mode.editor.change_scene(rule_set=name)
 
 
 def _tools(ui: Ui, mode: SceneMode) -> None:

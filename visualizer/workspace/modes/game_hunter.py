@@ -40,17 +40,14 @@ WELCOME = "Hunt plays this game by itself, and Play lets you. Either one runs it
 _HUNTING = "Hunting"
 _LANES = ("game", "game frame")
 _CHECKPOINT_EVERY = 600
+_Show = Callable[[GameRun], None]
 
 
 class GameHunter(Hunter[Recording]):
     tries, lane = GameHunt.tries, "game"
 
     def __init__(
-        self,
-        session: Session,
-        script: Path,
-        flags: dict[str, object],
-        show: Callable[[GameRun], None],
+        self, session: Session, script: Path, flags: dict[str, object], show: _Show
     ) -> None:
         super().__init__(session)
         self.script, self._flags, self._show = script, flags, show
@@ -141,9 +138,8 @@ class GameHunter(Hunter[Recording]):
         if self.understanding:
             done(self.understanding)
         else:
-            self._start(
-                "Getting to know the game", partial(work_out, self.game, self.choices), done
-            )
+            work = partial(work_out, self.game, self.choices)
+            self._start("Getting to know the game", work, done)
 
     def _start(self, title: str, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         def failed(error: InputError) -> None:
@@ -166,9 +162,7 @@ class GameHunter(Hunter[Recording]):
             self.understanding, self.doubt = None, f"{self.script.name}: {understanding.doubt}"
         self.conclusions = conclusions_of(understanding)
         self.result, self.playing, self._finds, self.outcomes = None, None, [], {}
-        self._watch.reported.update(
-            {path: stamp_of(path) for path in map(Path, understanding.files)}
-        )
+        self._watch.reported |= {path: stamp_of(path) for path in map(Path, understanding.files)}
 
     def poll(self) -> bool:
         """Call a few times a second. True if there is anything new."""
@@ -188,9 +182,8 @@ class GameHunter(Hunter[Recording]):
             run.add_find(find := playing.finds.popleft())
             by_cause = {each.origin: each for each in self._finds}
             known = by_cause.get(find.origin)
-            self._finds = list(
-                (by_cause | {find.origin: known.plus(find) if known else find}).values()
-            )
+            by_cause[find.origin] = known.plus(find) if known else find
+            self._finds = list(by_cause.values())
         return True
 
     def _retrier(self) -> Callable[[GameFind], Retry[Recording]]:
@@ -227,11 +220,8 @@ class GameHunter(Hunter[Recording]):
     def watch_frame(self, tick: int, then: Callable[[], None]) -> None:
         """Play it again for its picture and its lines, unless the code has changed since."""
         run, viewer, understanding = self._run, self._viewer, self.understanding
-        if (
-            understanding is None
-            or run.has_detail(tick)
-            or not 0 < tick <= len(route := self._route)
-        ):
+        route = self._route
+        if understanding is None or run.has_detail(tick) or not 0 < tick <= len(route):
             return
 
         def work(_: Progress) -> Detail:
@@ -256,11 +246,9 @@ class GameHunter(Hunter[Recording]):
     def pick_next(self, what: str) -> None:
         self.picking, self.opened = what, None
         boxes = [box for _, box in self.candidates]
-        words = (
-            f"Click {'the player' if what == 'player' else 'a solid'}"
-            if boxes
-            else "The game has no box to click, so type an expression on the left"
-        )
+        words = f"Click {'the player' if what == 'player' else 'a solid'}"
+        if not boxes:
+            words = "The game has no box to click, so type an expression on the left"
         self._run = GameRun.idle(self.script, words, Box.covering(boxes) if boxes else None)
         self._show(self._run)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from visualizer.core.errors import InputError
-from visualizer.core.progress import Progress
+from visualizer.core.progress import Progress, tracked
 from visualizer.core.text import count
 from visualizer.hunts.finds import Case, Find, Outcome, Retry
 from visualizer.workspace.modes.mode import Pointer
@@ -39,11 +39,7 @@ class Hunter(ABC, Generic[Case]):
             raise InputError("There is nothing to retry until a hunt (H) has found something.")
 
         def work(progress: Progress) -> list[Retry[Case]]:
-            retries = []
-            for index, find in enumerate(finds):
-                progress(index / len(finds))
-                retries.append(retry(find))
-            return retries
+            return [retry(find) for find in tracked(finds, progress)]
 
         self._start("Retrying the finds", work, self._take_retries)
 

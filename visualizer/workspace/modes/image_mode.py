@@ -8,6 +8,7 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.terrain.layer import mask_shapes
+from visualizer.figures.terrain.probe import DETAIL_FROM_PX, probe_extent, probe_radius
 from visualizer.figures.terrain.probe_words import ProbeStory
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.normals.methods import METHODS
@@ -65,6 +66,15 @@ class ImageMode(Mode[S]):
 
     def bounds(self) -> Box:
         return self.mask.bounds
+
+    def focus(self) -> Box | None:
+        return probe_extent(self.probe) if self.probe else None
+
+    def is_close(self, camera: Camera, style: Style) -> bool:
+        """Whether a view has room to show the probe's search."""
+        if self.probe is None:
+            return False
+        return style.is_close_up or probe_radius(self.probe) * camera.zoom >= DETAIL_FROM_PX
 
     def what_is_at(self, point: Vec) -> str:
         return "solid" if self.mask.is_solid(*point.pixel) else "free"

@@ -13,7 +13,6 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
-from visualizer.figures.terrain.probe import DETAIL_FROM_PX, probe_extent, probe_radius
 from visualizer.figures.terrain.probe_words import probe_values
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.playhead import Playhead, TickMark
@@ -146,9 +145,6 @@ class PathMode(ImageMode[S], Generic[S, T]):
     @abstractmethod
     def tick_sentence(self) -> str: ...
 
-    def focus(self) -> Box | None:
-        return probe_extent(self.probe) if self.probe else None
-
     def framing(self) -> Box:
         bounds = self.bounds()
         seen = [bounds.nearest(point) for point in self.points()]
@@ -158,12 +154,6 @@ class PathMode(ImageMode[S], Generic[S, T]):
 
     def close_framing(self) -> Box | None:
         return self.focus()
-
-    def is_close(self, camera: Camera, style: Style) -> bool:
-        """Whether a view has room to show the probe's search."""
-        if self.probe is None:
-            return False
-        return style.is_close_up or probe_radius(self.probe) * camera.zoom >= DETAIL_FROM_PX
 
     def probe_shapes(self, camera: Camera, style: Style) -> list[Shape]:
         story, steps = self.story, self.run.steps
@@ -186,6 +176,5 @@ class PathMode(ImageMode[S], Generic[S, T]):
 
     def values(self) -> dict[str, str | float | None]:
         own = probe_values(self.probe, self.convention) if self.probe else {}
-        return (
-            super().values() | own | vars(self.preferences.search) | {"tick": self.run.tick_number}
-        )
+        search, tick = vars(self.preferences.search), self.run.tick_number
+        return super().values() | own | search | {"tick": tick}

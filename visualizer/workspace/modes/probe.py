@@ -4,19 +4,13 @@ from dataclasses import replace
 from typing import ClassVar
 
 from visualizer.core import limits
-from visualizer.core.geometry import ZERO, Box, Vec, direction, wrap
+from visualizer.core.geometry import ZERO, Vec, direction, wrap
 from visualizer.core.text import Listing
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
-from visualizer.figures.terrain.probe import (
-    DETAIL_FROM_PX,
-    SEARCH_OVERLAYS,
-    ProbeFigure,
-    probe_extent,
-    probe_radius,
-)
+from visualizer.figures.terrain.probe import SEARCH_OVERLAYS, ProbeFigure, probe_radius
 from visualizer.figures.terrain.probe_words import probe_values
 from visualizer.figures.terrain.reflection import REFLECTION_OVERLAYS
 from visualizer.figures.terrain.sprite import SPRITE_OVERLAYS
@@ -76,20 +70,20 @@ class ProbeMode(ImageMode[ProbeSettings]):
 
     def place(self, point: Vec, snap: bool) -> None:
         """Start a new probe, and play it."""
+        self.shows_example = True
         if self.settings.shape:
-            self.shows_example = True
             self.change(at=self._placed(point, False).rounded(), snap=False, previous=None)
-            self._play()
-            return
-        start, point = self.preferences.start, self._placed(point, snap)
-        previous, self.shows_example = self.first_previous_deg, True
-        if previous is None and start == "tilted":
-            previous = tilted_start(self.mask, point, self.preferences.search)
-        elif previous is None and start == "last" and self.result:
-            previous = self.result.normal_deg
-        self._is_aim_ours = self.first_previous_deg is None
-        self.change(at=point, snap=snap, previous=previous)
+        else:
+            point, self._is_aim_ours = self._placed(point, snap), self.first_previous_deg is None
+            self.change(at=point, snap=snap, previous=self._first_aim(point))
         self._play()
+
+    def _first_aim(self, point: Vec) -> float | None:
+        if self.first_previous_deg is not None:
+            return self.first_previous_deg
+        if self.preferences.start == "tilted":
+            return tilted_start(self.mask, point, self.preferences.search)
+        return self.result.normal_deg if self.result and self.preferences.start == "last" else None
 
     def _play(self) -> None:
         """The first search of each kind is slow enough to be read."""
@@ -139,10 +133,8 @@ class ProbeMode(ImageMode[ProbeSettings]):
         settings, result = self.settings, self.result
         if result is None:
             return settings
-        is_ours, search = (
-            self._is_aim_ours and settings.previous is not None,
-            self.preferences.search,
-        )
+        search = self.preferences.search
+        is_ours = self._is_aim_ours and settings.previous is not None
         if is_ours and settings.previous == tilted_start(self.mask, result.point, search):
             settings = replace(settings, previous="tilted")
         return replace(settings, incoming=result.incoming)
@@ -186,13 +178,10 @@ class ProbeMode(ImageMode[ProbeSettings]):
     def labels_beside_lens(self) -> bool:
         return self.settings.shape is None
 
-    def focus(self) -> Box | None:
-        return probe_extent(self.result) if self.result else None
-
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
         if self.result and self.comparison and self.playhead.steps.at_end:
             radius = probe_radius(self.result)
-            if style.is_close_up or radius * camera.zoom >= DETAIL_FROM_PX:
+            if self.is_close(camera, style):
                 fan = comparison_shapes(self.comparison, self.result.point, radius, style)
                 return [*self.backdrop(camera, style), *fan]
         figure = self._figure(camera, style, interactive)

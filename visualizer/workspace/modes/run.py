@@ -34,10 +34,7 @@ _MARK_COLOURS = {"attribute": "left", "contact": "normal", "alert": "warning"}
 F = TypeVar("F", bound=RunTick)
 S = TypeVar("S", bound=RunSettings)
 
-TICK_VIEWS: dict[type[RunTick], type[TickView[Any, Any]]] = {
-    Tick: SceneView,
-    LoggedTick: TraceView,
-}
+TICK_VIEWS: dict[type[RunTick], type[TickView[Any, Any]]] = {Tick: SceneView, LoggedTick: TraceView}
 
 _OPENING_SIZE = Vec(640, 400)
 

@@ -41,11 +41,8 @@ def values_in(lines: Lines) -> dict[str, Any]:
     for line in lines:
         places = {name: box[:2] for name, box in line.boxes.items()}
         pairs = places | line.points | {name: vector[2:] for name, vector in line.vectors.items()}
-        values |= {
-            f"{name}.{axis}": v
-            for name, at in pairs.items()
-            for axis, v in zip("xy", at, strict=True)
-        }
+        for name, (x, y) in pairs.items():
+            values |= {f"{name}.x": x, f"{name}.y": y}
     return values | state_in(lines)
 
 
@@ -92,16 +89,10 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         assert isinstance(file.source, LoggedRun)
         if self.hunter:
             self.hunter.close()
-        self.trace, self._options, playhead, self.hunter = (
-            file.source,
-            file.options,
-            self.playhead,
-            None,
-        )
+        self.trace, self._options, self.hunter = file.source, file.options, None
+        playhead, flags = self.playhead, dict(file.options.game)
         if is_game_file(file.path):
-            self.hunter = GameHunter(
-                self.session, file.path, dict(file.options.game), self._show_game
-            )
+            self.hunter = GameHunter(self.session, file.path, flags, self._show_game)
             self.hunter.show_overview()
             return
         was_at_end = keep_place and playhead.tick_number == playhead.ticks.last
@@ -122,16 +113,15 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     def poll(self) -> bool:
         """Take in a running game's new frames. True if there were any, or anything else new."""
-        has_news, playhead = bool(self.hunter and self.hunter.poll()), self.playhead
-        has_news |= playhead.read_on()
-        is_live = self.hunter and self.hunter.playing and self.hunter.playing.is_running
-        is_at_rest = not playhead.playing and not (
-            is_live and playhead.tick_number == self.run.length
+        hunter, playhead = self.hunter, self.playhead
+        has_news = bool(hunter and hunter.poll()) | playhead.read_on()
+        is_live, tick = (
+            hunter and hunter.playing and hunter.playing.is_running,
+            playhead.tick_number,
         )
-        if self.hunter and is_at_rest and not self.session.jobs.busy:
-            self.hunter.watch_frame(
-                playhead.tick_number, partial(self._reload_tick, playhead.tick_number)
-            )
+        is_moving = playhead.playing or (is_live and tick == self.run.length)
+        if hunter and not is_moving and not self.session.jobs.busy:
+            hunter.watch_frame(tick, partial(self._reload_tick, tick))
         return has_news
 
     def _reload_tick(self, tick: int) -> None:
@@ -150,35 +140,24 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
             return super().caption()
         if self.playhead.tick_number:
             return capitalised(super().caption())
-        hunter, words = (
-            self.hunter,
-            capitalised(self.playhead.tick.steps[0].note.rstrip(".") + "."),
-        )
-        if hunter and hunter.is_hunting:
+        if (hunter := self.hunter) and hunter.is_hunting:
             played = hunter.glimpse and count(hunter.glimpse.frames, "frame")
             return f"{_HUNTING} It has played {played} so far." if played else _HUNTING
-        return (
-            f"{words} Click a find in the list to see its line."
-            if hunter and hunter.finds
-            else words
-        )
+        hint = " Click a find in the list to see its line." if hunter and hunter.finds else ""
+        return capitalised(self.playhead.tick.steps[0].note.rstrip(".") + ".") + hint
 
     def opening_view(self) -> Box | None:
         if (hunter := self.hunter) and self.playhead.tick_number == 0:
-            player = (
-                hunter.understanding.player if hunter.playing and hunter.understanding else None
-            )
+            player = hunter.playing and hunter.understanding and hunter.understanding.player
             return Box.around(player.centre, max(240, 6 * max(player.size))) if player else None
         return super().opening_view()
 
     def close_framing(self) -> Box | None:
         """A game's frame is told by what is round the player."""
         subject = super().close_framing()
-        return (
-            subject.grown(max(40, 0.3 * max(subject.size)))
-            if subject and isinstance(self.run, GameRun)
-            else subject
-        )
+        if subject and isinstance(self.run, GameRun):
+            return subject.grown(max(40, 0.3 * max(subject.size)))
+        return subject
 
     def go_to(self, moment: Moment) -> None:
         first, last = self.trace.ticks[0], self.trace.length
@@ -194,15 +173,15 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         return self.what_is_at(pointer.at) in self.playhead.tick.boxes
 
     def press(self, pointer: Pointer) -> None:
-        if (hunter := self.hunter) is None:
+        hunter = self.hunter
+        is_on_the_map = hunter and hunter.map and not hunter.is_hunting
+        if hunter is None:
             if not isinstance(self.run, GameRun):
                 self.select(self.what_is_at(pointer.at) if self.can_grab(pointer) else None)
         elif hunter.picking:
             hunter.pick(pointer.at)
-        elif (
-            hunter.map and not hunter.is_hunting and (at := hunter.find_under(pointer)) is not None
-        ):
-            hunter.open_find(at)
+        elif is_on_the_map and (index := hunter.find_under(pointer)) is not None:
+            hunter.open_find(index)
 
     # The chart
 

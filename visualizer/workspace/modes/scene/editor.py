@@ -1,6 +1,8 @@
 """Editing a scene, with undo. Each change is to how it starts, and the run is then made again."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -194,9 +196,7 @@ class SceneEditor:
         return self.scene, self.document.path
 
     def edit(self, scene: Scene, gesture: object = None) -> None:
-        self._keep_recording()
-        self.document.change(scene, gesture)
-        self._replay(keep_place=True)
+        self._revise(partial(self.document.change, scene, gesture))
 
     def change_scene(self, **changes: Any) -> None:
         self.edit(replace(self.scene, **changes), tuple(changes))
@@ -223,13 +223,14 @@ class SceneEditor:
         self.edit(with_rules(self.scene, None, self.scene.cure))
 
     def undo(self) -> None:
-        self._keep_recording()
-        self.document.undo()
-        self._replay(keep_place=True)
+        self._revise(self.document.undo)
 
     def redo(self) -> None:
+        self._revise(self.document.redo)
+
+    def _revise(self, change: Callable[[], None]) -> None:
         self._keep_recording()
-        self.document.redo()
+        change()
         self._replay(keep_place=True)
 
     def _keep_recording(self) -> None:

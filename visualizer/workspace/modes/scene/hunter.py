@@ -6,7 +6,6 @@ from functools import partial
 
 from visualizer.core import limits
 from visualizer.core.geometry import Vec
-from visualizer.core.progress import Progress
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Theme
@@ -80,9 +79,7 @@ class FunctionHunter(Hunter[Scene]):
         def report(so_far: FunctionHunt) -> None:
             latest[:] = [so_far]
 
-        def work(progress: Progress) -> FunctionHunt:
-            return hunt_function(level, options, progress, report)
-
+        work = partial(hunt_function, level, options, show=report)
         self._session.jobs.start("hunt", "Hunting", work, report)
 
     def _retrier(self) -> Callable[[FunctionFind], Retry[Scene]]:
