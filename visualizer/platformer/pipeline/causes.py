@@ -117,10 +117,8 @@ def _why_the_passes_left_it(meetings: list[Meeting]) -> Phrase:
     way = next(iter(last.demand.constraints))
     touch = "a light touch" if last.demand.kind == "light" else "a hit"
     if (way in ("top", "bottom")) != (last.phase == "vertical"):
-        words = (
-            f"the {last.phase} pass found {touch} whose way out is {{way}}, but moves only along "
-            "its own axis, and no pass comes after it"
-        )
+        found = f"the {last.phase} pass found {touch} whose way out is {{way}}"
+        words = f"{found}, but moves only along its own axis, and no pass comes after it"
         return phrase(words, way=WAY_OUT[way])
     return phrase(f"the {last.phase} pass had only two rounds to fit its constraints")
 

@@ -17,17 +17,17 @@ def horizontal_first(mover: Mover) -> Box:
 
 def each_in_turn(mover: Mover) -> Box:
     """No constraints are kept, so nothing can notice a crush."""
-    landed = ConstraintSet()
+    landed = ConstraintSet("push-out")
     for solid, _ in list(mover.obstacles(mover.box)):
         if mover.box.overlap(solid.box):
-            constraints = ConstraintSet()
-            mover.test(solid, mover.box, constraints, "push-out", mover.wish)
+            constraints = ConstraintSet("push-out")
+            mover.test(solid, mover.box, constraints, mover.wish)
             landed.flags |= _push_out(mover, constraints)
     for _ in range(ROUNDS):
-        constraints = ConstraintSet()
-        mover.test_masks(constraints, "push-out")
+        constraints = ConstraintSet("push-out")
+        mover.test_masks(constraints)
         landed.flags |= _push_out(mover, constraints)
-    ride(mover, landed, "push-out")
+    ride(mover, landed)
     return mover.box
 
 
@@ -37,5 +37,5 @@ def _push_out(mover: Mover, constraints: ConstraintSet) -> set[Side]:
         back_off(mover, constraints, side)
     if found:
         mover.tick.record(Adjusted("push-out", mover.index, mover.box, before, found, "moved"))
-    report(mover, "push-out", constraints.hit(), constraints)
+    report(mover, constraints.hit(), constraints)
     return constraints.flags

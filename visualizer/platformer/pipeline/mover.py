@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.platformer.pipeline import demands
 from visualizer.platformer.pipeline.state import Meeting, TickSolids, TickState
-from visualizer.platformer.pipeline.steps import Carried, ConstraintSet, Demand, Phase, Tested
+from visualizer.platformer.pipeline.steps import Carried, ConstraintSet, Demand, Tested
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.solids import Owner, Solid, slope_of
 from visualizer.referee.spatial_hash import SpatialHash
@@ -34,27 +34,19 @@ class Mover:
         return TickSolids(self.tick, self.grid, self.index)
 
     def gather(
-        self,
-        constraints: ConstraintSet,
-        phase: Phase,
-        hint: Vec,
-        rectangles_see: Box | None = None,
-        is_second_round: bool = False,
+        self, constraints: ConstraintSet, hint: Vec, rectangles_see: Box | None = None
     ) -> None:
         """Add the constraints from every obstacle in the way."""
         for solid, box in self.obstacles(rectangles_see or self.box):
-            self.test(solid, box, constraints, phase, hint, is_second_round)
-        self.test_masks(constraints, phase, is_second_round)
+            self.test(solid, box, constraints, hint)
+        self.test_masks(constraints)
 
-    def test_masks(
-        self, constraints: ConstraintSet, phase: Phase, is_second_round: bool = False
-    ) -> None:
+    def test_masks(self, constraints: ConstraintSet) -> None:
         for index, terrain in enumerate(self.tick.scene.terrains):
             test = demands.PixelTest(terrain, self.start, self.box, self.wish, self.rules)
-            if found := test.run(phase):
+            if found := test.run(constraints.phase):
                 way, demand = found
-                solid = self.tick.pixel_solid(index, way.pixel)
-                self._add(demand, solid, way.box, constraints, phase, is_second_round)
+                self._add(demand, self.tick.pixel_solid(index, way.pixel), way.box, constraints)
 
     def obstacles(self, box: Box) -> Iterator[tuple[Solid, Box]]:
         """Tiles, then objects, each with the box to test. Slopes always see the whole move."""
@@ -71,37 +63,20 @@ class Mover:
             others.sort(key=lambda index: self._entry_time(self.grid.boxes[index]))
         yield from ((Solid(self.grid.boxes[i], Owner("object", i)), box) for i in others)
 
-    def test(
-        self,
-        solid: Solid,
-        box: Box,
-        constraints: ConstraintSet,
-        phase: Phase,
-        hint: Vec,
-        is_second_round: bool = False,
-    ) -> None:
+    def test(self, solid: Solid, box: Box, constraints: ConstraintSet, hint: Vec) -> None:
         demand = self._demand_of(solid, box, hint)
         if self.review:
             demand = self.review(solid, box, demand)
-        self._add(demand, solid, box, constraints, phase, is_second_round)
+        self._add(demand, solid, box, constraints)
 
-    def _add(
-        self,
-        demand: Demand,
-        solid: Solid,
-        box: Box,
-        constraints: ConstraintSet,
-        phase: Phase,
-        is_second_round: bool,
-    ) -> None:
+    def _add(self, demand: Demand, solid: Solid, box: Box, constraints: ConstraintSet) -> None:
         constraints.add(demand, solid)
-        self.tick.meetings[self.index].append(Meeting(phase, solid, demand))
+        self.tick.meetings[self.index].append(Meeting(phase := constraints.phase, solid, demand))
         if demand.flags:
             self._note_ground(solid, demand)
         if self.tick.steps is not None:
-            so_far = dict(constraints.tightest)
-            step = Tested(phase, self.index, self.box, box, solid, demand, so_far, is_second_round)
-            self.tick.record(step)
+            so_far, again = dict(constraints.tightest), constraints.is_second_round
+            self.tick.record(Tested(phase, self.index, self.box, box, solid, demand, so_far, again))
 
     def _demand_of(self, solid: Solid, box: Box, hint: Vec) -> Demand:
         rules, tile = self.rules, solid.tile

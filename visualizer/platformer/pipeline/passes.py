@@ -37,16 +37,16 @@ def run_pass(
     mover: Mover, axis: PassAxis, if_squeezed: Callable[[Mover, PassAxis, ConstraintSet], None]
 ) -> None:
     """Gather constraints and move to fit them, twice."""
-    rules, constraints = mover.rules, ConstraintSet()
+    rules, constraints = mover.rules, ConstraintSet(axis.phase)
     is_first = axis.phase == rules.first_axis
     hint = axis.part_of(mover.wish) if is_first else mover.wish
     mover.ground_movement = ZERO
     for round_number in range(ROUNDS):
-        before, seen = mover.box, None
+        before, seen, constraints.is_second_round = mover.box, None, round_number > 0
         if is_first and rules.first_pass_one_axis:
             moved_along = Box(mover.start.left, before.top, *before.size)
             seen = moved_along if axis is VERTICAL else before._replace(top=mover.start.top)
-        mover.gather(constraints, axis.phase, hint, seen, is_second_round=round_number > 0)
+        mover.gather(constraints, hint, seen)
         how = axis.adjust(mover, constraints)
         if round_number == 0 or (mover.box.origin - before.origin).length > TIE:
             so_far = dict(constraints.tightest)
@@ -57,8 +57,8 @@ def run_pass(
             break
     own_sides = axis.low, axis.high
     if axis is VERTICAL:
-        ride(mover, constraints, axis.phase)
-    report(mover, axis.phase, constraints.hit(own_sides if is_first else SIDES), constraints)
+        ride(mover, constraints)
+    report(mover, constraints.hit(own_sides if is_first else SIDES), constraints)
 
 
 def _adjust_vertically(mover: Mover, constraints: ConstraintSet) -> How:
@@ -94,14 +94,15 @@ def back_off(mover: Mover, constraints: ConstraintSet, *sides: Side) -> How:
     return "free"
 
 
-def ride(mover: Mover, constraints: ConstraintSet, phase: Phase) -> None:
+def ride(mover: Mover, constraints: ConstraintSet) -> None:
     if "bottom" in constraints.flags and any(mover.ground_movement):
         mover.box = mover.box.moved(mover.ground_movement)
         mover.tick.carries[mover.index] = mover.ground_movement
-        mover.tick.record(Carried(phase, mover.index, mover.box, mover.ground_movement))
+        mover.tick.record(Carried(constraints.phase, mover.index, mover.box, mover.ground_movement))
 
 
-def report(mover: Mover, phase: Phase, hit: Hit | None, constraints: ConstraintSet) -> None:
+def report(mover: Mover, hit: Hit | None, constraints: ConstraintSet) -> None:
     if hit:
         mover.tick.reports[mover.index].hits.append(hit)
-        mover.tick.record(Reported(phase, mover.index, mover.box, hit, dict(constraints.tightest)))
+        so_far = dict(constraints.tightest)
+        mover.tick.record(Reported(constraints.phase, mover.index, mover.box, hit, so_far))

@@ -62,9 +62,10 @@ Constraints = dict[Side, Constraint]
 
 
 class ConstraintSet:
-    """The tightest constraint on each side so far, and every side that was really hit."""
+    """The tightest constraint on each side so far in a phase, and every side that was hit."""
 
-    def __init__(self) -> None:
+    def __init__(self, phase: Phase) -> None:
+        self.phase, self.is_second_round = phase, False
         self.tightest: Constraints = {}
         self.flags: set[Side] = set()
         self.normal: Vec | None = None
@@ -176,7 +177,6 @@ class Touched(BodyStep, frozen=True):
 
 class Paired(BodyStep, frozen=True):
     other: int
-    side: Side
     overlap: float
     push: Vec
     other_push: Vec

@@ -179,8 +179,8 @@ def _push_apart(tick: TickState, index: int, other: int) -> None:
         if any(by):
             tick.before_pairs.setdefault(body, boxes[body])
     boxes[index], boxes[other] = boxes[index].moved(push), boxes[other].moved(other_push)
-    depth, box, other_box = ways_out.of(side), boxes[index], boxes[other]
-    tick.record(Paired("pairs", index, box, other, side, depth, push, other_push, other_box))
+    depth = ways_out.of(side)
+    tick.record(Paired("pairs", index, boxes[index], other, depth, push, other_push, boxes[other]))
 
 
 def move_to_destinations(tick: TickState) -> World:

@@ -40,12 +40,12 @@ def _press_or_crush(mover: Mover, axis: PassAxis, constraints: ConstraintSet) ->
         mover.pressure[axis.phase] += axis.shortfall(mover.box, constraints)
     else:
         blame_crush(mover.tick, mover.index, axis.phase, constraints.tightest, axis.low)
-        report(mover, axis.phase, Hit((axis.low, axis.high), crush=True), constraints)
+        report(mover, Hit((axis.low, axis.high), crush=True), constraints)
 
 
 def _check_room(mover: Mover, axis: PassAxis, pressure: float | None) -> None:
-    rules, constraints, hit = mover.rules, ConstraintSet(), None
-    mover.gather(constraints, "crush", mover.wish)
+    rules, constraints, hit = mover.rules, ConstraintSet("crush"), None
+    mover.gather(constraints, mover.wish)
     if axis.shortfall(mover.box, constraints) > rules.crush_tolerance + TIE:
         sides = (axis.low, axis.high) if axis is VERTICAL else SIDES
         hit = Hit(sides, crush=pressure is None or pressure > rules.crush_pressure)
