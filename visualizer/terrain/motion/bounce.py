@@ -1,6 +1,9 @@
 """One tick of a swept ball: the exact geometry of a disc against pixels, and its bounces."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +23,10 @@ _MOST_CONTACTS = 24
 MOST_ESTIMATES = 4
 MOST_DISAGREEMENT_DEG = 50
 # Slower than this many ticks of gravity, a ball lands and stays; otherwise it would hop for ever.
-LANDING_TICKS = 1.5
+_LANDING_TICKS = 1.5
 _ROCKING_KEPT = 0.98
 ASLEEP_PX = 1e-3
-_HAIR = 1e-6
+HAIR = 1e-6
 # No pixel of a straight slope stands further out of it than a pixel's diagonal.
 _STAIR_HEIGHTS = (0.25, 0.5, 0.75, 1, 1.25, 1.5)
 _CLEAR_AFTER_PX = 6
@@ -118,19 +121,36 @@ def _against_corners(pixels: Bits, start: Vec, move: Vec, radius: float) -> Touc
     return Touch(share, corner, (start + move * share - corner).unit()) if share <= 1 else None
 
 
-class BallMove:
-    """One tick of a swept ball."""
+@dataclass
+class SweptMove:
+    """One tick of a swept ball or sprite."""
 
-    def __init__(
-        self, mask: Mask, ball: Ball, settings: SearchSettings, at: Vec, velocity: Vec
-    ) -> None:
-        self._mask, self._ball, self._settings = mask, ball, settings
-        self._energy, self._speed_before = ball.energy(at, velocity), velocity.length
-        self.at, self.velocity = at, ball.accelerated(velocity)
+    _mask: Mask
+    _ball: Ball
+    _settings: SearchSettings
+    at: Vec
+    velocity: Vec
+
+    def __post_init__(self) -> None:
+        self._energy = self._ball.energy(self.at, self.velocity)
+        self._speed_before = self.velocity.length
+        self.velocity = self._ball.accelerated(self.velocity)
         self.bounces: list[Bounce] = []
-        self.has_slid = self._has_climbed = False
-        self._climb = ZERO
-        self.note = ""
+        self.has_slid, self.note = False, ""
+
+    def _meet(self, normal: Vec, bounce_off: Callable[[], Bounce | None]) -> None:
+        """Too slow to leave the surface, it slides along it."""
+        ball, before = self._ball, self.velocity
+        if -before.dot(normal) <= _LANDING_TICKS * abs(ball.gravity) + HAIR:
+            self.velocity, self.has_slid = ball.rebound(before, normal, restitution=0), True
+        elif bounce := bounce_off():
+            self.bounces.append(bounce)
+            self.velocity = bounce.outgoing
+            self._energy -= (before.length**2 - self.velocity.length**2) / 2
+
+
+class BallMove(SweptMove):
+    _has_climbed, _climb = False, ZERO
 
     def run(self, climb: Vec) -> Vec:
         """Takes and returns what is left of a climb over a stair, which may span ticks."""
@@ -138,7 +158,7 @@ class BallMove:
         for _ in range(_MOST_CONTACTS):
             remaining = self._climbed(remaining)
             move = self.velocity * remaining
-            is_moving = move.length > _HAIR**2
+            is_moving = move.length > HAIR**2
             touch = first_touch(self._mask, self.at, move, self._ball.radius) if is_moving else None
             if touch is None:
                 self.at += move
@@ -146,7 +166,7 @@ class BallMove:
             self.at += move * touch.share
             remaining *= 1 - touch.share
             normals.append(touch.normal)
-            self._respond(touch)
+            self._meet(touch.normal, partial(self._bounce, touch))
         else:
             if (self.at - start).length < 0.01 * self.velocity.length + ASLEEP_PX:
                 self._unjam(*normals[-2:])
@@ -166,22 +186,12 @@ class BallMove:
         self.at, self._climb, self._has_climbed = self.at + part, self._climb - part, True
         return max(0, remaining * (1 - part.length / reach))
 
-    def _respond(self, touch: Touch) -> None:
-        ball, before = self._ball, self.velocity
-        if -before.dot(touch.normal) <= LANDING_TICKS * abs(ball.gravity) + _HAIR:
-            self.velocity, self.has_slid = ball.rebound(before, touch.normal, restitution=0), True
-            return
-        if bounce := self._bounce(touch):
-            self.bounces.append(bounce)
-            self.velocity = bounce.outgoing
-        self._energy -= (before.length**2 - self.velocity.length**2) / 2
-
     def _bounce(self, touch: Touch) -> Bounce | None:
         """None where the ball only brushes a stair of the slope that it is leaving."""
         ball, incoming, true_deg = self._ball, self.velocity, touch.normal.degrees
         # A hair off the surface, so that rounding cannot put one detector in solid and
         # not the other.
-        probe = probe_from(self._mask, touch.point + touch.normal * _HAIR, self._settings, true_deg)
+        probe = probe_from(self._mask, touch.point + touch.normal * HAIR, self._settings, true_deg)
         doubt = "the estimator found no surface"
         if probe.normal is not None and probe.normal_deg is not None:
             is_approaching = incoming.dot(probe.normal) < 0
@@ -202,7 +212,7 @@ class BallMove:
             return f"the estimate is {number(off, 0)}° away from it"
         if self.velocity.dot(normal) >= 0:
             return "by the estimate, the ball is not approaching"
-        if outgoing.dot(touch.normal) < -(_HAIR**2):
+        if outgoing.dot(touch.normal) < -(HAIR**2):
             return "the estimate would send the ball into the pixel that it hit"
         return "the ball is rattling in a corner" if len(self.bounces) >= MOST_ESTIMATES else ""
 
@@ -229,7 +239,7 @@ class BallMove:
             self.velocity = ZERO
             return
         out = one + other
-        if out.length < _HAIR:
+        if out.length < HAIR:
             out = one.perpendicular() * math.copysign(1, self.velocity.dot(one.perpendicular()))
         self.velocity = out.unit() * self.velocity.length
         self.note = "The ball was jammed between two surfaces, so it fell back on the way out."
@@ -237,5 +247,5 @@ class BallMove:
     def _gain_nothing(self, start: Vec) -> None:
         """A slide gets a whole tick's gravity for part of a fall, which would rock it for ever."""
         earned = self._speed_before**2 + 2 * self._ball.gravity * (self.at.y - start.y)
-        if self.velocity.length**2 > earned + _HAIR**2 * self._speed_before**2 + _HAIR**2:
+        if self.velocity.length**2 > earned + HAIR**2 * self._speed_before**2 + HAIR**2:
             self.velocity = self.velocity.unit() * (_ROCKING_KEPT * math.sqrt(max(earned, 0)))

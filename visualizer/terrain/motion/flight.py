@@ -61,7 +61,7 @@ def _ticks(
     anchor, anchored_tick = at, 0
     begin: Callable[[Vec, Vec], BallMove | SpriteMove] = partial(BallMove, mask, ball, settings)
     if ball.sprite:
-        begin = partial(SpriteMove, mask, ball, settings, SpriteSweep(mask, ball.sprite))
+        begin = partial(SpriteMove, mask, ball, settings, sweep=SpriteSweep(mask, ball.sprite))
     for tick in count(1):
         if is_asleep:
             yield BallTick(tick, at, ZERO, "resting")

@@ -7,6 +7,8 @@ pixel places round it. A move can therefore meet something only as it crosses a 
 import itertools
 import math
 import statistics
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec, turn_between
@@ -14,9 +16,9 @@ from visualizer.core.text import number
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.overlap import contacts_at
 from visualizer.terrain.masks.sprite import Sprite
-from visualizer.terrain.motion.ball import Ball, Bounce
-from visualizer.terrain.motion.bounce import LANDING_TICKS, MOST_DISAGREEMENT_DEG, MOST_ESTIMATES
-from visualizer.terrain.normals.probing import SearchSettings, probe_from
+from visualizer.terrain.motion.ball import Bounce
+from visualizer.terrain.motion.bounce import HAIR, MOST_DISAGREEMENT_DEG, MOST_ESTIMATES, SweptMove
+from visualizer.terrain.normals.probing import probe_from
 
 _WHOLE = 1e-8
 _PIECE_PX = 32
@@ -28,7 +30,6 @@ _TALLEST_STAIR = 6
 _Place = tuple[int, int]
 _MOST_BLOCKS = 24
 _MOST_STAIRS = 400
-_HAIR = 1e-6
 
 
 class Blockage(NamedTuple):
@@ -130,24 +131,12 @@ def _lines(corner: Vec, move: Vec, axis: int) -> list[tuple[float, int, int]]:
     return found
 
 
-class SpriteMove:
+@dataclass
+class SpriteMove(SweptMove):
     """Its velocity answers to the smoothed surface, and its place to the pixels themselves."""
 
-    def __init__(
-        self,
-        mask: Mask,
-        ball: Ball,
-        settings: SearchSettings,
-        sweep: SpriteSweep,
-        at: Vec,
-        velocity: Vec,
-    ) -> None:
-        self._mask, self._ball, self._settings, self._sweep = mask, ball, settings, sweep
-        self._energy = ball.energy(at, velocity)
-        self.at, self.velocity = at, ball.accelerated(velocity)
-        self.bounces: list[Bounce] = []
-        self.has_slid, self.note = False, ""
-        self._remaining = 1.0
+    sweep: SpriteSweep
+    _remaining = 1.0
 
     def run(self, climb: Vec) -> Vec:
         """A sprite has no climb that spans ticks, as a ball may."""
@@ -158,40 +147,33 @@ class SpriteMove:
                 break
             self._respond(block)
         else:
-            if self.has_slid and (self.at - start).length < _HAIR:
+            if self.has_slid and (self.at - start).length < HAIR:
                 self.velocity = ZERO
         if self.bounces and self._ball.gravity and not self.has_slid:
             self.velocity = self._ball.keeping(self._energy, self.at, self.velocity, True)
         return climb
 
     def _advance(self, velocity: Vec, ticks: float) -> Blockage | None:
-        block = self._sweep.first_block(self.at, move := velocity * ticks)
+        block = self.sweep.first_block(self.at, move := velocity * ticks)
         share = block.share if block else 1
         self.at, self._remaining = self.at + move * share, max(0, self._remaining - ticks * share)
         return block
 
     def _respond(self, block: Blockage) -> None:
-        normal = self._sweep.normal_at(block)
+        normal = self.sweep.normal_at(block)
         self._rebound(block, normal, may_estimate=True)
-        if self.velocity.dot(block.face) < -(_HAIR**2) and not self._goes_round(block, normal):
+        if self.velocity.dot(block.face) < -(HAIR**2) and not self._goes_round(block, normal):
             self._rebound(block, block.face, may_estimate=False)
-        if -(_HAIR**2) <= (into := self.velocity.dot(block.face)) < 0:
+        if -(HAIR**2) <= (into := self.velocity.dot(block.face)) < 0:
             self.velocity -= block.face * into
 
     def _rebound(self, block: Blockage, normal: Vec, may_estimate: bool) -> None:
-        ball, before = self._ball, self.velocity
-        if (into := -before.dot(normal)) <= 0:
-            return
-        if into <= LANDING_TICKS * abs(ball.gravity) + _HAIR:
-            self.velocity, self.has_slid = ball.rebound(before, normal, restitution=0), True
-            return
-        self.bounces.append(bounce := self._bounce(block, normal, may_estimate))
-        self.velocity = bounce.outgoing
-        self._energy -= (before.length**2 - self.velocity.length**2) / 2
+        if self.velocity.dot(normal) < 0:
+            self._meet(normal, partial(self._bounce, block, normal, may_estimate))
 
     def _bounce(self, block: Blockage, normal: Vec, may_estimate: bool) -> Bounce:
-        ball, incoming, contact = self._ball, self.velocity, self._sweep.contact_at(block)
-        probe = probe_from(self._mask, contact + normal * _HAIR, self._settings, normal.degrees)
+        ball, incoming, contact = self._ball, self.velocity, self.sweep.contact_at(block)
+        probe = probe_from(self._mask, contact + normal * HAIR, self._settings, normal.degrees)
         if (estimate := probe.normal) is None or probe.normal_deg is None:
             doubt = "the estimator found no surface"
         elif not may_estimate or len(self.bounces) >= MOST_ESTIMATES:
@@ -215,11 +197,11 @@ class SpriteMove:
         along = block.face.perpendicular()
         along *= math.copysign(1, along.dot(normal))
         speed, onwards = self.velocity.length, self.velocity.unit().dot(along)
-        if along.dot(normal) < _HAIR or onwards < _HAIR:
+        if along.dot(normal) < HAIR or onwards < HAIR:
             return False
         assert self._ball.sprite is not None
         to_the_edge = -self._ball.sprite.box_at(self.at).origin.dot(along) % 1
-        far = to_the_edge if to_the_edge > _HAIR else 1 + to_the_edge
+        far = to_the_edge if to_the_edge > HAIR else 1 + to_the_edge
         # It takes as long as the part of it that is in the direction of travel.
         ticks, start = min(far * onwards / speed, self._remaining), self.at
         return self._advance(along * (speed / onwards), ticks) is None or self.at != start
