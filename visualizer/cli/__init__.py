@@ -30,9 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _dispatch(list(arguments))
         sys.stdout.flush()
     except OSError as error:
-        if not output.is_closed_pipe(error) and (
-            error.errno not in _WRITE_ERRORS or error.filename
-        ):
+        is_unwritable = error.errno in _WRITE_ERRORS and not error.filename
+        if not (is_unwritable or output.is_closed_pipe(error)):
             raise
         output.abandon_standard_output()
         if not output.is_closed_pipe(error):

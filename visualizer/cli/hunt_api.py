@@ -77,6 +77,5 @@ def _flags(keywords: dict[str, Any]) -> Iterator[str]:
             yield from (f"{option.opts[0]}={key}={to}" for key, to in value.items())
         else:
             parts = list(map(str, value)) if isinstance(value, tuple | list) else [str(value)]
-            yield from (
-                f"{option.opts[0]}={p}" for p in (parts if option.multiple else [",".join(parts)])
-            )
+            words = parts if option.multiple else [",".join(parts)]
+            yield from (f"{option.opts[0]}={word}" for word in words)

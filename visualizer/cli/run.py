@@ -172,6 +172,4 @@ def command(
     figure.save(figure_file, *work.views, move=work.move)
     if status or not work.check or all(verdict.is_a_pass for verdict in work.verdicts):
         return status
-    return (
-        output.DIFFERENT if any(verdict.serious for verdict in work.verdicts) else output.BAD_INPUT
-    )
+    return output.DIFFERENT if any(each.serious for each in work.verdicts) else output.BAD_INPUT

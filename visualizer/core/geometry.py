@@ -95,9 +95,13 @@ class Box(NamedTuple):
         return Box(centre.x - reach, centre.y - reach, 2 * reach, 2 * reach)
 
     @staticmethod
+    def between(left: float, top: float, right: float, bottom: float) -> Box:
+        return Box(left, top, right - left, bottom - top)
+
+    @staticmethod
     def enclosing(points: Iterable[Vec]) -> Box:
         xs, ys = zip(*points, strict=True)
-        return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+        return Box.between(min(xs), min(ys), max(xs), max(ys))
 
     @staticmethod
     def covering(boxes: Iterable[Box]) -> Box:

@@ -53,10 +53,6 @@ def load_mask(
 ) -> Mask:
     """Read an image, a scene or a level as a mask. The options are those of the command line."""
     options = open_options(solid, invert, outside, crop, clean, **choices)
-    return read_as_mask(path, options)
-
-
-def read_as_mask(path: PathLike, options: OpenOptions) -> Mask:
     sheet = read_sheet(path, options.level)
     with blame(path):
         return masked(sheet, options).mask

@@ -72,10 +72,10 @@ def open_options(
     clean: int = 0,
     **level: Any,
 ) -> OpenOptions:
-    if crop is not None and len(crop) != 4:
-        raise InputError("crop must be four numbers: left, top, width and height")
     box = None
     if crop is not None:
+        if len(crop) != 4:
+            raise InputError("crop must be four numbers: left, top, width and height")
         box = Box(*limits.vector("crop", crop[:2]), *limits.vector("crop", crop[2:]))
     fewest = int(limits.SPECK_PIXELS.check("clean", clean))
     return OpenOptions(SolidRule.parse(solid), invert, outside, box, fewest, level_options(**level))

@@ -187,9 +187,8 @@ def _tile(table: Table) -> Tile:
     if (slope or one_way) and not solid:
         raise InputError(f"{'slope' if slope else 'one_way'} contradicts solid = false")
     if one_way and (one_way == "slope") != bool(slope):
-        raise InputError(
-            'on a slope one_way must be "slope"' if slope else 'one_way = "slope" needs a slope'
-        )
+        must, needs = 'on a slope one_way must be "slope"', 'one_way = "slope" needs a slope'
+        raise InputError(must if slope else needs)
     names = (n.lower() if n.lower() in SPECIAL_ATTRIBUTES else n for n in table.texts("attributes"))
     part = table.word("part", "whole", PARTS)
     return Tile(solid, slope, part, one_way, tuple(dict.fromkeys(names)))

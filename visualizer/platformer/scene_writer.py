@@ -88,10 +88,9 @@ def _portable(spec: str, folder: Path | None) -> str:
     """From a folder far away, the path would spell out all of the user's own."""
     file, name = split_spec(spec, "")
     path = Path(file).resolve()
-    is_far = (
-        folder and path.parts[:2] != folder.resolve().parts[:2] and path.is_relative_to(Path.cwd())
-    )
-    return f"{reference_to(path, Path.cwd() if is_far else folder)}:{name}"
+    is_far = folder and path.parts[:2] != folder.resolve().parts[:2]
+    home = Path.cwd() if is_far and path.is_relative_to(Path.cwd()) else folder
+    return f"{reference_to(path, home)}:{name}"
 
 
 def _unusual(value: Any, *names: str) -> dict[str, object]:

@@ -42,11 +42,8 @@ class Film:
         if is_tiled := bool(figure.vary) and not is_animated:
             figure = _as_a_strip(figure)
         self._figure, self._whole = figure, figure.strip or figure.views[0].presentation
-        self.scale, self.vary, self.variants = (
-            self._whole.scale,
-            figure.vary,
-            combinations(figure.vary),
-        )
+        self.scale, self.vary = self._whole.scale, figure.vary
+        self.variants = combinations(figure.vary)
         self._is_web = is_web
         # An animation of variants shows each one at rest. A web page can play each one.
         self._is_a_sweep = bool(figure.vary) and not is_web
@@ -101,9 +98,7 @@ class Film:
         """For each frame. There is a shot for each take."""
         if "{" not in template and "}" not in template:
             return [template] * len(self.frames)
-        return [
-            shots[t].say("caption", template, index, self._varied(t)) for t, index in self.frames
-        ]
+        return [shots[t].say("caption", template, at, self._varied(t)) for t, at in self.frames]
 
     def _varied(self, take: int) -> dict[str, str]:
         return {name: spoken(value) for name, value in self.variants[take].items()}

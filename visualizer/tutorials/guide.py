@@ -85,9 +85,8 @@ def _with_the_moment(names: set[str], figure: FigureEntry, mode: AnyMode) -> set
     """The fields that say where the playhead stands change together, or not at all."""
     view = view_of(figure.fields)
     moment = replace(view.moment, bounce=mode.chosen_bounce)
-    if is_animated(figure.out) and plays_ticks(
-        replace(view, settings=mode.settings, moment=moment)
-    ):
+    as_now = replace(view, settings=mode.settings, moment=moment)
+    if is_animated(figure.out) and plays_ticks(as_now):
         return names - _MOMENT.keys()
     if "tick" in names:
         # The camera may have followed the action out of the old crop.

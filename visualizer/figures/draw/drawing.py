@@ -58,9 +58,7 @@ class Raster(Struct, frozen=True):
         shrink = self.shrink(scale)
         if (region := self.region(shrink)) is None:
             return None
-        left, top, right, bottom = region
-        place = self.camera.box_to_screen(Box(left, top, right - left, bottom - top))
-        return self.source.render(region, shrink), place
+        return self.source.render(region, shrink), self.camera.box_to_screen(Box.between(*region))
 
     def region(self, align: int) -> Region | None:
         """The visible source pixels, widened to multiples of `align`."""

@@ -14,9 +14,9 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Area, Blocks, Line, Marker, Pixels, Shape
 from visualizer.figures.draw.style import Colour, Style, Theme
 from visualizer.figures.terrain.layer import MaskLayer
-from visualizer.platformer.scenes.art import Art, Stamp, TileArt, turned
+from visualizer.platformer.scenes.art import Art, Stamp, TileArt, faded, turned
 from visualizer.platformer.scenes.scene import Scene
-from visualizer.platformer.scenes.tiles import RUNS, Tilemap
+from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.referee.solids import OUTWARD, SIDES, SOLID, Tile, slope_of
 
 _OPACITY = 0.62
@@ -49,8 +49,7 @@ class _ArtPixels:
         return Box(0, 0, *map(math.ceil, self.art.bounds.end - self.corner))
 
     def render(self, region: Region, shrink: int) -> Image.Image:
-        left, top, right, bottom = region
-        view = Box(left, top, right - left, bottom - top).moved(self.corner)
+        view = Box.between(*region).moved(self.corner)
         size = math.ceil(view.width / shrink), math.ceil(view.height / shrink)
         canvas = Image.new("RGBA", size)
         for layer in self.art.layers:
@@ -60,7 +59,7 @@ class _ArtPixels:
                 canvas.alpha_composite(_flat_tiles(layer, view, shrink))
             else:
                 _paste_tiles(canvas, layer, view, shrink)
-        return _faded(canvas, _OPACITY)
+        return faded(canvas, _OPACITY)
 
 
 def _stamp(canvas: Image.Image, stamp: Stamp, view: Box, shrink: int) -> None:
@@ -79,7 +78,7 @@ def _stamp(canvas: Image.Image, stamp: Stamp, view: Box, shrink: int) -> None:
     matrix = [step[axis] * scale[axis] for axis in (0, 1) for step in steps]
     size = max(1, right - left), max(1, bottom - top)
     image = source.transform(size, Image.Transform.AFFINE, matrix)
-    canvas.alpha_composite(_faded(image, stamp.opacity), (left, top))
+    canvas.alpha_composite(faded(image, stamp.opacity), (left, top))
 
 
 def _paste_tiles(canvas: Image.Image, layer: TileArt, view: Box, shrink: int) -> None:
@@ -98,7 +97,7 @@ def _paste_tiles(canvas: Image.Image, layer: TileArt, view: Box, shrink: int) ->
                 continue
             if cell not in sprites:
                 sized = stamp.image.resize(size, Image.Resampling.BOX)
-                sprites[cell] = _faded(sized, stamp.opacity)
+                sprites[cell] = faded(sized, stamp.opacity)
             canvas.alpha_composite(sprites[cell], ((box.origin - view.origin) * (1 / shrink)).pixel)
 
 
@@ -117,14 +116,8 @@ def _flat_tiles(layer: TileArt, view: Box, shrink: int) -> Image.Image:
     for index, cell in enumerate(known.tolist()):
         if stamp := layer.stamps.get(cell):
             mean = stamp.image.resize((1, 1), Image.Resampling.BOX)
-            colours[index] = np.asarray(_faded(mean, stamp.opacity))[0, 0]
+            colours[index] = np.asarray(faded(mean, stamp.opacity))[0, 0]
     return Image.fromarray(colours[places.reshape(cells.shape)])
-
-
-def _faded(image: Image.Image, opacity: float) -> Image.Image:
-    if opacity < 1:
-        image.putalpha(image.getchannel("A").point([round(a * opacity) for a in range(256)]))
-    return image
 
 
 def tile_shapes(
@@ -183,19 +176,13 @@ def _cells(
     theme = style.theme
     blocks: dict[Colour, list[Box]] = {}
     details: list[Shape] = []
-    for row in rows:
-        for run in RUNS.finditer(tilemap.rows[row], columns.start, columns.stop):
-            if tile := tilemap.legend.get(run[1]):
-                first = tilemap.cell_box(run.start(), row, offset)
-                if not tile.slope and (fill := _fill(tile, theme)).alpha:
-                    stretch = first._replace(width=first.width * len(run[0]))
-                    blocks.setdefault(fill, []).append(stretch)
-                if tile != SOLID:
-                    for column in range(*run.span()):
-                        cell = tilemap.cell_box(column, row, offset)
-                        details += _details(tile, cell, theme)
-                        if is_rimmed and tile.slope:
-                            details.append(Line(slope_of(tile, cell).surface, theme.muted, 1.2))
+    for tile, stretch, cells in tilemap.runs(offset, columns, rows):
+        if not tile.slope and (fill := _fill(tile, theme)).alpha:
+            blocks.setdefault(fill, []).append(stretch)
+        for cell in cells if tile != SOLID else ():
+            details += _details(tile, cell, theme)
+            if is_rimmed and tile.slope:
+                details.append(Line(slope_of(tile, cell).surface, theme.muted, 1.2))
     shapes: list[Shape] = [Blocks(boxes, colour) for colour, boxes in blocks.items()]
     if is_rimmed:
         details.append(Blocks(list(_rim(tilemap, offset, columns, rows)), theme.muted))

@@ -147,8 +147,7 @@ def _walk_up(chance: Random, ramp: Solid, solids: tuple[Solid, ...], aim: Aim) -
     corner = foot - Vec(aim.size.x * slope.is_right, aim.size.y)
     box = aim.start(Vec(corner.x, math.floor(corner.y)) if aim.is_whole or aim.unit else corner)
     speed = chance.choice(_SMALL_STEPS[2:]) * (1 if slope.is_right else -1)
-    is_clear = all(each.one_way or each.depth(box) <= 1e-9 for each in solids)
-    if not is_clear:
+    if not all(each.one_way or each.depth(box) <= 1e-9 for each in solids):
         return None
     return Trial(box, aim.step(Vec(speed, chance.choice((0, 0.25)))), solids, RUN_TICKS)
 

@@ -68,8 +68,7 @@ def course(body: Vec = USUAL_BODY, extras: Collection[str] = (), tile: float = 0
         inner = (row.ljust(_BAY_WIDTH, ".") for row in _TILES.get(bay, ("",) * len(rows))[1:-1])
         drawn = ["#" * _BAY_WIDTH, *inner, "#" * _BAY_WIDTH]
         rows = [row + more for row, more in zip(rows, drawn, strict=True)]
-        made = {"shelves": _shelves, "moving": _movers}.get(bay)
-        for each in made(cell, body) if made else ():
+        for each in {"shelves": _shelves(cell, body), "moving": _movers(cell)}.get(bay, ()):
             solids.append(replace(each, box=_tiled(each.box.moved(Vec(left, 0)), tile)))
     limits.check_cells(len(rows) * len(rows[0]) * tiles_in_a_cell**2)
     side = cell / tiles_in_a_cell
@@ -122,7 +121,7 @@ def _shelves(cell: float, body: Vec) -> list[Body]:
     return [Body(name, box, "static") for name, box in boxes.items()]
 
 
-def _movers(cell: float, body: Vec) -> list[Body]:
+def _movers(cell: float) -> list[Body]:
     pace = cell / 16
     return [
         Body("lift", Box(cell, 5.5 * cell, 2 * cell, cell / 4), "static", Vec(0, -pace)),

@@ -70,9 +70,8 @@ class CureTests:
         whole = replace(self._whole, ticks=self._tick - 1)
         ticks = list(self._scenes.ticks_of(whole))
         box = ticks[-1].after.states[0].box if ticks else whole.box
-        return Trial(
-            box, whole.wish_in(self._tick), whole.solids, 1, whole.is_walk, shift=whole.shift
-        )
+        wish = whole.wish_in(self._tick)
+        return Trial(box, wish, whole.solids, 1, whole.is_walk, shift=whole.shift)
 
     def _is_sound(self, trial: Trial) -> bool:
         return not any(True for tick in self._scenes.ticks_of(trial) for _ in tick.faults())
@@ -85,9 +84,7 @@ class CureTests:
         trial, solid = self._trial, self._fault.solid
         if not (self._scenes.level.move and any(each.feature == feature for each in trial.solids)):
             return False
-        blocks = (
-            replace(each, tile=SOLID) if each.feature == feature else each for each in trial.solids
-        )
+        blocks = (replace(s, tile=SOLID) if s.feature == feature else s for s in trial.solids)
         plain = replace(trial, solids=tuple(blocks))
         is_a_ledge = solid is not None and solid.feature == feature == "one-way" and not solid.slope
         is_the_same = self._end(plain) == self._end(trial) and self._is_sound(plain)

@@ -83,9 +83,8 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
         size, max_step, unit, *_ = self._setup.aim
         # A rule set's own cap stays, as it is part of what is judged.
         reached = Vec(*(min(most, level.rules.speed_cap) for most in max_step))
-        self._result = FunctionHunt(
-            level.resolver_title, size, reached, unit, level.solid_count, options.moves
-        )
+        title, solids = level.resolver_title, level.solid_count
+        self._result = FunctionHunt(title, size, reached, unit, solids, options.moves)
         self._moves, self._is_unsteady = 0, False
         self.pool = Pool(self._setup, self._while_waiting)
 

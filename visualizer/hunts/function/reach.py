@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.platformer.scenes.scene import Scene
-from visualizer.platformer.scenes.tiles import RUNS, Tilemap
-from visualizer.referee.solids import Slope, Tile, slope_of
+from visualizer.referee.solids import Slope, slope_of
 from visualizer.terrain.masks.mask import connected_runs
 from visualizer.terrain.masks.picture import Bits
 
@@ -80,11 +79,10 @@ def _wall_boxes(scene: Scene, pitch: float) -> Iterator[Box]:
             yield body.box
     for layer in {*scene.maps.all} - {*scene.maps.moving}:
         tilemap = scene.tilemaps[layer]
-        for row, line in enumerate(tilemap.rows):
-            for run in RUNS.finditer(line):
-                tile = tilemap.legend.get(run[1])
-                if tile and tile.solid and not tile.one_way:
-                    yield from _run_boxes(tilemap, tile, row, range(*run.span()))
+        for tile, stretch, cells in tilemap.runs(tilemap.offset):
+            if tile.solid and not tile.one_way:
+                stairs = (stair for cell in cells for stair in _stairs(slope_of(tile, cell)))
+                yield from stairs if tile.slope else [stretch]
     for terrain in scene.terrains:
         whole = terrain.bounds
         for left in np.arange(0, whole.width, max(pitch, 1)).tolist():
@@ -92,15 +90,6 @@ def _wall_boxes(scene: Scene, pitch: float) -> Iterator[Box]:
             ends = np.flatnonzero(np.diff(strip, prepend=False, append=False)).reshape(-1, 2)
             for top, bottom in ends.tolist():
                 yield Box(left, top, max(pitch, 1), bottom - top).moved(terrain.offset)
-
-
-def _run_boxes(tilemap: Tilemap, tile: Tile, row: int, columns: range) -> Iterator[Box]:
-    first = tilemap.cell_box(columns[0], row, tilemap.offset)
-    if not tile.slope:
-        yield first._replace(width=first.width * len(columns))
-        return
-    for column in columns:
-        yield from _stairs(slope_of(tile, tilemap.cell_box(column, row, tilemap.offset)))
 
 
 def _stairs(slope: Slope) -> Iterator[Box]:
@@ -131,9 +120,8 @@ def _joined_to(fits: Bits, home: tuple[int, int] | None) -> Bits:
     if home is None:
         chosen = np.bincount(groups, ends - firsts).argmax()
     else:
-        chosen = groups[
-            np.hypot(np.clip(home[0], firsts, ends - 1) - home[0], rows - home[1]).argmin()
-        ]
+        distances = np.hypot(np.clip(home[0], firsts, ends - 1) - home[0], rows - home[1])
+        chosen = groups[distances.argmin()]
     for row, first, end in np.stack([rows, firsts, ends], axis=1)[groups == chosen].tolist():
         joined[row, first:end] = True
     return joined

@@ -85,9 +85,8 @@ class TrialScenes:
         scenery, body = self._last[1], Body(BODY, trial.box, velocity=trial.wish, wishes=trial.lead)
         if trial.is_walk:
             walker = Body(BODY, trial.box, behaviour="player", speed=WALK_SPEED)
-            return dataclasses.replace(
-                scenery, bodies=(walker,), gravity=0, keys=_WALK, ticks=WALK_TICKS
-            )
+            walking = scenery.with_bodies((walker,))
+            return dataclasses.replace(walking, gravity=0, keys=_WALK, ticks=WALK_TICKS)
         return scenery.with_bodies((body, *scenery.bodies))
 
     def ticks_of(
@@ -112,9 +111,7 @@ class TrialScenes:
         return Scene(
             bodies=tuple(self._object_of(own[0]) for owner, own in kept if owner.kind == "object"),
             tilemaps=tuple(_tilemap_of(own) for owner, own in kept if owner.kind == "tilemap"),
-            terrains=tuple(
-                level.terrains[owner.index] for owner, _ in kept if owner.kind == "mask"
-            ),
+            terrains=tuple(level.terrains[each.index] for each, _ in kept if each.kind == "mask"),
             rule_set=level.rule_set,
             overrides=level.overrides,
             move=level.move,

@@ -9,6 +9,7 @@ import time
 import traceback
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -74,11 +75,8 @@ class Batch(NamedTuple):
 
 class Worker:
     def __init__(self, setup: WorkerSetup) -> None:
-        self._setup, self._sites, self._scenes = (
-            setup,
-            setup.reach.edges(),
-            TrialScenes(setup.level),
-        )
+        self._setup, self._sites = setup, setup.reach.edges()
+        self._scenes = TrialScenes(setup.level)
         self._aim = setup.aim._replace(is_whole=self._keeps_whole_pixels())
         began = time.monotonic()
         self._keeps_whole_pixels()
@@ -169,9 +167,8 @@ class Worker:
                 shift = shift_for(chance, aimed[0].box.origin, setup.level.tilemaps[0].tile_size.x)
                 shift = shift if setup.aim.start(shift).origin == shift else ZERO
                 solids = aimed[0].shifted(shift).solids
-                aimed = [
-                    replace(t, box=t.box.moved(shift), solids=solids, shift=shift) for t in aimed
-                ]
+                shifted = partial(replace, solids=solids, shift=shift)
+                aimed = [shifted(each, box=each.box.moved(shift)) for each in aimed]
             gathered += aimed
             # The first trials are run in full, and a slow function must not be waited for long.
             if site % _SITES_IN_A_ROUND == 0 or not self._is_quick or (serial < 2 and site == 1):
@@ -200,10 +197,9 @@ class Worker:
             fault = replace(span.first, is_serious=True)
             own = failure if fault.kind == ERROR.name else None
             find = find_of(sighting_of(Trial(start, ZERO, ()), fault, span.tick, own), scene, None)
-            whole, times = (
-                dataclasses.replace(find.case, ticks=span.last_tick + 4),
-                len(group.spans),
-            )
+            whole = dataclasses.replace(find.case, ticks=span.last_tick + 4)
+            times = len(group.spans)
+
             finds.append(dataclasses.replace(find, case=whole, count=times, is_shrunk=False))
         return finds
 

@@ -65,9 +65,8 @@ def _standing_spots(scene: Scene, size: Vec) -> Iterator[Vec]:
         edges = np.diff(solid[:, ::stride].astype(np.int8), axis=0, prepend=0) > 0
         for row, column in np.argwhere(edges)[: 10 * _MOST_SPOTS].tolist():
             # A slope is higher under one end of the body than under its middle.
-            grounds += [
-                Box(column * stride, row - lift, 1, 1).moved(terrain.offset) for lift in (0, size.x)
-            ]
+            lifted = (Box(column * stride, row - lift, 1, 1) for lift in (0, size.x))
+            grounds += [box.moved(terrain.offset) for box in lifted]
     return (Vec(ground.centre.x - size.x / 2, ground.top - size.y - 0.5) for ground in grounds)
 
 

@@ -155,9 +155,8 @@ class Builder:
             if shapes.is_upright_rectangle(outline.points):
                 yield outline.bounds, SOLID
                 return
-            if (may_stretch or tile.one_way) and (
-                shape := shapes.tile_with_corners(outline.points)
-            ):
+            may_be_a_tile = may_stretch or tile.one_way
+            if may_be_a_tile and (shape := shapes.tile_with_corners(outline.points)):
                 yield outline.bounds, shape
                 return
         if not tile.one_way:

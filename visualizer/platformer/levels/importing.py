@@ -52,6 +52,11 @@ def tilemap_of(
     return Tilemap(rows, legend, size, offset)
 
 
+def check_tile_count(given: int, noun: str, width: int, height: int) -> None:
+    if given != (needed := width * height):
+        raise InputError(f"it has {given:,} {noun}, but {width} by {height} needs {needed:,}")
+
+
 class Images:
     """Each is read once. One that cannot be read is a warning."""
 

@@ -97,18 +97,8 @@ def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
     guess = "" if guessed is None or choices.layers is not None else describe_guess(rulings)
     close = describe_close_choices(guessed, rulings, parts) if guessed and guess else ()
     built = Builder(parts, rulings, notes)
-    level = Level(
-        options,
-        file.levels,
-        file.level,
-        parts.layer_names,
-        parts.extent,
-        parts,
-        rulings,
-        choices,
-        guess,
-        close,
-    )
+    read = Level(options, file.levels, file.level, parts.layer_names, parts.extent, parts)
+    level = replace(read, rulings=rulings, in_force=choices, guess=guess, close_choices=close)
     scene = replace(
         scene_of(built.tilemaps, built.bodies),
         terrains=(Terrain.drawn(built.ground),) if built.ground else (),

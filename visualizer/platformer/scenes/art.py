@@ -58,6 +58,13 @@ class Art:
         return Box.covering(layer.bounds for layer in self.layers)
 
 
+def faded(image: Image.Image, opacity: float) -> Image.Image:
+    """In place."""
+    if opacity < 1:
+        image.putalpha(image.getchannel("A").point([round(a * opacity) for a in range(256)]))
+    return image
+
+
 def turned(vector: Vec, degrees: float) -> Vec:
     # Rounded, so that a quarter turn is exact.
     across = Vec(*(round(part, 12) for part in direction(degrees)))

@@ -12,7 +12,6 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import pair
 from visualizer.platformer.scenes.ground import COLOURS
 from visualizer.platformer.scenes.scene import Scene
-from visualizer.platformer.scenes.tiles import RUNS
 from visualizer.referee.solids import Slope, slope_of
 from visualizer.terrain.masks.picture import ONE_WAY, Bits, Picture
 
@@ -22,11 +21,7 @@ _NEAR_PX = 1.5
 
 def image_box(scene: Scene) -> Box:
     """The part of the world that the image covers. It keeps the scene's coordinates if it can."""
-    boxes = [tilemap.bounds(tilemap.offset) for tilemap in scene.tilemaps]
-    boxes += [terrain.bounds for terrain in scene.terrains]
-    boxes += [body.box for body in scene.bodies if body.group == "static"]
-    boxes += filter(None, [scene.level.extent])
-    solids = Box.covering(boxes or [scene.bounds])
+    solids = scene.extent_with(b for b in scene.bodies if b.group == "static") or scene.bounds
     left, top = (min(0, math.floor(part)) for part in solids.origin)
     right, bottom = (math.ceil(part) for part in solids.end)
     return Box(left, top, max(1, right - left), max(1, bottom - top))
@@ -66,15 +61,11 @@ def _solids(scene: Scene) -> Iterator[tuple[Box | Slope, bool]]:
     """Each with whether it is one-way."""
     yield from ((body.box, False) for body in scene.bodies if body.group == "static")
     for tilemap in scene.tilemaps:
-        for row, line in enumerate(tilemap.rows):
-            for run in RUNS.finditer(line):
-                tile = tilemap.legend.get(run[1])
-                if tile and tile.slope:
-                    cells = (tilemap.cell_box(c, row, tilemap.offset) for c in range(*run.span()))
-                    yield from ((slope_of(tile, cell), bool(tile.one_way)) for cell in cells)
-                elif tile and tile.solid:
-                    first = tilemap.cell_box(run.start(), row, tilemap.offset)
-                    yield first._replace(width=first.width * len(run[0])), bool(tile.one_way)
+        for tile, stretch, cells in tilemap.runs(tilemap.offset):
+            if tile.slope:
+                yield from ((slope_of(tile, cell), bool(tile.one_way)) for cell in cells)
+            elif tile.solid:
+                yield stretch, bool(tile.one_way)
 
 
 def _exact_normal(scene: Scene, origin: Vec, pixel: Vec) -> float | None:

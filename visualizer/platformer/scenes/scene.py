@@ -2,7 +2,7 @@
 
 import enum
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -193,11 +193,14 @@ class Scene:
 
     @cached_property
     def bounds(self) -> Box:
+        return self.extent_with(self.bodies) or Box(0, 0, 320, 192)
+
+    def extent_with(self, bodies: Iterable[Body]) -> Box | None:
+        """Of the level, its ground and these bodies, if there is any of them."""
         boxes = [tilemap.bounds(tilemap.offset) for tilemap in self.tilemaps]
         boxes += [terrain.bounds for terrain in self.terrains]
-        boxes += [body.box for body in self.bodies]
-        boxes += filter(None, [self.level.extent])
-        return Box.covering(boxes) if boxes else Box(0, 0, 320, 192)
+        boxes += filter(None, [*(body.box for body in bodies), self.level.extent])
+        return Box.covering(boxes) if boxes else None
 
     @cached_property
     def maps(self) -> MapIndex:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,8 +14,7 @@ from visualizer.referee.solids import Tile
 from visualizer.terrain.masks.picture import Bits
 
 EMPTY = "."
-RUNS = re.compile(r"(.)\1*+", re.DOTALL)
-"""Finds the stretches of one tile in a row."""
+_RUNS = re.compile(r"(.)\1*+", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +71,18 @@ class Tilemap:
             range(max(0, math.floor(left / width)), min(self.columns, right)),
             range(max(0, math.floor(top / height)), min(len(self.rows), bottom)),
         )
+
+    def runs(
+        self, offset: Vec, columns: range | None = None, rows: range | None = None
+    ) -> Iterator[tuple[Tile, Box, Iterator[Box]]]:
+        """Each stretch of one tile in a row: the tile, the box of all of it, and its cells."""
+        columns = range(self.columns) if columns is None else columns
+        for row in range(len(self.rows)) if rows is None else rows:
+            cell_at = partial(self.cell_box, row=row, offset=offset)
+            for run in _RUNS.finditer(self.rows[row], columns.start, columns.stop):
+                if tile := self.legend.get(run[1]):
+                    whole = cell_at(run.start())._replace(width=self.tile_size[0] * len(run[0]))
+                    yield tile, whole, map(cell_at, range(*run.span()))
 
     def tiles_in(self, box: Box, offset: Vec) -> Iterator[tuple[int, int, Tile]]:
         return self.tiles_at(*self.span(box, offset))

@@ -19,7 +19,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, WarningNote
 from visualizer.core.files import PathLike, encoding_of, guess_notes, open_for_reading
 from visualizer.core.progress import Progress
-from visualizer.platformer.traces.lines import Four, LogLine, Number
+from visualizer.platformer.traces.lines import DERIVED, Four, LogLine, Number
 
 _CHUNK_BYTES = 1 << 18
 _REMEMBERED_BYTES = 4096
@@ -109,11 +109,7 @@ def plain_key(key: str) -> str:
     return key.lower().replace("_", "").replace("-", "")
 
 
-_FIELDS = {
-    plain_key(name): name
-    for name in LogLine.__struct_fields__
-    if name not in ("state", "lost", "source")
-}
+_FIELDS = {plain_key(name): name for name in LogLine.__struct_fields__ if name not in DERIVED}
 
 
 def decode_object(text: str) -> dict[str, Any]:

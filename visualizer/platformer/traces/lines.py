@@ -21,7 +21,8 @@ Four = tuple[Number, Number, Number, Number]
 _DEEPEST_STATE = 3
 Role = Literal["body", "solid", "one-way", "prop", "none"]
 """A prop may stop a body, but is not sure to, and is not judged itself."""
-_UNPRINTED = ("state", "lost", "source")
+DERIVED = ("state", "lost", "source")
+"""The fields of a line that we fill in, and that are neither read nor printed as they stand."""
 
 
 class LogLine(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -171,9 +172,7 @@ def trajectories_in(
             own.append(Change(step, box, displacement(was, box), has_grown))
     velocities, trajectories = velocities_in(lines), {}
     for name, own in changes.items():
-        moved = own[0].moved
-        for change in own[1:]:
-            moved += change.moved
+        moved = sum((change.moved for change in own[1:]), own[0].moved)
         wish = velocities[name] * heading.seconds_in(lines) if name in velocities else None
         trajectories[name] = Trajectory(own, moved, wish)
     return trajectories
@@ -208,7 +207,7 @@ class LoggedTick(NamedTuple):
             body = objects.setdefault(fault.body, {"box": None})
             body.setdefault("faults", []).append(fault.to_dict())
         printed = msgspec.to_builtins(self.steps)
-        steps = [{k: v for k, v in line.items() if k not in _UNPRINTED} for line in printed]
+        steps = [{k: v for k, v in line.items() if k not in DERIVED} for line in printed]
         alerts = [alert_of(line) for line in self.steps if line.alert]
         more = {"alerts": alerts, "state": state_in(self.steps)}
         always = {"tick": self.tick, "objects": objects, "steps": steps}

@@ -116,12 +116,37 @@ class LoggedRun(Run[LoggedTick]):
         return _scene_of_tick(self, self.tick(tick).tick)
 
     def ghost(self, tick: int, rule_set: str, at_start: bool = False) -> dict[str, Box]:
-        return _ghost_boxes(self, tick, rule_set)
+        """From this tick's own start, as later wishes depend on the game's."""
+        ways = self.trajectories_at(tick)
+        near = [w.start.grown((w.wish or ZERO).length + w.moved.length + 32) for w in ways.values()]
+        if not near:
+            return {}
+        scene = replace(_scene_of_tick(self, tick, Box.covering(near)), rule_set=rule_set)
+        # The game's bodies may well pass through each other, and stand still in this tick.
+        moving = {name for name, way in ways.items() if way.wish or any(way.moved)}
+        bodies = tuple(
+            replace(body, group="moving-only-static") if body.group == "moving" else body
+            for body in scene.bodies
+            if body.name in moving or self.role_of(body.name) != "body"
+        )
+        ends = next(run_scene(replace(scene, bodies=bodies), 1)).boxes
+        return {body.name: ends[body.name] for body in bodies if body.group != "static"}
 
     def divergence(self, rule_set: str, shown_tick: int) -> Callable[[Progress], Divergence | None]:
         """The next after the tick that is shown, as each tick begins where the game's began."""
         index = self.index_of(shown_tick)
-        return partial(_next_divergence, self, rule_set, self._ticks[index + bool(index) :])
+        return partial(self._next_divergence, rule_set, self._ticks[index + bool(index) :])
+
+    def _next_divergence(
+        self, rule_set: str, ticks: Sequence[int], progress: Progress
+    ) -> Divergence | None:
+        """The first of these ticks in which a body ends elsewhere."""
+        for tick in tracked(ticks, progress):
+            shown = self.tick(tick)
+            for name, box in self.ghost(tick, rule_set).items():
+                if max(map(abs, box.origin - shown.boxes.get(name, box).origin)) > _APART_PX:
+                    return Divergence(tick, name, len(shown.steps) - 1)
+        return None
 
 
 def _scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
@@ -187,34 +212,3 @@ def _bears(ground: Trajectory, trajectories: dict[str, Trajectory]) -> bool:
 def _ledge(body: Body) -> Tilemap:
     size = Vec(*map(limits.TILE_SIZE.clamp, body.box.size))
     return Tilemap(("-",), {"-": Tile(True, one_way="top")}, size, body.box.origin, body.velocity)
-
-
-def _ghost_boxes(run: LoggedRun, tick: int, rule_set: str) -> dict[str, Box]:
-    """Where our rules would end this tick, from its start: later wishes depend on the game's."""
-    trajectories = run.trajectories_at(tick)
-    ways = trajectories.values()
-    reaches = [way.start.grown((way.wish or ZERO).length + way.moved.length + 32) for way in ways]
-    if not reaches:
-        return {}
-    scene = replace(_scene_of_tick(run, tick, Box.covering(reaches)), rule_set=rule_set)
-    # The game's bodies may well pass through each other, and stand still in this tick.
-    moving = {name for name, c in trajectories.items() if c.wish or any(c.moved)}
-    bodies = tuple(
-        replace(body, group="moving-only-static") if body.group == "moving" else body
-        for body in scene.bodies
-        if body.name in moving or run.role_of(body.name) != "body"
-    )
-    ends = next(run_scene(replace(scene, bodies=bodies), 1)).boxes
-    return {body.name: ends[body.name] for body in bodies if body.group != "static"}
-
-
-def _next_divergence(
-    run: LoggedRun, rule_set: str, ticks: Sequence[int], progress: Progress
-) -> Divergence | None:
-    """The first of these ticks in which a body ends elsewhere."""
-    for tick in tracked(ticks, progress):
-        shown = run.tick(tick)
-        for name, box in _ghost_boxes(run, tick, rule_set).items():
-            if max(map(abs, box.origin - shown.boxes.get(name, box).origin)) > _APART_PX:
-                return Divergence(tick, name, len(shown.steps) - 1)
-    return None

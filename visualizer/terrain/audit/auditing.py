@@ -259,10 +259,8 @@ def run_audit(
     if answers := METHODS[settings.method].answers:
         is_clear = counted & (crossings == 2)
         mistake = find_mistake(normal_deg[is_clear], outline.normal_deg[is_clear], answers)
-    trouble, spots = find_trouble(outline, bad, deviation, crossings, settings, mistake)
-    return Audit(
-        outline, settings, estimates, deviation, doubtful, counted, trouble, spots, mistake
-    )
+    trouble = find_trouble(outline, bad, deviation, crossings, settings, mistake)
+    return Audit(outline, settings, estimates, deviation, doubtful, counted, *trouble, mistake)
 
 
 def trace_and_audit(mask: Mask, settings: SearchSettings, progress: Progress) -> Audit:

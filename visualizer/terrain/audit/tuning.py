@@ -48,10 +48,8 @@ class Score(NamedTuple):
     @property
     def name(self) -> str:
         method, uses = self.settings.method, METHODS[self.settings.method].uses
-        used = (key for key in ("radius", "step") if key in uses)
-        return ", ".join(
-            [method, *(f"{key} {number(getattr(self.settings, key))}" for key in used)]
-        )
+        used = {key: getattr(self.settings, key) for key in ("radius", "step") if key in uses}
+        return ", ".join([method, *(f"{key} {number(value)}" for key, value in used.items())])
 
 
 def try_settings(

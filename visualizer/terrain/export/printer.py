@@ -57,7 +57,7 @@ class Expressions:
     }
     calls: ClassVar[Mapping[str, str]]
     """A pattern for each function of Python's that has another name here."""
-    remainder = Code("{0} - {1} * Math.floor({0} / {1})", SUM)
+    remainder = Code("{0} - {1} * floor({0} / {1})", SUM)
 
     def __init__(self, listing: Logic) -> None:
         self.listing = listing

@@ -150,10 +150,9 @@ class Mask:
 
     def paint(self, region: Region, where: Bits, solid: Bits) -> int:
         """Set some pixels of a region, in place. Returns how many more are now solid."""
-        left, top, right, bottom = region
-        if (inside := Box(left, top, right - left, bottom - top).overlap(self.bounds)) is None:
+        if (inside := Box.between(*region).overlap(self.bounds)) is None:
             return 0
-        x, y, width, height = map(int, inside)
+        (x, y, width, height), (left, top, *_) = map(int, inside), region
         part = np.s_[y - top : y - top + height, x - left : x - left + width]
         pixels = self.solid[y : y + height, x : x + width]
         before = np.count_nonzero(pixels)

@@ -149,8 +149,7 @@ def read_picture(path: PathLike) -> Picture:
 @contextmanager
 def _our_limits() -> Iterator[None]:
     """Pillow refuses valid files that are within our limits; lift its own while we read."""
-    with _PILLOW_SETTINGS, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with _PILLOW_SETTINGS, warnings.catch_warnings(action="ignore"):
         before = Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK
         Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK = None, limits.TEXT_FILE_BYTES
         try:

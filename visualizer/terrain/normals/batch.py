@@ -82,9 +82,7 @@ def _circle(
     span = right - left
     crossed = (span <= 0) | (span >= 360)
     normal_deg = _wrapped((left + right) / 2 + 180 * crossed)
-    normal_deg[(np.abs(span) < detectors.ROUNDING) | (np.abs(span - 360) < detectors.ROUNDING)] = (
-        np.nan
-    )
+    normal_deg[np.minimum(np.abs(span), np.abs(span - 360)) < detectors.ROUNDING] = np.nan
     return Estimates(normal_deg, tests[:count] + tests[count:], crossed)
 
 

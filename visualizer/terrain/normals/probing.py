@@ -152,13 +152,10 @@ class Probe:
 
     def _sprite_facts(self, overlap: Overlap) -> dict[str, Any]:
         probes, first = (self, *self.others), overlap.first_pixel
+        angles = (_json_angle(each.normal_deg) for each in probes)
         contacts = [
-            {
-                "point": tidy_list(c.point),
-                "pixels": c.pixels,
-                "normal_deg": _json_angle(p.normal_deg),
-            }
-            for c, p in zip(overlap.contacts, probes, strict=False)
+            {"point": tidy_list(contact.point), "pixels": contact.pixels, "normal_deg": degrees}
+            for contact, degrees in zip(overlap.contacts, angles, strict=False)
         ]
         return {
             **overlap.centre._asdict(),
@@ -193,18 +190,14 @@ def _json_angle(degrees: float | None) -> float | None:
 
 
 def run_probe(
-    mask: Mask,
-    point: Vec,
-    settings: SearchSettings,
-    previous_deg: float | None = None,
-    incoming: Vec | None = None,
+    mask: Mask, point: Vec, settings: SearchSettings, previous_deg: float | None = None
 ) -> Probe:
     search = settings.search(mask, point, previous_deg)
     method, search.is_watched = METHODS[settings.method], True
     estimate = method.estimate(search)
     ring = check_ring(mask, point, settings.radius)
     status, explanation = judge(estimate, ring, method.miss)
-    result = Probe(
+    return Probe(
         x=point.x,
         y=point.y,
         status=status,
@@ -220,7 +213,6 @@ def run_probe(
         steps=(Begun(), *search.steps, Concluded(estimate.normal_deg, estimate.source)),
         exact_deg=mask.exact_normal(point) if mask.exact_normal else None,
     )
-    return result if incoming is None else result.reflecting(incoming)
 
 
 def probe_from(

@@ -49,10 +49,8 @@ def _places_in(shot: Shot, camera: Camera, velocities: Sequence[Vec]) -> dict[st
         places = story.figure(story.last, 1, camera, shot.style, True).handles()
         places = places | {"at": centre or story.probe.point}
     elif isinstance(mode, SceneMode) and shot.view.body_change.start_at:
-        scene = mode.editor.scene
-        places["start_at"] = scene.bodies[
-            scene.index_of(shot.view.body_change.name) or 0
-        ].box.centre
+        scene, name = mode.editor.scene, shot.view.body_change.name
+        places["start_at"] = scene.bodies[scene.index_of(name) or 0].box.centre
     return {name: [camera.to_screen(at)] for name, at in places.items()}
 
 
@@ -69,7 +67,8 @@ def narrate(shot: Shot, frame: int) -> Narration:
         return Narration(_results_of(hunt))
     if isinstance(mode, AuditMode) and mode.tuning:
         return Narration(mode.tuning.paragraph)
-    if isinstance(mode, ImageMode) and mode.place_field and not _is_placed(mode, mode.place_field):
+    place = mode.place_field if isinstance(mode, ImageMode) else None
+    if place and getattr(mode.settings, place) is None:
         width, height = mode.bounds().size
         return Narration(f"A mask of {width:g} by {height:g} pixels.")
     sentence, phase = told.sentence, None
@@ -80,12 +79,7 @@ def narrate(shot: Shot, frame: int) -> Narration:
             sentence = f"{mode.tick_word} {mode.playhead.tick_number}: {worst.explanation}"
     if not shot.shows_steps:
         return Narration(with_quotes(sentence))
-    listing = mode.listing()
-    return Narration(with_quotes(sentence), told.line, listing, phase)
-
-
-def _is_placed(mode: ImageMode[object], field: str) -> bool:
-    return getattr(mode.settings, field) is not None
+    return Narration(with_quotes(sentence), told.line, mode.listing(), phase)
 
 
 def _results_of(hunt: FunctionHunt) -> str:

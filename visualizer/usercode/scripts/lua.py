@@ -56,6 +56,7 @@ class LuaRewriter(Rewriter):
     NULL, PAIR, LIST = "nil", "{}={}", "{{{}}}"
 
     def field_of(self, node: Node) -> tuple[Node, Node | str] | None:
+
         if node.type == "dot_index_expression":
             return child(node, "table"), text_of(child(node, "field"))
         if node.type == "bracket_index_expression":

@@ -14,12 +14,12 @@ from visualizer.core.files import find_file, is_file, normalised
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.text import first_few
 from visualizer.platformer.files import LDTK_LEVEL, LDTK_PROJECT, format_of
-from visualizer.platformer.levels.importing import Cells, Images, id_counts
+from visualizer.platformer.levels.importing import Cells, Images, check_tile_count, id_counts
 from visualizer.platformer.levels.ldtk import model
 from visualizer.platformer.levels.level_scene import LevelFile, level_scene
 from visualizer.platformer.levels.meanings import plain
 from visualizer.platformer.levels.notes import Notes
-from visualizer.platformer.scenes.art import Art, Stamp
+from visualizer.platformer.scenes.art import Art, Stamp, faded
 from visualizer.platformer.scenes.level import (
     GAPLESS_FROM,
     CellLayer,
@@ -45,10 +45,7 @@ def grid_of(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> CellL
 def _int_grid(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tuple[Cells, _Types]:
     if layer.int_grid_csv is None:
         raise InputError("it has no intGridCsv; save the project again in LDtk 1.0 or later")
-    if (given := len(layer.int_grid_csv)) != (needed := layer.columns * layer.rows):
-        raise InputError(
-            f"it has {given:,} values, but {layer.columns} by {layer.rows} needs {needed:,}"
-        )
+    check_tile_count(len(layer.int_grid_csv), "values", layer.columns, layer.rows)
     cells = np.array(layer.int_grid_csv, np.uint32).reshape(layer.rows, layer.columns)
     types = _values(layer.name, layer.layer_def_uid, id_counts(cells), definitions)
     return cells, {value: (part,) for value, part in types.items()}
@@ -60,15 +57,13 @@ def _values(
     """A value's group is its class."""
     own = next((each for each in definitions.layers if each.uid == uid), model.LayerDefinition(uid))
     groups = {
-        group.uid: (group.identifier,) for group in own.int_grid_values_groups if group.identifier
+        each.uid: (each.identifier,) for each in own.int_grid_values_groups if each.identifier
     }
     named = {
         each.value: (each.identifier or "", groups.get(each.group_uid or 0, ()))
         for each in own.int_grid_values
     }
-    return {
-        value: PartType(layer, "cell", *named.get(value, ("", ())), id=value) for value in values
-    }
+    return {each: PartType(layer, "cell", *named.get(each, ("", ())), id=each) for each in values}
 
 
 def _tags(uid: int | None, definitions: model.LdtkDefinitions) -> dict[int, tuple[str, ...]]:
@@ -185,8 +180,7 @@ def _paste(canvas: Image.Image, layer: model.LdtkLayer, sheet: Image.Image, side
         image = sheet.crop((left, top, left + side, top + side))
         for bit, flip in _FLIPS.items():
             image = image.transpose(flip) if flips & bit else image
-        image.putalpha(image.getchannel("A").point([round(a * opacity) for a in range(256)]))
-        return image
+        return faded(image, opacity)
 
     for tile in (*layer.auto_layer_tiles, *layer.grid_tiles):
         place = tile.px[0] + layer.offset_x, tile.px[1] + layer.offset_y

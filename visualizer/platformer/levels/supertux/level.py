@@ -14,7 +14,7 @@ from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.core.text import parse_number
 from visualizer.platformer.levels.assembling import scene_of, with_player
-from visualizer.platformer.levels.importing import Cells, tilemap_of
+from visualizer.platformer.levels.importing import Cells, check_tile_count, tilemap_of
 from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.supertux.lisp import SExpression, read_lisp
 from visualizer.platformer.levels.supertux.tileset import Defined, find_data_file, read_tileset
@@ -31,17 +31,9 @@ _TILE = Vec(32, 32)
 _SIDE = limits.Range(0, limits.CELLS)
 _SOLID_FROM_ALPHA = 0.25
 _SMALL_TUX = Body("player", Box(0, 0, 31.8, 30.8), behaviour="player", speed=5, jump=9)
-_BLOCKS = (
-    "bonusblock",
-    "brick",
-    "infoblock",
-    "invisible_block",
-    "unstable_tile",
-    "weak_block",
-    "heavy-brick",
-    "heavy_brick",
-)
-_USUAL_PLATFORM = "images/objects/flying_platform/flying_platform.sprite"
+_BRICKS = ("brick", "heavy-brick", "heavy_brick")
+_BLOCKS = (*_BRICKS, "bonusblock", "infoblock", "invisible_block", "unstable_tile", "weak_block")
+_PLATFORM = "images/objects/flying_platform/flying_platform.sprite"
 _USED = ("name", "gravity", "tilemap", "path", "spawnpoint")
 
 
@@ -204,9 +196,7 @@ class _Sector:
             self.notes.count("Kept as plain solids", kind)
             box = Box(*place_of(entry), *self._sprite_size(entry.text("sprite")) or _TILE)
             return Body(kind, box, "static")
-        elif kind == "platform" and (
-            known := self._sprite_size(entry.text("sprite", _USUAL_PLATFORM))
-        ):
+        elif kind == "platform" and (known := self._sprite_size(entry.text("sprite", _PLATFORM))):
             start, route = travel_of(entry, self._paths, self.notes) or Travel(place_of(entry))
             behaviour = "path" if route else "constant"
             return Body(kind, Box(*start, *known), "static", behaviour=behaviour, route=route)
@@ -249,8 +239,5 @@ def _cells(numbers: list[int], width: int, height: int) -> Cells:
         raise InputError("in tiles, a run's negative count is not followed by an id")
     repeats = (~is_count).astype(np.int64)
     repeats[1:][is_count[:-1]] = -values[is_count]
-    if (total := int(repeats.sum())) != width * height:
-        raise InputError(
-            f"it has {total:,} tiles, but {width} by {height} needs {width * height:,}"
-        )
+    check_tile_count(int(repeats.sum()), "tiles", width, height)
     return values.repeat(repeats).astype(np.uint32).reshape(height, width)

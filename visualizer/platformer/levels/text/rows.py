@@ -4,8 +4,8 @@ import csv
 import itertools
 import re
 import statistics
-import string
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -270,8 +270,6 @@ def _is_a_heading(head: Sequence[str], body: Collection[Sequence[str]]) -> bool:
 
 def _counts(labels: Sequence[str]) -> bool:
     """From 0, from 1, or from A as a spreadsheet does."""
-    letters = (
-        "".join(own) for n in (1, 2) for own in itertools.product(string.ascii_uppercase, repeat=n)
-    )
+    letters = ("".join(own) for n in (1, 2) for own in itertools.product(ascii_uppercase, repeat=n))
     series = map(str, itertools.count()), map(str, itertools.count(1)), letters
     return any([*itertools.islice(own, len(labels))] == [*map(str.strip, labels)] for own in series)

@@ -191,9 +191,7 @@ def _are_cells(values: Any) -> bool:
     """Beside a number or a lone character, a longer text is a cell too, and not a row."""
     if isinstance(values, _Cells):
         return True
-    has_a_cell = any(
-        not isinstance(own, str) or len(own) == 1 == len(own.strip()) for own in values
-    )
+    has_a_cell = any(not isinstance(v, str) or len(v) == 1 == len(v.strip()) for v in values)
     is_flat = not any(isinstance(own, list | dict) for own in values)
     return is_flat and (has_a_cell or all(map(_CELL.fullmatch, values)))
 

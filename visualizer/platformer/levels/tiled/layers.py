@@ -15,7 +15,7 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.platformer.levels.importing import Cells, Images, id_counts
+from visualizer.platformer.levels.importing import Cells, Images, check_tile_count, id_counts
 from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.tiled import model
 from visualizer.platformer.levels.tiled.documents import Classes, Raw, read_document
@@ -49,12 +49,8 @@ def cells_of(layer: LayerFields, chunks: list[Chunk]) -> Cells:
     for chunk in chunks:
         if not layer.encoding and isinstance(chunk.data, str) and not chunk.data.strip():
             continue
-        wanted = chunk.width * chunk.height
-        ids = _decode(chunk.data, layer, wanted)
-        if ids.size != wanted:
-            raise InputError(
-                f"it has {ids.size:,} tiles, but {chunk.width} by {chunk.height} needs {wanted:,}"
-            )
+        ids = _decode(chunk.data, layer, chunk.width * chunk.height)
+        check_tile_count(ids.size, "tiles", chunk.width, chunk.height)
         place = cells[chunk.y - top :, chunk.x - left :][: chunk.height, : chunk.width]
         place[:] = ids.reshape(place.shape)
     return cells

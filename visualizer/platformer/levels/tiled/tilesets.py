@@ -81,10 +81,6 @@ class MapTile:
     local_id: int
     flips: tuple[Image.Transpose, ...]
 
-    @property
-    def name(self) -> str:
-        return f"tile {self.local_id} of {self.tileset.fields.name or 'its tileset'}"
-
     @cached_property
     def entry(self) -> model.TileEntry:
         return self.tileset.entries.get(self.local_id) or model.TileEntry()

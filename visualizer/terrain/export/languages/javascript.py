@@ -4,13 +4,12 @@ import ast
 from collections.abc import Mapping
 from typing import ClassVar
 
-from visualizer.terrain.export.printer import SUM, Code, Printer, camel_case
+from visualizer.terrain.export.printer import Code, Printer, camel_case
 
 
 class Module(Printer):
     words: ClassVar = {**Printer.words, ast.Eq: "===", ast.NotEq: "!=="}
     calls: ClassVar = {"len": "{}.length", "append": "{}.push({})", "cache": "remembering({})"}
-    remainder = Code("{0} - {1} * floor({0} / {1})", SUM)
     patterns: ClassVar = {
         "constant": "const {} = {};",
         "table": "const {} = [\n{}\n];",
