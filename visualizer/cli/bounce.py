@@ -1,19 +1,18 @@
 """The `bounce` command."""
 
 import itertools
-from pathlib import Path
 from typing import Any
 
 import click
 
-from visualizer.cli import figure, options, probe_options
+from visualizer.cli import options
+from visualizer.cli.image import image_options, open_and_draw
 from visualizer.cli.options import number_in, one_of, option, pair_of
 from visualizer.cli.output import show, tell
 from visualizer.core import limits
 from visualizer.terrain.motion.ball import MOTIONS
 from visualizer.terrain.motion.flight import fly
 from visualizer.workspace.settings import BallSettings
-from visualizer.workspace.view import View
 
 
 @click.command()
@@ -27,18 +26,12 @@ from visualizer.workspace.view import View
 @option("--restitution", number_in(limits.RESTITUTION, "E"), "Default 1.")
 @option("--friction", number_in(limits.FRICTION, "F"), "Default 0.")
 @option("--motion", one_of("motion", MOTIONS), "swept (default) or discrete.")
-@probe_options.method
-@options.mask_options
-@figure.option
-@options.json_option
-def command(image: str, ticks: int, figure_file: str | None, as_json: bool, **flags: Any) -> None:
+@image_options
+def command(image: str, ticks: int, as_json: bool, **flags: Any) -> None:
     """Fly a ball or a sprite, and print where it is after each tick."""
     if (flags["ball"] is None) == (flags["shape"] is None):
         raise click.UsageError("Give either --ball R or --shape SPRITE.png.")
-    reading, search = options.reading(flags), probe_options.search(flags)
-    mask = options.read_mask(image, reading)
-    settings = options.given(BallSettings, flags | {"duration": ticks})
-    figure.save(figure_file, View(Path(image), settings, reading, search))
+    mask, settings, search = open_and_draw(image, BallSettings, flags | {"duration": ticks})
     was_outside = False
     for tick in itertools.islice(fly(mask, settings.ball, search), ticks):
         if not show(tick, as_json):

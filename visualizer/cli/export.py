@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from visualizer.cli import options, probe_options
-from visualizer.cli.options import box_of, number_in, one_of, option, text_option
+from visualizer.cli.options import box_of, choice_option, number_in, one_of, option, text_option
 from visualizer.cli.output import tell_written
 from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
@@ -26,11 +26,8 @@ from visualizer.terrain.masks.sprite import read_sprite
 @option("--language", one_of("language", LANGUAGES), f"{', '.join(LANGUAGES)}.", required=True)
 @text_option("--out", "FILE", "The file to write.", required=True)
 @probe_options.built_in
-@option(
-    "--convention",
-    one_of("convention", CONVENTIONS),
-    f"Adds a wrapper for an engine's angles: {', '.join(CONVENTIONS)}.",
-    default="gamemaker",
+@choice_option(
+    "--convention", CONVENTIONS, "Adds a wrapper for an engine's angles", default="gamemaker"
 )
 @option("--restitution", number_in(limits.RESTITUTION, "E"), "Default 1.", default=1.0)
 @option("--friction", number_in(limits.FRICTION, "F"), "Default 0.", default=0.0)

@@ -57,6 +57,14 @@ def option(name: str, kind: Parsed, tip: str, *aliases: str, **more: Any) -> Cal
     return click.option(name, *aliases, type=kind, help=tip, **more)
 
 
+def choice_option(
+    name: str, valid: Collection[str], tip: str, what: str = "", **more: Any
+) -> Callable[[F], F]:
+    """Its help ends with the choices."""
+    kind = one_of(what or name.removeprefix("--"), valid)
+    return option(name, kind, f"{tip}: {', '.join(valid)}.", **more)
+
+
 def text_option(name: str, metavar: str, tip: str, *aliases: str, **more: Any) -> Callable[[F], F]:
     return click.option(name, *aliases, metavar=metavar, help=tip, **more)
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from visualizer.cli import figure, options, probe_options
+from visualizer.cli.image import image_options
 from visualizer.cli.options import option, pair_of, text_option
 from visualizer.cli.output import show, warn
 from visualizer.core.geometry import Vec
@@ -22,10 +23,7 @@ from visualizer.workspace.view import View
 @text_option("--points", "CSV", "A file of x,y[,previous], header optional.")
 @options.sprite_options
 @probe_options.placement
-@probe_options.method
-@options.mask_options
-@figure.option
-@options.json_option
+@image_options
 def command(
     image: str, at: tuple[Vec, ...], points: str | None, as_json: bool, **flags: Any
 ) -> None:

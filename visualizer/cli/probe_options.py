@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from visualizer.cli.options import Parsed, flag, number_in, one_of, option, pair_of, together
+from visualizer.cli.options import Parsed, choice_option, flag, number_in, option, pair_of, together
 from visualizer.cli.output import warn
 from visualizer.core import limits
 from visualizer.core.conventions import CONVENTIONS
@@ -39,33 +39,22 @@ def search(flags: Fields, usual: SearchSettings | None = None) -> SearchSettings
     return settings
 
 
+RADIUS, STEP = number_in(limits.RADIUS, "PIXELS"), number_in(limits.STEP, "DEG")
+TOLERANCE = number_in(limits.TOLERANCE, "DEG")
 built_in = together(
     option(
         "--method",
         Parsed("NAME", _parse_method),
         f"{', '.join(BUILT_IN)} (default linear), or your own FILE.py:FUNCTION.",
     ),
-    option(
-        "--radius",
-        number_in(limits.RADIUS, "PIXELS"),
-        f"Of the circle: {limits.RADIUS} (default 8).",
-    ),
-    option(
-        "--step",
-        number_in(limits.STEP, "DEG"),
-        f"Between a detector's tests: {limits.STEP} (default 4).",
-    ),
-    option(
-        "--tolerance", number_in(limits.TOLERANCE, "DEG"), "Where binary search stops (default 1)."
-    ),
+    option("--radius", RADIUS, f"Of the circle: {limits.RADIUS} (default 8)."),
+    option("--step", STEP, f"Between a detector's tests: {limits.STEP} (default 4)."),
+    option("--tolerance", TOLERANCE, "Where binary search stops (default 1)."),
 )
-
 method = together(
     built_in,
-    option(
-        "--convention",
-        one_of("convention", CONVENTIONS),
-        f"The angles that your own function takes and returns: {', '.join(CONVENTIONS)}.",
+    choice_option(
+        "--convention", CONVENTIONS, "The angles that your own function takes and returns"
     ),
 )
 placement = together(

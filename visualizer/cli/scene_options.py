@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from visualizer.cli.options import Parsed, one_of, option, text_option, together
+from visualizer.cli.options import Parsed, choice_option, option, text_option, together
 from visualizer.cli.output import command_line, warn
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.platformer.options import OpenOptions
@@ -21,11 +21,7 @@ def _parse_override(text: str) -> tuple[str, RuleValue]:
 
 
 rules = together(
-    option(
-        "--rules",
-        one_of("rule set", RULE_SETS),
-        f"In place of the scene's own: {', '.join(RULE_SETS)}.",
-    ),
+    choice_option("--rules", RULE_SETS, "In place of the scene's own", "rule set"),
     option(
         "--set",
         Parsed("RULE=VALUE", _parse_override),

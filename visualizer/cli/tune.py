@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 from visualizer.cli import options
-from visualizer.cli.options import number_in, one_of, option
+from visualizer.cli.options import choice_option, number_in, one_of, option
 from visualizer.cli.output import progress_line, show
+from visualizer.cli.probe_options import RADIUS, STEP
 from visualizer.core import limits
 from visualizer.terrain.audit.auditing import trace_and_audit
 from visualizer.terrain.audit.tuning import USUAL_SLACK_PX, Tuning, try_settings
@@ -27,21 +28,15 @@ from visualizer.terrain.normals.probing import SearchSettings
     "How far inside or outside the outline your game's contact point may be (default 2).",
     default=USUAL_SLACK_PX,
 )
-@option("--method", one_of("method", BUILT_IN), f"Try only this method: {', '.join(BUILT_IN)}.")
+@choice_option("--method", BUILT_IN, "Try only this method")
 @option(
     "--current-method",
     one_of("method", BUILT_IN),
     "The method that you use now, to compare with (default linear).",
 )
+@option("--current-radius", RADIUS, "The radius that you use now (default 8).")
 @option(
-    "--current-radius",
-    number_in(limits.RADIUS, "PIXELS"),
-    "The radius that you use now (default 8).",
-)
-@option(
-    "--current-step",
-    number_in(limits.STEP, "DEG"),
-    "The angle between a detector's tests that you use now (default 4).",
+    "--current-step", STEP, "The angle between a detector's tests that you use now (default 4)."
 )
 @options.mask_options
 @options.json_option
