@@ -97,8 +97,6 @@ def _upload(size: tuple[int, int], rgba: bytes) -> int:
 
 
 class Painter:
-    """Paints a Drawing into imgui's draw list."""
-
     def __init__(self, fonts: Fonts) -> None:
         self._fonts = fonts
         self.tiles = Tiles()

@@ -55,8 +55,6 @@ def _a_previous(table: Table, name: str) -> float | str | None:
 
 @dataclass(frozen=True)
 class ProbeSettings(SpriteChoice):
-    """The settings of probe mode."""
-
     at: Vec | None = setting(None, a_vector())
     snap: bool = setting(False, a_flag)
     previous: float | Literal["tilted"] | None = setting(None, _a_previous)
@@ -66,8 +64,6 @@ class ProbeSettings(SpriteChoice):
 
 @dataclass(frozen=True)
 class BallSettings(SpriteChoice):
-    """The settings of ball mode."""
-
     start: Vec | None = setting(None, a_vector(), "from")
     velocity: Vec = setting(ZERO, a_vector(limits.BALL_VELOCITY))
     radius: float = setting(Ball.radius, a_number(limits.BALL_RADIUS), "ball")
@@ -88,8 +84,6 @@ class BallSettings(SpriteChoice):
 
 @dataclass(frozen=True)
 class WalkSettings:
-    """The settings of walk mode."""
-
     start: Vec | None = setting(None, a_vector(), "from")
     speed: float = setting(1.5, a_number(limits.WALK_SPEED))
     steer: bool = setting(False, a_flag)
@@ -100,8 +94,6 @@ class WalkSettings:
 
 @dataclass(frozen=True)
 class AuditSettings:
-    """The settings of audit mode."""
-
     colour_by: str = setting("deviation", a_word(COLOURINGS))
     cause: str | None = setting(None, a_word(CAUSES))
     slack: float = setting(USUAL_SLACK_PX, a_number(limits.SLACK))

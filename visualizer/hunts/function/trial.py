@@ -85,8 +85,9 @@ class TrialScenes:
         scenery, body = self._last[1], Body(BODY, trial.box, velocity=trial.wish, wishes=trial.lead)
         if trial.is_walk:
             walker = Body(BODY, trial.box, behaviour="player", speed=WALK_SPEED)
-            walking = scenery.with_bodies((walker,))
-            return dataclasses.replace(walking, gravity=0, keys=_WALK, ticks=WALK_TICKS)
+            return dataclasses.replace(
+                scenery, bodies=(walker,), gravity=0, keys=_WALK, ticks=WALK_TICKS
+            )
         return scenery.with_bodies((body, *scenery.bodies))
 
     def ticks_of(

@@ -23,22 +23,24 @@ def _switch(default: bool, summary: str) -> bool:
     return setting(default, a_flag, summary=summary)
 
 
-def _distance(default: float, summary: str) -> float:
-    return setting(default, a_number(Range(0, 1e6)), summary=summary)
+def _distance(default: float, summary: str, least: float = 0, most: float = 1e6) -> float:
+    return setting(default, a_number(Range(least, most)), summary=summary)
+
+
+def _choice(words: tuple[str, ...], summary: str) -> str:
+    """The first is the default."""
+    return setting(words[0], a_word(words), summary=summary)
 
 
 @dataclass(frozen=True)
 class Rules:
     """The defaults are SuperTux's of March 2010."""
 
-    resolver: str = setting(
-        "limits",
-        a_word(("limits", "each-in-turn")),
-        summary="Gather constraints from all obstacles and then move, or push out of each in turn",
+    resolver: str = _choice(
+        ("limits", "each-in-turn"),
+        "Gather constraints from all obstacles and then move, or push out of each in turn",
     )
-    first_axis: str = setting(
-        "vertical", a_word(("vertical", "horizontal")), summary="Which constraints come first"
-    )
+    first_axis: str = _choice(("vertical", "horizontal"), "Which constraints come first")
     first_pass_one_axis: bool = _switch(
         False, "The first pass tests rectangles against the box moved along its own axis only"
     )
@@ -49,13 +51,9 @@ class Rules:
     repair: bool = _switch(
         False, "Afterwards, move to the nearest clear place; crush only if there is none"
     )
-    speed_cap: float = setting(
-        16.0, a_number(Range(0.001, 1e6)), summary="The longest step in one tick"
-    )
+    speed_cap: float = _distance(16.0, "The longest step in one tick", least=0.001)
     cap_every_direction: bool = _switch(False, "The cap also holds for steps up and to the left")
-    epsilon: float = setting(
-        0.002, a_number(Range(0, 16)), summary="The gap left between a box and what stopped it"
-    )
+    epsilon: float = _distance(0.002, "The gap left between a box and what stopped it", most=16)
     grow_obstacles: bool = _switch(False, "Obstacles are larger by epsilon all round")
     obstacles_at_destination: bool = _switch(
         False, "Objects block where they go, not where they stood"
@@ -63,9 +61,7 @@ class Rules:
     sort_by_entry: bool = _switch(
         False, "Objects are tested in the order the move would reach them"
     )
-    carry: str = setting(
-        "same-tick", a_word(("same-tick", "next-tick")), summary="When ground carries a rider"
-    )
+    carry: str = _choice(("same-tick", "next-tick"), "When ground carries a rider")
     carry_per_tile: bool = _switch(True, "A moving tilemap carries once for each tile that is hit")
     slope_push: float = _distance(0.2, "A slope pushes this much more than the depth")
     slope_margin: float = _distance(3.0, "With the corner this far off, a slope acts as a block")

@@ -46,10 +46,6 @@ class SpriteSweep:
         self._terrain, self._sprite = terrain, sprite
         self._blocked: dict[_Place, bool] = {}
 
-    def is_clear(self, centre: Vec) -> bool:
-        spans = map(_span, self._sprite.box_at(centre).origin)
-        return not any(map(self._is_blocked, itertools.product(*spans)))  # type: ignore[arg-type]
-
     def first_block(self, centre: Vec, move: Vec) -> Blockage | None:
         """For a sprite that starts clear."""
         if len(self._blocked) > _MOST_REMEMBERED:

@@ -158,8 +158,6 @@ class Viewable:
 
 
 class Mode(Settable[S], Viewable, Pointable, ABC):
-    """A mode: an open file, a playhead over its steps, and each step in words."""
-
     name: ClassVar[str]
     tool_name: ClassVar[str]
     place_name: ClassVar[str]

@@ -59,8 +59,6 @@ def ticks_round(trace: LoggedRun, tick: int) -> tuple[int, ...]:
 
 
 class TraceMode(RunMode[TraceSettings, LoggedTick]):
-    """The Trace tab: a logged run, and a chart of one of its values."""
-
     name = subject = "trace"
     tool_name = "Your game"
     summary = "Find the bugs in your pygame game, or in the log of any other"
