@@ -97,7 +97,9 @@ class JudgedRun(LoggedRun):
             self._begin_tick(line.tick)
             steps = self._open.steps
         elif len(steps) >= limits.TRACE_STEPS:
-            raise InputError(f"tick {line.tick} has more lines than the limit of {len(steps):,}")
+            raise InputError(
+                f"tick {line.tick} has more lines than the limit of {limits.TRACE_STEPS:,}"
+            )
         if line.camera_offset:
             self._camera = Vec(*line.camera_offset)
         if line.alert and len(self._alerts) < _MOST_ALERTS:
@@ -106,9 +108,9 @@ class JudgedRun(LoggedRun):
 
     def _begin_tick(self, tick: int) -> None:
         if self._ticks:
-            if tick < (last := self._ticks[-1]):
+            if tick < self._ticks[-1]:
                 raise InputError(
-                    f"tick {tick} comes after tick {last}; begin a new file for each run"
+                    f"tick {tick} comes after tick {self._ticks[-1]}; begin a new file for each run"
                 )
             self._close_tick()
         self._ticks.append(tick)

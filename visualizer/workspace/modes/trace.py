@@ -113,10 +113,8 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         """Take in a running game's new frames. True if there were any, or anything else new."""
         hunter, playhead = self.hunter, self.playhead
         has_news = bool(hunter and hunter.poll()) | playhead.read_on()
-        is_live, tick = (
-            hunter and hunter.playing and hunter.playing.is_running,
-            playhead.tick_number,
-        )
+        is_live = hunter and hunter.playing and hunter.playing.is_running
+        tick = playhead.tick_number
         is_moving = playhead.playing or (is_live and tick == self.run.length)
         if hunter and not is_moving and not self.session.jobs.busy:
             hunter.watch_frame(tick, partial(self._reload_tick, tick))
