@@ -38,7 +38,7 @@ _SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.0
 _SHARE_OF_HITCHES, _LONG_FRAME_EVERY = 0.2, 23
 _SHARE_WITH_CLIMBS, _SHARE_WITH_A_KEY_KEPT, _SHARE_OF_OPPOSITES = 0.25, 0.3, 0.03
 _SHARE_OF_PLACINGS, _SHARE_AT_MOVERS, _SHARE_OF_WAITS = 0.25, 0.25, 0.1
-_WAIT_FRAMES = 600
+_WAIT_FRAMES, _STEPS_OFF = 600, (1, 2, 3, 4, 6)
 _TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
 """Of left, right and neither; and of forwards, back and neither."""
 
@@ -126,6 +126,8 @@ class Explorer:
         self._placed: list[_Cell] = []
         self._at_movers: list[_Cell] = []
         self._waits: list[_Cell] = []
+        self._brinks: list[_Cell] = []
+        """Where the player stands as a solid closes in, and could step into the gap."""
         self.moving: set[tuple[SolidKind, Vec]] = set()
         """By kind and size, as one list may have both walls and lifts."""
         self.spots: set[tuple[int, int]] = set()
@@ -151,6 +153,11 @@ class Explorer:
             return Visit(
                 cell.length - LEAD_IN, [cell.route[: cell.length] + (IDLE,) * _WAIT_FRAMES]
             )
+        if self._brinks and chance.random() < _SHARE_AT_MOVERS:
+            cell, ways = self._brinks.pop(), map(holding, self._controls.directions.values())
+            start, steps = cell.route[: cell.length], itertools.product(ways, _STEPS_OFF)
+            routes = [start + (way,) * n + (IDLE,) * _SHORT_FRAMES for way, n in steps]
+            return Visit(cell.length - LEAD_IN, routes if can_fork else routes[-1:])
         if self._at_movers and chance.random() < _SHARE_AT_MOVERS:
             cell = min(chance.choices(self._at_movers, k=3), key=lambda each: each.visits)
             return self._on_from(cell, can_fork, _SHORT_FRAMES)
@@ -271,6 +278,7 @@ class Explorer:
             return
         if is_closing:
             self._at_movers.append(self._cells.setdefault(key, cell))
+            self._brinks += [cell] * is_at_rest
         elif is_at_rest:
             self._waits.append(self._cells.setdefault(key, cell))
 

@@ -32,8 +32,8 @@ from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure
 
 # A game is searched for as many frames as take a fixed number of its own lines.
-_SEARCHED_LINES, _OUR_LINES = 100_000_000, 800
-_FEWEST_FRAMES = 12_000
+_SEARCHED_LINES, _OUR_LINES = 200_000_000, 3500
+_FEWEST_FRAMES = 8000
 _MOST_ERRORS_AT_A_LINE = 5
 _SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 6000
 _PLACING_FROM, _LOOKS_AT_STOPS = 0.3, (0.15, 0.5)
@@ -125,10 +125,12 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                     yield
                     shown = time.monotonic()
             self._seconds = time.monotonic() - began
-            # A pass rests on this last look, so the clock may not skip it.
-            self._result_of(self._threads[0].submit(coverage.look_into_stops, False))
+            self._in_the_lab(coverage.look_into_stops, False)
         except InputError as error:  # What has been seen so far still counts.
-            self.stop = self.stop or str(error).rstrip(".")
+            if self._is_past(_SHRUNK):
+                self._cut_short, self._is_too_short = "to finish the search", True
+            else:
+                self.stop = self.stop or str(error).rstrip(".")
 
     def _visits(self, coverage: GameCoverage) -> Iterator[tuple[Visit, Future[list[GameReply]]]]:
         """Each is begun as it is taken, until the frames are used up."""
@@ -152,9 +154,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 self._in_the_lab(coverage.look_into_stops, True)
 
     def _in_the_lab(self, work: Callable[..., None], *given: Any) -> None:
-        """The survey uses the first worker's process."""
-        if not self._is_search_late:
-            self._result_of(self._threads[0].submit(work, *given))
+        """With the first worker's process. A pass rests on it, so the clock may not skip it."""
+        self._result_of(self._threads[0].submit(work, *given))
 
     def _play(self, process: GameProcess, watched: Watched, visit: Visit) -> list[GameReply]:
         process.watched, replies = watched, []
@@ -211,12 +212,6 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         is_a_failure = isinstance(suspicion.examples[0].what, RawFailure)
         finds, has_repeated = list[GameFind](), False
         for seen in suspicion.examples[: None if symptom.is_serious else 1]:
-            if self._is_past(_SHRUNK) and not is_a_failure:
-                # Time must not hide a serious symptom and so make a pass.
-                self._cut_short = "to examine all that was seen"
-                self._is_too_short |= symptom.is_serious
-                has_repeated = True
-                break
             with suppress(InputError):  # It then stands as it was seen.
                 found = examiner.confirm(seen)
                 if isinstance(found, Find):
@@ -224,6 +219,11 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                     if is_a_failure or not is_thorough:
                         break
                 has_repeated |= bool(found) or _plays_the_same(examiner.plain, seen)
+            if self._is_past(_SHRUNK) and not is_a_failure:
+                # Time must not hide a serious symptom and so make a pass.
+                self._cut_short, has_repeated = "to examine all that was seen", True
+                self._is_too_short |= symptom.is_serious
+                break
         if not finds and (is_a_failure or not has_repeated):
             finds += filter(None, [examiner.as_it_was_seen(suspicion.examples[0])])
         times = max(suspicion.times // max(len(finds), 1), 1)
@@ -261,6 +261,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
     def _result_of(self, work: Future[T]) -> T:
         while wait([work], _POLL_SECONDS).not_done:
             self._while_waiting()
+            for examiner in self._examiners if self._is_past(_SHRUNK) else ():
+                examiner.interrupt()
         return work.result()
 
     @property

@@ -17,6 +17,7 @@ from visualizer.hunts.game.surroundings import Surroundings
 from visualizer.hunts.game.tolerances import (
     FLUSH_PX,
     KEPT_SPEED_SHARE,
+    NOTICED_SHARE,
     PIXEL,
     WHOLE_CELL_SHARE,
     longest_step_of,
@@ -46,7 +47,7 @@ from visualizer.usercode.game.protocol import SETTLING_FRAMES
 _LOOK_AHEAD = 3
 _STEADY_FRAMES, _PACE_MEMORY = 8, 80
 PLAYER = "the player"
-STOPS = ("snag", "gap", "floating")
+STOPS, _MISFITS = ("snag", "gap", "floating"), ("inside", "gap", "floating")
 _CALM_FRAMES = 12
 _SEEN_FRAMES = 8
 
@@ -138,6 +139,11 @@ def find_rebound(
     return None
 
 
+def _as_noticed(fault: Fault, body: Box) -> Fault:
+    is_slight = fault.size < NOTICED_SHARE * min(body.size)
+    return replace(fault, is_serious=False) if is_slight and fault.kind in _MISFITS else fault
+
+
 class GameJudge:
     """It is given the frames of one route, in order."""
 
@@ -182,7 +188,8 @@ class GameJudge:
         # A body that is thrown often lands in a solid, or beyond one, for that one reason.
         if found := [fault for fault in throws or found if self._counts(fault, move, frame)]:
             self.moves[tick] = move
-        return [fault.blamed(PLAYER, Cause(condition=self._times.long_one())) for fault in found]
+        cause = Cause(condition=self._times.long_one())
+        return [_as_noticed(fault, move.end).blamed(PLAYER, cause) for fault in found]
 
     def _is_at_rest(self, before: GameFrame, frame: GameFrame) -> bool:
         """If it has not long been, this takes in the frame's solids and its length."""

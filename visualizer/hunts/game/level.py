@@ -64,13 +64,13 @@ class OpenSpace:
         return [side for side in SIDES if self.has_room_for(beside(self._body, side, solid))]
 
     def standing_places(self, is_top_down: bool) -> Iterator[tuple[Thing, Box]]:
-        """Each solid, with a place by its middle."""
+        """Each solid, with a place by its middle. Beyond a room's walls may be only its scores."""
+        inside = Box.covering([self._body, *(thing.box for thing in self.solids)])
         for thing in self._blocks():
             for side in SIDES if is_top_down else SIDES[3:]:
                 room = abs(OUTWARD[side].dot(self._kinds.lattice)) / 2 if is_top_down else 0
-                if body := self._on_the_lattice(
-                    beside(self._body, side, thing.box, room), is_top_down
-                ):
+                body = self._on_the_lattice(beside(self._body, side, thing.box, room), is_top_down)
+                if body and (not is_top_down or inside.overlap(body) == body):
                     yield thing, body
                     break
 

@@ -13,6 +13,8 @@ FULL_SHARE = 0.9
 """A mask that fills so much of its box is a block with rounded corners."""
 WHOLE_CELL_SHARE = 0.75
 """A player whose every step is so much of its size moves by cells, and cannot end nearer a wall."""
+NOTICED_SHARE = 1 / 12
+"""Of the body. A smaller overlap or gap is lost in the clear margin of its picture."""
 SENSOR_SHARE = 0.2
 """A box with less of the player's area only feels for the ground or a wall."""
 BLINK_SHARE = 0.1

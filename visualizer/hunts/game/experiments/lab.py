@@ -40,6 +40,8 @@ class Lab:
     def __init__(self, process: GameProcess) -> None:
         self.process, self.watched, self.controls = process, Watched("None"), Controls({})
         self.experiments = 0
+        self.passed: set[object] = set()
+        """The trials in which the player was not held, whichever list the thing was taken from."""
 
     def watch(self, **changes: Any) -> None:
         self.watched = replace(self.watched, **changes)

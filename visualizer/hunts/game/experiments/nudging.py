@@ -33,6 +33,8 @@ class Effect(NamedTuple):
     """The same frames, with no nudge."""
     values: dict[str, float]
     """The numbers at the end of those."""
+    sizes: dict[str, Vec]
+    """The same for the steered boxes, which may change with the player's picture."""
 
     def may_be_a_place(self, axis: int) -> bool:
         """A place moves something that is drawn, if only by moving the camera. A count does not."""
@@ -46,7 +48,7 @@ class Nudger:
         xs, corners = numbers.likely_xs, map(numbers.corner_of, numbers.bodies)
         boxes = (each for each in corners if any(n in xs or n in numbers.moves for n in each))
         related = (name for names in (xs, *map(numbers.partners_of, xs), *boxes) for name in names)
-        self._read = tuple(dict.fromkeys(related))
+        self._read = tuple(dict.fromkeys((*related, *filter(numbers.is_steered, numbers.bodies))))
         self.effect_of, self._unnudged = cache(self._nudged), cache(self._after)
 
     def lasting(self, numbers: Sequence[str]) -> Iterator[tuple[str, Effect]]:
@@ -95,7 +97,10 @@ class Nudger:
         drifts = [
             n for n, shift in steady.items() if gains.get(n, 0) > DRIFT_SHARE * abs(shift) > 0
         ]
-        return Effect(shares, _followers(before, after, kept), drifts, before, self._at(before, -1))
+        last = zip(self._read, before.readings[-1], strict=True)
+        sizes = {name: box.size for name, box in last if isinstance(box, Box)}
+        seen = _followers(before, after, kept)
+        return Effect(shares, seen, drifts, before, self._at(before, -1), sizes)
 
     def _at(self, reply: GameReply, frame: int) -> dict[str, float]:
         values = zip(self._read, reply.readings[frame], strict=True)

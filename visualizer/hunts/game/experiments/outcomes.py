@@ -1,6 +1,7 @@
 """What became of a player that was driven at one face of a thing, with the thing and without."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ class TrialOutcome(NamedTuple):
     """How far into the thing's box the player was held. None if it was not."""
     is_thrown: bool = False
     is_proven: bool = True
+    """False if it was held just the same without the thing."""
     then: Route = ()
     """The frames that showed it."""
 
@@ -54,19 +56,26 @@ class Approach:
         rooms, most = self._rooms, leap_of(self._path[0], self._axis) if is_pressed else SAME_PX
         return -FLUSH_PX <= min(rooms) <= rooms[-1] <= most
 
+    @property
+    def ends_at_rest(self) -> bool:
+        last = self._rooms[-_REST_FRAMES:]
+        return len(self._rooms) >= FEWEST_FRAMES and max(last) - min(last) <= PIXEL
+
     def against(self, free: Sequence[Box], is_rising: bool) -> TrialOutcome | None:
         """`free` is its path without the thing. None if it did not get to the thing."""
         path, axis = self._path[: len(free)], self._axis
         if len(path) < FEWEST_FRAMES:
-            return PASSES if len(free) >= FEWEST_FRAMES else None  # The thing has ended the game.
+            # The thing has ended the game, perhaps through another list that it is in.
+            is_met = min(self._rooms, default=math.inf) <= leap_of(self._thing.box, axis)
+            return PASSES if is_met or len(free) >= FEWEST_FRAMES else None
         steps = [abs(after[axis] - before[axis]) for before, after in itertools.pairwise(free)]
         step = max(steps[: FEWEST_FRAMES - 1])
         if escapes(free[0], self._thing.box).of(self._side) > step + FLUSH_PX:
             return None  # The game has not let it be put there.
         if (first := parting(path, free)) is None:
-            return (
-                TrialOutcome(0) if self._has_pushed(step) else PASSES if self._has_entered else None
-            )
+            if self._has_pushed(step):
+                return TrialOutcome(0)
+            return PASSES if self._has_entered else None
         reach = reach_of(path[first]) + step
         if max(steps[:first], default=0) > reach or not path[first].overlap(
             self._boxes[first].grown(reach)
@@ -86,9 +95,10 @@ class Approach:
         return self._held(after, step) if self._has_stayed else PASSES
 
     def _has_pushed(self, step: float) -> bool:
-        """As it may a crate."""
+        """As it may a crate. What is fixed to the screen goes along too, but is never touched."""
         pushed = (self._boxes[-1].origin - self._boxes[0].origin).dot(OUTWARD[self._side])
-        is_flush = max(map(abs, self._rooms[1:])) <= FLUSH_PX
+        is_by_cells = step >= leap_of(self._path[0], self._axis)
+        is_flush = max(map(abs, self._rooms[1:])) <= (FLUSH_PX if is_by_cells else PIXEL)
         return pushed > step and is_flush and not any(self._thing.movement)
 
     def _is_thrown(self, first: int, free: Box) -> bool:

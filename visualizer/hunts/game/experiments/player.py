@@ -112,7 +112,8 @@ class PlayerFinder:
         of_ys = (_handles(down, top, y, 1) for y, down in ys if down.shares.get(top, 0) > 0)
         handles = _handles(across, left, x, 0) + next(of_ys, (Handle(top, 1),))
         for rect in rects:
-            size, anchor = self.idle.boxes[rect].size, numbers.anchor_for(rects[0])
+            size = across.sizes.get(rect, self.idle.boxes[rect].size)
+            anchor = numbers.anchor_for(rects[0])
             watched = Watched(rect, (), anchor, handles, mask=self._mask_of(rect, size))
             boxes.append(PlayerBox(watched, size, _tests_of(size, across.before.tests)))
         if numbers.told in self.idle.boxes:

@@ -32,12 +32,13 @@ class Candidates:
         self.tested = {box for test in tests for box in (test.one, test.other)}
 
     def with_boxes(self) -> Iterator[SolidSource]:
-        """Those that the game was seen to test come first, and then the largest."""
+        """Those that the game was seen to test come first, and then the largest of one class."""
         ranked = []
         for holder, table in self.tables.items():
             if layout := plainest_layout(table, self.tested):
                 is_untested = self.tested.isdisjoint(map(layout.box_of, table.rows))
-                rank = table.is_nested, is_untested, not layout.rect, -table.count
+                is_mixed = len({*next(iter(table.columns.values()))}) > 1
+                rank = table.is_nested, is_untested, not layout.rect, is_mixed, -table.count
                 ranked.append((rank, self.laid_out(holder, layout)))
         yield from (
             source for _, source in sorted(ranked, key=lambda each: each[0])[:_MOST_SOURCES]

@@ -68,6 +68,8 @@ class Survey:
         self._player = hitbox_among(boxes, hits)
         if not self._player.tests and min(areas, default=0) < BLINK_SHARE * max(areas, default=0):
             self._player = self._player.as_its_feet()
+        pairs = (pair for t in self._tests for pair in ((t.one, t.other), (t.other, t.one)))
+        self._tested_against = {other for own, other in pairs if own.size == self._player.size}
         self.lab.watched = replace(self._player.watched, mask="")
 
     def look_at(self, start: Route, stops: Sequence[Stop]) -> None:
@@ -119,7 +121,8 @@ class Survey:
         return found
 
     def _try_all(self, sources: Sequence[SolidSource], only_tested: bool = False) -> None:
-        held, tested = {each.holder for each in self.lab.watched.solids}, self._candidates.tested
+        held = {each.holder for each in self.lab.watched.solids}
+        tested = self._tested_against or self._candidates.tested
         fresh = [each for each in sources if each not in self._tried and each.holder not in held]
         if not fresh or (only_tested and not tested):
             return
@@ -162,8 +165,8 @@ class Survey:
                 conduct = self._as_told(trials.conduct_of(by_kind[kind], others))
             if conduct := conduct or self._as_told(None):
                 found[kind] = conduct
-            elif self._is_tested_against(by_kind[kind][0].box):
-                self.unmet[kind] = by_kind[kind]
+            elif tested := [t for t in by_kind[kind] if t.box in self._tested_against]:
+                self.unmet[kind] = tested
         if all(conduct.role == "prop" for conduct in found.values()):
             self.props |= {kind: by_kind[kind] for kind in found}
             lab.watched = known
@@ -171,10 +174,6 @@ class Survey:
         mask = self._candidates.mask_accessor(source.holder) if trials.is_by_mask else ""
         self._keep(replace(source, mask=mask), found)
         return True
-
-    def _is_tested_against(self, box: Box) -> bool:
-        pairs = (pair for t in self._tests for pair in ((t.one, t.other), (t.other, t.one)))
-        return any(own.size == self._player.size and other == box for own, other in pairs)
 
     def _as_told(self, conduct: Conduct | None) -> Conduct | None:
         if self._told and (conduct is None or conduct.role == "prop"):

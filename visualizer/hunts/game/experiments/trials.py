@@ -20,7 +20,7 @@ from visualizer.usercode.game.protocol import IDLE, Input, Place, Route, holding
 
 _PRESSED_FRAMES, _STEERED_FRAMES = 16, 12
 _TURNS = (0, 10, 20, 45)
-_MOST_RANKED = 1000
+_MOST_RANKED, _MOST_HELD_ANYWAY = 100, 3
 _DROPS = (1 / 16, 1 / 2, 15 / 16)
 
 
@@ -39,11 +39,13 @@ class Trials:
         self._lab, self._start, self._body, self._is_told = lab, start, body, is_told
         self.is_by_mask = False
         """Whether a test of two masks has held the player."""
+        self._has_rested, self._held_anyway = False, 0
+        """How often taking the thing away changed nothing, as when it is in another list too."""
 
     def conduct_of(self, members: Sequence[Thing], others: Sequence[Thing]) -> Conduct | None:
         """None if the player could not be brought to any of them."""
         outcomes: dict[Side, TrialOutcome] = {}
-        is_top_down = self._lab.controls.is_top_down
+        is_top_down, self._held_anyway = self._lab.controls.is_top_down, 0
         for side in ("bottom", "right", "left", "top"):
             if len(outcomes) == 2 and not (self._is_told or _holding(outcomes)):
                 break
@@ -51,6 +53,8 @@ class Trials:
                 if outcome := self.outcome_at(thing, side):
                     outcomes[side] = outcome
                     break
+                if self._held_anyway >= _MOST_HELD_ANYWAY and not _holding(outcomes):
+                    return Conduct("prop") if outcomes else None
         holds = _holding(outcomes)
         if not holds:
             return Conduct("prop") if outcomes else None
@@ -92,16 +96,22 @@ class Trials:
             return level.overlap(place) != place, bool(index.touching(place))
 
         # The nearest may all be in one odd place, such as under spikes.
-        ranked = sorted(nearest[:_MOST_RANKED], key=is_hemmed_in)
-        best = [thing for thing in ranked if is_hemmed_in(thing) == is_hemmed_in(ranked[0])]
+        spread = nearest[:: len(nearest) // _MOST_RANKED + 1]
+        hemmed = {thing: is_hemmed_in(thing) for thing in (*nearest[:_MOST_RANKED], *spread)}
+        ranked = sorted(hemmed, key=hemmed.__getitem__)
+        best = [thing for thing in ranked if hemmed[thing] == hemmed[ranked[0]]]
         return list(dict.fromkeys((ranked[0], best[min(len(best) - 1, 20)], *ranked[1:2])))
 
     # One face
 
     def outcome_at(self, thing: Thing, side: Side, along: float = 0.5) -> TrialOutcome | None:
         """None if the player did not get to it. `along` is where its middle comes to the face."""
+        if (trial := (self._start, thing.box, side, along)) in self._lab.passed:
+            return PASSES
         tries = (self._driven(thing, side, along, each) for each in self._launches(thing, side))
-        return next(filter(None, tries), None)
+        if (outcome := next(filter(None, tries), None)) is PASSES and not self._has_rested:
+            self._lab.passed.add(trial)
+        return outcome
 
     def _driven(
         self, thing: Thing, side: Side, along: float, launch: _Launch
@@ -121,15 +131,17 @@ class Trials:
         spied = count if lab.process.about.has_masks else 0
         reply = lab.run(self._start, then, spied=spied, reach=max(around.size))
         approach = Approach(frames_in(reply, then)[len(lead) :], thing, side)
+        self._has_rested = approach.ends_at_rest
         if approach.has_gone_through:
             return PASSES
         free = lab.path(self._start, lead + edited(pressing, *lab.clearing(around), put))
         outcome = approach.against(
             free[len(lead) :], side == "top" and not lab.controls.is_top_down
         )
-        if outcome is None and self._is_told and len(free) == len(reply.frames) == len(then):
-            is_held = approach.is_at_the_face(side in lab.controls.directions)
-            outcome = TrialOutcome(0, is_proven=False) if is_held else None
+        is_whole = outcome is None and len(free) == len(reply.frames) == len(then)
+        if is_whole and approach.is_at_the_face(side in lab.controls.directions):
+            self._held_anyway += 1
+            outcome = TrialOutcome(0, is_proven=False) if self._is_told else None
         if outcome is None or outcome.depth is None:
             return outcome
         is_plain = outcome.depth <= 0 and not (outcome.is_thrown or any(thing.movement))

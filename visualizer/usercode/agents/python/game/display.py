@@ -8,7 +8,8 @@ import importlib
 import re
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any, NoReturn
 
 import pygame
@@ -28,17 +29,8 @@ _READS_PIXELS = {
     *("surfarray", "pixelcopy", "PixelArray", "image.tobytes", "image.tostring"),
     *("average_color", "threshold", "from_threshold"),
 }
-_GIVES_A_RECT = {
-    "rect",
-    "circle",
-    "ellipse",
-    "arc",
-    "polygon",
-    "line",
-    "lines",
-    "aaline",
-    "aalines",
-}
+_GIVES_A_RECT = set(dir(pygame.draw))
+_MOST_KEPT_IMAGES = 256
 
 
 def screen() -> pygame.Surface | None:
@@ -174,7 +166,15 @@ class DrawSkipper:
     def take_over(self) -> None:
         for name in ("scale", "smoothscale"):
             vars(pygame.transform)[name] = partial(self._scaled, vars(pygame.transform)[name])
+        vars(pygame.image)["load"] = partial(self._loaded, pygame.image.load)
         vars(pygame.mask)["from_surface"] = partial(self._masked, pygame.mask.from_surface)
+
+    def _loaded(self, load: Any, *given: Any, **named: Any) -> Any:
+        """Many games read their pictures again in each frame."""
+        is_a_file = self._frame and given and isinstance(given[0], str | Path)
+        if named or not (is_a_file and (file := Path(given[0])).is_file()):
+            return load(*given, **named)
+        return _decoded(load, file.absolute(), file.stat().st_mtime_ns).copy()
 
     def _masked(self, from_surface: Any, surface: pygame.Surface, *more: Any, **named: Any) -> Any:
         """One of the window's size may be a copy of it."""
@@ -192,6 +192,11 @@ class DrawSkipper:
         scaled = last[2] if last and is_again else scale(*given, **named)
         self._canvas = given[0], self._frame, scaled
         return scaled
+
+
+@lru_cache(_MOST_KEPT_IMAGES)
+def _decoded(load: Any, file: Path, _changed_at: int) -> Any:
+    return load(file)
 
 
 def _gives_a_rect(function: ast.expr) -> bool:

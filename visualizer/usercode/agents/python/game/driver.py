@@ -310,7 +310,8 @@ class Driver:
 
     def _cover(self, lines: _Lines) -> None:
         def note(frame: FrameType, event: str, _: object) -> Any:
-            if not self._project.owns(file := frame.f_code.co_filename):
+            file = frame.f_code.co_filename
+            if not (self._project.owns(file) or frame.f_globals is vars(pygame.sprite)):
                 return None
             lines[file, frame.f_lineno] += 1
             return note

@@ -90,7 +90,9 @@ class Scanner:
             yield from self._fields_of(path, value)
         is_a_table = is_container(value) and not (is_a_record(value) and _is_one_thing(value))
         if is_a_table or (is_asked and not self._is_theirs(value) and hasattr(value, "__iter__")):
-            self._add_table(path, value)
+            # A tuple of groups, as a sprite may keep, holds nothing that they do not.
+            if is_asked or not all(isinstance(each, pygame.sprite.AbstractGroup) for each in value):
+                self._add_table(path, value)
             yield from self._members_of(path, value) if is_a_table else ()
 
     def _parts_of(self, path: str, record: Any) -> Iterator[tuple[str, Any]]:

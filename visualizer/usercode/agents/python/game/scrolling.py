@@ -23,7 +23,7 @@ class Scroll:
     def begin(self, source: Message | None) -> None:
         self.source, self.x, self.y = source, 0.0, 0.0
         self._holder, self._length, self._age = None, 0, 0
-        self._seen: dict[int, tuple[Member, float, float]] = {}
+        self._seen: list[tuple[Member, tuple[float, float]]] = []
 
     def follow(self) -> None:
         """It costs almost nothing in a game that does not scroll."""
@@ -31,34 +31,35 @@ class Scroll:
             return
         holder = self._names.value_or_none(self.source["holder"])
         length = len(holder) if hasattr(holder, "__len__") else -1
-        is_same = holder is self._holder and length == self._length and self._age < _FRESH_FRAMES
-        if is_same and (first := next(iter(self._seen.values()), None)):
-            self._age += 1
-            if self._place_of(first[0]) == first[1:]:
+        self._age += 1
+        if holder is self._holder and length == self._length and self._age < _FRESH_FRAMES:
+            middle = self._seen[len(self._seen) // 2 :][:1]
+            if all(self._place_of(member) == at for member, at in middle):
                 return
-        self._holder, self._length, self._age = holder, length, 0
-        members = members_of(holder)
-        present = {id(member.value) for member in members}
+            members = kept = [member for member, _ in self._seen]
+        else:
+            self._holder, self._length, self._age = holder, length, 0
+            kept = members_of(holder)
+            members = kept[:: len(kept) // _MOST_FOLLOWED + 1]
+        present = {id(member.value) for member in kept}
         moves = Counter(
             (now[0] - x, now[1] - y)
-            for key, (member, x, y) in self._seen.items()
-            if key in present and (now := self._place_of(member))
+            for member, (x, y) in self._seen
+            if id(member.value) in present and (now := self._place_of(member))
         )
-        if moves:
+        if moves.total() >= min(len(members), 2) > 0:  # The player may outlive its level.
             (across, down), times = moves.most_common(1)[0]
             if times > _MOST * moves.total():
                 self.x, self.y = self.x + across, self.y + down
         elif members:
             self.x = self.y = 0  # A new level.
-        some = members[:: len(members) // _MOST_FOLLOWED + 1]
-        places = ((member, self._place_of(member)) for member in some)
         if members:
-            self._seen = {id(member.value): (member, *at) for member, at in places if at}
+            self._seen = [(member, at) for member in members if (at := self._place_of(member))]
 
     @property
     def anchor(self) -> Any:
         """The rectangle of one of the tiles."""
-        members = (member for member, _, _ in self._seen.values())
+        members = (member for member, _ in self._seen)
         return self.source and next(map(self._names.reader(self.source["box"]), members), None)
 
     def _place_of(self, member: Member) -> tuple[float, float] | None:
