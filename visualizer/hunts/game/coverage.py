@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import accumulate, chain, islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import Place, Route, SolidKind
 
 _MOST_PLACINGS, _MOST_NEW_KINDS, _MOST_LINES, _MOST_LOOKED_AT = 40, 24, 16, 60
+_MOST_REPLAYED, _FEWEST_LINES = 2000, 3
 _MOST_MAPPED_PX = 4096 * 2048
 
 
@@ -88,7 +89,10 @@ class GameCoverage:
             for line, s in self._bare.items()
             if line not in self._looked_into and s.is_inside(self._extent)
         ]
-        fresh = fresh[:_MOST_LINES]
+        # Each must be played up to, so the soonest are taken.
+        fresh = sorted(fresh, key=lambda stop: len(stop.route))[:_MOST_LINES]
+        totals = accumulate(len(stop.route) for stop in fresh)
+        fresh = fresh[: max(sum(total < _MOST_REPLAYED for total in totals), _FEWEST_LINES)]
         self._looked_into.update(stop.line for stop in fresh)
         real = [stop for stop in fresh if is_at_a_face(survey.lab, stop)]
         if real and may_survey:

@@ -87,6 +87,7 @@ class Examiner:
         self.plain.watched = self._followed.watched = known.watched
         self._lab = Lab(self.plain)
         self._lab.watched, self._lab.controls = known.watched, known.controls
+        self._lab.lattice = known.kinds.lattice
         return self
 
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
@@ -147,11 +148,13 @@ class Examiner:
         """None if the game seems to mean it, unless it `is_known` not to."""
         span = self._past_any_scroll(replay, span)
         fault, move = replace(span.first, is_serious=span.is_serious), replay.moves.get(span.tick)
-        is_meant = move and not (
-            is_known or Suspect(self._lab, self.kinds, replay, span).is_unmeant()
-        )
+        suspect = Suspect(self._lab, self.kinds, replay, span)
+        is_meant = move and not (is_known or suspect.is_unmeant())
         if is_meant and not (fault.is_serious and fault.kind in ("teleport", "tunnel")):
             return None
+        if move and fault.kind == "inside" and not fault.is_serious and suspect.is_stuck():
+            what = phrase("{first}, and cannot get out", first=fault.what)
+            fault = replace(fault, what=what, is_serious=True)
         reply = self._watch(replay, span.tick)
         culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None
         # A place that was never pushed out needs no solid to throw the player when it is copied.

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.hunts.game.corners import Corners
+from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
-from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.sightings import PLACING_COST
-from visualizer.hunts.game.tolerances import FLUSH_PX, reach_of
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, reach_of
 from visualizer.referee.solids import SIDES
 from visualizer.usercode.game.protocol import (
     IDLE,
@@ -113,8 +113,12 @@ def _to_and_fro(controls: Controls) -> list[Route]:
 
 
 class Explorer:
-    def __init__(self, opening: Route, controls: Controls, kinds: Kinds, seed: int) -> None:
-        self._opening, self._controls, self._kinds = opening, controls, kinds
+    def __init__(self, known: Understanding, seed: int) -> None:
+        opening, controls = self._opening, self._controls = known.opening, known.controls
+        self._kinds, self._level = (
+            known.kinds,
+            Box.covering([known.player, *(t.box for t in known.level)]),
+        )
         self._chance = Random(seed)
         self._cells: dict[tuple[object, ...], _Cell] = {}
         self._places, self._corners = [_Cell(opening, len(opening), 0)], Corners(controls)
@@ -246,12 +250,15 @@ class Explorer:
             if frame.near is not near:
                 solids, movers = self._solids_among(near := frame.near)
             box, was, before = frame.player, before, frame.player
-            if box and movers and solids:
+            if box and movers:
                 self._note_junction(box, box == was, movers[0], solids, _Cell(route, length, cost))
             if not (box and was and (box != was or has_moved)) or frame.held.edits:
                 continue
             has_moved, index = box != was, length - since - 1
-            self._reach(self._cell_of(box, was, solids), route, length, cost)
+            # A player that has left the level would find new places without end.
+            is_standing = box.top == was.top and not self._controls.is_top_down
+            if solids or is_standing or self._level.grown(2 * reach_of(box)).overlap(box):
+                self._reach(self._cell_of(box, was, solids), route, length, cost)
             if length > len(self._opening) + 1:
                 self._corners.note(route, length, frames, index, cost)
                 earlier = frames[index - 2].player if index > 1 else None
@@ -274,6 +281,11 @@ class Explorer:
         is_closing = any(ahead.overlap(each) and not mover.box.overlap(each) for each in solids)
         spot = (box.origin * (1 / _SPOT_PX)).pixel
         phase = (mover.box.origin * (1 / _SPOT_PX)).pixel if is_closing else ()
+        if not is_closing and ahead.union(mover.box).grown(-PIXEL).overlap(box):
+            # It may run into the player, wherever the two are.
+            is_closing, spot = True, ((box.origin - mover.box.origin) * (1 / _SPOT_PX)).pixel
+        elif not solids:
+            return
         if (key := ("junction", spot, phase)) in self._cells or len(self._cells) >= _MOST_CELLS:
             return
         if is_closing:

@@ -75,7 +75,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         known = self._known = work.result()
         for examiner in self._examiners:
             examiner.plain.home = known.opening[:-LEAD_IN]
-        self._explorer = Explorer(known.opening, known.controls, known.kinds, self._game.seed)
+        self._explorer = Explorer(known, self._game.seed)
         self._explorer.search_from([Place(*at, is_asked=True) for at in self._choices.starts])
         if self._choices.starts and not known.watched.handles:
             raise InputError(f"--start: we found no way to move {known.watched.player}")

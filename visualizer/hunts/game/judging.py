@@ -19,6 +19,7 @@ from visualizer.hunts.game.tolerances import (
     KEPT_SPEED_SHARE,
     NOTICED_SHARE,
     PIXEL,
+    SAME_PX,
     WHOLE_CELL_SHARE,
     longest_step_of,
 )
@@ -61,6 +62,8 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
     boxes = (frame.player for frame in frames[index + 1 : index + 1 + _LOOK_AHEAD])
     ahead = [displacement(now, box).dot(way) for box in boxes if box]
     if fault.kind == GAP.name:  # One that goes on backwards has bounced, or jumped.
+        if ahead and ahead[0] >= max(fault.size - SAME_PX, SAME_PX):
+            return True  # It had only slowed down.
         was = frames[index - 1].player
         return bool(was and displacement(was, now).dot(way) < 0) and (not ahead or ahead[0] < -0.1)
     # Some games put the player back on a platform only as their next frame begins.

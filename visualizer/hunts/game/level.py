@@ -20,6 +20,12 @@ def beside(body: Box, side: Side, solid: Box, room: float = 0) -> Box:
     return body.moved(solid.centre - way * apart - body.centre)
 
 
+def on_the_lattice(body: Box, known: Box, lattice: Vec) -> Box:
+    """The nearest place that whole steps lead to from a `known` one."""
+    move, steps = body.origin - known.origin, (step or PIXEL for step in lattice)
+    return known.moved(Vec(*(round(by / s) * s for by, s in zip(move, steps, strict=True))))
+
+
 class OpenSpace:
     """It is flooded from the player's start, with no thought of gravity or of how high it jumps."""
 
@@ -94,8 +100,6 @@ class OpenSpace:
 
     def _on_the_lattice(self, body: Box, is_top_down: bool) -> Box | None:
         """The nearest place that the keys could lead to, if there is room there."""
-        move = body.origin - self._body.origin
-        steps = (step or PIXEL for step in self._kinds.lattice)
-        x, y = (round(by / step) * step for by, step in zip(move, steps, strict=True))
-        body = self._body.moved(Vec(x, y if is_top_down else move.y))
+        near = on_the_lattice(body, self._body, self._kinds.lattice)
+        body = near if is_top_down else body._replace(left=near.left)
         return body if self.has_room_for(body) else None

@@ -141,12 +141,11 @@ class _Retrial:
         if fault.kind == "error" and replay.failure:
             return self._examiner.failure_find(replay)
         for span in self._nearest_first(replay):
-            is_alike = span.first.kind == fault.kind and span.is_serious >= fault.is_serious
-            # It was found not to be meant when it was first seen, and that holds.
-            if is_alike and (
-                find := self._examiner.find_of(replay, span, self._is_as_recorded(span))
-            ):
-                return find
+            if span.first.kind == fault.kind:
+                # It was found not to be meant when it was first seen, and that holds.
+                find = self._examiner.find_of(replay, span, self._is_as_recorded(span))
+                if find and find.is_serious >= fault.is_serious:
+                    return find
         return None
 
     def _nearest_first(self, replay: Replay) -> list[Span]:

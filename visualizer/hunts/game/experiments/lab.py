@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import ZERO, Box
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing, frames_in
-from visualizer.hunts.game.tolerances import SAME_PX
+from visualizer.hunts.game.level import on_the_lattice
+from visualizer.hunts.game.tolerances import SAME_PX, WHOLE_CELL_SHARE, reach_of
 from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import (
     IDLE,
@@ -39,7 +40,7 @@ def parting(one: Sequence[Box], other: Sequence[Box]) -> int | None:
 class Lab:
     def __init__(self, process: GameProcess) -> None:
         self.process, self.watched, self.controls = process, Watched("None"), Controls({})
-        self.experiments = 0
+        self.experiments, self.lattice = 0, ZERO
         self.passed: set[object] = set()
         """The trials in which the player was not held, whichever list the thing was taken from."""
 
@@ -77,6 +78,11 @@ class Lab:
         # Their movement shows only in the second frame, so each is taken back by that.
         things = (t._replace(box=t.box.moved(t.movement * -2)) for t in found[1].near)
         return found[0].player, list(things)
+
+    def in_step(self, body: Box, known: Box) -> Box:
+        """A game of whole cells may test only for equal places, so its player is put on a cell."""
+        is_by_cells = min(self.lattice) >= WHOLE_CELL_SHARE * reach_of(body)
+        return on_the_lattice(body, known, self.lattice) if is_by_cells else body
 
     def clearing(self, area: Box, spared: Thing | None = None) -> list[Edit]:
         """What takes away all the solids there."""

@@ -105,7 +105,8 @@ def plainest_layout(table: MemberTable, tested: set[Box]) -> BoxLayout | None:
                 return BoxLayout((_sum((x, 1)), _sum((y, 1)), width, height))
     if table.is_grid or len(numbers) < 4 or min(*numbers[2][1], *numbers[3][1]) <= 0:
         return None
-    return BoxLayout(tuple(_sum((name, 1)) for name, _ in numbers[:4]))
+    is_spread = 2 * len({*zip(numbers[0][1], numbers[1][1], strict=False)}) > table.count
+    return BoxLayout(tuple(_sum((name, 1)) for name, _ in numbers[:4])) if is_spread else None
 
 
 def _size_among(table: MemberTable, wanted: Sequence[tuple[int, float]]) -> _Sum | None:
@@ -199,7 +200,8 @@ def best_layout(
         error = _error(boxes, contacts, offsets, is_sized)
         oddness = sum(map(abs, offsets.values())) if is_sized else _oddness_of(measured(offsets))
         cost = error + _INSET_COST * oddness + _ORIGIN_COST * any(origin)
-        if error <= PIXEL * len(contacts) and cost < least:
+        is_a_line = not is_sized and min(body := measured(offsets).size) <= PIXEL < max(body) / 4
+        if error <= PIXEL * len(contacts) and cost < least and not is_a_line:
             moved = (
                 s._replace(constant=s.constant + by)
                 for s, by in zip(layout.sums, (*origin, 0, 0), strict=False)

@@ -110,7 +110,8 @@ class PlayerFinder:
         (left, top), partners = numbers.corner_of(rects[0]), numbers.partners_of(x)
         ys = self._nudger.lasting([*partners[:1], *numbers.numbers_within(rects[0], 1), *partners])
         of_ys = (_handles(down, top, y, 1) for y, down in ys if down.shares.get(top, 0) > 0)
-        handles = _handles(across, left, x, 0) + next(of_ys, (Handle(top, 1),))
+        tops = tuple(Handle(numbers.corner_of(rect)[1], 1) for rect in rects)
+        handles = _handles(across, left, x, 0) + next(of_ys, tops)
         for rect in rects:
             size = across.sizes.get(rect, self.idle.boxes[rect].size)
             anchor = numbers.anchor_for(rects[0])
@@ -175,7 +176,8 @@ def hitbox_among(boxes: Sequence[PlayerBox], hits: Sequence[Sequence[CollisionTe
 
 def _scale_of(across: Effect, is_whole: bool) -> float:
     shares = (shift.x for shift in across.seen.values() if shift.x)
-    scale = abs(max(shares, key=lambda share: share > 0, default=1))
+    # A far background goes past more slowly than the level.
+    scale = abs(max(shares, key=lambda share: (abs(share) == 1, share > 0, abs(share)), default=1))
     # A pixel is lost to rounding, but a picture is a whole number of whole units wide.
     units = next((box.width / scale for box, _ in across.seen), 0)
     return scale * units / round(units) if scale != 1 and is_whole and units >= 1 else scale

@@ -162,7 +162,7 @@ def _pressed_on(
 
 
 def _from_further_back(lab: Lab, stop: Stop, by: float, frames: int) -> list[Box]:
-    start = stop.box.moved(OUTWARD[stop.side] * -by)
+    start = lab.in_step(stop.box.moved(OUTWARD[stop.side] * -by), stop.box)
     return lab.path(stop.route, edited(stop.pressing[:1] * frames, Place(*start.origin)))
 
 

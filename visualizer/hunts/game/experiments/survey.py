@@ -53,7 +53,7 @@ class Survey:
         self.lines_a_frame = sum(lab.run(opening, (IDLE,), covered=1).covered.values())
         """Of the game's own code, which tells how slow it is without a clock."""
         self._wandered_with, (stops, places) = lab.watched, wander(lab, opening)
-        self.kinds.lattice = lattice_of(places, lab.controls.is_top_down)
+        self.kinds.lattice = lab.lattice = lattice_of(places, lab.controls.is_top_down)
         self._choose_the_hitbox(boxes, stops, [box.width * box.height for box in places])
         self.look_at(opening, stops)
 
@@ -75,7 +75,9 @@ class Survey:
     def look_at(self, start: Route, stops: Sequence[Stop]) -> None:
         """At all that the game holds at the end of a route, and at what causes these stops."""
         lab, first = self.lab, [self._told] if self._told else []
-        self._start, self._until = start, lab.experiments + _MOST_EXPERIMENTS
+        spare = max(_SPARE_LINES // (self.lines_a_frame + 1), _FEWEST_SPARE)
+        most = min(2 * spare, _MOST_EXPERIMENTS) if self.kinds.solid else _MOST_EXPERIMENTS
+        self._start, self._until = start, lab.experiments + most
         scans = (lab.scan(start, (IDLE,) * n, first, _MOST_MEMBERS) for n in (0, PROBE_FRAMES))
         state, later = (reply.state or GameState() for reply in scans)
         self._candidates = Candidates(state, later, self._tests, self._told)
@@ -84,7 +86,6 @@ class Survey:
         self._try_all(listed, only_tested=True)
         stops = self._explain(stops)
         if self.kinds.solid:
-            spare = max(_SPARE_LINES // (self.lines_a_frame + 1), _FEWEST_SPARE)
             self._until = min(self._until, lab.experiments + spare)
         self._try_all(listed)
         # This is slow, and is for what no list was found for: a lone wall, or one made afresh.
@@ -248,7 +249,10 @@ class Survey:
         lab, known, unsized = self.lab, self.lab.watched, self._player.unsized
         table = self._candidates.tables[source.holder]
         contacts = [each for stop in stops if (each := contact_at(lab, stop, source, table))]
-        if not contacts or (best := best_layout(table, contacts, not unsized)) is None:
+        # Bisecting may blame the wrong member, so each stop of several is left out in turn.
+        fewer = itertools.combinations(contacts, max(len(contacts) - 1, _STOPS_A_SIDE))
+        layouts = (best_layout(table, each, not unsized) for each in (contacts, *fewer) if each)
+        if (best := next(filter(None, layouts), None)) is None:
             return False
         layout, box = best[0], measured(best[1])
         sized = self._candidates.laid_out(source.holder, layout)

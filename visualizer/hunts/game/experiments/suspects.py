@@ -70,6 +70,17 @@ class Suspect:
             else self._is_held_back() and not self._is_a_jump()
         )
 
+    def is_stuck(self) -> bool:
+        """No key frees it from the solid that it is in, though it is free once that has gone."""
+        lab, start, box = self.lab, self.replay.route[: self.span.tick], self._move.end
+
+        def gets_away(key: str, *edits: Edit) -> bool:
+            path = lab.path(start, edited((holding(key),) * _PRESSED_FRAMES, *edits))
+            return any((each.origin - box.origin).length > FLUSH_PX for each in path)
+
+        keys, clearing = lab.controls.movers, lab.clearing(box)
+        return not any(map(gets_away, keys)) and any(gets_away(key, *clearing) for key in keys)
+
     @property
     def _fault(self) -> Fault:
         return self.span.first

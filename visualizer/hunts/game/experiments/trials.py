@@ -121,6 +121,7 @@ class Trials:
         # Even a fast first step should end in the thing, and not beyond it.
         room, aside = max(launch.speed - 2 * FLUSH_PX, 2 * PIXEL), (along - 0.5) * thing.box.width
         start = beside(self._body, side, thing.box, room).moved(Vec(aside, 0))
+        start = lab.in_step(start, self._body)
         count = FEWEST_FRAMES if launch.speed > FLUSH_PX and side == "top" else _PRESSED_FRAMES
         # It is kept in line with the face, which it would otherwise fall past.
         line = (start.origin + thing.movement * frame for frame in range(1, count))
@@ -135,6 +136,8 @@ class Trials:
         if approach.has_gone_through:
             return PASSES
         free = lab.path(self._start, lead + edited(pressing, *lab.clearing(around), put))
+        if any(not box.overlap(around) for box in free[len(lead) :][:1]):
+            return None  # The level was won, as it may be when the last coin goes.
         outcome = approach.against(
             free[len(lead) :], side == "top" and not lab.controls.is_top_down
         )

@@ -16,11 +16,13 @@ from visualizer.hunts.game.experiments.steering import controls_at, keys_to_try
 from visualizer.hunts.game.experiments.survey import Survey
 from visualizer.hunts.game.frames import Controls, Thing
 from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.usercode.game.process import GameProcess
-from visualizer.usercode.game.protocol import GameReply, GameState, Route, Watched, holding
+from visualizer.usercode.game.protocol import IDLE, GameReply, GameState, Route, Watched, holding
 
 _MOST_PLAYERS, _MOST_SURVEYS = 3, 3
 _SHOWN_MEMBERS, _TRIED_FRAMES = 4000, 10
+_LONGEST_FALL = 90
 
 
 class Understanding(NamedTuple):
@@ -68,6 +70,15 @@ def understand_game(
     raise search.failure
 
 
+def _fall_after(lab: Lab, opening: Route) -> Route:
+    """The wait until a player that starts in the air has landed, and so can jump and be lifted."""
+    tops = [box.top for box in lab.path(opening, (IDLE,) * 2)]
+    if len(tops) == 2 and tops[1] > tops[0] + PIXEL:
+        tops = [box.top for box in lab.path(opening, (IDLE,) * _LONGEST_FALL)]
+    rests = (tops[at : at + _TRIED_FRAMES] for at in range(len(tops) - _TRIED_FRAMES))
+    return (IDLE,) * next((at for at, r in enumerate(rests, 2) if max(r) - min(r) <= PIXEL), 0)
+
+
 class _PlayerSearch:
     def __init__(self, process: GameProcess, choices: GameChoices) -> None:
         self._process, self._choices, self.surveys = process, choices, 0
@@ -82,7 +93,9 @@ class _PlayerSearch:
             return InputError(self._complaint)
         return self._undecided or no_player(self._fullest, self._choices)
 
-    def best_at(self, opening: Route, may_shorten: bool) -> Understanding | None:
+    def best_at(
+        self, opening: Route, may_shorten: bool, may_wait: bool = True
+    ) -> Understanding | None:
         lab, choices = Lab(self._process), self._choices
         if not self._has_what_was_said(lab, opening):
             return None
@@ -93,6 +106,10 @@ class _PlayerSearch:
             lab.watched = replace(boxes[0].watched, mask="")
             if self.surveys >= _MOST_SURVEYS:
                 break
+            fall = _fall_after(lab, opening) if may_wait else ()
+            if fall and (landed := self.best_at(opening + fall, may_shorten, may_wait=False)):
+                return landed
+            may_wait = False
             if controls := controls_at(lab, opening, keys, bool(choices.keys)):
                 lab.controls, self.surveys = controls, self.surveys + 1
                 start = without_detours(lab, opening) if may_shorten else opening

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import pygame
@@ -15,6 +16,7 @@ from .patching import replace_methods
 
 _LIST_TESTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
 _MOST_SEEN, _MOST_FAR, _NEAR_PX = 20_000, 50, 32
+_ALL_HITS = pygame.Rect.collidelistall
 FAR_PX = 1_000_000
 _Hook = Callable[..., Any]
 
@@ -85,7 +87,11 @@ class Spy:
         return test(own, *given)
 
     def _many(self, test: Any, own: Any, others: Any, *given: Any, **named: Any) -> Any:
-        for other in others if isinstance(others, list | tuple) else ():
+        noted = list(others) if isinstance(others, list | tuple) else []
+        with suppress(TypeError):  # They may be tested by a key.
+            near = _ALL_HITS(pygame.Rect(own).inflate(2 * _NEAR_PX, 2 * _NEAR_PX), noted)
+            noted = noted[:_MOST_FAR] + [noted[index] for index in near if index >= _MOST_FAR]
+        for other in noted:
             self._note(own, other)
         return test(own, others, *given, **named)
 
