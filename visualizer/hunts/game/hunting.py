@@ -32,10 +32,10 @@ from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure
 
 # A game is searched for as many frames as take a fixed number of its own lines.
-_SEARCHED_LINES, _OUR_LINES = 200_000_000, 3500
+_SEARCHED_LINES, _OUR_LINES = 200_000_000, 4500
 _FEWEST_FRAMES = 8000
 _MOST_ERRORS_AT_A_LINE = 5
-_SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 6000
+_SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 12_000
 _PLACING_FROM, _LOOKS_AT_STOPS = 0.3, (0.15, 0.5)
 _LEAST_SEARCHED = 0.1
 # Where each stage ends, as shares of the whole: for the clock, and for the progress that is shown.
@@ -231,7 +231,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
 
     def _shrink(self, shares: int, examiner: Examiner, find: GameFind) -> GameFind:
         process = examiner.plain
-        until = process.frames + max(_SHRINKING_SHARE * self._frames / shares, _FEWEST_TO_SHRINK)
+        until = process.frames + max(_SHRINKING_SHARE * self._frames, _FEWEST_TO_SHRINK) / shares
 
         def has_time() -> bool:
             if is_late := self._is_past(_SHRUNK):

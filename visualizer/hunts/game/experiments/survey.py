@@ -17,6 +17,7 @@ from visualizer.hunts.game.experiments.player import PlayerBox, hitbox_among
 from visualizer.hunts.game.experiments.sources import WHATEVER_IS_TESTED, Candidates
 from visualizer.hunts.game.experiments.stops import (
     Stop,
+    can_be_placed,
     contact_at,
     frees,
     is_at_a_face,
@@ -54,6 +55,8 @@ class Survey:
         """Of the game's own code, which tells how slow it is without a clock."""
         self._wandered_with, (stops, places) = lab.watched, wander(lab, opening)
         self.kinds.lattice = lab.lattice = lattice_of(places, lab.controls.is_top_down)
+        if not can_be_placed(lab, opening, places):
+            boxes = [box._replace(watched=replace(box.watched, handles=())) for box in boxes]
         self._choose_the_hitbox(boxes, stops, [box.width * box.height for box in places])
         self.look_at(opening, stops)
 

@@ -46,7 +46,7 @@ _MOST_PAUSES, _MOST_LOOKS = 3, 200
 _MOST_FLIPS, _MOST_FLIPS_ELSEWHERE = 50, 600
 _Lines = Counter[tuple[str, int]]
 _MOST_REPEATS, _ASIDE_PX = 2, 160
-_KEY_NAME = r"\b(?:K_|keyboard\.)(\w+)"
+_KEY_NAME = r"\b(?:K_|keyboard\.|keys\.)(\w+)"
 """As pygame spells one, or Pygame Zero."""
 
 
@@ -204,7 +204,7 @@ class Driver:
             "keys": list(dict.fromkeys(name for name in (*polled, *named) if name in CODES)),
             "all_keys": list(CODES),
             "has_mouse": bool(
-                re.search(r"MOUSEBUTTON|mouse\.get_(just_)?(pressed|released)", text)
+                re.search(r"MOUSEBUTTON|on_mouse_|mouse\.get_(just_)?(pressed|released)", text)
             ),
             "has_masks": bool(
                 re.search(r"\b(from_surface|from_threshold|collide_mask|Mask)\b", text)
