@@ -8,6 +8,8 @@ FLUSH_PX = 2 * PIXEL + 0.01
 """A body is at a face within this: a pixel of rounding, and one that a game keeps as a margin."""
 SAME_PX = PIXEL / 2
 """Two runs that differ by less would be drawn alike."""
+SMALLEST_UNIT_PX = 2 * PIXEL
+"""Of a place that is in tiles. What follows a place by less is a background, or a slow camera."""
 
 FULL_SHARE = 0.9
 """A mask that fills so much of its box is a block with rounded corners."""

@@ -65,7 +65,7 @@ class Nudger:
         return self._lab.run(self._opening, route, read=self._read, spied=1)
 
     def _plan_for(self, number: str, lift: int) -> tuple[str, float]:
-        """The key to press first, and the nudge. There is surely room back along its way."""
+        """The key to press first, and the nudge, which is back along its way."""
         if lift or number not in self._numbers.moves:
             return "", -(lift or _LIFTS_PX[0])
         key, move = max(self._numbers.moves[number].items(), key=lambda each: abs(each[1]))
@@ -80,6 +80,10 @@ class Nudger:
             self._read += (number,)
             self._unnudged.cache_clear()
         key, by = self._plan_for(number, lift)
+        # One that gathers speed may not yet have left that much room behind it.
+        return self._effect(number, key, by) or (self._effect(number, key, -by) if key else None)
+
+    def _effect(self, number: str, key: str, by: float) -> Effect | None:
         before, after = self._unnudged(key), self._after(key, Nudge(number, by))
         if min(len(before.readings), len(after.readings)) < _LEAD_FRAMES + _NUDGED_FRAMES:
             return None

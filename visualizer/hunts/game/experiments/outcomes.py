@@ -61,7 +61,9 @@ class Approach:
         last = self._rooms[-_REST_FRAMES:]
         return len(self._rooms) >= FEWEST_FRAMES and max(last) - min(last) <= PIXEL
 
-    def against(self, free: Sequence[Box], is_rising: bool) -> TrialOutcome | None:
+    def against(
+        self, free: Sequence[Box], is_rising: bool, has_scrolled: bool
+    ) -> TrialOutcome | None:
         """`free` is its path without the thing. None if it did not get to the thing."""
         path, axis = self._path[: len(free)], self._axis
         if len(path) < FEWEST_FRAMES:
@@ -73,8 +75,8 @@ class Approach:
         if escapes(free[0], self._thing.box).of(self._side) > step + FLUSH_PX:
             return None  # The game has not let it be put there.
         if (first := parting(path, free)) is None:
-            if self._has_pushed(step):
-                return TrialOutcome(0)
+            if self._has_pushed(step):  # What is fixed to the screen goes along with a scroll.
+                return PASSES if has_scrolled else TrialOutcome(0)
             return PASSES if self._has_entered else None
         reach = reach_of(path[first]) + step
         if max(steps[:first], default=0) > reach or not path[first].overlap(
@@ -95,10 +97,9 @@ class Approach:
         return self._held(after, step) if self._has_stayed else PASSES
 
     def _has_pushed(self, step: float) -> bool:
-        """As it may a crate. What is fixed to the screen goes along too, but is never touched."""
+        """As it may a crate."""
         pushed = (self._boxes[-1].origin - self._boxes[0].origin).dot(OUTWARD[self._side])
-        is_by_cells = step >= leap_of(self._path[0], self._axis)
-        is_flush = max(map(abs, self._rooms[1:])) <= (FLUSH_PX if is_by_cells else PIXEL)
+        is_flush = max(map(abs, self._rooms[1:])) <= FLUSH_PX
         return pushed > step and is_flush and not any(self._thing.movement)
 
     def _is_thrown(self, first: int, free: Box) -> bool:

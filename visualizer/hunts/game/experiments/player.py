@@ -10,7 +10,7 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.nudging import Effect, Nudger
 from visualizer.hunts.game.experiments.steered import SteeredNumbers, owner_of
-from visualizer.hunts.game.tolerances import SENSOR_SHARE
+from visualizer.hunts.game.tolerances import SENSOR_SHARE, SMALLEST_UNIT_PX
 from visualizer.usercode.game.protocol import CollisionTest, Handle, Route, Watched
 
 _POINT = Box(0, 0, 1, 1)
@@ -176,8 +176,8 @@ def hitbox_among(boxes: Sequence[PlayerBox], hits: Sequence[Sequence[CollisionTe
 
 def _scale_of(across: Effect, is_whole: bool) -> float:
     shares = (shift.x for shift in across.seen.values() if shift.x)
-    # A far background goes past more slowly than the level.
-    scale = abs(max(shares, key=lambda share: (abs(share) == 1, share > 0, abs(share)), default=1))
+    scale = abs(max(shares, key=lambda share: (abs(share) == 1, share > 0), default=1))
+    scale = scale if scale >= SMALLEST_UNIT_PX else 1
     # A pixel is lost to rounding, but a picture is a whole number of whole units wide.
     units = next((box.width / scale for box, _ in across.seen), 0)
     return scale * units / round(units) if scale != 1 and is_whole and units >= 1 else scale

@@ -149,8 +149,8 @@ def lattice_of(places: Sequence[Box], is_top_down: bool) -> Vec:
 
 def can_be_placed(lab: Lab, opening: Route, places: Sequence[Box]) -> bool:
     """A box that is only drawn may keep a nudge until a key works it out afresh."""
-    far = max(places, key=lambda box: abs(box.left - places[0].left), default=None)
-    if not (far and lab.watched.handles and abs(far.left - places[0].left) > reach_of(far)):
+    far = next((box for box in places if abs(box.left - places[0].left) > reach_of(box)), None)
+    if not (far and lab.watched.handles):
         return True
     then = tuple(map(holding, lab.controls.movers[:2] * 2))
     usual, placed = (lab.path(opening, each) for each in (then, edited(then, Place(*far.origin))))

@@ -235,7 +235,7 @@ class Survey:
             left = [stop for stop in left if stop.is_inside(level)]
         left = [stop for stop in left if is_at_a_face(lab, stop)]
         sources = [*self._candidates.masks(self._player.size)]
-        sources += self._candidates.without_boxes(with_rects=not self._player.tests)
+        sources += self._candidates.without_boxes(not (self._player.tests and lab.watched.handles))
         # One stop at a time, as to go from one to another means playing up to it.
         while probe := next((stop for stop in left[::-1] if stop.side not in sides), None):
             sides.add(probe.side)

@@ -138,9 +138,8 @@ class Trials:
         free = lab.path(self._start, lead + edited(pressing, *lab.clearing(around), put))
         if any(not box.overlap(around) for box in free[len(lead) :][:1]):
             return None  # The level was won, as it may be when the last coin goes.
-        outcome = approach.against(
-            free[len(lead) :], side == "top" and not lab.controls.is_top_down
-        )
+        is_rising = side == "top" and not lab.controls.is_top_down
+        outcome = approach.against(free[len(lead) :], is_rising, any(reply.scroll))
         is_whole = outcome is None and len(free) == len(reply.frames) == len(then)
         if is_whole and approach.is_at_the_face(side in lab.controls.directions):
             self._held_anyway += 1
