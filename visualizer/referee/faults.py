@@ -138,7 +138,9 @@ JITTER = Kind(
     serious_from_px=0.5,
 )
 FLOATING = Kind(
-    "floating", "A body stands on nothing", "Test the slope's own triangle, and not its cell."
+    "floating",
+    "A body stands where there is no surface",
+    "Put it back on the surface as it lands. On a slope, test the triangle, and not its cell.",
 )
 TELEPORT = Kind(
     "teleport",

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.core.text import phrase
+from visualizer.core.text import Phrase, phrase
 from visualizer.hunts.game.frames import Controls, GameFrame
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.surroundings import Surroundings
@@ -30,6 +30,7 @@ from visualizer.referee.faults import (
     BIAS,
     CRUSH,
     ERROR,
+    FLOATING,
     GAP,
     INSIDE,
     JITTER,
@@ -51,6 +52,7 @@ PLAYER = "the player"
 STOPS, _MISFITS = ("snag", "gap", "floating"), ("inside", "gap", "floating")
 _CALM_FRAMES = 12
 _SEEN_FRAMES = 8
+_LEFT_INSIDE = phrase("A long frame had left it inside a solid")
 
 
 def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
@@ -142,11 +144,6 @@ def find_rebound(
     return None
 
 
-def _as_noticed(fault: Fault, body: Box) -> Fault:
-    is_slight = fault.size < NOTICED_SHARE * min(body.size)
-    return replace(fault, is_serious=False) if is_slight and fault.kind in _MISFITS else fault
-
-
 class GameJudge:
     """It is given the frames of one route, in order."""
 
@@ -163,6 +160,7 @@ class GameJudge:
     def _forget(self) -> None:
         self._watch = self._core_watch = UNSEEN
         self._moved: Vec | None = None
+        self._hitch: Phrase | None = None
         self._wishes, self._bias = Wishes(self._controls), BiasWatch()
         self._same_keys = self._calm = 0
 
@@ -182,7 +180,7 @@ class GameJudge:
         )
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         move, found = self._judged(move, frame)
-        found += filter(None, [self._biased(tick, frame, move)])
+        found += filter(None, [self._biased(tick, frame, move), self._sunk(move)])
         throws = [fault for fault in found if fault.kind == TELEPORT.name]
         self._moved = None if throws else moved
         # A respawn inside a floor has not gone in by a face.
@@ -191,8 +189,15 @@ class GameJudge:
         # A body that is thrown often lands in a solid, or beyond one, for that one reason.
         if found := [fault for fault in throws or found if self._counts(fault, move, frame)]:
             self.moves[tick] = move
-        cause = Cause(condition=self._times.long_one())
-        return [_as_noticed(fault, move.end).blamed(PLAYER, cause) for fault in found]
+        cause = Cause(condition=self._times.long_one() or self._hitch)
+        self._hitch = _LEFT_INSIDE if cause.condition and self._watch.inside_ticks else None
+        return [self._as_noticed(fault, move.end).blamed(PLAYER, cause) for fault in found]
+
+    def _as_noticed(self, fault: Fault, body: Box) -> Fault:
+        """A solid that cannot be taken away is only roughly where we think."""
+        is_rough = fault.solid and not self._around.conduct_of(fault.solid).is_proven
+        is_slight = fault.size < max(NOTICED_SHARE * min(body.size), FLUSH_PX if is_rough else 0)
+        return replace(fault, is_serious=False) if is_slight and fault.kind in _MISFITS else fault
 
     def _is_at_rest(self, before: GameFrame, frame: GameFrame) -> bool:
         """If it has not long been, this takes in the frame's solids and its length."""
@@ -281,6 +286,20 @@ class GameJudge:
         is_plain = is_steady and not self._around.is_moving_at(move.end)
         return self._bias.fault_in(tick, way if is_plain else ZERO, move.moved)
 
+    def _sunk(self, move: Move) -> Fault | None:
+        """At rest in a one-way platform, and deeper than it lands from just above one."""
+        if not self._watch.is_sinking or move.moved.y or not self._moved or self._moved.y:
+            return None
+        for solid in (each for each in self._around.near(move.end) if each.one_way):
+            conduct = self._around.conduct_of(solid)
+            depth = move.end.bottom - solid.box.top
+            by = depth - (conduct.depths.get("bottom") or 0)
+            if FLUSH_PX < by < move.end.height / 2 and not conduct.surface:
+                words = "comes to rest {depth} px below the top of {solid}"
+                what = phrase(words, depth=depth, solid=self._around.name_of(solid))
+                return FLOATING.fault(what, by, solid, "bottom")
+        return None
+
     def _counts(self, fault: Fault, move: Move, frame: GameFrame) -> bool:
         """Much can stop or move a player on purpose, so only what a solid did is counted."""
         if fault.kind == JITTER.name and fault.side:  # It is the push back that is at fault.
@@ -297,7 +316,7 @@ class GameJudge:
         )
         if is_a_step and cell >= WHOLE_CELL_SHARE * move.end[2 + axis]:
             return False
-        role = self._around.role_of(fault.solid)
+        role = self._around.conduct_of(fault.solid).role
         if role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
             return False
         return role != "prop"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from visualizer.core.geometry import Box
 from visualizer.core.text import pair
 from visualizer.hunts.game.frames import Thing, name_of, pixels_of
-from visualizer.hunts.game.kinds import Conduct, GameRole, Kinds
+from visualizer.hunts.game.kinds import Conduct, Kinds
 from visualizer.platformer.scenes.ground import runs_of
 from visualizer.platformer.traces.scenery import LEDGE
 from visualizer.referee.solids import SOLID, FewSolids, Owner, Solid, Tile
@@ -36,8 +36,8 @@ class Surroundings(FewSolids):
     def name_of(self, solid: Solid) -> str:
         return f"the {name_of(self.things[solid.owner.index].kind)} at {pair(solid.box.origin)}"
 
-    def role_of(self, solid: Solid) -> GameRole:
-        return self._kinds.of(self.things[solid.owner.index].kind)
+    def conduct_of(self, solid: Solid) -> Conduct:
+        return self._kinds.conduct_of(self.things[solid.owner.index].kind)
 
     def is_moving_at(self, box: Box) -> bool:
         touching = self.near(box.grown(2)) if self.fastest else ()

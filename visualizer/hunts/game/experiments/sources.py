@@ -15,11 +15,12 @@ from visualizer.hunts.game.experiments.layouts import (
     telling_fields,
 )
 from visualizer.hunts.game.experiments.steered import owner_of
-from visualizer.usercode.agents.python.game.spellings import TESTED
+from visualizer.usercode.agents.python.game.spellings import DRAWN, TESTED
 from visualizer.usercode.game.protocol import CollisionTest, GameState, MemberTable, SolidSource
 
 _MOST_SOURCES, _MOST_BLANKS, _MOST_ALIKE = 24, 3, 3
 WHATEVER_IS_TESTED = SolidSource(TESTED, "each[0]", fields=("'Rect'", "each[1]"), removal="move")
+WHATEVER_IS_DRAWN = SolidSource(DRAWN, "each[0]", fields=("'Rect'", "each[1]"))
 
 
 class Candidates:
@@ -27,19 +28,26 @@ class Candidates:
         self, state: GameState, later: GameState, tests: Sequence[CollisionTest], told: str
     ) -> None:
         """`later` is a few frames on. If the user has `told` the solids, nothing else counts."""
-        self._state, self._later, self._tests, self._told = state, later, tests, told
+        self._state, self._later, self._told = state, later, told
         self.tables = {name: table for name, table in state.tables.items() if told in ("", name)}
         self.tested = {box for test in tests for box in (test.one, test.other)}
+        self.mask_sizes = {box.size for t in tests if t.is_by_mask for box in (t.one, t.other)}
+        """Two masks are tested by their offset, so that only their sizes tell which they are."""
 
     def with_boxes(self) -> Iterator[SolidSource]:
-        """Those that the game was seen to test come first, and then the largest of one class."""
-        ranked = []
-        for holder, table in self.tables.items():
-            if layout := plainest_layout(table, self.tested):
-                is_untested = self.tested.isdisjoint(map(layout.box_of, table.rows))
+        """Those that the game was seen to test come first, and then the largest.
+
+        One that is mostly another's members waits, as it is often the list of all that is drawn.
+        """
+        ranked, layouts = [], {n: plainest_layout(t, self.tested) for n, t in self.tables.items()}
+        boxes = {n: {*map(at.box_of, self.tables[n].rows)} for n, at in layouts.items() if at}
+        for holder, layout in layouts.items():
+            if layout:
+                own, table = boxes[holder], self.tables[holder]
+                is_a_union = any(len(own) / 2 < len(each) and each < own for each in boxes.values())
                 is_mixed = len({*next(iter(table.columns.values()))}) > 1
-                rank = table.is_nested, is_untested, not layout.rect, is_mixed, -table.count
-                ranked.append((rank, self.laid_out(holder, layout)))
+                rank = table.is_nested, self.tested.isdisjoint(own), not layout.rect, is_a_union
+                ranked.append(((*rank, is_mixed, -table.count), self.laid_out(holder, layout)))
         yield from (
             source for _, source in sorted(ranked, key=lambda each: each[0])[:_MOST_SOURCES]
         )
@@ -60,22 +68,24 @@ class Candidates:
             replace(source, pitch=layout.pitch) if table.is_grid and layout.is_by_index else source
         )
 
-    def masks(self, body: Vec) -> Iterator[SolidSource]:
+    def masks(self, body: Vec, solid: Sequence[SolidSource]) -> Iterator[SolidSource]:
         """A mask has no place, but the game keeps a rectangle of its size in order to draw it."""
-        state, by_mask = self._state, [test for test in self._tests if test.is_by_mask]
-        tested = {box.size for test in by_mask for box in (test.one, test.other)} - {body}
+        state, tested = self._state, self.mask_sizes - {body}
         sprites = {n: box.size for n, box in state.boxes.items() if n == f"{owner_of(n)}.rect"}
         images = {
             f"{owner_of(n)}.image": s for n, s in sprites.items() if s not in state.masks.values()
         }
         shapes = {n: size for n, size in (state.masks | images).items() if size in tested}
-        alike = Counter(shapes.values())
+        alike, held = Counter(shapes.values()), {source.holder for source in solid}
+        listed = [boxes_in(table).values() for name, table in self.tables.items() if name in held]
+        known = {box for columns in listed for boxes in columns for box in boxes}
         for name, size in shapes.items() if not self._told else ():
             rects = (each for each, box in state.boxes.items() if box.size == size)
             at_zero = str(tuple(Box(0, 0, *size)))
             rect = min(rects, key=lambda each: owner_of(each) != owner_of(name), default=at_zero)
             removal: Literal["clear", "move"] = "clear" if name in state.masks else "move"
-            if alike[size] <= _MOST_ALIKE:  # Or else they are tiles, and are in a list.
+            # Many of one size are tiles, and are in a list.
+            if alike[size] <= _MOST_ALIKE and state.boxes.get(rect) not in known:
                 yield SolidSource(
                     f"[({rect}, {name})]", "each[0]", "each[1]", ("'Mask'",), removal=removal
                 )

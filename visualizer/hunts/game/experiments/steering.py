@@ -21,12 +21,14 @@ _USUAL_KEYS = ("right", "left", "d", "a", "space", "up", "w", "down", "s")
 _JUMP_KEYS = ("space", "up", "w", "z", "x", "k")
 _PADS = (("left", "right", "up", "down"), ("a", "d", "w", "s"), ("h", "l", "k", "j"))
 _PARTNERS = {key: pad[index ^ 1] for pad in _PADS for index, key in enumerate(pad)}
+_FUNCTION_KEYS = [f"f{number}" for number in range(1, 13)]
+"""They save, load and restart, which is slow and moves no player."""
 _MOST_KEYS = 24
 
 
 def keys_to_try(process: GameProcess, asked: Sequence[str]) -> list[str]:
     """A game may take its keys from a file, and so name none."""
-    named = [key for key in process.about.keys if key not in NEVER_PRESSED]
+    named = [key for key in process.about.keys if key not in (*NEVER_PRESSED, *_FUNCTION_KEYS)]
     usual = [key for key in _USUAL_KEYS if key in named or len(named) < 2]
     return list(asked or dict.fromkeys((*usual, *named)))[:_MOST_KEYS]
 

@@ -152,7 +152,7 @@ def can_be_placed(lab: Lab, opening: Route, places: Sequence[Box]) -> bool:
     far = next((box for box in places if abs(box.left - places[0].left) > reach_of(box)), None)
     if not (far and lab.watched.handles):
         return True
-    then = tuple(map(holding, lab.controls.movers[:2] * 2))
+    then = tuple(map(holding, lab.controls.movers[:2])) * 2
     usual, placed = (lab.path(opening, each) for each in (then, edited(then, Place(*far.origin))))
     return usual[-1:] != placed[-1:]
 

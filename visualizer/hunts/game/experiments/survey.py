@@ -14,7 +14,11 @@ from visualizer.core.geometry import Box
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.experiments.layouts import best_layout, measured
 from visualizer.hunts.game.experiments.player import PlayerBox, hitbox_among
-from visualizer.hunts.game.experiments.sources import WHATEVER_IS_TESTED, Candidates
+from visualizer.hunts.game.experiments.sources import (
+    WHATEVER_IS_DRAWN,
+    WHATEVER_IS_TESTED,
+    Candidates,
+)
 from visualizer.hunts.game.experiments.stops import (
     Stop,
     can_be_placed,
@@ -59,6 +63,8 @@ class Survey:
             boxes = [box._replace(watched=replace(box.watched, handles=())) for box in boxes]
         self._choose_the_hitbox(boxes, stops, [box.width * box.height for box in places])
         self.look_at(opening, stops)
+        if not self.kinds.solid:
+            self._look_at_the_picture()
 
     def _choose_the_hitbox(
         self, boxes: Sequence[PlayerBox], stops: Sequence[Stop], areas: Sequence[float]
@@ -99,6 +105,17 @@ class Survey:
             self._try_all([WHATEVER_IS_TESTED])
         self._settle()
 
+    def _look_at_the_picture(self) -> None:
+        """For walls that are flags of a cell, colours or constants. They cannot be taken away."""
+        body, things = self._everything_with([WHATEVER_IS_DRAWN])
+        if body and self.lab.watched.handles and not (self._told or self._player.unsized):
+            # The player's own picture, and the ground under it.
+            own = {thing.kind for thing in things if thing.box.contains(body.centre)}
+            others = [thing for thing in things if thing.kind not in own]
+            if self._try(WHATEVER_IS_DRAWN, body, others, others):
+                self.kinds.known |= dict.fromkeys(own, _PROP)
+                self._settle()
+
     def try_kind(self, start: Route, thing: Thing) -> None:
         """One that has turned up in play."""
         body, things = self.lab.everything(start)
@@ -131,13 +148,15 @@ class Survey:
         if not fresh or (only_tested and not tested):
             return
         body, things = self._everything_with(fresh)
+        masks = self._candidates.mask_sizes - {self._player.size}
         for source in fresh:
             # The same thing may be in several lists, with a box for its picture in one of them.
             solid = {t.box.centre for t in things if self.kinds.of(t.kind) != "prop"}
             own = [t for t in things if t.kind.holder == source.holder and t.kind not in self.props]
             own = [thing for thing in own if thing.box.centre not in solid]
             own = [t for t in own if body and (self._told or t.box.overlap(body) != body)]
-            if not (body and own) or (only_tested and tested.isdisjoint(t.box for t in own)):
+            is_tested = any(t.box in tested or t.box.size in masks for t in own)
+            if not (body and own) or (only_tested and not is_tested):
                 continue
             if self.lab.experiments < self._until:
                 self._tried.add(source)
@@ -234,7 +253,7 @@ class Survey:
             level = Box.covering([*(t.box for t in lab.everything(self._start)[1]), left[0].box])
             left = [stop for stop in left if stop.is_inside(level)]
         left = [stop for stop in left if is_at_a_face(lab, stop)]
-        sources = [*self._candidates.masks(self._player.size)]
+        sources = [*self._candidates.masks(self._player.size, lab.watched.solids)]
         sources += self._candidates.without_boxes(not (self._player.tests and lab.watched.handles))
         # One stop at a time, as to go from one to another means playing up to it.
         while probe := next((stop for stop in left[::-1] if stop.side not in sides), None):

@@ -61,9 +61,9 @@ class Suspect:
             # A slow one is told as it comes out, and by then a death may be over.
             inside = self._fault.what.facts.get("ticks", 0)
             before = self.span.tick - max(inside - 1, 1) if isinstance(inside, int) else 0
-            return self._is_its_own_step() and self._is_solid_after(before)
+            return self._is_its_own_step() and self._is_solid_after(before) is not False
         if kind == INSIDE.name:
-            return self._was_there_before() and self._is_solid_after(self.span.tick)
+            return self._was_there_before() and bool(self._is_solid_after(self.span.tick))
         return (
             self._is_shaken()
             if kind == JITTER.name
@@ -164,8 +164,11 @@ class Suspect:
         was = thing.box.moved(-thing.movement)
         return any(each.box == was for frame in before for each in frame.near)
 
-    def _is_solid_after(self, tick: int) -> bool:
-        """It is not while the player is dying or in a pipe, or once its level has been left."""
+    def _is_solid_after(self, tick: int) -> bool | None:
+        """It is not while the player is dying or in a pipe, or once its level has been left.
+
+        None if that cannot be tried, as when it is flying too fast to be brought to a face.
+        """
         lab, start, (thing,) = self.lab, self.replay.route[:tick], self._solids
         if lab.watched.handles and not thing.mask:
             return Trials(lab, start, self._move.end).holds_at_all(thing)

@@ -7,21 +7,24 @@ may change what the player does too, but does not hold it at a face and leave it
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box
 from visualizer.hunts.game.experiments.lab import Lab, edited, parting
 from visualizer.hunts.game.experiments.outcomes import FEWEST_FRAMES, PASSES, Approach, TrialOutcome
 from visualizer.hunts.game.frames import Thing, frames_in
 from visualizer.hunts.game.kinds import Conduct, GameRole
 from visualizer.hunts.game.level import beside
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, reach_of
+from visualizer.referee.move import AXES
 from visualizer.referee.solids import OUTWARD, SIDES, Side
 from visualizer.referee.spatial_hash import SpatialHash
+from visualizer.usercode.agents.python.game.spellings import DRAWN
 from visualizer.usercode.game.protocol import IDLE, Input, Place, Route, holding
 
 _PRESSED_FRAMES, _STEERED_FRAMES = 16, 12
 _TURNS = (0, 10, 20, 45)
-_MOST_RANKED, _MOST_HELD_ANYWAY = 100, 3
-_DROPS = (1 / 16, 1 / 2, 15 / 16)
+_MOST_RANKED, _MOST_HELD_ANYWAY, _SURE_BLOCKS = 100, 3, 3
+_SIDES_IN_TURN: tuple[Side, ...] = ("bottom", "right", "left", "top")
+_DROPS, _ENDS = (1 / 16, 1 / 2, 15 / 16), (1 / 8, 7 / 8)
 
 
 class _Launch(NamedTuple):
@@ -41,22 +44,35 @@ class Trials:
         """Whether a test of two masks has held the player."""
         self._has_rested, self._held_anyway = False, 0
         """How often taking the thing away changed nothing, as when it is in another list too."""
+        self._blocks: list[Conduct] = []
+        """Of the kinds that held it alike on all sides. Two sides then tell another of them."""
 
     def conduct_of(self, members: Sequence[Thing], others: Sequence[Thing]) -> Conduct | None:
         """None if the player could not be brought to any of them."""
         outcomes: dict[Side, TrialOutcome] = {}
         is_top_down, self._held_anyway = self._lab.controls.is_top_down, 0
-        for side in ("bottom", "right", "left", "top"):
+        usual = self._blocks[0] if len(self._blocks) >= _SURE_BLOCKS else None
+        for side in SIDES if usual else _SIDES_IN_TURN:
             if len(outcomes) == 2 and not (self._is_told or _holding(outcomes)):
                 break
-            for thing in self._in_the_open(members, others, side):
-                if outcome := self.outcome_at(thing, side):
+            if usual and all(
+                outcomes.get(s, PASSES)[:2] == (usual.depths[s], False) for s in SIDES[:2]
+            ):
+                return usual
+            things, across = self._in_the_open(members, others, side), int(side in SIDES[:2])
+            # An enemy may be waiting at the middle of a long face.
+            is_long = things[0].box.size[across] > 2 * self._body.size[across]
+            ends = [(things[0], along) for along in _ENDS if is_long]
+            for thing, along in (*((thing, 0.5) for thing in things), *ends):
+                if outcome := self.outcome_at(thing, side, along):
                     outcomes[side] = outcome
                     break
                 if self._held_anyway >= _MOST_HELD_ANYWAY and not _holding(outcomes):
                     return Conduct("prop") if outcomes else None
         holds = _holding(outcomes)
-        if not holds:
+        # What is only drawn may stand beside a wall, and so seem to hold it from one side.
+        least = max(len(outcomes) * is_top_down, 2) if members[0].kind.holder == DRAWN else 1
+        if len(holds) < least:
             return Conduct("prop") if outcomes else None
         depths = {side: outcome.depth for side, outcome in outcomes.items()}
         is_proven = any(outcome.is_proven for outcome in holds.values())
@@ -66,13 +82,19 @@ class Trials:
         is_a_block = all((depths.get(side) or 0) <= FLUSH_PX for side in SIDES) and all(
             side in holds and not holds[side].is_thrown for side in SIDES[:2]
         )
+        if is_a_block and len(holds) == len(SIDES) and conduct in (self._blocks or [conduct]):
+            self._blocks.append(conduct)
         if is_a_block or is_top_down or self.is_by_mask or "bottom" not in holds:
             return conduct
         return self._with_its_surface(conduct, self._in_the_open(members, others, "bottom")[0])
 
-    def holds_at_all(self, thing: Thing) -> bool:
-        sides: tuple[Side, ...] = ("bottom", "right", "left", "top")
-        return any((self.outcome_at(thing, side) or PASSES).depth is not None for side in sides)
+    def holds_at_all(self, thing: Thing) -> bool | None:
+        """None if the player could not be brought to any face."""
+        held = None
+        for outcome in filter(None, (self.outcome_at(thing, side) for side in _SIDES_IN_TURN)):
+            if held := outcome.depth is not None:
+                break
+        return held
 
     def is_round(self, thing: Thing) -> bool:
         """A circle gets further past a corner than it does past a face."""
@@ -119,8 +141,9 @@ class Trials:
         lab, lead = self._lab, launch.lead
         thing = thing._replace(box=thing.box.moved(thing.movement * len(lead)))
         # Even a fast first step should end in the thing, and not beyond it.
-        room, aside = max(launch.speed - 2 * FLUSH_PX, 2 * PIXEL), (along - 0.5) * thing.box.width
-        start = beside(self._body, side, thing.box, room).moved(Vec(aside, 0))
+        room, across = max(launch.speed - 2 * FLUSH_PX, 2 * PIXEL), int(side in SIDES[:2])
+        aside = AXES[across] * ((along - 0.5) * thing.box.size[across])
+        start = beside(self._body, side, thing.box, room).moved(aside)
         start = lab.in_step(start, self._body)
         count = FEWEST_FRAMES if launch.speed > FLUSH_PX and side == "top" else _PRESSED_FRAMES
         # It is kept in line with the face, which it would otherwise fall past.
@@ -143,10 +166,13 @@ class Trials:
         is_whole = outcome is None and len(free) == len(reply.frames) == len(then)
         if is_whole and approach.is_at_the_face(side in lab.controls.directions):
             self._held_anyway += 1
-            outcome = TrialOutcome(0, is_proven=False) if self._is_told else None
+            is_trusted = self._is_told or thing.kind.holder == DRAWN
+            outcome = TrialOutcome(0, is_proven=False) if is_trusted else None
         if outcome is None or outcome.depth is None:
             return outcome
-        is_plain = outcome.depth <= 0 and not (outcome.is_thrown or any(thing.movement))
+        is_plain = outcome.depth <= (FLUSH_PX if self._blocks else 0) and not (
+            outcome.is_thrown or any(thing.movement)
+        )
         if not (is_plain or self._is_free_to_go(then)):
             return PASSES
         self.is_by_mask |= any(test.is_by_mask and test.is_hit for test in reply.tests)

@@ -1,15 +1,10 @@
-"""The game's window, and its drawing, which is left out unless the game reads it back.
+"""The game's window. In a hunt it is SDL's dummy one, which lacks much that a real one has."""
 
-In a hunt the window is SDL's dummy one, which lacks much that a real one has.
-"""
-
-import ast
 import importlib
 import re
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any, NoReturn
 
 import pygame
@@ -24,13 +19,6 @@ _OPENGL = "it opens an OpenGL window, and a game can be tried only if it draws o
 _ON_OPENING = (pygame.WINDOWSHOWN, pygame.WINDOWFOCUSGAINED, pygame.VIDEOEXPOSE)
 _windows: list[Any] = []
 """Those of pygame-ce's class `Window` that the game draws on."""
-_READS_PIXELS = {
-    *("get_at", "get_at_mapped", "get_view", "get_buffer", "get_bounding_rect", "get_clip"),
-    *("surfarray", "pixelcopy", "PixelArray", "image.tobytes", "image.tostring"),
-    *("average_color", "threshold", "from_threshold"),
-}
-_GIVES_A_RECT = set(dir(pygame.draw))
-_MOST_KEPT_IMAGES = 256
 
 
 def screen() -> pygame.Surface | None:
@@ -127,79 +115,3 @@ def _where_possible(change: Callable[..., Any]) -> Callable[..., Any]:
             return change(*given, **named)
 
     return call
-
-
-class DrawSkipper:
-    def __init__(self, is_live: bool) -> None:
-        self._is_needed = is_live
-        self._makes_masks = self._is_left_out = False
-        self._frame = 0
-        self._canvas: tuple[pygame.Surface, int, pygame.Surface] | None = None
-        """The last that was scaled to fill the window, in which frame, and the result."""
-
-    def look_through(self, module: ast.AST) -> None:
-        """As each file is imported. It may read pixels, or keep the rectangle of what it drew."""
-        nodes = list(ast.walk(module))
-        names = {getattr(node, field, "") for node in nodes for field in ("attr", "id", "name")}
-        fields = (node for node in nodes if isinstance(node, ast.Attribute))
-        names |= {
-            ".".join(ast.unparse(each).split(".")[-2:]) for each in fields if each.attr[:2] == "to"
-        }
-        dropped = {node.value for node in nodes if isinstance(node, ast.Expr)}
-        used = (node.func for node in nodes if isinstance(node, ast.Call) and node not in dropped)
-        self._makes_masks |= "from_surface" in names
-        if names & _READS_PIXELS or any(map(_gives_a_rect, used)):
-            self._need()
-
-    def _need(self) -> None:
-        if self._is_left_out and (surface := screen()):
-            surface.set_clip(None)
-        self._is_needed, self._is_left_out = True, False
-
-    def begin_frame(self, is_shown: bool) -> None:
-        self._frame += 1
-        if not self._is_needed and (surface := screen()):
-            self._is_left_out = not is_shown
-            # With an empty clip, drawing costs almost nothing.
-            surface.set_clip(None if is_shown else (0, 0, 0, 0))
-
-    def take_over(self) -> None:
-        for name in ("scale", "smoothscale"):
-            vars(pygame.transform)[name] = partial(self._scaled, vars(pygame.transform)[name])
-        vars(pygame.image)["load"] = partial(self._loaded, pygame.image.load)
-        vars(pygame.mask)["from_surface"] = partial(self._masked, pygame.mask.from_surface)
-
-    def _loaded(self, load: Any, *given: Any, **named: Any) -> Any:
-        """Many games read their pictures again in each frame."""
-        is_a_file = self._frame and given and isinstance(given[0], str | Path)
-        if named or not (is_a_file and (file := Path(given[0])).is_file()):
-            return load(*given, **named)
-        return _decoded(load, file.absolute(), file.stat().st_mtime_ns).copy()
-
-    def _masked(self, from_surface: Any, surface: pygame.Surface, *more: Any, **named: Any) -> Any:
-        """One of the window's size may be a copy of it."""
-        if (window := screen()) and surface.get_size() == window.get_size():
-            self._need()
-        return from_surface(surface, *more, **named)
-
-    def _scaled(self, scale: Any, *given: Any, **named: Any) -> Any:
-        """Pixel art is drawn small, and then scaled to fill the window in each frame."""
-        window = screen() if self._is_left_out and not self._makes_masks else None
-        if not (window and len(given) > 1 and tuple(given[1]) == window.get_size()):
-            return scale(*given, **named)
-        last = self._canvas
-        is_again = last and last[:2] == (given[0], self._frame - 1)
-        scaled = last[2] if last and is_again else scale(*given, **named)
-        self._canvas = given[0], self._frame, scaled
-        return scaled
-
-
-@lru_cache(_MOST_KEPT_IMAGES)
-def _decoded(load: Any, file: Path, _changed_at: int) -> Any:
-    return load(file)
-
-
-def _gives_a_rect(function: ast.expr) -> bool:
-    *owner, name = ast.unparse(function).split(".")
-    is_drawn = name in _GIVES_A_RECT and owner[-1:] in ([], ["draw"])
-    return is_drawn or name in ("blit", "blits", "fill")

@@ -27,7 +27,7 @@ from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
 from .clock import OUR_THREADS, Time
 from .confinement import Confinement, start_no_programs
 from .devices import ASKED, CODES, NAMES, Keyboard, Mouse, Person
-from .display import Display, DrawSkipper, screen
+from .display import Display, screen
 from .editing import Editor
 from .endings import Endings, note_handlers
 from .events import Events
@@ -37,15 +37,16 @@ from .picture import Blits
 from .rewinding import RoughCheckpoint
 from .sampling import Sampler
 from .scanning import Scanner, note_look_ups
+from .skipping import DrawSkipper
 from .sound import MIXER
-from .spellings import TESTED
+from .spellings import DRAWN, TESTED
 from .spy import Spy
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
 _MOST_FLIPS, _MOST_FLIPS_ELSEWHERE = 50, 600
 _Lines = Counter[tuple[str, int]]
-_MOST_REPEATS, _ASIDE_PX = 2, 160
+_MOST_REPEATS, _ASIDE_PX, _SEEN_EVERY = 2, 160, 32
 _KEY_NAME = r"\b(?:K_|keyboard\.|keys\.)(\w+)"
 """As pygame spells one, or Pygame Zero."""
 
@@ -225,13 +226,13 @@ class Driver:
         MIXER.begin_frame()
         self._drawing.begin_frame(is_drawn)
 
-    def _watch(self, watched: Message | None, is_exact: bool, reach: float) -> bool:
-        """Returns whether the game's tests are needed in every frame that is sampled."""
+    def _watch(self, watched: Message | None, is_exact: bool, reach: float) -> set[str]:
+        """Returns the holders of its solids."""
         if watched is None:
-            return False
+            return set()
         self._sampler.begin(watched, is_exact, reach)
         self._after_frame(watched, is_sampled=False)
-        return any(source["holder"] == TESTED for source in watched["solids"])
+        return {source["holder"] for source in watched["solids"]}
 
     def _after_frame(self, watched: Message | None, is_sampled: bool) -> None:
         if watched and (is_sampled or watched["anchor"]):
@@ -244,7 +245,7 @@ class Driver:
         watched, total = request["watched"], sum(hold[0] for hold in request["holds"])
         self._reply, left, lines = {"frames": [], "readings": []}, total, _Lines()
         self._played[0], self._pipe.known_hangs = 0, request["known_hangs"]
-        needs_tests = self._watch(watched, request["is_exact"], request["reach"])
+        holders = self._watch(watched, request["is_exact"], request["reach"])
         for frames, keys, mouse, ms in request["holds"]:
             for _ in range(frames):
                 if edits := request["edits"].get(str(total - left)):
@@ -252,8 +253,11 @@ class Driver:
                 left -= 1
                 is_sampled, is_followed = left < request["sampled"], left < request["followed"]
                 is_spied = left < request["spied"]
+                is_due = request["is_exact"] or (request["sampled"] - left) % _SEEN_EVERY == 1
                 self._spy.begin_frame(
-                    is_spied or (needs_tests and is_sampled), not left and (is_spied or is_followed)
+                    is_spied or (is_sampled and TESTED in holders),
+                    (not left and (is_spied or is_followed))
+                    or (is_sampled and is_due and DRAWN in holders),
                 )
                 self._begin_frame(keys, mouse, ms, is_followed)
                 self._pipe.allow_again(request["seconds"])
@@ -297,12 +301,12 @@ class Driver:
     def _live(self, request: Message) -> Iterator[None]:
         """A person plays, and each frame is sent as it ends."""
         watched, person = request["watched"], Person(self._events)
-        needs_tests = self._watch(watched, False, request["reach"])
+        holders = self._watch(watched, False, request["reach"])
         self._pipe.allow(math.inf)
         while True:
             (keys, mouse), ms = person.read(), self._time.measured()
             self._reply = {"frames": [], "held": (1, keys, mouse, ms)}
-            self._spy.begin_frame(needs_tests, False)
+            self._spy.begin_frame(TESTED in holders, DRAWN in holders)
             self._begin_frame(keys, mouse, ms, True)
             yield
             self._after_frame(watched, True)

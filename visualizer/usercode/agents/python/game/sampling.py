@@ -13,7 +13,7 @@ from .boxes import PlainBox, box_of, plain
 from .members import Member, is_a_grid, members_of
 from .names import Names
 from .scrolling import Scroll
-from .spellings import TESTED
+from .spellings import DRAWN, TESTED
 from .spy import Spy
 
 _GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
@@ -78,6 +78,8 @@ class Sampler:
         self._nearby: list[Nearby] = []
         self._pixels: dict[int, tuple[Any, int, tuple[int, int, str]]] = {}
         self._last: pygame.Rect | None = None
+        self._drawn: list[Any] = []
+        """As it was last seen. Seeing it is slow, and so is done only now and then."""
         self.told: list[Any] = []
         """The things that were last sent."""
 
@@ -105,6 +107,10 @@ class Sampler:
         return {id(self._names.value_or_none(each)) for each in owners} - {id(None)}
 
     def holder_of(self, source: Message, player: PlainBox) -> Any:
+        if source["holder"] == DRAWN:
+            shapes = (each for each in self._spy.drawn if not each.is_round)
+            self._drawn = [(tuple(each.box), each.look) for each in shapes] or self._drawn
+            return self._drawn
         if source["holder"] != TESTED:
             return self._names.value_or_none(source["holder"])
         return [

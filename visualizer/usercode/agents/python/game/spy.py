@@ -16,7 +16,7 @@ from .patching import replace_methods
 
 _LIST_TESTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
 _MOST_SEEN, _MOST_FAR, _NEAR_PX = 20_000, 50, 32
-_ALL_HITS = pygame.Rect.collidelistall
+_ALL_HITS, _PIXEL_AT = pygame.Rect.collidelistall, pygame.Surface.get_at
 FAR_PX = 1_000_000
 _Hook = Callable[..., Any]
 
@@ -35,6 +35,15 @@ class Drawn(NamedTuple):
     image: pygame.Surface | None
     box: pygame.Rect
     is_round: bool = False
+    colour: Any = None
+
+    @property
+    def look(self) -> str:
+        """Things that look alike are taken to behave alike."""
+        image, colour = self.image, self.colour
+        if image and all(image.get_size()):
+            colour = _PIXEL_AT(image, image.get_rect().center)
+        return str(colour)
 
 
 class Spy:
@@ -78,6 +87,7 @@ class Spy:
             *((pygame.Surface, name, self._blits) for name in batches),
             *((pygame.draw, name, self._shape) for name in ("rect", "ellipse")),
             (pygame.draw, "circle", self._circle),
+            (pygame.draw, "line", self._line),
         ]
 
     # Each hook is given pygame's own function, and then what the game gave it.
@@ -158,7 +168,7 @@ class Spy:
     def _shape(self, draw: Any, canvas: Any, *given: Any, **named: Any) -> Any:
         result = draw(canvas, *given, **named)
         box = pygame.Rect(given[1] if len(given) > 1 else named["rect"])
-        self._note_drawn(Drawn(canvas, None, box))
+        self._note_drawn(Drawn(canvas, None, box, colour=given[0] if given else named["color"]))
         return result
 
     def _circle(self, draw: Any, canvas: Any, *given: Any, **named: Any) -> Any:
@@ -167,6 +177,16 @@ class Spy:
         (x, y), radius = parts["center"], parts["radius"]
         box = pygame.Rect(x - radius, y - radius, 2 * radius, 2 * radius)
         self._note_drawn(Drawn(canvas, None, box, is_round=True))
+        return result
+
+    def _line(self, draw: Any, canvas: Any, *given: Any, **named: Any) -> Any:
+        result = draw(canvas, *given, **named)
+        parts = dict(zip(("color", "start_pos", "end_pos", "width"), given, strict=False)) | named
+        box, width = pygame.Rect(parts["start_pos"], (0, 0)), parts.get("width", 1)
+        box.union_ip(parts["end_pos"], (0, 0))
+        if not all(box.size):
+            box.inflate_ip(width * (not box.w), width * (not box.h))
+            self._note_drawn(Drawn(canvas, None, box, colour=parts["color"]))
         return result
 
     def _note_drawn(self, drawn: Drawn) -> None:
