@@ -105,6 +105,10 @@ def plainest_layout(table: MemberTable, tested: set[Box]) -> BoxLayout | None:
                 return BoxLayout((_sum((x, 1)), _sum((y, 1)), width, height))
     if table.is_grid or len(numbers) < 4 or min(*numbers[2][1], *numbers[3][1]) <= 0:
         return None
+    fours = list(zip(*(cells for _, cells in numbers[:4]), strict=False))
+    is_of_lines = 2 * sum(x == a or y == b for x, y, a, b in fours) > len(fours) > _FEW
+    if is_of_lines or (len(fours) > _FEW and all(x < a and y < b for x, y, a, b in fours)):
+        return None  # They are two corners, and not a place and a size.
     is_spread = 2 * len({*zip(numbers[0][1], numbers[1][1], strict=False)}) > table.count
     return BoxLayout(tuple(_sum((name, 1)) for name, _ in numbers[:4])) if is_spread else None
 

@@ -73,7 +73,7 @@ class PlayerFinder:
             return self._merged({x: groups[x] for x in sorted(groups, key=rank)})
         # A player that cannot be nudged, as one that a physics library holds, may still be judged.
         rects = [name for name in numbers.bodies if numbers.told or numbers.is_steered(name)]
-        anchored = (Watched(name, anchor=numbers.anchor_for(name)) for name in rects[:1])
+        anchored = (Watched(n, (), numbers.anchor_for(numbers.corner_of(n)[0])) for n in rects[:1])
         return [[PlayerBox(each, self.idle.boxes[each.player].size)] for each in anchored]
 
     def _merged(self, groups: dict[str, list[PlayerBox]]) -> list[list[PlayerBox]]:
@@ -100,7 +100,8 @@ class PlayerFinder:
         for y in (y for y, down in self._nudger.lasting(partners) if down.may_be_a_place(1)):
             place = LoosePlace(x, y, _scale_of(across, isinstance(numbers.values[x], int)))
             handles = Handle(x, 0, 1 / place.scale), Handle(y, 1, 1 / place.scale)
-            watched = Watched(place.with_box(_POINT), handles=handles, place=f"({x}, {y})")
+            anchor = numbers.anchor_for(x)
+            watched = Watched(place.with_box(_POINT), (), anchor, handles, f"({x}, {y})")
             seen = list(self._made_afresh(watched, place, ZERO, across))
             return seen or [PlayerBox(watched, _POINT.size, unsized=place)]
         return []
@@ -114,7 +115,7 @@ class PlayerFinder:
         handles = _handles(across, left, x, 0) + next(of_ys, tops)
         for rect in rects:
             size = across.sizes.get(rect, self.idle.boxes[rect].size)
-            anchor = numbers.anchor_for(rects[0])
+            anchor = numbers.anchor_for(left)
             watched = Watched(rect, (), anchor, handles, mask=self._mask_of(rect, size))
             boxes.append(PlayerBox(watched, size, _tests_of(size, across.before.tests)))
         if numbers.told in self.idle.boxes:

@@ -4,11 +4,19 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from visualizer.core.geometry import ZERO, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
-from visualizer.hunts.game.experiments.layouts import boxes_in
+from visualizer.hunts.game.experiments.layouts import boxes_in, plainest_layout
 from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL
-from visualizer.usercode.game.protocol import IDLE, GameState, Input, Route, SolidSource, holding
+from visualizer.usercode.game.protocol import (
+    IDLE,
+    GameState,
+    Input,
+    MemberTable,
+    Route,
+    SolidSource,
+    holding,
+)
 
 _MOST_KEYS, _MOST_XS, _MOST_PARTNERS, _FEWEST_TILES = 9, 24, 6, 3
 _SIDEWAYS = ("left", "right", "a", "d")
@@ -17,6 +25,11 @@ _LAST_STEP = re.compile(r"\.\w+$|\[[^\[\]]*\]$|^\w+$")
 
 def owner_of(expression: str) -> str:
     return _LAST_STEP.sub("", expression)
+
+
+def _places_in(table: MemberTable) -> dict[str, list[Box]]:
+    layout = None if (rects := boxes_in(table)) else plainest_layout(table, set())
+    return {layout.accessor: [*map(layout.box_of, table.rows)]} if layout else rects
 
 
 class SteeredNumbers:
@@ -48,9 +61,9 @@ class SteeredNumbers:
     def is_steered(self, box: str) -> bool:
         return not self.moves.keys().isdisjoint(self.corner_of(box))
 
-    def anchor_for(self, box: str) -> SolidSource | None:
-        """The tiles that go past it, if it does not itself move."""
-        return None if self.corner_of(box)[0] in self._changed else self._anchor
+    def anchor_for(self, x: str) -> SolidSource | None:
+        """The tiles that go past a player whose x this is, if that does not itself change."""
+        return None if x in self._changed else self._anchor
 
     def numbers_within(self, name: str, axis: int) -> list[str]:
         """A box's own corner, and those of its owner's numbers that may be another copy of that."""
@@ -79,13 +92,14 @@ class SteeredNumbers:
                 continue
             if now != before:
                 self._changed.add(name)
-            if move := now - before - scrolled.get(name, 0):
+            is_a_tiles = tiles and tiles.holder in name and now - before == scroll.x
+            if (move := now - before - scrolled.get(name, 0)) and not is_a_tiles:
                 self.moves.setdefault(name, {})[key] = move
 
     def _shifts_in(self, state: GameState) -> Iterator[tuple[Vec, SolidSource]]:
         for holder, table in state.tables.items():
-            was = boxes_in(self.idle.tables[holder]) if holder in self.idle.tables else {}
-            for accessor, boxes in boxes_in(table).items():
+            was = _places_in(self.idle.tables[holder]) if holder in self.idle.tables else {}
+            for accessor, boxes in _places_in(table).items():
                 pairs = list(zip(was.get(accessor, ()), boxes, strict=False))
                 shifts = {after.origin - before.origin for before, after in pairs}
                 if len(pairs) >= _FEWEST_TILES and len(shifts) == 1 and ZERO not in shifts:

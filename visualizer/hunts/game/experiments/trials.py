@@ -158,6 +158,8 @@ class Trials:
         self._has_rested = approach.ends_at_rest
         if approach.has_gone_through:
             return PASSES
+        if thing.kind.holder == DRAWN:
+            return approach.by_itself(side in lab.controls.directions)
         free = lab.path(self._start, lead + edited(pressing, *lab.clearing(around), put))
         if any(not box.overlap(around) for box in free[len(lead) :][:1]):
             return None  # The level was won, as it may be when the last coin goes.
@@ -166,8 +168,7 @@ class Trials:
         is_whole = outcome is None and len(free) == len(reply.frames) == len(then)
         if is_whole and approach.is_at_the_face(side in lab.controls.directions):
             self._held_anyway += 1
-            is_trusted = self._is_told or thing.kind.holder == DRAWN
-            outcome = TrialOutcome(0, is_proven=False) if is_trusted else None
+            outcome = TrialOutcome(0, is_proven=False) if self._is_told else None
         if outcome is None or outcome.depth is None:
             return outcome
         is_plain = outcome.depth <= (FLUSH_PX if self._blocks else 0) and not (
