@@ -61,11 +61,10 @@ class Approach:
         last = self._rooms[-_REST_FRAMES:]
         return len(self._rooms) >= FEWEST_FRAMES and max(last) - min(last) <= PIXEL
 
-    def by_itself(self, is_pressed: bool) -> TrialOutcome | None:
+    def by_itself(self, is_driven: bool, then: Route) -> TrialOutcome | None:
         """For a thing that cannot be taken away, and whose face is only roughly known."""
         if self.ends_at_rest and abs(room := self._rooms[-1]) <= leap_of(self._path[0], self._axis):
-            is_held = is_pressed or room <= SAME_PX
-            return TrialOutcome(max(-room, 0), is_proven=False) if is_held else None
+            return TrialOutcome(max(-room, 0), is_proven=False, then=then) if is_driven else None
         return PASSES if self._has_entered else None
 
     def against(

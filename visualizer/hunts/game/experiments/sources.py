@@ -20,7 +20,7 @@ from visualizer.usercode.game.protocol import CollisionTest, GameState, MemberTa
 
 _MOST_SOURCES, _MOST_BLANKS, _MOST_ALIKE = 24, 3, 3
 WHATEVER_IS_TESTED = SolidSource(TESTED, "each[0]", fields=("'Rect'", "each[1]"), removal="move")
-WHATEVER_IS_DRAWN = SolidSource(DRAWN, "each[0]", fields=("'Rect'", "each[1]"))
+WHATEVER_IS_DRAWN = SolidSource(DRAWN, "each[0]", fields=("'Rect'", "each[1]", "each[2]"))
 
 
 class Candidates:

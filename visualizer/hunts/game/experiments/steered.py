@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
-from visualizer.hunts.game.experiments.layouts import boxes_in, plainest_layout
+from visualizer.hunts.game.experiments.layouts import boxes_in, numbers_in, plainest_layout
 from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL
 from visualizer.usercode.game.protocol import (
     IDLE,
@@ -44,9 +44,9 @@ class SteeredNumbers:
         """For each number that is steered, what each key does to it."""
         self._anchor: SolidSource | None = None
         self._changed: set[str] = set()
+        self.largest = lab.process.about.screen * LARGEST_BODY_SHARE
         for key in keys[:_MOST_KEYS]:
             self._note_moves(key, state_after(holding(key)))
-        self.largest = lab.process.about.screen * LARGEST_BODY_SHARE
         boxes = ((name, box.size) for name, box in self.idle.boxes.items() if name.startswith(told))
         self.bodies = [name for name, size in boxes if self.is_body_sized(size)]
         self.likely_xs = list(dict.fromkeys(self._likely_xs()))[:_MOST_XS]
@@ -87,14 +87,25 @@ class SteeredNumbers:
         self._anchor = tiles if scroll.x else self._anchor or tiles
         corners = (zip(self.corner_of(box), scroll, strict=True) for box in state.boxes)
         scrolled = dict(itertools.chain.from_iterable(corners))
+        carried = {*self._carried_in(state)}
         for name, before in self.values.items():
             if (now := state.numbers.get(name)) is None:
                 continue
             if now != before:
                 self._changed.add(name)
-            is_a_tiles = tiles and tiles.holder in name and now - before == scroll.x
-            if (move := now - before - scrolled.get(name, 0)) and not is_a_tiles:
+            if (move := now - before - scrolled.get(name, 0)) and (
+                name in scrolled or (before, now) not in carried
+            ):
                 self.moves.setdefault(name, {})[key] = move
+
+    def _carried_in(self, state: GameState) -> Iterator[tuple[float, float]]:
+        """Before and after, for numbers that lie all over the level and have all moved alike."""
+        for holder in state.tables.keys() & self.idle.tables.keys():
+            was = numbers_in(self.idle.tables[holder])
+            for accessor, values in numbers_in(state.tables[holder]).items():
+                pairs = list(zip(was.get(accessor, ()), values, strict=False))
+                is_alike = len(pairs) >= _FEWEST_TILES and len({b - a for a, b in pairs}) == 1
+                yield from pairs if is_alike and max(values) - min(values) > self.largest.x else ()
 
     def _shifts_in(self, state: GameState) -> Iterator[tuple[Vec, SolidSource]]:
         for holder, table in state.tables.items():

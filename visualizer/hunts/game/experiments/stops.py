@@ -182,7 +182,7 @@ def is_at_a_face(lab: Lab, stop: Stop) -> bool:
         return False
     if not lab.watched.handles:
         return True
-    back = stop.step + 2 * FLUSH_PX
+    back = max(stop.step, abs(lab.lattice.dot(OUTWARD[stop.side]))) + 2 * FLUSH_PX
     path = _from_further_back(lab, stop, back, _RETURN_FRAMES)
     gains = [(box.origin - stop.box.origin).dot(OUTWARD[stop.side]) for box in path]
     return (

@@ -14,7 +14,14 @@ from visualizer.hunts.game.experiments.trials import Trials
 from visualizer.hunts.game.frames import GameFrame, Thing
 from visualizer.hunts.game.judging import STOPS
 from visualizer.hunts.game.kinds import Kinds
-from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, leap_of, reach_of
+from visualizer.hunts.game.tolerances import (
+    FLUSH_PX,
+    PIXEL,
+    SAME_PX,
+    leap_of,
+    longest_step_of,
+    reach_of,
+)
 from visualizer.referee.faults import BIAS, INSIDE, JITTER, TELEPORT, TUNNEL, Fault
 from visualizer.referee.groups import Span
 from visualizer.referee.move import Move
@@ -53,8 +60,9 @@ class Suspect:
         if kind == BIAS.name:
             return self._is_uneven()
         if not all(self.kinds.conduct_of(thing.kind).is_proven for thing in self._solids):
-            # Nothing can be taken away. It stands, unless it is a stop that is over at once.
-            return kind not in STOPS or self.span.last_tick >= self.span.tick + _SURE_FRAMES
+            # Nothing can be taken away, so only a door and a stop that is soon over are told apart.
+            is_brief = kind in STOPS and self.span.last_tick < self.span.tick + _SURE_FRAMES
+            return not is_brief and self._move.moved.length <= longest_step_of(self._move.end)
         if kind == TELEPORT.name:
             return self._is_thrown()
         if kind == TUNNEL.name:

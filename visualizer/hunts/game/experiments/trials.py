@@ -71,7 +71,7 @@ class Trials:
                     return Conduct("prop") if outcomes else None
         holds = _holding(outcomes)
         # What is only drawn may stand beside a wall, and so seem to hold it from one side.
-        least = max(len(outcomes) * is_top_down, 2) if members[0].kind.holder == DRAWN else 1
+        least = max(len(outcomes), 2) if is_top_down and members[0].kind.holder == DRAWN else 1
         if len(holds) < least:
             return Conduct("prop") if outcomes else None
         depths = {side: outcome.depth for side, outcome in outcomes.items()}
@@ -159,7 +159,12 @@ class Trials:
         if approach.has_gone_through:
             return PASSES
         if thing.kind.holder == DRAWN:
-            return approach.by_itself(side in lab.controls.directions)
+            # In place of a run without it, one from further back shows that it could have gone on.
+            back = lab.in_step(start.moved(OUTWARD[side] * -reach_of(start)), self._body)
+            run = lab.path(self._start, lead + edited(pressing, Place(*back.origin)))[len(lead) :]
+            gains = [(box.origin - back.origin).dot(OUTWARD[side]) for box in run]
+            is_driven = max(gains, default=0) > room + FLUSH_PX
+            return approach.by_itself(is_driven, then)
         free = lab.path(self._start, lead + edited(pressing, *lab.clearing(around), put))
         if any(not box.overlap(around) for box in free[len(lead) :][:1]):
             return None  # The level was won, as it may be when the last coin goes.

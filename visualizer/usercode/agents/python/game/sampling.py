@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import math
 import zlib
 from functools import cache
 from typing import Any
@@ -18,7 +19,7 @@ from .spy import Spy
 
 _GRID_PX, _MARGIN_PX, _FURTHEST_PX = 32, 192, 500
 _FRESH_FRAMES, _CLOSE_FRAMES = 32, 4
-_MOST_MASKS = 1000
+_MOST_MASKS, _OUTLINE_PX = 1000, 6
 
 
 def kind_of(names: Names, source: Message, member: Member) -> list[Any]:
@@ -109,7 +110,9 @@ class Sampler:
     def holder_of(self, source: Message, player: PlainBox) -> Any:
         if source["holder"] == DRAWN:
             shapes = (each for each in self._spy.drawn if not each.is_round)
-            self._drawn = [(tuple(each.box), each.look) for each in shapes] or self._drawn
+            # The player may be drawn in the colours of the walls.
+            sized = ((each, math.dist(each.box.size, player[2:]) < _OUTLINE_PX) for each in shapes)
+            self._drawn = [(tuple(e.box), e.look, alike) for e, alike in sized] or self._drawn
             return self._drawn
         if source["holder"] != TESTED:
             return self._names.value_or_none(source["holder"])

@@ -190,6 +190,8 @@ class Scanner:
             parts += self._parts_of(accessor, value)
         elif self._is_theirs(value) and (depth > 1 or len(fields_of(value)) <= 4):
             parts += self._fields_of(accessor, value)
+        elif self._is_theirs(value) and depth:  # A component, such as a collider.
+            parts += (part for part in self._fields_of(accessor, value) if is_a_rect(part[1]))
         for part in parts if depth >= 0 else ():
             yield from self._cells_of(*part, depth - 1)
 
