@@ -316,10 +316,12 @@ class GameJudge:
         )
         if is_a_step and cell >= WHOLE_CELL_SHARE * move.end[2 + axis]:
             return False
-        role = self._around.conduct_of(fault.solid).role
-        if role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
+        conduct, box = self._around.conduct_of(fault.solid), fault.solid.box
+        if conduct.role == "one-way" and fault.kind == TUNNEL.name and conduct.needs_the_middle:
+            return all(box.left < each.centre.x < box.right for each in (move.start, move.end))
+        if conduct.role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
             return False
-        return role != "prop"
+        return conduct.role != "prop"
 
 
 def spans_in(

@@ -24,6 +24,12 @@ class Conduct(NamedTuple):
     """Whether its shape could not be learned, so that only a throw can be judged."""
     is_proven: bool = True
     """False for what the user calls solid, though taking it away changed nothing."""
+    needs_the_middle: bool = False
+    """Whether the player falls past it unless its middle is over it."""
+
+    @property
+    def is_sloping(self) -> bool:
+        return self.surface is not None and self.surface[0] != self.surface[1]
 
     @property
     def is_a_wall(self) -> bool:
@@ -73,7 +79,7 @@ class Kinds:
         self.inset = Vec(*(round(by, 1) if by >= PIXEL else 0 for by in inset))
         for kind, conduct in self.known.items():
             across = min(conduct.depths.get(side) or 0 for side in SIDES[:2])
-            is_flat = conduct.surface and conduct.surface[0] == conduct.surface[1]
+            is_flat = conduct.surface and not conduct.is_sloping
             # A top that is lower than its box is a shape if other tops are not, or else a bug.
             if is_flat and least.get("bottom", 0) > FLUSH_PX:
                 self.known[kind] = conduct._replace(surface=None)

@@ -80,7 +80,7 @@ def _name_of(kind: SolidKind) -> str:
 def _title(conduct: Conduct) -> str:
     if conduct.is_ragged:
         return "ragged"
-    return "slope" if conduct.surface and len({*conduct.surface}) > 1 else conduct.role
+    return "slope" if conduct.is_sloping else conduct.role
 
 
 def _ways(sides: Sequence[Side]) -> str:

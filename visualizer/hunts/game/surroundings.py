@@ -22,7 +22,7 @@ class Surroundings(FewSolids):
                 solids += _parts_of(thing, conduct, Owner("logged", index))
             elif conduct.role == "solid":
                 self._masks.append(index)
-            if conduct.is_ragged or (conduct.surface and len({*conduct.surface}) > 1):
+            if conduct.is_ragged or conduct.is_sloping:
                 self._slopes.append(thing.box)
         super().__init__(solids)
 

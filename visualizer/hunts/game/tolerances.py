@@ -18,7 +18,7 @@ WHOLE_CELL_SHARE = 0.75
 NOTICED_SHARE = 1 / 12
 """Of the body. A smaller overlap or gap is lost in the clear margin of its picture."""
 SENSOR_SHARE = 0.2
-"""A box with less of the player's area only feels for the ground or a wall."""
+"""A box with less of the player's area, or that is thinner, only feels for a floor or a wall."""
 BLINK_SHARE = 0.1
 """A box that shrinks to less of its area is that of a picture which blinks, and is no hitbox."""
 LARGEST_BODY_SHARE = 0.5

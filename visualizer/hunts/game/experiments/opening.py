@@ -11,7 +11,7 @@ from visualizer.usercode.game.protocol import IDLE, Route, click, holding, tap
 
 _SETTLE, _SHORT_WAIT, _LONG_WAIT = (IDLE,) * 30, (IDLE,) * 120, (IDLE,) * 330
 _MOST_SCREENS, _MOST_KEYS, _MOST_BUTTONS, _MOST_DEAD_ENDS = 24, 24, 10, 2
-_SOON_FRAMES = 7
+_SOON_FRAMES, _LONGEST_WAITS = 7, 6
 _ALIVE = ""
 """It stands for the lines of a screen that waits for a key, and so runs none."""
 _FIRST_KEYS = ("return", "space")
@@ -23,8 +23,8 @@ def openings(lab: Lab) -> Iterator[Route]:
     process, screens, dead_ends = lab.process, _Screens(lab.process), list[Route]()
     screens.try_out((), iter([()]))
     for _ in range(_MOST_SCREENS):
-        while dead_ends and not screens.queue and process.about.has_mouse:
-            screens.try_out(dead_ends.pop(0), _clicks_all_over(process))
+        while dead_ends and not screens.queue:
+            screens.try_out(dead_ends.pop(0), _last_resorts(process))
         if not screens.queue:
             return
         novelty, _, route = heapq.heappop(screens.queue)
@@ -89,11 +89,13 @@ class _Screens:
         return set() if reply.has_ended or reply.failure else {*reply.covered, *sizes, _ALIVE}
 
 
-def _clicks_all_over(process: GameProcess) -> Iterator[Route]:
-    """A menu may compare the mouse's place with bare numbers."""
+def _last_resorts(process: GameProcess) -> Iterator[Route]:
+    """A game may be showing its maze being built, or compare the mouse with bare numbers."""
+    yield _LONG_WAIT * _LONGEST_WAITS
     width, height = process.about.screen
     for across, down in itertools.product((3, 1, 5, 2, 4), range(1, 16)):
-        yield click(int(width * across / 6), int(height * down / 16))
+        if process.about.has_mouse:
+            yield click(int(width * across / 6), int(height * down / 16))
 
 
 def _actions(lab: Lab, route: Route) -> Iterator[Route]:

@@ -160,17 +160,12 @@ def hitbox_among(boxes: Sequence[PlayerBox], hits: Sequence[Sequence[CollisionTe
     """`hits` are the tests that hit something while the player was stopped, for each side."""
     largest = max((b.size.x * b.size.y for b in boxes if b.tests), default=0)
 
-    def merit(box: PlayerBox) -> tuple[bool, bool, int, int, float]:
+    def merit(box: PlayerBox) -> tuple[float, ...]:
         area, sides = box.size.x * box.size.y, sum(bool(_tests_of(box.size, each)) for each in hits)
+        is_stout = min(box.size) >= SENSOR_SHARE * max(box.size)
         # Of two rectangles that only arithmetic tests, the larger is the picture's.
         fit = area if box.watched.place else -area
-        return (
-            sides > 1,
-            area >= SENSOR_SHARE * largest,
-            sides,
-            box.tests,
-            fit,
-        )
+        return is_stout, sides > 1, area >= SENSOR_SHARE * largest, sides, box.tests, fit
 
     return max(boxes, key=merit)
 

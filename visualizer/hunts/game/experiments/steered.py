@@ -113,7 +113,9 @@ class SteeredNumbers:
             for accessor, boxes in _places_in(table).items():
                 pairs = list(zip(was.get(accessor, ()), boxes, strict=False))
                 shifts = {after.origin - before.origin for before, after in pairs}
-                if len(pairs) >= _FEWEST_TILES and len(shifts) == 1 and ZERO not in shifts:
+                is_alike = len(pairs) >= _FEWEST_TILES and len(shifts) == 1 and ZERO not in shifts
+                # The player's own sensors move together too.
+                if is_alike and not self.is_body_sized(Box.covering(boxes).size):
                     yield shifts.pop(), SolidSource(holder, accessor)
 
     def _likely_xs(self) -> Iterator[str]:

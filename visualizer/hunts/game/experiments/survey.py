@@ -32,7 +32,7 @@ from visualizer.hunts.game.experiments.stops import (
 from visualizer.hunts.game.experiments.trials import Trials
 from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.kinds import Conduct, Kinds
-from visualizer.hunts.game.tolerances import BLINK_SHARE, PIXEL
+from visualizer.hunts.game.tolerances import BLINK_SHARE, PIXEL, reach_of
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import IDLE, GameState, Route, SolidKind, SolidSource
 
@@ -155,6 +155,8 @@ class Survey:
             own = [t for t in things if t.kind.holder == source.holder and t.kind not in self.props]
             own = [thing for thing in own if thing.box.centre not in solid]
             own = [t for t in own if body and (self._told or t.box.overlap(body) != body)]
+            if body and all(body.grown(reach_of(body) / 2).overlap(t.box) == t.box for t in own):
+                continue  # They are the player's own sensors, or its pictures.
             is_tested = any(t.box in tested or t.box.size in masks for t in own)
             if not (body and own) or (only_tested and not is_tested):
                 continue

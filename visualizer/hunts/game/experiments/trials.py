@@ -221,10 +221,9 @@ class Trials:
     def _with_its_surface(self, conduct: Conduct, thing: Thing) -> Conduct:
         """The player is dropped on it at each end and in the middle, and on its very corners."""
         corner = (self._body.width / 2 - 2 * FLUSH_PX) / thing.box.width
-        drops = (
-            self.outcome_at(thing, "bottom", along=at) for at in (*_DROPS, -corner, 1 + corner)
-        )
+        drops = [self.outcome_at(thing, "bottom", at) for at in (*_DROPS, -corner, 1 + corner)]
         left, middle, right, *corners = (drop and drop.depth for drop in drops)
+        conduct = conduct._replace(needs_the_middle=PASSES in drops[len(_DROPS) :])
         if left is None or middle is None or right is None:
             is_odd = any((depth or 0) > FLUSH_PX for depth in (left, middle, right))
             return conduct._replace(is_ragged=is_odd)

@@ -125,7 +125,7 @@ class Scanner:
         for own, index in _LOOK_UPS.get(name, ()):
             index = index.replace(f"{own}.", f"{home}.") if own and home else index
             picked = self._names.value_or_none(f"{path}[{index}]")
-            if picked is not None and index not in self._left_over:
+            if not (picked is None or is_a_rect(picked) or index in self._left_over):
                 yield self._choose(f"{path}[{index}]", picked)
         if isinstance(container, dict):
             keys = (key for key in container if isinstance(key, str | int))

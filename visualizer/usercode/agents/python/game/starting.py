@@ -8,6 +8,7 @@ import random
 import secrets
 import signal
 import sys
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ def seed_chance(seed: int) -> None:
     seeds, reseed = random.Random(seed), random.Random.seed
     # This is where each of numpy's generators gets its seed.
     vars(secrets)["randbits"] = random.Random(seed).getrandbits
+    ids = random.Random(seed)
+    vars(uuid)["uuid4"] = lambda: uuid.UUID(int=ids.getrandbits(128), version=4)
 
     def seeded(chance: random.Random, a: Any = None, version: int = 2) -> None:
         reseed(chance, seeds.getrandbits(64) if a is None else a, version)

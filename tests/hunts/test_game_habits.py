@@ -1,0 +1,200 @@
+"""Habits of real games that once gave a wrong verdict, or none."""
+
+import pytest
+
+from tests.helpers import slow_but_for_one
+from tests.hunts.games import RECTS, SOUND_MOVE, game
+
+_FROM_ABOVE = """
+    dy = 3 * (keys[pygame.K_DOWN] - keys[pygame.K_UP])
+    for step in (dx // 3, 0), (0, dy // 3):
+        if is_free(hero.move(step)):
+            hero.move_ip(step)
+    for line in LINES:
+        pygame.draw.line(screen, "white", *line)
+    pygame.draw.rect(screen, "white", hero)
+"""
+_LINES = """
+CORNERS = [(40, 40), (120, 40), (120, 70), (150, 70), (150, 110), (40, 110), (40, 40)]
+LINES, hero, fall = [*zip(CORNERS, CORNERS[1:])], pygame.Rect(60, 60, 16, 16), 0
+def is_free(box):
+    return not any(box.clipline(*line) for line in LINES)
+"""
+_ONE_WAY = """
+    hero.x = min(max(hero.x + dx, 0), 300)
+    was, hero.y = hero.bottom, hero.y + fall
+    for shelf in shelves:
+        if fall > 0 and {lands}:
+            {stop}
+            fall = -12 * keys[pygame.K_SPACE]
+"""
+_SHELVES = "shelves = [pygame.Rect(0, 160, 320, 30), pygame.Rect(120, 110, 80, 12)]\n"
+_SHELVES += "hero, fall = pygame.Rect(34, 140, 50, 20), 0"
+_SENSORS = """
+    hero.x += dx * (sensors[dx > 0].move(dx, 0).collidelist(walls) < 0)
+    hero.y += fall
+    if (hit := sensors[2].move(0, fall).collidelist(walls)) >= 0:
+        hero.bottom, fall = walls[hit].top, -8 * keys[pygame.K_SPACE]
+    sensors[0].midleft, sensors[1].midright = hero.midleft, hero.midright
+    sensors[2].midbottom = hero.midbottom
+"""
+_SCROLLED = """
+    def hit():
+        return next((s for s in slabs if -20 < man.x - s.x < s.w and -30 < man.y - s.y < s.h), None)
+    for by in (-dx, dx):
+        for slab in slabs:
+            slab.x += by
+        if not hit():
+            break
+    man.y += fall
+    if slab := hit():
+        man.y, fall = slab.y - 30, -9 * keys[pygame.K_SPACE]
+    pygame.draw.rect(screen, "red", (man.x, man.y, 20, 30))
+    del slab
+"""
+_SLABS = """
+class Slab:
+    def __init__(self, x, y, w, h):
+        self.x, self.y, self.w, self.h = x, y, w, h
+slabs = [Slab(-90, 160, 600, 40), Slab(-90, 0, 30, 160), Slab(410, 0, 30, 160)]
+man, fall = Slab(150, 130, 20, 30), 0
+"""
+_COMPONENTS = """
+class Collider:
+    def __init__(self, box):
+        self.box, self.layer, self.mass, self.drag, self.tag = box, 0, 1, 0, ""
+class Entity:
+    def __init__(self, box):
+        self.collider = Collider(box)
+entities = [*map(Entity, walls)]
+del walls
+"""
+_TILE_CLASSES = """
+kinds = [type(f"Tile{n}", (pygame.sprite.Sprite,), {}) for n in range(5)]
+tiles = [kinds[wall.x // 32 % 5]() for wall in walls]
+for tile, wall in zip(tiles, walls):
+    tile.rect = wall
+del walls, tile, wall
+"""
+_WAIT = "for _ in range(900):\n    pygame.display.flip()\n    clock.tick(60)\n"
+
+# For each: a sound game, and what is said of it.
+SOUND = {
+    "walls that are lines": (game(_FROM_ABOVE, setup=_LINES), "Solid: what it draws (6)"),
+    "a floor that is a constant": (
+        game(
+            "    hero.move_ip(dx, fall)\n    hero.clamp_ip(0, -99, 320, 259)\n"
+            "    fall = -9 * keys[pygame.K_SPACE] if hero.bottom == 160 else fall\n"
+            '    pygame.draw.rect(screen, "green", (0, 160, 320, 40))',
+            setup="hero, fall = pygame.Rect(64, 130, 20, 30), 0",
+        ),
+        "what it draws",
+    ),
+    "only its middle stands on a shelf": (
+        game(
+            _ONE_WAY.format(
+                lands="was <= shelf.top <= hero.bottom and shelf.x <= hero.centerx <= shelf.right",
+                stop="hero.bottom = shelf.top",
+            ),
+            setup=_SHELVES,
+        ),
+        "only from above: shelves (2)",
+    ),
+    "a list of sensors": (
+        game(
+            _SENSORS,
+            setup=RECTS + "sensors = [pygame.Rect(64, 135, 2, 20), pygame.Rect(82, 135, 2, 20)]\n"
+            "sensors.append(pygame.Rect(64, 157, 20, 3))",
+        ),
+        "The player is hero, 20x30",
+    ),
+    "scrolling tiles that are only numbers": (
+        game(_SCROLLED, setup=_SLABS),
+        "It scrolls by moving slabs",
+    ),
+    "colliders that are components": (
+        game(
+            SOUND_MOVE.replace("walls", "(each.collider.box for each in entities)")
+            + "    del wall\n",
+            setup=RECTS + _COMPONENTS,
+        ),
+        "Solid: Entity in entities (",
+    ),
+    "a class for each tile": (
+        game(
+            SOUND_MOVE.replace("walls", "(each.rect for each in tiles)") + "    del wall\n",
+            setup=RECTS + _TILE_CLASSES,
+        ),
+        "Solid: Tile",
+    ),
+    "things under fresh ids": (
+        game(
+            "    (hero,) = bodies.values()" + SOUND_MOVE + "    del hero\n",
+            setup=RECTS + "import uuid\nbodies = {str(uuid.uuid4()): hero}\ndel hero",
+        ),
+        "Solid: walls (",
+    ),
+    "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
+    "death at the middle of a wall": (
+        game(
+            SOUND_MOVE.replace("fall = -12 * keys[pygame.K_SPACE] * (fall > 0)", "pass").replace(
+                "    hero.y +=",
+                "    fall = 3 * (keys[pygame.K_DOWN] - keys[pygame.K_UP])\n    hero.y +=",
+            ),
+            "hero.clamp_ip(0, 0, 320, 200)\n"
+            "if hero.x > 170 and hero.y < 20 or hero.x > 185 and 90 < hero.y < 120: break",
+            "hero, fall, walls = pygame.Rect(64, 90, 20, 20), 0, [pygame.Rect(160, 30, 32, 170)]",
+        ),
+        "Solid: walls",
+    ),
+}
+# For each: the game, and its fault.
+FLAWED = {
+    "a fall that is stopped and not put back": (
+        game(
+            _ONE_WAY.format(lands="shelf.collidepoint(hero.midbottom)", stop="pass").replace(
+                "hero.y + fall", "hero.y + fall * (fall != 1)"
+            ),
+            setup=_SHELVES,
+        ),
+        "floating",
+    ),
+    "a hitbox that shrinks between drawn walls": (
+        game(
+            _FROM_ABOVE,
+            setup=_LINES.replace(
+                "    return not",
+                "    box = box if box.y < 70 else box.inflate(-12, 0)\n    return not",
+            ),
+        ),
+        "inside",
+    ),
+}
+
+
+@pytest.mark.parametrize("habit", slow_but_for_one(SOUND, "walls that are lines"))
+def test_a_sound_game_passes(hunted, habit):
+    source, words = SOUND[habit]
+    outcome = hunted(source, frames=1500)
+    assert (outcome.status, words in outcome.err) == (0, True), outcome.err + outcome.out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("habit", FLAWED)
+def test_a_flawed_game_fails(hunted, habit):
+    source, kind = FLAWED[habit]
+    outcome = hunted(source, frames=1500)
+    serious = {find["kind"] for find in outcome.lines if find["severity"] == "serious"}
+    assert (outcome.status, kind in serious) == (1, True), outcome.err + outcome.out
+
+
+@pytest.mark.slow
+def test_a_body_that_never_goes_on_is_not_held_by_what_is_drawn(hunted):
+    """It can move only in one corner, and so stays wherever else it is put."""
+    move = """
+    dy = 3 * (keys[pygame.K_DOWN] - keys[pygame.K_UP])
+    hero.move_ip((dx, dy) if hero.colliderect(0, 0, 90, 90) else (0, 0))
+    pygame.draw.rect(screen, "green", (200, 120, 40, 40))
+"""
+    outcome = hunted(game(move, setup="hero, fall = pygame.Rect(40, 40, 16, 16), 0"))
+    assert (outcome.status, "could not tell what is solid" in outcome.err) == (2, True)
