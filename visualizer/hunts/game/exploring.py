@@ -90,6 +90,10 @@ class _Cell:
     visits: int = 0
 
 
+def _take_soonest(cells: list[_Cell]) -> _Cell:
+    return cells.pop(min(range(len(cells)), key=lambda index: cells[index].length))
+
+
 class Visit(NamedTuple):
     since: int
     routes: list[Route]
@@ -129,6 +133,8 @@ class Explorer:
         self._placings: list[Place] = []
         self._placed: list[_Cell] = []
         self._at_movers: list[_Cell] = []
+        self._rare: list[_Cell] = []
+        self._step = 0.0
         self._waits: list[_Cell] = []
         self._brinks: list[_Cell] = []
         """Where the player stands as a solid closes in, and could step into the gap."""
@@ -152,13 +158,16 @@ class Explorer:
             # It goes on from there only once it has been seen to stay.
             settling = IDLE.after(self._placings.pop()), *(IDLE,) * (SETTLING_FRAMES + LEAD_IN)
             return Visit(len(self._opening), [self._opening + settling])
+        if self._rare and chance.random() < _SHARE_OF_PLACINGS:
+            return self._on_from(self._rare.pop(), can_fork, _SHORT_FRAMES)
         if self._waits and chance.random() < _SHARE_OF_WAITS:
-            cell = self._waits.pop()
+            cell = _take_soonest(self._waits)
             return Visit(
                 cell.length - LEAD_IN, [cell.route[: cell.length] + (IDLE,) * _WAIT_FRAMES]
             )
         if self._brinks and chance.random() < _SHARE_AT_MOVERS:
-            cell, ways = self._brinks.pop(), map(holding, self._controls.directions.values())
+            cell = _take_soonest(self._brinks)
+            ways = map(holding, self._controls.directions.values())
             start, steps = cell.route[: cell.length], itertools.product(ways, _STEPS_OFF)
             routes = [start + (way,) * n + (IDLE,) * _SHORT_FRAMES for way, n in steps]
             return Visit(cell.length - LEAD_IN, routes if can_fork else routes[-1:])
@@ -185,7 +194,8 @@ class Explorer:
 
     def _on_from(self, cell: _Cell, can_fork: bool, each: int = _BRANCH_FRAMES) -> Visit:
         cell.visits += 1
-        start, frames = cell.route[: cell.length], int(clamp(2 * cell.length, 480, 1500))
+        start, way = cell.route[: cell.length], cell.length - len(self._opening)
+        frames = int(clamp(2 * way, 480, 1500))
         lengths = [each] * (frames // each) if can_fork else [3 * frames]
         return Visit(cell.length - LEAD_IN, [start + self._branch(length) for length in lengths])
 
@@ -255,6 +265,7 @@ class Explorer:
             if not (box and was and (box != was or has_moved)) or frame.held.edits:
                 continue
             has_moved, index = box != was, length - since - 1
+            self._note_speed(box, was, _Cell(route, length, cost))
             # A player that has left the level would find new places without end.
             is_standing = box.top == was.top and not self._controls.is_top_down
             if solids or is_standing or self._level.grown(2 * reach_of(box)).overlap(box):
@@ -278,7 +289,11 @@ class Explorer:
     ) -> None:
         """A body may be caught where a moving solid closes on a still one, so it waits for that."""
         ahead = mover.box.moved(mover.movement.unit() * 2 * reach_of(box))
-        is_closing = any(ahead.overlap(each) and not mover.box.overlap(each) for each in solids)
+        still = [each for each in solids if ahead.overlap(each) and not mover.box.overlap(each)]
+        is_closing, axis = bool(still), int(abs(mover.movement.y) > abs(mover.movement.x))
+        apart = ((abs(s.centre[axis] - mover.box.centre[axis]), s.size[axis]) for s in still)
+        gaps = [far - (size + mover.box.size[axis]) / 2 for far, size in apart]
+        just_fits = any(box.size[axis] < gap < 2 * box.size[axis] for gap in gaps)
         spot = (box.origin * (1 / _SPOT_PX)).pixel
         phase = (mover.box.origin * (1 / _SPOT_PX)).pixel if is_closing else ()
         if not is_closing and ahead.union(mover.box).grown(-PIXEL).overlap(box):
@@ -290,9 +305,16 @@ class Explorer:
             return
         if is_closing:
             self._at_movers.append(self._cells.setdefault(key, cell))
-            self._brinks += [cell] * is_at_rest
+            self._brinks += [cell] * (is_at_rest and (just_fits or not still))
         elif is_at_rest:
             self._waits.append(self._cells.setdefault(key, cell))
+
+    def _note_speed(self, box: Box, was: Box, cell: _Cell) -> None:
+        """A run that gathers speed beyond the player's width is rare, and may cross a wall."""
+        last, step = self._step, abs(box.left - was.left)
+        self._step, key = step, ("fast", step // (box.width or PIXEL), box.left > was.left)
+        if box.width / 2 < last < step and key not in self._cells:
+            self._rare.append(self._cells.setdefault(key, cell))
 
     def _solids_among(self, things: Sequence[Thing]) -> tuple[list[Box], list[Thing]]:
         """Those at rest, and those that are moving."""

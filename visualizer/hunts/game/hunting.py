@@ -146,12 +146,18 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             if done >= 1 or self.stop or self._cut_short:
                 return
             visit, before = self._explorer.next_visit(can_fork), done
-            done += (visit.since + sum(len(route) - visit.since for route in visit.routes)) / most
+            fresh = sum(len(route) - visit.since for route in visit.routes)
+            done += (self._replayed(visit) + fresh) / most
             yield visit, thread.submit(self._play, examiner.plain, self._known.watched, visit)
             if before < _PLACING_FROM <= done:
                 self._explorer.search_from(coverage.placings())
             if any(before < share <= done for share in _LOOKS_AT_STOPS):
                 self._in_the_lab(coverage.look_into_stops, True)
+
+    def _replayed(self, visit: Visit) -> int:
+        """The frames that lead to it. A checkpoint saves playing the opening again."""
+        process = self._examiners[0].plain
+        return visit.since - len(process.home) * process.can_fork
 
     def _in_the_lab(self, work: Callable[..., None], *given: Any) -> None:
         """With the first worker's process. A pass rests on it, so the clock may not skip it."""
@@ -170,7 +176,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
     def _take_in(self, visit: Visit, replies: list[GameReply], coverage: GameCoverage) -> None:
         known, explorer, since = self._known, self._explorer, visit.since
         assert known.survey is not None
-        self._frames += since if replies else 0
+        self._frames += self._replayed(visit) if replies else 0
         for route, reply in zip(visit.routes, replies, strict=False):
             frames = frames_in(reply, route[since:])
             self._frames += len(frames)
