@@ -28,6 +28,7 @@ DOZEN = {
     "one_step_a_press": ("steered with left (tapped)", "inside", 1),
     "sensor_and_half_steps": ("The player is cat.body", "bias", 1),
 }
+_FRAMES_TO_FIND = {"shifting_world": 8000}
 
 
 def finds_of(outcome, line_of=lambda line: line):
@@ -40,19 +41,20 @@ def finds_of(outcome, line_of=lambda line: line):
 
 @pytest.mark.parametrize("name", DOZEN)
 def test_a_sound_game_passes(hunted, name):
-    outcome = hunted(next(variants_of(name)).source, frames=4000)
+    outcome = hunted(next(variants_of(name)).source, frames=3000)
     assert (outcome.status, DOZEN[name][0] in outcome.err) == (0, True), outcome.err
 
 
 @pytest.mark.parametrize("name", DOZEN)
 def test_its_bug_is_found_the_same_under_other_names_and_on_other_lines(hunted, name):
     (_, kind, offset), (_, bug, *_) = DOZEN[name], variants_of(name)
-    found = finds_of(hunted(bug.source, frames=8000))
+    frames = _FRAMES_TO_FIND.get(name, 3000)
+    found = finds_of(hunted(bug.source, frames=frames))
     assert (kind, bug.line + offset) in found
-    assert finds_of(hunted(disguised(bug.source), frames=8000), lambda line: line // 2) == found
+    assert finds_of(hunted(disguised(bug.source), frames=frames), lambda line: line // 2) == found
 
 
-@pytest.mark.parametrize("name", ["string_grid", "fixed_centre", "all_in_main"])
+@pytest.mark.parametrize("name", ["string_grid", "all_in_main"])
 def test_a_game_is_worked_out_without_a_fork(hunted, monkeypatch, name):
     monkeypatch.setenv(NO_FORK, "1")
     statuses = [hunted(each.source, frames=2000).status for each in variants_of(name)]

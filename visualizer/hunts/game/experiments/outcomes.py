@@ -95,8 +95,9 @@ class Approach:
         after, outward = self._rooms[first : len(path)], OUTWARD[self._side]
         # The free run counts only until the game sends it elsewhere, as it may beyond a solid.
         leaps = (at for at in range(first, len(path) - 1) if steps[at] > reach_of(path[first]))
-        last = next(leaps, -1)
-        if (free[last].origin - path[last].origin).dot(outward) <= 0:
+        end = next(leaps, len(path) - 1) + 1
+        gains = [(free[at].origin - path[at].origin).dot(outward) for at in range(first, end)]
+        if gains[-1] <= 0 and max(gains) < leap_of(path[first], axis):  # A death may hop back up.
             return PASSES
         if is_rising:  # It does not stay there, and the thing may break.
             return TrialOutcome(-min(after)) if min(after[1:] or after) > -step else PASSES

@@ -62,7 +62,8 @@ class Suspect:
         if not all(self.kinds.conduct_of(thing.kind).is_proven for thing in self._solids):
             # Nothing can be taken away, so only a door and a stop that is soon over are told apart.
             is_brief = kind in STOPS and self.span.last_tick < self.span.tick + _SURE_FRAMES
-            return not is_brief and self._move.moved.length <= longest_step_of(self._move.end)
+            is_a_door = self._move.moved.length > longest_step_of(self._move.end)
+            return not (is_brief or is_a_door or self._has_the_level_changed())
         if kind == TELEPORT.name:
             return self._is_thrown()
         if kind == TUNNEL.name:
@@ -165,6 +166,13 @@ class Suspect:
         path = self._again(1, *clearing, Place(*start.origin))
         miss = path[0].origin - start.origin - move.moved if path else move.moved
         return abs(miss[axis]) < min(reach_of(start), abs(move.moved[axis])) / 2
+
+    def _has_the_level_changed(self) -> bool:
+        """Round where the player was, as it does for a new room."""
+        around = self._move.start.grown(2 * reach_of(self._move.start))
+        frames = self.replay.at(self.span.tick - 1, 3)
+        still = ((t for t in frame.near if not any(t.movement)) for frame in frames)
+        return len({frozenset(t.box for t in each if t.box.overlap(around)) for each in still}) > 1
 
     def _was_there_before(self) -> bool:
         """A bomb, or the next level's wall, may appear where the player already is."""
