@@ -134,6 +134,32 @@ SOUND = {
         ),
         "Solid: walls (",
     ),
+    "a large player that sinks in a little": (
+        game(
+            """
+    hero.move_ip(dx, fall)
+    if hero.colliderect(walls[0]):
+        hero.bottom, fall = 160, -8 * keys[pygame.K_SPACE]
+    if hero.colliderect(walls[1]):
+        hero.right = min(hero.right, walls[1].left + 3)
+""",
+            setup="hero, fall = pygame.Rect(64, 100, 60, 60), 0\n"
+            "walls = [pygame.Rect(-900, 160, 9000, 30), pygame.Rect(220, -200, 90, 360)]",
+        ),
+        "Solid: walls (2)",
+    ),
+    "a drawn room that gives way to another": (
+        game(
+            _FROM_ABOVE,
+            """
+            if (age := globals().get("age", 0) + 1) == 100:
+                LINES = [[(x + 24, y) for x, y in line] for line in LINES]
+                hero.topleft = 65, 41
+            """,
+            _LINES,
+        ),
+        "Solid: what it draws (6)",
+    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(
@@ -158,6 +184,16 @@ FLAWED = {
             setup=_SHELVES,
         ),
         "floating",
+    ),
+    "a shake on the floor, and a hop back up from below it": (
+        game(
+            _ONE_WAY.format(
+                lands="shelf.y < was < shelf.y + 12", stop="hero.bottom = shelf.top"
+            ).replace("-12 * keys[pygame.K_SPACE]", "2 - 14 * keys[pygame.K_SPACE]"),
+            "fall = -20 if hero.bottom > 185 else fall",
+            _SHELVES.replace(", pygame.Rect(120, 110, 80, 12)", ""),
+        ),
+        "jitter",
     ),
     "a hitbox that shrinks between drawn walls": (
         game(

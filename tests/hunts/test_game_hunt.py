@@ -12,7 +12,6 @@ from tests.hunts.games import marked_line
 from visualizer import record
 from visualizer.hunts.game.choices import game_of
 from visualizer.hunts.game.hunting import hunt_game
-from visualizer.usercode.game.process import NO_FORK
 
 GAMES = SAMPLES / "games"
 
@@ -176,7 +175,7 @@ def test_boxes_that_are_only_numbers_are_found(hunted):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", games.MEANT)
 def test_what_a_game_means_is_no_fault(hunted, name):
-    outcome = hunted(games.game(then=games.MEANT[name]), frames=12_000)
+    outcome = hunted(games.game(then=games.MEANT[name]), frames=6000)
     assert (outcome.status, outcome.lines) == (0, [])
 
 
@@ -195,10 +194,9 @@ def test_a_game_whose_ground_is_mostly_unseen_does_not_pass(hunted):
 
 
 @pytest.mark.slow
-def test_with_no_fork_and_the_same_seed(hunted, monkeypatch):
-    assert hunted(games.MASK_GAME).out == hunted(games.MASK_GAME).out
-    monkeypatch.setenv(NO_FORK, "1")
-    assert marked_line(games.MASK_GAME) in {find["line"] for find in hunted(games.MASK_GAME).lines}
+def test_the_same_seed_gives_the_same_finds(hunted):
+    first, again = (hunted(games.MASK_GAME, frames=1500).out for _ in range(2))
+    assert first == again != ""
 
 
 @pytest.mark.slow

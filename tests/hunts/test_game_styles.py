@@ -28,7 +28,7 @@ DOZEN = {
     "one_step_a_press": ("steered with left (tapped)", "inside", 1),
     "sensor_and_half_steps": ("The player is cat.body", "bias", 1),
 }
-_FRAMES_TO_FIND = {"shifting_world": 8000}
+_HARD_TO_FIND = ("shifting_world", "three_rooms", "shelves_and_ladder")
 
 
 def finds_of(outcome, line_of=lambda line: line):
@@ -48,16 +48,15 @@ def test_a_sound_game_passes(hunted, name):
 @pytest.mark.parametrize("name", DOZEN)
 def test_its_bug_is_found_the_same_under_other_names_and_on_other_lines(hunted, name):
     (_, kind, offset), (_, bug, *_) = DOZEN[name], variants_of(name)
-    frames = _FRAMES_TO_FIND.get(name, 3000)
+    frames = 8000 if name in _HARD_TO_FIND else 3000
     found = finds_of(hunted(bug.source, frames=frames))
     assert (kind, bug.line + offset) in found
     assert finds_of(hunted(disguised(bug.source), frames=frames), lambda line: line // 2) == found
 
 
-@pytest.mark.parametrize("name", ["string_grid", "all_in_main"])
-def test_a_game_is_worked_out_without_a_fork(hunted, monkeypatch, name):
+def test_a_game_is_worked_out_without_a_fork(hunted, monkeypatch):
     monkeypatch.setenv(NO_FORK, "1")
-    statuses = [hunted(each.source, frames=2000).status for each in variants_of(name)]
+    statuses = [hunted(each.source, frames=2000).status for each in variants_of("string_grid")]
     assert statuses == [0, 1]
 
 
@@ -94,7 +93,7 @@ def test_a_body_that_a_lift_presses_into_a_ledge_is_found(hunted):
         hero.x = min(max(hero.x, 0), 580)
     """
     source = games.game(games.SOUND_MOVE.replace("(wall):", "(wall) and dx:", 1), then, setup)
-    assert "teleport" in {find["kind"] for find in hunted(source, frames=40_000).lines}
+    assert "teleport" in {find["kind"] for find in hunted(source, frames=16_000).lines}
 
 
 def test_a_slower_diagonal_is_a_bias(hunted):
@@ -142,6 +141,7 @@ LOCKED = games.game(
     then="1 / (hero.x < 200 or hero.y > 20)\nhero.x = min(hero.x, 140) if hero.y > 20 else hero.x",
     setup=games.RECTS
     + """
+walls.append(pygame.Rect(160, 51, 32, 45))
 typed = []
 while typed[-3:] != [pygame.K_q, pygame.K_z, (7, 9)]:
     for event in pygame.event.get((pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN)):

@@ -6,12 +6,11 @@ import json
 import math
 import mmap
 import os
-import re
 import sys
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
@@ -22,11 +21,12 @@ from ..following import FOLLOWER
 from ..pipe import Pipe
 from ..project import Project
 from ..values import BRIEF, Message
+from .about import about
 from .boxes import RECTS, plain
 from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
 from .clock import OUR_THREADS, Time
 from .confinement import Confinement, start_no_programs
-from .devices import ASKED, CODES, NAMES, Keyboard, Mouse, Person
+from .devices import Keyboard, Mouse, Person
 from .display import Display, screen
 from .editing import Editor
 from .endings import Endings, note_handlers
@@ -47,8 +47,6 @@ _MOST_PAUSES, _MOST_LOOKS = 3, 200
 _MOST_FLIPS, _MOST_FLIPS_ELSEWHERE = 50, 600
 _Lines = Counter[tuple[str, int]]
 _MOST_REPEATS, _ASIDE_PX, _SEEN_EVERY = 2, 160, 32
-_KEY_NAME = r"\b(?:K_|keyboard\.|keys\.)(\w+)"
-"""As pygame spells one, or Pygame Zero."""
 
 
 class Driver:
@@ -193,28 +191,10 @@ class Driver:
             return reply
         return reply | {"kinds": list(self._sampler.kinds), "masks": list(self._sampler.masks)}
 
-    def _sources(self) -> list[str]:
-        files = dict.fromkeys(names["__file__"] for names in self._names.modules)
-        return [_text_of(file) for file in files if file.endswith(".py")]
-
     def _about(self) -> Message:
-        text, window = "\n".join(self._sources()), screen()
-        named = (name.lower() for name in re.findall(_KEY_NAME, text))
-        polled = (NAMES[code] for code in sorted(ASKED) if code in NAMES)
-        about = {
-            "keys": list(dict.fromkeys(name for name in (*polled, *named) if name in CODES)),
-            "all_keys": list(CODES),
-            "has_mouse": bool(
-                re.search(r"MOUSEBUTTON|on_mouse_|mouse\.get_(just_)?(pressed|released)", text)
-            ),
-            "has_masks": bool(
-                re.search(r"\b(from_surface|from_threshold|collide_mask|Mask)\b", text)
-            ),
-            "screen": window.get_size() if window else (0, 0),
-            "can_fork": _can_fork(),
-            "files": [self._mirror.original(names["__file__"]) for names in self._names.modules],
-        }
-        return {"about": about}
+        files = [names["__file__"] for names in self._names.modules]
+        ours = {"can_fork": _can_fork(), "files": [*map(self._mirror.original, files)]}
+        return {"about": about(files) | ours}
 
     def _begin_frame(self, keys: list[str], mouse: Any, ms: float, is_drawn: bool) -> None:
         self._endings.begin_frame()
@@ -393,11 +373,6 @@ class Driver:
 def _can_fork() -> bool:
     """A child would lack the game's threads."""
     return sys.platform == "linux" and threading.active_count() <= OUR_THREADS
-
-
-@cache
-def _text_of(file: str) -> str:
-    return Path(file).read_text("latin-1")
 
 
 def _is_far_from(player: pygame.Rect, frame: FrameType) -> bool:
