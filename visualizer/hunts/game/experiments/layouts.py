@@ -131,6 +131,7 @@ def telling_fields(
     class_name, *others = table.columns
     places = {name for each in (layout.sums if layout else ()) for name, _ in each.parts}
     edges = [list(each) for boxes in boxes_in(table).values() for each in zip(*boxes, strict=True)]
+    edges += (cells for name, cells in table.columns.items() if name.startswith("at["))
     counts = {
         name: len({*cells})
         for name in others
