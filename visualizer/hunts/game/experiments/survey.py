@@ -190,6 +190,7 @@ class Survey:
                 conduct = self._as_told(trials.conduct_of(by_kind[kind], others))
             if conduct := conduct or self._as_told(None):
                 found[kind] = conduct
+                self.unmet.pop(kind, None)
             elif tested := [t for t in by_kind[kind] if t.box in self._tested_against]:
                 self.unmet[kind] = tested
         if all(conduct.role == "prop" for conduct in found.values()):
