@@ -71,6 +71,9 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
     # Some games put the player back on a platform only as their next frame begins.
     if fault.kind == TUNNEL.name:
         return bool(fault.solid and fault.solid.one_way) and (not ahead or min(ahead) < -1)
+    was = frames[index - 1].player
+    if was and fault.solid and not fault.solid.one_way and fault.solid.depth(was) > FLUSH_PX:
+        return False  # A game may take a push-out for its speed.
     earlier = frames[index - 2].player if index > 1 else None
     is_put_back = (
         earlier is not None and displacement(earlier, now).dot(way) <= 1 and fault.side == "top"
@@ -318,7 +321,9 @@ class GameJudge:
             return False
         conduct, box = self._around.conduct_of(fault.solid), fault.solid.box
         if conduct.role == "one-way" and fault.kind == TUNNEL.name and conduct.needs_the_middle:
-            return all(box.left < each.centre.x < box.right for each in (move.start, move.end))
+            near = self._around.near(move.start.union(move.end))
+            row = Box.covering([each.box for each in near if each.box.top == box.top] or [box])
+            return all(row.left < each.centre.x < row.right for each in (move.start, move.end))
         if conduct.role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
             return False
         return conduct.role != "prop"

@@ -71,7 +71,7 @@ class TakeAway(Struct, frozen=True, tag=True):
     spared: Box | None = None
     """And not those that reach into this."""
     most: int | None = None
-    """Only so many, from the first."""
+    """Only so many, from the first, or all but so many if it is below 0."""
 
 
 Edit = Nudge | Place | TakeAway

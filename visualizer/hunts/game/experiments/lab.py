@@ -69,10 +69,9 @@ class Lab:
         self.run(start, then)
         return self.process.scan(first, most)
 
-    def everything(self, start: Route, frames: int = 0) -> tuple[Box | None, Sequence[Thing]]:
-        """The player and the whole level, so many frames on."""
-        before = start + (IDLE,) * frames
-        found = self.frames(before, (IDLE,) * 2, is_exact=True, reach=_WHOLE_LEVEL_PX)
+    def everything(self, start: Route, then: Route = ()) -> tuple[Box | None, Sequence[Thing]]:
+        """The player and the whole level, after those frames."""
+        found = self.frames(start + then, (IDLE,) * 2, is_exact=True, reach=_WHOLE_LEVEL_PX)
         if len(found) < 2:
             return None, ()
         # Their movement shows only in the second frame, so each is taken back by that.

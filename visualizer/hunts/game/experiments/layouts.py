@@ -6,7 +6,7 @@ Each way to read them is held against the places where those members stopped the
 import itertools
 import math
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
@@ -15,7 +15,7 @@ from visualizer.referee.solids import OPPOSITE, SIDES, Side, edge
 from visualizer.usercode.game.protocol import Cell, MemberTable
 
 _MOST_TYPES, _MOST_KINDS, _FEW = 16, 32, 3
-_LARGEST_PITCH = 160
+_LARGEST_PITCH, _MOST_MATCHED = 160, 1000
 # What explains the same stops more simply wins: a box that is flush, and a grid that begins at 0.
 _INSET_COST, _ORIGIN_COST = 0.05, 2.0
 
@@ -82,27 +82,25 @@ def numbers_in(table: MemberTable) -> dict[str, list[float]]:
     return {name: c for name, c in columns.items() if 2 * len(c) > len(table.columns[name])}
 
 
-def plainest_layout(table: MemberTable, tested: set[Box]) -> BoxLayout | None:
-    """The rectangle or the numbers that are tested, or else the smallest or the first four."""
+def plainest_layout(
+    table: MemberTable, tested: Set[Box] = frozenset(), drawn: Set[Box] = frozenset()
+) -> BoxLayout | None:
+    """The rectangle or the numbers that are tested or drawn, or else the smallest or first four."""
     if rects := boxes_in(table):
 
         def merit(name: str) -> tuple[int, int, float]:
             boxes = rects[name]
             return (
-                len(tested.intersection(boxes)),
+                len(tested & {*boxes}),
                 len({*boxes}),
                 -sum(b.width * b.height for b in boxes),
             )
 
         return BoxLayout(rect=max(rects, key=merit))
     numbers = [each for each in numbers_in(table).items() if not each[0].startswith("at[")]
-    sizes = {box.origin: box.size for box in sorted(tested)}
-    for (x, _), (y, _) in itertools.pairwise(numbers):
-        places = enumerate(zip(table.columns[x], table.columns[y], strict=True))
-        if len(met := [(row, sizes[at]) for row, at in places if at in sizes]) >= _FEW:
-            width, height = (_size_among(table, [(r, s[axis]) for r, s in met]) for axis in (0, 1))
-            if width and height:
-                return BoxLayout((_sum((x, 1)), _sum((y, 1)), width, height))
+    matches = (_matching(table, [name for name, _ in numbers], each) for each in (tested, drawn))
+    if layout := next(filter(None, matches), None):
+        return layout
     if table.is_grid or len(numbers) < 4 or min(*numbers[2][1], *numbers[3][1]) <= 0:
         return None
     fours = list(zip(*(cells for _, cells in numbers[:4]), strict=False))
@@ -111,6 +109,30 @@ def plainest_layout(table: MemberTable, tested: set[Box]) -> BoxLayout | None:
         return None  # They are two corners, and not a place and a size.
     is_spread = 2 * len({*zip(numbers[0][1], numbers[1][1], strict=False)}) > table.count
     return BoxLayout(tuple(_sum((name, 1)) for name, _ in numbers[:4])) if is_spread else None
+
+
+def _matching(table: MemberTable, numbers: Sequence[str], seen: Set[Box]) -> BoxLayout | None:
+    """By the two numbers that are the corners of most of those boxes, or else their middles."""
+    best, most = None, min(_FEW, table.count) - 1
+    members = [*itertools.islice(table.rows, _MOST_MATCHED)]
+    for back in (0, 0.5) if seen else ():
+        sizes = {(box.origin + box.size * back).pixel: box.size for box in sorted(seen)}
+        for x, y in itertools.pairwise(numbers):
+            places = (Vec(_sum((x, 1)).of(row), _sum((y, 1)).of(row)) for row in members)
+            rows = {at.pixel: row for row, at in enumerate(places) if math.isfinite(sum(at))}
+            met = [(row, sizes[at]) for at, row in rows.items() if at in sizes and any(at)]
+            if len(met) <= most:
+                continue
+            width, height = (_size_among(table, [(r, s[axis]) for r, s in met]) for axis in (0, 1))
+            if width and height:
+                sums = _back_from(x, width, back), _back_from(y, height, back), width, height
+                best, most = BoxLayout(sums), len(met)
+    return best
+
+
+def _back_from(place: str, size: _Sum, share: float) -> _Sum:
+    parts = ((name, -share * factor) for name, factor in size.parts if share)
+    return _sum((place, 1), *parts, constant=-share * size.constant)
 
 
 def _size_among(table: MemberTable, wanted: Sequence[tuple[int, float]]) -> _Sum | None:
@@ -132,6 +154,8 @@ def telling_fields(
     places = {name for each in (layout.sums if layout else ()) for name, _ in each.parts}
     edges = [list(each) for boxes in boxes_in(table).values() for each in zip(*boxes, strict=True)]
     edges += (cells for name, cells in table.columns.items() if name.startswith("at["))
+    ends = [layout.box_of(row).end for row in table.rows] if layout and layout.sums else ()
+    edges += map(list, zip(*ends, strict=True))
     counts = {
         name: len({*cells})
         for name in others

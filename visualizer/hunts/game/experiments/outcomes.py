@@ -124,7 +124,10 @@ class Approach:
         beyond = self._thing.box.size[self._axis] + self._path[0].size[self._axis]
         if max(last) - min(last) <= PIXEL and -beyond < last[-1] <= furthest:
             return TrialOutcome(-min(last))
-        shakes = rooms[-1] >= -step and max(rooms) <= furthest
+        # A wall may put it back by several steps, and then does so each time that it comes.
+        rebounds = sum(now - was > PIXEL for was, now in itertools.pairwise(rooms))
+        is_put_back = rebounds > 1 and min(rooms) >= -2 * furthest and not any(self._thing.movement)
+        shakes = is_put_back or (rooms[-1] >= -step and max(rooms) <= furthest)
         is_a_floor = self._axis == 1 and not any(self._thing.movement)
         bounces = is_a_floor and min(map(abs, rooms[:2])) <= SAME_PX and min(rooms) >= -step
         return TrialOutcome(0) if shakes or bounces else PASSES

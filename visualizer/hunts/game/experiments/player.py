@@ -10,7 +10,7 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.nudging import Effect, Nudger
 from visualizer.hunts.game.experiments.steered import SteeredNumbers, owner_of
-from visualizer.hunts.game.tolerances import SENSOR_SHARE, SMALLEST_UNIT_PX
+from visualizer.hunts.game.tolerances import SENSOR_SHARE, SMALLEST_UNIT_PX, reach_of
 from visualizer.usercode.game.protocol import CollisionTest, Handle, Route, Watched
 
 _POINT = Box(0, 0, 1, 1)
@@ -64,9 +64,9 @@ class PlayerFinder:
 
         def rank(x: str) -> tuple[bool, bool, bool]:
             owner = owner_of(owner_of(x))  # An enemy that chases the player drifts too.
-            is_a_speed = any(
-                each in groups and each.startswith(owner) for each in effects[x].drifts
-            )
+            # A camera that eases after the player drifts too, but has no box of its own.
+            moved = (n for n in effects[x].drifts if n in groups and n.startswith(owner))
+            is_a_speed = any(groups[x][0].unsized or not groups[n][0].unsized for n in moved)
             return is_a_speed, not any(box.tests for box in groups[x]), bool(groups[x][0].unsized)
 
         if groups:
@@ -78,11 +78,21 @@ class PlayerFinder:
 
     def _merged(self, groups: dict[str, list[PlayerBox]]) -> list[list[PlayerBox]]:
         """A game may move each of the player's rectangles by itself, all by the same step."""
-        alike = defaultdict[object, list[PlayerBox]](list)
+        alike = defaultdict[tuple[Box | None, object], list[PlayerBox]](list)
         for x, boxes in groups.items():
             moves = tuple(self._numbers.moves.get(x, {}).items())
             is_a_rect = moves and not boxes[0].watched.place
-            alike[(owner_of(owner_of(x)), moves) if is_a_rect else x] += boxes
+            box = self.idle.boxes.get(boxes[0].watched.player) if is_a_rect else None
+            if box:
+                box = next(
+                    (
+                        b
+                        for b, own in alike
+                        if own == moves and b and b.grown(reach_of(b)).overlap(box)
+                    ),
+                    box,
+                )
+            alike[box, moves if box else x] += boxes
         merged = []
         for boxes in alike.values():
             handles = tuple(dict.fromkeys(h for box in boxes for h in box.watched.handles))

@@ -25,10 +25,15 @@ WHATEVER_IS_DRAWN = SolidSource(DRAWN, "each[0]", fields=("'Rect'", "each[1]", "
 
 class Candidates:
     def __init__(
-        self, state: GameState, later: GameState, tests: Sequence[CollisionTest], told: str
+        self,
+        state: GameState,
+        later: GameState,
+        tests: Sequence[CollisionTest],
+        drawn: set[Box],
+        told: str,
     ) -> None:
         """`later` is a few frames on. If the user has `told` the solids, nothing else counts."""
-        self._state, self._later, self._told = state, later, told
+        self._state, self._later, self._drawn, self._told = state, later, drawn, told
         self.tables = {name: table for name, table in state.tables.items() if told in ("", name)}
         self.tested = {box for test in tests for box in (test.one, test.other)}
         self.mask_sizes = {box.size for t in tests if t.is_by_mask for box in (t.one, t.other)}
@@ -39,7 +44,8 @@ class Candidates:
 
         One that is mostly another's members waits, as it is often the list of all that is drawn.
         """
-        ranked, layouts = [], {n: plainest_layout(t, self.tested) for n, t in self.tables.items()}
+        ranked, seen = [], (self.tested, self._drawn)
+        layouts = {name: plainest_layout(table, *seen) for name, table in self.tables.items()}
         boxes = {n: {*map(at.box_of, self.tables[n].rows)} for n, at in layouts.items() if at}
         for holder, layout in layouts.items():
             if layout:

@@ -28,7 +28,7 @@ def owner_of(expression: str) -> str:
 
 
 def _places_in(table: MemberTable) -> dict[str, list[Box]]:
-    layout = None if (rects := boxes_in(table)) else plainest_layout(table, set())
+    layout = None if (rects := boxes_in(table)) else plainest_layout(table)
     return {layout.accessor: [*map(layout.box_of, table.rows)]} if layout else rects
 
 

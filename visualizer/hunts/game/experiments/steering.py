@@ -22,7 +22,7 @@ _JUMP_KEYS = ("space", "up", "w", "z", "x", "k")
 _PADS = (("left", "right", "up", "down"), ("a", "d", "w", "s"), ("h", "l", "k", "j"))
 _PARTNERS = {key: pad[index ^ 1] for pad in _PADS for index, key in enumerate(pad)}
 _FUNCTION_KEYS = [f"f{number}" for number in range(1, 13)]
-"""They save, load and restart, which is slow and moves no player."""
+"""They save, load and restart, which is slow and moves no player. Only the search tries them."""
 _MOST_KEYS = 24
 
 
@@ -145,7 +145,9 @@ class _KeyTrials:
             ]
             actions += self._changing(held, frames, spare, steering.is_top_down)
         lifts = {key: -min((move.y for move in moves[key]), default=0) for key in actions}
-        others = tuple(key for key in rest if key not in actions)
+        named = () if is_told else self._lab.process.about.keys
+        untried = [key for key in named if key not in (*self._keys, *NEVER_PRESSED)]
+        others = (*(key for key in rest if key not in actions), *untried)
         run = [holding(*roomiest or actions[:1])] * 4
         slow = [held._replace(ms=3 * USUAL_MS) for held in run]
         return replace(

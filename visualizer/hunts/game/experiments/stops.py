@@ -210,8 +210,13 @@ def solids_at(stop: Stop, kinds: Kinds) -> list[Thing]:
 
 
 def frees(lab: Lab, source: SolidSource, stop: Stop) -> bool:
-    """Whether the player goes on with all of it taken away."""
-    return _pressed_on(lab, stop, TakeAway(source))[0] >= PIXEL
+    """Whether the player goes on with all of it taken away, or all but its last member.
+
+    A loop over an empty list may leave "on the ground" as it was.
+    """
+    may_be_stale = stop.side == "bottom" and not (source.blank or lab.controls.is_top_down)
+    edits = (TakeAway(source, most=most) for most in ((None, -1) if may_be_stale else (None,)))
+    return any(_pressed_on(lab, stop, edit)[0] >= PIXEL for edit in edits)
 
 
 def contact_at(

@@ -34,7 +34,14 @@ from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.kinds import Conduct, Kinds
 from visualizer.hunts.game.tolerances import BLINK_SHARE, PIXEL, reach_of
 from visualizer.referee.solids import SIDES, Side
-from visualizer.usercode.game.protocol import IDLE, GameState, Route, SolidKind, SolidSource
+from visualizer.usercode.game.protocol import (
+    IDLE,
+    GameState,
+    Route,
+    SolidKind,
+    SolidSource,
+    holding,
+)
 
 _MOST_MEMBERS, _MOST_KINDS, _STOPS_A_SIDE, _FEWEST_TILES = 20_000, 48, 3, 4
 _MOST_EXPERIMENTS = 1200
@@ -43,6 +50,10 @@ _SPARE_LINES, _FEWEST_SPARE = 1_000_000, 12
 """Once solids are known, a slow game has fewer experiments for what it was not seen to test."""
 _SPIED_FRAMES = 3
 _PROP = Conduct("prop")
+
+
+def _all_hug(body: Box, things: Sequence[Thing]) -> bool:
+    return all(body.grown(reach_of(body) / 2).overlap(t.box) == t.box for t in things)
 
 
 class Survey:
@@ -89,7 +100,8 @@ class Survey:
         self._start, self._until = start, lab.experiments + most
         scans = (lab.scan(start, (IDLE,) * n, first, _MOST_MEMBERS) for n in (0, PROBE_FRAMES))
         state, later = (reply.state or GameState() for reply in scans)
-        self._candidates = Candidates(state, later, self._tests, self._told)
+        drawn = {box for box, _ in lab.run(start, (IDLE,), spied=1).drawn}
+        self._candidates = Candidates(state, later, self._tests, drawn, self._told)
         sized = list(self._candidates.with_boxes())
         listed = [source for source in sized if source.removal == "remove"]
         self._try_all(listed, only_tested=True)
@@ -134,11 +146,11 @@ class Survey:
     # Things that have boxes
 
     def _everything_with(
-        self, sources: Sequence[SolidSource]
+        self, sources: Sequence[SolidSource], then: Route = ()
     ) -> tuple[Box | None, Sequence[Thing]]:
         known = self.lab.watched
         self.lab.watch(solids=(*known.solids, *sources))
-        found, self.lab.watched = self.lab.everything(self._start), known
+        found, self.lab.watched = self.lab.everything(self._start, then), known
         return found
 
     def _try_all(self, sources: Sequence[SolidSource], only_tested: bool = False) -> None:
@@ -155,16 +167,25 @@ class Survey:
             own = [t for t in things if t.kind.holder == source.holder and t.kind not in self.props]
             own = [thing for thing in own if thing.box.centre not in solid]
             own = [t for t in own if body and (self._told or t.box.overlap(body) != body)]
-            if body and all(body.grown(reach_of(body) / 2).overlap(t.box) == t.box for t in own):
-                continue  # They are the player's own sensors, or its pictures.
             is_tested = any(t.box in tested or t.box.size in masks for t in own)
             if not (body and own) or (only_tested and not is_tested):
+                continue
+            if _all_hug(body, own) and self._goes_with_the_player(source):
+                self._tried.add(source)
                 continue
             if self.lab.experiments < self._until:
                 self._tried.add(source)
                 self._try(source, body, own, things)
             elif source.holder not in self.untried:
                 self.untried.append(source.holder)
+
+    def _goes_with_the_player(self, source: SolidSource) -> bool:
+        """As its own sensors and pictures do. A wall beside its start is left behind."""
+        walks = ((holding(key),) * 2 * PROBE_FRAMES for key in self.lab.controls.movers)
+        return all(
+            not body or _all_hug(body, [t for t in things if t.kind.holder == source.holder])
+            for body, things in (self._everything_with([source], walk) for walk in walks)
+        )
 
     def _try(
         self, source: SolidSource, body: Box, own: Sequence[Thing], things: Sequence[Thing]

@@ -5,6 +5,8 @@ may change what the player does too, but does not hold it at a face and leave it
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box
@@ -20,7 +22,7 @@ from visualizer.referee.spatial_hash import SpatialHash
 from visualizer.usercode.agents.python.game.spellings import DRAWN
 from visualizer.usercode.game.protocol import IDLE, Input, Place, Route, holding
 
-_PRESSED_FRAMES, _STEERED_FRAMES = 16, 12
+_PRESSED_FRAMES, _STEERED_FRAMES, _LONGEST_RISE = 16, 12, 60
 _TURNS = (0, 10, 20, 45)
 _MOST_RANKED, _MOST_HELD_ANYWAY, _SURE_BLOCKS = 100, 3, 3
 _SIDES_IN_TURN: tuple[Side, ...] = ("bottom", "right", "left", "top")
@@ -195,12 +197,21 @@ class Trials:
         else:
             key = controls.directions.get(side)
             yield _Launch((), holding(key) if key else IDLE)
-            return
+            # Some games let it fall only once it has jumped.
+            leads = self._falls if side == "bottom" and controls.jump else ()
         for lead in leads:
             path = self._lab.path(self._start, lead)
             speed = (path[-1].origin - path[-2].origin).dot(OUTWARD[side]) if path[1:] else 0
             if speed >= SAME_PX and len(path) == len(lead):
                 yield _Launch(lead, lead[-1], speed)
+
+    @cached_property
+    def _falls(self) -> list[Route]:
+        """A jump, up to where it has begun to come down."""
+        jump = (holding(self._lab.controls.jump),) * 2 + (IDLE,) * _LONGEST_RISE
+        tops = [box.top for box in self._lab.path(self._start, jump)]
+        falling = (at for at in range(2, len(tops)) if tops[at] - tops[at - 1] >= PIXEL)
+        return [jump[: at + 1] for at in islice(falling, 1)]
 
     def _jumps_by(self, thing: Thing) -> Iterator[Route]:
         """From where it is, or from the top of the thing. It may stand only every other frame."""
