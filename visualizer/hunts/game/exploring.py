@@ -38,6 +38,8 @@ _SHARE_AT_CORNERS, _SHARE_WITH_LONG_FRAMES, _SHARE_OF_OTHER_KEYS = 0.5, 0.1, 0.0
 _SHARE_OF_HITCHES, _LONG_FRAME_EVERY = 0.2, 23
 _SHARE_WITH_CLIMBS, _SHARE_WITH_A_KEY_KEPT, _SHARE_OF_OPPOSITES = 0.25, 0.3, 0.03
 _SHARE_OF_PLACINGS, _SHARE_AT_MOVERS, _SHARE_OF_WAITS = 0.25, 0.25, 0.1
+_SHARE_OF_RARE_SPEEDS, _OVER_FRAMES, _MOST_RESTARTS = 0.25, 90, 4
+_RESTART_KEYS = ("return", "space", "r")
 _WAIT_FRAMES, _STEPS_OFF = 600, (1, 2, 3, 4, 6)
 _TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
 """Of left, right and neither; and of forwards, back and neither."""
@@ -134,7 +136,7 @@ class Explorer:
         self._placed: list[_Cell] = []
         self._at_movers: list[_Cell] = []
         self._rare: list[_Cell] = []
-        self._step = 0.0
+        self._endings: list[_Cell] = []
         self._waits: list[_Cell] = []
         self._brinks: list[_Cell] = []
         """Where the player stands as a solid closes in, and could step into the gap."""
@@ -158,7 +160,9 @@ class Explorer:
             # It goes on from there only once it has been seen to stay.
             settling = IDLE.after(self._placings.pop()), *(IDLE,) * (SETTLING_FRAMES + LEAD_IN)
             return Visit(len(self._opening), [self._opening + settling])
-        if self._rare and chance.random() < _SHARE_OF_PLACINGS:
+        if self._endings:
+            return self._on_after(self._endings.pop())
+        if self._rare and chance.random() < _SHARE_OF_RARE_SPEEDS:
             return self._on_from(self._rare.pop(), can_fork, _SHORT_FRAMES)
         if self._waits and chance.random() < _SHARE_OF_WAITS:
             cell = _take_soonest(self._waits)
@@ -198,6 +202,22 @@ class Explorer:
         frames = int(clamp(2 * way, 480, 1500))
         lengths = [each] * (frames // each) if can_fork else [3 * frames]
         return Visit(cell.length - LEAD_IN, [start + self._branch(length) for length in lengths])
+
+    def _on_after(self, ending: _Cell) -> Visit:
+        """A game that is over waits for a key, and may start again badly while another is held."""
+        controls, start = self._controls, ending.route[: ending.length]
+        keys = sorted((*controls.others, *controls.actions), key=lambda k: k not in _RESTART_KEYS)
+        presses = (holding(key, self._chance.choice(controls.movers)) for key in keys)
+        routes = [start + (held,) * 3 + self._branch(_BRANCH_FRAMES) for held in presses]
+        return Visit(ending.length - LEAD_IN, routes[:_MOST_RESTARTS])
+
+    def _note_ending(self, route: Route, frames: Sequence[GameFrame]) -> None:
+        """The first route at whose end no key moves the player any more."""
+        last = frames[-_OVER_FRAMES:]
+        keys = {key for frame in last for key in frame.held.keys}
+        is_over = len(last) == _OVER_FRAMES and len({frame.player for frame in last}) == 1
+        if is_over and keys >= {*self._controls.movers} and ("over",) not in self._cells:
+            self._endings.append(self._cells.setdefault(("over",), _Cell(route, len(route), 0)))
 
     def note_lead(self, route: Route) -> None:
         """One that ends in a small fault, which may lead to a large one."""
@@ -247,12 +267,15 @@ class Explorer:
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         near: Sequence[Thing] = ()
+        step = 0.0
         solids, movers, before, has_moved = list[Box](), list[Thing](), None, False
         strays = {*self._controls.others} - {*self._controls.climbs}
         cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
         cost += PLACING_COST * has_edits(route)
         if frames and frames[0].held.edits and len(route) - since == SETTLING_FRAMES + LEAD_IN + 1:
             self._note_placing(route, frames[-1], cost)
+        if since + len(frames) == len(route):
+            self._note_ending(route, frames)
         for length, frame in enumerate(frames[: max(_LONGEST_ROUTE - since, 0)], since + 1):
             if frame.held.ms or not strays.isdisjoint(frame.held.keys):
                 return  # What follows would be hard for a person to play again.
@@ -265,7 +288,11 @@ class Explorer:
             if not (box and was and (box != was or has_moved)) or frame.held.edits:
                 continue
             has_moved, index = box != was, length - since - 1
-            self._note_speed(box, was, _Cell(route, length, cost))
+            # A run that gathers speed beyond the player's width is rare, and may cross a wall.
+            last, step = step, abs(box.left - was.left)
+            speed = "fast", step // (box.width or PIXEL), box.left > was.left
+            if box.width / 2 < last < step and speed not in self._cells:
+                self._rare.append(self._cells.setdefault(speed, _Cell(route, length, cost)))
             # A player that has left the level would find new places without end.
             is_standing = box.top == was.top and not self._controls.is_top_down
             if solids or is_standing or self._level.grown(2 * reach_of(box)).overlap(box):
@@ -308,13 +335,6 @@ class Explorer:
             self._brinks += [cell] * (is_at_rest and (just_fits or not still))
         elif is_at_rest:
             self._waits.append(self._cells.setdefault(key, cell))
-
-    def _note_speed(self, box: Box, was: Box, cell: _Cell) -> None:
-        """A run that gathers speed beyond the player's width is rare, and may cross a wall."""
-        last, step = self._step, abs(box.left - was.left)
-        self._step, key = step, ("fast", step // (box.width or PIXEL), box.left > was.left)
-        if box.width / 2 < last < step and key not in self._cells:
-            self._rare.append(self._cells.setdefault(key, cell))
 
     def _solids_among(self, things: Sequence[Thing]) -> tuple[list[Box], list[Thing]]:
         """Those at rest, and those that are moving."""

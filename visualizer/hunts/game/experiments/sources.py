@@ -99,7 +99,9 @@ class Candidates:
     def without_boxes(self, with_rects: bool) -> Iterator[SolidSource]:
         """A grid's commonest cell is not always its empty one, so several are tried."""
         likely = [name for name, table in self.tables.items() if _has_places(table, with_rects)]
-        for holder in sorted(likely, key=lambda name: -self.tables[name].count)[:_MOST_SOURCES]:
+        # A list of lists often holds every level, of which the game plays only one.
+        likely.sort(key=lambda name: (self.tables[name].is_nested, -self.tables[name].count))
+        for holder in likely[:_MOST_SOURCES]:
             table, fields = self.tables[holder], self._fields_of(holder, None)
             if table.is_grid or ("each" in fields and "at[0]" in table.columns):
                 kinds = Counter(zip(*(table.columns[field] for field in fields), strict=True))

@@ -225,7 +225,8 @@ def contact_at(
     """By bisection: the member that is the last to go, of the fewest that must."""
     if not frees(lab, source, stop):
         return None
-    low, high, cells = 0, 2 * table.count, list[Cell]()  # It may have grown since it was counted.
+    # It may have grown since it was counted. The first try leaves it one member.
+    low, high, cells = 0, max(2 * table.count - 1, 2), list[Cell]()
     while high - low > 1:
         middle = (low + high) // 2
         gain, reply = _pressed_on(lab, stop, TakeAway(source, most=middle), taken=[*table.columns])

@@ -176,6 +176,9 @@ class Survey:
             if self.lab.experiments < self._until:
                 self._tried.add(source)
                 self._try(source, body, own, things)
+                if any(kind.holder == source.holder for kind in self.unmet):
+                    # Its members may put themselves back, or be in a second list too.
+                    self._try_all([replace(source, removal="move")])
             elif source.holder not in self.untried:
                 self.untried.append(source.holder)
 

@@ -15,7 +15,7 @@ from visualizer.hunts.game.experiments.outcomes import FEWEST_FRAMES, PASSES, Ap
 from visualizer.hunts.game.frames import Thing, frames_in
 from visualizer.hunts.game.kinds import Conduct, GameRole
 from visualizer.hunts.game.level import beside
-from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, reach_of
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, SHAPE_SHARE, reach_of
 from visualizer.referee.move import AXES
 from visualizer.referee.solids import OUTWARD, SIDES, Side
 from visualizer.referee.spatial_hash import SpatialHash
@@ -68,7 +68,9 @@ class Trials:
             for thing, along in (*((thing, 0.5) for thing in things), *ends):
                 if outcome := self.outcome_at(thing, side, along):
                     outcomes[side] = outcome
-                    break
+                    # One way up through it may be a fluke, and would excuse all the others.
+                    if outcome is not PASSES or side != "top" or is_top_down:
+                        break
                 if self._held_anyway >= _MOST_HELD_ANYWAY and not _holding(outcomes):
                     return Conduct("prop") if outcomes else None
         holds = _holding(outcomes)
@@ -235,11 +237,12 @@ class Trials:
         drops = [self.outcome_at(thing, "bottom", at) for at in (*_DROPS, -corner, 1 + corner)]
         left, middle, right, *corners = (drop and drop.depth for drop in drops)
         conduct = conduct._replace(needs_the_middle=PASSES in drops[len(_DROPS) :])
+        slight = max(FLUSH_PX, SHAPE_SHARE * thing.box.height)
         if left is None or middle is None or right is None:
-            is_odd = any((depth or 0) > FLUSH_PX for depth in (left, middle, right))
+            is_odd = any((depth or 0) > slight for depth in (left, middle, right))
             return conduct._replace(is_ragged=is_odd)
         if max(left, middle, right) - min(left, middle, right) <= FLUSH_PX:
-            is_odd = any(depth and depth > middle + FLUSH_PX for depth in corners)
+            is_odd = any(depth and depth > middle + slight for depth in corners)
             flat = (middle / thing.box.height,) * 2 if middle > FLUSH_PX else None
             return conduct._replace(surface=flat, is_ragged=is_odd)
         # A curve may sag below the line between its ends, and only what is surely solid counts.
