@@ -195,6 +195,34 @@ FLAWED = {
         ),
         "jitter",
     ),
+    "a key that is held across a restart": (
+        game(
+            """
+    if globals().get("is_over") or (is_over := hero.x < 50):
+        if keys[pygame.K_RETURN]:
+            is_over, hero.topleft, dx = False, (64, 130), 1 // (not dx)
+    else:"""
+            + SOUND_MOVE.replace("\n    ", "\n        ")
+        ),
+        "error",
+    ),
+    "a push-out that is kept as a speed": (
+        game(
+            """
+    dx, fall = 2 * dx, -11 if keys[pygame.K_SPACE] and hero.bottom == 160 else fall
+    for wall in walls:
+        if wall.colliderect(hero.move(dx, 0)) and dx:
+            dx = wall.left - hero.right if dx > 0 else wall.right - hero.left
+        if wall.colliderect(hero.move(0, fall)):
+            fall = wall.top - hero.bottom if fall > 0 else wall.bottom - hero.top
+    hero.move_ip(dx, fall)
+""",
+            setup="hero, fall = pygame.Rect(64, 130, 20, 30), 0\n"
+            "walls = [pygame.Rect(-900, 160, 9000, 30), pygame.Rect(120, 84, 60, 30)]",
+        ),
+        "teleport",
+    ),
+    "a function key that fails": (game(then="assert not keys[pygame.K_F5]"), "error"),
     "a hitbox that shrinks between drawn walls": (
         game(
             _FROM_ABOVE,

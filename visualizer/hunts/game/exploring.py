@@ -23,6 +23,7 @@ from visualizer.usercode.game.protocol import (
     SolidKind,
     has_edits,
     holding,
+    tap,
 )
 
 LONG_FRAME_MS = 100
@@ -131,7 +132,7 @@ class Explorer:
         self._hitches = Hitches()
         self._leads: list[Route] = []
         self._surveyed = 0
-        self._paces = _to_and_fro(controls)
+        self._firsts = [*(tap(key) for key in controls.others), *_to_and_fro(controls)]
         self._placings: list[Place] = []
         self._placed: list[_Cell] = []
         self._at_movers: list[_Cell] = []
@@ -152,8 +153,8 @@ class Explorer:
 
     def next_visit(self, can_fork: bool) -> Visit:
         chance = self._chance
-        if self._paces:
-            return Visit(len(self._opening), [self._opening + self._paces.pop()])
+        if self._firsts:
+            return Visit(len(self._opening), [self._opening + self._firsts.pop()])
         if self._placed:
             return self._on_from(self._placed.pop(), can_fork)
         if self._placings and (self._placings[-1].is_asked or chance.random() < _SHARE_OF_PLACINGS):
