@@ -21,8 +21,8 @@ _ON_SLABS = """
     x, fall = x + dx, -11 * keys[pygame.K_SPACE] if is_standing else fall
     y += fall
     for slab in slabs:
-        top = slab.y - slab.h // 2
-        if is_standing := abs(x + 10 - slab.x) < slab.w / 2 + 10 and 0 <= y + 30 - top <= max(fall, 0):
+        top, is_over = slab.y - slab.h // 2, abs(x + 10 - slab.x) < slab.w / 2 + 10
+        if is_standing := is_over and 0 <= y + 30 - top <= max(fall, 0):
             y = top - 30
             break
     del slab

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.hunts.game.corners import Corners
+from visualizer.hunts.game.experiments.lab import edited
 from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.sightings import PLACING_COST
-from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, reach_of
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, WHOLE_CELL_SHARE, reach_of
 from visualizer.referee.solids import SIDES
 from visualizer.usercode.game.protocol import (
     IDLE,
@@ -41,7 +42,7 @@ _SHARE_WITH_CLIMBS, _SHARE_WITH_A_KEY_KEPT, _SHARE_OF_OPPOSITES = 0.25, 0.3, 0.0
 _SHARE_OF_PLACINGS, _SHARE_AT_MOVERS, _SHARE_OF_WAITS = 0.25, 0.25, 0.1
 _SHARE_OF_RARE_SPEEDS, _OVER_FRAMES, _MOST_RESTARTS = 0.25, 90, 4
 _RESTART_KEYS = ("return", "space", "r")
-_WAIT_FRAMES, _STEPS_OFF = 600, (1, 2, 3, 4, 6)
+_STEP_FRAMES, _WAIT_FRAMES, _STEPS_OFF = 5, 600, (1, 2, 3, 4, 6)
 _TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
 """Of left, right and neither; and of forwards, back and neither."""
 
@@ -135,6 +136,7 @@ class Explorer:
         self._firsts = [*(tap(key) for key in controls.others), *_to_and_fro(controls)]
         self._placings: list[Place] = []
         self._placed: list[_Cell] = []
+        self._first_steps: list[float] = []
         self._at_movers: list[_Cell] = []
         self._rare: list[_Cell] = []
         self._endings: list[_Cell] = []
@@ -158,9 +160,12 @@ class Explorer:
         if self._placed:
             return self._on_from(self._placed.pop(), can_fork)
         if self._placings and (self._placings[-1].is_asked or chance.random() < _SHARE_OF_PLACINGS):
-            # It goes on from there only once it has been seen to stay.
-            settling = IDLE.after(self._placings.pop()), *(IDLE,) * (SETTLING_FRAMES + LEAD_IN)
-            return Visit(len(self._opening), [self._opening + settling])
+            # It goes on from there only once it has been seen to stay, and to step off calmly.
+            put, rest = self._placings.pop(), (IDLE,) * SETTLING_FRAMES
+            keys = self._controls.directions.values() if can_fork else ()
+            offs = (edited((holding(key),) * _STEP_FRAMES, put) for key in keys)
+            tries = (*offs, edited(rest + (IDLE,) * (LEAD_IN + 1), put))
+            return Visit(len(self._opening), [self._opening + each for each in tries])
         if self._endings:
             return self._on_after(self._endings.pop())
         if self._rare and chance.random() < _SHARE_OF_RARE_SPEEDS:
@@ -273,8 +278,9 @@ class Explorer:
         strays = {*self._controls.others} - {*self._controls.climbs}
         cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
         cost += PLACING_COST * has_edits(route)
-        if frames and frames[0].held.edits and len(route) - since == SETTLING_FRAMES + LEAD_IN + 1:
-            self._note_placing(route, frames[-1], cost)
+        if frames and frames[0].held.edits and len(route) - since <= SETTLING_FRAMES + LEAD_IN + 1:
+            self._note_placing(route, frames, cost)
+            return
         if since + len(frames) == len(route):
             self._note_ending(route, frames)
         for length, frame in enumerate(frames[: max(_LONGEST_ROUTE - since, 0)], since + 1):
@@ -304,11 +310,20 @@ class Explorer:
                 if earlier and self._controls.minds_time:
                     self._hitches.note(route, length, (earlier, was, box))
 
-    def _note_placing(self, route: Route, last: GameFrame, cost: float) -> None:
-        (place,) = route[len(self._opening)].edits
+    def _note_placing(self, route: Route, frames: Sequence[GameFrame], cost: float) -> None:
+        """A player that leaps at its first step, or can take none, was put inside something."""
+        (place,), boxes = frames[0].held.edits, [frame.player for frame in frames if frame.player]
         assert isinstance(place, Place)
-        miss = last.player.origin - Vec(place.x or 0, place.y or 0) if last.player else None
-        if place.is_asked or (miss and max(map(abs, miss)) <= FLUSH_PX):
+        if not boxes:
+            return
+        path = [Vec(place.x or 0, place.y or 0), *(box.origin for box in boxes)]
+        if route[-1] != IDLE:
+            self._first_steps += ((b - a).length for a, b in itertools.pairwise(path))
+            return
+        step, self._first_steps = max(self._first_steps, default=PIXEL), []
+        is_free = 0 < step <= max(WHOLE_CELL_SHARE * min(boxes[0].size), *self._kinds.lattice)
+        has_stayed = frames[-1].player and max(map(abs, path[-1] - path[0])) <= FLUSH_PX
+        if place.is_asked or (is_free and has_stayed):
             self._placed.append(cell := _Cell(route, len(route), cost))
             self._places.append(cell)
 

@@ -62,14 +62,15 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         self._cut_short, self._coverage = "", cast(GameCoverage | None, None)
 
     def understand(self) -> Understanding:
-        process = self._examiners[0].plain
-        work = self._threads[0].submit(understand_game, process, self._choices)
+        process, spare = (examiner.plain for examiner in self._examiners)
+        work = self._threads[0].submit(understand_game, process, self._choices, (), spare)
         while wait([work], _POLL_SECONDS).not_done:
             done = process.frames / (process.frames + _USUAL_UNDERSTANDING_FRAMES)
             self._share = _UNDERSTOOD * done
             self._while_waiting()
             if self._failures.hangs_too_often or self._is_past(_CONFIRMED):
                 process.interrupt()
+                spare.interrupt()
         if work.exception() and self._is_past(_CONFIRMED):
             raise InputError("there was no time to work the game out. Allow more with --seconds.")
         known = self._known = work.result()
@@ -88,8 +89,10 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             raise error
         if self._failures.hangs_too_often or not self._examiners[0].plain.about.all_keys:
             error = InputError("it fails too soon, or too often.")
-        self._known, self._examiners[0] = Understanding.undecided(error), self._new_examiner()
-        self._stack.callback(self._examiners[0].interrupt)
+        self._known = Understanding.undecided(error)
+        self._examiners = [self._new_examiner() for _ in range(WORKERS)]
+        for examiner in self._examiners:
+            self._stack.callback(examiner.interrupt)
 
     def so_far(self) -> GameHunt:
         coverage, lacking = self._coverage, self._failures.unsupported
@@ -125,12 +128,24 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                     yield
                     shown = time.monotonic()
             self._seconds = time.monotonic() - began
-            self._in_the_lab(coverage.look_into_stops, False)
-        except InputError as error:  # What has been seen so far still counts.
-            if self._is_past(_SHRUNK):
-                self._cut_short, self._is_too_short = "to finish the search", True
-            else:
-                self.stop = self.stop or str(error).rstrip(".")
+        except InputError as error:
+            self._stop_for(error)
+        if not self._has_suspects:
+            self._earn_the_pass()
+
+    def _earn_the_pass(self) -> None:
+        try:
+            if self._coverage and not (self.stop or self._is_too_short):
+                self._in_the_lab(self._coverage.look_into_stops, False)
+        except InputError as error:
+            self._stop_for(error)
+
+    def _stop_for(self, error: InputError) -> None:
+        """What has been seen so far still counts."""
+        if self._is_past(_SHRUNK):
+            self._cut_short, self._is_too_short = "to finish the search", True
+        else:
+            self.stop = self.stop or str(error).rstrip(".")
 
     def _visits(self, coverage: GameCoverage) -> Iterator[tuple[Visit, Future[list[GameReply]]]]:
         """Each is begun as it is taken, until the frames are used up."""
@@ -211,6 +226,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         finds = grouped(sorted(itertools.chain(*confirmed), key=lambda find: -find.fault.size))
         if self.stop:
             return finds
+        if self._has_suspects and not any(find.is_serious for find in (*self.finds, *finds)):
+            self._earn_the_pass()
         return list(self._each(partial(self._shrink, max(len(finds), WORKERS)), finds, 1))
 
     def _confirm(self, examiner: Examiner, symptom: Symptom) -> list[GameFind]:
@@ -272,10 +289,13 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         return work.result()
 
     @property
+    def _has_suspects(self) -> bool:
+        return any(symptom.is_serious for symptom in list(self.suspicions))
+
+    @property
     def _is_search_late(self) -> bool:
         """With nothing to examine, it may have that time too."""
-        has_suspects = any(symptom.is_serious for symptom in list(self.suspicions))
-        return self._is_past(_SEARCHED if has_suspects else _CONFIRMED)
+        return self._is_past(_SEARCHED if self._has_suspects else _CONFIRMED)
 
     def _is_past(self, share: float) -> bool:
         return time.monotonic() - self._began > share * self._choices.seconds

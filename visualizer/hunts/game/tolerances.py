@@ -14,7 +14,7 @@ SMALLEST_UNIT_PX = 2 * PIXEL
 FULL_SHARE = 0.9
 """A mask that fills so much of its box is a block with rounded corners."""
 SHAPE_SHARE = 1 / 8
-"""Of a solid's height. A landing that is less deep is a fall that was not put back, and no shape."""
+"""Of a solid's height. A less deep landing is a fall that was not put back, not a shape."""
 WHOLE_CELL_SHARE = 0.75
 """A player whose every step is so much of its size moves by cells, and cannot end nearer a wall."""
 NOTICED_SHARE = 1 / 12

@@ -1,8 +1,10 @@
 """Running one experiment: from the end of a route, a few more frames with some edits."""
 
 import itertools
-from collections.abc import Sequence
-from typing import Any
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -24,6 +26,8 @@ from visualizer.usercode.game.protocol import (
 _WHOLE_LEVEL_PX = 100_000
 PROBE_FRAMES = 14
 """Long enough for a player that gathers speed to have moved."""
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 def edited(route: Sequence[Input], *edits: Edit) -> Route:
@@ -37,23 +41,62 @@ def parting(one: Sequence[Box], other: Sequence[Box]) -> int | None:
     return next((index for index, length in enumerate(apart) if length >= SAME_PX), None)
 
 
+def path_in(reply: GameReply) -> list[Box]:
+    """For as long as there is a player."""
+    return [*filter(None, itertools.takewhile(bool, (frame.player for frame in reply.frames)))]
+
+
+def _moved_off(edit: Edit) -> Edit:
+    """With the members' rectangles to be moved far off, if they were to be removed."""
+    if not isinstance(edit, TakeAway) or not edit.source.box.startswith("each"):
+        return edit
+    is_removed = edit.source.removal == "remove"
+    return replace(edit, source=replace(edit.source, removal="move")) if is_removed else edit
+
+
 class Lab:
-    def __init__(self, process: GameProcess) -> None:
-        self.process, self.watched, self.controls = process, Watched("None"), Controls({})
+    def __init__(self, process: GameProcess, spare: GameProcess | None = None) -> None:
+        self._process, self.spare, self._own = process, spare, threading.local()
+        self.watched, self.controls = Watched("None"), Controls({})
         self.experiments, self.lattice = 0, ZERO
+        self._may_remove = True
+        """False for a game that hangs as it tries to make up for what has gone from its lists."""
         self.passed: set[object] = set()
         """The trials in which the player was not held, whichever list the thing was taken from."""
+
+    @property
+    def process(self) -> GameProcess:
+        return getattr(self._own, "process", self._process)
+
+    def each(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """Every other one is done in the spare process, at the same time."""
+        if (spare := self.spare) is None:
+            return [*map(work, items)]
+        self.spare = None
+        try:
+            with ThreadPoolExecutor(1, "", setattr, (self._own, "process", spare)) as thread:
+                odd = thread.map(work, items[1::2])
+                even = iter([*map(work, items[::2])])
+                return [next(odd if index % 2 else even) for index in range(len(items))]
+        finally:
+            self.spare = spare
 
     def watch(self, **changes: Any) -> None:
         self.watched = replace(self.watched, **changes)
 
     def run(self, start: Route, then: Sequence[Input], **asked: Any) -> GameReply:
         self.experiments += 1
+        gentle = [held._replace(edits=tuple(map(_moved_off, held.edits))) for held in then]
+        route = (*start, *(then if self._may_remove else gentle))
         usual, self.process.watched = self.process.watched, self.watched
         try:
-            return self.process.play((*start, *then), len(start), True, is_rough=True, **asked)
+            reply = self.process.play(route, len(start), True, is_rough=True, **asked)
         finally:
             self.process.watched = usual
+        if reply.failure and reply.failure.kind == "hung" and [*route[len(start) :]] != gentle:
+            self._may_remove = False
+            return self.run(start, then, **asked)
+        return reply
 
     def frames(self, start: Route, then: Sequence[Input], **asked: Any) -> list[GameFrame]:
         """For as long as there is a player."""
@@ -61,7 +104,7 @@ class Lab:
         return list(itertools.takewhile(lambda frame: frame.player, frames))
 
     def path(self, start: Route, then: Sequence[Input]) -> list[Box]:
-        return [frame.player for frame in self.frames(start, then) if frame.player]
+        return path_in(self.run(start, then))
 
     def scan(
         self, start: Route, then: Sequence[Input] = (), first: Sequence[str] = (), most: int = 8

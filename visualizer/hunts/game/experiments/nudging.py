@@ -51,6 +51,12 @@ class Nudger:
         self._read = tuple(dict.fromkeys((*related, *filter(numbers.is_steered, numbers.bodies))))
         self.effect_of, self._unnudged = cache(self._nudged), cache(self._after)
 
+    def effects_on_xs(self) -> dict[str, Effect]:
+        xs = self._numbers.likely_xs
+        self._lab.each(self._unnudged, [*dict.fromkeys(self._plan_for(x, 0)[0] for x in xs)])
+        effects = self._lab.each(lambda x: self.effect_of(x, 0), xs)
+        return {x: effect for x, effect in zip(xs, effects, strict=True) if effect}
+
     def lasting(self, numbers: Sequence[str]) -> Iterator[tuple[str, Effect]]:
         """Those that stay nudged, either back along their way or up."""
         for number in dict.fromkeys(numbers):

@@ -38,6 +38,7 @@ class Approach:
         pairs = list(zip(self._path, self._boxes, strict=False))
         self._rooms = [-escapes(body, box).of(side) for body, box in pairs]
         """To the face, in each frame."""
+        self.has_stood_in_it = any(box.contains(body.centre) for body, box in pairs)
         self._has_entered = any(body.overlap(box.grown(-SAME_PX)) for body, box in pairs)
 
     @property

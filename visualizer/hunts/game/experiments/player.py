@@ -58,16 +58,19 @@ class PlayerFinder:
 
     def players(self) -> list[list[PlayerBox]]:
         """The likeliest first, each as all the boxes that go with it."""
-        numbers, effect_of = self._numbers, self._nudger.effect_of
-        effects = {x: effect for x in numbers.likely_xs if (effect := effect_of(x, 0))}
+        numbers, effects = self._numbers, self._nudger.effects_on_xs()
         groups = {x: boxes for x in effects if (boxes := self._boxes_with(x, effects[x]))}
+        if direct := [*filter(numbers.is_steered_squarely, groups)]:
+            # A player may also slide when it ducks, but then the game is seen to test it.
+            groups = {x: boxes for x, boxes in groups.items() if x in direct or boxes[0].tests}
 
-        def rank(x: str) -> tuple[bool, bool, bool]:
+        def rank(x: str) -> tuple[bool, ...]:
             owner = owner_of(owner_of(x))  # An enemy that chases the player drifts too.
             # A camera that eases after the player drifts too, but has no box of its own.
             moved = (n for n in effects[x].drifts if n in groups and n.startswith(owner))
             is_a_speed = any(groups[x][0].unsized or not groups[n][0].unsized for n in moved)
-            return is_a_speed, not any(box.tests for box in groups[x]), bool(groups[x][0].unsized)
+            is_untested, is_indirect = not any(b.tests for b in groups[x]), x not in direct
+            return is_a_speed, is_indirect, is_untested, bool(groups[x][0].unsized)
 
         if groups:
             return self._merged({x: groups[x] for x in sorted(groups, key=rank)})

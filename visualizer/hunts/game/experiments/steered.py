@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.experiments.layouts import boxes_in, numbers_in, plainest_layout
-from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL
+from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL, reach_of
 from visualizer.usercode.game.protocol import (
     IDLE,
     GameState,
@@ -19,7 +19,7 @@ from visualizer.usercode.game.protocol import (
 )
 
 _MOST_KEYS, _MOST_XS, _MOST_PARTNERS, _FEWEST_TILES = 9, 24, 6, 3
-_SIDEWAYS = ("left", "right", "a", "d")
+_SIDEWAYS, _DOWNWARDS = {"left": -1, "right": 1, "a": -1, "d": 1}, ("down", "s")
 _LAST_STEP = re.compile(r"\.\w+$|\[[^\[\]]*\]$|^\w+$")
 
 
@@ -38,15 +38,16 @@ class SteeredNumbers:
             reply = lab.scan(opening, (held,) * PROBE_FRAMES, [told] if told else [])
             return reply.state or GameState()
 
-        self.idle, self.told = state_after(IDLE), told
+        keys, self.told = keys[:_MOST_KEYS], told
+        self.idle, *states = lab.each(state_after, [IDLE, *map(holding, keys)])
         self.values = {name: at for name, at in self.idle.numbers.items() if at is not None}
         self.moves: dict[str, dict[str, float]] = {}
         """For each number that is steered, what each key does to it."""
         self._anchor: SolidSource | None = None
         self._changed: set[str] = set()
         self.largest = lab.process.about.screen * LARGEST_BODY_SHARE
-        for key in keys[:_MOST_KEYS]:
-            self._note_moves(key, state_after(holding(key)))
+        for key, state in zip(keys, states, strict=True):
+            self._note_moves(key, state)
         boxes = ((name, box.size) for name, box in self.idle.boxes.items() if name.startswith(told))
         self.bodies = [name for name, size in boxes if self.is_body_sized(size)]
         self.likely_xs = list(dict.fromkeys(self._likely_xs()))[:_MOST_XS]
@@ -98,25 +99,38 @@ class SteeredNumbers:
             ):
                 self.moves.setdefault(name, {})[key] = move
 
+    def _tables_in(self, state: GameState) -> Iterator[tuple[str, MemberTable, MemberTable]]:
+        """Each with its holder, as it is with no key and then with one."""
+        tables = self.idle.tables
+        return ((name, tables[name], now) for name, now in state.tables.items() if name in tables)
+
     def _carried_in(self, state: GameState) -> Iterator[tuple[float, float]]:
         """Before and after, for numbers that lie all over the level and have all moved alike."""
-        for holder in state.tables.keys() & self.idle.tables.keys():
-            was = numbers_in(self.idle.tables[holder])
-            for accessor, values in numbers_in(state.tables[holder]).items():
-                pairs = list(zip(was.get(accessor, ()), values, strict=False))
+        for _, was, now in self._tables_in(state):
+            for accessor, values in numbers_in(now).items():
+                pairs = list(zip(numbers_in(was).get(accessor, ()), values, strict=False))
                 is_alike = len(pairs) >= _FEWEST_TILES and len({b - a for a, b in pairs}) == 1
                 yield from pairs if is_alike and max(values) - min(values) > self.largest.x else ()
 
     def _shifts_in(self, state: GameState) -> Iterator[tuple[Vec, SolidSource]]:
-        for holder, table in state.tables.items():
-            was = _places_in(self.idle.tables[holder]) if holder in self.idle.tables else {}
-            for accessor, boxes in _places_in(table).items():
-                pairs = list(zip(was.get(accessor, ()), boxes, strict=False))
+        for holder, was, now in self._tables_in(state):
+            for accessor, boxes in _places_in(now).items():
+                pairs = list(zip(_places_in(was).get(accessor, ()), boxes, strict=False))
                 shifts = {after.origin - before.origin for before, after in pairs}
                 is_alike = len(pairs) >= _FEWEST_TILES and len(shifts) == 1 and ZERO not in shifts
-                # The player's own sensors move together too.
-                if is_alike and not self.is_body_sized(Box.covering(boxes).size):
+                # The player's own sensors move together too, but are huddled round it.
+                if is_alike and not self._is_a_huddle(boxes):
                     yield shifts.pop(), SolidSource(holder, accessor)
+
+    def _is_a_huddle(self, boxes: Sequence[Box]) -> bool:
+        whole = Box.covering(boxes).size
+        return self.is_body_sized(whole) and max(whole) < 4 * max(map(reach_of, boxes))
+
+    def is_steered_squarely(self, x: str) -> bool:
+        """As a player's x is. A foe that chases it answers to all keys, and a level goes back."""
+        moves = self.moves.get(x, {})
+        ways = [by * _SIDEWAYS[key] for key, by in moves.items() if key in _SIDEWAYS]
+        return bool(ways) and min(ways) > 0 and moves.keys().isdisjoint(_DOWNWARDS)
 
     def _likely_xs(self) -> Iterator[str]:
         """A player that runs by itself has only its y steered, and its x is kept next to that."""

@@ -1,6 +1,7 @@
 """Working out what each key does to the player."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -45,9 +46,9 @@ class _KeyTrials:
 
     def __init__(self, lab: Lab, opening: Route, keys: Sequence[str]) -> None:
         self._lab, self._opening, self._keys = lab, opening, keys
-        idle = self._path([IDLE] * PROBE_FRAMES)
-        paths = {key: self._path([holding(key)] * PROBE_FRAMES) for key in keys}
-        self._moves = {key: list(map(displacement, idle, path)) for key, path in paths.items()}
+        tries = [[held] * PROBE_FRAMES for held in (IDLE, *map(holding, keys))]
+        idle, *paths = lab.each(self._path, tries)
+        self._moves = {k: [*map(displacement, idle, p)] for k, p in zip(keys, paths, strict=True)}
         """Of each key, in each frame: how far it has put the player from where it would be."""
         self._ends = {
             key: each[-1] for key, each in self._moves.items() if len(each) == PROBE_FRAMES
@@ -131,9 +132,11 @@ class _KeyTrials:
         }
         rest = [key for key in self._keys if key not in own and key not in twins]
         actions = [key for key in rest if is_told or any(map(any, moves[key]))]
+        roomiest = sorted(own, key=lambda key: -self._ends.get(key, ZERO).length)[:1]
+        resets = [key for key in actions if not is_told and self._resets(key, *roomiest)]
+        actions = [key for key in actions if key not in resets]
         if not actions and not steering.is_top_down:  # It may have been in the air.
             actions = [key for key in rest if key in _JUMP_KEYS]
-        roomiest = sorted(own, key=lambda key: -self._ends.get(key, ZERO).length)[:1]
         # A key may do nothing alone, as one that makes the player run, or dash in the air.
         leads = {
             holding(*roomiest, *actions[:1]): _JUMP_UP_FRAMES,
@@ -141,7 +144,9 @@ class _KeyTrials:
         }
         for held, frames in leads.items():
             spare = [
-                k for k in rest if k not in actions and not (steering.turns and k in _PARTNERS)
+                k
+                for k in rest
+                if k not in (*actions, *resets) and not (steering.turns and k in _PARTNERS)
             ]
             actions += self._changing(held, frames, spare, steering.is_top_down)
         lifts = {key: -min((move.y for move in moves[key]), default=0) for key in actions}
@@ -158,6 +163,14 @@ class _KeyTrials:
             minds_time=(self._end(run) - self._end(slow)).length > FLUSH_PX,
             climbs=tuple(key for pad in _PADS if pad[0] in own for key in pad[2:] if key in others),
         )
+
+    def _resets(self, key: str, way: str = "") -> bool:
+        """Whether it sends the player to one place, wherever that has walked to."""
+        walk, press = [holding(way)] * PROBE_FRAMES, [holding(key)] * 2 + [IDLE] * 2
+        if (walked := self._ends.get(way, ZERO)).length <= 2 * FLUSH_PX:
+            return False
+        kept = (self._end(walk + press) - self._end(press)).dot(walked.unit())
+        return abs(kept) < walked.length / 4
 
     def tapped_if_need_be(self, controls: Controls) -> Controls:
         """A player may take one step for each press, however long the key is held."""
@@ -184,9 +197,11 @@ class _KeyTrials:
         for spot in self._path([IDLE]) if keys else ():
             kept = Place(spot.left, spot.top if is_top_down else None)
             start = self._opening + (held.after(kept),) * lead
-            usual = self._lab.path(start, (held.after(kept),) * _RUN_FRAMES)
-            for key in keys if usual else ():
-                path = self._lab.path(start, (holding(key, *held.keys).after(kept),) * _RUN_FRAMES)
+            tries = [
+                (holding(*more, *held.keys).after(kept),) * _RUN_FRAMES for more in ((), *zip(keys))
+            ]
+            usual, *paths = self._lab.each(partial(self._lab.path, start), tries)
+            for key, path in zip(keys if usual else (), paths, strict=False):
                 gains = (displacement(was, now) for was, now in zip(usual, path, strict=False))
                 first = next((gain for gain in gains if gain.length >= PIXEL), None)
                 if first and first.dot((usual[0].origin - spot.origin).unit()) > -PIXEL / 2:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -131,8 +132,8 @@ def _walk(controls: Controls, serial: int, chance: Random) -> Route:
 def wander(lab: Lab, opening: Route) -> tuple[list[Stop], list[Box]]:
     """The stops of a few walks, each at another spot; and all the player's boxes."""
     controls, chance, stops, places = lab.controls, Random(0), dict[object, Stop](), list[Box]()
-    for then in (_walk(controls, serial, chance) for serial in range(_WALKS)):
-        frames = lab.frames(opening, then)
+    walks = [_walk(controls, serial, chance) for serial in range(_WALKS)]
+    for then, frames in zip(walks, lab.each(partial(lab.frames, opening), walks), strict=True):
         places += (frame.player for frame in frames if frame.player)
         for stop in stops_in(opening + then, len(opening), frames, controls):
             stops.setdefault(stop.spot, stop)

@@ -279,7 +279,7 @@ class Survey:
         if left and self.kinds.solid:
             level = Box.covering([*(t.box for t in lab.everything(self._start)[1]), left[0].box])
             left = [stop for stop in left if stop.is_inside(level)]
-        left = [stop for stop in left if is_at_a_face(lab, stop)]
+        left = [stop for stop in left if is_at_a_face(lab, stop) and not self._is_at_a_prop(stop)]
         sources = [*self._candidates.masks(self._player.size, lab.watched.solids)]
         sources += self._candidates.without_boxes(not (self._player.tests and lab.watched.handles))
         # One stop at a time, as to go from one to another means playing up to it.
@@ -289,6 +289,20 @@ class Survey:
             if any(self._lay_out(source, left) for source in freeing):
                 left = self._unexplained(left)
         return left
+
+    def _is_at_a_prop(self, stop: Stop) -> bool:
+        """Play outranks a trial, so a prop that is seen to stop the player is solid after all."""
+        lab, known, found = self.lab, self.lab.watched, list[SolidKind]()
+        for source in (replace(each, props=()) for each in known.solids if each.props):
+            if not found and frees(lab, source, stop):
+                lab.watch(solids=(source,))
+                near = (t for f in lab.frames(stop.route, stop.pressing[:1]) for t in f.near)
+                found, lab.watched = [t.kind for t in near if t.box.overlap(stop.ahead)], known
+        for kind in found:
+            kin = (self.kinds.known[k] for k in self.kinds.solid if k.holder == kind.holder)
+            self.kinds.known[kind] = next(kin, Conduct("solid"))
+        self._settle()
+        return bool(found)
 
     def _lay_out(self, source: SolidSource, stops: Sequence[Stop]) -> bool:
         """It is added to what is watched, if the places of its members can be worked out."""

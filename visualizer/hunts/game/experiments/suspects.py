@@ -197,7 +197,9 @@ class Suspect:
 
     def _is_uneven(self) -> bool:
         """At its top speed each way, on the spot, so that it meets nothing."""
-        lab, tick, box = self.lab, self.span.tick, self._move.start
+        lab, tick = self.lab, self.span.tick
+        # It has come to this place and gone on, so there is room on both sides.
+        box = self.replay.at(tick - _SURE_FRAMES)[0].player or self._move.start
         keys, directions = self.replay.route[tick - 1].keys, lab.controls.directions
         mirrored = [directions.get(OPPOSITE[s], "") for s in directions if directions[s] in keys]
         if not lab.watched.handles:

@@ -5,12 +5,12 @@ may change what the player does too, but does not hold it at a face and leave it
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box
-from visualizer.hunts.game.experiments.lab import Lab, edited, parting
+from visualizer.hunts.game.experiments.lab import Lab, edited, parting, path_in
 from visualizer.hunts.game.experiments.outcomes import FEWEST_FRAMES, PASSES, Approach, TrialOutcome
 from visualizer.hunts.game.frames import Thing, frames_in
 from visualizer.hunts.game.kinds import Conduct, GameRole
@@ -77,7 +77,9 @@ class Trials:
         # What is only drawn may stand beside a wall, and so seem to hold it from one side.
         least = max(len(outcomes), 2) if is_top_down and members[0].kind.holder == DRAWN else 1
         if len(holds) < least:
-            return Conduct("prop") if outcomes else None
+            # A platform lets it through from every other side.
+            may_be_a_floor = not (is_top_down or "bottom" in outcomes or any(members[0].movement))
+            return Conduct("prop") if outcomes and not may_be_a_floor else None
         depths = {side: outcome.depth for side, outcome in outcomes.items()}
         is_proven = any(outcome.is_proven for outcome in holds.values())
         conduct = Conduct(
@@ -157,7 +159,12 @@ class Trials:
         around, put = thing.box.union(start).grown(reach_of(start)), Place(*start.origin)
         then = lead + edited(pressing, *lab.clearing(around, spared=thing), put)
         spied = count if lab.process.about.has_masks else 0
-        reply = lab.run(self._start, then, spied=spied, reach=max(around.size))
+        tries = [then, lead + edited(pressing, *lab.clearing(around), put)]
+        run = partial(lab.run, self._start, reach=max(around.size))
+        # The run without the thing is often not needed, but costs no time in a spare process.
+        reply, *without = lab.each(
+            lambda each: run(each, spied=spied * (each is then)), tries[: 2 if lab.spare else 1]
+        )
         approach = Approach(frames_in(reply, then)[len(lead) :], thing, side)
         self._has_rested = approach.ends_at_rest
         if approach.has_gone_through:
@@ -165,13 +172,14 @@ class Trials:
         if thing.kind.holder == DRAWN:
             # In place of a run without it, one from further back shows that it could have gone on.
             back = lab.in_step(start.moved(OUTWARD[side] * -reach_of(start)), self._body)
-            run = lab.path(self._start, lead + edited(pressing, Place(*back.origin)))[len(lead) :]
-            gains = [(box.origin - back.origin).dot(OUTWARD[side]) for box in run]
+            path = lab.path(self._start, lead + edited(pressing, Place(*back.origin)))[len(lead) :]
+            gains = [(box.origin - back.origin).dot(OUTWARD[side]) for box in path]
             is_driven = max(gains, default=0) > room + FLUSH_PX
             return approach.by_itself(is_driven, then)
-        free = lab.path(self._start, lead + edited(pressing, *lab.clearing(around), put))
+        free = path_in(without[0] if without else run(tries[1]))
         if any(not box.overlap(around) for box in free[len(lead) :][:1]):
-            return None  # The level was won, as it may be when the last coin goes.
+            # The level was won, as it may be when the last coin goes.
+            return PASSES if approach.has_stood_in_it else None
         is_rising = side == "top" and not lab.controls.is_top_down
         outcome = approach.against(free[len(lead) :], is_rising, any(reply.scroll))
         is_whole = outcome is None and len(free) == len(reply.frames) == len(then)
@@ -199,8 +207,11 @@ class Trials:
         else:
             key = controls.directions.get(side)
             yield _Launch((), holding(key) if key else IDLE)
-            # Some games let it fall only once it has jumped.
-            leads = self._falls if side == "bottom" and controls.jump else ()
+            if side != "bottom" or controls.is_top_down:
+                return
+            # Some games let it fall only while it walks, or once it has jumped.
+            yield from (_Launch((), holding(key)) for key in [*controls.directions.values()][:1])
+            leads = self._falls if controls.jump else ()
         for lead in leads:
             path = self._lab.path(self._start, lead)
             speed = (path[-1].origin - path[-2].origin).dot(OUTWARD[side]) if path[1:] else 0

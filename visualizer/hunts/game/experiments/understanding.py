@@ -53,14 +53,17 @@ class Understanding(NamedTuple):
 
 
 def understand_game(
-    process: GameProcess, choices: GameChoices, ways_in: Iterable[Route] = ()
+    process: GameProcess,
+    choices: GameChoices,
+    ways_in: Iterable[Route] = (),
+    spare: GameProcess | None = None,
 ) -> Understanding:
     """It tries one screen after another, unless it is given the routes to try."""
     for key in (*choices.keys, *(key for held in choices.opening for key in held.keys)):
         if process.about.all_keys and key not in process.about.all_keys:
             flag, known = "--keys" if key in choices.keys else "--opening", process.about.all_keys
             raise InputError(f"{flag}: pygame has no key '{key}'. {suggest(key, known)}")
-    search, lab = _PlayerSearch(process, choices), Lab(process)
+    search, lab = _PlayerSearch(process, spare, choices), Lab(process)
     given = ways_in or ([choices.opening] if choices.opening else ())
     for opening in given or openings(lab):
         if understanding := search.best_at(opening, may_shorten=not given):
@@ -80,8 +83,10 @@ def _fall_after(lab: Lab, opening: Route) -> Route:
 
 
 class _PlayerSearch:
-    def __init__(self, process: GameProcess, choices: GameChoices) -> None:
-        self._process, self._choices, self.surveys = process, choices, 0
+    def __init__(
+        self, process: GameProcess, spare: GameProcess | None, choices: GameChoices
+    ) -> None:
+        self._process, self._spare, self._choices, self.surveys = process, spare, choices, 0
         self._complaint, self._fullest = "", GameState()
         self._undecided: UndecidedError | None = None
 
@@ -96,7 +101,7 @@ class _PlayerSearch:
     def best_at(
         self, opening: Route, may_shorten: bool, may_wait: bool = True
     ) -> Understanding | None:
-        lab, choices = Lab(self._process), self._choices
+        lab, choices = Lab(self._process, self._spare), self._choices
         if not self._has_what_was_said(lab, opening):
             return None
         keys = keys_to_try(self._process, choices.keys)
@@ -140,11 +145,16 @@ class _PlayerSearch:
         lab, process = survey.lab, self._process
         keys = [*lab.controls.directions.values(), *lab.controls.actions[:1]]
         then = tuple(holding(key) for key in keys for _ in range(_TRIED_FRAMES))
-        process.watched = lab.watched
-        process.restart()
-        first = process.play(opening + then, len(opening))
-        process.close()
-        again = process.play(opening + then, len(opening), mark=True)
+
+        def from_the_start(is_again: bool) -> GameReply:
+            if is_again and lab.process is process:
+                process.close()  # What repeats in one process may not in another.
+            lab.process.watched = lab.watched
+            lab.process.restart()
+            return lab.process.play(opening + then, len(opening), mark=True)
+
+        first, again = lab.each(from_the_start, (False, True))
+        lab.spare = None  # It now has other work.
         repeats = [each.player for each in first.frames] == [each.player for each in again.frames]
         player, level = lab.everything(opening)
         if player is None:

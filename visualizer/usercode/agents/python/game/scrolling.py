@@ -7,6 +7,7 @@ from ..values import Message
 from .boxes import box_of
 from .members import Member, members_of
 from .names import Names
+from .spy import FAR_PX
 
 _FRESH_FRAMES, _MOST_FOLLOWED = 32, 12
 _MOST = 0.6
@@ -64,4 +65,4 @@ class Scroll:
 
     def _place_of(self, member: Member) -> tuple[float, float] | None:
         box = box_of(self._names.reader(self.source["box"])(member)) if self.source else None
-        return box and box[:2]
+        return box[:2] if box and box[0] < FAR_PX / 2 else None  # Or else we have moved it off.
