@@ -126,6 +126,9 @@ class PlayerFinder:
         of_ys = (_handles(down, top, y, 1) for y, down in ys if down.shares.get(top, 0) > 0)
         tops = tuple(Handle(numbers.corner_of(rect)[1], 1) for rect in rects)
         handles = _handles(across, left, x, 0) + next(of_ys, tops)
+        # A game may copy its true place to the rectangle only while it moves.
+        twins = (Handle(n, axis) for axis in (0, 1) for n in numbers.twins_of((left, top)[axis]))
+        handles += tuple(each for each in twins if each.number not in {h.number for h in handles})
         for rect in rects:
             size = across.sizes.get(rect, self.idle.boxes[rect].size)
             anchor = numbers.anchor_for(left)
@@ -176,9 +179,11 @@ def hitbox_among(boxes: Sequence[PlayerBox], hits: Sequence[Sequence[CollisionTe
     def merit(box: PlayerBox) -> tuple[float, ...]:
         area, sides = box.size.x * box.size.y, sum(bool(_tests_of(box.size, each)) for each in hits)
         is_stout = min(box.size) >= SENSOR_SHARE * max(box.size)
-        # Of two rectangles that only arithmetic tests, the larger is the picture's.
-        fit = area if box.watched.place else -area
-        return is_stout, sides > 1, area >= SENSOR_SHARE * largest, sides, box.tests, fit
+        # Of two rectangles that are tested alike, the larger is the picture's.
+        fit = (box.tests, area) if box.watched.place else (0, -area)
+        is_busy = box.tests >= SENSOR_SHARE * max(each.tests for each in boxes)
+        is_kept = not box.watched.place
+        return is_stout, sides > 1, area >= SENSOR_SHARE * largest, sides, is_busy, is_kept, *fit
 
     return max(boxes, key=merit)
 

@@ -77,10 +77,22 @@ class SteeredNumbers:
 
     def partners_of(self, x: str) -> list[str]:
         """What may be its y."""
-        later = itertools.dropwhile(lambda name: name != x, self.values)
-        siblings = [name for name in later if name != x and owner_of(name) == owner_of(x)]
-        steered = [name for name in siblings if name in self.moves]
-        return list(dict.fromkeys((*siblings[:1], *steered, *siblings)))[:_MOST_PARTNERS]
+        siblings = [name for name in self.values if owner_of(name) == owner_of(x)]
+        at = siblings.index(x)
+        # A grid's row comes before its column.
+        later, row = siblings[at + 1 :], siblings[:at][-1:]
+        steered = [name for name in (*later, *row) if name in self.moves]
+        return list(dict.fromkeys((*later[:1], *steered, *later)))[:_MOST_PARTNERS]
+
+    def twins_of(self, corner: str) -> list[str]:
+        """Its owner's other numbers that each key moves as far, and so are copies of it."""
+        own, owner = self.moves.get(corner, {}), owner_of(owner_of(corner))
+        return [
+            name
+            for name, moves in self.moves.items()
+            if owner and name.startswith(f"{owner}.") and moves.keys() == own.keys()
+            if all(abs(by - own[key]) <= PIXEL < abs(by) for key, by in moves.items())
+        ]
 
     def _note_moves(self, key: str, state: GameState) -> None:
         """Where all the tiles move together, a box that stays put has been steered past them."""

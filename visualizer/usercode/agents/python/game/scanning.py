@@ -128,9 +128,11 @@ class Scanner:
             if not (picked is None or is_a_rect(picked) or index in self._left_over):
                 yield self._choose(f"{path}[{index}]", picked)
         if isinstance(container, dict):
-            keys = (key for key in container if isinstance(key, str | int))
-            few = keys if len(container) <= _FEW_KEYS else ()
-            yield from ((f"{path}[{key!r}]", container[key]) for key in few)
+            for position, (key, each) in enumerate(container.items()):
+                # A key may be a class or a member of an enumeration, which has no literal.
+                is_plain = type(key) in (str, int)
+                if len(container) <= (_FEW_KEYS if is_plain else _FEW):
+                    yield f"{path}[{repr(key) if is_plain else f'list({path})[{position}]'}]", each
             return
         kinds = Counter(map(type, container))
         listed = path if isinstance(container, list | tuple) else f"list({path})"
