@@ -133,7 +133,8 @@ class PlayerFinder:
             size = across.sizes.get(rect, self.idle.boxes[rect].size)
             anchor = numbers.anchor_for(left)
             watched = Watched(rect, (), anchor, handles, mask=self._mask_of(rect, size))
-            boxes.append(PlayerBox(watched, size, _tests_of(size, across.before.tests)))
+            corner = Vec(*(across.values.get(each, 0) for each in numbers.corner_of(rect)))
+            boxes.append(PlayerBox(watched, size, _tests_of(size, across.before.tests, corner)))
         if numbers.told in self.idle.boxes:
             return boxes[:1]
         made = self._made_afresh(boxes[0].watched, LoosePlace(left, top), boxes[0].size, across)
@@ -156,12 +157,13 @@ class PlayerFinder:
             xs, ys = ((0, spare / 2, spare) for spare in outer - size)
             fits = (((at - Vec(x, y)).length, Vec(x, y)) for at, _ in own for x in xs for y in ys)
             miss, offset = min(fits)
-            text = place.with_box(Box(*offset if miss <= max(size) else ZERO, *size))
+            shift = offset if miss <= max(size) else ZERO
+            text = place.with_box(Box(*shift, *size))
             if any(is_round for _, is_round in own) and not any(outer):
                 text = place.with_radius(size.x / 2)
             followed, mask = f"({place.x}, {place.y})", self._mask_of(place.x, size)
             made = replace(watched, player=text, place=followed, mask=mask)
-            yield PlayerBox(made, size, _tests_of(size, effect.before.tests))
+            yield PlayerBox(made, size, _tests_of(size, effect.before.tests, origin + shift))
 
     def _mask_of(self, box: str, size: Vec) -> str:
         """What it would collide by, should it collide by its pixels."""
@@ -204,5 +206,11 @@ def _handles(effect: Effect, corner: str, number: str, axis: int) -> tuple[Handl
     return Handle(number, axis, 1 / share), *(Handle(name, axis) for name in copies)
 
 
-def _tests_of(size: Vec, tests: Sequence[CollisionTest]) -> int:
-    return sum(size in (test.one.size, test.other.size) for test in tests)
+def _tests_of(size: Vec, tests: Sequence[CollisionTest], corner: Vec | None = None) -> int:
+    """A tile may be of the same size, but is not in the same place."""
+
+    def is_it(box: Box, is_by_mask: bool) -> bool:
+        is_there = corner is None or is_by_mask or (box.origin - corner).length <= max(size) * 3 / 4
+        return box.size == size and is_there
+
+    return sum(is_it(t.one, t.is_by_mask) or is_it(t.other, t.is_by_mask) for t in tests)
