@@ -25,6 +25,8 @@ BLINK_SHARE = 0.1
 """A box that shrinks to less of its area is that of a picture which blinks, and is no hitbox."""
 LARGEST_BODY_SHARE = 0.5
 """Of the window. A larger box that goes with the player is its camera."""
+SCROLLED_SHARE = 0.7
+"""When so many of a list's members move alike at a key, it is the view that has moved."""
 KEPT_SPEED_SHARE = 0.4
 """A leap that keeps so much of its speed is a jump or a dash. A push-out keeps none."""
 KEPT_NUDGE_SHARE = 0.75

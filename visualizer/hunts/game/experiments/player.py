@@ -55,6 +55,7 @@ class PlayerFinder:
     def __init__(self, lab: Lab, opening: Route, keys: Sequence[str], told: str) -> None:
         self._numbers = SteeredNumbers(lab, opening, keys, told)
         self.idle, self._nudger = self._numbers.idle, Nudger(lab, opening, self._numbers)
+        self.has_sideways_keys = self._numbers.has_sideways_keys
 
     def players(self) -> list[list[PlayerBox]]:
         """The likeliest first, each as all the boxes that go with it."""

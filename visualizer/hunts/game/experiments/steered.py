@@ -2,12 +2,13 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.experiments.layouts import boxes_in, numbers_in, plainest_layout
-from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL, reach_of
+from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL, SCROLLED_SHARE, reach_of
 from visualizer.usercode.game.protocol import (
     IDLE,
     GameState,
@@ -128,15 +129,22 @@ class SteeredNumbers:
         for holder, was, now in self._tables_in(state):
             for accessor, boxes in _places_in(now).items():
                 pairs = list(zip(_places_in(was).get(accessor, ()), boxes, strict=False))
-                shifts = {after.origin - before.origin for before, after in pairs}
-                is_alike = len(pairs) >= _FEWEST_TILES and len(shifts) == 1 and ZERO not in shifts
-                # The player's own sensors move together too, but are huddled round it.
-                if is_alike and not self._is_a_huddle(boxes):
-                    yield shifts.pop(), SolidSource(holder, accessor)
+                shifts = Counter(after.origin - before.origin for before, after in pairs)
+                for shift, times in shifts.most_common(1):  # A few may be lifts.
+                    is_alike = times >= max(_FEWEST_TILES, SCROLLED_SHARE * len(pairs))
+                    # The player's own sensors move together too, but are huddled round it.
+                    if is_alike and any(shift) and not self._is_a_huddle(boxes):
+                        yield shift, SolidSource(holder, accessor)
 
     def _is_a_huddle(self, boxes: Sequence[Box]) -> bool:
         whole = Box.covering(boxes).size
         return self.is_body_sized(whole) and max(whole) < 4 * max(map(reach_of, boxes))
+
+    @property
+    def has_sideways_keys(self) -> bool:
+        """Whether left and right move any box."""
+        corners = (self.corner_of(box)[0] for box in self.idle.boxes)
+        return any(key in _SIDEWAYS for x in corners for key in self.moves.get(x, ()))
 
     def is_steered_squarely(self, x: str) -> bool:
         """As a player's x is. A foe that chases it answers to all keys, and a level goes back."""

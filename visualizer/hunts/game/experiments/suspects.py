@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.experiments.lab import Lab, edited, parting
 from visualizer.hunts.game.experiments.trials import Trials
 from visualizer.hunts.game.frames import GameFrame, Thing
@@ -65,7 +65,10 @@ class Suspect:
             is_a_door = self._move.moved.length > longest_step_of(self._move.end)
             return not (is_brief or is_a_door or self._has_the_level_changed())
         if kind == TELEPORT.name:
-            return self._is_thrown()
+            # A throw ends on a face, and a jump from inside a platform does not.
+            solid, end = self._fault.solid, self._move.end
+            may_be_a_jump = self._fault.side == "top" and solid and solid.depth(end) > FLUSH_PX
+            return self._is_thrown() and not (may_be_a_jump and self._is_a_jump(OUTWARD["bottom"]))
         if kind == TUNNEL.name:
             # A slow one is told as it comes out, and by then a death may be over.
             inside = self._fault.what.facts.get("ticks", 0)
@@ -76,7 +79,7 @@ class Suspect:
         return (
             self._is_shaken()
             if kind == JITTER.name
-            else self._is_held_back() and not self._is_a_jump()
+            else self._is_held_back() and not self._is_a_jump(OUTWARD[self._fault.side or "top"])
         )
 
     def is_stuck(self) -> bool:
@@ -139,10 +142,10 @@ class Suspect:
         gains = [(b.origin - a.origin).dot(way) for a, b in zip(one, other, strict=False)]
         return max(gains[:2], default=0) >= PIXEL
 
-    def _is_a_jump(self) -> bool:
+    def _is_a_jump(self, way: Vec) -> bool:
         """A jump needs the floor too, but without its key the player is not sent back."""
         route, tick, move = self.replay.route, self.span.tick, self._move
-        way, steering = OUTWARD[self._fault.side or "top"], self.lab.controls.directions.values()
+        steering = self.lab.controls.directions.values()
         then = [
             holding(*(k for k in held.keys if k in steering)) for held in route[tick - 1 : tick]
         ]

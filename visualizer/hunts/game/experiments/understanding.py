@@ -115,7 +115,9 @@ class _PlayerSearch:
             if fall and (landed := self.best_at(opening + fall, may_shorten, may_wait=False)):
                 return landed
             may_wait = False
-            if controls := controls_at(lab, opening, keys, bool(choices.keys)):
+            controls = controls_at(lab, opening, keys, bool(choices.keys))
+            # A player runs by itself only in a game whose left and right do nothing.
+            if controls and (controls.directions or choices.player or not finder.has_sideways_keys):
                 lab.controls, self.surveys = controls, self.surveys + 1
                 start = without_detours(lab, opening) if may_shorten else opening
                 survey = Survey(lab, start, boxes, choices.solids)
