@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.tolerances import FULL_SHARE
 from visualizer.referee.solids import SIDES, Side
+from visualizer.usercode.agents.python.game.spellings import TAPPED
 from visualizer.usercode.game.protocol import GameReply, Input, PackedMask, RawFrame, SolidKind
 
 _FURTHEST_MOVE_PX = 24
@@ -177,6 +178,10 @@ class Controls(Struct, frozen=True):
     def movers(self) -> Sequence[str]:
         """A player that runs by itself has only its actions."""
         return list(self.directions.values()) or self.actions
+
+    @property
+    def is_reversed(self) -> bool:
+        return self.directions.get("left", "").removesuffix(TAPPED) in ("right", "d")
 
     @property
     def is_top_down(self) -> bool:

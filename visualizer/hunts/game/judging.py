@@ -34,6 +34,7 @@ from visualizer.referee.faults import (
     GAP,
     INSIDE,
     JITTER,
+    SNAG,
     TELEPORT,
     TUNNEL,
     Cause,
@@ -41,8 +42,8 @@ from visualizer.referee.faults import (
 )
 from visualizer.referee.groups import FaultLog, Span
 from visualizer.referee.judge import UNSEEN, judge
-from visualizer.referee.move import AXES, Move, side_towards
-from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, escapes
+from visualizer.referee.move import AXES, Axis, Move, side_towards
+from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Solid, escapes
 from visualizer.referee.teleports import find_teleport
 from visualizer.usercode.game.protocol import SETTLING_FRAMES
 
@@ -319,6 +320,10 @@ class GameJudge:
         )
         if is_a_step and cell >= WHOLE_CELL_SHARE * move.end[2 + axis]:
             return False
+        if fault.kind == SNAG.name and self._meets_a_corner(
+            move, fault.solid, 0 if axis else 1, frame
+        ):
+            return False
         conduct, box = self._around.conduct_of(fault.solid), fault.solid.box
         if conduct.role == "one-way" and fault.kind == TUNNEL.name and conduct.needs_the_middle:
             near = self._around.near(move.start.union(move.end))
@@ -327,6 +332,14 @@ class GameJudge:
         if conduct.role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
             return False
         return conduct.role != "prop"
+
+    def _meets_a_corner(self, move: Move, solid: Solid, across: Axis, frame: GameFrame) -> bool:
+        """Head on, on a diagonal. One that slides along a wall has that wall at its side."""
+        side = side_towards(across, solid.box.centre[across] - move.end.centre[across])
+        aside = move.end.moved(OUTWARD[side])
+        is_open = all(each.depth(aside) <= 0 for each in self._around.near(aside))
+        is_steered = self._controls.is_top_down and self._controls.asks_for(side, frame.held.keys)
+        return is_steered and is_open and not any(move.moved)
 
 
 def spans_in(

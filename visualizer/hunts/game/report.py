@@ -122,6 +122,13 @@ class GameHunt(Hunt[Recording]):
                 f"{count(len(self.unseen), 'face')} stopped the player where we see no solid, as "
                 f"at {pair(self.unseen[0].box.origin)}. Name all that is solid with --solids"
             )
+        if known.controls.is_reversed:
+            yield (
+                f"{known.watched.player} goes against the keys, and so may be a part of a level "
+                "that scrolls. Name the player with --player"
+            )
+        if self.reach.solids and not self.reach.touched:
+            yield "the player touched no solid. Put it beside one with --start"
         for kind, missed in self.untried:
             yield (
                 f"the player never met {_name_of(kind)} going {_ways(missed)}. Put it there with "
