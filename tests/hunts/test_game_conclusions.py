@@ -60,6 +60,75 @@ HABITS = {
         ),
         "Solid: walls (",
     ),
+    "a place that is the middle, under a camera": (
+        game(
+            _FROM_ABOVE
+            + """
+    for _ in range(3):
+        x += dx // 3 * is_free(x + dx // 3, y)
+        y += dy // 3 * is_free(x, y + dy // 3)
+    pygame.draw.rect(screen, "red", (x + 7, y + 3, 20, 30))
+""",
+            setup=RECTS + "x, y = 90, 90\ndel hero\ndef is_free(x, y):\n"
+            "    return not any(-10 < x - w.x < 42 and -15 < y - w.y < 47 for w in walls)",
+        ),
+        "The player is (x - 10, y - 15, 20, 30)",
+    ),
+    "a row before a column": (
+        game(
+            """
+    to = at[0] + keys[pygame.K_DOWN] - keys[pygame.K_UP], at[1] + dx // 3
+    at = at if GRID[to[0]][to[1]] or (to[0] != at[0] and dx) or to[0] < 0 else to
+    del to
+    pygame.draw.rect(screen, "red", (at[1] * 32, at[0] * 32, 32, 32))
+""",
+            setup="at, fall = (2, 2), 0",
+        ),
+        "The player is (at[1] * 32, at[0] * 32, 32, 32)",
+    ),
+    "a player in a dict of classes": (
+        game(
+            "    hero = kept[pygame.Rect]" + SOUND_MOVE + "    del hero\n",
+            setup=RECTS + "kept = {pygame.Rect: hero}\ndel hero",
+        ),
+        "The player is kept[list(kept)[0]], 20x30",
+    ),
+    "a key that starts the level again": (
+        game(then="hero.topleft = (40, 20) if keys[pygame.K_r] else hero.topleft"),
+        "and also moved with space.",
+    ),
+    "a fall that goes on only while it walks": (
+        game(
+            """
+    hero.move_ip(dx, 4 * bool(dx))
+    for shelf in shelves:
+        if hero.colliderect(shelf) and hero.bottom <= shelf.top + 4:
+            hero.bottom = shelf.top
+""",
+            setup="hero, fall = pygame.Rect(64, 130, 20, 30), 0\n"
+            "shelves = [pygame.Rect(x, 60, 50, 9) for x in (0, 100, 200)]\n"
+            "hero.bottom = 160",
+        ).replace("4 * bool(dx))", "4 * (dx and hero.bottom < 160))"),
+        "only from above: shelves (3)",
+    ),
+    "a list that may never be short": (
+        game(then="while len(walls) < 22: pass"),
+        "Solid: walls (22)",
+    ),
+    "a foe that chases the player": (
+        game(
+            _FROM_ABOVE
+            + """
+    if all(max(abs(x + dx - w.centerx), abs(y + dy - w.centery)) >= 26 for w in walls):
+        x, y = x + dx, y + dy
+    foe.x += round(2 * (x - foe.x) / (1 + abs(x - foe.x) + abs(y - foe.y)))
+    pygame.draw.rect(screen, "red", foe)
+    pygame.draw.circle(screen, "white", (x, y), 10)
+""",
+            setup="foe = pygame.Rect(100, 70, 16, 16)\n" + RECTS + "x, y = 90, 90\ndel hero",
+        ),
+        "The player is (x, y, 10)",
+    ),
     "a camera that eases after the player": (
         game(
             _FROM_ABOVE
@@ -78,9 +147,24 @@ HABITS = {
 }
 
 
+def _worked_out(folder, source):
+    (folder / "main.py").write_text(source)
+    return work_out(*game_of(folder / "main.py", {}))
+
+
 @pytest.mark.parametrize("habit", HABITS)
 def test_what_is_concluded(tmp_path, habit):
     source, words = HABITS[habit]
-    (tmp_path / "main.py").write_text(source)
-    said = " ".join(conclusions_of(work_out(*game_of(tmp_path / "main.py", {}))))
-    assert words in said
+    assert words in " ".join(conclusions_of(_worked_out(tmp_path, source)))
+
+
+def test_a_true_place_is_moved_though_it_is_copied_only_while_the_player_walks(tmp_path):
+    move = """
+    if dx and man.box.move(dx, 0).collidelist(walls) < 0:
+        man.x += dx
+        man.box.x = man.x
+    man.box.y += man.box.move(0, 1).collidelist(walls) < 0
+"""
+    setup = RECTS + "import types\nman = types.SimpleNamespace(box=hero, x=64.0)\ndel hero"
+    handles = _worked_out(tmp_path, game(move, setup=setup)).watched.handles
+    assert "man.x" in {handle.number for handle in handles}

@@ -206,19 +206,16 @@ FLAWED = {
         ),
         "error",
     ),
-    "a push-out that is kept as a speed": (
+    "a ledge that lifts whoever falls against it": (
         game(
             """
-    dx, fall = 2 * dx, -11 if keys[pygame.K_SPACE] and hero.bottom == 160 else fall
-    for wall in walls:
-        if wall.colliderect(hero.move(dx, 0)) and dx:
-            dx = wall.left - hero.right if dx > 0 else wall.right - hero.left
-        if wall.colliderect(hero.move(0, fall)):
-            fall = wall.top - hero.bottom if fall > 0 else wall.bottom - hero.top
     hero.move_ip(dx, fall)
+    for shelf in shelves:
+        if hero.colliderect(shelf):
+            hero.bottom, fall = shelf.top, 0
 """,
             setup="hero, fall = pygame.Rect(64, 130, 20, 30), 0\n"
-            "walls = [pygame.Rect(-900, 160, 9000, 30), pygame.Rect(120, 84, 60, 30)]",
+            "shelves = [pygame.Rect(-900, 160, 9000, 30), pygame.Rect(200, 60, 400, 9)]",
         ),
         "teleport",
     ),
@@ -247,7 +244,7 @@ def test_a_sound_game_passes(hunted, habit):
 @pytest.mark.parametrize("habit", FLAWED)
 def test_a_flawed_game_fails(hunted, habit):
     source, kind = FLAWED[habit]
-    outcome = hunted(source, frames=1500)
+    outcome = hunted(source, frames=6000 if "ledge" in habit else 1500)
     serious = {find["kind"] for find in outcome.lines if find["severity"] == "serious"}
     assert (outcome.status, kind in serious) == (1, True), outcome.err + outcome.out
 

@@ -18,7 +18,7 @@ from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import Place, Route, SolidKind
 
 _MOST_PLACINGS, _MOST_NEW_KINDS, _MOST_LINES, _MOST_LOOKED_AT = 40, 24, 16, 60
-_MOST_REPLAYED, _FEWEST_LINES = 2000, 3
+_MOST_REPLAYED, _FEWEST_LINES, _MOST_LEDGES = 2000, 3, 3
 _MOST_MAPPED_PX = 4096 * 2048
 
 
@@ -119,7 +119,8 @@ class GameCoverage:
         spread = (bodies[:: len(bodies) // share + 1] for bodies in by_kind.values())
         in_turn = filter(None, chain.from_iterable(zip_longest(*spread)))
         junctions = islice(self._space.junctions(), _MOST_PLACINGS)
-        return [Place(*body.origin) for body in chain(junctions, in_turn)]
+        ledges = islice(self._space.ledges(), 0 if known.controls.is_top_down else _MOST_LEDGES)
+        return [Place(*body.origin) for body in chain(junctions, ledges, in_turn)]
 
     @property
     def reach(self) -> GameReach:

@@ -14,7 +14,8 @@ from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.hitches import LONG_FRAME_MS, Hitches
 from visualizer.hunts.game.sightings import PLACING_COST
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, WHOLE_CELL_SHARE, reach_of
-from visualizer.referee.solids import SIDES
+from visualizer.referee.move import side_towards
+from visualizer.referee.solids import OPPOSITE, SIDES, Side
 from visualizer.usercode.game.protocol import (
     IDLE,
     SETTLING_FRAMES,
@@ -40,6 +41,7 @@ _SHARE_OF_PLACINGS, _SHARE_AT_MOVERS, _SHARE_OF_WAITS = 0.25, 0.25, 0.1
 _SHARE_OF_RARE_SPEEDS, _OVER_FRAMES, _MOST_RESTARTS = 0.25, 90, 4
 _RESTART_KEYS = ("return", "space", "r")
 _STEP_FRAMES, _WAIT_FRAMES, _STEPS_OFF = 5, 600, (1, 2, 3, 4, 6)
+_STEPS_OFF_A_LEDGE, _STEPS_BACK = (3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24), 20
 _TANK_ODDS = [(1, 1, 3), (8, 1, 1)]
 """Of left, right and neither; and of forwards, back and neither."""
 
@@ -94,6 +96,7 @@ class Explorer:
         self._firsts = [*(tap(key) for key in controls.others), *_to_and_fro(controls)]
         self._placings: list[Place] = []
         self._placed: list[_Cell] = []
+        self._ledges: list[tuple[Route, Side]] = []
         self._first_steps: list[float] = []
         self._at_movers: list[_Cell] = []
         self._rare: list[_Cell] = []
@@ -115,6 +118,8 @@ class Explorer:
         chance = self._chance
         if self._firsts:
             return Visit(len(self._opening), [self._opening + self._firsts.pop()])
+        if self._ledges:
+            return self._off_and_back(*self._ledges.pop(), can_fork)
         if self._placed:
             return self._on_from(self._placed.pop(), can_fork)
         if self._placings and (self._placings[-1].is_asked or chance.random() < _SHARE_OF_PLACINGS):
@@ -166,6 +171,13 @@ class Explorer:
         frames = int(clamp(2 * way, 480, 1500))
         lengths = [each] * (frames // each) if can_fork else [3 * frames]
         return Visit(cell.length - LEAD_IN, [start + self._branch(length) for length in lengths])
+
+    def _off_and_back(self, route: Route, side: Side, can_fork: bool) -> Visit:
+        """It steps off and turns into the side as it falls, which many games take for a landing."""
+        off, back = (holding(self._controls.directions.get(s, "")) for s in (side, OPPOSITE[side]))
+        steps = _STEPS_OFF_A_LEDGE[:: 1 if can_fork else 4]
+        routes = [route + (off,) * n + (back,) * _STEPS_BACK for n in steps]
+        return Visit(len(route) - LEAD_IN, routes)
 
     def _on_after(self, ending: _Cell) -> Visit:
         """A game that is over waits for a key, and may start again badly while another is held."""
@@ -284,6 +296,12 @@ class Explorer:
         if place.is_asked or (is_free and has_stayed):
             self._placed.append(cell := _Cell(route, len(route), cost))
             self._places.append(cell)
+            feet = boxes[-1].moved(Vec(0, FLUSH_PX))
+            under = [*filter(None, map(feet.overlap, self._solids_among(frames[-1].near)[0]))]
+            if under and not self._controls.is_top_down:
+                ground = Box.covering(under)
+                if ground.width < feet.width / 2 + max(FLUSH_PX, self._kinds.lattice.x):
+                    self._ledges.append((route, side_towards(0, feet.centre.x - ground.centre.x)))
 
     def _note_junction(
         self, box: Box, is_at_rest: bool, mover: Thing, solids: Sequence[Box], cell: _Cell

@@ -88,9 +88,20 @@ class OpenSpace:
             for still in sorted(
                 level, key=lambda box: (box.nearest(mover.centre) - mover.centre).length
             )[:2]:
-                top = beside(self._body, "bottom", still)
-                brink = top.moved(Vec(still.nearest(mover.centre).x - top.centre.x, 0))
-                yield from filter(None, [self._on_the_lattice(brink, is_top_down=False)])
+                yield from self._on_the_brink(still, still.nearest(mover.centre).x)
+
+    def ledges(self) -> Iterator[Box]:
+        """Places on the brink of a solid that has room beside it, the nearest first."""
+        blocks = (thing.box for thing in self._blocks() if not any(thing.movement))
+        for box in sorted(blocks, key=lambda each: (each.centre - self._body.centre).length):
+            for side, x in zip(SIDES, (box.right, box.left), strict=False):
+                if self.has_room_for(beside(self._body, side, box)):
+                    yield from self._on_the_brink(box, x)
+
+    def _on_the_brink(self, solid: Box, x: float) -> Iterator[Box]:
+        top = beside(self._body, "bottom", solid)
+        brink = top.moved(Vec(x - top.centre.x, 0))
+        yield from filter(None, [self._on_the_lattice(brink, is_top_down=False)])
 
     def _blocks(self) -> Iterator[Thing]:
         """None among masks, where the flood does not tell what is open."""

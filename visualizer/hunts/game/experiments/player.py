@@ -43,6 +43,8 @@ class PlayerBox(NamedTuple):
     """In how many of a frame's collision tests it was."""
     unsized: LoosePlace | None = None
     """If no box was seen, so that it must be measured by where it stops."""
+    centred: str = ""
+    """The same box round its place, as a camera may hide that the place is its middle."""
 
     def as_its_feet(self) -> "PlayerBox":
         rect = self.watched.player
@@ -164,7 +166,8 @@ class PlayerFinder:
                 text = place.with_radius(size.x / 2)
             followed, mask = f"({place.x}, {place.y})", self._mask_of(place.x, size)
             made = replace(watched, player=text, place=followed, mask=mask)
-            yield PlayerBox(made, size, _tests_of(size, effect.before.tests, origin + shift))
+            tests = _tests_of(size, effect.before.tests, origin + shift)
+            yield PlayerBox(made, size, tests, centred=place.with_box(Box(*size * -0.5, *size)))
 
     def _mask_of(self, box: str, size: Vec) -> str:
         """What it would collide by, should it collide by its pixels."""

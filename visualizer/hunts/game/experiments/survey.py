@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.experiments.layouts import best_layout, measured
 from visualizer.hunts.game.experiments.player import PlayerBox, hitbox_among
@@ -32,7 +32,7 @@ from visualizer.hunts.game.experiments.stops import (
 from visualizer.hunts.game.experiments.trials import Trials
 from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.kinds import Conduct, Kinds
-from visualizer.hunts.game.tolerances import BLINK_SHARE, PIXEL, reach_of
+from visualizer.hunts.game.tolerances import BLINK_SHARE, FLUSH_PX, PIXEL, reach_of
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import (
     IDLE,
@@ -136,6 +136,17 @@ class Survey:
             conduct = Trials(self.lab, start, body, bool(self._told)).conduct_of(members, things)
         self.kinds.known[thing.kind] = self._as_told(conduct) or self.kinds.conduct_of(thing.kind)
         self._settle()
+
+    @property
+    def recentred(self) -> PlayerBox | None:
+        """The player's true box, if the one that was watched was held half way into its solids."""
+        player, half = self._player, self._player.size * 0.5
+        for depths in (self.kinds.known[kind].depths for kind in self.kinds.solid):
+            left, right, top, bottom = (depths.get(side) or 0 for side in SIDES)
+            if player.centred and (Vec(right, bottom) - half).length <= FLUSH_PX >= max(left, top):
+                watched = replace(player.watched, player=player.centred)
+                return player._replace(watched=watched, centred="")
+        return None
 
     @property
     def movers(self) -> list[str]:
