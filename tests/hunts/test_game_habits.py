@@ -259,3 +259,11 @@ def test_a_body_that_never_goes_on_is_not_held_by_what_is_drawn(hunted):
 """
     outcome = hunted(game(move, setup="hero, fall = pygame.Rect(40, 40, 16, 16), 0"))
     assert (outcome.status, "could not tell what is solid" in outcome.err) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_box_that_goes_against_the_keys_passes_only_once_it_is_named(hunted):
+    source = game("    dx = -dx" + SOUND_MOVE)
+    unnamed = hunted(source, frames=500)
+    assert (unnamed.status, "goes against the keys" in unnamed.err) == (2, True)
+    assert hunted(source, "--player", "hero", frames=500).status == 0

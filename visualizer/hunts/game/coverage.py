@@ -80,17 +80,18 @@ class GameCoverage:
         self._new_kinds += len(found)
         return list(found.values())
 
+    @property
+    def unexamined(self) -> list[Stop]:
+        """Those with no solid at them, inside the level, that have not been looked into."""
+        fresh = (stop for line, stop in self._bare.items() if line not in self._looked_into)
+        return [stop for stop in fresh if stop.is_inside(self._extent)]
+
     def look_into_stops(self, may_survey: bool) -> None:
         """A stop with no solid at it may be at one that the game has made since it was surveyed."""
         survey = self._known.survey
         assert survey is not None
-        fresh = [
-            s
-            for line, s in self._bare.items()
-            if line not in self._looked_into and s.is_inside(self._extent)
-        ]
         # Each must be played up to, so the soonest are taken.
-        fresh = sorted(fresh, key=lambda stop: len(stop.route))[:_MOST_LINES]
+        fresh = sorted(self.unexamined, key=lambda stop: len(stop.route))[:_MOST_LINES]
         totals = accumulate(len(stop.route) for stop in fresh)
         fresh = fresh[: max(sum(total < _MOST_REPLAYED for total in totals), _FEWEST_LINES)]
         self._looked_into.update(stop.line for stop in fresh)
@@ -117,10 +118,10 @@ class GameCoverage:
             by_kind[thing.kind] += [body] * (thing.box not in touched)
         share = max(_MOST_PLACINGS // max(len(by_kind), 1), 1)
         spread = (bodies[:: len(bodies) // share + 1] for bodies in by_kind.values())
-        in_turn = filter(None, chain.from_iterable(zip_longest(*spread)))
-        junctions = islice(self._space.junctions(), _MOST_PLACINGS)
         ledges = islice(self._space.ledges(), 0 if known.controls.is_top_down else _MOST_LEDGES)
-        return [Place(*body.origin) for body in chain(junctions, ledges, in_turn)]
+        in_turn = filter(None, chain.from_iterable(zip_longest(*spread, ledges)))
+        junctions = islice(self._space.junctions(), _MOST_PLACINGS)
+        return [Place(*body.origin) for body in chain(junctions, in_turn)]
 
     @property
     def reach(self) -> GameReach:

@@ -108,6 +108,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             coverage.unseen if coverage else (),
             self._cut_short,
             self._is_too_short,
+            len(coverage.unexamined) if coverage else 0,
         )
 
     # The search

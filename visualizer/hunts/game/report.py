@@ -108,6 +108,8 @@ class GameHunt(Hunt[Recording]):
     cut_short: str = ""
     """What the clock left no time for."""
     is_too_short: bool = False
+    unexamined: int = 0
+    """At how many lines it stood still, with no solid known, that we did not go back to."""
 
     def _doubts(self) -> Iterator[str]:
         known = self.understanding
@@ -122,7 +124,7 @@ class GameHunt(Hunt[Recording]):
                 f"{count(len(self.unseen), 'face')} stopped the player where we see no solid, as "
                 f"at {pair(self.unseen[0].box.origin)}. Name all that is solid with --solids"
             )
-        if known.controls.is_reversed:
+        if known.may_be_scenery:
             yield (
                 f"{known.watched.player} goes against the keys, and so may be a part of a level "
                 "that scrolls. Name the player with --player"
@@ -174,6 +176,9 @@ class GameHunt(Hunt[Recording]):
         if self.unseen and not (self.serious or self.doubt):
             at = pair(self.unseen[0].box.origin)
             yield f"What stops the player at {at} is no solid that we know, and is untested."
+        if self.unexamined and not (self.serious or self.doubt):
+            places = count(self.unexamined, "place")
+            yield f"We did not look into why it stood still, with no solid near, at {places}."
         if not (self.understanding.repeats and all(find.repeats for find in self.finds)):
             yield "The same keys do not always play the same, so faults are as they were seen."
 

@@ -63,7 +63,8 @@ class PlayerFinder:
         """The likeliest first, each as all the boxes that go with it."""
         numbers, effects = self._numbers, self._nudger.effects_on_xs()
         groups = {x: boxes for x in effects if (boxes := self._boxes_with(x, effects[x]))}
-        if direct := [*filter(numbers.is_steered_squarely, groups)]:
+        # A tank's heading is steered squarely too, but moves nothing that is seen.
+        if direct := [x for x in groups if numbers.is_steered_squarely(x) and effects[x].seen]:
             # A player may also slide when it ducks, but then the game is seen to test it.
             groups = {x: boxes for x, boxes in groups.items() if x in direct or boxes[0].tests}
 

@@ -35,6 +35,8 @@ class Understanding(NamedTuple):
     repeats: bool = True
     state: GameState = GameState()
     files: Sequence[str] = ()
+    may_be_scenery: bool = False
+    """Whether the player goes against its keys, as a part of a level that scrolls does."""
     scrolls: bool = False
     doubt: str = ""
     """Why the game could not be worked out. Only its errors can then be found."""
@@ -164,5 +166,6 @@ class _PlayerSearch:
         player, level = lab.everything(opening)
         if player is None:
             return None
-        facts = player, level, repeats, state, process.about.files
+        is_odd = lab.controls.is_reversed and not self._choices.player
+        facts = player, level, repeats, state, process.about.files, is_odd
         return Understanding(opening, lab.controls, survey, *facts)
