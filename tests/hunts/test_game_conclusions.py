@@ -31,6 +31,13 @@ _ON_SLABS = """
         box = each.x - each.w // 2 - camera, each.y - each.h // 2, each.w, each.h
         pygame.draw.rect(screen, "white", box)
 """
+_TILES = """
+kinds = [type(f"Tile{n}", (pygame.sprite.Sprite,), {}) for n in range(6)]
+tiles = [*(kinds[wall.x // 32 % 5]() for wall in walls), kinds[5]()]
+for tile, wall in zip(tiles, [*walls, pygame.Rect(220, 100, 40, 8)]):
+    tile.rect = wall
+del walls, tile, wall
+"""
 
 # For each: the game, and what is said of it.
 HABITS = {
@@ -73,6 +80,33 @@ HABITS = {
             "    return not any(-10 < x - w.x < 42 and -15 < y - w.y < 47 for w in walls)",
         ),
         "The player is (x - 10, y - 15, 20, 30)",
+    ),
+    "a picture that is larger than the hitbox": (
+        game(
+            _FROM_ABOVE
+            + """
+    for _ in range(3):
+        x += dx // 3 * is_free(x + dx // 3, y)
+        y += dy // 3 * is_free(x, y + dy // 3)
+    pygame.draw.rect(screen, "red", (x, y, 30, 30))
+""",
+            setup=RECTS + "x, y = 90, 90\ndel hero\ndef is_free(x, y):\n"
+            "    return not any(-20 < x - w.x < 32 and -22 < y - w.y < 32 for w in walls)",
+        ),
+        "The player is (x, y, 20, 22)",
+    ),
+    "a shelf among many kinds of block": (
+        game(
+            SOUND_MOVE.replace("walls", "(t.rect for t in tiles if type(t) != kinds[5])"),
+            """
+            for wall in (t.rect for t in tiles if type(t) == kinds[5]):
+                if hero.colliderect(wall) and hero.bottom - fall <= wall.top:
+                    hero.bottom, fall = wall.top, 0
+            del wall
+            """,
+            RECTS + _TILES,
+        ),
+        "only from above: Tile5 in tiles",
     ),
     "a row before a column": (
         game(

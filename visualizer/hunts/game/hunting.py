@@ -227,7 +227,9 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         finds = grouped(sorted(itertools.chain(*confirmed), key=lambda find: -find.fault.size))
         if self.stop:
             return finds
-        if self._has_suspects and not any(find.is_serious for find in (*self.finds, *finds)):
+        # A serious find settles the verdict, unless the user may have accepted it.
+        is_settled = any(find.is_serious for find in (*self.finds, *finds))
+        if self._has_suspects and (self._choices.is_thorough or not is_settled):
             self._earn_the_pass()
         return list(self._each(partial(self._shrink, max(len(finds), WORKERS)), finds, 1))
 

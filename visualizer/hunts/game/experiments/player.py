@@ -1,7 +1,7 @@
 """Finding the player: two numbers that keys move and that stay nudged, and the boxes on them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +10,8 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.nudging import Effect, Nudger
 from visualizer.hunts.game.experiments.steered import SteeredNumbers, owner_of
-from visualizer.hunts.game.tolerances import SENSOR_SHARE, SMALLEST_UNIT_PX, reach_of
+from visualizer.hunts.game.tolerances import FLUSH_PX, SENSOR_SHARE, SMALLEST_UNIT_PX, reach_of
+from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import CollisionTest, Handle, Route, Watched
 
 _POINT = Box(0, 0, 1, 1)
@@ -43,8 +44,22 @@ class PlayerBox(NamedTuple):
     """In how many of a frame's collision tests it was."""
     unsized: LoosePlace | None = None
     """If no box was seen, so that it must be measured by where it stops."""
-    centred: str = ""
-    """The same box round its place, as a camera may hide that the place is its middle."""
+    guessed: LoosePlace | None = None
+    """If it is only a picture that was put at this place, which its stops may prove wrong."""
+
+    def refitted(self, depths: Mapping[Side, float | None]) -> "PlayerBox | None":
+        """If it was held deep in a solid, its place is its middle or its hitbox is smaller."""
+        left, right, top, bottom = (depths.get(side) or 0 for side in SIDES)
+        deep, half = Vec(right, bottom), self.size * 0.5
+        if not self.guessed or not max(left, top) <= FLUSH_PX < min(deep):
+            return None
+        if (deep - half).length <= FLUSH_PX:
+            box = Box(*-half, *self.size)
+        elif deep.x < half.x and deep.y < half.y and min(left, top) >= 0:
+            box = Box(0, 0, *(self.size - deep).rounded(0))
+        else:
+            return None
+        return PlayerBox(replace(self.watched, player=self.guessed.with_box(box)), box.size)
 
     def as_its_feet(self) -> "PlayerBox":
         rect = self.watched.player
@@ -168,7 +183,7 @@ class PlayerFinder:
             followed, mask = f"({place.x}, {place.y})", self._mask_of(place.x, size)
             made = replace(watched, player=text, place=followed, mask=mask)
             tests = _tests_of(size, effect.before.tests, origin + shift)
-            yield PlayerBox(made, size, tests, centred=place.with_box(Box(*size * -0.5, *size)))
+            yield PlayerBox(made, size, tests, guessed=None if tests or any(shift) else place)
 
     def _mask_of(self, box: str, size: Vec) -> str:
         """What it would collide by, should it collide by its pixels."""

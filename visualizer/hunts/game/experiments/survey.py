@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.experiments.layouts import best_layout, measured
 from visualizer.hunts.game.experiments.player import PlayerBox, hitbox_among
@@ -32,7 +32,7 @@ from visualizer.hunts.game.experiments.stops import (
 from visualizer.hunts.game.experiments.trials import Trials
 from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.kinds import Conduct, Kinds
-from visualizer.hunts.game.tolerances import BLINK_SHARE, FLUSH_PX, PIXEL, reach_of
+from visualizer.hunts.game.tolerances import BLINK_SHARE, PIXEL, reach_of
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import (
     IDLE,
@@ -138,15 +138,10 @@ class Survey:
         self._settle()
 
     @property
-    def recentred(self) -> PlayerBox | None:
-        """The player's true box, if the one that was watched was held half way into its solids."""
-        player, half = self._player, self._player.size * 0.5
-        for depths in (self.kinds.known[kind].depths for kind in self.kinds.solid):
-            left, right, top, bottom = (depths.get(side) or 0 for side in SIDES)
-            if player.centred and (Vec(right, bottom) - half).length <= FLUSH_PX >= max(left, top):
-                watched = replace(player.watched, player=player.centred)
-                return player._replace(watched=watched, centred="")
-        return None
+    def refitted(self) -> PlayerBox | None:
+        """The player's true box, if the trials show that it is not the one that was watched."""
+        conducts = (self.kinds.known[kind] for kind in self.kinds.solid)
+        return next(filter(None, (self._player.refitted(each.depths) for each in conducts)), None)
 
     @property
     def movers(self) -> list[str]:
@@ -304,15 +299,17 @@ class Survey:
     def _is_at_a_prop(self, stop: Stop) -> bool:
         """Play outranks a trial, so a prop that is seen to stop the player is solid after all."""
         lab, known, found = self.lab, self.lab.watched, list[SolidKind]()
-        for source in (replace(each, props=()) for each in known.solids if each.props):
-            if not found and frees(lab, source, stop):
-                lab.watch(solids=(source,))
+        for source in (each for each in known.solids if each.props):
+            solid = tuple(kind.values for kind in self.kinds.solid if kind.holder == source.holder)
+            if not found and frees(lab, props := replace(source, props=solid), stop):
+                lab.watch(solids=(props,))
                 near = (t for f in lab.frames(stop.route, stop.pressing[:1]) for t in f.near)
-                found, lab.watched = [t.kind for t in near if t.box.overlap(stop.ahead)], known
+                ahead = (t for t in near if not t.box.contains(stop.box.centre))
+                found, lab.watched = [t.kind for t in ahead if t.box.overlap(stop.ahead)], known
         for kind in found:
             kin = (self.kinds.known[k] for k in self.kinds.solid if k.holder == kind.holder)
             self.kinds.known[kind] = next(kin, Conduct("solid"))
-        self._settle()
+            self._settle()
         return bool(found)
 
     def _lay_out(self, source: SolidSource, stops: Sequence[Stop]) -> bool:

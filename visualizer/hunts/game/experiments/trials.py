@@ -26,6 +26,7 @@ _PRESSED_FRAMES, _STEERED_FRAMES, _LONGEST_RISE = 16, 12, 60
 _TURNS = (0, 10, 20, 45)
 _MOST_RANKED, _MOST_HELD_ANYWAY, _SURE_BLOCKS = 100, 3, 3
 _SIDES_IN_TURN: tuple[Side, ...] = ("bottom", "right", "left", "top")
+_SIDES_FIRST: tuple[Side, ...] = ("left", "right", "bottom", "top")
 _DROPS, _ENDS = (1 / 16, 1 / 2, 15 / 16), (1 / 8, 7 / 8)
 
 
@@ -54,8 +55,9 @@ class Trials:
         outcomes: dict[Side, TrialOutcome] = {}
         is_top_down, self._held_anyway = self._lab.controls.is_top_down, 0
         usual = self._blocks[0] if len(self._blocks) >= _SURE_BLOCKS else None
-        for side in SIDES if usual else _SIDES_IN_TURN:
-            if len(outcomes) == 2 and not (self._is_told or _holding(outcomes)):
+        for side in _SIDES_FIRST if usual else _SIDES_IN_TURN:
+            is_needed = self._is_told or (side == "bottom" and not is_top_down)
+            if len(outcomes) >= 2 and not (is_needed or _holding(outcomes)):
                 break
             if usual and all(
                 outcomes.get(s, PASSES)[:2] == (usual.depths[s], False) for s in SIDES[:2]

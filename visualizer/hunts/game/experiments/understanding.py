@@ -123,7 +123,7 @@ class _PlayerSearch:
                 lab.controls, self.surveys = controls, self.surveys + 1
                 start = without_detours(lab, opening) if may_shorten else opening
                 survey = Survey(lab, start, boxes, choices.solids)
-                if box := survey.recentred:
+                if box := survey.refitted:
                     lab.watched, lab.passed = box.watched, set()
                     survey = Survey(lab, start, [box], choices.solids)
                 state = lab.scan(start, most=_SHOWN_MEMBERS).state or GameState()
