@@ -39,6 +39,19 @@ for tile, wall in zip(tiles, [*walls, pygame.Rect(220, 100, 40, 8)]):
 del walls, tile, wall
 """
 
+
+def _pictured(picture, is_in_wall):
+    """The player is two numbers, and only arithmetic says how large it is."""
+    move = f"""
+    for _ in range(3):
+        x += dx // 3 * is_free(x + dx // 3, y)
+        y += dy // 3 * is_free(x, y + dy // 3)
+    pygame.draw.rect(screen, "red", ({picture}))
+"""
+    is_free = f"def is_free(x, y):\n    return not any({is_in_wall} for w in walls)"
+    return game(_FROM_ABOVE + move, setup=RECTS + "x, y = 90, 90\ndel hero\n" + is_free)
+
+
 # For each: the game, and what is said of it.
 HABITS = {
     "a lone wall beside the start": (
@@ -68,31 +81,11 @@ HABITS = {
         "Solid: walls (",
     ),
     "a place that is the middle, under a camera": (
-        game(
-            _FROM_ABOVE
-            + """
-    for _ in range(3):
-        x += dx // 3 * is_free(x + dx // 3, y)
-        y += dy // 3 * is_free(x, y + dy // 3)
-    pygame.draw.rect(screen, "red", (x + 7, y + 3, 20, 30))
-""",
-            setup=RECTS + "x, y = 90, 90\ndel hero\ndef is_free(x, y):\n"
-            "    return not any(-10 < x - w.x < 42 and -15 < y - w.y < 47 for w in walls)",
-        ),
+        _pictured("x + 7, y + 3, 20, 30", "-10 < x - w.x < 42 and -15 < y - w.y < 47"),
         "The player is (x - 10, y - 15, 20, 30)",
     ),
     "a picture that is larger than the hitbox": (
-        game(
-            _FROM_ABOVE
-            + """
-    for _ in range(3):
-        x += dx // 3 * is_free(x + dx // 3, y)
-        y += dy // 3 * is_free(x, y + dy // 3)
-    pygame.draw.rect(screen, "red", (x, y, 30, 30))
-""",
-            setup=RECTS + "x, y = 90, 90\ndel hero\ndef is_free(x, y):\n"
-            "    return not any(-20 < x - w.x < 32 and -22 < y - w.y < 32 for w in walls)",
-        ),
+        _pictured("x, y, 30, 30", "-20 < x - w.x < 32 and -22 < y - w.y < 32"),
         "The player is (x, y, 20, 22)",
     ),
     "a shelf among many kinds of block": (
