@@ -54,6 +54,10 @@ def _moved_off(edit: Edit) -> Edit:
     return replace(edit, source=replace(edit.source, removal="move")) if is_removed else edit
 
 
+def _without_removals(route: Sequence[Input]) -> Route:
+    return tuple(held._replace(edits=tuple(map(_moved_off, held.edits))) for held in route)
+
+
 class Lab:
     def __init__(self, process: GameProcess, spare: GameProcess | None = None) -> None:
         self._process, self.spare, self._own = process, spare, threading.local()
@@ -86,14 +90,13 @@ class Lab:
 
     def run(self, start: Route, then: Sequence[Input], **asked: Any) -> GameReply:
         self.experiments += 1
-        gentle = [held._replace(edits=tuple(map(_moved_off, held.edits))) for held in then]
-        route = (*start, *(then if self._may_remove else gentle))
+        played = tuple(then) if self._may_remove else _without_removals(then)
         usual, self.process.watched = self.process.watched, self.watched
         try:
-            reply = self.process.play(route, len(start), True, is_rough=True, **asked)
+            reply = self.process.play(start + played, len(start), True, is_rough=True, **asked)
         finally:
             self.process.watched = usual
-        if reply.failure and reply.failure.kind == "hung" and [*route[len(start) :]] != gentle:
+        if reply.failure and reply.failure.kind == "hung" and played != _without_removals(then):
             self._may_remove = False
             return self.run(start, then, **asked)
         return reply

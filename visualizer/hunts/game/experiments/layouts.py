@@ -113,9 +113,11 @@ def plainest_layout(
 
 def _matching(table: MemberTable, numbers: Sequence[str], seen: Set[Box]) -> BoxLayout | None:
     """By the two numbers that are the corners of most of those boxes, or else their middles."""
+    if not seen:
+        return None
     best, most = None, min(_FEW, table.count) - 1
     members = [*itertools.islice(table.rows, _MOST_MATCHED)]
-    for back in (0, 0.5) if seen else ():
+    for back in (0, 0.5):
         sizes = {(box.origin + box.size * back).pixel: box.size for box in sorted(seen)}
         for x, y in itertools.pairwise(numbers):
             places = (Vec(_sum((x, 1)).of(row), _sum((y, 1)).of(row)) for row in members)

@@ -106,14 +106,8 @@ class PlayerFinder:
             is_a_rect = moves and not boxes[0].watched.place
             box = self.idle.boxes.get(boxes[0].watched.player) if is_a_rect else None
             if box:
-                box = next(
-                    (
-                        b
-                        for b, own in alike
-                        if own == moves and b and b.grown(reach_of(b)).overlap(box)
-                    ),
-                    box,
-                )
+                others = (other for other, own in alike if other and own == moves)
+                box = next((b for b in others if b.grown(reach_of(b)).overlap(box)), box)
             alike[box, moves if box else x] += boxes
         merged = []
         for boxes in alike.values():

@@ -120,15 +120,17 @@ class SteeredNumbers:
     def _carried_in(self, state: GameState) -> Iterator[tuple[float, float]]:
         """Before and after, for numbers that lie all over the level and have all moved alike."""
         for _, was, now in self._tables_in(state):
+            earlier = numbers_in(was)
             for accessor, values in numbers_in(now).items():
-                pairs = list(zip(numbers_in(was).get(accessor, ()), values, strict=False))
+                pairs = list(zip(earlier.get(accessor, ()), values, strict=False))
                 is_alike = len(pairs) >= _FEWEST_TILES and len({b - a for a, b in pairs}) == 1
                 yield from pairs if is_alike and max(values) - min(values) > self.largest.x else ()
 
     def _shifts_in(self, state: GameState) -> Iterator[tuple[Vec, SolidSource]]:
         for holder, was, now in self._tables_in(state):
+            earlier = _places_in(was)
             for accessor, boxes in _places_in(now).items():
-                pairs = list(zip(_places_in(was).get(accessor, ()), boxes, strict=False))
+                pairs = list(zip(earlier.get(accessor, ()), boxes, strict=False))
                 shifts = Counter(after.origin - before.origin for before, after in pairs)
                 for shift, times in shifts.most_common(1):  # A few may be lifts.
                     is_alike = times >= max(_FEWEST_TILES, SCROLLED_SHARE * len(pairs))

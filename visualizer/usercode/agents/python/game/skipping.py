@@ -53,9 +53,8 @@ class DrawSkipper:
             return draw
 
         def call(*given: Any, **named: Any) -> Any:
-            if (
-                draw == window.blit and len(given) == 2 and not named
-            ):  # It may be of a whole background.
+            # A blit may be of a whole background, and its rectangle is easy to work out.
+            if draw == window.blit and len(given) == 2 and not named:
                 draw(*given)
                 return pygame.Rect(given[1][:2], given[0].get_size()).clip(window.get_rect())
             clip = window.get_clip()
