@@ -85,6 +85,12 @@ class Lab:
         finally:
             self.spare = spare
 
+    def check_the_spare(self, start: Route) -> None:
+        """Runs in two processes can be compared only if the game is the same in both."""
+        if self.spare:
+            one, other = self.each(lambda _: self.scan(start, (IDLE,)).state, range(2))
+            self.spare = self.spare if one == other else None
+
     def watch(self, **changes: Any) -> None:
         self.watched = replace(self.watched, **changes)
 

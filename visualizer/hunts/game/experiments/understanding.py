@@ -106,6 +106,7 @@ class _PlayerSearch:
         lab, choices = Lab(self._process, self._spare), self._choices
         if not self._has_what_was_said(lab, opening):
             return None
+        lab.check_the_spare(opening)
         keys = keys_to_try(self._process, choices.keys)
         finder = PlayerFinder(lab, opening, keys, choices.player)
         self._fullest = max(self._fullest, finder.idle, key=lambda state: len(state.numbers))
