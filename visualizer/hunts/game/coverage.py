@@ -10,9 +10,9 @@ import numpy as np
 from visualizer.core.geometry import Box
 from visualizer.hunts.game.experiments.stops import Stop, is_at_a_face, solids_at, stops_in
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.exploring import Explorer
 from visualizer.hunts.game.frames import GameFrame, Thing
 from visualizer.hunts.game.level import OpenSpace
+from visualizer.hunts.game.search.explorer import Explorer
 from visualizer.hunts.game.surroundings import runs_in
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import Place, Route, SolidKind

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.frames import Controls, GameFrame
+from visualizer.hunts.game.search.visits import Visit
 from visualizer.usercode.game.protocol import Route, holding
 
 _MOST_FRAMES_BACK, _FRAMES_AFTER = 24, 10
@@ -41,8 +42,9 @@ class _Jump(NamedTuple):
 
 
 class Corners:
-    def __init__(self, controls: Controls) -> None:
-        self._controls, self._speed = controls, 1.0
+    def __init__(self, controls: Controls, chance: Random, seen: Collection[Box]) -> None:
+        """`seen` has the solids, and grows as the search goes on."""
+        self._controls, self._chance, self._seen, self._speed = controls, chance, seen, 1.0
         self._aims: dict[tuple[float, ...], list[CornerAim]] = {}
         """By the way and the speed at which it would come, as rare ones find the most."""
         self._faces = defaultdict[tuple[int, int], list[tuple[Box, int]]](list)
@@ -53,7 +55,7 @@ class Corners:
         self._jumps = Counter[tuple[int, bool]]()
         self._tried = Counter[tuple[float, ...]]()
 
-    def survey(self, solids: Collection[Box]) -> None:
+    def _survey(self, solids: Collection[Box]) -> None:
         """Only corners that stick out can be hit."""
         self._faces.clear()
         self._solids = list(solids)
@@ -159,27 +161,26 @@ class Corners:
                 return back, needed, key
         return None
 
-    def next_routes(self, chance: Random) -> tuple[int, list[Route]]:
-        """How many frames they share, and the routes. There are none if no corner is in hand."""
-        ready = [approach for approach, aims in self._aims.items() if aims]
-        if not ready:
-            return 0, []
+    def next_visit(self) -> Visit | None:
+        if len(self._seen) > 1.1 * len(self._solids) and not self._controls.turns:
+            self._survey(self._seen)
+        if not (ready := [approach for approach, aims in self._aims.items() if aims]):
+            return None
         slowness = {each: min(abs(each[1]) or 0.5, _SLOW_PX) for each in ready}
         approach = min(
-            ready, key=lambda each: (self._tried[each] * slowness[each], chance.random())
+            ready, key=lambda each: (self._tried[each] * slowness[each], self._chance.random())
         )
         self._tried[approach] += 1
         aim = self._aims[approach].pop(0)
-        return len(aim.route) - aim.back, list(self._routes(aim))
+        return Visit(aim.route[: -aim.back], list(self._branches(aim)))
 
-    def _routes(self, aim: CornerAim) -> Iterator[Route]:
+    def _branches(self, aim: CornerAim) -> Iterator[Route]:
         """A player that gathers speed needs more frames than one that has it at once."""
         steering = self._controls.directions.get("left"), self._controls.directions.get("right")
-        start = aim.route[: -aim.back]
         kept = [
             [key for key in held.keys if key not in steering] for held in aim.route[-aim.back :]
         ]
         kept += kept[-1:] * _FRAMES_AFTER
         for frames in range(aim.frames, min(aim.frames + 2, aim.back + 1)):
             steered = (keys + [aim.key] * (at >= aim.back - frames) for at, keys in enumerate(kept))
-            yield start + tuple(holding(*keys) for keys in steered)
+            yield tuple(holding(*keys) for keys in steered)
