@@ -19,7 +19,7 @@ from visualizer.usercode.game.protocol import Place, Route, SolidKind
 
 _MOST_PLACINGS, _MOST_NEW_KINDS, _MOST_LINES, _MOST_LOOKED_AT = 40, 24, 16, 60
 _MOST_REPLAYED, _FEWEST_LINES, _MOST_LEDGES = 2000, 3, 3
-_MOST_MAPPED_PX = 4096 * 2048
+_MOST_MAPPED_PX, _WAITS_AT_A_JUNCTION = 4096 * 2048, (0, 90)
 
 
 class GameReach(NamedTuple):
@@ -107,7 +107,7 @@ class GameCoverage:
             if survey.if_unexplained(s) and s.is_inside(self._extent)
         ]
 
-    def placings(self) -> list[Place]:
+    def placings(self) -> list[tuple[int, Place]]:
         """Beside solids that the keys have not reached, spread over the level."""
         known, touched = self._known, {*self.reach.touched}
         if not (known.watched.handles and known.controls.directions):
@@ -120,8 +120,10 @@ class GameCoverage:
         spread = (bodies[:: len(bodies) // share + 1] for bodies in by_kind.values())
         ledges = islice(self._space.ledges(), 0 if known.controls.is_top_down else _MOST_LEDGES)
         in_turn = filter(None, chain.from_iterable(zip_longest(*spread, ledges)))
-        junctions = islice(self._space.junctions(), _MOST_PLACINGS)
-        return [Place(*body.origin) for body in chain(junctions, in_turn)]
+        junctions = islice(self._space.junctions(), _MOST_PLACINGS // 4)
+        timed = ((wait, body) for body in junctions for wait in _WAITS_AT_A_JUNCTION)
+        every = chain(timed, ((0, body) for body in in_turn))
+        return [(wait, Place(*body.origin)) for wait, body in every]
 
     @property
     def reach(self) -> GameReach:

@@ -26,7 +26,7 @@ from visualizer.hunts.game.search.visits import LEAD_IN, Visit
 from visualizer.hunts.game.shrinking import shrunk
 from visualizer.hunts.game.sightings import RouteSighting, sighted, sightings_in
 from visualizer.hunts.pipeline import WORKERS, HuntSource
-from visualizer.referee.faults import INSIDE
+from visualizer.referee.faults import INSIDE, TELEPORT
 from visualizer.usercode.game.process import Failures, GameProcess
 from visualizer.usercode.game.protocol import GameReply, Place, Watched
 from visualizer.usercode.game.script import Game
@@ -78,7 +78,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         for examiner in self._examiners:
             examiner.plain.home = known.opening[:-LEAD_IN]
         self._explorer = Explorer(known, self._game.seed, process.can_fork)
-        self._explorer.placer.untried += (Place(*at, is_asked=True) for at in self._choices.starts)
+        asked = (Place(*at, is_asked=True) for at in self._choices.starts)
+        self._explorer.placer.untried += ((0, place) for place in asked)
         if self._choices.starts and not known.watched.handles:
             raise InputError(f"--start: we found no way to move {known.watched.player}")
         self._coverage = GameCoverage(known, self._explorer, Box(0, 0, *process.about.screen))
@@ -157,8 +158,9 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         done = 0.0
         for thread, examiner in itertools.cycle(zip(self._threads, self._examiners, strict=True)):
             self._share = _UNDERSTOOD + (_SEARCHED - _UNDERSTOOD) * min(done, 1)
-            # A game that has shown a small fault is searched twice as long for a large one.
-            is_promising = self._has_leads and not (self._has_suspects or self._choices.frames)
+            # A small overlap may lead to a throw, so the search goes on twice as long for that.
+            is_thrown = any(symptom.kind == TELEPORT.name for symptom in self.suspicions)
+            is_promising = self._has_leads and not (is_thrown or self._choices.frames)
             is_done = done >= 1 + is_promising
             if not is_done and self._is_search_late:
                 self._cut_short = "to finish the search"

@@ -347,3 +347,7 @@ class GameReply(Struct):
     scroll: Vec = ZERO
     held: Hold | None = None
     """What a person held in this frame."""
+
+    @property
+    def has_hung(self) -> bool:
+        return bool(self.failure and self.failure.kind == "hung")

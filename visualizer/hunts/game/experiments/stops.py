@@ -64,7 +64,9 @@ class Stop(NamedTuple):
 
     @property
     def pressing(self) -> Route:
-        return (self.held,) * _PRESSED_FRAMES
+        """It is pressed afresh half way, as some players stand until the next press."""
+        half = (self.held,) * (_PRESSED_FRAMES // 2)
+        return *half, IDLE, *half
 
     def is_shown_by(self, test: CollisionTest) -> bool:
         """Whether it is of a box that has gone a step into another, and not of a view or a foe."""
@@ -174,7 +176,7 @@ def _pressed_on(
 
 def _from_further_back(lab: Lab, stop: Stop, by: float, frames: int) -> list[Box]:
     start = lab.in_step(stop.box.moved(OUTWARD[stop.side] * -by), stop.box)
-    return lab.path(stop.route, edited(stop.pressing[:1] * frames, Place(*start.origin)))
+    return lab.path(stop.route, edited((stop.held,) * frames, Place(*start.origin)))
 
 
 def is_at_a_face(lab: Lab, stop: Stop) -> bool:

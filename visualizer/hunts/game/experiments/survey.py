@@ -71,10 +71,10 @@ class Survey:
         self._wandered_with, (stops, places) = lab.watched, wander(lab, opening)
         self.kinds.lattice = lab.lattice = lattice_of(places, lab.controls.is_top_down)
         if not can_be_placed(lab, opening, places):
-            boxes = [box._replace(watched=replace(box.watched, handles=())) for box in boxes]
+            boxes = [box.unplaceable() for box in boxes]
         self._choose_the_hitbox(boxes, stops, [box.width * box.height for box in places])
         self.look_at(opening, stops)
-        if not self.kinds.solid:
+        if not self.kinds.solid and lab.experiments < self._until:
             self._look_at_the_picture()
 
     def _choose_the_hitbox(

@@ -54,11 +54,15 @@ class Suspect:
     kinds: Kinds
     replay: Replay
     span: Span
+    home: Box
+    """Where the player starts."""
 
     def is_unmeant(self) -> bool:
         kind = self._fault.kind
         if kind == BIAS.name:
             return self._is_uneven()
+        if kind == TELEPORT.name and self._move.end == self.home:
+            return False
         if not all(self.kinds.conduct_of(thing.kind).is_proven for thing in self._solids):
             # Nothing can be taken away, so only a door and a stop that is soon over are told apart.
             is_brief = kind in STOPS and self.span.last_tick < self.span.tick + _SURE_FRAMES

@@ -11,8 +11,8 @@ from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.search.corners import Corners
 from visualizer.hunts.game.search.hitches import Hitches
-from visualizer.hunts.game.search.movers import Movers
-from visualizer.hunts.game.search.placing import Placer
+from visualizer.hunts.game.search.movers import WAIT, Movers
+from visualizer.hunts.game.search.placing import Placer, place_tried_in
 from visualizer.hunts.game.search.speeds import Speeds
 from visualizer.hunts.game.search.visits import (
     LEAD_IN,
@@ -118,10 +118,11 @@ class Explorer:
         self._leads.append(route)
 
     def _follow_up(self) -> Visit | None:
-        """Each key is tried in the very next frame, and so is letting go just before."""
-        if not self._leads:
-            return None
-        controls, route = self._controls, self._leads.pop()
+        return self._each_key_after(self._leads.pop()) if self._leads else None
+
+    def _each_key_after(self, route: Route) -> Visit:
+        """In the very next frame. Letting go just before is tried too."""
+        controls = self._controls
         ways, actions = (((), *zip(k)) for k in (controls.directions.values(), controls.actions))
         tries = [holding(*way, *action) for way, action in itertools.product(ways, actions)]
         steered = holding(*(key for key in route[-1].keys if key not in controls.actions))
@@ -142,12 +143,12 @@ class Explorer:
         self._urgent.append(Visit(route, branches))
         self._has_seen_an_end = True
 
-    def _note_placing(self, route: Route, frames: Sequence[GameFrame], cost: float) -> None:
-        if self.placer.has_settled(route, frames):
-            self._placed.append(moment := Moment(route, len(route), cost))
-            self._places.append(moment)
-            body, solids = frames[-1].player, self._solids_among(frames[-1].near)[0]
-            self._urgent += filter(None, [body and self.placer.off_and_back(route, body, solids)])
+    def _note_placing(self, route: Route, last: GameFrame, cost: float) -> None:
+        self._placed.append(moment := Moment(route, len(route), cost))
+        self._places.append(moment)
+        solids, movers = self._solids_among(last.near)
+        brink = last.player and self.placer.off_and_back(route, last.player, solids)
+        self._urgent += filter(None, [brink, Visit(route, [WAIT]) if movers else None])
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         near: Sequence[Thing] = ()
@@ -155,8 +156,9 @@ class Explorer:
         strays = {*self._controls.others} - {*self._controls.climbs}
         cost = sum(a is not b for a, b in itertools.pairwise(route[:since])) + since / 40
         cost += PLACING_COST * has_edits(route)
-        if self.placer.is_a_try(route):
-            self._note_placing(route, frames, cost)
+        if place := place_tried_in(route):
+            if self.placer.has_settled(place, frames):
+                self._note_placing(route, frames[-1], cost)
             return
         if since + len(frames) == len(route) and not self._has_seen_an_end:
             self._note_ending(route, frames)
@@ -171,6 +173,8 @@ class Explorer:
                 continue
             if movers:
                 self._movers.note(Moment(route, length), box, box == was, movers[0], solids)
+                if self._movers.is_a_new_pinch(box, movers[0], solids):
+                    self._urgent.append(self._each_key_after(route[:length]))
             if box == was and not has_moved:
                 continue
             has_moved, index = box != was, length - since - 1

@@ -8,10 +8,12 @@ from random import Random
 from visualizer.core.geometry import Box
 from visualizer.hunts.game.frames import Controls, Thing
 from visualizer.hunts.game.search.visits import SHORT_FRAMES, SPOT_PX, Moment, Visit, random_keys
-from visualizer.hunts.game.tolerances import PIXEL, reach_of
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, reach_of
 from visualizer.usercode.game.protocol import IDLE, holding
 
-_WAIT_FRAMES, _STEPS_OFF, _BRANCHES, _MOST_SPOTS = 600, (1, 2, 3, 4, 6), 12, 6000
+WAIT = (IDLE,) * 600
+"""Long enough for most lifts to come back."""
+_STEPS_OFF, _BRANCHES, _MOST_SPOTS = (1, 2, 3, 4, 6), 12, 6000
 
 
 class Movers:
@@ -42,8 +44,16 @@ class Movers:
             (self._closings if is_closing else self._waits).append(moment)
             self._brinks += [moment] * (is_closing and is_at_rest and (just_fits or not still))
 
+    def is_a_new_pinch(self, box: Box, mover: Thing, solids: Sequence[Box]) -> bool:
+        """Whether it has pressed the player into a still solid, and to a depth not seen before."""
+        parts = filter(None, map(box.overlap, solids if box.touches(mover.box) else ()))
+        depths = {int(min(part.size) // SPOT_PX) for part in parts if min(part.size) > FLUSH_PX}
+        fresh = depths - self._seen
+        self._seen |= fresh
+        return bool(fresh)
+
     def wait(self) -> Visit | None:
-        return Visit(_soonest(self._waits).start, [(IDLE,) * _WAIT_FRAMES]) if self._waits else None
+        return Visit(_soonest(self._waits).start, [WAIT]) if self._waits else None
 
     def step_in(self) -> Visit | None:
         steps = itertools.product(map(holding, self._controls.directions.values()), _STEPS_OFF)
