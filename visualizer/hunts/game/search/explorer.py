@@ -1,6 +1,7 @@
 """Sharing the search among its tactics, and going back to places that it has seldom seen."""
 
 import itertools
+import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
@@ -20,11 +21,12 @@ from visualizer.hunts.game.search.visits import (
     SPOT_PX,
     Moment,
     Visit,
+    each_key,
     random_keys,
 )
 from visualizer.hunts.game.sightings import PLACING_COST
 from visualizer.hunts.game.tolerances import reach_of
-from visualizer.referee.solids import SIDES
+from visualizer.referee.solids import OUTWARD, SIDES, Side
 from visualizer.usercode.game.protocol import Route, SolidKind, has_edits, holding, tap
 
 _LONGEST_ROUTE, _MOST_CELLS, _MOST_LEADS, _MOST_FOLLOW_UPS = 5000, 6000, 50, 12
@@ -57,8 +59,9 @@ class Explorer:
         self._kinds, self._can_fork = known.kinds, can_fork
         self._level = Box.covering([known.player, *(thing.box for thing in known.level)])
         self._chance = chance = Random(seed)
-        self._cells: dict[tuple[object, ...], Moment] = {}
+        self._cells: dict[object, Moment] = {}
         self._places, self._placed = [Moment(opening, len(opening))], list[Moment]()
+        self._edges, self._furthest = dict[Side, Moment](), dict.fromkeys(SIDES, -math.inf)
         self._leads, self._has_seen_an_end = deque[Route](maxlen=_MOST_LEADS), False
         firsts = (*_to_and_fro(controls), *_chords(controls), *map(tap, controls.others))
         self._urgent = deque(Visit(opening, [each]) for each in firsts)
@@ -77,6 +80,7 @@ class Explorer:
             self._corners.next_visit: 6,
             lambda: self._speeds.next_visit(self._places): 4,
             self._hitches.next_visit: 2,
+            self._beyond_the_edge: 2,
             self._follow_up: 1,
             self._movers.step_in: 3,
             self._movers.dodge: 2,
@@ -104,6 +108,14 @@ class Explorer:
         drawn = [*chance.choices(places, k=5), *chance.choices(places[-20:], k=2)]
         return self._on_from(min(drawn, key=attrgetter("visits")))
 
+    def _beyond_the_edge(self) -> Visit | None:
+        """Straight on from the furthest that it has been, where a door may lead to a new room."""
+        for side in (side for side in self._controls.directions if side in self._edges):
+            onwards = (holding(self._controls.directions[side]),) * _WALK_FRAMES
+            then = random_keys(self._controls, self._chance, _BRANCH_FRAMES)
+            return Visit(self._edges.pop(side).start, [onwards + then])
+        return None
+
     def _from_a_placing(self) -> Visit | None:
         return self._on_from(self._placed.pop()) if self._placed else self.placer.next_visit()
 
@@ -118,16 +130,13 @@ class Explorer:
         self._leads.append(route)
 
     def _follow_up(self) -> Visit | None:
-        return self._each_key_after(self._leads.pop()) if self._leads else None
-
-    def _each_key_after(self, route: Route) -> Visit:
-        """In the very next frame. Letting go just before is tried too."""
-        controls = self._controls
-        ways, actions = (((), *zip(k)) for k in (controls.directions.values(), controls.actions))
-        tries = [holding(*way, *action) for way, action in itertools.product(ways, actions)]
+        """Each key is tried in the very next frame, and so is letting go just before."""
+        if not self._leads:
+            return None
+        controls, route = self._controls, self._leads.pop()
         steered = holding(*(key for key in route[-1].keys if key not in controls.actions))
         lasts = dict.fromkeys((route[-1], steered))
-        branches = [(last, *(held,) * 10) for last in lasts for held in tries]
+        branches = [(last, *then) for last in lasts for then in each_key(controls)]
         most = min(len(branches), _MOST_FOLLOW_UPS)
         return Visit(route[:-1], self._chance.sample(branches, most))
 
@@ -172,16 +181,17 @@ class Explorer:
             if not (box and was) or length <= len(self._opening):
                 continue
             if movers:
-                self._movers.note(Moment(route, length), box, box == was, movers[0], solids)
-                if self._movers.is_a_new_pinch(box, movers[0], solids):
-                    self._urgent.append(self._each_key_after(route[:length]))
+                moment = Moment(route, length)
+                self._movers.note(moment, box, box == was, movers[0], solids)
+                if branches := self._movers.next_keys(moment, box, movers[0], solids):
+                    self._urgent.append(Visit(moment.start, branches))
             if box == was and not has_moved:
                 continue
             has_moved, index = box != was, length - since - 1
             # A player that has left the level would find new places without end.
             is_standing = box.top == was.top and not self._controls.is_top_down
             if solids or is_standing or self._level.grown(2 * reach_of(box)).overlap(box):
-                self._reach(self._cell_of(box, was, solids), route, length, cost)
+                self._reach(self._cell_of(box, was, solids), box, route, length, cost)
             if index > LEAD_IN and (earlier := frames[index - 2].player):
                 self._corners.note(route, length, frames, index, cost)
                 self._speeds.note(route, length, (earlier, was, box))
@@ -205,12 +215,15 @@ class Explorer:
         side, rise = clamp(max(width, height), 24, 64), (y > was[1]) - (y < was[1])
         return x // side, y // side, rise, *solids[:1]
 
-    def _reach(self, key: tuple[object, ...], route: Route, length: int, cost: float) -> None:
+    def _reach(self, key: object, box: Box, route: Route, length: int, cost: float) -> None:
         if cell := self._cells.get(key):
             if cost < cell.cost:
                 cell.route, cell.length, cell.cost = route, length, cost
         elif len(self._cells) < _MOST_CELLS:
             self._places.append(self._cells.setdefault(key, Moment(route, length, cost)))
+            for side, way in OUTWARD.items():
+                if (far := box.centre.dot(way)) > self._furthest[side]:
+                    self._furthest[side], self._edges[side] = far, self._places[-1]
 
     def places(self) -> list[Box]:
         return [Box(x * SPOT_PX, y * SPOT_PX, SPOT_PX, SPOT_PX) for x, y in self.spots]

@@ -7,13 +7,20 @@ from random import Random
 
 from visualizer.core.geometry import Box
 from visualizer.hunts.game.frames import Controls, Thing
-from visualizer.hunts.game.search.visits import SHORT_FRAMES, SPOT_PX, Moment, Visit, random_keys
+from visualizer.hunts.game.search.visits import (
+    SHORT_FRAMES,
+    SPOT_PX,
+    Moment,
+    Visit,
+    each_key,
+    random_keys,
+)
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, reach_of
-from visualizer.usercode.game.protocol import IDLE, holding
+from visualizer.usercode.game.protocol import IDLE, Route, holding
 
 WAIT = (IDLE,) * 600
 """Long enough for most lifts to come back."""
-_STEPS_OFF, _BRANCHES, _MOST_SPOTS = (1, 2, 3, 4, 6), 12, 6000
+_STEPS_OFF, _PUSH_FRAMES, _BRANCHES, _MOST_SPOTS = (1, 2, 3, 4, 6), 240, 12, 6000
 
 
 class Movers:
@@ -39,18 +46,28 @@ class Movers:
             is_closing, spot = True, ((box.origin - mover.box.origin) * (1 / SPOT_PX)).pixel
         elif not (solids and (is_closing or is_at_rest)):
             return
-        if (spot, phase) not in self._seen and len(self._seen) < _MOST_SPOTS:
-            self._seen.add((spot, phase))
+        if self._is_new((spot, phase)):
             (self._closings if is_closing else self._waits).append(moment)
             self._brinks += [moment] * (is_closing and is_at_rest and (just_fits or not still))
 
-    def is_a_new_pinch(self, box: Box, mover: Thing, solids: Sequence[Box]) -> bool:
-        """Whether it has pressed the player into a still solid, and to a depth not seen before."""
-        parts = filter(None, map(box.overlap, solids if box.touches(mover.box) else ()))
-        depths = {int(min(part.size) // SPOT_PX) for part in parts if min(part.size) > FLUSH_PX}
-        fresh = depths - self._seen
-        self._seen |= fresh
-        return bool(fresh)
+    def next_keys(
+        self, moment: Moment, box: Box, mover: Thing, solids: Sequence[Box]
+    ) -> list[Route]:
+        """A crate is pushed as far as it goes, and a player that is pinched tries each key."""
+        if not box.touches(mover.box):
+            return []
+        way = mover.movement.unit()
+        is_ahead = (mover.box.centre - box.centre).dot(way) > box.width / 2
+        if is_ahead and self._controls.steering(moment.keys) == way and self._is_new(way):
+            return [(holding(*moment.keys),) * _PUSH_FRAMES]
+        depth = max((min(part.size) for part in filter(None, map(box.overlap, solids))), default=0)
+        is_pinched = depth > FLUSH_PX and self._is_new(depth // SPOT_PX)
+        return each_key(self._controls) if is_pinched else []
+
+    def _is_new(self, case: object) -> bool:
+        is_new = case not in self._seen and len(self._seen) < _MOST_SPOTS
+        self._seen.update([case] * is_new)
+        return is_new
 
     def wait(self) -> Visit | None:
         return Visit(_soonest(self._waits).start, [WAIT]) if self._waits else None

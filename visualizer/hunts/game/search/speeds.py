@@ -32,9 +32,9 @@ class Speeds:
             return None
         chance, controls = self._chance, self._controls
         _, moment = min(self._records.items(), key=lambda each: (each[1].visits, -each[0][0]))
-        moment.visits, keys = moment.visits + 1, moment.route[moment.length - 1].keys
+        moment.visits += 1
         # To let go of a jump key early is to come lower to a wall.
-        kept = [holding(*{*keys} - {key}) for key in ("", *controls.actions)]
+        kept = [holding(*{*moment.keys} - {key}) for key in ("", *controls.actions)]
         ends = [(held,) * SHORT_FRAMES for held in dict.fromkeys(kept)]
         if moment.visits == 1:
             tries = (random_keys(controls, chance, SHORT_FRAMES) for _ in range(_BRANCHES))

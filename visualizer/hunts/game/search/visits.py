@@ -1,5 +1,6 @@
 """What a tactic asks to have played, and the random keys that most of them go on with."""
 
+import itertools
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -42,6 +43,16 @@ class Moment:
     @property
     def start(self) -> Route:
         return self.route[: self.length]
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return self.route[self.length - 1].keys
+
+
+def each_key(controls: Controls) -> list[Route]:
+    """For a few frames: each way or none, with each action or none."""
+    ways, actions = (((), *zip(keys)) for keys in (controls.directions.values(), controls.actions))
+    return [(holding(*way, *action),) * 10 for way, action in itertools.product(ways, actions)]
 
 
 def random_keys(controls: Controls, chance: Random, frames: int) -> Route:
