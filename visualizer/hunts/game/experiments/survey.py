@@ -108,6 +108,8 @@ class Survey:
         stops = self._explain(stops)
         if self.kinds.solid:
             self._until = min(self._until, lab.experiments + spare)
+        # A wall that was not yet known may have kept the player from what lies before it.
+        self._tried -= {s for s in listed if any(kind.holder == s.holder for kind in self.unmet)}
         self._try_all(listed)
         # This is slow, and is for what no list was found for: a lone wall, or one made afresh.
         is_sure = bool(self.kinds.solid and self._player.tests)

@@ -62,7 +62,7 @@ class Explorer:
         self._cells: dict[object, Moment] = {}
         self._places, self._placed = [Moment(opening, len(opening))], list[Moment]()
         self._edges, self._furthest = dict[Side, Moment](), dict.fromkeys(SIDES, -math.inf)
-        self._leads, self._has_seen_an_end = deque[Route](maxlen=_MOST_LEADS), False
+        self._leads, self._ending = deque[Route](maxlen=_MOST_LEADS), Route()
         firsts = (*_to_and_fro(controls), *_chords(controls), *map(tap, controls.others))
         self._urgent = deque(Visit(opening, [each]) for each in firsts)
         self.moving: set[tuple[SolidKind, Vec]] = set()
@@ -82,6 +82,7 @@ class Explorer:
             self._hitches.next_visit: 2,
             self._beyond_the_edge: 2,
             self._follow_up: 1,
+            self._start_again: 2,
             self._movers.step_in: 3,
             self._movers.dodge: 2,
             self._movers.wait: 1,
@@ -141,16 +142,21 @@ class Explorer:
         return Visit(route[:-1], self._chance.sample(branches, most))
 
     def _note_ending(self, route: Route, frames: Sequence[GameFrame]) -> None:
+        """No key moves the player any more."""
+        still = [*itertools.takewhile(lambda f: f.player == frames[-1].player, reversed(frames))]
+        pressed = {key for frame in still for key in frame.held.keys}
+        if len(still) >= _OVER_FRAMES and pressed >= {*self._controls.movers}:
+            ending = route[: len(route) - len(still) + _OVER_FRAMES]
+            self._ending = min(self._ending or ending, ending, key=len)
+
+    def _start_again(self) -> Visit | None:
         """A game that is over waits for a key, and may start again badly while another is held."""
-        controls, chance, last = self._controls, self._chance, frames[-_OVER_FRAMES:]
-        is_over = len(last) == _OVER_FRAMES and len({frame.player for frame in last}) == 1
-        if not is_over or {*controls.movers} - {key for frame in last for key in frame.held.keys}:
-            return
+        controls, chance = self._controls, self._chance
         keys = sorted((*controls.others, *controls.actions), key=lambda k: k not in _RESTART_KEYS)
-        presses = [holding(key, chance.choice(controls.movers)) for key in keys[:_MOST_RESTARTS]]
-        branches = [(held,) * 3 + random_keys(controls, chance, _BRANCH_FRAMES) for held in presses]
-        self._urgent.append(Visit(route, branches))
-        self._has_seen_an_end = True
+        pairs = zip(itertools.cycle(keys), chance.choices(controls.movers, k=_MOST_RESTARTS))
+        presses = ((holding(*pair),) * 3 for pair in pairs)
+        branches = [press + random_keys(controls, chance, _OVER_FRAMES) for press in presses]
+        return Visit(self._ending, branches) if self._ending and branches else None
 
     def _note_placing(self, route: Route, last: GameFrame, cost: float) -> None:
         self._placed.append(moment := Moment(route, len(route), cost))
@@ -169,7 +175,7 @@ class Explorer:
             if self.placer.has_settled(place, frames):
                 self._note_placing(route, frames[-1], cost)
             return
-        if since + len(frames) == len(route) and not self._has_seen_an_end:
+        if since + len(frames) == len(route):
             self._note_ending(route, frames)
         for length, frame in enumerate(frames[: max(_LONGEST_ROUTE - since, 0)], since + 1):
             if frame.held.ms or not strays.isdisjoint(frame.held.keys):
