@@ -155,6 +155,8 @@ class Examiner:
         if move and fault.kind == "inside" and not fault.is_serious and suspect.is_stuck():
             what = phrase("{first}, and cannot get out", first=fault.what)
             fault = replace(fault, what=what, is_serious=True)
+        if move and fault.kind == "gap" and fault.is_serious and suspect.closes_up():
+            fault = replace(fault, is_serious=False)
         reply = self._watch(replay, span.tick)
         culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None
         # A place that was never pushed out needs no solid to throw the player when it is copied.

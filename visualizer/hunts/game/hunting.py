@@ -25,8 +25,10 @@ from visualizer.hunts.game.search.explorer import Explorer
 from visualizer.hunts.game.search.visits import LEAD_IN, Visit
 from visualizer.hunts.game.shrinking import shrunk
 from visualizer.hunts.game.sightings import RouteSighting, sighted, sightings_in
+from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.hunts.pipeline import WORKERS, HuntSource
 from visualizer.referee.faults import INSIDE, TELEPORT
+from visualizer.referee.groups import Span
 from visualizer.usercode.game.process import Failures, GameProcess
 from visualizer.usercode.game.protocol import GameReply, Place, Watched
 from visualizer.usercode.game.script import Game
@@ -111,6 +113,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             self._cut_short,
             self._is_too_short,
             len(coverage.unexamined) if coverage else 0,
+            list(coverage.unwalked) if coverage else (),
         )
 
     # The search
@@ -213,7 +216,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 is_new = seen.symptom.kind == INSIDE.name and len(seen.route) > since + LEAD_IN + 1
                 if is_new and not seen.symptom.is_serious:
                     explorer.note_lead(seen.route)
-                    self._has_leads = True
+                    self._has_leads |= isinstance(seen.what, Span) and seen.what.worst.size >= PIXEL
         if self._failures.hangs_too_often:
             self.stop = self.stop or "the game hangs"
 
@@ -250,7 +253,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 found = examiner.confirm(seen)
                 if isinstance(found, Find):
                     finds.append(found)
-                    if is_a_failure or not is_thorough:
+                    is_settled = found.is_serious or not symptom.is_serious
+                    if is_a_failure or (is_settled and not is_thorough):
                         break
                 has_repeated |= bool(found) or _plays_the_same(examiner.plain, seen)
             if self._is_past(_SHRUNK) and not is_a_failure:

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.hunts.game.experiments.lab import Lab, edited
+from visualizer.hunts.game.experiments.lab import Lab, edited, path_in
 from visualizer.hunts.game.experiments.layouts import MemberContact
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.kinds import Kinds
@@ -181,10 +181,11 @@ def _from_further_back(lab: Lab, stop: Stop, by: float, frames: int) -> list[Box
 
 def is_at_a_face(lab: Lab, stop: Stop) -> bool:
     """A player that has died, or is rooted by an attack, does not come back to the same line."""
-    if _pressed_on(lab, stop)[0] >= PIXEL:
+    gain, reply = _pressed_on(lab, stop)
+    if gain >= PIXEL:
         return False
-    if not lab.watched.handles:
-        return True
+    if not lab.watched.handles:  # One that goes on along a track is only waiting to turn.
+        return not lab.controls.is_top_down or len({*path_in(reply)}) <= 1
     back = max(stop.step, abs(lab.lattice.dot(OUTWARD[stop.side]))) + 2 * FLUSH_PX
     path = _from_further_back(lab, stop, back, _RETURN_FRAMES)
     gains = [(box.origin - stop.box.origin).dot(OUTWARD[stop.side]) for box in path]

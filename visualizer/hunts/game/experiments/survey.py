@@ -168,7 +168,7 @@ class Survey:
         if not fresh or (only_tested and not tested):
             return
         body, things = self._everything_with(fresh)
-        masks = self._candidates.mask_sizes - {self._player.size}
+        masks, sizes = self._candidates.mask_sizes - {self._player.size}, {b.size for b in tested}
         for source in fresh:
             # The same thing may be in several lists, with a box for its picture in one of them.
             solid = {t.box.centre for t in things if self.kinds.of(t.kind) != "prop"}
@@ -176,6 +176,7 @@ class Survey:
             own = [thing for thing in own if thing.box.centre not in solid]
             own = [t for t in own if body and (self._told or t.box.overlap(body) != body)]
             is_tested = any(t.box in tested or t.box.size in masks for t in own)
+            is_tested |= any(any(t.movement) and t.box.size in sizes for t in own)
             if not (body and own) or (only_tested and not is_tested):
                 continue
             if _all_hug(body, own) and self._goes_with_the_player(source):

@@ -16,6 +16,7 @@ from visualizer.hunts.game.judging import STOPS
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.tolerances import (
     FLUSH_PX,
+    NOTICED_SHARE,
     PIXEL,
     SAME_PX,
     leap_of,
@@ -25,7 +26,7 @@ from visualizer.hunts.game.tolerances import (
 from visualizer.referee.faults import BIAS, INSIDE, JITTER, TELEPORT, TUNNEL, Fault
 from visualizer.referee.groups import Span
 from visualizer.referee.move import Move
-from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES
+from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, escapes
 from visualizer.usercode.game.protocol import Edit, Place, Route, holding
 from visualizer.usercode.protocol import RawFailure
 
@@ -96,6 +97,19 @@ class Suspect:
 
         keys, clearing = lab.controls.movers, lab.clearing(box)
         return not any(map(gets_away, keys)) and any(gets_away(key, *clearing) for key in keys)
+
+    def closes_up(self) -> bool:
+        """Whether a gap at its side is soon too small to see, as when a dash ends in a walk."""
+        side, solid, start = (
+            self._fault.side,
+            self._fault.solid,
+            self.replay.route[: self.span.tick],
+        )
+        if not (side in self.lab.controls.directions and solid):
+            return False
+        path = self.lab.path(start, (holding(*start[-1].keys),) * _PRESSED_FRAMES)
+        face = solid.box.grown(NOTICED_SHARE * min(self._move.end.size))
+        return any(box.overlap(face) and escapes(box, solid.box).of(side) < PIXEL for box in path)
 
     @property
     def _fault(self) -> Fault:
