@@ -204,6 +204,37 @@ SOUND = {
         ),
         "Taken to be meant",
     ),
+    "a step to a beat, and round the edge": (
+        game(
+            """
+    step = 32 * (dx // 3), 32 * (keys[pygame.K_DOWN] - keys[pygame.K_UP]) * (not dx)
+    goal = pygame.Rect((hero.x + step[0]) % 320, (hero.y + step[1]) % 192, 32, 32)
+    if (beat := beat + 1) % 13 == 0 and goal.collidelist(walls) < 0:
+        hero.topleft = goal.topleft
+    del goal
+""",
+            setup=RECTS + "hero, beat = pygame.Rect(0, 32, 32, 32), 0\ndel walls[2:4]",
+        ),
+        "steered with left, right, up, down",
+    ),
+    "tiles under keys of its own class": (
+        game(
+            """
+    def hits():
+        cells = {(x // 32, y // 32) for x in (hero.x, hero.x + 19) for y in (hero.y, hero.y + 29)}
+        return any(Cell(*each) in tiles for each in cells)
+    for step in [(dx // 3, 0)] * 3 + [(0, 1 if fall > 0 else -1)] * abs(fall):
+        hero.move_ip(step)
+        if hits():
+            hero.move_ip(-step[0], -step[1])
+            fall = -12 * keys[pygame.K_SPACE] * (step[1] > 0) if step[1] else fall
+""",
+            setup=RECTS + "import dataclasses\n"
+            "Cell = dataclasses.make_dataclass('Cell', 'ab', frozen=True, repr=False)\n"
+            "tiles = {Cell(wall.x // 32, wall.y // 32): 1 for wall in walls}\ndel walls",
+        ),
+        "Solid: tiles (",
+    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(

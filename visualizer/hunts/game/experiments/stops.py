@@ -53,6 +53,7 @@ class Stop(NamedTuple):
     """Its last along that axis. A game that cancels a step may leave it so far short."""
     held: Input
     """What presses it there, which is nothing where its weight does."""
+    pause: int = 0
 
     @property
     def line(self) -> tuple[Side, int]:
@@ -65,7 +66,7 @@ class Stop(NamedTuple):
     @property
     def pressing(self) -> Route:
         """It is pressed afresh half way, as some players stand until the next press."""
-        half = (self.held,) * (_PRESSED_FRAMES // 2)
+        half = (self.held,) * (_PRESSED_FRAMES // 2 + self.pause)
         return *half, IDLE, *half
 
     def is_shown_by(self, test: CollisionTest) -> bool:
@@ -107,12 +108,15 @@ def stops_in(
                 rest = box[axis] // PIXEL if is_weighed else box[axis]
                 continue
             still = still + 1 if is_weighed or frame.held.keys == before.held.keys else 0
-            is_due = still == _STILL_FRAMES or (is_weighed and still % _HOLD_FRAMES == 0)
+            is_due = still == _STILL_FRAMES + controls.pause or (
+                is_weighed and still % _HOLD_FRAMES == 0
+            )
             if is_due and (way := 1 if is_weighed else controls.way(axis, frame.held.keys, step)):
                 side = side_towards(axis, way)
                 far = min(abs(step), longest_step_of(box) / 4) or leap_of(box, axis)
                 keys = frame.held.keys if controls.turns else [controls.directions.get(side, "")]
-                yield Stop(route[:length], side, box, frame.near, far, holding(*filter(None, keys)))
+                held = holding(*filter(None, keys))
+                yield Stop(route[:length], side, box, frame.near, far, held, controls.pause)
 
 
 def _walk(controls: Controls, serial: int, chance: Random) -> Route:
@@ -127,7 +131,9 @@ def _walk(controls: Controls, serial: int, chance: Random) -> Route:
         held = holding(*filter(None, (way, drive)))
         if controls.jump and not is_long:
             route += (holding(controls.jump, *held.keys),) * (_HOLD_FRAMES // 2)
-        route += (held,) * (_HOLD_FRAMES * (4 if is_long else 1)) + (IDLE,) * _PRESSED_FRAMES
+        route += (held,) * ((_HOLD_FRAMES + 2 * controls.pause) * (4 if is_long else 1)) + (
+            IDLE,
+        ) * _PRESSED_FRAMES
     return route
 
 

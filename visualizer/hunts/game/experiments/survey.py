@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from visualizer.core.geometry import Box
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
-from visualizer.hunts.game.experiments.layouts import best_layout, measured
+from visualizer.hunts.game.experiments.layouts import MemberContact, best_layout, measured
 from visualizer.hunts.game.experiments.player import PlayerBox, hitbox_among
 from visualizer.hunts.game.experiments.sources import (
     WHATEVER_IS_DRAWN,
@@ -66,6 +66,8 @@ class Survey:
         self.untried: list[str] = []
         """The holders that there were no experiments left for."""
         self._tried: set[SolidSource] = set()
+        self._contacts: dict[str, list[MemberContact]] = {}
+        """That each holder's layout rests on, so that a few odd stops cannot undo it later."""
         self.lines_a_frame = sum(lab.run(opening, (IDLE,), covered=1).covered.values())
         """Of the game's own code, which tells how slow it is without a clock."""
         self._wandered_with, (stops, places) = lab.watched, wander(lab, opening)
@@ -323,6 +325,7 @@ class Survey:
         lab, known, unsized = self.lab, self.lab.watched, self._player.unsized
         table = self._candidates.tables[source.holder]
         contacts = [each for stop in stops if (each := contact_at(lab, stop, source, table))]
+        contacts += self._contacts.get(source.holder, ())
         # Bisecting may blame the wrong member, so each stop of several is left out in turn.
         fewer = itertools.combinations(contacts, max(len(contacts) - 1, _STOPS_A_SIDE))
         layouts = (best_layout(table, each, not unsized) for each in (contacts, *fewer) if each)
@@ -342,6 +345,7 @@ class Survey:
         elif not (body and self._try(sized, body, own, things)):
             lab.watched = known
             return False
+        self._contacts[source.holder] = [] if unsized else contacts
         if unsized and body:
             self._player = self._player._replace(size=box.size, unsized=None)
             solid = next((thing for thing in own if self.kinds.of(thing.kind) == "solid"), None)

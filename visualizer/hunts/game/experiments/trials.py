@@ -154,6 +154,7 @@ class Trials:
         start = beside(self._body, side, thing.box, room).moved(aside)
         start = lab.in_step(start, self._body)
         count = FEWEST_FRAMES if launch.speed > FLUSH_PX and side == "top" else _PRESSED_FRAMES
+        count += 2 * lab.controls.pause
         # It is kept in line with the face, which it would otherwise fall past.
         line = (start.origin + thing.movement * frame for frame in range(1, count))
         kept = (Place(None, y) if side in SIDES[:2] else Place(x, None) for x, y in line)
