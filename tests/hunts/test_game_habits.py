@@ -235,6 +235,25 @@ SOUND = {
         ),
         "Solid: tiles (",
     ),
+    "a camera that moves the player with its level": (
+        game(
+            then="""
+            shift = 150 - hero.x, 100 - hero.y
+            for box in (hero, *walls):
+                box.move_ip(shift)
+            del box
+            """
+        ),
+        "touched 1",
+    ),
+    "a title that any key leaves": (
+        game(
+            setup=RECTS + "hero.y -= 40\nwhile not pygame.event.get(pygame.KEYDOWN):\n"
+            "    pygame.display.flip()\n    clock.tick(60)\n"
+            "hero.y, others = 130, [pygame.K_r, pygame.K_k, pygame.K_w, pygame.K_s, pygame.K_p]"
+        ),
+        "To get into the game",
+    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(

@@ -1,6 +1,7 @@
 """Working out what each key does to the player."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -25,7 +26,7 @@ _PADS = (("left", "right", "up", "down"), ("a", "d", "w", "s"), ("h", "l", "k", 
 _PARTNERS = {key: pad[index ^ 1] for pad in _PADS for index, key in enumerate(pad)}
 _FUNCTION_KEYS = [f"f{number}" for number in range(1, 13)]
 """They save, load and restart, which is slow and moves no player. Only the search tries them."""
-_MOST_KEYS = 24
+_MOST_KEYS, _MOST_TWINS = 24, 3
 
 
 def keys_to_try(process: GameProcess, asked: Sequence[str]) -> list[str]:
@@ -38,6 +39,8 @@ def keys_to_try(process: GameProcess, asked: Sequence[str]) -> list[str]:
 def controls_at(lab: Lab, opening: Route, keys: Sequence[str], is_told: bool) -> Controls | None:
     """None if no key steers the player."""
     trials = _KeyTrials(lab, opening, keys)
+    if trials.are_all_alike and not is_told:
+        return None
     steering = trials.as_a_tank() or trials.as_a_walker() or trials.as_a_runner()
     return steering and trials.tapped_if_need_be(trials.completed(steering, is_told))
 
@@ -60,6 +63,12 @@ class _KeyTrials:
         """Of each key, in each frame: how far it has put the player from where it would be."""
         whole = {key: each for key, each in self._moves.items() if len(each) == PROBE_FRAMES}
         self._ends = {key: _unwrapped(each, idle[0]) for key, each in whole.items()}
+
+    @property
+    def are_all_alike(self) -> bool:
+        """As on a title screen that any key leaves."""
+        ends = Counter(end for end in self._ends.values() if any(end))
+        return any(times > max(len(self._keys) / 2, _MOST_TWINS) for times in ends.values())
 
     def _path(self, held: Iterable[Input]) -> list[Box]:
         return self._lab.path(self._opening, tuple(held))

@@ -78,6 +78,8 @@ class Trials:
         holds = _holding(outcomes)
         # What is only drawn may stand beside a wall, and so seem to hold it from one side.
         least = max(len(outcomes), 2) if is_top_down and members[0].kind.holder == DRAWN else 1
+        # A foe that walks into it may do the same.
+        least += any(members[0].movement) and "bottom" not in holds and len(outcomes) > 2
         if len(holds) < least:
             # A platform lets it through from every other side.
             may_be_a_floor = not (is_top_down or "bottom" in outcomes or any(members[0].movement))

@@ -128,6 +128,8 @@ class _PlayerSearch:
                 if survey.kinds.solid and (understanding := self._completed(start, survey, state)):
                     return understanding
                 self._undecided = self._undecided or no_solids(state, lab.watched.player, choices)
+                if not controls.directions:
+                    break  # A key that starts the level again seems to lift each thing in it.
         return None
 
     def _surveyed(self, lab: Lab, start: Route, boxes: Sequence[PlayerBox]) -> Survey:
