@@ -16,6 +16,7 @@ from visualizer.hunts.game.judging import STOPS
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.tolerances import (
     FLUSH_PX,
+    KEPT_SPEED_SHARE,
     NOTICED_SHARE,
     PIXEL,
     SAME_PX,
@@ -180,8 +181,12 @@ class Suspect:
         """From further back it makes the same leap, as it would not through a door or a wrap."""
         move = self._move
         axis = int(abs(move.moved.y) > abs(move.moved.x))
-        if abs(move.moved[axis]) < leap_of(move.end, axis) or not self.lab.watched.handles:
+        if abs(move.moved[axis]) < leap_of(move.end, axis):
             return True
+        if not self.lab.watched.handles:  # It cannot be put back, so it must have come at speed.
+            boxes = (frame.player or move.start for frame in self.replay.at(self.span.tick - 2))
+            last = move.start[axis] - next(boxes, move.start)[axis]
+            return last / move.moved[axis] > KEPT_SPEED_SHARE or bool(self._fault.cause.condition)
         start = move.start.moved(move.moved.unit() * -reach_of(move.start))
         clearing = self.lab.clearing(start.union(move.end).grown(FLUSH_PX))
         path = self._again(1, *clearing, Place(*start.origin))

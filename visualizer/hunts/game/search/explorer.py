@@ -81,6 +81,7 @@ class Explorer:
             lambda: self._speeds.next_visit(self._places): 4,
             self._hitches.next_visit: 2,
             self._beyond_the_edge: 2,
+            self._walk_both_ways: 2,
             self._follow_up: 1,
             self._start_again: 2,
             self._movers.step_in: 3,
@@ -116,6 +117,12 @@ class Explorer:
             then = random_keys(self._controls, self._chance, _BRANCH_FRAMES)
             return Visit(self._edges.pop(side).start, [onwards + then])
         return None
+
+    def _walk_both_ways(self) -> Visit | None:
+        """Elsewhere, as a foe or a wall may cut short the walk from the start."""
+        walks = [*_to_and_fro(self._controls)]
+        start = self._chance.choice(self._places).start
+        return Visit(start, [self._chance.choice(walks)]) if walks else None
 
     def _from_a_placing(self) -> Visit | None:
         return self._on_from(self._placed.pop()) if self._placed else self.placer.next_visit()
