@@ -160,10 +160,12 @@ class Explorer:
         """A game that is over waits for a key, and may start again badly while another is held."""
         controls, chance = self._controls, self._chance
         keys = sorted((*controls.others, *controls.actions), key=lambda k: k not in _RESTART_KEYS)
+        if not (self._ending and keys):
+            return None
         pairs = zip(itertools.cycle(keys), chance.choices(controls.movers, k=_MOST_RESTARTS))
         presses = ((holding(*pair),) * 3 for pair in pairs)
         branches = [press + random_keys(controls, chance, _OVER_FRAMES) for press in presses]
-        return Visit(self._ending, branches) if self._ending and branches else None
+        return Visit(self._ending, branches)
 
     def _note_placing(self, route: Route, last: GameFrame, cost: float) -> None:
         self._placed.append(moment := Moment(route, len(route), cost))
