@@ -1,5 +1,6 @@
 """Nudging one of the game's numbers. A place stays nudged, and what is tested or drawn follows."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -121,11 +122,8 @@ class Nudger:
         was, now = self._at(before, frame), self._at(after, frame)
         # A camera may take a nudge back, by moving the player and the whole level alike.
         corners = map(self._numbers.corner_of, self._numbers.bodies)
-        scroll = {
-            n: by
-            for each in corners
-            for n, by in zip(each, after.scroll - before.scroll, strict=True)
-        }
+        pairs = (zip(each, after.scroll - before.scroll, strict=True) for each in corners)
+        scroll = dict(itertools.chain.from_iterable(pairs))
         return {n: now[n] - value - scroll.get(n, 0) for n, value in was.items() if n in now}
 
 

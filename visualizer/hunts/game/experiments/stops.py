@@ -108,9 +108,8 @@ def stops_in(
                 rest = box[axis] // PIXEL if is_weighed else box[axis]
                 continue
             still = still + 1 if is_weighed or frame.held.keys == before.held.keys else 0
-            is_due = still == _STILL_FRAMES + controls.pause or (
-                is_weighed and still % _HOLD_FRAMES == 0
-            )
+            is_due = still == _STILL_FRAMES + controls.pause
+            is_due |= is_weighed and still % _HOLD_FRAMES == 0
             if is_due and (way := 1 if is_weighed else controls.way(axis, frame.held.keys, step)):
                 side = side_towards(axis, way)
                 far = min(abs(step), longest_step_of(box) / 4) or leap_of(box, axis)
@@ -131,9 +130,8 @@ def _walk(controls: Controls, serial: int, chance: Random) -> Route:
         held = holding(*filter(None, (way, drive)))
         if controls.jump and not is_long:
             route += (holding(controls.jump, *held.keys),) * (_HOLD_FRAMES // 2)
-        route += (held,) * ((_HOLD_FRAMES + 2 * controls.pause) * (4 if is_long else 1)) + (
-            IDLE,
-        ) * _PRESSED_FRAMES
+        frames = (_HOLD_FRAMES + 2 * controls.pause) * (4 if is_long else 1)
+        route += (held,) * frames + (IDLE,) * _PRESSED_FRAMES
     return route
 
 

@@ -101,11 +101,8 @@ class Suspect:
 
     def closes_up(self) -> bool:
         """Whether a gap at its side is soon too small to see, as when a dash ends in a walk."""
-        side, solid, start = (
-            self._fault.side,
-            self._fault.solid,
-            self.replay.route[: self.span.tick],
-        )
+        side, solid = self._fault.side, self._fault.solid
+        start = self.replay.route[: self.span.tick]
         if not (side in self.lab.controls.directions and solid):
             return False
         path = self.lab.path(start, (holding(*start[-1].keys),) * _PRESSED_FRAMES)

@@ -19,8 +19,8 @@ from visualizer.hunts.game.search.visits import (
     LEAD_IN,
     SHORT_FRAMES,
     SPOT_PX,
-    Moment,
     Visit,
+    Waypoint,
     each_key,
     random_keys,
 )
@@ -59,9 +59,9 @@ class Explorer:
         self._kinds, self._can_fork = known.kinds, can_fork
         self._level = Box.covering([known.player, *(thing.box for thing in known.level)])
         self._chance = chance = Random(seed)
-        self._cells: dict[object, Moment] = {}
-        self._places, self._placed = [Moment(opening, len(opening))], list[Moment]()
-        self._edges, self._furthest = dict[Side, Moment](), dict.fromkeys(SIDES, -math.inf)
+        self._cells: dict[object, Waypoint] = {}
+        self._places, self._placed = [Waypoint(opening, len(opening))], list[Waypoint]()
+        self._edges, self._furthest = dict[Side, Waypoint](), dict.fromkeys(SIDES, -math.inf)
         self._leads, self._ending = deque[Route](maxlen=_MOST_LEADS), Route()
         firsts = (*_to_and_fro(controls), *_chords(controls), *map(tap, controls.others))
         self._urgent = deque(Visit(opening, [each]) for each in firsts)
@@ -127,11 +127,11 @@ class Explorer:
     def _from_a_placing(self) -> Visit | None:
         return self._on_from(self._placed.pop()) if self._placed else self.placer.next_visit()
 
-    def _on_from(self, moment: Moment) -> Visit:
-        moment.visits += 1
-        frames = int(clamp(2 * (moment.length - len(self._opening)), 480, 1500))
+    def _on_from(self, point: Waypoint) -> Visit:
+        point.visits += 1
+        frames = int(clamp(2 * (point.length - len(self._opening)), 480, 1500))
         lengths = [_BRANCH_FRAMES] * (frames // _BRANCH_FRAMES) if self._can_fork else [3 * frames]
-        return Visit(moment.start, [random_keys(self._controls, self._chance, n) for n in lengths])
+        return Visit(point.start, [random_keys(self._controls, self._chance, n) for n in lengths])
 
     def note_lead(self, route: Route) -> None:
         """One that ends in a small fault, which may lead to a large one."""
@@ -168,8 +168,8 @@ class Explorer:
         return Visit(self._ending, branches)
 
     def _note_placing(self, route: Route, last: GameFrame, cost: float) -> None:
-        self._placed.append(moment := Moment(route, len(route), cost))
-        self._places.append(moment)
+        self._placed.append(point := Waypoint(route, len(route), cost))
+        self._places.append(point)
         solids, movers = self._solids_among(last.near)
         brink = last.player and self.placer.off_and_back(route, last.player, solids)
         self._urgent += filter(None, [brink, Visit(route, [WAIT]) if movers else None])
@@ -196,10 +196,10 @@ class Explorer:
             if not (box and was) or length <= len(self._opening):
                 continue
             if movers:
-                moment = Moment(route, length)
-                self._movers.note(moment, box, box == was, movers[0], solids)
-                if branches := self._movers.next_keys(moment, box, movers[0], solids):
-                    self._urgent.append(Visit(moment.start, branches))
+                point = Waypoint(route, length)
+                self._movers.note(point, box, box == was, movers[0], solids)
+                if branches := self._movers.next_keys(point, box, movers[0], solids):
+                    self._urgent.append(Visit(point.start, branches))
             if box == was and not has_moved:
                 continue
             has_moved, index = box != was, length - since - 1
@@ -235,7 +235,7 @@ class Explorer:
             if cost < cell.cost:
                 cell.route, cell.length, cell.cost = route, length, cost
         elif len(self._cells) < _MOST_CELLS:
-            self._places.append(self._cells.setdefault(key, Moment(route, length, cost)))
+            self._places.append(self._cells.setdefault(key, Waypoint(route, length, cost)))
             for side, way in OUTWARD.items():
                 if (far := box.centre.dot(way)) > self._furthest[side]:
                     self._furthest[side], self._edges[side] = far, self._places[-1]

@@ -10,8 +10,8 @@ from visualizer.hunts.game.frames import Controls, Thing
 from visualizer.hunts.game.search.visits import (
     SHORT_FRAMES,
     SPOT_PX,
-    Moment,
     Visit,
+    Waypoint,
     each_key,
     random_keys,
 )
@@ -26,12 +26,12 @@ _STEPS_OFF, _PUSH_FRAMES, _BRANCHES, _MOST_SPOTS = (1, 2, 3, 4, 6), 240, 12, 600
 class Movers:
     def __init__(self, controls: Controls, chance: Random) -> None:
         self._controls, self._chance, self._seen = controls, chance, set[object]()
-        self._closings, self._waits = list[Moment](), list[Moment]()
-        self._brinks = list[Moment]()
+        self._closings, self._waits = list[Waypoint](), list[Waypoint]()
+        self._brinks = list[Waypoint]()
         """When the player stands as a solid closes in, and could step into the gap."""
 
     def note(
-        self, moment: Moment, box: Box, is_at_rest: bool, mover: Thing, solids: Sequence[Box]
+        self, point: Waypoint, box: Box, is_at_rest: bool, mover: Thing, solids: Sequence[Box]
     ) -> None:
         ahead = mover.box.moved(mover.movement.unit() * 2 * reach_of(box))
         still = [each for each in solids if ahead.overlap(each) and not mover.box.overlap(each)]
@@ -47,19 +47,19 @@ class Movers:
         elif not (solids and (is_closing or is_at_rest)):
             return
         if self._is_new((spot, phase)):
-            (self._closings if is_closing else self._waits).append(moment)
-            self._brinks += [moment] * (is_closing and is_at_rest and (just_fits or not still))
+            (self._closings if is_closing else self._waits).append(point)
+            self._brinks += [point] * (is_closing and is_at_rest and (just_fits or not still))
 
     def next_keys(
-        self, moment: Moment, box: Box, mover: Thing, solids: Sequence[Box]
+        self, point: Waypoint, box: Box, mover: Thing, solids: Sequence[Box]
     ) -> list[Route]:
         """A crate is pushed as far as it goes, and a player that is pinched tries each key."""
         if not box.touches(mover.box):
             return []
         way = mover.movement.unit()
         is_ahead = (mover.box.centre - box.centre).dot(way) > box.width / 2
-        if is_ahead and self._controls.steering(moment.keys) == way and self._is_new(way):
-            return [(holding(*moment.keys),) * _PUSH_FRAMES]
+        if is_ahead and self._controls.steering(point.keys) == way and self._is_new(way):
+            return [(holding(*point.keys),) * _PUSH_FRAMES]
         depth = max((min(part.size) for part in filter(None, map(box.overlap, solids))), default=0)
         is_pinched = depth > FLUSH_PX and self._is_new(depth // SPOT_PX)
         return each_key(self._controls) if is_pinched else []
@@ -80,11 +80,11 @@ class Movers:
     def dodge(self) -> Visit | None:
         if not self._closings:
             return None
-        moment = min(self._chance.choices(self._closings, k=3), key=attrgetter("visits"))
-        moment.visits += 1
+        point = min(self._chance.choices(self._closings, k=3), key=attrgetter("visits"))
+        point.visits += 1
         tries = [random_keys(self._controls, self._chance, SHORT_FRAMES) for _ in range(_BRANCHES)]
-        return Visit(moment.start, tries)
+        return Visit(point.start, tries)
 
 
-def _soonest(moments: list[Moment]) -> Moment:
-    return moments.pop(min(range(len(moments)), key=lambda index: moments[index].length))
+def _soonest(points: list[Waypoint]) -> Waypoint:
+    return points.pop(min(range(len(points)), key=lambda index: points[index].length))

@@ -31,7 +31,7 @@ class Visit(NamedTuple):
 
 
 @dataclass(slots=True)
-class Moment:
+class Waypoint:
     """The first `length` frames of a route. Most are never gone back to, and so are not cut off."""
 
     route: Route
