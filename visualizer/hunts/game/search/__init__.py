@@ -1,1 +1,0 @@
-"""Choosing the keys to press. Each tactic looks for one way in which collision code fails."""
