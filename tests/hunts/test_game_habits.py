@@ -76,6 +76,20 @@ for tile, wall in zip(tiles, walls):
     tile.rect = wall
 del walls, tile, wall
 """
+_ON_A_TRACK = """
+    for event in pygame.event.get(pygame.KEYDOWN):
+        wanted = WAYS.get(event.key, wanted)
+    if wanted and hero.x % 32 == hero.y % 32 == 1:
+        way, wanted = wanted, None
+    if hero.move(way).collidelist(walls) >= 0:
+        way = 0, 0
+    hero.move_ip(way)
+"""
+_TRACK = """
+walls += [pygame.Rect(0, 0, 320, 32)]
+hero, way, wanted = pygame.Rect(65, 65, 30, 30), (0, 0), None
+WAYS = {pygame.K_LEFT: (-2, 0), pygame.K_RIGHT: (2, 0), pygame.K_UP: (0, -2), pygame.K_DOWN: (0, 2)}
+"""
 _WAIT = "for _ in range(900):\n    pygame.display.flip()\n    clock.tick(60)\n"
 
 # For each: a sound game, and what is said of it.
@@ -160,6 +174,86 @@ SOUND = {
         ),
         "Solid: what it draws (6)",
     ),
+    "a player that turns only at junctions": (game(_ON_A_TRACK, setup=RECTS + _TRACK), "Solid: wa"),
+    "a spike that bounces it once": (
+        game(
+            then="""
+            if (safe := safe - 1) < 0 and hero.collidelist(spikes) >= 0:
+                fall, safe = -14, 90
+            """,
+            setup=RECTS + "spikes, safe = [pygame.Rect(x, 130, 30, 30) for x in (110, 230)], 0",
+        ),
+        "Not seen to stop it: spikes",
+    ),
+    "a dash that stops short, and walks the rest": (
+        game(
+            "    dash = max(dash - 1, 0) if dash or not keys[pygame.K_x] else 30\n"
+            "    dx *= 4 if dash > 20 else 1\n"
+            "    dx *= dash <= 20 or hero.move(dx, 0).collidelist(walls) < 0" + SOUND_MOVE,
+            setup=RECTS + "dash = 0",
+        ),
+        "also moved with",
+    ),
+    "a respawn beside a wall": (
+        game(
+            then="""
+            if hero.x > 200 and hero.move(1, 0).collidelist(walls) >= 0:
+                hero.topleft = 140, 130
+            """,
+            setup=RECTS + "hero.x = 140",
+        ),
+        "Taken to be meant",
+    ),
+    "a step to a beat, and round the edge": (
+        game(
+            """
+    step = 32 * (dx // 3), 32 * (keys[pygame.K_DOWN] - keys[pygame.K_UP]) * (not dx)
+    goal = pygame.Rect((hero.x + step[0]) % 320, (hero.y + step[1]) % 192, 32, 32)
+    if (beat := beat + 1) % 13 == 0 and goal.collidelist(walls) < 0:
+        hero.topleft = goal.topleft
+    del goal
+""",
+            setup=RECTS + "hero, beat = pygame.Rect(0, 32, 32, 32), 0\ndel walls[2:4]",
+        ),
+        "steered with left, right, up, down",
+    ),
+    "tiles under keys of its own class": (
+        game(
+            """
+    def hits():
+        cells = {(x // 32, y // 32) for x in (hero.x, hero.x + 19) for y in (hero.y, hero.y + 29)}
+        return any(Cell(*each) in tiles for each in cells)
+    for step in [(dx // 3, 0)] * 3 + [(0, 1 if fall > 0 else -1)] * abs(fall):
+        hero.move_ip(step)
+        if hits():
+            hero.move_ip(-step[0], -step[1])
+            fall = -12 * keys[pygame.K_SPACE] * (step[1] > 0) if step[1] else fall
+""",
+            setup=RECTS + "import dataclasses\n"
+            "Cell = dataclasses.make_dataclass('Cell', 'ab', frozen=True, repr=False)\n"
+            "tiles = {Cell(wall.x // 32, wall.y // 32): 1 for wall in walls}\ndel walls",
+        ),
+        "Solid: tiles (",
+    ),
+    "a camera that moves the player with its level": (
+        game(
+            then="""
+            shift = 150 - hero.x, 100 - hero.y
+            for box in (hero, *walls):
+                box.move_ip(shift)
+            del box
+            """
+        ),
+        "touched 1",
+    ),
+    "a title that any key leaves": (
+        game(
+            setup=RECTS + "hero.y -= 40\nwhile not pygame.event.get(pygame.KEYDOWN):\n"
+            "    pygame.display.flip()\n    clock.tick(60)\n"
+            "hero.y, others = 130, [pygame.K_r, pygame.K_k, pygame.K_w, pygame.K_s, pygame.K_p]"
+        ),
+        "To get into the game",
+    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(
@@ -219,6 +313,36 @@ FLAWED = {
         ),
         "teleport",
     ),
+    "a lift that presses it into a ledge": (
+        game(
+            """
+    lift.y += (way := 1 if lift.y < -70 else -1 if lift.y > 24 else way)
+    if hero.colliderect(lift):
+        hero.top = lift.bottom
+    elif hero.collidelist(walls) < 0:"""
+            + SOUND_MOVE.replace("\n    ", "\n        "),
+            """
+            if keys[pygame.K_SPACE] and (hit := hero.collidelist(walls)) >= 0:
+                hero.top = walls[hit].bottom
+            """,
+            "hero, fall, way = pygame.Rect(64, 130, 20, 30), 0, 1\n"
+            "lift = pygame.Rect(200, 0, 40, 20)\n"
+            "walls = [pygame.Rect(-900, 160, 9000, 30), pygame.Rect(200, 60, 400, 20)]",
+        ),
+        "teleport",
+    ),
+    "two actions that add up to a great speed": (
+        game(
+            """
+    if keys[pygame.K_x] and keys[pygame.K_SPACE] and not dx and was and hero.bottom == 160:
+        boost = 1
+    boost, was = (boost + 4) * (0 < boost < 90), dx
+    dx = dx * (1 + keys[pygame.K_x]) + dx // 3 * boost"""
+            + SOUND_MOVE,
+            setup=RECTS + "boost = was = 0",
+        ),
+        "tunnel",
+    ),
     "a function key that fails": (game(then="assert not keys[pygame.K_F5]"), "error"),
     "a hitbox that shrinks between drawn walls": (
         game(
@@ -267,3 +391,9 @@ def test_a_box_that_goes_against_the_keys_passes_only_once_it_is_named(hunted):
     unnamed = hunted(source, frames=500)
     assert (unnamed.status, "goes against the keys" in unnamed.err) == (2, True)
     assert hunted(source, "--player", "hero", frames=500).status == 0
+
+
+@pytest.mark.slow
+def test_a_player_that_cannot_walk_one_way_does_not_pass(hunted):
+    outcome = hunted(game("    dx = max(dx, 0)" + SOUND_MOVE), frames=1500)
+    assert (outcome.status, "the key left never moved" in outcome.err) == (2, True), outcome.err

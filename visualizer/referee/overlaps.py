@@ -45,13 +45,13 @@ def depth_of(box: Box, near: list[Solid], around: Solids) -> tuple[float, Solid 
 
 
 def _way_out(box: Box, side: Side, runs: list[Box], reach: float) -> float:
+    """How far back that side must go before the box is clear of them all."""
+    axis, lane = int(side in SIDES[2:]), box.union(box.moved(OUTWARD[side] * -reach)).grown(-1e-9)
+    ways = ((escapes(box, run).of(side), run[2 + axis]) for run in runs if lane.overlap(run))
     far = 0.0
-    while far < reach:
-        moved = box.moved(OUTWARD[side] * -far).grown(-1e-9)
-        if not (ways := [escapes(moved, run).of(side) for run in runs if moved.overlap(run)]):
-            return round(far, 6)
-        far += max(ways) + 1e-9
-    return reach
+    for into, out in sorted((way - length - box[2 + axis], way) for way, length in ways):
+        far = max(far, out) if into < far - 1e-9 else far
+    return round(min(far, reach), 6)
 
 
 def _is_square(box: Box, pixels: list[Solid]) -> bool:

@@ -2,24 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, islice, zip_longest
+from itertools import accumulate, chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import ZERO, Box
 from visualizer.hunts.game.experiments.stops import Stop, is_at_a_face, solids_at, stops_in
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.exploring import Explorer
 from visualizer.hunts.game.frames import GameFrame, Thing
 from visualizer.hunts.game.level import OpenSpace
+from visualizer.hunts.game.search.explorer import Explorer
 from visualizer.hunts.game.surroundings import runs_in
-from visualizer.referee.solids import SIDES, Side
+from visualizer.platformer.traces.lines import displacement
+from visualizer.referee.solids import OUTWARD, SIDES, Side
 from visualizer.usercode.game.protocol import Place, Route, SolidKind
 
 _MOST_PLACINGS, _MOST_NEW_KINDS, _MOST_LINES, _MOST_LOOKED_AT = 40, 24, 16, 60
 _MOST_REPLAYED, _FEWEST_LINES, _MOST_LEDGES = 2000, 3, 3
-_MOST_MAPPED_PX = 4096 * 2048
+_MOST_MAPPED_PX, _WAITS_AT_A_JUNCTION = 4096 * 2048, (0, 90)
 
 
 class GameReach(NamedTuple):
@@ -47,6 +48,8 @@ class GameCoverage:
         self._extent, self._new_kinds = known.player, 0
         self.unseen: list[Stop] = []
         """Those of them that are at a face, and not at the edge of all that was reached."""
+        self.unwalked = {} if known.controls.turns else dict(known.controls.directions)
+        """The keys that have not once been seen to take the player their way."""
         self._map_the_level(known.level)
 
     def _map_the_level(self, things: Sequence[Thing]) -> None:
@@ -59,6 +62,11 @@ class GameCoverage:
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         kinds = self._known.kinds
+        for was, now in pairwise(frames if self.unwalked else ()):
+            moved = displacement(was.player, now.player) if was.player and now.player else ZERO
+            for side, key in list(self.unwalked.items()):
+                if key in now.held.keys and moved.dot(OUTWARD[side]) > 0 and not now.held.edits:
+                    del self.unwalked[side]
         for stop in stops_in(route, since, frames, self._known.controls):
             self._extent = self._extent.union(stop.box)
             solids = solids_at(stop, kinds)
@@ -107,7 +115,7 @@ class GameCoverage:
             if survey.if_unexplained(s) and s.is_inside(self._extent)
         ]
 
-    def placings(self) -> list[Place]:
+    def placings(self) -> list[tuple[int, Place]]:
         """Beside solids that the keys have not reached, spread over the level."""
         known, touched = self._known, {*self.reach.touched}
         if not (known.watched.handles and known.controls.directions):
@@ -120,8 +128,10 @@ class GameCoverage:
         spread = (bodies[:: len(bodies) // share + 1] for bodies in by_kind.values())
         ledges = islice(self._space.ledges(), 0 if known.controls.is_top_down else _MOST_LEDGES)
         in_turn = filter(None, chain.from_iterable(zip_longest(*spread, ledges)))
-        junctions = islice(self._space.junctions(), _MOST_PLACINGS)
-        return [Place(*body.origin) for body in chain(junctions, in_turn)]
+        junctions = islice(self._space.junctions(), _MOST_PLACINGS // 4)
+        timed = ((wait, body) for body in junctions for wait in _WAITS_AT_A_JUNCTION)
+        every = chain(timed, ((0, body) for body in in_turn))
+        return [(wait, Place(*body.origin)) for wait, body in every]
 
     @property
     def reach(self) -> GameReach:

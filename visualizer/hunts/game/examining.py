@@ -83,7 +83,7 @@ class Examiner:
         self._followed.interrupt()
 
     def use(self, known: Understanding) -> Self:
-        self.kinds, self.controls = known.kinds, known.controls
+        self.kinds, self.controls, self._home = known.kinds, known.controls, known.player
         self.plain.watched = self._followed.watched = known.watched
         self._lab = Lab(self.plain)
         self._lab.watched, self._lab.controls = known.watched, known.controls
@@ -148,13 +148,15 @@ class Examiner:
         """None if the game seems to mean it, unless it `is_known` not to."""
         span = self._past_any_scroll(replay, span)
         fault, move = replace(span.first, is_serious=span.is_serious), replay.moves.get(span.tick)
-        suspect = Suspect(self._lab, self.kinds, replay, span)
+        suspect = Suspect(self._lab, self.kinds, replay, span, self._home)
         is_meant = move and not (is_known or suspect.is_unmeant())
         if is_meant and not (fault.is_serious and fault.kind in ("teleport", "tunnel")):
             return None
         if move and fault.kind == "inside" and not fault.is_serious and suspect.is_stuck():
             what = phrase("{first}, and cannot get out", first=fault.what)
             fault = replace(fault, what=what, is_serious=True)
+        if move and fault.kind == "gap" and fault.is_serious and suspect.closes_up():
+            fault = replace(fault, is_serious=False)
         reply = self._watch(replay, span.tick)
         culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None
         # A place that was never pushed out needs no solid to throw the player when it is copied.

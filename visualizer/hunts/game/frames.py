@@ -145,6 +145,8 @@ class Controls(Struct, frozen=True):
     """Those of the others that are its up and down, which may be for a ladder or a door."""
     jump: str = ""
     """The one of its actions that lifts it most."""
+    pause: int = 0
+    """For how many frames it stands between two steps, if it steps to a beat."""
 
     def way(self, axis: int, keys: Sequence[str], heading: float = 0) -> int:
         """That the keys send it along an axis. `heading` is how it last moved along that."""

@@ -18,14 +18,17 @@ from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.coverage import GameCoverage, GameReach
 from visualizer.hunts.game.examining import Examiner
 from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
-from visualizer.hunts.game.exploring import LEAD_IN, Explorer, Visit
 from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.report import GameHunt
+from visualizer.hunts.game.search.explorer import Explorer
+from visualizer.hunts.game.search.visits import LEAD_IN, Visit
 from visualizer.hunts.game.shrinking import shrunk
 from visualizer.hunts.game.sightings import RouteSighting, sighted, sightings_in
+from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.hunts.pipeline import WORKERS, HuntSource
-from visualizer.referee.faults import INSIDE
+from visualizer.referee.faults import INSIDE, TELEPORT
+from visualizer.referee.groups import Span
 from visualizer.usercode.game.process import Failures, GameProcess
 from visualizer.usercode.game.protocol import GameReply, Place, Watched
 from visualizer.usercode.game.script import Game
@@ -58,7 +61,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         for examiner in self._examiners:
             stack.callback(examiner.interrupt)
         self._frames, self._seconds, self._began = 0, 0.0, time.monotonic()
-        self._has_scrolled = self._is_too_short = False
+        self._has_scrolled = self._has_leads = self._is_too_short = False
         self._cut_short, self._coverage = "", cast(GameCoverage | None, None)
 
     def understand(self) -> Understanding:
@@ -76,8 +79,9 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         known = self._known = work.result()
         for examiner in self._examiners:
             examiner.plain.home = known.opening[:-LEAD_IN]
-        self._explorer = Explorer(known, self._game.seed)
-        self._explorer.search_from([Place(*at, is_asked=True) for at in self._choices.starts])
+        self._explorer = Explorer(known, self._game.seed, process.can_fork)
+        asked = (Place(*at, is_asked=True) for at in self._choices.starts)
+        self._explorer.placer.untried += ((0, place) for place in asked)
         if self._choices.starts and not known.watched.handles:
             raise InputError(f"--start: we found no way to move {known.watched.player}")
         self._coverage = GameCoverage(known, self._explorer, Box(0, 0, *process.about.screen))
@@ -109,6 +113,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             self._cut_short,
             self._is_too_short,
             len(coverage.unexamined) if coverage else 0,
+            list(coverage.unwalked) if coverage else (),
         )
 
     # The search
@@ -153,20 +158,24 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         assert self._known.survey is not None
         usual = _SEARCHED_LINES / (self._known.survey.lines_a_frame + _OUR_LINES)
         most = self._choices.frames or max(usual, _FEWEST_FRAMES)
-        done, can_fork = 0.0, self._examiners[0].plain.can_fork
+        done = 0.0
         for thread, examiner in itertools.cycle(zip(self._threads, self._examiners, strict=True)):
             self._share = _UNDERSTOOD + (_SEARCHED - _UNDERSTOOD) * min(done, 1)
-            if done < 1 and self._is_search_late:
+            # A small overlap may lead to a throw, so the search goes on twice as long for that.
+            is_thrown = any(symptom.kind == TELEPORT.name for symptom in self.suspicions)
+            is_promising = self._has_leads and not (is_thrown or self._choices.frames)
+            is_done = done >= 1 + is_promising
+            if not is_done and self._is_search_late:
                 self._cut_short = "to finish the search"
                 self._is_too_short = self._frames < _LEAST_SEARCHED * most
-            if done >= 1 or self.stop or self._cut_short:
+            if is_done or self.stop or self._cut_short:
                 return
-            visit, before = self._explorer.next_visit(can_fork), done
-            fresh = sum(len(route) - visit.since for route in visit.routes)
+            visit, before = self._explorer.next_visit(), done
+            fresh = sum(LEAD_IN + len(branch) for branch in visit.branches)
             done += (self._replayed(visit) + fresh) / most
             yield visit, thread.submit(self._play, examiner.plain, self._known.watched, visit)
             if before < _PLACING_FROM <= done:
-                self._explorer.search_from(coverage.placings())
+                self._explorer.placer.untried += coverage.placings()
             if any(before < share <= done for share in _LOOKS_AT_STOPS):
                 self._in_the_lab(coverage.look_into_stops, True)
 
@@ -181,10 +190,10 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
 
     def _play(self, process: GameProcess, watched: Watched, visit: Visit) -> list[GameReply]:
         process.watched, replies = watched, []
-        for route in visit.routes:
+        for branch in visit.branches:
             if self.stop or self._is_search_late:
                 break
-            replies.append(reply := process.play(route, visit.since, mark=True))
+            replies.append(reply := process.play(visit.start + branch, visit.since, mark=True))
             if reply.failure and reply.failure.kind in ("hung", "died"):
                 break
         return replies
@@ -193,7 +202,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         known, explorer, since = self._known, self._explorer, visit.since
         assert known.survey is not None
         self._frames += self._replayed(visit) if replies else 0
-        for route, reply in zip(visit.routes, replies, strict=False):
+        for branch, reply in zip(visit.branches, replies, strict=False):
+            route = visit.start + branch
             frames = frames_in(reply, route[since:])
             self._frames += len(frames)
             self._has_scrolled |= any(reply.scroll)
@@ -206,6 +216,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 is_new = seen.symptom.kind == INSIDE.name and len(seen.route) > since + LEAD_IN + 1
                 if is_new and not seen.symptom.is_serious:
                     explorer.note_lead(seen.route)
+                    self._has_leads |= isinstance(seen.what, Span) and seen.what.worst.size >= PIXEL
         if self._failures.hangs_too_often:
             self.stop = self.stop or "the game hangs"
 
@@ -242,7 +253,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 found = examiner.confirm(seen)
                 if isinstance(found, Find):
                     finds.append(found)
-                    if is_a_failure or not is_thorough:
+                    is_settled = found.is_serious or not symptom.is_serious
+                    if is_a_failure or (is_settled and not is_thorough):
                         break
                 has_repeated |= bool(found) or _plays_the_same(examiner.plain, seen)
             if self._is_past(_SHRUNK) and not is_a_failure:

@@ -42,7 +42,7 @@ from visualizer.referee.faults import (
 )
 from visualizer.referee.groups import FaultLog, Span
 from visualizer.referee.judge import UNSEEN, judge
-from visualizer.referee.move import AXES, Axis, Move, side_towards
+from visualizer.referee.move import AXES, Axis, Move, Watch, side_towards
 from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Solid, escapes
 from visualizer.referee.teleports import find_teleport
 from visualizer.usercode.game.protocol import SETTLING_FRAMES
@@ -219,6 +219,10 @@ class GameJudge:
     def _judged(self, move: Move, frame: GameFrame) -> tuple[Move, list[Fault]]:
         """With the move under the wish that shows its faults."""
         controls, keys, last = self._controls, frame.held.keys, self._moved
+        core = self._core_of(frame, move)
+        if core and self._around.has_masks and move.wish is None and last:
+            self._watch = Watch(move.moved)  # It has not leapt, and its box may rightly overlap.
+            return move, self._by_its_core(core, move)
         # A player that hops under a low ceiling is not being shaken.
         if self._watch.shaking and (self._same_keys < 2 or {*keys} & {*controls.actions}):
             self._watch = replace(self._watch, shaking=0)
@@ -232,7 +236,7 @@ class GameJudge:
             move, found = replace(move, wish=last), [rebound]
         elif found and (tunnels := self._leapt_through(move, found, frame)):
             move, found = replace(move, wish=move.moved), tunnels
-        if core := self._core_of(frame, move):
+        if core:
             throws = [fault for fault in found if fault.kind == TELEPORT.name]
             found = throws or self._by_its_core(core, move)
         else:

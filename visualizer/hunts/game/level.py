@@ -32,7 +32,8 @@ class OpenSpace:
     def __init__(self, things: Sequence[Thing], kinds: Kinds, body: Box, screen: Vec) -> None:
         self._body, self._kinds = body, kinds
         self.solids = [thing for thing in things if kinds.of(thing.kind) != "prop"]
-        self._walls = [t.box for t in self.solids if kinds.of(t.kind) == "solid" and not t.mask]
+        still = (thing for thing in self.solids if not any(thing.movement))
+        self._walls = [t.box for t in still if kinds.of(t.kind) == "solid" and not t.mask]
         self._index = SpatialHash(self._walls, range(len(self._walls)))
         window = [Box(0, 0, *screen)] if Box(0, 0, *screen).overlap(body) else []
         self._bounds = Box.covering([body, *window, *(thing.box for thing in self.solids)])
@@ -81,14 +82,13 @@ class OpenSpace:
                     break
 
     def junctions(self) -> Iterator[Box]:
-        """Places on the brink of a still solid that a moving one is level with, and may come to."""
-        for mover in (thing.box for thing in self.solids if thing.movement.x):
-            lane = Box(self._bounds.left, mover.top, self._bounds.width, mover.height)
-            level = [t.box for t in self._blocks() if t.box.overlap(lane) and not any(t.movement)]
-            for still in sorted(
-                level, key=lambda box: (box.nearest(mover.centre) - mover.centre).length
-            )[:2]:
-                yield from self._on_the_brink(still, still.nearest(mover.centre).x)
+        """Places on a still solid that lies in a moving one's way, as near to that as can be."""
+        for mover in (thing for thing in self.solids if any(thing.movement)):
+            far, middle = mover.movement.unit() * max(self._bounds.size), mover.box.centre
+            lane = mover.box.moved(far).union(mover.box.moved(-far)).grown(PIXEL * bool(far.y))
+            met = [t.box for t in self._blocks() if t.box.overlap(lane) and not any(t.movement)]
+            for still in sorted(met, key=lambda box: (box.nearest(middle) - middle).length)[:2]:
+                yield from self._on_the_brink(still, still.nearest(middle).x)
 
     def ledges(self) -> Iterator[Box]:
         """Places on the brink of a solid that has room beside it, the nearest first."""

@@ -110,6 +110,8 @@ class GameHunt(Hunt[Recording]):
     is_too_short: bool = False
     unexamined: int = 0
     """At how many lines it stood still, with no solid known, that we did not go back to."""
+    unwalked: Sequence[Side] = ()
+    """The ways that their keys never took the player."""
 
     def _doubts(self) -> Iterator[str]:
         known = self.understanding
@@ -131,6 +133,11 @@ class GameHunt(Hunt[Recording]):
             )
         if self.reach.solids and not self.reach.touched:
             yield "the player touched no solid. Put it beside one with --start"
+        for side in self.unwalked:
+            yield (
+                f"the key {known.controls.directions[side]} never moved the player "
+                f"{_ways([side])}. If it is not meant to, name the other keys with --keys"
+            )
         for kind, missed in self.untried:
             yield (
                 f"the player never met {_name_of(kind)} going {_ways(missed)}. Put it there with "

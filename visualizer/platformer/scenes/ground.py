@@ -29,11 +29,12 @@ def runs_of(pixels: Bits, left: float, top: float) -> Iterator[Box]:
     if not pixels.any():
         return
     changes = np.flatnonzero((pixels[:, 1:] != pixels[:, :-1]).any(axis=0)) + 1
-    firsts = [0, *changes.tolist()]
-    for first, end in zip(firsts, [*firsts[1:], pixels.shape[1]], strict=True):
-        ends = np.flatnonzero(np.diff(pixels[:, first], prepend=False, append=False))
-        for begin, stop in ends.reshape(-1, 2).tolist():
-            yield Box(left + first, top + begin, end - first, stop - begin)
+    firsts = [0, *changes.tolist(), pixels.shape[1]]
+    columns = np.zeros((len(firsts) - 1, pixels.shape[0] + 2), bool)
+    columns[:, 1:-1] = pixels[:, firsts[:-1]].T
+    ats, ends = (each.tolist() for each in np.nonzero(columns[:, 1:] != columns[:, :-1]))
+    for at, begin, stop in zip(ats[::2], ends[::2], ends[1::2], strict=True):
+        yield Box(left + firsts[at], top + begin, firsts[at + 1] - firsts[at], stop - begin)
 
 
 @dataclass(frozen=True, eq=False)

@@ -196,7 +196,7 @@ class Play(Request, tag="play"):
     followed: int = 0
     """In how many of the last to follow values. The very last has its lines and picture too."""
     covered: int = 0
-    """For how many of the last to list the lines that ran."""
+    """For how many of the last to list the lines that ran. No collision test is then listed."""
     spied: int = 0
     """For how many of the last to list the collision tests. The very last has what it drew too."""
     read: tuple[str, ...] = ()
@@ -347,3 +347,7 @@ class GameReply(Struct):
     scroll: Vec = ZERO
     held: Hold | None = None
     """What a person held in this frame."""
+
+    @property
+    def has_hung(self) -> bool:
+        return bool(self.failure and self.failure.kind == "hung")

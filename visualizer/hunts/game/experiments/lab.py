@@ -23,7 +23,7 @@ from visualizer.usercode.game.protocol import (
     Watched,
 )
 
-_WHOLE_LEVEL_PX = 100_000
+_WHOLE_LEVEL_PX, _EXPERIMENTS_IN_A_HANG = 100_000, 200
 PROBE_FRAMES = 14
 """Long enough for a player that gathers speed to have moved."""
 T = TypeVar("T")
@@ -102,7 +102,8 @@ class Lab:
             reply = self.process.play(start + played, len(start), True, is_rough=True, **asked)
         finally:
             self.process.watched = usual
-        if reply.failure and reply.failure.kind == "hung" and played != _without_removals(then):
+        self.experiments += _EXPERIMENTS_IN_A_HANG * reply.has_hung
+        if reply.has_hung and played != _without_removals(then):
             self._may_remove = False
             return self.run(start, then, **asked)
         return reply

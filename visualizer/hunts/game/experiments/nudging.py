@@ -1,5 +1,6 @@
 """Nudging one of the game's numbers. A place stays nudged, and what is tested or drawn follows."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -49,6 +50,7 @@ class Nudger:
         boxes = (each for each in corners if any(n in xs or n in numbers.moves for n in each))
         related = (name for names in (xs, *map(numbers.partners_of, xs), *boxes) for name in names)
         self._read = tuple(dict.fromkeys((*related, *filter(numbers.is_steered, numbers.bodies))))
+        lab.watch(anchor=numbers.anchor)
         self.effect_of, self._unnudged = cache(self._nudged), cache(self._after)
 
     def effects_on_xs(self) -> dict[str, Effect]:
@@ -118,7 +120,11 @@ class Nudger:
 
     def _shifts(self, before: GameReply, after: GameReply, frame: int) -> dict[str, float]:
         was, now = self._at(before, frame), self._at(after, frame)
-        return {name: now[name] - value for name, value in was.items() if name in now}
+        # A camera may take a nudge back, by moving the player and the whole level alike.
+        corners = map(self._numbers.corner_of, self._numbers.bodies)
+        pairs = (zip(each, after.scroll - before.scroll, strict=True) for each in corners)
+        scroll = dict(itertools.chain.from_iterable(pairs))
+        return {n: now[n] - value - scroll.get(n, 0) for n, value in was.items() if n in now}
 
 
 def _seen_in(reply: GameReply) -> Counter[SeenBox]:

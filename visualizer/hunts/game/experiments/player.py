@@ -61,6 +61,9 @@ class PlayerBox(NamedTuple):
             return None
         return PlayerBox(replace(self.watched, player=self.guessed.with_box(box)), box.size)
 
+    def unplaceable(self) -> "PlayerBox":
+        return self._replace(watched=replace(self.watched, handles=()))
+
     def as_its_feet(self) -> "PlayerBox":
         rect = self.watched.player
         feet = LoosePlace(f"{rect}.centerx", f"{rect}.bottom")

@@ -44,7 +44,8 @@ class SteeredNumbers:
         self.values = {name: at for name, at in self.idle.numbers.items() if at is not None}
         self.moves: dict[str, dict[str, float]] = {}
         """For each number that is steered, what each key does to it."""
-        self._anchor: SolidSource | None = None
+        self.anchor: SolidSource | None = None
+        """The tiles that all move at a key, if any do."""
         self._changed: set[str] = set()
         self.largest = lab.process.about.screen * LARGEST_BODY_SHARE
         for key, state in zip(keys, states, strict=True):
@@ -65,7 +66,7 @@ class SteeredNumbers:
 
     def anchor_for(self, x: str) -> SolidSource | None:
         """The tiles that go past a player whose x this is, if that does not itself change."""
-        return None if x in self._changed else self._anchor
+        return None if x in self._changed else self.anchor
 
     def numbers_within(self, name: str, axis: int) -> list[str]:
         """A box's own corner, and those of its owner's numbers that may be another copy of that."""
@@ -98,7 +99,7 @@ class SteeredNumbers:
     def _note_moves(self, key: str, state: GameState) -> None:
         """Where all the tiles move together, a box that stays put has been steered past them."""
         scroll, tiles = max(self._shifts_in(state), key=lambda s: abs(s[0].x), default=(ZERO, None))
-        self._anchor = tiles if scroll.x else self._anchor or tiles
+        self.anchor = tiles if scroll.x else self.anchor or tiles
         corners = (zip(self.corner_of(box), scroll, strict=True) for box in state.boxes)
         scrolled = dict(itertools.chain.from_iterable(corners))
         carried = {*self._carried_in(state)}

@@ -1,5 +1,7 @@
 """Working out what each key does to the player."""
 
+import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -9,7 +11,7 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.experiments.opening import NEVER_PRESSED
 from visualizer.hunts.game.frames import Controls
-from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, longest_step_of, reach_of
 from visualizer.hunts.game.wishes import USUAL_MS
 from visualizer.platformer.traces.lines import displacement
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, Side
@@ -24,7 +26,7 @@ _PADS = (("left", "right", "up", "down"), ("a", "d", "w", "s"), ("h", "l", "k", 
 _PARTNERS = {key: pad[index ^ 1] for pad in _PADS for index, key in enumerate(pad)}
 _FUNCTION_KEYS = [f"f{number}" for number in range(1, 13)]
 """They save, load and restart, which is slow and moves no player. Only the search tries them."""
-_MOST_KEYS = 24
+_MOST_KEYS, _MOST_TWINS = 24, 3
 
 
 def keys_to_try(process: GameProcess, asked: Sequence[str]) -> list[str]:
@@ -37,8 +39,17 @@ def keys_to_try(process: GameProcess, asked: Sequence[str]) -> list[str]:
 def controls_at(lab: Lab, opening: Route, keys: Sequence[str], is_told: bool) -> Controls | None:
     """None if no key steers the player."""
     trials = _KeyTrials(lab, opening, keys)
+    if trials.are_all_alike and not is_told:
+        return None
     steering = trials.as_a_tank() or trials.as_a_walker() or trials.as_a_runner()
     return steering and trials.tapped_if_need_be(trials.completed(steering, is_told))
+
+
+def _unwrapped(moves: Sequence[Vec], body: Box) -> Vec:
+    """The last, with a leap from one edge of the level to the other as a step over that edge."""
+    steps = (now - was for was, now in itertools.pairwise(moves))
+    leaps = (step for step in (moves[0], *steps) if step.length > longest_step_of(body))
+    return moves[-1] - sum((leap + leap.unit() * reach_of(body) for leap in leaps), ZERO)
 
 
 class _KeyTrials:
@@ -50,9 +61,14 @@ class _KeyTrials:
         idle, *paths = lab.each(self._path, tries)
         self._moves = {k: [*map(displacement, idle, p)] for k, p in zip(keys, paths, strict=True)}
         """Of each key, in each frame: how far it has put the player from where it would be."""
-        self._ends = {
-            key: each[-1] for key, each in self._moves.items() if len(each) == PROBE_FRAMES
-        }
+        whole = {key: each for key, each in self._moves.items() if len(each) == PROBE_FRAMES}
+        self._ends = {key: _unwrapped(each, idle[0]) for key, each in whole.items()}
+
+    @property
+    def are_all_alike(self) -> bool:
+        """As on a title screen that any key leaves."""
+        ends = Counter(end for end in self._ends.values() if any(end))
+        return any(times > max(len(self._keys) / 2, _MOST_TWINS) for times in ends.values())
 
     def _path(self, held: Iterable[Input]) -> list[Box]:
         return self._lab.path(self._opening, tuple(held))
@@ -160,9 +176,14 @@ class _KeyTrials:
             actions=tuple(actions),
             others=others,
             jump="" if steering.is_top_down else max(lifts, key=lifts.__getitem__, default=""),
+            pause=self._pause_with(*roomiest) if steering.is_top_down else 0,
             minds_time=(self._end(run) - self._end(slow)).length > FLUSH_PX,
             climbs=tuple(key for pad in _PADS if pad[0] in own for key in pad[2:] if key in others),
         )
+
+    def _pause_with(self, key: str) -> int:
+        path = self._path([holding(key)] * 2 * _RUN_UP_FRAMES)
+        return min([len([*same]) - 1 for _, same in itertools.groupby(path)][1:-1], default=0)
 
     def _resets(self, key: str, way: str = "") -> bool:
         """Whether it sends the player to one place, wherever that has walked to."""

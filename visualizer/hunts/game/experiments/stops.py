@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.hunts.game.experiments.lab import Lab, edited
+from visualizer.hunts.game.experiments.lab import Lab, edited, path_in
 from visualizer.hunts.game.experiments.layouts import MemberContact
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.kinds import Kinds
@@ -53,6 +53,7 @@ class Stop(NamedTuple):
     """Its last along that axis. A game that cancels a step may leave it so far short."""
     held: Input
     """What presses it there, which is nothing where its weight does."""
+    pause: int = 0
 
     @property
     def line(self) -> tuple[Side, int]:
@@ -64,7 +65,9 @@ class Stop(NamedTuple):
 
     @property
     def pressing(self) -> Route:
-        return (self.held,) * _PRESSED_FRAMES
+        """It is pressed afresh half way, as some players stand until the next press."""
+        half = (self.held,) * (_PRESSED_FRAMES // 2 + self.pause)
+        return *half, IDLE, *half
 
     def is_shown_by(self, test: CollisionTest) -> bool:
         """Whether it is of a box that has gone a step into another, and not of a view or a foe."""
@@ -105,12 +108,14 @@ def stops_in(
                 rest = box[axis] // PIXEL if is_weighed else box[axis]
                 continue
             still = still + 1 if is_weighed or frame.held.keys == before.held.keys else 0
-            is_due = still == _STILL_FRAMES or (is_weighed and still % _HOLD_FRAMES == 0)
+            is_due = still == _STILL_FRAMES + controls.pause
+            is_due |= is_weighed and still % _HOLD_FRAMES == 0
             if is_due and (way := 1 if is_weighed else controls.way(axis, frame.held.keys, step)):
                 side = side_towards(axis, way)
                 far = min(abs(step), longest_step_of(box) / 4) or leap_of(box, axis)
                 keys = frame.held.keys if controls.turns else [controls.directions.get(side, "")]
-                yield Stop(route[:length], side, box, frame.near, far, holding(*filter(None, keys)))
+                held = holding(*filter(None, keys))
+                yield Stop(route[:length], side, box, frame.near, far, held, controls.pause)
 
 
 def _walk(controls: Controls, serial: int, chance: Random) -> Route:
@@ -125,7 +130,8 @@ def _walk(controls: Controls, serial: int, chance: Random) -> Route:
         held = holding(*filter(None, (way, drive)))
         if controls.jump and not is_long:
             route += (holding(controls.jump, *held.keys),) * (_HOLD_FRAMES // 2)
-        route += (held,) * (_HOLD_FRAMES * (4 if is_long else 1)) + (IDLE,) * _PRESSED_FRAMES
+        frames = (_HOLD_FRAMES + 2 * controls.pause) * (4 if is_long else 1)
+        route += (held,) * frames + (IDLE,) * _PRESSED_FRAMES
     return route
 
 
@@ -174,15 +180,16 @@ def _pressed_on(
 
 def _from_further_back(lab: Lab, stop: Stop, by: float, frames: int) -> list[Box]:
     start = lab.in_step(stop.box.moved(OUTWARD[stop.side] * -by), stop.box)
-    return lab.path(stop.route, edited(stop.pressing[:1] * frames, Place(*start.origin)))
+    return lab.path(stop.route, edited((stop.held,) * frames, Place(*start.origin)))
 
 
 def is_at_a_face(lab: Lab, stop: Stop) -> bool:
     """A player that has died, or is rooted by an attack, does not come back to the same line."""
-    if _pressed_on(lab, stop)[0] >= PIXEL:
+    gain, reply = _pressed_on(lab, stop)
+    if gain >= PIXEL:
         return False
-    if not lab.watched.handles:
-        return True
+    if not lab.watched.handles:  # One that goes on along a track is only waiting to turn.
+        return not lab.controls.is_top_down or len({*path_in(reply)}) <= 1
     back = max(stop.step, abs(lab.lattice.dot(OUTWARD[stop.side]))) + 2 * FLUSH_PX
     path = _from_further_back(lab, stop, back, _RETURN_FRAMES)
     gains = [(box.origin - stop.box.origin).dot(OUTWARD[stop.side]) for box in path]

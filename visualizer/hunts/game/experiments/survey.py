@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from visualizer.core.geometry import Box
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
-from visualizer.hunts.game.experiments.layouts import best_layout, measured
+from visualizer.hunts.game.experiments.layouts import MemberContact, best_layout, measured
 from visualizer.hunts.game.experiments.player import PlayerBox, hitbox_among
 from visualizer.hunts.game.experiments.sources import (
     WHATEVER_IS_DRAWN,
@@ -66,15 +66,17 @@ class Survey:
         self.untried: list[str] = []
         """The holders that there were no experiments left for."""
         self._tried: set[SolidSource] = set()
+        self._contacts: dict[str, list[MemberContact]] = {}
+        """That each holder's layout rests on, so that a few odd stops cannot undo it later."""
         self.lines_a_frame = sum(lab.run(opening, (IDLE,), covered=1).covered.values())
         """Of the game's own code, which tells how slow it is without a clock."""
         self._wandered_with, (stops, places) = lab.watched, wander(lab, opening)
         self.kinds.lattice = lab.lattice = lattice_of(places, lab.controls.is_top_down)
         if not can_be_placed(lab, opening, places):
-            boxes = [box._replace(watched=replace(box.watched, handles=())) for box in boxes]
+            boxes = [box.unplaceable() for box in boxes]
         self._choose_the_hitbox(boxes, stops, [box.width * box.height for box in places])
         self.look_at(opening, stops)
-        if not self.kinds.solid:
+        if not self.kinds.solid and lab.experiments < self._until:
             self._look_at_the_picture()
 
     def _choose_the_hitbox(
@@ -108,6 +110,8 @@ class Survey:
         stops = self._explain(stops)
         if self.kinds.solid:
             self._until = min(self._until, lab.experiments + spare)
+        # A wall that was not yet known may have kept the player from what lies before it.
+        self._tried -= {s for s in listed if any(kind.holder == s.holder for kind in self.unmet)}
         self._try_all(listed)
         # This is slow, and is for what no list was found for: a lone wall, or one made afresh.
         is_sure = bool(self.kinds.solid and self._player.tests)
@@ -166,7 +170,7 @@ class Survey:
         if not fresh or (only_tested and not tested):
             return
         body, things = self._everything_with(fresh)
-        masks = self._candidates.mask_sizes - {self._player.size}
+        masks, sizes = self._candidates.mask_sizes - {self._player.size}, {b.size for b in tested}
         for source in fresh:
             # The same thing may be in several lists, with a box for its picture in one of them.
             solid = {t.box.centre for t in things if self.kinds.of(t.kind) != "prop"}
@@ -174,6 +178,7 @@ class Survey:
             own = [thing for thing in own if thing.box.centre not in solid]
             own = [t for t in own if body and (self._told or t.box.overlap(body) != body)]
             is_tested = any(t.box in tested or t.box.size in masks for t in own)
+            is_tested |= any(any(t.movement) and t.box.size in sizes for t in own)
             if not (body and own) or (only_tested and not is_tested):
                 continue
             if _all_hug(body, own) and self._goes_with_the_player(source):
@@ -320,6 +325,7 @@ class Survey:
         lab, known, unsized = self.lab, self.lab.watched, self._player.unsized
         table = self._candidates.tables[source.holder]
         contacts = [each for stop in stops if (each := contact_at(lab, stop, source, table))]
+        contacts += self._contacts.get(source.holder, ())
         # Bisecting may blame the wrong member, so each stop of several is left out in turn.
         fewer = itertools.combinations(contacts, max(len(contacts) - 1, _STOPS_A_SIDE))
         layouts = (best_layout(table, each, not unsized) for each in (contacts, *fewer) if each)
@@ -339,6 +345,7 @@ class Survey:
         elif not (body and self._try(sized, body, own, things)):
             lab.watched = known
             return False
+        self._contacts[source.holder] = [] if unsized else contacts
         if unsized and body:
             self._player = self._player._replace(size=box.size, unsized=None)
             solid = next((thing for thing in own if self.kinds.of(thing.kind) == "solid"), None)

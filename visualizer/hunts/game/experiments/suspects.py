@@ -16,6 +16,8 @@ from visualizer.hunts.game.judging import STOPS
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.tolerances import (
     FLUSH_PX,
+    KEPT_SPEED_SHARE,
+    NOTICED_SHARE,
     PIXEL,
     SAME_PX,
     leap_of,
@@ -25,7 +27,7 @@ from visualizer.hunts.game.tolerances import (
 from visualizer.referee.faults import BIAS, INSIDE, JITTER, TELEPORT, TUNNEL, Fault
 from visualizer.referee.groups import Span
 from visualizer.referee.move import Move
-from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES
+from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, escapes
 from visualizer.usercode.game.protocol import Edit, Place, Route, holding
 from visualizer.usercode.protocol import RawFailure
 
@@ -54,11 +56,15 @@ class Suspect:
     kinds: Kinds
     replay: Replay
     span: Span
+    home: Box
+    """Where the player starts."""
 
     def is_unmeant(self) -> bool:
         kind = self._fault.kind
         if kind == BIAS.name:
             return self._is_uneven()
+        if kind == TELEPORT.name and self._move.end == self.home:
+            return False
         if not all(self.kinds.conduct_of(thing.kind).is_proven for thing in self._solids):
             # Nothing can be taken away, so only a door and a stop that is soon over are told apart.
             is_brief = kind in STOPS and self.span.last_tick < self.span.tick + _SURE_FRAMES
@@ -92,6 +98,16 @@ class Suspect:
 
         keys, clearing = lab.controls.movers, lab.clearing(box)
         return not any(map(gets_away, keys)) and any(gets_away(key, *clearing) for key in keys)
+
+    def closes_up(self) -> bool:
+        """Whether a gap at its side is soon too small to see, as when a dash ends in a walk."""
+        side, solid = self._fault.side, self._fault.solid
+        start = self.replay.route[: self.span.tick]
+        if not (side in self.lab.controls.directions and solid):
+            return False
+        path = self.lab.path(start, (holding(*start[-1].keys),) * _PRESSED_FRAMES)
+        face = solid.box.grown(NOTICED_SHARE * min(self._move.end.size))
+        return any(box.overlap(face) and escapes(box, solid.box).of(side) < PIXEL for box in path)
 
     @property
     def _fault(self) -> Fault:
@@ -162,8 +178,12 @@ class Suspect:
         """From further back it makes the same leap, as it would not through a door or a wrap."""
         move = self._move
         axis = int(abs(move.moved.y) > abs(move.moved.x))
-        if abs(move.moved[axis]) < leap_of(move.end, axis) or not self.lab.watched.handles:
+        if abs(move.moved[axis]) < leap_of(move.end, axis):
             return True
+        if not self.lab.watched.handles:  # It cannot be put back, so it must have come at speed.
+            boxes = (frame.player or move.start for frame in self.replay.at(self.span.tick - 2))
+            last = move.start[axis] - next(boxes, move.start)[axis]
+            return last / move.moved[axis] > KEPT_SPEED_SHARE or bool(self._fault.cause.condition)
         start = move.start.moved(move.moved.unit() * -reach_of(move.start))
         clearing = self.lab.clearing(start.union(move.end).grown(FLUSH_PX))
         path = self._again(1, *clearing, Place(*start.origin))

@@ -24,7 +24,7 @@ from visualizer.usercode.game.protocol import IDLE, Input, Place, Route, holding
 
 _PRESSED_FRAMES, _STEERED_FRAMES, _LONGEST_RISE = 16, 12, 60
 _TURNS = (0, 10, 20, 45)
-_MOST_RANKED, _MOST_HELD_ANYWAY, _SURE_BLOCKS = 100, 3, 3
+_MOST_RANKED, _MOST_IN_VAIN, _SURE_BLOCKS = 100, 3, 3
 _SIDES_IN_TURN: tuple[Side, ...] = ("bottom", "right", "left", "top")
 _SIDES_FIRST: tuple[Side, ...] = ("left", "right", "bottom", "top")
 _DROPS, _ENDS = (1 / 16, 1 / 2, 15 / 16), (1 / 8, 7 / 8)
@@ -45,15 +45,15 @@ class Trials:
         self._lab, self._start, self._body, self._is_told = lab, start, body, is_told
         self.is_by_mask = False
         """Whether a test of two masks has held the player."""
-        self._has_rested, self._held_anyway = False, 0
-        """How often taking the thing away changed nothing, as when it is in another list too."""
+        self._has_rested, self._in_vain = False, 0
+        """The trials that hung, or in which it was held even without the thing."""
         self._blocks: list[Conduct] = []
         """Of the kinds that held it alike on all sides. Two sides then tell another of them."""
 
     def conduct_of(self, members: Sequence[Thing], others: Sequence[Thing]) -> Conduct | None:
         """None if the player could not be brought to any of them."""
         outcomes: dict[Side, TrialOutcome] = {}
-        is_top_down, self._held_anyway = self._lab.controls.is_top_down, 0
+        is_top_down, self._in_vain = self._lab.controls.is_top_down, 0
         usual = self._blocks[0] if len(self._blocks) >= _SURE_BLOCKS else None
         for side in _SIDES_FIRST if usual else _SIDES_IN_TURN:
             is_needed = self._is_told or (side == "bottom" and not is_top_down)
@@ -73,11 +73,13 @@ class Trials:
                     # One way up through it may be a fluke, and would excuse all the others.
                     if outcome is not PASSES or side != "top" or is_top_down:
                         break
-                if self._held_anyway >= _MOST_HELD_ANYWAY and not _holding(outcomes):
+                if self._in_vain >= _MOST_IN_VAIN and not _holding(outcomes):
                     return Conduct("prop") if outcomes else None
         holds = _holding(outcomes)
         # What is only drawn may stand beside a wall, and so seem to hold it from one side.
         least = max(len(outcomes), 2) if is_top_down and members[0].kind.holder == DRAWN else 1
+        # A foe that walks into it may do the same.
+        least += any(members[0].movement) and "bottom" not in holds and len(outcomes) > 2
         if len(holds) < least:
             # A platform lets it through from every other side.
             may_be_a_floor = not (is_top_down or "bottom" in outcomes or any(members[0].movement))
@@ -154,6 +156,7 @@ class Trials:
         start = beside(self._body, side, thing.box, room).moved(aside)
         start = lab.in_step(start, self._body)
         count = FEWEST_FRAMES if launch.speed > FLUSH_PX and side == "top" else _PRESSED_FRAMES
+        count += 2 * lab.controls.pause
         # It is kept in line with the face, which it would otherwise fall past.
         line = (start.origin + thing.movement * frame for frame in range(1, count))
         kept = (Place(None, y) if side in SIDES[:2] else Place(x, None) for x, y in line)
@@ -169,6 +172,7 @@ class Trials:
         )
         approach = Approach(frames_in(reply, then)[len(lead) :], thing, side)
         self._has_rested = approach.ends_at_rest
+        self._in_vain += reply.has_hung
         if approach.has_gone_through:
             return PASSES
         if thing.kind.holder == DRAWN:
@@ -186,15 +190,20 @@ class Trials:
         outcome = approach.against(free[len(lead) :], is_rising, any(reply.scroll))
         is_whole = outcome is None and len(free) == len(reply.frames) == len(then)
         if is_whole and approach.is_at_the_face(side in lab.controls.directions):
-            self._held_anyway += 1
+            self._in_vain += 1
             outcome = TrialOutcome(0, is_proven=False) if self._is_told else None
         if outcome is None or outcome.depth is None:
             return outcome
-        is_plain = outcome.depth <= (FLUSH_PX if self._blocks else 0) and not (
-            outcome.is_thrown or any(thing.movement)
-        )
+        is_still = self._has_rested and (side != "bottom" or approach.is_at_the_face(False))
+        is_calm = (is_still or is_rising) and not (outcome.is_thrown or any(thing.movement))
+        is_plain = is_calm and outcome.depth <= (FLUSH_PX if self._blocks else 0)
         if not (is_plain or self._is_free_to_go(then)):
             return PASSES
+        if side == "bottom" and not (is_calm or outcome.is_thrown or any(thing.movement)):
+            # A spring bounces it each time. A spike does so once, and then cannot hurt it.
+            later = lab.frames(self._start, then + pressing[-1:] * _LONGEST_RISE)[len(lead) :]
+            if Approach(later, thing, side).has_stood_in_it:
+                return PASSES
         self.is_by_mask |= any(test.is_by_mask and test.is_hit for test in reply.tests)
         return outcome._replace(then=then)
 

@@ -11,7 +11,7 @@ from visualizer.core.geometry import Box
 from visualizer.hunts.game.choices import GameChoices, UndecidedError, no_player, no_solids
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.opening import openings, without_detours
-from visualizer.hunts.game.experiments.player import PlayerFinder
+from visualizer.hunts.game.experiments.player import PlayerBox, PlayerFinder
 from visualizer.hunts.game.experiments.steering import controls_at, keys_to_try
 from visualizer.hunts.game.experiments.survey import Survey
 from visualizer.hunts.game.frames import Controls, Thing
@@ -123,15 +123,26 @@ class _PlayerSearch:
             if controls and (controls.directions or choices.player or not finder.has_sideways_keys):
                 lab.controls, self.surveys = controls, self.surveys + 1
                 start = without_detours(lab, opening) if may_shorten else opening
-                survey = Survey(lab, start, boxes, choices.solids)
-                if box := survey.refitted:
-                    lab.watched, lab.passed = box.watched, set()
-                    survey = Survey(lab, start, [box], choices.solids)
+                survey = self._surveyed(lab, start, boxes)
                 state = lab.scan(start, most=_SHOWN_MEMBERS).state or GameState()
                 if survey.kinds.solid and (understanding := self._completed(start, survey, state)):
                     return understanding
                 self._undecided = self._undecided or no_solids(state, lab.watched.player, choices)
+                if not controls.directions:
+                    break  # A key that starts the level again seems to lift each thing in it.
         return None
+
+    def _surveyed(self, lab: Lab, start: Route, boxes: Sequence[PlayerBox]) -> Survey:
+        survey = Survey(lab, start, boxes, self._choices.solids)
+        if box := survey.refitted:
+            boxes = [box]
+        elif lab.watched.handles and not survey.kinds.solid:
+            # A player that keeps to a track cannot be put just anywhere, so only play can tell.
+            boxes = [box.unplaceable() for box in boxes]
+        else:
+            return survey
+        lab.watched, lab.passed = boxes[0].watched, set()
+        return Survey(lab, start, boxes, self._choices.solids)
 
     def _has_what_was_said(self, lab: Lab, opening: Route) -> bool:
         flags = {"--player": self._choices.player, "--solids": self._choices.solids}

@@ -235,7 +235,7 @@ class Driver:
                 is_spied = left < request["spied"]
                 is_due = request["is_exact"] or (request["sampled"] - left) % _SEEN_EVERY == 1
                 self._spy.begin_frame(
-                    is_spied or (is_sampled and TESTED in holders),
+                    (is_spied and not request["covered"]) or (is_sampled and TESTED in holders),
                     (not left and (is_spied or is_followed))
                     or (is_sampled and is_due and DRAWN in holders),
                 )
@@ -293,16 +293,18 @@ class Driver:
             self._send()
 
     def _cover(self, lines: _Lines) -> None:
-        def note(frame: FrameType, event: str, _: object) -> Any:
-            file = frame.f_code.co_filename
-            if not (self._project.owns(file) or frame.f_globals is vars(pygame.sprite)):
-                return None
-            lines[file, frame.f_lineno] += 1
-            return note
+        def on_line(frame: FrameType, _event: str, _: object) -> Any:
+            lines[frame.f_code.co_filename, frame.f_lineno] += 1
+            return on_line
 
+        def on_call(frame: FrameType, event: str, _: object) -> Any:
+            is_theirs = self._project.owns(frame.f_code.co_filename) or frame.f_globals is groups
+            return on_line(frame, event, _) if is_theirs else None
+
+        groups = vars(pygame.sprite)
         for frame in self._project.frames(self._frame):
-            frame.f_trace = note
-        sys.settrace(note)
+            frame.f_trace = on_line
+        sys.settrace(on_call)
 
     def _follow(self, is_first: bool, is_last: bool) -> None:
         if is_first:

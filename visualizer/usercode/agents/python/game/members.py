@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pygame
 
-from .boxes import is_a_number, is_a_rect
+from .boxes import fields_of, is_a_number, is_a_rect
 from .names import Names
 
 _LONGEST_RECORD, _MOST_RECORD_KEYS = 8, 24
@@ -27,7 +27,16 @@ class Member(NamedTuple):
         """The whole numbers in its keys, such as a row and a column, or those of "3;5"."""
         if all(type(key) is int for key in self.keys):
             return self.keys
-        return tuple(map(int, re.findall(r"-?\d+", repr(self.keys))))
+        return _whole_numbers_in(self.keys)
+
+
+def _whole_numbers_in(key: Any, depth: int = 3) -> tuple[int, ...]:
+    if is_a_number(key):
+        return (int(key),)
+    if isinstance(key, str):
+        return tuple(map(int, re.findall(r"-?\d+", key)))
+    parts = key if isinstance(key, tuple) else fields_of(key).values()
+    return tuple(n for part in parts if depth for n in _whole_numbers_in(part, depth - 1))
 
 
 def is_an_array(value: object) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from random import Random
 
 from visualizer.core.geometry import Box
+from visualizer.hunts.game.search.visits import LONG_FRAME_MS, Visit
 from visualizer.usercode.game.protocol import Route
 
-LONG_FRAME_MS = 100
 _SLOWEST_PX, _HITCH_SPOT_PX, _MOST_KEPT = 2, 64, 2000
 _FRAMES_BEFORE, _FRAMES_AFTER = (1, 2, 4), 12
 
@@ -15,7 +15,9 @@ _FRAMES_BEFORE, _FRAMES_AFTER = (1, 2, 4), 12
 class Hitches:
     """Aims a long frame at where it can do most harm: just before the player is stopped."""
 
-    def __init__(self) -> None:
+    def __init__(self, chance: Random, fixed: int) -> None:
+        """So many of a route's first frames are left as they are."""
+        self._chance, self._fixed = chance, fixed
         self._untried: dict[tuple[int, int], list[tuple[Route, int]]] = {}
         """By axis and speed, as rare speeds find the most: a route, and the frame of its stop."""
         self._seen: set[tuple[float, ...]] = set()
@@ -33,19 +35,14 @@ class Hitches:
                     self._seen.add(spot)
                     self._untried.setdefault(approach, []).append((route, length))
 
-    def next_routes(self, chance: Random, fixed: int) -> tuple[int, list[Route]]:
-        """How many frames they share, and the routes. The first `fixed` are left as they are."""
-        ready = [approach for approach, stops in self._untried.items() if stops]
-        if not ready:
-            return 0, []
-        approach = min(
-            ready, key=lambda each: ((self._tried[each] + 1) / abs(each[1]), chance.random())
-        )
+    def next_visit(self) -> Visit | None:
+        if not (ready := [approach for approach, stops in self._untried.items() if stops]):
+            return None
+        self._chance.shuffle(ready)
+        approach = min(ready, key=lambda each: (self._tried[each] + 1) / abs(each[1]))
         self._tried[approach] += 1
         route, stop = self._untried[approach].pop(0)
-        starts = [stop - back for back in _FRAMES_BEFORE if stop - back >= fixed]
-        routes = [
-            (*route[:at], route[at]._replace(ms=LONG_FRAME_MS), *(route[at],) * _FRAMES_AFTER)
-            for at in starts
-        ]
-        return min(starts, default=0), routes
+        starts = dict.fromkeys(max(stop - back, self._fixed) for back in _FRAMES_BEFORE)
+        first, longs = min(starts), ((at, route[at]._replace(ms=LONG_FRAME_MS)) for at in starts)
+        branches = [(*route[first:at], long, *(route[at],) * _FRAMES_AFTER) for at, long in longs]
+        return Visit(route[:first], branches)

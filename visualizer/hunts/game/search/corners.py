@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.frames import Controls, GameFrame
-from visualizer.usercode.game.protocol import Route, holding
+from visualizer.hunts.game.search.visits import Visit
+from visualizer.usercode.game.protocol import IDLE, Route, holding
 
 _MOST_FRAMES_BACK, _FRAMES_AFTER = 24, 10
 _MOST_KEPT, _FASTEST = 8, 40
@@ -38,11 +39,19 @@ class _Jump(NamedTuple):
     is_from_the_air: bool
     keys: Route
     """From its start to its top."""
+    rises: list[int]
+    """How high it is after each of those."""
+
+    def doubled(self) -> Iterator[tuple[int, Route]]:
+        """The height and the keys of each jump that begins part of the way up another."""
+        for at, rise in enumerate(self.rises[1:] if self.is_from_the_air else (), 1):
+            yield rise + self.height, (*self.keys[:at], IDLE, *self.keys)
 
 
 class Corners:
-    def __init__(self, controls: Controls) -> None:
-        self._controls, self._speed = controls, 1.0
+    def __init__(self, controls: Controls, chance: Random, seen: Collection[Box]) -> None:
+        """`seen` has the solids, and grows as the search goes on."""
+        self._controls, self._chance, self._seen, self._speed = controls, chance, seen, 1.0
         self._aims: dict[tuple[float, ...], list[CornerAim]] = {}
         """By the way and the speed at which it would come, as rare ones find the most."""
         self._faces = defaultdict[tuple[int, int], list[tuple[Box, int]]](list)
@@ -50,10 +59,11 @@ class Corners:
         self._kept_at = Counter[object]()
         self._solids: list[Box] = []
         self._jump: _Jump | None = None
+        self._leaps: list[tuple[int, Route]] = []
         self._jumps = Counter[tuple[int, bool]]()
         self._tried = Counter[tuple[float, ...]]()
 
-    def survey(self, solids: Collection[Box]) -> None:
+    def _survey(self, solids: Collection[Box]) -> None:
         """Only corners that stick out can be hit."""
         self._faces.clear()
         self._solids = list(solids)
@@ -80,9 +90,13 @@ class Corners:
         if rise >= 0 and earlier and was[1] < earlier[1]:
             self._note_jump(frames, index - 1)
         if self._jump and (rise == 0 or self._jump.is_from_the_air):
-            self._aim_a_jump(route, length, box, self._jump, cost)
+            for height, keys in self._leaps:
+                if (-1, round(box.top) - height + 1) in self._faces:
+                    self._aim_a_jump(route[:length], box, height, keys, cost)
         # A falling body is also aimed at a side, with its head level with the top.
-        down, edges = (1, (box[3], 0)) if rise > 0 else (-1, (0,))
+        down, edges = (1, [box[3], 0]) if rise > 0 else (-1, [0.0])
+        if core := frames[index].core:  # A round body meets a corner with its shoulder.
+            edges.append((core.bottom if rise > 0 else core.top) - box.top)
         spans = (range(round(was[1] + edge), round(box[1] + edge), down) for edge in edges)
         for face in itertools.chain.from_iterable(span[:_FASTEST] for span in spans):
             for solid, way in self._faces.get((down, face), ()):
@@ -106,35 +120,24 @@ class Corners:
         tops = [frame.player.top for frame in frames[top - begun - 1 : top + 1] if frame.player]
         if begun and len(tops) == begun + 2 and tops[2] < tops[1]:
             keys = tuple(holding(*each) for each in pressed[-begun:])
-            jump = _Jump(round(tops[1] - tops[-1]), tops[0] != tops[1], keys)
+            rises = [round(tops[1] - each) for each in tops[2:]]
+            jump = _Jump(rises[-1], tops[0] != tops[1], keys, rises)
             self._jumps[jump[:2]] += 1
-            is_sure = self._jumps[jump[:2]] >= _SURE_JUMPS
-            self._jump = (
-                jump
-                if is_sure and (self._jump is None or jump[:2] > self._jump[:2])
-                else self._jump
-            )
+            is_highest = self._jump is None or jump[:2] > self._jump[:2]
+            if is_highest and self._jumps[jump[:2]] >= _SURE_JUMPS:
+                self._jump, self._leaps = jump, [(jump.height, keys), *jump.doubled()]
 
-    def _aim_a_jump(self, route: Route, length: int, box: Box, jump: _Jump, cost: float) -> None:
-        """From here, if its very top would just pass the underside of a corner."""
-        for solid, way in self._faces.get((-1, round(box.top) - jump.height + 1), ()):
+    def _aim_a_jump(self, start: Route, box: Box, height: int, keys: Route, cost: float) -> None:
+        """From here, its very top would just pass the underside of a corner."""
+        for solid, way in self._faces[-1, round(box.top) - height + 1]:
             gap = solid.left - box.right if way > 0 else box.left - solid.right
-            key, needed = (
-                self._controls.directions.get("right" if way > 0 else "left"),
-                int(gap // self._speed) + 1,
-            )
-            is_free = not set(route[length - 1].keys) & set(jump.keys[0].keys)
-            if (
-                key
-                and is_free
-                and 0 < needed <= len(jump.keys)
-                and self._has_room(box, gap * way, jump.height)
-            ):
-                self._keep(
-                    (way, 0),
-                    solid,
-                    CornerAim(cost, route[:length] + jump.keys, len(jump.keys), needed, key),
-                )
+            key, needed = self._key_for(way), int(gap // self._speed) + 1
+            is_free = key and {*start[-1].keys}.isdisjoint(keys[0].keys)
+            if is_free and 0 < needed <= len(keys) and self._has_room(box, gap * way, height):
+                self._keep((way, 0), solid, CornerAim(cost, start + keys, len(keys), needed, key))
+
+    def _key_for(self, way: int) -> str:
+        return self._controls.directions.get("right" if way > 0 else "left", "")
 
     def _has_room(self, box: Box, across: float, height: float) -> bool:
         swept = box.union(box.moved(Vec(across, -height)))
@@ -150,36 +153,35 @@ class Corners:
     def _steering(
         self, frames: Sequence[GameFrame], index: int, solid: Box, way: int
     ) -> tuple[int, int, str] | None:
-        key = self._controls.directions.get("right" if way > 0 else "left", "")
+        key = self._key_for(way)
         for back in range(1, min(_MOST_FRAMES_BACK, index - 1) if key else 0):
-            if (box := frames[index - back].player) is None:
+            if (box := frames[index - back].core or frames[index - back].player) is None:
                 break
             gap = solid.left - box.right if way > 0 else box.left - solid.right
             if gap >= 0 and (needed := int(gap // self._speed) + 1) <= back:
                 return back, needed, key
         return None
 
-    def next_routes(self, chance: Random) -> tuple[int, list[Route]]:
-        """How many frames they share, and the routes. There are none if no corner is in hand."""
-        ready = [approach for approach, aims in self._aims.items() if aims]
-        if not ready:
-            return 0, []
+    def next_visit(self) -> Visit | None:
+        if len(self._seen) > 1.1 * len(self._solids) and not self._controls.turns:
+            self._survey(self._seen)
+        if not (ready := [approach for approach, aims in self._aims.items() if aims]):
+            return None
         slowness = {each: min(abs(each[1]) or 0.5, _SLOW_PX) for each in ready}
         approach = min(
-            ready, key=lambda each: (self._tried[each] * slowness[each], chance.random())
+            ready, key=lambda each: (self._tried[each] * slowness[each], self._chance.random())
         )
         self._tried[approach] += 1
         aim = self._aims[approach].pop(0)
-        return len(aim.route) - aim.back, list(self._routes(aim))
+        return Visit(aim.route[: -aim.back], list(self._branches(aim)))
 
-    def _routes(self, aim: CornerAim) -> Iterator[Route]:
+    def _branches(self, aim: CornerAim) -> Iterator[Route]:
         """A player that gathers speed needs more frames than one that has it at once."""
         steering = self._controls.directions.get("left"), self._controls.directions.get("right")
-        start = aim.route[: -aim.back]
         kept = [
             [key for key in held.keys if key not in steering] for held in aim.route[-aim.back :]
         ]
         kept += kept[-1:] * _FRAMES_AFTER
         for frames in range(aim.frames, min(aim.frames + 2, aim.back + 1)):
             steered = (keys + [aim.key] * (at >= aim.back - frames) for at, keys in enumerate(kept))
-            yield start + tuple(holding(*keys) for keys in steered)
+            yield tuple(holding(*keys) for keys in steered)

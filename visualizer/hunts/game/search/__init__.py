@@ -1,0 +1,1 @@
+"""Choosing the keys to press. Each tactic looks for one way in which collision code fails."""
