@@ -62,6 +62,11 @@ class Approach:
         last = self._rooms[-_REST_FRAMES:]
         return len(self._rooms) >= FEWEST_FRAMES and max(last) - min(last) <= PIXEL
 
+    @property
+    def ends_aloft(self) -> bool:
+        """Above a floor. At the top of a bounce it may seem to rest."""
+        return not self.ends_at_rest or self._rooms[-1] > SAME_PX
+
     def by_itself(self, is_driven: bool, then: Route) -> TrialOutcome | None:
         """For a thing that cannot be taken away, and whose face is only roughly known."""
         if self.ends_at_rest and abs(room := self._rooms[-1]) <= leap_of(self._path[0], self._axis):

@@ -194,12 +194,13 @@ class Trials:
             outcome = TrialOutcome(0, is_proven=False) if self._is_told else None
         if outcome is None or outcome.depth is None:
             return outcome
-        is_still = self._has_rested and (side != "bottom" or approach.is_at_the_face(False))
-        is_calm = (is_still or is_rising) and not (outcome.is_thrown or any(thing.movement))
+        is_held = not (outcome.is_thrown or any(thing.movement))
+        may_bounce = is_held and side == "bottom" and approach.ends_aloft
+        is_calm = is_held and (self._has_rested or is_rising) and not may_bounce
         is_plain = is_calm and outcome.depth <= (FLUSH_PX if self._blocks else 0)
         if not (is_plain or self._is_free_to_go(then)):
             return PASSES
-        if side == "bottom" and not (is_calm or outcome.is_thrown or any(thing.movement)):
+        if may_bounce and not lab.controls.is_top_down:
             # A spring bounces it each time. A spike does so once, and then cannot hurt it.
             later = lab.frames(self._start, then + pressing[-1:] * _LONGEST_RISE)[len(lead) :]
             if Approach(later, thing, side).has_stood_in_it:
