@@ -360,7 +360,7 @@ FLAWED = {
 @pytest.mark.parametrize("habit", slow_but_for_one(SOUND, "walls that are lines"))
 def test_a_sound_game_passes(hunted, habit):
     source, words = SOUND[habit]
-    outcome = hunted(source, frames=1500)
+    outcome = hunted(source, frames=3000 if "junctions" in habit else 1500)
     assert (outcome.status, words in outcome.err) == (0, True), outcome.err + outcome.out
 
 
@@ -368,7 +368,7 @@ def test_a_sound_game_passes(hunted, habit):
 @pytest.mark.parametrize("habit", FLAWED)
 def test_a_flawed_game_fails(hunted, habit):
     source, kind = FLAWED[habit]
-    outcome = hunted(source, frames=6000 if "ledge" in habit else 1500)
+    outcome = hunted(source, frames=6000 if "ledge" in habit or "shrinks" in habit else 1500)
     serious = {find["kind"] for find in outcome.lines if find["severity"] == "serious"}
     assert (outcome.status, kind in serious) == (1, True), outcome.err + outcome.out
 

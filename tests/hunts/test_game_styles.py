@@ -28,7 +28,13 @@ DOZEN = {
     "one_step_a_press": ("steered with left (tapped)", "inside", 1),
     "sensor_and_half_steps": ("The player is cat.body", "bias", 1),
 }
-_HARD_TO_FIND = ("shifting_world", "three_rooms", "shelves_and_ladder")
+# A hunt with no flag plays about 40,000 frames of each.
+_FRAMES = {
+    "shifting_world": 8000,
+    "three_rooms": 8000,
+    "shelves_and_ladder": 8000,
+    "hazards": 12_000,
+}
 
 
 def finds_of(outcome, line_of=lambda line: line):
@@ -48,7 +54,7 @@ def test_a_sound_game_passes(hunted, name):
 @pytest.mark.parametrize("name", DOZEN)
 def test_its_bug_is_found_the_same_under_other_names_and_on_other_lines(hunted, name):
     (_, kind, offset), (_, bug, *_) = DOZEN[name], variants_of(name)
-    frames = 8000 if name in _HARD_TO_FIND else 3000
+    frames = _FRAMES.get(name, 3000)
     found = finds_of(hunted(bug.source, frames=frames))
     assert (kind, bug.line + offset) in found
     assert finds_of(hunted(disguised(bug.source), frames=frames), lambda line: line // 2) == found
@@ -93,7 +99,7 @@ def test_a_body_that_a_lift_presses_into_a_ledge_is_found(hunted):
         hero.x = min(max(hero.x, 0), 580)
     """
     source = games.game(games.SOUND_MOVE.replace("(wall):", "(wall) and dx:", 1), then, setup)
-    assert "teleport" in {find["kind"] for find in hunted(source, frames=16_000).lines}
+    assert "teleport" in {find["kind"] for find in hunted(source, frames=24_000).lines}
 
 
 def test_a_slower_diagonal_is_a_bias(hunted):

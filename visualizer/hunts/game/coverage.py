@@ -19,7 +19,7 @@ from visualizer.referee.solids import OUTWARD, SIDES, Side
 from visualizer.usercode.game.protocol import Place, Route, SolidKind
 
 _MOST_PLACINGS, _MOST_NEW_KINDS, _MOST_LINES, _MOST_LOOKED_AT = 40, 24, 16, 60
-_MOST_REPLAYED, _FEWEST_LINES, _MOST_LEDGES = 2000, 3, 3
+_MOST_REPLAYED, _FEWEST_LINES, _MOST_LEDGES, _MOST_JUNCTIONS = 2000, 3, 3, 10
 _MOST_MAPPED_PX, _WAITS_AT_A_JUNCTION = 4096 * 2048, (0, 90)
 
 
@@ -127,11 +127,13 @@ class GameCoverage:
         share = max(_MOST_PLACINGS // max(len(by_kind), 1), 1)
         spread = (bodies[:: len(bodies) // share + 1] for bodies in by_kind.values())
         ledges = islice(self._space.ledges(), 0 if known.controls.is_top_down else _MOST_LEDGES)
-        in_turn = filter(None, chain.from_iterable(zip_longest(*spread, ledges)))
-        junctions = islice(self._space.junctions(), _MOST_PLACINGS // 4)
-        timed = ((wait, body) for body in junctions for wait in _WAITS_AT_A_JUNCTION)
-        every = chain(timed, ((0, body) for body in in_turn))
-        return [(wait, Place(*body.origin)) for wait, body in every]
+        roofs = {t.kind: t.box for t in self._things if "top" in self._open_sides.get(t.box, ())}
+        below = map(self._space.under, roofs.values() if known.controls.jump else ())
+        in_turn = filter(None, chain.from_iterable(zip_longest(below, *spread, ledges)))
+        junctions = [Place(*body.origin) for body in self._space.junctions()][:_MOST_JUNCTIONS]
+        self._explorer.placer.junctions.update(junctions)
+        timed = [(wait, place) for place in junctions for wait in _WAITS_AT_A_JUNCTION]
+        return timed + [(0, Place(*body.origin)) for body in in_turn]
 
     @property
     def reach(self) -> GameReach:
@@ -146,6 +148,11 @@ class GameCoverage:
             *(r for t in pixels for r in runs_in(t, t.box)),
         ]
         return GameReach(solids, _touched(solids, places, self._known.player), buried, places)
+
+    @property
+    def is_lacking(self) -> bool:
+        """Whether a pass has still to be earned."""
+        return bool(self.unwalked) or any(self.untried())
 
     def untried(self) -> Iterator[tuple[SolidKind, list[Side]]]:
         """Each kind that may be solid, with the open sides that the player has not met."""

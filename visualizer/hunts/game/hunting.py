@@ -161,10 +161,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         done = 0.0
         for thread, examiner in itertools.cycle(zip(self._threads, self._examiners, strict=True)):
             self._share = _UNDERSTOOD + (_SEARCHED - _UNDERSTOOD) * min(done, 1)
-            # A small overlap may lead to a throw, so the search goes on twice as long for that.
-            is_thrown = any(symptom.kind == TELEPORT.name for symptom in self.suspicions)
-            is_promising = self._has_leads and not (is_thrown or self._choices.frames)
-            is_done = done >= 1 + is_promising
+            is_done = done >= (2 if done >= 1 and self._is_worth_more(coverage) else 1)
             if not is_done and self._is_search_late:
                 self._cut_short = "to finish the search"
                 self._is_too_short = self._frames < _LEAST_SEARCHED * most
@@ -178,6 +175,12 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 self._explorer.placer.untried += coverage.placings()
             if any(before < share <= done for share in _LOOKS_AT_STOPS):
                 self._in_the_lab(coverage.look_into_stops, True)
+
+    def _is_worth_more(self, coverage: GameCoverage) -> bool:
+        """A small overlap may lead to a throw, and a face that was never met may yet be."""
+        if self._choices.frames or any(each.kind == TELEPORT.name for each in self.suspicions):
+            return False
+        return self._has_leads or coverage.is_lacking
 
     def _replayed(self, visit: Visit) -> int:
         """The frames that lead to it. A checkpoint saves playing the opening again."""

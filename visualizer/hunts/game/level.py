@@ -81,6 +81,13 @@ class OpenSpace:
                     yield thing, body
                     break
 
+    def under(self, solid: Box) -> Box | None:
+        """A place on the nearest floor below, from which a jump may meet its underside."""
+        shaft = Box(solid.centre.x, solid.bottom + SAME_PX, PIXEL, self._bounds.height)
+        floors = (thing.box for thing in self._blocks() if thing.box.overlap(shaft))
+        floor = min(floors, key=lambda box: box.top, default=None)
+        return next(self._on_the_brink(floor, solid.centre.x), None) if floor else None
+
     def junctions(self) -> Iterator[Box]:
         """Places on a still solid that lies in a moving one's way, as near to that as can be."""
         for mover in (thing for thing in self.solids if any(thing.movement)):

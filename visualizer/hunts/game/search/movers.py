@@ -20,7 +20,8 @@ from visualizer.usercode.game.protocol import IDLE, Route, holding
 
 WAIT = (IDLE,) * 600
 """Long enough for most lifts to come back."""
-_STEPS_OFF, _PUSH_FRAMES, _BRANCHES, _MOST_SPOTS = (1, 2, 3, 4, 6), 240, 12, 6000
+_STEPS_OFF, _FALL_FRAMES = (1, 2, 4, 6), 20
+_PUSH_FRAMES, _BRANCHES, _MOST_SPOTS = 240, 12, 6000
 
 
 class Movers:
@@ -38,7 +39,8 @@ class Movers:
         is_closing, axis = bool(still), int(abs(mover.movement.y) > abs(mover.movement.x))
         apart = ((abs(s.centre[axis] - mover.box.centre[axis]), s.size[axis]) for s in still)
         gaps = [far - (size + mover.box.size[axis]) / 2 for far, size in apart]
-        just_fits = any(box.size[axis] < gap < 2 * box.size[axis] for gap in gaps)
+        is_by_the_gap = box.grown(reach_of(box)).overlap(ahead.union(mover.box))
+        just_fits = is_by_the_gap and any(1 < gap / box.size[axis] < 2 for gap in gaps)
         spot = (box.origin * (1 / SPOT_PX)).pixel
         phase = (mover.box.origin * (1 / SPOT_PX)).pixel if is_closing else ()
         if not is_closing and ahead.union(mover.box).grown(-PIXEL).overlap(box):
@@ -48,7 +50,9 @@ class Movers:
             return
         if self._is_new((spot, phase)):
             (self._closings if is_closing else self._waits).append(point)
-            self._brinks += [point] * (is_closing and is_at_rest and (just_fits or not still))
+            self._brinks += (
+                [point] if is_closing and is_at_rest and (just_fits or not still) else []
+            )
 
     def next_keys(
         self, point: Waypoint, box: Box, mover: Thing, solids: Sequence[Box]
@@ -74,7 +78,7 @@ class Movers:
 
     def step_in(self) -> Visit | None:
         steps = itertools.product(map(holding, self._controls.directions.values()), _STEPS_OFF)
-        branches = [(way,) * frames + (IDLE,) * SHORT_FRAMES for way, frames in steps]
+        branches = [(way,) * frames + (IDLE,) * _FALL_FRAMES for way, frames in steps]
         return Visit(_soonest(self._brinks).start, branches) if self._brinks and branches else None
 
     def dodge(self) -> Visit | None:

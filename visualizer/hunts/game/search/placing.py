@@ -27,6 +27,8 @@ class Placer:
         self._known, self._first_steps = known, list[float]()
         self.untried: list[tuple[int, Place]] = []
         """Each with the frames to wait first, for a moving solid to be out of the way."""
+        self.junctions: set[Place] = set()
+        """Those at which a moving solid is to be waited for."""
 
     def next_visit(self) -> Visit | None:
         """A step each way, and then a rest."""
