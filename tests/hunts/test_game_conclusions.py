@@ -101,6 +101,15 @@ HABITS = {
         ),
         "only from above: Tile5 in tiles",
     ),
+    "a level that is not in play": (
+        game(
+            SOUND_MOVE + "    del wall\n",
+            setup=RECTS + "later = [wall.move(0, 32 * (wall.y < 99)) for wall in walls * 2]\n"
+            "coins = [pygame.Rect(x, 40, 8, 8) for x in (60, 90)]",
+            then="hero.collidelist(coins)",
+        ),
+        "Solid: walls (22). Not seen to stop it: coins (2).",
+    ),
     "a row before a column": (
         game(
             """

@@ -254,6 +254,15 @@ SOUND = {
         ),
         "To get into the game",
     ),
+    "a key that starts foes walking": (
+        game(
+            "    is_on |= keys[pygame.K_RETURN]\n"
+            "    for foe in foes * is_on:\n        foe.x += foe.y // 9\n        foe.collidelist(walls)\n"
+            "    dx, fall = dx * is_on, fall * is_on" + SOUND_MOVE,
+            setup=RECTS + "is_on, foes = False, [pygame.Rect(200, y, 9, 9) for y in (9, 30, 50)]",
+        ),
+        "The player is hero, 20x30.\nIt is steered with left, right",
+    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(

@@ -9,8 +9,9 @@ import pytest
 
 from tests.helpers import DATA
 from tests.hunts import games
+from visualizer.hunts.game.choices import game_of
 from visualizer.usercode.game.process import GameProcess
-from visualizer.usercode.game.protocol import IDLE, Input, Watched, holding
+from visualizer.usercode.game.protocol import IDLE, Input, SolidSource, Watched, holding
 
 PROBE = DATA / "pygame_probe.py"
 DRIVERS = {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy", "SDL_VIDEO_WINDOW_POS": "0,0"}
@@ -189,3 +190,18 @@ def test_what_we_cannot_run_is_refused_for_its_true_reason(hunted, code, reason)
 def test_what_we_cannot_run_in_the_middle_of_play_is_no_error_and_no_pass(hunted):
     outcome = hunted(games.game(then="if hero.x < 35: pygame.joystick.Joystick(7)"), frames=1500)
     assert (outcome.status, outcome.lines, "joystick" in outcome.err) == (2, [], True)
+
+
+def test_a_scroll_is_followed_while_its_tiles_are_replaced(tmp_path):
+    move = """
+    for slab in slabs:
+        slab.y += 5
+    slabs[:] = [each for each in slabs if each.y < 200]
+    slabs += [pygame.Rect(0, 0, 30, 9)] * (len(slabs) < 5)
+"""
+    setup = "slabs = [pygame.Rect(0, y, 30, 9) for y in (0, 40, 160, 120, 80)]\n"
+    (tmp_path / "main.py").write_text(games.game(move, setup=setup + "fall = 0"))
+    with GameProcess(game_of(tmp_path / "main.py", {})[0]) as process:
+        process.watched = Watched("(0, 0, 9, 9)", anchor=SolidSource("slabs", "each"))
+        tops = [frame.player.top for frame in process.play((IDLE,) * 90, 0).frames]
+    assert {before - now for before, now in itertools.pairwise(tops)} == {5}

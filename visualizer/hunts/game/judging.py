@@ -80,7 +80,11 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
         earlier is not None and displacement(earlier, now).dot(way) <= 1 and fault.side == "top"
     )
     # A leap that keeps its speed is a jump or a dash. A game may take two steps in one frame.
-    return is_put_back or (bool(ahead) and ahead[0] > KEPT_SPEED_SHARE * fault.size)
+    speeds = [far / frames for frames, far in enumerate(ahead, 1)]
+    is_at_a_face = not fault.solid or abs(min(escapes(now, fault.solid.box))) <= FLUSH_PX
+    # A scroll that begins a frame late makes one step of a flight double, and the next nothing.
+    kept = max(speeds[: 1 if is_at_a_face else None], default=0)
+    return is_put_back or kept > KEPT_SPEED_SHARE * fault.size
 
 
 class BiasWatch:
@@ -311,7 +315,8 @@ class GameJudge:
     def _counts(self, fault: Fault, move: Move, frame: GameFrame) -> bool:
         """Much can stop or move a player on purpose, so only what a solid did is counted."""
         if fault.kind == JITTER.name and fault.side:  # It is the push back that is at fault.
-            return not self._controls.asks_for(fault.side, frame.held.keys)
+            is_touching = bool(self._around.near(move.start.union(move.end).grown(FLUSH_PX)))
+            return is_touching and not self._controls.asks_for(fault.side, frame.held.keys)
         if fault.solid is None or fault.is_respawn:
             return fault.kind == BIAS.name
         is_a_door = move.moved.length > longest_step_of(move.end)

@@ -45,6 +45,11 @@ def controls_at(lab: Lab, opening: Route, keys: Sequence[str], is_told: bool) ->
     return steering and trials.tapped_if_need_be(trials.completed(steering, is_told))
 
 
+def lacks_a_pair(controls: Controls, keys: Sequence[str]) -> bool:
+    """Whether the game reads keys for left and right, and yet the player goes one way at most."""
+    return len(controls.directions) < 2 and any({*pad[:2]} <= {*keys} for pad in _PADS)
+
+
 def _unwrapped(moves: Sequence[Vec], body: Box) -> Vec:
     """The last, with a leap from one edge of the level to the other as a step over that edge."""
     steps = (now - was for was, now in itertools.pairwise(moves))

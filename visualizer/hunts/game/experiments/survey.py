@@ -40,6 +40,7 @@ from visualizer.usercode.game.protocol import (
     Route,
     SolidKind,
     SolidSource,
+    TakeAway,
     holding,
 )
 
@@ -181,6 +182,10 @@ class Survey:
             is_tested |= any(any(t.movement) and t.box.size in sizes for t in own)
             if not (body and own) or (only_tested and not is_tested):
                 continue
+            # A box that is tested may be another level's too. What is kept twice is moved off.
+            may_be_idle = source.removal == "remove" if is_tested else self.kinds.solid
+            if may_be_idle and self._is_out_of_play(source):
+                continue
             if _all_hug(body, own) and self._goes_with_the_player(source):
                 self._tried.add(source)
                 continue
@@ -192,6 +197,17 @@ class Survey:
                     self._try_all([replace(source, removal="move")])
             elif source.holder not in self.untried:
                 self.untried.append(source.holder)
+
+    def _is_out_of_play(self, source: SolidSource) -> bool:
+        """As another level is. The game runs the same lines without it, and tests the same."""
+        gone = IDLE.after(TakeAway(replace(source, removal="remove")))
+
+        def is_the_same(**asked: int) -> bool:
+            one, other = (self.lab.run(self._start, [held], **asked) for held in (IDLE, gone))
+            return (one.covered, one.tests) == (other.covered, other.tests)
+
+        is_a_list = source.holder in self._candidates.tables and not source.blank
+        return is_a_list and is_the_same(covered=1) and is_the_same(spied=1)
 
     def _goes_with_the_player(self, source: SolidSource) -> bool:
         """As its own sensors and pictures do. A wall beside its start is left behind."""

@@ -12,7 +12,7 @@ from visualizer.hunts.game.choices import GameChoices, UndecidedError, no_player
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.opening import openings, without_detours
 from visualizer.hunts.game.experiments.player import PlayerBox, PlayerFinder
-from visualizer.hunts.game.experiments.steering import controls_at, keys_to_try
+from visualizer.hunts.game.experiments.steering import controls_at, keys_to_try, lacks_a_pair
 from visualizer.hunts.game.experiments.survey import Survey
 from visualizer.hunts.game.frames import Controls, Thing
 from visualizer.hunts.game.kinds import Kinds
@@ -20,7 +20,7 @@ from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import IDLE, GameReply, GameState, Route, Watched, holding
 
-_MOST_PLAYERS, _MOST_SURVEYS = 3, 3
+_MOST_PLAYERS, _MOST_SURVEYS, _SCREENS_FOR_A_BETTER = 3, 3, 6
 _SHOWN_MEMBERS, _TRIED_FRAMES = 4000, 10
 _LONGEST_FALL = 90
 
@@ -67,11 +67,21 @@ def understand_game(
             raise InputError(f"{flag}: pygame has no key '{key}'. {suggest(key, known)}")
     search, lab = _PlayerSearch(process, spare, choices), Lab(process)
     given = ways_in or ([choices.opening] if choices.opening else ())
+    search.screens_left *= not (given or choices.keys or choices.player)
     for opening in given or openings(lab):
         if understanding := search.best_at(opening, may_shorten=not given):
             return understanding
-        if search.surveys >= _MOST_SURVEYS or process.failures.unsupported:
+        search.screens_left -= bool(search.put_off)
+        if (
+            search.surveys >= _MOST_SURVEYS
+            or not search.screens_left
+            or process.failures.unsupported
+        ):
             break
+    search.screens_left = 0
+    for opening in search.put_off:
+        if understanding := search.best_at(opening, may_shorten=True):
+            return understanding
     raise search.failure
 
 
@@ -91,6 +101,9 @@ class _PlayerSearch:
         self._process, self._spare, self._choices, self.surveys = process, spare, choices, 0
         self._complaint, self._fullest = "", GameState()
         self._undecided: UndecidedError | None = None
+        self.put_off: list[Route] = []
+        """Screens on which something answers to a key, but not to the game's left and right."""
+        self.screens_left = _SCREENS_FOR_A_BETTER
 
     @property
     def failure(self) -> InputError:
@@ -119,6 +132,10 @@ class _PlayerSearch:
                 return landed
             may_wait = False
             controls = controls_at(lab, opening, keys, bool(choices.keys))
+            # A key that starts the game seems to steer all that then begins to move.
+            if controls and self.screens_left and lacks_a_pair(controls, keys):
+                self.put_off += [opening] * (opening not in self.put_off)
+                continue
             # A player runs by itself only in a game whose left and right do nothing.
             if controls and (controls.directions or choices.player or not finder.has_sideways_keys):
                 lab.controls, self.surveys = controls, self.surveys + 1

@@ -9,7 +9,7 @@ from .members import Member, members_of
 from .names import Names
 from .spy import FAR_PX
 
-_FRESH_FRAMES, _MOST_FOLLOWED = 32, 12
+_FRESH_FRAMES, _MOST_FOLLOWED, _FEW = 32, 12, 48
 _MOST = 0.6
 """Of the tiles must move alike, or else they move each by itself."""
 
@@ -33,10 +33,12 @@ class Scroll:
         holder = self._names.value_or_none(self.source["holder"])
         length = len(holder) if hasattr(holder, "__len__") else -1
         self._age += 1
-        if holder is self._holder and length == self._length and self._age < _FRESH_FRAMES:
-            middle = self._seen[len(self._seen) // 2 :][:1]
-            if all(self._place_of(member) == at for member, at in middle):
-                return
+        is_same = holder is self._holder and length == self._length and self._age < _FRESH_FRAMES
+        # A tile that has left the window may have been replaced, and then no longer moves.
+        witnesses = self._seen[len(self._seen) // 2 :][:1] + self._seen[-1:]
+        if is_same and all(self._place_of(member) == at for member, at in witnesses):
+            return
+        if is_same and length > _FEW:
             members = kept = [member for member, _ in self._seen]
         else:
             self._holder, self._length, self._age = holder, length, 0

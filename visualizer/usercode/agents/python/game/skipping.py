@@ -26,7 +26,7 @@ class DrawSkipper:
     def __init__(self, is_live: bool) -> None:
         self._is_needed = is_live
         self._makes_masks = self._is_left_out = False
-        self._frame = 0
+        self._frame, self._read = 0, set[Path]()
         self._canvas: tuple[pygame.Surface, int, pygame.Surface] | None = None
         """The last that was scaled to fill the window, in which frame, and the result."""
 
@@ -86,10 +86,13 @@ class DrawSkipper:
         vars(pygame.mask)["from_surface"] = partial(self._masked, pygame.mask.from_surface)
 
     def _loaded(self, load: Any, *given: Any, **named: Any) -> Any:
-        """Many games read their pictures again in each frame."""
-        is_a_file = self._frame and given and isinstance(given[0], str | Path)
+        """Many games read their pictures again in each frame, or their sheet for each tile."""
+        is_a_file = given and isinstance(given[0], str | Path)
         if named or not (is_a_file and (file := Path(given[0])).is_file()):
             return load(*given, **named)
+        if file not in self._read:
+            self._read.add(file)
+            return load(*given)
         return _decoded(load, file.absolute(), file.stat().st_mtime_ns).copy()
 
     def _masked(self, from_surface: Any, surface: pygame.Surface, *more: Any, **named: Any) -> Any:
