@@ -110,6 +110,31 @@ HABITS = {
         ),
         "Solid: walls (22). Not seen to stop it: coins (2).",
     ),
+    "a box that is also tested before its step": (
+        game(
+            """
+    pygame.Rect(x, y, 4, 30).colliderect(0, 0, 1, 1)
+    speed = 4 * dx // 3 or speed
+    x += speed * (pygame.Rect(x + speed, y, 4, 30).collidelist(walls) < 0)
+    for _ in range(fall):
+        y += pygame.Rect(x, y + 1, 4, 30).collidelist(walls) < 0
+""",
+            setup=RECTS + "x, y, speed = 64, 130, 0\ndel hero",
+        ),
+        "The player is (x, y, 4, 30)",
+    ),
+    "foes that fall as the player does": (
+        game(
+            then="""
+            for foe in foes:
+                foe.y += fall * (hero.y < 0)
+                foe.colliderect(hero)
+            del foe
+            """,
+            setup=RECTS + "foes = [pygame.Rect(x, -900, 20, 30) for x in (60, 110)]",
+        ),
+        "Not seen to stop it: foes (2)",
+    ),
     "a row before a column": (
         game(
             """

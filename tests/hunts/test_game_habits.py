@@ -1,5 +1,7 @@
 """Habits of real games that once gave a wrong verdict, or none."""
 
+import re
+
 import pytest
 
 from tests.helpers import slow_but_for_one
@@ -257,7 +259,8 @@ SOUND = {
     "a key that starts foes walking": (
         game(
             "    is_on |= keys[pygame.K_RETURN]\n"
-            "    for foe in foes * is_on:\n        foe.x += foe.y // 9\n        foe.collidelist(walls)\n"
+            "    for foe in foes * is_on:\n        foe.x += foe.y // 9\n"
+            "        foe.collidelist(walls)\n"
             "    dx, fall = dx * is_on, fall * is_on" + SOUND_MOVE,
             setup=RECTS + "is_on, foes = False, [pygame.Rect(200, y, 9, 9) for y in (9, 30, 50)]",
         ),
@@ -340,6 +343,20 @@ FLAWED = {
         ),
         "teleport",
     ),
+    "a drifting shelf that hides the one under its feet": (
+        game(
+            """
+    shelves[0].x = (shelves[0].x + 1) % 500
+    hero.move_ip(dx, fall)
+    if (hit := hero.collidelist(shelves)) >= 0 <= fall >= hero.bottom - shelves[hit].top:
+        hero.bottom, fall = shelves[hit].top, 0
+""",
+            setup="hero, fall = pygame.Rect(64, 130, 20, 30), 0\n"
+            "shelves = [pygame.Rect(270, 20, 60, 9), pygame.Rect(-900, 160, 9000, 30)]\n"
+            "shelves.append(pygame.Rect(200, 45, 50, 9))",
+        ),
+        "tunnel",
+    ),
     "two actions that add up to a great speed": (
         game(
             """
@@ -377,7 +394,7 @@ def test_a_sound_game_passes(hunted, habit):
 @pytest.mark.parametrize("habit", FLAWED)
 def test_a_flawed_game_fails(hunted, habit):
     source, kind = FLAWED[habit]
-    outcome = hunted(source, frames=6000 if "ledge" in habit or "shrinks" in habit else 1500)
+    outcome = hunted(source, frames=6000 if re.search("ledge|shrinks|drifting", habit) else 1500)
     serious = {find["kind"] for find in outcome.lines if find["severity"] == "serious"}
     assert (outcome.status, kind in serious) == (1, True), outcome.err + outcome.out
 

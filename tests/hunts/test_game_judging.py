@@ -40,13 +40,21 @@ def test_one_that_stands_by_its_middle_may_fall_past_a_row_only_at_its_end(x, ki
     assert _suspected(path, row, "d", conduct=conduct) == kinds
 
 
-@pytest.mark.parametrize(("top", "kinds"), [(119, {"jitter"}), (124, set())])
-def test_only_a_solid_that_it_touches_can_shake_it(top, kinds):
-    path = [(50, 100 + 4 * (step % 2)) for step in range(20)]
-    assert _suspected(path, [(40, top, 60, 20)]) & {"jitter"} == kinds
-
-
 def test_a_flight_with_one_double_step_is_no_throw():
     path = [(190, y) for y in (225, 237, 249, 262, 203, 87, 89, -25, -80, -130)]
     shelf, conduct = [(175, 100, 100, 50)], Conduct("one-way")
     assert not _suspected(path, shelf, conduct=conduct, size=(60, 103))
+
+
+@pytest.mark.parametrize(("keys", "kinds"), [("", {"tunnel"}), ("s", set())])
+def test_only_a_key_excuses_sinking_through_a_platform(keys, kinds):
+    path = [(50, y) for y in (*[84] * 30, 85, 87, 90, 94, 99, 105)]
+    assert _suspected(path, [(40, 100, 60, 6)], keys, conduct=Conduct("one-way")) == kinds
+
+
+def test_ground_that_was_tried_only_from_above_is_like_the_shelves_of_its_class():
+    kinds, shelf, ground = Kinds(), *(SolidKind("all", ("Shelf", n)) for n in (0, 1))
+    kinds.known = dict.fromkeys((ground, _KIND), Conduct("solid", {"bottom": 0}))
+    kinds.known[shelf] = Conduct("one-way", {"bottom": 0, "top": None})
+    kinds.learn_from_kin()
+    assert (kinds.of(ground), kinds.of(_KIND)) == ("one-way", "solid")

@@ -51,8 +51,7 @@ _LOOK_AHEAD = 3
 _STEADY_FRAMES, _PACE_MEMORY = 8, 80
 PLAYER = "the player"
 STOPS, _MISFITS = ("snag", "gap", "floating"), ("inside", "gap", "floating")
-_CALM_FRAMES = 12
-_SEEN_FRAMES = 8
+_CALM_FRAMES, _SEEN_FRAMES, _DROP_FRAMES = 12, 8, 24
 _LEFT_INSIDE = phrase("A long frame had left it inside a solid")
 
 
@@ -170,7 +169,7 @@ class GameJudge:
         self._moved: Vec | None = None
         self._hitch: Phrase | None = None
         self._wishes, self._bias = Wishes(self._controls), BiasWatch()
-        self._same_keys = self._calm = 0
+        self._same_keys = self._calm = self._plain_keys = 0
 
     def faults_in(self, tick: int, frame: GameFrame) -> list[Fault]:
         before, self._before = self._before, frame
@@ -189,6 +188,8 @@ class GameJudge:
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         move, found = self._judged(move, frame)
         found += filter(None, [self._biased(tick, frame, move), self._sunk(move)])
+        if self._plain_keys > _DROP_FRAMES:  # No key has asked it to drop through a platform.
+            found = [replace(f, is_serious=True) if f.kind == TUNNEL.name else f for f in found]
         throws = [fault for fault in found if fault.kind == TELEPORT.name]
         self._moved = None if throws else moved
         # A respawn inside a floor has not gone in by a face.
@@ -210,6 +211,8 @@ class GameJudge:
     def _is_at_rest(self, before: GameFrame, frame: GameFrame) -> bool:
         """If it has not long been, this takes in the frame's solids and its length."""
         self._same_keys = self._same_keys + 1 if frame.held.keys == before.held.keys else 0
+        is_plain = {*frame.held.keys} <= {*self._controls.directions.values(), self._controls.jump}
+        self._plain_keys = self._plain_keys + 1 if is_plain else 0
         is_still = frame.player == before.player and frame.near is before.near
         self._calm = self._calm + 1 if is_still and self._same_keys else 0
         if self._calm > _CALM_FRAMES and not self._watch.inside_ticks:
@@ -315,8 +318,7 @@ class GameJudge:
     def _counts(self, fault: Fault, move: Move, frame: GameFrame) -> bool:
         """Much can stop or move a player on purpose, so only what a solid did is counted."""
         if fault.kind == JITTER.name and fault.side:  # It is the push back that is at fault.
-            is_touching = bool(self._around.near(move.start.union(move.end).grown(FLUSH_PX)))
-            return is_touching and not self._controls.asks_for(fault.side, frame.held.keys)
+            return not self._controls.asks_for(fault.side, frame.held.keys)
         if fault.solid is None or fault.is_respawn:
             return fault.kind == BIAS.name
         is_a_door = move.moved.length > longest_step_of(move.end)

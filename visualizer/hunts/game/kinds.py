@@ -38,6 +38,10 @@ class Conduct(NamedTuple):
         return self.role == "solid" or any(depth is not None for depth in across)
 
 
+def _class_of(kind: SolidKind) -> tuple[object, ...]:
+    return kind.holder, *kind.values[:1]
+
+
 class Kinds:
     def __init__(self) -> None:
         self.known: dict[SolidKind, Conduct] = {}
@@ -52,11 +56,8 @@ class Kinds:
         """One that has not been tried is like the others of its holder and class, if they agree."""
         if known := self.known.get(kind):
             return known
-        kin = {
-            conduct.role
-            for other, conduct in list(self.known.items())
-            if (other.holder, other.values[:1]) == (kind.holder, kind.values[:1])
-        }
+        others = list(self.known.items())
+        kin = {conduct.role for other, conduct in others if _class_of(other) == _class_of(kind)}
         return Conduct(kin.pop() if len(kin) == 1 else "prop")
 
     def of(self, kind: SolidKind) -> GameRole:
@@ -65,6 +66,13 @@ class Kinds:
     @property
     def solid(self) -> list[SolidKind]:
         return [kind for kind, conduct in list(self.known.items()) if conduct.role != "prop"]
+
+    def learn_from_kin(self) -> None:
+        """One that could be tried only from above, as the ground, is like others of its class."""
+        shelves = {_class_of(kind) for kind, each in self.known.items() if each.role == "one-way"}
+        for kind, conduct in self.known.items():
+            if {*conduct.depths} == {"bottom"} and _class_of(kind) in shelves:
+                self.known[kind] = conduct._replace(role="one-way")
 
     def learn_the_inset(self, body: Vec) -> None:
         """A box that goes equally far into every solid from both sides is larger than the body."""

@@ -89,10 +89,11 @@ class OpenSpace:
         return next(self._on_the_brink(floor, solid.centre.x), None) if floor else None
 
     def junctions(self) -> Iterator[Box]:
-        """Places on a still solid that lies in a moving one's way, as near to that as can be."""
+        """Places on a still solid where a moving one will come, as near to that as can be."""
         for mover in (thing for thing in self.solids if any(thing.movement)):
             far, middle = mover.movement.unit() * max(self._bounds.size), mover.box.centre
             lane = mover.box.moved(far).union(mover.box.moved(-far)).grown(PIXEL * bool(far.y))
+            lane = lane.union(lane.moved(Vec(0, self._body.height - PIXEL)))
             met = [t.box for t in self._blocks() if t.box.overlap(lane) and not any(t.movement)]
             for still in sorted(met, key=lambda box: (box.nearest(middle) - middle).length)[:2]:
                 yield from self._on_the_brink(still, still.nearest(middle).x)

@@ -15,8 +15,8 @@ from visualizer.referee.move import AXES
 from visualizer.usercode.game.protocol import IDLE, GameReply, Nudge, Route, holding
 
 _LEAD_FRAMES, _NUDGED_FRAMES, _MOST_FOLLOWERS = 4, 3, 24
-_LIFTS_PX = (12, 5)
-"""The second is for a player under a low ceiling."""
+_LIFTS_PX = (12, 5, 60)
+"""The second is for a player under a low ceiling, and the third for one that falls fast at once."""
 SeenBox = tuple[Box, bool]
 """One that is tested or drawn, and whether it is a circle."""
 

@@ -73,9 +73,7 @@ class Approach:
             return TrialOutcome(max(-room, 0), is_proven=False, then=then) if is_driven else None
         return PASSES if self._has_entered else None
 
-    def against(
-        self, free: Sequence[Box], is_rising: bool, has_scrolled: bool
-    ) -> TrialOutcome | None:
+    def against(self, free: Sequence[Box], is_rising: bool, may_push: bool) -> TrialOutcome | None:
         """`free` is its path without the thing. None if it did not get to the thing."""
         path, axis = self._path[: len(free)], self._axis
         if len(path) < FEWEST_FRAMES:
@@ -87,8 +85,8 @@ class Approach:
         if escapes(free[0], self._thing.box).of(self._side) > step + FLUSH_PX:
             return None  # The game has not let it be put there.
         if (first := parting(path, free)) is None:
-            if self._has_pushed(step):  # What is fixed to the screen goes along with a scroll.
-                return PASSES if has_scrolled else TrialOutcome(0)
+            if self._has_pushed(step):
+                return TrialOutcome(0) if may_push else PASSES
             return PASSES if self._has_entered else None
         reach = reach_of(path[first]) + step
         if max(steps[:first], default=0) > reach or not path[first].overlap(

@@ -172,7 +172,8 @@ class PlayerFinder:
             # The place is a corner or the middle. A test is made a step on, and a camera may move.
             xs, ys = ((0, spare / 2, spare) for spare in outer - size)
             fits = (((at - Vec(x, y)).length, Vec(x, y)) for at, _ in own for x in xs for y in ys)
-            miss, offset = min(fits)
+            # One that is tested before the step may fit another offset as well.
+            miss, offset = min(fits, key=lambda fit: (max(fit[0], FLUSH_PX), fit[1].length))
             shift = offset if miss <= max(size) else ZERO
             text = place.with_box(Box(*shift, *size))
             if any(is_round for _, is_round in own) and not any(outer):

@@ -269,6 +269,7 @@ class Survey:
     def _settle(self) -> None:
         """What is known not to be solid is no longer reported, nor taken away."""
         watched = self.lab.watched
+        self.kinds.learn_from_kin()
         if not watched.mask:
             self.kinds.learn_the_inset(self._player.size)
         props = [kind for kind, conduct in self.kinds.known.items() if conduct.role == "prop"]

@@ -187,7 +187,9 @@ class Trials:
             # The level was won, as it may be when the last coin goes.
             return PASSES if approach.has_stood_in_it else None
         is_rising = side == "top" and not lab.controls.is_top_down
-        outcome = approach.against(free[len(lead) :], is_rising, any(reply.scroll))
+        # What is fixed to the screen goes along with a scroll, and a foe may fall as it does.
+        may_push = side in lab.controls.directions and not any(reply.scroll)
+        outcome = approach.against(free[len(lead) :], is_rising, may_push)
         is_whole = outcome is None and len(free) == len(reply.frames) == len(then)
         if is_whole and approach.is_at_the_face(side in lab.controls.directions):
             self._in_vain += 1

@@ -172,7 +172,9 @@ class Explorer:
         self._places.append(point)
         solids, movers = self._solids_among(last.near)
         brink = last.player and self.placer.off_and_back(route, last.player, solids)
-        firsts = [WAIT] * bool(movers or place_tried_in(route) in self.placer.junctions)
+        firsts: list[Route] = [WAIT] * bool(
+            movers or place_tried_in(route) in self.placer.junctions
+        )
         if jump := self._controls.jump:
             firsts.append((holding(jump),) * SHORT_FRAMES)
         self._urgent += filter(None, [brink, Visit(route, firsts) if firsts else None])
