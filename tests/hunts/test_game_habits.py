@@ -92,6 +92,36 @@ walls += [pygame.Rect(0, 0, 320, 32)]
 hero, way, wanted = pygame.Rect(65, 65, 30, 30), (0, 0), None
 WAYS = {pygame.K_LEFT: (-2, 0), pygame.K_RIGHT: (2, 0), pygame.K_UP: (0, -2), pygame.K_DOWN: (0, 2)}
 """
+_FLAGGED_CELLS = """
+class Cell:
+    def __init__(self, x, y):
+        self.shut = {"l": x in (0, 1) and x > y or not x, "r": x == 3 or x == y == 0}
+        self.shut |= {"u": y == 0 or (x, y) == (2, 2), "d": y == 3 or (x, y) == (2, 1)}
+class Man:
+    def __init__(self):
+        self.x, self.y, self.rect = 0, 0, pygame.Rect(10, 10, 20, 20)
+maze, man, fall = [[Cell(x, y) for y in range(4)] for x in range(4)], Man(), 0
+WAYS = {"l": (pygame.K_LEFT, -1, 0), "r": (pygame.K_RIGHT, 1, 0)}
+WAYS |= {"u": (pygame.K_UP, 0, -1), "d": (pygame.K_DOWN, 0, 1)}
+"""
+_BY_FLAGS = """
+    for side, (key, a, b) in WAYS.items():
+        if keys[key] and not maze[man.x][man.y].shut[side]:
+            man.x, man.y = man.x + a, man.y + b
+            man.rect.topleft = 10 + 40 * man.x, 10 + 40 * man.y
+        for x, y in ((x, y) for x in range(4) for y in range(4) if maze[x][y].shut[side]):
+            x, y = 40 * x + 20 + 20 * a, 40 * y + 20 + 20 * b
+            pygame.draw.line(screen, "white", (x - 20 * b, y - 20 * a), (x + 20 * b, y + 20 * a), 2)
+    pygame.draw.rect(screen, "red", man.rect)
+"""
+_UNPLACED_TILES = """
+class Tile:
+    def __init__(self, wall):
+        self.image = pygame.Surface(wall.size)
+        self.rect, self.at = self.image.get_rect(), pygame.Vector2(wall.topleft)
+tiles = [*map(Tile, walls)]
+del walls
+"""
 _WAIT = "for _ in range(900):\n    pygame.display.flip()\n    clock.tick(60)\n"
 
 # For each: a sound game, and what is said of it.
@@ -265,6 +295,19 @@ SOUND = {
             setup=RECTS + "is_on, foes = False, [pygame.Rect(200, y, 9, 9) for y in (9, 30, 50)]",
         ),
         "The player is hero, 20x30.\nIt is steered with left, right",
+    ),
+    "walls that are flags of the cell that it is in": (
+        game(_BY_FLAGS, setup=_FLAGGED_CELLS),
+        "Solid: what it draws",
+    ),
+    "rectangles that are only their pictures' sizes": (
+        game(
+            SOUND_MOVE.replace("walls", "(each.rect.move(each.at) for each in tiles)")
+            + "    del wall\n",
+            "for tile in tiles: screen.blit(tile.image, tile.at)",
+            RECTS + _UNPLACED_TILES,
+        ),
+        "Solid: Tile in tiles (22)",
     ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from visualizer.core.geometry import ZERO, Box
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.stops import Stop, is_at_a_face, solids_at, stops_in
 from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import GameFrame, Thing
@@ -147,7 +147,9 @@ class GameCoverage:
             *sorted(every.difference(solids, masks)),
             *(r for t in pixels for r in runs_in(t, t.box)),
         ]
-        return GameReach(solids, _touched(solids, places, self._known.player), buried, places)
+        # A player that moves by cells may be much smaller than one.
+        size = np.maximum(self._known.player.size, self._known.kinds.lattice)
+        return GameReach(solids, _touched(solids, places, Vec(*size)), buried, places)
 
     @property
     def is_lacking(self) -> bool:
@@ -186,8 +188,8 @@ class GameCoverage:
                 yield kind, missing
 
 
-def _touched(solids: Sequence[Box], places: Sequence[Box], player: Box) -> list[Box]:
+def _touched(solids: Sequence[Box], places: Sequence[Box], size: Vec) -> list[Box]:
     middles = np.array([place.centre for place in places]).reshape(-1, 2)
-    reach = np.array(player.size) / 2 + (places[0].width if places else 0)
+    reach = np.array(size) / 2 + (places[0].width if places else 0)
     within = (np.abs(middles - box.centre) <= reach + np.array(box.size) / 2 for box in solids)
     return [box for box, near in zip(solids, within, strict=True) if near.all(axis=1).any()]

@@ -69,9 +69,12 @@ class BoxLayout(NamedTuple):
 
 
 def boxes_in(table: MemberTable) -> dict[str, list[Box]]:
-    """Its members' rectangles, by accessor."""
+    """Its members' rectangles, by accessor. Those that all lie at zero are only their pictures'."""
     columns = {n: [c for c in cells if isinstance(c, Box)] for n, cells in table.columns.items()}
-    return {name: boxes for name, boxes in columns.items() if boxes}
+    placed = (
+        n for n, boxes in columns.items() if len(boxes) == 1 or any(b.left or b.top for b in boxes)
+    )
+    return {name: columns[name] for name in placed}
 
 
 def numbers_in(table: MemberTable) -> dict[str, list[float]]:

@@ -143,7 +143,8 @@ class PlayerFinder:
         tops = tuple(Handle(numbers.corner_of(rect)[1], 1) for rect in rects)
         handles = _handles(across, left, x, 0) + next(of_ys, tops)
         # A game may copy its true place to the rectangle only while it moves.
-        twins = (Handle(n, axis) for axis in (0, 1) for n in numbers.twins_of((left, top)[axis]))
+        twins = [Handle(n, axis) for axis in (0, 1) for n in numbers.twins_of((left, top)[axis])]
+        twins += numbers.cell_of((left, top))
         handles += tuple(each for each in twins if each.number not in {h.number for h in handles})
         for rect in rects:
             size = across.sizes.get(rect, self.idle.boxes[rect].size)

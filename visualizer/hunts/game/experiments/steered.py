@@ -8,10 +8,17 @@ from collections.abc import Iterator, Sequence
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.experiments.layouts import boxes_in, numbers_in, plainest_layout
-from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, PIXEL, SCROLLED_SHARE, reach_of
+from visualizer.hunts.game.tolerances import (
+    LARGEST_BODY_SHARE,
+    PIXEL,
+    SCROLLED_SHARE,
+    SMALLEST_UNIT_PX,
+    reach_of,
+)
 from visualizer.usercode.game.protocol import (
     IDLE,
     GameState,
+    Handle,
     Input,
     MemberTable,
     Route,
@@ -88,13 +95,34 @@ class SteeredNumbers:
 
     def twins_of(self, corner: str) -> list[str]:
         """Its owner's other numbers that each key moves as far, and so are copies of it."""
-        own, owner = self.moves.get(corner, {}), owner_of(owner_of(corner))
+        own = self.moves.get(corner, {})
         return [
             name
-            for name, moves in self.moves.items()
-            if owner and name.startswith(f"{owner}.") and moves.keys() == own.keys()
+            for name, moves in self._steered_beside(corner)
             if all(abs(by - own[key]) <= PIXEL < abs(by) for key, by in moves.items())
         ]
+
+    def cell_of(self, corners: tuple[str, str]) -> list[Handle]:
+        """The column and row that a box is worked out from. A wall may keep one from moving."""
+        for axis, corner in enumerate(corners):
+            for name, moves in self._steered_beside(corner):
+                share, *more = {by / self.moves[corner][key] for key, by in moves.items()}
+                own = [n for n in self.values if owner_of(n) == owner_of(name)]
+                pair = own[max(own.index(name) - axis, 0) :][:2]
+                cells = [self.values.get(each, 0) * share // 1 for each in corners]
+                if (
+                    0 < share < 1 / SMALLEST_UNIT_PX
+                    and not more
+                    and cells == [*map(self.values.get, pair)]
+                ):
+                    return [Handle(each, along, share) for along, each in enumerate(pair)]
+        return []
+
+    def _steered_beside(self, corner: str) -> Iterator[tuple[str, dict[str, float]]]:
+        """Those of its owner's numbers that the same keys move."""
+        keys, owner = self.moves.get(corner, {}).keys(), owner_of(owner_of(corner))
+        own = ((name, moves) for name, moves in self.moves.items() if name.startswith(f"{owner}."))
+        return ((name, moves) for name, moves in own if owner and moves.keys() == keys)
 
     def _note_moves(self, key: str, state: GameState) -> None:
         """Where all the tiles move together, a box that stays put has been steered past them."""

@@ -243,4 +243,9 @@ def contact_at(
         else:
             low = middle
     member = dict(zip(table.columns, cells, strict=False))
-    return MemberContact(stop.side, _closest(lab, stop), member) if cells else None
+    # A maze may keep its walls as flags of the cell that the player is in, which is no solid.
+    own = [at // step for at, step in zip(stop.box.centre, lab.lattice, strict=True) if step > 0]
+    is_its_own = [member.get("at[0]"), member.get("at[1]")] in (own, own[::-1])
+    return (
+        MemberContact(stop.side, _closest(lab, stop), member) if cells and not is_its_own else None
+    )

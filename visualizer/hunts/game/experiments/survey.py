@@ -366,7 +366,7 @@ class Survey:
         if unsized and body:
             self._player = self._player._replace(size=box.size, unsized=None)
             solid = next((thing for thing in own if self.kinds.of(thing.kind) == "solid"), None)
-            may_be_round = box.width == box.height and box.centre.length <= PIXEL
+            may_be_round = abs(box.width - box.height) <= PIXEL and box.centre.length <= PIXEL
             if solid and may_be_round and Trials(lab, self._start, body).is_round(solid):
-                lab.watch(player=unsized.with_radius(box.width / 2))
+                lab.watch(player=unsized.with_radius(round(min(box.size) / 2, 1)))
         return True
