@@ -309,6 +309,21 @@ SOUND = {
         ),
         "Solid: Tile in tiles (22)",
     ),
+    "a goal in the rim that ends play at once": (
+        game(
+            """
+    for event in pygame.event.get(pygame.KEYDOWN):
+        a, b = WAYS.get(event.key, (0, 0))
+        if (x, y) != (2, 3) and MAZE[y + b][x + a] != "#":
+            x, y = x + a, y + b
+    pygame.draw.rect(screen, "red", box := pygame.Rect(20 * x + 5, 20 * y + 5, 10, 10))
+""",
+            setup='MAZE, x, y, fall = ["######", "# S  #", "#  # #", "##E###"], 4, 1, 0\n'
+            "WAYS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1)}\n"
+            "WAYS[pygame.K_DOWN] = 0, 1",
+        ),
+        "Solid: MAZE (16)",
+    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(
@@ -412,6 +427,14 @@ FLAWED = {
         ),
         "tunnel",
     ),
+    "a blow that fails only when it hits a far foe": (
+        game(
+            then="assert not (hero.inflate(40, 0).collidelist(foes) >= 0 and keys[pygame.K_f])",
+            setup=RECTS + "walls = [pygame.Rect(-900, 160, 9000, 30)]\n"
+            "foes = [pygame.Rect(x, 140, 16, 20) for x in (7000, 7100)]",
+        ),
+        "error",
+    ),
     "a function key that fails": (game(then="assert not keys[pygame.K_F5]"), "error"),
     "a hitbox that shrinks between drawn walls": (
         game(
@@ -437,7 +460,9 @@ def test_a_sound_game_passes(hunted, habit):
 @pytest.mark.parametrize("habit", FLAWED)
 def test_a_flawed_game_fails(hunted, habit):
     source, kind = FLAWED[habit]
-    outcome = hunted(source, frames=6000 if re.search("ledge|shrinks|drifting", habit) else 1500)
+    outcome = hunted(
+        source, frames=6000 if re.search("ledge|blow|shrinks|drifting", habit) else 1500
+    )
     serious = {find["kind"] for find in outcome.lines if find["severity"] == "serious"}
     assert (outcome.status, kind in serious) == (1, True), outcome.err + outcome.out
 

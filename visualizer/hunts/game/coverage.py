@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, islice, pairwise, zip_longest
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +16,10 @@ from visualizer.hunts.game.search.explorer import Explorer
 from visualizer.hunts.game.surroundings import runs_in
 from visualizer.platformer.traces.lines import displacement
 from visualizer.referee.solids import OUTWARD, SIDES, Side
-from visualizer.usercode.game.protocol import Place, Route, SolidKind
+from visualizer.usercode.game.protocol import Route, SolidKind
 
-_MOST_PLACINGS, _MOST_NEW_KINDS, _MOST_LINES, _MOST_LOOKED_AT = 40, 24, 16, 60
-_MOST_REPLAYED, _FEWEST_LINES, _MOST_LEDGES, _MOST_JUNCTIONS = 2000, 3, 3, 10
-_MOST_MAPPED_PX, _WAITS_AT_A_JUNCTION = 4096 * 2048, (0, 90)
+_MOST_NEW_KINDS, _MOST_LINES, _MOST_LOOKED_AT = 24, 16, 60
+_MOST_REPLAYED, _FEWEST_LINES, _MOST_MAPPED_PX = 2000, 3, 4096 * 2048
 
 
 class GameReach(NamedTuple):
@@ -115,25 +114,8 @@ class GameCoverage:
             if survey.if_unexplained(s) and s.is_inside(self._extent)
         ]
 
-    def placings(self) -> list[tuple[int, Place]]:
-        """Beside solids that the keys have not reached, spread over the level."""
-        known, touched = self._known, {*self.reach.touched}
-        if not (known.watched.handles and known.controls.directions):
-            return []
-        places = self._space.standing_places(known.controls.is_top_down)
-        by_kind = defaultdict[SolidKind, list[Box]](list)
-        for thing, body in places:
-            by_kind[thing.kind] += [body] * (thing.box not in touched)
-        share = max(_MOST_PLACINGS // max(len(by_kind), 1), 1)
-        spread = (bodies[:: len(bodies) // share + 1] for bodies in by_kind.values())
-        ledges = islice(self._space.ledges(), 0 if known.controls.is_top_down else _MOST_LEDGES)
-        roofs = {t.kind: t.box for t in self._things if "top" in self._open_sides.get(t.box, ())}
-        below = map(self._space.under, roofs.values() if known.controls.jump else ())
-        in_turn = filter(None, chain.from_iterable(zip_longest(below, *spread, ledges)))
-        junctions = [Place(*body.origin) for body in self._space.junctions()][:_MOST_JUNCTIONS]
-        self._explorer.placer.junctions.update(junctions)
-        timed = [(wait, place) for place in junctions for wait in _WAITS_AT_A_JUNCTION]
-        return timed + [(0, Place(*body.origin)) for body in in_turn]
+    def plan_placings(self) -> None:
+        self._explorer.placer.plan(self._space, {*self.reach.touched})
 
     @property
     def reach(self) -> GameReach:

@@ -172,7 +172,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             done += (self._replayed(visit) + fresh) / most
             yield visit, thread.submit(self._play, examiner.plain, self._known.watched, visit)
             if before < _PLACING_FROM <= done:
-                self._explorer.placer.untried += coverage.placings()
+                coverage.plan_placings()
             if any(before < share <= done for share in _LOOKS_AT_STOPS):
                 self._in_the_lab(coverage.look_into_stops, True)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.kinds import Kinds
-from visualizer.hunts.game.tolerances import PIXEL, SAME_PX
+from visualizer.hunts.game.tolerances import PIXEL, SAME_PX, reach_of
 from visualizer.referee.solids import OUTWARD, SIDES, Side
 from visualizer.referee.spatial_hash import SpatialHash
 
@@ -81,12 +81,20 @@ class OpenSpace:
                     yield thing, body
                     break
 
-    def under(self, solid: Box) -> Box | None:
-        """A place on the nearest floor below, from which a jump may meet its underside."""
-        shaft = Box(solid.centre.x, solid.bottom + SAME_PX, PIXEL, self._bounds.height)
+    def under(self, spot: Vec) -> Box | None:
+        """A place on the nearest floor below."""
+        shaft = Box(spot.x, spot.y + SAME_PX, PIXEL, self._bounds.height)
         floors = (thing.box for thing in self._blocks() if thing.box.overlap(shaft))
         floor = min(floors, key=lambda box: box.top, default=None)
-        return next(self._on_the_brink(floor, solid.centre.x), None) if floor else None
+        return next(self._on_the_brink(floor, spot.x), None) if floor else None
+
+    def facing(self, thing: Box, is_top_down: bool) -> Iterator[tuple[Side, Box]]:
+        """Places a little short of it, each with the way to go to meet it."""
+        for side in SIDES if is_top_down else SIDES[:2]:
+            near = beside(self._body, side, thing, min(self._body.size) / 2)
+            body = self._on_the_lattice(near, True) if is_top_down else self.under(near.centre)
+            if body and body.grown(reach_of(body)).overlap(near):
+                yield side, body
 
     def junctions(self) -> Iterator[Box]:
         """Places on a still solid where a moving one will come, as near to that as can be."""

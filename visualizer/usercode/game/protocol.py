@@ -99,7 +99,7 @@ SETTLING_FRAMES = 6
 @cache
 def holding(*keys: str) -> Input:
     """The same object each time, which makes routes small and quick to compare."""
-    return Input(tuple(sorted(set(keys))))
+    return Input(tuple(sorted({*keys} - {""})))
 
 
 def tap(key: str) -> Route:

@@ -68,7 +68,7 @@ class Nudger:
 
     def _after(self, key: str, nudge: Nudge | None = None) -> GameReply:
         """The key is let go first, so that no wall can take the nudge back."""
-        lead, then = (holding(key) if key else IDLE,) * _LEAD_FRAMES, (IDLE,) * _NUDGED_FRAMES
+        lead, then = (holding(key),) * _LEAD_FRAMES, (IDLE,) * _NUDGED_FRAMES
         route = lead + (edited(then, nudge) if nudge else then)
         return self._lab.run(self._opening, route, read=self._read, spied=1)
 

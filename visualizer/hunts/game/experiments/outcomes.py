@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.experiments.lab import parting
 from visualizer.hunts.game.frames import GameFrame, Thing
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, leap_of, reach_of
@@ -73,7 +73,9 @@ class Approach:
             return TrialOutcome(max(-room, 0), is_proven=False, then=then) if is_driven else None
         return PASSES if self._has_entered else None
 
-    def against(self, free: Sequence[Box], is_rising: bool, may_push: bool) -> TrialOutcome | None:
+    def against(
+        self, free: Sequence[Box], is_rising: bool, may_push: bool, lattice: Vec
+    ) -> TrialOutcome | None:
         """`free` is its path without the thing. None if it did not get to the thing."""
         path, axis = self._path[: len(free)], self._axis
         if len(path) < FEWEST_FRAMES:
@@ -81,7 +83,7 @@ class Approach:
             is_met = min(self._rooms, default=math.inf) <= leap_of(self._thing.box, axis)
             return PASSES if is_met or len(free) >= FEWEST_FRAMES else None
         steps = [abs(after[axis] - before[axis]) for before, after in itertools.pairwise(free)]
-        step = max(steps[: FEWEST_FRAMES - 1])
+        step = max(*steps[: FEWEST_FRAMES - 1], lattice[axis])
         if escapes(free[0], self._thing.box).of(self._side) > step + FLUSH_PX:
             return None  # The game has not let it be put there.
         if (first := parting(path, free)) is None:

@@ -114,7 +114,7 @@ def stops_in(
                 side = side_towards(axis, way)
                 far = min(abs(step), longest_step_of(box) / 4) or leap_of(box, axis)
                 keys = frame.held.keys if controls.turns else [controls.directions.get(side, "")]
-                held = holding(*filter(None, keys))
+                held = holding(*keys)
                 yield Stop(route[:length], side, box, frame.near, far, held, controls.pause)
 
 
@@ -127,7 +127,7 @@ def _walk(controls: Controls, serial: int, chance: Random) -> Route:
         drive = (
             controls.directions.get("top", "") if controls.turns and chance.random() < 0.7 else ""
         )
-        held = holding(*filter(None, (way, drive)))
+        held = holding(way, drive)
         if controls.jump and not is_long:
             route += (holding(controls.jump, *held.keys),) * (_HOLD_FRAMES // 2)
         frames = (_HOLD_FRAMES + 2 * controls.pause) * (4 if is_long else 1)

@@ -5,7 +5,7 @@ may change what the player does too, but does not hold it at a face and leave it
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -43,6 +43,7 @@ class Trials:
 
     def __init__(self, lab: Lab, start: Route, body: Box, is_told: bool = False) -> None:
         self._lab, self._start, self._body, self._is_told = lab, start, body, is_told
+        self._path_of = cache(partial(lab.path, start))
         self.is_by_mask = False
         """Whether a test of two masks has held the player."""
         self._has_rested, self._in_vain = False, 0
@@ -92,7 +93,8 @@ class Trials:
         is_a_block = all((depths.get(side) or 0) <= FLUSH_PX for side in SIDES) and all(
             side in holds and not holds[side].is_thrown for side in SIDES[:2]
         )
-        if is_a_block and len(holds) == len(SIDES) and conduct in (self._blocks or [conduct]):
+        is_all_held = "bottom" in holds and len(holds) == len(outcomes)
+        if is_a_block and is_all_held and conduct in (self._blocks or [conduct]):
             self._blocks.append(conduct)
         if is_a_block or is_top_down or self.is_by_mask or "bottom" not in holds:
             return conduct
@@ -189,7 +191,7 @@ class Trials:
         is_rising = side == "top" and not lab.controls.is_top_down
         # What is fixed to the screen goes along with a scroll, and a foe may fall as it does.
         may_push = side in lab.controls.directions and not any(reply.scroll)
-        outcome = approach.against(free[len(lead) :], is_rising, may_push)
+        outcome = approach.against(free[len(lead) :], is_rising, may_push, lab.lattice)
         is_whole = outcome is None and len(free) == len(reply.frames) == len(then)
         if is_whole and approach.is_at_the_face(side in lab.controls.directions):
             self._in_vain += 1
@@ -219,15 +221,14 @@ class Trials:
         elif side == "top" and not controls.is_top_down:
             leads = self._jumps_by(thing) if controls.jump else ()
         else:
-            key = controls.directions.get(side)
-            yield _Launch((), holding(key) if key else IDLE)
+            yield _Launch((), holding(controls.directions.get(side, "")))
             if side != "bottom" or controls.is_top_down:
                 return
             # Some games let it fall only while it walks, or once it has jumped.
             yield from (_Launch((), holding(key)) for key in [*controls.directions.values()][:1])
             leads = self._falls if controls.jump else ()
         for lead in leads:
-            path = self._lab.path(self._start, lead)
+            path = self._path_of(lead)
             speed = (path[-1].origin - path[-2].origin).dot(OUTWARD[side]) if path[1:] else 0
             if speed >= SAME_PX and len(path) == len(lead):
                 yield _Launch(lead, lead[-1], speed)
@@ -243,14 +244,14 @@ class Trials:
     def _jumps_by(self, thing: Thing) -> Iterator[Route]:
         """From where it is, or from the top of the thing. It may stand only every other frame."""
         jump = (holding(self._lab.controls.jump),) * 2
-        yield from (jump, (IDLE, *jump))
+        yield from (jump, (IDLE, *jump), (*jump, IDLE, IDLE))  # The last jumps as it is let go.
         if landing := (self.outcome_at(thing, "bottom") or PASSES).then:
             yield from (landing + jump, (*landing, IDLE, *jump))
 
     def _is_free_to_go(self, then: Route) -> bool:
         """A spike may hold the player too, by killing it."""
         keys = [*self._lab.controls.movers[:2], ""][:2]
-        tries = ((holding(key) if key else IDLE,) * _STEERED_FRAMES for key in keys)
+        tries = ((holding(key),) * _STEERED_FRAMES for key in keys)
         one, other = (self._lab.path(self._start, then + each) for each in tries)
         return self._lab.controls.turns or parting(one, other) is not None
 

@@ -27,7 +27,7 @@ from visualizer.hunts.game.search.visits import (
 from visualizer.hunts.game.sightings import PLACING_COST
 from visualizer.hunts.game.tolerances import reach_of
 from visualizer.referee.solids import OUTWARD, SIDES, Side
-from visualizer.usercode.game.protocol import Route, SolidKind, has_edits, holding, tap
+from visualizer.usercode.game.protocol import Place, Route, SolidKind, has_edits, holding, tap
 
 _LONGEST_ROUTE, _MOST_CELLS, _MOST_LEADS, _MOST_FOLLOW_UPS = 5000, 6000, 50, 12
 _BRANCH_FRAMES, _WALK_FRAMES, _OVER_FRAMES, _MOST_IN_CHORDS = 240, 50, 90, 4
@@ -167,17 +167,13 @@ class Explorer:
         branches = [press + random_keys(controls, chance, _OVER_FRAMES) for press in presses]
         return Visit(self._ending, branches)
 
-    def _note_placing(self, route: Route, last: GameFrame, cost: float) -> None:
+    def _note_placing(self, route: Route, place: Place, last: GameFrame, cost: float) -> None:
         self._placed.append(point := Waypoint(route, len(route), cost))
         self._places.append(point)
         solids, movers = self._solids_among(last.near)
         brink = last.player and self.placer.off_and_back(route, last.player, solids)
-        firsts: list[Route] = [WAIT] * bool(
-            movers or place_tried_in(route) in self.placer.junctions
-        )
-        if jump := self._controls.jump:
-            firsts.append((holding(jump),) * SHORT_FRAMES)
-        self._urgent += filter(None, [brink, Visit(route, firsts) if firsts else None])
+        errands = self.placer.errands.get(place) or [WAIT] * bool(movers)
+        self._urgent += filter(None, [brink, Visit(route, errands) if errands else None])
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         near: Sequence[Thing] = ()
@@ -187,7 +183,7 @@ class Explorer:
         cost += PLACING_COST * has_edits(route)
         if place := place_tried_in(route):
             if self.placer.has_settled(place, frames):
-                self._note_placing(route, frames[-1], cost)
+                self._note_placing(route, place, frames[-1], cost)
             return
         if since + len(frames) == len(route):
             self._note_ending(route, frames)

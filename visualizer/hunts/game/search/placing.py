@@ -1,18 +1,30 @@
 """Putting the player where the keys have not taken it, and seeing that it can be there."""
 
-import itertools
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from itertools import chain, islice, pairwise, zip_longest
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.experiments.lab import edited
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.frames import GameFrame
-from visualizer.hunts.game.search.visits import LEAD_IN, Visit
+from visualizer.hunts.game.frames import GameFrame, class_of
+from visualizer.hunts.game.level import OpenSpace
+from visualizer.hunts.game.search.movers import WAIT
+from visualizer.hunts.game.search.visits import LEAD_IN, SHORT_FRAMES, Visit
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, WHOLE_CELL_SHARE
 from visualizer.referee.move import side_towards
 from visualizer.referee.solids import OPPOSITE
-from visualizer.usercode.game.protocol import IDLE, SETTLING_FRAMES, Place, Route, holding
+from visualizer.usercode.game.protocol import (
+    IDLE,
+    SETTLING_FRAMES,
+    Place,
+    Route,
+    SolidKind,
+    holding,
+)
 
+_MOST_PLACINGS, _MOST_LEDGES, _MOST_JUNCTIONS, _MOST_MET = 40, 3, 10, 8
+_WAITS_AT_A_JUNCTION = 0, 90
 _STEP_FRAMES, _REST_FRAMES = 5, SETTLING_FRAMES + LEAD_IN + 1
 _STEPS_OFF_A_LEDGE, _STEPS_BACK = (3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24), 20
 
@@ -27,8 +39,47 @@ class Placer:
         self._known, self._first_steps = known, list[float]()
         self.untried: list[tuple[int, Place]] = []
         """Each with the frames to wait first, for a moving solid to be out of the way."""
-        self.junctions: set[Place] = set()
-        """Those at which a moving solid is to be waited for."""
+        self.errands: dict[Place, list[Route]] = {}
+        """What to play from a place, once the player has settled there."""
+
+    def plan(self, space: OpenSpace, touched: Set[Box]) -> None:
+        """On errands, and beside solids that the keys have not reached, spread over the level."""
+        is_top_down = self._known.controls.is_top_down
+        if not (self._known.watched.handles and self._known.controls.directions):
+            return
+        for body in islice(space.junctions(), _MOST_JUNCTIONS):
+            self.errands[place := Place(*body.origin)] = [WAIT]
+            self.untried += ((wait, place) for wait in _WAITS_AT_A_JUNCTION)
+        by_kind = defaultdict[SolidKind, list[Box]](list)
+        for thing, body in space.standing_places(is_top_down):
+            by_kind[thing.kind] += [body] * (thing.box not in touched)
+        share = max(_MOST_PLACINGS // max(len(by_kind), 1), 1)
+        spread = (bodies[:: len(bodies) // share + 1] for bodies in by_kind.values())
+        ledges = islice(space.ledges(), 0 if is_top_down else _MOST_LEDGES)
+        jumps, meetings = dict(self._jumps_in(space)), dict(self._meetings_in(space))
+        self.errands |= {Place(*body.origin): each for body, each in (jumps | meetings).items()}
+        in_turn = chain.from_iterable(zip_longest(jumps, meetings, *spread, ledges))
+        self.untried += ((0, Place(*body.origin)) for body in filter(None, in_turn))
+
+    def _jumps_in(self, space: OpenSpace) -> Iterator[tuple[Box, list[Route]]]:
+        """At each kind of ceiling."""
+        jump, roofs = self._known.controls.jump, dict[SolidKind, Box]()
+        for thing in reversed(space.solids if jump else ()):
+            if thing.kind not in roofs and "top" in space.open_sides(thing.box):
+                roofs[thing.kind] = thing.box
+        bodies = (space.under(Vec(box.centre.x, box.bottom)) for box in roofs.values())
+        return ((body, [(holding(jump),) * SHORT_FRAMES]) for body in bodies if body)
+
+    def _meetings_in(self, space: OpenSpace) -> Iterator[tuple[Box, list[Route]]]:
+        """With each kind of foe, coin or door: each key is pressed at it, and it is walked into."""
+        controls, survey = self._known.controls, self._known.survey
+        props = {class_of(k) or k: each for k, each in survey.props.items()} if survey else {}
+        presses = [(holding(key),) * 4 for key in (*controls.actions, *controls.others) or [""]]
+        for things in islice(props.values(), _MOST_MET):
+            places = (space.facing(each.box, controls.is_top_down) for each in things[:_MOST_MET])
+            for side, body in islice(chain.from_iterable(places), 1):
+                step = (holding(controls.directions.get(side, "")),)
+                yield body, [step * 2 + each + step * SHORT_FRAMES for each in presses[:_MOST_MET]]
 
     def next_visit(self) -> Visit | None:
         """A step each way, and then a rest."""
@@ -44,7 +95,7 @@ class Placer:
             return False
         path = [Vec(place.x or 0, place.y or 0), *(box.origin for box in boxes)]
         if frames[-1].held != IDLE:
-            self._first_steps += ((b - a).length for a, b in itertools.pairwise(path))
+            self._first_steps += ((b - a).length for a, b in pairwise(path))
             return False
         step, self._first_steps = max(self._first_steps, default=PIXEL), []
         longest = max(WHOLE_CELL_SHARE * min(boxes[0].size), *self._known.kinds.lattice)
