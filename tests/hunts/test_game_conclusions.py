@@ -67,8 +67,8 @@ HABITS = {
     ),
     "solids that put themselves back in their list": (
         game(
-            "    walls[:] = (each for (each,) in kept)" + SOUND_MOVE,
-            setup=RECTS + "kept = [*zip(walls)]",
+            "    walls[:] = kept()" + SOUND_MOVE,
+            setup=RECTS + "kept = [*walls].copy",
         ),
         "Solid: walls (",
     ),
@@ -229,3 +229,20 @@ def test_a_true_place_is_moved_though_it_is_copied_only_while_the_player_walks(t
     setup = RECTS + "import types\nman = types.SimpleNamespace(box=hero, x=64.0)\ndel hero"
     handles = _worked_out(tmp_path, game(move, setup=setup)).watched.handles
     assert "man.x" in {handle.number for handle in handles}
+
+
+def test_a_goal_that_ends_play_in_one_step_is_known_to_be_no_wall(tmp_path):
+    move = """
+    for event in pygame.event.get(pygame.KEYDOWN):
+        a, b = WAYS.get(event.key, (0, 0))
+        if (x, y) != (2, 3) and MAZE[y + b][x + a] != "#":
+            x, y = x + a, y + b
+    pygame.draw.rect(screen, "red", box := pygame.Rect(20 * x + 5, 20 * y + 5, 10, 10))
+"""
+    setup = """
+MAZE, x, y, fall = ["######", "#    #", "#  # #", "##E###"], 4, 1, 0
+WAYS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
+"""
+    known = _worked_out(tmp_path, game(move, setup=setup)).kinds.known
+    roles = {kind.values[1]: conduct.role for kind, conduct in known.items()}
+    assert (roles.get("#"), roles.get("E")) == ("solid", "prop")

@@ -309,21 +309,6 @@ SOUND = {
         ),
         "Solid: Tile in tiles (22)",
     ),
-    "a goal in the rim that ends play at once": (
-        game(
-            """
-    for event in pygame.event.get(pygame.KEYDOWN):
-        a, b = WAYS.get(event.key, (0, 0))
-        if (x, y) != (2, 3) and MAZE[y + b][x + a] != "#":
-            x, y = x + a, y + b
-    pygame.draw.rect(screen, "red", box := pygame.Rect(20 * x + 5, 20 * y + 5, 10, 10))
-""",
-            setup='MAZE, x, y, fall = ["######", "# S  #", "#  # #", "##E###"], 4, 1, 0\n'
-            "WAYS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1)}\n"
-            "WAYS[pygame.K_DOWN] = 0, 1",
-        ),
-        "Solid: MAZE (16)",
-    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(

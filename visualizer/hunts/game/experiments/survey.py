@@ -87,6 +87,10 @@ class Survey:
         pressed = ((stop.route, stop.pressing[:_SPIED_FRAMES]) for stop in firsts)
         tests = [self.lab.run(*each, spied=_SPIED_FRAMES).tests for each in pressed]
         self._tests = [test for each in tests for test in each]
+        met = zip(firsts, tests, strict=True)
+        self._tested_at = {
+            box: stop for stop, each in met for t in each for box in (t.one, t.other)
+        }
         hits = [[*filter(stop.is_shown_by, each)] for stop, each in zip(firsts, tests, strict=True)]
         self._player = hitbox_among(boxes, hits)
         if not self._player.tests and min(areas, default=0) < BLINK_SHARE * max(areas, default=0):
@@ -184,7 +188,7 @@ class Survey:
                 continue
             # A box that is tested may be another level's too. What is kept twice is moved off.
             may_be_idle = source.removal == "remove" if is_tested else self.kinds.solid
-            if may_be_idle and self._is_out_of_play(source):
+            if may_be_idle and self._is_out_of_play(source, own):
                 continue
             if _all_hug(body, own) and self._goes_with_the_player(source):
                 self._tried.add(source)
@@ -198,12 +202,14 @@ class Survey:
             elif source.holder not in self.untried:
                 self.untried.append(source.holder)
 
-    def _is_out_of_play(self, source: SolidSource) -> bool:
+    def _is_out_of_play(self, source: SolidSource, own: Sequence[Thing]) -> bool:
         """As another level is. The game runs the same lines without it, and tests the same."""
-        gone = IDLE.after(TakeAway(replace(source, removal="remove")))
+        stop = next(filter(None, (self._tested_at.get(thing.box) for thing in own)), None)
+        start, held = (stop.route, stop.held) if stop else (self._start, IDLE)
+        tries = held, held.after(TakeAway(replace(source, removal="remove")))
 
         def is_the_same(**asked: int) -> bool:
-            one, other = (self.lab.run(self._start, [held], **asked) for held in (IDLE, gone))
+            one, other = (self.lab.run(start, [each], **asked) for each in tries)
             return (one.covered, one.tests) == (other.covered, other.tests)
 
         is_a_list = source.holder in self._candidates.tables and not source.blank
