@@ -309,6 +309,18 @@ SOUND = {
         ),
         "Solid: Tile in tiles (22)",
     ),
+    "a death that leaves the player behind its camera": (
+        game(
+            "    if not is_dead:" + SOUND_MOVE.replace("\n    ", "\n        "),
+            """
+            if not is_dead and dx < 0 and hero.x == 32 == was and hero.bottom == 160:
+                hero.x += 4 * (is_dead := fall > -99) * (hero.move(dx, 0).collidelist(walls) >= 0)
+            was = hero.x
+            """,
+            RECTS + "is_dead = was = 0",
+        ),
+        "Solid: walls (",
+    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(

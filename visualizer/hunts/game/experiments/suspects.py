@@ -82,11 +82,10 @@ class Suspect:
             return self._is_its_own_step() and self._is_solid_after(before) is not False
         if kind == INSIDE.name:
             return self._was_there_before() and bool(self._is_solid_after(self.span.tick))
-        return (
-            self._is_shaken()
-            if kind == JITTER.name
-            else self._is_held_back() and not self._is_a_jump(OUTWARD[self._fault.side or "top"])
-        )
+        if kind == JITTER.name:
+            return self._is_shaken()
+        way = OUTWARD[self._fault.side or "top"]
+        return self._is_held_back() and not self._is_a_jump(way) and self._answers_to_keys()
 
     def is_stuck(self) -> bool:
         """No key frees it from the solid that it is in, though it is free once that has gone."""
@@ -169,6 +168,13 @@ class Suspect:
             return False
         path = self.lab.path(route[: tick - 1], then)
         return bool(path) and (path[0].origin - move.start.origin).dot(way) >= 0
+
+    def _answers_to_keys(self) -> bool:
+        """A player that is taken out of the game in this very frame is not seen to stop short."""
+        start, controls = self.replay.route[: self.span.tick], self.lab.controls
+        keys = *controls.directions.values(), *controls.actions
+        paths = (self.lab.path(start, (holding(key),) * _PRESSED_FRAMES) for key in keys)
+        return any(box != self._move.end for path in paths for box in path)
 
     def _is_shaken(self) -> bool:
         clearing = self.lab.clearing(self._move.end.grown(reach_of(self._move.end)))
