@@ -135,6 +135,18 @@ HABITS = {
         ),
         "Not seen to stop it: foes (2)",
     ),
+    "a circle that is drawn in the middle of its cell": (
+        game(
+            _FROM_ABOVE
+            + """
+    if not GRID[y + dy // 3][x + dx // 3]:
+        x, y = x + dx // 3, y + dy // 3
+    pygame.draw.circle(screen, "red", (32 * x + 16, 32 * y + 16), 16)
+""",
+            setup="x, y, fall = 2, 3, 0\nGRID[0] = [1] * 10",
+        ),
+        "The player is (x * 32 + 16, y * 32 + 16, 16)",
+    ),
     "a row before a column": (
         game(
             """

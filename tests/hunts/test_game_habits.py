@@ -321,6 +321,16 @@ SOUND = {
         ),
         "Solid: walls (",
     ),
+    "a jump that slows just as it comes level with a corner": (
+        game(
+            SOUND_MOVE.replace("-12 * keys[pygame.K_SPACE]", "-40").replace("+= dx", "+= 3 * dx"),
+            "fall += 2 * (fall < 0)",
+            "hero, fall = pygame.Rect(64, 80, 36, 80), 0\n"
+            "walls = [pygame.Rect(-900, 160, 9000, 90)]\n"
+            "walls += [pygame.Rect(x, -110, 45, 60) for x in range(-800, 900, 99)]",
+        ),
+        "Solid: walls (",
+    ),
     "a long introduction": (game(setup=_WAIT + RECTS), "Solid: walls ("),
     "death at the middle of a wall": (
         game(
@@ -431,6 +441,13 @@ FLAWED = {
             "foes = [pygame.Rect(x, 140, 16, 20) for x in (7000, 7100)]",
         ),
         "error",
+    ),
+    "a look ahead of three steps": (
+        game(
+            "    dx *= hero.move(3 * dx, 0).collidelist(walls) < 0" + SOUND_MOVE,
+            setup=RECTS + "hero.update(65, 100, 40, 60)",
+        ),
+        "gap",
     ),
     "a function key that fails": (game(then="assert not keys[pygame.K_F5]"), "error"),
     "a hitbox that shrinks between drawn walls": (

@@ -38,6 +38,12 @@ def test_a_grids_pitch_its_origin_and_the_order_of_its_indexes(pitch, origin, is
     assert (layout.box_of({"at[0]": 3, "at[1]": 5}), {*offsets.values()}) == (cell_at(3, 5), {0})
 
 
+def test_a_step_of_whole_cells_tells_the_pitch_where_one_stop_cannot():
+    met = [MemberContact("right", Box(180, 64, 20, 20), {"at[0]": 2, "at[1]": 7})]
+    pitches = [best_layout(GRID, met, True, step)[0].pitch for step in (0, 32)]
+    assert pitches[0] != pitches[1] == 32
+
+
 @pytest.mark.parametrize("corner", [(0, 0), (-10, -10)], ids=["by its corner", "by its middle"])
 def test_a_body_of_unknown_size_is_measured(corner):
     def as_a_pixel(box):

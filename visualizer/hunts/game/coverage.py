@@ -115,7 +115,11 @@ class GameCoverage:
         ]
 
     def plan_placings(self) -> None:
-        self._explorer.placer.plan(self._space, {*self.reach.touched})
+        placer, known = self._explorer.placer, self._known
+        if known.watched.handles and known.controls.directions:
+            placer.plan(self._space, {*self.reach.touched})
+            for kind, side in ((kind, side) for kind, sides in self.untried() for side in sides):
+                placer.aim_at(self._space, [t for t in self._things if t.kind == kind], side)
 
     @property
     def reach(self) -> GameReach:

@@ -17,6 +17,7 @@ from visualizer.hunts.game.surroundings import Surroundings
 from visualizer.hunts.game.tolerances import (
     FLUSH_PX,
     KEPT_SPEED_SHARE,
+    LOOK_AHEAD_SHARE,
     NOTICED_SHARE,
     PIXEL,
     SAME_PX,
@@ -44,6 +45,7 @@ from visualizer.referee.groups import FaultLog, Span
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.move import AXES, Axis, Move, Watch, side_towards
 from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Solid, escapes
+from visualizer.referee.stops import find_stop
 from visualizer.referee.teleports import find_teleport
 from visualizer.usercode.game.protocol import SETTLING_FRAMES
 
@@ -243,6 +245,8 @@ class GameJudge:
             move, found = replace(move, wish=last), [rebound]
         elif found and (tunnels := self._leapt_through(move, found, frame)):
             move, found = replace(move, wish=move.moved), tunnels
+        elif not (found or core):
+            found = self._stopped_early(move)
         if core:
             throws = [fault for fault in found if fault.kind == TELEPORT.name]
             found = throws or self._by_its_core(core, move)
@@ -251,6 +255,14 @@ class GameJudge:
         # The move before a long frame is no guide to the wish.
         unsure = (BIAS.name, *(STOPS if found and self._times.long_one() else ()))
         return move, [fault for fault in found if fault.kind not in unsure]
+
+    def _stopped_early(self, move: Move) -> list[Fault]:
+        """A game may look further ahead than it steps, and so stop more than a step short."""
+        if not move.wish or move.moved.x or not move.wish.x:
+            return []
+        far = Vec(math.copysign(LOOK_AHEAD_SHARE * move.end.width, move.wish.x), move.moved.y)
+        fault = find_stop(replace(move, wish=far), 0, 0, self._around)[0]
+        return [fault] if fault and fault.kind == GAP.name and not any(move.inset) else []
 
     def _thrown_from_afar(self, move: Move) -> tuple[Move, list[Fault]] | None:
         """A jump or a dash along one axis may take it to a solid that throws it along the other."""

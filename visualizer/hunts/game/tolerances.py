@@ -19,6 +19,8 @@ WHOLE_CELL_SHARE = 0.75
 """A player whose every step is so much of its size moves by cells, and cannot end nearer a wall."""
 NOTICED_SHARE = 1 / 12
 """Of the body. A smaller overlap or gap is lost in the clear margin of its picture."""
+LOOK_AHEAD_SHARE = 1 / 4
+"""Of the body. A solid that is further ahead of a stop is unlikely to have caused it."""
 SENSOR_SHARE = 0.2
 """A box with less of the player's area, or that is thinner, only feels for a floor or a wall."""
 BLINK_SHARE = 0.1

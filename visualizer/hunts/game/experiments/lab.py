@@ -133,8 +133,10 @@ class Lab:
 
     def in_step(self, body: Box, known: Box) -> Box:
         """A game of whole cells may test only for equal places, so its player is put on a cell."""
-        is_by_cells = min(self.lattice) >= WHOLE_CELL_SHARE * reach_of(body)
-        return on_the_lattice(body, known, self.lattice) if is_by_cells else body
+        return on_the_lattice(body, known, self.lattice) if self.moves_by_cells(body) else body
+
+    def moves_by_cells(self, body: Box) -> bool:
+        return min(self.lattice) >= WHOLE_CELL_SHARE * reach_of(body)
 
     def clearing(self, area: Box, spared: Thing | None = None) -> list[Edit]:
         """What takes away all the solids there."""

@@ -220,11 +220,14 @@ def _spacing_of(values: Sequence[float]) -> float:
 
 
 def best_layout(
-    table: MemberTable, contacts: Sequence[MemberContact], is_sized: bool
+    table: MemberTable, contacts: Sequence[MemberContact], is_sized: bool, step: float = 0
 ) -> tuple[BoxLayout, dict[Side, float]] | None:
-    """With how far beyond the members' faces each side of the body is held."""
+    """With how far beyond the members' faces each side of the body is held.
+
+    A body that moves by a `step` of whole cells tells the grid's pitch.
+    """
     best, least = None, math.inf
-    for layout in _layouts(table):
+    for layout in (each for each in _layouts(table) if not (step and each.pitch % step)):
         boxes = [layout.box_of(contact.member) for contact in contacts]
         if not all(box.width > 0 and box.height > 0 and math.isfinite(sum(box)) for box in boxes):
             continue

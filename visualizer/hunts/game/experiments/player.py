@@ -26,13 +26,15 @@ class LoosePlace(NamedTuple):
 
     def with_box(self, box: Box) -> str:
         """An expression for a box that is measured from it."""
-        times = "" if self.scale == 1 else f" * {self.scale:g}"
-        x, y = (f" {'-' if by < 0 else '+'} {abs(by):g}" if by else "" for by in box.origin)
-        return f"({self.x}{times}{x}, {self.y}{times}{y}, {box.width:g}, {box.height:g})"
+        return f"({self._moved(box.origin)}, {box.width:g}, {box.height:g})"
 
-    def with_radius(self, radius: float) -> str:
+    def with_radius(self, radius: float, middle: Vec = ZERO) -> str:
+        return f"({self._moved(middle)}, {radius:g})"
+
+    def _moved(self, offset: Vec) -> str:
         times = "" if self.scale == 1 else f" * {self.scale:g}"
-        return f"({self.x}{times}, {self.y}{times}, {radius:g})"
+        x, y = (f" {'-' if by < 0 else '+'} {abs(by):g}" if by else "" for by in offset)
+        return f"{self.x}{times}{x}, {self.y}{times}{y}"
 
 
 class PlayerBox(NamedTuple):
@@ -178,7 +180,8 @@ class PlayerFinder:
             shift = offset if miss <= max(size) else ZERO
             text = place.with_box(Box(*shift, *size))
             if any(is_round for _, is_round in own) and not any(outer):
-                text = place.with_radius(size.x / 2)
+                middle = offset + size * 0.5 if miss <= FLUSH_PX else ZERO
+                text = place.with_radius(size.x / 2, middle)
             followed, mask = f"({place.x}, {place.y})", self._mask_of(place.x, size)
             made = replace(watched, player=text, place=followed, mask=mask)
             tests = _tests_of(size, effect.before.tests, origin + shift)

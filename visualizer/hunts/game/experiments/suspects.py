@@ -24,7 +24,7 @@ from visualizer.hunts.game.tolerances import (
     longest_step_of,
     reach_of,
 )
-from visualizer.referee.faults import BIAS, INSIDE, JITTER, TELEPORT, TUNNEL, Fault
+from visualizer.referee.faults import BIAS, INSIDE, JITTER, SNAG, TELEPORT, TUNNEL, Fault
 from visualizer.referee.groups import Span
 from visualizer.referee.move import Move
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, escapes
@@ -155,7 +155,9 @@ class Suspect:
             self._again(1, *clearing, after=_AFTER_FRAMES),
         )
         gains = [(b.origin - a.origin).dot(way) for a, b in zip(one, other, strict=False)]
-        return max(gains[:2], default=0) >= PIXEL
+        # A jump that only slows at a corner may be truly stopped by it a frame later.
+        is_slowed = self._fault.kind == SNAG.name and move.moved.dot(way) > 0
+        return max(gains[: 1 if is_slowed else 2], default=0) >= PIXEL
 
     def _is_a_jump(self, way: Vec) -> bool:
         """A jump needs the floor too, but without its key the player is not sent back."""

@@ -7,13 +7,13 @@ from itertools import chain, islice, pairwise, zip_longest
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.experiments.lab import edited
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.frames import GameFrame, class_of
+from visualizer.hunts.game.frames import GameFrame, Thing, class_of
 from visualizer.hunts.game.level import OpenSpace
 from visualizer.hunts.game.search.movers import WAIT
 from visualizer.hunts.game.search.visits import LEAD_IN, SHORT_FRAMES, Visit
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, WHOLE_CELL_SHARE
 from visualizer.referee.move import side_towards
-from visualizer.referee.solids import OPPOSITE
+from visualizer.referee.solids import OPPOSITE, Side
 from visualizer.usercode.game.protocol import (
     IDLE,
     SETTLING_FRAMES,
@@ -45,8 +45,6 @@ class Placer:
     def plan(self, space: OpenSpace, touched: Set[Box]) -> None:
         """On errands, and beside solids that the keys have not reached, spread over the level."""
         is_top_down = self._known.controls.is_top_down
-        if not (self._known.watched.handles and self._known.controls.directions):
-            return
         for body in islice(space.junctions(), _MOST_JUNCTIONS):
             self.errands[place := Place(*body.origin)] = [WAIT]
             self.untried += ((wait, place) for wait in _WAITS_AT_A_JUNCTION)
@@ -60,6 +58,15 @@ class Placer:
         self.errands |= {Place(*body.origin): each for body, each in (jumps | meetings).items()}
         in_turn = chain.from_iterable(zip_longest(jumps, meetings, *spread, ledges))
         self.untried += ((0, Place(*body.origin)) for body in filter(None, in_turn))
+
+    def aim_at(self, space: OpenSpace, things: Sequence[Thing], side: Side) -> None:
+        """At a face that a pass needs, before all else."""
+        controls = self._known.controls
+        places = (each for t in things for each in space.facing(t.box, controls.is_top_down))
+        for body in islice((body for way, body in places if way == side), _MOST_LEDGES):
+            walk = (holding(controls.directions.get(side, "")),) * 2 * SHORT_FRAMES
+            self.errands[place := Place(*body.origin)] = [walk]
+            self.untried.insert(0, (0, place))
 
     def _jumps_in(self, space: OpenSpace) -> Iterator[tuple[Box, list[Route]]]:
         """At each kind of ceiling."""
