@@ -258,3 +258,10 @@ WAYS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), py
     known = _worked_out(tmp_path, game(move, setup=setup)).kinds.known
     roles = {kind.values[1]: conduct.role for kind, conduct in known.items()}
     assert (roles.get("#"), roles.get("E")) == ("solid", "prop")
+
+
+def test_a_menu_is_passed_though_the_player_is_named(tmp_path):
+    menu = "while not pygame.key.get_pressed()[pygame.K_RETURN]:\n    pygame.event.pump()\n"
+    (tmp_path / "main.py").write_text(game(setup=RECTS + menu + "    pygame.display.flip()"))
+    known = work_out(*game_of(tmp_path / "main.py", {"player": "hero"}))
+    assert "return" in {key for held in known.opening for key in held.keys}

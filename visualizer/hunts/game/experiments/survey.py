@@ -351,10 +351,9 @@ class Survey:
         contacts += self._contacts.get(source.holder, ())
         # Bisecting may blame the wrong member, so each stop of several is left out in turn.
         fewer = itertools.combinations(contacts, max(len(contacts) - 1, _STOPS_A_SIDE))
-        step = min(lab.lattice) * lab.moves_by_cells(stops[0].box)
-        layouts = (
-            best_layout(table, each, not unsized, step) for each in (contacts, *fewer) if each
-        )
+        steps = dict.fromkeys((min(lab.lattice) * lab.moves_by_cells(stops[0].box), 0))
+        tries = itertools.product(steps, filter(None, (contacts, *fewer)))
+        layouts = (best_layout(table, each, not unsized, step) for step, each in tries)
         if (best := next(filter(None, layouts), None)) is None:
             return False
         layout, box = best[0], measured(best[1])

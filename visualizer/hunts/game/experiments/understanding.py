@@ -67,18 +67,15 @@ def understand_game(
             raise InputError(f"{flag}: pygame has no key '{key}'. {suggest(key, known)}")
     search, lab = _PlayerSearch(process, spare, choices), Lab(process)
     given = ways_in or ([choices.opening] if choices.opening else ())
-    search.screens_left *= not (given or choices.keys or choices.player)
+    search.may_put_off, screens_since = not (given or choices.keys or choices.player), 0
     for opening in given or openings(lab):
         if understanding := search.best_at(opening, may_shorten=not given):
             return understanding
-        search.screens_left -= bool(search.put_off)
-        if (
-            search.surveys >= _MOST_SURVEYS
-            or not search.screens_left
-            or process.failures.unsupported
-        ):
+        screens_since += bool(search.put_off)
+        is_spent = search.surveys >= _MOST_SURVEYS or screens_since >= _SCREENS_FOR_A_BETTER
+        if is_spent or process.failures.unsupported:
             break
-    search.screens_left = 0
+    search.may_put_off = False
     for opening in search.put_off:
         if understanding := search.best_at(opening, may_shorten=True):
             return understanding
@@ -103,7 +100,7 @@ class _PlayerSearch:
         self._undecided: UndecidedError | None = None
         self.put_off: list[Route] = []
         """Screens on which something answers to a key, but not to the game's left and right."""
-        self.screens_left = _SCREENS_FOR_A_BETTER
+        self.may_put_off = False
 
     @property
     def failure(self) -> InputError:
@@ -133,7 +130,7 @@ class _PlayerSearch:
             may_wait = False
             controls = controls_at(lab, opening, keys, bool(choices.keys))
             # A key that starts the game seems to steer all that then begins to move.
-            if controls and self.screens_left and lacks_a_pair(controls, keys):
+            if controls and self.may_put_off and lacks_a_pair(controls, keys):
                 self.put_off += [opening] * (opening not in self.put_off)
                 continue
             # A player runs by itself only in a game whose left and right do nothing.
