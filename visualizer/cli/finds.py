@@ -19,7 +19,6 @@ from visualizer.core.files import is_file, unused_path, writing
 from visualizer.core.saving import save_output
 from visualizer.core.text import capitalised, count, pair
 from visualizer.hunts.finds import Find
-from visualizer.hunts.game.judging import PLAYER
 from visualizer.hunts.pipeline import H, Hunt
 from visualizer.platformer.files import read_scene
 from visualizer.platformer.scene_writer import scene_bytes
@@ -159,7 +158,8 @@ class SavedFind(Find[Any]):
         head = (
             f"{self.origin.title} ({fault.severity}), seen {times}, as in {fault.unit} {self.tick}"
         )
-        what = capitalised(fault.explanation) if fault.body == PLAYER else fault.explanation
+        is_a_name = fault.body == self.more_keys.get("body", fault.body)
+        what = fault.explanation if is_a_name else capitalised(fault.explanation)
         cure = [f"The usual cure: {self.cure}"] if self.cure else []
         return "\n  ".join([head + where, what, *cure, *self.directions])
 

@@ -23,7 +23,7 @@ from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.replaying import retry
 from visualizer.hunts.game.report import GameHunt, conclusions_of
 from visualizer.platformer.files import FIND_SUFFIX
-from visualizer.platformer.levels.choices import GAME_FIELDS
+from visualizer.platformer.levels.choices import GAME_FIELDS, REPLAY_FIELDS
 from visualizer.workspace.settings import TraceSettings
 from visualizer.workspace.view import Appearance, Moment, Presentation, View
 
@@ -37,6 +37,7 @@ flags = together(
     text_option("--cwd", "DIR", "Where the game runs (default: its script's folder)."),
     text_option("--player", "EXPR", "Python that gives the player's sprite or box."),
     text_option("--solids", "EXPR", "Python that gives the solids' sprites or boxes."),
+    text_option("--bodies", "EXPR", "Python that gives the balls, bullets or foes to judge."),
 )
 hunt_flags = together(
     text_option(
@@ -81,7 +82,7 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> HuntReport:
     with blame(script), output.progress_line("Hunting") as progress:
         result = hunt_game(game, choices, progress)
     result = acceptance.leave_out(result)
-    again = [word for name in GAME_FIELDS[:4] if given[name] for word in (f"--{name}", given[name])]
+    again = [word for name in REPLAY_FIELDS if given[name] for word in (f"--{name}", given[name])]
     folder = FindFolder(out)
     finds = [_saved(find, folder, [script, *again]) for find in result.finds]
     summary = result.summary
@@ -89,7 +90,7 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> HuntReport:
         reached := folder.save("reached.png", partial(_draw_reach, result))
     ):
         summary += f" {reached} shows where it went."
-    opening = [*conclusions_of(result.understanding), *result.excuses]
+    opening = [*conclusions_of(result.understanding), *result.afterword]
     return HuntReport(result, finds, summary, folder.error or acceptance.error, opening)
 
 
@@ -152,7 +153,7 @@ class _ReplayLine(NamedTuple):
 
 
 def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[str, Any]) -> int:
-    game, choices = game_of(script, {name: given[name] for name in GAME_FIELDS[:4]})
+    game, choices = game_of(script, {name: given[name] for name in REPLAY_FIELDS})
     stored = read_find(given["replay"])
     with blame(script):
         outcome, find, _, gone = result = retry(stored, game, choices)

@@ -27,9 +27,11 @@ class Symptom(NamedTuple):
     detail: tuple[object, ...]
     rank: int = 0
     """Of its size, in doublings."""
+    body: str = ""
+    """The expression that gives it, if it is one of a game's and not the player."""
 
     def is_like(self, other: "Symptom") -> bool:
-        return self[:3] == other[:3] and self.rank <= other.rank
+        return self._replace(rank=other.rank) == other and self.rank <= other.rank
 
 
 class Sighting(Struct, kw_only=True):

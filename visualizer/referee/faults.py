@@ -159,6 +159,22 @@ BIAS = Kind(
     "A body moves further one way than the other on the same wish",
     "Keep the position in floats, as pygame.FRect does, and round only to draw.",
 )
+STUCK = Kind(
+    "stuck",
+    "A body stays against or in a solid that it should slide along or leave",
+    "Let a solid take away only the part of a step that goes into it. Turn a ball only if it is "
+    "moving towards what it has hit.",
+)
+LEFT_BEHIND = Kind(
+    "left-behind",
+    "A body is not carried by the platform that it stands on",
+    "Add the platform's move to the body's, for as long as the body stands on it.",
+)
+ESCAPE = Kind(
+    "escape",
+    "A body gets out of a level that is closed",
+    "Test every wall after every move, whatever made that move.",
+)
 ERROR = Kind(
     "error",
     "Your code fails, or puts a body at something that is no place",

@@ -17,7 +17,7 @@ from visualizer.referee.move import AXES, Axis, Move, side_towards
 from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
 from visualizer.referee.twins import twins_of
 
-Deed = Literal["pushes", "moves", "stops", "skips", "lets by", "overhangs", "rounds"]
+Deed = Literal["pushes", "moves", "stops", "skips", "lets by", "overhangs", "rounds", "turns"]
 _WORDS: dict[Deed, str] = {
     "pushes": "{line} does this by moving it {far} px {way}",
     "moves": "{line} moves it there",
@@ -26,8 +26,9 @@ _WORDS: dict[Deed, str] = {
     "lets by": "the test in {line} keeps line {other} from putting it back at the face",
     "overhangs": "{line} puts an edge of the box that is tested {far} px outside the body",
     "rounds": "{line} rounds its place by {far} px",
+    "turns": "{line} reverses its speed, even when it is already on its way out",
 }
-_STOPS = ("snag", "gap", "floating")
+_STOPS = ("snag", "gap", "floating", "stuck")
 _FLUSH_PX = 1.01
 _LONGEST_QUOTE = 80
 LINE_UNKNOWN = phrase("the line that did it is not known")
@@ -62,11 +63,13 @@ def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
     wished = move.wish[axis] if move.wish else moved
     if fault.kind == "bias":
         return trail.rounding()
+    if fault.kind == "stuck" and move.wish is None:
+        return trail.reversal()
     if fault.kind in _STOPS:
         lost = moved - wished
         return (
             trail.change(lost, "stops")
-            or trail.skipped_move(move, -lost, fault.kind == "snag")
+            or trail.skipped_move(move, -lost, fault.kind in ("snag", "stuck"))
             or trail.maker(lost, moved, "stops")
         )
     if fault.kind == "teleport":
@@ -239,6 +242,14 @@ class _Trail:
         write = self._flow.step_behind(self._writes[index], moved)
         is_in_this_tick = write.line and index >= self._flow.first
         return Culprit(write, "moves", self._axis) if is_in_this_tick else None
+
+    def reversal(self) -> Culprit | None:
+        """The first write that gave a number behind the place the opposite of its sign."""
+        writes = (self._writes[index] for index in sorted(self._direct))
+        turns = (w for w in writes if w.is_conditional and w.value * (w.old or 0) < 0)
+        return next(
+            (Culprit(w, "turns", self._axis) for w in turns if id(w) not in self._track), None
+        )
 
     def rounding(self) -> Culprit | None:
         shares = ((i, share) for i, share in self._direct.items() if i >= self._flow.first)

@@ -18,7 +18,6 @@ from visualizer.figures.draw.style import Colour, Style, Theme
 from visualizer.figures.platformer.ground import art_shapes, ground_shapes
 from visualizer.figures.platformer.tick_words import source_listing
 from visualizer.figures.platformer.view import Ghost, TickView, fault_shapes, ghost_shapes
-from visualizer.hunts.game.judging import PLAYER
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.traces.lines import (
     Four,
@@ -70,14 +69,14 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
         for fault in self.tick.faults():
             if (fault.cause.step or 0) <= self.index and (box := boxes.get(fault.body)):
                 shapes += fault_shapes(fault, box, theme)
-        shapes += self._foreseen(style) if isinstance(self.run, GameRun) else ()
+        shapes += self._foreseen(style, self.run.body) if isinstance(self.run, GameRun) else ()
         if interactive and (box := boxes.get(self.body or "")):
             shapes.append(outline(box.grown(4 / camera.zoom), theme.accent, 1.5))
         return shapes
 
-    def _foreseen(self, style: Style) -> Iterator[Shape]:
+    def _foreseen(self, style: Style, body: str) -> Iterator[Shape]:
         """While a game's lines run: the faulty place that they will end in."""
-        now, end = self.logged.boxes.get(PLAYER), self.tick.boxes.get(PLAYER)
+        now, end = self.logged.boxes.get(body), self.tick.boxes.get(body)
         colour = style.theme.failure
         if now and end and now != end and self.tick.found:
             yield outline(end, colour, 1.8, dash=5)

@@ -25,6 +25,7 @@ from visualizer.usercode.game.script import Game, usual_python
 
 USUAL_SECONDS = 90
 _SETTLE_FRAMES = 30
+_EXPRESSIONS = ("player", "solids", "bodies")
 _CLICK = re.compile(r"click\s*:\s*(\d{1,5})\s*,\s*(\d{1,5})|([^,\s]+)")
 _HARMLESS_CALLS = ("next", "type", "list", "enumerate", "range", "len", "zip", "int")
 _OTHER_NAMES = {"enter": "return", "esc": "escape", "shift": "lshift", "ctrl": "lctrl"}
@@ -42,6 +43,7 @@ class GameChoices:
     seconds: float = USUAL_SECONDS
     opening: Route = ()
     starts: tuple[Vec, ...] = ()
+    bodies: str = ""
     is_thorough: bool = False
     """Whether to examine each example of a symptom, as a known cause may hide a new one."""
 
@@ -91,15 +93,15 @@ def game_of(file: PathLike, flags: Mapping[str, Any]) -> tuple[Game, GameChoices
         raise InputError(f"--cwd: {given['cwd']} is not a folder")
     python = str(given.get("python") or usual_python(script, folder))
     python = str(Path(shutil.which(python) or python).absolute())
-    for name in ("player", "solids"):
+    for name in _EXPRESSIONS:
         with blame(f"--{name}"):
             _parsed(given.get(name, "None"))
     keys = tuple(map(_key_named, re.findall(r"[^,\s]+", given.get("keys", ""))))
-    player, solids = (_operand(given.get(name, "").strip()) for name in ("player", "solids"))
+    player, solids, bodies = (_operand(given.get(name, "").strip()) for name in _EXPRESSIONS)
     frames, opening = given.get("frames", 0), _opening_of(given.get("opening", ""))
     seconds = given.get("seconds") or (math.inf if frames else USUAL_SECONDS)
     starts = tuple(Vec(*each) for each in given.get("start", ()))
-    choices = GameChoices(player, solids, keys, frames, seconds, opening, starts)
+    choices = GameChoices(player, solids, keys, frames, seconds, opening, starts, bodies)
     return Game(script, folder, python, given.get("seed", 0)), choices
 
 
@@ -134,9 +136,9 @@ def _saved(script: Path) -> dict[str, Any]:
         return {}
     with blame(path):
         table = choices_table(path)
-        texts = ("player", "solids", "cwd", "python", "opening")
+        texts = (*_EXPRESSIONS, "cwd", "python", "opening")
         saved: dict[str, Any] = {name: table.text(name, "") for name in texts if name in table}
-        for name in saved.keys() & {"player", "solids"}:
+        for name in saved.keys() & _EXPRESSIONS:
             with blame(name):
                 check_harmless(saved[name], f"--{name}")
         if not _INTERPRETER.fullmatch(PureWindowsPath(saved.get("python", "python")).name):

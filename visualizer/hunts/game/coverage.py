@@ -148,7 +148,8 @@ class GameCoverage:
         for thing in self._things:
             by_kind[thing.kind].append(thing)
         solid = {thing.box for thing in self._space.solids}
-        for kind, unmet in self._known.survey.unmet.items() if self._known.survey else ():
+        survey = None if self._known.census.has_a_bat else self._known.survey
+        for kind, unmet in survey.unmet.items() if survey else ():
             by_kind[kind] += (thing for thing in unmet if thing.box not in solid)
         can_rise = controls.is_top_down or bool(controls.jump)
         for kind, things in by_kind.items():

@@ -1,7 +1,7 @@
 """Playing a sighting again to make a find of it: does it repeat, and which line did it?"""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -27,11 +27,11 @@ from visualizer.hunts.game.recording import (
     snapshots_of,
 )
 from visualizer.hunts.game.roots import RootFinder, misplaced_mask, with_root
-from visualizer.hunts.game.sightings import RouteSighting, symptom_of
+from visualizer.hunts.game.sightings import RouteSighting, sightings_in, symptom_of
 from visualizer.hunts.game.stale_copies import stale_copy
 from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.referee.faults import ERROR, Cause, Fault
-from visualizer.referee.flow import Flow, Test, Write, places_by_step
+from visualizer.referee.flow import Test, Write, places_by_step
 from visualizer.referee.groups import Span
 from visualizer.referee.line_blame import LINE_UNKNOWN, Culprit, deciding_line
 from visualizer.referee.move import Move
@@ -85,9 +85,9 @@ class Examiner:
     def use(self, known: Understanding) -> Self:
         self.kinds, self.controls, self._home = known.kinds, known.controls, known.player
         self.plain.watched = self._followed.watched = known.watched
-        self._lab = Lab(self.plain)
-        self._lab.watched, self._lab.controls = known.watched, known.controls
-        self._lab.lattice = known.kinds.lattice
+        self.lab = Lab(self.plain)
+        self.lab.watched, self.lab.controls = known.watched, known.controls
+        self.lab.lattice = known.kinds.lattice
         return self
 
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
@@ -100,6 +100,10 @@ class Examiner:
         if reply.failure and reply.failure.kind != "unsupported":
             failure = max(since + reply.played, 1), reply.failure
         return Replay(whole, since + 1, frames, spans, moves, failure)
+
+    def sightings(self, route: Route, since: int) -> Iterator[RouteSighting]:
+        frames = frames_in(reply := self.plain.play(route, since), route[since:])
+        return sightings_in(route, since, reply, frames, self.kinds, self.controls)
 
     def confirm(self, seen: RouteSighting, lasted: int | None = None) -> GameFind | bool:
         """True if it happens again and the game means it; False if it does not happen again."""
@@ -148,7 +152,7 @@ class Examiner:
         """None if the game seems to mean it, unless it `is_known` not to."""
         span = self._past_any_scroll(replay, span)
         fault, move = replace(span.first, is_serious=span.is_serious), replay.moves.get(span.tick)
-        suspect = Suspect(self._lab, self.kinds, replay, span, self._home)
+        suspect = Suspect(self.lab, self.kinds, replay, span, self._home)
         is_meant = move and not (is_known or suspect.is_unmeant())
         if is_meant and not (fault.is_serious and fault.kind in ("teleport", "tunnel")):
             return None
@@ -158,7 +162,7 @@ class Examiner:
         if move and fault.kind == "gap" and fault.is_serious and suspect.closes_up():
             fault = replace(fault, is_serious=False)
         reply = self._watch(replay, span.tick)
-        culprit = _culprit(fault, move, reply.flow, reply.scroll) if move and reply.flow else None
+        culprit = _culprit(fault, move, reply)
         # A place that was never pushed out needs no solid to throw the player when it is copied.
         if is_meant and not (reply.flow and stale_copy(reply.flow)):
             if culprit and not fault.cause.condition:
@@ -166,11 +170,18 @@ class Examiner:
             return None
         if fault.kind == "bias" and fault.size > PIXEL and not (culprit or is_known):
             return None  # With no rounding to show, it may as well be a wind.
-        root = None
-        if reply.flow and fault.kind != "bias":
+        return self.explained(replay, span, fault, reply)
+
+    def explained(
+        self, replay: Replay, span: Span, fault: Fault, watched: GameReply | None = None
+    ) -> GameFind:
+        """With its lines. `watched` is its frame, if that has been followed already."""
+        reply, move = watched or self._watch(replay, span.tick), replay.moves.get(span.tick)
+        culprit, root = _culprit(fault, move, reply), None
+        if reply.flow and fault.kind not in ("bias", "stuck"):
             finder = RootFinder(replay, self.kinds, lambda tick: self._watch(replay, tick).flow)
             root = finder.root_of(span.tick, reply.flow, culprit)
-        if move and fault.solid and self._lab.watched.mask and not root:
+        if move and fault.solid and self.lab.watched.mask and not (root or replay.body):
             thing = replay.at(span.tick)[0].near[fault.solid.owner.index]
             root = misplaced_mask(reply.tests, move, thing)
         blamed = [each for each in (culprit and culprit.at, root and root.write) if each]
@@ -183,7 +194,7 @@ class Examiner:
         if root:
             own = self._cause(Culprit(root.write, "moves", root.axis))
             cause = with_root(cause, root, own, span.tick)
-        fault = _with_its_worst(fault, span).blamed(PLAYER, cause)
+        fault = _with_its_worst(fault, span).blamed(fault.body, cause)
         return self._recorded(replay, fault, (span.tick, span.last_tick), detail)
 
     def detail_of(self, route: Route, home: Route) -> Detail:
@@ -203,9 +214,13 @@ class Examiner:
     ) -> GameFind:
         lead = LEAD_FRAMES if fault.kind == "bias" else _SHOWN_BEFORE
         first = min(max(ticks[0] - lead, replay.first_tick), ticks[0])
-        frames = list(snapshots_of(replay.at(first, len(replay.frames)), self.kinds.of))
-        watched, edits = self._lab.watched, edits_in(replay.route)
-        cast = Cast(GameNames(watched.player, tuple(source.holder for source in watched.solids)))
+        shown = replay.at(first, len(replay.frames))
+        frames = list(snapshots_of(shown, (lambda _: "solid") if replay.body else self.kinds.of))
+        watched, edits = self.lab.watched, edits_in(replay.route)
+        cast = Cast(
+            GameNames(watched.player, tuple(source.holder for source in watched.solids)),
+            replay.body,
+        )
         places = {at: edit for at in edits for edit in edits[at] if isinstance(edit, Place)}
         played = holds_of(replay.route), cast, first, frames, detail or Detail(), places
         # What a game's solid is, is no part of the cause.
@@ -242,7 +257,7 @@ class Examiner:
     def _past_any_scroll(self, replay: Replay, span: Span) -> Span:
         """A scroll may follow the player a frame late, and so seem to be what stopped it."""
         is_a_lasting_gap = span.first.kind == "gap" and span.last_tick > span.tick + 2
-        may_scroll = is_a_lasting_gap and self._lab.watched.anchor
+        may_scroll = is_a_lasting_gap and self.lab.watched.anchor
         if may_scroll and any(self._watch(replay, span.tick).scroll):
             return dataclasses.replace(span, tick=span.tick + 1)
         return span
@@ -254,17 +269,20 @@ class Examiner:
     def _watch(self, replay: Replay, tick: int) -> GameReply:
         """Empty if following the game's values changed what it did."""
         since, route = max(tick - _FOLLOWED_FRAMES, 0), replay.route[:tick]
+        plain = [frame.player for frame in replay.at(since + 1, tick - since)]
         with suppress(InputError):
             reply = self._followed.play(
                 route,
                 since,
                 followed=tick - since,
-                spied=int(bool(self._lab.watched.mask)),
+                spied=int(bool(self.lab.watched.mask)),
                 is_exact=True,
                 reach=SHOWN_REACH_PX,
+                bodies=replay.sources,
+                subject=plain[-1] if replay.body and plain else None,
             )
-            plain = [frame.player for frame in replay.at(since + 1, tick - since)]
-            if plain and plain == [frame.player for frame in reply.frames][-len(plain) :]:
+            # Any other body has a flow only if it ends where it did before.
+            if replay.body or (plain and plain == [f.player for f in reply.frames][-len(plain) :]):
                 return reply
         return GameReply()
 
@@ -275,8 +293,11 @@ def _in_frames(what: Phrase) -> Phrase:
     return Phrase(what.template.replace(" tick", " frame"), {**what.facts, **inner})
 
 
-def _culprit(fault: Fault, move: Move, flow: Flow, scroll: Vec) -> Culprit | None:
+def _culprit(fault: Fault, move: Move | None, reply: GameReply) -> Culprit | None:
     """The game's own numbers are those of the screen, if it scrolls by moving its tiles."""
+    flow, scroll = reply.flow, reply.scroll
+    if move is None or flow is None:
+        return None
     solid = fault.solid and replace(fault.solid, box=fault.solid.box.moved(scroll))
     # What it asked for in a long frame is too rough a guess to tell a push from a step.
     is_a_step = fault.kind == "inside" or (fault.kind == "tunnel" and fault.cause.condition)

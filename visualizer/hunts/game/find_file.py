@@ -58,6 +58,7 @@ class _StoredFault(Struct):
     root: _StoredRoot | None = None
     gist: str = ""
     """Of an error: its kind and its words."""
+    body: str = PLAYER
 
     def as_fault(self) -> Fault:
         why, condition = (_words(each) if each else None for each in (self.why, self.condition))
@@ -65,7 +66,7 @@ class _StoredFault(Struct):
         root = Cause(**msgspec.structs.asdict(self.root)) if self.root else None
         where = self.step, self.file, self.line, self.code, self.deed, twins
         seen = self.kind, self.is_serious, _words(self.what), self.size, self.solid, self.side
-        return Fault(*seen, PLAYER, Cause("game", why, *where, condition, root))
+        return Fault(*seen, self.body, Cause("game", why, *where, condition, root))
 
 
 class _Heading(Struct):
@@ -87,7 +88,9 @@ def save_find(find: GameFind, path: Path) -> Path | None:
     where = {name: getattr(cause, name) for name in _PLACE}
     root = msgspec.convert(cause.root, _StoredRoot | None, from_attributes=True)
     gist = find.origin.how if fault.kind == ERROR.name else ""
-    stored = _StoredFault(find.tick, find.last_tick, *seen, *words, **where, root=root, gist=gist)
+    stored = _StoredFault(
+        find.tick, find.last_tick, *seen, *words, **where, root=root, gist=gist, body=fault.body
+    )
     fields = {"version": VERSION, "fault": stored, "repeats": bool(find.repeats)}
     fields |= msgspec.to_builtins(find.case)
     lines = (b"%b: %b" % tuple(map(msgspec.json.encode, field)) for field in fields.items())

@@ -14,6 +14,9 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
 from visualizer.core.progress import Progress, unwatched
 from visualizer.hunts.finds import Find, Symptom, grouped
+from visualizer.hunts.game.bodies.examining import BodyExaminer
+from visualizer.hunts.game.bodies.habits import Habits
+from visualizer.hunts.game.bodies.tracks import Tracks
 from visualizer.hunts.game.choices import GameChoices
 from visualizer.hunts.game.coverage import GameCoverage, GameReach
 from visualizer.hunts.game.examining import Examiner
@@ -30,7 +33,7 @@ from visualizer.hunts.pipeline import WORKERS, HuntSource
 from visualizer.referee.faults import INSIDE, TELEPORT
 from visualizer.referee.groups import Span
 from visualizer.usercode.game.process import Failures, GameProcess
-from visualizer.usercode.game.protocol import GameReply, Place, Watched
+from visualizer.usercode.game.protocol import GameReply, Place, Route, Watched
 from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure
 
@@ -47,6 +50,7 @@ _USUAL_UNDERSTANDING_FRAMES = 10_000
 _POLL_SECONDS, _GLIMPSE_SECONDS = 0.05, 1.0
 
 T = TypeVar("T")
+_Played = list[tuple[Route, GameReply]]
 
 
 class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
@@ -62,6 +66,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             stack.callback(examiner.interrupt)
         self._frames, self._seconds, self._began = 0, 0.0, time.monotonic()
         self._has_scrolled = self._has_leads = self._is_too_short = False
+        self._habits: Habits | None = None
         self._cut_short, self._coverage = "", cast(GameCoverage | None, None)
 
     def understand(self) -> Understanding:
@@ -85,6 +90,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         if self._choices.starts and not known.watched.handles:
             raise InputError(f"--start: we found no way to move {known.watched.player}")
         self._coverage = GameCoverage(known, self._explorer, Box(0, 0, *process.about.screen))
+        self._habits = Habits(known.census, known.kinds)
         return known
 
     def do_without_a_player(self, error: InputError) -> None:
@@ -114,6 +120,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             self._is_too_short,
             len(coverage.unexamined) if coverage else 0,
             list(coverage.unwalked) if coverage else (),
+            self._habits.judged if self._habits else {},
+            self._choices.bodies,
         )
 
     # The search
@@ -134,10 +142,16 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                     yield
                     shown = time.monotonic()
             self._seconds = time.monotonic() - began
+            self._in_the_lab(self._judge_the_bodies)
         except InputError as error:
             self._stop_for(error)
         if not self._has_suspects:
             self._earn_the_pass()
+
+    def _judge_the_bodies(self) -> None:
+        assert self._habits is not None and self._known.survey is not None
+        for symptom, suspicion in self._habits.suspicions(self._known.survey.lab):
+            self.suspicions[symptom].merge(suspicion)
 
     def _earn_the_pass(self) -> None:
         try:
@@ -153,7 +167,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         else:
             self.stop = self.stop or str(error).rstrip(".")
 
-    def _visits(self, coverage: GameCoverage) -> Iterator[tuple[Visit, Future[list[GameReply]]]]:
+    def _visits(self, coverage: GameCoverage) -> Iterator[tuple[Visit, Future[_Played]]]:
         """Each is begun as it is taken, until the frames are used up."""
         assert self._known.survey is not None
         usual = _SEARCHED_LINES / (self._known.survey.lines_a_frame + _OUR_LINES)
@@ -169,7 +183,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 return
             visit, before = self._explorer.next_visit(), done
             fresh = sum(LEAD_IN + len(branch) for branch in visit.branches)
-            done += (self._replayed(visit) + fresh) / most
+            done += (self._replayed(visit) + fresh * (2 if visit.chase else 1)) / most
             yield visit, thread.submit(self._play, examiner.plain, self._known.watched, visit)
             if before < _PLACING_FROM <= done:
                 coverage.plan_placings()
@@ -191,22 +205,26 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         """With the first worker's process. A pass rests on it, so the clock may not skip it."""
         self._result_of(self._threads[0].submit(work, *given))
 
-    def _play(self, process: GameProcess, watched: Watched, visit: Visit) -> list[GameReply]:
-        process.watched, replies = watched, []
+    def _play(self, process: GameProcess, watched: Watched, visit: Visit) -> _Played:
+        process.watched, played, census = watched, _Played(), self._known.census
+        bodies = census.sources if visit.is_tracked or census.has_a_bat else ()
         for branch in visit.branches:
             if self.stop or self._is_search_late:
                 break
-            replies.append(reply := process.play(visit.start + branch, visit.since, mark=True))
+            keys = (
+                process.chased(visit.start, branch, visit.chase, bodies) if visit.chase else branch
+            )
+            reply = process.play(route := visit.start + keys, visit.since, mark=True, bodies=bodies)
+            played.append((route, reply))
             if reply.failure and reply.failure.kind in ("hung", "died"):
                 break
-        return replies
+        return played
 
-    def _take_in(self, visit: Visit, replies: list[GameReply], coverage: GameCoverage) -> None:
+    def _take_in(self, visit: Visit, played: _Played, coverage: GameCoverage) -> None:
         known, explorer, since = self._known, self._explorer, visit.since
         assert known.survey is not None
-        self._frames += self._replayed(visit) if replies else 0
-        for branch, reply in zip(visit.branches, replies, strict=False):
-            route = visit.start + branch
+        self._frames += self._replayed(visit) if played else 0
+        for route, reply in played:
             frames = frames_in(reply, route[since:])
             self._frames += len(frames)
             self._has_scrolled |= any(reply.scroll)
@@ -214,6 +232,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 self._in_the_lab(known.survey.try_kind, start, thing)
             explorer.note(route, since, frames)
             coverage.note(route, since, frames)
+            if reply.bodies and self._habits:
+                self._habits.note(route, since, Tracks(reply, known.census, known.kinds))
             for seen in sightings_in(route, since, reply, frames, known.kinds, known.controls):
                 self.suspicions[seen.symptom].add(seen)
                 is_new = seen.symptom.kind == INSIDE.name and len(seen.route) > since + LEAD_IN + 1
@@ -253,13 +273,13 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         finds, has_repeated = list[GameFind](), False
         for seen in suspicion.examples[: None if symptom.is_serious else 1]:
             with suppress(InputError):  # It then stands as it was seen.
-                found = examiner.confirm(seen)
+                found = self._for(symptom, examiner).confirm(seen)
                 if isinstance(found, Find):
                     finds.append(found)
                     is_settled = found.is_serious or not symptom.is_serious
                     if is_a_failure or (is_settled and not is_thorough):
                         break
-                has_repeated |= bool(found) or _plays_the_same(examiner.plain, seen)
+                has_repeated |= bool(found or symptom.body) or _plays_the_same(examiner.plain, seen)
             if self._is_past(_SHRUNK) and not is_a_failure:
                 # Time must not hide a serious symptom and so make a pass.
                 self._cut_short, has_repeated = "to examine all that was seen", True
@@ -280,8 +300,13 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             return process.frames < until and not is_late and not self._failures.hangs_too_often
 
         with suppress(InputError):
-            return shrunk(examiner, find, len(self._known.opening), has_time)
+            return shrunk(
+                self._for(find.symptom, examiner), find, len(self._known.opening), has_time
+            )
         return find
+
+    def _for(self, symptom: Symptom | None, examiner: Examiner) -> Examiner | BodyExaminer:
+        return BodyExaminer(examiner, self._known) if symptom and symptom.body else examiner
 
     # The workers and the clock
 

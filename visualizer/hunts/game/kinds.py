@@ -32,6 +32,10 @@ class Conduct(NamedTuple):
         return self.surface is not None and self.surface[0] != self.surface[1]
 
     @property
+    def is_a_block(self) -> bool:
+        return self.role == "solid" and self.is_proven and not (self.surface or self.is_ragged)
+
+    @property
     def is_a_wall(self) -> bool:
         """Whether the player is not meant to walk into it."""
         across = (self.depths.get(side) for side in SIDES[:2])

@@ -33,12 +33,15 @@ class GameNames(Struct, frozen=True):
 
 class Cast(Struct, frozen=True):
     watched: GameNames = GameNames()
+    body: str = ""
+    """The expression that gives the one that has the fault, if that is not the player."""
 
 
 class Snapshot(Struct, array_like=True):
     """One frame."""
 
     player: Box | None
+    """Or the body that has the fault."""
     solids: list[tuple[str, GameRole, Box]] | None
     """Each with its name. None if they are as in the frame before."""
     mask: Box | None = None
@@ -98,6 +101,7 @@ def game_find(
     # What also happens in frames of the usual length is not caused by a long one.
     follows = origin._replace(involves="", root=None) if origin.involves else None
     more_keys = {
+        "body": recording.cast.body or "player",
         "keys": in_words(recording.route[: ticks[0]]),
         "root": root and {name: getattr(root, name) for name in ("file", "line", "code", "tick")},
     }
@@ -113,6 +117,7 @@ def _cure_for(fault: Fault) -> str:
         ("bias", "rounds"),
         ("gap", "stops"),
         ("gap", "skips"),
+        ("stuck", "turns"),
     )
     return FAULT_KINDS[fault.kind].cure if fits else ""
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
 from visualizer.hunts.finds import Find, Retry
+from visualizer.hunts.game.bodies.examining import BodyExaminer
 from visualizer.hunts.game.choices import GameChoices, UndecidedError, check_harmless
 from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
@@ -35,7 +36,10 @@ def retry(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
     game = dataclasses.replace(game, seed=find.case.seed)
     with Examiner(game) as examiner:
         known = _understood_again(find, examiner, choices)
-        result = _Retrial(find, examiner, known).result()
+        if find.case.cast.body:
+            result = BodyExaminer(examiner, known).retry(find)
+        else:
+            result = _Retrial(find, examiner, known).result()
         if (lacking := examiner.plain.failures.unsupported) and result.outcome != "still there":
             raise InputError(f"{game.told(lacking)}.")
     if result.outcome == "fixed" and find.fault.kind == "error":

@@ -1,8 +1,8 @@
 """What a hunt of a game came to: what it understood, how far it got, and its verdict."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from visualizer.core.text import count, first_few, number, pair, with_counts
 from visualizer.hunts.game.coverage import GameReach
@@ -35,14 +35,15 @@ def conclusions_of(known: Understanding) -> list[str]:
     said = [f"The player is {watched.player}, {size}{by_mask}.", _steering(known.controls)]
     if any(held.keys or held.mouse for held in known.opening):
         said.append(f"To get into the game: {', '.join(in_words(known.opening))}.")
-    said += _things(known, known.survey.props)
+    said += _things(known, {} if known.census.has_a_bat else known.survey.props)
     if known.scrolls and watched.anchor:
         tiles = watched.anchor.holder
         said.append(f"It scrolls by moving {tiles}, so places are measured from those.")
     if any(inset := known.kinds.inset):
         said.append(f"It always rests {pair(inset)} px inside solids, which is taken to be meant.")
-    if movers := known.survey.movers:
-        said.append(f"Only the player is judged, and not {first_few(movers, _MOST_NAMED)}.")
+    if known.census.has_a_bat:
+        balls = first_few(sorted({holder for holder, _ in known.census.bodies}), _MOST_NAMED)
+        said.append(f"It is a bat, which turns {balls}.")
     if untried := known.survey.untried:
         said.append(f"Not tried, as the game is slow: {first_few(untried, _MOST_NAMED)}.")
     return said
@@ -112,6 +113,9 @@ class GameHunt(Hunt[Recording]):
     """At how many lines it stood still, with no solid known, that we did not go back to."""
     unwalked: Sequence[Side] = ()
     """The ways that their keys never took the player."""
+    judged: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """For each holder of other bodies, the obstacles that they were held to."""
+    told_bodies: str = ""
 
     def _doubts(self) -> Iterator[str]:
         known = self.understanding
@@ -151,6 +155,8 @@ class GameHunt(Hunt[Recording]):
                 f"the player starts inside {_name_of(thing.kind)}. If only some of that is solid "
                 "at once, say which with --solids"
             )
+        if (told := self.told_bodies) and not any(self.judged.values()):
+            yield f"we never saw {told} stopped or turned by anything. Check --bodies"
         if self.stop:
             yield "the search did not finish"
 
@@ -190,11 +196,17 @@ class GameHunt(Hunt[Recording]):
             yield "The same keys do not always play the same, so faults are as they were seen."
 
     @property
-    def excuses(self) -> list[str]:
-        """What a pass rests on, once for each line."""
+    def afterword(self) -> Iterator[str]:
+        """Which other bodies were judged, and what a pass rests on, once for each line."""
+        known, judged = self.understanding, {name: to for name, to in self.judged.items() if to}
+        for name, obstacles in judged.items():
+            yield f"Also judged: {name}, against {first_few([*obstacles], _MOST_NAMED)}."
+        solid = {kind.holder for kind in known.kinds.solid}
+        if others := [name for name in known.census.movers if name not in {*judged, *solid}]:
+            yield f"Not judged: {first_few(others, _MOST_NAMED)}."
         by_line = {(fault.cause.file, fault.cause.line): fault for fault in self.meant}
-        faults = [] if self.serious else list(by_line.values())
-        return [f"Taken to be meant: {fault.explanation}" for fault in faults[:_MOST_MEANT]]
+        for fault in [] if self.serious else list(by_line.values())[:_MOST_MEANT]:
+            yield f"Taken to be meant: {fault.explanation}"
 
 
 def _first_lines(finds: Sequence[GameFind]) -> Iterator[tuple[str | None, int | None]]:

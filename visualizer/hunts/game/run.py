@@ -35,6 +35,8 @@ class GameRun(LoggedRun):
         super().__init__(path, Scenery(Heading(script)), None)
         self.find: GameFind | None = None
         """If it shows one, and not a game that is being played."""
+        self.body = PLAYER
+        """The name of the one that is shown."""
         self._frames: dict[int, tuple[Snapshot, Input]] = {}
         self._spans: list[Span] = []
         self._details: dict[int, tuple[Detail, Art | None]] = {}
@@ -44,6 +46,7 @@ class GameRun(LoggedRun):
     def of(find: GameFind, path: Path) -> "GameRun":
         recording, route = find.case, find.case.route
         run = GameRun(path, recording.script)
+        run.body = find.fault.body
         for tick, shot in enumerate(recording.frames, recording.first_tick):
             run.add_frame(tick, shot, route[tick - 1] if 0 < tick <= len(route) else IDLE)
         if not run.ticks or run.length < find.tick:  # The game failed before that frame ended.
@@ -98,7 +101,7 @@ class GameRun(LoggedRun):
         tick = self._ticks[self.index_of(tick)]
         ran = self._details[tick][0].lines if tick in self._details else []
         lines = [
-            LogLine(tick, function, {PLAYER: box}, source=(file, number), state=variables)
+            LogLine(tick, function, {self.body: box}, source=(file, number), state=variables)
             for file, number, function, variables, box in map(astuple, ran)
         ]
         faults = []
@@ -106,14 +109,14 @@ class GameRun(LoggedRun):
             step = span.first.cause.step
             if span.tick != tick or step is None or step > len(lines):
                 step = len(lines)
-            faults.append(span.first.blamed(PLAYER, replace(span.first.cause, step=step)))
+            faults.append(span.first.blamed(self.body, replace(span.first.cause, step=step)))
         return LoggedTick([*lines, self._last_line(tick)], faults, "frame")
 
     def _last_line(self, tick: int) -> LogLine:
         if tick not in self._frames:
             return LogLine(tick, "frame" if tick else "game", note=self._words)
         shot, held = self._frames[tick]
-        boxes = {PLAYER: shot.player, _PIXELS: shot.mask}
+        boxes = {self.body: shot.player, _PIXELS: shot.mask}
         keys = " + ".join(held.keys) or "none"
         state = {"keys": keys, "ms": held.ms} if held.ms else {"keys": keys}
         shown: dict[str, Four] = {name: box for name, box in boxes.items() if box}
@@ -133,13 +136,13 @@ class GameRun(LoggedRun):
         return tuple(known.get(number, "") for number in range(1, last + 1))
 
     def role_of(self, name: str) -> Role:
-        return "body" if name == PLAYER else "none"
+        return "body" if name == self.body else "none"
 
     def coverage(self, first: int, last: int) -> Coverage:
         solids = self._most_solids(last)
         has_a_player = any(shot.player for shot, _ in self._frames.values())
         doubts = [] if solids and has_a_player else ["the player is near no solid"]
-        return Coverage([PLAYER] if has_a_player else [], solids, doubts, unit="frame")
+        return Coverage([self.body] if has_a_player else [], solids, doubts, unit="frame")
 
     @property
     def faults(self) -> Sequence[Span]:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from visualizer.hunts.finds import Find
+from visualizer.hunts.game.bodies.examining import BodyExaminer
 from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner
-from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.recording import GameFind
-from visualizer.hunts.game.sightings import RouteSighting, sightings_in
+from visualizer.hunts.game.sightings import RouteSighting
 from visualizer.usercode.game.protocol import SETTLING_FRAMES, Route, holding, holds_of
 
 _LASTING_FRAMES = 12
@@ -18,7 +18,7 @@ Check = Callable[[Route, int], Route | None]
 
 
 def shrunk(
-    examiner: Examiner, find: GameFind, fixed: int, has_time: Callable[[], bool]
+    examiner: Examiner | BodyExaminer, find: GameFind, fixed: int, has_time: Callable[[], bool]
 ) -> GameFind:
     """It stays as it was, unless the shorter route has the same cause."""
     if find.fault.cause.deed in ("hung", "died") or not (find.repeats and find.symptom):
@@ -27,8 +27,7 @@ def shrunk(
 
     def check(route: Route, changed: int) -> Route | None:
         since = max(min(changed, len(route) - LEAD_FRAMES), fixed, 3) - 3
-        frames = frames_in(reply := examiner.plain.play(route, since), route[since:])
-        for seen in sightings_in(route, since, reply, frames, examiner.kinds, examiner.controls):
+        for seen in examiner.sightings(route, since):
             if symptom.is_like(seen.symptom):
                 shortest[seen.route] = seen
                 return seen.route

@@ -34,7 +34,8 @@ from visualizer.platformer.scenes.level import (
 
 FILE_NAME = "collision.toml"
 VERSION = 1
-GAME_FIELDS = ("python", "cwd", "player", "solids", "keys", "frames", "seconds", "opening", "start")
+REPLAY_FIELDS = ("python", "cwd", "player", "solids", "bodies")
+GAME_FIELDS = (*REPLAY_FIELDS, "keys", "frames", "seconds", "opening", "start")
 _MOST_SELECTORS = 2000
 
 

@@ -21,6 +21,8 @@ from visualizer.usercode.game.protocol import (
     IDLE,
     About,
     Back,
+    BodySource,
+    Chase,
     GameReply,
     KeepCheckpoint,
     Live,
@@ -31,6 +33,7 @@ from visualizer.usercode.game.protocol import (
     Watched,
     edits_in,
     has_edits,
+    holding,
     holds_of,
     is_unsettled,
 )
@@ -205,6 +208,16 @@ class GameProcess:
         self._at = None if reply.has_ended or reply.failure or asked.get("followed") else route
         return reply
 
+    def chased(
+        self, start: Route, then: Route, chase: Chase, bodies: tuple[BodySource, ...]
+    ) -> Route:
+        """Those frames with the keys of the chase added, for as long as anything moves."""
+        reply = self.play(start + then, len(start), True, chase=chase, bodies=bodies)
+        pairs, self._at = zip(then, reply.bodies, strict=False), None
+        last = max((at for at, each in enumerate(reply.bodies) if each.changed), default=0)
+        route = tuple(held._replace(keys=holding(*held.keys, e.key).keys) for held, e in pairs)
+        return (*route[: last + 1], *route[-1:], IDLE)
+
     def scan(self, first: Sequence[str] = (), most_members: int = 8) -> GameReply:
         """Of where the last route ended. It runs the game's properties, so that route is over."""
         if self._at is None:
@@ -311,7 +324,7 @@ class GameProcess:
         self.has_scrolled |= any(reply.scroll)
         played = route[: since + reply.played] if reply.failure else ()
         is_our_doing = is_unsettled(played) or (self._is_rough and has_edits(played))
-        if reply.failure and not is_our_doing:
+        if reply.failure and not (is_our_doing or request.chase):
             self.failures.add(played or (IDLE,), reply.failure)
         return reply
 

@@ -50,6 +50,20 @@ class SolidSource(Struct, frozen=True):
     """How a member is taken away: out of its holder, far off, or by clearing its mask."""
 
 
+class BodySource(Struct, frozen=True):
+    """A collection of things that may move, with accessors as for a `SolidSource`."""
+
+    holder: str
+    box: str
+    place: str
+    """The x and y to follow from line to line."""
+    fields: tuple[str, ...]
+    classes: tuple[str, ...] = ()
+    """The names of those whose members are wanted."""
+    is_lone: bool = False
+    """Whether the holder is itself the one member."""
+
+
 class Nudge(Struct, frozen=True, tag=True):
     number: str
     by: float
@@ -75,6 +89,20 @@ class TakeAway(Struct, frozen=True, tag=True):
 
 
 Edit = Nudge | Place | TakeAway
+
+
+class Chase(Struct, frozen=True):
+    """Steer the player along one axis after a body, and report the key of each frame."""
+
+    bodies: tuple[tuple[str, str], ...]
+    """By holder and class."""
+    axis: int
+    keys: tuple[str, str]
+    offsets: tuple[float, ...]
+    """For each time in turn that the body comes level with it: how far aside to keep till then.
+
+    At 1 or -1 their ends would just meet.
+    """
 
 
 class Input(NamedTuple):
@@ -207,6 +235,11 @@ class Play(Request, tag="play"):
     """Whether to look for solids afresh in each frame."""
     reach: float = 0
     """How far round the player to look, if more than is needed to judge it."""
+    bodies: tuple[BodySource, ...] = ()
+    """To track in each frame that is sampled."""
+    chase: Chase | None = None
+    subject: Box | None = None
+    """Where the body ends whose values are followed, if that is not the player."""
     known_hangs: tuple[tuple[str, int], ...] = ()
     """The files and lines at which it has hung before."""
 
@@ -312,6 +345,18 @@ class RawFrame(Struct, array_like=True):
     """The player's box, if that is no place."""
 
 
+class RawBodies(Struct, array_like=True):
+    """What has changed among them in one frame."""
+
+    changed: list[tuple[int, int, float, float, float, float]]
+    """A serial number, the index of a kind, and a box."""
+    gone: list[int]
+    walls: list[tuple[int, float, float, float, float]] | None
+    """Now and then, the solids far round the player."""
+    key: str = ""
+    """That was pressed in a chase."""
+
+
 class Screenshot(Struct):
     png: bytes
     left: float
@@ -327,6 +372,7 @@ class GameReply(Struct):
     played: int = 0
     """How many frames were begun."""
     frames: list[RawFrame] = []
+    bodies: list[RawBodies] = []
     kinds: list[SolidKind] = []
     masks: list[PackedMask] = []
     readings: list[list[Cell]] = []

@@ -97,7 +97,7 @@ class GameHunter(Hunter[Recording]):
         def done(result: GameHunt) -> None:
             self._begin(result.understanding)
             self.result, self._finds = result, list(result.finds)
-            self.conclusions += result.excuses
+            self.conclusions += result.afterword
             self.show_overview()
 
         def show(glimpse: GameHunt) -> None:

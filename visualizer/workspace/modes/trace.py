@@ -16,7 +16,6 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.hunts import candidate_shapes, reach_shapes
 from visualizer.figures.platformer.trace import TraceView, state_chart
 from visualizer.hunts.game.choices import is_game_file
-from visualizer.hunts.game.judging import PLAYER
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.runs.run import Breakpoints
 from visualizer.platformer.traces.lines import Lines, LoggedTick, LogLine, state_in
@@ -104,7 +103,7 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
     def _show_game(self, run: GameRun) -> None:
         self.trace = run
         self.playhead.load(run, run.length)
-        self.select(PLAYER)
+        self.select(run.body)
         if run.find:
             self.playhead.go_to_fault(0)
         self.on_new_run()

@@ -64,6 +64,11 @@ class BoxLayout(NamedTuple):
         return any(name.startswith("at[") for each in self.sums for name, _ in each.parts)
 
     @property
+    def place(self) -> str:
+        """The accessor of the x and y that its box is worked out from."""
+        return self.rect or f"({self.sums[0].parts[0][0]}, {self.sums[1].parts[0][0]})"
+
+    @property
     def accessor(self) -> str:
         return self.rect or f"({', '.join(map(str, self.sums))})"
 

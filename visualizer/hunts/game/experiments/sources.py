@@ -114,12 +114,6 @@ class Candidates:
         columns = self.tables[holder].columns if holder in self.tables else {}
         return next((name for name, cells in columns.items() if {*cells} == {None}), "each.image")
 
-    def has_moved(self, name: str) -> bool:
-        state, later = self._state, self._later
-        if name in state.tables and name in later.tables:
-            return boxes_in(state.tables[name]) != boxes_in(later.tables[name])
-        return state.boxes.get(name) != later.boxes.get(name)
-
     def _fields_of(self, holder: str, layout: BoxLayout | None) -> tuple[str, ...]:
         return telling_fields(self.tables[holder], self._later.tables.get(holder), layout)
 

@@ -93,7 +93,7 @@ class _KeyTrials:
             return Controls(dict(zip(OUTWARD, pad, strict=True)))  # It starts in a corridor.
         across = {side: directions[side] for side in SIDES[:2] if side in directions}
         is_top_down = {"top", "bottom"} <= {*directions} and not self._falls(directions["top"])
-        return Controls(directions if is_top_down else across) if across else None
+        return Controls(directions if is_top_down else across) if across or is_top_down else None
 
     def _key_towards(self, side: Side) -> str:
         outward = OUTWARD[side]
@@ -121,7 +121,9 @@ class _KeyTrials:
     def _falls(self, up: str) -> bool:
         """Whether it comes down by itself after going up, as in a game seen from the side."""
         path = self._path([holding(up)] * PROBE_FRAMES + [IDLE] * 4 * PROBE_FRAMES)
-        return not path or path[-1].top > min(box.top for box in path) + FLUSH_PX
+        # A bat is put back in one frame, when a point is scored.
+        sinks = sum(now.top > was.top for was, now in itertools.pairwise(path)) > 1
+        return not path or (sinks and path[-1].top > min(box.top for box in path) + FLUSH_PX)
 
     def as_a_tank(self) -> Controls | None:
         """Its left and right move it nowhere, but change the way that its up drives it."""

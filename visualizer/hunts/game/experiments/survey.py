@@ -58,7 +58,14 @@ def _all_hug(body: Box, things: Sequence[Thing]) -> bool:
 
 
 class Survey:
-    def __init__(self, lab: Lab, opening: Route, boxes: Sequence[PlayerBox], told: str) -> None:
+    def __init__(
+        self,
+        lab: Lab,
+        opening: Route,
+        boxes: Sequence[PlayerBox],
+        told: str,
+        is_a_bat: bool = False,
+    ) -> None:
         self.lab, self.kinds, self._opening, self._told = lab, Kinds(), opening, told
         self.props: dict[SolidKind, list[Thing]] = {}
         """What was tried, and is in no source of solids."""
@@ -76,8 +83,10 @@ class Survey:
         if not can_be_placed(lab, opening, places):
             boxes = [box.unplaceable() for box in boxes]
         self._choose_the_hitbox(boxes, stops, [box.width * box.height for box in places])
+        self._is_a_bat = is_a_bat
+        """Most of what such a game holds is for the ball, and far from the player's line."""
         self.look_at(opening, stops)
-        if not self.kinds.solid and lab.experiments < self._until:
+        if not (self.kinds.solid or is_a_bat) and lab.experiments < self._until:
             self._look_at_the_picture()
 
     def _choose_the_hitbox(
@@ -111,6 +120,10 @@ class Survey:
         self._candidates = Candidates(state, later, self._tests, drawn, self._told)
         sized = list(self._candidates.with_boxes())
         listed = [source for source in sized if source.removal == "remove"]
+        if self._is_a_bat:
+            self._try_all(sized if self._tested_against else (), only_tested=True)
+            self._settle()
+            return
         self._try_all(listed, only_tested=True)
         stops = self._explain(stops)
         if self.kinds.solid:
@@ -151,12 +164,6 @@ class Survey:
         """The player's true box, if the trials show that it is not the one that was watched."""
         conducts = (self.kinds.known[kind] for kind in self.kinds.solid)
         return next(filter(None, (self._player.refitted(each.depths) for each in conducts)), None)
-
-    @property
-    def movers(self) -> list[str]:
-        """What else was seen to move, and was tried without being found solid."""
-        holders = dict.fromkeys(kind.holder for kind in self.props)
-        return list(filter(self._candidates.has_moved, holders))
 
     # Things that have boxes
 

@@ -28,7 +28,7 @@ from visualizer.referee.faults import BIAS, INSIDE, JITTER, SNAG, TELEPORT, TUNN
 from visualizer.referee.groups import Span
 from visualizer.referee.move import Move
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, escapes
-from visualizer.usercode.game.protocol import Edit, Place, Route, holding
+from visualizer.usercode.game.protocol import BodySource, Edit, Place, Route, holding
 from visualizer.usercode.protocol import RawFailure
 
 _AFTER_FRAMES, _PRESSED_FRAMES, _PACED_FRAMES = 2, 30, 60
@@ -44,6 +44,9 @@ class Replay(NamedTuple):
     spans: list[Span]
     moves: dict[int, Move]
     failure: tuple[int, RawFailure] | None
+    body: str = ""
+    """The expression that gives the one that stands in the player's place here, if any does."""
+    sources: tuple[BodySource, ...] = ()
 
     def at(self, tick: int, count: int = 1) -> list[GameFrame]:
         first = tick - self.first_tick

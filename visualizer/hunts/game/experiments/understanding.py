@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.geometry import Box
+from visualizer.hunts.game.bodies.census import keeps_to_a_line, take_census
+from visualizer.hunts.game.bodies.tracks import Census
 from visualizer.hunts.game.choices import GameChoices, UndecidedError, no_player, no_solids
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.opening import openings, without_detours
@@ -37,6 +39,7 @@ class Understanding(NamedTuple):
     files: Sequence[str] = ()
     may_be_scenery: bool = False
     """Whether the player goes against its keys, as a part of a level that scrolls does."""
+    census: Census = Census()
     scrolls: bool = False
     doubt: str = ""
     """Why the game could not be worked out. Only its errors can then be found."""
@@ -137,17 +140,27 @@ class _PlayerSearch:
             if controls and (controls.directions or choices.player or not finder.has_sideways_keys):
                 lab.controls, self.surveys = controls, self.surveys + 1
                 start = without_detours(lab, opening) if may_shorten else opening
-                survey = self._surveyed(lab, start, boxes)
+                census = Census()
+                if keeps_to_a_line(lab, start):
+                    census = take_census(lab, start, Kinds(), choices.bodies, may_be_a_bat=True)
+                survey = self._surveyed(lab, start, boxes, census.has_a_bat)
                 state = lab.scan(start, most=_SHOWN_MEMBERS).state or GameState()
-                if survey.kinds.solid and (understanding := self._completed(start, survey, state)):
-                    return understanding
+                if survey.kinds.solid and not census.has_a_bat:
+                    census = take_census(lab, start, survey.kinds, choices.bodies)
+                has_enough = survey.kinds.solid or census.has_a_bat
+                if has_enough and (known := self._completed(start + census.start, survey, state)):
+                    return known._replace(census=census)
                 self._undecided = self._undecided or no_solids(state, lab.watched.player, choices)
                 if not controls.directions:
                     break  # A key that starts the level again seems to lift each thing in it.
         return None
 
-    def _surveyed(self, lab: Lab, start: Route, boxes: Sequence[PlayerBox]) -> Survey:
-        survey = Survey(lab, start, boxes, self._choices.solids)
+    def _surveyed(
+        self, lab: Lab, start: Route, boxes: Sequence[PlayerBox], is_a_bat: bool
+    ) -> Survey:
+        survey = Survey(lab, start, boxes, self._choices.solids, is_a_bat)
+        if is_a_bat:
+            return survey
         if box := survey.refitted:
             boxes = [box]
         elif lab.watched.handles and not survey.kinds.solid:

@@ -14,6 +14,7 @@ from visualizer.hunts.game.search.corners import Corners
 from visualizer.hunts.game.search.hitches import Hitches
 from visualizer.hunts.game.search.movers import WAIT, Movers
 from visualizer.hunts.game.search.placing import Placer, place_tried_in
+from visualizer.hunts.game.search.provoking import rally, watch
 from visualizer.hunts.game.search.speeds import Speeds
 from visualizer.hunts.game.search.visits import (
     LEAD_IN,
@@ -87,6 +88,8 @@ class Explorer:
             self._movers.step_in: 3,
             self._movers.dodge: 2,
             self._movers.wait: 1,
+            lambda: watch(known.census, controls, chance, self._places): 4,
+            lambda: rally(known.census, controls, chance, opening): 60,
         }
         """Of the frames. A tactic that has nothing to try leaves its share to the others."""
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from visualizer.hunts.game.frames import Controls
 from visualizer.referee.solids import SIDES
-from visualizer.usercode.game.protocol import Input, Route, holding
+from visualizer.usercode.game.protocol import Chase, Input, Route, holding
 
 LEAD_IN = 3
 """Frames that a branch plays again, so that the referee knows how the player was moving."""
@@ -23,6 +23,10 @@ class Visit(NamedTuple):
     start: Route
     branches: list[Route]
     """Each goes on from the start."""
+    is_tracked: bool = False
+    """Whether the other bodies are watched too, which is slower."""
+    chase: Chase | None = None
+    """It adds its keys to each branch."""
 
     @property
     def since(self) -> int:

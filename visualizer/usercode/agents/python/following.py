@@ -227,7 +227,8 @@ class Follower:
             own = site._replace(is_fresh=False)
             return [self._stored_in(own, *pair, frame) for pair in zip(parts, slot, strict=True)]
         if isinstance(slot, tuple) and is_holder(holder := slot[0]):
-            key = slot[1]
+            if isinstance(key := slot[1], str) and key not in AXES:  # A field of the game's own.
+                return self._written(site, value, _held_in(slot, frame))
             axes = AXES.get(key, ()) if isinstance(key, str) else [k for k in key if k in (0, 1)]
             news = [value] if is_number(value) else self.parts_of(value)
             olds = self.parts_of(holder)

@@ -22,7 +22,7 @@ from ..pipe import Pipe
 from ..project import Project
 from ..values import BRIEF, Message
 from .about import about
-from .boxes import RECTS, plain
+from .boxes import RECTS, PlainBox, plain
 from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
 from .clock import OUR_THREADS, Time
 from .confinement import Confinement, start_no_programs
@@ -41,6 +41,7 @@ from .skipping import DrawSkipper
 from .sound import MIXER
 from .spellings import DRAWN, TESTED
 from .spy import Spy
+from .tracking import Tracker
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
@@ -223,9 +224,10 @@ class Driver:
 
     def _play(self, request: Message) -> Iterator[None]:
         watched, total = request["watched"], sum(hold[0] for hold in request["holds"])
-        self._reply, left, lines = {"frames": [], "readings": []}, total, _Lines()
+        self._reply, left, lines = {"frames": [], "bodies": [], "readings": []}, total, _Lines()
         self._played[0], self._pipe.known_hangs = 0, request["known_hangs"]
         holders = self._watch(watched, request["is_exact"], request["reach"])
+        tracker = Tracker(self._names, self._sampler, request["bodies"], request["is_exact"])
         for frames, keys, mouse, ms in request["holds"]:
             for _ in range(frames):
                 if edits := request["edits"].get(str(total - left)):
@@ -239,15 +241,18 @@ class Driver:
                     (not left and (is_spied or is_followed))
                     or (is_sampled and is_due and DRAWN in holders),
                 )
-                self._begin_frame(keys, mouse, ms, is_followed)
+                chasing = tracker.keys_for(request["chase"]) if request["chase"] else []
+                self._begin_frame(keys + chasing, mouse, ms, is_followed)
                 self._pipe.allow_again(request["seconds"])
                 self._reply["played"] = self._played[0]
                 if is_followed:
-                    self._follow(is_first=left == request["followed"] - 1, is_last=not left)
+                    self._follow(request["subject"], left == request["followed"] - 1, not left)
                 elif left < request["covered"]:
                     self._cover(lines)
                 yield
                 self._after_frame(watched, is_sampled)
+                if is_sampled and request["bodies"]:
+                    self._reply["bodies"].append(tracker.sample())
                 if is_sampled and request["read"]:
                     self._names.look_from(self._frame)
                     values = map(self._names.value_or_none, request["read"])
@@ -257,7 +262,7 @@ class Driver:
         self._reply["scroll"] = self._sampler.scroll.x, self._sampler.scroll.y
         self._reply["covered"] = {f"{file}:{line}": times for (file, line), times in lines.items()}
         if request["followed"]:
-            self._report_the_flow()
+            self._report_the_flow(tracker, request["subject"])
 
     def _edit(self, edits: list[Message], accessors: list[str]) -> None:
         for edit in edits:
@@ -306,22 +311,27 @@ class Driver:
             frame.f_trace = on_line
         sys.settrace(on_call)
 
-    def _follow(self, is_first: bool, is_last: bool) -> None:
+    def _follow(self, subject: Any, is_first: bool, is_last: bool) -> None:
         if is_first:
             FOLLOWER.begin(self._project.owns, _MOST_REPEATS)
         self._lines = FOLLOWER.next_frame(is_last)
         self._names.look_from(self._frame)
-        player = self._sampler.player()
+        player = self._on_screen(subject) or self._sampler.player()
         FOLLOWER.is_aside = partial(_is_far_from, pygame.Rect(player)) if player else None
         FOLLOWER.__enter__()
 
-    def _report_the_flow(self) -> None:
+    def _on_screen(self, box: Any) -> PlainBox | None:
+        scroll = self._sampler.scroll
+        return (box[0] + scroll.x, box[1] + scroll.y, box[2], box[3]) if box else None
+
+    def _report_the_flow(self, tracker: Tracker, subject: Any) -> None:
         sampler, scroll = self._sampler, self._sampler.scroll
         self._names.look_from(self._frame)
-        if (box := sampler.player()) is None:
+        if (box := self._on_screen(subject) or sampler.player()) is None:
             return
         FOLLOWER.is_on = True  # The player's box may be made by a method of the game's.
-        place = self._names.value_or_none(sampler.watched["place"] or sampler.watched["player"])
+        own = sampler.watched["place"] or sampler.watched["player"]
+        place = tracker.place_of(subject) if subject else self._names.value_or_none(own)
         FOLLOWER.is_on = False
         solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
         solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))

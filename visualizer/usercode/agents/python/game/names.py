@@ -90,7 +90,7 @@ class Names:
         loops = [(n, f.f_lasti in span) for f in self.frames for n, span in _loops_in(f.f_code)]
         return {name for name, _ in loops} - {name for name, is_running in loops if is_running}
 
-    def value_of(self, expression: str) -> Any:
+    def value_of(self, expression: str, **given: Any) -> Any:
         code, names = _compiled(expression, FOLLOWER.is_on)
         scope: dict[str, Any] = {"__builtins__": builtins, _FOLLOWER: FOLLOWER}
         for name in names:
@@ -101,7 +101,7 @@ class Names:
             else:
                 if name.endswith("_") and (values := self._values_of(name[:-1])):
                     scope[name] = next((v for v in values if v is not values[0]), values[0])
-        return eval(code, scope)
+        return eval(code, scope | given if given else scope)
 
     def _reader(self, accessor: str) -> Callable[[Any], Any]:
         """Of one member of a collection. It gives None where that has no such thing."""

@@ -141,7 +141,7 @@ class Sampler:
         ]
         facts, things = ([each[2:] for each in near], scroll.x, scroll.y), None
         if self._is_exact or facts != self._near:
-            self._near, told = facts, [self._told_of(*each) for each in near]
+            self._near, told = facts, [self.told_of(*each) for each in near]
             things, self.told = None if told == self.told and self._has_told else told, told
         self._has_told = True
         place = box[0] - scroll.x, box[1] - scroll.y, box[2], box[3]
@@ -151,11 +151,10 @@ class Sampler:
             [place, things, self._index_of(mask), is_round] if mask or is_round else [place, things]
         )
 
-    def _told_of(self, source: Message, member: Member, kind: list[Any], box: PlainBox) -> Any:
+    def told_of(self, source: Message, member: Member, kind: list[Any], box: PlainBox) -> Any:
         index = self.kinds.setdefault((source["holder"], tuple(kind)), len(self.kinds))
-        mask = (
-            self._index_of(self._names.reader(source["mask"])(member)) if source["mask"] else None
-        )
+        shape = source.get("mask") and self._names.reader(source["mask"])(member)
+        mask = self._index_of(shape)
         return index, box[0] - self.scroll.x, box[1] - self.scroll.y, box[2], box[3], mask
 
     def _index_of(self, shape: Any) -> int | None:

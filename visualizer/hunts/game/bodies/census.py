@@ -1,0 +1,111 @@
+"""Finding what else moves in a game, what sets it going, and whether the player is a bat."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from visualizer.hunts.game.bodies.encounters import encounters_in
+from visualizer.hunts.game.bodies.looking import Look, boxes_seen
+from visualizer.hunts.game.bodies.tracks import BAT, Census, Tracks
+from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.search.provoking import chase_of
+from visualizer.usercode.game.protocol import (
+    IDLE,
+    BodySource,
+    Input,
+    Route,
+    holding,
+)
+
+_MOST_KEYS, _MOST_TRIGGERS, _MOST_SOURCES = 10, 3, 24
+_WAIT_FRAMES, _SERVE_FRAMES, _MOST_CHASED, _OFFSETS = 200, 700, 3, (0.3, -0.3)
+_REST = (IDLE,) * 2 * PROBE_FRAMES
+_FIRING_KEYS = ("space", "return", "x", "z", "f")
+"""These are only tried first."""
+
+
+def take_census(
+    lab: Lab, opening: Route, kinds: Kinds, told: str, may_be_a_bat: bool = False
+) -> Census:
+    """If the user has `told` the bodies, no others are judged."""
+    walks = [(holding(key),) * (_WAIT_FRAMES // 4) for key in lab.controls.movers]
+    paths = dict(zip(walks, lab.each(partial(lab.path, opening), walks), strict=True))
+    walk = max(walks, key=lambda each: len({box.origin for box in paths[each]}))
+    waits = [(IDLE,), (IDLE,) * _WAIT_FRAMES, walk * 2 + _REST]
+    presses = _presses_that_show(lab, opening, walk[:2] + _REST)
+    looks = lab.each(
+        lambda then: Look(lab, opening + then, kinds, told), [*waits, *presses.values()]
+    )
+    idle = {mover for look in looks[: len(waits)] for mover in look.movers}
+    triggers = tuple(
+        t for t, look in zip(presses, looks[len(waits) :], strict=True) if look.movers - idle
+    )
+    sources: dict[str, BodySource] = {}
+    for source in (source for look in looks for source in look.sources):
+        known = sources.get(source.holder, source)
+        sources[source.holder] = replace(known, classes=tuple({*known.classes, *source.classes}))
+    movers = {mover for look in looks for mover in look.movers}
+    bodies = frozenset(each for each in movers if each[0].startswith(told) and each[0] in sources)
+    census = Census(
+        tuple(sources.values())[:_MOST_SOURCES],
+        bodies,
+        lab.process.about.screen,
+        triggers=triggers,
+        movers=tuple(sorted({holder for holder, _ in movers})),
+    )
+    if may_be_a_bat:
+        for start in ((), *map(presses.__getitem__, triggers)):
+            if balls := _balls_among(lab, opening + start, census._replace(has_a_bat=True), kinds):
+                return census._replace(bodies=balls, has_a_bat=True, start=start)
+    classes = {holder: tuple(sorted(c for h, c in bodies if h == holder)) for holder in sources}
+    moving = (replace(s, classes=classes[s.holder]) for s in sources.values() if classes[s.holder])
+    return census._replace(sources=tuple(moving)[:_MOST_SOURCES])
+
+
+def _presses_that_show(lab: Lab, opening: Route, step: Route) -> dict[Input, Route]:
+    """Those that change what is drawn or tested. The `step` turns the player to open space."""
+    controls, (width, height) = lab.controls, lab.process.about.screen
+    keys = sorted((*controls.actions, *controls.others), key=lambda key: key not in _FIRING_KEYS)
+    clicks = [Input((), (int(width) // 3, int(height) // 3, True))] * lab.process.about.has_mouse
+    presses = {t: (*step, t, t) for t in (IDLE, *map(holding, keys[:_MOST_KEYS]), *clicks)}
+    usual, *others = lab.each(
+        lambda then: boxes_seen(lab, opening, (*then, IDLE)), [*presses.values()]
+    )
+    sizes, shown = {box.size for box in usual}, dict(zip([*presses][1:], others, strict=True))
+    ranked = sorted(
+        (trigger for trigger, boxes in shown.items() if boxes - usual),
+        key=lambda trigger: (
+            len(shown[trigger]) <= len(usual),
+            {b.size for b in shown[trigger]} <= sizes,
+        ),
+    )
+    return {trigger: presses[trigger] for trigger in ranked[:_MOST_TRIGGERS]}
+
+
+def keeps_to_a_line(lab: Lab, opening: Route) -> bool:
+    controls = lab.controls
+    keys = (controls.jump, *controls.directions.values()) if len(controls.directions) == 2 else ()
+    path = (
+        lab.path(opening, [holding(key) for key in keys for _ in range(PROBE_FRAMES)])
+        if keys
+        else []
+    )
+    return min(len({box.centre[axis] for box in path}) for axis in (0, 1)) == 1
+
+
+def _balls_among(
+    lab: Lab, start: Route, census: Census, kinds: Kinds
+) -> frozenset[tuple[str, str]]:
+    """Those that fly aslant, and that the player turns when it goes to meet them."""
+    for body in sorted(census.bodies)[:_MOST_CHASED]:
+        own = census._replace(bodies=frozenset([body]))
+        lab.process.watched, chase = lab.watched, chase_of(own, lab.controls, _OFFSETS)
+        then = lab.process.chased(start, (IDLE,) * _SERVE_FRAMES, chase, census.sources)
+        tracks = Tracks(lab.run(start, then, bodies=census.sources), census, kinds)
+        met = (each for each in encounters_in(tracks, True) if each.fate == "turned")
+        turned = (each.track for each in met if each.habit[1] == BAT)
+        aslant = (t for t in turned if any(all(t.step(age)) for age in range(1, len(t.things))))
+        if balls := {(t.things[0].kind.holder, str(t.things[0].kind.values[0])) for t in aslant}:
+            return frozenset(balls)
+    return frozenset()

@@ -1,0 +1,160 @@
+"""What became of a body each time that it came to something. It has no wish to go by."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from visualizer.core.geometry import Box, Vec
+from visualizer.hunts.game.bodies.tracks import EDGE, Track, Tracks
+from visualizer.hunts.game.frames import Thing
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, leap_of, longest_step_of
+from visualizer.referee.move import core_of, side_towards
+from visualizer.referee.solids import OUTWARD, SIDES, Side, escapes
+from visualizer.usercode.game.protocol import SolidKind
+
+Fate = Literal["turned", "stopped", "stepped over", "crossed", "entered", "thrown", "rattled"]
+"""One that is destroyed counts as stopped. One that has stepped over was in it in no frame."""
+HEEDED: tuple[Fate, ...] = ("turned", "stopped")
+RATTLE_FRAMES = 8
+"""A ball that bounces may overlap for half as many."""
+_LONGEST_FRAMES, _CALM_FRAMES, _INSIDE_FRAMES = 120, 3, 4
+
+
+class Encounter(NamedTuple):
+    fate: Fate
+    track: Track
+    obstacle: Thing | None
+    side: Side
+    """Of the body: the one that led the way."""
+    first: int
+    """Of the frame in which it got there."""
+    last: int
+    """Of the frame that settled its fate."""
+
+    @property
+    def body(self) -> Thing:
+        """As it came."""
+        return self.track.things[self.first - 1 - self.track.first]
+
+    @property
+    def habit(self) -> tuple[SolidKind, SolidKind | None, Side]:
+        return self.body.kind, self.obstacle and self.obstacle.kind, self.side
+
+
+def encounters_in(tracks: Tracks, are_balls: bool) -> Iterator[Encounter]:
+    for track in tracks.all:
+        steps = [Vec(0, 0), *map(track.step, range(1, len(track.things)))]
+        yield from _rattles(tracks, track, steps, are_balls)
+        busy_until: dict[object, int] = {}
+        for age, thing in enumerate(track.things):
+            # One that has just been fired is taken to have come as it goes on.
+            step = steps[age or min(2, len(steps) - 1)]
+            if not (step.x or step.y):
+                continue
+            box, index = thing.box, track.first + age
+            for key, obstacle in tracks.near(index, box.union(box.moved(step)).grown(FLUSH_PX)):
+                if busy_until.get(key, 0) <= index and (
+                    side := _leading_side(box, step, obstacle.box)
+                ):
+                    path = (tracks.obstacle(at, key) for at in itertools.count(index + 1))
+                    fate, frames = _fate_of(track, steps, age, step, side, path, are_balls)
+                    busy_until[key] = index + frames
+                    if fate and not (fate == "stopped" and obstacle.kind == EDGE):
+                        yield Encounter(fate, track, obstacle, side, index + 1, index + frames)
+
+
+def _leading_side(body: Box, step: Vec, obstacle: Box) -> Side | None:
+    """If its next step would take it from outside the obstacle squarely up to a face."""
+    ways_out = escapes(body, obstacle)
+    for side in SIDES:
+        room, speed, across = -ways_out.of(side), step.dot(OUTWARD[side]), int(side in SIDES[:2])
+        if speed > 0 and -SAME_PX <= room <= speed + FLUSH_PX:
+            there = core_of(body).moved(step * min(room / speed, 1))
+            if there[across] < obstacle.end[across] and obstacle[across] < there.end[across]:
+                return side
+    return None
+
+
+def _fate_of(
+    track: Track,
+    steps: list[Vec],
+    begun: int,
+    step: Vec,
+    side: Side,
+    obstacles: Iterator[Thing | None],
+    is_a_ball: bool,
+) -> tuple[Fate | None, int]:
+    """With how many frames it took. None if it grazed the obstacle, or was sent elsewhere."""
+    way, axis, things, inside = OUTWARD[side], int(side in SIDES[2:]), track.things, 0
+    for frames, age in enumerate(range(begun + 1, begun + _LONGEST_FRAMES), 1):
+        if age == len(things):
+            return "stopped" if track.is_destroyed else None, frames
+        box, moved, obstacle = things[age].box, steps[age], next(obstacles)
+        if obstacle and not is_a_ball and _is_thrown(box, moved - step, side, obstacle):
+            return "thrown", frames
+        is_sent = abs(moved[axis]) > 2 * abs(step[axis]) + box.size[axis] + FLUSH_PX
+        if is_sent or (moved - step).length > longest_step_of(box):
+            break
+        later = sum(each.dot(way) for each in steps[age : age + _CALM_FRAMES])
+        if moved.dot(way) <= 0 >= later:
+            return "turned" if later < 0 else "stopped", frames
+        # A foe that has died changes its state, or leaves in an arc.
+        is_steady = (moved - step).length <= FLUSH_PX + step.length / 4
+        is_itself = things[age].kind == things[begun].kind and (is_steady or is_a_ball)
+        if not (obstacle and is_itself):
+            break
+        wall, middle = obstacle.box, box.centre
+        beyond = (middle - wall.centre).dot(way) - wall.size[axis] / 2
+        if beyond > 0:
+            faces = (beyond, beyond + wall.size[axis])[: 1 if inside else 2]
+            passed = (middle - moved * (by / moved.dot(way)) for by in faces if moved.dot(way) > 0)
+            if not all(wall.grown(SAME_PX / 10).contains(point) for point in passed):
+                break
+            if inside:
+                return "crossed", frames
+            # It must go on, as a game may test it only as the next frame begins.
+            goes_on = [each for each in steps[age + 1 : age + 2] if each.dot(way) > 0]
+            if goes_on and is_steady:
+                return "stepped over", frames
+            continue
+        inside += wall.contains(middle)
+        if inside >= _INSIDE_FRAMES and escapes(box, wall).of(side) > box.size[axis]:
+            return "entered" if wall.contains(middle) else None, frames
+        if not box.grown(step.length + FLUSH_PX).touches(wall):
+            break
+    return None, frames
+
+
+def _is_thrown(body: Box, leap: Vec, side: Side, obstacle: Thing) -> bool:
+    ways_out = escapes(body, obstacle.box)
+    face = ways_out.shortest()
+    is_flush = abs(ways_out.of(face)) <= FLUSH_PX and face != side and obstacle.kind != EDGE
+    return is_flush and -leap.dot(OUTWARD[face]) >= leap_of(body, int(face in SIDES[2:])) + FLUSH_PX
+
+
+def _rattles(
+    tracks: Tracks, track: Track, steps: list[Vec], is_a_ball: bool
+) -> Iterator[Encounter]:
+    """It turns round in every frame. A foe may do that as it homes in, so it must be in a solid."""
+    for axis in (0, 1):
+        turns = (
+            age for age in range(2, len(steps)) if steps[age][axis] * steps[age - 1][axis] <= -PIXEL
+        )
+        for _, run in itertools.groupby(enumerate(turns), lambda each: each[1] - each[0]):
+            if len(ages := [age for _, age in run]) < RATTLE_FRAMES:
+                continue
+            first, age = ages[0] - 1, ages[RATTLE_FRAMES // 2]
+            boxes = [
+                track.things[each].box.grown(0 if is_a_ball else -PIXEL) for each in (age, age + 1)
+            ]
+            near = (thing for _, thing in tracks.near(track.first + age, boxes[0].union(boxes[1])))
+            held = [
+                t for t in near if is_a_ball or (t.kind != EDGE and all(map(t.box.overlap, boxes)))
+            ]
+            obstacle = min(held, key=lambda thing: bool(thing.kind.values), default=None)
+            slides = all(steps[each][1 - axis] for each in ages[:RATTLE_FRAMES])
+            if (is_a_ball and slides) or (
+                obstacle and obstacle.box.overlap(boxes[0].union(boxes[1]))
+            ):
+                side, index = side_towards(axis, steps[first][axis]), track.first + first
+                yield Encounter("rattled", track, obstacle, side, index, index + RATTLE_FRAMES + 1)

@@ -1,0 +1,117 @@
+"""Making a find of a body's fault, and playing such a find again."""
+
+import dataclasses
+from collections.abc import Iterator
+
+from visualizer.core.geometry import Box
+from visualizer.hunts.finds import Retry
+from visualizer.hunts.game.bodies.encounters import HEEDED, RATTLE_FRAMES, Encounter, encounters_in
+from visualizer.hunts.game.bodies.habits import Example, depends_on_its_obstacle, sighting_of
+from visualizer.hunts.game.bodies.tracks import EDGE, Tracks
+from visualizer.hunts.game.examining import AFTER_FRAMES, SHOWN_REACH_PX, Examiner
+from visualizer.hunts.game.experiments.suspects import Replay
+from visualizer.hunts.game.experiments.understanding import Understanding
+from visualizer.hunts.game.frames import GameFrame
+from visualizer.hunts.game.recording import GameFind, Recording
+from visualizer.hunts.game.sightings import RouteSighting
+from visualizer.hunts.game.tolerances import SAME_PX
+from visualizer.referee.faults import STUCK, TELEPORT
+from visualizer.referee.groups import Span
+from visualizer.referee.move import Move
+from visualizer.referee.solids import Solid
+from visualizer.usercode.game.protocol import Route, holding
+
+_SHOWN_BEFORE = 30
+
+
+class BodyExaminer:
+    """It does for the other bodies what an `Examiner` does for the player, with its processes."""
+
+    def __init__(self, examiner: Examiner, known: Understanding) -> None:
+        self._examiner, self._known, self._census = examiner.use(known), known, known.census
+        self.plain = examiner.plain
+
+    def sightings(self, route: Route, since: int) -> Iterator[RouteSighting]:
+        return (seen for seen, _ in self._suspects(route, since, self._tracks(route, since)))
+
+    def confirm(self, seen: RouteSighting, lasted: int | None = None) -> GameFind | bool:
+        """True if it happens again and the game means it; False if it does not happen again."""
+        assert isinstance(seen.what, Span)
+        route, since = _played_on(seen.route), max(seen.what.tick - _SHOWN_BEFORE, 0)
+        tracks, has_repeated = self._tracks(route, since, is_exact=True), False
+        for again, example in self._suspects(route, since, tracks):
+            if (again.symptom, again.route) == (seen.symptom, seen.route):
+                has_repeated, lab = True, self._examiner.lab
+                needs_proof = again.symptom.kind in (STUCK.name, TELEPORT.name)
+                if not needs_proof or depends_on_its_obstacle(
+                    lab, self._census, self._known.kinds, example
+                ):
+                    return self._find_of(again, example, tracks)
+        return has_repeated
+
+    def retry(self, find: GameFind) -> Retry[Recording]:
+        """The body is known again by its place just before the fault."""
+        recording, fault = find.case, find.fault
+        route, since = recording.route[: find.last_tick], recording.first_tick - 1
+        route = _played_on(_played_on(route))
+        tracks, before = self._tracks(route, since, is_exact=True), max(find.tick - since - 2, 0)
+        was = recording.frames[before].player
+
+        def is_there(box: Box | None) -> bool:
+            return bool(box and was and (box.centre - was.centre).length <= SAME_PX)
+
+        own = [track for track in tracks.all if is_there(track.box_in(before))]
+        for seen, example in self._suspects(route, since, tracks):
+            is_alike = seen.symptom.kind == fault.kind and _is_at(example.encounter, fault.solid)
+            if is_alike or (example.encounter.track in own and example.encounter.last > before):
+                return Retry("still there", self._find_of(seen, example, tracks))
+        met = (each for each in encounters_in(tracks, self._census.has_a_bat) if each.track in own)
+        is_heeded = any(
+            each.fate in HEEDED and each.last > before and _is_at(each, fault.solid) for each in met
+        )
+        # A ball that the bat's end has hit comes squarely to no face.
+        is_free = fault.kind == STUCK.name and any(t.box_in(before + RATTLE_FRAMES) for t in own)
+        if is_heeded or is_free:
+            return Retry("fixed")
+        doubt = f"Its keys no longer bring {fault.body} to the place of the {fault.kind}"
+        return Retry("no longer reached", None, doubt)
+
+    def _tracks(self, route: Route, since: int, is_exact: bool = False) -> Tracks:
+        reply = self.plain.play(
+            route, since, is_exact, is_exact=is_exact, bodies=self._census.sources
+        )
+        return Tracks(reply, self._census, self._known.kinds)
+
+    def _suspects(
+        self, route: Route, since: int, tracks: Tracks
+    ) -> Iterator[tuple[RouteSighting, Example]]:
+        for met in encounters_in(tracks, self._census.has_a_bat):
+            if seen := sighting_of(example := Example(route, since, met), self._census):
+                yield seen, example
+
+    def _find_of(self, seen: RouteSighting, example: Example, tracks: Tracks) -> GameFind:
+        """The frames are told with the body in the player's place."""
+        (route, since, met), span = example, seen.what
+        assert isinstance(span, Span)
+        track, frames = met.track, list[GameFrame]()
+        for index, thing in enumerate(track.things, track.first):
+            around = tracks.near(index, thing.box.grown(SHOWN_REACH_PX))
+            near = [each for _, each in around if each.kind != EDGE or each == met.obstacle]
+            frames.append(GameFrame(route[since + index], thing.box, near))
+        # The first turn of a rattle is a sound bounce, and a step tells of the turn before it.
+        tick = span.tick + 3 * (span.first.kind == STUCK.name)
+        age, first_tick = tick - since - 1 - track.first, since + 1 + track.first
+        wish = track.step(age - 1) if age > 1 and span.first.kind == TELEPORT.name else None
+        move = Move(track.things[age - 1].box, track.things[age].box, wish, is_logged=True)
+        body = met.body.kind.holder, self._census.sources
+        replay = Replay(route, first_tick, frames, [span], {tick: move}, None, *body)
+        find = self._examiner.explained(replay, dataclasses.replace(span, tick=tick), span.first)
+        return dataclasses.replace(find, symptom=seen.symptom)
+
+
+def _played_on(route: Route) -> Route:
+    return route + (holding(*route[-1].keys),) * AFTER_FRAMES
+
+
+def _is_at(met: Encounter, solid: Solid | None) -> bool:
+    return bool(met.obstacle.box.touches(solid.box) if met.obstacle and solid else not solid)

@@ -1,0 +1,144 @@
+"""One look at all that a game holds, before and after a frame, for the things that have a place."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+
+from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.hunts.game.experiments.lab import Lab
+from visualizer.hunts.game.experiments.layouts import BoxLayout, numbers_in, plainest_layout
+from visualizer.hunts.game.experiments.steered import owner_of
+from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, reach_of
+from visualizer.usercode.game.protocol import IDLE, BodySource, GameState, MemberTable, Route
+
+_MOST_MEMBERS, _MOST_NUMBERS, _MOST_STATES, _LONGEST_STATE = 150, 40, 6, 20
+_NOWHERE = Box(0, 0, 0, 0)
+
+
+def boxes_seen(lab: Lab, start: Route, then: Route) -> set[Box]:
+    """Those that are tested or drawn in the last frame."""
+    reply = lab.run(start, then, spied=1)
+    tested = (box for test in reply.tests if not test.is_by_mask for box in (test.one, test.other))
+    return {*tested, *(box for box, _ in reply.drawn)}
+
+
+class Look:
+    def __init__(self, lab: Lab, start: Route, kinds: Kinds, told: str) -> None:
+        scans = (lab.scan(start, (IDLE,) * n, [told] * bool(told), _MOST_MEMBERS) for n in (0, 1))
+        self._was, self._now = (reply.state or GameState() for reply in scans)
+        self._shown, self._kinds = boxes_seen(lab, start, (IDLE,)), kinds
+        self._largest = lab.process.about.screen * LARGEST_BODY_SHARE
+        path = lab.path(start[:-1], (start[-1], IDLE))
+        self._idle = {ZERO, *(now.origin - was.origin for was, now in itertools.pairwise(path))}
+        """The moves of what stands still, or goes with the player."""
+        self._taken = {box.centre: box for box in path[-1:]}
+        """The things that have a source. One thing often has several boxes."""
+        self._lists: tuple[str, ...] = ()
+        """How an expression begins that leads into a member of a source."""
+        self.movers: set[tuple[str, str]] = set()
+        """By holder and class."""
+        self.sources = [*self._listed(told), *self._lone_rects(), *self._loose_places()]
+
+    def _listed(self, told: str) -> Iterator[BodySource]:
+        """The shortest lists first, as a long one often holds all that is drawn."""
+        tables = [(name, now) for name, now in self._now.tables.items() if not now.is_grid]
+        layouts = {name: self._layout_of(name) for name, _ in tables}
+        for name in filter(layouts.get, layouts):
+            self._lists += f"{name}[", f"list({name})[", f"next(each for each in {name} "
+        for holder, now in sorted(tables, key=lambda each: (each[0] != told, each[1].count)):
+            was, layout = self._was.tables.get(holder), layouts[holder]
+            if holder.startswith(self._lists):
+                continue
+            if layout is None:
+                before = numbers_in(was) if was and was.count == now.count else {}
+                changes = sum(
+                    before.get(name, cells) != cells for name, cells in numbers_in(now).items()
+                )
+                self.movers.update([(holder, "")] * (changes > 1))
+                continue
+            earlier, moves = [*map(layout.box_of, was.rows if was else ())], defaultdict(list)
+            befores = itertools.chain(earlier, itertools.repeat(_NOWHERE))
+            for row, before_it in zip(now.rows, befores, strict=False):
+                if self._take(box := layout.box_of(row)):
+                    has_moved = (
+                        box not in earlier and box.origin - before_it.origin not in self._idle
+                    )
+                    moves[str(next(iter(row.values())))].append(has_moved)
+            for name, moved in moves.items():
+                # A few lifts among the walls are solids, which the player's own search judges.
+                is_solid = any((k.holder, k.values[0]) == (holder, name) for k in self._kinds.solid)
+                self.movers.update([(holder, name)] * (sum(moved) > is_solid * len(moved) / 2))
+            if moves:
+                yield BodySource(
+                    holder, layout.accessor, layout.place, _states_of(now), tuple(moves)
+                )
+
+    def _layout_of(self, holder: str) -> BoxLayout | None:
+        """A game may draw before it moves. Numbers are a box only if one of that size is seen."""
+        sizes = {box.size for box in self._shown}
+        for table in filter(None, (state.tables.get(holder) for state in (self._now, self._was))):
+            layout = plainest_layout(table, self._shown)
+            if layout and (
+                layout.rect or any(layout.box_of(row).size in sizes for row in table.rows)
+            ):
+                return layout
+        return None
+
+    def _lone_rects(self) -> Iterator[BodySource]:
+        """Those that are tested or drawn come before any copy, such as that of the last frame."""
+        for name, box in sorted(
+            self._now.boxes.items(), key=lambda each: each[1] not in self._shown
+        ):
+            yield from self._lone(
+                name, "each", box, box.origin - self._was.boxes.get(name, box).origin
+            )
+
+    def _loose_places(self) -> Iterator[BodySource]:
+        """Two numbers that are the corner or the middle of something that is drawn or tested."""
+        was, boxes = self._was.numbers, self._now.boxes
+        own = ((n, at) for n, at in self._now.numbers.items() if owner_of(n) not in boxes)
+        now = {n: (at, was.get(n) or 0) for n, at in own if at and not n.startswith(self._lists)}
+        changed = [name for name, (at, before) in now.items() if at != before][:_MOST_NUMBERS]
+        shares = itertools.product((0.5, 0), sorted(self._shown))
+        anchors = {
+            (box.origin + box.size * by).pixel: (box.size, box.size * by) for by, box in shares
+        }
+        for x, y in (*itertools.combinations(changed, 2), *itertools.pairwise(now)):
+            place, before = map(Vec, now[x], now[y])
+            if owner_of(x) == owner_of(y) and (
+                at := anchors.get(place.pixel) or anchors.get(before.pixel)
+            ):
+                size, back = at
+                box = f"(each[0] - {back.x:g}, each[1] - {back.y:g}, {size.x:g}, {size.y:g})"
+                yield from self._lone(f"({x}, {y})", box, Box(*place - back, *size), place - before)
+
+    def _lone(self, holder: str, accessor: str, box: Box, move: Vec) -> Iterator[BodySource]:
+        twins = (other for other in self._taken.values() if other.size == box.size)
+        is_a_copy = any((box.origin - other.origin).length < reach_of(box) for other in twins)
+        if (
+            any(box.origin)
+            and not (is_a_copy or holder.startswith(self._lists))
+            and self._take(box)
+        ):
+            self.movers.update([(holder, "Rect")] * (move not in self._idle))
+            yield BodySource(holder, accessor, "each", ("'Rect'",), ("Rect",), is_lone=True)
+
+    def _take(self, box: Box) -> bool:
+        """Whether it is a new thing, and no backdrop."""
+        is_a_backdrop = box.width > self._largest.x and box.height > self._largest.y
+        is_a_thing = min(box.size) > 0 and not is_a_backdrop
+        return is_a_thing and self._taken.setdefault(box.centre, box) is box
+
+
+def _states_of(table: MemberTable) -> tuple[str, ...]:
+    """Its members' class, and their flags and words. One that is dying is then of another kind."""
+    class_name, *others = table.columns
+    states = (
+        name
+        for name in others
+        if any(
+            isinstance(c, bool | str) and len(str(c)) < _LONGEST_STATE for c in table.columns[name]
+        )
+    )
+    return class_name, *itertools.islice(states, _MOST_STATES)
