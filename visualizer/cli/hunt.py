@@ -1,5 +1,6 @@
 """The `hunt` command."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,6 +25,7 @@ from visualizer.core.text import parse_number, parse_pair
 from visualizer.hunts.function.course import EXTRAS, USUAL_BODY, course
 from visualizer.hunts.function.finds import FunctionFind
 from visualizer.hunts.function.hunting import USUAL_MOVES, HuntOptions, hunt_function
+from visualizer.hunts.function.terms import Terms, terms_for
 from visualizer.hunts.game.choices import is_game_file
 from visualizer.hunts.pipeline import INTERRUPTED
 from visualizer.platformer.files import read_scene
@@ -91,18 +93,37 @@ def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Hu
     if out is not None:
         make_folder(out)
     with blame(level_file), output.progress_line("Hunting") as progress:
-        result = hunt_function(scene, asked, progress)
-    result, folder = acceptance.leave_out(result), FindFolder(out, level_file)
+        result = acceptance.leave_out(hunt_function(scene, asked, progress))
+        tiled = None
+        if not (level_file or flags["tile"]):
+            made = course(asked.body or USUAL_BODY, _extras(flags), scene.tilemaps[0].tile_size.x)
+            tiled = replace(scene, bodies=made.bodies, tilemaps=made.tilemaps)
+        terms = None if result.stop else terms_for(result.finds, (scene, tiled), asked, progress)
+    folder = FindFolder(out, level_file)
     finds = [_saved(find, folder) for find in result.finds]
     if scene.move and result.is_unsteady:
         output.tell(unsteadiness_of(scene.move))
-    return HuntReport(result, finds, result.summary, folder.error or acceptance.error)
+    opening = [_in_words(terms)] if terms else []
+    return HuntReport(result, finds, result.summary, folder.error or acceptance.error, opening)
+
+
+def _in_words(terms: Terms) -> str:
+    ways = {f"--tile {terms.tile:g}": "among whole tiles"} if terms.tile else {}
+    ways |= {"--step-unit 1": "on whole pixels"} if terms.is_in_whole_pixels else {}
+    return (
+        f"The function has no serious fault {' and '.join(ways.values())}. If your game keeps to "
+        f"those, give {' '.join(ways)}, and the serious finds below do not apply."
+    )
+
+
+def _extras(flags: dict[str, Any]) -> list[str]:
+    return [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]
 
 
 def _level(
     file: str | None, reading: OpenOptions, asked: HuntOptions, flags: dict[str, Any]
 ) -> Scene:
-    extras = [name for name in EXTRAS if flags[f"with_{name.replace('-', '_')}"]]
+    extras = _extras(flags)
     if file is None:
         options.warn_of_idle(reading, "scene", "the course")
         return course(asked.body or USUAL_BODY, extras, flags["tile"] or 0)

@@ -12,7 +12,7 @@ from visualizer.core.limits import Range
 from visualizer.core.saving import save_document
 from visualizer.core.tables import Table, check_version
 from visualizer.core.toml import as_in, parse_toml, toml_lines
-from visualizer.referee.faults import FAULT_KINDS
+from visualizer.referee.faults import FAULT_KINDS, SNAG, STUCK
 from visualizer.referee.groups import SETTINGS, CodeLine, Origin
 from visualizer.referee.twins import bare_code
 
@@ -53,7 +53,9 @@ class Accepted:
         """A cause that was accepted as minor fails again once it is serious."""
         bare, line = origin._replace(line=CodeLine(), root=None), origin.root or origin.line
         # An entry that does not say how a line fails covers all its ways.
-        ways = bare, bare._replace(how="" if line.file else bare.how)
+        ways = [bare, bare._replace(how="" if line.file else bare.how)]
+        if origin.kind == STUCK.name:  # Version 0.2 called it a snag.
+            ways += [each._replace(kind=SNAG.name) for each in ways]
         alike = (e for e in self._entries if e.origin in ways and e.is_serious >= is_serious)
         return any(self._is_of(line, entry) for entry in alike)
 

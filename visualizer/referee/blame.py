@@ -33,7 +33,7 @@ def deciding_change(fault: Fault, changes: Sequence[Change]) -> tuple[Change, st
     if fault.kind in ("inside", "crush") and fault.solid:
         return _entry_into(fault.solid, changes)
     way = OUTWARD[fault.side] if fault.side else sum((change.moved for change in changes), ZERO)
-    if fault.kind in ("snag", "gap", "floating"):
+    if fault.kind in ("snag", "gap", "floating", "stuck"):
         back = min(changes, key=lambda change: change.moved.dot(way))
         if back.moved.dot(way) < 0:
             return back, "{doer} moved it back by {back} px"

@@ -10,9 +10,9 @@ from visualizer.core.text import phrase
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import BIAS, JITTER, Fault
 from visualizer.referee.move import Move, Pace, Watch, side_towards
-from visualizer.referee.solids import OPPOSITE, WAY_OUT, Solids
+from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, WAY_OUT, Solids
 
-_VISIBLE_PX = 0.1
+_VISIBLE_PX, _RESTING_PX = 0.1, 0.5
 # A reversal adds two and a calm tick takes one, so shaking with a period of three counts too.
 JITTER_FROM = 7
 # Code that carries its remainder cannot round one way this often, and then the other way too.
@@ -21,13 +21,13 @@ _MOST_PACES = 8
 _SERIOUS_SHARE = 0.1
 
 
-def shaking_after(wish: Vec | None, moved: Vec, watch: Watch) -> int:
+def shaking_after(wish: Vec | None, moved: Vec, watch: Watch, is_at_rest: bool = False) -> int:
     along = moved[0] * watch.shaken[0] + moved[1] * watch.shaken[1]
     has_reversed = (
         along < 0
         and moved.length > _VISIBLE_PX
         and along < -0.5 * moved.length * watch.shaken.length
-        and _is_steady(wish, watch.wished)
+        and (is_at_rest or _is_steady(wish, watch.wished))
     )
     return min(watch.shaking + 2, 2 * JITTER_FROM) if has_reversed else max(watch.shaking - 1, 0)
 
@@ -39,11 +39,20 @@ def _is_steady(wish: Vec | None, before: Vec | None) -> bool:
     return wish.x * before.x >= 0 and wish.y * before.y >= 0
 
 
+def is_at_rest(move: Move, around: Solids) -> bool:
+    """Whether it goes only to or from one face. One between two may be hopping on purpose."""
+    axis = int(abs(move.moved.y) >= abs(move.moved.x))
+    swept, sides = move.start.union(move.end), SIDES[2 * axis : 2 * axis + 2]
+    feelers = (swept.grown(-TOUCHING_PX).moved(OUTWARD[side] * _RESTING_PX) for side in sides)
+    met = [[s for s in around.near(each) if s.is_firm and s.depth(each) > 0] for each in feelers]
+    return any(met) and (not all(met) or not {*met[0]}.isdisjoint(met[1]))
+
+
 def last_seen(moved: Vec, watch: Watch) -> Vec:
     return moved if math.hypot(*moved) > _VISIBLE_PX else watch.shaken
 
 
-def find_jitter(move: Move, watch: Watch, around: Solids) -> Fault | None:
+def find_jitter(move: Move, before: Watch, watch: Watch, around: Solids) -> Fault | None:
     """It is told in the ticks that push the body back, and not in those that it falls in."""
     moved, size = move.moved, move.moved.length
     if watch.shaking < JITTER_FROM or size <= _VISIBLE_PX:
@@ -51,10 +60,11 @@ def find_jitter(move: Move, watch: Watch, around: Solids) -> Fault | None:
     if move.wish is None and not around.near(move.end.grown(size + 1)):
         return None
     asked = move.wish or (move.tried[0].origin - move.start.origin if move.tried else None)
-    axis = int(abs(moved.y) >= abs(moved.x))
-    if asked and abs(moved[axis] - asked[axis]) <= _VISIBLE_PX:
+    axis, was_steady = int(abs(moved.y) >= abs(moved.x)), _is_steady(move.wish, before.wished)
+    is_asked = asked and abs(moved[axis] - asked[axis]) <= _VISIBLE_PX
+    if is_asked and (was_steady or moved[axis] > 0):
         return None
-    wish = "" if move.wish is None else ", though it asks for {wish} each tick"
+    wish = "" if move.wish is None or not was_steady else ", though it asks for {wish} each tick"
     what = phrase("jitters by {size} px" + wish, size=size, wish=move.wish)
     is_undrawn = move.start.origin.pixel == move.end.origin.pixel
     return JITTER.fault(what, size, None, side_towards(axis, moved[axis]), is_undrawn)

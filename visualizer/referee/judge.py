@@ -9,11 +9,14 @@ from visualizer.referee.jitter_and_bias import (
     JITTER_FROM,
     find_bias,
     find_jitter,
+    is_at_rest,
     last_seen,
     paces_after,
     shaking_after,
 )
 from visualizer.referee.move import Move, Watch, inset_by
+from visualizer.referee.rattles import BOUNCE_TICKS, flies_like_a_ball, judge_rattle
+from visualizer.referee.rests import judge_ride, judge_sinking
 from visualizer.referee.solids import Solid, Solids
 from visualizer.referee.stops import find_stop, judge_climb
 from visualizer.referee.teleports import find_teleport
@@ -35,7 +38,10 @@ def judge(move: Move, watch: Watch, around: Solids) -> tuple[list[Fault], Watch]
 
     moved = Vec(end[0] - start[0], end[1] - start[1])
     found, leap = list[Fault | None](), find_teleport(move, watch, around)
-    after = Watch(moved, wish, last_seen(moved, watch), shaking_after(wish, moved, watch))
+    is_resting = moved.dot(watch.shaken) < 0 and is_at_rest(move, around)
+    after = Watch(
+        moved, wish, last_seen(moved, watch), shaking_after(wish, moved, watch, is_resting)
+    )
     after.is_squeezed, after.paces, after.climb = bool(pressing), watch.paces, watch.climb
     found += _judge_overlap(move, watch, after, leap, near, around), leap
     if leap:
@@ -46,8 +52,17 @@ def judge(move: Move, watch: Watch, around: Solids) -> tuple[list[Fault], Watch]
         found.append(_judge_passage(move, watch, after, near, around))
     if wish is not None and not leap and not pressing:
         found += _judge_stops(move, watch, after, around)
-    if after.shaking:
-        found.append(find_jitter(move, after, around))
+    if near and not any(fault and fault.is_serious for fault in found):
+        sunk, after.sunk_ticks = judge_sinking(move, watch, near, around)
+        found.append(sunk)
+    if not moved[0] and (watch.slip or around.fastest or move.is_logged):
+        left, after.slip = judge_ride(move, watch.slip, around)
+        found.append(left)
+    if near and move.is_logged:
+        rattle, after.turns = judge_rattle(move, watch, near, around)
+        found.append(rattle)
+    if after.shaking and not after.turns:
+        found.append(find_jitter(move, watch, after, around))
     return list(filter(None, found)), after
 
 
@@ -64,7 +79,11 @@ def _judge_overlap(
     after.entered_from = entered_from and entered_from.moved(solid.movement)
     after.inside_ticks = watch.inside_ticks + 1
     inside = overlaps.find_inside(move, depth, solid, after.inside_ticks, around)
-    return replace(inside, is_serious=True) if leap and leap.is_serious else inside
+    if leap and leap.is_serious:
+        return replace(inside, is_serious=True)
+    may_bounce = after.inside_ticks <= BOUNCE_TICKS or watch.turns
+    is_a_ball = move.is_logged and flies_like_a_ball(move.moved, watch.moved)
+    return replace(inside, is_serious=False) if is_a_ball and may_bounce else inside
 
 
 def _judge_passage(
@@ -99,8 +118,8 @@ def after_a_plain_move(start: Box, end: Box, wish: Vec | None, watch: Watch) -> 
     """What `judge` remembers of a move with no fault in it. None if it must still look."""
     moved, shaken = Vec(end[0] - start[0], end[1] - start[1]), watch.shaken
     seen = last_seen(moved, watch)
-    has_turned = seen[0] * shaken[0] + seen[1] * shaken[1] < 0
-    shaking = shaking_after(wish, moved, watch) if has_turned or watch.shaking else 0
-    if watch.paces or watch.entered_from or shaking >= JITTER_FROM:
+    has_turned = seen[0] * shaken[0] < 0 or seen[1] * shaken[1] < 0
+    if has_turned or watch.paces or watch.entered_from or watch.shaking >= JITTER_FROM:
         return None
+    shaking = shaking_after(wish, moved, watch) if watch.shaking else 0
     return Watch(moved, wish, seen, shaking, climb=watch.climb)

@@ -57,6 +57,8 @@ class Culprit(NamedTuple):
 
 def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
     axis = _axis_of(fault, move)
+    if fault.kind == "left-behind":  # The line that would carry it is missing.
+        return None
     if (end := flow.ends[axis]) is None:
         return None
     trail, moved = _Trail(flow, end, axis, move.is_logged), move.moved[axis]

@@ -10,6 +10,8 @@ from visualizer.referee.solids import SIDES, Side
 
 Axis = int
 AXES = (Vec(1, 0), Vec(0, 1))
+NOTICED_SHARE = 1 / 12
+"""Of a body. A smaller gap is lost in the clear margin of its picture."""
 
 
 class Move(Struct, frozen=True):
@@ -78,6 +80,15 @@ class Watch(Struct):
     climb: Climb | None = None
     entry: Cause | None = None
     """What put it inside, if whoever asks the referee has noted that here."""
+    sunk_ticks: int = 0
+    slip: float = 0
+    """How far the platform under it has gone without it."""
+    turns: int = 0
+    """How many in a row it has made inside one thing."""
+
+
+def is_slight(misfit: float, body: Box) -> bool:
+    return misfit < NOTICED_SHARE * min(body.size) - 1e-9
 
 
 def side_towards(axis: Axis, way: float) -> Side:

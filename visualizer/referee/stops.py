@@ -1,4 +1,4 @@
-"""Bodies that lose part of their step with no solid to account for it: snag, gap and floating.
+"""Bodies that lose part of their step with no solid to account for it: snag, gap, stuck, floating.
 
 Sound movers disagree at corners. So a stop is accounted for by any solid that is ahead of the body
 at any place that it passed on the other axis.
@@ -11,8 +11,8 @@ import math
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import phrase
 from visualizer.referee.clearance import TOUCHING_PX, blocking_face, forbidden_by
-from visualizer.referee.faults import FLOATING, GAP, SNAG, Fault
-from visualizer.referee.move import AXES, Axis, Climb, Move, core_of, side_towards
+from visualizer.referee.faults import FLOATING, GAP, SNAG, STUCK, Fault
+from visualizer.referee.move import AXES, Axis, Climb, Move, core_of, is_slight, side_towards
 from visualizer.referee.overlaps import INSIDE_FROM_PX, deepest
 from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Side, Solid, Solids, edge, escapes
 
@@ -58,12 +58,28 @@ def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Faul
     if ahead and room <= abs(wished) and not unseen:
         what = phrase("stops {room} px short of {solid}", room=room, solid=around.name_of(ahead))
         is_slowing = move.is_logged and moved * way > 0 and room > lost
-        return GAP.fault(what, room, ahead, side, is_slowing), total
+        return GAP.fault(what, room, ahead, side, is_slowing or is_slight(room, move.end)), total
     # A game may stop its player on purpose, so a log must show that a solid had a part in it.
     is_held = touching and is_still and (held or _is_undone(move, axis, way * lost))
     if move.is_logged and not (unseen or is_held):
         return None, total
+    if is_still and not unseen and (holder := _holder_of(move, axis, touching)):
+        words = "sticks to {solid}, and loses {lost} px of its step {way}"
+        what = phrase(words, solid=around.name_of(holder), lost=lost, way=WAY_OUT[OPPOSITE[side]])
+        return STUCK.fault(what, lost, holder, side), total
     return _stopped_by(unseen, move, side, lost, around), total
+
+
+def _holder_of(move: Move, axis: Axis, touching: list[Solid]) -> Solid | None:
+    """One that it is pressed against and should slide along, or that it is trying to leave."""
+    wish, other = move.wish or ZERO, 1 - axis
+    sides = [side_towards(axis, -wish[axis])] + [side_towards(other, wish[other])] * bool(
+        wish[other]
+    )
+    walls = (each for each in touching if each.is_wall and not each.is_sloping)
+    return next(
+        (w for w in walls for s in sides if abs(_room_to(move.end, s, w.box)) <= _NOTICED_PX), None
+    )
 
 
 def _is_undone(move: Move, axis: Axis, lost: float) -> bool:
@@ -73,8 +89,7 @@ def _is_undone(move: Move, axis: Axis, lost: float) -> bool:
 
 def _total_loss(move: Move, axis: Axis, lost: float) -> float:
     """None of a step that whole pixels round away counts towards being held."""
-    is_on_whole_pixels = not (move.end[0] % 1 or move.end[1] % 1)
-    return 0 if is_on_whole_pixels and abs((move.wish or ZERO)[axis]) < 1 else lost
+    return 0 if move.end[axis] % 1 == 0 and abs((move.wish or ZERO)[axis]) < 1 else lost
 
 
 def _clips_a_corner(lane: Box, axis: Axis, solid: Solid, touching: list[Solid]) -> bool:

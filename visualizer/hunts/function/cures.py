@@ -34,7 +34,7 @@ _EVERY_SOLID = (
 )
 _WHOLE_BOXES = "A larger solid is dealt with rightly. Test whole rectangles, and not their corners."
 _HAIR_PX = 0.05
-_CHECKED = ("snag", "tunnel", "inside", "jitter", "floating", "teleport", "gap", "bias")
+_CHECKED = ("snag", "stuck", "tunnel", "inside", "jitter", "floating", "teleport", "gap", "bias")
 """Any other kind is given its usual cure."""
 
 

@@ -159,3 +159,11 @@ def hunt_function(
     source = _FunctionSource(level, options, progress)
     with closing(source.pool):
         return source.hunt(show)
+
+
+def is_sound(level: Scene, options: HuntOptions, progress: Progress) -> bool:
+    """Whether a whole search sees no serious fault. It ends at the first, and examines nothing."""
+    source = _FunctionSource(level, options, progress)
+    with closing(source.pool):
+        suspects = (each.is_serious for _ in source.search() for each in source.suspicions)
+        return not (any(suspects) or source.finds or source.stop)

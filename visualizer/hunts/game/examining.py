@@ -111,6 +111,7 @@ class Examiner:
         if lasted is None:
             lasted = seen.what.worst_tick - seen.what.tick if isinstance(seen.what, Span) else 0
         lead = LEAD_FRAMES if symptom.kind == "bias" else _SHOWN_BEFORE + lasted
+        lead = LEAD_FRAMES if symptom.kind == "left-behind" else lead
         replay = self.replay(seen.route, lead)
         if replay.failure and symptom_of(replay.failure[1]) == symptom:
             return self.failure_find(replay)
@@ -161,6 +162,8 @@ class Examiner:
             fault = replace(fault, what=what, is_serious=True)
         if move and fault.kind == "gap" and fault.is_serious and suspect.closes_up():
             fault = replace(fault, is_serious=False)
+        if move and fault.kind == "stuck":
+            move = replay.moves[span.tick] = replace(move, wish=suspect.free_step)
         reply = self._watch(replay, span.tick)
         culprit = _culprit(fault, move, reply)
         # A place that was never pushed out needs no solid to throw the player when it is copied.
@@ -178,7 +181,7 @@ class Examiner:
         """With its lines. `watched` is its frame, if that has been followed already."""
         reply, move = watched or self._watch(replay, span.tick), replay.moves.get(span.tick)
         culprit, root = _culprit(fault, move, reply), None
-        if reply.flow and fault.kind not in ("bias", "stuck"):
+        if reply.flow and fault.kind not in ("bias", "stuck", "left-behind"):
             finder = RootFinder(replay, self.kinds, lambda tick: self._watch(replay, tick).flow)
             root = finder.root_of(span.tick, reply.flow, culprit)
         if move and fault.solid and self.lab.watched.mask and not (root or replay.body):

@@ -3,7 +3,6 @@
 The wish is only guessed here, so what is found is a suspicion until its frame is examined.
 """
 
-import itertools
 import math
 from collections.abc import Sequence
 
@@ -18,24 +17,28 @@ from visualizer.hunts.game.tolerances import (
     FLUSH_PX,
     KEPT_SPEED_SHARE,
     LOOK_AHEAD_SHARE,
-    NOTICED_SHARE,
     PIXEL,
     SAME_PX,
     WHOLE_CELL_SHARE,
     longest_step_of,
 )
+from visualizer.hunts.game.watches import BiasWatch, StuckWatch
 from visualizer.hunts.game.wishes import USUAL_MS, Wishes
 from visualizer.platformer.traces.lines import displacement
 from visualizer.referee.blame import FrameTimes
+from visualizer.referee.enclosure import escape_of, is_at_large
 from visualizer.referee.faults import (
     BIAS,
     CRUSH,
     ERROR,
+    ESCAPE,
     FLOATING,
     GAP,
     INSIDE,
     JITTER,
+    LEFT_BEHIND,
     SNAG,
+    STUCK,
     TELEPORT,
     TUNNEL,
     Cause,
@@ -43,14 +46,13 @@ from visualizer.referee.faults import (
 )
 from visualizer.referee.groups import FaultLog, Span
 from visualizer.referee.judge import UNSEEN, judge
-from visualizer.referee.move import AXES, Axis, Move, Watch, side_towards
-from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Solid, escapes
+from visualizer.referee.move import AXES, Axis, Move, Watch, is_slight, side_towards
+from visualizer.referee.solids import OUTWARD, Solid, escapes
 from visualizer.referee.stops import find_stop
 from visualizer.referee.teleports import find_teleport
 from visualizer.usercode.game.protocol import SETTLING_FRAMES
 
 _LOOK_AHEAD = 3
-_STEADY_FRAMES, _PACE_MEMORY = 8, 80
 PLAYER = "the player"
 STOPS, _MISFITS = ("snag", "gap", "floating"), ("inside", "gap", "floating")
 _CALM_FRAMES, _SEEN_FRAMES, _DROP_FRAMES = 12, 8, 24
@@ -86,51 +88,6 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
     # A scroll that begins a frame late makes one step of a flight double, and the next nothing.
     kept = max(speeds[: 1 if is_at_a_face else None], default=0)
     return is_put_back or kept > KEPT_SPEED_SHARE * fault.size
-
-
-class BiasWatch:
-    """For a player that goes a pixel or two faster one way than the other."""
-
-    def __init__(self) -> None:
-        self._steady, self._speeds = 0, dict[Vec, tuple[Vec, int]]()
-
-    def fault_in(self, tick: int, way: Vec, moved: Vec) -> Fault | None:
-        """`way` is zero unless only its steering keys move it, and as far as in the last frame."""
-        speeds = Vec(moved.x * way.x, moved.y * way.y)
-        is_free = any(way) and all(speed > 0 for speed, by in zip(speeds, way, strict=True) if by)
-        self._steady = self._steady + 1 if is_free else 0
-        if self._steady < _STEADY_FRAMES:
-            return None
-        self._speeds[way] = speeds, tick
-        others, when = self._speeds.get(-way, (ZERO, -_PACE_MEMORY))
-        for axis in (0, 1) if tick - when < _PACE_MEMORY else ():
-            if speeds[axis] - others[axis] in (PIXEL, 2 * PIXEL):  # It may take two steps a frame.
-                side = side_towards(axis, way[axis])
-                words = "moves {far} px a frame {here} but {other} {there}"
-                words += ", on a diagonal" if all(way) else ""
-                here, there = WAY_OUT[OPPOSITE[side]], WAY_OUT[side]
-                what = phrase(words, far=speeds[axis], here=here, other=others[axis], there=there)
-                return BIAS.fault(
-                    what,
-                    (speeds - others)[axis],
-                    None,
-                    side,
-                    is_excused=others[axis] >= 10 * (speeds - others)[axis],
-                )
-        return None
-
-
-def walks_both_ways(frames: Sequence[GameFrame], controls: Controls) -> bool:
-    """For long enough each way that a bias would show."""
-    ways = [
-        way
-        if (way := controls.steering(now.held.keys)).dot(displacement(was.player, now.player)) > 0
-        else ZERO
-        for was, now in itertools.pairwise(frames)
-        if was.player and now.player
-    ]
-    steady = {way for way, run in itertools.groupby(ways) if len([*run]) >= _STEADY_FRAMES}
-    return any(-way in steady for way in steady - {ZERO})
 
 
 def find_rebound(
@@ -171,6 +128,7 @@ class GameJudge:
         self._moved: Vec | None = None
         self._hitch: Phrase | None = None
         self._wishes, self._bias = Wishes(self._controls), BiasWatch()
+        self._stuck = StuckWatch(self._controls)
         self._same_keys = self._calm = self._plain_keys = 0
 
     def faults_in(self, tick: int, frame: GameFrame) -> list[Fault]:
@@ -189,7 +147,10 @@ class GameJudge:
         )
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         move, found = self._judged(move, frame)
-        found += filter(None, [self._biased(tick, frame, move), self._sunk(move)])
+        stuck = self._stuck.fault_in(frame.held.keys, move, self._around)
+        found += filter(None, [self._biased(tick, frame, move), stuck])
+        if (fence := self._kinds.fence) and is_at_large(move, fence):
+            found.append(escape_of(move, fence))
         if self._plain_keys > _DROP_FRAMES:  # No key has asked it to drop through a platform.
             found = [replace(f, is_serious=True) if f.kind == TUNNEL.name else f for f in found]
         throws = [fault for fault in found if fault.kind == TELEPORT.name]
@@ -207,8 +168,8 @@ class GameJudge:
     def _as_noticed(self, fault: Fault, body: Box) -> Fault:
         """A solid that cannot be taken away is only roughly where we think."""
         is_rough = fault.solid and not self._around.conduct_of(fault.solid).is_proven
-        is_slight = fault.size < max(NOTICED_SHARE * min(body.size), FLUSH_PX if is_rough else 0)
-        return replace(fault, is_serious=False) if is_slight and fault.kind in _MISFITS else fault
+        is_unseen = is_slight(fault.size, body) or (is_rough and fault.size < FLUSH_PX)
+        return replace(fault, is_serious=False) if is_unseen and fault.kind in _MISFITS else fault
 
     def _is_at_rest(self, before: GameFrame, frame: GameFrame) -> bool:
         """If it has not long been, this takes in the frame's solids and its length."""
@@ -217,7 +178,7 @@ class GameJudge:
         self._plain_keys = self._plain_keys + 1 if is_plain else 0
         is_still = frame.player == before.player and frame.near is before.near
         self._calm = self._calm + 1 if is_still and self._same_keys else 0
-        if self._calm > _CALM_FRAMES and not self._watch.inside_ticks:
+        if self._calm > _CALM_FRAMES and not (self._watch.inside_ticks or self._around.fastest):
             return True
         if frame.near is not self._around.things:
             self._around = Surroundings(frame.near, self._kinds)
@@ -253,7 +214,7 @@ class GameJudge:
         else:
             self._core_watch = UNSEEN
         # The move before a long frame is no guide to the wish.
-        unsure = (BIAS.name, *(STOPS if found and self._times.long_one() else ()))
+        unsure = (BIAS.name, STUCK.name, *(STOPS if found and self._times.long_one() else ()))
         return move, [fault for fault in found if fault.kind not in unsure]
 
     def _stopped_early(self, move: Move) -> list[Fault]:
@@ -313,32 +274,21 @@ class GameJudge:
         is_plain = is_steady and not self._around.is_moving_at(move.end)
         return self._bias.fault_in(tick, way if is_plain else ZERO, move.moved)
 
-    def _sunk(self, move: Move) -> Fault | None:
-        """At rest in a one-way platform, and deeper than it lands from just above one."""
-        if not self._watch.is_sinking or move.moved.y or not self._moved or self._moved.y:
-            return None
-        for solid in (each for each in self._around.near(move.end) if each.one_way):
-            conduct = self._around.conduct_of(solid)
-            depth = move.end.bottom - solid.box.top
-            by = depth - (conduct.depths.get("bottom") or 0)
-            if FLUSH_PX < by < move.end.height / 2 and not conduct.surface:
-                words = "comes to rest {depth} px below the top of {solid}"
-                what = phrase(words, depth=depth, solid=self._around.name_of(solid))
-                return FLOATING.fault(what, by, solid, "bottom")
-        return None
-
     def _counts(self, fault: Fault, move: Move, frame: GameFrame) -> bool:
         """Much can stop or move a player on purpose, so only what a solid did is counted."""
         if fault.kind == JITTER.name and fault.side:  # It is the push back that is at fault.
             return not self._controls.asks_for(fault.side, frame.held.keys)
         if fault.solid is None or fault.is_respawn:
-            return fault.kind == BIAS.name
+            return fault.kind in (BIAS.name, ESCAPE.name)
+        if fault.kind == LEFT_BEHIND.name:  # A runner's ground goes by on purpose.
+            is_walking = self._controls.way(0, frame.held.keys) or not self._controls.directions
+            return not (is_walking or self._controls.is_top_down or not fault.solid.is_firm)
         is_a_door = move.moved.length > longest_step_of(move.end)
         if fault.kind == TUNNEL.name and (is_a_door or not fault.is_serious):
             return False
         axis = int(fault.side in ("top", "bottom"))
         cell = self._kinds.lattice[axis]
-        is_a_step = fault.kind in STOPS or (
+        is_a_step = fault.kind in (*STOPS, STUCK.name) or (
             fault.kind == TELEPORT.name and abs(move.moved[axis]) <= cell
         )
         if is_a_step and cell >= WHOLE_CELL_SHARE * move.end[2 + axis]:
@@ -352,6 +302,11 @@ class GameJudge:
             near = self._around.near(move.start.union(move.end))
             row = Box.covering([each.box for each in near if each.box.top == box.top] or [box])
             return all(row.left < each.centre.x < row.right for each in (move.start, move.end))
+        if conduct.role == "one-way" and fault.kind == FLOATING.name:
+            # Its box may go as deep whenever it lands.
+            return (
+                not conduct.surface and fault.size - (conduct.depths.get("bottom") or 0) > FLUSH_PX
+            )
         if conduct.role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
             return False
         return conduct.role != "prop"

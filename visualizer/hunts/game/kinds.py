@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from visualizer.core.geometry import ZERO, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import SolidKind
@@ -55,6 +55,8 @@ class Kinds:
         """How far the game means the player's box to go into solids, on each axis."""
         self.lattice = ZERO
         """All the player's places are multiples of this apart."""
+        self.fence: Box | None = None
+        """Round the first level, if its walls leave no way out."""
 
     def conduct_of(self, kind: SolidKind) -> Conduct:
         """One that has not been tried is like the others of its holder and class, if they agree."""

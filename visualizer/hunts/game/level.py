@@ -1,16 +1,14 @@
 """The space that a game's solids leave open to its player, and the places where it could stand."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.tolerances import PIXEL, SAME_PX, reach_of
+from visualizer.referee.enclosure import Flood
 from visualizer.referee.solids import OUTWARD, SIDES, Side
 from visualizer.referee.spatial_hash import SpatialHash
-
-_MOST_CELLS = 60_000
 
 
 def beside(body: Box, side: Side, solid: Box, room: float = 0) -> Box:
@@ -26,9 +24,13 @@ def on_the_lattice(body: Box, known: Box, lattice: Vec) -> Box:
     return known.moved(Vec(*(round(by / s) * s for by, s in zip(move, steps, strict=True))))
 
 
-class OpenSpace:
-    """It is flooded from the player's start, with no thought of gravity or of how high it jumps."""
+def fence_round(body: Box, things: Sequence[Thing], kinds: Kinds) -> Box | None:
+    blocks = (t for t in things if kinds.conduct_of(t.kind).is_a_block)
+    walls = [thing.box for thing in blocks if not (thing.mask or any(thing.movement))]
+    return Flood(walls, Box.covering(walls), body).fence if walls else None
 
+
+class OpenSpace:
     def __init__(self, things: Sequence[Thing], kinds: Kinds, body: Box, screen: Vec) -> None:
         self._body, self._kinds = body, kinds
         self.solids = [thing for thing in things if kinds.of(thing.kind) != "prop"]
@@ -37,34 +39,13 @@ class OpenSpace:
         self._index = SpatialHash(self._walls, range(len(self._walls)))
         window = [Box(0, 0, *screen)] if Box(0, 0, *screen).overlap(body) else []
         self._bounds = Box.covering([body, *window, *(thing.box for thing in self.solids)])
-        area = self._bounds.width * self._bounds.height
-        self._pitch = max(min(body.size) / 2, math.sqrt(area / _MOST_CELLS), 1)
-        self._open = self._flooded()
-
-    def _cells_in(self, box: Box) -> list[tuple[int, int]]:
-        inner, origin = box.grown(-SAME_PX / 2), self._bounds.origin
-        low, high = (((at - origin) * (1 / self._pitch)).pixel for at in (inner.origin, inner.end))
-        return [(x, y) for x in range(low[0], high[0] + 1) for y in range(low[1], high[1] + 1)]
-
-    def _flooded(self) -> set[tuple[int, int]]:
-        free = {*self._cells_in(self._bounds)}
-        free -= {cell for wall in self._walls for cell in self._cells_in(wall)}
-        reached = free.intersection(self._cells_in(self._body))
-        waiting = list(reached)
-        while waiting:
-            x, y = waiting.pop()
-            fresh = free.intersection(((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))) - reached
-            reached |= fresh
-            waiting += fresh
-        return reached
+        self._open = Flood(self._walls, self._bounds, body)
 
     def has_room_for(self, body: Box) -> bool:
         inner = body.grown(-SAME_PX / 2)
         if any(self._walls[index].overlap(inner) for index in self._index.touching(inner)):
             return False
-        return self._bounds.overlap(inner) == inner and not self._open.isdisjoint(
-            self._cells_in(body)
-        )
+        return self._bounds.overlap(inner) == inner and self._open.reaches(body)
 
     def open_sides(self, solid: Box) -> list[Side]:
         """Those of the player with which it could meet this."""

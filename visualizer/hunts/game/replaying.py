@@ -17,11 +17,11 @@ from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
 from visualizer.hunts.game.frames import GameFrame
-from visualizer.hunts.game.judging import walks_both_ways
 from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.sightings import sighted
 from visualizer.hunts.game.surroundings import runs_in
 from visualizer.hunts.game.tolerances import FLUSH_PX, SAME_PX
+from visualizer.hunts.game.watches import walks_both_ways
 from visualizer.referee.faults import Cause
 from visualizer.referee.groups import Span
 from visualizer.referee.twins import bare_code

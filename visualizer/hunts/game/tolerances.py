@@ -17,8 +17,6 @@ SHAPE_SHARE = 1 / 8
 """Of a solid's height. A less deep landing is a fall that was not put back, not a shape."""
 WHOLE_CELL_SHARE = 0.75
 """A player whose every step is so much of its size moves by cells, and cannot end nearer a wall."""
-NOTICED_SHARE = 1 / 12
-"""Of the body. A smaller overlap or gap is lost in the clear margin of its picture."""
 LOOK_AHEAD_SHARE = 1 / 4
 """Of the body. A solid that is further ahead of a stop is unlikely to have caused it."""
 SENSOR_SHARE = 0.2

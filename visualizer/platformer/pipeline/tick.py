@@ -20,7 +20,7 @@ from visualizer.platformer.pipeline.steps import Felt, Milestone, Paired, Touche
 from visualizer.platformer.scenes.rules import Rules, RuleValue
 from visualizer.platformer.scenes.scene import GROUPS, Scene, with_rules
 from visualizer.platformer.scenes.world import Contact, World, first_world
-from visualizer.referee.faults import INSIDE, TUNNEL, Cause, Fault
+from visualizer.referee.faults import FLOATING, INSIDE, TUNNEL, Cause, Fault
 from visualizer.referee.judge import UNSEEN, after_a_plain_move, judge
 from visualizer.referee.move import Move, Watch
 from visualizer.referee.solids import OPPOSITE, OUTWARD, Solid, escapes
@@ -259,7 +259,7 @@ def _judged(
     pushed = end.origin - unpushed.origin if unpushed else ZERO
     move = Move(start, end, tick.wishes[index], pushed, None if function else report.crushed)
     found, after = judge(move, watch, around)
-    if function and any(fault.kind == INSIDE.name for fault in found):
+    if function and any(fault.kind in (INSIDE.name, FLOATING.name) for fault in found):
         # The user's function may keep a hitbox that is smaller than the body.
         return judge(replace(move, inset=inset_kept_by(function, start.size)), watch, around)
     return found, after

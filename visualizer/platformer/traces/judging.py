@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import msgspec
@@ -15,6 +16,7 @@ from visualizer.platformer.traces.scenery import LEDGE, Scenery
 from visualizer.platformer.traces.shortcut import Shortcut
 from visualizer.referee.blame import FrameTimes, deciding_change, deed_of
 from visualizer.referee.clearance import TOUCHING_PX
+from visualizer.referee.enclosure import Flood, escape_of, is_at_large
 from visualizer.referee.faults import ERROR, INSIDE, Cause, Fault
 from visualizer.referee.judge import UNSEEN, judge
 from visualizer.referee.move import AXES, Move, Watch
@@ -48,6 +50,8 @@ class LogJudge:
         self._rests = defaultdict[str, Rests](Rests)
         self._shortcut: Shortcut | None = None
         self._ticks_seen = 0
+        self._homes: dict[str, tuple[Scenery, Callable[[], Box | None]]] = {}
+        """For each body: the fence, if any, round where it first was in the present scenery."""
         self._pushing_phases: set[str] = set()
         """Those that have been seen to put a body back out of a solid."""
 
@@ -87,6 +91,7 @@ class LogJudge:
                 self.roles.weigh(name, things, around)
             memory = _doubting(memory, trajectory, around)
             found, after[name] = self._judged(name, trajectory, lines, inset, around, memory)
+            found += self._escapes(name, Move(trajectory.start, trajectory.end, None), scenery)
             for fault in map(record.weighed, found):
                 faults.append(fault.blamed(name, self._cause_of(fault, trajectory, lines, memory)))
         boxes = {name: trajectory.end for name, trajectory in everything.items()}
@@ -102,6 +107,12 @@ class LogJudge:
         self._rests[name].watch(move.end, way.moved, wish, around.near(move.end))
         found, watch = judge(move, memory.watches.get(name, UNSEEN), around)
         return found, watch if is_whole else msgspec.structs.replace(watch, moved=None)
+
+    def _escapes(self, name: str, move: Move, scenery: Scenery) -> list[Fault]:
+        if name not in self._homes or self._homes[name][0] is not scenery:
+            self._homes[name] = scenery, cache(partial(_fence_round, move.start, scenery))
+        fence = scenery.bounds and is_at_large(move, scenery.bounds) and self._homes[name][1]()
+        return [escape_of(move, fence)] if fence else []
 
     def _passed_quickly(
         self, lines: Lines, scenery: Scenery, memory: Memory
@@ -163,6 +174,13 @@ class LogJudge:
                 if record.role == "body" or record.is_hinted:
                     faults.setdefault(name, fault.blamed(name, Cause(line.phase, why, step)))
         return faults.values()
+
+
+def _fence_round(body: Box, scenery: Scenery) -> Box | None:
+    """A slope's cell is not all solid, and so closes nothing."""
+    bounds = scenery.bounds or body
+    walls = [each.box for each in scenery.solids.near(bounds) if each.is_wall and not each.slope]
+    return Flood(walls, bounds, body).fence
 
 
 def _is_a_thing(box: Box, scenery: Scenery) -> bool:

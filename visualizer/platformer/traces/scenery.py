@@ -100,6 +100,11 @@ class Scenery:
         return ListedSolids(self.pieces, TickSolids(tick, tick.obstacle_grid(tick.starts)))
 
     @cached_property
+    def bounds(self) -> Box | None:
+        boxes = [*self.known_boxes, *([self.terrain.bounds] if self.terrain else ())]
+        return Box.covering(boxes) if boxes else None
+
+    @cached_property
     def count(self) -> int:
         own = len({name for name, _ in self.pieces})
         return own + (self.terrain.solid_count if self.terrain else 0)

@@ -9,14 +9,13 @@ from visualizer.hunts.game.bodies.tracks import EDGE, Track, Tracks
 from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, leap_of, longest_step_of
 from visualizer.referee.move import core_of, side_towards
+from visualizer.referee.rattles import RATTLE_TICKS
 from visualizer.referee.solids import OUTWARD, SIDES, Side, escapes
 from visualizer.usercode.game.protocol import SolidKind
 
 Fate = Literal["turned", "stopped", "stepped over", "crossed", "entered", "thrown", "rattled"]
 """One that is destroyed counts as stopped. One that has stepped over was in it in no frame."""
 HEEDED: tuple[Fate, ...] = ("turned", "stopped")
-RATTLE_FRAMES = 8
-"""A ball that bounces may overlap for half as many."""
 _LONGEST_FRAMES, _CALM_FRAMES, _INSIDE_FRAMES = 120, 3, 4
 
 
@@ -141,9 +140,9 @@ def _rattles(
             age for age in range(2, len(steps)) if steps[age][axis] * steps[age - 1][axis] <= -PIXEL
         )
         for _, run in itertools.groupby(enumerate(turns), lambda each: each[1] - each[0]):
-            if len(ages := [age for _, age in run]) < RATTLE_FRAMES:
+            if len(ages := [age for _, age in run]) < RATTLE_TICKS:
                 continue
-            first, age = ages[0] - 1, ages[RATTLE_FRAMES // 2]
+            first, age = ages[0] - 1, ages[RATTLE_TICKS // 2]
             boxes = [
                 track.things[each].box.grown(0 if is_a_ball else -PIXEL) for each in (age, age + 1)
             ]
@@ -152,9 +151,9 @@ def _rattles(
                 t for t in near if is_a_ball or (t.kind != EDGE and all(map(t.box.overlap, boxes)))
             ]
             obstacle = min(held, key=lambda thing: bool(thing.kind.values), default=None)
-            slides = all(steps[each][1 - axis] for each in ages[:RATTLE_FRAMES])
+            slides = all(steps[each][1 - axis] for each in ages[:RATTLE_TICKS])
             if (is_a_ball and slides) or (
                 obstacle and obstacle.box.overlap(boxes[0].union(boxes[1]))
             ):
                 side, index = side_towards(axis, steps[first][axis]), track.first + first
-                yield Encounter("rattled", track, obstacle, side, index, index + RATTLE_FRAMES + 1)
+                yield Encounter("rattled", track, obstacle, side, index, index + RATTLE_TICKS + 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from visualizer.core.geometry import Box
 from visualizer.hunts.finds import Retry
-from visualizer.hunts.game.bodies.encounters import HEEDED, RATTLE_FRAMES, Encounter, encounters_in
+from visualizer.hunts.game.bodies.encounters import HEEDED, Encounter, encounters_in
 from visualizer.hunts.game.bodies.habits import Example, depends_on_its_obstacle, sighting_of
 from visualizer.hunts.game.bodies.tracks import EDGE, Tracks
 from visualizer.hunts.game.examining import AFTER_FRAMES, SHOWN_REACH_PX, Examiner
@@ -18,6 +18,7 @@ from visualizer.hunts.game.tolerances import SAME_PX
 from visualizer.referee.faults import STUCK, TELEPORT
 from visualizer.referee.groups import Span
 from visualizer.referee.move import Move
+from visualizer.referee.rattles import RATTLE_TICKS
 from visualizer.referee.solids import Solid
 from visualizer.usercode.game.protocol import Route, holding
 
@@ -70,7 +71,7 @@ class BodyExaminer:
             each.fate in HEEDED and each.last > before and _is_at(each, fault.solid) for each in met
         )
         # A ball that the bat's end has hit comes squarely to no face.
-        is_free = fault.kind == STUCK.name and any(t.box_in(before + RATTLE_FRAMES) for t in own)
+        is_free = fault.kind == STUCK.name and any(t.box_in(before + RATTLE_TICKS) for t in own)
         if is_heeded or is_free:
             return Retry("fixed")
         doubt = f"Its keys no longer bring {fault.body} to the place of the {fault.kind}"

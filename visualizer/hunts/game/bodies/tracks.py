@@ -39,7 +39,8 @@ class Census(NamedTuple):
         is_lone = any(source.is_lone and source.holder == kind.holder for source in self.sources)
         if is_lone or not kind.values:
             return kind.holder
-        return f"the {class_of(kind) or ('body' if self.is_a_body(kind) else 'solid')} in {kind.holder}"
+        noun = class_of(kind) or ("body" if self.is_a_body(kind) else "solid")
+        return f"the {noun} in {kind.holder}"
 
 
 class Track(NamedTuple):

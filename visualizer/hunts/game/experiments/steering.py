@@ -41,7 +41,9 @@ def controls_at(lab: Lab, opening: Route, keys: Sequence[str], is_told: bool) ->
     trials = _KeyTrials(lab, opening, keys)
     if trials.are_all_alike and not is_told:
         return None
-    steering = trials.as_a_tank() or trials.as_a_walker() or trials.as_a_runner()
+    steering = (
+        trials.as_a_tank() or trials.as_a_walker() or trials.as_a_hopper() or trials.as_a_runner()
+    )
     return steering and trials.tapped_if_need_be(trials.completed(steering, is_told))
 
 
@@ -140,6 +142,16 @@ class _KeyTrials:
             if (one - other).length > FLUSH_PX and not is_a_jump:
                 named = zip(OUTWARD, pad, strict=True)
                 return Controls({side: key for side, key in named if key in self._keys}, turns=True)
+        return None
+
+    def as_a_hopper(self) -> Controls | None:
+        """Its left and right work only in the air, as when it sticks to the floor."""
+        lifts = (key for key, moves in self._moves.items() if any(m.y < -PIXEL for m in moves))
+        pads = (pad[:2] for pad in _PADS if {*pad[:2]} <= {*self._keys})
+        for jump, pad in itertools.product(itertools.islice(lifts, 1), pads):
+            left, right = (self._end([holding(jump, key)] * PROBE_FRAMES) for key in pad)
+            if right.x - left.x > FLUSH_PX:
+                return Controls(dict(zip(SIDES, pad, strict=False)))
         return None
 
     def as_a_runner(self) -> Controls | None:

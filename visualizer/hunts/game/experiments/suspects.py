@@ -4,35 +4,47 @@ The referee sees only geometry, in which a respawn looks like a throw and an att
 So the frame is played again without the solid, or with the player put elsewhere.
 """
 
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import Lab, edited, parting
 from visualizer.hunts.game.experiments.trials import Trials
 from visualizer.hunts.game.frames import GameFrame, Thing
 from visualizer.hunts.game.judging import STOPS
 from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.level import fence_round
 from visualizer.hunts.game.tolerances import (
     FLUSH_PX,
     KEPT_SPEED_SHARE,
-    NOTICED_SHARE,
     PIXEL,
     SAME_PX,
     leap_of,
     longest_step_of,
     reach_of,
 )
-from visualizer.referee.faults import BIAS, INSIDE, JITTER, SNAG, TELEPORT, TUNNEL, Fault
+from visualizer.referee.faults import (
+    BIAS,
+    ESCAPE,
+    INSIDE,
+    JITTER,
+    LEFT_BEHIND,
+    SNAG,
+    STUCK,
+    TELEPORT,
+    TUNNEL,
+    Fault,
+)
 from visualizer.referee.groups import Span
-from visualizer.referee.move import Move
+from visualizer.referee.move import NOTICED_SHARE, Move
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, escapes
 from visualizer.usercode.game.protocol import BodySource, Edit, Place, Route, holding
 from visualizer.usercode.protocol import RawFailure
 
 _AFTER_FRAMES, _PRESSED_FRAMES, _PACED_FRAMES = 2, 30, 60
-_SURE_FRAMES = 3
+_SURE_FRAMES, _LASTING_FRAMES = 3, 150
 
 
 class Replay(NamedTuple):
@@ -66,6 +78,12 @@ class Suspect:
         kind = self._fault.kind
         if kind == BIAS.name:
             return self._is_uneven()
+        if kind == ESCAPE.name:
+            return self._stays_out()
+        if kind == STUCK.name:
+            return any(self.free_step)
+        if kind == LEFT_BEHIND.name:
+            return self._answers_to_keys()
         if kind == TELEPORT.name and self._move.end == self.home:
             return False
         if not all(self.kinds.conduct_of(thing.kind).is_proven for thing in self._solids):
@@ -89,6 +107,43 @@ class Suspect:
             return self._is_shaken()
         way = OUTWARD[self._fault.side or "top"]
         return self._is_held_back() and not self._is_a_jump(way) and self._answers_to_keys()
+
+    @cached_property
+    def free_step(self) -> Vec:
+        """Of a player that is held for as long as its keys are: its step once the solid has gone.
+
+        Zero if it would not have gone the fault's way, as one that flies up to a ceiling does not.
+        """
+        lab, body, solid, side = self.lab, self._move.end, self._solids[0].box, self._fault.side
+        start, way = self.replay.route[: self.span.tick], OUTWARD[side or "top"]
+        is_hanging = side == "bottom" and not lab.controls.is_top_down
+        steering = lab.controls.directions.values() if is_hanging else ()
+        then = (holding(*(key for key in start[-1].keys if key not in steering)),) * _LASTING_FRAMES
+        held = lab.path(start, then)
+        if len(held) < len(then) or any(
+            abs((b.origin - body.origin).dot(way)) > PIXEL for b in held
+        ):
+            return ZERO
+        if not is_hanging:  # It is kept in line, or else it would fall past what really holds it.
+            kept = Place(None, body.top) if way.x else Place(body.left, None)
+            then = (then[0].after(kept),) * _SURE_FRAMES * 4
+        row = solid.union(solid.moved(way * reach_of(body) * (not is_hanging))).grown(-SAME_PX)
+        free = [box.origin for box in lab.path(start, edited(then, *lab.clearing(row)))]
+        if not any((at - body.origin).dot(way) > FLUSH_PX for at in free):
+            return ZERO
+        return next(
+            filter(any, (now - was for was, now in itertools.pairwise([body.origin, *free])))
+        )
+
+    def _stays_out(self) -> bool:
+        """A door may have opened, and a dead player may fall out before it starts again."""
+        start = self.replay.route[: self.span.tick] + (holding(),) * _LASTING_FRAMES
+        body, level = self.lab.everything(start)
+        fence = fence_round(self.home, level, self.kinds)
+        keys = self.lab.controls.movers[:2]
+        paths = [self.lab.path(start, (holding(key),) * _PRESSED_FRAMES) for key in keys]
+        is_out = body and fence and fence == self.kinds.fence and not body.touches(fence)
+        return bool(is_out) and parting(paths[0], paths[-1]) is not None
 
     def is_stuck(self) -> bool:
         """No key frees it from the solid that it is in, though it is free once that has gone."""

@@ -18,6 +18,7 @@ from visualizer.hunts.game.experiments.steering import controls_at, keys_to_try,
 from visualizer.hunts.game.experiments.survey import Survey
 from visualizer.hunts.game.frames import Controls, Thing
 from visualizer.hunts.game.kinds import Kinds
+from visualizer.hunts.game.level import fence_round
 from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import IDLE, GameReply, GameState, Route, Watched, holding
@@ -205,6 +206,7 @@ class _PlayerSearch:
         player, level = lab.everything(opening)
         if player is None:
             return None
+        survey.kinds.fence = fence_round(player, level, survey.kinds)
         is_odd = lab.controls.is_reversed and not self._choices.player
         facts = player, level, repeats, state, process.about.files, is_odd
         return Understanding(opening, lab.controls, survey, *facts)
