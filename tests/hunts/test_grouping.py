@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from visualizer.core.text import phrase
 from visualizer.hunts.finds import grouped
-from visualizer.hunts.game.recording import Detail, Recording, game_find
+from visualizer.hunts.game.recording import Cast, Detail, GameNames, Recording, game_find
 from visualizer.referee.faults import Cause, Fault
 
 
@@ -14,7 +14,7 @@ def in_a_game(kind, is_serious, line=7, is_long=False, root=None):
         return Cause("game", file="game.py", line=number, code=f"x = {number}", **more)
 
     cause = at(line, condition=phrase("It was long") if is_long else None, root=root and at(root))
-    recording = Recording("game.py", 0, [], None, 0, [], Detail())
+    recording = Recording("game.py", 0, [], Cast(GameNames("hero", ())), 0, [], Detail())
     return game_find(Fault(kind, is_serious, phrase("fails"), cause=cause), (5, 5), recording)
 
 

@@ -36,6 +36,7 @@ RAMP_2 = block(80, 20, 40, 40, slope="bottom-right")
 DEEP_LEDGE = block(0, 60, 60, 32, one_way="top")
 THICK_WALL = block(50, 0, 40, 100)
 LIFT = block(0, 98, 60, 10, moved=(0, -2))
+BELT = block(0, 100, 90, 10, moved=(2, 0))
 PRESS = block(0, 42, 60, 40, moved=(0, 4))
 
 # The body is 20x20. Start and end are its top left corner. CAPITALS are serious.
@@ -59,7 +60,9 @@ MOVES = {
     "stopped 4 px short":         ([FLOOR],        (0, 76),  (0, 6),   (0, 76),  "GAP"),
     "stopped 1.5 px short":       ([FLOOR],        (0, 76),  (0, 6),   (0, 78.5), "gap"),
     "on a ramp's empty corner":   ([RAMP],         (30, 39), (0, 5),   (30, 40), "FLOATING"),
-    "held on a rising lift":      ([LIFT],         (10, 80), (2, 1),   (10, 78), "SNAG"),
+    "held on a rising lift":      ([LIFT],         (10, 80), (2, 1),   (10, 78), "STUCK"),
+    "held to a wall":             ([WALL],         (30, 40), (2, 4),   (30, 40), "STUCK"),
+    "held back by half a pixel":  ([FLOOR, TILE],  (0, 80),  (0.5, 0), (0, 80),  ""),
     "resting inside a ledge":     ([DEEP_LEDGE],   (10, 48), (0, 3),   (10, 48), "SNAG"),
     "stopped by a ramp's foot":   ([FLOOR, RAMP],  (20, 80), (4, 0),   (20, 80), ""),
     "stopped at a ramp's joint":  ([RAMP, RAMP_2], (59.5, 40.5), (4, 0), (60, 40), "SNAG"),
@@ -89,6 +92,21 @@ HABITS = {
         [((4, 0), (x, 40)) for x in range(34, 55, 4)],
         "TUNNEL",
     ),
+    "bobbing on the floor": (
+        [FLOOR],
+        (0, 80),
+        [((0, -2), (0, 78)), ((0, 2), (0, 80))] * 5 + [((0, -2), (0, 78))],
+        "JITTER",
+    ),
+    "hopping under a press": (
+        [FLOOR, block(0, 38, 60, 40)],
+        (0, 80),
+        [((0, -2), (0, 78)), ((0, 2), (0, 80))] * 5 + [((0, -2), (0, 78))],
+        "",
+    ),
+    "not carried": ([BELT], (10, 80), [((0, 1), (10, 80))] * 5, "LEFT-BEHIND"),
+    "carried": ([BELT], (10, 80), [((0, 1), (x, 80)) for x in range(12, 30, 2)], ""),
+    "not carried into a wall": ([BELT, WALL], (30, 80), [((0, 1), (30, 80))] * 9, ""),
     "in and back out": ([WALL], (30, 40), [((4, 0), (34, 40)), ((-4, 0), (30, 40))], ""),
     "turning of its own will": ([FLOOR], (0, 80), [((1, 0), (1, 80)), ((-1, 0), (0, 80))] * 6, ""),
     "2 right but 3 left": (
@@ -141,7 +159,8 @@ ROWS |= HABITS
 
 @pytest.mark.parametrize(
     "name",
-    [n for n, row in ROWS.items() if not any(s.feature for s in row[0])] + ["a walk up a ramp"],
+    [n for n, row in ROWS.items() if not any(s.feature or any(s.movement) for s in row[0])]
+    + ["a walk up a ramp"],
 )
 def test_pixels_are_judged_as_blocks_are(name):
     solids, start, ticks, expected = ROWS[name]
@@ -162,7 +181,7 @@ def test_the_tables_show_every_kind_that_geometry_can():
     shown = {
         kind for row in (*MOVES.values(), *HABITS.values()) for kind in row[-1].lower().split()
     }
-    assert shown == FAULT_KINDS.keys() - {"error"}
+    assert shown == FAULT_KINDS.keys() - {"error", "escape"}
 
 
 def test_a_new_kind_needs_only_its_line_and_its_test(monkeypatch, cli, tmp_path):

@@ -25,7 +25,7 @@ from visualizer.core.text import parse_number, parse_pair
 from visualizer.hunts.function.course import EXTRAS, USUAL_BODY, course
 from visualizer.hunts.function.finds import FunctionFind
 from visualizer.hunts.function.hunting import USUAL_MOVES, HuntOptions, hunt_function
-from visualizer.hunts.function.terms import Terms, terms_for
+from visualizer.hunts.function.terms import GameTerms, terms_for
 from visualizer.hunts.game.choices import is_game_file
 from visualizer.hunts.pipeline import INTERRUPTED
 from visualizer.platformer.files import read_scene
@@ -107,7 +107,7 @@ def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Hu
     return HuntReport(result, finds, result.summary, folder.error or acceptance.error, opening)
 
 
-def _in_words(terms: Terms) -> str:
+def _in_words(terms: GameTerms) -> str:
     ways = {f"--tile {terms.tile:g}": "among whole tiles"} if terms.tile else {}
     ways |= {"--step-unit 1": "on whole pixels"} if terms.is_in_whole_pixels else {}
     return (

@@ -10,9 +10,9 @@ from visualizer.core.text import phrase
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import BIAS, JITTER, Fault
 from visualizer.referee.move import Move, Pace, Watch, side_towards
-from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, WAY_OUT, Solids
+from visualizer.referee.solids import OPPOSITE, WAY_OUT, Solids
 
-_VISIBLE_PX, _RESTING_PX = 0.1, 0.5
+_VISIBLE_PX, _RESTING_PX, _BOBBING_SHARE = 0.1, 0.5, 0.25
 # A reversal adds two and a calm tick takes one, so shaking with a period of three counts too.
 JITTER_FROM = 7
 # Code that carries its remainder cannot round one way this often, and then the other way too.
@@ -40,12 +40,13 @@ def _is_steady(wish: Vec | None, before: Vec | None) -> bool:
 
 
 def is_at_rest(move: Move, around: Solids) -> bool:
-    """Whether it goes only to or from one face. One between two may be hopping on purpose."""
-    axis = int(abs(move.moved.y) >= abs(move.moved.x))
-    swept, sides = move.start.union(move.end), SIDES[2 * axis : 2 * axis + 2]
-    feelers = (swept.grown(-TOUCHING_PX).moved(OUTWARD[side] * _RESTING_PX) for side in sides)
-    met = [[s for s in around.near(each) if s.is_firm and s.depth(each) > 0] for each in feelers]
-    return any(met) and (not all(met) or not {*met[0]}.isdisjoint(met[1]))
+    """Whether it only bobs on a floor. One under a low ceiling may be hopping on purpose."""
+    if not abs(move.moved.x) < abs(move.moved.y) <= _BOBBING_SHARE * move.end.height:
+        return False
+    swept = move.start.union(move.end).grown(-TOUCHING_PX)
+    feelers = (swept.moved(Vec(0, by)) for by in (-_RESTING_PX, _RESTING_PX))
+    above, below = ({s for s in around.near(f) if s.is_firm and s.depth(f) > 0} for f in feelers)
+    return bool(below) and above <= below
 
 
 def last_seen(moved: Vec, watch: Watch) -> Vec:

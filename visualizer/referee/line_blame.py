@@ -73,6 +73,7 @@ def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
             trail.change(lost, "stops")
             or trail.skipped_move(move, -lost, fault.kind in ("snag", "stuck"))
             or trail.maker(lost, moved, "stops")
+            or trail.undoing(lost)
         )
     if fault.kind == "teleport":
         span = (move.wish or ZERO)[axis]
@@ -244,6 +245,13 @@ class _Trail:
         write = self._flow.step_behind(self._writes[index], moved)
         is_in_this_tick = write.line and index >= self._flow.first
         return Culprit(write, "moves", self._axis) if is_in_this_tick else None
+
+    def undoing(self, lost: float) -> Culprit | None:
+        """The last write that took the place back, in code that tries ever shorter steps."""
+        own = (w for i, w in sorted(self._writes.items()) if i >= self._flow.first)
+        backs = [w for w in own if id(w) in self._track and w.old is not None]
+        last = next((w for w in backs[::-1] if (w.value - (w.old or 0)) * lost > 0), None)
+        return Culprit(last, "stops", self._axis, lost) if last else None
 
     def reversal(self) -> Culprit | None:
         """The first write that gave a number behind the place the opposite of its sign."""

@@ -115,7 +115,7 @@ def _stopped_by(unseen: Solid | None, move: Move, side: Side, lost: float, aroun
     what = phrase(words, face=OPPOSITE[side], solid=name, loss=loss)
     # To be nudged off the very corner of a one-way platform is no worse than off a block's.
     is_corner = bool(unseen.one_way) and math.isinf(_room_to(core_of(move.start), side, unseen.box))
-    return SNAG.fault(what, lost, unseen, side, is_corner)
+    return SNAG.fault(what, lost, unseen, side, is_corner or lost < _NOTICED_PX)
 
 
 def _lane(move: Move, axis: Axis) -> Box:

@@ -11,6 +11,7 @@ class Lift:
         self.age += 1
         step = [each if self.age // 80 % 2 == 0 else -each for each in self.way]
         if miner.bottom == self.rect.top and miner.move(0, 1).colliderect(self.rect):
+            # Bug: miner.y += step[1]
             miner.move_ip(step)
         self.rect.move_ip(step)
 

@@ -10,7 +10,7 @@ from visualizer.hunts.function.hunting import HuntOptions, is_sound
 from visualizer.platformer.scenes.scene import Scene
 
 
-class Terms(NamedTuple):
+class GameTerms(NamedTuple):
     tile: float = 0
     """The size of the whole tiles that its levels are made of."""
     is_in_whole_pixels: bool = False
@@ -21,7 +21,7 @@ def terms_for(
     levels: tuple[Scene, Scene | None],
     options: HuntOptions,
     progress: Progress,
-) -> Terms | None:
+) -> GameTerms | None:
     """On which it has no serious fault. The second of `levels` is the first in whole tiles."""
     level, tiled = levels
     cases = [find.case for find in finds if find.is_serious]
@@ -35,13 +35,13 @@ def terms_for(
     return None
 
 
-def _simpler(tiled: Scene | None, options: HuntOptions) -> Iterator[Terms]:
+def _simpler(tiled: Scene | None, options: HuntOptions) -> Iterator[GameTerms]:
     tile, may_round = tiled.tilemaps[0].tile_size.x if tiled else 0, not options.step_unit
-    yield from [Terms(0, True)] * (may_round and max(options.max_step or (1,)) >= 1)
-    yield from [Terms(tile), *[Terms(tile, True)] * may_round] if tiled else ()
+    yield from [GameTerms(0, True)] * (may_round and max(options.max_step or (1,)) >= 1)
+    yield from [GameTerms(tile), *[GameTerms(tile, True)] * may_round] if tiled else ()
 
 
-def _keeps_to(case: Scene, terms: Terms) -> bool:
+def _keeps_to(case: Scene, terms: GameTerms) -> bool:
     body, *objects = case.bodies
     numbers = (part for each in (body.box.origin, body.velocity, *body.wishes) for part in each)
     is_whole = body.behaviour != "player" and not any(part % 1 for part in numbers)

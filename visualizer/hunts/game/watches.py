@@ -77,9 +77,12 @@ class StuckWatch:
             if self._frames[axis] != _STUCK_FRAMES:
                 continue
             side, aside = side_towards(axis, way[axis]), side_towards(1 - axis, way[1 - axis])
-            if _solid_at(body, side, reach_of(body), around):
+            is_hanging = side == "bottom" and not controls.is_top_down
+            if _solid_at(
+                body, side, _look_ahead_of(body) if is_hanging else reach_of(body), around
+            ):
                 continue
-            if side == "bottom" and not controls.is_top_down:
+            if is_hanging:
                 solid, words = _solid_at(body, "top", FLUSH_PX, around), "hangs under {solid}"
             else:
                 # Its face must go on, or else this may be the edge of the level.

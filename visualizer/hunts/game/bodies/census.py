@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from visualizer.hunts.game.bodies.encounters import encounters_in
-from visualizer.hunts.game.bodies.looking import Look, boxes_seen
+from visualizer.hunts.game.bodies.looking import RollCall, boxes_seen
 from visualizer.hunts.game.bodies.tracks import BAT, Census, Tracks
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.kinds import Kinds
@@ -35,7 +35,7 @@ def take_census(
     waits = [(IDLE,), (IDLE,) * _WAIT_FRAMES, walk * 2 + _REST]
     presses = _presses_that_show(lab, opening, walk[:2] + _REST)
     looks = lab.each(
-        lambda then: Look(lab, opening + then, kinds, told), [*waits, *presses.values()]
+        lambda then: RollCall(lab, opening + then, kinds, told), [*waits, *presses.values()]
     )
     idle = {mover for look in looks[: len(waits)] for mover in look.movers}
     triggers = tuple(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.hunts.game.bodies.tracks import EDGE, Track, Tracks
+from visualizer.hunts.game.bodies.tracks import EDGE, BodyTrack, Tracks
 from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, leap_of, longest_step_of
 from visualizer.referee.move import core_of, side_towards
@@ -21,7 +21,7 @@ _LONGEST_FRAMES, _CALM_FRAMES, _INSIDE_FRAMES = 120, 3, 4
 
 class Encounter(NamedTuple):
     fate: Fate
-    track: Track
+    track: BodyTrack
     obstacle: Thing | None
     side: Side
     """Of the body: the one that led the way."""
@@ -75,7 +75,7 @@ def _leading_side(body: Box, step: Vec, obstacle: Box) -> Side | None:
 
 
 def _fate_of(
-    track: Track,
+    track: BodyTrack,
     steps: list[Vec],
     begun: int,
     step: Vec,
@@ -132,7 +132,7 @@ def _is_thrown(body: Box, leap: Vec, side: Side, obstacle: Thing) -> bool:
 
 
 def _rattles(
-    tracks: Tracks, track: Track, steps: list[Vec], is_a_ball: bool
+    tracks: Tracks, track: BodyTrack, steps: list[Vec], is_a_ball: bool
 ) -> Iterator[Encounter]:
     """It turns round in every frame. A foe may do that as it homes in, so it must be in a solid."""
     for axis in (0, 1):

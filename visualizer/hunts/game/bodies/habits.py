@@ -7,7 +7,7 @@ from typing import NamedTuple
 from visualizer.core.text import pair, phrase
 from visualizer.hunts.finds import Suspicion, Symptom
 from visualizer.hunts.game.bodies.encounters import HEEDED, Encounter, encounters_in
-from visualizer.hunts.game.bodies.tracks import BAT, EDGE, Census, Track, Tracks
+from visualizer.hunts.game.bodies.tracks import BAT, EDGE, BodyTrack, Census, Tracks
 from visualizer.hunts.game.experiments.lab import Lab, edited
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.sightings import RouteSighting, sighted
@@ -78,7 +78,7 @@ def depends_on_its_obstacle(lab: Lab, census: Census, kinds: Kinds, example: Exa
     # Only what is in its way goes, so that it keeps its floor.
     clearing = lab.clearing(met.obstacle.box.grown(-FLUSH_PX / 4))
 
-    def path_in(frames: Route) -> list[Track]:
+    def path_in(frames: Route) -> list[BodyTrack]:
         reply = lab.run(route[:start], frames, bodies=census.sources)
         return [track for track in Tracks(reply, census, kinds).all if track.box_in(0) == body]
 

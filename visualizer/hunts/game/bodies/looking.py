@@ -23,7 +23,7 @@ def boxes_seen(lab: Lab, start: Route, then: Route) -> set[Box]:
     return {*tested, *(box for box, _ in reply.drawn)}
 
 
-class Look:
+class RollCall:
     def __init__(self, lab: Lab, start: Route, kinds: Kinds, told: str) -> None:
         scans = (lab.scan(start, (IDLE,) * n, [told] * bool(told), _MOST_MEMBERS) for n in (0, 1))
         self._was, self._now = (reply.state or GameState() for reply in scans)

@@ -43,7 +43,7 @@ class Census(NamedTuple):
         return f"the {noun} in {kind.holder}"
 
 
-class Track(NamedTuple):
+class BodyTrack(NamedTuple):
     first: int
     """The index of its first frame."""
     things: list[Thing]
@@ -76,11 +76,11 @@ class Tracks:
     """Of the frames of one reply, for as long as there is a player."""
 
     def __init__(self, reply: GameReply, census: Census, kinds: Kinds) -> None:
-        screen, self.all = Box(0, 0, *census.screen), list[Track]()
+        screen, self.all = Box(0, 0, *census.screen), list[BodyTrack]()
         edges = [Thing(EDGE, beside(screen, OPPOSITE[side], screen)) for side in SIDES]
         self._walls, self._others = list[_Walls](), list[dict[int, Thing]]()
         walls, bodies, others = _Walls(edges), dict[int, Thing](), dict[int, Thing]()
-        begun: dict[int, Track] = {}
+        begun: dict[int, BodyTrack] = {}
         for index, (frame, raw) in enumerate(zip(reply.frames, reply.bodies, strict=False)):
             if frame.player is None:
                 break
@@ -97,7 +97,7 @@ class Tracks:
                 if bodies.pop(serial, None):
                     self.all.append(begun.pop(serial)._replace(is_destroyed=True))
             for serial, thing in bodies.items():
-                begun.setdefault(serial, Track(index, [])).things.append(thing)
+                begun.setdefault(serial, BodyTrack(index, [])).things.append(thing)
             self._walls.append(walls)
             self._others.append(
                 {**others, -1: Thing(BAT, frame.player)} if census.has_a_bat else {}

@@ -1,5 +1,6 @@
 """Finding the player: two numbers that keys move and that stay nudged, and the boxes on them."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from visualizer.hunts.game.experiments.nudging import Effect, Nudger
 from visualizer.hunts.game.experiments.steered import SteeredNumbers, owner_of
 from visualizer.hunts.game.tolerances import FLUSH_PX, SENSOR_SHARE, SMALLEST_UNIT_PX, reach_of
 from visualizer.referee.solids import SIDES, Side
-from visualizer.usercode.game.protocol import CollisionTest, Handle, Route, Watched
+from visualizer.usercode.game.protocol import CollisionTest, Handle, Route, Watched, holding
 
 _POINT = Box(0, 0, 1, 1)
+_HELD_FRAMES = 70
 
 
 class LoosePlace(NamedTuple):
@@ -75,6 +77,7 @@ class PlayerBox(NamedTuple):
 
 class PlayerFinder:
     def __init__(self, lab: Lab, opening: Route, keys: Sequence[str], told: str) -> None:
+        self._lab, self._opening = lab, opening
         self._numbers = SteeredNumbers(lab, opening, keys, told)
         self.idle, self._nudger = self._numbers.idle, Nudger(lab, opening, self._numbers)
         self.has_sideways_keys = self._numbers.has_sideways_keys
@@ -156,9 +159,34 @@ class PlayerFinder:
             boxes.append(PlayerBox(watched, size, _tests_of(size, across.before.tests, corner)))
         if numbers.told in self.idle.boxes:
             return boxes[:1]
+        y = next(each.number for each in handles if each.axis == 1)
+        if len(boxes) == 1 and x != left and y != top:
+            boxes = [self._as_it_is_drawn(boxes[0], LoosePlace(x, y))]
         made = self._made_afresh(boxes[0].watched, LoosePlace(left, top), boxes[0].size, across)
         sizes = {box.size for box in boxes}
         return boxes + [each for each in made if each.tests and each.size not in sizes]
+
+    def _as_it_is_drawn(self, rect: PlayerBox, place: LoosePlace) -> PlayerBox:
+        """A rectangle may be made from the place only to try a step, and so end in the wall."""
+        moves, read = self._numbers.moves, (rect.watched.player, place.x, place.y)
+        keys = (key for number in (place.y, place.x) for key in [*moves.get(number, ())][:1])
+        then = [holding(key) for key in keys for _ in range(_HELD_FRAMES)]
+        rows = self._lab.run(self._opening, then, read=read).readings
+        seen = [
+            (box, Vec(x, y))
+            for box, x, y in rows
+            if isinstance(box, Box) and isinstance(x, int | float) and isinstance(y, int | float)
+        ]
+        offsets = [(box.origin - at).rounded(0) for box, at in seen]
+        usual = max(offsets, key=offsets.count, default=ZERO)
+        parted = (i for i, offset in enumerate(offsets) if (offset - usual).length > FLUSH_PX)
+        for index in itertools.islice(parted, len(seen) == len(rows)):
+            drawn = self._lab.run(self._opening, then[: index + 1], spied=1).drawn
+            there = Box(*seen[index][1] + usual, *rect.size).centre
+            if any((box.centre - there).length < FLUSH_PX for box, _ in drawn):
+                text, followed = place.with_box(Box(*usual, *rect.size)), f"({place.x}, {place.y})"
+                return rect._replace(watched=replace(rect.watched, player=text, place=followed))
+        return rect
 
     def _made_afresh(
         self, watched: Watched, place: LoosePlace, outer: Vec, effect: Effect

@@ -19,7 +19,7 @@ from visualizer.usercode.agents.python.game.spellings import TAPPED
 from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import IDLE, Input, Place, Route, holding
 
-_JUMP_UP_FRAMES, _RUN_UP_FRAMES, _RUN_FRAMES = 4, 60, 20
+_JUMP_UP_FRAMES, _RUN_UP_FRAMES, _RUN_FRAMES, _LANDING_FRAMES = 4, 60, 20, 90
 _USUAL_KEYS = ("right", "left", "d", "a", "space", "up", "w", "down", "s")
 _JUMP_KEYS = ("space", "up", "w", "z", "x", "k")
 _PADS = (("left", "right", "up", "down"), ("a", "d", "w", "s"), ("h", "l", "k", "j"))
@@ -150,7 +150,10 @@ class _KeyTrials:
         pads = (pad[:2] for pad in _PADS if {*pad[:2]} <= {*self._keys})
         for jump, pad in itertools.product(itertools.islice(lifts, 1), pads):
             left, right = (self._end([holding(jump, key)] * PROBE_FRAMES) for key in pad)
-            if right.x - left.x > FLUSH_PX:
+            # If they work once it has landed, that key has only begun the game.
+            hop = [holding(jump)] * PROBE_FRAMES + [IDLE] * _LANDING_FRAMES
+            later = {self._end(hop + [holding(key)] * PROBE_FRAMES) for key in pad}
+            if right.x - left.x > FLUSH_PX and len(later) == 1:
                 return Controls(dict(zip(SIDES, pad, strict=False)))
         return None
 
