@@ -1,11 +1,11 @@
-"""A closed shaft with a shelf. The climber slides slowly down its walls, and jumps off them."""
+"""A closed shaft with two shelves. The climber slides slowly down its walls, and jumps off them."""
 
 import pygame
 
 pygame.init()
 screen, clock = pygame.display.set_mode((400, 400)), pygame.time.Clock()
 rock = [(0, 360, 400, 40), (0, 0, 400, 40), (0, 0, 40, 400), (360, 0, 40, 400)]
-rock, shelves = [*map(pygame.Rect, rock)], [pygame.Rect(150, 290, 100, 30)]
+rock, shelves = [*map(pygame.Rect, rock)], [pygame.Rect(150, y, 100, 30) for y in (290, 192)]
 climber, fall, kick = pygame.Rect(80, 330, 20, 30), 0, 0
 while not pygame.event.get(pygame.QUIT):
     keys = pygame.key.get_pressed()
@@ -26,7 +26,7 @@ while not pygame.event.get(pygame.QUIT):
             fall = -14 * keys[pygame.K_SPACE] * (fall > 0)
     for shelf in shelves:
         if climber.colliderect(shelf) and fall > 0 and was <= shelf.top + 12:
-            # Bug: climber.bottom, fall = was, -14 * keys[pygame.K_SPACE]
+            # Bug: climber.bottom, fall = max(was, shelf.top), -14 * keys[pygame.K_SPACE]
             climber.bottom, fall = shelf.top, -14 * keys[pygame.K_SPACE]
     screen.fill("black")
     for each in (*rock, *shelves, climber):

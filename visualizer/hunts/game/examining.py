@@ -181,7 +181,7 @@ class Examiner:
         """With its lines. `watched` is its frame, if that has been followed already."""
         reply, move = watched or self._watch(replay, span.tick), replay.moves.get(span.tick)
         culprit, root = _culprit(fault, move, reply), None
-        if reply.flow and fault.kind not in ("bias", "stuck", "left-behind"):
+        if reply.flow and not replay.body and fault.kind not in ("bias", "stuck", "left-behind"):
             finder = RootFinder(replay, self.kinds, lambda tick: self._watch(replay, tick).flow)
             root = finder.root_of(span.tick, reply.flow, culprit)
         if move and fault.solid and self.lab.watched.mask and not (root or replay.body):
@@ -282,7 +282,7 @@ class Examiner:
                 is_exact=True,
                 reach=SHOWN_REACH_PX,
                 bodies=replay.sources,
-                subject=plain[-1] if replay.body and plain else None,
+                subject=tuple(filter(None, plain)) if replay.body else (),
             )
             # Any other body has a flow only if it ends where it did before.
             if replay.body or (plain and plain == [f.player for f in reply.frames][-len(plain) :]):

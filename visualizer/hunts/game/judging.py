@@ -68,10 +68,12 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
     boxes = (frame.player for frame in frames[index + 1 : index + 1 + _LOOK_AHEAD])
     ahead = [displacement(now, box).dot(way) for box in boxes if box]
     if fault.kind == GAP.name:  # One that goes on backwards has bounced, or jumped.
-        if ahead and ahead[0] >= max(fault.size - SAME_PX, SAME_PX):
-            return True  # It had only slowed down.
         was = frames[index - 1].player
-        return bool(was and displacement(was, now).dot(way) < 0) and (not ahead or ahead[0] < -0.1)
+        step = displacement(was, now).dot(way) if was else 0
+        pace = min(fault.size, step) if step > 0 else fault.size
+        if ahead and ahead[0] >= max(pace - SAME_PX, SAME_PX):
+            return True  # It had only slowed down, as one does that slides on a wall.
+        return step < 0 and (not ahead or ahead[0] < -0.1)
     # Some games put the player back on a platform only as their next frame begins.
     if fault.kind == TUNNEL.name:
         return bool(fault.solid and fault.solid.one_way) and (not ahead or min(ahead) < -1)
@@ -145,6 +147,10 @@ class GameJudge:
         wish = last and self._wishes.guess(
             (before, frame), last, moved, self._times, self._same_keys
         )
+        if not (wish or moved.y or self._controls.is_top_down) and self._is_in_a_ledge(
+            frame.player
+        ):
+            wish = Vec(moved.x, PIXEL)  # Its weight, which shows in no move.
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         move, found = self._judged(move, frame)
         stuck = self._stuck.fault_in(frame.held.keys, move, self._around)
@@ -164,6 +170,9 @@ class GameJudge:
         cause = Cause(condition=self._times.long_one() or self._hitch)
         self._hitch = _LEFT_INSIDE if cause.condition and self._watch.inside_ticks else None
         return [self._as_noticed(fault, move.end).blamed(PLAYER, cause) for fault in found]
+
+    def _is_in_a_ledge(self, body: Box) -> bool:
+        return any(each.one_way for each in self._around.near(body))
 
     def _as_noticed(self, fault: Fault, body: Box) -> Fault:
         """A solid that cannot be taken away is only roughly where we think."""

@@ -238,8 +238,8 @@ class Play(Request, tag="play"):
     bodies: tuple[BodySource, ...] = ()
     """To track in each frame that is sampled."""
     chase: Chase | None = None
-    subject: Box | None = None
-    """Where the body ends whose values are followed, if that is not the player."""
+    subject: tuple[Box, ...] = ()
+    """The path of the body whose values are followed, if that is not the player."""
     known_hangs: tuple[tuple[str, int], ...] = ()
     """The files and lines at which it has hung before."""
 

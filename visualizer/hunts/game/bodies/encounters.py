@@ -48,17 +48,20 @@ def encounters_in(tracks: Tracks, are_balls: bool) -> Iterator[Encounter]:
         for age, thing in enumerate(track.things):
             # One that has just been fired is taken to have come as it goes on.
             step = steps[age or min(2, len(steps) - 1)]
-            if not (step.x or step.y):
-                continue
             box, index = thing.box, track.first + age
-            for key, obstacle in tracks.near(index, box.union(box.moved(step)).grown(FLUSH_PX)):
+            if not (step.x or step.y) or (age > 1 and _is_sent(box, steps[age - 1], step)):
+                continue
+            near = [*tracks.near(index, box.union(box.moved(step)).grown(FLUSH_PX))]
+            for key, obstacle in near:
                 if busy_until.get(key, 0) <= index and (
                     side := _leading_side(box, step, obstacle.box)
                 ):
                     path = (tracks.obstacle(at, key) for at in itertools.count(index + 1))
                     fate, frames = _fate_of(track, steps, age, step, side, path, are_balls)
                     busy_until[key] = index + frames
-                    if fate and not (fate == "stopped" and obstacle.kind == EDGE):
+                    # A body may end out of sight, or be turned by a bat that stands at the edge.
+                    is_unclear = fate == "stopped" or (fate == "turned" and len(near) > 1)
+                    if fate and not (is_unclear and obstacle.kind == EDGE):
                         yield Encounter(fate, track, obstacle, side, index + 1, index + frames)
 
 
@@ -91,9 +94,11 @@ def _fate_of(
         box, moved, obstacle = things[age].box, steps[age], next(obstacles)
         if obstacle and not is_a_ball and _is_thrown(box, moved - step, side, obstacle):
             return "thrown", frames
-        is_sent = abs(moved[axis]) > 2 * abs(step[axis]) + box.size[axis] + FLUSH_PX
-        if is_sent or (moved - step).length > longest_step_of(box):
-            break
+        if _is_sent(box, step, moved):
+            # A ball is often served afresh as soon as it is past the bat.
+            middle = things[begun].box.centre + step * frames
+            is_past = obstacle and _has_passed(middle, step, side, obstacle.box, faces=2)
+            return ("stepped over", frames - 1) if is_a_ball and is_past else (None, frames)
         later = sum(each.dot(way) for each in steps[age : age + _CALM_FRAMES])
         if moved.dot(way) <= 0 >= later:
             return "turned" if later < 0 else "stopped", frames
@@ -103,11 +108,8 @@ def _fate_of(
         if not (obstacle and is_itself):
             break
         wall, middle = obstacle.box, box.centre
-        beyond = (middle - wall.centre).dot(way) - wall.size[axis] / 2
-        if beyond > 0:
-            faces = (beyond, beyond + wall.size[axis])[: 1 if inside else 2]
-            passed = (middle - moved * (by / moved.dot(way)) for by in faces if moved.dot(way) > 0)
-            if not all(wall.grown(SAME_PX / 10).contains(point) for point in passed):
+        if _has_passed(middle, moved, side, wall, faces=0):
+            if not _has_passed(middle, moved, side, wall, faces=1 if inside else 2):
                 break
             if inside:
                 return "crossed", frames
@@ -122,6 +124,21 @@ def _fate_of(
         if not box.grown(step.length + FLUSH_PX).touches(wall):
             break
     return None, frames
+
+
+def _is_sent(body: Box, before: Vec, step: Vec) -> bool:
+    """Elsewhere, by a step that no bounce would make."""
+    leaps = (abs(step[by]) > 2 * before.length + body.size[by] + FLUSH_PX for by in (0, 1))
+    return any(leaps) or (step - before).length > longest_step_of(body)
+
+
+def _has_passed(middle: Vec, step: Vec, side: Side, wall: Box, faces: int) -> bool:
+    """It is beyond the wall, on a line through so many of its faces, from the far one back."""
+    way, thickness = OUTWARD[side], wall.size[side in SIDES[2:]]
+    beyond, speed = (middle - wall.centre).dot(way) - thickness / 2, step.dot(way)
+    ways_back = (beyond, beyond + thickness)[: faces if speed > 0 else 0]
+    points = (middle - step * (by / speed) for by in ways_back)
+    return beyond > 0 and all(map(wall.grown(SAME_PX / 10).contains, points))
 
 
 def _is_thrown(body: Box, leap: Vec, side: Side, obstacle: Thing) -> bool:

@@ -14,6 +14,7 @@ from visualizer.hunts.game.sightings import RouteSighting, sighted
 from visualizer.hunts.game.tolerances import FLUSH_PX
 from visualizer.referee.faults import ESCAPE, INSIDE, STUCK, TELEPORT, TUNNEL, Cause, Fault
 from visualizer.referee.groups import Span
+from visualizer.referee.move import side_towards
 from visualizer.referee.solids import Owner, Solid
 from visualizer.usercode.game.protocol import Route, SolidKind, has_edits
 
@@ -51,9 +52,11 @@ def fault_of(met: Encounter, census: Census) -> Fault | None:
     name = obstacle and census.name_of(obstacle.kind)
     if obstacle and obstacle.kind.values:
         name = f"{name} at {pair(obstacle.box.origin)}"
-    far = met.track.step(min(met.last - met.track.first, len(met.track.things) - 1)).length
+    step = met.track.step(min(met.last - met.track.first, len(met.track.things) - 1))
+    axis, far = int(abs(step.y) > abs(step.x)), round(step.length)
+    side = side_towards(axis, step[axis]) if kind is TELEPORT else met.side
     solid = obstacle and Solid(obstacle.box, Owner("logged", 0))
-    fault = kind.fault(phrase(words, solid=name, far=far), far, solid, met.side)
+    fault = kind.fault(phrase(words, solid=name, far=far), far, solid, side)
     return fault.blamed(census.name_of(met.body.kind), Cause())
 
 

@@ -66,6 +66,8 @@ class Explorer:
         self._leads, self._ending = deque[Route](maxlen=_MOST_LEADS), Route()
         firsts = (*_to_and_fro(controls), *_chords(controls), *map(tap, controls.others))
         self._urgent = deque(Visit(opening, [each]) for each in firsts)
+        if known.census.sources:  # Some foes meet a wall only once, whatever the player does.
+            self._urgent.append(Visit(opening, [WAIT], is_tracked=True))
         self.moving: set[tuple[SolidKind, Vec]] = set()
         """By kind and size, as one list may have both walls and lifts."""
         self.spots: set[tuple[int, int]] = set()
@@ -88,7 +90,8 @@ class Explorer:
             self._movers.step_in: 3,
             self._movers.dodge: 2,
             self._movers.wait: 1,
-            lambda: watch(known.census, controls, chance, self._places): 4,
+            lambda: watch(known.census, controls, chance, self._places): 4
+            + 8 * bool(known.census.triggers),
             lambda: rally(known.census, controls, chance, opening): 60,
         }
         """Of the frames. A tactic that has nothing to try leaves its share to the others."""

@@ -57,10 +57,13 @@ class Movers:
     def next_keys(
         self, point: Waypoint, box: Box, mover: Thing, solids: Sequence[Box]
     ) -> list[Route]:
-        """A crate is pushed as far as it goes, and a player that is pinched tries each key."""
+        """A crate is pushed as far as it goes, a lift is ridden, and a pinch gets each key."""
         if not box.touches(mover.box):
             return []
         way = mover.movement.unit()
+        is_aboard = way.x and abs(box.bottom - mover.box.top) <= PIXEL
+        if is_aboard and self._is_new((mover.kind, point.keys)):
+            return [(IDLE,) * SHORT_FRAMES]
         is_ahead = (mover.box.centre - box.centre).dot(way) > box.width / 2
         if is_ahead and self._controls.steering(point.keys) == way and self._is_new(way):
             return [(holding(*point.keys),) * _PUSH_FRAMES]

@@ -9,14 +9,14 @@ from visualizer.hunts.game.search.visits import Visit, Waypoint, random_keys
 from visualizer.referee.solids import SIDES
 from visualizer.usercode.game.protocol import IDLE, Chase, Input, Route, holding
 
-_WATCHED_FRAMES, _FIRE_EVERY, _PRESSED_FRAMES = 240, (7, 13, 31), 3
+_WATCHED_FRAMES, _WALK_FRAMES, _FIRE_EVERY, _PRESSED_FRAMES = 240, 80, (7, 13), 3
 _RALLY_FRAMES, _LONG_RALLY_FRAMES, _SHARE_OF_LONG_RALLIES = 700, 3000, 0.2
 _ON_THE_FACE, _BY_THE_END, _MOST_RETURNS, _SERVE_EVERY = (0, 0.6), (0.7, 1.6), 16, 200
 
 
-def firing(census: Census, controls: Controls, chance: Random, frames: int) -> Route:
-    """Random keys, with what fires pressed to a beat. A click is anywhere on the screen."""
-    route, every = list(random_keys(controls, chance, frames)), chance.choice(_FIRE_EVERY)
+def _firing(census: Census, keys: Route, chance: Random) -> Route:
+    """Those keys, with what fires pressed to a beat. A click is anywhere on the screen."""
+    route, every, frames = list(keys), chance.choice(_FIRE_EVERY), len(keys)
     for first in range(0, frames if census.triggers else 0, every):
         trigger = chance.choice(census.triggers)
         x, y = (chance.randrange(int(side)) for side in census.screen)
@@ -38,7 +38,11 @@ def watch(
 ) -> Visit | None:
     if not census.sources:
         return None
-    branches = [firing(census, controls, chance, _WATCHED_FRAMES) for _ in range(2)]
+    # A walk that fires all the way meets one wall from many distances.
+    ways = controls.directions.values() if census.triggers else ()
+    walks = [(holding(key),) * _WALK_FRAMES for key in ways]
+    routes = (*walks, random_keys(controls, chance, _WATCHED_FRAMES))
+    branches = [_firing(census, keys, chance) for keys in routes]
     return Visit(chance.choice(places).start, branches, is_tracked=True)
 
 

@@ -316,22 +316,25 @@ class Driver:
             FOLLOWER.begin(self._project.owns, _MOST_REPEATS)
         self._lines = FOLLOWER.next_frame(is_last)
         self._names.look_from(self._frame)
-        player = self._on_screen(subject) or self._sampler.player()
-        FOLLOWER.is_aside = partial(_is_far_from, pygame.Rect(player)) if player else None
+        path = [pygame.Rect(box) for box in self._path_of(subject)]
+        FOLLOWER.is_aside = partial(_is_far_from, path[0].unionall(path)) if path else None
         FOLLOWER.__enter__()
 
-    def _on_screen(self, box: Any) -> PlainBox | None:
+    def _path_of(self, subject: Any) -> list[PlainBox]:
+        """On the screen. With no subject, it is just where the player is."""
         scroll = self._sampler.scroll
-        return (box[0] + scroll.x, box[1] + scroll.y, box[2], box[3]) if box else None
+        path = [(x + scroll.x, y + scroll.y, width, height) for x, y, width, height in subject]
+        return path or [*filter(None, [self._sampler.player()])]
 
     def _report_the_flow(self, tracker: Tracker, subject: Any) -> None:
         sampler, scroll = self._sampler, self._sampler.scroll
         self._names.look_from(self._frame)
-        if (box := self._on_screen(subject) or sampler.player()) is None:
+        if not (path := self._path_of(subject)):
             return
+        box = path[-1]
         FOLLOWER.is_on = True  # The player's box may be made by a method of the game's.
         own = sampler.watched["place"] or sampler.watched["player"]
-        place = tracker.place_of(subject) if subject else self._names.value_or_none(own)
+        place = tracker.place_of(subject[-1]) if subject else self._names.value_or_none(own)
         FOLLOWER.is_on = False
         solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
         solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))
