@@ -92,10 +92,9 @@ class Suspect:
             is_a_door = self._move.moved.length > longest_step_of(self._move.end)
             return not (is_brief or is_a_door or self._has_the_level_changed())
         if kind == TELEPORT.name:
-            # A throw ends on a face, and a jump from inside a platform does not.
-            solid, end = self._fault.solid, self._move.end
-            may_be_a_jump = self._fault.side == "top" and solid and solid.depth(end) > FLUSH_PX
-            return self._is_thrown() and not (may_be_a_jump and self._is_a_jump(OUTWARD["bottom"]))
+            return self._is_thrown() and not (
+                self._may_be_a_jump() and self._is_a_jump(OUTWARD["bottom"])
+            )
         if kind == TUNNEL.name:
             # A slow one is told as it comes out, and by then a death may be over.
             inside = self._fault.what.facts.get("ticks", 0)
@@ -199,6 +198,14 @@ class Suspect:
             if path and (move.end.origin - path[-1].origin).dot(way) >= self._fault.size / 2:
                 return True
         return False
+
+    def _may_be_a_jump(self) -> bool:
+        """A throw ends on a face of a solid, and would not happen without that solid."""
+        solid, end = self._fault.solid, self._move.end
+        if self._fault.side != "top" or solid is None:
+            return False
+        path = self._again(1, *self.lab.clearing(solid.box.grown(-SAME_PX)))
+        return solid.depth(end) > FLUSH_PX or any(box.top <= end.top for box in path)
 
     def _is_held_back(self) -> bool:
         """With the solid away it goes on. An attack or a death would hold it just the same."""
