@@ -225,3 +225,47 @@ def test_the_referee_faults_no_move_that_screening_calls_plain():
             passed += end != start.moved(wish)
             assert judge(Move(start, end, wish), UNSEEN, FewSolids(solids))[0] == []
     assert passed > 20
+
+
+_STEP_BY_STEP = """
+def is_free(x, y, box, solids, was):
+    hits = (s for s in solids if s[0] - box[2] < x < s[0] + s[2] and s[1] - box[3] < y < s[1] + s[3])
+    return not any(not s.one_way or was + box[3] <= s[1] + {sinking} < y + box[3] for s in hits)
+
+def move(box, step, solids):
+    (x, y), (dx, dy) = box[:2], step
+
+    for _ in range(int(abs(dx))):
+        x += (dx > 0) - (dx < 0) if is_free(x + (dx > 0) - (dx < 0), y, box, solids, y) else 0
+    for _ in range(int(abs(dy))):
+        y += (dy > 0) - (dy < 0) if is_free(x, y + (dy > 0) - (dy < 0), box, solids, y) else 0
+    return {place}
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "flags", "expected"),
+    [
+        ({}, ["--with-one-way"], set()),
+        ({"sinking": 5}, ["--with-one-way"], {"floating"}),
+        ({"place": "box[:2] if dx and dy > 0 and y == box[1] else (x, y)"}, [], {"stuck"}),
+    ],
+)
+def test_a_function_has_the_faults_that_a_player_sees(hunted, tmp_path, change, flags, expected):
+    parts = {"sinking": 0, "place": "x, y"} | change
+    (tmp_path / "f.py").write_text(_STEP_BY_STEP.format(**parts))
+    outcome = hunted("--move", tmp_path / "f.py:move", "--step-unit", 1, *flags, moves=3000)
+    kinds = {find["kind"] for find in outcome.lines if find["severity"] == "serious"}
+    assert kinds >= expected and bool(kinds) == bool(expected)
+
+
+def test_a_function_that_rounds_only_on_diagonals_is_biased(hunted, tmp_path):
+    source = (MOVES / "starter.py").read_text().replace("def move(", "def sound(")
+    source += """
+def move(box, step, solids):
+    x, y = sound(box, step, solids)[:2]
+    is_free = all(step) and (x, y) == (box[0] + step[0], box[1] + step[1])
+    return sound(box, (x // 1 - box[0], step[1]), solids) if is_free else (x, y)
+"""
+    (tmp_path / "f.py").write_text(source)
+    assert "bias" in {find["kind"] for find in hunted("--move", tmp_path / "f.py:move").lines}

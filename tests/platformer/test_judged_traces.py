@@ -176,3 +176,49 @@ def test_the_ghost_parts_at_the_bug_and_state_is_plotted():
         "true",
         "false",
     } <= words
+
+
+ROOM = {
+    "floor": [0, 32, 96, 16],
+    "roof": [0, -64, 96, 16],
+    "west": [-16, -64, 16, 112],
+    "east": [96, -64, 16, 112],
+}
+BAT = {"bat": [100, -200, 12, 400]}
+
+
+def test_a_body_that_cannot_walk_on_its_floor_is_stuck(kinds):
+    assert kinds(moves([(0, 16)] * 12, (3, 1)), scenery=FLOOR) == {"stuck"}
+
+
+@pytest.mark.parametrize(("xs", "expected"), [((88, 92) * 8, {"stuck"}), ((88, 92, 88, 84), set())])
+def test_a_ball_may_overlap_as_it_bounces_but_not_rattle(kinds, xs, expected):
+    xs = (*range(40, 88, 4), *xs, *range(80, 60, -4)) if not expected else (*range(40, 88, 4), *xs)
+    places = [(x, 2 * tick) for tick, x in enumerate(xs)]
+    assert kinds(moves(places, name="ball"), scenery=BAT) == expected
+
+
+@pytest.mark.parametrize(("carried", "expected"), [(0, {"left-behind"}), (1, set())])
+def test_a_platform_must_carry_what_stands_on_it(kinds, carried, expected):
+    boxes = ({"hero": [40 + carried * t, 16, 16, 16], "raft": [t, 32, 90, 8]} for t in range(30))
+    lines = [{"tick": tick, "boxes": each} for tick, each in enumerate(boxes, 1)]
+    assert kinds(lines, solid=["raft"]) == expected
+
+
+@pytest.mark.parametrize("missing", [None, "roof"])
+def test_only_a_closed_level_can_be_escaped(kinds, missing):
+    places = [(8, 16), (9, 16), *((400, 300 + 4 * tick) for tick in range(9))]
+    walls = {name: box for name, box in ROOM.items() if name != missing}
+    assert ("escape" in kinds(moves(places), scenery=walls)) == (not missing)
+
+
+@pytest.mark.parametrize(("rest", "expected"), [(20, {"floating"}), (16, set())])
+def test_a_body_may_not_rest_sunk_in_a_one_way_platform(kinds, rest, expected):
+    places = [(0, y) for y in (*range(-20, rest, 4), *[rest] * 12)]
+    assert kinds(moves(places), scenery=FLOOR, one_way=["floor"]) == expected
+
+
+def test_shaking_at_rest_is_jitter_though_the_wish_turns_too(kinds):
+    ups = [next(moves([(0, y)], (0, by))) for y, by in ((16, 3), (13, -3))]
+    lines = [ups[tick % 2] | {"tick": tick} for tick in range(1, 30)]
+    assert kinds(lines, scenery=FLOOR) == {"jitter"}

@@ -58,6 +58,7 @@ class Explorer:
     def __init__(self, known: Understanding, seed: int, can_fork: bool) -> None:
         opening, controls = self._opening, self._controls = known.opening, known.controls
         self._kinds, self._can_fork = known.kinds, can_fork
+        self._fires = bool(known.census.triggers)
         self._level = Box.covering([known.player, *(thing.box for thing in known.level)])
         self._chance = chance = Random(seed)
         self._cells: dict[object, Waypoint] = {}
@@ -90,8 +91,7 @@ class Explorer:
             self._movers.step_in: 3,
             self._movers.dodge: 2,
             self._movers.wait: 1,
-            lambda: watch(known.census, controls, chance, self._places): 4
-            + 8 * bool(known.census.triggers),
+            lambda: watch(known.census, controls, chance, self._places): 4 + 4 * self._fires,
             lambda: rally(known.census, controls, chance, opening): 60,
         }
         """Of the frames. A tactic that has nothing to try leaves its share to the others."""
@@ -179,7 +179,9 @@ class Explorer:
         solids, movers = self._solids_among(last.near)
         brink = last.player and self.placer.off_and_back(route, last.player, solids)
         errands = self.placer.errands.get(place) or [WAIT] * bool(movers)
-        self._urgent += filter(None, [brink, Visit(route, errands) if errands else None])
+        self._urgent += filter(
+            None, [brink, Visit(route, errands, self._fires) if errands else None]
+        )
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         near: Sequence[Thing] = ()

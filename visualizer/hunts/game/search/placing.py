@@ -10,10 +10,11 @@ from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import GameFrame, Thing, class_of
 from visualizer.hunts.game.level import OpenSpace
 from visualizer.hunts.game.search.movers import WAIT
+from visualizer.hunts.game.search.provoking import backing_away
 from visualizer.hunts.game.search.visits import LEAD_IN, SHORT_FRAMES, Visit
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, WHOLE_CELL_SHARE
 from visualizer.referee.move import side_towards
-from visualizer.referee.solids import OPPOSITE, Side
+from visualizer.referee.solids import OPPOSITE, SIDES, Side
 from visualizer.usercode.game.protocol import (
     IDLE,
     SETTLING_FRAMES,
@@ -23,7 +24,7 @@ from visualizer.usercode.game.protocol import (
     holding,
 )
 
-_MOST_PLACINGS, _MOST_LEDGES, _MOST_JUNCTIONS, _MOST_MET = 40, 3, 10, 8
+_MOST_PLACINGS, _MOST_LEDGES, _MOST_JUNCTIONS, _MOST_MET, _MOST_RANGES = 40, 3, 10, 8, 4
 _WAITS_AT_A_JUNCTION = 0, 90
 _STEP_FRAMES, _REST_FRAMES = 5, SETTLING_FRAMES + LEAD_IN + 1
 _STEPS_OFF_A_LEDGE, _STEPS_BACK = (3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24), 20
@@ -55,8 +56,9 @@ class Placer:
         spread = (bodies[:: len(bodies) // share + 1] for bodies in by_kind.values())
         ledges = islice(space.ledges(), 0 if is_top_down else _MOST_LEDGES)
         jumps, meetings = dict(self._jumps_in(space)), dict(self._meetings_in(space))
-        self.errands |= {Place(*body.origin): each for body, each in (jumps | meetings).items()}
-        in_turn = chain.from_iterable(zip_longest(jumps, meetings, *spread, ledges))
+        shots = dict(islice(self._shots_in(space), _MOST_RANGES))
+        self.errands |= {Place(*at.origin): each for at, each in (jumps | meetings | shots).items()}
+        in_turn = chain.from_iterable(zip_longest(shots, jumps, meetings, *spread, ledges))
         self.untried += ((0, Place(*body.origin)) for body in filter(None, in_turn))
 
     def aim_at(self, space: OpenSpace, things: Sequence[Thing], side: Side) -> None:
@@ -87,6 +89,15 @@ class Placer:
             for side, body in islice(chain.from_iterable(places), 1):
                 step = (holding(controls.directions.get(side, "")),)
                 yield body, [step * 2 + each + step * SHORT_FRAMES for each in presses[:_MOST_MET]]
+
+    def _shots_in(self, space: OpenSpace) -> Iterator[tuple[Box, list[Route]]]:
+        """At the thinnest walls, which a bullet is the likeliest to step over."""
+        census, controls = self._known.census, self._known.controls
+        walls = (t.box for t in space.solids if self._known.kinds.conduct_of(t.kind).is_a_block)
+        for wall in sorted(walls if census.triggers else (), key=lambda box: min(box.size)):
+            for side, body in space.facing(wall, controls.is_top_down):
+                if side in controls.directions and wall.size[side in SIDES[2:]] == min(wall.size):
+                    yield body, backing_away(census, controls, body, side)
 
     def next_visit(self) -> Visit | None:
         """A step each way, and then a rest."""

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from visualizer.core.geometry import Box
 from visualizer.hunts.game.bodies.tracks import Census
 from visualizer.hunts.game.frames import Controls
 from visualizer.hunts.game.search.visits import Visit, Waypoint, random_keys
-from visualizer.referee.solids import SIDES
+from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, Side
 from visualizer.usercode.game.protocol import IDLE, Chase, Input, Route, holding
 
-_WATCHED_FRAMES, _WALK_FRAMES, _FIRE_EVERY, _PRESSED_FRAMES = 240, 80, (7, 13), 3
+_WATCHED_FRAMES, _FIRE_EVERY, _PRESSED_FRAMES = 240, (7, 13, 31), 3
+_ROUNDS, _STEPS_BACK, _FLIGHT, _FAR_PX = 14, 4, (IDLE,) * 9, 10_000
 _RALLY_FRAMES, _LONG_RALLY_FRAMES, _SHARE_OF_LONG_RALLIES = 700, 3000, 0.2
 _ON_THE_FACE, _BY_THE_END, _MOST_RETURNS, _SERVE_EVERY = (0, 0.6), (0.7, 1.6), 16, 200
 
@@ -27,6 +29,15 @@ def _firing(census: Census, keys: Route, chance: Random) -> Route:
     return tuple(held._replace(ms=0) if held.ms else held for held in route)
 
 
+def backing_away(census: Census, controls: Controls, body: Box, side: Side) -> list[Route]:
+    """From the wall at that side, turning to fire at it after every few steps."""
+    there, back = (holding(controls.directions.get(s, "")) for s in (side, OPPOSITE[side]))
+    aim = Box(0, 0, *census.screen).grown(-1).nearest(body.centre + OUTWARD[side] * _FAR_PX)
+    shots = (each._replace(mouse=each.mouse and (*aim.pixel, True)) for each in census.triggers)
+    rounds = ((back,) * _STEPS_BACK + (there, shot, shot) + _FLIGHT for shot in shots)
+    return [each * _ROUNDS for each in rounds]
+
+
 def chase_of(census: Census, controls: Controls, offsets: Iterable[float]) -> Chase:
     axis = int("top" in controls.directions)
     low, high = (controls.directions.get(side, "") for side in SIDES[2 * axis :][:2])
@@ -38,10 +49,7 @@ def watch(
 ) -> Visit | None:
     if not census.sources:
         return None
-    # A walk that fires all the way meets one wall from many distances.
-    ways = controls.directions.values() if census.triggers else ()
-    walks = [(holding(key),) * _WALK_FRAMES for key in ways]
-    routes = (*walks, random_keys(controls, chance, _WATCHED_FRAMES))
+    routes = (random_keys(controls, chance, _WATCHED_FRAMES) for _ in range(2))
     branches = [_firing(census, keys, chance) for keys in routes]
     return Visit(chance.choice(places).start, branches, is_tracked=True)
 

@@ -1,0 +1,90 @@
+"""Balls, bullets and foes are held to what they usually do, and a player to what it may expect."""
+
+import pytest
+
+from tests.hunts import games
+from tests.hunts.planted import disguised, variants_of
+from tests.hunts.reported import REPORTED
+
+pytestmark = pytest.mark.slow
+
+# For each: the body and the kind of its find, and how far its line is from the planted one.
+PLANTED = {
+    "court-1": ("(x, y)", "stuck", 0),
+    "court-2": ("(x, y)", "tunnel", -7),
+    "haunted_yard-1": ("foes", "teleport", 0),
+    "haunted_yard-2": ("arrows", "tunnel", 1),
+    "wall_jumps-1": ("player", "floating", 0),
+    "lifts-1": ("player", "left-behind", None),
+}
+
+
+def variant(name):
+    return next(each for each in variants_of(name.partition("-")[0]) if each.name == name)
+
+
+def serious_in(outcome):
+    finds = (find for find in outcome.lines if find["severity"] == "serious")
+    return {(find["body"], find["kind"], find["line"]) for find in finds}
+
+
+@pytest.mark.parametrize("name", PLANTED)
+def test_a_planted_bug_is_the_only_find(hunted, name):
+    (body, kind, offset), bug = PLANTED[name], variant(name)
+    line = None if offset is None else bug.line + offset
+    assert serious_in(hunted(bug.source, frames=8000)) == {(body, kind, line)}
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("court", "Not judged: theirs."),
+        ("haunted_yard", "Also judged: foes, against fences."),
+        ("wall_jumps", "only from above: shelves"),
+        ("lifts", "only from above: Lift in lifts"),
+    ],
+)
+def test_a_ghost_a_lost_ball_a_wall_slide_and_a_ride_are_meant(hunted, name, said):
+    outcome = hunted(variant(name).source, frames=8000)
+    assert (outcome.status, said in outcome.err) == (0, True), outcome.err
+
+
+@pytest.mark.parametrize("name", ["paddle", "bullets"])
+def test_a_bodys_find_replays_under_other_names_and_on_the_fix(cli, hunted, tmp_path, name):
+    bug, fixed = ((REPORTED / f"{name}{end}.py").read_text() for end in ("", "_fixed"))
+    find, *_ = hunted(bug).lines
+    for source, outcome in ((disguised(bug), "still there"), (fixed, "fixed")):
+        (tmp_path / "main.py").write_text(source)
+        again = cli("run", tmp_path / "main.py", "--replay", find["scene"], "--json")
+        assert again.lines[0]["outcome"] == outcome, again.err
+
+
+def test_only_the_bodies_that_are_named_are_judged(hunted, tmp_path):
+    source = variant("haunted_yard-1").source
+    outcome = hunted(source, "--bodies", "arrows")
+    assert (outcome.status, "Not judged: foes." in outcome.err) == (0, True), outcome.err
+    (tmp_path / "collision.toml").write_text('version = 1\nbodies = "foes"')
+    assert {body for body, _, _ in serious_in(hunted(source))} == {"foes"}
+
+
+def test_named_bodies_that_cannot_be_judged_are_no_pass(hunted):
+    outcome = hunted(variant("haunted_yard").source, "--bodies", "wolves")
+    assert (outcome.status, "wolves" in outcome.err) == (2, True), outcome.err
+
+
+def test_a_player_that_gets_out_of_a_closed_room_escapes(hunted):
+    """It goes by a corner, and so through no face."""
+    source = variant("haunted_yard").source.replace(
+        "    foes.update()",
+        "    if archer.rect.topleft == (30, 30):\n        archer.rect.topleft = -400, -400\n"
+        "    foes.update()",
+    )
+    assert "escape" in {kind for _, kind, _ in serious_in(hunted(source, frames=8000))}
+
+
+def test_a_gap_of_two_pixels_is_minor_beside_a_large_sprite(hunted):
+    move = games.SOUND_MOVE.replace("wall.left - hero.w if dx > 0 else wall.right", "hero.x - dx")
+    room = "hero, fall = pygame.Rect(102, 0, {0}, {0}), 0\nwalls = [pygame.Rect(each) for each in"
+    room += " ((0, 150, 320, 50), (0, -300, 40, 450), (280, -300, 40, 450))]"
+    statuses = [hunted(games.game(move, setup=room.format(side))).status for side in (20, 80)]
+    assert statuses == [1, 0]
