@@ -229,7 +229,7 @@ def test_the_referee_faults_no_move_that_screening_calls_plain():
 
 _STEP_BY_STEP = """
 def is_free(x, y, box, solids, was):
-    hits = (s for s in solids if s[0] - box[2] < x < s[0] + s[2] and s[1] - box[3] < y < s[1] + s[3])
+    hits = (s for s in solids if -box[2] < x - s[0] < s[2] and -box[3] < y - s[1] < s[3])
     return not any(not s.one_way or was + box[3] <= s[1] + {sinking} < y + box[3] for s in hits)
 
 def move(box, step, solids):

@@ -200,7 +200,10 @@ def test_a_ball_may_overlap_as_it_bounces_but_not_rattle(kinds, xs, expected):
 
 @pytest.mark.parametrize(("carried", "expected"), [(0, {"left-behind"}), (1, set())])
 def test_a_platform_must_carry_what_stands_on_it(kinds, carried, expected):
-    boxes = ({"hero": [40 + carried * t, 16, 16, 16], "raft": [t, 32, 90, 8]} for t in range(30))
+    boxes = (
+        {"hero": [40 + carried * t, min(t + 12, 16), 16, 16], "raft": [t, 32, 90, 8]}
+        for t in range(30)
+    )
     lines = [{"tick": tick, "boxes": each} for tick, each in enumerate(boxes, 1)]
     assert kinds(lines, solid=["raft"]) == expected
 

@@ -71,8 +71,8 @@ class FunctionHunt(Hunt[Scene]):
     def _doubts(self) -> Iterator[str]:
         if self.stop and self.moves < _LEAST_SHARE_TRIED * self.asked:
             yield f"that is under a tenth of the {count(self.asked, 'move')} asked for"
-        # The walk that shows bias is made in empty space.
-        if self.moves <= WALK_TICKS and not self.stop:
+        # The two walks that show bias are made in empty space.
+        if self.moves <= 2 * WALK_TICKS and not self.stop:
             yield "no move was near a solid"
 
 

@@ -53,6 +53,13 @@ class Trial(Struct, frozen=True):
         return self.box.centre - self.shift
 
 
+def walks_from(home: Box) -> list[Trial]:
+    """On the level and on a diagonal. Up and down may rightly differ, so it only goes down."""
+    half, aslant = WALK_TICKS // 2, Vec(WALK_SPEED, WALK_SPEED) * 0.7
+    back = Trial(home, Vec(-aslant.x, aslant.y), (), WALK_TICKS, True, (aslant,) * half)
+    return [Trial(home, ZERO, (), WALK_TICKS, is_walk=True), back]
+
+
 class TrialScenes:
     """Makes trials' scenes, with the level's own cells and under its rules."""
 
@@ -83,7 +90,7 @@ class TrialScenes:
         if self._last is None or self._last[0] is not trial.solids:
             self._last = trial.solids, self._scenery(trial.solids)
         scenery, body = self._last[1], Body(BODY, trial.box, velocity=trial.wish, wishes=trial.lead)
-        if trial.is_walk:
+        if trial.is_walk and not trial.lead:
             walker = Body(BODY, trial.box, behaviour="player", speed=WALK_SPEED)
             return dataclasses.replace(
                 scenery, bodies=(walker,), gravity=0, keys=_WALK, ticks=WALK_TICKS

@@ -31,11 +31,11 @@ from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.screening import doubtful
 from visualizer.hunts.function.trial import (
     WALK_SPEED,
-    WALK_TICKS,
     Trial,
     TrialScenes,
     is_legal,
     shrink,
+    walks_from,
 )
 from visualizer.platformer.pipeline.state import MoveAnswers
 from visualizer.platformer.pipeline.tick import ticks_from
@@ -176,7 +176,7 @@ class Worker:
                 gathered = []
         if serial == 0 and not setup.aim.unit and setup.aim.max_step.x >= WALK_SPEED:
             home = Box(*Vec(*self._sites[len(self._sites) // 2].round().tolist()), *setup.aim.size)
-            yield [Trial(home, ZERO, (), WALK_TICKS, is_walk=True)]
+            yield from ([walk] for walk in walks_from(home))
 
     def run_the_level(self, keys: bytes) -> list[FunctionFind]:
         """With its own bodies and input, so that a hunt finds at least what a run shows."""

@@ -23,6 +23,8 @@ from visualizer.referee.solids import Solid
 from visualizer.usercode.game.protocol import Route, holding
 
 _SHOWN_BEFORE = 30
+_INTO_A_RATTLE = 3
+"""Frames. Its first turn is a sound bounce, and a step tells of the turn before it."""
 
 
 class BodyExaminer:
@@ -51,11 +53,12 @@ class BodyExaminer:
         return has_repeated
 
     def retry(self, find: GameFind) -> Retry[Recording]:
-        """The body is known again by its place just before the fault."""
+        """The body is known again by its place just before it got there."""
         recording, fault = find.case, find.fault
         route, since = recording.route[: find.last_tick], recording.first_tick - 1
         route = _played_on(_played_on(route))
-        tracks, before = self._tracks(route, since, is_exact=True), max(find.tick - since - 2, 0)
+        lead = 2 + _INTO_A_RATTLE * (fault.kind == STUCK.name)
+        tracks, before = self._tracks(route, since, is_exact=True), max(find.tick - since - lead, 0)
         was = recording.frames[before].player
 
         def is_there(box: Box | None) -> bool:
@@ -72,7 +75,9 @@ class BodyExaminer:
         )
         # A ball that the bat's end has hit comes squarely to no face.
         is_free = fault.kind == STUCK.name and any(t.box_in(before + RATTLE_TICKS) for t in own)
-        if is_heeded or is_free:
+        # A bullet that ends in its second frame has made no step to go by.
+        is_spent = any(t.is_destroyed and t.first == before and len(t.things) == 1 for t in own)
+        if is_heeded or is_free or is_spent:
             return Retry("fixed")
         doubt = f"Its keys no longer bring {fault.body} to the place of the {fault.kind}"
         return Retry("no longer reached", None, doubt)
@@ -99,8 +104,7 @@ class BodyExaminer:
             around = tracks.near(index, thing.box.grown(SHOWN_REACH_PX))
             near = [each for _, each in around if each.kind != EDGE or each == met.obstacle]
             frames.append(GameFrame(route[since + index], thing.box, near))
-        # The first turn of a rattle is a sound bounce, and a step tells of the turn before it.
-        tick = span.tick + 3 * (span.first.kind == STUCK.name)
+        tick = span.tick + _INTO_A_RATTLE * (span.first.kind == STUCK.name)
         age, first_tick = tick - since - 1 - track.first, since + 1 + track.first
         wish = track.step(age - 1) if age > 1 and span.first.kind == TELEPORT.name else None
         move = Move(track.things[age - 1].box, track.things[age].box, wish, is_logged=True)
