@@ -88,3 +88,17 @@ def test_a_gap_of_two_pixels_is_minor_beside_a_large_sprite(hunted):
     room += " ((0, 150, 320, 50), (0, -300, 40, 450), (280, -300, 40, 450))]"
     statuses = [hunted(games.game(move, setup=room.format(side))).status for side in (20, 80)]
     assert statuses == [1, 0]
+
+
+def test_a_foe_that_is_born_far_from_the_start_is_judged_and_replayed(cli, hunted, tmp_path):
+    source = variant("haunted_yard-1").source.replace(
+        "for top in (100, 150, 200):", "def wake(top):"
+    )
+    source = source.replace("Ghost((400", "0 and Ghost((400").replace(
+        "    foes.update()",
+        "    if archer.rect.x > 260 and pygame.time.get_ticks() // 17 % 30 == 0:\n"
+        "        wake(150)\n    foes.update()",
+    )
+    (find,) = hunted(source, frames=16_000).lines
+    again = cli("run", tmp_path / "main.py", "--replay", find["scene"], "--json").lines[0]
+    assert (find["body"], again["outcome"]) == ("foes", "still there")

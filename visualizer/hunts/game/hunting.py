@@ -14,6 +14,7 @@ from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
 from visualizer.core.progress import Progress, unwatched
 from visualizer.hunts.finds import Find, Symptom, grouped
+from visualizer.hunts.game.bodies.census import with_latecomers
 from visualizer.hunts.game.bodies.examining import BodyExaminer
 from visualizer.hunts.game.bodies.habits import Habits
 from visualizer.hunts.game.bodies.tracks import Tracks
@@ -42,7 +43,7 @@ _SEARCHED_LINES, _OUR_LINES = 200_000_000, 4500
 _FEWEST_FRAMES = 8000
 _MOST_ERRORS_AT_A_LINE = 5
 _SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 12_000
-_PLACING_FROM, _LOOKS_AT_STOPS = 0.3, (0.15, 0.5)
+_PLACING_FROM, _LOOK_FOR_BODIES, _LOOKS_AT_STOPS = 0.3, 0.5, (0.15, 0.5)
 _LEAST_SEARCHED = 0.1
 # Where each stage ends, as shares of the whole: for the clock, and for the progress that is shown.
 _UNDERSTOOD, _SEARCHED, _CONFIRMED, _SHRUNK = 0.25, 0.7, 0.85, 0.95
@@ -189,6 +190,15 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
                 coverage.plan_placings()
             if any(before < share <= done for share in _LOOKS_AT_STOPS):
                 self._in_the_lab(coverage.look_into_stops, True)
+            if before < _LOOK_FOR_BODIES <= done:
+                self._in_the_lab(self._look_for_bodies, self._explorer.outposts())
+
+    def _look_for_bodies(self, routes: Sequence[Route]) -> None:
+        known = self._known
+        assert self._habits is not None and known.survey is not None
+        census = with_latecomers(known.census, known.survey.lab, known.kinds, routes)
+        self._known = known._replace(census=census)
+        self._explorer.census = self._habits.census = census
 
     def _is_worth_more(self, coverage: GameCoverage) -> bool:
         """A small overlap may lead to a throw, and a face that was never met may yet be."""

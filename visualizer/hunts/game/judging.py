@@ -112,6 +112,11 @@ def find_rebound(
     return None
 
 
+def _has_blinked(was: Box, now: Box) -> bool:
+    """A box that follows its picture shrinks to nothing as that blinks, and its step is unknown."""
+    return any(2 * min(sides) < max(sides) for sides in zip(was.size, now.size, strict=True))
+
+
 class GameJudge:
     """It is given the frames of one route, in order."""
 
@@ -159,6 +164,8 @@ class GameJudge:
             found.append(escape_of(move, fence))
         if self._plain_keys > _DROP_FRAMES:  # No key has asked it to drop through a platform.
             found = [replace(f, is_serious=True) if f.kind == TUNNEL.name else f for f in found]
+        if _has_blinked(before.player, frame.player):
+            found = [fault for fault in found if fault.kind not in STOPS]
         throws = [fault for fault in found if fault.kind == TELEPORT.name]
         self._moved = None if throws else moved
         # A respawn inside a floor has not gone in by a face.

@@ -1,5 +1,6 @@
 """Finding what else moves in a game, what sets it going, and whether the player is a bat."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -28,7 +29,6 @@ _FIRING_KEYS = ("space", "return", "x", "z", "f")
 def take_census(
     lab: Lab, opening: Route, kinds: Kinds, told: str, may_be_a_bat: bool = False
 ) -> Census:
-    """If the user has `told` the bodies, no others are judged."""
     walks = [(holding(key),) * (_WAIT_FRAMES // 4) for key in lab.controls.movers]
     paths = dict(zip(walks, lab.each(partial(lab.path, opening), walks), strict=True))
     walk = max(walks, key=lambda each: len({box.origin for box in paths[each]}))
@@ -41,26 +41,47 @@ def take_census(
     triggers = tuple(
         t for t, look in zip(presses, looks[len(waits) :], strict=True) if look.movers - idle
     )
-    sources: dict[str, BodySource] = {}
-    for source in (source for look in looks for source in look.sources):
-        known = sources.get(source.holder, source)
-        sources[source.holder] = replace(known, classes=tuple({*known.classes, *source.classes}))
-    movers = {mover for look in looks for mover in look.movers}
-    bodies = frozenset(each for each in movers if each[0].startswith(told) and each[0] in sources)
-    census = Census(
-        tuple(sources.values())[:_MOST_SOURCES],
-        bodies,
-        lab.process.about.screen,
-        triggers=triggers,
-        movers=tuple(sorted({holder for holder, _ in movers})),
-    )
+    census = _with(Census(screen=lab.process.about.screen, triggers=triggers, told=told), looks)
     if may_be_a_bat:
+        census = census._replace(sources=census.sources[:_MOST_SOURCES])
         for start in ((), *map(presses.__getitem__, triggers)):
             if balls := _balls_among(lab, opening + start, census._replace(has_a_bat=True), kinds):
                 return census._replace(bodies=balls, has_a_bat=True, start=start)
-    classes = {holder: tuple(sorted(c for h, c in bodies if h == holder)) for holder in sources}
-    moving = (replace(s, classes=classes[s.holder]) for s in sources.values() if classes[s.holder])
-    return census._replace(sources=tuple(moving)[:_MOST_SOURCES])
+    return _only_bodies(census)
+
+
+def with_latecomers(census: Census, lab: Lab, kinds: Kinds, routes: Sequence[Route]) -> Census:
+    """Many foes are born, or wake, only as the player comes near."""
+    if census.has_a_bat:
+        return census
+    looks = lab.each(lambda route: RollCall(lab, route, kinds, census.told), routes)
+    return _only_bodies(_with(census, looks))
+
+
+def _with(census: Census, looks: Sequence[RollCall]) -> Census:
+    sources: dict[str, BodySource] = {}
+    for source in (*census.sources, *(source for look in looks for source in look.sources)):
+        known = sources.get(source.holder, source)
+        classes = tuple(sorted({*known.classes, *source.classes}))
+        sources[source.holder] = replace(known, classes=classes)
+    movers = {mover for look in looks for mover in look.movers}
+    bodies = {each for each in movers if each[0].startswith(census.told) and each[0] in sources}
+    return census._replace(
+        sources=tuple(sources.values()),
+        bodies=census.bodies | bodies,
+        movers=tuple(sorted({*census.movers, *(holder for holder, _ in movers)})),
+    )
+
+
+def _only_bodies(census: Census) -> Census:
+    """Outside a ball game, what stands still is known as a solid, and need not be tracked."""
+    own = (
+        replace(
+            source, classes=tuple(c for c in source.classes if (source.holder, c) in census.bodies)
+        )
+        for source in census.sources
+    )
+    return census._replace(sources=tuple(each for each in own if each.classes)[:_MOST_SOURCES])
 
 
 def _presses_that_show(lab: Lab, opening: Route, step: Route) -> dict[Input, Route]:

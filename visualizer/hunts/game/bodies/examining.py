@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from visualizer.core.geometry import Box
 from visualizer.hunts.finds import Retry
+from visualizer.hunts.game.bodies.census import with_latecomers
 from visualizer.hunts.game.bodies.encounters import HEEDED, Encounter, encounters_in
 from visualizer.hunts.game.bodies.habits import Example, depends_on_its_obstacle, sighting_of
 from visualizer.hunts.game.bodies.tracks import EDGE, Tracks
@@ -56,6 +57,8 @@ class BodyExaminer:
         """The body is known again by its place just before it got there."""
         recording, fault = find.case, find.fault
         route, since = recording.route[: find.last_tick], recording.first_tick - 1
+        earlier = [route[: max(find.tick - by, 1)] for by in (2, _SHOWN_BEFORE)]
+        self._census = with_latecomers(self._census, self._examiner.lab, self._known.kinds, earlier)
         route = _played_on(_played_on(route))
         lead = 2 + _INTO_A_RATTLE * (fault.kind == STUCK.name)
         tracks, before = self._tracks(route, since, is_exact=True), max(find.tick - since - lead, 0)

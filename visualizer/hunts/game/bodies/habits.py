@@ -104,7 +104,7 @@ class _Habit:
 
 class Habits:
     def __init__(self, census: Census, kinds: Kinds) -> None:
-        self._census, self._kinds = census, kinds
+        self.census, self._kinds = census, kinds
         self._habits = defaultdict[tuple[SolidKind, SolidKind | None, str], _Habit](_Habit)
         self.judged = defaultdict[str, dict[str, None]](dict)
         """For each holder of bodies, the holders of the obstacles that they were held to."""
@@ -112,7 +112,7 @@ class Habits:
             self.judged[holder][BAT.holder] = None
 
     def note(self, route: Route, since: int, tracks: Tracks) -> None:
-        for met in encounters_in(tracks, self._census.has_a_bat):
+        for met in encounters_in(tracks, self.census.has_a_bat):
             habit, example = self._habits[met.habit], Example(route, since, met)
             place = met.body.box.origin.pixel
             if met.fate in HEEDED and place not in habit.heeded:
@@ -120,7 +120,7 @@ class Habits:
                 habit.examples = sorted([*habit.examples, example], key=_cost)[:_MOST_TRIED]
             elif met.fate in ("crossed", "entered"):
                 habit.drifted.add(place)
-            if seen := sighting_of(example, self._census):
+            if seen := sighting_of(example, self.census):
                 habit.suspicions[seen.symptom].add(seen)
 
     def suspicions(self, lab: Lab) -> Iterator[tuple[Symptom, Suspicion[RouteSighting]]]:
@@ -137,7 +137,7 @@ class Habits:
 
     def _is_proven(self, lab: Lab, examples: Iterable[Example]) -> bool:
         return any(
-            depends_on_its_obstacle(lab, self._census, self._kinds, each) for each in examples
+            depends_on_its_obstacle(lab, self.census, self._kinds, each) for each in examples
         )
 
 

@@ -28,6 +28,11 @@ class RollCall:
         scans = (lab.scan(start, (IDLE,) * n, [told] * bool(told), _MOST_MEMBERS) for n in (0, 1))
         self._was, self._now = (reply.state or GameState() for reply in scans)
         self._shown, self._kinds = boxes_seen(lab, start, (IDLE,)), kinds
+        self._shown_beside = (
+            boxes_seen(lab, start[:-1], start[-1:]),
+            boxes_seen(lab, start, (IDLE, IDLE)),
+        )
+        """In the frame before, and in the frame after."""
         self._largest = lab.process.about.screen * LARGEST_BODY_SHARE
         path = lab.path(start[:-1], (start[-1], IDLE))
         self._idle = {ZERO, *(now.origin - was.origin for was, now in itertools.pairwise(path))}
@@ -95,20 +100,25 @@ class RollCall:
             )
 
     def _loose_places(self) -> Iterator[BodySource]:
-        """Two numbers that are the corner or the middle of something that is drawn or tested."""
+        """Two numbers that are the corner or the middle of something that is drawn or tested.
+
+        They must be so in two frames, as any two numbers may be so once.
+        """
         was, boxes = self._was.numbers, self._now.boxes
         own = ((n, at) for n, at in self._now.numbers.items() if owner_of(n) not in boxes)
         now = {n: (at, was.get(n) or 0) for n, at in own if at and not n.startswith(self._lists)}
         changed = [name for name, (at, before) in now.items() if at != before][:_MOST_NUMBERS]
-        shares = itertools.product((0.5, 0), sorted(self._shown))
-        anchors = {
-            (box.origin + box.size * by).pixel: (box.size, box.size * by) for by, box in shares
-        }
+        last, this, next_ = map(
+            _anchors_of, (self._shown_beside[0], self._shown, self._shown_beside[1])
+        )
         for x, y in (*itertools.combinations(changed, 2), *itertools.pairwise(now)):
             place, before = map(Vec, now[x], now[y])
-            if owner_of(x) == owner_of(y) and (
-                at := anchors.get(place.pixel) or anchors.get(before.pixel)
-            ):
+            # A game may draw before it moves.
+            both = (
+                (a.get(before.pixel), b.get(place.pixel)) for a, b in ((last, this), (this, next_))
+            )
+            at = next((second for first, second in both if first and second), None)
+            if at and owner_of(x) == owner_of(y):
                 size, back = at
                 box = f"(each[0] - {back.x:g}, each[1] - {back.y:g}, {size.x:g}, {size.y:g})"
                 yield from self._lone(f"({x}, {y})", box, Box(*place - back, *size), place - before)
@@ -129,6 +139,12 @@ class RollCall:
         is_a_backdrop = box.width > self._largest.x and box.height > self._largest.y
         is_a_thing = min(box.size) > 0 and not is_a_backdrop
         return is_a_thing and self._taken.setdefault(box.centre, box) is box
+
+
+def _anchors_of(boxes: set[Box]) -> dict[tuple[int, int], tuple[Vec, Vec]]:
+    """By each corner and middle: the box's size, and the way there from its corner."""
+    shares = itertools.product((0.5, 0), sorted(boxes))
+    return {(box.origin + box.size * by).pixel: (box.size, box.size * by) for by, box in shares}
 
 
 def _states_of(table: MemberTable) -> tuple[str, ...]:

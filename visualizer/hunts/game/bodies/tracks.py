@@ -31,6 +31,8 @@ class Census(NamedTuple):
     """All that was seen to move, whether or not it can be tracked."""
     start: Route = ()
     """After the opening: what sets the ball going."""
+    told: str = ""
+    """The bodies that the user has named, if any. No others are then judged."""
 
     def is_a_body(self, kind: SolidKind) -> bool:
         return (kind.holder, str(kind.values[0])) in self.bodies

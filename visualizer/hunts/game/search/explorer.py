@@ -28,10 +28,11 @@ from visualizer.hunts.game.search.visits import (
 from visualizer.hunts.game.sightings import PLACING_COST
 from visualizer.hunts.game.tolerances import reach_of
 from visualizer.referee.solids import OUTWARD, SIDES, Side
-from visualizer.usercode.game.protocol import Place, Route, SolidKind, has_edits, holding, tap
+from visualizer.usercode.game.protocol import IDLE, Place, Route, SolidKind, has_edits, holding, tap
 
 _LONGEST_ROUTE, _MOST_CELLS, _MOST_LEADS, _MOST_FOLLOW_UPS = 5000, 6000, 50, 12
 _BRANCH_FRAMES, _WALK_FRAMES, _OVER_FRAMES, _MOST_IN_CHORDS = 240, 50, 90, 4
+_MOST_OUTPOSTS, _WAKING_FRAMES = 4, 20
 _RESTART_KEYS, _MOST_RESTARTS = ("return", "space", "r"), 4
 _FORK_FRAMES, _RESTART_FRAMES = 20, 1000
 """What it costs to go back for another branch, in frames."""
@@ -58,7 +59,7 @@ class Explorer:
     def __init__(self, known: Understanding, seed: int, can_fork: bool) -> None:
         opening, controls = self._opening, self._controls = known.opening, known.controls
         self._kinds, self._can_fork = known.kinds, can_fork
-        self._fires = bool(known.census.triggers)
+        self.census = known.census
         self._level = Box.covering([known.player, *(thing.box for thing in known.level)])
         self._chance = chance = Random(seed)
         self._cells: dict[object, Waypoint] = {}
@@ -78,6 +79,7 @@ class Explorer:
         self.placer, self._corners = Placer(known), Corners(controls, chance, self.solids)
         self._hitches, self._speeds = Hitches(chance, len(opening)), Speeds(controls, chance)
         self._movers, self._spent = Movers(controls, chance), Counter[_Tactic]()
+        fires = self._fires = bool(known.census.triggers)
         self._shares: dict[_Tactic, float] = {
             self._from_a_placing: 5,
             self._from_a_rare_place: 8,
@@ -91,7 +93,7 @@ class Explorer:
             self._movers.step_in: 3,
             self._movers.dodge: 2,
             self._movers.wait: 1,
-            lambda: watch(known.census, controls, chance, self._places): 4 + 4 * self._fires,
+            lambda: watch(self.census, controls, chance, self._places): 8 if fires else 4,
             lambda: rally(known.census, controls, chance, opening): 60,
         }
         """Of the frames. A tactic that has nothing to try leaves its share to the others."""
@@ -138,6 +140,11 @@ class Explorer:
         frames = int(clamp(2 * (point.length - len(self._opening)), 480, 1500))
         lengths = [_BRANCH_FRAMES] * (frames // _BRANCH_FRAMES) if self._can_fork else [3 * frames]
         return Visit(point.start, [random_keys(self._controls, self._chance, n) for n in lengths])
+
+    def outposts(self) -> list[Route]:
+        """A few places, from all over what it has reached."""
+        places = self._chance.sample(self._places, min(len(self._places), _MOST_OUTPOSTS))
+        return [place.start + (IDLE,) * _WAKING_FRAMES for place in places]
 
     def note_lead(self, route: Route) -> None:
         """One that ends in a small fault, which may lead to a large one."""
