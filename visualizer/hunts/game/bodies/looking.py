@@ -50,7 +50,10 @@ class RollCall:
         tables = [(name, now) for name, now in self._now.tables.items() if not now.is_grid]
         layouts = {name: self._layout_of(name) for name, _ in tables}
         for name in filter(layouts.get, layouts):
-            self._lists += f"{name}[", f"list({name})[", f"next(each for each in {name} "
+            ways_in = f"{name}[", f"list({name})[", f"next(each for each in {name} "
+            # What leads to the solids is a list of scenes, and not of things.
+            if not any(kind.holder.startswith(ways_in) for kind in self._kinds.solid):
+                self._lists += ways_in
         for holder, now in sorted(tables, key=lambda each: (each[0] != told, each[1].count)):
             was, layout = self._was.tables.get(holder), layouts[holder]
             if holder.startswith(self._lists):
