@@ -12,6 +12,7 @@ pytestmark = pytest.mark.slow
 PLANTED = {
     "court-1": ("(x, y)", "stuck", 0),
     "court-2": ("(x, y)", "tunnel", -7),
+    "loose_bat-1": ("(ball[0], ball[1])", "stuck", 0),
     "haunted_yard-1": ("foes", "teleport", 0),
     "haunted_yard-2": ("arrows", "tunnel", 1),
     "wall_jumps-1": ("player", "floating", 0),
@@ -39,6 +40,7 @@ def test_a_planted_bug_is_the_only_find(hunted, name):
     ("name", "said"),
     [
         ("court", "Not judged: theirs."),
+        ("loose_bat", "against the player, the screen's edge, bricks."),
         ("haunted_yard", "Also judged: foes, against fences."),
         ("wall_jumps", "only from above: shelves"),
         ("lifts", "only from above: Lift in lifts"),
@@ -102,3 +104,25 @@ def test_a_foe_that_is_born_far_from_the_start_is_judged_and_replayed(cli, hunte
     (find,) = hunted(source, frames=16_000).lines
     again = cli("run", tmp_path / "main.py", "--replay", find["scene"], "--json").lines[0]
     assert (find["body"], again["outcome"]) == ("foes", "still there")
+
+
+def test_a_bullet_whose_rectangle_stays_behind_is_judged_by_its_numbers(hunted):
+    setup = (
+        games.RECTS
+        + """
+class Shot:
+    def __init__(self):
+        self.x, self.y, self.rect, self.owner = *hero.center, hero.copy(), hero
+shots = []
+"""
+    )
+    then = """
+        shots += [Shot()] * (keys[pygame.K_x] and not shots)
+        for shot in shots:
+            shot.x += 2
+            pygame.draw.rect(screen, "red", (shot.x, shot.y, 5, 5))
+        shots = [s for s in shots if pygame.Rect(s.x, s.y, 5, 5).collidelist(walls) < 0]
+        globals().pop("shot", None)
+    """
+    outcome = hunted(games.game(then=then, setup=setup), frames=8000)
+    assert "Also judged: shots, against walls." in outcome.err

@@ -201,10 +201,10 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         self._explorer.census = self._habits.census = census
 
     def _is_worth_more(self, coverage: GameCoverage) -> bool:
-        """A small overlap may lead to a throw, and a face that was never met may yet be."""
+        """A small overlap may lead to a throw, a face may yet be met, and a ball meets few."""
         if self._choices.frames or any(each.kind == TELEPORT.name for each in self.suspicions):
             return False
-        return self._has_leads or coverage.is_lacking
+        return self._has_leads or coverage.is_lacking or self._known.census.has_a_bat
 
     def _replayed(self, visit: Visit) -> int:
         """The frames that lead to it. A checkpoint saves playing the opening again."""

@@ -102,6 +102,9 @@ def _fate_of(
         later = sum(each.dot(way) for each in steps[age : age + _CALM_FRAMES])
         if moved.dot(way) <= 0 >= later:
             return "turned" if later < 0 else "stopped", frames
+        if is_a_ball and not obstacle:  # A brick goes in the frame before its ball turns back.
+            has_turned = any(each.dot(way) < 0 for each in steps[age + 1 : age + 2])
+            return "turned" if has_turned else None, frames
         # A foe that has died changes its state, or leaves in an arc.
         is_steady = (moved - step).length <= FLUSH_PX + step.length / 4
         is_itself = things[age].kind == things[begun].kind and (is_steady or is_a_ball)

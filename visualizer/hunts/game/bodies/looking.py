@@ -6,7 +6,12 @@ from collections.abc import Iterator
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import Lab
-from visualizer.hunts.game.experiments.layouts import BoxLayout, numbers_in, plainest_layout
+from visualizer.hunts.game.experiments.layouts import (
+    BoxLayout,
+    layout_by_places,
+    numbers_in,
+    plainest_layout,
+)
 from visualizer.hunts.game.experiments.steered import owner_of
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.tolerances import LARGEST_BODY_SHARE, reach_of
@@ -87,20 +92,29 @@ class RollCall:
         sizes = {box.size for box in self._shown}
         for table in filter(None, (state.tables.get(holder) for state in (self._now, self._was))):
             layout = plainest_layout(table, self._shown)
+            if layout and layout.rect and not self._moves(holder, layout):
+                # Its rectangle may stay where it was born, or be that of whoever fired it.
+                loose = layout_by_places(table, self._shown)
+                layout = loose if loose and self._moves(holder, loose) else layout
             if layout and (
                 layout.rect or any(layout.box_of(row).size in sizes for row in table.rows)
             ):
                 return layout
         return None
 
+    def _moves(self, holder: str, layout: BoxLayout) -> bool:
+        tables = (state.tables.get(holder) for state in (self._was, self._now))
+        was, now = ([*map(layout.box_of, each.rows)] if each else [] for each in tables)
+        return was != now
+
     def _lone_rects(self) -> Iterator[BodySource]:
         """Those that are tested or drawn come before any copy, such as that of the last frame."""
         for name, box in sorted(
             self._now.boxes.items(), key=lambda each: each[1] not in self._shown
         ):
-            yield from self._lone(
-                name, "each", box, box.origin - self._was.boxes.get(name, box).origin
-            )
+            move = box.origin - self._was.boxes.get(name, box).origin
+            if any(move) or box in self._shown:  # The rest may be left over from long ago.
+                yield from self._lone(name, "each", box, move)
 
     def _loose_places(self) -> Iterator[BodySource]:
         """Two numbers that are the corner or the middle of something that is drawn or tested.

@@ -106,8 +106,7 @@ def plainest_layout(
 
         return BoxLayout(rect=max(rects, key=merit))
     numbers = [each for each in numbers_in(table).items() if not each[0].startswith("at[")]
-    matches = (_matching(table, [name for name, _ in numbers], each) for each in (tested, drawn))
-    if layout := next(filter(None, matches), None):
+    if layout := layout_by_places(table, tested) or layout_by_places(table, drawn):
         return layout
     if table.is_grid or len(numbers) < 4 or min(*numbers[2][1], *numbers[3][1]) <= 0:
         return None
@@ -119,11 +118,12 @@ def plainest_layout(
     return BoxLayout(tuple(_sum((name, 1)) for name, _ in numbers[:4])) if is_spread else None
 
 
-def _matching(table: MemberTable, numbers: Sequence[str], seen: Set[Box]) -> BoxLayout | None:
+def layout_by_places(table: MemberTable, seen: Set[Box]) -> BoxLayout | None:
     """By the two numbers that are the corners of most of those boxes, or else their middles."""
     if not seen:
         return None
     best, most = None, min(_FEW, table.count) - 1
+    numbers = [name for name in numbers_in(table) if not name.startswith("at[")]
     members = [*itertools.islice(table.rows, _MOST_MATCHED)]
     for back in (0, 0.5):
         sizes = {(box.origin + box.size * back).pixel: box.size for box in sorted(seen)}

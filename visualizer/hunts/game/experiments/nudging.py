@@ -42,6 +42,14 @@ class Effect(NamedTuple):
         along, across = (any(by[each] for by in self.seen.values()) for each in (axis, 1 - axis))
         return along or not (across or self.before.drawn)
 
+    def is_apart(self, other: "Effect") -> bool:
+        """Whether each moves things of its own, as a bat's x and a ball's y do. No camera does."""
+        sizes = ({box.size for box, _ in each.seen} for each in (self, other))
+        is_direct = all(
+            each.seen and min(map(min, each.seen.values())) >= 0 for each in (self, other)
+        )
+        return is_direct and set.isdisjoint(*sizes)
+
 
 class Nudger:
     def __init__(self, lab: Lab, opening: Route, numbers: SteeredNumbers) -> None:

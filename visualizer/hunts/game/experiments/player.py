@@ -12,6 +12,7 @@ from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.nudging import Effect, Nudger
 from visualizer.hunts.game.experiments.steered import SteeredNumbers, owner_of
 from visualizer.hunts.game.tolerances import FLUSH_PX, SENSOR_SHARE, SMALLEST_UNIT_PX, reach_of
+from visualizer.referee.move import AXES
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import CollisionTest, Handle, Route, Watched, holding
 
@@ -36,7 +37,8 @@ class LoosePlace(NamedTuple):
     def _moved(self, offset: Vec) -> str:
         times = "" if self.scale == 1 else f" * {self.scale:g}"
         x, y = (f" {'-' if by < 0 else '+'} {abs(by):g}" if by else "" for by in offset)
-        return f"{self.x}{times}{x}, {self.y}{times}{y}"
+        parts = f"{self.x}{times}{x}", f"{self.y}{times}{y}"
+        return ", ".join(each.removeprefix("0 + ") for each in parts)
 
 
 class PlayerBox(NamedTuple):
@@ -101,6 +103,8 @@ class PlayerFinder:
 
         if groups:
             return self._merged({x: groups[x] for x in sorted(groups, key=rank)})
+        if rails := [*filter(None, itertools.starmap(self._on_a_rail, effects.items()))]:
+            return rails
         # A player that cannot be nudged, as one that a physics library holds, may still be judged.
         rects = [name for name in numbers.bodies if numbers.told or numbers.is_steered(name)]
         anchored = (Watched(n, (), numbers.anchor_for(numbers.corner_of(n)[0])) for n in rects[:1])
@@ -131,13 +135,23 @@ class PlayerFinder:
             return self._rects_with(x, across, rects)
         is_allowed = x.startswith(numbers.told) and numbers.told not in self.idle.boxes
         partners = numbers.partners_of(x) if is_allowed and across.may_be_a_place(0) else []
-        for y in (y for y, down in self._nudger.lasting(partners) if down.may_be_a_place(1)):
+        lasting = self._nudger.lasting(partners)
+        for y in (y for y, down in lasting if down.may_be_a_place(1) and not down.is_apart(across)):
             place = LoosePlace(x, y, _scale_of(across, isinstance(numbers.values[x], int)))
             handles = Handle(x, 0, 1 / place.scale), Handle(y, 1, 1 / place.scale)
             anchor = numbers.anchor_for(x)
             watched = Watched(place.with_box(_POINT), (), anchor, handles, f"({x}, {y})")
             seen = list(self._made_afresh(watched, place, ZERO, across))
             return seen or [PlayerBox(watched, _POINT.size, unsized=place)]
+        return []
+
+    def _on_a_rail(self, number: str, effect: Effect) -> list[PlayerBox]:
+        """A bat may have only one number, as its other is written into the code."""
+        for (box, _), way in effect.seen.items() if number in self._numbers.moves else ():
+            if way in AXES and self._numbers.is_body_sized(box.size):
+                place = LoosePlace(number, "0") if way.x else LoosePlace("0", number)
+                text = place.with_box(box.moved(way * -effect.values[number]))
+                return [PlayerBox(Watched(text, place=f"({place.x}, {place.y})"), box.size)]
         return []
 
     def _rects_with(self, x: str, across: Effect, rects: list[str]) -> list[PlayerBox]:

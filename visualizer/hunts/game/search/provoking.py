@@ -13,7 +13,9 @@ from visualizer.usercode.game.protocol import IDLE, Chase, Input, Route, holding
 _WATCHED_FRAMES, _FIRE_EVERY, _PRESSED_FRAMES = 240, (7, 13, 31), 3
 _ROUNDS, _STEPS_BACK, _FLIGHT, _FAR_PX = 14, 4, (IDLE,) * 9, 10_000
 _RALLY_FRAMES, _LONG_RALLY_FRAMES, _SHARE_OF_LONG_RALLIES = 700, 3000, 0.2
-_ON_THE_FACE, _BY_THE_END, _MOST_RETURNS, _SERVE_EVERY = (0, 0.6), (0.7, 1.6), 16, 200
+_MOST_RETURNS, _SERVE_EVERY = 16, 200
+_SURE_RETURNS, _BY_THE_END = [(0, 0.6), (0, 0.6), (0.8, 1)], (0.7, 1.6)
+"""From the bat's middle, in halves of its length."""
 
 
 def _firing(census: Census, keys: Route, chance: Random) -> Route:
@@ -59,8 +61,9 @@ def rally(census: Census, controls: Controls, chance: Random, opening: Route) ->
     if not census.has_a_bat:
         return None
     is_long = chance.random() < _SHARE_OF_LONG_RALLIES
-    low, high = _ON_THE_FACE if is_long else _BY_THE_END
-    offsets = [chance.uniform(low, high) * chance.choice((-1, 1)) for _ in range(_MOST_RETURNS)]
+    # Many bats change a ball's course only by their ends.
+    spans = chance.choices(_SURE_RETURNS if is_long else [_BY_THE_END], k=_MOST_RETURNS)
+    offsets = [chance.uniform(*span) * chance.choice((-1, 1)) for span in spans]
     frames = _LONG_RALLY_FRAMES if is_long else _RALLY_FRAMES
     wait = (IDLE,) * _SERVE_EVERY + census.start[-2:]
     then = (wait * (frames // len(wait) + 1))[:frames]
