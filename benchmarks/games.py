@@ -6,8 +6,9 @@ import time
 from pathlib import Path
 
 from benchmarks.measure import python, report
+from tests.hunts.planted import variants_of
 from visualizer.core.samples import samples_folder
-from visualizer.hunts.game.choices import GameChoices
+from visualizer.hunts.game.choices import GameChoices, game_of
 from visualizer.hunts.game.hunting import hunt_game, work_out
 from visualizer.hunts.game.playing import Playing
 from visualizer.hunts.pipeline import WORKERS
@@ -52,10 +53,24 @@ def compare_with_bare(game: Game, scratch: Path) -> None:
     )
 
 
+def compare_crowds(scratch: Path) -> None:
+    """One game with 15 guards and with 150, for the same number of frames."""
+    source, seconds = next(variants_of("haunted_yard")).source, []
+    for guards in (15, 150):
+        crowd = source.replace("(100, 150, 200)", f"[100 + n % 120 for n in range({guards})]")
+        (script := scratch / "crowd.py").write_text(crowd)
+        began = time.perf_counter()
+        hunt = hunt_game(*game_of(script, {"frames": 20_000}))
+        seconds.append(time.perf_counter() - began)
+        assert hunt.judged["foes"]
+    report("a hunt with ten times the bodies / with 15", seconds[1] / seconds[0], 10)
+
+
 def run(scratch: Path) -> None:
     script = samples_folder() / "games" / "caves" / "main.py"
     game = Game(script, script.parent, sys.executable)
     compare_with_bare(game, scratch)
+    compare_crowds(scratch)
     peaks = []
     for frames in (100_000, 500_000):
         flags = "--frames", str(frames), "--out", scratch

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.measure import report
 from tests.hunts.planted import Variant, all_variants
+from tests.hunts.reported import reported_variants
 from visualizer.core.errors import InputError
 from visualizer.hunts.game.choices import game_of
 from visualizer.hunts.game.hunting import hunt_game
@@ -30,7 +31,7 @@ def outcome_of(variant: Variant, scratch: Path) -> tuple[str, bool]:
 
 
 def run(scratch: Path) -> None:
-    variants = all_variants()
+    variants = [*all_variants(), *reported_variants()]
     with ProcessPoolExecutor(2) as pool:
         outcomes = list(pool.map(outcome_of, variants, repeat(scratch)))
     verdicts, bugs = Counter(each for each, _ in outcomes), sum(bool(v.line) for v in variants)

@@ -1,6 +1,7 @@
 """Bugs that people have reported, rebuilt as small games. Most have a twin that is fixed."""
 
 from tests.helpers import DATA
+from tests.hunts.planted import Variant
 
 REPORTED = DATA / "reported"
 # For each: the body, the kind of fault, and a line that its find names.
@@ -17,3 +18,8 @@ BUGS = {
     "renamed_grid": ("player", "gap", 16),
 }
 SOUND = ["renamed_levels", *sorted(file.stem for file in REPORTED.glob("*_fixed.py"))]
+
+
+def reported_variants():
+    lines = dict.fromkeys(SOUND) | {name: line for name, (_, _, line) in BUGS.items()}
+    return [Variant(n, (REPORTED / f"{n}.py").read_text(), line) for n, line in lines.items()]

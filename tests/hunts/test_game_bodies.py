@@ -106,23 +106,27 @@ def test_a_foe_that_is_born_far_from_the_start_is_judged_and_replayed(cli, hunte
     assert (find["body"], again["outcome"]) == ("foes", "still there")
 
 
-def test_a_bullet_whose_rectangle_stays_behind_is_judged_by_its_numbers(hunted):
-    setup = (
-        games.RECTS
-        + """
+SHOTS = """
 class Shot:
     def __init__(self):
-        self.x, self.y, self.rect, self.owner = *hero.center, hero.copy(), hero
-shots = []
+        self.x, self.y, self.rect, self.owner = hero.right - 9, hero.y + 9, hero.copy(), hero
+shots, hero.x = [], 33
 """
-    )
-    then = """
-        shots += [Shot()] * (keys[pygame.K_x] and not shots)
-        for shot in shots:
-            shot.x += 2
-            pygame.draw.rect(screen, "red", (shot.x, shot.y, 5, 5))
-        shots = [s for s in shots if pygame.Rect(s.x, s.y, 5, 5).collidelist(walls) < 0]
-        globals().pop("shot", None)
-    """
-    outcome = hunted(games.game(then=then, setup=setup), frames=8000)
+FLIGHT = """
+    shots += [Shot()] * (keys[pygame.K_x] and not shots)
+    for shot in shots:
+        shot.x += {speed}  # !
+        pygame.draw.rect(screen, "red", (shot.x, shot.y, 5, 16))
+    shots = [s for s in shots if s.x < 320 and not any(w.collidepoint(s.x, s.y) for w in walls)]
+    globals().pop("shot", None)
+"""
+
+
+@pytest.mark.parametrize("speed", [2, 38])
+def test_a_bullet_is_judged_by_its_numbers_and_may_be_tested_by_one_corner(hunted, speed):
+    source = games.game(then=FLIGHT.format(speed=speed), setup=games.RECTS + SHOTS)
+    outcome = hunted(source, frames=12_000)
     assert "Also judged: shots, against walls." in outcome.err
+    assert serious_in(outcome) == (
+        {("shots", "tunnel", games.marked_line(source))} if speed > 2 else set()
+    )

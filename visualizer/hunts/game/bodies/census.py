@@ -89,7 +89,7 @@ def _presses_that_show(lab: Lab, opening: Route, step: Route) -> dict[Input, Rou
     controls, (width, height) = lab.controls, lab.process.about.screen
     keys = sorted((*controls.actions, *controls.others), key=lambda key: key not in _FIRING_KEYS)
     clicks = [Input((), (int(width) // 3, int(height) // 3, True))] * lab.process.about.has_mouse
-    presses = {t: (*step, t, t) for t in (IDLE, *map(holding, keys[:_MOST_KEYS]), *clicks)}
+    presses = {t: (*step, t) for t in (IDLE, *map(holding, keys[:_MOST_KEYS]), *clicks)}
     usual, *others = lab.each(
         lambda then: boxes_seen(lab, opening, (*then, IDLE)), [*presses.values()]
     )

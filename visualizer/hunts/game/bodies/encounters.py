@@ -16,6 +16,7 @@ from visualizer.usercode.game.protocol import SolidKind
 Fate = Literal["turned", "stopped", "stepped over", "crossed", "entered", "thrown", "rattled"]
 """One that is destroyed counts as stopped. One that has stepped over was in it in no frame."""
 HEEDED: tuple[Fate, ...] = ("turned", "stopped")
+_PASSINGS: tuple[Fate, ...] = ("stepped over", "crossed", "entered")
 _LONGEST_FRAMES, _CALM_FRAMES, _INSIDE_FRAMES = 120, 3, 4
 
 
@@ -61,7 +62,10 @@ def encounters_in(tracks: Tracks, are_balls: bool) -> Iterator[Encounter]:
                     busy_until[key] = index + frames
                     # A body may end out of sight, or be turned by a bat that stands at the edge.
                     is_unclear = fate == "stopped" or (fate == "turned" and len(near) > 1)
-                    if fate and not (is_unclear and obstacle.kind == EDGE):
+                    is_unclear &= obstacle.kind == EDGE
+                    if fate in _PASSINGS and not are_balls:
+                        is_unclear = _juts_out(box, side, obstacle, [each for _, each in near])
+                    if fate and not is_unclear:
                         yield Encounter(fate, track, obstacle, side, index + 1, index + frames)
 
 
@@ -75,6 +79,13 @@ def _leading_side(body: Box, step: Vec, obstacle: Box) -> Side | None:
             if there[across] < obstacle.end[across] and obstacle[across] < there.end[across]:
                 return side
     return None
+
+
+def _juts_out(body: Box, side: Side, obstacle: Thing, near: list[Thing]) -> bool:
+    """Past the end of the wall. Many games test a bullet by just one of its points."""
+    across, way_in = int(side in SIDES[:2]), escapes(body, obstacle.box).of(side)
+    wall = Box.covering([t.box for t in near if escapes(body, t.box).of(side) == way_in])
+    return body[across] < wall[across] - SAME_PX or wall.end[across] + SAME_PX < body.end[across]
 
 
 def _fate_of(

@@ -3,12 +3,11 @@
 import dataclasses
 from collections.abc import Iterator
 
-from visualizer.core.geometry import Box
 from visualizer.hunts.finds import Retry
 from visualizer.hunts.game.bodies.census import with_latecomers
 from visualizer.hunts.game.bodies.encounters import HEEDED, Encounter, encounters_in
 from visualizer.hunts.game.bodies.habits import Example, depends_on_its_obstacle, sighting_of
-from visualizer.hunts.game.bodies.tracks import EDGE, Tracks
+from visualizer.hunts.game.bodies.tracks import EDGE, BodyTrack, Tracks
 from visualizer.hunts.game.examining import AFTER_FRAMES, SHOWN_REACH_PX, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding
@@ -54,20 +53,22 @@ class BodyExaminer:
         return has_repeated
 
     def retry(self, find: GameFind) -> Retry[Recording]:
-        """The body is known again by its place just before it got there."""
+        """The body is known again by the last place that it shares with the find."""
         recording, fault = find.case, find.fault
         route, since = recording.route[: find.last_tick], recording.first_tick - 1
         earlier = [route[: max(find.tick - by, 1)] for by in (2, _SHOWN_BEFORE)]
         self._census = with_latecomers(self._census, self._examiner.lab, self._known.kinds, earlier)
         route = _played_on(_played_on(route))
-        lead = 2 + _INTO_A_RATTLE * (fault.kind == STUCK.name)
-        tracks, before = self._tracks(route, since, is_exact=True), max(find.tick - since - lead, 0)
-        was = recording.frames[before].player
+        tracks, latest = self._tracks(route, since, is_exact=True), max(find.tick - since - 2, 0)
 
-        def is_there(box: Box | None) -> bool:
-            return bool(box and was and (box.centre - was.centre).length <= SAME_PX)
+        def those_there(index: int) -> list[BodyTrack]:
+            was, boxes = recording.frames[index].player, ((t, t.box_in(index)) for t in tracks.all)
+            return [
+                t for t, at in boxes if at and was and (at.centre - was.centre).length <= SAME_PX
+            ]
 
-        own = [track for track in tracks.all if is_there(track.box_in(before))]
+        before = next(filter(those_there, range(latest, 0, -1)), 0)
+        own = those_there(before)
         for seen, example in self._suspects(route, since, tracks):
             is_alike = seen.symptom.kind == fault.kind and _is_at(example.encounter, fault.solid)
             if is_alike or (example.encounter.track in own and example.encounter.last > before):
@@ -77,9 +78,10 @@ class BodyExaminer:
             each.fate in HEEDED and each.last > before and _is_at(each, fault.solid) for each in met
         )
         # A ball that the bat's end has hit comes squarely to no face.
-        is_free = fault.kind == STUCK.name and any(t.box_in(before + RATTLE_TICKS) for t in own)
+        has_come = fault.kind == STUCK.name and before >= latest - _INTO_A_RATTLE
+        is_free = has_come and any(t.box_in(before + RATTLE_TICKS) for t in own)
         # A bullet that ends in its second frame has made no step to go by.
-        is_spent = any(t.is_destroyed and t.first == before and len(t.things) == 1 for t in own)
+        is_spent = any(t.is_destroyed and t.first == latest and len(t.things) == 1 for t in own)
         if is_heeded or is_free or is_spent:
             return Retry("fixed")
         doubt = f"Its keys no longer bring {fault.body} to the place of the {fault.kind}"

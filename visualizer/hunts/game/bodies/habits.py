@@ -64,7 +64,8 @@ def sighting_of(example: Example, census: Census) -> RouteSighting | None:
     route, since, met = example
     if (fault := fault_of(met, census)) is None:
         return None
-    first = since + 1 + (met.last if met.fate in ("stepped over", "thrown") else met.first)
+    shown = {"rattled": met.first, "crossed": (met.first + met.last) // 2}.get(met.fate, met.last)
+    first = since + 1 + shown
     last = since + 1 + met.last
     seen = sighted(route[:last], Span(first, last, fault, fault, last))
     seen.symptom = Symptom(fault.kind, True, (met.fate, met.side), body=met.body.kind.holder)
