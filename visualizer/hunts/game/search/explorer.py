@@ -143,7 +143,7 @@ class Explorer:
 
     def outposts(self) -> list[Route]:
         """A few places, from all over what it has reached."""
-        places = self._chance.sample(self._places, min(len(self._places), _MOST_OUTPOSTS))
+        places = self._places[:: -(len(self._places) // _MOST_OUTPOSTS + 1)]
         return [place.start + (IDLE,) * _WAKING_FRAMES for place in places]
 
     def note_lead(self, route: Route) -> None:
