@@ -40,7 +40,7 @@ def test_a_planted_bug_is_the_only_find(hunted, name):
     ("name", "said"),
     [
         ("court", "Not judged: theirs."),
-        ("loose_bat", "against the player, the screen's edge, bricks."),
+        ("loose_bat", "against the bat, the screen's edge, bricks."),
         ("haunted_yard", "Also judged: foes, against fences."),
         ("wall_jumps", "only from above: shelves"),
         ("lifts", "only from above: Lift in lifts"),

@@ -86,9 +86,8 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> HuntReport:
     folder = FindFolder(out)
     finds = [_saved(find, folder, [script, *again]) for find in result.finds]
     summary = result.summary
-    if not result.understanding.doubt and (
-        reached := folder.save("reached.png", partial(_draw_reach, result))
-    ):
+    has_a_map = not (result.understanding.doubt or result.understanding.census.has_a_bat)
+    if has_a_map and (reached := folder.save("reached.png", partial(_draw_reach, result))):
         summary += f" {reached} shows where it went."
     opening = [*conclusions_of(result.understanding), *result.afterword]
     return HuntReport(result, finds, summary, folder.error or acceptance.error, opening)

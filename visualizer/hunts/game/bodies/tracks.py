@@ -11,7 +11,7 @@ from visualizer.referee.solids import OPPOSITE, SIDES
 from visualizer.referee.spatial_hash import SpatialHash
 from visualizer.usercode.game.protocol import BodySource, GameReply, Input, Route, SolidKind
 
-BAT, EDGE = SolidKind("the player", ()), SolidKind("the screen's edge", ())
+BAT, EDGE = SolidKind("the bat", ()), SolidKind("the screen's edge", ())
 _Key = int | Thing
 """What tells one obstacle from the others: a serial number if it may move, or else itself."""
 
