@@ -452,3 +452,7 @@ MEANT["a jump from just above the floor, which a ceiling ends at once"] = """
     if fall > 5 and keys[pygame.K_x] and hero.move(0, 12).collidelist(walls) >= 0:
         hero.y, fall = hero.y - fall - 6, -1
 """
+MEANT["a respawn a short way off, by a foe that needs its floor"] = """
+    if hero.bottom == 160 and hero.x < 52:
+        hero.topleft = (64, 122)
+"""

@@ -12,10 +12,12 @@ pytestmark = pytest.mark.slow
 PLANTED = {
     "court-1": ("(x, y)", "stuck", 0),
     "court-2": ("(x, y)", "tunnel", -7),
-    "loose_bat-1": ("(ball[0], ball[1])", "stuck", 0),
+    "loose_bat-1": ("(ball[0], ball[1])", "escape", -3),
+    "loose_bat-2": ("(ball[0], ball[1])", "stuck", 0),
     "haunted_yard-1": ("foes", "teleport", 0),
     "haunted_yard-2": ("arrows", "tunnel", 1),
-    "wall_jumps-1": ("player", "floating", 0),
+    "wall_jumps-1": ("player", "stuck", -2),
+    "wall_jumps-2": ("player", "floating", 0),
     "lifts-1": ("player", "left-behind", None),
 }
 
@@ -130,3 +132,40 @@ def test_a_bullet_is_judged_by_its_numbers_and_may_be_tested_by_one_corner(hunte
     assert serious_in(outcome) == (
         {("shots", "tunnel", games.marked_line(source))} if speed > 2 else set()
     )
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        # A goal in the middle of the top edge.
+        (
+            "    if y < 6 or y > 294:",
+            "    y = 150 if y < -30 else y\n    if (y < 6 and not 200 < x < 300) or y > 294:",
+        ),
+        # It turns only once it is out of sight, and waits there to be served.
+        ("    if y < 6 or y > 294:", "    if y < 6 or y > 308:"),
+        ("    if not -20 < x < 520:\n", "    if not 0 < x < 500:\n        pygame.time.delay(40)\n"),
+    ],
+)
+def test_a_ball_may_leave_by_a_goal(hunted, was, now):
+    assert was in (source := variant("court").source)
+    assert serious_in(hunted(source.replace(was, now), frames=20_000)) == set()
+
+
+def test_a_bias_may_need_the_run_key(hunted):
+    move = games.SOUND_MOVE.replace(
+        "hero.x += dx", "hero.x += dx * (1 + keys[pygame.K_z] / 2)  # !"
+    )
+    room = "hero, fall = pygame.Rect(900, 130, 20, 30), 0\nwalls = [pygame.Rect(0, 160, 2000, 40)]"
+    source = games.game(move, setup=room)
+    assert serious_in(hunted(source)) == {("player", "bias", games.marked_line(source))}
+
+
+@pytest.mark.parametrize(
+    ("name", "sound"), [("lifts-1", "lifts"), ("haunted_yard-1", "haunted_yard")]
+)
+def test_a_ride_and_a_foes_turn_are_seen_to_be_mended(cli, hunted, tmp_path, name, sound):
+    (find,) = hunted(variant(name).source, frames=8000).lines
+    (tmp_path / "main.py").write_text(variant(sound).source)
+    again = cli("run", tmp_path / "main.py", "--replay", find["scene"], "--json")
+    assert again.lines[0]["outcome"] == "fixed"

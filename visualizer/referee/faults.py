@@ -162,8 +162,8 @@ BIAS = Kind(
 STUCK = Kind(
     "stuck",
     "A body stays against or in a solid that it should slide along or leave",
-    "Let a solid take away only the part of a step that goes into it. Turn a ball only if it is "
-    "moving towards what it has hit.",
+    "Let a solid take away only the part of a step that goes into it. Turn a body round only if "
+    "it is moving towards what it has hit.",
 )
 LEFT_BEHIND = Kind(
     "left-behind",

@@ -13,6 +13,7 @@ while not pygame.event.get(pygame.QUIT):
     across = min(max(across + 7 * (keys[pygame.K_RIGHT] - keys[pygame.K_LEFT]), 0), 340)
     ball = [ball[0] + speed[0], ball[1] + speed[1]]
     box = (*ball, 10, 10)
+    # Bug: if -2 < ball[0] <= 0 or 390 <= ball[0] < 392:
     if not 0 < ball[0] < 390:
         speed[0] = abs(speed[0]) if ball[0] <= 0 else -abs(speed[0])
     if ball[1] < 0:

@@ -23,6 +23,7 @@ while not pygame.event.get(pygame.QUIT):
     for each in rock:
         if climber.colliderect(each):
             climber.y = each.top - climber.h if fall > 0 else each.bottom
+            # Bug: fall = -32 * keys[pygame.K_SPACE] if fall > 0 else fall
             fall = -14 * keys[pygame.K_SPACE] * (fall > 0)
     for shelf in shelves:
         if climber.colliderect(shelf) and fall > 0 and was <= shelf.top + 12:

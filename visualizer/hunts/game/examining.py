@@ -26,7 +26,7 @@ from visualizer.hunts.game.recording import (
     game_find,
     snapshots_of,
 )
-from visualizer.hunts.game.roots import RootFinder, misplaced_mask, with_root
+from visualizer.hunts.game.roots import RootFinder, is_put_there, misplaced_mask, with_root
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in, symptom_of
 from visualizer.hunts.game.stale_copies import stale_copy
 from visualizer.hunts.game.tolerances import PIXEL
@@ -166,6 +166,8 @@ class Examiner:
             move = replay.moves[span.tick] = replace(move, wish=suspect.free_step)
         reply = self._watch(replay, span.tick)
         culprit = _culprit(fault, move, reply)
+        if move and reply.flow and fault.kind in ("teleport", "gap") and not is_known:
+            is_meant = is_meant or (all(move.moved) and is_put_there(reply.flow))
         # A place that was never pushed out needs no solid to throw the player when it is copied.
         if is_meant and not (reply.flow and stale_copy(reply.flow)):
             if culprit and not fault.cause.condition:

@@ -159,8 +159,14 @@ class Controls(Struct, frozen=True):
 
     def steering(self, keys: Sequence[str]) -> Vec:
         """Zero if another key is held too, which may make it run or crouch."""
-        is_plain = not self.turns and all(key in self.directions.values() for key in keys)
-        return Vec(self._pressed(0, keys), self._pressed(1, keys)) if is_plain else ZERO
+        return ZERO if self.gait(keys) else self.heading(keys)
+
+    def heading(self, keys: Sequence[str]) -> Vec:
+        return ZERO if self.turns else Vec(self._pressed(0, keys), self._pressed(1, keys))
+
+    def gait(self, keys: Sequence[str]) -> frozenset[str]:
+        """Those that do not steer."""
+        return frozenset(keys).difference(self.directions.values())
 
     def asks_for(self, side: Side, keys: Sequence[str]) -> bool:
         """Whether gravity or a key takes it that way."""

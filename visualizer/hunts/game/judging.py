@@ -282,13 +282,14 @@ class GameJudge:
         ]
 
     def _biased(self, tick: int, frame: GameFrame, move: Move) -> Fault | None:
-        way, last = self._controls.steering(frame.held.keys), self._moved
+        controls, keys, last = self._controls, frame.held.keys, self._moved
+        way, gait = controls.heading(keys), controls.gait(keys)
         # A platform may carry it.
         is_steady = last and all(
             a == b for a, b, by in zip(move.moved, last, way, strict=False) if by
         )
-        is_plain = is_steady and not self._around.is_moving_at(move.end)
-        return self._bias.fault_in(tick, way if is_plain else ZERO, move.moved)
+        is_plain = is_steady and not (controls.jump in gait or self._around.is_moving_at(move.end))
+        return self._bias.fault_in(tick, way if is_plain else ZERO, gait, move.moved)
 
     def _counts(self, fault: Fault, move: Move, frame: GameFrame) -> bool:
         """Much can stop or move a player on purpose, so only what a solid did is counted."""

@@ -110,7 +110,7 @@ def game_find(
 
 
 def _cure_for(fault: Fault) -> str:
-    """Only where the line itself is the evidence."""
+    """Only where the line itself is the evidence, or where a line is plainly missing."""
     if fault.cause.condition:
         return "Cap the time of a frame, or move in steps of a fixed length."
     fits = (fault.kind, fault.cause.deed) in (
@@ -118,6 +118,7 @@ def _cure_for(fault: Fault) -> str:
         ("gap", "stops"),
         ("gap", "skips"),
         ("stuck", "turns"),
+        ("left-behind", "unknown"),
     )
     return FAULT_KINDS[fault.kind].cure if fits else ""
 

@@ -200,10 +200,9 @@ class _Retrial:
     def _comes_the_same_way(self, replay: Replay) -> bool:
         """A pixel to one side is enough to miss many faults, and so proves nothing."""
         fault, first = self._fault, self._recording.first_tick
-        # It was already shaking, or resting too deep, and a cure changes that.
-        slack = (
-            SAME_PX + max(self._known.kinds.inset) + (fault.kind == "jitter") * (2 * fault.size + 1)
-        )
+        # It was already shaking, slipping or resting too deep, and a cure changes that.
+        was_astray = fault.kind in ("jitter", "left-behind", "floating")
+        slack = SAME_PX + max(self._known.kinds.inset) + was_astray * (2 * fault.size + 1)
         ticks = range(max(self._began - 2, first), self._began)
         shots = self._recording.frames[ticks.start - first : ticks.stop - first]
         pairs = zip(shots, replay.at(ticks.start, len(ticks)), strict=False)

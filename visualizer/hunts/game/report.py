@@ -201,8 +201,9 @@ class GameHunt(Hunt[Recording]):
         known, judged = self.understanding, {name: to for name, to in self.judged.items() if to}
         for name, obstacles in judged.items():
             yield f"Also judged: {name}, against {first_few([*obstacles], _MOST_NAMED)}."
-        solid = {kind.holder for kind in known.kinds.solid}
-        if others := [name for name in known.census.movers if name not in {*judged, *solid}]:
+        told = {*judged, *(k.holder for k in known.kinds.solid)}
+        told |= {find.case.cast.body for find in self.finds}
+        if others := [name for name in known.census.movers if name not in told]:
             yield f"Not judged: {first_few(others, _MOST_NAMED)}."
         by_line = {(fault.cause.file, fault.cause.line): fault for fault in self.meant}
         for fault in [] if self.serious else list(by_line.values())[:_MOST_MEANT]:

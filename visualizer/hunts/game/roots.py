@@ -195,3 +195,10 @@ def _entry(
     words = "makes it grow into a solid" if has_grown else "moves it {way} into a solid"
     way = WAY_OUT[OPPOSITE[side_towards(axis, by)]]
     return Root(flow.step_behind(write, by), axis, phrase(words, way=way))
+
+
+def is_put_there(flow: Flow) -> bool:
+    """One line sets both its x and its y, to numbers of no box, as a respawn does."""
+    ends = [flow.writes[end] for end in flow.ends if end is not None]
+    is_one_line = len(ends) == 2 and ends[0].line and len({(w.file, w.line) for w in ends}) == 1
+    return bool(is_one_line) and not any(any(flow.inputs_of(each.terms)) for each in ends)

@@ -20,17 +20,17 @@ class BiasWatch:
     """For a player that goes a pixel or two faster one way than the other."""
 
     def __init__(self) -> None:
-        self._steady, self._speeds = 0, dict[Vec, tuple[Vec, int]]()
+        self._steady, self._speeds = 0, dict[tuple[Vec, object], tuple[Vec, int]]()
 
-    def fault_in(self, tick: int, way: Vec, moved: Vec) -> Fault | None:
-        """`way` is zero unless only its steering keys move it, and as far as in the last frame."""
+    def fault_in(self, tick: int, way: Vec, gait: object, moved: Vec) -> Fault | None:
+        """`way` is zero unless its keys move it as far as in the last frame. `gait` is the rest."""
         speeds = Vec(moved.x * way.x, moved.y * way.y)
         is_free = any(way) and all(speed > 0 for speed, by in zip(speeds, way, strict=True) if by)
         self._steady = self._steady + 1 if is_free else 0
         if self._steady < _STEADY_FRAMES:
             return None
-        self._speeds[way] = speeds, tick
-        others, when = self._speeds.get(-way, (ZERO, -_PACE_MEMORY))
+        self._speeds[way, gait] = speeds, tick
+        others, when = self._speeds.get((-way, gait), (ZERO, -_PACE_MEMORY))
         for axis in (0, 1) if tick - when < _PACE_MEMORY else ():
             if speeds[axis] - others[axis] in (PIXEL, 2 * PIXEL):  # It may take two steps a frame.
                 side = side_towards(axis, way[axis])
@@ -52,7 +52,7 @@ def walks_both_ways(frames: Sequence[GameFrame], controls: Controls) -> bool:
     """For long enough each way that a bias would show."""
     ways = [
         way
-        if (way := controls.steering(now.held.keys)).dot(displacement(was.player, now.player)) > 0
+        if (way := controls.heading(now.held.keys)).dot(displacement(was.player, now.player)) > 0
         else ZERO
         for was, now in itertools.pairwise(frames)
         if was.player and now.player

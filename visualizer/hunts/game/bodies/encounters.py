@@ -63,7 +63,7 @@ def encounters_in(tracks: Tracks, are_balls: bool) -> Iterator[Encounter]:
                     # A body may end out of sight, or be turned by a bat that stands at the edge.
                     is_unclear = fate == "stopped" or (fate == "turned" and len(near) > 1)
                     is_unclear &= obstacle.kind == EDGE
-                    if fate in _PASSINGS and not are_balls:
+                    if fate in _PASSINGS:
                         is_unclear = _juts_out(box, side, obstacle, [each for _, each in near])
                     if fate and not is_unclear:
                         yield Encounter(fate, track, obstacle, side, index + 1, index + frames)
@@ -82,7 +82,7 @@ def _leading_side(body: Box, step: Vec, obstacle: Box) -> Side | None:
 
 
 def _juts_out(body: Box, side: Side, obstacle: Thing, near: list[Thing]) -> bool:
-    """Past the end of the wall. Many games test a bullet by just one of its points."""
+    """Past the end of the wall. Many games test a bullet or a ball by just one of its points."""
     across, way_in = int(side in SIDES[:2]), escapes(body, obstacle.box).of(side)
     wall = Box.covering([t.box for t in near if escapes(body, t.box).of(side) == way_in])
     return body[across] < wall[across] - SAME_PX or wall.end[across] + SAME_PX < body.end[across]
@@ -103,14 +103,20 @@ def _fate_of(
         if age == len(things):
             return "stopped" if track.is_destroyed else None, frames
         box, moved, obstacle = things[age].box, steps[age], next(obstacles)
-        if obstacle and not is_a_ball and _is_thrown(box, moved - step, side, obstacle):
+        if obstacle and not is_a_ball and _is_thrown(box, step, moved, side, obstacle):
             return "thrown", frames
         if _is_sent(box, step, moved):
             # A ball is often served afresh as soon as it is past the bat.
             middle = things[begun].box.centre + step * frames
             is_past = obstacle and _has_passed(middle, step, side, obstacle.box, faces=2)
-            return ("stepped over", frames - 1) if is_a_ball and is_past else (None, frames)
-        later = sum(each.dot(way) for each in steps[age : age + _CALM_FRAMES])
+            is_out = inside and obstacle and obstacle.kind == EDGE
+            if is_a_ball and (is_past or is_out):
+                return "entered" if is_out else "stepped over", frames - 1
+            break
+        next_steps = steps[age : age + _CALM_FRAMES]
+        if not moved.dot(way) and any(_is_sent(box, step, each) for each in next_steps):
+            break  # It only waits to be served.
+        later = sum(each.dot(way) for each in next_steps)
         if moved.dot(way) <= 0 >= later:
             return "turned" if later < 0 else "stopped", frames
         if is_a_ball and not obstacle:  # A brick goes in the frame before its ball turns back.
@@ -132,10 +138,12 @@ def _fate_of(
             if goes_on and is_steady:
                 return "stepped over", frames
             continue
-        inside += wall.contains(middle)
-        if inside >= _INSIDE_FRAMES and escapes(box, wall).of(side) > box.size[axis]:
+        inside, depth = inside + wall.contains(middle), escapes(box, wall).of(side)
+        # Many balls sink in whole before they turn.
+        deepest = box.size[axis] + is_a_ball * 2 * (box.size[axis] + step.length)
+        if inside >= _INSIDE_FRAMES and depth > deepest:
             return "entered" if wall.contains(middle) else None, frames
-        if not box.grown(step.length + FLUSH_PX).touches(wall):
+        if not box.grown(0 if depth > 0 else step.length + FLUSH_PX).touches(wall):
             break
     return None, frames
 
@@ -155,11 +163,13 @@ def _has_passed(middle: Vec, step: Vec, side: Side, wall: Box, faces: int) -> bo
     return beyond > 0 and all(map(wall.grown(SAME_PX / 10).contains, points))
 
 
-def _is_thrown(body: Box, leap: Vec, side: Side, obstacle: Thing) -> bool:
+def _is_thrown(body: Box, before: Vec, step: Vec, side: Side, obstacle: Thing) -> bool:
+    """Further than any bounce would take it."""
     ways_out = escapes(body, obstacle.box)
     face = ways_out.shortest()
     is_flush = abs(ways_out.of(face)) <= FLUSH_PX and face != side and obstacle.kind != EDGE
-    return is_flush and -leap.dot(OUTWARD[face]) >= leap_of(body, int(face in SIDES[2:])) + FLUSH_PX
+    leap = -step.dot(OUTWARD[face]) - before.length
+    return is_flush and leap >= leap_of(body, int(face in SIDES[2:])) + FLUSH_PX
 
 
 def _rattles(

@@ -75,7 +75,8 @@ class BodyExaminer:
                 return Retry("still there", self._find_of(seen, example, tracks))
         met = (each for each in encounters_in(tracks, self._census.has_a_bat) if each.track in own)
         is_heeded = any(
-            each.fate in HEEDED and each.last > before and _is_at(each, fault.solid) for each in met
+            each.fate in HEEDED and each.last >= before and _is_at(each, fault.solid)
+            for each in met
         )
         # A ball that the bat's end has hit comes squarely to no face.
         has_come = fault.kind == STUCK.name and before >= latest - _INTO_A_RATTLE
@@ -84,7 +85,7 @@ class BodyExaminer:
         is_spent = any(t.is_destroyed and t.first == latest and len(t.things) == 1 for t in own)
         if is_heeded or is_free or is_spent:
             return Retry("fixed")
-        doubt = f"Its keys no longer bring {fault.body} to the place of the {fault.kind}"
+        doubt = f"Its keys no longer bring {fault.body} to that place in the same way"
         return Retry("no longer reached", None, doubt)
 
     def _tracks(self, route: Route, since: int, is_exact: bool = False) -> Tracks:

@@ -1,5 +1,6 @@
 """What each kind of body usually does at each kind of obstacle, and so what is a fault in it."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -15,10 +16,12 @@ from visualizer.hunts.game.tolerances import FLUSH_PX
 from visualizer.referee.faults import ESCAPE, INSIDE, STUCK, TELEPORT, TUNNEL, Cause, Fault
 from visualizer.referee.groups import Span
 from visualizer.referee.move import side_towards
-from visualizer.referee.solids import Owner, Solid
+from visualizer.referee.solids import SIDES, Owner, Side, Solid
 from visualizer.usercode.game.protocol import Route, SolidKind, has_edits
 
 _FEWEST_HEEDED, _HEEDED_FOR_EACH_DRIFT, _MOST_TRIED, _AFTER_FRAMES = 2, 4, 3, 4
+_GOAL_BODIES = 5
+"""The least width of a goal, in widths of its ball."""
 _KINDS = {"stepped over": TUNNEL, "crossed": TUNNEL, "entered": INSIDE, "thrown": TELEPORT}
 _WORDS = {
     "stepped over": "steps {far} px at once, right over {solid}, which usually stops it",
@@ -92,7 +95,7 @@ def depends_on_its_obstacle(lab: Lab, census: Census, kinds: Kinds, example: Exa
 
 class _Habit:
     def __init__(self) -> None:
-        self.heeded, self.drifted = set[object](), set[object]()
+        self.heeded, self.drifted = set[tuple[int, int]](), set[tuple[int, int]]()
         """By their places, as most routes begin with the same encounters."""
         self.examples: list[Example] = []
         """Of its being heeded."""
@@ -102,11 +105,21 @@ class _Habit:
     def is_usual(self) -> bool:
         return len(self.heeded) >= max(_FEWEST_HEEDED, _HEEDED_FOR_EACH_DRIFT * len(self.drifted))
 
+    def is_a_wall(self, side: Side) -> bool:
+        """Of an edge of the screen. A goal or a door is one wide stretch that lets all through."""
+        along, places = int(side in SIDES[:2]), self.heeded | self.drifted
+        in_order = sorted(places, key=lambda place: place[along])
+        runs = [[*run] for _, run in itertools.groupby(in_order, self.drifted.__contains__)]
+        size = self.examples[0].encounter.body.box.size[along] if self.examples else 0
+        is_a_slit = len(runs) == 3 and runs[2][0][along] - runs[0][-1][along] < _GOAL_BODIES * size
+        is_mostly_heeded = len(self.heeded) >= max(_FEWEST_HEEDED, len(self.drifted))
+        return is_mostly_heeded and (not self.drifted or len(runs) > 3 or is_a_slit)
+
 
 class Habits:
     def __init__(self, census: Census, kinds: Kinds) -> None:
         self.census, self._kinds = census, kinds
-        self._habits = defaultdict[tuple[SolidKind, SolidKind | None, str], _Habit](_Habit)
+        self._habits = defaultdict[tuple[SolidKind, SolidKind | None, Side], _Habit](_Habit)
         self.judged = defaultdict[str, dict[str, None]](dict)
         """For each holder of bodies, the holders of the obstacles that they were held to."""
         for holder, _ in sorted(census.bodies) if census.has_a_bat else ():
@@ -126,10 +139,11 @@ class Habits:
 
     def suspicions(self, lab: Lab) -> Iterator[tuple[Symptom, Suspicion[RouteSighting]]]:
         """Once the search is over. A throw and a rattle need no habit to be faults."""
-        for (body, obstacle, _), habit in self._habits.items():
+        for (body, obstacle, side), habit in self._habits.items():
             held_to = self.judged[body.holder]
             is_wanted = habit.suspicions or (obstacle and obstacle.holder not in held_to)
-            is_held = is_wanted and habit.is_usual and self._is_proven(lab, habit.examples)
+            is_usual = habit.is_a_wall(side) if obstacle == EDGE else habit.is_usual
+            is_held = is_wanted and is_usual and self._is_proven(lab, habit.examples)
             if is_held and obstacle:
                 held_to[obstacle.holder] = None
             for symptom, suspicion in habit.suspicions.items():

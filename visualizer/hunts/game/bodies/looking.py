@@ -23,16 +23,21 @@ _NOWHERE = Box(0, 0, 0, 0)
 
 def boxes_seen(lab: Lab, start: Route, then: Route) -> set[Box]:
     """Those that are tested or drawn in the last frame."""
+    return set.union(*_tested_and_drawn(lab, start, then))
+
+
+def _tested_and_drawn(lab: Lab, start: Route, then: Route) -> tuple[set[Box], set[Box]]:
     reply = lab.run(start, then, spied=1)
     tested = (box for test in reply.tests if not test.is_by_mask for box in (test.one, test.other))
-    return {*tested, *(box for box, _ in reply.drawn)}
+    return {*tested}, {box for box, _ in reply.drawn}
 
 
 class RollCall:
     def __init__(self, lab: Lab, start: Route, kinds: Kinds, told: str) -> None:
         scans = (lab.scan(start, (IDLE,) * n, [told] * bool(told), _MOST_MEMBERS) for n in (0, 1))
         self._was, self._now = (reply.state or GameState() for reply in scans)
-        self._shown, self._kinds = boxes_seen(lab, start, (IDLE,)), kinds
+        self._tested, drawn = _tested_and_drawn(lab, start, (IDLE,))
+        self._shown, self._kinds = self._tested | drawn, kinds
         self._shown_beside = (
             boxes_seen(lab, start[:-1], start[-1:]),
             boxes_seen(lab, start, (IDLE, IDLE)),
@@ -113,7 +118,7 @@ class RollCall:
             self._now.boxes.items(), key=lambda each: each[1] not in self._shown
         ):
             move = box.origin - self._was.boxes.get(name, box).origin
-            if any(move) or box in self._shown:  # The rest may be left over from long ago.
+            if any(move) or box in self._tested:  # The rest may be a caption's, or long unused.
                 yield from self._lone(name, "each", box, move)
 
     def _loose_places(self) -> Iterator[BodySource]:

@@ -99,6 +99,8 @@ class PlayerFinder:
             moved = (n for n in effects[x].drifts if n in groups and n.startswith(owner))
             is_a_speed = any(groups[x][0].unsized or not groups[n][0].unsized for n in moved)
             is_untested, is_indirect = not any(b.tests for b in groups[x]), x not in direct
+            ys = (each.number for each in groups[x][0].watched.handles if each.axis)
+            is_indirect &= bool(direct) or not any(map(numbers.is_steered_upright, ys))
             return is_a_speed, is_indirect, is_untested, bool(groups[x][0].unsized)
 
         if groups:

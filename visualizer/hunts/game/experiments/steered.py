@@ -28,6 +28,7 @@ from visualizer.usercode.game.protocol import (
 
 _MOST_KEYS, _MOST_XS, _MOST_PARTNERS, _FEWEST_TILES = 9, 24, 6, 3
 _SIDEWAYS, _DOWNWARDS = {"left": -1, "right": 1, "a": -1, "d": 1}, ("down", "s")
+_UPRIGHT = {"up": -1, "down": 1, "w": -1, "s": 1}
 _LAST_STEP = re.compile(r"\.\w+$|\[[^\[\]]*\]$|^\w+$")
 
 
@@ -182,6 +183,11 @@ class SteeredNumbers:
         moves = self.moves.get(x, {})
         ways = [by * _SIDEWAYS[key] for key, by in moves.items() if key in _SIDEWAYS]
         return bool(ways) and min(ways) > 0 and moves.keys().isdisjoint(_DOWNWARDS)
+
+    def is_steered_upright(self, y: str) -> bool:
+        """As a bat's y is. A ball that it hits answers to the same keys, but anyhow."""
+        ways = [by * _UPRIGHT[key] for key, by in self.moves.get(y, {}).items() if key in _UPRIGHT]
+        return len(ways) > 1 and min(ways) > 0
 
     def _likely_xs(self) -> Iterator[str]:
         """A player that runs by itself has only its y steered, and its x is kept next to that."""

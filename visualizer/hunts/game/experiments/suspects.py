@@ -118,6 +118,8 @@ class Suspect:
         is_hanging = side == "bottom" and not lab.controls.is_top_down
         steering = lab.controls.directions.values() if is_hanging else ()
         then = (holding(*(key for key in start[-1].keys if key not in steering)),) * _LASTING_FRAMES
+        if is_hanging and any(rise := self._rise_without_a_key()):
+            return rise
         held = lab.path(start, then)
         if len(held) < len(then) or any(
             abs((b.origin - body.origin).dot(way)) > PIXEL for b in held
@@ -133,6 +135,16 @@ class Suspect:
         return next(
             filter(any, (now - was for was, now in itertools.pairwise([body.origin, *free])))
         )
+
+    def _rise_without_a_key(self) -> Vec:
+        """Of one that hangs on, and would go on up: the ceiling has not ended its jump."""
+        lab, body, start = self.lab, self._move.end, self.replay.route[: self.span.tick]
+        then = (holding(),) * _SURE_FRAMES
+        above = Box(body.left, body.top - body.height, body.width, body.height - SAME_PX)
+        held, free = (lab.path(start, edited(then, *edits)) for edits in ((), lab.clearing(above)))
+        does_hang = held and free and all(box.top == body.top for box in held)
+        rise = does_hang and free[-1].top < body.top - FLUSH_PX
+        return Vec(0, min(free[0].top - body.top, -PIXEL)) if rise else ZERO
 
     def _stays_out(self) -> bool:
         """A door may have opened, and a dead player may fall out before it starts again."""
@@ -298,6 +310,7 @@ class Suspect:
         box = self.replay.at(tick - _SURE_FRAMES)[0].player or self._move.start
         keys, directions = self.replay.route[tick - 1].keys, lab.controls.directions
         mirrored = [directions.get(OPPOSITE[s], "") for s in directions if directions[s] in keys]
+        mirrored += (key for key in keys if key not in directions.values())
         if not lab.watched.handles:
             return True
         axis, paces = int(self._fault.side in SIDES[2:]), []

@@ -43,7 +43,9 @@ def _to_and_fro(controls: Controls) -> Iterator[Route]:
     """A bias shows only in a long walk each way, which random keys seldom make."""
     left, right, up, down = (controls.directions.get(side, "") for side in SIDES)
     ways = [right], [down], [right, down], [right, up]
-    for there, back in zip(ways, ([left], [up], [left, up], [left, down]), strict=True):
+    backs = [left], [up], [left, up], [left, down]
+    runs = (key for key in controls.actions[:_MOST_IN_CHORDS] if key != controls.jump)
+    for there, back in (*zip(ways, backs, strict=True), *(([right, k], [left, k]) for k in runs)):
         if all(there + back) and not controls.turns:
             yield tuple(holding(*k) for k in (there, back, there) for _ in range(_WALK_FRAMES))
 
