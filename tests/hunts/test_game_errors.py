@@ -129,7 +129,7 @@ STAGES = {
 
 
 @pytest.mark.usefixtures("short_patience")
-@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("stage", [slow(each) if "hang" in each else each for each in STAGES])
 def test_an_error_is_a_find_at_any_stage(cli, hunted, tmp_path, stage):
     outcome = hunted(STAGES[stage], frames=1000)
     found = [(find["kind"], find["line"]) for find in outcome.lines]

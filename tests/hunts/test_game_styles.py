@@ -33,7 +33,7 @@ _FRAMES = {
     "shifting_world": 8000,
     "three_rooms": 8000,
     "shelves_and_ladder": 8000,
-    "hazards": 12_000,
+    "hazards": 24_000,
 }
 
 
