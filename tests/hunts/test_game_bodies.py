@@ -169,3 +169,24 @@ def test_a_ride_and_a_foes_turn_are_seen_to_be_mended(cli, hunted, tmp_path, nam
     (tmp_path / "main.py").write_text(variant(sound).source)
     again = cli("run", tmp_path / "main.py", "--replay", find["scene"], "--json")
     assert again.lines[0]["outcome"] == "fixed"
+
+
+def test_a_bullet_that_only_flies_at_another_speed_is_not_mended(cli, hunted, tmp_path):
+    """It shares its first place with the find, and then hits the wall by luck."""
+    source = games.game(then=FLIGHT.format(speed=38), setup=games.RECTS + SHOTS)
+    (find,) = hunted(source, frames=12_000).lines
+    slowing = "(38 if shot.x < hero.right else {})"
+    outcomes = set()
+    for speed in (35, 41, 44):
+        (tmp_path / "main.py").write_text(source.replace("+= 38", f"+= {slowing.format(speed)}"))
+        again = cli("run", tmp_path / "main.py", "--replay", find["scene"], "--json")
+        outcomes.add(again.lines[0]["outcome"])
+    assert "fixed" not in outcomes
+
+
+def test_an_accepted_rattle_does_not_hide_a_leak(hunted, tmp_path):
+    rattling, known = variant("loose_bat-2").source, tmp_path / "known.toml"
+    hunted(rattling, "--accept", known, "--accept-all", frames=8000)
+    leaking = rattling.replace("not 0 < ball[0] < 390", "-2 < ball[0] <= 0 or 390 <= ball[0] < 392")
+    outcome = hunted(leaking, "--accept", known, frames=8000)
+    assert (outcome.status, {kind for _, kind, _ in serious_in(outcome)}) == (1, {"escape"})

@@ -17,8 +17,6 @@ from visualizer.referee.groups import Origin
 
 _MOST_SPOTS = 300
 _MOST_EXAMPLES = 3
-_WAYS_OUT = ("tunnel", "teleport", "stuck")
-"""An escape only follows from one of these, should that be found too."""
 
 Outcome = Literal["fixed", "still there", "no longer reached"]
 
@@ -157,12 +155,6 @@ def grouped(finds: Sequence[Find[Case]]) -> list[Find[Case]]:
             if find.follows == cause._replace(root=None) and leader.is_serious >= find.is_serious:
                 by_cause[cause] = leader.plus(by_cause.pop(origin))
                 break
-    ways_out = {
-        f.fault.body for f in by_cause.values() if f.is_serious and f.fault.kind in _WAYS_OUT
-    }
-    by_cause = {
-        o: f for o, f in by_cause.items() if o.kind != "escape" or f.fault.body not in ways_out
-    }
     serious = {find.fault.kind for find in by_cause.values() if find.is_serious}
     kept = (f for f in by_cause.values() if f.is_serious or f.fault.kind not in serious)
     return sorted(kept, key=lambda find: (not find.is_serious, -find.count))

@@ -23,6 +23,7 @@ from visualizer.hunts.game.coverage import GameCoverage, GameReach
 from visualizer.hunts.game.examining import Examiner
 from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
 from visualizer.hunts.game.frames import frames_in
+from visualizer.hunts.game.judging import PLAYER
 from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.report import GameHunt
 from visualizer.hunts.game.search.explorer import Explorer
@@ -31,7 +32,7 @@ from visualizer.hunts.game.shrinking import shrunk
 from visualizer.hunts.game.sightings import RouteSighting, sighted, sightings_in
 from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.hunts.pipeline import WORKERS, HuntSource
-from visualizer.referee.faults import INSIDE, TELEPORT
+from visualizer.referee.faults import ESCAPE, INSIDE, STUCK, TELEPORT, TUNNEL
 from visualizer.referee.groups import Span
 from visualizer.usercode.game.process import Failures, GameProcess
 from visualizer.usercode.game.protocol import GameReply, Place, Route, Watched
@@ -269,6 +270,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         symptoms = [s for at, s in enumerate(symptoms) if not _has_many_alike(s, symptoms[:at])]
         confirmed = self._each(self._confirm, symptoms, max(self._share, _CONFIRMED))
         finds = grouped(sorted(itertools.chain(*confirmed), key=lambda find: -find.fault.size))
+        if not self._choices.is_thorough:  # An accepted cause must hide no other.
+            finds = _without_what_follows(finds)
         if self.stop:
             return finds
         # A serious find settles the verdict, unless the user may have accepted it.
@@ -352,6 +355,14 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
 
     def _is_past(self, share: float) -> bool:
         return time.monotonic() - self._began > share * self._choices.seconds
+
+
+def _without_what_follows(finds: list[GameFind]) -> list[GameFind]:
+    """A player that is thrown out of its level, or passes through a wall, then escapes too."""
+    own = [find.fault for find in finds if find.fault.body == PLAYER and find.is_serious]
+    if not any(fault.kind in (TUNNEL.name, TELEPORT.name, STUCK.name) for fault in own):
+        return finds
+    return [find for find in finds if (find.fault.body, find.fault.kind) != (PLAYER, ESCAPE.name)]
 
 
 def _plays_the_same(process: GameProcess, seen: RouteSighting) -> bool:

@@ -74,10 +74,9 @@ class BodyExaminer:
             if is_alike or (example.encounter.track in own and example.encounter.last > before):
                 return Retry("still there", self._find_of(seen, example, tracks))
         met = (each for each in encounters_in(tracks, self._census.has_a_bat) if each.track in own)
-        is_heeded = any(
-            each.fate in HEEDED and each.last >= before and _is_at(each, fault.solid)
-            for each in met
-        )
+        # One that parts from the find before it gets there may miss the fault by luck.
+        same = (e for e in met if e.last >= before and (before == latest or e.first - 1 <= before))
+        is_heeded = any(each.fate in HEEDED and _is_at(each, fault.solid) for each in same)
         # A ball that the bat's end has hit comes squarely to no face.
         has_come = fault.kind == STUCK.name and before >= latest - _INTO_A_RATTLE
         is_free = has_come and any(t.box_in(before + RATTLE_TICKS) for t in own)
