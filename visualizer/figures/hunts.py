@@ -65,9 +65,12 @@ def reach_shapes(
     yield Blocks(result.reach.solids, theme.solid)
     yield Blocks(result.reach.touched, touched)
     yield Blocks(result.reach.places, path)
-    yield Key("a solid that was touched", "square", touched)
-    yield Key("one that was not", "square", theme.solid)
-    yield Key("where the player came near a solid", "square", theme.normal.faded(0.4))
+    if result.understanding.census.has_a_bat:
+        yield Key("the game's screen", "square", theme.solid.faded(0.35))
+    else:
+        yield Key("a solid that was touched", "square", touched)
+        yield Key("one that was not", "square", theme.solid)
+        yield Key("where the player came near a solid", "square", theme.normal.faded(0.4))
     yield from _badges(result.finds, outcomes, theme)
 
 

@@ -123,6 +123,8 @@ class GameCoverage:
 
     @property
     def reach(self) -> GameReach:
+        if self._known.census.has_a_bat:
+            return GameReach(buried=[Box(0, 0, *self._known.census.screen)])
         moving, places = self._explorer.moving, self._explorer.places()
         fixed = [t for t in self._space.solids if (t.kind, t.box.size) not in moving]
         every = {t.box for t in fixed if not t.mask} | self._explorer.solids
