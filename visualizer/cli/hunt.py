@@ -95,7 +95,7 @@ def hunted(level_file: str | None, out: str | None, flags: dict[str, Any]) -> Hu
     with blame(level_file), output.progress_line("Hunting") as progress:
         result = acceptance.leave_out(hunt_function(scene, asked, progress))
         tiled = None
-        if not (level_file or flags["tile"]):
+        if result.serious and not (level_file or flags["tile"]):
             made = course(asked.body or USUAL_BODY, _extras(flags), scene.tilemaps[0].tile_size.x)
             tiled = replace(scene, bodies=made.bodies, tilemaps=made.tilemaps)
         terms = None if result.stop else terms_for(result.finds, (scene, tiled), asked, progress)

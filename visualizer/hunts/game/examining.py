@@ -45,7 +45,7 @@ _NEIGHBOURS = 7
 LEAD_FRAMES, AFTER_FRAMES = 100, 12
 SHOWN_REACH_PX = 240
 _FOLLOWED_FRAMES = 2
-_SHOWN_BEFORE = 30
+SHOWN_BEFORE = 30
 _SURE_KINDS = ("teleport", "tunnel", "inside", "error")
 _UNKNOWN = Cause("game", LINE_UNKNOWN, deed="unknown")
 
@@ -110,8 +110,7 @@ class Examiner:
         symptom, end = seen.symptom, len(seen.route)
         if lasted is None:
             lasted = seen.what.worst_tick - seen.what.tick if isinstance(seen.what, Span) else 0
-        lead = LEAD_FRAMES if symptom.kind == "bias" else _SHOWN_BEFORE + lasted
-        lead = LEAD_FRAMES if symptom.kind == "left-behind" else lead
+        lead = LEAD_FRAMES if symptom.kind in ("bias", "left-behind") else SHOWN_BEFORE + lasted
         replay = self.replay(seen.route, lead)
         if replay.failure and symptom_of(replay.failure[1]) == symptom:
             return self.failure_find(replay)
@@ -217,7 +216,7 @@ class Examiner:
         detail: Detail | None = None,
         gist: str = "",
     ) -> GameFind:
-        lead = LEAD_FRAMES if fault.kind == "bias" else _SHOWN_BEFORE
+        lead = LEAD_FRAMES if fault.kind == "bias" else SHOWN_BEFORE
         first = min(max(ticks[0] - lead, replay.first_tick), ticks[0])
         shown = replay.at(first, len(replay.frames))
         frames = list(snapshots_of(shown, (lambda _: "solid") if replay.body else self.kinds.of))

@@ -190,7 +190,7 @@ class GameJudge:
     def _is_at_rest(self, before: GameFrame, frame: GameFrame) -> bool:
         """If it has not long been, this takes in the frame's solids and its length."""
         self._same_keys = self._same_keys + 1 if frame.held.keys == before.held.keys else 0
-        is_plain = {*frame.held.keys} <= {*self._controls.directions.values(), self._controls.jump}
+        is_plain = self._controls.gait(frame.held.keys) <= {self._controls.jump}
         self._plain_keys = self._plain_keys + 1 if is_plain else 0
         is_still = frame.player == before.player and frame.near is before.near
         self._calm = self._calm + 1 if is_still and self._same_keys else 0

@@ -8,7 +8,7 @@ from visualizer.hunts.game.bodies.census import with_latecomers
 from visualizer.hunts.game.bodies.encounters import HEEDED, Encounter, encounters_in
 from visualizer.hunts.game.bodies.habits import Example, depends_on_its_obstacle, sighting_of
 from visualizer.hunts.game.bodies.tracks import EDGE, BodyTrack, Tracks
-from visualizer.hunts.game.examining import AFTER_FRAMES, SHOWN_REACH_PX, Examiner
+from visualizer.hunts.game.examining import AFTER_FRAMES, SHOWN_BEFORE, SHOWN_REACH_PX, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import GameFrame
@@ -22,7 +22,6 @@ from visualizer.referee.rattles import RATTLE_TICKS
 from visualizer.referee.solids import Solid
 from visualizer.usercode.game.protocol import Route, holding
 
-_SHOWN_BEFORE = 30
 _INTO_A_RATTLE = 3
 """Frames. Its first turn is a sound bounce, and a step tells of the turn before it."""
 
@@ -40,7 +39,7 @@ class BodyExaminer:
     def confirm(self, seen: RouteSighting, lasted: int | None = None) -> GameFind | bool:
         """True if it happens again and the game means it; False if it does not happen again."""
         assert isinstance(seen.what, Span)
-        route, since = _played_on(seen.route), max(seen.what.tick - _SHOWN_BEFORE, 0)
+        route, since = _played_on(seen.route), max(seen.what.tick - SHOWN_BEFORE, 0)
         tracks, has_repeated = self._tracks(route, since, is_exact=True), False
         for again, example in self._suspects(route, since, tracks):
             if (again.symptom, again.route) == (seen.symptom, seen.route):
@@ -56,7 +55,7 @@ class BodyExaminer:
         """The body is known again by the last place that it shares with the find."""
         recording, fault = find.case, find.fault
         route, since = recording.route[: find.last_tick], recording.first_tick - 1
-        earlier = [route[: max(find.tick - by, 1)] for by in (2, _SHOWN_BEFORE)]
+        earlier = [route[: max(find.tick - by, 1)] for by in (2, SHOWN_BEFORE)]
         self._census = with_latecomers(self._census, self._examiner.lab, self._known.kinds, earlier)
         route = _played_on(_played_on(route))
         tracks, latest = self._tracks(route, since, is_exact=True), max(find.tick - since - 2, 0)

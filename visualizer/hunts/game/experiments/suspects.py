@@ -216,8 +216,10 @@ class Suspect:
         solid, end = self._fault.solid, self._move.end
         if self._fault.side != "top" or solid is None:
             return False
+        if solid.depth(end) > FLUSH_PX:
+            return True
         path = self._again(1, *self.lab.clearing(solid.box.grown(-SAME_PX)))
-        return solid.depth(end) > FLUSH_PX or any(box.top <= end.top for box in path)
+        return any(box.top <= end.top for box in path)
 
     def _is_held_back(self) -> bool:
         """With the solid away it goes on. An attack or a death would hold it just the same."""
@@ -310,7 +312,7 @@ class Suspect:
         box = self.replay.at(tick - _SURE_FRAMES)[0].player or self._move.start
         keys, directions = self.replay.route[tick - 1].keys, lab.controls.directions
         mirrored = [directions.get(OPPOSITE[s], "") for s in directions if directions[s] in keys]
-        mirrored += (key for key in keys if key not in directions.values())
+        mirrored += sorted(lab.controls.gait(keys))
         if not lab.watched.handles:
             return True
         axis, paces = int(self._fault.side in SIDES[2:]), []

@@ -81,7 +81,7 @@ class Explorer:
         self.placer, self._corners = Placer(known), Corners(controls, chance, self.solids)
         self._hitches, self._speeds = Hitches(chance, len(opening)), Speeds(controls, chance)
         self._movers, self._spent = Movers(controls, chance), Counter[_Tactic]()
-        fires = self._fires = bool(known.census.triggers)
+        fires = bool(known.census.triggers)
         self._shares: dict[_Tactic, float] = {
             self._from_a_placing: 5,
             self._from_a_rare_place: 8,
@@ -188,9 +188,8 @@ class Explorer:
         solids, movers = self._solids_among(last.near)
         brink = last.player and self.placer.off_and_back(route, last.player, solids)
         errands = self.placer.errands.get(place) or [WAIT] * bool(movers)
-        self._urgent += filter(
-            None, [brink, Visit(route, errands, self._fires) if errands else None]
-        )
+        visit = Visit(route, errands, is_tracked=bool(self.census.triggers)) if errands else None
+        self._urgent += filter(None, [brink, visit])
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
         near: Sequence[Thing] = ()

@@ -18,9 +18,9 @@ _SURE_RETURNS, _BY_THE_END = [(0, 0.6), (0, 0.6), (0.8, 1)], (0.7, 1.6)
 """From the bat's middle, in halves of its length."""
 
 
-def _firing(census: Census, keys: Route, chance: Random) -> Route:
-    """Those keys, with what fires pressed to a beat. A click is anywhere on the screen."""
-    route, every, frames = list(keys), chance.choice(_FIRE_EVERY), len(keys)
+def _firing(census: Census, controls: Controls, chance: Random, frames: int) -> Route:
+    """Random keys, with what fires pressed to a beat. A click is anywhere on the screen."""
+    route, every = list(random_keys(controls, chance, frames)), chance.choice(_FIRE_EVERY)
     for first in range(0, frames if census.triggers else 0, every):
         trigger = chance.choice(census.triggers)
         x, y = (chance.randrange(int(side)) for side in census.screen)
@@ -51,8 +51,7 @@ def watch(
 ) -> Visit | None:
     if not census.sources:
         return None
-    routes = (random_keys(controls, chance, _WATCHED_FRAMES) for _ in range(2))
-    branches = [_firing(census, keys, chance) for keys in routes]
+    branches = [_firing(census, controls, chance, _WATCHED_FRAMES) for _ in range(2)]
     return Visit(chance.choice(places).start, branches, is_tracked=True)
 
 
