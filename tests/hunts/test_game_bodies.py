@@ -185,8 +185,11 @@ def test_a_bullet_that_only_flies_at_another_speed_is_not_mended(cli, hunted, tm
 
 
 def test_an_accepted_rattle_does_not_hide_a_leak(hunted, tmp_path):
-    rattling, known = variant("loose_bat-2").source, tmp_path / "known.toml"
-    hunted(rattling, "--accept", known, "--accept-all", frames=8000)
+    aiming = "speed = [(ball[0] - across - 25) / 9, -3.0]"
+    rattling = variant("loose_bat").source.replace(aiming, aiming.replace("-3.0", "-speed[1]"))
+    accepting = "--accept", tmp_path / "known.toml"
+    hunted(rattling, *accepting, "--accept-all", frames=12_000)
+    assert "stuck" in (tmp_path / "known.toml").read_text()
     leaking = rattling.replace("not 0 < ball[0] < 390", "-2 < ball[0] <= 0 or 390 <= ball[0] < 392")
-    outcome = hunted(leaking, "--accept", known, frames=8000)
+    outcome = hunted(leaking, *accepting, frames=12_000)
     assert (outcome.status, {kind for _, kind, _ in serious_in(outcome)}) == (1, {"escape"})
