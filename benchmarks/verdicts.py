@@ -6,7 +6,7 @@ from itertools import repeat
 from pathlib import Path
 
 from benchmarks.measure import report
-from tests.hunts.planted import Variant, all_variants
+from tests.hunts.planted import Variant, all_variants, is_beside
 from tests.hunts.reported import reported_variants
 from visualizer.core.errors import InputError
 from visualizer.hunts.game.choices import game_of
@@ -15,19 +15,18 @@ from visualizer.hunts.game.hunting import hunt_game
 _FRAMES = 8000
 
 
-def outcome_of(variant: Variant, scratch: Path) -> tuple[str, bool]:
-    """The verdict, and whether a serious find names the planted line."""
+def outcome_of(variant: Variant, scratch: Path) -> tuple[str, int | None]:
+    """The verdict, and the line to mend that the first find names."""
     (script := scratch / variant.name / "main.py").parent.mkdir()
     script.write_text(variant.source)
     try:
         hunt = hunt_game(*game_of(script, {"frames": _FRAMES}))
     except InputError:
-        return "no verdict", False
-    causes = [find.fault.cause for find in hunt.finds if find.is_serious]
-    lines = {each.line for cause in causes for each in (cause, cause.root) if each}
+        return "no verdict", None
     if hunt.serious:
-        return "right" if variant.line else "false alarm", variant.line in lines - {None}
-    return "no verdict" if hunt.doubt else "false pass" if variant.line else "right", False
+        mended = hunt.finds[0].fault.line_to_mend
+        return "right" if variant.line else "false alarm", mended and mended.line
+    return "no verdict" if hunt.doubt else "false pass" if variant.line else "right", None
 
 
 def run(scratch: Path) -> None:
@@ -39,4 +38,8 @@ def run(scratch: Path) -> None:
     for wrong in ("false pass", "false alarm", "no verdict"):
         names = (v.name for v, (each, _) in zip(variants, outcomes, strict=True) if each == wrong)
         report(wrong, verdicts[wrong], 0, ", ".join(names))
-    report("right lines", sum(is_named for _, is_named in outcomes), None, f"of {bugs} bugs")
+    named = [(v, line) for v, (_, line) in zip(variants, outcomes, strict=True) if v.line and line]
+    near = sum(is_beside(v.source, v.line, line) for v, line in named)
+    report("first finds that name the planted line", sum(v.line == n for v, n in named), None, "")
+    report("or the test or loop beside it", near, None, f"of {bugs} bugs")
+    report("that name another line", len(named) - near, None, "")

@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from tests.helpers import DATA
+from visualizer.referee.twins import headers_of
 
 _BUG = re.compile(r"( *)# Bug: (.*)")
 
@@ -30,6 +31,13 @@ def variants_of(name):
 
 def all_variants():
     return [each for file in sorted(DATA.glob("games/*.py")) for each in variants_of(file.stem)]
+
+
+def is_beside(source, planted, named):
+    """Whether they are one line, or one is the `if` or the loop that the other is directly in."""
+    lines = source.split("\n")
+    pairs = (planted, named), (named, planted)
+    return planted == named or any(next(headers_of(".py", lines, a), 0) == b for a, b in pairs)
 
 
 def disguised(source):

@@ -4,16 +4,16 @@ from tests.helpers import DATA
 from tests.hunts.planted import Variant
 
 REPORTED = DATA / "reported"
-# For each: the body, the kind of fault, and a line that its find names.
+# For each: the body, the kind of fault, and the line to mend.
 BUGS = {
     "paddle": ("ball", "stuck", 37),
     "bullets": ("bullets", "tunnel", 25),
-    "ceiling": ("player", "stuck", 40),
-    "floorstuck": ("player", "stuck", 24),
+    "ceiling": ("player", "stuck", 41),
+    "floorstuck": ("player", "stuck", 34),
     "shake": ("player", "jitter", 38),
     "maskoffset": ("player", "inside", 27),
     "diagonal": ("player", "bias", 9),
-    "duck": ("player", "teleport", 43),
+    "duck": ("player", "inside", 61),
     "renamed_camera": ("player", "gap", 22),
     "renamed_grid": ("player", "gap", 16),
 }

@@ -18,7 +18,7 @@ from visualizer.core.errors import InputError
 from visualizer.core.files import is_file, unused_path, writing
 from visualizer.core.saving import save_output
 from visualizer.core.text import capitalised, count, pair
-from visualizer.hunts.finds import Find
+from visualizer.hunts.finds import Find, in_rows
 from visualizer.hunts.pipeline import H, Hunt
 from visualizer.platformer.files import read_scene
 from visualizer.platformer.scene_writer import scene_bytes
@@ -50,10 +50,10 @@ class Acceptance:
         self._file = None if file is None else Accepted(Path(file), self._adds, sources)
 
     def leave_out(self, hunt: H) -> H:
-        new = self.new_among(
-            hunt.finds, lambda f: Known(f.origin, f.is_serious, f.fault.explanation)
-        )
-        return replace(hunt, finds=new, accepted=len(hunt.finds) - len(new))
+        """Each symptom is accepted by itself, so that a known one hides no other."""
+        finds = [each for find in hunt.finds for each in find.members]
+        new = self.new_among(finds, lambda f: Known(f.origin, f.is_serious, f.fault.explanation))
+        return replace(hunt, finds=in_rows(new), accepted=len(finds) - len(new))
 
     def new_among(self, found: Sequence[T], known_as: Callable[[T], Known]) -> list[T]:
         if (file := self._file) is None:
@@ -160,8 +160,8 @@ class SavedFind(Find[Any]):
         )
         is_a_name = fault.body == self.more_keys.get("body", fault.body)
         what = fault.explanation if is_a_name else capitalised(fault.explanation)
-        cure = [f"The usual cure: {self.cure}"] if self.cure else []
-        return "\n  ".join([head + where, what, *cure, *self.directions])
+        parts = self.headline, head + where, what, *self.remarks, *self.directions
+        return "\n  ".join(filter(None, parts))
 
 
 class HuntReport(NamedTuple):

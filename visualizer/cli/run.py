@@ -24,7 +24,7 @@ from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.traces.reader import read_trace
 from visualizer.platformer.traces.run import LoggedRun
 from visualizer.referee.accepted import Known
-from visualizer.referee.groups import FaultLog, by_cause
+from visualizer.referee.groups import FaultLog, by_cause, in_rows
 from visualizer.usercode.function import Function
 from visualizer.workspace.settings import SceneSettings, TraceSettings
 from visualizer.workspace.view import Moment, View
@@ -116,11 +116,12 @@ class _Command:
         new = self.acceptance.new_among(
             groups, lambda g: Known(g.origin, g.is_serious, g.worst.explanation)
         )
+        accepted, new = len(groups) - len(new), in_rows(new)
         for serial, group in enumerate(new if self.only_faults else ()):
             output.show(_Line(file, group, "" if serial else run.title), self.as_json)
         if self.acceptance.error:
             raise self.acceptance.error
-        return (first, last), Verdict(run.coverage(first, last), total, new, len(groups) - len(new))
+        return (first, last), Verdict(run.coverage(first, last), total, new, accepted)
 
     def _view(self, path: Path, run: AnyRun, first: int, last: int) -> View:
         moment = Moment(ticks=(first, last)) if last > first else Moment(tick=first)

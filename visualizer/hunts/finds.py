@@ -13,7 +13,8 @@ from msgspec import Struct
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import tidy
 from visualizer.referee.faults import Fault
-from visualizer.referee.groups import Origin
+from visualizer.referee.groups import Origin, by_line_to_mend, remarks_on, symptom_entry
+from visualizer.referee.mistakes import mistake_in
 
 _MOST_SPOTS = 300
 _MOST_EXAMPLES = 3
@@ -107,6 +108,8 @@ class Find(Generic[Case]):
     """Code that cannot cross empty space fails in every other way too, for that one reason."""
     follows: Origin | None = None
     """The cause that it is only an outcome of, should that be found too."""
+    symptoms: Sequence["Find[Case]"] = ()
+    """The other finds that go back to the same line."""
     more_keys: Mapping[str, Any] = field(default_factory=dict)
     """For its line of JSON."""
 
@@ -119,6 +122,27 @@ class Find(Generic[Case]):
         """Its start, in the level that was hunted."""
         return self.start and self.start.moved(-self.shift)
 
+    @property
+    def members(self) -> list["Find[Case]"]:
+        """Itself and its symptoms, each alone."""
+        return [replace(self, symptoms=()), *self.symptoms]
+
+    @property
+    def headline(self) -> str:
+        """It is empty where no code of the user's has run."""
+        if (mended := self.fault.line_to_mend) is not None:
+            return f"Mend line {mended.line} of {mended.file}: {mended.code}"
+        is_of_code = self.fault.cause.phase in ("game", "move")
+        return "The line to mend is not known." if is_of_code else ""
+
+    @property
+    def remarks(self) -> list[str]:
+        mistake = mistake_in(self.fault)
+        named = [f"The mistake ({mistake.name}): {mistake.why}"] if mistake else []
+        cure = [f"The usual cure: {self.cure}"] if self.cure else []
+        others = [(each.fault, each.count) for each in self.symptoms]
+        return [*remarks_on(self.fault, others), *named, *cure]
+
     def plus(self, other: "Find[Case]") -> Self:
         spots = [*self.spots, *other.spots][:_MOST_SPOTS]
         return replace(self, count=self.count + other.count, spots=spots)
@@ -130,6 +154,7 @@ class Find(Generic[Case]):
             self.fault.to_dict()
             | {"x": x, "y": y, "count": self.count, "tick": self.tick, "cure": self.cure}
             | {"repeats": self.repeats, "involves": self.origin.involves or None, **self.more_keys}
+            | {"symptoms": [symptom_entry(each.fault, each.count) for each in self.symptoms]}
         )
 
 
@@ -145,8 +170,19 @@ class Retry(NamedTuple, Generic[Case]):
     """The find's expressions that no longer give a box."""
 
 
+def in_rows(finds: Sequence[Find[Case]]) -> list[Find[Case]]:
+    """One for each line to mend, with the rest as its symptoms. The surest and worst come first."""
+
+    def rank(find: Find[Case]) -> tuple[object, ...]:
+        times = find.count + sum(each.count for each in find.symptoms)
+        return not find.is_serious, not find.fault.line_to_mend, not find.is_shrunk, -times
+
+    rows = by_line_to_mend(sorted(finds, key=rank), lambda find: find.fault)
+    return sorted((replace(first, symptoms=rest) for first, *rest in rows), key=rank)
+
+
 def grouped(finds: Sequence[Find[Case]]) -> list[Find[Case]]:
-    """One for each cause, the worst first. A serious one hides the minor ones of its kind."""
+    """One for each kind and line. A serious one hides the minor ones of its kind."""
     by_cause = _best_of_each_cause(finds)
     if basic := [find for find in by_cause.values() if find.is_basic]:
         return basic

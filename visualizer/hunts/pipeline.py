@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from visualizer.core.progress import Progress
-from visualizer.hunts.finds import Case, Find, Seen, Suspicion, Symptom, grouped
+from visualizer.hunts.finds import Case, Find, Seen, Suspicion, Symptom, grouped, in_rows
 from visualizer.referee.faults import tally
 
 WORKERS = 2
@@ -89,7 +89,8 @@ class HuntSource(ABC, Generic[Seen, Case, H]):
         while fresh := [each for each in self.symptoms() if each not in examined]:
             examined.update(fresh)
             self.finds += self.examine(self._worst_first(fresh))
-        return replace(self.so_far(), finds=grouped(self.finds), stop=self.stop, is_finished=True)
+        finds = in_rows(grouped(self.finds))
+        return replace(self.so_far(), finds=finds, stop=self.stop, is_finished=True)
 
     @abstractmethod
     def search(self) -> Iterator[None]:

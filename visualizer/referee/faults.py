@@ -27,7 +27,7 @@ class Cause(Struct, frozen=True):
     code: str = ""
     """That line's text."""
     deed: str = ""
-    """What it did, as one of `line_blame.Deed`."""
+    """What it did, as one of `line_blame.Deed`, or "leaps", "ejects" or "begins"."""
     twins: Twins = Twins()
     condition: Phrase | None = None
     """What was unusual in the tick, such as a long frame."""
@@ -35,6 +35,10 @@ class Cause(Struct, frozen=True):
     """An earlier line that led to this one."""
     tick: int | None = None
     """That in which its line ran, if that is not the fault's own or it is a root."""
+    mistake: str = ""
+    """The classic one that its line makes, by name."""
+    mirror: int | None = None
+    """The line that makes the same one on the other axis."""
 
 
 class Fault(Struct, frozen=True):
@@ -67,6 +71,13 @@ class Fault(Struct, frozen=True):
         return f"{self.body} {self.what}{why}.{condition}"
 
     @property
+    def line_to_mend(self) -> Cause | None:
+        """None where the line that did it only takes a step, or is handed a body in a wall."""
+        cause = self.cause
+        is_at_fault = self.kind == ERROR.name or cause.deed not in ("", "moves", "ejects")
+        return cause.root or (cause if cause.line and is_at_fault else None)
+
+    @property
     def reason(self) -> str:
         """The same for two faults that came about in one way."""
         return (self.cause.why or self.what).template
@@ -75,6 +86,7 @@ class Fault(Struct, frozen=True):
         return msgspec.structs.replace(self, body=body, cause=cause)
 
     def to_dict(self) -> dict[str, Any]:
+        root, mended = self.cause.root, self.line_to_mend
         return {
             "kind": self.kind,
             "severity": self.severity,
@@ -82,6 +94,8 @@ class Fault(Struct, frozen=True):
             "explanation": self.explanation,
             "file": self.cause.file,
             "line": self.cause.line,
+            "root": root and {key: getattr(root, key) for key in ("file", "line", "code", "tick")},
+            "mistake": (mended.mistake if mended else "") or None,
         }
 
 

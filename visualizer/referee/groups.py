@@ -1,12 +1,12 @@
 """A run's faults: one span for each that lasts, and one group for each cause."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from visualizer.core.text import count, number
-from visualizer.referee.faults import Cause, Fault
+from visualizer.referee.faults import ERROR, Cause, Fault
 from visualizer.referee.twins import Twins
 
 # A fault that flickers is still one fault.
@@ -23,6 +23,8 @@ SETTINGS = {
 _MOST_TICKS = 100
 # Rounding is the same whatever the body is standing on.
 _ANYWHERE = ("bias", "error")
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -150,6 +152,8 @@ class Origin(NamedTuple):
 class FaultGroup:
     origin: Origin
     spans: list[Span]
+    symptoms: Sequence["FaultGroup"] = ()
+    """The other faults that go back to the same line."""
 
     @property
     def worst(self) -> Span:
@@ -164,9 +168,14 @@ class FaultGroup:
         """What `run --faults --json` prints."""
         ticks = [span.tick for span in self.spans[:_MOST_TICKS]]
         more = {"count": len(self.spans), "ticks": ticks, "involves": self.origin.involves or None}
-        return self.worst.to_dict() | more
+        symptoms = [symptom_entry(each.worst.first, len(each.spans)) for each in self.symptoms]
+        return self.worst.to_dict() | more | {"symptoms": symptoms}
 
     def __str__(self) -> str:
+        others = [(each.worst.first, len(each.spans)) for each in self.symptoms]
+        return " ".join([self._in_words(), *remarks_on(self.worst.first, others)])
+
+    def _in_words(self) -> str:
         worst, spans = self.worst, self.spans
         words = f"{worst.when}: {self.origin.title} ({worst.worst.severity}). {worst.explanation}"
         if len(spans) == 1:
@@ -184,3 +193,43 @@ def by_cause(spans: Iterable[Span]) -> list[FaultGroup]:
         origin = Origin.of(span.first)
         groups.setdefault(origin, FaultGroup(origin, [])).spans.append(span)
     return list(groups.values())
+
+
+def in_rows(groups: Sequence[FaultGroup]) -> list[FaultGroup]:
+    """One for each line to mend, with the rest as its symptoms."""
+    worst_first = sorted(groups, key=lambda group: not group.is_serious)
+    rows = by_line_to_mend(worst_first, lambda group: group.worst.first)
+    led = (replace(first, symptoms=rest) for first, *rest in rows)
+    return sorted(led, key=lambda group: group.spans[0].tick)
+
+
+def by_line_to_mend(things: Sequence[T], fault_of: Callable[[T], Fault]) -> list[list[T]]:
+    """A fault with no known one goes with any that has the same deciding line. Order is kept."""
+
+    def line_of(cause: Cause) -> tuple[object, ...]:
+        return cause.file, cause.line
+
+    faults = [*map(fault_of, things)]
+    known = {line_of(f.cause): line_of(f.line_to_mend) for f in faults[::-1] if f.line_to_mend}
+    rows: dict[object, list[T]] = {}
+    for serial, (thing, fault) in enumerate(zip(things, faults, strict=True)):
+        own = line_of(fault.cause)
+        line = line_of(fault.line_to_mend) if fault.line_to_mend else known.get(own, own)
+        is_alone = fault.kind == ERROR.name or not fault.cause.line
+        rows.setdefault(serial if is_alone else line, []).append(thing)
+    return list(rows.values())
+
+
+def symptom_entry(fault: Fault, times: int) -> dict[str, Any]:
+    return {"kind": fault.kind, "file": fault.cause.file, "line": fault.cause.line, "count": times}
+
+
+def remarks_on(fault: Fault, symptoms: Sequence[tuple[Fault, int]]) -> Iterator[str]:
+    """What else there is to know of its line. Each symptom comes with how often it was seen."""
+    if (mended := fault.line_to_mend) and mended.mirror:
+        yield f"Line {mended.mirror} does the same on the other axis."
+    if symptoms:
+        told = (
+            f"{f.kind} at line {f.cause.line} ({count(times, 'time')})" for f, times in symptoms
+        )
+        yield f"The same cause also shows as: {', '.join(told)}."

@@ -6,7 +6,9 @@ for evidence in numbers, and with none the line is not known.
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
+
+from msgspec.structs import replace
 
 from visualizer.core.geometry import ZERO, Box, clamp
 from visualizer.core.text import phrase
@@ -15,7 +17,7 @@ from visualizer.referee.faults import Cause, Fault
 from visualizer.referee.flow import Flow, Skipped, Test, Write
 from visualizer.referee.move import AXES, Axis, Move, side_towards
 from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
-from visualizer.referee.twins import twins_of
+from visualizer.referee.twins import mirror_of, twins_of
 
 Deed = Literal["pushes", "moves", "stops", "skips", "lets by", "overhangs", "rounds", "turns"]
 _WORDS: dict[Deed, str] = {
@@ -29,9 +31,21 @@ _WORDS: dict[Deed, str] = {
     "turns": "{line} reverses its speed, even when it is already on its way out",
 }
 _STOPS = ("snag", "gap", "floating", "stuck")
+_PER_AXIS = ("rounding", "blind-bounce", "cancelled-step", "margin")
 _FLUSH_PX = 1.01
 _LONGEST_QUOTE = 80
 LINE_UNKNOWN = phrase("the line that did it is not known")
+
+
+class Sources(Protocol):
+    def name_of(self, file: str) -> str: ...
+    def lines_in(self, file: str) -> Sequence[str]: ...
+
+
+def cause_at(phase: str, file: str, line: int, sources: Sources, deed: str) -> Cause:
+    lines, name = sources.lines_in(file), sources.name_of(file)
+    code = "".join(lines[line - 1 : line]).strip()
+    return Cause(phase, None, None, name, line, code, deed, twins_of(name, lines, line))
 
 
 class Culprit(NamedTuple):
@@ -41,18 +55,45 @@ class Culprit(NamedTuple):
     by: float = 0
     other_line: int = 0
 
-    def cause(self, phase: str, file: str, lines: Sequence[str], step: int | None) -> Cause:
-        text = "".join(lines[self.at.line - 1 : self.at.line]).strip()
+    def cause(self, phase: str, fault: Fault, move: Move, sources: Sources) -> Cause:
+        file, line, deed = self.at.file, self.at.line, self.deed
+        is_long = deed == "moves" and is_a_leap(fault, move)
+        cause = cause_at(phase, file, line, sources, "leaps" if is_long else deed)
         why = phrase(
-            _WORDS[self.deed] + ", in `{text}`",
-            line=phrase("line {number} of {file}", number=self.at.line, file=file),
+            _WORDS[deed] + ", in `{text}`",
+            line=phrase("line {number} of {file}", number=line, file=cause.file),
             far=float(abs(self.by)),
             way=WAY_OUT[OPPOSITE[side_towards(self.axis, self.by)]],
             other=self.other_line,
-            text=text[:_LONGEST_QUOTE],
+            text=cause.code[:_LONGEST_QUOTE],
         )
-        twins = twins_of(file, lines, self.at.line)
-        return Cause(phase, why, step, file, self.at.line, text, self.deed, twins)
+        mistake = self._mistake(fault, move)
+        mirror = mirror_of(file, sources.lines_in(file), line) if mistake in _PER_AXIS else None
+        return replace(cause, why=why, mistake=mistake, mirror=mirror)
+
+    def _mistake(self, fault: Fault, move: Move) -> str:
+        """Only one that the numbers bear out."""
+        kind, deed, solid = fault.kind, self.deed, fault.solid
+        wish, moved = (move.wish or ZERO)[self.axis], move.moved[self.axis]
+        is_cancelled = deed in ("stops", "skips") and not moved
+        is_flush = solid and abs(min(escapes(move.end, solid.box))) <= _FLUSH_PX
+        fits = {
+            "rounding": deed == "rounds",
+            "blind-bounce": deed == "turns",
+            "long-frame": is_a_leap(fault, move) and fault.cause.condition,
+            "long-step": is_a_leap(fault, move),
+            "cancelled-step": kind == "gap" and is_cancelled,
+            "both-undone": kind == "stuck" and is_cancelled and not any(move.moved),
+            "margin": kind in ("gap", "jitter") and deed != "skips" and moved * wish < 0,
+            "wrong-side": kind == "teleport" and deed == "pushes" and is_flush and wish * moved > 0,
+        }
+        return next((name for name, is_so in fits.items() if is_so), "")
+
+
+def is_a_leap(fault: Fault, move: Move) -> bool:
+    """Whether one step, longer than the body, has taken it past a solid."""
+    is_long = any(abs(by) > side for by, side in zip(move.moved, move.end.size, strict=True))
+    return is_long and fault.kind == "tunnel"
 
 
 def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:

@@ -1,11 +1,14 @@
 """Telling a line of the user's from others with the same code, in a way that edits do not upset."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
 _COMMENT_MARKS = {".lua": "--", **dict.fromkeys((".js", ".mjs", ".cjs", ".cs"), "//")}
+_AXIS_PAIRS = ("x y", "left top", "right bottom", "w h", "width height", "[0] [1]")
+_OTHER_AXIS = {a: b for pair in _AXIS_PAIRS for a, b in (pair.split(), pair.split()[::-1])}
+_AXIS_WORD = re.compile(r"(?i:[xy]|left|top|right|bottom|width|height|\b[wh])\b|\[[01]\]")
 _DEFINITION = re.compile(
     r"\b(?:def|class|function)\s+([\w.:]+)|([\w.]+)\s*[=:]\s*(?:function\b|\(.*\)\s*=>)"
     r"|^\s*(?!(?:if|for|while|switch|catch)\b)(\w+)\s*\(.*\)\s*\{"
@@ -42,14 +45,36 @@ def twins_of(file: str, lines: Sequence[str], number: int) -> Twins:
     return Twins(len(above), function, in_function)
 
 
-def _function_round(file: str, lines: Sequence[str], number: int) -> str:
-    """By indentation, which serves for each language."""
-    names, depth = list[str](), _indent(lines[number - 1])
-    for line in reversed(lines[: number - 1]):
+def headers_of(file: str, lines: Sequence[str], number: int) -> Iterator[int]:
+    """Of the blocks that a line is in, from the innermost. Indentation serves for each language."""
+    depth = _indent("".join(lines[number - 1 : number]))
+    for at, line in reversed([*enumerate(lines[: number - 1], 1)]):
         if _indent(line) < depth and bare_code(file, line)[:1] not in ("", ")"):
             depth = _indent(line)
-            names += filter(None, found.groups()) if (found := _DEFINITION.search(line)) else ()
+            yield at
+
+
+def _function_round(file: str, lines: Sequence[str], number: int) -> str:
+    found = (_DEFINITION.search(lines[at - 1]) for at in headers_of(file, lines, number))
+    names = [name for each in found if each for name in each.groups() if name]
     return ".".join(reversed(names)) or "(top level)"
+
+
+def mirror_of(file: str, lines: Sequence[str], number: int) -> int | None:
+    """The nearest line that is the same but for its axis, by the usual words for the two."""
+
+    def swapped(found: re.Match[str]) -> str:
+        other = _OTHER_AXIS[found[0].lower()]
+        return other.title() if found[0][0].isupper() else other
+
+    own = "".join(lines[number - 1 : number])
+    code = bare_code(file, _AXIS_WORD.sub(swapped, own))
+    alike = (
+        at
+        for at, line in enumerate(lines, 1)
+        if _indent(line) == _indent(own) and bare_code(file, line) == code != bare_code(file, own)
+    )
+    return min(alike, key=lambda at: abs(at - number), default=None)
 
 
 def _indent(line: str) -> int:

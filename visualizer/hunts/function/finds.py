@@ -3,9 +3,6 @@
 import math
 from dataclasses import replace
 
-from msgspec.structs import replace as change
-
-from visualizer.core.text import phrase
 from visualizer.hunts.finds import Find, Retry, Sighting, Symptom
 from visualizer.hunts.function.cures import KEEP_NO_STATE, RETURN_THE_CORNER
 from visualizer.hunts.function.trial import Trial
@@ -62,14 +59,6 @@ def find_of(
         is_basic=fault.kind == TELEPORT.name and is_in_the_open,
         follows=origin._replace(kind=INSIDE.name) if is_an_exit else None,
     )
-
-
-def aftermath_of(entry: TrialSighting, seen: TrialSighting, scene: Scene) -> FunctionFind:
-    """Sound lines go wrong too on a body that another line has pushed to a place inside a solid."""
-    words = "it was left inside a solid in tick {tick}, and {why}"
-    why = phrase(words, tick=entry.tick, why=entry.fault.cause.why)
-    cause = change(entry.fault.cause, why=why, step=None, tick=entry.tick)
-    return find_of(change(seen, fault=change(seen.fault, cause=cause)), scene, True)
 
 
 def retry(find: FunctionFind, level: Scene) -> Retry[Scene]:

@@ -23,7 +23,6 @@ from visualizer.hunts.function.cures import CureTests
 from visualizer.hunts.function.finds import (
     FunctionFind,
     TrialSighting,
-    aftermath_of,
     find_of,
     sighting_of,
 )
@@ -133,9 +132,6 @@ class Worker:
         if again is None or any(tick.is_unsteady for tick in ticks):
             return find_of(seen, self._scenes.scene_of(seen.trial), False)
         entry = next((each for each in shown if each.fault.kind == INSIDE.name), again)
-        is_aftermath = symptom.kind == TELEPORT.name and entry.tick < again.tick
-        if is_aftermath and entry.fault.cause.deed == "pushes":
-            return aftermath_of(entry, again, ticks[0].scene)
         # A body that stays inside is there because of the tick in which it went in.
         at = entry.tick if symptom.kind == INSIDE.name else again.tick
         cure = "" if again.failure else CureTests(self._scenes, trial, again.fault, at).cure()

@@ -3,19 +3,21 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Self
 
 from msgspec.structs import replace
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import ZERO, Vec
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import Phrase, phrase
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.suspects import Replay, Suspect
 from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.judging import PLAYER, spans_in
+from visualizer.hunts.game.missed_tests import MissedTests
 from visualizer.hunts.game.recording import (
     Cast,
     Detail,
@@ -26,16 +28,17 @@ from visualizer.hunts.game.recording import (
     game_find,
     snapshots_of,
 )
-from visualizer.hunts.game.roots import RootFinder, is_put_there, misplaced_mask, with_root
+from visualizer.hunts.game.roots import RootFinder, is_put_there
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in, symptom_of
-from visualizer.hunts.game.stale_copies import stale_copy
 from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.referee.faults import ERROR, Cause, Fault
-from visualizer.referee.flow import Test, Write, places_by_step
+from visualizer.referee.flow import Flow, places_by_step
 from visualizer.referee.groups import Span
 from visualizer.referee.line_blame import LINE_UNKNOWN, Culprit, deciding_line
 from visualizer.referee.move import Move
+from visualizer.referee.roots import with_root
 from visualizer.referee.solids import Solid
+from visualizer.referee.stale_copies import stale_copy
 from visualizer.usercode.game.process import Failures, GameProcess, gist_of
 from visualizer.usercode.game.protocol import GameReply, Place, Route, edits_in, holding, holds_of
 from visualizer.usercode.game.script import Game
@@ -88,6 +91,7 @@ class Examiner:
         self.lab = Lab(self.plain)
         self.lab.watched, self.lab.controls = known.watched, known.controls
         self.lab.lattice = known.kinds.lattice
+        self._stops = known.survey.lab.stops if known.survey else {}
         return self
 
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
@@ -169,8 +173,10 @@ class Examiner:
             is_meant = is_meant or (all(move.moved) and is_put_there(reply.flow))
         # A place that was never pushed out needs no solid to throw the player when it is copied.
         if is_meant and not (reply.flow and stale_copy(reply.flow)):
-            if culprit and not fault.cause.condition:
-                self.meant.append(fault.blamed(PLAYER, self._cause(culprit)))
+            if culprit and move and not fault.cause.condition:
+                self.meant.append(
+                    fault.blamed(PLAYER, culprit.cause("game", fault, move, self.game))
+                )
             return None
         if fault.kind == "bias" and fault.size > PIXEL and not (culprit or is_known):
             return None  # With no rounding to show, it may as well be a wind.
@@ -181,23 +187,21 @@ class Examiner:
     ) -> GameFind:
         """With its lines. `watched` is its frame, if that has been followed already."""
         reply, move = watched or self._watch(replay, span.tick), replay.moves.get(span.tick)
-        culprit, root = _culprit(fault, move, reply), None
-        if reply.flow and not replay.body and fault.kind not in ("bias", "stuck", "left-behind"):
-            finder = RootFinder(replay, self.kinds, lambda tick: self._watch(replay, tick).flow)
-            root = finder.root_of(span.tick, reply.flow, culprit)
-        if move and fault.solid and self.lab.watched.mask and not (root or replay.body):
-            thing = replay.at(span.tick)[0].near[fault.solid.owner.index]
-            root = misplaced_mask(reply.tests, move, thing)
-        blamed = [each for each in (culprit and culprit.at, root and root.write) if each]
+        missed = MissedTests(self.game, self._stops, self._flow_of)
+        finder = RootFinder(replay, self.kinds, partial(self._watch, replay), missed)
+        culprit = _culprit(fault, move, reply)
+        root = finder.root_of(fault, span.tick, reply, culprit)
+        blamed = [(each.file, each.line) for each in (culprit and culprit.at, root) if each]
         detail, steps = self._detail(reply, move, culprit and culprit.at.step, blamed)
         cause = _UNKNOWN
         if culprit and move:
-            cause = self._cause(culprit, steps.get(culprit.at.step))
+            cause = culprit.cause("game", fault, move, self.game)
+            cause = replace(cause, step=steps.get(culprit.at.step))
+            if culprit.deed == "pushes" and not replay.body and finder.is_inside(span.tick - 1):
+                cause = replace(cause, deed="ejects")
             fault = _with_its_wish(fault, move, culprit)
         cause = replace(cause, condition=span.first.cause.condition)
-        if root:
-            own = self._cause(Culprit(root.write, "moves", root.axis))
-            cause = with_root(cause, root, own, span.tick)
+        cause = with_root(cause, root, self.game, span.tick) if root else cause
         fault = _with_its_worst(fault, span).blamed(fault.body, cause)
         return self._recorded(replay, fault, (span.tick, span.last_tick), detail)
 
@@ -239,15 +243,17 @@ class Examiner:
         reply: GameReply,
         move: Move | None,
         deciding: int | None = None,
-        blamed: Sequence[Write | Test] = (),
+        blamed: Sequence[tuple[str, int]] = (),
     ) -> tuple[Detail, dict[int | None, int]]:
         """Only the lines of functions that move the player. Also their new places in the list."""
         flow, lines = reply.flow, reply.lines
         if move is None or flow is None:
-            return Detail([], reply.picture), {}
+            return Detail(sources=_sources_of(self.game, blamed)), {}
         places = places_by_step(flow, move.start, move.end, len(lines))
+        places = _as_the_game_has_them(places, reply, move)
         reach = 2 * max(move.start.size) + move.moved.length
         steps = [deciding, *(write.step for axis in (0, 1) for write in flow.track(axis, reach))]
+        steps += (change.step for change in reply.changes if change.before[0] != change.after[0])
         wanted = {(lines[step].file, lines[step].function) for step in steps if step is not None}
         kept = {i: line for i, line in enumerate(lines) if (line.file, line.function) in wanted}
         ran = [
@@ -255,8 +261,8 @@ class Examiner:
             for step, at in kept.items()
         ]
         quoted = [(at.file, at.number) for at in kept.values()]
-        sources = _sources_of(self.game, quoted + [(each.file, each.line) for each in blamed])
-        return Detail(ran, reply.picture, sources), {step: at for at, step in enumerate(kept)}
+        sources = _sources_of(self.game, [*quoted, *blamed])
+        return Detail(ran, None, sources), {step: at for at, step in enumerate(kept)}
 
     def _past_any_scroll(self, replay: Replay, span: Span) -> Span:
         """A scroll may follow the player a frame late, and so seem to be what stopped it."""
@@ -266,11 +272,14 @@ class Examiner:
             return dataclasses.replace(span, tick=span.tick + 1)
         return span
 
-    def _cause(self, culprit: Culprit, step: int | None = None) -> Cause:
-        file = culprit.at.file
-        return culprit.cause("game", self.game.name_of(file), self.game.lines_in(file), step)
+    def _flow_of(self, route: Route) -> Flow | None:
+        """Of its last frame."""
+        with suppress(InputError):
+            since = max(len(route) - _FOLLOWED_FRAMES, 0)
+            return self._followed.play(route, since, followed=len(route) - since).flow
+        return None
 
-    def _watch(self, replay: Replay, tick: int) -> GameReply:
+    def _watch(self, replay: Replay, tick: int, solid: Box | None = None) -> GameReply:
         """Empty if following the game's values changed what it did."""
         since, route = max(tick - _FOLLOWED_FRAMES, 0), replay.route[:tick]
         plain = [frame.player for frame in replay.at(since + 1, tick - since)]
@@ -279,7 +288,8 @@ class Examiner:
                 route,
                 since,
                 followed=tick - since,
-                spied=int(bool(self.lab.watched.mask)),
+                solid=solid,
+                spied=1,
                 is_exact=True,
                 reach=SHOWN_REACH_PX,
                 bodies=replay.sources,
@@ -289,6 +299,18 @@ class Examiner:
             if replay.body or (plain and plain == [f.player for f in reply.frames][-len(plain) :]):
                 return reply
         return GameReply()
+
+
+def _as_the_game_has_them(places: Sequence[Box], reply: GameReply, move: Move) -> list[Box]:
+    """Once the player's own box has changed, it says more than the numbers that were followed."""
+    changes = {each.step + 1: each.after[0] for each in reply.changes}
+    ends = [each.after[0] for each in reply.changes[-1:]]
+    boxes, now, scroll = [], move.start, ends[0].origin - move.end.origin if ends else ZERO
+    for step, place in enumerate(places):
+        now = changes[step].moved(-scroll) if step in changes else now
+        x, y = (place[axis] if now[axis] == move.start[axis] else now[axis] for axis in (0, 1))
+        boxes.append(Box(x, y, *now.size))
+    return boxes
 
 
 def _in_frames(what: Phrase) -> Phrase:

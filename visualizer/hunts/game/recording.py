@@ -11,8 +11,9 @@ from visualizer.hunts.game.frames import GameFrame, name_of
 from visualizer.hunts.game.kinds import GameRole
 from visualizer.hunts.game.surroundings import runs_in
 from visualizer.hunts.game.tolerances import reach_of
-from visualizer.referee.faults import FAULT_KINDS, Fault
+from visualizer.referee.faults import Fault
 from visualizer.referee.groups import Origin
+from visualizer.referee.mistakes import mistake_in
 from visualizer.usercode.game.protocol import (
     Hold,
     Input,
@@ -95,7 +96,7 @@ def game_find(
 ) -> GameFind:
     """`ticks` are the fault's first and last. The `gist` tells one error from another."""
     fault = replace(fault, unit="frame")
-    origin, root = Origin.of(fault), fault.cause.root
+    origin = Origin.of(fault)
     before = recording.frames[: max(ticks[0] - recording.first_tick, 1)]
     start = before[-1].player if before else None
     # What also happens in frames of the usual length is not caused by a long one.
@@ -103,24 +104,10 @@ def game_find(
     more_keys = {
         "body": recording.cast.body or "player",
         "keys": in_words(recording.route[: ticks[0]]),
-        "root": root and {name: getattr(root, name) for name in ("file", "line", "code", "tick")},
     }
-    origin, cure = origin._replace(how=gist or origin.how), _cure_for(fault)
+    origin, mistake = origin._replace(how=gist or origin.how), mistake_in(fault)
+    cure = mistake.cure if mistake else ""
     return Find(fault, origin, recording, *ticks, start, cure, follows=follows, more_keys=more_keys)
-
-
-def _cure_for(fault: Fault) -> str:
-    """Only where the line itself is the evidence, or where a line is plainly missing."""
-    if fault.cause.condition:
-        return "Cap the time of a frame, or move in steps of a fixed length."
-    fits = (fault.kind, fault.cause.deed) in (
-        ("bias", "rounds"),
-        ("gap", "stops"),
-        ("gap", "skips"),
-        ("stuck", "turns"),
-        ("left-behind", "unknown"),
-    )
-    return FAULT_KINDS[fault.kind].cure if fits else ""
 
 
 def snapshots_of(

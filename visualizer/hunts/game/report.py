@@ -10,7 +10,7 @@ from visualizer.hunts.game.experiments.stops import Stop
 from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import Controls, Thing, class_of
 from visualizer.hunts.game.kinds import Conduct
-from visualizer.hunts.game.recording import GameFind, Recording
+from visualizer.hunts.game.recording import Recording
 from visualizer.hunts.pipeline import Hunt
 from visualizer.referee.faults import Fault
 from visualizer.referee.solids import OPPOSITE, SIDES, WAY_OUT, Side
@@ -178,12 +178,6 @@ class GameHunt(Hunt[Recording]):
         return f"{played}, and touched {share}"
 
     def _remarks(self) -> Iterator[str]:
-        for (file, line), times in Counter(_first_lines(self.finds)).most_common(1):
-            if times > 1 and file:
-                yield (
-                    f"{times} of the finds go back to line {line} of {file}, and may have one "
-                    "cause."
-                )
         if self.cut_short and not self.is_too_short:
             yield f"The clock left no time {self.cut_short}, so another hunt may differ."
         if self.unseen and not (self.serious or self.doubt):
@@ -202,20 +196,9 @@ class GameHunt(Hunt[Recording]):
         for name, obstacles in judged.items():
             yield f"Also judged: {name}, against {first_few([*obstacles], _MOST_NAMED)}."
         told = {*judged, *(k.holder for k in known.kinds.solid)}
-        told |= {find.case.cast.body for find in self.finds}
+        told |= {find.case.cast.body for row in self.finds for find in row.members}
         if others := [name for name in known.census.movers if name not in told]:
             yield f"Not judged: {first_few(others, _MOST_NAMED)}."
         by_line = {(fault.cause.file, fault.cause.line): fault for fault in self.meant}
         for fault in [] if self.serious else list(by_line.values())[:_MOST_MEANT]:
             yield f"Taken to be meant: {fault.explanation}"
-
-
-def _first_lines(finds: Sequence[GameFind]) -> Iterator[tuple[str | None, int | None]]:
-    """For each, the end of the chain of lines that it began with."""
-    causes = [find.fault.cause for find in finds]
-    roots = {(f.file, f.line): (f.root.file, f.root.line) for f in causes[::-1] if f.root}
-    for cause in causes:
-        chain = [(cause.file, cause.line)]
-        while chain[-1] in roots and roots[chain[-1]] not in chain:
-            chain.append(roots[chain[-1]])
-        yield chain[-1]

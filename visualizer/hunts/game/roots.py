@@ -1,200 +1,239 @@
-"""The earlier line that a fault began with.
-
-The line that throws a player is often sound. It is handed a player that another line has left
-inside a wall, and that other line is the one to mend.
-"""
+"""Going back from a fault in a game to where things first went wrong, and were not put right."""
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import takewhile
-from typing import NamedTuple
-
-from msgspec.structs import replace
+from itertools import pairwise
 
 from visualizer.core.geometry import ZERO, Box
-from visualizer.core.text import Phrase, phrase
+from visualizer.core.text import phrase
 from visualizer.hunts.game.experiments.suspects import Replay
-from visualizer.hunts.game.frames import GameFrame, Thing
+from visualizer.hunts.game.frames import GameFrame, Thing, name_of
 from visualizer.hunts.game.kinds import Kinds
-from visualizer.hunts.game.stale_copies import stale_copy
-from visualizer.hunts.game.tolerances import FLUSH_PX
+from visualizer.hunts.game.missed_tests import MissedTests
+from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
 from visualizer.referee.clearance import TOUCHING_PX
-from visualizer.referee.faults import Cause
+from visualizer.referee.faults import Fault
 from visualizer.referee.flow import Flow, Write
-from visualizer.referee.line_blame import Culprit
-from visualizer.referee.move import AXES, Axis, Move, inset_by, side_towards
-from visualizer.referee.overlaps import INSIDE_FROM_PX
-from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
-from visualizer.usercode.game.protocol import CollisionTest
+from visualizer.referee.line_blame import Culprit, is_a_leap
+from visualizer.referee.move import Axis, Move, inset_by
+from visualizer.referee.roots import Root, entry_in, is_in_any, is_placed_by, stale_root, way_of
+from visualizer.referee.solids import escapes
+from visualizer.usercode.game.protocol import GameReply
 
 # Gravity may take this long to press a resting player on the floor again.
 _MOST_FRAMES_AT_REST = 6
 
 
-class Root(NamedTuple):
-    write: Write
-    axis: Axis
-    deed: Phrase
-    """What its line does."""
-    is_stale: bool = False
-    tick: int | None = None
-    """If that is before the fault's own."""
-
-
 class RootFinder:
-    """The frames that led up to a fault."""
+    """`watch` follows a frame of the replay, and the changes of one solid in it."""
 
-    def __init__(self, replay: Replay, kinds: Kinds, flow_in: Callable[[int], Flow | None]) -> None:
-        self._replay, self._kinds, self._flow_in = replay, kinds, flow_in
+    def __init__(
+        self,
+        replay: Replay,
+        kinds: Kinds,
+        watch: Callable[[int, Box | None], GameReply],
+        missed: MissedTests,
+    ) -> None:
+        self._replay, self._kinds, self._watch, self._missed = replay, kinds, watch, missed
 
-    def root_of(self, tick: int, flow: Flow, culprit: Culprit | None) -> Root | None:
-        if root := _stale(flow):
-            return root
-        frames, own = self._replay.frames, tick - self._replay.first_tick
-        index = own
-        while index > 0 and self._is_inside(frames[index - 1]):
-            index -= 1
-        before, after = frames[index - 1].player, frames[index].player
-        if not (index and before and after):
-            return None
-        move, walls = Move(before, after, None), self._walls(frames[index])
-        if index < own:
-            earlier = self._flow_in(tick := tick - own + index)
-            root = (_stale(earlier) or _entry(earlier, move, walls)) if earlier else None
-            return root and root._replace(tick=tick)
-        if culprit and (rest := self._sunken_rest(tick, flow, culprit, before, walls)):
-            return rest
-        if culprit and isinstance(culprit.at, Write) and culprit.deed != "moves":
-            return _entry(flow, move, walls, culprit)
-        return _entry(flow, move, walls) if culprit is None or before.size != after.size else None
-
-    def _sunken_rest(
-        self, tick: int, flow: Flow, push: Culprit, start: Box, walls: Sequence[Box]
+    def root_of(
+        self, fault: Fault, tick: int, reply: GameReply, culprit: Culprit | None
     ) -> Root | None:
+        """`reply` is of that frame."""
+        flow, move = reply.flow, self._replay.moves.get(tick)
+        if flow and move and culprit and is_a_leap(fault, move):
+            return _long_step(flow, move, culprit, self._replay.route[tick - 1].ms)
+        if self._replay.body or move is None or fault.kind in ("bias", "escape"):
+            return None
+        if fault.kind == "left-behind":
+            return self._platform(fault, tick)
+        if culprit and fault.kind in ("stuck", "snag"):
+            root = _ceiling(fault, reply, culprit) or _both_at_once(reply, culprit)
+            if root or fault.kind == "stuck":
+                return root
+        root = stale_root(flow)
+        return (
+            root or self._misplaced_mask(fault, tick, reply) or self._way_in(tick, reply, culprit)
+        )
+
+    def is_inside(self, tick: int) -> bool:
+        return any(self._walls_round(frame) for frame in self._replay.at(tick))
+
+    def _way_in(self, own: int, reply: GameReply, culprit: Culprit | None) -> Root | None:
+        tick, first = own, self._replay.first_tick
+        while tick > first and self.is_inside(tick - 1):
+            tick -= 1
+        if tick == first:
+            return None
+        before, after = self._replay.at(tick - 1, 2)
+        if not (before.player and after.player):
+            return None
+        move, walls = Move(before.player, after.player, None), self._walls(after)
+        push = culprit if tick == own and culprit and culprit.deed == "pushes" else None
+        if push and reply.flow and (rest := self._sunken_rest(own, reply.flow, push, before)):
+            return rest
+        if tick == own and culprit and culprit.deed not in ("pushes", "moves", "stops"):
+            return None
+        reply = reply if tick == own else self._watch(tick, None)
+        push = push or (culprit if tick == own and culprit and culprit.deed == "stops" else None)
+        entry = reply.flow and entry_in(reply.flow, move, [t.box for t in walls], push)
+        root = stale_root(reply.flow) or _growth(reply, walls)
+        root = root or self._solid_moving_in(tick, move, reply)
+        if entry and not root and (entry.is_a_push or entry.other):
+            root = entry.root
+        met = [t for t in walls if entry and t.box == entry.solid] or self._met(after, push)
+        if met and not root:
+            root = self._missed.root_of(reply, move, met[0])
+        return root._replace(tick=tick if tick < own else None) if root else None
+
+    def _met(self, frame: GameFrame, push: Culprit | None) -> list[Thing]:
+        """What it ends that frame in, of any shape."""
+        body, firm = frame.player, (t for t in frame.near if self._kinds.of(t.kind) == "solid")
+        met = [t for t in firm if body and not push and is_in_any(body, [t.box])]
+        return sorted(met, key=lambda thing: -min(escapes(body or thing.box, thing.box)))
+
+    def _solid_moving_in(self, tick: int, move: Move, reply: GameReply) -> Root | None:
+        """A scroll that moves the tiles and the player alike is not this."""
+        (after,) = self._replay.at(tick)
+        reach = move.start.grown(max(move.start.size))
+        is_scrolling = bool(reply.flow and any(reply.flow.anchors) and any(reply.scroll))
+        near = [t for t in self._walls(after) if t.box.overlap(reach)]
+        for thing in sorted(near, key=lambda t: -min(escapes(move.end, t.box))):
+            if not (is_scrolling or any(thing.movement)):
+                continue
+            changes = self._watch(tick, thing.box.moved(-thing.movement)).changes
+            steps = {c.after[0].origin - c.before[0].origin for c in changes if c.before[0]}
+            for change in changes:
+                (body, now), was = change.after, change.before[1]
+                if was and now and is_in_any(body, [now]) and not is_in_any(body, [was]):
+                    by, words = now.origin - was.origin, "moves the {name} at {at} {way} into it"
+                    axis = int(abs(by.y) > abs(by.x))
+                    facts = {"name": name_of(thing.kind), "at": thing.box.origin}
+                    deed = phrase(words, way=way_of(axis, by[axis]), **facts)
+                    if by not in steps:
+                        return Root(change.file, change.line, deed, "moving-solid")
+        return None
+
+    def _platform(self, fault: Fault, tick: int) -> Root | None:
+        """The line that would carry the player is missing, and belongs beside this one."""
+        for thing in self._replay.at(tick)[0].near:
+            if fault.solid and thing.box == fault.solid.box:
+                for change in self._watch(tick, thing.box.moved(-thing.movement)).changes:
+                    if change.before[1] != change.after[1]:
+                        deed = phrase("moves the platform, and nothing moves its rider as far")
+                        return Root(change.file, change.line, deed, "not-carried")
+        return None
+
+    def _sunken_rest(self, tick: int, flow: Flow, push: Culprit, frame: GameFrame) -> Root | None:
         """To rest a pixel inside the floor is harmless, until the floor is taken for a wall."""
         axis: Axis = 0 if push.axis else 1
-        floors = [wall for wall in walls if min(escapes(start, wall)) > TOUCHING_PX]
-        depth = self._kinds.inset[axis]
-        if not (depth and isinstance(push.at, Write) and _is_placed_by(flow, push.at, floors)):
+        walls, depth = [t.box for t in self._walls(frame)], self._kinds.inset[axis]
+        floors = [w for w in walls if frame.player and min(escapes(frame.player, w)) > TOUCHING_PX]
+        if not (depth and isinstance(push.at, Write) and is_placed_by(flow, push.at, floors)):
             return None
         deed = phrase("puts it {depth} px inside a solid", depth=depth)
         for then in range(tick - 1, max(tick - 1 - _MOST_FRAMES_AT_REST, 0), -1):
-            if (earlier := self._flow_in(then)) is None:
+            if (earlier := self._watch(then, None).flow) is None:
                 break
             for write in earlier.track(axis, math.inf):
-                if _is_placed_by(earlier, write, walls):
-                    return Root(write, axis, deed, tick=then)
+                if is_placed_by(earlier, write, walls):
+                    return Root(write.file, write.line, deed, tick=then)
         return None
 
-    def _walls(self, frame: GameFrame) -> list[Box]:
+    def _misplaced_mask(self, fault: Fault, tick: int, reply: GameReply) -> Root | None:
+        """One tested at the wrong offset agrees with itself, and only the boxes disagree."""
+        move, solid = self._replay.moves[tick], fault.solid
+        box = solid and self._replay.at(tick)[0].near[solid.owner.index].box
+        misses = [
+            (test, (own.origin - other.origin) - (move.end.origin - box.origin))
+            for test in reply.tests
+            for own, other in ((test.one, test.other), (test.other, test.one))
+            if box and test.is_by_mask and (own.size, other.size) == (move.end.size, box.size)
+        ]
+        test, miss = min(misses, key=lambda each: each[1].length, default=(None, ZERO))
+        if test is None or test.written_at is None or miss.length <= move.moved.length + FLUSH_PX:
+            return None
+        deed = phrase("has its mask tested about {far} px from where it is", far=round(miss.length))
+        return Root(*test.written_at, deed, "mask-offset")
+
+    def _walls(self, frame: GameFrame) -> list[Thing]:
         """None for a player that is not a box, as its box may overlap anything."""
         conducts = ((t, self._kinds.conduct_of(t.kind)) for t in frame.near if not frame.core)
-        return [t.box for t, c in conducts if c.is_a_wall and not (t.mask or c.surface)]
+        return [t for t, c in conducts if c.is_a_wall and not (t.mask or c.surface)]
 
-    def _is_inside(self, frame: GameFrame) -> bool:
+    def _walls_round(self, frame: GameFrame) -> list[Thing]:
         body = frame.player and inset_by(frame.player, self._kinds.inset)
-        return body is not None and _is_in_any(body, self._walls(frame))
+        return [thing for thing in self._walls(frame) if body and is_in_any(body, [thing.box])]
 
 
-def with_root(cause: Cause, root: Root, own: Cause, tick: int) -> Cause:
-    """`own` names the root's line, which stands for the deciding one where that is not known."""
-    words = "line {line} of {file} {deed}"
-    if root.tick:
-        words = "in frame {tick}, " + words + ("" if root.is_stale else " and it is left there")
-    facts = {"line": own.line, "file": own.file, "deed": root.deed, "code": own.code}
-    told = phrase(words + ", in `{code}`", tick=root.tick, **facts)
-    is_the_same = (cause.file, cause.line) == (own.file, own.line)
-    if cause.line is None or (is_the_same and root.is_stale):
-        return replace(own, why=told, step=cause.step, condition=cause.condition)
-    if is_the_same:
-        return cause
-    why = phrase("{why}. It begins earlier: {told}", why=cause.why, told=told)
-    return replace(cause, why=why, root=replace(own, tick=root.tick or tick))
+def _growth(reply: GameReply, walls: Sequence[Thing]) -> Root | None:
+    boxes = [thing.box.moved(reply.scroll) for thing in walls]
+    for change in reply.changes:
+        was, now = change.before[0], change.after[0]
+        is_larger = was and (now.width > was.width or now.height > was.height)
+        if was and is_larger and is_in_any(now, boxes) and not is_in_any(was, boxes):
+            words = "makes it grow from {was} to {now}, into a solid"
+            return Root(
+                change.file, change.line, phrase(words, was=was.size, now=now.size), "resize"
+            )
+    return None
 
 
-def misplaced_mask(tests: Sequence[CollisionTest], move: Move, thing: Thing) -> Root | None:
-    """A mask that is tested at the wrong offset agrees with itself, and only the boxes disagree."""
-    misses = [
-        (test, (own.origin - other.origin) - (move.end.origin - thing.box.origin))
-        for test in tests
-        for own, other in ((test.one, test.other), (test.other, test.one))
-        if test.is_by_mask and (own.size, other.size) == (move.end.size, thing.box.size)
-    ]
-    test, miss = min(misses, key=lambda each: each[1].length, default=(None, ZERO))
-    if test is None or test.written_at is None or miss.length <= move.moved.length + FLUSH_PX:
+def _long_step(flow: Flow, move: Move, culprit: Culprit, ms: int) -> Root | None:
+    """The first line of the frame that has the step's length, or the time of a long frame."""
+    step = abs(move.moved[culprit.axis])
+    behind = flow.shares({flow.ends[culprit.axis] or 0: 1})
+    places = {id(write) for write in flow.track(culprit.axis, math.inf)}
+    writes = [flow.writes[index] for index in sorted(behind) if index >= flow.first]
+    for write in (each for each in writes if each.line and id(each) not in places):
+        if ms and any(math.isclose(write.value, time, rel_tol=0.02) for time in (ms, ms / 1000)):
+            deed = phrase("takes all {ms} ms of the frame as one step", ms=ms)
+            return Root(write.file, write.line, deed, "long-frame")
+        if not ms and abs(abs(write.value) - step) < PIXEL:
+            deed = phrase("allows a step of {far} px", far=step)
+            return Root(write.file, write.line, deed, "long-step")
+    return None
+
+
+def _ceiling(fault: Fault, reply: GameReply, culprit: Culprit) -> Root | None:
+    """The line that starts a jump again, or the one under the ceiling that lets it."""
+    flow, lines = reply.flow, reply.lines
+    if flow is None or (fault.kind, fault.side) != ("stuck", "bottom") or culprit.at.step is None:
         return None
-    deed = phrase("has its mask tested about {far} px from where it is", far=round(miss.length))
-    return Root(Write(0, {}, *test.written_at), 0, deed)
+    for step in range(culprit.at.step + 1, min(culprit.at.step + 4, len(lines) - 1)):
+        line, then = lines[step : step + 2]
+        if any(
+            (now, then.variables.get(name)) == ("False", "True")
+            for name, now in line.variables.items()
+        ):
+            deed = phrase("takes the ceiling for ground, from which it jumps again")
+            return Root(line.file, line.number, deed, "ceiling")
+    places = {id(write) for write in flow.track(1, math.inf)}
+    behind = flow.shares({flow.ends[1] or 0: 1}, with_replaced=True)
+    for write in (flow.writes[index] for index in sorted(behind)):
+        if write.is_conditional and write.value < -PIXEL and id(write) not in places:
+            return Root(
+                write.file, write.line, phrase("sends it up at the ceiling again"), "ceiling"
+            )
+    return None
 
 
-def _stale(flow: Flow) -> Root | None:
-    if (copy := stale_copy(flow)) is None:
+def _both_at_once(reply: GameReply, culprit: Culprit) -> Root | None:
+    """The call that hands both steps to a function which takes both back."""
+    flow, at = reply.flow, culprit.at
+    if flow is None or at.step is None or culprit.deed != "stops":
         return None
-    words = "undoes the push of line {line}, from a copy of its place that was not pushed"
-    return Root(copy.write, copy.axis, phrase(words, line=copy.push.line), is_stale=True)
-
-
-def _is_in_any(box: Box, solids: Sequence[Box]) -> bool:
-    return any(min(escapes(box, solid)) > INSIDE_FROM_PX for solid in solids)
-
-
-def _is_placed_by(flow: Flow, write: Write, solids: Sequence[Box]) -> bool:
-    """Whether it works the place out from one of these, and not from where the player was."""
-    places = {id(each) for axis in (0, 1) for each in flow.track(axis, math.inf)}
-    behind = ((index, flow.writes[index]) for index in flow.shares(write.terms))
-    if any(each.old is not None and (id(each) in places or i < flow.first) for i, each in behind):
-        return False
-    return write.old is not None and not flow.boxes_behind(write.terms).isdisjoint(solids)
-
-
-class _Step(NamedTuple):
-    """One write to the player's place."""
-
-    write: Write
-    axis: Axis
-    before: Box
-    by: float
-
-
-def _steps_of(flow: Flow, move: Move, until: object) -> list[_Step]:
-    """In the order in which they were made, up to that write."""
-    tracks = [flow.track(axis, 2 * max(move.start.size) + move.moved.length) for axis in (0, 1)]
-    box, steps = move.start, []
-    for write in takewhile(lambda w: w is not until, (flow.writes[i] for i in sorted(flow.writes))):
-        for axis in (axis for axis in (0, 1) if any(write is each for each in tracks[axis])):
-            by = move.end[axis] + write.value - tracks[axis][-1].value - box[axis]
-            steps.append(_Step(write, axis, box, by))
-            box = box.moved(AXES[axis] * by)
-    return steps
-
-
-def _entry(
-    flow: Flow, move: Move, solids: Sequence[Box], push: Culprit | None = None
-) -> Root | None:
-    """The line that took the player into a solid that it is in at the end, or before `push`."""
-    if not (steps := _steps_of(flow, move, push and push.at)):
+    others = flow.track(1 - culprit.axis, math.inf)
+    if not any((each.file, each.line) == (at.file, at.line) for each in others):
         return None
-    end = steps[-1].before.moved(AXES[steps[-1].axis] * steps[-1].by)
-    met = [solid for solid in solids if _is_in_any(end, [solid])]
-    clear = [index for index, step in enumerate(steps) if not _is_in_any(step.before, met)]
-    if not (met and clear):
-        return None
-    write, axis, _, by = steps[clear[-1]]
-    later = [step for step in steps[clear[-1] + 1 :] if step.axis == axis]
-    # To step into a solid and be pushed back along the same axis is what sound code does.
-    steps_again = any(abs(step.by) > 0.5 and not step.write.is_conditional for step in later)
-    if push and axis == push.axis and not steps_again:
-        return None
-    if short := next((step for step in later if _is_placed_by(flow, step.write, met)), None):
-        return Root(short.write, axis, phrase("puts it back to a place inside the solid"))
-    # A push may only pass it on from one solid to the next.
-    sooner = Culprit(write, "pushes", axis)
-    if _is_placed_by(flow, write, solids) and (root := _entry(flow, move, solids, sooner)):
-        return root
-    has_grown = move.end[2 + axis] > move.start[2 + axis]
-    words = "makes it grow into a solid" if has_grown else "moves it {way} into a solid"
-    way = WAY_OUT[OPPOSITE[side_towards(axis, by)]]
-    return Root(flow.step_behind(write, by), axis, phrase(words, way=way))
+    function = reply.lines[at.step].function
+    for line, caller in pairwise(reply.lines[at.step :: -1]):
+        if line.function == function != caller.function:
+            steps = [each[0] for each in line.numbers.values() if len(each) == 1]
+            if len(steps) == 2 and all(steps):
+                deed = phrase("moves it along both axes at once, so a hit on one undoes the other")
+                return Root(caller.file, caller.number, deed, "both-undone")
+    return None
 
 
 def is_put_there(flow: Flow) -> bool:

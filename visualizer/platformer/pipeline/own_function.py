@@ -15,6 +15,7 @@ from visualizer.referee.faults import ERROR, Cause, Fault
 from visualizer.referee.flow import places_by_step
 from visualizer.referee.line_blame import LINE_UNKNOWN, deciding_line
 from visualizer.referee.move import Move
+from visualizer.referee.roots import entry_in, with_root
 from visualizer.referee.solids import OPPOSITE, OUTWARD, Side, Solid
 from visualizer.usercode.agents.python.values import SPELLINGS
 from visualizer.usercode.function import Function
@@ -88,8 +89,14 @@ def explain(tick: TickState, index: int, fault: Fault) -> Cause:
         return Cause("move", LINE_UNKNOWN)
     ran = [i for i, step in enumerate(tick.steps or ()) if type(step) is Ran and step.body == index]
     step = ran[culprit.at.step] if ran and culprit.at.step is not None else None
-    file = culprit.at.file
-    return culprit.cause("move", own.name_of(file), own.lines_in(file), step)
+    cause = msgspec.structs.replace(culprit.cause("move", fault, move, own), step=step)
+    shaped = {at for at, *_ in call.shapes}
+    blocks = [box for at, box in enumerate(call.solids) if at not in shaped]
+    if culprit.deed in ("pushes", "stops") and (
+        entry := entry_in(answer.flow, move, blocks, culprit)
+    ):
+        return with_root(cause, entry.root, own) if entry.is_a_push or entry.other else cause
+    return cause
 
 
 def _answer(tick: TickState, index: int, is_watched: bool) -> Answer:

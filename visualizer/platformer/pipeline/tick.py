@@ -20,9 +20,10 @@ from visualizer.platformer.pipeline.steps import Felt, Milestone, Paired, Touche
 from visualizer.platformer.scenes.rules import Rules, RuleValue
 from visualizer.platformer.scenes.scene import GROUPS, Scene, with_rules
 from visualizer.platformer.scenes.world import Contact, World, first_world
-from visualizer.referee.faults import FLOATING, INSIDE, TUNNEL, Cause, Fault
+from visualizer.referee.faults import FLOATING, INSIDE, TELEPORT, TUNNEL, Cause, Fault
 from visualizer.referee.judge import UNSEEN, after_a_plain_move, judge
 from visualizer.referee.move import Move, Watch
+from visualizer.referee.roots import after_an_entry
 from visualizer.referee.solids import OPPOSITE, OUTWARD, Solid, escapes
 from visualizer.referee.spatial_hash import SpatialHash, neighbours_of
 from visualizer.usercode.moving import inset_kept_by
@@ -275,8 +276,11 @@ def _report_fault(
         cause = entry
     else:
         cause = explain(tick, index, fault) if explain else Cause()
+    if entry and fault.kind == TELEPORT.name and cause.line != entry.line:
+        cause = after_an_entry(cause, entry)
     if fault.kind == INSIDE.name and tick.scene.move:
-        tick.watches[index] = replace(tick.watches[index], entry=replace(cause, step=None))
+        noted = entry or replace(cause, step=None, tick=tick.number)
+        tick.watches[index] = replace(tick.watches[index], entry=noted)
     tick.reports[index].faults.append(fault.blamed(tick.scene.bodies[index].name, cause))
 
 

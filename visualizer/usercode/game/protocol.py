@@ -222,7 +222,13 @@ class Play(Request, tag="play"):
     sampled: int = 0
     """How many of the last frames to report."""
     followed: int = 0
-    """In how many of the last to follow values. The very last has its lines and picture too."""
+    """In how many of the last to follow values. The very last has its lines and changes too."""
+    solid: Box | None = None
+    """The one to report the changes of, where it is before the last frame."""
+    filmed: int = 0
+    """Of how many of the last to send the game's own picture."""
+    area: Box | None = None
+    """To cut those to."""
     covered: int = 0
     """For how many of the last to list the lines that ran. No collision test is then listed."""
     spied: int = 0
@@ -363,6 +369,17 @@ class Screenshot(Struct):
     top: float
 
 
+class BoxChange(Struct):
+    """What one line did to the player's box and to a solid's, as the game has them."""
+
+    file: str
+    line: int
+    step: int
+    """The last of the lines that had been reported."""
+    before: tuple[Box | None, Box | None]
+    after: tuple[Box, Box | None]
+
+
 class GameReply(Struct):
     failure: RawFailure | None = None
     has_ended: bool = False
@@ -389,7 +406,8 @@ class GameReply(Struct):
     """What the last frame tested a point against."""
     flow: Flow | None = None
     lines: list[ReachedLine] = []
-    picture: Screenshot | None = None
+    changes: list[BoxChange] = []
+    pictures: list[Screenshot | None] = []
     scroll: Vec = ZERO
     held: Hold | None = None
     """What a person held in this frame."""

@@ -12,7 +12,6 @@ from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.runs.run import Verdict
 from visualizer.platformer.traces.lines import state_in
 from visualizer.platformer.traces.loggers import LOGGERS, Logger
-from visualizer.referee.groups import by_cause
 from visualizer.window.commands import ask_for_a_game
 from visualizer.window.panels import common
 from visualizer.window.panels.faults import breakpoint_switches, ghost_picker, span_list
@@ -70,7 +69,7 @@ def _verdict(ui: Ui, mode: TraceMode) -> None:
     run, alerts = mode.run, mode.run.events
     ui.heading("A sample log" if is_sample(mode.file.path) else "Log")
     ui.text(mode.trace.heading.title or mode.title())
-    verdict = Verdict(run.coverage(run.ticks[0], run.length), len(run.ticks), by_cause(run.faults))
+    verdict = Verdict(run.coverage(run.ticks[0], run.length), len(run.ticks), mode.playhead.causes)
     words, is_void = str(verdict), verdict.coverage.doubts and not verdict.serious
     ui.note(capitalised(words), ui.theme.warning if is_void else None)
     span_list(ui, mode)

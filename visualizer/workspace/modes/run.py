@@ -22,7 +22,7 @@ from visualizer.platformer.runs.run import Breakpoints, Divergence, Event, Run, 
 from visualizer.platformer.scenes.rules import DEFAULT_RULES
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.traces.lines import LoggedTick
-from visualizer.referee.groups import FaultGroup, by_cause
+from visualizer.referee.groups import FaultGroup, by_cause, in_rows
 from visualizer.workspace.modes.mode import Mode
 from visualizer.workspace.playhead import Playhead, TickMark
 from visualizer.workspace.session import Session
@@ -114,7 +114,7 @@ class RunPlayhead(Playhead, Generic[F]):
 
     @property
     def causes(self) -> list[FaultGroup]:
-        return sorted(by_cause(self.run.faults), key=lambda group: group.worst.tick)
+        return sorted(in_rows(by_cause(self.run.faults)), key=lambda group: group.worst.tick)
 
     def go_to_fault(self, index: int) -> None:
         """To the worst case of one of the causes."""

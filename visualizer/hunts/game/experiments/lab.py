@@ -12,6 +12,7 @@ from visualizer.core.geometry import ZERO, Box
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing, frames_in
 from visualizer.hunts.game.level import on_the_lattice
 from visualizer.hunts.game.tolerances import SAME_PX, WHOLE_CELL_SHARE, reach_of
+from visualizer.referee.solids import Side
 from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import (
     IDLE,
@@ -67,6 +68,8 @@ class Lab:
         """False for a game that hangs as it tries to make up for what has gone from its lists."""
         self.passed: set[object] = set()
         """The trials in which the player was not held, whichever list the thing was taken from."""
+        self.stops: dict[tuple[Side, str], Route] = {}
+        """Routes that end as a solid stops the player, by its side and the solid's holder."""
 
     @property
     def process(self) -> GameProcess:

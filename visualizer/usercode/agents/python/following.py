@@ -40,6 +40,8 @@ class Follower:
         self.is_on = False
         self.is_aside: Callable[[FrameType], bool] | None = None
         """Whether a call is about something else, and need not be followed."""
+        self.before_line: Callable[[FrameType], None] | None = None
+        """Is told of each line that is about to run, or to go on after a call."""
         self.begin(lambda file: False)
 
     def begin(self, owns: Callable[[str], bool], most_repeats: int = _MOST_LINES) -> list[Message]:
@@ -70,7 +72,7 @@ class Follower:
             sys.settrace(self._trace)
 
     def __exit__(self, *_: object) -> None:
-        self.is_on = False
+        self.is_on, self.before_line = False, None
         sys.settrace(None)
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
@@ -81,6 +83,11 @@ class Follower:
             return self._await_return
         if len(self._lines) >= self._room:
             return None
+        running = frame.f_back if event == "return" else frame
+        if self.before_line and running and self._owns(running.f_code.co_filename):
+            self.is_on = False
+            self.before_line(running)
+            self.is_on = self._is_whole
         place = frame.f_code.co_filename, frame.f_lineno
         self._repeats[place] += event == "line"
         if self._repeats[place] > self._most_repeats:

@@ -10,7 +10,6 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
@@ -22,7 +21,7 @@ from ..pipe import Pipe
 from ..project import Project
 from ..values import BRIEF, Message
 from .about import about
-from .boxes import RECTS, PlainBox, plain
+from .boxes import plain
 from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
 from .clock import OUR_THREADS, Time
 from .confinement import Confinement, start_no_programs
@@ -33,7 +32,6 @@ from .endings import Endings, note_handlers
 from .events import Events
 from .mirror import Mirror
 from .names import Names
-from .picture import Blits
 from .rewinding import RoughCheckpoint
 from .sampling import Sampler
 from .scanning import Scanner, note_look_ups
@@ -42,12 +40,13 @@ from .sound import MIXER
 from .spellings import DRAWN, TESTED
 from .spy import Spy
 from .tracking import Tracker
+from .watching import Watcher
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
 _MOST_FLIPS, _MOST_FLIPS_ELSEWHERE = 50, 600
 _Lines = Counter[tuple[str, int]]
-_MOST_REPEATS, _ASIDE_PX, _SEEN_EVERY = 2, 160, 32
+_SEEN_EVERY = 32
 
 
 class Driver:
@@ -228,25 +227,28 @@ class Driver:
         self._played[0], self._pipe.known_hangs = 0, request["known_hangs"]
         holders = self._watch(watched, request["is_exact"], request["reach"])
         tracker = Tracker(self._names, self._sampler, request["bodies"], request["is_exact"])
+        watcher = Watcher(self._project, self._names, self._sampler, self._spy, request)
         for frames, keys, mouse, ms in request["holds"]:
             for _ in range(frames):
                 if edits := request["edits"].get(str(total - left)):
                     self._edit(edits, request["taken"])
                 left -= 1
                 is_sampled, is_followed = left < request["sampled"], left < request["followed"]
-                is_spied = left < request["spied"]
+                is_spied, is_filmed = left < request["spied"], left < request["filmed"]
                 is_due = request["is_exact"] or (request["sampled"] - left) % _SEEN_EVERY == 1
                 self._spy.begin_frame(
                     (is_spied and not request["covered"]) or (is_sampled and TESTED in holders),
-                    (not left and (is_spied or is_followed))
+                    is_filmed
+                    or (is_spied and not left)
                     or (is_sampled and is_due and DRAWN in holders),
                 )
                 chasing = tracker.keys_for(request["chase"]) if request["chase"] else []
-                self._begin_frame(keys + chasing, mouse, ms, is_followed)
+                self._begin_frame(keys + chasing, mouse, ms, is_filmed or is_followed)
                 self._pipe.allow_again(request["seconds"])
                 self._reply["played"] = self._played[0]
                 if is_followed:
-                    self._follow(request["subject"], left == request["followed"] - 1, not left)
+                    self._names.look_from(self._frame)
+                    watcher.follow(left == request["followed"] - 1, not left)
                 elif left < request["covered"]:
                     self._cover(lines)
                 yield
@@ -257,12 +259,15 @@ class Driver:
                     self._names.look_from(self._frame)
                     values = map(self._names.value_or_none, request["read"])
                     self._reply["readings"].append([*map(plain, values)])
+                if is_filmed:
+                    self._reply.setdefault("pictures", []).append(watcher.picture())
                 if is_spied:
                     self._report_the_spy(is_last=not left)
         self._reply["scroll"] = self._sampler.scroll.x, self._sampler.scroll.y
         self._reply["covered"] = {f"{file}:{line}": times for (file, line), times in lines.items()}
         if request["followed"]:
-            self._report_the_flow(tracker, request["subject"])
+            self._names.look_from(self._frame)
+            self._reply |= watcher.report(tracker)
 
     def _edit(self, edits: list[Message], accessors: list[str]) -> None:
         for edit in edits:
@@ -311,38 +316,6 @@ class Driver:
             frame.f_trace = on_line
         sys.settrace(on_call)
 
-    def _follow(self, subject: Any, is_first: bool, is_last: bool) -> None:
-        if is_first:
-            FOLLOWER.begin(self._project.owns, _MOST_REPEATS)
-        self._lines = FOLLOWER.next_frame(is_last)
-        self._names.look_from(self._frame)
-        path = [pygame.Rect(box) for box in self._path_of(subject)]
-        FOLLOWER.is_aside = partial(_is_far_from, path[0].unionall(path)) if path else None
-        FOLLOWER.__enter__()
-
-    def _path_of(self, subject: Any) -> list[PlainBox]:
-        """On the screen. With no subject, it is just where the player is."""
-        scroll = self._sampler.scroll
-        path = [(x + scroll.x, y + scroll.y, width, height) for x, y, width, height in subject]
-        return path or [*filter(None, [self._sampler.player()])]
-
-    def _report_the_flow(self, tracker: Tracker, subject: Any) -> None:
-        sampler, scroll = self._sampler, self._sampler.scroll
-        self._names.look_from(self._frame)
-        if not (path := self._path_of(subject)):
-            return
-        box = path[-1]
-        FOLLOWER.is_on = True  # The player's box may be made by a method of the game's.
-        own = sampler.watched["place"] or sampler.watched["player"]
-        place = tracker.place_of(subject[-1]) if subject else self._names.value_or_none(own)
-        FOLLOWER.is_on = False
-        solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
-        solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))
-        if picture := Blits(self._spy.drawn).picture(pygame.Rect(box), solids):
-            picture |= {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
-        flow = FOLLOWER.flow_to(place, scroll.anchor)
-        self._reply |= {"flow": flow, "lines": self._lines, "picture": picture}
-
     def _scan(self, request: Message) -> None:
         self._names.modules = self._project.modules()
         self._names.look_from(self._frame)
@@ -388,16 +361,3 @@ class Driver:
 def _can_fork() -> bool:
     """A child would lack the game's threads."""
     return sys.platform == "linux" and threading.active_count() <= OUR_THREADS
-
-
-def _is_far_from(player: pygame.Rect, frame: FrameType) -> bool:
-    """Whether a method is of some other sprite. Most of a frame's work is often for those."""
-    code = frame.f_code
-    if code.co_varnames[:1] != ("self",) or code.co_name.startswith("__"):
-        return False
-    own = getattr(frame.f_locals.get("self"), "__dict__", {})
-    box = own.get("rect", own.get("_Sprite__rect"))
-    # A sprite's rectangle may be on the screen, and its hitbox in the world.
-    if any(isinstance(each, RECTS) and each == player for each in own.values()):
-        return False
-    return isinstance(box, RECTS) and not player.inflate(_ASIDE_PX, _ASIDE_PX).colliderect(box)

@@ -21,16 +21,20 @@ class Blits:
     def __init__(self, drawn: list[Drawn]) -> None:
         self._blits = [each for each in drawn if min(each.canvas.get_size()) >= _SMALLEST_CANVAS]
 
-    def picture(self, player: pygame.Rect, solids: list[pygame.Rect]) -> Message | None:
-        """`left` and `top` are in the coordinates of the boxes."""
+    def picture(
+        self, player: pygame.Rect, solids: list[pygame.Rect], area: pygame.Rect | None
+    ) -> Message | None:
+        """Of that area, or of all. It is in the coordinates of the boxes, as its corner will be."""
         if (window := screen()) is None:
             return None
         canvas, (across, down) = self._camera(window, player, solids)
-        if not canvas.get_rect().colliderect(player.move(across, down)):
+        whole = canvas.get_rect()
+        part = whole.clip(area.move(across, down)) if area else whole
+        if not (part and whole.colliderect(player.move(across, down))):
             return None
-        file = io.BytesIO()
-        pygame.image.save(canvas.convert(24), file, "picture.png")
-        return {"png": base64.b64encode(file.getvalue()).decode(), "left": -across, "top": -down}
+        pygame.image.save(canvas.subsurface(part).convert(24), file := io.BytesIO(), "picture.png")
+        png = base64.b64encode(file.getvalue()).decode()
+        return {"png": png, "left": part.x - across, "top": part.y - down}
 
     def _camera(
         self, window: pygame.Surface, player: pygame.Rect, solids: list[pygame.Rect]

@@ -4,7 +4,8 @@ import ast
 import base64
 import math
 import zlib
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import pygame
@@ -83,6 +84,7 @@ class Sampler:
         """As it was last seen. Seeing it is slow, and so is done only now and then."""
         self.told: list[Any] = []
         """The things that were last sent."""
+        self._members: list[Any] = []
 
     def begin(self, watched: Message, is_exact: bool, reach: float) -> None:
         self.watched, self._is_exact, self._reach = watched, is_exact, reach
@@ -141,7 +143,7 @@ class Sampler:
         ]
         facts, things = ([each[2:] for each in near], scroll.x, scroll.y), None
         if self._is_exact or facts != self._near:
-            self._near, told = facts, [self.told_of(*each) for each in near]
+            self._near, self._members, told = facts, near, [self.told_of(*each) for each in near]
             things, self.told = None if told == self.told and self._has_told else told, told
         self._has_told = True
         place = box[0] - scroll.x, box[1] - scroll.y, box[2], box[3]
@@ -150,6 +152,14 @@ class Sampler:
         return (
             [place, things, self._index_of(mask), is_round] if mask or is_round else [place, things]
         )
+
+    def reader_of(self, solid: list[float] | None) -> Callable[[], PlainBox | None]:
+        """What gives the present box, on the screen, of the one that was last told to be there."""
+        for told, (source, member, *_) in zip(self.told, self._members, strict=False):
+            if list(told[1:5]) == solid:
+                read = partial(self._names.reader(source["box"]), member)
+                return lambda: box_of(read())
+        return lambda: None
 
     def told_of(self, source: Message, member: Member, kind: list[Any], box: PlainBox) -> Any:
         index = self.kinds.setdefault((source["holder"], tuple(kind)), len(self.kinds))

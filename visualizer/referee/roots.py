@@ -1,0 +1,167 @@
+"""The line to mend, where that is not the one that decided a fault.
+
+The line that throws a body is often sound. It is handed a body that another line has left inside
+a wall, and that other line is the fault's *root*.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from visualizer.core.geometry import Box
+from visualizer.core.text import Phrase, phrase
+from visualizer.referee.faults import Cause
+from visualizer.referee.flow import Flow, Write
+from visualizer.referee.line_blame import Culprit, Sources, cause_at
+from visualizer.referee.move import AXES, Axis, Move, side_towards
+from visualizer.referee.overlaps import INSIDE_FROM_PX
+from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
+from visualizer.referee.stale_copies import stale_copy
+
+
+class Root(NamedTuple):
+    file: str
+    line: int
+    deed: Phrase
+    """What its line does."""
+    mistake: str = ""
+    tick: int | None = None
+    """If that is before the fault's own."""
+    is_missed: bool = False
+    """Whether it is a line that should have stopped the body, and did not."""
+
+
+class Entry(NamedTuple):
+    """The write that took a body into a solid."""
+
+    write: Write
+    axis: Axis
+    by: float
+    solid: Box
+    is_a_push: bool
+    """Whether it works the place out from a solid, and so is no plain step."""
+    other: Write | None
+    """A step along the other axis, before anything has pushed the body back along either."""
+
+    @property
+    def root(self) -> Root:
+        at, way = (self.write.file, self.write.line), way_of(self.axis, self.by)
+        if self.is_a_push:
+            return Root(*at, phrase("pushes it {way} to a place inside a solid", way=way))
+        if self.other is None:
+            return Root(*at, phrase("moves it {way} into a solid", way=way))
+        words = "moves it {way} into a solid, and both axes have moved before either is tested"
+        return Root(*at, phrase(words, way=way), "both-axes")
+
+
+def way_of(axis: Axis, by: float) -> str:
+    return WAY_OUT[OPPOSITE[side_towards(axis, by)]]
+
+
+def with_root(cause: Cause, root: Root, sources: Sources, tick: int | None = None) -> Cause:
+    own = cause_at(cause.phase, root.file, root.line, sources, "begins")
+    words = ("in frame {tick}, " if root.tick else "") + "line {line} of {file} {deed}, in `{code}`"
+    told = phrase(
+        words, tick=root.tick, line=own.line, file=own.file, deed=root.deed, code=own.code
+    )
+    own = replace(own, mistake=root.mistake, tick=root.tick or tick)
+    if cause.line is None:
+        return replace(own, why=told, condition=cause.condition, tick=None)
+    if (cause.file, cause.line) == (own.file, own.line):
+        return replace(cause, deed=own.deed, mistake=root.mistake) if root.mistake else cause
+    words = (
+        "{why}. Nothing stops it: {told}" if root.is_missed else "{why}. It begins earlier: {told}"
+    )
+    return replace(cause, why=phrase(words, why=cause.why, told=told), root=own)
+
+
+def after_an_entry(cause: Cause, entry: Cause) -> Cause:
+    """Of a throw of a body that an earlier tick has left inside a solid."""
+    words = "{why}. It begins earlier: it was left inside a solid in tick {tick}, and {told}"
+    why = phrase(words, why=cause.why, tick=entry.tick, told=entry.why)
+    if entry.line is None or (entry.deed == "moves" and not entry.root):
+        return replace(cause, why=why, deed="ejects", root=None)
+    return replace(cause, why=why, root=replace(entry.root or entry, tick=entry.tick))
+
+
+def stale_root(flow: Flow | None) -> Root | None:
+    if flow is None or (copy := stale_copy(flow)) is None:
+        return None
+    words = "pushes only one of two copies of its place, and line {other} puts the other back"
+    return Root(copy.push.file, copy.push.line, phrase(words, other=copy.write.line), "stale-copy")
+
+
+def is_in_any(box: Box, solids: Sequence[Box]) -> bool:
+    return any(min(escapes(box, solid)) > INSIDE_FROM_PX for solid in solids)
+
+
+def is_placed_by(flow: Flow, write: Write, solids: Sequence[Box]) -> bool:
+    """Whether it works the place out from one of these, and not from where the body was."""
+    places = {id(each) for axis in (0, 1) for each in flow.track(axis, math.inf)}
+    behind = ((index, flow.writes[index]) for index in flow.shares(write.terms))
+    if any(each.old is not None and (id(each) in places or i < flow.first) for i, each in behind):
+        return False
+    return write.old is not None and not flow.boxes_behind(write.terms).isdisjoint(solids)
+
+
+class _Step(NamedTuple):
+    """One write to the body's place."""
+
+    write: Write
+    axis: Axis
+    before: Box
+    by: float
+
+
+def _steps_of(flow: Flow, move: Move, until: object) -> list[_Step]:
+    """In the order in which they were made, up to that write."""
+    tracks = [flow.track(axis, 2 * max(move.start.size) + move.moved.length) for axis in (0, 1)]
+    box, steps = move.start, []
+    for write in takewhile(lambda w: w is not until, (flow.writes[i] for i in sorted(flow.writes))):
+        for axis in (axis for axis in (0, 1) if any(write is each for each in tracks[axis])):
+            by = move.end[axis] + write.value - tracks[axis][-1].value - box[axis]
+            steps.append(_Step(write, axis, box, by))
+            box = box.moved(AXES[axis] * by)
+    return steps
+
+
+def entry_in(
+    flow: Flow, move: Move, solids: Sequence[Box], push: Culprit | None = None
+) -> Entry | None:
+    """Into a solid that the body is in at the end, or just before `push`."""
+    if not (steps := _steps_of(flow, move, push and push.at)):
+        return None
+    end = steps[-1].before.moved(AXES[steps[-1].axis] * steps[-1].by)
+    met = [solid for solid in solids if is_in_any(end, [solid])]
+    clear = [index for index, step in enumerate(steps) if not is_in_any(step.before, met)]
+    if not (met and clear):
+        return None
+    write, axis, _, by = steps[index := clear[-1]]
+    later = [step for step in steps[index + 1 :] if step.axis == axis]
+    # To step into a solid and be pushed back along the same axis is what sound code does.
+    steps_again = any(abs(step.by) > 0.5 and not step.write.is_conditional for step in later)
+    if push and axis == push.axis and not steps_again:
+        return None
+    if short := next((step for step in later if is_placed_by(flow, step.write, met)), None):
+        return Entry(short.write, axis, short.by, met[0], True, None)
+    # A push may only pass it on from one solid to the next.
+    is_a_push = is_placed_by(flow, write, solids)
+    if is_a_push and (sooner := entry_in(flow, move, solids, Culprit(write, "pushes", axis))):
+        return sooner
+    others = (step.write for step in steps if step.axis != axis and step.write.old is not None)
+    other = next((each for each in others if not _has_a_test(flow, each, write)), None)
+    is_mixed = push and axis != push.axis
+    return Entry(
+        flow.step_behind(write, by), axis, by, met[0], is_a_push, other if is_mixed else None
+    )
+
+
+def _has_a_test(flow: Flow, one: Write, other: Write) -> bool:
+    """Whether a test that could have pushed the body comes between two writes."""
+    first, last = sorted(each.step or 0 for each in (one, other))
+    between = (test for test in flow.tests if first < (test.step or 0) < last)
+    pushes = (skip for test in between for skip in test.skipped)
+    return any(w.box and w.box.size for skip in pushes for w, _ in flow.inputs_of(skip.terms))
