@@ -7,6 +7,7 @@ from visualizer.cli.output import progress_line, tell
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import refuse_to_overwrite
+from visualizer.platformer.traces.run import LoggedRun
 from visualizer.usercode.function import Function
 from visualizer.workspace.view import Figure, Presentation, View
 
@@ -15,9 +16,13 @@ option = text_option("--figure", "FILE", _HELP, "figure_file")
 
 
 def save(
-    file: str | None, *views: View, move: Function | None = None, is_told: bool = True
+    file: str | None,
+    *views: View,
+    move: Function | None = None,
+    source: LoggedRun | None = None,
+    is_told: bool = True,
 ) -> None:
-    """Several views are laid side by side. Does nothing without the flag."""
+    """Several views are laid side by side. A `source` takes the place of the first's file."""
     if file is None or not views:
         return
     # Imported here: most runs draw nothing, and need not wait for the painters.
@@ -28,6 +33,9 @@ def save(
         if len(views) > limits.STRIP_CELLS:
             raise InputError(f"a figure shows at most {limits.STRIP_CELLS} results side by side")
         library, strip = Library([move]), Presentation() if len(views) > 1 else None
+        if source:
+            library.hold(views[0], source)
+            library.files[source.path.absolute()] = None
         output = Output(Figure(views, strip), Path(file), library)
         for path in output.paths:
             refuse_to_overwrite(path, library.files)

@@ -1,6 +1,5 @@
 """`hunt GAME.py` and `run GAME.py --replay FIND`."""
 
-import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -22,10 +21,10 @@ from visualizer.hunts.game.hunting import hunt_game
 from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.replaying import retry
 from visualizer.hunts.game.report import GameHunt, conclusions_of
+from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.files import FIND_SUFFIX
 from visualizer.platformer.levels.choices import GAME_FIELDS, REPLAY_FIELDS
-from visualizer.workspace.settings import TraceSettings
-from visualizer.workspace.view import Appearance, Moment, Presentation, View
+from visualizer.workspace.find_views import view_of_find
 
 _NOT_FOR_GAMES = ("move", "rules", "body", "max_step", "step_unit", "tile", "moves")
 _MOST_HOLDS_SHOWN = 24
@@ -100,15 +99,17 @@ def _saved(find: GameFind, folder: FindFolder, game: list[str]) -> SavedFind:
         directions = [f"The keys: {len(keys)} changes, which are in the find."]
     picture = replay = None
     if file := folder.save(stem + FIND_SUFFIX, partial(save_find, find)):
-        view, replay = view_of(file, find), output.command_line("run", *game, "--replay", file)
-        picture = folder.save(f"{stem}.png", lambda to: figure.save(str(to), view, is_told=False))
-        directions.append(
-            f"See it: {f'{picture}, or ' if picture else ''}{output.command_line(file)}"
-        )
+        run, replay = GameRun.of(find, file), output.command_line("run", *game, "--replay", file)
+        draw = partial(figure.save, source=run, is_told=False)
+        picture = folder.save(f"{stem}.png", lambda to: draw(str(to), view_of_find(run, to.name)))
+        directions += [
+            f"See it: {f'{picture}, or ' if picture else ''}{output.command_line(file)}",
+            f"Film it: {output.command_line('run', file, '--faults', '--figure', 'bug.gif')}",
+        ]
     if not find.repeats:
         directions.append("It did not repeat.")
     elif replay:
-        directions.append(f"Try it on your code: {replay}")
+        directions.append(f"After your change: {replay} --figure fix.gif")
     return SavedFind.of(find, directions, scene=file, picture=picture, replay=replay)
 
 
@@ -119,52 +120,37 @@ def _draw_reach(result: GameHunt, path: Path) -> Path | None:
     return save_output(path, reach_png(result))
 
 
-def view_of(
-    file: Path, find: GameFind, whole: Moment | None = None, figure_file: str = ".png"
-) -> View:
-    """A still shows the deciding line, and an animation all the frames."""
-    if whole and Path(figure_file).suffix.lower() not in (".png", ".svg"):
-        return View(file, TraceSettings(), moment=whole)
-    step = find.fault.cause.step
-    moment, caption = Moment(tick=find.tick, at_step=step), Presentation(caption="{sentence}")
-    look = Appearance(show=() if step is None else ("code",))
-    return View(file, TraceSettings(), moment=moment, appearance=look, presentation=caption)
-
-
 class _ReplayLine(NamedTuple):
     file: str
     result: Retry[Recording]
 
     def to_dict(self) -> dict[str, Any]:
-        outcome, find, _, gone = self.result
+        outcome, find, _, gone = self.result[:4]
         now = find.to_dict() if find else {}
         return now | {"scene": self.file, "outcome": outcome, "missing": list(gone)}
 
     def __str__(self) -> str:
-        outcome, find, doubt, _ = self.result
-        words = f"{self.file}: {outcome}."
-        if doubt:
-            words += f" {doubt}, so hunt again."
-        if find:
-            other = "" if outcome == "still there" else " there is another fault"
-            words += f" In frame {find.tick}{other}: {find.fault.explanation}"
-        return words
+        outcome, find = self.result[:2]
+        fault = find and f"In frame {find.tick}: {find.fault.explanation}"
+        more = [find.headline, str(fault), *find.remarks] if find else []
+        if outcome != "still there":
+            more.append("Hunt again, to see whether anything else is left.")
+        return "\n  ".join([f"{self.file}: {outcome}. {self.result.sentence}".strip(), *more])
 
 
 def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[str, Any]) -> int:
     game, choices = game_of(script, {name: given[name] for name in REPLAY_FIELDS})
     stored = read_find(given["replay"])
-    with blame(script):
-        outcome, find, _, gone = result = retry(stored, game, choices)
+    with blame(script), output.progress_line("Replaying") as progress:
+        result = retry(stored, game, choices, progress)
+    outcome, find, _, gone = result[:4]
     output.show(line := _ReplayLine(given["replay"], result), as_json)
     if gone and as_json:
         output.tell(str(line))
-    if figure_file and find:
-        with tempfile.TemporaryDirectory() as folder:
-            save_find(find, file := Path(folder) / f"now{FIND_SUFFIX}")
-            figure.save(figure_file, view_of(file, find))
-    elif figure_file:
-        output.warn(f"{figure_file} is not written, as there is no fault to draw.")
+    if figure_file:
+        with blame(given["replay"]):
+            run = GameRun.of(stored, Path(given["replay"]), result)
+        figure.save(figure_file, view_of_find(run, figure_file), source=run)
     if not given["check"]:
         return output.BAD_INPUT if gone else 0
     if find and find.fault.is_serious:

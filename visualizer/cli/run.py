@@ -26,6 +26,7 @@ from visualizer.platformer.traces.run import LoggedRun
 from visualizer.referee.accepted import Known
 from visualizer.referee.groups import FaultLog, by_cause, in_rows
 from visualizer.usercode.function import Function
+from visualizer.workspace.find_views import view_of_find
 from visualizer.workspace.settings import SceneSettings, TraceSettings
 from visualizer.workspace.view import Moment, View
 
@@ -126,7 +127,7 @@ class _Command:
     def _view(self, path: Path, run: AnyRun, first: int, last: int) -> View:
         moment = Moment(ticks=(first, last)) if last > first else Moment(tick=first)
         if isinstance(run, GameRun) and run.find and self.first is None and self.count is None:
-            return game.view_of(path, run.find, moment, self.figure_file or "")
+            return view_of_find(run, self.figure_file or "")
         if not isinstance(run, SimulatedRun):
             return View(path, TraceSettings(), self.reading, moment=moment)
         reading = replace(self.reading, move=self.move.spec if self.move else None)

@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 from msgspec import Struct
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.core.text import tidy
+from visualizer.core.text import capitalised, tidy
 from visualizer.referee.faults import Fault
 from visualizer.referee.groups import Origin, by_line_to_mend, remarks_on, symptom_entry
 from visualizer.referee.mistakes import mistake_in
@@ -136,6 +136,10 @@ class Find(Generic[Case]):
         return "The line to mend is not known." if is_of_code else ""
 
     @property
+    def brief(self) -> str:
+        return capitalised(f"{self.fault.body} {self.fault.what}.\n{self.headline}")
+
+    @property
     def remarks(self) -> list[str]:
         mistake = mistake_in(self.fault)
         named = [f"The mistake ({mistake.name}): {mistake.why}"] if mistake else []
@@ -168,6 +172,25 @@ class Retry(NamedTuple, Generic[Case]):
     """Why it cannot be called fixed."""
     gone: Sequence[str] = ()
     """The find's expressions that no longer give a box."""
+    searched: int = 0
+    """How many frames were played round its place, as its own keys no longer lead there."""
+    after: Case | None = None
+    """What its own keys do now."""
+    is_in_after: bool = False
+    """Whether `find` shows in that."""
+
+    @property
+    def sentence(self) -> str:
+        """To follow the outcome, and to come before any fault that there now is."""
+        search = f"a search of {self.searched:,} frames round its place"
+        if self.outcome == "no longer reached":
+            return f"{self.doubt}."
+        if self.outcome == "still there":
+            return f"Its own keys now miss it, but {search} finds it." if self.searched else ""
+        words = "The same keys lead to the same place, with no fault there."
+        if self.searched:
+            words = f"Its keys now play differently, and {search} does not find it."
+        return f"{words} There is another fault, though." if self.find else words
 
 
 def in_rows(finds: Sequence[Find[Case]]) -> list[Find[Case]]:

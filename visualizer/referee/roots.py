@@ -43,17 +43,17 @@ class Entry(NamedTuple):
     solid: Box
     is_a_push: bool
     """Whether it works the place out from a solid, and so is no plain step."""
-    other: Write | None
-    """A step along the other axis, before anything has pushed the body back along either."""
+    is_mixed: bool
+    """Whether the body is pushed along the other axis before this one has been dealt with."""
 
     @property
     def root(self) -> Root:
         at, way = (self.write.file, self.write.line), way_of(self.axis, self.by)
         if self.is_a_push:
             return Root(*at, phrase("pushes it {way} to a place inside a solid", way=way))
-        if self.other is None:
+        if not self.is_mixed:
             return Root(*at, phrase("moves it {way} into a solid", way=way))
-        words = "moves it {way} into a solid, and both axes have moved before either is tested"
+        words = "moves it {way} into a solid, and the other axis is dealt with first"
         return Root(*at, phrase(words, way=way), "both-axes")
 
 
@@ -146,22 +146,21 @@ def entry_in(
     if push and axis == push.axis and not steps_again:
         return None
     if short := next((step for step in later if is_placed_by(flow, step.write, met)), None):
-        return Entry(short.write, axis, short.by, met[0], True, None)
+        return Entry(short.write, axis, short.by, met[0], True, False)
     # A push may only pass it on from one solid to the next.
     is_a_push = is_placed_by(flow, write, solids)
     if is_a_push and (sooner := entry_in(flow, move, solids, Culprit(write, "pushes", axis))):
         return sooner
-    others = (step.write for step in steps if step.axis != axis and step.write.old is not None)
-    other = next((each for each in others if not _has_a_test(flow, each, write)), None)
-    is_mixed = push and axis != push.axis
-    return Entry(
-        flow.step_behind(write, by), axis, by, met[0], is_a_push, other if is_mixed else None
-    )
+    write = flow.step_behind(write, by)
+    is_mixed = push and axis != push.axis and not _has_a_test(flow, write, push)
+    return Entry(write, axis, by, met[0], is_a_push, bool(is_mixed))
 
 
-def _has_a_test(flow: Flow, one: Write, other: Write) -> bool:
-    """Whether a test that could have pushed the body comes between two writes."""
-    first, last = sorted(each.step or 0 for each in (one, other))
-    between = (test for test in flow.tests if first < (test.step or 0) < last)
-    pushes = (skip for test in between for skip in test.skipped)
-    return any(w.box and w.box.size for skip in pushes for w, _ in flow.inputs_of(skip.terms))
+def _has_a_test(flow: Flow, step: Write, push: Culprit) -> bool:
+    """Whether one that could have taken that step back comes before the step on the push's axis."""
+    own = {id(each) for each in flow.track(1 - push.axis, math.inf)}
+    later = (each.step or 0 for each in flow.track(push.axis, math.inf))
+    until = min((each for each in later if each > (step.step or 0)), default=0)
+    between = (test for test in flow.tests if (step.step or 0) < (test.step or 0) < until)
+    slots = (skip.slot for test in between for skip in test.skipped if skip.slot is not None)
+    return until != push.at.step and any(id(flow.writes[slot]) in own for slot in slots)

@@ -10,7 +10,7 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.samples import is_sample
 from visualizer.figures.draw.camera import ZOOM, Camera
-from visualizer.figures.draw.captions import StepText, Values, fill_in
+from visualizer.figures.draw.captions import PAIR_GAP_PX, PAIR_WORDS_PX, StepText, Values, fill_in
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.layout import LEGEND_FROM_PX
 from visualizer.figures.draw.shapes import AuthorMark
@@ -35,7 +35,7 @@ _FEW_TICKS = 24
 _MOST_STEPS_SHOWN = 150
 _MOST_TICKS_WITH_STEPS = 8
 _LOWEST_ON_A_PAGE = 150
-_LEGEND_HEIGHT = 44
+_LEGEND_HEIGHT, _LEAST_IN_A_PAIR, _LEAST_WITH_CHARTS = 44, 320, 400
 _EVEN_PIXELS_FROM_ZOOM = 4
 
 
@@ -160,8 +160,11 @@ class Shot:
             size = self.subject.size * self._camera(Box(0, 0, *roomy)).zoom
         else:
             size = room
+        if self.mode.pairing():
+            size = Vec(2 * max(size.x, _LEAST_IN_A_PAIR) + PAIR_GAP_PX, size.y + PAIR_WORDS_PX)
         if charts := self.mode.chart_height:
-            size = Vec(max(size.x, room.x), max(size.y, 1.25 * charts) + charts)
+            least = _LEAST_WITH_CHARTS if zoom else room.x
+            size = Vec(max(size.x, least), max(size.y, 1.25 * charts) + charts)
         code = self.mode.code_room
         size = Vec(size.x + code.x, max(size.y, code.y))
         return Vec(*(max(math.ceil(side - 1e-6), limits.FIGURE_SIDE.low) for side in size))
@@ -258,7 +261,8 @@ class Shot:
         shown = [*ticks[:-1:stride], ticks[-1]]
         is_running = len(shown) > _FEW_TICKS
         if not self._web:
-            return [FilmFrame(tick, None, each * stride, is_running=is_running) for tick in shown]
+            weights = ((tick, self.mode.tick_weight(tick)) for tick in shown)
+            return [FilmFrame(t, None, each * stride * w, True, is_running) for t, w in weights]
         marks, frames = self._marks(ticks) if len(ticks) > 1 else {}, []
         for tick in _with_marked(shown, marks, self._web.frames):
             if self.playhead.has_phases and len(ticks) <= _MOST_TICKS_WITH_STEPS:

@@ -8,11 +8,12 @@ from typing import Protocol
 
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.camera import Camera
-from visualizer.figures.draw.captions import code_pane
+from visualizer.figures.draw.captions import PAIR_GAP_PX, PAIR_WORDS_PX, code_pane, titled_pane
 from visualizer.figures.draw.drawing import Drawing, Pane, Path
 from visualizer.figures.draw.layout import lay_out
 from visualizer.figures.draw.shapes import AuthorMark, Shape, mark_shapes, outline
 from visualizer.figures.draw.style import Style
+from visualizer.figures.platformer.view import Pairing
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import AnyMode, Pointer
 
@@ -70,6 +71,14 @@ class Canvas:
         return Box(box.right - width, box.top, width, height) if width else None
 
     def viewport(self, mode: AnyMode) -> Box:
+        """The room, or the left one of the two pictures in it."""
+        room = self._room(mode)
+        if mode.pairing() is None:
+            return room
+        width, words = (room.width - PAIR_GAP_PX) // 2, min(PAIR_WORDS_PX, room.height // 2)
+        return Box(room.left, room.top, width, room.height - words)
+
+    def _room(self, mode: AnyMode) -> Box:
         """The canvas, less any charts and code."""
         charts, code = self.chart_strip(mode), self.code_strip(mode)
         size = self.box.size - Vec(code.width if code else 0, charts.height if charts else 0)
@@ -122,7 +131,7 @@ class Canvas:
         if self._held_in_lens:
             return self._held_lens
         focus, camera = mode.focus(), self.camera(mode)
-        if focus is None or not mode.magnifies:
+        if focus is None or not mode.magnifies or mode.pairing():
             return None
         on_screen = camera.box_to_screen(focus)
         box = self._pinned_lens or self._lens_box(camera.viewport, on_screen, mode.lens_side)
@@ -164,6 +173,8 @@ class Canvas:
         if beside := self.code_strip(mode):
             line = mode.tell(mode.playhead.steps.index).line
             charts.append(code_pane(mode.listing(), line, beside, style))
+        if pairing := mode.pairing():
+            charts += self._beside(pairing, camera, self._room(mode), style)
         if lens is None:
             return Drawing(self.box.size, [lay_out(shapes, camera, style), *charts])
         shapes.append(outline(lens.visible, theme.text.faded(0.55), 1))
@@ -179,6 +190,19 @@ class Canvas:
         magnified = [*mode.shapes(lens, style, interactive), *mark_shapes(close, theme)]
         inside = lay_out(magnified, lens, style)
         return Drawing(self.box.size, [Pane(main.box, main.background, marks), inside, *charts])
+
+    def _beside(self, pairing: Pairing, camera: Camera, room: Box, style: Style) -> list[Pane]:
+        left = camera.viewport
+        right = left._replace(left=room.right - left.width)
+        other = replace(camera, viewport=right)
+        panes = [
+            Pane(Box.between(left.right, room.top, right.left, room.bottom), style.theme.panel, ())
+        ]
+        panes.append(lay_out(pairing.other.shapes(other, style, None, False), other, style))
+        for box, title, words in zip((left, right), pairing.titles, pairing.sentences, strict=True):
+            below = Box.between(box.left, box.bottom, box.right, room.bottom)
+            panes.append(titled_pane(title, words, below, style))
+        return panes
 
     def _fitted(self, mode: AnyMode) -> Camera:
         is_image = isinstance(mode, ImageMode)

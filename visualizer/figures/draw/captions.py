@@ -19,6 +19,7 @@ _LINE = 20
 _MARGIN = 10
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_]+)(?::\.(\d)f)?\}")
 _CODE_MARGIN = 12
+PAIR_WORDS_PX, PAIR_GAP_PX = 114, 8
 
 
 class StepText(NamedTuple):
@@ -82,6 +83,34 @@ def caption_pane(words: str, box: Box, style: Style) -> Pane:
         width = text_width(line, size)
         place = Box(box.centre.x - width / 2, top + index * pitch, width, pitch)
         marks += [Text(place, line, style.theme.text, size)] if line else []
+    return Pane(box, None if style.transparent else style.theme.panel, marks)
+
+
+def titled_pane(title: str, words: str, box: Box, style: Style) -> Pane:
+    """The words shrink to fit."""
+    scales = [1 - step / 20 for step in range(7)]
+    room = box.height - _LINE - _MARGIN - 4
+    fits = (each for each in scales if len(wrapped(words, box.width, each)) * _LINE * each <= room)
+    scale, corner = next(fits, scales[-1]), box.origin + Vec(_MARGIN, _MARGIN - 3)
+    marks = [
+        Text(
+            Box(*corner, text_width(title, _SIZE, True), _LINE),
+            title,
+            style.theme.text,
+            _SIZE,
+            True,
+        )
+    ]
+    for row, line in enumerate(wrapped(words, box.width, scale)):
+        at = corner + Vec(0, _LINE + row * _LINE * scale)
+        marks.append(
+            Text(
+                Box(*at, text_width(line, _SIZE * scale), _LINE * scale),
+                line,
+                style.theme.text,
+                _SIZE * scale,
+            )
+        )
     return Pane(box, None if style.transparent else style.theme.panel, marks)
 
 

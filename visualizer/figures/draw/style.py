@@ -18,7 +18,7 @@ COMMON_OVERLAYS = {
 }
 
 USUAL_TEXT_SIZE = 12.5
-EXTRA_OVERLAYS = frozenset({"reference", "components", "code", "numbers"})
+EXTRA_OVERLAYS = frozenset({"reference", "components", "code", "numbers", "beside"})
 """Off until they are asked for."""
 
 

@@ -30,18 +30,19 @@ _SHAPES_FROM_PX = 9
 _FREE = Tile()
 
 
-def art_shapes(art: Art | None, style: Style) -> list[Shape]:
+def art_shapes(art: Art | None, style: Style, opacity: float = _OPACITY) -> list[Shape]:
     """A level's art as pixels, dimmed so that the overlay reads over it."""
     if art is None or not style.shows("art"):
         return []
     corner = Vec(*map(math.floor, art.bounds.origin))
-    return [Pixels(_ArtPixels(art, corner), corner, gridded=False)]
+    return [Pixels(_ArtPixels(art, corner, opacity), corner, gridded=False)]
 
 
 @dataclass(frozen=True)
 class _ArtPixels:
     art: Art
     corner: Vec
+    opacity: float
     is_opaque = False
 
     @property
@@ -59,7 +60,7 @@ class _ArtPixels:
                 canvas.alpha_composite(_flat_tiles(layer, view, shrink))
             else:
                 _paste_tiles(canvas, layer, view, shrink)
-        return faded(canvas, _OPACITY)
+        return faded(canvas, self.opacity)
 
 
 def _stamp(canvas: Image.Image, stamp: Stamp, view: Box, shrink: int) -> None:

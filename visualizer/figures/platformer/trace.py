@@ -18,7 +18,6 @@ from visualizer.figures.draw.style import Colour, Style, Theme
 from visualizer.figures.platformer.ground import art_shapes, ground_shapes
 from visualizer.figures.platformer.tick_words import source_listing
 from visualizer.figures.platformer.view import Ghost, TickView, fault_shapes, ghost_shapes
-from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.traces.lines import (
     Four,
     Lines,
@@ -69,26 +68,13 @@ class TraceView(TickView[LoggedRun, LoggedTick]):
         for fault in self.tick.faults():
             if (fault.cause.step or 0) <= self.index and (box := boxes.get(fault.body)):
                 shapes += fault_shapes(fault, box, theme)
-        shapes += self._foreseen(style, self.run.body) if isinstance(self.run, GameRun) else ()
         if interactive and (box := boxes.get(self.body or "")):
             shapes.append(outline(box.grown(4 / camera.zoom), theme.accent, 1.5))
         return shapes
 
-    def _foreseen(self, style: Style, body: str) -> Iterator[Shape]:
-        """While a game's lines run: the faulty place that they will end in."""
-        now, end = self.logged.boxes.get(body), self.tick.boxes.get(body)
-        colour = style.theme.failure
-        if now and end and now != end and self.tick.found:
-            yield outline(end, colour, 1.8, dash=5)
-            yield arrow(now.centre, end.centre, colour, 2)
-            yield Label(Vec(end.centre.x, end.top), "it ends here", colour, optional=True)
-
     def tell(self, index: int) -> StepText:
         when = f"{self.tick.unit.title()} {self.tick.tick}"
         told, faults = _tell_line(self.tick.steps, index, when), self.tick.faults_at(index)
-        if isinstance(self.run, GameRun) and (source := self._source_at(index)):
-            brief = f"{source.number}: {source.text[:120]}"
-            told = StepText(told.line, brief, f"{when}: {source.file} comes to line {brief}")
         if worst := max(faults, key=lambda fault: (fault.is_serious, fault.size), default=None):
             return StepText(told.line, told.brief, f"{when}: {worst.explanation}")
         return told
@@ -192,8 +178,7 @@ def _scenery_shapes(
         yield Area(box.corners, theme.solid.faded(0.35))
         yield Blocks([box._replace(height=min(box.height, 2.5 / camera.zoom))], theme.muted)
     if len(scenery) <= _MOST_OUTLINES:
-        # A game's solids are named only by their places.
-        active = [] if isinstance(trace, GameRun) else [upright(box) for box in line.boxes.values()]
+        active = [upright(box) for box in line.boxes.values()]
         yield from _seams_and_names(scenery, active, style)
 
 

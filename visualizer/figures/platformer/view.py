@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.text import Listing
+from visualizer.core.text import Listing, pair, with_quotes
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Area, Key, Label, Shape, outline
 from visualizer.figures.draw.style import Style, Theme
+from visualizer.platformer.runs.run import AnyRun
 from visualizer.referee.faults import Fault
 from visualizer.usercode.protocol import Failure
 
@@ -21,6 +22,14 @@ F = TypeVar("F")
 class Ghost(NamedTuple):
     rule_set: str
     boxes: Mapping[str, Box]
+
+
+class Pairing(NamedTuple):
+    """Two runs side by side, each with a title and a sentence about what it did."""
+
+    titles: tuple[str, str]
+    sentences: tuple[str, str]
+    other: "TickView[Any, Any]"
 
 
 @dataclass(frozen=True)
@@ -86,3 +95,13 @@ def ghost_shapes(ghost: Ghost, camera: Camera, theme: Theme) -> Iterator[Shape]:
         yield Area(box.corners, theme.reflected.faded(0.1))
         yield outline(box, theme.reflected, 1.8, dash=10)
     yield Key(f"ghost: where the rules “{ghost.rule_set}” put it", "dashes", theme.reflected)
+
+
+def deeds_in(run: AnyRun, body: str | None, tick: int) -> str:
+    """What has become of a body by that tick, or of any if none is named."""
+    spans = [s for s in run.faults if s.tick <= tick and body in (None, s.body)]
+    box = run.tick(tick).boxes.get(body or "")
+    place = f" It is now at {pair(box.origin)}." if box else ""
+    if worst := max(spans[::-1], key=lambda span: span.is_serious, default=None):
+        return with_quotes(f"In tick {worst.tick}, {worst.first.explanation}{place}")
+    return f"{body or 'Every body'} has had no fault.{place}"

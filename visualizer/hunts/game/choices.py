@@ -4,15 +4,15 @@ import ast
 import math
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, find_file, normalised, open_for_reading
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import first_few, parse_pair
 from visualizer.platformer.levels.choices import (
     FILE_NAME,
@@ -32,6 +32,15 @@ _OTHER_NAMES = {"enter": "return", "esc": "escape", "shift": "lshift", "ctrl": "
 _INTERPRETER = re.compile(r"(python|pypy)[\d.]*w?(\.exe)?", re.IGNORECASE)
 
 
+class Focus(NamedTuple):
+    """A place to give most of a search to."""
+
+    path: Sequence[Box]
+    """Where the player has been, which ends there."""
+    route: Route = ()
+    """That leads there, if any is known."""
+
+
 @dataclass(frozen=True)
 class GameChoices:
     """What the user has said, in place of what we would work out."""
@@ -46,6 +55,7 @@ class GameChoices:
     bodies: str = ""
     is_thorough: bool = False
     """Whether to examine each example of a symptom, as a known cause may hide a new one."""
+    focus: Focus | None = None
 
 
 class UndecidedError(InputError):

@@ -15,6 +15,7 @@ from visualizer.core.text import Phrase, phrase
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.suspects import Replay, Suspect
 from visualizer.hunts.game.experiments.understanding import Understanding
+from visualizer.hunts.game.footage import MOST_FRAMES, action_in, footage_of
 from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.judging import PLAYER, spans_in
 from visualizer.hunts.game.missed_tests import MissedTests
@@ -210,7 +211,46 @@ class Examiner:
         self.plain.home = self._followed.home = home
         reply = self._watch(self.replay(route, _FOLLOWED_FRAMES, 0), len(route))
         boxes = [frame.player for frame in reply.frames[-2:] if frame.player]
-        return self._detail(reply, Move(boxes[0], boxes[-1], None) if boxes else None)[0]
+        detail = self._detail(reply, Move(boxes[0], boxes[-1], None) if boxes else None)[0]
+        return replace(detail, picture=next(iter(self._film(route, 1, None).pictures), None))
+
+    def filmed(self, find: GameFind) -> GameFind:
+        """With the game's own pictures, unless they would not be of the same frames."""
+        recording, at = find.case, find.tick - find.case.first_tick
+        path = [shot.player for shot in recording.frames[: at + AFTER_FRAMES] if shot.player]
+        core = [shot.player for shot in recording.frames[max(at - 1, 0) : at + 1] if shot.player]
+        if not (core and find.repeats) or find.fault.cause.deed in ("hung", "died"):
+            return find
+        last = min(recording.first_tick + len(recording.frames) - 1, find.tick + SHOWN_BEFORE)
+        reply = self._film(
+            recording.route[:last], last + 1 - recording.first_tick, action_in(path, core)
+        )
+        footage = footage_of(reply.pictures[:MOST_FRAMES], recording.first_tick, at)
+        return dataclasses.replace(find, case=replace(recording, footage=footage))
+
+    def played_again(self, find: GameFind) -> Recording:
+        """Its own frames, on the game as it now is. Any body but the player is left unmarked."""
+        old, at = find.case, find.tick - find.case.first_tick
+        route = old.route[: old.first_tick + len(old.frames) - 1]
+        reply = self._film(route, len(old.frames), old.footage.box if old.footage else None)
+        played = frames_in(reply, route[old.first_tick - 1 :])
+        frames = [
+            replace(s, player=None) if old.cast.body else s
+            for s in snapshots_of(played, self.kinds.of)
+        ]
+        footage = (
+            footage_of(reply.pictures[:MOST_FRAMES], old.first_tick, at) if old.footage else None
+        )
+        return replace(old, frames=frames, detail=Detail(), footage=footage)
+
+    def _film(self, route: Route, frames: int, area: Box | None) -> GameReply:
+        """Of its last frames. Not in the plain process, whose failures count."""
+        with suppress(InputError):
+            since, reach = max(len(route) - frames, 0), SHOWN_REACH_PX
+            return self._followed.play(
+                route, since, filmed=frames, area=area, is_exact=True, reach=reach
+            )
+        return GameReply()
 
     def _recorded(
         self,

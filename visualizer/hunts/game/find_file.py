@@ -23,8 +23,8 @@ from visualizer.referee.solids import Side, Solid
 from visualizer.referee.twins import Twins
 
 VERSION = 2
-"""Version 1 never put the player anywhere, and said more in `cast`, which is not needed."""
-_PLACE = ("step", "file", "line", "code", "deed", "twins")
+"""Version 1 had no places and no footage, and said more in `cast`, which is not needed."""
+_PLACE = ("step", "file", "line", "code", "deed", "twins", "mistake", "mirror")
 
 
 class _StoredRoot(Struct):
@@ -33,6 +33,7 @@ class _StoredRoot(Struct):
     code: str
     tick: int
     twins: Twins = Twins()
+    mistake: str = ""
 
 
 class _StoredFault(Struct):
@@ -59,6 +60,8 @@ class _StoredFault(Struct):
     gist: str = ""
     """Of an error: its kind and its words."""
     body: str = PLAYER
+    mistake: str = ""
+    mirror: int | None = None
 
     def as_fault(self) -> Fault:
         why, condition = (_words(each) if each else None for each in (self.why, self.condition))
@@ -66,7 +69,8 @@ class _StoredFault(Struct):
         root = Cause(**msgspec.structs.asdict(self.root)) if self.root else None
         where = self.step, self.file, self.line, self.code, self.deed, twins
         seen = self.kind, self.is_serious, _words(self.what), self.size, self.solid, self.side
-        return Fault(*seen, self.body, Cause("game", why, *where, condition, root))
+        cause = Cause("game", why, *where, condition, root, None, self.mistake, self.mirror)
+        return Fault(*seen, self.body, cause)
 
 
 class _Heading(Struct):
@@ -131,6 +135,8 @@ def _boxes_in(fault: _StoredFault, recording: Recording) -> Iterator[Sequence[fl
     if picture := recording.detail.picture:
         yield picture.left, picture.top
     yield from ((place.x or 0, place.y or 0) for place in recording.places.values())
+    if footage := recording.footage:
+        yield (*footage.box, footage.first_tick)
     yield (fault.size,)
 
 

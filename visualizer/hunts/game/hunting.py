@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
 from visualizer.core.progress import Progress, unwatched
-from visualizer.hunts.finds import Find, Symptom, grouped
+from visualizer.hunts.finds import Find, Symptom, grouped, in_rows
 from visualizer.hunts.game.bodies.census import with_latecomers
 from visualizer.hunts.game.bodies.examining import BodyExaminer
 from visualizer.hunts.game.bodies.habits import Habits
@@ -47,7 +47,7 @@ _SHRINKING_SHARE, _FEWEST_TO_SHRINK = 0.45, 12_000
 _PLACING_FROM, _LOOK_FOR_BODIES, _LOOKS_AT_STOPS = 0.3, 0.5, (0.15, 0.5)
 _LEAST_SEARCHED = 0.1
 # Where each stage ends, as shares of the whole: for the clock, and for the progress that is shown.
-_UNDERSTOOD, _SEARCHED, _CONFIRMED, _SHRUNK = 0.25, 0.7, 0.85, 0.95
+_UNDERSTOOD, _SEARCHED, _CONFIRMED, _SHORTENED, _SHRUNK = 0.25, 0.7, 0.85, 0.88, 0.95
 _USUAL_UNDERSTANDING_FRAMES = 10_000
 _POLL_SECONDS, _GLIMPSE_SECONDS = 0.05, 1.0
 
@@ -89,6 +89,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         self._explorer = Explorer(known, self._game.seed, process.can_fork)
         asked = (Place(*at, is_asked=True) for at in self._choices.starts)
         self._explorer.placer.untried += ((0, place) for place in asked)
+        if self._choices.focus:
+            self._explorer.keep_near(self._choices.focus, bool(known.watched.handles))
         if self._choices.starts and not known.watched.handles:
             raise InputError(f"--start: we found no way to move {known.watched.player}")
         self._coverage = GameCoverage(known, self._explorer, Box(0, 0, *process.about.screen))
@@ -278,7 +280,11 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         is_settled = any(find.is_serious for find in (*self.finds, *finds))
         if self._has_suspects and (self._choices.is_thorough or not is_settled):
             self._earn_the_pass()
-        return list(self._each(partial(self._shrink, max(len(finds), WORKERS)), finds, 1))
+        # Any symptom may come to lead its row, once the others have been accepted.
+        rows = finds if self._choices.is_thorough else in_rows(finds)
+        shrink = partial(self._shrink, max(len(rows), WORKERS))
+        leaders = self._each(shrink, [row.members[0] for row in rows], 1)
+        return [*leaders, *(each for row in rows for each in row.symptoms)]
 
     def _confirm(self, examiner: Examiner, symptom: Symptom) -> list[GameFind]:
         suspicion, is_thorough = self.suspicions[symptom], self._choices.is_thorough
@@ -308,15 +314,14 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         until = process.frames + max(_SHRINKING_SHARE * self._frames, _FEWEST_TO_SHRINK) / shares
 
         def has_time() -> bool:
-            if is_late := self._is_past(_SHRUNK):
+            if is_late := self._is_past(_SHORTENED):
                 self._cut_short = self._cut_short or "to shorten the keys"
             return process.frames < until and not is_late and not self._failures.hangs_too_often
 
         with suppress(InputError):
-            return shrunk(
-                self._for(find.symptom, examiner), find, len(self._known.opening), has_time
-            )
-        return find
+            own = self._for(find.symptom, examiner)
+            find = shrunk(own, find, len(self._known.opening), has_time)
+        return examiner.filmed(find)
 
     def _for(self, symptom: Symptom | None, examiner: Examiner) -> Examiner | BodyExaminer:
         return BodyExaminer(examiner, self._known) if symptom and symptom.body else examiner

@@ -101,4 +101,4 @@ class Playing:
                     found = examiner.as_it_was_seen(seen) or False
                 if isinstance(found, Find):
                     tries[seen.symptom] = _MOST_TRIES
-                    self.finds.append(found)
+                    self.finds.append(examiner.filmed(found))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from visualizer.core.geometry import Box
 from visualizer.hunts.finds import Find
+from visualizer.hunts.game.footage import Footage
 from visualizer.hunts.game.frames import GameFrame, name_of
 from visualizer.hunts.game.kinds import GameRole
 from visualizer.hunts.game.surroundings import runs_in
@@ -62,6 +63,7 @@ class Detail(Struct):
 
     lines: list[RanLine] = []
     picture: Screenshot | None = None
+    """Of a frame that has no footage."""
     sources: dict[str, dict[int, str]] = {}
     """The text of those lines and of their neighbours, by file and number."""
 
@@ -78,6 +80,7 @@ class Recording(Struct):
     detail: Detail
     places: dict[int, Place] = {}
     """Where the player is put, by the index of the frame that follows."""
+    footage: Footage | None = None
 
     @property
     def route(self) -> Route:

@@ -1,6 +1,7 @@
 """Playing a find's keys on the game as it now is. Is it fixed?
 
-It is only if the same player meets the same solid in the same way, and has no fault.
+It is only if the same body meets the same solid, and has no fault. If the keys no longer lead
+there, a search round the place decides.
 """
 
 import dataclasses
@@ -10,13 +11,15 @@ from contextlib import suppress
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
+from visualizer.core.progress import Progress, unwatched
 from visualizer.hunts.finds import Find, Retry
 from visualizer.hunts.game.bodies.examining import BodyExaminer
-from visualizer.hunts.game.choices import GameChoices, UndecidedError, check_harmless
+from visualizer.hunts.game.choices import Focus, GameChoices, UndecidedError, check_harmless
 from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
 from visualizer.hunts.game.frames import GameFrame
+from visualizer.hunts.game.hunting import hunt_game
 from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.sightings import sighted
 from visualizer.hunts.game.surroundings import runs_in
@@ -28,11 +31,58 @@ from visualizer.referee.twins import bare_code
 from visualizer.usercode.game.protocol import IDLE, Route, holding
 from visualizer.usercode.game.script import Game
 
-_SEEDS, _LATER_FRAMES = 16, 900
+_SEEDS, _LATER_FRAMES, _SEARCHED_FRAMES = 16, 900, 12_000
 _SHORTEST_WAIT, _USUAL_WAIT, _MOST_SCREENS = 2, 45, 12
 
 
-def retry(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
+def retry(
+    find: GameFind, game: Game, choices: GameChoices, progress: Progress = unwatched
+) -> Retry[Recording]:
+    result = replayed(find, game, choices)
+    if result.outcome != "no longer reached" or result.gone or not find.repeats:
+        return result
+    return _searched_again(
+        find, dataclasses.replace(game, seed=find.case.seed), choices, progress, result
+    )
+
+
+def _searched_again(
+    find: GameFind, game: Game, choices: GameChoices, progress: Progress, tried: Retry[Recording]
+) -> Retry[Recording]:
+    """A hunt, of which a third keeps to the find's place. It must pass, and must get there."""
+    solid, shots = find.fault.solid, find.case.frames[: find.tick - find.case.first_tick]
+    path = [shot.player for shot in shots if shot.player and not find.case.cast.body]
+    frames, focus = choices.frames or _SEARCHED_FRAMES, Focus(path) if path else None
+    hunt = hunt_game(game, dataclasses.replace(choices, frames=frames, focus=focus), progress)
+    tried, others = tried._replace(searched=hunt.frames), hunt.finds[: hunt.serious]
+    for row in hunt.finds:
+        if any(_is_the_same(find, each) for each in row.members):
+            return tried._replace(outcome="still there", find=row, is_in_after=False)
+    if others and not tried.find:
+        tried = tried._replace(find=others[0], is_in_after=False)
+    is_met = solid and any(map(solid.box.overlap, hunt.reach.touched))
+    if find.case.cast.body:
+        is_met = any(hunt.judged.values()) and solid is not None
+    if hunt.doubt or hunt.cut_short:
+        return tried._replace(
+            doubt=f"A search round its place gave no verdict, as {hunt.doubt or 'time ran out'}"
+        )
+    if not (is_met or find.fault.kind == "bias"):
+        return tried._replace(doubt=f"{tried.doubt}, and a search did not meet it either")
+    return tried._replace(outcome="fixed", doubt="")
+
+
+def _is_the_same(old: GameFind, new: GameFind) -> bool:
+    """By its kind, its solid or its code. To be wrong here is only to call it unmended."""
+    was, now = old.fault, new.fault
+    is_there = was.solid and now.solid and was.solid.box.overlap(now.solid.box)
+    lines = [{_code_of(c) for c in (f.cause, f.cause.root) if c and c.code} for f in (was, now)]
+    is_alike = is_there or lines[0] & lines[1] or was.kind == now.kind != "error"
+    return bool(is_alike) and new.is_serious >= old.is_serious
+
+
+def replayed(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
+    """With its own keys alone."""
     game = dataclasses.replace(game, seed=find.case.seed)
     with Examiner(game) as examiner:
         known = _understood_again(find, examiner, choices)
@@ -42,11 +92,16 @@ def retry(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
             result = _Retrial(find, examiner, known).result()
         if (lacking := examiner.plain.failures.unsupported) and result.outcome != "still there":
             raise InputError(f"{game.told(lacking)}.")
+        if not known.doubt:
+            again = result.find and examiner.filmed(result.find)
+            result = result._replace(
+                find=again, after=examiner.played_again(find), is_in_after=True
+            )
     if result.outcome == "fixed" and find.fault.kind == "error":
         for error in _errors_nearby(find, game, known):
             if _code_of(error.fault.cause) == _code_of(find.fault.cause):
-                return Retry("still there", error)
-            result = result._replace(find=result.find or error)
+                return Retry("still there", error, after=result.after)
+            result = result if result.find else result._replace(find=error, is_in_after=False)
     return result
 
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from visualizer.core.geometry import ZERO, Box
 from visualizer.core.text import phrase
 from visualizer.hunts.game.experiments.suspects import Replay
@@ -15,7 +17,7 @@ from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import Fault
 from visualizer.referee.flow import Flow, Write
 from visualizer.referee.line_blame import Culprit, is_a_leap
-from visualizer.referee.move import Axis, Move, inset_by
+from visualizer.referee.move import AXES, Axis, Move, inset_by
 from visualizer.referee.roots import Root, entry_in, is_in_any, is_placed_by, stale_root, way_of
 from visualizer.referee.solids import escapes
 from visualizer.usercode.game.protocol import GameReply
@@ -42,7 +44,8 @@ class RootFinder:
         """`reply` is of that frame."""
         flow, move = reply.flow, self._replay.moves.get(tick)
         if flow and move and culprit and is_a_leap(fault, move):
-            return _long_step(flow, move, culprit, self._replay.route[tick - 1].ms)
+            held = self._replay.route[tick - 1]
+            return stale_root(flow) or _long_step(flow, move, culprit, held.ms * held.is_long)
         if self._replay.body or move is None or fault.kind in ("bias", "escape"):
             return None
         if fault.kind == "left-behind":
@@ -79,11 +82,21 @@ class RootFinder:
         entry = reply.flow and entry_in(reply.flow, move, [t.box for t in walls], push)
         root = stale_root(reply.flow) or _growth(reply, walls)
         root = root or self._solid_moving_in(tick, move, reply)
-        if entry and not root and (entry.is_a_push or entry.other):
-            root = entry.root
+        root = root or (entry.root if entry and entry.is_a_push else None)
         met = [t for t in walls if entry and t.box == entry.solid] or self._met(after, push)
+        if entry and not root and push and entry.axis != push.axis:
+            # Only a test that has had its turn can have missed.
+            own_turn = [
+                w.step or 0
+                for w in (reply.flow.track(push.axis, math.inf) if reply.flow else ())
+                if (w.step or 0) > (entry.write.step or 0)
+            ]
+            lines = reply.lines[entry.write.step or 0 : min(own_turn, default=0)]
+            reply = replace(reply, lines=lines if min(own_turn, default=0) != push.at.step else [])
+            move = Move(move.start, move.start.moved(AXES[entry.axis] * entry.by), None)
         if met and not root:
             root = self._missed.root_of(reply, move, met[0])
+        root = root or (entry.root if entry and entry.is_mixed else None)
         return root._replace(tick=tick if tick < own else None) if root else None
 
     def _met(self, frame: GameFrame, push: Culprit | None) -> list[Thing]:
@@ -192,7 +205,15 @@ def _long_step(flow: Flow, move: Move, culprit: Culprit, ms: int) -> Root | None
         if not ms and abs(abs(write.value) - step) < PIXEL:
             deed = phrase("allows a step of {far} px", far=step)
             return Root(write.file, write.line, deed, "long-step")
-    return None
+    steps = (
+        w
+        for w in writes
+        if id(w) in places and w.old is not None and abs(w.value - w.old) > step - PIXEL
+    )
+    deed = phrase("makes a step of {far} px", far=step)
+    return next(
+        (Root(w.file, w.line, deed, "long-frame" if ms else "long-step") for w in steps), None
+    )
 
 
 def _ceiling(fault: Fault, reply: GameReply, culprit: Culprit) -> Root | None:

@@ -1,27 +1,28 @@
 """A game's frames as a run, with the faults that examining them has confirmed."""
 
 import bisect
-import io
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import astuple, replace
 from PIL import Image
 
 from visualizer.core import limits
-from visualizer.core.errors import InputError
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, Vec
+from visualizer.hunts.finds import Retry
+from visualizer.hunts.game.footage import image_of
 from visualizer.hunts.game.judging import PLAYER
-from visualizer.hunts.game.recording import Detail, GameFind, Snapshot
+from visualizer.hunts.game.recording import Detail, GameFind, Recording, Snapshot
 from visualizer.platformer.runs.run import Coverage, Event
 from visualizer.platformer.scenes.art import Art, Stamp
 from visualizer.platformer.traces.lines import Four, Heading, LoggedTick, LogLine, Role
 from visualizer.platformer.traces.run import LoggedRun
 from visualizer.platformer.traces.scenery import Scenery
 from visualizer.referee.groups import Span
-from visualizer.usercode.game.protocol import IDLE, Input, Screenshot
+from visualizer.usercode.game.protocol import IDLE, Input
 
-_PIXELS = "its core"
+CORE = "its core"
 _MOST_DETAILS = 12
 _MARGIN_PX = 120
 
@@ -37,26 +38,38 @@ class GameRun(LoggedRun):
         """If it shows one, and not a game that is being played."""
         self.body = PLAYER
         """The name of the one that is shown."""
+        self.after: tuple[GameRun, Retry[Recording]] | None = None
+        """The find's keys on the code as it now is, and what came of that."""
+        self._footage: dict[int, Art] = {}
         self._frames: dict[int, tuple[Snapshot, Input]] = {}
         self._spans: list[Span] = []
         self._details: dict[int, tuple[Detail, Art | None]] = {}
         self._words, self._read = "", 0
 
     @staticmethod
-    def of(find: GameFind, path: Path) -> "GameRun":
-        recording, route = find.case, find.case.route
-        run = GameRun(path, recording.script)
-        run.body = find.fault.body
-        for tick, shot in enumerate(recording.frames, recording.first_tick):
-            run.add_frame(tick, shot, route[tick - 1] if 0 < tick <= len(route) else IDLE)
+    def of(find: GameFind, path: Path, retry: Retry[Recording] | None = None) -> "GameRun":
+        run = GameRun._recorded(find.case, find.fault.body, path)
         if not run.ticks or run.length < find.tick:  # The game failed before that frame ended.
             run._ticks.append(find.tick)
         run.add_find(find)
-        places = [shot.player for shot in recording.frames if shot.player]
-        run.find, run.bounds = (
-            find,
-            Box.covering(places).grown(_MARGIN_PX) if places else run.bounds,
-        )
+        run.find = find
+        if retry and retry.after and retry.after.frames:
+            run.after = GameRun._recorded(retry.after, run.body, path), retry
+            if retry.find and retry.is_in_after:
+                run.after[0].add_find(retry.find)
+        return run
+
+    @staticmethod
+    def _recorded(recording: Recording, body: str, path: Path) -> "GameRun":
+        run, route = GameRun(path, recording.script), recording.route
+        run.body = body
+        for tick, shot in enumerate(recording.frames, recording.first_tick):
+            run.add_frame(tick, shot, route[tick - 1] if 0 < tick <= len(route) else IDLE)
+        if places := [shot.player for shot in recording.frames if shot.player]:
+            run.bounds = Box.covering(places).grown(_MARGIN_PX)
+        if footage := recording.footage:
+            pictures = footage.pictures().items()
+            run._footage = {at: _art_of(each, footage.box.origin, path) for at, each in pictures}
         return run
 
     @staticmethod
@@ -88,7 +101,25 @@ class GameRun(LoggedRun):
         spare = [each for each in self._details if all(each != span.tick for span in self._spans)]
         for each in spare[:-_MOST_DETAILS]:
             del self._details[each]
-        self._details[tick] = detail, _art_of(detail.picture, self.path)
+        shot = detail.picture
+        art = _art_of(image_of(shot), Vec(shot.left, shot.top), self.path) if shot else None
+        self._details[tick] = detail, art
+
+    @cached_property
+    def filmed_box(self) -> Box | None:
+        """With the body at the fault, should that be just off the screen."""
+        if not (self.find and (footage := self.find.case.footage)):
+            return None
+        body = self.tick(self.find.tick).boxes.get(self.body)
+        is_near = body and footage.box.grown(max(body.size)).touches(body)
+        is_out = body and footage.box.overlap(body) != body
+        return footage.box.union(body.grown(4)) if body and is_near and is_out else footage.box
+
+    @property
+    def filmed_ticks(self) -> tuple[int, int]:
+        """The first and the last."""
+        ticks = [tick for tick in self._footage if tick <= self.length] or self._ticks
+        return ticks[0], max(ticks[-1], self.find.tick if self.find else 0)
 
     def has_detail(self, tick: int) -> bool:
         return tick in self._details
@@ -116,14 +147,16 @@ class GameRun(LoggedRun):
         if tick not in self._frames:
             return LogLine(tick, "frame" if tick else "game", note=self._words)
         shot, held = self._frames[tick]
-        boxes = {self.body: shot.player, _PIXELS: shot.mask}
+        boxes = {self.body: shot.player, CORE: shot.mask}
         keys = " + ".join(held.keys) or "none"
         state = {"keys": keys, "ms": held.ms} if held.ms else {"keys": keys}
         shown: dict[str, Four] = {name: box for name, box in boxes.items() if box}
         return LogLine(tick, "keys", shown, note=keys, state=state)
 
     def art_at(self, tick: int) -> Art | None:
-        """A find has one picture, which stands for all its frames."""
+        """A find of version 1 has one picture, which stands for all its frames."""
+        if self._footage:
+            return self._footage.get(min(tick, self.length))
         tick = self.find.tick if self.find and tick not in self._details else tick
         return self._details[tick][1] if tick in self._details else None
 
@@ -158,13 +191,5 @@ class GameRun(LoggedRun):
         return ["This did not happen again when its keys were played again."] if is_unsteady else []
 
 
-def _art_of(picture: Screenshot | None, path: Path) -> Art | None:
-    if picture is None:
-        return None
-    try:
-        with Image.open(io.BytesIO(picture.png), formats=["PNG"]) as image:
-            limits.check_image_size(*image.size)
-            box = Box(picture.left, picture.top, *image.size)
-            return Art(path, (Stamp(image.convert("RGBA"), box),))
-    except (OSError, SyntaxError, Image.DecompressionBombError):
-        raise InputError("its picture is damaged") from None
+def _art_of(image: Image.Image, corner: Vec, path: Path) -> Art:
+    return Art(path, (Stamp(image, Box(*corner, *image.size)),))

@@ -95,7 +95,7 @@ def explain(tick: TickState, index: int, fault: Fault) -> Cause:
     if culprit.deed in ("pushes", "stops") and (
         entry := entry_in(answer.flow, move, blocks, culprit)
     ):
-        return with_root(cause, entry.root, own) if entry.is_a_push or entry.other else cause
+        return with_root(cause, entry.root, own) if entry.is_a_push or entry.is_mixed else cause
     return cause
 
 

@@ -243,7 +243,7 @@ class SimulatedRun(Run[Tick]):
     def __init__(self, scene: Scene) -> None:
         self.history, self.title, self.bounds = History(scene), scene.resolver_title, scene.bounds
         self.can_steer = scene.has_player
-        self._ghost: History | None = None
+        self._ghost: SimulatedRun | None = None
 
     @property
     def scene(self) -> Scene:
@@ -320,14 +320,19 @@ class SimulatedRun(Run[Tick]):
             return self.scene
         return start_from(self.scene, self.history.world_after(tick - 1))
 
+    def under(self, rule_set: str) -> "SimulatedRun":
+        """The same scene and keys."""
+        if self._ghost is None or self._ghost.history.scene.rule_set != rule_set:
+            self._ghost = SimulatedRun(self._under(rule_set))
+        self._ghost.history.adopt_keys(self.history.keys)
+        return self._ghost
+
     def ghost(self, tick: int, rule_set: str, at_start: bool = False) -> dict[str, Box]:
-        if self._ghost is None or self._ghost.scene.rule_set != rule_set:
-            self._ghost = History(self._under(rule_set))
-        self._ghost.adopt_keys(self.history.keys)
-        world = self._ghost.world_after(tick - at_start)
+        history = self.under(rule_set).history
+        world = history.world_after(tick - at_start)
         return {
             body.name: state.box
-            for body, state in zip(self._ghost.scene.bodies, world.states, strict=True)
+            for body, state in zip(history.scene.bodies, world.states, strict=True)
             if GROUPS[body.group].meets_solids and not state.gone
         }
 

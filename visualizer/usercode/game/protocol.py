@@ -16,6 +16,7 @@ from visualizer.core.text import count
 from visualizer.referee.flow import Flow
 from visualizer.usercode.protocol import RawFailure, ReachedLine, Request
 
+_LONG_FROM_MS = 50
 MouseState = tuple[int, int, bool]
 """Its place, and whether its button is down."""
 Hold = tuple[int, tuple[str, ...], MouseState | None, int]
@@ -113,6 +114,10 @@ class Input(NamedTuple):
     edits: tuple[Edit, ...] = ()
     """What is done to the game just before it."""
 
+    @property
+    def is_long(self) -> bool:
+        return self.ms >= _LONG_FROM_MS
+
     def after(self, *edits: Edit) -> "Input":
         return self._replace(edits=(*self.edits, *edits))
 
@@ -157,10 +162,10 @@ def has_edits(route: Iterable[Input]) -> bool:
     return any(held.edits for held in route)
 
 
-def in_words(route: Sequence[Input], long_from_ms: int = 50) -> list[str]:
+def in_words(route: Sequence[Input]) -> list[str]:
     def plain(held: Input) -> Input:
         mouse = held.mouse if held.mouse and held.mouse[2] else None
-        return Input(held.keys, mouse, held.ms if held.ms >= long_from_ms else 0)
+        return Input(held.keys, mouse, held.ms * held.is_long)
 
     steps, edits = [], edits_in(route)
     for first, end in itertools.pairwise([0, *edits, len(route)]):

@@ -1,5 +1,6 @@
 """A run's faults and breakpoints, what would cure them, and the ghost."""
 
+from functools import partial
 from typing import Any
 
 from imgui_bundle import imgui
@@ -24,6 +25,9 @@ def ghost_picker(ui: Ui, mode: RunMode[Any, Any]) -> None:
     ui.optional_picker("Ghost", mode.settings.ghost, options, mode.setter("ghost"), tip)
     if mode.settings.ghost:
         ui.wide_button("Go to where they part", mode.go_to_divergence)
+    if mode.settings.ghost and "beside" in mode.overlays:
+        show, is_on = partial(ui.workspace.show_overlay, "beside"), bool(mode.pairing())
+        ui.switch("Side by side", is_on, show, mode.overlays["beside"])
 
 
 def breakpoint_switches(ui: Ui, mode: RunMode[Any, Any]) -> None:

@@ -14,6 +14,7 @@ from visualizer.figures.draw.captions import StepText, code_size
 from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
+from visualizer.figures.platformer.view import Pairing
 from visualizer.terrain.normals.probing import Probe
 from visualizer.usercode.protocol import SourceLine
 from visualizer.workspace.playhead import Playhead
@@ -124,6 +125,10 @@ class Viewable:
 
     @abstractmethod
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]: ...
+
+    def pairing(self) -> Pairing | None:
+        """Another run to draw beside this one, through the same camera."""
+        return None
 
     def must_show(self) -> Box | None:
         """What a fitted view widens to take in."""
@@ -248,6 +253,10 @@ class Mode(Settable[S], Viewable, Pointable, ABC):
         told = self.tell(index)
         is_alike = index > 0 and told.line in _REPEATED and self.tell(index - 1).line == told.line
         return 0.5 if is_alike else 0.4 + len(told.sentence) / _LETTERS_A_SECOND
+
+    def tick_weight(self, tick: int) -> float:
+        """How many times as long as any other an animation stays on it."""
+        return 1
 
     def watching_seconds(self, index: int) -> float:
         """How long an animation that has no sentences stays on a step."""

@@ -14,14 +14,16 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
+from visualizer.figures.platformer.game import GameView
 from visualizer.figures.platformer.tick import SceneView
 from visualizer.figures.platformer.trace import TraceView
 from visualizer.figures.platformer.view import Ghost, TickView
-from visualizer.platformer.pipeline.result import Tick
+from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.runs.run import Breakpoints, Divergence, Event, Run, RunStep, RunTick
+from visualizer.platformer.runs.simulated import SimulatedRun
 from visualizer.platformer.scenes.rules import DEFAULT_RULES
 from visualizer.platformer.scenes.scene import Scene
-from visualizer.platformer.traces.lines import LoggedTick
+from visualizer.platformer.traces.run import LoggedRun
 from visualizer.referee.groups import FaultGroup, by_cause, in_rows
 from visualizer.workspace.modes.mode import Mode
 from visualizer.workspace.playhead import Playhead, TickMark
@@ -34,7 +36,11 @@ _MARK_COLOURS = {"attribute": "left", "contact": "normal", "alert": "warning"}
 F = TypeVar("F", bound=RunTick)
 S = TypeVar("S", bound=RunSettings)
 
-TICK_VIEWS: dict[type[RunTick], type[TickView[Any, Any]]] = {Tick: SceneView, LoggedTick: TraceView}
+TICK_VIEWS: dict[type, type[TickView[Any, Any]]] = {
+    GameRun: GameView,
+    LoggedRun: TraceView,
+    SimulatedRun: SceneView,
+}
 
 _OPENING_SIZE = Vec(640, 400)
 
@@ -250,10 +256,11 @@ class RunMode(Mode[S], Generic[S, F]):
     def tick_view(self) -> TickView[Any, F]:
         at = self.playhead
         moment = at.step_index, self.settings.body, at.steps.progress, at.ticks.playing
-        return TICK_VIEWS[type(at.tick)](at.run, at.tick, *moment)
+        view = next(view for kind, view in TICK_VIEWS.items() if isinstance(at.run, kind))
+        return view(at.run, at.tick, *moment)
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
-        ghost = self.ghost(at_start=self.playhead.step_index == 0)
+        ghost = None if self.pairing() else self.ghost(at_start=self.playhead.step_index == 0)
         return self.tick_view.shapes(camera, style, ghost, interactive)
 
     def tell(self, index: int) -> StepText:

@@ -14,7 +14,10 @@ from visualizer.figures.draw.drawing import Pane
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.hunts import candidate_shapes, reach_shapes
+from visualizer.figures.platformer.game import GameView
+from visualizer.figures.platformer.key_strip import KeyStrip, strip_of
 from visualizer.figures.platformer.trace import TraceView, state_chart
+from visualizer.figures.platformer.view import Pairing
 from visualizer.hunts.game.choices import is_game_file
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.runs.run import Breakpoints
@@ -31,6 +34,7 @@ from visualizer.workspace.sources import OpenFile
 from visualizer.workspace.view import Moment
 
 SPAN = 240
+_HELD, _SLOWED = 45, 7
 _HUNTING = "Your game is being played out of sight. This may take a minute."
 
 
@@ -145,13 +149,43 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         if (hunter := self.hunter) and self.playhead.tick_number == 0:
             player = hunter.playing and hunter.understanding and hunter.understanding.player
             return Box.around(player.centre, max(240, 6 * max(player.size))) if player else None
-        return super().opening_view()
+        return self._filmed or super().opening_view()
+
+    @property
+    def _filmed(self) -> Box | None:
+        return self.trace.filmed_box if isinstance(self.trace, GameRun) else None
+
+    def tracking(self, framing: Box) -> Box:
+        return framing if self._filmed else super().tracking(framing)
+
+    def followed(self) -> Vec | None:
+        return None if self._filmed else super().followed()
+
+    def must_show(self) -> Box | None:
+        return None if self._filmed else super().must_show()
+
+    def tick_weight(self, tick: int) -> float:
+        """A find's film slows down as it comes to its fault, and waits there."""
+        if not (isinstance(self.trace, GameRun) and self.trace.find):
+            return 1
+        left = self.trace.find.tick - tick
+        return _HELD if left == 0 else 1 + max(_SLOWED - abs(left), 0) * (1 if left > 0 else 0.5)
+
+    def pairing(self) -> Pairing | None:
+        run = self.trace
+        if not (isinstance(run, GameRun) and run.find and run.after):
+            return None
+        after, retry = run.after
+        shown = after.tick(self.playhead.tick_number)
+        view = GameView(after, shown, len(shown.steps) - 1, after.body)
+        sentences = run.find.brief, f"{retry.sentence} {retry.find.brief if retry.find else ''}"
+        return Pairing(("Before", f"After: {retry.outcome}"), sentences, view)
 
     def close_framing(self) -> Box | None:
         """A game's frame is told by what is round the player."""
         subject = super().close_framing()
         if subject and isinstance(self.run, GameRun):
-            return subject.grown(max(40, 0.3 * max(subject.size)))
+            return self._filmed or subject.grown(max(40, 0.3 * max(subject.size)))
         return subject
 
     def go_to(self, moment: Moment) -> None:
@@ -181,15 +215,28 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
     # The chart
 
     @property
+    def _keys(self) -> KeyStrip | None:
+        return (
+            strip_of(self.trace)
+            if isinstance(self.trace, GameRun) and not self.settings.plot
+            else None
+        )
+
+    @property
     def chart_height(self) -> int:
-        return 130 if self.settings.plot else 0
+        return self._keys.height if self._keys else 130 if self.settings.plot else 0
 
     def charts(self, box: Box, style: Style) -> list[Pane]:
         key, now = self.settings.plot or "", self.playhead.tick_number
+        if self._keys:
+            return [self._keys.pane(box, now, style)]
         ticks = ticks_round(self.trace, now)
         return [state_chart(key, ticks, series_of(self.trace, key, ticks), now, box, style)]
 
     def press_chart(self, box: Box, at: Vec) -> None:
+        if self._keys:
+            self.playhead.seek_tick(self._keys.tick_at(box, at.x))
+            return
         ticks, area = ticks_round(self.trace, self.playhead.tick_number), chart_area(box)
         share = clamp((at.x - area.left) / area.width, 0, 1)
         self.playhead.seek_tick(round(ticks[0] + share * (ticks[-1] - ticks[0])))

@@ -8,6 +8,7 @@ from operator import attrgetter
 from random import Random
 
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
+from visualizer.hunts.game.choices import Focus
 from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.search.corners import Corners
@@ -32,7 +33,7 @@ from visualizer.usercode.game.protocol import IDLE, Place, Route, SolidKind, has
 
 _LONGEST_ROUTE, _MOST_CELLS, _MOST_LEADS, _MOST_FOLLOW_UPS = 5000, 6000, 50, 12
 _BRANCH_FRAMES, _WALK_FRAMES, _OVER_FRAMES, _MOST_IN_CHORDS = 240, 50, 90, 4
-_MOST_OUTPOSTS, _WAKING_FRAMES = 4, 20
+_MOST_OUTPOSTS, _WAKING_FRAMES, _FOCUS_FRAMES, _FOCUS_STRIDE = 4, 20, 30, 6
 _RESTART_KEYS, _MOST_RESTARTS = ("return", "space", "r"), 4
 _FORK_FRAMES, _RESTART_FRAMES = 20, 1000
 """What it costs to go back for another branch, in frames."""
@@ -66,6 +67,7 @@ class Explorer:
         self._chance = chance = Random(seed)
         self._cells: dict[object, Waypoint] = {}
         self._places, self._placed = [Waypoint(opening, len(opening))], list[Waypoint]()
+        self._focus, self._in_focus = Box(0, 0, 0, 0), list[Waypoint]()
         self._edges, self._furthest = dict[Side, Waypoint](), dict.fromkeys(SIDES, -math.inf)
         self._leads, self._ending = deque[Route](maxlen=_MOST_LEADS), Route()
         firsts = (*_to_and_fro(controls), *_chords(controls), *map(tap, controls.others))
@@ -99,6 +101,21 @@ class Explorer:
             lambda: rally(known.census, controls, chance, opening): 60,
         }
         """Of the frames. A tactic that has nothing to try leaves its share to the others."""
+
+    def keep_near(self, focus: Focus, may_place: bool) -> None:
+        self._focus = Box.covering(focus.path[-_FOCUS_FRAMES:]).grown(2 * reach_of(focus.path[-1]))
+        self._in_focus += [Waypoint(focus.route, len(focus.route))] if focus.route else []
+        self._shares[self._in_the_focus] = sum(self._shares.values()) / 2
+        places = dict.fromkeys(Place(*box.origin) for box in focus.path[::_FOCUS_STRIDE])
+        self.placer.untried += ((0, place) for place in places if may_place and not focus.route)
+
+    def _in_the_focus(self) -> Visit | None:
+        if not self._in_focus:
+            return None
+        point = min(self._chance.choices(self._in_focus, k=3), key=attrgetter("visits"))
+        point.visits += 1
+        keys = (random_keys(self._controls, self._chance, 2 * SHORT_FRAMES) for _ in range(6))
+        return Visit(point.start, list(keys))
 
     def next_visit(self) -> Visit:
         if self._urgent:
@@ -185,6 +202,7 @@ class Explorer:
     def _note_placing(self, route: Route, place: Place, last: GameFrame, cost: float) -> None:
         self._placed.append(point := Waypoint(route, len(route), cost))
         self._places.append(point)
+        self._in_focus += [point] if last.player and self._focus.overlap(last.player) else ()
         solids, movers = self._solids_among(last.near)
         brink = last.player and self.placer.off_and_back(route, last.player, solids)
         errands = self.placer.errands.get(place) or [WAIT] * bool(movers)
@@ -253,6 +271,7 @@ class Explorer:
                 cell.route, cell.length, cell.cost = route, length, cost
         elif len(self._cells) < _MOST_CELLS:
             self._places.append(self._cells.setdefault(key, Waypoint(route, length, cost)))
+            self._in_focus += self._places[-1:] if self._focus.overlap(box) else ()
             for side, way in OUTWARD.items():
                 if (far := box.centre.dot(way)) > self._furthest[side]:
                     self._furthest[side], self._edges[side] = far, self._places[-1]

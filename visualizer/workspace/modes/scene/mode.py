@@ -11,11 +11,14 @@ from visualizer.core.progress import Progress, part_of
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
+from visualizer.figures.platformer.tick import SceneView
 from visualizer.figures.platformer.tick_words import phases_of
+from visualizer.figures.platformer.view import Pairing, deeds_in
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.pipeline.result import Tick
 from visualizer.platformer.pipeline.steps import Tested, TickStep, source_of
 from visualizer.platformer.runs.run import Breakpoints, Event
+from visualizer.platformer.runs.simulated import SimulatedRun
 from visualizer.platformer.runs.what_if import LEAD_TICKS, Cure, Retrial, find_cures, sweep_start
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.referee.faults import ERROR, FAULT_KINDS
@@ -86,6 +89,7 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         "names": "The bodies' names",
         "paths": "The routes of platforms",
         "art": "A level's own art, under the collision shapes",
+        "beside": "The ghost's run in a picture of its own, beside this one",
     }
     first_settings = SceneSettings()
     moment_fields = ("tick", "ticks", "phase", "at_step")
@@ -205,6 +209,16 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         finds = () if self.playhead.ticks.playing else self.hunter.shapes(camera, style.theme)
         parts = self.walls.shapes(camera.visible, style.theme) if self.is_picking else ()
         return [*super().shapes(camera, style, interactive), *parts, *finds, *handles]
+
+    def pairing(self) -> Pairing | None:
+        rule_set, run, tick = self.settings.ghost, self.run, self.playhead.tick_number
+        if not (rule_set and "beside" in self.preferences.extras and isinstance(run, SimulatedRun)):
+            return None
+        other, body = run.under(rule_set), self.settings.body
+        shown = other.tick(tick)
+        view = SceneView(other, shown, len(shown.steps) - 1, body, 1, self.playhead.ticks.playing)
+        ours, theirs = (deeds_in(each, body, tick) for each in (run, other))
+        return Pairing((run.title, other.title), (ours, theirs), view)
 
     def caption(self) -> str:
         playhead, hunted = self.playhead, self.hunter.result

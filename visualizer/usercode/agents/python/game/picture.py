@@ -13,6 +13,8 @@ from .display import screen
 from .spy import Drawn
 
 _SMALLEST_CANVAS = 96
+Camera = tuple[pygame.Surface, tuple[int, int]]
+"""What the world is drawn on, and at what offset."""
 
 
 class Blits:
@@ -21,25 +23,10 @@ class Blits:
     def __init__(self, drawn: list[Drawn]) -> None:
         self._blits = [each for each in drawn if min(each.canvas.get_size()) >= _SMALLEST_CANVAS]
 
-    def picture(
-        self, player: pygame.Rect, solids: list[pygame.Rect], area: pygame.Rect | None
-    ) -> Message | None:
-        """Of that area, or of all. It is in the coordinates of the boxes, as its corner will be."""
+    def camera(self, player: pygame.Rect, solids: list[pygame.Rect]) -> Camera | None:
+        """The offset by which most solids were drawn, and something like the player as well."""
         if (window := screen()) is None:
             return None
-        canvas, (across, down) = self._camera(window, player, solids)
-        whole = canvas.get_rect()
-        part = whole.clip(area.move(across, down)) if area else whole
-        if not (part and whole.colliderect(player.move(across, down))):
-            return None
-        pygame.image.save(canvas.subsurface(part).convert(24), file := io.BytesIO(), "picture.png")
-        png = base64.b64encode(file.getvalue()).decode()
-        return {"png": png, "left": part.x - across, "top": part.y - down}
-
-    def _camera(
-        self, window: pygame.Surface, player: pygame.Rect, solids: list[pygame.Rect]
-    ) -> tuple[pygame.Surface, tuple[int, int]]:
-        """The offset by which most solids were drawn, and something like the player as well."""
         uses = Counter(id(blit.image) for blit in self._blits if blit.image)
         heroes = [
             blit
@@ -62,7 +49,7 @@ class Blits:
 
         most = max(votes.values())
 
-        def merit(view: tuple[pygame.Surface, tuple[int, int]]) -> tuple[bool, bool, float, float]:
+        def merit(view: Camera) -> tuple[bool, bool, float, float]:
             """A row of tiles fits at many offsets, and only the player tells those apart."""
             centre = player.move(view[1]).center
             drawn = [h.box for h in heroes if h.canvas is view[0] and h.box.collidepoint(centre)]
@@ -71,5 +58,15 @@ class Blits:
             is_backed = bool(drawn) and (is_plain or votes[view] >= max(most / 3, 1))
             return is_backed, is_plain or bool(drawn), -round(miss / 6), votes[view]
 
-        best: tuple[pygame.Surface, tuple[int, int]] = max(votes, key=merit)
-        return best
+        best: Camera = max(votes, key=merit)
+        return best if best[0].get_rect().colliderect(player.move(best[1])) else None
+
+
+def picture_of(camera: Camera, area: pygame.Rect | None) -> Message:
+    """Of all, or of that area once it is moved on to the screen. It goes by the boxes' places."""
+    canvas, (across, down) = camera
+    whole = canvas.get_rect()
+    part = whole.clip(area.move(across, down).clamp(whole)) if area else whole
+    pygame.image.save(canvas.subsurface(part).convert(24), file := io.BytesIO(), "picture.png")
+    png = base64.b64encode(file.getvalue()).decode()
+    return {"png": png, "left": part.x - across, "top": part.y - down}

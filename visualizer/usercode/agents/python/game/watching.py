@@ -11,8 +11,9 @@ from ..following import FOLLOWER
 from ..project import Project
 from ..values import Message
 from .boxes import RECTS, PlainBox
+from .display import screen
 from .names import Names
-from .picture import Blits
+from .picture import Blits, Camera, picture_of
 from .sampling import Sampler
 from .spy import Spy
 from .tracking import Tracker
@@ -29,6 +30,9 @@ class Watcher:
         self._project, self._names, self._sampler, self._spy = project, names, sampler, spy
         self._request, self._subject = request, request["subject"]
         self._changes: list[Message] = []
+        window = screen()
+        # With no player to go by, it is the window that is wanted.
+        self._camera: Camera | None = None if request["watched"] or not window else (window, (0, 0))
 
     def follow(self, is_first: bool, is_last: bool) -> None:
         if is_first:
@@ -69,14 +73,15 @@ class Watcher:
     def picture(self) -> Message | None:
         """The player and the solids show where the camera was, whichever body is the subject."""
         sampler, scroll, area = self._sampler, self._sampler.scroll, self._request["area"]
-        if (box := sampler.player()) is None:
+        if box := sampler.player():
+            solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
+            solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))
+            # A player that has left the screen says nothing of the camera.
+            self._camera = Blits(self._spy.drawn).camera(pygame.Rect(box), solids) or self._camera
+        if self._camera is None:
             return None
-        solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
-        solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))
-        shown = area and pygame.Rect(area).move(scroll.x, scroll.y)
-        if picture := Blits(self._spy.drawn).picture(pygame.Rect(box), solids, shown):
-            picture |= {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
-        return picture
+        picture = picture_of(self._camera, area and pygame.Rect(area).move(scroll.x, scroll.y))
+        return picture | {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
 
 
 def _is_far_from(player: pygame.Rect, frame: FrameType) -> bool:
