@@ -78,6 +78,7 @@ def command(file: str | None, lesson: str | None, shots: str | None, **flags: An
             file = str(bundled_path(lesson))
     stored = PreferencesFile()
     guide = Guide(workspace := Workspace(stored.load()))
+    workspace.session.games_folder = stored.path.parent / "games"
     if stored.complaint:
         workspace.notices.post(stored.complaint, is_error=True)
     _begin_probing(guide, _open(guide, file, flags), flags)

@@ -41,6 +41,7 @@ def hunt_shapes(
 def _badges(
     finds: Sequence[Find[Any]], outcomes: Mapping[int, Outcome], theme: Theme
 ) -> Iterator[Shape]:
+    keys: dict[Colour, Key] = {}
     for index, find in enumerate(finds):
         if start := find.marker:
             outcome, words = outcomes.get(index), f"{index + 1}. {find.fault.kind}"
@@ -49,6 +50,10 @@ def _badges(
             yield Marker(start.centre, "diamond", colour, 6, hollow=outcome == "fixed")
             words = f"{words}, {outcome}" if outcome else words
             yield Label(Vec(start.centre.x, start.top), words, colour)
+            is_open = outcome in (None, "still there")
+            meaning = f"a {find.fault.severity} find" if is_open else f"a find that is {outcome}"
+            keys[colour] = Key(meaning, "diamond", colour, outcome == "fixed")
+    yield from keys.values()
 
 
 def _colour_of(is_serious: bool, outcome: Outcome | None, theme: Theme) -> Colour:
@@ -60,17 +65,14 @@ def _colour_of(is_serious: bool, outcome: Outcome | None, theme: Theme) -> Colou
 def reach_shapes(
     result: GameHunt, theme: Theme, outcomes: Mapping[int, Outcome] = {}
 ) -> Iterator[Shape]:
-    touched, path = theme.muted, theme.normal.faded(0.16)
-    yield Blocks(result.reach.buried, theme.solid.faded(0.35))
-    yield Blocks(result.reach.solids, theme.solid)
-    yield Blocks(result.reach.touched, touched)
-    yield Blocks(result.reach.places, path)
-    if result.understanding.census.has_a_bat:
-        yield Key("the game's screen", "square", theme.solid.faded(0.35))
-    else:
-        yield Key("a solid that was touched", "square", touched)
-        yield Key("one that was not", "square", theme.solid)
-        yield Key("where the player came near a solid", "square", theme.normal.faded(0.4))
+    layers = (
+        (result.reach.buried, theme.solid.faded(0.35), "a solid that is out of reach"),
+        (result.reach.solids, theme.solid, "a solid that was not touched"),
+        (result.reach.touched, theme.muted, "a solid that was touched"),
+        (result.reach.places, theme.normal.faded(0.2), "where the player came near a solid"),
+    )
+    for boxes, colour, meaning in () if result.understanding.census.has_a_bat else layers:
+        yield from (Blocks(boxes, colour), Key(meaning, "square", colour)) if boxes else ()
     yield from _badges(result.finds, outcomes, theme)
 
 

@@ -15,9 +15,11 @@ from visualizer.core.progress import Progress
 from visualizer.core.saving import save_output
 from visualizer.core.settings import Fields
 from visualizer.figures.draw.encoders import FORMATS, painted
+from visualizer.hunts.game.run import GameRun
 from visualizer.tutorials.fields import merged, view_of
 from visualizer.tutorials.outputs import WEB, Output
 from visualizer.tutorials.staging import Library, capture_fields
+from visualizer.workspace.find_views import view_of_find
 from visualizer.workspace.sources import OpenImage
 from visualizer.workspace.view import Figure
 from visualizer.workspace.workspace import Workspace
@@ -101,3 +103,19 @@ def save_figure(
         then()
 
     workspace.jobs.start(f"figure {id(plan)}", "Recording", work, done)
+
+
+def save_film(workspace: Workspace, run: GameRun, path: Path) -> None:
+    """Of a game's find, as `run --figure` makes it."""
+    view, library = view_of_find(run, path.name), Library()
+    library.hold(view, run)
+
+    def work(progress: Progress) -> list[Path | None]:
+        return [
+            save_output(*each) for each in Output(Figure([view]), path, library).files(progress)
+        ]
+
+    def done(copies: list[Path | None]) -> None:
+        workspace.notices.saved(path, copies[0])
+
+    workspace.jobs.start(f"figure {id(view)}", "Recording", work, done)

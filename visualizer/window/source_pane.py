@@ -1,4 +1,4 @@
-"""The user's own code: the line that is running, the line that is blamed, and the values."""
+"""The user's own code: the line that is running, the line to mend, and the values."""
 
 import re
 import textwrap
@@ -14,6 +14,7 @@ from pygments.token import Token
 
 from visualizer.core.geometry import Vec
 from visualizer.figures.draw.style import Colour
+from visualizer.hunts.game.run import GameRun
 from visualizer.usercode.protocol import SourceLine
 from visualizer.window import widgets
 from visualizer.window.look import in_font, packed
@@ -44,20 +45,20 @@ class _Row(NamedTuple):
 
 
 def source_pane(ui: Ui, source: SourceLine) -> None:
-    blamed, root = _blamed_lines(ui, source)
+    mended, deciding = _marked_lines(ui, source)
     ui.heading("Your code")
     ui.text(f"{source.file}, in {source.function}" if source.function else source.file)
-    if blamed:
-        imgui.same_line(spacing=14)
-        ui.text(f"Line {blamed} {'does it' if root else 'is to blame'}", ui.theme.failure)
-        ui.describe("blamed line")
-    if root:
-        imgui.same_line(spacing=14)
-        ui.text(f"It begins at line {root}", ui.theme.warning)
-        ui.describe("root line")
+    if mended:
+        ui.text(f"Mend line {mended}", ui.theme.failure)
+        ui.describe("line to mend")
+    if deciding and deciding != mended:
+        if mended:
+            imgui.same_line(spacing=14)
+        ui.text(f"It shows at line {deciding}", ui.theme.warning)
+        ui.describe("deciding line")
     room = imgui.get_content_region_avail().y
     with in_font(ui.fonts.mono, _FONT_SIZE), imgui_ctx.begin_child("Source", ImVec2(0, room * 0.7)):
-        _lines(ui, source, blamed, root)
+        _lines(ui, source, mended, deciding)
     ui.heading("Variables")
     imgui.begin_child("Variables")
     if not source.number:
@@ -71,23 +72,27 @@ def source_pane(ui: Ui, source: SourceLine) -> None:
     imgui.end_child()
 
 
-def _blamed_lines(ui: Ui, source: SourceLine) -> tuple[int, int]:
-    """The line that does it and the one that it begins with, or 0 if that is in another file."""
+def _marked_lines(ui: Ui, source: SourceLine) -> tuple[int, int]:
+    """The line to mend and the deciding one. Each is 0 if it is unknown, or in another file."""
     mode = ui.workspace.mode
-    faults = mode.playhead.tick.faults() if isinstance(mode, RunMode) else ()
-    causes = [fault.cause for fault in sorted(faults, key=lambda fault: not fault.is_serious)]
-    roots = (cause.root for cause in causes if cause.root)
-    return (
-        next((cause.line or 0 for cause in causes if cause.file == source.file), 0),
-        next((root.line or 0 for root in roots if root.file == source.file), 0),
+    if not isinstance(mode, RunMode):
+        return 0, 0
+    find = mode.run.find if isinstance(mode.run, GameRun) else None
+    faults = [find.fault] if find else mode.playhead.tick.faults()
+    worst = sorted(faults, key=lambda fault: not fault.is_serious)
+    mended, deciding = (
+        next((each.line or 0 for each in causes if each and each.file == source.file), 0)
+        for causes in ([f.line_to_mend for f in worst], [f.cause for f in worst])
     )
+    return mended, deciding
 
 
-def _lines(ui: Ui, source: SourceLine, blamed: int, root: int) -> None:
+def _lines(ui: Ui, source: SourceLine, mended: int, deciding: int) -> None:
     theme, letter, width = ui.theme, imgui.calc_text_size("m").x, imgui.get_content_region_avail().x
     columns = max(20, int(width / letter) - _GUTTER)
     rows = list(_rows(source.file, source.lines, columns))
-    at = next((i for i, row in enumerate(rows) if row.number == (source.number or blamed)), 0)
+    shown = source.number or mended or deciding
+    at = next((i for i, row in enumerate(rows) if row.number == shown), 0)
     if source.number:
         _add_values(rows, source, columns)
     top, height = imgui.get_scroll_y(), imgui.get_window_height()
@@ -97,7 +102,7 @@ def _lines(ui: Ui, source: SourceLine, blamed: int, root: int) -> None:
         else:
             imgui.set_scroll_y(max(0, at * _ROW_PX - height / 3))
     corner, target = Vec(*imgui.get_cursor_screen_pos()), imgui.get_window_draw_list()
-    marks: dict[int, Colour] = {root: theme.warning, blamed: theme.failure}
+    marks: dict[int, Colour] = {deciding: theme.warning, mended: theme.failure}
     tints = marks | {source.number: theme.accent}
     for index in range(int(top / _ROW_PX), min(len(rows), int((top + height) / _ROW_PX) + 1)):
         row, left = rows[index], corner + Vec(0, index * _ROW_PX)

@@ -34,6 +34,8 @@ def open_file(workspace: Workspace, path: PathLike, options: OpenOptions | None 
     def opened(found: Source) -> None:
         workspace.show(OpenFile(found, watch.path, watch.options), workspace.mode_for(subject))
         workspace.watches[subject] = watch
+        if subject == "trace" and workspace.trace.hunter:
+            workspace.trace.hunter.wants_a_picture = True  # A lesson's script is not run.
         if not is_sample(watch.path):
             workspace.preferences.remember(watch.path)
         if not isinstance(found, OpenImage):

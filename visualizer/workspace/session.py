@@ -181,6 +181,8 @@ class Session:
     own_move: Function | None = None
     """The one that the user chose, which moves the bodies of each scene that they open."""
     opened_image: OpenImage | None = None
+    games_folder: Path | None = None
+    """Where each game's finds and choices are kept between runs."""
 
     def __post_init__(self) -> None:
         self.notices = Notices()

@@ -59,7 +59,7 @@ class GameView(TraceView):
     def tell(self, index: int) -> StepText:
         told, when = super().tell(index), f"Frame {self.tick.tick}"
         if (source := self._source_at(index)) is None:
-            mended = self._line_to_mend
+            mended = self.line_to_mend
             return told._replace(line=f"line {mended.number}") if mended else told
         brief = f"{source.number}: {source.text[:120]}"
         is_a_fault = bool(self.tick.faults_at(index))
@@ -67,7 +67,7 @@ class GameView(TraceView):
         return StepText(told.line, brief, sentence)
 
     def listing(self) -> Listing:
-        source = self.source or self._line_to_mend
+        source = self.source or self.line_to_mend
         return source_listing(source) if source else Listing(())
 
     def values(self) -> dict[str, str | float | None]:
@@ -78,7 +78,7 @@ class GameView(TraceView):
         return super().values() | {"find": told}
 
     @property
-    def _line_to_mend(self) -> SourceLine | None:
+    def line_to_mend(self) -> SourceLine | None:
         """Or else the one that decided the find."""
         fault = self.run.find and self.run.find.fault
         cause = fault and (fault.line_to_mend or fault.cause)

@@ -63,11 +63,15 @@ def find_of(
 
 def retry(find: FunctionFind, level: Scene) -> Retry[Scene]:
     """Under the level's present function or rules. Any other serious fault counts too."""
+    is_left = any(_fails(each, level) for each in find.members)
+    return Retry("still there" if is_left else "fixed")
+
+
+def _fails(find: FunctionFind, level: Scene) -> bool:
     scene = replace(find.case, move=level.move, rule_set=level.rule_set, overrides=level.overrides)
     faults = (f for tick in ticks_from(scene, first_world(scene), find.tick) for f in tick.faults())
     # Only another hunt can clear a find that would not repeat in the first place.
-    fails = find.repeats is False or any(f.is_serious or f.kind == find.fault.kind for f in faults)
-    return Retry("still there" if fails else "fixed")
+    return find.repeats is False or any(f.is_serious or f.kind == find.fault.kind for f in faults)
 
 
 def _feature_needed(scene: Scene) -> str:

@@ -168,10 +168,11 @@ def _saved(script: Path) -> dict[str, Any]:
 
 def write_game_choices(script: Path, choices: GameChoices) -> Path:
     """In the game's collision.toml, or else in a new one beside it."""
-    for name, expression in (("player", choices.player), ("solids", choices.solids)):
+    fields = {name: getattr(choices, name) for name in _EXPRESSIONS}
+    for name, expression in fields.items():
         check_harmless(expression or "None", f"--{name}")
     file = choices_file(script) or script.parent / FILE_NAME
-    fields = {"player": choices.player, "solids": choices.solids, "keys": list(choices.keys)}
+    fields["keys"] = list(choices.keys)
     write_fields(file, {name: value for name, value in fields.items() if value})
     return file
 

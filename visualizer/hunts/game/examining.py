@@ -33,7 +33,7 @@ from visualizer.hunts.game.roots import RootFinder, is_put_there
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in, symptom_of
 from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.referee.faults import ERROR, Cause, Fault
-from visualizer.referee.flow import Flow, places_by_step
+from visualizer.referee.flow import places_by_step
 from visualizer.referee.groups import Span
 from visualizer.referee.line_blame import LINE_UNKNOWN, Culprit, deciding_line
 from visualizer.referee.move import Move
@@ -188,7 +188,7 @@ class Examiner:
     ) -> GameFind:
         """With its lines. `watched` is its frame, if that has been followed already."""
         reply, move = watched or self._watch(replay, span.tick), replay.moves.get(span.tick)
-        missed = MissedTests(self.game, self._stops, self._flow_of)
+        missed = MissedTests(self.game, self._stops, self._follow)
         finder = RootFinder(replay, self.kinds, partial(self._watch, replay), missed)
         culprit = _culprit(fault, move, reply)
         root = finder.root_of(fault, span.tick, reply, culprit)
@@ -312,12 +312,11 @@ class Examiner:
             return dataclasses.replace(span, tick=span.tick + 1)
         return span
 
-    def _flow_of(self, route: Route) -> Flow | None:
-        """Of its last frame."""
+    def _follow(self, route: Route) -> GameReply:
         with suppress(InputError):
             since = max(len(route) - _FOLLOWED_FRAMES, 0)
-            return self._followed.play(route, since, followed=len(route) - since).flow
-        return None
+            return self._followed.play(route, since, followed=len(route) - since)
+        return GameReply()
 
     def _watch(self, replay: Replay, tick: int, solid: Box | None = None) -> GameReply:
         """Empty if following the game's values changed what it did."""

@@ -85,7 +85,16 @@ def _words(text: str) -> Phrase:
 
 
 def save_find(find: GameFind, path: Path) -> Path | None:
-    """One field to a line. Returns the copy of a file that had to be kept."""
+    """Returns the copy of a file that had to be kept."""
+    return save_output(path, _opened(find), LAST_JSON_KEY)
+
+
+def find_bytes(find: GameFind) -> bytes:
+    return _opened(find) + b"}"
+
+
+def _opened(find: GameFind) -> bytes:
+    """One field to a line, with no last brace."""
     fault, cause = find.fault, find.fault.cause
     seen = fault.kind, fault.is_serious, str(fault.what), fault.size, fault.solid, fault.side
     words = str(cause.why or ""), str(cause.condition or "")
@@ -98,7 +107,7 @@ def save_find(find: GameFind, path: Path) -> Path | None:
     fields = {"version": VERSION, "fault": stored, "repeats": bool(find.repeats)}
     fields |= msgspec.to_builtins(find.case)
     lines = (b"%b: %b" % tuple(map(msgspec.json.encode, field)) for field in fields.items())
-    return save_output(path, b"{" + b",\n".join(lines), LAST_JSON_KEY)
+    return b"{" + b",\n".join(lines)
 
 
 def read_find(path: PathLike) -> GameFind:

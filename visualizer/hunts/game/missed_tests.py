@@ -1,20 +1,19 @@
 """The test that should have kept the player out of a solid, and did not.
 
 The line that takes it in is only its step. So we follow a frame in which such a solid does stop
-it, see which line does that, and ask why that line has not run.
+it, see which line does that, and ask why that line has not done so here.
 """
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from visualizer.core.text import phrase
+from visualizer.core.text import Phrase, phrase
 from visualizer.hunts.game.frames import Thing, name_of
-from visualizer.hunts.game.tolerances import SAME_PX
-from visualizer.referee.flow import Flow
-from visualizer.referee.move import Axis, Move
+from visualizer.referee.flow import Flow, Write
 from visualizer.referee.roots import Root
-from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, Side, escapes
+from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, Side
 from visualizer.referee.twins import headers_of
 from visualizer.usercode.game.protocol import GameReply, Route
 from visualizer.usercode.game.script import Game
@@ -22,85 +21,96 @@ from visualizer.usercode.game.script import Game
 _LOOPS = ("for", "while")
 
 
-class _Stopper(NamedTuple):
-    """The line that stops the player where the game is sound."""
+class WayIn(NamedTuple):
+    """The frame in which the player went into a thing."""
 
-    file: str
-    line: int
-    step_line: int = 0
-    """That it keeps from running, if it is a test that looks ahead, and not a push."""
+    reply: GameReply
+    thing: Thing
+    side: Side
+    step: Write | None
+    until: int | None = None
+    """The first of its lines that comes too late, as the other axis has then been dealt with."""
+
+    def ran(self, file: str, first: int = 0) -> set[int]:
+        return {each.number for each in self.reply.lines[first : self.until] if each.file == file}
+
+    @property
+    def solid(self) -> Phrase:
+        return phrase("the {name} at {at}", name=name_of(self.thing.kind), at=self.thing.box.origin)
 
 
+@dataclass
 class MissedTests:
-    def __init__(
-        self,
-        game: Game,
-        stops: Mapping[tuple[Side, str], Route],
-        follow: Callable[[Route], Flow | None],
-    ) -> None:
-        """`stops` end as the player is stopped, by its side and by the holder of the solid."""
-        self._game, self._stops, self._follow = game, stops, follow
+    game: Game
+    stops: Mapping[tuple[Side, str], Route]
+    """They end as the player is stopped. By its side, and by the holder of the solid."""
+    follow: Callable[[Route], GameReply]
 
-    def root_of(self, reply: GameReply, move: Move, thing: Thing) -> Root | None:
-        """`reply` is of the frame in which it went in."""
-        was, now = escapes(move.start, thing.box), escapes(move.end, thing.box)
-        ways = [side for side in SIDES if move.moved.dot(OUTWARD[side]) > 0]
-        if not ways:
-            return None
-        side = min(ways, key=lambda each: (was.of(each) > SAME_PX, now.of(each)))
-        axis = int(side in SIDES[2:])
-        sides = dict.fromkeys((side, OPPOSITE[side], *SIDES))
-        for each in sides:
-            stopper = self._stopper(each, thing.kind.holder)
-            is_along = each in (side, OPPOSITE[side])
-            if stopper and (root := self._why_not(stopper, reply, axis, thing, is_along)):
-                return root._replace(is_missed=True)
+    def root_of(self, way: WayIn) -> Root | None:
+        along = way.side, OPPOSITE[way.side]
+        for side in dict.fromkeys((*along, *SIDES)):
+            route = self.stops.get((side, way.thing.kind.holder))
+            stop = self.follow(route) if route else GameReply()
+            if stop.flow and (response := _response_in(stop.flow, side)):
+                root = self._why_not(way, *response, side in along)
+            else:
+                root = self._guard_of(way, stop) if side in along else None
+            if root:
+                return root
         return None
 
-    def _stopper(self, side: Side, holder: str) -> _Stopper | None:
-        route = self._stops.get((side, holder))
-        if (flow := self._follow(route) if route else None) is None:
+    def _guard_of(self, way: WayIn, stop: GameReply) -> Root | None:
+        """A game that looks ahead stops the player by leaving its step out."""
+        if (step := way.step) is None:
             return None
-        axis = int(side in SIDES[2:])
-        way, track = OUTWARD[side][axis], {*map(id, flow.track(axis, math.inf))}
-        shares = flow.shares({flow.ends[axis] or 0: 1}, with_replaced=True)
-        for index in sorted(index for index in shares if index >= flow.first):
-            write = flow.writes[index]
-            by = 0 if write.old is None else (write.value - write.old) * shares[index]
-            if by * way < 0 and (write.is_conditional or id(write) in track):
-                return _Stopper(write.file, write.line)
-        for test in reversed(flow.tests):
-            for skip in (each for each in test.skipped if each.slot in shares):
-                if skip.now is not None and (skip.value - skip.now) * way > 0:
-                    return _Stopper(test.file, test.line, skip.line)
-        return None
+        ran = {each.number for each in stop.lines if each.file == step.file}
+        guard = next((number for number in self._headers(step) if number in ran), None)
+        deed = phrase("holds it back elsewhere, but lets it go into {solid}", solid=way.solid)
+        return (
+            Root(step.file, guard, deed, is_missed=True) if guard and step.line not in ran else None
+        )
 
-    def _why_not(
-        self, stopper: _Stopper, reply: GameReply, axis: Axis, thing: Thing, is_along: bool
-    ) -> Root | None:
-        """`is_along` is whether it was seen to stop the player along the same axis."""
-        file, line, step_line = stopper
-        ran = {each.number for each in reply.lines if each.file == file}
-        solid = phrase("the {name} at {at}", name=name_of(thing.kind), at=thing.box.origin)
-        if step_line:
-            deed = phrase("holds it back elsewhere, but lets it go into {solid}", solid=solid)
-            return Root(file, line, deed) if step_line in ran and is_along else None
-        other_axis = reply.flow.track(1 - axis, math.inf) if reply.flow else ()
-        if line in ran and all((each.file, each.line) != (file, line) for each in other_axis):
-            return Root(file, line, phrase("runs, but leaves it in {solid}", solid=solid))
-        lines = self._game.lines_in(file)
-        headers = [number for number in headers_of(file, lines, line) if number in ran]
+    def _why_not(self, way: WayIn, response: Write, is_a_push: bool, is_along: bool) -> Root | None:
+        """`is_along` is whether that response was to a step along the same axis."""
+        file, line, step, flow = response.file, response.line, way.step, way.reply.flow
+        ran = way.ran(file, (step.step or 0) if step and is_a_push else 0)
+        across = flow.track(int(way.side in SIDES[:2]), math.inf) if flow and is_along else ()
+        if line in ran and all((each.file, each.line) != (file, line) for each in across):
+            deed = phrase("runs, but leaves it in {solid}", solid=way.solid)
+            return Root(file, line, deed, is_missed=True)
+        headers = [number for number in self._headers(response) if number in ran]
         if not (headers and is_along):
-            return None
+            is_untested = step and is_along and is_a_push and way.until is None
+            deed = phrase(
+                "moves it into {solid}, and no test follows in that frame", solid=way.solid
+            )
+            return Root(step.file, step.line, deed) if step and is_untested else None
+        lines = self.game.lines_in(file)
         loops = [number for number in headers if lines[number - 1].split()[0] in _LOOPS]
-        if loops and _is_passed_over(reply, thing):
-            deed = phrase("has other solids tested, but never {solid}", solid=solid)
-            return Root(file, loops[0], deed, "untested-solid")
-        words = "does not lead to line {push}, which pushes it out of other solids"
-        return Root(file, headers[0], phrase(words, push=line))
+        if loops and _is_passed_over(way.reply, way.thing):
+            deed = phrase("has other solids tested, but never {solid}", solid=way.solid)
+            return Root(file, loops[0], deed, "untested-solid", is_missed=True)
+        deed = phrase("does not lead to line {line}, which stops it at other solids", line=line)
+        return Root(file, headers[0], deed, is_missed=True)
+
+    def _headers(self, write: Write) -> list[int]:
+        return [*headers_of(write.file, self.game.lines_in(write.file), write.line)]
+
+
+def _response_in(flow: Flow, side: Side) -> tuple[Write, bool] | None:
+    """The first write that takes a step back, and whether it is to the place itself."""
+    axis = int(side in SIDES[2:])
+    track = {*map(id, flow.track(axis, math.inf))}
+    shares = flow.shares({flow.ends[axis] or 0: 1}, with_replaced=True)
+    for index in sorted(index for index in shares if index >= flow.first and index in flow.writes):
+        write = flow.writes[index]
+        by = 0 if write.old is None else (write.value - write.old) * shares[index]
+        if by * OUTWARD[side][axis] < 0 and (write.is_conditional or id(write) in track):
+            return write, id(write) in track
+    return None
 
 
 def _is_passed_over(reply: GameReply, thing: Thing) -> bool:
-    """Whether the game tests rectangles of its kind, and none of its tests has hit this one."""
+    """Whether the game tests rectangles, and none of its tests has hit this one."""
     box, tests = thing.box.moved(reply.scroll), reply.tests
     return bool(tests) and not any(test.is_hit and box in test[:2] for test in tests)

@@ -13,12 +13,19 @@ from visualizer.hunts.game.frames import GameFrame, frames_in
 from visualizer.hunts.game.recording import GameFind, Snapshot, snapshots_of
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in
 from visualizer.usercode.game.process import GameProcess
-from visualizer.usercode.game.protocol import GameReply, Input
+from visualizer.usercode.game.protocol import IDLE, GameReply, Input, Screenshot
 from visualizer.usercode.game.script import Game
 
-_JUDGED_EVERY = 40
+_JUDGED_EVERY, _FIRST_PICTURE_AT = 15, 20
 _MOST_TRIES = 4
 """To confirm one symptom."""
+
+
+def first_picture(game: Game) -> Screenshot | None:
+    """A moment after its start, as many games begin with a blank frame."""
+    with GameProcess(game) as process:
+        route = (IDLE,) * _FIRST_PICTURE_AT
+        return next(iter(process.play(route, len(route) - 1, filmed=1).pictures), None)
 
 
 class Playing:

@@ -38,7 +38,10 @@ _SHORTEST_WAIT, _USUAL_WAIT, _MOST_SCREENS = 2, 45, 12
 def retry(
     find: GameFind, game: Game, choices: GameChoices, progress: Progress = unwatched
 ) -> Retry[Recording]:
-    result = replayed(find, game, choices)
+    result = _replayed(find, game, choices)
+    for symptom in find.symptoms if result.outcome != "still there" else ():
+        if (other := _replayed(symptom, game, choices)).outcome == "still there":
+            return other._replace(after=result.after, is_in_after=False)
     if result.outcome != "no longer reached" or result.gone or not find.repeats:
         return result
     return _searched_again(
@@ -81,7 +84,7 @@ def _is_the_same(old: GameFind, new: GameFind) -> bool:
     return bool(is_alike) and new.is_serious >= old.is_serious
 
 
-def replayed(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
+def _replayed(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
     """With its own keys alone."""
     game = dataclasses.replace(game, seed=find.case.seed)
     with Examiner(game) as examiner:

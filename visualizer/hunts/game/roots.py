@@ -4,22 +4,20 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from msgspec.structs import replace
-
 from visualizer.core.geometry import ZERO, Box
 from visualizer.core.text import phrase
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.frames import GameFrame, Thing, name_of
 from visualizer.hunts.game.kinds import Kinds
-from visualizer.hunts.game.missed_tests import MissedTests
+from visualizer.hunts.game.missed_tests import MissedTests, WayIn
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import Fault
 from visualizer.referee.flow import Flow, Write
 from visualizer.referee.line_blame import Culprit, is_a_leap
-from visualizer.referee.move import AXES, Axis, Move, inset_by
+from visualizer.referee.move import Axis, Move, inset_by, side_towards
 from visualizer.referee.roots import Root, entry_in, is_in_any, is_placed_by, stale_root, way_of
-from visualizer.referee.solids import escapes
+from visualizer.referee.solids import SIDES, escapes
 from visualizer.usercode.game.protocol import GameReply
 
 # Gravity may take this long to press a resting player on the floor again.
@@ -63,47 +61,48 @@ class RootFinder:
         return any(self._walls_round(frame) for frame in self._replay.at(tick))
 
     def _way_in(self, own: int, reply: GameReply, culprit: Culprit | None) -> Root | None:
-        tick, first = own, self._replay.first_tick
-        while tick > first and self.is_inside(tick - 1):
+        """Back to the frame in which it went into a solid, and was not put out again."""
+        tick = own
+        while tick > self._replay.first_tick and self.is_inside(tick - 1):
             tick -= 1
-        if tick == first:
+        if tick < own:
+            root = self._entry(tick, self._watch(tick, None), None)
+            return root and root._replace(tick=tick)
+        if culprit is None or culprit.deed == "moves":
+            return self._entry(tick, reply, None)
+        if culprit.deed not in ("pushes", "stops"):
             return None
-        before, after = self._replay.at(tick - 1, 2)
-        if not (before.player and after.player):
-            return None
-        move, walls = Move(before.player, after.player, None), self._walls(after)
-        push = culprit if tick == own and culprit and culprit.deed == "pushes" else None
-        if push and reply.flow and (rest := self._sunken_rest(own, reply.flow, push, before)):
-            return rest
-        if tick == own and culprit and culprit.deed not in ("pushes", "moves", "stops"):
-            return None
-        reply = reply if tick == own else self._watch(tick, None)
-        push = push or (culprit if tick == own and culprit and culprit.deed == "stops" else None)
-        entry = reply.flow and entry_in(reply.flow, move, [t.box for t in walls], push)
-        root = stale_root(reply.flow) or _growth(reply, walls)
-        root = root or self._solid_moving_in(tick, move, reply)
-        root = root or (entry.root if entry and entry.is_a_push else None)
-        met = [t for t in walls if entry and t.box == entry.solid] or self._met(after, push)
-        if entry and not root and push and entry.axis != push.axis:
-            # Only a test that has had its turn can have missed.
-            own_turn = [
-                w.step or 0
-                for w in (reply.flow.track(push.axis, math.inf) if reply.flow else ())
-                if (w.step or 0) > (entry.write.step or 0)
-            ]
-            lines = reply.lines[entry.write.step or 0 : min(own_turn, default=0)]
-            reply = replace(reply, lines=lines if min(own_turn, default=0) != push.at.step else [])
-            move = Move(move.start, move.start.moved(AXES[entry.axis] * entry.by), None)
-        if met and not root:
-            root = self._missed.root_of(reply, move, met[0])
-        root = root or (entry.root if entry and entry.is_mixed else None)
-        return root._replace(tick=tick if tick < own else None) if root else None
+        return self._sunken_rest(tick, reply.flow, culprit) or self._entry(tick, reply, culprit)
 
-    def _met(self, frame: GameFrame, push: Culprit | None) -> list[Thing]:
-        """What it ends that frame in, of any shape."""
-        body, firm = frame.player, (t for t in frame.near if self._kinds.of(t.kind) == "solid")
-        met = [t for t in firm if body and not push and is_in_any(body, [t.box])]
-        return sorted(met, key=lambda thing: -min(escapes(body or thing.box, thing.box)))
+    def _entry(self, tick: int, reply: GameReply, push: Culprit | None) -> Root | None:
+        """With a `push`, it is the solid that the player was in just before that."""
+        frames, flow = self._replay.at(tick - 1, 2), reply.flow
+        boxes = [frame.player for frame in frames if frame.player]
+        if len(boxes) < 2:
+            return None
+        move, walls = Move(boxes[0], boxes[1], None), self._walls(frames[1])
+        root = stale_root(flow) or _growth(reply, walls) or self._solid_moving_in(tick, move, reply)
+        entry = entry_in(flow, move, [thing.box for thing in walls], push) if flow else None
+        if root or (entry and entry.is_a_push):
+            return root or (entry and entry.root)
+        if flow and entry:
+            thing = next(each for each in walls if each.box == entry.solid)
+            until = _turn_of(flow, push, entry.write) if push else None
+            way = WayIn(reply, thing, side_towards(entry.axis, entry.by), entry.write, until)
+            return self._missed.root_of(way) or (entry.root if entry.is_mixed else None)
+        way_in = None if push else self._shaped_way_in(frames[1], move, reply)
+        return self._missed.root_of(way_in) if way_in else None
+
+    def _shaped_way_in(self, frame: GameFrame, move: Move, reply: GameReply) -> WayIn | None:
+        """Where boxes do not tell: into a mask or a circle, or with no numbers to follow."""
+        firm = (t for t in frame.near if self._kinds.of(t.kind) == "solid")
+        thing = max(firm, key=lambda each: min(escapes(move.end, each.box)), default=None)
+        if thing is None or not (is_in_any(move.end, [thing.box]) and any(move.moved)):
+            return None
+        now, ways = escapes(move.end, thing.box), enumerate(move.moved)
+        side = min((side_towards(axis, by) for axis, by in ways if by), key=now.of)
+        track = reply.flow.track(int(side in SIDES[2:]), math.inf) if reply.flow else []
+        return WayIn(reply, thing, side, next(iter(track), None))
 
     def _solid_moving_in(self, tick: int, move: Move, reply: GameReply) -> Root | None:
         """A scroll that moves the tiles and the player alike is not this."""
@@ -137,9 +136,12 @@ class RootFinder:
                         return Root(change.file, change.line, deed, "not-carried")
         return None
 
-    def _sunken_rest(self, tick: int, flow: Flow, push: Culprit, frame: GameFrame) -> Root | None:
+    def _sunken_rest(self, tick: int, flow: Flow | None, push: Culprit) -> Root | None:
         """To rest a pixel inside the floor is harmless, until the floor is taken for a wall."""
         axis: Axis = 0 if push.axis else 1
+        if not (flow and (frames := self._replay.at(tick - 1))):
+            return None
+        frame = frames[0]
         walls, depth = [t.box for t in self._walls(frame)], self._kinds.inset[axis]
         floors = [w for w in walls if frame.player and min(escapes(frame.player, w)) > TOUCHING_PX]
         if not (depth and isinstance(push.at, Write) and is_placed_by(flow, push.at, floors)):
@@ -177,6 +179,13 @@ class RootFinder:
     def _walls_round(self, frame: GameFrame) -> list[Thing]:
         body = frame.player and inset_by(frame.player, self._kinds.inset)
         return [thing for thing in self._walls(frame) if body and is_in_any(body, [thing.box])]
+
+
+def _turn_of(flow: Flow, push: Culprit, step: Write) -> int:
+    """The line at which the push's axis begins. If its step came first, that is at once."""
+    later = (each.step or 0 for each in flow.track(push.axis, math.inf) if each is not push.at)
+    first = step.step or 0
+    return min((each for each in later if first < each < (push.at.step or 0)), default=first)
 
 
 def _growth(reply: GameReply, walls: Sequence[Thing]) -> Root | None:

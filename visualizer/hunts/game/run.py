@@ -20,7 +20,7 @@ from visualizer.platformer.traces.lines import Four, Heading, LoggedTick, LogLin
 from visualizer.platformer.traces.run import LoggedRun
 from visualizer.platformer.traces.scenery import Scenery
 from visualizer.referee.groups import Span
-from visualizer.usercode.game.protocol import IDLE, Input
+from visualizer.usercode.game.protocol import IDLE, Input, Screenshot
 
 CORE = "its core"
 _MOST_DETAILS = 12
@@ -120,6 +120,12 @@ class GameRun(LoggedRun):
         """The first and the last."""
         ticks = [tick for tick in self._footage if tick <= self.length] or self._ticks
         return ticks[0], max(ticks[-1], self.find.tick if self.find else 0)
+
+    def show_only(self, picture: Screenshot) -> None:
+        """In a run that has no frame."""
+        self.add_detail(0, Detail(picture=picture))
+        if art := self.art_at(0):
+            self.bounds = art.bounds
 
     def has_detail(self, tick: int) -> bool:
         return tick in self._details

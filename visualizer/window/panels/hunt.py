@@ -11,15 +11,15 @@ from visualizer.core.limits import Range
 from visualizer.core.text import count
 from visualizer.hunts.game.find_file import save_find
 from visualizer.hunts.game.recording import GameFind
+from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.files import FIND_SUFFIX, is_find_file
+from visualizer.tutorials.saving import save_film
 from visualizer.window.commands import COMMANDS
 from visualizer.window.dialogs import ask_for_a_move
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.game_hunter import GameHunter
 from visualizer.workspace.modes.hunter import Hunter
 from visualizer.workspace.modes.scene.mode import SceneMode
-
-_MOST_HOLDS_SHOWN = 30
 
 
 def own_move(ui: Ui, mode: SceneMode) -> None:
@@ -54,11 +54,10 @@ def find_list(ui: Ui, mode: SceneMode) -> None:
 
 
 def game_finds(ui: Ui, hunter: GameHunter) -> None:
-    back = "Back to the map" if hunter.result else "Back to the play"
+    back = "Back to the map" if hunter.result else "Back to the game"
     _finds(ui, hunter, hunter.open_find, back, hunter.show_overview)
-    outcome = None if hunter.opened is None else hunter.outcomes.get(hunter.opened)
-    if outcome not in (None, "still there"):
-        ui.note("This is the run and the code from before your change.", ui.theme.warning)
+    if hunter.opened in hunter.outcomes:
+        ui.switch("Before and after", hunter.shows_before, hunter.set_shows_before)
 
 
 def _finds(
@@ -71,28 +70,44 @@ def _finds(
     def row(index: int) -> str:
         find, outcome = finds[index], hunter.outcomes.get(index)
         kind = find.fault.kind if find.is_serious else f"minor {find.fault.kind}"
-        line = f" at line {find.fault.cause.line}" if find.fault.cause.line else ""
+        line = f"Line {mended.line}: " if (mended := find.fault.line_to_mend) else ""
+        more = f" and {len(find.symptoms)} more" if find.symptoms else ""
         state = "FIXED" if outcome == "fixed" else outcome or f"seen {count(find.count, 'time')}"
-        return f"{index + 1}. {kind}{line}, {state}"
+        return f"{index + 1}. {line}{kind}{more}, {state}"
 
     ui.heading("Finds")
     ui.rows("Find list", len(finds), -1 if opened is None else opened, row, choose, 7)
     if hunter.outcomes:
-        left = list(hunter.outcomes.values()).count("still there")
-        ui.note(f"Still failing: {left} of {len(finds)}", ui.theme.warning if left else None)
+        is_mended = set(hunter.outcomes.values()) == {"fixed"}
+        ui.note(hunter.answer, ui.theme.normal if is_mended else ui.theme.warning)
     tip, half = COMMANDS["retry"].tip, imgui.get_content_region_avail().x / 2 - 2
     ui.button("Retry all", hunter.retry, tip, "Is it fixed?", width=half)
     imgui.same_line(spacing=4)
     ui.button(back, go, width=half, enabled=opened is not None)
-    if opened is not None and finds[opened].cure:
-        ui.note(f"The usual cure: {finds[opened].cure}")
+    if opened is None or hunter.outcomes.get(opened) == "fixed":
+        return
+    if (find := finds[opened]).headline:
+        ui.text(find.headline)
+    if find.fault.cause.file:
+        ui.wide_button("Open in my editor", partial(hunter.edit, opened), "At that line")
+    for words in find.remarks:
+        ui.note(words)
 
 
-def game_controls(ui: Ui, hunter: GameHunter) -> None:
+def game_controls(ui: Ui, hunter: GameHunter, tick: int) -> None:
     ui.text(hunter.script.name)
     is_new = hunter.understanding is None and not hunter.finds
     tip = "Play it with no window for about a minute, and list what goes wrong (H)"
     ui.wide_button("Hunt", hunter.hunt, tip, lit=is_new)
+    if (hunter.result or tick) and not hunter.is_hunting:
+        half, tip = imgui.get_content_region_avail().x / 2 - 2, "For three times as many frames"
+        ui.button("Hunt longer", hunter.hunt_longer, tip, width=half, enabled=bool(hunter.result))
+        imgui.same_line(spacing=4)
+        tip = (
+            "Mostly round this frame" if tick else "Mostly round a place that you click on the map"
+        )
+        hunt, is_lit = partial(hunter.hunt_from_here, tick), hunter.picking == "start"
+        ui.button("Hunt from here", hunt, tip, width=half, lit=is_lit)
     if hunter.playing and hunter.playing.is_running:
         ui.wide_button("Stop playing", hunter.playing.stop)
     else:
@@ -102,8 +117,8 @@ def game_controls(ui: Ui, hunter: GameHunter) -> None:
         ui.note(hunter.doubt, ui.theme.warning)
     elif is_new:
         ui.note(
-            "Both run the game in a private copy of its folder, so your saves are safe. This is "
-            "no sandbox: run only a game that you trust.",
+            "The game runs in a private copy of its folder, so your saves are safe. This is no "
+            "sandbox: open only a game that you trust.",
         )
 
 
@@ -114,13 +129,14 @@ def player_and_solids(ui: Ui, hunter: GameHunter) -> None:
     for name, value, tip in (
         ("player", choices.player, "Python that gives the player's sprite or box"),
         ("solids", choices.solids, "Python that gives the solids' sprites or boxes"),
+        ("bodies", choices.bodies, "Python that gives the balls, bullets or foes to judge"),
         ("keys", ",".join(choices.keys), "Such as left,right,space"),
     ):
         ui.field(name.title(), value, partial(_choose, hunter, name), tip, "worked out")
     for name in ("player", "solids") if hunter.state.boxes or hunter.state.tables else ():
         pick = partial(hunter.pick_next, name)
         ui.wide_button(f"Click the {name}", pick, lit=hunter.picking == name)
-    if choices.player or choices.solids or choices.keys:
+    if choices.player or choices.solids or choices.bodies or choices.keys:
         tip = "In the game's collision.toml, for later hunts here and on the command line"
         ui.wide_button("Save these choices", hunter.save_choices, tip)
 
@@ -129,12 +145,14 @@ def _choose(hunter: GameHunter, name: str, value: str) -> None:
     hunter.choose(**{name: value.strip()})
 
 
-def find_facts(ui: Ui, find: GameFind) -> None:
-    steps = find.more_keys["keys"]
-    skipped = len(steps) - _MOST_HOLDS_SHOWN
-    earlier = f"After {count(skipped, 'other change')}: " if skipped > 0 else ""
-    ui.note(f"The keys that do it: {earlier}{', '.join(steps[-_MOST_HOLDS_SHOWN:])}.")
-    name, save = find.fault.kind + FIND_SUFFIX, partial(_save, ui, find)
+def find_facts(ui: Ui, run: GameRun, is_listed: bool) -> None:
+    assert run.find is not None
+    for words in [] if is_listed else [run.find.headline, *run.find.remarks]:
+        ui.note(words)
+    title, name = ("Save before and after", "fix.gif") if run.after else ("Save a film", "bug.gif")
+    ask = partial(ui.ask_where_to_save, title, name, partial(save_film, ui.workspace, run))
+    ui.wide_button(title, ask, "An animation, to post in a bug report")
+    name, save = run.find.fault.kind + FIND_SUFFIX, partial(_save, ui, run.find)
     ask = partial(ui.ask_where_to_save, "Save the find", name, save)
     ui.wide_button("Save this find", ask, "One file, for a bug report. Opening it runs no code")
 

@@ -40,14 +40,14 @@ def _opener(ui: Ui, mode: TraceMode) -> None:
 def _of_a_game(ui: Ui, mode: TraceMode, run: GameRun) -> Iterator[Section]:
     hunter, tick = mode.hunter, mode.playhead.tick_number
     if hunter:
-        yield Section("", partial(game_controls, ui, hunter), ("Hunt", "Play"), "plain")
+        yield Section("", partial(game_controls, ui, hunter, tick), ("Hunt", "Play"), "plain")
         yield Section("", partial(game_finds, ui, hunter), look="result")
     else:
         words = f"This is a recording of {run.heading.title}. Open that to hunt it or play it."
         yield Section("", partial(ui.note, words), look="plain")
     if run.find:
-        yield Section("", partial(find_facts, ui, run.find), look="result")
-    if tick and mode.playhead.steps.last:
+        yield Section("", partial(find_facts, ui, run, bool(hunter)), look="result")
+    if tick and mode.playhead.steps.last and not run.after:
         yield Section(f"Frame {tick}", partial(common.step_list, ui), look="result")
     if hunter:
         is_news = (hunter.understanding or hunter.glimpse) and not hunter.finds

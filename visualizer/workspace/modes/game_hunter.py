@@ -1,8 +1,7 @@
-"""The user's own game in the window: hunting it, playing it, and trying its finds again.
+"""The user's own game in the window: hunting it, playing it, and trying its finds again."""
 
-Opening its script runs nothing. Only Hunt and Play do.
-"""
-
+import math
+import re
 import tempfile
 import threading
 from collections import Counter, deque
@@ -10,27 +9,30 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
+from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.files import stamp_of
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress
 from visualizer.core.samples import is_sample
-from visualizer.hunts.finds import Retry
-from visualizer.hunts.game.choices import UndecidedError, game_of, write_game_choices
+from visualizer.hunts.finds import Retry, in_rows
+from visualizer.hunts.game.choices import Focus, UndecidedError, game_of, write_game_choices
 from visualizer.hunts.game.examining import Examiner
 from visualizer.hunts.game.experiments.layouts import boxes_in
 from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.find_file import save_find
 from visualizer.hunts.game.hunting import hunt_game, work_out
-from visualizer.hunts.game.playing import Playing
+from visualizer.hunts.game.level import on_the_lattice
+from visualizer.hunts.game.playing import Playing, first_picture
 from visualizer.hunts.game.recording import Detail, GameFind, Recording
 from visualizer.hunts.game.replaying import retry
 from visualizer.hunts.game.report import GameHunt, conclusions_of
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.files import FIND_SUFFIX
-from visualizer.usercode.game.protocol import GameState, Route
+from visualizer.usercode.game.protocol import GameState, Route, Screenshot
+from visualizer.workspace.game_store import GameStore, Kept
 from visualizer.workspace.modes.hunter import Hunter
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import FileWatch
@@ -38,7 +40,9 @@ from visualizer.workspace.sources import FileWatch
 T = TypeVar("T")
 WELCOME = "Hunt plays this game by itself, and Play lets you. Either one runs its code"
 _HUNTING = "Hunting"
-_LANES = ("game", "game frame")
+_LANES = ("game", "game frame", "game picture")
+_CHOICES = ("player", "solids", "bodies", "keys")
+_LONGER = 3
 _CHECKPOINT_EVERY = 600
 _Show = Callable[[GameRun], None]
 
@@ -50,8 +54,16 @@ class GameHunter(Hunter[Recording]):
         self, session: Session, script: Path, flags: dict[str, object], show: _Show
     ) -> None:
         super().__init__(session)
-        self.script, self._flags, self._show = script, flags, show
-        self.game, self.choices = game_of(script, flags)
+        folder, kept = session.games_folder, Kept()
+        self._store = GameStore(folder, script) if folder else None
+        with session.notices.reporting():
+            kept = self._store.load() if self._store else kept
+        self.script, self._flags, self._show = script, {**kept.choices, **flags}, show
+        self.game, self.choices = game_of(script, self._flags)
+        self.wants_a_picture, self.first_picture = False, cast(Screenshot | None, None)
+        self._before: dict[int, tuple[GameFind, Retry[Recording]]] = {}
+        """Each find as it was before it was last tried, and what came of that."""
+        self.shows_before = True
         self.understanding: Understanding | None = None
         self.conclusions: list[str] = []
         self.result: GameHunt | None = None
@@ -59,16 +71,44 @@ class GameHunter(Hunter[Recording]):
         """Of the hunt that is going on."""
         self._glimpses = deque[tuple[GameHunt, list[str]]](maxlen=1)
         self.playing: Playing | None = None
-        self._finds: list[GameFind] = []
+        self._finds = list(kept.finds)
         self.state, self.picking, self.doubt = GameState(), "", ""
-        """`picking` is "player" or "solids" while a click chooses that."""
+        """`picking` is "player", "solids" or "start" while a click chooses that."""
         self._played = self._run = GameRun.idle(script, WELCOME)
         self._watch, self._folder = FileWatch(script), tempfile.TemporaryDirectory(prefix="finds-")
+        self._watch.reported |= kept.stamps
         self._viewer, self._viewing = Examiner(self.game), threading.Lock()
 
     @property
     def finds(self) -> list[GameFind]:
         return self._finds
+
+    @property
+    def _source_folder(self) -> Path:
+        return self.script.parent
+
+    def _keep(self) -> None:
+        choices = {name: str(to) for name in _CHOICES if (to := self._flags.get(name))}
+        with self._session.notices.reporting():
+            if self._store:
+                self._store.save(Kept(choices, self._finds, self._watch.reported))
+
+    def _take_a_picture(self) -> None:
+        """A script that does not so much as name pygame may be anything, and is not started."""
+
+        def done(picture: Screenshot | None) -> None:
+            self.first_picture = picture
+            if self._run is self._played and not (self.map or self.playing or self.picking):
+                self.show_overview()
+
+        def failed(error: InputError) -> None:
+            self.doubt = f"{self.script.name}: {error}"
+
+        if re.search("pygame|pgz", "".join(self.game.lines_in(str(self.script)))):
+            game = self.game
+            self._session.jobs.start(
+                "game picture", "", lambda _: first_picture(game), done, failed
+            )
 
     def close(self) -> None:
         for lane in _LANES:
@@ -78,10 +118,11 @@ class GameHunter(Hunter[Recording]):
         self._viewer.interrupt()
 
     def choose(self, **changes: str) -> None:
-        """In place of what we work out: `player`, `solids` or `keys`."""
+        """In place of what we work out: `player`, `solids`, `bodies` or `keys`."""
         flags = self._flags | {name: to or None for name, to in changes.items()}
         self.game, self.choices = game_of(self.script, flags)
         self._flags, self.understanding, self.picking = flags, None, ""
+        self._keep()
 
     def save_choices(self) -> None:
         if is_sample(self.script):
@@ -91,19 +132,44 @@ class GameHunter(Hunter[Recording]):
 
     # Hunting and playing
 
-    def hunt(self, frames: int = 0) -> None:
-        game, choices = self.game, replace(self.choices, frames=frames or self.choices.frames)
+    def hunt_longer(self) -> None:
+        frames = _LONGER * (self.result.frames if self.result else 0)
+        self.hunt(frames=int(limits.GAME_HUNT.clamp(frames)), seconds=math.inf)
+
+    def hunt_from_here(self, tick: int) -> None:
+        """From that frame of a find or of a play. On the map, from the next click."""
+        run, route = self._run, self._route[:tick]
+        if self.map or not route:
+            self.picking = "" if self.picking else "start"
+        else:
+            body = run.tick(tick).boxes.get(run.body)
+            self.hunt(focus=Focus([body], route) if body else None)
+
+    def _hunt_from(self, at: Vec, hunt: GameHunt) -> None:
+        """In a game that is seen from the side, from the floor below."""
+        known = hunt.understanding
+        body = known.player.moved(at - known.player.centre)
+        shaft = Box(at.x, at.y, 1, hunt.reach.bounds.height)
+        tops = [box.top for box in hunt.reach.solids if box.overlap(shaft)]
+        if tops and not known.controls.is_top_down:
+            body = body._replace(top=min(tops) - body.height)
+        self.hunt(focus=Focus([on_the_lattice(body, known.player, known.kinds.lattice)]))
+
+    def hunt(self, **changes: Any) -> None:
+        game, choices, self.picking = self.game, replace(self.choices, **changes), ""
 
         def done(result: GameHunt) -> None:
             self._begin(result.understanding)
             self.result, self._finds = result, list(result.finds)
             self.conclusions += result.afterword
+            self._keep()
             self.show_overview()
 
         def show(glimpse: GameHunt) -> None:
             self._glimpses.append((glimpse, conclusions_of(glimpse.understanding)))
 
         self.glimpse = None
+        self.show_overview()
         self._glimpses.clear()
         self._start(_HUNTING, lambda progress: hunt_game(game, choices, progress, show), done)
 
@@ -130,7 +196,9 @@ class GameHunter(Hunter[Recording]):
 
     def play(self) -> None:
         def done(understanding: Understanding) -> None:
+            kept = self._finds
             self._begin(understanding)
+            self._finds = kept
             self.playing = Playing(self.game, understanding)
             self._played = GameRun.idle(self.script, "The game is starting in its own window")
             self.show_overview()
@@ -162,10 +230,14 @@ class GameHunter(Hunter[Recording]):
             self.understanding, self.doubt = None, f"{self.script.name}: {understanding.doubt}"
         self.conclusions = conclusions_of(understanding)
         self.result, self.playing, self._finds, self.outcomes = None, None, [], {}
+        self._before = {}
         self._watch.reported |= {path: stamp_of(path) for path in map(Path, understanding.files)}
 
     def poll(self) -> bool:
         """Call a few times a second. True if there is anything new."""
+        if self.wants_a_picture:
+            self.wants_a_picture = False
+            self._take_a_picture()
         if self._watch.changed():
             self._viewer.interrupt()
             self._viewer, self.understanding = Examiner(self.game), None
@@ -180,48 +252,72 @@ class GameHunter(Hunter[Recording]):
             run.add_frame(run.length + 1, playing.shots.popleft(), playing.route[run.length])
         while playing.finds:
             run.add_find(find := playing.finds.popleft())
-            by_cause = {each.origin: each for each in self._finds}
-            known = by_cause.get(find.origin)
-            by_cause[find.origin] = known.plus(find) if known else find
-            self._finds = list(by_cause.values())
+            self._add(find)
         return True
+
+    def _add(self, find: GameFind) -> None:
+        """One that has just happened in play."""
+        members = {each.origin: each for row in self._finds for each in row.members}
+        known = members.pop(find.origin, None)
+        members = {find.origin: find.plus(known) if known else find} | members
+        was_shown = self._run.find
+        self._finds, self.outcomes, self._before = in_rows([*members.values()]), {}, {}
+        self._keep()
+        self._session.notices.post(f"In frame {find.tick}: {find.brief}", find.is_serious)
+        if shown := find if find.is_serious else was_shown:
+            rows = enumerate(row.members for row in self._finds)
+            self.opened = next(i for i, row in rows if any(e.origin == shown.origin for e in row))
+            self._show_find(shown)
 
     def _retrier(self) -> Callable[[GameFind], Retry[Recording]]:
         return partial(retry, game=self.game, choices=self.choices)
 
     def _take_retries(self, retries: list[Retry[Recording]]) -> None:
         super()._take_retries(retries)
-        for index, (outcome, again, *_) in enumerate(retries):
-            if again and outcome == "still there":  # With the lines as they now are.
-                self._finds[index] = replace(again, count=self._finds[index].count)
-        if self.opened is not None and self.outcomes[self.opened] == "still there":
-            self.open_find(self.opened)
-        else:
-            self.show_overview()
+        for index, (find, result) in enumerate(zip(self._finds, retries, strict=False)):
+            self._before[index] = find, result
+            if result.find and result.outcome == "still there":  # With the lines as they now are.
+                self._finds[index] = replace(result.find, count=find.count, symptoms=find.symptoms)
+        self._keep()
+        left = [index for index, outcome in self.outcomes.items() if outcome != "fixed"]
+        self.open_find(next(iter(left), 0) if self.opened is None else self.opened)
 
     # What is shown
 
     def show_overview(self) -> None:
-        """The frames that were played, or the map of a hunt."""
+        """The frames that were played, the map of a hunt, or the game's first picture."""
         if result := self.result:
-            words = self._retried if self.outcomes else result.summary
+            words = self.answer if self.outcomes else result.summary
             self._played = GameRun.idle(self.script, words, result.reach.bounds)
+        elif not self.playing:
+            self._played = GameRun.idle(self.script, WELCOME)
+        # Only a ball game's map is of its screen.
+        is_of_the_screen = result.understanding.census.has_a_bat if result else not self.playing
+        if self.first_picture and is_of_the_screen:
+            self._played.show_only(self.first_picture)
         self.opened, self._run = None, self._played
         self._show(self._run)
 
     def open_find(self, index: int) -> None:
+        self.opened, before = index, self._before.get(index) if self.shows_before else None
+        self._show_find(*before or (self.finds[index], None))
+
+    def set_shows_before(self, is_on: bool) -> None:
+        self.shows_before = is_on
+        self.open_find(self.opened or 0)
+
+    def _show_find(self, find: GameFind, result: Retry[Recording] | None = None) -> None:
         """From a file of its own, so that a figure of it can name that."""
-        find = self.finds[index]
-        path = Path(self._folder.name) / f"{find.fault.kind}-{index + 1}{FIND_SUFFIX}"
+        path = Path(self._folder.name) / f"{find.fault.kind}-{(self.opened or 0) + 1}{FIND_SUFFIX}"
         save_find(find, path)
-        self.opened, self.picking, self._run = index, "", GameRun.of(find, path)
+        self.picking, self._run = "", GameRun.of(find, path, result)
         self._show(self._run)
 
     def watch_frame(self, tick: int, then: Callable[[], None]) -> None:
         """Play it again for its picture and its lines, unless the code has changed since."""
         run, viewer, understanding = self._run, self._viewer, self.understanding
         route = self._route
-        if understanding is None or run.has_detail(tick) or not 0 < tick <= len(route):
+        if understanding is None or run.after or run.has_detail(tick) or not 0 < tick <= len(route):
             return
 
         def work(_: Progress) -> Detail:
@@ -261,6 +357,9 @@ class GameHunter(Hunter[Recording]):
 
     def pick(self, at: Vec) -> None:
         """The smallest box there, of the smallest group."""
+        if self.picking == "start" and self.result:
+            self._hunt_from(at, self.result)
+            return
         sizes = Counter(name for name, _ in self.candidates)
         under = [
             (box.width * box.height, sizes[name], name)

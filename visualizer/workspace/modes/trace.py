@@ -15,6 +15,7 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.hunts import candidate_shapes, reach_shapes
 from visualizer.figures.platformer.game import GameView
+from visualizer.figures.platformer.ground import art_shapes
 from visualizer.figures.platformer.key_strip import KeyStrip, strip_of
 from visualizer.figures.platformer.trace import TraceView, state_chart
 from visualizer.figures.platformer.view import Pairing
@@ -128,10 +129,11 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
             self.playhead.seek_tick(tick)
 
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]:
-        if self.hunter and self.hunter.picking:
+        if self.hunter and self.hunter.picking in ("player", "solids"):
             return list(candidate_shapes(self.hunter.candidates, style.theme))
         if self.hunter and (hunt := self.hunter.map):
-            return list(reach_shapes(hunt, style.theme, self.hunter.outcomes))
+            picture = art_shapes(self.trace.art_at(0), style, 1)
+            return [*picture, *reach_shapes(hunt, style.theme, self.hunter.outcomes)]
         return super().shapes(camera, style, interactive)
 
     def caption(self) -> str:
@@ -139,7 +141,9 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
             return super().caption()
         if self.playhead.tick_number:
             return capitalised(super().caption())
-        if (hunter := self.hunter) and hunter.is_hunting:
+        if (hunter := self.hunter) and hunter.picking == "start":
+            return "Click the place to hunt from."
+        if hunter and hunter.is_hunting:
             played = hunter.glimpse and count(hunter.glimpse.frames, "frame")
             return f"{_HUNTING} It has played {played} so far." if played else _HUNTING
         hint = " Click a find in the list to see its line." if hunter and hunter.finds else ""
@@ -244,10 +248,13 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
     @property
     def source(self) -> SourceLine | None:
         tick_view = self.tick_view
-        if not isinstance(tick_view, TraceView):
+        if not isinstance(tick_view, TraceView) or self.pairing():
             return None
         others = (replace(tick_view, index=i).source for i in range(len(tick_view.tick.steps)))
-        return tick_view.source or next((at_rest(each) for each in others if each), None)
+        mended = [tick_view.line_to_mend] if isinstance(tick_view, GameView) else []
+        return tick_view.source or next(
+            (at_rest(each) for each in (*mended, *others) if each), None
+        )
 
     @property
     def tick_word(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from visualizer.core import limits
 from visualizer.core.geometry import Vec
@@ -82,6 +83,10 @@ class FunctionHunter(Hunter[Scene]):
         work = partial(hunt_function, level, options, show=report)
         self._session.jobs.start("hunt", "Hunting", work, report)
 
+    @property
+    def _source_folder(self) -> Path:
+        return self._editor.move.file.parent if self._editor.move else Path()
+
     def _retrier(self) -> Callable[[FunctionFind], Retry[Scene]]:
         return partial(retry, level=self._editor.level)
 
@@ -90,7 +95,7 @@ class FunctionHunter(Hunter[Scene]):
         find, playhead, self.opened = self.finds[index], self._editor.playhead, index
         self._editor.open_find(find.case)
         self._editor.select(find.case.index_of(find.fault.body))
-        entry = find.fault.cause.tick
+        entry = (find.fault.cause.root or find.fault.cause).tick
         tick, kind = (entry, INSIDE.name) if entry else (find.tick, find.fault.kind)
         playhead.seek_tick(tick)
         if any(fault.kind == kind for fault in playhead.tick.faults()):

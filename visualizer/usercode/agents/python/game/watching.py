@@ -73,7 +73,7 @@ class Watcher:
     def picture(self) -> Message | None:
         """The player and the solids show where the camera was, whichever body is the subject."""
         sampler, scroll, area = self._sampler, self._sampler.scroll, self._request["area"]
-        if box := sampler.player():
+        if box := self._request["watched"] and sampler.player():
             solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
             solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))
             # A player that has left the screen says nothing of the camera.
