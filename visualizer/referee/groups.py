@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
+
+from msgspec.structs import replace as change
 
 from visualizer.core.text import count, number
 from visualizer.referee.faults import ERROR, Cause, Fault
@@ -197,27 +200,33 @@ def by_cause(spans: Iterable[Span]) -> list[FaultGroup]:
 
 def in_rows(groups: Sequence[FaultGroup]) -> list[FaultGroup]:
     """One for each line to mend, with the rest as its symptoms."""
-    worst_first = sorted(groups, key=lambda group: not group.is_serious)
-    rows = by_line_to_mend(worst_first, lambda group: group.worst.first)
+    rows = by_line_to_mend(groups, lambda g: change(g.worst.first, is_serious=g.is_serious))
     led = (replace(first, symptoms=rest) for first, *rest in rows)
     return sorted(led, key=lambda group: group.spans[0].tick)
 
 
 def by_line_to_mend(things: Sequence[T], fault_of: Callable[[T], Fault]) -> list[list[T]]:
-    """A fault with no known one goes with any that has the same deciding line. Order is kept."""
+    """A line that decides one fault, which has a root, passes that on to others.
+
+    Each row is led by its first serious fault that names the row's line.
+    """
 
     def line_of(cause: Cause) -> tuple[object, ...]:
         return cause.file, cause.line
 
+    def rank(line: object, thing: T) -> tuple[bool, bool]:
+        fault = fault_of(thing)
+        return not fault.is_serious, line_of(fault.cause.root or fault.cause) != line
+
     faults = [*map(fault_of, things)]
-    known = {line_of(f.cause): line_of(f.line_to_mend) for f in faults[::-1] if f.line_to_mend}
+    roots = {line_of(f.cause): line_of(f.cause.root) for f in faults[::-1] if f.cause.root}
     rows: dict[object, list[T]] = {}
     for serial, (thing, fault) in enumerate(zip(things, faults, strict=True)):
-        own = line_of(fault.cause)
-        line = line_of(fault.line_to_mend) if fault.line_to_mend else known.get(own, own)
+        own = line_of(fault.cause.root or fault.cause)
+        line = roots.get(own, own)
         is_alone = fault.kind == ERROR.name or not fault.cause.line
         rows.setdefault(serial if is_alone else line, []).append(thing)
-    return list(rows.values())
+    return [sorted(row, key=partial(rank, line)) for line, row in rows.items()]
 
 
 def symptom_entry(fault: Fault, times: int) -> dict[str, Any]:

@@ -60,7 +60,7 @@ class GameCoverage:
         }
 
     def note(self, route: Route, since: int, frames: Sequence[GameFrame]) -> None:
-        kinds = self._known.kinds
+        kinds, lab = self._known.kinds, self._known.survey and self._known.survey.lab
         for was, now in pairwise(frames if self.unwalked else ()):
             moved = displacement(was.player, now.player) if was.player and now.player else ZERO
             for side, key in list(self.unwalked.items()):
@@ -71,6 +71,9 @@ class GameCoverage:
             solids = solids_at(stop, kinds)
             for thing in solids:
                 kinds.met[thing.kind].add(stop.side)
+                if lab and (key := (stop.side, thing.kind.holder)) not in lab.stops:
+                    gone = stop.held.after(*lab.clearing(stop.ahead))
+                    lab.stops[key] = (*stop.route, stop.held), (*stop.route, gone)
             known = self._bare.get(stop.line)
             if not solids and (known is None or len(stop.route) < len(known.route)):
                 self._bare[stop.line] = stop

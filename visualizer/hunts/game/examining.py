@@ -92,7 +92,8 @@ class Examiner:
         self.lab = Lab(self.plain)
         self.lab.watched, self.lab.controls = known.watched, known.controls
         self.lab.lattice = known.kinds.lattice
-        self._stops = known.survey.lab.stops if known.survey else {}
+        stops = known.survey.lab.stops if known.survey else {}
+        self._missed = MissedTests(self.game, self._followed, stops, known.controls.is_top_down)
         return self
 
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
@@ -188,8 +189,7 @@ class Examiner:
     ) -> GameFind:
         """With its lines. `watched` is its frame, if that has been followed already."""
         reply, move = watched or self._watch(replay, span.tick), replay.moves.get(span.tick)
-        missed = MissedTests(self.game, self._stops, self._follow)
-        finder = RootFinder(replay, self.kinds, partial(self._watch, replay), missed)
+        finder = RootFinder(replay, self.kinds, partial(self._watch, replay), self._missed)
         culprit = _culprit(fault, move, reply)
         root = finder.root_of(fault, span.tick, reply, culprit)
         blamed = [(each.file, each.line) for each in (culprit and culprit.at, root) if each]
@@ -311,12 +311,6 @@ class Examiner:
         if may_scroll and any(self._watch(replay, span.tick).scroll):
             return dataclasses.replace(span, tick=span.tick + 1)
         return span
-
-    def _follow(self, route: Route) -> GameReply:
-        with suppress(InputError):
-            since = max(len(route) - _FOLLOWED_FRAMES, 0)
-            return self._followed.play(route, since, followed=len(route) - since)
-        return GameReply()
 
     def _watch(self, replay: Replay, tick: int, solid: Box | None = None) -> GameReply:
         """Empty if following the game's values changed what it did."""

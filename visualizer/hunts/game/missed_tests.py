@@ -5,16 +5,20 @@ it, see which line does that, and ask why that line has not done so here.
 """
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from visualizer.core.errors import InputError
 from visualizer.core.text import Phrase, phrase
 from visualizer.hunts.game.frames import Thing, name_of
 from visualizer.referee.flow import Flow, Write
 from visualizer.referee.roots import Root
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, Side
 from visualizer.referee.twins import headers_of
+from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import GameReply, Route
 from visualizer.usercode.game.script import Game
 
@@ -39,19 +43,29 @@ class WayIn(NamedTuple):
         return phrase("the {name} at {at}", name=name_of(self.thing.kind), at=self.thing.box.origin)
 
 
+class _SoundStop(NamedTuple):
+    flow: Flow | None
+    with_it: Counter[str]
+    without_it: Counter[str]
+    """How often each line runs in that frame, with the solid and without."""
+
+
 @dataclass
 class MissedTests:
     game: Game
-    stops: Mapping[tuple[Side, str], Route]
-    """They end as the player is stopped. By its side, and by the holder of the solid."""
-    follow: Callable[[Route], GameReply]
+    process: GameProcess
+    """One that can follow values."""
+    stops: Mapping[tuple[Side, str], tuple[Route, Route]]
+    is_top_down: bool
+    _seen: dict[Route, _SoundStop] = field(default_factory=dict)
 
     def root_of(self, way: WayIn) -> Root | None:
-        along = way.side, OPPOSITE[way.side]
-        for side in dict.fromkeys((*along, *SIDES)):
-            route = self.stops.get((side, way.thing.kind.holder))
-            stop = self.follow(route) if route else GameReply()
-            if stop.flow and (response := _response_in(stop.flow, side)):
+        along, holder = (way.side, OPPOSITE[way.side]), way.thing.kind.holder
+        # Under gravity, the floor's push runs whatever else is going wrong.
+        others = SIDES if self.is_top_down else ()
+        for side in (s for s in dict.fromkeys((*along, *others)) if (s, holder) in self.stops):
+            stop = self._stop(*self.stops[side, holder])
+            if response := _response_in(stop, side):
                 root = self._why_not(way, *response, side in along)
             else:
                 root = self._guard_of(way, stop) if side in along else None
@@ -59,23 +73,35 @@ class MissedTests:
                 return root
         return None
 
-    def _guard_of(self, way: WayIn, stop: GameReply) -> Root | None:
+    def _stop(self, stopped: Route, gone: Route) -> _SoundStop:
+        if stopped not in self._seen:
+            since, play = max(len(stopped) - 2, 0), self.process.play
+            self._seen[stopped] = _SoundStop(None, Counter(), Counter())
+            with suppress(InputError):
+                one, other = (Counter(play(r, since, covered=1).covered) for r in (stopped, gone))
+                flow = play(stopped, since, followed=len(stopped) - since).flow
+                self._seen[stopped] = _SoundStop(flow, one, other)
+        return self._seen[stopped]
+
+    def _guard_of(self, way: WayIn, stop: _SoundStop) -> Root | None:
         """A game that looks ahead stops the player by leaving its step out."""
-        if (step := way.step) is None:
+        step = way.step
+        if step is None or (stop.without_it - stop.with_it)[f"{step.file}:{step.line}"] == 0:
             return None
-        ran = {each.number for each in stop.lines if each.file == step.file}
-        guard = next((number for number in self._headers(step) if number in ran), None)
+        guards = (at for at in self._headers(step) if stop.with_it[f"{step.file}:{at}"])
         deed = phrase("holds it back elsewhere, but lets it go into {solid}", solid=way.solid)
-        return (
-            Root(step.file, guard, deed, is_missed=True) if guard and step.line not in ran else None
-        )
+        return next((Root(step.file, at, deed, is_missed=True) for at in guards), None)
 
     def _why_not(self, way: WayIn, response: Write, is_a_push: bool, is_along: bool) -> Root | None:
         """`is_along` is whether that response was to a step along the same axis."""
         file, line, step, flow = response.file, response.line, way.step, way.reply.flow
         ran = way.ran(file, (step.step or 0) if step and is_a_push else 0)
         across = flow.track(int(way.side in SIDES[:2]), math.inf) if flow and is_along else ()
-        if line in ran and all((each.file, each.line) != (file, line) for each in across):
+        if (
+            is_a_push
+            and line in ran
+            and all((each.file, each.line) != (file, line) for each in across)
+        ):
             deed = phrase("runs, but leaves it in {solid}", solid=way.solid)
             return Root(file, line, deed, is_missed=True)
         headers = [number for number in self._headers(response) if number in ran]
@@ -97,15 +123,17 @@ class MissedTests:
         return [*headers_of(write.file, self.game.lines_in(write.file), write.line)]
 
 
-def _response_in(flow: Flow, side: Side) -> tuple[Write, bool] | None:
-    """The first write that takes a step back, and whether it is to the place itself."""
-    axis = int(side in SIDES[2:])
+def _response_in(stop: _SoundStop, side: Side) -> tuple[Write, bool] | None:
+    """The first write that the solid causes and that takes a step back. True if it is a push."""
+    if (flow := stop.flow) is None:
+        return None
+    axis, caused = int(side in SIDES[2:]), stop.with_it - stop.without_it
     track = {*map(id, flow.track(axis, math.inf))}
     shares = flow.shares({flow.ends[axis] or 0: 1}, with_replaced=True)
     for index in sorted(index for index in shares if index >= flow.first and index in flow.writes):
         write = flow.writes[index]
         by = 0 if write.old is None else (write.value - write.old) * shares[index]
-        if by * OUTWARD[side][axis] < 0 and (write.is_conditional or id(write) in track):
+        if by * OUTWARD[side][axis] < 0 and caused[f"{write.file}:{write.line}"]:
             return write, id(write) in track
     return None
 

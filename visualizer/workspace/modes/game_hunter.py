@@ -38,7 +38,7 @@ from visualizer.workspace.session import Session
 from visualizer.workspace.sources import FileWatch
 
 T = TypeVar("T")
-WELCOME = "Hunt plays this game by itself, and Play lets you. Either one runs its code"
+WELCOME = "Hunt plays this game by itself, and Play lets you"
 _HUNTING = "Hunting"
 _LANES = ("game", "game frame", "game picture")
 _CHOICES = ("player", "solids", "bodies", "keys")

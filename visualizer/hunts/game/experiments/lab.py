@@ -68,8 +68,8 @@ class Lab:
         """False for a game that hangs as it tries to make up for what has gone from its lists."""
         self.passed: set[object] = set()
         """The trials in which the player was not held, whichever list the thing was taken from."""
-        self.stops: dict[tuple[Side, str], Route] = {}
-        """Routes that end as a solid stops the player, by its side and the solid's holder."""
+        self.stops: dict[tuple[Side, str], tuple[Route, Route]] = {}
+        """By side and holder: a route up to a stop at a solid, and the same without that."""
 
     @property
     def process(self) -> GameProcess:

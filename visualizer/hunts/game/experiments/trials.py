@@ -211,7 +211,8 @@ class Trials:
                 return PASSES
         self.is_by_mask |= any(test.is_by_mask and test.is_hit for test in reply.tests)
         if not outcome.is_thrown and (held := parting(path_in(reply), free)) is not None:
-            lab.stops.setdefault((side, thing.kind.holder), self._start + then[: held + 1])
+            stopped, gone = (self._start + each[: held + 1] for each in tries)
+            lab.stops.setdefault((side, thing.kind.holder), (stopped, gone))
         return outcome._replace(then=then)
 
     def _launches(self, thing: Thing, side: Side) -> Iterator[_Launch]:
