@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import report
+from tests.hunts.planted import is_beside
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.samples import samples_folder
@@ -37,13 +38,12 @@ _SWAPS |= {ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 _SIZES = {"w": "h", "h": "w", "width": "height", "height": "width", "across": "down"}
 
 
-def mutants(source: str) -> Iterator[tuple[str, set[int]]]:
-    """Each with the lines of the statement that was changed, and of those that it feeds."""
+def mutants(source: str) -> Iterator[tuple[str, int]]:
+    """Each with the line that was changed."""
     tidy = ast.unparse(ast.parse(source))
     for serial, _ in enumerate(ast.walk(ast.parse(tidy))):
         tree = ast.parse(tidy)
         node = list(ast.walk(tree))[serial]
-        fed = _lines_fed(tree, getattr(node, "lineno", 0))
         if isinstance(node, ast.BinOp | ast.AugAssign) and type(node.op) in _SWAPS:
             node.op = _SWAPS[type(node.op)]()
         elif isinstance(node, ast.Compare) and type(node.ops[0]) in _SWAPS:
@@ -55,29 +55,7 @@ def mutants(source: str) -> Iterator[tuple[str, set[int]]]:
         lines = ast.unparse(tree).split("\n")
         if isinstance(node, ast.Assign | ast.Break):
             lines[node.lineno - 1] = " " * node.col_offset + "pass"
-        yield "\n".join(lines), fed
-
-
-def _lines_fed(tree: ast.Module, line: int) -> set[int]:
-    """Its own; the test that guards it or those that it guards; and any that use its value."""
-    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
-    fed, names = {line}, set[str]()
-    for node in statements:
-        if not node.lineno <= line <= (node.end_lineno or 0):
-            continue
-        if isinstance(node, ast.If | ast.While) and node.lineno == line:
-            fed |= set(range(line, (node.end_lineno or 0) + 1))
-        if isinstance(node, ast.If) and any(s.lineno == line for s in (*node.body, *node.orelse)):
-            fed.add(node.lineno)
-        if isinstance(node, ast.Assign):
-            names |= {each.id for each in ast.walk(node.targets[0]) if isinstance(each, ast.Name)}
-        if isinstance(node, ast.FunctionDef) and node.name != "move":
-            names.add(node.name)  # What a helper gives back feeds the lines that call it.
-    for node in ast.walk(tree):
-        if getattr(node, "id", getattr(node, "attr", None)) in names:
-            own = [s for s in statements if s.lineno == getattr(node, "lineno", 0)]
-            fed |= {n for s in own for n in range(s.lineno, (s.end_lineno or 0) + 1)}
-    return fed
+        yield "\n".join(lines), node.lineno
 
 
 def places(function: Function, extras: list[str], is_whole: bool) -> list[Vec | None]:
@@ -95,7 +73,7 @@ def run(scratch: Path) -> None:
         is_whole = path.stem == "actor"
         sound = places(load_move(str(path)), extras, is_whole)
         planted = list(mutants(path.read_text()))
-        for source, fed in random.Random(1).sample(planted, min(_EACH, len(planted))):
+        for source, line in random.Random(1).sample(planted, min(_EACH, len(planted))):
             (file := scratch / path.name).write_text(source)
             try:
                 function = load_move(str(file))
@@ -110,13 +88,16 @@ def run(scratch: Path) -> None:
                 for f in hunt_function(level, HuntOptions(moves=_MOVES)).finds
                 if f.fault.is_serious
             ]
-            lines = [find.fault.cause.line for find in finds]
-            tally.update(changed=1, found=bool(finds), blamed=bool(fed & {*lines}))
-            tally.update(first=bool(lines) and lines[0] in fed)
+            mended = finds[0].fault.line_to_mend if finds else None
+            named = mended.line if mended else None
+            is_near = bool(named) and is_beside(source, line, named)
+            tally.update(changed=1, found=bool(finds), exact=named == line, near=is_near)
+            tally.update(wrong=bool(named) and not is_near and finds[0].fault.is_traced)
     for name, key in (
         ("planted bugs that are found", "found"),
-        ("that a find blames on the changed statement or one that it feeds", "blamed"),
-        ("that the first find blames so", "first"),
+        ("whose first find names the changed line", "exact"),
+        ("or the test or loop beside it", "near"),
+        ("whose first find says to mend another line", "wrong"),
     ):
         share = 100 * tally[key] / tally["changed"]
         report(f"{name}, percent", share, None, f"{tally[key]} of {tally['changed']}")

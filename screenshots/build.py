@@ -1,24 +1,42 @@
-"""Makes every picture in this folder: `python -m screenshots.build`."""
+"""Makes every picture in this folder, and the page of mistakes: `python -m screenshots.build`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import Image
 
 from visualizer import record
+from visualizer.cli import figure
 from visualizer.core.files import read_text, write_whole
+from visualizer.core.samples import samples_folder
 from visualizer.core.tables import Table
 from visualizer.core.toml import parse_toml
 from visualizer.figures.draw.encoders import png_bytes
+from visualizer.hunts.game.choices import game_of
+from visualizer.hunts.game.find_file import find_bytes
+from visualizer.hunts.game.hunting import hunt_game
+from visualizer.hunts.game.replaying import retry
+from visualizer.hunts.game.run import GameRun
+from visualizer.referee.mistakes import mistakes
 from visualizer.tutorials.fields import FIELDS, merged, read_fields, view_of
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.staging import Library, apply_view
 from visualizer.window.hooks import Hooks
 from visualizer.window.launch import lacks_display, open_window
+from visualizer.workspace.find_views import view_of_find
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.workspace import Workspace
 
 FOLDER = Path(__file__).parent
 WINDOWS = parse_toml(read_text(FOLDER / "windows.toml"))
+_FIX = (
+    "    box.y += dy\n",
+    """    for wall in walls:
+        if box.colliderect(wall):
+            box.x = wall.left - box.w if dx > 0 else wall.right
+    box.y += dy
+""",
+)
 
 
 def photograph_window(name: str) -> Image.Image:
@@ -36,7 +54,33 @@ def photograph_window(name: str) -> Image.Image:
     return picture
 
 
+def mistakes_page() -> str:
+    """The manual's, which is made from the same data as the finds' entries."""
+    page = (FOLDER.parent / "docs" / "mistakes.md").read_text(encoding="utf-8")
+    parts = [page[: page.index("\n## ")]]
+    for each in mistakes().values():
+        parts.append(f"## {each.seen}\n\nThis is `{each.name}`. {each.why}\n")
+        parts.append(f"```py\n{each.wrong}```\n\n{each.cure}\n\n```py\n{each.right}```\n")
+    return "\n".join(parts)
+
+
+def film_the_sample() -> None:
+    """Hunts it, keeps the find that its lesson shows, and films that and its fix."""
+    games = samples_folder() / "games"
+    find = hunt_game(*game_of(games / "tower.py", {"frames": 3000})).finds[0]
+    write_whole(games / "tower.find.json", find_bytes(find))
+    with TemporaryDirectory() as folder:
+        source = read_text(games / "tower.py").replace(*_FIX)
+        (script := Path(folder) / "tower.py").write_text(source)
+        for name, result in (("bug.gif", None), ("fix.gif", retry(find, *game_of(script, {})))):
+            run = GameRun.of(find, games / "tower.find.json", result)
+            figure.save(str(Path(folder) / name), view_of_find(run, name), source=run)
+            write_whole(FOLDER / name, (Path(folder) / name).read_bytes())
+
+
 if __name__ == "__main__":
+    write_whole(FOLDER.parent / "docs" / "mistakes.md", mistakes_page().encode())
+    film_the_sample()
     record(FOLDER / "storyboard.toml")
     for name in WINDOWS:
         write_whole(FOLDER / f"{name}.png", png_bytes(photograph_window(name)))

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 import visualizer
+from screenshots.build import mistakes_page
 from tests.helpers import ROOT, SAMPLES, slow
 from visualizer.platformer.scenes.rules import RULE_SETS, RULE_SPECS
 from visualizer.terrain.normals.methods import METHODS
@@ -55,6 +56,10 @@ def test_links_and_examples(path, cli, tmp_path, monkeypatch):
         outcomes = [cli(*shlex.split(command)) for command in commands]
         assert [outcome.err for outcome in outcomes if outcome.status] == []
         printed = " ".join(" ".join(o.out + o.err for o in outcomes).split()) or printed
+
+
+def test_the_page_of_mistakes_is_up_to_date():
+    assert page("mistakes") == mistakes_page()
 
 
 def test_every_key_is_listed():

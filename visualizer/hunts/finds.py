@@ -131,7 +131,8 @@ class Find(Generic[Case]):
     def headline(self) -> str:
         """It is empty where no code of the user's has run."""
         if (mended := self.fault.line_to_mend) is not None:
-            return f"Mend line {mended.line} of {mended.file}: {mended.code}"
+            verb = "Mend" if self.fault.is_traced else "Look first at"
+            return f"{verb} line {mended.line} of {mended.file}: {mended.code}"
         is_of_code = self.fault.cause.phase in ("game", "move")
         return "The line to mend is not known." if is_of_code else ""
 
@@ -143,7 +144,7 @@ class Find(Generic[Case]):
     def remarks(self) -> list[str]:
         mistake = mistake_in(self.fault)
         named = [f"The mistake ({mistake.name}): {mistake.why}"] if mistake else []
-        cure = [f"The usual cure: {self.cure}"] if self.cure else []
+        cure = [f"A cure: {self.cure}"] if self.cure else []
         others = [(each.fault, each.count) for each in self.symptoms]
         return [*remarks_on(self.fault, others), *named, *cure]
 

@@ -27,7 +27,7 @@ class Cause(Struct, frozen=True):
     code: str = ""
     """That line's text."""
     deed: str = ""
-    """What it did, as one of `line_blame.Deed`, or "leaps", "ejects" or "begins"."""
+    """What it did, as one of `line_blame.Deed`, or "leaps", "ejects", "begins" or "slips"."""
     twins: Twins = Twins()
     condition: Phrase | None = None
     """What was unusual in the tick, such as a long frame."""
@@ -76,6 +76,12 @@ class Fault(Struct, frozen=True):
         cause = self.cause
         is_at_fault = self.kind == ERROR.name or cause.deed not in ("", "moves", "ejects")
         return cause.root or (cause if cause.line and is_at_fault else None)
+
+    @property
+    def is_traced(self) -> bool:
+        """Whether more speaks for that line than that it decided the fault."""
+        cause = self.line_to_mend
+        return bool(cause and (cause.mistake or cause.deed in ("begins", "slips")))
 
     @property
     def reason(self) -> str:

@@ -1,5 +1,6 @@
 """A run's faults: one span for each that lasts, and one group for each cause."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -220,6 +221,11 @@ def by_line_to_mend(things: Sequence[T], fault_of: Callable[[T], Fault]) -> list
 
     faults = [*map(fault_of, things)]
     roots = {line_of(f.cause): line_of(f.cause.root) for f in faults[::-1] if f.cause.root}
+    # The two steps that are both taken too soon are one mistake.
+    steps = [f.cause.root for f in faults if f.cause.root and f.cause.root.mistake == "both-axes"]
+    for one, other in itertools.combinations(steps, 2):
+        if one.file == other.file and abs((one.line or 0) - (other.line or 0)) == 1:
+            roots.setdefault(line_of(other), roots.setdefault(line_of(one), line_of(one)))
     rows: dict[object, list[T]] = {}
     for serial, (thing, fault) in enumerate(zip(things, faults, strict=True)):
         own = line_of(fault.cause.root or fault.cause)
@@ -237,8 +243,11 @@ def remarks_on(fault: Fault, symptoms: Sequence[tuple[Fault, int]]) -> Iterator[
     """What else there is to know of its line. Each symptom comes with how often it was seen."""
     if (mended := fault.line_to_mend) and mended.mirror:
         yield f"Line {mended.mirror} does the same on the other axis."
-    if symptoms:
-        told = (
-            f"{f.kind} at line {f.cause.line} ({count(times, 'time')})" for f, times in symptoms
-        )
-        yield f"The same cause also shows as: {', '.join(told)}."
+    told = []
+    for kind in dict.fromkeys(each.kind for each, _ in symptoms):
+        alike = [(each.cause.line or 0, times) for each, times in symptoms if each.kind == kind]
+        lines, times = sorted({line for line, _ in alike}), sum(times for _, times in alike)
+        at = f"line{'s' if lines[1:] else ''} {', '.join(map(str, lines))}"
+        told.append(f"{kind} at {at} ({count(times, 'time')})")
+    if told:
+        yield f"The same cause also shows as {'; '.join(told)}."

@@ -71,7 +71,7 @@ def with_root(cause: Cause, root: Root, sources: Sources, tick: int | None = Non
     if cause.line is None:
         return replace(own, why=told, condition=cause.condition, tick=None)
     if (cause.file, cause.line) == (own.file, own.line):
-        return replace(cause, deed=own.deed, mistake=root.mistake) if root.mistake else cause
+        return replace(cause, deed=own.deed, mistake=root.mistake or cause.mistake)
     words = (
         "{why}. Nothing stops it: {told}" if root.is_missed else "{why}. It begins earlier: {told}"
     )

@@ -3,6 +3,7 @@
 Only a flag or a choice in the window loads one.
 """
 
+import dataclasses
 import os
 import threading
 import weakref
@@ -60,6 +61,11 @@ class FunctionProcess:
             if reply.failure:
                 self.end()
             return reply
+
+    def reload(self, source: str, program: Program | None) -> Reply:
+        """Other code for the same file, in the same process if that is still there."""
+        self._load, self.program = msgspec.structs.replace(self._load, source=source), program
+        return self.ask([self._load])[0] if self._process else self.start()
 
     def ask(self, requests: Sequence[Request], pixels: PatchSource | None = None) -> list[Reply]:
         """There is no reply to those after one that ends the process."""
@@ -159,6 +165,16 @@ def process_of(function: Function, role: ProcessRole = "judged") -> FunctionProc
         processes[role] = FunctionProcess(language.command(texts[file][0]), load, program)
         weakref.finalize(function, processes[role].end)
     return processes[role]
+
+
+def with_lines(function: Function, lines: tuple[str, ...], host: Function) -> Function | None:
+    """As if its file held these. It takes over the spare process of `host`."""
+    texts = function.texts | {str(function.file): lines}
+    edited, process = dataclasses.replace(function, texts=texts), process_of(host, "spare")
+    _processes[edited] = {"judged": process, "spare": process}
+    rewriter = function.language.rewriter
+    program = Program(rewriter, partial(_lines_in, texts), False) if rewriter else None
+    return None if process.reload("\n".join(lines), program).failure else edited
 
 
 def _lines_in(texts: dict[str, tuple[str, ...]], file: str) -> tuple[str, ...]:

@@ -45,7 +45,7 @@ class Request(Struct, tag_field="do", kw_only=True):
 
 
 class Load(Request, tag="load"):
-    """Always the first. The reply has `takes_state`, and any `files` that it has read itself."""
+    """The first, and again after an edit. The reply has `takes_state` and the `files` it read."""
 
     file: str
     source: str

@@ -45,11 +45,11 @@ class _Row(NamedTuple):
 
 
 def source_pane(ui: Ui, source: SourceLine) -> None:
-    mended, deciding = _marked_lines(ui, source)
+    mended, deciding, is_traced = _marked_lines(ui, source)
     ui.heading("Your code")
     ui.text(f"{source.file}, in {source.function}" if source.function else source.file)
     if mended:
-        ui.text(f"Mend line {mended}", ui.theme.failure)
+        ui.text(f"{'Mend' if is_traced else 'Look first at'} line {mended}", ui.theme.failure)
         ui.describe("line to mend")
     if deciding and deciding != mended:
         if mended:
@@ -72,11 +72,11 @@ def source_pane(ui: Ui, source: SourceLine) -> None:
     imgui.end_child()
 
 
-def _marked_lines(ui: Ui, source: SourceLine) -> tuple[int, int]:
+def _marked_lines(ui: Ui, source: SourceLine) -> tuple[int, int, bool]:
     """The line to mend and the deciding one. Each is 0 if it is unknown, or in another file."""
     mode = ui.workspace.mode
     if not isinstance(mode, RunMode):
-        return 0, 0
+        return 0, 0, False
     find = mode.run.find if isinstance(mode.run, GameRun) else None
     faults = [find.fault] if find else mode.playhead.tick.faults()
     worst = sorted(faults, key=lambda fault: not fault.is_serious)
@@ -84,7 +84,7 @@ def _marked_lines(ui: Ui, source: SourceLine) -> tuple[int, int]:
         next((each.line or 0 for each in causes if each and each.file == source.file), 0)
         for causes in ([f.line_to_mend for f in worst], [f.cause for f in worst])
     )
-    return mended, deciding
+    return mended, deciding, bool(worst) and worst[0].is_traced
 
 
 def _lines(ui: Ui, source: SourceLine, mended: int, deciding: int) -> None:

@@ -11,6 +11,7 @@ from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.scenes.world import first_world
 from visualizer.referee.faults import ERROR, INSIDE, TELEPORT, TUNNEL, Fault
 from visualizer.referee.groups import Origin
+from visualizer.referee.mistakes import mistake_in
 from visualizer.usercode.protocol import Failure
 
 FunctionFind = Find[Scene]
@@ -41,6 +42,8 @@ def find_of(
     """Its scene names the user's function, and does not run it."""
     fault, failure, tick = seen.fault, seen.failure, seen.tick
     origin = Origin.of(fault, _feature_needed(scene) if seen.trial.solids else None)
+    if mistake := mistake_in(fault):
+        cure = cure or mistake.cure
     if failure:
         cure = RETURN_THE_CORNER if failure.kind == "answered" else ERROR.cure
         origin = origin._replace(how=failure.error or failure.kind)

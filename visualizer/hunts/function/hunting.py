@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
@@ -15,15 +16,17 @@ from visualizer.hunts.function.course import USUAL_BODY
 from visualizer.hunts.function.finds import FunctionFind, TrialSighting, find_of
 from visualizer.hunts.function.pool import Pool
 from visualizer.hunts.function.reach import Reach
-from visualizer.hunts.function.trial import WALK_TICKS, TrialScenes
+from visualizer.hunts.function.slips import Edit, edits_of, mended_by
+from visualizer.hunts.function.trial import WALK_TICKS, Trial, TrialScenes
 from visualizer.hunts.function.worker import WorkerSetup
 from visualizer.hunts.pipeline import INTERRUPTED, MOST_SYMPTOMS, WORKERS, Hunt, HuntSource
 from visualizer.platformer.scenes.level import Level
 from visualizer.platformer.scenes.scene import GROUPS, Scene
+from visualizer.usercode.function import Function
 
 USUAL_MAX_STEP = 16.0
 USUAL_MOVES = 50_000
-_MOVES_IN_A_BATCH = 900
+_MOVES_IN_A_BATCH, _FOLLOWED = 900, 4
 _SEARCH_SHARE, _LEAST_SHARE_TRIED = 0.9, 0.1
 _SECONDS_TO_SHRINK, _SECONDS_TO_SHRINK_IN_HASTE = 8.0, 0.5
 _STOPS = {
@@ -106,13 +109,35 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
             (self.finds,) = self.pool.answers("run_the_level", [(self._level.keys,)])
 
     def examine(self, symptoms: list[Symptom]) -> list[FunctionFind]:
-        suspicions = [self.suspicions[each] for each in symptoms[:MOST_SYMPTOMS]]
+        move, suspicions = self._level.move, [self.suspicions[s] for s in symptoms[:MOST_SYMPTOMS]]
         self.suspicions.clear()
         finds = self._examined([each.examples[0] for each in suspicions])
         self._is_unsteady |= any(find.repeats is False for find in finds)
         pairs = zip(finds, suspicions, strict=True)
         finds = [replace(find, count=each.times, spots=each.spots) for find, each in pairs]
-        return sorted(finds, key=lambda find: (-round(find.fault.size / 16), find.tick))
+        finds.sort(key=lambda find: (-round(find.fault.size / 16), find.tick))
+        failing = [
+            each.examples[0].trial for each in suspicions if each.examples[0].fault.is_serious
+        ]
+        if move and (edit := self._slip_in(move, failing, finds)):
+            return [mended_by(edit, find, move) if find.is_serious else find for find in finds]
+        return finds
+
+    def _slip_in(
+        self, move: Function, failing: list[Trial], finds: list[FunctionFind]
+    ) -> Edit | None:
+        if self.stop or self._is_unsteady or not failing:
+            return None
+        with suppress(KeyboardInterrupt):
+            ran = self.pool.answers("lines_run_in", [(each,) for each in failing[:_FOLLOWED]])
+            named = [f.fault.cause.line for f in finds if f.fault.cause.file == move.file.name]
+            numbers = [*dict.fromkeys(filter(None, chain(named, *ran)))]
+            edits = edits_of(move.lines_in(str(move.file)), numbers)
+            shares = [(edits[at::WORKERS], failing) for at in range(WORKERS)]
+            return min(
+                filter(None, self.pool.answers("first_mend", shares)), key=edits.index, default=None
+            )
+        return None
 
     def _examined(self, sightings: list[TrialSighting]) -> list[FunctionFind]:
         """After Ctrl+C it is done in haste, and a second gives the faults as they were seen."""

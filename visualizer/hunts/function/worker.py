@@ -10,6 +10,7 @@ import traceback
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ from visualizer.hunts.function.finds import (
 )
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.screening import doubtful
+from visualizer.hunts.function.slips import Edit
 from visualizer.hunts.function.trial import (
     WALK_SPEED,
     Trial,
@@ -42,7 +44,8 @@ from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.scenes.world import World, first_world
 from visualizer.referee.faults import CRUSH, ERROR, INSIDE, TELEPORT, TUNNEL, Fault
 from visualizer.referee.groups import FaultLog, by_cause
-from visualizer.usercode.function import process_of
+from visualizer.usercode.function import process_of, with_lines
+from visualizer.usercode.moving import ask_moves, explained, move_call
 
 _SITES_IN_A_BATCH = 20
 _SITES_IN_A_ROUND = 10
@@ -51,7 +54,8 @@ _TRIALS_ASKED_AGAIN = 12
 _FOLLOWED_IN_A_BATCH = 3
 _OUTCOMES = (TELEPORT.name, TUNNEL.name, ERROR.name)
 _MOST_BODY_TICKS = 20_000
-_QUICK_SECONDS = 0.05
+_QUICK_SECONDS, _HASTY_SECONDS = 0.05, 0.2
+_BATCHES_AFTER_AN_EDIT = 6
 
 
 class WorkerSetup(NamedTuple):
@@ -136,6 +140,37 @@ class Worker:
         at = entry.tick if symptom.kind == INSIDE.name else again.tick
         cure = "" if again.failure else CureTests(self._scenes, trial, again.fault, at).cure()
         return find_of(again, ticks[0].scene, True, cure)
+
+    def lines_run_in(self, trial: Trial) -> list[int]:
+        """Of the function's own file, in the trial's first tick."""
+        move, call = self._setup.level.move, move_call(trial.box, trial.wish_in(1), trial.solids)
+        assert move is not None
+        answer = explained(move, call, ask_moves(move, [call])[0])
+        ran = (line for line in (answer.lines if answer else ()) if line.file == str(move.file))
+        return list(dict.fromkeys(line.number for line in ran))
+
+    def first_mend(self, edits: list[Edit], failing: list[Trial]) -> Edit | None:
+        """The first after which neither those trials nor a fresh search have a serious fault."""
+        level, deadline = self._setup.level, time.monotonic() + _LONGEST_BATCH_SECONDS
+        assert level.move is not None
+        lines, host = level.move.lines_in(str(level.move.file)), dataclasses.replace(level.move)
+        # An edit may well make a loop endless.
+        calls = [
+            replace(move_call(t.box, t.wish_in(1), t.solids), seconds=_HASTY_SECONDS)
+            for t in failing
+        ]
+        for edit in takewhile(lambda _: time.monotonic() < deadline, edits):
+            edited = with_lines(level.move, edit.made_in(lines), host)
+            if not edited or any(answer.failure for answer in ask_moves(edited, calls)):
+                continue
+            scenes = TrialScenes(dataclasses.replace(level, move=edited))
+            ticks = (tick for trial in failing for tick in scenes.ticks_of(trial))
+            if not any(fault.is_serious for tick in ticks for fault in tick.faults()):
+                worker = Worker(self._setup._replace(level=scenes.level))
+                batches = map(worker.search, range(_BATCHES_AFTER_AN_EDIT))
+                if not any(b.stop or any(s.is_serious for s in b.suspicions) for b in batches):
+                    return edit
+        return None
 
     def _shrunk(self, seen: TrialSighting, deadline: float) -> Trial:
         def fails(tried: Trial) -> bool:

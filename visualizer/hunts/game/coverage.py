@@ -71,9 +71,9 @@ class GameCoverage:
             solids = solids_at(stop, kinds)
             for thing in solids:
                 kinds.met[thing.kind].add(stop.side)
-                if lab and (key := (stop.side, thing.kind.holder)) not in lab.stops:
+                if lab and (met := (stop.side, thing.kind.holder)) not in lab.stops:
                     gone = stop.held.after(*lab.clearing(stop.ahead))
-                    lab.stops[key] = (*stop.route, stop.held), (*stop.route, gone)
+                    lab.stops[met] = (*stop.route, stop.held), (*stop.route, gone)
             known = self._bare.get(stop.line)
             if not solids and (known is None or len(stop.route) < len(known.route)):
                 self._bare[stop.line] = stop

@@ -219,6 +219,8 @@ class Examiner:
         recording, at = find.case, find.tick - find.case.first_tick
         path = [shot.player for shot in recording.frames[: at + AFTER_FRAMES] if shot.player]
         core = [shot.player for shot in recording.frames[max(at - 1, 0) : at + 1] if shot.player]
+        if core and (solid := find.fault.solid):
+            path += filter(None, [solid.box.overlap(core[0].grown(3 * max(core[0].size)))])
         if not (core and find.repeats) or find.fault.cause.deed in ("hung", "died"):
             return find
         last = min(recording.first_tick + len(recording.frames) - 1, find.tick + SHOWN_BEFORE)

@@ -5,6 +5,7 @@ from html import escape
 
 from visualizer.core.errors import blame
 from visualizer.core.progress import Progress, part_of
+from visualizer.referee.mistakes import mistakes
 from visualizer.tutorials.controls import named_in, titles_of, with_own_values
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.film import Film
@@ -21,6 +22,7 @@ from visualizer.tutorials.lessons import (
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.web.player import buttons_of, page, player_of
 
+_MISTAKES = "Classic collision mistakes"
 GET_THE_PROGRAM = (
     '<h2 id="get-the-program">Get the program</h2>'
     "<p>These figures were made with Collision Visualizer, a desktop program in which you can "
@@ -146,6 +148,7 @@ def site(progress: Progress) -> Iterator[tuple[str, bytes]]:
     for index, lesson in enumerate(lessons):
         share = part_of(progress, index, len(lessons))
         yield f"{lesson.name}.html", lesson_in_site(lessons, index, library, share)
+    yield "mistakes.html", _mistakes_page()
     yield "index.html", _contents(lessons)
 
 
@@ -171,11 +174,26 @@ def _link(lesson: Lesson, before: str = "") -> str:
     return f'<a href="{lesson.name}.html">{words}</a>'
 
 
+def _mistakes_page() -> bytes:
+    entries = mistakes().values()
+    links = "".join(f'<li><a href="#{e.name}">{escape(e.seen)}</a></li>' for e in entries)
+    parts = [
+        '<nav><a href="index.html">All lessons</a></nav>',
+        f"<h1>{_MISTAKES}</h1><ul>{links}</ul>",
+    ]
+    for each in entries:
+        parts.append(f'<h2 id="{each.name}">{escape(each.seen)}</h2>')
+        for words, code in ((each.why, each.wrong), (each.cure, each.right)):
+            parts += [paragraph(words, {}), listing(code.rstrip())]
+    return framed(_MISTAKES, "".join(parts), set())
+
+
 def _contents(lessons: list[Lesson]) -> bytes:
     title, introduction, tracks = course()
     parts = [f"<h1>{escape(title)}</h1>", paragraph(introduction, glossary())]
     for track in tracks:
         own = "".join(f"<li>{_link(each)}</li>" for each in lessons if each.name in track.lessons)
         parts.append(f"<h2>{_heading(track)}</h2>{paragraph(track.introduction, {})}<ul>{own}</ul>")
+    parts.append(f'<h2>Look up your bug</h2><p><a href="mistakes.html">{_MISTAKES}</a></p>')
     parts += [GET_THE_PROGRAM, glossary_list(glossary(), glossary())]
     return framed(title, "".join(parts), set())

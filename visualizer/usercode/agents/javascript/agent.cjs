@@ -118,6 +118,7 @@ async function load({ file, name, role }) {
   if (role !== "judged") process.stderr.write = () => true;
   const [first, ...rest] = name.split(".");
   file = fs.realpathSync(file);
+  sources.delete(file); // It may be loaded again, with an edit.
   const exports = await exportsOf(file, (path) => {
     if (!sources.has(path)) {
       send({ imports: path });

@@ -9,7 +9,7 @@ const vm = require("node:vm");
 const isLibrary = (file) => /[/\\]node_modules[/\\]/.test(file) || file.startsWith(__dirname);
 const isOwn = (file) => file === entry || (/\.[cm]?js$/i.test(file) && !isLibrary(file));
 const isImported = (context) => ![...(context.conditions ?? [])].includes("require");
-let entry, textOf;
+let entry, textOf, loads = 0;
 
 /** A browser game's files have no package.json to say so. */
 function isModule(text) {
@@ -58,24 +58,27 @@ function initialize(agent) {
 }
 
 async function exportsOf(file, sourceOf) {
-  const compile = Module.prototype._compile;
-  Module.prototype._compile = function (text, name, ...rest) {
-    return compile.call(this, isOwn(name) ? sourceOf(name) : text, name, ...rest);
-  };
+  const compile = Module.prototype._compile, isFirst = !loads++;
   [entry, textOf] = [file, sourceOf];
-  Module.registerHooks?.({ resolve, load });
+  delete require.cache[file];
+  if (isFirst) {
+    Module.prototype._compile = function (text, name, ...rest) {
+      return compile.call(this, isOwn(name) ? sourceOf(name) : text, name, ...rest);
+    };
+    Module.registerHooks?.({ resolve, load });
+  }
   try {
     // Importing takes much longer to start.
     if (!isModule(sourceOf(file))) return { default: require(file) };
   } catch (error) {
     if (error?.code !== "ERR_REQUIRE_ESM") throw error;
   }
-  if (!Module.registerHooks) {
+  if (isFirst && !Module.registerHooks) {
     const { port1, port2 } = new MessageChannel();
     port1.on("message", ([name, asker]) => asker.postMessage(sourceOf(name)));
     Module.register?.(pathToFileURL(__filename), { data: port2, transferList: [port2] });
   }
-  const namespace = await import(pathToFileURL(file));
+  const namespace = await import(pathToFileURL(file) + (isFirst ? "" : `?${loads}`));
   return require.cache[file] ? { default: require.cache[file].exports } : namespace;
 }
 

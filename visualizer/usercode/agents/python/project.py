@@ -97,6 +97,7 @@ class Project:
                 del sys.modules[name]
         self._is_followable, self._rewrite = is_followable, rewrite
         finders: list[Any] = sys.meta_path
+        finders[:] = (each for each in finders if not isinstance(each, Project))
         finders.insert(finders.index(PathFinder), self)
 
     def compile(self, source: str | bytes, file: str) -> CodeType:

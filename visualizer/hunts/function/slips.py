@@ -1,0 +1,72 @@
+"""Finding a slip of the pen by mending it: one small edit after another, until no fault is left.
+
+A wrong sign or size in a test shows far from its line, where no value leads back to it.
+"""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from msgspec.structs import replace as change
+
+from visualizer.core.text import phrase
+from visualizer.hunts.function.finds import FunctionFind
+from visualizer.referee.line_blame import cause_at
+from visualizer.usercode.function import Function
+
+_MOST_EDITS = 600
+_ALIKE = (
+    *("+ -", "+= -=", "< <=", "> >=", "< >", "<= >=", "and or", "&& ||", "min max"),
+    *("x y", "w h", "width height", "left right", "top bottom", "left top", "right bottom"),
+    *("[0] [1]", "[2] [3]", "[1] [2]", "[3] [4]"),
+)
+_TOKEN = re.compile(r"[-+<>]=?|&&|\|\||\[\d\]|[A-Za-z_]\w*")
+_NEIGHBOURS = re.compile(r"(?=\b([A-Za-z_]\w*), *([A-Za-z_]\w*)\b(?![.(\[]))")
+
+
+class Edit(NamedTuple):
+    line: int
+    was: str
+    now: str
+    text: str
+    """Of the whole line, afterwards."""
+
+    def made_in(self, lines: Sequence[str]) -> tuple[str, ...]:
+        return *lines[: self.line - 1], self.text, *lines[self.line :]
+
+
+def edits_of(lines: Sequence[str], numbers: Sequence[int]) -> list[Edit]:
+    """Of those lines, in that order. Names that stand together in any list may be mixed up too."""
+    alike = defaultdict[str, dict[str, None]](dict)
+    for one, other in (*map(str.split, _ALIKE), *_NEIGHBOURS.findall("\n".join(lines))):
+        alike[one][other] = alike[other][one] = None
+
+    def edits() -> Iterator[Edit]:
+        for number in numbers:
+            text = lines[number - 1]
+            for token in _TOKEN.finditer(text):
+                for other in alike.get(token[0], ()):
+                    edited = text[: token.start()] + other + text[token.end() :]
+                    yield Edit(number, token[0], other, edited)
+
+    return list(itertools.islice(edits(), _MOST_EDITS))
+
+
+def mended_by(edit: Edit, find: FunctionFind, function: Function) -> FunctionFind:
+    """It stays known by its old origin, as the user's file of accepted causes has that."""
+    cause, own = (
+        find.fault.cause,
+        cause_at("move", str(function.file), edit.line, function, "slips"),
+    )
+    deciding = cause.why.facts["why"] if cause.why and "why" in cause.why.facts else cause.why
+    words = "{why}. With `{now}` for `{was}` in line {line}, we find no serious fault"
+    why = phrase(words, why=deciding, now=edit.now, was=edit.was, line=edit.line)
+    cause = change(cause, why=why, root=own, mistake="", mirror=None)
+    if (cause.file, cause.line) == (own.file, own.line):
+        cause = change(cause, root=None, deed=own.deed)
+    return replace(
+        find, fault=change(find.fault, cause=cause), cure=f"Write `{edit.text.strip()}`."
+    )
