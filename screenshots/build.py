@@ -29,14 +29,21 @@ from visualizer.workspace.workspace import Workspace
 
 FOLDER = Path(__file__).parent
 WINDOWS = parse_toml(read_text(FOLDER / "windows.toml"))
-_FIX = (
-    "    box.y += dy\n",
-    """    for wall in walls:
+_MENDED_MOVE = """    for wall in walls:
         if box.colliderect(wall):
             box.x = wall.left - box.w if dx > 0 else wall.right
     box.y += dy
-""",
-)
+    for wall in walls:
+        if box.colliderect(wall):
+            box.y = wall.top - box.h if dy > 0 else wall.bottom
+            has_hit = True
+"""
+
+
+def mended_tower() -> str:
+    source = read_text(samples_folder() / "games" / "tower.py")
+    first, last = source.index("    box.y += dy"), source.index("    return has_hit")
+    return source[:first] + _MENDED_MOVE + source[last:]
 
 
 def photograph_window(name: str) -> Image.Image:
@@ -70,8 +77,7 @@ def film_the_sample() -> None:
     find = hunt_game(*game_of(games / "tower.py", {"frames": 3000})).finds[0]
     write_whole(games / "tower.find.json", find_bytes(find))
     with TemporaryDirectory() as folder:
-        source = read_text(games / "tower.py").replace(*_FIX)
-        (script := Path(folder) / "tower.py").write_text(source)
+        (script := Path(folder) / "tower.py").write_text(mended_tower())
         for name, result in (("bug.gif", None), ("fix.gif", retry(find, *game_of(script, {})))):
             run = GameRun.of(find, games / "tower.find.json", result)
             figure.save(str(Path(folder) / name), view_of_find(run, name), source=run)

@@ -1,10 +1,18 @@
 """The hunt finds every bug of the gallery and nothing in sound code, and its finds replay."""
 
 import random
+import re
 
 import pytest
 
-from tests.helpers import SAMPLES, SCENES, scene_of, slow, slow_but_for_one
+from tests.helpers import (
+    SAMPLES,
+    SCENES,
+    installed,
+    scene_of,
+    slow,
+    slow_but_for_one,
+)
 from visualizer import load_scene
 from visualizer.core.geometry import Box, Vec
 from visualizer.hunts.function.course import course
@@ -55,7 +63,8 @@ def test_every_bug_of_the_gallery_is_listed_here():
 def test_a_bug_is_found_shrunk_and_replayed(cli, hunted, name, kind):
     spec = f"{MOVES}/bug_{name}.py:move"
     outcome = hunted("--move", spec)
-    assert (outcome.status, kind in {line["kind"] for line in outcome.lines}) == (1, True)
+    kinds = {each["kind"] for line in outcome.lines for each in (line, *line["symptoms"])}
+    assert (outcome.status, kind in kinds) == (1, True)
     for line in outcome.lines:
         replay = cli("run", line["scene"], "--move", spec, "--ticks", line["tick"], "--json").lines
         faults = [f for tick in replay for f in tick["objects"]["hero"].get("faults", ())]
@@ -199,8 +208,28 @@ def test_one_typo_is_not_blamed_on_the_sound_lines_that_it_upsets(cli, tmp_path)
     source = (MOVES / "bug_pushed_too_far.py").read_text().replace("- h - 1", "- w")
     (tmp_path / "m.py").write_text(source)
     outcome = cli("hunt", "--move", tmp_path / "m.py", "--moves", 3000, "--out", tmp_path, "--json")
-    assert {source.split("\n")[line["line"] - 1].split()[0] for line in outcome.lines} == {"y"}
-    assert len({line["line"] for line in outcome.lines}) == 1
+    (find,) = outcome.lines
+    assert (find["root"] or find)["line"] == source[: source.index("[1] - w")].count("\n") + 1
+    assert "solid[1] - h if" in find["cure"] and find["symptoms"]
+
+
+@pytest.mark.parametrize("suffix", slow_but_for_one([".py", ".lua", ".js"], ".lua"))
+def test_a_slip_is_found_by_mending_it_and_the_file_is_left_alone(hunted, tmp_path, suffix):
+    if suffix == ".js":
+        installed("node")
+    sound = (MOVES / f"starter{suffix}").read_text()
+    slip = re.search(r"^ +[^-/#\n].*[\w)] (-) \w", sound, re.MULTILINE).start(1)
+    (file := tmp_path / f"f{suffix}").write_text(source := f"{sound[:slip]}+{sound[slip + 1 :]}")
+    find = hunted("--move", file, moves=1800).lines[0]
+    assert (find["root"] or find)["line"] == sound[:slip].count("\n") + 1
+    assert ("With `-` for `+`" in find["explanation"], file.read_text()) == (True, source)
+
+
+def test_a_line_that_is_one_block_too_deep_is_a_slip(hunted, tmp_path):
+    source = _STEP_BY_STEP.format(sinking=0, place="x, y").replace("\n    return x, y", "\n        return x, y")
+    (tmp_path / "f.py").write_text(source)
+    find = hunted("--move", tmp_path / "f.py", "--step-unit", 1, moves=1800).lines[0]
+    assert (find["root"] or find)["line"] == source.count("\n"), find
 
 
 def test_jitter_is_blamed_on_the_push_and_not_on_the_fall(cli, tmp_path):
@@ -255,7 +284,8 @@ def test_a_function_has_the_faults_that_a_player_sees(hunted, tmp_path, change, 
     parts = {"sinking": 0, "place": "x, y"} | change
     (tmp_path / "f.py").write_text(_STEP_BY_STEP.format(**parts))
     outcome = hunted("--move", tmp_path / "f.py:move", "--step-unit", 1, *flags, moves=3000)
-    kinds = {find["kind"] for find in outcome.lines if find["severity"] == "serious"}
+    serious = [find for find in outcome.lines if find["severity"] == "serious"]
+    kinds = {each["kind"] for find in serious for each in (find, *find["symptoms"])}
     assert kinds >= expected and bool(kinds) == bool(expected)
 
 

@@ -36,7 +36,7 @@ def test_from_a_find_to_its_fix(cli, hunted, board, tmp_path):
         "fixed": source.replace(
             "if dy > 1 or box.bottom - wall.top <= 1:", "if box.bottom - wall.top <= dy:"
         ),
-        "no longer reached": source.replace("4 * (keys", "1 * (keys"),
+        "no longer reached": source.replace("4 * (keys", "0 * (keys").replace("K_SPACE", "K_F4"),
     }
     for (said, edited), status in zip(edits.items(), (1, 0, 2), strict=True):
         (tmp_path / "main.py").write_text(edited)

@@ -36,6 +36,7 @@ def after_the_level(code):
 def replayed(cli, tmp_path):
     def run(source, find=STORED / "towers.find.json"):
         (tmp_path / "main.py").write_text(source)
+        (tmp_path / "collision.toml").write_text("version = 1\nframes = 2000")
         outcome = cli("run", tmp_path / "main.py", "--replay", find, "--check", "--json")
         return outcome.status, outcome.lines[0]["outcome"], outcome.lines[0]["missing"]
 

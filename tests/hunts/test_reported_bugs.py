@@ -14,9 +14,9 @@ def hunted(cli, tmp_path):
 def reasons_in(outcome):
     serious = [find for find in outcome.lines if find["severity"] == "serious"]
     return {
-        (find.get("body"), find["kind"], each["line"])
+        (find.get("body"), each["kind"], (find["root"] or find)["line"])
         for find in serious
-        for each in (find, find.get("root") or find)
+        for each in (find, *find["symptoms"])
     }
 
 
@@ -24,6 +24,10 @@ def reasons_in(outcome):
 def test_a_game_fails_for_its_reason(hunted, name):
     outcome = hunted(REPORTED / f"{name}.py", "--frames", 3000)
     assert (outcome.status, BUGS[name] in reasons_in(outcome)) == (1, True), outcome.out
+    lines = [
+        (find["root"] or find)["line"] for find in outcome.lines if find["severity"] == "serious"
+    ]
+    assert lines == [BUGS[name][2], *{"diagonal": [14], "floorstuck": lines[1:]}.get(name, [])]
 
 
 @pytest.mark.parametrize("name", SOUND)
@@ -44,8 +48,8 @@ def test_a_function_that_is_sound_on_whole_tiles_is_told_so_first(cli, hunted, t
     bug, fixed = (("--move", REPORTED / f"premoved{end}.js:move") for end in ("", "_fixed"))
     said = cli("hunt", *fixed, "--moves", 3000, "--out", tmp_path).out
     assert "--tile 32" in said.splitlines()[0]
-    statuses = [hunted(*each, "--moves", 3000, "--tile", 32).status for each in (bug, fixed)]
-    assert statuses == [1, 0]
+    wrong, right = (hunted(*each, "--moves", 3000, "--tile", 32) for each in (bug, fixed))
+    assert ({each[2] for each in reasons_in(wrong)}, right.status) == ({8}, 0)
 
 
 def test_half_a_pixel_does_not_fail_a_function(hunted):

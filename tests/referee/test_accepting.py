@@ -19,7 +19,7 @@ def test_an_entry_survives_a_move_of_its_line_and_not_a_change(cli, tmp_path, mo
     mine.write_text(f"# One.\n# Two.\n{BUGGY}")
     outcome = cli(*check)
     assert (outcome.status, "known cause" in outcome.err) == (0, True)
-    mine.write_text(BUGGY.replace("y = solid[1] - h", "y = solid[1] - h - 0"))
+    mine.write_text(BUGGY.replace("x + dx", "x + dx + 0").replace("x += dx", "x += dx + 0"))
     assert cli(*check).status == 1
     known.write_text(text := f"# Ours.\n{known.read_text()}")
     assert (cli(*check, "--accept-all").status, known.read_text()[: len(text)]) == (0, text)

@@ -93,7 +93,7 @@ def test_the_blamed_line_is_shown_and_the_thrown_box_is_in_view(user):
     user.wait(3)
     user.click("Faults list/0")
     mode = user.workspace.mode
-    assert "blamed line" in user.ui.landmarks
+    assert "line to mend" in user.ui.landmarks
     assert user.workspace.canvas.camera(mode).visible.contains(
         mode.playhead.tick.boxes["hero"].origin
     )

@@ -55,6 +55,7 @@ def test_a_window(name):
 
 def test_no_picture_is_left_without_a_source():
     built = {figure.out for figure in BOARD.figures} | {f"{name}.png" for name in WINDOWS}
+    built |= {"bug.gif", "fix.gif"}
     assert {p.name for p in FOLDER.glob("*.*") if p.suffix not in (".py", ".toml")} == built
 
 

@@ -85,7 +85,7 @@ def test_every_step_can_be_told_and_drawn(name, rules):
             assert workspace.drawing().panes[0].marks
 
 
-@pytest.mark.parametrize("overlay", sorted(SceneMode.overlays.keys() - {"art"}))
+@pytest.mark.parametrize("overlay", sorted(SceneMode.overlays.keys() - {"art", "beside"}))
 def test_each_overlay_changes_the_picture_at_some_step(overlay):
     mode = opened("crusher").scene
     camera = Camera.fitting(Box(0, 0, 800, 600), mode.run.bounds)
@@ -97,6 +97,18 @@ def test_each_overlay_changes_the_picture_at_some_step(overlay):
         on, off = (mode.shapes(camera, s, False) for s in (shown, Style().without(overlay)))
         differences.append(on != off)
     assert any(differences)
+
+
+def test_two_rule_sets_side_by_side_each_say_what_they_did():
+    workspace = opened("crusher")
+    mode = workspace.scene
+    mode.change(ghost="repaired")
+    mode.playhead.seek_tick(88)
+    alone = len(workspace.drawing().panes)
+    workspace.show_overlay("beside", True)
+    titles, (ours, theirs), _ = mode.pairing()
+    assert titles[1] == "repaired" != titles[0] and "inside press" in ours and ours != theirs
+    assert len(workspace.drawing().panes) > alone
 
 
 def test_a_breakpoint_stops_on_the_deciding_step_and_lets_go():

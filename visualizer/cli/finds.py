@@ -52,7 +52,7 @@ class Acceptance:
     def leave_out(self, hunt: H) -> H:
         """Each symptom is accepted by itself, so that a known one hides no other."""
         finds = [each for find in hunt.finds for each in find.members]
-        new = self.new_among(finds, lambda f: Known(f.origin, f.is_serious, f.fault.explanation))
+        new = self.new_among(finds, lambda f: Known(f.origin, f.is_serious, f.fault))
         return replace(hunt, finds=in_rows(new), accepted=len(finds) - len(new))
 
     def new_among(self, found: Sequence[T], known_as: Callable[[T], Known]) -> list[T]:
@@ -64,7 +64,7 @@ class Acceptance:
             except InputError as error:
                 self.error = error
                 return list(found)
-        new = [each for each in found if not file.covers(*known_as(each)[:2])]
+        new = [each for each in found if not file.covers(known_as(each))]
         if known := len(found) - len(new):
             tell(f"Accepted, as {file.path} says: {count(known, 'known cause')}.")
         return new

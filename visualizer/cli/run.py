@@ -115,7 +115,7 @@ class _Command:
                 break
         groups = by_cause(log.spans)
         new = self.acceptance.new_among(
-            groups, lambda g: Known(g.origin, g.is_serious, g.worst.explanation)
+            groups, lambda g: Known(g.origin, g.is_serious, g.worst.first)
         )
         accepted, new = len(groups) - len(new), in_rows(new)
         for serial, group in enumerate(new if self.only_faults else ()):

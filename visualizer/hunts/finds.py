@@ -179,18 +179,20 @@ class Retry(NamedTuple, Generic[Case]):
     """What its own keys do now."""
     is_in_after: bool = False
     """Whether `find` shows in that."""
+    new_code: Sequence[str] = ()
+    """The lines that have been written round the line to mend."""
 
     @property
     def sentence(self) -> str:
         """To follow the outcome, and to come before any fault that there now is."""
-        search = f"a search of {self.searched:,} frames round its place"
+        search = f"a search of {self.searched:,} frames round the place"
         if self.outcome == "no longer reached":
             return f"{self.doubt}."
         if self.outcome == "still there":
-            return f"Its own keys now miss it, but {search} finds it." if self.searched else ""
+            return f"The same keys now miss it, but {search} finds it." if self.searched else ""
         words = "The same keys lead to the same place, with no fault there."
         if self.searched:
-            words = f"Its keys now play differently, and {search} does not find it."
+            words = f"The same keys now play differently, and {search} finds no such fault."
         return f"{words} There is another fault, though." if self.find else words
 
 
@@ -199,7 +201,7 @@ def in_rows(finds: Sequence[Find[Case]]) -> list[Find[Case]]:
 
     def rank(find: Find[Case]) -> tuple[object, ...]:
         times = find.count + sum(each.count for each in find.symptoms)
-        return not find.is_serious, not find.fault.line_to_mend, not find.is_shrunk, -times
+        return not find.is_serious, not find.fault.is_traced, not find.is_shrunk, -times
 
     rows = by_line_to_mend(sorted(finds, key=rank), lambda find: find.fault)
     return sorted((replace(first, symptoms=rest) for first, *rest in rows), key=rank)

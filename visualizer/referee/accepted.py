@@ -12,7 +12,7 @@ from visualizer.core.limits import Range
 from visualizer.core.saving import save_document
 from visualizer.core.tables import Table, check_version
 from visualizer.core.toml import as_in, parse_toml, toml_lines
-from visualizer.referee.faults import FAULT_KINDS, SNAG, STUCK
+from visualizer.referee.faults import FAULT_KINDS, SNAG, STUCK, Fault
 from visualizer.referee.groups import SETTINGS, CodeLine, Origin
 from visualizer.referee.twins import bare_code
 
@@ -26,7 +26,7 @@ _ROOT_IN_A_NOTE = re.compile(r"It begins earlier: .*?line \d+ of (.+?\.pyw?) .*?
 class Known(NamedTuple):
     origin: Origin
     is_serious: bool
-    note: str = ""
+    fault: Fault
 
 
 class _Entry(NamedTuple):
@@ -38,6 +38,9 @@ class _Entry(NamedTuple):
     twins: int | None
     """How many lines above it have the same code: in its function, if that is given."""
     is_serious: bool
+    is_traced: bool
+    """Version 0.2 could trace less, and so its line may lie on the way from the one to mend."""
+    has_root: bool
 
 
 class Accepted:
@@ -49,15 +52,24 @@ class Accepted:
                 self._text = read_text(path)
                 self._entries = _entries_in(self._text)
 
-    def covers(self, origin: Origin, is_serious: bool) -> bool:
+    def covers(self, known: Known) -> bool:
         """A cause that was accepted as minor fails again once it is serious."""
+        origin, is_serious, fault = known
+        via = fault.cause.root and fault.cause.root.root
         bare, line = origin._replace(line=CodeLine(), root=None), origin.root or origin.line
         # An entry that does not say how a line fails covers all its ways.
         ways = [bare, bare._replace(how="" if line.file else bare.how)]
         if origin.kind == STUCK.name:  # Version 0.2 called it a snag.
             ways += [each._replace(kind=SNAG.name) for each in ways]
         alike = (e for e in self._entries if e.origin in ways and e.is_serious >= is_serious)
-        return any(self._is_of(line, entry) for entry in alike)
+        for entry in alike:
+            older = [CodeLine.of(via)] if via else []
+            older += [] if entry.has_root else [origin.line]
+            if any(
+                self._is_of(each, entry) for each in (line, *(() if entry.is_traced else older))
+            ):
+                return True
+        return False
 
     def _is_of(self, line: CodeLine, entry: _Entry) -> bool:
         if bare_code(line.file, line.code) != bare_code(entry.file, entry.code):
@@ -82,7 +94,7 @@ class Accepted:
         text = self._text.rstrip("\n") + "\n" if self._text else f"version = {VERSION}\n"
         before = len(self._entries)
         for known in sorted(causes, key=lambda known: not known.is_serious):
-            if not self.covers(*known[:2]):
+            if not self.covers(known):
                 text += "\n".join(["", "[[cause]]", *toml_lines(fields := _fields_of(known)), ""])
                 self._entries.append(_entry_in(fields))
         if len(self._entries) > before or not self._text:
@@ -97,7 +109,8 @@ def _fields_of(known: Known) -> dict[str, Any]:
     place = file, code, function, above_in_function if function else above
     values = origin.kind, origin.involves, *place, origin.body, origin.phase, origin.how
     fields = {name: value for name, value in zip(_FIELDS, values, strict=True) if value}
-    return fields | {"severity": "serious" if known.is_serious else "minor", "note": known.note}
+    severity = "serious" if known.is_serious else "minor"
+    return fields | {"traced": True, "severity": severity, "note": known.fault.explanation}
 
 
 def _entries_in(text: str) -> list[_Entry]:
@@ -110,7 +123,7 @@ def _entries_in(text: str) -> list[_Entry]:
 
 
 def _entry_in(fields: Any) -> _Entry:
-    table = Table(fields, (*_FIELDS, "severity", "note"))
+    table = Table(fields, (*_FIELDS, "traced", "severity", "note"))
     table.require("kind")
     file, code, function, body, phase, how, note = (
         table.text(name, "") for name in ("file", "code", "function", *_FIELDS[-3:], "note")
@@ -118,8 +131,11 @@ def _entry_in(fields: Any) -> _Entry:
     kind, involves = table.word("kind", "", FAULT_KINDS), table.word("involves", "", SETTINGS)
     twins: int | None = table.whole("twins", 0, Range(0, 1e6))
     root = _ROOT_IN_A_NOTE.search(note)
-    if root and root[2] != code and f"`{code[:80]}`. It begins earlier" in note:
+    is_traced = table.flag("traced", False)
+    if root and not is_traced and root[2] != code and f"`{code[:80]}`. It begins earlier" in note:
         file, code, twins = root[1], root[2], None
     is_serious = table.word("severity", "serious", ("serious", "minor")) == "serious"
     origin = Origin(kind, involves, body=body, phase=phase, how=how)
-    return _Entry(origin, file.replace("\\", "/"), code, function, twins, is_serious)
+    return _Entry(
+        origin, file.replace("\\", "/"), code, function, twins, is_serious, is_traced, bool(root)
+    )

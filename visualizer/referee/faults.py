@@ -32,7 +32,7 @@ class Cause(Struct, frozen=True):
     condition: Phrase | None = None
     """What was unusual in the tick, such as a long frame."""
     root: "Cause | None" = None
-    """An earlier line that led to this one."""
+    """The line to mend, if that is another. Of a root: a line between the two."""
     tick: int | None = None
     """That in which its line ran, if that is not the fault's own or it is a root."""
     mistake: str = ""

@@ -221,10 +221,8 @@ def by_line_to_mend(things: Sequence[T], fault_of: Callable[[T], Fault]) -> list
 
     faults = [*map(fault_of, things)]
     roots = {line_of(f.cause): line_of(f.cause.root) for f in faults[::-1] if f.cause.root}
-    # The two steps that are both taken too soon are one mistake.
-    steps = [f.cause.root for f in faults if f.cause.root and f.cause.root.mistake == "both-axes"]
-    for one, other in itertools.combinations(steps, 2):
-        if one.file == other.file and abs((one.line or 0) - (other.line or 0)) == 1:
+    for one, other in itertools.combinations(filter(None, (f.cause.root for f in faults)), 2):
+        if line_of(one) != line_of(other) and _are_one_mistake(one, other):
             roots.setdefault(line_of(other), roots.setdefault(line_of(one), line_of(one)))
     rows: dict[object, list[T]] = {}
     for serial, (thing, fault) in enumerate(zip(things, faults, strict=True)):
@@ -233,6 +231,18 @@ def by_line_to_mend(things: Sequence[T], fault_of: Callable[[T], Fault]) -> list
         is_alone = fault.kind == ERROR.name or not fault.cause.line
         rows.setdefault(serial if is_alone else line, []).append(thing)
     return [sorted(row, key=partial(rank, line)) for line, row in rows.items()]
+
+
+def _are_one_mistake(one: Cause, other: Cause) -> bool:
+    """Two steps that are both taken too soon are, and so are two pushes that one line undoes."""
+    if (one.file, one.mistake) != (other.file, other.mistake):
+        return False
+    is_next = abs((one.line or 0) - (other.line or 0)) == 1
+    return (
+        is_next
+        if one.mistake == "both-axes"
+        else one.mistake == "stale-copy" and one.root == other.root
+    )
 
 
 def symptom_entry(fault: Fault, times: int) -> dict[str, Any]:

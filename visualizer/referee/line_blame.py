@@ -54,6 +54,7 @@ class Culprit(NamedTuple):
     axis: Axis
     by: float = 0
     other_line: int = 0
+    is_of_both_axes: bool = False
 
     def cause(self, phase: str, fault: Fault, move: Move, sources: Sources) -> Cause:
         file, line, deed = self.at.file, self.at.line, self.deed
@@ -83,7 +84,7 @@ class Culprit(NamedTuple):
             "long-frame": is_a_leap(fault, move) and fault.cause.condition,
             "long-step": is_a_leap(fault, move),
             "cancelled-step": kind == "gap" and is_cancelled,
-            "both-undone": kind == "stuck" and is_cancelled and not any(move.moved),
+            "both-undone": kind == "stuck" and is_cancelled and self.is_of_both_axes,
             "margin": kind in ("gap", "jitter") and deed != "skips" and moved * wish < 0,
             "wrong-side": kind == "teleport" and deed == "pushes" and is_flush and wish * moved > 0,
         }
@@ -110,12 +111,13 @@ def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
         return trail.reversal()
     if fault.kind in _STOPS:
         lost = moved - wished
-        return (
+        found = (
             trail.change(lost, "stops")
             or trail.skipped_move(move, -lost, fault.kind in ("snag", "stuck"))
             or trail.maker(lost, moved, "stops")
             or trail.undoing(lost)
         )
+        return found and found._replace(is_of_both_axes=_bears_on(found.at, flow, 1 - axis))
     if fault.kind == "teleport":
         span = (move.wish or ZERO)[axis]
         beyond = moved - clamp(moved, min(span, 0), max(span, 0))
@@ -132,6 +134,14 @@ def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
         or trail.letting_by(fault, move)
         or (trail.move(moved) if moved else None)
     )
+
+
+def _bears_on(at: Write | Test, flow: Flow, axis: Axis) -> bool:
+    """Whether its line also writes the place on that axis, or keeps that from being written."""
+    if isinstance(at, Write):
+        return any((w.file, w.line) == (at.file, at.line) for w in flow.track(axis, math.inf))
+    behind = flow.shares({flow.ends[axis] or 0: 1})
+    return any(skip.axis == axis or skip.slot in behind for skip in at.skipped)
 
 
 def _half_push(fault: Fault, move: Move, flow: Flow, axis: Axis) -> Culprit | None:

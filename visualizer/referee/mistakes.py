@@ -9,7 +9,7 @@ from visualizer.core.samples import samples_folder
 from visualizer.referee.faults import Fault
 
 
-class Mistake(Struct, frozen=True):
+class ClassicMistake(Struct, frozen=True):
     name: str
     seen: str
     """What a player would say."""
@@ -21,11 +21,11 @@ class Mistake(Struct, frozen=True):
 
 
 @cache
-def mistakes() -> dict[str, Mistake]:
+def mistakes() -> dict[str, ClassicMistake]:
     text = (samples_folder() / "mistakes.toml").read_bytes()
-    entries = msgspec.toml.decode(text, type=dict[str, list[Mistake]])["mistake"]
+    entries = msgspec.toml.decode(text, type=dict[str, list[ClassicMistake]])["mistake"]
     return {each.name: each for each in entries}
 
 
-def mistake_in(fault: Fault) -> Mistake | None:
+def mistake_in(fault: Fault) -> ClassicMistake | None:
     return mistakes().get(fault.line_to_mend.mistake) if fault.line_to_mend else None

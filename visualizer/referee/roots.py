@@ -32,6 +32,8 @@ class Root(NamedTuple):
     """If that is before the fault's own."""
     is_missed: bool = False
     """Whether it is a line that should have stopped the body, and did not."""
+    via: Write | None = None
+    """The write by which it comes to the deciding line, such as the step that was not stopped."""
 
 
 class Entry(NamedTuple):
@@ -67,9 +69,10 @@ def with_root(cause: Cause, root: Root, sources: Sources, tick: int | None = Non
     told = phrase(
         words, tick=root.tick, line=own.line, file=own.file, deed=root.deed, code=own.code
     )
-    own = replace(own, mistake=root.mistake, tick=root.tick or tick)
+    via = root.via and cause_at(cause.phase, root.via.file, root.via.line, sources, "")
+    own = replace(own, mistake=root.mistake, tick=root.tick or tick, root=via)
     if cause.line is None:
-        return replace(own, why=told, condition=cause.condition, tick=None)
+        return replace(own, why=told, condition=cause.condition, tick=None, root=None)
     if (cause.file, cause.line) == (own.file, own.line):
         return replace(cause, deed=own.deed, mistake=root.mistake or cause.mistake)
     words = (
@@ -90,8 +93,9 @@ def after_an_entry(cause: Cause, entry: Cause) -> Cause:
 def stale_root(flow: Flow | None) -> Root | None:
     if flow is None or (copy := stale_copy(flow)) is None:
         return None
-    words = "pushes only one of two copies of its place, and line {other} puts the other back"
-    return Root(copy.push.file, copy.push.line, phrase(words, other=copy.write.line), "stale-copy")
+    words = "is undone by line {other}, as it pushes only one of two copies of its place"
+    deed = phrase(words, other=copy.write.line)
+    return Root(copy.push.file, copy.push.line, deed, "stale-copy", via=copy.write)
 
 
 def is_in_any(box: Box, solids: Sequence[Box]) -> bool:

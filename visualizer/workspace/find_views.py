@@ -10,13 +10,11 @@ _WIDE_PX, _WIDE_IN_A_PAIR_PX = 620, 480
 
 
 def view_of_find(run: GameRun, figure_file: str) -> View:
-    """A still shows the deciding line as it is about to run. A pair has its words already."""
+    """Before and after have their own words, and no room for the code."""
     assert run.find is not None
-    footage, step = run.find.case.footage, None if run.after else run.find.fault.cause.step
+    footage = run.find.case.footage
     is_still = Path(figure_file).suffix.lower() in (".png", ".svg")
-    moment = (
-        Moment(tick=run.find.tick, at_step=step) if is_still else Moment(ticks=run.filmed_ticks)
-    )
+    moment = Moment(tick=run.find.tick) if is_still else Moment(ticks=run.filmed_ticks)
     room = _WIDE_IN_A_PAIR_PX if run.after else _WIDE_PX
     zoom = max(round(room / footage.box.width), 1) if footage else None
     look = Appearance(show=() if run.after else ("code",))

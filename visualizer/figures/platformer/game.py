@@ -53,7 +53,9 @@ class GameView(TraceView):
             if was and (body.centre - was.centre).length > min(body.size) / 2:
                 yield _cased(was, theme.muted, 1.2, 3)
                 yield arrow(was.centre, body.centre, colour, 2)
-            yield Label(Vec(body.centre.x, body.top), fault.kind, colour)
+            is_under = fault.solid and fault.solid.box.centre.y < body.top
+            edge, away = (body.bottom, 1) if is_under else (body.top, -1)
+            yield Label(Vec(body.centre.x, edge), fault.kind, colour, Vec(0, away))
         yield _cased(body, theme.normal if self.is_detail else colour, 2)
 
     def tell(self, index: int) -> StepText:

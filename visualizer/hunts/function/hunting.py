@@ -16,7 +16,7 @@ from visualizer.hunts.function.course import USUAL_BODY
 from visualizer.hunts.function.finds import FunctionFind, TrialSighting, find_of
 from visualizer.hunts.function.pool import Pool
 from visualizer.hunts.function.reach import Reach
-from visualizer.hunts.function.slips import Edit, edits_of, mended_by
+from visualizer.hunts.function.slips import SmallEdit, edits_of, mended_by
 from visualizer.hunts.function.trial import WALK_TICKS, Trial, TrialScenes
 from visualizer.hunts.function.worker import WorkerSetup
 from visualizer.hunts.pipeline import INTERRUPTED, MOST_SYMPTOMS, WORKERS, Hunt, HuntSource
@@ -125,7 +125,7 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
 
     def _slip_in(
         self, move: Function, failing: list[Trial], finds: list[FunctionFind]
-    ) -> Edit | None:
+    ) -> SmallEdit | None:
         if self.stop or self._is_unsteady or not failing:
             return None
         with suppress(KeyboardInterrupt):

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace as change
 
-from visualizer.core.text import phrase
+from visualizer.core.text import Phrase, phrase
 from visualizer.hunts.function.finds import FunctionFind
 from visualizer.referee.line_blame import cause_at
+from visualizer.referee.twins import headers_of
 from visualizer.usercode.function import Function
 
 _MOST_EDITS = 600
@@ -27,10 +28,9 @@ _TOKEN = re.compile(r"[-+<>]=?|&&|\|\||\[\d\]|[A-Za-z_]\w*")
 _NEIGHBOURS = re.compile(r"(?=\b([A-Za-z_]\w*), *([A-Za-z_]\w*)\b(?![.(\[]))")
 
 
-class Edit(NamedTuple):
+class SmallEdit(NamedTuple):
     line: int
-    was: str
-    now: str
+    what: Phrase
     text: str
     """Of the whole line, afterwards."""
 
@@ -38,35 +38,43 @@ class Edit(NamedTuple):
         return *lines[: self.line - 1], self.text, *lines[self.line :]
 
 
-def edits_of(lines: Sequence[str], numbers: Sequence[int]) -> list[Edit]:
+def edits_of(lines: Sequence[str], numbers: Sequence[int]) -> list[SmallEdit]:
     """Of those lines, in that order. Names that stand together in any list may be mixed up too."""
     alike = defaultdict[str, dict[str, None]](dict)
     for one, other in (*map(str.split, _ALIKE), *_NEIGHBOURS.findall("\n".join(lines))):
         alike[one][other] = alike[other][one] = None
 
-    def edits() -> Iterator[Edit]:
+    def edits() -> Iterator[SmallEdit]:
         for number in numbers:
             text = lines[number - 1]
             for token in _TOKEN.finditer(text):
                 for other in alike.get(token[0], ()):
                     edited = text[: token.start()] + other + text[token.end() :]
-                    yield Edit(number, token[0], other, edited)
+                    yield SmallEdit(
+                        number, phrase("`{now}` for `{was}`", now=other, was=token[0]), edited
+                    )
+            # In Python, a line may be one block too deep.
+            for header in itertools.islice(headers_of(".py", lines, number), 1):
+                indent = lines[header - 1].removesuffix(lines[header - 1].lstrip())
+                yield SmallEdit(number, phrase("one indent less"), indent + text.lstrip())
 
     return list(itertools.islice(edits(), _MOST_EDITS))
 
 
-def mended_by(edit: Edit, find: FunctionFind, function: Function) -> FunctionFind:
+def mended_by(edit: SmallEdit, find: FunctionFind, function: Function) -> FunctionFind:
     """It stays known by its old origin, as the user's file of accepted causes has that."""
     cause, own = (
         find.fault.cause,
         cause_at("move", str(function.file), edit.line, function, "slips"),
     )
     deciding = cause.why.facts["why"] if cause.why and "why" in cause.why.facts else cause.why
-    words = "{why}. With `{now}` for `{was}` in line {line}, we find no serious fault"
-    why = phrase(words, why=deciding, now=edit.now, was=edit.was, line=edit.line)
+    words = "{why}. With {edit} in line {line}, we find no serious fault"
+    why = phrase(words, why=deciding, edit=edit.what, line=edit.line)
     cause = change(cause, why=why, root=own, mistake="", mirror=None)
     if (cause.file, cause.line) == (own.file, own.line):
         cause = change(cause, root=None, deed=own.deed)
     return replace(
-        find, fault=change(find.fault, cause=cause), cure=f"Write `{edit.text.strip()}`."
+        find,
+        fault=change(find.fault, cause=cause),
+        cure=f"Write `{edit.text.strip()}`, with {edit.what}.",
     )

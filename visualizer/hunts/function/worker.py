@@ -29,7 +29,7 @@ from visualizer.hunts.function.finds import (
 )
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.screening import doubtful
-from visualizer.hunts.function.slips import Edit
+from visualizer.hunts.function.slips import SmallEdit
 from visualizer.hunts.function.trial import (
     WALK_SPEED,
     Trial,
@@ -149,7 +149,7 @@ class Worker:
         ran = (line for line in (answer.lines if answer else ()) if line.file == str(move.file))
         return list(dict.fromkeys(line.number for line in ran))
 
-    def first_mend(self, edits: list[Edit], failing: list[Trial]) -> Edit | None:
+    def first_mend(self, edits: list[SmallEdit], failing: list[Trial]) -> SmallEdit | None:
         """The first after which neither those trials nor a fresh search have a serious fault."""
         level, deadline = self._setup.level, time.monotonic() + _LONGEST_BATCH_SECONDS
         assert level.move is not None

@@ -45,7 +45,7 @@ from visualizer.usercode.game.protocol import GameReply, Place, Route, edits_in,
 from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure, SourceLine, failure_of
 
-_NEIGHBOURS = 7
+NEIGHBOURS = 7
 LEAD_FRAMES, AFTER_FRAMES = 100, 12
 SHOWN_REACH_PX = 240
 _FOLLOWED_FRAMES = 2
@@ -58,7 +58,7 @@ def _sources_of(game: Game, lines: Sequence[tuple[str, int]]) -> dict[str, dict[
     found: dict[str, dict[int, str]] = {}
     for file in dict.fromkeys(file for file, _ in lines):
         numbers = {
-            n + by for own, n in lines if own == file for by in range(-_NEIGHBOURS, _NEIGHBOURS + 1)
+            n + by for own, n in lines if own == file for by in range(-NEIGHBOURS, NEIGHBOURS + 1)
         }
         found[game.name_of(file)] = {
             n: text for n, text in enumerate(game.lines_in(file), 1) if n in numbers
@@ -338,12 +338,16 @@ class Examiner:
 
 def _as_the_game_has_them(places: Sequence[Box], reply: GameReply, move: Move) -> list[Box]:
     """Once the player's own box has changed, it says more than the numbers that were followed."""
-    changes = {each.step + 1: each.after[0] for each in reply.changes}
-    ends = [each.after[0] for each in reply.changes[-1:]]
-    boxes, now, scroll = [], move.start, ends[0].origin - move.end.origin if ends else ZERO
+    if not (changes := reply.changes) or (start := changes[0].before[0]) is None:
+        return list(places)
+    after, scroll = (
+        {c.step + 1: c.after[0] for c in changes},
+        changes[-1].after[0].origin - move.end.origin,
+    )
+    boxes, now = [], start
     for step, place in enumerate(places):
-        now = changes[step].moved(-scroll) if step in changes else now
-        x, y = (place[axis] if now[axis] == move.start[axis] else now[axis] for axis in (0, 1))
+        now = after.get(step, now)
+        x, y = (place[i] if now[i] == start[i] else now[i] - scroll[i] for i in (0, 1))
         boxes.append(Box(x, y, *now.size))
     return boxes
 

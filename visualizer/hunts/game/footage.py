@@ -58,6 +58,8 @@ def image_of(picture: Screenshot) -> Image.Image:
 def action_in(path: Sequence[Box], fault: Sequence[Box]) -> Box:
     """What to film: the body's places at the fault, and as much of its path as fits."""
     core, side = Box.covering(fault), max(fault[0].size)
+    if core.width > _LARGEST.x - side or core.height > _LARGEST.y - side:
+        core, path = fault[0], [box for box in path if box.touches(fault[0].grown(_SMALLEST.y))]
     wanted = Box.covering([*path, core]).grown(1.5 * side)
     least = _SMALLEST * max(1, _BODIES_ACROSS * side / _SMALLEST.x)
     needed = core.grown(1.5 * side).size

@@ -70,7 +70,7 @@ class MissedTests:
             else:
                 root = self._guard_of(way, stop) if side in along else None
             if root:
-                return root
+                return root._replace(via=way.step)
         return None
 
     def _stop(self, stopped: Route, gone: Route) -> _SoundStop:

@@ -8,6 +8,7 @@ import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
@@ -15,7 +16,7 @@ from visualizer.core.progress import Progress, unwatched
 from visualizer.hunts.finds import Find, Retry
 from visualizer.hunts.game.bodies.examining import BodyExaminer
 from visualizer.hunts.game.choices import Focus, GameChoices, UndecidedError, check_harmless
-from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, Examiner
+from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, NEIGHBOURS, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
 from visualizer.hunts.game.frames import GameFrame
@@ -31,14 +32,14 @@ from visualizer.referee.twins import bare_code
 from visualizer.usercode.game.protocol import IDLE, Route, holding
 from visualizer.usercode.game.script import Game
 
-_SEEDS, _LATER_FRAMES, _SEARCHED_FRAMES = 16, 900, 12_000
+_SEEDS, _LATER_FRAMES = 16, 900
 _SHORTEST_WAIT, _USUAL_WAIT, _MOST_SCREENS = 2, 45, 12
 
 
 def retry(
     find: GameFind, game: Game, choices: GameChoices, progress: Progress = unwatched
 ) -> Retry[Recording]:
-    result = _replayed(find, game, choices)
+    result = _replayed(find, game, choices)._replace(new_code=_new_code(find, game))
     for symptom in find.symptoms if result.outcome != "still there" else ():
         if (other := _replayed(symptom, game, choices)).outcome == "still there":
             return other._replace(after=result.after, is_in_after=False)
@@ -49,14 +50,29 @@ def retry(
     )
 
 
+def _new_code(find: GameFind, game: Game) -> list[str]:
+    cause = find.fault.line_to_mend or find.fault.cause
+    stored = find.case.detail.sources.get(cause.file or "", {})
+    old = [text for number, text in stored.items() if abs(number - (cause.line or 0)) <= NEIGHBOURS]
+    new = game.lines_in(str(game.script.parent / cause.file)) if cause.file and old else ()
+    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()[1:-1]
+    return [
+        line.strip()
+        for tag, _, _, a, b in changes
+        if tag != "equal"
+        for line in new[a:b]
+        if line.strip()
+    ]
+
+
 def _searched_again(
     find: GameFind, game: Game, choices: GameChoices, progress: Progress, tried: Retry[Recording]
 ) -> Retry[Recording]:
-    """A hunt, of which a third keeps to the find's place. It must pass, and must get there."""
+    """A whole hunt, with a third of it round the find's place. It must pass, and get there."""
     solid, shots = find.fault.solid, find.case.frames[: find.tick - find.case.first_tick]
     path = [shot.player for shot in shots if shot.player and not find.case.cast.body]
-    frames, focus = choices.frames or _SEARCHED_FRAMES, Focus(path) if path else None
-    hunt = hunt_game(game, dataclasses.replace(choices, frames=frames, focus=focus), progress)
+    focus = Focus(path) if path else None
+    hunt = hunt_game(game, dataclasses.replace(choices, focus=focus), progress)
     tried, others = tried._replace(searched=hunt.frames), hunt.finds[: hunt.serious]
     for row in hunt.finds:
         if any(_is_the_same(find, each) for each in row.members):

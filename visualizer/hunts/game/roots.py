@@ -226,9 +226,13 @@ def _long_step(flow: Flow, move: Move, culprit: Culprit, ms: int) -> Root | None
 
 
 def _ceiling(fault: Fault, reply: GameReply, culprit: Culprit) -> Root | None:
-    """The line that starts a jump again, or the one under the ceiling that lets it."""
+    """The line that lets a jump start again, that starts it, or that fails to end it."""
     flow, lines = reply.flow, reply.lines
-    if flow is None or (fault.kind, fault.side) != ("stuck", "bottom") or culprit.at.step is None:
+    if (
+        flow is None
+        or (fault.kind, fault.side, fault.size) != ("stuck", "bottom", 0)
+        or culprit.at.step is None
+    ):
         return None
     for step in range(culprit.at.step + 1, min(culprit.at.step + 4, len(lines) - 1)):
         line, then = lines[step : step + 2]
@@ -245,16 +249,13 @@ def _ceiling(fault: Fault, reply: GameReply, culprit: Culprit) -> Root | None:
             return Root(
                 write.file, write.line, phrase("sends it up at the ceiling again"), "ceiling"
             )
-    return None
+    return Root(culprit.at.file, culprit.at.line, phrase("does not end its jump"), "ceiling")
 
 
 def _both_at_once(reply: GameReply, culprit: Culprit) -> Root | None:
     """The call that hands both steps to a function which takes both back."""
-    flow, at = reply.flow, culprit.at
-    if flow is None or at.step is None or culprit.deed != "stops":
-        return None
-    others = flow.track(1 - culprit.axis, math.inf)
-    if not any((each.file, each.line) == (at.file, at.line) for each in others):
+    at = culprit.at
+    if at.step is None or culprit.deed != "stops" or not culprit.is_of_both_axes:
         return None
     function = reply.lines[at.step].function
     for line, caller in pairwise(reply.lines[at.step :: -1]):

@@ -13,7 +13,7 @@ from .display import screen
 from .spy import Drawn
 
 _SMALLEST_CANVAS = 96
-Camera = tuple[pygame.Surface, tuple[int, int]]
+GameCamera = tuple[pygame.Surface, tuple[int, int]]
 """What the world is drawn on, and at what offset."""
 
 
@@ -23,7 +23,9 @@ class Blits:
     def __init__(self, drawn: list[Drawn]) -> None:
         self._blits = [each for each in drawn if min(each.canvas.get_size()) >= _SMALLEST_CANVAS]
 
-    def camera(self, player: pygame.Rect, solids: list[pygame.Rect]) -> Camera | None:
+    def camera(
+        self, player: pygame.Rect, solids: list[pygame.Rect], last: GameCamera | None
+    ) -> GameCamera | None:
         """The offset by which most solids were drawn, and something like the player as well."""
         if (window := screen()) is None:
             return None
@@ -49,7 +51,7 @@ class Blits:
 
         most = max(votes.values())
 
-        def merit(view: Camera) -> tuple[bool, bool, float, float]:
+        def merit(view: GameCamera) -> tuple[bool, bool, float, float]:
             """A row of tiles fits at many offsets, and only the player tells those apart."""
             centre = player.move(view[1]).center
             drawn = [h.box for h in heroes if h.canvas is view[0] and h.box.collidepoint(centre)]
@@ -58,11 +60,13 @@ class Blits:
             is_backed = bool(drawn) and (is_plain or votes[view] >= max(most / 3, 1))
             return is_backed, is_plain or bool(drawn), -round(miss / 6), votes[view]
 
-        best: Camera = max(votes, key=merit)
-        return best if best[0].get_rect().colliderect(player.move(best[1])) else None
+        best: GameCamera = max(votes, key=merit)
+        # A player that has left the screen says nothing of the camera.
+        is_seen = best[0].get_rect().colliderect(player.move(best[1]))
+        return best if is_seen and not (last and votes[last] >= max(votes[best], 1)) else last
 
 
-def picture_of(camera: Camera, area: pygame.Rect | None) -> Message:
+def picture_of(camera: GameCamera, area: pygame.Rect | None) -> Message:
     """Of all, or of that area once it is moved on to the screen. It goes by the boxes' places."""
     canvas, (across, down) = camera
     whole = canvas.get_rect()

@@ -13,7 +13,7 @@ from ..values import Message
 from .boxes import RECTS, PlainBox
 from .display import screen
 from .names import Names
-from .picture import Blits, Camera, picture_of
+from .picture import Blits, GameCamera, picture_of
 from .sampling import Sampler
 from .spy import Spy
 from .tracking import Tracker
@@ -32,7 +32,9 @@ class Watcher:
         self._changes: list[Message] = []
         window = screen()
         # With no player to go by, it is the window that is wanted.
-        self._camera: Camera | None = None if request["watched"] or not window else (window, (0, 0))
+        self._camera: GameCamera | None = (
+            None if request["watched"] or not window else (window, (0, 0))
+        )
 
     def follow(self, is_first: bool, is_last: bool) -> None:
         if is_first:
@@ -76,8 +78,7 @@ class Watcher:
         if box := self._request["watched"] and sampler.player():
             solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
             solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))
-            # A player that has left the screen says nothing of the camera.
-            self._camera = Blits(self._spy.drawn).camera(pygame.Rect(box), solids) or self._camera
+            self._camera = Blits(self._spy.drawn).camera(pygame.Rect(box), solids, self._camera)
         if self._camera is None:
             return None
         picture = picture_of(self._camera, area and pygame.Rect(area).move(scroll.x, scroll.y))
