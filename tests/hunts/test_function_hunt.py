@@ -226,7 +226,9 @@ def test_a_slip_is_found_by_mending_it_and_the_file_is_left_alone(hunted, tmp_pa
 
 
 def test_a_line_that_is_one_block_too_deep_is_a_slip(hunted, tmp_path):
-    source = _STEP_BY_STEP.format(sinking=0, place="x, y").replace("\n    return x, y", "\n        return x, y")
+    source = _STEP_BY_STEP.format(sinking=0, place="x, y").replace(
+        "\n    return x, y", "\n        return x, y"
+    )
     (tmp_path / "f.py").write_text(source)
     find = hunted("--move", tmp_path / "f.py", "--step-unit", 1, moves=1800).lines[0]
     assert (find["root"] or find)["line"] == source.count("\n"), find

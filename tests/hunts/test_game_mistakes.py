@@ -9,6 +9,7 @@ from tests.hunts.games import marked_line
 from visualizer.hunts.game.choices import game_of
 from visualizer.hunts.game.hunting import hunt_game
 from visualizer.referee.mistakes import mistakes
+from visualizer.referee.twins import mirror_of
 
 HEAD = """
 import pygame
@@ -88,3 +89,36 @@ def test_the_right_code_passes(tmp_path, name):
         [],
         "",
     )
+
+
+def test_two_pushes_that_one_test_picks_wrongly_are_one_row(tmp_path):
+    code = """
+rest = rest + max(-0.5, min(dx - rest, 0.5))
+player.x += round(rest)
+for wall in walls:
+    if player.colliderect(wall):
+        if across > 0:  # here
+            player.right = wall.left
+        else:
+            player.left = wall.right
+"""
+    source, hunt = hunted(tmp_path, "margin", code)
+    (find,) = (each for each in hunt.finds if each.is_serious)
+    assert (find.fault.line_to_mend.line, bool(find.symptoms)) == (
+        marked_line(source, "# here"),
+        True,
+    )
+
+
+@pytest.mark.slow
+def test_a_jump_that_a_ceiling_does_not_end_is_that_mistake(tmp_path):
+    code = mistakes()["ceiling"].right.replace("dy, on_ground = 0,", "dy, on_ground = min(dy, 0),")
+    _, hunt = hunted(
+        tmp_path, "ceiling", code.replace("player.y += dy", "dy -= 0.5\nplayer.y += round(dy)")
+    )
+    assert [f.to_dict()["mistake"] for f in hunt.finds if f.is_serious] == ["ceiling"]
+
+
+def test_a_line_says_when_the_other_axis_has_the_same():
+    lines = ["dy = 0", "if hit:", "    dx = 0", "if hit:", "    dy = 0", "box.left = wall.right"]
+    assert [mirror_of("a.py", lines, number) for number in (3, 5, 1, 6)] == [5, 3, None, None]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from visualizer.core.text import phrase
-from visualizer.hunts.finds import grouped
+from visualizer.hunts.finds import grouped, in_rows
 from visualizer.hunts.game.recording import Cast, Detail, GameNames, Recording, game_find
 from visualizer.referee.faults import Cause, Fault
 
@@ -49,3 +49,10 @@ def test_each_line_with_a_serious_fault_keeps_a_serious_find(finds):
         return {(find.fault.kind, find.fault.cause.line) for find in among if find.is_serious}
 
     assert serious(grouped(finds)) == serious(finds)
+
+
+@given(st.lists(FINDS, max_size=6))
+def test_rows_lose_no_find_and_each_is_as_serious_as_its_worst(finds):
+    rows = in_rows(finds)
+    assert sum(len(row.members) for row in rows) == len(finds)
+    assert all(row.is_serious >= each.is_serious for row in rows for each in row.symptoms)

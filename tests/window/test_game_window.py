@@ -106,19 +106,22 @@ def test_a_game_shows_its_picture_and_keeps_its_finds_and_choices(tmp_path):
     workspace, hunter = opened(script, tmp_path / "kept")
     (kept,) = hunter.finds
     assert (hunter.choices.player, kept.to_dict()) == ("player.rect", found.to_dict())
+    hunter.hunt(frames=100, keys=("left", "right", "space"))
+    assert [find.headline for find in hunter.finds] == [found.headline]
     script.write_text(source.replace("16 if keys", "30 if keys"))
     workspace, hunter = opened(script, tmp_path / "kept")
     hunter._retrier = lambda: lambda find: Retry("fixed")
     for _ in range(2):
         reload_if_saved(workspace)
     assert hunter.outcomes == {0: "fixed"}
+    assert opened(script, tmp_path / "kept")[1].finds == []
 
 
 @pytest.mark.slow
 def test_a_hunt_from_a_click_finds_what_the_keys_do_not_reach(tmp_path):
     far = "walls += [pygame.Rect(x, 160, 32, 32) for x in range(320, 9000, 32)]"
     rut = "if 7000 < hero.x < 7020 and hero.y < 90:\n    hero.y += 1 // 0"
-    source = games.game(then=rut, setup=games.RECTS.replace("(0, 9)", "(0,)") + far)
+    source = games.game(then=rut, setup=games.RECTS + far)
     (script := tmp_path / "main.py").write_text(source)
     _, hunter = opened(script, None)
     hunter.choices = replace(hunter.choices, frames=3000)

@@ -190,7 +190,7 @@ class Retry(NamedTuple, Generic[Case]):
             return f"{self.doubt}."
         if self.outcome == "still there":
             return f"The same keys now miss it, but {search} finds it." if self.searched else ""
-        words = "The same keys lead to the same place, with no fault there."
+        words = "With the same keys, it no longer happens."
         if self.searched:
             words = f"The same keys now play differently, and {search} finds no such fault."
         return f"{words} There is another fault, though." if self.find else words

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import ZERO, Box
 from visualizer.core.text import Phrase, phrase
 from visualizer.referee.faults import Cause
 from visualizer.referee.flow import Flow, Write
@@ -96,6 +96,20 @@ def stale_root(flow: Flow | None) -> Root | None:
     words = "is undone by line {other}, as it pushes only one of two copies of its place"
     deed = phrase(words, other=copy.write.line)
     return Root(copy.push.file, copy.push.line, deed, "stale-copy", via=copy.write)
+
+
+def wrong_branch(flow: Flow, move: Move, push: Culprit) -> Root | None:
+    """A test that chooses between two pushes, of which the other would have taken the step back."""
+    wish, at = (move.wish or ZERO)[push.axis], push.at
+    if not isinstance(at, Write) or wish * push.by <= 0:
+        return None
+    for test in (each for each in flow.tests if all(s.line != at.line for s in each.skipped)):
+        for skip in (each for each in test.skipped if each.slot == at.replaced):
+            back = ((skip.now or 0) - skip.value) * math.copysign(1, wish)
+            if 0 < back <= abs(wish) + 1 and flow.boxes_behind(skip.terms):
+                words = "picks that push, where line {other} would have put it back"
+                return Root(test.file, test.line, phrase(words, other=skip.line), "wrong-side")
+    return None
 
 
 def is_in_any(box: Box, solids: Sequence[Box]) -> bool:

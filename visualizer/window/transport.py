@@ -136,8 +136,8 @@ def _track(
     imgui.same_line()
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
-    total = f" / {timeline.last}" if timeline.last < 100_000 else ""
     unit = f"{ui.workspace.mode.tick_word} " if marks else ""
+    total = f" / {timeline.last}" if len(unit) + 2 * len(str(timeline.last)) <= 13 else ""
     ui.text(f"{unit}{current}{total}", theme.muted, wrap=False)
     imgui.same_line(left + 116)
 

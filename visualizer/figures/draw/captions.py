@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from visualizer.core.errors import InputError, suggest
@@ -10,7 +11,7 @@ from visualizer.core.geometry import Box, Vec
 from visualizer.core.text import Listing, number
 from visualizer.figures.draw.drawing import Mark, Pane, Rects, Text
 from visualizer.figures.draw.fonts import text_width
-from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.style import USUAL_TEXT_SIZE, Style
 
 Values = Mapping[str, str | float | None]
 
@@ -19,7 +20,7 @@ _LINE = 20
 _MARGIN = 10
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z_]+)(?::\.(\d)f)?\}")
 _CODE_MARGIN = 12
-PAIR_WORDS_PX, PAIR_GAP_PX = 114, 8
+PAIR_WORDS_PX, PAIR_GAP_PX = 104, 8
 
 
 class StepText(NamedTuple):
@@ -88,30 +89,20 @@ def caption_pane(words: str, box: Box, style: Style) -> Pane:
 
 def titled_pane(title: str, words: str, box: Box, style: Style) -> Pane:
     """The words shrink to fit."""
-    scales = [1 - step / 20 for step in range(7)]
-    room = box.height - _LINE - _MARGIN - 4
-    fits = (each for each in scales if len(wrapped(words, box.width, each)) * _LINE * each <= room)
-    scale, corner = next(fits, scales[-1]), box.origin + Vec(_MARGIN, _MARGIN - 3)
-    marks = [
-        Text(
-            Box(*corner, text_width(title, _SIZE, True), _LINE),
-            title,
-            style.theme.text,
-            _SIZE,
-            True,
-        )
-    ]
-    for row, line in enumerate(wrapped(words, box.width, scale)):
-        at = corner + Vec(0, _LINE + row * _LINE * scale)
-        marks.append(
-            Text(
-                Box(*at, text_width(line, _SIZE * scale), _LINE * scale),
-                line,
-                style.theme.text,
-                _SIZE * scale,
-            )
-        )
-    return Pane(box, None if style.transparent else style.theme.panel, marks)
+    room, scales = box.grown(-_MARGIN), [1 - step / 20 for step in range(7)]
+    heights = {scale: len(wrapped(words, room.width, scale)) * _LINE * scale for scale in scales}
+    scale = next((each for each in scales if heights[each] <= room.height - _LINE), scales[-1])
+    below = Box(room.left, room.top + _LINE, room.width, heights[scale])
+    pane = caption_pane(words, below, replace(style, text_size=USUAL_TEXT_SIZE * scale))
+    width = text_width(title, _SIZE, True)
+    heading = Text(
+        Box(box.centre.x - width / 2, room.top - 2, width, _LINE),
+        title,
+        style.theme.text,
+        _SIZE,
+        True,
+    )
+    return Pane(box, pane.background, [heading, *pane.marks])
 
 
 def _indent(text: str, size: float) -> float:

@@ -27,10 +27,11 @@ class GameView(TraceView):
         art = (self.is_detail and self.run.art_at(tick - 1)) or self.run.art_at(tick)
         scenery, shapes = self.run.scenery_at(tick), art_shapes(art, style, 1)
         for name, box in scenery.boxes.items():
-            is_drawn = art and style.shows("art") and art.bounds.overlap(box)
             depth = 1 if scenery.role_of(name) == "solid" else 0.35
             if camera.visible.touches(box):
-                shapes += [] if is_drawn else [Blocks([box], theme.solid.faded(depth))]
+                shapes += (
+                    [] if art and style.shows("art") else [Blocks([box], theme.solid.faded(depth))]
+                )
                 shapes.append(outline(box, theme.muted.faded(0.55), 1))
         if core := self.tick.boxes.get(CORE) if not self.is_detail else None:
             shapes.append(outline(core, theme.normal, 1, dash=3))

@@ -193,11 +193,12 @@ class Examiner:
         culprit = _culprit(fault, move, reply)
         root = finder.root_of(fault, span.tick, reply, culprit)
         blamed = [(each.file, each.line) for each in (culprit and culprit.at, root) if each]
-        detail, steps = self._detail(reply, move, culprit and culprit.at.step, blamed)
+        deciding = _first_turn(culprit, reply) if culprit else None
+        detail, steps = self._detail(reply, move, deciding, blamed)
         cause = _UNKNOWN
         if culprit and move:
             cause = culprit.cause("game", fault, move, self.game)
-            cause = replace(cause, step=steps.get(culprit.at.step))
+            cause = replace(cause, step=steps.get(deciding))
             if culprit.deed == "pushes" and not replay.body and finder.is_inside(span.tick - 1):
                 cause = replace(cause, deed="ejects")
             fault = _with_its_wish(fault, move, culprit)
@@ -334,6 +335,14 @@ class Examiner:
             if replay.body or (plain and plain == [f.player for f in reply.frames][-len(plain) :]):
                 return reply
         return GameReply()
+
+
+def _first_turn(culprit: Culprit, reply: GameReply) -> int | None:
+    """A loop may push the player on from solid to solid, and its first push tells the most."""
+    at, axis = culprit.at, culprit.axis
+    own = (c for c in reply.changes if (c.file, c.line) == (at.file, at.line))
+    turns = (c.step for c in own if c.before[0] and c.before[0][axis] != c.after[0][axis])
+    return next((step for step in turns if reply.lines[step].number == at.line), at.step)
 
 
 def _as_the_game_has_them(places: Sequence[Box], reply: GameReply, move: Move) -> list[Box]:

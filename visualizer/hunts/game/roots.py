@@ -16,7 +16,15 @@ from visualizer.referee.faults import Fault
 from visualizer.referee.flow import Flow, Write
 from visualizer.referee.line_blame import Culprit, is_a_leap
 from visualizer.referee.move import Axis, Move, inset_by, side_towards
-from visualizer.referee.roots import Root, entry_in, is_in_any, is_placed_by, stale_root, way_of
+from visualizer.referee.roots import (
+    Root,
+    entry_in,
+    is_in_any,
+    is_placed_by,
+    stale_root,
+    way_of,
+    wrong_branch,
+)
 from visualizer.referee.solids import SIDES, escapes
 from visualizer.usercode.game.protocol import GameReply
 
@@ -53,6 +61,8 @@ class RootFinder:
             if root or fault.kind == "stuck":
                 return root
         root = stale_root(flow)
+        if flow and culprit and fault.kind == "teleport" and not (root or self.is_inside(tick - 1)):
+            return self._way_in(tick, reply, culprit) or wrong_branch(flow, move, culprit)
         return (
             root or self._misplaced_mask(fault, tick, reply) or self._way_in(tick, reply, culprit)
         )

@@ -15,7 +15,7 @@ from visualizer.referee.faults import ERROR, Cause, Fault
 from visualizer.referee.flow import places_by_step
 from visualizer.referee.line_blame import LINE_UNKNOWN, deciding_line
 from visualizer.referee.move import Move
-from visualizer.referee.roots import entry_in, with_root
+from visualizer.referee.roots import entry_in, with_root, wrong_branch
 from visualizer.referee.solids import OPPOSITE, OUTWARD, Side, Solid
 from visualizer.usercode.agents.python.values import SPELLINGS
 from visualizer.usercode.function import Function
@@ -96,7 +96,8 @@ def explain(tick: TickState, index: int, fault: Fault) -> Cause:
         entry := entry_in(answer.flow, move, blocks, culprit)
     ):
         return with_root(cause, entry.root, own) if entry.is_a_push or entry.is_mixed else cause
-    return cause
+    root = wrong_branch(answer.flow, move, culprit) if cause.mistake == "wrong-side" else None
+    return with_root(cause, root, own) if root else cause
 
 
 def _answer(tick: TickState, index: int, is_watched: bool) -> Answer:

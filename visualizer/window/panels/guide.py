@@ -10,7 +10,7 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 from visualizer.core.limits import Range
 from visualizer.core.text import number
 from visualizer.tutorials.storyboard import Storyboard
-from visualizer.window.commands import COMMANDS
+from visualizer.window.commands import COMMANDS, ask_for_a_game
 from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
 from visualizer.window.widgets import Action
@@ -28,7 +28,12 @@ def welcome_card(ui: Ui) -> None:
         tip = "Two minutes on how two detectors find a surface's normal"
         ui.wide_button("Start the lesson", partial(guide.start, guide.lessons[0]), tip)
         tip = "Play your game, see the fault, and go to its line"
-        ui.wide_button("Find a bug in my game", partial(workspace.set_mode, "trace"), tip)
+        ui.wide_button("Find a bug in my game", partial(_find_a_bug, ui), tip)
+
+
+def _find_a_bug(ui: Ui) -> None:
+    ui.workspace.set_mode("trace")
+    ask_for_a_game(ui)
 
 
 def unsaved_work_card(ui: Ui, recovery: Recovery) -> None:

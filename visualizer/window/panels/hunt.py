@@ -71,8 +71,8 @@ def _finds(
         find, outcome = finds[index], hunter.outcomes.get(index)
         kind = find.fault.kind if find.is_serious else f"minor {find.fault.kind}"
         line = f"Line {mended.line}: " if (mended := find.fault.line_to_mend) else ""
-        more = f" and {len(find.symptoms)} more" if find.symptoms else ""
-        state = "FIXED" if outcome == "fixed" else outcome or f"seen {count(find.count, 'time')}"
+        more = f" (+{count(len(find.symptoms), 'symptom')})" if find.symptoms else ""
+        state = "FIXED" if outcome == "fixed" else outcome or count(find.count, "time")
         return f"{index + 1}. {line}{kind}{more}, {state}"
 
     ui.heading("Finds")
@@ -99,15 +99,22 @@ def game_controls(ui: Ui, hunter: GameHunter, tick: int) -> None:
     is_new = hunter.understanding is None and not hunter.finds
     tip = "Play it with no window for about a minute, and list what goes wrong (H)"
     ui.wide_button("Hunt", hunter.hunt, tip, lit=is_new)
-    if (hunter.result or tick) and not hunter.is_hunting:
-        half, tip = imgui.get_content_region_avail().x / 2 - 2, "For three times as many frames"
+    if hunter.result or hunter.finds or tick:
+        half, tip = (
+            imgui.get_content_region_avail().x / 2 - 2,
+            "Hunt for three times as many frames",
+        )
         ui.button("Hunt longer", hunter.hunt_longer, tip, width=half, enabled=bool(hunter.result))
         imgui.same_line(spacing=4)
         tip = (
-            "Mostly round this frame" if tick else "Mostly round a place that you click on the map"
+            "Hunt again, with more keys tried from this frame"
+            if tick
+            else "Click a place on the map, and hunt more there"
         )
         hunt, is_lit = partial(hunter.hunt_from_here, tick), hunter.picking == "start"
-        ui.button("Hunt from here", hunt, tip, width=half, lit=is_lit)
+        ui.button(
+            "Hunt from here", hunt, tip, width=half, lit=is_lit, enabled=bool(hunter.result or tick)
+        )
     if hunter.playing and hunter.playing.is_running:
         ui.wide_button("Stop playing", hunter.playing.stop)
     else:
@@ -132,7 +139,7 @@ def player_and_solids(ui: Ui, hunter: GameHunter) -> None:
         ("bodies", choices.bodies, "Python that gives the balls, bullets or foes to judge"),
         ("keys", ",".join(choices.keys), "Such as left,right,space"),
     ):
-        ui.field(name.title(), value, partial(_choose, hunter, name), tip, "worked out")
+        ui.field(name.title(), value, partial(_choose, hunter, name), tip, "automatic")
     for name in ("player", "solids") if hunter.state.boxes or hunter.state.tables else ():
         pick = partial(hunter.pick_next, name)
         ui.wide_button(f"Click the {name}", pick, lit=hunter.picking == name)

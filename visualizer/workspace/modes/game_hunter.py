@@ -76,6 +76,8 @@ class GameHunter(Hunter[Recording]):
         """`picking` is "player", "solids" or "start" while a click chooses that."""
         self._played = self._run = GameRun.idle(script, WELCOME)
         self._watch, self._folder = FileWatch(script), tempfile.TemporaryDirectory(prefix="finds-")
+        self._tried_on = dict(kept.stamps)
+        """The game's files, as they were when its finds were last tried."""
         self._watch.reported |= kept.stamps
         self._viewer, self._viewing = Examiner(self.game), threading.Lock()
 
@@ -87,11 +89,22 @@ class GameHunter(Hunter[Recording]):
     def _source_folder(self) -> Path:
         return self.script.parent
 
+    @property
+    def _unfixed(self) -> list[GameFind]:
+        finds, usual = enumerate(self._finds), "still there"
+        return [find for index, find in finds if self.outcomes.get(index, usual) == usual]
+
+    @property
+    def _finds_that_stand(self) -> list[GameFind]:
+        """None if the code or the choices have changed since they were last tried."""
+        is_the_same = all(stamp_of(path) == stamp for path, stamp in self._tried_on.items())
+        return self._unfixed if self._tried_on and is_the_same else []
+
     def _keep(self) -> None:
         choices = {name: str(to) for name in _CHOICES if (to := self._flags.get(name))}
         with self._session.notices.reporting():
             if self._store:
-                self._store.save(Kept(choices, self._finds, self._watch.reported))
+                self._store.save(Kept(choices, self._unfixed, self._tried_on))
 
     def _take_a_picture(self) -> None:
         """A script that does not so much as name pygame may be anything, and is not started."""
@@ -122,6 +135,7 @@ class GameHunter(Hunter[Recording]):
         flags = self._flags | {name: to or None for name, to in changes.items()}
         self.game, self.choices = game_of(self.script, flags)
         self._flags, self.understanding, self.picking = flags, None, ""
+        self._tried_on = {}
         self._keep()
 
     def save_choices(self) -> None:
@@ -149,16 +163,22 @@ class GameHunter(Hunter[Recording]):
         """In a game that is seen from the side, from the floor below."""
         known = hunt.understanding
         body = known.player.moved(at - known.player.centre)
-        shaft = Box(at.x, at.y, 1, hunt.reach.bounds.height)
-        tops = [box.top for box in hunt.reach.solids if box.overlap(shaft)]
+        firm = (thing.box for thing in known.level if known.kinds.of(thing.kind) != "prop")
+        tops = [box.top for box in firm if box.left <= at.x <= box.right and box.top >= at.y]
         if tops and not known.controls.is_top_down:
             body = body._replace(top=min(tops) - body.height)
         self.hunt(focus=Focus([on_the_lattice(body, known.player, known.kinds.lattice)]))
 
     def hunt(self, **changes: Any) -> None:
         game, choices, self.picking = self.game, replace(self.choices, **changes), ""
+        earlier = self._finds_that_stand
 
         def done(result: GameHunt) -> None:
+            # One that was made in play, or by a longer hunt, may not be found again.
+            found = [each for row in result.finds for each in row.members]
+            lines = {each.headline for each in found if each.is_serious}
+            kept = [f.members[0] for f in earlier if f.is_serious and f.headline not in lines]
+            result = replace(result, finds=in_rows([*found, *kept]))
             self._begin(result.understanding)
             self.result, self._finds = result, list(result.finds)
             self.conclusions += result.afterword
@@ -196,7 +216,7 @@ class GameHunter(Hunter[Recording]):
 
     def play(self) -> None:
         def done(understanding: Understanding) -> None:
-            kept = self._finds
+            kept = self._finds_that_stand
             self._begin(understanding)
             self._finds = kept
             self.playing = Playing(self.game, understanding)
@@ -232,6 +252,7 @@ class GameHunter(Hunter[Recording]):
         self.result, self.playing, self._finds, self.outcomes = None, None, [], {}
         self._before = {}
         self._watch.reported |= {path: stamp_of(path) for path in map(Path, understanding.files)}
+        self._tried_on = dict(self._watch.reported)
 
     def poll(self) -> bool:
         """Call a few times a second. True if there is anything new."""
@@ -243,6 +264,10 @@ class GameHunter(Hunter[Recording]):
             self._viewer, self.understanding = Examiner(self.game), None
             if self.finds:
                 self.retry()
+            elif self.result:
+                self.result, self.conclusions = None, []
+                self._session.notices.post("The code has changed since that hunt. Hunt again (H).")
+                self.show_overview()
             return True
         playing, run = self.playing, self._played
         if playing is None or not (playing.shots or playing.complaint or playing.finds):
@@ -274,6 +299,7 @@ class GameHunter(Hunter[Recording]):
 
     def _take_retries(self, retries: list[Retry[Recording]]) -> None:
         super()._take_retries(retries)
+        self._tried_on = dict(self._watch.reported)
         for index, (find, result) in enumerate(zip(self._finds, retries, strict=False)):
             self._before[index] = find, result
             if result.find and result.outcome == "still there":  # With the lines as they now are.

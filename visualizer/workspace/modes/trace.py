@@ -111,6 +111,8 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         self.select(run.body)
         if run.find:
             self.playhead.go_to_fault(0)
+        if run.after:
+            self.playhead.seek_step(self.playhead.steps.last)
         self.on_new_run()
 
     def poll(self) -> bool:
