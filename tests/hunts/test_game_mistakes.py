@@ -49,7 +49,7 @@ GAMES = {
     **dict.fromkeys(("long-step", "stale-copy"), (JUMP, DOWN, "")),
     **dict.fromkeys(("wrong-side", "ceiling"), (JUMP + ACROSS, "", "")),
     **dict.fromkeys(("rounding", "long-frame"), (JUMP, PUSH + DOWN, "")),
-    "both-axes": (JUMP, "", ""),
+    **dict.fromkeys(("both-axes", "corner"), (JUMP, "", "")),
     "both-undone": ("down = keys[pygame.K_DOWN] - keys[pygame.K_UP]\n", "", "player.y = 120"),
     "resize": (JUMP + ACROSS + DOWN, "", ""),
     "blind-bounce": (

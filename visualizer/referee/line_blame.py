@@ -77,7 +77,10 @@ class Culprit(NamedTuple):
         kind, deed, solid = fault.kind, self.deed, fault.solid
         wish, moved = (move.wish or ZERO)[self.axis], move.moved[self.axis]
         is_cancelled = deed in ("stops", "skips") and not moved
-        is_flush = solid and abs(min(escapes(move.end, solid.box))) <= _FLUSH_PX
+        # It began on one side of the solid, and has ended against the other.
+        side = side_towards(self.axis, moved)
+        is_over = solid and escapes(move.start, solid.box).of(side) <= _FLUSH_PX
+        is_over = is_over and solid and abs(min(escapes(move.end, solid.box))) <= _FLUSH_PX
         fits = {
             "rounding": deed == "rounds",
             "blind-bounce": deed == "turns",
@@ -86,7 +89,7 @@ class Culprit(NamedTuple):
             "cancelled-step": kind == "gap" and is_cancelled,
             "both-undone": kind == "stuck" and is_cancelled and self.is_of_both_axes,
             "margin": kind in ("gap", "jitter") and deed != "skips" and moved * wish < 0,
-            "wrong-side": kind == "teleport" and deed == "pushes" and is_flush and wish * moved > 0,
+            "wrong-side": kind == "teleport" and deed == "pushes" and is_over and wish * moved > 0,
         }
         return next((name for name, is_so in fits.items() if is_so), "")
 

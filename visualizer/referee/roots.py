@@ -64,7 +64,9 @@ def way_of(axis: Axis, by: float) -> str:
 
 
 def with_root(cause: Cause, root: Root, sources: Sources, tick: int | None = None) -> Cause:
-    own = cause_at(cause.phase, root.file, root.line, sources, "begins")
+    # A test that misses may have been handed the wrong things.
+    deed = "misses" if root.is_missed and not root.mistake else "begins"
+    own = cause_at(cause.phase, root.file, root.line, sources, deed)
     words = ("in frame {tick}, " if root.tick else "") + "line {line} of {file} {deed}, in `{code}`"
     told = phrase(
         words, tick=root.tick, line=own.line, file=own.file, deed=root.deed, code=own.code

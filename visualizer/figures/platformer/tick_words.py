@@ -322,6 +322,7 @@ def _paired(step: steps.Paired, scene: Scene) -> str:
 def source_listing(source: SourceLine) -> Listing:
     """The user's own lines round the one that is running, in the place of pseudo-code."""
     first = max(0, min(source.number - _LINES_SHOWN // 2, len(source.lines) - _LINES_SHOWN))
-    shown = textwrap.dedent("\n".join(source.lines[first : first + _LINES_SHOWN])).split("\n")
+    near = "\n".join(source.lines[first : first + _LINES_SHOWN])
+    shown = textwrap.dedent(near.expandtabs(4)).split("\n")
     numbered = enumerate(shown, first + 1)
     return Listing(tuple((f"{n:>3}  {text[:68]}", f"line {n}") for n, text in numbered))

@@ -34,6 +34,7 @@ class _StoredRoot(Struct):
     tick: int
     twins: Twins = Twins()
     mistake: str = ""
+    deed: str = "begins"
 
 
 class _StoredFault(Struct):
@@ -66,7 +67,7 @@ class _StoredFault(Struct):
     def as_fault(self) -> Fault:
         why, condition = (_words(each) if each else None for each in (self.why, self.condition))
         twins = Twins(self.twins) if isinstance(self.twins, int) else self.twins
-        root = Cause(**msgspec.structs.asdict(self.root), deed="begins") if self.root else None
+        root = Cause(**msgspec.structs.asdict(self.root)) if self.root else None
         where = self.step, self.file, self.line, self.code, self.deed, twins
         seen = self.kind, self.is_serious, _words(self.what), self.size, self.solid, self.side
         cause = Cause("game", why, *where, condition, root, None, self.mistake, self.mirror)

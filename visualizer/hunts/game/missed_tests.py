@@ -12,9 +12,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from visualizer.core.errors import InputError
+from visualizer.core.geometry import Box
 from visualizer.core.text import Phrase, phrase
 from visualizer.hunts.game.frames import Thing, name_of
 from visualizer.referee.flow import Flow, Write
+from visualizer.referee.move import AXES, Move, side_towards
 from visualizer.referee.roots import Root
 from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, Side
 from visualizer.referee.twins import headers_of
@@ -29,6 +31,7 @@ class WayIn(NamedTuple):
     """The frame in which the player went into a thing."""
 
     reply: GameReply
+    move: Move
     thing: Thing
     side: Side
     step: Write | None
@@ -37,6 +40,15 @@ class WayIn(NamedTuple):
 
     def ran(self, file: str, first: int = 0) -> set[int]:
         return {each.number for each in self.reply.lines[first : self.until] if each.file == file}
+
+    @property
+    def box_on_screen(self) -> Box:
+        return self.thing.box.moved(self.reply.scroll)
+
+    @property
+    def tested_pairs(self) -> set[tuple[Box, Box]]:
+        """Each in both orders."""
+        return {pair for t in self.reply.tests for pair in ((t.one, t.other), (t.other, t.one))}
 
     @property
     def solid(self) -> Phrase:
@@ -60,6 +72,8 @@ class MissedTests:
     _seen: dict[Route, _SoundStop] = field(default_factory=dict)
 
     def root_of(self, way: WayIn) -> Root | None:
+        if _is_between_the_tests(way):  # Either axis would do, so always take the same.
+            way = way._replace(side=side_towards(1, way.move.moved.y))
         along, holder = (way.side, OPPOSITE[way.side]), way.thing.kind.holder
         # Under gravity, the floor's push runs whatever else is going wrong.
         others = SIDES if self.is_top_down else ()
@@ -113,7 +127,10 @@ class MissedTests:
             return Root(step.file, step.line, deed) if step and is_untested else None
         lines = self.game.lines_in(file)
         loops = [number for number in headers if lines[number - 1].split()[0] in _LOOPS]
-        if loops and _is_passed_over(way.reply, way.thing):
+        if _is_between_the_tests(way):
+            words = "tests each axis from where it began, and so misses the corner of {solid}"
+            return Root(file, headers[0], phrase(words, solid=way.solid), "corner", is_missed=True)
+        if loops and _is_passed_over(way):
             deed = phrase("has other solids tested, but never {solid}", solid=way.solid)
             return Root(file, loops[0], deed, "untested-solid", is_missed=True)
         deed = phrase("does not lead to line {line}, which stops it at other solids", line=line)
@@ -138,7 +155,16 @@ def _response_in(stop: _SoundStop, side: Side) -> tuple[Write, bool] | None:
     return None
 
 
-def _is_passed_over(reply: GameReply, thing: Thing) -> bool:
-    """Whether the game tests rectangles, and none of its tests has hit this one."""
-    box, tests = thing.box.moved(reply.scroll), reply.tests
-    return bool(tests) and not any(test.is_hit and box in test[:2] for test in tests)
+def _is_passed_over(way: WayIn) -> bool:
+    """Whether a box that reaches into the thing is tested against others, and never against it."""
+    box, pairs = way.box_on_screen, way.tested_pairs
+    probes = {own for own, other in pairs if own.size == way.move.end.size and own.overlap(box)}
+    return bool(probes) and all((own, box) not in pairs for own in probes)
+
+
+def _is_between_the_tests(way: WayIn) -> bool:
+    """Whether the thing is tested, and neither step alone would have reached it."""
+    start, solid, moved = way.move.start, way.thing.box, way.move.moved
+    probes = [own for own, other in way.tested_pairs if other == way.box_on_screen]
+    is_a_corner = not any(start.moved(AXES[axis] * moved[axis]).overlap(solid) for axis in (0, 1))
+    return is_a_corner and bool(probes) and not any(map(way.box_on_screen.overlap, probes))

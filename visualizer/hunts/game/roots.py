@@ -78,8 +78,12 @@ class RootFinder:
         if tick < own:
             root = self._entry(tick, self._watch(tick, None), None)
             return root and root._replace(tick=tick)
-        if culprit is None or culprit.deed == "moves":
-            return self._entry(tick, reply, None)
+        if culprit is None or culprit.deed in ("moves", "lets by"):
+            root = self._entry(tick, reply, None)
+            # A test that was seen to pass over its push is the better evidence, with no classic.
+            return (
+                root if not culprit or culprit.deed == "moves" or (root and root.mistake) else None
+            )
         if culprit.deed not in ("pushes", "stops"):
             return None
         return self._sunken_rest(tick, reply.flow, culprit) or self._entry(tick, reply, culprit)
@@ -98,7 +102,7 @@ class RootFinder:
         if flow and entry:
             thing = next(each for each in walls if each.box == entry.solid)
             until = _turn_of(flow, push, entry.write) if push else None
-            way = WayIn(reply, thing, side_towards(entry.axis, entry.by), entry.write, until)
+            way = WayIn(reply, move, thing, side_towards(entry.axis, entry.by), entry.write, until)
             return self._missed.root_of(way) or (entry.root if entry.is_mixed else None)
         way_in = None if push else self._shaped_way_in(frames[1], move, reply)
         return self._missed.root_of(way_in) if way_in else None
@@ -112,7 +116,7 @@ class RootFinder:
         now, ways = escapes(move.end, thing.box), enumerate(move.moved)
         side = min((side_towards(axis, by) for axis, by in ways if by), key=now.of)
         track = reply.flow.track(int(side in SIDES[2:]), math.inf) if reply.flow else []
-        return WayIn(reply, thing, side, next(iter(track), None))
+        return WayIn(reply, move, thing, side, next(iter(track), None))
 
     def _solid_moving_in(self, tick: int, move: Move, reply: GameReply) -> Root | None:
         """A scroll that moves the tiles and the player alike is not this."""

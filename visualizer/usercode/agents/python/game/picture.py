@@ -12,7 +12,7 @@ from ..values import Message
 from .display import screen
 from .spy import Drawn
 
-_SMALLEST_CANVAS = 96
+_SMALLEST_CANVAS, _SAME_PX, _FASTEST_PAN_PX = 96, 3, 15
 GameCamera = tuple[pygame.Surface, tuple[int, int]]
 """What the world is drawn on, and at what offset."""
 
@@ -43,27 +43,31 @@ class Blits:
                 (blit.canvas, (blit.box.x - solid.x, blit.box.y - solid.y)) for solid in alike
             )
             if blit.box.w >= blit.canvas.get_width():
-                votes[blit.canvas, blit.box.topleft] += 1  # Perhaps a level, drawn as one image.
+                # Perhaps a level, drawn as one image. To show only a part of it is to be a camera.
+                left, top = blit.part_at
+                votes[blit.canvas, (blit.box.x - left, blit.box.y - top)] += 1 + bool(left or top)
         for hero in heroes:
-            votes[
-                hero.canvas, (hero.box.centerx - player.centerx, hero.box.centery - player.centery)
-            ] += 0.1
+            offset = hero.box.centerx - player.centerx, hero.box.centery - player.centery
+            votes[hero.canvas, offset] += 0.1
+            # A level may be drawn whole, on a canvas of which the window shows a part.
+            votes[hero.canvas, (0, 0)] += math.hypot(*offset) < _SAME_PX
 
         most = max(votes.values())
 
-        def merit(view: GameCamera) -> tuple[bool, bool, float, float]:
-            """A row of tiles fits at many offsets, and only the player tells those apart."""
+        def merit(view: GameCamera) -> tuple[float, ...]:
+            """A row of tiles fits at many offsets. The player and the last frame pick one."""
             centre = player.move(view[1]).center
             drawn = [h.box for h in heroes if h.canvas is view[0] and h.box.collidepoint(centre)]
             is_plain = view == (window, (0, 0)) and window.get_rect().contains(player)
             miss = min((math.dist(box.center, centre) for box in drawn), default=0)
             is_backed = bool(drawn) and (is_plain or votes[view] >= max(most / 3, 1))
-            return is_backed, is_plain or bool(drawn), -round(miss / 6), votes[view]
+            is_near = last and last[0] is view[0] and math.dist(last[1], view[1]) < _FASTEST_PAN_PX
+            goes_on = bool(is_near) and (is_backed or votes[view] >= max(most / 3, 2))
+            return goes_on, is_backed, is_plain or bool(drawn), -round(miss / 6), votes[view]
 
         best: GameCamera = max(votes, key=merit)
         # A player that has left the screen says nothing of the camera.
-        is_seen = best[0].get_rect().colliderect(player.move(best[1]))
-        return best if is_seen and not (last and votes[last] >= max(votes[best], 1)) else last
+        return best if best[0].get_rect().colliderect(player.move(best[1])) else last
 
 
 def picture_of(camera: GameCamera, area: pygame.Rect | None) -> Message:

@@ -36,6 +36,8 @@ class Drawn(NamedTuple):
     box: pygame.Rect
     is_round: bool = False
     colour: Any = None
+    part_at: tuple[int, int] = (0, 0)
+    """In its image, if only a part of that is drawn."""
 
     @property
     def look(self) -> str:
@@ -161,9 +163,9 @@ class Spy:
         return result
 
     def _note_image(self, canvas: Any, image: Any, place: Any, part: Any = None, *_: Any) -> None:
-        size = pygame.Rect(part).size if part else image.get_size()
+        part = pygame.Rect(part) if part else image.get_rect()
         x, y = pygame.Rect(place).topleft if hasattr(place, "topleft") else place[:2]
-        self._note_drawn(Drawn(canvas, image, pygame.Rect((x, y), size)))
+        self._note_drawn(Drawn(canvas, image, pygame.Rect((x, y), part.size), part_at=part.topleft))
 
     def _shape(self, draw: Any, canvas: Any, *given: Any, **named: Any) -> Any:
         result = draw(canvas, *given, **named)
