@@ -12,7 +12,7 @@ from ..values import Message
 from .display import screen
 from .spy import Drawn
 
-_SMALLEST_CANVAS, _SAME_PX, _FASTEST_PAN_PX = 96, 3, 15
+_SMALLEST_CANVAS, _FASTEST_PAN_PX = 96, 15
 GameCamera = tuple[pygame.Surface, tuple[int, int]]
 """What the world is drawn on, and at what offset."""
 
@@ -50,7 +50,8 @@ class Blits:
             offset = hero.box.centerx - player.centerx, hero.box.centery - player.centery
             votes[hero.canvas, offset] += 0.1
             # A level may be drawn whole, on a canvas of which the window shows a part.
-            votes[hero.canvas, (0, 0)] += math.hypot(*offset) < _SAME_PX
+            if hero.canvas is not window and hero.box.collidepoint(player.center):
+                votes[hero.canvas, (0, 0)] += 1
 
         most = max(votes.values())
 
@@ -68,6 +69,15 @@ class Blits:
         best: GameCamera = max(votes, key=merit)
         # A player that has left the screen says nothing of the camera.
         return best if best[0].get_rect().colliderect(player.move(best[1])) else last
+
+    def on_the_window(self, camera: GameCamera) -> GameCamera:
+        """A canvas that is copied there unscaled may have been cleared since."""
+        canvas, (across, down) = camera
+        for blit in self._blits:
+            if blit.image is canvas and blit.canvas is screen():
+                left, top = blit.part_at
+                return blit.canvas, (across + blit.box.x - left, down + blit.box.y - top)
+        return camera
 
 
 def picture_of(camera: GameCamera, area: pygame.Rect | None) -> Message:

@@ -75,13 +75,16 @@ class Watcher:
     def picture(self) -> Message | None:
         """The player and the solids show where the camera was, whichever body is the subject."""
         sampler, scroll, area = self._sampler, self._sampler.scroll, self._request["area"]
+        blits = Blits(self._spy.drawn)
         if box := self._request["watched"] and sampler.player():
             solids = [pygame.Rect(each[1:5]).move(scroll.x, scroll.y) for each in sampler.told]
             solids.sort(key=lambda solid: math.dist(solid.center, box[:2]))
-            self._camera = Blits(self._spy.drawn).camera(pygame.Rect(box), solids, self._camera)
+            self._camera = blits.camera(pygame.Rect(box), solids, self._camera)
         if self._camera is None:
             return None
-        picture = picture_of(self._camera, area and pygame.Rect(area).move(scroll.x, scroll.y))
+        picture = picture_of(
+            blits.on_the_window(self._camera), area and pygame.Rect(area).move(scroll.x, scroll.y)
+        )
         return picture | {"left": picture["left"] - scroll.x, "top": picture["top"] - scroll.y}
 
 
