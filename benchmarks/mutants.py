@@ -4,11 +4,11 @@ import ast
 import random
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import report
-from tests.hunts.planted import is_beside
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
 from visualizer.core.samples import samples_folder
@@ -67,6 +67,23 @@ def places(function: Function, extras: list[str], is_whole: bool) -> list[Vec | 
     return [answer.place for answer in answers]
 
 
+def _put_back(sound: str, source: str, dropped: int, at: int) -> Iterator[str]:
+    """The dropped line, just before that one, just after it, or first in its block."""
+    statement, lines = sound.split("\n")[dropped - 1].strip(), source.split("\n")
+    indent = len(lines[at - 1]) - len(lines[at - 1].lstrip())
+    for index, depth in ((at - 1, indent), (at, indent), (at, indent + 4)):
+        yield "\n".join([*lines[:index], " " * depth + statement, *lines[index:]])
+
+
+def _does_the_same(
+    source: str, file: Path, sound: list[Vec | None], extras: list[str], is_whole: bool
+) -> bool:
+    file.write_text(source)
+    with suppress(InputError):
+        return places(load_move(str(file)), extras, is_whole) == sound
+    return False
+
+
 def run(scratch: Path) -> None:
     tally = Counter[str]()
     for path, extras in MOVERS.items():
@@ -90,13 +107,19 @@ def run(scratch: Path) -> None:
             ]
             mended = finds[0].fault.line_to_mend if finds else None
             named = mended.line if mended else None
-            is_near = bool(named) and is_beside(source, line, named)
+            is_near, is_dropped = named == line, source.split("\n")[line - 1].strip() == "pass"
+            if named and is_dropped and not is_near:
+                mends = _put_back(ast.unparse(ast.parse(path.read_text())), source, line, named)
+                is_near = any(_does_the_same(each, file, sound, extras, is_whole) for each in mends)
             tally.update(changed=1, found=bool(finds), exact=named == line, near=is_near)
+            tally.update(dropped=is_dropped, dropped_near=is_dropped and is_near)
             tally.update(wrong=bool(named) and not is_near and finds[0].fault.is_traced)
     for name, key in (
         ("planted bugs that are found", "found"),
         ("whose first find names the changed line", "exact"),
-        ("or the test or loop beside it", "near"),
+        ("or one beside which a dropped line can be put back", "near"),
+        ("that are a dropped line", "dropped"),
+        ("that are a dropped line, and have such a first find", "dropped_near"),
         ("whose first find says to mend another line", "wrong"),
     ):
         share = 100 * tally[key] / tally["changed"]

@@ -6,7 +6,7 @@ from itertools import repeat
 from pathlib import Path
 
 from benchmarks.measure import report
-from tests.hunts.planted import Variant, all_variants, is_beside
+from tests.hunts.planted import OTHER_MENDS, Variant, all_variants, is_beside
 from tests.hunts.reported import reported_variants
 from visualizer.core.errors import InputError
 from visualizer.hunts.game.choices import game_of
@@ -29,6 +29,13 @@ def outcome_of(variant: Variant, scratch: Path) -> tuple[str, int | None]:
     return "no verdict" if hunt.doubt else "false pass" if variant.line else "right", None
 
 
+def _is_mended_at(variant: Variant, line: int, scratch: Path) -> bool:
+    was, now = OTHER_MENDS.get(variant.name, ("\n", ""))
+    mended = Variant(f"{variant.name}-mended", variant.source.replace(was, now), None)
+    is_there = was in variant.source.split("\n")[line - 1]
+    return is_there and outcome_of(mended, scratch)[0] == "right"
+
+
 def run(scratch: Path) -> None:
     variants = [*all_variants(), *reported_variants()]
     with ProcessPoolExecutor(2) as pool:
@@ -42,4 +49,6 @@ def run(scratch: Path) -> None:
     near = sum(is_beside(v.source, v.line, line) for v, line in named)
     report("first finds that name the planted line", sum(v.line == n for v, n in named), None, "")
     report("or the test or loop beside it", near, None, f"of {bugs} bugs")
-    report("that name another line", len(named) - near, None, "")
+    others = [(v, line) for v, line in named if not is_beside(v.source, v.line, line)]
+    near += sum(_is_mended_at(variant, line, scratch) for variant, line in others)
+    report("or another at which a change makes the game pass", near, None, f"of {bugs} bugs")

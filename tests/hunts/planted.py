@@ -13,6 +13,23 @@ from visualizer.referee.twins import headers_of
 _BUG = re.compile(r"( *)# Bug: (.*)")
 
 
+# Where a find names another line than the planted one: that line, and what it would have to be.
+OTHER_MENDS = {
+    "court-2": ("x, y = x + vx, y + vy", "x, y = x + max(min(vx, 9), -9), y + vy"),
+    "lifts-1": (
+        "self.rect.move_ip(step)",
+        "miner.x += step[0] * (miner.bottom == self.rect.top + step[1] and "
+        "miner.inflate(0, 6).colliderect(self.rect)); self.rect.move_ip(step)",
+    ),
+    "sensor_and_half_steps-1": ("int(goal) - self.body.x", "round(goal) - self.body.x"),
+    "wrap_and_dash-1": ("fox.x += step", "fox.x += max(min(step, 8), -8)"),
+    "dict_tilemap-1": (
+        "for rect in tilemap.rects_around(self.pos):",
+        "for rect in tilemap.rects_around(self.pos) + tilemap.rects_around(box.midright):",
+    ),
+}
+
+
 class Variant(NamedTuple):
     name: str
     source: str

@@ -7,17 +7,20 @@ from dataclasses import replace
 import pytest
 from PIL import Image, ImageSequence
 
-from tests.helpers import SAMPLES
+from tests.helpers import SAMPLES, slow_but_for_one
+from tests.hunts import games
 from tests.hunts.reported import REPORTED
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.encoders import png_bytes
 from visualizer.hunts.game.choices import game_of
+from visualizer.hunts.game.examining import Examiner
+from visualizer.hunts.game.experiments.understanding import understand_game
 from visualizer.hunts.game.find_file import read_find
-from visualizer.hunts.game.footage import Footage, footage_of
+from visualizer.hunts.game.footage import Footage, footage_of, image_of
 from visualizer.hunts.game.hunting import hunt_game
 from visualizer.hunts.game.replaying import retry
-from visualizer.usercode.game.protocol import Screenshot
+from visualizer.usercode.game.protocol import Screenshot, holding
 
 TOWER = SAMPLES / "games" / "tower.find.json"
 HERO = (0xD0, 0x4A, 0x3A)
@@ -47,6 +50,29 @@ def test_while_stepping_the_box_is_what_the_variables_say(duck):
                 *line.player
             )
     assert {line.player.height for f in duck.members for line in f.case.detail.lines} == {16, 30}
+
+
+CAMERAS = {
+    "an offset": "screen.blit(image, hero.move(100 - hero.x, 0))\n"
+    "for wall in walls:\n    screen.blit(tile, wall.move(100 - hero.x, 0))",
+    "a canvas that is then cleared": "world.blit(image, hero)\n"
+    "screen.blit(world, (0, 0), (hero.x - 60, 0, 320, 200))\nworld.fill(0)",
+}
+
+
+@pytest.mark.parametrize("camera", slow_but_for_one(CAMERAS, "an offset"))
+def test_the_pictures_follow_the_games_camera(tmp_path, camera):
+    surfaces = "world, tile, image = map(pygame.Surface, ((900, 200), (32, 32), (20, 30)))"
+    setup = f"{games.RECTS}{surfaces}\nimage.fill('orange')\ntile.fill('gray')"
+    source = games.game(then=f"screen.fill(0)\n{CAMERAS[camera]}", setup=setup)
+    (script := tmp_path / "main.py").write_text(source)
+    game, choices = game_of(script, {})
+    with Examiner(game) as examiner:
+        examiner.use(understand_game(examiner.plain, choices))
+        reply = examiner.filmer.film((holding("right"),) * 24, 20, Box(40, 90, 200, 100))
+    for frame, shot in zip(reply.frames, reply.pictures, strict=True):
+        corners = frame.player.moved(Vec(-shot.left, -shot.top)).grown(-0.5).corners
+        assert {image_of(shot).getpixel(at.pixel) for at in corners} == {(255, 165, 0, 255)}
 
 
 KEEPS_ITS_FEET = "self.rect.update(self.rect.x, self.rect.bottom - height, 22, height)"

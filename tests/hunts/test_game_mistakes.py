@@ -122,3 +122,19 @@ def test_a_jump_that_a_ceiling_does_not_end_is_that_mistake(tmp_path):
 def test_a_line_says_when_the_other_axis_has_the_same():
     lines = ["dy = 0", "if hit:", "    dx = 0", "if hit:", "    dy = 0", "box.left = wall.right"]
     assert [mirror_of("a.py", lines, number) for number in (3, 5, 1, 6)] == [5, 3, None, None]
+
+
+@pytest.mark.slow
+def test_tiles_that_scroll_into_the_player_are_named(tmp_path):
+    code = """
+for wall in walls:
+    wall.x += rest  # here
+rest = -dx if player.x > 60 and dx > 0 or player.x < 200 and dx < 0 else 0
+player.x += dx + rest
+for wall in walls:
+    if player.colliderect(wall) and across:
+        player.x = wall.left - player.w if across > 0 else wall.right
+"""
+    source, hunt = hunted(tmp_path, "margin", code)
+    mended = hunt.finds[0].fault.line_to_mend
+    assert (mended.line, mended.mistake) == (marked_line(source, "# here"), "moving-solid")

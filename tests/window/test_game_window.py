@@ -135,7 +135,6 @@ def test_a_hunt_from_a_click_finds_what_the_keys_do_not_reach(tmp_path):
     assert hunter.result.frames >= 3 * frames
 
 
-@pytest.mark.slow
 def test_a_fault_in_play_opens_while_the_game_goes_on(display, tmp_path, monkeypatch):
     monkeypatch.setenv("DISPLAY", display)
     monkeypatch.delenv("SDL_VIDEODRIVER", raising=False)

@@ -1,7 +1,7 @@
 """Playing a sighting again to make a find of it: does it repeat, and which line did it?"""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Self
@@ -12,10 +12,11 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import Phrase, phrase
+from visualizer.hunts.game.details import detail_in, first_turn, sources_of
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.suspects import Replay, Suspect
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.footage import MOST_FRAMES, action_in, footage_of
+from visualizer.hunts.game.filming import AFTER_FRAMES, SHOWN_BEFORE, SHOWN_REACH_PX, Filmer
 from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.judging import PLAYER, spans_in
 from visualizer.hunts.game.missed_tests import MissedTests
@@ -33,7 +34,6 @@ from visualizer.hunts.game.roots import RootFinder, is_put_there
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in, symptom_of
 from visualizer.hunts.game.tolerances import PIXEL
 from visualizer.referee.faults import ERROR, Cause, Fault
-from visualizer.referee.flow import places_by_step
 from visualizer.referee.groups import Span
 from visualizer.referee.line_blame import LINE_UNKNOWN, Culprit, deciding_line
 from visualizer.referee.move import Move
@@ -45,25 +45,10 @@ from visualizer.usercode.game.protocol import GameReply, Place, Route, edits_in,
 from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure, SourceLine, failure_of
 
-NEIGHBOURS = 7
-LEAD_FRAMES, AFTER_FRAMES = 100, 12
-SHOWN_REACH_PX = 240
+LEAD_FRAMES = 100
 _FOLLOWED_FRAMES = 2
-SHOWN_BEFORE = 30
 _SURE_KINDS = ("teleport", "tunnel", "inside", "error")
 _UNKNOWN = Cause("game", LINE_UNKNOWN, deed="unknown")
-
-
-def _sources_of(game: Game, lines: Sequence[tuple[str, int]]) -> dict[str, dict[int, str]]:
-    found: dict[str, dict[int, str]] = {}
-    for file in dict.fromkeys(file for file, _ in lines):
-        numbers = {
-            n + by for own, n in lines if own == file for by in range(-NEIGHBOURS, NEIGHBOURS + 1)
-        }
-        found[game.name_of(file)] = {
-            n: text for n, text in enumerate(game.lines_in(file), 1) if n in numbers
-        }
-    return found
 
 
 class Examiner:
@@ -72,6 +57,7 @@ class Examiner:
     def __init__(self, game: Game, failures: Failures | None = None) -> None:
         self.game, self.plain = game, GameProcess(game, failures)
         self._followed = GameProcess(game, is_followable=True)
+        self.filmer = Filmer(self._followed)
         self.meant: list[Fault] = []
         """The leaps that it has excused, for the user to check."""
 
@@ -148,7 +134,7 @@ class Examiner:
             ran = [RanLine(file, at.number, at.function, at.variables, player)] if player else []
             step = 0 if ran else None
             cause = replace(cause, step=step, file=file, line=at.number, code=source.text)
-            detail = Detail(ran, None, _sources_of(game, [(at.file, at.number)]))
+            detail = Detail(ran, None, sources_of(game, [(at.file, at.number)]))
         words = failure_of(failure, source, "", limits.frame_seconds()).words
         cause = replace(cause, why=phrase("the game {failed}", failed=words))
         fault = ERROR.fault(phrase("cannot be played on")).blamed(PLAYER, cause)
@@ -193,8 +179,8 @@ class Examiner:
         culprit = _culprit(fault, move, reply)
         root = finder.root_of(fault, span.tick, reply, culprit)
         blamed = [(each.file, each.line) for each in (culprit and culprit.at, root) if each]
-        deciding = _first_turn(culprit, reply) if culprit else None
-        detail, steps = self._detail(reply, move, deciding, blamed)
+        deciding = first_turn(culprit, reply) if culprit else None
+        detail, steps = detail_in(self.game, reply, move, deciding, blamed)
         cause = _UNKNOWN
         if culprit and move:
             cause = culprit.cause("game", fault, move, self.game)
@@ -212,48 +198,8 @@ class Examiner:
         self.plain.home = self._followed.home = home
         reply = self._watch(self.replay(route, _FOLLOWED_FRAMES, 0), len(route))
         boxes = [frame.player for frame in reply.frames[-2:] if frame.player]
-        detail = self._detail(reply, Move(boxes[0], boxes[-1], None) if boxes else None)[0]
-        return replace(detail, picture=next(iter(self._film(route, 1, None).pictures), None))
-
-    def filmed(self, find: GameFind) -> GameFind:
-        """With the game's own pictures, unless they would not be of the same frames."""
-        recording, at = find.case, find.tick - find.case.first_tick
-        path = [shot.player for shot in recording.frames[: at + AFTER_FRAMES] if shot.player]
-        core = [shot.player for shot in recording.frames[max(at - 1, 0) : at + 1] if shot.player]
-        if core and (solid := find.fault.solid):
-            path += filter(None, [solid.box.overlap(core[0].grown(3 * max(core[0].size)))])
-        if not (core and find.repeats) or find.fault.cause.deed in ("hung", "died"):
-            return find
-        last = min(recording.first_tick + len(recording.frames) - 1, find.tick + SHOWN_BEFORE)
-        reply = self._film(
-            recording.route[:last], last + 1 - recording.first_tick, action_in(path, core)
-        )
-        footage = footage_of(reply.pictures[:MOST_FRAMES], recording.first_tick, at)
-        return dataclasses.replace(find, case=replace(recording, footage=footage))
-
-    def played_again(self, find: GameFind) -> Recording:
-        """Its own frames, on the game as it now is. Any body but the player is left unmarked."""
-        old, at = find.case, find.tick - find.case.first_tick
-        route = old.route[: old.first_tick + len(old.frames) - 1]
-        reply = self._film(route, len(old.frames), old.footage.box if old.footage else None)
-        played = frames_in(reply, route[old.first_tick - 1 :])
-        frames = [
-            replace(s, player=None) if old.cast.body else s
-            for s in snapshots_of(played, self.kinds.of)
-        ]
-        footage = (
-            footage_of(reply.pictures[:MOST_FRAMES], old.first_tick, at) if old.footage else None
-        )
-        return replace(old, frames=frames, detail=Detail(), footage=footage)
-
-    def _film(self, route: Route, frames: int, area: Box | None) -> GameReply:
-        """Of its last frames. Not in the plain process, whose failures count."""
-        with suppress(InputError):
-            since, reach = max(len(route) - frames, 0), SHOWN_REACH_PX
-            return self._followed.play(
-                route, since, filmed=frames, area=area, is_exact=True, reach=reach
-            )
-        return GameReply()
+        detail = detail_in(self.game, reply, Move(boxes[0], boxes[-1], None) if boxes else None)[0]
+        return replace(detail, picture=next(iter(self.filmer.film(route, 1, None).pictures), None))
 
     def _recorded(
         self,
@@ -280,32 +226,6 @@ class Examiner:
         return game_find(
             fault, ticks, Recording(self.game.script.name, self.game.seed, *played), gist
         )
-
-    def _detail(
-        self,
-        reply: GameReply,
-        move: Move | None,
-        deciding: int | None = None,
-        blamed: Sequence[tuple[str, int]] = (),
-    ) -> tuple[Detail, dict[int | None, int]]:
-        """Only the lines of functions that move the player. Also their new places in the list."""
-        flow, lines = reply.flow, reply.lines
-        if move is None or flow is None:
-            return Detail(sources=_sources_of(self.game, blamed)), {}
-        places = places_by_step(flow, move.start, move.end, len(lines))
-        places = _as_the_game_has_them(places, reply, move)
-        reach = 2 * max(move.start.size) + move.moved.length
-        steps = [deciding, *(write.step for axis in (0, 1) for write in flow.track(axis, reach))]
-        steps += (change.step for change in reply.changes if change.before[0] != change.after[0])
-        wanted = {(lines[step].file, lines[step].function) for step in steps if step is not None}
-        kept = {i: line for i, line in enumerate(lines) if (line.file, line.function) in wanted}
-        ran = [
-            RanLine(self.game.name_of(at.file), at.number, at.function, at.variables, places[step])
-            for step, at in kept.items()
-        ]
-        quoted = [(at.file, at.number) for at in kept.values()]
-        sources = _sources_of(self.game, [*quoted, *blamed])
-        return Detail(ran, None, sources), {step: at for at, step in enumerate(kept)}
 
     def _past_any_scroll(self, replay: Replay, span: Span) -> Span:
         """A scroll may follow the player a frame late, and so seem to be what stopped it."""
@@ -335,30 +255,6 @@ class Examiner:
             if replay.body or (plain and plain == [f.player for f in reply.frames][-len(plain) :]):
                 return reply
         return GameReply()
-
-
-def _first_turn(culprit: Culprit, reply: GameReply) -> int | None:
-    """A loop may push the player on from solid to solid, and its first push tells the most."""
-    at, axis = culprit.at, culprit.axis
-    own = (c for c in reply.changes if (c.file, c.line) == (at.file, at.line))
-    turns = (c.step for c in own if c.before[0] and c.before[0][axis] != c.after[0][axis])
-    return next((step for step in turns if reply.lines[step].number == at.line), at.step)
-
-
-def _as_the_game_has_them(places: Sequence[Box], reply: GameReply, move: Move) -> list[Box]:
-    """Once the player's own box has changed, it says more than the numbers that were followed."""
-    if not (changes := reply.changes) or (start := changes[0].before[0]) is None:
-        return list(places)
-    after, scroll = (
-        {c.step + 1: c.after[0] for c in changes},
-        changes[-1].after[0].origin - move.end.origin,
-    )
-    boxes, now = [], start
-    for step, place in enumerate(places):
-        now = after.get(step, now)
-        x, y = (place[i] if now[i] == start[i] else now[i] - scroll[i] for i in (0, 1))
-        boxes.append(Box(x, y, *now.size))
-    return boxes
 
 
 def _in_frames(what: Phrase) -> Phrase:

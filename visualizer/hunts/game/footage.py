@@ -8,12 +8,11 @@ from PIL import Image, ImageSequence
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.core.geometry import Box, Vec
 from visualizer.usercode.game.protocol import Screenshot
 
 MOST_FRAMES = 130
-_LARGEST, _SMALLEST = Vec(640, 440), Vec(176, 120)
-_BODIES_ACROSS = 9
+LARGEST = Vec(640, 440)
 # Base64 adds a third, which keeps a find within a megabyte.
 _MOST_BYTES = 680_000
 _QUALITIES = (85, 60, 30, 5)
@@ -30,7 +29,7 @@ class Footage(Struct, frozen=True):
         found: dict[int, Image.Image] = {}
         try:
             with Image.open(io.BytesIO(self.webp), formats=["WEBP"]) as film:
-                if film.size != self.box.size or film.width * film.height > _LARGEST.x * _LARGEST.y:
+                if film.size != self.box.size or film.width * film.height > LARGEST.x * LARGEST.y:
                     raise InputError("its pictures are damaged, or too large")
                 for frame in ImageSequence.Iterator(film):
                     picture, first = frame.convert("RGBA"), self.first_tick + len(found)
@@ -53,25 +52,6 @@ def image_of(picture: Screenshot) -> Image.Image:
             return image.convert("RGBA")
     except (OSError, SyntaxError, Image.DecompressionBombError):
         raise InputError("its picture is damaged") from None
-
-
-def action_in(path: Sequence[Box], fault: Sequence[Box]) -> Box:
-    """What to film: the body's places at the fault, and as much of its path as fits."""
-    core, side = Box.covering(fault), max(fault[0].size)
-    if core.width > _LARGEST.x - side or core.height > _LARGEST.y - side:
-        core, path = fault[0], [box for box in path if box.touches(fault[0].grown(_SMALLEST.y))]
-    wanted = Box.covering([*path, core]).grown(1.5 * side)
-    least = _SMALLEST * max(1, _BODIES_ACROSS * side / _SMALLEST.x)
-    needed = core.grown(1.5 * side).size
-    scale = max(
-        *(clamp(wanted.size[i] / least[i], 1, 1.4) for i in (0, 1)),
-        needed.x / least.x,
-        needed.y / least.y,
-    )
-    size = least * min(scale, _LARGEST.x / least.x, _LARGEST.y / least.y)
-    slack = Vec(*(max(size[i] - needed[i], 0) for i in (0, 1)))
-    middle = Box(*core.centre - slack * 0.5, *slack).nearest(wanted.centre)
-    return Box(*map(round, (*middle - size * 0.5, *size)))
 
 
 def footage_of(pictures: Sequence[Screenshot | None], first_tick: int, lead: int) -> Footage | None:

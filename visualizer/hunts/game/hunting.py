@@ -321,7 +321,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         with suppress(InputError):
             own = self._for(find.symptom, examiner)
             find = shrunk(own, find, len(self._known.opening), has_time)
-        return examiner.filmed(find)
+        return examiner.filmer.filmed(find)
 
     def _for(self, symptom: Symptom | None, examiner: Examiner) -> Examiner | BodyExaminer:
         return BodyExaminer(examiner, self._known) if symptom and symptom.body else examiner

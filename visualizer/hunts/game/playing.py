@@ -7,8 +7,9 @@ from queue import SimpleQueue
 
 from visualizer.core.errors import InputError
 from visualizer.hunts.finds import Find, Symptom
-from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, SHOWN_REACH_PX, Examiner
+from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner
 from visualizer.hunts.game.experiments.understanding import Understanding
+from visualizer.hunts.game.filming import AFTER_FRAMES, SHOWN_REACH_PX
 from visualizer.hunts.game.frames import GameFrame, frames_in
 from visualizer.hunts.game.recording import GameFind, Snapshot, snapshots_of
 from visualizer.hunts.game.sightings import RouteSighting, sightings_in
@@ -108,4 +109,4 @@ class Playing:
                     found = examiner.as_it_was_seen(seen) or False
                 if isinstance(found, Find):
                     tries[seen.symptom] = _MOST_TRIES
-                    self.finds.append(examiner.filmed(found))
+                    self.finds.append(examiner.filmer.filmed(found))

@@ -16,9 +16,11 @@ from visualizer.core.progress import Progress, unwatched
 from visualizer.hunts.finds import Find, Retry
 from visualizer.hunts.game.bodies.examining import BodyExaminer
 from visualizer.hunts.game.choices import Focus, GameChoices, UndecidedError, check_harmless
-from visualizer.hunts.game.examining import AFTER_FRAMES, LEAD_FRAMES, NEIGHBOURS, Examiner
+from visualizer.hunts.game.details import NEIGHBOURS
+from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
+from visualizer.hunts.game.filming import AFTER_FRAMES
 from visualizer.hunts.game.frames import GameFrame
 from visualizer.hunts.game.hunting import hunt_game
 from visualizer.hunts.game.recording import GameFind, Recording
@@ -112,9 +114,9 @@ def _replayed(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recordi
         if (lacking := examiner.plain.failures.unsupported) and result.outcome != "still there":
             raise InputError(f"{game.told(lacking)}.")
         if not known.doubt:
-            again = result.find and examiner.filmed(result.find)
+            again = result.find and examiner.filmer.filmed(result.find)
             result = result._replace(
-                find=again, after=examiner.played_again(find), is_in_after=True
+                find=again, after=examiner.filmer.played_again(find, known.kinds), is_in_after=True
             )
     if result.outcome == "fixed" and find.fault.kind == "error":
         for error in _errors_nearby(find, game, known):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 from visualizer.core.geometry import ZERO, Box
 from visualizer.core.text import phrase
@@ -10,7 +9,8 @@ from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.frames import GameFrame, Thing, name_of
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.missed_tests import MissedTests, WayIn
-from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
+from visualizer.hunts.game.step_roots import both_at_once, hang_root, long_step
+from visualizer.hunts.game.tolerances import FLUSH_PX
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import Fault
 from visualizer.referee.flow import Flow, Write
@@ -51,21 +51,20 @@ class RootFinder:
         flow, move = reply.flow, self._replay.moves.get(tick)
         if flow and move and culprit and is_a_leap(fault, move):
             held = self._replay.route[tick - 1]
-            return stale_root(flow) or _long_step(flow, move, culprit, held.ms * held.is_long)
+            return stale_root(flow) or long_step(flow, move, culprit, held.ms * held.is_long)
         if self._replay.body or move is None or fault.kind in ("bias", "escape"):
             return None
         if fault.kind == "left-behind":
             return self._platform(fault, tick)
         if culprit and fault.kind in ("stuck", "snag"):
-            root = _ceiling(fault, reply, culprit) or _both_at_once(reply, culprit)
+            root = hang_root(fault, reply, culprit) or both_at_once(reply, culprit)
             if root or fault.kind == "stuck":
                 return root
-        root = stale_root(flow)
+        root = stale_root(flow) or self._misplaced_mask(fault, tick, reply)
+        root = root or self._way_in(tick, reply, culprit)
         if flow and culprit and fault.kind == "teleport" and not (root or self.is_inside(tick - 1)):
-            return self._way_in(tick, reply, culprit) or wrong_branch(flow, move, culprit)
-        return (
-            root or self._misplaced_mask(fault, tick, reply) or self._way_in(tick, reply, culprit)
-        )
+            return wrong_branch(flow, move, culprit)
+        return root
 
     def is_inside(self, tick: int) -> bool:
         return any(self._walls_round(frame) for frame in self._replay.at(tick))
@@ -78,12 +77,11 @@ class RootFinder:
         if tick < own:
             root = self._entry(tick, self._watch(tick, None), None)
             return root and root._replace(tick=tick)
-        if culprit is None or culprit.deed in ("moves", "lets by"):
+        if culprit is None or culprit.deed == "moves":
+            return self._entry(tick, reply, None)
+        if culprit.deed == "lets by":  # That test is evidence enough, short of a classic mistake.
             root = self._entry(tick, reply, None)
-            # A test that was seen to pass over its push is the better evidence, with no classic.
-            return (
-                root if not culprit or culprit.deed == "moves" or (root and root.mistake) else None
-            )
+            return root if root and root.mistake else None
         if culprit.deed not in ("pushes", "stops"):
             return None
         return self._sunken_rest(tick, reply.flow, culprit) or self._entry(tick, reply, culprit)
@@ -208,76 +206,10 @@ def _growth(reply: GameReply, walls: Sequence[Thing]) -> Root | None:
         was, now = change.before[0], change.after[0]
         is_larger = was and (now.width > was.width or now.height > was.height)
         if was and is_larger and is_in_any(now, boxes) and not is_in_any(was, boxes):
-            words = "makes it grow from {was} to {now}, into a solid"
-            return Root(
-                change.file, change.line, phrase(words, was=was.size, now=now.size), "resize"
+            deed = phrase(
+                "makes it grow from {was} to {now}, into a solid", was=was.size, now=now.size
             )
-    return None
-
-
-def _long_step(flow: Flow, move: Move, culprit: Culprit, ms: int) -> Root | None:
-    """The first line of the frame that has the step's length, or the time of a long frame."""
-    step = abs(move.moved[culprit.axis])
-    behind = flow.shares({flow.ends[culprit.axis] or 0: 1})
-    places = {id(write) for write in flow.track(culprit.axis, math.inf)}
-    writes = [flow.writes[index] for index in sorted(behind) if index >= flow.first]
-    for write in (each for each in writes if each.line and id(each) not in places):
-        if ms and any(math.isclose(write.value, time, rel_tol=0.02) for time in (ms, ms / 1000)):
-            deed = phrase("takes all {ms} ms of the frame as one step", ms=ms)
-            return Root(write.file, write.line, deed, "long-frame")
-        if not ms and abs(abs(write.value) - step) < PIXEL:
-            deed = phrase("allows a step of {far} px", far=step)
-            return Root(write.file, write.line, deed, "long-step")
-    steps = (
-        w
-        for w in writes
-        if id(w) in places and w.old is not None and abs(w.value - w.old) > step - PIXEL
-    )
-    deed = phrase("makes a step of {far} px", far=step)
-    return next(
-        (Root(w.file, w.line, deed, "long-frame" if ms else "long-step") for w in steps), None
-    )
-
-
-def _ceiling(fault: Fault, reply: GameReply, culprit: Culprit) -> Root | None:
-    """The line that lets a jump start again, that starts it, or that fails to end it."""
-    flow, lines = reply.flow, reply.lines
-    if (
-        flow is None
-        or (fault.kind, fault.side, fault.size) != ("stuck", "bottom", 0)
-        or culprit.at.step is None
-    ):
-        return None
-    for step in range(culprit.at.step + 1, min(culprit.at.step + 4, len(lines) - 1)):
-        line, then = lines[step : step + 2]
-        if any(
-            (now, then.variables.get(name)) == ("False", "True")
-            for name, now in line.variables.items()
-        ):
-            deed = phrase("takes the ceiling for ground, from which it jumps again")
-            return Root(line.file, line.number, deed, "ceiling")
-    places = {id(write) for write in flow.track(1, math.inf)}
-    behind = flow.shares({flow.ends[1] or 0: 1}, with_replaced=True)
-    for write in (flow.writes[index] for index in sorted(behind)):
-        if write.is_conditional and write.value < -PIXEL and id(write) not in places:
-            return Root(
-                write.file, write.line, phrase("sends it up at the ceiling again"), "ceiling"
-            )
-    return Root(culprit.at.file, culprit.at.line, phrase("does not end its jump"), "ceiling")
-
-
-def _both_at_once(reply: GameReply, culprit: Culprit) -> Root | None:
-    """The call that hands both steps to a function which takes both back."""
-    at = culprit.at
-    if at.step is None or culprit.deed != "stops" or not culprit.is_of_both_axes:
-        return None
-    function = reply.lines[at.step].function
-    for line, caller in pairwise(reply.lines[at.step :: -1]):
-        if line.function == function != caller.function:
-            steps = [each[0] for each in line.numbers.values() if len(each) == 1]
-            if len(steps) == 2 and all(steps):
-                deed = phrase("moves it along both axes at once, so a hit on one undoes the other")
-                return Root(caller.file, caller.number, deed, "both-undone")
+            return Root(change.file, change.line, deed, "resize")
     return None
 
 

@@ -8,9 +8,10 @@ from visualizer.hunts.game.bodies.census import with_latecomers
 from visualizer.hunts.game.bodies.encounters import HEEDED, Encounter, encounters_in
 from visualizer.hunts.game.bodies.habits import Example, depends_on_its_obstacle, sighting_of
 from visualizer.hunts.game.bodies.tracks import EDGE, BodyTrack, Tracks
-from visualizer.hunts.game.examining import AFTER_FRAMES, SHOWN_BEFORE, SHOWN_REACH_PX, Examiner
+from visualizer.hunts.game.examining import Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding
+from visualizer.hunts.game.filming import AFTER_FRAMES, SHOWN_BEFORE, SHOWN_REACH_PX
 from visualizer.hunts.game.frames import GameFrame
 from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.sightings import RouteSighting
