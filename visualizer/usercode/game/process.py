@@ -92,10 +92,6 @@ class Failures:
         return [(each.at.file, each.at.number) for each in raws if each.kind == "hung" and each.at]
 
     @property
-    def seconds_waited(self) -> float:
-        return self._new_hangs * limits.frame_seconds()
-
-    @property
     def hangs_too_often(self) -> bool:
         return self._new_hangs >= _MOST_NEW_HANGS or self._hangs >= _MOST_HANGS
 
@@ -158,7 +154,6 @@ class GameProcess:
         """How most routes begin, which is worth a checkpoint."""
         self.frames = 0
         """How many it has played in all."""
-        self.has_scrolled = False
         self._process: AgentProcess | None = None
         self._scratch: Scratch | None = None
         self._failed_start: RawFailure | None = None
@@ -321,7 +316,6 @@ class GameProcess:
         request = Play(holds, edits, self.watched, **asked, known_hangs=hangs, seconds=seconds)
         reply = self._ask(request, seconds + (len(route) - since) / 10)
         self.frames += reply.played
-        self.has_scrolled |= any(reply.scroll)
         played = route[: since + reply.played] if reply.failure else ()
         is_our_doing = is_unsettled(played) or (self._is_rough and has_edits(played))
         if reply.failure and not (is_our_doing or request.chase):

@@ -4,7 +4,7 @@ import math
 import re
 import tempfile
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -20,11 +20,9 @@ from visualizer.core.samples import is_sample
 from visualizer.hunts.finds import Retry, in_rows
 from visualizer.hunts.game.choices import Focus, UndecidedError, game_of, write_game_choices
 from visualizer.hunts.game.examining import Examiner
-from visualizer.hunts.game.experiments.layouts import boxes_in
 from visualizer.hunts.game.experiments.understanding import Understanding
 from visualizer.hunts.game.find_file import save_find
 from visualizer.hunts.game.hunting import hunt_game, work_out
-from visualizer.hunts.game.level import on_the_lattice
 from visualizer.hunts.game.playing import Playing, first_picture
 from visualizer.hunts.game.recording import Detail, GameFind, Recording
 from visualizer.hunts.game.replaying import retry
@@ -34,6 +32,7 @@ from visualizer.platformer.files import FIND_SUFFIX
 from visualizer.usercode.game.protocol import GameState, Route, Screenshot
 from visualizer.workspace.game_store import GameStore, Kept
 from visualizer.workspace.modes.hunter import Hunter
+from visualizer.workspace.modes.pointing import candidates_in, name_at, player_at
 from visualizer.workspace.session import Session
 from visualizer.workspace.sources import FileWatch
 
@@ -159,16 +158,6 @@ class GameHunter(Hunter[Recording]):
             body = run.tick(tick).boxes.get(run.body)
             self.hunt(focus=Focus([body], route) if body else None)
 
-    def _hunt_from(self, at: Vec, hunt: GameHunt) -> None:
-        """In a game that is seen from the side, from the floor below."""
-        known = hunt.understanding
-        body = known.player.moved(at - known.player.centre)
-        firm = (thing.box for thing in known.level if known.kinds.of(thing.kind) != "prop")
-        tops = [box.top for box in firm if box.left <= at.x <= box.right and box.top >= at.y]
-        if tops and not known.controls.is_top_down:
-            body = body._replace(top=min(tops) - body.height)
-        self.hunt(focus=Focus([on_the_lattice(body, known.player, known.kinds.lattice)]))
-
     def hunt(self, **changes: Any) -> None:
         game, choices, self.picking = self.game, replace(self.choices, **changes), ""
         earlier = self._finds_that_stand
@@ -211,7 +200,7 @@ class GameHunter(Hunter[Recording]):
         is_first = self.glimpse is None
         self.glimpse, self.conclusions = self._glimpses.pop()
         if is_first and self.opened is None:
-            self._show(GameRun.idle(self.script, WELCOME, self.glimpse.reach.bounds))
+            self._show(self._map_of(self.glimpse, WELCOME))
         return True
 
     def play(self) -> None:
@@ -314,15 +303,18 @@ class GameHunter(Hunter[Recording]):
         """The frames that were played, the map of a hunt, or the game's first picture."""
         if result := self.result:
             words = self.answer if self.outcomes else result.summary
-            self._played = GameRun.idle(self.script, words, result.reach.bounds)
+            self._played = self._map_of(result, words)
         elif not self.playing:
-            self._played = GameRun.idle(self.script, WELCOME)
-        # Only a ball game's map is of its screen.
-        is_of_the_screen = result.understanding.census.has_a_bat if result else not self.playing
-        if self.first_picture and is_of_the_screen:
-            self._played.show_only(self.first_picture)
+            self._played = self._map_of(None, WELCOME)
         self.opened, self._run = None, self._played
         self._show(self._run)
+
+    def _map_of(self, hunt: GameHunt | None, words: str) -> GameRun:
+        """A ball game's is its screen."""
+        run = GameRun.idle(self.script, words, hunt.reach.bounds if hunt else None)
+        if self.first_picture and (hunt is None or hunt.understanding.census.has_a_bat):
+            run.show_only(self.first_picture)
+        return run
 
     def open_find(self, index: int) -> None:
         self.opened, before = index, self._before.get(index) if self.shows_before else None
@@ -376,24 +368,12 @@ class GameHunter(Hunter[Recording]):
 
     @property
     def candidates(self) -> list[tuple[str, Box]]:
-        singles = list(self.state.boxes.items())
-        tables = ((name, boxes_in(table).values()) for name, table in self.state.tables.items())
-        members = [(name, box) for name, columns in tables for boxes in columns for box in boxes]
-        return singles if self.picking == "player" else members or singles
+        return candidates_in(self.state, self.picking == "player")
 
     def pick(self, at: Vec) -> None:
-        """The smallest box there, of the smallest group."""
         if self.picking == "start" and self.result:
-            self._hunt_from(at, self.result)
-            return
-        sizes = Counter(name for name, _ in self.candidates)
-        under = [
-            (box.width * box.height, sizes[name], name)
-            for name, box in self.candidates
-            if box.contains(at)
-        ]
-        if under:
-            what, name = self.picking, min(under)[2]
+            self.hunt(focus=Focus([player_at(at, self.result.understanding)]))
+        elif name := name_at(at, self.candidates):
+            what, self.doubt = self.picking, ""
             self.choose(**{what: name})
-            self.doubt = ""
             self._session.notices.post(f"The {what} will be {name}. Press Hunt or Play.")
