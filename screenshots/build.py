@@ -74,7 +74,7 @@ def mistakes_page() -> str:
 def film_the_sample() -> None:
     """Hunts it, keeps the find that its lesson shows, and films that and its fix."""
     games = samples_folder() / "games"
-    find = hunt_game(*game_of(games / "tower.py", {"frames": 3000})).finds[0]
+    find = hunt_game(*game_of(games / "tower.py", {"frames": 2000})).finds[0]
     write_whole(games / "tower.find.json", find_bytes(find))
     with TemporaryDirectory() as folder:
         (script := Path(folder) / "tower.py").write_text(mended_tower())

@@ -193,3 +193,16 @@ def test_an_accepted_rattle_does_not_hide_a_leak(hunted, tmp_path):
     leaking = rattling.replace("not 0 < ball[0] < 390", "-2 < ball[0] <= 0 or 390 <= ball[0] < 392")
     outcome = hunted(leaking, *accepting, frames=12_000)
     assert (outcome.status, {kind for _, kind, _ in serious_in(outcome)}) == (1, {"escape"})
+
+
+@pytest.mark.slow
+def test_a_bullets_find_is_not_fixed_by_taking_its_wall_away(cli, tmp_path):
+    (script := tmp_path / "main.py").write_text(source := (REPORTED / "bullets.py").read_text())
+    (tmp_path / "collision.toml").write_text("version = 1\nframes = 3000")
+    find = cli("hunt", script, "--json", "--out", tmp_path).lines[0]
+    script.write_text(
+        source.replace(
+            "while ", "walls[:] = [w.inflate(60, 0) if w.w < 20 else w for w in walls]\nwhile ", 1
+        )
+    )
+    assert cli("run", script, "--replay", find["scene"], "--json").lines[0]["outcome"] != "fixed"

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from screenshots.build import mended_tower
 from tests.helpers import SAMPLES, slow, slow_but_for_one
 from tests.hunts import flawed_games, games
 from tests.hunts.games import marked_line
@@ -33,9 +34,7 @@ def test_from_a_find_to_its_fix(cli, hunted, board, tmp_path):
     replay = "run", tmp_path / "main.py", "--replay", find["scene"], "--check", "--json"
     edits = {
         "still there": "# Moved down.\n" + source,
-        "fixed": source.replace(
-            "if dy > 1 or box.bottom - wall.top <= 1:", "if box.bottom - wall.top <= dy:"
-        ),
+        "fixed": mended_tower(),
         "no longer reached": source.replace("4 * (keys", "0 * (keys").replace("K_SPACE", "K_F4"),
     }
     for (said, edited), status in zip(edits.items(), (1, 0, 2), strict=True):

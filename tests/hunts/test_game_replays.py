@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from tests.helpers import DATA, slow, slow_but_for_one
+from tests.helpers import DATA, SAMPLES, slow, slow_but_for_one
 from tests.hunts.planted import disguised
 
 STORED = DATA / "stored-by-0.2.0"
@@ -132,3 +132,10 @@ def test_a_find_with_a_box_beyond_any_level_is_damaged(cli, tmp_path, number):
     (path := tmp_path / "far.find.json").write_text(json.dumps(find))
     outcome = cli("run", path, "--figure", tmp_path / "f.svg")
     assert (outcome.status, "it is damaged" in outcome.err) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_fix_that_leaves_a_symptom_is_not_a_fix(replayed):
+    source = (SAMPLES / "games" / "tower.py").read_text()
+    half = source.replace("dy > 1 or box.bottom - wall.top <= 1", "0 < box.bottom - wall.top <= dy")
+    assert replayed(half, SAMPLES / "games" / "tower.find.json")[:2] == (1, "still there")

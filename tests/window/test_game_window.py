@@ -106,6 +106,10 @@ def test_a_game_shows_its_picture_and_keeps_its_finds_and_choices(tmp_path):
     workspace, hunter = opened(script, tmp_path / "kept")
     (kept,) = hunter.finds
     assert (hunter.choices.player, kept.to_dict()) == ("player.rect", found.to_dict())
+    hunter._retrier = lambda: lambda find: Retry("no longer reached")
+    hunter.retry()
+    assert len(opened(script, tmp_path / "kept")[1].finds) == 1
+    workspace, hunter = opened(script, tmp_path / "kept")
     hunter.hunt(frames=100, keys=("left", "right", "space"))
     assert [find.headline for find in hunter.finds] == [found.headline]
     script.write_text(source.replace("16 if keys", "30 if keys"))

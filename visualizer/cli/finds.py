@@ -17,7 +17,7 @@ from visualizer.cli.output import tell, tell_written
 from visualizer.core.errors import InputError
 from visualizer.core.files import is_file, unused_path, writing
 from visualizer.core.saving import save_output
-from visualizer.core.text import capitalised, count, pair
+from visualizer.core.text import count, pair
 from visualizer.hunts.finds import Find, in_rows
 from visualizer.hunts.pipeline import H, Hunt
 from visualizer.platformer.files import read_scene
@@ -158,8 +158,7 @@ class SavedFind(Find[Any]):
         head = (
             f"{self.origin.title} ({fault.severity}), seen {times}, as in {fault.unit} {self.tick}"
         )
-        is_a_name = fault.body == self.more_keys.get("body", fault.body)
-        what = fault.explanation if is_a_name else capitalised(fault.explanation)
+        what = self.as_a_sentence(fault.explanation)
         parts = self.headline, head + where, what, *self.remarks, *self.directions
         return "\n  ".join(filter(None, parts))
 

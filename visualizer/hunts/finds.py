@@ -138,7 +138,15 @@ class Find(Generic[Case]):
 
     @property
     def brief(self) -> str:
-        return capitalised(f"{self.fault.body} {self.fault.what}.\n{self.headline}")
+        return f"{self.as_a_sentence(f'{self.fault.body} {self.fault.what}.')}\n{self.headline}"
+
+    def as_a_sentence(self, words: str) -> str:
+        """They begin with the body, which may be a name of the user's."""
+        return (
+            words
+            if self.fault.body == self.more_keys.get("body", self.fault.body)
+            else capitalised(words)
+        )
 
     @property
     def remarks(self) -> list[str]:
@@ -179,6 +187,8 @@ class Retry(NamedTuple, Generic[Case]):
     """What its own keys do now."""
     is_in_after: bool = False
     """Whether `find` shows in that."""
+    path: Sequence[Box | None] = ()
+    """Where its body now goes, if that is not the player."""
     new_code: Sequence[str] = ()
     """The lines that have been written round the line to mend."""
 

@@ -12,7 +12,7 @@ from visualizer.core.limits import Range
 from visualizer.core.saving import save_document
 from visualizer.core.tables import Table, check_version
 from visualizer.core.toml import as_in, parse_toml, toml_lines
-from visualizer.referee.faults import FAULT_KINDS, SNAG, STUCK, Fault
+from visualizer.referee.faults import FAULT_KINDS, SNAG, STUCK, TELEPORT, Fault
 from visualizer.referee.groups import SETTINGS, CodeLine, Origin
 from visualizer.referee.twins import bare_code
 
@@ -55,6 +55,7 @@ class Accepted:
     def covers(self, known: Known) -> bool:
         """A cause that was accepted as minor fails again once it is serious."""
         origin, is_serious, fault = known
+        could_be_traced = (fault.cause.phase, fault.kind) == ("game", TELEPORT.name)
         via = fault.cause.root and fault.cause.root.root
         bare, line = origin._replace(line=CodeLine(), root=None), origin.root or origin.line
         # An entry that does not say how a line fails covers all its ways.
@@ -64,7 +65,7 @@ class Accepted:
         alike = (e for e in self._entries if e.origin in ways and e.is_serious >= is_serious)
         for entry in alike:
             older = [CodeLine.of(via)] if via else []
-            older += [] if entry.has_root else [origin.line]
+            older += [] if entry.has_root or could_be_traced else [origin.line]
             if any(
                 self._is_of(each, entry) for each in (line, *(() if entry.is_traced else older))
             ):

@@ -28,7 +28,7 @@ class Cause(Struct, frozen=True):
     """That line's text."""
     deed: str = ""
     """What it did, as one of `line_blame.Deed`. A long step "leaps", and a push of a body that
-    was already inside "ejects". A root "begins" the fault, "misses" the body, or "slips"."""
+    was already inside "ejects". A root "begins" the fault, only "leads" to it, or "slips"."""
     twins: Twins = Twins()
     condition: Phrase | None = None
     """What was unusual in the tick, such as a long frame."""

@@ -32,6 +32,8 @@ class Root(NamedTuple):
     """If that is before the fault's own."""
     is_missed: bool = False
     """Whether it is a line that should have stopped the body, and did not."""
+    is_sure: bool = True
+    """False where it may itself have been handed the wrong things, as a missed test may."""
     via: Write | None = None
     """The write by which it comes to the deciding line, such as the step that was not stopped."""
 
@@ -52,7 +54,9 @@ class Entry(NamedTuple):
     def root(self) -> Root:
         at, way = (self.write.file, self.write.line), way_of(self.axis, self.by)
         if self.is_a_push:
-            return Root(*at, phrase("pushes it {way} to a place inside a solid", way=way))
+            return Root(
+                *at, phrase("pushes it {way} to a place inside a solid", way=way), is_sure=False
+            )
         if not self.is_mixed:
             return Root(*at, phrase("moves it {way} into a solid", way=way))
         words = "moves it {way} into a solid, and the other axis is dealt with first"
@@ -64,8 +68,7 @@ def way_of(axis: Axis, by: float) -> str:
 
 
 def with_root(cause: Cause, root: Root, sources: Sources, tick: int | None = None) -> Cause:
-    # A test that misses may have been handed the wrong things.
-    deed = "misses" if root.is_missed and not root.mistake else "begins"
+    deed = "begins" if root.mistake or (root.is_sure and not root.is_missed) else "leads"
     own = cause_at(cause.phase, root.file, root.line, sources, deed)
     words = ("in frame {tick}, " if root.tick else "") + "line {line} of {file} {deed}, in `{code}`"
     told = phrase(

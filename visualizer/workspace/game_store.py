@@ -1,9 +1,8 @@
 """A game's finds and choices, kept between runs of the window."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,7 +10,6 @@ import msgspec
 
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import FileStamp, is_file, make_folder, read_text, write_whole
-from visualizer.hunts.finds import in_rows
 from visualizer.hunts.game.find_file import find_bytes, read_find
 from visualizer.hunts.game.recording import GameFind
 from visualizer.platformer.files import FIND_SUFFIX
@@ -21,8 +19,8 @@ class _Index(msgspec.Struct):
     version: Literal[1]
     script: str
     choices: dict[str, str]
-    counts: dict[str, int]
-    """By the name of each find's file."""
+    finds: list[str]
+    """The names of their files."""
     stamps: dict[str, FileStamp]
     """Of the game's files, as they were when the finds were last tried."""
 
@@ -39,7 +37,8 @@ class GameStore:
         self._folder = folder / hashlib.sha256(bytes(script)).hexdigest()[:16]
         self._index = self._folder / "game.json"
 
-    def load(self) -> Kept:
+    def load(self, complain: Callable[[str], object]) -> Kept:
+        """A find that cannot be read costs only itself."""
         if not is_file(self._index):
             return Kept()
         with blame(self._index):
@@ -47,22 +46,28 @@ class GameStore:
                 index = msgspec.json.decode(read_text(self._index), type=_Index)
             except msgspec.MsgspecError as error:
                 raise InputError(f"it is damaged, or from a newer version: {error}") from None
-        finds = [replace(read_find(self._folder / n), count=c) for n, c in index.counts.items()]
+        finds = []
+        for name in index.finds:
+            try:
+                finds.append(read_find(self._folder / name))
+            except InputError as error:
+                complain(str(error))
         stamps = {Path(name): stamp for name, stamp in index.stamps.items()}
-        return Kept(index.choices, in_rows(finds), stamps)
+        return Kept(index.choices, finds, stamps)
 
     def save(self, kept: Kept) -> None:
         """A file is named by what it holds, so the old index is true until it is replaced."""
         make_folder(self._folder)
-        counts = {}
-        for find in (each for row in kept.finds for each in row.members):
-            name = hashlib.sha256(data := find_bytes(find)).hexdigest()[:16] + FIND_SUFFIX
+        files = {
+            hashlib.sha256(data).hexdigest()[:16] + FIND_SUFFIX: data
+            for data in map(find_bytes, kept.finds)
+        }
+        for name, data in files.items():
             write_whole(self._folder / name, data)
-            counts[name] = find.count
         stamps = {str(path): stamp for path, stamp in kept.stamps.items()}
-        index = _Index(1, str(self._script), dict(kept.choices), counts, stamps)
+        index = _Index(1, str(self._script), dict(kept.choices), [*files], stamps)
         write_whole(self._index, msgspec.json.encode(index))
         for old in self._folder.glob(f"*{FIND_SUFFIX}"):
-            if old.name not in counts:
+            if old.name not in files:
                 with suppress(OSError):
                     old.unlink()

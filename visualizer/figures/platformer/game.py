@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.text import Listing, capitalised, with_quotes
+from visualizer.core.text import Listing, with_quotes
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Blocks, Label, Line, Shape, arrow, outline
@@ -12,6 +12,7 @@ from visualizer.figures.platformer.ground import art_shapes
 from visualizer.figures.platformer.tick_words import source_listing
 from visualizer.figures.platformer.trace import TraceView
 from visualizer.figures.platformer.view import Ghost
+from visualizer.hunts.game.judging import PLAYER
 from visualizer.hunts.game.run import CORE, GameRun
 from visualizer.usercode.protocol import SourceLine
 
@@ -26,13 +27,17 @@ class GameView(TraceView):
         # Until a frame's last line has run, the screen shows the frame before.
         art = (self.is_detail and self.run.art_at(tick - 1)) or self.run.art_at(tick)
         scenery, shapes = self.run.scenery_at(tick), art_shapes(art, style, 1)
+        is_drawn = art and style.shows("art")
         for name, box in scenery.boxes.items():
-            depth = 1 if scenery.role_of(name) == "solid" else 0.35
             if camera.visible.touches(box):
-                shapes += (
-                    [] if art and style.shows("art") else [Blocks([box], theme.solid.faded(depth))]
-                )
+                depth = 1 if scenery.role_of(name) == "solid" else 0.35
+                shapes += [] if is_drawn else [Blocks([box], theme.solid.faded(depth))]
                 shapes.append(outline(box, theme.muted.faded(0.55), 1))
+        # A still cannot show which way a ball or a bullet is going.
+        if self.run.body != PLAYER and len(trail := self.run.trail_round(tick)) > 1:
+            shapes.append(
+                Line(trail, theme.incoming, 1.5, 3, arrow=trail[-1] != trail[-2], bold=True)
+            )
         if core := self.tick.boxes.get(CORE) if not self.is_detail else None:
             shapes.append(outline(core, theme.normal, 1, dash=3))
         if body := self.logged.boxes.get(self.run.body):
@@ -44,7 +49,7 @@ class GameView(TraceView):
         fault = max(self.tick.found, key=lambda each: each.is_serious, default=None)
         colour = theme.normal if not fault else theme.failure if fault.is_serious else theme.warning
         if fault and fault.solid:
-            yield _cased(fault.solid.box, colour, 1.5, 4)
+            yield _cased(self._as_it_is_now(fault.solid.box), colour, 1.5, 4)
         was, end = self.run.tick(self.tick.tick - 1).boxes.get(name), self.tick.boxes.get(name)
         if fault and self.is_detail and end and end != body:
             yield _cased(end, colour, 1.8, 5)
@@ -58,6 +63,12 @@ class GameView(TraceView):
             edge, away = (body.bottom, 1) if is_under else (body.top, -1)
             yield Label(Vec(body.centre.x, edge), fault.kind, colour, Vec(0, away))
         yield _cased(body, theme.normal if self.is_detail else colour, 2)
+
+    def _as_it_is_now(self, solid: Box) -> Box:
+        """It may have moved since the fault began."""
+        boxes = self.run.scenery_at(self.tick.tick).boxes.values()
+        alike = (box for box in boxes if box.size == solid.size and box.overlap(solid))
+        return min(alike, key=lambda box: (box.origin - solid.origin).length, default=solid)
 
     def tell(self, index: int) -> StepText:
         told, when = super().tell(index), f"Frame {self.tick.tick}"
@@ -74,11 +85,10 @@ class GameView(TraceView):
         return source_listing(source) if source else Listing(())
 
     def values(self) -> dict[str, str | float | None]:
-        find = self.run.find
-        told = (
-            f"{capitalised(with_quotes(find.fault.explanation))}\n{find.headline}" if find else None
-        )
-        return super().values() | {"find": told}
+        if (find := self.run.find) is None:
+            return super().values()
+        told = find.as_a_sentence(with_quotes(find.fault.explanation))
+        return super().values() | {"find": f"{told}\n{find.headline}"}
 
     @property
     def line_to_mend(self) -> SourceLine | None:

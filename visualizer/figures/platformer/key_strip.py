@@ -61,6 +61,7 @@ class KeyStrip:
 
         fault = span(self.find.tick, self.find.tick, top - 3, bottom - top + 6)
         marks: list[Mark] = [Rects([span(self.first, self.last, top, bottom - top)], theme.control)]
+        marks.append(Rects([span(1, self.last, bottom, 1)], theme.border))
         texts = [words(self.find.fault.kind, fault.centre.x, bottom + 2, theme.failure, 0.5)]
         for row, (name, ticks) in enumerate(self._rows.items()):
             y, shown = top + row * _ROW_PX, shortened(name, _TEXT_SIZE, _NAMES_PX - 8)

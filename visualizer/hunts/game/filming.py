@@ -1,6 +1,7 @@
 """Playing a find's keys again for the game's own pictures, before a change and after it."""
 
 import dataclasses
+import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -46,13 +47,14 @@ class Filmer:
         footage = footage_of(pictures, case.first_tick, at)
         return dataclasses.replace(find, case=replace(case, footage=footage))
 
-    def played_again(self, find: GameFind, kinds: Kinds) -> Recording:
-        """Its own frames, on the game as it now is. Any body but the player is left unmarked."""
+    def played_again(self, find: GameFind, kinds: Kinds, path: Sequence[Box | None]) -> Recording:
+        """Its own frames, on the game as it now is. The `path` is of any body but the player."""
         old, count = find.case, min(len(find.case.frames), MOST_FRAMES)
         route = old.route[: old.first_tick + count - 1]
         reply = self.film(route, count, old.footage.box if old.footage else None)
         shots = snapshots_of(frames_in(reply, route[old.first_tick - 1 :]), kinds.of)
-        frames = [replace(shot, player=None) if old.cast.body else shot for shot in shots]
+        boxes = itertools.chain(path, itertools.repeat(None))
+        frames = [replace(shot, player=next(boxes)) if old.cast.body else shot for shot in shots]
         pictures = reply.pictures if old.footage else []
         footage = footage_of(pictures, old.first_tick, find.tick - old.first_tick)
         return replace(old, frames=frames, detail=Detail(), footage=footage)

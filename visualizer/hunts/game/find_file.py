@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace as change
 
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
@@ -14,7 +15,7 @@ from visualizer.core.saving import LAST_JSON_KEY, save_output
 from visualizer.core.tables import check_version
 from visualizer.core.text import Phrase, phrase
 from visualizer.hunts.game.judging import PLAYER
-from visualizer.hunts.game.recording import GameFind, Recording, game_find
+from visualizer.hunts.game.recording import Detail, GameFind, Recording, game_find
 from visualizer.hunts.game.run import GameRun
 from visualizer.platformer.scenes.level import LevelOptions
 from visualizer.platformer.scenes.scene import Scene
@@ -79,6 +80,9 @@ class _Heading(Struct):
 
     fault: _StoredFault
     repeats: bool = True
+    count: int = 1
+    symptoms: list[msgspec.Raw] = []
+    """Finds of their own, with no pictures and no lines. A replay tries them too."""
 
 
 def _words(text: str) -> Phrase:
@@ -106,6 +110,8 @@ def _opened(find: GameFind) -> bytes:
         find.tick, find.last_tick, *seen, *words, **where, root=root, gist=gist, body=fault.body
     )
     fields = {"version": VERSION, "fault": stored, "repeats": bool(find.repeats)}
+    bare = (replace(s, case=change(s.case, detail=Detail(), footage=None)) for s in find.symptoms)
+    fields |= {"count": find.count, "symptoms": [msgspec.Raw(find_bytes(each)) for each in bare]}
     fields |= msgspec.to_builtins(find.case)
     lines = (b"%b: %b" % tuple(map(msgspec.json.encode, field)) for field in fields.items())
     return b"{" + b",\n".join(lines)
@@ -113,16 +119,20 @@ def _opened(find: GameFind) -> bytes:
 
 def read_find(path: PathLike) -> GameFind:
     with blame(path):
-        text = read_text(path)
-        try:
-            check_version(msgspec.json.decode(text, type=dict), VERSION)
-            recording = msgspec.json.decode(text, type=Recording)
-            heading = msgspec.json.decode(text, type=_Heading)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise InputError(f"this is not a find, or it is damaged: {error}") from None
-        _check(stored := heading.fault, recording)
+        find, symptoms = _find_in(read_text(path))
+        return replace(find, symptoms=[_find_in(each)[0] for each in symptoms])
+
+
+def _find_in(text: str | msgspec.Raw) -> tuple[GameFind, list[msgspec.Raw]]:
+    try:
+        check_version(msgspec.json.decode(text, type=dict), VERSION)
+        recording = msgspec.json.decode(text, type=Recording)
+        heading = msgspec.json.decode(text, type=_Heading)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"this is not a find, or it is damaged: {error}") from None
+    _check(stored := heading.fault, recording)
     find = game_find(stored.as_fault(), (stored.tick, stored.last_tick), recording, stored.gist)
-    return replace(find, repeats=heading.repeats)
+    return replace(find, repeats=heading.repeats, count=heading.count), heading.symptoms
 
 
 def _check(fault: _StoredFault, recording: Recording) -> None:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from visualizer.core.errors import InputError
@@ -24,7 +25,7 @@ from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import GameReply, Route
 from visualizer.usercode.game.script import Game
 
-_LOOPS = ("for", "while")
+_LOOPS, _TESTS = ("for", "while"), ("if", "elif", "else:")
 
 
 class WayIn(NamedTuple):
@@ -80,7 +81,7 @@ class MissedTests:
         for side in (s for s in dict.fromkeys((*along, *others)) if (s, holder) in self.stops):
             stop = self._stop(*self.stops[side, holder])
             if response := _response_in(stop, side):
-                root = self._why_not(way, *response, side in along)
+                root = self._why_not(way, *response, side)
             else:
                 root = self._guard_of(way, stop) if side in along else None
             if root:
@@ -106,35 +107,45 @@ class MissedTests:
         deed = phrase("holds it back elsewhere, but lets it go into {solid}", solid=way.solid)
         return next((Root(step.file, at, deed, is_missed=True) for at in guards), None)
 
-    def _why_not(self, way: WayIn, response: Write, is_a_push: bool, is_along: bool) -> Root | None:
-        """`is_along` is whether that response was to a step along the same axis."""
+    def _why_not(self, way: WayIn, response: Write, is_a_push: bool, side: Side) -> Root | None:
+        """That response was to a step towards `side`."""
         file, line, step, flow = response.file, response.line, way.step, way.reply.flow
+        is_along, lines = side in (way.side, OPPOSITE[way.side]), self.game.lines_in(file)
         ran = way.ran(file, (step.step or 0) if step and is_a_push else 0)
         across = flow.track(int(way.side in SIDES[:2]), math.inf) if flow and is_along else ()
-        if (
-            is_a_push
-            and line in ran
-            and all((each.file, each.line) != (file, line) for each in across)
-        ):
-            deed = phrase("runs, but leaves it in {solid}", solid=way.solid)
-            return Root(file, line, deed, is_missed=True)
+        is_for_another = any((each.file, each.line) == (file, line) for each in across)
+
+        def missed(at: int, words: str, mistake: str = "") -> Root:
+            return Root(
+                file, at, phrase(words, solid=way.solid, line=line), mistake, is_missed=True
+            )
+
+        def kind_of(number: int) -> str:
+            return lines[number - 1].split()[0]
+
+        if is_a_push and line in ran and not is_for_another and kind_of(line) not in _TESTS:
+            return missed(line, "runs, but leaves it in {solid}")
         headers = [number for number in self._headers(response) if number in ran]
         if not (headers and is_along):
-            is_untested = step and is_along and is_a_push and way.until is None
             deed = phrase(
                 "moves it into {solid}, and no test follows in that frame", solid=way.solid
             )
+            is_untested = is_along and is_a_push and way.until is None
             return Root(step.file, step.line, deed) if step and is_untested else None
-        lines = self.game.lines_in(file)
-        loops = [number for number in headers if lines[number - 1].split()[0] in _LOOPS]
         if _is_between_the_tests(way):
             words = "tests each axis from where it began, and so misses the corner of {solid}"
-            return Root(file, headers[0], phrase(words, solid=way.solid), "corner", is_missed=True)
-        if loops and _is_passed_over(way):
-            deed = phrase("has other solids tested, but never {solid}", solid=way.solid)
-            return Root(file, loops[0], deed, "untested-solid", is_missed=True)
-        deed = phrase("does not lead to line {line}, which stops it at other solids", line=line)
-        return Root(file, headers[0], deed, is_missed=True)
+            return missed(headers[0], words, "corner")
+        if (loops := [at for at in headers if kind_of(at) in _LOOPS]) and _is_passed_over(way):
+            return missed(loops[0], "has other solids tested, but never {solid}", "untested-solid")
+        if side == way.side:
+            return missed(
+                headers[0], "does not lead to line {line}, which stops it at other solids"
+            )
+        # The tests that are nearest to a push for the other way are right to pass it over.
+        tests = [*takewhile(lambda at: kind_of(at) in _TESTS, headers)] or headers[:1]
+        return missed(
+            tests[-1], "leads to a push from the other side, in line {line}, but none here"
+        )
 
     def _headers(self, write: Write) -> list[int]:
         return [*headers_of(write.file, self.game.lines_in(write.file), write.line)]

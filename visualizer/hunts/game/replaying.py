@@ -24,6 +24,7 @@ from visualizer.hunts.game.filming import AFTER_FRAMES
 from visualizer.hunts.game.frames import GameFrame
 from visualizer.hunts.game.hunting import hunt_game
 from visualizer.hunts.game.recording import GameFind, Recording
+from visualizer.hunts.game.report import GameHunt
 from visualizer.hunts.game.sightings import sighted
 from visualizer.hunts.game.surroundings import runs_in
 from visualizer.hunts.game.tolerances import FLUSH_PX, SAME_PX
@@ -34,6 +35,7 @@ from visualizer.referee.twins import bare_code
 from visualizer.usercode.game.protocol import IDLE, Route, holding
 from visualizer.usercode.game.script import Game
 
+_OUTCOMES = ("still there", "no longer reached", "fixed")
 _SEEDS, _LATER_FRAMES = 16, 900
 _SHORTEST_WAIT, _USUAL_WAIT, _MOST_SCREENS = 2, 45, 12
 
@@ -41,15 +43,41 @@ _SHORTEST_WAIT, _USUAL_WAIT, _MOST_SCREENS = 2, 45, 12
 def retry(
     find: GameFind, game: Game, choices: GameChoices, progress: Progress = unwatched
 ) -> Retry[Recording]:
-    result = _replayed(find, game, choices)._replace(new_code=_new_code(find, game))
-    for symptom in find.symptoms if result.outcome != "still there" else ():
-        if (other := _replayed(symptom, game, choices)).outcome == "still there":
-            return other._replace(after=result.after, is_in_after=False)
-    if result.outcome != "no longer reached" or result.gone or not find.repeats:
-        return result
-    return _searched_again(
-        find, dataclasses.replace(game, seed=find.case.seed), choices, progress, result
-    )
+    """It is as far from fixed as the worst of its symptoms."""
+    game = dataclasses.replace(game, seed=find.case.seed)
+    with Examiner(game) as examiner:
+        known, tries = _understood_again(find, examiner, choices), []
+        for member in find.members:
+            tries.append((member, result := _replayed(member, examiner, known)))
+            if result.outcome == "still there":
+                break
+        if (lacking := examiner.plain.failures.unsupported) and result.outcome != "still there":
+            raise InputError(f"{game.told(lacking)}.")
+        worst, result = min(tries, key=lambda t: (_OUTCOMES.index(t[1].outcome), not t[1].find))
+        if not known.doubt:
+            again = result.find and examiner.filmer.filmed(result.find)
+            after = examiner.filmer.played_again(find, known.kinds, tries[0][1].path)
+            is_in_after = bool(again) and worst is tries[0][0] and result.is_in_after
+            result = result._replace(find=again, after=after, is_in_after=is_in_after)
+    lost = [member for member, each in tries if each.outcome == "no longer reached"]
+    if result.outcome == "no longer reached" and not result.gone and all(f.repeats for f in lost):
+        result = _searched_again(lost, game, choices, progress, result)
+    return result._replace(new_code=_new_code(find, game))
+
+
+def _replayed(find: GameFind, examiner: Examiner, known: Understanding) -> Retry[Recording]:
+    """With its own keys alone."""
+    if find.case.cast.body:
+        result = BodyExaminer(examiner, known).retry(find)
+    else:
+        result = _Retrial(find, examiner, known).result()
+    result = result._replace(is_in_after=bool(result.find))
+    if result.outcome == "fixed" and find.fault.kind == "error":
+        for error in _errors_nearby(find, examiner.game, known):
+            if _code_of(error.fault.cause) == _code_of(find.fault.cause):
+                return Retry("still there", error)
+            result = result._replace(find=result.find or error)
+    return result
 
 
 def _new_code(find: GameFind, game: Game) -> list[str]:
@@ -68,29 +96,46 @@ def _new_code(find: GameFind, game: Game) -> list[str]:
 
 
 def _searched_again(
-    find: GameFind, game: Game, choices: GameChoices, progress: Progress, tried: Retry[Recording]
+    lost: Sequence[GameFind],
+    game: Game,
+    choices: GameChoices,
+    progress: Progress,
+    tried: Retry[Recording],
 ) -> Retry[Recording]:
-    """A whole hunt, with a third of it round the find's place. It must pass, and get there."""
-    solid, shots = find.fault.solid, find.case.frames[: find.tick - find.case.first_tick]
-    path = [shot.player for shot in shots if shot.player and not find.case.cast.body]
-    focus = Focus(path) if path else None
+    """A whole hunt, with a third of it round the first one's place. It must pass, and get there."""
+    focus = Focus(path) if (path := _path_to(lost[0])) else None
     hunt = hunt_game(game, dataclasses.replace(choices, focus=focus), progress)
     tried, others = tried._replace(searched=hunt.frames), hunt.finds[: hunt.serious]
     for row in hunt.finds:
-        if any(_is_the_same(find, each) for each in row.members):
+        if any(_is_the_same(old, new) for old in lost for new in row.members):
             return tried._replace(outcome="still there", find=row, is_in_after=False)
     if others and not tried.find:
-        tried = tried._replace(find=others[0], is_in_after=False)
-    is_met = solid and any(map(solid.box.overlap, hunt.reach.touched))
-    if find.case.cast.body:
-        is_met = any(hunt.judged.values()) and solid is not None
+        tried = tried._replace(find=others[0])
     if hunt.doubt or hunt.cut_short:
-        return tried._replace(
-            doubt=f"A search round its place gave no verdict, as {hunt.doubt or 'time ran out'}"
-        )
-    if not (is_met or find.fault.kind == "bias"):
+        why = hunt.doubt or "time ran out"
+        return tried._replace(doubt=f"A search round its place gave no verdict, as {why}")
+    if not all(_is_met(find, hunt) for find in lost):
         return tried._replace(doubt=f"{tried.doubt}, and a search did not meet it either")
     return tried._replace(outcome="fixed", doubt="")
+
+
+def _path_to(find: GameFind) -> list[Box]:
+    """The player's, up to the fault."""
+    shots = find.case.frames[: find.tick - find.case.first_tick]
+    return [shot.player for shot in shots if shot.player and not find.case.cast.body]
+
+
+def _is_met(find: GameFind, hunt: GameHunt) -> bool:
+    """Whether its solid is still there, and the hunt has tried the body on it."""
+    known, solid = hunt.understanding, find.fault.solid
+    if solid is None:
+        return find.fault.kind == "bias"
+    firm = [thing.box for thing in known.level if known.kinds.of(thing.kind) != "prop"]
+    if find.case.cast.body:
+        return any(hunt.judged.values()) and (known.census.has_a_bat or solid.box in firm)
+    # The solid of a throw may be one that a player who is not thrown cannot touch.
+    is_near = any(box.touches(place) for box in _path_to(find)[-1:] for place in hunt.reach.places)
+    return any(map(solid.box.overlap, hunt.reach.touched)) or (is_near and solid.box in firm)
 
 
 def _is_the_same(old: GameFind, new: GameFind) -> bool:
@@ -100,30 +145,6 @@ def _is_the_same(old: GameFind, new: GameFind) -> bool:
     lines = [{_code_of(c) for c in (f.cause, f.cause.root) if c and c.code} for f in (was, now)]
     is_alike = is_there or lines[0] & lines[1] or was.kind == now.kind != "error"
     return bool(is_alike) and new.is_serious >= old.is_serious
-
-
-def _replayed(find: GameFind, game: Game, choices: GameChoices) -> Retry[Recording]:
-    """With its own keys alone."""
-    game = dataclasses.replace(game, seed=find.case.seed)
-    with Examiner(game) as examiner:
-        known = _understood_again(find, examiner, choices)
-        if find.case.cast.body:
-            result = BodyExaminer(examiner, known).retry(find)
-        else:
-            result = _Retrial(find, examiner, known).result()
-        if (lacking := examiner.plain.failures.unsupported) and result.outcome != "still there":
-            raise InputError(f"{game.told(lacking)}.")
-        if not known.doubt:
-            again = result.find and examiner.filmer.filmed(result.find)
-            result = result._replace(
-                find=again, after=examiner.filmer.played_again(find, known.kinds), is_in_after=True
-            )
-    if result.outcome == "fixed" and find.fault.kind == "error":
-        for error in _errors_nearby(find, game, known):
-            if _code_of(error.fault.cause) == _code_of(find.fault.cause):
-                return Retry("still there", error, after=result.after)
-            result = result if result.find else result._replace(find=error, is_in_after=False)
-    return result
 
 
 def _understood_again(find: GameFind, examiner: Examiner, choices: GameChoices) -> Understanding:

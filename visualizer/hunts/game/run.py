@@ -24,7 +24,7 @@ from visualizer.usercode.game.protocol import IDLE, Input, Screenshot
 
 CORE = "its core"
 _MOST_DETAILS = 12
-_MARGIN_PX = 120
+_MARGIN_PX, _TRAIL_FRAMES = 120, 10
 
 
 class GameRun(LoggedRun):
@@ -120,6 +120,13 @@ class GameRun(LoggedRun):
         """The first and the last."""
         ticks = [tick for tick in self._footage if tick <= self.length] or self._ticks
         return ticks[0], max(ticks[-1], self.find.tick if self.find else 0)
+
+    def trail_round(self, tick: int) -> list[Vec]:
+        """The body's middle, from a little before that frame to a little after."""
+        near = (
+            self._frames.get(each) for each in range(tick - _TRAIL_FRAMES, tick + _TRAIL_FRAMES)
+        )
+        return [shot.player.centre for shot, _ in filter(None, near) if shot.player]
 
     def show_only(self, picture: Screenshot) -> None:
         """In a run that has no frame."""

@@ -54,9 +54,10 @@ class GameHunter(Hunter[Recording]):
     ) -> None:
         super().__init__(session)
         folder, kept = session.games_folder, Kept()
-        self._store = GameStore(folder, script) if folder else None
-        with session.notices.reporting():
-            kept = self._store.load() if self._store else kept
+        self._store: GameStore | None = None
+        with session.notices.reporting():  # One that cannot be read is not written over.
+            if store := folder and GameStore(folder, script):
+                kept, self._store = store.load(partial(session.notices.post, is_error=True)), store
         self.script, self._flags, self._show = script, {**kept.choices, **flags}, show
         self.game, self.choices = game_of(script, self._flags)
         self.wants_a_picture, self.first_picture = False, cast(Screenshot | None, None)
@@ -90,8 +91,7 @@ class GameHunter(Hunter[Recording]):
 
     @property
     def _unfixed(self) -> list[GameFind]:
-        finds, usual = enumerate(self._finds), "still there"
-        return [find for index, find in finds if self.outcomes.get(index, usual) == usual]
+        return [find for at, find in enumerate(self._finds) if self.outcomes.get(at) != "fixed"]
 
     @property
     def _finds_that_stand(self) -> list[GameFind]:
@@ -165,8 +165,8 @@ class GameHunter(Hunter[Recording]):
         def done(result: GameHunt) -> None:
             # One that was made in play, or by a longer hunt, may not be found again.
             found = [each for row in result.finds for each in row.members]
-            lines = {each.headline for each in found if each.is_serious}
-            kept = [f.members[0] for f in earlier if f.is_serious and f.headline not in lines]
+            lines = {_code_of(each) for each in found if each.is_serious}
+            kept = [f.members[0] for f in earlier if f.is_serious and _code_of(f) not in lines]
             result = replace(result, finds=in_rows([*found, *kept]))
             self._begin(result.understanding)
             self.result, self._finds = result, list(result.finds)
@@ -288,11 +288,13 @@ class GameHunter(Hunter[Recording]):
 
     def _take_retries(self, retries: list[Retry[Recording]]) -> None:
         super()._take_retries(retries)
-        self._tried_on = dict(self._watch.reported)
+        if "no longer reached" not in self.outcomes.values():
+            self._tried_on = dict(self._watch.reported)
         for index, (find, result) in enumerate(zip(self._finds, retries, strict=False)):
             self._before[index] = find, result
-            if result.find and result.outcome == "still there":  # With the lines as they now are.
-                self._finds[index] = replace(result.find, count=find.count, symptoms=find.symptoms)
+            # With its lines where they now are. Another fault, such as a passing typo, is not it.
+            if (now := result.find) and result.is_in_after and now.origin == find.origin:
+                self._finds[index] = replace(now, count=find.count, symptoms=find.symptoms)
         self._keep()
         left = [index for index, outcome in self.outcomes.items() if outcome != "fixed"]
         self.open_find(next(iter(left), 0) if self.opened is None else self.opened)
@@ -377,3 +379,8 @@ class GameHunter(Hunter[Recording]):
             what, self.doubt = self.picking, ""
             self.choose(**{what: name})
             self._session.notices.post(f"The {what} will be {name}. Press Hunt or Play.")
+
+
+def _code_of(find: GameFind) -> object:
+    """Its line, whatever number that now has."""
+    return find.origin.root or find.origin.line

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec, clamp
-from visualizer.core.text import capitalised, count, first_few
+from visualizer.core.text import capitalised, count
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.charts import chart_area
 from visualizer.figures.draw.drawing import Pane
@@ -184,7 +184,11 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         after, retry = run.after
         shown = after.tick(self.playhead.tick_number)
         view = GameView(after, shown, len(shown.steps) - 1, after.body)
-        change = f"New code: {first_few(retry.new_code, 1)}" if retry.new_code else ""
+        change = (
+            f"New code: {retry.new_code[0]}{' …' if retry.new_code[1:] else ''}"
+            if retry.new_code
+            else ""
+        )
         now = (
             f"{retry.sentence} {retry.find.brief}" if retry.find else f"{retry.sentence}\n{change}"
         )

@@ -69,10 +69,11 @@ class BodyExaminer:
 
         before = next(filter(those_there, range(latest, 0, -1)), 0)
         own = those_there(before)
+        path = [own[0].box_in(index) for index in range(len(recording.frames))] if own else []
         for seen, example in self._suspects(route, since, tracks):
             is_alike = seen.symptom.kind == fault.kind and _is_at(example.encounter, fault.solid)
             if is_alike or (example.encounter.track in own and example.encounter.last > before):
-                return Retry("still there", self._find_of(seen, example, tracks))
+                return Retry("still there", self._find_of(seen, example, tracks), path=path)
         met = (each for each in encounters_in(tracks, self._census.has_a_bat) if each.track in own)
         # One that parts from the find before it gets there may miss the fault by luck.
         same = (e for e in met if e.last >= before and (before == latest or e.first - 1 <= before))
@@ -83,9 +84,9 @@ class BodyExaminer:
         # A bullet that ends in its second frame has made no step to go by.
         is_spent = any(t.is_destroyed and t.first == latest and len(t.things) == 1 for t in own)
         if is_heeded or is_free or is_spent:
-            return Retry("fixed")
+            return Retry("fixed", path=path)
         doubt = f"Its keys no longer bring {fault.body} to that place in the same way"
-        return Retry("no longer reached", None, doubt)
+        return Retry("no longer reached", None, doubt, path=path)
 
     def _tracks(self, route: Route, since: int, is_exact: bool = False) -> Tracks:
         reply = self.plain.play(
