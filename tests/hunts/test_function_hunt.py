@@ -234,6 +234,16 @@ def test_a_line_that_is_one_block_too_deep_is_a_slip(hunted, tmp_path):
     assert (find["root"] or find)["line"] == source.count("\n"), find
 
 
+@pytest.mark.parametrize(("axis", "way"), [("x", "left"), slow("y", "up")])
+def test_a_push_that_is_missing_is_looked_for_where_the_other_is(hunted, tmp_path, axis, way):
+    branch = rf"(if d{axis} > 0 .*\n.*\n) +elif d{axis} < 0.*\n.*\n"
+    source = re.sub(branch, r"\1", (MOVES / "sound_axis_by_axis.py").read_text())
+    (tmp_path / "f.py").write_text(source)
+    (find,) = hunted("--move", tmp_path / "f.py", moves=1800).lines
+    assert f"if d{axis} > 0" in source.split("\n")[find["root"]["line"] - 1]
+    assert f"missing when it meets a block going {way}" in find["explanation"]
+
+
 def test_jitter_is_blamed_on_the_push_and_not_on_the_fall(cli, tmp_path):
     jitters = [line for line in serious_finds(cli, tmp_path, margin=1) if line["kind"] == "jitter"]
     assert jitters

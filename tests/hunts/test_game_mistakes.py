@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from tests.helpers import slow_but_for_one
-from tests.hunts.games import marked_line
+from tests.hunts.games import RECTS, SOUND_MOVE, game, marked_line
 from visualizer.hunts.game.choices import game_of
 from visualizer.hunts.game.hunting import hunt_game
 from visualizer.referee.mistakes import mistakes
@@ -117,6 +117,15 @@ def test_a_jump_that_a_ceiling_does_not_end_is_that_mistake(tmp_path):
         tmp_path, "ceiling", code.replace("player.y += dy", "dy -= 0.5\nplayer.y += round(dy)")
     )
     assert [f.to_dict()["mistake"] for f in hunt.finds if f.is_serious] == ["ceiling"]
+
+
+@pytest.mark.slow
+def test_a_hang_of_a_sixth_of_a_second_is_seen(tmp_path):
+    move = SOUND_MOVE.replace("SPACE] * (fall > 0)", "SPACE] if fall > 0 else fall")
+    source = game(move, setup=RECTS + "walls += [pygame.Rect(32, 96, 256, 16)]")
+    (tmp_path / "game.py").write_text(source)
+    hunt = hunt_game(*game_of(tmp_path / "game.py", {"frames": 3000}))
+    assert [find.fault.kind for find in hunt.finds if find.is_serious] == ["stuck"]
 
 
 def test_a_line_says_when_the_other_axis_has_the_same():

@@ -14,6 +14,7 @@ from visualizer.hunts.finds import Symptom
 from visualizer.hunts.function.aiming import Aim
 from visualizer.hunts.function.course import USUAL_BODY
 from visualizer.hunts.function.finds import FunctionFind, TrialSighting, find_of
+from visualizer.hunts.function.open_sides import let_in
 from visualizer.hunts.function.pool import Pool
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.slips import SmallEdit, edits_of, mended_by
@@ -119,25 +120,26 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
         failing = [
             each.examples[0].trial for each in suspicions if each.examples[0].fault.is_serious
         ]
-        if move and (edit := self._slip_in(move, failing, finds)):
-            return [mended_by(edit, find, move) if find.is_serious else find for find in finds]
+        if move and failing and not (self.stop or self._is_unsteady):
+            with suppress(KeyboardInterrupt):
+                if edit := self._slip_in(move, failing, finds):
+                    return [mended_by(edit, f, move) if f.is_serious else f for f in finds]
+                solids = (solid for trial in failing for solid in trial.solids)
+                if block := next((s for s in solids if not s.feature), None):
+                    (sides,) = self.pool.answers("open_sides_of", [(block,)])
+                    return [let_in(find, sides, move) for find in finds]
         return finds
 
     def _slip_in(
         self, move: Function, failing: list[Trial], finds: list[FunctionFind]
     ) -> SmallEdit | None:
-        if self.stop or self._is_unsteady or not failing:
-            return None
-        with suppress(KeyboardInterrupt):
-            ran = self.pool.answers("lines_run_in", [(each,) for each in failing[:_FOLLOWED]])
-            named = [f.fault.cause.line for f in finds if f.fault.cause.file == move.file.name]
-            numbers = [*dict.fromkeys(filter(None, chain(named, *ran)))]
-            edits = edits_of(move.lines_in(str(move.file)), numbers)
-            shares = [(edits[at::WORKERS], failing) for at in range(WORKERS)]
-            return min(
-                filter(None, self.pool.answers("first_mend", shares)), key=edits.index, default=None
-            )
-        return None
+        ran = self.pool.answers("lines_run_in", [(each,) for each in failing[:_FOLLOWED]])
+        named = [f.fault.cause.line for f in finds if f.fault.cause.file == move.file.name]
+        numbers = [*dict.fromkeys(filter(None, chain(named, *ran)))]
+        edits = edits_of(move.lines_in(str(move.file)), numbers)
+        shares = [(edits[at::WORKERS], failing) for at in range(WORKERS)]
+        mends = filter(None, self.pool.answers("first_mend", shares))
+        return min(mends, key=edits.index, default=None)
 
     def _examined(self, sightings: list[TrialSighting]) -> list[FunctionFind]:
         """After Ctrl+C it is done in haste, and a second gives the faults as they were seen."""

@@ -27,6 +27,7 @@ from visualizer.hunts.function.finds import (
     find_of,
     sighting_of,
 )
+from visualizer.hunts.function.open_sides import open_sides, run_of
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.screening import doubtful
 from visualizer.hunts.function.slips import SmallEdit
@@ -44,8 +45,9 @@ from visualizer.platformer.scenes.scene import Scene
 from visualizer.platformer.scenes.world import World, first_world
 from visualizer.referee.faults import CRUSH, ERROR, INSIDE, TELEPORT, TUNNEL, Fault
 from visualizer.referee.groups import FaultLog, by_cause
+from visualizer.referee.solids import Side, Solid
 from visualizer.usercode.function import process_of, with_lines
-from visualizer.usercode.moving import ask_moves, explained, move_call
+from visualizer.usercode.moving import ask_moves, move_call
 
 _SITES_IN_A_BATCH = 20
 _SITES_IN_A_ROUND = 10
@@ -143,11 +145,12 @@ class Worker:
 
     def lines_run_in(self, trial: Trial) -> list[int]:
         """Of the function's own file, in the trial's first tick."""
-        move, call = self._setup.level.move, move_call(trial.box, trial.wish_in(1), trial.solids)
-        assert move is not None
-        answer = explained(move, call, ask_moves(move, [call])[0])
-        ran = (line for line in (answer.lines if answer else ()) if line.file == str(move.file))
-        return list(dict.fromkeys(line.number for line in ran))
+        assert self._setup.level.move is not None
+        return run_of(self._setup.level.move, trial.box, trial.wish_in(1), trial.solids)[1]
+
+    def open_sides_of(self, block: Solid) -> list[tuple[Side, int]]:
+        assert self._setup.level.move is not None
+        return list(open_sides(self._setup.level.move, block, self._aim))
 
     def first_mend(self, edits: list[SmallEdit], failing: list[Trial]) -> SmallEdit | None:
         """The first after which neither those trials nor a fresh search have a serious fault."""

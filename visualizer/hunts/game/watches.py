@@ -13,7 +13,7 @@ from visualizer.referee.faults import BIAS, STUCK, Fault
 from visualizer.referee.move import Move, side_towards
 from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Side, Solid
 
-_STEADY_FRAMES, _PACE_MEMORY, _STUCK_FRAMES = 8, 80, 10
+_STEADY_FRAMES, _PACE_MEMORY, _STUCK_FRAMES, _HANGING_FRAMES = 8, 80, 10, 4
 
 
 class BiasWatch:
@@ -74,10 +74,10 @@ class StuckWatch:
         for axis in (0, 1):
             is_held = way[axis] and not move.moved[axis]
             self._frames[axis] = self._frames[axis] + 1 if is_held else 0
-            if self._frames[axis] != _STUCK_FRAMES:
+            is_hanging = axis == 1 and not controls.is_top_down
+            if self._frames[axis] != (_HANGING_FRAMES if is_hanging else _STUCK_FRAMES):
                 continue
             side, aside = side_towards(axis, way[axis]), side_towards(1 - axis, way[1 - axis])
-            is_hanging = side == "bottom" and not controls.is_top_down
             if _solid_at(
                 body, side, _look_ahead_of(body) if is_hanging else reach_of(body), around
             ):
