@@ -1,4 +1,4 @@
-"""Our window, measured from inside: `our_window FILE FRAMES [pan]`, or `our_window FILE idle`."""
+"""Our window, measured from inside: `our_window FILE FRAMES [HOW]`, or `our_window FILE idle`."""
 
 import statistics
 import sys
@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 import pyglet
+from imgui_bundle import imgui
 
-import visualizer.cli.window  # noqa: F401 (the real command pays for this import too)
 from visualizer.core.geometry import Vec
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
@@ -30,15 +30,20 @@ def main(file: str, task: str, how: str = "") -> None:
         app.run()
         print((time.process_time() - clock[0]) / _IDLE_SECONDS)
         return
-    if task != "1" and workspace.mode is workspace.probe:
+    if workspace.mode is workspace.probe:
         workspace.probe.place(workspace.mode.bounds().centre, snap=True)
     times = []
-    for _ in range(int(task)):
-        if task != "1" and not workspace.mode.playhead.playing:
+    for frame in range(int(task)):
+        if not workspace.mode.playhead.playing:
             workspace.mode.playhead.toggle_play()
         if how == "pan":
             workspace.canvas.pan(workspace.mode, Vec(-7, 0))
         start = time.perf_counter()
+        if how == "probe":
+            workspace.probe.slide(workspace.mode.bounds().centre + Vec(3 * frame, 0), snap=True)
+        if how == "radius":
+            imgui.get_io().add_mouse_button_event(0, True)
+            workspace.change_search(radius=4 + frame % 28)
         app.frame(1 / 60)
         app.window.flip()
         pyglet.gl.glFinish()

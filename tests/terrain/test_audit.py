@@ -15,7 +15,8 @@ from visualizer.core.geometry import Vec, direction
 from visualizer.core.text import number
 from visualizer.terrain.audit.auditing import deviations, trace_and_audit
 from visualizer.terrain.audit.reference import reference_of
-from visualizer.terrain.audit.tuning import Score, Tuning, try_settings
+from visualizer.terrain.audit.scores import Score
+from visualizer.terrain.audit.tuning import Tuning, try_settings
 from visualizer.terrain.normals.batch import estimate_all
 from visualizer.terrain.normals.methods import BUILT_IN
 from visualizer.terrain.normals.probing import SearchSettings
@@ -310,7 +311,7 @@ def test_progress_follows_the_slow_work(monkeypatch):
         starts.setdefault(settings.method, shares[-1])
         return found
 
-    monkeypatch.setattr("visualizer.terrain.audit.tuning.estimate_all", watched)
+    monkeypatch.setattr("visualizer.terrain.audit.scores.estimate_all", watched)
     try_settings(outline, shares.append)
     assert (shares == sorted(shares), starts["refined"] < 0.4) == (True, True)
     shares.clear()

@@ -5,6 +5,7 @@ import os
 import random
 import runpy
 import subprocess
+import sys
 from itertools import pairwise, product
 
 import numpy as np
@@ -40,6 +41,7 @@ from visualizer.terrain.motion.ball import Ball
 from visualizer.terrain.motion.bounce import nearest_pixel_point
 from visualizer.terrain.normals.probing import SearchSettings
 from visualizer.workspace.files import open_file
+from visualizer.workspace.user_code import CodeChoice
 from visualizer.workspace.workspace import Workspace
 
 MASKS = ["hills.png", "cave.png", "cliffs.png", "shapes.png", "thin-walls.png", "loop.png"]
@@ -456,7 +458,7 @@ def test_the_window_exports_its_ball_and_its_rule(tmp_path):
     finish_jobs(workspace.jobs)
     ball = {"restitution": 0.25, "friction": 0.5, "shape": str(image), "shape_crop": [40, 40, 6, 5]}
     workspace.modes["ball"].change(**ball)
-    workspace.code.with_source("python", False, "n.py", sources.append)
+    workspace.code.with_source(CodeChoice("python"), "n.py", sources.append)
     finish_jobs(workspace.jobs)
     code, mask = {}, workspace.session.image.mask
     exec(sources[0], code)
@@ -480,3 +482,72 @@ def test_two_lua_exports_keep_their_own_functions(tmp_path, lua):
         print(require("lively").bounce == bounce, dull.surface_normal(floor, 5, 10) == 90)"""
     printed = run_files(tmp_path, files, [[lua, "game.lua"]])
     assert printed.split() == ["-4", "-2", "-4", "true", "true", "true"]
+
+
+@pytest.mark.parametrize("method", EXPORTABLE)
+@pytest.mark.parametrize(
+    ("language", "name", "command"),
+    [
+        ("python", "n.py", [sys.executable, "-c", "import n; print(n.self_test())"]),
+        ("lua", "n.lua", ["lua5.4", "-e", "print(require('n').self_test())"]),
+        ("javascript", "n.js", ["node", "-p", "require('./n.js').self_test()"]),
+    ],
+)
+def test_the_normal_alone_gives_the_same_answers(cli, tmp_path, method, language, name, command):
+    flags = "--only", "normal", "--method", method, "--test-vectors", SAMPLES / "cave.png"
+    assert cli("export", "--language", language, *flags, "--out", tmp_path / name).status == 0
+    assert "bounce" not in (tmp_path / name).read_text().lower()
+    assert run_files(tmp_path, {}, [command]).strip() == "24"
+
+
+def test_the_linear_normal_in_python_is_short_enough_to_teach_from(cli, tmp_path):
+    cli("export", "--language", "python", "--only", "normal", "--out", tmp_path / "n.py")
+    assert len((tmp_path / "n.py").read_text().splitlines()) <= 70
+
+
+WATCH_THE_DEMO = """
+import random, runpy, sys, pygame
+class Clock:
+    frames = rises = 0
+    def tick(self, rate):
+        demo = sys._getframe(1).f_globals
+        assert not any(demo["is_solid"](int(x // 1), int(y // 1)) for x, y, _, _ in demo["balls"])
+        self.frames, self.rises = self.frames + 1, self.rises + any(b[3] < 0 for b in demo["balls"])
+        if self.frames == 200:
+            print(self.rises, sum(demo["is_solid"](x, 90) for x in range(demo["width"])))
+            pygame.event.post(pygame.event.Event(pygame.QUIT))
+pygame.time.Clock = Clock
+random.seed(1)
+sys.path.insert(0, "out")
+runpy.run_path("out/n_demo.py")
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "reading"),
+    [
+        ((), {}),
+        (("--only", "normal", "--invert"), {"invert": True}),
+        (("--crop", "40,30,300,200"), {"crop": (40, 30, 300, 200)}),
+    ],
+)
+def test_the_demo_throws_balls_on_the_image(cli, tmp_path, monkeypatch, flags, reading):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    image = tmp_path / "my $cave é.png"
+    image.write_bytes((SAMPLES / "cave.png").read_bytes())
+    out = tmp_path / "out" / "n.py"
+    assert cli("export", "--language", "python", "--demo", image, *flags, "--out", out).status == 0
+    printed = run_files(tmp_path, {"watch.py": WATCH_THE_DEMO}, [[sys.executable, "watch.py"]])
+    rises, solid = map(int, printed.split()[-2:])
+    assert (rises > 20, solid) == (True, visualizer.load_mask(image, **reading).solid[90].sum())
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "said"),
+    [("lua", "n.lua", "--language python"), ("python", "a-b.py", "import")],
+)
+def test_a_demo_that_could_not_run_is_refused(cli, tmp_path, language, name, said):
+    flags = "--demo", SAMPLES / "cave.png", "--out", tmp_path / name
+    outcome = cli("export", "--language", language, *flags)
+    assert (outcome.status, said in outcome.err, [*tmp_path.glob("*.py")]) == (2, True, [])

@@ -35,6 +35,7 @@ def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch
     user.wait()
     user.type(str(tmp_path / "n.lua"))
     assert "by the method gallop" in (tmp_path / "n.lua").read_text()
+    user.press("ESCAPE", "LCTRL+LSHIFT+E")
     user.pick("Language", "csharp")
     clipboard = []
     monkeypatch.setattr(imgui, "set_clipboard_text", clipboard.append)

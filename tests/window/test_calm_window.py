@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from PIL import Image
 
 from tests.helpers import SAMPLES
@@ -55,11 +56,10 @@ def test_a_small_image_dropped_on_the_ball_can_be_its_sprite(user, tmp_path):
 
 def test_a_label_stays_with_its_tool_and_a_bad_folder_is_told_in_the_dialog(user, tmp_path):
     user.click((150, 204))
-    user.press("END", "LCTRL+E")
-    user.click("Add labels and arrows", (100, 60))
-    user.wait(3)
+    user.press("END", "L")
+    user.click((100, 60))
     user.type("the sky")
-    user.click("Done")
+    user.press("LCTRL+E")
     (tmp_path / "file").write_text("")
     user.fill("Folder", str(tmp_path / "file" / "under"))
     user.click("Save figure")
@@ -67,10 +67,9 @@ def test_a_label_stays_with_its_tool_and_a_bad_folder_is_told_in_the_dialog(user
     assert "Figure error" in user.ui.landmarks
     user.fill("Folder", str(tmp_path / "mine"))
     user.click("Save figure")
-    assert (
-        Image.open(tmp_path / "mine" / "hills-001.png").width
-        == user.ui.landmarks["The canvas"].width
-    )
+    zoom = user.workspace.canvas.camera(user.workspace.mode).zoom
+    whole = user.workspace.mode.bounds().width * zoom
+    assert Image.open(tmp_path / "mine" / "hills-001.png").width == pytest.approx(whole, abs=1)
     user.click("Ball")
     assert user.workspace.canvas.marks == []
 

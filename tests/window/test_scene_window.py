@@ -1,11 +1,14 @@
 import pytest
 
+from tests.helpers import SAMPLES
 from visualizer import load_scene
 
 
 @pytest.fixture
 def mode(user):
     user.click("Platformer")
+    user.ui.guide.open(SAMPLES / "scenes" / "corner.toml")
+    user.wait()
     return user.workspace.scene
 
 
@@ -94,3 +97,22 @@ def test_a_starter_file_is_saved_and_run(user, tmp_path):
     user.wait(3)
     user.type(str(tmp_path / "mine.lua"))
     assert user.workspace.scene.editor.move.file == tmp_path / "mine.lua"
+
+
+def test_the_first_sample_lands_plainly_and_the_controls_stay_put(user):
+    user.click("Platformer")
+    user.press("DOWN", "DOWN")
+    assert "bottom edge" in user.workspace.mode.caption()
+    assert "counts as a hit" in user.workspace.mode.caption()
+    places = set()
+    for _ in range(12):
+        user.press("RIGHT")
+        places.add(user.ui.landmarks["Breakpoints"])
+    assert len(places) == 1
+
+
+def test_a_new_scene_has_a_hero_who_lands_and_its_tools_open(user):
+    user.press("LCTRL+N")
+    assert "Paint" in user.ui.landmarks
+    user.workspace.scene.playhead.seek_tick(40)
+    assert user.workspace.scene.playhead.tick.boxes["hero"].bottom == pytest.approx(224, abs=0.1)

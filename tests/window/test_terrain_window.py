@@ -57,6 +57,7 @@ def test_a_black_road_on_white_is_asked_about(user, tmp_path):
 
 
 def test_no_step_is_listed_before_it_has_played(user):
+    user.resize(1280, 1000)
     user.click((238, 166), "How the search works")
     user.press("HOME", "RIGHT", "RIGHT")
     user.wait()

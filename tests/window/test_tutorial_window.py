@@ -69,7 +69,7 @@ def test_a_figure_is_previewed_and_saved_at_its_size_under_its_name(user, tmp_pa
         user.pick("Caption", "My own words")
         for name, text in (("Size", "300x200"), ("Words", "{nope}"), ("File name", "slope.png")):
             user.fill(name, text)
-        assert "no value {nope}" in user.app._export_dialog._facts
+        assert "no value {nope}" in user.app.export_dialog.preview.problem
         user.fill("Words", "{normal}")
         user.wait(3)
         assert user.colour_at("Preview") != user.ui.theme.panel[:3]
@@ -86,7 +86,7 @@ def test_a_label_is_placed_and_named_by_hand(user):
     (mark,) = user.workspace.canvas.marks
     assert (mark.text, mark.at.x, mark.to.y) == pytest.approx(("the dip", 100, 200), abs=1)
     assert user.workspace.probe.result is None
-    user.click("Remove 1")
+    user.click("Remove Label 1")
     assert user.workspace.canvas.marks == []
 
 

@@ -14,7 +14,7 @@ import click
 from visualizer.cli import output
 from visualizer.cli.registry import COMMANDS, load_command
 from visualizer.core.errors import InputError, suggest
-from visualizer.core.processes import ENDING_SIGNALS, on_signals
+from visualizer.core.processes import ENDING_SIGNALS, importing, on_signals
 
 _WRITE_ERRORS = (errno.ENOSPC, errno.EBADF, errno.EFBIG, errno.EDQUOT, errno.EIO)
 
@@ -70,7 +70,8 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments and arguments[0] in COMMANDS:
         name = arguments.pop(0)
         shown += f" {name}"
-    command = load_command(name)
+    with importing():
+        command = load_command(name)
     word = arguments[0] if name == "window" and arguments else ""
     try:
         if word.isalpha() and not Path(word).exists():

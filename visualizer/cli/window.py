@@ -15,6 +15,7 @@ from visualizer.cli.output import Result, abandon_standard_output, show, tell, w
 from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import make_folder
+from visualizer.core.processes import importing
 from visualizer.core.samples import default_sample
 from visualizer.core.settings import Fields
 from visualizer.hunts.function.course import course
@@ -63,13 +64,14 @@ class _LeadingWithCommands(click.Command):
 @options.json_option
 @click.version_option(package_name="collision-visualizer", prog_name="collision-visualizer")
 def command(file: str | None, lesson: str | None, shots: str | None, **flags: Any) -> int:
-    """A visual debugger for 2D collision. Opens the window on FILE, or on a sample."""
+    """A visual debugger for 2D collision. Opens the window on FILE, or where it was left."""
     # Imported here, so that --help and --version are quick and load no GL.
-    from visualizer.tutorials.guide import Guide
-    from visualizer.tutorials.lessons import bundled_path
-    from visualizer.window.hooks import Hooks
-    from visualizer.window.launch import NoWindowError, open_window
-    from visualizer.workspace.workspace import Workspace
+    with importing():
+        from visualizer.tutorials.guide import Guide
+        from visualizer.tutorials.lessons import bundled_path
+        from visualizer.window.hooks import Hooks
+        from visualizer.window.launch import NoWindowError, open_window
+        from visualizer.workspace.workspace import Workspace
 
     if lesson is not None:
         if file is not None:
@@ -79,9 +81,12 @@ def command(file: str | None, lesson: str | None, shots: str | None, **flags: An
     stored = PreferencesFile()
     guide = Guide(workspace := Workspace(stored.load()))
     workspace.session.games_folder = stored.path.parent / "games"
+    workspace.memory.store.folder = stored.path.parent / "images"
     if stored.complaint:
         workspace.notices.post(stored.complaint, is_error=True)
-    _begin_probing(guide, _open(guide, file, flags), flags)
+    is_bare = file is None and not any(flags.values())
+    if not (is_bare and _resume(guide)):
+        _begin_probing(guide, _open(guide, file, flags), flags)
     pictures = platformdirs.user_pictures_path() / "collision-visualizer"
     folder = pictures if shots is None else make_folder(shots)
     told = partial(_print_probe, flags["as_json"]), tell, partial(_save_preferences, stored)
@@ -91,6 +96,24 @@ def command(file: str | None, lesson: str | None, shots: str | None, **flags: An
         commands = ", ".join(COMMANDS)
         raise InputError(f"{error}. These commands work without one: {commands}.") from None
     return app.run()
+
+
+def _resume(guide: Guide) -> bool:
+    """Opens what the last window showed, if it still can."""
+    workspace, preferences = guide.workspace, guide.workspace.preferences
+    if not preferences.last_file:
+        return False
+    try:
+        guide.open(preferences.last_file)
+    except InputError as error:
+        workspace.notices.post(f"What was open last time cannot be opened. {error}")
+        return False
+    if hunter := workspace.trace.hunter:
+        hunter.wants_a_picture = False  # A game runs only when its owner opens it.
+    mode = workspace.modes.get(preferences.last_tool)
+    if mode and mode is not workspace.mode and mode.subject == workspace.mode.subject:
+        workspace.switch_to(mode)
+    return True
 
 
 def _open(guide: Guide, file: str | None, flags: Fields) -> str:
@@ -116,6 +139,10 @@ def _open(guide: Guide, file: str | None, flags: Fields) -> str:
         options.warn_of_idle(replace(reading, move=None), "", file)
     else:
         options.warn_of_idle(reading, workspace.mode.subject, file)
+        # They outrank what the image has brought back.
+        search = probe_options.search(flags, workspace.preferences.search)
+        if search != workspace.preferences.search:
+            workspace.change_search(**vars(search))
     return file
 
 

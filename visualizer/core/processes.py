@@ -1,11 +1,12 @@
 """Ending in good order: our own process, and children with all that they have started."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 
 # Windows sends SIGBREAK when its console is closed.
 ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
@@ -43,3 +44,16 @@ def on_signals(end: Callable[[int], object], *names: str) -> None:
     for each in (getattr(signal, name) for name in names if hasattr(signal, name)):
         if signal.getsignal(each) != signal.SIG_IGN:
             signal.signal(each, lambda received, _: end(128 + received))
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """What an import makes is here to stay, so the garbage collector need never look at it."""
+    gc.disable()
+    known = len(sys.modules)
+    try:
+        yield
+    finally:
+        if len(sys.modules) > known:
+            gc.freeze()
+        gc.enable()

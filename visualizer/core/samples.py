@@ -32,7 +32,7 @@ def default_trace() -> Path:
 
 
 def default_scene() -> Path:
-    return samples_folder() / "scenes" / "corner.toml"
+    return samples_folder() / "scenes" / "landing.toml"
 
 
 def is_sample(path: Path) -> bool:

@@ -41,6 +41,7 @@ PRESENTATION = spelled(Presentation())
 STILL, ANIMATION, PAGE = "a still", "an animation", "a lesson's page"
 _OF_THE_WHOLE = {"strip", "columns", "size", "scale", "transparent", "alt", "hold", "vary"}
 _NEVER_VARIED = {*FILES, "move", "caption", "marks", "overrides", "pace", "zoom"}
+_NEVER_VARIED |= {"words", "seconds"}
 _ON_A_PAGE = ("size", "alt", "pace", "caption")
 
 
@@ -221,7 +222,7 @@ def unfit_for(name: str, view: View, medium: str) -> str | None:
     """What it is about a view that leaves a field with nothing to do, if anything does."""
     mode, name = mode_of(view.settings), "overrides" if name in RULE_SPECS else name
     if name in (*PRESENTATION, "strip"):
-        is_idle = {PAGE: name not in _ON_A_PAGE, STILL: name in ("pace", "hold")}
+        is_idle = {PAGE: name not in _ON_A_PAGE, STILL: name in ("pace", "hold", "seconds")}
         return medium if is_idle.get(medium) else None
     if name in spelled(view.options):
         return None if name in options_for(mode.subject, view.path) else view.path.name

@@ -10,7 +10,8 @@ from visualizer.core import limits
 from visualizer.core.errors import InputError, blame
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.captions import caption_height, caption_pane, wrapped
-from visualizer.figures.draw.drawing import Drawing, Pane
+from visualizer.figures.draw.drawing import Drawing, Pane, Part
+from visualizer.figures.draw.style import Style
 from visualizer.tutorials.fields import combinations, described, spoken
 from visualizer.tutorials.shot import Shot, WebShare
 from visualizer.tutorials.staging import Library
@@ -23,6 +24,7 @@ PHONE = Vec(340, 300)
 _WIDE_ON_A_PAGE = Vec(760, 440)
 _GAP = 6
 _SWEEP_MS = 4500
+_SAME_LEGEND = {"radius", "step", "tolerance"}
 _DRAGGED_FAR = {"at", "from", "velocity"}
 
 
@@ -77,16 +79,21 @@ class Film:
         lengths = [self.leads[take].frames[index].milliseconds for take, index in self.frames]
         if self._is_a_sweep:
             lengths = [clamp(_SWEEP_MS / len(lengths), 120, 1200) / self._whole.pace] * len(lengths)
-        return _whole_delays(lengths, self._whole.hold)
+        hold = self._whole.hold
+        if (seconds := self._whole.seconds) and (moving := sum(lengths[:-1])):
+            hold = min(hold, seconds / 4)
+            lengths = [each * (seconds - hold) * 1000 / moving for each in lengths[:-1]] + [0]
+        return _whole_delays(lengths, hold)
 
     def _write_words(self) -> None:
         (views, strip, *_), whole = self._figure, self._whole
         is_one_tick = self.leads[0].playhead.has_phases and not views[0].moment.ticks
         is_a_story = is_one_tick and self._plays_steps and not (strip or self._is_web)
         usual = "{sentence}" if is_a_story else ""
-        self.captions = self._said(self.leads, usual if whole.caption is None else whole.caption)
+        self._ours = self._said(self.leads, usual if whole.caption is None else whole.caption)
         if self._is_a_sweep and whole.caption is None:
-            self.captions = [described(variant) for variant in self.variants]
+            self._ours = [described(variant) for variant in self.variants]
+        self.captions = list(map(self.leads[0].style.worded, self._ours))
         templates = [(view.presentation.caption or "") if strip else "" for view in views]
         self._cell_captions = list(map(self._said, zip(*self.takes, strict=True), templates))
         self.caption, last = self.captions[-1], self.frames[-1][1]
@@ -119,10 +126,10 @@ class Film:
             panes += shot.drawing(frame, box, is_narrow).panes
             if under_each:
                 below = Box(box.left, box.bottom, box.width, under_each)
-                panes.append(caption_pane(captions[index], below, shot.style))
+                panes.append(_caption_pane(captions[index], below, shot.style))
         if under_all:
             below = Box(0, whole.bottom - under_all, whole.width, under_all)
-            panes.append(caption_pane(self.captions[index], below, style))
+            panes.append(_caption_pane(self._ours[index], below, style))
         return Drawing(size, panes)
 
     def _narrowed(self) -> Layout:
@@ -134,8 +141,9 @@ class Film:
         return Layout(Vec(PHONE.x, count * pitch - _GAP), boxes, 0, under, is_narrow=True)
 
     def _height_under_cells(self, width: float) -> int:
-        captions = [caption for own in self._cell_captions for caption in own]
-        return _height_for(captions, width, self.takes[0][0].style.text_scale)
+        style = self.takes[0][0].style
+        captions = [style.worded(caption) for own in self._cell_captions for caption in own]
+        return _height_for(captions, width, style.text_scale)
 
     def _arranged(self) -> Layout:
         whole, is_web = self._whole, self._is_web
@@ -187,6 +195,10 @@ class Film:
             )
 
 
+def _caption_pane(ours: str, box: Box, style: Style) -> Pane:
+    return replace(caption_pane(style.worded(ours), box, style), parts=[Part("words", box, ours)])
+
+
 def _height_for(captions: list[str], width: float, scale: float) -> int:
     return caption_height(max(len(wrapped(c, width, scale)) for c in set(captions)), scale)
 
@@ -209,6 +221,13 @@ def _as_a_strip(figure: Figure) -> Figure:
         replace(view, presentation=replace(view.presentation, caption=_literal(described(variant))))
         for (view,), variant in zip(figure.variants, combinations(figure.vary), strict=True)
     ]
+    if figure.vary.keys() <= _SAME_LEGEND:
+        cells[1:] = (
+            replace(
+                cell, appearance=replace(cell.appearance, hide=(*cell.appearance.hide, "legend"))
+            )
+            for cell in cells[1:]
+        )
     return Figure(cells, figure.views[0].presentation)
 
 

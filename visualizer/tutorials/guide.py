@@ -39,11 +39,11 @@ from visualizer.tutorials.storyboard import (
     read_storyboard,
     update_figure,
 )
-from visualizer.workspace.files import open_file
+from visualizer.workspace.files import open_file, reopen
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.registry import mode_of
 from visualizer.workspace.preferences import Preferences
-from visualizer.workspace.sources import OpenImage, Source
+from visualizer.workspace.sources import FileWatch, OpenImage, Source
 from visualizer.workspace.view import Moment
 from visualizer.workspace.workspace import Workspace
 
@@ -103,6 +103,9 @@ class Guide:
         self.figure_index = -1
         self._displaced: dict[str, Any] = {}
         """The user's own settings, while a lesson or a storyboard shows others."""
+        self._set_aside: dict[str, FileWatch | None] = {}
+        """By subject, the files whose place a lesson has taken."""
+        self._mode_before: AnyMode | None = None
         self._as_shown: Fields = {}
         """The window's state when the chosen figure was shown."""
 
@@ -113,7 +116,7 @@ class Guide:
     def _give_back_preferences(self) -> None:
         for name, value in self._displaced.items():
             setattr(self.workspace.preferences, name, value)
-        self._displaced = {}
+        self._displaced, self.workspace.memory.is_paused = {}, False
 
     def open(self, path: PathLike, options: OpenOptions | None = None, page: int = 1) -> None:
         """Open any file: a storyboard, a lesson at a page, or whatever the workspace reads."""
@@ -130,9 +133,18 @@ class Guide:
             self.start(lesson, page - 1)
             self._warn(path, lesson.warnings)
         else:
-            open_file(self.workspace, path, options)
+            self._open_file(path, options)
+
+    def _open_file(self, path: PathLike, options: OpenOptions | None) -> None:
+        """The user's settings come back first, as an image may bring its own."""
+
+        def before_it_shows() -> None:
             if self.lesson:
+                self._mode_before = None
                 self.close_lesson()
+            self._give_back_preferences()
+
+        open_file(self.workspace, path, options, before_it_shows)
 
     def _warn(self, path: PathLike, warnings: Sequence[str]) -> None:
         if warnings:
@@ -146,7 +158,8 @@ class Guide:
 
         def apply(source: Source) -> None:
             self._give_back_preferences()
-            preferences = workspace.preferences
+            workspace.memory.keep()
+            preferences, workspace.memory.is_paused = workspace.preferences, True
             self._displaced = {name: getattr(preferences, name) for name in preferences_of(view)}
             workspace.probe.shows_example = False
             apply_view(workspace, view, source)
@@ -193,8 +206,13 @@ class Guide:
                     playhead.rewind()
                     playhead.toggle_play()
 
+        if not self.lesson:
+            is_empty = self.workspace.mode.subject not in self.workspace.watches
+            self._mode_before, self._set_aside = None if is_empty else self.workspace.mode, {}
         if fields:
             fields = with_own_values(fields, Library([self.workspace.session.own_move]))
+            subject = mode_of(figure_of(fields).views[0].settings).subject
+            self._set_aside.setdefault(subject, self.workspace.watches.get(subject))
             self._show({"magnifier": True, **fields}, shown)
         else:
             shown()
@@ -209,10 +227,14 @@ class Guide:
             self.close_lesson()
 
     def close_lesson(self) -> None:
+        """What was open before it comes back."""
+        mode, self._mode_before = self._mode_before, None
         self.lesson, self.workspace.preferences.welcomed = None, True
         self.workspace.unsaved.end_exercises()
         self._give_back_preferences()
         self.workspace.mode.refresh()
+        if mode:
+            reopen(self.workspace, {key: own for key, own in self._set_aside.items() if own}, mode)
 
     def close_storyboard(self) -> None:
         self.storyboard = None

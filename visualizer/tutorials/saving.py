@@ -5,18 +5,17 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from PIL import Image
+from typing import Any
 
 from visualizer.core.errors import InputError
 from visualizer.core.files import unused_path
 from visualizer.core.progress import Progress
 from visualizer.core.saving import save_output
 from visualizer.core.settings import Fields
-from visualizer.figures.draw.encoders import FORMATS, painted
+from visualizer.figures.draw.encoders import FORMATS
 from visualizer.hunts.game.run import GameRun
-from visualizer.tutorials.fields import merged, view_of
+from visualizer.tutorials.fields import figure_of, merged
+from visualizer.tutorials.film import Film
 from visualizer.tutorials.outputs import WEB, Output
 from visualizer.tutorials.staging import Library, capture_fields
 from visualizer.workspace.find_views import view_of_find
@@ -43,32 +42,22 @@ def file_stem(typed: str) -> str:
 
 def _planner(workspace: Workspace, kind: str, fields: Fields) -> Callable[[Path], Output]:
     """It may be called on another thread, and shows what is open now even if the file differs."""
-    view, library = view_of(fields_to_save(workspace, kind, fields)), Library()
+    figure, library = figure_of(fields_to_save(workspace, kind, fields)), Library()
     source = workspace.mode.file.source
     if isinstance(source, OpenImage) and workspace.terrain.has_painted(source):
         source = source.with_sheet(replace(source.sheet, image=source.sheet.image.copy()))
-    library.hold(view, source)
-    return lambda out: Output(Figure([view]), out, library)
-
-
-class Preview(NamedTuple):
-    image: Image.Image
-    """The last frame."""
-    frames: int
-    seconds: float
+    library.hold(figure.views[0], source)
+    return lambda out: Output(figure, out, library)
 
 
 def preview_figure(
-    workspace: Workspace, kind: str, fields: Fields, done: Callable[[Preview | InputError], None]
+    workspace: Workspace, kind: str, fields: Fields, done: Callable[[Film | InputError], None]
 ) -> None:
-    plan = _planner(workspace, kind, fields)
-
-    def work(_: Progress) -> Preview:
-        film = plan(Path("f-##.png" if kind == NUMBERED_FRAMES else f"f{kind}")).film
-        count = len(film.frames)
-        return Preview(painted(film, count - 1), count, sum(film.milliseconds) / 1000)
-
-    workspace.jobs.start("preview", "", work, done, done)
+    plan, out = (
+        _planner(workspace, kind, fields),
+        "f-##.png" if kind == NUMBERED_FRAMES else f"f{kind}",
+    )
+    workspace.jobs.start("preview", "", lambda _: plan(Path(out)).film, done, done)
 
 
 def save_figure(

@@ -12,7 +12,7 @@ from visualizer.core.samples import is_sample
 from visualizer.figures.draw.camera import ZOOM, Camera
 from visualizer.figures.draw.captions import PAIR_GAP_PX, PAIR_WORDS_PX, StepText, Values, fill_in
 from visualizer.figures.draw.drawing import Drawing
-from visualizer.figures.draw.layout import LEGEND_FROM_PX
+from visualizer.figures.draw.labels import LEGEND_FROM_PX
 from visualizer.figures.draw.shapes import AuthorMark
 from visualizer.figures.draw.style import Style
 from visualizer.platformer.scenes.scene import Scene
@@ -91,12 +91,18 @@ class Shot:
         self.mode, self.playhead = workspace.mode, workspace.mode.playhead
         library.note_shown(view, self.mode)
         self._crop, self._presentation = view.appearance.crop, view.presentation
-        self.style = replace(workspace.preferences.style, transparent=view.presentation.transparent)
+        finish, style = view.appearance.finish, workspace.preferences.style
+        style = replace(style, words=finish.words, legend_at=finish.legend_at)
+        self.style = replace(style, transparent=view.presentation.transparent)
         self.frames = [FilmFrame(None, self.playhead.steps.position, 0)]
         self._opening = self.playhead.tick_number, self.playhead.steps.index
         self.view, self._web = view, web
         if is_animated:
-            self.frames = self._animation(view)
+            self.frames = self._animation(view, view.presentation.pace)
+        if (seconds := view.presentation.seconds) and len(self.frames) > 1:
+            # The pace decides how many frames there are, and the film then times them exactly.
+            natural = sum(frame.milliseconds for frame in self.frames) / 1000
+            self.frames = self._animation(view, view.presentation.pace * natural / seconds)
         self._choose_subject(view)
 
     def _choose_subject(self, view: View) -> None:
@@ -146,7 +152,8 @@ class Shot:
 
     def told(self, frame: int) -> StepText:
         self._go_to(frame)
-        return self.mode.tell(self.playhead.steps.index)
+        told = self.mode.tell(self.playhead.steps.index)
+        return told._replace(sentence=self.style.worded(told.sentence))
 
     def natural_size(self, room: Vec) -> Vec:
         """The size that the view's crop and zoom ask for, or else all the room there is."""
@@ -167,7 +174,7 @@ class Shot:
             size = Vec(max(size.x, least), max(size.y, 1.25 * charts) + charts)
         code = self.mode.code_room
         size = Vec(size.x + code.x, max(size.y, code.y))
-        return Vec(*(max(math.ceil(side - 1e-6), limits.FIGURE_SIDE.low) for side in size))
+        return Vec(*(max(math.ceil(side - 0.25), limits.FIGURE_SIDE.low) for side in size))
 
     def size_on_a_page(self, room: Vec) -> Vec:
         """All of the room's width, and as much of its height as the subject fills."""
@@ -232,8 +239,8 @@ class Shot:
             playhead.ticks.playing = frame.is_running and index < len(self.frames) - 1
         playhead.steps.seek(playhead.steps.last if frame.step is None else frame.step)
 
-    def _animation(self, view: View) -> list[FilmFrame]:
-        moment, pace, steps = view.moment, view.presentation.pace, self.playhead.steps
+    def _animation(self, view: View, pace: float) -> list[FilmFrame]:
+        moment, steps = view.moment, self.playhead.steps
         first, last = moment.ticks or (1, 0)
         if _plays_whole_path(view):
             last = min(last or self.playhead.ticks.last, self.playhead.ticks.last)
@@ -244,7 +251,7 @@ class Shot:
         if self._web and self._hides_search:
             return self.frames
         is_cut_short = not self._web and (moment.phase is not None or moment.at_step is not None)
-        return self._steps(steps.index if is_cut_short else steps.last, pace)
+        return self._steps(self._opening[1] if is_cut_short else steps.last, pace)
 
     def _ticks(self, ticks: range, pace: float) -> list[FilmFrame]:
         if self.mode.subject == "scene":

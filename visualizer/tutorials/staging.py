@@ -138,6 +138,7 @@ def apply_view(workspace: Workspace, view: View, source: Source) -> None:
         _seek_step(mode, view.moment.at_step)
     workspace.canvas.frame(view.appearance.crop or mode.opening_view())
     workspace.canvas.marks[:] = view.appearance.marks
+    workspace.canvas.finish = view.appearance.finish
 
 
 def _seek_step(mode: AnyMode, wanted: int | str) -> None:
@@ -172,6 +173,7 @@ def capture_fields(workspace: Workspace) -> dict[str, Any]:
         convention=preferences.convention,
         text_size=preferences.text_size,
         marks=tuple(canvas.marks),
+        finish=canvas.finish,
         magnifier=canvas.lens(mode) is not None,
     )
     view = View(file.path, mode.shown_settings, file.options, preferences.search, moment, look)

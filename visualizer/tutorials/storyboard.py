@@ -32,7 +32,7 @@ from visualizer.tutorials.outputs import is_animated
 from visualizer.usercode.function import split_spec
 from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.sources import SUBJECTS
-from visualizer.workspace.view import FIGURE_APPEARANCE, View
+from visualizer.workspace.view import FIGURE_APPEARANCE, View, as_plain_data
 
 VERSION = 1
 _OTHER_KINDS = {"page": "lesson", "object": "scene", "tilemap": "scene"}
@@ -176,9 +176,7 @@ def _written(name: str, value: Any, board: Storyboard) -> Any:
     if name == "move":
         file, function = split_spec(value, "")
         return f"{reference_to(Path(file), board.path.parent)}:{function}"
-    if name == "marks":
-        return [{k: v for k, v in mark._asdict().items() if v} for mark in value]
-    return {"solid": str, "overrides": dict}.get(name, lambda same: same)(value)
+    return as_plain_data(name, value)
 
 
 def _field(table: Fields, name: str) -> Any:

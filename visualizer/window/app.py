@@ -110,20 +110,22 @@ class App:
         self.painter = Painter(self.ui.fonts)
         self._backend = Backend(window)
         self._file_dialog = FileDialog()
-        self._export_dialog = ExportDialog()
+        self.export_dialog = ExportDialog(self.workspace)
         self._theme: Theme | None = None
         self.title = ""
         self._reported: Probe | None = None
         self._notices_drawn: object = None
         self._saved_preferences: object = None
-        self._awake_until = 0.0
+        self._awake_until, self._is_asleep = 0.0, False
         self._wake()
-        window.push_handlers(self.on_close, self.on_file_drop, self.on_refresh)
+        self._corner = self.workspace.preferences.window_at
+        window.push_handlers(self.on_close, self.on_file_drop, self.on_refresh, self.on_move)
         window.push_handlers(**dict.fromkeys(_WAKING_EVENTS, self._wake))
 
     def run(self) -> int:
         """Returns the exit status."""
-        pyglet.clock.schedule_interval(self._tick, _FRAME_SECONDS)
+        self._is_asleep = True
+        self._wake()
         pyglet.clock.schedule_interval(self._watch, _WATCH_SECONDS)
         if sys.platform == "darwin":
             mends.ask_before_quitting(self.may_quit)
@@ -165,6 +167,9 @@ class App:
         if paths:
             self.ui.do(self.ui.guide.open, paths[0])
 
+    def on_move(self, x: int, y: int) -> None:
+        self._corner = self.window.get_location()
+
     def on_refresh(self, seconds: float) -> None:
         """pyglet calls this while the system holds our loop, as it does during a resize."""
         self.frame(seconds)
@@ -178,6 +183,7 @@ class App:
             or workspace.mode.playhead.busy
             or workspace.jobs.busy
             or self._file_dialog.needs_polling
+            or self.export_dialog.preview.is_playing
             or workspace.notices.current() != self._notices_drawn
         )
 
@@ -228,7 +234,7 @@ class App:
         ui.landmarks.clear()
         run_pressed(ui)
         canvas = lay_out_window(ui, self.painter)
-        self._export_dialog.show(ui, self.painter)
+        self.export_dialog.show(ui, self.painter)
         self._file_dialog.show(ui)
         imgui.render()
         clear(theme.panel, canvas.box, canvas.background or theme.canvas)
@@ -247,6 +253,11 @@ class App:
         if self.needs_frame:
             self.frame(seconds)
             self.window.flip()
+        else:
+            # Not only on the way out, so that they survive being killed.
+            self._save_preferences()
+            pyglet.clock.unschedule(self._tick)
+            self._is_asleep = True
         if self.ui.wants_to_quit:
             pyglet.app.exit()
 
@@ -260,20 +271,28 @@ class App:
             if recovery.failure and not self._failure_told:
                 self._failure_told = recovery.failure
                 self.workspace.notices.post(recovery.failure, is_error=True)
-        # Not only on the way out, so that they survive being killed.
-        if not self.needs_frame:
-            self._save_preferences()
+        if self.needs_frame or self.ui.wants_to_quit:
+            self._wake(seconds=0)
 
     def _save_preferences(self) -> None:
         preferences = self.ui.guide.own_preferences
         width, height = (round(clamp(side, 400, 16384)) for side in imgui.get_io().display_size)
-        preferences.window_size = width, height
+        preferences.window_size, workspace = (width, height), self.workspace
+        preferences.window_at = self._corner
+        if not workspace.memory.is_paused:
+            watch = workspace.watches.get(workspace.mode.subject)
+            preferences.last_file = str(watch.path) if watch else ""
+            preferences.last_tool = workspace.mode.name
+        workspace.memory.keep()
         if preferences != self._saved_preferences:
             self._saved_preferences = preferences
             self.ui.hooks.save_preferences(preferences)
 
     def _wake(self, *_event: object, seconds: float = _AWAKE_SECONDS) -> None:
         self._awake_until = max(self._awake_until, time.monotonic() + seconds)
+        if self._is_asleep:
+            self._is_asleep = False
+            pyglet.clock.schedule_interval(self._tick, _FRAME_SECONDS)
 
     def _interrupt(self, status: int) -> None:
         """A second signal does not wait for the frame to end."""
@@ -285,7 +304,8 @@ class App:
     def _report_probe(self) -> None:
         """A probe is finished once the user has let go of the mouse."""
         result = self.workspace.probe.result
-        if result is not None and result is not self._reported and not imgui.is_any_mouse_down():
+        is_new = result is not self._reported and result is not self.workspace.probe.recalled
+        if result is not None and is_new and not imgui.is_any_mouse_down():
             self._reported = result
             self.ui.hooks.probe_finished(result)
 

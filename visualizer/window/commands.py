@@ -17,9 +17,7 @@ from visualizer.platformer.scenes.scene import Keys
 from visualizer.window.ui import Ui
 from visualizer.window.widgets import Action
 from visualizer.workspace import files, hunting
-from visualizer.workspace.mask_editor import TerrainEditor
 from visualizer.workspace.modes.registry import MODES
-from visualizer.workspace.modes.scene.editor import SceneEditor
 from visualizer.workspace.playhead import Playhead
 from visualizer.workspace.sources import SUBJECTS
 from visualizer.workspace.workspace import Workspace
@@ -32,7 +30,7 @@ GESTURES = {
     "Click": "Probe the nearest surface",
     "Shift+click": "Probe exactly there",
     "Drag": "Slide along the outline, or turn a round handle",
-    "Drag a ball": "Place it and aim",
+    "Drag a ball": "Place it and aim. A click on a bounce opens that",
     "Drag in a scene": "Move or resize a body, aim its velocity, or paint tiles",
     "Right or middle drag": "Pan",
     "Wheel": "Zoom about the pointer",
@@ -49,6 +47,7 @@ _KEYS = {
     "Up": ("up_arrow",),
     "Down": ("down_arrow",),
     "Esc": ("escape",),
+    "Enter": ("enter", "keypad_enter"),
     # A Mac's key of that name is a backspace.
     "Delete": ("delete", "backspace"),
     "+": ("equal", "keypad_add"),
@@ -188,10 +187,6 @@ def _acting(action: Callable[[Workspace], object]) -> Callable[[Ui], object]:
     return lambda ui: action(ui.workspace)
 
 
-def _editor(ui: Ui) -> SceneEditor | TerrainEditor:
-    return ui.workspace.unsaved.editors[ui.workspace.mode.subject]
-
-
 def _delete(ui: Ui) -> None:
     ui.workspace.scene.editor.delete_selected()
 
@@ -226,8 +221,10 @@ COMMANDS = {
     "new": Command("New scene", "Ctrl+N", lambda ui: ui.workspace.new_scene()),
     "save": Command("Save", "Ctrl+S", save_work, subjects=_EDITABLE),
     "save as": Command("Save as", "Ctrl+Shift+S", partial(save_work, ask=True), subjects=_EDITABLE),
-    "undo": Command("Undo", "Ctrl+Z", lambda ui: _editor(ui).undo(), True, subjects=_EDITABLE),
-    "redo": Command("Redo", "Ctrl+Y", lambda ui: _editor(ui).redo(), True, subjects=_EDITABLE),
+    "undo": Command("Undo", "Ctrl+Z", _acting(Workspace.undo), True, subjects=_EDITABLE),
+    "redo": Command(
+        "Redo", "Ctrl+Y", lambda ui: ui.workspace.undo(is_redo=True), True, subjects=_EDITABLE
+    ),
     "add": Command("Add terrain", "B", partial(_toggle_brush, "add"), subjects=_IMAGE),
     "dig": Command("Dig terrain", "E", partial(_toggle_brush, "dig"), subjects=_IMAGE),
     "delete": Command("Delete the body", "Delete", _delete, subjects=_SCENE),
@@ -285,9 +282,26 @@ COMMANDS = {
 }
 
 
+def _take_letters(ui: Ui) -> bool:
+    """Whether a label took the keys. A field would miss those that come before it has the focus."""
+    io, marking = imgui.get_io(), ui.workspace.marking
+    if (typing := marking.typing) is None:
+        return False
+    if imgui.is_key_pressed(imgui.Key.backspace):
+        ui.do(typing.erase)
+    if letters := "".join(filter(str.isprintable, map(chr, io.input_queue_characters))):
+        ui.do(typing.add, letters)
+    is_ended = any(map(imgui.is_key_pressed, (*_imgui_keys("Enter"), imgui.Key.escape)))
+    # Ctrl with Alt is how some keyboards type a letter.
+    is_a_shortcut = io.key_ctrl and not io.key_alt
+    if is_ended or is_a_shortcut or imgui.is_mouse_clicked(imgui.MouseButton_.left):
+        marking.typing = None
+    return not is_a_shortcut
+
+
 def run_pressed(ui: Ui) -> None:
     any_popup = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
-    is_busy = imgui.get_io().want_text_input or any_popup
+    is_busy = _take_letters(ui) or imgui.get_io().want_text_input or any_popup
     scene = ui.workspace.scene
     is_steering = scene.playhead.steers and ui.workspace.mode is scene
     steering = itertools.chain(*STEERING.values())

@@ -112,9 +112,19 @@ def _unsaved(ui: Ui) -> None:
     assert workspace.unsaved.question is not None
     subject, proceed = workspace.unsaved.question
     if subject == "scene":
-        words = f"{workspace.scene.title()} has changes or recorded play that are not saved."
+        document = workspace.scene.editor.document
+        file = document.path.name if document.path and document.can_save_in_place else "a new file"
+        words = (
+            f"{workspace.scene.title()} has changes or recorded play that are not saved. Save "
+            f"writes its tiles, bodies, rules and recorded keys to {file}, but no labels or finds."
+        )
     else:
-        words = f"The terrain of {workspace.probe.title()} has changes that are not saved."
+        path = workspace.terrain.saved_path
+        words = (
+            f"You have painted on {workspace.probe.title()}. Save writes those pixels to "
+            f"{path.name if path else 'a PNG that you name'}. The solid rule, settings, labels "
+            "and last probe or throw are remembered whichever you choose."
+        )
     save = partial(save_work, ui, subject=subject, then=proceed)
     answers: DialogButtons = {"Save": save, "Discard": proceed}
     close = partial(setattr, workspace.unsaved, "question", None)
@@ -150,8 +160,8 @@ def _what_to_hunt(ui: Ui) -> None:
 def code_export(ui: Ui) -> None:
     if not ui.show_code_export or ui.workspace.mode.subject != "image":
         return
-    widgets.place_dialog(380, middle=0.6)
-    flags = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_resize
+    screen, flags = imgui.get_io().display_size, imgui.WindowFlags_.no_collapse
+    widgets.place_dialog(min(790, screen.x - 24), screen.y - 100)
     ui.show_code_export = bool(imgui.begin("Export code for my game", True, flags)[1])
     export_code(ui)
     imgui.end()

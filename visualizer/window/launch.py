@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 import pyglet
 
 from visualizer.core.errors import InputError
+from visualizer.core.geometry import Box, Vec
+from visualizer.core.processes import importing
 from visualizer.window.hooks import Hooks
 from visualizer.window.mends import accept_short_offers
 
@@ -32,8 +34,14 @@ def lacks_display() -> bool:
 
 def open_window(guide: Guide, hooks: Hooks, headless: bool = False) -> App:
     window = _create_window(guide.workspace.preferences.window_size, headless)
+    if (corner := guide.workspace.preferences.window_at) and not pyglet.options.headless:
+        screens = (Box(s.x, s.y, s.width, s.height) for s in window.display.get_screens())
+        # Its screen may have been unplugged.
+        if any(screen.contains(Vec(*corner) + Vec(100, 10)) for screen in screens):
+            window.set_location(*corner)
     # Imported late, because PyOpenGL picks its platform on import.
-    from visualizer.window.app import App
+    with importing():
+        from visualizer.window.app import App
 
     return App(window, guide, hooks)
 

@@ -60,11 +60,11 @@ def doubt_banner(ui: Ui, canvas: Box) -> Box:
     strip, is_dark = canvas._replace(height=_HEIGHT), workspace.session.image.rule.kind == "dark"
     with widgets.region("Doubt", strip, widgets.NO_SCROLLING, Vec(12, 7)):
         widgets.fill(strip, ui.theme.warning.faded(0.16))
-        ui.button("Invert it", partial(masking.change, invert=True), lit=True)
+        ui.button("It is right", partial(setattr, masking, "is_rule_accepted", True), lit=True)
         imgui.same_line()
-        ui.button("It is right", partial(setattr, masking, "is_rule_accepted", True))
+        ui.button("Invert it", partial(masking.change, invert=True))
         imgui.same_line(spacing=10)
-        guess = "dark is solid" if is_dark else "the border's colour is air"
+        guess = "dark is solid" if is_dark else "the border's colour is free"
         ui.text(f"A guess: {guess}. It could be the opposite.", wrap=False)
     return Box(canvas.left, strip.bottom, canvas.width, canvas.height - _HEIGHT)
 

@@ -37,7 +37,9 @@ def caption_height(width: float) -> float:
 def caption(ui: Ui, box: Box) -> None:
     workspace = ui.workspace
     words = with_quotes(widgets.printable(workspace.mode.caption()))
-    if workspace.masking.picking == CELL:
+    if workspace.marking.typing:
+        words = "Type the label's words, and then press Enter."
+    elif workspace.masking.picking == CELL:
         words = "Click a cell of the sheet to use only that. Esc cancels."
     elif workspace.masking.picking:
         wanted = workspace.masking.picking

@@ -12,6 +12,7 @@ from visualizer.window.look import Fonts
 from visualizer.window.widgets import Apply, Widgets
 from visualizer.workspace.playhead import TickMark
 from visualizer.workspace.recovery import Recovery
+from visualizer.workspace.user_code import CodeChoice
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,18 @@ class FileRequest:
 class Ui(Widgets):
     show_panels = show_toasts = True
     show_help = show_glossary = show_export = show_code_export = False
-    asks_what_to_hunt = wants_to_quit = with_vectors = False
+    asks_what_to_hunt = wants_to_quit = False
     recovery: Recovery | None = None
     file_request: FileRequest | None = None
-    language = "lua"
+    code_choice = CodeChoice()
+    shown_code: tuple[object, str] = None, ""
+    """What it was made from, and its text."""
     move_suffix = ""
     """Of the language that the move dialog shows, while it is open."""
     screenshot_scale = 0
     """Asks for a screenshot when it is not 0."""
     shows_all_controls = False
     """In a lesson."""
-    returns_to_export = False
-    """Once the labels have been placed."""
 
     def __init__(self, guide: Guide, hooks: Hooks, fonts: Fonts) -> None:
         super().__init__(guide.workspace, fonts)

@@ -94,7 +94,7 @@ def _cut_to(words: str, width: float) -> str:
 
 
 def _typed_number(typed: str) -> float:
-    return parse_number(typed.replace(",", ".").rstrip("°×px "))
+    return parse_number(typed.replace(",", ".").rstrip("°×pxs "))
 
 
 class Widgets:
@@ -226,6 +226,7 @@ class Widgets:
         apply: Apply[str],
         tip: str = "",
         faces: Mapping[str, str] | None = None,
+        asides: Mapping[str, str] | None = None,
     ) -> None:
         """A drop-down list. `options` may map each name to its tooltip."""
         tips = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
@@ -244,6 +245,9 @@ class Widgets:
             if imgui.selectable(literal(faces.get(option, option)), option == current)[0]:
                 chosen = option
             self.describe(f"{name}/{option}", option_tip)
+            if asides:
+                imgui.same_line(LABEL_WIDTH)
+                self.text(asides[option], self.theme.muted, wrap=False)
         self.close_on_escape()
         imgui.end_combo()
         if chosen is not None:
@@ -318,9 +322,10 @@ class Widgets:
         choose: Apply[int],
         most: int = 10,
         row_tip: Callable[[int], str] = lambda index: "",
+        least: int = 1,
     ) -> None:
         """A list with room for `most` rows, that follows its current one. Later rows are dimmed."""
-        imgui.begin_child(name, (0, _ROW_PX * max(1, min(count, most))))
+        imgui.begin_child(name, (0, _ROW_PX * max(least, min(count, most))))
         imgui.push_font(self.fonts.regular, SMALL_SIZE)
         imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 4)
         pitch = imgui.get_text_line_height_with_spacing()

@@ -9,13 +9,15 @@ from typing import Protocol
 from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import PAIR_GAP_PX, PAIR_WORDS_PX, code_pane, titled_pane
-from visualizer.figures.draw.drawing import Drawing, Pane, Path
+from visualizer.figures.draw.drawing import Drawing, Pane, Part, Path
+from visualizer.figures.draw.labels import placed_in
 from visualizer.figures.draw.layout import lay_out
 from visualizer.figures.draw.shapes import AuthorMark, Shape, mark_shapes, outline
 from visualizer.figures.draw.style import Style
 from visualizer.figures.platformer.view import Pairing
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import AnyMode, Pointer
+from visualizer.workspace.view import Finish
 
 _MARGIN = 12
 _LENS_SHARE = 0.22
@@ -35,7 +37,8 @@ class Canvas:
         self._framed: Box | None = None
         """What the fit shows, if not everything."""
         self.tool = ""
-        self._marks = defaultdict[str, list[AuthorMark]](list)
+        self.marks_by_tool = defaultdict[str, list[AuthorMark]](list)
+        self.finish = Finish()
         self._pinned_lens: Box | None = None
         self.reframings = 0
         """How often the view was panned, zoomed or framed. Following does not count."""
@@ -49,10 +52,11 @@ class Canvas:
     @property
     def marks(self) -> list[AuthorMark]:
         """Each tool has its own."""
-        return self._marks[self.tool]
+        return self.marks_by_tool[self.tool]
 
     def forget_marks(self) -> None:
-        self._marks.clear()
+        self.marks_by_tool.clear()
+        self.finish = Finish()
 
     def pin_lens(self, mode: AnyMode, is_pinned: bool) -> None:
         """While a slider is dragged, the lens neither moves nor closes."""
@@ -164,32 +168,42 @@ class Canvas:
     def drawing(
         self, mode: AnyMode, style: Style, interactive: bool = True, over: Sequence[Shape] = ()
     ) -> Drawing:
+        if interactive:
+            style = replace(style, surround=style.theme.canvas)
+        panes = self._pictures(mode, mode.inked(style), interactive, over)
+        panes += mode.charts(strip, style) if (strip := self.chart_strip(mode)) else []
+        if beside := self.code_strip(mode):
+            line = mode.tell(mode.playhead.steps.index).line
+            panes.append(code_pane(mode.listing(), line, beside, style))
+        if pairing := mode.pairing():
+            panes += self._beside(pairing, self.camera(mode), self._room(mode), style)
+        return Drawing(self.box.size, panes)
+
+    def _pictures(
+        self, mode: AnyMode, style: Style, interactive: bool, over: Sequence[Shape]
+    ) -> list[Pane]:
+        """The main one, and the magnifier's if it is open."""
         camera, lens, theme = self.camera(mode), self.lens(mode), style.theme
+        if lens and not interactive and (at := self.finish.magnifier_at):
+            room = camera.viewport.grown(-_MARGIN)
+            lens = replace(lens, viewport=placed_in(room, lens.viewport.size, at))
         close = [mark for mark in self.marks if lens and mark.is_within(lens.visible)]
         far = mark_shapes([mark for mark in self.marks if mark not in close], theme)
         shapes = [*mode.shapes(camera, style, interactive), *far, *over]
-        strip = self.chart_strip(mode)
-        charts = mode.charts(strip, style) if strip else []
-        if beside := self.code_strip(mode):
-            line = mode.tell(mode.playhead.steps.index).line
-            charts.append(code_pane(mode.listing(), line, beside, style))
-        if pairing := mode.pairing():
-            charts += self._beside(pairing, camera, self._room(mode), style)
         if lens is None:
-            return Drawing(self.box.size, [lay_out(shapes, camera, style), *charts])
-        shapes.append(outline(lens.visible, theme.text.faded(0.55), 1))
+            return [lay_out(shapes, camera, style)]
+        shapes.append(outline(lens.visible, theme.muted, 1))
         frame = lens.viewport.grown(1)
         # What the lens explains need not be said twice, and would not fit.
         quiet = style if mode.labels_beside_lens else style.without("labels", "legend")
         main = lay_out(shapes, camera, quiet, reserved=[frame])
-        seen = camera.box_to_screen(lens.visible)
-        start = seen.nearest(frame.centre)
-        tether = Path((start, frame.nearest(start)), theme.text.faded(0.4))
+        start = camera.box_to_screen(lens.visible).nearest(frame.centre)
+        tether = Path((start, frame.nearest(start)), theme.muted.faded(0.8))
         border = Path(lens.viewport.grown(0.5).corners, theme.muted, closed=True)
-        marks = [*main.marks, tether, border]
+        parts = [*main.parts, Part("magnifier", lens.viewport)]
         magnified = [*mode.shapes(lens, style, interactive), *mark_shapes(close, theme)]
-        inside = lay_out(magnified, lens, style)
-        return Drawing(self.box.size, [Pane(main.box, main.background, marks), inside, *charts])
+        main = replace(main, marks=[*main.marks, tether, border], parts=parts)
+        return [main, lay_out(magnified, lens, style)]
 
     def _beside(self, pairing: Pairing, camera: Camera, room: Box, style: Style) -> list[Pane]:
         left = camera.viewport

@@ -1,6 +1,7 @@
 """Opening, saving and reloading a workspace's files, and reading a level under other choices."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 from visualizer.core.errors import InputError, WarningNote
 from visualizer.core.files import PathLike
+from visualizer.core.progress import Progress
 from visualizer.core.samples import is_sample
 from visualizer.core.saving import kept_words
 from visualizer.platformer.levels.choices import FILE_NAME, choices_file, write_choices
@@ -15,6 +17,7 @@ from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.scenes.level import LevelOptions
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.workspace import sprites
+from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.sources import (
     FileWatch,
     OpenFile,
@@ -26,16 +29,19 @@ from visualizer.workspace.sources import (
 from visualizer.workspace.workspace import Workspace
 
 
-def open_file(workspace: Workspace, path: PathLike, options: OpenOptions | None = None) -> None:
+def open_file(
+    workspace: Workspace,
+    path: PathLike,
+    options: OpenOptions | None = None,
+    before_it_shows: Callable[[], None] = lambda: None,
+) -> None:
     """Open any file that we can read. If it is bad, what was open stays as it is."""
     watch, subject = FileWatch(Path(path).absolute(), options), subject_of(path)
-    work = partial(read_noting, subject, path, watch.options, watch.reported)
+    work = _reading(workspace, subject, path, watch)
 
     def opened(found: Source) -> None:
-        workspace.show(OpenFile(found, watch.path, watch.options), workspace.mode_for(subject))
-        workspace.watches[subject] = watch
-        if subject == "trace" and workspace.trace.hunter:
-            workspace.trace.hunter.wants_a_picture = True  # A lesson's script is not run.
+        before_it_shows()
+        _show(workspace, subject, found, watch)
         if not is_sample(watch.path):
             workspace.preferences.remember(watch.path)
         if not isinstance(found, OpenImage):
@@ -50,6 +56,54 @@ def open_file(workspace: Workspace, path: PathLike, options: OpenOptions | None 
             show()
 
     workspace.jobs.start("open", f"Opening {Path(path).name}", work, read)
+
+
+def _reading(
+    workspace: Workspace, subject: str, path: PathLike, watch: FileWatch
+) -> Callable[[Progress], Source]:
+    """An image is read as it was last time, unless the user says how, or it has outgrown that."""
+    is_unsaid = subject == "image" and watch.options == OpenOptions()
+    kept = workspace.memory.options_for(watch.path) if is_unsaid else None
+
+    def read(progress: Progress) -> Source:
+        if kept:
+            with suppress(InputError):
+                return read_noting(subject, path, kept, watch.reported, progress)
+        return read_noting(subject, path, watch.options, watch.reported, progress)
+
+    return read
+
+
+def _show(workspace: Workspace, subject: str, found: Source, watch: FileWatch) -> None:
+    options = found.options if isinstance(found, OpenImage) else watch.options
+    workspace.show(OpenFile(found, watch.path, options), workspace.mode_for(subject))
+    workspace.watches[subject] = watch
+    if subject == "image":
+        workspace.memory.recall()
+        workspace.mode.refresh()
+        workspace.probe.recalled = workspace.probe.result
+    if subject == "trace" and workspace.trace.hunter:
+        workspace.trace.hunter.wants_a_picture = True  # A lesson's script is not run.
+
+
+def reopen(workspace: Workspace, watches: Mapping[str, FileWatch], mode: AnyMode) -> None:
+    """Those files, by subject, with that mode in front."""
+    fresh = {
+        subject: FileWatch(watch.path, None if subject == "image" else watch.options)
+        for subject, watch in watches.items()
+    }
+    readers = {name: _reading(workspace, name, own.path, own) for name, own in fresh.items()}
+
+    def done(found: dict[str, Source]) -> None:
+        for subject, source in found.items():
+            if subject not in workspace.unsaved:
+                _show(workspace, subject, source, fresh[subject])
+        workspace.switch_to(mode)
+
+    def work(progress: Progress) -> dict[str, Source]:
+        return {subject: read(progress) for subject, read in readers.items()}
+
+    workspace.jobs.start("open", "Opening what you had", work, done)
 
 
 def _mention(workspace: Workspace, notes: Sequence[str], guess: str) -> None:

@@ -65,7 +65,11 @@ class TerrainEditor:
 
     @property
     def is_unsaved(self) -> bool:
-        return (self._undo[-1] if self._undo else None) is not self._saved_edit
+        return self.last_edit is not self._saved_edit
+
+    @property
+    def last_edit(self) -> object:
+        return self._undo[-1] if self._undo else None
 
     @property
     def revision(self) -> tuple[object, object]:
@@ -205,7 +209,7 @@ class TerrainEditor:
         data = png_bytes(self.as_saved())
         copy, self._written = save_document(path, data, self._written), data
         image = self._session.image
-        self.saved_path, self._saved_edit = path, self._undo[-1] if self._undo else None
+        self.saved_path, self._saved_edit = path, self.last_edit
         is_guessed_alike = guess_rule(image.sheet).rule == image.rule
         solid = image.options.solid if is_guessed_alike else image.rule
         options = replace(image.options, solid=solid, level=LevelOptions())

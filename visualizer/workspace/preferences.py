@@ -50,6 +50,9 @@ class Preferences(Struct):
     tick_rate: float = 60.0
     search: SearchSettings = field(default_factory=SearchSettings, name="probe")
     window_size: tuple[_WindowSide, _WindowSide] = (1360, 840)
+    window_at: tuple[int, int] | None = None
+    last_file: str = ""
+    last_tool: str = ""
     recent: tuple[str, ...] = ()
     figure_folder: str = ""
 

@@ -114,6 +114,9 @@ class Jobs:
     def busy(self) -> bool:
         return bool(self._running)
 
+    def is_running(self, lane: str) -> bool:
+        return lane in self._running
+
     def visible(self) -> list[Job]:
         """A job with no title shows no progress bar."""
         jobs = (self._running | self._waiting).values()
@@ -172,12 +175,19 @@ class AuditedProbe(NamedTuple):
     advice: str = ""
 
 
+class Throw(NamedTuple):
+    start: Vec | None
+    velocity: Vec
+
+
 @dataclass
 class Session:
     preferences: Preferences
     open_audited: Callable[[AuditedProbe], None]
     blast: Callable[[Vec, float], None]
     open_find: Callable[[int], None]
+    note_throw: Callable[[Throw], None]
+    """It is given the one that has been replaced."""
     own_move: Function | None = None
     """The one that the user chose, which moves the bodies of each scene that they open."""
     opened_image: OpenImage | None = None

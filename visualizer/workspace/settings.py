@@ -58,7 +58,11 @@ class ProbeSettings(SpriteChoice):
     at: Vec | None = setting(None, a_vector())
     snap: bool = setting(False, a_flag)
     previous: float | Literal["tilted"] | None = setting(None, _a_previous)
+    guessed: bool = setting(False, a_flag)
+    """Whether `previous` is only a rough guess."""
     incoming: Vec | None = setting(None, a_vector())
+    example: bool = setting(False, a_flag)
+    """Whether `incoming` is made up, and stands for any ball."""
     all_methods: bool = setting(False, a_flag)
 
 

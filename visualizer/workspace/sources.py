@@ -11,6 +11,7 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, Reads, noting_reads, stamp_of
 from visualizer.core.progress import Progress
 from visualizer.core.samples import default_sample, default_scene, default_trace
+from visualizer.figures.terrain.tones import Tones, tones_of
 from visualizer.hunts.game.choices import game_of, is_game_file
 from visualizer.hunts.game.find_file import open_find
 from visualizer.hunts.game.run import GameRun
@@ -35,6 +36,7 @@ class OpenImage:
     choice: RuleGuess
     mask: Mask
     solid_pixels: int
+    tones: Tones | None
     is_on_disk: bool = True
     """False for one that was painted, or made from a scene with unsaved changes."""
 
@@ -47,7 +49,8 @@ class OpenImage:
     @staticmethod
     def of(path: Path, sheet: Picture, options: OpenOptions, is_on_disk: bool = True) -> OpenImage:
         picture, choice, mask = masked(sheet, options)
-        return OpenImage(path, sheet, options, picture, choice, mask, mask.solid_pixels, is_on_disk)
+        measured = mask.solid_pixels, tones_of(mask, picture)
+        return OpenImage(path, sheet, options, picture, choice, mask, *measured, is_on_disk)
 
     def with_sheet(self, sheet: Picture) -> OpenImage:
         """On a copy of our sheet, with a mask of its own, so that painting one spares the other."""

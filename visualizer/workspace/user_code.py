@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from visualizer.core.errors import InputError
 from visualizer.core.files import Reads, noting_reads
+from visualizer.platformer.files import is_scene_file
 from visualizer.terrain.audit.comparing import checks_from
 from visualizer.terrain.export.definitions import ExportOptions, Solidity
-from visualizer.terrain.export.source import export_source, save_source
+from visualizer.terrain.export.source import demo_path, demo_source, export_source, save_source
 from visualizer.terrain.normals.methods import CUSTOM
 from visualizer.terrain.normals.own_function import use_function
 from visualizer.usercode.moving import load_move
@@ -17,6 +19,13 @@ from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.session import Session
 from visualizer.workspace.settings import BallSettings
 from visualizer.workspace.sources import FileWatch, OpenImage
+
+
+class CodeChoice(NamedTuple):
+    language: str = "lua"
+    is_normal_only: bool = False
+    has_vectors: bool = False
+    has_demo: bool = False
 
 
 class _Loaded(NamedTuple):
@@ -41,26 +50,39 @@ class UserCode:
         settings: BallSettings = self._ball.settings
         return settings
 
-    def export(self, language: str, with_vectors: bool, path: Path) -> None:
-        def save(source: str) -> None:
-            self._session.notices.saved(path, save_source(source, language, path))
+    def export(self, choice: CodeChoice, path: Path) -> None:
+        sources, image = {}, self._session.image
+        if choice.has_demo and choice.language == "python":
+            if is_scene_file(image.path) or not image.is_on_disk:
+                raise InputError("A demo reads the image from its file, so save it as a PNG first.")
+            sources[demo_path(path)] = demo_source(path, image.path, self._options(choice))
 
-        self.with_source(language, with_vectors, path.name, save)
+        def save(source: str) -> None:
+            for file, text in {path: source, **sources}.items():
+                self._session.notices.saved(file, save_source(text, choice.language, file))
+
+        self.with_source(choice, path.name, save)
 
     def with_source(
-        self, language: str, with_vectors: bool, file_name: str, use: Callable[[str], None]
+        self, choice: CodeChoice, file_name: str, use: Callable[[str], None], lane: str = "export"
     ) -> None:
         """Test vectors need the whole outline, so the code is made in the background."""
-        session, image, ball = self._session, self._session.opened_image, self.ball
+        session, tuning = self._session, self._options(choice)
         settings, convention = session.preferences.search, session.preferences.convention
-        mask = session.image.mask if with_vectors else None
+        mask = session.image.mask if choice.has_vectors else None
 
         def work(_: object) -> str:
             checks = checks_from(mask, settings) if mask else ()
-            tuning = ExportOptions(ball.restitution, ball.friction, ball.sprite, _solidity(image))
-            return export_source(language, settings, convention, checks, file_name, tuning)
+            return export_source(choice.language, settings, convention, checks, file_name, tuning)
 
-        session.jobs.start("export", "Exporting", work, use)
+        session.jobs.start(lane, "Writing the code", work, use)
+
+    def _options(self, choice: CodeChoice) -> ExportOptions:
+        ball, solidity = self.ball, _solidity(self._session.opened_image)
+        sprite = None if choice.is_normal_only else ball.sprite
+        return ExportOptions(
+            ball.restitution, ball.friction, sprite, solidity, choice.is_normal_only
+        )
 
     def use_function(self, spec: str, convention: str | None = None) -> None:
         """Run FILE.py:FUNCTION as the method."""

@@ -19,10 +19,12 @@ from visualizer.core.settings import (
     a_vector,
     a_whole,
     a_word,
+    read_one,
     setting,
     some_texts,
 )
 from visualizer.core.tables import Table
+from visualizer.figures.draw.camera import ZOOM
 from visualizer.figures.draw.shapes import AuthorMark
 from visualizer.figures.draw.style import THEMES, USUAL_TEXT_SIZE
 from visualizer.figures.terrain.layer import VIEWS
@@ -63,6 +65,22 @@ def _caption(table: Table, name: str) -> str:
     return unicodedata.normalize("NFC", typed)
 
 
+def _words(table: Table, name: str) -> tuple[tuple[str, str], ...]:
+    if len(given := table.mapping(name)) > limits.MARKS:
+        raise InputError(f"{name} holds at most {limits.MARKS} entries")
+    own = ((ours, read_one(a_text, name, theirs)) for ours, theirs in given.items())
+    return tuple((ours, unicodedata.normalize("NFC", theirs)) for ours, theirs in own)
+
+
+@dataclass(frozen=True)
+class Finish:
+    """An author's last touches to a figure."""
+
+    words: tuple[tuple[str, str], ...] = setting((), _words)
+    legend_at: Vec = setting(Vec(0, 1), a_vector(Range(0, 1)))
+    magnifier_at: Vec | None = setting(None, a_vector(Range(0, 1)))
+
+
 @dataclass(frozen=True)
 class Moment:
     """Where the playhead stands."""
@@ -91,6 +109,7 @@ class Appearance:
     magnifier: bool | None = setting(None, a_flag)
     text_size: float | None = setting(None, a_number(limits.TEXT_SIZE))
     marks: tuple[AuthorMark, ...] = setting((), _marks)
+    finish: Finish = field(default_factory=Finish)
 
 
 FIGURE_APPEARANCE = Appearance(
@@ -103,12 +122,14 @@ class Presentation:
     """What only a recorded figure has."""
 
     size: Vec | None = setting(None, a_vector(limits.FIGURE_SIDE))
-    zoom: int | None = setting(None, a_whole(Range(1, 256)))
+    zoom: float | None = setting(None, a_number(ZOOM))
     scale: int = setting(1, a_whole(Range(1, 4)))
     transparent: bool = setting(False, a_flag)
     caption: str | None = setting(None, _caption)
     alt: str | None = setting(None, a_text)
     pace: float = setting(1, a_number(Range(0.05, 20)))
+    seconds: float | None = setting(None, a_number(Range(1, 600)))
+    """Of the whole animation, in place of a pace."""
     hold: float = setting(2.5, a_number(Range(0, 60)))
     columns: int | None = setting(None, a_whole(Range(1, limits.STRIP_CELLS)))
 
@@ -145,3 +166,12 @@ class Figure(NamedTuple):
     """The values of each field that varies."""
     variants: Sequence[Sequence[View]] = ()
     """The views for each combination of those, with the last field changing fastest."""
+
+
+def as_plain_data(name: str, value: Any) -> Any:
+    """A field's value as a file holds it."""
+    if name == "marks":
+        return [{key: to for key, to in mark._asdict().items() if to} for mark in value]
+    if name in ("overrides", "words"):
+        return dict(value)
+    return str(value) if name in ("solid", "shape") else value

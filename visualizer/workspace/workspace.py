@@ -7,28 +7,34 @@ from pathlib import Path
 from typing import Any, cast
 
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 from visualizer.core.limits import fits_an_image
 from visualizer.core.progress import unwatched
 from visualizer.core.samples import is_sample
 from visualizer.figures.draw.drawing import Drawing
 from visualizer.figures.draw.shapes import Circle
 from visualizer.figures.terrain.layer import sheet_grid
+from visualizer.figures.terrain.tones import solid_and_free
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.pipeline.steps import Tested
 from visualizer.platformer.scenes.raster import image_box, picture_of
-from visualizer.platformer.scenes.scene import Scene
+from visualizer.platformer.scenes.scene import Body, Scene
 from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.referee.solids import SOLID
 from visualizer.terrain.masks.rules import SolidRule
 from visualizer.workspace.canvas import Canvas, Gesture
+from visualizer.workspace.curves import Curves
+from visualizer.workspace.history import ImageHistory
+from visualizer.workspace.image_memory import ImageMemory
 from visualizer.workspace.mark_tool import MarkTool
 from visualizer.workspace.mask_editor import CELL, MaskEditor, TerrainEditor
+from visualizer.workspace.modes.audit import AuditMode
+from visualizer.workspace.modes.ball import BallMode
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import AnyMode
 from visualizer.workspace.modes.probe import ProbeMode
 from visualizer.workspace.modes.registry import MODES, PLACES
-from visualizer.workspace.modes.scene.editor import UNTITLED
+from visualizer.workspace.modes.scene.editor import UNTITLED, SceneEditor
 from visualizer.workspace.modes.scene.mode import SceneMode
 from visualizer.workspace.modes.trace import TraceMode
 from visualizer.workspace.preferences import Preferences
@@ -42,19 +48,27 @@ class Workspace:
     def __init__(self, preferences: Preferences | None = None) -> None:
         self.preferences = preferences or Preferences()
         self.session = Session(
-            self.preferences, self.open_audited, lambda *at: self.terrain.blast(*at), self.open_find
+            self.preferences,
+            self.open_audited,
+            lambda *at: self.terrain.blast(*at),
+            self.open_find,
+            lambda throw: self.history.note(throw),
         )
         self.terrain: TerrainEditor = TerrainEditor(self.session, self._terrain_changed)
         self.notices, self.jobs = self.session.notices, self.session.jobs
         self.modes = {kind.name: kind(self.session) for kind in MODES}
         self.probe = cast(ProbeMode, self.modes["probe"])
+        self.ball = cast(BallMode, self.modes["ball"])
+        self.audit = cast(AuditMode, self.modes["audit"])
+        self.curves = Curves(self.session)
+        self.history = ImageHistory(self.terrain, self.ball)
         self.scene = cast(SceneMode, self.modes["scene"])
         self.trace = cast(TraceMode, self.modes["trace"])
         self.trace.on_new_run = lambda: self._canvases["trace"].frame(self.trace.opening_view())
         self.mode: AnyMode = self.probe
         self.marking = MarkTool(lambda: self.canvas.marks)
         self.masking = MaskEditor(self.session, self.replace_image)
-        self.code = UserCode(self.session, self.scene, self.modes["ball"], self._refresh)
+        self.code = UserCode(self.session, self.scene, self.ball, self._refresh)
         self.unsaved = UnsavedWork(self.scene.editor, self.terrain)
         self.watches: dict[str, FileWatch | None] = {}
         """For each subject that is open."""
@@ -65,6 +79,7 @@ class Workspace:
         self._canvases = {subject: Canvas() for subject in SUBJECTS}
         self._gesture: Gesture | None = None
         self._last_tools: dict[str, str] = {}
+        self.memory = ImageMemory(self.session, self.masking, self._canvases["image"], self.modes)
 
     @property
     def canvas(self) -> Canvas:
@@ -75,16 +90,25 @@ class Workspace:
         style, masking = self.preferences.style, self.masking
         is_picking = masking.picking == CELL
         grid = sheet_grid(self.mode.bounds(), masking.grid, style) if is_picking else []
-        grid += self.marking.handle_shapes(style.theme)
+        inks = self.mode.inked(style).theme
+        grid += self.marking.handle_shapes(inks)
+        if self.mode.subject == "image" and masking.is_in_doubt:
+            grid += solid_and_free(self.session.image.mask, inks)
         if self.brush and self.hover and not self.marking.is_on:
             ring = self.hover, self.brush.radius
-            grid += [Circle(*ring, style.theme.paper, 3.5), Circle(*ring, style.theme.text, 1.4)]
+            grid += [Circle(*ring, inks.paper, 3.5), Circle(*ring, inks.text, 1.4)]
         return self.canvas.drawing(self.mode, style, over=grid)
 
     @property
     def brush(self) -> TerrainEditor | None:
         """While a drag on the canvas paints."""
         return self.terrain if self.terrain.tool != "off" and self.mode.subject == "image" else None
+
+    def undo(self, is_redo: bool = False) -> None:
+        editor: ImageHistory | SceneEditor | TerrainEditor = self.unsaved.editors[self.mode.subject]
+        if self.mode is self.ball:
+            editor = self.history
+        (editor.redo if is_redo else editor.undo)()
 
     def set_mode(self, name: str) -> None:
         """A mode with nothing to show takes the user's scene as its mask, or opens a sample."""
@@ -147,11 +171,14 @@ class Workspace:
         """It drops unsaved work: go through `with_consent`."""
         self.jobs.cancel("reload")
         self.release()
+        if mode.subject == "image":
+            self.memory.put_away()
         self._start_afresh(mode.subject)
         self.note_shown(mode.subject, None)
         if isinstance(file.source, OpenImage):
             self.jobs.cancel("mask")
             self.terrain.forget()
+            self.history.forget()
             self.masking.is_rule_accepted = False
             self.note_shown(mode.subject, FileWatch(file.path))
             self.masking.options = file.options
@@ -184,7 +211,9 @@ class Workspace:
 
     def new_scene(self) -> None:
         room = Tilemap(("." * 12,) * 7 + ("#" * 12,), {"#": SOLID})
-        self.with_consent(partial(self.show_new_scene, Scene(tilemaps=(room,))))
+        hero = Body("hero", Box(68, 160, 24, 30), behaviour="player")
+        scene = Scene(tilemaps=(room,), bodies=(hero,))
+        self.with_consent(partial(self.show_new_scene, scene))
 
     # One kind of thing as another
 

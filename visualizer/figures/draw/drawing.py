@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace as change
 from PIL import Image
 
 from visualizer.core.geometry import Box, Region, Vec
@@ -74,6 +76,15 @@ class Raster(Struct, frozen=True):
 Mark = Path | Disc | Rects | Text | Raster
 
 
+class Part(NamedTuple):
+    """Something in a pane that an author can move or reword."""
+
+    kind: Literal["words", "mark", "legend", "magnifier"]
+    box: Box
+    words: str = ""
+    """Ours, before any rewording, or those of the author's mark."""
+
+
 @dataclass(frozen=True)
 class Pane:
     """Marks clipped to a rectangle. Pixels come first and text last, so painters can batch."""
@@ -81,6 +92,8 @@ class Pane:
     box: Box
     background: Colour | None
     marks: Sequence[Mark]
+    parts: Sequence[Part] = ()
+    camera: Camera | None = None
 
     @property
     def is_covered(self) -> bool:
@@ -97,3 +110,24 @@ class Pane:
 class Drawing:
     size: Vec
     panes: Sequence[Pane]
+
+
+def scaled(drawing: Drawing, by: float) -> Drawing:
+    def place(box: Box) -> Box:
+        return Box(*(part * by for part in box))
+
+    def mark(old: Mark) -> Mark:
+        match old:
+            case Path():
+                return change(old, points=[at * by for at in old.points], width=old.width * by)
+            case Disc():
+                return Disc(old.centre * by, old.radius * by, old.stroke, old.width * by, old.fill)
+            case Rects():
+                return Rects([*map(place, old.boxes)], old.fill, old.rounding * by)
+            case Text():
+                return change(old, box=place(old.box), size=old.size * by)
+        seen = old.camera
+        return Raster(old.source, Camera(place(seen.viewport), seen.visible.centre, seen.zoom * by))
+
+    panes = (replace(p, box=place(p.box), marks=[*map(mark, p.marks)]) for p in drawing.panes)
+    return Drawing(drawing.size * by, list(panes))

@@ -1,7 +1,7 @@
 """What a figure is made of. Positions are in the world; widths and sizes are in screen pixels."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -30,6 +30,8 @@ class Pixels(Struct, frozen=True):
     source: PixelSource
     origin: Vec = Vec(0, 0)
     gridded: bool = True
+    solid_share: Callable[[Box], float] | None = None
+    """How much of a box it fills, so that labels can keep off its edges."""
 
 
 class Backdrop(Struct, frozen=True):
@@ -84,7 +86,7 @@ class Label(Struct, frozen=True):
     text: str
     colour: Colour
     away: Vec = Vec(0, -1)
-    """The side of `at` that it prefers."""
+    """The side of `at` that it prefers. With none, it stands on it."""
     optional: bool = False
     """Left out where there is no room for it close by."""
     is_authors: bool = False
@@ -100,6 +102,7 @@ class Key(Struct, frozen=True):
     hollow: bool = False
     second: Colour | None = None
     """Where the mark comes in two colours."""
+    second_symbol: Symbol | None = None
 
 
 Shape = Pixels | Backdrop | Blocks | Area | Line | Circle | Marker | Label | Key
@@ -132,7 +135,7 @@ class AuthorMark(NamedTuple):
 def mark_shapes(marks: Iterable[AuthorMark], theme: Theme) -> Iterator[Shape]:
     for at, text, to in marks:
         tip = None if to == at else to
-        yield arrow(at, tip, theme.text, 2) if tip else Marker(at, "dot", theme.text, 3.5)
+        yield arrow(at, tip, theme.accent, 2) if tip else Marker(at, "dot", theme.accent, 3.5)
         if text.strip():
             yield Label(at, text, theme.text, at - tip if tip else Vec(1, -1), is_authors=True)
 

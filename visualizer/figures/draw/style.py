@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from visualizer.core.conventions import CONVENTIONS, Convention
+from visualizer.core.geometry import Vec
 
 COMMON_OVERLAYS = {
     "code": "The pseudo-code beside the picture, with its current line lit",
@@ -116,6 +117,12 @@ class Style:
     text_size: float = USUAL_TEXT_SIZE
     is_close_up: bool = False
     """Whether a probe is the subject, and so shows its search however small it is."""
+    surround: Colour | None = None
+    """What lies round an image in the window. In a figure, its free space goes on."""
+    legend_at: Vec = Vec(0, 1)
+    """In shares of the room that it can move in."""
+    words: tuple[tuple[str, str], ...] = ()
+    """Our own, each with the author's in its place."""
 
     @property
     def text_scale(self) -> float:
@@ -123,6 +130,9 @@ class Style:
 
     def shows(self, overlay: str) -> bool:
         return overlay in self.extras if overlay in EXTRA_OVERLAYS else overlay not in self.hidden
+
+    def worded(self, ours: str) -> str:
+        return dict(self.words).get(ours, ours)
 
     def without(self, *overlays: str) -> Style:
         return replace(self, hidden=self.hidden.union(overlays))

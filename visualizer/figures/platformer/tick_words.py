@@ -28,9 +28,9 @@ PHASE_TITLES: dict[steps.Phase, str] = {
     "repair": "Repair",
     "move": "Your function",
     "attributes": "Tile attributes",
-    "touchables": "Touchables",
+    "touchables": "Touchables, such as coins",
     "pairs": "Moving pairs",
-    "commit": "Commit",
+    "commit": "Commit: the move is made",
 }
 _RESPONSES = {
     "continue": "gives way",

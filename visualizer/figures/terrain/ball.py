@@ -1,6 +1,7 @@
 """A ball's flight, and a spray of them, as shapes."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from visualizer.core.geometry import Vec, direction
 from visualizer.core.text import number, pair
@@ -11,7 +12,7 @@ from visualizer.figures.terrain.sprite import sprite_shape
 from visualizer.terrain.motion.ball import Ball, BallTick, Bounce
 
 _MOST_MARKED = 80
-_MOST_NAMED = 8
+_MOST_NAMED = 12
 _APART_PX = 36
 _NORMAL_PX = 28
 
@@ -32,6 +33,10 @@ def flight_shapes(
 ) -> Iterator[Shape]:
     """The ball is drawn as it is after tick `now`."""
     theme, past = style.theme, ticks[:now]
+    made = [bounce for tick in past for bounce in tick.bounces] if style.shows("bounces") else []
+    if ball.sprite:
+        ghosts = _with_room(made, ball.reach / 4).values()
+        yield from (body_shape(ball, each.centre, style, is_a_trace=True) for each in ghosts)
     if style.shows("path"):
         if shows_future and len(ticks) > now:
             yield Line(path_of(ball, ticks), theme.text.faded(0.3), 1.2)
@@ -43,32 +48,32 @@ def flight_shapes(
     shown = ticks if shows_future else past
     bounces = [bounce for tick in shown for bounce in tick.bounces][:_MOST_MARKED]
     usual = Key("a bounce, and its normal", "dot", theme.normal)
-    unused = Key("the estimate was not used", "diamond", theme.warning)
+    unused = Key("a bounce whose normal was not used", "diamond", theme.warning)
     for bounce in bounces if style.shows("bounces") else ():
         key = unused if bounce.fallback else usual
         yield from (Marker(bounce.contact, key.symbol, key.colour, 3.2), key)
-    made = [bounce for tick in past for bounce in tick.bounces] if style.shows("bounces") else []
-    yield from _named_bounces(made, zoom, style)
-    named = set()
+    for serial, bounce in _with_room(made, _APART_PX / zoom).items():
+        at, normal = bounce.contact, direction(bounce.normal_deg)
+        colour = theme.warning if bounce.fallback else theme.normal
+        yield arrow(at, at + normal * (_NORMAL_PX / zoom), colour, 1.6)
+        yield Label(at, f"bounce {serial}", colour, -normal, optional=True)
+    kinds = set()
     for fault in [tick.fault for tick in shown if tick.fault][:_MOST_MARKED]:
         yield Marker(fault.at, "cross", theme.failure, 5)
-        if fault.kind not in named:
-            named.add(fault.kind)
+        if fault.kind not in kinds:
+            kinds.add(fault.kind)
             yield Label(fault.at, fault.kind.replace("-", " "), theme.failure)
     yield Marker(ball.start, "dot", theme.text, 3.5, hollow=True)
     yield body_shape(ball, past[-1].at, style)
 
 
-def _named_bounces(bounces: Sequence[Bounce], zoom: float, style: Style) -> Iterator[Shape]:
-    """Each with its normal, unless it would crowd an earlier one."""
-    theme, taken = style.theme, list[Vec]()
-    for serial, bounce in enumerate(bounces[:_MOST_NAMED], 1):
-        at, normal = bounce.contact, direction(bounce.normal_deg)
-        if all((at - other).length * zoom > _APART_PX for other in taken):
-            taken.append(at)
-            colour = theme.warning if bounce.fallback else theme.normal
-            yield arrow(at, at + normal * (_NORMAL_PX / zoom), colour, 1.6)
-            yield Label(at, f"bounce {serial}", colour, -normal, optional=True)
+def _with_room(bounces: Sequence[Bounce], apart: float) -> dict[int, Bounce]:
+    """By their numbers, those that would not crowd an earlier one."""
+    kept: dict[int, Bounce] = {}
+    for serial, bounce in enumerate(bounces[:_MOST_MARKED], 1):
+        if all((bounce.contact - other.contact).length > apart for other in kept.values()):
+            kept[serial] = bounce
+    return dict(islice(kept.items(), _MOST_NAMED))
 
 
 def body_shape(ball: Ball, centre: Vec, style: Style, is_a_trace: bool = False) -> Shape:

@@ -8,13 +8,14 @@ from PIL import Image
 from visualizer.core.geometry import Box, Region, Vec
 from visualizer.figures.draw.shapes import Backdrop, Blocks, Pixels, Shape, outline
 from visualizer.figures.draw.style import Colour, Style, Theme
+from visualizer.figures.terrain.tones import Tones
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.picture import Picture
 
 VIEWS = {
     "art": "The image as it was painted",
     "mask": "Only what is solid",
-    "both": "The art where it is solid, and a ghost of it where it is not",
+    "both": "The image's own colours, with a sharp edge between solid and free",
 }
 
 # When shrinking, this many samples a side keep thin walls visible at a bounded cost.
@@ -25,6 +26,7 @@ _PULL_ON_DARK = np.interp(range(256), (0, 70, 140, 255), (235, 45, 50, 170)).rou
 _PULL_ON_LIGHT = np.interp(range(256), (0, 180, 255), (85, 60, 190)).round().tolist()
 # From far away a thin wall covers little of a pixel, and would fade out.
 _BOLDER = [min(255, 3 * level) for level in range(256)]
+_ALL_OR_NOTHING = [0] + [255] * 255
 _GHOST_OPACITY = 0.05
 _MOST_GRID_LINES = 600
 
@@ -36,6 +38,7 @@ class MaskLayer:
     view: str
     theme: Theme
     transparent: bool
+    tones: Tones | None = None
 
     @property
     def bounds(self) -> Box:
@@ -45,6 +48,15 @@ class MaskLayer:
     def is_opaque(self) -> bool:
         return not self.transparent
 
+    @property
+    def paper(self) -> Colour:
+        return self.tones.free if self.tones else self.theme.paper
+
+    def solid_share(self, box: Box) -> float:
+        """From a few samples."""
+        across, down = np.linspace(box.left, box.right, 12), np.linspace(box.top, box.bottom, 4)
+        return float(self.mask.solid_at((across + 1j * down[:, None]).ravel()).mean())
+
     def render(self, region: Region, shrink: int) -> Image.Image:
         stride = max(1, shrink // _SAMPLES)
         left, top, right, bottom = region
@@ -52,17 +64,23 @@ class MaskLayer:
         coverage = Image.fromarray(solid.view(np.uint8) * np.uint8(255)).reduce(shrink // stride)
         if shrink > 1:
             coverage = coverage.point(_BOLDER)
-        paper = self._flat(coverage, self.theme.paper.faded(0 if self.transparent else 1))
-        ground = self._flat(coverage, self.theme.solid)
+        tones = self.tones
+        paper = self._flat(coverage, self.paper.faded(0 if self.transparent else 1))
+        ground = self._flat(coverage, (tones and tones.solid) or self.theme.solid)
         if self.picture is not None and self.view != "mask":
             art = Image.fromarray(self.picture.rgba(region, stride)).reduce(shrink // stride)
             if self.view == "art":
                 return Image.alpha_composite(paper, art)
-            painted = Image.alpha_composite(ground, art)
-            pull = _PULL_ON_DARK if self.theme.paper.green < 128 else _PULL_ON_LIGHT
-            ground = Image.composite(ground, painted, painted.convert("L").point(pull))
-            if not self.transparent:
+            if not (self.transparent or (tones and tones.solid)):
                 paper = Image.blend(paper, Image.alpha_composite(paper, art), _GHOST_OPACITY)
+            if tones is None:
+                # A soft edge keeps its colour, as mixing it with ours would leave grey crumbs.
+                art.putalpha(art.getchannel("A").point(_ALL_OR_NOTHING))
+                painted = Image.alpha_composite(ground, art)
+                pull = _PULL_ON_DARK if self.theme.paper.green < 128 else _PULL_ON_LIGHT
+                ground = Image.composite(ground, painted, painted.convert("L").point(pull))
+            elif tones.solid is None:
+                ground = art
         ground.putalpha(coverage)
         return Image.alpha_composite(paper, ground)
 
@@ -71,9 +89,12 @@ class MaskLayer:
         return Image.new("RGBA", like.size, colour)
 
 
-def mask_shapes(mask: Mask, picture: Picture | None, style: Style, visible: Box) -> list[Shape]:
+def mask_shapes(
+    mask: Mask, picture: Picture | None, tones: Tones | None, style: Style, visible: Box
+) -> list[Shape]:
     theme, bounds = style.theme, mask.bounds
-    shapes: list[Shape] = [Pixels(MaskLayer(mask, picture, style.view, theme, style.transparent))]
+    layer = MaskLayer(mask, picture, style.view, theme, style.transparent, tones)
+    shapes: list[Shape] = [Pixels(layer, solid_share=layer.solid_share)]
     if mask.outside == "solid":
         around = visible.union(bounds).grown(1)
         beyond = [
@@ -82,9 +103,9 @@ def mask_shapes(mask: Mask, picture: Picture | None, style: Style, visible: Box)
             Box(around.left, 0, -around.left, bounds.height),
             Box(bounds.right, 0, around.right - bounds.right, bounds.height),
         ]
-        shapes.append(Blocks(beyond, theme.solid.faded(0.45)))
+        shapes.append(Blocks(beyond, ((tones and tones.solid) or theme.solid).faded(0.45)))
     if not style.transparent:
-        shapes += [Backdrop(theme.canvas), outline(bounds, theme.border, 1)]
+        shapes += [Backdrop(style.surround or layer.paper), outline(bounds, theme.border, 1)]
     return shapes
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from visualizer.core.geometry import ZERO, Box, Vec, direction, turn_between
+from visualizer.core.text import number
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import (
     Blocks,
@@ -42,7 +43,6 @@ SEARCH_OVERLAYS = {
 DETAIL_FROM_PX = 44
 """The circle's radius on screen from which there is room to show the search."""
 _SYMBOLS: dict[steps.DetectorSide, Symbol] = {"left": "triangle", "right": "diamond"}
-_SIDES_KEY = "−90°, +90°: left and right, if you face the surface"
 _ARROW_REACH = 1.45
 _PREVIOUS_REACH = 0.78
 _MOST_PIXELS_MARKED = 700
@@ -64,6 +64,14 @@ def probe_extent(probe: Probe) -> Box:
         box = overlap.sprite.box_at(overlap.centre)
         return extent.union(box.union(box.moved(overlap.way_out or ZERO)).grown(4))
     return extent
+
+
+def detector_names(probe: Probe) -> dict[steps.DetectorSide, str]:
+    """By where each starts. Left and right are as seen facing the surface, and so look swapped."""
+    aim = next((step.degrees for step in probe.steps if isinstance(step, steps.Aimed)), 0)
+    looks = (step for step in probe.steps if isinstance(step, steps.Look))
+    turn = number(abs(next((look.degrees - aim for look in looks), 90)), 0)
+    return {"left": f"−{turn}°", "right": f"+{turn}°"}
 
 
 def status_colour(status: str, theme: Theme) -> Colour:
@@ -185,7 +193,7 @@ class ProbeFigure:
     def _circle(self) -> Iterator[Shape]:
         probe, theme = self.probe, self._theme
         if "radius" in METHODS[probe.settings.method].uses:
-            yield Circle(probe.point, self._radius, theme.paper.faded(0.5), 3.5)
+            yield Circle(probe.point, self._radius, theme.paper.faded(0.75), 3.5)
             yield Circle(probe.point, self._radius, theme.text.faded(0.85), 1.3)
             if len(probe.crossings) > 2 and self._latest(steps.Concluded):
                 for degrees in probe.crossings[:64]:
@@ -281,10 +289,12 @@ class ProbeFigure:
             else:
                 yield Marker(at, symbol, colour, 5.5)
             if not self._latest(steps.Reflected):
-                name = steps.DETECTOR_NAMES[side]
+                name = detector_names(self.probe)[side]
                 yield Label(self._on_ring(degrees, 1.04), name, colour, direction(degrees))
         if self._has_detectors:
-            yield Key(_SIDES_KEY, "triangle", self._theme.left, second=self._theme.right)
+            words = f"the detectors, from {' and '.join(detector_names(self.probe).values())}"
+            left, right = self._theme.left, self._theme.right
+            yield Key(words, _SYMBOLS["left"], left, False, right, _SYMBOLS["right"])
 
     def _waiting(self, side: steps.DetectorSide) -> Iterator[Shape]:
         """A detector where it will start."""
@@ -292,7 +302,7 @@ class ProbeFigure:
         if first := next(looks, None):
             at, colour = self._on_ring(first.degrees), getattr(self._theme, side)
             yield Marker(at, _SYMBOLS[side], colour, 5.5)
-            yield Label(at, steps.DETECTOR_NAMES[side], colour, direction(first.degrees))
+            yield Label(at, detector_names(self.probe)[side], colour, direction(first.degrees))
 
     @property
     def _has_detectors(self) -> bool:

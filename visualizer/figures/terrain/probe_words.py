@@ -12,14 +12,25 @@ from visualizer.core.text import count, number, pair
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.style import Style
-from visualizer.figures.terrain.probe import ProbeFigure
+from visualizer.figures.terrain.probe import ProbeFigure, detector_names
 from visualizer.terrain.audit.comparing import reference_for
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.overlap import Overlap, furthest_way_out
 from visualizer.terrain.normals import steps
 from visualizer.terrain.normals.probing import Probe
-from visualizer.terrain.normals.steps import DETECTOR_NAMES, SpriteStage
+from visualizer.terrain.normals.steps import SpriteStage
 from visualizer.usercode.protocol import SourceLine
+
+_STARTS = {
+    frozenset({True}): "Both start in solid, so they will climb out.",
+    frozenset({False}): "Both start in the air, so they will turn down.",
+    frozenset({True, False}): "One starts in solid, and the other in the air.",
+}
+_STAGES = {
+    "turn": "Each detector turns until it crosses the surface.",
+    "halve": "They close in on it, by halving the gap.",
+    "stop": "Both detectors stop on the free side.",
+}
 
 
 def tell_sprite_stage(probe: Probe, stage: SpriteStage, convention: Convention) -> StepText:
@@ -86,12 +97,11 @@ def _usual(probe: Probe, overlap: Overlap, convention: Convention) -> str:
 
 
 def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepText:
-    step, angle = probe.steps[index], convention.angle_text
+    step, angle, names = probe.steps[index], convention.angle_text, detector_names(probe)
     match step:
         case steps.Begun():
-            where = pair(probe.point)
-            sentence = f"We want the normal at {where}: the direction straight out of the surface."
-            return StepText("begin", f"begin at {where}", sentence)
+            sentence = "We want the normal: the way straight out."
+            return StepText("begin", f"begin at {pair(probe.point)}", sentence)
         case steps.SpriteStage():
             return tell_sprite_stage(probe, step, convention)
         case steps.RingSample():
@@ -100,26 +110,26 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
             return StepText("aim", f"sample {at}: {_state(step.solid)}", sentence)
         case steps.Aimed():
             has_detectors = any(isinstance(other, steps.Look) for other in probe.steps)
-            sides = " A detector starts 90° to each side of it." if has_detectors else ""
+            sides = f" Detectors start {names['right'][1:]} to each side." if has_detectors else ""
             source = "A rough guess" if step.guessed or probe.is_aim_ours else "The previous normal"
             at = angle(step.degrees)
             return StepText("aim", f"aim at {at}", f"{source} is {at}.{sides}")
         case steps.Look():
-            brief = f"{DETECTOR_NAMES[step.side]} {angle(step.degrees)}: {_state(step.solid)}"
+            brief = f"{names[step.side]} {angle(step.degrees)}: {_state(step.solid)}"
             return StepText(step.stage, brief, _look_sentence(probe, index, step, convention))
         case steps.Stopped(side=side, degrees=None):
-            sentence = f"{_detector(side)} has covered half the circle and found no surface."
-            return StepText("stop", f"{DETECTOR_NAMES[side]} gives up", sentence)
+            sentence = f"The {names[side]} detector has turned half a circle, and met no surface."
+            return StepText("stop", f"{names[side]} gives up", sentence)
         case steps.Stopped():
             at = angle(step.degrees or 0)
-            sentence = f"{_detector(step.side)} stops at {at}, on the free side of the surface."
-            return StepText("stop", f"{DETECTOR_NAMES[step.side]} stops at {at}", sentence)
+            sentence = f"The {names[step.side]} detector stops at {at}, on the free side."
+            return StepText("stop", f"{names[step.side]} stops at {at}", sentence)
         case steps.Chord():
-            sentence = "The chord between the detectors runs along the surface."
+            sentence = "The chord between them follows the surface."
             return StepText("chord", "chord", sentence)
         case steps.Read():
             if step.side:
-                who = f"{_detector(step.side)} follows the surface inwards"
+                who = f"The {names[step.side]} detector follows the surface inwards"
             else:
                 who = f"Line {step.source.number} of your code asks" if step.source else "It asks"
             brief = f"pixel {pair(step.pixel)}: {_state(step.solid)}"
@@ -152,39 +162,17 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
 
 
 def tell_both_detectors(probe: Probe, indices: Sequence[int], convention: Convention) -> StepText:
+    """One sentence lasts for all of a stage, so that it can be read while they move."""
     told = [tell_probe_step(probe, index, convention) for index in indices]
-    line = next((each.line for each in told if each.line != "stop"), "stop")
-    brief = ", ".join(each.brief for each in told)
     own = [probe.steps[index] for index in indices]
-    if line == "turn" and all(_is_as_before(probe, index) for index in indices):
-        sentence = "Each detector turns a little, and tests the pixel that it comes to."
-    elif all(isinstance(step, steps.Stopped) and step.degrees is not None for step in own):
-        sentence = "Both detectors stop, just on the free side of the surface."
+    line = next((each.line for each in told if each.line != "stop"), "stop")
+    if any(isinstance(step, steps.Stopped) and step.degrees is None for step in own):
+        sentence = " ".join(each.sentence for each in told if each.line == "stop")
+    elif line == "start":
+        sentence = _STARTS[frozenset(step.solid for step in own if isinstance(step, steps.Look))]
     else:
-        sentence = " ".join(_clause(probe, index, convention) for index in indices)
-    return StepText(line, brief, sentence)
-
-
-def _is_as_before(probe: Probe, index: int) -> bool:
-    step, before = probe.steps[index], probe.steps[index - 1]
-    if isinstance(step, steps.Look) and isinstance(before, steps.Look):
-        return step.solid == before.solid
-    return False
-
-
-def _clause(probe: Probe, index: int, convention: Convention) -> str:
-    """Short enough for two to share a caption."""
-    step, before = probe.steps[index], probe.steps[index - 1]
-    if not isinstance(step, steps.Look):
-        return tell_probe_step(probe, index, convention).sentence
-    who, at = _detector(step.side), convention.angle_text(step.degrees)
-    if step.stage == "start" or not isinstance(before, steps.Look):
-        plan = "in solid, and will climb out" if step.solid else "in the air, and will turn down"
-        return f"{who} starts {plan}."
-    if step.stage == "halve":
-        return f"{who} halves its gap at {at}: {_state(step.solid)}."
-    outcome = "still" if step.solid == before.solid else "now"
-    return f"{who} turns to {at}: {outcome} {_state(step.solid)}."
+        sentence = _STAGES[line]
+    return StepText(line, ", ".join(each.brief for each in told), sentence)
 
 
 def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float | None]:
@@ -205,10 +193,6 @@ def probe_values(probe: Probe, convention: Convention) -> dict[str, str | float 
     }
 
 
-def _detector(side: steps.DetectorSide) -> str:
-    return f"The {DETECTOR_NAMES[side]} detector"
-
-
 def _found(test: steps.RingSample | steps.Look | steps.Read) -> str:
     return f"pixel {pair(test.pixel)} is {_state(test.solid)}"
 
@@ -218,7 +202,10 @@ def _state(solid: bool) -> str:
 
 
 def _look_sentence(probe: Probe, index: int, look: steps.Look, convention: Convention) -> str:
-    who, at = _detector(look.side), convention.angle_text(look.degrees)
+    who, at = (
+        f"The {detector_names(probe)[look.side]} detector",
+        convention.angle_text(look.degrees),
+    )
     found, before = _found(look), probe.steps[index - 1]
     if look.stage == "start" or not isinstance(before, steps.Look):
         plan = "towards the normal until it is free" if look.solid else "away until it meets solid"
@@ -286,7 +273,8 @@ class ProbeStory:
 
     def tell(self, beat: int, convention: Convention) -> StepText:
         indices = self._beats[beat]
-        if len(indices) == 1:
+        is_a_detectors = isinstance(self.probe.steps[indices[0]], steps.Look | steps.Stopped)
+        if not (self.together and is_a_detectors):
             return tell_probe_step(self.probe, indices[0], convention)
         return tell_both_detectors(self.probe, indices, convention)
 

@@ -8,11 +8,12 @@ from visualizer.core.limits import Range
 from visualizer.core.text import number
 from visualizer.figures.draw.charts import Chart, side_by_side
 from visualizer.figures.draw.drawing import Disc, Pane, Path, Rects
-from visualizer.figures.draw.layout import symbol_marks
 from visualizer.figures.draw.shapes import Circle, Key, Label, Line, Marker, Shape, Symbol
+from visualizer.figures.draw.strokes import symbol_marks
 from visualizer.figures.draw.style import Colour, Style, Theme
 from visualizer.terrain.audit.comparing import Comparison
-from visualizer.terrain.audit.tuning import STEPS, Score, Tuning
+from visualizer.terrain.audit.scores import Score
+from visualizer.terrain.audit.tuning import STEPS, Tuning
 from visualizer.terrain.normals.methods import BUILT_IN, METHODS
 from visualizer.terrain.normals.probing import SearchSettings
 

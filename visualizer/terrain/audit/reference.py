@@ -60,9 +60,10 @@ class Reference:
         return Vec(float(self.points[index].real), float(self.points[index].imag))
 
 
-def reference_of(mask: Mask, progress: Progress = unwatched) -> Reference:
+def reference_of(mask: Mask, progress: Progress = unwatched, most: int = 0) -> Reference:
+    most = most or limits.AUDIT_POINTS
     total = sum(int(np.count_nonzero(changes)) for _, _, changes in _changes(mask))
-    middles, outwards = _edges(mask, every=math.ceil(total / limits.AUDIT_POINTS) or 1)
+    middles, outwards = _edges(mask, every=math.ceil(total / most) or 1)
     reference, is_speck = np.empty(len(middles)), np.empty(len(middles), np.bool_)
     for start in range(0, len(middles), _CHUNK):
         progress(start / len(middles))

@@ -40,6 +40,7 @@ class ExportOptions:
     friction: float = 0.0
     sprite: Sprite | None = None
     solidity: Solidity = field(default_factory=Solidity)
+    is_normal_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,14 +79,18 @@ class Logic:
     records: dict[str, Definition[ast.ClassDef]]
     functions: dict[str, Definition[ast.FunctionDef]]
     public: list[str]
+    is_for_teaching: bool
 
 
 def listing_for(settings: SearchSettings, convention: str, tuning: ExportOptions) -> Logic:
     wrapper = [] if convention == "gamemaker" else [f"{convention}_normal"]
-    listing = Logic([], [], {}, {}, ["surface_normal", "bounce", *wrapper])
+    listing = Logic([], [], {}, {}, ["surface_normal", *wrapper], tuning.is_normal_only)
     tuned = {"RADIUS": settings.radius, "STEP": settings.step, "TOLERANCE": settings.tolerance}
     tuned |= {"RESTITUTION": tuning.restitution, "FRICTION": tuning.friction}
-    modules, tables = [*MODULES_OF[settings.method], "contact", "bouncing"], {}
+    modules, tables = [*MODULES_OF[settings.method]], {}
+    if not tuning.is_normal_only:
+        modules += ["contact", "bouncing"]
+        listing.public.insert(1, "bounce")
     if sprite := tuning.sprite:
         modules += ["shape", "shape_bouncing"]
         listing.public.append("bounce_shape")

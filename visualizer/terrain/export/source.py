@@ -1,10 +1,14 @@
 """One exported file: a language's frame, with the logic, the user's settings and a self-test."""
 
 import ast
+import json
+import os
 import re
 import textwrap
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import resources
+from keyword import iskeyword
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
@@ -12,7 +16,13 @@ from typing import NamedTuple
 from visualizer.core.errors import InputError
 from visualizer.core.saving import save_output
 from visualizer.core.text import number
-from visualizer.terrain.export.definitions import EXPORTABLE, ExportOptions, Solidity, listing_for
+from visualizer.terrain.export.definitions import (
+    EXPORTABLE,
+    ExportOptions,
+    Logic,
+    Solidity,
+    listing_for,
+)
 from visualizer.terrain.export.languages.csharp import CSharp
 from visualizer.terrain.export.languages.gdscript import GDScript
 from visualizer.terrain.export.languages.javascript import Module, Script
@@ -122,24 +132,24 @@ def export_source(
     listing, solidity = listing_for(settings, convention, tuning), tuning.solidity
     printer = (Module if is_module else LANGUAGES[language].printer)(listing)
     parts = {
-        "always": True,
         settings.method: True,
         "module" if is_module else "script": True,
-        "extend" if solidity.outside == "extend" else "bounded": True,
         "checks": bool(checks),
         "shape" if tuning.sprite else "shapeless": True,
         "lists": settings.method == "refined" or bool(tuning.sprite),
+        "typed": bool(listing.records),
     }
     margin = printer.indent * printer.margin
-    frame = _frame(language, {name for name, is_wanted in parts.items() if is_wanted}, margin)
-    test = solid_test(solidity, printer)
-    # Each line of the test needs the comment's lead.
-    frame = re.sub(r"(?m)^(.*)\$test$", lambda at: "\n".join(at[1] + line for line in test), frame)
+    frame = _frame(f"languages/{language}.txt", parts, tuning, printer)
+    notes = solid_notes(solidity, printer)
+    if tuning.is_normal_only:  # A lesson needs no example of reading an image.
+        frame = "$summary\n$notes\n" + frame[frame.index("\n\n") + 1 :]
+        notes = f"You give it {printer.name('is_solid')}(column, row), which tests one pixel."
     public = [*listing.public, *(["self_test"] if checks else [])]
     lead = margin + printer.indent
     return Template(frame).substitute(
-        summary="\n".join(printer.remarks(_summary(settings))),
-        notes="\n".join(printer.remarks(solid_notes(solidity, printer))),
+        summary="\n".join(printer.remarks(_summary(settings, tuning))),
+        notes="\n".join(printer.remarks(notes)),
         beyond=printer.boolean(solidity.outside == "solid"),
         constants=printer.constants(),
         definitions=printer.definitions(),
@@ -149,18 +159,41 @@ def export_source(
     )
 
 
-def _frame(language: str, wanted: set[str], margin: str) -> str:
+def demo_source(code: Path, image: Path, tuning: ExportOptions) -> str:
+    """A pygame program that stands beside the exported `code`."""
+    if not code.stem.isidentifier() or iskeyword(code.stem) or code.suffix != ".py":
+        raise InputError(f"a demo cannot import {code.name}. Name it like surface_normal.py")
+    solidity, printer = tuning.solidity, Python(Logic([], [], {}, {}, [], True))
+    image = image.resolve()
+    with suppress(ValueError):  # On Windows, it may be on another drive.
+        image = Path(os.path.relpath(image, code.resolve().parent))
+    parts = {"cropped": bool(solidity.crop), "indexed": "palette_index" in _test(solidity)}
+    return Template(_frame("demo.txt", parts, tuning, printer)).substitute(
+        module=code.stem,
+        image=json.dumps(image.as_posix()),
+        crop=tuple(map(round, solidity.crop or ())),
+        beyond=solidity.outside == "solid",
+    )
+
+
+def _frame(name: str, parts: dict[str, bool], tuning: ExportOptions, printer: Printer) -> str:
     """A frame is cut by lines such as "=== refined", which say who needs the part below.
 
     A part marked "inner" stands at the same depth as the definitions.
     """
-    text = (resources.files(__package__) / "languages" / f"{language}.txt").read_text("utf-8")
+    solidity, margin = tuning.solidity, printer.indent * printer.margin
+    wanted = {"always", "normal" if tuning.is_normal_only else "bouncing"}
+    wanted |= {"extend" if solidity.outside == "extend" else "bounded", *filter(parts.get, parts)}
+    text = (resources.files(__package__) / name).read_text("utf-8")
     pieces = re.split(r"^=== (.*)\n", text, flags=re.MULTILINE)[1:]
-    return "".join(
+    frame = "".join(
         textwrap.indent(part, margin if "inner" in names else "", lambda line: line[0] not in "$\n")
         for names, part in zip(map(str.split, pieces[::2]), pieces[1::2], strict=True)
         if names[0] in wanted
     )
+    test = solid_test(solidity, printer)
+    # Each line of the test needs the comment's lead.
+    return re.sub(r"(?m)^(.*)\$test$", lambda at: "\n".join(at[1] + line for line in test), frame)
 
 
 def described(settings: SearchSettings) -> str:
@@ -169,9 +202,10 @@ def described(settings: SearchSettings) -> str:
     return f"the method {settings.method} ({numbers})"
 
 
-def _summary(settings: SearchSettings) -> str:
+def _summary(settings: SearchSettings, tuning: ExportOptions) -> str:
+    what = "Normals" if tuning.is_normal_only else "Normals and bounces"
     return (
-        f"Normals and bounces on pixel terrain, by {described(settings)}. "
+        f"{what} on pixel terrain, by {described(settings)}. "
         "x runs right and y down. Angles are degrees anticlockwise on screen, so a floor is 90."
     )
 
@@ -184,3 +218,7 @@ def _vector(probe: Probe) -> list[object]:
 def save_source(source: str, language: str, path: Path) -> Path | None:
     """Returns the copy of a file that was there and had to be kept."""
     return save_output(path, source.encode(), LANGUAGES[language].printer.comment + " {}")
+
+
+def demo_path(code: Path) -> Path:
+    return code.with_name(f"{code.stem}_demo.py")

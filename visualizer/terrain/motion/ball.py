@@ -15,6 +15,15 @@ MOTIONS = {
     "swept": "Finds the first contact along each move, so it cannot pass through or sink",
     "discrete": "Moves, then looks for an overlap, as most games do",
 }
+_SMALLER = "Try a smaller Radius, which follows small bumps."
+_DOUBTS = {
+    "no surface": "the search found no surface. Try a smaller Radius, or the method refined.",
+    "far off": "it is {off}° from the face that the {noun} hit, as can happen at a corner or a "
+    f"thin wall. {_SMALLER}",
+    "leaving": f"by it, the {{noun}} would already be moving away from the ground. {_SMALLER}",
+    "into it": f"it would send the {{noun}} into the very pixel that it hit. {_SMALLER}",
+    "corner": "the {noun} is caught in a corner, between two surfaces. No setting changes that.",
+}
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,10 @@ class Ball:
         limits.RESTITUTION.check("restitution", self.restitution)
         limits.FRICTION.check("friction", self.friction)
         object.__setattr__(self, "motion", choose("motion", self.motion, MOTIONS))
+
+    def fallback_words(self, doubt: str, off_deg: float = 0) -> str:
+        why = _DOUBTS[doubt].format(noun=self.noun, off=number(off_deg, 0))
+        return f"It bounced straight off the pixel. The normal was not used, because {why}"
 
     def accelerated(self, velocity: Vec) -> Vec:
         return Vec(velocity.x, limits.BALL_VELOCITY.clamp(velocity.y + self.gravity))

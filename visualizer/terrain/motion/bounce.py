@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from visualizer.core.geometry import ZERO, Box, Vec, turn_between
-from visualizer.core.text import number
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.picture import Bits
 from visualizer.terrain.motion.ball import Ball, Bounce
@@ -192,7 +191,7 @@ class BallMove(SweptMove):
         # A hair off the surface, so that rounding cannot put one detector in solid and
         # not the other.
         probe = probe_from(self._mask, touch.point + touch.normal * HAIR, self._settings, true_deg)
-        doubt = "the estimator found no surface"
+        doubt = "no surface"
         if probe.normal is not None and probe.normal_deg is not None:
             is_approaching = incoming.dot(probe.normal) < 0
             outgoing = ball.rebound(incoming, probe.normal) if is_approaching else incoming
@@ -202,19 +201,18 @@ class BallMove(SweptMove):
                 shown = probe.reflecting(incoming)
                 bounce = Bounce(self.at, touch.point, incoming, outgoing, probe.normal_deg, shown)
                 return bounce if is_approaching else None
-        why = f"Fell back on the direction from the contact to the ball's centre: {doubt}."
+        why = ball.fallback_words(doubt, abs(turn_between(probe.normal_deg or 0, true_deg)))
         outgoing = ball.rebound(incoming, touch.normal)
         return Bounce(self.at, touch.point, incoming, outgoing, true_deg, probe, why)
 
     def _doubt(self, normal: Vec, touch: Touch, outgoing: Vec) -> str:
-        off = abs(turn_between(normal.degrees, touch.normal.degrees))
-        if off > MOST_DISAGREEMENT_DEG:
-            return f"the estimate is {number(off, 0)}° away from it"
+        if abs(turn_between(normal.degrees, touch.normal.degrees)) > MOST_DISAGREEMENT_DEG:
+            return "far off"
         if self.velocity.dot(normal) >= 0:
-            return "by the estimate, the ball is not approaching"
+            return "leaving"
         if outgoing.dot(touch.normal) < -(HAIR**2):
-            return "the estimate would send the ball into the pixel that it hit"
-        return "the ball is rattling in a corner" if len(self.bounces) >= MOST_ESTIMATES else ""
+            return "into it"
+        return "corner" if len(self.bounces) >= MOST_ESTIMATES else ""
 
     def _finds_climb(self, normal: Vec, outgoing: Vec) -> bool:
         """A slope of pixels is a staircase, and a grazing ball meets the front of a stair.

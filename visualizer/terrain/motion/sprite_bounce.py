@@ -12,7 +12,6 @@ from functools import partial
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec, turn_between
-from visualizer.core.text import number
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.overlap import contacts_at
 from visualizer.terrain.masks.sprite import Sprite
@@ -170,21 +169,22 @@ class SpriteMove(SweptMove):
     def _bounce(self, block: Blockage, normal: Vec, may_estimate: bool) -> Bounce:
         ball, incoming, contact = self._ball, self.velocity, self.sweep.contact_at(block)
         probe = probe_from(self._mask, contact + normal * HAIR, self._settings, normal.degrees)
+        off = abs(turn_between(probe.normal_deg or 0, normal.degrees))
         if (estimate := probe.normal) is None or probe.normal_deg is None:
-            doubt = "the estimator found no surface"
+            doubt = "no surface"
         elif not may_estimate or len(self.bounces) >= MOST_ESTIMATES:
-            doubt = "the sprite is in a corner"
-        elif (off := abs(turn_between(probe.normal_deg, normal.degrees))) > MOST_DISAGREEMENT_DEG:
-            doubt = f"the estimate is {number(off, 0)}° away from it"
+            doubt = "corner"
+        elif off > MOST_DISAGREEMENT_DEG:
+            doubt = "far off"
         elif (
             incoming.dot(estimate) >= 0
             or ball.rebound(incoming, estimate).dot(normal) < -0.1 * incoming.length
         ):
-            doubt = "the estimate would send the sprite into what it hit"
+            doubt = "into it"
         else:
             outgoing, shown = ball.rebound(incoming, estimate), probe.reflecting(incoming)
             return Bounce(self.at, contact, incoming, outgoing, probe.normal_deg, shown)
-        why = f"Fell back on the direction that frees the sprite: {doubt}."
+        why = ball.fallback_words(doubt, off)
         outgoing = ball.rebound(incoming, normal)
         return Bounce(self.at, contact, incoming, outgoing, normal.degrees, probe, why)
 

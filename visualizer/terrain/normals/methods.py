@@ -74,6 +74,7 @@ class Method:
     )
     """What to say of a detector that finds nothing, though the circle meets the outline."""
     answers: OwnAngles | None = None
+    purpose: str = "your own function"
 
 
 def _circle_listing(search: str) -> Listing:
@@ -119,12 +120,14 @@ METHODS = {
         partial(detectors.estimate, detectors.linear),
         ("radius", "step", "previous"),
         _circle_listing(_FIXED),
+        purpose="the simplest, to learn from",
     ),
     "growing": Method(
         "The step doubles each turn: quick at a cliff, but coarse.",
         partial(detectors.estimate, detectors.growing),
         ("radius", "step", "previous"),
         _circle_listing(_DOUBLING),
+        purpose="the fewest tests, but coarse",
     ),
     "bisect": Method(
         "Binary search over the half circle: the same cost everywhere.",
@@ -133,24 +136,28 @@ METHODS = {
         _circle_listing(_OPPOSITE + _HALVING),
         "found the same at both ends of its half circle, so binary search has nothing to close "
         "in on. This happens when the previous normal is nearly right; gallop avoids it.",
+        purpose="for a surface that is far from the guess",
     ),
     "gallop": Method(
         "Doubling steps to find the surface, then binary search.",
         partial(detectors.estimate, detectors.gallop),
         ("radius", "step", "tolerance", "previous"),
         _circle_listing(_DOUBLING + _HALVING),
+        purpose="a good choice for a game",
     ),
     "disc": Method(
         "Sums every pixel in the circle: accurate, and dear.",
         disc,
         ("radius",),
         _sum_listing("circle", "its offset"),
+        purpose="for rough ground, at many tests",
     ),
     "sobel": Method(
         "The gradient of 3x3 pixels: cheap, and rough.",
         sobel,
         (),
         _sum_listing("3x3 block", "its weighted offset"),
+        purpose="for comparison: what many games do",
     ),
     "refined": Method(
         "Ours: as accurate as the pixels allow, and seldom fooled by thin walls.",
@@ -171,6 +178,7 @@ METHODS = {
             normal = square to the fit         | normal
             out = in - 2 (in · normal) normal  | reflect
         """),
+        purpose="the most exact, and good at thin walls",
     ),
 }
 BUILT_IN = tuple(METHODS)

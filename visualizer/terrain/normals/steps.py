@@ -14,8 +14,6 @@ from visualizer.terrain.masks.mask import Mask
 from visualizer.usercode.protocol import SourceLine
 
 DetectorSide = Literal["left", "right"]
-DETECTOR_NAMES: dict[DetectorSide, str] = {"left": "−90°", "right": "+90°"}
-"""By where each starts. The article's names are as seen facing the surface, and so look swapped."""
 DetectorStage = Literal["start", "turn", "halve"]
 SearchTrouble = Literal["exhausted", "met", "crossed", "balanced", "broken"]
 

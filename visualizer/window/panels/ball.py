@@ -6,11 +6,12 @@ from functools import partial
 from visualizer.core.limits import Range
 from visualizer.core.text import count, pair
 from visualizer.figures.terrain.probe_words import ProbeStory
-from visualizer.terrain.motion.ball import MOTIONS, Bounce
-from visualizer.window.commands import COMMANDS
+from visualizer.terrain.motion.ball import MOTIONS
 from visualizer.window.panels import common
+from visualizer.window.panels.code import export_section
 from visualizer.window.panels.mask import mask_sections
 from visualizer.window.panels.search import method_section, shape_picker
+from visualizer.window.panels.tuning import search_section, tuning_section
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.ball import BallMode
@@ -27,14 +28,14 @@ def sections(ui: Ui, mode: BallMode) -> Iterator[Section]:
     names = ("Shape", "Swept", "Discrete", *(title for title, _ in _SLIDERS.values()))
     yield Section("", partial(_physics, ui, mode), names, "plain")
     yield Section("Flight", partial(_flight, ui, mode), look="result")
-    yield common.search_section(ui, "folded")
+    yield search_section(ui, "folded")
+    if ui.workspace.audit.tuning:
+        yield tuning_section(ui)
     yield method_section(ui, mode)
     more = ("Start", "Velocity", "Ticks", "Spray", "Crater")
     yield Section("More settings", partial(_more, ui, mode), more, matters=mode.settings.spray > 0)
     yield from mask_sections(ui)
-    export = partial(COMMANDS["export code"].run, ui)
-    button = partial(ui.wide_button, "Export code for my game", export)
-    yield Section("", button, ("Export",), "plain")
+    yield export_section(ui)
 
 
 def _physics(ui: Ui, mode: BallMode) -> None:
@@ -109,10 +110,13 @@ def _faults(ui: Ui, mode: BallMode) -> None:
 
 
 def _bounces(ui: Ui, mode: BallMode) -> None:
-    def row(bounce: Bounce) -> str:
-        doubt = ", doubtful" if bounce.probe.status == "doubtful" else ""
-        remark = ", not the estimate" if bounce.fallback else doubt
-        return f"normal {mode.convention.angle_text(bounce.normal_deg)}{remark}"
+    bounces = mode.bounces
 
-    entries = [(tick.tick, row(bounce)) for tick, bounce in mode.bounces]
-    common.tick_list(ui, "Bounces", entries, mode.choose_bounce, most=5)
+    def row(index: int) -> str:
+        bounce = bounces[index][1]
+        remark = ", doubtful" if bounce.probe.status == "doubtful" else ""
+        normal = f"normal {mode.convention.angle_text(bounce.normal_deg)}{remark}"
+        return f"bounce {index + 1}: {'its normal was not used' if bounce.fallback else normal}"
+
+    ticks = [tick.tick for tick, _ in bounces]
+    common.moment_list(ui, "Bounces", ticks, row, mode.choose_bounce, most=5)

@@ -1,43 +1,86 @@
 """Exporting the estimator as code, and loading the user's own."""
 
 from functools import partial
+from pathlib import Path
+from typing import Any
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 
-from visualizer.core.text import number
+from visualizer.core.text import count
 from visualizer.terrain.export.definitions import EXPORTABLE
-from visualizer.terrain.export.source import LANGUAGES, described
+from visualizer.terrain.export.source import LANGUAGES
+from visualizer.window.look import in_font
+from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
-from visualizer.window.widgets import setter
+
+_PARTS = {
+    "The normal": "Only surface_normal, which is short enough to teach from",
+    "With the bounce": "Also bounce, for a ball that never sinks or passes through",
+}
+
+
+def export_section(ui: Ui) -> Section:
+    def show() -> None:
+        is_probing = ui.workspace.mode is ui.workspace.probe
+        ui.code_choice = ui.code_choice._replace(is_normal_only=is_probing)
+        ui.show_code_export = True
+
+    return Section(
+        "", partial(ui.wide_button, "Export code for my game", show), ("Export",), "plain"
+    )
 
 
 def export_code(ui: Ui) -> None:
-    workspace = ui.workspace
+    workspace, choice = ui.workspace, ui.code_choice
+
+    def change(name: str, to: Any) -> None:
+        ui.code_choice = choice._replace(**{name: to})
+
     titles = {name: language.title for name, language in LANGUAGES.items()}
-    choose = setter(ui, "language")
-    ui.picker("Language", ui.language, list(LANGUAGES), choose, faces=titles)
+    ui.picker("Language", choice.language, list(titles), partial(change, "language"), faces=titles)
+    ui.label("Holds")
+    normal, both = _PARTS
+    part = normal if choice.is_normal_only else both
+    ui.segments(part, _PARTS, lambda to: change("is_normal_only", to == normal))
     tip = "Answers from this mask, and a self_test that checks them"
-    ui.switch("With test vectors", ui.with_vectors, setter(ui, "with_vectors"), tip)
-    settings, name = workspace.preferences.search, LANGUAGES[ui.language].file_name
-    can_export = settings.method in EXPORTABLE
-    if can_export:
-        ball = workspace.code.ball
-        shape = f" bounce_shape is for {ball.shape.name}." if ball.shape else ""
-        ui.note(
-            f"surface_normal and bounce, by {described(settings)}, with the ball's bounce "
-            f"{number(ball.restitution)} and friction {number(ball.friction)}.{shape}",
-        )
-    save = partial(workspace.code.export, ui.language, ui.with_vectors)
-    ask = partial(ui.ask_where_to_save, "Export the code", name, save)
-    use = partial(_copy, ui)
-    copy = partial(workspace.code.with_source, ui.language, ui.with_vectors, name, use)
-    tip = "With these settings, and your engine's angles"
+    ui.switch("With test vectors", choice.has_vectors, partial(change, "has_vectors"), tip)
+    if choice.language == "python":
+        imgui.same_line(spacing=20)
+        tip = "A second file, which throws balls on this image with the code"
+        ui.switch("With a pygame demo", choice.has_demo, partial(change, "has_demo"), tip)
+    if workspace.preferences.search.method not in EXPORTABLE:
+        ui.note(f"These methods can be exported: {', '.join(EXPORTABLE)}.", ui.theme.warning)
+        return
+    name = LANGUAGES[choice.language].file_name
+    source = _listing(ui, name)
+
+    def save(path: Path) -> None:
+        workspace.code.export(choice, path)
+        ui.show_code_export = False
+
     half = (imgui.get_content_region_avail().x - 4) // 2
-    ui.button("Copy code", copy, tip, "Copy", width=half, enabled=can_export)
+    tip, lines = "With these settings, and your engine's angles", count(source.count("\n"), "line")
+    ui.button("Copy code", partial(ui.copy, source, lines), tip, f"Copy {lines}", width=half)
     imgui.same_line(spacing=4)
-    ui.button("Export", ask, tip, width=half, enabled=can_export)
-    if not can_export:
-        ui.note(f"These methods can be exported: {', '.join(EXPORTABLE)}.")
+    ask = partial(ui.ask_where_to_save, "Export the code", name, save)
+    ui.button("Export", ask, tip, "Save", lit=True, width=half)
+
+
+def _listing(ui: Ui, file_name: str) -> str:
+    workspace, preferences = ui.workspace, ui.workspace.preferences
+    asked = ui.code_choice, preferences.search, preferences.convention, workspace.code.ball
+    if (inputs := (*asked, workspace.session.image)) != ui.shown_code[0]:
+        ui.shown_code = inputs, ""
+
+        def take(source: str) -> None:
+            ui.shown_code = inputs, source
+
+        ui.do(workspace.code.with_source, ui.code_choice, file_name, take, "listing")
+    room = imgui.ImVec2(0, -imgui.get_frame_height_with_spacing())
+    flags = imgui.ChildFlags_.borders, imgui.WindowFlags_.horizontal_scrollbar
+    with imgui_ctx.begin_child("Code", room, *flags), in_font(ui.fonts.mono, 14.5):
+        ui.text(ui.shown_code[1], wrap=False)
+    return ui.shown_code[1]
 
 
 def own_function(ui: Ui) -> None:
@@ -45,7 +88,3 @@ def own_function(ui: Ui) -> None:
     ask = partial(ui.ask_for_a_file, "Run your own function", [".py"], lambda path: use(str(path)))
     tip = "Runs a Python file of yours, and debugs its surface_normal(is_solid, x, y, previous_deg)"
     ui.wide_button("Use my own function", ask, tip)
-
-
-def _copy(ui: Ui, source: str) -> None:
-    ui.copy(source, f"{len(source.splitlines())} lines")

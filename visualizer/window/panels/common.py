@@ -3,61 +3,18 @@
 import bisect
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Literal
 
 from imgui_bundle import imgui, imgui_ctx
 from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from visualizer.core.conventions import CONVENTIONS
 from visualizer.core.errors import WarningNote
-from visualizer.core.limits import Range
 from visualizer.figures.draw.style import COMMON_OVERLAYS
-from visualizer.terrain.normals.methods import CUSTOM, METHODS
-from visualizer.terrain.normals.probing import SearchSettings
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import in_font, packed
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.window.widgets import Apply, setter
-
-_RADIUS_TIP = "Of the circle, in pixels. Larger is smoother, but blurs corners."
-# Each slider's usual range, unit and tooltip. Typing reaches the full range.
-_SLIDERS = {
-    "radius": (Range(1, 64), " px", _RADIUS_TIP),
-    "step": (Range(0.5, 45), "°", "How far a detector turns between two tests"),
-    "tolerance": (Range(0.05, 45), "°", "Halving stops once the gap is this many degrees or less."),
-}
-
-
-def search_section(ui: Ui, look: Literal["folded", "plain"] = "plain") -> Section:
-    names = ("Method", *(name.capitalize() for name in _SLIDERS))
-    return Section("" if look == "plain" else "Search", partial(_search, ui), names, look)
-
-
-def _search(ui: Ui) -> None:
-    workspace = ui.workspace
-    settings, usual = workspace.preferences.search, SearchSettings()
-    summaries = {name: method.summary for name, method in METHODS.items()}
-
-    def change(name: str, value: object) -> None:
-        workspace.change_search(**{name: value})
-
-    ui.label("Method")
-    imgui.set_next_item_width(-36)
-    ui.picker("#Method", settings.method, summaries, partial(change, "method"))
-    imgui.same_line(spacing=4)
-    reset = partial(workspace.change_search, **vars(usual))
-    tip = "Back to the usual method, radius and step"
-    ui.wide_button("Reset", reset, tip, face=icons.ICON_FA_ROTATE_LEFT, enabled=settings != usual)
-    for name, (span, unit, tip) in _SLIDERS.items():
-        if name in METHODS[settings.method].uses:
-            value, decimals = getattr(settings, name), 1 if name == "radius" else 2
-            apply = partial(change, name)
-            ui.slider(name.capitalize(), value, span, apply, tip, decimals, True, unit)
-    if settings.method == CUSTOM:
-        code, tip = workspace.code, "The angles that your function takes and returns"
-        tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
-        ui.picker("Its angles", code.convention, tips, code.set_convention, tip)
 
 
 def convention_picker(ui: Ui) -> None:

@@ -13,7 +13,7 @@ from visualizer.tutorials.storyboard import Storyboard
 from visualizer.window.commands import COMMANDS, ask_for_a_game
 from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
-from visualizer.window.widgets import Action
+from visualizer.window.widgets import Action, Apply
 from visualizer.workspace.recovery import Recovery
 
 
@@ -26,7 +26,7 @@ def welcome_card(ui: Ui) -> None:
         tip = "A PNG to probe. You can also drop a file on the window."
         ui.wide_button("Open my own image", partial(COMMANDS["open"].run, ui), tip)
         tip = "Two minutes on how two detectors find a surface's normal"
-        ui.wide_button("Start the lesson", partial(guide.start, guide.lessons[0]), tip)
+        ui.wide_button("Start the lesson", lambda: guide.start(guide.lessons[0]), tip)
         tip = "Play your game, see the fault, and go to its line"
         ui.wide_button("Find a bug in my game", partial(_find_a_bug, ui), tip)
 
@@ -95,24 +95,27 @@ def text_size_slider(ui: Ui) -> None:
 
 
 def marks_panel(ui: Ui) -> None:
-    tool, marks = ui.workspace.marking, ui.workspace.canvas.marks
+    tool = ui.workspace.marking
     if not tool.is_on:
         return
     ui.heading("Labels and arrows")
-    ui.note("Click to add a label. Drag from where it should stand to what it points at.")
-    for index, mark in enumerate(list(marks)):
-        if tool.to_name == index:
-            imgui.set_keyboard_focus_here()
-            tool.to_name = None
-        imgui.set_next_item_width(-36)
-        ui.field(f"#Label {index + 1}", mark.text, partial(tool.set_text, index))
-        imgui.same_line(spacing=3)
-        remove = partial(tool.remove, index)
-        ui.wide_button(f"Remove {index + 1}", remove, "Remove", face=icons.ICON_FA_XMARK)
+    ui.note("Click to add a label, and type. Drag from its place to what it points at.")
+    mark_fields(ui)
     text_size_slider(ui)
-    ui.wide_button("Done", partial(_finish, ui), lit=True)
+    ui.wide_button("Done", partial(setattr, tool, "is_on", False), lit=True)
 
 
-def _finish(ui: Ui) -> None:
-    ui.workspace.marking.is_on = False
-    ui.show_export, ui.returns_to_export = ui.returns_to_export, False
+def mark_fields(ui: Ui) -> None:
+    tool = ui.workspace.marking
+    for index, mark in enumerate(list(ui.workspace.canvas.marks)):
+        change, remove = partial(tool.set_text, index), partial(tool.remove, index)
+        removable_field(ui, f"Label {index + 1}", mark.text, change, remove)
+
+
+def removable_field(
+    ui: Ui, name: str, words: str, change: Apply[str], remove: Action, tip: str = ""
+) -> None:
+    imgui.set_next_item_width(-36)
+    ui.field(f"#{name}", words, change, tip, tip)
+    imgui.same_line(spacing=3)
+    ui.wide_button(f"Remove {name}", remove, "Remove", face=icons.ICON_FA_XMARK)

@@ -37,7 +37,7 @@ def terrain_tools(ui: Ui) -> None:
 
 def mask_sections(ui: Ui) -> Iterator[Section]:
     image, names = ui.workspace.session.image, ("Solid is", "Threshold", "Outside", "Invert")
-    matters = (ui.workspace.masking.is_in_doubt or image.warning) and image.path
+    matters = image.warning and image.path
     yield Section("What is solid", partial(_solid_rule, ui), names, matters=matters)
     yield Section("Edit the terrain", partial(terrain_tools, ui), ("Brush", "Dig"))
     yield from common.last_sections(ui, image.mask.notes)

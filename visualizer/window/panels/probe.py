@@ -12,9 +12,10 @@ from visualizer.terrain.audit.comparing import Comparison
 from visualizer.terrain.normals.methods import METHODS
 from visualizer.window.look import SMALL_SIZE, in_font
 from visualizer.window.panels import common
-from visualizer.window.panels.code import own_function
+from visualizer.window.panels.code import export_section, own_function
 from visualizer.window.panels.mask import mask_sections
 from visualizer.window.panels.search import method_section, probe_result, shape_picker
+from visualizer.window.panels.tuning import search_section, tuning_section
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.probe import ProbeMode
@@ -28,14 +29,18 @@ _START_FACES = {
 
 
 def sections(ui: Ui, mode: ProbeMode) -> Iterator[Section]:
-    yield common.search_section(ui)
+    yield search_section(ui)
     yield Section("", partial(_result, ui, mode), look="result")
+    if ui.workspace.audit.tuning:
+        yield tuning_section(ui)
     picker = partial(shape_picker, ui, "A point")
     yield Section("Probe with a sprite", picker, ("Shape",), matters=mode.settings.shape)
     yield method_section(ui, mode)
     names = ("Point", "Incoming", "Previous", "Compare all methods", "Angles as")
     yield Section("More settings", partial(_more, ui, mode), names)
     yield from mask_sections(ui)
+    if mode.result:
+        yield export_section(ui)
 
 
 def _more(ui: Ui, mode: ProbeMode) -> None:
@@ -60,7 +65,7 @@ def _placement(ui: Ui, mode: ProbeMode) -> None:
 
     def set_incoming(typed: str) -> None:
         vector = convention.vector(parse_pair("incoming", typed)) if typed.strip() else None
-        mode.change(incoming=vector)
+        mode.change(incoming=vector, example=False)
 
     def set_start(start: str) -> None:
         preferences.start, mode.first_previous_deg = start, None
@@ -86,8 +91,7 @@ def _placement(ui: Ui, mode: ProbeMode) -> None:
 def _result(ui: Ui, mode: ProbeMode) -> None:
     imgui.dummy((0, 6))
     if story := mode.story:
-        with_reference = mode.is_from_the_audit or "reference" in ui.workspace.preferences.extras
-        probe_result(ui, mode, story, with_reference)
+        probe_result(ui, mode, story)
     else:
         ui.headline("Click near the ground", ui.theme.muted)
         ui.note("You will see how its normal is found: the direction straight out of it.")

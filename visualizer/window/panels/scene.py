@@ -39,7 +39,8 @@ _ICONS = {
     "touches": icons.ICON_FA_HAND_POINTER,
 }
 _CONTROL_WIDTH = 90
-_ROWS = 14
+_ROWS = 12
+_WHILE_PLAYING = "Pause, to see the phases of a tick."
 
 
 def body_editor(ui: Ui) -> None:
@@ -87,6 +88,7 @@ def _route(ui: Ui, route: Tour) -> None:
 def group_table(ui: Ui) -> None:
     """The table of who meets whom."""
     rules, theme = ui.workspace.scene.editor.setup.rules, ui.theme
+    ui.note("Each body is in a group, which decides what stops it and what it only touches.")
     flags = imgui.TableFlags_.sizing_fixed_fit | imgui.TableFlags_.borders_inner_h
     with in_font(ui.fonts.regular, SMALL_SIZE - 1):
         if imgui.begin_table("Groups", 4, flags):
@@ -147,7 +149,9 @@ def tick_list(ui: Ui, mode: SceneMode) -> None:
     """One list for a tick: its phases, with the tests of the present phase opened up under it."""
     playhead = mode.playhead
     if playhead.ticks.playing:
-        ui.note("Pause, to see the phases of a tick.")
+        ui.rows(
+            "Phase list", 1, -1, lambda _: _WHILE_PLAYING, playhead.seek_step, _ROWS, least=_ROWS
+        )
         return
     now, rows = playhead.steps.index, list[_Row]()
     for phase, steps in playhead.phases():
@@ -168,7 +172,7 @@ def tick_list(ui: Ui, mode: SceneMode) -> None:
     def choose(index: int) -> None:
         playhead.seek_step(rows[index].step)
 
-    ui.rows("Phase list", len(rows), current, words, choose, _ROWS, pseudo_code)
+    ui.rows("Phase list", len(rows), current, words, choose, _ROWS, pseudo_code, _ROWS)
 
 
 def sections(ui: Ui, mode: SceneMode) -> Iterator[Section]:
@@ -180,8 +184,8 @@ def sections(ui: Ui, mode: SceneMode) -> Iterator[Section]:
     if editor.selected is not None and not playhead.ticks.playing:
         fields = ("Name", "Group", "Response", "Moves as", "Role", "Velocity", "Delete body")
         yield Section("Selected body", partial(_body, ui, mode), fields)
-    tools = ("Gravity", "Start from here", "Paint")
-    yield Section("Edit the scene", partial(_tools, ui, mode), tools)
+    tools, is_new = ("Gravity", "Start from here", "Paint"), editor.document.path is None
+    yield Section("Edit the scene", partial(_tools, ui, mode), tools, matters=is_new)
     compare, names = partial(faults.ghost_picker, ui, mode), ("Ghost", "Go to where they part")
     yield Section("Compare with other rules", compare, names, matters=mode.settings.ghost)
     if mode.hunter.result or editor.move:
@@ -191,7 +195,7 @@ def sections(ui: Ui, mode: SceneMode) -> Iterator[Section]:
     if not editor.move:
         rules = tuple(name.replace("_", " ") for name in RULE_SPECS)
         yield Section("Rules one by one", partial(rule_switches, ui), rules)
-    yield Section("Who meets whom", partial(group_table, ui))
+    yield Section("Which bodies can hit which", partial(group_table, ui))
     yield from common.last_sections(ui, mode.notes())
 
 
@@ -203,6 +207,7 @@ def _rules(ui: Ui, mode: SceneMode) -> None:
         summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
         change, faces = mode.editor.change_scene, faults.RULE_FACES
         ui.picker("Rules", scene.rule_set, summaries, lambda to: change(rule_set=to), faces=faces)
+        ui.note(f"{summaries[scene.rule_set]}.")
     if scene.overrides:
         ui.note(f"With {describe_changes(scene.overrides)}")
     level_choices(ui)

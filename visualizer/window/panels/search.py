@@ -43,18 +43,18 @@ def method_section(ui: Ui, mode: ImageMode[Any]) -> Section:
     return Section("How the search works", draw, ("Detectors turn together",))
 
 
-def probe_result(ui: Ui, mode: ImageMode[Any], story: ProbeStory, with_reference: bool) -> None:
+def probe_result(ui: Ui, mode: ImageMode[Any], story: ProbeStory) -> None:
     """Each fact keeps its row from the start, so that nothing jumps when it comes."""
     probe, colour = story.probe, status_colour(story.probe.status, ui.theme)
     title = _title_of(probe, mode.convention)
-    is_off = with_reference and (story.deviation_deg or 0) > TROUBLE_FROM_DEG
+    is_off = (story.deviation_deg or 0) > TROUBLE_FROM_DEG
     if is_off and probe.status != "doubtful":
         title, colour = f"{title}  is {story.deviation_deg:.0f}° off", ui.theme.warning
     ui.headline(*((title, colour) if mode.is_answered else ("Searching", ui.theme.muted)))
     imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 30)
     copy = COMMANDS["copy"]
     ui.button("Copy", partial(copy.run, ui), copy.tip, icons.ICON_FA_COPY, width=30)
-    for name, value, tip, first_step in _facts_of(story, mode.convention, with_reference):
+    for name, value, tip, first_step in _facts_of(story, mode.convention):
         ui.fact(name, value if mode.playhead.steps.index >= first_step else _PENDING, tip)
     if not mode.is_answered:
         ui.note("Space pauses, and End goes to the answer.")
@@ -69,9 +69,7 @@ def _title_of(probe: Probe, convention: Convention) -> str:
     return "No contact" if probe.overlap and not probe.overlap.contacts else "No surface"
 
 
-def _facts_of(
-    story: ProbeStory, convention: Convention, with_reference: bool
-) -> Iterator[tuple[str, str, str, int]]:
+def _facts_of(story: ProbeStory, convention: Convention) -> Iterator[tuple[str, str, str, int]]:
     """Each one's name, value and tooltip, and the step from which it is known."""
     probe, answered = story.probe, story.concluded
 
@@ -87,8 +85,9 @@ def _facts_of(
     yield "Vector", normal, "The normal, as a vector of length 1", answered
     if probe.exact_deg is not None:
         yield "Exact", beside(probe.exact_deg), "The normal of the slope tile", answered
-    if with_reference and story.reference_deg is not None:
-        yield "Reference", beside(story.reference_deg), SEARCH_OVERLAYS["reference"], answered
+    else:
+        reference = "none nearby" if story.reference_deg is None else beside(story.reference_deg)
+        yield "Reference", reference, SEARCH_OVERLAYS["reference"], answered
     if probe.reflection:
         reflected = convention.vector_text(probe.reflection)
         yield "Reflected", reflected, "The incoming velocity, after it bounces", answered + 1

@@ -5,17 +5,19 @@ from functools import partial
 
 from visualizer.core.limits import Range
 from visualizer.terrain.normals.methods import METHODS
-from visualizer.window.panels import common
 from visualizer.window.panels.mask import mask_sections
 from visualizer.window.panels.search import method_section, probe_result
+from visualizer.window.panels.tuning import search_section, tuning_section
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.walk import WalkMode
 
 
 def sections(ui: Ui, mode: WalkMode) -> Iterator[Section]:
-    yield common.search_section(ui)
+    yield search_section(ui)
     yield Section("This tick", partial(_result, ui, mode), look="result")
+    if ui.workspace.audit.tuning:
+        yield tuning_section(ui)
     yield method_section(ui, mode)
     names = ("Start", "Speed", "Ticks", "Steer by the normal", "Against")
     yield Section("More settings", partial(_more, ui, mode), names)
@@ -40,4 +42,4 @@ def _result(ui: Ui, mode: WalkMode) -> None:
     if mode.story is None:
         ui.note(mode.tick_sentence())
         return
-    probe_result(ui, mode, mode.story, "reference" in ui.workspace.preferences.extras)
+    probe_result(ui, mode, mode.story)

@@ -16,7 +16,8 @@ from visualizer.figures.terrain.audit import SPOT_MARGIN_PX, audit_shapes
 from visualizer.figures.terrain.tuning import TuneCharts
 from visualizer.terrain.audit.auditing import Audit, run_audit, trace_and_audit
 from visualizer.terrain.audit.reference import Reference, reference_of
-from visualizer.terrain.audit.tuning import Score, Tuning, try_settings
+from visualizer.terrain.audit.scores import Score
+from visualizer.terrain.audit.tuning import Tuning, try_settings
 from visualizer.terrain.masks.mask import Mask
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import Pointer
@@ -91,13 +92,19 @@ class AuditMode(ImageMode[AuditSettings]):
         self.tuning = None
         self.session.jobs.cancel("tune")
 
-    def refresh(self) -> None:
-        mask, settings = self.mask, self.preferences.search
-        if self._version != (version := (mask, len(mask.edits))):
+    def catch_up(self) -> None:
+        """Drops what no longer holds, as other tools show the tuning too."""
+        if self._version != (version := (self.mask, len(self.mask.edits))):
             # After a stroke, the old audit stays on show until the new one is ready.
-            self._forget(keeps_audit=self._version[0] is mask)
+            self._forget(keeps_audit=self._version[0] is self.mask)
             self._version = version
-        known = self._reference
+        now = self.tuning and self.tuning.current
+        if self.tuning and now and now.settings != self.preferences.search:
+            self.tuning = replace(self.tuning, current=None)
+
+    def refresh(self) -> None:
+        self.catch_up()
+        mask, settings, known = self.mask, self.preferences.search, self._reference
 
         def work(progress: Progress) -> Audit:
             if known:
@@ -111,6 +118,7 @@ class AuditMode(ImageMode[AuditSettings]):
         self.session.jobs.start("audit", "Auditing", work, done)
 
     def tune(self) -> None:
+        self.catch_up()
         mask, known, slack = self.mask, self._reference, self.settings.slack
 
         def work(progress: Progress) -> tuple[Reference, tuple[Score, ...]]:

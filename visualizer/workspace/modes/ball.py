@@ -24,7 +24,7 @@ from visualizer.terrain.motion.flight import fly, impact_of, is_gone, spray
 from visualizer.terrain.normals.probing import Probe
 from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.modes.path_mode import LazyRun, PathMode, PathRun, up_to
-from visualizer.workspace.session import Session
+from visualizer.workspace.session import Session, Throw
 from visualizer.workspace.settings import BallSettings
 from visualizer.workspace.view import Moment
 
@@ -56,6 +56,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
         self._chosen = 0, 0
         """A tick, and which of its bounces is opened up."""
         self._held: str | None = None
+        self._before = self.throw
 
     def adopt(self, shot: int) -> None:
         """Make one shot of the spray the ball, at the tick of its fault."""
@@ -144,9 +145,11 @@ class BallMode(PathMode[BallSettings, BallTick]):
 
     @property
     def chosen_bounce(self) -> int | None:
-        if self.bounce is None or self._chosen[0] != self.run.tick_number:
-            return None
-        return 1 + [bounce for _, bounce in self.bounces].index(self.bounce)
+        is_chosen = self._chosen[0] == self.run.tick_number
+        return self._number_of(self.bounce) if self.bounce and is_chosen else None
+
+    def _number_of(self, bounce: Bounce) -> int:
+        return next(serial for serial, (_, each) in enumerate(self.bounces, 1) if each is bounce)
 
     @property
     def probe(self) -> Probe | None:
@@ -170,10 +173,13 @@ class BallMode(PathMode[BallSettings, BallTick]):
             return self.problem or self.session.image.warning or _INVITATION
         if bounce is None or now.fault:
             return tell_ball_tick(now, self.settings.ball.noun)
+        name = f"Bounce {self._number_of(bounce)}"
+        if bounce.fallback:
+            return f"{name}. {bounce.fallback}"
         normal = self.convention.angle_text(bounce.normal_deg)
         return (
-            f"Tick {now.tick}: {pair(bounce.incoming)} bounces off a normal of {normal} "
-            f"and leaves as {pair(bounce.outgoing)}. {bounce.fallback or bounce.probe.explanation}"
+            f"{name}: {pair(bounce.incoming)} meets a normal of {normal} and leaves as "
+            f"{pair(bounce.outgoing)}. {bounce.probe.explanation}"
         )
 
     def values(self) -> dict[str, str | float | None]:
@@ -218,11 +224,20 @@ class BallMode(PathMode[BallSettings, BallTick]):
         return {"aim": start + velocity * _AIM_TICKS, "start": start} if start else {}
 
     def can_grab(self, pointer: Pointer) -> bool:
-        return any(map(pointer.is_on, self._handles.values()))
+        on_a_handle = any(map(pointer.is_on, self._handles.values()))
+        return on_a_handle or self._bounce_under(pointer) is not None
+
+    def _bounce_under(self, pointer: Pointer) -> int | None:
+        contacts = [] if self.sprayed else [bounce.contact for _, bounce in self.bounces]
+        under = (index for index, at in enumerate(contacts) if pointer.is_on(at))
+        return min(under, key=lambda i: round((contacts[i] - pointer.at).length), default=None)
 
     def press(self, pointer: Pointer) -> None:
         grabbed = next((name for name, at in self._handles.items() if pointer.is_on(at)), None)
-        self._held = grabbed or "aim"
+        if grabbed is None and (index := self._bounce_under(pointer)) is not None:
+            self.choose_bounce(index)
+            return
+        self._held, self._before = grabbed or "aim", self.throw
         self.run.seek_tick(1)
         if grabbed is None:
             self.change(start=pointer.at.rounded(1))
@@ -235,8 +250,22 @@ class BallMode(PathMode[BallSettings, BallTick]):
             self.change(velocity=(aim * (1 / _AIM_TICKS)).rounded(2))
 
     def release(self) -> None:
-        self._held = None
-        self.run.ticks.playing = bool(self.run.items) and not self.sprayed
+        if self._held:
+            self._held, self._chosen = None, (0, 0)
+            self.run.ticks.playing = bool(self.run.items) and not self.sprayed
+            if self._before != self.throw:
+                self.session.note_throw(self._before)
+
+    @property
+    def throw(self) -> Throw:
+        return Throw(self.settings.start, self.settings.velocity)
+
+    def swap(self, throw: Throw) -> Throw:
+        """Returns the one that it replaces."""
+        before = self.throw
+        self.change(**throw._asdict())
+        self.run.finish()
+        return before
 
 
 def _mark_colour(tick: BallTick) -> str | None:

@@ -1,5 +1,6 @@
 """What the modes that work on the open image share."""
 
+from dataclasses import replace
 from typing import ClassVar, TypeVar
 
 from visualizer.core.geometry import Box, Vec
@@ -10,6 +11,7 @@ from visualizer.figures.draw.style import Style
 from visualizer.figures.terrain.layer import mask_shapes
 from visualizer.figures.terrain.probe import DETAIL_FROM_PX, probe_extent, probe_radius
 from visualizer.figures.terrain.probe_words import ProbeStory
+from visualizer.figures.terrain.tones import Tones
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.normals.methods import METHODS
 from visualizer.usercode.protocol import SourceLine
@@ -81,4 +83,10 @@ class ImageMode(Mode[S]):
 
     def backdrop(self, camera: Camera, style: Style) -> list[Shape]:
         image = self.session.image
-        return mask_shapes(image.mask, image.picture, style, camera.visible)
+        return mask_shapes(image.mask, image.picture, self._tones(style), style, camera.visible)
+
+    def inked(self, style: Style) -> Style:
+        return replace(style, theme=tones.inks) if (tones := self._tones(style)) else style
+
+    def _tones(self, style: Style) -> Tones | None:
+        return None if style.view == "mask" or style.transparent else self.session.image.tones

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, ClassVar, Generic, TypeVar
 
 from visualizer.core.conventions import CONVENTIONS, Convention
@@ -27,6 +28,7 @@ _GRAB_PX = 11
 S = TypeVar("S")
 _REPEATED = ("turn", "halve", "row", "aim", "read")
 _LETTERS_A_SECOND = 30
+_GLANCE_SECONDS, _STAGE_SECONDS, _MOST_COUNTED = 0.4, 2.5, 40
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,10 @@ class Viewable:
 
     @abstractmethod
     def shapes(self, camera: Camera, style: Style, interactive: bool) -> list[Shape]: ...
+
+    def inked(self, style: Style) -> Style:
+        """With colours that can be read on its picture."""
+        return style
 
     def pairing(self) -> Pairing | None:
         """Another run to draw beside this one, through the same camera."""
@@ -249,10 +255,22 @@ class Mode(Settable[S], Viewable, Pointable, ABC):
         return {"sentence": sentence, "file": self.title()}
 
     def reading_seconds(self, index: int) -> float:
-        """How long a step's sentence takes to read. One like the last needs only a glance."""
+        """How long a step's sentence takes to read. Steps that are alike share that time."""
         told = self.tell(index)
-        is_alike = index > 0 and told.line in _REPEATED and self.tell(index - 1).line == told.line
-        return 0.5 if is_alike else 0.4 + len(told.sentence) / _LETTERS_A_SECOND
+        seconds = 0.4 + len(told.sentence) / _LETTERS_A_SECOND
+        if told.line not in _REPEATED:
+            return seconds
+
+        def alike(others: range) -> int:
+            near = others[:_MOST_COUNTED]
+            return len([*takewhile(lambda other: self.tell(other).line == told.line, near)])
+
+        before = alike(range(index - 1, -1, -1))
+        total = before + alike(range(index, self.playhead.steps.last + 1))
+        glance = min(_GLANCE_SECONDS, _STAGE_SECONDS / total)
+        if total > 1 and self.tell(index + (-1 if before else 1)).sentence == told.sentence:
+            return max(glance, seconds / total)
+        return glance if before else seconds
 
     def tick_weight(self, tick: int) -> float:
         """How many times as long as any other an animation stays on it."""

@@ -57,13 +57,15 @@ class ProbeMode(ImageMode[ProbeSettings]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.result: Probe | None = None
+        self.recalled: Probe | None = None
+        """One that came back with its image, and so is no news."""
         self.comparison: Comparison | None = None
         self.first_previous_deg: float | None = None
         """A previous normal that every click starts from, in place of the preferred start."""
         self.shows_example = True
         """Whether a made-up vector is reflected, while the user gives none."""
         self.audited: AuditedProbe | None = None
-        self._is_aim_ours, self._played = False, set[bool]()
+        self._played = set[bool]()
         self._held: str | None = None
         self._grip = ZERO
         """From the pointer to the centre of a sprite that it holds."""
@@ -71,11 +73,13 @@ class ProbeMode(ImageMode[ProbeSettings]):
     def place(self, point: Vec, snap: bool) -> None:
         """Start a new probe, and play it."""
         self.shows_example = True
+        if self.settings.example:
+            self.settings = replace(self.settings, incoming=None, example=False)
         if self.settings.shape:
             self.change(at=self._placed(point, False).rounded(), snap=False, previous=None)
         else:
-            point, self._is_aim_ours = self._placed(point, snap), self.first_previous_deg is None
-            self.change(at=point, snap=snap, previous=self._first_aim(point))
+            point, is_a_guess = self._placed(point, snap), self.first_previous_deg is None
+            self.change(at=point, snap=snap, previous=self._first_aim(point), guessed=is_a_guess)
         self._play()
 
     def _first_aim(self, point: Vec) -> float | None:
@@ -96,8 +100,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         self.playhead.steps.restart()
 
     def set_previous(self, degrees: float | None) -> None:
-        self._is_aim_ours = False
-        self.change(previous=degrees)
+        self.change(previous=degrees, guessed=False)
 
     def slide(self, point: Vec, snap: bool) -> None:
         """Move on as a game object would: the last answer is the next previous normal."""
@@ -109,8 +112,7 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if self.result and point != self.result.point:
             # After a doubtful answer, start afresh rather than carry the doubt along.
             previous = self.result.normal_deg if self.result.status == "ok" else None
-            self._is_aim_ours = True
-            self.change(at=point, snap=snap, previous=previous)
+            self.change(at=point, snap=snap, previous=previous, guessed=True)
             self.playhead.finish()
 
     def _placed(self, point: Vec, snap: bool) -> Vec:
@@ -126,7 +128,6 @@ class ProbeMode(ImageMode[ProbeSettings]):
     def borrow(self, settings: ProbeSettings) -> None:
         super().borrow(settings)
         self.first_previous_deg = self.result = self.audited = None
-        self._is_aim_ours = False
 
     @property
     def shown_settings(self) -> ProbeSettings:
@@ -134,10 +135,10 @@ class ProbeMode(ImageMode[ProbeSettings]):
         if result is None:
             return settings
         search = self.preferences.search
-        is_ours = self._is_aim_ours and settings.previous is not None
+        is_ours = settings.guessed and settings.previous is not None
         if is_ours and settings.previous == tilted_start(self.mask, result.point, search):
-            settings = replace(settings, previous="tilted")
-        return replace(settings, incoming=result.incoming)
+            settings = replace(settings, previous="tilted", guessed=False)
+        return replace(settings, incoming=result.incoming, example=result.is_example)
 
     def refresh(self) -> None:
         """Keeps our place on the timeline."""
@@ -153,10 +154,10 @@ class ProbeMode(ImageMode[ProbeSettings]):
             previous = tilted_start(mask, point, preferences.search)
         start = None if previous is None else wrap(previous)
         result = probe_with(mask, settings.sprite, point, preferences.search, start)
-        if self._is_aim_ours or settings.previous == "tilted":
+        if settings.guessed or settings.previous == "tilted":
             result = replace(result, is_aim_ours=True)
         if settings.incoming:
-            return result.reflecting(settings.incoming)
+            return result.reflecting(settings.incoming, settings.example)
         wants_example = self.shows_example and "reflection" not in preferences.hidden
         if wants_example and result.normal_deg is not None:
             example = self._example_at(result.point, result.normal_deg)
@@ -245,7 +246,8 @@ class ProbeMode(ImageMode[ProbeSettings]):
         elif self._held == "previous":
             self.set_previous(round(outwards.degrees))
         elif self._held == "incoming" and self.result.incoming and outwards.length:
-            self.change(incoming=outwards.unit() * -(self.result.incoming.length or _EXAMPLE_SPEED))
+            speed = self.result.incoming.length or _EXAMPLE_SPEED
+            self.change(incoming=outwards.unit() * -speed, example=False)
 
     def release(self) -> None:
         self._held = None
