@@ -12,12 +12,10 @@ hero, fall = pygame.Rect(64, 150, 10, 10), 0
 _KEPT_ON_SCREEN = "hero.x = min(max(hero.x, 40), 260)"
 
 ONE_WAY_WALLS = game(
-    SOUND_MOVE.replace("hero.x += dx", "hero.x += dx  # !")
-    .replace(
+    SOUND_MOVE.replace(
         "if hero.colliderect(wall):\n            hero.x",
-        "if hero.colliderect(wall) and 0 < hero.right - wall.left <= dx:\n            hero.x",
-    )
-    .replace(
+        "if hero.colliderect(wall) and 0 < hero.right - wall.left <= dx:  # !\n            hero.x",
+    ).replace(
         "if hero.colliderect(wall):\n",
         "if hero.colliderect(wall) and not hero.move(0, -fall).colliderect(wall):\n",
     )
@@ -50,10 +48,10 @@ STALE_POSITION = game(
     for wall in walls:
         if hero.colliderect(wall) and dx:
             place.x = hero.x = wall.left - hero.w if dx > 0 else wall.right
-    hero.y = place.y  # <
+    hero.y = place.y
     for wall in walls:
         if hero.colliderect(wall) and dy:
-            hero.y = wall.top - hero.h if dy > 0 else wall.bottom
+            hero.y = wall.top - hero.h if dy > 0 else wall.bottom  # <
 """,
     setup=RECTS + "place = pygame.Vector2(64, 90)\nwalls += [pygame.Rect(0, 0, 320, 32)]",
 )

@@ -18,7 +18,7 @@ PLANTED = {
     "haunted_yard-2": ("arrows", "tunnel", 1),
     "wall_jumps-1": ("player", "stuck", -2),
     "wall_jumps-2": ("player", "floating", 0),
-    "lifts-1": ("player", "left-behind", None),
+    "lifts-1": ("player", "left-behind", 1),
 }
 
 

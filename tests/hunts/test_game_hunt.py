@@ -82,9 +82,9 @@ STYLES = {
 def test_the_line_is_named(hunted, style):
     source, kind = STYLES[style]
     outcome = hunted(source)
-    assert (kind, marked_line(source)) in {(f["kind"], f["line"]) for f in outcome.lines}, (
-        outcome.err
-    )
+    (find,) = [each for each in outcome.lines if each["severity"] == "serious"]
+    faults = {(each["kind"], each["line"]) for each in (find, *find["symptoms"])}
+    assert (kind, marked_line(source)) in faults, outcome.err
     assert outcome.status == 1
 
 

@@ -25,7 +25,7 @@ DOZEN = {
     "shelves_and_ladder": ("only from above: shelves (2)", "teleport", 3),
     "menus_and_a_run_key": ("also moved with z, lshift", "tunnel", 5),
     "hazards": ("Not seen to stop it: spikes (2)", "teleport", 0),
-    "one_step_a_press": ("steered with left (tapped)", "inside", 1),
+    "one_step_a_press": ("steered with left (tapped)", "tunnel", 0),
     "sensor_and_half_steps": ("The player is cat.body", "bias", 1),
 }
 # A hunt with no flag plays about 40,000 frames of each.

@@ -224,6 +224,15 @@ def by_line_to_mend(things: Sequence[T], fault_of: Callable[[T], Fault]) -> list
     for one, other in itertools.combinations(filter(None, (f.cause.root for f in faults)), 2):
         if line_of(one) != line_of(other) and _are_one_mistake(one, other):
             roots.setdefault(line_of(other), roots.setdefault(line_of(one), line_of(one)))
+    # A mere lead gives way to a line that another fault of the same deciding line was traced to.
+    traced = {
+        line_of(f.cause): line_of(f.cause.root) for f in faults if f.cause.root and f.is_traced
+    }
+    for fault in (each for each in faults if line_of(each.cause) in traced and not each.is_traced):
+        sure, lead = traced[line_of(fault.cause)], line_of(fault.cause.root or fault.cause)
+        if lead not in traced.values():
+            roots = {line: sure if root == lead else root for line, root in roots.items()}
+            roots[lead] = roots.get(sure, sure)
     rows: dict[object, list[T]] = {}
     for serial, (thing, fault) in enumerate(zip(things, faults, strict=True)):
         own = line_of(fault.cause.root or fault.cause)

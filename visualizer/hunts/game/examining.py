@@ -37,7 +37,7 @@ from visualizer.referee.faults import ERROR, Cause, Fault
 from visualizer.referee.groups import Span
 from visualizer.referee.line_blame import LINE_UNKNOWN, Culprit, deciding_line
 from visualizer.referee.move import Move
-from visualizer.referee.roots import with_root
+from visualizer.referee.roots import Root, with_root
 from visualizer.referee.solids import Solid
 from visualizer.referee.stale_copies import stale_copy
 from visualizer.usercode.game.process import Failures, GameProcess, gist_of
@@ -46,7 +46,7 @@ from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure, SourceLine, failure_of
 
 LEAD_FRAMES = 100
-_FOLLOWED_FRAMES = 2
+_FOLLOWED_FRAMES, _MOST_FRAMES_INSIDE = 2, 300
 _SURE_KINDS = ("teleport", "tunnel", "inside", "error")
 _UNKNOWN = Cause("game", LINE_UNKNOWN, deed="unknown")
 
@@ -178,6 +178,8 @@ class Examiner:
         finder = RootFinder(replay, self.kinds, partial(self._watch, replay), self._missed)
         culprit = _culprit(fault, move, reply)
         root = finder.root_of(fault, span.tick, reply, culprit)
+        if root is None and not replay.body and finder.is_inside(span.tick - 1):
+            root = self._root_of_the_throw_before(replay.route[: span.tick])
         blamed = [(each.file, each.line) for each in (culprit and culprit.at, root) if each]
         deciding = first_turn(culprit, reply) if culprit else None
         detail, steps = detail_in(self.game, reply, move, deciding, blamed)
@@ -192,6 +194,19 @@ class Examiner:
         cause = with_root(cause, root, self.game, span.tick) if root else cause
         fault = _with_its_worst(fault, span).blamed(fault.body, cause)
         return self._recorded(replay, fault, (span.tick, span.last_tick), detail)
+
+    def _root_of_the_throw_before(self, route: Route) -> Root | None:
+        """Of one that has put the player in the wall where the route leaves it, maybe long ago."""
+        replay, end = self.replay(route, _MOST_FRAMES_INSIDE, 0), len(route)
+        finder = RootFinder(replay, self.kinds, partial(self._watch, replay), self._missed)
+        for throw in (each for each in replay.spans if each.first.kind == "teleport"):
+            if throw.tick < end and all(map(finder.is_inside, range(throw.tick, end))):
+                reply = self._watch(replay, throw.tick)
+                culprit = _culprit(throw.first, replay.moves.get(throw.tick), reply)
+                root = finder.root_of(throw.first, throw.tick, reply, culprit)
+                is_sure = root and root.mistake  # Any other may itself follow an earlier throw.
+                return root._replace(tick=root.tick or throw.tick) if root and is_sure else None
+        return None
 
     def detail_of(self, route: Route, home: Route) -> Detail:
         """Of its last frame. A checkpoint is kept at `home`."""
