@@ -534,7 +534,7 @@ runpy.run_path("out/n_demo.py")
 def test_the_demo_throws_balls_on_the_image(cli, tmp_path, monkeypatch, flags, reading):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    image = tmp_path / "my $cave é.png"
+    image = tmp_path / "my $cave é 😀.png"
     image.write_bytes((SAMPLES / "cave.png").read_bytes())
     out = tmp_path / "out" / "n.py"
     assert cli("export", "--language", "python", "--demo", image, *flags, "--out", out).status == 0

@@ -64,7 +64,7 @@ ON_THE_PAGE = {
     "10:2": (Set("Motion", "swept"), r"at \(\d\d\b"),
     "10:3": (Set("Motion", "swept"), r"with velocity \(-"),
     "10a:1": (Drag("Sprite", (100, 181)), r"\b\d{3} pixels"),
-    "10a:2": (Press("Back", 2), r"detectors stop"),
+    "10a:2": (Press("Back", 2), r"detector stops"),
     "10a:3": (Drag("Sprite", (150, 195)), r"^(?!.*normal [\d.]+° [\d.]+°)"),
     "10a:4": (Drag("Sprite", (100, 181)), r"way out, [6-9]"),
     "10a:5": (Set("Bounce", 0.2), r"resting, at \(146"),

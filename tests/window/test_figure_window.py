@@ -1,5 +1,7 @@
 """Editing a figure in its preview, and getting just that."""
 
+import math
+
 import pytest
 from PIL import Image
 
@@ -131,3 +133,23 @@ def test_letters_that_come_with_the_click_are_a_label_and_no_shortcut(user):
     assert user.workspace.brush is None
     user.press("B")
     assert user.workspace.brush
+
+
+def test_a_walk_that_ends_with_no_probe_can_be_filmed(user):
+    user.click("Walk", (240, 170))
+    user.workspace.mode.playhead.work(math.inf)
+    user.press("END", "LCTRL+E")
+    user.click("Animation")
+    user.wait()
+    assert (user.workspace.mode.probe, Author(user).preview.problem) == (None, "")
+
+
+def test_the_preview_follows_the_file_and_the_tool(user, author):
+    user.pick("Compare", "radius")
+    user.workspace.set_mode("scene")
+    user.wait(3)
+    before = author.preview.film
+    assert len(before.takes[0]) == 1
+    user.workspace.scene.editor.set_gravity(0.5)
+    user.wait(3)
+    assert author.preview.film is not before

@@ -57,8 +57,8 @@ def test_a_black_road_on_white_is_asked_about(user, tmp_path):
 
 
 def test_no_step_is_listed_before_it_has_played(user):
-    user.resize(1280, 1000)
     user.click((238, 166), "How the search works")
+    user.spot("More settings")  # It scrolls the list into view.
     user.press("HOME", "RIGHT", "RIGHT")
     user.wait()
     assert sum(name.startswith("Step list/") for name in user.ui.landmarks) == 3

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from visualizer.platformer.options import open_options
 from visualizer.tutorials.guide import Guide
 from visualizer.tutorials.saving import preview_figure
 from visualizer.workspace import sprites
-from visualizer.workspace.files import open_file
+from visualizer.workspace.files import open_file, save_terrain
 from visualizer.workspace.view import Finish
 from visualizer.workspace.workspace import Workspace
 
@@ -146,7 +147,7 @@ def test_work_comes_back_after_a_switch_and_after_a_restart(start, road):
     open_file(workspace, road)
     assert state_of(workspace) == state_of(start(road)) == done
     assert workspace.probe.is_answered
-    assert not start(road, open_options(outside="extend")).session.image.options.invert
+    assert not start(road, open_options("dark")).session.image.options.invert
 
 
 def test_a_lesson_gives_back_what_was_open(start, road):
@@ -166,9 +167,12 @@ def test_a_lesson_gives_back_what_was_open(start, road):
 def test_an_image_that_has_changed_or_lost_its_sprite_still_opens(start, road, tmp_path):
     workspace = start(road, open_options(crop=(100, 50, 100, 100)))
     sprites.use(workspace, shutil.copy(SAMPLES / "keyed-sprite.png", tmp_path / "s.png"))
+    workspace.ball.change(friction=0.4)
     workspace.memory.keep()
     (tmp_path / "s.png").unlink()
-    assert start(road).probe.settings.shape is None
+    again = start(road)
+    assert (again.ball.settings.shape, again.ball.settings.friction) == (None, 0.4)
+    assert "s.png" in again.notices.current()[0].text
     Image.open(road).resize((60, 40)).save(road)
     assert start(road).mode.bounds().size == (60, 40)
 
@@ -238,3 +242,52 @@ def test_a_sprite_leaves_a_ghost_at_each_bounce(start):
     for _, bounce in workspace.ball.bounces[:2]:
         at = camera.to_screen(sprite.box_at(bounce.centre).origin)
         assert min((at - corner).length for corner in corners) < 2
+
+
+def test_a_new_throw_or_stroke_ends_what_could_be_redone(start):
+    workspace = start(HILLS)
+    workspace.set_mode("ball")
+    acts = [
+        lambda: workspace.terrain.blast(Vec(240, 200), 9),
+        lambda: throw(workspace, (100, 60), (130, 60)),
+    ]
+    for undone, done in (acts, acts[::-1]):
+        undone()
+        workspace.undo()
+        done()
+        now = workspace.ball.throw, workspace.session.image.solid_pixels
+        workspace.undo(is_redo=True)
+        assert (workspace.ball.throw, workspace.session.image.solid_pixels) == now
+        workspace.undo()
+
+
+def after_a_storyboard(workspace, folder):
+    guide = Guide(workspace)
+    guide.add_to_storyboard(folder / "board.toml")
+    guide.show_figure(0)
+    guide.close_storyboard()
+
+
+def saved_from_a_scene(workspace, folder):
+    open_file(workspace, SAMPLES / "scenes" / "gap.toml")
+    workspace.scene_as_mask()
+    save_terrain(workspace, folder / "new.png")
+
+
+@pytest.mark.parametrize("way_in", [after_a_storyboard, saved_from_a_scene])
+def test_work_is_kept_however_the_image_came_to_be_open(start, road, tmp_path, way_in):
+    way_in(workspace := start(road), tmp_path)
+    workspace.canvas.marks.append(mark := AuthorMark(Vec(9, 9), "kerb"))
+    workspace.memory.keep()
+    assert start(workspace.mode.file.path).canvas.marks == [mark]
+
+
+def test_neither_a_flag_nor_a_second_window_wipes_the_work(start, road):
+    other = start(road)
+    open_file(other, HILLS)
+    done = work_on(workspace := start(road))
+    workspace.memory.keep()
+    open_file(other, road)
+    assert state_of(other) == done
+    flagged = start(road, open_options(outside="extend"))
+    assert state_of(flagged) == (replace(done[0], outside="extend"), *done[1:])

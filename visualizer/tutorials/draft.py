@@ -69,13 +69,13 @@ class FigureDraft:
     ticks: Vec | None = None
     _subject: object = None
 
-    def begin(self) -> None:
+    def catch_up(self) -> None:
         """A crop, and the like, last for as long as the figure is of the same thing."""
         mode, hidden = self.workspace.mode, self.workspace.preferences.hidden
         place = getattr(mode.settings, mode.place_field) if mode.place_field else None
-        self.ticks = None
         if self._subject != (subject := (mode.name, mode.file.path, place, mode.chosen_bounce)):
             self._subject, self.crop, self.seconds, self.compared = subject, None, None, None
+            self.ticks = None
             self.has_magnifier, self.has_legend = mode.magnifies, "legend" not in hidden
             if self.has_far_marks:
                 self.framing = AS_SHOWN

@@ -104,7 +104,7 @@ class Guide:
         self._displaced: dict[str, Any] = {}
         """The user's own settings, while a lesson or a storyboard shows others."""
         self._set_aside: dict[str, FileWatch | None] = {}
-        """By subject, the files whose place a lesson has taken."""
+        """By subject, the files whose place a lesson or a storyboard has taken."""
         self._mode_before: AnyMode | None = None
         self._as_shown: Fields = {}
         """The window's state when the chosen figure was shown."""
@@ -139,8 +139,8 @@ class Guide:
         """The user's settings come back first, as an image may bring its own."""
 
         def before_it_shows() -> None:
+            self._set_aside, self._mode_before = {}, None
             if self.lesson:
-                self._mode_before = None
                 self.close_lesson()
             self._give_back_preferences()
 
@@ -155,10 +155,14 @@ class Guide:
     def _show(self, fields: Fields, then: Callable[[], object]) -> None:
         workspace, library = self.workspace, Library([self.workspace.session.own_move])
         view = figure_of(fields).views[0]
+        subject = mode_of(view.settings).subject
 
         def apply(source: Source) -> None:
             self._give_back_preferences()
             workspace.memory.keep()
+            if not self._set_aside and workspace.mode.subject in workspace.watches:
+                self._mode_before = workspace.mode
+            self._set_aside.setdefault(subject, workspace.watches.get(subject))
             preferences, workspace.memory.is_paused = workspace.preferences, True
             self._displaced = {name: getattr(preferences, name) for name in preferences_of(view)}
             workspace.probe.shows_example = False
@@ -166,7 +170,7 @@ class Guide:
             then()
 
         def loaded(source: Source) -> None:
-            workspace.with_consent(partial(apply, source), mode_of(view.settings).subject)
+            workspace.with_consent(partial(apply, source), subject)
 
         workspace.jobs.start("open", "Opening", lambda _: library.source_of(view), loaded)
 
@@ -206,13 +210,8 @@ class Guide:
                     playhead.rewind()
                     playhead.toggle_play()
 
-        if not self.lesson:
-            is_empty = self.workspace.mode.subject not in self.workspace.watches
-            self._mode_before, self._set_aside = None if is_empty else self.workspace.mode, {}
         if fields:
             fields = with_own_values(fields, Library([self.workspace.session.own_move]))
-            subject = mode_of(figure_of(fields).views[0].settings).subject
-            self._set_aside.setdefault(subject, self.workspace.watches.get(subject))
             self._show({"magnifier": True, **fields}, shown)
         else:
             shown()
@@ -227,19 +226,25 @@ class Guide:
             self.close_lesson()
 
     def close_lesson(self) -> None:
-        """What was open before it comes back."""
-        mode, self._mode_before = self._mode_before, None
         self.lesson, self.workspace.preferences.welcomed = None, True
         self.workspace.unsaved.end_exercises()
-        self._give_back_preferences()
-        self.workspace.mode.refresh()
-        if mode:
-            reopen(self.workspace, {key: own for key, own in self._set_aside.items() if own}, mode)
+        self._give_back_files()
 
     def close_storyboard(self) -> None:
         self.storyboard = None
+        self._give_back_files()
+
+    def _give_back_files(self) -> None:
+        workspace, mode = self.workspace, self._mode_before or self.workspace.mode
+        own = {subject: watch for subject, watch in self._set_aside.items() if watch}
+        # An image that took nobody's place stays, and is now the user's.
+        if "image" in self._set_aside.keys() - own and (watch := workspace.watches["image"]):
+            own["image"] = watch
+        self._set_aside, self._mode_before = {}, None
         self._give_back_preferences()
-        self.workspace.mode.refresh()
+        workspace.mode.refresh()
+        if own or mode is not workspace.mode:
+            reopen(workspace, own, mode)
 
     # Storyboards
 

@@ -64,7 +64,8 @@ class ExportDialog:
             if playhead.steps.playing:
                 playhead.steps.seek(playhead.steps.last)
             playhead.pause()
-            self.draft.begin()
+            self.draft.ticks = None
+        self.draft.catch_up()
         size = Vec(*map(min, Vec(*imgui.get_io().display_size) - Vec(24, 48), _LARGEST))
         imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), pivot=(0.5, 0.48))
         imgui.set_next_window_size(size)

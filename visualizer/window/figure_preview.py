@@ -84,11 +84,8 @@ class FigurePreview:
     def _catch_up(self, ui: Ui) -> None:
         workspace, draft = ui.workspace, self._draft
         edits = workspace.session.opened_image and workspace.session.image.mask.edits
-        asked = (
-            draft.suffix,
-            fields_to_save(workspace, draft.suffix, draft.fields()),
-            len(edits or ()),
-        )
+        fields = fields_to_save(workspace, draft.suffix, draft.fields())
+        asked = draft.suffix, fields, workspace.mode.file.source, len(edits or ())
         # A job that is always replaced by a newer one would show nothing during a drag.
         if asked != self._asked and not workspace.jobs.is_running("preview"):
             self._asked = asked

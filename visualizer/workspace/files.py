@@ -61,12 +61,13 @@ def open_file(
 def _reading(
     workspace: Workspace, subject: str, path: PathLike, watch: FileWatch
 ) -> Callable[[Progress], Source]:
-    """An image is read as it was last time, unless the user says how, or it has outgrown that."""
-    is_unsaid = subject == "image" and watch.options == OpenOptions()
-    kept = workspace.memory.options_for(watch.path) if is_unsaid else None
+    """An image is read as it was last time, unless it has outgrown that."""
+    kept = watch.options
+    if subject == "image":
+        kept = workspace.memory.options_for(watch.path, watch.options)
 
     def read(progress: Progress) -> Source:
-        if kept:
+        if kept != watch.options:
             with suppress(InputError):
                 return read_noting(subject, path, kept, watch.reported, progress)
         return read_noting(subject, path, watch.options, watch.reported, progress)
@@ -79,9 +80,7 @@ def _show(workspace: Workspace, subject: str, found: Source, watch: FileWatch) -
     workspace.show(OpenFile(found, watch.path, options), workspace.mode_for(subject))
     workspace.watches[subject] = watch
     if subject == "image":
-        workspace.memory.recall()
-        workspace.mode.refresh()
-        workspace.probe.recalled = workspace.probe.result
+        workspace.recall_image()
     if subject == "trace" and workspace.trace.hunter:
         workspace.trace.hunter.wants_a_picture = True  # A lesson's script is not run.
 
@@ -122,9 +121,11 @@ def save_scene(workspace: Workspace, path: Path) -> None:
 
 
 def save_terrain(workspace: Workspace, path: Path) -> None:
+    workspace.memory.keep()
     image, copy = workspace.terrain.save(path)
     workspace.replace_image(image)
     workspace.note_shown("image", FileWatch(path))
+    workspace.memory.adopt()
     workspace.preferences.remember(path)
     rule = f"{image.rule}, inverted" if image.options.invert else image.rule
     workspace.notices.post(f"Saved {path}. Its solid rule is {rule}.{kept_words(copy)}")

@@ -21,11 +21,13 @@ class ImageHistory:
 
     def note(self, replaced: Throw) -> None:
         self._undo, self._redo = [*self._undo, (replaced, self._terrain.last_edit)], []
+        self._terrain.forget_redo()
 
     def undo(self) -> None:
         self._shift(self._undo, self._redo, self._terrain.undo)
 
     def redo(self) -> None:
+        self._redo = [each for each in self._redo if self._terrain.can_come_to(each[1])]
         self._shift(self._redo, self._undo, self._terrain.redo)
 
     def _shift(self, source: _Throws, target: _Throws, shift_an_edit: Callable[[], None]) -> None:

@@ -1,11 +1,10 @@
 """Noting the user's work on the open image, and bringing it back when that is opened again."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from visualizer.core.errors import InputError
 from visualizer.platformer.options import OpenOptions
 from visualizer.terrain.normals.methods import CUSTOM
 from visualizer.terrain.normals.probing import SearchSettings
@@ -33,9 +32,13 @@ class ImageMemory:
             return self.store.load(path.resolve())
         return None
 
-    def options_for(self, path: Path) -> OpenOptions | None:
+    def options_for(self, path: Path, given: OpenOptions) -> OpenOptions:
+        """As it was read last time, but for what the user says now."""
         self.keep()
-        return work.options if (work := self.work_on(path)) else None
+        usual, work = vars(OpenOptions()), self.work_on(path)
+        said = {name: to for name, to in vars(given).items() if to != usual[name]}
+        said |= {"invert": given.invert} if "solid" in said else {}
+        return replace(work.options, **said) if work else given
 
     def keep(self) -> None:
         if self.is_paused or not self._is_the_users:
@@ -67,9 +70,19 @@ class ImageMemory:
         self._masking.is_rule_accepted, self._canvas.finish = work.is_rule_accepted, work.finish
         if preferences.search.method != CUSTOM:
             preferences.search = work.search
-        if work.options.crop == image.options.crop:  # Or else its places mean nothing.
-            self._canvas.marks_by_tool.update({name: [*own] for name, own in work.marks.items()})
-            for name, settings in work.settings.items():
-                with suppress(InputError):  # Its sprite may have gone.
-                    _ = isinstance(settings, SpriteChoice) and settings.sprite
-                    self._modes[name].settings = settings
+        self._canvas.marks_by_tool.update({name: [*own] for name, own in work.marks.items()})
+        for name, settings in work.settings.items():
+            mode = self._modes[name]
+            mode.settings = self._with_a_sprite_that_opens(settings)
+            if work.options.crop != image.options.crop:  # Its places mean nothing in another part.
+                mode.start_afresh()
+
+    def _with_a_sprite_that_opens(self, settings: Any) -> Any:
+        with self._session.notices.reporting():
+            _ = isinstance(settings, SpriteChoice) and settings.sprite
+            return settings
+        return replace(settings, shape=None, shape_crop=None)
+
+    def adopt(self) -> None:
+        """What is on show is the user's work on this file from now on."""
+        self._is_the_users = True

@@ -40,8 +40,8 @@ class ImageStore:
         self._known: dict[Path, ImageWork] = {}
 
     def load(self, image: Path) -> ImageWork | None:
-        """A file that cannot be read is set aside."""
-        if image not in self._known and (file := self._file_of(image)) and is_file(file):
+        """Afresh, as another window may have saved it. One that cannot be read is set aside."""
+        if (file := self._file_of(image)) and is_file(file):
             try:
                 with blame(file):
                     self._known[image] = _parsed(json.loads(read_text(file)))

@@ -133,6 +133,12 @@ class TerrainEditor:
     def redo(self) -> None:
         self._shift(self._redo, self._undo)
 
+    def forget_redo(self) -> None:
+        self._redo = []
+
+    def can_come_to(self, edit: object) -> bool:
+        return edit is self.last_edit or any(edit is each for each in self._redo)
+
     def _shift(self, source: list[list[_Patch]], target: list[list[_Patch]]) -> None:
         if source:
             edit, self._edit = source.pop(), []

@@ -119,8 +119,17 @@ class Workspace:
             self.switch_to(mode)
         else:
             path, options = SUBJECTS[mode.subject].sample(), OpenOptions()
+            if is_an_image := mode.subject == "image":
+                options = self.memory.options_for(path, options)
             source = SUBJECTS[mode.subject].read(path, options, unwatched)
             self.show(OpenFile(source, path, options), mode)
+            if is_an_image:
+                self.recall_image()
+
+    def recall_image(self) -> None:
+        self.memory.recall()
+        self.mode.refresh()
+        self.probe.recalled = self.probe.result
 
     def go_to_place(self, place: str) -> None:
         """To the tool that was last used there."""
@@ -208,6 +217,7 @@ class Workspace:
     def show_unsaved_image(self, image: OpenImage) -> None:
         self.show_image(replace(image, is_on_disk=False))
         self.terrain.mark_unsaved()
+        self.recall_image()
 
     def new_scene(self) -> None:
         room = Tilemap(("." * 12,) * 7 + ("#" * 12,), {"#": SOLID})

@@ -21,6 +21,10 @@ from visualizer.terrain.normals.probing import Probe
 from visualizer.terrain.normals.steps import SpriteStage
 from visualizer.usercode.protocol import SourceLine
 
+NO_PROBE_VALUES: dict[str, str | float | None] = dict.fromkeys(
+    ("normal", "normal_deg", "tests", "status", "explanation", "reflection")
+)
+"""For a tick of a path that made no probe."""
 _STARTS = {
     frozenset({True}): "Both start in solid, so they will climb out.",
     frozenset({False}): "Both start in the air, so they will turn down.",

@@ -204,8 +204,8 @@ class Examiner:
                 reply = self._watch(replay, throw.tick)
                 culprit = _culprit(throw.first, replay.moves.get(throw.tick), reply)
                 root = finder.root_of(throw.first, throw.tick, reply, culprit)
-                is_sure = root and root.mistake  # Any other may itself follow an earlier throw.
-                return root._replace(tick=root.tick or throw.tick) if root and is_sure else None
+                # It may itself follow an earlier throw.
+                return root and root._replace(tick=root.tick or throw.tick, is_sure=False)
         return None
 
     def detail_of(self, route: Route, home: Route) -> Detail:

@@ -1,7 +1,6 @@
 """One exported file: a language's frame, with the logic, the user's settings and a self-test."""
 
 import ast
-import json
 import os
 import re
 import textwrap
@@ -170,7 +169,7 @@ def demo_source(code: Path, image: Path, tuning: ExportOptions) -> str:
     parts = {"cropped": bool(solidity.crop), "indexed": "palette_index" in _test(solidity)}
     return Template(_frame("demo.txt", parts, tuning, printer)).substitute(
         module=code.stem,
-        image=json.dumps(image.as_posix()),
+        image=ascii(image.as_posix()),
         crop=tuple(map(round, solidity.crop or ())),
         beyond=solidity.outside == "solid",
     )

@@ -13,7 +13,7 @@ from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
-from visualizer.figures.terrain.probe_words import probe_values
+from visualizer.figures.terrain.probe_words import NO_PROBE_VALUES, probe_values
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.playhead import Playhead, TickMark
 from visualizer.workspace.preferences import Preferences
@@ -175,6 +175,6 @@ class PathMode(ImageMode[S], Generic[S, T]):
         return told._replace(sentence=self.tick_sentence()) if is_last else told
 
     def values(self) -> dict[str, str | float | None]:
-        own = probe_values(self.probe, self.convention) if self.probe else {}
+        own = probe_values(self.probe, self.convention) if self.probe else NO_PROBE_VALUES
         search, tick = vars(self.preferences.search), self.run.tick_number
         return super().values() | own | search | {"tick": tick}
