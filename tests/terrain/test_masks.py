@@ -126,6 +126,15 @@ def test_auto_finds_the_ground(solid_of, sky, ground, rule):
     assert not mask.solid[:10].any()
 
 
+def test_auto_cuts_a_soft_edge_between_two_colours_half_way(solid_of):
+    shares = np.clip((np.arange(200)[:, None] - 60.5 - np.arange(60) / 6) / 4 + 0.5, 0, 1)[
+        ..., None
+    ]
+    mask = solid_of(np.round((1 - shares) * (120, 40, 40) + shares * (220, 210, 180)))
+    assert mask.rule == "dark:137"
+    assert np.mean(mask.solid != (shares[..., 0] < 0.5)) < 0.001
+
+
 def test_auto_calls_a_texture_solid_throughout(solid_of):
     mask = solid_of(np.random.default_rng(0).integers(90, 170, (32, 32, 3)))
     assert "Everything is solid" in mask.warning()

@@ -108,6 +108,24 @@ def test_a_set_compares_three_values_and_a_storyboard_keeps_it(user, author, tmp
     assert Image.open(record(board)[0]).size == author.preview.drawing.size
 
 
+def test_the_pictures_of_a_set_stand_at_the_same_stage(user, author):
+    user.press("LEFT", "T")
+    user.pick("Compare", "step")
+    user.wait()
+    shots = author.preview.film.takes[0]
+    assert [shot.told(0).line for shot in shots] == ["normal"] * 3
+    assert user.workspace.preferences.theme == "dark"
+
+
+def test_ctrl_a_starts_the_words_again(user, author):
+    author.drag(author.words()["reflected"].centre)
+    user.send("on_text", "out")
+    user.press("LCTRL+A")
+    user.type("back")
+    user.wait()
+    assert "back" in author.words()
+
+
 def test_the_wheel_and_a_drag_reframe_it_at_the_same_size(user, author):
     before = author.preview.drawing
     author.drag((600, 20), (560, 20), (500, 20))

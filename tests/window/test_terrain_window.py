@@ -47,7 +47,7 @@ def test_a_black_road_on_white_is_asked_about(user, tmp_path):
     ImageDraw.Draw(road).line([(0, 48), (160, 48)], fill=0, width=20)
     road.save(tmp_path / "road.png")
     user.send("on_file_drop", 0, 0, [str(tmp_path / "road.png")], frames=4)
-    user.click("Invert it")
+    user.click("Invert it", "It is right")
     assert not user.workspace.session.image.mask.is_solid(80, 48)
     assert "Invert it" not in user.ui.landmarks
     for button, is_solid in (("This is solid", True), ("This is air", False)):
@@ -58,8 +58,8 @@ def test_a_black_road_on_white_is_asked_about(user, tmp_path):
 
 def test_no_step_is_listed_before_it_has_played(user):
     user.click((238, 166), "How the search works")
-    user.spot("More settings")  # It scrolls the list into view.
     user.press("HOME", "RIGHT", "RIGHT")
+    user.spot("More settings")  # It scrolls the list into view.
     user.wait()
     assert sum(name.startswith("Step list/") for name in user.ui.landmarks) == 3
     assert not user.workspace.probe.is_answered

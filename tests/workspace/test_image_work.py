@@ -67,6 +67,21 @@ def test_it_is_drawn_in_its_two_colours_and_says_which_is_solid_while_in_doubt(s
     assert marks_of(workspace, Text) == []
 
 
+def test_a_painting_keeps_its_colours_and_a_click_adds_its_grass(start, tmp_path):
+    pixels = np.zeros((120, 200, 3), np.uint8)
+    pixels[:] = np.linspace((90, 160, 245), (170, 210, 245), 120)[:, None]
+    pixels[80:], pixels[88:], pixels[40:48, 90:130] = (70, 180, 60), (130, 85, 45), (200, 70, 50)
+    Image.fromarray(pixels).save(tmp_path / "meadow.png")
+    workspace = start(tmp_path / "meadow.png", open_options("dark"))
+    workspace.masking.picking = "solid"
+    workspace.masking.pick(Vec(20, 84), add=False)
+    solid = workspace.session.image.mask.solid
+    assert (solid[80:].all(), solid[:40].any()) == (True, False)
+    drawn = np.asarray(marks_of(workspace, Raster)[0].source.render((0, 0, 200, 120), 1))[..., :3]
+    assert (drawn[solid] == pixels[solid]).all()
+    assert len(np.unique(drawn[~solid], axis=0)) > 20
+
+
 def test_a_plate_on_the_terrain_has_a_rim_and_few_are_on_its_edge(start):
     workspace, shares = start(HILLS), []
     for x in range(30, 460, 20):

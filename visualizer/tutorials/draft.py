@@ -7,9 +7,11 @@ from visualizer.core import limits
 from visualizer.core.geometry import Box, Vec
 from visualizer.core.settings import checked
 from visualizer.core.text import parse_number, parse_pair
+from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import AuthorMark
 from visualizer.figures.draw.style import THEMES
 from visualizer.tutorials.fields import FIELDS, read_vary
+from visualizer.tutorials.film import IN_A_STRIP
 from visualizer.tutorials.saving import NUMBERED_FRAMES
 from visualizer.workspace.modes.registry import OVERLAYS
 from visualizer.workspace.view import Presentation
@@ -61,6 +63,7 @@ class FigureDraft:
     theme: str | None = None
     has_magnifier: bool = True
     has_legend: bool = True
+    has_bounce: bool = True
     compared: tuple[str, str] | None = None
     """A field, and its values as they were typed."""
     seconds: float | None = None
@@ -75,7 +78,7 @@ class FigureDraft:
         place = getattr(mode.settings, mode.place_field) if mode.place_field else None
         if self._subject != (subject := (mode.name, mode.file.path, place, mode.chosen_bounce)):
             self._subject, self.crop, self.seconds, self.compared = subject, None, None, None
-            self.ticks = None
+            self.ticks, self.has_bounce = None, True
             self.has_magnifier, self.has_legend = mode.magnifies, "legend" not in hidden
             if self.has_far_marks:
                 self.framing = AS_SHOWN
@@ -133,10 +136,12 @@ class FigureDraft:
     def compare(self, name: str | None, typed: str = "") -> None:
         compared = (name, typed or COMPARED[self.workspace.mode.name][name]) if name else None
         _vary(compared)
-        self.compared, self.crop = compared, None
+        if bool(compared) != bool(self.compared):
+            self.has_bounce = not compared  # It would crowd the small pictures.
+        self.compared = compared
 
     def fields(self) -> dict[str, Any]:
-        preferences = self.workspace.preferences
+        mode, preferences = self.workspace.mode, self.workspace.preferences
         hidden = (preferences.hidden & OVERLAYS.keys()) - {"legend"} | (
             set() if self.has_legend else {"legend"}
         )
@@ -148,6 +153,11 @@ class FigureDraft:
             fields["seconds"] = self.seconds
         elif self.compared:
             fields["vary"] = _vary(self.compared)
+            # Their searches differ in length, so the step goes by its name.
+            if mode.probe and not (steps := mode.playhead.steps).at_end:
+                fields["at_step"] = mode.tell(steps.index).line
+        if mode is self.workspace.probe and not self.has_bounce:
+            fields |= {"incoming": None, "example": None}
         if self.plays_ticks:
             fields["ticks"] = tuple(map(int, self.played_ticks))
         return fields
@@ -160,6 +170,9 @@ class FigureDraft:
         if crop is None:
             camera = self.workspace.canvas.camera(mode)
             crop = Crop(camera.visible.overlap(mode.bounds()) or camera.visible, camera.zoom)
+        if self.kind == "Picture" and self.compared:
+            cell = Camera.fitting(Box(0, 0, *IN_A_STRIP), crop.box, whole=mode.subject == "image")
+            crop = crop._replace(zoom=min(crop.zoom, cell.zoom))
         focus = mode.focus()
         is_far = focus is not None and 3 * focus.width < min(crop.box.size)
         return {
@@ -177,6 +190,9 @@ class FigureDraft:
         if self.caption == NO_CAPTION or self.kind == "Web page" or is_a_set:
             return ""
         mode = self.workspace.mode
+        ball = self.workspace.ball
+        if mode is ball and ball.run.items and not (self.plays_ticks or ball.chosen_bounce):
+            return ball.flight_sentence()
         of_ticks = _OF_TICKS.get(mode.name, mode.tick_word + " {tick}")
         return of_ticks if self.plays_ticks else "{sentence}"
 

@@ -18,7 +18,7 @@ from visualizer.tutorials.staging import Library
 from visualizer.workspace.view import Figure, View
 
 _ALONE = Vec(640, 440)
-_IN_A_STRIP = Vec(340, 340)
+IN_A_STRIP = Vec(340, 340)
 PHONE = Vec(340, 300)
 """A page's picture is drawn for a phone and enlarged, so that its words can be read on both."""
 _WIDE_ON_A_PAGE = Vec(760, 440)
@@ -153,7 +153,7 @@ class Film:
         rows = math.ceil(count / columns)
         is_wide = any(lead.subject.width > PHONE.x for lead in self.leads)
         alone = (_WIDE_ON_A_PAGE if is_wide else PHONE) if is_web else _ALONE
-        room = alone if count == 1 else _IN_A_STRIP
+        room = alone if count == 1 else IN_A_STRIP
         sizes = [shot.natural_size(room) for shots in self.takes for shot in shots]
         cell = Vec(max(size.x for size in sizes), max(size.y for size in sizes))
         width = whole.size.x // 1 if whole.size else columns * (cell.x + _GAP) - _GAP
@@ -221,13 +221,10 @@ def _as_a_strip(figure: Figure) -> Figure:
         replace(view, presentation=replace(view.presentation, caption=_literal(described(variant))))
         for (view,), variant in zip(figure.variants, combinations(figure.vary), strict=True)
     ]
-    if figure.vary.keys() <= _SAME_LEGEND:
-        cells[1:] = (
-            replace(
-                cell, appearance=replace(cell.appearance, hide=(*cell.appearance.hide, "legend"))
-            )
-            for cell in cells[1:]
-        )
+    if figure.vary.keys() <= _SAME_LEGEND:  # What is said in the first holds for all.
+        look = cells[0].appearance
+        bare = replace(look, hide=(*look.hide, "legend"), marks=())
+        cells[1:] = (replace(cell, appearance=bare) for cell in cells[1:])
     return Figure(cells, figure.views[0].presentation)
 
 

@@ -39,6 +39,11 @@ class Retouching:
         found = min(under, key=lambda each: each[1].box.width * each[1].box.height, default=None)
         return found if self.tool == "move" else None
 
+    def part_being_typed(self, drawing: Drawing) -> Part | None:
+        typing = self._marking.typing
+        parts = (part for pane in drawing.panes for part in pane.parts if part.words)
+        return next((p for p in parts if typing and p.words in (typing.ours, typing.words)), None)
+
     def press(self, drawing: Drawing, at: Vec) -> None:
         self._start, self._is_dragging, self._drag, self._click = at, False, None, None
         cameras = _cameras_at(drawing, at)
@@ -111,7 +116,7 @@ class Retouching:
             draft.caption, draft.own_words = OWN_CAPTION, words
 
         apply = set_caption if is_a_caption and is_one_text else partial(self.reword, ours)
-        self._marking.typing = Typing(ours, apply)
+        self._marking.typing = Typing(ours, apply, ours)
 
     def _carry(self, index: int, grip: Vec, camera: Camera, to: Vec) -> None:
         self._hold_still()

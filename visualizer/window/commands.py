@@ -293,7 +293,9 @@ def _take_letters(ui: Ui) -> bool:
         ui.do(typing.add, letters)
     is_ended = any(map(imgui.is_key_pressed, (*_imgui_keys("Enter"), imgui.Key.escape)))
     # Ctrl with Alt is how some keyboards type a letter.
-    is_a_shortcut = io.key_ctrl and not io.key_alt
+    has_ctrl = io.key_ctrl and not io.key_alt
+    typing.is_untouched |= has_ctrl and imgui.is_key_pressed(imgui.Key.a)
+    is_a_shortcut = has_ctrl and any(command.is_pressed() for command in COMMANDS.values())
     if is_ended or is_a_shortcut or imgui.is_mouse_clicked(imgui.MouseButton_.left):
         marking.typing = None
     return not is_a_shortcut
@@ -313,5 +315,6 @@ def run_pressed(ui: Ui) -> None:
     ui.spent_keys = held if is_steering else ui.spent_keys & held
     for name, command in COMMANDS.items():
         is_taken = command.keys in ui.spent_keys or (is_busy and name != "screenshot")
+        is_taken |= ui.show_export and len(command.keys) == 1  # The canvas is out of sight.
         if not is_taken and command.is_pressed() and command.is_available(ui):
             ui.do(command.run, ui)

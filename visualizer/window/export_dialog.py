@@ -150,6 +150,10 @@ class ExportDialog:
         imgui.same_line(spacing=20)
         tip = "It opens when the picture is too far off to show the detail"
         ui.switch("Magnifier", draft.has_magnifier, setter(draft, "has_magnifier"), tip)
+        if ui.workspace.mode is ui.workspace.probe:
+            imgui.same_line(spacing=20)
+            tip = "The arrows of a ball that comes in and is reflected"
+            ui.switch("Reflection", draft.has_bounce, setter(draft, "has_bounce"), tip)
 
     def _words(self, ui: Ui) -> None:
         draft, reword = self.draft, self.preview.retouching.reword

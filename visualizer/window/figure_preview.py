@@ -108,7 +108,8 @@ class FigurePreview:
             retouching.zoom(drawing, at, _WHEEL_ZOOM ** clamp(io.mouse_wheel, -8, 8))
         is_free = imgui.is_item_hovered() and not imgui.is_item_active()
         found = retouching.part_at(drawing, at) if is_free else None
-        if box := retouching.selection or (found and found[1].box.grown(2)):
+        part = retouching.part_being_typed(drawing) or (found and found[1])
+        if box := retouching.selection or (part and part.box.grown(2)):
             corners = self.on_screen(box.origin), self.on_screen(box.end)
             imgui.get_window_draw_list().add_rect(*corners, packed(ui.theme.accent), 3, thickness=2)
 

@@ -57,15 +57,14 @@ def doubt_banner(ui: Ui, canvas: Box) -> Box:
     workspace, masking = ui.workspace, ui.workspace.masking
     if workspace.mode.subject != "image" or not masking.is_in_doubt or canvas.height < 3 * _HEIGHT:
         return canvas
-    strip, is_dark = canvas._replace(height=_HEIGHT), workspace.session.image.rule.kind == "dark"
+    strip = canvas._replace(height=_HEIGHT)
     with widgets.region("Doubt", strip, widgets.NO_SCROLLING, Vec(12, 7)):
         widgets.fill(strip, ui.theme.warning.faded(0.16))
         ui.button("It is right", partial(setattr, masking, "is_rule_accepted", True), lit=True)
         imgui.same_line()
-        ui.button("Invert it", partial(masking.change, invert=True))
+        ui.button("Invert it", partial(masking.change, invert=not masking.options.invert))
         imgui.same_line(spacing=10)
-        guess = "dark is solid" if is_dark else "the border's colour is free"
-        ui.text(f"A guess: {guess}. It could be the opposite.", wrap=False)
+        ui.text('Are "solid" and "free" the right way round in the picture?', wrap=False)
     return Box(canvas.left, strip.bottom, canvas.width, canvas.height - _HEIGHT)
 
 

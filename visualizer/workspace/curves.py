@@ -9,7 +9,7 @@ from visualizer.terrain.normals.probing import SearchSettings
 from visualizer.workspace.session import Session
 
 _OUTLINE_POINTS = 3000
-_POINTS, _POINTS_IF_DEAR, _DEAR = 1500, 150, 3
+_POINTS, _POINTS_IF_DEAR, _DEAR = 1500, 240, 3
 
 
 class Curves:

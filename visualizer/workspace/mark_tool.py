@@ -18,6 +18,8 @@ from visualizer.workspace.modes.mode import Pointer
 class Typing:
     words: str
     apply: Callable[[str], object]
+    ours: str | None = None
+    """If they take the place of words of ours."""
     is_untouched: bool = True
     """The first letter takes the place of all that was there."""
 

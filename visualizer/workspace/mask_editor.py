@@ -264,11 +264,11 @@ class MaskEditor:
     def is_in_doubt(self) -> bool:
         """Whether to ask the user if `auto` has it the right way round."""
         is_toss_up = self._session.image.choice.is_toss_up
-        return is_toss_up and not self.options.invert and not self.is_rule_accepted
+        return is_toss_up and not self.is_rule_accepted
 
     def choose_rule(self, kind: str) -> None:
         """A rule that needs a colour starts from the corner pixel, and arms the eyedropper."""
-        self.apply(self._session.image.options_for(kind))
+        self.apply(replace(self._session.image.options_for(kind), invert=False))
         self.picking = {"key": AIR, "colour": SOLID, "index": SOLID}.get(kind)
 
     def crop_to(self, view: Box) -> None:

@@ -11,7 +11,7 @@ from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, Reads, noting_reads, stamp_of
 from visualizer.core.progress import Progress
 from visualizer.core.samples import default_sample, default_scene, default_trace
-from visualizer.figures.terrain.tones import Tones, tones_of
+from visualizer.figures.terrain.tones import Tones, luma_of, tones_of
 from visualizer.hunts.game.choices import game_of, is_game_file
 from visualizer.hunts.game.find_file import open_find
 from visualizer.hunts.game.run import GameRun
@@ -24,6 +24,8 @@ from visualizer.platformer.traces.run import LoggedRun
 from visualizer.terrain.masks.mask import Mask, no_surface_warning
 from visualizer.terrain.masks.picture import Picture
 from visualizer.terrain.masks.rules import HALF, THRESHOLD_KINDS, RuleGuess, SolidRule
+
+_OTHER_SHADE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +76,8 @@ class OpenImage:
             return replace(self.options, solid=SolidRule("alpha", (HALF,)), invert=is_solid)
         if self.rule.kind in ("dark", "light") and not add:
             # A drawing in two shades has soft edges, which a single colour would leave out.
-            is_dark = 0.299 * red + 0.587 * green + 0.114 * blue < self.rule.values[0]
-            if self.mask.is_solid(*pixel) != is_solid:
-                kind = "dark" if is_dark == is_solid else "light"
-                return replace(self.options, solid=SolidRule(kind, self.rule.values), invert=False)
-            return self.options
+            is_wrong = self.mask.is_solid(*pixel) != is_solid
+            return self._shaded(luma_of((red, green, blue)), is_solid) if is_wrong else self.options
         kind = "index" if self.rule.kind == "index" else "colour"
         values = self.options_for(kind, pixel).solid.values
         if add and (is_listed or (self.rule.kind == "key" and not is_solid)):
@@ -86,6 +85,17 @@ class OpenImage:
         if kind == "colour" and len(values) == 1 and not is_solid:
             return replace(self.options, solid=SolidRule("key", values), invert=False)
         return replace(self.options, solid=SolidRule(kind, values), invert=not is_solid)
+
+    def _shaded(self, luma: float, is_solid: bool) -> OpenOptions:
+        """A shade between the usual two moves the threshold. Any other swaps solid and free."""
+        threshold, tones = self.rule.values[0], self.tones
+        is_dark = luma < threshold
+        if tones and not tones.is_plain:
+            own = luma_of(tones.free if is_solid else tones.solid)
+            if abs(own - luma) > _OTHER_SHADE and (luma - threshold) * (own - luma) >= 0:
+                threshold, is_dark = round(luma + (own - luma) / 4), not is_dark
+        rule = SolidRule("dark" if is_dark == is_solid else "light", (threshold,))
+        return replace(self.options, solid=rule, invert=False)
 
     def options_for(self, kind: str, pixel: tuple[int, int] = (0, 0)) -> OpenOptions:
         """Our options with a rule of this kind, which takes any colour it needs from `pixel`."""

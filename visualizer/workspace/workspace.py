@@ -128,6 +128,7 @@ class Workspace:
 
     def recall_image(self) -> None:
         self.memory.recall()
+        self.probe.shows_example = True
         self.mode.refresh()
         self.probe.recalled = self.probe.result
 
@@ -188,7 +189,7 @@ class Workspace:
             self.jobs.cancel("mask")
             self.terrain.forget()
             self.history.forget()
-            self.masking.is_rule_accepted = False
+            self.masking.is_rule_accepted = file.options.invert
             self.note_shown(mode.subject, FileWatch(file.path))
             self.masking.options = file.options
         mode.open(file)

@@ -93,7 +93,7 @@ class LabelPlacer:
         text = shortened(words, self._size, most, bold=True)
         width = text_width(text, self._size, bold=True)
         size = Vec(width + 2 * _PADDING, self._height)
-        box = self._best(self._candidates(label, anchor, size), label)
+        box = self._best(list(self._candidates(label, anchor, size)), label)
         if box is None and label.is_authors:
             box = next(self._candidates(label, anchor, size))
         if box is None:
@@ -105,13 +105,15 @@ class LabelPlacer:
             marks.insert(0, Path((anchor, box.nearest(anchor)), label.colour.faded(0.7)))
         return marks
 
-    def _best(self, candidates: Iterator[Box], label: Label) -> Box | None:
+    def _best(self, candidates: Sequence[Box], label: Label) -> Box | None:
         """The first that covers nothing; failing that, only the terrain's edge, or only a line."""
         over_edge, over_ink = list[Box](), None
+        reach = Box.covering(candidates).grown(2)
+        ink = [line for line in self._ink if span_inside(*line, reach)]
         for box in candidates:
             if any(box.grown(1).touches(taken) for taken in self._taken):
                 continue
-            if any(span_inside(start, end, box.grown(2)) for start, end in self._ink):
+            if any(span_inside(start, end, box.grown(2)) for start, end in ink):
                 over_ink = over_ink or box
             elif self.solid_share(box.grown(3)) in (0, 1):
                 return box

@@ -42,7 +42,7 @@ def lay_out(
             case Line():
                 points = [camera.to_screen(point) for point in shape.points]
                 marks += line_marks(shape, points, viewport, casing)
-                if shape.bold:
+                if shape.bold or shape.is_avoided:
                     placer.avoid_line([*points, points[0]] if shape.closed else points)
             case Blocks():
                 marks.append(Rects([_crisp(box, camera) for box in shape.boxes], shape.colour))

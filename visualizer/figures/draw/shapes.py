@@ -63,6 +63,7 @@ class Line(Struct, frozen=True):
     arrow: bool = False
     bold: bool = False
     """Cased in the paper's colour, so that it reads over any art, and avoided by labels."""
+    is_avoided: bool = False
 
 
 class Circle(Struct, frozen=True):

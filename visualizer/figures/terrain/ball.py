@@ -40,7 +40,7 @@ def flight_shapes(
     if style.shows("path"):
         if shows_future and len(ticks) > now:
             yield Line(path_of(ball, ticks), theme.text.faded(0.3), 1.2)
-        yield Line(path_of(ball, past), theme.left, 1.8)
+        yield Line(path_of(ball, past), theme.left, 1.8, is_avoided=True)
         if ball.motion == "discrete":
             # Only these places are ever tested, which is the whole trouble.
             yield from (body_shape(ball, tick.at, style, is_a_trace=True) for tick in past[-40:])

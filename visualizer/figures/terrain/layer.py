@@ -28,6 +28,8 @@ _PULL_ON_LIGHT = np.interp(range(256), (0, 180, 255), (85, 60, 190)).round().tol
 _BOLDER = [min(255, 3 * level) for level in range(256)]
 _ALL_OR_NOTHING = [0] + [255] * 255
 _GHOST_OPACITY = 0.05
+# Of a painting's free part, so that what is solid stands out.
+_WASH = 0.45
 _MOST_GRID_LINES = 600
 
 
@@ -50,7 +52,9 @@ class MaskLayer:
 
     @property
     def paper(self) -> Colour:
-        return self.tones.free if self.tones else self.theme.paper
+        if (tones := self.tones) is None:
+            return self.theme.paper
+        return tones.free if tones.is_plain else tones.free.mixed(self.theme.paper, _WASH)
 
     def solid_share(self, box: Box) -> float:
         """From a few samples."""
@@ -66,23 +70,28 @@ class MaskLayer:
             coverage = coverage.point(_BOLDER)
         tones = self.tones
         paper = self._flat(coverage, self.paper.faded(0 if self.transparent else 1))
-        ground = self._flat(coverage, (tones and tones.solid) or self.theme.solid)
+        ground = self._flat(coverage, tones.solid if tones else self.theme.solid)
         if self.picture is not None and self.view != "mask":
             art = Image.fromarray(self.picture.rgba(region, stride)).reduce(shrink // stride)
             if self.view == "art":
                 return Image.alpha_composite(paper, art)
-            if not (self.transparent or (tones and tones.solid)):
-                paper = Image.blend(paper, Image.alpha_composite(paper, art), _GHOST_OPACITY)
             if tones is None:
-                # A soft edge keeps its colour, as mixing it with ours would leave grey crumbs.
-                art.putalpha(art.getchannel("A").point(_ALL_OR_NOTHING))
-                painted = Image.alpha_composite(ground, art)
-                pull = _PULL_ON_DARK if self.theme.paper.green < 128 else _PULL_ON_LIGHT
-                ground = Image.composite(ground, painted, painted.convert("L").point(pull))
-            elif tones.solid is None:
-                ground = art
+                paper, ground = self._in_our_colours(art, paper, ground)
+            elif not tones.is_plain:
+                paper, ground = Image.blend(art, self._flat(art, self.theme.paper), _WASH), art
         ground.putalpha(coverage)
         return Image.alpha_composite(paper, ground)
+
+    def _in_our_colours(
+        self, art: Image.Image, paper: Image.Image, ground: Image.Image
+    ) -> tuple[Image.Image, Image.Image]:
+        if not self.transparent:
+            paper = Image.blend(paper, Image.alpha_composite(paper, art), _GHOST_OPACITY)
+        # A soft edge keeps its colour, as mixing it with ours would leave grey crumbs.
+        art.putalpha(art.getchannel("A").point(_ALL_OR_NOTHING))
+        painted = Image.alpha_composite(ground, art)
+        pull = _PULL_ON_DARK if self.theme.paper.green < 128 else _PULL_ON_LIGHT
+        return paper, Image.composite(ground, painted, painted.convert("L").point(pull))
 
     @staticmethod
     def _flat(like: Image.Image, colour: Colour) -> Image.Image:
@@ -103,7 +112,7 @@ def mask_shapes(
             Box(around.left, 0, -around.left, bounds.height),
             Box(bounds.right, 0, around.right - bounds.right, bounds.height),
         ]
-        shapes.append(Blocks(beyond, ((tones and tones.solid) or theme.solid).faded(0.45)))
+        shapes.append(Blocks(beyond, (tones or theme).solid.faded(0.45)))
     if not style.transparent:
         shapes += [Backdrop(style.surround or layer.paper), outline(bounds, theme.border, 1)]
     return shapes

@@ -1,6 +1,7 @@
 """An opaque image's own colours for solid and free, and where each has room for its name."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,22 +11,26 @@ from visualizer.figures.draw.shapes import Label
 from visualizer.figures.draw.style import THEMES, Colour, Theme, rgb
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.picture import Bits, Bytes, Picture
-from visualizer.terrain.masks.rules import HALF, MAGENTA
+from visualizer.terrain.masks.rules import HALF, LUMA, MAGENTA
 
 _SAMPLES_A_SIDE = 96
-_ALIKE_LEVELS, _PLAIN_SHARE = 40, 0.8
+_ALIKE_LEVELS, _NEAR_AN_END, _BLENDED_SHARE, _PLAIN_SHARE = 24, 0.08, 0.998, 0.75
 
 
 class Tones(NamedTuple):
     free: Colour
-    solid: Colour | None
-    """None if the solid is painted in several colours."""
+    solid: Colour
+    is_plain: bool
+    """Whether it has only these two colours, and soft edges between them."""
 
     @property
     def inks(self) -> Theme:
         """Those that can be read in its free space."""
-        red, green, blue, _ = self.free
-        return THEMES["light" if 0.299 * red + 0.587 * green + 0.114 * blue >= HALF else "dark"]
+        return THEMES["light" if luma_of(self.free) >= HALF else "dark"]
+
+
+def luma_of(colour: Sequence[int]) -> float:
+    return float(LUMA @ colour[:3])
 
 
 def _stride_for(mask: Mask) -> int:
@@ -44,11 +49,13 @@ def tones_of(mask: Mask, picture: Picture) -> Tones | None:
     )
     if solid.all() or (free := _usual(colours[~solid])).alpha < HALF or free == rgb(MAGENTA):
         return None
-    if not solid.any():
-        return Tones(free, None)
-    usual = _usual(colours[solid])
-    is_alike = np.abs(colours[solid].astype(int) - usual).max(axis=1) < _ALIKE_LEVELS
-    return Tones(free, usual if is_alike.mean() > _PLAIN_SHARE else None)
+    usual = _usual(colours[solid]) if solid.any() else free
+    offsets, way = colours.reshape(-1, 4) - np.array(free), np.subtract(usual, free)
+    along = offsets @ way / max(way @ way, 1)
+    is_a_blend = np.abs(offsets - np.outer(along, way)).max(axis=1) < _ALIKE_LEVELS
+    is_at_an_end = np.minimum(np.abs(along), np.abs(along - 1)) < _NEAR_AN_END
+    is_plain = is_a_blend.mean() > _BLENDED_SHARE and is_at_an_end.mean() > _PLAIN_SHARE
+    return Tones(free, usual, bool(is_plain))
 
 
 def _usual(colours: Bytes) -> Colour:

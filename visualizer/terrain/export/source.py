@@ -169,6 +169,7 @@ def demo_source(code: Path, image: Path, tuning: ExportOptions) -> str:
     parts = {"cropped": bool(solidity.crop), "indexed": "palette_index" in _test(solidity)}
     return Template(_frame("demo.txt", parts, tuning, printer)).substitute(
         module=code.stem,
+        restitution=tuning.restitution,
         image=ascii(image.as_posix()),
         crop=tuple(map(round, solidity.crop or ())),
         beyond=solidity.outside == "solid",

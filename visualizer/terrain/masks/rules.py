@@ -30,7 +30,8 @@ RULE_KINDS = {
 _OTHER_SPELLINGS = {"color": "colour"}
 MAGENTA = 0xFF00FF
 _SAMPLE_PIXELS = 1 << 17
-_LUMA = np.array([0.299, 0.587, 0.114])
+_SOFT_FROM_COLOURS, _APART_LEVELS = 16, 32
+LUMA = np.array([0.299, 0.587, 0.114])
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,7 @@ def guess_rule(picture: Picture) -> RuleGuess:
     if magenta > 0.005:
         return RuleGuess(SolidRule("key", (MAGENTA,)), "magenta is the usual background key")
 
-    luma = sample[..., :3] @ _LUMA
+    luma = sample[..., :3] @ LUMA
     is_grey = np.mean(np.ptp(sample[..., :3], axis=2) < 24) > 0.97
     flat = np.mean(colours[:, 1:] == colours[:, :-1]) > 0.4 if colours.shape[1] > 1 else True
     two_toned = np.mean((luma < 64) | (luma > 192)) > 0.9 and 0.01 < np.mean(luma < HALF) < 0.99
@@ -163,9 +164,14 @@ def guess_rule(picture: Picture) -> RuleGuess:
         return RuleGuess(dark.rule, "the image is one shade of grey")
     background = _background(colours)
     if background is not None:
-        _, counts = np.unique(colours[colours != background], return_counts=True)
+        others, counts = np.unique(colours[colours != background], return_counts=True)
         is_plain = bool(counts.max() > 0.9 * counts.sum())
         reason = "one flat colour runs along the border"
+        free, solid = (luma[colours == each][0] for each in (background, others[counts.argmax()]))
+        # A key would take all of a soft edge for solid, and make it ragged.
+        if is_plain and len(others) > _SOFT_FROM_COLOURS and abs(free - solid) > _APART_LEVELS:
+            halfway = SolidRule("dark" if solid < free else "light", (round((free + solid) / 2),))
+            return RuleGuess(halfway, f"{reason}, with a soft edge", is_toss_up=True)
         return RuleGuess(SolidRule("key", (background,)), reason, is_plain)
     if (flat and spans_half) or two_toned:
         return dark

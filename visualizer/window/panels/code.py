@@ -36,6 +36,9 @@ def export_code(ui: Ui) -> None:
     def change(name: str, to: Any) -> None:
         ui.code_choice = choice._replace(**{name: to})
 
+    def want_a_demo(is_wanted: bool) -> None:
+        ui.code_choice = choice._replace(has_demo=is_wanted, language="python")
+
     titles = {name: language.title for name, language in LANGUAGES.items()}
     ui.picker("Language", choice.language, list(titles), partial(change, "language"), faces=titles)
     ui.label("Holds")
@@ -44,10 +47,10 @@ def export_code(ui: Ui) -> None:
     ui.segments(part, _PARTS, lambda to: change("is_normal_only", to == normal))
     tip = "Answers from this mask, and a self_test that checks them"
     ui.switch("With test vectors", choice.has_vectors, partial(change, "has_vectors"), tip)
-    if choice.language == "python":
-        imgui.same_line(spacing=20)
-        tip = "A second file, which throws balls on this image with the code"
-        ui.switch("With a pygame demo", choice.has_demo, partial(change, "has_demo"), tip)
+    imgui.same_line(spacing=20)
+    tip = "A second file, in Python, which throws balls on this image with the code"
+    has_demo = choice.has_demo and choice.language == "python"
+    ui.switch("With a pygame demo", has_demo, want_a_demo, tip)
     if workspace.preferences.search.method not in EXPORTABLE:
         ui.note(f"These methods can be exported: {', '.join(EXPORTABLE)}.", ui.theme.warning)
         return

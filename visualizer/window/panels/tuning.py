@@ -31,7 +31,7 @@ _SLIDERS = {
 }
 _CURVE_TIP = (
     "Green is the mean error on this image, and violet the pixels that one probe tests. Lower is "
-    "better for both, and the ring is at the least error."
+    "better for both, and a click goes to the ring, where the error is least."
 )
 _CURVE_PX, _HALF_A_GRAB, _TIMES_SHOWN = 36, 7, 3
 
@@ -48,6 +48,9 @@ def _search(ui: Ui) -> None:
 
     purposes = {name: method.purpose for name, method in METHODS.items()}
     workspace.audit.catch_up()
+    # The tuning has a larger sample, and the two must not disagree.
+    tuning = workspace.audit.tuning
+    tried = {score.settings: score for score in (tuning.trials if tuning else ())}
     # Not in the way of the first frame, or of a drag.
     if imgui.get_frame_count() > 1 and not imgui.is_any_mouse_down():
         workspace.curves.catch_up(workspace.audit.settings.slack)
@@ -68,12 +71,13 @@ def _search(ui: Ui) -> None:
             value, decimals = getattr(settings, name), 1 if name == "radius" else 2
             apply = partial(change, name)
             ui.slider(name.capitalize(), value, span, apply, tip, decimals, True, unit)
-            _curve(ui, name, span, workspace.curves.by_setting.get(name, ()))
+            scores = workspace.curves.by_setting.get(name, ())
+            _curve(ui, name, span, [tried.get(score.settings, score) for score in scores])
     if settings.method == CUSTOM:
         code, tip = workspace.code, "The angles that your function takes and returns"
         tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
         ui.picker("Its angles", code.convention, tips, code.set_convention, tip)
-    if workspace.audit.tuning is None:
+    if tuning is None:
         tip = "Try every method on this image, at many radii and steps"
         ui.wide_button("Find the best settings", workspace.audit.tune, tip)
 
@@ -100,7 +104,10 @@ def _tuning(ui: Ui, mode: AuditMode) -> None:
         is_best = pick == tuning.best
         if not is_best:
             ui.note(f"To export, use {described(pick.settings)}.", ui.theme.text)
-        _promise(ui, tuning, pick)
+        if ui.workspace.mode is mode:
+            _promise(ui, tuning, pick)
+        else:
+            ui.note(f"It is {number(pick.score_deg, 1)}° off, with {pick.mean_tests:.0f} tests.")
         apply = partial(ui.workspace.change_search, **vars(pick.settings))
         is_new = pick.settings != ui.workspace.preferences.search
         tip = "Audit has charts of all that were tried"
@@ -129,10 +136,14 @@ def _curve(ui: Ui, name: str, span: Range, scores: Sequence[Score]) -> None:
     slider, theme, target = ui.landmarks[name.capitalize()], ui.theme, imgui.get_window_draw_list()
     corner = Vec(*imgui.get_cursor_screen_pos()) - Vec(0, 3)
     area = Box(slider.left + _HALF_A_GRAB, corner.y, slider.width - 2 * _HALF_A_GRAB, _CURVE_PX)
-    imgui.dummy((imgui.get_content_region_avail().x, _CURVE_PX - 3))
+    size = imgui.get_content_region_avail().x, _CURVE_PX - 3
+    is_clicked = imgui.invisible_button(f"{name} curve", size)
     ui.describe(f"{name} curve", _CURVE_TIP)
     if not scores:
         return
+    if is_clicked:
+        least = min(scores, key=lambda score: score.score_deg).settings
+        ui.do(ui.workspace.change_search, **{name: getattr(least, name)})
 
     def across(value: float) -> float:
         return area.left + area.width * math.log(span.clamp(value) / span.low, span.high / span.low)

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Vec
-from visualizer.core.text import pair
+from visualizer.core.text import count, pair
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.shapes import Circle, Label, Line, Shape, handle
 from visualizer.figures.draw.style import Style
@@ -181,6 +181,13 @@ class BallMode(PathMode[BallSettings, BallTick]):
             f"{name}: {pair(bounce.incoming)} meets a normal of {normal} and leaves as "
             f"{pair(bounce.outgoing)}. {bounce.probe.explanation}"
         )
+
+    def flight_sentence(self) -> str:
+        """Of all of it so far, unless the present tick has a fault to tell."""
+        if self.sprayed or (self.run.now and self.run.now.fault):
+            return self.tick_sentence()
+        made = sum(tick.tick <= self.run.tick_number for tick, _ in self.bounces)
+        return f"The path of the {self.settings.ball.noun}, with {count(made, 'bounce')}."
 
     def values(self) -> dict[str, str | float | None]:
         now = self.run.now
