@@ -99,12 +99,12 @@ def _edges(mask: Mask, every: int) -> tuple[Points, Points]:
 
 def _normals_at(mask: Mask, middles: Points, outwards: Points) -> tuple[Floats, Bits]:
     reach = _STRETCHES[-1]
-    ahead, behind = (
-        list(itertools.islice(_trace(mask, middles, outwards, way), reach)) for way in (1j, -1j)
-    )
-    around = np.stack([*behind[::-1], middles, *ahead], axis=1) - middles[:, None]
+    ways = np.repeat([1j, -1j], len(middles))
+    both = _trace(mask, np.tile(middles, 2), np.tile(outwards, 2), ways)
+    ahead, behind = np.split(np.stack(list(itertools.islice(both, reach)), axis=1), 2)
+    around = np.hstack([behind[:, ::-1], middles[:, None], ahead]) - middles[:, None]
     comes_back = (around[:, reach + 1 : reach + 1 + _SPECK_EDGES] == 0).any(axis=1)
-    is_speck = comes_back & (ahead[0] != middles)
+    is_speck = comes_back & (ahead[:, 0] != middles)
 
     tangents, fitting = outwards * 1j, np.arange(len(middles))
     for stretch in _STRETCHES:
@@ -132,7 +132,7 @@ def _fit(stretches: Points) -> tuple[Points, Floats]:
     return heading * (1 + 1j * weights[:, 1, 0]), np.sqrt((misses**2).mean(axis=1))
 
 
-def _trace(mask: Mask, middles: Points, outwards: Points, way: complex) -> Iterator[Points]:
+def _trace(mask: Mask, middles: Points, outwards: Points, way: Points) -> Iterator[Points]:
     """`outline.trace` for many edges at once. At the image's frame an edge stays put."""
     while True:
         onwards = outwards * way

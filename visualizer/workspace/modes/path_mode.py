@@ -149,7 +149,8 @@ class PathMode(ImageMode[S], Generic[S, T]):
         bounds = self.bounds()
         seen = [bounds.nearest(point) for point in self.points()]
         area = Box.enclosing(seen).grown(30) if seen else bounds
-        around = area.union(Box(*area.centre - Vec(110, 60), 220, 120)).overlap(bounds) or bounds
+        least = Vec(220, max(120, 0.4 * area.width))
+        around = area.union(Box(*area.centre - least * 0.5, *least)).overlap(bounds) or bounds
         return Box(*map(math.floor, around.origin), *map(math.ceil, around.size))
 
     def close_framing(self) -> Box | None:
