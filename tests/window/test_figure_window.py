@@ -1,6 +1,7 @@
 """Editing a figure in its preview, and getting just that."""
 
 import math
+import re
 
 import pytest
 from PIL import Image
@@ -100,7 +101,10 @@ def test_a_set_compares_three_values_and_a_storyboard_keeps_it(user, author, tmp
     user.pick("Compare", "radius")
     user.fill("Values", "3, 6 12")
     user.wait()
-    assert {"radius 3", "radius 6", "radius 12"} <= author.words().keys()
+    said = [
+        re.fullmatch(r"radius (\d+): [\d.]+° off, in \d+ tests", each) for each in author.words()
+    ]
+    assert [each[1] for each in said if each] == ["3", "6", "12"]
     user.fill("Values", "3, wide")
     assert "radius must be a number" in user.notice
     board = tmp_path / "board.toml"
@@ -115,6 +119,19 @@ def test_the_pictures_of_a_set_stand_at_the_same_stage(user, author):
     shots = author.preview.film.takes[0]
     assert [shot.told(0).line for shot in shots] == ["normal"] * 3
     assert user.workspace.preferences.theme == "dark"
+
+
+def test_a_label_that_is_dragged_away_points_back_and_can_be_left_out(user, author):
+    user.click("Label")
+    author.drag((420, 330))
+    user.type("rock")
+    (placed,) = user.workspace.canvas.marks
+    author.drag(author.words()["rock"].centre, (480, 340), (540, 360))
+    (moved,) = user.workspace.canvas.marks
+    assert (moved.to, moved.at.x > placed.at.x + 3) == (placed.at, True)
+    user.click("My labels")
+    user.wait()
+    assert ("rock" in author.words(), user.workspace.canvas.marks) == (False, [moved])
 
 
 def test_ctrl_a_starts_the_words_again(user, author):

@@ -64,6 +64,37 @@ def test_click_screenshot_and_quit(display, tmp_path):
     assert json.loads(next(config.rglob("settings.json")).read_text())["theme"] == "light"
 
 
+def test_with_no_arguments_it_opens_where_it_was_left(display, tmp_path):
+    environment = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(tmp_path)}
+    cave = HILLS.with_name("cave.png")
+
+    def visit(arguments, title, *keys):
+        command = [sys.executable, "-m", "visualizer", *arguments]
+        with subprocess.Popen(command, env=environment) as program:
+            try:
+                found = (
+                    "search",
+                    "--sync",
+                    "--name",
+                    title,
+                    "mousemove",
+                    "660",
+                    "520",
+                    "sleep",
+                    "0.3",
+                )
+                for words in (found, *(("key", key, "sleep", "0.3") for key in (*keys, "ctrl+q"))):
+                    subprocess.run(["xdotool", *words], env=environment, timeout=PATIENCE_SECONDS)
+                assert program.wait(PATIENCE_SECONDS) == 0
+            finally:
+                program.kill()
+        return json.loads(next(tmp_path.rglob("settings.json")).read_text())
+
+    left = visit([cave], "cave.png", "2")
+    assert (left["last_file"], left["last_tool"]) == (str(cave), "ball")
+    assert visit([], "cave.png") == left
+
+
 @pytest.mark.slow
 def test_old_opengl_is_named(display):
     environment = os.environ | {"DISPLAY": display, "MESA_GL_VERSION_OVERRIDE": "2.1"}

@@ -108,16 +108,19 @@ def test_a_detector_is_named_by_where_it_starts(start):
     assert ("−66°" in said, "+66°" in said, "90°" in said) == (True, True, False)
 
 
-@pytest.mark.parametrize("method", ["linear", "gallop"])
+@pytest.mark.parametrize("method", ["linear", "disc"])
 def test_following_the_curves_comes_near_the_best_score(start, road, method):
     workspace = start(road)
     workspace.change_search(method=method)
-    for name in ("radius", "step", "radius"):
+    for name in ("radius", "step", "radius") if method == "linear" else ("radius",):
         workspace.curves.catch_up(slack=2)
         lowest = min(workspace.curves.by_setting[name], key=lambda score: score.score_deg)
         workspace.change_search(**vars(lowest.settings))
-    best = tune_mask(workspace.session.image.mask, method=method).best
-    assert lowest.score_deg == pytest.approx(best.score_deg, rel=0.25)
+    tuning = tune_mask(workspace.session.image.mask, method=method)
+    assert lowest.score_deg == pytest.approx(tuning.best.score_deg, rel=0.25)
+    workspace.change_search(**vars(tuning.best.settings))
+    workspace.curves.catch_up(slack=2)
+    assert tuning.best in workspace.curves.by_setting["radius"]
 
 
 @pytest.mark.parametrize("step", [1, 4])

@@ -101,19 +101,17 @@ def command(file: str | None, lesson: str | None, shots: str | None, **flags: An
 def _resume(guide: Guide) -> bool:
     """Opens what the last window showed, if it still can."""
     workspace, preferences = guide.workspace, guide.workspace.preferences
-    if not preferences.last_file:
-        return False
-    try:
-        guide.open(preferences.last_file)
-    except InputError as error:
-        workspace.notices.post(f"What was open last time cannot be opened. {error}")
-        return False
+    for file in filter(None, dict.fromkeys((preferences.last_image, preferences.last_file))):
+        try:
+            guide.open(file)
+        except InputError as error:
+            workspace.notices.post(f"What was open last time cannot be opened. {error}")
     if hunter := workspace.trace.hunter:
         hunter.wants_a_picture = False  # A game runs only when its owner opens it.
     mode = workspace.modes.get(preferences.last_tool)
     if mode and mode is not workspace.mode and mode.subject == workspace.mode.subject:
         workspace.switch_to(mode)
-    return True
+    return bool(workspace.watches)
 
 
 def _open(guide: Guide, file: str | None, flags: Fields) -> str:

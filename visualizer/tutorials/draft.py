@@ -45,6 +45,8 @@ COMPARED = {
 class Crop(NamedTuple):
     box: Box
     zoom: float
+    is_chosen: bool = True
+    """False if it only holds the framing still."""
 
 
 @dataclass
@@ -64,6 +66,7 @@ class FigureDraft:
     has_magnifier: bool = True
     has_legend: bool = True
     has_bounce: bool = True
+    has_marks: bool = True
     compared: tuple[str, str] | None = None
     """A field, and its values as they were typed."""
     seconds: float | None = None
@@ -87,6 +90,10 @@ class FigureDraft:
     def suffix(self) -> str:
         """Or NUMBERED_FRAMES."""
         return FORMATS[self.kind][self.format]
+
+    @property
+    def is_cropped(self) -> bool:
+        return self.crop is not None and self.crop.is_chosen
 
     @property
     def theme_in_force(self) -> str:
@@ -138,7 +145,7 @@ class FigureDraft:
         _vary(compared)
         if bool(compared) != bool(self.compared):
             self.has_bounce = not compared  # It would crowd the small pictures.
-        self.compared = compared
+        self.compared, self.crop = compared, self.crop if self.is_cropped else None
 
     def fields(self) -> dict[str, Any]:
         mode, preferences = self.workspace.mode, self.workspace.preferences
@@ -147,6 +154,8 @@ class FigureDraft:
         )
         fields = {"scale": int(self.scale[0]), "caption": self._caption(), **self._framing()}
         fields |= {"theme": self.theme_in_force, "hide": tuple(sorted(hidden))}
+        if not self.has_marks:
+            fields["marks"] = ()
         if self.size:
             fields |= {"size": self.size, "zoom": None}
         if self.kind != "Picture":
@@ -186,10 +195,12 @@ class FigureDraft:
         """A page says the sentence already, and those of passing ticks could not be read."""
         if self.caption == OWN_CAPTION:
             return self.own_words
-        is_a_set = self.kind == "Picture" and self.compared
-        if self.caption == NO_CAPTION or self.kind == "Web page" or is_a_set:
+        if self.caption == NO_CAPTION or self.kind == "Web page":
             return ""
         mode = self.workspace.mode
+        if self.kind == "Picture" and self.compared:
+            name, has_an_answer = self.compared[0], mode is self.workspace.probe and mode.probe
+            return f"{name} {{{name}}}: {{accuracy}}, in {{tests}} tests" if has_an_answer else ""
         ball = self.workspace.ball
         if mode is ball and ball.run.items and not (self.plays_ticks or ball.chosen_bounce):
             return ball.flight_sentence()

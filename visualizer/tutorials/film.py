@@ -217,15 +217,19 @@ def _as_a_strip(figure: Figure) -> Figure:
     """A still sets its variants side by side."""
     if figure.strip or len(figure.variants) > limits.STRIP_CELLS:
         raise InputError(f"vary: a still shows at most {limits.STRIP_CELLS} variants, and no strip")
-    cells = [
-        replace(view, presentation=replace(view.presentation, caption=_literal(described(variant))))
-        for (view,), variant in zip(figure.variants, combinations(figure.vary), strict=True)
-    ]
+    whole, cells = figure.views[0].presentation, []
+    # A caption that quotes what varies is true of one cell only.
+    is_of_each = any(f"{{{name}}}" in (whole.caption or "") for name in figure.vary)
+    for (view,), variant in zip(figure.variants, combinations(figure.vary), strict=True):
+        caption = (whole.caption or "") if is_of_each else _literal(described(variant))
+        for name, value in variant.items() if is_of_each else ():
+            caption = caption.replace(f"{{{name}}}", _literal(spoken(value)))
+        cells.append(replace(view, presentation=replace(view.presentation, caption=caption)))
     if figure.vary.keys() <= _SAME_LEGEND:  # What is said in the first holds for all.
         look = cells[0].appearance
         bare = replace(look, hide=(*look.hide, "legend"), marks=())
         cells[1:] = (replace(cell, appearance=bare) for cell in cells[1:])
-    return Figure(cells, figure.views[0].presentation)
+    return Figure(cells, replace(whole, caption=None) if is_of_each else whole)
 
 
 def _literal(text: str) -> str:

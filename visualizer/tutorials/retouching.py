@@ -54,6 +54,7 @@ class Retouching:
             self._drag = self._select if cameras else None
         elif pointer and (self.tool == "label" or self._marking.end_under(pointer)):
             self._hold_still()
+            self._draft.has_marks = True
             self._marking.press(pointer)
             self._drag = lambda to: self._marking.drag(
                 Pointer(cameras[-1].to_world(to), cameras[-1])
@@ -120,7 +121,11 @@ class Retouching:
 
     def _carry(self, index: int, grip: Vec, camera: Camera, to: Vec) -> None:
         self._hold_still()
-        self._marking.change(index, at=(camera.to_world(to) + grip).rounded(2))
+        mark = self._draft.workspace.canvas.marks[index]
+        # What it named stays where it is, and gets an arrow.
+        self._marking.change(
+            index, at=(camera.to_world(to) + grip).rounded(2), to=mark.to or mark.at
+        )
 
     def _place(self, part: Part, room: Box, to: Vec) -> None:
         corner, spare = part.box.origin + to - self._start - room.origin, room.size - part.box.size
@@ -137,7 +142,7 @@ class Retouching:
         """A close-up would widen to take a label in, and so move under the pointer."""
         follows = self._draft.plays_ticks and self._draft.workspace.mode.followed()
         if self._camera and not (self._draft.crop or follows):
-            self._look(self._camera)
+            self._draft.crop = Crop(self._camera.visible, self._camera.zoom, is_chosen=False)
 
     def _look(self, camera: Camera) -> None:
         self._draft.crop = Crop(camera.visible, camera.zoom)

@@ -275,16 +275,17 @@ class App:
             self._wake(seconds=0)
 
     def _save_preferences(self) -> None:
-        preferences = self.ui.guide.own_preferences
+        preferences = self.workspace.preferences
         width, height = (round(clamp(side, 400, 16384)) for side in imgui.get_io().display_size)
         preferences.window_size, workspace = (width, height), self.workspace
         preferences.window_at = self._corner
         if not workspace.memory.is_paused:
-            watch = workspace.watches.get(workspace.mode.subject)
-            preferences.last_file = str(watch.path) if watch else ""
+            paths = {name: str(watch.path) for name, watch in workspace.watches.items() if watch}
+            preferences.last_file = paths.get(workspace.mode.subject, "")
+            preferences.last_image = paths.get("image", "")
             preferences.last_tool = workspace.mode.name
         workspace.memory.keep()
-        if preferences != self._saved_preferences:
+        if (preferences := self.ui.guide.own_preferences) != self._saved_preferences:
             self._saved_preferences = preferences
             self.ui.hooks.save_preferences(preferences)
 

@@ -115,7 +115,7 @@ def _unsaved(ui: Ui) -> None:
         document = workspace.scene.editor.document
         file = document.path.name if document.path and document.can_save_in_place else "a new file"
         words = (
-            f"{workspace.scene.title()} has changes or recorded play that are not saved. Save "
+            f"{workspace.scene.title()} has changes that are not saved. Save "
             f"writes its tiles, bodies, rules and recorded keys to {file}, but no labels or finds."
         )
     else:

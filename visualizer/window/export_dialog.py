@@ -136,7 +136,7 @@ class ExportDialog:
         draft, preferences = self.draft, ui.workspace.preferences
         ui.heading("The picture")
         ui.label("Shows")
-        ui.segments("" if draft.crop else draft.framing, _FRAMINGS, draft.set_framing)
+        ui.segments("" if draft.is_cropped else draft.framing, _FRAMINGS, draft.set_framing)
         if draft.has_far_marks and draft.framing == CLOSE_UP and not draft.crop:
             ui.note("You have a label outside the close-up, which only As shown includes.")
         ui.label("Theme")
@@ -163,6 +163,9 @@ class ExportDialog:
             tip = "A name in braces, such as {normal} or {tick}, is replaced by its value"
             ui.field("Words", draft.own_words, setter(draft, "own_words"), tip)
         text_size_slider(ui)
+        if ui.workspace.canvas.marks:
+            tip = "Off, they are left out of this figure, and kept for others"
+            ui.switch("My labels", draft.has_marks, setter(draft, "has_marks"), tip)
         mark_fields(ui)
         for serial, (ours, theirs) in enumerate(ui.workspace.canvas.finish.words, 1):
             change, restore = partial(reword, ours), partial(reword, ours, None)

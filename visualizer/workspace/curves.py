@@ -1,45 +1,52 @@
 """What each slider of the search would buy on the open image, worked out beside the window."""
 
+from functools import partial
+
 from visualizer.core.progress import Progress
-from visualizer.terrain.audit.effort import probe_cost
 from visualizer.terrain.audit.reference import reference_of
 from visualizer.terrain.audit.scores import OutlineSample, Score
 from visualizer.terrain.normals.methods import CUSTOM
-from visualizer.terrain.normals.probing import SearchSettings
 from visualizer.workspace.session import Session
 
-_OUTLINE_POINTS = 3000
-_POINTS, _POINTS_IF_DEAR, _DEAR = 1500, 240, 3
+_HASTY_OUTLINE, _HASTY_POINTS = 2000, 150
+_ByName = dict[str, list[Score]]
 
 
 class Curves:
+    """They come in haste from a few points, and then from the sample that tuning uses."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.by_setting: dict[str, list[Score]] = {}
+        self.by_setting: _ByName = {}
         self._asked: tuple[object, object] = None, None
-        self._sample: OutlineSample | None = None
+        self._samples: dict[bool, OutlineSample] = {}
 
     def catch_up(self, slack: float) -> None:
         """It costs nothing if nothing has changed."""
         mask, settings = self._session.image.mask, self._session.preferences.search
-        is_dear = probe_cost(SearchSettings(settings.method)) > _DEAR
-        ground = mask, len(mask.edits), slack, settings.method
+        ground = mask, len(mask.edits), slack
         if (ground, settings) == self._asked:
             return
         if ground != self._asked[0]:
-            self._sample, self.by_setting = None, {}
-        self._asked, known = (ground, settings), self._sample
+            self._samples = {}
+        self._asked, samples = (ground, settings), self._samples
 
-        def work(progress: Progress) -> tuple[OutlineSample, dict[str, list[Score]]]:
-            most = _POINTS_IF_DEAR if is_dear else _POINTS
-            sample = known or OutlineSample(
-                reference_of(mask, progress, _OUTLINE_POINTS), slack, most
-            )
-            return sample, sample.curves(settings, progress)
+        def work(is_hasty: bool, progress: Progress) -> _ByName:
+            if is_hasty not in samples:
+                outline = reference_of(mask, progress, _HASTY_OUTLINE if is_hasty else 0)
+                samples[is_hasty] = OutlineSample(outline, slack, _HASTY_POINTS if is_hasty else 0)
+            return samples[is_hasty].curves(settings, progress, None if is_hasty else samples[True])
 
-        def done(found: tuple[OutlineSample, dict[str, list[Score]]]) -> None:
-            self._sample, self.by_setting = found
+        def done(is_hasty: bool, found: _ByName) -> None:
+            self.by_setting = found
+            if is_hasty:
+                start(False)
+
+        def start(is_hasty: bool) -> None:
+            self._session.jobs.start("curves", "", partial(work, is_hasty), partial(done, is_hasty))
 
         self._session.jobs.cancel("curves")
-        if settings.method != CUSTOM:  # The user's code runs only when they ask.
-            self._session.jobs.start("curves", "", work, done)
+        if settings.method == CUSTOM:  # The user's code runs only when they ask.
+            self.by_setting = {}
+        else:
+            start(is_hasty=False not in samples or not samples[False].has_tried(settings.method))

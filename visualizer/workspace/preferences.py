@@ -52,6 +52,7 @@ class Preferences(Struct):
     window_size: tuple[_WindowSide, _WindowSide] = (1360, 840)
     window_at: tuple[int, int] | None = None
     last_file: str = ""
+    last_image: str = ""
     last_tool: str = ""
     recent: tuple[str, ...] = ()
     figure_folder: str = ""

@@ -269,7 +269,7 @@ class SceneFigure:
             for hit in dict.fromkeys(report.hits):
                 if hit.crush or index in self._annotated:
                     yield from steps.hit(box, hit, labelled=False)
-                    yield from [] if hit.crush else [Key("side hit", "line", theme.right)]
+                    yield from [] if hit.crush else [Key("the edge that hit", "line", theme.right)]
             for fault in report.faults if not self.is_running else ():
                 if fault.kind != "crush" or not report.crushed:
                     yield from fault_shapes(fault, box, theme)

@@ -288,7 +288,8 @@ class ProbeFigure:
                 yield Marker(at, "cross", colour, 6)
             else:
                 yield Marker(at, symbol, colour, 5.5)
-            if not self._latest(steps.Reflected):
+            # Once it has turned, its name would pass for its angle.
+            if len(own) == 1:
                 name = detector_names(self.probe)[side]
                 yield Label(self._on_ring(degrees, 1.04), name, colour, direction(degrees))
         if self._has_detectors:

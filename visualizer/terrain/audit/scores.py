@@ -41,7 +41,8 @@ class Score(NamedTuple):
 class OutlineSample:
     """Points on the outline, `slack` pixels out, and as far in. A score is the worst of those."""
 
-    def __init__(self, outline: Reference, slack: float, most: int = _POINTS) -> None:
+    def __init__(self, outline: Reference, slack: float, most: int = 0) -> None:
+        most = most or _POINTS
         wide_enough = [radius for radius in RADII if slack + 1 <= radius <= max(24, 4 * slack)]
         enough = max(1, outline.clear_of_frame(wide_enough[0] + slack).sum() / 2)
         self.radii = [r for r in wide_enough if outline.clear_of_frame(r + slack).sum() >= enough]
@@ -64,12 +65,26 @@ class OutlineSample:
             self._scores[settings] = Score(settings, *worst)
         return self._scores[settings]
 
-    def curves(self, settings: SearchSettings, progress: Progress) -> dict[str, list[Score]]:
-        """For each number that the method uses, the scores as that alone is changed."""
+    def has_tried(self, method: str) -> bool:
+        return any(settings.method == method for settings in list(self._scores))
+
+    def curves(
+        self, settings: SearchSettings, progress: Progress, smaller: "OutlineSample | None" = None
+    ) -> dict[str, list[Score]]:
+        """For each number that the method uses, the scores as that alone is changed.
+
+        A `smaller` sample takes the radii that tuning does not try, as those are the dearest.
+        """
+
+        def score(tried: SearchSettings) -> Score:
+            is_tuned = tried.radius <= self.radii[-1]
+            return (smaller if smaller and smaller.radii and not is_tuned else self).score(
+                tried, progress
+            )
 
         def along(name: str) -> list[Score]:
             values = sorted({*_CURVES[name], getattr(settings, name)})
-            return [self.score(revised(settings, {name: to}), progress) for to in values]
+            return [score(revised(settings, {name: to})) for to in values]
 
         names = (name for name in _CURVES if name in METHODS[settings.method].uses)
         return {name: along(name) for name in names if self.radii}

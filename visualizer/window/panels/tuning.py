@@ -48,9 +48,6 @@ def _search(ui: Ui) -> None:
 
     purposes = {name: method.purpose for name, method in METHODS.items()}
     workspace.audit.catch_up()
-    # The tuning has a larger sample, and the two must not disagree.
-    tuning = workspace.audit.tuning
-    tried = {score.settings: score for score in (tuning.trials if tuning else ())}
     # Not in the way of the first frame, or of a drag.
     if imgui.get_frame_count() > 1 and not imgui.is_any_mouse_down():
         workspace.curves.catch_up(workspace.audit.settings.slack)
@@ -71,13 +68,12 @@ def _search(ui: Ui) -> None:
             value, decimals = getattr(settings, name), 1 if name == "radius" else 2
             apply = partial(change, name)
             ui.slider(name.capitalize(), value, span, apply, tip, decimals, True, unit)
-            scores = workspace.curves.by_setting.get(name, ())
-            _curve(ui, name, span, [tried.get(score.settings, score) for score in scores])
+            _curve(ui, name, span, workspace.curves.by_setting.get(name, ()))
     if settings.method == CUSTOM:
         code, tip = workspace.code, "The angles that your function takes and returns"
         tips = {name: convention.summary for name, convention in CONVENTIONS.items()}
         ui.picker("Its angles", code.convention, tips, code.set_convention, tip)
-    if tuning is None:
+    if workspace.audit.tuning is None:
         tip = "Try every method on this image, at many radii and steps"
         ui.wide_button("Find the best settings", workspace.audit.tune, tip)
 
@@ -91,7 +87,9 @@ def _tuning(ui: Ui, mode: AuditMode) -> None:
     tip, change = "The most pixels that one probe may test, on average", mode.setter("max_tests")
     ui.slider("Max tests", mode.budget, Range(4, 500), change, tip, 0, True)
     tip = "How many pixels inside or outside the outline your game's contact point may be"
-    ui.slider("Distance", mode.settings.slack, Range(0, 6), mode.setter("slack"), tip, 1)
+    ui.slider(
+        "Distance", mode.settings.slack, Range(0, 6), mode.setter("slack"), tip, 1, unit=" px"
+    )
     if (tuning := mode.tuning) is None:
         ui.note(f"Distance is {tip[0].lower()}{tip[1:]}.")
         return

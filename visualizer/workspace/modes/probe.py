@@ -219,7 +219,9 @@ class ProbeMode(ImageMode[ProbeSettings]):
         mask, convention = self.mask, self.convention
         bare = {"sentence": f"A mask of {mask.width} by {mask.height} pixels."}
         own = probe_values(self.result, convention) if self.result else bare
-        return {**super().values(), **own, "rule": mask.rule}
+        off = self.story.deviation_deg if self.story else None
+        accuracy = "no answer" if off is None else f"{off:.1f}° off"
+        return {**super().values(), **own, "rule": mask.rule, "accuracy": accuracy}
 
     def can_grab(self, pointer: Pointer) -> bool:
         return self._handle_under(pointer) is not None or self._is_on_the_sprite(pointer)
