@@ -60,7 +60,7 @@ def test_text_size_reaches_labels_and_captions(board):
         {m.text: m.size for m in marks_of(film_of(board(f'out = "f.png"\ncaption = "c"\n{size}')))}
         for size in ("", "text_size = 25")
     )
-    assert [large[text] / usual[text] for text in ("−90°", "c")] == [2, 2]
+    assert [large[text] / usual[text] for text in ("chord", "c")] == [2, 2]
 
 
 def test_the_code_stands_beside_the_picture_with_its_line_lit(board):
