@@ -51,13 +51,20 @@ def test_a_sound_game_passes(hunted, name):
     assert (outcome.status, DOZEN[name][0] in outcome.err) == (0, True), outcome.err
 
 
-@pytest.mark.parametrize("name", DOZEN)
-def test_its_bug_is_found_the_same_under_other_names_and_on_other_lines(hunted, name):
+def check_its_bug(hunted, name, also_in_disguise):
     (_, kind, offset), (_, bug, *_) = DOZEN[name], variants_of(name)
     frames = _FRAMES.get(name, 3000)
     found = finds_of(hunted(bug.source, frames=frames))
     assert (kind, bug.line + offset) in found
-    assert finds_of(hunted(disguised(bug.source), frames=frames), lambda line: line // 2) == found
+    if also_in_disguise:
+        again = hunted(disguised(bug.source), frames=frames)
+        assert finds_of(again, lambda line: line // 2) == found
+
+
+@pytest.mark.parametrize("name", DOZEN)
+def test_its_bug_is_found(hunted, name):
+    """test_disguises.py has the rest of them under other names."""
+    check_its_bug(hunted, name, name in ("sprite_groups", "mask_maze", "one_step_a_press"))
 
 
 def test_a_game_is_worked_out_without_a_fork(hunted, monkeypatch):
