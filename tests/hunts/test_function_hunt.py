@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.helpers import (
+    DATA,
     SAMPLES,
     SCENES,
     installed,
@@ -223,6 +224,12 @@ def test_a_slip_is_found_by_mending_it_and_the_file_is_left_alone(hunted, tmp_pa
     find = hunted("--move", file, moves=1800).lines[0]
     assert (find["root"] or find)["line"] == sound[:slip].count("\n") + 1
     assert ("With `-` for `+`" in find["explanation"], file.read_text()) == (True, source)
+
+
+def test_an_edit_that_only_switches_a_test_off_is_no_slip(hunted):
+    move = DATA / "referee" / "one_way_blocks_jump.py"
+    (find,) = hunted("--move", move, "--with-one-way", moves=3000).lines
+    assert ((find["root"] or find)["line"], "solid.one_way" in find["cure"]) == (23, True)
 
 
 def test_a_line_that_is_one_block_too_deep_is_a_slip(hunted, tmp_path):

@@ -28,6 +28,8 @@ from visualizer.usercode.function import Function
 USUAL_MAX_STEP = 16.0
 USUAL_MOVES = 50_000
 _MOVES_IN_A_BATCH, _FOLLOWED = 900, 4
+# A slip has one mend. A line that many edits mend is only being switched off by them.
+_MENDS_OF_DEAD_CODE = 3
 _SEARCH_SHARE, _LEAST_SHARE_TRIED = 0.9, 0.1
 _SECONDS_TO_SHRINK, _SECONDS_TO_SHRINK_IN_HASTE = 8.0, 0.5
 _STOPS = {
@@ -137,9 +139,14 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
         named = [f.fault.cause.line for f in finds if f.fault.cause.file == move.file.name]
         numbers = [*dict.fromkeys(filter(None, chain(named, *ran)))]
         edits = edits_of(move.lines_in(str(move.file)), numbers)
-        shares = [(edits[at::WORKERS], failing) for at in range(WORKERS)]
-        mends = filter(None, self.pool.answers("first_mend", shares))
-        return min(mends, key=edits.index, default=None)
+        mends: list[SmallEdit] = []
+        while len(mends) < _MENDS_OF_DEAD_CODE:
+            shares = [(edits[at::WORKERS], failing) for at in range(WORKERS)]
+            if not (found := [*filter(None, self.pool.answers("first_mend", shares))]):
+                return next(iter(mends), None)
+            mends.append(edit := min(found, key=edits.index))
+            edits = [each for each in edits if each.line == edit.line and each != edit]
+        return None
 
     def _examined(self, sightings: list[TrialSighting]) -> list[FunctionFind]:
         """After Ctrl+C it is done in haste, and a second gives the faults as they were seen."""

@@ -21,11 +21,22 @@ from visualizer.usercode.function import Function
 _MOST_EDITS = 600
 _ALIKE = (
     *("+ -", "+= -=", "< <=", "> >=", "< >", "<= >=", "and or", "&& ||", "min max"),
-    *("x y", "w h", "width height", "left right", "top bottom", "left top", "right bottom"),
+    *(
+        "x y",
+        "dx dy",
+        "w h",
+        "width height",
+        "left right",
+        "top bottom",
+        "left top",
+        "right bottom",
+    ),
     *("[0] [1]", "[2] [3]", "[1] [2]", "[3] [4]"),
 )
-_TOKEN = re.compile(r"[-+<>]=?|&&|\|\||\[\d\]|[A-Za-z_]\w*")
-_NEIGHBOURS = re.compile(r"(?=\b([A-Za-z_]\w*), *([A-Za-z_]\w*)\b(?![.(\[]))")
+# Text in quotes is one token, for which there is no other.
+_TOKEN = re.compile(r"""".*?"|'.*?'|[-+<>]=?|&&|\|\||\[\d\]|[A-Za-z_]\w*""")
+_JUMP = re.compile(r"\s*(?:return|break|continue)\b")
+_NEIGHBOURS = re.compile(r"(?=\b([A-Za-z_]\w*), *([A-Za-z_]\w*)\b[\w ,]*[\]}]? *(?:=(?!=)|in\b))")
 
 
 class SmallEdit(NamedTuple):
@@ -39,7 +50,7 @@ class SmallEdit(NamedTuple):
 
 
 def edits_of(lines: Sequence[str], numbers: Sequence[int]) -> list[SmallEdit]:
-    """Of those lines, in that order. Names that stand together in any list may be mixed up too."""
+    """Of those lines, in that order. Names that are unpacked side by side may be mixed up too."""
     alike = defaultdict[str, dict[str, None]](dict)
     for one, other in (*map(str.split, _ALIKE), *_NEIGHBOURS.findall("\n".join(lines))):
         alike[one][other] = alike[other][one] = None
@@ -56,7 +67,10 @@ def edits_of(lines: Sequence[str], numbers: Sequence[int]) -> list[SmallEdit]:
             # In Python, a line may be one block too deep.
             for header in itertools.islice(headers_of(".py", lines, number), 1):
                 indent = lines[header - 1].removesuffix(lines[header - 1].lstrip())
-                yield SmallEdit(number, phrase("one indent less"), indent + text.lstrip())
+                after = next(filter(str.strip, lines[number:]), "")
+                # A jump would cut off the line after it.
+                if not (_JUMP.match(text) and indent and after.startswith(indent)):
+                    yield SmallEdit(number, phrase("one indent less"), indent + text.lstrip())
 
     return list(itertools.islice(edits(), _MOST_EDITS))
 
