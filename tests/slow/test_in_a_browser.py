@@ -204,7 +204,7 @@ def test_every_tick_can_be_reached_and_each_bounce_is_named(visit, board):
     page.get_by_label("Timeline").press("Home")
     for _ in range(2):
         button(page, "Next mark").click()
-        assert re.match(r"Tick \d+: .*bounce", sentence(page))
+        assert re.match(r"Bounce \d+", sentence(page))
 
 
 # The site

@@ -104,8 +104,9 @@ def tell_probe_step(probe: Probe, index: int, convention: Convention) -> StepTex
     step, angle, names = probe.steps[index], convention.angle_text, detector_names(probe)
     match step:
         case steps.Begun():
-            sentence = "We want the normal: the way straight out."
-            return StepText("begin", f"begin at {pair(probe.point)}", sentence)
+            where = pair(probe.point)
+            sentence = f"Which way does the surface face at {where}?"
+            return StepText("begin", f"begin at {where}", sentence)
         case steps.SpriteStage():
             return tell_sprite_stage(probe, step, convention)
         case steps.RingSample():
