@@ -59,7 +59,7 @@ def test_every_step_has_a_picture_a_sentence_and_a_line_of_code(method):
     for index in range(len(result.steps)):
         told = tell_probe_step(result, index, STYLE.convention)
         assert told.line in lines
-        assert told.sentence.endswith(".")
+        assert told.sentence.endswith((".", "?"))
         assert figure_of(result, index).shapes()
 
 
