@@ -24,6 +24,9 @@ def test_one_click_applies_the_tuning_and_exports_it(user, tmp_path, monkeypatch
     mode = user.workspace.modes["audit"]
     assert mode.tuning.current == mode.audit.headline
     promise = mode.tuning.audited[mode.tuning.best.settings]
+    own = user.workspace.preferences.search
+    user.click("Apply", "Back to my settings")
+    assert user.workspace.preferences.search == own
     user.click("Apply")
     user.wait()
     assert mode.audit.headline == mode.tuning.current == promise

@@ -50,6 +50,7 @@ def test_what_is_saved_is_the_edited_preview_and_a_storyboard_rebuilds_it(user, 
     user.type("barrier")
     author.retype("a ball comes in", "the puck")
     author.retype("A ball that", "It's a {bounce}.")
+    user.click("Move")
     author.drag(author.part("legend").origin + Vec(2, 2), (100, 200), (100, -50))
     words, size = author.words(), author.preview.drawing.size
     assert {"barrier", "the puck", "It's a {bounce}."} <= words.keys()
@@ -132,6 +133,14 @@ def test_a_label_that_is_dragged_away_points_back_and_can_be_left_out(user, auth
     user.click("My labels")
     user.wait()
     assert ("rock" in author.words(), user.workspace.canvas.marks) == (False, [moved])
+
+
+def test_one_label_can_follow_another(user, author):
+    user.click("Label")
+    for at, words in (((420, 330), "rock"), ((120, 60), "open sky")):
+        author.drag(at)
+        user.type(words)
+    assert [mark.text for mark in user.workspace.canvas.marks] == ["rock", "open sky"]
 
 
 def test_ctrl_a_starts_the_words_again(user, author):

@@ -14,7 +14,7 @@ from visualizer.workspace.mark_tool import Typing
 from visualizer.workspace.modes.mode import Pointer
 
 TOOLS = {
-    "move": "Drag the picture, a label, the key or the magnifier. Click any words to retype them.",
+    "move": "Drag the picture, the key, the magnifier or your label. Click words to retype them.",
     "crop": "Drag round the part to keep. The wheel zooms in and out.",
     "label": "Click to add a label, and type. Drag from its place to what it points at.",
 }
@@ -37,7 +37,8 @@ class Retouching:
         """The smallest, as words may lie on the key, and the key in the magnifier."""
         under = ((pane, p) for pane in drawing.panes for p in pane.parts if p.box.contains(at))
         found = min(under, key=lambda each: each[1].box.width * each[1].box.height, default=None)
-        return found if self.tool == "move" else None
+        is_worded = self.tool == "label" and found is not None and bool(found[1].words)
+        return found if self.tool == "move" or is_worded else None
 
     def part_being_typed(self, drawing: Drawing) -> Part | None:
         typing = self._marking.typing
@@ -52,7 +53,7 @@ class Retouching:
         found = self.part_at(drawing, at)
         if self.tool == "crop":
             self._drag = self._select if cameras else None
-        elif pointer and (self.tool == "label" or self._marking.end_under(pointer)):
+        elif pointer and ((self.tool == "label" and not found) or self._marking.end_under(pointer)):
             self._hold_still()
             self._draft.has_marks = True
             self._marking.press(pointer)
@@ -77,7 +78,7 @@ class Retouching:
             if min(box.size) >= limits.FIGURE_SIDE.low / 2:
                 fitting = Camera.fitting(Box(0, 0, *_CROPPED_ROOM), kept).zoom
                 self._draft.crop = Crop(kept, self._even(max(fitting, camera.zoom), math.floor))
-        if self._drag:
+        if self._drag and self.tool == "crop":
             self.tool = "move"
         self._marking.release()
         self._drag = self._click = self.selection = None

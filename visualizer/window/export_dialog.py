@@ -109,6 +109,7 @@ class ExportDialog:
         if draft.kind != "Screenshot":
             tip = "With no name, or one that is taken, it gets a number"
             ui.field("File name", draft.name, self._set_name, tip, ui.workspace.mode.file.path.stem)
+            self._own_words(ui)
 
     def _set(self, ui: Ui) -> None:
         draft, names = self.draft, COMPARED.get(ui.workspace.mode.name, {})
@@ -156,13 +157,17 @@ class ExportDialog:
             ui.switch("Reflection", draft.has_bounce, setter(draft, "has_bounce"), tip)
 
     def _words(self, ui: Ui) -> None:
-        draft, reword = self.draft, self.preview.retouching.reword
+        draft = self.draft
         ui.heading("The words")
         ui.picker("Caption", draft.caption, _CAPTIONS, setter(draft, "caption"))
         if draft.caption == OWN_CAPTION:
             tip = "A name in braces, such as {normal} or {tick}, is replaced by its value"
             ui.field("Words", draft.own_words, setter(draft, "own_words"), tip)
         text_size_slider(ui)
+
+    def _own_words(self, ui: Ui) -> None:
+        """They come last, as each new one would push down all that followed it."""
+        draft, reword = self.draft, self.preview.retouching.reword
         if ui.workspace.canvas.marks:
             tip = "Off, they are left out of this figure, and kept for others"
             ui.switch("My labels", draft.has_marks, setter(draft, "has_marks"), tip)

@@ -49,7 +49,6 @@ PANELS = {
     "scene": scene,
     "trace": trace,
 }
-_PANEL_WIDTH = 300
 
 
 def doubt_banner(ui: Ui, canvas: Box) -> Box:
@@ -177,7 +176,7 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
         top += lesson_bar(ui, lesson, top)
     bottom, left, right = height - TRANSPORT_HEIGHT, 0, width
     if ui.show_panels:
-        left = _PANEL_WIDTH
+        left = widgets.PANEL_WIDTH
         with widgets.region("Panel", Box(0, top, left - 1, bottom - top - 1)):
             _panel(ui)
             is_sliding = imgui.is_window_focused() and imgui.is_any_item_active()

@@ -30,6 +30,7 @@ _FIXED = (
     | imgui.WindowFlags_.no_bring_to_front_on_focus
     | imgui.WindowFlags_.no_focus_on_appearing
 )
+PANEL_WIDTH = 300
 NO_SCROLLING = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
 
 
@@ -123,7 +124,14 @@ class Widgets:
         """Name the control just drawn, and give it a tooltip."""
         corner = imgui.get_item_rect_min()
         self.landmarks[name] = Box(corner.x, corner.y, *imgui.get_item_rect_size())
-        if tip and not imgui.is_item_active() and imgui.begin_item_tooltip():
+        is_pointed_at = bool(tip) and imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip)
+        if is_pointed_at and not imgui.is_item_active():
+            if imgui.get_window_pos().x + imgui.get_window_width() <= PANEL_WIDTH:
+                # Beside the panel, where it hides none of the numbers that the control changes.
+                lowest = imgui.get_io().display_size.y
+                pivot = (0, 1 if corner.y > 0.75 * lowest else 0)
+                imgui.set_next_window_pos((PANEL_WIDTH + 6, corner.y), pivot=pivot)
+            imgui.begin_tooltip()
             wrapped_text(tip, 320)
             imgui.end_tooltip()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from visualizer.core.geometry import Box
+from visualizer.core.geometry import Box, direction
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Disc, Mark, Pane, Path, Raster, Rects
 from visualizer.figures.draw.labels import LEGEND_FROM_PX, LabelPlacer
@@ -52,6 +52,8 @@ def lay_out(
             case Circle():
                 centre, radius = camera.to_screen(shape.centre), shape.radius * camera.zoom
                 marks.append(Disc(centre, radius, shape.colour, shape.width, shape.fill))
+                if shape.is_avoided:
+                    placer.avoid_line([centre + direction(a) * radius for a in range(0, 361, 15)])
             case Marker():
                 at, size, colour = camera.to_screen(shape.at), shape.size, shape.colour
                 marks += symbol_marks(shape.symbol, at, size, colour, shape.hollow, theme.paper)

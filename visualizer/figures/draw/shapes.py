@@ -72,6 +72,7 @@ class Circle(Struct, frozen=True):
     colour: Colour | None
     width: float = 1.5
     fill: Colour | None = None
+    is_avoided: bool = False
 
 
 class Marker(Struct, frozen=True):
@@ -136,7 +137,8 @@ class AuthorMark(NamedTuple):
 def mark_shapes(marks: Iterable[AuthorMark], theme: Theme) -> Iterator[Shape]:
     for at, text, to in marks:
         tip = None if to == at else to
-        yield arrow(at, tip, theme.accent, 2) if tip else Marker(at, "dot", theme.accent, 3.5)
+        # Thin and plain, or it would pass for one more vector.
+        yield arrow(at, tip, theme.text, 1) if tip else Marker(at, "dot", theme.accent, 3.5)
         if text.strip():
             yield Label(at, text, theme.text, at - tip if tip else Vec(1, -1), is_authors=True)
 

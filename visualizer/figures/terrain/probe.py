@@ -194,7 +194,7 @@ class ProbeFigure:
         probe, theme = self.probe, self._theme
         if "radius" in METHODS[probe.settings.method].uses:
             yield Circle(probe.point, self._radius, theme.paper.faded(0.75), 3.5)
-            yield Circle(probe.point, self._radius, theme.text.faded(0.85), 1.3)
+            yield Circle(probe.point, self._radius, theme.text.faded(0.85), 1.3, is_avoided=True)
             if len(probe.crossings) > 2 and self._latest(steps.Concluded):
                 for degrees in probe.crossings[:64]:
                     yield Marker(self._on_ring(degrees), "cross", theme.warning, 3.5)
@@ -293,9 +293,8 @@ class ProbeFigure:
                 name = detector_names(self.probe)[side]
                 yield Label(self._on_ring(degrees, 1.04), name, colour, direction(degrees))
         if self._has_detectors:
-            words = f"the detectors, from {' and '.join(detector_names(self.probe).values())}"
             left, right = self._theme.left, self._theme.right
-            yield Key(words, _SYMBOLS["left"], left, False, right, _SYMBOLS["right"])
+            yield Key("the detectors", _SYMBOLS["left"], left, False, right, _SYMBOLS["right"])
 
     def _waiting(self, side: steps.DetectorSide) -> Iterator[Shape]:
         """A detector where it will start."""
@@ -326,6 +325,7 @@ class ProbeFigure:
             left, right = self._on_ring(chord.left_deg), self._on_ring(chord.right_deg)
             yield Line((left, left.towards(right, grown)), colour, 1.8, bold=True)
             below = (right - left).perpendicular()
+            yield Key("the chord", "line", colour)
             if not self._latest(steps.Reflected):
                 yield Label(left.towards(right, 0.25), "chord", colour, below, optional=True)
 

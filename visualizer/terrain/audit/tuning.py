@@ -29,7 +29,7 @@ _ROUGH = (
     " On rough ground these figures reward following each bump. For the slope under the bumps, "
     "ignore them and use a radius that spans several."
 )
-_NEARER = "allow less distance from the outline (--slack)"
+_NEARER = "allow less distance from the outline"
 
 
 def try_settings(
@@ -164,7 +164,7 @@ class Tuning:
         return (
             f"No setting is good here. The least bad is {described(best.settings)}. "
             f"With the contact {self.contact}, {best.troubled_share:.0%} of the sampled points "
-            f"are over {TROUBLE_FROM_DEG} degrees off. "
+            f"are over {TROUBLE_FROM_DEG} degrees off, and an audit shows where. "
             f"{self._way_out(best)}{_ROUGH if best.settings.radius <= _SMALL_RADIUS else ''}"
         )
 

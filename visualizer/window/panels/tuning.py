@@ -31,8 +31,9 @@ _SLIDERS = {
 }
 _CURVE_TIP = (
     "Green is the mean error on this image, and violet the pixels that one probe tests. Lower is "
-    "better for both, and a click goes to the ring, where the error is least."
+    "better for both. A click goes to the ring: the cheapest value with about the least error."
 )
+_AS_GOOD = 1.03
 _CURVE_PX, _HALF_A_GRAB, _TIMES_SHOWN = 36, 7, 3
 
 
@@ -106,10 +107,20 @@ def _tuning(ui: Ui, mode: AuditMode) -> None:
             _promise(ui, tuning, pick)
         else:
             ui.note(f"It is {number(pick.score_deg, 1)}° off, with {pick.mean_tests:.0f} tests.")
-        apply = partial(ui.workspace.change_search, **vars(pick.settings))
+        apply = partial(_apply, ui, pick.settings)
         is_new = pick.settings != ui.workspace.preferences.search
         tip = "Audit has charts of all that were tried"
         ui.wide_button(name, apply, tip, lit=is_best and is_new, enabled=is_new)
+    if (own := mode.own_search) and own != ui.workspace.preferences.search:
+        restore = partial(ui.workspace.change_search, **vars(own))
+        ui.wide_button("Back to my settings", restore, capitalised(described(own)))
+
+
+def _apply(ui: Ui, settings: SearchSettings) -> None:
+    audit, now = ui.workspace.audit, ui.workspace.preferences.search
+    if audit.tuning and all(now != pick.settings for pick in audit.tuning.picks):
+        audit.own_search = now
+    ui.workspace.change_search(**vars(settings))
 
 
 def _promise(ui: Ui, tuning: Tuning, pick: Score) -> None:
@@ -139,9 +150,10 @@ def _curve(ui: Ui, name: str, span: Range, scores: Sequence[Score]) -> None:
     ui.describe(f"{name} curve", _CURVE_TIP)
     if not scores:
         return
+    good = _AS_GOOD * min(score.score_deg for score in scores)
+    best = min((each for each in scores if each.score_deg <= good), key=lambda s: s.mean_tests)
     if is_clicked:
-        least = min(scores, key=lambda score: score.score_deg).settings
-        ui.do(ui.workspace.change_search, **{name: getattr(least, name)})
+        ui.do(ui.workspace.change_search, **{name: getattr(best.settings, name)})
 
     def across(value: float) -> float:
         return area.left + area.width * math.log(span.clamp(value) / span.low, span.high / span.low)
@@ -163,7 +175,5 @@ def _curve(ui: Ui, name: str, span: Range, scores: Sequence[Score]) -> None:
         target.add_circle_filled((now, float(np.interp(now, xs, ys))), 3.5, packed(colour))
         with in_font(ui.fonts.regular, SMALL_SIZE):
             target.add_text((left, area.centre.y - 8), packed(colour), text)
-    target.add_circle(
-        (xs[int(errors.argmin())], area.bottom - 3), 4.5, packed(theme.normal), 0, 1.4
-    )
+    target.add_circle((xs[scores.index(best)], area.bottom - 3), 4.5, packed(theme.normal), 0, 1.4)
     target.add_line((now, area.top), (now, area.bottom), packed(theme.muted.faded(0.6)))

@@ -19,6 +19,7 @@ from visualizer.terrain.audit.reference import Reference, reference_of
 from visualizer.terrain.audit.scores import Score
 from visualizer.terrain.audit.tuning import Tuning, try_settings
 from visualizer.terrain.masks.mask import Mask
+from visualizer.terrain.normals.probing import SearchSettings
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.mode import Pointer
 from visualizer.workspace.session import AuditedProbe, Session
@@ -46,6 +47,8 @@ class AuditMode(ImageMode[AuditSettings]):
         self.shown: Audit | None = None
         """With the spots of the chosen cause."""
         self.tuning: Tuning | None = None
+        self.own_search: SearchSettings | None = None
+        """What the user had set before they applied the tuner's."""
         self._version: tuple[Mask | None, int] = None, 0
         self._reference: Reference | None = None
 
