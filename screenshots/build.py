@@ -1,5 +1,6 @@
 """Makes every picture in this folder, and the page of mistakes: `python -m screenshots.build`."""
 
+import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -82,6 +83,21 @@ def film_the_sample() -> None:
             run = GameRun.of(find, games / "tower.find.json", result)
             figure.save(str(Path(folder) / name), view_of_find(run, name), source=run)
             write_whole(FOLDER / name, (Path(folder) / name).read_bytes())
+    assert run.after
+    write_whole(games / "tower-mended.jsonl", trace_of(run.after[0]).encode())
+
+
+def trace_of(run: GameRun) -> str:
+    """The player and the solids near it, for the lesson to show the fix."""
+    near = [run.scenery_at(tick) for tick in run.ticks]
+    boxes = {box for s in near for name, box in s.boxes.items() if s.role_of(name) == "solid"}
+    scenery = {f"wall {serial}": box for serial, box in enumerate(sorted(boxes), 1)}
+    heading = {"version": 1, "title": "The mended tower", "scenery": scenery}
+    moves = (
+        {"tick": at, "phase": "move", "boxes": {"hero": run.tick(at).boxes[run.body]}}
+        for at in run.ticks
+    )
+    return "".join(f"{json.dumps(line)}\n" for line in (heading, *moves))
 
 
 if __name__ == "__main__":

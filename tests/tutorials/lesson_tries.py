@@ -1,6 +1,6 @@
 """Each try of the bundled lessons: what the reader does, and words that then appear.
 
-The window and Chromium both carry out this one table. A page is known by the start of its file's
+The window and the browsers carry out this one table. A page is known by the start of its file's
 name and its number.
 """
 
@@ -36,13 +36,14 @@ PAGES = {
     for lesson in bundled_lessons()
     for index in range(len(lesson.pages))
 }
+FIGURES = {key: (lesson, at) for key, (lesson, at) in PAGES.items() if lesson.pages[at].fields}
 SEARCHING = {"12:1", "12:2", "12:3", "16:2", "16:5"}
 """An audit or a hunt takes seconds."""
 
 ON_THE_PAGE = {
     "01:1": (Drag("Point", (324, 156)), r"The normal is [3-5]\d"),
     "01:2": (Drag("Point", (252, 164)), r"at \(25\d|The normal is"),
-    "01:3": (Press("Forwards"), r"detector.* turns"),
+    "01:3": (Press("Forwards", 11), r"The chord"),
     "01:4": (Drag("Previous", 104.5), r"11[456](\.5)?°, found in \d tests"),
     "01:5": (Drag("Point", (258, 161)), r"found in [346] tests"),
     "02:1": (Drag("Point", (384, 180.5)), r"normal (?!90°)\d"),
@@ -60,7 +61,7 @@ ON_THE_PAGE = {
     "05:1": (Drag("Incoming", (4, 0)), r"comes in 6\d(\.\d)?°"),
     "05:2": (Set("Radius", 6), r"comes in 5\d(\.\d)?°"),
     "05:3": (Drag("Incoming", (3, 3)), r"comes in"),
-    "10:1": (Drag("Aim", (-1, -1)), r"at \(1(29|3[0-3])"),
+    "10:1": (Drag("Aim", (-1, -1)), r"at \(1(29|3[0-4])"),
     "10:2": (Set("Motion", "swept"), r"at \(\d\d\b"),
     "10:3": (Set("Motion", "swept"), r"with velocity \(-"),
     "10a:1": (Drag("Sprite", (100, 181)), r"\b\d{3} pixels"),
@@ -93,7 +94,7 @@ ON_THE_PAGE = {
     "09:2": (Seek(41), r"^(?!.*crushed)Tick 41"),
     "09:3": (Set("Velocity", (1, 4)), r"^(?!.*crushed)"),
     "14:2": (Set("Radius", 20), r"normal 11[67]"),
-    "13:2": (Set("Ghost", "shortest-axis"), r"shortest-axis"),
+    "13:2": (Set("Ghost", "x-first"), r"ghost is in the same place, and has had a fault: snag"),
     "13:3": (Set("Rules", "repaired"), r"^(?!.*crushed)"),
     "15:1": (Seek(80), r"Tick 80"),
     "15:2": (Press("Forwards"), r"the phase land"),
@@ -102,4 +103,5 @@ ON_THE_PAGE = {
     "17:1": (Seek(120), r"(Tick|Frame) 120"),
     "17:2": (Press("Forwards"), r"line 44 of tower.py"),
     "17:3": (Press("Back"), r"comes to line 43"),
+    "17:4": (Seek(126), r"Tick 126.*\(264, "),
 }

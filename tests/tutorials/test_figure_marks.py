@@ -17,8 +17,9 @@ from visualizer.figures.draw.png_painter import paint_image
 from visualizer.figures.draw.style import THEMES
 from visualizer.tutorials.fields import figure_of
 from visualizer.tutorials.guide import Guide
-from visualizer.tutorials.lessons import bundled_lessons, glossary, with_terms
+from visualizer.tutorials.lessons import bundled_lessons, glossary
 from visualizer.tutorials.outputs import Output
+from visualizer.tutorials.prose import pieces_of
 from visualizer.tutorials.storyboard import read_storyboard
 from visualizer.workspace.workspace import Workspace
 
@@ -176,5 +177,5 @@ def test_a_lesson_becomes_a_page_and_its_words_stay_text(tmp_path, cli):
 
 def test_every_term_of_the_glossary_is_used_by_a_lesson():
     pages = (page for lesson in bundled_lessons() for page in lesson.pages)
-    used = {term for page in pages for _, term in with_terms(f"{page.text} {page.to_try}")}
+    used = {piece.term for page in pages for piece in pieces_of(page.text, glossary())}
     assert glossary().keys() - used == set()

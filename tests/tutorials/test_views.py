@@ -123,7 +123,7 @@ def test_a_page_is_the_same_whatever_came_before_it(lesson):
     ):
         used.workspace.set_mode(mode)
         used.workspace.mode.change(**changes)
-    for index in reversed(range(len(lesson.pages))):
+    for index in reversed([index for index, page in enumerate(lesson.pages) if page.fields]):
         fresh = Guide(Workspace())
         for guide in (used, fresh):
             guide.start(lesson, index)

@@ -191,7 +191,7 @@ IN_THE_PROGRAM = {
     "16:1": run_about,
     "16:2": open_a_find,
     "16:5": hunt_faster,
-    "17:4": open_the_game,
+    "17:5": open_the_game,
 }
 
 
@@ -204,7 +204,12 @@ def test_every_page_opens_and_its_try_does_what_it_says(reader, is_searching):
             IN_THE_PROGRAM[key](reader)
         elif key in ON_THE_PAGE:
             (action, outcome), before = ON_THE_PAGE[key], shown(reader)
+            assert not reader.ui.guide.has_reached_goal, key
             do(reader, action)
+            reader.wait()
+            has_a_goal = PAGES[key][0].pages[PAGES[key][1]].goal is not None
+            if reader.ui.guide.has_reached_goal != has_a_goal:
+                wrong[key] = "its goal is not reached"
             after = imgui.get_clipboard_text() if action == Press("Copy") else shown(reader)
             if re.search(outcome, before) or not re.search(outcome, after):
                 wrong[key] = before, after
@@ -213,6 +218,8 @@ def test_every_page_opens_and_its_try_does_what_it_says(reader, is_searching):
 
 def test_no_try_is_left_out():
     tried = {key for key, (lesson, index) in PAGES.items() if lesson.pages[index].to_try}
+    marked = {key for key, (lesson, index) in PAGES.items() if lesson.pages[index].needs_program}
+    assert marked == IN_THE_PROGRAM.keys()
     assert tried == ON_THE_PAGE.keys() | IN_THE_PROGRAM.keys()
 
 

@@ -4,6 +4,7 @@ import errno
 import glob
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from visualizer.cli import output
 from visualizer.cli.registry import COMMANDS, load_command
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.processes import ENDING_SIGNALS, importing, on_signals
+from visualizer.core.samples import located
 
 _WRITE_ERRORS = (errno.ENOSPC, errno.EBADF, errno.EFBIG, errno.EDQUOT, errno.EIO)
 
@@ -64,6 +66,12 @@ def _prepare_streams() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
+def _with_sample(word: str) -> str:
+    flag = re.match(r"(--[\w-]+=)?", word)
+    before = flag[0] if flag else ""
+    return f"{before}{located(word.removeprefix(before))}"
+
+
 def _dispatch(arguments: list[str]) -> int:
     """A first argument that names no command is a file for the window."""
     name, shown = "window", output.PROGRAM
@@ -76,6 +84,7 @@ def _dispatch(arguments: list[str]) -> int:
     try:
         if word.isalpha() and not Path(word).exists():
             raise InputError(f"{word}: no such file or command. {suggest(word, COMMANDS)}")
+        arguments = list(map(_with_sample, arguments))
         with command.make_context(shown, arguments, help_option_names=["-h", "--help"]) as context:
             return int(command.invoke(context) or 0)
     except click.exceptions.Exit as stop:

@@ -1,18 +1,20 @@
 """Where the bundled samples are, in a checkout or an install, and how a file names one."""
 
 import os
+import re
 from pathlib import Path
 
-from visualizer.core.errors import InputError
-from visualizer.core.files import find_file
+from visualizer.core.errors import InputError, suggest
+from visualizer.core.files import PathLike, find_file
 
 _PREFIX = "sample:"
-_PACKAGE = Path(__file__).resolve().parent.parent
+_TYPED = re.compile(rf"{_PREFIX}([\w./\\-]+)(:[\w.]+)?")
+PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def samples_folder() -> Path:
-    installed = _PACKAGE / "samples"
-    return installed if installed.is_dir() else _PACKAGE.parent / "samples"
+    installed = PACKAGE / "samples"
+    return installed if installed.is_dir() else PACKAGE.parent / "samples"
 
 
 def sample_sprites() -> list[Path]:
@@ -43,6 +45,17 @@ def referred_to(reference: str, folder: Path) -> Path:
     """The file that a scene or a storyboard in `folder` names."""
     is_bundled = reference.startswith(_PREFIX)
     return find_file(samples_folder() if is_bundled else folder, reference.removeprefix(_PREFIX))
+
+
+def located(path: PathLike) -> PathLike:
+    """The same path, unless it names a sample. A function's name may follow that."""
+    if not (found := _TYPED.fullmatch(os.fspath(path))) or os.path.lexists(path):
+        return path
+    if not (file := find_file(samples_folder(), found[1])).exists():
+        files = (each for each in samples_folder().rglob("*") if each.suffix == file.suffix)
+        names = sorted(each.relative_to(samples_folder()).as_posix() for each in files)
+        raise InputError(f"there is no sample '{found[1]}'. {suggest(found[1], names)}")
+    return f"{file}{found[2] or ''}"
 
 
 def reference_to(file: Path, folder: Path | None) -> str:

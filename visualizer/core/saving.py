@@ -29,6 +29,7 @@ _BLOCKS: dict[bytes, tuple[Callable[[bytes], bytes], int]] = {
     rb"RIFF....WEBP": (lambda seal: struct.pack("<4sI56s", b"seal", 56, seal), 0),
     rb"\0...ftyp": (lambda seal: struct.pack(">I4s", 8 + len(seal), b"free") + seal, 0),  # MP4
     rb"\x1aE\xdf\xa3": (lambda seal: b"\xec%c%b" % (0x80 | len(seal), seal), 0),  # WebM's Void
+    rb"PK\x03\x04": (lambda seal: seal, 0),  # A ZIP's comment
 }
 """By how a binary file starts: the block that holds its seal, and how many bytes follow that."""
 
@@ -99,11 +100,13 @@ def _block_for(data: bytes) -> tuple[Callable[[bytes], bytes], int] | None:
 
 
 def _plain(data: bytes) -> bytes:
-    """Git may have given a text file Windows line ends. A WebP and a WebM state their lengths."""
+    """Git may have given a text file Windows line ends. Some binary files state their lengths."""
     if _block_for(data) is None:
         return data.replace(b"\r\n", b"\n").removesuffix(b"\n") + b"\n"
     if head := _WEBM_HEAD.match(data):
         return head[1] + (len(data) - head.end()).to_bytes(7) + data[head.end() :]
+    if data.startswith(b"PK") and (end := data.rfind(b"PK\5\6") + 22) >= 22:
+        return data[: end - 2] + struct.pack("<H", len(data[end:]) & 0xFFFF) + data[end:]
     return struct.pack("<4sI", b"RIFF", len(data) - 8) + data[8:] if data[:4] == b"RIFF" else data
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from visualizer.core.errors import blame
 from visualizer.core.files import PathLike
+from visualizer.core.samples import located
 from visualizer.platformer.files import is_scene_file, read_scene
 from visualizer.platformer.options import OpenOptions, open_options
 from visualizer.platformer.scenes.level import LevelOptions
@@ -53,6 +54,6 @@ def load_mask(
 ) -> Mask:
     """Read an image, a scene or a level as a mask. The options are those of the command line."""
     options = open_options(solid, invert, outside, crop, clean, **choices)
-    sheet = read_sheet(path, options.level)
+    sheet = read_sheet(located(path), options.level)
     with blame(path):
         return masked(sheet, options).mask

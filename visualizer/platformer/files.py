@@ -12,6 +12,7 @@ import msgspec
 
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import PathLike, is_file, noting_guesses, read_text
+from visualizer.core.samples import located
 from visualizer.core.settings import read_one
 from visualizer.platformer.scenes.level import USES, LevelOptions, a_tile_size
 
@@ -117,4 +118,4 @@ def level_options(
 
 def load_scene(path: PathLike, **choices: Any) -> "Scene":
     """Read a scene file or a level. The options are those of `run`, such as `walls` and `level`."""
-    return read_scene(path, level_options(**choices))
+    return read_scene(located(path), level_options(**choices))

@@ -72,9 +72,14 @@ def _usual_values(fields: Fields, library: Library) -> dict[str, Any]:
     source = library.source_of(view) if "scene" in fields else None
     if not isinstance(source, Scene):
         return fields_of(view)
-    own = {**fields_of(view), **vars(source.rules), "rules": source.rule_set}
-    if (index := source.index_of(view.body_change.name)) is not None:
-        body = source.bodies[index]
+    return fields_of(view) | values_in(source, view.body_change.name)
+
+
+def values_in(scene: Scene, body_name: str | None) -> dict[str, Any]:
+    """Those of its rules, and of the body that a figure changes."""
+    own = {**vars(scene.rules), "rules": scene.rule_set}
+    if (index := scene.index_of(body_name)) is not None:
+        body = scene.bodies[index]
         own |= {"group": body.group, "response": body.response}
         own |= {"start_at": body.box.origin, "start_velocity": body.velocity}
     return own

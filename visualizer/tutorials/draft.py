@@ -156,6 +156,8 @@ class FigureDraft:
         fields |= {"theme": self.theme_in_force, "hide": tuple(sorted(hidden))}
         if not self.has_marks:
             fields["marks"] = ()
+        if self.kind == "Web page":
+            fields["legend_at"] = None
         if self.size:
             fields |= {"size": self.size, "zoom": None}
         if self.kind != "Picture":

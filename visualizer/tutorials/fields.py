@@ -38,7 +38,7 @@ from visualizer.workspace.view import Figure, Presentation, View
 FILES = (*SUBJECTS, "tileset", "shape")
 _IMAGE_MODES = {mode.name: mode for mode in MODES if mode.subject == "image"}
 PRESENTATION = spelled(Presentation())
-STILL, ANIMATION, PAGE = "a still", "an animation", "a lesson's page"
+STILL, ANIMATION, WEB_PAGE, PAGE = "a still", "an animation", "a web page", "a lesson's page"
 _OF_THE_WHOLE = {"strip", "columns", "size", "scale", "transparent", "alt", "hold", "vary"}
 _NEVER_VARIED = {*FILES, "move", "caption", "marks", "overrides", "pace", "zoom"}
 _NEVER_VARIED |= {"words", "seconds"}
@@ -224,6 +224,8 @@ def unfit_for(name: str, view: View, medium: str) -> str | None:
     if name in (*PRESENTATION, "strip"):
         is_idle = {PAGE: name not in _ON_A_PAGE, STILL: name in ("pace", "hold", "seconds")}
         return medium if is_idle.get(medium) else None
+    if name == "legend_at" and medium == WEB_PAGE:
+        return f"{medium}, which has its key under the picture"
     if name in spelled(view.options):
         return None if name in options_for(mode.subject, view.path) else view.path.name
     if name in spelled(view.search) and mode.subject == "image":

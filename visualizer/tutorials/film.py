@@ -20,12 +20,13 @@ from visualizer.workspace.view import Figure, View
 _ALONE = Vec(640, 440)
 IN_A_STRIP = Vec(340, 340)
 PHONE = Vec(340, 300)
-"""A page's picture is drawn for a phone and enlarged, so that its words can be read on both."""
-_WIDE_ON_A_PAGE = Vec(760, 440)
+"""A page's picture is drawn once more for a phone, so that its words can be read on both."""
+ON_A_PAGE = Vec(640, 400)
 _GAP = 6
 _SWEEP_MS = 4500
 _SAME_LEGEND = {"radius", "step", "tolerance"}
-_DRAGGED_FAR = {"at", "from", "velocity"}
+_DRAGGED_FAR = {"at", "from", "velocity", "start_at"}
+_MOST_GROWTH_DRAGGED = 6
 
 
 class Layout(NamedTuple):
@@ -45,6 +46,8 @@ class Film:
             figure = _as_a_strip(figure)
         self._figure, self._whole = figure, figure.strip or figure.views[0].presentation
         self.scale, self.vary = self._whole.scale, figure.vary
+        self.is_sized = bool(self._whole.size or self._whole.zoom)
+        """Whether its author has said how large it is."""
         self.variants = combinations(figure.vary)
         self._is_web = is_web
         # An animation of variants shows each one at rest. A web page can play each one.
@@ -69,8 +72,14 @@ class Film:
         for take, each in enumerate(variants or [views]):
             web = WebShare(most, take == self.opening_take) if self._is_web else None
             self.takes.append(_shots(each, library, self._plays_steps, web, bool(strip)))
+        dragged = vary.keys() & _DRAGGED_FAR if self._is_web else set()
         for alike in self.takes if is_tiled else zip(*self.takes, strict=True):
-            _frame_alike(alike, 6 if self._is_web and vary.keys() & _DRAGGED_FAR else 2)
+            if not _frame_alike(alike, _MOST_GROWTH_DRAGGED if dragged else 2) and dragged:
+                # At least the picture holds still while a handle is dragged.
+                for others in combinations({n: own for n, own in vary.items() if n not in dragged}):
+                    pairs = zip(alike, self.variants, strict=True)
+                    group = [shot for shot, own in pairs if others.items() <= own.items()]
+                    _frame_alike(group, _MOST_GROWTH_DRAGGED)
         self.leads = [max(shots, key=lambda shot: len(shot.frames)) for shots in self.takes]
         leads = enumerate(self.leads)
         self.frames = [(take, index) for take, lead in leads for index in range(len(lead.frames))]
@@ -151,9 +160,7 @@ class Film:
         usual_columns = count if count <= 4 else math.ceil(math.sqrt(count))
         columns = min(count, whole.columns or usual_columns)
         rows = math.ceil(count / columns)
-        is_wide = any(lead.subject.width > PHONE.x for lead in self.leads)
-        alone = (_WIDE_ON_A_PAGE if is_wide else PHONE) if is_web else _ALONE
-        room = alone if count == 1 else IN_A_STRIP
+        room = (ON_A_PAGE if is_web else _ALONE) if count == 1 else IN_A_STRIP
         sizes = [shot.natural_size(room) for shots in self.takes for shot in shots]
         cell = Vec(max(size.x for size in sizes), max(size.y for size in sizes))
         width = whole.size.x // 1 if whole.size else columns * (cell.x + _GAP) - _GAP
@@ -236,13 +243,14 @@ def _literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def _frame_alike(shots: Sequence[Shot], most_growth: float) -> None:
+def _frame_alike(shots: Sequence[Shot], most_growth: float) -> bool:
     """Variants share one frame, so that the change shows, unless they are far apart."""
     shared = Box.covering(shot.subject for shot in shots)
     largest = max(max(shot.subject.size) for shot in shots)
-    if len(shots) > 1 and max(shared.size) <= most_growth * largest:
-        for shot in shots:
+    if is_near := max(shared.size) <= most_growth * largest:
+        for shot in shots if len(shots) > 1 else ():
             shot.subject = shared
+    return is_near
 
 
 def _whole_delays(lengths: Sequence[float], hold_seconds: float) -> list[int]:

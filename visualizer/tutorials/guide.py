@@ -99,6 +99,7 @@ class Guide:
         self.workspace = workspace
         self.lesson: Lesson | None = None
         self.page_index = 0
+        self.has_reached_goal = False
         self.storyboard: Storyboard | None = None
         self.figure_index = -1
         self._displaced: dict[str, Any] = {}
@@ -194,7 +195,7 @@ class Guide:
             fields = next(others, {"image": default_sample()})
 
         def shown() -> None:
-            self.lesson, self.page_index = lesson, page_index
+            self.lesson, self.page_index, self.has_reached_goal = lesson, page_index, False
             self.workspace.preferences.welcomed = True
             if not fields:
                 self.workspace.mode.playhead.pause()
@@ -209,12 +210,20 @@ class Guide:
                 else:
                     playhead.rewind()
                     playhead.toggle_play()
+            if page.goal:
+                page.goal.check(self.workspace)
 
         if fields:
             fields = with_own_values(fields, Library([self.workspace.session.own_move]))
             self._show({"magnifier": True, **fields}, shown)
         else:
             shown()
+
+    def watch_goal(self) -> None:
+        """Only what the reader stops at counts, and not what playing passes over."""
+        goal, workspace = self.lesson and self.lesson.pages[self.page_index].goal, self.workspace
+        if goal and not (self.has_reached_goal or workspace.mode.playhead.busy):
+            self.has_reached_goal = not workspace.jobs.busy and goal.is_met(workspace)
 
     def turn_page(self, by: int) -> None:
         """Past the last page comes the next lesson."""

@@ -1,7 +1,6 @@
 """Lessons: pages of text, most with a view; their glossary; and the course of bundled ones."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,21 +9,20 @@ from typing import NamedTuple
 from visualizer.core import limits
 from visualizer.core.errors import InputError, blame, suggest
 from visualizer.core.files import noting_guesses, read_text
-from visualizer.core.samples import samples_folder
+from visualizer.core.samples import referred_to, samples_folder
 from visualizer.core.settings import Fields, built
-from visualizer.core.tables import Table
+from visualizer.core.tables import Table, field_name
 from visualizer.core.toml import parse_toml
 from visualizer.terrain.export.source import LANGUAGES, export_source
 from visualizer.terrain.normals.probing import SearchSettings
-from visualizer.tutorials.fields import FIELDS, PAGE, idle_fields, merged, read_fields
+from visualizer.tutorials.fields import FIELDS, FILES, PAGE, idle_fields, merged, read_fields
+from visualizer.tutorials.goals import Goal, read_goal
+from visualizer.tutorials.prose import Glossary, pieces_of
 from visualizer.tutorials.storyboard import read_head
 from visualizer.workspace.sources import SUBJECTS
 
-Glossary = Mapping[str, str]
-_MARKUP = re.compile(r"`(?P<code>[^`\n]+)`|\[(?P<words>[^\[\]]+)\]\((?P<link>[^\s()]*)\)")
-# One of three schemes, or a relative address, which has no colon and so can hide no other.
-_SAFE_LINK = re.compile(r"(https?://|mailto:).+|[^:]+", re.IGNORECASE)
-PAGE_FIELDS = ("title", "text", "try", "needs_program", "play", "export", "figure")
+PAGE_FIELDS = ("title", "text", "try", "goal", "needs_program", "play", "export", "code", "figure")
+_CODE_SUFFIXES = (".py", ".lua", ".js", ".gd", ".cs")
 
 
 @cache
@@ -33,50 +31,35 @@ def glossary() -> dict[str, str]:
     return dict(sorted(raw["terms"].items()))
 
 
-def read_glossary(head: Table) -> Glossary:
-    """Ours with a lesson's own terms. `false` takes out one term, or all."""
+def read_glossary(head: Table, pages: Sequence["Page"]) -> tuple[Glossary, list[str]]:
+    """Ours with a lesson's own terms, and warnings. `false` takes out one term, or all."""
     if head.raw("glossary") is False:
-        return {}
-    own = {term.strip().lower(): meaning for term, meaning in head.mapping("glossary").items()}
-    with blame("glossary"):
-        for term, meaning in own.items():
-            if meaning is not False and not isinstance(meaning, str):
-                raise InputError(f"'{term}' must be text in quotes, or false")
-    return {term: said for term, said in sorted((glossary() | own).items()) if term and said}
+        return {}, []
+    terms, warnings = {term: (term, said) for term, said in glossary().items()}, []
+    for typed, meaning in head.mapping("glossary").items():
+        term = typed.strip()
+        if meaning is False and term.lower() in terms:
+            del terms[term.lower()]
+        elif _is_a_setting(term, meaning, pages):
+            warnings.append(
+                f"glossary: '{term}' looks like a setting, and is ignored here. "
+                "Settings go above the line [glossary]."
+            )
+        elif isinstance(meaning, str):
+            terms[term.lower()] = term, meaning
+        elif meaning is not False:
+            raise InputError(f"glossary: '{term}' must be text in quotes, or false")
+    return {term: said for _, (term, said) in sorted(terms.items()) if term and said}, warnings
 
 
-def with_terms(
-    text: str, terms: Glossary | None = None, seen: set[str] | None = None
-) -> Iterator[tuple[str, str | None]]:
-    """The text in pieces. The first use of each term is a piece of its own, with that term."""
-    terms, seen = glossary() if terms is None else terms, set() if seen is None else seen
-    choices, done = "|".join(map(re.escape, sorted(terms, key=len, reverse=True))), 0
-    for found in re.finditer(rf"(?<![\w-])({choices})(?:e?s)?(?![\w-])", text, re.IGNORECASE):
-        if (term := found[1].lower()) in terms and term not in seen:
-            seen.add(term)
-            yield from ((text[done : found.start()], None), (found[0], term))
-            done = found.end()
-    yield text[done:], None
-
-
-class Piece(NamedTuple):
-    words: str
-    term: str | None = None
-    link: str | None = None
-    is_code: bool = False
-
-
-def pieces_of(text: str, terms: Glossary) -> Iterator[Piece]:
-    """`[words]()` is neither a link nor a term. A link that is not safe stays as it was typed."""
-    done, seen = 0, set[str]()
-    for found in _MARKUP.finditer(text):
-        if found["link"] and not _SAFE_LINK.fullmatch(found["link"]):
-            continue
-        yield from (Piece(*each) for each in with_terms(text[done : found.start()], terms, seen))
-        words = found["code"] or found["words"]
-        yield Piece(words, link=found["link"] or None, is_code=bool(found["code"]))
-        done = found.end()
-    yield from (Piece(*each) for each in with_terms(text[done:], terms, seen))
+def _is_a_setting(term: str, meaning: object, pages: Sequence["Page"]) -> bool:
+    """A field's name is a term if it has words for a meaning, and some page uses it."""
+    if field_name(term) not in (*FIELDS, *PAGE_FIELDS, "version", "program"):
+        return False
+    is_a_file = field_name(term) in FILES and bool(Path(str(meaning)).suffix[1:].isalnum())
+    is_prose = isinstance(meaning, str) and " " in meaning.strip() and not is_a_file
+    is_used = any(piece.term for page in pages for piece in pieces_of(page.text, {term: ""}))
+    return not (is_prose and is_used)
 
 
 class Track(NamedTuple):
@@ -116,10 +99,11 @@ class Page:
     fields: Fields
     """Empty for a page of text alone."""
     code: str = ""
-    """The page's search, as exported source."""
+    """The page's search as exported source, or a file's."""
     title: str = ""
-    needs_program: bool | None = None
-    """Whether the try cannot be done on the web. None leaves that to the controls that it names."""
+    needs_program: bool = False
+    """Whether the try cannot be done on the web."""
+    goal: Goal | None = None
 
 
 @dataclass(frozen=True)
@@ -130,6 +114,12 @@ class Lesson:
     pages: tuple[Page, ...]
     glossary: Glossary
     warnings: tuple[str, ...] = ()
+    program: str = ""
+    """The address at which its readers get this program, if its author gives one."""
+
+    @property
+    def needs_program(self) -> bool:
+        return any(page.needs_program for page in self.pages)
 
 
 def bundled_lessons() -> list[Lesson]:
@@ -147,28 +137,39 @@ def bundled_path(wanted: str) -> Path:
 
 def read_lesson(path: Path) -> Lesson:
     with blame(path), noting_guesses() as guesses:
-        head, defaults = read_head(path, "page", "glossary")
+        head, defaults = read_head(path, "page", "glossary", "program")
         pages, tables = [], []
         for place, raw in head.each("page", limits.FIGURES):
             with blame(place):
                 table = Table(raw, (*FIELDS, *PAGE_FIELDS))
                 table.require("text")
                 own = read_fields(table, path.parent)
-                pages.append(page := _page(table, own, merged(defaults, own)))
+                pages.append(page := _page(table, own, merged(defaults, own), path.parent))
                 tables += [(place, own, PAGE)] if page.fields else []
         if not pages:
             raise InputError("there is no [[page]]")
-        title = head.text("title", path.stem)
-        warnings = (*(guess.words for guess in guesses), *idle_fields(defaults, tables))
-        return Lesson(path.stem, title, tuple(pages), read_glossary(head), warnings)
+        title, program = head.text("title", path.stem), head.text("program", "")
+        if program and not program.lower().startswith(("https://", "http://")):
+            raise InputError("program must be an address that begins with https://")
+        terms, misplaced = read_glossary(head, pages)
+        warnings = (*(each.words for each in guesses), *misplaced, *idle_fields(defaults, tables))
+        return Lesson(path.stem, title, tuple(pages), terms, warnings, program)
 
 
-def _page(table: Table, own: Fields, fields: Fields) -> Page:
+def _page(table: Table, own: Fields, fields: Fields, folder: Path) -> Page:
     language, convention = table.word("export", None, LANGUAGES), fields.get("convention")
     search = built(SearchSettings, fields)
     code = export_source(language, search, convention or "gamemaker") if language else ""
+    if file := table.text("code", ""):
+        with blame("code"):
+            if language or not file.lower().endswith(_CODE_SUFFIXES):
+                raise InputError(f"give either export, or a file of {', '.join(_CODE_SUFFIXES)}")
+            code = read_text(referred_to(file, folder))
     # A page that describes a view has forgotten its file, which is said when it is shown.
     is_viewed = bool(fields.keys() & SUBJECTS.keys()) or (any(own.values()) and not language)
     text, to_try, title = (table.text(name, "") for name in ("text", "try", "title"))
     plays, shown = table.flag("play", False), fields if table.flag("figure", is_viewed) else {}
-    return Page(text, to_try, plays, shown, code, title, table.flag("needs_program", None))
+    needs_program = table.flag("needs_program", False) and bool(to_try)
+    if (goal := read_goal(table, fields.get("change_body"))) and not (shown and to_try):
+        raise InputError("a goal needs a try, and a figure in which to reach it")
+    return Page(text, to_try, plays, shown, code, title, needs_program, goal)

@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -18,7 +17,9 @@ from visualizer.tutorials.lessons import read_lesson
 from visualizer.tutorials.outputs import WEB, Output, deliver
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.storyboard import Storyboard, is_meant_to_have, read_storyboard
+from visualizer.tutorials.web.handles import missing_handles
 from visualizer.tutorials.web.site import LessonPage, site
+from visualizer.tutorials.web.wheel import wheel_bytes, wheel_name
 from visualizer.usercode.moving import load_move
 
 _LOG = logging.getLogger("visualizer")
@@ -57,6 +58,9 @@ def record(
     with blame(storyboard):
         is_unnamed = moves and not any("move" in figure.fields for figure in board.figures)
         outputs = _plan(board, folder, library, moves[0].spec if is_unnamed else None)
+    for figure, output in zip(board.figures, outputs, strict=True):
+        for warning in missing_handles(output.film) if output.out.suffix.lower() == WEB else ():
+            warn(f"{storyboard}: {figure.place}: {warning}")
     if markdown is not None and Path(markdown).suffix.lower() not in (".md", ".markdown"):
         raise InputError(f"{markdown}: the page's name must end in .md")
     planned = {path for output in outputs for path in output.paths}
@@ -98,11 +102,16 @@ def _lesson_files(
     for warning in lesson.warnings:
         warn(f"{path}: {warning}")
     with blame(path):
-        planned = LessonPage(lesson, library, shlex.quote(path.name))
+        planned = LessonPage(lesson, library, path.name)
         library.refuse_failures()
+    for remark in filter(None, (*planned.warnings, planned.about_tries())):
+        warn(f"{path}: {remark}")
     # An earlier version made a folder of such a name, which stays one.
     is_a_file = out.suffix.lower() == WEB and not out.is_dir()
-    yield out if is_a_file else out / f"{lesson.name}{WEB}", planned.html(progress)
+    page = out if is_a_file else out / f"{lesson.name}{WEB}"
+    yield page, planned.html(progress)
+    if lesson.needs_program and not lesson.program:
+        yield page.with_name(wheel_name()), wheel_bytes()
 
 
 def _plan(board: Storyboard, folder: Path, library: Library, move: str | None) -> list[Output]:

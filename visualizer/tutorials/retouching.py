@@ -101,7 +101,7 @@ class Retouching:
         if held.kind in ("legend", "magnifier"):
             self._drag = partial(self._place, held, pane.box)
         if part.kind == "words":
-            self._click = partial(self._retype, part.words, pane.camera is None)
+            self._click = partial(self._retype, part.words, part.box == pane.box)
         elif part.kind == "mark" and (camera := pane.camera):
             marks, here = self._draft.workspace.canvas.marks, camera.to_world(self._start)
             alike = (index for index, mark in enumerate(marks) if mark.text == part.words)

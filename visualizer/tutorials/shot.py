@@ -12,16 +12,18 @@ from visualizer.core.samples import is_sample
 from visualizer.figures.draw.camera import ZOOM, Camera
 from visualizer.figures.draw.captions import PAIR_GAP_PX, PAIR_WORDS_PX, StepText, Values, fill_in
 from visualizer.figures.draw.drawing import Drawing
-from visualizer.figures.draw.labels import LEGEND_FROM_PX
 from visualizer.figures.draw.shapes import AuthorMark
 from visualizer.figures.draw.style import Style
+from visualizer.platformer.pipeline.steps import Milestone
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.tutorials.controls import named_in
+from visualizer.tutorials.goals import Goal
 from visualizer.tutorials.staging import Library, apply_view, preferences_of
+from visualizer.workspace.modes.ball import BallMode
 from visualizer.workspace.modes.image_mode import ImageMode
 from visualizer.workspace.modes.path_mode import PathMode
 from visualizer.workspace.modes.registry import mode_of
-from visualizer.workspace.modes.run import RunMode
+from visualizer.workspace.modes.run import RunMode, RunPlayhead
 from visualizer.workspace.preferences import Preferences
 from visualizer.workspace.settings import SceneSettings
 from visualizer.workspace.view import FIGURE_APPEARANCE, View
@@ -35,7 +37,10 @@ _FEW_TICKS = 24
 _MOST_STEPS_SHOWN = 150
 _MOST_TICKS_WITH_STEPS = 8
 _LOWEST_ON_A_PAGE = 150
-_LEGEND_HEIGHT, _LEAST_IN_A_PAIR, _LEAST_WITH_CHARTS = 44, 320, 400
+_BALL_MARGIN = 2
+_SHORT_RUN_MS, _SLOWEST_TICK_MS = 4000, 600
+_PHASES_MS, _STEP_MS = 12_000, limits.Range(300, 1200)
+_LEAST_IN_A_PAIR, _LEAST_WITH_CHARTS = 320, 400
 _EVEN_PIXELS_FROM_ZOOM = 4
 
 
@@ -77,12 +82,23 @@ def _with_marked(shown: Sequence[int], marked: Iterable[int], room: int) -> list
     return sorted([*kept, *(plain[index * len(plain) // spare] for index in range(spare))])
 
 
+def _steps_of(
+    playhead: RunPlayhead[Any], tick: int, most: int, milliseconds: float, pace: float
+) -> list[FilmFrame]:
+    """All but the last. Playing passes over a phase that found nothing to do."""
+    playhead.seek_tick(tick)
+    shown = map(playhead.index_in_tick, range(min(playhead.steps.last, most)))
+    acts = [not isinstance(playhead.tick.steps[index], Milestone) for index in shown]
+    each = _STEP_MS.clamp(milliseconds / max(sum(acts), 1)) / pace
+    return [FilmFrame(tick, step, each * is_acting) for step, is_acting in enumerate(acts)]
+
+
 class Shot:
     def __init__(
         self, view: View, library: Library, is_animated: bool, web: WebShare | None = None
     ) -> None:
         usual = preferences_of(replace(view, appearance=FIGURE_APPEARANCE))
-        self._workspace = workspace = Workspace(Preferences(**usual))
+        self.workspace = workspace = Workspace(Preferences(**usual))
         workspace.probe.shows_example = False
         source = library.source_of(view)
         if web and isinstance(source, Scene) and (source.has_player or is_sample(view.path)):
@@ -92,7 +108,7 @@ class Shot:
         library.note_shown(view, self.mode)
         self._crop, self._presentation = view.appearance.crop, view.presentation
         finish, style = view.appearance.finish, workspace.preferences.style
-        style = replace(style, words=finish.words, legend_at=finish.legend_at)
+        style = replace(style, words=finish.words, legend_at=None if web else finish.legend_at)
         self.style = replace(style, transparent=view.presentation.transparent)
         self.frames = [FilmFrame(None, self.playhead.steps.position, 0)]
         self._opening = self.playhead.tick_number, self.playhead.steps.index
@@ -135,12 +151,23 @@ class Shot:
     @property
     def opening_frame(self) -> int:
         """The one that shows the view's own moment."""
-        (tick, step), last = self._opening, len(self.frames) - 1
-        for index, frame in enumerate(self.frames):
+        (tick, step), last = self._opening, self.result_frame
+        for index, frame in enumerate(self.frames[:last]):
             is_reached = frame.step is None or frame.step >= step
             if frame.is_stop and frame.tick in (None, tick) and is_reached:
                 return index
         return last
+
+    @property
+    def result_frame(self) -> int:
+        """The last, or of a ball that flies off, the last with the ball in sight."""
+        last = len(self.frames) - 1
+        if not (isinstance(self.mode, BallMode) and plays_ticks(self.view)):
+            return last
+        flown = self.mode.run.items
+        room = self.subject.grown(-self.mode.settings.ball.radius - _BALL_MARGIN)
+        seen = {each.tick for each in flown if room.contains(each.at)}
+        return max((at for at, frame in enumerate(self.frames) if frame.tick in seen), default=last)
 
     @property
     def shows_steps(self) -> bool:
@@ -154,6 +181,10 @@ class Shot:
         self._go_to(frame)
         told = self.mode.tell(self.playhead.steps.index)
         return told._replace(sentence=self.style.worded(told.sentence))
+
+    def meets(self, goal: Goal, frame: int) -> bool:
+        self._go_to(frame)
+        return self.frames[frame].is_stop and goal.is_met(self.workspace)
 
     def natural_size(self, room: Vec) -> Vec:
         """The size that the view's crop and zoom ask for, or else all the room there is."""
@@ -181,8 +212,8 @@ class Shot:
         filled = self.subject.height * room.x / max(self.subject.width, 1)
         height = room.y if self._is_on_probe and self.subject.width < room.y / 8 else filled
         charts, code = self.mode.chart_height, self.mode.code_room
-        height = max(clamp(height, _LOWEST_ON_A_PAGE, room.y), 1.25 * charts, code.y)
-        return Vec(room.x + code.x, math.ceil(height) + self._legend_room(height) + charts)
+        height = max(clamp(height, _LOWEST_ON_A_PAGE, room.y - charts / 2), 1.25 * charts, code.y)
+        return Vec(room.x + code.x, math.ceil(height) + charts)
 
     def say(self, name: str, template: str, frame: int, more: Values | None = None) -> str:
         self._go_to(frame)
@@ -192,27 +223,19 @@ class Shot:
     def camera(self, frame: int, viewport: Box, is_narrow: bool = False) -> Camera:
         """A narrow picture shows the whole subject, whatever the view's zoom."""
         self._go_to(frame)
-        canvas = self._workspace.canvas
+        canvas = self.workspace.canvas
         canvas.box = viewport
         subject = self.subject if self._is_fixed else self.mode.tracking(self.subject)
         room = canvas.viewport(self.mode)
-        under = self._legend_room(room.height)
-        zoom = self._camera(room._replace(height=room.height - under), is_narrow).zoom
-        return Camera(room, subject.centre + Vec(0, under / 2 / zoom), zoom)
-
-    def _legend_room(self, height: float) -> float:
-        """A page's picture is small, so its legend would cover a part of the subject."""
-        has_legend = height >= LEGEND_FROM_PX and self.style.shows("legend")
-        is_ours = not (self._crop or self._presentation.zoom)
-        return _LEGEND_HEIGHT if self._web and has_legend and is_ours else 0
+        return Camera(room, subject.centre, self._camera(room, is_narrow).zoom)
 
     def drawing(self, frame: int, viewport: Box, is_narrow: bool = False) -> Drawing:
-        canvas = self._workspace.canvas
+        canvas = self.workspace.canvas
         canvas.look(camera := self.camera(frame, viewport, is_narrow))
-        return canvas.drawing(self.mode, self._style_in(camera), interactive=False)
+        return canvas.drawing(self.mode, self.style_in(camera), interactive=False)
 
-    def _style_in(self, camera: Camera) -> Style:
-        focus, has_lens = self.mode.focus(), self._workspace.preferences.magnifier
+    def style_in(self, camera: Camera) -> Style:
+        focus, has_lens = self.mode.focus(), self.workspace.preferences.magnifier
         if not self._is_on_probe or has_lens or focus is None:
             return self.style
         fills_it = 3 * focus.width >= min(camera.visible.size)
@@ -255,7 +278,7 @@ class Shot:
 
     def _ticks(self, ticks: range, pace: float) -> list[FilmFrame]:
         if self.mode.subject == "scene":
-            limits.check_figure_ticks(ticks[-1], len(self._workspace.scene.editor.scene.bodies))
+            limits.check_figure_ticks(ticks[-1], len(self.workspace.scene.editor.scene.bodies))
         each = _TICK_MS / pace * max(1, 100 / len(ticks))
         stride = math.ceil((_SHORTEST_MS if len(ticks) <= 240 else 1.5 * _SHORTEST_MS) / each)
         if self._web and len(ticks) <= self._web.frames:
@@ -271,15 +294,13 @@ class Shot:
             weights = ((tick, self.mode.tick_weight(tick)) for tick in shown)
             return [FilmFrame(t, None, each * stride * w, True, is_running) for t, w in weights]
         marks, frames = self._marks(ticks) if len(ticks) > 1 else {}, []
+        each = max(1, each * stride, min(_SHORT_RUN_MS / len(ticks), _SLOWEST_TICK_MS) / pace)
         for tick in _with_marked(shown, marks, self._web.frames):
-            if self.playhead.has_phases and len(ticks) <= _MOST_TICKS_WITH_STEPS:
-                self.playhead.seek_tick(tick)
-                # They can be stepped through, and playing passes over them.
-                steps = range(min(self.playhead.steps.last, self._web.frames // len(ticks) - 1))
-                frames += [FilmFrame(tick, step, 0) for step in steps]
+            if isinstance(self.mode, RunMode) and len(ticks) <= _MOST_TICKS_WITH_STEPS:
+                most = self._web.frames // len(ticks) - 1
+                frames += _steps_of(self.mode.playhead, tick, most, _PHASES_MS / len(ticks), pace)
             mark = marks.get(tick)
-            length = max(1, each * stride)
-            frames.append(FilmFrame(tick, None, length, True, is_running and not mark, mark))
+            frames.append(FilmFrame(tick, None, each, True, is_running and not mark, mark))
         return frames
 
     def _marks(self, ticks: range) -> dict[int, str]:

@@ -22,13 +22,14 @@ from visualizer.tutorials.fields import (
     FILES,
     PRESENTATION,
     STILL,
+    WEB_PAGE,
     fields_of,
     idle_fields,
     merged,
     read_fields,
     view_of,
 )
-from visualizer.tutorials.outputs import is_animated
+from visualizer.tutorials.outputs import WEB, is_animated
 from visualizer.usercode.function import split_spec
 from visualizer.workspace.modes.registry import MODES
 from visualizer.workspace.sources import SUBJECTS
@@ -98,9 +99,13 @@ def read_storyboard(file: PathLike) -> Storyboard:
         head, defaults = read_head(path, "figure")
         tables = list(_figures(head, path.parent))
         figures = [FigureEntry(place, out, merged(defaults, own)) for place, out, own in tables]
-        media = [(at, own, ANIMATION if is_animated(out) else STILL) for at, out, own in tables]
+        media = [(at, own, _medium_of(out)) for at, out, own in tables]
         warnings = (*(guess.words for guess in guesses), *idle_fields(defaults, media))
         return Storyboard(path, head.text("title", ""), defaults, tuple(figures), warnings)
+
+
+def _medium_of(out: str) -> str:
+    return WEB_PAGE if out.lower().endswith(WEB) else ANIMATION if is_animated(out) else STILL
 
 
 def _figures(head: Table, folder: Path) -> Iterator[tuple[str, str, Fields]]:

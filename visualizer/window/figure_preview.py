@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.figures.draw.drawing import Drawing, Pane, scaled
+from visualizer.figures.draw.layout import with_keys_below
 from visualizer.tutorials.draft import FigureDraft
 from visualizer.tutorials.film import Film
 from visualizer.tutorials.retouching import TOOLS, Retouching
@@ -45,7 +46,9 @@ class FigurePreview:
         ends = list(itertools.accumulate(film.milliseconds))
         index = min(bisect.bisect(ends, self._share * ends[-1]), len(ends) - 1)
         if self._drawn is None or self._drawn[:2] != (film, index):
-            self._drawn = film, index, film.drawing(index)
+            drawing, style = film.drawing(index), film.leads[0].style
+            is_apart = style.legend_at is None and style.shows("legend")
+            self._drawn = film, index, with_keys_below(drawing, style) if is_apart else drawing
         return self._drawn[2]
 
     def on_screen(self, at: Vec) -> Vec:

@@ -11,7 +11,9 @@ from visualizer.core.geometry import Box, clamp
 from visualizer.core.text import with_quotes
 from visualizer.figures.draw.fonts import shortened
 from visualizer.figures.draw.style import Colour
-from visualizer.tutorials.lessons import Glossary, Lesson, Page, Piece, course, glossary, pieces_of
+from visualizer.tutorials.goals import NOT_YET, REACHED
+from visualizer.tutorials.lessons import Lesson, Page, course, glossary
+from visualizer.tutorials.prose import Glossary, Piece, pieces_of
 from visualizer.window import widgets
 from visualizer.window.look import in_font, packed
 from visualizer.window.ui import Ui
@@ -27,7 +29,10 @@ def lesson_bar(ui: Ui, lesson: Lesson, top: float) -> float:
     screen, page = imgui.get_io().display_size, lesson.pages[ui.guide.page_index]
     room = min(screen.x - _BUTTONS_WIDTH - 52, _WIDEST_TEXT)
     longest = max(_height_of(each, room) for each in lesson.pages)
-    box = Box(0, top, screen.x, round(clamp(longest + 20, 74, max(74, screen.y * _MOST_SHARE))))
+    least = 98 if any(each.goal for each in lesson.pages) else 74
+    box = Box(
+        0, top, screen.x, round(clamp(longest + 20, least, max(least, screen.y * _MOST_SHARE)))
+    )
     widgets.fill(box, ui.theme.accent.faded(0.12))
     with widgets.region("Lesson", box._replace(width=_BUTTONS_WIDTH + 24), widgets.NO_SCROLLING):
         _buttons(ui, lesson)
@@ -65,6 +70,13 @@ def _buttons(ui: Ui, lesson: Lesson) -> None:
     imgui.same_line(_BUTTONS_WIDTH - 14)
     tip = "Close. Lessons stay in the menu."
     ui.button("Close", guide.close_lesson, tip, icons.ICON_FA_XMARK, width=26)
+    if lesson.pages[index].goal:
+        guide.watch_goal()
+        is_done = guide.has_reached_goal
+        sign, words = (icons.ICON_FA_CHECK, REACHED) if is_done else (" ", NOT_YET)
+        ui.text(
+            f"{sign} {words}".strip(), ui.theme.normal if is_done else ui.theme.muted, wrap=False
+        )
 
 
 def _prose(ui: Ui, text: str, terms: Glossary, room: float, ink: Colour | None = None) -> None:
@@ -72,7 +84,9 @@ def _prose(ui: Ui, text: str, terms: Glossary, room: float, ink: Colour | None =
     used, is_line_empty = 0.0, True
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
     for piece in pieces_of(widgets.printable(text).strip(), terms):
-        words = with_quotes(f"`{piece.words}`" if piece.is_code else piece.words)
+        words = piece.words if piece.is_code else with_quotes(piece.words)
+        font = ui.fonts.mono if piece.is_code else ui.fonts.bold if piece.is_stressed else None
+        imgui.push_font(font, 0)
         for word in [words] if piece.term else re.findall(r"\n|[^\S\n]+|\S+", words):
             if word == "\n":
                 if is_line_empty:
@@ -88,6 +102,7 @@ def _prose(ui: Ui, text: str, terms: Glossary, room: float, ink: Colour | None =
             ui.text(word, ui.theme.left if piece.link else ink, wrap=False)
             if piece.term or piece.link:
                 _underline(ui, piece, terms)
+        imgui.pop_font()
     imgui.pop_style_var()
     imgui.spacing()
 
@@ -107,7 +122,7 @@ def _underline(ui: Ui, piece: Piece, terms: Glossary) -> None:
 
 
 def exported_code(ui: Ui, code: str) -> None:
-    ui.heading("The exported code")
+    ui.heading("The code")
     ui.wide_button("Copy the code", partial(ui.copy, code, "the code"), lit=True)
     flags = imgui.WindowFlags_.horizontal_scrollbar
     with imgui_ctx.begin_child("Exported", window_flags=flags), in_font(ui.fonts.mono, 14):

@@ -9,6 +9,7 @@ from visualizer.core.limits import Range
 from visualizer.core.text import number
 from visualizer.figures.draw.drawing import Mark, Pane, Path, Rects, Text
 from visualizer.figures.draw.fonts import text_width
+from visualizer.figures.draw.shapes import Key
 from visualizer.figures.draw.style import Colour, Style
 
 _SIZE = 11.5
@@ -39,6 +40,8 @@ class Chart:
     across: Range
     up: Range
     marks: list[Mark] = field(default_factory=list)
+    keys: list[Key] = field(default_factory=list)
+    """Those that its heading has no room for."""
 
     def __post_init__(self) -> None:
         self.area = chart_area(self.box)
@@ -65,6 +68,8 @@ class Chart:
         for words, colour in keys:
             if at.x + text_width(words, _SIZE) < self.box.right:
                 at += Vec(self.write(words, at, colour) + 10, 0)
+            else:
+                self.keys.append(Key(f"{title}, {words}", "line", colour))
 
     def axes(
         self, xs: Sequence[float], ys: Sequence[float], spell: Callable[[float], str] = number
@@ -97,4 +102,4 @@ class Chart:
 
     def pane(self) -> Pane:
         background = None if self.style.transparent else self.style.theme.panel
-        return Pane(self.box, background, self.marks)
+        return Pane(self.box, background, self.marks, keys=self.keys)

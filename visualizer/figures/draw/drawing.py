@@ -11,7 +11,7 @@ from PIL import Image
 
 from visualizer.core.geometry import Box, Region, Vec
 from visualizer.figures.draw.camera import Camera
-from visualizer.figures.draw.shapes import PixelSource
+from visualizer.figures.draw.shapes import Key, PixelSource
 from visualizer.figures.draw.style import Colour
 
 
@@ -94,6 +94,8 @@ class Pane:
     marks: Sequence[Mark]
     parts: Sequence[Part] = ()
     camera: Camera | None = None
+    keys: Sequence[Key] = ()
+    """Those that it does not show itself."""
 
     @property
     def is_covered(self) -> bool:

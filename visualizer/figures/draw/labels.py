@@ -11,9 +11,8 @@ from visualizer.figures.draw.shapes import (
     Label,
 )
 from visualizer.figures.draw.strokes import span_inside, symbol_marks
-from visualizer.figures.draw.style import Style
+from visualizer.figures.draw.style import Colour, Style
 
-LEGEND_FROM_PX = 250
 _PADDING = 5
 _SWATCH_PX = 12
 _MOST_TRIES_ON_AN_EDGE = 16
@@ -25,6 +24,14 @@ _TURNS = (0, 35, -35, 70, -70, 110, -110, 145, -145, 180)
 def placed_in(room: Box, size: Vec, shares: Vec) -> Box:
     spare = room.size - size
     return Box(*(room.origin + Vec(spare.x * shares.x, spare.y * shares.y)).rounded(), *size)
+
+
+def swatch_of(key: Key, at: Vec, paper: Colour) -> list[Mark]:
+    marks = symbol_marks(key.symbol, at, 4.8, key.colour, key.hollow, paper)
+    if key.second:
+        beside, symbol = at + Vec(_SWATCH_PX, 0), key.second_symbol or key.symbol
+        marks += symbol_marks(symbol, beside, 4.8, key.second, key.hollow, paper)
+    return marks
 
 
 class LabelPlacer:
@@ -45,7 +52,7 @@ class LabelPlacer:
     def avoid_marker(self, at: Vec, size: float) -> None:
         self._ink += [(at - arm, at + arm) for arm in (Vec(size, 0), Vec(0, size))]
 
-    def legend(self, keys: Sequence[Key]) -> list[Mark]:
+    def legend(self, keys: Sequence[Key], shares: Vec) -> list[Mark]:
         """Rows of keys, with any that the author has left without words taken out."""
         rows: list[list[tuple[Key, float]]] = [[]]
         used = widest = 0.0
@@ -60,19 +67,16 @@ class LabelPlacer:
             used += width
             widest = max(widest, used)
         height = len(rows) * self._height + 4
-        plate = placed_in(self._room.grown(-2), Vec(widest + 2, height), self._style.legend_at)
+        plate = placed_in(self._room.grown(-2), Vec(widest + 2, height), shares)
         self.parts.append(Part("legend", plate))
         theme, marks = self._theme, self._plate(plate) if widest else []
         for index, row in enumerate(rows):
             top = plate.top + 2 + index * self._height
             for key, offset in row:
                 at = Vec(plate.left + offset + 12, top + self._height / 2)
-                marks += symbol_marks(key.symbol, at, 4.8, key.colour, key.hollow, theme.paper)
-                if key.second:
-                    at += Vec(_SWATCH_PX, 0)
-                    symbol = key.second_symbol or key.symbol
-                    marks += symbol_marks(symbol, at, 4.8, key.second, key.hollow, theme.paper)
-                box = Box(at.x + 10, top, text_width(worded(key.text), size), self._height)
+                marks += swatch_of(key, at, theme.paper)
+                left = at.x + 10 + (_SWATCH_PX if key.second else 0)
+                box = Box(left, top, text_width(worded(key.text), size), self._height)
                 marks.append(Text(box, worded(key.text), theme.muted, size))
                 self.parts.append(Part("words", box, key.text))
         return marks
@@ -93,9 +97,12 @@ class LabelPlacer:
         text = shortened(words, self._size, most, bold=True)
         width = text_width(text, self._size, bold=True)
         size = Vec(width + 2 * _PADDING, self._height)
-        box = self._best(list(self._candidates(label, anchor, size)), label)
+        candidates = list(self._candidates(label, anchor, size))
+        # At the picture's edge, some are pushed back over the very point that they name.
+        beside = [box for box in candidates if not (any(label.away) and box.contains(anchor))]
+        box = self._best(beside or candidates, label)
         if box is None and label.is_authors:
-            box = next(self._candidates(label, anchor, size))
+            box = (beside or candidates)[0]
         if box is None:
             return []
         self.parts.append(Part("mark" if label.is_authors else "words", box, label.text))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from visualizer.core.geometry import Box, direction
+from visualizer.core.geometry import Box, Vec, direction
 from visualizer.figures.draw.camera import Camera
-from visualizer.figures.draw.drawing import Disc, Mark, Pane, Path, Raster, Rects
-from visualizer.figures.draw.labels import LEGEND_FROM_PX, LabelPlacer
+from visualizer.figures.draw.drawing import Disc, Drawing, Mark, Pane, Path, Raster, Rects
+from visualizer.figures.draw.labels import LabelPlacer
 from visualizer.figures.draw.shapes import (
     Area,
     Backdrop,
@@ -25,6 +25,7 @@ from visualizer.figures.draw.strokes import line_marks, symbol_marks
 from visualizer.figures.draw.style import Style
 
 _GRID_FROM_ZOOM = 7
+_LEGEND_FROM_PX, _KEYS_PX = 250, 54
 
 
 def lay_out(
@@ -70,12 +71,25 @@ def lay_out(
                 background = shape.colour
             case Key():
                 keys.append(shape)
-    if keys and style.shows("legend") and min(viewport.size) >= LEGEND_FROM_PX:
-        marks += placer.legend(list(dict.fromkeys(keys)))
+    keys = list(dict.fromkeys(keys)) if style.shows("legend") else []
+    if keys and style.legend_at and min(viewport.size) >= _LEGEND_FROM_PX:
+        marks += placer.legend(keys, style.legend_at)
+        keys = []
     for label in sorted(dict.fromkeys(labels), key=lambda one: (not one.is_authors, one.optional)):
         if label.is_authors or style.shows("labels"):
             marks += placer.place(label, camera.to_screen(label.at))
-    return Pane(viewport, None if style.transparent else background, marks, placer.parts, camera)
+    backing = None if style.transparent else background
+    return Pane(viewport, backing, marks, placer.parts, camera, keys)
+
+
+def with_keys_below(drawing: Drawing, style: Style) -> Drawing:
+    """As a page shows them."""
+    keys = list(dict.fromkeys(key for pane in drawing.panes for key in pane.keys))
+    strip = Box(0, drawing.size.y, drawing.size.x, round(_KEYS_PX * style.text_scale))
+    placer = LabelPlacer(strip, style)
+    marks = placer.legend(keys, Vec(0.5, 0))
+    words = [part for part in placer.parts if part.kind == "words"]
+    return Drawing(strip.end, [*drawing.panes, Pane(strip, style.theme.paper, marks, words)])
 
 
 def _on_screen(share: Callable[[Box], float], camera: Camera, box: Box) -> float:

@@ -119,8 +119,8 @@ class Style:
     """Whether a probe is the subject, and so shows its search however small it is."""
     surround: Colour | None = None
     """What lies round an image in the window. In a figure, its free space goes on."""
-    legend_at: Vec = Vec(0, 1)
-    """In shares of the room that it can move in."""
+    legend_at: Vec | None = Vec(0, 1)
+    """In shares of the room that it can move in. None leaves it to a page, which has it apart."""
     words: tuple[tuple[str, str], ...] = ()
     """Our own, each with the author's in its place."""
 

@@ -32,6 +32,7 @@ class StepFigure:
     def __init__(self, scene: Scene, camera: Camera, style: Style) -> None:
         self._scene, self._style, self._theme = scene, style, style.theme
         self._pixel, self._is_full = 1 / camera.zoom, style.shows("numbers")
+        self._view = camera.visible
 
     def shapes(self, step: steps.BodyStep, boxes: list[Box]) -> Iterator[Shape]:
         """`boxes` holds every body's destination so far."""
@@ -152,6 +153,8 @@ class StepFigure:
                 Vec(at, lane.y) if outward.x else Vec(lane.x, at)
                 for at in (edge(box, side), edge(faces, OPPOSITE[side]))
             )
+            if not (is_taken or self._view.contains(end)):
+                continue
             faint = self._theme.muted.faded(1 if self._is_full else 0.55)
             ink = colour if is_taken else faint
             yield Line((start, end), ink, 2.5 if is_taken else 1.2, arrow=True, bold=is_taken)

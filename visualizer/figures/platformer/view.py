@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.core.text import Listing, pair, with_quotes
+from visualizer.core.text import Listing, number, pair, with_quotes
 from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.captions import StepText
 from visualizer.figures.draw.shapes import Area, Key, Label, Shape, outline
@@ -95,6 +95,21 @@ def ghost_shapes(ghost: Ghost, camera: Camera, theme: Theme) -> Iterator[Shape]:
         yield Area(box.corners, theme.reflected.faded(0.1))
         yield outline(box, theme.reflected, 1.8, dash=10)
     yield Key(f"ghost: where the rules “{ghost.rule_set}” put it", "dashes", theme.reflected)
+
+
+def ghost_words(run: AnyRun, ghost: AnyRun, body: str | None, tick: int) -> str:
+    """Where a body's ghost has got to by that tick, and how it has fared."""
+    own, other = (each.tick(tick).boxes for each in (run, ghost))
+    if (body := body or next(iter(own), "")) not in own.keys() & other:
+        return ""
+    across, down = (other[body].origin - own[body].origin).rounded(1)
+    ways = ((across, "right" if across > 0 else "left"), (down, "below" if down > 0 else "above"))
+    place = " and ".join(f"{number(abs(by))} px {way}" for by, way in ways if by)
+    kinds = sorted(
+        {span.first.kind for span in ghost.faults if span.tick <= tick and span.body == body}
+    )
+    fared = f"has had a fault: {', '.join(kinds)}" if kinds else "has had no fault"
+    return f"Under “{ghost.title}”, its ghost is {place or 'in the same place'}, and {fared}."
 
 
 def deeds_in(run: AnyRun, body: str | None, tick: int) -> str:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from visualizer.core.geometry import Box, Vec, direction
 from visualizer.core.text import count
 from visualizer.figures.draw.camera import Camera
-from visualizer.figures.draw.shapes import Blocks, Key, Label, Line, Shape, outline
+from visualizer.figures.draw.shapes import Blocks, Key, Label, Line, Shape
 from visualizer.figures.draw.style import Colour, Style, Theme
 from visualizer.terrain.audit.auditing import TROUBLE_FROM_DEG, Audit
 
@@ -23,7 +23,7 @@ _MOST_DOTS = 6000
 _MOST_WHISKERS = 700
 _MOST_NUMBERED = 40
 _MOST_NAMED = 8
-_ROOM_FOR_A_NUMBER_PX = 70
+_ROOM_FOR_A_NUMBER_PX, _ROOM_FOR_NAMES_PX = 70, 480
 
 
 def ramp(theme: Theme) -> tuple[Colour, ...]:
@@ -97,14 +97,17 @@ def _spots(audit: Audit, camera: Camera, style: Style) -> Iterator[Shape]:
     in_view = [(rank, spot) for rank, spot in ranked if spot.area.touches(view)]
     room = camera.viewport.width * camera.viewport.height / _ROOM_FOR_A_NUMBER_PX**2
     numbered = in_view[: min(_MOST_NUMBERED, int(room))]
-    labels = []
+    labels, is_roomy = [], camera.viewport.width >= _ROOM_FOR_NAMES_PX
     for place, (rank, spot) in enumerate(numbered):
         box = spot.area.grown(SPOT_MARGIN_PX / camera.zoom)
-        yield outline(box, colour, 1.2, dash=4)
-        words = f"{rank} {spot.cause}" if place < _MOST_NAMED else str(rank)
+        yield Line(box.corners, colour, 1.2, 4, closed=True, is_avoided=True)
+        words = f"{rank} {spot.cause}" if place < _MOST_NAMED and is_roomy else str(rank)
         labels.append((view.nearest(Vec(box.centre.x, box.top)), words))
-    if numbered:
+    if numbered and is_roomy:
         yield Key("trouble spot", "dashed box", colour)
+    for cause in () if is_roomy else dict.fromkeys(spot.cause for _, spot in numbered):
+        ranks = ", ".join(str(rank) for rank, spot in numbered if spot.cause == cause)
+        yield Key(f"{cause}: {ranks}", "dashed box", colour)
     if left_out := audit.spots - len(numbered):
         words = f"{left_out:,} of {count(audit.spots, 'trouble spot')} not marked here"
         labels.insert(0, (Vec(view.centre.x, view.top), words))

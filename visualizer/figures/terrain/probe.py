@@ -48,6 +48,7 @@ _PREVIOUS_REACH = 0.78
 _MOST_PIXELS_MARKED = 700
 _SMALLEST_MARK_PX = 7
 _MARKS_FROM_PX = 28
+_EDGE_PX = 4
 
 StepT = TypeVar("StepT", bound=steps.ProbeStep)
 
@@ -156,7 +157,10 @@ class ProbeFigure:
     @property
     def _arrow_length(self) -> float:
         reach = max(self._radius, DETAIL_FROM_PX / self.camera.zoom) * _ARROW_REACH
-        return min(reach, 0.42 * min(self.camera.visible.size))
+        view, (x, y) = self.camera.visible, self.probe.point
+        room = min(x - view.left, view.right - x, y - view.top, view.bottom - y)
+        room = max(room - _EDGE_PX / self.camera.zoom, reach / 2)
+        return min(reach, room, 0.42 * min(view.size))
 
     @property
     def _done(self) -> tuple[steps.ProbeStep, ...]:

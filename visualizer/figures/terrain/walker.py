@@ -15,6 +15,8 @@ from visualizer.terrain.motion.walker import WalkTick
 
 _HEIGHT_PX = 34
 _WHISKER_PX = 11
+_USUAL_TESTS = 100
+"""The axis holds still below this, so that a change of settings shows in the line."""
 
 
 def walker_shapes(
@@ -59,7 +61,7 @@ def walk_charts(
     colours = dict(zip(walks, (style.theme.left, style.theme.right), strict=False))
     ticks = Range(1, max(10, *map(len, walks.values())))
     tests = {name: [t.probe.tests for t in walk if t.probe] for name, walk in walks.items()}
-    most = Range(0, max(10, *(max(counts, default=0) for counts in tests.values())) * 1.05)
+    most = Range(0, max(_USUAL_TESTS, *(max(own, default=0) for own in tests.values())) * 1.05)
     left, right = side_by_side(box, 2)
     angles = _unwound([[tick.normal_deg for tick in walk] for walk in walks.values()])
     known = [angle for series in angles for angle in series if angle is not None] or [0, 180]

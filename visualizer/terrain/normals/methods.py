@@ -135,7 +135,7 @@ METHODS = {
         ("radius", "tolerance", "previous"),
         _circle_listing(_OPPOSITE + _HALVING),
         "found the same at both ends of its half circle, so binary search has nothing to close "
-        "in on. This happens when the previous normal is nearly right; gallop avoids it.",
+        "in on. That can happen even on flat ground; gallop avoids it.",
         purpose="for a surface that is far from the guess",
     ),
     "gallop": Method(

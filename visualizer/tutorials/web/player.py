@@ -14,20 +14,21 @@ from typing import Any, NamedTuple
 from visualizer.core.progress import Progress
 from visualizer.core.text import number
 from visualizer.figures.draw.fonts import web_font
-from visualizer.figures.draw.style import Colour
+from visualizer.figures.draw.style import Colour, Theme
 from visualizer.tutorials.controls import title_of
 from visualizer.tutorials.fields import spoken
 from visualizer.tutorials.film import PHONE, Film
+from visualizer.tutorials.goals import NOT_YET, REACHED, Goal
 from visualizer.tutorials.web.reel import Reel
 
 _COLOURS = ("panel", "text", "muted", "accent", "control", "border")
 _MARK_COLOURS = ("left", "right", "normal", "warning", "failure")
-_WIDEST_BESIDE_WORDS = 460
+_MOST_SCALE, _CODE_WIDTH, _ROOMY_FROM = 1.35, 340, 600
 _LONGEST_UNPACKED = 80_000
 """The opening picture is also written out, for readers with no scripts, unless it is this long."""
 _SMALLEST_SCALE = 0.96
 """At which the smallest label is still 11 px."""
-# What is in the head is left behind when the body is pasted into another page.
+# Even if the whole file is pasted into another page, the head's styles find nothing there.
 _PAGE = Template("""<!doctype html>
 <html lang="en">
 <head>
@@ -35,23 +36,24 @@ _PAGE = Template("""<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>$title</title>
 <link rel="icon" href="data:,">
-<style>html { color-scheme: $scheme; } body { margin: 0; background: $background; }</style>
+<style id="cv-page">html:has(> head > #cv-page) { $look }
+html:has(> head > #cv-page) body { margin: 0; }</style>
 </head>
 <body>
-<style>
-$style</style>
+
 $body
-<script>
-$script</script>
+
 </body>
 </html>
 """)
+# Markdown ends a block of HTML at an empty line, and a template engine acts on doubled braces.
+_INERT = str.maketrans({"\n": "&#10;", "\r": "", "{": "&#123;", "}": "&#125;"})
 
 
 @cache
 def asset(name: str) -> str:
     """The files that every page holds a copy of."""
-    return (resources.files(__package__) / name).read_text("utf-8")
+    return (resources.files(__package__) / name).read_text("utf-8").replace("\n\n", "\n")
 
 
 class Button(NamedTuple):
@@ -91,41 +93,53 @@ def buttons_of(film: Film) -> list[Button]:
     return [*_STEPPING, *(button for button in _SKIPPING if has[button.unit])] if moves else []
 
 
-def player_of(film: Film, progress: Progress, plays: bool = False) -> Player:
-    reel = Reel(film, progress)
+def player_of(
+    film: Film, progress: Progress, plays: bool = False, goal: Goal | None = None
+) -> Player:
+    reel, lead = Reel(film, progress, goal), film.leads[0]
     choices = list(_choices(film, reel))
     data = {
         "parts": reel.parts,
         "takes": reel.takes,
+        "keys": reel.keys,
         "listings": reel.listings,
         "choices": choices,
         "sizes": [layout.size for layout in film.layouts],
         "narrow_below": film.size.x * _SMALLEST_SCALE,
         "plays": plays,
+        "tick_word": lead.mode.tick_word.lower(),
+        "not_yet": f"○ {NOT_YET}",
+        "reached": f"✓ {REACHED}",
     }
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0)
-    opening, theme = reel.takes[film.opening_take], film.leads[0].style.theme
+    opening, theme = reel.takes[film.opening_take], lead.style.theme
     shown = opening["frames"][opening["opening"]]
-    width = _WIDEST_BESIDE_WORDS if film.size.x == PHONE.x else max(film.size.x, PHONE.x)
+    width = max(film.size.x, PHONE.x) * (1 if film.is_sized else _MOST_SCALE)
     colours = (f"--{name}:{hex_of(getattr(theme, name))}" for name in (*_COLOURS, *_MARK_COLOURS))
-    scheme = "dark" if theme.panel.green < theme.text.green else "light"
-    sentences = (frame["sentence"] for take in reel.takes for frame in take["frames"])
     picture = "".join(reel.parts[part] for part in shown["parts"][0])
-    html = Template(asset("player.html")).substitute(
-        css=asset("player.css"),
-        kind="cv-beside" if width <= _WIDEST_BESIDE_WORDS else "cv-above",
-        style=f"--width:{number(width)}px;color-scheme:{scheme};{';'.join(colours)}",
-        view=f"0 0 {' '.join(map(number, film.size))}",
-        alt=escape(shown["sentence"] if opening["alt"] is None else opening["alt"]),
-        picture=picture if len(picture) <= _LONGEST_UNPACKED else "",
-        sentence=escape(shown["sentence"]),
-        longest=escape(max(sentences, key=len)),
-        caption=escape(shown["caption"]),
-        buttons="".join(map(_button, buttons_of(film) or _STEPPING)),
-        choices="".join(map(_choice, choices)),
-        packed=base64.b64encode(packed).decode(),
-    )
+    is_roomy, has_code = width >= _ROOMY_FROM, len(reel.listings) > 1
+    kinds = {"cv-roomy": is_roomy, "cv-coded": has_code, "cv-clear": lead.style.transparent}
+    filling = {
+        "kind": " ".join(kind for kind, is_so in kinds.items() if is_so),
+        "natural": number(width + 2 + _CODE_WIDTH * (is_roomy and has_code)),
+        "style": f"--width:{number(width)}px;color-scheme:{_scheme(theme)};{';'.join(colours)}",
+        "view": f"0 0 {' '.join(map(number, film.size))}",
+        "alt": escape(shown["sentence"] if opening["alt"] is None else opening["alt"]),
+        "picture": picture if len(picture) <= _LONGEST_UNPACKED else "",
+        "key": reel.keys[shown["keys"][0]],
+        "sentence": escape(shown["sentence"]),
+        "caption": escape(shown["caption"]),
+        "buttons": "".join(map(_button, buttons_of(film) or _STEPPING)),
+        "choices": "".join(map(_choice, choices)),
+        "packed": base64.b64encode(packed).decode(),
+    }
+    inert = {name: text.translate(_INERT) for name, text in filling.items()}
+    html = Template(asset("player.html")).substitute(inert, css=asset("player.css"))
     return Player(html, reel.letters)
+
+
+def _scheme(theme: Theme) -> str:
+    return "dark" if theme.panel.green < theme.text.green else "light"
 
 
 def hex_of(colour: Colour) -> str:
@@ -146,7 +160,7 @@ def _choices(film: Film, reel: Reel) -> Iterator[dict[str, Any]]:
             "labels": [spoken(value) for value in values],
             "opening": values.index(film.variants[film.opening_take][name]),
             "is_words": all(isinstance(value, str | bool) for value in values),
-            "is_dragged": all(own[which] for take in reel.takes for own in take["handles"]),
+            "is_dragged": any(own[which] for take in reel.takes for own in take["handles"]),
         }
 
 
@@ -163,14 +177,17 @@ def _choice(choice: dict[str, Any]) -> str:
             f'<div class="cv-track"><input type="range" aria-label="{title}" min="0" '
             f'max="{len(labels) - 1}" autocomplete="off"></div>'
             # Room for the longest, so that the slider holds still while it is dragged.
-            f'<output style="min-width:{max(9, *map(len, labels))}ch"></output>'
+            f'<output data-widest="{escape(max(labels, key=len))}00"></output>'
         )
-    return f'<div class="cv-row cv-choice"><span>{title}</span>{control}</div>'
+    return f'<div class="cv-choice"><span>{title}</span>{control}</div>'
 
 
-def page(
-    title: str, body: str, letters: set[str], background: str = "#fff", kind: str = ""
-) -> bytes:
+def page(title: str, body: str, look: str) -> bytes:
+    """`look` styles the page round the body."""
+    return _PAGE.substitute(title=escape(title), look=look, body=body).encode(errors="replace")
+
+
+def with_assets(html: str, letters: set[str], kind: str = "") -> str:
     """`letters` are those in its drawings. A `kind` of page has a style sheet and a script."""
     style, script = (asset(f"{kind}.{suffix}") if kind else "" for suffix in ("css", "js"))
     # Named by its letters, so that the fonts of two figures on one page cannot be mixed up.
@@ -179,19 +196,18 @@ def page(
         font = base64.b64encode(web_font(sorted(letters), weight == "bold")).decode()
         source = f"url(data:font/woff;base64,{font})"
         style += f"@font-face {{ font-family: {family}; font-weight: {weight}; src: {source}; }}\n"
-    html = _PAGE.substitute(
-        title=escape(title),
-        background=background,
-        # A browser puts a slab behind a frame whose scheme is not that of its host.
-        scheme="light dark" if background == "none" else "normal",
-        style=style,
-        body=body.replace("<svg class=", f'<svg font-family="{family}, sans-serif" class='),
-        script=asset("player.js") + script,
-    )
-    return html.encode(errors="replace")
+    html = html.replace("<svg class=", f'<svg font-family="{family}, sans-serif" class=')
+    return f"<style>\n{style}</style>\n{html}<script>\n{asset('player.js')}{script}</script>"
 
 
 def figure_page(film: Film, title: str, progress: Progress) -> bytes:
+    """Its body is one plain block, which any page can place and Markdown leaves alone."""
     player, style = player_of(film, progress), film.leads[0].style
-    background = "none" if style.transparent else hex_of(style.theme.panel)
-    return page(title, player.html, player.letters, background)
+    theme, look = style.theme, f"background: {hex_of(style.theme.panel)}"
+    if style.transparent:
+        # Until the script has seen the host, the words must read on any background.
+        halo = ", ".join([f"0 0 3px {hex_of(theme.panel)}"] * 3)
+        look = f"color-scheme: light dark; color: {hex_of(theme.text)}; --cv-halo: {halo}"
+    inside = with_assets(player.html, player.letters)
+    clear = f' data-clear="{_scheme(theme)}"' if style.transparent else ""
+    return page(title, f'<div class="cv-figure"{clear}>\n{inside}</div>', look)

@@ -1,57 +1,27 @@
 """A film as the data that the page's script plays: its drawings, its words and its handles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from html import escape
 from typing import Any, NamedTuple
 
-from visualizer.core.geometry import Vec
+from visualizer.core.geometry import Box, Vec
 from visualizer.core.progress import Progress, tracked
 from visualizer.core.text import Listing, count, number, with_quotes
-from visualizer.figures.draw.camera import Camera
 from visualizer.figures.draw.drawing import Drawing, Mark, Pane, Raster, Rects, Text
+from visualizer.figures.draw.labels import swatch_of
+from visualizer.figures.draw.style import Style
 from visualizer.figures.draw.svg_painter import svg_fragment
 from visualizer.hunts.function.hunting import FunctionHunt
-from visualizer.tutorials.film import Film, Layout
+from visualizer.tutorials.film import Film
+from visualizer.tutorials.goals import Goal
 from visualizer.tutorials.shot import Shot
+from visualizer.tutorials.web.handles import handles_of
 from visualizer.workspace.modes.audit import AuditMode
-from visualizer.workspace.modes.ball import BallMode
 from visualizer.workspace.modes.image_mode import ImageMode
-from visualizer.workspace.modes.probe import ProbeMode
 from visualizer.workspace.modes.run import RunMode
 from visualizer.workspace.modes.scene.mode import SceneMode
 
-_LONGEST_AIM_PX = 60
-_MARGIN_PX = 10
 _NO_CODE = Listing(())
-
-
-def handles_of(film: Film, take: int, layout: Layout) -> list[list[float] | None]:
-    """For each field, x and y, and then those of the point that it aims from, if it does."""
-    shot = film.leads[take]
-    if len(layout.boxes) > 1 or any(other.subject != shot.subject for other in film.leads):
-        return [None] * len(film.vary)  # The picture would move under the pointer.
-    room = layout.boxes[0].grown(-_MARGIN_PX)
-    camera = shot.camera(len(shot.frames) - 1, layout.boxes[0], layout.is_narrow)
-    places = _places_in(shot, camera, film.vary.get("velocity", [Vec(1, 0)]))
-    if start := film.variants[take].get("from"):
-        places["from"] = [camera.to_screen(start)]
-    kept = ([room.nearest(at).rounded(1) for at in places.get(name, ())] for name in film.vary)
-    return [[part for at in own for part in at] or None for own in kept]
-
-
-def _places_in(shot: Shot, camera: Camera, velocities: Sequence[Vec]) -> dict[str, list[Vec]]:
-    mode, places = shot.mode, dict[str, Vec]()
-    if isinstance(mode, BallMode) and mode.settings.start:
-        start, fastest = camera.to_screen(mode.settings.start), max(v.length for v in velocities)
-        aim = mode.settings.velocity * (_LONGEST_AIM_PX / (fastest or 1))
-        return {"velocity": [start + aim, start]}
-    if isinstance(mode, ProbeMode) and (story := mode.story):
-        centre = mode.settings.at if mode.settings.shape else None
-        places = story.figure(story.last, 1, camera, shot.style, True).handles()
-        places = places | {"at": centre or story.probe.point}
-    elif isinstance(mode, SceneMode) and shot.view.body_change.start_at:
-        scene, name = mode.editor.scene, shot.view.body_change.name
-        places["start_at"] = scene.bodies[scene.index_of(name) or 0].box.centre
-    return {name: [camera.to_screen(at)] for name, at in places.items()}
 
 
 class Narration(NamedTuple):
@@ -77,6 +47,8 @@ def narrate(shot: Shot, frame: int) -> Narration:
         if shot.frames[frame].mark and faults:
             worst = max(faults, key=lambda fault: fault.is_serious)
             sentence = f"{mode.tick_word} {mode.playhead.tick_number}: {worst.explanation}"
+    if isinstance(mode, SceneMode):
+        sentence = f"{sentence} {mode.about_the_ghost()}".rstrip()
     if not shot.shows_steps:
         return Narration(with_quotes(sentence))
     return Narration(with_quotes(sentence), told.line, mode.listing(), phase)
@@ -91,18 +63,31 @@ def _results_of(hunt: FunctionHunt) -> str:
     return "\n".join(lines)
 
 
-class Reel:
-    """Pieces of SVG, and listings, are each kept once however many frames show them."""
+def _key_of(drawing: Drawing, style: Style) -> str:
+    """As HTML, so that it wraps, and takes no room from the picture."""
+    entries = []
+    for key in dict.fromkeys(key for pane in drawing.panes for key in pane.keys):
+        marks, width = swatch_of(key, Vec(8, 8), style.theme.paper), 28 if key.second else 16
+        swatch = "".join(svg_fragment(mark, Box(0, 0, width, 16)) for mark in marks)
+        if words := escape(style.worded(key.text).strip()):
+            entries.append(f'<span><svg width="{width}" height="16">{swatch}</svg>{words}</span>')
+    return "".join(entries)
 
-    def __init__(self, film: Film, progress: Progress) -> None:
-        self._film = film
+
+class Reel:
+    """Pieces of SVG, keys and listings are each kept once however many frames show them."""
+
+    def __init__(self, film: Film, progress: Progress, goal: Goal | None = None) -> None:
+        self._film, self._goal = film, goal
         self.letters: set[str] = set()
         self._parts: dict[str, int] = {}
         self._rasters: dict[Raster, str] = {}
+        self._keys: dict[str, int] = {}
         self._listings = {_NO_CODE: 0}
         self.takes: list[dict[str, Any]] = [
             {
                 "opening": lead.opening_frame,
+                "result": lead.result_frame,
                 "alt": film.own_alt(take),
                 "handles": [handles_of(film, take, layout) for layout in film.layouts],
                 "frames": [],
@@ -113,15 +98,20 @@ class Reel:
             self.takes[take]["frames"].append(self._frame(index))
         for each in self.takes:
             self._keep_lit_listings(each["frames"])
-        self.parts = list(self._parts)
+        self.parts, self.keys = list(self._parts), list(self._keys)
         self.listings = [listing.lines for listing in self._listings]
 
     def _frame(self, index: int) -> dict[str, Any]:
         film = self._film
         take, own = film.frames[index]
-        frame, told = film.leads[take].frames[own], narrate(film.leads[take], own)
+        shot = film.leads[take]
+        drawings = [film.drawing(index, layout) for layout in film.layouts]
+        keys = [_key_of(drawing, shot.style) for drawing in drawings]
+        frame, told = shot.frames[own], narrate(shot, own)
         return {
-            "parts": [self._numbers(film.drawing(index, layout)) for layout in film.layouts],
+            "parts": list(map(self._numbers, drawings)),
+            "keys": [self._keys.setdefault(key, len(self._keys)) for key in keys],
+            "is_goal": bool(self._goal and shot.meets(self._goal, own)),
             "ms": round(frame.milliseconds),
             "stop": frame.is_stop,
             "tick": frame.tick,

@@ -13,7 +13,7 @@ from visualizer.figures.draw.shapes import Shape
 from visualizer.figures.draw.style import Style
 from visualizer.figures.platformer.tick import SceneView
 from visualizer.figures.platformer.tick_words import phases_of
-from visualizer.figures.platformer.view import Pairing, deeds_in
+from visualizer.figures.platformer.view import Pairing, deeds_in, ghost_words
 from visualizer.platformer.options import OpenOptions
 from visualizer.platformer.pipeline.result import Tick
 from visualizer.platformer.pipeline.steps import Tested, TickStep, source_of
@@ -232,7 +232,15 @@ class SceneMode(RunMode[SceneSettings, Tick]):
         is_at_the_start = playhead.tick_number == 1 and not playhead.arrival
         if hunted and self.hunter.opened is None and is_at_the_start:
             return f"{hunted.summary} Click a find to open it." if hunted.finds else hunted.summary
-        return super().caption()
+        return f"{super().caption()} {self.about_the_ghost()}".rstrip()
+
+    def about_the_ghost(self) -> str:
+        """Once its tick is over."""
+        rule_set, run, playhead = self.settings.ghost, self.run, self.playhead
+        is_told = playhead.steps.at_end and not self.pairing()
+        if not (rule_set and is_told and isinstance(run, SimulatedRun)):
+            return ""
+        return ghost_words(run, run.under(rule_set), self.settings.body, playhead.tick_number)
 
     # The pointer
 
