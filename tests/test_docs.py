@@ -2,13 +2,12 @@
 
 import re
 import shlex
-import shutil
 
 import pytest
 
 import visualizer
 from screenshots.build import mistakes_page
-from tests.helpers import ROOT, SAMPLES, slow
+from tests.helpers import ROOT, slow
 from visualizer.platformer.scenes.rules import RULE_SETS, RULE_SPECS
 from visualizer.terrain.normals.methods import METHODS
 from visualizer.tutorials.fields import FIELDS
@@ -32,7 +31,6 @@ def test_links_and_examples(path, cli, tmp_path, monkeypatch):
     text = path.read_text(encoding="utf-8")
     for target in re.findall(r"\]\(([^)#:]+)[)#]", text):
         assert (path.parent / target).exists(), target
-    shutil.copytree(SAMPLES, tmp_path / "samples")
     monkeypatch.chdir(tmp_path)
     printed = ""
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):

@@ -195,3 +195,12 @@ def test_patterns_that_a_windows_shell_leaves(tmp_path, monkeypatch):
         (tmp_path / name).touch()
     given = ["*.png", "[x] ?.tmx", "*.gif", "~/a.png", "--at"]
     assert expanded(given) == ["a.png", "b.png", "[x] 1.tmx", "*.gif", f"{tmp_path}/a.png", "--at"]
+
+
+def test_a_sample_can_be_named_wherever_a_file_is(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    car = cli("probe", "sample:hills.png", "--shape=sample:sprites/car.png", "--at", "100,175")
+    assert (car.status, "overlap" in car.out) == (0, True)
+    assert "Did you mean 'hills.png'?" in cli("mask", "sample:hill.png").err
+    (tmp_path / "sample:hills.png").write_text("mine")
+    assert cli("mask", "sample:hills.png").status == 2

@@ -10,7 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from selenium import webdriver
-from selenium.webdriver import ActionChains
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.helpers import installed
@@ -109,6 +109,7 @@ class Figure:
         return self.run(
             """const from = arguments[0].getBoundingClientRect();
             return [...root.querySelectorAll(arguments[1])].map(e => e.getBoundingClientRect())
+              .filter(b => b.width)
               .map(b => [b.x - from.x, b.y - from.y, b.width, b.height].map(Math.round))""",
             selector,
         )
@@ -124,12 +125,14 @@ class Figure:
     def look_at(self, element=None):
         self.run("(arguments[1] ?? arguments[0]).scrollIntoView({block: 'center'})", element)
 
-    def click(self, element, across=0):
-        """So many pixels from its middle."""
+    def click(self, element, share=0.5):
+        """So far along a slider. By place, as WebKit's driver will not point at one of ours."""
         self.look_at(element)
-        ActionChains(self.driver, 0).move_to_element_with_offset(
-            element, across, 0
-        ).click().perform()
+        box = self.run("return arguments[1].getBoundingClientRect().toJSON()", element)
+        x, y = box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2
+        actions = ActionBuilder(self.driver, duration=0)
+        actions.pointer_action.move_to_location(round(x), round(y)).click()
+        actions.perform()
 
     def press(self, words):
         """A button, or one of a choice's words."""
@@ -138,9 +141,9 @@ class Figure:
     def slide(self, name, is_wanted):
         """Clicks along a slider, from its far end, until the words of its value will do."""
         (slider,) = self.all(f'input[aria-label="{name}"]')
-        last, width = int(slider.get_attribute("max")), slider.rect["width"]
+        last = int(slider.get_dom_attribute("max"))
         for value in range(last, -1, -1):
-            self.click(slider, round((value / last - 0.5) * (width - 16)))
-            if is_wanted(slider.get_attribute("aria-valuetext")):
+            self.click(slider, value / last)
+            if is_wanted(slider.get_dom_attribute("aria-valuetext")):
                 return
         raise AssertionError(f"{name} has no such value")

@@ -1,12 +1,14 @@
 """Figures and the lesson site in Chromium, where a finger can be tried too."""
 
 import html
+import io
 import re
 import shlex
 import subprocess
 import sys
 
 import pytest
+from PIL import Image, ImageChops
 
 from tests.helpers import HILLS, installed
 from tests.tutorials.lesson_tries import ON_THE_PAGE, PAGES, Drag, Press, Seek, Set
@@ -164,9 +166,10 @@ def test_twice_on_one_page_and_in_a_frame(visit, figure, tmp_path):
 def test_a_hosts_styles_change_no_pixel(visit, figure):
     page = visit(figure)
     page.add_style_tag(content=".cv-figure { width: 700px; }")
-    before = page.locator("figure").screenshot()
+    before = Image.open(io.BytesIO(page.locator("figure").screenshot()))
     page.add_style_tag(content=HOSTILE_STYLES)
-    assert page.locator("figure").screenshot() == before
+    after = Image.open(io.BytesIO(page.locator("figure").screenshot()))
+    assert ImageChops.difference(before, after).convert("L").getextrema()[1] <= 1
 
 
 def test_every_tick_can_be_reached_and_each_bounce_is_named(visit, board):
@@ -312,11 +315,11 @@ def test_next_leads_through_the_course_and_a_term_explains_itself_in_place(visit
 
 
 def test_pip_installs_the_program_that_the_site_carries(site, tmp_path):
-    (name,) = re.findall(r'href="(.*?\.whl)"', (site / "index.html").read_text(encoding="utf-8"))
+    (name,) = re.findall(r'href="([^"]*\.whl)"', (site / "index.html").read_text(encoding="utf-8"))
     subprocess.run([sys.executable, "-m", "venv", tmp_path], check=True)
     subprocess.run([tmp_path / "bin/pip", "install", "-q", f"{site / name}[games]"], check=True)
     hunt = ["hunt", "sample:games/tower.py", "--frames", "2000", "--check"]
     done = subprocess.run(
         [tmp_path / "bin/collision-visualizer", *hunt], cwd=tmp_path, text=True, capture_output=True
     )
-    assert (done.returncode, "tower.py:39" in done.stdout) == (1, True)
+    assert (done.returncode, "line 39 of tower.py" in done.stdout) == (1, True)

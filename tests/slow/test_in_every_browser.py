@@ -3,6 +3,7 @@
 import io
 import re
 
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
@@ -193,7 +194,7 @@ def test_each_try_works_during_autoplay_and_no_control_moves(driver, visit, less
         assert re.search(outcome, figure.shown), key
         assert not figure.is_playing, key
         assert bool(figure.all(".cv-reached")) == bool(page.goal), key
-        assert figure.boxes(CONTROLS) == places, key
+        assert np.allclose(figure.boxes(CONTROLS), places, atol=1), key  # Scrolling rounds them.
 
 
 @every_lesson

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from visualizer.core.errors import InputError, blame, ignored
 from visualizer.core.files import PathLike, refuse_to_overwrite
 from visualizer.core.progress import Progress, part_of, unwatched
+from visualizer.core.samples import is_sample, located
 from visualizer.core.saving import holds
 from visualizer.tutorials.controls import with_own_values
 from visualizer.tutorials.fields import figure_of
@@ -46,7 +47,9 @@ def record(
     with blame("--move"):
         moves = [load_move(spec) for spec in ([move] if isinstance(move, str) else move)]
     library = Library(moves)
-    folder = Path(storyboard).parent if out is None else Path(out)
+    storyboard = located(storyboard)
+    beside = Path() if is_sample(Path(storyboard)) else Path(storyboard).parent
+    folder = beside if out is None else Path(out)
     if is_meant_to_have(storyboard, "page"):
         if markdown is not None:
             warn(ignored("--markdown", "a lesson"))

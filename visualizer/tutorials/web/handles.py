@@ -56,7 +56,7 @@ def _holds_still(film: Film, take: int, name: str) -> bool:
 
 
 def _places_in(shot: Shot, camera: Camera, velocities: Sequence[Vec]) -> dict[str, list[Vec]]:
-    mode, places = shot.mode, dict[str, Vec]()
+    mode, places, aims = shot.mode, dict[str, Vec](), dict[str, list[Vec]]()
     if isinstance(mode, BallMode) and mode.settings.start:
         start, fastest = camera.to_screen(mode.settings.start), max(v.length for v in velocities)
         aim = mode.settings.velocity * (_LONGEST_AIM_PX / (fastest or 1))
@@ -69,7 +69,9 @@ def _places_in(shot: Shot, camera: Camera, velocities: Sequence[Vec]) -> dict[st
         centre = mode.settings.at if mode.settings.shape else None
         places = story.figure(story.last, 1, camera, shot.style_in(camera), True).handles()
         places = places | {"at": centre or story.probe.point}
+        if "previous" in places:
+            aims["previous"] = [camera.to_screen(story.probe.point)]
     elif isinstance(mode, SceneMode) and shot.view.body_change.start_at:
         scene, name = mode.editor.scene, shot.view.body_change.name
         places["start_at"] = scene.bodies[scene.index_of(name) or 0].box.centre
-    return {name: [camera.to_screen(at)] for name, at in places.items()}
+    return {name: [camera.to_screen(at), *aims.get(name, ())] for name, at in places.items()}

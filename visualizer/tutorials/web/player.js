@@ -21,10 +21,10 @@
 
   // A browser paints a slab behind a frame whose colour scheme is not that of its host.
   function suitTheHost() {
-    const theme = isOurPage && document.querySelector(".cv-figure").dataset.clear;
+    const theme = isOurPage && document.querySelector(".cv-figure")?.dataset.clear;
     const { style } = document.documentElement;
     if (theme && window.frameElement) {
-      style.cssText = `color: ${parent.getComputedStyle(frameElement).color}; --cv-halo: none`;
+      style.color = parent.getComputedStyle(frameElement).color;
       style.colorScheme = frameElement.style.colorScheme = theme;
     } else if (theme && navigator.vendor.startsWith("Apple")) {
       // WebKit alone does not tell another site's frame the scheme. So any slab suits the figure.
@@ -298,6 +298,7 @@
     );
     // After a click, the arrows step the figure and do not work the control.
     figure.addEventListener("pointerdown", () => (isPointing = true), { capture: true });
+    figure.addEventListener("click", () => setTimeout(() => (isPointing = false)));
     figure.addEventListener("focusin", () => isPointing && figure.focus({ preventScroll: true }));
     for (const button of root.querySelectorAll("button")) {
       const { unit, by } = button.dataset;

@@ -24,6 +24,8 @@ from visualizer.tutorials.web.reel import Reel
 _COLOURS = ("panel", "text", "muted", "accent", "control", "border")
 _MARK_COLOURS = ("left", "right", "normal", "warning", "failure")
 _MOST_SCALE, _CODE_WIDTH, _ROOMY_FROM = 1.35, 340, 600
+_ON_ANY_PAGE = "#737b88"
+"""For words in a frame whose host cannot be seen."""
 _LONGEST_UNPACKED = 80_000
 """The opening picture is also written out, for readers with no scripts, unless it is this long."""
 _SMALLEST_SCALE = 0.96
@@ -205,9 +207,8 @@ def figure_page(film: Film, title: str, progress: Progress) -> bytes:
     player, style = player_of(film, progress), film.leads[0].style
     theme, look = style.theme, f"background: {hex_of(style.theme.panel)}"
     if style.transparent:
-        # Until the script has seen the host, the words must read on any background.
-        halo = ", ".join([f"0 0 3px {hex_of(theme.panel)}"] * 3)
-        look = f"color-scheme: light dark; color: {hex_of(theme.text)}; --cv-halo: {halo}"
+        ink = hex_of(theme.text) if _scheme(theme) == "dark" else _ON_ANY_PAGE
+        look = f"color-scheme: light dark; color: {ink}; scrollbar-color: gray transparent"
     inside = with_assets(player.html, player.letters)
     clear = f' data-clear="{_scheme(theme)}"' if style.transparent else ""
     return page(title, f'<div class="cv-figure"{clear}>\n{inside}</div>', look)
