@@ -35,7 +35,7 @@ def visit(driver, tmp_path):
 
         def open_page(name, width=None):
             frame = f'<iframe src="{name}" style="border: 0; width: {width}px; height: 700px">'
-            (tmp_path / "phone.html").write_text(f"{frame}</iframe>")
+            (tmp_path / "phone.html").write_text(f'<body style="margin: 0">{frame}</iframe>')
             driver.get(f"{address}/{'phone.html' if width else name}")
             if width:
                 driver.switch_to.frame(0)
