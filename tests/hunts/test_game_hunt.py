@@ -82,9 +82,11 @@ STYLES = {
 def test_the_line_is_named(hunted, style):
     source, kind = STYLES[style]
     outcome = hunted(source)
-    (find,) = [each for each in outcome.lines if each["severity"] == "serious"]
+    (find,) = outcome.lines
     faults = {(each["kind"], each["line"]) for each in (find, *find["symptoms"])}
-    assert (kind, marked_line(source)) in faults, outcome.err
+    # Each of its four pushes throws the player, who is also left inside.
+    others = {("teleport", 24), ("teleport", 26), ("teleport", 27), ("inside", 22)}
+    assert faults - (others if style == "from above" else set()) == {(kind, marked_line(source))}
     assert outcome.status == 1
 
 
