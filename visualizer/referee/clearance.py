@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.referee.solids import OUTWARD, SIDES, Side, Solid, Tile, slope_of
+from visualizer.referee.solids import OUTWARD, Solid, slope_of
 
 TOUCHING_PX = 0.01
 """A box this shallow in a solid merely touches it."""
@@ -66,12 +66,9 @@ def forbidden_by(solid: Solid, size: Vec, movement: Vec = ZERO) -> Forbidden:
 
 
 def blocking_face(one_way: Solid, size: Vec) -> Face:
-    faces, tile = forbidden_by(one_way, size).faces, one_way.tile
-    return next((face for side in SIDES for face in faces if _is_face(tile, side, face)), faces[0])
-
-
-def _is_face(tile: Tile | None, side: Side, face: Face) -> bool:
-    return tile is not None and tile.one_way == side and face.normal == OUTWARD[side]
+    faces = forbidden_by(one_way, size).faces
+    outward = next((way for side, way in OUTWARD.items() if side == one_way.one_way), None)
+    return next((face for face in faces if face.normal == outward), faces[0])
 
 
 def can_get(start: Vec, end: Vec, regions: Sequence[Forbidden]) -> bool:

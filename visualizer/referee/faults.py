@@ -41,6 +41,11 @@ class Cause(Struct, frozen=True):
     mirror: int | None = None
     """The line that makes the same one on the other axis."""
 
+    @property
+    def own_why(self) -> object:
+        """Without what has been added about its root."""
+        return self.why.facts.get("why", self.why) if self.why else None
+
 
 class Fault(Struct, frozen=True):
     """The referee knows only geometry. Whoever asked it then adds the body and the cause."""

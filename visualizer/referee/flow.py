@@ -132,7 +132,7 @@ class Flow(Struct):
 def places_by_step(flow: Flow | None, start: Box, end: Box, steps: int) -> list[Box]:
     """Where the code held the body as each of its lines was about to run."""
     places = [list(start.origin) for _ in range(steps)]
-    for axis in (0, 1) if flow else ():
+    for axis in (0, 1):
         track = flow.track(axis, 2 * max(start.size) + abs(end[axis] - start[axis])) if flow else []
         for write in (each for each in track if each.step is not None):
             # The code may keep the middle of the body, or its feet.

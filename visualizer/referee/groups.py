@@ -246,12 +246,9 @@ def _are_one_mistake(one: Cause, other: Cause) -> bool:
     """Two steps that are both taken too soon are, and so are two pushes that one line undoes."""
     if (one.file, one.mistake) != (other.file, other.mistake):
         return False
-    is_next = abs((one.line or 0) - (other.line or 0)) == 1
-    return (
-        is_next
-        if one.mistake == "both-axes"
-        else one.mistake == "stale-copy" and one.root == other.root
-    )
+    if one.mistake == "both-axes":
+        return abs((one.line or 0) - (other.line or 0)) == 1
+    return one.mistake == "stale-copy" and one.root == other.root
 
 
 def symptom_entry(fault: Fault, times: int) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from visualizer.core.text import phrase
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import BIAS, JITTER, Fault
 from visualizer.referee.move import Move, Pace, Watch, side_towards
-from visualizer.referee.solids import OPPOSITE, WAY_OUT, Solids
+from visualizer.referee.solids import WAY_IN, Solids
 
 _VISIBLE_PX, _RESTING_PX, _BOBBING_SHARE = 0.1, 0.5, 0.25
 # A reversal adds two and a calm tick takes one, so shaking with a period of three counts too.
@@ -97,7 +97,7 @@ def find_bias(move: Move, paces: tuple[Pace, ...]) -> Fault | None:
         is_mirror = (other.axis, other.wished) == (now.axis, -now.wished)
         if is_now and is_mirror and (difference := abs(now.moved + other.moved)) > TOUCHING_PX:
             sides = [side_towards(now.axis, pace.wished) for pace in (now, other)]
-            here, there = (WAY_OUT[OPPOSITE[side]] for side in sides)
+            here, there = (WAY_IN[side] for side in sides)
             words = "moves {far} px a tick {here} but {other} {there}, on the same wish of {wish}"
             far, other_far, wish = abs(now.moved), abs(other.moved), abs(now.wished)
             what = phrase(words, far=far, here=here, other=other_far, there=there, wish=wish)

@@ -16,7 +16,7 @@ from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import Cause, Fault
 from visualizer.referee.flow import Flow, Skipped, Test, Write
 from visualizer.referee.move import AXES, Axis, Move, side_towards
-from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
+from visualizer.referee.solids import WAY_IN, WAY_OUT, escapes
 from visualizer.referee.twins import mirror_of, twins_of
 
 Deed = Literal["pushes", "moves", "stops", "skips", "lets by", "overhangs", "rounds", "turns"]
@@ -64,7 +64,7 @@ class Culprit(NamedTuple):
             _WORDS[deed] + ", in `{text}`",
             line=phrase("line {number} of {file}", number=line, file=cause.file),
             far=float(abs(self.by)),
-            way=WAY_OUT[OPPOSITE[side_towards(self.axis, self.by)]],
+            way=WAY_IN[side_towards(self.axis, self.by)],
             other=self.other_line,
             text=cause.code[:_LONGEST_QUOTE],
         )
@@ -102,9 +102,8 @@ def is_a_leap(fault: Fault, move: Move) -> bool:
 
 def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
     axis = _axis_of(fault, move)
-    if fault.kind == "left-behind":  # The line that would carry it is missing.
-        return None
-    if (end := flow.ends[axis]) is None:
+    # The line that would carry a body that is left behind is missing.
+    if fault.kind == "left-behind" or (end := flow.ends[axis]) is None:
         return None
     trail, moved = _Trail(flow, end, axis, move.is_logged), move.moved[axis]
     wished = move.wish[axis] if move.wish else moved
@@ -128,7 +127,7 @@ def deciding_line(fault: Fault, move: Move, flow: Flow) -> Culprit | None:
         return thrown or trail.maker(beyond, moved, "pushes")
     if abs(pushed := moved - wished) > TOUCHING_PX:
         found = trail.change(pushed, "pushes") or trail.maker(pushed, moved, "pushes")
-        if found or fault.kind == "jitter":
+        if found:
             return found
     if fault.kind == "jitter":
         return None
@@ -311,9 +310,8 @@ class _Trail:
         """The first write that gave a number behind the place the opposite of its sign."""
         writes = (self._writes[index] for index in sorted(self._direct))
         turns = (w for w in writes if w.is_conditional and w.value * (w.old or 0) < 0)
-        return next(
-            (Culprit(w, "turns", self._axis) for w in turns if id(w) not in self._track), None
-        )
+        first = next((w for w in turns if id(w) not in self._track), None)
+        return Culprit(first, "turns", self._axis) if first else None
 
     def rounding(self) -> Culprit | None:
         shares = ((i, share) for i, share in self._direct.items() if i >= self._flow.first)

@@ -28,9 +28,6 @@ def judge_rattle(
     if not watch.turns and solid.depth(move.start.moved(solid.movement * 2 - last * 2)) > 0:
         return None, 0
     words = "is stuck in {solid}, where it turns round in every tick"
-    what, side = (
-        phrase(words, solid=around.name_of(solid)),
-        side_towards(turned[0], moved[turned[0]]),
-    )
-    fault = STUCK.fault(what, abs(moved[turned[0]]), solid, side)
+    what, axis = phrase(words, solid=around.name_of(solid)), turned[0]
+    fault = STUCK.fault(what, abs(moved[axis]), solid, side_towards(axis, moved[axis]))
     return fault if watch.turns >= RATTLE_TICKS - 1 else None, watch.turns + 1

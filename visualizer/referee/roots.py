@@ -18,7 +18,7 @@ from visualizer.referee.flow import Flow, Write
 from visualizer.referee.line_blame import Culprit, Sources, cause_at
 from visualizer.referee.move import AXES, Axis, Move, side_towards
 from visualizer.referee.overlaps import INSIDE_FROM_PX
-from visualizer.referee.solids import OPPOSITE, WAY_OUT, escapes
+from visualizer.referee.solids import WAY_IN, escapes
 from visualizer.referee.stale_copies import stale_copy
 
 
@@ -54,9 +54,8 @@ class Entry(NamedTuple):
     def root(self) -> Root:
         at, way = (self.write.file, self.write.line), way_of(self.axis, self.by)
         if self.is_a_push:
-            return Root(
-                *at, phrase("pushes it {way} to a place inside a solid", way=way), is_sure=False
-            )
+            words = "pushes it {way} to a place inside a solid"
+            return Root(*at, phrase(words, way=way), is_sure=False)
         if not self.is_mixed:
             return Root(*at, phrase("moves it {way} into a solid", way=way))
         words = "moves it {way} into a solid, and the other axis is dealt with first"
@@ -64,7 +63,7 @@ class Entry(NamedTuple):
 
 
 def way_of(axis: Axis, by: float) -> str:
-    return WAY_OUT[OPPOSITE[side_towards(axis, by)]]
+    return WAY_IN[side_towards(axis, by)]
 
 
 def with_root(cause: Cause, root: Root, sources: Sources, tick: int | None = None) -> Cause:
@@ -80,10 +79,9 @@ def with_root(cause: Cause, root: Root, sources: Sources, tick: int | None = Non
         return replace(own, why=told, condition=cause.condition, tick=None, root=None)
     if (cause.file, cause.line) == (own.file, own.line):
         return replace(cause, deed=own.deed, mistake=root.mistake or cause.mistake)
-    words = (
-        "{why}. Nothing stops it: {told}" if root.is_missed else "{why}. It begins earlier: {told}"
-    )
-    return replace(cause, why=phrase(words, why=cause.why, told=told), root=own)
+    link = "Nothing stops it" if root.is_missed else "It begins earlier"
+    why = phrase("{why}. " + link + ": {told}", why=cause.why, told=told)
+    return replace(cause, why=why, root=own)
 
 
 def after_an_entry(cause: Cause, entry: Cause) -> Cause:

@@ -21,6 +21,8 @@ OUTWARD: dict[Side, Vec] = {
 
 WAY_OUT: dict[Side, str] = {"left": "right", "right": "left", "top": "down", "bottom": "up"}
 """The way that a box backs off when this side of it is stopped."""
+WAY_IN = {side: WAY_OUT[OPPOSITE[side]] for side in SIDES}
+"""The way that a box goes when this side of it leads."""
 # The engine's 32-bit numbers tie where ours would differ by a rounding error.
 TIE = 1e-6
 CORNERS = ("bottom-left", "top-right", "bottom-right", "top-left")
@@ -157,6 +159,11 @@ class Solid(Struct, frozen=True):
         return slope_of(self.tile, self.box) if self.tile and self.tile.slope else None
 
     @property
+    def swept(self) -> Box:
+        """All that it covers in the tick."""
+        return self.box.union(self.box.moved(-self.movement))
+
+    @property
     def is_wall(self) -> bool:
         """Whether a body may never be inside it."""
         return self.is_firm and not (self.tile and self.tile.one_way)
@@ -208,8 +215,7 @@ class ListedSolids:
         listed = list(named)
         self._names = {solid.owner: name for name, solid in listed}
         self._solids, self._others = [solid for _, solid in listed], others
-        swept = [solid.box.union(solid.box.moved(-solid.movement)) for solid in self._solids]
-        self._grid = SpatialHash(swept, range(len(swept)))
+        self._grid = SpatialHash([solid.swept for solid in self._solids], range(len(listed)))
         moves = [abs(part) for solid in self._solids if solid.is_firm for part in solid.movement]
         self.fastest: float = max([*moves, others.fastest if others else 0.0])
         self.body = ""
@@ -234,7 +240,7 @@ class FewSolids:
         for solid in solids:
             left, top, width, height = solid.box
             if solid.movement is not ZERO:
-                left, top, width, height = solid.box.union(solid.box.moved(-solid.movement))
+                left, top, width, height = solid.swept
                 if solid.is_firm:
                     self.fastest = max(self.fastest, *map(abs, solid.movement))
             self._edges.append((left, top, left + width, top + height, solid))

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 from visualizer.referee.flow import Flow, Write
-from visualizer.referee.move import Axis
 
 _NOTICED_PX = 1.5
 
@@ -12,7 +11,6 @@ _NOTICED_PX = 1.5
 class StaleCopy(NamedTuple):
     write: Write
     """It copies the place that was not pushed over the one that was."""
-    axis: Axis
     push: Write
 
 
@@ -27,12 +25,9 @@ def stale_copy(flow: Flow) -> StaleCopy | None:
             if not (source and push and earlier) or [*earlier.terms] != [source.replaced]:
                 continue
             is_from_before = write.replaced is not None and write.replaced < flow.first
-            if (
-                is_from_before
-                and push.is_conditional
-                and abs(push.value - earlier.value) >= _NOTICED_PX
-            ):
-                return StaleCopy(write, axis, push)
+            is_noticed = abs(push.value - earlier.value) >= _NOTICED_PX
+            if is_from_before and push.is_conditional and is_noticed:
+                return StaleCopy(write, push)
     return None
 
 

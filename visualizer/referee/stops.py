@@ -14,7 +14,7 @@ from visualizer.referee.clearance import TOUCHING_PX, blocking_face, forbidden_b
 from visualizer.referee.faults import FLOATING, GAP, SNAG, STUCK, Fault
 from visualizer.referee.move import AXES, Axis, Climb, Move, core_of, is_slight, side_towards
 from visualizer.referee.overlaps import INSIDE_FROM_PX, deepest
-from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Side, Solid, Solids, edge, escapes
+from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_IN, Side, Solid, Solids, edge, escapes
 
 _NOTICED_PX = 1.0
 _HAIR = 1e-9
@@ -65,7 +65,7 @@ def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Faul
         return None, total
     if is_still and not unseen and (holder := _holder_of(move, axis, touching)):
         words = "sticks to {solid}, and loses {lost} px of its step {way}"
-        what = phrase(words, solid=around.name_of(holder), lost=lost, way=WAY_OUT[OPPOSITE[side]])
+        what = phrase(words, solid=around.name_of(holder), lost=lost, way=WAY_IN[side])
         return STUCK.fault(what, lost, holder, side), total
     return _stopped_by(unseen, move, side, lost, around), total
 
@@ -73,13 +73,13 @@ def find_stop(move: Move, axis: Axis, held: float, around: Solids) -> tuple[Faul
 def _holder_of(move: Move, axis: Axis, touching: list[Solid]) -> Solid | None:
     """One that it is pressed against and should slide along, or that it is trying to leave."""
     wish, other = move.wish or ZERO, 1 - axis
-    sides = [side_towards(axis, -wish[axis])] + [side_towards(other, wish[other])] * bool(
-        wish[other]
-    )
-    walls = (each for each in touching if each.is_wall and not each.is_sloping)
-    return next(
-        (w for w in walls for s in sides if abs(_room_to(move.end, s, w.box)) <= _NOTICED_PX), None
-    )
+    sides = [side_towards(axis, -wish[axis])]
+    if wish[other]:
+        sides.append(side_towards(other, wish[other]))
+    for wall in (each for each in touching if each.is_wall and not each.is_sloping):
+        if any(abs(_room_to(move.end, side, wall.box)) <= _NOTICED_PX for side in sides):
+            return wall
+    return None
 
 
 def _is_undone(move: Move, axis: Axis, lost: float) -> bool:
@@ -97,13 +97,13 @@ def _clips_a_corner(lane: Box, axis: Axis, solid: Solid, touching: list[Solid]) 
     across, box = 1 - axis, solid.box
     ends = lane[across] + lane[across + 2], box[across] + box[across + 2]
     is_in_its_way = lane[across] < ends[1] and box[across] < ends[0]
-    beside = (each for each in touching if each != solid and each.depth(lane) > -TOUCHING_PX)
-    return is_in_its_way and not solid.feature and not any(True for _ in beside)
+    beside = (each != solid and each.depth(lane) > -TOUCHING_PX for each in touching)
+    return is_in_its_way and not solid.feature and not any(beside)
 
 
 def _stopped_by(unseen: Solid | None, move: Move, side: Side, lost: float, around: Solids) -> Fault:
     """`unseen` has a face in line with the place where the body stopped, but is not in its way."""
-    loss = phrase("loses {lost} px of its step {way}", lost=lost, way=WAY_OUT[OPPOSITE[side]])
+    loss = phrase("loses {lost} px of its step {way}", lost=lost, way=WAY_IN[side])
     if unseen is None:
         return SNAG.fault(phrase("{loss}, with nothing in its way", loss=loss), lost, None, side)
     name = around.name_of(unseen)
@@ -154,8 +154,7 @@ def _room_ahead(
             share = region.entry(begin, begin + OUTWARD[side] * most)
             room = math.inf if share is None else share * most - solid.movement.length
         else:
-            swept = solid.box.union(solid.box.moved(-solid.movement))
-            room = _room_to(lane, side, swept)
+            room = _room_to(lane, side, solid.swept)
         if room < found[0]:
             found = room, solid
     return found
@@ -192,7 +191,7 @@ def judge_climb(
         return None, climb
     side = side_towards(0, way)
     words = "is stopped part of the way up {solid}, and loses {lost} px of its step {way}"
-    what = phrase(words, solid=around.name_of(ground), lost=lost, way=WAY_OUT[OPPOSITE[side]])
+    what = phrase(words, solid=around.name_of(ground), lost=lost, way=WAY_IN[side])
     return SNAG.fault(what, lost, ground, side, is_excused=lost < 1), climb
 
 

@@ -10,7 +10,7 @@ from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import TELEPORT, Fault
 from visualizer.referee.move import Axis, Move, Watch, side_towards
 from visualizer.referee.overlaps import INSIDE_FROM_PX, deepest
-from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_OUT, Side, Solid, Solids, edge, escapes
+from visualizer.referee.solids import OPPOSITE, OUTWARD, WAY_IN, Side, Solid, Solids, edge, escapes
 
 _MARGIN_PX = 2.01
 """Some code leaves this much between a body and a solid."""
@@ -31,7 +31,9 @@ def find_teleport(move: Move, watch: Watch, around: Solids) -> Fault | None:
         return None
     asked = Box(*start.origin + span.origin, *start.size + span.size)
     near = around.near(asked.grown(1))
-    give, lifted = _give(move, span, near), _lifted_along(move, near)
+    give = _give(move, span, near)
+    # With no wish to go by, a body that is in a wall could be run along it.
+    lifted = 1 if move.wish is None and _is_in_a_wall(start, near) else None
     for axis in (each for each in (1, 0) if steps or lifted == each):
         distance = abs(moved[axis] if lifted == axis else beyond[axis])
         if distance - give[axis] < far[axis]:
@@ -78,7 +80,7 @@ def _words_for(move: Move, axis: Axis, thrower: Solid | None, around: Solids) ->
     else:
         words += ", from {solid}"
     facts = {"wish": move.wish, "side": side, "solid": thrower and around.name_of(thrower)}
-    return phrase(words, far=abs(move.moved[axis]), way=WAY_OUT[OPPOSITE[side]], **facts)
+    return phrase(words, far=abs(move.moved[axis]), way=WAY_IN[side], **facts)
 
 
 def _give(move: Move, span: Box, near: list[Solid]) -> Vec:
@@ -97,13 +99,11 @@ def _give(move: Move, span: Box, near: list[Solid]) -> Vec:
     return give
 
 
-def _lifted_along(move: Move, near: list[Solid]) -> Axis | None:
-    """With no wish to go by: the axis of a wall that the body is in, and so could be run along."""
-    depth, solid = deepest(move.start, near if move.wish is None else ())
+def _is_in_a_wall(box: Box, near: list[Solid]) -> bool:
+    depth, solid = deepest(box, near)
     if solid is None or solid.is_sloping or depth <= INSIDE_FROM_PX:
-        return None
-    is_in_a_wall = escapes(move.start, solid.box).shortest() in ("left", "right")
-    return 1 if is_in_a_wall else None
+        return False
+    return escapes(box, solid.box).shortest() in ("left", "right")
 
 
 def _is_in_line(end: Box, side: Side, solid: Solid) -> bool:

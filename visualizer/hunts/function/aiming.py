@@ -99,7 +99,7 @@ def trials(
 
 def _site(chance: Random, scenes: TrialScenes, sites: NDArray[np.float64], aim: Aim) -> Box:
     places = (sites[chance.randrange(len(sites))].tolist() for _ in range(_SITES_TO_CHOOSE_FROM))
-    choices = [Box(*Vec(*place), *aim.size) for place in places]
+    choices = [Box(x, y, *aim.size) for x, y in places]
     # Solids other than blocks are few, and have more than their share of bugs.
     odd = (box for box in choices if any(s.feature for s in scenes.solids_in(box.grown(4))))
     return next(odd, choices[0]) if scenes.has_odd_solids and chance.random() < 0.6 else choices[0]
@@ -129,7 +129,7 @@ def _slide(chance: Random, target: Box, aim: Aim) -> tuple[Box, Vec]:
         step[axis] = way * round(chance.uniform(0.3, 1) * aim.max_step[axis], 1)
         touch = low - size if way > 0 else low + target[axis + 2]
         corner[axis] = round(touch - step[axis] * share, 1)
-    return aim.start(Vec(*corner)), aim.step(Vec(*step))
+    return aim.start(corner), aim.step(Vec(*step))
 
 
 def _past(chance: Random, aim: Aim) -> tuple[Vec, ...]:
@@ -143,7 +143,7 @@ def _walk_up(chance: Random, ramp: Solid, solids: tuple[Solid, ...], aim: Aim) -
     """From standing on a slope, towards whatever is at its top."""
     if (slope := ramp.slope) is None or not slope.is_bottom:
         return None
-    foot = Vec(*slope.surface[0].towards(slope.surface[1], chance.randrange(33) / 32))
+    foot = slope.surface[0].towards(slope.surface[1], chance.randrange(33) / 32)
     corner = foot - Vec(aim.size.x * slope.is_right, aim.size.y)
     box = aim.start(Vec(corner.x, math.floor(corner.y)) if aim.is_whole or aim.unit else corner)
     speed = chance.choice(_SMALL_STEPS[2:]) * (1 if slope.is_right else -1)

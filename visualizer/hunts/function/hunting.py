@@ -85,7 +85,7 @@ class FunctionHunt(Hunt[Scene]):
 class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
     def __init__(self, level: Scene, options: HuntOptions, progress: Progress) -> None:
         super().__init__(progress)
-        self._level, self._setup = level, _brief_for(level, options)
+        self._level, self._setup = level, _setup_for(level, options)
         size, max_step, unit, *_ = self._setup.aim
         # A rule set's own cap stays, as it is part of what is judged.
         reached = Vec(*(min(most, level.rules.speed_cap) for most in max_step))
@@ -114,14 +114,13 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
     def examine(self, symptoms: list[Symptom]) -> list[FunctionFind]:
         move, suspicions = self._level.move, [self.suspicions[s] for s in symptoms[:MOST_SYMPTOMS]]
         self.suspicions.clear()
-        finds = self._examined([each.examples[0] for each in suspicions])
+        sightings = [each.examples[0] for each in suspicions]
+        finds = self._examined(sightings)
         self._is_unsteady |= any(find.repeats is False for find in finds)
         pairs = zip(finds, suspicions, strict=True)
         finds = [replace(find, count=each.times, spots=each.spots) for find, each in pairs]
         finds.sort(key=lambda find: (-round(find.fault.size / 16), find.tick))
-        failing = [
-            each.examples[0].trial for each in suspicions if each.examples[0].fault.is_serious
-        ]
+        failing = [seen.trial for seen in sightings if seen.fault.is_serious]
         if move and failing and not (self.stop or self._is_unsteady):
             with suppress(KeyboardInterrupt):
                 if edit := self._slip_in(move, failing, finds):
@@ -167,7 +166,7 @@ class _FunctionSource(HuntSource[TrialSighting, Scene, FunctionHunt]):
         return replace(self._result, moves=self._moves, is_unsteady=self._is_unsteady, spots=spots)
 
 
-def _brief_for(level: Scene, options: HuntOptions) -> WorkerSetup:
+def _setup_for(level: Scene, options: HuntOptions) -> WorkerSetup:
     movers = [body for body in level.bodies if GROUPS[body.group].meets_solids]
     player = next((body for body in movers if body.behaviour == "player"), next(iter(movers), None))
     size, unit = options.body or (player.box.size if player else USUAL_BODY), options.step_unit

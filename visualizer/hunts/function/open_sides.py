@@ -16,7 +16,7 @@ from visualizer.hunts.function.finds import FunctionFind
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.faults import INSIDE, TELEPORT, TUNNEL
 from visualizer.referee.roots import Root, with_root
-from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, WAY_OUT, Side, Solid, escapes
+from visualizer.referee.solids import OPPOSITE, OUTWARD, SIDES, WAY_IN, Side, Solid, escapes
 from visualizer.usercode.function import Function
 from visualizer.usercode.moving import ask_moves, explained, move_call
 
@@ -62,9 +62,8 @@ def let_in(find: FunctionFind, sides: list[tuple[Side, int]], function: Function
         return find
     side, line = met[0]
     words = "is where the push is missing when it meets a block going {way}"
-    deed = phrase(words, way=WAY_OUT[OPPOSITE[side]])
-    cause, root = find.fault.cause, Root(str(function.file), line, deed, is_missed=True)
-    deciding = cause.why.facts.get("why", cause.why) if cause.why else None
-    cause = with_root(change(cause, why=deciding, root=None), root, function)
+    deed = phrase(words, way=WAY_IN[side])
+    root = Root(str(function.file), line, deed, is_missed=True)
+    cause = with_root(change(fault.cause, why=fault.cause.own_why, root=None), root, function)
     cure = "Push the body back to the face that it came from, as the code does on its other sides."
-    return replace(find, fault=change(find.fault, cause=cause), cure=cure)
+    return replace(find, fault=change(fault, cause=cause), cure=cure)

@@ -21,16 +21,8 @@ from visualizer.usercode.function import Function
 _MOST_EDITS = 600
 _ALIKE = (
     *("+ -", "+= -=", "< <=", "> >=", "< >", "<= >=", "and or", "&& ||", "min max"),
-    *(
-        "x y",
-        "dx dy",
-        "w h",
-        "width height",
-        "left right",
-        "top bottom",
-        "left top",
-        "right bottom",
-    ),
+    *("x y", "dx dy", "w h", "width height"),
+    *("left right", "top bottom", "left top", "right bottom"),
     *("[0] [1]", "[2] [3]", "[1] [2]", "[3] [4]"),
 )
 # Text in quotes is one token, for which there is no other.
@@ -61,9 +53,8 @@ def edits_of(lines: Sequence[str], numbers: Sequence[int]) -> list[SmallEdit]:
             for token in _TOKEN.finditer(text):
                 for other in alike.get(token[0], ()):
                     edited = text[: token.start()] + other + text[token.end() :]
-                    yield SmallEdit(
-                        number, phrase("`{now}` for `{was}`", now=other, was=token[0]), edited
-                    )
+                    what = phrase("`{now}` for `{was}`", now=other, was=token[0])
+                    yield SmallEdit(number, what, edited)
             # In Python, a line may be one block too deep.
             for header in itertools.islice(headers_of(".py", lines, number), 1):
                 indent = lines[header - 1].removesuffix(lines[header - 1].lstrip())
@@ -77,18 +68,12 @@ def edits_of(lines: Sequence[str], numbers: Sequence[int]) -> list[SmallEdit]:
 
 def mended_by(edit: SmallEdit, find: FunctionFind, function: Function) -> FunctionFind:
     """It stays known by its old origin, as the user's file of accepted causes has that."""
-    cause, own = (
-        find.fault.cause,
-        cause_at("move", str(function.file), edit.line, function, "slips"),
-    )
-    deciding = cause.why.facts["why"] if cause.why and "why" in cause.why.facts else cause.why
+    cause = find.fault.cause
+    own = cause_at("move", str(function.file), edit.line, function, "slips")
     words = "{why}. With {edit} in line {line}, we find no serious fault"
-    why = phrase(words, why=deciding, edit=edit.what, line=edit.line)
+    why = phrase(words, why=cause.own_why, edit=edit.what, line=edit.line)
     cause = change(cause, why=why, root=own, mistake="", mirror=None)
     if (cause.file, cause.line) == (own.file, own.line):
         cause = change(cause, root=None, deed=own.deed)
-    return replace(
-        find,
-        fault=change(find.fault, cause=cause),
-        cure=f"Write `{edit.text.strip()}`, with {edit.what}.",
-    )
+    cure = f"Write `{edit.text.strip()}`, with {edit.what}."
+    return replace(find, fault=change(find.fault, cause=cause), cure=cure)

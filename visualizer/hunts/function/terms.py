@@ -28,17 +28,20 @@ def terms_for(
     for terms in _simpler(tiled, options) if cases and level.move else ():
         if not any(_keeps_to(case, terms) for case in cases):
             unit = 1 if terms.is_in_whole_pixels else options.step_unit
-            if is_sound(
-                tiled if tiled and terms.tile else level, replace(options, step_unit=unit), progress
-            ):
+            scene = tiled if tiled and terms.tile else level
+            if is_sound(scene, replace(options, step_unit=unit), progress):
                 return terms
     return None
 
 
 def _simpler(tiled: Scene | None, options: HuntOptions) -> Iterator[GameTerms]:
-    tile, may_round = tiled.tilemaps[0].tile_size.x if tiled else 0, not options.step_unit
-    yield from [GameTerms(0, True)] * (may_round and max(options.max_step or (1,)) >= 1)
-    yield from [GameTerms(tile), *[GameTerms(tile, True)] * may_round] if tiled else ()
+    if not options.step_unit and max(options.max_step or (1,)) >= 1:
+        yield GameTerms(0, True)
+    if tiled:
+        tile = tiled.tilemaps[0].tile_size.x
+        yield GameTerms(tile)
+        if not options.step_unit:
+            yield GameTerms(tile, True)
 
 
 def _keeps_to(case: Scene, terms: GameTerms) -> bool:

@@ -21,12 +21,7 @@ from visualizer.core.processes import ENDING_SIGNALS, on_signals
 from visualizer.hunts.finds import Suspicion, Symptom
 from visualizer.hunts.function.aiming import Aim, can_reach, follow_ups, shift_for, trials
 from visualizer.hunts.function.cures import CureTests
-from visualizer.hunts.function.finds import (
-    FunctionFind,
-    TrialSighting,
-    find_of,
-    sighting_of,
-)
+from visualizer.hunts.function.finds import FunctionFind, TrialSighting, find_of, sighting_of
 from visualizer.hunts.function.open_sides import open_sides, run_of
 from visualizer.hunts.function.reach import Reach
 from visualizer.hunts.function.screening import doubtful
@@ -233,7 +228,6 @@ class Worker:
             find = find_of(sighting_of(Trial(start, ZERO, ()), fault, span.tick, own), scene, None)
             whole = dataclasses.replace(find.case, ticks=span.last_tick + 4)
             times = len(group.spans)
-
             finds.append(dataclasses.replace(find, case=whole, count=times, is_shrunk=False))
         return finds
 

@@ -8,7 +8,7 @@ import msgspec
 
 from visualizer.core.geometry import Vec
 from visualizer.core.limits import Range
-from visualizer.core.progress import Progress, tracked, unwatched
+from visualizer.core.progress import Progress, tracked
 from visualizer.platformer.pipeline.tick import ticks_from
 from visualizer.platformer.runs.run import Event
 from visualizer.platformer.scenes.rules import (
@@ -53,7 +53,7 @@ class Cure(NamedTuple):
     value: RuleValue
     brings: tuple[str, ...]
     """Faults that the scene did not have before."""
-    leaves: tuple[str, ...] = ()
+    leaves: tuple[str, ...]
 
     def __str__(self) -> str:
         effects = (("brings", self.brings), ("leaves", self.leaves))
@@ -61,7 +61,7 @@ class Cure(NamedTuple):
         return describe_changes({self.rule: self.value}) + "".join(told)
 
 
-def find_cures(retrial: Retrial, progress: Progress = unwatched) -> list[Cure]:
+def find_cures(retrial: Retrial, progress: Progress) -> list[Cure]:
     """Each single change of rule that removes the fault; those with no side effect first."""
     scene, cures = retrial.scene, dict[str, Cure]()
     known, changes = retrial.faults(scene, retrial.world), list(_single_changes(scene.rules))
@@ -88,7 +88,7 @@ def _single_changes(rules: Rules) -> Iterator[tuple[str, RuleValue]]:
         yield from ((name, value) for value in dict.fromkeys(values) if value != now)
 
 
-def sweep_start(retrial: Retrial, progress: Progress = unwatched) -> dict[Vec, bool]:
+def sweep_start(retrial: Retrial, progress: Progress) -> dict[Vec, bool]:
     """Whether the fault happens, for each small shift of the body's start."""
     world, body, found = retrial.world, retrial.body, {}
     for shift in tracked([Vec(x, y) for y in SWEEP_OFFSETS for x in SWEEP_OFFSETS], progress):

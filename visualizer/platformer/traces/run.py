@@ -1,7 +1,5 @@
 """Ticks that a game has reported, as a run, and what our own pipeline makes of one of them."""
 
-from __future__ import annotations
-
 import bisect
 import itertools
 import math
@@ -35,8 +33,7 @@ from visualizer.platformer.traces.lines import (
     trajectories_in,
     upright,
 )
-from visualizer.platformer.traces.scenery import Scenery
-from visualizer.referee.solids import Tile
+from visualizer.platformer.traces.scenery import LEDGE, Scenery
 
 _FOOTING_PX = 2
 _EVERYWHERE = Box.around(ZERO, 1e18)
@@ -149,9 +146,9 @@ class LoggedRun(Run[LoggedTick]):
         return None
 
 
-def _scene_of_tick(run: LoggedRun, tick: int, near: Box | None = None) -> Scene:
-    """`near` leaves out the scenery elsewhere."""
-    scenery, area = run.scenery_at(tick), near or _EVERYWHERE
+def _scene_of_tick(run: LoggedRun, tick: int, area: Box = _EVERYWHERE) -> Scene:
+    """The scenery outside `area` is left out."""
+    scenery = run.scenery_at(tick)
     fixed = (Body(name, box, "static") for name, box in scenery.boxes.items() if area.touches(box))
     things = [*((body, scenery.role_of(body.name)) for body in fixed), *_bodies_in(run, tick)]
     kept = [(body, role) for body, role in things if min(body.box.size) >= limits.SIZE.low]
@@ -211,4 +208,4 @@ def _bears(ground: Trajectory, trajectories: dict[str, Trajectory]) -> bool:
 
 def _ledge(body: Body) -> Tilemap:
     size = Vec(*map(limits.TILE_SIZE.clamp, body.box.size))
-    return Tilemap(("-",), {"-": Tile(True, one_way="top")}, size, body.box.origin, body.velocity)
+    return Tilemap(("-",), {"-": LEDGE}, size, body.box.origin, body.velocity)
