@@ -208,9 +208,10 @@ def test_a_platform_must_carry_what_stands_on_it(kinds, carried, expected):
     assert kinds(lines, solid=["raft"]) == expected
 
 
+@pytest.mark.parametrize("waited", [1, 400])
 @pytest.mark.parametrize("missing", [None, "roof"])
-def test_only_a_closed_level_can_be_escaped(kinds, missing):
-    places = [(8, 16), (9, 16), *((400, 300 + 4 * tick) for tick in range(9))]
+def test_only_a_closed_level_can_be_escaped(kinds, missing, waited):
+    places = [*[(8, 16)] * waited, (9, 16), *((400, 300 + 4 * tick) for tick in range(9))]
     walls = {name: box for name, box in ROOM.items() if name != missing}
     assert ("escape" in kinds(moves(places), scenery=walls)) == (not missing)
 

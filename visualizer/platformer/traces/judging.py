@@ -109,10 +109,14 @@ class LogJudge:
         return found, watch if is_whole else msgspec.structs.replace(watch, moved=None)
 
     def _escapes(self, name: str, move: Move, scenery: Scenery) -> list[Fault]:
-        if name not in self._homes or self._homes[name][0] is not scenery:
-            self._homes[name] = scenery, cache(partial(_fence_round, move.start, scenery))
-        fence = scenery.bounds and is_at_large(move, scenery.bounds) and self._homes[name][1]()
+        find_fence = self._fence_finder(name, move.start, scenery)
+        fence = scenery.bounds and is_at_large(move, scenery.bounds) and find_fence()
         return [escape_of(move, fence)] if fence else []
+
+    def _fence_finder(self, name: str, start: Box, scenery: Scenery) -> Callable[[], Box | None]:
+        if name not in self._homes or self._homes[name][0] is not scenery:
+            self._homes[name] = scenery, cache(partial(_fence_round, start, scenery))
+        return self._homes[name][1]
 
     def _passed_quickly(
         self, lines: Lines, scenery: Scenery, memory: Memory
@@ -124,7 +128,13 @@ class LogJudge:
         if self._shortcut is None or self._shortcut.scenery is not scenery:
             self._shortcut = Shortcut(scenery, self.roles.records)
         scale = self._heading.seconds_in(lines) if memory.trusts_wishes else None
-        return self._shortcut.passes(lines, memory.boxes, memory.watches, scale)
+        plain = self._shortcut.passes(lines, memory.boxes, memory.watches, scale)
+        # A move through the empty space outside a closed level is plain, and is an escape.
+        for name, end in plain[0].items() if plain else ():
+            is_outside = scenery.bounds and not end.touches(scenery.bounds)
+            if is_outside and self._fence_finder(name, memory.boxes[name], scenery)():
+                return None
+        return plain
 
     def _move_of(
         self, way: Trajectory, wish: Vec | None, lines: Lines, inset: Vec, around: Solids
