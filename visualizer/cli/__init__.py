@@ -2,6 +2,7 @@
 
 import errno
 import glob
+import importlib
 import io
 import os
 import re
@@ -13,7 +14,7 @@ from typing import NoReturn
 import click
 
 from visualizer.cli import output
-from visualizer.cli.registry import COMMANDS, load_command
+from visualizer.cli.registry import COMMANDS
 from visualizer.core.errors import InputError, suggest
 from visualizer.core.processes import ENDING_SIGNALS, importing, on_signals
 from visualizer.core.samples import located
@@ -79,7 +80,7 @@ def _dispatch(arguments: list[str]) -> int:
         name = arguments.pop(0)
         shown += f" {name}"
     with importing():
-        command = load_command(name)
+        command: click.Command = importlib.import_module(f"visualizer.cli.{name}").command
     word = arguments[0] if name == "window" and arguments else ""
     try:
         if word.isalpha() and not Path(word).exists():

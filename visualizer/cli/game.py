@@ -1,10 +1,11 @@
 """`hunt GAME.py` and `run GAME.py --replay FIND`."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from visualizer.cli import figure, output
 from visualizer.cli.finds import Acceptance, FindFolder, HuntReport, SavedFind
@@ -120,36 +121,31 @@ def _draw_reach(result: GameHunt, path: Path) -> Path | None:
     return save_output(path, reach_png(result))
 
 
-class _ReplayLine(NamedTuple):
-    file: str
-    result: Retry[Recording]
-
-    def to_dict(self) -> dict[str, Any]:
-        outcome, find, _, gone = self.result[:4]
-        now = find.to_dict() if find else {}
-        return now | {"scene": self.file, "outcome": outcome, "missing": list(gone)}
-
-    def __str__(self) -> str:
-        outcome, find = self.result[:2]
-        fault = find and f"In frame {find.tick}: {find.fault.explanation}"
-        more = [find.headline, str(fault), *find.remarks] if find else []
-        if outcome != "still there":
-            more.append("Hunt again, to see whether anything else is left.")
-        return "\n  ".join([f"{self.file}: {outcome}. {self.result.sentence}".strip(), *more])
+def _in_words(file: str, result: Retry[Recording]) -> str:
+    lines = [f"{file}: {result.outcome}. {result.sentence}".strip()]
+    if find := result.find:
+        lines += [find.headline, f"In frame {find.tick}: {find.fault.explanation}", *find.remarks]
+    if result.outcome != "still there":
+        lines.append("Hunt again, to see whether anything else is left.")
+    return "\n  ".join(lines)
 
 
 def replay(script: str, as_json: bool, figure_file: str | None, given: Mapping[str, Any]) -> int:
     game, choices = game_of(script, {name: given[name] for name in REPLAY_FIELDS})
-    stored = read_find(given["replay"])
+    stored = read_find(file := given["replay"])
     with blame(script), output.progress_line("Replaying") as progress:
         result = retry(stored, game, choices, progress)
-    outcome, find, _, gone = result[:4]
-    output.show(line := _ReplayLine(given["replay"], result), as_json)
-    if gone and as_json:
-        output.tell(str(line))
+    outcome, find, gone = result.outcome, result.find, result.gone
+    if as_json:
+        now = find.to_dict() if find else {}
+        output.say(json.dumps(now | {"scene": file, "outcome": outcome, "missing": list(gone)}))
+        if gone:
+            output.tell(_in_words(file, result))
+    else:
+        output.say(_in_words(file, result))
     if figure_file:
-        with blame(given["replay"]):
-            run = GameRun.of(stored, Path(given["replay"]), result)
+        with blame(file):
+            run = GameRun.of(stored, Path(file), result)
         figure.save(figure_file, view_of_find(run, figure_file), source=run)
     if not given["check"]:
         return output.BAD_INPUT if gone else 0

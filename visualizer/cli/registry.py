@@ -1,9 +1,5 @@
 """The commands. Each is `command` in the module of its name, imported only when it is run."""
 
-import importlib
-
-import click
-
 COMMANDS = {
     "mask": "Say what is solid in an image.",
     "probe": "Estimate the surface normal at points of an image.",
@@ -17,8 +13,3 @@ COMMANDS = {
     "logger": "Write the file that lets your game log a trace.",
     "record": "Build the figures of a storyboard, or lessons as web pages.",
 }
-
-
-def load_command(name: str) -> click.Command:
-    command: click.Command = importlib.import_module(f"visualizer.cli.{name}").command
-    return command

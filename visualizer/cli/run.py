@@ -1,5 +1,6 @@
 """The `run` command."""
 
+import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -29,19 +30,6 @@ from visualizer.usercode.function import Function
 from visualizer.workspace.find_views import view_of_find
 from visualizer.workspace.settings import SceneSettings, TraceSettings
 from visualizer.workspace.view import Moment, View
-
-
-@dataclass(frozen=True)
-class _Line:
-    scene: str
-    result: output.Result
-    heading: str
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"scene": self.scene, **self.result.to_dict()}
-
-    def __str__(self) -> str:
-        return f"{self.scene} ({self.heading})\n{self.result}" if self.heading else str(self.result)
 
 
 @dataclass
@@ -109,8 +97,7 @@ class _Command:
             first, last = tick.tick if total == 1 else first, tick.tick
             for fault in tick.faults():
                 log.add(tick.tick, fault)
-            line = _Line(file, tick, run.title if total == 1 else "")
-            is_read = self.only_faults or output.show(line, self.as_json)
+            is_read = self.only_faults or self._show(file, tick, run.title if total == 1 else "")
             if not (is_read or self.check or self.figure_file):
                 break
         groups = by_cause(log.spans)
@@ -119,10 +106,15 @@ class _Command:
         )
         accepted, new = len(groups) - len(new), in_rows(new)
         for serial, group in enumerate(new if self.only_faults else ()):
-            output.show(_Line(file, group, "" if serial else run.title), self.as_json)
+            self._show(file, group, "" if serial else run.title)
         if self.acceptance.error:
             raise self.acceptance.error
         return (first, last), Verdict(run.coverage(first, last), total, new, accepted)
+
+    def _show(self, file: str, result: output.Result, heading: str) -> bool:
+        if self.as_json:
+            return output.say(json.dumps({"scene": file, **result.to_dict()}))
+        return output.say(f"{file} ({heading})\n{result}" if heading else str(result))
 
     def _view(self, path: Path, run: AnyRun, first: int, last: int) -> View:
         moment = Moment(ticks=(first, last)) if last > first else Moment(tick=first)

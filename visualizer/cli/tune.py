@@ -44,7 +44,7 @@ def command(image: str, as_json: bool, **flags: Any) -> None:
     """Recommend a method, a radius and an angle between tests for an image."""
     mask = options.read_mask(image, options.reading(flags))
     typed = {name: flags[f"current_{name}"] for name in ("method", "radius", "step")}
-    current = SearchSettings(**{name: value for name, value in typed.items() if value is not None})
+    current = options.given(SearchSettings, typed)
     with progress_line("Auditing the current settings") as progress:
         audit = trace_and_audit(mask, current, progress)
     with progress_line("Trying settings") as progress:
