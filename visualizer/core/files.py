@@ -55,11 +55,6 @@ def guess_notes(path: Path, encoding: str) -> list[WarningNote]:
     return [warning(f"{guess} If its names look wrong, save it as UTF-8.")]
 
 
-def note_encoding(path: Path, encoding: str) -> None:
-    if (notes := _notes.get()) is not None:
-        notes += [note for note in guess_notes(path, encoding) if note not in notes]
-
-
 @contextmanager
 def noting_guesses() -> Iterator[list[WarningNote]]:
     """Gives a list, which gets a note for each file read inside whose encoding is a guess."""
@@ -120,7 +115,9 @@ def read_text(path: PathLike) -> str:
         data = file.read(limits.TEXT_FILE_BYTES + 1)
     if len(data) > limits.TEXT_FILE_BYTES:
         raise InputError(f"the file is over the limit of {limits.TEXT_FILE_BYTES >> 20} MB")
-    note_encoding(Path(path), encoding := encoding_of(data))
+    encoding = encoding_of(data)
+    if (notes := _notes.get()) is not None:
+        notes += [note for note in guess_notes(Path(path), encoding) if note not in notes]
     text = data.decode(encoding).removeprefix("\ufeff")
     if "\0" in text:
         raise InputError("this is not a text file; save it as UTF-8")

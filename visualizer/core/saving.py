@@ -81,6 +81,11 @@ def keep_copy(path: Path, suffix: str = ".bak") -> Path:
     return copy
 
 
+def digest_of(data: bytes) -> str:
+    """Seals and the names of stored files are made of it, so it must never change."""
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
 def png_chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
@@ -130,4 +135,4 @@ def _unsealed(data: bytes) -> tuple[bytes, bool]:
 
 
 def _seal_of(data: bytes) -> bytes:
-    return (SEAL + hashlib.sha256(data).hexdigest()[:16]).encode()
+    return (SEAL + digest_of(data)).encode()

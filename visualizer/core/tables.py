@@ -36,8 +36,8 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return name in self._values
 
-    def raw(self, name: str, default: object = None) -> Any:
-        return self._values.get(name, default)
+    def raw(self, name: str) -> Any:
+        return self._values.get(name)
 
     def require(self, *names: str) -> None:
         for name in names:

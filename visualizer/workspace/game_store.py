@@ -1,6 +1,5 @@
 """A game's finds and choices, kept between runs of the window."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +9,7 @@ import msgspec
 
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import FileStamp, is_file, make_folder, read_text, write_whole
+from visualizer.core.saving import digest_of
 from visualizer.hunts.game.find_file import find_bytes, read_find
 from visualizer.hunts.game.recording import GameFind
 from visualizer.platformer.files import FIND_SUFFIX
@@ -34,7 +34,7 @@ class Kept(NamedTuple):
 class GameStore:
     def __init__(self, folder: Path, script: Path) -> None:
         self._script = script
-        self._folder = folder / hashlib.sha256(bytes(script)).hexdigest()[:16]
+        self._folder = folder / digest_of(bytes(script))
         self._index = self._folder / "game.json"
 
     def load(self, complain: Callable[[str], object]) -> Kept:
@@ -58,10 +58,7 @@ class GameStore:
     def save(self, kept: Kept) -> None:
         """A file is named by what it holds, so the old index is true until it is replaced."""
         make_folder(self._folder)
-        files = {
-            hashlib.sha256(data).hexdigest()[:16] + FIND_SUFFIX: data
-            for data in map(find_bytes, kept.finds)
-        }
+        files = {digest_of(data) + FIND_SUFFIX: data for data in map(find_bytes, kept.finds)}
         for name, data in files.items():
             write_whole(self._folder / name, data)
         stamps = {str(path): stamp for path, stamp in kept.stamps.items()}

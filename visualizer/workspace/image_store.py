@@ -1,6 +1,5 @@
 """Each image's solid rule, settings, labels and last probe or throw, kept between visits."""
 
-import hashlib
 import json
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 
 from visualizer.core.errors import InputError, blame
 from visualizer.core.files import is_file, make_folder, read_text, write_whole
-from visualizer.core.saving import keep_copy
+from visualizer.core.saving import digest_of, keep_copy
 from visualizer.core.settings import Fields, built, readers_of, spelled
 from visualizer.core.tables import Table, check_version
 from visualizer.figures.draw.shapes import AuthorMark
@@ -45,7 +44,7 @@ class ImageStore:
             try:
                 with blame(file):
                     self._known[image] = _parsed(json.loads(read_text(file)))
-            except (ValueError, RecursionError, InputError) as error:
+            except (ValueError, RecursionError) as error:
                 with suppress(OSError):
                     keep_copy(file, ".damaged.json")
                     file.unlink()
@@ -59,8 +58,7 @@ class ImageStore:
             write_whole(file, json.dumps(_stored(image, work), indent=1).encode())
 
     def _file_of(self, image: Path) -> Path | None:
-        name = hashlib.sha256(bytes(image)).hexdigest()[:16]
-        return self.folder and self.folder / f"{name}.json"
+        return self.folder and self.folder / f"{digest_of(bytes(image))}.json"
 
 
 def _stored(image: Path, work: ImageWork) -> dict[str, Any]:
