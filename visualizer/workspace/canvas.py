@@ -44,10 +44,10 @@ class Canvas:
         """How often the view was panned, zoomed or framed. Following does not count."""
         self._followed: Vec | None = None
         self._lens_corner = 0
-        self._held_lens: Camera | None = None
         self._held_camera: Camera | None = None
-        self._held_in_lens = False
-        self._holding = False
+        """While a drag lasts."""
+        self._held_lens: Camera | None = None
+        """While one that began in the lens lasts."""
 
     @property
     def marks(self) -> list[AuthorMark]:
@@ -132,7 +132,7 @@ class Canvas:
 
     def lens(self, mode: AnyMode) -> Camera | None:
         """The magnified view of the mode's focus, unless the main view is as good."""
-        if self._held_in_lens:
+        if self._held_lens:
             return self._held_lens
         focus, camera = mode.focus(), self.camera(mode)
         if focus is None or not mode.magnifies or mode.pairing():
@@ -148,22 +148,20 @@ class Canvas:
 
     def pointer(self, mode: AnyMode, at: Vec, shift: bool = False) -> Pointer:
         lens = self.lens(mode)
-        in_lens = self._held_in_lens if self._holding else lens and lens.viewport.contains(at)
+        in_lens = self._held_lens if self._held_camera else lens and lens.viewport.contains(at)
         camera = lens if lens and in_lens else self.camera(mode)
         return Pointer(camera.to_world(at), camera, shift)
 
     def hold(self, mode: AnyMode, at: Vec) -> None:
         """A drag stays in the view it began in. The lens holds still, or it would run away."""
         self.let_go()
-        self._held_lens = lens = self.lens(mode)
-        self._held_in_lens = lens is not None and lens.viewport.contains(at)
-        self._holding = True
+        lens = self.lens(mode)
+        self._held_lens = lens if lens and lens.viewport.contains(at) else None
         # An edit may change the bounds, and the view must not shift under the pointer.
         self._held_camera = self.camera(mode)
 
     def let_go(self) -> None:
-        self._holding = self._held_in_lens = False
-        self._held_camera = None
+        self._held_camera = self._held_lens = None
 
     def drawing(
         self, mode: AnyMode, style: Style, interactive: bool = True, over: Sequence[Shape] = ()

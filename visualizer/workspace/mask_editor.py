@@ -68,14 +68,13 @@ class TerrainEditor:
         return self.last_edit is not self._saved_edit
 
     @property
-    def last_edit(self) -> object:
+    def last_edit(self) -> list[_Patch] | None:
         return self._undo[-1] if self._undo else None
 
     @property
     def revision(self) -> tuple[object, object]:
         """The last edit, and how far it has got."""
-        last = self._undo[-1] if self._undo else None
-        return last, (len(last or ()), self._session.image.options)
+        return self.last_edit, (len(self.last_edit or ()), self._session.image.options)
 
     def mark_unsaved(self) -> None:
         self._saved_edit = object()

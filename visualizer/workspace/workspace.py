@@ -68,7 +68,7 @@ class Workspace:
         self.mode: AnyMode = self.probe
         self.marking = MarkTool(lambda: self.canvas.marks)
         self.masking = MaskEditor(self.session, self.replace_image)
-        self.code = UserCode(self.session, self.scene, self.ball, self._refresh)
+        self.code = UserCode(self.session, self.scene, self.ball, lambda: self.mode.refresh())
         self.unsaved = UnsavedWork(self.scene.editor, self.terrain)
         self.watches: dict[str, FileWatch | None] = {}
         """For each subject that is open."""
@@ -295,9 +295,6 @@ class Workspace:
 
     def change_search(self, **changes: Any) -> None:
         self.preferences.search = replace(self.preferences.search, **changes)
-        self.mode.refresh()
-
-    def _refresh(self) -> None:
         self.mode.refresh()
 
     def _terrain_changed(self, is_finished: bool) -> None:

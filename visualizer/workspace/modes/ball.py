@@ -240,7 +240,7 @@ class BallMode(PathMode[BallSettings, BallTick]):
         return min(under, key=lambda i: round((contacts[i] - pointer.at).length), default=None)
 
     def press(self, pointer: Pointer) -> None:
-        grabbed = next((name for name, at in self._handles.items() if pointer.is_on(at)), None)
+        grabbed = pointer.handle_among(self._handles)
         if grabbed is None and (index := self._bounce_under(pointer)) is not None:
             self.choose_bounce(index)
             return

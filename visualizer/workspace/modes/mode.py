@@ -1,7 +1,7 @@
 """A mode: its settings, its open file, a playhead over its steps, and what the pointer does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, ClassVar, Generic, TypeVar
@@ -40,6 +40,9 @@ class Pointer:
 
     def is_on(self, point: Vec) -> bool:
         return (point - self.at).length * self.camera.zoom <= _GRAB_PX
+
+    def handle_among(self, handles: Mapping[str, Vec]) -> str | None:
+        return next((name for name, at in handles.items() if self.is_on(at)), None)
 
 
 class Pointable:

@@ -264,5 +264,4 @@ class ProbeMode(ImageMode[ProbeSettings]):
 
     def _handle_under(self, pointer: Pointer) -> str | None:
         figure = self._figure(pointer.camera, self.preferences.style, True)
-        handles = figure.handles() if figure and not self.comparison else {}
-        return next((name for name, at in handles.items() if pointer.is_on(at)), None)
+        return pointer.handle_among(figure.handles()) if figure and not self.comparison else None

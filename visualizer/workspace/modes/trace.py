@@ -184,16 +184,12 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
         after, retry = run.after
         shown = after.tick(self.playhead.tick_number)
         view = GameView(after, shown, len(shown.steps) - 1, after.body)
-        change = (
-            f"New code: {retry.new_code[0]}{' …' if retry.new_code[1:] else ''}"
-            if retry.new_code
-            else ""
-        )
-        now = (
-            f"{retry.sentence} {retry.find.brief}" if retry.find else f"{retry.sentence}\n{change}"
-        )
-        sentences = run.find.brief, now
-        return Pairing(("Before", f"After: {retry.outcome}"), sentences, view)
+        now = f"{retry.sentence}\n"
+        if retry.find:
+            now = f"{retry.sentence} {retry.find.brief}"
+        elif retry.new_code:
+            now += f"New code: {retry.new_code[0]}{' …' if retry.new_code[1:] else ''}"
+        return Pairing(("Before", f"After: {retry.outcome}"), (run.find.brief, now), view)
 
     def close_framing(self) -> Box | None:
         """A game's frame is told by what is round the player."""
@@ -230,11 +226,9 @@ class TraceMode(RunMode[TraceSettings, LoggedTick]):
 
     @property
     def _keys(self) -> KeyStrip | None:
-        return (
-            strip_of(self.trace)
-            if isinstance(self.trace, GameRun) and not self.settings.plot
-            else None
-        )
+        if isinstance(self.trace, GameRun) and not self.settings.plot:
+            return strip_of(self.trace)
+        return None
 
     @property
     def chart_height(self) -> int:

@@ -84,7 +84,7 @@ class SceneTools:
                 yield Label(tip, words, theme.accent, body.velocity, optional=True)
 
     def handle_under(self, pointer: Pointer) -> str | None:
-        return next((name for name, at in self._handles().items() if pointer.is_on(at)), None)
+        return pointer.handle_among(self._handles())
 
     def press(self, pointer: Pointer) -> None:
         playhead, self._gesture = self._playhead, object()
