@@ -4,11 +4,15 @@ import json
 
 import pytest
 
-from tests.platformer.test_tiled_maps import document, layer, objects, properties
+from tests.platformer.test_tiled_maps import document, layer, objects, properties, shaped
 from visualizer import load_mask, load_scene
 
 MARKED = [{"id": 0, **properties(collides=True)}]
 BAR = {"x": 0, "y": 0, "width": 128, "height": 8}
+FLOOR = BAR | {"y": 56}
+POST = FLOOR | {"width": 8}
+LEDGES = [1, 1, 0, 1] + [0] * 4
+TERRAIN = layer([0] * 4 + [1] * 4, 4, "Terrain")
 
 
 @pytest.fixture
@@ -92,14 +96,97 @@ def test_every_level_of_a_project_gets_the_same_guess(ldtk, is_external):
     [
         (objects(BAR, name="colliders"), 0),
         (objects({"polyline": [{"x": 0, "y": 0}, {"x": 128, "y": 0}]}, name="colliders"), 0),
-        (objects(BAR | {"y": 40}, name="colliders"), 3 * 1024),
+        (layer([1] * 8, 4, "collision"), 0),
         (layer([0] * 4 + [1] * 4, 4, "collision"), 3 * 1024),
     ],
 )
 def test_platforms_are_art_where_colliders_cover_them(cli, tiled, collider, one_way):
-    outcome = cli("mask", tiled(layer([1, 1, 0, 1] + [0] * 4, 4, "platforms"), collider), "--json")
+    outcome = cli("mask", tiled(layer(LEDGES, 4, "platforms"), collider), "--json")
     assert outcome.lines[0]["one_way_pixels"] == one_way
     assert ("layer:platforms could be one-way" in outcome.err) == (not one_way)
+
+
+def uses_in(scene, name):
+    return {ruling.use for part, ruling in scene.level.rulings.items() if part.layer == name}
+
+
+@pytest.mark.parametrize("name", ["platforms", "Ledges 2", "level/Platform"])
+@pytest.mark.parametrize(
+    "others",
+    [
+        [objects(FLOOR, name="Collisions")],
+        [objects(POST, name="Collisions")],
+        [objects(POST | {"type": "platform"}, name="Collisions")],
+        [objects(FLOOR) | properties(collides=True)],
+        [objects(FLOOR, name="Ground")],
+        [objects(FLOOR | {"name": "wall"})],
+        [TERRAIN, objects(FLOOR, name="Collisions")],
+    ],
+)
+def test_platforms_are_art_beside_a_layer_of_collision_shapes(tiled, name, others):
+    path = tiled(layer(LEDGES, 4, name), *others)
+    scene = load_scene(path)
+    assert uses_in(scene, name) == {"free"}
+    assert f"layer:{name} could be one-way" in scene.level.close_choices[0]
+    assert uses_in(load_scene(path, one_way=f"layer:{name}"), name) == {"one_way"}
+    assert uses_in(load_scene(path, layers=[name, others[-1]["name"]]), name) == {"walls"}
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [TERRAIN],
+        [objects(POST | {"name": "wall"})],
+        [TERRAIN, objects(POST | {"name": "wall"})],
+        [TERRAIN, objects(*(POST | {"x": x} | properties(solid=True) for x in (0, 120)))],
+        [TERRAIN, objects(POST | {"gid": 1}, name="Obstacles")],
+        [TERRAIN, objects(name="Collisions")],
+    ],
+)
+def test_a_few_solid_objects_leave_platforms_one_way(tiled, others):
+    scene = load_scene(tiled(layer(LEDGES, 4, "platforms"), *others))
+    assert uses_in(scene, "platforms") == {"one_way"}
+
+
+@pytest.mark.parametrize(
+    ("of_layer", "tile", "use"),
+    [
+        (properties(one_way=True), {}, "one_way"),
+        (properties(collides=True), {}, "one_way"),
+        ({}, properties(one_way=True), "one_way"),
+        ({}, properties(collides=True), "walls"),
+        ({}, {"type": "platform"}, "one_way"),
+        ({}, shaped(0, (0, 0), (32, 0), (32, 8), (0, 8)), "one_way"),
+    ],
+)
+def test_platforms_with_more_than_a_layers_name_are_no_art(tiled, of_layer, tile, use):
+    layers = layer(LEDGES, 4, "platforms", **of_layer), objects(FLOOR, name="Collisions")
+    assert uses_in(load_scene(tiled(*layers, tiles=[{"id": 0, **tile}])), "platforms") == {use}
+
+
+@pytest.mark.parametrize("collision", ["IntGrid", "Entities"])
+@pytest.mark.parametrize(
+    ("kind", "use"), [("Tiles", "free"), ("AutoLayer", "free"), ("IntGrid", "one_way")]
+)
+def test_platforms_beside_the_collision_layer_of_ldtk(tmp_path, collision, kind, use):
+    def instance(name, kind, row):
+        box = {"__identifier": "Box", "px": [0, 16 * row], "width": 16, "height": 16}
+        filling = {
+            "IntGrid": {"intGridCsv": [1 - row, 0, row, 0]},
+            "Entities": {"entityInstances": [box]},
+            "Tiles": {"gridTiles": [{"px": [0, 0]}]},
+            "AutoLayer": {"autoLayerTiles": [{"px": [0, 0]}]},
+        }
+        size = {"__gridSize": 16, "__cWid": 2, "__cHei": 2}
+        return {"__identifier": name, "__type": kind, **size, **filling[kind]}
+
+    layers = [instance("Platforms", kind, 0), instance("Collisions", collision, 1)]
+    levels = [{"identifier": "Both", "layerInstances": layers}]
+    if collision == "IntGrid":  # It speaks for the whole project.
+        levels.append({"identifier": "Bare", "layerInstances": layers[:1]})
+    (path := tmp_path / "a.ldtk").write_text(json.dumps({"defs": {}, "levels": levels}))
+    for level in levels:
+        assert uses_in(load_scene(path, level=level["identifier"]), "Platforms") == {use}
 
 
 @pytest.mark.parametrize(

@@ -50,9 +50,12 @@ def guess_uses(parts: Parts, layers: Collection[str] | None) -> LevelGuess:
         choice._replace(types=[s for s in choice.types if s not in rulings or choice.use == "free"])
         for choice in close
     ]
-    if art := _art_of_platforms(parts, rulings):
-        rulings |= dict.fromkeys(art, Ruling("free", "it is art, which colliders already cover"))
-        close.insert(0, CloseChoice(art, "one_way", "it is named like a platform"))
+    art = _covered_platforms(parts, rulings)
+    if layers is None:
+        art |= _platforms_beside_colliders(parts, rulings, walls)
+    if art:
+        rulings |= art
+        close.insert(0, CloseChoice([*art], "one_way", "it is named like a platform"))
     return LevelGuess(rulings, close)
 
 
@@ -136,15 +139,37 @@ def _is_all_the_ground(walls: Collection[PartType], parts: Parts) -> bool:
     return bool(boxes) and Box.covering(boxes).width >= _ENOUGH_OF_THE_WIDTH * whole.width
 
 
-def _art_of_platforms(parts: Parts, rulings: dict[PartType, Ruling]) -> list[PartType]:
-    """Tiles that only their layer's name makes one-way, and whose colliders lie in another."""
+def _platforms_beside_colliders(
+    parts: Parts, rulings: dict[PartType, Ruling], walls: Collection[PartType]
+) -> dict[PartType, Ruling]:
+    """A level that draws its collision apart would have drawn that of its platforms there too."""
+    named = [part for part in rulings if _is_only_called_a_platform(part)]
+    shapes = [part for part in walls if part.form not in ("tile", "picture")]
+    has_a_layer = any(part.form == "cell" or signs.is_in_a_solid_layer(part) for part in shapes)
+    has_tiles = any(part.form == "tile" and part not in named for part in walls)
+    if not has_a_layer and (has_tiles or not _is_all_the_ground(shapes, parts)):
+        return {}
+    art = Ruling("free", "it is art, since collision has a layer of its own")
+    return {part: art for part in named if rulings[part].use in ("walls", "one_way")}
+
+
+def _is_only_called_a_platform(part: PartType) -> bool:
+    """A tile for which nothing speaks but the name of its layer."""
+    is_plain = part.form == "tile" and not (own_words(part) or part.outlines)
+    is_marked = signs.is_in_a_solid_layer(part) or meanings.one_way_face(part)
+    return is_plain and not is_marked and _is_a_platform(part)
+
+
+def _covered_platforms(parts: Parts, rulings: dict[PartType, Ruling]) -> dict[PartType, Ruling]:
+    """Tiles that only a name makes one-way, and whose colliders lie in another layer."""
     named = {s for s, ruling in rulings.items() if ruling == _LIKE_A_PLATFORM and s.form == "tile"}
     solid = {part for part, ruling in rulings.items() if ruling.use in ("walls", "one_way")}
     colliders = {
         part for part in solid - named if part.form != "tile" or signs.is_in_a_solid_layer(part)
     }
     covered = {grid.name for grid in parts.grids if _is_covered(grid, named, colliders, parts)}
-    return [part for part in parts.types if part in named and part.layer in covered]
+    art = Ruling("free", "it is art, which colliders already cover")
+    return {part: art for part in parts.types if part in named and part.layer in covered}
 
 
 def _is_covered(
