@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.platformer.pipeline import demands
 from visualizer.platformer.pipeline.state import Meeting, TickSolids, TickState
-from visualizer.platformer.pipeline.steps import Carried, ConstraintSet, Demand, Tested
+from visualizer.platformer.pipeline.steps import ConstraintSet, Demand, Tested
 from visualizer.referee.clearance import TOUCHING_PX
 from visualizer.referee.solids import Owner, Solid, slope_of
 from visualizer.referee.spatial_hash import SpatialHash
@@ -122,12 +122,6 @@ class Mover:
             elif ahead > 0 or behind < 0:
                 times.append(math.inf)
         return max(times)
-
-
-def ride_along(mover: Mover) -> None:
-    if any(carry := carry_of(mover)):
-        mover.box, mover.tick.carries[mover.index] = mover.box.moved(carry), carry
-        mover.tick.record(Carried("destinations", mover.index, mover.box, carry))
 
 
 def carry_of(mover: Mover) -> Vec:

@@ -59,7 +59,7 @@ def resolve(mover: Mover) -> Box:
         tick.record(Carried("destinations", index, start.moved(step), carry))
     solids = mover.solids.firm_near(start.union(start.moved(step)).grown(max(start.size)))
     call = tick.calls[index] = move_call(start, step, solids, tick.states[index].memory)
-    answer = _answer(tick, index, tick.steps is not None and len(tick.steps) < _MOST_STEPS)
+    answer = _answer(tick, index, own, tick.steps is not None and len(tick.steps) < _MOST_STEPS)
     for ran in _steps_of(answer, own, index, call):
         tick.record(ran)
     if failure := answer.failure:
@@ -83,7 +83,7 @@ def explain(tick: TickState, index: int, fault: Fault) -> Cause:
         return PUSHED
     if fault.kind == "crush":
         return Cause("move")
-    answer = tick.watched.get(index) or _answer(tick, index, is_watched=True)
+    answer = tick.watched.get(index) or _answer(tick, index, own, is_watched=True)
     move = Move(call.box, Box(*answer.place or ZERO, *call.box.size), call.step)
     if not answer.flow or (culprit := deciding_line(fault, move, answer.flow)) is None:
         return Cause("move", LINE_UNKNOWN)
@@ -100,10 +100,9 @@ def explain(tick: TickState, index: int, fault: Fault) -> Cause:
     return with_root(cause, root, own) if root else cause
 
 
-def _answer(tick: TickState, index: int, is_watched: bool) -> Answer:
+def _answer(tick: TickState, index: int, own: Function, is_watched: bool) -> Answer:
     """The first one stands, so that a tick is the same on every visit."""
-    own, call, key = tick.scene.move, tick.calls[index], (tick.number, index)
-    assert own is not None
+    call, key = tick.calls[index], (tick.number, index)
     first = tick.answers.get(key) or ask_moves(own, [call])[0]
     first = tick.answers[key] = placed(own, call, first)
     if not is_watched or (first.failure and first.failure.is_fatal):

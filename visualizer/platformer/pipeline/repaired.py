@@ -10,10 +10,10 @@ from functools import lru_cache, partial
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.platformer.pipeline.causes import blame_no_room
 from visualizer.platformer.pipeline.first_attempts import each_in_turn
-from visualizer.platformer.pipeline.mover import Mover, ride_along
+from visualizer.platformer.pipeline.mover import Mover, carry_of
 from visualizer.platformer.pipeline.passes import HORIZONTAL, VERTICAL, run_pass
 from visualizer.platformer.pipeline.state import TickSolids, TickState
-from visualizer.platformer.pipeline.steps import Demand, Repaired
+from visualizer.platformer.pipeline.steps import Carried, Demand, Repaired
 from visualizer.platformer.scenes.rules import Rules
 from visualizer.platformer.scenes.world import Hit
 from visualizer.referee.clearance import (
@@ -34,7 +34,9 @@ _NEXT_TO_PX = 0.5
 def resolve(mover: Mover) -> Box:
     mover.rules = _rules_for(mover.rules, min(mover.start.size))
     mover.review = partial(_defer_if_unsure, mover)
-    ride_along(mover)
+    if any(carry := carry_of(mover)):
+        mover.box, mover.tick.carries[mover.index] = mover.box.moved(carry), carry
+        mover.tick.record(Carried("destinations", mover.index, mover.box, carry))
     if mover.rules.resolver == "each-in-turn":
         each_in_turn(mover)
     else:
@@ -43,7 +45,7 @@ def resolve(mover: Mover) -> Box:
             run_pass(mover, axis, if_squeezed=lambda *_: None)
     mover.tick.destinations[mover.index] = mover.box
     wish = None if mover.index in mover.tick.carries else mover.wish
-    _repair(mover.tick, mover.index, mover.start, mover.grid, wish)
+    _repair(mover.tick, mover.index, mover.grid, wish)
     if not mover.tick.reports[mover.index].crushed:
         _finish_the_step(mover)
     return mover.tick.destinations[mover.index]
@@ -96,7 +98,7 @@ def _finish_the_step(mover: Mover) -> None:
 def repair_pushes(tick: TickState) -> None:
     grid = tick.obstacle_grid(tick.destinations)
     for index in tick.before_pairs:
-        _repair(tick, index, tick.starts[index], grid, wish=None)
+        _repair(tick, index, grid, wish=None)
 
 
 def _regions_in(tick: TickState, index: int, area: Box, grid: SpatialHash) -> list[Forbidden]:
@@ -112,9 +114,9 @@ def _regions_in(tick: TickState, index: int, area: Box, grid: SpatialHash) -> li
     return regions
 
 
-def _repair(tick: TickState, index: int, start: Box, grid: SpatialHash, wish: Vec | None) -> None:
+def _repair(tick: TickState, index: int, grid: SpatialHash, wish: Vec | None) -> None:
     """`wish` is the body's own step; None after a push, which may go any way."""
-    box = tick.destinations[index]
+    start, box = tick.starts[index], tick.destinations[index]
     swept = _regions_in(tick, index, start.union(box), grid)
     begin, end = start.origin, box.origin
     if any(any(region.movement) or region.holds(begin) for region in swept):
@@ -127,7 +129,7 @@ def _repair(tick: TickState, index: int, start: Box, grid: SpatialHash, wish: Ve
         tick.destinations[index] = start
         tick.record(Repaired("repair", index, start, start, 0, is_crushed=False))
         return
-    search = _Search(tick, index, start, grid, wish)
+    search = _Search(tick, index, grid, wish)
     place = search.best(search.regions)
     if place is None:
         # Other movers can still give way, so they are no reason to crush.
@@ -152,12 +154,11 @@ def _advances(begin: Vec, end: Vec, wish: Vec | None) -> bool:
 
 
 class _Search:
-    def __init__(
-        self, tick: TickState, index: int, start: Box, grid: SpatialHash, wish: Vec | None
-    ) -> None:
+    def __init__(self, tick: TickState, index: int, grid: SpatialHash, wish: Vec | None) -> None:
         self._tick, self._index, self._wish = tick, index, wish
         box, rules, movement = tick.destinations[index], tick.rules, tick.wishes[index]
         self._light_touch = _rules_for(rules, min(box.size)).light_touch
+        start = tick.starts[index]
         self._begin, self._end = start.origin, box.origin
         pressing = _regions_in(tick, index, start.union(box), grid)
         shove = max((region.movement.length for region in pressing), default=0)

@@ -11,6 +11,8 @@ from visualizer.platformer.pipeline.steps import Phase
 from visualizer.platformer.scenes.scene import Scene
 from visualizer.referee.faults import Cause, Fault
 
+Explain = Callable[[TickState, int, Fault], Cause]
+
 
 class Resolver(NamedTuple):
     resolve: Callable[[Mover], Box]
@@ -20,7 +22,7 @@ class Resolver(NamedTuple):
     after_pushes: Callable[[TickState], None] = lambda tick: None
     """Called when bodies have pushed each other, perhaps into a solid."""
     has_shortcut: bool = False
-    explain: Callable[[TickState, int, Fault], Cause] = causes.explain
+    explain: Explain = causes.explain
 
 
 RESOLVERS = {

@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from visualizer.core.text import phrase
 from visualizer.platformer.pipeline.behaviours import BEHAVIOURS
 from visualizer.platformer.pipeline.demands import one_way_blocks
 from visualizer.platformer.pipeline.mover import Mover, carries_from_last_tick
-from visualizer.platformer.pipeline.resolvers import Resolver, resolver_of
+from visualizer.platformer.pipeline.resolvers import Explain, Resolver, resolver_of
 from visualizer.platformer.pipeline.result import Tick
 from visualizer.platformer.pipeline.shortcut import can_take_shortcuts, take_shortcut
 from visualizer.platformer.pipeline.state import MoveAnswers, OverloadError, TickSolids, TickState
@@ -30,7 +30,6 @@ from visualizer.usercode.moving import inset_kept_by
 from visualizer.usercode.protocol import Failure
 
 _MARGIN_PX = 8
-Explain = Callable[[TickState, int, Fault], Cause]
 
 
 def run_tick(
