@@ -37,7 +37,7 @@ PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zsta
 
 def solid_layers(scene):
     solid = {t.layer for t, how in scene.level.rulings.items() if how.use in ("walls", "one_way")}
-    return tuple(name for name in scene.level.layers if name in solid)
+    return tuple(name for name in scene.level.parts.layer_names if name in solid)
 
 
 def packed(ids, compression=""):

@@ -155,8 +155,7 @@ def _tilemap(tilemap: Tilemap) -> list[str]:
 
 def _body(body: Body) -> list[str]:
     head = {"name": body.name, "group": body.group, "box": body.box}
-    rest = _unusual(body, "velocity", "wishes", "state", "behaviour", "response", "role")
-    rest |= _unusual(body, "outline")
+    rest = _unusual(body, "velocity", "wishes", "state", "behaviour", "response", "role", "outline")
     if body.behaviour == "player":
         rest |= _unusual(body, "speed", "jump")
     return ["[[object]]", *toml_lines(head | rest | _route(body.route))]

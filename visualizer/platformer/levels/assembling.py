@@ -16,18 +16,14 @@ from visualizer.platformer.scenes.tiles import Tilemap
 from visualizer.platformer.scenes.world import first_world
 
 _MOST_SPOTS = 2000
-
-
 _TICKS = 240
-
-
 _INVITATION = "Press Space to play, and steer with the arrow keys."
 
 
 def with_player(scene: Scene, player: Body, places: list[Vec]) -> tuple[Scene, bool]:
     """At the first of `places` that is clear, or else at a free spot; and whether it was one."""
     start = TickState(scene, first_world(scene), 0, None)
-    start.offsets = [tilemap.offset for tilemap in scene.tilemaps]
+    start.offsets = scene.maps.offsets
     solids, size = TickSolids(start, start.obstacle_grid(start.starts)), player.box.size
 
     def is_clear(place: Vec) -> bool:

@@ -57,8 +57,8 @@ class Builder:
         has_walls = any(self._rulings[s].use == "walls" for own in grid.types.values() for s in own)
         # A cell of a tilemap holds one tile, so what else lies there goes into another.
         for depth in range(max(has_walls, *map(len, stacks.values()), 0)):
-            tiles = {cell: stack[depth] for cell, stack in stacks.items() if stack[depth:]}
-            self.tilemaps.append(_tilemap(grid, tiles))
+            tiles = {cell: own[depth] if own[depth:] else Tile() for cell, own in stacks.items()}
+            self.tilemaps.append(tilemap_of(grid.cells, tiles, grid.tile_size, grid.offset))
         name = grid.name.rpartition("/")[2]
         for tile, own in boxes.items():
             for box in own if tile.slope else _joined(own):
@@ -87,14 +87,14 @@ class Builder:
             if not (tile.solid or is_a_hazard) or not all(part.outlines for part in types):
                 tiles.append(tile)
                 continue
-            shape = _whole_tile(outlines, grid.tile_size)
+            shape = shapes.whole_tile(outlines, grid.tile_size)
             if shape and (tile.solid or not shape.slope):
                 tiles.append(_shaped(tile, shape))
-            elif is_a_hazard:
-                self._count_pieces(amount * len(outlines))
+                continue
+            self._count_pieces(amount * len(outlines))
+            if is_a_hazard:
                 hazards += _in_each_cell(grid, cell, outlines)
             else:
-                self._count_pieces(amount * len(outlines))
                 for outline in _in_each_cell(grid, cell, outlines):
                     for box, fill in self._boxes_for(outline, tile, may_stretch=False):
                         boxes[_shaped(replace(tile, attributes=()), fill)].append(box)
@@ -187,10 +187,6 @@ class Builder:
             self.tilemaps.append(Tilemap(("a",), {"a": tile}, size, body.box.origin))
 
 
-def _tilemap(grid: CellLayer, tiles: Mapping[int, Tile]) -> Tilemap:
-    return tilemap_of(grid.cells, lambda cell, _: tiles.get(cell), grid.tile_size, grid.offset)
-
-
 def _in_each_cell(grid: CellLayer, cell: int, outlines: Sequence[Outline]) -> Iterator[Outline]:
     for row, column in np.argwhere(grid.cells == cell).tolist():
         corner = grid.offset + Vec(column * grid.tile_size.x, row * grid.tile_size.y)
@@ -205,16 +201,6 @@ def _in_its_group(body: Body, part: PartType) -> Body:
 def _shaped(tile: Tile, shape: Tile) -> Tile:
     one_way = "slope" if tile.one_way and shape.slope else tile.one_way
     return replace(tile, slope=shape.slope, part=shape.part, one_way=one_way)
-
-
-def _whole_tile(outlines: Sequence[Outline], size: Vec) -> Tile | None:
-    """The block or slope that some outlines are, if they are one."""
-    shares = [[Vec(x / size.x, y / size.y) for x, y in outline.points] for outline in outlines]
-    fits = all(shapes.CELL.grown(0.05).contains(point) for polygon in shares for point in polygon)
-    if not fits or any(outline.is_open for outline in outlines):
-        return None
-    tile, is_same = shapes.nearest_tile(shares)
-    return tile if is_same else None
 
 
 def _joined(boxes: list[Box]) -> list[Box]:

@@ -11,7 +11,7 @@ from visualizer.core.files import is_file, normalised, note_read, read_text
 from visualizer.core.geometry import Vec
 from visualizer.core.tables import Table, check_version
 from visualizer.core.toml import editing, parse_toml, set_field
-from visualizer.platformer.levels.guess import guess_symbols, guess_uses
+from visualizer.platformer.levels.guess import guess_uses
 from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.selectors import (
     checked_selector,
@@ -21,6 +21,7 @@ from visualizer.platformer.levels.selectors import (
     matches,
     what_there_is,
 )
+from visualizer.platformer.levels.text.symbols import guess_symbols
 from visualizer.platformer.scenes.level import (
     USES,
     LevelGuess,

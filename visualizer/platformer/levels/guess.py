@@ -21,13 +21,11 @@ from visualizer.platformer.scenes.level import (
     Parts,
     PartType,
     Ruling,
-    Use,
 )
 
 _ENOUGH_OF_THE_WIDTH = 0.5
 _CELLS_TO_JUDGE_BY = 48
 _LIKE_A_PLATFORM = Ruling("one_way", "it is named like a platform, beside other walls")
-_USES: dict[str, Use] = {"wall": "walls", "slope": "walls", "one-way": "one_way", "spikes": "hurts"}
 
 
 def guess_uses(parts: Parts, layers: Collection[str] | None) -> LevelGuess:
@@ -119,9 +117,9 @@ def _walls(
     """Each with the reason; and the signs that were outweighed."""
     walls, close, has_ground = dict[PartType, str](), list[CloseChoice](), False
     for weight, why, found, against in signs.signs_among(candidates, parts):
-        has_tiles = any(part.is_in_a_grid for part in walls)
+        needs_tiles = not has_ground and not any(part.is_in_a_grid for part in walls)
         counts = {"statement": True, "hint": not has_ground, "doubt": False}
-        if not counts.get(weight, not (has_ground or has_tiles)):
+        if not counts.get(weight, needs_tiles):
             close += [CloseChoice(found, "walls", why)] if weight != "last resort" else []
         elif found:
             walls = dict.fromkeys(found, why) | walls
@@ -193,43 +191,3 @@ def _is_covered(
 
     met = [is_met(*place) for place in places[:: len(places) // _CELLS_TO_JUDGE_BY + 1].tolist()]
     return 2 * sum(met) > len(met)
-
-
-def guess_symbols(grid: CellLayer) -> LevelGuess:
-    """A level of numbers or characters has no names to go by."""
-    joined = _in_runs(grid)
-    rulings = {part: _ruling(part, cell in joined) for cell, (part,) in grid.types.items()}
-    unknown = [part for part in rulings if not (part.classes or part.is_blank)]
-    lone = [part for part in unknown if rulings[part].use == "free"]
-    close = [CloseChoice(lone, "walls", "it is not an empty cell")]
-    if blanks := [part for part in rulings if part.is_blank and part.id]:
-        close.append(CloseChoice(blanks, "walls", "only its being the commonest makes it empty"))
-    if any(part.name == "-1" for part in rulings):
-        zeros = [part for part in unknown if part.id == 0]
-        close.append(CloseChoice(zeros, "free", "some games take 0 to be empty, as well as -1"))
-    return LevelGuess(rulings, close)
-
-
-def _ruling(part: PartType, is_in_runs: bool) -> Ruling:
-    if part.classes:
-        return Ruling(_USES.get(part.classes[0], "free"), f"it usually means '{part.classes[0]}'")
-    if part.is_blank:
-        return Ruling("free", "it stands for an empty cell")
-    if part.id is not None:
-        return Ruling("walls", "it is a number, and not that of an empty cell")
-    if is_in_runs:
-        return Ruling("walls", "it lies in runs, as walls do")
-    return Ruling("free", "it stands alone, as enemies and things to collect do")
-
-
-def _in_runs(grid: CellLayer) -> set[int]:
-    """The numbers of which most cells have a neighbour of the same number."""
-    cells = grid.cells
-    has_a_twin = np.zeros(cells.shape, np.bool_)
-    for own, twins in ((cells, has_a_twin), (cells.T, has_a_twin.T)):
-        is_same = own[1:] == own[:-1]
-        twins[1:] |= is_same
-        twins[:-1] |= is_same
-    amounts = np.bincount(cells.ravel())
-    joined = np.bincount(cells[has_a_twin], minlength=len(amounts))
-    return set(np.flatnonzero(2 * joined > amounts).tolist())

@@ -1,7 +1,7 @@
 """What the readers of other programs' levels share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +22,8 @@ from visualizer.terrain.masks.picture import read_picture
 
 Cells = NDArray[np.uint32]
 """Tile ids, indexed [row, column]."""
+Whole = Annotated[int, Meta(ge=-(10**8), le=10**8)]
+Count = Annotated[int, Meta(ge=0, le=10**8)]
 
 _MOST_WARNINGS = 3
 
@@ -32,22 +34,18 @@ def id_counts(cells: Cells) -> dict[int, int]:
     return {i: count for i, count in zip(ids.tolist(), counts.tolist(), strict=True) if i}
 
 
-def tilemap_of(
-    cells: Cells, tile_for: Callable[[int, int], Tile | None], size: Vec, offset: Vec
-) -> Tilemap:
-    """`tile_for` is asked once about each id, and is told how many cells hold it."""
+def tilemap_of(cells: Cells, tiles: Mapping[int, Tile], size: Vec, offset: Vec) -> Tilemap:
+    """`tiles` has one for each id of `id_counts`, in its order."""
     legend: dict[str, Tile] = {}
-    characters: dict[Tile | None, str] = {None: EMPTY, Tile(): EMPTY}
-    ids, codes = [0], [ord(EMPTY)]
-    for tile_id, amount in id_counts(cells).items():
-        if (tile := tile_for(tile_id, amount)) and tile not in characters:
+    characters = {Tile(): EMPTY}
+    for tile in tiles.values():
+        if tile not in characters:
             if len(legend) >= limits.TILE_KINDS:
                 raise InputError(f"there are more kinds of tile than the limit of {len(legend):,}")
             characters[tile] = new_character(tile, legend)
             legend[characters[tile]] = tile
-        ids.append(tile_id)
-        codes.append(ord(characters[tile]))
-    lines = np.array(codes, "<u4")[np.searchsorted(ids, cells)]
+    codes = [ord(characters[tile]) for tile in (Tile(), *tiles.values())]
+    lines = np.array(codes, "<u4")[np.searchsorted([0, *tiles], cells)]
     rows = tuple(line.tobytes().decode("utf-32-le") for line in lines)
     return Tilemap(rows, legend, size, offset)
 
@@ -90,9 +88,3 @@ class Images:
             pixels[(pixels[..., :3] == list(bytes.fromhex(digits[1]))).all(axis=2)] = 0
             return Image.fromarray(pixels)
         return image
-
-
-Whole = Annotated[int, Meta(ge=-(10**8), le=10**8)]
-
-
-Count = Annotated[int, Meta(ge=0, le=10**8)]

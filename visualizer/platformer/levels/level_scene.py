@@ -97,7 +97,7 @@ def level_scene(path: Path, file: LevelFile, options: LevelOptions) -> Scene:
     guess = "" if guessed is None or choices.layers is not None else describe_guess(rulings)
     close = describe_close_choices(guessed, rulings, parts) if guessed and guess else ()
     built = Builder(parts, rulings, notes)
-    read = Level(options, file.levels, file.level, parts.layer_names, parts.extent, parts)
+    read = Level(options, file.levels, file.level, parts.extent, parts)
     level = replace(read, rulings=rulings, in_force=choices, guess=guess, close_choices=close)
     scene = replace(
         scene_of(built.tilemaps, built.bodies),

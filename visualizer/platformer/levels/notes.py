@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 
 from visualizer.core.text import with_counts
 
+_MOST_NAMED = 40
+
 
 class Notes:
     def __init__(self) -> None:
@@ -26,6 +28,3 @@ class Notes:
             more = f" and {len(named) - _MOST_NAMED:,} more" if len(named) > _MOST_NAMED else ""
             lists.append(f"{heading}: {', '.join(named[:_MOST_NAMED])}{more}.")
         return (*self._sentences, *lists)
-
-
-_MOST_NAMED = 40

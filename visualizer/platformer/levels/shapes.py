@@ -1,12 +1,13 @@
 """Matching a drawn collision shape to a whole cell or one of the 20 slopes."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from visualizer.core.geometry import Box, Vec
+from visualizer.platformer.scenes.outlines import Outline
 from visualizer.referee.solids import CORNERS, PARTS, SOLID, Tile, slope_of
 from visualizer.terrain.masks.picture import Bits
 
@@ -24,12 +25,16 @@ def is_upright_rectangle(polygon: Polygon) -> bool:
     return len(polygon) == 4 and all(any((p - c).length < 1e-6 for p in polygon) for c in corners)
 
 
-def nearest_tile(polygons: Iterable[Polygon]) -> tuple[Tile, bool]:
-    """For polygons in shares of a cell; and whether the tile is the same shape."""
-    drawn = np.logical_or.reduce([_coverage(polygon) for polygon in polygons])
+def whole_tile(outlines: Sequence[Outline], size: Vec) -> Tile | None:
+    """The block or slope that some outlines in a cell are, if they are one."""
+    shares = [[Vec(x / size.x, y / size.y) for x, y in outline.points] for outline in outlines]
+    fits = all(CELL.grown(0.05).contains(point) for polygon in shares for point in polygon)
+    if not fits or any(outline.is_open for outline in outlines):
+        return None
+    drawn = np.logical_or.reduce([_coverage(polygon) for polygon in shares])
     wrong = {tile: float((covered != drawn).mean()) for tile, covered in _candidates().items()}
     tile = min(wrong, key=wrong.__getitem__)
-    return tile, wrong[tile] <= _SAME_WITHIN
+    return tile if wrong[tile] <= _SAME_WITHIN else None
 
 
 def tile_with_corners(polygon: Polygon) -> Tile | None:

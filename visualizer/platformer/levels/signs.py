@@ -20,8 +20,6 @@ from visualizer.platformer.levels.meanings import (
 from visualizer.platformer.scenes.level import GAPLESS_FROM, Parts, PartType
 
 _GROUNDLIKE = re.compile(f"{GROUND.pattern}|slope|ramp|platform|ceiling")
-
-
 _FEWEST_COLLIDERS = 3
 
 

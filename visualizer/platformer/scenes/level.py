@@ -199,7 +199,6 @@ class Level:
     sectors: tuple[str, ...] = ()
     """Or the levels of an LDtk project."""
     sector: str = ""
-    layers: tuple[str, ...] = ()
     extent: Box | None = None
     parts: Parts | None = None
     rulings: Mapping[PartType, Ruling] = field(default_factory=dict)

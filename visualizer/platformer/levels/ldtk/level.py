@@ -47,13 +47,14 @@ def _int_grid(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tup
         raise InputError("it has no intGridCsv; save the project again in LDtk 1.0 or later")
     check_tile_count(len(layer.int_grid_csv), "values", layer.columns, layer.rows)
     cells = np.array(layer.int_grid_csv, np.uint32).reshape(layer.rows, layer.columns)
-    types = _values(layer.name, layer.layer_def_uid, id_counts(cells), definitions)
-    return cells, {value: (part,) for value, part in types.items()}
+    values = id_counts(cells)
+    types = _values(layer.name, layer.layer_def_uid, values, definitions)
+    return cells, {value: (part,) for value, part in zip(values, types, strict=True)}
 
 
 def _values(
     layer: str, uid: int, values: Iterable[int], definitions: model.LdtkDefinitions
-) -> dict[int, PartType]:
+) -> list[PartType]:
     """A value's group is its class."""
     own = next((each for each in definitions.layers if each.uid == uid), model.LayerDefinition(uid))
     groups = {
@@ -63,7 +64,7 @@ def _values(
         each.value: (each.identifier or "", groups.get(each.group_uid or 0, ()))
         for each in own.int_grid_values
     }
-    return {each: PartType(layer, "cell", *named.get(each, ("", ())), id=each) for each in values}
+    return [PartType(layer, "cell", *named.get(each, ("", ())), id=each) for each in values]
 
 
 def _tags(uid: int | None, definitions: model.LdtkDefinitions) -> dict[int, tuple[str, ...]]:
@@ -80,7 +81,7 @@ def _tiles(layer: model.LdtkLayer, definitions: model.LdtkDefinitions) -> tuple[
     tags = _tags(layer.tileset_uid, definitions)
     type_with = cache(lambda classes: PartType(layer.name, "tile", classes=classes))
     stacks: dict[tuple[int, int], tuple[PartType, ...]] = {}
-    for tile in (*layer.auto_layer_tiles, *layer.grid_tiles):
+    for tile in layer.tiles:
         column, row = tile.px[0] // layer.grid, tile.px[1] // layer.grid
         if 0 <= column < layer.columns and 0 <= row < layer.rows:
             part, beneath = type_with(tags.get(tile.t, ())), stacks.get((row, column), ())
@@ -101,7 +102,7 @@ def project_of(
         return LevelProject([part for own in defined for part in own])
     by_name = defaultdict[str, list[model.LdtkLayer]](list)
     for level in levels:
-        for layer in (level.layer_instances or [])[::-1]:
+        for layer in level.layers:
             by_name[layer.name].append(layer)
     types, gapless = list[PartType](), set[str]()
     for name, layers in by_name.items():
@@ -122,20 +123,19 @@ def _used(
             values.update(numbers)
             amount = len(numbers) - numbers.count(0)
         else:
-            tiles = (*layer.auto_layer_tiles, *layer.grid_tiles)
             tags = _tags(layer.tileset_uid, definitions)
-            tagged.update(tags.get(tile.t, ()) for tile in tiles)
-            amount = len({tile.px for tile in tiles})
+            tagged.update(tags.get(tile.t, ()) for tile in layer.tiles)
+            amount = len({tile.px for tile in layer.tiles})
         filled, cells = filled + amount, cells + layer.columns * layer.rows * bool(amount)
     name, uid = layers[0].name, layers[0].layer_def_uid
-    types = list(_values(name, uid, sorted(values - {0}), definitions).values())
+    types = _values(name, uid, sorted(values - {0}), definitions)
     types += [PartType(name, "tile", classes=classes) for classes in sorted(tagged)]
     return types, filled / max(cells, 1)
 
 
 def _defined(layer: model.LayerDefinition, definitions: model.LdtkDefinitions) -> list[PartType]:
     if values := [each.value for each in layer.int_grid_values]:
-        return list(_values(layer.identifier, layer.uid, values, definitions).values())
+        return _values(layer.identifier, layer.uid, values, definitions)
     tagged = set(_tags(layer.tileset_def_uid, definitions).values())
     return [PartType(layer.identifier, "tile", classes=classes) for classes in sorted(tagged)]
 
@@ -147,7 +147,7 @@ def level_art(
     stamps = list(_backdrop(level, images, folder))
     sheets = [
         (layer, sheet)
-        for layer in (level.layer_instances or [])[::-1]
+        for layer in level.layers
         if layer.visible and layer.tileset_path
         if (sheet := images.get(folder, layer.tileset_path, ""))
     ]
@@ -182,7 +182,7 @@ def _paste(canvas: Image.Image, layer: model.LdtkLayer, sheet: Image.Image, side
             image = image.transpose(flip) if flips & bit else image
         return faded(image, opacity)
 
-    for tile in (*layer.auto_layer_tiles, *layer.grid_tiles):
+    for tile in layer.tiles:
         place = tile.px[0] + layer.offset_x, tile.px[1] + layer.offset_y
         is_seen = -side < place[0] < canvas.width and -side < place[1] < canvas.height
         if is_seen and min(tile.src) >= 0:
@@ -202,7 +202,8 @@ def read_level_file(path: Path, wanted: str | None) -> LevelFile:
     if project is None:
         trouble = "its .ldtk project is in no folder above it, so its values have no names."
         notes.say(warning(trouble))
-    levels = _levels_of(project) if project and not is_alone else {}
+    all_levels = _levels_of(project) if project else {}
+    levels = {} if is_alone else all_levels
     if is_alone:
         name, level = "", model.read_file(path, model.LdtkLevel)
     else:
@@ -212,7 +213,7 @@ def read_level_file(path: Path, wanted: str | None) -> LevelFile:
         listed = first_few(others, 12)
         notes.say(f"This is the level {name}. --level chooses among the others: {listed}.")
     definitions = project.defs if project else model.LdtkDefinitions()
-    everywhere = project_of(list(_levels_of(project).values()) if project else [], definitions)
+    everywhere = project_of(list(all_levels.values()), definitions)
     with blame(f"level {level.identifier}"):
         parts = _parts(level, definitions, everywhere)
     stamps = level_art(level, definitions, (project_path or path.parent).parent, notes)
@@ -263,7 +264,7 @@ def _whole(level: model.LdtkLevel, folder: Path) -> model.LdtkLevel:
 def _parts(
     level: model.LdtkLevel, definitions: model.LdtkDefinitions, project: LevelProject
 ) -> Parts:
-    layers, grids, items = (level.layer_instances or [])[::-1], [], []
+    layers, grids, items = level.layers, [], []
     cells = sum(layer.columns * layer.rows for layer in layers if layer.kind != "Entities")
     limits.check_cells(cells, limits.LEVEL_CELLS)
     for layer in layers:

@@ -58,6 +58,10 @@ class LdtkLayer(Struct, rename="camel", kw_only=True):
     auto_layer_tiles: list[PlacedTile] = []
     entity_instances: list[LdtkEntity] = []
 
+    @property
+    def tiles(self) -> list[PlacedTile]:
+        return self.auto_layer_tiles + self.grid_tiles
+
 
 class LdtkBackdrop(Struct, rename="camel"):
     crop_rect: tuple[float, float, float, float]
@@ -73,6 +77,11 @@ class LdtkLevel(Struct, rename="camel", kw_only=True):
     bg_rel_path: str | None = None
     backdrop: LdtkBackdrop | None = field(default=None, name="__bgPos")
     layer_instances: list[LdtkLayer] | None = None
+
+    @property
+    def layers(self) -> list[LdtkLayer]:
+        """From the back."""
+        return (self.layer_instances or [])[::-1]
 
 
 class LdtkWorld(Struct):

@@ -3,6 +3,7 @@
 import itertools
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from visualizer.core.files import find_file
 from visualizer.core.geometry import ZERO, Box, Vec, clamp
 from visualizer.core.text import parse_number
 from visualizer.platformer.levels.assembling import scene_of, with_player
-from visualizer.platformer.levels.importing import Cells, check_tile_count, tilemap_of
+from visualizer.platformer.levels.importing import Cells, check_tile_count, id_counts, tilemap_of
 from visualizer.platformer.levels.notes import Notes
 from visualizer.platformer.levels.supertux.lisp import SExpression, read_lisp
 from visualizer.platformer.levels.supertux.tileset import Defined, find_data_file, read_tileset
@@ -139,7 +140,7 @@ class _Sector:
     def __init__(self, sector: SExpression, tiles: dict[int, Defined], tileset: Path) -> None:
         self._sector, self._tiles, self._tileset = sector, tiles, tileset
         self._paths = {path.text("name"): path for path in sector.each("path")}
-        self._sizes: dict[str, Vec | None] = {}
+        self._sprite_size = cache(self._read_sprite_size)
         self._cells = 0
         self.notes = Notes()
 
@@ -171,19 +172,20 @@ class _Sector:
         limits.check_cells(self._cells)
         start, route = travel_of(entry, self._paths, self.notes) or Travel(ZERO)
         cells = _cells(entry.integers("tiles"), width, height)
-        return replace(tilemap_of(cells, self._tile, _TILE, start), route=route)
+        tiles = {own: self._tile(own, amount) for own, amount in id_counts(cells).items()}
+        return replace(tilemap_of(cells, tiles, _TILE, start), route=route)
 
-    def _tile(self, tile_id: int, amount: int) -> Tile | None:
+    def _tile(self, tile_id: int, amount: int) -> Tile:
         if tile_id not in self._tiles:
             self.notes.count("Empty, as the tileset lacks them", f"tile {tile_id}", amount)
-            return None
+            return Tile()
         tile, stands_for = self._tiles[tile_id]
         if stands_for in _BLOCKS:
             self.notes.count("Kept as plain solids", stands_for, amount)
             return SOLID
         if stands_for:
             self.notes.leave_out(stands_for, amount)
-            return None
+            return Tile()
         return tile
 
     def _body(self, entry: SExpression) -> Body | None:
@@ -204,14 +206,12 @@ class _Sector:
             self.notes.leave_out(kind)
         return None
 
-    def _sprite_size(self, reference: str) -> Vec | None:
+    def _read_sprite_size(self, reference: str) -> Vec | None:
         """Its hitbox, or else the size of its first image."""
-        if reference not in self._sizes:
-            self._sizes[reference] = None
-            with suppress(InputError):
-                file = find_data_file(self._tileset, reference)
-                self._sizes[reference] = _size_of(file, self.notes) if file else None
-        return self._sizes[reference]
+        with suppress(InputError):
+            if file := find_data_file(self._tileset, reference):
+                return _size_of(file, self.notes)
+        return None
 
 
 def _size_of(file: Path, notes: Notes) -> Vec | None:

@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from visualizer.platformer.scenes.art import turned
 
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 _KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
-_ALTERNATIVES = (("ellipse", "capsule", "point", "polygon", "polyline", "text"), ("type", "class"))
+_ALTERNATIVES = (model.SHAPES, ("type", "class"))
 
 
 def chunks_of(layer: LayerFields, is_infinite: bool) -> list[Chunk]:
@@ -43,8 +43,8 @@ def extent_of(chunks: list[Chunk]) -> Box:
     return extent
 
 
-def cells_of(layer: LayerFields, chunks: list[Chunk]) -> Cells:
-    left, top, width, height = map(int, extent_of(chunks))
+def cells_of(layer: LayerFields, chunks: list[Chunk], extent: Box) -> Cells:
+    left, top, width, height = map(int, extent)
     cells = np.zeros((height, width), np.uint32)
     for chunk in chunks:
         if not layer.encoding and isinstance(chunk.data, str) and not chunk.data.strip():
@@ -147,7 +147,7 @@ class TiledMap:
         self.classes = Classes(path, self.notes)
         self.images = Images(self.notes)
         self.tilesets = Tilesets(fields.tilesets, path.parent, self.images)
-        self._templates: dict[str, tuple[Raw, Tilesets]] = {}
+        self._template = cache(self._read_template)
         self._cells = 0
         self.layers = list(self._flatten(fields.layers, MapLayer("", model.LayerFields()), 1))
 
@@ -189,7 +189,7 @@ class TiledMap:
             in_chunks = sum(chunk.width * chunk.height for chunk in chunks)
             self._cells += int(max(extent.width * extent.height, in_chunks))
             limits.check_cells(self._cells, limits.LEVEL_CELLS)
-            layer.cells = cells_of(fields, chunks)
+            layer.cells = cells_of(fields, chunks, extent)
             layer.offset += Vec(extent.left * self.tile_size.x, extent.top * self.tile_size.y)
         layer.things = [self._thing(raw, layer.offset) for raw in fields.objects]
 
@@ -209,15 +209,12 @@ class TiledMap:
         box = Box(*corner + turned(local.origin, -fields.rotation), *local.size)
         return MapObject(fields, tile, properties, box)
 
-    def _template(self, reference: str) -> tuple[Raw, Tilesets]:
-        if reference not in self._templates:
-            path = find_file(self.path.parent, reference)
-            with blame(f"template {path}"):
-                template = model.convert(read_document(path), model.Template)
-                links = [template.tileset] if template.tileset else []
-                tilesets = Tilesets(links, path.parent, self.images)
-                self._templates[reference] = template.object, tilesets
-        return self._templates[reference]
+    def _read_template(self, reference: str) -> tuple[Raw, Tilesets]:
+        path = find_file(self.path.parent, reference)
+        with blame(f"template {path}"):
+            template = model.convert(read_document(path), model.Template)
+            links = [template.tileset] if template.tileset else []
+            return template.object, Tilesets(links, path.parent, self.images)
 
 
 def _filled_in(instance: Raw, template: Raw) -> Raw:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from visualizer.core.geometry import Box, Vec, clamp, direction
@@ -45,16 +46,20 @@ def outline_of(shape: model.Object) -> Outline:
     return Outline(placed if len(placed) > 1 else placed * 2, is_open)
 
 
+def _placed(shape: model.Object, tile: MapTile, place: _Placing) -> Outline:
+    drawn = outline_of(shape)
+    return Outline(tuple(place(*tile.share_of(point)) for point in drawn.points), drawn.is_open)
+
+
 def pieces_of(
     whole: PartType, tile: MapTile, place: _Placing, classes: Classes
 ) -> tuple[PartType, ...]:
     """One for each group of like shapes, such as a block and the spikes on top of it."""
     groups = defaultdict[tuple[tuple[str, ...], tuple[tuple[str, str], ...]], list[Outline]](list)
     for shape in tile.shapes:
-        drawn, words = outline_of(shape), tuple(filter(None, (shape.kind, shape.name)))
-        points = tuple(place(*tile.share_of(point)) for point in drawn.points)
+        words = tuple(filter(None, (shape.kind, shape.name)))
         said = tuple(sorted(classes.properties_of(shape).items()))
-        groups[words, said].append(Outline(points, drawn.is_open))
+        groups[words, said].append(_placed(shape, tile, place))
     pieces = []
     for (words, said), outlines in groups.items():
         own = PartType("", whole.form, classes=words, properties=dict(said))
@@ -92,7 +97,7 @@ def items_of(thing: MapObject, layer: MapLayer, classes: Classes) -> list[Item]:
     whole = _whole(thing, layer)
     if not thing.tile or meanings.is_spawn(whole.type) or meanings.role_of(whole.type) != "none":
         return [whole]
-    pieces = pieces_of(whole.type, thing.tile, lambda x, y: _place(thing, x, y), classes)
+    pieces = pieces_of(whole.type, thing.tile, partial(_place, thing), classes)
     return [
         Item(part, Box.covering(o.bounds for o in part.outlines) if pieces[1:] else whole.box)
         for part in pieces
@@ -108,10 +113,7 @@ def _whole(thing: MapObject, layer: MapLayer) -> Item:
     fields, tile = thing.fields, thing.tile
     outlines: tuple[Outline, ...] = ()
     if tile and tile.shapes:
-        outlines = tuple(
-            Outline(tuple(_place(thing, *tile.share_of(p)) for p in drawn.points), drawn.is_open)
-            for drawn in map(outline_of, tile.shapes)
-        )
+        outlines = tuple(_placed(shape, tile, partial(_place, thing)) for shape in tile.shapes)
     elif fields.gid:
         outlines = (Outline(tuple(_place(thing, *corner) for corner in CELL.corners)),)
     elif fields.shape not in ("point", "text"):

@@ -16,6 +16,7 @@ TileSide = Annotated[int, Meta(ge=1, le=65536)]
 Gid = Annotated[int, Meta(ge=0, lt=1 << 32)]
 Properties = dict[str, str]
 """By `plain` name, with values in lower case."""
+SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 
 
 def convert(raw: object, kind: type[T]) -> T:
@@ -70,10 +71,9 @@ class Object(Described):
 
     @property
     def shape(self) -> str:
-        others = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
         plain = "rectangle" if min(self.width, self.height) > 0 else "point"
         usual = "tile" if self.gid else plain
-        return next((name for name in others if getattr(self, name) not in (None, False)), usual)
+        return next((name for name in SHAPES if getattr(self, name) not in (None, False)), usual)
 
 
 class Chunk(Struct):

@@ -1,6 +1,5 @@
 """From a global tile id to the tile's properties, shapes and image."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -143,14 +142,12 @@ class Tilesets:
     def __init__(self, raws: list[Raw], folder: Path, images: Images) -> None:
         self._raws = {model.convert(raw, model.TilesetLink).firstgid: raw for raw in raws[::-1]}
         self._read = cache(lambda first: Tileset.read(self._raws[first], folder, images))
-        self._placed: dict[int, MapTile] = {}
+        self.tile = cache(self._tile)
 
-    def tile(self, gid: int) -> MapTile | None:
+    def _tile(self, gid: int) -> MapTile | None:
         """None for an id that no tileset holds."""
-        with suppress(KeyError):
-            return self._placed[gid]
         tile_id, flips = gid & ID_BITS, tuple(flip for bit, flip in _FLIPS.items() if gid & bit)
         first = max((first for first in self._raws if first <= tile_id), default=None)
         if not tile_id or first is None or not self._read(first).holds(tile_id - first):
             return None
-        return self._placed.setdefault(gid, MapTile(self._read(first), tile_id - first, flips))
+        return MapTile(self._read(first), tile_id - first, flips)
