@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from visualizer.core.geometry import ZERO, Box
+from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing, frames_in
 from visualizer.hunts.game.level import on_the_lattice
 from visualizer.hunts.game.tolerances import SAME_PX, WHOLE_CELL_SHARE, reach_of
@@ -34,6 +34,11 @@ R = TypeVar("R")
 def edited(route: Sequence[Input], *edits: Edit) -> Route:
     """With those before its first frame."""
     return route[0].after(*edits), *route[1:]
+
+
+def gain(start: Box, end: Box, way: Vec) -> float:
+    """How much further that way the second box is."""
+    return (end.origin - start.origin).dot(way)
 
 
 def parting(one: Sequence[Box], other: Sequence[Box]) -> int | None:

@@ -76,10 +76,7 @@ class BoxLayout(NamedTuple):
 def boxes_in(table: MemberTable) -> dict[str, list[Box]]:
     """Its members' rectangles, by accessor. Those that all lie at zero are only their pictures'."""
     columns = {n: [c for c in cells if isinstance(c, Box)] for n, cells in table.columns.items()}
-    placed = (
-        n for n, boxes in columns.items() if len(boxes) == 1 or any(b.left or b.top for b in boxes)
-    )
-    return {name: columns[name] for name in placed}
+    return {n: c for n, c in columns.items() if len(c) == 1 or any(b.left or b.top for b in c)}
 
 
 def numbers_in(table: MemberTable) -> dict[str, list[float]]:
@@ -98,11 +95,7 @@ def plainest_layout(
 
         def merit(name: str) -> tuple[int, int, float]:
             boxes = rects[name]
-            return (
-                len(tested & {*boxes}),
-                len({*boxes}),
-                -sum(b.width * b.height for b in boxes),
-            )
+            return len(tested & {*boxes}), len({*boxes}), -sum(b.width * b.height for b in boxes)
 
         return BoxLayout(rect=max(rects, key=merit))
     numbers = [each for each in numbers_in(table).items() if not each[0].startswith("at[")]
@@ -193,11 +186,10 @@ def _layouts(table: MemberTable) -> Iterator[BoxLayout]:
     for x, y in itertools.pairwise(numbers):
         if x.startswith("at[") != y.startswith("at["):
             continue
-        sizes = [name for name in numbers if name not in (x, y) and min(numbers[name]) > 0]
         left, top, is_index = (x, 1.0), (y, 1.0), x.startswith("at[")
-        for w, h in (
-            () if is_index else (*itertools.pairwise(sizes), *zip(sizes, sizes, strict=False))
-        ):
+        others = () if is_index else (name for name in numbers if name not in (x, y))
+        sizes = [name for name in others if min(numbers[name]) > 0]
+        for w, h in (*itertools.pairwise(sizes), *zip(sizes, sizes, strict=True)):
             size = _sum((w, 1)), _sum((h, 1))
             yield BoxLayout((_sum(left), _sum(top), *size))
             yield BoxLayout((_sum(left, (w, -0.5)), _sum(top, (h, -0.5)), *size))
@@ -209,15 +201,13 @@ def _layouts(table: MemberTable) -> Iterator[BoxLayout]:
         if math.isfinite(spacing) and not (is_index and spacing == 1):
             side = _sum(constant=spacing)
             yield BoxLayout((_sum(left), _sum(top), side, side), is_ragged=spacing <= FLUSH_PX)
-            yield BoxLayout(
-                (*(_sum(each, constant=-spacing / 2) for each in (left, top)), side, side)
-            )
+            corner = (_sum(each, constant=-spacing / 2) for each in (left, top))
+            yield BoxLayout((*corner, side, side))
         for pitch in range(2, _LARGEST_PITCH) if spacing == 1 else ():
             side = _sum(constant=pitch)
             for across, down in ((x, y), (y, x)):
-                yield BoxLayout(
-                    (_sum((across, pitch)), _sum((down, pitch)), side, side), pitch=pitch
-                )
+                sums = _sum((across, pitch)), _sum((down, pitch)), side, side
+                yield BoxLayout(sums, pitch=pitch)
 
 
 def _spacing_of(values: Sequence[float]) -> float:
@@ -244,10 +234,8 @@ def best_layout(
         cost = error + _INSET_COST * oddness + _ORIGIN_COST * any(origin)
         is_a_line = not is_sized and min(body := measured(offsets).size) <= PIXEL < max(body) / 4
         if error <= PIXEL * len(contacts) and cost < least and not is_a_line:
-            moved = (
-                s._replace(constant=s.constant + by)
-                for s, by in zip(layout.sums, (*origin, 0, 0), strict=False)
-            )
+            shifts = zip(layout.sums, (*origin, 0, 0), strict=False)
+            moved = (each._replace(constant=each.constant + by) for each, by in shifts)
             best, least = (layout._replace(sums=tuple(moved)), offsets), cost
     return best
 
@@ -276,17 +264,13 @@ def _origin_of(
     offsets, origin = _offsets(boxes, contacts), []
     for axis, sides in enumerate((SIDES[:2], SIDES[2:])):
         seen = [offsets[side] for side in sides if side in offsets]
-        apart = [
-            c.body.centre[axis] - box.centre[axis] for box, c in zip(boxes, contacts, strict=False)
-        ]
+        pairs, size = zip(boxes, contacts, strict=True), contacts[0].body.size[axis]
+        apart = [contact.body.centre[axis] - box.centre[axis] for box, contact in pairs]
         middle = statistics.mean(seen) if seen else round(statistics.median(apart) / pitch) * pitch
-        slack = contacts[0].body.size[axis] / 2 + PIXEL if is_sized else 2 * pitch
+        slack = size / 2 + PIXEL if is_sized else 2 * pitch
         is_flush = is_sized and len(seen) == 2 and abs(seen[0] - seen[1]) < PIXEL
-        is_missed = (
-            not seen
-            and max(map(abs, apart))
-            > (pitch + contacts[0].body.size[axis]) / 2 + pitch * (not is_sized) / 2
-        )
+        reach = (pitch + size) / 2 + pitch * (not is_sized) / 2
+        is_missed = not seen and max(map(abs, apart)) > reach
         origin.append(round(middle) if is_flush or is_missed or abs(middle) > slack else 0)
     return Vec(*origin)
 
@@ -303,9 +287,8 @@ def _error(
         axis = int(contact.side in SIDES[2:])
         body = contact.body if is_sized else measured(offsets).moved(contact.body.origin)
         depth = offsets[contact.side] * (1 if contact.side in ("right", "bottom") else -1)
-        low, high = (
-            (-max(body.size) / 2, body.size[axis]) if is_sized else (-2 * max(box.size), PIXEL)
-        )
+        low = -max(body.size) / 2 if is_sized else -2 * max(box.size)
+        high = body.size[axis] if is_sized else PIXEL
         apart = abs(body.centre[1 - axis] - box.centre[1 - axis])
         reach = (body.size[1 - axis] + box.size[1 - axis]) / 2
         error += abs(_offset(box, contact) - offsets[contact.side]) + max(apart - reach, 0)

@@ -1,6 +1,5 @@
 """Nudging one of the game's numbers. A place stays nudged, and what is tested or drawn follows."""
 
-import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -129,17 +128,14 @@ class Nudger:
     def _shifts(self, before: GameReply, after: GameReply, frame: int) -> dict[str, float]:
         was, now = self._at(before, frame), self._at(after, frame)
         # A camera may take a nudge back, by moving the player and the whole level alike.
-        corners = map(self._numbers.corner_of, self._numbers.bodies)
-        pairs = (zip(each, after.scroll - before.scroll, strict=True) for each in corners)
-        scroll = dict(itertools.chain.from_iterable(pairs))
+        scroll = self._numbers.scrolled(self._numbers.bodies, after.scroll - before.scroll)
         return {n: now[n] - value - scroll.get(n, 0) for n, value in was.items() if n in now}
 
 
 def _seen_in(reply: GameReply) -> Counter[SeenBox]:
     tests = (test for test in reply.tests if not test.is_by_mask)
-    return Counter(
-        [*((box, False) for test in tests for box in (test.one, test.other)), *reply.drawn]
-    )
+    tested = ((box, False) for test in tests for box in (test.one, test.other))
+    return Counter([*tested, *reply.drawn])
 
 
 def _followers(before: GameReply, after: GameReply, nudge: float) -> dict[SeenBox, Vec]:

@@ -100,9 +100,8 @@ def _last_resorts(process: GameProcess) -> Iterator[Route]:
 
 def _actions(lab: Lab, route: Route) -> Iterator[Route]:
     state, about = lab.scan(route).state, lab.process.about
-    keys = [
-        key for key in dict.fromkeys((*_FIRST_KEYS, *about.keys, "a")) if key not in NEVER_PRESSED
-    ]
+    named = dict.fromkeys((*_FIRST_KEYS, *about.keys, "a"))
+    keys = [key for key in named if key not in NEVER_PRESSED]
     yield from map(tap, _FIRST_KEYS)
     # What follows a menu often moves on by itself.
     is_first = len(route) <= len(_SETTLE)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.hunts.game.experiments.lab import parting
+from visualizer.hunts.game.experiments.lab import gain, parting
 from visualizer.hunts.game.frames import GameFrame, Thing
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, SAME_PX, leap_of, reach_of
 from visualizer.referee.solids import OUTWARD, SIDES, Side, escapes
@@ -91,9 +91,8 @@ class Approach:
                 return TrialOutcome(0) if may_push else PASSES
             return PASSES if self._has_entered else None
         reach = reach_of(path[first]) + step
-        if max(steps[:first], default=0) > reach or not path[first].overlap(
-            self._boxes[first].grown(reach)
-        ):
+        is_near = path[first].overlap(self._boxes[first].grown(reach))
+        if max(steps[:first], default=0) > reach or not is_near:
             # It has been sent elsewhere. That says nothing of a thing that it would have missed.
             return PASSES if any(map(Box.overlap, free, self._boxes)) else None
         if self._is_thrown(first, free[first]):
@@ -102,7 +101,7 @@ class Approach:
         # The free run counts only until the game sends it elsewhere, as it may beyond a solid.
         leaps = (at for at in range(first, len(path) - 1) if steps[at] > reach_of(path[first]))
         end = next(leaps, len(path) - 1) + 1
-        gains = [(free[at].origin - path[at].origin).dot(outward) for at in range(first, end)]
+        gains = [gain(path[at], free[at], outward) for at in range(first, end)]
         if gains[-1] <= 0 and max(gains) < leap_of(path[first], axis):  # A death may hop back up.
             return PASSES
         if is_rising:  # It does not stay there, and the thing may break.
@@ -111,7 +110,7 @@ class Approach:
 
     def _has_pushed(self, step: float) -> bool:
         """As it may a crate."""
-        pushed = (self._boxes[-1].origin - self._boxes[0].origin).dot(OUTWARD[self._side])
+        pushed = gain(self._boxes[0], self._boxes[-1], OUTWARD[self._side])
         is_flush = max(map(abs, self._rooms[1:])) <= FLUSH_PX
         return pushed > step and is_flush and not any(self._thing.movement)
 

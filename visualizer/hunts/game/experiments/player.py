@@ -27,6 +27,10 @@ class LoosePlace(NamedTuple):
     y: str
     scale: float = 1
 
+    @property
+    def text(self) -> str:
+        return f"({self.x}, {self.y})"
+
     def with_box(self, box: Box) -> str:
         """An expression for a box that is measured from it."""
         return f"({self._moved(box.origin)}, {box.width:g}, {box.height:g})"
@@ -131,9 +135,8 @@ class PlayerFinder:
 
     def _boxes_with(self, x: str, across: Effect) -> list[PlayerBox]:
         numbers = self._numbers
-        if rects := [
-            b for b in numbers.bodies if across.shares.get(numbers.corner_of(b)[0], 0) > 0
-        ]:
+        rects = [b for b in numbers.bodies if across.shares.get(numbers.corner_of(b)[0], 0) > 0]
+        if rects:
             return self._rects_with(x, across, rects)
         is_allowed = x.startswith(numbers.told) and numbers.told not in self.idle.boxes
         partners = numbers.partners_of(x) if is_allowed and across.may_be_a_place(0) else []
@@ -142,7 +145,7 @@ class PlayerFinder:
             place = LoosePlace(x, y, _scale_of(across, isinstance(numbers.values[x], int)))
             handles = Handle(x, 0, 1 / place.scale), Handle(y, 1, 1 / place.scale)
             anchor = numbers.anchor_for(x)
-            watched = Watched(place.with_box(_POINT), (), anchor, handles, f"({x}, {y})")
+            watched = Watched(place.with_box(_POINT), (), anchor, handles, place.text)
             seen = list(self._made_afresh(watched, place, ZERO, across))
             return seen or [PlayerBox(watched, _POINT.size, unsized=place)]
         return []
@@ -153,7 +156,7 @@ class PlayerFinder:
             if way in AXES and self._numbers.is_body_sized(box.size):
                 place = LoosePlace(number, "0") if way.x else LoosePlace("0", number)
                 text = place.with_box(box.moved(way * -effect.values[number]))
-                return [PlayerBox(Watched(text, place=f"({place.x}, {place.y})"), box.size)]
+                return [PlayerBox(Watched(text, place=place.text), box.size)]
         return []
 
     def _rects_with(self, x: str, across: Effect, rects: list[str]) -> list[PlayerBox]:
@@ -200,8 +203,8 @@ class PlayerFinder:
             drawn = self._lab.run(self._opening, then[: index + 1], spied=1).drawn
             there = Box(*seen[index][1] + usual, *rect.size).centre
             if any((box.centre - there).length < FLUSH_PX for box, _ in drawn):
-                text, followed = place.with_box(Box(*usual, *rect.size)), f"({place.x}, {place.y})"
-                return rect._replace(watched=replace(rect.watched, player=text, place=followed))
+                text = place.with_box(Box(*usual, *rect.size))
+                return rect._replace(watched=replace(rect.watched, player=text, place=place.text))
         return rect
 
     def _made_afresh(
@@ -210,9 +213,8 @@ class PlayerFinder:
         """The boxes that are made from a place, to test or draw. `outer` is its own box's size."""
         origin = Vec(effect.values.get(place.x, 0), effect.values.get(place.y, 0)) * place.scale
         followers = [seen for seen, shift in effect.seen.items() if shift.x > 0]
-        for size in filter(
-            self._numbers.is_body_sized, dict.fromkeys(b.size for b, _ in followers)
-        ):
+        sizes = dict.fromkeys(box.size for box, _ in followers)
+        for size in filter(self._numbers.is_body_sized, sizes):
             own = [
                 (box.origin - origin, is_round) for box, is_round in followers if box.size == size
             ]
@@ -226,8 +228,8 @@ class PlayerFinder:
             if any(is_round for _, is_round in own) and not any(outer):
                 middle = offset + size * 0.5 if miss <= FLUSH_PX else ZERO
                 text = place.with_radius(size.x / 2, middle)
-            followed, mask = f"({place.x}, {place.y})", self._mask_of(place.x, size)
-            made = replace(watched, player=text, place=followed, mask=mask)
+            mask = self._mask_of(place.x, size)
+            made = replace(watched, player=text, place=place.text, mask=mask)
             tests = _tests_of(size, effect.before.tests, origin + shift)
             yield PlayerBox(made, size, tests, guessed=None if tests or any(shift) else place)
 

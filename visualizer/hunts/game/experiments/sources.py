@@ -54,9 +54,8 @@ class Candidates:
                 is_mixed = len({*next(iter(table.columns.values()))}) > 1
                 rank = table.is_nested, self.tested.isdisjoint(own), not layout.rect, is_a_union
                 ranked.append(((*rank, is_mixed, -table.count), self.laid_out(holder, layout)))
-        yield from (
-            source for _, source in sorted(ranked, key=lambda each: each[0])[:_MOST_SOURCES]
-        )
+        ranked.sort(key=lambda each: each[0])
+        yield from (source for _, source in ranked[:_MOST_SOURCES])
         members = {
             box for t in self.tables.values() for each in boxes_in(t).values() for box in each
         }
@@ -70,9 +69,9 @@ class Candidates:
         source = SolidSource(holder, layout.accessor, fields=self._fields_of(holder, layout))
         if table.is_grid and layout.rect:
             return replace(source, removal="move")
-        return (
-            replace(source, pitch=layout.pitch) if table.is_grid and layout.is_by_index else source
-        )
+        if table.is_grid and layout.is_by_index:
+            return replace(source, pitch=layout.pitch)
+        return source
 
     def masks(self, body: Vec, solid: Sequence[SolidSource]) -> Iterator[SolidSource]:
         """A mask has no place, but the game keeps a rectangle of its size in order to draw it."""
@@ -92,9 +91,8 @@ class Candidates:
             removal: Literal["clear", "move"] = "clear" if name in state.masks else "move"
             # Many of one size are tiles, and are in a list.
             if alike[size] <= _MOST_ALIKE and state.boxes.get(rect) not in known:
-                yield SolidSource(
-                    f"[({rect}, {name})]", "each[0]", "each[1]", ("'Mask'",), removal=removal
-                )
+                holder = f"[({rect}, {name})]"
+                yield SolidSource(holder, "each[0]", "each[1]", ("'Mask'",), removal=removal)
 
     def without_boxes(self, with_rects: bool) -> Iterator[SolidSource]:
         """A grid's commonest cell is not always its empty one, so several are tried."""

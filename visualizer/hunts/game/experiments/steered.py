@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
@@ -69,6 +69,10 @@ class SteeredNumbers:
         is_a_rect = f"{box}.left" in self.values
         return (f"{box}.left", f"{box}.top") if is_a_rect else (f"{box}[0]", f"{box}[1]")
 
+    def scrolled(self, boxes: Iterable[str], scroll: Vec) -> dict[str, float]:
+        """How far it moves each number of their corners."""
+        return {n: by for box in boxes for n, by in zip(self.corner_of(box), scroll, strict=True)}
+
     def is_steered(self, box: str) -> bool:
         return not self.moves.keys().isdisjoint(self.corner_of(box))
 
@@ -80,9 +84,7 @@ class SteeredNumbers:
         """A box's own corner, and those of its owner's numbers that may be another copy of that."""
         box, owner = self.idle.boxes[name], owner_of(name)
         low, high = box[axis] - PIXEL, box.end[axis] + PIXEL
-        near = (
-            n for n, value in self.values.items() if n.startswith(owner) and low <= value <= high
-        )
+        near = (n for n, at in self.values.items() if n.startswith(owner) and low <= at <= high)
         return [self.corner_of(name)[axis], *itertools.islice(near, _MOST_PARTNERS)]
 
     def partners_of(self, x: str) -> list[str]:
@@ -111,11 +113,8 @@ class SteeredNumbers:
                 own = [n for n in self.values if owner_of(n) == owner_of(name)]
                 pair = own[max(own.index(name) - axis, 0) :][:2]
                 cells = [self.values.get(each, 0) * share // 1 for each in corners]
-                if (
-                    0 < share < 1 / SMALLEST_UNIT_PX
-                    and not more
-                    and cells == [*map(self.values.get, pair)]
-                ):
+                is_in_cells = 0 < share < 1 / SMALLEST_UNIT_PX and not more
+                if is_in_cells and cells == [*map(self.values.get, pair)]:
                     return [Handle(each, along, share) for along, each in enumerate(pair)]
         return []
 
@@ -129,17 +128,15 @@ class SteeredNumbers:
         """Where all the tiles move together, a box that stays put has been steered past them."""
         scroll, tiles = max(self._shifts_in(state), key=lambda s: abs(s[0].x), default=(ZERO, None))
         self.anchor = tiles if scroll.x else self.anchor or tiles
-        corners = (zip(self.corner_of(box), scroll, strict=True) for box in state.boxes)
-        scrolled = dict(itertools.chain.from_iterable(corners))
+        scrolled = self.scrolled(state.boxes, scroll)
         carried = {*self._carried_in(state)}
         for name, before in self.values.items():
             if (now := state.numbers.get(name)) is None:
                 continue
             if now != before:
                 self._changed.add(name)
-            if (move := now - before - scrolled.get(name, 0)) and (
-                name in scrolled or (before, now) not in carried
-            ):
+            move = now - before - scrolled.get(name, 0)
+            if move and (name in scrolled or (before, now) not in carried):
                 self.moves.setdefault(name, {})[key] = move
 
     def _tables_in(self, state: GameState) -> Iterator[tuple[str, MemberTable, MemberTable]]:

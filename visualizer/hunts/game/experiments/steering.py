@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -64,6 +64,7 @@ class _KeyTrials:
 
     def __init__(self, lab: Lab, opening: Route, keys: Sequence[str]) -> None:
         self._lab, self._opening, self._keys = lab, opening, keys
+        self._path = partial(lab.path, opening)
         tries = [[held] * PROBE_FRAMES for held in (IDLE, *map(holding, keys))]
         idle, *paths = lab.each(self._path, tries)
         self._moves = {k: [*map(displacement, idle, p)] for k, p in zip(keys, paths, strict=True)}
@@ -77,10 +78,7 @@ class _KeyTrials:
         ends = Counter(end for end in self._ends.values() if any(end))
         return any(times > max(len(self._keys) / 2, _MOST_TWINS) for times in ends.values())
 
-    def _path(self, held: Iterable[Input]) -> list[Box]:
-        return self._lab.path(self._opening, tuple(held))
-
-    def _end(self, held: Iterable[Input]) -> Vec:
+    def _end(self, held: Sequence[Input]) -> Vec:
         return next((box.centre for box in self._path(held)[-1:]), ZERO)
 
     def as_a_walker(self) -> Controls | None:
@@ -105,9 +103,8 @@ class _KeyTrials:
             if end.dot(outward) > max(1, abs(end.dot(outward.perpendicular())) / 4)
             and (outward.x or abs(end.x) < 1)
         )
-        return min(
-            keys, key=lambda key: key == "space", default=""
-        )  # A shot's recoil moves it too.
+        # A shot's recoil moves it too.
+        return min(keys, key=lambda key: key == "space", default="")
 
     def _floats(self) -> bool:
         """Whether it stays where it is when it is lifted, and no key makes it jump."""
@@ -131,11 +128,9 @@ class _KeyTrials:
         """Its left and right move it nowhere, but change the way that its up drives it."""
         for pad in _PADS:
             left, right, ahead = (self._ends.get(key) for key in pad[:3])
-            if (
-                not (left and right and ahead)
-                or max(left.length, right.length) >= 1.5
-                or ahead.length < 1.5
-            ):
+            if not (left and right and ahead):
+                continue
+            if not max(left.length, right.length) < 1.5 <= ahead.length:
                 continue
             one, other = (self._end([holding(key, pad[2])] * 2 * PROBE_FRAMES) for key in pad[:2])
             is_a_jump = ahead.y < -abs(ahead.x) and self._falls(pad[2])
@@ -180,12 +175,9 @@ class _KeyTrials:
             holding(*roomiest, *actions[:1]): _JUMP_UP_FRAMES,
             holding(*roomiest): _RUN_UP_FRAMES,
         }
+        barred = (*resets, *_PARTNERS) if steering.turns else resets
         for held, frames in leads.items():
-            spare = [
-                k
-                for k in rest
-                if k not in (*actions, *resets) and not (steering.turns and k in _PARTNERS)
-            ]
+            spare = [key for key in rest if key not in (*actions, *barred)]
             actions += self._changing(held, frames, spare, steering.is_top_down)
         lifts = {key: -min((move.y for move in moves[key]), default=0) for key in actions}
         named = () if is_told else self._lab.process.about.keys
@@ -217,18 +209,16 @@ class _KeyTrials:
 
     def tapped_if_need_be(self, controls: Controls) -> Controls:
         """A player may take one step for each press, however long the key is held."""
-        for key in controls.directions.values():
-            if len({*self._moves[key][2:]}) > 1:
-                return controls
-        keys = list(controls.directions.values())
+        keys = controls.directions.values()
+        if any(len({*self._moves[key][2:]}) > 1 for key in keys):
+            return controls
         ends = (
             (self._end([holding(k + end)] * PROBE_FRAMES) for end in ("", TAPPED)) for k in keys
         )
         if all(held == tapped for held, tapped in ends):
             return controls
-        return replace(
-            controls, directions={s: key + TAPPED for s, key in controls.directions.items()}
-        )
+        taps = {side: key + TAPPED for side, key in controls.directions.items()}
+        return replace(controls, directions=taps)
 
     def _changing(
         self, held: Input, lead: int, keys: Sequence[str], is_top_down: bool
@@ -245,7 +235,7 @@ class _KeyTrials:
             ]
             usual, *paths = self._lab.each(partial(self._lab.path, start), tries)
             for key, path in zip(keys if usual else (), paths, strict=False):
-                gains = (displacement(was, now) for was, now in zip(usual, path, strict=False))
+                gains = map(displacement, usual, path)
                 first = next((gain for gain in gains if gain.length >= PIXEL), None)
                 if first and first.dot((usual[0].origin - spot.origin).unit()) > -PIXEL / 2:
                     yield key

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box, Vec
-from visualizer.hunts.game.experiments.lab import Lab, edited, path_in
+from visualizer.hunts.game.experiments.lab import Lab, edited, gain, path_in
 from visualizer.hunts.game.experiments.layouts import MemberContact
 from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.kinds import Kinds
@@ -71,9 +71,8 @@ class Stop(NamedTuple):
 
     def is_shown_by(self, test: CollisionTest) -> bool:
         """Whether it is of a box that has gone a step into another, and not of a view or a foe."""
-        depths = (
-            escapes(a, b).of(self.side) for a, b in ((test.one, test.other), (test.other, test.one))
-        )
+        pairs = (test.one, test.other), (test.other, test.one)
+        depths = (escapes(*pair).of(self.side) for pair in pairs)
         return test.is_hit and (test.is_by_mask or min(depths) <= self.step + FLUSH_PX)
 
     def is_inside(self, level: Box) -> bool:
@@ -100,9 +99,8 @@ def stops_in(
             if not (box := frame.player) or not before.player:
                 continue
             moved = box[axis] - before.player[axis]
-            if (
-                not 0 <= box[axis] - rest < (PIXEL if is_weighed else SAME_PX / 10)
-            ):  # A place in floats may creep, and be put back.
+            # A place in floats may creep, and be put back.
+            if not 0 <= box[axis] - rest < (PIXEL if is_weighed else SAME_PX / 10):
                 # Its last step is cut short, and the one before says how fast it came.
                 still, step = 0, moved if abs(moved) > abs(step) / 2 else step * 0.9
                 rest = box[axis] // PIXEL if is_weighed else box[axis]
@@ -124,10 +122,8 @@ def _walk(controls: Controls, serial: int, chance: Random) -> Route:
     while len(route) < _WALK_FRAMES:
         is_long = not route and serial < len(keys)
         way = keys[serial % len(keys)] if is_long or chance.random() < 0.5 else chance.choice(keys)
-        drive = (
-            controls.directions.get("top", "") if controls.turns and chance.random() < 0.7 else ""
-        )
-        held = holding(way, drive)
+        is_driven = controls.turns and chance.random() < 0.7
+        held = holding(way, controls.directions.get("top", "") if is_driven else "")
         if controls.jump and not is_long:
             route += (holding(controls.jump, *held.keys),) * (_HOLD_FRAMES // 2)
         frames = (_HOLD_FRAMES + 2 * controls.pause) * (4 if is_long else 1)
@@ -174,8 +170,7 @@ def _pressed_on(
     pressing = [held.after(kept) for held in stop.pressing]
     reply = lab.run(stop.route, edited(pressing, *edits), taken=tuple(taken))
     boxes = (frame.player for frame in reply.frames if frame.player)
-    gains = ((box.origin - stop.box.origin).dot(OUTWARD[stop.side]) for box in boxes)
-    return max(gains, default=0), reply
+    return max((gain(stop.box, box, OUTWARD[stop.side]) for box in boxes), default=0), reply
 
 
 def _from_further_back(lab: Lab, stop: Stop, by: float, frames: int) -> list[Box]:
@@ -185,18 +180,17 @@ def _from_further_back(lab: Lab, stop: Stop, by: float, frames: int) -> list[Box
 
 def is_at_a_face(lab: Lab, stop: Stop) -> bool:
     """A player that has died, or is rooted by an attack, does not come back to the same line."""
-    gain, reply = _pressed_on(lab, stop)
-    if gain >= PIXEL:
+    further, reply = _pressed_on(lab, stop)
+    if further >= PIXEL:
         return False
     if not lab.watched.handles:  # One that goes on along a track is only waiting to turn.
         return not lab.controls.is_top_down or len({*path_in(reply)}) <= 1
     back = max(stop.step, abs(lab.lattice.dot(OUTWARD[stop.side]))) + 2 * FLUSH_PX
     path = _from_further_back(lab, stop, back, _RETURN_FRAMES)
-    gains = [(box.origin - stop.box.origin).dot(OUTWARD[stop.side]) for box in path]
-    return (
-        len(gains) == _RETURN_FRAMES
-        and -max(stop.step, FLUSH_PX) < gains[-1] <= stop.step + FLUSH_PX
-    )
+    if len(path) != _RETURN_FRAMES:
+        return False
+    further = gain(stop.box, path[-1], OUTWARD[stop.side])
+    return -max(stop.step, FLUSH_PX) < further <= stop.step + FLUSH_PX
 
 
 def _closest(lab: Lab, stop: Stop) -> Box:
@@ -204,11 +198,11 @@ def _closest(lab: Lab, stop: Stop) -> Box:
     best, way = stop.box, OUTWARD[stop.side]
     for back in range(1, min(math.ceil(stop.step), _MOST_STEP_PX) if lab.watched.handles else 0):
         path = _from_further_back(lab, stop, back, _PRESSED_FRAMES)
-        gain = (path[-1].origin - stop.box.origin).dot(way) if path else 0
-        if gain == 0 and back == 1:
+        further = gain(stop.box, path[-1], way) if path else 0
+        if further == 0 and back == 1:
             break  # It is pushed out to the face.
-        if (best.origin - stop.box.origin).dot(way) < gain < stop.step:
-            best = stop.box.moved(way * gain)
+        if gain(stop.box, best, way) < further < stop.step:
+            best = stop.box.moved(way * further)
     return best
 
 
@@ -237,15 +231,14 @@ def contact_at(
     low, high, cells = 0, max(2 * table.count - 1, 2), list[Cell]()
     while high - low > 1:
         middle = (low + high) // 2
-        gain, reply = _pressed_on(lab, stop, TakeAway(source, most=middle), taken=[*table.columns])
-        if gain >= PIXEL:
+        went, reply = _pressed_on(lab, stop, TakeAway(source, most=middle), taken=[*table.columns])
+        if went >= PIXEL:
             high, cells = middle, reply.taken
         else:
             low = middle
     member = dict(zip(table.columns, cells, strict=False))
     # A maze may keep its walls as flags of the cell that the player is in, which is no solid.
     own = [at // step for at, step in zip(stop.box.centre, lab.lattice, strict=True) if step > 0]
-    is_its_own = [member.get("at[0]"), member.get("at[1]")] in (own, own[::-1])
-    return (
-        MemberContact(stop.side, _closest(lab, stop), member) if cells and not is_its_own else None
-    )
+    if not cells or [member.get("at[0]"), member.get("at[1]")] in (own, own[::-1]):
+        return None
+    return MemberContact(stop.side, _closest(lab, stop), member)

@@ -237,12 +237,8 @@ class Survey:
         lab, known, by_kind = self.lab, self.lab.watched, defaultdict[SolidKind, list[Thing]](list)
         lab.watch(solids=(*known.solids, source))
         is_first = self._start is self._opening and not known.solids
-        if (
-            is_first
-            and len(own) >= _FEWEST_TILES
-            and source.removal == "remove"
-            and not source.pitch
-        ):
+        are_tiles = len(own) >= _FEWEST_TILES and source.removal == "remove" and not source.pitch
+        if is_first and are_tiles:
             lab.watch(anchor=SolidSource(source.holder, source.box))
         for thing in own:
             by_kind[thing.kind].append(thing)

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
-from visualizer.hunts.game.experiments.lab import Lab, edited, parting
+from visualizer.hunts.game.experiments.lab import Lab, edited, gain, parting
 from visualizer.hunts.game.experiments.trials import Trials
 from visualizer.hunts.game.frames import GameFrame, Thing
 from visualizer.hunts.game.judging import STOPS
@@ -65,6 +65,10 @@ class Replay(NamedTuple):
         return self.frames[max(first, 0) : max(first + count, 0)]
 
 
+def _pressing(*keys: str) -> Route:
+    return (holding(*keys),) * _PRESSED_FRAMES
+
+
 @dataclass
 class Suspect:
     lab: Lab
@@ -104,8 +108,7 @@ class Suspect:
             return self._was_there_before() and bool(self._is_solid_after(self.span.tick))
         if kind == JITTER.name:
             return self._is_shaken()
-        way = OUTWARD[self._fault.side or "top"]
-        return self._is_held_back() and not self._is_a_jump(way) and self._answers_to_keys()
+        return self._is_held_back() and not self._is_a_jump(self._way) and self._answers_to_keys()
 
     @cached_property
     def free_step(self) -> Vec:
@@ -113,32 +116,29 @@ class Suspect:
 
         Zero if it would not have gone the fault's way, as one that flies up to a ceiling does not.
         """
-        lab, body, solid, side = self.lab, self._move.end, self._solids[0].box, self._fault.side
-        start, way = self.replay.route[: self.span.tick], OUTWARD[side or "top"]
-        is_hanging = side == "bottom" and not lab.controls.is_top_down
+        lab, body, solid = self.lab, self._move.end, self._solids[0].box
+        start, way = self._route, self._way
+        is_hanging = self._fault.side == "bottom" and not lab.controls.is_top_down
         steering = lab.controls.directions.values() if is_hanging else ()
         then = (holding(*(key for key in start[-1].keys if key not in steering)),) * _LASTING_FRAMES
         if is_hanging and any(rise := self._rise_without_a_key()):
             return rise
         held = lab.path(start, then)
-        if len(held) < len(then) or any(
-            abs((b.origin - body.origin).dot(way)) > PIXEL for b in held
-        ):
+        if len(held) < len(then) or any(abs(gain(body, box, way)) > PIXEL for box in held):
             return ZERO
         if not is_hanging:  # It is kept in line, or else it would fall past what really holds it.
             kept = Place(None, body.top) if way.x else Place(body.left, None)
             then = (then[0].after(kept),) * _SURE_FRAMES * 4
         row = solid.union(solid.moved(way * reach_of(body) * (not is_hanging))).grown(-SAME_PX)
-        free = [box.origin for box in lab.path(start, edited(then, *lab.clearing(row)))]
-        if not any((at - body.origin).dot(way) > FLUSH_PX for at in free):
+        free = lab.path(start, edited(then, *lab.clearing(row)))
+        if not any(gain(body, box, way) > FLUSH_PX for box in free):
             return ZERO
-        return next(
-            filter(any, (now - was for was, now in itertools.pairwise([body.origin, *free])))
-        )
+        steps = (now.origin - was.origin for was, now in itertools.pairwise([body, *free]))
+        return next(filter(any, steps))
 
     def _rise_without_a_key(self) -> Vec:
         """Of one that hangs on, and would go on up: the ceiling has not ended its jump."""
-        lab, body, start = self.lab, self._move.end, self.replay.route[: self.span.tick]
+        lab, body, start = self.lab, self._move.end, self._route
         then = (holding(),) * _SURE_FRAMES
         above = Box(body.left, body.top - body.height, body.width, body.height - SAME_PX)
         held, free = (lab.path(start, edited(then, *edits)) for edits in ((), lab.clearing(above)))
@@ -148,20 +148,19 @@ class Suspect:
 
     def _stays_out(self) -> bool:
         """A door may have opened, and a dead player may fall out before it starts again."""
-        start = self.replay.route[: self.span.tick] + (holding(),) * _LASTING_FRAMES
+        start = self._route + (holding(),) * _LASTING_FRAMES
         body, level = self.lab.everything(start)
         fence = fence_round(self.home, level, self.kinds)
-        keys = self.lab.controls.movers[:2]
-        paths = [self.lab.path(start, (holding(key),) * _PRESSED_FRAMES) for key in keys]
+        paths = [self.lab.path(start, _pressing(key)) for key in self.lab.controls.movers[:2]]
         is_out = body and fence and fence == self.kinds.fence and not body.touches(fence)
         return bool(is_out) and parting(paths[0], paths[-1]) is not None
 
     def is_stuck(self) -> bool:
         """No key frees it from the solid that it is in, though it is free once that has gone."""
-        lab, start, box = self.lab, self.replay.route[: self.span.tick], self._move.end
+        lab, box = self.lab, self._move.end
 
         def gets_away(key: str, *edits: Edit) -> bool:
-            path = lab.path(start, edited((holding(key),) * _PRESSED_FRAMES, *edits))
+            path = lab.path(self._route, edited(_pressing(key), *edits))
             return any((each.origin - box.origin).length > FLUSH_PX for each in path)
 
         keys, clearing = lab.controls.movers, lab.clearing(box)
@@ -170,10 +169,9 @@ class Suspect:
     def closes_up(self) -> bool:
         """Whether a gap at its side is soon too small to see, as when a dash ends in a walk."""
         side, solid = self._fault.side, self._fault.solid
-        start = self.replay.route[: self.span.tick]
         if not (side in self.lab.controls.directions and solid):
             return False
-        path = self.lab.path(start, (holding(*start[-1].keys),) * _PRESSED_FRAMES)
+        path = self.lab.path(self._route, _pressing(*self._route[-1].keys))
         face = solid.box.grown(NOTICED_SHARE * min(self._move.end.size))
         return any(box.overlap(face) and escapes(box, solid.box).of(side) < PIXEL for box in path)
 
@@ -184,6 +182,15 @@ class Suspect:
     @property
     def _move(self) -> Move:
         return self.replay.moves[self.span.tick]
+
+    @property
+    def _route(self) -> Route:
+        """Up to the fault."""
+        return self.replay.route[: self.span.tick]
+
+    @property
+    def _way(self) -> Vec:
+        return OUTWARD[self._fault.side or "top"]
 
     @cached_property
     def _solids(self) -> list[Thing]:
@@ -202,12 +209,12 @@ class Suspect:
 
     def _is_thrown(self) -> bool:
         """With the solids away there is no leap. A door, a respawn and a dash all need none."""
-        move, way = self._move, OUTWARD[self._fault.side or "top"]
+        move = self._move
         clearing = self.lab.clearing(move.start.union(move.end).grown(reach_of(move.end)))
         # Some games push in one frame, and move the player's box only in the next.
         for back in (1, 2):
             path = self._again(back, *clearing)
-            if path and (move.end.origin - path[-1].origin).dot(way) >= self._fault.size / 2:
+            if path and gain(path[-1], move.end, self._way) >= self._fault.size / 2:
                 return True
         return False
 
@@ -223,17 +230,13 @@ class Suspect:
 
     def _is_held_back(self) -> bool:
         """With the solid away it goes on. An attack or a death would hold it just the same."""
-        move, solid, way = self._move, self._solids[0].box, OUTWARD[self._fault.side or "top"]
+        move, solid, way = self._move, self._solids[0].box, self._way
         ahead = move.end.union(move.end.moved(way * (self._fault.size + FLUSH_PX)))
-        clearing = [
-            *self.lab.clearing(solid.grown(-SAME_PX)),
-            *self.lab.clearing(ahead.grown(-SAME_PX)),
-        ]
-        one, other = (
-            self._again(1, after=_AFTER_FRAMES),
-            self._again(1, *clearing, after=_AFTER_FRAMES),
-        )
-        gains = [(b.origin - a.origin).dot(way) for a, b in zip(one, other, strict=False)]
+        clearing = self.lab.clearing(solid.grown(-SAME_PX))
+        clearing += self.lab.clearing(ahead.grown(-SAME_PX))
+        held = self._again(1, after=_AFTER_FRAMES)
+        free = self._again(1, *clearing, after=_AFTER_FRAMES)
+        gains = [gain(one, other, way) for one, other in zip(held, free, strict=False)]
         # A jump that only slows at a corner may be truly stopped by it a frame later.
         is_slowed = self._fault.kind == SNAG.name and move.moved.dot(way) > 0
         return max(gains[: 1 if is_slowed else 2], default=0) >= PIXEL
@@ -241,20 +244,17 @@ class Suspect:
     def _is_a_jump(self, way: Vec) -> bool:
         """A jump needs the floor too, but without its key the player is not sent back."""
         route, tick, move = self.replay.route, self.span.tick, self._move
-        steering = self.lab.controls.directions.values()
-        then = [
-            holding(*(k for k in held.keys if k in steering)) for held in route[tick - 1 : tick]
-        ]
-        if move.moved.dot(way) >= 0 or then[0].keys == route[tick - 1].keys:
+        keys, steering = route[tick - 1].keys, self.lab.controls.directions.values()
+        steered = holding(*(key for key in keys if key in steering))
+        if move.moved.dot(way) >= 0 or steered.keys == keys:
             return False
-        path = self.lab.path(route[: tick - 1], then)
-        return bool(path) and (path[0].origin - move.start.origin).dot(way) >= 0
+        path = self.lab.path(route[: tick - 1], [steered])
+        return bool(path) and gain(move.start, path[0], way) >= 0
 
     def _answers_to_keys(self) -> bool:
         """A player that is taken out of the game in this very frame is not seen to stop short."""
-        start, controls = self.replay.route[: self.span.tick], self.lab.controls
-        keys = *controls.directions.values(), *controls.actions
-        paths = (self.lab.path(start, (holding(key),) * _PRESSED_FRAMES) for key in keys)
+        keys = *self.lab.controls.directions.values(), *self.lab.controls.actions
+        paths = (self.lab.path(self._route, _pressing(key)) for key in keys)
         return any(box != self._move.end for path in paths for box in path)
 
     def _is_shaken(self) -> bool:
@@ -299,9 +299,8 @@ class Suspect:
         if lab.watched.handles and not thing.mask:
             return Trials(lab, start, self._move.end).holds_at_all(thing)
         for key in lab.controls.movers:
-            then = (holding(key),) * _PRESSED_FRAMES
-            free = lab.path(start, edited(then, *lab.clearing(thing.box)))
-            if parting(lab.path(start, then), free) is not None:
+            free = lab.path(start, edited(_pressing(key), *lab.clearing(thing.box)))
+            if parting(lab.path(start, _pressing(key)), free) is not None:
                 return True
         return False
 

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from visualizer.core.geometry import Box
-from visualizer.hunts.game.experiments.lab import Lab, edited, parting, path_in
+from visualizer.hunts.game.experiments.lab import Lab, edited, gain, parting, path_in
 from visualizer.hunts.game.experiments.outcomes import FEWEST_FRAMES, PASSES, Approach, TrialOutcome
 from visualizer.hunts.game.frames import Thing, frames_in
 from visualizer.hunts.game.kinds import Conduct, GameRole
@@ -87,9 +87,8 @@ class Trials:
             return Conduct("prop") if outcomes and not may_be_a_floor else None
         depths = {side: outcome.depth for side, outcome in outcomes.items()}
         is_proven = any(outcome.is_proven for outcome in holds.values())
-        conduct = Conduct(
-            "solid" if is_top_down else _role_of(outcomes), depths, is_proven=is_proven
-        )
+        role = "solid" if is_top_down else _role_of(outcomes)
+        conduct = Conduct(role, depths, is_proven=is_proven)
         is_a_block = all((depths.get(side) or 0) <= FLUSH_PX for side in SIDES) and all(
             side in holds and not holds[side].is_thrown for side in SIDES[:2]
         )
@@ -181,8 +180,7 @@ class Trials:
             # In place of a run without it, one from further back shows that it could have gone on.
             back = lab.in_step(start.moved(OUTWARD[side] * -reach_of(start)), self._body)
             path = lab.path(self._start, lead + edited(pressing, Place(*back.origin)))[len(lead) :]
-            gains = [(box.origin - back.origin).dot(OUTWARD[side]) for box in path]
-            is_driven = max(gains, default=0) > room + FLUSH_PX
+            is_driven = any(gain(back, box, OUTWARD[side]) > room + FLUSH_PX for box in path)
             return approach.by_itself(is_driven, then)
         free = path_in(without[0] if without else run(tries[1]))
         if any(not box.overlap(around) for box in free[len(lead) :][:1]):
@@ -232,7 +230,7 @@ class Trials:
             leads = self._falls if controls.jump else ()
         for lead in leads:
             path = self._path_of(lead)
-            speed = (path[-1].origin - path[-2].origin).dot(OUTWARD[side]) if path[1:] else 0
+            speed = gain(path[-2], path[-1], OUTWARD[side]) if path[1:] else 0
             if speed >= SAME_PX and len(path) == len(lead):
                 yield _Launch(lead, lead[-1], speed)
 
