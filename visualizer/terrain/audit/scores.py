@@ -77,10 +77,9 @@ class OutlineSample:
         """
 
         def score(tried: SearchSettings) -> Score:
-            is_tuned = tried.radius <= self.radii[-1]
-            return (smaller if smaller and smaller.radii and not is_tuned else self).score(
-                tried, progress
-            )
+            if smaller and smaller.radii and tried.radius > self.radii[-1]:
+                return smaller.score(tried, progress)
+            return self.score(tried, progress)
 
         def along(name: str) -> list[Score]:
             values = sorted({*_CURVES[name], getattr(settings, name)})

@@ -89,16 +89,14 @@ class Tuning:
         return min(close, key=lambda trial: trial.mean_tests, default=None)
 
     @property
-    def best_exportable(self) -> Score | None:
-        trials = tuple(trial for trial in self.trials if trial.settings.method in EXPORTABLE)
-        return replace(self, trials=trials).best
-
-    @property
     def picks(self) -> list[Score]:
         """The best, and then the best that can be exported, if the best cannot."""
-        best = self.best
-        needs_another = best is not None and best.settings.method not in EXPORTABLE
-        return [trial for trial in (best, self.best_exportable if needs_another else None) if trial]
+        if (best := self.best) is None:
+            return []
+        if best.settings.method in EXPORTABLE:
+            return [best]
+        trials = tuple(trial for trial in self.trials if trial.settings.method in EXPORTABLE)
+        return [best, *replace(self, trials=trials).picks]
 
     @property
     def unaudited(self) -> list[SearchSettings]:

@@ -18,6 +18,7 @@ MODULES_OF = {
     "gallop": ("ring", "gallop", "chord"),
     "refined": ("ring", "refined"),
 }
+EXPORTABLE = tuple(MODULES_OF)
 Node = TypeVar("Node", bound=ast.stmt, covariant=True)
 
 
@@ -101,13 +102,12 @@ def listing_for(settings: SearchSettings, convention: str, tuning: ExportOptions
         source = (resources.files(__package__) / "logic" / f"{module}.py").read_text("utf-8")
         lines = source.splitlines()
         for node in ast.parse(source).body:
+            comments = Definition(node, lines).comments_above(node)
             match node:
                 case ast.Assign([ast.Name(name)], ast.Constant(int() | float() as value)):
                     value = float(tuned[name]) if name in tuned else value
-                    comments = Definition(node, lines).comments_above(node)
                     listing.constants.append(Constant(name, value, comments))
                 case ast.Assign([ast.Name(name)], ast.List()):
-                    comments = Definition(node, lines).comments_above(node)
                     listing.tables.append(ConstantTable(name, tables[name], comments))
                 case ast.ClassDef(name):
                     listing.records[name] = Definition(node, lines)
@@ -128,6 +128,3 @@ def _runs(solid: Bits) -> list[int]:
 def fields_of(record: ast.ClassDef) -> list[tuple[str, ast.expr]]:
     fields = (node for node in record.body if isinstance(node, ast.AnnAssign))
     return [(ast.unparse(field.target), field.annotation) for field in fields]
-
-
-EXPORTABLE = tuple(MODULES_OF)

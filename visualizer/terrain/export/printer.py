@@ -232,7 +232,8 @@ class Printer(Expressions):
 
     def function(self, definition: Definition[ast.FunctionDef]) -> CodeLines:
         self._definition, node = definition, definition.node
-        self.writes = Counter(_written_names(node))
+        names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+        self.writes = Counter(name.id for name in names if isinstance(name.ctx, ast.Store))
         summary = ast.get_docstring(node)
         yield from self.remarks(summary or "")
         yield from self.signature(node).split("\n")
@@ -343,9 +344,3 @@ class Printer(Expressions):
             middle = inside.index(", ", len(inside) // 2)
             inside = f"{inside[:middle]},\n{lead}{self.indent}{inside[middle + 2 :]}"
         return f"{line[: start + 1]}\n{inside}\n{lead}{line[end:]}"
-
-
-def _written_names(function: ast.FunctionDef) -> Iterator[str]:
-    for node in ast.walk(function):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id

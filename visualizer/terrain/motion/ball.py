@@ -55,7 +55,7 @@ class Ball:
         limits.FRICTION.check("friction", self.friction)
         object.__setattr__(self, "motion", choose("motion", self.motion, MOTIONS))
 
-    def fallback_words(self, doubt: str, off_deg: float = 0) -> str:
+    def fallback_words(self, doubt: str, off_deg: float) -> str:
         why = _DOUBTS[doubt].format(noun=self.noun, off=number(off_deg, 0))
         return f"It bounced straight off the pixel. The normal was not used, because {why}"
 

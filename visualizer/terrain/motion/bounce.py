@@ -12,10 +12,10 @@ from visualizer.core.geometry import ZERO, Box, Vec, turn_between
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.picture import Bits
 from visualizer.terrain.motion.ball import Ball, Bounce
-from visualizer.terrain.normals.probing import SearchSettings, probe_from
+from visualizer.terrain.normals.probing import HAIR, Probe, SearchSettings, probe_contact
 
 # A longer move is swept in pieces, so that the pixels looked at stay near its line.
-_PIECE_PX = 32
+PIECE_PX = 32
 _SLACK = 1e-9
 _MOST_CONTACTS = 24
 # Beyond this many bounces in a tick, the estimator may be what keeps the ball in a corner.
@@ -25,7 +25,6 @@ MOST_DISAGREEMENT_DEG = 50
 _LANDING_TICKS = 1.5
 _ROCKING_KEPT = 0.98
 ASLEEP_PX = 1e-3
-HAIR = 1e-6
 # No pixel of a straight slope stands further out of it than a pixel's diagonal.
 _STAIR_HEIGHTS = (0.25, 0.5, 0.75, 1, 1.25, 1.5)
 _CLEAR_AFTER_PX = 6
@@ -41,7 +40,7 @@ class Touch(NamedTuple):
 
 def first_touch(mask: Mask, start: Vec, move: Vec, radius: float) -> Touch | None:
     """Where a disc that starts clear first meets a solid pixel."""
-    pieces = math.ceil(move.length / _PIECE_PX)
+    pieces = math.ceil(move.length / PIECE_PX)
     for piece in range(pieces):
         begin, step = start + move * (piece / pieces), move * (1 / pieces)
         area = Box.enclosing((begin, begin + step)).grown(radius)
@@ -147,6 +146,13 @@ class SweptMove:
             self.velocity = bounce.outgoing
             self._energy -= (before.length**2 - self.velocity.length**2) / 2
 
+    def _fallback(self, contact: Vec, normal: Vec, probe: Probe, doubt: str) -> Bounce:
+        """Straight off the face that it hit, as the estimate is in doubt."""
+        off = abs(turn_between(probe.normal_deg or 0, normal.degrees))
+        why = self._ball.fallback_words(doubt, off)
+        outgoing = self._ball.rebound(self.velocity, normal)
+        return Bounce(self.at, contact, self.velocity, outgoing, normal.degrees, probe, why)
+
 
 class BallMove(SweptMove):
     _has_climbed, _climb = False, ZERO
@@ -187,10 +193,8 @@ class BallMove(SweptMove):
 
     def _bounce(self, touch: Touch) -> Bounce | None:
         """None where the ball only brushes a stair of the slope that it is leaving."""
-        ball, incoming, true_deg = self._ball, self.velocity, touch.normal.degrees
-        # A hair off the surface, so that rounding cannot put one detector in solid and
-        # not the other.
-        probe = probe_from(self._mask, touch.point + touch.normal * HAIR, self._settings, true_deg)
+        ball, incoming = self._ball, self.velocity
+        probe = probe_contact(self._mask, touch.point, touch.normal, self._settings)
         doubt = "no surface"
         if probe.normal is not None and probe.normal_deg is not None:
             is_approaching = incoming.dot(probe.normal) < 0
@@ -201,9 +205,7 @@ class BallMove(SweptMove):
                 shown = probe.reflecting(incoming)
                 bounce = Bounce(self.at, touch.point, incoming, outgoing, probe.normal_deg, shown)
                 return bounce if is_approaching else None
-        why = ball.fallback_words(doubt, abs(turn_between(probe.normal_deg or 0, true_deg)))
-        outgoing = ball.rebound(incoming, touch.normal)
-        return Bounce(self.at, touch.point, incoming, outgoing, true_deg, probe, why)
+        return self._fallback(touch.point, touch.normal, probe, doubt)
 
     def _doubt(self, normal: Vec, touch: Touch, outgoing: Vec) -> str:
         if abs(turn_between(normal.degrees, touch.normal.degrees)) > MOST_DISAGREEMENT_DEG:

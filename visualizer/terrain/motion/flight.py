@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from typing import Any
 
 from visualizer.core import limits
@@ -62,7 +61,7 @@ def _ticks(
     begin: Callable[[Vec, Vec], BallMove | SpriteMove] = partial(BallMove, mask, ball, settings)
     if ball.sprite:
         begin = partial(SpriteMove, mask, ball, settings, sweep=SpriteSweep(mask, ball.sprite))
-    for tick in count(1):
+    for tick in itertools.count(1):
         if is_asleep:
             yield BallTick(tick, at, ZERO, "resting")
             continue

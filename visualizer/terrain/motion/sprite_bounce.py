@@ -16,19 +16,23 @@ from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.overlap import contacts_at
 from visualizer.terrain.masks.sprite import Sprite
 from visualizer.terrain.motion.ball import Bounce
-from visualizer.terrain.motion.bounce import HAIR, MOST_DISAGREEMENT_DEG, MOST_ESTIMATES, SweptMove
-from visualizer.terrain.normals.probing import probe_from
+from visualizer.terrain.motion.bounce import (
+    MOST_DISAGREEMENT_DEG,
+    MOST_ESTIMATES,
+    PIECE_PX,
+    SweptMove,
+)
+from visualizer.terrain.normals.probing import HAIR, probe_contact
 
 _WHOLE = 1e-8
-_PIECE_PX = 32
 _MOST_REMEMBERED = 20_000
 _SLOPE_REACH = 6
 # A rise of more than this in one pixel is a wall, and not the next stair of a slope.
 _TALLEST_STAIR = 6
-
-_Place = tuple[int, int]
 _MOST_BLOCKS = 24
 _MOST_STAIRS = 400
+
+_Place = tuple[int, int]
 
 
 class Blockage(NamedTuple):
@@ -49,7 +53,7 @@ class SpriteSweep:
         """For a sprite that starts clear."""
         if len(self._blocked) > _MOST_REMEMBERED:
             self._blocked.clear()
-        pieces, box = math.ceil(move.length / _PIECE_PX), self._sprite.box_at(centre)
+        pieces, box = math.ceil(move.length / PIECE_PX), self._sprite.box_at(centre)
         for piece in range(pieces):
             begin, step = box.moved(move * (piece / pieces)), move * (1 / pieces)
             area = begin.union(begin.moved(step)).grown(1)
@@ -168,13 +172,12 @@ class SpriteMove(SweptMove):
 
     def _bounce(self, block: Blockage, normal: Vec, may_estimate: bool) -> Bounce:
         ball, incoming, contact = self._ball, self.velocity, self.sweep.contact_at(block)
-        probe = probe_from(self._mask, contact + normal * HAIR, self._settings, normal.degrees)
-        off = abs(turn_between(probe.normal_deg or 0, normal.degrees))
+        probe = probe_contact(self._mask, contact, normal, self._settings)
         if (estimate := probe.normal) is None or probe.normal_deg is None:
             doubt = "no surface"
         elif not may_estimate or len(self.bounces) >= MOST_ESTIMATES:
             doubt = "corner"
-        elif off > MOST_DISAGREEMENT_DEG:
+        elif abs(turn_between(probe.normal_deg, normal.degrees)) > MOST_DISAGREEMENT_DEG:
             doubt = "far off"
         elif (
             incoming.dot(estimate) >= 0
@@ -184,9 +187,7 @@ class SpriteMove(SweptMove):
         else:
             outgoing, shown = ball.rebound(incoming, estimate), probe.reflecting(incoming)
             return Bounce(self.at, contact, incoming, outgoing, probe.normal_deg, shown)
-        why = ball.fallback_words(doubt, off)
-        outgoing = ball.rebound(incoming, normal)
-        return Bounce(self.at, contact, incoming, outgoing, normal.degrees, probe, why)
+        return self._fallback(contact, normal, probe, doubt)
 
     def _goes_round(self, block: Blockage, normal: Vec) -> bool:
         """A slope of pixels is a staircase. This moves along the stair's face, to its edge."""

@@ -114,16 +114,16 @@ def estimate(find_surface: Callable[[Detector], Bracket | None], search: Search)
         return detector.stop(find_surface(detector))
 
     left, right = run("left"), run("right")
-    stops = [None if degrees is None else wrap(degrees) for degrees in (left, right)]
+    left_deg, right_deg = (None if degrees is None else wrap(degrees) for degrees in (left, right))
     if left is None or right is None:
-        return Estimate(None, stops[0], stops[1], "exhausted")
+        return Estimate(None, left_deg, right_deg, "exhausted")
     if abs(turn_between(left, right)) < ROUNDING:
-        return Estimate(None, stops[0], stops[1], "met")
+        return Estimate(None, left_deg, right_deg, "met")
     search.steps.append(Chord(left, right))
     # A chord is square to the bisector of its ends. Crossed detectors reverse the chord.
     crossed = not 0 < right - left < 360
     normal_deg = wrap((left + right) / 2 + (180 if crossed else 0))
-    return Estimate(normal_deg, stops[0], stops[1], "crossed" if crossed else None)
+    return Estimate(normal_deg, left_deg, right_deg, "crossed" if crossed else None)
 
 
 def aim(search: Search) -> float:

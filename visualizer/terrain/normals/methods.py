@@ -17,39 +17,32 @@ from visualizer.terrain.normals.steps import Estimate, RowSummed, Search
 
 
 def disc(search: Search) -> Estimate:
-    reach = math.floor(search.radius)
-    total = ZERO
-    for down in range(-reach, reach + 1):
-        half = math.floor(math.sqrt(search.radius**2 - down**2))
-        solid = _read_row(search, down, half)
-        across = np.arange(-half, half + 1)[solid]
-        total -= Vec(int(across.sum()), down * across.size)
-        _record(search, down, solid, total)
-    return _from_sum(total)
+    def offsets(down: int, solid: Bits) -> Vec:
+        across = np.flatnonzero(solid) - solid.size // 2
+        return Vec(int(across.sum()), down * across.size)
+
+    rows = range(-math.floor(search.radius), math.floor(search.radius) + 1)
+    halves = {down: math.floor(math.sqrt(search.radius**2 - down**2)) for down in rows}
+    return _summed(search, halves, offsets)
 
 
 def sobel(search: Search) -> Estimate:
-    total = ZERO
-    for down in (-1, 0, 1):
-        solid = _read_row(search, down, 1)
+    def weighted(down: int, solid: Bits) -> Vec:
         left, middle, right = solid.tolist()
-        total -= Vec((right - left) * (1 if down else 2), down * (left + 2 * middle + right))
-        _record(search, down, solid, total)
-    return _from_sum(total)
+        return Vec((right - left) * (1 if down else 2), down * (left + 2 * middle + right))
+
+    return _summed(search, {-1: 1, 0: 1, 1: 1}, weighted)
 
 
-def _read_row(search: Search, down: int, half: int) -> Bits:
-    column, row = search.point.pixel
-    search.tests += 2 * half + 1
-    return search.mask.region((column - half, row + down, column + half + 1, row + down + 1))[0, :]
-
-
-def _record(search: Search, down: int, solid: Bits, total: Vec) -> None:
-    column, row = search.point.pixel
-    search.steps.append(RowSummed((column - solid.size // 2, row + down), solid.tobytes(), total))
-
-
-def _from_sum(total: Vec) -> Estimate:
+def _summed(search: Search, halves: dict[int, int], sum_of: Callable[[int, Bits], Vec]) -> Estimate:
+    """`halves` says how far each row is read to both sides, by how far down it is."""
+    (column, row), total = search.point.pixel, ZERO
+    for down, half in halves.items():
+        left, top = column - half, row + down
+        solid = search.mask.region((left, top, column + half + 1, top + 1))[0, :]
+        total -= sum_of(down, solid)
+        search.tests += solid.size
+        search.steps.append(RowSummed((left, top), solid.tobytes(), total))
     return Estimate(total.degrees) if total.length else Estimate(None, trouble="balanced")
 
 

@@ -13,7 +13,7 @@ from visualizer.core.settings import a_number, a_word, setting
 from visualizer.core.text import count, number, pair, tidy, tidy_list
 from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.masks.outline import nearest_outline_point
-from visualizer.terrain.masks.overlap import ContactPatch, Overlap, overlap_at
+from visualizer.terrain.masks.overlap import Overlap, overlap_at
 from visualizer.terrain.masks.sprite import Sprite, as_sprite
 from visualizer.terrain.normals.detectors import guess_normal
 from visualizer.terrain.normals.methods import CUSTOM, METHODS
@@ -31,7 +31,7 @@ from visualizer.terrain.normals.steps import (
     SpriteStage,
 )
 
-_HAIR = 1e-6
+HAIR = 1e-6
 _CLEAR = "The sprite overlaps no solid pixel, so there is no contact."
 
 
@@ -294,7 +294,7 @@ def probe_with(
             *centre, "no-surface", None, None, None, 0, _CLEAR, None, None, settings, (), ()
         )
         return replace(nothing, steps=(SpriteStage("overlap"), Concluded(None)), overlap=overlap)
-    first, *others = (probe_contact(mask, each, settings) for each in overlap.contacts)
+    first, *others = (probe_contact(mask, c.point, c.facing, settings) for c in overlap.contacts)
     if previous_deg is not None:
         first = run_probe(mask, first.point, settings, previous_deg)
     search = (step for step in first.steps if not isinstance(step, Begun))
@@ -304,7 +304,7 @@ def probe_with(
     return replace(first, overlap=overlap, others=tuple(others))
 
 
-def probe_contact(mask: Mask, contact: ContactPatch, settings: SearchSettings) -> Probe:
-    facing = contact.facing.degrees if any(contact.facing) else None
-    # A hair off the surface, so that rounding cannot put only one detector in solid.
-    return probe_from(mask, contact.point + contact.facing * _HAIR, settings, facing)
+def probe_contact(mask: Mask, point: Vec, facing: Vec, settings: SearchSettings) -> Probe:
+    """From a hair off the surface, so that rounding cannot put only one detector in solid."""
+    previous_deg = facing.degrees if any(facing) else None
+    return probe_from(mask, point + facing * HAIR, settings, previous_deg)

@@ -10,11 +10,10 @@ from visualizer.terrain.masks.mask import Mask
 from visualizer.terrain.normals.steps import Estimate
 
 Doubt = Literal["frame", "rough", "thin", "crowded"]
+Status = Literal["ok", "doubtful", "no-surface"]
 
 # Crossings closer than this belong to one ragged edge.
 _RAGGED_PX = 2.5
-Status = Literal["ok", "doubtful", "no-surface"]
-
 _ASKEW_DEG = 60
 _PLAIN_WITHIN_DEG = 20
 _ROUNDING_DEG = 1e-5
