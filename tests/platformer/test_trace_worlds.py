@@ -1,6 +1,7 @@
 """Traces of real games: slopes, terrain, changes of level, insets, source lines and respawns."""
 
 import json
+import random
 import shutil
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pytest
 
 from tests.arenas import room
 from tests.helpers import DATA, SAMPLES
+from visualizer.core.geometry import Vec
 from visualizer.platformer.pipeline.tick import run_scene
 from visualizer.usercode.moving import load_move
 from visualizer.workspace.files import open_file
@@ -167,3 +169,20 @@ def test_the_shortcut_passes_only_what_the_referee_would(judged, monkeypatch, na
             )
             told.append(judged(ticks, scenery=walls).lines)
         assert told[0] == told[1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nor_does_it_pass_more_of_a_body_that_wanders_and_is_thrown(judged, monkeypatch, seed):
+    chance, place, step, ticks = random.Random(seed), Vec(80, 80), Vec(0, 0), []
+    for _ in range(200):
+        step = Vec(chance.randint(-3, 3), chance.randint(-3, 3)) if chance.random() < 0.1 else step
+        wish = {"velocity": [*(place + Vec(10, 10)), *step]}
+        ticks.append([{"at": place, "vectors": wish}])
+        place += step * chance.choices([1, 0, -1, 40], [90, 6, 2, 2])[0]
+        ticks[-1].append(place)
+    walls = [[0, 0, 200, 8], [0, 192, 200, 8], [0, 0, 8, 200], [192, 0, 8, 200], [110, 60, 4, 60]]
+    told = []
+    for first_in_full in (0, 1000):
+        monkeypatch.setattr("visualizer.platformer.traces.judging._FIRST_IN_FULL", first_in_full)
+        told.append(judged(ticks, scenery=walls).lines)
+    assert told[0] == told[1] != []

@@ -74,6 +74,8 @@ def hunt(script: str, out: str | None, given: Mapping[str, Any]) -> HuntReport:
     extras = (f"with_{name.replace('-', '_')}" for name in EXTRAS)
     for name in filter(given.get, (*_NOT_FOR_GAMES, *extras)):
         output.warn(ignored(f"--{name.replace('_', '-')}", "a game"))
+    if given["overrides"]:
+        output.warn(ignored("--set", "a game"))
     game, choices = game_of(script, {name: given[name] for name in (*GAME_FIELDS, "seed")})
     acceptance = Acceptance(given, game.script.parent)
     choices = replace(choices, is_thorough=given["accept"] is not None)

@@ -72,7 +72,7 @@ def _flags(keywords: dict[str, Any]) -> Iterator[str]:
         if (option := known.get(name)) is None:
             raise TypeError(f"hunt() has no keyword '{name}'. {suggest(name, known)}")
         if value is None or option.is_flag:
-            yield from option.opts[:1] * bool(value)
+            yield from option.secondary_opts if value is False else option.opts[:1] * bool(value)
         elif isinstance(value, dict):
             yield from (f"{option.opts[0]}={key}={to}" for key, to in value.items())
         else:

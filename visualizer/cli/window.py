@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 import platformdirs
+from click.core import ParameterSource
 
 from visualizer.cli import game, options, probe_options, scene_options
 from visualizer.cli.options import option, pair_of, text_option
@@ -84,7 +85,8 @@ def command(file: str | None, lesson: str | None, shots: str | None, **flags: An
     workspace.memory.store.folder = stored.path.parent / "images"
     if stored.complaint:
         workspace.notices.post(stored.complaint, is_error=True)
-    is_bare = file is None and not any(flags.values())
+    sources = map(click.get_current_context().get_parameter_source, flags)
+    is_bare = file is None and ParameterSource.COMMANDLINE not in sources
     if not (is_bare and _resume(guide)):
         _begin_probing(guide, _open(guide, file, flags), flags)
     pictures = platformdirs.user_pictures_path() / "collision-visualizer"
@@ -121,7 +123,7 @@ def _open(guide: Guide, file: str | None, flags: Fields) -> str:
         reading = replace(reading, game=tuple((name, flags.get(name)) for name in GAME_FIELDS))
     else:
         game.warn_of_idle(flags, file or "a sample")
-    workspace.preferences.search = probe_options.search(flags, workspace.preferences.search)
+    workspace.preferences.search = asked = probe_options.search(flags, workspace.preferences.search)
     if reading.move:
         with blame("--move"):
             workspace.code.use_move(reading.move)
@@ -138,9 +140,9 @@ def _open(guide: Guide, file: str | None, flags: Fields) -> str:
     else:
         options.warn_of_idle(reading, workspace.mode.subject, file)
         # They outrank what the image has brought back.
-        search = probe_options.search(flags, workspace.preferences.search)
-        if search != workspace.preferences.search:
-            workspace.change_search(**vars(search))
+        typed = {name: to for name, to in vars(asked).items() if flags[name] is not None}
+        if replace(workspace.preferences.search, **typed) != workspace.preferences.search:
+            workspace.change_search(**typed)
     return file
 
 
