@@ -16,7 +16,13 @@ from visualizer.hunts.game.details import detail_in, first_turn, sources_of
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.suspects import Replay, Suspect
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.filming import AFTER_FRAMES, SHOWN_BEFORE, SHOWN_REACH_PX, Filmer
+from visualizer.hunts.game.filming import (
+    AFTER_FRAMES,
+    SHOWN_BEFORE,
+    SHOWN_REACH_PX,
+    Filmer,
+    played_on,
+)
 from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.judging import PLAYER, spans_in
 from visualizer.hunts.game.missed_tests import MissedTests
@@ -41,7 +47,7 @@ from visualizer.referee.roots import Root, with_root
 from visualizer.referee.solids import Solid
 from visualizer.referee.stale_copies import stale_copy
 from visualizer.usercode.game.process import Failures, GameProcess, gist_of
-from visualizer.usercode.game.protocol import GameReply, Place, Route, edits_in, holding, holds_of
+from visualizer.usercode.game.protocol import GameReply, Place, Route, edits_in, holds_of
 from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure, SourceLine, failure_of
 
@@ -84,7 +90,7 @@ class Examiner:
 
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
         """It goes on a little, with the last keys held."""
-        since, whole = max(len(route) - lead, 0), route + (holding(*route[-1].keys),) * after
+        since, whole = max(len(route) - lead, 0), played_on(route, after)
         reply = self.plain.play(whole, since, True, is_exact=True, reach=SHOWN_REACH_PX)
         frames = frames_in(reply, whole[since:])
         spans, moves = spans_in(frames, since + 1, self.kinds, self.controls)
@@ -178,7 +184,8 @@ class Examiner:
         finder = RootFinder(replay, self.kinds, partial(self._watch, replay), self._missed)
         culprit = _culprit(fault, move, reply)
         root = finder.root_of(fault, span.tick, reply, culprit)
-        if root is None and not replay.body and finder.is_inside(span.tick - 1):
+        was_inside = not replay.body and finder.is_inside(span.tick - 1)
+        if root is None and was_inside:
             root = self._root_of_the_throw_before(replay.route[: span.tick])
         blamed = [(each.file, each.line) for each in (culprit and culprit.at, root) if each]
         deciding = first_turn(culprit, reply) if culprit else None
@@ -187,7 +194,7 @@ class Examiner:
         if culprit and move:
             cause = culprit.cause("game", fault, move, self.game)
             cause = replace(cause, step=steps.get(deciding))
-            if culprit.deed == "pushes" and not replay.body and finder.is_inside(span.tick - 1):
+            if culprit.deed == "pushes" and was_inside:
                 cause = replace(cause, deed="ejects")
             fault = _with_its_wish(fault, move, culprit)
         cause = replace(cause, condition=span.first.cause.condition)

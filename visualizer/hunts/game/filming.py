@@ -20,11 +20,16 @@ from visualizer.hunts.game.recording import (
     snapshots_of,
 )
 from visualizer.usercode.game.process import GameProcess
-from visualizer.usercode.game.protocol import GameReply, Route
+from visualizer.usercode.game.protocol import GameReply, Route, holding
 
 SHOWN_BEFORE, AFTER_FRAMES, SHOWN_REACH_PX = 30, 12, 240
 _SMALLEST = Vec(176, 120)
 _BODIES_ACROSS, _MARGIN_IN_BODIES, _MOST_WIDENED = 9, 1.5, 1.4
+
+
+def played_on(route: Route, frames: int = AFTER_FRAMES) -> Route:
+    """With its last keys held for a little longer."""
+    return route + (holding(*route[-1].keys),) * frames
 
 
 @dataclasses.dataclass

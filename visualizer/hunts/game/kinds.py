@@ -1,11 +1,12 @@
 """What each kind of thing in a game does to its player, as experiments have shown."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from visualizer.core.geometry import ZERO, Box, Vec
+from visualizer.hunts.game.frames import Thing
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL
 from visualizer.referee.solids import SIDES, Side
 from visualizer.usercode.game.protocol import SolidKind
@@ -68,6 +69,12 @@ class Kinds:
 
     def of(self, kind: SolidKind) -> GameRole:
         return self.conduct_of(kind).role
+
+    def firm_among(self, things: Iterable[Thing]) -> list[Thing]:
+        return [thing for thing in things if self.of(thing.kind) != "prop"]
+
+    def blocks_among(self, things: Iterable[Thing]) -> list[Thing]:
+        return [thing for thing in things if self.conduct_of(thing.kind).is_a_block]
 
     @property
     def solid(self) -> list[SolidKind]:

@@ -25,15 +25,14 @@ def on_the_lattice(body: Box, known: Box, lattice: Vec) -> Box:
 
 
 def fence_round(body: Box, things: Sequence[Thing], kinds: Kinds) -> Box | None:
-    blocks = (t for t in things if kinds.conduct_of(t.kind).is_a_block)
-    walls = [thing.box for thing in blocks if not (thing.mask or any(thing.movement))]
+    walls = [t.box for t in kinds.blocks_among(things) if not (t.mask or any(t.movement))]
     return Flood(walls, Box.covering(walls), body).fence if walls else None
 
 
 class OpenSpace:
     def __init__(self, things: Sequence[Thing], kinds: Kinds, body: Box, screen: Vec) -> None:
         self._body, self._kinds = body, kinds
-        self.solids = [thing for thing in things if kinds.of(thing.kind) != "prop"]
+        self.solids = kinds.firm_among(things)
         still = (thing for thing in self.solids if not any(thing.movement))
         self._walls = [t.box for t in still if kinds.of(t.kind) == "solid" and not t.mask]
         self._index = SpatialHash(self._walls, range(len(self._walls)))

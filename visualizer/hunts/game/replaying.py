@@ -20,7 +20,7 @@ from visualizer.hunts.game.details import NEIGHBOURS
 from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
-from visualizer.hunts.game.filming import AFTER_FRAMES
+from visualizer.hunts.game.filming import AFTER_FRAMES, played_on
 from visualizer.hunts.game.frames import GameFrame
 from visualizer.hunts.game.hunting import hunt_game
 from visualizer.hunts.game.recording import GameFind, Recording
@@ -29,7 +29,7 @@ from visualizer.hunts.game.sightings import sighted
 from visualizer.hunts.game.surroundings import runs_in
 from visualizer.hunts.game.tolerances import FLUSH_PX, SAME_PX
 from visualizer.hunts.game.watches import walks_both_ways
-from visualizer.referee.faults import Cause
+from visualizer.referee.faults import Cause, Fault
 from visualizer.referee.groups import Span
 from visualizer.referee.twins import bare_code
 from visualizer.usercode.game.protocol import IDLE, Route, holding
@@ -130,7 +130,7 @@ def _is_met(find: GameFind, hunt: GameHunt) -> bool:
     known, solid = hunt.understanding, find.fault.solid
     if solid is None:
         return find.fault.kind == "bias"
-    firm = [thing.box for thing in known.level if known.kinds.of(thing.kind) != "prop"]
+    firm = [thing.box for thing in known.kinds.firm_among(known.level)]
     if find.case.cast.body:
         return any(hunt.judged.values()) and (known.census.has_a_bat or solid.box in firm)
     # The solid of a throw may be one that a player who is not thrown cannot touch.
@@ -141,10 +141,13 @@ def _is_met(find: GameFind, hunt: GameHunt) -> bool:
 def _is_the_same(old: GameFind, new: GameFind) -> bool:
     """By its kind, its solid or its code. To be wrong here is only to call it unmended."""
     was, now = old.fault, new.fault
-    is_there = was.solid and now.solid and was.solid.box.overlap(now.solid.box)
     lines = [{_code_of(c) for c in (f.cause, f.cause.root) if c and c.code} for f in (was, now)]
-    is_alike = is_there or lines[0] & lines[1] or was.kind == now.kind != "error"
+    is_alike = _share_a_solid(was, now) or lines[0] & lines[1] or was.kind == now.kind != "error"
     return bool(is_alike) and new.is_serious >= old.is_serious
+
+
+def _share_a_solid(was: Fault, now: Fault) -> bool:
+    return bool(was.solid and now.solid and was.solid.box.overlap(now.solid.box))
 
 
 def _understood_again(find: GameFind, examiner: Examiner, choices: GameChoices) -> Understanding:
@@ -187,7 +190,7 @@ def _errors_nearby(find: GameFind, game: Game, known: Understanding) -> Iterator
     route = find.case.route[: find.tick]
     for seed in range(game.seed, game.seed + _SEEDS):
         with Examiner(dataclasses.replace(game, seed=seed)) as examiner:
-            tries = [route + (holding(*route[-1].keys),) * AFTER_FRAMES]
+            tries = [played_on(route)]
             if seed == game.seed:
                 tries += [route + (held,) * _LATER_FRAMES for held in (IDLE, route[-1])]
                 for key in examiner.plain.about.keys:
@@ -221,8 +224,9 @@ class _Retrial:
         if again := self._the_same_fault(replay):
             return Retry("still there", again)
         others = list(self._other_faults(replay))
-        if changed := next(filter(self._is_at_the_same_solid, others), None):
-            return Retry("still there", changed)
+        for changed in others:  # A fault that has only changed its kind is not mended.
+            if changed.last_tick >= self._began and _share_a_solid(self._fault, changed.fault):
+                return Retry("still there", changed)
         other = next(iter(others), None)
         if doubt := next(self._doubts(replay), ""):
             gone = [self._recording.cast.watched.player] if self._known.doubt else []
@@ -253,14 +257,8 @@ class _Retrial:
         return sorted(replay.spans, key=lambda span: abs(span.tick - self._find.tick))
 
     def _is_as_recorded(self, span: Span) -> bool:
-        was, now = self._fault.solid, span.first.solid
         is_then = span.tick <= self._find.last_tick and self._find.tick <= span.last_tick
-        return is_then or bool(was and now and was.box.overlap(now.box))
-
-    def _is_at_the_same_solid(self, find: GameFind) -> bool:
-        """A fault that has only changed its kind is not mended."""
-        was, now = self._fault.solid, find.fault.solid
-        return find.last_tick >= self._began and bool(was and now and was.box.overlap(now.box))
+        return is_then or _share_a_solid(self._fault, span.first)
 
     def _other_faults(self, replay: Replay) -> Iterator[GameFind]:
         if replay.failure:
@@ -322,5 +320,5 @@ class _Retrial:
         )
 
     def _firm(self, frame: GameFrame, area: Box) -> set[Box]:
-        things = (thing for thing in frame.near if self._known.kinds.of(thing.kind) != "prop")
+        things = self._known.kinds.firm_among(frame.near)
         return {box for t in things for box in (runs_in(t, area) if t.mask else [t.box])}

@@ -124,7 +124,7 @@ def _balls_among(
         lab.process.watched, chase = lab.watched, chase_of(own, lab.controls, _OFFSETS)
         then = lab.process.chased(start, (IDLE,) * _SERVE_FRAMES, chase, census.sources)
         tracks = Tracks(lab.run(start, then, bodies=census.sources), census, kinds)
-        met = (each for each in encounters_in(tracks, True) if each.fate == "turned")
+        met = (each for each in encounters_in(tracks) if each.fate == "turned")
         turned = (each.track for each in met if each.habit[1] == BAT)
         aslant = (t for t in turned if any(all(t.step(age)) for age in range(1, len(t.things))))
         if balls := {(t.things[0].kind.holder, str(t.things[0].kind.values[0])) for t in aslant}:

@@ -41,10 +41,10 @@ class Encounter(NamedTuple):
         return self.body.kind, self.obstacle and self.obstacle.kind, self.side
 
 
-def encounters_in(tracks: Tracks, are_balls: bool) -> Iterator[Encounter]:
+def encounters_in(tracks: Tracks) -> Iterator[Encounter]:
     for track in tracks.all:
         steps = [Vec(0, 0), *map(track.step, range(1, len(track.things)))]
-        yield from _rattles(tracks, track, steps, are_balls)
+        yield from _rattles(tracks, track, steps)
         busy_until: dict[object, int] = {}
         for age, thing in enumerate(track.things):
             # One that has just been fired is taken to have come as it goes on.
@@ -58,7 +58,7 @@ def encounters_in(tracks: Tracks, are_balls: bool) -> Iterator[Encounter]:
                     side := _leading_side(box, step, obstacle.box)
                 ):
                     path = (tracks.obstacle(at, key) for at in itertools.count(index + 1))
-                    fate, frames = _fate_of(track, steps, age, step, side, path, are_balls)
+                    fate, frames = _fate_of(track, steps, age, step, side, path, tracks.are_balls)
                     busy_until[key] = index + frames
                     # A body may end out of sight, or be turned by a bat that stands at the edge.
                     is_unclear = fate == "stopped" or (fate == "turned" and len(near) > 1)
@@ -172,10 +172,9 @@ def _is_thrown(body: Box, before: Vec, step: Vec, side: Side, obstacle: Thing) -
     return is_flush and leap >= leap_of(body, int(face in SIDES[2:])) + FLUSH_PX
 
 
-def _rattles(
-    tracks: Tracks, track: BodyTrack, steps: list[Vec], is_a_ball: bool
-) -> Iterator[Encounter]:
+def _rattles(tracks: Tracks, track: BodyTrack, steps: list[Vec]) -> Iterator[Encounter]:
     """It turns round in every frame. A foe may do that as it homes in, so it must be in a solid."""
+    is_a_ball = tracks.are_balls
     for axis in (0, 1):
         turns = (
             age for age in range(2, len(steps)) if steps[age][axis] * steps[age - 1][axis] <= -PIXEL

@@ -11,7 +11,7 @@ from visualizer.hunts.game.bodies.tracks import EDGE, BodyTrack, Tracks
 from visualizer.hunts.game.examining import Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.filming import AFTER_FRAMES, SHOWN_BEFORE, SHOWN_REACH_PX
+from visualizer.hunts.game.filming import SHOWN_BEFORE, SHOWN_REACH_PX, played_on
 from visualizer.hunts.game.frames import GameFrame
 from visualizer.hunts.game.recording import GameFind, Recording
 from visualizer.hunts.game.sightings import RouteSighting
@@ -21,7 +21,7 @@ from visualizer.referee.groups import Span
 from visualizer.referee.move import Move
 from visualizer.referee.rattles import RATTLE_TICKS
 from visualizer.referee.solids import Solid
-from visualizer.usercode.game.protocol import Route, holding
+from visualizer.usercode.game.protocol import Route
 
 _INTO_A_RATTLE = 3
 """Frames. Its first turn is a sound bounce, and a step tells of the turn before it."""
@@ -31,8 +31,7 @@ class BodyExaminer:
     """It does for the other bodies what an `Examiner` does for the player, with its processes."""
 
     def __init__(self, examiner: Examiner, known: Understanding) -> None:
-        self._examiner, self._known, self._census = examiner.use(known), known, known.census
-        self.plain = examiner.plain
+        self._examiner, self._kinds, self._census = examiner.use(known), known.kinds, known.census
 
     def sightings(self, route: Route, since: int) -> Iterator[RouteSighting]:
         return (seen for seen, _ in self._suspects(route, since, self._tracks(route, since)))
@@ -40,14 +39,14 @@ class BodyExaminer:
     def confirm(self, seen: RouteSighting, lasted: int | None = None) -> GameFind | bool:
         """True if it happens again and the game means it; False if it does not happen again."""
         assert isinstance(seen.what, Span)
-        route, since = _played_on(seen.route), max(seen.what.tick - SHOWN_BEFORE, 0)
+        route, since = played_on(seen.route), max(seen.what.tick - SHOWN_BEFORE, 0)
         tracks, has_repeated = self._tracks(route, since, is_exact=True), False
         for again, example in self._suspects(route, since, tracks):
             if (again.symptom, again.route) == (seen.symptom, seen.route):
                 has_repeated, lab = True, self._examiner.lab
                 needs_proof = again.symptom.kind in (STUCK.name, TELEPORT.name)
                 if not needs_proof or depends_on_its_obstacle(
-                    lab, self._census, self._known.kinds, example
+                    lab, self._census, self._kinds, example
                 ):
                     return self._find_of(again, example, tracks)
         return has_repeated
@@ -57,8 +56,8 @@ class BodyExaminer:
         recording, fault = find.case, find.fault
         route, since = recording.route[: find.last_tick], recording.first_tick - 1
         earlier = [route[: max(find.tick - by, 1)] for by in (2, SHOWN_BEFORE)]
-        self._census = with_latecomers(self._census, self._examiner.lab, self._known.kinds, earlier)
-        route = _played_on(_played_on(route))
+        self._census = with_latecomers(self._census, self._examiner.lab, self._kinds, earlier)
+        route = played_on(played_on(route))
         tracks, latest = self._tracks(route, since, is_exact=True), max(find.tick - since - 2, 0)
 
         def those_there(index: int) -> list[BodyTrack]:
@@ -74,7 +73,7 @@ class BodyExaminer:
             is_alike = seen.symptom.kind == fault.kind and _is_at(example.encounter, fault.solid)
             if is_alike or (example.encounter.track in own and example.encounter.last > before):
                 return Retry("still there", self._find_of(seen, example, tracks), path=path)
-        met = (each for each in encounters_in(tracks, self._census.has_a_bat) if each.track in own)
+        met = (each for each in encounters_in(tracks) if each.track in own)
         # One that parts from the find before it gets there may miss the fault by luck.
         same = (e for e in met if e.last >= before and (before == latest or e.first - 1 <= before))
         is_heeded = any(each.fate in HEEDED and _is_at(each, fault.solid) for each in same)
@@ -89,15 +88,14 @@ class BodyExaminer:
         return Retry("no longer reached", None, doubt, path=path)
 
     def _tracks(self, route: Route, since: int, is_exact: bool = False) -> Tracks:
-        reply = self.plain.play(
-            route, since, is_exact, is_exact=is_exact, bodies=self._census.sources
-        )
-        return Tracks(reply, self._census, self._known.kinds)
+        process, sources = self._examiner.plain, self._census.sources
+        reply = process.play(route, since, mark=is_exact, is_exact=is_exact, bodies=sources)
+        return Tracks(reply, self._census, self._kinds)
 
     def _suspects(
         self, route: Route, since: int, tracks: Tracks
     ) -> Iterator[tuple[RouteSighting, Example]]:
-        for met in encounters_in(tracks, self._census.has_a_bat):
+        for met in encounters_in(tracks):
             if seen := sighting_of(example := Example(route, since, met), self._census):
                 yield seen, example
 
@@ -118,10 +116,6 @@ class BodyExaminer:
         replay = Replay(route, first_tick, frames, [span], {tick: move}, None, *body)
         find = self._examiner.explained(replay, dataclasses.replace(span, tick=tick), span.first)
         return dataclasses.replace(find, symptom=seen.symptom)
-
-
-def _played_on(route: Route) -> Route:
-    return route + (holding(*route[-1].keys),) * AFTER_FRAMES
 
 
 def _is_at(met: Encounter, solid: Solid | None) -> bool:

@@ -126,7 +126,7 @@ class Habits:
             self.judged[holder][BAT.holder] = None
 
     def note(self, route: Route, since: int, tracks: Tracks) -> None:
-        for met in encounters_in(tracks, self.census.has_a_bat):
+        for met in encounters_in(tracks):
             habit, example = self._habits[met.habit], Example(route, since, met)
             place = met.body.box.origin.pixel
             if met.fate in HEEDED and place not in habit.heeded:

@@ -78,6 +78,7 @@ class Tracks:
     """Of the frames of one reply, for as long as there is a player."""
 
     def __init__(self, reply: GameReply, census: Census, kinds: Kinds) -> None:
+        self.are_balls = census.has_a_bat
         screen, self.all = Box(0, 0, *census.screen), list[BodyTrack]()
         edges = [Thing(EDGE, beside(screen, OPPOSITE[side], screen)) for side in SIDES]
         self._walls, self._others = list[_Walls](), list[dict[int, Thing]]()
@@ -88,9 +89,7 @@ class Tracks:
                 break
             if raw.walls is not None:
                 things = (Thing(reply.kinds[kind], Box(*box)) for kind, *box in raw.walls)
-                walls = _Walls(
-                    [*(t for t in things if kinds.conduct_of(t.kind).is_a_block), *edges]
-                )
+                walls = _Walls([*kinds.blocks_among(things), *edges])
             for serial, kind, x, y, width, height in raw.changed:
                 thing = Thing(reply.kinds[int(kind)], Box(x, y, width, height))
                 (bodies if census.is_a_body(thing.kind) else others)[serial] = thing
@@ -101,9 +100,7 @@ class Tracks:
             for serial, thing in bodies.items():
                 begun.setdefault(serial, BodyTrack(index, [])).things.append(thing)
             self._walls.append(walls)
-            self._others.append(
-                {**others, -1: Thing(BAT, frame.player)} if census.has_a_bat else {}
-            )
+            self._others.append({**others, -1: Thing(BAT, frame.player)} if self.are_balls else {})
         self.all += begun.values()
 
     def near(self, index: int, area: Box) -> Iterator[tuple[_Key, Thing]]:

@@ -25,6 +25,7 @@ from visualizer.hunts.game.search.visits import (
     Waypoint,
     each_key,
     random_keys,
+    rare_visit,
 )
 from visualizer.hunts.game.sightings import PLACING_COST
 from visualizer.hunts.game.tolerances import reach_of
@@ -110,12 +111,7 @@ class Explorer:
         self.placer.untried += ((0, place) for place in places if may_place and not focus.route)
 
     def _in_the_focus(self) -> Visit | None:
-        if not self._in_focus:
-            return None
-        point = min(self._chance.choices(self._in_focus, k=3), key=attrgetter("visits"))
-        point.visits += 1
-        keys = (random_keys(self._controls, self._chance, 2 * SHORT_FRAMES) for _ in range(6))
-        return Visit(point.start, list(keys))
+        return rare_visit(self._in_focus, self._controls, self._chance, 6, 2 * SHORT_FRAMES)
 
     def next_visit(self) -> Visit:
         if self._urgent:
@@ -250,7 +246,7 @@ class Explorer:
 
     def _solids_among(self, things: Sequence[Thing]) -> tuple[list[Box], list[Thing]]:
         """Those at rest, and those that are moving."""
-        firm = [thing for thing in things if self._kinds.of(thing.kind) != "prop"]
+        firm = self._kinds.firm_among(things)
         movers = [thing for thing in firm if thing.movement is not ZERO]
         self.moving.update((thing.kind, thing.box.size) for thing in movers)
         solids = [t.box for t in firm if (t.kind, t.box.size) not in self.moving]

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Sequence
-from operator import attrgetter
 from random import Random
 
 from visualizer.core.geometry import Box
@@ -13,7 +12,7 @@ from visualizer.hunts.game.search.visits import (
     Visit,
     Waypoint,
     each_key,
-    random_keys,
+    rare_visit,
 )
 from visualizer.hunts.game.tolerances import FLUSH_PX, PIXEL, reach_of
 from visualizer.usercode.game.protocol import IDLE, Route, holding
@@ -85,12 +84,7 @@ class Movers:
         return Visit(_soonest(self._brinks).start, branches) if self._brinks and branches else None
 
     def dodge(self) -> Visit | None:
-        if not self._closings:
-            return None
-        point = min(self._chance.choices(self._closings, k=3), key=attrgetter("visits"))
-        point.visits += 1
-        tries = [random_keys(self._controls, self._chance, SHORT_FRAMES) for _ in range(_BRANCHES)]
-        return Visit(point.start, tries)
+        return rare_visit(self._closings, self._controls, self._chance, _BRANCHES, SHORT_FRAMES)
 
 
 def _soonest(points: list[Waypoint]) -> Waypoint:

@@ -93,7 +93,7 @@ class Placer:
     def _shots_in(self, space: OpenSpace) -> Iterator[tuple[Box, list[Route]]]:
         """At the thinnest walls, which a bullet is the likeliest to step over."""
         census, controls = self._known.census, self._known.controls
-        walls = (t.box for t in space.solids if self._known.kinds.conduct_of(t.kind).is_a_block)
+        walls = (thing.box for thing in self._known.kinds.blocks_among(space.solids))
         for wall in sorted(walls if census.triggers else (), key=lambda box: min(box.size)):
             for side, body in space.facing(wall, controls.is_top_down):
                 if side in controls.directions and wall.size[side in SIDES[2:]] == min(wall.size):

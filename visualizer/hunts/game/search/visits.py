@@ -1,7 +1,9 @@
 """What a tactic asks to have played, and the random keys that most of them go on with."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
@@ -51,6 +53,17 @@ class Waypoint:
     @property
     def keys(self) -> tuple[str, ...]:
         return self.route[self.length - 1].keys
+
+
+def rare_visit(
+    points: Sequence[Waypoint], controls: Controls, chance: Random, branches: int, frames: int
+) -> Visit | None:
+    """Random keys, from one of those points that has seldom been gone back to."""
+    if not points:
+        return None
+    point = min(chance.choices(points, k=3), key=attrgetter("visits"))
+    point.visits += 1
+    return Visit(point.start, [random_keys(controls, chance, frames) for _ in range(branches)])
 
 
 def each_key(controls: Controls) -> list[Route]:
