@@ -142,11 +142,8 @@ class Find(Generic[Case]):
 
     def as_a_sentence(self, words: str) -> str:
         """They begin with the body, which may be a name of the user's."""
-        return (
-            words
-            if self.fault.body == self.more_keys.get("body", self.fault.body)
-            else capitalised(words)
-        )
+        is_a_name = self.fault.body == self.more_keys.get("body", self.fault.body)
+        return words if is_a_name else capitalised(words)
 
     @property
     def remarks(self) -> list[str]:

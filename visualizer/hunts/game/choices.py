@@ -95,9 +95,8 @@ def game_of(file: PathLike, flags: Mapping[str, Any]) -> tuple[Game, GameChoices
     script = normalised(Path(file))
     with blame(file):
         open_for_reading(script).close()
-    given = _saved(script) | {
-        name: value for name, value in flags.items() if value not in (None, ())
-    }
+    said = {name: value for name, value in flags.items() if value not in (None, ())}
+    given = _saved(script) | said
     folder = normalised(Path(given.get("cwd", script.parent)))
     if not folder.is_dir():
         raise InputError(f"--cwd: {given['cwd']} is not a folder")
@@ -124,11 +123,9 @@ def _operand(expression: str) -> str:
     """So that an index or a field may follow it."""
     is_whole = ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.List | ast.ListComp
     node = _parsed(expression or "_").body
-    return (
-        expression
-        if isinstance(node, is_whole)
-        else ast.unparse(ast.Attribute(node, "_")).removesuffix("._")
-    )
+    if isinstance(node, is_whole):
+        return expression
+    return ast.unparse(ast.Attribute(node, "_")).removesuffix("._")
 
 
 def _opening_of(text: str) -> Route:
@@ -200,6 +197,5 @@ def _parsed(expression: str) -> ast.Expression:
     try:
         return ast.parse(expression.strip(), mode="eval")
     except (SyntaxError, ValueError, RecursionError) as error:
-        raise InputError(
-            f"`{expression}` is not a Python expression: {getattr(error, 'msg', error)}"
-        ) from None
+        why = getattr(error, "msg", error)
+        raise InputError(f"`{expression}` is not a Python expression: {why}") from None

@@ -111,18 +111,16 @@ class GameCoverage:
             survey.look_at(real[-1].route, real)
             if survey.lab.watched.solids != before:
                 self._map_the_level(survey.lab.everything(self._known.opening)[1])
-        self.unseen = [
-            s
-            for s in (*self.unseen, *real)
-            if survey.if_unexplained(s) and s.is_inside(self._extent)
-        ]
+        unexplained = filter(survey.if_unexplained, (*self.unseen, *real))
+        self.unseen = [stop for stop in unexplained if stop.is_inside(self._extent)]
 
     def plan_placings(self) -> None:
         placer, known = self._explorer.placer, self._known
         if known.watched.handles and known.controls.directions:
             placer.plan(self._space, {*self.reach.touched})
-            for kind, side in ((kind, side) for kind, sides in self.untried() for side in sides):
-                placer.aim_at(self._space, [t for t in self._things if t.kind == kind], side)
+            for kind, sides in self.untried():
+                for side in sides:
+                    placer.aim_at(self._space, [t for t in self._things if t.kind == kind], side)
 
     @property
     def reach(self) -> GameReach:
@@ -134,10 +132,8 @@ class GameCoverage:
         masks = {t.box: t for t in fixed if t.mask}
         solids = sorted(box for box in every - masks.keys() if self._open_sides.get(box, SIDES))
         pixels = (t for box, t in masks.items() if box.width * box.height <= _MOST_MAPPED_PX)
-        buried = [
-            *sorted(every.difference(solids, masks)),
-            *(r for t in pixels for r in runs_in(t, t.box)),
-        ]
+        buried = sorted(every.difference(solids, masks))
+        buried += (run for thing in pixels for run in runs_in(thing, thing.box))
         # A player that moves by cells may be much smaller than one.
         size = np.maximum(self._known.player.size, self._known.kinds.lattice)
         return GameReach(solids, _touched(solids, places, Vec(*size)), buried, places)
@@ -162,20 +158,14 @@ class GameCoverage:
             if conduct and (conduct.role == "prop" or conduct.is_ragged):
                 continue
             boxes = [thing.box for thing in things if not thing.mask]
-            sides = {
-                s
-                for box in boxes[:: len(boxes) // _MOST_LOOKED_AT + 1]
-                for s in self._space.open_sides(box)
-            }
-            if (
-                things and not boxes
-            ):  # A mask's faces cannot be aimed at, so it is met as the keys take it.
+            sample = boxes[:: len(boxes) // _MOST_LOOKED_AT + 1]
+            sides = {side for box in sample for side in self._space.open_sides(box)}
+            # A mask's faces cannot be aimed at, so it is met as the keys take it.
+            if things and not boxes:
                 sides = {*SIDES} if controls.is_top_down else {"bottom"}
-            tried = {
-                *(conduct.depths if conduct else ()),
-                *kinds.met[kind],
-                *["top"] * (not can_rise),
-            }
+            tried = {*kinds.met[kind], *(conduct.depths if conduct else ())}
+            if not can_rise:
+                tried.add("top")
             if missing := [side for side in SIDES if side in sides - tried]:
                 yield kind, missing
 

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from visualizer.core.geometry import Box
-from visualizer.hunts.game.recording import (
-    Detail,
-    RanLine,
-)
+from visualizer.hunts.game.recording import Detail, RanLine
 from visualizer.referee.flow import places_by_step
 from visualizer.referee.line_blame import Culprit
 from visualizer.referee.move import Move
@@ -19,13 +16,11 @@ NEIGHBOURS = 7
 
 def sources_of(game: Game, lines: Sequence[tuple[str, int]]) -> dict[str, dict[int, str]]:
     found: dict[str, dict[int, str]] = {}
+    offsets = range(-NEIGHBOURS, NEIGHBOURS + 1)
     for file in dict.fromkeys(file for file, _ in lines):
-        numbers = {
-            n + by for own, n in lines if own == file for by in range(-NEIGHBOURS, NEIGHBOURS + 1)
-        }
-        found[game.name_of(file)] = {
-            n: text for n, text in enumerate(game.lines_in(file), 1) if n in numbers
-        }
+        numbers = {n + by for own, n in lines if own == file for by in offsets}
+        texts = enumerate(game.lines_in(file), 1)
+        found[game.name_of(file)] = {n: text for n, text in texts if n in numbers}
     return found
 
 

@@ -168,9 +168,8 @@ class Examiner:
         # A place that was never pushed out needs no solid to throw the player when it is copied.
         if is_meant and not (reply.flow and stale_copy(reply.flow)):
             if culprit and move and not fault.cause.condition:
-                self.meant.append(
-                    fault.blamed(PLAYER, culprit.cause("game", fault, move, self.game))
-                )
+                cause = culprit.cause("game", fault, move, self.game)
+                self.meant.append(fault.blamed(PLAYER, cause))
             return None
         if fault.kind == "bias" and fault.size > PIXEL and not (culprit or is_known):
             return None  # With no rounding to show, it may as well be a wind.
@@ -236,18 +235,15 @@ class Examiner:
         shown = replay.at(first, len(replay.frames))
         frames = list(snapshots_of(shown, (lambda _: "solid") if replay.body else self.kinds.of))
         watched, edits = self.lab.watched, edits_in(replay.route)
-        cast = Cast(
-            GameNames(watched.player, tuple(source.holder for source in watched.solids)),
-            replay.body,
-        )
+        names = GameNames(watched.player, tuple(source.holder for source in watched.solids))
+        cast = Cast(names, replay.body)
         places = {at: edit for at in edits for edit in edits[at] if isinstance(edit, Place)}
         played = holds_of(replay.route), cast, first, frames, detail or Detail(), places
+        recording = Recording(self.game.script.name, self.game.seed, *played)
         # What a game's solid is, is no part of the cause.
         solid = fault.solid and Solid(fault.solid.box, fault.solid.owner)
         fault = replace(fault, what=_in_frames(fault.what), solid=solid)
-        return game_find(
-            fault, ticks, Recording(self.game.script.name, self.game.seed, *played), gist
-        )
+        return game_find(fault, ticks, recording, gist)
 
     def _past_any_scroll(self, replay: Replay, span: Span) -> Span:
         """A scroll may follow the player a frame late, and so seem to be what stopped it."""
@@ -304,9 +300,8 @@ def _with_its_wish(fault: Fault, move: Move, culprit: Culprit) -> Fault:
         return fault
     wish = list(move.moved)
     wish[culprit.axis] -= culprit.by
-    return replace(
-        fault, what=Phrase(fault.what.template, {**fault.what.facts, "wish": Vec(*wish) + ZERO})
-    )
+    facts = {**fault.what.facts, "wish": Vec(*wish) + ZERO}
+    return replace(fault, what=Phrase(fault.what.template, facts))
 
 
 def _with_its_worst(fault: Fault, span: Span) -> Fault:

@@ -13,12 +13,7 @@ from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.hunts.game.footage import LARGEST, MOST_FRAMES, footage_of
 from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.kinds import Kinds
-from visualizer.hunts.game.recording import (
-    Detail,
-    GameFind,
-    Recording,
-    snapshots_of,
-)
+from visualizer.hunts.game.recording import Detail, GameFind, Recording, snapshots_of
 from visualizer.usercode.game.process import GameProcess
 from visualizer.usercode.game.protocol import GameReply, Route, holding
 

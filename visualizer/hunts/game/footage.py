@@ -34,9 +34,8 @@ class Footage(Struct, frozen=True):
                 for frame in ImageSequence.Iterator(film):
                     picture, first = frame.convert("RGBA"), self.first_tick + len(found)
                     # Frames that are alike have been joined, and a lone one has no length.
-                    length = min(
-                        frame.info.get("duration") or MOST_FRAMES, MOST_FRAMES - len(found)
-                    )
+                    room = MOST_FRAMES - len(found)
+                    length = min(frame.info.get("duration") or room, room)
                     found |= dict.fromkeys(range(first, first + length), picture)
                     if len(found) == MOST_FRAMES:
                         break

@@ -65,14 +65,11 @@ def _with_movements(things: list[Thing], before: Sequence[Thing]) -> list[Thing]
     for index, thing in enumerate(things if gone else ()):
         if (box := thing.box) not in was:
             alike = (t for t in gone if t.box[2:] == box[2:] and t.kind.holder == thing.kind.holder)
-            move = min((box.origin - t.box.origin for t in alike), key=_length, default=None)
+            moves = (box.origin - each.box.origin for each in alike)
+            move = min(moves, key=lambda each: each.length, default=None)
             if move and move.length < min(max(box.size) / 2, _FURTHEST_MOVE_PX):
                 things[index] = thing._replace(movement=move)
     return things
-
-
-def _length(move: Vec) -> float:
-    return move.length
 
 
 @lru_cache(256)
@@ -150,11 +147,11 @@ class Controls(Struct, frozen=True):
 
     def way(self, axis: int, keys: Sequence[str], heading: float = 0) -> int:
         """That the keys send it along an axis. `heading` is how it last moved along that."""
-        if self.turns or not self.directions:
-            is_straight = (
-                self._pressed(1, keys) and not self._pressed(0, keys) if self.turns else not axis
-            )
-            return (heading > 0) - (heading < 0) if is_straight else 0
+        onwards = (heading > 0) - (heading < 0)
+        if self.turns:
+            return onwards if self._pressed(1, keys) and not self._pressed(0, keys) else 0
+        if not self.directions:
+            return 0 if axis else onwards
         return self._pressed(axis, keys)
 
     def steering(self, keys: Sequence[str]) -> Vec:

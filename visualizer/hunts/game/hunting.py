@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from visualizer.core.errors import InputError
 from visualizer.core.geometry import Box
@@ -69,7 +69,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         self._frames, self._seconds, self._began = 0, 0.0, time.monotonic()
         self._has_scrolled = self._has_leads = self._is_too_short = False
         self._habits: Habits | None = None
-        self._cut_short, self._coverage = "", cast(GameCoverage | None, None)
+        self._coverage: GameCoverage | None = None
+        self._cut_short = ""
 
     def understand(self) -> Understanding:
         process, spare = (examiner.plain for examiner in self._examiners)
@@ -224,10 +225,10 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         for branch in visit.branches:
             if self.stop or self._is_search_late:
                 break
-            keys = (
-                process.chased(visit.start, branch, visit.chase, bodies) if visit.chase else branch
-            )
-            reply = process.play(route := visit.start + keys, visit.since, mark=True, bodies=bodies)
+            if visit.chase:
+                branch = process.chased(visit.start, branch, visit.chase, bodies)
+            route = visit.start + branch
+            reply = process.play(route, visit.since, mark=True, bodies=bodies)
             played.append((route, reply))
             if reply.failure and reply.failure.kind in ("hung", "died"):
                 break

@@ -63,12 +63,11 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
     """What looks like a fault in its own frame, and is explained by the frames round it."""
     if fault.side is None or fault.kind not in (TELEPORT.name, TUNNEL.name, GAP.name):
         return False
-    way, now = OUTWARD[fault.side], frames[index].player
+    way, was, now = OUTWARD[fault.side], frames[index - 1].player, frames[index].player
     assert now is not None
     boxes = (frame.player for frame in frames[index + 1 : index + 1 + _LOOK_AHEAD])
     ahead = [displacement(now, box).dot(way) for box in boxes if box]
     if fault.kind == GAP.name:  # One that goes on backwards has bounced, or jumped.
-        was = frames[index - 1].player
         step = displacement(was, now).dot(way) if was else 0
         pace = min(fault.size, step) if step > 0 else fault.size
         if ahead and ahead[0] >= max(pace - SAME_PX, SAME_PX):
@@ -77,19 +76,17 @@ def is_explained(fault: Fault, frames: Sequence[GameFrame], index: int) -> bool:
     # Some games put the player back on a platform only as their next frame begins.
     if fault.kind == TUNNEL.name:
         return bool(fault.solid and fault.solid.one_way) and (not ahead or min(ahead) < -1)
-    was = frames[index - 1].player
     if was and fault.solid and not fault.solid.one_way and fault.solid.depth(was) > FLUSH_PX:
         return False  # A game may take a push-out for its speed.
     earlier = frames[index - 2].player if index > 1 else None
-    is_put_back = (
-        earlier is not None and displacement(earlier, now).dot(way) <= 1 and fault.side == "top"
-    )
+    if earlier and fault.side == "top" and displacement(earlier, now).dot(way) <= 1:
+        return True  # It has been put back.
     # A leap that keeps its speed is a jump or a dash. A game may take two steps in one frame.
     speeds = [far / frames for frames, far in enumerate(ahead, 1)]
     is_at_a_face = not fault.solid or abs(min(escapes(now, fault.solid.box))) <= FLUSH_PX
     # A scroll that begins a frame late makes one step of a flight double, and the next nothing.
     kept = max(speeds[: 1 if is_at_a_face else None], default=0)
-    return is_put_back or kept > KEPT_SPEED_SHARE * fault.size
+    return kept > KEPT_SPEED_SHARE * fault.size
 
 
 def find_rebound(
@@ -105,9 +102,8 @@ def find_rebound(
         for solid in around.near(ahead):
             if solid.is_wall and solid.depth(ahead) > 0 >= solid.depth(move.start):
                 room = -escapes(move.end, solid.box).of(side)
-                what = phrase(
-                    "is put back {room} px from {solid}", room=room, solid=around.name_of(solid)
-                )
+                words = "is put back {room} px from {solid}"
+                what = phrase(words, room=room, solid=around.name_of(solid))
                 return GAP.fault(what, room, solid, side)
     return None
 
@@ -149,12 +145,9 @@ class GameJudge:
         if self._is_at_rest(before, frame):
             return []
         moved, last = displacement(before.player, frame.player), self._moved
-        wish = last and self._wishes.guess(
-            (before, frame), last, moved, self._times, self._same_keys
-        )
-        if not (wish or moved.y or self._controls.is_top_down) and self._is_in_a_ledge(
-            frame.player
-        ):
+        wish = last and self._wishes.guess(before, frame, last, moved, self._times, self._same_keys)
+        may_be_standing = not (wish or moved.y or self._controls.is_top_down)
+        if may_be_standing and any(each.one_way for each in self._around.near(frame.player)):
             wish = Vec(moved.x, PIXEL)  # Its weight, which shows in no move.
         move = Move(frame.player.moved(-moved), frame.player, wish, ZERO, None, True, self._inset)
         move, found = self._judged(move, frame)
@@ -177,9 +170,6 @@ class GameJudge:
         cause = Cause(condition=self._times.long_one() or self._hitch)
         self._hitch = _LEFT_INSIDE if cause.condition and self._watch.inside_ticks else None
         return [self._as_noticed(fault, move.end).blamed(PLAYER, cause) for fault in found]
-
-    def _is_in_a_ledge(self, body: Box) -> bool:
-        return any(each.one_way for each in self._around.near(body))
 
     def _as_noticed(self, fault: Fault, body: Box) -> Fault:
         """A solid that cannot be taken away is only roughly where we think."""
@@ -264,9 +254,7 @@ class GameJudge:
             inset = Vec(box.width, inset.y)  # Many games stand only its middle on a slope.
         elif frame.core or (3 * inset.x <= box.width and 3 * inset.y <= box.height):
             return frame.core or (box if self._around.has_masks else None)
-        across, down = (
-            min(by, side / 2 - PIXEL / 2) for by, side in zip(inset, box.size, strict=False)
-        )
+        across, down = (min(inset[axis], box.size[axis] / 2 - PIXEL / 2) for axis in (0, 1))
         return Box(box.left + across, box.top + down, box.width - 2 * across, box.height - 2 * down)
 
     def _by_its_core(self, core: Box, whole: Move) -> list[Fault]:
@@ -285,9 +273,7 @@ class GameJudge:
         controls, keys, last = self._controls, frame.held.keys, self._moved
         way, gait = controls.heading(keys), controls.gait(keys)
         # A platform may carry it.
-        is_steady = last and all(
-            a == b for a, b, by in zip(move.moved, last, way, strict=False) if by
-        )
+        is_steady = last and all(move.moved[axis] == last[axis] for axis in (0, 1) if way[axis])
         is_plain = is_steady and not (controls.jump in gait or self._around.is_moving_at(move.end))
         return self._bias.fault_in(tick, way if is_plain else ZERO, gait, move.moved)
 
@@ -305,14 +291,11 @@ class GameJudge:
             return False
         axis = int(fault.side in ("top", "bottom"))
         cell = self._kinds.lattice[axis]
-        is_a_step = fault.kind in (*STOPS, STUCK.name) or (
-            fault.kind == TELEPORT.name and abs(move.moved[axis]) <= cell
-        )
+        is_one_cell = fault.kind == TELEPORT.name and abs(move.moved[axis]) <= cell
+        is_a_step = fault.kind in (*STOPS, STUCK.name) or is_one_cell
         if is_a_step and cell >= WHOLE_CELL_SHARE * move.end[2 + axis]:
             return False
-        if fault.kind == SNAG.name and self._meets_a_corner(
-            move, fault.solid, 0 if axis else 1, frame
-        ):
+        if fault.kind == SNAG.name and self._meets_a_corner(move, fault.solid, 1 - axis, frame):
             return False
         conduct, box = self._around.conduct_of(fault.solid), fault.solid.box
         if conduct.role == "one-way" and fault.kind == TUNNEL.name and conduct.needs_the_middle:
@@ -321,9 +304,8 @@ class GameJudge:
             return all(row.left < each.centre.x < row.right for each in (move.start, move.end))
         if conduct.role == "one-way" and fault.kind == FLOATING.name:
             # Its box may go as deep whenever it lands.
-            return (
-                not conduct.surface and fault.size - (conduct.depths.get("bottom") or 0) > FLUSH_PX
-            )
+            usual_depth = conduct.depths.get("bottom") or 0
+            return not conduct.surface and fault.size - usual_depth > FLUSH_PX
         if conduct.role == "one-way" and fault.kind in STOPS and fault.side != "bottom":
             return False
         return conduct.role != "prop"

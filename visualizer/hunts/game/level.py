@@ -66,7 +66,7 @@ class OpenSpace:
         shaft = Box(spot.x, spot.y + SAME_PX, PIXEL, self._bounds.height)
         floors = (thing.box for thing in self._blocks() if thing.box.overlap(shaft))
         floor = min(floors, key=lambda box: box.top, default=None)
-        return next(self._on_the_brink(floor, spot.x), None) if floor else None
+        return self._on_the_brink(floor, spot.x) if floor else None
 
     def facing(self, thing: Box, is_top_down: bool) -> Iterator[tuple[Side, Box]]:
         """Places a little short of it, each with the way to go to meet it."""
@@ -84,20 +84,21 @@ class OpenSpace:
             lane = lane.union(lane.moved(Vec(0, self._body.height - PIXEL)))
             met = [t.box for t in self._blocks() if t.box.overlap(lane) and not any(t.movement)]
             for still in sorted(met, key=lambda box: (box.nearest(middle) - middle).length)[:2]:
-                yield from self._on_the_brink(still, still.nearest(middle).x)
+                if body := self._on_the_brink(still, still.nearest(middle).x):
+                    yield body
 
     def ledges(self) -> Iterator[Box]:
         """Places on the brink of a solid that has room beside it, the nearest first."""
         blocks = (thing.box for thing in self._blocks() if not any(thing.movement))
         for box in sorted(blocks, key=lambda each: (each.centre - self._body.centre).length):
             for side, x in zip(SIDES, (box.right, box.left), strict=False):
-                if self.has_room_for(beside(self._body, side, box)):
-                    yield from self._on_the_brink(box, x)
+                is_open = self.has_room_for(beside(self._body, side, box))
+                if is_open and (body := self._on_the_brink(box, x)):
+                    yield body
 
-    def _on_the_brink(self, solid: Box, x: float) -> Iterator[Box]:
+    def _on_the_brink(self, solid: Box, x: float) -> Box | None:
         top = beside(self._body, "bottom", solid)
-        brink = top.moved(Vec(x - top.centre.x, 0))
-        yield from filter(None, [self._on_the_lattice(brink, is_top_down=False)])
+        return self._on_the_lattice(top.moved(Vec(x - top.centre.x, 0)), is_top_down=False)
 
     def _blocks(self) -> Iterator[Thing]:
         """None among masks, where the flood does not tell what is open."""

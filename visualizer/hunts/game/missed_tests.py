@@ -116,9 +116,8 @@ class MissedTests:
         is_for_another = any((each.file, each.line) == (file, line) for each in across)
 
         def missed(at: int, words: str, mistake: str = "") -> Root:
-            return Root(
-                file, at, phrase(words, solid=way.solid, line=line), mistake, is_missed=True
-            )
+            deed = phrase(words, solid=way.solid, line=line)
+            return Root(file, at, deed, mistake, is_missed=True)
 
         def kind_of(number: int) -> str:
             return lines[number - 1].split()[0]
@@ -127,9 +126,8 @@ class MissedTests:
             return missed(line, "runs, but leaves it in {solid}")
         headers = [number for number in self._headers(response) if number in ran]
         if not (headers and is_along):
-            deed = phrase(
-                "moves it into {solid}, and no test follows in that frame", solid=way.solid
-            )
+            words = "moves it into {solid}, and no test follows in that frame"
+            deed = phrase(words, solid=way.solid)
             is_untested = is_along and is_a_push and way.until is None
             return Root(step.file, step.line, deed) if step and is_untested else None
         if _is_between_the_tests(way):
@@ -138,14 +136,12 @@ class MissedTests:
         if (loops := [at for at in headers if kind_of(at) in _LOOPS]) and _is_passed_over(way):
             return missed(loops[0], "has other solids tested, but never {solid}", "untested-solid")
         if side == way.side:
-            return missed(
-                headers[0], "does not lead to line {line}, which stops it at other solids"
-            )
+            words = "does not lead to line {line}, which stops it at other solids"
+            return missed(headers[0], words)
         # The tests that are nearest to a push for the other way are right to pass it over.
         tests = [*takewhile(lambda at: kind_of(at) in _TESTS, headers)] or headers[:1]
-        return missed(
-            tests[-1], "leads to a push from the other side, in line {line}, but none here"
-        )
+        words = "leads to a push from the other side, in line {line}, but none here"
+        return missed(tests[-1], words)
 
     def _headers(self, write: Write) -> list[int]:
         return [*headers_of(write.file, self.game.lines_in(write.file), write.line)]

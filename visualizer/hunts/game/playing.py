@@ -1,9 +1,9 @@
 """A person plays the game in its own window, and its faults are gathered beside it."""
 
-import threading
 from collections import Counter, deque
 from contextlib import suppress
 from queue import SimpleQueue
+from threading import Thread
 
 from visualizer.core.errors import InputError
 from visualizer.hunts.finds import Find, Symptom
@@ -33,16 +33,14 @@ class Playing:
     """Its shots and finds are for another thread to take, as they come."""
 
     def __init__(self, game: Game, understanding: Understanding) -> None:
-        self._understanding = understanding
+        self._known = understanding
         self.route: list[Input] = []
         self.shots, self.finds = deque[Snapshot](), deque[GameFind]()
         self.complaint = ""
         self._frames, self._told_until = deque[GameFrame](maxlen=LEAD_FRAMES + _JUDGED_EVERY), 0
         self._suspects = SimpleQueue[RouteSighting | None]()
         self._live, self._examiner = GameProcess(game, is_live=True), Examiner(game)
-        self._threads = [
-            threading.Thread(target=work, daemon=True) for work in (self._play, self._examine)
-        ]
+        self._threads = [Thread(target=work, daemon=True) for work in (self._play, self._examine)]
         for thread in self._threads:
             thread.start()
 
@@ -63,7 +61,7 @@ class Playing:
         self._examiner.interrupt()
 
     def _play(self) -> None:
-        self._live.watched, reply = self._understanding.watched, GameReply()
+        self._live.watched, reply = self._known.watched, GameReply()
         try:
             with self._live:
                 for reply in self._live.live(SHOWN_REACH_PX):
@@ -82,24 +80,22 @@ class Playing:
         self.route.append(held)
         for frame in frames_in(reply, [held], before.near if before else ()):
             self._frames.append(frame)
-            self.shots += snapshots_of([frame], self._understanding.kinds.of, before)
+            self.shots += snapshots_of([frame], self._known.kinds.of, before)
         if len(self.route) % _JUDGED_EVERY == 0:
             self._judge(GameReply(), is_last=False)
 
     def _judge(self, reply: GameReply, is_last: bool) -> None:
-        frames, route, understanding = list(self._frames), tuple(self.route), self._understanding
+        frames, route, known = list(self._frames), tuple(self.route), self._known
         since, until = len(route) - len(frames), len(route) - AFTER_FRAMES * (not is_last)
         failed = GameReply(reply.failure)
-        for seen in sightings_in(
-            route, since, failed, frames, understanding.kinds, understanding.controls
-        ):
+        for seen in sightings_in(route, since, failed, frames, known.kinds, known.controls):
             if self._told_until < len(seen.route) <= until or seen.what is reply.failure:
                 self._suspects.put(seen)
         self._told_until = until
 
     def _examine(self) -> None:
         tries = Counter[Symptom]()
-        with suppress(InputError), self._examiner.use(self._understanding) as examiner:
+        with suppress(InputError), self._examiner.use(self._known) as examiner:
             while seen := self._suspects.get():
                 tries[seen.symptom] += 1
                 if tries[seen.symptom] > _MOST_TRIES:

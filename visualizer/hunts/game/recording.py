@@ -127,8 +127,6 @@ def snapshots_of(
             for box in (runs_in(thing, around) if thing.mask and around else [thing.box])
         ]
         firm = [solid for solid in solids if solid[1] != "prop"]
-        has_changed, near = (
-            list(frame.near) != near or any(t.mask for t in frame.near),
-            list(frame.near),
-        )
+        has_changed = list(frame.near) != near or any(thing.mask for thing in frame.near)
+        near = list(frame.near)
         yield Snapshot(frame.player, firm if has_changed else None, frame.core)

@@ -4,10 +4,10 @@ It is only if the same body meets the same solid, and has no fault. If the keys 
 there, a search round the place decides.
 """
 
-import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from visualizer.core.errors import InputError
@@ -44,7 +44,7 @@ def retry(
     find: GameFind, game: Game, choices: GameChoices, progress: Progress = unwatched
 ) -> Retry[Recording]:
     """It is as far from fixed as the worst of its symptoms."""
-    game = dataclasses.replace(game, seed=find.case.seed)
+    game = replace(game, seed=find.case.seed)
     with Examiner(game) as examiner:
         known, tries = _understood_again(find, examiner, choices), []
         for member in find.members:
@@ -86,13 +86,8 @@ def _new_code(find: GameFind, game: Game) -> list[str]:
     old = [text for number, text in stored.items() if abs(number - (cause.line or 0)) <= NEIGHBOURS]
     new = game.lines_in(str(game.script.parent / cause.file)) if cause.file and old else ()
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()[1:-1]
-    return [
-        line.strip()
-        for tag, _, _, a, b in changes
-        if tag != "equal"
-        for line in new[a:b]
-        if line.strip()
-    ]
+    written = (line for tag, _, _, a, b in changes if tag != "equal" for line in new[a:b])
+    return [line.strip() for line in written if line.strip()]
 
 
 def _searched_again(
@@ -104,7 +99,7 @@ def _searched_again(
 ) -> Retry[Recording]:
     """A whole hunt, with a third of it round the first one's place. It must pass, and get there."""
     focus = Focus(path) if (path := _path_to(lost[0])) else None
-    hunt = hunt_game(game, dataclasses.replace(choices, focus=focus), progress)
+    hunt = hunt_game(game, replace(choices, focus=focus), progress)
     tried, others = tried._replace(searched=hunt.frames), hunt.finds[: hunt.serious]
     for row in hunt.finds:
         if any(_is_the_same(old, new) for old in lost for new in row.members):
@@ -160,9 +155,7 @@ def _understood_again(find: GameFind, examiner: Examiner, choices: GameChoices) 
     with suppress(InputError):
         player, solids = names.player, "".join(names.solids[:1])
         check_harmless(f"{player}, {solids}", "")  # A find may come from anyone.
-        told = dataclasses.replace(
-            choices, player=choices.player or player, solids=choices.solids or solids
-        )
+        told = replace(choices, player=choices.player or player, solids=choices.solids or solids)
         return understand_game(examiner.plain, told, routes)
     return undecided
 
@@ -189,7 +182,7 @@ def _errors_nearby(find: GameFind, game: Game, known: Understanding) -> Iterator
     """An edit may only have put it off, moved it to another key, or changed the luck."""
     route = find.case.route[: find.tick]
     for seed in range(game.seed, game.seed + _SEEDS):
-        with Examiner(dataclasses.replace(game, seed=seed)) as examiner:
+        with Examiner(replace(game, seed=seed)) as examiner:
             tries = [played_on(route)]
             if seed == game.seed:
                 tries += [route + (held,) * _LATER_FRAMES for held in (IDLE, route[-1])]
@@ -235,9 +228,8 @@ class _Retrial:
 
     def _played(self) -> Replay:
         lead = max(LEAD_FRAMES, self._find.tick - self._recording.first_tick + 1)
-        return self._examiner.use(self._known).replay(
-            self._route, lead + len(self._route) - self._find.tick
-        )
+        lead += len(self._route) - self._find.tick
+        return self._examiner.use(self._known).replay(self._route, lead)
 
     # What happens now
 

@@ -147,14 +147,13 @@ class GameHunt(Hunt[Recording]):
                 f"the player never met {_name_of(kind)} going {_ways(missed)}. Put it there with "
                 "--start, or name all its keys with --keys"
             )
-        middle, walls = known.player.centre, (t for t in known.level if not t.mask)
-        for thing in (
-            t for t in walls if t.box.contains(middle) and known.kinds.of(t.kind) == "solid"
-        ):
-            yield (
-                f"the player starts inside {_name_of(thing.kind)}. If only some of that is solid "
-                "at once, say which with --solids"
-            )
+        for thing in known.level:
+            is_round_it = not thing.mask and thing.box.contains(known.player.centre)
+            if is_round_it and known.kinds.of(thing.kind) == "solid":
+                yield (
+                    f"the player starts inside {_name_of(thing.kind)}. If only some of that is "
+                    "solid at once, say which with --solids"
+                )
         if (told := self.told_bodies) and not any(self.judged.values()):
             yield f"we never saw {told} stopped or turned by anything. Check --bodies"
         if self.stop:
@@ -172,10 +171,8 @@ class GameHunt(Hunt[Recording]):
         touched, solids = len(self.reach.touched), len(self.reach.solids)
         if not solids:
             return played
-        share = (
-            f"{touched:,} of the {count(solids, 'solid')} at its surface ({touched / solids:.0%})"
-        )
-        return f"{played}, and touched {share}"
+        share = f"{touched:,} of the {count(solids, 'solid')} at its surface"
+        return f"{played}, and touched {share} ({touched / solids:.0%})"
 
     def _remarks(self) -> Iterator[str]:
         if self.cut_short and not self.is_too_short:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from visualizer.core.geometry import ZERO, Box
 from visualizer.core.text import phrase
@@ -32,17 +33,13 @@ from visualizer.usercode.game.protocol import GameReply
 _MOST_FRAMES_AT_REST = 6
 
 
+@dataclass
 class RootFinder:
-    """`watch` follows a frame of the replay, and the changes of one solid in it."""
-
-    def __init__(
-        self,
-        replay: Replay,
-        kinds: Kinds,
-        watch: Callable[[int, Box | None], GameReply],
-        missed: MissedTests,
-    ) -> None:
-        self._replay, self._kinds, self._watch, self._missed = replay, kinds, watch, missed
+    _replay: Replay
+    _kinds: Kinds
+    _watch: Callable[[int, Box | None], GameReply]
+    """Follows a frame of the replay, and the changes of one solid in it."""
+    _missed: MissedTests
 
     def root_of(
         self, fault: Fault, tick: int, reply: GameReply, culprit: Culprit | None
@@ -67,7 +64,10 @@ class RootFinder:
         return root
 
     def is_inside(self, tick: int) -> bool:
-        return any(self._walls_round(frame) for frame in self._replay.at(tick))
+        if not ((frames := self._replay.at(tick)) and frames[0].player):
+            return False
+        body = inset_by(frames[0].player, self._kinds.inset)
+        return is_in_any(body, [thing.box for thing in self._walls(frames[0])])
 
     def _way_in(self, own: int, reply: GameReply, culprit: Culprit | None) -> Root | None:
         """Back to the frame in which it went into a solid, and was not put out again."""
@@ -188,10 +188,6 @@ class RootFinder:
         conducts = ((t, self._kinds.conduct_of(t.kind)) for t in frame.near if not frame.core)
         return [t for t, c in conducts if c.is_a_wall and not (t.mask or c.surface)]
 
-    def _walls_round(self, frame: GameFrame) -> list[Thing]:
-        body = frame.player and inset_by(frame.player, self._kinds.inset)
-        return [thing for thing in self._walls(frame) if body and is_in_any(body, [thing.box])]
-
 
 def _turn_of(flow: Flow, push: Culprit, step: Write) -> int:
     """The line at which the push's axis begins. If its step came first, that is at once."""
@@ -206,9 +202,8 @@ def _growth(reply: GameReply, walls: Sequence[Thing]) -> Root | None:
         was, now = change.before[0], change.after[0]
         is_larger = was and (now.width > was.width or now.height > was.height)
         if was and is_larger and is_in_any(now, boxes) and not is_in_any(was, boxes):
-            deed = phrase(
-                "makes it grow from {was} to {now}, into a solid", was=was.size, now=now.size
-            )
+            words = "makes it grow from {was} to {now}, into a solid"
+            deed = phrase(words, was=was.size, now=now.size)
             return Root(change.file, change.line, deed, "resize")
     return None
 

@@ -85,11 +85,10 @@ class GameRun(LoggedRun):
         self._frames[tick] = shot, held
         self.bounds = self.bounds.union(shot.player or self.bounds)
         if shot.solids is not None:
-            named = {
-                f"{name} {box.left:g},{box.top:g}": (role, box) for name, role, box in shot.solids
-            }
-            boxes = {name: box for name, (_, box) in named.items()}
-            roles = {name: role for name, (role, _) in named.items()}
+            boxes, roles = {}, {}
+            for noun, role, box in shot.solids:
+                name = f"{noun} {box.left:g},{box.top:g}"
+                boxes[name], roles[name] = box, role
             self.change_scenery(Scenery(self.heading, boxes, roles=roles))
 
     def add_find(self, find: GameFind) -> None:
@@ -123,9 +122,7 @@ class GameRun(LoggedRun):
 
     def trail_round(self, tick: int) -> list[Vec]:
         """The body's middle, from a little before that frame to a little after."""
-        near = (
-            self._frames.get(each) for each in range(tick - _TRAIL_FRAMES, tick + _TRAIL_FRAMES)
-        )
+        near = map(self._frames.get, range(tick - _TRAIL_FRAMES, tick + _TRAIL_FRAMES))
         return [shot.player.centre for shot, _ in filter(None, near) if shot.player]
 
     def show_only(self, picture: Screenshot) -> None:

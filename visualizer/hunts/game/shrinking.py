@@ -85,12 +85,9 @@ def _merged(route: Route) -> Iterator[tuple[int, Route]]:
     """A hold takes its neighbour's keys, or loses one of its own."""
     for start, end in _spans(route):
         keys = route[start].keys
-        fewer = [
-            holding(*(other for other in keys if other != key)) for key in keys if len(keys) > 1
-        ]
-        for held in dict.fromkeys(
-            [*route[max(start - 1, 0) : start], *route[end : end + 1], *fewer]
-        ):
+        neighbours = route[max(start - 1, 0) : start] + route[end : end + 1]
+        fewer = [holding(*{*keys} - {key}) for key in keys if len(keys) > 1]
+        for held in dict.fromkeys([*neighbours, *fewer]):
             yield start, route[:start] + (held,) * (end - start) + route[end:] + route[-1:] * 10
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from visualizer.hunts.finds import Sighting, Symptom
 from visualizer.hunts.game.frames import Controls, GameFrame
@@ -35,9 +34,8 @@ def sighted(
     if isinstance(what, Span) and solid and frames:
         # What is meant at one kind of solid must not crowd out a fault at another.
         things = (thing for thing in frames[-1].near if thing.box.overlap(solid.box))
-        symptom = symptom._replace(
-            detail=(*symptom.detail, *(t.kind[0] for t in islice(things, 1)))
-        )
+        if thing := next(things, None):
+            symptom = symptom._replace(detail=(*symptom.detail, thing.kind.holder))
     return RouteSighting(route, what, frames, symptom=symptom, cost=cost, place=place)
 
 

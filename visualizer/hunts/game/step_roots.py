@@ -9,9 +9,7 @@ from visualizer.referee.faults import Fault
 from visualizer.referee.flow import Flow, Write
 from visualizer.referee.line_blame import Culprit
 from visualizer.referee.move import Axis, Move
-from visualizer.referee.roots import (
-    Root,
-)
+from visualizer.referee.roots import Root
 from visualizer.usercode.game.protocol import GameReply
 
 _LINES_AFTER_A_PUSH = 3

@@ -32,31 +32,24 @@ class BiasWatch:
         self._speeds[way, gait] = speeds, tick
         others, when = self._speeds.get((-way, gait), (ZERO, -_PACE_MEMORY))
         for axis in (0, 1) if tick - when < _PACE_MEMORY else ():
-            if speeds[axis] - others[axis] in (PIXEL, 2 * PIXEL):  # It may take two steps a frame.
+            gain = speeds[axis] - others[axis]
+            if gain in (PIXEL, 2 * PIXEL):  # It may take two steps a frame.
                 side = side_towards(axis, way[axis])
                 words = "moves {far} px a frame {here} but {other} {there}"
                 words += ", on a diagonal" if all(way) else ""
                 here, there = WAY_OUT[OPPOSITE[side]], WAY_OUT[side]
                 what = phrase(words, far=speeds[axis], here=here, other=others[axis], there=there)
-                return BIAS.fault(
-                    what,
-                    (speeds - others)[axis],
-                    None,
-                    side,
-                    is_excused=others[axis] >= 10 * (speeds - others)[axis],
-                )
+                return BIAS.fault(what, gain, None, side, is_excused=others[axis] >= 10 * gain)
         return None
 
 
 def walks_both_ways(frames: Sequence[GameFrame], controls: Controls) -> bool:
     """For long enough each way that a bias would show."""
-    ways = [
-        way
-        if (way := controls.heading(now.held.keys)).dot(displacement(was.player, now.player)) > 0
-        else ZERO
-        for was, now in itertools.pairwise(frames)
-        if was.player and now.player
-    ]
+    ways = []
+    for was, now in itertools.pairwise(frames):
+        if was.player and now.player:
+            way = controls.heading(now.held.keys)
+            ways.append(way if way.dot(displacement(was.player, now.player)) > 0 else ZERO)
     steady = {way for way, run in itertools.groupby(ways) if len([*run]) >= _STEADY_FRAMES}
     return any(-way in steady for way in steady - {ZERO})
 
@@ -78,15 +71,14 @@ class StuckWatch:
             if self._frames[axis] != (_HANGING_FRAMES if is_hanging else _STUCK_FRAMES):
                 continue
             side, aside = side_towards(axis, way[axis]), side_towards(1 - axis, way[1 - axis])
-            if _solid_at(
-                body, side, _look_ahead_of(body) if is_hanging else reach_of(body), around
-            ):
+            far = max(LOOK_AHEAD_SHARE * reach_of(body), FLUSH_PX)
+            if _solid_at(body, side, far if is_hanging else reach_of(body), around):
                 continue
             if is_hanging:
                 solid, words = _solid_at(body, "top", FLUSH_PX, around), "hangs under {solid}"
             else:
                 # Its face must go on, or else this may be the edge of the level.
-                onwards, far = body.moved(OUTWARD[side] * reach_of(body)), _look_ahead_of(body)
+                onwards = body.moved(OUTWARD[side] * reach_of(body))
                 is_long = way[1 - axis] and _solid_at(onwards, aside, far, around)
                 solid = _solid_at(body, aside, far, around) if is_long else None
                 words = "sticks to {solid}, and cannot go {way} along it"
@@ -94,10 +86,6 @@ class StuckWatch:
                 what = phrase(words, solid=around.name_of(solid), way=WAY_OUT[OPPOSITE[side]])
                 return STUCK.fault(what, 0, solid, side)
         return None
-
-
-def _look_ahead_of(body: Box) -> float:
-    return max(LOOK_AHEAD_SHARE * reach_of(body), FLUSH_PX)
 
 
 def _solid_at(body: Box, side: Side, within: float, around: Surroundings) -> Solid | None:

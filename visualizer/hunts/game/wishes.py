@@ -13,14 +13,15 @@ class Wishes:
 
     def guess(
         self,
-        frames: tuple[GameFrame, GameFrame],
+        before: GameFrame,
+        frame: GameFrame,
         last: Vec,
         moved: Vec,
         times: FrameTimes,
         same_keys: int,
     ) -> Vec | None:
         """None unless the move is much less than the `last`, or much more."""
-        (before, frame), controls, seconds = frames, self._controls, times.seconds
+        controls, seconds = self._controls, times.seconds
         assert frame.player is not None
         wish, last = list(moved), last * (seconds[-1] / seconds[-2])
         for axis in (0, 1):

@@ -11,13 +11,7 @@ from visualizer.hunts.game.bodies.tracks import BAT, Census, Tracks
 from visualizer.hunts.game.experiments.lab import PROBE_FRAMES, Lab
 from visualizer.hunts.game.kinds import Kinds
 from visualizer.hunts.game.search.provoking import chase_of
-from visualizer.usercode.game.protocol import (
-    IDLE,
-    BodySource,
-    Input,
-    Route,
-    holding,
-)
+from visualizer.usercode.game.protocol import IDLE, BodySource, Input, Route, holding
 
 _MOST_KEYS, _MOST_TRIGGERS, _MOST_SOURCES = 10, 3, 24
 _WAIT_FRAMES, _SERVE_FRAMES, _MOST_CHASED, _OFFSETS = 200, 700, 3, (0.3, -0.3)
@@ -34,13 +28,11 @@ def take_census(
     walk = max(walks, key=lambda each: len({box.origin for box in paths[each]}))
     waits = [(IDLE,), (IDLE,) * _WAIT_FRAMES, walk * 2 + _REST]
     presses = _presses_that_show(lab, opening, walk[:2] + _REST)
-    looks = lab.each(
-        lambda then: RollCall(lab, opening + then, kinds, told), [*waits, *presses.values()]
-    )
+    routes = [opening + then for then in (*waits, *presses.values())]
+    looks = lab.each(lambda route: RollCall(lab, route, kinds, told), routes)
     idle = {mover for look in looks[: len(waits)] for mover in look.movers}
-    triggers = tuple(
-        t for t, look in zip(presses, looks[len(waits) :], strict=True) if look.movers - idle
-    )
+    pressed = zip(presses, looks[len(waits) :], strict=True)
+    triggers = tuple(trigger for trigger, look in pressed if look.movers - idle)
     census = _with(Census(screen=lab.process.about.screen, triggers=triggers, told=told), looks)
     if may_be_a_bat:
         census = census._replace(sources=census.sources[:_MOST_SOURCES])
@@ -75,13 +67,11 @@ def _with(census: Census, looks: Sequence[RollCall]) -> Census:
 
 def _only_bodies(census: Census) -> Census:
     """Outside a ball game, what stands still is known as a solid, and need not be tracked."""
-    own = (
-        replace(
-            source, classes=tuple(c for c in source.classes if (source.holder, c) in census.bodies)
-        )
-        for source in census.sources
-    )
-    return census._replace(sources=tuple(each for each in own if each.classes)[:_MOST_SOURCES])
+    sources = []
+    for source in census.sources:
+        if classes := tuple(c for c in source.classes if (source.holder, c) in census.bodies):
+            sources.append(replace(source, classes=classes))
+    return census._replace(sources=tuple(sources[:_MOST_SOURCES]))
 
 
 def _presses_that_show(lab: Lab, opening: Route, step: Route) -> dict[Input, Route]:
@@ -90,28 +80,23 @@ def _presses_that_show(lab: Lab, opening: Route, step: Route) -> dict[Input, Rou
     keys = sorted((*controls.actions, *controls.others), key=lambda key: key not in _FIRING_KEYS)
     clicks = [Input((), (int(width) // 3, int(height) // 3, True))] * lab.process.about.has_mouse
     presses = {t: (*step, t) for t in (IDLE, *map(holding, keys[:_MOST_KEYS]), *clicks)}
-    usual, *others = lab.each(
-        lambda then: boxes_seen(lab, opening, (*then, IDLE)), [*presses.values()]
-    )
+    routes = [(*then, IDLE) for then in presses.values()]
+    usual, *others = lab.each(partial(boxes_seen, lab, opening), routes)
     sizes, shown = {box.size for box in usual}, dict(zip([*presses][1:], others, strict=True))
-    ranked = sorted(
-        (trigger for trigger, boxes in shown.items() if boxes - usual),
-        key=lambda trigger: (
-            len(shown[trigger]) <= len(usual),
-            {b.size for b in shown[trigger]} <= sizes,
-        ),
-    )
+
+    def rank(trigger: Input) -> tuple[bool, bool]:
+        return len(shown[trigger]) <= len(usual), {box.size for box in shown[trigger]} <= sizes
+
+    ranked = sorted((trigger for trigger, boxes in shown.items() if boxes - usual), key=rank)
     return {trigger: presses[trigger] for trigger in ranked[:_MOST_TRIGGERS]}
 
 
 def keeps_to_a_line(lab: Lab, opening: Route) -> bool:
     controls = lab.controls
-    keys = (controls.jump, *controls.directions.values()) if len(controls.directions) == 2 else ()
-    path = (
-        lab.path(opening, [holding(key) for key in keys for _ in range(PROBE_FRAMES)])
-        if keys
-        else []
-    )
+    if len(controls.directions) != 2:
+        return False
+    keys = controls.jump, *controls.directions.values()
+    path = lab.path(opening, [holding(key) for key in keys for _ in range(PROBE_FRAMES)])
     return min(len({box.centre[axis] for box in path}) for axis in (0, 1)) == 1
 
 

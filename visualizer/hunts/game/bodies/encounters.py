@@ -54,9 +54,8 @@ def encounters_in(tracks: Tracks) -> Iterator[Encounter]:
                 continue
             near = [*tracks.near(index, box.union(box.moved(step)).grown(FLUSH_PX))]
             for key, obstacle in near:
-                if busy_until.get(key, 0) <= index and (
-                    side := _leading_side(box, step, obstacle.box)
-                ):
+                is_busy = busy_until.get(key, 0) > index
+                if not is_busy and (side := _leading_side(box, step, obstacle.box)):
                     path = (tracks.obstacle(at, key) for at in itertools.count(index + 1))
                     fate, frames = _fate_of(track, steps, age, step, side, path, tracks.are_balls)
                     busy_until[key] = index + frames
@@ -176,24 +175,19 @@ def _rattles(tracks: Tracks, track: BodyTrack, steps: list[Vec]) -> Iterator[Enc
     """It turns round in every frame. A foe may do that as it homes in, so it must be in a solid."""
     is_a_ball = tracks.are_balls
     for axis in (0, 1):
-        turns = (
-            age for age in range(2, len(steps)) if steps[age][axis] * steps[age - 1][axis] <= -PIXEL
-        )
+        along = [step[axis] for step in steps]
+        turns = (age for age in range(2, len(steps)) if along[age] * along[age - 1] <= -PIXEL)
         for _, run in itertools.groupby(enumerate(turns), lambda each: each[1] - each[0]):
             if len(ages := [age for _, age in run]) < RATTLE_TICKS:
                 continue
             first, age = ages[0] - 1, ages[RATTLE_TICKS // 2]
-            boxes = [
-                track.things[each].box.grown(0 if is_a_ball else -PIXEL) for each in (age, age + 1)
-            ]
-            near = (thing for _, thing in tracks.near(track.first + age, boxes[0].union(boxes[1])))
-            held = [
-                t for t in near if is_a_ball or (t.kind != EDGE and all(map(t.box.overlap, boxes)))
-            ]
+            boxes = [t.box.grown(0 if is_a_ball else -PIXEL) for t in track.things[age : age + 2]]
+            swept = boxes[0].union(boxes[1])
+            held = [thing for _, thing in tracks.near(track.first + age, swept)]
+            if not is_a_ball:
+                held = [t for t in held if t.kind != EDGE and all(map(t.box.overlap, boxes))]
             obstacle = min(held, key=lambda thing: bool(thing.kind.values), default=None)
             slides = all(steps[each][1 - axis] for each in ages[:RATTLE_TICKS])
-            if (is_a_ball and slides) or (
-                obstacle and obstacle.box.overlap(boxes[0].union(boxes[1]))
-            ):
-                side, index = side_towards(axis, steps[first][axis]), track.first + first
+            if (is_a_ball and slides) or (obstacle and obstacle.box.overlap(swept)):
+                side, index = side_towards(axis, along[first]), track.first + first
                 yield Encounter("rattled", track, obstacle, side, index, index + RATTLE_TICKS + 1)

@@ -43,11 +43,9 @@ class BodyExaminer:
         tracks, has_repeated = self._tracks(route, since, is_exact=True), False
         for again, example in self._suspects(route, since, tracks):
             if (again.symptom, again.route) == (seen.symptom, seen.route):
-                has_repeated, lab = True, self._examiner.lab
+                has_repeated, lab, census = True, self._examiner.lab, self._census
                 needs_proof = again.symptom.kind in (STUCK.name, TELEPORT.name)
-                if not needs_proof or depends_on_its_obstacle(
-                    lab, self._census, self._kinds, example
-                ):
+                if not needs_proof or depends_on_its_obstacle(lab, census, self._kinds, example):
                     return self._find_of(again, example, tracks)
         return has_repeated
 

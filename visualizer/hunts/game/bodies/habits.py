@@ -2,7 +2,8 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from visualizer.core.text import pair, phrase
@@ -42,10 +43,8 @@ class Example(NamedTuple):
 def fault_of(met: Encounter, census: Census) -> Fault | None:
     """Should the body be one that heeds such obstacles."""
     # A foe that dies falls through the floor.
-    is_falling = (
-        met.side == "bottom" and met.fate in ("crossed", "entered") and not census.has_a_bat
-    )
-    if met.fate in HEEDED or is_falling:
+    is_falling = met.side == "bottom" and met.fate in ("crossed", "entered")
+    if met.fate in HEEDED or (is_falling and not census.has_a_bat):
         return None
     kind, words, obstacle = _KINDS.get(met.fate, STUCK), _WORDS[met.fate], met.obstacle
     if obstacle is None:
@@ -139,21 +138,17 @@ class Habits:
 
     def suspicions(self, lab: Lab) -> Iterator[tuple[Symptom, Suspicion[RouteSighting]]]:
         """Once the search is over. A throw and a rattle need no habit to be faults."""
+        is_proof = partial(depends_on_its_obstacle, lab, self.census, self._kinds)
         for (body, obstacle, side), habit in self._habits.items():
             held_to = self.judged[body.holder]
             is_wanted = habit.suspicions or (obstacle and obstacle.holder not in held_to)
             is_usual = habit.is_a_wall(side) if obstacle == EDGE else habit.is_usual
-            is_held = is_wanted and is_usual and self._is_proven(lab, habit.examples)
+            is_held = is_wanted and is_usual and any(map(is_proof, habit.examples))
             if is_held and obstacle:
                 held_to[obstacle.holder] = None
             for symptom, suspicion in habit.suspicions.items():
                 if is_held or symptom.kind in (STUCK.name, TELEPORT.name):
                     yield symptom, suspicion
-
-    def _is_proven(self, lab: Lab, examples: Iterable[Example]) -> bool:
-        return any(
-            depends_on_its_obstacle(lab, self.census, self._kinds, each) for each in examples
-        )
 
 
 def _cost(example: Example) -> tuple[bool, int]:

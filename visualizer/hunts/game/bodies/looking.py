@@ -38,11 +38,8 @@ class RollCall:
         self._was, self._now = (reply.state or GameState() for reply in scans)
         self._tested, drawn = _tested_and_drawn(lab, start, (IDLE,))
         self._shown, self._kinds = self._tested | drawn, kinds
-        self._shown_beside = (
-            boxes_seen(lab, start[:-1], start[-1:]),
-            boxes_seen(lab, start, (IDLE, IDLE)),
-        )
-        """In the frame before, and in the frame after."""
+        self._shown_before = boxes_seen(lab, start[:-1], start[-1:])
+        self._shown_after = boxes_seen(lab, start, (IDLE, IDLE))
         self._largest = lab.process.about.screen * LARGEST_BODY_SHARE
         path = lab.path(start[:-1], (start[-1], IDLE))
         self._idle = {ZERO, *(now.origin - was.origin for was, now in itertools.pairwise(path))}
@@ -70,27 +67,24 @@ class RollCall:
                 continue
             if layout is None:
                 before = numbers_in(was) if was and was.count == now.count else {}
-                changes = sum(
-                    before.get(name, cells) != cells for name, cells in numbers_in(now).items()
-                )
-                self.movers.update([(holder, "")] * (changes > 1))
+                after = numbers_in(now)
+                if sum(before.get(name, cells) != cells for name, cells in after.items()) > 1:
+                    self.movers.add((holder, ""))
                 continue
             earlier, moves = [*map(layout.box_of, was.rows if was else ())], defaultdict(list)
             befores = itertools.chain(earlier, itertools.repeat(_NOWHERE))
             for row, before_it in zip(now.rows, befores, strict=False):
                 if self._take(box := layout.box_of(row)):
-                    has_moved = (
-                        box not in earlier and box.origin - before_it.origin not in self._idle
-                    )
+                    step = box.origin - before_it.origin
+                    has_moved = box not in earlier and step not in self._idle
                     moves[str(next(iter(row.values())))].append(has_moved)
             for name, moved in moves.items():
                 # A few lifts among the walls are solids, which the player's own search judges.
                 is_solid = any((k.holder, k.values[0]) == (holder, name) for k in self._kinds.solid)
                 self.movers.update([(holder, name)] * (sum(moved) > is_solid * len(moved) / 2))
             if moves:
-                yield BodySource(
-                    holder, layout.accessor, layout.place, _states_of(now), tuple(moves)
-                )
+                states = _states_of(now)
+                yield BodySource(holder, layout.accessor, layout.place, states, tuple(moves))
 
     def _layout_of(self, holder: str) -> BoxLayout | None:
         """A game may draw before it moves. Numbers are a box only if one of that size is seen."""
@@ -114,9 +108,8 @@ class RollCall:
 
     def _lone_rects(self) -> Iterator[BodySource]:
         """Those that are tested or drawn come before any copy, such as that of the last frame."""
-        for name, box in sorted(
-            self._now.boxes.items(), key=lambda each: each[1] not in self._shown
-        ):
+        boxes = sorted(self._now.boxes.items(), key=lambda each: each[1] not in self._shown)
+        for name, box in boxes:
             move = box.origin - self._was.boxes.get(name, box).origin
             if any(move) or box in self._tested:  # The rest may be a caption's, or long unused.
                 yield from self._lone(name, "each", box, move)
@@ -130,15 +123,12 @@ class RollCall:
         own = ((n, at) for n, at in self._now.numbers.items() if owner_of(n) not in boxes)
         now = {n: (at, was.get(n) or 0) for n, at in own if at and not n.startswith(self._lists)}
         changed = [name for name, (at, before) in now.items() if at != before][:_MOST_NUMBERS]
-        last, this, next_ = map(
-            _anchors_of, (self._shown_beside[0], self._shown, self._shown_beside[1])
-        )
+        last, this, next_ = map(_anchors_of, (self._shown_before, self._shown, self._shown_after))
+        in_turn = (last, this), (this, next_)
         for x, y in (*itertools.combinations(changed, 2), *itertools.pairwise(now)):
             place, before = map(Vec, now[x], now[y])
             # A game may draw before it moves.
-            both = (
-                (a.get(before.pixel), b.get(place.pixel)) for a, b in ((last, this), (this, next_))
-            )
+            both = ((a.get(before.pixel), b.get(place.pixel)) for a, b in in_turn)
             at = next((second for first, second in both if first and second), None)
             if at and owner_of(x) == owner_of(y):
                 size, back = at
@@ -148,11 +138,8 @@ class RollCall:
     def _lone(self, holder: str, accessor: str, box: Box, move: Vec) -> Iterator[BodySource]:
         twins = (other for other in self._taken.values() if other.size == box.size)
         is_a_copy = any((box.origin - other.origin).length < reach_of(box) for other in twins)
-        if (
-            any(box.origin)
-            and not (is_a_copy or holder.startswith(self._lists))
-            and self._take(box)
-        ):
+        is_known = is_a_copy or holder.startswith(self._lists)
+        if any(box.origin) and not is_known and self._take(box):
             self.movers.update([(holder, "Rect")] * (move not in self._idle))
             yield BodySource(holder, accessor, "each", ("'Rect'",), ("Rect",), is_lone=True)
 
@@ -171,12 +158,10 @@ def _anchors_of(boxes: set[Box]) -> dict[tuple[int, int], tuple[Vec, Vec]]:
 
 def _states_of(table: MemberTable) -> tuple[str, ...]:
     """Its members' class, and their flags and words. One that is dying is then of another kind."""
+
+    def is_a_state(cell: object) -> bool:
+        return isinstance(cell, bool | str) and len(str(cell)) < _LONGEST_STATE
+
     class_name, *others = table.columns
-    states = (
-        name
-        for name in others
-        if any(
-            isinstance(c, bool | str) and len(str(c)) < _LONGEST_STATE for c in table.columns[name]
-        )
-    )
+    states = (name for name in others if any(map(is_a_state, table.columns[name])))
     return class_name, *itertools.islice(states, _MOST_STATES)

@@ -53,18 +53,13 @@ class BodyTrack(NamedTuple):
     """Whether it is gone in the frame after its last."""
 
     def box_in(self, index: int) -> Box | None:
-        return (
-            self.things[index - self.first].box
-            if 0 <= index - self.first < len(self.things)
-            else None
-        )
+        age = index - self.first
+        return self.things[age].box if 0 <= age < len(self.things) else None
 
     def step(self, age: int) -> Vec:
         """By its middle, as its box may turn or grow."""
-        (x, y, width, height), (left, top, across, down) = (
-            self.things[age - 1].box,
-            self.things[age].box,
-        )
+        x, y, width, height = self.things[age - 1].box
+        left, top, across, down = self.things[age].box
         return Vec(left - x + (across - width) / 2, top - y + (down - height) / 2)
 
 

@@ -68,14 +68,11 @@ class Corners:
         self._faces.clear()
         self._solids = list(solids)
         for solid, down, way in itertools.product(solids, (1, -1), (1, -1)):
-            beside, over = (
-                solid.moved(Vec(-way * solid.width, 0)),
-                solid.moved(Vec(0, -down * solid.height)),
-            )
+            beside = solid.moved(Vec(-way * solid.width, 0))
+            over = solid.moved(Vec(0, -down * solid.height))
             if beside not in solids and over not in solids:
-                self._faces[down, round(solid.top if down > 0 else solid.bottom)].append(
-                    (solid, way)
-                )
+                face = round(solid.top if down > 0 else solid.bottom)
+                self._faces[down, face].append((solid, way))
 
     def note(
         self, route: Route, length: int, frames: Sequence[GameFrame], index: int, cost: float
@@ -100,22 +97,18 @@ class Corners:
         spans = (range(round(was[1] + edge), round(box[1] + edge), down) for edge in edges)
         for face in itertools.chain.from_iterable(span[:_FASTEST] for span in spans):
             for solid, way in self._faces.get((down, face), ()):
-                kept = self._aims.setdefault((way, round(rise)), [])
-                is_near = (
-                    abs(solid[0] - box[0]) < _MOST_FRAMES_BACK * self._speed + solid[2] + box[2]
-                )
+                kept = self._aims.setdefault(approach := (way, round(rise)), [])
+                reach = _MOST_FRAMES_BACK * self._speed + solid[2] + box[2]
+                is_near = abs(solid[0] - box[0]) < reach
                 is_wanted = is_near and (len(kept) < _MOST_KEPT or cost < kept[-1].cost)
                 if is_wanted and (steering := self._steering(frames, index, solid, way)):
-                    self._keep(
-                        (way, round(rise)), solid, CornerAim(cost, route[:length], *steering)
-                    )
+                    self._keep(approach, solid, CornerAim(cost, route[:length], *steering))
 
     def _note_jump(self, frames: Sequence[GameFrame], top: int) -> None:
         """The highest is the one that nothing cut short."""
         actions = set(self._controls.actions)
-        pressed = [
-            actions.intersection(frame.held.keys) for frame in frames[: top + 1][-_LONGEST_JUMP:]
-        ]
+        latest = frames[: top + 1][-_LONGEST_JUMP:]
+        pressed = [actions.intersection(frame.held.keys) for frame in latest]
         begun = next((n for n in range(1, len(pressed) - 2) if pressed[-n] - pressed[-n - 1]), 0)
         tops = [frame.player.top for frame in frames[top - begun - 1 : top + 1] if frame.player]
         if begun and len(tops) == begun + 2 and tops[2] < tops[1]:
@@ -178,9 +171,8 @@ class Corners:
     def _branches(self, aim: CornerAim) -> Iterator[Route]:
         """A player that gathers speed needs more frames than one that has it at once."""
         steering = self._controls.directions.get("left"), self._controls.directions.get("right")
-        kept = [
-            [key for key in held.keys if key not in steering] for held in aim.route[-aim.back :]
-        ]
+        latest = aim.route[-aim.back :]
+        kept = [[key for key in held.keys if key not in steering] for held in latest]
         kept += kept[-1:] * _FRAMES_AFTER
         for frames in range(aim.frames, min(aim.frames + 2, aim.back + 1)):
             steered = (keys + [aim.key] * (at >= aim.back - frames) for at, keys in enumerate(kept))

@@ -29,9 +29,8 @@ class Hitches:
             was, moved = boxes[1][axis] - boxes[0][axis], boxes[2][axis] - boxes[1][axis]
             if abs(was) >= _SLOWEST_PX and moved / was < 0.5 and len(self._seen) < _MOST_KEPT:
                 approach = axis, round(was / 2)
-                if (
-                    spot := (*approach, *(at // _HITCH_SPOT_PX for at in boxes[2][:2]))
-                ) not in self._seen:
+                spot = *approach, *(at // _HITCH_SPOT_PX for at in boxes[2].origin)
+                if spot not in self._seen:
                     self._seen.add(spot)
                     self._untried.setdefault(approach, []).append((route, length))
 

@@ -49,9 +49,8 @@ class Movers:
             return
         if self._is_new((spot, phase)):
             (self._closings if is_closing else self._waits).append(point)
-            self._brinks += (
-                [point] if is_closing and is_at_rest and (just_fits or not still) else []
-            )
+            if is_closing and is_at_rest and (just_fits or not still):
+                self._brinks.append(point)
 
     def next_keys(
         self, point: Waypoint, box: Box, mover: Thing, solids: Sequence[Box]

@@ -25,9 +25,8 @@ def _firing(census: Census, controls: Controls, chance: Random, frames: int) -> 
         trigger = chance.choice(census.triggers)
         x, y = (chance.randrange(int(side)) for side in census.screen)
         for at in range(first, min(first + _PRESSED_FRAMES, frames)):
-            route[at] = Input(
-                holding(*route[at].keys, *trigger.keys).keys, trigger.mouse and (x, y, True)
-            )
+            keys = holding(*route[at].keys, *trigger.keys).keys
+            route[at] = Input(keys, trigger.mouse and (x, y, True))
     return tuple(held._replace(ms=0) if held.ms else held for held in route)
 
 
