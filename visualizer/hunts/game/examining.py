@@ -16,7 +16,13 @@ from visualizer.hunts.game.details import detail_in, first_turn, sources_of
 from visualizer.hunts.game.experiments.lab import Lab
 from visualizer.hunts.game.experiments.suspects import Replay, Suspect
 from visualizer.hunts.game.experiments.understanding import Understanding
-from visualizer.hunts.game.filming import AFTER_FRAMES, SHOWN_BEFORE, SHOWN_REACH_PX, Filmer
+from visualizer.hunts.game.filming import (
+    AFTER_FRAMES,
+    SHOWN_BEFORE,
+    SHOWN_REACH_PX,
+    Filmer,
+    played_on,
+)
 from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.judging import PLAYER, spans_in
 from visualizer.hunts.game.missed_tests import MissedTests
@@ -41,7 +47,7 @@ from visualizer.referee.roots import Root, with_root
 from visualizer.referee.solids import Solid
 from visualizer.referee.stale_copies import stale_copy
 from visualizer.usercode.game.process import Failures, GameProcess, gist_of
-from visualizer.usercode.game.protocol import GameReply, Place, Route, edits_in, holding, holds_of
+from visualizer.usercode.game.protocol import GameReply, Place, Route, edits_in, holds_of
 from visualizer.usercode.game.script import Game
 from visualizer.usercode.protocol import RawFailure, SourceLine, failure_of
 
@@ -84,7 +90,7 @@ class Examiner:
 
     def replay(self, route: Route, lead: int = LEAD_FRAMES, after: int = AFTER_FRAMES) -> Replay:
         """It goes on a little, with the last keys held."""
-        since, whole = max(len(route) - lead, 0), route + (holding(*route[-1].keys),) * after
+        since, whole = max(len(route) - lead, 0), played_on(route, after)
         reply = self.plain.play(whole, since, True, is_exact=True, reach=SHOWN_REACH_PX)
         frames = frames_in(reply, whole[since:])
         spans, moves = spans_in(frames, since + 1, self.kinds, self.controls)
@@ -162,9 +168,8 @@ class Examiner:
         # A place that was never pushed out needs no solid to throw the player when it is copied.
         if is_meant and not (reply.flow and stale_copy(reply.flow)):
             if culprit and move and not fault.cause.condition:
-                self.meant.append(
-                    fault.blamed(PLAYER, culprit.cause("game", fault, move, self.game))
-                )
+                cause = culprit.cause("game", fault, move, self.game)
+                self.meant.append(fault.blamed(PLAYER, cause))
             return None
         if fault.kind == "bias" and fault.size > PIXEL and not (culprit or is_known):
             return None  # With no rounding to show, it may as well be a wind.
@@ -178,7 +183,8 @@ class Examiner:
         finder = RootFinder(replay, self.kinds, partial(self._watch, replay), self._missed)
         culprit = _culprit(fault, move, reply)
         root = finder.root_of(fault, span.tick, reply, culprit)
-        if root is None and not replay.body and finder.is_inside(span.tick - 1):
+        was_inside = not replay.body and finder.is_inside(span.tick - 1)
+        if root is None and was_inside:
             root = self._root_of_the_throw_before(replay.route[: span.tick])
         blamed = [(each.file, each.line) for each in (culprit and culprit.at, root) if each]
         deciding = first_turn(culprit, reply) if culprit else None
@@ -187,7 +193,7 @@ class Examiner:
         if culprit and move:
             cause = culprit.cause("game", fault, move, self.game)
             cause = replace(cause, step=steps.get(deciding))
-            if culprit.deed == "pushes" and not replay.body and finder.is_inside(span.tick - 1):
+            if culprit.deed == "pushes" and was_inside:
                 cause = replace(cause, deed="ejects")
             fault = _with_its_wish(fault, move, culprit)
         cause = replace(cause, condition=span.first.cause.condition)
@@ -229,18 +235,15 @@ class Examiner:
         shown = replay.at(first, len(replay.frames))
         frames = list(snapshots_of(shown, (lambda _: "solid") if replay.body else self.kinds.of))
         watched, edits = self.lab.watched, edits_in(replay.route)
-        cast = Cast(
-            GameNames(watched.player, tuple(source.holder for source in watched.solids)),
-            replay.body,
-        )
+        names = GameNames(watched.player, tuple(source.holder for source in watched.solids))
+        cast = Cast(names, replay.body)
         places = {at: edit for at in edits for edit in edits[at] if isinstance(edit, Place)}
         played = holds_of(replay.route), cast, first, frames, detail or Detail(), places
+        recording = Recording(self.game.script.name, self.game.seed, *played)
         # What a game's solid is, is no part of the cause.
         solid = fault.solid and Solid(fault.solid.box, fault.solid.owner)
         fault = replace(fault, what=_in_frames(fault.what), solid=solid)
-        return game_find(
-            fault, ticks, Recording(self.game.script.name, self.game.seed, *played), gist
-        )
+        return game_find(fault, ticks, recording, gist)
 
     def _past_any_scroll(self, replay: Replay, span: Span) -> Span:
         """A scroll may follow the player a frame late, and so seem to be what stopped it."""
@@ -297,9 +300,8 @@ def _with_its_wish(fault: Fault, move: Move, culprit: Culprit) -> Fault:
         return fault
     wish = list(move.moved)
     wish[culprit.axis] -= culprit.by
-    return replace(
-        fault, what=Phrase(fault.what.template, {**fault.what.facts, "wish": Vec(*wish) + ZERO})
-    )
+    facts = {**fault.what.facts, "wish": Vec(*wish) + ZERO}
+    return replace(fault, what=Phrase(fault.what.template, facts))
 
 
 def _with_its_worst(fault: Fault, span: Span) -> Fault:

@@ -13,18 +13,18 @@ from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.hunts.game.footage import LARGEST, MOST_FRAMES, footage_of
 from visualizer.hunts.game.frames import frames_in
 from visualizer.hunts.game.kinds import Kinds
-from visualizer.hunts.game.recording import (
-    Detail,
-    GameFind,
-    Recording,
-    snapshots_of,
-)
+from visualizer.hunts.game.recording import Detail, GameFind, Recording, snapshots_of
 from visualizer.usercode.game.process import GameProcess
-from visualizer.usercode.game.protocol import GameReply, Route
+from visualizer.usercode.game.protocol import GameReply, Route, holding
 
 SHOWN_BEFORE, AFTER_FRAMES, SHOWN_REACH_PX = 30, 12, 240
 _SMALLEST = Vec(176, 120)
 _BODIES_ACROSS, _MARGIN_IN_BODIES, _MOST_WIDENED = 9, 1.5, 1.4
+
+
+def played_on(route: Route, frames: int = AFTER_FRAMES) -> Route:
+    """With its last keys held for a little longer."""
+    return route + (holding(*route[-1].keys),) * frames
 
 
 @dataclasses.dataclass

@@ -25,15 +25,14 @@ def on_the_lattice(body: Box, known: Box, lattice: Vec) -> Box:
 
 
 def fence_round(body: Box, things: Sequence[Thing], kinds: Kinds) -> Box | None:
-    blocks = (t for t in things if kinds.conduct_of(t.kind).is_a_block)
-    walls = [thing.box for thing in blocks if not (thing.mask or any(thing.movement))]
+    walls = [t.box for t in kinds.blocks_among(things) if not (t.mask or any(t.movement))]
     return Flood(walls, Box.covering(walls), body).fence if walls else None
 
 
 class OpenSpace:
     def __init__(self, things: Sequence[Thing], kinds: Kinds, body: Box, screen: Vec) -> None:
         self._body, self._kinds = body, kinds
-        self.solids = [thing for thing in things if kinds.of(thing.kind) != "prop"]
+        self.solids = kinds.firm_among(things)
         still = (thing for thing in self.solids if not any(thing.movement))
         self._walls = [t.box for t in still if kinds.of(t.kind) == "solid" and not t.mask]
         self._index = SpatialHash(self._walls, range(len(self._walls)))
@@ -67,7 +66,7 @@ class OpenSpace:
         shaft = Box(spot.x, spot.y + SAME_PX, PIXEL, self._bounds.height)
         floors = (thing.box for thing in self._blocks() if thing.box.overlap(shaft))
         floor = min(floors, key=lambda box: box.top, default=None)
-        return next(self._on_the_brink(floor, spot.x), None) if floor else None
+        return self._on_the_brink(floor, spot.x) if floor else None
 
     def facing(self, thing: Box, is_top_down: bool) -> Iterator[tuple[Side, Box]]:
         """Places a little short of it, each with the way to go to meet it."""
@@ -85,20 +84,21 @@ class OpenSpace:
             lane = lane.union(lane.moved(Vec(0, self._body.height - PIXEL)))
             met = [t.box for t in self._blocks() if t.box.overlap(lane) and not any(t.movement)]
             for still in sorted(met, key=lambda box: (box.nearest(middle) - middle).length)[:2]:
-                yield from self._on_the_brink(still, still.nearest(middle).x)
+                if body := self._on_the_brink(still, still.nearest(middle).x):
+                    yield body
 
     def ledges(self) -> Iterator[Box]:
         """Places on the brink of a solid that has room beside it, the nearest first."""
         blocks = (thing.box for thing in self._blocks() if not any(thing.movement))
         for box in sorted(blocks, key=lambda each: (each.centre - self._body.centre).length):
             for side, x in zip(SIDES, (box.right, box.left), strict=False):
-                if self.has_room_for(beside(self._body, side, box)):
-                    yield from self._on_the_brink(box, x)
+                is_open = self.has_room_for(beside(self._body, side, box))
+                if is_open and (body := self._on_the_brink(box, x)):
+                    yield body
 
-    def _on_the_brink(self, solid: Box, x: float) -> Iterator[Box]:
+    def _on_the_brink(self, solid: Box, x: float) -> Box | None:
         top = beside(self._body, "bottom", solid)
-        brink = top.moved(Vec(x - top.centre.x, 0))
-        yield from filter(None, [self._on_the_lattice(brink, is_top_down=False)])
+        return self._on_the_lattice(top.moved(Vec(x - top.centre.x, 0)), is_top_down=False)
 
     def _blocks(self) -> Iterator[Thing]:
         """None among masks, where the flood does not tell what is open."""

@@ -4,10 +4,10 @@ It is only if the same body meets the same solid, and has no fault. If the keys 
 there, a search round the place decides.
 """
 
-import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from visualizer.core.errors import InputError
@@ -20,7 +20,7 @@ from visualizer.hunts.game.details import NEIGHBOURS
 from visualizer.hunts.game.examining import LEAD_FRAMES, Examiner
 from visualizer.hunts.game.experiments.suspects import Replay
 from visualizer.hunts.game.experiments.understanding import Understanding, understand_game
-from visualizer.hunts.game.filming import AFTER_FRAMES
+from visualizer.hunts.game.filming import AFTER_FRAMES, played_on
 from visualizer.hunts.game.frames import GameFrame
 from visualizer.hunts.game.hunting import hunt_game
 from visualizer.hunts.game.recording import GameFind, Recording
@@ -29,7 +29,7 @@ from visualizer.hunts.game.sightings import sighted
 from visualizer.hunts.game.surroundings import runs_in
 from visualizer.hunts.game.tolerances import FLUSH_PX, SAME_PX
 from visualizer.hunts.game.watches import walks_both_ways
-from visualizer.referee.faults import Cause
+from visualizer.referee.faults import Cause, Fault
 from visualizer.referee.groups import Span
 from visualizer.referee.twins import bare_code
 from visualizer.usercode.game.protocol import IDLE, Route, holding
@@ -44,7 +44,7 @@ def retry(
     find: GameFind, game: Game, choices: GameChoices, progress: Progress = unwatched
 ) -> Retry[Recording]:
     """It is as far from fixed as the worst of its symptoms."""
-    game = dataclasses.replace(game, seed=find.case.seed)
+    game = replace(game, seed=find.case.seed)
     with Examiner(game) as examiner:
         known, tries = _understood_again(find, examiner, choices), []
         for member in find.members:
@@ -86,13 +86,8 @@ def _new_code(find: GameFind, game: Game) -> list[str]:
     old = [text for number, text in stored.items() if abs(number - (cause.line or 0)) <= NEIGHBOURS]
     new = game.lines_in(str(game.script.parent / cause.file)) if cause.file and old else ()
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()[1:-1]
-    return [
-        line.strip()
-        for tag, _, _, a, b in changes
-        if tag != "equal"
-        for line in new[a:b]
-        if line.strip()
-    ]
+    written = (line for tag, _, _, a, b in changes if tag != "equal" for line in new[a:b])
+    return [line.strip() for line in written if line.strip()]
 
 
 def _searched_again(
@@ -104,7 +99,7 @@ def _searched_again(
 ) -> Retry[Recording]:
     """A whole hunt, with a third of it round the first one's place. It must pass, and get there."""
     focus = Focus(path) if (path := _path_to(lost[0])) else None
-    hunt = hunt_game(game, dataclasses.replace(choices, focus=focus), progress)
+    hunt = hunt_game(game, replace(choices, focus=focus), progress)
     tried, others = tried._replace(searched=hunt.frames), hunt.finds[: hunt.serious]
     for row in hunt.finds:
         if any(_is_the_same(old, new) for old in lost for new in row.members):
@@ -130,7 +125,7 @@ def _is_met(find: GameFind, hunt: GameHunt) -> bool:
     known, solid = hunt.understanding, find.fault.solid
     if solid is None:
         return find.fault.kind == "bias"
-    firm = [thing.box for thing in known.level if known.kinds.of(thing.kind) != "prop"]
+    firm = [thing.box for thing in known.kinds.firm_among(known.level)]
     if find.case.cast.body:
         return any(hunt.judged.values()) and (known.census.has_a_bat or solid.box in firm)
     # The solid of a throw may be one that a player who is not thrown cannot touch.
@@ -141,10 +136,13 @@ def _is_met(find: GameFind, hunt: GameHunt) -> bool:
 def _is_the_same(old: GameFind, new: GameFind) -> bool:
     """By its kind, its solid or its code. To be wrong here is only to call it unmended."""
     was, now = old.fault, new.fault
-    is_there = was.solid and now.solid and was.solid.box.overlap(now.solid.box)
     lines = [{_code_of(c) for c in (f.cause, f.cause.root) if c and c.code} for f in (was, now)]
-    is_alike = is_there or lines[0] & lines[1] or was.kind == now.kind != "error"
+    is_alike = _share_a_solid(was, now) or lines[0] & lines[1] or was.kind == now.kind != "error"
     return bool(is_alike) and new.is_serious >= old.is_serious
+
+
+def _share_a_solid(was: Fault, now: Fault) -> bool:
+    return bool(was.solid and now.solid and was.solid.box.overlap(now.solid.box))
 
 
 def _understood_again(find: GameFind, examiner: Examiner, choices: GameChoices) -> Understanding:
@@ -157,9 +155,7 @@ def _understood_again(find: GameFind, examiner: Examiner, choices: GameChoices) 
     with suppress(InputError):
         player, solids = names.player, "".join(names.solids[:1])
         check_harmless(f"{player}, {solids}", "")  # A find may come from anyone.
-        told = dataclasses.replace(
-            choices, player=choices.player or player, solids=choices.solids or solids
-        )
+        told = replace(choices, player=choices.player or player, solids=choices.solids or solids)
         return understand_game(examiner.plain, told, routes)
     return undecided
 
@@ -186,8 +182,8 @@ def _errors_nearby(find: GameFind, game: Game, known: Understanding) -> Iterator
     """An edit may only have put it off, moved it to another key, or changed the luck."""
     route = find.case.route[: find.tick]
     for seed in range(game.seed, game.seed + _SEEDS):
-        with Examiner(dataclasses.replace(game, seed=seed)) as examiner:
-            tries = [route + (holding(*route[-1].keys),) * AFTER_FRAMES]
+        with Examiner(replace(game, seed=seed)) as examiner:
+            tries = [played_on(route)]
             if seed == game.seed:
                 tries += [route + (held,) * _LATER_FRAMES for held in (IDLE, route[-1])]
                 for key in examiner.plain.about.keys:
@@ -221,8 +217,9 @@ class _Retrial:
         if again := self._the_same_fault(replay):
             return Retry("still there", again)
         others = list(self._other_faults(replay))
-        if changed := next(filter(self._is_at_the_same_solid, others), None):
-            return Retry("still there", changed)
+        for changed in others:  # A fault that has only changed its kind is not mended.
+            if changed.last_tick >= self._began and _share_a_solid(self._fault, changed.fault):
+                return Retry("still there", changed)
         other = next(iter(others), None)
         if doubt := next(self._doubts(replay), ""):
             gone = [self._recording.cast.watched.player] if self._known.doubt else []
@@ -231,9 +228,8 @@ class _Retrial:
 
     def _played(self) -> Replay:
         lead = max(LEAD_FRAMES, self._find.tick - self._recording.first_tick + 1)
-        return self._examiner.use(self._known).replay(
-            self._route, lead + len(self._route) - self._find.tick
-        )
+        lead += len(self._route) - self._find.tick
+        return self._examiner.use(self._known).replay(self._route, lead)
 
     # What happens now
 
@@ -253,14 +249,8 @@ class _Retrial:
         return sorted(replay.spans, key=lambda span: abs(span.tick - self._find.tick))
 
     def _is_as_recorded(self, span: Span) -> bool:
-        was, now = self._fault.solid, span.first.solid
         is_then = span.tick <= self._find.last_tick and self._find.tick <= span.last_tick
-        return is_then or bool(was and now and was.box.overlap(now.box))
-
-    def _is_at_the_same_solid(self, find: GameFind) -> bool:
-        """A fault that has only changed its kind is not mended."""
-        was, now = self._fault.solid, find.fault.solid
-        return find.last_tick >= self._began and bool(was and now and was.box.overlap(now.box))
+        return is_then or _share_a_solid(self._fault, span.first)
 
     def _other_faults(self, replay: Replay) -> Iterator[GameFind]:
         if replay.failure:
@@ -322,5 +312,5 @@ class _Retrial:
         )
 
     def _firm(self, frame: GameFrame, area: Box) -> set[Box]:
-        things = (thing for thing in frame.near if self._known.kinds.of(thing.kind) != "prop")
+        things = self._known.kinds.firm_among(frame.near)
         return {box for t in things for box in (runs_in(t, area) if t.mask else [t.box])}

@@ -53,18 +53,13 @@ class BodyTrack(NamedTuple):
     """Whether it is gone in the frame after its last."""
 
     def box_in(self, index: int) -> Box | None:
-        return (
-            self.things[index - self.first].box
-            if 0 <= index - self.first < len(self.things)
-            else None
-        )
+        age = index - self.first
+        return self.things[age].box if 0 <= age < len(self.things) else None
 
     def step(self, age: int) -> Vec:
         """By its middle, as its box may turn or grow."""
-        (x, y, width, height), (left, top, across, down) = (
-            self.things[age - 1].box,
-            self.things[age].box,
-        )
+        x, y, width, height = self.things[age - 1].box
+        left, top, across, down = self.things[age].box
         return Vec(left - x + (across - width) / 2, top - y + (down - height) / 2)
 
 
@@ -78,6 +73,7 @@ class Tracks:
     """Of the frames of one reply, for as long as there is a player."""
 
     def __init__(self, reply: GameReply, census: Census, kinds: Kinds) -> None:
+        self.are_balls = census.has_a_bat
         screen, self.all = Box(0, 0, *census.screen), list[BodyTrack]()
         edges = [Thing(EDGE, beside(screen, OPPOSITE[side], screen)) for side in SIDES]
         self._walls, self._others = list[_Walls](), list[dict[int, Thing]]()
@@ -88,9 +84,7 @@ class Tracks:
                 break
             if raw.walls is not None:
                 things = (Thing(reply.kinds[kind], Box(*box)) for kind, *box in raw.walls)
-                walls = _Walls(
-                    [*(t for t in things if kinds.conduct_of(t.kind).is_a_block), *edges]
-                )
+                walls = _Walls([*kinds.blocks_among(things), *edges])
             for serial, kind, x, y, width, height in raw.changed:
                 thing = Thing(reply.kinds[int(kind)], Box(x, y, width, height))
                 (bodies if census.is_a_body(thing.kind) else others)[serial] = thing
@@ -101,9 +95,7 @@ class Tracks:
             for serial, thing in bodies.items():
                 begun.setdefault(serial, BodyTrack(index, [])).things.append(thing)
             self._walls.append(walls)
-            self._others.append(
-                {**others, -1: Thing(BAT, frame.player)} if census.has_a_bat else {}
-            )
+            self._others.append({**others, -1: Thing(BAT, frame.player)} if self.are_balls else {})
         self.all += begun.values()
 
     def near(self, index: int, area: Box) -> Iterator[tuple[_Key, Thing]]:
