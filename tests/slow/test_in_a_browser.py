@@ -92,7 +92,7 @@ def slide(page, start, end, by_touch):
     if not by_touch:
         page.mouse.move(*start)
         page.mouse.down()
-        page.mouse.move(*end, steps=3)
+        page.mouse.move(*end, steps=30)
         page.mouse.up()
         return
     screen = page.context.new_cdp_session(page)
@@ -293,6 +293,14 @@ def test_any_other_try_gives_the_command_that_opens_its_page(site, lesson):
         opened.add(int(number) - 1)
     elsewhere = {index for key, index in pages_of(lesson).items() if key not in ON_THE_PAGE}
     assert opened == {index for index in elsewhere if lesson.pages[index].to_try}
+
+
+def test_a_drag_that_passes_over_a_goal_does_not_reach_it(visit, site):
+    scope = (page := visit(site / "09-crushes.html")).locator("#page-2")
+    do(page, scope, Seek(44), by_touch=False)
+    assert scope.locator(".cv-reached").count() == 0
+    do(page, scope, Seek(41), by_touch=False)
+    assert scope.locator(".cv-reached").count() == 1
 
 
 def test_a_page_that_plays_starts_when_it_comes_into_view(visit, site):

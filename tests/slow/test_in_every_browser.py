@@ -132,6 +132,15 @@ def test_a_transparent_figure_in_a_frame_shows_the_dark_page(
         assert seen == {(34, 0, 51)}
 
 
+def test_in_a_low_frame_the_buttons_are_seen_with_the_picture(driver, visit, board, tmp_path):
+    record(board('out = "f.html"'))
+    post(tmp_path, '<iframe src="f.html" width="600" height="540"></iframe>')
+    visit("post.html")
+    driver.switch_to.frame(0)
+    browsers.wait_for_figures(driver)
+    assert max(top + height for _, top, _, height in Figure(driver).boxes("button")) <= 540
+
+
 def test_a_pasted_figure_takes_no_keys_from_the_page(driver, visit, figure, tmp_path):
     post(tmp_path, figure.read_text(encoding="utf-8"))
     visit("post.html")

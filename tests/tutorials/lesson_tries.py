@@ -76,7 +76,7 @@ ON_THE_PAGE = {
     "06:5": (Set("Response", "force-move"), r"A is pushed 10"),
     "06:6": (Press("Previous phase"), r"No two moving bodies overlap"),
     "06a:1": (Seek(107), r"Tick 107"),
-    "06a:2": (Set("Group", "static"), r"^(?!.*touches coin)"),
+    "06a:2": (Set("Group", "static"), r"moving: hit right"),
     "06a:3": (Set("Group", "moving"), r"meets moving"),
     "06a:4": (Set("Group", "moving"), r"meets rock"),
     "06b:1": (Press("Forwards"), r"block constrains"),
@@ -101,7 +101,7 @@ ON_THE_PAGE = {
     "16:3": (Press("Forwards"), r"line 14"),
     "16:4": (Press("Forwards"), r"line 13|line 16"),
     "17:1": (Seek(120), r"(Tick|Frame) 120"),
-    "17:2": (Press("Forwards"), r"line 44 of tower.py"),
-    "17:3": (Press("Back"), r"comes to line 43"),
+    "17:2": (Press("Forwards", 2), r"comes to line 45"),
+    "17:3": (Press("Back"), r"line 44 of tower.py"),
     "17:4": (Seek(126), r"Tick 126.*\(264, "),
 }

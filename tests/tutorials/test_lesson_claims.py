@@ -262,8 +262,12 @@ def test_16_the_hunt():
 
 def test_17_the_game():
     before, after_it = page("17", 2).tick_view, page("17", 3).tick_view
-    assert (before.source.number, after_it.source.number) == (43, 44)
-    assert after_it.source.text == "box.bottom = wall.top"
+    assert (before.source.number, after_it.source.number) == (43, 45)
+    assert after_it.source.lines[43].strip() == "box.bottom = wall.top"
+    assert after_it.logged.boxes["the player"].bottom == 192 < before.logged.boxes["the player"].top
+    mended = page("17", 4).run
+    assert [mended.tick(at).boxes["hero"].right for at in (126, 132)] == [288, 288]
+    assert mended.tick(126).boxes["hero"].top > 192
 
 
 def test_every_lesson_has_its_test():

@@ -1,12 +1,13 @@
 """What a teacher's lesson becomes on the web and in the window."""
 
 import re
+import shutil
 import zipfile
 from html import unescape
 
 import pytest
 
-from tests.helpers import HEAD
+from tests.helpers import HEAD, SAMPLES
 from visualizer import InputError, record
 from visualizer.tutorials import prose
 from visualizer.tutorials.guide import Guide
@@ -120,21 +121,44 @@ def test_a_setting_under_the_glossary_gets_a_warning(lesson, line, is_a_setting)
 
 def test_only_its_author_says_that_a_try_needs_the_program_and_record_says_which(lesson):
     pages = '[[page]]\ntext = "x"\ntry = "Move the slider."\n' * 2 + "needs_program = true\n"
-    (page, wheel), said = recorded(lesson(f"version = 1\n{pages}"))
+    (page, files, wheel), said = recorded(lesson(f"version = 1\n{pages}"))
     html = page.read_text(encoding="utf-8")
     assert re.findall(r"<code>(collision-visualizer .*?)</code>", html) == [
         "collision-visualizer mine.toml --page 2"
     ]
     assert "need the program: page 2. Tries to do on the web: page 1." in said
-    assert f'<a href="{wheel.name}" download>' in html
+    assert all(f'<a href="{each.name}" download>' in html for each in (files, wheel))
     with zipfile.ZipFile(wheel) as archive:
         assert archive.testzip() is None
         assert {"visualizer/cli/__init__.py", "visualizer/samples/hills.png"} < {
             *archive.namelist()
         }
     assert record(page.with_suffix(".toml"), check=True, warn=str) == []
-    (page,), _ = recorded(lesson(f'version = 1\nprogram = "https://example.org/get"\n{pages}'))
+    (page, _), _ = recorded(lesson(f'version = 1\nprogram = "https://example.org/get"\n{pages}'))
     assert '<a href="https://example.org/get">' in page.read_text(encoding="utf-8")
+
+
+def test_a_reader_can_open_the_lesson_from_the_files_beside_its_page(tmp_path):
+    for folder in ("art", "week"):
+        (tmp_path / folder).mkdir()
+    shutil.copy(SAMPLES / "keyed-sprite.png", tmp_path / "art" / "hill.png")
+    (tmp_path / "week" / "answers.txt").write_text("Not for the class")
+    page = '[[page]]\ntext = "x"\ntry = "y"\nneeds_program = true\nimage = "../art/hill.png"'
+    (path := tmp_path / "week" / "one.toml").write_text(
+        f'version = 1\nprogram = "https://a.b"\n{page}'
+    )
+    html, files = record(path, tmp_path / "site")
+    with zipfile.ZipFile(files) as archive:
+        assert archive.namelist() == ["art/hill.png", "week/one.toml"]
+        archive.extractall(tmp_path / "reader")
+    assert "collision-visualizer week/one.toml --page 1" in html.read_text(encoding="utf-8")
+    (guide := Guide(Workspace())).open(tmp_path / "reader" / "week" / "one.toml")
+    assert guide.workspace.mode.title() == "hill.png"
+
+
+def test_markdown_that_a_lesson_lacks_gets_a_warning(lesson):
+    said = recorded(lesson('version = 1\n[[page]]\ntext = "![a](b.png)\\n\\n|a|\\n|-|\\n|1|"'))[1]
+    assert re.findall(r"cannot hold (.*)\.", said) == ["a picture", "a table"]
 
 
 GOAL = '[[page]]\ntext = "x"\ntry = "y"\nhide = ["detectors"]\nvary.radius = [4, 8]\ngoal = {}'
@@ -146,7 +170,10 @@ GOAL = '[[page]]\ntext = "x"\ntry = "y"\nhide = ["detectors"]\nvary.radius = [4,
         ("{ radius = 4 }", []),
         ("{ Radius = [3, 4], normal_deg = { from = 90 } }", []),
         ("{ radius = { to = 8 } }", ["its goal is met as the page opens."]),
-        ("{ radius = { from = 9 } }", ["no control of its figure reaches its goal."]),
+        (
+            "{ radius = { from = 9 } }",
+            ["no control of its figure reaches its goal. It opens with radius = 8.0."],
+        ),
     ],
 )
 def test_a_goal_must_be_within_reach_and_not_yet_reached(lesson, goal, warning):

@@ -8,7 +8,7 @@ import click
 from visualizer.cli import options
 from visualizer.cli.options import flag, text_option
 from visualizer.cli.output import DIFFERENT, progress_line, say, tell, warn
-from visualizer.tutorials.recording import record, record_lessons
+from visualizer.tutorials.recording import Remark, record, record_lessons
 
 
 @click.command()
@@ -33,10 +33,14 @@ def command(
         if storyboard is None:
             paths = record_lessons(out or "", check, progress, warn)
         else:
-            paths = record(storyboard, out, check=check, progress=progress, warn=warn, **more)
+            paths = record(storyboard, out, check=check, progress=progress, warn=_pass_on, **more)
     state = "stale" if check else "written"
     for path in paths:
         say(json.dumps({"file": str(path), "status": state}) if as_json else f"{state}: {path}")
     if check and not paths:
         tell("Every figure is up to date.")
     return DIFFERENT if check and paths else 0
+
+
+def _pass_on(words: str) -> None:
+    (tell if isinstance(words, Remark) else warn)(words)

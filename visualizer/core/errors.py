@@ -8,6 +8,9 @@ from pathlib import Path
 _WARNING = "Warning: "
 
 
+_MOST_LISTED = 40
+
+
 class InputError(ValueError):
     """Bad input. The message names the file, field or flag, and the cause."""
 
@@ -34,6 +37,9 @@ def suggest(word: str, valid: Collection[str]) -> str:
     nearest = difflib.get_close_matches(word.lower(), valid, n=1)
     if nearest:
         return f"Did you mean '{nearest[0]}'?"
+    if len(valid) > _MOST_LISTED:
+        alike = difflib.get_close_matches(word.lower(), valid, n=5, cutoff=0)
+        return f"Of {len(valid):,} choices, the nearest are: {', '.join(alike)}."
     return f"Choose from: {', '.join(valid)}." if valid else "There is none to choose from."
 
 

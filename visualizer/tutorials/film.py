@@ -105,10 +105,12 @@ class Film:
         self.captions = list(map(self.leads[0].style.worded, self._ours))
         templates = [(view.presentation.caption or "") if strip else "" for view in views]
         self._cell_captions = list(map(self._said, zip(*self.takes, strict=True), templates))
-        self.caption, last = self.captions[-1], self.frames[-1][1]
-        self.alt = self.own_alt(-1) or ""
+        take = self.opening_take if self._is_web else len(self.takes) - 1
+        at = self.leads[take].opening_frame if self._is_web else self.frames[-1][1]
+        self.caption = self.captions[self.frames.index((take, at))]
+        self.alt = self.own_alt(take) or ""
         if whole.alt is None:
-            self.alt = " ".join(shot.say("alt", "{sentence}", last) for shot in self.takes[-1])
+            self.alt = " ".join(shot.say("alt", "{sentence}", at) for shot in self.takes[take])
 
     def _said(self, shots: Sequence[Shot], template: str) -> list[str]:
         """For each frame. There is a shot for each take."""

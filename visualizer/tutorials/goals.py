@@ -1,5 +1,6 @@
 """What a lesson's try aims at, and whether the reader has got there."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -28,6 +29,11 @@ class Goal:
         facts = _facts_of(workspace, self.body)
         return all(_fits(facts.get(name), wanted) for name, wanted in self.wanted.items())
 
+    def seen_in(self, workspace: Workspace) -> str:
+        """The values that it goes by, as they now are."""
+        facts = _facts_of(workspace, self.body)
+        return ", ".join(f"{name} = {_spelled(facts[name])}" for name in self.wanted)
+
     def check(self, workspace: Workspace) -> None:
         facts = _facts_of(workspace, self.body)
         for name in self.wanted:
@@ -43,7 +49,17 @@ def read_goal(page: Table, body: str | None) -> Goal | None:
                 span, (low, high) = Table(value, ("from", "to")), limits.COORDINATE
                 ends = (("from", low), ("to", high))
                 wanted[name] = limits.Range(*(span.number(*e, limits.COORDINATE) for e in ends))
+                if wanted[name].low > wanted[name].high:
+                    raise InputError("from must not be more than to")
     return Goal(wanted, body) if wanted else None
+
+
+def _spelled(fact: object) -> str:
+    if isinstance(fact, set):
+        return " or ".join(sorted(map(_spelled, fact)))
+    return json.dumps(
+        round(fact, 2) if isinstance(fact, float) else fact, ensure_ascii=False, default=str
+    )
 
 
 def _fits(fact: object, wanted: object) -> bool:

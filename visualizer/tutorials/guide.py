@@ -149,7 +149,7 @@ class Guide:
 
     def _warn(self, path: PathLike, warnings: Sequence[str]) -> None:
         if warnings:
-            more = f" So are {len(warnings) - 1} more fields." if len(warnings) > 2 else ""
+            more = f" There are {len(warnings) - 1} more warnings." if len(warnings) > 2 else ""
             said = " ".join(warnings[: 1 if more else 2])
             self.workspace.notices.post(f"{Path(path).name}: {said}{more}", is_error=True)
 

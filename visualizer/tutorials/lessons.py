@@ -17,7 +17,7 @@ from visualizer.terrain.export.source import LANGUAGES, export_source
 from visualizer.terrain.normals.probing import SearchSettings
 from visualizer.tutorials.fields import FIELDS, FILES, PAGE, idle_fields, merged, read_fields
 from visualizer.tutorials.goals import Goal, read_goal
-from visualizer.tutorials.prose import Glossary, pieces_of
+from visualizer.tutorials.prose import Glossary, pieces_of, unshown_in
 from visualizer.tutorials.storyboard import read_head
 from visualizer.workspace.sources import SUBJECTS
 
@@ -151,8 +151,11 @@ def read_lesson(path: Path) -> Lesson:
         title, program = head.text("title", path.stem), head.text("program", "")
         if program and not program.lower().startswith(("https://", "http://")):
             raise InputError("program must be an address that begins with https://")
-        terms, misplaced = read_glossary(head, pages)
-        warnings = (*(each.words for each in guesses), *misplaced, *idle_fields(defaults, tables))
+        terms, remarks = read_glossary(head, pages)
+        for serial, page in enumerate(pages, 1):
+            kinds = sorted(unshown_in(page.text))
+            remarks += (f"page {serial}: its text cannot hold {kind}." for kind in kinds)
+        warnings = (*(each.words for each in guesses), *remarks, *idle_fields(defaults, tables))
         return Lesson(path.stem, title, tuple(pages), terms, warnings, program)
 
 

@@ -37,6 +37,13 @@ def _markdown() -> MarkdownIt:
     return _Markdown("zero", {"breaks": True}).enable(_RULES)
 
 
+def unshown_in(text: str) -> set[str]:
+    """The kinds of Markdown in it that a lesson does not have."""
+    blocks = MarkdownIt("js-default").parse(text)
+    kinds = {token.tag for block in blocks for token in (block, *(block.children or ()))}
+    return {words for tag, words in (("img", "a picture"), ("table", "a table")) if tag in kinds}
+
+
 def anchor_of(term: str) -> str:
     return escape(term.replace(" ", "-"))
 

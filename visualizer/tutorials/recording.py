@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from visualizer.core.errors import InputError, blame, ignored
-from visualizer.core.files import PathLike, refuse_to_overwrite
+from visualizer.core.files import PathLike, noting_reads, refuse_to_overwrite
 from visualizer.core.progress import Progress, part_of, unwatched
 from visualizer.core.samples import is_sample, located
 from visualizer.core.saving import holds
@@ -18,12 +18,20 @@ from visualizer.tutorials.lessons import read_lesson
 from visualizer.tutorials.outputs import WEB, Output, deliver
 from visualizer.tutorials.staging import Library
 from visualizer.tutorials.storyboard import Storyboard, is_meant_to_have, read_storyboard
+from visualizer.tutorials.web.downloads import lesson_archive, wheel_bytes, wheel_name
 from visualizer.tutorials.web.handles import missing_handles
 from visualizer.tutorials.web.site import LessonPage, site
-from visualizer.tutorials.web.wheel import wheel_bytes, wheel_name
 from visualizer.usercode.moving import load_move
 
 _LOG = logging.getLogger("visualizer")
+
+
+class Remark(str):
+    """Something that `warn` is told, though nothing is wrong."""
+
+
+def _log(words: str) -> None:
+    _LOG.log(logging.INFO if isinstance(words, Remark) else logging.WARNING, words)
 
 
 def record(
@@ -34,7 +42,7 @@ def record(
     markdown: PathLike | None = None,
     move: str | Sequence[str] = (),
     progress: Progress = unwatched,
-    warn: Callable[[str], object] = _LOG.warning,
+    warn: Callable[[str], object] = _log,
 ) -> list[Path]:
     """Build a storyboard's figures or a lesson's web page, and return the files that were written.
 
@@ -101,20 +109,28 @@ def _deliver(
 def _lesson_files(
     path: Path, out: Path, library: Library, progress: Progress, warn: Callable[[str], object]
 ) -> Iterator[tuple[Path, bytes]]:
-    lesson = read_lesson(path)
+    with noting_reads(library.files):
+        lesson = read_lesson(path)
     for warning in lesson.warnings:
         warn(f"{path}: {warning}")
     with blame(path):
-        planned = LessonPage(lesson, library, path.name)
+        planned = LessonPage(lesson, library)
         library.refuse_failures()
-    for remark in filter(None, (*planned.warnings, planned.about_tries())):
-        warn(f"{path}: {remark}")
+    for warning in planned.warnings:
+        warn(f"{path}: {warning}")
+    if about := planned.about_tries():
+        warn(Remark(f"{path}: {about}"))
     # An earlier version made a folder of such a name, which stays one.
     is_a_file = out.suffix.lower() == WEB and not out.is_dir()
     page = out if is_a_file else out / f"{lesson.name}{WEB}"
-    yield page, planned.html(progress)
+    downloads = {}
+    if lesson.needs_program and not is_sample(path):
+        place, downloads[f"{page.stem}-files.zip"] = lesson_archive(path, library.files)
+        planned.download = f"{page.stem}-files.zip", place
     if lesson.needs_program and not lesson.program:
-        yield page.with_name(wheel_name()), wheel_bytes()
+        downloads[wheel_name()] = wheel_bytes()
+    yield page, planned.html(progress)
+    yield from ((page.with_name(name), data) for name, data in downloads.items())
 
 
 def _plan(board: Storyboard, folder: Path, library: Library, move: str | None) -> list[Output]:

@@ -71,7 +71,8 @@ def _buttons(ui: Ui, lesson: Lesson) -> None:
     tip = "Close. Lessons stay in the menu."
     ui.button("Close", guide.close_lesson, tip, icons.ICON_FA_XMARK, width=26)
     if lesson.pages[index].goal:
-        guide.watch_goal()
+        if not imgui.is_any_mouse_down():
+            guide.watch_goal()
         is_done = guide.has_reached_goal
         sign, words = (icons.ICON_FA_CHECK, REACHED) if is_done else (" ", NOT_YET)
         ui.text(

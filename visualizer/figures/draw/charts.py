@@ -68,7 +68,7 @@ class Chart:
         for words, colour in keys:
             if at.x + text_width(words, _SIZE) < self.box.right:
                 at += Vec(self.write(words, at, colour) + 10, 0)
-            else:
+            elif colour != self.style.theme.muted:  # That is only a hint.
                 self.keys.append(Key(f"{title}, {words}", "line", colour))
 
     def axes(

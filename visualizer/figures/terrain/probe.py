@@ -264,7 +264,9 @@ class ProbeFigure:
         ends = [self._on_ring(aimed.degrees + turn, grown) for turn in (-90, 90)]
         if not self._latest(steps.Chord):
             yield Line(ends, colour.faded(0.8), 1, dash=3)
-        yield Line((self.probe.point, tip), colour, 1.8, dash=5, arrow=not has_handle)
+        yield Line(
+            (self.probe.point, tip), colour, 1.8, dash=5, arrow=not has_handle, is_avoided=True
+        )
         if has_handle:
             yield handle(tip, colour)
         name = "previous" if self._is_aim_given else "guess"

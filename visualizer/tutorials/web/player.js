@@ -2,6 +2,7 @@
 (() => {
   const THUMB_PX = 16;
   const SWIPE_PX = 6;
+  const UNDER_THE_PICTURE_PX = 220;
   const isOurPage = document.head.querySelector("#cv-page") !== null;
   const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
   const make = (tag, fields) => Object.assign(document.createElement(tag), fields);
@@ -120,7 +121,7 @@
     const chosen = choices.map((choice) => choice.opening);
     const rows = [...root.querySelectorAll(".cv-choice")];
     const [figure, scrub, stage] = [root.querySelector("figure"), part("scrub"), part("stage")];
-    let take, stops, index, timer, listing, layout = 0, isTouched = false, isPointing = false;
+    let take, stops, index, timer, listing, layout = 0, isTouched = false, isPointing = false, isDragging = false;
 
     const takeOf = (values) => takes[values.reduce((at, value, which) => at * choices[which].labels.length + value, 0)];
     const stopIndex = () => stops.findIndex((stop) => stop >= index);
@@ -146,9 +147,9 @@
       scrub.setAttribute("aria-valuetext", place);
     }
 
-    // Only what the reader stops at counts, and not what playing passes over.
+    // Only what the reader stops at counts, and not what playing or a drag passes over.
     function checkGoal() {
-      if (!take.frames[index].is_goal) return;
+      if (isDragging || !take.frames[index].is_goal) return;
       part("goal").classList.add("cv-reached");
       write(part("goal"), data.reached);
     }
@@ -297,7 +298,14 @@
       { capture: true },
     );
     // After a click, the arrows step the figure and do not work the control.
-    figure.addEventListener("pointerdown", () => (isPointing = true), { capture: true });
+    figure.addEventListener("pointerdown", () => (isPointing = isDragging = true), { capture: true });
+    for (const kind of ["pointerup", "pointercancel"]) {
+      addEventListener(kind, () => {
+        const hasStopped = isDragging && timer === undefined;
+        isDragging = false;
+        if (hasStopped) checkGoal();
+      });
+    }
     figure.addEventListener("click", () => setTimeout(() => (isPointing = false)));
     figure.addEventListener("focusin", () => isPointing && figure.focus({ preventScroll: true }));
     for (const button of root.querySelectorAll("button")) {
@@ -312,7 +320,11 @@
     const frames = takes.flatMap((each) => each.frames);
 
     function fit() {
+      // In a low window or frame the picture gives way, so that the controls are seen with it.
+      const widestOf = ([width, height]) => ((innerHeight - UNDER_THE_PICTURE_PX) * width) / height;
+      stage.style.maxWidth = "";
       layout = stage.clientWidth < data.narrow_below ? sizes.length - 1 : 0;
+      stage.style.maxWidth = `${Math.max(widestOf(sizes[layout]), layout ? sizes[layout][0] + 20 : data.narrow_below)}px`;
       part("under").replaceChildren(part("key"));
       keepRoom(part("key"), [...new Set(frames.map((frame) => keys[frame.keys[layout]]))], writeKey);
       showHandles();
@@ -327,7 +339,7 @@
     part("goal").hidden = !frames.some((frame) => frame.is_goal);
     showTake();
     fit();
-    new ResizeObserver(() => requestAnimationFrame(fit)).observe(stage);
+    new ResizeObserver(() => requestAnimationFrame(fit)).observe(part("inside"));
     part("transport").hidden = frames.length === takes.length;
     part("controls").hidden = false;
     if (data.plays && !matchMedia("(prefers-reduced-motion: reduce)").matches) {

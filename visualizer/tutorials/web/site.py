@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from urllib.parse import quote
 
 from visualizer.core.errors import blame
 from visualizer.core.progress import Progress, part_of
@@ -19,9 +20,9 @@ from visualizer.tutorials.lessons import (
 )
 from visualizer.tutorials.prose import Glossary, anchor_of, html_of, pieces_of
 from visualizer.tutorials.staging import Library
+from visualizer.tutorials.web.downloads import wheel_bytes, wheel_name
 from visualizer.tutorials.web.handles import missing_handles
 from visualizer.tutorials.web.player import page, player_of, with_assets
-from visualizer.tutorials.web.wheel import wheel_bytes, wheel_name
 
 _MISTAKES = "Classic collision mistakes"
 
@@ -60,9 +61,14 @@ def listing(code: str) -> str:
 class LessonPage:
     """Making one checks everything, so that writing it cannot fail on bad input."""
 
-    def __init__(self, lesson: Lesson, library: Library, file: str = "") -> None:
-        """A bundled lesson needs no `file`."""
-        self.lesson, self._file = lesson, file
+    def __init__(
+        self,
+        lesson: Lesson,
+        library: Library,
+    ) -> None:
+        self.lesson = lesson
+        self.download: tuple[str, str] | None = None
+        """For one that is not bundled: the archive of its files, and its own place in that."""
         self.warnings: list[str] = []
         self.films: dict[int, Film] = {}
         """By the index of each page that has a figure."""
@@ -79,11 +85,12 @@ class LessonPage:
         if goal := each.goal:
             goal.check(film.leads[0].workspace)
             first = film.leads[film.opening_take]
-            if first.meets(goal, first.opening_frame):
+            is_met, seen = first.meets(goal, first.opening_frame), goal.seen_in(first.workspace)
+            if is_met:
                 yield "its goal is met as the page opens."
             moments = ((film.leads[take], frame) for take, frame in film.frames)
             if not (each.needs_program or any(shot.meets(goal, at) for shot, at in moments)):
-                yield "no control of its figure reaches its goal."
+                yield f"no control of its figure reaches its goal. It opens with {seen}."
 
     def about_tries(self) -> str:
         """For its author, who alone knows which of them can be done on the web."""
@@ -132,9 +139,11 @@ class LessonPage:
             return ""
         if not self.lesson.pages[index].needs_program:
             return f'<div class="cv-try">{html_of(words, {})}</div>'
-        lesson = shlex.quote(self._file) if self._file else f"--lesson {self.lesson.name}"
+        lesson, files = f"--lesson {self.lesson.name}", ""
+        if self.download:
+            archive, lesson = quote(self.download[0]), shlex.quote(self.download[1])
+            files = f', unpack <a href="{archive}" download>this lesson\'s files</a>'
         command = escape(f"collision-visualizer {lesson} --page {index + 1}")
-        files = " and this lesson's files from its author" if self._file else ""
         return (
             f'<div class="cv-try cv-in-program">{html_of(words, {})}<p class="cv-how">'
             f'This needs the desktop program. <a href="#get-the-program">Get it</a>{files}, and '
