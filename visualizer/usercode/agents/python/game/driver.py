@@ -1,27 +1,22 @@
 """Runs the game's script, and takes our requests each time that it ends a frame."""
 
 import ast
-import contextlib
 import json
 import math
 import mmap
 import os
 import sys
 import threading
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, NoReturn
-
-import pygame
 
 from ..following import FOLLOWER
 from ..pipe import Pipe
 from ..project import Project
-from ..values import BRIEF, Message
+from ..values import Message
 from .about import about
-from .boxes import plain
 from .checkpoints import go_back, holds_a_nameless_file, keep_checkpoint
 from .clock import OUR_THREADS, Time
 from .confinement import Confinement, start_no_programs
@@ -39,14 +34,11 @@ from .skipping import DrawSkipper
 from .sound import MIXER
 from .spellings import DRAWN, TESTED
 from .spy import Spy
-from .tracking import Tracker
 from .watching import Watcher
 
 # A loop that shows nothing, as when it waits for a key, ends a frame after so many of either.
 _MOST_PAUSES, _MOST_LOOKS = 3, 200
 _MOST_FLIPS, _MOST_FLIPS_ELSEWHERE = 50, 600
-_Lines = Counter[tuple[str, int]]
-_SEEN_EVERY = 32
 
 
 class Driver:
@@ -59,11 +51,9 @@ class Driver:
         self._events = Events(self._time, self._on_look, self._end_frame)
         self._keyboard, self._mouse = Keyboard(self._time, self._events), Mouse(self._events)
         self._display = Display(self._is_live, self._events, self._on_flip, self._endings.refuse)
-        self._names, self._spy, self._drawing = (
-            Names(project),
-            Spy(project.owns),
-            DrawSkipper(self._is_live),
-        )
+        self._devices = self._time, self._events, self._keyboard, self._mouse
+        self._names, self._spy = Names(project), Spy(project.owns)
+        self._drawing = DrawSkipper(self._is_live)
         self._sampler = Sampler(self._names, self._spy)
         self._editor = Editor(self._names, self._sampler, self._spy)
         self._rough_checkpoints: list[RoughCheckpoint] = []
@@ -113,8 +103,13 @@ class Driver:
         if not self._is_live:
             start_no_programs(self._endings.on_program)
             MIXER.take_over(self._time, self._events, Path(mirror.scratch))
-        devices = self._time, self._events, self._keyboard, self._mouse, self._display
-        for part in (*devices, self._drawing, self._endings, self._confinement):
+        for part in (
+            *self._devices,
+            self._display,
+            self._drawing,
+            self._endings,
+            self._confinement,
+        ):
             part.take_over()
         project.begin(self._request["is_followable"], self._rewritten)
         sys.path[:] = (
@@ -154,7 +149,7 @@ class Driver:
         if threading.active_count() > OUR_THREADS:
             self._time.give_threads_a_turn()
         self._endings.end_frame()
-        self._is_ours, self._frame = True, sys._getframe()
+        self._is_ours, self._names.paused_at = True, sys._getframe()
         FOLLOWER.__exit__()
         next(self._work)
         self._is_ours = False
@@ -206,139 +201,53 @@ class Driver:
         MIXER.begin_frame()
         self._drawing.begin_frame(is_drawn)
 
-    def _watch(self, watched: Message | None, is_exact: bool, reach: float) -> set[str]:
-        """Returns the holders of its solids."""
-        if watched is None:
-            return set()
-        self._sampler.begin(watched, is_exact, reach)
-        self._after_frame(watched, is_sampled=False)
-        return {source["holder"] for source in watched["solids"]}
-
-    def _after_frame(self, watched: Message | None, is_sampled: bool) -> None:
-        if watched and (is_sampled or watched["anchor"]):
-            self._names.look_from(self._frame)
-            self._sampler.scroll.follow()
-            if is_sampled:
-                self._reply["frames"].append(self._sampler.sample())
-
     def _play(self, request: Message) -> Iterator[None]:
-        watched, total = request["watched"], sum(hold[0] for hold in request["holds"])
-        self._reply, left, lines = {"frames": [], "bodies": [], "readings": []}, total, _Lines()
+        self._reply = reply = Message(frames=[], bodies=[], readings=[])
         self._played[0], self._pipe.known_hangs = 0, request["known_hangs"]
-        holders = self._watch(watched, request["is_exact"], request["reach"])
-        tracker = Tracker(self._names, self._sampler, request["bodies"], request["is_exact"])
-        watcher = Watcher(self._project, self._names, self._sampler, self._spy, request)
+        watcher = Watcher(self._project, self._names, self._sampler, self._spy, request, reply)
+        left = total = sum(hold[0] for hold in request["holds"])
         for frames, keys, mouse, ms in request["holds"]:
             for _ in range(frames):
                 if edits := request["edits"].get(str(total - left)):
-                    self._edit(edits, request["taken"])
+                    self._editor.apply(edits)
+                    reply.setdefault("taken", self._editor.cells_of_last(request["taken"]))
                 left -= 1
-                is_sampled, is_followed = left < request["sampled"], left < request["followed"]
-                is_spied, is_filmed = left < request["spied"], left < request["filmed"]
-                is_due = request["is_exact"] or (request["sampled"] - left) % _SEEN_EVERY == 1
-                self._spy.begin_frame(
-                    (is_spied and not request["covered"]) or (is_sampled and TESTED in holders),
-                    is_filmed
-                    or (is_spied and not left)
-                    or (is_sampled and is_due and DRAWN in holders),
-                )
-                chasing = tracker.keys_for(request["chase"]) if request["chase"] else []
-                self._begin_frame(keys + chasing, mouse, ms, is_filmed or is_followed)
+                watcher.set_the_spy(left)
+                chasing = watcher.tracker.keys_for(request["chase"]) if request["chase"] else []
+                is_drawn = left < request["filmed"] or left < request["followed"]
+                self._begin_frame(keys + chasing, mouse, ms, is_drawn)
                 self._pipe.allow_again(request["seconds"])
-                self._reply["played"] = self._played[0]
-                if is_followed:
-                    self._names.look_from(self._frame)
-                    watcher.follow(left == request["followed"] - 1, not left)
-                elif left < request["covered"]:
-                    self._cover(lines)
+                reply["played"] = self._played[0]
+                watcher.before_frame(left)
                 yield
-                self._after_frame(watched, is_sampled)
-                if is_sampled and request["bodies"]:
-                    self._reply["bodies"].append(tracker.sample())
-                if is_sampled and request["read"]:
-                    self._names.look_from(self._frame)
-                    values = map(self._names.value_or_none, request["read"])
-                    self._reply["readings"].append([*map(plain, values)])
-                if is_filmed:
-                    self._reply.setdefault("pictures", []).append(watcher.picture())
-                if is_spied:
-                    self._report_the_spy(is_last=not left)
-        self._reply["scroll"] = self._sampler.scroll.x, self._sampler.scroll.y
-        self._reply["covered"] = {f"{file}:{line}": times for (file, line), times in lines.items()}
-        if request["followed"]:
-            self._names.look_from(self._frame)
-            self._reply |= watcher.report(tracker)
-
-    def _edit(self, edits: list[Message], accessors: list[str]) -> None:
-        for edit in edits:
-            self._names.look_from(self._frame)
-            with contextlib.suppress(Exception):  # The experiment then shows no difference.
-                self._editor.apply(edit)
-        self._reply.setdefault("taken", self._editor.cells_of_last(accessors))
-
-    def _report_the_spy(self, is_last: bool) -> None:
-        """The tests that missed are many, so only the last frame's are sent."""
-        spy = self._spy
-        tests = (
-            (*test[:4], test.written_at)
-            for test in dict.fromkeys(spy.tests)
-            if test.is_hit or is_last
-        )
-        self._reply.setdefault("tests", []).extend(tests)
-        self._reply["drawn"] = [(tuple(each.box), each.is_round) for each in spy.drawn]
-        self._reply["pointed_at"] = spy.pointed_at
+                watcher.after_frame(left)
+        watcher.finish()
 
     def _live(self, request: Message) -> Iterator[None]:
         """A person plays, and each frame is sent as it ends."""
-        watched, person = request["watched"], Person(self._events)
-        holders = self._watch(watched, False, request["reach"])
+        person, sampler = Person(self._events), self._sampler
+        sampler.begin(request["watched"], False, request["reach"])
         self._pipe.allow(math.inf)
         while True:
             (keys, mouse), ms = person.read(), self._time.measured()
             self._reply = {"frames": [], "held": (1, keys, mouse, ms)}
-            self._spy.begin_frame(TESTED in holders, DRAWN in holders)
+            self._spy.begin_frame(TESTED in sampler.holders, DRAWN in sampler.holders)
             self._begin_frame(keys, mouse, ms, True)
             yield
-            self._after_frame(watched, True)
+            self._reply["frames"].append(sampler.sample())
             self._send()
-
-    def _cover(self, lines: _Lines) -> None:
-        def on_line(frame: FrameType, _event: str, _: object) -> Any:
-            lines[frame.f_code.co_filename, frame.f_lineno] += 1
-            return on_line
-
-        def on_call(frame: FrameType, event: str, _: object) -> Any:
-            is_theirs = self._project.owns(frame.f_code.co_filename) or frame.f_globals is groups
-            return on_line(frame, event, _) if is_theirs else None
-
-        groups = vars(pygame.sprite)
-        for frame in self._project.frames(self._frame):
-            frame.f_trace = on_line
-        sys.settrace(on_call)
 
     def _scan(self, request: Message) -> None:
         self._names.modules = self._project.modules()
-        self._names.look_from(self._frame)
+        self._names.refresh()
         scanner = Scanner(self._project, self._names, request["most_members"])
-        self._reply = self._about() | {"state": scanner.state(request["first"]), "complaints": []}
-        for expression in request["first"]:
-            try:
-                said = f"it is {BRIEF.repr(self._names.value_of(expression))}, which has no box"
-            except Exception as error:
-                said = f"{type(error).__name__}: {error}"
-            self._reply["complaints"].append(said)
+        self._reply = self._about() | {"state": scanner.state(request["first"])}
+        self._reply["complaints"] = list(map(scanner.complaint_of, request["first"]))
 
     def _mark(self, is_rough: bool) -> None:
         if is_rough:
-            ours = (
-                self._time,
-                self._events,
-                self._keyboard,
-                self._mouse,
-                self._sampler.scroll,
-                MIXER,
-            )
-            frames = self._project.frames(self._frame)
+            ours = *self._devices, self._sampler.scroll, MIXER
+            frames = self._project.frames(self._names.paused_at)
             self._rough_checkpoints.append(RoughCheckpoint(self._project, frames, ours))
             self._reply = {"is_marked": True}
         elif _can_fork() and not holds_a_nameless_file():
@@ -353,7 +262,7 @@ class Driver:
         if marks >= len(kept):
             go_back(marks - len(kept))
         del kept[len(kept) - marks :]
-        is_back = can_go_on and kept[-1].restore(self._project.frames(self._frame))
+        is_back = can_go_on and kept[-1].restore(self._project.frames(self._names.paused_at))
         self._reply, self._spy.is_gone = {"is_marked": is_back}, None
         self._sampler.forget()
 

@@ -1,5 +1,6 @@
 """The changes that an experiment makes to a game, between two of its frames."""
 
+from contextlib import suppress
 from typing import Any
 
 from ..values import Message
@@ -16,7 +17,13 @@ class Editor:
         self._names, self._sampler, self._spy = names, sampler, spy
         self.last_taken: Member | None = None
 
-    def apply(self, edit: Message) -> None:
+    def apply(self, edits: list[Message]) -> None:
+        for edit in edits:
+            self._names.refresh()
+            with suppress(Exception):  # The experiment then shows no difference.
+                self._apply(edit)
+
+    def _apply(self, edit: Message) -> None:
         if edit["type"] == "Nudge":
             self._add(edit["number"], edit["by"])
         elif edit["type"] == "Place":

@@ -65,6 +65,9 @@ def keep_locals(frame: FrameType) -> None:
 class Names:
     """A name that an inner function hides, as `self` often is, is reached as `self_`."""
 
+    paused_at: FrameType
+    """Where the game last handed over to us."""
+
     def __init__(self, project: Project) -> None:
         self._project, self.reader = project, cache(self._reader)
         self.modules: list[dict[str, Any]] = []
@@ -72,8 +75,8 @@ class Names:
         self._spaces: list[dict[str, Any]] = []
         """From the innermost function out, and then the modules."""
 
-    def look_from(self, frame: FrameType) -> None:
-        frames = self.frames = self._project.frames(frame)
+    def refresh(self) -> None:
+        frames = self.frames = self._project.frames(self.paused_at)
         self._spaces = [*(f.f_locals for f in frames), *(f.f_globals for f in frames)]
         self._spaces += self.modules
 

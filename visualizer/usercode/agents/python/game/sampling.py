@@ -96,6 +96,14 @@ class Sampler:
         self.masks: dict[tuple[int, int, str], int] = {}
         self._near: Any = None
         self._has_told = False
+        self.holders = {source["holder"] for source in watched["solids"]}
+        self.pass_over()
+
+    def pass_over(self) -> None:
+        """A frame that is not sampled may still have scrolled."""
+        if self.watched["anchor"]:
+            self._names.refresh()
+            self.scroll.follow()
 
     def forget(self) -> None:
         """After we have changed the game."""
@@ -127,6 +135,8 @@ class Sampler:
 
     def sample(self) -> list[Any]:
         """The parts of a `RawFrame`."""
+        self._names.refresh()
+        self.scroll.follow()
         held, scroll = self._names.value_or_none(self.watched["player"]), self.scroll
         if (box := box_of(held)) is None:
             return [None]

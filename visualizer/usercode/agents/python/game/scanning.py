@@ -18,7 +18,7 @@ from typing import Any
 import pygame
 
 from ..project import Project
-from ..values import Message
+from ..values import BRIEF, Message
 from .boxes import box_of, fields_of, is_a_number, is_a_rect, plain
 from .members import Member, is_a_grid, is_a_record, is_an_array, is_container, members_of
 from .names import Names
@@ -50,6 +50,13 @@ class Scanner:
         if self._chosen:
             self._scan(first)
         return self._found
+
+    def complaint_of(self, expression: str) -> str:
+        """What to tell the user, should one of theirs have no box."""
+        try:
+            return f"it is {BRIEF.repr(self._names.value_of(expression))}, which has no box"
+        except Exception as error:
+            return f"{type(error).__name__}: {error}"
 
     def _scan(self, first: Sequence[str]) -> None:
         self._found: Message = {"numbers": {}, "boxes": {}, "masks": {}, "tables": {}}

@@ -27,9 +27,10 @@ class _Tracked(NamedTuple):
 class Tracker:
     """For the frames of one request."""
 
-    def __init__(self, names: Names, sampler: Sampler, sources: list[Message], is_exact: bool):
-        self._names, self._sampler, self._sources = names, sampler, sources
-        self._frames, self._serials = itertools.count(step=not is_exact), itertools.count()
+    def __init__(self, names: Names, sampler: Sampler, request: Message) -> None:
+        self._names, self._sampler, self._sources = names, sampler, request["bodies"]
+        self._frames = itertools.count(step=not request["is_exact"])
+        self._serials = itertools.count()
         self._present: dict[object, _Tracked] = {}
         self._key, self._arrivals, self._is_level = "", 0, False
 
