@@ -253,7 +253,7 @@ class GameProcess:
             raise InputError("the game was stopped")
         game, seconds = self.game, limits.LOAD_SECONDS
         try:
-            self._process = AgentProcess([game.python, *PYTHON_AGENT, "game"])
+            self._process = AgentProcess([game.python, *PYTHON_AGENT, "game.starting"])
         except OSError as error:
             raise InputError(f"--python: {game.python} cannot be run ({error.strerror})") from None
         scratch = self._scratch = self._scratch or Scratch(game)

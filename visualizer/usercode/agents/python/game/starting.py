@@ -16,6 +16,7 @@ from ..pipe import Pipe, end_everything, hush
 from ..project import Project
 from ..values import BRIEF
 from .hangs import OwnTime, stuck_loop
+from .mirror import Mirror
 
 
 def seed_chance(seed: int) -> None:
@@ -34,18 +35,16 @@ def seed_chance(seed: int) -> None:
     random.seed(seed)
 
 
-def start() -> None:
+def serve() -> None:
     pipe = Pipe(lambda frame: stuck_loop(project, frame), OwnTime())
     (request,) = json.loads(pipe.receive())
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     if not request["is_live"]:
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
         hush()
-    if sys.version_info < (3, 10) or importlib.util.find_spec("pygame") is None:
+    if importlib.util.find_spec("pygame") is None:
         pipe.send({"failure": {"kind": "missing", "names": ["pygame"]}})
         end_everything()
-    from .mirror import Mirror
-
     project = Project(Path(request["script"]), folder := Path(request["folder"]))
     mirror = Mirror(request["scratch"], [project.root, folder])
     try:
@@ -62,6 +61,7 @@ def start() -> None:
     if sys.platform != "win32":
         faulthandler.register(signal.SIGPROF, stack, all_threads=False, chain=True)
     seed_chance(request["seed"])
+    # Only now, as it needs pygame.
     from .driver import Driver
 
     Driver(pipe, project, mirror, request).run()
