@@ -50,7 +50,6 @@ class AgentProcess:
 
     def end(self) -> None:
         self._ended.set()
-        self.kill()
         end_child(self._child)
 
     def _watch(self) -> None:

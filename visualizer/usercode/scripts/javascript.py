@@ -175,10 +175,7 @@ class JavaScriptRewriter(Rewriter):
     def on_return_statement(self, node: Node) -> str:
         return self.spliced(node, {each: " " + self._returned(each) for each in children(node)})
 
-    def on_call_expression(self, node: Node) -> str:
-        return self.call(node)
-
-    on_new_expression = on_call_expression
+    on_call_expression = on_new_expression = Rewriter.call
 
     def on_if_statement(self, node: Node) -> str:
         condition, body = child(node, "condition"), node.child_by_field_name("consequence")

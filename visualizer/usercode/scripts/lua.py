@@ -56,7 +56,6 @@ class LuaRewriter(Rewriter):
     NULL, PAIR, LIST = "nil", "{}={}", "{{{}}}"
 
     def field_of(self, node: Node) -> tuple[Node, Node | str] | None:
-
         if node.type == "dot_index_expression":
             return child(node, "table"), text_of(child(node, "field"))
         if node.type == "bracket_index_expression":
@@ -111,8 +110,7 @@ class LuaRewriter(Rewriter):
 
     on_function_declaration = on_function_definition
 
-    def on_function_call(self, node: Node) -> str:
-        return self.call(node)
+    on_function_call = Rewriter.call
 
     def on_if_statement(self, node: Node) -> str:
         condition = child(node, "condition")
@@ -131,11 +129,9 @@ class LuaRewriter(Rewriter):
 
     def on_variable_declaration(self, node: Node) -> str:
         inner = children(node)[0]
-        has_values = inner.type == "assignment_statement"
-        names, values = inner.children_by_field_name("name"), list[Node]()
-        if has_values:
-            names, values = _sides_of(inner)
-        return self._stored(node, names, values, is_new=True)
+        if inner.type == "assignment_statement":
+            return self._stored(node, *_sides_of(inner), is_new=True)
+        return self._stored(node, inner.children_by_field_name("name"), [], is_new=True)
 
     def on_assignment_statement(self, node: Node) -> str:
         return self._stored(node, *_sides_of(node), is_new=False)

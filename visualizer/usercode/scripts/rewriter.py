@@ -53,7 +53,7 @@ def child(node: Node, field: str) -> Node:
     return found
 
 
-def ancestors(node: Node, until: Node | None = None) -> Iterator[Node]:
+def ancestors(node: Node, until: Node | None) -> Iterator[Node]:
     """From the node itself outwards."""
     outer: Node | None = node
     while outer and outer != until:
@@ -281,10 +281,10 @@ class Rewriter(ABC):
         return self.log(site, (target.text for _, target in parameters))
 
     def test(self, statement: Node, condition: Node) -> str:
-        line, skips = self.line(condition), list[str]()
+        line = self.line(condition)
         test, site = self.value(condition).text, TestSite(line=self._line)
-        for outcome, write in self.branching.skipped(statement, self._function, self.is_harmless):
-            skips.append(self._skip(site, outcome, write))
+        skipped = self.branching.skipped(statement, self._function, self.is_harmless)
+        skips = [self._skip(site, outcome, write) for outcome, write in skipped]
         return self.test_call(self.number_of(site), line, test, skips)
 
     def _skip(self, test: TestSite, outcome: bool, write: GuardedWrite) -> str:
@@ -339,8 +339,7 @@ class Rewriter(ABC):
 
     def arguments_of(self, call: Node) -> list[Node]:
         arguments = call.child_by_field_name("arguments")
-        is_a_list = arguments is not None and text_of(arguments).startswith("(")
-        return children(arguments) if arguments and is_a_list else []
+        return children(arguments) if text_of(arguments).startswith("(") else []
 
     def with_parts(self, node: Node, site: Site, operands: Sequence[Node]) -> str:
         parts = [self.value(each) for each in operands]

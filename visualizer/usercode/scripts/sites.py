@@ -53,7 +53,6 @@ class OperationSite(Site):
     """As Python's `operator` names it."""
 
 
-@dataclass(eq=False)
 class CallSite(Site):
     pass
 
@@ -81,7 +80,6 @@ class StoreSite(Site):
     operator: str = ""
 
 
-@dataclass(eq=False)
 class ReturnSite(Site):
     pass
 
@@ -97,6 +95,5 @@ class SkipSite(Site):
     operator: str = ""
 
 
-@dataclass(eq=False)
 class TestSite(Site):
     pass

@@ -23,6 +23,7 @@ _OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv
 _OPERATORS[ast.FloorDiv] = "floordiv"
 _HARMLESS_CALLS = ("min", "max", "abs", "int", "round", "float")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_STORES = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 
 N = TypeVar("N", bound=ast.AST)
 
@@ -68,7 +69,7 @@ class _Types(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         is_a_type = isinstance(node.func, ast.Name) and node.func.id == "type"
-        return ast.copy_location(_call("unmarked_type", node), node) if is_a_type else node
+        return ast.copy_location(call_of("unmarked_type", node), node) if is_a_type else node
 
 
 class _Context(NamedTuple):
@@ -98,7 +99,7 @@ def _statement(written: ast.stmt, context: _Context) -> ast.stmt:
         # A compiler such as numba's could not read the rewritten code.
         is_compiled = any("jit" in ast.unparse(each) for each in node.decorator_list)
         code = node.body[1:] if ast.get_docstring(node) else node.body
-        own = _Context(only_stores=all(map(_is_a_store, code)))
+        own = _Context(only_stores=all(isinstance(each, _STORES) for each in code))
         node.body = node.body if is_compiled else _block(node.body, own)
         return node
     if isinstance(node, ast.ClassDef):
@@ -124,20 +125,15 @@ def _statement(written: ast.stmt, context: _Context) -> ast.stmt:
     return rewritten
 
 
-def _is_a_store(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign)
-
-
 def _followed(node: ast.stmt, context: _Context) -> list[ast.stmt]:
     """A simple statement, with calls to the follower. Empty if it needs none."""
     value = getattr(node, "value", None)
-    if value is None or (isinstance(node, ast.Expr) and isinstance(value, ast.Constant)):
-        return []
-    if _is_long_literal(value):
+    is_a_docstring = isinstance(node, ast.Expr) and isinstance(value, ast.Constant)
+    if value is None or is_a_docstring or _is_long_literal(value):
         return []
     site = _site(value, context.is_conditional)
     if isinstance(node, ast.Return):
-        return [_placed(ast.Return(_call("handed", site, _expression(value))), node)]
+        return [_placed(ast.Return(call_of("handed", site, _expression(value))), node)]
     if isinstance(node, ast.Expr):
         return [_placed(ast.Expr(_expression(value)), node)]
     if isinstance(node, ast.AugAssign):
@@ -147,14 +143,14 @@ def _followed(node: ast.stmt, context: _Context) -> list[ast.stmt]:
         if not context.only_stores:  # Where to take the step is then this function's own doing.
             SITES[site] = SITES[site]._replace(copies="")
         targets: list[Any] = [node.target]
-        made = _call("binary", f"i{_OPERATORS[type(node.op)]}", *operands)
+        made = call_of("binary", f"i{_OPERATORS[type(node.op)]}", *operands)
     elif isinstance(node, ast.Assign | ast.AnnAssign):
         targets = node.targets if isinstance(node, ast.Assign) else [node.target]
         made = _expression(value)
     else:
         return []
-    store = ast.Assign(targets, _call("storing", site, made, _slot(targets[0])))
-    return [_placed(store, node), _placed(ast.Expr(_call("stored")), node)]
+    store = ast.Assign(targets, call_of("storing", site, made, _slot(targets[0])))
+    return [_placed(store, node), _placed(ast.Expr(call_of("stored")), node)]
 
 
 def _slot(target: ast.expr) -> ast.expr:
@@ -183,7 +179,7 @@ def _test(node: ast.If | ast.While, context: _Context) -> ast.expr:
     if_false = [*node.body, *given_up(node.orelse)]
     if_true = [*node.orelse, *given_up(node.body)] if isinstance(node, ast.If) else []
     SITES.append(CodePlace(True, False, False, (list(_skips(if_false)), list(_skips(if_true)))))
-    return _call("tested", len(SITES) - 1, _call("mark_tests"), _expression(node.test))
+    return call_of("tested", len(SITES) - 1, call_of("mark_tests"), _expression(node.test))
 
 
 def _skips(body: Sequence[ast.stmt]) -> Iterator[SkippedStore]:
@@ -219,46 +215,46 @@ class _Expressions(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
         name = _OPERATORS.get(type(node.op))
-        return _call("binary", name, node.left, node.right) if name else node
+        return call_of("binary", name, node.left, node.right) if name else node
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         self.generic_visit(node)
-        return _call("negated", node.operand) if isinstance(node.op, ast.USub) else node
+        return call_of("negated", node.operand) if isinstance(node.op, ast.USub) else node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         self.generic_visit(node)
         is_a_place = node.attr in AXES and isinstance(node.ctx, ast.Load)
-        return _call("attribute", node.value, node.attr) if is_a_place else node
+        return call_of("attribute", node.value, node.attr) if is_a_place else node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         self.generic_visit(node)
         is_plain = isinstance(node.slice, ast.Constant | ast.Name)
         is_read = is_plain and isinstance(node.ctx, ast.Load)
-        return _call("item", node.value, node.slice) if is_read else node
+        return call_of("item", node.value, node.slice) if is_read else node
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
         if all(isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for op in node.ops):
-            node.left = _call("compared", node.left)
-            node.comparators = [_call("compared", each) for each in node.comparators]
+            node.left = call_of("compared", node.left)
+            node.comparators = [call_of("compared", each) for each in node.comparators]
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         def operand(value: ast.expr) -> ast.expr:
             if isinstance(value, ast.Starred):
-                return ast.Starred(_call("operand", self.visit(value.value)), ast.Load())
+                return ast.Starred(call_of("operand", self.visit(value.value)), ast.Load())
             if isinstance(value, ast.BinOp | ast.IfExp):
-                return _call("operand", _call("handed", _site(value, False), self.visit(value)))
-            return _call("operand", self.visit(value))
+                return call_of("operand", call_of("handed", _site(value, False), self.visit(value)))
+            return call_of("operand", self.visit(value))
 
         if isinstance(node.func, ast.Attribute):
-            name, node.func.value = node.func.attr, _call("operand", self.visit(node.func.value))
+            name, node.func.value = node.func.attr, call_of("operand", self.visit(node.func.value))
         else:
             name = getattr(node.func, "id", "")
         node.args = [operand(each) for each in node.args]
         for keyword in node.keywords:
             keyword.value = operand(keyword.value)
-        return _call("result", name, _call("mark_operands"), node)
+        return call_of("result", name, call_of("mark_operands"), node)
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
         return node
@@ -288,7 +284,8 @@ def _loaded(target: ast.expr) -> ast.expr:
     return ast.parse(ast.unparse(target), mode="eval").body
 
 
-def _call(method: str, *arguments: Any) -> ast.expr:
+def call_of(method: str, *arguments: Any) -> ast.expr:
+    """A call of one of the follower's methods."""
     nodes = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
     return ast.Call(ast.Attribute(ast.Name(NAME, ast.Load()), method, ast.Load()), nodes, [])
 

@@ -18,7 +18,7 @@ SPELLINGS = (
     ("l", "t", "w", "h"),
     ("X", "Y", "W", "H"),
 )
-_MOST_FIELDS = 40
+_MOST_FIELDS, _MOST_VARIABLES = 40, 60
 _PLACES = ("Rect", "FRect", "Vector2", "list", "tuple")
 
 
@@ -109,10 +109,10 @@ def _unfolded(values: dict[str, Any]) -> dict[str, Any]:
     return shown
 
 
-def line_of(frame: FrameType, number: int | None = None, most: int = 60) -> Message:
-    """With the last `most` variables, as a script has a great many."""
+def line_of(frame: FrameType, number: int | None = None) -> Message:
+    """With only the last of its variables, as a script has a great many."""
     function, values = scope_of(frame)
-    values = dict(list(values.items())[-most:])
+    values = dict(list(values.items())[-_MOST_VARIABLES:])
     return {
         "file": frame.f_code.co_filename,
         "number": number or frame.f_lineno or 0,

@@ -54,6 +54,10 @@ def box_of(value: Any) -> PlainBox | None:
     return x, y, width, height
 
 
+def overlap(one: PlainBox, other: PlainBox) -> bool:
+    return all(-one[axis + 2] < one[axis] - other[axis] < other[axis + 2] for axis in (0, 1))
+
+
 def plain(value: Any) -> Any:
     """As it can be sent: a box, a number, a truth value, some text, or None."""
     if is_a_rect(value):

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..values import Message
-from .boxes import PlainBox, box_of, is_a_rect, plain
+from .boxes import PlainBox, box_of, is_a_rect, overlap, plain
 from .members import Member, members_of, remove
 from .names import Names
 from .sampling import Sampler, kind_of
@@ -15,7 +15,7 @@ from .spy import FAR_PX, Spy
 class Editor:
     def __init__(self, names: Names, sampler: Sampler, spy: Spy) -> None:
         self._names, self._sampler, self._spy = names, sampler, spy
-        self.last_taken: Member | None = None
+        self._last_taken: Member | None = None
 
     def apply(self, edits: list[Message]) -> None:
         for edit in edits:
@@ -59,7 +59,7 @@ class Editor:
         def is_taken(box: PlainBox | None) -> bool:
             if box is None:
                 return area is None
-            return (not area or _overlap(box, area)) and not (spared and _overlap(box, spared))
+            return (not area or overlap(box, area)) and not (spared and overlap(box, spared))
 
         if source["holder"] == TESTED:
             self._spy.is_gone = lambda box: box[2:] != player[2:] and is_taken(box)
@@ -75,7 +75,7 @@ class Editor:
             if is_taken(box_of(self._names.reader(source["box"])(member)))
             and kind_of(self._names, source, member) not in left
         ][: edit["most"]]
-        self.last_taken = taken[-1] if taken else None
+        self._last_taken = taken[-1] if taken else None
         if source["removal"] == "clear":
             for member in taken:
                 self._names.reader(source["mask"])(member).clear()
@@ -93,13 +93,6 @@ class Editor:
             rect.left += FAR_PX
 
     def cells_of_last(self, accessors: list[str]) -> list[Any]:
-        member = self.last_taken
-        return (
-            [plain(self._names.reader(accessor)(member)) for accessor in accessors]
-            if member
-            else []
-        )
-
-
-def _overlap(one: PlainBox, other: PlainBox) -> bool:
-    return all(-one[axis + 2] < one[axis] - other[axis] < other[axis + 2] for axis in (0, 1))
+        if self._last_taken is None:
+            return []
+        return [plain(self._names.reader(accessor)(self._last_taken)) for accessor in accessors]

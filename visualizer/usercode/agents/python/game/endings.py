@@ -13,7 +13,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from os import _exit
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 import pygame
 
@@ -28,17 +28,12 @@ _LAST_WORK_SECONDS = 1
 _OPENGL_MODULES = ("pyglet.window", "pyglet.gl", "panda3d.core")
 
 
-class _Crash(NamedTuple):
-    error: BaseException
-    frame: int
-
-
 class Handlers:
     """Telling a crash that a game catches, only to end, from an exception that it handles."""
 
     def __init__(self, project: Project) -> None:
-        self._project, self._frame = project, 0
-        self._crash: _Crash | None = None
+        self._project, self._frame, self._crashed_in = project, 0, 0
+        self._crash: BaseException | None = None
         self._handled: BaseException | None = None
         vars(builtins)[_NAME] = self._note
 
@@ -48,7 +43,7 @@ class Handlers:
     @property
     def crash(self) -> BaseException | None:
         """It counts if the game ends now. A loop that is told to stop first finishes its frame."""
-        return self._crash.error if self._crash and self._frame <= self._crash.frame + 1 else None
+        return self._crash if self._frame <= self._crashed_in + 1 else None
 
     def is_meant(self, error: BaseException) -> bool:
         """The game has a handler for just that, or raises it with no words to leave its loop."""
@@ -72,7 +67,7 @@ class Handlers:
         elif not (self.crash or self.is_meant(error)) and (
             stops_a_loop or self._has_left_a_loop(error, first_line)
         ):
-            self._crash = _Crash(error, self._frame)
+            self._crashed_in, self._crash = self._frame, error
 
     def _has_left_a_loop(self, error: BaseException, first_line: int) -> bool:
         return any(

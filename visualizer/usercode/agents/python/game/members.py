@@ -13,6 +13,7 @@ from .names import Names
 _LONGEST_RECORD, _MOST_RECORD_KEYS = 8, 24
 _FEWEST_ROWS, _MOST_TILE_TYPES = 3, 6
 _GROUP = pygame.sprite.AbstractGroup
+_CONTAINERS = list, tuple, set, frozenset, dict, deque, _GROUP
 
 
 class Member(NamedTuple):
@@ -44,9 +45,7 @@ def is_an_array(value: object) -> bool:
 
 
 def is_container(value: object) -> bool:
-    return isinstance(value, (list, tuple, set, frozenset, dict, deque, _GROUP)) or is_an_array(
-        value
-    )
+    return isinstance(value, _CONTAINERS) or is_an_array(value)
 
 
 def is_a_record(value: Any) -> bool:

@@ -13,8 +13,7 @@ from typing import Any
 
 from ..following import FOLLOWER
 from ..project import Project
-
-_FOLLOWER = "__follower__"
+from ..rewriting import call_of
 
 
 class _FollowedReads(ast.NodeTransformer):
@@ -22,18 +21,11 @@ class _FollowedReads(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         self.generic_visit(node)
-        return _read("item", node.value, node.slice) if type(node.slice) is ast.Constant else node
+        return call_of("item", node.value, node.slice) if type(node.slice) is ast.Constant else node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         self.generic_visit(node)
-        is_a_place = node.attr in ("x", "y")
-        return _read("attribute", node.value, ast.Constant(node.attr)) if is_a_place else node
-
-
-def _read(how: str, holder: ast.expr, part: ast.expr) -> ast.Call:
-    return ast.Call(
-        ast.Attribute(ast.Name(_FOLLOWER, ast.Load()), how, ast.Load()), [holder, part], []
-    )
+        return call_of("attribute", node.value, node.attr) if node.attr in ("x", "y") else node
 
 
 @cache
@@ -95,7 +87,7 @@ class Names:
 
     def value_of(self, expression: str, **given: Any) -> Any:
         code, names = _compiled(expression, FOLLOWER.is_on)
-        scope: dict[str, Any] = {"__builtins__": builtins, _FOLLOWER: FOLLOWER}
+        scope: dict[str, Any] = {"__builtins__": builtins}
         for name in names:
             for space in self._spaces:
                 if name in space:

@@ -25,7 +25,7 @@ _Restore = Callable[[], object]
 
 class RoughCheckpoint:
     def __init__(self, project: Project, frames: Sequence[FrameType], ours: Iterable[Any]) -> None:
-        self._project, self._stack = project, _places_of(frames)
+        self._stack = _places_of(frames)
         self._modules = {names["__name__"] for names in project.modules()}
         self._locals = [dict(frame.f_locals) for frame in frames]
         self._restores: list[_Restore] = [partial(random.setstate, random.getstate())]

@@ -46,10 +46,8 @@ class Nearby:
             self._members = self._touching(self._area, self._members_of(holder))
         if self._age % _CLOSE_FRAMES == 0 or not self._closer.contains(window):
             self._closer = window.inflate(2 * _GRID_PX, 2 * _GRID_PX)
-            kinds = (
-                (m, kind_of(self._names, self.source, m))
-                for m in self._touching(self._closer, self._members)
-            )
+            close = self._touching(self._closer, self._members)
+            kinds = ((member, kind_of(self._names, self.source, member)) for member in close)
             self._close = [each for each in kinds if each[1] not in self.source["props"]]
         boxes = ((member, kind, box_of(self.box_of(member))) for member, kind in self._close)
         return [each for each in boxes if each[2] and window.colliderect(each[2])]

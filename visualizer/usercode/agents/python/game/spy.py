@@ -11,7 +11,7 @@ import pygame
 
 from ..following import FOLLOWER
 from ..ledger import source_of
-from .boxes import RECTS, PlainBox, box_of
+from .boxes import RECTS, PlainBox, box_of, overlap
 from .patching import replace_methods
 
 _LIST_TESTS = ("collidelist", "collidelistall", "collideobjects", "collideobjectsall")
@@ -57,20 +57,19 @@ class Spy:
         """The rectangles that a point was tested against, as a menu tests the mouse."""
         self.is_gone: Callable[[PlainBox], bool] | None = None
         """Such a rectangle is moved far off as it is tested, even one that has just been made."""
-        self._hooks: list[tuple[Any, str, _Hook]] = []
-        self._originals: list[Any] = []
+        self._originals: list[tuple[Any, str, Any]] = []
 
     def begin_frame(self, is_on: bool, sees_drawing: bool) -> None:
         self.tests, self.drawn, self.pointed_at = [], [], []
         self._far = defaultdict[object, int](int)
         hooks = self._test_hooks() if is_on or self.is_gone else []
         hooks += self._drawing_hooks() if sees_drawing else []
-        if len(hooks) != len(self._hooks):
-            for (owner, name, _), original in zip(self._hooks, self._originals, strict=True):
+        if len(hooks) != len(self._originals):
+            for owner, name, original in self._originals:
                 _replace(owner, name, original)
-            self._hooks, self._originals = hooks, [getattr(owner, n) for owner, n, _ in hooks]
-            for (owner, name, hook), original in zip(hooks, self._originals, strict=True):
-                _replace(owner, name, _hooked(hook, original))
+            self._originals = [(owner, name, getattr(owner, name)) for owner, name, _ in hooks]
+            for owner, name, hook in hooks:
+                _replace(owner, name, _hooked(hook, getattr(owner, name)))
 
     def _test_hooks(self) -> list[tuple[Any, str, _Hook]]:
         hooks: list[tuple[Any, str, _Hook]] = [
@@ -144,8 +143,7 @@ class Spy:
         # A library that draws a map tests rectangles too.
         is_theirs = self._owns(caller.f_code.co_filename) or caller.f_globals is vars(pygame.sprite)
         if one and two and is_theirs and len(self.tests) < _MOST_SEEN:
-            is_hit = all(-one[2 + i] < one[i] - two[i] < two[2 + i] for i in (0, 1))
-            self.tests.append(SeenTest(one, two, is_hit, False, caller.f_code.co_name))
+            self.tests.append(SeenTest(one, two, overlap(one, two), False, caller.f_code.co_name))
 
     def _remove_if_gone(self, rect: Any) -> None:
         if self.is_gone and isinstance(rect, RECTS) and self.is_gone(box_of(rect) or (0, 0, 0, 0)):

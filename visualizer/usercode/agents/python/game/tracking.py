@@ -45,24 +45,14 @@ class Tracker:
                 if box and not is_known and _is_a_place(box):
                     boxes.add(box)
                     serial = before[key].told[0] if key in before else next(self._serials)
-                    present[key] = _Tracked(
-                        (serial, *self._told(source, member, box)), source, member
-                    )
-        changed = [
-            now.told
-            for key, now in present.items()
-            if key not in before or before[key].told != now.told
-        ]
-        gone, self._present = (
-            [was.told[0] for k, was in before.items() if k not in present],
-            present,
-        )
-        return [
-            changed,
-            gone,
-            None if next(self._frames) % _WALLS_EVERY else self._walls(),
-            self._key,
-        ]
+                    kind = kind_of(self._names, source, member)
+                    told = self._sampler.told_of(source, member, kind, box)[:5]
+                    present[key] = _Tracked((serial, *told), source, member)
+        self._present, told_before = present, {was.told for was in before.values()}
+        changed = [now.told for now in present.values() if now.told not in told_before]
+        gone = [was.told[0] for key, was in before.items() if key not in present]
+        walls = None if next(self._frames) % _WALLS_EVERY else self._walls()
+        return [changed, gone, walls, self._key]
 
     def keys_for(self, chase: Message) -> list[str]:
         """After the body that is nearest to the line that the player moves along."""
@@ -93,9 +83,6 @@ class Tracker:
             return {source["holder"]: Member(holder)}
         members = (m for m in members_of(holder) if type(m.value).__name__ in source["classes"])
         return {id(member.value): member for member in itertools.islice(members, _MOST_MEMBERS)}
-
-    def _told(self, source: Message, member: Member, box: PlainBox) -> Any:
-        return self._sampler.told_of(source, member, kind_of(self._names, source, member), box)[:5]
 
     def _walls(self) -> list[Any]:
         """Far beyond those that are near the player."""
