@@ -63,25 +63,23 @@ class Keyboard:
     def __init__(self, time: Time, events: Events) -> None:
         self._time, self._events = time, events
         self._held: set[int] = set()
-        self._names: Sequence[str] = ()
         self._mods, self._is_typing = 0, True
         self._repeating, self._repeat_at = 0, 0.0
 
     def begin_frame(self, names: Sequence[str]) -> None:
         tapped = {CODES.get(name.removesuffix(TAPPED), 0) for name in names if TAPPED in name}
-        if names is not self._names or tapped:
-            was, before = self._held, self._held - tapped
-            self._names, self._held = names, {CODES[n] for n in names if n in CODES} | tapped
-            for code in sorted(was - (self._held - tapped)):
-                self._mods &= ~_MODIFIERS.get(code, 0)
-                self._post(pygame.KEYUP, code)
-            # A person presses Shift first.
-            for code in sorted(self._held - before, key=lambda c: (c not in _MODIFIERS, c)):
-                self._mods |= _MODIFIERS.get(code, 0)
-                self._mods ^= pygame.KMOD_CAPS if code == pygame.K_CAPSLOCK else 0
-                self._post(pygame.KEYDOWN, code)
-                if pygame.display.get_init() and (delay := pygame.key.get_repeat()[0]):
-                    self._repeating, self._repeat_at = code, self._time.ms + delay
+        was, before = self._held, self._held - tapped
+        self._held = {CODES[n] for n in names if n in CODES} | tapped
+        for code in sorted(was - (self._held - tapped)):
+            self._mods &= ~_MODIFIERS.get(code, 0)
+            self._post(pygame.KEYUP, code)
+        # A person presses Shift first.
+        for code in sorted(self._held - before, key=lambda c: (c not in _MODIFIERS, c)):
+            self._mods |= _MODIFIERS.get(code, 0)
+            self._mods ^= pygame.KMOD_CAPS if code == pygame.K_CAPSLOCK else 0
+            self._post(pygame.KEYDOWN, code)
+            if pygame.display.get_init() and (delay := pygame.key.get_repeat()[0]):
+                self._repeating, self._repeat_at = code, self._time.ms + delay
         while self._repeating in self._held and self._repeat_at <= self._time.ms:
             if not (interval := pygame.display.get_init() and pygame.key.get_repeat()[1]):
                 self._repeating = 0
