@@ -13,8 +13,7 @@ from typing import Any
 
 from ..following import FOLLOWER
 from ..project import Project
-
-_FOLLOWER = "__follower__"
+from ..rewriting import call_of
 
 
 class _FollowedReads(ast.NodeTransformer):
@@ -22,18 +21,11 @@ class _FollowedReads(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         self.generic_visit(node)
-        return _read("item", node.value, node.slice) if type(node.slice) is ast.Constant else node
+        return call_of("item", node.value, node.slice) if type(node.slice) is ast.Constant else node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         self.generic_visit(node)
-        is_a_place = node.attr in ("x", "y")
-        return _read("attribute", node.value, ast.Constant(node.attr)) if is_a_place else node
-
-
-def _read(how: str, holder: ast.expr, part: ast.expr) -> ast.Call:
-    return ast.Call(
-        ast.Attribute(ast.Name(_FOLLOWER, ast.Load()), how, ast.Load()), [holder, part], []
-    )
+        return call_of("attribute", node.value, node.attr) if node.attr in ("x", "y") else node
 
 
 @cache
@@ -65,6 +57,9 @@ def keep_locals(frame: FrameType) -> None:
 class Names:
     """A name that an inner function hides, as `self` often is, is reached as `self_`."""
 
+    paused_at: FrameType
+    """Where the game last handed over to us."""
+
     def __init__(self, project: Project) -> None:
         self._project, self.reader = project, cache(self._reader)
         self.modules: list[dict[str, Any]] = []
@@ -72,8 +67,8 @@ class Names:
         self._spaces: list[dict[str, Any]] = []
         """From the innermost function out, and then the modules."""
 
-    def look_from(self, frame: FrameType) -> None:
-        frames = self.frames = self._project.frames(frame)
+    def refresh(self) -> None:
+        frames = self.frames = self._project.frames(self.paused_at)
         self._spaces = [*(f.f_locals for f in frames), *(f.f_globals for f in frames)]
         self._spaces += self.modules
 
@@ -92,7 +87,7 @@ class Names:
 
     def value_of(self, expression: str, **given: Any) -> Any:
         code, names = _compiled(expression, FOLLOWER.is_on)
-        scope: dict[str, Any] = {"__builtins__": builtins, _FOLLOWER: FOLLOWER}
+        scope: dict[str, Any] = {"__builtins__": builtins}
         for name in names:
             for space in self._spaces:
                 if name in space:

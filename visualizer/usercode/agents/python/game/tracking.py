@@ -27,9 +27,10 @@ class _Tracked(NamedTuple):
 class Tracker:
     """For the frames of one request."""
 
-    def __init__(self, names: Names, sampler: Sampler, sources: list[Message], is_exact: bool):
-        self._names, self._sampler, self._sources = names, sampler, sources
-        self._frames, self._serials = itertools.count(step=not is_exact), itertools.count()
+    def __init__(self, names: Names, sampler: Sampler, request: Message) -> None:
+        self._names, self._sampler, self._sources = names, sampler, request["bodies"]
+        self._frames = itertools.count(step=not request["is_exact"])
+        self._serials = itertools.count()
         self._present: dict[object, _Tracked] = {}
         self._key, self._arrivals, self._is_level = "", 0, False
 
@@ -44,24 +45,14 @@ class Tracker:
                 if box and not is_known and _is_a_place(box):
                     boxes.add(box)
                     serial = before[key].told[0] if key in before else next(self._serials)
-                    present[key] = _Tracked(
-                        (serial, *self._told(source, member, box)), source, member
-                    )
-        changed = [
-            now.told
-            for key, now in present.items()
-            if key not in before or before[key].told != now.told
-        ]
-        gone, self._present = (
-            [was.told[0] for k, was in before.items() if k not in present],
-            present,
-        )
-        return [
-            changed,
-            gone,
-            None if next(self._frames) % _WALLS_EVERY else self._walls(),
-            self._key,
-        ]
+                    kind = kind_of(self._names, source, member)
+                    told = self._sampler.told_of(source, member, kind, box)[:5]
+                    present[key] = _Tracked((serial, *told), source, member)
+        self._present, told_before = present, {was.told for was in before.values()}
+        changed = [now.told for now in present.values() if now.told not in told_before]
+        gone = [was.told[0] for key, was in before.items() if key not in present]
+        walls = None if next(self._frames) % _WALLS_EVERY else self._walls()
+        return [changed, gone, walls, self._key]
 
     def keys_for(self, chase: Message) -> list[str]:
         """After the body that is nearest to the line that the player moves along."""
@@ -92,9 +83,6 @@ class Tracker:
             return {source["holder"]: Member(holder)}
         members = (m for m in members_of(holder) if type(m.value).__name__ in source["classes"])
         return {id(member.value): member for member in itertools.islice(members, _MOST_MEMBERS)}
-
-    def _told(self, source: Message, member: Member, box: PlainBox) -> Any:
-        return self._sampler.told_of(source, member, kind_of(self._names, source, member), box)[:5]
 
     def _walls(self) -> list[Any]:
         """Far beyond those that are near the player."""
