@@ -63,7 +63,7 @@ class Command:
     keys: str
     run: Callable[[Ui], object]
     repeats: bool = False
-    is_on: Callable[[Ui], bool] | None = None
+    is_on: Callable[[Ui], bool] = lambda ui: False
     subjects: Container[str] = tuple(SUBJECTS)
     """Of the modes that it works in."""
 
@@ -78,6 +78,9 @@ class Command:
     @property
     def tip(self) -> str:
         return f"{self.title} ({self.keys_shown})"
+
+    def button(self, ui: Ui, name: str, tip: str = "", **looks: Any) -> None:
+        ui.button(name, partial(self.run, ui), tip or self.tip, **looks)
 
     def is_pressed(self) -> bool:
         io, key = imgui.get_io(), self.keys.removeprefix("Ctrl+").removeprefix("Shift+")

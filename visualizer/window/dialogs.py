@@ -40,9 +40,7 @@ def modal(
     """The first answer is the usual one. `close` is called before any, and on Esc."""
     if not imgui.is_popup_open(title):
         imgui.open_popup(title)
-    imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), pivot=(0.5, 0.45))
-    imgui.set_next_window_size((width, 0))
-    if not imgui.begin_popup_modal(title, None, imgui.WindowFlags_.no_resize)[0]:
+    if not widgets.begin_modal(title, width, 0.45):
         return
     contents()
     imgui.spacing()
@@ -78,8 +76,8 @@ def _contract(ui: Ui, suffix: str) -> None:
         "wants to make and the solids near it, and it returns where the body ends up."
     )
     suffixes = {LANGUAGES[each].title: each for each in _CONTRACTS}
-    tips = dict.fromkeys(suffixes, "")
-    ui.segments(LANGUAGES[suffix].title, tips, lambda to: setattr(ui, "move_suffix", suffixes[to]))
+    choose = widgets.setter(ui, "move_suffix")
+    ui.segments(LANGUAGES[suffix].title, list(suffixes), lambda to: choose(suffixes[to]))
     outline, words = _CONTRACTS[suffix]
     with in_font(ui.fonts.mono, 15):
         ui.text(outline)
@@ -99,18 +97,16 @@ def _start(ui: Ui, suffix: str) -> None:
 
 
 def questions(ui: Ui) -> None:
-    if ui.workspace.unsaved.question:
-        _unsaved(ui)
-    elif ui.workspace.small_image:
-        _sprite_or_terrain(ui)
+    if question := ui.workspace.unsaved.question:
+        _unsaved(ui, *question)
+    elif small_image := ui.workspace.small_image:
+        _sprite_or_terrain(ui, *small_image)
     elif ui.asks_what_to_hunt:
         _what_to_hunt(ui)
 
 
-def _unsaved(ui: Ui) -> None:
+def _unsaved(ui: Ui, subject: str, proceed: Action) -> None:
     workspace = ui.workspace
-    assert workspace.unsaved.question is not None
-    subject, proceed = workspace.unsaved.question
     if subject == "scene":
         document = workspace.scene.editor.document
         file = document.path.name if document.path and document.can_save_in_place else "a new file"
@@ -131,9 +127,7 @@ def _unsaved(ui: Ui) -> None:
     modal(ui, "Unsaved changes", partial(ui.text, words), answers, close)
 
 
-def _sprite_or_terrain(ui: Ui) -> None:
-    assert ui.workspace.small_image is not None
-    path, as_terrain = ui.workspace.small_image
+def _sprite_or_terrain(ui: Ui, path: Path, as_terrain: Action) -> None:
     words = f"{path.name} is small. Is it a sprite to move over this terrain, or a new terrain?"
     as_sprite = partial(sprites.use, ui.workspace, path)
     answers: DialogButtons = {"It is a sprite": as_sprite, "It is terrain": as_terrain}

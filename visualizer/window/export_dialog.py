@@ -22,11 +22,7 @@ from visualizer.tutorials.draft import (
     OWN_CAPTION,
     FigureDraft,
 )
-from visualizer.tutorials.saving import (
-    NUMBERED_FRAMES,
-    file_stem,
-    save_figure,
-)
+from visualizer.tutorials.saving import NUMBERED_FRAMES, file_stem, save_figure
 from visualizer.window.commands import add_to_storyboard
 from visualizer.window.figure_preview import FigurePreview
 from visualizer.window.painter import Painter
@@ -90,7 +86,7 @@ class ExportDialog:
         if len(formats := FORMATS[draft.kind]) > 1:
             ui.picker("Format", draft.format, list(formats), setter(draft, "format"))
         if draft.kind != "Screenshot":
-            (self._set if draft.kind == "Picture" else self._playing)(ui)
+            (self._comparing if draft.kind == "Picture" else self._playing)(ui)
             self._look(ui)
             self._words(ui)
             ui.heading("The file")
@@ -111,12 +107,12 @@ class ExportDialog:
             ui.field("File name", draft.name, self._set_name, tip, ui.workspace.mode.file.path.stem)
             self._own_words(ui)
 
-    def _set(self, ui: Ui) -> None:
+    def _comparing(self, ui: Ui) -> None:
         draft, names = self.draft, COMPARED.get(ui.workspace.mode.name, {})
         name, typed = draft.compared or (None, "")
         if names:
             tip = "Make a set of pictures side by side, which differ in this"
-            ui.optional_picker("Compare", name, dict.fromkeys(names, ""), draft.compare, tip)
+            ui.optional_picker("Compare", name, list(names), draft.compare, tip)
         if name:
             ui.field("Values", typed, partial(draft.compare, name), "One for each picture")
 
@@ -141,8 +137,7 @@ class ExportDialog:
         if draft.has_far_marks and draft.framing == CLOSE_UP and not draft.crop:
             ui.note("You have a label outside the close-up, which only As shown includes.")
         ui.label("Theme")
-        themes = dict.fromkeys(THEMES, "")
-        ui.segments(draft.theme_in_force, themes, setter(draft, "theme"))
+        ui.segments(draft.theme_in_force, list(THEMES), setter(draft, "theme"))
         if ui.workspace.mode.subject == "image" and ui.workspace.session.image.tones:
             tip = "Off, the image is drawn in the theme's colours"
             own = preferences.view != "mask"

@@ -7,7 +7,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from visualizer.core.errors import InputError
-from visualizer.core.geometry import Box, Vec, clamp
+from visualizer.core.geometry import Box, Vec
 from visualizer.figures.draw.drawing import Drawing, Pane, scaled
 from visualizer.figures.draw.layout import with_keys_below
 from visualizer.tutorials.draft import FigureDraft
@@ -17,10 +17,9 @@ from visualizer.tutorials.saving import fields_to_save, preview_figure
 from visualizer.window.look import packed
 from visualizer.window.painter import Painter
 from visualizer.window.ui import Ui
-from visualizer.window.widgets import setter
+from visualizer.window.widgets import setter, wheel_zoom
 
 _UNDER_PX = 58
-_WHEEL_ZOOM = 2**0.25
 
 
 class FigurePreview:
@@ -108,7 +107,7 @@ class FigurePreview:
         elif imgui.is_item_active() and imgui.is_mouse_down(left):
             retouching.drag(at)
         if imgui.is_item_hovered() and io.mouse_wheel:
-            retouching.zoom(drawing, at, _WHEEL_ZOOM ** clamp(io.mouse_wheel, -8, 8))
+            retouching.zoom(drawing, at, wheel_zoom())
         is_free = imgui.is_item_hovered() and not imgui.is_item_active()
         found = retouching.part_at(drawing, at) if is_free else None
         part = retouching.part_being_typed(drawing) or (found and found[1])

@@ -61,12 +61,13 @@ class FileDialog:
         if ui.file_request and self._native is None:
             self._begin(ui.file_request)
         ui.file_request = None
-        if self._request is not None:
-            chosen = self._poll_native() if self._native else self._browse(ui, self._request)
-            if chosen is not None:
-                request, self._request, self._native = self._request, None, None
-                if chosen:
-                    self._deliver(ui, request, Path(chosen))
+        if (request := self._request) is None:
+            return
+        chosen = self._poll_native() if self._native else self._browse(ui, request)
+        if chosen is not None:
+            self._request = self._native = None
+        if chosen:
+            self._deliver(ui, request, Path(chosen))
 
     def _deliver(self, ui: Ui, request: FileRequest, path: Path) -> None:
         """A system's dialog may give a name with no suffix, and has then not asked about ours."""
@@ -87,7 +88,7 @@ class FileDialog:
 
     def _poll_native(self) -> str | None:
         """None while the user chooses; empty if they cancel."""
-        if self._native is None or not self._native.ready(0):
+        if not self._native.ready(0):
             return None
         result = self._native.result()
         return result if isinstance(result, str) else next(iter(result), "")
@@ -105,10 +106,7 @@ class FileDialog:
         self._entries = [(self._folder / "..", True), *wanted]
 
     def _browse(self, ui: Ui, request: FileRequest) -> str | None:
-        screen = imgui.get_io().display_size
-        imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.always, (0.5, 0.5))
-        imgui.set_next_window_size((560, 0))
-        if not imgui.begin_popup_modal(request.title, None, imgui.WindowFlags_.no_resize)[0]:
+        if not widgets.begin_modal(request.title, 560, 0.5):
             return ""
         picked: list[Path] = []
         ui.note(str(self._folder))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from imgui_bundle import imgui, imgui_ctx
 
@@ -58,7 +59,7 @@ def menu_bar(ui: Ui) -> float:
     _menu(ui, "Samples", _samples)
     _menu(ui, "View", _view)
     _menu(ui, "Lessons", _lessons)
-    _menu(ui, "Help", lambda ui: _commands(ui, "help"))
+    _menu(ui, "Help", _commands, "help")
     imgui.pop_style_var()
     place_tabs(ui)
     height = imgui.get_window_height()
@@ -66,9 +67,10 @@ def menu_bar(ui: Ui) -> float:
     return height
 
 
-def _menu(ui: Ui, title: str, contents: Callable[[Ui], None], enabled: bool = True) -> None:
+def _menu(ui: Ui, title: str, draw: Callable[..., None], *args: Any, enabled: bool = True) -> None:
+    """While it is open, it holds what `draw(ui, *args)` draws."""
     if imgui.begin_menu(title, enabled):
-        contents(ui)
+        draw(ui, *args)
         ui.close_on_escape()
         imgui.end_menu()
     ui.describe(title)
@@ -86,9 +88,8 @@ def _item(
 def _commands(ui: Ui, *names: str) -> None:
     for name in names:
         command = COMMANDS[name]
-        is_on = command.is_on is not None and command.is_on(ui)
         imgui.begin_disabled(not command.is_available(ui))
-        _item(ui, command.title, partial(command.run, ui), command.keys_shown, is_on)
+        _item(ui, command.title, partial(command.run, ui), command.keys_shown, command.is_on(ui))
         imgui.end_disabled()
 
 
@@ -121,12 +122,12 @@ def _samples(ui: Ui) -> None:
     for place, groups in sample_groups().items():
         imgui.separator_text(place)
         for title, own in groups.items():
-            _menu(ui, title, partial(_sample_items, own, openers.get(title, ui.guide.open)))
+            _menu(ui, title, _sample_items, own, openers.get(title, ui.guide.open))
     open_course = partial(hunting.open_course, ui.workspace)
     _item(ui, "The hunt's course", open_course, tip="Each place where collision code fails")
 
 
-def _sample_items(samples: Sequence[Sample], use: Callable[[Path], object], ui: Ui) -> None:
+def _sample_items(ui: Ui, samples: Sequence[Sample], use: Apply[Path]) -> None:
     for sample in samples:
         _item(ui, sample.title, partial(use, sample.path), sample.summary)
 
@@ -138,13 +139,13 @@ def _view(ui: Ui) -> None:
 
 
 def _lessons(ui: Ui) -> None:
-    def items(track: Track, ui: Ui) -> None:
+    def items(ui: Ui, track: Track) -> None:
         for lesson in ui.guide.lessons:
             if number := track.lessons.get(lesson.name):
                 start = partial(ui.guide.start, lesson)
                 _item(ui, f"{number} {lesson.title}", start, on=lesson == ui.guide.lesson)
 
     for track in course().tracks:
-        _menu(ui, f"{track.number} {track.title}", partial(items, track))
+        _menu(ui, f"{track.number} {track.title}", items, track)
     imgui.separator()
     _item(ui, "Glossary", partial(setattr, ui, "show_glossary", True))

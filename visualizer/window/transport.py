@@ -1,6 +1,5 @@
 """The bars under the canvas: the caption, and the timeline with its buttons."""
 
-from collections.abc import Callable, Iterable
 from functools import partial
 
 from imgui_bundle import imgui
@@ -13,9 +12,8 @@ from visualizer.window import widgets
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, in_font, packed
 from visualizer.window.ui import Ui
-from visualizer.window.widgets import Apply
 from visualizer.workspace.mask_editor import BRUSH_TOOLS, CELL
-from visualizer.workspace.playhead import Playhead, TickMark, Timeline
+from visualizer.workspace.playhead import Playhead, TickMark
 
 TRANSPORT_HEIGHT = 42
 _AFTER_TRACK = 380
@@ -65,11 +63,7 @@ def transport(ui: Ui, box: Box) -> None:
             ui.text(words, ui.theme.muted, wrap=False)
             return
         _buttons(ui, playhead)
-        if playhead.has_ticks:
-            marks = partial(_marks, ui, playhead)
-            _track(ui, "Tick", playhead.ticks, playhead.tick_number, playhead.seek_tick, marks)
-        else:
-            _track(ui, "Search", playhead.steps, playhead.steps.index, playhead.seek_step)
+        _track(ui, playhead)
         _speeds(ui, playhead)
         ui.text(_status(ui), ui.theme.muted, wrap=False)
 
@@ -79,8 +73,9 @@ def _buttons(ui: Ui, playhead: Playhead) -> None:
     for name, face in _FACES.items():
         if playhead.has_ticks or "tick" not in name:
             face = icons.ICON_FA_PAUSE if name == "play" and playhead.playing else face
-            run, tip = partial(COMMANDS[name].run, ui), COMMANDS[name].tip
-            ui.button(name, run, tip, face, name == "play", 34, is_ready)
+            COMMANDS[name].button(
+                ui, name, face=face, lit=name == "play", width=34, enabled=is_ready
+            )
             imgui.same_line(spacing=3)
 
 
@@ -100,14 +95,12 @@ def _speeds(ui: Ui, playhead: Playhead) -> None:
     imgui.end_popup()
 
 
-def _track(
-    ui: Ui,
-    name: str,
-    timeline: Timeline,
-    current: int,
-    seek: Apply[int],
-    marks: Callable[[float], Iterable[TickMark]] | None = None,
-) -> None:
+def _track(ui: Ui, playhead: Playhead) -> None:
+    """Of the ticks, or of a search's steps where there are none."""
+    has_ticks = playhead.has_ticks
+    name, timeline = ("Tick", playhead.ticks) if has_ticks else ("Search", playhead.steps)
+    seek = playhead.seek_tick if has_ticks else playhead.seek_step
+    current = playhead.tick_number if has_ticks else timeline.index
     theme, target = ui.theme, imgui.get_window_draw_list()
     size = Vec(max(60, imgui.get_content_region_avail().x - _AFTER_TRACK), imgui.get_frame_height())
     corner = Vec(*imgui.get_cursor_screen_pos())
@@ -118,7 +111,7 @@ def _track(
         return start.towards(end, clamp((position - timeline.first) / span, 0, 1))
 
     imgui.invisible_button(name, size)
-    tip = "Marks show where something begins. Red is a fault." if marks else ""
+    tip = "Marks show where something begins. Red is a fault." if has_ticks else ""
     ui.describe(f"{name} track", tip)
     if imgui.is_item_active() and timeline.last:
         share = clamp((imgui.get_io().mouse_pos.x - start.x) / (end.x - start.x), 0, 1)
@@ -130,7 +123,7 @@ def _track(
     if timeline.last and span <= size.x / 8:
         for at in map(place, range(timeline.first, timeline.last + 1)):
             target.add_rect_filled(at + Vec(0, 5), at + Vec(1, 8), packed(theme.border))
-    for tick, ink in marks(size.x) if marks else ():
+    for tick, ink in _marks(ui, playhead, size.x) if has_ticks else ():
         at, top = place(tick), -12 if ink == "failure" else -9
         target.add_rect_filled(at + Vec(-1, top), at + Vec(1, -4), packed(getattr(theme, ink)))
     target.add_circle_filled(knob, 6.5, packed(theme.accent if timeline.last else theme.border))
@@ -138,7 +131,7 @@ def _track(
     imgui.same_line()
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
-    unit = f"{ui.workspace.mode.tick_word} " if marks else ""
+    unit = f"{ui.workspace.mode.tick_word} " if has_ticks else ""
     total = f" / {timeline.last}" if len(unit) + 2 * len(str(timeline.last)) <= 13 else ""
     ui.text(f"{unit}{current}{total}", theme.muted, wrap=False)
     imgui.same_line(left + 116)

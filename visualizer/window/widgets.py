@@ -1,13 +1,14 @@
 """Controls in the house style. Each takes its value, and a function to call with a new one."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from imgui_bundle import imgui, imgui_ctx
 
-from visualizer.core.geometry import Box, Vec
+from visualizer.core.geometry import Box, Vec, clamp
 from visualizer.core.limits import Range
 from visualizer.core.text import capitalised, number, pair, parse_number, parse_pair, with_quotes
 from visualizer.figures.draw.style import THEMES, Colour, Theme, rgb
@@ -18,9 +19,12 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Action = Callable[[], object]
 Apply = Callable[[T], object]
+Options = Iterable[str]
+"""Names to choose from. A mapping also gives the tooltip of each."""
 LABEL_WIDTH = 78
 _FIELD_WIDTH = 58
 _ROW_PX = 18
+_WHEEL_ZOOM = 2**0.25
 _FIXED = (
     imgui.WindowFlags_.no_title_bar
     | imgui.WindowFlags_.no_background
@@ -48,12 +52,24 @@ def region(name: str, box: Box, flags: int = 0, padding: Vec = Vec(12, 10)) -> I
     imgui.end()
 
 
-def place_dialog(width: float = 0, height: float = 0, middle: float = 0.5) -> None:
-    """In the middle of the window, until the user moves it. With no height, it takes its own."""
+def place_dialog(width: float = 0, height: float = 0) -> None:
+    """In the middle of the window, until the user moves it. With no size, it takes its own."""
     centre, when = imgui.get_main_viewport().get_center(), imgui.Cond_.appearing
-    imgui.set_next_window_pos(centre, when, (0.5, middle))
+    imgui.set_next_window_pos(centre, when, (0.5, 0.5))
     if width:
-        imgui.set_next_window_size((width, height), when if height else 0)
+        imgui.set_next_window_size((width, height), when)
+
+
+def begin_modal(title: str, width: float, middle: float) -> bool:
+    """`middle` is the share of its height that lies above the centre of the window."""
+    imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), pivot=(0.5, middle))
+    imgui.set_next_window_size((width, 0))
+    return imgui.begin_popup_modal(title, None, imgui.WindowFlags_.no_resize)[0]
+
+
+def wheel_zoom() -> float:
+    """The factor that this frame's turn of the wheel asks for."""
+    return math.pow(_WHEEL_ZOOM, clamp(imgui.get_io().mouse_wheel, -8, 8))
 
 
 def fill(box: Box, colour: Colour) -> None:
@@ -94,6 +110,10 @@ def _cut_to(words: str, width: float) -> str:
     return f"{words}…"
 
 
+def _tips_of(options: Options) -> Mapping[str, str]:
+    return options if isinstance(options, Mapping) else dict.fromkeys(options, "")
+
+
 def _typed_number(typed: str) -> float:
     return parse_number(typed.replace(",", ".").rstrip("°×pxs "))
 
@@ -105,7 +125,7 @@ class Widgets:
         self.workspace, self.fonts = workspace, fonts
         self.landmarks: dict[str, Box] = {}
         """Where each named control was drawn in the last frame, for driving it by script."""
-        self.drafts: dict[int, str] = {}
+        self._drafts: dict[int, str] = {}
         """Text being typed, by field."""
         self.unfolded: dict[str, bool] = {}
         self.followed: dict[str, object] = {}
@@ -176,6 +196,12 @@ class Widgets:
         imgui.same_line(imgui.get_cursor_start_pos().x + LABEL_WIDTH)
         imgui.set_next_item_width(-1)
 
+    def _labelled(self, name: str) -> str:
+        """A `#` before a control's name leaves its label out. Returns the bare name."""
+        if not name.startswith("#"):
+            self.label(name)
+        return name.lstrip("#")
+
     def fact(self, name: str, value: str, tip: str = "", wrap: bool = True) -> None:
         with imgui_ctx.begin_group():
             self.text(name, self.theme.muted, wrap=False)
@@ -209,11 +235,12 @@ class Widgets:
     def wide_button(self, name: str, action: Action, tip: str = "", **looks: Any) -> None:
         self.button(name, action, tip, width=-1, **looks)
 
-    def segments(self, current: str, options: Mapping[str, str], apply: Apply[str]) -> None:
-        """A row of buttons of which one is lit. `options` maps each name to its tooltip."""
-        width = (imgui.get_content_region_avail().x - 2 * (len(options) - 1)) // len(options)
+    def segments(self, current: str, options: Options, apply: Apply[str]) -> None:
+        """A row of buttons of which one is lit."""
+        tips = _tips_of(options)
+        width = (imgui.get_content_region_avail().x - 2 * (len(tips) - 1)) // len(tips)
         imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 1)
-        for index, (name, tip) in enumerate(options.items()):
+        for index, (name, tip) in enumerate(tips.items()):
             if index:
                 imgui.same_line(spacing=2)
             face = capitalised(name)
@@ -230,18 +257,15 @@ class Widgets:
         self,
         name: str,
         current: str,
-        options: Mapping[str, str] | Sequence[str],
+        options: Options,
         apply: Apply[str],
         tip: str = "",
         faces: Mapping[str, str] | None = None,
         asides: Mapping[str, str] | None = None,
     ) -> None:
-        """A drop-down list. `options` may map each name to its tooltip."""
-        tips = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
-        faces = faces or {}
-        if not name.startswith("#"):
-            self.label(name)
-        name = name.lstrip("#")
+        """A drop-down list."""
+        tips, faces = _tips_of(options), faces or {}
+        name = self._labelled(name)
         shown = literal(_cut_to(faces.get(current, current), imgui.calc_item_width() - 26))
         flags = imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
         if not imgui.begin_combo(f"##{name}", shown, flags):
@@ -262,30 +286,24 @@ class Widgets:
             self.do(apply, chosen)
 
     def optional_picker(
-        self,
-        name: str,
-        current: str | None,
-        tips: dict[str, str],
-        apply: Apply[str | None],
-        tip: str,
+        self, name: str, current: str | None, options: Options, apply: Apply[str | None], tip: str
     ) -> None:
-        options, shown = {"none": "", **tips}, current or "none"
-        self.picker(name, shown, options, lambda to: apply(to if to in tips else None), tip)
+        tips = _tips_of(options)
+        offered, shown = {"none": "", **tips}, current or "none"
+        self.picker(name, shown, offered, lambda to: apply(to if to in tips else None), tip)
 
     def field(
         self, name: str, value: str, apply: Apply[str], tip: str = "", hint: str = ""
     ) -> None:
-        """Text that is applied on Enter, or on leaving it. A `#` before the name hides that."""
-        if not name.startswith("#"):
-            self.label(name)
-        name = name.lstrip("#")
+        """Text that is applied on Enter, or on leaving it."""
+        name = self._labelled(name)
         flags = imgui.InputTextFlags_.auto_select_all
         changed, typed = imgui.input_text_with_hint(f"##{name} field", hint, value, flags)
         identity, finished = imgui.get_item_id(), imgui.is_item_deactivated()
         self.describe(f"{name} field", tip)
         if changed:
-            self.drafts[identity] = typed
-        if finished and (draft := self.drafts.pop(identity, value)) != value:
+            self._drafts[identity] = typed
+        if finished and (draft := self._drafts.pop(identity, value)) != value:
             self.do(apply, draft)
 
     def pair_field(
