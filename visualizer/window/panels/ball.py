@@ -5,7 +5,6 @@ from functools import partial
 
 from visualizer.core.limits import Range
 from visualizer.core.text import count, pair
-from visualizer.figures.terrain.probe_words import ProbeStory
 from visualizer.terrain.motion.ball import MOTIONS
 from visualizer.window.panels import common
 from visualizer.window.panels.code import export_section
@@ -16,16 +15,9 @@ from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
 from visualizer.workspace.modes.ball import BallMode
 
-_SLIDERS = {
-    "radius": ("Ball size", "The ball's radius, in pixels"),
-    "gravity": ("Gravity", "Pixels a tick, added each tick"),
-    "restitution": ("Bounce", "Restitution: the share of speed into a surface that comes back"),
-    "friction": ("Friction", "Speed lost along a surface, for each unit of push from it"),
-}
-
 
 def sections(ui: Ui, mode: BallMode) -> Iterator[Section]:
-    names = ("Shape", "Swept", "Discrete", *(title for title, _ in _SLIDERS.values()))
+    names = ("Shape", "Swept", "Discrete", "Ball size", "Gravity", "Bounce", "Friction")
     yield Section("", partial(_physics, ui, mode), names, "plain")
     yield Section("Flight", partial(_flight, ui, mode), look="result")
     yield search_section(ui, "folded")
@@ -41,12 +33,15 @@ def sections(ui: Ui, mode: BallMode) -> Iterator[Section]:
 def _physics(ui: Ui, mode: BallMode) -> None:
     ball = mode.settings
     shape_picker(ui, "A ball")
-    for name, (title, tip) in _SLIDERS.items():
-        value, change = getattr(ball, name), mode.setter(name)
-        if name != "radius":
-            ui.slider(title, value, Range(0, 1), change, tip)
-        elif not ball.shape:
-            ui.slider(title, value, Range(0.5, 32), change, tip, 1, True, " px")
+    if not ball.shape:
+        tip, usual = "The ball's radius, in pixels", Range(0.5, 32)
+        ui.slider("Ball size", ball.radius, usual, mode.setter("radius"), tip, 1, True, " px")
+    tip = "Pixels a tick, added each tick"
+    ui.slider("Gravity", ball.gravity, Range(0, 1), mode.setter("gravity"), tip)
+    tip = "Restitution: the share of speed into a surface that comes back"
+    ui.slider("Bounce", ball.restitution, Range(0, 1), mode.setter("restitution"), tip)
+    tip = "Speed lost along a surface, for each unit of push from it"
+    ui.slider("Friction", ball.friction, Range(0, 1), mode.setter("friction"), tip)
     ui.label("Motion")
     ui.segments(ball.motion, MOTIONS, mode.setter("motion"))
 
@@ -75,17 +70,13 @@ def _flight(ui: Ui, mode: BallMode) -> None:
     if mode.sprayed:
         _failures(ui, mode)
         return
-    _faults(ui, mode)
+    faults = [(at.tick, at.fault.kind.replace("-", " ")) for at in mode.run.items if at.fault]
+    common.tick_list(ui, "Faults", faults, lambda i: mode.playhead.seek_tick(faults[i][0]), most=3)
     _bounces(ui, mode)
-    if story := mode.story:
-        _verdict(ui, story, mode.is_answered)
-
-
-def _verdict(ui: Ui, story: ProbeStory, is_answered: bool) -> None:
-    if (off := story.deviation_deg) is not None:
+    if (story := mode.story) and (off := story.deviation_deg) is not None:
         angle = ui.workspace.preferences.style.convention.angle_text
         estimate = f"{angle(story.probe.normal_deg or 0)}, {off:.1f}° off"
-        ui.fact("Estimate", estimate if is_answered else "...")
+        ui.fact("Estimate", estimate if mode.is_answered else "...")
         tip = "The normal of the smoothed outline. Audit checks every point against it."
         ui.fact("Reference", angle(story.reference_deg or 0), tip)
 
@@ -102,11 +93,6 @@ def _failures(ui: Ui, mode: BallMode) -> None:
         return f"from {pair(mode.sprayed[shot][0].start)}: {tick.fault.kind if tick.fault else ''}"
 
     ui.rows("Failures", len(failures), -1, row, lambda index: mode.adopt(failures[index][0]))
-
-
-def _faults(ui: Ui, mode: BallMode) -> None:
-    faults = [(at.tick, at.fault.kind.replace("-", " ")) for at in mode.run.items if at.fault]
-    common.tick_list(ui, "Faults", faults, lambda i: mode.playhead.seek_tick(faults[i][0]), most=3)
 
 
 def _bounces(ui: Ui, mode: BallMode) -> None:

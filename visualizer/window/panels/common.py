@@ -38,8 +38,7 @@ def switch_grid(
 def undo_buttons(ui: Ui) -> None:
     """They begin a row."""
     for name, face in (("undo", icons.ICON_FA_ROTATE_LEFT), ("redo", icons.ICON_FA_ROTATE_RIGHT)):
-        command = COMMANDS[name]
-        ui.button(name, partial(command.run, ui), command.tip, face, width=32)
+        COMMANDS[name].button(ui, name, face=face, width=32)
         imgui.same_line(spacing=3)
 
 
@@ -59,12 +58,12 @@ def pseudo_code(ui: Ui) -> None:
             ui.text(words, theme.muted if is_comment and not is_lit else theme.text, wrap=False)
 
 
-def step_list(ui: Ui, most: int = 8) -> None:
+def step_list(ui: Ui) -> None:
     """A tick's steps are all there to pick from. A search's come one by one."""
     mode, playhead = ui.workspace.mode, ui.workspace.mode.playhead
     steps, seek = playhead.steps, playhead.seek_step
     count = 1 + (steps.last if playhead.has_phases else steps.index)
-    ui.rows("Step list", count, steps.index, lambda i: mode.tell(i).brief, seek, most)
+    ui.rows("Step list", count, steps.index, lambda i: mode.tell(i).brief, seek, 8)
 
 
 def tick_list(

@@ -14,9 +14,9 @@ from visualizer.window.panels import common
 from visualizer.window.ui import Ui
 from visualizer.window.widgets import setter
 from visualizer.workspace.modes.run import RunMode
+from visualizer.workspace.modes.scene.mode import SceneMode
 
 _CELL = 7
-RULE_FACES = {"article": "article (SuperTux's wiki)"}
 
 
 def ghost_picker(ui: Ui, mode: RunMode[Any, Any]) -> None:
@@ -50,8 +50,7 @@ def span_list(ui: Ui, mode: RunMode[Any, Any]) -> None:
     common.moment_list(ui, "Faults", [group.worst.tick for group in groups], row, choose, most=4)
 
 
-def fault_list(ui: Ui) -> None:
-    mode = ui.workspace.scene
+def fault_list(ui: Ui, mode: SceneMode) -> None:
     what_if, scene = mode.what_if, mode.editor.setup
     what_if.forget_if_stale()
     if mode.playhead.ticks.playing and scene.has_player:

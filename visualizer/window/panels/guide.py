@@ -24,7 +24,7 @@ def welcome_card(ui: Ui) -> None:
     imgui.dummy((0, 8))
     with _card(ui, "New here?", guide.close_lesson):
         tip = "A PNG to probe. You can also drop a file on the window."
-        ui.wide_button("Open my own image", partial(COMMANDS["open"].run, ui), tip)
+        COMMANDS["open"].button(ui, "Open my own image", tip, width=-1)
         tip = "Two minutes on how two detectors find a surface's normal"
         ui.wide_button("Start the lesson", lambda: guide.start(guide.lessons[0]), tip)
         tip = "Play your game, see the fault, and go to its line"
@@ -72,8 +72,7 @@ def storyboard_card(ui: Ui, board: Storyboard) -> None:
     with _card(ui, board.title or board.path.name, guide.close_storyboard):
         outs, current = [figure.out for figure in figures], guide.figure_index
         ui.rows("Figures", len(outs), current, outs.__getitem__, guide.show_figure, 8)
-        add = COMMANDS["add to storyboard"]
-        ui.button("Add this view", partial(add.run, ui), add.tip, "Add")
+        COMMANDS["add to storyboard"].button(ui, "Add this view", face="Add")
         imgui.same_line(spacing=3)
         tip = "Make the chosen figure show what the canvas shows now"
         ui.button("Update", guide.update_figure, tip, enabled=guide.figure_index >= 0)

@@ -1,6 +1,5 @@
 """The hunts: of the user's move function or their whole game, and the finds of either."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,18 +16,10 @@ from visualizer.tutorials.saving import save_film
 from visualizer.window.commands import COMMANDS
 from visualizer.window.dialogs import ask_for_a_move
 from visualizer.window.ui import Ui
+from visualizer.window.widgets import Action, Apply
 from visualizer.workspace.modes.game_hunter import GameHunter
 from visualizer.workspace.modes.hunter import Hunter
 from visualizer.workspace.modes.scene.mode import SceneMode
-
-
-def own_move(ui: Ui, mode: SceneMode) -> None:
-    """In the place of the rules, when there is one."""
-    if move := mode.editor.move:
-        ui.fact("Moved by", move.title, f"{move.spec}. It is loaded again when you save it.")
-        if mode.unsteadiness:
-            ui.note(mode.unsteadiness, ui.theme.warning)
-        ui.wide_button("Back to the built-in rules", ui.workspace.code.drop_move)
 
 
 def hunt_buttons(ui: Ui, mode: SceneMode) -> None:
@@ -37,7 +28,7 @@ def hunt_buttons(ui: Ui, mode: SceneMode) -> None:
     imgui.same_line(spacing=4)
     tip = f"Try many moves in this level, and show those that go wrong ({command.keys})"
     is_next = mode.editor.move is not None and mode.hunter.result is None
-    ui.wide_button("Hunt", partial(command.run, ui), tip, lit=is_next)
+    command.button(ui, "Hunt", tip, width=-1, lit=is_next)
 
 
 def hunt_settings(ui: Ui, mode: SceneMode) -> None:
@@ -49,20 +40,14 @@ def hunt_settings(ui: Ui, mode: SceneMode) -> None:
     ui.switch("Whole pixels", is_on, hunter.set_whole_pixels, tip)
 
 
-def find_list(ui: Ui, mode: SceneMode) -> None:
-    _finds(ui, mode.hunter, ui.workspace.open_find, "Back to the map", ui.workspace.back_to_level)
-
-
 def game_finds(ui: Ui, hunter: GameHunter) -> None:
     back = "Back to the map" if hunter.result else "Back to the game"
-    _finds(ui, hunter, hunter.open_find, back, hunter.show_overview)
+    find_list(ui, hunter, hunter.open_find, back, hunter.show_overview)
     if hunter.opened in hunter.outcomes:
         ui.switch("Before and after", hunter.shows_before, hunter.set_shows_before)
 
 
-def _finds(
-    ui: Ui, hunter: Hunter[Any], choose: Callable[[int], None], back: str, go: Callable[[], None]
-) -> None:
+def find_list(ui: Ui, hunter: Hunter[Any], choose: Apply[int], back: str, go: Action) -> None:
     finds, opened = hunter.finds, hunter.opened
     if not finds:
         return
@@ -100,21 +85,17 @@ def game_controls(ui: Ui, hunter: GameHunter, tick: int) -> None:
     tip = "Play it with no window for about a minute, and list what goes wrong (H)"
     ui.wide_button("Hunt", hunter.hunt, tip, lit=is_new)
     if hunter.result or hunter.finds or tick:
-        half, tip = (
-            imgui.get_content_region_avail().x / 2 - 2,
-            "Hunt for three times as many frames",
-        )
+        half = imgui.get_content_region_avail().x / 2 - 2
+        tip = "Hunt for three times as many frames"
         ui.button("Hunt longer", hunter.hunt_longer, tip, width=half, enabled=bool(hunter.result))
         imgui.same_line(spacing=4)
-        tip = (
-            "Hunt again, with more keys tried from this frame"
-            if tick
-            else "Click a place on the map, and hunt more there"
-        )
+        if tick:
+            tip = "Hunt again, with more keys tried from this frame"
+        else:
+            tip = "Click a place on the map, and hunt more there"
         hunt, is_lit = partial(hunter.hunt_from_here, tick), hunter.picking == "start"
-        ui.button(
-            "Hunt from here", hunt, tip, width=half, lit=is_lit, enabled=bool(hunter.result or tick)
-        )
+        can_hunt = bool(hunter.result or tick)
+        ui.button("Hunt from here", hunt, tip, width=half, lit=is_lit, enabled=can_hunt)
     if hunter.playing and hunter.playing.is_running:
         ui.wide_button("Stop playing", hunter.playing.stop)
     else:

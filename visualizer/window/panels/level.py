@@ -40,10 +40,9 @@ def _walls(ui: Ui, mode: SceneMode, level: Level) -> None:
             depth = str(found.index(part))
             ui.picker("This", depth, list(faces), lambda to: picker.go_deeper(int(to)), faces=faces)
         ui.picker("All like", picker.selector, picker.offered, setter(picker, "like"))
-        faces, now = dict.fromkeys(_FACES, ""), level.rulings[part].use
-        current = next(face for face, use in _FACES.items() if use == now)
+        current = next(face for face, use in _FACES.items() if use == level.rulings[part].use)
         choose = partial(choose_for_level, workspace)
-        ui.segments(current, faces, lambda face: choose(picker.choices_with(_FACES[face])))
+        ui.segments(current, list(_FACES), lambda face: choose(picker.choices_with(_FACES[face])))
     elif level.guess:
         for words in (level.guess, *level.close_choices[:1]):
             ui.note(words)

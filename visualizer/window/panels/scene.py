@@ -24,7 +24,7 @@ from visualizer.referee.solids import CORNERS, PARTS
 from visualizer.window.commands import COMMANDS
 from visualizer.window.look import SMALL_SIZE, in_font
 from visualizer.window.panels import common, faults
-from visualizer.window.panels.hunt import find_list, hunt_buttons, hunt_settings, own_move
+from visualizer.window.panels.hunt import find_list, hunt_buttons, hunt_settings
 from visualizer.window.panels.level import level_choices
 from visualizer.window.sections import Section
 from visualizer.window.ui import Ui
@@ -38,14 +38,15 @@ _ICONS = {
     "pushes": icons.ICON_FA_LEFT_RIGHT,
     "touches": icons.ICON_FA_HAND_POINTER,
 }
+_RULE_FACES = {"article": "article (SuperTux's wiki)"}
 _CONTROL_WIDTH = 90
 _ROWS = 12
 _WHILE_PLAYING = "Pause, to see the phases of a tick."
 
 
-def body_editor(ui: Ui) -> None:
-    """The fields of the selected body."""
-    mode = ui.workspace.scene
+def _body(ui: Ui, mode: SceneMode) -> None:
+    _inspector(ui, mode)
+    ui.heading("How it starts")
     if mode.editor.selected is None:
         return
     body, change = mode.editor.setup.bodies[mode.editor.selected], mode.editor.change_selected
@@ -66,8 +67,7 @@ def body_editor(ui: Ui) -> None:
     else:
         tip = "At the start, in pixels a tick"
         ui.pair_field("Velocity", body.velocity, lambda to: change(velocity=to), tip)
-    delete = COMMANDS["delete"]
-    ui.wide_button("Delete body", partial(delete.run, ui), delete.tip)
+    COMMANDS["delete"].button(ui, "Delete body", width=-1)
 
 
 def _route(ui: Ui, route: Tour) -> None:
@@ -113,9 +113,8 @@ def group_table(ui: Ui) -> None:
     ui.note(f"Each column is a group that moves: {legend}")
 
 
-def rule_switches(ui: Ui) -> None:
+def rule_switches(ui: Ui, mode: SceneMode) -> None:
     """Every switch and number of the scene's rule set."""
-    mode = ui.workspace.scene
     scene = mode.editor.setup
     with in_font(ui.fonts.regular, SMALL_SIZE):
         for name, (summary, allowed) in RULE_SPECS.items():
@@ -194,18 +193,21 @@ def sections(ui: Ui, mode: SceneMode) -> Iterator[Section]:
     yield Section("Breakpoints", partial(faults.breakpoint_switches, ui, mode))
     if not editor.move:
         rules = tuple(name.replace("_", " ") for name in RULE_SPECS)
-        yield Section("Rules one by one", partial(rule_switches, ui), rules)
+        yield Section("Rules one by one", partial(rule_switches, ui, mode), rules)
     yield Section("Which bodies can hit which", partial(group_table, ui))
     yield from common.last_sections(ui, mode.notes())
 
 
 def _rules(ui: Ui, mode: SceneMode) -> None:
     scene = mode.editor.setup
-    if scene.move:
-        own_move(ui, mode)
+    if move := mode.editor.move:
+        ui.fact("Moved by", move.title, f"{move.spec}. It is loaded again when you save it.")
+        if mode.unsteadiness:
+            ui.note(mode.unsteadiness, ui.theme.warning)
+        ui.wide_button("Back to the built-in rules", ui.workspace.code.drop_move)
     else:
         summaries = {name: rule_set.summary for name, rule_set in RULE_SETS.items()}
-        change, faces = mode.editor.change_scene, faults.RULE_FACES
+        change, faces = mode.editor.change_scene, _RULE_FACES
         ui.picker("Rules", scene.rule_set, summaries, lambda to: change(rule_set=to), faces=faces)
         ui.note(f"{summaries[scene.rule_set]}.")
     if scene.overrides:
@@ -239,22 +241,17 @@ def _tools(ui: Ui, mode: SceneMode) -> None:
     ui.slider("Gravity", mode.editor.setup.gravity, Range(0, 1), mode.editor.set_gravity, tip)
     as_mask = COMMANDS["as mask"]
     tip = f"Probe, bounce on and audit its solids ({as_mask.keys_shown})"
-    ui.wide_button("Use as terrain", partial(as_mask.run, ui), tip)
+    as_mask.button(ui, "Use as terrain", tip, width=-1)
 
 
 def _findings(ui: Ui, mode: SceneMode) -> None:
     if mode.probe:
-        into = COMMANDS["into probe"]
-        ui.wide_button(into.title, partial(into.run, ui), into.tip, lit=True)
-    find_list(ui, mode)
+        COMMANDS["into probe"].button(ui, "Open the probe", width=-1, lit=True)
+    find_list(
+        ui, mode.hunter, ui.workspace.open_find, "Back to the map", ui.workspace.back_to_level
+    )
     if mode.hunter.opened is None:
-        faults.fault_list(ui)
-
-
-def _body(ui: Ui, mode: SceneMode) -> None:
-    _inspector(ui, mode)
-    ui.heading("How it starts")
-    body_editor(ui)
+        faults.fault_list(ui, mode)
 
 
 def _inspector(ui: Ui, mode: SceneMode) -> None:

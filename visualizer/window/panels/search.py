@@ -52,8 +52,7 @@ def probe_result(ui: Ui, mode: ImageMode[Any], story: ProbeStory) -> None:
         title, colour = f"{title}  is {story.deviation_deg:.0f}° off", ui.theme.warning
     ui.headline(*((title, colour) if mode.is_answered else ("Searching", ui.theme.muted)))
     imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 30)
-    copy = COMMANDS["copy"]
-    ui.button("Copy", partial(copy.run, ui), copy.tip, icons.ICON_FA_COPY, width=30)
+    COMMANDS["copy"].button(ui, "Copy", face=icons.ICON_FA_COPY, width=30)
     for name, value, tip, first_step in _facts_of(story, mode.convention):
         ui.fact(name, value if mode.playhead.steps.index >= first_step else _PENDING, tip)
     if not mode.is_answered:

@@ -97,7 +97,7 @@ def _logged(ui: Ui, mode: TraceMode) -> None:
         elif name in state:
             mode.change(plot=name)
 
-    keys = dict.fromkeys([*values_in(mode.playhead.tick.steps)][:_MOST_KEYS], "")
+    keys = [*values_in(mode.playhead.tick.steps)][:_MOST_KEYS]
     tip = "Chart a logged value over time"
     ui.optional_picker("Plot", mode.settings.plot, keys, mode.setter("plot"), tip)
     ui.rows("Logged", len(facts), -1, lambda i: ": ".join(facts[i]), choose)
@@ -106,7 +106,7 @@ def _logged(ui: Ui, mode: TraceMode) -> None:
 def _loggers(ui: Ui) -> None:
     ui.note(
         "Copy a logger into your game, and open the log that it writes. "
-        "The log is followed while the game runs.",
+        "The log is followed while the game runs."
     )
     for logger in LOGGERS.values():
         save = partial(_save_logger, ui, logger)

@@ -34,8 +34,7 @@ def _more(ui: Ui, mode: WalkMode) -> None:
     tip = "Move by the normal, as a game would, so that a bad one can lose the surface"
     ui.switch("Steer by the normal", mode.settings.steer, mode.setter("steer"), tip)
     tip = "A second method, for the charts"
-    others, compare = dict.fromkeys(METHODS, ""), mode.setter("compare")
-    ui.optional_picker("Against", mode.settings.compare, others, compare, tip)
+    ui.optional_picker("Against", mode.settings.compare, list(METHODS), mode.setter("compare"), tip)
 
 
 def _result(ui: Ui, mode: WalkMode) -> None:
