@@ -4,23 +4,19 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pyglet
 from imgui_bundle import imgui
-from OpenGL import GL
 from PIL import Image
 
-from visualizer.core.errors import InputError
 from visualizer.core.files import unused_path
-from visualizer.core.geometry import Box, clamp
+from visualizer.core.geometry import clamp
 from visualizer.core.processes import ENDING_SIGNALS, on_signals
 from visualizer.core.saving import save_output
 from visualizer.figures.draw.encoders import png_bytes
-from visualizer.figures.draw.style import Colour, Theme
+from visualizer.figures.draw.style import Theme
 from visualizer.terrain.normals.probing import Probe
 from visualizer.tutorials.guide import Guide
 from visualizer.window import look, mends, widgets
@@ -29,8 +25,7 @@ from visualizer.window.commands import COMMANDS, run_pressed
 from visualizer.window.export_dialog import ExportDialog
 from visualizer.window.file_dialog import FileDialog
 from visualizer.window.hooks import Hooks
-from visualizer.window.look import floats
-from visualizer.window.painter import Painter
+from visualizer.window.painter import Painter, clear, off_screen
 from visualizer.window.screen import lay_out_window
 from visualizer.window.ui import Ui
 from visualizer.workspace.files import reload_if_saved
@@ -46,44 +41,6 @@ _WAKING_EVENTS = [
     *("on_key_press", "on_key_release", "on_text", "on_file_drop"),
     *("on_resize", "on_scale", "on_expose", "on_activate", "on_deactivate"),
 ]
-
-
-def clear(colour: Colour, canvas: Box, canvas_colour: Colour) -> None:
-    """Without a graphics card, clearing is many times quicker than drawing backgrounds."""
-    io = imgui.get_io()
-    GL.glClearColor(*floats(colour))
-    GL.glClear(GL.GL_COLOR_BUFFER_BIT)
-    upside_down = canvas._replace(top=io.display_size.y - canvas.bottom)
-    GL.glEnable(GL.GL_SCISSOR_TEST)
-    GL.glScissor(*(round(part * io.display_framebuffer_scale.x) for part in upside_down))
-    GL.glClearColor(*floats(canvas_colour))
-    GL.glClear(GL.GL_COLOR_BUFFER_BIT)
-    GL.glDisable(GL.GL_SCISSOR_TEST)
-
-
-@contextmanager
-def off_screen(width: int, height: int) -> Iterator[Callable[[], Image.Image]]:
-    """Draw into a buffer of any size, and get a function that reads it."""
-
-    def read() -> Image.Image:
-        data = GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
-        return Image.frombytes("RGB", (width, height), bytes(data), "raw", "RGBX", 0, -1)
-
-    if max(width, height) > (most := int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))):
-        raise InputError(f"this graphics card draws at most {most} pixels on a side")
-    framebuffer, colours = GL.glGenFramebuffers(1), GL.glGenRenderbuffers(1)
-    GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, colours)
-    GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_RGBA8, width, height)
-    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-    GL.glFramebufferRenderbuffer(
-        GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_RENDERBUFFER, colours
-    )
-    try:
-        yield read
-    finally:
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
-        GL.glDeleteFramebuffers(1, [framebuffer])
-        GL.glDeleteRenderbuffers(1, [colours])
 
 
 def rescue_work(ui: Ui) -> None:
@@ -106,7 +63,7 @@ class App:
         self.ui = Ui(guide, hooks, look.load_fonts())
         if hooks.unsaved_folder:
             self.ui.recovery = Recovery(self.workspace, hooks.unsaved_folder)
-        self._status, self._is_in_frame, self._failure_told = 0, False, ""
+        self._status, self._is_in_frame, self._is_failure_told = 0, False, False
         self.painter = Painter(self.ui.fonts)
         self._backend = Backend(window)
         self._file_dialog = FileDialog()
@@ -220,12 +177,10 @@ class App:
         """The window drawn afresh, off screen and without its passing notices."""
         width, height = self.window.get_framebuffer_size()
         with off_screen(width * scale, height * scale) as read:
-            self.ui.show_toasts = False
-            self._draw(0, scale)
-            self.ui.show_toasts = True
+            self._draw(0, scale, has_toasts=False)
             return read()
 
-    def _draw(self, seconds: float, magnify: int = 1) -> None:
+    def _draw(self, seconds: float, magnify: int = 1, has_toasts: bool = True) -> None:
         ui = self.ui
         if (theme := ui.theme) is not self._theme:
             self._theme = theme
@@ -233,7 +188,7 @@ class App:
         self._backend.begin_frame(seconds, magnify)
         ui.landmarks.clear()
         run_pressed(ui)
-        canvas = lay_out_window(ui, self.painter)
+        canvas = lay_out_window(ui, self.painter, has_toasts)
         self.export_dialog.show(ui, self.painter)
         self._file_dialog.show(ui)
         imgui.render()
@@ -268,17 +223,16 @@ class App:
             self._wake()
         if recovery := self.ui.recovery:
             recovery.keep_soon()
-            if recovery.failure and not self._failure_told:
-                self._failure_told = recovery.failure
+            if recovery.failure and not self._is_failure_told:
+                self._is_failure_told = True
                 self.workspace.notices.post(recovery.failure, is_error=True)
         if self.needs_frame or self.ui.wants_to_quit:
             self._wake(seconds=0)
 
     def _save_preferences(self) -> None:
-        preferences = self.workspace.preferences
+        workspace, preferences = self.workspace, self.workspace.preferences
         width, height = (round(clamp(side, 400, 16384)) for side in imgui.get_io().display_size)
-        preferences.window_size, workspace = (width, height), self.workspace
-        preferences.window_at = self._corner
+        preferences.window_size, preferences.window_at = (width, height), self._corner
         if not workspace.memory.is_paused:
             paths = {name: str(watch.path) for name, watch in workspace.watches.items() if watch}
             preferences.last_file = paths.get(workspace.mode.subject, "")

@@ -24,7 +24,6 @@ from visualizer.window.transport import TRANSPORT_HEIGHT, caption, caption_heigh
 from visualizer.window.ui import Ui
 
 _HEIGHT = 38
-_WHEEL_ZOOM = 2**0.25
 _BUTTONS = (
     imgui.ButtonFlags_.mouse_button_left
     | imgui.ButtonFlags_.mouse_button_right
@@ -94,7 +93,7 @@ def _handle_mouse(ui: Ui, at: Vec) -> None:
     elif moved.length:
         workspace.drag(at, io.key_shift)
     if is_hovered and io.mouse_wheel:
-        canvas.zoom(mode, _WHEEL_ZOOM ** max(-8, min(8, io.mouse_wheel)), at)
+        canvas.zoom(mode, widgets.wheel_zoom(), at)
 
     is_over = is_hovered and canvas.viewport(mode).contains(at)
     pointer = canvas.pointer(mode, at) if is_over else None
@@ -168,7 +167,7 @@ def _table(ui: Ui, title: str, entries: list[tuple[str, str]], columns: int) -> 
         imgui.end_table()
 
 
-def lay_out_window(ui: Ui, painter: Painter) -> Pane:
+def lay_out_window(ui: Ui, painter: Painter, has_toasts: bool) -> Pane:
     """Returns the place and colour of the canvas."""
     width, height = map(round, imgui.get_io().display_size)
     top = menu_bar(ui) + 1
@@ -191,7 +190,7 @@ def lay_out_window(ui: Ui, painter: Painter) -> Pane:
     backdrop = canvas(ui, picture, painter)
     caption(ui, Box(left, picture.bottom, middle, words))
     transport(ui, Box(0, bottom, width, height - bottom))
-    if ui.show_toasts and not ui.show_export:
+    if has_toasts and not ui.show_export:
         toasts(ui, picture)
     for dialog in (help_panel, glossary_panel, code_export, move_dialog, questions):
         dialog(ui)

@@ -29,7 +29,7 @@ class FileRequest:
 
 
 class Ui(Widgets):
-    show_panels = show_toasts = True
+    show_panels = True
     show_help = show_glossary = show_export = show_code_export = False
     asks_what_to_hunt = wants_to_quit = False
     recovery: Recovery | None = None
