@@ -131,8 +131,9 @@ SETTLING_FRAMES = 6
 
 @cache
 def holding(*keys: str) -> Input:
-    """The same object each time, which makes routes small and quick to compare."""
-    return Input(tuple(sorted({*keys} - {""})))
+    """The same object for the same keys in any order, as routes are compared by identity."""
+    in_order = tuple(sorted({*keys} - {""}))
+    return Input(keys) if keys == in_order else holding(*in_order)
 
 
 def tap(key: str) -> Route:
