@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _WARNING = "Warning: "
-
-
 _MOST_LISTED = 40
 
 
