@@ -1,5 +1,6 @@
 """Finds are grouped by cause, by one rule for functions and games. No serious one is lost."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,11 +10,12 @@ from visualizer.hunts.game.recording import Cast, Detail, GameNames, Recording, 
 from visualizer.referee.faults import Cause, Fault
 
 
-def in_a_game(kind, is_serious, line=7, is_long=False, root=None):
-    def at(number, **more):
-        return Cause("game", file="game.py", line=number, code=f"x = {number}", **more)
+def at(line, file="game.py", **more):
+    return Cause("game", file=file, line=line, code=f"x = {line}", **more)
 
-    cause = at(line, condition=phrase("It was long") if is_long else None, root=root and at(root))
+
+def in_a_game(kind, is_serious, line=7, is_long=False, root=None):
+    cause = at(line, condition=phrase("It was long") if is_long else None, root=root)
     recording = Recording("game.py", 0, [], Cast(GameNames("hero", ())), 0, [], Detail())
     return game_find(Fault(kind, is_serious, phrase("fails"), cause=cause), (5, 5), recording)
 
@@ -29,8 +31,33 @@ def test_a_minor_fault_does_not_hide_a_serious_one_after_a_long_frame():
 
 
 def test_a_find_with_no_known_beginning_joins_one_that_has_it():
-    (find,) = grouped([in_a_game("teleport", True), in_a_game("teleport", True, root=3)])
+    (find,) = grouped([in_a_game("teleport", True), in_a_game("teleport", True, root=at(3))])
     assert (find.fault.cause.root.line, find.count) == (3, 2)
+
+
+def step(line, file="game.py"):
+    return at(line, file, mistake="both-axes")
+
+
+def push(line, undone_by):
+    return at(line, mistake="stale-copy", root=at(undone_by))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "rows"),
+    [
+        pytest.param(step(3), step(4), 1, id="steps side by side"),
+        pytest.param(step(3), step(9), 2, id="steps far apart"),
+        pytest.param(step(3), step(4, "enemy.py"), 2, id="steps in two files"),
+        pytest.param(step(3), at(4), 2, id="a step beside another mistake"),
+        pytest.param(push(5, undone_by=2), push(9, undone_by=2), 1, id="pushes undone together"),
+        pytest.param(push(5, undone_by=2), push(9, undone_by=7), 2, id="pushes undone apart"),
+        pytest.param(at(3), at(4), 2, id="no known mistake"),
+    ],
+)
+def test_two_lines_share_a_row_only_if_they_make_one_mistake(one, other, rows):
+    finds = [in_a_game("teleport", True, 20, root=one), in_a_game("teleport", True, 30, root=other)]
+    assert len(in_rows(finds)) == rows
 
 
 FINDS = st.builds(
@@ -39,7 +66,7 @@ FINDS = st.builds(
     st.booleans(),
     st.integers(7, 8),
     st.booleans(),
-    st.sampled_from([None, 3, 4]),
+    st.sampled_from([None, at(3), at(4)]),
 )
 
 

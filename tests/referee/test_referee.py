@@ -179,6 +179,33 @@ def test_a_ragged_wall_is_not_too_much(gap, expected):
     assert faults_at_the_end(teeth + posts, (10, 10), move, as_pixels) == expected
 
 
+@pytest.mark.parametrize("made", [as_blocks, as_pixels])
+def test_one_step_may_go_over_a_hill_but_not_over_a_wall_as_high(made):
+    hill = [block(50, 80, 20, 20, slope="bottom-right"), block(70, 80, 20, 20, slope="bottom-left")]
+    step = [((100, 1), (120, 80))]
+    assert faults_at_the_end([FLOOR, *hill], (20, 80), step, made) == ""
+    assert faults_at_the_end([FLOOR, block(50, 80, 40, 20)], (20, 80), step, made) == "TUNNEL"
+
+
+@pytest.mark.parametrize("made", [as_blocks, as_pixels])
+def test_a_corner_may_stay_sunk_in_a_slope_but_not_in_a_wall(made):
+    def after_resting(solid, place):
+        return faults_at_the_end([FLOOR, solid], place, [((0, 0), place)] * 8, made)
+
+    assert after_resting(RAMP, (50, 54)) == "inside"
+    assert after_resting(THICK_WALL, (34, 40)) == "INSIDE"
+    assert after_resting(THICK_WALL, (34, -16)) == "INSIDE"
+
+
+@pytest.mark.parametrize(("fall", "kinds"), [(4, ["stuck"]), (0, [])])
+def test_a_logged_body_sticks_to_a_wall_only_if_its_fall_was_made_and_taken_back(fall, kinds):
+    """A game that never makes the fall may mean its player to cling there."""
+    box = Box(30, 40, 20, 20)
+    move = Move(box, box, Vec(2, 4), is_logged=True, tried=[box.moved(Vec(2, fall)), box])
+    faults, _ = judge(move, UNSEEN, as_blocks([WALL]))
+    assert [fault.kind for fault in faults] == kinds
+
+
 def test_the_tables_show_every_kind_that_geometry_can():
     shown = {
         kind for row in (*MOVES.values(), *HABITS.values()) for kind in row[-1].lower().split()
