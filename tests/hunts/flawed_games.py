@@ -218,16 +218,16 @@ ALWAYS_THROWN = game(
     "walls = [pygame.Rect(x, 20, 50, 160) for x in (30, 240)]",
 )
 BY_KIND["walls that throw at every touch"] = ALWAYS_THROWN, {"teleport"}
-# It tests where it was a frame ago, and so sinks into each floor before it is put back.
+# It tests where it was a frame ago, and is lifted on to a kerb that it has walked into. That push
+# also undoes a fall of 10 px, so only the copy into `hero` is of the size of the jump that is seen.
 TESTED_A_FRAME_LATE = game(
     """
-    place += (dx, fall)
-    if fall > 0 and (hit := hero.collidelist(walls)) >= 0:
+    place += (dx, 10)
+    if (hit := hero.collidelist(walls)) >= 0:
         place.y = walls[hit].top + 1  # !
-        fall = -10 * keys[pygame.K_SPACE]
     place.x = min(max(place.x, 10), 310)
     hero.midbottom = place
 """,
-    setup="hero, fall, place = pygame.Rect(0, 0, 10, 16), 0, pygame.Vector2(64, 150)\n"
-    "walls = [pygame.Rect(0, 160, 320, 40), pygame.Rect(120, 120, 80, 20)]",
+    setup="hero, fall, place = pygame.Rect(0, 0, 10, 16), 0, pygame.Vector2(64, 151)\n"
+    "walls = [pygame.Rect(120, 146, 80, 14), pygame.Rect(0, 160, 320, 40)]",
 )

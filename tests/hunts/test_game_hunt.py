@@ -115,7 +115,7 @@ def test_a_throw_names_the_line_that_it_began_with(hunted, name):
 def test_a_push_is_blamed_and_not_the_line_that_copies_it(hunted):
     source = flawed_games.TESTED_A_FRAME_LATE
     lines = {
-        find["line"] for find in hunted(source, frames=8000).lines if find["kind"] == "teleport"
+        find["line"] for find in hunted(source, frames=1000).lines if find["kind"] == "teleport"
     }
     assert lines == {marked_line(source)}
 
