@@ -193,6 +193,10 @@ def test_a_corner_may_stay_sunk_in_a_slope_but_not_in_a_wall(made):
         return faults_at_the_end([FLOOR, solid], place, [((0, 0), place)] * 8, made)
 
     assert after_resting(RAMP, (50, 54)) == "inside"
+    assert after_resting(block(50, 80, 200, 20, slope="bottom-right"), (140, 70)) == "inside"
+    assert after_resting(block(50, 80, 200, 20, slope="bottom-right"), (140, 73)) == "INSIDE"
+    assert after_resting(block(50, 99, 40, 1), (40, 80)) == "INSIDE"
+    assert after_resting(block(50, 94, 40, 6), (35, 75)) == "INSIDE"
     assert after_resting(THICK_WALL, (34, 40)) == "INSIDE"
     assert after_resting(THICK_WALL, (34, -16)) == "INSIDE"
 

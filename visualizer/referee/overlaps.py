@@ -62,13 +62,25 @@ def _is_square(box: Box, pixels: list[Solid]) -> bool:
     return area >= 0.85 * whole.width * whole.height or whole.height > 0.9 * box.height
 
 
+def _is_on_a_stair(box: Box, around: Solids) -> bool:
+    """One pixel of a slope looks square. It shows by the ground's widening in each row below."""
+    lane = Box(box.left - 2 * box.width, math.ceil(box.bottom) - 1, 5 * box.width, 1)
+    rows = [lane.moved(Vec(0, down)) for down in range(3)]
+    parts = ((each.box.overlap(row) for each in around.near(row)) for row in rows)
+    widths = [sum(part.width * part.height for part in own if part) for own in parts]
+    sunk = [part for each in around.near(box) if (part := each.box.overlap(box))]
+    return all(part.top >= lane.top for part in sunk) and widths[0] < widths[1] < widths[2]
+
+
 def find_inside(move: Move, depth: float, solid: Solid, ticks: int, around: Solids) -> Fault:
     """`ticks` is for how long it has been inside anything."""
     end = move.end
     # Code that meets a moving solid a tick late is always that far in.
     is_seen = depth - solid.movement.length >= _SEEN_PX
     is_serious = depth >= min(end.size) / 3 or (is_seen and ticks >= _SEEN_TICKS)
-    is_a_slope = solid.is_sloping and (solid.slope or not _is_square(end, around.near(end)))
+    is_a_slope = solid.is_sloping and (
+        solid.slope or not _is_square(end, around.near(end)) or _is_on_a_stair(end, around)
+    )
     if is_a_slope and move.crushed is None:
         # Many games stand the middle of a box on a slope, and let its corner sink.
         spine = Box(end.centre.x - 0.05, end.top, 0.1, end.height)
