@@ -9,7 +9,17 @@ import shutil
 import pytest
 
 from tests.helpers import DATA, SAMPLES, slow, slow_but_for_one
+from tests.hunts import games
 from tests.hunts.planted import disguised
+from tests.hunts.reported import REPORTED
+from visualizer.hunts.game.bodies.examining import BodyExaminer
+from visualizer.hunts.game.choices import game_of
+from visualizer.hunts.game.examining import Examiner
+from visualizer.hunts.game.experiments.understanding import understand_game
+from visualizer.hunts.game.hunting import hunt_game
+from visualizer.hunts.game.replaying import retry
+from visualizer.hunts.game.shrinking import shrunk
+from visualizer.usercode.game.protocol import holding
 
 STORED = DATA / "stored-by-0.2.0"
 TOWERS, CEILING, OLD_BUG = (
@@ -139,3 +149,31 @@ def test_a_fix_that_leaves_a_symptom_is_not_a_fix(replayed):
     source = (SAMPLES / "games" / "tower.py").read_text()
     half = source.replace("dy > 1 or box.bottom - wall.top <= 1", "0 < box.bottom - wall.top <= dy")
     assert replayed(half, SAMPLES / "games" / "tower.find.json")[:2] == (1, "still there")
+
+
+@pytest.mark.slow
+def test_a_bias_gets_a_short_walk_which_is_enough_to_show_its_fix(tmp_path):
+    (script := tmp_path / "main.py").write_text(games.game().replace("+= dx", "+= dx * 1.5"))
+    (find,) = hunt_game(*game_of(script, {"frames": 600})).finds
+    walk = [held for held in find.case.route[: find.tick] if held.keys]
+    assert (find.fault.kind, len(walk) < 30) == ("bias", True)
+    script.write_text(games.game())
+    again = retry(find, *game_of(script, {"frames": 600}))
+    assert (again.outcome, again.searched) == ("fixed", 0)
+
+
+@pytest.mark.slow
+def test_a_bullets_find_loses_its_needless_keys_and_the_rest_show_its_fix(tmp_path):
+    shutil.copy(REPORTED / "bullets.py", script := tmp_path / "main.py")
+    game, choices = game_of(script, {"frames": 600})
+    with Examiner(game) as examiner:
+        known = understand_game(examiner.plain, choices, ())
+        keys = ["up"] * 5 + ["down"] * 5 + ["right"] * 4 + ["space"] * 14
+        route, bodies = (*known.opening, *map(holding, keys)), BodyExaminer(examiner, known)
+        seen, *_ = bodies.sightings(route, 0)
+        find = shrunk(bodies, bodies.confirm(seen), len(known.opening), lambda: True)
+    assert find.fault.kind == "tunnel"
+    assert {key for held in find.case.route for key in held.keys}.isdisjoint({"up", "down"})
+    shutil.copy(REPORTED / "bullets_fixed.py", script)
+    again = retry(find, game, choices)
+    assert (again.outcome, again.searched) == ("fixed", 0)
