@@ -1,5 +1,6 @@
 """What the frames of a game are suspected of, before any experiment."""
 
+import itertools
 import zlib
 
 import pytest
@@ -9,6 +10,7 @@ from visualizer.hunts.game.frames import Controls, GameFrame, Thing
 from visualizer.hunts.game.judging import spans_in
 from visualizer.hunts.game.kinds import Conduct, Kinds
 from visualizer.hunts.game.level import fence_round
+from visualizer.hunts.game.watches import walks_both_ways
 from visualizer.usercode.game.protocol import PackedMask, SolidKind, holding
 
 _KIND = SolidKind("walls", ("Rect",))
@@ -140,3 +142,15 @@ def test_only_a_room_of_plain_blocks_can_be_escaped_from(conduct, can_escape):
     frames = _frames([(x, 40) for x in range(40, 400, 4)], room, "d")
     kinds.fence = fence_round(frames[0].player, room, kinds)
     assert ("escape" in _suspected_in(frames, kinds)) == can_escape
+
+
+@pytest.mark.parametrize(
+    ("right", "left", "is_shown"),
+    [([4] * 12, [-4] * 12, True), ([4] * 12, [-5] * 3, False), ([5] * 12, [-4] * 12, False)],
+    ids=["mended", "too short to tell", "now faster the first way"],
+)
+def test_only_a_long_walk_at_one_pace_each_way_shows_that_a_bias_has_gone(right, left, is_shown):
+    path = [(x, 84) for x in itertools.accumulate(right + left)]
+    frames = _frames(path[: len(right)], [], "d") + _frames(path[len(right) :], [], "a")
+    assert not _suspected_in(frames)
+    assert walks_both_ways(frames, _FROM_THE_SIDE) == is_shown

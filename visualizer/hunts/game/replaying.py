@@ -271,7 +271,7 @@ class _Retrial:
             return
         if fault.kind == "bias":
             if not walks_both_ways(replay.frames, self._known.controls):
-                yield "The player no longer walks far enough each way to be measured"
+                yield "The player no longer walks far enough each way, at one pace"
             return
         if not self._comes_the_same_way(replay):
             yield f"Its keys no longer lead to the place of the {fault.kind} in the same way"

@@ -7,7 +7,7 @@ from visualizer.core.geometry import ZERO, Box, Vec
 from visualizer.core.text import phrase
 from visualizer.hunts.game.frames import Controls, GameFrame
 from visualizer.hunts.game.surroundings import Surroundings
-from visualizer.hunts.game.tolerances import FLUSH_PX, LOOK_AHEAD_SHARE, PIXEL, reach_of
+from visualizer.hunts.game.tolerances import FLUSH_PX, LOOK_AHEAD_SHARE, PIXEL, SAME_PX, reach_of
 from visualizer.platformer.traces.lines import displacement
 from visualizer.referee.faults import BIAS, STUCK, Fault
 from visualizer.referee.move import Move, side_towards
@@ -44,14 +44,21 @@ class BiasWatch:
 
 
 def walks_both_ways(frames: Sequence[GameFrame], controls: Controls) -> bool:
-    """For long enough each way that a bias would show."""
-    ways = []
+    """For long enough each way that a bias would show, and as fast.
+
+    The watch tells only of a way that is faster than the one before, and a bias may change sides.
+    """
+    steps, paces = list[tuple[Vec, float]](), dict[Vec, float]()
     for was, now in itertools.pairwise(frames):
         if was.player and now.player:
             way = controls.heading(now.held.keys)
-            ways.append(way if way.dot(displacement(was.player, now.player)) > 0 else ZERO)
-    steady = {way for way, run in itertools.groupby(ways) if len([*run]) >= _STEADY_FRAMES}
-    return any(-way in steady for way in steady - {ZERO})
+            far = way.dot(displacement(was.player, now.player))
+            steps.append((way if far > 0 else ZERO, far))
+    for way, run in itertools.groupby(steps, lambda step: step[0]):
+        if any(way) and len(lengths := [far for _, far in run]) >= _STEADY_FRAMES:
+            paces[way] = max(lengths)
+    differences = [pace - paces[-way] for way, pace in paces.items() if -way in paces]
+    return bool(differences) and max(differences) < SAME_PX
 
 
 class StuckWatch:
