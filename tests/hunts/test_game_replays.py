@@ -157,6 +157,9 @@ def test_a_bias_gets_a_short_walk_which_is_enough_to_show_its_fix(tmp_path):
     (find,) = hunt_game(*game_of(script, {"frames": 600})).finds
     walk = [held for held in find.case.route[: find.tick] if held.keys]
     assert (find.fault.kind, len(walk) < 30) == ("bias", True)
+    late = "+= dx * 1.5 * (dx > 0 or pygame.time.get_ticks() > 2500)"
+    script.write_text(games.game().replace("+= dx", late))
+    assert retry(find, *game_of(script, {"frames": 600})).outcome != "fixed"
     script.write_text(games.game())
     again = retry(find, *game_of(script, {"frames": 600}))
     assert (again.outcome, again.searched) == ("fixed", 0)

@@ -31,6 +31,7 @@ from visualizer.hunts.game.search.visits import LEAD_IN, Visit
 from visualizer.hunts.game.shrinking import shrunk
 from visualizer.hunts.game.sightings import RouteSighting, sighted, sightings_in
 from visualizer.hunts.game.tolerances import PIXEL
+from visualizer.hunts.game.watches import walks_both_ways
 from visualizer.hunts.pipeline import WORKERS, HuntSource
 from visualizer.referee.faults import ESCAPE, INSIDE, STUCK, TELEPORT, TUNNEL
 from visualizer.referee.groups import Span
@@ -67,7 +68,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         for examiner in self._examiners:
             stack.callback(examiner.interrupt)
         self._frames, self._seconds, self._began = 0, 0.0, time.monotonic()
-        self._has_scrolled = self._has_leads = self._is_too_short = False
+        self._has_scrolled = self._has_leads = self._is_too_short = self._is_even = False
         self._habits: Habits | None = None
         self._coverage: GameCoverage | None = None
         self._cut_short = ""
@@ -127,6 +128,7 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             list(coverage.unwalked) if coverage else (),
             self._habits.judged if self._habits else {},
             self._choices.bodies,
+            self._is_even,
         )
 
     # The search
@@ -244,6 +246,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
             self._has_scrolled |= any(reply.scroll)
             for start, thing in coverage.new_kinds(route, since, frames):
                 self._in_the_lab(known.survey.try_kind, start, thing)
+            if self._choices.focus and not self._is_even:
+                self._is_even = walks_both_ways(frames, known.controls)
             explorer.note(route, since, frames)
             coverage.note(route, since, frames)
             if reply.bodies and self._habits:

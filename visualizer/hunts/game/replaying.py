@@ -124,7 +124,7 @@ def _is_met(find: GameFind, hunt: GameHunt) -> bool:
     """Whether its solid is still there, and the hunt has tried the body on it."""
     known, solid = hunt.understanding, find.fault.solid
     if solid is None:
-        return find.fault.kind == "bias"
+        return find.fault.kind == "bias" and hunt.is_even
     firm = [thing.box for thing in known.kinds.firm_among(known.level)]
     if find.case.cast.body:
         return any(hunt.judged.values()) and (known.census.has_a_bat or solid.box in firm)

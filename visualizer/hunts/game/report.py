@@ -116,6 +116,8 @@ class GameHunt(Hunt[Recording]):
     judged: Mapping[str, Collection[str]] = field(default_factory=dict)
     """For each holder of other bodies, the obstacles that they were held to."""
     told_bodies: str = ""
+    is_even: bool = False
+    """In a search round a find: whether the player was seen to walk both ways at one pace."""
 
     def _doubts(self) -> Iterator[str]:
         known = self.understanding
