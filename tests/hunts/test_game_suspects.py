@@ -1,5 +1,6 @@
 """What a game is asked about a suspected fault, and how long a hunt goes on looking for one."""
 
+import dataclasses
 from types import SimpleNamespace
 
 import pytest
@@ -125,13 +126,14 @@ def hunt_of(tricks, tmp_path, monkeypatch):
     monkeypatch.setattr(hunting, "_SEARCHED_LINES", 0)
     monkeypatch.setattr(hunting, "_FEWEST_FRAMES", _USUAL_FRAMES)
 
-    def hunt(source, seconds_gone=0, other_keys="", frames=0):
+    def hunt(source, seconds_gone=0, other_keys="", **said):
         known, times = tricks.known, iter([0])
         known = known._replace(controls=replace(known.controls, others=tuple(other_keys)))
         monkeypatch.setattr(hunting, "understand_game", lambda *_: known)
         clock = SimpleNamespace(monotonic=lambda: next(times, seconds_gone))
         monkeypatch.setattr(hunting, "time", clock)
-        return hunting.hunt_game(*_written(tmp_path, source, seconds=_SECONDS, frames=frames))
+        played, choices = _written(tmp_path, source, seconds=_SECONDS)
+        return hunting.hunt_game(played, dataclasses.replace(choices, **said))
 
     return hunt
 
@@ -153,13 +155,16 @@ def test_a_search_that_has_seen_a_serious_fault_leaves_time_to_examine_it(hunt_o
     assert (hunt.serious, hunt.cut_short) == (1, "to finish the search")
 
 
-def test_errors_in_many_words_at_one_line_are_told_five_times_and_hide_no_other(hunt_of):
+@pytest.mark.parametrize(("may_be_accepted", "told"), [(False, 5), (True, 6)])
+def test_only_five_errors_at_a_line_are_told_unless_some_may_be_accepted(
+    hunt_of, may_be_accepted, told
+):
     then = """
     for letter in "abcdef":
         if keys[ord(letter)]:
             raise KeyError(letter)
     assert not keys[pygame.K_g]
     """
-    hunt = hunt_of(game(then=then), other_keys="abcdefg", frames=600)
+    hunt = hunt_of(game(then=then), other_keys="abcdefg", frames=600, is_thorough=may_be_accepted)
     errors = sorted(find.origin.how.partition(":")[0] for find in hunt.finds)
-    assert errors == ["AssertionError", *["KeyError"] * 5]
+    assert errors == ["AssertionError", *["KeyError"] * told]

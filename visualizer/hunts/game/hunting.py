@@ -270,7 +270,8 @@ class _GameSource(HuntSource[RouteSighting, Recording, GameHunt]):
         """Shrinking is slow, so only the best of each cause is shrunk."""
         for examiner in self._examiners:
             examiner.use(self._known).plain.close()  # A find must show in a fresh process.
-        symptoms = [s for at, s in enumerate(symptoms) if not _has_many_alike(s, symptoms[:at])]
+        if not self._choices.is_thorough:  # Those that were examined may all be accepted.
+            symptoms = [s for at, s in enumerate(symptoms) if not _has_many_alike(s, symptoms[:at])]
         confirmed = self._each(self._confirm, symptoms, max(self._share, _CONFIRMED))
         finds = grouped(sorted(itertools.chain(*confirmed), key=lambda find: -find.fault.size))
         if not self._choices.is_thorough:  # An accepted cause must hide no other.
