@@ -119,8 +119,8 @@ def test_06_phases():
 def test_06a_groups():
     assert page("06a", 1).playhead.tick.boxes["disabled"].left > 352
     coin = page("06a", 2)
-    assert after(coin) == ((108, 65.9, 30, 30), ["meets coin (right)"])
-    assert after(coin, groups={"coin": "static"})[0].right < 128
+    assert after(coin) == ((24, 65.9, 30, 30), ["meets coin (right)"])
+    assert after(coin, groups={"coin": "static"})[0].right < 42
     through = page("06a", 3)
     assert after(through)[0].left == 88 > after(through, groups={"only-static": "moving"})[0].left
     rock = page("06a", 4)

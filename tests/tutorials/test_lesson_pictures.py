@@ -43,7 +43,9 @@ def named_boxes(shot, words):
     playhead, boxes = shot.playhead, {}
     if playhead.has_phases:
         everybody = playhead.tick.boxes
-        boxes = {name: everybody[name] for name in named_in(words, everybody)}
+        boxes = {
+            name: everybody[name] for name in named_in(re.sub(r"like a \w+", "", words), everybody)
+        }
     for name, *cell in re.findall(r"((?:tile|slope) \((\d+),(\d+)\))", words):
         boxes[name] = Box(*Vec(*map(int, cell)) * 32, 32, 32)
     for name, *place in re.findall(r"([Aa]t \(([\d.]+), ([\d.]+)\))", words):

@@ -270,7 +270,7 @@ class ProbeFigure:
         if has_handle:
             yield handle(tip, colour)
         name = "previous" if self._is_aim_given else "guess"
-        yield Label(tip, name, colour, direction(aimed.degrees + 60), optional=True)
+        yield Label(tip, name, colour, direction(aimed.degrees + 60), not self._is_aim_given)
 
     def _detectors(self) -> Iterator[Shape]:
         point, done = self.probe.point, self._done
