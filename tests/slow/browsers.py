@@ -133,8 +133,6 @@ class Figure:
         actions = ActionBuilder(self.driver, duration=0)
         actions.pointer_action.move_to_location(round(x), round(y)).click()
         actions.perform()
-        # WebKit's driver may return before the page has had the click.
-        self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
 
     def press(self, words):
         """A button, or one of a choice's words."""

@@ -322,9 +322,12 @@
     function fit() {
       // In a low window or frame the picture gives way, so that the controls are seen with it.
       const widestOf = ([width, height]) => ((innerHeight - UNDER_THE_PICTURE_PX) * width) / height;
+      const before = stage.style.maxWidth ? layout : undefined;
       stage.style.maxWidth = "";
       layout = stage.clientWidth < data.narrow_below ? sizes.length - 1 : 0;
       stage.style.maxWidth = `${Math.max(widestOf(sizes[layout]), layout ? sizes[layout][0] + 20 : data.narrow_below)}px`;
+      // Making the key's room again shortens the page for a moment, at which WebKit scrolls it.
+      if (layout === before) return;
       part("under").replaceChildren(part("key"));
       keepRoom(part("key"), [...new Set(frames.map((frame) => keys[frame.keys[layout]]))], writeKey);
       showHandles();
