@@ -18,6 +18,15 @@ from visualizer.workspace.workspace import Workspace
 _IDLE_SECONDS = 4
 
 
+def settle(app, workspace: Workspace) -> None:
+    """An image's curves are worked out as it opens, which would slow the plain frames too."""
+    for _ in range(3):
+        app.frame(0)
+        while workspace.jobs.is_running("curves"):
+            time.sleep(0.02)
+            app.frame(0)
+
+
 def main(file: str, task: str, how: str = "") -> None:
     workspace = Workspace()
     open_file(workspace, file)
@@ -32,6 +41,7 @@ def main(file: str, task: str, how: str = "") -> None:
         return
     if workspace.mode is workspace.probe:
         workspace.probe.place(workspace.mode.bounds().centre, snap=True)
+    settle(app, workspace)
     times = []
     for frame in range(int(task)):
         if not workspace.mode.playhead.playing:

@@ -10,6 +10,7 @@ import pyglet
 from PIL import Image
 
 from benchmarks.measure import compare, terrain
+from benchmarks.our_window import settle
 from visualizer.core.geometry import Box, Vec
 from visualizer.tutorials.guide import Guide
 from visualizer.window.hooks import Hooks
@@ -36,6 +37,7 @@ def _frame_times(path: Path, view: Box) -> tuple[float, float]:
     workspace.probe.place(Vec(100, 140), snap=True)
     workspace.probe.playhead.finish()
     workspace.terrain.choose("dig")
+    settle(app, workspace)
     times: tuple[list[float], list[float]] = [], []
     scale = view.width / 512
     for turn in range(_ROUNDS):
@@ -69,6 +71,7 @@ def _drag_times(path: Path, sprite: Path) -> tuple[float, float]:
     app.window.set_vsync(False)
     workspace.canvas.frame(Box(0, 0, 512, 256))
     sprites.use(workspace, sprite)
+    settle(app, workspace)
     times: tuple[list[float], list[float]] = [], []
     for turn in range(_ROUNDS):
         for drags, taken in enumerate(times):
